@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.jolm</groupId>
+    <artifactId>jolm</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>jolm-cli</artifactId>
+  <description>The jolm command</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-admin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-manager</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-sandbox</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+    </dependency>
+  </dependencies>
+</project>
