@@ -1,0 +1,55 @@
+package dev.jolm.model.api;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jolm.model.Text;
+import dev.jolm.model.Times;
+import dev.jolm.model.crd.Required;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One aspect of an object's state. */
+public record Condition(
+        @Required String type,
+        @Required String status,
+        String reason,
+        @JsonInclude(JsonInclude.Include.ALWAYS) String message,
+        String lastTransitionTime,
+        @Nullable Long observedGeneration) {
+    private static final int MAX_MESSAGE_LENGTH = 4096;
+
+    /** A condition that has no time yet; {@link #stamp} gives it one. */
+    public static Condition of(String type, boolean holds, String reason, String message) {
+        return new Condition(
+                type, holds ? "True" : "False", reason, Text.shorten(message, MAX_MESSAGE_LENGTH), "", null);
+    }
+
+    public static Optional<Condition> find(List<Condition> conditions, String type) {
+        return conditions.stream()
+                .filter(condition -> condition.type.equals(type))
+                .findFirst();
+    }
+
+    /** Gives each wanted condition its time: that of the earlier one with the same type and status, else now. */
+    public static List<Condition> stamp(List<Condition> wanted, List<Condition> earlier, Instant now) {
+        return wanted.stream()
+                .map(next -> next.since(find(earlier, next.type)
+                        .filter(last -> last.status.equals(next.status) && !last.lastTransitionTime.isEmpty())
+                        .map(Condition::lastTransitionTime)
+                        .orElseGet(() -> Times.format(now))))
+                .toList();
+    }
+
+    public boolean holds() {
+        return status.equals("True");
+    }
+
+    public Condition observedAt(long generation) {
+        return new Condition(type, status, reason, message, lastTransitionTime, generation);
+    }
+
+    private Condition since(String time) {
+        return new Condition(type, status, reason, message, time, observedGeneration);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.jolm.model.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.crd.Doc;
+import dev.jolm.model.crd.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Where a ClusterServiceVersion stands in its life. */
+public record CsvStatus(
+        @Doc("Pending, InstallReady, Installing, Succeeded, Failed, Replacing or Deleting.")
+        String phase,
+
+        @Doc("Why it is in that phase, in one word.") String reason,
+        @Doc("The cause and its remedy.") String message,
+        String lastUpdateTime,
+        String lastTransitionTime,
+        @Doc("The latest phases, oldest first.") List<Transition> conditions,
+
+        @Doc("What the operator needs, and whether the cluster has it.")
+        List<Requirement> requirementStatus,
+
+        @Doc("When a serving certificate was last issued.") String certsLastUpdated,
+        @Doc("When that certificate will be renewed.") String certsRotateAt,
+        @Doc("Never set.") @Nullable ObjectNode cleanup) {
+
+    public record Transition(
+            String phase, String reason, String message, String lastUpdateTime, String lastTransitionTime) {}
+
+    public record Requirement(
+            @Required String group,
+            @Required String version,
+            @Required String kind,
+            @Required String name,
+            @Required String status,
+            @Required String message,
+            String uuid,
+            List<Dependent> dependents) {}
+
+    public record Dependent(
+            @Required String group,
+            @Required String version,
+            @Required String kind,
+            @Required String status,
+            String message,
+            String uuid) {}
+}

@@ -1,0 +1,59 @@
+package dev.jolm.model.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Resource;
+import dev.jolm.model.crd.Doc;
+import dev.jolm.model.crd.Required;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Says which namespaces the operators of its own namespace serve. */
+public record OperatorGroup(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE = ApiType.namespaced("operators.coreos.com/v1", "OperatorGroup", "operatorgroups");
+
+    public static OperatorGroup of(ObjectNode json) {
+        return new OperatorGroup(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    /** Whether its status says that it targets every namespace. */
+    public boolean isGlobal() {
+        return status.namespaces.contains("");
+    }
+
+    public boolean targets(String namespace) {
+        return isGlobal() || status.namespaces.contains(namespace);
+    }
+
+    public boolean failsForward() {
+        return spec.upgradeStrategy.equals("TechPreviewUnsafeFailForward");
+    }
+
+    public record Spec(
+            @Doc("The namespaces to serve. With neither this nor a selector, all are served.")
+            List<String> targetNamespaces,
+
+            @Doc("Selects the namespaces to serve by label. Ignored beside targetNamespaces.") @Nullable
+            ObjectNode selector,
+
+            @Doc("Installs in this namespace are made with the rights of this account.")
+            String serviceAccountName,
+
+            @Doc("If true, the annotation olm.providedAPIs is never changed.")
+            boolean staticProvidedAPIs,
+
+            @Doc("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
+            String upgradeStrategy) {}
+
+    public record Status(
+            @Doc("The target namespaces; one empty name stands for all.")
+            List<String> namespaces,
+
+            @Nullable ObjectReference serviceAccountRef,
+            List<Condition> conditions,
+            @Required String lastUpdated) {}
+}

@@ -1,0 +1,114 @@
+package dev.jolm.model.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.crd.Doc;
+import dev.jolm.model.crd.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The wish to have a package installed in a namespace and kept up to date. */
+public record Subscription(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE =
+            ApiType.namespaced("operators.coreos.com/v1alpha1", "Subscription", "subscriptions");
+
+    public static Subscription of(ObjectNode json) {
+        return new Subscription(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    public Key catalog() {
+        return new Key(spec.sourceNamespace, spec.source);
+    }
+
+    public boolean needsApproval() {
+        return spec.installPlanApproval.equals(InstallPlan.MANUAL);
+    }
+
+    public record Spec(
+            @Required @Doc("The package to install.") String name,
+
+            @Required @Doc("Name of the CatalogSource that has the package.")
+            String source,
+
+            @Required @Doc("Namespace of that CatalogSource.")
+            String sourceNamespace,
+
+            @Doc("The channel to follow. Without one, the package's default channel comes first.")
+            String channel,
+
+            @Doc("The release to install first, in place of the channel's newest.")
+            String startingCSV,
+
+            @Doc("Manual makes every InstallPlan wait for approval. Anything else is Automatic.")
+            String installPlanApproval,
+
+            @Doc("Overrides for the operator's Deployments.") @Nullable
+            Config config) {}
+
+    public record Config(
+            @Doc("Variables for every container; they replace those of the same name.")
+            List<ObjectNode> env,
+
+            @Doc("Added to every container.") List<ObjectNode> envFrom,
+            @Doc("Added to every pod.") List<ObjectNode> tolerations,
+
+            @Doc("Added to every pod; they replace those of the same name.")
+            List<ObjectNode> volumes,
+
+            @Doc("Added to every container; they replace those of the same name.")
+            List<ObjectNode> volumeMounts,
+
+            @Doc("Replaces the resources of every container.") @Nullable
+            ObjectNode resources,
+
+            @Doc("Replaces the node selector of every pod.") Map<String, String> nodeSelector,
+
+            @Doc("Each part given replaces the pod's; an empty part removes it.") @Nullable
+            ObjectNode affinity,
+
+            @Doc("Added to Deployments and pods; existing keys win.")
+            Map<String, String> annotations,
+
+            @Doc("Has no effect.") @Nullable ObjectNode selector) {}
+
+    public record Status(
+            @Doc("The release last chosen.") String currentCSV,
+
+            @Doc("The release whose ClusterServiceVersion exists.")
+            String installedCSV,
+
+            @Doc("UpgradePending, AtLatestKnown or UpgradeFailed.")
+            String state,
+
+            String reason,
+            @Doc("The latest InstallPlan.") @Nullable ObjectReference installPlanRef,
+
+            @Doc("The older spelling of installPlanRef.") @Nullable
+            PlanReference installplan,
+
+            @Nullable Long installPlanGeneration,
+            @Doc("Every catalog that this namespace sees.") List<CatalogHealth> catalogHealth,
+
+            @Doc("Ready covers the whole way to a running operator; the others appear while they hold.")
+            List<Condition> conditions,
+
+            @Required String lastUpdated) {}
+
+    public record PlanReference(
+            @Required String apiVersion,
+            @Required String kind,
+            @Required String name,
+            @Required String uuid) {}
+
+    public record CatalogHealth(
+            @Required ObjectReference catalogSourceRef,
+            @Required boolean healthy,
+            @Required String lastUpdated) {}
+}

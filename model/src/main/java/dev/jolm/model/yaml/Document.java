@@ -1,0 +1,58 @@
+package dev.jolm.model.yaml;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Location;
+import java.util.Optional;
+
+/** One document of a YAML or JSON file, and where each of its values was written. */
+public final class Document {
+    private final JsonNode json;
+    private final Location location;
+    private final Positions positions;
+
+    Document(JsonNode json, Location location, Positions positions) {
+        this.json = json;
+        this.location = location;
+        this.positions = positions;
+    }
+
+    public JsonNode json() {
+        return json;
+    }
+
+    public Location location() {
+        return location;
+    }
+
+    /** Where the value at a JSON pointer stands or, if it is absent, its nearest ancestor. */
+    public Location locate(String pointer) {
+        for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.head()) {
+            Optional<Positions.Position> found = position(step);
+            if (found.isPresent()) {
+                return new Location(location.file(), found.get().line());
+            }
+        }
+        return location;
+    }
+
+    /** The scalar at a JSON pointer as its author spelt it: an unquoted {@code 4.10} is "4.10" here and 4.1 in the tree. */
+    public String literal(String pointer) {
+        JsonPointer step = JsonPointer.compile(pointer);
+        Optional<Positions.Position> found = step.matches() ? Optional.empty() : position(step);
+        return found.map(Positions.Position::literal)
+                .filter(text -> !text.isEmpty())
+                .orElseGet(() -> Json.text(json.at(step)));
+    }
+
+    /** An error about the value at a JSON pointer. */
+    public InputException error(String pointer, String problem) {
+        return new InputException(locate(pointer), problem);
+    }
+
+    private Optional<Positions.Position> position(JsonPointer pointer) {
+        return positions.of(json.at(pointer.head()), pointer.last().getMatchingProperty());
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jolm.model.yaml;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Location;
+import java.io.IOException;
+
+/** Builds the tree of one document from a JSON parser that stands on its first token. */
+final class JsonDocumentReader {
+    private final JsonParser parser;
+    private final String file;
+    private final Positions positions = new Positions();
+
+    JsonDocumentReader(JsonParser parser, String file) {
+        this.parser = parser;
+        this.file = file;
+    }
+
+    Document read() throws IOException {
+        Location start = here();
+        return new Document(value(0), start, positions);
+    }
+
+    private JsonNode value(int depth) throws IOException {
+        Yaml.checkDepth(depth, this::here);
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> mapping(depth);
+            case START_ARRAY -> list(depth);
+            case VALUE_STRING -> TextNode.valueOf(parser.getText());
+            default -> Scalars.resolve(parser.getText());
+        };
+    }
+
+    private JsonNode mapping(int depth) throws IOException {
+        ObjectNode mapping = Json.object();
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            parser.nextToken();
+            positions.record(mapping, key, position());
+            mapping.set(key, value(depth + 1));
+        }
+        return mapping;
+    }
+
+    private JsonNode list(int depth) throws IOException {
+        ArrayNode list = Json.array();
+        while (parser.nextToken() != JsonToken.END_ARRAY) {
+            positions.record(list, Integer.toString(list.size()), position());
+            list.add(value(depth + 1));
+        }
+        return list;
+    }
+
+    private Positions.Position position() throws IOException {
+        return new Positions.Position(
+                parser.currentTokenLocation().getLineNr(), parser.currentToken().isNumeric() ? parser.getText() : "");
+    }
+
+    private Location here() {
+        return new Location(file, parser.currentTokenLocation().getLineNr());
+    }
+}

@@ -1,0 +1,159 @@
+package dev.jolm.model.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Location;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * Reads a stream of YAML documents or of JSON objects, told apart by content. Empty documents are left out. Anything
+ * unreadable is an {@link InputException} that names file and line.
+ */
+public final class Yaml {
+    private static final int MAX_DEPTH = 250;
+    private static final int MAX_DOCUMENT_CHARS = 128 << 20;
+
+    private interface Content {
+        Reader open() throws IOException;
+    }
+
+    private Yaml() {}
+
+    public static List<Document> read(Path file) {
+        List<Document> documents = new ArrayList<>();
+        forEach(file, file.toString(), documents::add);
+        return documents;
+    }
+
+    public static List<Document> read(String text, String name) {
+        return read(text.getBytes(UTF_8), name);
+    }
+
+    public static List<Document> read(byte[] content, String name) {
+        List<Document> documents = new ArrayList<>();
+        forEach(() -> new UnicodeReader(new ByteArrayInputStream(content)), name, documents::add);
+        return documents;
+    }
+
+    /** Holds one document in memory at a time. Messages call the file {@code name}. */
+    public static void forEach(Path file, String name, Consumer<Document> action) {
+        forEach(() -> new UnicodeReader(Files.newInputStream(file)), name, action);
+    }
+
+    /** The mapping that a piece of text holds, for text that the program itself supplies. */
+    public static ObjectNode object(String text) {
+        return (ObjectNode) read(text, "text").get(0).json();
+    }
+
+    private static void forEach(Content content, String name, Consumer<Document> action) {
+        try {
+            if (startsLikeJson(content)) {
+                readJson(content, name, action);
+            } else {
+                readYaml(content, name, 0, action);
+            }
+        } catch (MarkedYAMLException e) {
+            String context = e.getContext() == null ? "" : " " + e.getContext();
+            throw new InputException(
+                    new Location(name, e.getProblemMark().getLine() + 1),
+                    "not valid YAML: " + e.getProblem() + context + "; check the indentation and quoting here");
+        } catch (YAMLException e) {
+            throw e.getCause() instanceof IOException cause
+                    ? unreadable(name, cause)
+                    : new InputException(name + ": not valid YAML: " + e.getMessage(), e);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            throw new InputException(
+                    new Location(name, Math.max(line, 0)), "not valid JSON: " + e.getOriginalMessage());
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    private static boolean startsLikeJson(Content content) throws IOException {
+        try (Reader reader = content.open()) {
+            int first = reader.read();
+            while (Character.isWhitespace(first)) {
+                first = reader.read();
+            }
+            return first == '{';
+        }
+    }
+
+    private static void readJson(Content content, String name, Consumer<Document> action) throws IOException {
+        int delivered = 0;
+        try (JsonParser parser = Json.MAPPER.createParser(content.open())) {
+            for (; parser.nextToken() != null; delivered++) {
+                action.accept(new JsonDocumentReader(parser, name).read());
+            }
+        } catch (JsonProcessingException notJson) {
+            // YAML in flow style starts with a brace too, and JSON objects may be separated by "---".
+            try {
+                readYaml(content, name, delivered, action);
+            } catch (YAMLException notYaml) {
+                throw notJson;
+            }
+        }
+    }
+
+    private static void readYaml(Content content, String name, int skipped, Consumer<Document> action)
+            throws IOException {
+        var options = new LoaderOptions();
+        options.setCodePointLimit(MAX_DOCUMENT_CHARS);
+        try (Reader reader = content.open()) {
+            var parser = new ParserImpl(new StreamReader(reader), options);
+            int seen = 0;
+            for (Event event = parser.getEvent(); !event.is(Event.ID.StreamEnd); event = parser.getEvent()) {
+                if (event.is(Event.ID.DocumentStart)) {
+                    Document document = new YamlDocumentReader(parser, name).read();
+                    if (!document.json().isNull() && ++seen > skipped) {
+                        action.accept(document);
+                    }
+                }
+            }
+        }
+    }
+
+    static void checkDepth(int depth, Supplier<Location> where) {
+        if (depth > MAX_DEPTH) {
+            throw new InputException(where.get(), "values are nested more than " + MAX_DEPTH + " deep; flatten them");
+        }
+    }
+
+    private static InputException unreadable(String name, IOException cause) {
+        String problem;
+        if (cause instanceof CharacterCodingException) {
+            problem = "not UTF-8 text; save it as UTF-8";
+        } else if (cause instanceof NoSuchFileException) {
+            problem = "no such file; check the path";
+        } else if (cause instanceof AccessDeniedException) {
+            problem = "permission denied; make the file readable";
+        } else {
+            problem = "cannot be read: " + cause.getMessage();
+        }
+        return new InputException(name + ": " + problem, cause);
+    }
+}
