@@ -1,0 +1,35 @@
+package dev.jolm.catalog;
+
+import dev.jolm.model.api.Icon;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One operator with all its releases.
+ *
+ * @param deprecation the catalog's deprecation notice; empty if there is none
+ */
+public record CatalogPackage(
+        String name,
+        String defaultChannel,
+        SortedMap<String, Channel> channels,
+        Map<String, Bundle> bundles,
+        String deprecation,
+        Supplier<Display> display) {
+
+    /** What people see of a package. */
+    public record Display(String description, @Nullable Icon icon) {
+        public static final Display NONE = new Display("", null);
+    }
+
+    public Optional<Channel> channel(String channelName) {
+        return Optional.ofNullable(channels.get(channelName));
+    }
+
+    public Optional<Bundle> bundle(String bundleName) {
+        return Optional.ofNullable(bundles.get(bundleName));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.jolm.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The objects that a bundle installs: its CSV, and all others in the order of their files. */
+public record Manifests(ClusterServiceVersion csv, List<KubeObject> others) {
+
+    /**
+     * Sorts out the CSV. Its {@code apiVersion} is corrected, since published bundles have odd ones.
+     *
+     * @param bundle names the bundle in messages
+     * @throws InputException unless there is exactly one CSV, of the right shape
+     */
+    public static Manifests of(List<ObjectNode> objects, String bundle) {
+        Map<Boolean, List<KubeObject>> isCsv = objects.stream()
+                .map(KubeObject::new)
+                .collect(Collectors.partitioningBy(object -> object.kind().equals(ClusterServiceVersion.TYPE.kind())));
+        List<KubeObject> csvs = isCsv.getOrDefault(true, List.of());
+        if (csvs.size() != 1) {
+            throw new InputException(bundle + " has " + csvs.size()
+                    + " ClusterServiceVersions among its manifests; a bundle needs exactly one");
+        }
+        ObjectNode csv = Json.object().setAll(csvs.get(0).json());
+        csv.put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion()).remove("status");
+        try {
+            return new Manifests(ClusterServiceVersion.of(csv), List.copyOf(isCsv.getOrDefault(false, List.of())));
+        } catch (InputException e) {
+            throw new InputException(bundle + ": in its ClusterServiceVersion, " + e.getMessage(), e);
+        }
+    }
+
+    /** Every object, the CSV first. */
+    public List<ObjectNode> objects() {
+        return Stream.concat(Stream.of(csv.json()), others.stream().map(KubeObject::json))
+                .toList();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.jolm.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+
+/** A typed fact about a bundle: what it is, provides or requires. */
+public record Property(String type, JsonNode value) {
+    public static final String PACKAGE = "olm.package";
+    public static final String PACKAGE_REQUIRED = "olm.package.required";
+    public static final String GVK = "olm.gvk";
+    public static final String GVK_REQUIRED = "olm.gvk.required";
+    public static final String LABEL = "olm.label";
+    public static final String LABEL_REQUIRED = "olm.label.required";
+    public static final String CONSTRAINT = "olm.constraint";
+    public static final String DEPRECATED = "olm.deprecated";
+    public static final String BUNDLE_OBJECT = "olm.bundle.object";
+    public static final String CSV_METADATA = "olm.csv.metadata";
+
+    public static Property ofPackage(String packageName, String version) {
+        return new Property(
+                PACKAGE, Json.object().put("packageName", packageName).put("version", version));
+    }
+
+    public static Property requiresPackage(String packageName, String versionRange) {
+        return new Property(
+                PACKAGE_REQUIRED, Json.object().put("packageName", packageName).put("versionRange", versionRange));
+    }
+
+    public static Property provides(Gvk api) {
+        return new Property(GVK, value(api));
+    }
+
+    public static Property requires(Gvk api) {
+        return new Property(GVK_REQUIRED, value(api));
+    }
+
+    /** A text field of the value; empty if it is absent. */
+    public String text(String field) {
+        return Json.text(value.path(field));
+    }
+
+    /** The API that an {@code olm.gvk} or {@code olm.gvk.required} names. */
+    public Gvk gvk() {
+        return new Gvk(text("group"), text("version"), text("kind"));
+    }
+
+    private static JsonNode value(Gvk api) {
+        return Json.object().put("group", api.group()).put("kind", api.kind()).put("version", api.version());
+    }
+}
