@@ -1,0 +1,54 @@
+package dev.jolm.kube;
+
+import java.util.Objects;
+
+/** A request that the API server refused or never answered. The message is the server's own. */
+public final class ApiException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private static final int NO_ANSWER = 0;
+
+    private final int code;
+
+    ApiException(int code, String message) {
+        super(message);
+        this.code = code;
+    }
+
+    ApiException(String message, Throwable cause) {
+        super(message, cause);
+        this.code = NO_ANSWER;
+    }
+
+    /** The HTTP status; 0 if there was no answer. */
+    public int code() {
+        return code;
+    }
+
+    public boolean isNotFound() {
+        return code == 404;
+    }
+
+    public boolean isForbidden() {
+        return code == 403;
+    }
+
+    /** The object exists already, or has changed since it was read. */
+    public boolean isConflict() {
+        return code == 409;
+    }
+
+    /** The object itself is at fault. */
+    public boolean isInvalid() {
+        return code == 400 || code == 413 || code == 422;
+    }
+
+    /** Whether the same request may succeed later with nothing mended. */
+    public boolean isTransient() {
+        return code == NO_ANSWER || code == 401 || code == 408 || code == 409 || code == 429 || code >= 500;
+    }
+
+    @Override
+    public String getMessage() {
+        return Objects.toString(super.getMessage(), "");
+    }
+}

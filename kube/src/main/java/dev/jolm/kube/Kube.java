@@ -1,0 +1,285 @@
+package dev.jolm.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A thread-safe client for one API server. Every failure of a request is an {@link ApiException}. */
+public final class Kube implements AutoCloseable {
+    public static final String FIELD_MANAGER = "jolm";
+
+    private static final String JSON = "application/json";
+    private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
+
+    private final Connection connection;
+    private final String impersonated;
+    private final boolean dryRun;
+    private final Consumer<String> warnings;
+
+    private Kube(Connection connection, String impersonated, boolean dryRun, Consumer<String> warnings) {
+        this.connection = connection;
+        this.impersonated = impersonated;
+        this.dryRun = dryRun;
+        this.warnings = warnings;
+    }
+
+    /** Makes no request yet. */
+    public static Kube connect(Path kubeconfig) {
+        return connect(kubeconfig, null);
+    }
+
+    /** With no file, looks where kubectl does, and then for the credentials of a pod. */
+    public static Kube connect(@Nullable Path kubeconfig, @Nullable String context) {
+        return new Kube(new Connection(Kubeconfigs.load(kubeconfig, context)), "", false, warning -> {});
+    }
+
+    /** The same connection, with only the rights of a service account. */
+    public Kube as(Key serviceAccount) {
+        return new Kube(
+                connection,
+                "system:serviceaccount:" + serviceAccount.namespace() + ":" + serviceAccount.name(),
+                dryRun,
+                warnings);
+    }
+
+    /** The same connection, with writes that the server checks in full and then discards. */
+    public Kube dryRun() {
+        return new Kube(connection, impersonated, true, warnings);
+    }
+
+    /** The same connection, passing on the server's warnings. */
+    public Kube warningsTo(Consumer<String> listener) {
+        return new Kube(connection, impersonated, dryRun, listener);
+    }
+
+    public String server() {
+        return connection.server();
+    }
+
+    /** The namespace of the kubeconfig's context. */
+    public String defaultNamespace() {
+        return connection.namespace();
+    }
+
+    /** The server's version as it spells it, such as {@code v1.30.2-gke.100}. */
+    public String version() {
+        return read("/version", JSON).path("gitVersion").asText();
+    }
+
+    /** The kinds served under an {@code apiVersion}; none if it is not served. */
+    public List<ApiType> discover(String apiVersion) {
+        return Json.items(readIfPresent(Paths.of(apiVersion))
+                        .orElseGet(Json::object)
+                        .path("resources"))
+                .filter(resource -> !resource.path("name").asText().contains("/"))
+                .map(resource -> new ApiType(
+                        Gvk.of(apiVersion, resource.path("kind").asText()),
+                        resource.path("name").asText(),
+                        resource.path("namespaced").asBoolean()))
+                .toList();
+    }
+
+    public Optional<KubeObject> get(ApiType type, Key key) {
+        return readIfPresent(Paths.of(type, key)).map(KubeObject::new);
+    }
+
+    public List<KubeObject> list(ApiType type, Selection selection) {
+        List<KubeObject> objects = new ArrayList<>();
+        forEach(type, selection, objects::add);
+        return objects;
+    }
+
+    /** Holds one page of the list in memory at a time. */
+    public void forEach(ApiType type, Selection selection, Consumer<KubeObject> action) {
+        String query = Paths.of(type, selection.namespace()) + "?limit=" + selection.pageSize(type)
+                + (selection.labels().isEmpty() ? "" : "&labelSelector=" + Paths.encode(selection.labels()))
+                + (selection.name().isEmpty()
+                        ? ""
+                        : "&fieldSelector=" + Paths.encode("metadata.name=" + selection.name()));
+        String next = "";
+        do {
+            ObjectNode page = read(
+                    query + (next.isEmpty() ? "" : "&continue=" + Paths.encode(next)),
+                    selection.metadataOnly() ? Connection.METADATA_LIST : JSON);
+            page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
+            next = page.path("metadata").path("continue").asText();
+        } while (!next.isEmpty());
+    }
+
+    public Watch watch(ApiType type, Selection selection, Watch.Listener listener) {
+        return new Watch(connection.watchClient(selection), type, selection, listener);
+    }
+
+    public KubeObject create(ApiType type, ObjectNode object) {
+        return write("POST", Paths.of(type, new KubeObject(object).namespace()), FIELD_MANAGER, "", JSON, object);
+    }
+
+    /** Forced server-side apply. */
+    public KubeObject apply(ApiType type, ObjectNode object) {
+        return apply(type, object, FIELD_MANAGER);
+    }
+
+    public KubeObject apply(ApiType type, ObjectNode object, String fieldManager) {
+        try {
+            return write(
+                    "PATCH",
+                    Paths.of(type, new KubeObject(object).key()),
+                    fieldManager,
+                    "&force=true",
+                    "application/apply-patch+yaml",
+                    object);
+        } catch (ApiException e) {
+            // The server reports an object that does not fit the schema as a fault of its own.
+            throw e.getMessage().startsWith("failed to create typed patch object")
+                    ? new ApiException(400, e.getMessage())
+                    : e;
+        }
+    }
+
+    /** A JSON merge patch: {@code null} removes a field, and lists are replaced whole. */
+    public KubeObject patch(ApiType type, Key key, ObjectNode patch) {
+        return write("PATCH", Paths.of(type, key), FIELD_MANAGER, "", "application/merge-patch+json", patch);
+    }
+
+    /** Replaces the whole status, whatever else has changed, unless the object was deleted and made anew. */
+    public KubeObject replaceStatus(ApiType type, Resource object, JsonNode status) {
+        ArrayNode patch = Json.array();
+        patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", object.uid());
+        patch.addObject().put("op", "add").put("path", "/status").set("value", status);
+        return write(
+                "PATCH",
+                Paths.of(type, object.key()) + "/status",
+                FIELD_MANAGER,
+                "",
+                "application/json-patch+json",
+                patch);
+    }
+
+    /** Deletes an object if it exists. */
+    public void delete(ApiType type, Key key) {
+        delete(type, key, Json.object());
+    }
+
+    /** Deletes this very object if it exists, but not a later one of its name. */
+    public void delete(ApiType type, Resource object) {
+        delete(type, object.key(), Json.object().put("uid", object.uid()));
+    }
+
+    /** The paths of the fields in an object that the server does not know, such as {@code spec.ports[0].typo}. */
+    public List<String> unknownFields(ApiType type, ObjectNode object) {
+        try {
+            dryRun().write(
+                            "POST",
+                            Paths.of(type, new KubeObject(object).namespace()),
+                            FIELD_MANAGER,
+                            "&fieldValidation=Strict",
+                            JSON,
+                            object);
+            return List.of();
+        } catch (ApiException e) {
+            if (e.isTransient() && !e.isConflict()) {
+                throw e;
+            }
+            return Pattern.compile("unknown field \"([^\"]+)\"")
+                    .matcher(e.getMessage())
+                    .results()
+                    .map(found -> found.group(1))
+                    .toList();
+        }
+    }
+
+    /** Closes the connection, which views such as {@link #as} share. */
+    @Override
+    public void close() {
+        connection.close();
+    }
+
+    /** Lists leave out the type of their items, and metadata-only replies have one of their own. */
+    static KubeObject typed(ApiType type, ObjectNode object) {
+        return new KubeObject(object.put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind()));
+    }
+
+    private void delete(ApiType type, Key key, ObjectNode preconditions) {
+        ObjectNode options =
+                Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
+        if (dryRun) {
+            options.putArray("dryRun").add("All");
+        }
+        try {
+            send(connection.request(Paths.of(type, key)).method("DELETE", JSON, options.toString()), JSON);
+        } catch (ApiException e) {
+            if (!e.isNotFound() && !e.isConflict()) {
+                throw e;
+            }
+        }
+    }
+
+    private Optional<ObjectNode> readIfPresent(String path) {
+        try {
+            return Optional.of(read(path, JSON));
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private ObjectNode read(String path, String accept) {
+        return send(connection.request(path), accept);
+    }
+
+    private KubeObject write(
+            String method, String path, String fieldManager, String options, String contentType, JsonNode body) {
+        String query = "?fieldManager=" + Paths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
+        return new KubeObject(
+                send(connection.request(path + query).method(method, contentType, body.toString()), JSON));
+    }
+
+    private ObjectNode send(HttpRequest.Builder request, String accept) {
+        request.setHeader("Accept", accept);
+        if (!impersonated.isEmpty()) {
+            request.setHeader("Impersonate-User", impersonated);
+        }
+        HttpResponse<byte[]> response = connection.send(request.build());
+        for (String header : response.headers("Warning")) {
+            Matcher warning = WARNING.matcher(header);
+            if (warning.matches()) {
+                warnings.accept(warning.group(1).replace("\\\"", "\""));
+            }
+        }
+        ObjectNode body = parse(response.body());
+        if (response.isSuccessful() && body != null) {
+            return body;
+        }
+        String fallback = server() + " answered HTTP " + response.code() + " with no Kubernetes object";
+        throw new ApiException(
+                response.isSuccessful() ? 502 : response.code(),
+                body == null ? fallback : body.path("message").asText(fallback));
+    }
+
+    private static @Nullable ObjectNode parse(byte[] body) {
+        try {
+            return Json.MAPPER.readTree(body) instanceof ObjectNode object ? object : null;
+        } catch (IOException notJson) {
+            return null;
+        }
+    }
+}

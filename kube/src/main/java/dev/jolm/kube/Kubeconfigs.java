@@ -1,0 +1,47 @@
+package dev.jolm.kube;
+
+import dev.jolm.model.InputException;
+import dev.jolm.model.yaml.Yaml;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a cluster's address and credentials where kubectl would. */
+final class Kubeconfigs {
+    private static final int REQUEST_TIMEOUT_MILLIS = 70_000;
+
+    private Kubeconfigs() {}
+
+    static Config load(@Nullable Path file, @Nullable String context) {
+        if (file != null) {
+            // Read for its errors, which name file and line.
+            Yaml.read(file);
+        }
+        String source = file == null ? String.join(", ", Config.getKubeconfigFilenames()) : file.toString();
+        Config config;
+        try {
+            config = file == null ? Config.autoConfigure(context) : Config.fromKubeconfig(context, file.toFile());
+        } catch (KubernetesClientException | IllegalArgumentException | ClassCastException e) {
+            throw new InputException(source + ": not a usable kubeconfig; check it with \"kubectl config view\"", e);
+        }
+        String chosen = config.getCurrentContext() == null
+                ? null
+                : config.getCurrentContext().getName();
+        if (context != null && !context.equals(chosen)) {
+            throw new InputException(
+                    source + " has no context \"" + context + "\"; \"kubectl config get-contexts\" lists them");
+        }
+        // Left alone, the client would dial the in-cluster default name.
+        boolean inCluster = file == null && System.getenv("KUBERNETES_SERVICE_HOST") != null;
+        if (chosen == null && !inCluster) {
+            throw new InputException(
+                    "no cluster is configured in " + source + "; give --kubeconfig or --context, or set KUBECONFIG");
+        }
+        config.setUserAgent(Kube.FIELD_MANAGER);
+        config.setRequestTimeout(REQUEST_TIMEOUT_MILLIS);
+        // Callers retry whole operations from current state; long retries of one request would only hide the error.
+        config.setRequestRetryBackoffLimit(1);
+        return config;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.jolm.kube;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Key;
+import java.net.URLEncoder;
+
+/** The URL paths of the Kubernetes API. */
+final class Paths {
+    private Paths() {}
+
+    static String of(String apiVersion) {
+        Gvk parts = Gvk.of(apiVersion, "");
+        return (parts.group().isEmpty() ? "/api" : "/apis/" + segment(parts.group())) + "/" + segment(parts.version());
+    }
+
+    static String of(ApiType type, String namespace) {
+        String scope = type.namespaced() && !namespace.isEmpty() ? "/namespaces/" + segment(namespace) : "";
+        return of(type.gvk().apiVersion()) + scope + "/" + segment(type.plural());
+    }
+
+    static String of(ApiType type, Key key) {
+        return of(type, key.namespace()) + "/" + segment(key.name());
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+    }
+
+    /** Names come from bundles, and must never address something else. */
+    private static String segment(String name) {
+        if (name.isEmpty() || name.equals(".") || name.equals("..") || name.contains("/")) {
+            throw new ApiException(422, "\"" + name + "\" is not a valid name");
+        }
+        return encode(name);
+    }
+}

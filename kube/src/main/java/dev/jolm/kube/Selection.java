@@ -1,0 +1,34 @@
+package dev.jolm.kube;
+
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Key;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+
+/** Which objects of a kind to list or watch, and how much of each. Empty parts select everything. */
+public record Selection(String namespace, String labels, String name, boolean metadataOnly) {
+    public static final Selection ALL = new Selection("", "", "", false);
+
+    public static Selection in(String namespace) {
+        return new Selection(namespace, "", "", false);
+    }
+
+    public static Selection of(Key key) {
+        return new Selection(key.namespace(), "", key.name(), false);
+    }
+
+    /** Narrows it by a label selector, such as {@code a=b,!c}. */
+    public Selection labelled(String selector) {
+        return new Selection(namespace, selector, name, metadataOnly);
+    }
+
+    public Selection onlyMetadata() {
+        return new Selection(namespace, labels, name, true);
+    }
+
+    /** Lists come in pages, so that a kind with large objects is never in memory at once. */
+    long pageSize(ApiType type) {
+        boolean large = type.equals(Types.CRD) || type.equals(ClusterServiceVersion.TYPE);
+        return large && !metadataOnly ? 25 : 500;
+    }
+}
