@@ -35,7 +35,7 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <prometheus.version>1.10.0</prometheus.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm</errorprone>
+    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
     <!-- Tests tagged "reference" compare with upstream's data, which is not part of this repository. -->
     <excludedGroups>reference</excludedGroups>
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>

@@ -1,0 +1,89 @@
+package dev.jolm.cli;
+
+import dev.jolm.cli.terminal.Logging;
+import dev.jolm.cli.terminal.Terminal;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The root command. A subcommand is a {@code Callable<Integer>} that returns an {@link Exit} code. It may take the
+ * {@link Terminal} in its constructor, and throws {@link InputException} for input that cannot be used.
+ */
+@Command(
+        name = "jolm",
+        description = "Installs and upgrades Kubernetes operators.",
+        synopsisSubcommandLabel = "COMMAND",
+        versionProvider = Build.class,
+        footer = "%nExit codes: 0 done, 1 the operation failed, 2 wrong usage or unusable input.",
+        subcommands = {
+            VersionCommand.class,
+            CompletionCommand.class,
+            HelpCommand.class,
+        })
+public final class Jolm {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"--version", "-version"},
+            versionHelp = true,
+            description = "Print the version and git commit.")
+    boolean version;
+
+    private boolean debug;
+
+    private Jolm() {}
+
+    @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show stack traces and debug logs.")
+    void debug(boolean wanted) {
+        if (wanted) {
+            debug = true;
+            Logging.debug();
+        }
+    }
+
+    public static void main(String[] args) {
+        System.exit(run(Terminal.system(), args));
+    }
+
+    /** Runs one command line and returns its exit code. */
+    public static int run(Terminal terminal, String... args) {
+        var root = new Jolm();
+        var failures = new Failures(terminal, () -> root.debug);
+        try {
+            return new CommandLine(root, new Commands(terminal))
+                    .setOut(terminal.out())
+                    .setErr(terminal.err())
+                    .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.colours() ? Ansi.ON : Ansi.OFF))
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExpandAtFiles(false)
+                    .setParameterExceptionHandler((mistake, unused) -> failures.usage(mistake))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> failures.report(failure))
+                    .execute(args);
+        } catch (OutOfMemoryError | StackOverflowError failure) {
+            return failures.report(failure);
+        } finally {
+            terminal.flush();
+        }
+    }
+
+    private record Commands(Terminal terminal) implements CommandLine.IFactory {
+        @Override
+        public <K> K create(Class<K> type) throws Exception {
+            try {
+                var constructor = type.getDeclaredConstructor(Terminal.class);
+                constructor.setAccessible(true);
+                return constructor.newInstance(terminal);
+            } catch (NoSuchMethodException needsNoTerminal) {
+                return CommandLine.defaultFactory().create(type);
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.jolm.cli.terminal;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import dev.jolm.model.Json;
+import dev.jolm.model.yaml.YamlWriter;
+import java.io.UncheckedIOException;
+import picocli.CommandLine.Option;
+
+/** The mixin for {@code -o json|yaml}. */
+public final class OutputOption {
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "Print the result as text (the default), json or yaml.")
+    Format format = Format.text;
+
+    enum Format {
+        text,
+        json,
+        yaml
+    }
+
+    /**
+     * Prints a result in the chosen format.
+     *
+     * @param value a record, list, map or tree
+     * @param asText prints it for people
+     */
+    public void print(Terminal terminal, Object value, Runnable asText) {
+        switch (format) {
+            case text -> asText.run();
+            case json -> terminal.out().println(indented(value));
+            case yaml -> terminal.out().print(YamlWriter.write(Json.tree(value)));
+        }
+    }
+
+    private static String indented(Object value) {
+        var layout = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                        .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                        .withArrayEmptySeparator("")
+                        .withObjectEmptySeparator(""))
+                .withArrayIndenter(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        try {
+            return Json.MAPPER
+                    .writer(layout)
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(value);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

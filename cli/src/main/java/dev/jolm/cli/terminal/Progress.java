@@ -1,0 +1,62 @@
+package dev.jolm.cli.terminal;
+
+import dev.jolm.model.Text;
+import java.util.Timer;
+import java.util.TimerTask;
+
+/** Work that is going on: a spinner on a terminal, and elsewhere a line now and then if it takes long. */
+public final class Progress implements AutoCloseable {
+    private static final String FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+    private static final long FRAME_MILLIS = 100;
+    private static final long LINE_MILLIS = 10_000;
+
+    private final Terminal terminal;
+    private final Timer timer = new Timer("progress", true);
+    private volatile String activity;
+    private String lastLine = "";
+    private int frame;
+    private boolean closed;
+
+    Progress(Terminal terminal, String activity) {
+        this.terminal = terminal;
+        this.activity = activity;
+        long period = terminal.animates() ? FRAME_MILLIS : LINE_MILLIS;
+        timer.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        show();
+                    }
+                },
+                period,
+                period);
+    }
+
+    /** Says what is going on now. It is cheap, and safe from any thread. */
+    public void update(String now) {
+        activity = now;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        timer.cancel();
+        if (frame > 0) {
+            terminal.status("");
+        }
+    }
+
+    private synchronized void show() {
+        if (closed) {
+            return;
+        }
+        String line = Text.oneLine(activity);
+        if (terminal.animates()) {
+            String spinner = String.valueOf(FRAMES.charAt(frame++ % FRAMES.length()));
+            terminal.status(terminal.paint(Style.BUSY, spinner) + " " + line);
+        } else if (!line.equals(lastLine)) {
+            lastLine = line;
+            terminal.note(line + " ...");
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package dev.jolm.cli.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jolm.model.Text;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.util.Map;
+
+/**
+ * A command's two streams: results go to stdout, everything else to stderr. Text is made printable on its way out, so
+ * it may come from a bundle.
+ */
+public final class Terminal {
+    private static final String CLEAR_LINE = "\r\u001b[K";
+    private static final String NO_WRAP = "\u001b[?7l";
+    private static final String WRAP = "\u001b[?7h";
+
+    private final PrintWriter out;
+    private final PrintWriter err;
+    private final Screen screen;
+    private String statusLine = "";
+
+    /** Which streams a person is watching, and whether they want colour. */
+    record Screen(boolean out, boolean err, boolean colour) {
+        /** @param ttys the streams that are terminals, which only the launcher can tell */
+        static Screen detect(String ttys, Map<String, String> environment) {
+            boolean capable = !environment.getOrDefault("TERM", "dumb").equals("dumb");
+            return new Screen(
+                    capable && ttys.contains("stdout"),
+                    capable && ttys.contains("stderr"),
+                    environment.getOrDefault("NO_COLOR", "").isEmpty());
+        }
+    }
+
+    Terminal(PrintWriter out, PrintWriter err, Screen screen) {
+        this.out = out;
+        this.err = err;
+        this.screen = screen;
+    }
+
+    public static Terminal system() {
+        return new Terminal(
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+                new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+                Screen.detect(System.getProperty("jolm.tty", ""), System.getenv()));
+    }
+
+    /** Without colour or animation. */
+    public static Terminal plain(Writer out, Writer err) {
+        return new Terminal(new PrintWriter(out, true), new PrintWriter(err, true), new Screen(false, false, false));
+    }
+
+    /** Writes a result. */
+    public void print(String text) {
+        write(out, Text.printable(text));
+    }
+
+    public void print(Table table) {
+        table.lines(screen.out && screen.colour).forEach(line -> write(out, line));
+    }
+
+    /** Writes a line that is no result: a step taken, a summary or a hint. */
+    public void note(String text) {
+        write(err, Text.printable(text));
+    }
+
+    /** As {@link #note(String)}, after a word in colour. */
+    public void note(Style style, String word, String text) {
+        write(err, paint(style, Text.printable(word)) + " " + Text.printable(text));
+    }
+
+    public void warn(String text) {
+        note(Style.WARNING, "warning:", text);
+    }
+
+    public void error(String text) {
+        note(Style.BAD, "error:", text);
+    }
+
+    public void trace(Throwable failure) {
+        var trace = new StringWriter();
+        failure.printStackTrace(new PrintWriter(trace));
+        note(trace.toString().stripTrailing());
+    }
+
+    /** Shows that work is going on, until the result is closed. */
+    public Progress progress(String activity) {
+        return new Progress(this, activity);
+    }
+
+    /** Stdout as it is, for output in a format that does its own escaping. */
+    public PrintWriter out() {
+        return out;
+    }
+
+    public PrintWriter err() {
+        return err;
+    }
+
+    /** Whether both streams take colour. */
+    public boolean colours() {
+        return screen.out && screen.err && screen.colour;
+    }
+
+    public void flush() {
+        out.flush();
+        err.flush();
+    }
+
+    boolean animates() {
+        return screen.err;
+    }
+
+    /** Keeps a line below all other output; an empty one removes it. */
+    synchronized void status(String line) {
+        statusLine = line;
+        err.print(line.isEmpty() ? CLEAR_LINE : CLEAR_LINE + NO_WRAP + line + WRAP);
+        err.flush();
+    }
+
+    String paint(Style style, String text) {
+        return screen.err && screen.colour ? style.paint(text) : text;
+    }
+
+    private synchronized void write(PrintWriter stream, String line) {
+        String kept = statusLine;
+        if (kept.isEmpty()) {
+            stream.println(line);
+        } else {
+            status("");
+            stream.println(line);
+            status(kept);
+        }
+    }
+}

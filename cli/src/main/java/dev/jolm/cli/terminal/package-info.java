@@ -1,0 +1,5 @@
+/** What commands show: results, progress, tables and logs. */
+@NullMarked
+package dev.jolm.cli.terminal;
+
+import org.jspecify.annotations.NullMarked;

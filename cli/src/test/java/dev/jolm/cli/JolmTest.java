@@ -1,0 +1,77 @@
+package dev.jolm.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.model.InputException;
+import dev.jolm.model.yaml.Yaml;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class JolmTest {
+    @ParameterizedTest
+    @ValueSource(strings = {"version", "--version", "-version"})
+    void printsVersionAndCommit(String form) {
+        Cli result = Cli.run(form);
+
+        assertThat(result.exit()).isZero();
+        assertThat(result.out()).matches("jolm \\d+\\.\\d+\\.\\d+\\S* \\(commit ([0-9a-f]{40}|unknown)\\)\n");
+    }
+
+    @Test
+    void printsResultsAsJsonAndYaml() {
+        JsonNode json = Cli.run("version", "-o", "json").json();
+
+        assertThat(json.path("java").asText()).isEqualTo(Runtime.version().toString());
+        assertThat(Yaml.object(Cli.run("version", "-oyaml").out())).isEqualTo(json);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "verison|error: unknown command 'verison'; did you mean 'version'?",
+                "frobnicate|error: unknown command 'frobnicate'",
+                "version --outptu=json|error: unknown option '--outptu=json'; did you mean '--output'?",
+                "version extra|error: unexpected argument 'extra'"
+            })
+    void explainsWrongUsage(String line, String message) {
+        Cli result = Cli.run((Object[]) line.split(" "));
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.out()).isEmpty();
+        assertThat(result.err().lines()).hasSize(2).first().isEqualTo(message);
+    }
+
+    @Test
+    void showsTheCommandsWhenGivenNone() {
+        Cli result = Cli.run();
+
+        assertThat(result.exit()).isEqualTo(2);
+        assertThat(result.err()).startsWith("Usage: jolm").contains("version");
+    }
+
+    @Test
+    void completesCommandsAndFlags() {
+        assertThat(Cli.run("completion", "bash").out()).contains("complete -F _complete_jolm", "--output");
+    }
+
+    @Test
+    void showsAStackTraceOnlyWhenDebugging() {
+        var failure = new InputException("a.yaml:3: bad \u001b[2J");
+        var quiet = new StringWriter();
+        var traced = new StringWriter();
+
+        assertThat(new Failures(Terminal.plain(quiet, quiet), () -> false).report(failure))
+                .isEqualTo(2);
+        assertThat(new Failures(Terminal.plain(traced, traced), () -> true).report(new IllegalStateException("odd")))
+                .isEqualTo(1);
+
+        assertThat(quiet).hasToString("error: a.yaml:3: bad \\u001b[2J\n");
+        assertThat(traced.toString()).contains("at dev.jolm.cli.JolmTest").endsWith("error: odd\n");
+    }
+}
