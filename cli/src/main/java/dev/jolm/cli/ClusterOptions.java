@@ -1,0 +1,42 @@
+package dev.jolm.cli;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.InputException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The mixin for {@code --kubeconfig} and {@code --context}. */
+public final class ClusterOptions {
+    @Option(
+            names = "--kubeconfig",
+            paramLabel = "FILE",
+            description = "The kubeconfig to use. Default: KUBECONFIG, then ~/.kube/config, then a pod's own account.")
+    @Nullable
+    Path kubeconfig;
+
+    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context to use.")
+    @Nullable
+    String context;
+
+    /** @throws InputException unless the cluster answers */
+    public Kube connect() {
+        Kube kube = Kube.connect(kubeconfig, context);
+        try {
+            kube.version();
+            return kube;
+        } catch (ApiException e) {
+            kube.close();
+            throw new InputException(explain(kube.server(), e), e);
+        }
+    }
+
+    private static String explain(String server, ApiException failure) {
+        if (failure.code() == 401 || failure.isForbidden()) {
+            return "the cluster at " + server + " refuses your credentials (" + failure.getMessage()
+                    + "); log in again, or choose another --kubeconfig or --context";
+        }
+        return failure.getMessage() + "; check that the cluster is running, or choose another --kubeconfig or --context";
+    }
+}
