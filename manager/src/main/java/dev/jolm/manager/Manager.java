@@ -1,0 +1,110 @@
+package dev.jolm.manager;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Threads;
+import dev.jolm.manager.control.WorkQueue;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs every reconciler against one cluster, in the background, until it is closed. */
+public final class Manager implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Manager.class);
+    private static final Duration RECHECK = Duration.ofMillis(500);
+
+    private final Kube kube;
+    private final ManagerSettings settings;
+    private final Cluster cluster;
+    private final List<WorkQueue> queues;
+    private final @Nullable HealthServer health;
+    private final ScheduledExecutorService starter = Executors.newSingleThreadScheduledExecutor(Threads.named("start"));
+    private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
+    private volatile String waitingFor = "starting";
+
+    private Manager(Kube kube, ManagerSettings settings) {
+        this.kube = kube;
+        this.settings = settings;
+        this.cluster = new Cluster(kube, settings.clock());
+        this.queues = Reconcilers.create(cluster, settings).stream().map(reconciler -> new WorkQueue(reconciler, (name, took, failed) -> {})).toList();
+        InetSocketAddress address = settings.healthAddress();
+        this.health = address == null ? null : new HealthServer(address, this::obstacle);
+    }
+
+    /** Returns at once. The manager waits for its CRDs and its namespace. The caller keeps the client, and closes it. */
+    public static Manager start(Kube kube, ManagerSettings settings) {
+        var manager = new Manager(kube, settings);
+        manager.starter.execute(manager::startWhenPossible);
+        return manager;
+    }
+
+    /** Completes when the caches are full and the reconcilers run. */
+    public CompletableFuture<@Nullable Void> ready() {
+        return ready.copy();
+    }
+
+    public Optional<InetSocketAddress> healthAddress() {
+        return Optional.ofNullable(health).map(HealthServer::address);
+    }
+
+    /** Whether it has acted on every change that it has seen. */
+    public boolean isIdle() {
+        return ready.isDone() && queues.stream().allMatch(WorkQueue::isIdle);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private synchronized void startWhenPossible() {
+        Optional<String> missing = Prerequisites.missing(kube, settings.namespace());
+        if (starter.isShutdown()) {
+            return;
+        }
+        if (missing.isPresent()) {
+            if (!missing.get().equals(waitingFor)) {
+                LOG.warn("Waiting: {}", missing.get());
+            }
+            waitingFor = missing.get();
+            starter.schedule(this::startWhenPossible, RECHECK.toMillis(), TimeUnit.MILLISECONDS);
+            return;
+        }
+        waitingFor = "reading the cluster";
+        cluster.start().thenRun(() -> {
+            queues.forEach(WorkQueue::start);
+            LOG.info("Managing operators on {}, with global catalogs in namespace {}", kube.server(), settings.namespace());
+            ready.complete(null);
+        });
+    }
+
+    private Optional<String> obstacle() {
+        if (!ready.isDone()) {
+            return Optional.of(waitingFor);
+        }
+        try {
+            kube.version();
+            return Optional.empty();
+        } catch (ApiException e) {
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    @Override
+    public void close() {
+        starter.shutdownNow();
+        synchronized (this) {
+            ready.cancel(false);
+            queues.forEach(WorkQueue::close);
+            cluster.close();
+        }
+        if (health != null) {
+            health.close();
+        }
+    }
+}

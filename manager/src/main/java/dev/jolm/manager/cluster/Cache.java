@@ -1,0 +1,216 @@
+package dev.jolm.manager.cluster;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.Watch;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The watched objects of one kind. It also takes in the replies to the manager's own writes, so a reconciler never
+ * reads state that is older than its last write.
+ */
+public final class Cache<T extends Resource> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Cache.class);
+
+    /** {@code before} is null for a new object, {@code after} for a deleted one. */
+    public interface Listener<T> {
+        void changed(@Nullable T before, @Nullable T after);
+    }
+
+    private final ApiType type;
+    private final Scope scope;
+    private final Function<ObjectNode, T> bind;
+    private final ConcurrentSkipListMap<Key, T> objects = new ConcurrentSkipListMap<>();
+    private final List<Listener<T>> indexes = new CopyOnWriteArrayList<>();
+    private final List<Listener<T>> listeners = new CopyOnWriteArrayList<>();
+
+    // All guarded by this.
+    private final Map<Key, Long> aheadOfWatch = new HashMap<>();
+    private long watchVersion;
+    private @Nullable Watch watch;
+
+    Cache(ApiType type, Scope scope, Function<ObjectNode, T> bind) {
+        this.type = type;
+        this.scope = scope;
+        this.bind = bind;
+    }
+
+    public ApiType type() {
+        return type;
+    }
+
+    public Optional<T> get(Key key) {
+        return Optional.ofNullable(objects.get(key));
+    }
+
+    public Optional<T> get(String namespace, String name) {
+        return get(new Key(namespace, name));
+    }
+
+    /** Sorted by name. */
+    public List<T> in(String namespace) {
+        return List.copyOf(objects.subMap(new Key(namespace, ""), new Key(namespace + "\0", "")).values());
+    }
+
+    /** Sorted by namespace and name. */
+    public List<T> all() {
+        return List.copyOf(objects.values());
+    }
+
+    public List<Key> keys() {
+        return List.copyOf(objects.keySet());
+    }
+
+    public List<Key> keysIn(String namespace) {
+        return in(namespace).stream().map(Resource::key).toList();
+    }
+
+    /** Makes a lookup from any term of an object to the objects that have it, sorted by key. */
+    public synchronized <K> Function<K, List<T>> index(Function<? super T, Collection<K>> terms) {
+        Map<K, SortedMap<Key, T>> byTerm = new HashMap<>();
+        Listener<T> index = (before, after) -> {
+            if (before != null) {
+                terms.apply(before).forEach(term -> byTerm.computeIfPresent(term, (unused, found) -> {
+                    found.remove(before.key());
+                    return found.isEmpty() ? null : found;
+                }));
+            }
+            if (after != null) {
+                terms.apply(after).forEach(term -> byTerm.computeIfAbsent(term, unused -> new TreeMap<>()).put(after.key(), after));
+            }
+        };
+        objects.values().forEach(object -> index.changed(null, object));
+        indexes.add(index);
+        return term -> {
+            synchronized (this) {
+                return List.copyOf(byTerm.getOrDefault(term, Collections.emptySortedMap()).values());
+            }
+        };
+    }
+
+    public void onChange(Listener<T> listener) {
+        listeners.add(listener);
+    }
+
+    synchronized CompletableFuture<@Nullable Void> start(Kube kube) {
+        watch = kube.watch(type, scope.selection(), new Feed());
+        return watch.listed();
+    }
+
+    /** Takes in the reply to a write. */
+    void wrote(KubeObject reply) {
+        if (scope.includes().test(reply)) {
+            Optional<T> bound = bind(reply);
+            change(reply.key(), () -> {
+                long version = version(reply.resourceVersion());
+                if (version <= watchVersion || version <= aheadOfWatch.getOrDefault(reply.key(), 0L)) {
+                    return get(reply.key());
+                }
+                aheadOfWatch.put(reply.key(), version);
+                return bound;
+            });
+        }
+    }
+
+    private void watched(KubeObject object, Optional<T> state) {
+        change(object.key(), () -> {
+            long version = version(object.resourceVersion());
+            watchVersion = Math.max(watchVersion, version);
+            long written = aheadOfWatch.getOrDefault(object.key(), 0L);
+            if (version < written) {
+                return get(object.key());
+            }
+            aheadOfWatch.remove(object.key());
+            return version == written && state.isPresent() ? get(object.key()) : state;
+        });
+    }
+
+    /** What was written before a list, and is not in it, was deleted while no watch ran. */
+    private void listed(long version) {
+        List<Key> unseen;
+        synchronized (this) {
+            watchVersion = version;
+            unseen = List.copyOf(aheadOfWatch.keySet());
+        }
+        unseen.forEach(key -> change(key, () -> aheadOfWatch.getOrDefault(key, Long.MAX_VALUE) <= version && aheadOfWatch.remove(key) != null ? Optional.empty() : get(key)));
+    }
+
+    /** Decides an object's next state under the lock, and tells listeners outside it, as they read other caches. */
+    @SuppressWarnings("ReferenceEquality")
+    private void change(Key key, Supplier<Optional<T>> decide) {
+        T before;
+        T after;
+        synchronized (this) {
+            after = decide.get().orElse(null);
+            before = after == null ? objects.remove(key) : objects.put(key, after);
+            if (before == after) {
+                return;
+            }
+            indexes.forEach(index -> index.changed(before, after));
+        }
+        for (Listener<T> listener : listeners) {
+            try {
+                listener.changed(before, after);
+            } catch (RuntimeException e) {
+                LOG.error("Could not act on a change of {} {}", type.kind(), key, e);
+            }
+        }
+    }
+
+    private Optional<T> bind(KubeObject object) {
+        try {
+            return Optional.of(bind.apply(scope.prune(object.json())));
+        } catch (InputException e) {
+            LOG.warn("Ignoring {}: {}. Run \"jolm setup --crds-only\" so that the API server refuses such objects", object.describe(), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private static long version(String resourceVersion) {
+        return Long.parseLong(resourceVersion);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (watch != null) {
+            watch.close();
+        }
+    }
+
+    private final class Feed implements Watch.Listener {
+        @Override
+        public void changed(KubeObject object) {
+            watched(object, bind(object));
+        }
+
+        @Override
+        public void deleted(KubeObject object) {
+            watched(object, Optional.empty());
+        }
+
+        @Override
+        public void listed(String resourceVersion) {
+            Cache.this.listed(version(resourceVersion));
+        }
+    }
+}

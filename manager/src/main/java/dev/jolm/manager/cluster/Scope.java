@@ -1,0 +1,52 @@
+package dev.jolm.manager.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Selection;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/**
+ * Which objects of a kind a cache holds, and which parts of them.
+ *
+ * @param includes the selection as a predicate
+ * @param trim removes parts that nothing reads from a copy whose top level it may change
+ */
+record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectNode> trim) {
+    static final Scope ALL = new Scope(Selection.ALL, object -> true, object -> {});
+    static final Scope MANAGED = labelled(Labels.MANAGED + "=true", object -> object.label(Labels.MANAGED).orElse("").equals("true"));
+
+    static Scope labelled(String selector, Predicate<Resource> includes) {
+        return new Scope(Selection.ALL.labelled(selector), includes, object -> {});
+    }
+
+    Scope metadataOnly() {
+        return new Scope(selection.onlyMetadata(), includes, object -> object.retain("apiVersion", "kind", "metadata"));
+    }
+
+    /** For CRDs, whose schemas are nearly all of their size. */
+    Scope withoutSchemas() {
+        return new Scope(selection, includes, crd -> {
+            ArrayNode versions = Json.array();
+            crd.path("spec").path("versions").forEach(version -> versions.add(shallowCopy(version).retain("name", "served", "storage")));
+            crd.set("spec", shallowCopy(crd.path("spec")).set("versions", versions));
+        });
+    }
+
+    ObjectNode prune(ObjectNode object) {
+        ObjectNode metadata = shallowCopy(object.path("metadata"));
+        ArrayNode ours = Json.array();
+        Json.items(metadata.path("managedFields")).filter(Applied::isOurs).forEach(ours::add);
+        ObjectNode pruned = shallowCopy(object).set("metadata", ours.isEmpty() ? metadata.without("managedFields") : metadata.set("managedFields", ours));
+        trim.accept(pruned);
+        return pruned;
+    }
+
+    private static ObjectNode shallowCopy(JsonNode node) {
+        return node instanceof ObjectNode object ? Json.object().setAll(object) : Json.object();
+    }
+}

@@ -1,0 +1,174 @@
+package dev.jolm.manager.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.OperatorGroup;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The manager's writes. Each is skipped when nothing would change, and its result shows in the caches at once. */
+public final class Writer {
+    private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
+
+    private final Cluster cluster;
+    private final Kube kube;
+    private final String fieldManager;
+    private final Consumer<String> warnings;
+
+    Writer(Cluster cluster, Kube kube, String fieldManager, Consumer<String> warnings) {
+        this.cluster = cluster;
+        this.kube = kube.warningsTo(warnings);
+        this.fieldManager = fieldManager;
+        this.warnings = warnings;
+    }
+
+    /** Writes with the rights of an OperatorGroup's service account, if it names one. */
+    public Writer scopedTo(OperatorGroup group) {
+        String account = group.spec().serviceAccountName();
+        return account.isEmpty() ? this : new Writer(cluster, kube.as(new Key(group.namespace(), account)), fieldManager, warnings);
+    }
+
+    /** For a second, independent set of fields on an object. The name starts with {@code jolm} or {@code olm.}. */
+    public Writer fieldManager(String name) {
+        return new Writer(cluster, kube, name, warnings);
+    }
+
+    public Writer warningsTo(Consumer<String> listener) {
+        return new Writer(cluster, kube, fieldManager, listener);
+    }
+
+    /** Whether the cached object is what applying this one made, with none of its fields changed or removed since. */
+    public boolean isCurrent(ObjectNode desired) {
+        return current(desired).isPresent();
+    }
+
+    /**
+     * Server-side apply, unless {@link #isCurrent}. What others added is kept. Fields that the server does not know are
+     * dropped with a warning, as they are when an object is created.
+     *
+     * @return the live object, perhaps pruned as its cache prunes
+     */
+    public Resource apply(ObjectNode desired) {
+        return apply(desired, object -> {});
+    }
+
+    /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
+    public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
+        return current(desired).orElseGet(() -> {
+            ObjectNode object = Applied.stamp(desired, fieldManager);
+            extras.accept(object);
+            return wrote("Applied", applyKnownFields(kube, object));
+        });
+    }
+
+    /** Has the server check an apply in full, rights and admission included, and write nothing. */
+    public void rehearse(ObjectNode desired) {
+        applyKnownFields(kube.dryRun(), Applied.stamp(desired, fieldManager));
+    }
+
+    public KubeObject create(ObjectNode object) {
+        return wrote("Created", kube.create(type(new KubeObject(object)), object));
+    }
+
+    /** A JSON merge patch of this very object: it fails on a later one of the same name. */
+    public KubeObject patch(Resource object, ObjectNode patch) {
+        patch.withObject("/metadata").put("uid", object.uid());
+        return wrote("Patched", kube.patch(type(object), object.key(), patch));
+    }
+
+    /** Sets and removes labels, leaving the others alone. */
+    public void label(Resource object, Map<String, String> set, Collection<String> remove) {
+        patchEntries(object, "labels", set, remove);
+    }
+
+    /** Sets and removes annotations, leaving the others alone. */
+    public void annotate(Resource object, Map<String, String> set, Collection<String> remove) {
+        patchEntries(object, "annotations", set, remove);
+    }
+
+    /** Replaces a list of the metadata, such as {@code finalizers}; a conflict if the object has changed since it was read. */
+    public void replaceMetadataList(Resource object, String field, List<?> items) {
+        JsonNode wanted = Json.tree(items);
+        if (!wanted.equals(object.metadata().has(field) ? object.metadata().get(field) : Json.array())) {
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata").put("resourceVersion", object.resourceVersion()).set(field, wanted);
+            patch(object, patch);
+        }
+    }
+
+    /** Replaces the status with a record or tree. Each kind's status has one reconciler that writes it. */
+    public void status(Resource object, Object status) {
+        // Through text, so that numbers have the node types that a reply would give them.
+        JsonNode wanted = Json.parse(Json.tree(status).toString());
+        if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
+            cluster.wrote(kube.replaceStatus(type(object), object, wanted));
+        }
+    }
+
+    /** The object stays in its cache until the watch reports it gone. */
+    public void delete(Resource object) {
+        if (!object.isDeleting()) {
+            kube.delete(type(object), object);
+            LOG.info("Deleted {}", object.describe());
+        }
+    }
+
+    private Optional<Resource> current(ObjectNode desired) {
+        var wanted = new KubeObject(desired);
+        return cluster.cached(wanted.gvk(), wanted.key()).filter(live -> Applied.isCurrent(desired, live, fieldManager));
+    }
+
+    private KubeObject applyKnownFields(Kube target, ObjectNode object) {
+        ApiType type = type(new KubeObject(object));
+        try {
+            return target.apply(type, object, fieldManager);
+        } catch (ApiException e) {
+            List<String> unknown = e.getMessage().contains("field not declared in schema") ? cluster.kube().unknownFields(type, object) : List.of();
+            if (unknown.isEmpty()) {
+                throw e;
+            }
+            unknown.forEach(path -> warnings.accept("unknown field \"" + path + "\" is ignored"));
+            Applied.drop(object, unknown);
+            return target.apply(type, object, fieldManager);
+        }
+    }
+
+    private void patchEntries(Resource object, String field, Map<String, String> set, Collection<String> remove) {
+        JsonNode live = object.metadata().path(field);
+        ObjectNode changes = Json.object();
+        remove.stream().filter(key -> live.has(key) && !set.containsKey(key)).forEach(changes::putNull);
+        set.forEach((key, value) -> {
+            if (!value.equals(live.path(key).textValue())) {
+                changes.put(key, value);
+            }
+        });
+        if (!changes.isEmpty()) {
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata").set(field, changes);
+            patch(object, patch);
+        }
+    }
+
+    private KubeObject wrote(String verb, KubeObject reply) {
+        LOG.debug("{} {}", verb, reply.describe());
+        cluster.wrote(reply);
+        return reply;
+    }
+
+    private ApiType type(Resource object) {
+        return cluster.apis().find(object.gvk()).orElseThrow(() -> new InputException(object.describe() + ": the cluster does not serve " + object.gvk()));
+    }
+}

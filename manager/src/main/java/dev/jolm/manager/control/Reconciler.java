@@ -1,0 +1,25 @@
+package dev.jolm.manager.control;
+
+import dev.jolm.model.Key;
+
+/** Brings one part of the cluster to the state that it should have, working from current state alone. */
+public interface Reconciler extends AutoCloseable {
+    /** Its name in logs and metrics. */
+    String name();
+
+    /** Declares the changes that concern it. Called once, before the caches fill. */
+    void watch(Triggers triggers);
+
+    /**
+     * Never runs twice at once for one key, whose object may be gone. An exception means another try, with back-off.
+     */
+    Next reconcile(Key key);
+
+    /** How many keys it works on at once. */
+    default int workers() {
+        return 2;
+    }
+
+    @Override
+    default void close() {}
+}

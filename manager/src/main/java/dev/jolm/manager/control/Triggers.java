@@ -1,0 +1,44 @@
+package dev.jolm.manager.control;
+
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Turns changes into keys for one reconciler. The functions run on watch threads, so they must not make requests. */
+public final class Triggers {
+    private final WorkQueue queue;
+
+    Triggers(WorkQueue queue) {
+        this.queue = queue;
+    }
+
+    /** Reconciles the key of each object that is added, changed or deleted. */
+    public <T extends Resource> void on(Cache<T> cache) {
+        on(cache, object -> List.of(object.key()));
+    }
+
+    /** Reconciles the keys that an object concerns, both as it was and as it is. */
+    public <T extends Resource> void on(Cache<T> cache, Function<? super T, Collection<Key>> concerned) {
+        on(cache, (before, after) -> true, concerned);
+    }
+
+    /** As above, but an update counts only if {@code matters} says so. */
+    public <T extends Resource> void on(Cache<T> cache, BiPredicate<? super T, ? super T> matters, Function<? super T, Collection<Key>> concerned) {
+        cache.onChange((before, after) -> {
+            if (before != null && after != null && before.uid().equals(after.uid()) && !matters.test(before, after)) {
+                return;
+            }
+            Stream.concat(Stream.ofNullable(after), Stream.ofNullable(before)).forEach(object -> concerned.apply(object).forEach(key -> wake(key, object.describe())));
+        });
+    }
+
+    /** Reconciles a key for a cause outside the caches, which logs will name. */
+    public void wake(Key key, String cause) {
+        queue.add(key, cause);
+    }
+}

@@ -1,0 +1,148 @@
+package dev.jolm.manager.control;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
+
+/** Runs one reconciler. A key is queued once however often it is added, and runs again if added while it runs. */
+public final class WorkQueue implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
+    private static final Duration FIRST_RETRY = Duration.ofMillis(50);
+    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+    private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
+
+    /** Told of each finished run. */
+    public interface Observer {
+        void reconciled(String reconciler, Duration took, boolean failed);
+    }
+
+    private final Reconciler reconciler;
+    private final Observer observer;
+    private final ScheduledThreadPoolExecutor workers;
+
+    // All guarded by this.
+    private final Map<Key, String> causes = new LinkedHashMap<>();
+    private final Set<Key> running = new HashSet<>();
+    private final Map<Key, Integer> failures = new HashMap<>();
+    private final Map<Key, ScheduledFuture<?>> timers = new HashMap<>();
+    private boolean open;
+
+    /** Collects keys from now on, and holds them until {@link #start}. */
+    public WorkQueue(Reconciler reconciler, Observer observer) {
+        this.reconciler = reconciler;
+        this.observer = observer;
+        this.workers = new ScheduledThreadPoolExecutor(reconciler.workers(), Threads.named(reconciler.name()));
+        workers.setRemoveOnCancelPolicy(true);
+        reconciler.watch(new Triggers(this));
+    }
+
+    public synchronized void start() {
+        open = !workers.isShutdown();
+        causes.keySet().forEach(this::submit);
+    }
+
+    /** Whether nothing is running or ready to run. */
+    public synchronized boolean isIdle() {
+        return causes.isEmpty() && running.isEmpty();
+    }
+
+    synchronized void add(Key key, String cause) {
+        if (causes.putIfAbsent(key, cause) == null && !running.contains(key)) {
+            submit(key);
+        }
+    }
+
+    private void submit(Key key) {
+        if (open) {
+            workers.execute(() -> run(key));
+        }
+    }
+
+    private void run(Key key) {
+        MDC.put("reconciler", reconciler.name());
+        MDC.put("object", key.toString());
+        MDC.put("trigger", begin(key));
+        long started = System.nanoTime();
+        Next next = Next.BACK_OFF;
+        boolean failed = true;
+        try {
+            next = reconciler.reconcile(key);
+            failed = false;
+        } catch (RuntimeException | Error e) {
+            log(e);
+        } finally {
+            observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - started), failed);
+            end(key, next);
+            MDC.clear();
+        }
+    }
+
+    private void log(Throwable failure) {
+        if (workers.isShutdown() || failure instanceof ApiException refusal && (refusal.isConflict() || refusal.isNotFound())) {
+            LOG.debug("Overtaken by another change: {}", failure.getMessage());
+        } else if (failure instanceof ApiException || failure instanceof InputException) {
+            LOG.warn("Failed, and will be tried again: {}", failure.getMessage());
+        } else {
+            LOG.error("Failed, and will be tried again", failure);
+        }
+    }
+
+    private synchronized String begin(Key key) {
+        running.add(key);
+        Optional.ofNullable(timers.remove(key)).ifPresent(timer -> timer.cancel(false));
+        return requireNonNull(causes.remove(key));
+    }
+
+    private synchronized void end(Key key, Next next) {
+        running.remove(key);
+        if (next instanceof Next.BackOff) {
+            int doublings = Math.min(failures.merge(key, 1, Integer::sum) - 1, 20);
+            later(key, Collections.min(List.of(FIRST_RETRY.multipliedBy(1L << doublings), LONGEST_RETRY)), "retry");
+        } else {
+            failures.remove(key);
+        }
+        if (next instanceof Next.After after) {
+            later(key, after.delay(), "timer");
+        }
+        if (causes.containsKey(key)) {
+            submit(key);
+        }
+    }
+
+    private void later(Key key, Duration delay, String cause) {
+        if (open) {
+            timers.put(key, workers.schedule(() -> add(key, cause), delay.toMillis(), TimeUnit.MILLISECONDS));
+        }
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            open = false;
+            workers.shutdownNow();
+        }
+        try {
+            workers.awaitTermination(SHUTDOWN_GRACE.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        reconciler.close();
+    }
+}
