@@ -1,0 +1,188 @@
+package dev.jolm.sandbox;
+
+import dev.jolm.sandbox.binaries.Binaries;
+import dev.jolm.sandbox.process.Daemon;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.Proxy;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.stream.Stream;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+
+/** Runs etcd, kube-apiserver and kube-controller-manager, and notices when one dies. */
+final class ControlPlane implements AutoCloseable {
+    /** A socket in the private folder: unlike a port, it needs no TLS to keep other users out. */
+    private static final String ETCD_SOCKET = "etcd:0";
+
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final long POLL_MILLIS = 25;
+    private static final int PROBE_MILLIS = 2000;
+    private static final int PORT_ATTEMPTS = 5;
+
+    /** The user's own variables stay out: a proxy or an ETCD_* setting would change what the daemons do. */
+    private static final Map<String, String> ENVIRONMENT = Map.of("GOGC", "200");
+
+    private final Binaries binaries;
+    private final Workspace workspace;
+    private final Parts daemons = new Parts();
+    private final CompletableFuture<SandboxException> failure = new CompletableFuture<>();
+
+    ControlPlane(Binaries binaries, Workspace workspace) {
+        this.binaries = binaries;
+        this.workspace = workspace;
+    }
+
+    static int freePort() {
+        try (var probe = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+            return probe.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Daemon startEtcd() {
+        return watch(start(
+                binaries.etcd(),
+                List.of(
+                        "--data-dir=data",
+                        "--listen-client-urls=unix://" + ETCD_SOCKET,
+                        "--advertise-client-urls=unix://" + ETCD_SOCKET,
+                        "--listen-peer-urls=unix://etcd-peer:0",
+                        "--enable-grpc-gateway=false",
+                        "--unsafe-no-fsync",
+                        "--heartbeat-interval=20",
+                        "--election-timeout=100",
+                        "--quota-backend-bytes=8000000000")));
+    }
+
+    /** Gives the server's address once it is ready. */
+    URI startApiServer(Daemon etcd, Credentials credentials, List<String> moreFlags, IntSupplier ports) {
+        List<String> flags = new ArrayList<>(List.of(
+                "--etcd-servers=unix://" + ETCD_SOCKET,
+                "--bind-address=" + LOOPBACK,
+                "--advertise-address=" + LOOPBACK,
+                "--endpoint-reconciler-type=none",
+                "--service-cluster-ip-range=127.200.0.0/16",
+                "--authorization-mode=RBAC",
+                "--allow-privileged=true",
+                "--enable-priority-and-fairness=false",
+                "--profiling=false"));
+        flags.addAll(credentials.apiServerFlags(workspace));
+        flags.addAll(moreFlags);
+        await(etcd, () -> Files.exists(workspace.state().resolve(ETCD_SOCKET)));
+        for (int attempt = 1; ; attempt++) {
+            var address = URI.create("https://" + LOOPBACK + ":" + ports.getAsInt());
+            Daemon server = start(
+                    binaries.apiServer(),
+                    Stream.concat(flags.stream(), Stream.of("--secure-port=" + address.getPort()))
+                            .toList());
+            SSLSocketFactory tls = credentials.server().trust().getSocketFactory();
+            await(server, () -> server.exit().isDone() || isReady(address, tls, credentials.token(Credentials.ADMIN)));
+            if (!server.exit().isDone()) {
+                watch(server);
+                return address;
+            }
+            daemons.requireOpen();
+            String death = death(server);
+            if (attempt == PORT_ATTEMPTS || !death.contains("address already in use")) {
+                throw new SandboxException(death);
+            }
+        }
+    }
+
+    private static boolean isReady(URI address, SSLSocketFactory tls, String token) {
+        try {
+            var probe = (HttpsURLConnection) address.resolve("/readyz").toURL().openConnection(Proxy.NO_PROXY);
+            probe.setSSLSocketFactory(tls);
+            probe.setConnectTimeout(PROBE_MILLIS);
+            probe.setReadTimeout(PROBE_MILLIS);
+            probe.setRequestProperty("Authorization", "Bearer " + token);
+            boolean ready = probe.getResponseCode() == HttpURLConnection.HTTP_OK;
+            // Read to its end, the connection serves the next probe too.
+            try (InputStream body = ready ? probe.getInputStream() : probe.getErrorStream()) {
+                if (body != null) {
+                    body.readAllBytes();
+                }
+            }
+            return ready;
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    Daemon startControllers(Path kubeconfig) {
+        return watch(start(
+                binaries.controllerManager(),
+                List.of(
+                        "--kubeconfig=" + kubeconfig,
+                        "--controllers=garbagecollector,namespace,serviceaccount,clusterrole-aggregation",
+                        "--leader-elect=false",
+                        "--secure-port=0",
+                        "--kube-api-qps=500",
+                        "--kube-api-burst=500")));
+    }
+
+    /** Waits until a daemon has done something, unless any of them dies first. */
+    void await(Daemon daemon, BooleanSupplier done) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!done.getAsBoolean()) {
+            daemons.requireOpen();
+            if (failure.isDone()) {
+                throw failure.join();
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new SandboxException(daemon.report("was not ready after " + PATIENCE.toSeconds() + " s"));
+            }
+            try {
+                Thread.sleep(POLL_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new SandboxException("interrupted while starting " + daemon.name(), e);
+            }
+        }
+    }
+
+    CompletableFuture<SandboxException> failure() {
+        return failure.copy();
+    }
+
+    private Daemon start(Path program, List<String> flags) {
+        List<String> command =
+                Stream.concat(Stream.of(program.toString()), flags.stream()).toList();
+        Path log = workspace.log(program.getFileName().toString());
+        return daemons.add(() -> Daemon.start(command, workspace.state(), ENVIRONMENT, log));
+    }
+
+    private Daemon watch(Daemon daemon) {
+        var unused = daemon.exit().thenRun(() -> {
+            if (!daemons.isClosed()) {
+                failure.complete(new SandboxException(death(daemon)));
+            }
+        });
+        return daemon;
+    }
+
+    private static String death(Daemon daemon) {
+        return daemon.report("exited with status " + daemon.exit().join());
+    }
+
+    @Override
+    public void close() {
+        daemons.close();
+    }
+}

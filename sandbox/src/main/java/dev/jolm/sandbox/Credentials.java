@@ -1,0 +1,86 @@
+package dev.jolm.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.net.URI;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
+/** The keys, certificates and tokens of one sandbox. */
+final class Credentials {
+    static final String CONTEXT = "jolm-sandbox";
+    static final String ADMIN = "admin";
+    static final String MANAGER = "manager";
+    static final String CONTROLLERS = "controllers";
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    private final Identity server = Identity.generate(CONTEXT);
+    private final Map<String, String> tokens = Map.of(ADMIN, newToken(), MANAGER, newToken(), CONTROLLERS, newToken());
+
+    private static String newToken() {
+        byte[] token = new byte[24];
+        RANDOM.nextBytes(token);
+        return HexFormat.of().formatHex(token);
+    }
+
+    /** Writes what the API server needs, and gives the flags that point to it. */
+    List<String> apiServerFlags(Workspace workspace) {
+        Identity accounts = Identity.generate("service-accounts");
+        Identity proxy = Identity.generate("front-proxy");
+        Path proxyCertificate = workspace.write("front-proxy.crt", proxy.certificate());
+        String users = tokens.keySet().stream()
+                .map(user -> String.join(",", token(user), user, user, "system:masters\n"))
+                .collect(joining());
+        return List.of(
+                "--tls-cert-file=" + workspace.write("server.crt", server.certificate()),
+                "--tls-private-key-file=" + workspace.write("server.key", server.key()),
+                "--token-auth-file=" + workspace.write("tokens.csv", users),
+                "--service-account-issuer=" + CONTEXT,
+                "--service-account-key-file=" + workspace.write("accounts.crt", accounts.certificate()),
+                "--service-account-signing-key-file=" + workspace.write("accounts.key", accounts.key()),
+                "--proxy-client-cert-file=" + proxyCertificate,
+                "--proxy-client-key-file=" + workspace.write("front-proxy.key", proxy.key()),
+                "--requestheader-client-ca-file=" + proxyCertificate,
+                "--requestheader-allowed-names=front-proxy",
+                "--requestheader-username-headers=X-Remote-User",
+                "--requestheader-group-headers=X-Remote-Group",
+                "--requestheader-extra-headers-prefix=X-Remote-Extra-");
+    }
+
+    Identity server() {
+        return server;
+    }
+
+    String token(String user) {
+        return requireNonNull(tokens.get(user));
+    }
+
+    /** It refers to no other file, so it can be copied. */
+    String kubeconfig(String user, URI address) {
+        String authority =
+                Base64.getEncoder().encodeToString(server.certificate().getBytes(UTF_8));
+        return """
+                apiVersion: v1
+                kind: Config
+                current-context: %1$s
+                contexts:
+                - name: %1$s
+                  context: {cluster: %1$s, user: %1$s-%2$s, namespace: default}
+                clusters:
+                - name: %1$s
+                  cluster:
+                    server: %3$s
+                    certificate-authority-data: %4$s
+                users:
+                - name: %1$s-%2$s
+                  user: {token: "%5$s"}
+                """.formatted(CONTEXT, user, address, authority, token(user));
+    }
+}

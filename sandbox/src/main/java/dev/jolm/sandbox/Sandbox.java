@@ -1,0 +1,155 @@
+package dev.jolm.sandbox;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import dev.jolm.model.crd.Crds;
+import dev.jolm.sandbox.binaries.Binaries;
+import dev.jolm.sandbox.process.Daemon;
+import dev.jolm.sandbox.process.Tether;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A real etcd, kube-apiserver and kube-controller-manager on this machine, with a {@link SimulatedNode}. It stops on
+ * {@link #close()}, and when the JVM ends in whatever way.
+ */
+public final class Sandbox implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
+
+    private final SandboxOptions options;
+    private final Parts parts;
+    private final Workspace workspace;
+    private final ControlPlane plane;
+    private final Kube kube;
+    private final SimulatedNode node;
+
+    /**
+     * Returns once everything is ready.
+     *
+     * @throws InputException if the programs can be neither found nor installed, or the directory cannot be used
+     * @throws SandboxException if one of them does not start
+     */
+    public static Sandbox start(SandboxOptions options) {
+        Tether.requireShell();
+        return start(options, Binaries.locate(System.getenv(), options.progress()), ControlPlane::freePort);
+    }
+
+    static Sandbox start(SandboxOptions options, Binaries binaries, IntSupplier ports) {
+        var parts = new Parts();
+        try {
+            parts.closeOnExit();
+            return new Sandbox(options, binaries, ports, parts);
+        } catch (RuntimeException e) {
+            parts.close();
+            throw e;
+        }
+    }
+
+    private Sandbox(SandboxOptions options, Binaries binaries, IntSupplier ports, Parts parts) {
+        this.options = options;
+        this.parts = parts;
+        workspace = parts.add(() -> Workspace.create(options.directory()));
+        LoopbackGate gate = parts.add(() -> new LoopbackGate(workspace.state().resolve("gate")));
+        plane = parts.add(() -> new ControlPlane(binaries, workspace));
+
+        options.progress().accept("Starting etcd and kube-apiserver");
+        Daemon etcd = plane.startEtcd();
+        var credentials = new Credentials();
+        CompletableFuture<List<ObjectNode>> crds =
+                CompletableFuture.supplyAsync(() -> options.crds() ? Crds.all() : List.of());
+        URI address = plane.startApiServer(etcd, credentials, apiServerFlags(gate), ports);
+        String admin = credentials.kubeconfig(Credentials.ADMIN, address);
+        kube = parts.add(() -> Kube.connect(workspace.write("admin.kubeconfig", admin)));
+
+        // The garbage collector looks for new kinds at its start, and then only every 30 s.
+        crds.join().forEach(crd -> kube.apply(Types.CRD, crd));
+        crds.join().forEach(crd -> serve(new KubeObject(crd).key(), etcd));
+
+        options.progress().accept("Starting kube-controller-manager");
+        Daemon controllers = plane.startControllers(
+                workspace.write("controllers.kubeconfig", credentials.kubeconfig(Credentials.CONTROLLERS, address)));
+        node = new SimulatedNode(kube);
+        parts.add(node::run);
+        plane.await(
+                controllers,
+                () -> kube.get(Types.SERVICE_ACCOUNT, new Key("default", "default"))
+                        .isPresent());
+
+        workspace.write(managerKubeconfig(), credentials.kubeconfig(Credentials.MANAGER, address));
+        workspace.write(kubeconfig(), admin);
+        var unused = plane.failure().thenAccept(failure -> LOG.error(failure.getMessage()));
+        options.progress().accept(SimulatedNode.NOTICE);
+    }
+
+    private List<String> apiServerFlags(LoopbackGate gate) {
+        List<String> flags = new ArrayList<>(options.audit() ? AuditLog.apiServerFlags(workspace) : List.of());
+        flags.add("--egress-selector-config-file=" + workspace.write("egress.json", gate.configuration()));
+        return flags;
+    }
+
+    /**
+     * Waits for a CRD, and dates its establishment back. For five seconds after that date the API server delays each
+     * create by two seconds, for the sake of peers that a sandbox does not have.
+     */
+    private void serve(Key name, Daemon daemon) {
+        plane.await(daemon, () -> kube.get(Types.CRD, name).orElseThrow().isTrue("Established"));
+        KubeObject crd = kube.get(Types.CRD, name).orElseThrow();
+        ((ObjectNode) crd.rawCondition("Established"))
+                .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
+        kube.replaceStatus(Types.CRD, crd, crd.json().path("status"));
+    }
+
+    /** An administrator's kubeconfig. It appears when the sandbox is ready, and refers to no other file. */
+    public Path kubeconfig() {
+        return workspace.kubeconfig();
+    }
+
+    /** The same rights under another user name, whose requests {@link #audit()} records. */
+    public Path managerKubeconfig() {
+        return workspace.managerKubeconfig();
+    }
+
+    /** An administrator's client, which the sandbox closes. */
+    public Kube kube() {
+        return kube;
+    }
+
+    public SimulatedNode node() {
+        return node;
+    }
+
+    /** Holds the kubeconfigs, and the daemons' logs in {@code sandbox-logs}. */
+    public Path directory() {
+        return workspace.directory();
+    }
+
+    /** The manager's requests from this call on. */
+    public AuditLog audit() {
+        if (!options.audit()) {
+            throw new IllegalStateException("this sandbox was started without SandboxOptions.withAudit()");
+        }
+        return new AuditLog(workspace.log("audit"));
+    }
+
+    /** Completes if a daemon dies while the sandbox is open, with the exception to show or throw. */
+    public CompletableFuture<SandboxException> failure() {
+        return plane.failure();
+    }
+
+    /** Returns once the processes have ended and the cluster's data is deleted. */
+    @Override
+    public void close() {
+        parts.close();
+    }
+}

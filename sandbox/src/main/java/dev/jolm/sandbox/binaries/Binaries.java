@@ -1,0 +1,79 @@
+package dev.jolm.sandbox.binaries;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.model.InputException;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The three programs of a control plane. */
+public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
+    static final String KUBERNETES_MINOR = "1.34";
+    static final String ETCD = "etcd";
+    static final String API_SERVER = "kube-apiserver";
+    static final String CONTROLLER_MANAGER = "kube-controller-manager";
+    static final String REMEDY =
+            "set JOLM_KUBE_BIN to a folder that holds etcd, kube-apiserver and kube-controller-manager";
+
+    /** Finds them where the environment points, or else installs them once into the user's cache. */
+    public static Binaries locate(Map<String, String> environment, Consumer<String> progress) {
+        return locate(environment, Releases.official(), progress);
+    }
+
+    static Binaries locate(Map<String, String> environment, Installer withoutConda, Consumer<String> progress) {
+        List<Path> chosen = folders(environment, "JOLM_KUBE_BIN");
+        if (!chosen.isEmpty()) {
+            return in(chosen)
+                    .orElseThrow(() -> new InputException("JOLM_KUBE_BIN is " + environment.get("JOLM_KUBE_BIN")
+                            + ", which has no executable " + missingIn(chosen)
+                            + "; correct it, or unset it to have them installed"));
+        }
+        List<Path> path = folders(environment, "PATH");
+        List<Path> usual = Stream.concat(folders(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())
+                .toList();
+        return in(usual).orElseGet(() -> {
+            Installer installer = Stream.of("micromamba", "mamba", "conda")
+                    .flatMap(tool -> find(tool, path).stream())
+                    .<Installer>map(tool -> new Conda(tool, environment))
+                    .findFirst()
+                    .orElse(withoutConda);
+            return BinaryCache.of(environment).getOrInstall(installer, progress);
+        });
+    }
+
+    static Optional<Binaries> in(List<Path> folders) {
+        List<Path> found = names().flatMap(name -> find(name, folders).stream()).toList();
+        return found.size() == 3
+                ? Optional.of(new Binaries(found.get(0), found.get(1), found.get(2)))
+                : Optional.empty();
+    }
+
+    static String missingIn(List<Path> folders) {
+        return names().filter(name -> find(name, folders).isEmpty()).collect(joining(", "));
+    }
+
+    private static Stream<String> names() {
+        return Stream.of(ETCD, API_SERVER, CONTROLLER_MANAGER);
+    }
+
+    private static Optional<Path> find(String name, List<Path> folders) {
+        return folders.stream()
+                .map(folder -> folder.resolve(name))
+                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                .findFirst();
+    }
+
+    private static List<Path> folders(Map<String, String> environment, String variable) {
+        return Arrays.stream(environment.getOrDefault(variable, "").split(File.pathSeparator))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder).toAbsolutePath())
+                .toList();
+    }
+}

@@ -1,0 +1,100 @@
+package dev.jolm.sandbox.binaries;
+
+import dev.jolm.model.InputException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The one installed copy of the programs that all of a user's sandboxes share. */
+final class BinaryCache {
+    private final Path prefix;
+
+    private BinaryCache(Path prefix) {
+        this.prefix = prefix;
+    }
+
+    static BinaryCache of(Map<String, String> environment) {
+        String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
+        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+        Path cache = xdg.isEmpty() ? Path.of(home, ".cache") : Path.of(xdg);
+        return new BinaryCache(
+                cache.resolve("jolm/kubernetes-" + Binaries.KUBERNETES_MINOR).toAbsolutePath());
+    }
+
+    Binaries getOrInstall(Installer installer, Consumer<String> progress) {
+        try {
+            Optional<Binaries> installed = installed();
+            return installed.isPresent() ? installed.get() : installAlone(installer, progress);
+        } catch (IOException e) {
+            String cause = e.getClass() == IOException.class ? e.getMessage() : e.toString();
+            throw new InputException(
+                    "the sandbox's programs were not found, and could not be installed " + installer.origin() + " into "
+                            + prefix + ": " + cause + "\nTry again, or " + Binaries.REMEDY,
+                    e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InputException("interrupted while installing the sandbox's programs", e);
+        }
+    }
+
+    private Binaries installAlone(Installer installer, Consumer<String> progress)
+            throws IOException, InterruptedException {
+        Files.createDirectories(prefix.getParent());
+        // A file lock keeps out other processes, but not other threads.
+        synchronized (BinaryCache.class) {
+            try (var lock =
+                    FileChannel.open(Path.of(prefix + ".lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                if (lock.tryLock() == null) {
+                    progress.accept("Waiting for another jolm to install the control plane");
+                    lock.lock();
+                }
+                Optional<Binaries> installed = installed();
+                return installed.isPresent() ? installed.get() : install(installer, progress);
+            }
+        }
+    }
+
+    private Binaries install(Installer installer, Consumer<String> progress) throws IOException, InterruptedException {
+        progress.accept("Installing etcd and Kubernetes " + Binaries.KUBERNETES_MINOR + " " + installer.origin()
+                + " into " + prefix + " (once)");
+        removeRemains();
+        installer.install(prefix);
+        Binaries binaries =
+                Binaries.in(bin()).orElseThrow(() -> new IOException("it brought no " + Binaries.missingIn(bin())));
+        Files.createFile(marker());
+        return binaries;
+    }
+
+    private void removeRemains() throws IOException {
+        if (Files.exists(prefix, LinkOption.NOFOLLOW_LINKS)) {
+            Files.deleteIfExists(marker());
+            try (Stream<Path> files = Files.walk(prefix)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+
+    private Optional<Binaries> installed() {
+        return Files.exists(marker()) ? Binaries.in(bin()) : Optional.empty();
+    }
+
+    private List<Path> bin() {
+        return List.of(prefix.resolve("bin"));
+    }
+
+    /** Written last, so that an install that was cut short is never used. */
+    private Path marker() {
+        return prefix.resolve("complete");
+    }
+}
