@@ -12,6 +12,8 @@ public final class Labels {
     public static final String COPIED_FROM = "olm.copiedFrom";
     public static final String COMPONENT_PREFIX = "operators.coreos.com/";
 
+    public static final String CSV_FINALIZER = "operators.coreos.com/csv-cleanup";
+
     public static final String OPERATOR_GROUP = "olm.operatorGroup";
     public static final String OPERATOR_NAMESPACE = "olm.operatorNamespace";
     public static final String TARGET_NAMESPACES = "olm.targetNamespaces";
