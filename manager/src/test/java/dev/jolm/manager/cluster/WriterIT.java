@@ -1,0 +1,100 @@
+package dev.jolm.manager.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.sandbox.Sandbox;
+import dev.jolm.sandbox.junit.SandboxExtension;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(SandboxExtension.class)
+class WriterIT {
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private final Key key = new Key("default", "writer-" + COUNT.incrementAndGet());
+    private final ObjectNode desired = Labels.managed(Types.SERVICE.newObject(key.namespace(), key.name()).set("spec", Yaml.object("{selector: {a: b}, ports: [{name: web, port: 80}], externalIPs: [], sessionAffinityConfig: {}}")));
+    private Kube kube;
+    private Cluster cluster;
+
+    @BeforeEach
+    void start(Sandbox sandbox) {
+        kube = sandbox.kube();
+        cluster = new Cluster(kube, Clock.systemUTC());
+        await().until(cluster.start()::isDone);
+    }
+
+    @AfterEach
+    void stop() {
+        cluster.close();
+    }
+
+    @Test
+    void aWriteShowsInTheCacheAtOnceAndDefaultsAreNoDifference() {
+        assertThat(cluster.writer().isCurrent(desired)).isFalse();
+
+        cluster.writer().apply(desired);
+
+        assertThat(cluster.services.get(key).orElseThrow().text("/spec/ports/0/protocol")).isEqualTo("TCP");
+        assertThat(cluster.writer().isCurrent(desired)).isTrue();
+        assertThat(cluster.writer().isCurrent(Labels.ownedBy(new KubeObject(desired), desired.deepCopy()))).isFalse();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"spec: {selector: {a: c}}", "spec: {selector: null}", "spec: {ports: [{name: other, port: 80}]}", "spec: {ports: [{name: web, port: 81}]}"})
+    void aChangeToOneOfOurFieldsIsADifference(String patch) {
+        cluster.writer().apply(desired);
+
+        patchAndAwait(patch);
+
+        assertThat(cluster.writer().isCurrent(desired)).isFalse();
+    }
+
+    @Test
+    void whatOthersAddIsNoDifference() {
+        cluster.writer().apply(desired);
+
+        patchAndAwait("{metadata: {labels: {team: a}}, spec: {ports: [{name: web, port: 80}, {name: more, port: 81}]}}");
+
+        assertThat(cluster.writer().isCurrent(desired)).isTrue();
+    }
+
+    @Test
+    void unknownFieldsAreDroppedWithAWarning() {
+        desired.withObject("/spec/ports/0").put("a.typo", 1);
+        List<String> warnings = new ArrayList<>();
+
+        cluster.writer().warningsTo(warnings::add).apply(desired);
+
+        assertThat(warnings).contains("unknown field \"spec.ports[0].a.typo\" is ignored");
+        assertThat(cluster.writer().isCurrent(desired)).isTrue();
+    }
+
+    @Test
+    void aDeletedObjectLeavesTheCache() {
+        cluster.writer().delete(cluster.writer().apply(desired));
+
+        await().until(() -> cluster.services.get(key).isEmpty());
+        assertThat(kube.get(Types.SERVICE, key)).isEmpty();
+    }
+
+    private void patchAndAwait(String patch) {
+        String version = kube.patch(Types.SERVICE, key, Yaml.object(patch)).resourceVersion();
+        await().until(() -> cluster.services.get(key).orElseThrow().resourceVersion().equals(version));
+    }
+}

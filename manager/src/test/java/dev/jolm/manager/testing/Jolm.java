@@ -1,0 +1,146 @@
+package dev.jolm.manager.testing;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.Manager;
+import dev.jolm.manager.ManagerSettings;
+import dev.jolm.model.Types;
+import dev.jolm.sandbox.Sandbox;
+import dev.jolm.sandbox.junit.SandboxExtension;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/**
+ * Gives tests a running manager on the shared sandbox, and a fresh {@link Tenant} for each parameter of that type. Tests
+ * run one at a time, so one may restart the manager or move its clock; the next starts with the defaults again.
+ */
+public final class Jolm implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
+    public static final String GLOBAL_NAMESPACE = "olm";
+
+    private static final List<Tenant> tenants = new CopyOnWriteArrayList<>();
+    private static volatile Duration clockOffset = Duration.ZERO;
+    private static Kube managerClient;
+    private static Manager manager;
+    private static boolean customised;
+
+    static {
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(45));
+        Awaitility.setDefaultPollInterval(Duration.ofMillis(40));
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+    }
+
+    public static Sandbox sandbox() {
+        return SandboxExtension.sandbox();
+    }
+
+    /** An administrator's client. */
+    public static Kube kube() {
+        return sandbox().kube();
+    }
+
+    public static Manager manager() {
+        return manager;
+    }
+
+    /** Another namespace, removed after the test. */
+    public static Tenant newTenant() {
+        var tenant = new Tenant();
+        tenants.add(tenant);
+        return tenant;
+    }
+
+    public static ManagerSettings settings() {
+        return new ManagerSettings(GLOBAL_NAMESPACE, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false, Set.of(), new OffsetClock());
+    }
+
+    public static void stop() {
+        if (manager != null) {
+            manager.close();
+            managerClient.close();
+            manager = null;
+        }
+    }
+
+    public static void restart() {
+        restart(settings());
+        customised = false;
+    }
+
+    public static void restart(ManagerSettings settings) {
+        stop();
+        customised = true;
+        kube().apply(Types.NAMESPACE, Types.NAMESPACE.newObject("", GLOBAL_NAMESPACE));
+        managerClient = Kube.connect(sandbox().managerKubeconfig());
+        manager = Manager.start(managerClient, settings);
+        await().until(manager.ready()::isDone);
+    }
+
+    /** Moves the manager's clock on, and restarts it so that what is now due is noticed. */
+    public static void advanceClock(Duration by) {
+        clockOffset = clockOffset.plus(by);
+        restart();
+    }
+
+    /** Returns once the manager has stayed idle for a moment. Use it before asserting that something did not happen. */
+    public static void settle() {
+        await().during(Duration.ofMillis(400)).pollInterval(Duration.ofMillis(5)).until(manager::isIdle);
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        if (manager == null || customised) {
+            restart();
+        }
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        clockOffset = Duration.ZERO;
+        beforeEach(context);
+        List<Tenant> used = List.copyOf(tenants);
+        tenants.clear();
+        used.forEach(Tenant::remove);
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        return parameter.getParameter().getType() == Tenant.class;
+    }
+
+    @Override
+    public Tenant resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        return newTenant();
+    }
+
+    private static final class OffsetClock extends Clock {
+        @Override
+        public Instant instant() {
+            return Instant.now().plus(clockOffset);
+        }
+
+        @Override
+        public ZoneId getZone() {
+            return ZoneOffset.UTC;
+        }
+
+        @Override
+        public Clock withZone(ZoneId zone) {
+            throw new UnsupportedOperationException();
+        }
+    }
+}

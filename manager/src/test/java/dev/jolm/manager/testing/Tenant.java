@@ -1,0 +1,175 @@
+package dev.jolm.manager.testing;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.Selection;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.plan.PermissionRbac;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A test's own namespace, and what an administrator does there. In YAML and names, {@code $NS} stands for its name. */
+public final class Tenant {
+    private static final AtomicInteger COUNT = new AtomicInteger();
+
+    private final String namespace = "t" + COUNT.incrementAndGet();
+    private final Kube kube = Jolm.kube();
+    private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+
+    Tenant() {
+        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", namespace));
+    }
+
+    public String namespace() {
+        return namespace;
+    }
+
+    /** A bundle of the package {@code <namespace>-<name>}, so that no two tests share a package or a CRD. */
+    public TestBundle bundle(String name, String version) {
+        return new TestBundle(namespace, name, version);
+    }
+
+    /** Applies the OperatorGroup {@code group} with these targets; none makes it global. */
+    public Tenant group(String... targets) {
+        ObjectNode group = OperatorGroup.TYPE.newObject(namespace, "group");
+        ObjectNode spec = group.putObject("spec");
+        if (targets.length > 0) {
+            spec.set("targetNamespaces", Json.tree(targets));
+        }
+        apply(group);
+        return this;
+    }
+
+    public Tenant ownNamespaceGroup() {
+        return group(namespace);
+    }
+
+    /** Applies each document, and returns the last. */
+    public KubeObject apply(String yaml) {
+        List<KubeObject> applied = Yaml.read(expand(yaml), "test").stream().map(document -> apply((ObjectNode) document.json())).toList();
+        return applied.get(applied.size() - 1);
+    }
+
+    /** Applies an object as the field manager {@code test}, in this namespace unless it names another. */
+    public KubeObject apply(ObjectNode object) {
+        Gvk gvk = new KubeObject(object).gvk();
+        ApiType type = await().until(() -> kube.discover(gvk.apiVersion()).stream().filter(served -> served.matches(gvk)).findFirst(), Optional::isPresent).orElseThrow();
+        ObjectNode placed = object.deepCopy();
+        if (type.namespaced() && placed.at("/metadata/namespace").isMissingNode()) {
+            placed.withObject("/metadata").put("namespace", namespace);
+        }
+        return kube.apply(type, placed, "test");
+    }
+
+    /** Applies a bundle's CSV with the CRDs, account and RBAC that a plan would make, but with no plan. */
+    public KubeObject applyByHand(TestBundle bundle) {
+        Manifests manifests = bundle.manifests();
+        manifests.others().forEach(object -> apply(object.json()));
+        KubeObject csv = apply(manifests.csv().json());
+        PermissionRbac.render(ClusterServiceVersion.of(csv.json())).forEach(object -> apply(new KubeObject(object).namespace().isEmpty() ? object : OwnerReference.plain(csv).addTo(object)));
+        return csv;
+    }
+
+    public Optional<KubeObject> find(ApiType type, String name) {
+        return kube.get(type, key(type, name));
+    }
+
+    /** Waits for the object to exist. */
+    public KubeObject get(ApiType type, String name) {
+        return await(type.kind() + " " + name).until(() -> find(type, name), Optional::isPresent).orElseThrow();
+    }
+
+    public List<KubeObject> list(ApiType type) {
+        return kube.list(type, Selection.in(namespace));
+    }
+
+    /** Waits until the assertions hold for the object. */
+    public KubeObject eventually(ApiType type, String name, Consumer<KubeObject> assertions) {
+        var last = new AtomicReference<KubeObject>();
+        await().untilAsserted(() -> {
+            last.set(find(type, name).orElseThrow(() -> new AssertionError("there is no " + type.kind() + " " + name + "; " + state())));
+            assertions.accept(last.get());
+        });
+        return last.get();
+    }
+
+    public ClusterServiceVersion awaitCsv(String name, CsvPhase phase) {
+        return awaitCsv(name, phase, "");
+    }
+
+    public ClusterServiceVersion awaitCsv(String name, CsvPhase phase, String reason) {
+        return ClusterServiceVersion.of(eventually(ClusterServiceVersion.TYPE, name, csv -> assertThat(csv.text("/status/phase") + "/" + csv.text("/status/reason") + ": " + csv.text("/status/message")).startsWith(phase + "/" + (reason.isEmpty() ? "" : reason + ":"))).json());
+    }
+
+    public void awaitGone(ApiType type, String name) {
+        await().untilAsserted(() -> assertThat(find(type, name)).as("%s %s", type.kind(), name).isEmpty());
+    }
+
+    /** A merge patch, in YAML. */
+    public KubeObject patch(ApiType type, String name, String yaml) {
+        return kube.patch(type, key(type, name), Yaml.object(expand(yaml)));
+    }
+
+    public void delete(ApiType type, String name) {
+        kube.delete(type, key(type, name));
+    }
+
+    /** The reasons of the events about an object. */
+    public List<String> eventReasons(String name) {
+        return list(Types.EVENT).stream().filter(event -> event.text("/involvedObject/name").equals(name)).map(event -> event.text("/reason")).toList();
+    }
+
+    /** Runs after the test, once the namespace's operators are gone. */
+    public void afterwards(Runnable cleanUp) {
+        cleanUps.push(cleanUp);
+    }
+
+    void remove() {
+        for (ApiType type : List.of(Subscription.TYPE, InstallPlan.TYPE, CatalogSource.TYPE, ClusterServiceVersion.TYPE, OperatorGroup.TYPE)) {
+            list(type).forEach(object -> kube.delete(type, object));
+        }
+        kube.delete(Types.NAMESPACE, Key.cluster(namespace));
+        await().until(() -> kube.list(ClusterServiceVersion.TYPE, Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata()).isEmpty());
+        cleanUps.forEach(Runnable::run);
+    }
+
+    private String state() {
+        return Stream.of(Subscription.TYPE, InstallPlan.TYPE)
+                .flatMap(type -> list(type).stream())
+                .map(object -> object.describe() + " says " + object.json().at("/status/conditions"))
+                .collect(joining("; "));
+    }
+
+    private Key key(ApiType type, String name) {
+        return new Key(type.namespaced() ? namespace : "", expand(name));
+    }
+
+    private String expand(String text) {
+        return text.replace("$NS", namespace);
+    }
+}
