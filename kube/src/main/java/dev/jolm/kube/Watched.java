@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.WatchEvent;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a JSON tree through a fabric8 informer unbound, so that no odd object can stop a watch. */
@@ -65,6 +66,12 @@ final class Watched implements HasMetadata {
     @JsonDeserialize(using = JsonDeserializer.None.class)
     static final class Page extends DefaultKubernetesResourceList<Watched> {
         private static final long serialVersionUID = 1L;
+
+        /** An empty list of metadata has null for its items. */
+        @Override
+        public void setItems(@Nullable List<Watched> items) {
+            super.setItems(items == null ? List.of() : items);
+        }
     }
 
     /** Keeps fabric8 from binding the object of each watch event to its own model. */
