@@ -2,6 +2,10 @@ package dev.jolm.manager;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.group.GroupReconciler;
+import dev.jolm.manager.group.Members;
+import dev.jolm.manager.group.NamespaceLabeller;
+import dev.jolm.manager.rbac.TargetRbacReconciler;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,6 +15,10 @@ final class Reconcilers {
 
     static List<Reconciler> create(Cluster cluster, ManagerSettings settings) {
         List<Reconciler> all = new ArrayList<>();
+        var members = new Members(cluster);
+        all.add(new GroupReconciler(cluster, members));
+        all.add(new NamespaceLabeller(cluster));
+        all.add(new TargetRbacReconciler(cluster, members));
         return all;
     }
 }

@@ -1,0 +1,59 @@
+package dev.jolm.manager.group;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.Membership;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Answers where a CSV stands with its OperatorGroup. A manager has one, shared by its reconcilers. */
+public final class Members {
+    private final Cluster cluster;
+    private final Claims claims;
+    private final TargetRbac rbac;
+
+    public Members(Cluster cluster) {
+        this.cluster = cluster;
+        this.claims = new Claims(cluster);
+        this.rbac = new TargetRbac(cluster);
+    }
+
+    /** Makes the group checks, and claims or gives up the CSV's APIs. A member's APIs are in its group's list. */
+    public Membership check(ClusterServiceVersion csv) {
+        return claims.check(csv);
+    }
+
+    /** What {@link #check} would answer, with nothing claimed. */
+    public Membership peek(ClusterServiceVersion csv) {
+        return claims.peek(csv);
+    }
+
+    /** What a member still lacks of its RBAC in the target namespaces that exist, as a message; empty if nothing. */
+    public Optional<String> missingRbac(ClusterServiceVersion csv, OperatorGroup group) {
+        return rbac.missing(csv, group);
+    }
+
+    /** Wakes the key of each CSV for which {@link #check} or {@link #missingRbac} may answer differently. */
+    public void watch(Triggers triggers) {
+        watchGroups(triggers, UnaryOperator.identity());
+        rbac.watch(triggers, owner -> rbac.csv(owner).map(Resource::key).stream().toList());
+    }
+
+    /** Wakes a key for each CSV that a change of its own or an overlapping group concerns. */
+    public void watchGroups(Triggers triggers, UnaryOperator<Key> keyForCsv) {
+        triggers.on(cluster.groups, (before, after) -> before.generation() != after.generation() || !before.status().equals(after.status()), group -> cluster.csvs.keysIn(group.namespace()).stream().map(keyForCsv).toList());
+        triggers.on(cluster.groups, Claims::differ, group -> claims.contenders(group).stream().map(keyForCsv).toList());
+    }
+
+    public TargetRbac rbac() {
+        return rbac;
+    }
+
+    Claims claims() {
+        return claims;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.jolm.manager.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.group.Targets;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Reads which RBAC objects an operator should have for its target namespaces, and which it has. */
+public final class TargetRbac {
+    private static final int OBJECTS_SHOWN = 3;
+
+    private final Cluster cluster;
+    private final Function<Key, List<ClusterServiceVersion>> csvsByOwnerKey;
+    private final Function<String, List<OperatorGroup>> groupsTargeting;
+    private final Map<Cache<KubeObject>, Function<Key, List<KubeObject>>> byCsv = new LinkedHashMap<>();
+
+    TargetRbac(Cluster cluster) {
+        this.cluster = cluster;
+        this.csvsByOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
+        for (Cache<KubeObject> cache : List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
+            byCsv.put(cache, cache.index(object -> Grant.csvOf(object).stream().toList()));
+        }
+    }
+
+    /** The original CSV that owner labels name. */
+    public Optional<ClusterServiceVersion> csv(Key owner) {
+        return csvsByOwnerKey.apply(owner).stream().filter(csv -> !csv.isCopy()).findFirst();
+    }
+
+    /** Wakes keys for a CSV, named as in owner labels, when its RBAC changes or a target namespace comes or goes. */
+    public void watch(Triggers triggers, Function<Key, List<Key>> keys) {
+        byCsv.keySet().forEach(cache -> triggers.on(cache, object -> Grant.csvOf(object).map(keys).orElse(List.of())));
+        triggers.on(cluster.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), namespace -> groupsTargeting.apply(namespace.name()).stream()
+                .flatMap(group -> cluster.csvs.keysIn(group.namespace()).stream())
+                .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
+                .toList());
+    }
+
+    /** The objects that a member of this group needs, each role before its bindings. */
+    public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
+        List<String> targets = group.status().namespaces().stream().filter(target -> !target.equals(csv.namespace()) && exists(target)).toList();
+        List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
+        return targets.stream().flatMap(target -> grants.stream().flatMap(grant -> named(grant, target, csv).stream())).toList();
+    }
+
+    /** The objects that were derived for a CSV, which may be gone. */
+    public List<KubeObject> existing(Key owner) {
+        Optional<ClusterServiceVersion> csv = csv(owner);
+        List<Grant> grants = csv.map(this::grants).orElse(List.of());
+        return byCsv.values().stream()
+                .flatMap(index -> index.apply(owner).stream())
+                .filter(object -> Grant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object, csv.orElseThrow())))
+                .toList();
+    }
+
+    Optional<String> missing(ClusterServiceVersion csv, OperatorGroup group) {
+        List<String> missing = wanted(csv, group).stream().filter(object -> live(object).isEmpty()).map(Resource::describe).toList();
+        return missing.isEmpty() ? Optional.empty() : Optional.of("waiting for the operator's rights in its target namespaces: " + Text.list(missing, OBJECTS_SHOWN) + "; if this lasts, the CSV's events say why");
+    }
+
+    private List<Grant> grants(ClusterServiceVersion csv) {
+        Key owner = Labels.ownerKey(csv.key());
+        return Grant.of(csv, requireNonNull(byCsv.get(cluster.roles)).apply(owner), requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));
+    }
+
+    /** The source's names, unless someone else has one of them, such as the same operator in another namespace. */
+    private List<KubeObject> named(Grant grant, String target, ClusterServiceVersion csv) {
+        List<KubeObject> plain = grant.in(target, "").stream().map(KubeObject::new).toList();
+        boolean free = plain.stream().flatMap(object -> live(object).stream()).allMatch(live -> Grant.csvOf(live).equals(Optional.of(grant.owner())) && (Grant.isDerived(live) || grant.wasPromotedTo(live, csv)));
+        return free ? plain : grant.in(target, "-" + Hashes.fnv1a(grant.owner().toString())).stream().map(KubeObject::new).toList();
+    }
+
+    private Optional<Resource> live(Resource object) {
+        return cluster.cached(object.gvk(), object.key());
+    }
+
+    private boolean exists(String target) {
+        return target.equals(Targets.ALL) || cluster.namespaces.get(Key.cluster(target)).filter(namespace -> !namespace.isDeleting()).isPresent();
+    }
+}

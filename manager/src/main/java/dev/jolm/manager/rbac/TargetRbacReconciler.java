@@ -1,0 +1,110 @@
+package dev.jolm.manager.rbac;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.group.Members;
+import dev.jolm.manager.group.TargetRbac;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.Membership;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Extends each operator's permissions to its target namespaces, and takes them back. Keys are CSVs as owner labels spell them. */
+public final class TargetRbacReconciler implements Reconciler {
+    private final Cluster cluster;
+    private final Members members;
+    private final TargetRbac rbac;
+
+    public TargetRbacReconciler(Cluster cluster, Members members) {
+        this.cluster = cluster;
+        this.members = members;
+        this.rbac = members.rbac();
+    }
+
+    @Override
+    public String name() {
+        return "target-rbac";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(), csv -> List.of(Labels.ownerKey(csv.key())));
+        members.watchGroups(triggers, Labels::ownerKey);
+        rbac.watch(triggers, List::of);
+        triggers.on(cluster.copies, (before, after) -> false, copy -> {
+            String home = copy.label(Labels.COPIED_FROM).orElse("");
+            return cluster.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal) ? List.of() : List.of(Labels.ownerKey(new Key(home, copy.name())));
+        });
+    }
+
+    @Override
+    public Next reconcile(Key owner) {
+        Optional<ClusterServiceVersion> found = rbac.csv(owner);
+        if (found.isEmpty()) {
+            rbac.existing(owner).forEach(cluster.writer()::delete);
+            return Next.ON_CHANGE;
+        }
+        ClusterServiceVersion csv = found.get();
+        if (csv.isDeleting()) {
+            return Next.ON_CHANGE;
+        }
+        Membership standing = members.peek(csv);
+        if (standing instanceof Membership.Member member) {
+            return extend(csv, member.group());
+        }
+        if (standing instanceof Membership.Refused refused) {
+            rbac.existing(owner).stream().filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv)).forEach(cluster.writer()::delete);
+        }
+        return Next.ON_CHANGE;
+    }
+
+    /** One target that refuses an object keeps neither the other targets waiting nor old rights in place. */
+    private Next extend(ClusterServiceVersion csv, OperatorGroup group) {
+        List<KubeObject> wanted = rbac.wanted(csv, group);
+        Next next = Next.ON_CHANGE;
+        for (KubeObject object : wanted) {
+            try {
+                write(object, csv);
+            } catch (ApiException e) {
+                if (!e.isTransient() && !e.isNotFound()) {
+                    cluster.events().warning(csv, "TargetRBACFailed", "cannot write " + object.describe() + ": " + e.getMessage());
+                }
+                next = Next.BACK_OFF;
+            }
+        }
+        Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
+        rbac.existing(Labels.ownerKey(csv.key())).stream().filter(object -> !kept.contains(object.describe())).forEach(cluster.writer()::delete);
+        return next;
+    }
+
+    /** An object in a target belongs to the CSV's copy there, but does not wait for it. */
+    private void write(KubeObject object, ClusterServiceVersion csv) {
+        cluster.copies.get(object.namespace(), csv.name())
+                .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
+                .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
+        RbacWrites.apply(cluster, object.json());
+    }
+
+    /** A refused operator may still be running, so it keeps its rights wherever its group still points. */
+    private boolean isOutOfReach(Resource object, ClusterServiceVersion csv) {
+        List<OperatorGroup> groups = cluster.groups.in(csv.namespace());
+        return groups.size() == 1 && !groups.get(0).targets(object.namespace());
+    }
+}

@@ -1,0 +1,42 @@
+package dev.jolm.planner.group;
+
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.OperatorGroup;
+import java.util.List;
+import java.util.Optional;
+
+/** The one usable OperatorGroup of a namespace, or why there is none. */
+public sealed interface GroupChoice {
+    /** The reason for a group whose status does not reflect its spec yet. It passes within moments. */
+    String NOT_READY = "OperatorGroupNotReady";
+
+    record Usable(OperatorGroup group) implements GroupChoice {}
+
+    /** The message gives the cause and its remedy. */
+    record Unusable(String reason, String message) implements GroupChoice {}
+
+    /** @param groups all the groups in the namespace */
+    static GroupChoice of(String namespace, List<OperatorGroup> groups) {
+        if (groups.isEmpty()) {
+            return new Unusable(GroupReason.NoOperatorGroup.name(), "no operator group found that is managing this namespace: create one OperatorGroup in namespace " + namespace);
+        }
+        if (groups.size() > 1) {
+            return new Unusable(GroupReason.TooManyOperatorGroups.name(), GroupStatus.tooMany(groups));
+        }
+        return of(groups.get(0));
+    }
+
+    private static GroupChoice of(OperatorGroup group) {
+        Optional<Condition> fault = Targets.fault(group).or(() -> Condition.find(group.status().conditions(), GroupStatus.SERVICE_ACCOUNT));
+        if (fault.isPresent()) {
+            return new Unusable(fault.get().reason(), fault.get().message());
+        }
+        if (!GroupStatus.reflectsSpec(group)) {
+            return new Unusable(NOT_READY, "waiting for the status of " + group.describe());
+        }
+        if (group.status().namespaces().isEmpty()) {
+            return new Unusable(GroupReason.NoTargetNamespaces.name(), "the selector of " + group.describe() + " matches no namespace; label a namespace to match it, or change spec.selector");
+        }
+        return new Usable(group);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.jolm.planner.group;
+
+import dev.jolm.model.Labels;
+import dev.jolm.model.api.OperatorGroup;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Where a CSV stands with the OperatorGroup of its namespace. */
+public sealed interface Membership {
+    /** It may run, with these annotations. */
+    record Member(OperatorGroup group, Map<String, String> annotations) implements Membership {}
+
+    /**
+     * It fails until someone mends the cause.
+     *
+     * @param message the cause and its remedy
+     * @param annotations those that it gets all the same; others stay as they are
+     */
+    record Refused(GroupReason reason, String message, boolean deleteDeployments, Map<String, String> annotations) implements Membership {}
+
+    /** The group is not ready. Nothing new is installed, and what runs is left running. */
+    record Waiting(String reason, String message) implements Membership {}
+
+    /** The annotations of a group's members. With no targets there is none for them, as an empty one means all. */
+    static Map<String, String> annotations(OperatorGroup group) {
+        Map<String, String> annotations = new TreeMap<>();
+        annotations.put(Labels.OPERATOR_GROUP, group.name());
+        annotations.put(Labels.OPERATOR_NAMESPACE, group.namespace());
+        if (!group.status().namespaces().isEmpty()) {
+            annotations.put(Labels.TARGET_NAMESPACES, group.isGlobal() ? "" : String.join(",", new TreeSet<>(group.status().namespaces())));
+        }
+        return annotations;
+    }
+}
