@@ -1,0 +1,34 @@
+package dev.jolm.registry;
+
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.Set;
+
+/** Which network addresses may be dialled. Nothing here asks a name server. */
+public final class Addresses {
+    /** Clouds serve machine credentials on link-local addresses, and on these. */
+    private static final Set<InetAddress> METADATA_SERVICES =
+            Set.of(InetAddresses.forString("fd00:ec2::254"), InetAddresses.forString("100.100.100.200"));
+
+    private Addresses() {}
+
+    /** The address that a host spells out, with or without brackets; empty for a name. */
+    public static Optional<InetAddress> literal(String host) {
+        String bare = host.replaceAll("^\\[|]$", "").replaceFirst("%.*", "");
+        return InetAddresses.isInetAddress(bare) ? Optional.of(InetAddresses.forString(bare)) : Optional.empty();
+    }
+
+    public static boolean isLoopback(String host) {
+        return host.equalsIgnoreCase("localhost")
+                || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
+    }
+
+    /** @throws RegistryException if {@code address}, which {@code host} stands for, must never be dialled */
+    public static void requireDialable(String host, InetAddress address) {
+        if (address.isLinkLocalAddress() || METADATA_SERVICES.contains(address)) {
+            throw new RegistryException(host + " is a link-local or cloud metadata address, which jolm never dials;"
+                    + " use a server with an ordinary address");
+        }
+    }
+}

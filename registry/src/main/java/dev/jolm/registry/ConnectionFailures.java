@@ -1,0 +1,40 @@
+package dev.jolm.registry;
+
+import com.google.common.base.Throwables;
+import dev.jolm.model.Text;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.net.http.HttpConnectTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+
+/** Says why a connection failed, in words that stay the same from one attempt to the next. */
+public final class ConnectionFailures {
+    private static final Pattern FLEETING = Pattern.compile("\\[id: [^]]*]|\\S*/[0-9a-f.:\\[\\]]+:[0-9]+");
+
+    private ConnectionFailures() {}
+
+    public static String describe(Throwable failure) {
+        List<Throwable> chain = Throwables.getCausalChain(failure);
+        Throwable root = chain.get(chain.size() - 1);
+        String words = Objects.toString(root.getMessage(), "");
+        if (root instanceof RegistryException) {
+            return words;
+        }
+        if (chain.stream().anyMatch(e -> e instanceof UnknownHostException || e instanceof UnresolvedAddressException)) {
+            return "no such host";
+        }
+        if (chain.stream().anyMatch(HttpConnectTimeoutException.class::isInstance) || words.contains("timed out")) {
+            return "connection timed out";
+        }
+        if (words.contains("Connection refused")
+                || (words.isEmpty() && chain.stream().anyMatch(ConnectException.class::isInstance))) {
+            return "connection refused";
+        }
+        return words.isEmpty()
+                ? "connection closed"
+                : Text.shorten(Text.oneLine(FLEETING.matcher(words).replaceAll("").strip()), 300);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.jolm.registry.grpc;
+
+import com.google.common.util.concurrent.FutureCallback;
+import com.google.common.util.concurrent.Futures;
+import dev.jolm.model.Text;
+import dev.jolm.registry.ConnectionFailures;
+import io.grpc.ConnectivityState;
+import io.grpc.ManagedChannel;
+import io.grpc.Status;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthGrpc;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+
+/** A connection to a catalog server that mends itself for as long as it is open. Thread-safe. */
+public final class CatalogClient implements AutoCloseable {
+    private static final Duration RETRY_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration GREETING_TIMEOUT = Duration.ofSeconds(20);
+
+    /** The states of a gRPC connection, as a CatalogSource's status spells them. */
+    public enum Connectivity {
+        IDLE,
+        CONNECTING,
+        READY,
+        TRANSIENT_FAILURE,
+        SHUTDOWN
+    }
+
+    /**
+     * How the connection stands.
+     *
+     * @param error why the last attempt failed, with a remedy; empty while ready and before the first failure
+     * @param connections how often it has become ready; the server may have new content each time
+     */
+    public record State(Connectivity connectivity, String error, int connections) {
+        public boolean ready() {
+            return connectivity == Connectivity.READY;
+        }
+    }
+
+    private final String address;
+    private final ManagedChannel channel;
+    private final Runnable onStateChange;
+    private final Duration greetingTimeout;
+    private final ScheduledFuture<?> retries;
+
+    // Changed only on the event loop.
+    private volatile State state = new State(Connectivity.CONNECTING, "", 0);
+    private long connectingSince = System.nanoTime();
+
+    CatalogClient(String address, Runnable onStateChange, Map<String, String> environment, Duration greetingTimeout) {
+        this.address = address;
+        this.onStateChange = onStateChange;
+        this.greetingTimeout = greetingTimeout;
+        this.channel = Channels.open(address, environment);
+        long interval = RETRY_INTERVAL.toMillis();
+        this.retries = Channels.EVENT_LOOP.scheduleWithFixedDelay(this::retry, interval, interval, TimeUnit.MILLISECONDS);
+        Channels.EVENT_LOOP.execute(this::observe);
+    }
+
+    /**
+     * Starts connecting and returns at once.
+     *
+     * @param onStateChange runs after each change of {@link #state()}; it must not block
+     * @throws RegistryException if the address is not {@code HOST:PORT}, or is one that is never dialled
+     */
+    public static CatalogClient connect(String address, Runnable onStateChange) {
+        return new CatalogClient(address, onStateChange, System.getenv(), GREETING_TIMEOUT);
+    }
+
+    public State state() {
+        State seen = state;
+        return channel.isShutdown() ? new State(Connectivity.SHUTDOWN, "", seen.connections) : seen;
+    }
+
+    @Override
+    public void close() {
+        retries.cancel(false);
+        channel.shutdownNow();
+    }
+
+    private void observe() {
+        ConnectivityState now = channel.getState(/* requestConnection= */ true);
+        switch (now) {
+            case SHUTDOWN -> {
+                return;
+            }
+            case READY -> publish(new State(Connectivity.READY, "", state.connections + 1));
+            case TRANSIENT_FAILURE -> learnError();
+            case IDLE, CONNECTING -> {
+                connectingSince = System.nanoTime();
+                if (state.ready()) {
+                    publish(new State(Connectivity.CONNECTING, "", state.connections));
+                }
+            }
+        }
+        channel.notifyWhenStateChanged(now, () -> Channels.EVENT_LOOP.execute(this::observe));
+    }
+
+    /** gRPC's own back-off grows to two minutes, and it waits for ever for a server that accepts and says nothing. */
+    private void retry() {
+        ConnectivityState now = channel.getState(/* requestConnection= */ true);
+        boolean waitedLong = System.nanoTime() - connectingSince > greetingTimeout.toNanos();
+        if (now == ConnectivityState.CONNECTING && waitedLong) {
+            fail("it does not answer");
+            channel.enterIdle();
+        } else if (now == ConnectivityState.TRANSIENT_FAILURE && waitedLong) {
+            // This state hides the attempts behind it, one of which may hang.
+            channel.enterIdle();
+        } else if (now == ConnectivityState.TRANSIENT_FAILURE) {
+            channel.resetConnectBackoff();
+        }
+    }
+
+    /** A channel tells why it is down only to a call, which it then fails at once. */
+    private void learnError() {
+        var call = HealthGrpc.newFutureStub(channel)
+                .withDeadlineAfter(greetingTimeout)
+                .check(HealthCheckRequest.getDefaultInstance());
+        var callback = new FutureCallback<Object>() {
+            @Override
+            public void onSuccess(Object recovered) {}
+
+            @Override
+            public void onFailure(Throwable failure) {
+                if (channel.getState(false) == ConnectivityState.TRANSIENT_FAILURE) {
+                    fail(describe(Status.fromThrowable(failure)));
+                }
+            }
+        };
+        Futures.addCallback(call, callback, Channels.EVENT_LOOP);
+    }
+
+    static String describe(Status status) {
+        Throwable cause = status.getCause();
+        return cause == null
+                ? Text.shorten(Text.oneLine(Objects.toString(status.getDescription(), status.getCode().name())), 300)
+                : ConnectionFailures.describe(cause);
+    }
+
+    private void fail(String cause) {
+        String error = "cannot connect to " + address + ": " + cause
+                + "; check that a catalog server listens there and speaks gRPC without TLS";
+        publish(new State(Connectivity.TRANSIENT_FAILURE, error, state.connections));
+    }
+
+    private void publish(State next) {
+        if (!next.equals(state)) {
+            state = next;
+            onStateChange.run();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.jolm.registry.grpc;
+
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Text;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The questions that the API can ask of a catalog. What is absent is a {@code NOT_FOUND} status. */
+final class CatalogQueries {
+    private final Catalog catalog;
+
+    CatalogQueries(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    Collection<String> packageNames() {
+        return catalog.packages().keySet();
+    }
+
+    CatalogPackage find(String packageName) {
+        return catalog.find(packageName).orElseThrow(() -> absent("the catalog has no package \"" + packageName + "\""));
+    }
+
+    List<Listing> all() {
+        return catalog.packages().values().stream()
+                .flatMap(owner -> owner.channels().values().stream().flatMap(channel -> listings(owner, channel)))
+                .toList();
+    }
+
+    Listing head(String packageName, String channelName) {
+        CatalogPackage owner = find(packageName);
+        return head(owner, channel(owner, channelName));
+    }
+
+    Listing entry(String packageName, String channelName, String bundleName) {
+        CatalogPackage owner = find(packageName);
+        Channel channel = channel(owner, channelName);
+        return channel.entry(bundleName)
+                .map(entry -> new Listing(owner, channel, entry))
+                .orElseThrow(() -> absent(
+                        "channel " + channelName + " of package " + packageName + " has no bundle \"" + bundleName + "\""));
+    }
+
+    /** Of the entries of one channel that replace or skip a bundle, the nearest to the head. */
+    Listing successor(String packageName, String channelName, String bundleName) {
+        CatalogPackage owner = find(packageName);
+        Channel channel = channel(owner, channelName);
+        Stream<Listing> headFirst = channel.chain().stream().map(entry -> new Listing(owner, channel, entry));
+        return Stream.concat(headFirst, listings(owner, channel))
+                .filter(listing -> listing.supersedes(bundleName))
+                .findFirst()
+                .orElseThrow(() -> absent("nothing in channel " + channelName + " of package " + packageName
+                        + " replaces or skips \"" + bundleName + "\""));
+    }
+
+    List<Listing> successors(String bundleName) {
+        return some(
+                all().stream().filter(listing -> listing.supersedes(bundleName)),
+                "nothing in the catalog replaces or skips \"" + bundleName + "\"");
+    }
+
+    List<Listing> providers(Gvk api) {
+        return some(all().stream().filter(listing -> listing.provides(api)), "no bundle provides " + api);
+    }
+
+    List<Listing> providingHeads(Gvk api) {
+        Stream<Listing> heads = catalog.packages().values().stream()
+                .flatMap(owner -> owner.channels().values().stream().map(channel -> head(owner, channel)));
+        return some(heads.filter(listing -> listing.provides(api)), "no channel's head provides " + api);
+    }
+
+    Listing defaultProvider(Gvk api) {
+        return catalog.packages().values().stream()
+                .flatMap(owner -> owner.channel(owner.defaultChannel()).map(channel -> head(owner, channel)).stream())
+                .filter(listing -> listing.provides(api))
+                .findFirst()
+                .orElseThrow(() -> absent("no default channel's head provides " + api));
+    }
+
+    private static Channel channel(CatalogPackage owner, String name) {
+        return owner.channel(name)
+                .orElseThrow(() -> absent("package " + owner.name() + " has no channel \"" + name + "\"; it has "
+                        + Text.list(owner.channels().keySet(), 10)));
+    }
+
+    private static Listing head(CatalogPackage owner, Channel channel) {
+        return new Listing(owner, channel, channel.head());
+    }
+
+    private static Stream<Listing> listings(CatalogPackage owner, Channel channel) {
+        return channel.entries().stream().map(entry -> new Listing(owner, channel, entry));
+    }
+
+    private static List<Listing> some(Stream<Listing> found, String otherwise) {
+        List<Listing> listings = found.toList();
+        if (listings.isEmpty()) {
+            throw absent(otherwise);
+        }
+        return listings;
+    }
+
+    private static StatusRuntimeException absent(String what) {
+        return Status.NOT_FOUND.withDescription(Text.shorten(what, 1000)).asRuntimeException();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.registry.ConnectionFailures;
+import dev.jolm.registry.RegistryException;
+import io.grpc.BindableService;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.Server;
+import io.grpc.ServerInterceptors;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Serves one catalog over plain HTTP/2, with health and reflection. */
+public final class CatalogServer implements AutoCloseable {
+    private static final long CLOSE_SECONDS = 5;
+
+    private final Server server;
+    private final String address;
+
+    private CatalogServer(Server server, InetAddress host) {
+        this.server = server;
+        this.address = HostAndPort.fromParts(InetAddresses.toAddrString(host), server.getPort()).toString();
+    }
+
+    /** Serves a catalog that has no objects of custom schemas. Port 0 stands for any free one. */
+    public static CatalogServer start(Catalog catalog, InetSocketAddress address) {
+        return start(catalog, List::of, address);
+    }
+
+    /**
+     * Starts listening.
+     *
+     * @param customObjects the catalog's objects of other schemas than OLM's own
+     * @throws RegistryException if the address is taken or not of this machine
+     */
+    public static CatalogServer start(
+            Catalog catalog, Supplier<List<ObjectNode>> customObjects, InetSocketAddress address) {
+        var custom = new CustomSchemaService(customObjects);
+        try {
+            Server server = NettyServerBuilder.forAddress(address, InsecureServerCredentials.create())
+                    .addService(new RegistryService(catalog))
+                    .addService(ServerInterceptors.intercept(custom, custom))
+                    .addService(new HealthService())
+                    .addService(ProtoReflectionServiceV1.newInstance())
+                    .addService(olderReflection())
+                    .build()
+                    .start();
+            return new CatalogServer(server, address.getAddress());
+        } catch (IOException e) {
+            throw new RegistryException(
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
+                            + ConnectionFailures.describe(e) + "; choose another port or address",
+                    e);
+        }
+    }
+
+    @SuppressWarnings("deprecation") // grpcurl before 1.9 knows only v1alpha
+    private static BindableService olderReflection() {
+        return io.grpc.protobuf.services.ProtoReflectionService.newInstance();
+    }
+
+    /** Where it listens, as {@code HOST:PORT}: the form of a CatalogSource's {@code spec.address}. */
+    public String address() {
+        return address;
+    }
+
+    public int port() {
+        return HostAndPort.fromString(address).getPort();
+    }
+
+    public void awaitClose() throws InterruptedException {
+        server.awaitTermination();
+    }
+
+    /** Cuts off calls in progress. The port is free when this returns. */
+    @Override
+    public void close() {
+        try {
+            server.shutdownNow().awaitTermination(CLOSE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import java.util.List;
+
+/** Makes up a CSV that consoles can show from {@code olm.csv.metadata}. It has no deployments and is never installed. */
+final class DisplayCsv {
+    private DisplayCsv() {}
+
+    static ObjectNode of(Listing listing, ObjectNode csvMetadata, List<CsvSpec.RelatedImage> relatedImages) {
+        Gvk type = ClusterServiceVersion.TYPE.gvk();
+        ObjectNode csv = Json.object().put("apiVersion", type.apiVersion()).put("kind", type.kind());
+        ObjectNode metadata = csv.putObject("metadata").put("name", listing.bundle().name());
+        ObjectNode spec = csv.putObject("spec");
+        csvMetadata.forEachEntry((field, value) -> {
+            switch (field) {
+                case "annotations", "labels" -> metadata.set(field, value);
+                case "crdDescriptions" -> spec.set("customresourcedefinitions", value);
+                case "apiServiceDefinitions" -> spec.set("apiservicedefinitions", value);
+                default -> spec.set(field, value);
+            }
+        });
+        spec.put("version", listing.bundle().version().toString());
+        spec.putObject("install").put("strategy", "deployment").putObject("spec").putArray("deployments");
+        if (!relatedImages.isEmpty()) {
+            spec.set("relatedImages", Json.tree(relatedImages));
+        }
+        CatalogPackage.Display display = listing.owner().display().get();
+        if (display.icon() != null) {
+            spec.putArray("icon").add(Json.tree(display.icon()));
+        }
+        if (Json.text(spec.path("description")).isEmpty() && !display.description().isEmpty()) {
+            spec.put("description", display.description());
+        }
+        return csv;
+    }
+}

@@ -1,0 +1,86 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.registry.grpc.wire.Wire;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Gathers a listed bundle's properties from the several places where servers of different ages put them. */
+final class ListedProperties {
+    private ListedProperties() {}
+
+    /** @throws InputException if a value is malformed */
+    static List<Property> of(Wire.Bundle bundle) {
+        List<Property> properties = new ArrayList<>();
+        for (Wire.Property listed : bundle.getPropertiesList()) {
+            if (!Set.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(listed.getType())) {
+                properties.add(new Property(listed.getType(), value("property", listed.getType(), listed.getValue())));
+            }
+        }
+        if (bundle.getPropertiesCount() == 0) {
+            bundle.getProvidedApisList().forEach(api -> properties.add(Property.provides(gvk(api))));
+        }
+        // Newer servers give each requirement both as a property and as a dependency.
+        Set<Property> known = new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
+        requirements(bundle).filter(known::add).forEach(properties::add);
+        if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
+            properties.add(Property.ofPackage(bundle.getPackageName(), bundle.getVersion()));
+        }
+        return List.copyOf(properties);
+    }
+
+    private static Stream<Property> requirements(Wire.Bundle bundle) {
+        return bundle.getDependenciesCount() == 0
+                ? bundle.getRequiredApisList().stream().map(api -> Property.requires(gvk(api)))
+                : bundle.getDependenciesList().stream().flatMap(dependency -> requirement(dependency).stream());
+    }
+
+    private static Optional<Property> requirement(Wire.Dependency dependency) {
+        String type = dependency.getType();
+        if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT).contains(type)) {
+            return Optional.empty();
+        }
+        var given = new Property(type, value("dependency", type, dependency.getValue()));
+        if (!given.value().isObject()) {
+            throw new InputException("the value of its dependency " + type + " must be a JSON object");
+        }
+        return Optional.of(
+                switch (type) {
+                    case Property.GVK -> Property.requires(given.gvk());
+                    case Property.PACKAGE -> Property.requiresPackage(given.text("packageName"), given.text("version"));
+                    case Property.LABEL -> new Property(Property.LABEL_REQUIRED, given.value());
+                    default -> given;
+                });
+    }
+
+    /** A requirement without the fields that mean nothing, so that two spellings of it are equal. */
+    private static Property essence(Property property) {
+        return switch (property.type()) {
+            case Property.GVK_REQUIRED -> Property.requires(property.gvk());
+            case Property.PACKAGE_REQUIRED ->
+                Property.requiresPackage(property.text("packageName"), property.text("versionRange"));
+            default -> property;
+        };
+    }
+
+    private static JsonNode value(String what, String type, String json) {
+        try {
+            return json.isBlank() ? NullNode.getInstance() : Json.parse(json);
+        } catch (InputException e) {
+            throw new InputException("the value of its " + what + " " + type + " is " + e.getMessage(), e);
+        }
+    }
+
+    private static Gvk gvk(Wire.GroupVersionKind api) {
+        return new Gvk(api.getGroup(), api.getVersion(), api.getKind());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.registry.grpc.wire.Wire;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Spells the parts of a catalog as messages of the API. */
+final class Messages {
+    private Messages() {}
+
+    static Wire.Package of(CatalogPackage found) {
+        var message = Wire.Package.newBuilder().setName(found.name()).setDefaultChannelName(found.defaultChannel());
+        deprecation(found.deprecation()).ifPresent(message::setDeprecation);
+        for (Channel channel : found.channels().values()) {
+            var summary = Wire.Channel.newBuilder().setName(channel.name()).setCsvName(channel.head().name());
+            deprecation(channel.deprecation()).ifPresent(summary::setDeprecation);
+            message.addChannels(summary);
+        }
+        return message.build();
+    }
+
+    /** As {@code ListBundles} gives it: with its edges, and with manifests only if there is no image to take them from. */
+    static Wire.Bundle listed(Listing listing) {
+        Wire.Bundle.Builder message = summary(listing)
+                .setReplaces(listing.entry().replaces())
+                .addAllSkips(listing.entry().skips());
+        if (listing.bundle().image().isEmpty()) {
+            addManifests(message, listing);
+        }
+        return message.build();
+    }
+
+    /** As the calls for one bundle give it: with manifests and without edges. */
+    static Wire.Bundle single(Listing listing) {
+        Wire.Bundle.Builder message = summary(listing);
+        addManifests(message, listing);
+        return message.build();
+    }
+
+    /** The entry with what it replaces, then once more for each other bundle that it skips and the filter admits. */
+    static Stream<Wire.ChannelEntry> edges(Listing listing, Predicate<String> skipped) {
+        return Stream.concat(Stream.of(listing.entry().replaces()), listing.entry().skips().stream().filter(skipped))
+                .distinct()
+                .map(older -> Wire.ChannelEntry.newBuilder()
+                        .setPackageName(listing.owner().name())
+                        .setChannelName(listing.channel().name())
+                        .setBundleName(listing.entry().name())
+                        .setReplaces(older)
+                        .build());
+    }
+
+    private static Wire.Bundle.Builder summary(Listing listing) {
+        Bundle bundle = listing.bundle();
+        var message = Wire.Bundle.newBuilder()
+                .setCsvName(bundle.name())
+                .setPackageName(bundle.packageName())
+                .setChannelName(listing.channel().name())
+                .setBundlePath(bundle.image())
+                .setVersion(bundle.version().toString())
+                .setSkipRange(listing.entry().skipRange());
+        deprecation(bundle.deprecation()).ifPresent(message::setDeprecation);
+        bundle.properties().forEach(property -> add(message, property));
+        return message;
+    }
+
+    private static void add(Wire.Bundle.Builder message, Property property) {
+        message.addPropertiesBuilder().setType(property.type()).setValue(property.value().toString());
+        switch (property.type()) {
+            case Property.GVK -> message.addProvidedApis(api(property.gvk()));
+            case Property.GVK_REQUIRED -> {
+                message.addRequiredApis(api(property.gvk()));
+                message.addDependenciesBuilder()
+                        .setType(Property.GVK)
+                        .setValue(Property.provides(property.gvk()).value().toString());
+            }
+            case Property.PACKAGE_REQUIRED -> {
+                Property older = Property.ofPackage(property.text("packageName"), property.text("versionRange"));
+                message.addDependenciesBuilder().setType(older.type()).setValue(older.value().toString());
+            }
+            default -> {}
+        }
+    }
+
+    private static void addManifests(Wire.Bundle.Builder message, Listing listing) {
+        Bundle.Details details = listing.bundle().details().get();
+        for (ObjectNode object : details.objects()) {
+            String json = object.toString();
+            message.addObject(json);
+            if (message.getCsvJson().isEmpty() && new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind())) {
+                message.setCsvJson(json);
+            }
+        }
+        ObjectNode metadata = details.csvMetadata();
+        if (message.getCsvJson().isEmpty() && metadata != null) {
+            message.setCsvJson(DisplayCsv.of(listing, metadata, details.relatedImages()).toString());
+            if (message.getObjectCount() == 0) {
+                message.addObject(message.getCsvJson());
+            }
+        }
+    }
+
+    private static Wire.GroupVersionKind api(Gvk api) {
+        return Wire.GroupVersionKind.newBuilder()
+                .setGroup(api.group())
+                .setVersion(api.version())
+                .setKind(api.kind())
+                .build();
+    }
+
+    private static Optional<Wire.Deprecation> deprecation(String notice) {
+        return notice.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Wire.Deprecation.newBuilder().setMessage(notice).build());
+    }
+}
