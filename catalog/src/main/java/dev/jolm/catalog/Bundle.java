@@ -26,6 +26,15 @@ public record Bundle(
         String deprecation,
         Supplier<Details> details) {
 
+    /** What tells apart several builds of one version; empty for most bundles. */
+    public String release() {
+        return properties(Property.PACKAGE).stream().map(own -> own.text("release")).findFirst().orElse("");
+    }
+
+    public List<Property> properties(String type) {
+        return properties.stream().filter(property -> property.type().equals(type)).toList();
+    }
+
     /**
      * The bulky parts of a bundle.
      *

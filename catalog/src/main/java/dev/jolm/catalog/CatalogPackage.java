@@ -1,6 +1,7 @@
 package dev.jolm.catalog;
 
 import dev.jolm.model.api.Icon;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -21,8 +22,12 @@ public record CatalogPackage(
         Supplier<Display> display) {
 
     /** What people see of a package. */
-    public record Display(String description, @Nullable Icon icon) {
+    public record Display(String description, @Nullable Icon icon, List<Property> properties) {
         public static final Display NONE = new Display("", null);
+
+        public Display(String description, @Nullable Icon icon) {
+            this(description, icon, List.of());
+        }
     }
 
     public Optional<Channel> channel(String channelName) {

@@ -15,7 +15,10 @@ import java.util.Set;
  *
  * @param deprecation the catalog's deprecation notice; empty if there is none
  */
-public record Channel(String name, List<Entry> entries, String deprecation) {
+public record Channel(String name, List<Entry> entries, String deprecation, List<Property> properties) {
+    public Channel(String name, List<Entry> entries, String deprecation) {
+        this(name, entries, deprecation, List.of());
+    }
 
     /** A bundle's place in this channel. Absent edges are empty. */
     public record Entry(String name, String replaces, List<String> skips, String skipRange) {}
@@ -67,7 +70,8 @@ public record Channel(String name, List<Entry> entries, String deprecation) {
         return walked.stream().filter(entry -> !skipped.contains(entry.name)).toList();
     }
 
-    private Set<String> skipped() {
+    /** The names that some entry skips. */
+    public Set<String> skipped() {
         Set<String> names = new HashSet<>();
         entries.forEach(entry -> names.addAll(entry.skips));
         return names;

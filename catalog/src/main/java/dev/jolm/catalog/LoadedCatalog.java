@@ -1,0 +1,28 @@
+package dev.jolm.catalog;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * What could be read, and what was wrong. Callers decide whether errors are fatal.
+ *
+ * @param catalog the usable packages
+ * @param customBlobs the objects of schemas that OLM does not define
+ */
+public record LoadedCatalog(Catalog catalog, List<Problem> problems, List<CustomBlob> customBlobs) {
+    public LoadedCatalog(Catalog catalog, List<Problem> problems) {
+        this(catalog, problems, List.of());
+    }
+
+    /**
+     * An object of a file-based catalog that is kept and otherwise ignored.
+     *
+     * @param packageName empty if it names none
+     */
+    public record CustomBlob(String schema, String packageName, Supplier<ObjectNode> content) {}
+
+    public List<Problem> errors() {
+        return problems.stream().filter(Problem::isError).toList();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.jolm.catalog;
+
+import dev.jolm.model.InputException;
+import dev.jolm.model.Location;
+import java.util.Comparator;
+
+/**
+ * Something wrong with a catalog or with what it is built from.
+ *
+ * @param packageName empty if it concerns no one package
+ * @param message says what is wrong and what to do; it may hold text from the catalog
+ */
+public record Problem(Level level, Location location, String packageName, String message) {
+    /** By file, then line. */
+    public static final Comparator<Problem> ORDER = Comparator.comparing((Problem problem) -> problem.location.file())
+            .thenComparingInt(problem -> problem.location.line())
+            .thenComparing(Problem::message);
+
+    /** An error means that something cannot be used; a warning, that it is used but may surprise. */
+    public enum Level {
+        ERROR,
+        WARNING
+    }
+
+    public static Problem error(Location location, String packageName, String message) {
+        return new Problem(Level.ERROR, location, packageName, message);
+    }
+
+    /** The error that {@code cause} tells of, at {@code fallback} unless it knows its own place. */
+    public static Problem error(Location fallback, String packageName, InputException cause) {
+        String problem = cause.problem();
+        String repeated = fallback.file() + ": ";
+        return error(
+                cause.location().orElse(fallback),
+                packageName,
+                problem.startsWith(repeated) ? problem.substring(repeated.length()) : problem);
+    }
+
+    public static Problem warning(Location location, String packageName, String message) {
+        return new Problem(Level.WARNING, location, packageName, message);
+    }
+
+    public boolean isError() {
+        return level == Level.ERROR;
+    }
+
+    @Override
+    public String toString() {
+        return location + ": " + (packageName.isEmpty() ? "" : "package " + packageName + ": ") + message;
+    }
+}

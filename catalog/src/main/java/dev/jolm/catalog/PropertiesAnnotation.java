@@ -1,0 +1,53 @@
+package dev.jolm.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import java.util.List;
+
+/** The value of the annotation in which an installed CSV keeps its bundle's properties. */
+public final class PropertiesAnnotation {
+    private PropertiesAnnotation() {}
+
+    public static String write(List<Property> properties) {
+        ObjectNode value = Json.object();
+        properties.forEach(property -> value.withArrayProperty("properties")
+                .addObject()
+                .put("type", property.type())
+                .set("value", property.value()));
+        return value.toString();
+    }
+
+    /**
+     * The properties, each once.
+     *
+     * @throws InputException if the text is malformed
+     */
+    public static List<Property> read(String text) {
+        JsonNode value;
+        try {
+            value = Json.parse(text);
+        } catch (InputException e) {
+            throw malformed("is " + e.getMessage());
+        }
+        JsonNode list = value.path("properties");
+        if (!value.isObject() || (value.hasNonNull("properties") && !list.isArray())) {
+            throw malformed("must be an object with a list named properties");
+        }
+        return Json.items(list).map(PropertiesAnnotation::property).distinct().toList();
+    }
+
+    private static Property property(JsonNode item) {
+        if (!item.path("type").isTextual()) {
+            throw malformed("has a property without a type");
+        }
+        return new Property(item.path("type").asText(), item.has("value") ? item.path("value") : NullNode.getInstance());
+    }
+
+    private static InputException malformed(String problem) {
+        return new InputException("annotation " + Labels.PROPERTIES + " " + problem + "; correct or remove it");
+    }
+}

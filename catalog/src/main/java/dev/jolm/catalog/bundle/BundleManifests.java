@@ -1,0 +1,84 @@
+package dev.jolm.catalog.bundle;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads the objects that a registry+v1 bundle installs. */
+public final class BundleManifests {
+    private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
+    private static final Pattern PROSE_NAME = Pattern.compile("(?i).*\\.(md|adoc|rst|html)");
+    private static final Pattern KIND_FIELD = Pattern.compile("(?m)^kind *:|\"kind\" *:");
+    private static final int SNIFFED_BYTES = 1 << 20;
+
+    private BundleManifests() {}
+
+    /**
+     * Every document of every manifest file, by file name.
+     *
+     * @param displayName what messages call {@code bundleRoot}
+     * @throws InputException if a manifest cannot be parsed, or there is not exactly one CSV
+     */
+    public static Manifests read(Path bundleRoot, String displayName) {
+        var root = new NamedPath(bundleRoot, displayName);
+        return Manifests.of(objects(read(root, BundleMetadata.manifestsFolder(root))), displayName);
+    }
+
+    static List<Field> read(NamedPath root, String folderName) {
+        NamedPath folder = root.resolve(folderName);
+        if (!folder.isFolder()) {
+            throw new InputException(
+                    root.location(), "has no folder " + folderName + "; a bundle keeps its ClusterServiceVersion there");
+        }
+        return folder.confinedTo(root).visibleFiles().stream()
+                .flatMap(file -> inFile(file.confinedTo(root)).stream())
+                .filter(BundleManifests::isManifest)
+                .toList();
+    }
+
+    /** The documents of a file, with lists flattened; none if the file is plainly something else, such as a README. */
+    public static List<Field> inFile(NamedPath file) {
+        if (!file.isFile() || PROSE_NAME.matcher(file.fileName()).matches()) {
+            return List.of();
+        }
+        try {
+            return file.documents().stream().map(Field::of).flatMap(BundleManifests::flatten).toList();
+        } catch (InputException e) {
+            if (MANIFEST_NAME.matcher(file.fileName()).matches()
+                    || KIND_FIELD.matcher(new String(file.bytes(SNIFFED_BYTES), UTF_8)).find()) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    /** The kind of a manifest; empty for any other document. */
+    public static String kind(Field document) {
+        return Json.text(document.json().path("kind"));
+    }
+
+    /** Tool settings such as a kustomization have a kind too, but nothing installs them. */
+    public static boolean isManifest(Field document) {
+        return !kind(document).isEmpty()
+                && !Json.text(document.json().path("apiVersion")).startsWith("kustomize.config.k8s.io/");
+    }
+
+    static List<ObjectNode> objects(List<Field> manifests) {
+        return manifests.stream().map(manifest -> (ObjectNode) manifest.json()).toList();
+    }
+
+    private static Stream<Field> flatten(Field document) {
+        boolean isList = kind(document).equals("List")
+                || (kind(document).endsWith("List") && document.json().path("items").isArray());
+        return isList ? document.get("items").items().stream().flatMap(BundleManifests::flatten) : Stream.of(document);
+    }
+}

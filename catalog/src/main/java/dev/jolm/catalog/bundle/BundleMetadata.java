@@ -1,0 +1,91 @@
+package dev.jolm.catalog.bundle;
+
+import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.InputException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The content of a bundle's {@code metadata} folder. Files count by their top-level keys, whatever their names. */
+public final class BundleMetadata {
+    private static final String PREFIX = "operators.operatorframework.io.bundle.";
+    private static final String MEDIA_TYPE = "registry+v1";
+    private static final String MANIFESTS = "manifests";
+
+    private final Field annotations;
+    private final List<Field> documents;
+
+    private BundleMetadata(Field annotations, List<Field> documents) {
+        this.annotations = annotations;
+        this.documents = documents;
+    }
+
+    /** @throws InputException if a file cannot be parsed, or none has the annotations */
+    public static BundleMetadata read(NamedPath root) {
+        NamedPath folder = root.resolve("metadata");
+        List<NamedPath> files = folder.isFolder() ? folder.confinedTo(root).visibleFiles() : List.of();
+        List<Field> documents = files.stream()
+                .flatMap(file -> BundleManifests.inFile(file.confinedTo(root)).stream())
+                .toList();
+        Field annotations = first(documents, "annotations")
+                .orElseThrow(() -> new InputException(
+                        root.location(),
+                        "has no metadata/annotations.yaml with a mapping named annotations; add one that sets " + PREFIX
+                                + "package.v1"));
+        return new BundleMetadata(annotations, documents);
+    }
+
+    /** An install needs nothing else from the metadata, so it reads no other file. */
+    static String manifestsFolder(NamedPath root) {
+        NamedPath file = root.resolve("metadata/annotations.yaml");
+        List<Field> documents = file.isFile() ? BundleManifests.inFile(file.confinedTo(root)) : List.of();
+        return first(documents, "annotations")
+                .map(annotations -> new BundleMetadata(annotations, documents).manifestsFolderIn(root))
+                .orElse(MANIFESTS);
+    }
+
+    /** Published bundles often name the folder as it was called where they were built, so a wrong name is passed over. */
+    String manifestsFolderIn(NamedPath root) {
+        Field mediaType = annotation("mediatype.v1");
+        if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
+            throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");
+        }
+        String named = annotation("manifests.v1").text().replaceAll("^/+|/+$", "");
+        boolean usable = named.matches("[\\w./-]+") && !named.contains("..") && root.resolve(named).isFolder();
+        return usable ? named : MANIFESTS;
+    }
+
+    public String packageName() {
+        Field name = annotation("package.v1");
+        if (name.spelling().isBlank()) {
+            throw name.error("is missing or empty; set it to the name of the package");
+        }
+        return name.spelling().strip();
+    }
+
+    List<String> channels() {
+        return Arrays.stream(annotation("channels.v1").spelling().split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    String defaultChannel() {
+        return annotation("channel.default.v1").spelling().strip();
+    }
+
+    /** The items of {@code dependencies} or {@code properties}. */
+    public List<Field> list(String key) {
+        return first(documents, key).map(Field::items).orElse(List.of());
+    }
+
+    private Field annotation(String suffix) {
+        return annotations.get(PREFIX + suffix);
+    }
+
+    private static Optional<Field> first(List<Field> documents, String key) {
+        return documents.stream().filter(document -> document.has(key)).findFirst().map(document -> document.get(key));
+    }
+}

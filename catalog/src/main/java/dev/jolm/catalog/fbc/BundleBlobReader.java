@@ -1,0 +1,161 @@
+package dev.jolm.catalog.fbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.model.yaml.Document;
+import dev.jolm.model.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads {@code olm.bundle} objects, and moves their bulky parts to disk. Thread-safe. */
+final class BundleBlobReader {
+    private static final Set<String> REQUIREMENTS =
+            Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
+
+    private final Spool spool;
+    // The releases of an operator repeat the same APIs, so that one copy of each property serves them all.
+    private final Map<Property, Property> shared = new ConcurrentHashMap<>();
+
+    BundleBlobReader(Spool spool) {
+        this.spool = spool;
+    }
+
+    Bundle read(Field blob, Remarks remarks) {
+        List<Property> properties = new ArrayList<>();
+        List<ObjectNode> objects = new ArrayList<>();
+        List<Field> csvMetadata = new ArrayList<>();
+        for (Field item : blob.get("properties").items()) {
+            switch (PropertyReader.verbatim(item).type()) {
+                case Property.BUNDLE_OBJECT -> objects.addAll(objects(item.get("value").get("data")));
+                case Property.CSV_METADATA -> csvMetadata.add(item.get("value"));
+                default -> properties.add(shared.computeIfAbsent(property(item, remarks), first -> first));
+            }
+        }
+        String image = image(blob.get("image"));
+        if (image.isEmpty() && objects.isEmpty()) {
+            throw blob.get("image").error("is missing; name the bundle image, or add olm.bundle.object properties");
+        }
+        var details = new Bundle.Details(objects, csvMetadata(csvMetadata), relatedImages(blob));
+        return new Bundle(
+                blob.get("name").requiredText(),
+                blob.get("package").requiredText(),
+                version(blob, properties),
+                image,
+                List.copyOf(properties),
+                needs(csvMetadata, objects),
+                "",
+                spool.put(details));
+    }
+
+    private static Property property(Field item, Remarks remarks) {
+        try {
+            return PropertyReader.read(item, remarks);
+        } catch (InputException e) {
+            Property verbatim = PropertyReader.verbatim(item);
+            if (!REQUIREMENTS.contains(verbatim.type())) {
+                throw e;
+            }
+            remarks.error(item.location(), e);
+            return verbatim;
+        }
+    }
+
+    private static Version version(Field blob, List<Property> properties) {
+        List<Property> own = properties.stream()
+                .filter(property -> property.type().equals(Property.PACKAGE))
+                .toList();
+        if (own.size() != 1) {
+            throw blob.get("properties").error("has " + own.size() + " of type olm.package; give exactly one");
+        }
+        return Version.parse(own.get(0).text("version"));
+    }
+
+    private static @Nullable ObjectNode csvMetadata(List<Field> values) {
+        if (values.size() > 1) {
+            throw values.get(1).error("is a second olm.csv.metadata; keep only one");
+        }
+        if (values.isEmpty()) {
+            return null;
+        }
+        return CsvMetadata.read(values.get(0));
+    }
+
+    private static @Nullable ClusterNeeds needs(List<Field> csvMetadata, List<ObjectNode> objects) {
+        Optional<JsonNode> spec = CsvMetadata.csvAmong(objects)
+                .map(csv -> csv.path("spec"))
+                .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
+        // A CSV without install modes supports none, but metadata without them just does not tell.
+        return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
+                .map(BundleBlobReader::needs)
+                .orElse(null);
+    }
+
+    private static ClusterNeeds needs(JsonNode spec) {
+        List<InstallMode.Support> modes = Json.items(spec.path("installModes"))
+                .map(mode -> new InstallMode.Support(mode.path("type").asText(), mode.path("supported").asBoolean()))
+                .toList();
+        return new ClusterNeeds(Json.text(spec.path("minKubeVersion")), InstallMode.supported(modes));
+    }
+
+    private static List<CsvSpec.RelatedImage> relatedImages(Field blob) {
+        return blob.get("relatedImages").items().stream()
+                .map(item -> new CsvSpec.RelatedImage(item.get("name").text(), image(item.get("image"))))
+                .toList();
+    }
+
+    private static String image(Field field) {
+        if (!field.text().isEmpty() && !ImageNames.isWellFormed(field.text())) {
+            throw field.error(ImageNames.complaint(field.text()));
+        }
+        return field.text();
+    }
+
+    private static List<ObjectNode> objects(Field data) {
+        byte[] content = decode(data);
+        List<JsonNode> documents;
+        try {
+            documents = parse(content);
+        } catch (InputException e) {
+            throw data.error("does not hold a manifest: " + e.getMessage());
+        }
+        if (documents.isEmpty() || !documents.stream().allMatch(JsonNode::isObject)) {
+            throw data.error("must be the base64 of a manifest in JSON or YAML");
+        }
+        return documents.stream().map(ObjectNode.class::cast).toList();
+    }
+
+    /** Nearly all are one JSON object, which is much quicker to read without keeping its lines. */
+    private static List<JsonNode> parse(byte[] content) {
+        try {
+            return List.of(Json.parse(new String(content, UTF_8)));
+        } catch (InputException notJson) {
+            return Yaml.read(content, "decoded data").stream().map(Document::json).toList();
+        }
+    }
+
+    static byte[] decode(Field base64) {
+        try {
+            return Base64.getDecoder().decode(base64.text().replace("\n", "").replace("\r", ""));
+        } catch (IllegalArgumentException e) {
+            throw base64.error("is not base64; encode it again");
+        }
+    }
+}

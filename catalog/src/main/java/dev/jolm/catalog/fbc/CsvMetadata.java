@@ -1,0 +1,63 @@
+package dev.jolm.catalog.fbc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The value of {@code olm.csv.metadata}: what a catalog shows of a CSV that it does not carry. */
+public final class CsvMetadata {
+    /** Each field, and where a CSV has it. */
+    private static final SortedMap<String, String> SOURCES = new TreeMap<>(Map.ofEntries(
+            Map.entry("annotations", "/metadata/annotations"),
+            Map.entry("apiServiceDefinitions", "/spec/apiservicedefinitions"),
+            Map.entry("crdDescriptions", "/spec/customresourcedefinitions"),
+            Map.entry("description", "/spec/description"),
+            Map.entry("displayName", "/spec/displayName"),
+            Map.entry("installModes", "/spec/installModes"),
+            Map.entry("keywords", "/spec/keywords"),
+            Map.entry("labels", "/metadata/labels"),
+            Map.entry("links", "/spec/links"),
+            Map.entry("maintainers", "/spec/maintainers"),
+            Map.entry("maturity", "/spec/maturity"),
+            Map.entry("minKubeVersion", "/spec/minKubeVersion"),
+            Map.entry("nativeAPIs", "/spec/nativeAPIs"),
+            Map.entry("provider", "/spec/provider")));
+
+    private CsvMetadata() {}
+
+    public static ObjectNode of(ObjectNode csv) {
+        ObjectNode metadata = Json.object();
+        SOURCES.forEach((name, pointer) -> {
+            JsonNode value = csv.at(pointer);
+            if (!value.isMissingNode() && !value.isNull()) {
+                metadata.set(name, pointer.startsWith("/metadata") ? Json.tree(Json.textMap(value)) : value);
+            }
+        });
+        return metadata;
+    }
+
+    public static Optional<ObjectNode> csvAmong(List<ObjectNode> objects) {
+        return objects.stream()
+                .filter(object -> object.path("kind").asText().equals(ClusterServiceVersion.TYPE.kind()))
+                .findFirst();
+    }
+
+    /** The value with its field names in the usual letter case. */
+    static ObjectNode read(Field value) {
+        value.get("minKubeVersion").text();
+        value.get("installModes").items().forEach(mode -> mode.get("supported").flag());
+        ObjectNode metadata = Json.object();
+        for (String key : value.keys()) {
+            String name = SOURCES.keySet().stream().filter(key::equalsIgnoreCase).findFirst().orElse(key);
+            metadata.set(name, value.json().path(key));
+        }
+        return metadata;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.jolm.catalog.fbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.Parallel;
+import dev.jolm.model.InputException;
+import dev.jolm.model.yaml.Yaml;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Reads a file-based catalog. An invalid package is reported and left out. A bundle with a malformed requirement is
+ * reported as an error too, but stays: it harms only those who choose it.
+ */
+public final class FileBasedCatalog {
+    private static final int MAX_IGNORE_FILE_BYTES = 64 << 10;
+
+    private FileBasedCatalog() {}
+
+    /**
+     * Reads a folder or a single file.
+     *
+     * @throws InputException if a file cannot be parsed, since there is no telling which packages it would affect
+     */
+    public static LoadedCatalog read(Path root, Spool spool) {
+        return read(root, root.toString(), spool);
+    }
+
+    /** As {@link #read(Path, Spool)}, with messages that call the root {@code displayName}. */
+    public static LoadedCatalog read(Path root, String displayName, Spool spool) {
+        var builder = new CatalogBuilder();
+        var blobs = new BlobReader(spool);
+        Parallel.map(files(new NamedPath(root, displayName)), file -> read(file, blobs::read)).forEach(builder::add);
+        return builder.build();
+    }
+
+    /** What {@code reader} makes of each object in a file. Only one object is in memory at a time. */
+    public static List<Part> read(NamedPath file, Function<Field, List<Part>> reader) {
+        List<Part> parts = new ArrayList<>();
+        try {
+            Yaml.forEach(file.path(), file.name(), document -> parts.addAll(reader.apply(Field.of(document))));
+        } catch (InputException e) {
+            if (file.fileName().matches("(?i).*\\.(ya?ml|json)") || !file.isFile()) {
+                throw e;
+            }
+            throw new InputException(e.getMessage() + "; " + BlobReader.IGNORE_HINT, e);
+        }
+        return parts;
+    }
+
+    /** The files that belong to the catalog, by name. */
+    public static List<NamedPath> files(NamedPath root) {
+        if (!root.isFolder()) {
+            return List.of(root);
+        }
+        List<NamedPath> files = new ArrayList<>();
+        collect(root, root, List.of(), IndexIgnore.NONE, files);
+        return files;
+    }
+
+    private static void collect(
+            NamedPath root, NamedPath folder, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
+        IndexIgnore ignore = withRulesOf(folder.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
+        for (NamedPath child : folder.children()) {
+            List<String> childPath = Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
+            if (child.isFolder() && !Files.isSymbolicLink(child.path())) {
+                collect(root, child, childPath, ignore, files);
+            } else if (!child.fileName().equals(IndexIgnore.FILE_NAME)
+                    && !ignore.ignores(childPath)
+                    && child.confinedTo(root).isFile()) {
+                files.add(child);
+            }
+        }
+    }
+
+    private static IndexIgnore withRulesOf(NamedPath file, NamedPath root, IndexIgnore inherited, int depth) {
+        if (!file.isFile()) {
+            return inherited;
+        }
+        byte[] content = file.confinedTo(root).bytes(MAX_IGNORE_FILE_BYTES + 1);
+        if (content.length > MAX_IGNORE_FILE_BYTES) {
+            throw new InputException(file.location(), "is larger than 64 KiB; use fewer, wider patterns");
+        }
+        return inherited.with(new String(content, UTF_8), depth);
+    }
+}

@@ -1,0 +1,182 @@
+package dev.jolm.catalog.fbc;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Problem;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Location;
+import dev.jolm.model.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Checks the parts of one package against each other. */
+final class PackageAssembly {
+    private static final Pattern DNS_LABEL = Pattern.compile("[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?");
+
+    private final String name;
+    private final List<Part> parts;
+    private final List<Problem> errors = new ArrayList<>();
+    private final SortedMap<String, Part.OfChannel> channels = new TreeMap<>();
+    private final Map<String, Part.OfBundle> bundles = new LinkedHashMap<>();
+    private final Map<List<String>, String> notices = new HashMap<>();
+
+    PackageAssembly(String name, List<Part> parts) {
+        this.name = name;
+        this.parts = parts;
+    }
+
+    Optional<CatalogPackage> assemble(Consumer<Problem> report) {
+        List<Part.OfPackage> declared = CatalogBuilder.select(parts, Part.OfPackage.class);
+        if (declared.size() > 1) {
+            repeated(declared.get(1).location(), "the package", declared.get(0).location());
+        } else if (declared.isEmpty()) {
+            parts.stream()
+                    .flatMap(PackageAssembly::needsPackageAt)
+                    .findFirst()
+                    .ifPresent(at -> fail(at, "no olm.package has this name; add one, or correct the package field here"));
+        } else {
+            check(declared.get(0));
+        }
+        errors.forEach(report);
+        return errors.isEmpty() ? declared.stream().findFirst().map(this::result) : Optional.empty();
+    }
+
+    private static Stream<Location> needsPackageAt(Part part) {
+        if (part instanceof Part.OfChannel channel) {
+            return Stream.of(channel.location());
+        }
+        if (part instanceof Part.OfBundle bundle) {
+            return Stream.of(bundle.location());
+        }
+        return part instanceof Part.OfDeprecations deprecations ? Stream.of(deprecations.location()) : Stream.empty();
+    }
+
+    private void check(Part.OfPackage declared) {
+        if (!DNS_LABEL.matcher(name).matches()) {
+            fail(declared.location(), "its name must be at most 63 lower-case letters, digits and inner dashes; rename it");
+        }
+        CatalogBuilder.select(parts, Part.OfBundle.class).forEach(this::addBundle);
+        CatalogBuilder.select(parts, Part.OfChannel.class).forEach(this::addChannel);
+        if (channels.isEmpty()) {
+            fail(declared.location(), "it has no channel; add an olm.channel");
+        } else if (!channels.containsKey(declared.defaultChannel())) {
+            fail(declared.location(), "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel; choose from "
+                            + Text.list(channels.keySet(), 10));
+        }
+        checkBundles();
+        addDeprecations();
+    }
+
+    private void addBundle(Part.OfBundle part) {
+        Part.OfBundle earlier = bundles.putIfAbsent(part.bundle().name(), part);
+        if (earlier != null) {
+            repeated(part.location(), "bundle " + part.bundle().name(), earlier.location());
+        }
+    }
+
+    private void addChannel(Part.OfChannel part) {
+        Channel channel = part.channel();
+        Part.OfChannel earlier = channels.putIfAbsent(channel.name(), part);
+        if (earlier != null) {
+            repeated(part.location(), "channel " + channel.name(), earlier.location());
+        }
+        List<String> absent = channel.entries().stream()
+                .map(Channel.Entry::name)
+                .filter(entry -> !bundles.containsKey(entry))
+                .toList();
+        if (!absent.isEmpty()) {
+            fail(part.location(), "channel " + channel.name() + " lists " + Text.list(absent, 5)
+                            + ", for which there is no olm.bundle; add the bundle or remove the entry");
+        }
+        try {
+            ChannelRules.check(channel);
+        } catch (InputException e) {
+            errors.add(Problem.error(part.location(), name, e));
+        }
+    }
+
+    private void checkBundles() {
+        Set<String> listed = CatalogBuilder.select(parts, Part.OfChannel.class).stream()
+                .flatMap(part -> part.channel().entries().stream())
+                .map(Channel.Entry::name)
+                .collect(toSet());
+        Map<List<String>, String> byVersion = new HashMap<>();
+        for (Part.OfBundle part : bundles.values()) {
+            Bundle bundle = part.bundle();
+            if (!listed.contains(bundle.name())) {
+                fail(part.location(), "bundle " + bundle.name() + " is in no channel; add it to one or remove it");
+            }
+            String twin = byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
+            if (twin != null) {
+                fail(part.location(), "bundles " + twin + " and " + bundle.name() + " both have version " + bundle.version()
+                                + "; give each its own");
+            }
+            BundleRules.fault(bundle).ifPresent(fault -> fail(part.location(), fault));
+        }
+    }
+
+    private void addDeprecations() {
+        List<Part.OfDeprecations> found = CatalogBuilder.select(parts, Part.OfDeprecations.class);
+        if (found.size() > 1) {
+            repeated(found.get(1).location(), "olm.deprecations", found.get(0).location());
+        } else {
+            found.forEach(part -> part.notices().forEach(this::addNotice));
+        }
+    }
+
+    private void addNotice(Part.Notice notice) {
+        String subject = (notice.schema() + " " + notice.name()).strip();
+        Map<String, ? extends Part> known = notice.schema().equals(Schemas.CHANNEL) ? channels : bundles;
+        if (!notice.schema().equals(Schemas.PACKAGE) && !known.containsKey(notice.name())) {
+            fail(notice.location(), "the deprecated " + subject + " does not exist; correct the name or remove the entry");
+        }
+        if (notices.putIfAbsent(List.of(notice.schema(), notice.name()), notice.message()) != null) {
+            fail(notice.location(), subject + " is deprecated twice; merge the two entries");
+        }
+    }
+
+    private CatalogPackage result(Part.OfPackage declared) {
+        SortedMap<String, Channel> finalChannels = new TreeMap<>();
+        channels.forEach((key, part) -> finalChannels.put(
+                key, new Channel(key, part.channel().entries(), notice(Schemas.CHANNEL, key), part.channel().properties())));
+        Map<String, Bundle> finalBundles = new LinkedHashMap<>();
+        bundles.forEach((key, part) -> finalBundles.put(key, deprecated(part.bundle(), notice(Schemas.BUNDLE, key))));
+        return new CatalogPackage(
+                name,
+                declared.defaultChannel(),
+                Collections.unmodifiableSortedMap(finalChannels),
+                Collections.unmodifiableMap(finalBundles),
+                notice(Schemas.PACKAGE, ""),
+                declared.display());
+    }
+
+    private static Bundle deprecated(Bundle bundle, String notice) {
+        return new Bundle(bundle.name(), bundle.packageName(), bundle.version(), bundle.image(), bundle.properties(), bundle.needs(), notice, bundle.details());
+    }
+
+    private String notice(String schema, String subject) {
+        return notices.getOrDefault(List.of(schema, subject), "");
+    }
+
+    private void repeated(Location location, String subject, Location first) {
+        fail(location, subject + " is also defined at " + first + "; keep only one");
+    }
+
+    private void fail(Location location, String message) {
+        errors.add(Problem.error(location, name, message));
+    }
+}

@@ -1,0 +1,151 @@
+package dev.jolm.catalog.fbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.Version;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Checks the properties that OLM defines, and spells their field names in the usual letter case. */
+public final class PropertyReader {
+    private static final int MAX_CONSTRAINT_BYTES = 128 << 10;
+    private static final int MAX_RELEASE_LENGTH = 20;
+    private static final List<String> CONSTRAINT_KINDS = List.of("gvk", "package", "all", "any", "not", "cel");
+    private static final List<String> CONSTRAINT_FIELDS =
+            Stream.concat(CONSTRAINT_KINDS.stream(), Stream.of("failureMessage")).toList();
+
+    private PropertyReader() {}
+
+    /** A {@code {type, value}} item, whatever its value. */
+    static Property verbatim(Field item) {
+        String type = item.get("type").requiredText();
+        Field value = item.get("value");
+        if (value.json().isMissingNode()) {
+            throw value.error("is missing; set it");
+        }
+        return new Property(type, value.json());
+    }
+
+    /** @throws InputException if the value does not fit the type */
+    public static Property read(Field item, Remarks remarks) {
+        Property property = verbatim(item);
+        Field value = item.get("value");
+        return new Property(
+                property.type(),
+                switch (property.type()) {
+                    case Property.PACKAGE -> ownPackage(value);
+                    case Property.GVK, Property.GVK_REQUIRED -> gvk(value);
+                    case Property.PACKAGE_REQUIRED -> requiredPackage(value, "versionRange", remarks);
+                    case Property.LABEL, Property.LABEL_REQUIRED -> label(value);
+                    case Property.CONSTRAINT -> boundedConstraint(value, remarks);
+                    default -> property.value();
+                });
+    }
+
+    /** The requirement that an item of a bundle's {@code dependencies} stands for. */
+    public static Property dependency(Field item, Remarks remarks) {
+        Field value = item.get("value");
+        return switch (item.get("type").requiredText()) {
+            case Property.PACKAGE -> new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", remarks));
+            case Property.GVK -> new Property(Property.GVK_REQUIRED, gvk(value));
+            case Property.LABEL -> new Property(Property.LABEL_REQUIRED, label(value));
+            case Property.CONSTRAINT, Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED ->
+                read(item, remarks);
+            default -> throw item.get("type").error("must be olm.package, olm.gvk, olm.label or olm.constraint");
+        };
+    }
+
+    /** The release in a field; empty if there is none. */
+    public static String release(Field field) {
+        String release = field.spelling();
+        if (!release.isEmpty()
+                && (release.length() > MAX_RELEASE_LENGTH
+                        || release.contains("+")
+                        || Version.strict("0.0.0-" + release).isEmpty())) {
+            throw field.error("must be at most " + MAX_RELEASE_LENGTH
+                    + " letters, digits, dots and dashes, with no leading zero in a number");
+        }
+        return release;
+    }
+
+    private static JsonNode ownPackage(Field value) {
+        ObjectNode result = Json.object()
+                .put("packageName", value.get("packageName").requiredText())
+                .put("version", value.get("version").parse(Version::parse).toString());
+        String release = release(value.get("release"));
+        return release.isEmpty() ? result : result.put("release", release);
+    }
+
+    private static JsonNode gvk(Field value) {
+        return Property.provides(new Gvk(
+                        value.get("group").text(), value.get("version").requiredText(), value.get("kind").requiredText()))
+                .value();
+    }
+
+    private static JsonNode requiredPackage(Field value, String rangeField, Remarks remarks) {
+        String packageName = value.get("packageName").requiredText();
+        remarks.checkRange(value.get(rangeField));
+        return Property.requiresPackage(packageName, value.get(rangeField).text()).value();
+    }
+
+    private static JsonNode label(Field value) {
+        return Json.object().put("label", value.get("label").requiredText());
+    }
+
+    private static JsonNode boundedConstraint(Field value, Remarks remarks) {
+        if (value.json().toString().getBytes(UTF_8).length > MAX_CONSTRAINT_BYTES) {
+            throw value.error("is larger than 128 KiB; split the constraint into several");
+        }
+        return constraint(value, remarks);
+    }
+
+    private static JsonNode constraint(Field value, Remarks remarks) {
+        value.allowOnly(CONSTRAINT_FIELDS);
+        List<String> kinds = CONSTRAINT_KINDS.stream().filter(value::has).toList();
+        if (kinds.isEmpty()) {
+            throw value.error("needs one of " + String.join(", ", CONSTRAINT_KINDS));
+        }
+        if (kinds.size() > 1) {
+            remarks.warn(
+                    value.location(),
+                    "of " + String.join(", ", kinds) + " in one constraint only " + kinds.get(0)
+                            + " counts; join them with all or any");
+        }
+        ObjectNode result = Json.object();
+        if (value.has("failureMessage")) {
+            result.put("failureMessage", value.get("failureMessage").text());
+        }
+        kinds.forEach(kind -> result.set(kind, operand(kind, value.get(kind), remarks)));
+        return result;
+    }
+
+    private static JsonNode operand(String kind, Field value, Remarks remarks) {
+        switch (kind) {
+            case "gvk" -> {
+                value.allowOnly(List.of("group", "version", "kind"));
+                return gvk(value);
+            }
+            case "package" -> {
+                value.allowOnly(List.of("packageName", "versionRange"));
+                return requiredPackage(value, "versionRange", remarks);
+            }
+            case "cel" -> {
+                value.allowOnly(List.of("rule"));
+                return Json.object().put("rule", value.get("rule").requiredText());
+            }
+            default -> {
+                value.allowOnly(List.of("constraints"));
+                ArrayNode children = Json.array();
+                value.get("constraints").items().forEach(child -> children.add(constraint(child, remarks)));
+                return Json.object().set("constraints", children);
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jolm.catalog.files;
+
+import dev.jolm.model.InputException;
+import dev.jolm.model.Location;
+import dev.jolm.model.yaml.Document;
+import dev.jolm.model.yaml.Yaml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A file or folder, and what messages call it. The two differ for the content of an image. */
+public record NamedPath(Path path, String name) {
+    public static NamedPath of(Path path) {
+        return new NamedPath(path, path.toString());
+    }
+
+    public NamedPath resolve(String child) {
+        return new NamedPath(path.resolve(child), name.isEmpty() || name.endsWith("/") ? name + child : name + "/" + child);
+    }
+
+    public String fileName() {
+        return String.valueOf(path.toAbsolutePath().normalize().getFileName());
+    }
+
+    public Location location() {
+        return new Location(name, 0);
+    }
+
+    public boolean isFolder() {
+        return Files.isDirectory(path);
+    }
+
+    public boolean isFile() {
+        return Files.isRegularFile(path);
+    }
+
+    public boolean isHidden() {
+        return fileName().startsWith(".");
+    }
+
+    /** The content of this folder, by name. */
+    public List<NamedPath> children() {
+        try (Stream<Path> entries = Files.list(path)) {
+            return entries.map(entry -> String.valueOf(entry.getFileName()))
+                    .sorted()
+                    .map(this::resolve)
+                    .toList();
+        } catch (IOException e) {
+            throw unreadable(e);
+        } catch (UncheckedIOException e) {
+            throw unreadable(e.getCause());
+        }
+    }
+
+    /** The files directly in this folder that are not hidden, by name. */
+    public List<NamedPath> visibleFiles() {
+        return children().stream().filter(child -> !child.isHidden() && !child.isFolder()).toList();
+    }
+
+    /** Refuses a link that leads out of {@code root}, so that content from others cannot name this machine's files. */
+    public NamedPath confinedTo(NamedPath root) {
+        try {
+            if (!path.toRealPath().startsWith(root.path.toRealPath())) {
+                throw new InputException(
+                        location(), "is a link that leads out of " + root.name + "; replace it with a copy of its target");
+            }
+            return this;
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    public List<Document> documents() {
+        List<Document> documents = new ArrayList<>();
+        Yaml.forEach(path, name, documents::add);
+        return documents;
+    }
+
+    /** At most the first {@code limit} bytes of this file. */
+    public byte[] bytes(int limit) {
+        try (InputStream in = Files.newInputStream(path)) {
+            return in.readNBytes(limit);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    private InputException unreadable(@Nullable IOException cause) {
+        if (cause instanceof NoSuchFileException) {
+            return new InputException(location(), "no such file or folder; check the path");
+        }
+        return new InputException(
+                location(),
+                cause instanceof AccessDeniedException
+                        ? "permission denied; make it readable"
+                        : "cannot be read: " + cause);
+    }
+}
