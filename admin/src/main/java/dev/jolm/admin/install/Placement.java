@@ -1,0 +1,36 @@
+package dev.jolm.admin.install;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.admin.Setup;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.model.api.OperatorGroup;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Where operators run, and which namespaces they serve.
+ *
+ * @param targets empty for all namespaces
+ */
+public record Placement(InstallMode mode, String namespace, List<String> targets) {
+    /** The simplest placement in this mode. Namespaces to serve beside its own are named after that. */
+    public static Placement of(InstallMode mode, String namespace) {
+        List<String> targets = switch (mode) {
+            case AllNamespaces -> List.of();
+            case OwnNamespace -> List.of(namespace);
+            case SingleNamespace -> List.of(namespace + "-target");
+            case MultiNamespace -> List.of(namespace + "-target-1", namespace + "-target-2");
+        };
+        return new Placement(mode, namespace, targets);
+    }
+
+    /** Makes the namespaces and the OperatorGroup. */
+    public void create(Kube kube) {
+        Stream.concat(Stream.of(namespace), targets.stream()).distinct().forEach(new Setup(kube)::createNamespace);
+        ObjectNode group = OperatorGroup.TYPE.newObject(namespace, targets.isEmpty() ? "global-operators" : namespace);
+        ObjectNode spec = group.putObject("spec");
+        targets.forEach(target -> spec.withArrayProperty("targetNamespaces").add(target));
+        kube.apply(OperatorGroup.TYPE, group);
+    }
+}
