@@ -1,8 +1,11 @@
 package dev.jolm.cli;
 
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -10,6 +13,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns whatever goes wrong into one message and an exit code. */
 record Failures(Terminal terminal, BooleanSupplier debug) {
+    /** Their messages tell all there is to know. */
+    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, TimeoutException.class);
+
     int usage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
         if (mistake.getMessage() != null && mistake.getMessage().startsWith("Missing required subcommand")) {
@@ -22,6 +28,9 @@ record Failures(Terminal terminal, BooleanSupplier debug) {
     }
 
     int report(Throwable failure) {
+        if (isShuttingDown()) {
+            return Exit.FAILED;
+        }
         boolean traced = debug.getAsBoolean();
         if (traced) {
             terminal.trace(failure);
@@ -32,10 +41,21 @@ record Failures(Terminal terminal, BooleanSupplier debug) {
         }
         if (failure instanceof OutOfMemoryError) {
             terminal.error("out of memory; allow more, as with JOLM_JAVA_OPTS=-Xmx4g");
+        } else if (EXPECTED.stream().anyMatch(type -> type.isInstance(failure))) {
+            terminal.error(message(failure));
         } else {
             terminal.error(message(failure) + (traced ? "" : " (--debug shows the details)"));
         }
         return Exit.FAILED;
+    }
+
+    /** After Ctrl-C, what fails does so because its parts are being stopped. */
+    private static boolean isShuttingDown() {
+        try {
+            return Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+        } catch (IllegalStateException shuttingDown) {
+            return true;
+        }
     }
 
     private static String describe(UnmatchedArgumentException unknown) {

@@ -19,6 +19,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Build.class,
         footer = "%nExit codes: 0 done, 1 the operation failed, 2 wrong usage or unusable input.",
         subcommands = {
+            SetupCommand.class,
+            RunCommand.class,
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

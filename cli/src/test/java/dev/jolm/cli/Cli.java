@@ -1,5 +1,7 @@
 package dev.jolm.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.Json;
@@ -15,6 +17,13 @@ public record Cli(int exit, String out, String err) {
         int exit = Jolm.run(
                 Terminal.plain(out, err), Stream.of(args).map(Object::toString).toArray(String[]::new));
         return new Cli(exit, out.toString(), err.toString());
+    }
+
+    /** Asserts exit code 2 and a single line of error that holds these parts. */
+    public void assertRefused(String... parts) {
+        assertThat(err).startsWith("error: ").contains(parts).hasLineCount(1);
+        assertThat(out).isEmpty();
+        assertThat(exit).isEqualTo(2);
     }
 
     public JsonNode json() {

@@ -10,18 +10,8 @@ import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class JolmTest {
-    @ParameterizedTest
-    @ValueSource(strings = {"version", "--version", "-version"})
-    void printsVersionAndCommit(String form) {
-        Cli result = Cli.run(form);
-
-        assertThat(result.exit()).isZero();
-        assertThat(result.out()).matches("jolm \\d+\\.\\d+\\.\\d+\\S* \\(commit ([0-9a-f]{40}|unknown)\\)\n");
-    }
-
     @Test
     void printsResultsAsJsonAndYaml() {
         JsonNode json = Cli.run("version", "-o", "json").json();

@@ -23,6 +23,7 @@ public final class Terminal {
     private final PrintWriter err;
     private final Screen screen;
     private String statusLine = "";
+    private boolean ended;
 
     /** Which streams a person is watching, and whether they want colour. */
     record Screen(boolean out, boolean err, boolean colour) {
@@ -43,10 +44,12 @@ public final class Terminal {
     }
 
     public static Terminal system() {
-        return new Terminal(
+        var terminal = new Terminal(
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
                 new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
                 Screen.detect(System.getProperty("jolm.tty", ""), System.getenv()));
+        Runtime.getRuntime().addShutdownHook(new Thread(terminal::endStatus));
+        return terminal;
     }
 
     /** Without colour or animation. */
@@ -117,9 +120,20 @@ public final class Terminal {
 
     /** Keeps a line below all other output; an empty one removes it. */
     synchronized void status(String line) {
+        if (ended) {
+            return;
+        }
         statusLine = line;
         err.print(line.isEmpty() ? CLEAR_LINE : CLEAR_LINE + NO_WRAP + line + WRAP);
         err.flush();
+    }
+
+    /** Leaves a clean line for the shell's prompt after Ctrl-C. */
+    private synchronized void endStatus() {
+        if (!statusLine.isEmpty()) {
+            status("");
+        }
+        ended = true;
     }
 
     String paint(Style style, String text) {

@@ -1,0 +1,99 @@
+package dev.jolm.cli;
+
+import dev.jolm.cli.terminal.Logging;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.Manager;
+import dev.jolm.manager.ManagerSettings;
+import dev.jolm.model.InputException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Run the manager against a cluster, until it is stopped.", sortOptions = false)
+final class RunCommand implements Callable<Integer> {
+    private static final int LAST_PORT = 65_535;
+
+    @Mixin
+    ClusterOptions cluster;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace whose catalogs every namespace sees. Default: ${DEFAULT-VALUE}.")
+    String namespace = "olm";
+
+    @Option(names = "--health-port", paramLabel = "PORT", description = "Serve /healthz, /readyz and /metrics here.")
+    @Nullable
+    Integer healthPort;
+
+    @Option(
+            names = "--health-address",
+            paramLabel = "IP",
+            description = "The address for that port. Default: every address of this machine.")
+    @Nullable
+    InetAddress healthAddress;
+
+    @Option(
+            names = "--copied-csvs",
+            paramLabel = "slim|full",
+            description = "Whether copies of a ClusterServiceVersion leave out its bulky parts. Default: slim.")
+    Copies copies = Copies.slim;
+
+    @Option(
+            names = "--protected-copied-csv-namespaces",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Namespaces that keep their copies when an OLMConfig disables them.")
+    Set<String> protectedNamespaces = new HashSet<>();
+
+    @Option(names = "--log-format", paramLabel = "text|json", description = "Default: text.")
+    Logging.Format logFormat = Logging.Format.text;
+
+    @Option(names = "--log-level", paramLabel = "LEVEL", description = "debug, info, warn or error. Default: info.")
+    Logging.Threshold logLevel = Logging.Threshold.info;
+
+    enum Copies {
+        slim,
+        full
+    }
+
+    @Override
+    public Integer call() {
+        ManagerSettings settings = settings();
+        Logging.toStderr(logFormat, logLevel);
+        Logger log = LoggerFactory.getLogger(RunCommand.class);
+        try (Kube kube = cluster.connect();
+                var stop = new StopSignal();
+                Manager manager = Manager.start(kube, settings)) {
+            log.info("Started {}", new Build().describe());
+            manager.healthAddress().ifPresent(address -> log.info("Serving health on port {}", address.getPort()));
+            stop.await();
+        }
+        log.info("Stopped");
+        return Exit.DONE;
+    }
+
+    private ManagerSettings settings() {
+        if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+            throw new InputException("--namespace '" + namespace + "' cannot name a namespace; use up to 63 lower-case letters, digits and '-'");
+        }
+        if (healthPort != null && (healthPort < 0 || healthPort > LAST_PORT)) {
+            throw new InputException("--health-port " + healthPort + " is no port; give one from 1 to " + LAST_PORT + ", or 0 for any free one");
+        }
+        return new ManagerSettings(
+                namespace,
+                healthPort == null ? null : new InetSocketAddress(healthAddress, healthPort),
+                copies == Copies.full,
+                Set.copyOf(protectedNamespaces),
+                Clock.systemUTC());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.jolm.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The boundaries between modules, checked here because this module sees all the others. */
+class ArchitectureTest {
+    private static final JavaClasses SOURCE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.jolm");
+
+    /** Each module, and all that it may use. */
+    private static final Map<String, List<String>> MAY_USE = Map.of(
+            "model", List.of(),
+            "catalog", List.of("model"),
+            "resolver", List.of("model", "catalog"),
+            "planner", List.of("model", "catalog", "resolver"),
+            "registry", List.of("model", "catalog"),
+            "kube", List.of("model"),
+            "sandbox", List.of("model", "kube"),
+            "manager", List.of("model", "catalog", "resolver", "planner", "registry", "kube"),
+            "admin", List.of("model", "catalog", "resolver", "planner", "registry", "kube"));
+
+    static Set<String> modulesBelowTheCli() {
+        return new TreeSet<>(MAY_USE.keySet());
+    }
+
+    @ParameterizedTest
+    @MethodSource("modulesBelowTheCli")
+    void aModuleUsesOnlyThoseBelowIt(String module) {
+        String[] others = modules().stream()
+                .filter(other -> !other.equals(module) && !MAY_USE.get(module).contains(other))
+                .map(ArchitectureTest::packagesOf)
+                .toArray(String[]::new);
+
+        forbid(module, others);
+    }
+
+    @Test
+    void everyModuleHasItsRule() {
+        assertThat(modules()).filteredOn(module -> !MAY_USE.containsKey(module)).containsExactly("cli");
+    }
+
+    @Test
+    void modulesFormNoCycle() {
+        slices().matching("dev.jolm.(*)..").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"model", "catalog", "resolver", "planner"})
+    void thePureCoreKnowsNoNetwork(String module) {
+        forbid(module, "io.fabric8.kubernetes.client..", "io.grpc..", "java.net.http..", "com.sun.net..");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"registry", "sandbox", "manager", "admin", "cli"})
+    void theClusterIsReachedThroughKubeAlone(String module) {
+        forbid(module, "io.fabric8.kubernetes.client..");
+    }
+
+    @ParameterizedTest
+    @MethodSource("modulesBelowTheCli")
+    void onlyTheCliParsesArgumentsAndSetsUpLogging(String module) {
+        forbid(module, "picocli..", "ch.qos.logback..");
+    }
+
+    private static void forbid(String module, String... packages) {
+        noClasses()
+                .that()
+                .resideInAPackage(packagesOf(module))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(packages)
+                .check(SOURCE);
+    }
+
+    private static Set<String> modules() {
+        return SOURCE.stream().map(type -> type.getPackageName().split("\\.", -1)[2]).collect(toSet());
+    }
+
+    private static String packagesOf(String module) {
+        return "dev.jolm." + module + "..";
+    }
+}

@@ -1,0 +1,94 @@
+package dev.jolm.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.kube.Selection;
+import dev.jolm.model.Json;
+import dev.jolm.model.Types;
+import dev.jolm.model.crd.Crds;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.sandbox.Sandbox;
+import dev.jolm.sandbox.SandboxOptions;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SetupAndRunIT {
+    @TempDir
+    Path temp;
+
+    @Test
+    void theManagerWaitsForSetupAndStopsCleanly() throws Exception {
+        try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withoutCrds());
+                Launched manager = Launched.start("run", "--kubeconfig", sandbox.kubeconfig(), "--namespace=default", "--health-port=0", "--health-address=127.0.0.1", "--log-format=json")) {
+            manager.awaitThat(() -> manager.err().contains("jolm setup --crds-only") && manager.err().contains("health on port"));
+            String health = "http://127.0.0.1:" + manager.err().replaceAll("(?s).*health on port (\\d+).*", "$1");
+            assertThat(status(health + "/healthz")).isEqualTo(200);
+            assertThat(status(health + "/readyz")).isEqualTo(503);
+
+            Cli first = Launched.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
+            assertThat(sandbox.kube().list(Types.CRD, Selection.ALL)).hasSize(8).allMatch(crd -> crd.isTrue("Established"));
+            Cli second = Cli.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
+
+            assertThat(first.exit()).isZero();
+            assertThat(first.err()).doesNotContain("warning");
+            assertThat(first.out().lines()).hasSize(8).allMatch(line -> line.endsWith(".operators.coreos.com created"));
+            assertThat(second.out().lines()).hasSize(8).allMatch(line -> line.endsWith(" unchanged"));
+            manager.awaitThat(() -> status(health + "/readyz") == 200);
+
+            Cli stopped = manager.stop("TERM");
+
+            assertThat(stopped.exit()).isZero();
+            assertThat(stopped.out()).isEmpty();
+            assertThat(stopped.err().lines().map(line -> Json.parse(line).path("message").asText())).endsWith("Stopped");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"run --log-level=info", "setup --crds-only"})
+    void anUnreachableClusterIsOneMessage(String command) throws IOException {
+        String server = "https://127.0.0.1:" + closedPort();
+        Path kubeconfig = Files.writeString(temp.resolve("kubeconfig"), """
+                apiVersion: v1
+                kind: Config
+                current-context: gone
+                contexts: [{name: gone, context: {cluster: gone, user: gone}}]
+                clusters: [{name: gone, cluster: {server: "%s"}}]
+                users: [{name: gone, user: {token: none}}]
+                """.formatted(server));
+
+        Launched.runWith(Map.of("KUBECONFIG", kubeconfig.toString()), (Object[]) command.split(" "))
+                .assertRefused("cannot reach the API server at " + server, "connection refused");
+    }
+
+    @Test
+    void printNeedsNoCluster() throws IOException {
+        Cli result = Launched.run("setup", "--crds-only", "--print");
+
+        assertThat(Yaml.read(result.out(), "stdout")).map(document -> Json.canonical(document.json())).isEqualTo(Crds.all().stream().map(Json::canonical).toList());
+    }
+
+    @Test
+    void setupSaysWhatItCannotDoYet() {
+        Cli.run("setup").assertRefused("--crds-only");
+    }
+
+    private static int closedPort() throws IOException {
+        try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    private static int status(String url) throws IOException {
+        return ((HttpURLConnection) URI.create(url).toURL().openConnection()).getResponseCode();
+    }
+}
