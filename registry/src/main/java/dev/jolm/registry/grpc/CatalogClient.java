@@ -2,6 +2,8 @@ package dev.jolm.registry.grpc;
 
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
 import dev.jolm.model.Text;
 import dev.jolm.registry.ConnectionFailures;
 import io.grpc.ConnectivityState;
@@ -74,6 +76,15 @@ public final class CatalogClient implements AutoCloseable {
     public State state() {
         State seen = state;
         return channel.isShutdown() ? new State(Connectivity.SHUTDOWN, "", seen.connections) : seen;
+    }
+
+    /**
+     * Reads the whole catalog. Manifests that it carries go to the spool, which must outlive the result.
+     *
+     * @throws RegistryException if the server cannot be reached, breaks off, or exceeds a limit
+     */
+    public LoadedCatalog load(Spool spool) {
+        return new CatalogDownload(address, channel, spool, CatalogDownload.Limits.DEFAULT).run();
     }
 
     @Override

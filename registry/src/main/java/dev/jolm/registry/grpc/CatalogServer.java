@@ -1,9 +1,9 @@
 package dev.jolm.registry.grpc;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.LoadedCatalog.CustomBlob;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.RegistryException;
 import io.grpc.BindableService;
@@ -17,7 +17,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 
 /** Serves one catalog over plain HTTP/2, with health and reflection. */
 public final class CatalogServer implements AutoCloseable {
@@ -33,18 +32,18 @@ public final class CatalogServer implements AutoCloseable {
 
     /** Serves a catalog that has no objects of custom schemas. Port 0 stands for any free one. */
     public static CatalogServer start(Catalog catalog, InetSocketAddress address) {
-        return start(catalog, List::of, address);
+        return start(catalog, List.of(), address);
     }
 
     /**
      * Starts listening.
      *
-     * @param customObjects the catalog's objects of other schemas than OLM's own
+     * @param customBlobs the catalog's objects of other schemas than OLM's own
      * @throws RegistryException if the address is taken or not of this machine
      */
     public static CatalogServer start(
-            Catalog catalog, Supplier<List<ObjectNode>> customObjects, InetSocketAddress address) {
-        var custom = new CustomSchemaService(customObjects);
+            Catalog catalog, List<CustomBlob> customBlobs, InetSocketAddress address) {
+        var custom = new CustomSchemaService(customBlobs);
         try {
             Server server = NettyServerBuilder.forAddress(address, InsecureServerCredentials.create())
                     .addService(new RegistryService(catalog))

@@ -1,11 +1,11 @@
 package dev.jolm.registry.grpc;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.protobuf.ListValue;
 import com.google.protobuf.NullValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
+import dev.jolm.catalog.LoadedCatalog.CustomBlob;
 import dev.jolm.model.Json;
 import dev.jolm.registry.grpc.wire.ExperimentalRegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -18,7 +18,6 @@ import io.grpc.ServerInterceptor;
 import io.grpc.Status;
 import io.grpc.stub.StreamObserver;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
 /** The service {@code api.ExperimentalRegistry}. As an interceptor, it notes whether the caller accepts experiments. */
@@ -29,10 +28,10 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
     private static final Context.Key<Boolean> ACKNOWLEDGED = Context.key("acknowledged");
     private static final Pattern NAME = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9._-]*");
 
-    private final Supplier<List<ObjectNode>> objects;
+    private final List<CustomBlob> blobs;
 
-    CustomSchemaService(Supplier<List<ObjectNode>> objects) {
-        this.objects = objects;
+    CustomSchemaService(List<CustomBlob> blobs) {
+        this.blobs = blobs;
     }
 
     @Override
@@ -48,18 +47,17 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
         Replies.each(
                 caller,
                 () -> ACKNOWLEDGED.get() ? select(request.getSchema(), request.getPackageName()) : List.of(),
-                CustomSchemaService::struct);
+                blob -> struct(blob.content().get()));
     }
 
-    private List<ObjectNode> select(String schema, String packageName) {
+    private List<CustomBlob> select(String schema, String packageName) {
         if (!NAME.matcher(schema).matches() || !(packageName.isEmpty() || NAME.matcher(packageName).matches())) {
             throw Status.INVALID_ARGUMENT
                     .withDescription("schema, and packageName if it is given, must match " + NAME)
                     .asRuntimeException();
         }
-        return objects.get().stream()
-                .filter(object -> Json.text(object.path("schema")).equals(schema))
-                .filter(object -> Json.text(object.path("package")).equals(packageName))
+        return blobs.stream()
+                .filter(blob -> blob.schema().equals(schema) && blob.packageName().equals(packageName))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
+import dev.jolm.model.Version;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +20,7 @@ final class ListedProperties {
     private ListedProperties() {}
 
     /** @throws InputException if a value is malformed */
-    static List<Property> of(Wire.Bundle bundle) {
+    static List<Property> of(Wire.Bundle bundle, Version version) {
         List<Property> properties = new ArrayList<>();
         for (Wire.Property listed : bundle.getPropertiesList()) {
             if (!Set.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(listed.getType())) {
@@ -33,7 +34,7 @@ final class ListedProperties {
         Set<Property> known = new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
         requirements(bundle).filter(known::add).forEach(properties::add);
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
-            properties.add(Property.ofPackage(bundle.getPackageName(), bundle.getVersion()));
+            properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
         }
         return List.copyOf(properties);
     }

@@ -1,0 +1,90 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.fbc.CsvMetadata;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.registry.grpc.wire.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Reads one bundle as a server lists it. */
+final class ListedBundle {
+    private ListedBundle() {}
+
+    /** @throws InputException if it is malformed, or has nothing to install */
+    static Bundle read(Wire.Bundle listed, Spool spool) {
+        Version version = Version.parseTolerant(listed.getVersion());
+        List<Property> properties = ListedProperties.of(listed, version);
+        List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
+        Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
+        Supplier<Bundle.Details> details = csv.map(found -> spool.put(details(found, listed.getBundlePath().isEmpty() ? objects : List.of())))
+                .orElse(() -> Bundle.Details.NONE);
+        return new Bundle(
+                listed.getCsvName(),
+                listed.getPackageName(),
+                version,
+                listed.getBundlePath(),
+                properties,
+                csv.map(ListedBundle::needs).orElse(null),
+                listed.getDeprecation().getMessage(),
+                details);
+    }
+
+    private static List<ObjectNode> manifests(Wire.Bundle listed) {
+        List<ObjectNode> objects = new ArrayList<>(csvAlone(listed));
+        boolean hasCsv = !objects.isEmpty();
+        listed.getObjectList().stream()
+                .filter(json -> !json.isEmpty() && !json.equals(listed.getCsvJson()))
+                .map(json -> object(json, "one of its manifests"))
+                .filter(object -> !hasCsv || !new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .forEach(objects::add);
+        if (CsvMetadata.csvAmong(objects).isEmpty()) {
+            throw new InputException("it has neither an image nor a ClusterServiceVersion; rebuild the catalog");
+        }
+        return objects;
+    }
+
+    private static List<ObjectNode> csvAlone(Wire.Bundle listed) {
+        return listed.getCsvJson().isEmpty()
+                ? List.of()
+                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion").put("kind", ClusterServiceVersion.TYPE.kind()));
+    }
+
+    private static ObjectNode object(String json, String what) {
+        try {
+            if (Json.parse(json) instanceof ObjectNode object) {
+                return object;
+            }
+        } catch (InputException e) {
+            throw new InputException(what + " is " + e.getMessage(), e);
+        }
+        throw new InputException(what + " must be a JSON object");
+    }
+
+    /** With an image, the CSV may be one for display only, so it is kept as metadata and never as a manifest. */
+    private static Bundle.Details details(ObjectNode csv, List<ObjectNode> manifests) {
+        List<CsvSpec.RelatedImage> images = Json.items(csv.at("/spec/relatedImages"))
+                .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))
+                .toList();
+        return new Bundle.Details(manifests, manifests.isEmpty() ? CsvMetadata.of(csv) : null, images);
+    }
+
+    private static ClusterNeeds needs(ObjectNode csv) {
+        List<InstallMode.Support> modes = Json.items(csv.at("/spec/installModes"))
+                .map(mode -> new InstallMode.Support(Json.text(mode.path("type")), mode.path("supported").asBoolean()))
+                .toList();
+        return new ClusterNeeds(Json.text(csv.at("/spec/minKubeVersion")), InstallMode.supported(modes));
+    }
+}

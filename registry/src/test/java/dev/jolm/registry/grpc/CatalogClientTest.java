@@ -1,0 +1,97 @@
+package dev.jolm.registry.grpc;
+
+import static dev.jolm.registry.grpc.CatalogServerTest.ANY_PORT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.grpc.CatalogClient.Connectivity;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CatalogClientTest {
+    final Spool spool = Spool.temporary();
+    Catalog catalog;
+
+    @BeforeEach
+    void read(@TempDir Path folder) throws IOException {
+        catalog = SampleCatalog.load(folder, spool).catalog();
+    }
+
+    @AfterEach
+    void close() {
+        spool.close();
+    }
+
+    @Test
+    void loadsWhatWasServedWithEachRequirementOnce() {
+        try (var server = CatalogServer.start(catalog, ANY_PORT);
+                var client = CatalogClient.connect(server.address(), () -> {})) {
+            LoadedCatalog loaded = client.load(spool);
+
+            assertThat(loaded.problems()).isEmpty();
+            assertThat(loaded.catalog()).usingRecursiveComparison().ignoringFieldsMatchingRegexes(".*\\.(details|display)").withEqualsForType(Property::equals, Property.class).isEqualTo(catalog);
+            CatalogPackage app = loaded.catalog().packages().get("app");
+            assertThat(app.bundles().get("app.v1").details().get().objects()).extracting(ObjectNode::toString).containsExactly(SampleCatalog.INLINE_CSV, SampleCatalog.INLINE_CONFIG);
+            assertThat(app.bundles().get("app.v1").needs()).isEqualTo(new ClusterNeeds("1.25.0", Set.of(InstallMode.OwnNamespace)));
+            assertThat(app.display().get().description()).isEqualTo("An app");
+        }
+    }
+
+    @Test
+    void saysWhyItIsDownAndComesBackByItself() {
+        var server = CatalogServer.start(catalog, ANY_PORT);
+        var changes = new AtomicInteger();
+        var client = CatalogClient.connect(server.address(), changes::incrementAndGet);
+        await().until(() -> changes.get() == 1);
+        assertThat(client.state()).isEqualTo(new CatalogClient.State(Connectivity.READY, "", 1));
+
+        server.close();
+        await().until(() -> client.state().connectivity() == Connectivity.TRANSIENT_FAILURE && client.state().error().contains("refused"));
+        assertThat(client.state().error()).startsWith("cannot connect to " + server.address() + ": connection refused; check");
+        assertThatThrownBy(() -> client.load(spool)).isInstanceOf(RegistryException.class).hasMessageContaining("connection refused");
+
+        try (var again = CatalogServer.start(catalog, new InetSocketAddress(ANY_PORT.getAddress(), server.port()))) {
+            await().until(() -> client.state().equals(new CatalogClient.State(Connectivity.READY, "", 2)));
+            assertThat(again.address()).isEqualTo(server.address());
+            client.close();
+            assertThat(client.state().connectivity()).isEqualTo(Connectivity.SHUTDOWN);
+        }
+    }
+
+    @Test
+    void givesUpOnAServerThatSaysNothing() throws IOException {
+        try (var mute = new ServerSocket(0, 5, ANY_PORT.getAddress());
+                var client = new CatalogClient("127.0.0.1:" + mute.getLocalPort(), () -> {}, Map.of(), Duration.ofMillis(100))) {
+            await().until(() -> client.state().error().contains("it does not answer"));
+            assertThat(client.state().connectivity()).isEqualTo(Connectivity.TRANSIENT_FAILURE);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "catalog", "http://localhost:50051", "unix:///catalog.sock", "localhost:99999"})
+    void refusesWhatIsNoHostAndPort(String address) {
+        assertThatThrownBy(() -> CatalogClient.connect(address, () -> {})).isInstanceOf(RegistryException.class).hasMessageContaining("write HOST:PORT");
+    }
+}

@@ -1,0 +1,143 @@
+package dev.jolm.registry.grpc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.Gvk;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.grpc.wire.RegistryGrpc;
+import dev.jolm.registry.grpc.wire.Wire;
+import io.grpc.InsecureServerCredentials;
+import io.grpc.ManagedChannel;
+import io.grpc.Server;
+import io.grpc.Status;
+import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
+import io.grpc.stub.StreamObserver;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Reads from servers that answer as SQLite indexes and broken catalogs do. */
+class CatalogDownloadTest {
+    static final Gvk DB = new Gvk("example.com", "v1", "Db");
+    static final Wire.GroupVersionKind DB_MESSAGE = Wire.GroupVersionKind.newBuilder().setGroup("example.com").setVersion("v1").setKind("Db").setPlural("dbs").build();
+
+    final Spool spool = Spool.temporary();
+    Consumer<StreamObserver<Wire.Bundle>> ending = StreamObserver::onCompleted;
+    CatalogDownload.Limits limits = CatalogDownload.Limits.DEFAULT;
+
+    @AfterEach
+    void close() {
+        spool.close();
+    }
+
+    @Test
+    void makesPropertiesOfApisAndTheVersion() throws IOException {
+        Bundle bundle = only(load(bundle("a.v1").setVersion("v1.2").addProvidedApis(DB_MESSAGE).addRequiredApis(DB_MESSAGE)));
+        assertThat(bundle.properties()).containsExactly(Property.provides(DB), Property.requires(DB), Property.ofPackage("a", "1.2.0"));
+        assertThat(bundle.needs()).isNull();
+    }
+
+    @Test
+    void prefersDependenciesToRequiredApisAndDropsUnknownOnes() throws IOException {
+        Bundle bundle = only(load(bundle("a.v1")
+                .addRequiredApis(DB_MESSAGE)
+                .addDependencies(dependency("olm.package", "{\"packageName\":\"b\",\"version\":\">1.0.0\"}"))
+                .addDependencies(dependency("olm.label", "{\"label\":\"fast\"}"))
+                .addDependencies(dependency("olm.constraint", "{\"cel\":{\"rule\":\"true\"}}"))
+                .addDependencies(dependency("other", "not JSON"))));
+        assertThat(bundle.properties()).extracting(Property::type).containsExactly("olm.package.required", "olm.label.required", "olm.constraint", "olm.package");
+        assertThat(bundle.properties().get(0)).isEqualTo(Property.requiresPackage("b", ">1.0.0"));
+    }
+
+    @Test
+    void neverKeepsManifestsOfABundleThatHasAnImage() throws IOException {
+        Bundle bundle = only(load(bundle("a.v1").setCsvJson(SampleCatalog.INLINE_CSV).addObject(SampleCatalog.INLINE_CONFIG)));
+        assertThat(bundle.details().get().objects()).isEmpty();
+        assertThat(bundle.needs().minKubeVersion()).isEqualTo("1.25.0");
+    }
+
+    @Test
+    void reportsWhatItLeavesOut() throws IOException {
+        LoadedCatalog loaded = load(
+                bundle("a.v1").setSkipRange("~1"),
+                bundle("a.v2").addDependencies(dependency("olm.gvk", "{")),
+                bundle("a.v3").clearBundlePath(),
+                bundle("a.v4").setChannelName("forked"),
+                bundle("a.v5").setChannelName("forked"),
+                bundle("gone.v1").setPackageName("gone"));
+        assertThat(loaded.catalog().packages()).containsOnlyKeys("a");
+        assertThat(loaded.catalog().packages().get("a").channels().values()).containsExactly(new Channel("main", List.of(new Channel.Entry("a.v1", "", List.of(), "")), ""));
+        assertThat(loaded.problems()).extracting(problem -> problem.level() + " " + problem.message().replaceFirst("[:,].*", ""))
+                .containsExactlyInAnyOrder("WARNING the skipRange of bundle a.v1 is ignored", "ERROR bundle a.v2 is left out", "ERROR bundle a.v3 is left out", "ERROR a channel is left out", "ERROR left out");
+    }
+
+    @Test
+    void failsWholeWhenTheStreamBreaks() {
+        ending = stream -> stream.onError(Status.INTERNAL.withDescription("disk on fire").asRuntimeException());
+        assertThatThrownBy(() -> load(bundle("a.v1"))).isInstanceOf(RegistryException.class).hasMessageContaining("disk on fire");
+    }
+
+    @Test
+    void boundsTimeAndSize() {
+        ending = stream -> {};
+        limits = new CatalogDownload.Limits(Duration.ofMillis(200), 10, 1000, 1000);
+        assertThatThrownBy(() -> load()).hasMessageContaining("it took more than");
+        limits = new CatalogDownload.Limits(Duration.ofMinutes(1), 1, 1000, 500);
+        assertThatThrownBy(() -> load(bundle("a.v1"), bundle("a.v2"))).hasMessageContaining("limit of 1 channel entries");
+        assertThatThrownBy(() -> load(bundle("a.v1").addObject("x".repeat(1000)))).hasMessageContaining("limit of 1000 bytes");
+        assertThatThrownBy(() -> load(bundle("a".repeat(600)))).hasMessageContaining("limit of 500 bytes of names");
+    }
+
+    private static Wire.Bundle.Builder bundle(String name) {
+        return Wire.Bundle.newBuilder().setCsvName(name).setPackageName("a").setChannelName("main").setVersion("1.0.0").setBundlePath("registry.example/a:1");
+    }
+
+    private static Wire.Dependency dependency(String type, String value) {
+        return Wire.Dependency.newBuilder().setType(type).setValue(value).build();
+    }
+
+    private static Bundle only(LoadedCatalog loaded) {
+        assertThat(loaded.problems()).isEmpty();
+        return loaded.catalog().packages().get("a").bundles().get("a.v1");
+    }
+
+    private LoadedCatalog load(Wire.Bundle.Builder... bundles) throws IOException {
+        var service = new RegistryGrpc.RegistryImplBase() {
+            @Override
+            public void listBundles(Wire.ListBundlesRequest request, StreamObserver<Wire.Bundle> caller) {
+                Stream.of(bundles).forEach(bundle -> caller.onNext(bundle.build()));
+                ending.accept(caller);
+            }
+
+            @Override
+            public void getPackage(Wire.GetPackageRequest request, StreamObserver<Wire.Package> caller) {
+                Replies.one(caller, () -> {
+                    if (!request.getName().equals("a")) {
+                        throw Status.UNKNOWN.withDescription("not found").asRuntimeException();
+                    }
+                    return Wire.Package.newBuilder().setName("a").setDefaultChannelName("main").build();
+                });
+            }
+        };
+        Server server = NettyServerBuilder.forAddress(CatalogServerTest.ANY_PORT, InsecureServerCredentials.create()).addService(service).build().start();
+        String address = "127.0.0.1:" + server.getPort();
+        ManagedChannel channel = Channels.open(address, Map.of());
+        try {
+            return new CatalogDownload(address, channel, spool, limits).run();
+        } finally {
+            channel.shutdownNow();
+            server.shutdownNow();
+        }
+    }
+}
