@@ -29,6 +29,14 @@
       <artifactId>jolm-resolver</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.jolm</groupId>
       <artifactId>jolm-sandbox</artifactId>
       <scope>test</scope>

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.jolm.manager.control.Threads;
+import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.InputException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -12,14 +13,14 @@ import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
-/** Serves {@code /healthz} and {@code /readyz} over plain HTTP. */
+/** Serves {@code /healthz}, {@code /readyz} and {@code /metrics} over plain HTTP. */
 final class HealthServer implements AutoCloseable {
     private static final String TEXT = "text/plain; charset=utf-8";
 
     private final HttpServer server;
 
     /** {@code obstacle} says why the manager is not ready, if it is not. */
-    HealthServer(InetSocketAddress address, Supplier<Optional<String>> obstacle) {
+    HealthServer(InetSocketAddress address, Supplier<Optional<String>> obstacle, Metrics metrics) {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
@@ -30,6 +31,7 @@ final class HealthServer implements AutoCloseable {
             Optional<String> found = obstacle.get();
             reply(exchange, found.isEmpty() ? 200 : 503, TEXT, found.orElse("ok") + "\n");
         });
+        server.createContext("/metrics", exchange -> reply(exchange, 200, Metrics.CONTENT_TYPE, metrics.scrape()));
         server.setExecutor(Executors.newCachedThreadPool(Threads.named("health")));
         server.start();
     }

@@ -5,6 +5,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Threads;
 import dev.jolm.manager.control.WorkQueue;
+import dev.jolm.manager.metrics.Metrics;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -35,9 +36,10 @@ public final class Manager implements AutoCloseable {
         this.kube = kube;
         this.settings = settings;
         this.cluster = new Cluster(kube, settings.clock());
-        this.queues = Reconcilers.create(cluster, settings).stream().map(reconciler -> new WorkQueue(reconciler, (name, took, failed) -> {})).toList();
+        var metrics = new Metrics(cluster);
+        this.queues = Reconcilers.create(cluster, settings, metrics).stream().map(reconciler -> new WorkQueue(reconciler, metrics)).toList();
         InetSocketAddress address = settings.healthAddress();
-        this.health = address == null ? null : new HealthServer(address, this::obstacle);
+        this.health = address == null ? null : new HealthServer(address, this::obstacle, metrics);
     }
 
     /** Returns at once. The manager waits for its CRDs and its namespace. The caller keeps the client, and closes it. */

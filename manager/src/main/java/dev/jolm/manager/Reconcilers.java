@@ -5,6 +5,7 @@ import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.group.GroupReconciler;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.NamespaceLabeller;
+import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.rbac.TargetRbacReconciler;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.List;
 final class Reconcilers {
     private Reconcilers() {}
 
-    static List<Reconciler> create(Cluster cluster, ManagerSettings settings) {
+    static List<Reconciler> create(Cluster cluster, ManagerSettings settings, Metrics metrics) {
         List<Reconciler> all = new ArrayList<>();
         var members = new Members(cluster);
         all.add(new GroupReconciler(cluster, members));

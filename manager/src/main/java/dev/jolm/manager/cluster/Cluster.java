@@ -119,6 +119,11 @@ public final class Cluster implements AutoCloseable {
         return csvs.in(namespace).stream().filter(csv -> !csv.isCopy()).toList();
     }
 
+    /** Whether a namespace exists and is not being deleted, so that objects can be made in it. */
+    public boolean isActive(String namespace) {
+        return namespaces.get(Key.cluster(namespace)).filter(found -> !found.isDeleting()).isPresent();
+    }
+
     /** An object from whichever cache holds it. */
     public Optional<Resource> cached(Gvk gvk, Key key) {
         return cachesOf(gvk).<Resource>flatMap(cache -> cache.get(key).stream()).findFirst();

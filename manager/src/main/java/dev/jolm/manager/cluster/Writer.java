@@ -110,12 +110,13 @@ public final class Writer {
     }
 
     /** Replaces the status with a record or tree. Each kind's status has one reconciler that writes it. */
-    public void status(Resource object, Object status) {
+    public Resource status(Resource object, Object status) {
         // Through text, so that numbers have the node types that a reply would give them.
         JsonNode wanted = Json.parse(Json.tree(status).toString());
         if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
-            cluster.wrote(kube.replaceStatus(type(object), object, wanted));
+            return wrote("Wrote the status of", kube.replaceStatus(type(object), object, wanted));
         }
+        return object;
     }
 
     /** The object stays in its cache until the watch reports it gone. */

@@ -1,6 +1,7 @@
 package dev.jolm.manager.control;
 
 import dev.jolm.model.Key;
+import java.time.Duration;
 
 /** Brings one part of the cluster to the state that it should have, working from current state alone. */
 public interface Reconciler extends AutoCloseable {
@@ -18,6 +19,11 @@ public interface Reconciler extends AutoCloseable {
     /** How many keys it works on at once. */
     default int workers() {
         return 2;
+    }
+
+    /** How long a key waits before each run, so that a burst of changes costs one write. */
+    default Duration gathering() {
+        return Duration.ZERO;
     }
 
     @Override

@@ -69,9 +69,10 @@ public final class WorkQueue implements AutoCloseable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void submit(Key key) {
         if (open) {
-            workers.execute(() -> run(key));
+            workers.schedule(() -> run(key), reconciler.gathering().toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 

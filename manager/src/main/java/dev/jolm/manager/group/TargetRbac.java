@@ -92,6 +92,6 @@ public final class TargetRbac {
     }
 
     private boolean exists(String target) {
-        return target.equals(Targets.ALL) || cluster.namespaces.get(Key.cluster(target)).filter(namespace -> !namespace.isDeleting()).isPresent();
+        return target.equals(Targets.ALL) || cluster.isActive(target);
     }
 }
