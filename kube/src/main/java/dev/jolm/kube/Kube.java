@@ -222,8 +222,10 @@ public final class Kube implements AutoCloseable {
         if (dryRun) {
             options.putArray("dryRun").add("All");
         }
+        // The server reads the body, but audit logs show only the URL.
+        String path = Paths.of(type, key) + (dryRun ? "?dryRun=All" : "");
         try {
-            send(connection.request(Paths.of(type, key)).method("DELETE", JSON, options.toString()), JSON);
+            send(connection.request(path).method("DELETE", JSON, options.toString()), JSON);
         } catch (ApiException e) {
             if (!e.isNotFound() && !e.isConflict()) {
                 throw e;
