@@ -1,15 +1,13 @@
 package dev.jolm.sandbox;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.sandbox.binaries.Binaries;
 import dev.jolm.sandbox.process.Daemon;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.HttpURLConnection;
 import java.net.InetAddress;
-import java.net.Proxy;
 import java.net.ServerSocket;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,10 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Runs etcd, kube-apiserver and kube-controller-manager, and notices when one dies. */
 final class ControlPlane implements AutoCloseable {
@@ -31,7 +29,6 @@ final class ControlPlane implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final long POLL_MILLIS = 25;
-    private static final int PROBE_MILLIS = 2000;
     private static final int PORT_ATTEMPTS = 5;
 
     /** The user's own variables stay out: a proxy or an ETCD_* setting would change what the daemons do. */
@@ -41,6 +38,7 @@ final class ControlPlane implements AutoCloseable {
     private final Workspace workspace;
     private final Parts daemons = new Parts();
     private final CompletableFuture<SandboxException> failure = new CompletableFuture<>();
+    private @Nullable Daemon latest;
 
     ControlPlane(Binaries binaries, Workspace workspace) {
         this.binaries = binaries;
@@ -48,15 +46,15 @@ final class ControlPlane implements AutoCloseable {
     }
 
     static int freePort() {
-        try (var probe = new ServerSocket(0, 1, InetAddress.getByName(LOOPBACK))) {
+        try (var probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return probe.getLocalPort();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    Daemon startEtcd() {
-        return watch(start(
+    void startEtcd() {
+        watch(start(
                 binaries.etcd(),
                 List.of(
                         "--data-dir=data",
@@ -70,8 +68,12 @@ final class ControlPlane implements AutoCloseable {
                         "--quota-backend-bytes=8000000000")));
     }
 
-    /** Gives the server's address once it is ready. */
-    URI startApiServer(Daemon etcd, Credentials credentials, List<String> moreFlags, IntSupplier ports) {
+    /**
+     * Returns once the server takes CRDs, which is a second or two before it is ready.
+     *
+     * @param connect makes the client, which takes a while and so is done while the server starts
+     */
+    ApiServer startApiServer(List<String> moreFlags, IntSupplier ports, Function<String, ApiServer> connect) {
         List<String> flags = new ArrayList<>(List.of(
                 "--etcd-servers=unix://" + ETCD_SOCKET,
                 "--bind-address=" + LOOPBACK,
@@ -82,20 +84,19 @@ final class ControlPlane implements AutoCloseable {
                 "--allow-privileged=true",
                 "--enable-priority-and-fairness=false",
                 "--profiling=false"));
-        flags.addAll(credentials.apiServerFlags(workspace));
         flags.addAll(moreFlags);
-        await(etcd, () -> Files.exists(workspace.state().resolve(ETCD_SOCKET)));
+        await(() -> Files.exists(workspace.state().resolve(ETCD_SOCKET)));
         for (int attempt = 1; ; attempt++) {
-            var address = URI.create("https://" + LOOPBACK + ":" + ports.getAsInt());
+            int port = ports.getAsInt();
             Daemon server = start(
                     binaries.apiServer(),
-                    Stream.concat(flags.stream(), Stream.of("--secure-port=" + address.getPort()))
+                    Stream.concat(flags.stream(), Stream.of("--secure-port=" + port))
                             .toList());
-            SSLSocketFactory tls = credentials.server().trust().getSocketFactory();
-            await(server, () -> server.exit().isDone() || isReady(address, tls, credentials.token(Credentials.ADMIN)));
+            ApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
+            await(() -> server.exit().isDone() || api.takesCrds());
             if (!server.exit().isDone()) {
                 watch(server);
-                return address;
+                return api;
             }
             daemons.requireOpen();
             String death = death(server);
@@ -105,28 +106,8 @@ final class ControlPlane implements AutoCloseable {
         }
     }
 
-    private static boolean isReady(URI address, SSLSocketFactory tls, String token) {
-        try {
-            var probe = (HttpsURLConnection) address.resolve("/readyz").toURL().openConnection(Proxy.NO_PROXY);
-            probe.setSSLSocketFactory(tls);
-            probe.setConnectTimeout(PROBE_MILLIS);
-            probe.setReadTimeout(PROBE_MILLIS);
-            probe.setRequestProperty("Authorization", "Bearer " + token);
-            boolean ready = probe.getResponseCode() == HttpURLConnection.HTTP_OK;
-            // Read to its end, the connection serves the next probe too.
-            try (InputStream body = ready ? probe.getInputStream() : probe.getErrorStream()) {
-                if (body != null) {
-                    body.readAllBytes();
-                }
-            }
-            return ready;
-        } catch (IOException notYet) {
-            return false;
-        }
-    }
-
-    Daemon startControllers(Path kubeconfig) {
-        return watch(start(
+    void startControllers(Path kubeconfig) {
+        watch(start(
                 binaries.controllerManager(),
                 List.of(
                         "--kubeconfig=" + kubeconfig,
@@ -137,8 +118,9 @@ final class ControlPlane implements AutoCloseable {
                         "--kube-api-burst=500")));
     }
 
-    /** Waits until a daemon has done something, unless any of them dies first. */
-    void await(Daemon daemon, BooleanSupplier done) {
+    /** Waits until the daemon that was started last has done something, unless any of them dies first. */
+    void await(BooleanSupplier done) {
+        Daemon daemon = requireNonNull(latest);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (!done.getAsBoolean()) {
             daemons.requireOpen();
@@ -165,16 +147,16 @@ final class ControlPlane implements AutoCloseable {
         List<String> command =
                 Stream.concat(Stream.of(program.toString()), flags.stream()).toList();
         Path log = workspace.log(program.getFileName().toString());
-        return daemons.add(() -> Daemon.start(command, workspace.state(), ENVIRONMENT, log));
+        latest = daemons.add(() -> Daemon.start(command, workspace.state(), ENVIRONMENT, log));
+        return latest;
     }
 
-    private Daemon watch(Daemon daemon) {
+    private void watch(Daemon daemon) {
         var unused = daemon.exit().thenRun(() -> {
             if (!daemons.isClosed()) {
                 failure.complete(new SandboxException(death(daemon)));
             }
         });
-        return daemon;
     }
 
     private static String death(Daemon daemon) {

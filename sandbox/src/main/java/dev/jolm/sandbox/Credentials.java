@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.net.URI;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -63,7 +62,7 @@ final class Credentials {
     }
 
     /** It refers to no other file, so it can be copied. */
-    String kubeconfig(String user, URI address) {
+    String kubeconfig(String user, String address) {
         String authority =
                 Base64.getEncoder().encodeToString(server.certificate().getBytes(UTF_8));
         return """

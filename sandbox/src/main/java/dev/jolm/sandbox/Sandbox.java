@@ -3,16 +3,11 @@ package dev.jolm.sandbox;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.crd.Crds;
 import dev.jolm.sandbox.binaries.Binaries;
-import dev.jolm.sandbox.process.Daemon;
 import dev.jolm.sandbox.process.Tether;
-import java.net.URI;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -64,50 +59,43 @@ public final class Sandbox implements AutoCloseable {
         plane = parts.add(() -> new ControlPlane(binaries, workspace));
 
         options.progress().accept("Starting etcd and kube-apiserver");
-        Daemon etcd = plane.startEtcd();
+        plane.startEtcd();
         var credentials = new Credentials();
         CompletableFuture<List<ObjectNode>> crds =
                 CompletableFuture.supplyAsync(() -> options.crds() ? Crds.all() : List.of());
-        URI address = plane.startApiServer(etcd, credentials, apiServerFlags(gate), ports);
-        String admin = credentials.kubeconfig(Credentials.ADMIN, address);
-        kube = parts.add(() -> Kube.connect(workspace.write("admin.kubeconfig", admin)));
-
+        ApiServer api = plane.startApiServer(
+                apiServerFlags(credentials, gate), ports, address -> connect(credentials, address));
+        kube = api.kube();
         // The garbage collector looks for new kinds at its start, and then only every 30 s.
-        crds.join().forEach(crd -> kube.apply(Types.CRD, crd));
-        crds.join().forEach(crd -> serve(new KubeObject(crd).key(), etcd));
+        new CrdInstaller(kube, plane).install(crds.join());
+        plane.await(api::isReady);
 
         options.progress().accept("Starting kube-controller-manager");
-        Daemon controllers = plane.startControllers(
-                workspace.write("controllers.kubeconfig", credentials.kubeconfig(Credentials.CONTROLLERS, address)));
+        plane.startControllers(workspace.write(
+                "controllers.kubeconfig", credentials.kubeconfig(Credentials.CONTROLLERS, kube.server())));
         node = new SimulatedNode(kube);
         parts.add(node::run);
-        plane.await(
-                controllers,
-                () -> kube.get(Types.SERVICE_ACCOUNT, new Key("default", "default"))
-                        .isPresent());
+        plane.await(() ->
+                kube.get(Types.SERVICE_ACCOUNT, new Key("default", "default")).isPresent());
 
-        workspace.write(managerKubeconfig(), credentials.kubeconfig(Credentials.MANAGER, address));
-        workspace.write(kubeconfig(), admin);
+        workspace.write(managerKubeconfig(), credentials.kubeconfig(Credentials.MANAGER, kube.server()));
+        workspace.write(kubeconfig(), credentials.kubeconfig(Credentials.ADMIN, kube.server()));
         var unused = plane.failure().thenAccept(failure -> LOG.error(failure.getMessage()));
         options.progress().accept(SimulatedNode.NOTICE);
     }
 
-    private List<String> apiServerFlags(LoopbackGate gate) {
-        List<String> flags = new ArrayList<>(options.audit() ? AuditLog.apiServerFlags(workspace) : List.of());
-        flags.add("--egress-selector-config-file=" + workspace.write("egress.json", gate.configuration()));
-        return flags;
+    private ApiServer connect(Credentials credentials, String address) {
+        Path kubeconfig = workspace.write("own.kubeconfig", credentials.kubeconfig(Credentials.ADMIN, address));
+        return new ApiServer(parts.add(() -> Kube.connect(kubeconfig)), credentials);
     }
 
-    /**
-     * Waits for a CRD, and dates its establishment back. For five seconds after that date the API server delays each
-     * create by two seconds, for the sake of peers that a sandbox does not have.
-     */
-    private void serve(Key name, Daemon daemon) {
-        plane.await(daemon, () -> kube.get(Types.CRD, name).orElseThrow().isTrue("Established"));
-        KubeObject crd = kube.get(Types.CRD, name).orElseThrow();
-        ((ObjectNode) crd.rawCondition("Established"))
-                .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
-        kube.replaceStatus(Types.CRD, crd, crd.json().path("status"));
+    private List<String> apiServerFlags(Credentials credentials, LoopbackGate gate) {
+        List<String> flags = new ArrayList<>(credentials.apiServerFlags(workspace));
+        flags.add("--egress-selector-config-file=" + workspace.write("egress.json", gate.configuration()));
+        if (options.audit()) {
+            flags.addAll(AuditLog.apiServerFlags(workspace));
+        }
+        return flags;
     }
 
     /** An administrator's kubeconfig. It appears when the sandbox is ready, and refers to no other file. */

@@ -17,18 +17,18 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  */
 public final class SandboxExtension implements ParameterResolver, BeforeEachCallback, AfterEachCallback {
     private static @Nullable Sandbox shared;
-    private static @Nullable RuntimeException startFailure;
+    private static @Nullable String startFailure;
 
     /** The shared sandbox, started on first use and stopped with the JVM. A failed start is not tried again. */
     public static synchronized Sandbox sandbox() {
         if (startFailure != null) {
-            throw new IllegalStateException(startFailure.getMessage(), startFailure);
+            throw new IllegalStateException("the sandbox did not start: " + startFailure);
         }
         if (shared == null) {
             try {
                 shared = Sandbox.start(SandboxOptions.defaults().withAudit());
             } catch (RuntimeException e) {
-                startFailure = e;
+                startFailure = e.toString();
                 throw e;
             }
         }

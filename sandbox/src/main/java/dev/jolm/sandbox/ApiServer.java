@@ -1,0 +1,58 @@
+package dev.jolm.sandbox;
+
+import dev.jolm.kube.Kube;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import javax.net.ssl.HttpsURLConnection;
+import javax.net.ssl.SSLSocketFactory;
+
+/** A starting API server. Its probes give up quickly, and trust no other server that may have taken its port. */
+final class ApiServer {
+    private static final int PROBE_MILLIS = 2000;
+
+    private final Kube kube;
+    private final SSLSocketFactory tls;
+    private final String token;
+
+    ApiServer(Kube kube, Credentials credentials) {
+        this.kube = kube;
+        this.tls = credentials.server().trust().getSocketFactory();
+        this.token = credentials.token(Credentials.ADMIN);
+    }
+
+    Kube kube() {
+        return kube;
+    }
+
+    boolean takesCrds() {
+        return passes("/readyz/poststarthook/crd-informer-synced") && passes("/readyz/informer-sync");
+    }
+
+    boolean isReady() {
+        return passes("/readyz");
+    }
+
+    private boolean passes(String check) {
+        try {
+            var probe = (HttpsURLConnection)
+                    URI.create(kube.server() + check).toURL().openConnection(Proxy.NO_PROXY);
+            probe.setSSLSocketFactory(tls);
+            probe.setConnectTimeout(PROBE_MILLIS);
+            probe.setReadTimeout(PROBE_MILLIS);
+            probe.setRequestProperty("Authorization", "Bearer " + token);
+            boolean passed = probe.getResponseCode() == HttpURLConnection.HTTP_OK;
+            // Read to its end, the connection serves the next probe too.
+            try (InputStream body = passed ? probe.getInputStream() : probe.getErrorStream()) {
+                if (body != null) {
+                    body.readAllBytes();
+                }
+            }
+            return passed;
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+}

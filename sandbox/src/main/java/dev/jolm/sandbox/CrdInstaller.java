@@ -1,0 +1,56 @@
+package dev.jolm.sandbox;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.Selection;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import java.time.Instant;
+import java.util.List;
+
+/** Applies CRDs so that their very first use is as quick as any other. */
+record CrdInstaller(Kube kube, ControlPlane plane) {
+    private static final String ESTABLISHED = "Established";
+
+    void install(List<ObjectNode> crds) {
+        List<Key> names =
+                crds.stream().map(crd -> kube.apply(Types.CRD, crd).key()).toList();
+        for (Key name : names) {
+            plane.await(() -> read(name).isTrue(ESTABLISHED));
+            KubeObject crd = read(name);
+            backdate(crd);
+            fillCache(crd);
+        }
+    }
+
+    private KubeObject read(Key name) {
+        return kube.get(Types.CRD, name).orElseThrow();
+    }
+
+    /** While a CRD is under five seconds old, the server holds each create for two, for the sake of peers that a sandbox lacks. */
+    private void backdate(KubeObject crd) {
+        ((ObjectNode) crd.rawCondition(ESTABLISHED))
+                .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
+        kube.replaceStatus(Types.CRD, crd, crd.json().path("status"));
+    }
+
+    /** The first request for a kind sets up its cache; a watch that comes sooner is told to wait for a second. */
+    private void fillCache(KubeObject crd) {
+        Gvk kind = new Gvk(crd.text("/spec/group"), crd.text("/status/storedVersions/0"), crd.text("/spec/names/kind"));
+        var type = new ApiType(
+                kind, crd.text("/spec/names/plural"), crd.text("/spec/scope").equals("Namespaced"));
+        plane.await(() -> {
+            try {
+                kube.list(type, Selection.ALL);
+                return true;
+            } catch (ApiException notYet) {
+                return false;
+            }
+        });
+    }
+}
