@@ -1,0 +1,52 @@
+package dev.jolm.sandbox;
+
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.yaml.Yaml;
+import java.time.Duration;
+import java.util.UUID;
+import org.awaitility.core.ConditionFactory;
+
+/** Small objects for the sandbox's tests. */
+final class Fixtures {
+    private Fixtures() {}
+
+    static String namespace(Kube kube) {
+        String name = "test-" + UUID.randomUUID();
+        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", name));
+        return name;
+    }
+
+    static ObjectNode object(ApiType type, String namespace, String name, String body) {
+        return type.newObject(namespace, name).setAll(Yaml.object(body));
+    }
+
+    static ObjectNode deployment(String namespace, int replicas) {
+        return object(Types.DEPLOYMENT, namespace, "web", """
+                spec:
+                  replicas: %d
+                  selector: {matchLabels: {app: web}}
+                  template:
+                    metadata: {labels: {app: web}}
+                    spec: {containers: [{name: main, image: localhost/web}]}
+                """.formatted(replicas));
+    }
+
+    /** A ClusterServiceVersion, with more fields of its spec in YAML's flow style. */
+    static ObjectNode csv(String namespace, String fields) {
+        return object(
+                ClusterServiceVersion.TYPE,
+                namespace,
+                "demo.v1",
+                "spec: {displayName: Demo, install: {strategy: deployment}, " + fields + "}");
+    }
+
+    static ConditionFactory eventually() {
+        return await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(20));
+    }
+}
