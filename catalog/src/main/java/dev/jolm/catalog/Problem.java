@@ -3,6 +3,7 @@ package dev.jolm.catalog;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import java.util.Comparator;
+import java.util.regex.Pattern;
 
 /**
  * Something wrong with a catalog or with what it is built from.
@@ -29,11 +30,10 @@ public record Problem(Level level, Location location, String packageName, String
     /** The error that {@code cause} tells of, at {@code fallback} unless it knows its own place. */
     public static Problem error(Location fallback, String packageName, InputException cause) {
         String problem = cause.problem();
-        String repeated = fallback.file() + ": ";
         return error(
                 cause.location().orElse(fallback),
                 packageName,
-                problem.startsWith(repeated) ? problem.substring(repeated.length()) : problem);
+                problem.replaceFirst("^" + Pattern.quote(fallback.file()) + ":? ", ""));
     }
 
     public static Problem warning(Location location, String packageName, String message) {

@@ -1,13 +1,12 @@
 package dev.jolm.catalog.bundle;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -30,7 +29,7 @@ public final class BundleManifests {
      */
     public static Manifests read(Path bundleRoot, String displayName) {
         var root = new NamedPath(bundleRoot, displayName);
-        return Manifests.of(objects(read(root, BundleMetadata.manifestsFolder(root))), displayName);
+        return manifests(read(root, BundleMetadata.manifestsFolder(root)), displayName);
     }
 
     static List<Field> read(NamedPath root, String folderName) {
@@ -54,7 +53,7 @@ public final class BundleManifests {
             return file.documents().stream().map(Field::of).flatMap(BundleManifests::flatten).toList();
         } catch (InputException e) {
             if (MANIFEST_NAME.matcher(file.fileName()).matches()
-                    || KIND_FIELD.matcher(new String(file.bytes(SNIFFED_BYTES), UTF_8)).find()) {
+                    || KIND_FIELD.matcher(file.glimpse(SNIFFED_BYTES)).find()) {
                 throw e;
             }
             return List.of();
@@ -72,8 +71,23 @@ public final class BundleManifests {
                 && !Json.text(document.json().path("apiVersion")).startsWith("kustomize.config.k8s.io/");
     }
 
-    static List<ObjectNode> objects(List<Field> manifests) {
-        return manifests.stream().map(manifest -> (ObjectNode) manifest.json()).toList();
+    public static boolean isCsv(Field document) {
+        return kind(document).equals(ClusterServiceVersion.TYPE.kind());
+    }
+
+    static Manifests manifests(List<Field> documents, String bundle) {
+        documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
+        return Manifests.of(documents.stream().map(document -> (ObjectNode) document.json()).toList(), bundle);
+    }
+
+    /** YAML reads an unquoted {@code 1.20} as the number 1.2. */
+    private static void spellVersions(Field csv) {
+        Field spec = csv.get("spec");
+        for (String name : List.of("version", "minKubeVersion", "release")) {
+            if (spec.json().path(name).isNumber()) {
+                ((ObjectNode) spec.json()).put(name, spec.get(name).spelling());
+            }
+        }
     }
 
     private static Stream<Field> flatten(Field document) {

@@ -1,5 +1,7 @@
 package dev.jolm.catalog.files;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.yaml.Document;
@@ -90,6 +92,15 @@ public record NamedPath(Path path, String name) {
             return in.readNBytes(limit);
         } catch (IOException e) {
             throw unreadable(e);
+        }
+    }
+
+    /** The start of this file, fit for finding ASCII words in it, be it UTF-8 or UTF-16. Empty if it is unreadable. */
+    public String glimpse(int limit) {
+        try {
+            return isFile() ? new String(bytes(limit), ISO_8859_1).replace("\0", "") : "";
+        } catch (InputException unreadable) {
+            return "";
         }
     }
 

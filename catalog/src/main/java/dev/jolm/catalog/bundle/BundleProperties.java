@@ -1,0 +1,112 @@
+package dev.jolm.catalog.bundle;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.PropertyReader;
+import dev.jolm.catalog.fbc.Remarks;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.yaml.Yaml;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a bundle is, provides and requires. */
+public final class BundleProperties {
+    private static final Comparator<Property> ORDER =
+            Comparator.comparing(Property::type).thenComparing(property -> Json.canonical(property.value()));
+
+    private BundleProperties() {}
+
+    static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks remarks) {
+        List<Gvk> crdApis = manifests.others().stream()
+                .flatMap(object -> crdApis(object.json()).stream())
+                .toList();
+        checkOwnedCrds(manifests.csv().spec(), crdApis, csv);
+
+        List<Property> properties = new ArrayList<>(declared);
+        properties.addAll(annotated(csv, remarks));
+        if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
+            properties.add(ownPackage(csv.get("spec"), remarks.packageName()));
+        }
+        crdApis.forEach(api -> properties.add(Property.provides(api)));
+        manifests.csv().providedApis().forEach(api -> properties.add(Property.provides(complete(api, csv))));
+        manifests.csv().requiredApis().forEach(api -> properties.add(Property.requires(complete(api, csv))));
+        List<Property> result = properties.stream()
+                .filter(property -> !List.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(property.type()))
+                .distinct()
+                .sorted(ORDER)
+                .toList();
+        if (result.stream().filter(property -> property.type().equals(Property.PACKAGE)).count() > 1) {
+            throw new InputException(csv.location(), "the bundle declares several olm.package properties; keep one");
+        }
+        return result;
+    }
+
+    static Version version(List<Property> properties) {
+        return properties.stream()
+                .filter(property -> property.type().equals(Property.PACKAGE))
+                .map(property -> Version.parse(property.text("version")))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Every version that a CRD of either API version defines; none for another kind of object. */
+    public static List<Gvk> crdApis(JsonNode object) {
+        if (!object.path("kind").asText().equals("CustomResourceDefinition")) {
+            return List.of();
+        }
+        JsonNode spec = object.path("spec");
+        return Stream.concat(
+                        Json.items(spec.path("versions")).map(version -> version.path("name")),
+                        Stream.of(spec.path("version")))
+                .map(version -> new Gvk(Json.text(spec.path("group")), Json.text(version), Json.text(spec.at("/names/kind"))))
+                .filter(api -> !api.version().isEmpty() && !api.kind().isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    private static void checkOwnedCrds(CsvSpec spec, List<Gvk> crdApis, Field csv) {
+        for (int i = 0; i < spec.ownedCrds().size(); i++) {
+            CsvSpec.CrdDescription owned = spec.ownedCrds().get(i);
+            if (!crdApis.contains(owned.gvk())) {
+                throw csv.get("spec").get("customresourcedefinitions").get("owned").items().get(i)
+                        .error("names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
+                                + owned.version() + ", which no manifest defines; add the CRD or correct this entry");
+            }
+        }
+    }
+
+    private static Gvk complete(Gvk api, Field csv) {
+        if (api.kind().isEmpty() || api.version().isEmpty()) {
+            throw csv.get("spec").error("owns or requires the API \"" + api + "\", which lacks its kind or version; give both");
+        }
+        return api;
+    }
+
+    private static Property ownPackage(Field spec, String packageName) {
+        Version version = spec.get("version").parse(Version::parseTolerant);
+        Property own = Property.ofPackage(packageName, version.toString());
+        String release = PropertyReader.release(spec.get("release"));
+        if (!release.isEmpty()) {
+            ((ObjectNode) own.value()).put("release", release);
+        }
+        return own;
+    }
+
+    private static List<Property> annotated(Field csv, Remarks remarks) {
+        Field annotation = csv.get("metadata").get("annotations").get("olm.properties");
+        Remarks relocated = new Remarks(remarks.packageName(), problem -> remarks.warn(annotation.location(), problem.message()));
+        return annotation.parse(text -> Yaml.read(text, "its value").stream()
+                .flatMap(document -> Field.of(document).items().stream())
+                .map(item -> PropertyReader.read(item, relocated))
+                .toList());
+    }
+}

@@ -1,0 +1,49 @@
+package dev.jolm.catalog.bundle;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.fbc.ImageNames;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.CsvSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The images that a release needs. */
+public final class RelatedImages {
+    private RelatedImages() {}
+
+    /**
+     * Those that the CSV lists, those of its containers, and the bundle's own, sorted by image.
+     *
+     * @param complaints is told of each malformed reference, which is left out
+     */
+    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<String> complaints) {
+        List<CsvSpec.RelatedImage> images = new ArrayList<>(csv.relatedImages());
+        Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
+        Stream.concat(Stream.of(bundleImage), csv.deployments().stream().flatMap(RelatedImages::containerImages))
+                .filter(image -> !named.contains(image))
+                .forEach(image -> images.add(new CsvSpec.RelatedImage("", image)));
+        Map<Boolean, List<CsvSpec.RelatedImage>> wellFormed = images.stream()
+                .filter(related -> !related.image().isEmpty())
+                .distinct()
+                .sorted(Comparator.comparing(CsvSpec.RelatedImage::image).thenComparing(CsvSpec.RelatedImage::name))
+                .collect(Collectors.partitioningBy(related -> ImageNames.isWellFormed(related.image())));
+        wellFormed.getOrDefault(false, List.of()).forEach(related -> complaints.accept(ImageNames.complaint(related.image())));
+        return wellFormed.getOrDefault(true, List.of());
+    }
+
+    private static Stream<String> containerImages(CsvSpec.Deployment deployment) {
+        JsonNode pod = Objects.requireNonNullElseGet(deployment.spec(), Json::object).at("/template/spec");
+        return Stream.of("initContainers", "containers")
+                .flatMap(list -> Json.items(pod.path(list)))
+                .map(container -> Json.text(container.path("image")));
+    }
+}

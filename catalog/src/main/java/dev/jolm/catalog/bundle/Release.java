@@ -1,0 +1,56 @@
+package dev.jolm.catalog.bundle;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Location;
+import dev.jolm.model.Version;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A bundle as a catalog lists it, and what it says of its own place in the upgrade graph.
+ *
+ * @param location its CSV
+ * @param entry the edges that its CSV declares
+ * @param defaultChannel empty if it names none
+ */
+public record Release(
+        Bundle bundle,
+        Location location,
+        Channel.Entry entry,
+        List<String> channels,
+        String defaultChannel,
+        Supplier<CatalogPackage.Display> display) {
+
+    /** Oldest first: by version, then release, then build metadata. */
+    public static final Comparator<Release> ORDER = Comparator.comparing(Release::version)
+            .thenComparing(Release::releaseIdentifiers, Version::compareIdentifiers)
+            .thenComparing(release -> release.version().build(), Version::compareIdentifiers);
+
+    public String name() {
+        return bundle.name();
+    }
+
+    public Version version() {
+        return bundle.version();
+    }
+
+    /** In the legacy formats a CSV does not know its package; whichever channel reaches it decides. */
+    public Release inPackage(String packageName) {
+        List<Property> properties = bundle.properties().stream()
+                .map(property -> property.type().equals(Property.PACKAGE)
+                        ? new Property(Property.PACKAGE, property.value().<ObjectNode>deepCopy().put("packageName", packageName))
+                        : property)
+                .toList();
+        var moved = new Bundle(name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
+        return new Release(moved, location, entry, channels, defaultChannel, display);
+    }
+
+    private List<String> releaseIdentifiers() {
+        return bundle.release().isEmpty() ? List.of() : List.of(bundle.release().split("\\.", -1));
+    }
+}

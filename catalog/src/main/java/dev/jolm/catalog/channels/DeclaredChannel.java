@@ -1,0 +1,121 @@
+package dev.jolm.catalog.channels;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.bundle.Release;
+import dev.jolm.catalog.fbc.Remarks;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Builds a channel from the edges that CSVs declare, mending what would make it invalid. */
+final class DeclaredChannel {
+    private final Releases releases;
+    private final List<Release> standIns;
+    private final Remarks remarks;
+    private final Map<String, Channel.Entry> entries = new LinkedHashMap<>();
+
+    /** @param standIns those that may take the place of a replaced bundle that is absent */
+    DeclaredChannel(Releases releases, List<Release> standIns, Remarks remarks) {
+        this.releases = releases;
+        this.standIns = standIns;
+        this.remarks = remarks;
+    }
+
+    Channel build(String name, Release head) {
+        Optional<Release> next = Optional.of(head);
+        while (next.isPresent()) {
+            next = follow(next.get());
+        }
+        List<String> chain = List.copyOf(entries.keySet());
+        List.copyOf(entries.values()).stream()
+                .flatMap(entry -> entry.skips().stream())
+                .flatMap(skipped -> releases.named(skipped).stream())
+                .forEach(skipped -> entries.putIfAbsent(skipped.name(), skipped.entry()));
+        entries.replaceAll((key, entry) -> withoutEdgesTo(Set.copyOf(List.of(key, head.name())), entry));
+        bridgeSkipped(chain);
+        return new Channel(
+                name,
+                releases.oldestFirst().stream().map(Release::name).filter(entries::containsKey).map(this::entry).toList(),
+                "");
+    }
+
+    /** Adds a release, and returns the one that it replaces. */
+    private Optional<Release> follow(Release release) {
+        Channel.Entry entry = release.entry();
+        entries.put(entry.name(), entry);
+        Optional<Release> replaced = releases.named(entry.replaces());
+        if (entry.replaces().isEmpty() || (replaced.isPresent() && !entries.containsKey(entry.replaces()))) {
+            return replaced;
+        }
+        Optional<Release> standIn = standInBelow(release);
+        String outcome = standIn.map(found -> ", so it replaces " + found.name() + " instead").orElse("");
+        if (replaced.isPresent()) {
+            warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; correct spec.replaces");
+            replace(entry, standIn.map(Release::name).orElse(""), List.of());
+        } else {
+            warn(entry, "replaces " + entry.replaces() + ", which is absent or broken" + outcome + "; add that bundle or correct spec.replaces");
+            // Skipping the absent one keeps the way up for those who have it installed.
+            standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
+        }
+        return standIn;
+    }
+
+    private Optional<Release> standInBelow(Release release) {
+        Set<String> skipped = skipped();
+        return standIns.stream()
+                .filter(other -> Release.ORDER.compare(other, release) < 0)
+                .filter(other -> !entries.containsKey(other.name()) && !skipped.contains(other.name()))
+                .max(Release.ORDER);
+    }
+
+    private Channel.Entry withoutEdgesTo(Set<String> names, Channel.Entry entry) {
+        List<String> skips = entry.skips().stream().filter(skip -> !names.contains(skip)).toList();
+        var kept = new Channel.Entry(entry.name(), names.contains(entry.replaces()) ? "" : entry.replaces(), skips, entry.skipRange());
+        if (!kept.equals(entry)) {
+            warn(entry, "replaces or skips itself or its channel's head, which is ignored; remove that edge");
+        }
+        return kept;
+    }
+
+    /** Nothing upgrades to a skipped bundle, so that whatever it replaces would have no way up. */
+    private void bridgeSkipped(List<String> chain) {
+        Set<String> skipped = skipped();
+        int upper = 0;
+        for (int lower = 1; lower < chain.size(); lower++) {
+            if (skipped.contains(chain.get(lower))) {
+                continue;
+            }
+            List<String> between = chain.subList(upper + 1, lower);
+            if (!between.isEmpty()) {
+                Channel.Entry entry = entry(chain.get(upper));
+                warn(entry, "replaces " + between.get(0) + ", which is skipped, so it replaces " + chain.get(lower)
+                                + " instead; let spec.replaces name a bundle that nothing skips");
+                replace(entry, chain.get(lower), between);
+            }
+            upper = lower;
+        }
+    }
+
+    private void replace(Channel.Entry entry, String replaces, List<String> alsoSkipped) {
+        List<String> skips = Stream.concat(entry.skips().stream(), alsoSkipped.stream()).distinct().toList();
+        entries.put(entry.name(), new Channel.Entry(entry.name(), replaces, skips, entry.skipRange()));
+    }
+
+    private Set<String> skipped() {
+        return entries.values().stream().flatMap(entry -> entry.skips().stream()).collect(toSet());
+    }
+
+    private Channel.Entry entry(String name) {
+        return requireNonNull(entries.get(name));
+    }
+
+    private void warn(Channel.Entry entry, String problem) {
+        remarks.warn(releases.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
+    }
+}

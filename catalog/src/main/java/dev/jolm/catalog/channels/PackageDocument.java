@@ -1,0 +1,95 @@
+package dev.jolm.catalog.channels;
+
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.bundle.Release;
+import dev.jolm.catalog.fbc.Part;
+import dev.jolm.catalog.fbc.Remarks;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.Location;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The document with which the legacy formats name a package and the head of each channel. */
+public record PackageDocument(Location location, String name, String defaultChannel, SortedMap<String, String> heads) {
+
+    /** @throws InputException if it is malformed */
+    public static PackageDocument read(Field document) {
+        SortedMap<String, String> heads = new TreeMap<>();
+        for (Field channel : document.get("channels").items()) {
+            Field name = channel.get("name");
+            if (name.spelling().isEmpty() || heads.put(name.spelling(), channel.get("currentCSV").requiredText()) != null) {
+                throw name.error("is empty or repeated; give each channel a name of its own");
+            }
+        }
+        if (heads.isEmpty()) {
+            throw document.get("channels").error("is missing or empty; list each channel with its name and currentCSV");
+        }
+        return new PackageDocument(
+                document.location(), document.get("packageName").requiredText(), document.get("defaultChannel").spelling(), heads);
+    }
+
+    /**
+     * The parts of the package; none if no channel has its head.
+     *
+     * @param pool the CSVs that were found beside this document
+     * @param shared whether other packages draw on the same pool
+     */
+    public List<Part> parts(List<Release> pool, boolean shared, Consumer<Problem> problems) {
+        var remarks = new Remarks(name, problems);
+        Set<String> reached = reached(pool);
+        var releases = new Releases(
+                pool.stream()
+                        .filter(release -> !shared || reached.contains(release.name()))
+                        .map(release -> release.inPackage(name))
+                        .toList(),
+                remarks);
+        List<Release> standIns = releases.oldestFirst().stream().filter(release -> !reached.contains(release.name())).toList();
+        List<Channel> channels = new ArrayList<>();
+        heads.forEach((channel, head) -> releases.named(head)
+                .ifPresentOrElse(
+                        found -> channels.add(new DeclaredChannel(releases, standIns, remarks).build(channel, found)),
+                        () -> problems.accept(Problem.error(
+                                location,
+                                name,
+                                "the currentCSV " + head + " of channel " + channel + " is absent or broken; add it or name another"))));
+        return channels.isEmpty()
+                ? List.of()
+                : releases.parts(
+                        location,
+                        channels,
+                        defaultAmong(channels, remarks),
+                        "name each in the spec.replaces or spec.skips of a newer CSV, or as a currentCSV");
+    }
+
+    private Set<String> reached(List<Release> pool) {
+        Map<String, Channel.Entry> entries = new HashMap<>();
+        pool.forEach(release -> entries.put(release.name(), release.entry()));
+        Set<String> reached = new HashSet<>();
+        for (String head : heads.values()) {
+            for (Channel.Entry entry = entries.remove(head); entry != null; entry = entries.remove(entry.replaces())) {
+                reached.add(entry.name());
+                reached.addAll(entry.skips());
+            }
+        }
+        return reached;
+    }
+
+    private String defaultAmong(List<Channel> channels, Remarks remarks) {
+        if (channels.stream().anyMatch(channel -> channel.name().equals(defaultChannel))) {
+            return defaultChannel;
+        }
+        String chosen = channels.get(0).name();
+        if (channels.size() > 1 || !defaultChannel.isEmpty()) {
+            remarks.warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
+        }
+        return chosen;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.jolm.catalog.channels;
+
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.bundle.Release;
+import dev.jolm.catalog.fbc.Part;
+import dev.jolm.catalog.fbc.Remarks;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** An {@code olm.semver} template: channels generated from the versions in three tiers of bundle images. */
+public final class SemverTemplate {
+    public static final String SCHEMA = "olm.semver";
+
+    private static final List<String> TIERS_BY_STABILITY = List.of("candidate", "fast", "stable");
+    private static final String MINOR_FLAG = "generateMinorChannels";
+    private static final String MAJOR_FLAG = "generateMajorChannels";
+    private static final String PREFERENCE = "defaultChannelTypePreference";
+
+    private final Field template;
+    private final boolean majorChannels;
+    private final boolean minorChannels;
+    private final boolean prefersMajor;
+
+    /** @throws InputException if the template is malformed */
+    public SemverTemplate(Field template) {
+        template.allowOnly(Stream.concat(Stream.of("schema", MINOR_FLAG, MAJOR_FLAG, PREFERENCE), TIERS_BY_STABILITY.stream()).toList());
+        this.template = template;
+        this.majorChannels = template.get(MAJOR_FLAG).flag();
+        this.minorChannels = template.get(MINOR_FLAG).flag() || !majorChannels;
+        String preference = template.get(PREFERENCE).text();
+        this.prefersMajor = preference.isEmpty() ? !minorChannels : preference.equals("major");
+        if (!List.of("", "minor", "major").contains(preference) || !(prefersMajor ? majorChannels : minorChannels)) {
+            throw template.get(PREFERENCE).error("must be minor or major, and a type of channel that is generated");
+        }
+    }
+
+    /** The fields that name images, in all tiers. */
+    public List<Field> images() {
+        List<Field> images = TIERS_BY_STABILITY.stream().flatMap(tier -> images(tier).stream()).toList();
+        if (images.isEmpty()) {
+            throw template.error("lists no bundle; add an image under stable, fast or candidate");
+        }
+        return images;
+    }
+
+    private List<Field> images(String tier) {
+        template.get(tier).allowOnly(List.of("bundles"));
+        List<Field> bundles = template.get(tier).get("bundles").items();
+        bundles.forEach(bundle -> bundle.allowOnly(List.of("image")));
+        return bundles.stream().map(bundle -> bundle.get("image")).toList();
+    }
+
+    /** @param rendered the release of each of {@link #images()} */
+    public List<Part> parts(Function<String, Release> rendered) {
+        List<Release> all = images().stream().map(Field::text).distinct().map(rendered).toList();
+        List<String> packages = all.stream().map(release -> release.bundle().packageName()).distinct().sorted().toList();
+        if (packages.size() > 1) {
+            throw template.error("has bundles of several packages (" + Text.list(packages, 5) + "); write a template for each");
+        }
+        var releases = new Releases(all, new Remarks(packages.get(0), problem -> {
+            throw new InputException(problem.location(), problem.message());
+        }));
+        List<Channel> channels = new ArrayList<>();
+        String defaultChannel = "";
+        for (String tier : TIERS_BY_STABILITY) {
+            List<Release> members = members(tier, rendered);
+            if (!members.isEmpty()) {
+                channels.addAll(channels(tier, members));
+                defaultChannel = channelName(tier, members.get(members.size() - 1), prefersMajor);
+            }
+        }
+        return releases.parts(template.location(), channels, defaultChannel, "list them in a tier");
+    }
+
+    private List<Release> members(String tier, Function<String, Release> rendered) {
+        SortedMap<Release, Field> members = new TreeMap<>(Comparator.comparing(Release::version).thenComparing(release -> release.bundle().release()));
+        for (Field image : images(tier)) {
+            Field twin = members.put(rendered.apply(image.text()), image);
+            if (twin != null) {
+                throw image.error("has the same version, but for any build metadata, as " + twin.text() + "; list each version once in a tier");
+            }
+        }
+        return members.keySet().stream().sorted(Release.ORDER).toList();
+    }
+
+    private List<Channel> channels(String tier, List<Release> members) {
+        SortedMap<String, List<Channel.Entry>> entries = new TreeMap<>();
+        String previous = "";
+        List<Release> lowerInMajor = new ArrayList<>();
+        for (List<Release> minor : BundlePackage.byMinor(members)) {
+            Release top = minor.get(minor.size() - 1);
+            if (lowerInMajor.removeIf(lower -> lower.version().major() != top.version().major())) {
+                previous = "";
+            }
+            for (Release release : minor) {
+                Channel.Entry entry = release.equals(top)
+                        ? entry(top, previous, lowerInMajor)
+                        : new Channel.Entry(release.name(), "", List.of(), "");
+                channelNames(tier, release).forEach(name -> entries.computeIfAbsent(name, unused -> new ArrayList<>()).add(entry));
+                lowerInMajor.add(release);
+            }
+            previous = top.name();
+        }
+        return entries.entrySet().stream().map(channel -> new Channel(channel.getKey(), channel.getValue(), "")).toList();
+    }
+
+    private static Channel.Entry entry(Release top, String replaces, List<Release> lower) {
+        List<String> skips = lower.stream().map(Release::name).filter(name -> !name.equals(replaces)).sorted().toList();
+        return new Channel.Entry(top.name(), replaces, skips, "");
+    }
+
+    private Stream<String> channelNames(String tier, Release release) {
+        return Stream.of(true, false)
+                .filter(major -> major ? majorChannels : minorChannels)
+                .map(major -> channelName(tier, release, major));
+    }
+
+    private static String channelName(String tier, Release release, boolean major) {
+        return tier + "-v" + release.version().major() + (major ? "" : "." + release.version().minor());
+    }
+}

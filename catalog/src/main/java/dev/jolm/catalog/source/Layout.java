@@ -1,0 +1,121 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.InputException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The bundles and package-manifest folders under a folder, found without parsing any manifest. */
+final class Layout {
+    private static final int MAX_DEPTH = 8;
+    private static final int MAX_FOLDERS = 200_000;
+    private static final int SMALL_FILE_BYTES = 64 << 10;
+    private static final int SNIFFED_BYTES = 16 << 20;
+    private static final Pattern CATALOG_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
+    private static final Pattern CSV_KIND = Pattern.compile("kind[\"']?\\s*:\\s*[\"']?ClusterServiceVersion");
+    private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
+
+    /** A package-manifest folder, and the files in it that hold package documents. */
+    record LegacyFolder(NamedPath folder, List<NamedPath> packageFiles) {}
+
+    private final NamedPath root;
+    private final List<NamedPath> bundles = new ArrayList<>();
+    private final List<LegacyFolder> legacyFolders = new ArrayList<>();
+    private final List<NamedPath> otherFiles = new ArrayList<>();
+    private final Set<Path> linkTargets = new HashSet<>();
+    private int folders;
+
+    Layout(NamedPath root) {
+        this.root = root;
+        visit(root, 0);
+    }
+
+    List<NamedPath> bundles() {
+        return bundles;
+    }
+
+    List<LegacyFolder> legacyFolders() {
+        return legacyFolders;
+    }
+
+    boolean hasCatalogFiles() {
+        return otherFiles.stream().anyMatch(file -> CATALOG_SCHEMA.matcher(file.glimpse(SNIFFED_BYTES)).find());
+    }
+
+    static boolean mentionsCsv(NamedPath file) {
+        return CSV_KIND.matcher(file.glimpse(SNIFFED_BYTES)).find();
+    }
+
+    private void visit(NamedPath folder, int depth) {
+        if (++folders > MAX_FOLDERS) {
+            throw new InputException(root.location(), "has more than " + MAX_FOLDERS + " folders; name one closer to the bundles");
+        }
+        if (isBundle(folder)) {
+            bundles.add(folder);
+            return;
+        }
+        List<NamedPath> children = folder.children().stream().filter(child -> !child.isHidden()).toList();
+        List<NamedPath> files = children.stream().filter(NamedPath::isFile).toList();
+        List<NamedPath> packageFiles = files.stream().filter(Layout::isPackageFile).toList();
+        if (!packageFiles.isEmpty() && children.stream().noneMatch(Layout::hasAnnotations)) {
+            legacyFolders.add(new LegacyFolder(folder, packageFiles));
+            return;
+        }
+        otherFiles.addAll(files);
+        if (depth < MAX_DEPTH) {
+            children.stream().filter(NamedPath::isFolder).filter(this::isNew).forEach(child -> visit(child, depth + 1));
+        }
+    }
+
+    /** Links to packages make a handy tree, but none may lead to the same content twice. */
+    private boolean isNew(NamedPath folder) {
+        try {
+            if (!Files.isSymbolicLink(folder.path())) {
+                return true;
+            }
+            Path target = folder.path().toRealPath();
+            Path top = root.path().toRealPath();
+            return !target.startsWith(top) && !top.startsWith(target) && linkTargets.add(target);
+        } catch (IOException vanished) {
+            return false;
+        }
+    }
+
+    /** A bundle that lacks one of its halves counts too, so that it is reported rather than overlooked. */
+    private static boolean isBundle(NamedPath folder) {
+        if (hasAnnotations(folder)) {
+            return true;
+        }
+        NamedPath manifests = folder.resolve("manifests");
+        if (!manifests.isFolder()) {
+            return false;
+        }
+        return folder.resolve("metadata").isFolder()
+                || (manifests.visibleFiles().stream().anyMatch(Layout::mentionsCsv)
+                        && Stream.of(folder, manifests).flatMap(place -> place.visibleFiles().stream()).noneMatch(Layout::isPackageFile));
+    }
+
+    private static boolean hasAnnotations(NamedPath folder) {
+        return folder.resolve("metadata/annotations.yaml").isFile();
+    }
+
+    private static boolean isPackageFile(NamedPath file) {
+        String start = file.glimpse(SMALL_FILE_BYTES);
+        if (start.length() == SMALL_FILE_BYTES || !PACKAGE_NAME.matcher(start).find() || CATALOG_SCHEMA.matcher(start).find()) {
+            return false;
+        }
+        try {
+            return BundleManifests.inFile(file).stream().anyMatch(document -> document.has("packageName"));
+        } catch (InputException broken) {
+            return start.contains("currentCSV");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.jolm.catalog.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.Parallel;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the packages that provide some APIs, parsing only the files whose text suggests that they do. */
+final class ProviderSearch {
+    /** Enough to see the name of a CRD that starts its file, as nearly all do. */
+    private static final int HEAD_BYTES = 4 << 10;
+    private static final int WHOLE_BYTES = 128 << 20;
+
+    private ProviderSearch() {}
+
+    static Set<String> find(Map<String, PackageOnDisk> candidates, Set<Gvk> apis) {
+        Set<String> providers = new TreeSet<>();
+        Set<Gvk> missing = new HashSet<>(apis);
+        List<Map.Entry<String, PackageOnDisk>> packages = List.copyOf(candidates.entrySet());
+        for (int limit : new int[] {HEAD_BYTES, WHOLE_BYTES}) {
+            Set<Gvk> sought = Set.copyOf(missing);
+            List<Set<Gvk>> provided = Parallel.map(packages, candidate -> provided(candidate.getValue(), sought, limit));
+            for (int i = 0; i < packages.size(); i++) {
+                if (!provided.get(i).isEmpty()) {
+                    providers.add(packages.get(i).getKey());
+                    missing.removeAll(provided.get(i));
+                }
+            }
+        }
+        return providers;
+    }
+
+    private static Set<Gvk> provided(PackageOnDisk candidate, Set<Gvk> sought, int limit) {
+        Set<Gvk> found = new HashSet<>();
+        for (NamedPath folder : sought.isEmpty() ? List.<NamedPath>of() : candidate.manifestFolders()) {
+            for (NamedPath file : folder.children()) {
+                String text = file.glimpse(limit);
+                if (sought.stream().anyMatch(api -> !found.contains(api) && suggests(text, api))) {
+                    apisIn(file).filter(sought::contains).forEach(found::add);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** A CRD or an APIService has its group and its kind as values; the CSVs that merely require a CRD have only its kind. */
+    private static boolean suggests(String text, Gvk api) {
+        return hasValue(text, "group", api.group()) && hasValue(text, "kind", api.kind());
+    }
+
+    private static boolean hasValue(String text, String key, String value) {
+        return text.contains(value)
+                && Pattern.compile(key + "[\"']?\\s*:\\s*[\"']?" + Pattern.quote(value) + "(?![\\w.-])").matcher(text).find();
+    }
+
+    private static Stream<Gvk> apisIn(NamedPath file) {
+        try {
+            return BundleManifests.inFile(file).stream().map(Field::json).flatMap(ProviderSearch::apisOf);
+        } catch (InputException brokenBundlesProvideNothing) {
+            return Stream.empty();
+        }
+    }
+
+    private static Stream<Gvk> apisOf(JsonNode object) {
+        return Stream.concat(
+                BundleProperties.crdApis(object).stream(),
+                Json.items(object.at("/spec/apiservicedefinitions/owned")).map(owned -> new Property(Property.GVK, owned).gvk()));
+    }
+}

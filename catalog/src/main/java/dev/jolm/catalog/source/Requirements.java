@@ -1,0 +1,51 @@
+package dev.jolm.catalog.source;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What some bundles may need from other packages.
+ *
+ * @param opaque whether they need something that only properties can tell: a label, or a CEL rule
+ */
+record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) {
+    static Requirements of(List<Bundle> bundles) {
+        List<Property> required = bundles.stream()
+                .flatMap(bundle -> bundle.properties().stream())
+                .flatMap(property -> property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
+                .toList();
+        return new Requirements(
+                ofType(required, Property.PACKAGE_REQUIRED).map(property -> property.text("packageName")).collect(toSet()),
+                ofType(required, Property.GVK_REQUIRED).map(Property::gvk).collect(toSet()),
+                required.stream().anyMatch(property -> List.of(Property.LABEL_REQUIRED, Property.CONSTRAINT).contains(property.type())));
+    }
+
+    /** The plain requirements within a constraint; a CEL rule stays a constraint. */
+    private static Stream<Property> leaves(JsonNode constraint) {
+        if (constraint.has("gvk")) {
+            return Stream.of(new Property(Property.GVK_REQUIRED, constraint.path("gvk")));
+        }
+        if (constraint.has("package")) {
+            return Stream.of(new Property(Property.PACKAGE_REQUIRED, constraint.path("package")));
+        }
+        return constraint.has("cel")
+                ? Stream.of(new Property(Property.CONSTRAINT, constraint))
+                : Stream.of("all", "any").flatMap(kind -> Json.items(constraint.path(kind).path("constraints"))).flatMap(Requirements::leaves);
+    }
+
+    static Set<Gvk> providedBy(List<Bundle> bundles) {
+        return bundles.stream().flatMap(bundle -> bundle.properties(Property.GVK).stream()).map(Property::gvk).collect(toSet());
+    }
+
+    private static Stream<Property> ofType(List<Property> properties, String type) {
+        return properties.stream().filter(property -> property.type().equals(type));
+    }
+}

@@ -1,0 +1,123 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.channels.ChannelMode;
+import dev.jolm.catalog.fbc.CatalogBuilder;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Reads one catalog from any mix of bundles, package folders, trees of packages, file-based catalogs and templates. */
+public final class Sources {
+    private Sources() {}
+
+    /**
+     * @param mode for packages whose {@code ci.yaml} names none
+     * @param packages those to read; all if empty
+     * @param dependencies whether to add the packages that may provide what {@code packages} require
+     * @param images unpacks a bundle image that a template names; it is called from several threads
+     * @param inlineImages whether a bundle read from an image carries its manifests, rather than refer to the image
+     */
+    public record Options(
+            ChannelMode mode, Set<String> packages, boolean dependencies, Function<String, Path> images, boolean inlineImages) {
+        public static final Options DEFAULT = new Options(
+                ChannelMode.AUTO,
+                Set.of(),
+                false,
+                image -> {
+                    throw new InputException("the image " + image + " cannot be pulled here; render the template with jolm catalog build first");
+                },
+                false);
+
+        public Options withMode(ChannelMode fallback) {
+            return new Options(fallback, packages, dependencies, images, inlineImages);
+        }
+
+        /** Only these packages; all if there are none. */
+        public Options only(Collection<String> names) {
+            return new Options(mode, Set.copyOf(names), false, images, inlineImages);
+        }
+
+        /** Only these packages and what they may need; all if there are none. */
+        public Options withDependenciesOf(Collection<String> names) {
+            return new Options(mode, Set.copyOf(names), true, images, inlineImages);
+        }
+
+        public Options withImages(Function<String, Path> unpack, boolean inline) {
+            return new Options(mode, packages, dependencies, unpack, inline);
+        }
+    }
+
+    /**
+     * Reads what is usable, and reports the rest.
+     *
+     * @param progress is told what is being read, from any thread
+     * @throws InputException if a path holds nothing to read, or no package or one that was asked for is usable
+     */
+    public static LoadedCatalog read(List<Path> paths, Options options, Spool spool, Consumer<String> progress) {
+        return usable(inspect(paths.stream().map(Source::of).toList(), options, spool, progress), options);
+    }
+
+    /** As {@link #read}, but with no complaint if every package turns out to be invalid. */
+    public static LoadedCatalog inspect(List<Source> sources, Options options, Spool spool, Consumer<String> progress) {
+        var inventory = new Inventory(sources, options, spool, progress);
+        SortedSet<String> known = inventory.names();
+        Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
+        chosen.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
+            throw unknown(name, known, sources);
+        });
+        chosen.add("");
+        boolean growing = options.dependencies() && !options.packages().isEmpty();
+        while (growing) {
+            growing = chosen.addAll(inventory.providersFor(chosen));
+        }
+        var builder = new CatalogBuilder();
+        builder.add(inventory.parts(chosen));
+        LoadedCatalog loaded = builder.build();
+        if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
+            throw new InputException(names(sources) + " holds no package; check the path, and for a template name its file");
+        }
+        return loaded;
+    }
+
+    /** @throws InputException with the first error, if no package is usable or one that was asked for is not */
+    public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
+        Set<String> usable = loaded.catalog().packages().keySet();
+        List<Problem> fatal = loaded.errors().stream()
+                .filter(error -> usable.isEmpty()
+                        || (options.packages().contains(error.packageName()) && !usable.contains(error.packageName())))
+                .toList();
+        if (fatal.isEmpty()) {
+            return loaded;
+        }
+        String more = fatal.size() == 1 ? "" : " (jolm catalog validate shows " + (fatal.size() - 1) + " more)";
+        throw new InputException(fatal.get(0).location(), fatal.get(0).message() + more);
+    }
+
+    private static InputException unknown(String name, SortedSet<String> known, List<Source> sources) {
+        List<String> closestFirst = known.stream()
+                .filter(other -> !other.isEmpty())
+                .sorted(Comparator.comparingInt(other -> other.contains(name) ? -name.length() : -sharedStart(name, other)))
+                .toList();
+        return new InputException("there is no package " + name + " in " + names(sources) + "; choose from " + Text.list(closestFirst, 5));
+    }
+
+    private static int sharedStart(String left, String right) {
+        return Arrays.mismatch(left.toCharArray(), right.toCharArray());
+    }
+
+    private static String names(List<Source> sources) {
+        return Text.list(sources.stream().map(Source::name).toList(), 3);
+    }
+}

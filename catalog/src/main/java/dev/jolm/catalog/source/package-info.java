@@ -1,0 +1,5 @@
+/** Everything that a catalog can be made from: bundles, trees of packages, templates and ConfigMaps. */
+@NullMarked
+package dev.jolm.catalog.source;
+
+import org.jspecify.annotations.NullMarked;
