@@ -3,6 +3,9 @@ package dev.jolm.model;
 import static java.util.stream.Collectors.joining;
 
 import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Makes text that others wrote fit for messages and terminals. */
@@ -36,5 +39,41 @@ public final class Text {
     public static String list(Collection<?> items, int most) {
         String first = items.stream().limit(most).map(Object::toString).collect(joining(", "));
         return items.size() > most ? first + " and " + (items.size() - most) + " more" : first;
+    }
+
+    /** The known name that was most likely meant: one a few slips away or, failing that, the shortest that holds it. */
+    public static Optional<String> nearest(String name, Collection<String> known) {
+        String typed = name.strip().toLowerCase(Locale.ROOT);
+        int mostSlips = Math.min(3, Math.max(1, typed.length() / 3));
+        return known.stream()
+                .filter(other -> Math.abs(other.length() - typed.length()) <= mostSlips)
+                .filter(other -> slips(typed, other) <= mostSlips)
+                .min(Comparator.comparingInt(other -> slips(typed, other)))
+                .or(() -> known.stream()
+                        .filter(other -> typed.length() > 2 && other.contains(typed))
+                        .min(Comparator.comparingInt(String::length)));
+    }
+
+    /** How many characters must be added, dropped, changed or swapped with their neighbour. */
+    private static int slips(String typed, String known) {
+        String meant = known.toLowerCase(Locale.ROOT);
+        int[][] cost = new int[typed.length() + 1][meant.length() + 1];
+        for (int i = 0; i <= typed.length(); i++) {
+            for (int j = 0; j <= meant.length(); j++) {
+                if (i == 0 || j == 0) {
+                    cost[i][j] = i + j;
+                    continue;
+                }
+                int changed = cost[i - 1][j - 1] + (typed.charAt(i - 1) == meant.charAt(j - 1) ? 0 : 1);
+                cost[i][j] = Math.min(changed, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+                if (i > 1
+                        && j > 1
+                        && typed.charAt(i - 1) == meant.charAt(j - 2)
+                        && typed.charAt(i - 2) == meant.charAt(j - 1)) {
+                    cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return cost[typed.length()][meant.length()];
     }
 }

@@ -1,0 +1,46 @@
+package dev.jolm.resolver;
+
+import dev.jolm.model.api.Operator;
+import dev.jolm.model.api.Subscription;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Subscription with the releases that it could take in one step.
+ *
+ * @param channel the one that it follows; empty if there is none
+ * @param offers best first
+ * @param failure why it takes no part in solving
+ */
+record Demand(
+        Subscription subscription,
+        Installed.@Nullable Operator installed,
+        String channel,
+        List<Offers.Offer> offers,
+        List<Note> notes,
+        Outcome.@Nullable Failed failure) {
+
+    static Demand failed(Subscription subscription, Installed.@Nullable Operator installed, Outcome.Failed failure) {
+        return new Demand(subscription, installed, "", List.of(), List.of(), failure);
+    }
+
+    String name() {
+        return subscription.name();
+    }
+
+    String packageName() {
+        return subscription.spec().name();
+    }
+
+    Optional<Release> current() {
+        return Optional.ofNullable(installed).map(Installed.Operator::release);
+    }
+
+    /** Best first; staying as it is comes last. */
+    List<Release> candidates() {
+        return Stream.concat(offers.stream().map(Offers.Offer::release), current().stream())
+                .toList();
+    }
+}

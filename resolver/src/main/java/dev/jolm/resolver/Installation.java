@@ -1,0 +1,131 @@
+package dev.jolm.resolver;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.resolver.constraint.Traits;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * An installed operator.
+ *
+ * @param csv the newest of its CSVs
+ * @param replaced the names of the older ones that still exist, newest first
+ * @param obstacles what is wrong with the properties that it declares
+ */
+record Installation(
+        ClusterServiceVersion csv, List<String> replaced, List<Property> properties, List<Release.Obstacle> obstacles) {
+
+    /** Joins the CSVs of one namespace along {@code spec.replaces}. */
+    static List<Installation> among(List<ClusterServiceVersion> csvs) {
+        SortedMap<String, ClusterServiceVersion> byName = new TreeMap<>();
+        csvs.stream().filter(csv -> !csv.isCopy()).forEach(csv -> byName.put(csv.name(), csv));
+        Set<String> superseded = byName.values().stream()
+                .filter(csv -> !csv.spec().replaces().equals(csv.name()))
+                .map(csv -> csv.spec().replaces())
+                .collect(toSet());
+        List<Installation> installations = new ArrayList<>();
+        Set<String> covered = new HashSet<>();
+        // Those that something replaces come last, and are left only if they form a cycle.
+        for (ClusterServiceVersion csv : byName.values().stream()
+                .sorted(comparing(csv -> superseded.contains(csv.name())))
+                .toList()) {
+            if (covered.add(csv.name())) {
+                List<String> replaced = new ArrayList<>();
+                ClusterServiceVersion older = byName.get(csv.spec().replaces());
+                for (; older != null && covered.add(older.name()); older = byName.get(older.spec().replaces())) {
+                    replaced.add(older.name());
+                }
+                installations.add(of(csv, replaced));
+            }
+        }
+        return installations;
+    }
+
+    static Installation of(ClusterServiceVersion csv, List<String> replaced) {
+        try {
+            List<Property> properties =
+                    csv.annotation(Labels.PROPERTIES).map(Installation::declared).orElseGet(() -> inferred(csv));
+            return new Installation(csv, replaced, properties, List.of());
+        } catch (InputException e) {
+            var problem = new InputException("its annotation " + Labels.PROPERTIES + " is " + e.getMessage());
+            return new Installation(csv, replaced, inferred(csv), List.of(Release.Obstacle.invalid(problem)));
+        }
+    }
+
+    private static List<Property> declared(String annotation) {
+        JsonNode root = Json.parse(annotation);
+        if (!root.isObject() || (root.hasNonNull("properties") && !root.path("properties").isArray())) {
+            throw new InputException("not of the form {\"properties\":[...]}");
+        }
+        return Json.items(root.path("properties"))
+                .map(item -> new Property(Json.text(item.path("type")), item.path("value")))
+                .toList();
+    }
+
+    private static List<Property> inferred(ClusterServiceVersion csv) {
+        return Stream.concat(
+                        csv.providedApis().stream().map(Property::provides),
+                        csv.requiredApis().stream().map(Property::requires))
+                .toList();
+    }
+
+    boolean includes(String csvName) {
+        return csv.name().equals(csvName) || replaced.contains(csvName);
+    }
+
+    Optional<Property> packageProperty() {
+        return properties.stream().filter(property -> property.type().equals(Property.PACKAGE)).findFirst();
+    }
+
+    /** Whether it is a release of this package: by its own word or, lacking that, by its name in the catalog. */
+    boolean isOf(String packageName, Optional<CatalogPackage> listed) {
+        return packageProperty()
+                .map(property -> property.text("packageName").equals(packageName))
+                .orElseGet(() -> listed.flatMap(found -> found.bundle(csv.name())).isPresent());
+    }
+
+    /**
+     * Whether a successor could take over now. A CSV in {@code Replacing} that is the newest has lost its successor, and
+     * needs it again.
+     */
+    boolean isReplaceable(boolean failForward) {
+        if (csv.isDeleting()) {
+            return false;
+        }
+        if (csv.isIn(CsvPhase.Failed)) {
+            return failForward;
+        }
+        return csv.isIn(CsvPhase.Replacing) || (csv.isIn(CsvPhase.Succeeded) && replaced.isEmpty());
+    }
+
+    /** @param subscribedPackage its package if it declares none; empty if that is not known either */
+    Release release(Release.Origin origin, String subscribedPackage) {
+        Optional<Property> declared = packageProperty();
+        Version version = declared.flatMap(property -> Version.tolerant(property.text("version")))
+                .or(csv::version)
+                .orElse(Version.ZERO);
+        List<Property> all = new ArrayList<>(properties);
+        if (declared.isEmpty() && !subscribedPackage.isEmpty()) {
+            all.add(Property.ofPackage(subscribedPackage, version.toString()));
+        }
+        String packageName = declared.map(property -> property.text("packageName")).orElse(subscribedPackage);
+        return new Release(csv.name(), origin, csv.key(), Traits.of(packageName, version, all), obstacles);
+    }
+}

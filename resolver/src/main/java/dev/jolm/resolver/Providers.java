@@ -1,0 +1,123 @@
+package dev.jolm.resolver;
+
+import java.util.stream.Collectors;
+import java.util.Optional;
+import dev.jolm.model.VersionRange;
+import dev.jolm.model.Version;
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.catalog.Catalog;
+import dev.jolm.model.InputException;
+import dev.jolm.resolver.constraint.CelBudget;
+import dev.jolm.resolver.constraint.Constraint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/** Finds the releases that could meet a constraint. */
+final class Providers {
+    private final Offers offers;
+    private final List<Release> installed;
+    private final Set<Release> fixed;
+    private final List<Demand> demands;
+    private final Map<Constraint, Found> found = new HashMap<>();
+    private final Map<Release, Offers.Offer> dependencies = new HashMap<>();
+
+    /**
+     * @param releases best first, if the requirer's own catalog is left aside
+     * @param withheld Subscriptions whose package has a release that would do, though none that they could take does
+     * @param brokenChannels what is wrong with channels that hold a release that would do
+     */
+    record Found(Set<Release> releases, List<Demand> withheld, List<String> brokenChannels) {}
+
+    /** @param fixed the installed releases that are in every solution */
+    Providers(Offers offers, List<Release> installed, Set<Release> fixed, List<Demand> demands) {
+        this.offers = offers;
+        this.installed = installed;
+        this.fixed = fixed;
+        this.demands = demands;
+    }
+
+    /** @throws InputException if the constraint costs too much */
+    Found of(Constraint constraint) {
+        return found.computeIfAbsent(constraint, this::search);
+    }
+
+    /** Those installed, then those of the requirer's own catalog, then the rest. */
+    List<Release> preferredBy(Release requirer, Constraint constraint) {
+        return of(constraint).releases().stream()
+                .sorted(comparing(release -> release.is(Release.Origin.CATALOG)
+                        && !(requirer.is(Release.Origin.CATALOG) && release.home().equals(requirer.home()))))
+                .toList();
+    }
+
+    /** Where a provider that no Subscription asks for comes from. */
+    Offers.Offer offerOf(Release dependency) {
+        return requireNonNull(dependencies.get(dependency));
+    }
+
+    /** The span of a package's versions that a requirement could get; empty if there are none. */
+    Optional<String> versionsOnOffer(String packageName) {
+        Constraint any = new Constraint.InPackage(packageName, VersionRange.parse(">=0.0.0-0"));
+        TreeSet<Version> versions = offers.catalogs().stream()
+                .flatMap(catalog -> matches(catalog, any).listings().stream())
+                .map(listing -> listing.bundle().version())
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (versions.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(versions.first() + (versions.size() == 1 ? "" : " to " + versions.last()));
+    }
+
+    private Found search(Constraint constraint) {
+        CelBudget budget = new CelBudget();
+        Predicate<Release> passes = release -> constraint.test(release.traits(), budget);
+        Set<Release> releases = new LinkedHashSet<>(installed.stream().filter(passes).toList());
+        if (releases.stream().anyMatch(fixed::contains)) {
+            return new Found(releases, List.of(), List.of());
+        }
+        // A package that is subscribed to can have only what its Subscription could take.
+        Map<String, Demand> subscribed = new LinkedHashMap<>();
+        for (Demand demand : demands) {
+            subscribed.putIfAbsent(demand.packageName(), demand);
+            demand.candidates().stream().filter(passes).forEach(releases::add);
+        }
+        Set<String> withheld = new TreeSet<>();
+        List<String> brokenChannels = new ArrayList<>();
+        for (VisibleCatalog catalog : offers.catalogs()) {
+            CatalogIndex.Matches matches = matches(catalog, constraint);
+            brokenChannels.addAll(matches.brokenChannels());
+            for (CatalogIndex.Listing listing : matches.listings()) {
+                if (subscribed.containsKey(listing.bundle().packageName())) {
+                    withheld.add(listing.bundle().packageName());
+                } else {
+                    Offers.Offer offer = offers.offer(catalog.key(), listing);
+                    dependencies.putIfAbsent(offer.release(), offer);
+                    releases.add(offer.release());
+                }
+            }
+        }
+        releases.forEach(release -> withheld.remove(release.packageName()));
+        subscribed.keySet().retainAll(withheld);
+        return new Found(releases, List.copyOf(subscribed.values()), brokenChannels);
+    }
+
+    private static CatalogIndex.Matches matches(VisibleCatalog catalog, Constraint constraint) {
+        Catalog content = catalog.content();
+        if (content == null) {
+            return new CatalogIndex.Matches(List.of(), List.of(), "");
+        }
+        CatalogIndex.Matches matches = CatalogIndex.of(content).matching(constraint);
+        if (!matches.failure().isEmpty()) {
+            throw new InputException(matches.failure());
+        }
+        return matches;
+    }
+}

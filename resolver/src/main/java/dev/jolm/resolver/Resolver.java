@@ -1,0 +1,101 @@
+package dev.jolm.resolver;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.model.api.Subscription;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
+public final class Resolver {
+    private static final String GENERATED_BY = "olm.generated-by";
+
+    private final Offers offers;
+    private final Problem problem;
+    private final Selection selection;
+    private final Verdicts verdicts;
+
+    private Resolver(List<Demand> demands, Installed installed, Offers offers) {
+        this.offers = offers;
+        this.problem = new Problem(demands, installed.releases(), offers);
+        this.selection = new Selection(problem);
+        this.verdicts = new Verdicts(problem, selection, offers.unavailable());
+    }
+
+    public static Resolution resolve(Request request) {
+        Offers offers = new Offers(request);
+        Installed installed = new Installed(request, offers);
+        // Generated Subscriptions choose last, as the requirements did that they stand for.
+        List<Demand> demands = request.subscriptions().stream()
+                .sorted(comparing((Subscription subscription) -> subscription.annotation(GENERATED_BY).isPresent())
+                        .thenComparing(Subscription::name))
+                .map(subscription -> Demands.of(subscription, installed.of(subscription), offers, request.failForward()))
+                .collect(Collectors.toCollection(ArrayList::new));
+        Resolver attempt;
+        do {
+            attempt = new Resolver(List.copyOf(demands), installed, offers);
+        } while (attempt.withdrawUndecided(demands));
+        return attempt.resolution();
+    }
+
+    /** Nothing may build on a Subscription whose answer is not known, so the rest is solved again without it. */
+    private boolean withdrawUndecided(List<Demand> demands) {
+        boolean any = false;
+        for (int i = 0; i < demands.size(); i++) {
+            Demand demand = demands.get(i);
+            Optional<Outcome.Failed> failure = verdicts.undecided(demand);
+            if (failure.isPresent()) {
+                demands.set(i, Demand.failed(demand.subscription(), demand.installed(), failure.get()));
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    private Resolution resolution() {
+        List<Resolution.Group> groups = new ArrayList<>();
+        List<Demand> admitted = new ArrayList<>();
+        for (Demand demand : problem.demands()) {
+            Outcome.Failed failure = selection.isRejected(demand) ? verdicts.failure(demand) : demand.failure();
+            if (failure == null) {
+                admitted.add(demand);
+            } else {
+                groups.add(group(List.of(demand), failure));
+            }
+        }
+        for (Grouping.Part part : new Grouping(problem, selection, admitted).parts()) {
+            groups.add(group(part.demands(), outcome(part)));
+        }
+        groups.sort(comparing(group -> group.members().get(0).name()));
+        return new Resolution(List.copyOf(groups));
+    }
+
+    /** Choices come before waiting: the upgrade that is under way may itself be waiting for one of them. */
+    private static Outcome outcome(Grouping.Part part) {
+        String underWay = part.demands().stream()
+                .flatMap(demand -> Stream.ofNullable(demand.installed()))
+                .map(Installed.Operator::installation)
+                .filter(installation -> !installation.replaced().isEmpty())
+                .map(installation -> installation.csv().name() + " is replacing " + String.join(", ", installation.replaced()) + ".")
+                .distinct()
+                .collect(joining(" "));
+        return part.choices().isEmpty() && !underWay.isEmpty() ? new Outcome.Waiting(underWay) : new Outcome.Solved(part.choices());
+    }
+
+    private Resolution.Group group(List<Demand> demands, Outcome outcome) {
+        return new Resolution.Group(demands.stream().map(this::standing).sorted(comparing(Standing::name)).toList(), outcome);
+    }
+
+    private Standing standing(Demand demand) {
+        Installed.Operator installed = demand.installed();
+        return new Standing(
+                demand.subscription(),
+                installed == null ? null : installed.installation().csv(),
+                verdicts.notes(demand),
+                Deprecations.of(demand, offers));
+    }
+}

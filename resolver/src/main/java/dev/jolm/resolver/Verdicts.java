@@ -1,0 +1,92 @@
+package dev.jolm.resolver;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Turns the objections to a Subscription's candidates into its failure or its notes. */
+final class Verdicts {
+    private final Problem problem;
+    private final Selection selection;
+    private final List<VisibleCatalog> unavailable;
+
+    Verdicts(Problem problem, Selection selection, List<VisibleCatalog> unavailable) {
+        this.problem = problem;
+        this.selection = selection;
+        this.unavailable = unavailable;
+    }
+
+    /**
+     * A failure for a Subscription whose answer cannot be known: a catalog that cannot be read might change it, or the
+     * solver gave up. Settling for an older release would then be a guess. An upgrade merely stays where it is.
+     */
+    Optional<Outcome.Failed> undecided(Demand demand) {
+        if (demand.installed() != null && !selection.isRejected(demand)) {
+            return Optional.empty();
+        }
+        for (Explanation explanation : explanations(demand)) {
+            if (explanation.isTooHard()) {
+                return Optional.of(Failures.prevented(explanation.cause(), explanation.remedy(), List.of()));
+            }
+            if (awaitsCatalog(explanation)) {
+                return Optional.of(Failures.prevented(
+                        cause(explanation),
+                        "Resolution goes on by itself once that catalog can be read or is removed.",
+                        unavailable.stream().map(VisibleCatalog::key).toList()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** For a Subscription that was rejected. */
+    Outcome.Failed failure(Demand demand) {
+        List<Explanation> explanations = explanations(demand);
+        Explanation first = explanations.get(0);
+        String causes = distinct(explanations).stream().map(Explanation::cause).collect(joining(" "));
+        String cause = demand.installed() == null && demand.offers().size() > 1
+                ? "none of the " + demand.offers().size() + " releases of " + demand.packageName() + " in channel "
+                        + demand.channel() + " can be installed. " + causes
+                : causes;
+        return first.reason() == Note.Reason.InvalidRelease
+                ? Failures.prevented(cause, first.remedy(), List.of())
+                : Failures.unsatisfiable(cause, first.remedy());
+    }
+
+    List<Note> notes(Demand demand) {
+        if (selection.isRejected(demand)) {
+            return demand.notes();
+        }
+        Stream<Note> heldBack = distinct(explanations(demand)).stream()
+                .map(explanation -> Failures.note(
+                        explanation.reason(), explanation.subject() + " is held back. " + cause(explanation)));
+        return Stream.concat(demand.notes().stream(), heldBack).toList();
+    }
+
+    private boolean awaitsCatalog(Explanation explanation) {
+        return !unavailable.isEmpty() && explanation.dependsOnCatalogs();
+    }
+
+    private String cause(Explanation explanation) {
+        return awaitsCatalog(explanation)
+                ? explanation.cause() + " What is missing may be in another catalog. "
+                        + unavailable.stream().limit(2).map(Failures::unreadable).collect(joining(" "))
+                : explanation.cause();
+    }
+
+    private List<Explanation> explanations(Demand demand) {
+        return selection.objectionsOf(demand).stream()
+                .map(objection -> new Explanation(problem, objection))
+                .toList();
+    }
+
+    private static Collection<Explanation> distinct(List<Explanation> explanations) {
+        Map<Note.Reason, Explanation> byReason = new LinkedHashMap<>();
+        explanations.forEach(explanation -> byReason.putIfAbsent(explanation.reason(), explanation));
+        return byReason.values();
+    }
+}
