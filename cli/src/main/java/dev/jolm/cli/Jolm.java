@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import dev.jolm.cli.catalog.CatalogCommand;
 import dev.jolm.cli.terminal.Logging;
 import dev.jolm.cli.terminal.Terminal;
 import picocli.CommandLine;
@@ -21,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             SetupCommand.class,
             RunCommand.class,
+            CatalogCommand.class,
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

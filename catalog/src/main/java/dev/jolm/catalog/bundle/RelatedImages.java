@@ -3,6 +3,9 @@ package dev.jolm.catalog.bundle;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
@@ -38,6 +41,18 @@ public final class RelatedImages {
                 .collect(Collectors.partitioningBy(related -> ImageNames.isWellFormed(related.image())));
         wellFormed.getOrDefault(false, List.of()).forEach(related -> complaints.accept(ImageNames.complaint(related.image())));
         return wellFormed.getOrDefault(true, List.of());
+    }
+
+    /** Every image that a catalog's entry tells of: its own, its related images, and those in a CSV that it carries. */
+    public static Set<String> of(Bundle bundle) {
+        Bundle.Details details = bundle.details().get();
+        Stream<CsvSpec.RelatedImage> carried = CsvMetadata.csvAmong(details.objects()).stream()
+                .flatMap(csv -> of(Manifests.of(List.of(csv), bundle.name()).csv().spec(), "", complaint -> {}).stream());
+        return Stream.concat(
+                        Stream.of(bundle.image()),
+                        Stream.concat(details.relatedImages().stream(), carried).map(CsvSpec.RelatedImage::image))
+                .filter(image -> !image.isEmpty())
+                .collect(toSet());
     }
 
     private static Stream<String> containerImages(CsvSpec.Deployment deployment) {

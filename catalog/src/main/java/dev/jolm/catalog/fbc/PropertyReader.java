@@ -8,8 +8,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Version;
+import dev.jolm.model.yaml.Yaml;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -47,6 +49,16 @@ public final class PropertyReader {
                     case Property.CONSTRAINT -> boundedConstraint(value, remarks);
                     default -> property.value();
                 });
+    }
+
+    static boolean isWellFormed(Property property) {
+        try {
+            Yaml.read(Json.tree(property).toString(), property.type())
+                    .forEach(item -> read(Field.of(item), new Remarks("", warning -> {})));
+            return true;
+        } catch (InputException e) {
+            return false;
+        }
     }
 
     /** The requirement that an item of a bundle's {@code dependencies} stands for. */

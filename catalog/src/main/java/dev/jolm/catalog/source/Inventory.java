@@ -44,6 +44,7 @@ final class Inventory {
     private final BundleRenderer renderer;
     private final Map<String, List<Part>> parsed = new TreeMap<>();
     private final Map<String, List<PackageOnDisk>> unparsed = new TreeMap<>();
+    private final Set<Gvk> soughtApis = new HashSet<>();
 
     Inventory(List<Source> sources, Sources.Options options, Spool spool, Consumer<String> progress) {
         this.options = options;
@@ -177,8 +178,6 @@ final class Inventory {
         providers.removeAll(chosen);
         return providers;
     }
-
-    private final Set<Gvk> soughtApis = new HashSet<>();
 
     private Set<String> search(Set<Gvk> apis, boolean opaque) {
         if (!apis.isEmpty()) {

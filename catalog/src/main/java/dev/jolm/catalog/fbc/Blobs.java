@@ -1,0 +1,115 @@
+package dev.jolm.catalog.fbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.CsvSpec;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The objects of a file-based catalog that stand for a package. */
+public final class Blobs {
+    private static final Comparator<Bundle> BUNDLE_ORDER = Comparator.comparing(Bundle::version).thenComparing(Bundle::name);
+
+    private final ImageTemplate images;
+
+    /** Keeps the manifests that bundles carry. */
+    public Blobs() {
+        this(ImageTemplate.NONE);
+    }
+
+    /** Has bundles that carry their manifests refer to images instead. */
+    public Blobs(ImageTemplate images) {
+        this.images = images;
+    }
+
+    /** Hands over one object at a time, always in the same order. */
+    public void forEach(CatalogPackage found, Consumer<ObjectNode> action) {
+        action.accept(packageBlob(found));
+        found.channels().values().forEach(channel -> action.accept(channel(found, channel)));
+        List<Bundle> bundles = found.bundles().values().stream().sorted(BUNDLE_ORDER).toList();
+        bundles.forEach(bundle -> action.accept(bundle(bundle)));
+        deprecations(found, bundles).ifPresent(action);
+    }
+
+    private static ObjectNode packageBlob(CatalogPackage found) {
+        CatalogPackage.Display display = found.display().get();
+        ObjectNode blob = start(Schemas.PACKAGE).put("name", found.name()).put("defaultChannel", found.defaultChannel());
+        if (!display.description().isEmpty()) {
+            blob.put("description", display.description());
+        }
+        if (display.icon() != null) {
+            blob.set("icon", Json.tree(display.icon()));
+        }
+        display.properties().forEach(property -> add(blob, property));
+        return blob;
+    }
+
+    private static ObjectNode channel(CatalogPackage found, Channel channel) {
+        ObjectNode blob = start(Schemas.CHANNEL).put("name", channel.name()).put("package", found.name());
+        blob.set("entries", Json.tree(channel.entries()));
+        channel.properties().forEach(property -> add(blob, property));
+        return blob;
+    }
+
+    private ObjectNode bundle(Bundle bundle) {
+        Bundle.Details details = bundle.details().get();
+        String image = bundle.image().isEmpty() ? images.imageOf(bundle) : bundle.image();
+        if (!image.equals(bundle.image())) {
+            details = movedTo(image, details);
+        }
+        ObjectNode blob = start(Schemas.BUNDLE).put("name", bundle.name()).put("package", bundle.packageName()).put("image", image);
+        bundle.properties().forEach(property -> add(blob, property));
+        for (ObjectNode object : details.objects()) {
+            String data = Base64.getEncoder().encodeToString(object.toString().getBytes(UTF_8));
+            add(blob, new Property(Property.BUNDLE_OBJECT, Json.object().put("data", data)));
+        }
+        if (details.csvMetadata() != null) {
+            add(blob, new Property(Property.CSV_METADATA, details.csvMetadata()));
+        }
+        details.relatedImages().forEach(related ->
+                blob.withArrayProperty("relatedImages").addObject().put("name", related.name()).put("image", related.image()));
+        return blob;
+    }
+
+    private static Bundle.Details movedTo(String image, Bundle.Details inline) {
+        List<CsvSpec.RelatedImage> related = Stream.concat(
+                        inline.relatedImages().stream(), Stream.of(new CsvSpec.RelatedImage("", image)))
+                .distinct()
+                .sorted(Comparator.comparing(CsvSpec.RelatedImage::image))
+                .toList();
+        return new Bundle.Details(
+                List.of(), CsvMetadata.csvAmong(inline.objects()).map(CsvMetadata::of).orElse(inline.csvMetadata()), related);
+    }
+
+    private static Optional<ObjectNode> deprecations(CatalogPackage found, List<Bundle> bundles) {
+        ObjectNode blob = start(Schemas.DEPRECATIONS).put("package", found.name());
+        addNotice(blob, start(Schemas.PACKAGE), found.deprecation());
+        found.channels().values().forEach(channel -> addNotice(blob, start(Schemas.CHANNEL).put("name", channel.name()), channel.deprecation()));
+        bundles.forEach(bundle -> addNotice(blob, start(Schemas.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
+        return blob.has("entries") ? Optional.of(blob) : Optional.empty();
+    }
+
+    private static void addNotice(ObjectNode blob, ObjectNode reference, String message) {
+        if (!message.isEmpty()) {
+            blob.withArrayProperty("entries").addObject().<ObjectNode>set("reference", reference).put("message", message);
+        }
+    }
+
+    private static ObjectNode start(String schema) {
+        return Json.object().put("schema", schema);
+    }
+
+    private static void add(ObjectNode blob, Property property) {
+        blob.withArrayProperty("properties").addObject().put("type", property.type()).set("value", property.value());
+    }
+}

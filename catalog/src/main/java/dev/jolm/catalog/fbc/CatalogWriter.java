@@ -1,0 +1,105 @@
+package dev.jolm.catalog.fbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import com.fasterxml.jackson.databind.ObjectWriter;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.model.Json;
+import dev.jolm.model.yaml.YamlWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.Problem;
+import java.util.List;
+import java.util.Set;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** Writes a file-based catalog, one file for each package. Equal catalogs give equal bytes. */
+public final class CatalogWriter {
+    private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
+    private static final ObjectWriter JSON = Json.MAPPER.writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                    .withArrayEmptySeparator("")
+                    .withObjectEmptySeparator(""))
+            .withArrayIndenter(INDENT)
+            .withObjectIndenter(INDENT));
+
+    public enum Format {
+        json,
+        yaml
+    }
+
+    /**
+     * What became of the folder's other files, by their paths in it.
+     *
+     * @param removed those of an earlier build that this one no longer has
+     * @param foreign those that were left alone, and so are part of the catalog
+     */
+    public record Outcome(List<String> removed, List<String> foreign) {}
+
+    private final Format format;
+    private final ImageTemplate images;
+
+    public CatalogWriter(Format format, ImageTemplate images) {
+        this.format = format;
+        this.images = images;
+    }
+
+    /** Leaves out the packages that are usable but not valid: those with a malformed requirement. */
+    public static LoadedCatalog validPart(LoadedCatalog loaded) {
+        Set<String> suspects = loaded.errors().stream().map(Problem::packageName).collect(Collectors.toSet());
+        List<CatalogPackage> valid = loaded.catalog().packages().values().stream()
+                .filter(found -> !suspects.contains(found.name())
+                        || found.bundles().values().stream().flatMap(bundle -> bundle.properties().stream()).allMatch(PropertyReader::isWellFormed))
+                .toList();
+        return new LoadedCatalog(Catalog.of(valid), loaded.problems(), loaded.customBlobs());
+    }
+
+    /**
+     * Replaces what an earlier build wrote to {@code directory}, and touches nothing else in it.
+     *
+     * @throws InputException if a file is in the way; the folder's catalog is then as it was
+     */
+    public Outcome write(LoadedCatalog loaded, Path directory, Consumer<String> progress) {
+        images.check(loaded.catalog());
+        Map<String, OutputFolder.Content> files = new TreeMap<>();
+        Map<String, List<LoadedCatalog.CustomBlob>> custom = loaded.customBlobs().stream()
+                .collect(Collectors.groupingBy(blob -> loaded.catalog().find(blob.packageName()).map(CatalogPackage::name).orElse("")));
+        var started = new AtomicInteger();
+        for (CatalogPackage found : loaded.catalog().packages().values()) {
+            files.put(found.name() + "/catalog." + format, out -> {
+                progress.accept("Writing package " + started.incrementAndGet() + " of " + loaded.catalog().packages().size() + ": " + found.name());
+                new Blobs(images).forEach(found, blob -> write(blob, out));
+                write(custom.getOrDefault(found.name(), List.of()), out);
+            });
+        }
+        if (custom.containsKey("")) {
+            files.put("custom." + format, out -> write(custom.getOrDefault("", List.of()), out));
+        }
+        return new OutputFolder(directory).replace(files);
+    }
+
+    private void write(List<LoadedCatalog.CustomBlob> blobs, OutputStream out) {
+        blobs.forEach(blob -> write(blob.content().get(), out));
+    }
+
+    private void write(ObjectNode blob, OutputStream out) {
+        try {
+            String text = format == Format.json ? JSON.writeValueAsString(blob) + "\n" : "---\n" + YamlWriter.write(blob);
+            out.write(text.getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

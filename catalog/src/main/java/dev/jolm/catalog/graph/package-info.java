@@ -1,0 +1,5 @@
+/** Pictures of upgrade graphs. */
+@NullMarked
+package dev.jolm.catalog.graph;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,84 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.channels.ChannelMode;
+import dev.jolm.catalog.source.Source;
+import dev.jolm.catalog.source.Sources;
+import dev.jolm.cli.terminal.Progress;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The mixin of every command that takes a SOURCE. */
+public final class SourceOptions {
+    /** For the help of a SOURCE parameter. */
+    public static final String DESCRIPTION =
+            "A bundle, a package folder, a tree of packages, a file-based catalog, a template, or the image of a bundle or catalog.";
+
+    private static final int PROBLEMS_SHOWN = 5;
+
+    @Option(
+            names = "--channel-mode",
+            paramLabel = "MODE",
+            converter = ModeConverter.class,
+            description = "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
+                    + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
+    ChannelMode mode = ChannelMode.AUTO;
+
+    static final class ModeConverter implements ITypeConverter<ChannelMode> {
+        @Override
+        public ChannelMode convert(String text) {
+            try {
+                return ChannelMode.parse(text);
+            } catch (InputException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
+    }
+
+    /**
+     * Reads every package, with progress, and tells of the first few problems on stderr.
+     *
+     * @throws InputException if no package is usable
+     */
+    public LoadedCatalog load(Terminal terminal, List<String> sources, Spool spool) {
+        return load(terminal, sources, Sources.Options.DEFAULT, spool);
+    }
+
+    /** As {@link #load(Terminal, List, Spool)}, but only {@code packages} and what they may need; all if there are none. */
+    public LoadedCatalog load(Terminal terminal, List<String> sources, Collection<String> packages, Spool spool) {
+        return load(terminal, sources, Sources.Options.DEFAULT.withDependenciesOf(packages), spool);
+    }
+
+    public LoadedCatalog load(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
+        LoadedCatalog loaded = Sources.usable(inspect(terminal, sources, options, spool), options);
+        List<Problem> worstFirst = loaded.problems().stream().sorted(Comparator.comparing(Problem::level)).toList();
+        worstFirst.stream().limit(PROBLEMS_SHOWN).forEach(problem -> report(terminal, problem));
+        if (worstFirst.size() > PROBLEMS_SHOWN) {
+            terminal.note("... and " + (worstFirst.size() - PROBLEMS_SHOWN) + " more; 'jolm catalog validate' lists them all.");
+        }
+        return loaded;
+    }
+
+    /** Reads with progress, and leaves the problems to the caller. */
+    LoadedCatalog inspect(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
+        try (Progress progress = terminal.progress("Reading " + Text.list(sources, 3))) {
+            return Sources.inspect(
+                    sources.stream().map(source -> Source.of(Path.of(source))).toList(), options.withMode(mode), spool, progress::update);
+        }
+    }
+
+    /** The command goes on without what is broken, so even an error is only a warning to its user. */
+    static void report(Terminal terminal, Problem problem) {
+        terminal.warn(Text.oneLine((problem.isError() ? "not usable: " : "") + problem));
+    }
+}
