@@ -80,7 +80,7 @@ final class Demands {
         ClusterServiceVersion csv = installation.csv();
         String until = installation.replaced().isEmpty()
                 ? " has succeeded."
-                : " has succeeded and " + installation.replaced().get(0) + " is gone.";
+                : " has succeeded and " + installation.replacedNames() + " is gone.";
         String wayOut = csv.isIn(CsvPhase.Failed)
                 ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward."
                 : "";

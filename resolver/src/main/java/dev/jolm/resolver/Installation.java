@@ -1,5 +1,7 @@
 package dev.jolm.resolver;
 
+import dev.jolm.model.Text;
+import dev.jolm.catalog.PropertiesAnnotation;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
@@ -26,11 +28,10 @@ import java.util.stream.Stream;
  * An installed operator.
  *
  * @param csv the newest of its CSVs
- * @param replaced the names of the older ones that still exist, newest first
+ * @param replaced the older ones that still exist, newest first
  * @param obstacles what is wrong with the properties that it declares
  */
-record Installation(
-        ClusterServiceVersion csv, List<String> replaced, List<Property> properties, List<Release.Obstacle> obstacles) {
+record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> replaced, List<Property> properties, List<Release.Obstacle> obstacles) {
 
     /** Joins the CSVs of one namespace along {@code spec.replaces}. */
     static List<Installation> among(List<ClusterServiceVersion> csvs) {
@@ -47,10 +48,10 @@ record Installation(
                 .sorted(comparing(csv -> superseded.contains(csv.name())))
                 .toList()) {
             if (covered.add(csv.name())) {
-                List<String> replaced = new ArrayList<>();
+                List<ClusterServiceVersion> replaced = new ArrayList<>();
                 ClusterServiceVersion older = byName.get(csv.spec().replaces());
                 for (; older != null && covered.add(older.name()); older = byName.get(older.spec().replaces())) {
-                    replaced.add(older.name());
+                    replaced.add(older);
                 }
                 installations.add(of(csv, replaced));
             }
@@ -58,26 +59,18 @@ record Installation(
         return installations;
     }
 
-    static Installation of(ClusterServiceVersion csv, List<String> replaced) {
+    static Installation of(ClusterServiceVersion csv, List<ClusterServiceVersion> replaced) {
         try {
             List<Property> properties =
-                    csv.annotation(Labels.PROPERTIES).map(Installation::declared).orElseGet(() -> inferred(csv));
+                    csv.annotation(Labels.PROPERTIES).map(PropertiesAnnotation::read).orElseGet(() -> inferred(csv));
             return new Installation(csv, replaced, properties, List.of());
         } catch (InputException e) {
-            var problem = new InputException("its annotation " + Labels.PROPERTIES + " is " + e.getMessage());
-            return new Installation(csv, replaced, inferred(csv), List.of(Release.Obstacle.invalid(problem)));
+            
+            return new Installation(csv, replaced, inferred(csv), List.of(Release.Obstacle.invalid(e)));
         }
     }
 
-    private static List<Property> declared(String annotation) {
-        JsonNode root = Json.parse(annotation);
-        if (!root.isObject() || (root.hasNonNull("properties") && !root.path("properties").isArray())) {
-            throw new InputException("not of the form {\"properties\":[...]}");
-        }
-        return Json.items(root.path("properties"))
-                .map(item -> new Property(Json.text(item.path("type")), item.path("value")))
-                .toList();
-    }
+    
 
     private static List<Property> inferred(ClusterServiceVersion csv) {
         return Stream.concat(
@@ -87,7 +80,15 @@ record Installation(
     }
 
     boolean includes(String csvName) {
-        return csv.name().equals(csvName) || replaced.contains(csvName);
+        return all().anyMatch(one -> one.name().equals(csvName));
+    }
+
+    private Stream<ClusterServiceVersion> all() {
+        return Stream.concat(Stream.of(csv), replaced.stream());
+    }
+
+    String replacedNames() {
+        return Text.list(replaced.stream().map(ClusterServiceVersion::name).toList(), 3);
     }
 
     Optional<Property> packageProperty() {
@@ -110,7 +111,8 @@ record Installation(
             return false;
         }
         if (csv.isIn(CsvPhase.Failed)) {
-            return failForward;
+            // A first install that never worked has nothing to lose, so a mended release may take over.
+            return failForward || all().noneMatch(one -> one.hasBeen(CsvPhase.Succeeded));
         }
         return csv.isIn(CsvPhase.Replacing) || (csv.isIn(CsvPhase.Succeeded) && replaced.isEmpty());
     }

@@ -80,7 +80,7 @@ public final class Resolver {
                 .flatMap(demand -> Stream.ofNullable(demand.installed()))
                 .map(Installed.Operator::installation)
                 .filter(installation -> !installation.replaced().isEmpty())
-                .map(installation -> installation.csv().name() + " is replacing " + String.join(", ", installation.replaced()) + ".")
+                .map(installation -> installation.csv().name() + " is replacing " + installation.replacedNames() + ".")
                 .distinct()
                 .collect(joining(" "));
         return part.choices().isEmpty() && !underWay.isEmpty() ? new Outcome.Waiting(underWay) : new Outcome.Solved(part.choices());

@@ -1,5 +1,6 @@
 package dev.jolm.resolver;
 
+import org.logicng.solvers.sat.MiniSatConfig;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -18,13 +19,15 @@ import org.logicng.solvers.sat.MiniSatStyleSolver;
  * in conflicts, not in time, so that it answers the same on every run.
  */
 final class Sat {
-    private static final int CONFLICTS_PER_CALL = 20_000;
-    private static final int CONFLICTS_IN_ALL = 100_000;
+    private static final int CONFLICTS_PER_CALL = 4_000;
+    private static final int CONFLICTS_IN_ALL = 12_000;
 
     /** Easy questions are still answered once hard ones have used up the rest. */
     private static final int CONFLICTS_ALWAYS_ALLOWED = 50;
 
-    private final MiniSat2Solver solver = new MiniSat2Solver();
+    /** LogicNG's "incremental" is about saving states, and keeps every learnt clause, which slows hard searches down. */
+    private final MiniSat2Solver solver = new MiniSat2Solver(MiniSatConfig.builder().incremental(false).build());
+
     private int conflicts;
 
     sealed interface Answer {}

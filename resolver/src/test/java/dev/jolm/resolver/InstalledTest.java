@@ -79,6 +79,21 @@ class InstalledTest {
     }
 
     @Test
+    void aFirstInstallThatNeverWorkedGivesWayToAMendedRelease() {
+        scene.running(a1).phase("a1", CsvPhase.Failed).csvs.get("a1").withObject("/status").remove("conditions");
+        assertThat(scene.installs("a")).containsExactly("a2");
+        assertThat(scene.phase("a1", CsvPhase.Pending).installs("a")).isEmpty();
+    }
+
+    @Test
+    void aFailedUpgradeIsNotLeftBehindWithoutFailForward() {
+        scene.csv(a1).phase("a1", CsvPhase.Replacing).running(a2).phase("a2", CsvPhase.Failed);
+        scene.csvs.get("a2").withObject("/status").remove("conditions");
+        assertThat(scene.outcome("a")).isInstanceOf(Outcome.Waiting.class);
+        assertThat(scene.note("a", Note.Reason.AwaitingInstalledRelease)).contains("TechPreviewUnsafeFailForward");
+    }
+
+    @Test
     void aDeletedSuccessorIsChosenAgain() {
         scene.subscribe("a", "status/installedCSV", "a2", "status/currentCSV", "a2").csv(a1).phase("a1", CsvPhase.Replacing);
         assertThat(scene.installedCsv("a")).isEqualTo("a1");

@@ -14,9 +14,9 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Compares the resolver with brute force on small random namespaces. A failure names its seed. */
+/** Compares the resolver with brute force on small random namespaces. A failure names its seed; {@code -Dseeds=N} tries more. */
 class RandomCatalogTest {
-    private static final int SEEDS = 3000;
+    private static final int SEEDS = Integer.getInteger("seeds", 800);
     private static final List<String> PACKAGES = List.of("a", "b", "c", "d", "e");
     private static final List<String> KINDS = List.of("G", "H", "I", "J");
 

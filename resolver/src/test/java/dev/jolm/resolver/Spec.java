@@ -1,5 +1,6 @@
 package dev.jolm.resolver;
 
+import dev.jolm.catalog.PropertiesAnnotation;
 import org.yaml.snakeyaml.Yaml;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
@@ -120,9 +121,9 @@ final class Spec {
         ObjectNode csv = Json.object();
         csv.withObject("/metadata").put("name", name).put("namespace", namespace);
         csv.withObject("/metadata/annotations")
-                .put(Labels.PROPERTIES, Json.tree(Map.of("properties", bundle().properties())).toString());
+                .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle().properties()));
         csv.withObject("/spec").put("version", version.toString()).put("replaces", replaces);
-        csv.withObject("/status").put("phase", "Succeeded");
+        csv.withObject("/status").put("phase", "Succeeded").putArray("conditions").addObject().put("phase", "Succeeded");
         return csv;
     }
 

@@ -36,6 +36,11 @@ public record ClusterServiceVersion(ObjectNode json, CsvSpec spec, CsvStatus sta
         return status.phase().equals(phase.name());
     }
 
+    /** Whether it is in this phase, or its status records that it has been. */
+    public boolean hasBeen(CsvPhase phase) {
+        return isIn(phase) || status.conditions().stream().anyMatch(entry -> entry.phase().equals(phase.name()));
+    }
+
     public Optional<Version> version() {
         return Version.tolerant(spec.version());
     }

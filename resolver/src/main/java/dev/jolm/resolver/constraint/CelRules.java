@@ -32,7 +32,7 @@ final class CelRules {
     private static final int MAX_ITERATIONS = 1_000_000;
     private static final int MAX_REGEX_PROGRAM = 1_000;
 
-    private static final Cel CEL = CelFactory.standardCelBuilder()
+    private static final Cel CEL = CelFactory.plannerCelBuilder()
             .setOptions(CelOptions.current()
                     .enableHeterogeneousNumericComparisons(true)
                     .comprehensionMaxIterations(MAX_ITERATIONS)
