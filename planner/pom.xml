@@ -16,5 +16,10 @@
       <groupId>dev.jolm</groupId>
       <artifactId>jolm-catalog</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,64 @@
+package dev.jolm.manager.csv;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.CsvSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Which RBAC rules are bound to which service accounts, from the caches. */
+final class Bindings {
+    private final Cluster cluster;
+    private final Function<Key, List<KubeObject>> localByAccount;
+    private final Function<Key, List<KubeObject>> globalByAccount;
+    private final Function<Key, List<KubeObject>> localByRole;
+    private final Function<Key, List<KubeObject>> globalByRole;
+
+    Bindings(Cluster cluster) {
+        this.cluster = cluster;
+        this.localByAccount = cluster.roleBindings.index(Bindings::accounts);
+        this.globalByAccount = cluster.clusterRoleBindings.index(Bindings::accounts);
+        this.localByRole = cluster.roleBindings.index(binding -> List.of(role(binding)));
+        this.globalByRole = cluster.clusterRoleBindings.index(binding -> List.of(role(binding)));
+    }
+
+    List<CsvSpec.PolicyRule> granted(Key account, String namespace) {
+        return Stream.concat(globalByAccount.apply(account).stream(), localByAccount.apply(account).stream().filter(binding -> binding.namespace().equals(namespace)))
+                .map(Bindings::role)
+                .distinct()
+                .flatMap(role -> (role.namespace().isEmpty() ? cluster.clusterRoles : cluster.roles).get(role).stream())
+                .flatMap(role -> Json.items(role.json().path("rules")))
+                .map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules"))
+                .toList();
+    }
+
+    /** The accounts that a Role or a ClusterRole is bound to. */
+    List<Key> boundTo(Resource role) {
+        return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream()).flatMap(binding -> accounts(binding).stream()).toList();
+    }
+
+    static List<Key> accounts(Resource binding) {
+        return Json.items(binding.json().path("subjects")).flatMap(subject -> account(subject, binding.namespace()).stream()).toList();
+    }
+
+    private static Optional<Key> account(JsonNode subject, String bindingNamespace) {
+        String name = subject.path("name").asText();
+        List<String> user = List.of(name.split(":", -1));
+        return switch (subject.path("kind").asText()) {
+            case "ServiceAccount" -> Optional.of(new Key(subject.path("namespace").asText(bindingNamespace), name));
+            case "User" -> name.startsWith("system:serviceaccount:") && user.size() == 4 ? Optional.of(new Key(user.get(2), user.get(3))) : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+
+    private static Key role(Resource binding) {
+        return new Key(binding.text("/roleRef/kind").equals(Types.ROLE.kind()) ? binding.namespace() : "", binding.text("/roleRef/name"));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.jolm.manager.csv;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.kube.Selection;
+import dev.jolm.kube.Watch;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** OpenShift's cluster-wide proxy settings. They are watched from when they are first needed, if that API exists. */
+final class ClusterProxy implements AutoCloseable {
+    static final String CRD = "proxies.config.openshift.io";
+
+    private static final ApiType TYPE = ApiType.clusterScoped("config.openshift.io/v1", "Proxy", "proxies");
+    private static final long LIST_TIMEOUT_SECONDS = 30;
+
+    private final Cluster cluster;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private volatile JsonNode status = Json.MAPPER.missingNode();
+    private @Nullable Watch watch;
+
+    ClusterProxy(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** A missing node if there are none. It waits for them, since a rollout without them would have to be done again. */
+    JsonNode status() {
+        if (cluster.crds.get(Key.cluster(CRD)).filter(crd -> crd.isTrue("Established")).isEmpty()) {
+            close();
+            return Json.MAPPER.missingNode();
+        }
+        started().listed().copy().orTimeout(LIST_TIMEOUT_SECONDS, TimeUnit.SECONDS).join();
+        return status;
+    }
+
+    private synchronized Watch started() {
+        if (watch == null) {
+            status = Json.MAPPER.missingNode();
+            watch = cluster.kube().watch(TYPE, Selection.of(Key.cluster("cluster")), new Watch.Listener() {
+                @Override
+                public void changed(KubeObject proxy) {
+                    update(proxy.json().path("status"));
+                }
+
+                @Override
+                public void deleted(KubeObject proxy) {
+                    update(Json.MAPPER.missingNode());
+                }
+            });
+        }
+        return watch;
+    }
+
+    private void update(JsonNode latest) {
+        status = latest;
+        listeners.forEach(Runnable::run);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (watch != null) {
+            watch.close();
+            watch = null;
+        }
+    }
+}

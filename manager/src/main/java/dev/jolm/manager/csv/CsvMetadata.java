@@ -1,0 +1,70 @@
+package dev.jolm.manager.csv;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.Membership;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Keeps a CSV's finalizer and annotations. */
+final class CsvMetadata {
+    private CsvMetadata() {}
+
+    /** Writes them in one patch, if any differs. */
+    static ClusterServiceVersion update(Cluster cluster, ClusterServiceVersion csv, Membership membership) {
+        Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
+        Optional<JsonNode> config = subscription(cluster, csv).map(subscription -> subscription.json().at("/spec/config"));
+        config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(Labels.SUBSCRIPTION_CONFIG, Json.canonical(found)));
+        wanted.entrySet().removeAll(csv.annotations().entrySet());
+
+        ObjectNode annotations = Json.object();
+        wanted.forEach(annotations::put);
+        if (config.isPresent() && !config.get().isObject() && csv.annotation(Labels.SUBSCRIPTION_CONFIG).isPresent()) {
+            annotations.putNull(Labels.SUBSCRIPTION_CONFIG);
+        }
+        ObjectNode metadata = Json.object();
+        if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
+            csv.finalizers().forEach(metadata.withArrayProperty("finalizers")::add);
+            metadata.put("resourceVersion", csv.resourceVersion()).withArrayProperty("finalizers").add(Labels.CSV_FINALIZER);
+        }
+        if (annotations.isEmpty() && metadata.isEmpty()) {
+            return csv;
+        }
+        return ClusterServiceVersion.of(cluster.writer().patch(csv, Json.object().set("metadata", metadata.set("annotations", annotations))).json());
+    }
+
+    /** The Subscription's {@code spec.config} as it last was, which outlives the Subscription. */
+    static JsonNode config(ClusterServiceVersion csv) {
+        try {
+            return Json.parse(csv.annotation(Labels.SUBSCRIPTION_CONFIG).orElse("{}"));
+        } catch (InputException editedByHand) {
+            return Json.object();
+        }
+    }
+
+    /** The CSVs that a Subscription configures. */
+    static List<Key> configuredBy(Subscription subscription) {
+        return Stream.of(subscription.status().installedCSV(), subscription.status().currentCSV()).filter(name -> !name.isEmpty()).map(name -> new Key(subscription.namespace(), name)).toList();
+    }
+
+    private static Optional<Subscription> subscription(Cluster cluster, ClusterServiceVersion csv) {
+        return cluster.subscriptions.in(csv.namespace()).stream().filter(subscription -> configuredBy(subscription).contains(csv.key())).findFirst();
+    }
+
+    private static Map<String, String> groupAnnotations(Membership membership) {
+        if (membership instanceof Membership.Member member) {
+            return member.annotations();
+        }
+        return membership instanceof Membership.Refused refused ? refused.annotations() : Map.of();
+    }
+}

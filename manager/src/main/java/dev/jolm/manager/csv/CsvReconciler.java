@@ -1,0 +1,114 @@
+package dev.jolm.manager.csv;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.group.Members;
+import dev.jolm.manager.install.Holdings;
+import dev.jolm.manager.install.Release;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Membership;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Installs, repairs, replaces and removes operators. It alone writes the status of original CSVs. */
+public final class CsvReconciler implements Reconciler {
+    private static final int WORKERS = 4;
+    private static final int LOCKS = 64;
+
+    private final Cluster cluster;
+    private final Members members;
+    private final Consumer<ClusterServiceVersion> releaseBundleObjects;
+    private final Holdings holdings;
+    private final Bindings bindings;
+    private final ClusterProxy proxy;
+    private final Function<String, List<KubeObject>> crdsOfGroup;
+    private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
+
+    /** @param releaseBundleObjects hands the objects that a deleted CSV shares with others to those others */
+    public CsvReconciler(Cluster cluster, Members members, Consumer<ClusterServiceVersion> releaseBundleObjects) {
+        this.cluster = cluster;
+        this.members = members;
+        this.releaseBundleObjects = releaseBundleObjects;
+        this.holdings = new Holdings(cluster);
+        this.bindings = new Bindings(cluster);
+        this.proxy = new ClusterProxy(cluster);
+        this.crdsOfGroup = cluster.crds.index(crd -> List.of(crd.text("/spec/group")));
+    }
+
+    @Override
+    public String name() {
+        return "csv";
+    }
+
+    @Override
+    public int workers() {
+        return WORKERS;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        var concerns = new CsvTriggers(cluster);
+        concerns.watchCsvs(triggers);
+        concerns.watchObjects(triggers, holdings, proxy);
+        concerns.watchRights(triggers, bindings);
+        members.watch(triggers);
+    }
+
+    /** The CSVs of a namespace hand objects to each other, so they take turns. */
+    @Override
+    public Next reconcile(Key key) {
+        synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
+            ClusterServiceVersion csv = cluster.csvs.get(key).orElse(null);
+            if (csv == null) {
+                Cleanup.afterLoss(cluster, holdings, key);
+            } else if (csv.isDeleting()) {
+                finish(csv);
+            } else if (!csv.status().reason().equals("Copied") && !isLeaving(csv.namespace())) {
+                return advance(csv);
+            }
+            return Next.ON_CHANGE;
+        }
+    }
+
+    private Next advance(ClusterServiceVersion found) {
+        if (found.isCopy()) {
+            // It was made from another namespace's original. The patch brings it back here as one of its own.
+            cluster.writer().annotate(found, Map.of(), List.of(Labels.OPERATOR_GROUP, Labels.OPERATOR_NAMESPACE, Labels.TARGET_NAMESPACES));
+            return Next.ON_CHANGE;
+        }
+        Membership membership = members.check(found);
+        ClusterServiceVersion csv = CsvMetadata.update(cluster, found, membership);
+        if (csv.generation() != found.generation()) {
+            // It was edited or deleted meanwhile, which has queued it again.
+            return Next.ON_CHANGE;
+        }
+        var overrides = new Overrides(CsvMetadata.config(csv), proxy.status());
+        return new Reconciliation(Release.of(cluster, holdings, csv), membership, members, new CachedSurroundings(cluster, bindings, crdsOfGroup, csv), overrides).run();
+    }
+
+    private void finish(ClusterServiceVersion csv) {
+        if (csv.finalizers().contains(Labels.CSV_FINALIZER)) {
+            releaseBundleObjects.accept(csv);
+            Cleanup.finish(Release.of(cluster, holdings, csv));
+        }
+    }
+
+    private boolean isLeaving(String namespace) {
+        return cluster.namespaces.get(Key.cluster(namespace)).filter(Resource::isDeleting).isPresent();
+    }
+
+    @Override
+    public void close() {
+        proxy.close();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.jolm.manager.csv;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.group.Members;
+import dev.jolm.manager.install.Release;
+import dev.jolm.manager.webhook.OwnedApis;
+import dev.jolm.model.Times;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvStatus;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.csv.Defects;
+import dev.jolm.planner.csv.Facts;
+import dev.jolm.planner.csv.Health;
+import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.csv.History;
+import dev.jolm.planner.csv.Lifecycle;
+import dev.jolm.planner.csv.Requirements;
+import dev.jolm.planner.csv.State;
+import dev.jolm.planner.csv.Step;
+import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.group.Upgradeable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs the state machine for one CSV until it rests, acting as it says and observing anew after each action. */
+final class Reconciliation {
+    private static final int MAX_STEPS = 50;
+    private static final Health UNOBSERVED = new Health(Finding.UNSETTLED, "");
+
+    private final Release release;
+    private final Cluster cluster;
+    private final ClusterServiceVersion csv;
+    private final Membership membership;
+    private final Optional<OperatorGroup> group;
+    private final Optional<State> defect;
+    private final CachedSurroundings surroundings;
+    private final List<CsvStatus.Requirement> requirements;
+    private final Optional<String> missingRbac;
+    private final Optional<Installation> installation;
+    private final Journey journey;
+    private Optional<InstallFailure> failure = Optional.empty();
+    private Optional<State> setback = Optional.empty();
+    private boolean attempted;
+
+    Reconciliation(Release release, Membership membership, Members members, CachedSurroundings surroundings, Overrides overrides) {
+        this.release = release;
+        this.cluster = release.cluster();
+        this.csv = release.csv();
+        this.membership = membership;
+        this.group = membership instanceof Membership.Member member ? Optional.of(member.group()) : Optional.empty();
+        this.defect = Defects.of(csv);
+        this.surroundings = surroundings;
+        this.requirements = Requirements.of(csv, release.lineage(), surroundings);
+        this.missingRbac = group.filter(found -> !History.hasStarted(csv)).flatMap(found -> members.missingRbac(csv, found));
+        this.installation = group.filter(found -> defect.isEmpty()).map(found -> new Installation(release, found, overrides));
+        this.journey = new Journey(csv);
+    }
+
+    Next run() {
+        Facts facts = observe();
+        Step step = Lifecycle.next(journey.now(), facts);
+        for (int steps = 0; !step.state().equals(journey.now()) || step.action() == Step.Action.INSTALL; steps++) {
+            if (steps == MAX_STEPS) {
+                throw new IllegalStateException(csv.describe() + " does not come to rest; it was last in " + journey.now());
+            }
+            journey.enter(step.state());
+            if (step.action() == Step.Action.INSTALL) {
+                install();
+                facts = observe();
+            }
+            step = Lifecycle.next(journey.now(), facts);
+        }
+        report();
+        if (step.action() == Step.Action.STOP) {
+            Cleanup.stop(release);
+        } else if (step.action() == Step.Action.DELETE) {
+            cluster.writer().delete(csv);
+        }
+        return next(facts);
+    }
+
+    private Facts observe() {
+        Health health = installation.map(Installation::health).orElse(UNOBSERVED);
+        List<String> unmet = requirements.stream().filter(one -> !Requirements.isMet(one)).map(CsvStatus.Requirement::name).toList();
+        boolean failsForward = cluster.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
+        return new Facts(
+                membership,
+                release.lineage().succession(failsForward, unmet, old -> cluster.operatorConditions.get(old.key()).flatMap(Upgradeable::obstacle)),
+                defect,
+                Requirements.summary(requirements),
+                release.lineage().crdConflict().or(new OwnedApis(release)::conflict),
+                missingRbac,
+                health,
+                setback,
+                attempted && !health.needsWrites(),
+                installDeadline().filter(deadline -> !cluster.now().isBefore(deadline)).isPresent());
+    }
+
+    private void install() {
+        attempted = true;
+        try {
+            installation.orElseThrow().install();
+        } catch (InstallFailure e) {
+            failure = Optional.of(e);
+            setback = Optional.of(e.from(journey.now()));
+        }
+    }
+
+    /** A retry that gets no further leaves no trace, and a passing error never takes the place of a real one. */
+    private void report() {
+        if (journey.start().isRefusedInstall() && failure.filter(InstallFailure::isPassing).isPresent()) {
+            return;
+        }
+        if (journey.isRoundTrip() && (failure.isPresent() || installation.filter(Installation::isInRepair).isEmpty())) {
+            journey.forgetTheWay();
+        }
+        journey.report(cluster, requirements, installation.flatMap(found -> found.certificates().issued()));
+    }
+
+    /** No event tells that a refused write would now pass, or that discovery has changed. Those are tried again. */
+    private Next next(Facts facts) {
+        boolean awaitsDiscovery = !csv.spec().ownedApiServices().isEmpty() && journey.now().phase() != CsvPhase.Succeeded && facts.health().finding().compareTo(Finding.DISCOVERY_FAILED) >= 0;
+        if (failure.isPresent() || facts.conflict().isPresent() || awaitsDiscovery || (facts.unmet().isPresent() && surroundings.askedServer())) {
+            return Next.BACK_OFF;
+        }
+        Instant now = cluster.now();
+        Stream<Instant> timeout = journey.now().phase() == CsvPhase.Installing ? cluster.csvs.get(csv.key()).flatMap(Reconciliation::installDeadline).stream() : Stream.empty();
+        return Stream.of(timeout, new OwnedApis(release).deadlines(), installation.stream().flatMap(found -> found.certificates().renewals()))
+                .flatMap(Function.identity())
+                .filter(began::isBefore)
+                .min(Comparator.naturalOrder())
+                .map(due -> Next.after(Duration.between(now, due)))
+                .orElse(Next.ON_CHANGE);
+    }
+
+    /** A rollout that this run has begun has all its time left. */
+    private Optional<Instant> installDeadline() {
+        return journey.hasChangedPhase() ? Optional.empty() : installDeadline(csv);
+    }
+
+    private static Optional<Instant> installDeadline(ClusterServiceVersion csv) {
+        return Times.parse(csv.status().lastTransitionTime()).filter(since -> csv.isIn(CsvPhase.Installing)).map(since -> since.plus(Lifecycle.INSTALL_TIMEOUT));
+    }
+}

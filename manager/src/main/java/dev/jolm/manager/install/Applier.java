@@ -1,0 +1,103 @@
+package dev.jolm.manager.install;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import java.util.List;
+import java.util.Optional;
+
+/** Applies one of a CSV's objects, over whatever is there. */
+public final class Applier {
+    /** Upstream applies Services under this name, so that its ports and owner references are replaced and do not linger. */
+    private static final String SERVICE_MANAGER = "olm.install";
+
+    private static final String UPSTREAM_MANAGER = "olm";
+    private static final String STAMP = Labels.JOLM_PREFIX + "applied";
+    private static final List<ApiType> REPLACEABLE = List.of(Types.DEPLOYMENT, Types.SECRET, Types.ROLE_BINDING, Types.CLUSTER_ROLE_BINDING);
+    private static final List<ApiType> ADOPTED_IN_FULL = List.of(Types.DEPLOYMENT, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS);
+
+    private final Cluster cluster;
+    private final Writer writer;
+    private final KubeObject desired;
+
+    public Applier(Release release, ObjectNode desired) {
+        this.cluster = release.cluster();
+        this.desired = new KubeObject(desired);
+        this.writer = Types.SERVICE.matches(this.desired.gvk()) ? release.writer().fieldManager(SERVICE_MANAGER) : release.writer();
+    }
+
+    static boolean wasNeverApplied(Resource live) {
+        return live.annotations().keySet().stream().noneMatch(key -> key.startsWith(STAMP));
+    }
+
+    boolean isCurrent() {
+        return writer.isCurrent(desired.json());
+    }
+
+    /** An object that cannot be changed into the desired one, as with a new selector, is made anew. */
+    public void apply() {
+        if (cluster.cached(desired.gvk(), desired.key()).filter(Applier::wasNeverApplied).isPresent()) {
+            live(ADOPTED_IN_FULL).ifPresent(this::adoptFields);
+        }
+        try {
+            writer.apply(desired.json());
+        } catch (ApiException e) {
+            writer.delete(inTheWay(e).orElseThrow(() -> e));
+            writer.apply(desired.json());
+        }
+    }
+
+    /** Throws what {@link #apply} would, and writes nothing. */
+    public void rehearse() {
+        try {
+            writer.rehearse(desired.json());
+        } catch (ApiException e) {
+            if (inTheWay(e).isEmpty()) {
+                throw e;
+            }
+        }
+    }
+
+    /** The live object, if the server's own validation refused the update but would accept the desired one as new. */
+    private Optional<KubeObject> inTheWay(ApiException refusal) {
+        return refusal.isInvalid() && refusal.getMessage().contains("\" is invalid: ") ? live(REPLACEABLE).filter(found -> isValidAsNew()) : Optional.empty();
+    }
+
+    private boolean isValidAsNew() {
+        ObjectNode renamed = desired.json().deepCopy();
+        renamed.withObjectProperty("metadata").put("name", "jolm-" + Hashes.fnv1a(desired.name()));
+        try {
+            writer.rehearse(renamed);
+            return true;
+        } catch (ApiException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Makes upstream's fields ours, or an apply could never remove what a later release drops. */
+    private void adoptFields(KubeObject live) {
+        List<ObjectNode> entries = Json.items(live.metadata().path("managedFields")).map(JsonNode::<ObjectNode>deepCopy).toList();
+        Optional<ObjectNode> upstream = entries.stream().filter(entry -> entry.path("manager").asText().equals(UPSTREAM_MANAGER) && !entry.has("subresource")).findFirst();
+        if (upstream.isPresent() && Holdings.shippedFields(live).isMissingNode()) {
+            upstream.get().put("manager", Kube.FIELD_MANAGER).put("operation", "Apply");
+            writer.replaceMetadataList(live, "managedFields", entries);
+        }
+    }
+
+    private Optional<KubeObject> live(List<ApiType> among) {
+        return among.stream().filter(type -> type.matches(desired.gvk())).findFirst().flatMap(type -> cluster.kube().get(type, desired.key()));
+    }
+}

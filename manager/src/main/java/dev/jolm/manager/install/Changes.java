@@ -1,0 +1,74 @@
+package dev.jolm.manager.install;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.csv.Health;
+import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.csv.Lineage;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Collects the writes that are due, in the order in which to make them, by comparing desired objects with the caches. */
+public final class Changes {
+    private final Release release;
+    private final Set<String> made;
+    private final Map<String, Change> due = new LinkedHashMap<>();
+    private final Set<String> wanted = new HashSet<>();
+
+    /** @param made the ids of writes that were just made, which the caches may not show yet */
+    public Changes(Release release, Set<String> made) {
+        this.release = release;
+        this.made = made;
+    }
+
+    /**
+     * Asks for an object. One that a later release has taken over is left to it.
+     *
+     * @return whether it needs no write
+     */
+    public boolean put(ObjectNode desired, Finding ifMissing, Finding ifChanged) {
+        var object = new KubeObject(desired);
+        keep(desired);
+        Optional<Resource> live = release.cluster().cached(object.gvk(), object.key());
+        var applier = new Applier(release, desired);
+        if (applier.isCurrent() || live.filter(this::isLeftAlone).isPresent()) {
+            return true;
+        }
+        Health health = live.map(found -> new Health(Applier.wasNeverApplied(found) ? Finding.UNADOPTED : ifChanged, object.describe() + " differs from what the CSV asks for"))
+                .orElseGet(() -> new Health(ifMissing, object.describe() + " is missing"));
+        add("write " + object.describe(), health, applier::apply);
+        return made.contains("write " + object.describe());
+    }
+
+    /** Says that an object is wanted, though it is not yet time to write it. */
+    public void keep(ObjectNode desired) {
+        wanted.add(new KubeObject(desired).describe());
+    }
+
+    /** Asks for the removal of an object, unless it was put or kept. */
+    public void removeIfUnwanted(Resource live) {
+        if (!wanted.contains(live.describe()) && !live.isDeleting()) {
+            add("delete " + live.describe(), new Health(Finding.OUTDATED, live.describe() + " is no longer part of the CSV"), () -> release.writer().delete(live));
+        }
+    }
+
+    /** @param id what the write does, for messages: {@code write Service a/b} */
+    public void add(String id, Health health, Runnable write) {
+        if (!made.contains(id)) {
+            due.putIfAbsent(id, new Change(id, health, write));
+        }
+    }
+
+    public List<Change> due() {
+        return List.copyOf(due.values());
+    }
+
+    private boolean isLeftAlone(Resource live) {
+        return live.isDeleting() || release.lineage().later().stream().anyMatch(next -> Lineage.owns(next, live));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.jolm.manager.install;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.webhook.Server;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The objects that each CSV owns, by owner labels or owner references. */
+public final class Holdings {
+    private final Map<Cache<KubeObject>, Function<Key, List<KubeObject>>> byOwner = new LinkedHashMap<>();
+    private final Function<Key, List<KubeObject>> crdsByConverter;
+
+    public Holdings(Cluster cluster) {
+        Stream.of(cluster.deployments, cluster.services, cluster.secrets, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings, cluster.validatingWebhooks, cluster.mutatingWebhooks, cluster.apiServices)
+                .forEach(cache -> byOwner.put(cache, cache.index(Lineage::owners)));
+        this.crdsByConverter = cluster.crds.index(crd -> converter(crd).stream().toList());
+    }
+
+    public Set<Cache<KubeObject>> caches() {
+        return byOwner.keySet();
+    }
+
+    public List<KubeObject> of(Key csv, List<Cache<KubeObject>> kinds) {
+        return kinds.stream().flatMap(cache -> requireNonNull(byOwner.get(cache)).apply(Labels.ownerKey(csv)).stream()).toList();
+    }
+
+    public List<KubeObject> crdsConvertedBy(Key service) {
+        return crdsByConverter.apply(service);
+    }
+
+    /** The Service of a CRD's conversion webhook. */
+    public static Optional<Key> converter(Resource crd) {
+        return Optional.of(Server.serviceOf(crd.json().at("/spec/conversion/webhook/clientConfig"))).filter(service -> !service.name().isEmpty());
+    }
+
+    /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */
+    public static JsonNode shippedFields(Resource object) {
+        return Json.items(object.metadata().path("managedFields"))
+                .filter(entry -> entry.path("manager").asText().equals(Kube.FIELD_MANAGER) && entry.path("operation").asText().equals("Apply"))
+                .map(entry -> entry.path("fieldsV1"))
+                .findFirst()
+                .orElseGet(Json.MAPPER::missingNode);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.jolm.manager.webhook;
+
+import dev.jolm.manager.certificate.Authority;
+import dev.jolm.manager.certificate.ServingCertificate;
+import dev.jolm.manager.install.Applier;
+import dev.jolm.manager.install.Changes;
+import dev.jolm.manager.install.Release;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.csv.Health;
+import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.webhook.Server;
+import dev.jolm.planner.webhook.ServerObjects;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The serving certificates of one CSV, for one reconciliation. Those that it issues share a CA. */
+public final class Certificates {
+    private final Release release;
+    private final Map<Key, ServingCertificate> usable = new HashMap<>();
+    private @Nullable Authority authority;
+    private @Nullable ServingCertificate issued;
+
+    public Certificates(Release release) {
+        this.release = release;
+    }
+
+    /** The certificate that a server has. If it needs a new one, there is none and that is among the changes. */
+    public Optional<ServingCertificate> of(Server server, Changes changes) {
+        if (!usable.containsKey(server.secret())) {
+            Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
+            release.cluster().secrets.get(server.secret())
+                    .map(secret -> inspect(server, secret, ifBroken))
+                    .orElseGet(() -> Optional.of(new Health(ifBroken, "Secret " + server.secret() + " is missing")))
+                    .ifPresent(problem -> changes.add("issue the certificate in Secret " + server.secret(), problem, () -> renew(server)));
+        }
+        return Optional.ofNullable(usable.get(server.secret()));
+    }
+
+    public Optional<ServingCertificate> issued() {
+        return Optional.ofNullable(issued);
+    }
+
+    public Stream<Instant> renewals() {
+        return usable.values().stream().map(ServingCertificate::renewAt);
+    }
+
+    private Optional<Health> inspect(Server server, Resource secret, Finding ifBroken) {
+        try {
+            var certificate = ServingCertificate.read(Json.textMap(secret.json().path("data")), server.hosts());
+            if (certificate.isDue(release.cluster().now())) {
+                return Optional.of(new Health(Finding.CERTIFICATE_DUE, "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to " + certificate.validUntil() + ", and is due for renewal"));
+            }
+            usable.put(server.secret(), certificate);
+            return Optional.empty();
+        } catch (InputException e) {
+            return Optional.of(new Health(ifBroken, secret.describe() + ": " + e.getMessage()));
+        }
+    }
+
+    /** Callers learn of the CA first, since running pods may pick up the Secret at any moment. */
+    private void renew(Server server) {
+        authority = authority == null ? new Authority(release.cluster().now()) : authority;
+        ServingCertificate fresh = authority.issue(server.hosts());
+        var secret = new Applier(release, new ServerObjects(server).secret(fresh.data(), fresh.caHash()));
+        var trust = new Trust(release, server.service());
+        List<KubeObject> callers = trust.distrusting(fresh.ca());
+        if (!callers.isEmpty()) {
+            // Or each try at a write that is refused would leave one more CA in their bundles.
+            secret.rehearse();
+            callers.forEach(caller -> trust.extend(caller, fresh.ca()));
+        }
+        secret.apply();
+        usable.put(server.secret(), fresh);
+        issued = fresh;
+    }
+}

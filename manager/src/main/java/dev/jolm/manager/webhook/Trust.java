@@ -1,0 +1,56 @@
+package dev.jolm.manager.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.manager.certificate.Pem;
+import dev.jolm.manager.install.Release;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Types;
+import dev.jolm.planner.webhook.Server;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Has everything that calls a Service trust a further CA. The old ones go when the callers are next written in full. */
+final class Trust {
+    private static final String BUNDLE = "caBundle";
+
+    private final Release release;
+    private final Key service;
+
+    Trust(Release release, Key service) {
+        this.release = release;
+        this.service = service;
+    }
+
+    /** The callers that do not trust this CA yet. */
+    List<KubeObject> distrusting(String ca) {
+        return Stream.concat(release.callers().stream(), CrdConversions.wired(release).stream()).filter(caller -> !patch(caller, ca).isEmpty()).toList();
+    }
+
+    void extend(KubeObject caller, String ca) {
+        ObjectNode patch = patch(caller, ca);
+        patch.putObject("metadata").put("resourceVersion", caller.resourceVersion());
+        release.writer().patch(caller, patch);
+    }
+
+    private ObjectNode patch(KubeObject caller, String ca) {
+        ObjectNode patch = Json.object();
+        if (caller.json().has("webhooks")) {
+            JsonNode webhooks = caller.json().get("webhooks").deepCopy();
+            webhooks.forEach(webhook -> extended(webhook.path("clientConfig"), ca).ifPresent(bundle -> webhook.withObjectProperty("clientConfig").put(BUNDLE, bundle)));
+            return webhooks.equals(caller.json().get("webhooks")) ? patch : patch.set("webhooks", webhooks);
+        }
+        String path = Types.CRD.matches(caller.gvk()) ? "/spec/conversion/webhook/clientConfig" : "/spec";
+        extended(caller.json().at(path), ca).ifPresent(bundle -> patch.withObject(path).put(BUNDLE, bundle));
+        return patch;
+    }
+
+    private Optional<String> extended(JsonNode config, String ca) {
+        String bundle = config.path(BUNDLE).asText();
+        boolean verifiesUs = Server.serviceOf(config).equals(service) && !config.path("insecureSkipTLSVerify").asBoolean();
+        return verifiesUs ? Optional.of(Pem.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle)) : Optional.empty();
+    }
+}

@@ -1,0 +1,27 @@
+package dev.jolm.planner.csv;
+
+import dev.jolm.planner.group.Membership;
+import java.util.Optional;
+
+/**
+ * What was observed of a CSV.
+ *
+ * @param defect a mistake in the CSV itself
+ * @param unmet the requirements that are not met
+ * @param conflict what another owner holds
+ * @param missingRbac what it still lacks in its target namespaces
+ * @param setback where this run's attempt to install has left it, if that failed
+ * @param installed whether this run has written all that was due
+ * @param overdue whether it has been installing for too long
+ */
+public record Facts(
+        Membership membership,
+        Succession succession,
+        Optional<State> defect,
+        Optional<String> unmet,
+        Optional<String> conflict,
+        Optional<String> missingRbac,
+        Health health,
+        Optional<State> setback,
+        boolean installed,
+        boolean overdue) {}

@@ -1,0 +1,39 @@
+package dev.jolm.planner.csv;
+
+import static java.util.Comparator.comparing;
+
+import java.util.stream.Stream;
+
+/** The most pressing thing that there is to say of the objects which a CSV installs. */
+public record Health(Finding finding, String message) {
+    public static final Health GOOD = new Health(Finding.HEALTHY, "install strategy completed with no errors");
+
+    /** From the most pressing to the least. Writes mend those up to {@link #UNADOPTED}. */
+    public enum Finding {
+        API_SERVICE_BROKEN,
+        CERTIFICATE_DUE,
+        DEPLOYMENT_MISSING,
+        /** Something that comes before or with a Deployment is not as it should be. */
+        OUTDATED,
+        WEBHOOK_MISSING,
+        /** A webhook or a CRD's conversion is not as it should be. */
+        MISWIRED,
+        /** Made by upstream OLM, and not yet by jolm. */
+        UNADOPTED,
+        PAST_DEADLINE,
+        UNREADY,
+        DISCOVERY_FAILED,
+        API_UNAVAILABLE,
+        /** Too early to tell: a change has not been acted on, or an outage is still short. */
+        UNSETTLED,
+        HEALTHY
+    }
+
+    public static Health worst(Stream<Health> all) {
+        return all.min(comparing(Health::finding)).orElse(GOOD);
+    }
+
+    public boolean needsWrites() {
+        return finding.compareTo(Finding.UNADOPTED) <= 0;
+    }
+}

@@ -1,0 +1,157 @@
+package dev.jolm.planner.csv;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.csv.Succession.Successor;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A CSV among the others of its namespace, as {@code spec.replaces} links them. One that is being deleted is not there. */
+public final class Lineage {
+    private static final Comparator<Resource> BY_AGE = Comparator.<Resource, String>comparing(csv -> csv.text("/metadata/creationTimestamp")).thenComparing(Resource::name);
+
+    private final ClusterServiceVersion csv;
+    private final Map<String, ClusterServiceVersion> present = new TreeMap<>();
+    private final Predicate<ClusterServiceVersion> ownsDeployment;
+    private final List<ClusterServiceVersion> earlier;
+    private final List<ClusterServiceVersion> later;
+
+    /** @param ownsDeployment covers the moment between a CSV's first rollout and the status that tells of it */
+    public Lineage(ClusterServiceVersion csv, List<ClusterServiceVersion> originals, Predicate<ClusterServiceVersion> ownsDeployment) {
+        this.csv = csv;
+        this.ownsDeployment = ownsDeployment;
+        originals.stream().filter(other -> !other.isDeleting()).forEach(other -> present.put(other.name(), other));
+        this.earlier = before(csv);
+        this.later = others().filter(other -> before(other).stream().anyMatch(this::isThis)).toList();
+    }
+
+    /** The releases that this one replaces, nearest first. */
+    public List<ClusterServiceVersion> earlier() {
+        return earlier;
+    }
+
+    public List<ClusterServiceVersion> later() {
+        return later;
+    }
+
+    /** The other CSVs that have rolled out. */
+    public Stream<ClusterServiceVersion> running() {
+        return others().filter(this::hasStarted);
+    }
+
+    /**
+     * @param unmet the names of its unmet requirements
+     * @param hold tells why a release does not let itself be upgraded
+     */
+    public Succession succession(boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
+        // A plan writes its CRDs before its CSV, so an upgrade that retires a version fails the old release first.
+        boolean superseded = !unmet.isEmpty() && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
+        return new Succession(
+                later.stream().map(this::progress).max(Comparator.naturalOrder()).orElse(Successor.NONE),
+                later.stream().filter(next -> next.spec().replaces().equals(csv.name())).map(Resource::name).findFirst().orElse(""),
+                hasStarted(csv),
+                failsForward || superseded || !History.hasSucceeded(csv),
+                earlier.isEmpty(),
+                earlier.stream().flatMap(old -> hold.apply(old).stream()).findFirst(),
+                earlier.stream().filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting)).findFirst().map(Lineage::waitingFor));
+    }
+
+    /** Of two unrelated owners of a CRD, the one that runs keeps it, and else the older. */
+    public Optional<String> crdConflict() {
+        if (hasStarted(csv)) {
+            return Optional.empty();
+        }
+        Set<String> owned = ownedCrds(csv);
+        return others().filter(other -> !isAmong(earlier, other.name()) && !isAmong(later, other.name()))
+                .filter(other -> hasStarted(other) || BY_AGE.compare(other, csv) < 0)
+                .flatMap(other -> ownedCrds(other).stream().filter(owned::contains).map(crd -> "CRD " + crd + " is owned by " + other.describe() + "; delete one of the two CSVs, or name that one in spec.replaces"))
+                .findFirst();
+    }
+
+    /** Whether this CSV may write an object that exists: it is its own, an earlier release's, or left by a CSV that is gone. */
+    public boolean mayTake(Resource object) {
+        List<Key> owners = owners(object);
+        return owners.stream().anyMatch(owner -> names(owner, csv) || earlier.stream().anyMatch(old -> names(owner, old)))
+                || (!owners.isEmpty() && owners.stream().allMatch(owner -> owner.namespace().equals(csv.namespace()) && present.values().stream().noneMatch(other -> names(owner, other))));
+    }
+
+    public static boolean owns(Resource csv, Resource object) {
+        return owners(object).stream().anyMatch(owner -> names(owner, csv));
+    }
+
+    /** The CSVs that an object's owner labels and owner references name, spelled as in labels. */
+    public static List<Key> owners(Resource object) {
+        Stream<Key> referenced = object.owners().stream()
+                .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .map(owner -> Labels.ownerKey(new Key(object.namespace(), owner.name())));
+        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced).distinct().toList();
+    }
+
+    private static boolean names(Key owner, Resource csv) {
+        return owner.equals(Labels.ownerKey(csv.key()));
+    }
+
+    /** In a ring of replacements the oldest CSV replaces nothing, or none could ever run. */
+    private List<ClusterServiceVersion> before(ClusterServiceVersion start) {
+        List<ClusterServiceVersion> chain = new ArrayList<>(List.of(start));
+        for (var next = present.get(start.spec().replaces()); next != null; next = present.get(next.spec().replaces())) {
+            int seen = chain.stream().map(Resource::name).toList().indexOf(next.name());
+            if (seen >= 0) {
+                return chain.subList(1, chain.indexOf(Collections.min(chain.subList(seen, chain.size()), BY_AGE)) + 1);
+            }
+            chain.add(next);
+        }
+        return chain.subList(1, chain.size());
+    }
+
+    private Successor progress(ClusterServiceVersion next) {
+        if (History.hasSucceeded(next)) {
+            return Successor.SUCCEEDED;
+        }
+        return hasStarted(next) ? Successor.STARTED : Successor.WAITING;
+    }
+
+    private boolean hasStarted(ClusterServiceVersion one) {
+        return History.hasStarted(one) || ownsDeployment.test(one);
+    }
+
+    private static String waitingFor(ClusterServiceVersion old) {
+        String waiting = "waiting for " + old.name() + " to give way";
+        return old.isIn(CsvPhase.Failed) || old.isIn(CsvPhase.Pending)
+                ? waiting + ", which it does once it is healthy again; mend it, or set the OperatorGroup's upgradeStrategy to TechPreviewUnsafeFailForward"
+                : waiting;
+    }
+
+    private Stream<ClusterServiceVersion> others() {
+        return present.values().stream().filter(other -> !isThis(other));
+    }
+
+    private boolean isThis(ClusterServiceVersion other) {
+        return other.name().equals(csv.name());
+    }
+
+    private static boolean isAmong(List<ClusterServiceVersion> csvs, String name) {
+        return csvs.stream().anyMatch(one -> one.name().equals(name));
+    }
+
+    private static Set<String> ownedCrds(ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name).collect(Collectors.toCollection(TreeSet::new));
+    }
+}

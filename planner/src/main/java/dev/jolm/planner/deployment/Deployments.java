@@ -1,0 +1,110 @@
+package dev.jolm.planner.deployment;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Renders the Deployments of a CSV whose {@link DeploymentShape shape} is sound. */
+public final class Deployments {
+    private static final String SPEC_HASH = "olm.deployment-spec-hash";
+
+    private Deployments() {}
+
+    public static ObjectNode render(ClusterServiceVersion csv, CsvSpec.Deployment entry, Optional<CertificateMounts> certificate, Overrides overrides) {
+        ObjectNode spec = DeploymentShape.spec(entry).put("revisionHistoryLimit", 1);
+        ObjectNode template = spec.withObjectProperty("template");
+        ObjectNode pod = template.withObjectProperty("spec");
+        // jolm's own annotations are bookkeeping, and a change of them must not restart pods.
+        csv.annotations().forEach((key, value) -> {
+            if (!key.startsWith(Labels.JOLM_PREFIX)) {
+                template.withObject("/metadata/annotations").put(key, value);
+            }
+        });
+        // Also first, so that a later duplicate cannot undo an override.
+        tidy(pod);
+        certificate.ifPresent(mounts -> mounts.addTo(template));
+        overrides.applyTo(pod);
+        overrides.annotate(template);
+        ObjectNode conditionName = Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", csv.name());
+        Lists.objects(pod.path("containers")).forEach(container -> Lists.putByName(container, "env", conditionName));
+        tidy(pod);
+        spellOutDefaults(spec, pod);
+
+        ObjectNode deployment = Types.DEPLOYMENT.newObject(csv.namespace(), entry.name());
+        entry.label().forEach(deployment.withObject("/metadata/labels")::put);
+        deployment.withObject("/metadata/labels").put(SPEC_HASH, Hashes.sha224Base62(Json.canonical(spec)));
+        overrides.annotate(deployment);
+        return OwnerReference.plain(csv).addTo(Labels.ownedBy(csv, deployment)).set("spec", spec);
+    }
+
+    /** The service account that an entry's pods run as. */
+    public static String account(CsvSpec.Deployment entry) {
+        return account(DeploymentShape.spec(entry).at("/template/spec"));
+    }
+
+    /** The labels that tell an entry's pods from others: those that its selector mentions. */
+    public static Map<String, String> selectingLabels(CsvSpec.Deployment entry) {
+        ObjectNode spec = DeploymentShape.spec(entry);
+        Map<String, String> all = podLabels(entry);
+        Map<String, String> selecting = Json.textMap(spec.at("/selector/matchLabels"));
+        Json.items(spec.at("/selector/matchExpressions")).map(term -> term.path("key").asText()).filter(all::containsKey).forEach(key -> selecting.put(key, all.getOrDefault(key, "")));
+        return selecting.isEmpty() ? all : selecting;
+    }
+
+    public static Map<String, String> podLabels(CsvSpec.Deployment entry) {
+        return Json.textMap(DeploymentShape.spec(entry).at("/template/metadata/labels"));
+    }
+
+    /** The number of the container port with this name, or the port as it is. */
+    public static String portNumber(CsvSpec.Deployment entry, String port) {
+        return allContainers(DeploymentShape.spec(entry).at("/template/spec"))
+                .flatMap(container -> Json.items(container.path("ports")))
+                .filter(declared -> Lists.name(declared).equals(port))
+                .map(declared -> declared.path("containerPort").asText())
+                .findFirst()
+                .orElse(port);
+    }
+
+    static String account(JsonNode pod) {
+        return Stream.of("serviceAccountName", "serviceAccount").map(field -> pod.path(field).asText()).filter(name -> !name.isEmpty()).findFirst().orElse("default");
+    }
+
+    static Stream<ObjectNode> allContainers(JsonNode pod) {
+        return Stream.of("containers", "initContainers").flatMap(field -> Lists.objects(pod.path(field)).stream());
+    }
+
+    /** Server-side apply refuses repeated keys and a number where text belongs, which published bundles have. */
+    private static void tidy(ObjectNode pod) {
+        Lists.deduplicate(pod.path("volumes"), Lists::name);
+        Lists.deduplicate(pod.path("imagePullSecrets"), Lists::name);
+        allContainers(pod).forEach(container -> {
+            Lists.deduplicate(container.path("env"), Lists::name);
+            Lists.deduplicate(container.path("volumeMounts"), mount -> mount.path("mountPath").asText());
+            Lists.deduplicate(container.path("ports"), port -> port.path("containerPort").asText() + port.path("protocol").asText("TCP"));
+            Lists.objects(container.path("env")).stream().filter(variable -> variable.path("value").isValueNode()).forEach(variable -> variable.put("value", variable.path("value").asText()));
+        });
+    }
+
+    /** Defaults belong to no field manager, so they would outlive a release and clash with the next one's choice. */
+    private static void spellOutDefaults(ObjectNode spec, ObjectNode pod) {
+        ObjectNode strategy = spec.withObjectProperty("strategy");
+        if (strategy.path("type").asText().isEmpty()) {
+            strategy.put("type", "RollingUpdate");
+        }
+        if (strategy.path("type").asText().equals("RollingUpdate") && strategy.path("rollingUpdate").isEmpty()) {
+            strategy.putObject("rollingUpdate").put("maxSurge", "25%").put("maxUnavailable", "25%");
+        }
+        if (!pod.path("serviceAccountName").asText().isEmpty()) {
+            pod.set("serviceAccount", pod.get("serviceAccountName"));
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.jolm.planner.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.Targets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Renders one validating or mutating webhook configuration for each admission definition. */
+public final class AdmissionWebhooks {
+    private static final String GENERATE_NAME = "olm.webhook-description-generate-name";
+    private static final String DESCRIPTION_HASH = "olm.webhook-description-hash";
+    private static final int SUFFIX_LENGTH = 8;
+
+    private AdmissionWebhooks() {}
+
+    /** @param existing the configurations of this CSV and those that it replaces, which are updated under their names */
+    public static List<ObjectNode> render(Server server, OperatorGroup group, String ca, List<? extends Resource> existing) {
+        return server.webhooks().stream()
+                .filter(definition -> !WebhookType.ConversionWebhook.includes(definition))
+                .map(definition -> {
+                    ObjectNode configuration = type(definition).newObject("", name(server, definition, existing));
+                    Labels.ownedBy(server.csv(), configuration)
+                            .withObject("/metadata/labels")
+                            .put(GENERATE_NAME, Labels.value(definition.generateName()))
+                            .put(DESCRIPTION_HASH, Hashes.sha224Base62(Json.canonical(Json.tree(definition))));
+                    configuration.putArray("webhooks").add(webhook(server, definition, group, ca));
+                    return configuration;
+                })
+                .toList();
+    }
+
+    private static ApiType type(CsvSpec.Webhook definition) {
+        return WebhookType.MutatingAdmissionWebhook.includes(definition) ? Types.MUTATING_WEBHOOKS : Types.VALIDATING_WEBHOOKS;
+    }
+
+    /** A new name is not random, so that a write that is repeated cannot make a second configuration. */
+    private static String name(Server server, CsvSpec.Webhook definition, List<? extends Resource> existing) {
+        return existing.stream()
+                .filter(found -> type(definition).matches(found.gvk()) && found.label(GENERATE_NAME).equals(Optional.of(Labels.value(definition.generateName()))))
+                .map(Resource::name)
+                .findFirst()
+                .orElseGet(() -> definition.generateName() + "-" + Hashes.sha256(server.service().toString()).substring(0, SUFFIX_LENGTH));
+    }
+
+    private static ObjectNode webhook(Server server, CsvSpec.Webhook definition, OperatorGroup group, String ca) {
+        ObjectNode webhook = Json.object().put("name", definition.generateName());
+        webhook.set("clientConfig", server.clientConfig(Server.Route.of(definition), definition.webhookPath(), ca));
+        ObjectNode given = Json.tree(definition, ObjectNode.class).retain("rules", "failurePolicy", "matchPolicy", "objectSelector", "sideEffects", "timeoutSeconds", "admissionReviewVersions", "reinvocationPolicy");
+        webhook.setAll(WebhookType.MutatingAdmissionWebhook.includes(definition) ? given : given.<ObjectNode>without("reinvocationPolicy"));
+        // Spelled out, so that a selector which someone adds counts as a change.
+        webhook.withObjectProperty("objectSelector");
+        if (!group.isGlobal()) {
+            webhook.set("namespaceSelector", namespaceSelector(group));
+            confine(webhook, server.csv());
+        }
+        return webhook;
+    }
+
+    private static JsonNode namespaceSelector(OperatorGroup group) {
+        ObjectNode selector = group.spec().selector();
+        return group.spec().targetNamespaces().isEmpty() && selector != null ? selector : Json.tree(Map.of("matchLabels", Map.of(Targets.LABEL_PREFIX + group.uid(), "")));
+    }
+
+    /** Kubernetes applies a namespace selector to no cluster-scoped object but a Namespace. The operator's own APIs stay its business. */
+    private static void confine(ObjectNode webhook, ClusterServiceVersion csv) {
+        Set<String> own = csv.providedApis().stream().map(Gvk::group).collect(Collectors.toCollection(TreeSet::new));
+        if (Json.items(webhook.path("rules")).anyMatch(rule -> !rule.path("scope").asText().equals("Namespaced") && !own.containsAll(Json.texts(rule.path("apiGroups"))))) {
+            String expression = "(has(request.namespace) && request.namespace != '') || request.resource.resource == 'namespaces'" + (own.isEmpty() ? "" : " || request.resource.group in " + Json.tree(own));
+            webhook.putArray("matchConditions").addObject().put("name", Labels.JOLM_PREFIX + "within-targets").put("expression", expression);
+        }
+    }
+}
