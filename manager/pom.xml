@@ -37,6 +37,10 @@
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.jolm</groupId>
       <artifactId>jolm-sandbox</artifactId>
       <scope>test</scope>

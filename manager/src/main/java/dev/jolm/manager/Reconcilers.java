@@ -2,6 +2,7 @@ package dev.jolm.manager;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.csv.CsvReconciler;
 import dev.jolm.manager.group.GroupReconciler;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.NamespaceLabeller;
@@ -20,6 +21,7 @@ final class Reconcilers {
         all.add(new GroupReconciler(cluster, members));
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));
+        all.add(new CsvReconciler(cluster, members, csv -> {}));
         return all;
     }
 }

@@ -18,19 +18,21 @@ import java.util.stream.Stream;
 
 /** Keeps a CSV's finalizer and annotations. */
 final class CsvMetadata {
+    private static final String CONFIG = Labels.JOLM_PREFIX + "subscription-config";
+
     private CsvMetadata() {}
 
     /** Writes them in one patch, if any differs. */
     static ClusterServiceVersion update(Cluster cluster, ClusterServiceVersion csv, Membership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
         Optional<JsonNode> config = subscription(cluster, csv).map(subscription -> subscription.json().at("/spec/config"));
-        config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(Labels.SUBSCRIPTION_CONFIG, Json.canonical(found)));
+        config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
         wanted.entrySet().removeAll(csv.annotations().entrySet());
 
         ObjectNode annotations = Json.object();
         wanted.forEach(annotations::put);
-        if (config.isPresent() && !config.get().isObject() && csv.annotation(Labels.SUBSCRIPTION_CONFIG).isPresent()) {
-            annotations.putNull(Labels.SUBSCRIPTION_CONFIG);
+        if (config.isPresent() && !config.get().isObject() && csv.annotation(CONFIG).isPresent()) {
+            annotations.putNull(CONFIG);
         }
         ObjectNode metadata = Json.object();
         if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
@@ -46,7 +48,7 @@ final class CsvMetadata {
     /** The Subscription's {@code spec.config} as it last was, which outlives the Subscription. */
     static JsonNode config(ClusterServiceVersion csv) {
         try {
-            return Json.parse(csv.annotation(Labels.SUBSCRIPTION_CONFIG).orElse("{}"));
+            return Json.parse(csv.annotation(CONFIG).orElse("{}"));
         } catch (InputException editedByHand) {
             return Json.object();
         }

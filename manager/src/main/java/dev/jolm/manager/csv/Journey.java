@@ -42,6 +42,10 @@ final class Journey {
         states.add(state);
     }
 
+    boolean hasChangedPhase() {
+        return states.stream().anyMatch(state -> state.phase() != start.phase());
+    }
+
     boolean isRoundTrip() {
         return states.size() > 1 && now().isLike(start);
     }

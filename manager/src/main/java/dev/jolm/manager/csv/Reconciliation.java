@@ -46,6 +46,7 @@ final class Reconciliation {
     private final Optional<String> missingRbac;
     private final Optional<Installation> installation;
     private final Journey journey;
+    private final Instant began;
     private Optional<InstallFailure> failure = Optional.empty();
     private Optional<State> setback = Optional.empty();
     private boolean attempted;
@@ -54,6 +55,7 @@ final class Reconciliation {
         this.release = release;
         this.cluster = release.cluster();
         this.csv = release.csv();
+        this.began = cluster.now();
         this.membership = membership;
         this.group = membership instanceof Membership.Member member ? Optional.of(member.group()) : Optional.empty();
         this.defect = Defects.of(csv);

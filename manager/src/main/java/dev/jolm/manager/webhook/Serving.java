@@ -79,7 +79,7 @@ public final class Serving {
             return;
         }
         changes.put(service(), Finding.MISWIRED, Finding.MISWIRED);
-        apiServices.stream().filter(this::isNotYielded).forEach(object -> changes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
+        apiServices.forEach(object -> changes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
         Conversions.render(server, ca).forEach((name, conversion) -> release.cluster().crds.get(Key.cluster(name)).ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion)));
         webhooks.forEach(object -> changes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
     }
