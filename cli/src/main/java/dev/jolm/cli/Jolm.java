@@ -22,6 +22,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             SetupCommand.class,
             RunCommand.class,
+            ResolveCommand.class,
             CatalogCommand.class,
             VersionCommand.class,
             CompletionCommand.class,

@@ -1,5 +1,6 @@
 package dev.jolm.resolver;
 
+import java.util.Optional;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.InputException;
@@ -61,6 +62,11 @@ final class Problem {
 
     Demand demand(String subscription) {
         return demands.stream().filter(demand -> demand.name().equals(subscription)).findFirst().orElseThrow();
+    }
+
+    /** A Subscription that has it or could take it. */
+    Optional<Demand> ownerOf(Release release) {
+        return demands.stream().filter(demand -> demand.candidates().contains(release)).findFirst();
     }
 
     List<Release> installed() {
