@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import dev.jolm.registry.RegistryException;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
@@ -14,7 +15,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns whatever goes wrong into one message and an exit code. */
 record Failures(Terminal terminal, BooleanSupplier debug) {
     /** Their messages tell all there is to know. */
-    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, TimeoutException.class);
+    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, RegistryException.class, TimeoutException.class);
 
     int usage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();

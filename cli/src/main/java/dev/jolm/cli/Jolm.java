@@ -55,6 +55,8 @@ public final class Jolm {
     }
 
     public static void main(String[] args) {
+        // Else the JDK keeps the password in HTTPS_PROXY to itself. It reads this once, before the first request.
+        System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
         System.exit(run(Terminal.system(), args));
     }
 

@@ -4,7 +4,9 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The content of a bundle's {@code metadata} folder. Files count by their top-level keys, whatever their names. */
@@ -54,6 +56,13 @@ public final class BundleMetadata {
         String named = annotation("manifests.v1").text().replaceAll("^/+|/+$", "");
         boolean usable = named.matches("[\\w./-]+") && !named.contains("..") && root.resolve(named).isFolder();
         return usable ? named : MANIFESTS;
+    }
+
+    /** Every annotation as its author spelt it. */
+    public Map<String, String> annotations() {
+        Map<String, String> all = new LinkedHashMap<>();
+        annotations.keys().forEach(key -> all.put(key, annotations.get(key).spelling()));
+        return all;
     }
 
     public String packageName() {

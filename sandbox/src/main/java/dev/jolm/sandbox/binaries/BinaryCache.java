@@ -1,6 +1,7 @@
 package dev.jolm.sandbox.binaries;
 
 import dev.jolm.model.InputException;
+import dev.jolm.model.UserCache;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -23,11 +24,7 @@ final class BinaryCache {
     }
 
     static BinaryCache of(Map<String, String> environment) {
-        String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
-        String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-        Path cache = xdg.isEmpty() ? Path.of(home, ".cache") : Path.of(xdg);
-        return new BinaryCache(
-                cache.resolve("jolm/kubernetes-" + Binaries.KUBERNETES_MINOR).toAbsolutePath());
+        return new BinaryCache(UserCache.folder(environment).resolve("kubernetes-" + Binaries.KUBERNETES_MINOR));
     }
 
     Binaries getOrInstall(Installer installer, Consumer<String> progress) {

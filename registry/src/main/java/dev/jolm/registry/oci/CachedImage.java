@@ -1,0 +1,154 @@
+package dev.jolm.registry.oci;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Suppliers;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One image at one digest, for a login that may pull it. Its parts come from the cache or else the registry.
+ *
+ * <p>Entries are kept per repository. By digest alone, any registry could claim to have another's private image and be
+ * handed it from the cache.
+ */
+final class CachedImage implements AutoCloseable {
+    private static final byte[] NOTHING = {};
+
+    private final ImageReference pinned;
+    private final Repository repository;
+    private final DiskCache cache;
+    private final List<Extraction.Blob> opened = new ArrayList<>();
+    private final Supplier<ImageManifest> manifest;
+    private @Nullable Path scratch;
+
+    private CachedImage(ImageReference pinned, Repository repository, DiskCache cache) {
+        this.pinned = pinned;
+        this.repository = repository;
+        this.cache = cache;
+        this.manifest = Suppliers.memoize(
+                () -> ImageManifest.find(pinned.digest(), this::manifestDocument, System.getProperty("os.arch")));
+    }
+
+    /** Asks the registry, unless the image is pinned and this login has been allowed it before. */
+    static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
+        ImageReference pinned = isProven(image, repository, cache) ? image.pinned(image.digest()) : prove(image, repository, cache);
+        return new CachedImage(pinned, repository, cache);
+    }
+
+    static boolean isProven(ImageReference image, Repository repository, DiskCache cache) {
+        return image.isPinned() && cache.read(proofKey(image.pinned(image.digest()), repository)).isPresent();
+    }
+
+    /** Asks the registry for the image's digest, and notes that this login was given it. */
+    static ImageReference prove(ImageReference image, Repository repository, DiskCache cache) throws IOException {
+        ImageReference pinned = image.pinned(repository.digest(image.version()));
+        if (!isProven(pinned, repository, cache)) {
+            cache.write(proofKey(pinned, repository), NOTHING);
+        }
+        return pinned;
+    }
+
+    ImageReference pinned() {
+        return pinned;
+    }
+
+    Map<String, String> labels() throws IOException {
+        Descriptor config = manifest.get().config();
+        if (config.size() > Limits.DOCUMENT_BYTES) {
+            throw Limits.exceeded("its config has", Limits.DOCUMENT_BYTES);
+        }
+        byte[] content = Channels.newInputStream(blob(config).content().position(0)).readAllBytes();
+        return Json.textMap(parse(content, "config").path("config").path("Labels"));
+    }
+
+    Extraction extract(List<String> expectedFolders, Limits limits) throws IOException {
+        List<Descriptor> descriptors = manifest.get().layers();
+        if (descriptors.stream().mapToDouble(Descriptor::size).sum() > limits.downloadBytes()) {
+            throw Limits.exceeded("its layers have", limits.downloadBytes());
+        }
+        List<Extraction.Blob> layers = new ArrayList<>();
+        for (Descriptor layer : descriptors) {
+            layers.add(blob(layer));
+        }
+        return new Extraction(layers, expectedFolders, Files.createDirectory(scratch().resolve("staging")), limits);
+    }
+
+    /** A folder that goes when this is closed. */
+    Path scratch() throws IOException {
+        if (scratch == null) {
+            scratch = cache.scratchFolder();
+        }
+        return scratch;
+    }
+
+    private JsonNode manifestDocument(String digest) {
+        String key = "manifest " + pinned.pinned(digest);
+        byte[] content = cache.read(key).orElseGet(() -> {
+            byte[] fetched = repository.manifest(digest);
+            try {
+                cache.write(key, fetched);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return fetched;
+        });
+        return parse(content, "manifest");
+    }
+
+    private Extraction.Blob blob(Descriptor descriptor) throws IOException {
+        String key = "blob " + pinned.pinned(descriptor.digest());
+        Optional<SeekableByteChannel> cached = cache.open(key, descriptor.digest());
+        if (cached.isPresent()) {
+            return keepOpen(descriptor, cached.get());
+        }
+        Path download = Files.createTempFile(scratch(), "blob", "");
+        repository.blob(descriptor, download);
+        // Open before others can see it, so that eviction cannot take it away.
+        Extraction.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
+        cache.adopt(key, download);
+        return blob;
+    }
+
+    private Extraction.Blob keepOpen(Descriptor descriptor, SeekableByteChannel content) {
+        var blob = new Extraction.Blob(descriptor.digest(), content);
+        opened.add(blob);
+        return blob;
+    }
+
+    private static JsonNode parse(byte[] content, String what) {
+        try {
+            return Json.parse(new String(content, UTF_8));
+        } catch (InputException e) {
+            throw new RegistryException("its " + what + " is not JSON; check that this is an image in an image registry", e);
+        }
+    }
+
+    private static String proofKey(ImageReference pinned, Repository repository) {
+        return "allowed " + pinned + " at " + repository.place().name() + " to " + repository.login().fingerprint();
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Extraction.Blob blob : opened) {
+            blob.content().close();
+        }
+        if (scratch != null) {
+            DiskCache.delete(scratch);
+        }
+    }
+}

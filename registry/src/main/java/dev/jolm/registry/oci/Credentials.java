@@ -1,0 +1,47 @@
+package dev.jolm.registry.oci;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Logins for any number of registries. Each is shown only to the registry that it is for. */
+public final class Credentials {
+    public static final Credentials NONE = new Credentials(List.of());
+
+    private final List<Function<ImageReference, List<Login>>> sources;
+
+    private Credentials(List<Function<ImageReference, List<Login>>> sources) {
+        this.sources = sources;
+    }
+
+    /**
+     * Reads the content of a pull secret's {@code .dockerconfigjson} or {@code .dockercfg}. Credential helpers that it
+     * names are never run.
+     *
+     * @param displayName names it in messages, as in {@code Secret olm/pull}
+     * @throws RegistryException if it is malformed
+     */
+    public static Credentials fromDockerConfig(String content, String displayName) {
+        return new Credentials(List.of(DockerConfig.parse(content, displayName)::stored));
+    }
+
+    /** What {@code podman login} and {@code docker login} have saved. It is read only when an image is asked for. */
+    public static Credentials ofUser(Map<String, String> environment) {
+        return new Credentials(List.of(new UserLogins(environment)::find));
+    }
+
+    /** All of them, tried in this order. */
+    public static Credentials merge(List<Credentials> several) {
+        return new Credentials(several.stream().flatMap(each -> each.sources.stream()).toList());
+    }
+
+    /** The logins to try for an image. The last is anonymous, so that a stale password does not hide a public image. */
+    List<Login> logins(ImageReference image) {
+        Map<String, Login> distinct = new LinkedHashMap<>();
+        Stream.concat(sources.stream().flatMap(source -> source.apply(image).stream()), Stream.of(Login.ANONYMOUS))
+                .forEach(login -> distinct.putIfAbsent(login.fingerprint(), login));
+        return List.copyOf(distinct.values());
+    }
+}

@@ -1,0 +1,17 @@
+package dev.jolm.registry.oci;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Json;
+import dev.jolm.registry.RegistryException;
+
+/** What a manifest says of a piece of content. */
+record Descriptor(String mediaType, String digest, long size) {
+    static Descriptor read(JsonNode json) {
+        String digest = Json.text(json.path("digest"));
+        JsonNode size = json.path("size");
+        if (!Digests.isValid(digest) || !size.canConvertToLong() || size.longValue() < 0) {
+            throw new RegistryException("its manifest has an entry without a valid digest and size; push the image again");
+        }
+        return new Descriptor(Json.text(json.path("mediaType")), digest, size.longValue());
+    }
+}

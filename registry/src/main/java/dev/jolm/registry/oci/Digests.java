@@ -1,0 +1,33 @@
+package dev.jolm.registry.oci;
+
+import dev.jolm.model.Hashes;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.security.DigestInputStream;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** Content digests, written {@code ALGORITHM:HEX}. */
+final class Digests {
+    private static final Pattern VALID = Pattern.compile("sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128}");
+
+    private Digests() {}
+
+    static boolean isValid(String digest) {
+        return VALID.matcher(digest).matches();
+    }
+
+    static String of(byte[] content) {
+        return "sha256:" + Hashes.sha256(content);
+    }
+
+    /** The digest of a stream, by the algorithm that {@code like} uses. The stream is left open. */
+    static String of(InputStream content, String like) throws IOException {
+        String algorithm = like.startsWith("sha512:") ? "sha512" : "sha256";
+        MessageDigest hash = Hashes.digest(algorithm.replace("sha", "SHA-"));
+        new DigestInputStream(content, hash).transferTo(OutputStream.nullOutputStream());
+        return algorithm + ":" + HexFormat.of().formatHex(hash.digest());
+    }
+}

@@ -1,0 +1,208 @@
+package dev.jolm.registry.oci;
+
+import static java.util.Comparator.comparing;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.jolm.model.Hashes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Files by key, the least recently used of which make room for new ones. It needs no lock, also between processes: an
+ * entry is one file that appears by a rename, is checked whenever it is read, and is read through a handle that
+ * outlives its name.
+ */
+final class DiskCache {
+    private static final Logger LOG = LoggerFactory.getLogger(DiskCache.class);
+    private static final Pattern ENTRY_NAME = Pattern.compile("[0-9a-f]{64}");
+    private static final String SCRATCH_PREFIX = "jolm-";
+    private static final Duration ABANDONED = Duration.ofHours(3);
+    private static final int BLOCK_BYTES = 4096;
+
+    private record Entry(Path file, long bytes, FileTime used) {}
+
+    private final Path entries;
+    private final Path scratch;
+    private final long capacity;
+
+    /** What may be added before the folder is looked over again. */
+    private long allowance;
+
+    DiskCache(Path directory, long capacity) {
+        this.entries = directory.resolve("images");
+        this.scratch = directory.resolve("unpacking");
+        this.capacity = capacity;
+    }
+
+    /** A new folder on the cache's file system, for the caller to {@link #delete}. */
+    Path scratchFolder() throws IOException {
+        return Files.createTempDirectory(privateFolder(scratch), SCRATCH_PREFIX);
+    }
+
+    /** The content that {@link #write} stored, unless it is gone or damaged. */
+    Optional<byte[]> read(String key) {
+        try {
+            byte[] stored = Files.readAllBytes(file(key));
+            if (stored.length < Long.BYTES) {
+                return Optional.empty();
+            }
+            touch(key);
+            byte[] content = Arrays.copyOfRange(stored, Long.BYTES, stored.length);
+            return ByteBuffer.wrap(stored).getLong() == checksum(content) ? Optional.of(content) : Optional.empty();
+        } catch (IOException absent) {
+            return Optional.empty();
+        }
+    }
+
+    void write(String key, byte[] content) throws IOException {
+        Path draft = Files.createTempFile(privateFolder(scratch), SCRATCH_PREFIX, "");
+        try {
+            try (OutputStream out = Files.newOutputStream(draft)) {
+                out.write(ByteBuffer.allocate(Long.BYTES).putLong(checksum(content)).array());
+                out.write(content);
+            }
+            adopt(key, draft);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** Opens a file that {@link #adopt} stored, unless it is gone or no longer has its digest. */
+    Optional<SeekableByteChannel> open(String key, String digest) {
+        try {
+            SeekableByteChannel content = Files.newByteChannel(file(key));
+            boolean sound = false;
+            try {
+                sound = Digests.of(Channels.newInputStream(content), digest).equals(digest);
+            } finally {
+                if (!sound) {
+                    content.close();
+                }
+            }
+            touch(key);
+            return sound ? Optional.of(content) : Optional.empty();
+        } catch (IOException absent) {
+            return Optional.empty();
+        }
+    }
+
+    /** Moves a finished file out of a scratch folder into the cache. */
+    void adopt(String key, Path finished) throws IOException {
+        long bytes = onDisk(Files.size(finished));
+        if (bytes <= capacity) {
+            privateFolder(entries);
+            Files.move(finished, file(key), StandardCopyOption.ATOMIC_MOVE);
+            added(bytes);
+        }
+    }
+
+    /** Removes a file or folder as far as it can; what stays is swept up later. */
+    static void delete(Path path) {
+        try {
+            MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
+        } catch (IOException e) {
+            LOG.debug("Cannot delete {}", path, e);
+        }
+    }
+
+    private synchronized void added(long bytes) throws IOException {
+        allowance -= bytes;
+        if (allowance < 0) {
+            // Other processes add to the folder too, so never go long without a look.
+            allowance = Math.min(capacity - evict(), capacity / 10);
+            sweep();
+        }
+    }
+
+    /** Returns the bytes that remain. It frees a tenth more than it must, so that a full cache is not listed on every write. */
+    private long evict() throws IOException {
+        List<Entry> oldestFirst = list(entries, name -> ENTRY_NAME.matcher(name).matches());
+        long total = oldestFirst.stream().mapToLong(Entry::bytes).sum();
+        long goal = total > capacity ? capacity - capacity / 10 : capacity;
+        for (Iterator<Entry> next = oldestFirst.iterator(); total > goal; ) {
+            Entry entry = next.next();
+            delete(entry.file);
+            total -= entry.bytes;
+        }
+        return total;
+    }
+
+    /** Removes what killed processes left half done. */
+    private void sweep() throws IOException {
+        FileTime cutoff = FileTime.from(Instant.now().minus(ABANDONED));
+        list(scratch, name -> name.startsWith(SCRATCH_PREFIX)).stream()
+                .filter(entry -> entry.used.compareTo(cutoff) < 0)
+                .forEach(entry -> delete(entry.file));
+    }
+
+    private static List<Entry> list(Path folder, Predicate<String> ours) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> ours.test(String.valueOf(file.getFileName())))
+                    .flatMap(DiskCache::describe)
+                    .sorted(comparing(Entry::used))
+                    .toList();
+        }
+    }
+
+    private static Stream<Entry> describe(Path file) {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return Stream.of(new Entry(file, onDisk(attributes.size()), attributes.lastModifiedTime()));
+        } catch (IOException goneMeanwhile) {
+            return Stream.empty();
+        }
+    }
+
+    private void touch(String key) {
+        if (!file(key).toFile().setLastModified(System.currentTimeMillis())) {
+            LOG.debug("Cannot mark {} as used", file(key));
+        }
+    }
+
+    private Path file(String key) {
+        return entries.resolve(Hashes.sha256(key));
+    }
+
+    /** Private images must not become readable to the machine's other users. */
+    private static Path privateFolder(Path folder) throws IOException {
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder);
+            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
+            }
+        }
+        return folder;
+    }
+
+    private static long onDisk(long bytes) {
+        return (bytes + BLOCK_BYTES - 1) / BLOCK_BYTES * BLOCK_BYTES;
+    }
+
+    private static long checksum(byte[] content) {
+        var crc = new CRC32();
+        crc.update(content);
+        return crc.getValue();
+    }
+}

@@ -1,0 +1,182 @@
+package dev.jolm.registry.oci;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.FileTree.Content;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+
+/**
+ * Takes folders out of an image. One pass over the layers learns the file system and keeps the files that lie in the
+ * expected folders; only links to files elsewhere cost a second.
+ */
+final class Extraction {
+    private static final int ENTRY_OVERHEAD = 512;
+
+    /** A layer that has been checked against its digest. */
+    record Blob(String digest, SeekableByteChannel content) {}
+
+    private final List<Blob> layers;
+    private final Path staging;
+    private final Limits limits;
+    private final FileTree tree;
+    private final Map<Content, Path> onDisk = new HashMap<>();
+    private final List<Path> exported = new ArrayList<>();
+    private long unpackedBytes;
+    private long stagedBytes;
+    private long exportedBytes;
+
+    /**
+     * Reads the layers, lowest first.
+     *
+     * @param staging an empty folder
+     */
+    Extraction(List<Blob> layers, List<String> expectedFolders, Path staging, Limits limits) throws IOException {
+        this.layers = layers;
+        this.staging = staging;
+        this.limits = limits;
+        this.tree = new FileTree(limits.files());
+        List<List<String>> expected = expectedFolders.stream().map(FileTree::path).toList();
+        for (int number = 0; number < layers.size(); number++) {
+            index(number, expected);
+        }
+    }
+
+    boolean hasFolder(String folder) {
+        return tree.isFolder(FileTree.path(folder));
+    }
+
+    /** Writes the content of one of the image's folders to {@code target}, as plain files; nothing if it is absent. */
+    void export(String folder, Path target) throws IOException {
+        if (!hasFolder(folder)) {
+            return;
+        }
+        Map<List<String>, Content> files = tree.files(FileTree.path(folder));
+        exportedBytes += files.values().stream().mapToLong(Content::size).sum();
+        if (exportedBytes > limits.extractedBytes()) {
+            throw Limits.exceeded("its folder " + folder + " holds", limits.extractedBytes());
+        }
+        stageMissing(files.values());
+        Files.createDirectories(target);
+        for (Map.Entry<List<String>, Content> file : files.entrySet()) {
+            place(file.getValue(), resolve(target, file.getKey()));
+        }
+    }
+
+    /** Whether all that was exported is still there. The cache may be wiped at any time. */
+    boolean isIntact() {
+        return Files.isDirectory(staging) && exported.stream().allMatch(Files::exists);
+    }
+
+    private void index(int number, List<List<String>> expected) throws IOException {
+        tree.beginLayer(number);
+        try (Layer layer = open(number)) {
+            int index = 0;
+            for (TarArchiveEntry entry = layer.next(); entry != null; entry = layer.next(), index++) {
+                long size = Math.max(entry.getSize(), entry.getRealSize());
+                unpackedBytes += Math.min(size, limits.unpackedBytes()) + ENTRY_OVERHEAD;
+                if (unpackedBytes > limits.unpackedBytes()) {
+                    throw Limits.exceeded("its layers unpack to", limits.unpackedBytes());
+                }
+                List<String> path = FileTree.path(entry.getName());
+                var content = new Content(number, index, size);
+                boolean wanted = record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
+                // Files that a higher layer hides must not fill the disk, nor count against those that remain.
+                if (wanted && stagedBytes + size <= limits.extractedBytes()) {
+                    stage(layer, content);
+                }
+            }
+        }
+    }
+
+    /** Returns whether the entry is a regular file. */
+    private boolean record(TarArchiveEntry entry, List<String> path, Content content) {
+        if (entry.isSymbolicLink()) {
+            tree.addSymbolicLink(path, entry.getLinkName());
+        } else if (entry.isLink()) {
+            tree.addHardLink(path, entry.getLinkName());
+        } else if (entry.isDirectory() || entry.isCharacterDevice() || entry.isBlockDevice() || entry.isFIFO()) {
+            // A device or pipe hides the file below it and has no content, just like an empty folder.
+            tree.addFolder(path);
+        } else {
+            tree.addFile(path, content);
+            return true;
+        }
+        return false;
+    }
+
+    private void stageMissing(Collection<Content> needed) throws IOException {
+        Map<Integer, TreeMap<Integer, Content>> missing = new TreeMap<>();
+        needed.stream()
+                .filter(content -> !onDisk.containsKey(content))
+                .forEach(content -> missing.computeIfAbsent(content.layer(), unused -> new TreeMap<>()).put(content.index(), content));
+        for (Map.Entry<Integer, TreeMap<Integer, Content>> inLayer : missing.entrySet()) {
+            try (Layer layer = open(inLayer.getKey())) {
+                for (int index = 0; index <= inLayer.getValue().lastKey() && layer.next() != null; index++) {
+                    Content content = inLayer.getValue().get(index);
+                    if (content != null) {
+                        stage(layer, content);
+                    }
+                }
+            }
+        }
+    }
+
+    private void stage(Layer layer, Content content) throws IOException {
+        Path file = staging.resolve(content.layer() + "-" + content.index());
+        try (OutputStream out = Files.newOutputStream(file)) {
+            layer.copyTo(out);
+        }
+        stagedBytes += content.size();
+        onDisk.put(content, file);
+    }
+
+    private void place(Content content, Path file) throws IOException {
+        Path source = requireNonNull(onDisk.get(content));
+        Files.createDirectories(requireNonNull(file.getParent()));
+        if (source.startsWith(staging)) {
+            onDisk.put(content, Files.move(source, file, StandardCopyOption.REPLACE_EXISTING));
+        } else {
+            Files.copy(source, file, StandardCopyOption.REPLACE_EXISTING);
+        }
+        exported.add(file);
+    }
+
+    private static Path resolve(Path folder, List<String> path) {
+        String name = String.join("/", path);
+        try {
+            Path file = folder.resolve(name).normalize();
+            // Other separators than the slash, as on Windows, could still lead out.
+            if (file.startsWith(folder.normalize())) {
+                return file;
+            }
+            throw new InvalidPathException(name, "it leads out of its folder");
+        } catch (InvalidPathException e) {
+            throw new RegistryException(
+                    "the file name \"" + Text.shorten(Text.oneLine(name), 200) + "\" cannot be used on this machine; rename it, or run jolm with a UTF-8 locale",
+                    e);
+        }
+    }
+
+    private static boolean isWithin(List<String> path, List<String> folder) {
+        return path.size() > folder.size() && path.subList(0, folder.size()).equals(folder);
+    }
+
+    private Layer open(int number) throws IOException {
+        return new Layer(layers.get(number).digest, layers.get(number).content);
+    }
+}

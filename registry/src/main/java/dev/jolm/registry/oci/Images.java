@@ -1,0 +1,169 @@
+package dev.jolm.registry.oci;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.stream.Stream;
+import dev.jolm.model.InputException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.catalog.fbc.FileBasedCatalog;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.Json;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * Pulls and pushes the images of catalogs and bundles. Thread-safe. Every failure is a {@link RegistryException}.
+ *
+ * <p>What is cached is given only to credentials that the registry has accepted for that image. Once it has, the same
+ * credentials get the same digest again without the network.
+ */
+public final class Images {
+    /** Changes with the way that bundles are read, so that no older reading is taken from the cache. */
+    private static final String BUNDLE_KEY = "bundle v1 ";
+
+    private static final int DISK_ATTEMPTS = 3;
+
+    private interface DiskWork<T> {
+        T run() throws IOException;
+    }
+
+    private interface ImageWork<T> {
+        T run(CachedImage image) throws IOException;
+    }
+
+    private final Path cacheDir;
+    private final DiskCache cache;
+    private final Registries registries;
+
+    /** Reads the CA files. It touches neither the cache nor the network. */
+    public Images(RegistrySettings settings) {
+        this(settings, Patience.DEFAULT);
+    }
+
+    Images(RegistrySettings settings, Patience patience) {
+        this.cacheDir = settings.cacheDir();
+        this.cache = new DiskCache(cacheDir, settings.cacheBytes());
+        this.registries = new Registries(settings, patience);
+    }
+
+    /** The digest that the image has now. It always asks the registry, and so proves that these credentials may pull. */
+    public String digest(ImageReference image, Credentials credentials) {
+        return attempt("pull", image, () -> registries.firstToSucceed(
+                image, registries.toPull(image, credentials), repository -> CachedImage.prove(image, repository, cache).digest()));
+    }
+
+    /**
+     * Reads a catalog image. The result depends on the spool alone, not on the cache.
+     *
+     * @param catalogDir where the catalog is if the image has no label that says so; may be empty
+     * @throws NoCatalogException if the image holds no file-based catalog
+     */
+    public LoadedCatalog catalog(ImageReference image, Credentials credentials, String catalogDir, Spool spool) {
+        return pull(image, credentials, pulled -> Layouts.catalog(
+                pulled, catalogDir, pulled.scratch().resolve("catalog"), root -> FileBasedCatalog.read(root.path(), root.name(), spool)));
+    }
+
+    public PulledBundle bundle(ImageReference image, Credentials credentials) {
+        return pull(image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
+    }
+
+    /** Writes the root of a bundle image, or the catalog of a catalog image, to a folder as plain files. */
+    public void unpack(ImageReference image, Credentials credentials, Path target) {
+        pull(image, credentials, pulled -> Layouts.isCatalog(pulled.labels())
+                ? Layouts.catalog(pulled, "", target, Function.identity())
+                : Layouts.bundle(pulled, target, Function.identity()));
+    }
+
+    /**
+     * Pushes an image of one layer. Equal content gives an equal digest. Mirrors play no part.
+     *
+     * @return the image by its digest
+     */
+    public ImageReference push(ImageReference image, Credentials credentials, ImageContent content) {
+        if (image.isPinned()) {
+            throw new RegistryException("cannot push " + image + ": the digest follows from the content; name a tag instead");
+        }
+        return attempt("push", image, () -> {
+            Path scratch = cache.scratchFolder();
+            try {
+                var built = new BuiltImage(content, scratch);
+                return image.pinned(registries.firstToSucceed(
+                        image, registries.toPush(image, credentials), repository -> built.push(repository, image.tag())));
+            } finally {
+                DiskCache.delete(scratch);
+            }
+        });
+    }
+
+    /** Kept as JSON, which is read many times faster than YAML. */
+    private Manifests manifests(CachedImage image) throws IOException {
+        String key = BUNDLE_KEY + image.pinned();
+        Optional<byte[]> cached = cache.read(key);
+        if (cached.isPresent()) {
+            return Manifests.of(List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle");
+        }
+        Manifests manifests = Layouts.bundle(image, image.scratch().resolve("bundle"), root -> BundleManifests.read(root.path(), root.name()));
+        cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));
+        return manifests;
+    }
+
+    private <T> T pull(ImageReference image, Credentials credentials, ImageWork<T> work) {
+        return attempt("pull", image, () -> {
+            List<Repository> candidates = registries.toPull(image, credentials);
+            Stream<Repository> proven = candidates.stream().filter(each -> CachedImage.isProven(image, each, cache));
+            List<Repository> provenFirst = Stream.concat(proven, candidates.stream()).distinct().toList();
+            return registries.firstToSucceed(image, provenFirst, repository -> {
+                try (CachedImage pulled = CachedImage.open(image, repository, cache)) {
+                    return work.run(pulled);
+                }
+            });
+        });
+    }
+
+    /** Starts over if the cache is wiped meanwhile. */
+    private <T> T attempt(String verb, ImageReference image, DiskWork<T> work) {
+        String failed = "cannot " + verb + " " + image + ": ";
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.run();
+            } catch (NoCatalogException e) {
+                throw e;
+            } catch (RegistryException e) {
+                throw new RegistryException(failed + e.getMessage(), e);
+            } catch (InputException e) {
+                throw new RegistryException("cannot read " + image + ": " + e.getMessage(), e);
+            } catch (IOException | UncheckedIOException e) {
+                Throwable cause = e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e;
+                if (!(cause instanceof NoSuchFileException) || attempt == DISK_ATTEMPTS) {
+                    throw new RegistryException(
+                            failed + "the cache in " + cacheDir + " cannot be used: " + reason(cause)
+                                    + "; make it writable and free some space, or choose another with --cache-dir",
+                            e);
+                }
+            }
+        }
+    }
+
+    /** Without the names of scratch files, which differ each time. */
+    private static String reason(Throwable failure) {
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        String reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
+        return Objects.toString(reason, "a folder is missing, or a file is in its place");
+    }
+}

@@ -1,0 +1,104 @@
+package dev.jolm.registry.oci;
+
+import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Where images keep catalogs and bundles. Each method unpacks one to a folder and has it read there. */
+final class Layouts {
+    static final String CONFIGS_LABEL = "operators.operatorframework.io.index.configs.v1";
+    static final String MANIFESTS_LABEL = "operators.operatorframework.io.bundle.manifests.v1";
+    static final String MANIFESTS = "manifests";
+    static final String METADATA = "metadata";
+
+    private static final String DATABASE_LABEL = "operators.operatorframework.io.index.database.v1";
+
+    private Layouts() {}
+
+    static boolean isCatalog(Map<String, String> labels) {
+        return labels.containsKey(CONFIGS_LABEL) || labels.containsKey(DATABASE_LABEL);
+    }
+
+    /** @param otherwise the folder to take if no label names one; may be empty */
+    static <T> T catalog(CachedImage image, String otherwise, Path root, Function<NamedPath, T> reader) throws IOException {
+        Map<String, String> labels = image.labels();
+        String labelled = labels.getOrDefault(CONFIGS_LABEL, "");
+        String folder = labelled.isEmpty() ? otherwise : labelled;
+        if (folder.isEmpty()) {
+            throw noCatalog(image, labels);
+        }
+        Extraction extraction = image.extract(List.of(folder), Limits.CATALOG);
+        if (!extraction.hasFolder(folder)) {
+            throw new NoCatalogException(image.pinned() + " has no folder " + Text.oneLine(folder) + "; correct "
+                    + (labelled.isEmpty() ? "extractContent.catalogDir" : "its label " + CONFIGS_LABEL));
+        }
+        extraction.export(folder, root);
+        return read(extraction, new NamedPath(root, "/" + String.join("/", FileTree.path(folder))), reader);
+    }
+
+    static <T> T bundle(CachedImage image, Path target, Function<NamedPath, T> reader) throws IOException {
+        boolean isCatalog = isCatalog(image.labels());
+        Extraction extraction = image.extract(List.of(MANIFESTS, METADATA), Limits.BUNDLE);
+        var root = new NamedPath(Files.createDirectories(target), "bundle");
+        extraction.export(METADATA, root.path().resolve(METADATA));
+        String folder = namedManifestsFolder(root).filter(extraction::hasFolder).orElse(MANIFESTS);
+        if (!extraction.hasFolder(folder)) {
+            throw new RegistryException(isCatalog
+                    ? "it is a catalog, where a bundle is needed; name a bundle image"
+                    : "it has no folder /manifests, so it is no bundle; check the image's name");
+        }
+        extraction.export(folder, root.path().resolve(folder));
+        return read(extraction, root, reader);
+    }
+
+    /** The folder that the bundle's annotations name, if that is a plain relative path. */
+    static Optional<String> namedManifestsFolder(NamedPath root) {
+        try {
+            return Optional.ofNullable(BundleMetadata.read(root).annotations().get(MANIFESTS_LABEL))
+                    .map(named -> named.replaceAll("^/+|/+$", ""))
+                    .filter(named -> named.matches("[\\w./-]+") && !named.contains(".."));
+        } catch (InputException leftToTheReader) {
+            return Optional.empty();
+        }
+    }
+
+    private static <T> T read(Extraction extraction, NamedPath root, Function<NamedPath, T> reader) throws IOException {
+        T result;
+        try {
+            result = reader.apply(root);
+        } catch (InputException e) {
+            requireIntact(extraction);
+            throw e;
+        }
+        requireIntact(extraction);
+        return result;
+    }
+
+    private static void requireIntact(Extraction extraction) throws IOException {
+        if (!extraction.isIntact()) {
+            throw new NoSuchFileException("files vanished while they were read");
+        }
+    }
+
+    private static NoCatalogException noCatalog(CachedImage image, Map<String, String> labels) {
+        if (labels.containsKey(DATABASE_LABEL)) {
+            return new NoCatalogException(image.pinned() + " is an SQLite index, which only its own server can read;"
+                    + " convert it with opm migrate, or run it and give its address");
+        }
+        return new NoCatalogException(
+                labels.containsKey(MANIFESTS_LABEL)
+                        ? image.pinned() + " is a bundle, where a catalog is needed; make one of it with jolm catalog push"
+                        : image.pinned() + " holds no catalog: it lacks the label " + CONFIGS_LABEL
+                                + "; add the label, or name the folder in spec.grpcPodConfig.extractContent.catalogDir");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jolm.registry.oci;
+
+import dev.jolm.registry.RegistryException;
+
+/**
+ * How much one image may cost.
+ *
+ * @param downloadBytes its layers as they are stored
+ * @param unpackedBytes its layers once decompressed, including what is not extracted
+ * @param extractedBytes the files that are taken from it
+ * @param files the files and folders in all its layers
+ */
+record Limits(long downloadBytes, long unpackedBytes, long extractedBytes, int files) {
+    static final Limits CATALOG = new Limits(4L << 30, 16L << 30, 4L << 30, 250_000);
+    static final Limits BUNDLE = new Limits(1L << 30, 4L << 30, 128L << 20, 250_000);
+
+    /** Manifests, configs and tokens. */
+    static final int DOCUMENT_BYTES = 4 << 20;
+
+    static final int LAYERS = 256;
+
+    static RegistryException exceeded(String what, long bytes) {
+        String size = bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
+        return new RegistryException(what + " more than the limit of " + size + "; make the image smaller");
+    }
+}

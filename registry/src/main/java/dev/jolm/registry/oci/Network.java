@@ -1,0 +1,149 @@
+package dev.jolm.registry.oci;
+
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
+import dev.jolm.registry.Addresses;
+import dev.jolm.registry.Proxy;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.security.cert.Certificate;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import javax.net.ssl.SSLContext;
+
+/** Makes single HTTP exchanges: to hosts that may be dialled, through the right proxy, and in bounded time. */
+final class Network {
+    private record Route(Optional<Proxy> proxy, boolean insecure) {}
+
+    private final RegistrySettings settings;
+    private final Patience patience;
+    private final Supplier<SSLContext> trust;
+    private final Map<Route, HttpClient> clients = new ConcurrentHashMap<>();
+
+    Network(RegistrySettings settings, Patience patience) {
+        this.settings = settings;
+        this.patience = patience;
+        List<Certificate> authorities = Trust.read(settings.caFiles());
+        this.trust = Suppliers.memoize(() -> Trust.systemAnd(authorities));
+    }
+
+    /** Whether the administrator has named this host as insecure. A name without a port stands for every port. */
+    boolean isInsecure(URI uri) {
+        return settings.insecureRegistries().stream()
+                .anyMatch(named -> named.equalsIgnoreCase(uri.getHost()) || named.equalsIgnoreCase(uri.getHost() + ":" + port(uri)));
+    }
+
+    static int port(URI uri) {
+        int usual = isPlain(uri) ? 80 : 443;
+        return uri.getPort() < 0 ? usual : uri.getPort();
+    }
+
+    static boolean isPlain(URI uri) {
+        return "http".equalsIgnoreCase(uri.getScheme());
+    }
+
+    Response exchange(Request request) throws IOException {
+        URI uri = request.uri();
+        Optional<Proxy> proxy = proxy(uri);
+        requireDialable(uri.getHost(), proxy.isPresent());
+        HttpClient client = clients.computeIfAbsent(new Route(proxy, isInsecure(uri)), this::client);
+        try (var download = new Download(request)) {
+            Future<HttpResponse<byte[]>> pending = client.sendAsync(build(request, proxy), download::start);
+            try {
+                HttpResponse<byte[]> answer = finish(pending, download, request);
+                return new Response(uri, answer.statusCode(), answer.headers(), answer.body());
+            } finally {
+                pending.cancel(true);
+            }
+        }
+    }
+
+    Optional<Proxy> proxy(URI uri) {
+        String variable = isPlain(uri) ? "HTTP_PROXY" : "HTTPS_PROXY";
+        Optional<Proxy> proxy = Proxy.toReach(uri.getHost(), port(uri), variable, settings.environment());
+        if (proxy.filter(Proxy::isSocks).isPresent()) {
+            throw new RegistryException(variable + " names a SOCKS proxy; images need an HTTP proxy");
+        }
+        return proxy;
+    }
+
+    /** The client looks the name up again at once, and gets the same answer from Java's cache. */
+    private static void requireDialable(String host, boolean proxied) throws IOException {
+        List<InetAddress> addresses =
+                proxied ? Addresses.literal(host).stream().toList() : List.of(InetAddress.getAllByName(host));
+        addresses.forEach(address -> Addresses.requireDialable(host, address));
+    }
+
+    private HttpClient client(Route route) {
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(patience.connect())
+                .sslContext(route.insecure ? Trust.anyone() : trust.get())
+                .proxy(route.proxy
+                        .map(proxy -> ProxySelector.of(InetSocketAddress.createUnresolved(proxy.host(), proxy.port())))
+                        .orElse(HttpClient.Builder.NO_PROXY))
+                .build();
+    }
+
+    private static HttpRequest build(Request request, Optional<Proxy> proxy) {
+        try {
+            HttpRequest.Builder builder = HttpRequest.newBuilder(request.uri())
+                    .method(request.method(), request.body())
+                    .header("User-Agent", "jolm");
+            request.headers().forEach(builder::header);
+            proxy.filter(through -> !through.user().isEmpty())
+                    .ifPresent(through -> builder.header(
+                            "Proxy-Authorization", Login.basicAuthorization(through.user(), through.password())));
+            return builder.build();
+        } catch (IllegalArgumentException e) {
+            // Its message would quote the header, which may be a token.
+            throw new RegistryException("a token holds characters that HTTP cannot carry; log in again");
+        }
+    }
+
+    private <T> T finish(Future<T> pending, Download download, Request request) throws IOException {
+        long start = System.nanoTime();
+        boolean uploading = request.body().contentLength() > Limits.DOCUMENT_BYTES;
+        while (System.nanoTime() - start < patience.transfer().toNanos()) {
+            Duration left = uploading ? patience.silence() : patience.silence().minus(download.silence());
+            if (left.isNegative()) {
+                throw new HttpTimeoutException("it sent nothing for " + patience.silence().toSeconds() + " s");
+            }
+            try {
+                return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException notYet) {
+                continue;
+            } catch (ExecutionException e) {
+                throw unwrap(e);
+            } catch (InterruptedException e) {
+                throw Transport.interrupted(e);
+            }
+        }
+        throw new HttpTimeoutException("one transfer took more than " + patience.transfer().toMinutes() + " min");
+    }
+
+    private static IOException unwrap(ExecutionException failure) {
+        for (Throwable cause : Throwables.getCausalChain(failure)) {
+            Throwables.throwIfInstanceOf(cause, RegistryException.class);
+            Throwables.throwIfInstanceOf(cause, UncheckedIOException.class);
+        }
+        return failure.getCause() instanceof IOException cause ? cause : new IOException(failure.getCause());
+    }
+}

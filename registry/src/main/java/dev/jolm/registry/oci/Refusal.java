@@ -1,0 +1,82 @@
+package dev.jolm.registry.oci;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A registry or its token service answered with an error. */
+final class Refusal extends RegistryException {
+    private static final long serialVersionUID = 1L;
+
+    private static final Pattern PAGE_SUMMARY = Pattern.compile("(?i)<(?:Message|title)>([^<]*)<");
+
+    /** What differs from one answer to the next: times, addresses with ports, and request ids. Digests stay. */
+    private static final Pattern FLEETING = Pattern.compile(String.join(
+            "|",
+            "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d[\\d:.]*(?:Z|[+-][\\d:]{4,5})?",
+            "\\b\\d\\d:\\d\\d:\\d\\d\\b",
+            "\\b\\d{1,3}(?:\\.\\d{1,3}){3}:\\d+\\b",
+            "\\b\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}\\b",
+            "(?<!sha256:|sha512:)\\b\\p{XDigit}{16,}\\b",
+            "(?i:(?<=request|correlation|trace)[ _-]?id\\W{1,3}[\\w+/=.:-]+)",
+            "(?<=\\b(?:in|after) )\\d[\\d.hm]* ?(?:ms|s|sec|seconds?|minutes?)\\b"));
+
+    private final int status;
+    private final boolean loggedIn;
+
+    /** @param who as in {@code the registry} */
+    Refusal(String who, Response response, Login login) {
+        super(who + " answered " + response.status() + words(response) + "; " + remedy(response.status(), login));
+        this.status = response.status();
+        this.loggedIn = !login.isAnonymous();
+    }
+
+    /** Whether other credentials might fare better. Some registries hide a private image behind 404. */
+    boolean concernsAccess() {
+        return status == 401 || status == 403 || status == 404;
+    }
+
+    /** Whether credentials were accepted and the image is not there, which tells more than another login's refusal. */
+    boolean showsAbsence() {
+        return status == 404 && loggedIn;
+    }
+
+    private static String words(Response response) {
+        JsonNode json = response.json();
+        String text = new String(response.body(), UTF_8).strip();
+        if (json.path("errors").isArray()) {
+            text = Json.items(json.path("errors"))
+                    .map(error -> Json.text(error.path("code")) + ": " + Json.text(error.path("message")))
+                    .distinct()
+                    .collect(joining(", "));
+        } else if (json.isObject()) {
+            text = Stream.of("error", "error_description", "message", "details")
+                    .map(field -> Json.text(json.path(field)))
+                    .filter(part -> !part.isEmpty())
+                    .collect(joining(": "));
+        } else if (text.startsWith("<")) {
+            text = PAGE_SUMMARY.matcher(text).results().map(found -> found.group(1)).findFirst().orElse("");
+        }
+        String steady = FLEETING.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
+        return steady.isBlank() ? "" : " (" + Text.shorten(steady, 400) + ")";
+    }
+
+    private static String remedy(int status, Login login) {
+        return switch (status) {
+            case 401, 403 ->
+                login.isAnonymous()
+                        ? "check the image's name, and give credentials for this registry: a pull secret, or docker login"
+                        : "check the image's name, and that " + login + " are valid and allow this";
+            case 404 -> "check the image's name and its tag or digest";
+            case 407 -> "give the proxy's user and password in its variable";
+            case 429 -> "it limits the rate of requests: wait, log in, or use a mirror";
+            default -> status >= 500 ? "the fault is the registry's: try again later" : "check that this is an image registry and allows this";
+        };
+    }
+}

@@ -1,0 +1,72 @@
+package dev.jolm.registry.oci;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds a place and a login with which an image can be had. */
+final class Registries {
+    /** Work on one repository, which fails with an {@link IOException} only for the sake of the disk. */
+    interface Task<T> {
+        T run(Repository repository) throws IOException;
+    }
+
+    private final Transport transport;
+    private final Authenticator authenticator;
+    private final List<Mirror> mirrors;
+
+    Registries(RegistrySettings settings, Patience patience) {
+        this.transport = new Transport(settings, patience);
+        this.authenticator = new Authenticator(transport);
+        this.mirrors = settings.mirrors();
+    }
+
+    /** Each mirror of an image, or else its own registry, with each login that is meant for it. Nothing is dialled yet. */
+    List<Repository> toPull(ImageReference image, Credentials credentials) {
+        return Mirror.locate(image, mirrors).stream().flatMap(place -> repositories(place, credentials, "pull")).toList();
+    }
+
+    List<Repository> toPush(ImageReference image, Credentials credentials) {
+        return repositories(image, credentials, "pull,push").toList();
+    }
+
+    /** The result from the first candidate that gives one. Else it reports the first failure of each place. */
+    <T> T firstToSucceed(ImageReference image, List<Repository> candidates, Task<T> task) throws IOException {
+        Map<ImageReference, RegistryException> failures = new LinkedHashMap<>();
+        Set<ImageReference> hopeless = new HashSet<>();
+        for (Repository repository : candidates) {
+            ImageReference place = repository.place();
+            if (hopeless.contains(place)) {
+                continue;
+            }
+            try {
+                return task.run(repository);
+            } catch (NoCatalogException e) {
+                throw e;
+            } catch (RegistryException e) {
+                if (e instanceof Refusal refusal && refusal.concernsAccess()) {
+                    failures.merge(place, e, (first, later) -> refusal.showsAbsence() ? later : first);
+                } else {
+                    failures.put(place, e);
+                    hopeless.add(place);
+                    transport.forget(place.registry());
+                }
+            }
+        }
+        String message = failures.entrySet().stream()
+                .map(failure -> (failure.getKey().equals(image) ? "" : "at the mirror " + failure.getKey().name() + ", ") + failure.getValue().getMessage())
+                .collect(joining(". Then "));
+        throw new RegistryException(message, failures.values().iterator().next());
+    }
+
+    private Stream<Repository> repositories(ImageReference place, Credentials credentials, String actions) {
+        return credentials.logins(place).stream().map(login -> new Repository(transport, authenticator, place, actions, login));
+    }
+}

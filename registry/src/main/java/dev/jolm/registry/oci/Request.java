@@ -1,0 +1,43 @@
+package dev.jolm.registry.oci;
+
+import java.net.URI;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HTTP request that can be sent any number of times.
+ *
+ * @param target the file that takes the body of a successful answer; null to hold it in memory
+ * @param maxBytes the longest such body
+ */
+record Request(String method, URI uri, Map<String, String> headers, BodyPublisher body, @Nullable Path target, long maxBytes) {
+    static final String AUTHORIZATION = "Authorization";
+
+    static Request of(String method, URI uri) {
+        return new Request(method, uri, Map.of(), BodyPublishers.noBody(), null, Limits.DOCUMENT_BYTES);
+    }
+
+    /** An empty value removes the header. */
+    Request with(String header, String value) {
+        Map<String, String> changed = new HashMap<>(headers);
+        changed.put(header, value);
+        changed.remove(header, "");
+        return new Request(method, uri, changed, body, target, maxBytes);
+    }
+
+    Request sending(String contentType, BodyPublisher content) {
+        return new Request(method, uri, headers, content, target, maxBytes).with("Content-Type", contentType);
+    }
+
+    Request into(Path file, long size) {
+        return new Request(method, uri, headers, body, file, size);
+    }
+
+    Request at(URI other) {
+        return new Request(method, other, headers, body, target, maxBytes);
+    }
+}

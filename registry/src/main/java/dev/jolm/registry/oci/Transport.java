@@ -1,0 +1,200 @@
+package dev.jolm.registry.oci;
+
+import com.google.common.base.Throwables;
+import dev.jolm.registry.Addresses;
+import dev.jolm.registry.ConnectionFailures;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ssl.SSLException;
+
+/** Sends requests for registries: chooses HTTP or HTTPS, follows redirects, and retries what may pass. */
+final class Transport {
+    private static final int MAX_REDIRECTS = 10;
+    private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
+
+    private final Network network;
+    private final Patience patience;
+    private final Map<String, URI> origins = new ConcurrentHashMap<>();
+
+    Transport(RegistrySettings settings, Patience patience) {
+        this.network = new Network(settings, patience);
+        this.patience = patience;
+    }
+
+    /** The scheme, host and port at which a registry answers. */
+    URI origin(String registry) {
+        String authority = registry.equals(ImageReference.DOCKER_HUB) ? "registry-1.docker.io" : registry;
+        URI secure = uri("https", authority);
+        if (!Addresses.isLoopback(secure.getHost()) && !network.isInsecure(secure)) {
+            return secure;
+        }
+        URI known = origins.get(registry);
+        if (known == null) {
+            known = probe(secure, uri("http", authority));
+            origins.put(registry, known);
+        }
+        return known;
+    }
+
+    /** After a failure: the registry may have gained or lost its certificate. */
+    void forget(String registry) {
+        origins.remove(registry);
+    }
+
+    /**
+     * Sends a request on behalf of the registry at {@code origin}.
+     *
+     * @return the last answer, whatever its status
+     */
+    Response send(Request first, URI origin) {
+        Request request = first;
+        for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
+            requireSafe(request.uri(), origin);
+            Response response = persist(request);
+            if (!REDIRECTS.contains(response.status())) {
+                return response;
+            }
+            URI next = response.location();
+            boolean elsewhere = !sameOrigin(next, first.uri());
+            if (elsewhere && request.method().equals("POST")) {
+                // The body of a token request holds a secret.
+                return response;
+            }
+            request = elsewhere ? first.at(next).with(Request.AUTHORIZATION, "") : first.at(next);
+        }
+        throw new RegistryException("the registry redirects more than " + MAX_REDIRECTS + " times; tell its administrator");
+    }
+
+    static boolean sameOrigin(URI one, URI other) {
+        return other.getScheme().equalsIgnoreCase(one.getScheme())
+                && other.getHost().equalsIgnoreCase(one.getHost())
+                && Network.port(one) == Network.port(other);
+    }
+
+    static RegistryException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new RegistryException("it was interrupted", cause);
+    }
+
+    private static URI uri(String scheme, String authority) {
+        try {
+            return new URI(scheme + "://" + authority).parseServerAuthority();
+        } catch (URISyntaxException e) {
+            throw new RegistryException(authority + " is not a valid host; check the image's name", e);
+        }
+    }
+
+    /** Asks without credentials. Loopback is mostly plain, and so is tried that way first. */
+    private URI probe(URI secure, URI plain) {
+        boolean loopback = Addresses.isLoopback(secure.getHost());
+        URI first = loopback ? plain : secure;
+        URI second = loopback ? secure : plain;
+        try {
+            // 400 is how servers say that they expect TLS.
+            return network.exchange(Request.of("GET", first.resolve("/v2/"))).status() == 400 ? second : first;
+        } catch (HttpTimeoutException e) {
+            if (Network.port(first) == Network.port(second)) {
+                throw unreachable(first, e);
+            }
+            return second;
+        } catch (IOException e) {
+            return second;
+        }
+    }
+
+    /** Redirects and token services are the registry's choice, and must not undo what protects the request. */
+    private void requireSafe(URI uri, URI origin) {
+        String host = uri.getHost();
+        if (host == null || uri.getPort() > 0xFFFF || !(Network.isPlain(uri) || "https".equalsIgnoreCase(uri.getScheme()))) {
+            throw new RegistryException("the registry points to a location that is no HTTP URL; tell its administrator");
+        }
+        boolean loopback = Addresses.isLoopback(host);
+        if (network.isInsecure(uri) || (loopback && Addresses.isLoopback(origin.getHost()))) {
+            return;
+        }
+        if (loopback || Network.isPlain(uri)) {
+            throw new RegistryException("the registry points to " + host + (loopback ? ", which is this machine" : " over plain HTTP")
+                    + "; if that is intended, allow it with --insecure-registry " + host);
+        }
+    }
+
+    private Response persist(Request request) {
+        for (int attempt = 1; ; attempt++) {
+            Duration pause = patience.firstRetry().multipliedBy(1L << (attempt - 1));
+            try {
+                Response response = network.exchange(request);
+                pause = retryAfter(response).orElse(pause);
+                if (!mayPass(response.status()) || attempt == Patience.ATTEMPTS || pause.compareTo(patience.longestRetry()) > 0) {
+                    return response;
+                }
+            } catch (IOException e) {
+                if (!brokeOff(e) || attempt == Patience.ATTEMPTS) {
+                    throw unreachable(request.uri(), e);
+                }
+            }
+            try {
+                Thread.sleep(pause.toMillis());
+            } catch (InterruptedException e) {
+                throw interrupted(e);
+            }
+        }
+    }
+
+    private static boolean mayPass(int status) {
+        return status == 408 || status == 429 || (status >= 500 && status != 501);
+    }
+
+    /** A host that is down or silent is reported at once; the caller knows better when to come back. */
+    private static boolean brokeOff(IOException failure) {
+        return !(failure instanceof ConnectException
+                || failure instanceof UnknownHostException
+                || failure instanceof HttpTimeoutException
+                || failure instanceof SSLException);
+    }
+
+    private static Optional<Duration> retryAfter(Response response) {
+        String value = response.header("Retry-After").strip();
+        if (value.isEmpty() || value.matches("[0-9]{1,12}")) {
+            return value.isEmpty() ? Optional.empty() : Optional.of(Duration.ofSeconds(Long.parseLong(value)));
+        }
+        try {
+            Instant then = ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant();
+            return Optional.of(Duration.between(Instant.now(), then)).filter(wait -> !wait.isNegative());
+        } catch (DateTimeParseException malformed) {
+            return Optional.empty();
+        }
+    }
+
+    private RegistryException unreachable(URI uri, IOException failure) {
+        String host = uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort());
+        String cause = ConnectionFailures.describe(failure);
+        String message;
+        if (Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
+            message = "the certificate of " + host + " is not trusted: " + cause
+                    + "; renew it if it has expired or is for another name, or give its authority with --registry-ca";
+        } else if (failure instanceof SSLException) {
+            message = "no TLS connection to " + host + ": " + cause
+                    + "; if it speaks plain HTTP, allow that with --insecure-registry " + host;
+        } else {
+            message = network.proxy(uri)
+                    .map(proxy -> "no answer from " + host + " through the proxy " + proxy + ": " + cause + "; check the proxy, or exempt the host in NO_PROXY")
+                    .orElse("no answer from " + host + ": " + cause + "; check the name, and that the registry is up and can be reached");
+        }
+        return new RegistryException(message, failure);
+    }
+}
