@@ -1,12 +1,20 @@
 package dev.jolm.manager;
 
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.condition.ConditionReconciler;
+import dev.jolm.manager.condition.OverrideGuard;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.csv.CsvReconciler;
+import dev.jolm.manager.copy.Copies;
 import dev.jolm.manager.group.GroupReconciler;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.NamespaceLabeller;
 import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.manager.operator.ComponentLabeller;
+import dev.jolm.manager.operator.OperatorReconciler;
+import dev.jolm.manager.operator.SubscriptionLabeller;
+import dev.jolm.manager.rbac.ApiRolesReconciler;
+import dev.jolm.manager.rbac.GroupRolesReconciler;
 import dev.jolm.manager.rbac.TargetRbacReconciler;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,6 +30,14 @@ final class Reconcilers {
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));
         all.add(new CsvReconciler(cluster, members, csv -> {}));
+        all.add(new ApiRolesReconciler(cluster));
+        all.add(new GroupRolesReconciler(cluster));
+        all.addAll(Copies.reconcilers(cluster, settings.fullCopies(), settings.protectedCopyNamespaces()));
+        all.add(new ConditionReconciler(cluster));
+        all.add(new OverrideGuard(cluster));
+        all.add(new OperatorReconciler(cluster));
+        all.add(new SubscriptionLabeller(cluster));
+        all.add(new ComponentLabeller(cluster));
         return all;
     }
 }

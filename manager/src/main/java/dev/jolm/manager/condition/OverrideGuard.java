@@ -1,0 +1,53 @@
+package dev.jolm.manager.condition;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Key;
+import dev.jolm.model.api.OperatorCondition;
+import dev.jolm.planner.group.OverridePolicy;
+import java.util.List;
+
+/** Keeps {@link OverridePolicy} in place from the first OperatorCondition on, where the cluster serves admission policies. */
+public final class OverrideGuard implements Reconciler {
+    private static final Key KEY = Key.cluster(OverridePolicy.NAME);
+    private static final Key CRD = Key.cluster(OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
+    private static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
+
+    private final Cluster cluster;
+
+    public OverrideGuard(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @Override
+    public String name() {
+        return "override-guard";
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(cluster.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
+        cluster.onNewCache(cache -> {
+            if (KINDS.contains(cache.type())) {
+                triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
+            }
+        });
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        if (cluster.apis().find(OverridePolicy.POLICY.gvk()).isPresent()) {
+            KINDS.forEach(cluster::watching);
+            cluster.crds.get(CRD).filter(crd -> !crd.isDeleting()).ifPresent(crd -> OverridePolicy.objects(crd).forEach(cluster.writer()::apply));
+        }
+        return Next.ON_CHANGE;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.jolm.manager.copy;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OlmConfig;
+import dev.jolm.planner.group.CopyRules;
+import dev.jolm.planner.group.Targets;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Where copies belong and where they are. It also wires the reconcilers that share this knowledge. */
+public final class Copies {
+    static final Key CONFIG = Key.cluster("cluster");
+
+    private final Cluster cluster;
+    private final Set<String> protectedNamespaces;
+    private final Function<String, List<ClusterServiceVersion>> originalsTargeting;
+    private final Function<Key, List<KubeObject>> copiesOf;
+
+    private Copies(Cluster cluster, Set<String> protectedNamespaces) {
+        this.cluster = cluster;
+        this.protectedNamespaces = protectedNamespaces;
+        this.originalsTargeting = cluster.csvs.index(CopyRules::targets);
+        this.copiesOf = cluster.copies.index(copy -> List.of(originalOf(copy)));
+    }
+
+    public static List<Reconciler> reconcilers(Cluster cluster, boolean full, Set<String> protectedNamespaces) {
+        var copies = new Copies(cluster, protectedNamespaces);
+        var templates = new TemplateReconciler(cluster, copies, full);
+        return List.of(templates, new CopyReconciler(cluster, copies, templates), new OlmConfigReconciler(cluster, copies));
+    }
+
+    static Key originalOf(Resource copy) {
+        return new Key(copy.label(Labels.COPIED_FROM).or(() -> copy.annotation(Labels.OPERATOR_NAMESPACE)).orElse(""), copy.name());
+    }
+
+    CopyRules rules() {
+        return new CopyRules(cluster.olmConfigs.get(CONFIG).map(config -> config.spec().features()).filter(OlmConfig.Features::disableCopiedCSVs).isPresent(), protectedNamespaces);
+    }
+
+    List<ClusterServiceVersion> global() {
+        return originalsTargeting.apply(Targets.ALL);
+    }
+
+    /** The originals whose targets include a namespace. */
+    Stream<ClusterServiceVersion> serving(String namespace) {
+        return Stream.concat(originalsTargeting.apply(namespace).stream(), global().stream());
+    }
+
+    List<KubeObject> existing(Key original) {
+        return copiesOf.apply(original);
+    }
+
+    /** The keys that its copies should have. */
+    List<Key> places(ClusterServiceVersion original) {
+        List<String> targets = CopyRules.targets(original);
+        CopyRules rules = rules();
+        return (targets.contains(Targets.ALL) ? cluster.namespaces.keys().stream().map(Key::name) : targets.stream())
+                .filter(namespace -> rules.belongsIn(namespace, original) && cluster.isActive(namespace))
+                .map(namespace -> new Key(namespace, original.name()))
+                .toList();
+    }
+
+    /** The keys that its copies have or should have. */
+    List<Key> concerned(Key original) {
+        return Stream.concat(cluster.csvs.get(original).stream().flatMap(csv -> places(csv).stream()), existing(original).stream().map(Resource::key)).distinct().toList();
+    }
+}

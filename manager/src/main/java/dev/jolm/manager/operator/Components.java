@@ -1,0 +1,46 @@
+package dev.jolm.manager.operator;
+
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The objects that can be components of an Operator. */
+final class Components {
+    private final List<Kind> kinds;
+
+    private record Kind(Cache<?> cache, Predicate<Resource> counts) {}
+
+    Components(Cluster cluster) {
+        Stream<Kind> any = Stream.of(cluster.subscriptions, cluster.plans, cluster.operatorConditions, cluster.namespaces).map(cache -> new Kind(cache, object -> true));
+        Stream<Kind> managed = Stream.of(cluster.deployments, cluster.services, cluster.secrets, cluster.configMaps, cluster.serviceAccounts, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings, cluster.crds, cluster.apiServices).map(cache -> new Kind(cache, Components::isManaged));
+        var originals = new Kind(cluster.csvs, object -> object instanceof ClusterServiceVersion csv && !csv.isCopy());
+        kinds = Stream.concat(Stream.concat(any, managed), Stream.of(originals)).toList();
+    }
+
+    static boolean isManaged(Resource object) {
+        return object.label(Labels.MANAGED).orElse("").equals("true");
+    }
+
+    /** Makes a lookup from any term of a component to the components that have it. */
+    <K> Function<K, List<Resource>> index(Function<Resource, Collection<K>> terms) {
+        List<Function<K, ? extends List<? extends Resource>>> indexes = new ArrayList<>();
+        for (Kind kind : kinds) {
+            indexes.add(kind.cache.<K>index(object -> kind.counts.test(object) ? terms.apply(object) : List.of()));
+        }
+        return term -> indexes.stream().<Resource>flatMap(index -> index.apply(term).stream()).toList();
+    }
+
+    void watch(Triggers triggers, Function<Resource, Collection<Key>> concerned) {
+        kinds.forEach(kind -> triggers.on(kind.cache, object -> kind.counts.test(object) ? concerned.apply(object) : List.of()));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.jolm.manager.operator;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.ComponentLabel;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Puts a Subscription's component label on it, on its installed CSV and on its latest InstallPlan. */
+public final class SubscriptionLabeller implements Reconciler {
+    private final Cluster cluster;
+
+    public SubscriptionLabeller(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @Override
+    public String name() {
+        return "subscription-label";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(cluster.subscriptions);
+        triggers.on(cluster.csvs, SubscriptionLabeller::relabelled, csv -> subscriptions(csv, subscription -> subscription.status().installedCSV().equals(csv.name())));
+        triggers.on(cluster.plans, SubscriptionLabeller::relabelled, plan -> subscriptions(plan, subscription -> planName(subscription).equals(plan.name()) || plan.label(label(subscription)).isPresent()));
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        cluster.subscriptions.get(key).filter(subscription -> !subscription.isDeleting() && ComponentLabel.isValid(label(subscription))).ifPresent(subscription -> {
+            Optional<InstallPlan> plan = cluster.plans.get(key.namespace(), planName(subscription));
+            Optional<ClusterServiceVersion> csv = cluster.csvs.get(key.namespace(), subscription.status().installedCSV()).filter(found -> !found.isCopy());
+            Stream.<Optional<? extends Resource>>of(Optional.of(subscription), csv, plan).flatMap(Optional::stream).forEach(object -> cluster.writer().label(object, Map.of(label(subscription), ""), List.of()));
+            plan.ifPresent(latest -> unlabelBefore(latest, label(subscription)));
+        });
+        return Next.ON_CHANGE;
+    }
+
+    /** A newer plan is about to be named in the Subscription's status, and keeps the label that it was made with. */
+    private void unlabelBefore(InstallPlan latest, String label) {
+        Set<String> inUse = cluster.subscriptions.in(latest.namespace()).stream().filter(subscription -> label(subscription).equals(label)).map(SubscriptionLabeller::planName).collect(toSet());
+        cluster.plans.in(latest.namespace()).stream().filter(plan -> !inUse.contains(plan.name()) && plan.spec().generation() <= latest.spec().generation()).forEach(plan -> cluster.writer().label(plan, Map.of(), List.of(label)));
+    }
+
+    private List<Key> subscriptions(Resource beside, Predicate<Subscription> concerned) {
+        return cluster.subscriptions.in(beside.namespace()).stream().filter(concerned).map(Resource::key).toList();
+    }
+
+    private static boolean relabelled(Resource before, Resource after) {
+        return !before.labels().equals(after.labels());
+    }
+
+    private static String label(Subscription subscription) {
+        return ComponentLabel.of(subscription.spec().name(), subscription.namespace());
+    }
+
+    private static String planName(Subscription subscription) {
+        return subscription.text("/status/installPlanRef/name");
+    }
+}

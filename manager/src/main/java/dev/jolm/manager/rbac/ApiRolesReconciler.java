@@ -1,0 +1,53 @@
+package dev.jolm.manager.rbac;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.planner.group.ApiRoles;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Keeps the users' ClusterRoles for each API that a Succeeded CSV provides. Keys are the stems of their names. */
+public final class ApiRolesReconciler implements Reconciler {
+    private final Cluster cluster;
+    private final Function<Key, List<ClusterServiceVersion>> providers;
+
+    public ApiRolesReconciler(Cluster cluster) {
+        this.cluster = cluster;
+        this.providers = cluster.csvs.index(ApiRolesReconciler::stems);
+    }
+
+    @Override
+    public String name() {
+        return "api-roles";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(cluster.csvs, ApiRolesReconciler::stems);
+        triggers.on(cluster.clusterRoles, role -> Stream.of(Key.cluster(ApiRoles.stem(role.name()))).filter(stem -> !providers.apply(stem).isEmpty()).toList());
+    }
+
+    @Override
+    public Next reconcile(Key stem) {
+        List<ApiRoles.Api> apis = providers.apply(stem).stream().flatMap(csv -> ApiRoles.apis(csv).stream()).filter(api -> api.stem().equals(stem.name())).distinct().toList();
+        Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
+        apis.forEach(api -> cluster.cached(api.definedBy().gvk(), Key.cluster(api.definition())).filter(found -> !found.isDeleting()).ifPresent(found -> definitions.put(api, found)));
+        if (!definitions.isEmpty()) {
+            ApiRoles.of(stem.name(), definitions).forEach(cluster.writer()::apply);
+        }
+        return definitions.size() == apis.size() ? Next.ON_CHANGE : Next.BACK_OFF;
+    }
+
+    private static List<Key> stems(ClusterServiceVersion csv) {
+        return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded) ? List.of() : ApiRoles.apis(csv).stream().map(api -> Key.cluster(api.stem())).toList();
+    }
+}

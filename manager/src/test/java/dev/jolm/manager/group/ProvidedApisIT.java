@@ -1,0 +1,100 @@
+package dev.jolm.manager.group;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.sandbox.AuditLog;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class ProvidedApisIT {
+    private static final String CONFLICT = "InterOperatorGroupOwnerConflict";
+
+    @Test
+    void whenRunningGroupsComeToOverlapTheOlderInstallRunsOn(Tenant older, Tenant younger) {
+        TestBundle bundle = older.bundle("a", "1.0.0").owns("Widget");
+        older.ownNamespaceGroup().applyByHand(bundle);
+        older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        String installed = older.get(ClusterServiceVersion.TYPE, bundle.name()).text("/metadata/creationTimestamp");
+        await().until(() -> Times.format(Instant.now()).compareTo(installed) > 0);
+        younger.ownNamespaceGroup().applyByHand(bundle);
+        younger.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        String deployment = older.get(Types.DEPLOYMENT, bundle.packageName()).uid();
+
+        older.group(older.namespace(), younger.namespace());
+
+        assertThat(younger.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT).status().message()).contains(older.namespace() + "/group");
+        younger.awaitGone(Types.DEPLOYMENT, bundle.packageName());
+        awaitListed(younger, "");
+        older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        assertThat(older.get(Types.DEPLOYMENT, bundle.packageName()).uid()).isEqualTo(deployment);
+
+        older.delete(ClusterServiceVersion.TYPE, bundle.name());
+        awaitListed(older, "");
+        younger.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        awaitListed(younger, bundle.api("Widget").gvk().toString());
+    }
+
+    @Test
+    void ofManyThatStartAtOnceOnlyOneEverRuns(Tenant shared) {
+        TestBundle bundle = shared.bundle("a", "1.0.0").owns("Widget");
+        List<Tenant> tenants = Stream.generate(Jolm::newTenant).limit(4).toList();
+        Jolm.stop();
+        tenants.forEach(tenant -> tenant.group(shared.namespace()).applyByHand(bundle));
+        AuditLog audit = Jolm.sandbox().audit();
+
+        Jolm.restart();
+
+        await().untilAsserted(() -> assertThat(tenants).extracting(tenant -> tenant.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/reason")).containsExactlyInAnyOrder("InstallSucceeded", CONFLICT, CONFLICT, CONFLICT));
+        assertThat(audit.writes().stream().filter(write -> write.resource().equals("deployments")).map(AuditLog.Request::namespace).distinct()).hasSize(1);
+    }
+
+    @Test
+    void aStaticGroupReservesApisOfAnyVersionAndIsNeverWritten(Tenant guard, Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
+        String reserved = "Widget.v2." + bundle.api("Widget").gvk().group();
+        staticGroup(guard, home.namespace(), reserved);
+        guard.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.json().at("/status/namespaces")).hasSize(1));
+
+        home.ownNamespaceGroup().applyByHand(bundle);
+        home.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT);
+
+        staticGroup(guard, guard.namespace(), reserved);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        awaitListed(guard, reserved);
+    }
+
+    @Test
+    void aStaticGroupAdmitsOnlyWhatItLists(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
+        String api = bundle.api("Widget").gvk().toString();
+        staticGroup(home, home.namespace(), "");
+        home.applyByHand(bundle);
+
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "CannotModifyStaticOperatorGroupProvidedAPIs").status().message()).contains(api);
+
+        staticGroup(home, home.namespace(), api);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+    }
+
+    private static void staticGroup(Tenant tenant, String target, String apis) {
+        tenant.apply("{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group, annotations: {olm.providedAPIs: '%s'}}, spec: {staticProvidedAPIs: true, targetNamespaces: [%s]}}".formatted(apis, target));
+    }
+
+    private static void awaitListed(Tenant tenant, String apis) {
+        tenant.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.annotation(Labels.PROVIDED_APIS)).contains(apis));
+    }
+}

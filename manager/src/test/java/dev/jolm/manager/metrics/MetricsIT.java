@@ -1,0 +1,55 @@
+package dev.jolm.manager.metrics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.model.api.CsvPhase;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class MetricsIT {
+    @Test
+    void csvSeriesShowTheCurrentStateAndVanishWithTheCsv(Tenant home, Tenant target) {
+        TestBundle first = home.bundle("a", "1.0.0");
+        TestBundle second = home.bundle("a", "2.0.0").replaces(first);
+        String identity = "name=\"%s\",namespace=\"%s\"".formatted(first.name(), home.namespace());
+        home.applyByHand(first);
+        await().untilAsserted(() -> assertThat(series(first.name())).containsExactly("csv_abnormal{" + identity + ",phase=\"Failed\",reason=\"NoOperatorGroup\",version=\"1.0.0\"} 1.0", "csv_succeeded{" + identity + ",version=\"1.0.0\"} 0.0"));
+
+        home.group(target.namespace());
+        target.awaitCsv(first.name(), CsvPhase.Succeeded, "Copied");
+        assertThat(series(first.name())).containsExactly("csv_succeeded{" + identity + ",version=\"1.0.0\"} 1.0");
+        assertThat(value("csv_count")).isEqualTo(1);
+        double upgrades = value("csv_upgrade_count");
+
+        home.applyByHand(second);
+        await().until(() -> series(first.name()).isEmpty());
+        assertThat(value("csv_upgrade_count")).isEqualTo(upgrades + 1);
+        assertThat(value("jolm_reconcile_duration_seconds_count{reconciler=\"operatorgroup\"}")).isPositive();
+        assertThat(series("jolm_reconcile_errors_total{reconciler=\"operatorgroup\"}")).hasSize(1);
+    }
+
+    private static double value(String series) {
+        return Double.parseDouble(series(series + " ").get(0).substring(series.length()));
+    }
+
+    private static List<String> series(String text) {
+        InetSocketAddress address = Jolm.manager().healthAddress().orElseThrow();
+        try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/metrics").toURL().openStream()) {
+            return new String(body.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("#") && line.contains(text)).toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jolm.manager.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.Operator;
+import dev.jolm.planner.group.ComponentLabel;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class OperatorIT {
+    @Test
+    void aLabelOnACsvSpreadsAndMakesAnOperatorThatStaysDeletedAfterAnUninstall(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
+        String name = bundle.packageName() + "." + home.namespace();
+        String label = Labels.COMPONENT_PREFIX + name;
+        home.group().applyByHand(bundle);
+        home.patch(Types.CRD, bundle.crdName("Widget"), "metadata: {labels: {olm.managed: 'true'}}");
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+
+        home.patch(ClusterServiceVersion.TYPE, bundle.name(), "metadata: {labels: {" + label + ": ''}}");
+
+        awaitKinds(home, name, "ClusterRole", "ClusterRoleBinding", "ClusterServiceVersion", "CustomResourceDefinition", "Deployment", "OperatorCondition", "Role", "RoleBinding", "ServiceAccount");
+        assertThat(home.get(Operator.TYPE, name).text("/status/components/refs/2/conditions/0/type")).isEqualTo("Succeeded");
+
+        home.delete(Operator.TYPE, name);
+        home.patch(Types.CRD, bundle.crdName("Widget"), "metadata: {labels: {" + label + ": null}}");
+        home.get(Operator.TYPE, name);
+        home.eventually(Types.CRD, bundle.crdName("Widget"), crd -> assertThat(crd.labels()).containsKey(label));
+
+        home.delete(ClusterServiceVersion.TYPE, bundle.name());
+        awaitKinds(home, name, "CustomResourceDefinition");
+        home.delete(Operator.TYPE, name);
+        Jolm.settle();
+        assertThat(home.find(Operator.TYPE, name)).isEmpty();
+    }
+
+    @Test
+    void aUsersOwnOperatorListsWhatTheyLabel(Tenant home) {
+        String name = home.namespace() + "-" + "x".repeat(70);
+        String label = ComponentLabel.forOperator(name);
+        home.apply(Operator.TYPE.newObject("", name));
+        home.eventually(Operator.TYPE, name, operator -> assertThat(operator.text("/status/components/labelSelector/matchExpressions/0/key")).isEqualTo(label));
+
+        home.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: unmanaged, labels: {" + label + ": ''}}}");
+        home.patch(Types.NAMESPACE, "$NS", "metadata: {labels: {" + label + ": ''}}");
+        awaitKinds(home, name, "Namespace");
+
+        home.patch(Types.NAMESPACE, "$NS", "metadata: {labels: {" + label + ": null}}");
+        awaitKinds(home, name);
+    }
+
+    @Test
+    void aSubscriptionHasAnOperatorBeforeAnythingIsInstalled(Tenant home) {
+        home.apply("{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
+
+        awaitKinds(home, "absent.$NS", "Subscription");
+    }
+
+    private static void awaitKinds(Tenant home, String name, String... kinds) {
+        home.eventually(Operator.TYPE, name, operator -> assertThat(Json.items(operator.json().at("/status/components/refs")).map(ref -> ref.path("kind").asText())).containsExactly(kinds));
+    }
+}

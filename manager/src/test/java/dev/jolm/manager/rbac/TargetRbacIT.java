@@ -1,0 +1,125 @@
+package dev.jolm.manager.rbac;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.planner.plan.PermissionRbac;
+import dev.jolm.sandbox.AuditLog;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@ExtendWith(Jolm.class)
+class TargetRbacIT {
+    @ParameterizedTest
+    @CsvSource({"OwnNamespace, 0", "SingleNamespace, 1", "MultiNamespace, 1 2", "AllNamespaces, ''"})
+    void anOperatorHasItsRightsAndACopyInExactlyItsTargets(InstallMode mode, String positions) {
+        List<Tenant> tenants = Stream.generate(Jolm::newTenant).limit(4).toList();
+        Tenant home = tenants.get(0);
+        List<Tenant> listed = positions.isEmpty() ? List.of() : Stream.of(positions.split(" ")).map(position -> tenants.get(Integer.parseInt(position))).toList();
+        TestBundle bundle = home.bundle("a", "1.0.0").modes(mode);
+        AuditLog audit = Jolm.sandbox().audit();
+
+        home.group(listed.stream().map(Tenant::namespace).toArray(String[]::new)).applyByHand(bundle);
+
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        Jolm.settle();
+        assertThat(home.get(Types.DEPLOYMENT, bundle.packageName()).text("/spec/template/metadata/annotations/olm.targetNamespaces")).isEqualTo(listed.stream().map(Tenant::namespace).sorted().collect(joining(",")));
+        for (Tenant other : tenants.subList(1, 4)) {
+            boolean served = listed.isEmpty() || listed.contains(other);
+            await().until(() -> mayRead(home, bundle, other) == served);
+            assertThat(other.find(ClusterServiceVersion.TYPE, bundle.name()).isPresent()).isEqualTo(served);
+        }
+        List<String> beforeRollout = audit.writes().stream().takeWhile(write -> !write.resource().equals("deployments")).filter(write -> write.name().equals(roleName(bundle))).map(AuditLog.Request::resource).toList();
+        assertThat(beforeRollout).filteredOn(resource -> resource.endsWith("bindings")).hasSize(listed.isEmpty() ? 1 : (int) listed.stream().filter(tenant -> tenant != home).count());
+    }
+
+    @Test
+    void rightsFollowTheGroupAsItNarrows(Tenant home, Tenant first, Tenant second) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        String role = roleName(bundle);
+        home.group().applyByHand(bundle);
+        assertThat(home.get(Types.CLUSTER_ROLE, role).text("/rules/1/resources/0")).isEqualTo("namespaces");
+
+        home.group(first.namespace(), second.namespace());
+        home.awaitGone(Types.CLUSTER_ROLE, role);
+        home.awaitGone(Types.CLUSTER_ROLE_BINDING, role);
+        OwnerReference copy = OwnerReference.plain(first.get(ClusterServiceVersion.TYPE, bundle.name()));
+        first.eventually(Types.ROLE_BINDING, role, binding -> assertThat(binding.owners()).containsExactly(copy));
+
+        home.group(first.namespace());
+        second.awaitGone(Types.ROLE, role);
+        second.awaitGone(Types.ROLE_BINDING, role);
+
+        home.delete(ClusterServiceVersion.TYPE, bundle.name());
+        first.awaitGone(Types.ROLE, role);
+    }
+
+    @Test
+    void promotedRbacFollowsItsSourceAndComesBack(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        String role = roleName(bundle);
+        home.group().applyByHand(bundle);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+
+        home.patch(Types.ROLE, role, "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get, list]}]");
+        home.eventually(Types.CLUSTER_ROLE, role, found -> assertThat(found.text("/rules/0/verbs/1")).isEqualTo("list"));
+
+        home.patch(Types.CLUSTER_ROLE, role, "{metadata: {labels: {mine: kept}}, rules: []}");
+        home.delete(Types.CLUSTER_ROLE_BINDING, role);
+        assertThat(home.eventually(Types.CLUSTER_ROLE, role, found -> assertThat(found.json().path("rules")).hasSize(2)).labels()).containsKey("mine");
+        home.get(Types.CLUSTER_ROLE_BINDING, role);
+    }
+
+    @Test
+    void aTargetThatDoesNotExistHoldsNothingUpAndIsServedOnceItDoes(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        String later = home.namespace() + "-later";
+        home.group(later).applyByHand(bundle);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+
+        home.apply(Types.NAMESPACE.newObject("", later));
+        home.afterwards(() -> home.delete(Types.NAMESPACE, later));
+
+        await().until(() -> Jolm.kube().get(Types.ROLE_BINDING, new Key(later, roleName(bundle))).isPresent() && Jolm.kube().get(ClusterServiceVersion.TYPE, new Key(later, bundle.name())).isPresent());
+    }
+
+    @Test
+    void someoneElsesRoleOfTheSameNameIsLeftAlone(Tenant home, Tenant target) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        KubeObject theirs = target.apply(Types.ROLE.newObject(target.namespace(), roleName(bundle)));
+
+        home.group(target.namespace()).applyByHand(bundle);
+
+        await().until(() -> mayRead(home, bundle, target));
+        assertThat(target.get(Types.ROLE, theirs.name()).resourceVersion()).isEqualTo(theirs.resourceVersion());
+    }
+
+    private static String roleName(TestBundle bundle) {
+        return PermissionRbac.render(bundle.manifests().csv()).stream().map(KubeObject::new).filter(object -> object.kind().equals("Role")).findFirst().orElseThrow().name();
+    }
+
+    private static boolean mayRead(Tenant home, TestBundle bundle, Tenant target) {
+        try {
+            return Jolm.kube().as(new Key(home.namespace(), bundle.packageName())).get(Types.CONFIG_MAP, new Key(target.namespace(), "absent")).isEmpty();
+        } catch (ApiException e) {
+            assertThat(e.isForbidden()).isTrue();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.jolm.planner.group;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The three ClusterRoles that each gather one level of access to all the APIs of an OperatorGroup. */
+public final class GroupRoles {
+    private static final String PREFIX = "olm.og.";
+    private static final int MAX_NAME_LENGTH = 253;
+
+    private GroupRoles() {}
+
+    /** @param originals the CSVs in the group's namespace */
+    public static List<ObjectNode> of(OperatorGroup group, List<ClusterServiceVersion> originals) {
+        Set<Gvk> apis = new HashSet<>(ProvidedApis.listed(group));
+        originals.forEach(csv -> apis.addAll(ProvidedApis.of(csv)));
+        return Stream.of(Level.values()).map(level -> role(group, level, apis)).toList();
+    }
+
+    private static ObjectNode role(OperatorGroup group, Level level, Set<Gvk> apis) {
+        ObjectNode role = Labels.ownedBy(group, Types.CLUSTER_ROLE.newObject("", name(group.key(), level)));
+        apis.stream().map(level::aggregationLabel).sorted().forEach(label -> role.withArray("/aggregationRule/clusterRoleSelectors").addObject().putObject("matchLabels").put(label, "true"));
+        return role;
+    }
+
+    private static String name(Key group, Level level) {
+        String suffix = "." + level + "-" + Hashes.sha224Base62(group + "/" + level);
+        int room = MAX_NAME_LENGTH - PREFIX.length() - suffix.length();
+        return PREFIX + group.name().substring(0, Math.min(room, group.name().length())) + suffix;
+    }
+}

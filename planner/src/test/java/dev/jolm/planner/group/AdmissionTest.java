@@ -1,0 +1,82 @@
+package dev.jolm.planner.group;
+
+import static dev.jolm.planner.group.Fixtures.csv;
+import static dev.jolm.planner.group.Fixtures.group;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.yaml.Yaml;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class AdmissionTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ''      | AllNamespaces               | ''
+            home    | OwnNamespace                | home
+            a       | SingleNamespace             | a
+            b a     | MultiNamespace              | a,b
+            home a  | OwnNamespace MultiNamespace | a,home
+            """)
+    void targetsNeedExactlyTheirModes(String targets, String modes, String annotation) {
+        OperatorGroup group = group("home", targets.isEmpty() ? new String[0] : targets.split(" "));
+        Map<String, String> annotations = Map.of("olm.operatorGroup", "group", "olm.operatorNamespace", "home", "olm.targetNamespaces", annotation);
+
+        assertThat(Admission.of(supporting(modes.split(" ")), List.of(group))).isEqualTo(new Membership.Member(group, annotations));
+        for (String needed : modes.split(" ")) {
+            String[] others = Stream.of(InstallMode.values()).map(InstallMode::name).filter(mode -> !mode.equals(needed)).toArray(String[]::new);
+            Membership.Refused refused = refusal(supporting(others), group);
+            assertThat(refused).isEqualTo(new Membership.Refused(GroupReason.UnsupportedOperatorGroup, refused.message(), false, annotations));
+            assertThat(refused.message()).startsWith(needed + " InstallModeType not supported").contains(others);
+        }
+    }
+
+    @Test
+    void needsExactlyOneGroup() {
+        ClusterServiceVersion csv = supporting("AllNamespaces");
+
+        assertThat(refusal(csv).reason()).isEqualTo(GroupReason.NoOperatorGroup);
+        assertThat(refusal(csv, group("home"), group("home")).reason()).isEqualTo(GroupReason.TooManyOperatorGroups);
+    }
+
+    @Test
+    void aModeListedTwiceIsInvalid() {
+        assertThat(refusal(supporting("AllNamespaces", "AllNamespaces"), group("home")).reason()).isEqualTo(GroupReason.InvalidInstallModes);
+    }
+
+    @Test
+    void waitsWhileTheStatusLagsBehindTheSpec() {
+        OperatorGroup fresh = group("home", Json.object());
+        OperatorGroup narrowed = OperatorGroup.of(group("home").json().set("spec", Yaml.object("selector: {matchLabels: {a: b}}")));
+
+        assertThat(Stream.of(fresh, narrowed).map(group -> Admission.of(supporting("AllNamespaces"), List.of(group)))).allMatch(Membership.Waiting.class::isInstance);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', true", "a, false"})
+    void withNoTargetsOnlyAnOperatorThatWatchesEverythingIsStopped(String watched, boolean stopped) {
+        OperatorGroup group = Fixtures.settled(group("home", Yaml.object("selector: {matchLabels: {a: b}}")));
+
+        Membership.Refused refused = refusal(csv("home", "metadata: {annotations: {olm.targetNamespaces: '" + watched + "'}}"), group);
+
+        assertThat(refused.reason()).isEqualTo(GroupReason.NoTargetNamespaces);
+        assertThat(refused.deleteDeployments()).isEqualTo(stopped);
+        assertThat(refused.annotations()).doesNotContainKey("olm.targetNamespaces");
+    }
+
+    private static Membership.Refused refusal(ClusterServiceVersion csv, OperatorGroup... groups) {
+        return (Membership.Refused) Admission.of(csv, List.of(groups));
+    }
+
+    private static ClusterServiceVersion supporting(String... modes) {
+        return csv("home", "spec: {installModes: [" + Stream.of(modes).map(mode -> "{type: " + mode + ", supported: true}").collect(joining(", ")) + "]}");
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jolm.planner.group;
+
+import static dev.jolm.planner.group.Fixtures.object;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.yaml.Yaml;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GrantTest {
+    private static final String OWNED = "olm.owner: a.v1, olm.owner.namespace: home, olm.owner.kind: ClusterServiceVersion";
+    private static final String RULE = "{verbs: [get], apiGroups: [''], resources: [pods]}";
+    private static final ClusterServiceVersion CSV = Fixtures.csv("home", "spec: {install: {spec: {permissions: [{serviceAccountName: sa, rules: [" + RULE + "]}]}}}");
+    private static final KubeObject ROLE = object("{metadata: {name: r, namespace: home, labels: {%s}, annotations: {jolm.dev/package: a}}, rules: [%s]}".formatted(OWNED, RULE));
+    private static final KubeObject BINDING = object("{metadata: {name: b, namespace: home, labels: {%s}}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: sa}]}".formatted(OWNED));
+
+    private final Grant grant = Grant.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
+
+    @Test
+    void promotesToTheWholeCluster() {
+        String metadata = "labels: {" + OWNED + ", olm.managed: 'true'}, annotations: {jolm.dev/derived-for: home/a.v1}";
+
+        assertThat(grant.in(Targets.ALL, "")).containsExactly(Yaml.object("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRole
+                metadata: {name: r, %s}
+                rules: [%s, {verbs: [get, list, watch], apiGroups: [''], resources: [namespaces]}]
+                """.formatted(metadata, RULE)), Yaml.object("""
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: b, %s}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: r}
+                subjects: [{kind: ServiceAccount, name: sa, namespace: home}]
+                """.formatted(metadata)));
+    }
+
+    @Test
+    void copiesIntoATarget() {
+        List<KubeObject> copies = grant.in("there", "-2").stream().map(KubeObject::new).toList();
+
+        assertThat(copies).extracting(Resource::describe).containsExactly("Role there/r-2", "RoleBinding there/b-2");
+        assertThat(copies.get(0).json().get("rules")).isEqualTo(ROLE.json().get("rules"));
+        assertThat(copies.get(1).text("/roleRef/name")).isEqualTo("r-2");
+        assertThat(copies).allSatisfy(copy -> {
+            assertThat(copy.labels()).containsEntry("olm.owner.namespace", "there").containsEntry("olm.copiedFrom", "home");
+            assertThat(Grant.csvOf(copy)).contains(CSV.key());
+        });
+    }
+
+    @Test
+    void aRoleThatTheBundleShipsAsAFileStaysInItsNamespace() {
+        var shipped = new KubeObject(ROLE.json().deepCopy().set("rules", Yaml.object("rules: [{verbs: [get], apiGroups: [''], resources: [secrets]}]").get("rules")));
+
+        assertThat(Grant.of(CSV, List.of(shipped), List.of(BINDING))).isEmpty();
+    }
+
+    @Test
+    void recognisesWhatUpstreamPromoted() {
+        assertThat(grant.wasPromotedTo(object("metadata: {name: r}"), CSV)).isTrue();
+        assertThat(grant.wasPromotedTo(object("metadata: {name: other}"), CSV)).isFalse();
+        assertThat(grant.wasPromotedTo(object("metadata: {name: r, annotations: {jolm.dev/package: a}}"), CSV)).isFalse();
+    }
+}
