@@ -1,5 +1,6 @@
 package dev.jolm.catalog.bundle;
 
+import java.util.regex.Pattern;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
@@ -12,6 +13,9 @@ import java.util.Optional;
 /** The content of a bundle's {@code metadata} folder. Files count by their top-level keys, whatever their names. */
 public final class BundleMetadata {
     private static final String PREFIX = "operators.operatorframework.io.bundle.";
+    private static final Pattern PLAIN_PACKAGE_LINE =
+            Pattern.compile("(?m)^ +" + Pattern.quote(PREFIX + "package.v1") + ": +([\"']?)([a-z0-9-]+)\\1 *$");
+    private static final int PEEKED_BYTES = 64 << 10;
     private static final String MEDIA_TYPE = "registry+v1";
     private static final String MANIFESTS = "manifests";
 
@@ -36,6 +40,17 @@ public final class BundleMetadata {
                         "has no metadata/annotations.yaml with a mapping named annotations; add one that sets " + PREFIX
                                 + "package.v1"));
         return new BundleMetadata(annotations, documents);
+    }
+
+    /** Spares the parser where the name is written in the usual way, since a tree has thousands of bundles. */
+    public static Optional<String> peekPackageName(NamedPath root) {
+        String text = root.resolve("metadata/annotations.yaml").glimpse(PEEKED_BYTES);
+        List<String> names = PLAIN_PACKAGE_LINE.matcher(text).results().map(line -> line.group(2)).toList();
+        try {
+            return Optional.of(names.size() == 1 ? names.get(0) : read(root).packageName());
+        } catch (InputException broken) {
+            return Optional.empty();
+        }
     }
 
     /** An install needs nothing else from the metadata, so it reads no other file. */

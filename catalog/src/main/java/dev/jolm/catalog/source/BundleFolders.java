@@ -22,18 +22,28 @@ final class BundleFolders implements PackageOnDisk {
     private static final String SETTINGS_FILE = "ci.yaml";
     private static final int SETTINGS_LEVELS = 2;
 
-    /**
-     * @param image empty unless the catalog is to refer to an image
-     * @param settings the {@code ci.yaml} of its package
-     */
-    record Found(NamedPath root, String image, String packageName, boolean declaresProperties, Optional<NamedPath> settings) {
+    /** @param image empty unless the catalog is to refer to an image */
+    record Found(NamedPath root, Source source, String image, String packageName) {
         static Found at(NamedPath root, Source source, String image) {
-            Optional<NamedPath> settings = source.image().isEmpty() ? settingsAbove(root, source) : Optional.empty();
+            String folderAbove = NamedPath.of(root.path().resolve("..")).fileName();
+            return new Found(root, source, image, BundleMetadata.peekPackageName(root).orElse(folderAbove));
+        }
+
+        /** The {@code ci.yaml} of its package. */
+        Optional<NamedPath> settings() {
+            int levels = root.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
+            return IntStream.rangeClosed(1, source.image().isEmpty() ? levels : 0)
+                    .mapToObj(up -> NamedPath.of(
+                            root.path().resolve("../".repeat(up) + SETTINGS_FILE).normalize()))
+                    .filter(NamedPath::isFile)
+                    .findFirst();
+        }
+
+        boolean declaresProperties() {
             try {
-                BundleMetadata metadata = BundleMetadata.read(root);
-                return new Found(root, image, metadata.packageName(), !metadata.list("properties").isEmpty(), settings);
-            } catch (InputException reportedWhenRendered) {
-                return new Found(root, image, NamedPath.of(root.path().resolve("..")).fileName(), false, settings);
+                return !BundleMetadata.read(root).list("properties").isEmpty();
+            } catch (InputException brokenBundlesProvideNothing) {
+                return false;
             }
         }
     }
@@ -49,14 +59,6 @@ final class BundleFolders implements PackageOnDisk {
         this.fallbackMode = fallbackMode;
         this.renderer = renderer;
         this.remarks = new Remarks(name, findings);
-    }
-
-    private static Optional<NamedPath> settingsAbove(NamedPath bundle, Source source) {
-        int levels = bundle.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
-        return IntStream.rangeClosed(1, levels)
-                .mapToObj(up -> NamedPath.of(bundle.path().resolve("../".repeat(up) + SETTINGS_FILE).normalize()))
-                .filter(NamedPath::isFile)
-                .findFirst();
     }
 
     @Override
@@ -77,7 +79,7 @@ final class BundleFolders implements PackageOnDisk {
     }
 
     private ChannelMode mode() {
-        return bundles.stream().flatMap(found -> found.settings.stream()).findFirst().flatMap(this::modeIn).orElse(fallbackMode);
+        return bundles.stream().flatMap(found -> found.settings().stream()).findFirst().flatMap(this::modeIn).orElse(fallbackMode);
     }
 
     private Optional<ChannelMode> modeIn(NamedPath settings) {
