@@ -28,6 +28,7 @@ public final class Sandbox implements AutoCloseable {
     private final ControlPlane plane;
     private final Kube kube;
     private final SimulatedNode node;
+    private final String adminKubeconfig;
 
     /**
      * Returns once everything is ready.
@@ -79,7 +80,10 @@ public final class Sandbox implements AutoCloseable {
                 kube.get(Types.SERVICE_ACCOUNT, new Key("default", "default")).isPresent());
 
         workspace.write(managerKubeconfig(), credentials.kubeconfig(Credentials.MANAGER, kube.server()));
-        workspace.write(kubeconfig(), credentials.kubeconfig(Credentials.ADMIN, kube.server()));
+        adminKubeconfig = credentials.kubeconfig(Credentials.ADMIN, kube.server());
+        if (!options.deferredKubeconfig()) {
+            publishKubeconfig();
+        }
         var unused = plane.failure().thenAccept(failure -> LOG.error(failure.getMessage()));
         options.progress().accept(SimulatedNode.NOTICE);
     }
@@ -101,6 +105,11 @@ public final class Sandbox implements AutoCloseable {
     /** An administrator's kubeconfig. It appears when the sandbox is ready, and refers to no other file. */
     public Path kubeconfig() {
         return workspace.kubeconfig();
+    }
+
+    /** Writes {@link #kubeconfig()}, for a caller that deferred it until its own additions were ready. */
+    public void publishKubeconfig() {
+        workspace.write(kubeconfig(), adminKubeconfig);
     }
 
     /** The same rights under another user name, whose requests {@link #audit()} records. */

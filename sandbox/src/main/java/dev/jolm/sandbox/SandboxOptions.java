@@ -11,25 +11,30 @@ import org.jspecify.annotations.Nullable;
  * @param progress is told what is being started or installed, one line at a time
  * @param crds whether the CRDs of operators.coreos.com are applied
  * @param audit whether the manager's requests are recorded
+ * @param deferredKubeconfig whether the kubeconfig waits for {@link Sandbox#publishKubeconfig}
  */
-public record SandboxOptions(@Nullable Path directory, Consumer<String> progress, boolean crds, boolean audit) {
+public record SandboxOptions(@Nullable Path directory, Consumer<String> progress, boolean crds, boolean audit, boolean deferredKubeconfig) {
     public static SandboxOptions defaults() {
-        return new SandboxOptions(null, line -> {}, true, false);
+        return new SandboxOptions(null, line -> {}, true, false, false);
     }
 
     public SandboxOptions withDirectory(@Nullable Path directory) {
-        return new SandboxOptions(directory, progress, crds, audit);
+        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig);
     }
 
     public SandboxOptions withProgress(Consumer<String> progress) {
-        return new SandboxOptions(directory, progress, crds, audit);
+        return new SandboxOptions(directory, progress, crds, audit, deferredKubeconfig);
     }
 
     public SandboxOptions withoutCrds() {
-        return new SandboxOptions(directory, progress, false, audit);
+        return new SandboxOptions(directory, progress, false, audit, deferredKubeconfig);
     }
 
     public SandboxOptions withAudit() {
-        return new SandboxOptions(directory, progress, crds, true);
+        return new SandboxOptions(directory, progress, crds, true, deferredKubeconfig);
+    }
+
+    public SandboxOptions withDeferredKubeconfig() {
+        return new SandboxOptions(directory, progress, crds, audit, true);
     }
 }
