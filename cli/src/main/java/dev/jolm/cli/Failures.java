@@ -4,6 +4,8 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import dev.jolm.sandbox.SandboxException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
@@ -15,7 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns whatever goes wrong into one message and an exit code. */
 record Failures(Terminal terminal, BooleanSupplier debug) {
     /** Their messages tell all there is to know. */
-    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, RegistryException.class, TimeoutException.class);
+    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, RegistryException.class, SandboxException.class, TimeoutException.class);
 
     int usage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
@@ -64,12 +66,16 @@ record Failures(Terminal terminal, BooleanSupplier debug) {
         CommandLine command = unknown.getCommandLine();
         if (unknown.isUnknownOption()) {
             return "unknown option '" + word + "'"
-                    + Suggestion.among(command.getCommandSpec().optionsMap().keySet(), word.split("=", 2)[0]);
+                    + hint(command.getCommandSpec().optionsMap().keySet(), word.split("=", 2)[0]);
         }
         Set<String> commands = command.getSubcommands().keySet();
         return commands.isEmpty()
                 ? "unexpected argument '" + word + "'"
-                : "unknown command '" + word + "'" + Suggestion.among(commands, word);
+                : "unknown command '" + word + "'" + hint(commands, word);
+    }
+
+    private static String hint(Set<String> known, String typed) {
+        return Text.nearest(typed, known).map(meant -> "; did you mean '" + meant + "'?").orElse("");
     }
 
     private static String message(Throwable failure) {

@@ -1,6 +1,8 @@
 package dev.jolm.cli;
 
 import dev.jolm.cli.catalog.CatalogCommand;
+import dev.jolm.cli.local.SandboxCommand;
+import dev.jolm.cli.local.TryCommand;
 import dev.jolm.cli.terminal.Logging;
 import dev.jolm.cli.terminal.Terminal;
 import picocli.CommandLine;
@@ -20,6 +22,8 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Build.class,
         footer = "%nExit codes: 0 done, 1 the operation failed, 2 wrong usage or unusable input.",
         subcommands = {
+            TryCommand.class,
+            SandboxCommand.class,
             SetupCommand.class,
             RunCommand.class,
             ResolveCommand.class,

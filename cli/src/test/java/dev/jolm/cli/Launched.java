@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Launched implements AutoCloseable {
     public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
 
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration PATIENCE = Duration.ofMinutes(4);
 
     private final Process process;
     private final Path out;

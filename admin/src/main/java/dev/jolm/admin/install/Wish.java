@@ -1,6 +1,8 @@
 package dev.jolm.admin.install;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.Channel;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.InstallPlan;
@@ -27,7 +29,17 @@ public record Wish(Key catalog, String packageName, String channel, String start
         return Subscription.of(subscription);
     }
 
-    Wish newest() {
+    /** The release that it starts with if nothing stands in the way. */
+    public String firstRelease(Catalog content) {
+        return startingRelease.isEmpty() ? channelIn(content).head().name() : startingRelease;
+    }
+
+    Channel channelIn(Catalog content) {
+        return content.find(packageName).flatMap(wanted -> wanted.channel(channel)).orElseThrow();
+    }
+
+    /** The same wish, with no starting release. */
+    public Wish newest() {
         return new Wish(catalog, packageName, channel, "");
     }
 }

@@ -16,8 +16,8 @@ import java.util.stream.Stream;
  *
  * @param opaque whether they need something that only properties can tell: a label, or a CEL rule
  */
-record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) {
-    static Requirements of(List<Bundle> bundles) {
+public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) {
+    public static Requirements of(List<Bundle> bundles) {
         List<Property> required = bundles.stream()
                 .flatMap(bundle -> bundle.properties().stream())
                 .flatMap(property -> property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
@@ -41,7 +41,7 @@ record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) {
                 : Stream.of("all", "any").flatMap(kind -> Json.items(constraint.path(kind).path("constraints"))).flatMap(Requirements::leaves);
     }
 
-    static Set<Gvk> providedBy(List<Bundle> bundles) {
+    public static Set<Gvk> providedBy(List<Bundle> bundles) {
         return bundles.stream().flatMap(bundle -> bundle.properties(Property.GVK).stream()).map(Property::gvk).collect(toSet());
     }
 

@@ -91,6 +91,13 @@ public final class Sources {
         return loaded;
     }
 
+    /** The packages that a source holds, found without reading the manifests of its bundles. */
+    public static SortedSet<String> packageNames(Source source, Spool spool) {
+        SortedSet<String> names = new Inventory(List.of(source), Options.DEFAULT, spool, step -> {}).names();
+        names.remove("");
+        return names;
+    }
+
     /** @throws InputException with the first error, if no package is usable or one that was asked for is not */
     public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();

@@ -61,16 +61,21 @@ public final class SourceOptions {
 
     public LoadedCatalog load(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
         LoadedCatalog loaded = Sources.usable(inspect(terminal, sources, options, spool), options);
-        List<Problem> worstFirst = loaded.problems().stream().sorted(Comparator.comparing(Problem::level)).toList();
+        report(terminal, loaded.problems());
+        return loaded;
+    }
+
+    /** Tells of the first few. */
+    public static void report(Terminal terminal, List<Problem> problems) {
+        List<Problem> worstFirst = problems.stream().sorted(Comparator.comparing(Problem::level)).toList();
         worstFirst.stream().limit(PROBLEMS_SHOWN).forEach(problem -> report(terminal, problem));
         if (worstFirst.size() > PROBLEMS_SHOWN) {
             terminal.note("... and " + (worstFirst.size() - PROBLEMS_SHOWN) + " more; 'jolm catalog validate' lists them all.");
         }
-        return loaded;
     }
 
     /** Reads with progress, and leaves the problems to the caller. */
-    LoadedCatalog inspect(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
+    public LoadedCatalog inspect(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
         try (Progress progress = terminal.progress("Reading " + Text.list(sources, 3))) {
             return Sources.inspect(
                     sources.stream().map(source -> Source.of(Path.of(source))).toList(), options.withMode(mode), spool, progress::update);

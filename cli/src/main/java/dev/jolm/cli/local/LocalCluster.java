@@ -1,0 +1,117 @@
+package dev.jolm.cli.local;
+
+import dev.jolm.admin.Setup;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.cli.StopSignal;
+import dev.jolm.cli.terminal.Logging;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.Manager;
+import dev.jolm.manager.ManagerSettings;
+import dev.jolm.model.Key;
+import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.sandbox.Sandbox;
+import dev.jolm.sandbox.SandboxOptions;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A sandbox with a manager and catalog servers, all in this process. */
+final class LocalCluster implements AutoCloseable {
+    static final String CATALOG_NAMESPACE = ManagerSettings.defaults().namespace();
+    static final String OPERATOR_NAMESPACE = "operators";
+
+    private final Sandbox sandbox;
+    private final Deque<Runnable> closers = new ArrayDeque<>();
+
+    private LocalCluster(Sandbox sandbox) {
+        this.sandbox = sandbox;
+        closers.push(sandbox::close);
+    }
+
+    /** Returns once the manager runs. The kubeconfig is held back until {@link #publish}. */
+    static LocalCluster start(@Nullable Path directory, Consumer<String> progress) {
+        var cluster = new LocalCluster(Sandbox.start(SandboxOptions.defaults()
+                .withDirectory(directory)
+                .withProgress(progress)
+                .withDeferredKubeconfig()));
+        try {
+            progress.accept("Starting the manager");
+            cluster.startManager();
+            return cluster;
+        } catch (RuntimeException e) {
+            cluster.close();
+            throw e;
+        }
+    }
+
+    private void startManager() {
+        Logging.toFile(managerLog());
+        new Setup(kube()).createNamespace(CATALOG_NAMESPACE);
+        Kube own = Kube.connect(sandbox.managerKubeconfig());
+        closers.push(own::close);
+        Manager manager = Manager.start(own, ManagerSettings.defaults());
+        closers.push(manager::close);
+        unlessItFails(manager.ready());
+    }
+
+    /** Serves each catalog on loopback under its name, and returns once the manager has read them all. */
+    void offer(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
+        var setup = new Setup(kube());
+        catalogs.forEach((name, catalog) -> {
+            CatalogServer server = CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            // Closed last, so that the manager never finds a catalog gone.
+            closers.addLast(server::close);
+            setup.addCatalog(new Key(CATALOG_NAMESPACE, name), server.address(), name);
+        });
+        setup.awaitCatalogs(CATALOG_NAMESPACE, List.copyOf(catalogs.keySet()));
+    }
+
+    /** Writes the kubeconfig, says how to use it, and returns on Ctrl-C. */
+    void serveUntilStopped(Terminal terminal, List<String> suggestions) {
+        try (var stop = new StopSignal()) {
+            sandbox.publishKubeconfig();
+            terminal.note("\nThe sandbox runs until you press Ctrl-C. In another terminal, try:\n");
+            terminal.note("export KUBECONFIG=" + ShellWords.quote(sandbox.kubeconfig().toString()));
+            suggestions.forEach(terminal::note);
+            terminal.note("\nThe manager's log is " + managerLog());
+            stop.await(sandbox.failure());
+        }
+    }
+
+    /** Runs work that would wait in vain if a part of the control plane died, and reports that death instead. */
+    <T> T unlessItFails(CompletableFuture<T> work) {
+        Background.join(CompletableFuture.anyOf(work, sandbox.failure()));
+        if (sandbox.failure().isDone()) {
+            throw sandbox.failure().join();
+        }
+        return Background.join(work);
+    }
+
+    Kube kube() {
+        return sandbox.kube();
+    }
+
+    String describe() {
+        return "Kubernetes " + kube().version() + " runs at " + kube().server();
+    }
+
+    private Path managerLog() {
+        return sandbox.directory().resolve("manager.log");
+    }
+
+    @Override
+    public void close() {
+        while (!closers.isEmpty()) {
+            closers.pop().run();
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.jolm.cli.local;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jolm.admin.install.InstallResult;
+import dev.jolm.admin.install.InstallResult.Ending;
+import dev.jolm.admin.install.InstallResult.Installed;
+import dev.jolm.admin.install.Placement;
+import dev.jolm.cli.terminal.Style;
+import dev.jolm.cli.terminal.Table;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.model.Text;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.InstallMode;
+import java.util.List;
+
+/**
+ * The result of {@code try}, as {@code -o json} shows it.
+ *
+ * @param head the newest release of the channel
+ */
+record TrialReport(
+        @JsonProperty("package") String packageName,
+        String channel,
+        String head,
+        String namespace,
+        InstallMode installMode,
+        boolean simulatedNode,
+        Ending result,
+        String reason,
+        String message,
+        @JsonInclude(JsonInclude.Include.ALWAYS) List<Installed> operators) {
+
+    static TrialReport of(Trial trial, InstallResult result) {
+        Placement placement = trial.forecast().placement();
+        return new TrialReport(
+                trial.wish().packageName(),
+                trial.wish().channel(),
+                trial.head(),
+                placement.namespace(),
+                placement.mode(),
+                true,
+                result.ending(),
+                result.reason(),
+                result.message(),
+                result.operators());
+    }
+
+    void printTable(Terminal terminal) {
+        if (operators.isEmpty()) {
+            return;
+        }
+        var table = new Table("PACKAGE", "CHANNEL", "CSV", "PHASE", "APIS");
+        for (Installed operator : operators) {
+            table.row(
+                    operator.packageName() + (operator.dependency() ? " (dependency)" : ""),
+                    orNone(operator.channel()),
+                    orNone(operator.csv()),
+                    new Table.Cell(operator.phase().equals(CsvPhase.Succeeded.name()) ? Style.GOOD : Style.BAD, orNone(operator.phase())),
+                    orNone(Text.list(operator.apis(), 2)));
+        }
+        terminal.note("");
+        terminal.print(table);
+        terminal.note("");
+    }
+
+    void printVerdict(Terminal terminal) {
+        switch (result) {
+            case Succeeded -> printSuccess(terminal);
+            case TimedOut -> terminal.error(packageName + " was not ready in time; allow more with --timeout. " + reason + ": " + message);
+            case Failed, RequiresApproval -> terminal.error(packageName + " does not install. " + reason + ": " + message);
+        }
+    }
+
+    private void printSuccess(Terminal terminal) {
+        String installed = operators.get(0).csv();
+        if (!installed.equals(head)) {
+            terminal.warn("the channel's newest release, " + head + ", was not reached. " + message);
+        }
+        terminal.note(Style.GOOD, "Succeeded:", installed + " is installed. The node is simulated, so its image was neither pulled nor run.");
+    }
+
+    private static String orNone(String text) {
+        return text.isEmpty() ? "<none>" : text;
+    }
+}

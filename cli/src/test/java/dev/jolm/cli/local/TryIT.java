@@ -1,0 +1,107 @@
+package dev.jolm.cli.local;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.cli.Cli;
+import dev.jolm.cli.Launched;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.Key;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TryIT {
+    @TempDir
+    Path temp;
+
+    @Test
+    void installsTheExampleWithItsDependency() throws IOException {
+        Cli result = Launched.run("try", "examples/catalog");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(result.out()).isEqualTo("""
+                PACKAGE                 CHANNEL   CSV                PHASE       APIS
+                guestbook               stable    guestbook.v1.1.0   Succeeded   Guestbook
+                notebook (dependency)   stable    notebook.v1.0.0    Succeeded   Notebook
+                """);
+        assertThat(result.err())
+                .containsSubsequence("simulated node", "(AllNamespaces)", "InstallPlan", "guestbook.v1.1.0: Succeeded")
+                .doesNotContain("\u001b", "warning");
+    }
+
+    @Test
+    void upgradesInAModeThatEveryBundleSupports() throws IOException {
+        Path catalog = Examples.copyTo(temp);
+        Examples.edit(catalog, "notebook/1.0.0", "AllNamespaces, supported: true", "AllNamespaces, supported: false");
+
+        Cli result = Launched.run("try", catalog, "--from", "1.0.0", "-o", "json");
+
+        assertThat(result.exit()).as(result.err()).isZero();
+        assertThat(result.err()).containsSubsequence("guestbook.v1.0.0: Succeeded", "guestbook.v1.1.0: Succeeded");
+        assertThat(result.json().path("installMode").asText()).isEqualTo("OwnNamespace");
+        assertThat(result.json().findValuesAsText("csv")).containsExactly("guestbook.v1.1.0", "notebook.v1.0.0");
+        assertThat(result.json().findValuesAsText("phase")).containsOnly("Succeeded");
+    }
+
+    @Test
+    void saysWhyAnUpgradeStopsShortAndKeepsTheSandbox() throws IOException {
+        Path catalog = Examples.copyTo(temp);
+        Examples.edit(catalog, "guestbook/1.1.0", "minKubeVersion: 1.25.0", "minKubeVersion: 9.0.0");
+
+        try (Launched run = Launched.start("try", catalog, "--from", "1.0.0", "--keep")) {
+            run.awaitThat(() -> run.err().contains("manager.log"));
+            Path kubeconfig = Path.of(run.err().replaceAll("(?s).*export KUBECONFIG=(\\S+).*", "$1"));
+            try (Kube kube = Kube.connect(kubeconfig)) {
+                assertThat(kube.get(ClusterServiceVersion.TYPE, new Key("operators", "guestbook.v1.0.0"))).isPresent();
+            }
+            Cli result = run.stop("TERM");
+
+            assertThat(result.exit()).isZero();
+            assertThat(result.err()).containsPattern("warning: .*guestbook.v1.1.0, was not reached.*9\\.0\\.0");
+            assertThat(kubeconfig.getParent()).doesNotExist();
+        }
+    }
+
+    @Test
+    void failsWithTheCauseInsteadOfWaiting() throws IOException {
+        Path catalog = Examples.copyTo(temp);
+        Files.writeString(catalog.resolve("notebook/1.0.0/manifests/service.yaml"), """
+                apiVersion: v1
+                kind: Service
+                metadata: {name: notebook}
+                spec: {ports: [{port: 99999}]}
+                """);
+
+        Cli result = Launched.run("try", catalog, "notebook", "--timeout", "1h", "-o", "json");
+
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.json().path("result").asText()).isEqualTo("Failed");
+        assertThat(result.err()).containsPattern("error: notebook does not install.*99999");
+    }
+
+    @Test
+    void refusesAPathThatDoesNotExist() throws IOException {
+        Launched.run("try", temp.resolve("absent")).assertRefused("absent", "no such file");
+    }
+
+    @Test
+    void refusesAFolderWithNoBundle() throws IOException {
+        Launched.run("try", temp).assertRefused(temp.toString(), "no bundle");
+    }
+
+    @Test
+    void refusesBrokenYaml() throws IOException {
+        Path csv = Examples.edit(Examples.copyTo(temp), "guestbook/1.1.0", "kind: ClusterServiceVersion", "kind: a: b");
+
+        Launched.run("try", temp).assertRefused(csv + ":2", "not valid YAML");
+    }
+
+    @Test
+    void saysWhichProgramsAreMissing() throws IOException {
+        Launched.runWith(Map.of("JOLM_KUBE_BIN", temp.toString()), "sandbox").assertRefused("JOLM_KUBE_BIN", "etcd, kube-apiserver, kube-controller-manager");
+    }
+}
