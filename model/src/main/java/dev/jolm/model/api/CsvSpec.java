@@ -1,5 +1,6 @@
 package dev.jolm.model.api;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -168,7 +169,7 @@ public record CsvSpec(
             String displayName,
             String description,
             @JsonProperty("x-descriptors") List<String> hints,
-            @Doc("Any JSON value.") @Nullable JsonNode value) {}
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Doc("Any JSON value.") @Nullable JsonNode value) {}
 
     public record Webhook(
             @Required @Doc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")

@@ -1,0 +1,34 @@
+package dev.jolm.planner.plan;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import java.util.Optional;
+
+/**
+ * Says where a bundle's manifests are, so that they need not be stored in the cluster.
+ *
+ * @param catalog the CatalogSource, as {@code namespace/name}
+ * @param image the bundle image as the catalog names it; empty if the catalog carries the manifests
+ * @param digest that of the image, or of the manifests that the catalog carries
+ */
+public record BundleRef(String catalog, @JsonProperty("package") String packageName, String name, String image, String digest) {
+    /** The annotation by which a CSV records its bundle. */
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
+
+    /** The bundle that a CSV was installed from; none if it was applied by hand. */
+    public static Optional<BundleRef> of(Resource csv) {
+        try {
+            return csv.annotation(ANNOTATION).map(text -> Json.bind(Json.parse(text), BundleRef.class, ANNOTATION)).filter(bundle -> bundle.name.equals(csv.name()));
+        } catch (InputException edited) {
+            return Optional.empty();
+        }
+    }
+
+    public Key catalogKey() {
+        return Key.parse(catalog);
+    }
+}

@@ -1,0 +1,141 @@
+package dev.jolm.planner.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an object records the installs that use it. Each user has an annotation, and a namespaced object has an owner
+ * reference to each, so that it goes with the last of them. One user, the writer, decides its content.
+ */
+public final class Ownership {
+    static final String PACKAGE = Labels.JOLM_PREFIX + "package";
+    static final String PACKAGE_VERSION = Labels.JOLM_PREFIX + "package-version";
+    private static final String WRITER = Labels.JOLM_PREFIX + "written-for";
+    private static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
+    private static final String CSV_KIND = ClusterServiceVersion.TYPE.kind();
+
+    private Ownership() {}
+
+    /** The keys of the CSVs that an object names as its users, whether they still exist or not. */
+    public static Set<Key> users(Resource live) {
+        Set<Key> users = listedUsers(live);
+        live.owners().stream().filter(owner -> owner.kind().equals(CSV_KIND)).forEach(owner -> users.add(new Key(live.namespace(), owner.name())));
+        Labels.owner(live, ClusterServiceVersion.TYPE).ifPresent(users::add);
+        return users;
+    }
+
+    /** Those that a plan has recorded, as opposed to owners for other reasons. */
+    public static Set<Key> listedUsers(Resource live) {
+        Set<Key> users = new TreeSet<>();
+        live.metadata().path("annotations").forEachEntry((key, value) -> {
+            if (key.startsWith(Labels.INSTALLED_ALONGSIDE_PREFIX)) {
+                users.add(Key.parse(value.asText()));
+            }
+        });
+        return users;
+    }
+
+    /** Whether a plan of jolm's wrote it. */
+    public static boolean isFromBundle(Resource live) {
+        return live.annotation(PACKAGE).isPresent();
+    }
+
+    /** Whether jolm or upstream made it, for whatever purpose. */
+    static boolean isManaged(Resource live) {
+        return isFromBundle(live) || live.label(Labels.MANAGED).orElse("").equals("true") || !users(live).isEmpty();
+    }
+
+    static Optional<Key> writer(Resource live) {
+        return live.annotation(WRITER).map(Key::parse);
+    }
+
+    /** The object to apply when an install is its writer. */
+    public static ObjectNode claim(Part part, Install install, @Nullable Resource live) {
+        ObjectNode object = Labels.managed(part.json().deepCopy());
+        ObjectNode annotations = object.withObject("/metadata/annotations")
+                .put(PACKAGE, install.packageName())
+                .put(PACKAGE_VERSION, install.version().toString())
+                .put(WRITER, install.csv().toString())
+                .put(Labels.installedAlongside(install.csv()), install.csv().toString());
+        OwnerReference owner = install.owner();
+        if (part.isCrd()) {
+            return object;
+        }
+        if (live != null && existedBefore(part, live)) {
+            annotations.put(ADOPTED, "true");
+        } else if (!part.type().namespaced()) {
+            ownedBy(install, object);
+        } else if (owner != null) {
+            owner.addTo(object);
+        }
+        return object;
+    }
+
+    /** Keeps the other users, and the component labels, on an object that {@link #claim} made. */
+    public static void carry(ObjectNode object, Resource live, List<Install> users) {
+        boolean owned = object.path("metadata").has("ownerReferences");
+        for (Install user : users) {
+            object.withObject("/metadata/annotations").put(Labels.installedAlongside(user.csv()), user.csv().toString());
+            OwnerReference owner = user.owner();
+            if (owned && owner != null) {
+                owner.addTo(object);
+            }
+        }
+        live.labels().forEach((key, value) -> {
+            if (key.startsWith(Labels.COMPONENT_PREFIX)) {
+                object.withObject("/metadata/labels").put(key, value);
+            }
+        });
+    }
+
+    /** The merge patch that adds an install to an object's users and leaves its content; none if it is one already. */
+    public static Optional<ObjectNode> join(Part part, Install install, Resource live) {
+        ObjectNode patch = Json.object();
+        String listed = Labels.installedAlongside(install.csv());
+        if (live.annotation(listed).isEmpty()) {
+            patch.withObject("/metadata/annotations").put(listed, install.csv().toString());
+        }
+        if (!live.label(Labels.MANAGED).orElse("").equals("true")) {
+            Labels.managed(patch);
+            if (!part.isCrd() && existedBefore(part, live)) {
+                patch.withObject("/metadata/annotations").put(ADOPTED, "true");
+            }
+        }
+        OwnerReference owner = install.owner();
+        if (owner != null && part.type().namespaced() && !existedBefore(part, live) && live.owners().stream().noneMatch(other -> other.uid().equals(owner.uid()))) {
+            live.owners().forEach(other -> other.addTo(patch));
+            owner.addTo(patch).withObject("/metadata").put("resourceVersion", live.resourceVersion());
+        }
+        return patch.isEmpty() ? Optional.empty() : Optional.of(patch);
+    }
+
+    /** The merge patch that takes a departing install off a cluster-scoped object, and leaves it to another user. */
+    public static ObjectNode handOver(Resource live, Key departing, Install heir) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
+        if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(departing)))) {
+            ownedBy(heir, patch);
+        }
+        return patch;
+    }
+
+    /** What held someone's data before the install must outlive it. */
+    private static boolean existedBefore(Part part, Resource live) {
+        return live.annotation(ADOPTED).isPresent() || part.bundleKind().holdsData() && !isManaged(live);
+    }
+
+    private static void ownedBy(Install install, ObjectNode object) {
+        Labels.ownedBy(new KubeObject(ClusterServiceVersion.TYPE.newObject(install.csv().namespace(), install.csv().name())), object);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.jolm.planner.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Resource;
+
+/**
+ * One object that an install writes, in its namespace but not yet owned.
+ *
+ * @param generated whether it is made from the CSV's permissions, not shipped as a manifest
+ */
+public record Part(ObjectNode json, BundleKind bundleKind, boolean generated) implements Resource {
+
+    /** In the version that the bundle uses. */
+    public ApiType type() {
+        return new ApiType(gvk(), bundleKind.type().plural(), bundleKind.type().namespaced());
+    }
+
+    public boolean isCrd() {
+        return bundleKind == BundleKind.CRD;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.jolm.planner.plan;
+
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A plan's releases as {@code status.plan}, and back. A CSV's step holds its release; the others name the bundle's digest. */
+public final class Steps {
+    public static final String UNKNOWN = "Unknown";
+    public static final String CREATED = "Created";
+    public static final String PRESENT = "Present";
+    public static final String WAITING_FOR_API = "WaitingForApi";
+    public static final String NOT_CREATED = "NotCreated";
+
+    private static final String BUNDLE = "Bundle";
+
+    private Steps() {}
+
+    /** The steps of one release, none of them run. */
+    public static List<InstallPlan.Step> of(Release release, RenderedBundle bundle) {
+        String pointer = Json.object().put("kind", BUNDLE).put("digest", release.bundle().digest()).toString();
+        List<InstallPlan.Step> steps = new ArrayList<>();
+        bundle.parts().stream().filter(Part::isCrd).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+        steps.add(step(release, ClusterServiceVersion.TYPE.gvk(), release.name(), Json.object().put("kind", BUNDLE).set("release", Json.tree(release)).toString()));
+        bundle.parts().stream().filter(part -> !part.isCrd()).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+        if (release.dependency()) {
+            steps.add(step(release, Subscription.TYPE.gvk(), DependencySubscription.name(release), ""));
+        }
+        return steps;
+    }
+
+    /** Dependencies first. None for a plan that jolm did not make. */
+    public static List<Release> releases(InstallPlan.Status status) {
+        try {
+            return status.plan().stream()
+                    .map(InstallPlan.Step::resource)
+                    .filter(resource -> resource.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                    .map(resource -> Json.parse(resource.manifest()).path("release"))
+                    .filter(release -> release.path("bundle").isObject())
+                    .map(release -> Json.bind(release, Release.class, "manifest"))
+                    .toList();
+        } catch (InputException foreign) {
+            return List.of();
+        }
+    }
+
+    public static boolean isFor(InstallPlan.Step step, Release release, Resource object) {
+        return step.resolving().equals(release.name()) && step.resource().name().equals(object.name()) && step.resource().kind().equals(stepKind(object.gvk()));
+    }
+
+    private static InstallPlan.Step step(Release release, Gvk gvk, String name, String manifest) {
+        Key catalog = release.bundle().catalogKey();
+        return new InstallPlan.Step(release.name(), new InstallPlan.StepResource(gvk.group(), gvk.version(), stepKind(gvk), name, catalog.name(), catalog.namespace(), manifest), UNKNOWN, null);
+    }
+
+    private static String stepKind(Gvk gvk) {
+        return Types.SECRET.matches(gvk) ? "BundleSecret" : gvk.kind();
+    }
+}
