@@ -19,6 +19,16 @@ public final class ApiException extends RuntimeException {
         this.code = NO_ANSWER;
     }
 
+    /** For a caller that finds by itself that what it read is out of date. */
+    public static ApiException conflict(String message) {
+        return new ApiException(409, message);
+    }
+
+    /** For a caller that holds a request back by itself. */
+    public static ApiException throttled(String message) {
+        return new ApiException(429, message);
+    }
+
     /** The HTTP status; 0 if there was no answer. */
     public int code() {
         return code;

@@ -45,8 +45,13 @@ final class Applied {
         object.withObject("/metadata/annotations").put(DROPPED, String.join(",", paths));
     }
 
+    /** Whether this very object was applied last, whatever has become of it since. */
+    static boolean wasApplied(ObjectNode desired, Resource live, String manager) {
+        return live.annotation(hashKey(manager)).orElse("").equals(hash(desired));
+    }
+
     static boolean isCurrent(ObjectNode desired, Resource live, String manager) {
-        if (!live.annotation(hashKey(manager)).orElse("").equals(hash(desired))) {
+        if (!wasApplied(desired, live, manager)) {
             return false;
         }
         ObjectNode known = desired.deepCopy();

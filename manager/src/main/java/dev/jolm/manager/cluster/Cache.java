@@ -59,6 +59,11 @@ public final class Cache<T extends Resource> implements AutoCloseable {
         return type;
     }
 
+    /** Whether an object that it lacks does not exist. */
+    public boolean holdsAll() {
+        return scope.selection().labels().isEmpty();
+    }
+
     public Optional<T> get(Key key) {
         return Optional.ofNullable(objects.get(key));
     }

@@ -74,6 +74,8 @@ public final class Cluster implements AutoCloseable {
     public final Cache<KubeObject> validatingWebhooks = cache(Types.VALIDATING_WEBHOOKS, Scope.MANAGED);
     public final Cache<KubeObject> mutatingWebhooks = cache(Types.MUTATING_WEBHOOKS, Scope.MANAGED);
 
+    final Contention contention = new Contention();
+
     private final Map<ApiType, OnDemand> onDemand = new ConcurrentHashMap<>();
     private final List<Consumer<Cache<KubeObject>>> onDemandListeners = new CopyOnWriteArrayList<>();
     private final Kube kube;

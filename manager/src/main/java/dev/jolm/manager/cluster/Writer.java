@@ -41,6 +41,10 @@ public final class Writer {
         return account.isEmpty() ? this : new Writer(cluster, kube.as(new Key(group.namespace(), account)), fieldManager, warnings);
     }
 
+    public Writer unscoped() {
+        return new Writer(cluster, cluster.kube(), fieldManager, warnings);
+    }
+
     /** For a second, independent set of fields on an object. The name starts with {@code jolm} or {@code olm.}. */
     public Writer fieldManager(String name) {
         return new Writer(cluster, kube, name, warnings);
@@ -68,6 +72,7 @@ public final class Writer {
     /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         return current(desired).orElseGet(() -> {
+            cached(desired).filter(live -> Applied.wasApplied(desired, live, fieldManager)).ifPresent(live -> cluster.contention.restoring(live, cluster.now()));
             ObjectNode object = Applied.stamp(desired, fieldManager);
             extras.accept(object);
             return wrote("Applied", applyKnownFields(kube, object));
@@ -77,6 +82,10 @@ public final class Writer {
     /** Has the server check an apply in full, rights and admission included, and write nothing. */
     public void rehearse(ObjectNode desired) {
         applyKnownFields(kube.dryRun(), Applied.stamp(desired, fieldManager));
+    }
+
+    public void rehearseCreate(ObjectNode object) {
+        kube.dryRun().create(type(new KubeObject(object)), object);
     }
 
     public KubeObject create(ObjectNode object) {
@@ -128,8 +137,12 @@ public final class Writer {
     }
 
     private Optional<Resource> current(ObjectNode desired) {
+        return cached(desired).filter(live -> Applied.isCurrent(desired, live, fieldManager));
+    }
+
+    private Optional<Resource> cached(ObjectNode desired) {
         var wanted = new KubeObject(desired);
-        return cluster.cached(wanted.gvk(), wanted.key()).filter(live -> Applied.isCurrent(desired, live, fieldManager));
+        return cluster.cached(wanted.gvk(), wanted.key());
     }
 
     private KubeObject applyKnownFields(Kube target, ObjectNode object) {

@@ -50,6 +50,8 @@ public final class WorkQueue implements AutoCloseable {
         this.observer = observer;
         this.workers = new ScheduledThreadPoolExecutor(reconciler.workers(), Threads.named(reconciler.name()));
         workers.setRemoveOnCancelPolicy(true);
+        workers.setKeepAliveTime(1, TimeUnit.MINUTES);
+        workers.allowCoreThreadTimeOut(true);
         reconciler.watch(new Triggers(this));
     }
 

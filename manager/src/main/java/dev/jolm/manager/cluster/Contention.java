@@ -1,0 +1,27 @@
+package dev.jolm.manager.cluster;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.model.Resource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Keeps the manager from fighting another controller over an object as fast as the two can write. */
+final class Contention {
+    private static final int RESTORES_PER_PERIOD = 10;
+    private static final Duration PERIOD = Duration.ofMinutes(1);
+
+    private record Tally(Instant since, int restores) {}
+
+    private final Map<String, Tally> tallies = new HashMap<>();
+
+    /** Counts one more restoring of an object, or refuses it as a server refuses too many requests. */
+    synchronized void restoring(Resource live, Instant now) {
+        tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
+        Tally tally = tallies.merge(live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
+        if (tally.restores > RESTORES_PER_PERIOD) {
+            throw ApiException.throttled(live.describe() + " keeps being changed by someone else, so it is restored at most " + RESTORES_PER_PERIOD + " times a minute; \"kubectl get --show-managed-fields\" shows by whom");
+        }
+    }
+}
