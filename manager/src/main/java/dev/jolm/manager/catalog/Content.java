@@ -1,0 +1,71 @@
+package dev.jolm.manager.catalog;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The packages that one CatalogSource offers, and the spools that hold their bulk. */
+final class Content implements AutoCloseable {
+    private final Map<String, Spool> spools = new HashMap<>();
+    private @Nullable Catalog catalog;
+    private List<Problem> problems = List.of();
+
+    @Nullable Catalog catalog() {
+        return catalog;
+    }
+
+    List<Problem> problems() {
+        return problems;
+    }
+
+    /** Loads new content. A package that it breaks keeps its last good state; if all is broken, nothing changes. */
+    void replace(Path scratch, Function<Spool, LoadedCatalog> load) {
+        Set<Spool> unused = new HashSet<>(spools.values());
+        Spool spool = Spool.in(scratch);
+        unused.add(spool);
+        try {
+            LoadedCatalog loaded = load.apply(spool);
+            if (loaded.catalog().packages().isEmpty() && !loaded.errors().isEmpty()) {
+                throw new InputException(Text.list(loaded.errors(), 3));
+            }
+            adopt(loaded, spool);
+        } finally {
+            unused.removeAll(spools.values());
+            unused.forEach(Spool::close);
+        }
+    }
+
+    private void adopt(LoadedCatalog loaded, Spool spool) {
+        Map<String, CatalogPackage> packages = new HashMap<>(loaded.catalog().packages());
+        packages.keySet().forEach(name -> spools.put(name, spool));
+        Catalog earlier = catalog;
+        if (earlier != null) {
+            // A file that cannot be parsed may have held any package.
+            Set<String> broken = loaded.errors().stream().map(Problem::packageName).collect(toSet());
+            earlier.packages().values().stream().filter(kept -> broken.contains(kept.name()) || broken.contains("")).forEach(kept -> packages.putIfAbsent(kept.name(), kept));
+        }
+        spools.keySet().retainAll(packages.keySet());
+        catalog = Catalog.of(packages.values());
+        problems = loaded.problems().stream().sorted(comparing(Problem::level).thenComparing(Problem.ORDER)).toList();
+    }
+
+    @Override
+    public void close() {
+        Set.copyOf(spools.values()).forEach(Spool::close);
+    }
+}

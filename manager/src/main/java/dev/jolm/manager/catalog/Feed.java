@@ -1,0 +1,32 @@
+package dev.jolm.manager.catalog;
+
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.api.CatalogSource;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Follows one origin. Its methods report a failure as a {@link RegistryException} or an {@link InputException}. */
+interface Feed extends AutoCloseable {
+
+    /** Text that changes whenever the content may have; none until the origin has answered. */
+    Optional<String> revision(CatalogSource source);
+
+    LoadedCatalog load(CatalogSource source, String revision, Spool spool);
+
+    /** A revision that may still be on disk from before a restart, for when the origin cannot be reached. */
+    default Optional<String> remembered(CatalogSource source) {
+        return Optional.empty();
+    }
+
+    /** When to ask for the revision again, if the feed cannot tell of a change by itself. */
+    default Optional<Duration> untilNextCheck(CatalogSource source) {
+        return Optional.empty();
+    }
+
+    /** Adds what status says of this kind of origin. {@code loaded} is the revision in use; empty if there is none. */
+    void describe(CatalogSource source, String loaded, SourceStatus status);
+
+    @Override
+    void close();
+}

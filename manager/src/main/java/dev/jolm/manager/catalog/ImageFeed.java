@@ -1,0 +1,117 @@
+package dev.jolm.manager.catalog;
+
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.Images;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.CatalogSource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A catalog image. Its digest is checked at the start, when a poll is due, and when its source or secrets change. */
+final class ImageFeed implements Feed {
+    private static final Duration FALLBACK_INTERVAL = Duration.ofMinutes(15);
+    private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
+
+    private final Cluster cluster;
+    private final Images images;
+    private final ImageReference image;
+    private final String catalogDir;
+    private final Runnable wake;
+    private final Map<String, ObjectWatch> secrets = new HashMap<>();
+    private Optional<Instant> lastPoll = Optional.empty();
+    private List<Object> checkedWith = List.of();
+    private String digest = "";
+
+    ImageFeed(Origin.Image origin, Cluster cluster, Images images, Runnable wake) {
+        this.cluster = cluster;
+        this.images = images;
+        this.image = ImageReference.parse(origin.image());
+        this.catalogDir = origin.catalogDir();
+        this.wake = wake;
+    }
+
+    @Override
+    public Optional<String> revision(CatalogSource source) {
+        List<Object> inputs = List.of(source.generation(), source.annotations(), secretVersions(source));
+        boolean due = untilNextCheck(source).filter(Duration::isZero).isPresent();
+        if (due) {
+            lastPoll = Optional.of(cluster.now());
+        }
+        if (due || !inputs.equals(checkedWith)) {
+            checkedWith = List.of();
+            digest = image.isPinned() ? image.digest() : PullSecrets.with(cluster.kube(), source, credentials -> images.digest(image, credentials));
+            checkedWith = inputs;
+        }
+        return Optional.of(digest);
+    }
+
+    @Override
+    public LoadedCatalog load(CatalogSource source, String revision, Spool spool) {
+        return PullSecrets.with(cluster.kube(), source, credentials -> images.catalog(image.pinned(revision), credentials, catalogDir, spool));
+    }
+
+    @Override
+    public Optional<String> remembered(CatalogSource source) {
+        String address = source.text("/status/connectionState/address");
+        String prefix = image.name() + "@";
+        return address.startsWith(prefix) ? Optional.of(address.substring(prefix.length())) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Duration> untilNextCheck(CatalogSource source) {
+        if (image.isPinned() || source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
+            return Optional.empty();
+        }
+        Instant last = lastPoll.or(() -> Times.parse(source.status().latestImageRegistryPoll())).or(() -> Times.parse(source.text("/metadata/creationTimestamp"))).orElse(Instant.EPOCH);
+        Duration left = Duration.between(cluster.now(), last.plus(interval(source, problem -> {})));
+        return Optional.of(left.isNegative() ? Duration.ZERO : left);
+    }
+
+    @Override
+    public void describe(CatalogSource source, String loaded, SourceStatus status) {
+        status.address(loaded.isEmpty() ? source.text("/status/connectionState/address") : image.pinned(loaded).toString());
+        status.polled(lastPoll.map(Times::format).orElse(source.status().latestImageRegistryPoll()));
+        if (!loaded.isEmpty()) {
+            status.serving();
+        }
+        if (!source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
+            interval(source, problem -> status.remark("InvalidIntervalError", "error parsing spec.updateStrategy.registryPoll.interval: " + problem + ". Until then it is 15m"));
+        }
+    }
+
+    private static Duration interval(CatalogSource source, Consumer<String> problems) {
+        try {
+            return Collections.max(List.of(Times.duration(source.text("/spec/updateStrategy/registryPoll/interval")), SHORTEST_INTERVAL));
+        } catch (InputException e) {
+            problems.accept(Objects.toString(e.getMessage()));
+            return FALLBACK_INTERVAL;
+        }
+    }
+
+    private List<String> secretVersions(CatalogSource source) {
+        List<String> names = source.spec().secrets().stream().filter(name -> !name.isEmpty()).toList();
+        Set.copyOf(secrets.keySet()).stream().filter(name -> !names.contains(name)).forEach(name -> requireNonNull(secrets.remove(name)).close());
+        return names.stream().map(name -> secrets.computeIfAbsent(name, unused -> new ObjectWatch(cluster.kube(), Types.SECRET, new Key(source.namespace(), name), wake)).version()).toList();
+    }
+
+    @Override
+    public void close() {
+        secrets.values().forEach(ObjectWatch::close);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.jolm.manager.catalog;
+
+import dev.jolm.catalog.Problem;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
+import dev.jolm.model.Times;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.Condition;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a CatalogSource's next status. Times move only with what they date. */
+final class SourceStatus {
+    static final String READY = "READY";
+    static final String CONNECTING = "CONNECTING";
+    static final String FAILING = "TRANSIENT_FAILURE";
+
+    private static final int MAX_MESSAGE_LENGTH = 2048;
+    private static final int PROBLEMS_SHOWN = 5;
+
+    private final CatalogSource source;
+    private final Instant now;
+    private final List<Condition> conditions = new ArrayList<>();
+    private String state = READY;
+    private String reason = "";
+    private String message = "";
+    private String address = "";
+    private String polled = "";
+    private CatalogSource.@Nullable ConfigMapReference configMap;
+
+    SourceStatus(CatalogSource source, Instant now) {
+        this.source = source;
+        this.now = now;
+    }
+
+    void connecting() {
+        state = CONNECTING;
+    }
+
+    void failed(String failureReason, String failureMessage) {
+        state = FAILING;
+        remark(failureReason, failureMessage);
+    }
+
+    /** Content of the present origin is in use, even if checking for newer content fails. */
+    void serving() {
+        state = READY;
+    }
+
+    /** The first remark stands. */
+    void remark(String remarkReason, String remarkMessage) {
+        if (reason.isEmpty()) {
+            reason = remarkReason;
+            message = Text.shorten(Text.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);
+        }
+    }
+
+    void address(String value) {
+        address = value;
+    }
+
+    void polled(String time) {
+        polled = time;
+    }
+
+    void configMap(Resource read) {
+        CatalogSource.ConfigMapReference earlier = source.status().configMapReference();
+        boolean same = earlier != null && earlier.resourceVersion().equals(read.resourceVersion());
+        configMap = same ? earlier : new CatalogSource.ConfigMapReference(read.name(), read.namespace(), read.uid(), read.resourceVersion(), Times.format(now));
+    }
+
+    void add(List<Condition> more) {
+        conditions.addAll(more);
+    }
+
+    void problems(List<Problem> problems) {
+        if (!problems.isEmpty()) {
+            String level = problems.get(0).isError() ? "ContentLeftOut" : "ContentWarnings";
+            conditions.add(Condition.of("ContentProblems", true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
+        }
+    }
+
+    CatalogSource.Status build() {
+        CatalogSource.ConnectionState connection = source.status().connectionState();
+        if (connection == null || !connection.lastObservedState().equals(state) || !connection.address().equals(address)) {
+            connection = new CatalogSource.ConnectionState(address, Times.format(now), state);
+        }
+        String created = source.text("/status/registryService/createdAt");
+        var service = source.spec().address().isEmpty() ? null : new CatalogSource.RegistryService("grpc", "", "", "", created.isEmpty() ? Times.format(now) : created);
+        return new CatalogSource.Status(reason, message, connection, service, configMap, polled, Condition.stamp(conditions, source.status().conditions(), now));
+    }
+}
