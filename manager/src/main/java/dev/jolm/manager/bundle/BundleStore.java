@@ -1,0 +1,116 @@
+package dev.jolm.manager.bundle;
+
+import dev.jolm.registry.oci.PulledBundle;
+import dev.jolm.registry.oci.Credentials;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.Images;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.manager.catalog.Catalogs;
+import dev.jolm.manager.catalog.PullSecrets;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.registry.RegistryException;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Gives the manifests of bundles: from their images, through the disk cache, or from the catalog that carries them. */
+public final class BundleStore {
+    private static final int KEPT_IN_MEMORY = 4;
+
+    /** A bundle's manifests, and the reference that finds exactly these again. */
+    public record Fetched(BundleRef ref, Manifests manifests) {}
+
+    private final Cluster cluster;
+    private final Catalogs catalogs;
+    private final Images images;
+
+    // An install reads its bundle several times within moments. Guarded by itself.
+    private final Map<BundleRef, Manifests> recent = new LinkedHashMap<>(16, 0.75f, true);
+
+    public BundleStore(Cluster cluster, Catalogs catalogs, Images images) {
+        this.cluster = cluster;
+        this.catalogs = catalogs;
+        this.images = images;
+    }
+
+    /** What a catalog's entry stands for now. Throws {@link BundleUnavailable}. */
+    public Fetched fetch(Key catalog, Bundle bundle) {
+        var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
+        return remember(explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ImageReference.parse(bundle.image()))));
+    }
+
+    /** Exactly the manifests that were fetched before. Throws {@link BundleUnavailable}. */
+    public Manifests read(BundleRef ref) {
+        synchronized (recent) {
+            Manifests held = recent.get(ref);
+            if (held != null) {
+                return held;
+            }
+        }
+        return remember(explained(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ImageReference.parse(ref.image()).pinned(ref.digest())))).manifests;
+    }
+
+    private Fetched pull(BundleRef ref, ImageReference image) {
+        PulledBundle pulled = cluster.catalogSources.get(ref.catalogKey())
+                .map(source -> PullSecrets.with(cluster.kube(), source, credentials -> images.bundle(image, credentials)))
+                .orElseGet(() -> images.bundle(image, Credentials.NONE));
+        return pinned(ref, pulled.digest(), pulled.manifests());
+    }
+
+    private Fetched inlineAgain(BundleRef ref) {
+        Catalog content = catalogs.of(ref.catalogKey()).content();
+        if (content == null) {
+            throw new InputException("CatalogSource " + ref.catalog() + ", which carries its manifests, is missing or cannot be read; restore it");
+        }
+        return content.find(ref.packageName())
+                .flatMap(found -> found.bundle(ref.name()))
+                .filter(bundle -> bundle.image().isEmpty())
+                .map(bundle -> inline(ref, bundle))
+                .filter(fetched -> fetched.ref.equals(ref))
+                .orElseThrow(() -> new InputException("CatalogSource " + ref.catalog() + " no longer carries these manifests; publish them again, or upgrade to a release that it has"));
+    }
+
+    private static Fetched inline(BundleRef ref, Bundle bundle) {
+        Manifests manifests = Manifests.of(bundle.details().get().objects(), "it");
+        MessageDigest digest = Hashes.digest("SHA-256");
+        manifests.objects().forEach(object -> digest.update(Json.canonical(object).getBytes(UTF_8)));
+        return pinned(ref, "sha256:" + HexFormat.of().formatHex(digest.digest()), manifests);
+    }
+
+    private static Fetched pinned(BundleRef ref, String digest, Manifests manifests) {
+        if (!manifests.csv().name().equals(ref.name())) {
+            throw new InputException("its ClusterServiceVersion is named " + manifests.csv().name() + "; the catalog must list it under that name");
+        }
+        return new Fetched(new BundleRef(ref.catalog(), ref.packageName(), ref.name(), ref.image(), digest), manifests);
+    }
+
+    private static Fetched explained(BundleRef ref, Supplier<Fetched> attempt) {
+        try {
+            return attempt.get();
+        } catch (RegistryException | InputException | UncheckedIOException e) {
+            throw new BundleUnavailable("bundle " + ref.name() + " cannot be read: " + e.getMessage(), e);
+        }
+    }
+
+    private Fetched remember(Fetched fetched) {
+        synchronized (recent) {
+            recent.put(fetched.ref, fetched.manifests);
+            if (recent.size() > KEPT_IN_MEMORY) {
+                recent.remove(recent.keySet().iterator().next());
+            }
+        }
+        return fetched;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.plan.CrdSafety;
+import java.util.List;
+
+/** What one attempt at a plan works with. */
+record Attempt(Cluster cluster, BundleObjects objects, InstallPlan plan, OperatorGroup group, List<Planned> releases, Progress progress) {
+    Writer writer() {
+        return cluster.writer().scopedTo(group);
+    }
+
+    /** The Subscriptions that the plan is for. */
+    static List<Subscription> subscriptionsOf(InstallPlan plan, Cluster cluster) {
+        return plan.owners().stream().flatMap(owner -> cluster.subscriptions.get(plan.namespace(), owner.name()).filter(found -> found.uid().equals(owner.uid())).stream()).toList();
+    }
+
+    /** Whether one of the plan's own CRDs will serve an API. */
+    boolean provides(Gvk api) {
+        return releases.stream().flatMap(planned -> planned.crds().stream()).anyMatch(crd -> crd.text("/spec/group").equals(api.group()) && crd.text("/spec/names/kind").equals(api.kind()) && CrdSafety.serves(crd, api.version()));
+    }
+}

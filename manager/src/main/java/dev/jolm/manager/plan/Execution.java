@@ -1,0 +1,124 @@
+package dev.jolm.manager.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.manager.bundle.Placement;
+import dev.jolm.planner.plan.Part;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.bundle.Refusals;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.plan.UnservedApis;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Runs the steps of a plan that are due: all CRDs, then for each release its CSV and what that owns. */
+final class Execution {
+    private final Attempt attempt;
+    private final Cluster cluster;
+    private final Progress progress;
+    private final Metrics metrics;
+
+    Execution(Attempt attempt, Metrics metrics) {
+        this.attempt = attempt;
+        this.cluster = attempt.cluster();
+        this.progress = attempt.progress();
+        this.metrics = metrics;
+    }
+
+    /** Throws {@link Stopped}, or a transient {@link ApiException}. */
+    void run() {
+        attempt.releases().forEach(planned -> planned.crds().forEach(crd -> installCrd(planned, crd)));
+        attempt.releases().forEach(this::install);
+        attempt.releases().forEach(planned -> planned.crds().forEach(crd -> observe(planned, crd)));
+    }
+
+    private void installCrd(Planned planned, Part crd) {
+        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API) && cluster.crds.get(crd.key()).isEmpty()) {
+            progress.mark(planned, crd, Steps.UNKNOWN);
+        }
+        step(planned, crd, writer -> {
+            String status = place(writer, planned, crd, planned.csv());
+            return status.equals(Steps.CREATED) ? Steps.WAITING_FOR_API : status;
+        });
+    }
+
+    private void install(Planned planned) {
+        if (progress.isDue(planned, planned.csv())) {
+            planned.bundle().ignored().forEach(note -> cluster.events().warning(attempt.plan(), "ManifestIgnored", note));
+        }
+        if (cluster.csvs.get(planned.csv().key()).isEmpty()) {
+            progress.mark(planned, planned.csv(), Steps.UNKNOWN);
+        }
+        step(planned, planned.csv(), writer -> {
+            // The operator has come to this namespace itself, so a copy from elsewhere gives way.
+            cluster.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
+            return create(writer, planned.csv());
+        });
+        ClusterServiceVersion csv = cluster.csvs.get(planned.csv().key()).orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
+        for (Part part : planned.otherParts()) {
+            step(planned, part, writer -> attempt.objects().isServed(part) ? place(writer, planned, part, csv) : skip(planned, part));
+        }
+        planned.subscription(attempt.plan()).ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
+    }
+
+    private String create(Writer writer, Resource object) {
+        if (cluster.cached(object.gvk(), object.key()).filter(live -> live.label(Labels.COPIED_FROM).isEmpty()).isPresent()) {
+            return Steps.PRESENT;
+        }
+        writer.create(object.json());
+        return Steps.CREATED;
+    }
+
+    private String place(Writer writer, Planned planned, Part part, ClusterServiceVersion csv) {
+        Placement placement = attempt.objects().install(writer, part, csv, planned.labels());
+        placement.conflict().ifPresent(finding -> {
+            throw new Stopped(finding);
+        });
+        return placement.live() == null ? Steps.CREATED : Steps.PRESENT;
+    }
+
+    private String skip(Planned planned, Part part) {
+        if (!part.bundleKind().isAddOn()) {
+            throw new Stopped(UnservedApis.of(part, planned.name()));
+        }
+        cluster.events().normal(attempt.plan(), "AddOnSkipped", part.describe() + " is applied once the cluster serves " + part.gvk());
+        return Steps.NOT_CREATED;
+    }
+
+    private void observe(Planned planned, Part crd) {
+        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)) {
+            cluster.crds.get(crd.key()).ifPresent(live -> {
+                JsonNode names = live.rawCondition("NamesAccepted");
+                if (names.path("status").asText().equals("False")) {
+                    throw new Stopped(new Finding(Finding.Reason.ObjectConflict, "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": " + names.path("message").asText() + "; remove the CRD that has that name"));
+                }
+                if (live.isTrue("Established")) {
+                    progress.mark(planned, crd, Steps.CREATED);
+                }
+            });
+        }
+    }
+
+    private void step(Planned planned, Resource object, Function<Writer, String> action) {
+        if (!progress.isDue(planned, object)) {
+            return;
+        }
+        Set<String> warnings = new LinkedHashSet<>();
+        try {
+            progress.mark(planned, object, action.apply(attempt.writer().warningsTo(warnings::add)));
+        } catch (ApiException e) {
+            throw e.isTransient() ? e : new Stopped(Refusals.of(e, object, planned.name(), attempt.group()));
+        }
+        if (!warnings.isEmpty()) {
+            metrics.planWarning();
+            cluster.events().warning(attempt.plan(), "status.plan[" + progress.indexOf(planned, object) + "]", "AppliedWithWarnings", object.describe() + ": " + String.join("; ", warnings));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.manager.bundle.BundleUnavailable;
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Times;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.GroupChoice;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Steps;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Takes each InstallPlan from approval to {@code Complete}. No failure is final. */
+public final class PlanReconciler implements Reconciler {
+    private static final Duration SOONEST_RETRY = Duration.ofSeconds(2);
+    private static final Duration LATEST_RETRY = Duration.ofMinutes(2);
+
+    private final Cluster cluster;
+    private final BundleStore store;
+    private final BundleObjects objects;
+    private final Metrics metrics;
+    private final Function<Boolean, List<InstallPlan>> byStalled;
+
+    public PlanReconciler(Cluster cluster, BundleStore store, BundleObjects objects, Metrics metrics) {
+        this.cluster = cluster;
+        this.store = store;
+        this.objects = objects;
+        this.metrics = metrics;
+        this.byStalled = cluster.plans.index(plan -> List.of(isStalled(plan)));
+    }
+
+    @Override
+    public String name() {
+        return "plan";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(cluster.plans, (before, after) -> before.generation() != after.generation() || before.status().plan().isEmpty() || isWaiting(after) && !isWaiting(before), plan -> List.of(plan.key()));
+        triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
+        triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !before.annotations().equals(after.annotations()), subscription -> stalled(plan -> plan.namespace().equals(subscription.namespace())));
+        triggers.on(cluster.crds, crd -> stalled(plan -> mentions(plan, crd.name()) || plan.status().message().contains(crd.text("/spec/group"))));
+        for (Cache<KubeObject> cache : List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
+            triggers.on(cache, rbac -> stalled(plan -> (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace())) && (mentions(plan, rbac.name()) || plan.status().attenuatedServiceAccountRef() != null && !Ownership.isFromBundle(rbac))));
+        }
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        return cluster.plans.get(key).filter(plan -> !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && !Steps.releases(plan.status()).isEmpty()).map(this::advance).orElse(Next.ON_CHANGE);
+    }
+
+    private Next advance(InstallPlan plan) {
+        var progress = new Progress(plan);
+        GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.groups.in(plan.namespace()));
+        if (choice instanceof GroupChoice.Unusable unusable) {
+            return unusable.reason().equals(GroupChoice.NOT_READY) ? Next.ON_CHANGE : report(plan, new PlanStatuses(plan, progress, null, cluster.now()).held(unusable.message(), false));
+        }
+        OperatorGroup group = ((GroupChoice.Usable) choice).group();
+        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
+        try {
+            List<Planned> releases = Steps.releases(plan.status()).stream().map(release -> Planned.of(release, store.read(release.bundle()), group)).toList();
+            return attempt(new Attempt(cluster, objects, plan, group, releases, progress), statuses);
+        } catch (BundleUnavailable e) {
+            return refuse(plan, statuses, List.of(e.finding()));
+        } catch (Stopped e) {
+            return refuse(plan, statuses, List.of(e.finding()));
+        }
+    }
+
+    private Next attempt(Attempt attempt, PlanStatuses statuses) {
+        InstallPlan plan = attempt.plan();
+        boolean writing = false;
+        try {
+            var preflight = new Preflight(attempt);
+            if (!preflight.findings().isEmpty() || !isApproved(plan)) {
+                return refuse(plan, statuses, preflight.findings());
+            }
+            if (!plan.status().phase().equals(InstallPlan.INSTALLING) && plan.status().startTime().isEmpty()) {
+                cluster.writer().status(plan, statuses.installing());
+            }
+            if (cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid())).isEmpty()) {
+                return Next.ON_CHANGE;
+            }
+            preflight.tolerated().forEach(message -> cluster.events().warning(plan, "CRDValidation", message));
+            writing = true;
+            new Execution(attempt, metrics).run();
+            return report(plan, attempt.progress().isWaiting() ? statuses.installing() : statuses.complete());
+        } catch (Stopped e) {
+            return report(plan, statuses.failed(List.of(e.finding()), writing));
+        } catch (ApiException e) {
+            if (!e.isConflict()) {
+                report(plan, statuses.held("trying again after an error: " + e.getMessage(), writing));
+            }
+            throw e;
+        }
+    }
+
+    private Next refuse(InstallPlan plan, PlanStatuses statuses, List<Finding> findings) {
+        return report(plan, isApproved(plan) ? statuses.failed(findings, !plan.status().startTime().isEmpty()) : statuses.awaitingApproval(findings));
+    }
+
+    /** A Subscription that has turned Manual holds its plan even before the plan's spec says so. */
+    private boolean isApproved(InstallPlan plan) {
+        boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL) && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
+        return !plan.status().startTime().isEmpty() || plan.spec().approved() && !turnedManual;
+    }
+
+    /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
+    private Next report(InstallPlan plan, InstallPlan.Status status) {
+        cluster.writer().status(cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid())).orElse(plan), status);
+        Optional<Condition> obstacle = Condition.find(status.conditions(), Finding.CONDITION);
+        if (obstacle.isEmpty()) {
+            return Next.ON_CHANGE;
+        }
+        if (!status.message().equals(plan.status().message())) {
+            cluster.events().warning(plan, obstacle.get().reason(), status.message());
+        }
+        Duration waited = Duration.between(Times.parse(obstacle.get().lastTransitionTime()).orElse(cluster.now()), cluster.now());
+        return Next.after(Collections.min(List.of(Collections.max(List.of(waited, SOONEST_RETRY)), LATEST_RETRY)));
+    }
+
+    private List<Key> stalled(Predicate<InstallPlan> concerned) {
+        return byStalled.apply(true).stream().filter(concerned).map(Resource::key).toList();
+    }
+
+    private static boolean isStalled(InstallPlan plan) {
+        return !plan.status().phase().equals(InstallPlan.COMPLETE) && (!plan.status().message().isEmpty() || isWaiting(plan));
+    }
+
+    private static boolean isWaiting(InstallPlan plan) {
+        return new Progress(plan).isWaiting();
+    }
+
+    private static boolean mentions(InstallPlan plan, String name) {
+        return plan.status().plan().stream().anyMatch(step -> step.resource().name().equals(name));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Steps;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** How far the steps of a plan have come during one attempt. */
+final class Progress {
+    private final List<InstallPlan.Step> steps;
+
+    Progress(InstallPlan plan) {
+        this.steps = new ArrayList<>(plan.status().plan());
+    }
+
+    List<InstallPlan.Step> steps() {
+        return List.copyOf(steps);
+    }
+
+    String statusOf(Planned planned, Resource object) {
+        return steps.get(indexOf(planned, object)).status();
+    }
+
+    boolean isDue(Planned planned, Resource object) {
+        return statusOf(planned, object).equals(Steps.UNKNOWN);
+    }
+
+    boolean isWaiting() {
+        return steps.stream().anyMatch(step -> step.status().equals(Steps.WAITING_FOR_API));
+    }
+
+    void mark(Planned planned, Resource object, String status) {
+        int index = indexOf(planned, object);
+        InstallPlan.Step step = steps.get(index);
+        steps.set(index, new InstallPlan.Step(step.resolving(), step.resource(), status, status.equals(Steps.NOT_CREATED) ? Boolean.TRUE : null));
+    }
+
+    /** Only what a plan lists was approved, so nothing else is written. */
+    int indexOf(Planned planned, Resource object) {
+        return IntStream.range(0, steps.size())
+                .filter(i -> Steps.isFor(steps.get(i), planned.release(), object))
+                .findFirst()
+                .orElseThrow(() -> new Stopped(new Finding(Finding.Reason.ObjectRefused, "status.plan has no step for " + object.describe() + "; delete this InstallPlan, and a new one is made")));
+    }
+}
