@@ -25,6 +25,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     ClusterOptions cluster;
 
+    @Mixin
+    RegistryOptions registries;
+
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
@@ -94,6 +97,7 @@ final class RunCommand implements Callable<Integer> {
                 healthPort == null ? null : new InetSocketAddress(healthAddress, healthPort),
                 copies == Copies.full,
                 Set.copyOf(protectedNamespaces),
+                registries.settings(),
                 Clock.systemUTC());
     }
 }

@@ -1,5 +1,14 @@
 package dev.jolm.manager;
 
+import dev.jolm.registry.oci.Images;
+import dev.jolm.manager.subscription.SubscriptionReconciler;
+import dev.jolm.manager.plan.PlanReconciler;
+import dev.jolm.manager.bundle.UpkeepReconciler;
+import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.manager.catalog.CatalogReconciler;
+import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.condition.ConditionReconciler;
 import dev.jolm.manager.condition.OverrideGuard;
@@ -25,11 +34,21 @@ final class Reconcilers {
 
     static List<Reconciler> create(Cluster cluster, ManagerSettings settings, Metrics metrics) {
         List<Reconciler> all = new ArrayList<>();
+        var catalogs = new Catalogs();
+        var images = new Images(settings.registries());
+        var store = new BundleStore(cluster, catalogs, images);
+        var objects = new BundleObjects(cluster);
+        var upkeep = new UpkeepReports();
+        all.add(new CatalogReconciler(cluster, catalogs, images, settings.registries().cacheDir().resolve("spools"), metrics));
+        all.add(new SubscriptionReconciler(cluster, catalogs, store, upkeep, metrics, settings.namespace()));
+        all.add(new PlanReconciler(cluster, store, objects, metrics));
+        all.add(new UpkeepReconciler(cluster, catalogs, store, objects, upkeep));
+
         var members = new Members(cluster);
         all.add(new GroupReconciler(cluster, members));
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));
-        all.add(new CsvReconciler(cluster, members, csv -> {}));
+        all.add(new CsvReconciler(cluster, members, objects::release));
         all.add(new ApiRolesReconciler(cluster));
         all.add(new GroupRolesReconciler(cluster));
         all.addAll(Copies.reconcilers(cluster, settings.fullCopies(), settings.protectedCopyNamespaces()));

@@ -144,7 +144,7 @@ class CopiesIT {
     }
 
     private static ManagerSettings settings(boolean full, Set<String> spared) {
-        return new ManagerSettings(Jolm.GLOBAL_NAMESPACE, null, full, spared, Clock.systemUTC());
+        return new ManagerSettings(Jolm.GLOBAL_NAMESPACE, null, full, spared, Jolm.settings().registries(), Clock.systemUTC());
     }
 
     private static TestBundle install(Tenant home, Tenant target) {

@@ -1,5 +1,7 @@
 package dev.jolm.manager.testing;
 
+import java.nio.file.Path;
+import dev.jolm.registry.oci.RegistrySettings;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.kube.Kube;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 public final class Jolm implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
     public static final String GLOBAL_NAMESPACE = "olm";
 
+    private static final Path CACHE = Path.of("target", "cache-" + ProcessHandle.current().pid());
     private static final List<Tenant> tenants = new CopyOnWriteArrayList<>();
     private static volatile Duration clockOffset = Duration.ZERO;
     private static Kube managerClient;
@@ -39,7 +42,7 @@ public final class Jolm implements BeforeEachCallback, AfterEachCallback, Parame
     private static boolean customised;
 
     static {
-        Awaitility.setDefaultTimeout(Duration.ofSeconds(45));
+        Awaitility.setDefaultTimeout(Duration.ofSeconds(Long.getLong("patience", 45)));
         Awaitility.setDefaultPollInterval(Duration.ofMillis(40));
         Awaitility.setDefaultPollDelay(Duration.ZERO);
     }
@@ -65,7 +68,7 @@ public final class Jolm implements BeforeEachCallback, AfterEachCallback, Parame
     }
 
     public static ManagerSettings settings() {
-        return new ManagerSettings(GLOBAL_NAMESPACE, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false, Set.of(), new OffsetClock());
+        return new ManagerSettings(GLOBAL_NAMESPACE, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false, Set.of(), RegistrySettings.of(CACHE), new OffsetClock());
     }
 
     public static void stop() {

@@ -1,0 +1,54 @@
+package dev.jolm.manager.subscription;
+
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
+import dev.jolm.model.Times;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.ObjectReference;
+import dev.jolm.model.api.Subscription;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What a Subscription's status says of the catalogs that its namespace sees. */
+final class CatalogHealth {
+    static final String TYPE = "CatalogSourcesUnhealthy";
+
+    private CatalogHealth() {}
+
+    static List<Subscription.CatalogHealth> list(Subscription subscription, List<CatalogSource> sources, Instant now) {
+        return sources.stream()
+                .map(source -> subscription.status().catalogHealth().stream()
+                        .filter(earlier -> earlier.catalogSourceRef().equals(ObjectReference.to(source)) && earlier.healthy() == isHealthy(source))
+                        .findFirst()
+                        .orElseGet(() -> new Subscription.CatalogHealth(ObjectReference.to(source), isHealthy(source), Times.format(now))))
+                .toList();
+    }
+
+    static Condition condition(Subscription subscription, List<CatalogSource> sources) {
+        if (sources.isEmpty()) {
+            return Condition.of(TYPE, true, "NoCatalogSourcesFound", "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
+        }
+        Optional<CatalogSource> targeted = sources.stream().filter(source -> source.key().equals(subscription.catalog())).findFirst();
+        if (targeted.isEmpty()) {
+            return unhealthy("targeted catalogsource " + subscription.catalog() + " missing");
+        }
+        if (!isHealthy(targeted.get())) {
+            return unhealthy("targeted catalogsource " + subscription.catalog() + " unhealthy: " + targeted.get().status().message());
+        }
+        List<Key> others = sources.stream().filter(source -> !isHealthy(source)).map(Resource::key).toList();
+        return others.isEmpty()
+                ? Condition.of(TYPE, false, "AllCatalogSourcesHealthy", "all available catalogsources are healthy")
+                : unhealthy("other catalogsources are unhealthy (" + Text.list(others, 5) + "); that matters only for dependencies that come from them");
+    }
+
+    private static boolean isHealthy(CatalogSource source) {
+        return source.status().reason().isEmpty() || source.status().reason().equals("InvalidIntervalError");
+    }
+
+    private static Condition unhealthy(String message) {
+        return Condition.of(TYPE, true, "UnhealthyCatalogSourceFound", message);
+    }
+}

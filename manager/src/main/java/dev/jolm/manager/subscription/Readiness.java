@@ -1,0 +1,75 @@
+package dev.jolm.manager.subscription;
+
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Steps;
+import java.util.Optional;
+
+/** The condition {@code Ready}: whether a Subscription's operator runs, and if not, the first link that is missing. */
+final class Readiness {
+    static final String TYPE = "Ready";
+
+    private Readiness() {}
+
+    static Condition of(Situation situation) {
+        return situation.obstacle().map(Readiness::obstructed)
+                .or(() -> situation.plan().flatMap(plan -> planned(situation, plan)))
+                .or(() -> situation.installed().map(csv -> installed(situation, csv)))
+                .orElseGet(() -> not("Resolving", "no release has been chosen yet"))
+                .observedAt(situation.subscription().generation());
+    }
+
+    private static Condition obstructed(Obstacle obstacle) {
+        if (obstacle instanceof Obstacle.Passing passing) {
+            return not(passing.reason(), passing.message());
+        }
+        if (obstacle instanceof Obstacle.Unresolved unresolved) {
+            return not(unresolved.cause(), unresolved.message());
+        }
+        if (obstacle instanceof Obstacle.Unpacking unpacking) {
+            return not("Unpacking", unpacking.message());
+        }
+        return not("BundleUnpackFailed", ((Obstacle.UnpackFailed) obstacle).message());
+    }
+
+    /** None if the operator runs and only an upgrade waits for a person, which may be meant to last. */
+    private static Optional<Condition> planned(Situation situation, InstallPlan plan) {
+        String problem = plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
+        if (plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)) {
+            return situation.installed().filter(csv -> csv.isIn(CsvPhase.Succeeded)).isPresent() ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
+        }
+        if (plan.status().phase().equals(InstallPlan.FAILED)) {
+            String reason = Condition.find(plan.status().conditions(), Finding.CONDITION).map(Condition::reason).orElse("InstallPlanFailed");
+            return Optional.of(not(reason, "InstallPlan " + plan.name() + " cannot go ahead" + problem));
+        }
+        boolean upgrade = Steps.releases(plan.status()).stream().anyMatch(release -> situation.installed().filter(csv -> csv.name().equals(release.replaces())).isPresent());
+        return Optional.of(not(upgrade ? "Upgrading" : "Installing", "InstallPlan " + plan.name() + " is installing " + String.join(", ", plan.spec().clusterServiceVersionNames()) + problem));
+    }
+
+    /** A failure goes by the CSV's own reason. */
+    private static Condition installed(Situation situation, ClusterServiceVersion csv) {
+        String progress = situation.replacing() ? "Upgrading" : "Installing";
+        if (csv.isDeleting()) {
+            return not(progress, csv.name() + " is being deleted, and will be installed again");
+        }
+        if (csv.isIn(CsvPhase.Succeeded)) {
+            return situation.replacing()
+                    ? not(progress, csv.spec().replaces() + " is being removed")
+                    : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse(""));
+        }
+        String state = csv.status().phase().isEmpty() ? " was just created" : " is " + csv.status().phase() + ": " + csv.status().message();
+        return not(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress, csv.name() + state);
+    }
+
+    private static String awaitsApproval(InstallPlan plan) {
+        String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name() + " --type merge -p '{\"spec\":{\"approved\":true}}'";
+        return String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: " + command + (plan.status().message().isEmpty() ? "" : ". As things stand it would fail: " + plan.status().message());
+    }
+
+    private static Condition not(String reason, String message) {
+        return Condition.of(TYPE, false, reason, message);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.jolm.manager.subscription;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.catalog.Catalogs;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.Subscription;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Reconciles the Subscriptions of one namespace together; its keys are namespaces. */
+public final class SubscriptionReconciler implements Reconciler {
+    /** How long after a start resolution waits for catalogs that were ready before it. */
+    private static final Duration START_GRACE = Duration.ofSeconds(30);
+
+    /** Nothing tells of a cluster upgrade, which may free a release that was held back. */
+    private static final Duration CLUSTER_VERSION_CHECK = Duration.ofMinutes(5);
+
+    private static final Duration SOONEST_RETRY = Duration.ofSeconds(1);
+
+    private final Cluster cluster;
+    private final Catalogs catalogs;
+    private final BundleStore store;
+    private final Round.Tools tools;
+    private final AtomicReference<Instant> started = new AtomicReference<>();
+    private Consumer<Key> wake = key -> {};
+
+    public SubscriptionReconciler(Cluster cluster, Catalogs catalogs, BundleStore store, UpkeepReports upkeep, Metrics metrics, String globalNamespace) {
+        this.cluster = cluster;
+        this.catalogs = catalogs;
+        this.store = store;
+        this.tools = new Round.Tools(cluster, new Surroundings(cluster, catalogs, globalNamespace), new Unpacker(store, cluster::now), upkeep, metrics);
+    }
+
+    @Override
+    public String name() {
+        return "subscription";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        Function<Resource, Collection<Key>> itsNamespace = object -> List.of(Key.cluster(object.namespace()));
+        Surroundings surroundings = tools.surroundings();
+        triggers.on(cluster.subscriptions, itsNamespace);
+        triggers.on(cluster.plans, itsNamespace);
+        triggers.on(cluster.groups, itsNamespace);
+        triggers.on(cluster.csvs, itsNamespace);
+        triggers.on(cluster.csvs, (before, after) -> !Surroundings.targets(before).equals(Surroundings.targets(after)), surroundings::concernedBy);
+        triggers.on(cluster.catalogSources, (before, after) -> before.generation() != after.generation() || !before.status().message().equals(after.status().message()), source -> surroundings.seeing(source.key()));
+        catalogs.onChange(catalog -> {
+            tools.unpacker().forget(catalog);
+            surroundings.seeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
+        });
+        tools.upkeep().onChange(csv -> triggers.wake(Key.cluster(csv.namespace()), "upkeep of " + csv));
+        wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        String namespace = key.name();
+        List<Subscription> subscriptions = cluster.subscriptions.in(namespace).stream().filter(subscription -> !subscription.isDeleting()).toList();
+        if (subscriptions.isEmpty() || cluster.namespaces.get(key).filter(Resource::isDeleting).isPresent()) {
+            return Next.ON_CHANGE;
+        }
+        List<CatalogSource> sources = tools.surroundings().sources(namespace);
+        Optional<Duration> grace = graceFor(sources);
+        if (grace.isPresent()) {
+            return Next.after(grace.get());
+        }
+        var plans = new Plans(cluster, store, namespace);
+        List<Situation> situations = new Round(tools, plans, subscriptions, () -> wake.accept(key)).run(sources);
+        situations.forEach(situation -> report(situation.subscription(), SubscriptionStatus.of(situation, plans, sources, cluster.now())));
+        plans.publish();
+        plans.prune();
+        return situations.stream().flatMap(situation -> recheck(situation).stream()).min(Duration::compareTo).map(Next::after).orElse(Next.ON_CHANGE);
+    }
+
+    /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
+    private Optional<Duration> graceFor(List<CatalogSource> sources) {
+        started.compareAndSet(null, cluster.now());
+        Duration left = Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
+        boolean rereading = sources.stream().anyMatch(source -> source.text("/status/connectionState/lastObservedState").equals("READY") && catalogs.of(source.key()).isBeingRead());
+        return rereading && !left.isNegative() ? Optional.of(left) : Optional.empty();
+    }
+
+    private void report(Subscription subscription, Subscription.Status status) {
+        cluster.writer().status(subscription, status);
+        tools.metrics().subscriptionSynced(new Subscription(subscription.json(), subscription.spec(), status));
+        news(subscription, status, SubscriptionConditions.RESOLUTION_FAILED).ifPresent(failure -> cluster.namespaces.get(Key.cluster(subscription.namespace())).ifPresent(namespace -> cluster.events().warning(namespace, failure.type(), subscription.describe() + ": " + failure.message())));
+        news(subscription, status, SubscriptionConditions.UNPACK_FAILED).ifPresent(failure -> cluster.events().warning(subscription, failure.type(), failure.message()));
+    }
+
+    private static Optional<Condition> news(Subscription subscription, Subscription.Status status, String type) {
+        String earlier = subscription.rawCondition(type).path("message").asText();
+        return Condition.find(status.conditions(), type).filter(condition -> !condition.message().equals(earlier));
+    }
+
+    private Optional<Duration> recheck(Situation situation) {
+        if (situation.obstacle().orElse(null) instanceof Obstacle.UnpackFailed failed) {
+            return Optional.of(Collections.max(List.of(Duration.between(cluster.now(), failed.retryAt()), SOONEST_RETRY)));
+        }
+        return situation.obstacle().isPresent() || !situation.standing().notes().isEmpty() ? Optional.of(CLUSTER_VERSION_CHECK) : Optional.empty();
+    }
+
+    @Override
+    public void close() {
+        tools.unpacker().close();
+    }
+}

@@ -1,0 +1,57 @@
+package dev.jolm.manager.subscription;
+
+import dev.jolm.model.Resource;
+import dev.jolm.model.Times;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.ObjectReference;
+import dev.jolm.model.api.Subscription;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Makes a Subscription's status. {@code lastUpdated} moves only when something else does. */
+final class SubscriptionStatus {
+    private static final String UPGRADE_PENDING = "UpgradePending";
+
+    private SubscriptionStatus() {}
+
+    static Subscription.Status of(Situation situation, Plans plans, List<CatalogSource> sources, Instant now) {
+        Subscription subscription = situation.subscription();
+        Subscription.Status earlier = subscription.status();
+        String current = situation.currentCsv();
+        Optional<InstallPlan> plan = situation.plan().or(() -> plans.installing(current));
+        ObjectReference reference = plan.map(ObjectReference::to).orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
+
+        List<Condition> conditions = new ArrayList<>(List.of(CatalogHealth.condition(subscription, sources), Readiness.of(situation)));
+        conditions.addAll(SubscriptionConditions.of(situation));
+        if (reference != null && !plans.exists(reference.name())) {
+            conditions.add(Condition.of(SubscriptionConditions.PLAN_MISSING, true, "ReferencedInstallPlanNotFound", "InstallPlan " + reference.name() + " was deleted, which does no harm"));
+        }
+        Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
+                current,
+                situation.installed().map(Resource::name).orElse(earlier.installedCSV()),
+                state(situation, current),
+                "",
+                reference,
+                reference == null ? null : new Subscription.PlanReference(reference.apiVersion(), reference.kind(), reference.name(), reference.uid()),
+                plan.isPresent() ? Long.valueOf(plan.get().spec().generation()) : earlier.installPlanGeneration(),
+                CatalogHealth.list(subscription, sources, now),
+                Condition.stamp(conditions, earlier.conditions(), now),
+                time);
+        return updatedAt.apply(earlier.lastUpdated()).equals(earlier) ? earlier : updatedAt.apply(Times.format(now));
+    }
+
+    private static String state(Situation situation, String current) {
+        if (current.isEmpty()) {
+            return "";
+        }
+        if (situation.installed().filter(csv -> csv.name().equals(current)).isPresent()) {
+            return "AtLatestKnown";
+        }
+        return situation.failForward() && situation.plan().filter(plan -> plan.status().phase().equals(InstallPlan.FAILED)).isPresent() ? "UpgradeFailed" : UPGRADE_PENDING;
+    }
+}

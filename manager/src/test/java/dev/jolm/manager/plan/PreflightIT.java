@@ -1,0 +1,119 @@
+package dev.jolm.manager.plan;
+
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Json;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.plan.BundleKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class PreflightIT {
+    @Test
+    void allFindingsComeAtOnceNothingIsWrittenAndAFixedReleaseInstalls(Tenant tenant) {
+        TestBundle broken = tenant.bundle("app", "1.0.0").owns("App")
+                .ships("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 99999}]}}")
+                .ships("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: old}}")
+                .ships("{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}}")
+                .set("/spec/nativeAPIs", "[{group: route.example.com, version: v1, kind: Route}]");
+        TestBundle fixed = tenant.bundle("app", "1.0.1").owns("App").replaces(broken);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), broken);
+        catalog.subscribe(broken);
+
+        awaitCondition(tenant, broken, "InstallPlanFailed", "True/InstallComponentFailed", "spec.ports[0].port", "Kubernetes 1.25 removed policy/v1beta1", "DaemonSet.v1.apps agent", "Route.v1.route.example.com");
+        assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
+        assertThat(tenant.find(Types.CRD, broken.crdName("App"))).isEmpty();
+
+        catalog.publish(broken, fixed);
+        awaitReady(tenant, fixed);
+        awaitNoCondition(tenant, fixed, "InstallPlanFailed");
+    }
+
+    @Test
+    void someoneElsesObjectIsNeverOverwritten(Tenant tenant) {
+        String role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: taken}, rules: [{apiGroups: [''], resources: [pods], verbs: [%s]}]}";
+        tenant.apply(role.formatted("list"));
+        TestBundle app = tenant.bundle("app", "1.0.0").ships(role.formatted("get"));
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+
+        awaitCondition(tenant, app, "Ready", "False/ObjectConflict", "Role " + tenant.namespace() + "/taken");
+        assertThat(tenant.get(Types.ROLE, "taken").text("/rules/0/verbs/0")).isEqualTo("list");
+
+        tenant.delete(Types.ROLE, "taken");
+        awaitReady(tenant, app);
+    }
+
+    @Test
+    void aScopedAccountsMissingRightsAreNamedAndGrantingThemIsEnough(Tenant tenant) {
+        tenant.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: installer}}");
+        tenant.ownNamespaceGroup().patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: installer}");
+        TestBundle app = tenant.bundle("app", "1.0.0").owns("App");
+        TestCatalog.of(tenant, app).subscribe(app);
+
+        awaitCondition(tenant, app, "Ready", "False/PermissionDenied", "cannot create resource \"clusterserviceversions\"", "grant that to ServiceAccount " + tenant.namespace() + "/installer");
+        assertThat(awaitPlan(tenant, app, InstallPlan.FAILED).status().attenuatedServiceAccountRef().name()).isEqualTo("installer");
+        assertThat(tenant.find(Types.CRD, app.crdName("App"))).isEmpty();
+
+        tenant.apply("""
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: installer},
+                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: installer}, subjects: [{kind: ServiceAccount, name: installer}]}
+                ---
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: installer},
+                 rules: [{apiGroups: ['', apps, rbac.authorization.k8s.io, operators.coreos.com], resources: ['*'], verbs: [get, create, update, patch, delete]}]}
+                """);
+        awaitReady(tenant, app);
+    }
+
+    @Test
+    void anAddOnWaitsForItsApiUnlessTheSubscriptionDemandsIt(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0").ships("{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: metrics}, spec: {a: b}}");
+        TestCatalog catalog = TestCatalog.of(tenant, app);
+        catalog.subscribe(app);
+        tenant.patch(Subscription.TYPE, app.packageName(), "metadata: {annotations: {jolm.dev/missing-apis: fail}}");
+        tenant.ownNamespaceGroup();
+        awaitCondition(tenant, app, "Ready", "False/ApiNotServed", "Kind=PodMonitor not found on the cluster");
+
+        tenant.patch(Subscription.TYPE, app.packageName(), "metadata: {annotations: {jolm.dev/missing-apis: null}}");
+        awaitReady(tenant, app);
+        awaitCondition(tenant, app, "AddOnsSkipped", "True/ApiNotServed", "PodMonitor metrics");
+
+        tenant.afterwards(() -> tenant.delete(Types.CRD, "podmonitors.monitoring.coreos.com"));
+        tenant.apply("""
+                {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: podmonitors.monitoring.coreos.com},
+                 spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: PodMonitor, plural: podmonitors},
+                        versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
+                """);
+        assertThat(tenant.get(BundleKind.POD_MONITOR.type(), "metrics").text("/spec/a")).isEqualTo("b");
+        awaitNoCondition(tenant, app, "AddOnsSkipped");
+    }
+
+    @Test
+    void descriptorValuesStayIntactAndSamplesAndTyposAreReported(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0").owns("Service")
+                .set("/spec/customresourcedefinitions/owned/0/specDescriptors", "[{path: a, value: {b: [1, true]}}, {path: c, value: []}]")
+                .set("/metadata/annotations", "{certified: false}")
+                .ships("{apiVersion: $NS.example.com/v1, kind: Service, metadata: {name: sample}}")
+                .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: placeholder, creationTimestamp: null}, typo: 1}");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+
+        awaitReady(tenant, app);
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).json().at("/spec/customresourcedefinitions/owned/0/specDescriptors")).isEqualTo(Json.parse("[{\"path\":\"a\",\"value\":{\"b\":[1,true]}},{\"path\":\"c\",\"value\":[]}]"));
+        assertThat(tenant.find(Types.SERVICE, "sample")).isEmpty();
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        await().untilAsserted(() -> assertThat(tenant.eventReasons(plan.name())).contains("ManifestIgnored", "AppliedWithWarnings"));
+    }
+}

@@ -1,0 +1,116 @@
+package dev.jolm.manager.subscription;
+
+import static dev.jolm.manager.testing.Subscriptions.approve;
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static dev.jolm.manager.testing.Subscriptions.plans;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class ApprovalIT {
+    private static final String MANUAL = "installPlanApproval: Manual";
+
+    @Test
+    void aManualPlanHoldsOnlyItsOwnGroup(Tenant tenant) {
+        TestBundle careful = tenant.bundle("careful", "1.0.0").owns("Careful");
+        TestBundle eager = tenant.bundle("eager", "1.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), careful, eager);
+        catalog.subscribe(tenant, careful, MANUAL);
+        catalog.subscribe(eager);
+
+        awaitReady(tenant, eager);
+        InstallPlan plan = awaitPlan(tenant, careful, InstallPlan.REQUIRES_APPROVAL);
+        Subscription waiting = awaitCondition(tenant, careful, "Ready", "False/RequiresApproval", "patch installplan " + plan.name());
+        assertThat(waiting.status().state()).isEqualTo("UpgradePending");
+        assertThat(waiting.rawCondition("InstallPlanPending").path("reason").asText()).isEqualTo("RequiresApproval");
+        assertThat(tenant.find(Types.CRD, careful.crdName("Careful"))).isEmpty();
+
+        approve(tenant, plan);
+        awaitReady(tenant, careful);
+    }
+
+    @Test
+    void aWaitingPlanRunsWhenItsSubscriptionTurnsAutomatic(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
+        catalog.subscribe(tenant, app, MANUAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+
+        catalog.subscribe(tenant, app, "installPlanApproval: Automatic");
+
+        awaitReady(tenant, app);
+        assertThat(plans(tenant)).extracting(InstallPlan::uid).containsExactly(plan.uid());
+    }
+
+    @Test
+    void aPlanThatHasWrittenNothingWaitsWhenItsSubscriptionTurnsManual(Tenant tenant) {
+        tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 1}]}}");
+        TestBundle app = tenant.bundle("app", "1.0.0").ships("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 2}]}}");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
+        catalog.subscribe(app);
+        awaitPlan(tenant, app, InstallPlan.FAILED);
+
+        Jolm.stop();
+        catalog.subscribe(tenant, app, MANUAL);
+        tenant.delete(Types.SERVICE, "taken");
+        Jolm.restart();
+
+        awaitCondition(tenant, app, "Ready", "False/RequiresApproval");
+        Jolm.settle();
+        assertThat(awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL).spec().approved()).isFalse();
+        assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
+    }
+
+    @Test
+    void aStalePlanIsReplacedAndADeletedOneComesBack(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(tenant, v1, MANUAL);
+        InstallPlan stale = awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL);
+
+        catalog.publish(v1, v2);
+        InstallPlan second = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        tenant.awaitGone(InstallPlan.TYPE, stale.name());
+
+        tenant.delete(InstallPlan.TYPE, second.name());
+        InstallPlan third = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        assertThat(third.spec().generation()).isEqualTo(3);
+        tenant.eventually(Subscription.TYPE, v1.packageName(), found -> assertThat(found.text("/status/installPlanRef/name")).isEqualTo(third.name()));
+    }
+
+    @Test
+    void operatorsThatMustMoveTogetherShareOnePlan(Tenant tenant) {
+        TestBundle a1 = tenant.bundle("a", "1.0.0");
+        TestBundle a2 = tenant.bundle("a", "2.0.0").replaces(a1);
+        TestBundle b1 = tenant.bundle("b", "1.0.0").requiresPackage(a1, "<2.0.0");
+        TestBundle b2 = tenant.bundle("b", "2.0.0").replaces(b1).requiresPackage(a1, ">=2.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), a1, b1);
+        catalog.subscribe(a1);
+        catalog.subscribe(b1);
+        awaitReady(tenant, b1);
+        catalog.publish(a1, a2, b1);
+        awaitCondition(tenant, a1, "UpgradeHeldBack", a2.name(), b1.name());
+
+        catalog.subscribe(tenant, b1, MANUAL);
+        catalog.publish(a1, a2, b1, b2);
+
+        InstallPlan plan = awaitPlan(tenant, a2, InstallPlan.REQUIRES_APPROVAL);
+        assertThat(plan.spec().clusterServiceVersionNames()).containsExactlyInAnyOrder(a2.name(), b2.name());
+        approve(tenant, plan);
+        awaitReady(tenant, a2);
+        awaitReady(tenant, b2);
+    }
+}
