@@ -1,0 +1,35 @@
+package dev.jolm.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jolm.model.InputException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PropertiesAnnotationTest {
+    private static final Property OWN = Property.ofPackage("a", "1.0.0");
+
+    @Test
+    void writesCompactJson() {
+        assertThat(PropertiesAnnotation.write(List.of())).isEqualTo("{}");
+        assertThat(PropertiesAnnotation.write(List.of(OWN)))
+                .isEqualTo("{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"a\",\"version\":\"1.0.0\"}}]}");
+    }
+
+    @Test
+    void readsDuplicatesOnce() {
+        assertThat(PropertiesAnnotation.read(PropertiesAnnotation.write(List.of(OWN, OWN)))).containsExactly(OWN);
+        assertThat(PropertiesAnnotation.read("{}")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{", "[]", "{\"properties\":1}", "{\"properties\":[{}]}"})
+    void refusesMalformedText(String text) {
+        assertThatThrownBy(() -> PropertiesAnnotation.read(text))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("operatorframework.io/properties");
+    }
+}
