@@ -48,8 +48,6 @@ public final class Jolm {
 
     private boolean debug;
 
-    private Jolm() {}
-
     @Option(names = "--debug", scope = ScopeType.INHERIT, description = "Show stack traces and debug logs.")
     void debug(boolean wanted) {
         if (wanted) {
@@ -69,7 +67,7 @@ public final class Jolm {
         var root = new Jolm();
         var failures = new Failures(terminal, () -> root.debug);
         try {
-            return new CommandLine(root, new Commands(terminal))
+            return commands(root, terminal)
                     .setOut(terminal.out())
                     .setErr(terminal.err())
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.colours() ? Ansi.ON : Ansi.OFF))
@@ -83,6 +81,10 @@ public final class Jolm {
         } finally {
             terminal.flush();
         }
+    }
+
+    static CommandLine commands(Jolm root, Terminal terminal) {
+        return new CommandLine(root, new Commands(terminal));
     }
 
     private record Commands(Terminal terminal) implements CommandLine.IFactory {

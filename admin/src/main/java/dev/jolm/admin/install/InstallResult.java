@@ -18,7 +18,11 @@ public record InstallResult(Ending ending, String reason, String message, List<I
         TimedOut
     }
 
-    /** Release, version and phase are empty while there is no ClusterServiceVersion. */
+    /**
+     * Release, version and phase are empty while there is no ClusterServiceVersion.
+     *
+     * @param heldBack why it does not get a newer release of its channel; empty if there is none
+     */
     public record Installed(
             @JsonProperty("package") String packageName,
             String channel,
@@ -26,5 +30,6 @@ public record InstallResult(Ending ending, String reason, String message, List<I
             String version,
             String phase,
             boolean dependency,
-            List<String> apis) {}
+            List<String> apis,
+            String heldBack) {}
 }

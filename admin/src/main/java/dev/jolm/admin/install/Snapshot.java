@@ -68,7 +68,8 @@ record Snapshot(List<Subscription> subscriptions, List<ClusterServiceVersion> re
                         .flatMap(csv -> csv.providedApis().stream())
                         .map(Gvk::kind)
                         .distinct()
-                        .toList());
+                        .toList(),
+                Condition.find(subscription.status().conditions(), "UpgradeHeldBack").map(Condition::message).orElse(""));
     }
 
     private boolean isDependency(Subscription subscription) {

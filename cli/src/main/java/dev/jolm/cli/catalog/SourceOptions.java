@@ -6,6 +6,7 @@ import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.channels.ChannelMode;
 import dev.jolm.catalog.source.Source;
 import dev.jolm.catalog.source.Sources;
+import dev.jolm.cli.RegistryOptions;
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.InputException;
@@ -15,6 +16,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
@@ -33,6 +35,13 @@ public final class SourceOptions {
             description = "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
                     + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
     ChannelMode mode = ChannelMode.AUTO;
+
+    @Mixin
+    RegistryOptions registries;
+
+    public RegistryOptions registries() {
+        return registries;
+    }
 
     static final class ModeConverter implements ITypeConverter<ChannelMode> {
         @Override

@@ -10,6 +10,7 @@ import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.model.Key;
 import dev.jolm.registry.grpc.CatalogServer;
+import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import java.net.InetAddress;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A sandbox with a manager and catalog servers, all in this process. */
 final class LocalCluster implements AutoCloseable {
-    static final String CATALOG_NAMESPACE = ManagerSettings.defaults().namespace();
+    static final String CATALOG_NAMESPACE = "olm";
     static final String OPERATOR_NAMESPACE = "operators";
 
     private final Sandbox sandbox;
@@ -38,14 +39,14 @@ final class LocalCluster implements AutoCloseable {
     }
 
     /** Returns once the manager runs. The kubeconfig is held back until {@link #publish}. */
-    static LocalCluster start(@Nullable Path directory, Consumer<String> progress) {
+    static LocalCluster start(@Nullable Path directory, RegistrySettings registries, Consumer<String> progress) {
         var cluster = new LocalCluster(Sandbox.start(SandboxOptions.defaults()
                 .withDirectory(directory)
                 .withProgress(progress)
                 .withDeferredKubeconfig()));
         try {
             progress.accept("Starting the manager");
-            cluster.startManager();
+            cluster.startManager(registries);
             return cluster;
         } catch (RuntimeException e) {
             cluster.close();
@@ -53,12 +54,12 @@ final class LocalCluster implements AutoCloseable {
         }
     }
 
-    private void startManager() {
+    private void startManager(RegistrySettings registries) {
         Logging.toFile(managerLog());
         new Setup(kube()).createNamespace(CATALOG_NAMESPACE);
         Kube own = Kube.connect(sandbox.managerKubeconfig());
         closers.push(own::close);
-        Manager manager = Manager.start(own, ManagerSettings.defaults());
+        Manager manager = Manager.start(own, ManagerSettings.defaults(registries));
         closers.push(manager::close);
         unlessItFails(manager.ready());
     }

@@ -62,7 +62,7 @@ public final class SandboxCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException, TimeoutException {
         var timeline = new Timeline(terminal);
         try (Spool spool = Spool.temporary();
-                var startup = new Startup(directory, terminal)) {
+                var startup = new Startup(directory, sources.registries().settings(), terminal)) {
             Map<String, Catalog> catalogs = read(spool);
             LocalCluster cluster;
             try (Progress progress = terminal.progress("Starting the sandbox")) {

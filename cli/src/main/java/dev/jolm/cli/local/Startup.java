@@ -2,6 +2,7 @@ package dev.jolm.cli.local;
 
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.SimulatedNode;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -19,11 +20,11 @@ final class Startup implements AutoCloseable {
     private final CompletableFuture<Progress> inputProved = new CompletableFuture<>();
     private final CompletableFuture<LocalCluster> cluster;
 
-    Startup(@Nullable Path directory, Terminal terminal) {
+    Startup(@Nullable Path directory, RegistrySettings registries, Terminal terminal) {
         this.terminal = terminal;
         cluster = Background.start("sandbox", () -> {
             inputProved.thenApply(progress -> true).completeOnTimeout(false, HEAD_START_SECONDS, TimeUnit.SECONDS).join();
-            return LocalCluster.start(directory, this::report);
+            return LocalCluster.start(directory, registries, this::report);
         });
     }
 

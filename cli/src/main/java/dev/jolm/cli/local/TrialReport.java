@@ -73,11 +73,11 @@ record TrialReport(
     }
 
     private void printSuccess(Terminal terminal) {
-        String installed = operators.get(0).csv();
-        if (!installed.equals(head)) {
-            terminal.warn("the channel's newest release, " + head + ", was not reached. " + message);
+        Installed asked = operators.get(0);
+        if (!asked.csv().equals(head)) {
+            terminal.warn("the channel's newest release, " + head + ", was not reached. " + asked.heldBack());
         }
-        terminal.note(Style.GOOD, "Succeeded:", installed + " is installed. The node is simulated, so its image was neither pulled nor run.");
+        terminal.note(Style.GOOD, "Succeeded:", asked.csv() + " is installed. The node is simulated, so its image was neither pulled nor run.");
     }
 
     private static String orNone(String text) {

@@ -76,7 +76,7 @@ public final class TryCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException, TimeoutException {
         try (Spool spool = Spool.temporary()) {
             requireFewPackages(spool);
-            try (var startup = new Startup(null, terminal)) {
+            try (var startup = new Startup(null, sources.registries().settings(), terminal)) {
                 Trial trial = prepare(spool);
                 return trial.forecast().outcome() instanceof Outcome.Failed failure ? refuse(trial, failure) : run(trial, startup);
             }
