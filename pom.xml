@@ -21,6 +21,7 @@
     <module>catalog</module>
     <module>resolver</module>
     <module>planner</module>
+    <module>testkit</module>
     <module>registry</module>
     <module>kube</module>
     <module>sandbox</module>
@@ -67,6 +68,12 @@
         <groupId>dev.jolm</groupId>
         <artifactId>jolm-registry</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jolm</groupId>
+        <artifactId>jolm-testkit</artifactId>
+        <version>${project.version}</version>
+        <scope>test</scope>
       </dependency>
       <dependency>
         <groupId>dev.jolm</groupId>

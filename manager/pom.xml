@@ -54,5 +54,9 @@
       <groupId>com.google.guava</groupId>
       <artifactId>guava</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-testkit</artifactId>
+    </dependency>
   </dependencies>
 </project>

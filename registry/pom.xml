@@ -52,10 +52,21 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-testkit</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <!-- As the jolm command sets it, so that a proxy's password is sent. -->
+          <argLine>${argLine} -Djdk.http.auth.tunneling.disabledSchemes=</argLine>
+        </configuration>
+      </plugin>
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>

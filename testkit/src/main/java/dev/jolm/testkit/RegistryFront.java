@@ -1,0 +1,185 @@
+package dev.jolm.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.jolm.model.Json;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
+
+/** Stands on loopback before a plain {@link LocalRegistry}, notes each request, and misbehaves as a test tells it to. */
+public final class RegistryFront implements AutoCloseable {
+    private static final List<String> PASSED_HEADERS = List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location");
+
+    /** Answers one request, by {@link Call#forward()} or otherwise. */
+    public interface Behaviour {
+        Behaviour HONEST = Call::forward;
+
+        void answer(Call call) throws IOException;
+
+        /** Changes one byte of what is read from paths that hold {@code part}, and still claims the right digest. */
+        static Behaviour lyingAbout(String part) {
+            return call -> call.forward(body -> {
+                if (call.path().contains(part) && body.length > 0) {
+                    body[body.length / 2] ^= 1;
+                }
+                return body;
+            });
+        }
+
+        /** Answers everything with an error in the registry API's form. */
+        static Behaviour failing(int status, String code, String message) {
+            ObjectNode body = Json.object();
+            body.putArray("errors").addObject().put("code", code).put("message", message);
+            return call -> call.reply(status, Map.of("Retry-After", "0"), body.toString());
+        }
+    }
+
+    private final LocalRegistry registry;
+    private final HttpServer server;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).build();
+    private final List<Call> calls = new CopyOnWriteArrayList<>();
+    private volatile Behaviour behaviour = Behaviour.HONEST;
+
+    private RegistryFront(LocalRegistry registry) throws IOException {
+        this.registry = registry;
+        this.server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    }
+
+    public static RegistryFront before(LocalRegistry registry) {
+        try {
+            var front = new RegistryFront(registry);
+            front.server.setExecutor(front.threads);
+            front.server.createContext("/", front::handle);
+            front.server.start();
+            return front;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void behave(Behaviour fromNowOn) {
+        behaviour = fromNowOn;
+    }
+
+    /** {@code 127.0.0.1:PORT}. */
+    public String address() {
+        return "127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** The name by which an image of the registry is pulled through this front. */
+    public String nameOf(String image) {
+        return image.replace(registry.address(), address());
+    }
+
+    /** Every request so far. A test may clear it. */
+    public List<Call> calls() {
+        return calls;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        server.stop(0);
+    }
+
+    private void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            var call = new Call(exchange, exchange.getRequestBody().readAllBytes());
+            calls.add(call);
+            behaviour.answer(call);
+        }
+    }
+
+    /** One request, and the ways to answer it. */
+    public final class Call {
+        private final HttpExchange exchange;
+        private final byte[] body;
+
+        private Call(HttpExchange exchange, byte[] body) {
+            this.exchange = exchange;
+            this.body = body;
+        }
+
+        public String method() {
+            return exchange.getRequestMethod();
+        }
+
+        /** With the query, if there is one. */
+        public String path() {
+            URI uri = exchange.getRequestURI();
+            return uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+        }
+
+        /** Empty if it is absent. */
+        public String header(String name) {
+            return Objects.toString(exchange.getRequestHeaders().getFirst(name), "");
+        }
+
+        public String body() {
+            return new String(body, UTF_8);
+        }
+
+        public void forward() throws IOException {
+            forward(UnaryOperator.identity());
+        }
+
+        /** Gives the registry's answer with a changed body. */
+        public void forward(UnaryOperator<byte[]> change) throws IOException {
+            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + registry.address() + path()))
+                    .method(method(), HttpRequest.BodyPublishers.ofByteArray(body));
+            PASSED_HEADERS.stream().filter(name -> !header(name).isEmpty()).forEach(name -> request.header(name, header(name)));
+            HttpResponse<byte[]> response = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
+            Map<String, String> headers = new HashMap<>();
+            PASSED_HEADERS.forEach(name -> response.headers().firstValue(name).ifPresent(value -> headers.put(name, value)));
+            reply(response.statusCode(), headers, change.apply(response.body()));
+        }
+
+        public void reply(int status, Map<String, String> headers, String content) throws IOException {
+            reply(status, headers, content.getBytes(UTF_8));
+        }
+
+        /** Promises a body, sends one byte of it, and says no more until the front is closed. */
+        public void stall() throws IOException {
+            exchange.sendResponseHeaders(200, 1000);
+            exchange.getResponseBody().write(0);
+            exchange.getResponseBody().flush();
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException closed) {
+                Thread.currentThread().interrupt();
+            }
+        }
+
+        private void reply(int status, Map<String, String> headers, byte[] content) throws IOException {
+            headers.forEach(exchange.getResponseHeaders()::set);
+            boolean empty = content.length == 0 || method().equals("HEAD");
+            exchange.sendResponseHeaders(status, empty ? -1 : content.length);
+            if (!empty) {
+                exchange.getResponseBody().write(content);
+            }
+        }
+
+        @Override
+        public String toString() {
+            return method() + " " + path();
+        }
+    }
+}

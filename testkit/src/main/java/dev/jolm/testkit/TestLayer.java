@@ -1,0 +1,117 @@
+package dev.jolm.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.Zstd;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
+import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
+import org.apache.commons.compress.archivers.tar.TarConstants;
+
+/** Builds a layer entry by entry. Names are taken as they are, however harmful. */
+public final class TestLayer {
+    /** How a layer is stored. */
+    public enum Compression {
+        NONE,
+        GZIP,
+        ZSTD
+    }
+
+    private final List<Map.Entry<TarArchiveEntry, byte[]>> entries = new ArrayList<>();
+    private Compression compression = Compression.GZIP;
+
+    public TestLayer file(String name, String content) {
+        return file(name, content.getBytes(UTF_8));
+    }
+
+    public TestLayer file(String name, byte[] content) {
+        return add(name, TarConstants.LF_NORMAL, "", content);
+    }
+
+    /** Every file in and below a folder on disk, under {@code name}; with an empty name, at the root. */
+    public TestLayer copy(String name, Path folder) {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
+                file((name.isEmpty() ? "" : name + "/") + folder.relativize(file), Files.readAllBytes(file));
+            }
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public TestLayer folder(String name) {
+        return add(name + "/", TarConstants.LF_DIR, "", new byte[0]);
+    }
+
+    public TestLayer symbolicLink(String name, String target) {
+        return add(name, TarConstants.LF_SYMLINK, target, new byte[0]);
+    }
+
+    public TestLayer hardLink(String name, String target) {
+        return add(name, TarConstants.LF_LINK, target, new byte[0]);
+    }
+
+    public TestLayer compressed(Compression chosen) {
+        compression = chosen;
+        return this;
+    }
+
+    /** The layer as a registry stores it. */
+    public byte[] bytes() {
+        return switch (compression) {
+            case NONE -> tar();
+            case GZIP -> gzip(tar());
+            case ZSTD -> Zstd.compress(tar());
+        };
+    }
+
+    String mediaType() {
+        String suffix = compression == Compression.NONE ? "" : "+" + compression.name().toLowerCase(Locale.ROOT);
+        return "application/vnd.oci.image.layer.v1.tar" + suffix;
+    }
+
+    byte[] tar() {
+        var bytes = new ByteArrayOutputStream();
+        try (var archive = new TarArchiveOutputStream(bytes, UTF_8.name())) {
+            archive.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+            for (Map.Entry<TarArchiveEntry, byte[]> entry : entries) {
+                archive.putArchiveEntry(entry.getKey());
+                archive.write(entry.getValue());
+                archive.closeArchiveEntry();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static byte[] gzip(byte[] content) {
+        var bytes = new ByteArrayOutputStream();
+        try (var out = new GZIPOutputStream(bytes)) {
+            out.write(content);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private TestLayer add(String name, byte type, String target, byte[] content) {
+        var entry = new TarArchiveEntry(name, type, /* preserveAbsolutePath= */ true);
+        entry.setLinkName(target);
+        entry.setSize(content.length);
+        entry.setModTime(0);
+        entries.add(Map.entry(entry, content));
+        return this;
+    }
+}

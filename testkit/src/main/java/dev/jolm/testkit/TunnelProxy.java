@@ -1,0 +1,103 @@
+package dev.jolm.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A proxy on loopback that speaks HTTP's CONNECT and SOCKS5, and leads every tunnel to one loopback port. */
+public final class TunnelProxy implements AutoCloseable {
+    private static final int SOCKS_5 = 5;
+
+    private final ServerSocket listener;
+    private final int targetPort;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+
+    public TunnelProxy(int targetPort) throws IOException {
+        this.targetPort = targetPort;
+        this.listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        inBackground(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                sockets.add(client);
+                inBackground(() -> tunnel(client));
+            }
+        });
+    }
+
+    public String address() {
+        return "127.0.0.1:" + listener.getLocalPort();
+    }
+
+    /** Each CONNECT with its headers, or {@code SOCKS HOST:PORT}. */
+    public List<String> requests() {
+        return requests;
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+        threads.shutdownNow();
+    }
+
+    private void tunnel(Socket client) throws IOException {
+        var in = new DataInputStream(client.getInputStream());
+        OutputStream out = client.getOutputStream();
+        int first = in.read();
+        if (first == SOCKS_5) {
+            acceptSocks(in, out);
+        } else {
+            acceptConnect((char) first, in, out);
+        }
+        try (client;
+                var target = new Socket(InetAddress.getLoopbackAddress(), targetPort)) {
+            inBackground(() -> target.getInputStream().transferTo(out));
+            in.transferTo(target.getOutputStream());
+        }
+    }
+
+    private void acceptConnect(char first, DataInputStream in, OutputStream out) throws IOException {
+        var head = new StringBuilder().append(first);
+        while (head.indexOf("\r\n\r\n") < 0) {
+            head.append((char) in.readUnsignedByte());
+        }
+        requests.add(head.toString());
+        out.write("HTTP/1.1 200 OK\r\n\r\n".getBytes(UTF_8));
+    }
+
+    /** Without a password, and for a target that is given by name. */
+    private void acceptSocks(DataInputStream in, OutputStream out) throws IOException {
+        in.skipNBytes(in.readUnsignedByte());
+        out.write(new byte[] {SOCKS_5, 0});
+        in.skipNBytes(4);
+        requests.add("SOCKS " + new String(in.readNBytes(in.readUnsignedByte()), UTF_8) + ":" + in.readUnsignedShort());
+        out.write(new byte[] {SOCKS_5, 0, 0, 1, 0, 0, 0, 0, 0, 0});
+    }
+
+    private void inBackground(Work work) {
+        threads.execute(() -> {
+            try {
+                work.run();
+            } catch (IOException closed) {
+                // Either side may hang up at any time, which ends the work.
+            }
+        });
+    }
+
+    private interface Work {
+        void run() throws IOException;
+    }
+}
