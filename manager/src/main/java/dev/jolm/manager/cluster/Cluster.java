@@ -75,6 +75,7 @@ public final class Cluster implements AutoCloseable {
     public final Cache<KubeObject> mutatingWebhooks = cache(Types.MUTATING_WEBHOOKS, Scope.MANAGED);
 
     final Contention contention = new Contention();
+    public final Bindings bindings = new Bindings(this);
 
     private final Map<ApiType, OnDemand> onDemand = new ConcurrentHashMap<>();
     private final List<Consumer<Cache<KubeObject>>> onDemandListeners = new CopyOnWriteArrayList<>();

@@ -104,7 +104,7 @@ final class CopyReconciler implements Reconciler {
         }
         if (!content.statusHash().equals(template.statusHash())) {
             Resource written = cluster.writer().status(copy, template.status());
-            if (written.generation() != copy.generation() || !template.metadataPatch(written).isEmpty()) {
+            if (written.generation() != copy.generation()) {
                 // The spec may have been edited meanwhile, so the next run reads the copy.
                 return;
             }

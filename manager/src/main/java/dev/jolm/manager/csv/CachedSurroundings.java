@@ -1,6 +1,7 @@
 package dev.jolm.manager.csv;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;

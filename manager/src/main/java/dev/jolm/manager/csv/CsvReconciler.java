@@ -1,5 +1,6 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
@@ -40,7 +41,7 @@ public final class CsvReconciler implements Reconciler {
         this.members = members;
         this.releaseBundleObjects = releaseBundleObjects;
         this.holdings = new Holdings(cluster);
-        this.bindings = new Bindings(cluster);
+        this.bindings = cluster.bindings;
         this.proxy = new ClusterProxy(cluster);
         this.crdsOfGroup = cluster.crds.index(crd -> List.of(crd.text("/spec/group")));
     }

@@ -1,5 +1,6 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.install.Holdings;

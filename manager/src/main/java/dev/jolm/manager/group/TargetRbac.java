@@ -2,6 +2,7 @@ package dev.jolm.manager.group;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Triggers;
@@ -12,14 +13,21 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.csv.PolicyRules;
 import dev.jolm.planner.group.Grant;
 import dev.jolm.planner.group.Targets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Reads which RBAC objects an operator should have for its target namespaces, and which it has. */
 public final class TargetRbac {
@@ -27,12 +35,16 @@ public final class TargetRbac {
 
     private final Cluster cluster;
     private final Function<Key, List<ClusterServiceVersion>> csvsByOwnerKey;
+    private final Function<Key, List<ClusterServiceVersion>> csvsByAccount;
     private final Function<String, List<OperatorGroup>> groupsTargeting;
     private final Map<Cache<KubeObject>, Function<Key, List<KubeObject>>> byCsv = new LinkedHashMap<>();
+    private final Map<Key, String> refusals = new ConcurrentHashMap<>();
+    private final List<Consumer<Key>> refusalListeners = new CopyOnWriteArrayList<>();
 
     TargetRbac(Cluster cluster) {
         this.cluster = cluster;
         this.csvsByOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.csvsByAccount = cluster.csvs.index(csv -> csv.spec().permissions().stream().map(permission -> account(csv, permission)).toList());
         this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
         for (Cache<KubeObject> cache : List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
             byCsv.put(cache, cache.index(object -> Grant.csvOf(object).stream().toList()));
@@ -47,6 +59,9 @@ public final class TargetRbac {
     /** Wakes keys for a CSV, named as in owner labels, when its RBAC changes or a target namespace comes or goes. */
     public void watch(Triggers triggers, Function<Key, List<Key>> keys) {
         byCsv.keySet().forEach(cache -> triggers.on(cache, object -> Grant.csvOf(object).map(keys).orElse(List.of())));
+        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings).forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding), keys)));
+        Stream.of(cluster.roles, cluster.clusterRoles).forEach(cache -> triggers.on(cache, role -> usersOf(cluster.bindings.boundTo(role), keys)));
+        refusalListeners.add(owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
         triggers.on(cluster.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), namespace -> groupsTargeting.apply(namespace.name()).stream()
                 .flatMap(group -> cluster.csvs.keysIn(group.namespace()).stream())
                 .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
@@ -57,22 +72,52 @@ public final class TargetRbac {
     public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
         List<String> targets = group.status().namespaces().stream().filter(target -> !target.equals(csv.namespace()) && exists(target)).toList();
         List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
-        return targets.stream().flatMap(target -> grants.stream().flatMap(grant -> named(grant, target, csv).stream())).toList();
+        return targets.stream().filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target)).flatMap(target -> grants.stream().flatMap(grant -> named(grant, target).stream())).toList();
     }
 
     /** The objects that were derived for a CSV, which may be gone. */
     public List<KubeObject> existing(Key owner) {
-        Optional<ClusterServiceVersion> csv = csv(owner);
-        List<Grant> grants = csv.map(this::grants).orElse(List.of());
+        List<Grant> grants = csv(owner).map(this::grants).orElse(List.of());
         return byCsv.values().stream()
                 .flatMap(index -> index.apply(owner).stream())
-                .filter(object -> Grant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object, csv.orElseThrow())))
+                .filter(object -> isDerived(object, grants))
                 .toList();
+    }
+
+    /** Records why the API server refuses a CSV's objects, or that it does not. True if that is news. */
+    public boolean noteRefusal(Key owner, Optional<String> refusal) {
+        boolean news = !refusal.equals(Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
+        if (news) {
+            refusalListeners.forEach(listener -> listener.accept(owner));
+        }
+        return news;
     }
 
     Optional<String> missing(ClusterServiceVersion csv, OperatorGroup group) {
         List<String> missing = wanted(csv, group).stream().filter(object -> live(object).isEmpty()).map(Resource::describe).toList();
-        return missing.isEmpty() ? Optional.empty() : Optional.of("waiting for the operator's rights in its target namespaces: " + Text.list(missing, OBJECTS_SHOWN) + "; if this lasts, the CSV's events say why");
+        return missing.isEmpty() ? Optional.empty() : Optional.of("waiting for the operator's rights in its target namespaces: " + refusals.getOrDefault(Labels.ownerKey(csv.key()), Text.list(missing, OBJECTS_SHOWN)));
+    }
+
+    /** Rights that come with another CSV do not count, since the release that this one replaces takes its own along. */
+    private boolean isHeldAnyway(ClusterServiceVersion csv, List<Grant> grants, String target) {
+        Key owner = Labels.ownerKey(csv.key());
+        Predicate<Resource> lasting = binding -> Grant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
+        return csv.spec().permissions().stream().allMatch(permission -> {
+            List<CsvSpec.PolicyRule> held = cluster.bindings.granted(account(csv, permission), target, lasting);
+            return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
+        });
+    }
+
+    private static boolean isDerived(Resource object, List<Grant> grants) {
+        return Grant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
+    }
+
+    private List<Key> usersOf(List<Key> accounts, Function<Key, List<Key>> keys) {
+        return accounts.stream().flatMap(account -> csvsByAccount.apply(account).stream()).flatMap(csv -> keys.apply(Labels.ownerKey(csv.key())).stream()).toList();
+    }
+
+    private static Key account(ClusterServiceVersion csv, CsvSpec.Permission permission) {
+        return new Key(csv.namespace(), permission.serviceAccountName());
     }
 
     private List<Grant> grants(ClusterServiceVersion csv) {
@@ -81,9 +126,9 @@ public final class TargetRbac {
     }
 
     /** The source's names, unless someone else has one of them, such as the same operator in another namespace. */
-    private List<KubeObject> named(Grant grant, String target, ClusterServiceVersion csv) {
+    private List<KubeObject> named(Grant grant, String target) {
         List<KubeObject> plain = grant.in(target, "").stream().map(KubeObject::new).toList();
-        boolean free = plain.stream().flatMap(object -> live(object).stream()).allMatch(live -> Grant.csvOf(live).equals(Optional.of(grant.owner())) && (Grant.isDerived(live) || grant.wasPromotedTo(live, csv)));
+        boolean free = plain.stream().flatMap(object -> live(object).stream()).allMatch(live -> Grant.csvOf(live).equals(Optional.of(grant.owner())) && isDerived(live, List.of(grant)));
         return free ? plain : grant.in(target, "-" + Hashes.fnv1a(grant.owner().toString())).stream().map(KubeObject::new).toList();
     }
 

@@ -17,6 +17,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.group.Membership;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -58,6 +59,7 @@ public final class TargetRbacReconciler implements Reconciler {
     public Next reconcile(Key owner) {
         Optional<ClusterServiceVersion> found = rbac.csv(owner);
         if (found.isEmpty()) {
+            rbac.noteRefusal(owner, Optional.empty());
             rbac.existing(owner).forEach(cluster.writer()::delete);
             return Next.ON_CHANGE;
         }
@@ -78,16 +80,21 @@ public final class TargetRbacReconciler implements Reconciler {
     /** One target that refuses an object keeps neither the other targets waiting nor old rights in place. */
     private Next extend(ClusterServiceVersion csv, OperatorGroup group) {
         List<KubeObject> wanted = rbac.wanted(csv, group);
+        List<String> refusals = new ArrayList<>();
         Next next = Next.ON_CHANGE;
         for (KubeObject object : wanted) {
             try {
                 write(object, csv);
             } catch (ApiException e) {
                 if (!e.isTransient() && !e.isNotFound()) {
-                    cluster.events().warning(csv, "TargetRBACFailed", "cannot write " + object.describe() + ": " + e.getMessage());
+                    refusals.add("cannot write " + object.describe() + ": " + e.getMessage() + "; lift what refuses it, or take that namespace out of the group's targets");
                 }
                 next = Next.BACK_OFF;
             }
+        }
+        Optional<String> refusal = refusals.stream().findFirst();
+        if (rbac.noteRefusal(Labels.ownerKey(csv.key()), refusal)) {
+            refusal.ifPresent(message -> cluster.events().warning(csv, "TargetRBACFailed", message));
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
         rbac.existing(Labels.ownerKey(csv.key())).stream().filter(object -> !kept.contains(object.describe())).forEach(cluster.writer()::delete);

@@ -2,10 +2,11 @@ package dev.jolm.manager.rbac;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.manager.testing.Jolm;
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Key;
@@ -15,6 +16,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
+import dev.jolm.planner.group.OverridePolicy;
 import dev.jolm.planner.plan.PermissionRbac;
 import dev.jolm.sandbox.AuditLog;
 import java.util.List;
@@ -108,6 +110,47 @@ class TargetRbacIT {
 
         await().until(() -> mayRead(home, bundle, target));
         assertThat(target.get(Types.ROLE, theirs.name()).resourceVersion()).isEqualTo(theirs.resourceVersion());
+    }
+
+    @Test
+    void nothingIsMadeWhileTheAccountHoldsItsRightsAnyway(Tenant home, Tenant target) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        target.apply("""
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: all}, rules: [{apiGroups: ['*'], resources: ['*'], verbs: ['*']}]}
+                ---
+                {apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: all}, roleRef: {kind: Role, name: all}, subjects: [{kind: ServiceAccount, namespace: %s, name: %s}]}
+                """.formatted(home.namespace(), bundle.packageName()));
+        home.group(target.namespace()).applyByHand(bundle);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        assertThat(target.find(Types.ROLE, roleName(bundle))).isEmpty();
+
+        target.delete(Types.ROLE, "all");
+
+        target.get(Types.ROLE_BINDING, roleName(bundle));
+    }
+
+    @Test
+    void aRefusalInATargetIsQuotedOnTheCsvUntilItEnds(Tenant home, Tenant target) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        target.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: $NS}
+                spec:
+                  matchConstraints: {resourceRules: [{apiGroups: [rbac.authorization.k8s.io], apiVersions: [v1], operations: [CREATE], resources: [roles]}]}
+                  validations: [{expression: "request.namespace != '$NS'", message: no roles here}]
+                ---
+                {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}
+                """);
+        await().untilAsserted(() -> assertThatThrownBy(() -> Jolm.kube().dryRun().create(Types.ROLE, Types.ROLE.newObject(target.namespace(), "probe"))).hasMessageContaining("no roles here"));
+
+        home.group(target.namespace()).applyByHand(bundle);
+
+        home.eventually(ClusterServiceVersion.TYPE, bundle.name(), csv -> assertThat(csv.text("/status/message")).contains("no roles here"));
+        assertThat(home.find(Types.DEPLOYMENT, bundle.packageName())).isEmpty();
+        target.delete(OverridePolicy.BINDING, "$NS");
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        assertThat(home.eventReasons(bundle.name())).contains("TargetRBACFailed");
     }
 
     private static String roleName(TestBundle bundle) {

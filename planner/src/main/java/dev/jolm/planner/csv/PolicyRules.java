@@ -4,10 +4,10 @@ import dev.jolm.model.api.CsvSpec.PolicyRule;
 import java.util.List;
 
 /** Kubernetes' RBAC, as far as it takes to tell whether rules that are granted add up to one that is asked for. */
-final class PolicyRules {
+public final class PolicyRules {
     private PolicyRules() {}
 
-    static boolean covers(List<PolicyRule> granted, PolicyRule wanted) {
+    public static boolean covers(List<PolicyRule> granted, PolicyRule wanted) {
         return wanted.verbs().stream().allMatch(verb -> {
             List<PolicyRule> usable = granted.stream().filter(rule -> lists(rule.verbs(), verb)).toList();
             return wanted.nonResourceURLs().stream().allMatch(url -> usable.stream().anyMatch(rule -> coversUrl(rule, url)))

@@ -11,7 +11,6 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,6 +21,7 @@ import java.util.stream.Stream;
  * @param owner the CSV, as its owner labels spell it
  */
 public record Grant(Key owner, Resource role, List<Resource> bindings) {
+    private static final String HASH = "olm.permissions.hash";
     private static final String DERIVED_FOR = Labels.JOLM_PREFIX + "derived-for";
     private static final String MADE_BY_PLAN = Labels.JOLM_PREFIX + "package";
     private static final String APPLIED = Labels.JOLM_PREFIX + "applied";
@@ -49,14 +49,12 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
     }
 
     /**
-     * Whether an object of the CSV is this grant as upstream OLM promotes it, which is unmarked. A permission that is
-     * also a cluster permission gives both roles one name, so there the name proves nothing.
+     * Whether an object of the CSV is this grant as upstream OLM promotes it, unmarked but for the name and hash of its source.
      */
-    public boolean wasPromotedTo(Resource object, ClusterServiceVersion csv) {
+    public boolean wasPromotedTo(Resource object) {
         return object.namespace().isEmpty()
-                && object.annotation(MADE_BY_PLAN).isEmpty()
-                && Stream.concat(Stream.of(role), bindings.stream()).anyMatch(source -> source.name().equals(object.name()))
-                && Collections.disjoint(csv.spec().permissions(), csv.spec().clusterPermissions());
+                && object.label(HASH).isPresent()
+                && Stream.concat(Stream.of(role), bindings.stream()).anyMatch(source -> source.name().equals(object.name()) && source.label(HASH).equals(object.label(HASH)));
     }
 
     /**
@@ -110,7 +108,7 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
 
     /** Other Roles that jolm makes for a CSV, such as those that its bundle ships as files, are for its own namespace only. */
     private static boolean holdsPermissions(Resource role, ClusterServiceVersion csv) {
-        if (role.label("olm.permissions.hash").isPresent() || (role.annotation(MADE_BY_PLAN).isEmpty() && role.annotation(APPLIED).isEmpty())) {
+        if (role.label(HASH).isPresent() || (role.annotation(MADE_BY_PLAN).isEmpty() && role.annotation(APPLIED).isEmpty())) {
             return true;
         }
         return csv.spec().permissions().stream().anyMatch(permission -> Json.tree(permission.rules()).equals(role.json().path("rules")));

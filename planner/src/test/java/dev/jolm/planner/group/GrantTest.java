@@ -59,8 +59,11 @@ class GrantTest {
 
     @Test
     void recognisesWhatUpstreamPromoted() {
-        assertThat(grant.wasPromotedTo(object("metadata: {name: r}"), CSV)).isTrue();
-        assertThat(grant.wasPromotedTo(object("metadata: {name: other}"), CSV)).isFalse();
-        assertThat(grant.wasPromotedTo(object("metadata: {name: r, annotations: {jolm.dev/package: a}}"), CSV)).isFalse();
+        var hashed = new Grant(CSV.key(), object("metadata: {name: r, labels: {olm.permissions.hash: h}}"), List.of());
+
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: h}}"))).isTrue();
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: other, labels: {olm.permissions.hash: h}}"))).isFalse();
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: other}}"))).isFalse();
+        assertThat(grant.wasPromotedTo(object("metadata: {name: r}"))).isFalse();
     }
 }

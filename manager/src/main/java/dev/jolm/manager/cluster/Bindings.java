@@ -1,7 +1,6 @@
-package dev.jolm.manager.csv;
+package dev.jolm.manager.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -11,10 +10,11 @@ import dev.jolm.model.api.CsvSpec;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Which RBAC rules are bound to which service accounts, from the caches. */
-final class Bindings {
+public final class Bindings {
     private final Cluster cluster;
     private final Function<Key, List<KubeObject>> localByAccount;
     private final Function<Key, List<KubeObject>> globalByAccount;
@@ -29,8 +29,14 @@ final class Bindings {
         this.globalByRole = cluster.clusterRoleBindings.index(binding -> List.of(role(binding)));
     }
 
-    List<CsvSpec.PolicyRule> granted(Key account, String namespace) {
+    public List<CsvSpec.PolicyRule> granted(Key account, String namespace) {
+        return granted(account, namespace, binding -> true);
+    }
+
+    /** As above, through some of the account's bindings only. */
+    public List<CsvSpec.PolicyRule> granted(Key account, String namespace, Predicate<Resource> counts) {
         return Stream.concat(globalByAccount.apply(account).stream(), localByAccount.apply(account).stream().filter(binding -> binding.namespace().equals(namespace)))
+                .filter(counts)
                 .map(Bindings::role)
                 .distinct()
                 .flatMap(role -> (role.namespace().isEmpty() ? cluster.clusterRoles : cluster.roles).get(role).stream())
@@ -40,11 +46,11 @@ final class Bindings {
     }
 
     /** The accounts that a Role or a ClusterRole is bound to. */
-    List<Key> boundTo(Resource role) {
+    public List<Key> boundTo(Resource role) {
         return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream()).flatMap(binding -> accounts(binding).stream()).toList();
     }
 
-    static List<Key> accounts(Resource binding) {
+    public static List<Key> accounts(Resource binding) {
         return Json.items(binding.json().path("subjects")).flatMap(subject -> account(subject, binding.namespace()).stream()).toList();
     }
 
