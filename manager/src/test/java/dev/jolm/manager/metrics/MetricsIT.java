@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Subscriptions;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -38,6 +42,27 @@ class MetricsIT {
         assertThat(value("csv_upgrade_count")).isEqualTo(upgrades + 1);
         assertThat(value("jolm_reconcile_duration_seconds_count{reconciler=\"operatorgroup\"}")).isPositive();
         assertThat(series("jolm_reconcile_errors_total{reconciler=\"operatorgroup\"}")).hasSize(1);
+    }
+
+    @Test
+    void subscriptionsOfOneNameHaveASeriesEachUntilTheyGo(Tenant one, Tenant other) {
+        TestBundle bundle = one.bundle("a", "1.0.0");
+        for (Tenant tenant : List.of(one, other)) {
+            TestCatalog.of(tenant.ownNamespaceGroup(), bundle).subscribe(bundle);
+            Subscriptions.awaitReady(tenant, bundle);
+        }
+        String catalog = "{name=\"catalog\",namespace=\"" + one.namespace() + "\"}";
+
+        await().untilAsserted(() -> assertThat(series("package=\"" + bundle.packageName())).hasSize(2).allSatisfy(line -> assertThat(line).startsWith("subscription_sync_total{").contains("installed=\"" + bundle.name())));
+        assertThat(value("catalogsource_ready" + catalog)).isEqualTo(1);
+        assertThat(value("catalog_source_snapshots_total" + catalog)).isPositive();
+        assertThat(value("olm_resolution_duration_seconds_count{outcome=\"succeeded\"}")).isPositive();
+        assertThat(List.of(value("subscription_count"), value("install_plan_count"), value("catalog_source_count"))).containsOnly(2.0);
+        assertThat(series("installplan_warnings_total ")).hasSize(1);
+
+        one.delete(Subscription.TYPE, bundle.packageName());
+        one.delete(CatalogSource.TYPE, "catalog");
+        await().untilAsserted(() -> assertThat(series("namespace=\"" + one.namespace() + "\"")).allMatch(line -> line.startsWith("csv_")));
     }
 
     private static double value(String series) {

@@ -3,8 +3,10 @@ package dev.jolm.manager.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Subscriptions;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
@@ -63,6 +65,20 @@ class OperatorIT {
         home.apply("{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
 
         awaitKinds(home, "absent.$NS", "Subscription");
+    }
+
+    @Test
+    void anUpgradeLeavesTheLatestPlanAndReleaseAsComponents(Tenant home) {
+        TestBundle first = home.bundle("a", "1.0.0").owns("Widget");
+        TestBundle second = home.bundle("a", "2.0.0").owns("Widget").replaces(first);
+        String name = first.packageName() + ".$NS";
+        TestCatalog.of(home.ownNamespaceGroup(), first, second).subscribe(home, first, "startingCSV: " + first.name());
+
+        String plan = Subscriptions.awaitReady(home, second).status().installPlanRef().name();
+
+        awaitKinds(home, name, "ClusterServiceVersion", "CustomResourceDefinition", "Deployment", "InstallPlan", "OperatorCondition", "Role", "RoleBinding", "ServiceAccount", "Subscription");
+        home.eventually(Operator.TYPE, name, operator -> assertThat(operator.json().at("/status/components/refs").findValuesAsText("name")).contains(plan, second.name()));
+        assertThat(Subscriptions.plans(home)).hasSize(2);
     }
 
     private static void awaitKinds(Tenant home, String name, String... kinds) {
