@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * @param packageName empty if it concerns no one package
  * @param message says what is wrong and what to do; it may hold text from the catalog
  */
-public record Problem(Level level, Location location, String packageName, String message) {
+public record Problem(Level level, Location location, String packageName, String message, Topic topic) {
     /** By file, then line. */
     public static final Comparator<Problem> ORDER = Comparator.comparing((Problem problem) -> problem.location.file())
             .thenComparingInt(problem -> problem.location.line())
@@ -23,8 +23,20 @@ public record Problem(Level level, Location location, String packageName, String
         WARNING
     }
 
+    /** What kind of problem it is, for those who treat some kinds apart. */
+    public enum Topic {
+        VERSION_RANGE,
+        IMAGE,
+        ABSENT_PREDECESSOR,
+        BAD_EDGE,
+        UNREACHABLE,
+        CHANNELS,
+        IDENTITY,
+        OTHER
+    }
+
     public static Problem error(Location location, String packageName, String message) {
-        return new Problem(Level.ERROR, location, packageName, message);
+        return new Problem(Level.ERROR, location, packageName, message, Topic.OTHER);
     }
 
     /** The error that {@code cause} tells of, at {@code fallback} unless it knows its own place. */
@@ -37,7 +49,11 @@ public record Problem(Level level, Location location, String packageName, String
     }
 
     public static Problem warning(Location location, String packageName, String message) {
-        return new Problem(Level.WARNING, location, packageName, message);
+        return new Problem(Level.WARNING, location, packageName, message, Topic.OTHER);
+    }
+
+    public Problem about(Topic subject) {
+        return new Problem(level, location, packageName, message, subject);
     }
 
     public boolean isError() {

@@ -75,7 +75,11 @@ public final class BundleManifests {
         return kind(document).equals(ClusterServiceVersion.TYPE.kind());
     }
 
-    static Manifests manifests(List<Field> documents, String bundle) {
+    /**
+     * @param bundle names the bundle in messages
+     * @throws InputException unless there is exactly one CSV, of the right shape
+     */
+    public static Manifests manifests(List<Field> documents, String bundle) {
         documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
         return Manifests.of(documents.stream().map(document -> (ObjectNode) document.json()).toList(), bundle);
     }

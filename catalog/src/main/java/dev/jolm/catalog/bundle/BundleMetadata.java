@@ -105,7 +105,8 @@ public final class BundleMetadata {
         return first(documents, key).map(Field::items).orElse(List.of());
     }
 
-    private Field annotation(String suffix) {
+    /** The annotation whose key ends in {@code suffix}, such as {@code channels.v1}. */
+    public Field annotation(String suffix) {
         return annotations.get(PREFIX + suffix);
     }
 

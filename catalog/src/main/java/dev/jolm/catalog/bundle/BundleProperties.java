@@ -26,17 +26,17 @@ public final class BundleProperties {
     private BundleProperties() {}
 
     static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks remarks) {
-        List<Gvk> crdApis = manifests.others().stream()
-                .flatMap(object -> crdApis(object.json()).stream())
-                .toList();
-        checkOwnedCrds(manifests.csv().spec(), crdApis, csv);
+        
+        absentCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
+            throw absent;
+        });
 
         List<Property> properties = new ArrayList<>(declared);
         properties.addAll(annotated(csv, remarks));
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
             properties.add(ownPackage(csv.get("spec"), remarks.packageName()));
         }
-        crdApis.forEach(api -> properties.add(Property.provides(api)));
+        crdApis(manifests).forEach(api -> properties.add(Property.provides(api)));
         manifests.csv().providedApis().forEach(api -> properties.add(Property.provides(complete(api, csv))));
         manifests.csv().requiredApis().forEach(api -> properties.add(Property.requires(complete(api, csv))));
         List<Property> result = properties.stream()
@@ -73,15 +73,24 @@ public final class BundleProperties {
                 .toList();
     }
 
-    private static void checkOwnedCrds(CsvSpec spec, List<Gvk> crdApis, Field csv) {
+    /** An error for each CRD that the CSV owns and no manifest defines. */
+    public static List<InputException> absentCrds(Manifests manifests, Field csv) {
+        CsvSpec spec = manifests.csv().spec();
+        List<Gvk> crdApis = crdApis(manifests);
+        List<InputException> absent = new ArrayList<>();
         for (int i = 0; i < spec.ownedCrds().size(); i++) {
             CsvSpec.CrdDescription owned = spec.ownedCrds().get(i);
             if (!crdApis.contains(owned.gvk())) {
-                throw csv.get("spec").get("customresourcedefinitions").get("owned").items().get(i)
+                absent.add(csv.get("spec").get("customresourcedefinitions").get("owned").items().get(i)
                         .error("names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
-                                + owned.version() + ", which no manifest defines; add the CRD or correct this entry");
+                                + owned.version() + ", which no manifest defines; add the CRD or correct this entry"));
             }
         }
+        return absent;
+    }
+
+    private static List<Gvk> crdApis(Manifests manifests) {
+        return manifests.others().stream().flatMap(object -> crdApis(object.json()).stream()).toList();
     }
 
     private static Gvk complete(Gvk api, Field csv) {

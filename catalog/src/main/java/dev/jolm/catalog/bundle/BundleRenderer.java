@@ -1,5 +1,6 @@
 package dev.jolm.catalog.bundle;
 
+import java.util.Optional;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -25,9 +26,15 @@ import java.util.stream.Stream;
 /** Derives what a catalog says of a bundle. Thread-safe. */
 public final class BundleRenderer {
     private final Spool spool;
+    private final BundleObserver observer;
 
     public BundleRenderer(Spool spool) {
+        this(spool, BundleObserver.NONE);
+    }
+
+    public BundleRenderer(Spool spool, BundleObserver observer) {
         this.spool = spool;
+        this.observer = observer;
     }
 
     /**
@@ -39,7 +46,9 @@ public final class BundleRenderer {
     public Release render(NamedPath root, String image, Consumer<Problem> warnings) {
         BundleMetadata metadata = BundleMetadata.read(root);
         var remarks = new Remarks(metadata.packageName(), warnings);
-        List<Field> documents = BundleManifests.read(root, metadata.manifestsFolderIn(root));
+        String folder = metadata.manifestsFolderIn(root);
+        List<Field> documents = BundleManifests.read(root, folder);
+        observer.parsed(remarks.packageName(), documents, Optional.of(new BundleObserver.Folder(root, root.resolve(folder), metadata)));
         List<Property> declared = Stream.concat(
                         metadata.list("dependencies").stream().map(item -> PropertyReader.dependency(item, remarks)),
                         metadata.list("properties").stream().map(item -> PropertyReader.read(item, remarks)))
@@ -52,6 +61,7 @@ public final class BundleRenderer {
     /** Renders a CSV and its companions from one of the legacy formats, which have no metadata. */
     public Release render(Field csv, List<Field> companions, Remarks remarks) {
         List<Field> documents = Stream.concat(Stream.of(csv), companions.stream()).toList();
+        observer.parsed(remarks.packageName(), documents, Optional.empty());
         return render(documents, csv.location().file(), List.of(), "", remarks);
     }
 
@@ -61,7 +71,7 @@ public final class BundleRenderer {
         String csvName = csv.get("metadata").get("name").requiredText();
         List<Property> properties = BundleProperties.derive(manifests, csv, declared, remarks);
         List<CsvSpec.RelatedImage> related =
-                RelatedImages.of(manifests.csv().spec(), image, complaint -> remarks.warn(csv.location(), complaint));
+                RelatedImages.of(manifests.csv().spec(), image, complaint -> remarks.about(Problem.Topic.IMAGE).warn(csv.location(), complaint));
         Bundle.Details details = image.isEmpty()
                 ? new Bundle.Details(manifests.objects(), null, related)
                 : new Bundle.Details(List.of(), CsvMetadata.of(manifests.csv().json()), related);
@@ -94,7 +104,7 @@ public final class BundleRenderer {
             }
             return range.spelling();
         } catch (InputException e) {
-            remarks.warn(range.location(), e.problem() + "; until then it is ignored");
+            remarks.about(Problem.Topic.VERSION_RANGE).warn(range.location(), e.problem() + "; until then it is ignored");
             return "";
         }
     }

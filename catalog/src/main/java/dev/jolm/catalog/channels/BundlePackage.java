@@ -1,5 +1,6 @@
 package dev.jolm.catalog.channels;
 
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Part;
@@ -57,7 +58,7 @@ public final class BundlePackage {
             channels.forEach(name -> members.computeIfAbsent(name, unused -> new ArrayList<>()).add(release));
         }
         if (members.isEmpty()) {
-            remarks.warn(location, "no bundle names a channel, so all are in " + FALLBACK_CHANNEL + "; set the annotation channels.v1");
+            remarks.about(Problem.Topic.CHANNELS).warn(location, "no bundle names a channel, so all are in " + FALLBACK_CHANNEL + "; set the annotation channels.v1");
             members.put(FALLBACK_CHANNEL, releases.oldestFirst());
         }
         return members;
@@ -122,7 +123,7 @@ public final class BundlePackage {
             String fault = naming.isEmpty()
                     ? "no bundle names a default channel"
                     : "no bundle is in the default channel " + naming.get(0).defaultChannel();
-            remarks.warn(location, fault + ", so " + chosen + " is the default; set the annotation channel.default.v1 of the newest bundle");
+            remarks.about(Problem.Topic.CHANNELS).warn(location, fault + ", so " + chosen + " is the default; set the annotation channel.default.v1 of the newest bundle");
         }
         return chosen;
     }

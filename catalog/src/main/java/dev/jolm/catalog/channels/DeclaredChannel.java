@@ -3,6 +3,7 @@ package dev.jolm.catalog.channels;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Remarks;
@@ -59,7 +60,7 @@ final class DeclaredChannel {
             warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; correct spec.replaces");
             replace(entry, standIn.map(Release::name).orElse(""), List.of());
         } else {
-            warn(entry, "replaces " + entry.replaces() + ", which is absent or broken" + outcome + "; add that bundle or correct spec.replaces");
+            warn(Problem.Topic.ABSENT_PREDECESSOR, entry, "replaces " + entry.replaces() + ", which is absent or broken" + outcome + "; add that bundle or correct spec.replaces");
             // Skipping the absent one keeps the way up for those who have it installed.
             standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
@@ -116,6 +117,10 @@ final class DeclaredChannel {
     }
 
     private void warn(Channel.Entry entry, String problem) {
-        remarks.warn(releases.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
+        warn(Problem.Topic.BAD_EDGE, entry, problem);
+    }
+
+    private void warn(Problem.Topic topic, Channel.Entry entry, String problem) {
+        remarks.about(topic).warn(releases.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
     }
 }

@@ -88,7 +88,7 @@ public record PackageDocument(Location location, String name, String defaultChan
         }
         String chosen = channels.get(0).name();
         if (channels.size() > 1 || !defaultChannel.isEmpty()) {
-            remarks.warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
+            remarks.about(Problem.Topic.CHANNELS).warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
         }
         return chosen;
     }

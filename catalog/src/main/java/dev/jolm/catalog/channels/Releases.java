@@ -2,6 +2,7 @@ package dev.jolm.catalog.channels;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.BundleRules;
@@ -37,7 +38,7 @@ final class Releases {
                     .or(() -> clash("name " + release.name(), byName.get(release.name())))
                     .or(() -> clash("version " + release.version(), byVersion.get(version)));
             if (fault.isPresent()) {
-                remarks.error(release.location(), new InputException(fault.get()));
+                remarks.about(Problem.Topic.IDENTITY).error(release.location(), new InputException(fault.get()));
             } else {
                 byName.put(release.name(), release);
                 byVersion.put(version, release);
@@ -72,7 +73,7 @@ final class Releases {
                 .collect(toSet());
         List<Release> unlisted = oldestFirst.values().stream().filter(release -> !listed.contains(release.name())).toList();
         if (!unlisted.isEmpty()) {
-            remarks.warn(
+            remarks.about(Problem.Topic.UNREACHABLE).warn(
                     unlisted.get(0).location(),
                     "left out, as no channel leads to them: " + Text.list(unlisted.stream().map(Release::name).toList(), 5) + "; " + remedy);
         }

@@ -9,6 +9,11 @@ import java.util.function.Consumer;
 
 /** Takes the problems of one package that do not stop it being read. */
 public record Remarks(String packageName, Consumer<Problem> sink) {
+    /** Remarks whose problems all have this topic. */
+    public Remarks about(Problem.Topic topic) {
+        return new Remarks(packageName, problem -> sink.accept(problem.about(topic)));
+    }
+
     public void warn(Location location, String message) {
         sink.accept(Problem.warning(location, packageName, message));
     }
@@ -23,6 +28,6 @@ public record Remarks(String packageName, Consumer<Problem> sink) {
      * @throws InputException if the field is no version range
      */
     public void checkRange(Field range) {
-        range.parse(VersionRange::parse).surprises().forEach(surprise -> warn(range.location(), "in the range \"" + range.spelling() + "\", " + surprise));
+        range.parse(VersionRange::parse).surprises().forEach(surprise -> about(Problem.Topic.VERSION_RANGE).warn(range.location(), "in the range \"" + range.spelling() + "\", " + surprise));
     }
 }

@@ -36,6 +36,11 @@ public final class Field {
         return document.locate(pointer);
     }
 
+    /** Where the value at a JSON pointer below this one stands or, if it is absent, its nearest ancestor. */
+    public Location locate(String below) {
+        return document.locate(pointer + below);
+    }
+
     public boolean isPresent() {
         return !json.isMissingNode() && !json.isNull();
     }

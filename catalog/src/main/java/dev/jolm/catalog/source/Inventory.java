@@ -50,7 +50,7 @@ final class Inventory {
         this.options = options;
         this.progress = progress;
         this.blobs = new BlobReader(spool);
-        this.renderer = new BundleRenderer(spool);
+        this.renderer = new BundleRenderer(spool, options.observer());
         Map<Path, BundleFolders.Found> bundles = new LinkedHashMap<>();
         for (Source source : sources.stream().distinct().toList()) {
             progress.accept("Reading " + source.name());

@@ -1,5 +1,7 @@
 package dev.jolm.catalog.source;
 
+import dev.jolm.catalog.fbc.Part;
+import dev.jolm.catalog.bundle.BundleObserver;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Spool;
@@ -30,7 +32,7 @@ public final class Sources {
      * @param inlineImages whether a bundle read from an image carries its manifests, rather than refer to the image
      */
     public record Options(
-            ChannelMode mode, Set<String> packages, boolean dependencies, Function<String, Path> images, boolean inlineImages) {
+            ChannelMode mode, Set<String> packages, boolean dependencies, Function<String, Path> images, boolean inlineImages, BundleObserver observer) {
         public static final Options DEFAULT = new Options(
                 ChannelMode.AUTO,
                 Set.of(),
@@ -38,24 +40,29 @@ public final class Sources {
                 image -> {
                     throw new InputException("the image " + image + " cannot be pulled here; render the template with jolm catalog build first");
                 },
-                false);
+                false,
+                BundleObserver.NONE);
 
         public Options withMode(ChannelMode fallback) {
-            return new Options(fallback, packages, dependencies, images, inlineImages);
+            return new Options(fallback, packages, dependencies, images, inlineImages, observer);
         }
 
         /** Only these packages; all if there are none. */
         public Options only(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), false, images, inlineImages);
+            return new Options(mode, Set.copyOf(names), false, images, inlineImages, observer);
         }
 
         /** Only these packages and what they may need; all if there are none. */
         public Options withDependenciesOf(Collection<String> names) {
-            return new Options(mode, Set.copyOf(names), true, images, inlineImages);
+            return new Options(mode, Set.copyOf(names), true, images, inlineImages, observer);
         }
 
         public Options withImages(Function<String, Path> unpack, boolean inline) {
-            return new Options(mode, packages, dependencies, unpack, inline);
+            return new Options(mode, packages, dependencies, unpack, inline, observer);
+        }
+
+        public Options withObserver(BundleObserver other) {
+            return new Options(mode, packages, dependencies, images, inlineImages, other);
         }
     }
 
@@ -83,7 +90,13 @@ public final class Sources {
             growing = chosen.addAll(inventory.providersFor(chosen));
         }
         var builder = new CatalogBuilder();
-        builder.add(inventory.parts(chosen));
+        List<Part> parts = inventory.parts(chosen);
+        for (Part part : parts) {
+            if (part instanceof Part.OfBundle listed) {
+                options.observer().listed(listed.location(), listed.bundle());
+            }
+        }
+        builder.add(parts);
         LoadedCatalog loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
             throw new InputException(names(sources) + " holds no package; check the path, and for a template name its file");

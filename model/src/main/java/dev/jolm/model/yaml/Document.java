@@ -19,6 +19,11 @@ public final class Document {
         this.positions = positions;
     }
 
+    /** A tree that was not read from text of its own, so that all its values stand in one place. */
+    public static Document at(Location location, JsonNode json) {
+        return new Document(json, location, new Positions());
+    }
+
     public JsonNode json() {
         return json;
     }

@@ -19,12 +19,18 @@ public final class Defects {
 
     /** The failure that its first mistake means. */
     public static Optional<State> of(ClusterServiceVersion csv) {
-        return Stream.of(basics(csv), rules("permissions", csv.spec().permissions()), rules("clusterPermissions", csv.spec().clusterPermissions()), deployments(csv.spec().deployments()))
-                .flatMap(List::stream)
+        return ofStrategy(csv).stream()
                 .findFirst()
                 .map(problem -> State.failed(Reason.InvalidInstallStrategy, problem))
                 .or(() -> WebhookDefects.ofDefinitions(csv).map(problem -> State.failed(Reason.InvalidWebhookDescription, problem)))
                 .or(() -> WebhookDefects.ofConversions(csv).map(problem -> State.failed(Reason.InstallComponentFailed, problem)));
+    }
+
+    /** Every mistake but those of webhooks. Each starts with the path of its field. */
+    public static List<String> ofStrategy(ClusterServiceVersion csv) {
+        return Stream.of(basics(csv), rules("permissions", csv.spec().permissions()), rules("clusterPermissions", csv.spec().clusterPermissions()), deployments(csv.spec().deployments()))
+                .flatMap(List::stream)
+                .toList();
     }
 
     private static List<String> basics(ClusterServiceVersion csv) {

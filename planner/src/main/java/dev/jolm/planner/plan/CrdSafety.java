@@ -58,7 +58,7 @@ public final class CrdSafety {
     }
 
     /** The schema of each served version. */
-    private static Map<String, JsonNode> served(Resource crd) {
+    public static Map<String, JsonNode> served(Resource crd) {
         Map<String, JsonNode> schemas = new LinkedHashMap<>();
         Json.items(crd.json().at("/spec/versions")).filter(version -> version.path("served").asBoolean()).forEach(version -> schemas.put(version.path("name").asText(), version.at("/schema/openAPIV3Schema")));
         return schemas;

@@ -1,5 +1,7 @@
 package dev.jolm.planner.plan;
 
+import com.fasterxml.jackson.core.JsonPointer;
+import com.networknt.schema.path.NodePath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.Pattern;
@@ -20,14 +22,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The OpenAPI schema of one CRD version, as a check of objects. Formats and CEL rules are not evaluated. */
-final class CrdSchema {
+public final class CrdSchema {
     private static final List<String> CONSTRAINTS = List.of("enum", "pattern", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties");
     private static final List<String> SWITCHES = List.of("exclusiveMinimum", "exclusiveMaximum", "uniqueItems");
 
     private final JsonNode demands;
     private @Nullable Schema compiled;
 
-    CrdSchema(JsonNode openApiSchema) {
+    /** A value, by its JSON pointer, that breaks a keyword of the schema. */
+    public record Violation(String pointer, String keyword, String message) {}
+
+    public CrdSchema(JsonNode openApiSchema) {
         this.demands = demands(openApiSchema);
     }
 
@@ -36,11 +41,27 @@ final class CrdSchema {
     }
 
     SortedSet<String> violations(JsonNode object) {
+        return errors(object).stream().map(error -> error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage()).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public List<Violation> check(JsonNode object) {
+        return errors(object).stream().map(error -> new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage())).toList();
+    }
+
+    private static String pointer(NodePath path) {
+        JsonPointer pointer = JsonPointer.empty();
+        for (int i = 0; i < path.getNameCount(); i++) {
+            pointer = pointer.appendProperty(path.getName(i));
+        }
+        return pointer.toString();
+    }
+
+    private List<com.networknt.schema.Error> errors(JsonNode object) {
         if (compiled == null) {
             var config = SchemaRegistryConfig.builder().locale(Locale.ROOT).pathType(PathType.LEGACY).regularExpressionFactory(CrdSchema::regularExpression).build();
             compiled = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_4, registry -> registry.schemaRegistryConfig(config)).getSchema(demands);
         }
-        return compiled.validate(object).stream().map(error -> error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage()).collect(Collectors.toCollection(TreeSet::new));
+        return compiled.validate(object);
     }
 
     /** Plain JSON Schema with only the keywords that constrain, so that no reference in a bundle is ever followed. */

@@ -1,12 +1,13 @@
 package dev.jolm.planner.webhook;
 
+import java.util.stream.IntStream;
+import java.util.function.IntFunction;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.InstallMode;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,31 +21,45 @@ public final class WebhookDefects {
     private WebhookDefects() {}
 
     public static Optional<String> ofDefinitions(ClusterServiceVersion csv) {
+        return first(csv, index -> ofDefinition(csv, index));
+    }
+
+    public static Optional<String> ofConversions(ClusterServiceVersion csv) {
+        return first(csv, index -> ofConversion(csv, index));
+    }
+
+    /** The first mistake of the definition at this index. */
+    public static Optional<String> of(ClusterServiceVersion csv, int index) {
+        return ofDefinition(csv, index).or(() -> ofConversion(csv, index));
+    }
+
+    private static Optional<String> first(ClusterServiceVersion csv, IntFunction<Optional<String>> defect) {
+        return IntStream.range(0, csv.spec().webhookdefinitions().size()).mapToObj(defect).flatMap(Optional::stream).findFirst();
+    }
+
+    private static Optional<String> ofDefinition(ClusterServiceVersion csv, int index) {
+        List<CsvSpec.Webhook> all = csv.spec().webhookdefinitions();
+        CsvSpec.Webhook webhook = all.get(index);
+        if (all.stream().limit(index).anyMatch(earlier -> earlier.generateName().equals(webhook.generateName()))) {
+            return Optional.of(about(webhook, "is defined twice; give each definition its own generateName"));
+        }
+        Optional<String> forbidden = webhook.rules().stream().flatMap(rule -> ofRule(rule).stream()).findFirst();
+        if (forbidden.isPresent()) {
+            return forbidden;
+        }
+        if (Stream.of(WebhookType.values()).noneMatch(type -> type.includes(webhook))) {
+            return Optional.of(about(webhook, "has the type \"" + webhook.type() + "\"; use one of " + List.of(WebhookType.values())));
+        }
         List<String> deployments = csv.spec().deployments().stream().map(CsvSpec.Deployment::name).toList();
-        Set<String> names = new HashSet<>();
-        for (CsvSpec.Webhook webhook : csv.spec().webhookdefinitions()) {
-            if (!names.add(webhook.generateName())) {
-                return Optional.of(about(webhook, "is defined twice; give each definition its own generateName"));
-            }
-            Optional<String> forbidden = webhook.rules().stream().flatMap(rule -> ofRule(rule).stream()).findFirst();
-            if (forbidden.isPresent()) {
-                return forbidden;
-            }
-            if (Stream.of(WebhookType.values()).noneMatch(type -> type.includes(webhook))) {
-                return Optional.of(about(webhook, "has the type \"" + webhook.type() + "\"; use one of " + List.of(WebhookType.values())));
-            }
-            if (!deployments.contains(webhook.deploymentName())) {
-                return Optional.of(about(webhook, "has the deploymentName \"" + webhook.deploymentName() + "\"; use one of the CSV's Deployments, " + deployments));
-            }
+        if (!deployments.contains(webhook.deploymentName())) {
+            return Optional.of(about(webhook, "has the deploymentName \"" + webhook.deploymentName() + "\"; use one of the CSV's Deployments, " + deployments));
         }
         return Optional.empty();
     }
 
-    public static Optional<String> ofConversions(ClusterServiceVersion csv) {
-        return csv.spec().webhookdefinitions().stream()
-                .filter(WebhookType.ConversionWebhook::includes)
-                .flatMap(webhook -> ofConversion(csv, webhook).map(problem -> about(webhook, problem)).stream())
-                .findFirst();
+    private static Optional<String> ofConversion(ClusterServiceVersion csv, int index) {
+        CsvSpec.Webhook webhook = csv.spec().webhookdefinitions().get(index);
+        return WebhookType.ConversionWebhook.includes(webhook) ? ofConversion(csv, webhook).map(problem -> about(webhook, problem)) : Optional.empty();
     }
 
     private static Optional<String> ofConversion(ClusterServiceVersion csv, CsvSpec.Webhook webhook) {
