@@ -38,16 +38,28 @@ final class ResolveCommand implements Callable<Integer> {
     @Option(names = "--all", description = "Resolve every package of the source, each on its own.")
     boolean all;
 
-    @Option(names = "--channel", paramLabel = "NAME", description = "The channel to follow. Default: each package's own default.")
+    @Option(
+            names = "--channel",
+            paramLabel = "NAME",
+            description = "The channel to follow. Default: each package's own default.")
     String channel = "";
 
-    @Option(names = "--from", paramLabel = "VERSION", description = "Show the upgrades from this installed version or release.")
+    @Option(
+            names = "--from",
+            paramLabel = "VERSION",
+            description = "Show the upgrades from this installed version or release.")
     String from = "";
 
-    @Option(names = "--kube-version", paramLabel = "VERSION", description = "Leave out releases that need a newer Kubernetes.")
+    @Option(
+            names = "--kube-version",
+            paramLabel = "VERSION",
+            description = "Leave out releases that need a newer Kubernetes.")
     String kubeVersion = "";
 
-    @Option(names = "--install-mode", paramLabel = "MODE", description = "Leave out releases that do not support this one of: ${COMPLETION-CANDIDATES}.")
+    @Option(
+            names = "--install-mode",
+            paramLabel = "MODE",
+            description = "Leave out releases that do not support this one of: ${COMPLETION-CANDIDATES}.")
     @Nullable
     InstallMode installMode;
 
@@ -72,7 +84,9 @@ final class ResolveCommand implements Callable<Integer> {
                 output.print(terminal, each, () -> printEach(each));
                 return each.stream().allMatch(Preview::resolved) ? Exit.DONE : Exit.FAILED;
             }
-            Preview preview = from.isEmpty() ? previews.install(packages, channel) : previews.upgrade(packages.get(0), channel, from);
+            Preview preview = from.isEmpty()
+                    ? previews.install(packages, channel)
+                    : previews.upgrade(packages.get(0), channel, from);
             output.print(terminal, preview, () -> print(preview));
             return preview.resolved() ? Exit.DONE : Exit.FAILED;
         }
@@ -80,7 +94,8 @@ final class ResolveCommand implements Callable<Integer> {
 
     private void checkUsage() {
         if (all && !(packages.isEmpty() && channel.isEmpty() && from.isEmpty())) {
-            throw new InputException("--all takes every package in its default channel; leave out PACKAGE, --channel and --from");
+            throw new InputException(
+                    "--all takes every package in its default channel; leave out PACKAGE, --channel and --from");
         }
         if (!all && packages.isEmpty()) {
             throw new InputException("name a PACKAGE to resolve, or give --all");
@@ -101,7 +116,14 @@ final class ResolveCommand implements Callable<Integer> {
     private void print(Preview preview) {
         if (!preview.steps().isEmpty()) {
             var table = new Table("ROUND", "PACKAGE", "RELEASE", "VERSION", "CHANNEL", "WHY");
-            preview.steps().forEach(step -> table.row(step.round(), step.packageName(), step.release(), step.version(), step.channel(), why(step)));
+            preview.steps()
+                    .forEach(step -> table.row(
+                            step.round(),
+                            step.packageName(),
+                            step.release(),
+                            step.version(),
+                            step.channel(),
+                            why(step)));
             terminal.print(table);
         } else if (preview.resolved()) {
             terminal.print("There is no upgrade from " + from + ".");
@@ -120,12 +142,18 @@ final class ResolveCommand implements Callable<Integer> {
         var table = new Table("PACKAGE", "RESULT", "RELEASE", "DEPENDENCIES");
         for (Preview preview : previews) {
             Map<Boolean, String> releases = preview.steps().stream()
-                    .collect(Collectors.partitioningBy(Preview.Step::dependency, Collectors.mapping(Preview.Step::release, joining(", "))));
-            table.row(preview.packages().get(0), result(preview), releases.getOrDefault(false, ""), releases.getOrDefault(true, ""));
+                    .collect(Collectors.partitioningBy(
+                            Preview.Step::dependency, Collectors.mapping(Preview.Step::release, joining(", "))));
+            table.row(
+                    preview.packages().get(0),
+                    result(preview),
+                    releases.getOrDefault(false, ""),
+                    releases.getOrDefault(true, ""));
         }
         terminal.print(table);
         previews.forEach(this::printRemarks);
-        terminal.note(previews.stream().filter(Preview::resolved).count() + " of " + previews.size() + " packages resolve.");
+        terminal.note(
+                previews.stream().filter(Preview::resolved).count() + " of " + previews.size() + " packages resolve.");
     }
 
     private static Table.Cell result(Preview preview) {

@@ -20,11 +20,14 @@ class ResolveCommandTest {
     @BeforeEach
     void writeCatalog() throws IOException {
         String needsDb = ", {type: olm.package.required, value: {packageName: db, versionRange: '>=1.0.0'}}";
-        String needsKube = ", {type: olm.csv.metadata, value: {minKubeVersion: 1.33.0, installModes: [{type: AllNamespaces, supported: true}]}}";
+        String needsKube =
+                ", {type: olm.csv.metadata, value: {minKubeVersion: 1.33.0, installModes: [{type: AllNamespaces, supported: true}]}}";
         String needsApi = ", {type: olm.gvk.required, value: {group: example.com, version: v1, kind: Gone}}";
         Files.writeString(
                 catalog.resolve("catalog.yaml"),
-                channel("app", "{name: app.v1.0.0, replaces: app.v0.9.0}, {name: app.v2.0.0, replaces: app.v1.0.0}, {name: app.v3.0.0, replaces: app.v2.0.0}")
+                channel(
+                                "app",
+                                "{name: app.v1.0.0, replaces: app.v0.9.0}, {name: app.v2.0.0, replaces: app.v1.0.0}, {name: app.v3.0.0, replaces: app.v2.0.0}")
                         + bundle("app", "1.0.0", "")
                         + bundle("app", "2.0.0", needsDb)
                         + bundle("app", "3.0.0", needsDb + needsKube)
@@ -56,7 +59,8 @@ class ResolveCommandTest {
 
     private static List<String> releases(Cli result) {
         return Json.items(result.json().path("steps"))
-                .map(step -> step.path("round").asText() + " " + step.path("release").asText())
+                .map(step ->
+                        step.path("round").asText() + " " + step.path("release").asText())
                 .toList();
     }
 
@@ -78,7 +82,9 @@ class ResolveCommandTest {
         assertThat(result.err())
                 .containsOnlyOnce("note: app: app.v3.0.0 is held back")
                 .contains("Kubernetes 1.33.0", "does not tell the minKubeVersion and install modes of app.v2.0.0");
-        assertThat(Cli.run("resolve", catalog, "app", "--install-mode", "ownnamespace").err()).contains("supports only install mode AllNamespaces");
+        assertThat(Cli.run("resolve", catalog, "app", "--install-mode", "ownnamespace")
+                        .err())
+                .contains("supports only install mode AllNamespaces");
     }
 
     @Test
@@ -97,7 +103,8 @@ class ResolveCommandTest {
     @Test
     void explainsAFailureAndExitsWithOne() {
         Cli result = Cli.run("resolve", catalog, "lone");
-        assertThat(result.err()).contains("error: lone: constraints not satisfiable: lone.v1.0.0 requires API Gone.v1.example.com");
+        assertThat(result.err())
+                .contains("error: lone: constraints not satisfiable: lone.v1.0.0 requires API Gone.v1.example.com");
         assertThat(result.exit()).isEqualTo(1);
 
         Cli json = Cli.run("resolve", catalog, "db", "lone", "-o", "json");
@@ -126,8 +133,10 @@ class ResolveCommandTest {
         Cli.run("resolve", catalog).assertRefused("PACKAGE", "--all");
         Cli.run("resolve", catalog, "app", "--all").assertRefused("--all");
         Cli.run("resolve", catalog, "app", "db", "--from", "1.0.0").assertRefused("--from");
-        Cli.run("resolve", catalog, "app", "--from", "newest").assertRefused("\"newest\" is neither a version nor a release");
-        Cli.run("resolve", catalog, "app", "--kube-version", "new").assertRefused("--kube-version \"new\" is not a version");
+        Cli.run("resolve", catalog, "app", "--from", "newest")
+                .assertRefused("\"newest\" is neither a version nor a release");
+        Cli.run("resolve", catalog, "app", "--kube-version", "new")
+                .assertRefused("--kube-version \"new\" is not a version");
         Cli.run("resolve", catalog, "apq").assertRefused("no package apq", "app");
     }
 }

@@ -19,6 +19,7 @@ public final class Labels {
     public static final String TARGET_NAMESPACES = "olm.targetNamespaces";
     public static final String PROVIDED_APIS = "olm.providedAPIs";
     public static final String PROPERTIES = "operatorframework.io/properties";
+    public static final String GENERATED_BY = "olm.generated-by";
     public static final String INSTALLED_ALONGSIDE_PREFIX = "operatorframework.io/installed-alongside-";
 
     /** What jolm adds to OLM's API is annotations with this prefix. */

@@ -46,17 +46,19 @@ final class CatalogIndex {
 
     /**
      * @param listings best first, each bundle once
-     * @param brokenChannels what is wrong with the channels left out that hold a match
+     * @param leftOut why other bundles that match cannot be chosen
      * @param failure why the constraint could not be evaluated; empty if it could
      */
-    record Matches(List<Listing> listings, List<String> brokenChannels, String failure) {}
+    record Matches(List<Listing> listings, List<String> leftOut, String failure) {}
 
     private CatalogIndex(SortedMap<String, CatalogPackage> packages) {
         this.packages = packages;
         for (CatalogPackage found : packages.values()) {
             for (Bundle bundle : found.bundles().values()) {
                 for (Gvk api : Traits.of(bundle).apis()) {
-                    packagesByApi.computeIfAbsent(api, unused -> new TreeSet<>()).add(found.name());
+                    packagesByApi
+                            .computeIfAbsent(api, unused -> new TreeSet<>())
+                            .add(found.name());
                 }
             }
         }
@@ -79,7 +81,7 @@ final class CatalogIndex {
 
     private Matches search(Constraint constraint) {
         List<Listing> listings = new ArrayList<>();
-        List<String> brokenChannels = new ArrayList<>();
+        List<String> leftOut = new ArrayList<>();
         CelBudget budget = new CelBudget();
         try {
             for (String name : packagesToSearch(constraint)) {
@@ -89,18 +91,17 @@ final class CatalogIndex {
                             .filter(bundle -> constraint.test(Traits.of(bundle), budget))
                             .map(Bundle::name)
                             .collect(Collectors.toCollection(HashSet::new));
-                    list(found, passing, listings, brokenChannels);
+                    list(found, passing, listings, leftOut);
                 }
             }
         } catch (InputException e) {
             return new Matches(List.of(), List.of(), String.valueOf(e.getMessage()));
         }
         listings.sort(comparing(listing -> !listing.inDefaultChannel()));
-        return new Matches(listings, brokenChannels, "");
+        return new Matches(listings, leftOut, "");
     }
 
-    private static void list(
-            CatalogPackage found, Set<String> unlisted, List<Listing> listings, List<String> brokenChannels) {
+    private static void list(CatalogPackage found, Set<String> unlisted, List<Listing> listings, List<String> leftOut) {
         for (Channel channel : channelsInOrder(found)) {
             if (channel.entries().stream().noneMatch(entry -> unlisted.contains(entry.name()))) {
                 continue;
@@ -112,9 +113,13 @@ final class CatalogIndex {
                     }
                 }
             } catch (InputException e) {
-                brokenChannels.add("in package " + found.name() + ", " + e.getMessage());
+                leftOut.add("in package " + found.name() + ", " + e.getMessage());
             }
         }
+        unlisted.stream()
+                .sorted()
+                .findFirst()
+                .ifPresent(name -> leftOut.add(name + " would do, but is skipped or off the way to a channel's head"));
     }
 
     private Set<String> packagesToSearch(Constraint constraint) {

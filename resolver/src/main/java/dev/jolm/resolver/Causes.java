@@ -4,25 +4,48 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.model.Text;
 import dev.jolm.resolver.constraint.Constraint;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Says each fact of an explanation in a sentence. */
 record Causes(Problem problem, Explanation explanation) {
     private static final int MOST_SENTENCES = 6;
+    private static final int MOST_PER_PACKAGE = 2;
     private static final int MOST_NAMES = 3;
 
     String text() {
         if (explanation.isTooHard()) {
-            return "The requirements of " + explanation.subject() + " are too tangled to be solved within the resolver's limit.";
+            return "The requirements of " + explanation.subject()
+                    + " are too tangled to be solved within the resolver's limit.";
         }
-        String told = explanation.facts().stream().limit(MOST_SENTENCES).map(this::sentence).collect(joining(" "));
-        int untold = explanation.facts().size() - MOST_SENTENCES;
-        return untold > 0 ? told + " (" + untold + " more such facts are left out.)" : told;
+        List<Fact> told = worthTelling();
+        String text = told.stream().map(this::sentence).collect(joining(" "));
+        int untold = explanation.facts().size() - told.size();
+        return untold == 0 ? text : text + " (Further causes left out: " + untold + ".)";
+    }
+
+    /** Each old release of a package tends to add a variant of one cause, which must not crowd out the others. */
+    private List<Fact> worthTelling() {
+        if (explanation.facts().size() <= MOST_SENTENCES) {
+            return List.copyOf(explanation.facts());
+        }
+        Map<Object, Integer> counts = new HashMap<>();
+        return explanation.facts().stream()
+                .filter(fact -> counts.merge(topic(fact), 1, Integer::sum) <= MOST_PER_PACKAGE)
+                .limit(MOST_SENTENCES)
+                .toList();
+    }
+
+    private static Object topic(Fact fact) {
+        if (fact instanceof Fact.Requires requires) {
+            return requires.holder();
+        }
+        return fact instanceof Fact.Unusable unusable ? unusable.holder() : fact;
     }
 
     private String sentence(Fact fact) {
@@ -42,13 +65,17 @@ record Causes(Problem problem, Explanation explanation) {
     }
 
     private String holders(Fact fact) {
-        List<Release> holders = explanation.involved().stream().filter(release -> problem.factsAbout(release).contains(fact)).toList();
+        List<Release> holders = explanation.involved().stream()
+                .filter(release -> problem.factsAbout(release).contains(fact))
+                .toList();
         Release first = holders.isEmpty() ? explanation.subject() : holders.get(0);
         int others = holders.size() - 1;
         if (first.is(Release.Origin.INSTALLED)) {
             return "The installed " + first;
         }
-        return others < 1 ? first.name() : first + ", like " + others + (others == 1 ? " other release," : " other releases,");
+        return others < 1
+                ? first.name()
+                : first + ", like " + others + (others == 1 ? " other release," : " other releases,");
     }
 
     private String requirement(Fact.Requires fact) {
@@ -68,22 +95,46 @@ record Causes(Problem problem, Explanation explanation) {
     }
 
     private String supply(Constraint constraint, Providers.Found found) {
-        String broken = found.brokenChannels().stream().limit(1).map(text -> " (" + text + ")").collect(joining());
         String withheld = found.withheld().stream()
+                .filter(demand ->
+                        found.releases().isEmpty() || !explanation.facts().contains(new Fact.Wants(demand.name())))
                 .limit(MOST_NAMES)
                 .map(demand -> ", but " + position(demand))
                 .collect(joining());
         if (found.releases().isEmpty()) {
-            return withheld.isEmpty() ? ", which no catalog offers" + broken + nearMiss(constraint) : withheld;
+            return withheld.isEmpty() ? ", which no catalog offers" + nearMiss(constraint, found) : withheld;
         }
-        Set<String> packages = found.releases().stream().map(Causes::packageOrName).collect(Collectors.toCollection(LinkedHashSet::new));
-        return (constraint instanceof Constraint.InPackage ? "" : ", which comes with " + Text.list(packages, MOST_NAMES)) + withheld;
+        if (constraint instanceof Constraint.InPackage) {
+            return withheld;
+        }
+        Release subject = explanation.subject();
+        boolean dropped = !found.releases().contains(subject)
+                && found.releases().stream()
+                        .anyMatch(other -> other.packageName().equals(subject.packageName()));
+        return ", which comes with " + byPackage(found.releases()) + (dropped ? " and not with " + subject : "")
+                + withheld;
     }
 
-    private String nearMiss(Constraint constraint) {
-        return constraint instanceof Constraint.InPackage wanted
-                ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> " (on offer: " + versions + ")").orElse("")
-                : "";
+    private String nearMiss(Constraint constraint, Providers.Found found) {
+        return found.leftOut().stream()
+                .findFirst()
+                .or(() -> constraint instanceof Constraint.InPackage wanted
+                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "on offer: " + versions)
+                        : Optional.empty())
+                .map(text -> " (" + text + ")")
+                .orElse("");
+    }
+
+    private static String byPackage(Set<Release> releases) {
+        List<String> names = releases.stream()
+                .collect(Collectors.groupingBy(Causes::packageOrName, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(some -> some.size() == 1
+                        ? some.get(0).name()
+                        : some.size() + " releases of " + packageOrName(some.get(0)))
+                .toList();
+        return Text.list(names, MOST_NAMES);
     }
 
     private static String packageOrName(Release release) {
@@ -92,25 +143,31 @@ record Causes(Problem problem, Explanation explanation) {
 
     private static String position(Demand demand) {
         String start = "Subscription " + demand.name();
-        List<Release> offered = demand.offers().stream().map(Offers.Offer::release).toList();
+        List<Release> offered =
+                demand.offers().stream().map(Offers.Offer::release).toList();
         Release current = demand.current().orElse(null);
         if (current != null) {
-            return start + (offered.isEmpty()
-                    ? " stays at " + current
-                    : " is at " + current + " and can next take only " + Text.list(offered, MOST_NAMES));
+            return start
+                    + (offered.isEmpty()
+                            ? " stays at " + current
+                            : " is at " + current + " and can next take only " + Text.list(offered, MOST_NAMES));
         }
         return offered.isEmpty()
                 ? start + ", which decides on package " + demand.packageName() + ", cannot be resolved"
-                : start + " asks for " + (offered.size() == 1 ? offered.get(0) : "a release of " + demand.packageName() + " from channel " + demand.channel());
+                : start + " asks for "
+                        + (offered.size() == 1
+                                ? offered.get(0)
+                                : "a release of " + demand.packageName() + " from channel " + demand.channel());
     }
 
     private String presence(Release release) {
         if (release.is(Release.Origin.SERVING)) {
             return release + " in namespace " + release.home().namespace() + " already serves this namespace.";
         }
-        return release + problem.ownerOf(release)
-                .map(demand -> " stays, as Subscription " + demand.name() + " cannot be resolved.")
-                .orElse(" is installed without a Subscription, so it stays.");
+        return release
+                + problem.ownerOf(release)
+                        .map(demand -> " stays, as Subscription " + demand.name() + " cannot be resolved.")
+                        .orElse(" is installed without a Subscription, so it stays.");
     }
 
     private String uniqueness(Claim claim) {
@@ -122,7 +179,8 @@ record Causes(Problem problem, Explanation explanation) {
                 .filter(release -> release.claims().contains(claim))
                 .forEach(release -> rivals.putIfAbsent(packageOrName(release), release));
         return claim instanceof Claim.OnApi onApi
-                ? "API " + onApi.api() + " can have only one provider, and comes with each of " + Text.list(rivals.values(), MOST_NAMES) + "."
+                ? "API " + onApi.api() + " can have only one provider, and comes with each of "
+                        + Text.list(rivals.values(), MOST_NAMES) + "."
                 : "Only one CSV can be named " + ((Claim.OnName) claim).name() + ".";
     }
 }

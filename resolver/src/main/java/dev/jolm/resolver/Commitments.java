@@ -47,6 +47,23 @@ final class Commitments {
         return assume(List.of(problem.variable(dependency)));
     }
 
+    /**
+     * Looks for a witness that has as many of these as is easy. It decides nothing; but where all Subscriptions can have
+     * what they want, which is usual, it saves a call to the solver for each of them.
+     */
+    void hopeFor(List<Fact> likely) {
+        Set<Integer> hopes = new LinkedHashSet<>(variables(likely));
+        boolean worthTrying = true;
+        while (worthTrying) {
+            Sat.Answer answer = problem.sat()
+                    .solve(Stream.concat(assumptions.stream(), hopes.stream()).toList());
+            if (answer instanceof Sat.Model model) {
+                witness = model.trueVariables();
+            }
+            worthTrying = answer instanceof Sat.Conflict conflict && hopes.removeAll(conflict.assumptions());
+        }
+    }
+
     boolean allow(Fact fact) {
         return allow(List.of(problem.variable(fact)));
     }
@@ -79,7 +96,8 @@ final class Commitments {
      */
     Optional<List<Fact>> against(Release release, List<Fact> extra) {
         List<Fact> all = Stream.concat(facts.stream(), extra.stream()).toList();
-        List<Fact> lasting = all.stream().filter(fact -> !(fact instanceof Fact.Takes)).toList();
+        List<Fact> lasting =
+                all.stream().filter(fact -> !(fact instanceof Fact.Takes)).toList();
         return conflict(release, lasting).or(() -> conflict(release, all)).map(found -> minimal(release, found));
     }
 

@@ -1,6 +1,5 @@
 package dev.jolm.resolver;
 
-import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.Subscription;
 import java.util.List;
 import java.util.Optional;

@@ -6,7 +6,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.Subscription;
 import java.util.List;
 import java.util.Optional;
@@ -30,12 +29,14 @@ final class Demands {
         if (missing.isPresent()) {
             return Demand.failed(subscription, installed, missing.get());
         }
-        CatalogPackage found = offers.find(subscription.catalog(), subscription.spec().name()).orElseThrow();
+        CatalogPackage found =
+                offers.find(subscription.catalog(), subscription.spec().name()).orElseThrow();
         Demands demands = new Demands(subscription, found, offers);
         try {
             return installed == null ? demands.install() : demands.upgrade(installed, failForward);
         } catch (InputException e) {
-            String cause = "In package " + found.name() + " of catalog " + subscription.catalog() + ", " + e.getMessage() + ".";
+            String cause = "In package " + found.name() + " of catalog " + subscription.catalog() + ", "
+                    + e.getMessage() + ".";
             String remedy = "The catalog's author has to correct this; until then, use another channel or catalog.";
             return Demand.failed(subscription, installed, Failures.prevented(cause, remedy, List.of()));
         }
@@ -56,8 +57,10 @@ final class Demands {
         Optional<Offers.Offer> resumed = named(subscription.status().installedCSV())
                 .filter(last -> start.isEmpty() || version(start.get()).compareTo(version(last)) < 0);
         return resumed.or(() -> start)
-                .map(offer -> new Demand(subscription, null, offer.listing().channel(), List.of(offer), List.of(), null))
-                .orElseGet(() -> Demand.failed(subscription, null, Misnomers.startingCsv(subscription, found, allowed())));
+                .map(offer ->
+                        new Demand(subscription, null, offer.listing().channel(), List.of(offer), List.of(), null))
+                .orElseGet(
+                        () -> Demand.failed(subscription, null, Misnomers.startingCsv(subscription, found, allowed())));
     }
 
     private Demand upgrade(Installed.Operator installed, boolean failForward) {
@@ -84,13 +87,15 @@ final class Demands {
         String wayOut = csv.isIn(CsvPhase.Failed)
                 ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward."
                 : "";
-        return Failures.note(Note.Reason.AwaitingInstalledRelease, next + " waits until " + csv.name() + until + wayOut);
+        return Failures.note(
+                Note.Reason.AwaitingInstalledRelease, next + " waits until " + csv.name() + until + wayOut);
     }
 
     /** With no channel named, another than the default is followed only by a release that the default does not know. */
     private Channel followedFrom(ClusterServiceVersion csv) {
         Channel first = followed();
-        if (first.entry(csv.name()).isPresent() || !new UpgradeEdges(first, csv).successors().isEmpty()) {
+        if (first.entry(csv.name()).isPresent()
+                || !new UpgradeEdges(first, csv).successors().isEmpty()) {
             return first;
         }
         return allowed().stream()
@@ -105,12 +110,15 @@ final class Demands {
 
     private List<Channel> allowed() {
         String named = subscription.spec().channel();
-        return named.isEmpty() ? CatalogIndex.channelsInOrder(found) : found.channel(named).stream().toList();
+        return named.isEmpty()
+                ? CatalogIndex.channelsInOrder(found)
+                : found.channel(named).stream().toList();
     }
 
     private Optional<Offers.Offer> named(String bundleName) {
         return allowed().stream()
-                .flatMap(channel -> offered(channel, channel.entry(bundleName).stream().toList()).stream())
+                .flatMap(channel ->
+                        offered(channel, channel.entry(bundleName).stream().toList()).stream())
                 .findFirst();
     }
 

@@ -18,19 +18,25 @@ final class Deprecations {
     static List<Deprecation> of(Demand demand, Offers offers) {
         Subscription subscription = demand.subscription();
         String installed = demand.current().map(Release::name).orElse("");
-        CatalogPackage found = offers.find(subscription.catalog(), demand.packageName()).orElse(null);
+        CatalogPackage found =
+                offers.find(subscription.catalog(), demand.packageName()).orElse(null);
         if (found == null) {
             return List.of();
         }
         String channelName = subscription.spec().channel();
         Optional<Channel> channel = found.channel(channelName);
         Bundle bundle = found.bundle(installed).orElse(null);
-        if (bundle == null || (!channelName.isEmpty() && channel.flatMap(named -> named.entry(installed)).isEmpty())) {
+        if (bundle == null
+                || (!channelName.isEmpty()
+                        && channel.flatMap(named -> named.entry(installed)).isEmpty())) {
             return List.of();
         }
         return Stream.of(
                         notice(Deprecation.Type.PackageDeprecated, "olm.package/" + found.name(), found.deprecation()),
-                        notice(Deprecation.Type.ChannelDeprecated, "olm.channel/" + channelName, channel.map(Channel::deprecation).orElse("")),
+                        notice(
+                                Deprecation.Type.ChannelDeprecated,
+                                "olm.channel/" + channelName,
+                                channel.map(Channel::deprecation).orElse("")),
                         notice(Deprecation.Type.BundleDeprecated, "olm.bundle/" + installed, bundle.deprecation()))
                 .flatMap(Optional::stream)
                 .toList();

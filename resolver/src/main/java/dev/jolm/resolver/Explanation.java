@@ -87,8 +87,11 @@ final class Explanation {
                 .filter(demand -> demand.packageName().equals(wanted.name()))
                 .toList();
         return subscribed.isEmpty()
-                ? problem.fixed().stream().anyMatch(release -> release.packageName().equals(wanted.name()))
-                : subscribed.stream().allMatch(demand -> demand.failure() == null || demand.failure().awaited().isEmpty());
+                ? problem.fixed().stream()
+                        .anyMatch(release -> release.packageName().equals(wanted.name()))
+                : subscribed.stream()
+                        .allMatch(demand -> demand.failure() == null
+                                || demand.failure().awaited().isEmpty());
     }
 
     Note.Reason reason() {
@@ -102,7 +105,8 @@ final class Explanation {
         }
         boolean lacking = facts.stream()
                 .flatMap(fact -> found(fact).stream())
-                .anyMatch(found -> found.releases().isEmpty() && found.withheld().isEmpty());
+                .anyMatch(
+                        found -> found.releases().isEmpty() && found.withheld().isEmpty());
         return lacking ? Note.Reason.RequirementNotMet : Note.Reason.Conflict;
     }
 

@@ -13,7 +13,9 @@ final class Failures {
 
     static Outcome.Failed unsatisfiable(String cause, String remedy) {
         return new Outcome.Failed(
-                Outcome.Reason.ConstraintsNotSatisfiable, "constraints not satisfiable: " + text(cause, remedy), List.of());
+                Outcome.Reason.ConstraintsNotSatisfiable,
+                "constraints not satisfiable: " + text(cause, remedy),
+                List.of());
     }
 
     static Outcome.Failed prevented(String cause, String remedy, List<Key> awaited) {

@@ -1,9 +1,9 @@
 package dev.jolm.resolver;
 
-import com.google.common.graph.Traverser;
 import com.google.common.graph.GraphBuilder;
 import com.google.common.graph.Graphs;
 import com.google.common.graph.MutableGraph;
+import com.google.common.graph.Traverser;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,7 +16,8 @@ final class Grouping {
     private final Problem problem;
     private final Selection selection;
     private final List<Demand> admitted;
-    private final MutableGraph<Release> ties = GraphBuilder.undirected().allowsSelfLoops(true).build();
+    private final MutableGraph<Release> ties =
+            GraphBuilder.undirected().allowsSelfLoops(true).build();
     private final Map<Release, List<Release>> prerequisites = new HashMap<>();
 
     record Part(List<Demand> demands, List<Choice> choices) {}
@@ -58,14 +59,17 @@ final class Grouping {
         for (Release other : selection.dependencies().keySet()) {
             if (other != successor
                     && other.is(Release.Origin.CATALOG)
-                    && (other.claims().stream().anyMatch(claims::contains) || forbids(old, other) || forbids(other, old))) {
+                    && (other.claims().stream().anyMatch(claims::contains)
+                            || forbids(old, other)
+                            || forbids(other, old))) {
                 putAfter(other, successor);
             }
         }
     }
 
     private boolean forbids(Release release, Release other) {
-        return release.requirements().stream().anyMatch(requirement -> problem.forbiddenBy(requirement).contains(other));
+        return release.requirements().stream()
+                .anyMatch(requirement -> problem.forbiddenBy(requirement).contains(other));
     }
 
     List<Part> parts() {
@@ -82,8 +86,12 @@ final class Grouping {
     }
 
     private Part part(Set<Release> tied) {
-        List<Demand> members = admitted.stream().filter(demand -> tied.contains(selection.pickOf(demand))).toList();
-        List<Release> roots = selection.dependencies().keySet().stream().filter(tied::contains).toList();
+        List<Demand> members = admitted.stream()
+                .filter(demand -> tied.contains(selection.pickOf(demand)))
+                .toList();
+        List<Release> roots = selection.dependencies().keySet().stream()
+                .filter(tied::contains)
+                .toList();
         List<Choice> choices = new ArrayList<>();
         for (Release release : Traverser.<Release>forGraph(node -> prerequisites.getOrDefault(node, List.of()))
                 .depthFirstPostOrder(roots)) {
@@ -95,7 +103,9 @@ final class Grouping {
     }
 
     private Choice choice(Release release, List<Demand> members) {
-        List<Demand> takers = members.stream().filter(demand -> selection.pickOf(demand) == release).toList();
+        List<Demand> takers = members.stream()
+                .filter(demand -> selection.pickOf(demand) == release)
+                .toList();
         CatalogIndex.Listing listing = takers.stream()
                 .flatMap(demand -> demand.offers().stream())
                 .filter(offer -> offer.release() == release)
@@ -108,7 +118,11 @@ final class Grouping {
                 .findFirst()
                 .orElse(listing.entry().replaces());
         return new Choice(
-                release.home(), listing.channel(), listing.entry(), listing.bundle(), replaces,
+                release.home(),
+                listing.channel(),
+                listing.entry(),
+                listing.bundle(),
+                replaces,
                 takers.stream().map(Demand::name).toList());
     }
 }

@@ -1,16 +1,14 @@
 package dev.jolm.resolver;
 
-import dev.jolm.model.Text;
-import dev.jolm.catalog.PropertiesAnnotation;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
+import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
@@ -31,7 +29,11 @@ import java.util.stream.Stream;
  * @param replaced the older ones that still exist, newest first
  * @param obstacles what is wrong with the properties that it declares
  */
-record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> replaced, List<Property> properties, List<Release.Obstacle> obstacles) {
+record Installation(
+        ClusterServiceVersion csv,
+        List<ClusterServiceVersion> replaced,
+        List<Property> properties,
+        List<Release.Obstacle> obstacles) {
 
     /** Joins the CSVs of one namespace along {@code spec.replaces}. */
     static List<Installation> among(List<ClusterServiceVersion> csvs) {
@@ -50,7 +52,9 @@ record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> repla
             if (covered.add(csv.name())) {
                 List<ClusterServiceVersion> replaced = new ArrayList<>();
                 ClusterServiceVersion older = byName.get(csv.spec().replaces());
-                for (; older != null && covered.add(older.name()); older = byName.get(older.spec().replaces())) {
+                for (;
+                        older != null && covered.add(older.name());
+                        older = byName.get(older.spec().replaces())) {
                     replaced.add(older);
                 }
                 installations.add(of(csv, replaced));
@@ -61,16 +65,15 @@ record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> repla
 
     static Installation of(ClusterServiceVersion csv, List<ClusterServiceVersion> replaced) {
         try {
-            List<Property> properties =
-                    csv.annotation(Labels.PROPERTIES).map(PropertiesAnnotation::read).orElseGet(() -> inferred(csv));
+            List<Property> properties = csv.annotation(Labels.PROPERTIES)
+                    .map(PropertiesAnnotation::read)
+                    .orElseGet(() -> inferred(csv));
             return new Installation(csv, replaced, properties, List.of());
         } catch (InputException e) {
-            
+
             return new Installation(csv, replaced, inferred(csv), List.of(Release.Obstacle.invalid(e)));
         }
     }
-
-    
 
     private static List<Property> inferred(ClusterServiceVersion csv) {
         return Stream.concat(
@@ -92,14 +95,17 @@ record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> repla
     }
 
     Optional<Property> packageProperty() {
-        return properties.stream().filter(property -> property.type().equals(Property.PACKAGE)).findFirst();
+        return properties.stream()
+                .filter(property -> property.type().equals(Property.PACKAGE))
+                .findFirst();
     }
 
     /** Whether it is a release of this package: by its own word or, lacking that, by its name in the catalog. */
     boolean isOf(String packageName, Optional<CatalogPackage> listed) {
         return packageProperty()
                 .map(property -> property.text("packageName").equals(packageName))
-                .orElseGet(() -> listed.flatMap(found -> found.bundle(csv.name())).isPresent());
+                .orElseGet(
+                        () -> listed.flatMap(found -> found.bundle(csv.name())).isPresent());
     }
 
     /**
@@ -127,7 +133,8 @@ record Installation(ClusterServiceVersion csv, List<ClusterServiceVersion> repla
         if (declared.isEmpty() && !subscribedPackage.isEmpty()) {
             all.add(Property.ofPackage(subscribedPackage, version.toString()));
         }
-        String packageName = declared.map(property -> property.text("packageName")).orElse(subscribedPackage);
+        String packageName =
+                declared.map(property -> property.text("packageName")).orElse(subscribedPackage);
         return new Release(csv.name(), origin, csv.key(), Traits.of(packageName, version, all), obstacles);
     }
 }

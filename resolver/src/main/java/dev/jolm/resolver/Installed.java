@@ -55,7 +55,8 @@ final class Installed {
     private void add(Installation installation, List<Subscription> owners) {
         Set<String> packages = owners.stream().map(owner -> owner.spec().name()).collect(toSet());
         Release release = installation.release(
-                Release.Origin.INSTALLED, packages.size() == 1 ? packages.iterator().next() : "");
+                Release.Origin.INSTALLED,
+                packages.size() == 1 ? packages.iterator().next() : "");
         releases.add(release);
         owners.forEach(owner -> bySubscription.put(owner.name(), new Operator(installation, release)));
     }

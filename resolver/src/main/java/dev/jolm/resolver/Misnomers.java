@@ -42,12 +42,15 @@ final class Misnomers {
         Key named = subscription.catalog();
         List<Key> visible = offers.catalogs().stream().map(VisibleCatalog::key).toList();
         String hint = Text.nearest(named.name(), visible.stream().map(Key::name).toList())
-                .flatMap(name -> visible.stream().filter(key -> key.name().equals(name)).findFirst())
+                .flatMap(name ->
+                        visible.stream().filter(key -> key.name().equals(name)).findFirst())
                 .map(Misnomers::didYouMean)
                 .orElseGet(() -> elsewhere(subscription, offers));
         return Failures.unsatisfiable(
-                "CatalogSource " + named + " does not exist, or is not visible from namespace " + subscription.namespace() + ".",
-                hint + "Correct spec.source and spec.sourceNamespace, or create the CatalogSource in this namespace or the global one.");
+                "CatalogSource " + named + " does not exist, or is not visible from namespace "
+                        + subscription.namespace() + ".",
+                hint
+                        + "Correct spec.source and spec.sourceNamespace, or create the CatalogSource in this namespace or the global one.");
     }
 
     private static Outcome.Failed packageName(Subscription subscription, Catalog content, Offers offers) {
@@ -70,8 +73,10 @@ final class Misnomers {
                 .map(other -> other.name() + (other.name().equals(found.defaultChannel()) ? " (the default)" : ""))
                 .toList();
         return Failures.unsatisfiable(
-                "package " + found.name() + " in catalog " + subscription.catalog() + " has no channel " + channel + ".",
-                nearest(channel, found.channels().keySet()) + "Set spec.channel to one of: " + Text.list(names, MOST_LISTED) + ".");
+                "package " + found.name() + " in catalog " + subscription.catalog() + " has no channel " + channel
+                        + ".",
+                nearest(channel, found.channels().keySet()) + "Set spec.channel to one of: "
+                        + Text.list(names, MOST_LISTED) + ".");
     }
 
     static Outcome.Failed startingCsv(Subscription subscription, CatalogPackage found, List<Channel> searched) {
@@ -98,7 +103,9 @@ final class Misnomers {
     private static Optional<String> ofVersion(String text, CatalogPackage found, List<String> names) {
         return Version.tolerant(text)
                 .flatMap(version -> names.stream()
-                        .filter(name -> found.bundle(name).filter(bundle -> bundle.version().equals(version)).isPresent())
+                        .filter(name -> found.bundle(name)
+                                .filter(bundle -> bundle.version().equals(version))
+                                .isPresent())
                         .findFirst());
     }
 

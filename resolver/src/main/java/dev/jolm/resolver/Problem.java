@@ -1,6 +1,5 @@
 package dev.jolm.resolver;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.InputException;
@@ -16,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -39,7 +39,8 @@ final class Problem {
         this.demands = demands;
         this.installed = installed;
         this.fixed = new LinkedHashSet<>(installed);
-        List<Demand> active = demands.stream().filter(demand -> demand.failure() == null).toList();
+        List<Demand> active =
+                demands.stream().filter(demand -> demand.failure() == null).toList();
         active.forEach(demand -> demand.current().ifPresent(fixed::remove));
         this.providers = new Providers(offers, installed, fixed, demands);
 
@@ -61,12 +62,17 @@ final class Problem {
     }
 
     Demand demand(String subscription) {
-        return demands.stream().filter(demand -> demand.name().equals(subscription)).findFirst().orElseThrow();
+        return demands.stream()
+                .filter(demand -> demand.name().equals(subscription))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** A Subscription that has it or could take it. */
     Optional<Demand> ownerOf(Release release) {
-        return demands.stream().filter(demand -> demand.candidates().contains(release)).findFirst();
+        return demands.stream()
+                .filter(demand -> demand.candidates().contains(release))
+                .findFirst();
     }
 
     List<Release> installed() {
@@ -94,7 +100,8 @@ final class Problem {
     /** What it needs another release for, in the order of its properties. */
     List<Fact.Requires> needsOf(Release release) {
         return factsAbout(release).stream()
-                .filter(fact -> fact instanceof Fact.Requires requires && !requires.requirement().forbids())
+                .filter(fact -> fact instanceof Fact.Requires requires
+                        && !requires.requirement().forbids())
                 .map(Fact.Requires.class::cast)
                 .toList();
     }
@@ -203,7 +210,10 @@ final class Problem {
     private void encodeClaims() {
         Map<Claim, List<Release>> claimants = new LinkedHashMap<>();
         for (Release release : releases.keySet()) {
-            release.claims().forEach(claim -> claimants.computeIfAbsent(claim, unused -> new ArrayList<>()).add(release));
+            release.claims()
+                    .forEach(claim -> claimants
+                            .computeIfAbsent(claim, unused -> new ArrayList<>())
+                            .add(release));
         }
         claimants.forEach((claim, rivals) -> {
             String first = rivals.get(0).packageName();
@@ -218,7 +228,9 @@ final class Problem {
     /** Clashes among what is installed already are not for resolution to settle, and are let be. */
     private void encodeClaim(Claim claim, List<Release> rivals) {
         int unique = variable(new Fact.Unique(claim));
-        List<Release> offered = rivals.stream().filter(rival -> rival.is(Release.Origin.CATALOG)).toList();
+        List<Release> offered = rivals.stream()
+                .filter(rival -> rival.is(Release.Origin.CATALOG))
+                .toList();
         Set<String> heldHere = rivals.stream()
                 .filter(rival -> rival.is(Release.Origin.INSTALLED))
                 .map(Release::packageName)

@@ -1,14 +1,12 @@
 package dev.jolm.resolver;
 
-import java.util.stream.Collectors;
-import java.util.Optional;
-import dev.jolm.model.VersionRange;
-import dev.jolm.model.Version;
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.Catalog;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Version;
+import dev.jolm.model.VersionRange;
 import dev.jolm.resolver.constraint.CelBudget;
 import dev.jolm.resolver.constraint.Constraint;
 import java.util.ArrayList;
@@ -17,9 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Finds the releases that could meet a constraint. */
 final class Providers {
@@ -33,9 +33,9 @@ final class Providers {
     /**
      * @param releases best first, if the requirer's own catalog is left aside
      * @param withheld Subscriptions whose package has a release that would do, though none that they could take does
-     * @param brokenChannels what is wrong with channels that hold a release that would do
+     * @param leftOut why other bundles that would do cannot be chosen
      */
-    record Found(Set<Release> releases, List<Demand> withheld, List<String> brokenChannels) {}
+    record Found(Set<Release> releases, List<Demand> withheld, List<String> leftOut) {}
 
     /** @param fixed the installed releases that are in every solution */
     Providers(Offers offers, List<Release> installed, Set<Release> fixed, List<Demand> demands) {
@@ -54,7 +54,8 @@ final class Providers {
     List<Release> preferredBy(Release requirer, Constraint constraint) {
         return of(constraint).releases().stream()
                 .sorted(comparing(release -> release.is(Release.Origin.CATALOG)
-                        && !(requirer.is(Release.Origin.CATALOG) && release.home().equals(requirer.home()))))
+                        && !(requirer.is(Release.Origin.CATALOG)
+                                && release.home().equals(requirer.home()))))
                 .toList();
     }
 
@@ -73,13 +74,17 @@ final class Providers {
         if (versions.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(versions.first() + (versions.size() == 1 ? "" : " to " + versions.last()));
+        return Optional.of(
+                versions.size() == 1
+                        ? versions.first().toString()
+                        : versions.size() + " versions from " + versions.first() + " to " + versions.last());
     }
 
     private Found search(Constraint constraint) {
         CelBudget budget = new CelBudget();
         Predicate<Release> passes = release -> constraint.test(release.traits(), budget);
-        Set<Release> releases = new LinkedHashSet<>(installed.stream().filter(passes).toList());
+        Set<Release> releases =
+                new LinkedHashSet<>(installed.stream().filter(passes).toList());
         if (releases.stream().anyMatch(fixed::contains)) {
             return new Found(releases, List.of(), List.of());
         }
@@ -90,10 +95,10 @@ final class Providers {
             demand.candidates().stream().filter(passes).forEach(releases::add);
         }
         Set<String> withheld = new TreeSet<>();
-        List<String> brokenChannels = new ArrayList<>();
+        List<String> leftOut = new ArrayList<>();
         for (VisibleCatalog catalog : offers.catalogs()) {
             CatalogIndex.Matches matches = matches(catalog, constraint);
-            brokenChannels.addAll(matches.brokenChannels());
+            leftOut.addAll(matches.leftOut());
             for (CatalogIndex.Listing listing : matches.listings()) {
                 if (subscribed.containsKey(listing.bundle().packageName())) {
                     withheld.add(listing.bundle().packageName());
@@ -106,7 +111,7 @@ final class Providers {
         }
         releases.forEach(release -> withheld.remove(release.packageName()));
         subscribed.keySet().retainAll(withheld);
-        return new Found(releases, List.copyOf(subscribed.values()), brokenChannels);
+        return new Found(releases, List.copyOf(subscribed.values()), leftOut);
     }
 
     private static CatalogIndex.Matches matches(VisibleCatalog catalog, Constraint constraint) {

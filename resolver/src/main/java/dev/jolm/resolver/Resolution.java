@@ -13,7 +13,8 @@ public record Resolution(List<Group> groups) {
 
     public Group groupOf(String subscription) {
         return groups.stream()
-                .filter(group -> group.members.stream().anyMatch(member -> member.name().equals(subscription)))
+                .filter(group ->
+                        group.members.stream().anyMatch(member -> member.name().equals(subscription)))
                 .findFirst()
                 .orElseThrow();
     }

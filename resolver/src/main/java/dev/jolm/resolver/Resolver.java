@@ -3,6 +3,7 @@ package dev.jolm.resolver;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import dev.jolm.model.Labels;
 import dev.jolm.model.api.Subscription;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import java.util.stream.Stream;
 
 /** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
 public final class Resolver {
-    private static final String GENERATED_BY = "olm.generated-by";
 
     private final Offers offers;
     private final Problem problem;
@@ -31,9 +31,11 @@ public final class Resolver {
         Installed installed = new Installed(request, offers);
         // Generated Subscriptions choose last, as the requirements did that they stand for.
         List<Demand> demands = request.subscriptions().stream()
-                .sorted(comparing((Subscription subscription) -> subscription.annotation(GENERATED_BY).isPresent())
+                .sorted(comparing((Subscription subscription) ->
+                                subscription.annotation(Labels.GENERATED_BY).isPresent())
                         .thenComparing(Subscription::name))
-                .map(subscription -> Demands.of(subscription, installed.of(subscription), offers, request.failForward()))
+                .map(subscription ->
+                        Demands.of(subscription, installed.of(subscription), offers, request.failForward()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Resolver attempt;
         do {
@@ -83,11 +85,18 @@ public final class Resolver {
                 .map(installation -> installation.csv().name() + " is replacing " + installation.replacedNames() + ".")
                 .distinct()
                 .collect(joining(" "));
-        return part.choices().isEmpty() && !underWay.isEmpty() ? new Outcome.Waiting(underWay) : new Outcome.Solved(part.choices());
+        return part.choices().isEmpty() && !underWay.isEmpty()
+                ? new Outcome.Waiting(underWay)
+                : new Outcome.Solved(part.choices());
     }
 
     private Resolution.Group group(List<Demand> demands, Outcome outcome) {
-        return new Resolution.Group(demands.stream().map(this::standing).sorted(comparing(Standing::name)).toList(), outcome);
+        return new Resolution.Group(
+                demands.stream()
+                        .map(this::standing)
+                        .sorted(comparing(Standing::name))
+                        .toList(),
+                outcome);
     }
 
     private Standing standing(Demand demand) {

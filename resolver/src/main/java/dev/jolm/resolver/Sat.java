@@ -1,6 +1,5 @@
 package dev.jolm.resolver;
 
-import org.logicng.solvers.sat.MiniSatConfig;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
@@ -12,6 +11,7 @@ import org.logicng.collections.LNGIntVector;
 import org.logicng.datastructures.Tristate;
 import org.logicng.handlers.SATHandler;
 import org.logicng.solvers.sat.MiniSat2Solver;
+import org.logicng.solvers.sat.MiniSatConfig;
 import org.logicng.solvers.sat.MiniSatStyleSolver;
 
 /**
@@ -26,7 +26,8 @@ final class Sat {
     private static final int CONFLICTS_ALWAYS_ALLOWED = 50;
 
     /** LogicNG's "incremental" is about saving states, and keeps every learnt clause, which slows hard searches down. */
-    private final MiniSat2Solver solver = new MiniSat2Solver(MiniSatConfig.builder().incremental(false).build());
+    private final MiniSat2Solver solver =
+            new MiniSat2Solver(MiniSatConfig.builder().incremental(false).build());
 
     private int conflicts;
 
@@ -53,7 +54,8 @@ final class Sat {
 
     /** If the condition holds, so does one of the options. */
     void someOf(int condition, List<Integer> options) {
-        clause(IntStream.concat(IntStream.of(-condition), options.stream().mapToInt(Integer::intValue)).toArray());
+        clause(IntStream.concat(IntStream.of(-condition), options.stream().mapToInt(Integer::intValue))
+                .toArray());
     }
 
     /** If the condition holds, at most one option does. This is the sequential encoding, which is linear in size. */

@@ -44,7 +44,10 @@ final class Selection {
     Selection(Problem problem) {
         this.problem = problem;
         this.commitments = new Commitments(problem, harmlessFacts());
-        List<Demand> active = problem.demands().stream().filter(demand -> demand.failure() == null).toList();
+        List<Demand> active = problem.demands().stream()
+                .filter(demand -> demand.failure() == null)
+                .toList();
+        commitments.hopeFor(active.stream().flatMap(Selection::bestCase).toList());
         active.stream()
                 .sorted(comparing((Demand demand) -> demand.installed() == null)
                         .thenComparing(demand -> demand.subscription().text("/metadata/creationTimestamp")))
@@ -76,6 +79,12 @@ final class Selection {
     /** Every release of the solution, with those that meet its requirements. */
     Map<Release, List<Release>> dependencies() {
         return dependencies;
+    }
+
+    private static Stream<Fact> bestCase(Demand demand) {
+        return Stream.of(
+                new Fact.Wants(demand.name()),
+                new Fact.Takes(demand.name(), demand.candidates().get(0)));
     }
 
     private List<Fact> harmlessFacts() {
@@ -111,7 +120,8 @@ final class Selection {
     }
 
     private void pick(Demand demand) {
-        List<Release> candidates = isRejected(demand) ? demand.current().stream().toList() : demand.candidates();
+        List<Release> candidates =
+                isRejected(demand) ? demand.current().stream().toList() : demand.candidates();
         for (int i = 0; i < candidates.size(); i++) {
             Release candidate = candidates.get(i);
             Fact takes = new Fact.Takes(demand.name(), candidate);
@@ -134,7 +144,10 @@ final class Selection {
                     && found.stream().noneMatch(known -> commitments.rulesOut(known.facts(), candidate))) {
                 List<Fact> evident = evidentlyAgainst(candidate);
                 found.add(new Objection(
-                        candidate, evident.isEmpty() ? commitments.against(candidate, extra).orElse(List.of()) : evident));
+                        candidate,
+                        evident.isEmpty()
+                                ? commitments.against(candidate, extra).orElse(List.of())
+                                : evident));
             }
         }
         objections.put(demand.name(), found);
@@ -144,7 +157,10 @@ final class Selection {
     private List<Fact> evidentlyAgainst(Release release) {
         Stream<Fact> unusable = problem.factsAbout(release).stream().filter(Fact.Unusable.class::isInstance);
         Stream<Fact.Requires> hopeless = problem.needsOf(release).stream()
-                .filter(need -> problem.providers().of(need.requirement().constraint()).releases().isEmpty());
+                .filter(need -> problem.providers()
+                        .of(need.requirement().constraint())
+                        .releases()
+                        .isEmpty());
         return Stream.concat(unusable, hopeless).toList();
     }
 

@@ -31,9 +31,11 @@ record UpgradeEdges(Channel channel, ClusterServiceVersion csv) {
                 .orElseGet(() -> "no entry replaces or skips it, or has its version in a skipRange");
         return Optional.of(Failures.note(
                 Note.Reason.HeadUnreachable,
-                head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + csv.name() + ": "
+                head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + csv.name()
+                        + ": "
                         + why + "." + ignoredRange(head)
-                        + " Choose another channel, or have the catalog's author add an edge from " + csv.name() + "."));
+                        + " Choose another channel, or have the catalog's author add an edge from " + csv.name()
+                        + "."));
     }
 
     private String whyNotTaken(Channel.Entry next) {
@@ -58,7 +60,9 @@ record UpgradeEdges(Channel channel, ClusterServiceVersion csv) {
             return true;
         }
         try {
-            return range(entry).flatMap(range -> csv.version().map(range::contains)).orElse(false);
+            return range(entry)
+                    .flatMap(range -> csv.version().map(range::contains))
+                    .orElse(false);
         } catch (InputException unparsable) {
             return false;
         }

@@ -74,7 +74,10 @@ final class Verdicts {
     private String cause(Explanation explanation) {
         return awaitsCatalog(explanation)
                 ? explanation.cause() + " What is missing may be in another catalog. "
-                        + unavailable.stream().limit(2).map(Failures::unreadable).collect(joining(" "))
+                        + unavailable.stream()
+                                .limit(2)
+                                .map(Failures::unreadable)
+                                .collect(joining(" "))
                 : explanation.cause();
     }
 

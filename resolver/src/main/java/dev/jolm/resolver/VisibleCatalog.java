@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param content null if there is none to be had
  * @param problem why there is none
  */
-public record VisibleCatalog(Key key, int priority, @Nullable Catalog content, String problem) {
+public record VisibleCatalog(
+        Key key, int priority, @Nullable Catalog content, String problem) {
     public static VisibleCatalog of(Key key, int priority, Catalog content) {
         return new VisibleCatalog(key, priority, content, "");
     }

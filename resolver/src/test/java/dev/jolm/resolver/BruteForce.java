@@ -38,11 +38,18 @@ final class BruteForce {
     /** @param items within a channel, each replaces the one before it */
     BruteForce(List<Item> items, List<Wish> wishes) {
         this.items = items;
-        for (String packageName : items.stream().map(item -> item.spec.packageName).distinct().toList()) {
-            extendBy(packageName, wishes.stream().filter(wish -> wish.packageName.equals(packageName)).findFirst());
+        for (String packageName :
+                items.stream().map(item -> item.spec.packageName).distinct().toList()) {
+            extendBy(
+                    packageName,
+                    wishes.stream()
+                            .filter(wish -> wish.packageName.equals(packageName))
+                            .findFirst());
         }
         narrow(solution -> solution.stream().allMatch(item -> fits(item, solution)));
-        wishes.stream().sorted(comparing(wish -> installed(wish.packageName).isEmpty())).forEach(this::admit);
+        wishes.stream()
+                .sorted(comparing(wish -> installed(wish.packageName).isEmpty()))
+                .forEach(this::admit);
 
         List<Item> picks = new ArrayList<>();
         for (Wish wish : wishes) {
@@ -50,7 +57,9 @@ final class BruteForce {
                 picks.add(takeFirstPossible(candidates(wish)).orElseThrow());
             }
         }
-        List<Item> staying = items.stream().filter(item -> item.catalog == null && narrow(solution -> solution.contains(item))).toList();
+        List<Item> staying = items.stream()
+                .filter(item -> item.catalog == null && narrow(solution -> solution.contains(item)))
+                .toList();
         chosen.addAll(staying);
         Set<Item> visited = new HashSet<>();
         meet(picks, visited);
@@ -61,28 +70,36 @@ final class BruteForce {
         Optional<Item> installed = installed(packageName);
         List<Item> options = wish.map(this::candidates)
                 .or(() -> installed.map(List::of))
-                .orElseGet(() -> items.stream().filter(item -> item.spec.packageName.equals(packageName) && isOnChain(item)).toList());
+                .orElseGet(() -> items.stream()
+                        .filter(item -> item.spec.packageName.equals(packageName) && isOnChain(item))
+                        .toList());
         List<List<Item>> extended = new ArrayList<>(installed.isEmpty() ? solutions : List.of());
         for (List<Item> solution : solutions) {
-            options.forEach(option -> extended.add(Stream.concat(solution.stream(), Stream.of(option)).toList()));
+            options.forEach(option -> extended.add(
+                    Stream.concat(solution.stream(), Stream.of(option)).toList()));
         }
         solutions = extended;
     }
 
     private boolean fits(Item item, List<Item> solution) {
-        List<Item> before = items.stream().filter(other -> other.catalog == null).toList();
+        List<Item> before =
+                items.stream().filter(other -> other.catalog == null).toList();
         if (item.catalog == null) {
             return needs(item).allMatch(need -> !isMet(need, before) || isMet(need, solution));
         }
         return item.spec.needs == null
                 && needs(item).allMatch(need -> isMet(need, solution))
-                && solution.stream().noneMatch(other -> other != item && item.spec.properties.stream()
-                        .anyMatch(property -> property.type().equals(Property.GVK) && other.spec.properties.contains(property)));
+                && solution.stream()
+                        .noneMatch(other -> other != item
+                                && item.spec.properties.stream()
+                                        .anyMatch(property -> property.type().equals(Property.GVK)
+                                                && other.spec.properties.contains(property)));
     }
 
     private void admit(Wish wish) {
         boolean possible = narrow(solution -> solution.stream()
-                .anyMatch(item -> item.spec.packageName.equals(wish.packageName) && needs(item).allMatch(need -> isMet(need, solution))));
+                .anyMatch(item -> item.spec.packageName.equals(wish.packageName)
+                        && needs(item).allMatch(need -> isMet(need, solution))));
         if (!possible) {
             failed.add(wish.packageName);
         }
@@ -95,7 +112,11 @@ final class BruteForce {
             if (visited.add(item)) {
                 needs(item).forEach(need -> {
                     List<Item> providers = providers(item, need);
-                    providers.stream().filter(chosen::contains).findFirst().or(() -> takeFirstPossible(providers)).ifPresent(queue::add);
+                    providers.stream()
+                            .filter(chosen::contains)
+                            .findFirst()
+                            .or(() -> takeFirstPossible(providers))
+                            .ifPresent(queue::add);
                 });
             }
         }
@@ -108,8 +129,12 @@ final class BruteForce {
                 .thenComparing(item -> !item.spec.channels.contains("stable"))
                 .thenComparing(item -> item.spec.packageName)
                 .thenComparing(item -> -items.indexOf(item));
-        List<Item> all = items.stream().filter(item -> isMet(need, List.of(item))).toList();
-        return Stream.concat(all.stream().filter(item -> item.catalog == null), all.stream().filter(item -> item.catalog != null).sorted(offered)).toList();
+        List<Item> all =
+                items.stream().filter(item -> isMet(need, List.of(item))).toList();
+        return Stream.concat(
+                        all.stream().filter(item -> item.catalog == null),
+                        all.stream().filter(item -> item.catalog != null).sorted(offered))
+                .toList();
     }
 
     private List<Item> candidates(Wish wish) {
@@ -134,11 +159,14 @@ final class BruteForce {
     }
 
     private boolean isOnChain(Item item) {
-        return items.stream().noneMatch(other -> other.catalog == item.catalog && other.spec.skips.contains(item.spec.name));
+        return items.stream()
+                .noneMatch(other -> other.catalog == item.catalog && other.spec.skips.contains(item.spec.name));
     }
 
     private Optional<Item> installed(String packageName) {
-        return items.stream().filter(item -> item.catalog == null && item.spec.packageName.equals(packageName)).findFirst();
+        return items.stream()
+                .filter(item -> item.catalog == null && item.spec.packageName.equals(packageName))
+                .findFirst();
     }
 
     private Optional<Item> takeFirstPossible(List<Item> options) {
@@ -165,8 +193,11 @@ final class BruteForce {
     }
 
     static boolean isMet(Property need, List<Item> by) {
-        return by.stream().map(Item::spec).anyMatch(spec -> need.type().equals(Property.GVK_REQUIRED)
-                ? spec.properties.contains(Property.provides(need.gvk()))
-                : spec.packageName.equals(need.text("packageName")) && VersionRange.parse(need.text("versionRange")).contains(spec.version));
+        return by.stream()
+                .map(Item::spec)
+                .anyMatch(spec -> need.type().equals(Property.GVK_REQUIRED)
+                        ? spec.properties.contains(Property.provides(need.gvk()))
+                        : spec.packageName.equals(need.text("packageName"))
+                                && VersionRange.parse(need.text("versionRange")).contains(spec.version));
     }
 }

@@ -20,7 +20,8 @@ class ClusterFitTest {
         Spec a1 = release("a1").minKubeVersion("1.20.0");
         scene.kubeVersion = Version.parseTolerant("v1.30.2-gke.100");
         scene.offer(a1, release("a2").replaces("a1").minKubeVersion("1.33")).subscribe("a");
-        String why = "a2 is held back. a2 needs Kubernetes 1.33.0 or newer (minKubeVersion), and the cluster runs 1.30.2.";
+        String why =
+                "a2 is held back. a2 needs Kubernetes 1.33.0 or newer (minKubeVersion), and the cluster runs 1.30.2.";
         assertThat(scene.installs("a")).containsExactly("a1");
         assertThat(scene.note("a", Note.Reason.KubernetesTooOld)).isEqualTo(why);
         assertThat(scene.running(a1).installs("a")).isEmpty();
@@ -31,22 +32,30 @@ class ClusterFitTest {
     @CsvSource({"v1.12, v1.12.4+a532756", "1.12, 1.12.0", "1.30.2, v1.30.2-gke.100", "1.12.0-0, 1.12.0", "'', 1.0.0"})
     void versionsCompareByTheirNumbers(String minimum, String cluster) {
         scene.kubeVersion = Version.parseTolerant(cluster);
-        assertThat(scene.offer(release("a1").minKubeVersion(minimum)).subscribe("a").installs("a")).containsExactly("a1");
+        assertThat(scene.offer(release("a1").minKubeVersion(minimum))
+                        .subscribe("a")
+                        .installs("a"))
+                .containsExactly("a1");
     }
 
     @Test
     void textThatIsNoVersionIsRefused() {
-        assertThat(scene.offer(release("a1").minKubeVersion("latest")).subscribe("a").prevented("a").message())
+        assertThat(scene.offer(release("a1").minKubeVersion("latest"))
+                        .subscribe("a")
+                        .prevented("a")
+                        .message())
                 .contains("a1", "spec.minKubeVersion \"latest\" is not a version; write it as 1.2.3");
     }
 
     @Test
     void whatIsLearntFromTheBundleOverridesTheCatalog() {
         scene.kubeVersion = Version.parse("1.30.0");
-        scene.offer(release("a1").minKubeVersion("1.99"), release("a2").replaces("a1")).subscribe("a");
+        scene.offer(release("a1").minKubeVersion("1.99"), release("a2").replaces("a1"))
+                .subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a2");
         scene.learnt.put(new BundleId(Scene.MAIN, "a", "a2"), new ClusterNeeds("1.31", Set.of()));
-        assertThat(scene.unsatisfiable("a")).contains("none of the 2 releases", "1.31.0", "1.30.0", "Upgrade the cluster");
+        assertThat(scene.unsatisfiable("a"))
+                .contains("none of the 2 releases", "1.31.0", "1.30.0", "Upgrade the cluster");
         scene.learnt.put(new BundleId(Scene.MAIN, "a", "a1"), new ClusterNeeds("", Set.of()));
         assertThat(scene.installs("a")).containsExactly("a1");
     }
@@ -61,16 +70,19 @@ class ClusterFitTest {
                 release("a3").replaces("a2").minKubeVersion("1.31"),
                 release("a4").replaces("a3").minKubeVersion("1.32"));
         assertThat(scene.subscribe("a").installs("a")).containsExactly("a1");
-        assertThat(scene.notes("a")).extracting(Note::reason).containsExactly(Note.Reason.KubernetesTooOld, Note.Reason.UnsupportedInstallMode);
+        assertThat(scene.notes("a"))
+                .extracting(Note::reason)
+                .containsExactly(Note.Reason.KubernetesTooOld, Note.Reason.UnsupportedInstallMode);
     }
 
     @Test
     void aDependencyWithAnotherInstallModeIsNamedUnlessItServesAlready() {
         Spec b1 = release("b1").provides("G").supports(InstallMode.AllNamespaces);
         scene.installModes = Set.of(InstallMode.OwnNamespace);
-        scene.offer(release("a1").requiresApi("G").supports(InstallMode.OwnNamespace), b1).subscribe("a");
+        scene.offer(release("a1").requiresApi("G").supports(InstallMode.OwnNamespace), b1)
+                .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
-                .startsWith("constraints not satisfiable: a1 requires API G.v1.example.com, which comes with b."
+                .startsWith("constraints not satisfiable: a1 requires API G.v1.example.com, which comes with b1."
                         + " b1 supports only install mode AllNamespaces, and the OperatorGroup needs OwnNamespace.")
                 .contains("another namespace");
         assertThat(scene.servedBy(b1).installs("a")).containsExactly("a1");
@@ -78,7 +90,10 @@ class ClusterFitTest {
 
     @Test
     void aServingOperatorsRequirementsAreNotOursAndItTiesNobody() {
-        scene.offer(release("a1").requiresApi("G"), release("c1").requiresApi("G"), release("h1").provides("H"))
+        scene.offer(
+                        release("a1").requiresApi("G"),
+                        release("c1").requiresApi("G"),
+                        release("h1").provides("H"))
                 .servedBy(release("b1").provides("G").requiresApi("H"))
                 .subscribe("a")
                 .subscribe("c");
@@ -89,9 +104,14 @@ class ClusterFitTest {
     @Test
     void whatAlreadyServesIsNotInstalledASecondTimeNorEvadedByAnOldRelease() {
         Spec a2 = release("a2").replaces("a1").provides("G");
-        scene.offer(release("a1"), a2, release("b1").provides("G")).servedBy(a2).subscribe("a").subscribe("b");
-        assertThat(scene.unsatisfiable("a")).contains("a2 in namespace operators already serves this namespace", "delete this Subscription");
-        assertThat(scene.unsatisfiable("b")).contains("API G.v1.example.com can have only one provider", "a2 in namespace operators");
+        scene.offer(release("a1"), a2, release("b1").provides("G"))
+                .servedBy(a2)
+                .subscribe("a")
+                .subscribe("b");
+        assertThat(scene.unsatisfiable("a"))
+                .contains("a2 in namespace operators already serves this namespace", "delete this Subscription");
+        assertThat(scene.unsatisfiable("b"))
+                .contains("API G.v1.example.com can have only one provider", "a2 in namespace operators");
     }
 
     @Test

@@ -31,22 +31,34 @@ class ConstraintTest {
     void allIsMetByOneBundle() {
         Spec a1 = release("a1").constraint(of("all", G, H));
         assertThat(scene.offer(a1, b1, c1).unsatisfiable("a"))
-                .contains("a1 requires an operator with all of (API G.v1.example.com, API H.v1.example.com), which no catalog offers.");
-        assertThat(scene.offer(a1, b1, c1, release("d1").provides("G").provides("H")).installs("a")).containsExactly("d1", "a1");
-        assertThat(scene.offer(release("a1").constraint(G).constraint(H), b1, c1).installs("a")).containsExactly("b1", "c1", "a1");
+                .contains(
+                        "a1 requires an operator with all of (API G.v1.example.com, API H.v1.example.com), which no catalog offers.");
+        assertThat(scene.offer(a1, b1, c1, release("d1").provides("G").provides("H"))
+                        .installs("a"))
+                .containsExactly("d1", "a1");
+        assertThat(scene.offer(release("a1").constraint(G).constraint(H), b1, c1)
+                        .installs("a"))
+                .containsExactly("b1", "c1", "a1");
     }
 
     @Test
     void anyTakesOneAndWithNoPartsCannotBeMet() {
-        assertThat(scene.offer(release("a1").constraint(of("any", H, G)), b1, c1).installs("a")).containsExactly("b1", "a1");
-        assertThat(scene.offer(release("a1").constraint(of("any")), b1).unsatisfiable("a")).contains("one of ()");
-        assertThat(scene.offer(release("a1").constraint(of("all")), b1).installs("a")).containsExactly("a1");
+        assertThat(scene.offer(release("a1").constraint(of("any", H, G)), b1, c1)
+                        .installs("a"))
+                .containsExactly("b1", "a1");
+        assertThat(scene.offer(release("a1").constraint(of("any")), b1).unsatisfiable("a"))
+                .contains("one of ()");
+        assertThat(scene.offer(release("a1").constraint(of("all")), b1).installs("a"))
+                .containsExactly("a1");
     }
 
     @Test
     void notInsideAllNarrowsTheProviders() {
         String inB = "{package: {packageName: b, versionRange: '>=1.0.0'}}";
-        scene.offer(release("a1").constraint(of("all", inB, of("not", H))), b1, release("b2").replaces("b1").provides("H"));
+        scene.offer(
+                release("a1").constraint(of("all", inB, of("not", H))),
+                b1,
+                release("b2").replaces("b1").provides("H"));
         assertThat(scene.installs("a")).containsExactly("b1", "a1");
     }
 
@@ -55,22 +67,27 @@ class ConstraintTest {
         Spec a1 = release("a1").constraint(of("not", G));
         assertThat(scene.offer(a1, b1, c1).installs("a")).containsExactly("a1");
         assertThat(scene.running(b1).unsatisfiable("a")).contains("a1 cannot run beside API G.v1.example.com", "b1");
-        assertThat(new Scene().offer(a1, b1).running(a1).subscribe("b").unsatisfiable("b")).contains("The installed a1 cannot run beside");
+        assertThat(new Scene().offer(a1, b1).running(a1).subscribe("b").unsatisfiable("b"))
+                .contains("The installed a1 cannot run beside");
     }
 
     @Test
     void labelsAreRequiredLikeApis() {
-        scene.offer(release("a1").with(Property.LABEL_REQUIRED, "{label: fast}"), b1, c1.with(Property.LABEL, "{label: fast}"));
+        scene.offer(
+                release("a1").with(Property.LABEL_REQUIRED, "{label: fast}"),
+                b1,
+                c1.with(Property.LABEL, "{label: fast}"));
         assertThat(scene.installs("a")).containsExactly("c1", "a1");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "properties.exists(p, p.type == 'olm.package' && p.value.packageName == 'c' && semver_compare(p.value.version, 'v1') >= 0)",
-        "properties.exists(p, p.type == 'grade' && p.value.level > 2.5 && p.value.ok && p.value.note == null)",
-        "properties.exists(p, p.value.level == 3.0 && 'x' in p.value.tags)",
-        "properties.filter(p, p.type.matches('^gr')).size() == 1"
-    })
+    @ValueSource(
+            strings = {
+                "properties.exists(p, p.type == 'olm.package' && p.value.packageName == 'c' && semver_compare(p.value.version, 'v1') >= 0)",
+                "properties.exists(p, p.type == 'grade' && p.value.level > 2.5 && p.value.ok && p.value.note == null)",
+                "properties.exists(p, p.value.level == 3.0 && 'x' in p.value.tags)",
+                "properties.filter(p, p.type.matches('^gr')).size() == 1"
+            })
     void celSeesTheProperties(String rule) {
         scene.offer(withRule(rule), b1, c1.with("grade", "{level: 3, ok: true, note: null, tags: [x]}"));
         assertThat(scene.installs("a")).containsExactly("c1", "a1");
@@ -85,14 +102,18 @@ class ConstraintTest {
     @Test
     void aRuleThatCostsTooMuchIsRefused() {
         String loops = "[0,1,2,3,4,5,6,7,8,9].all(x, ".repeat(9) + "x >= 0" + ")".repeat(9);
-        assertThat(scene.offer(withRule(loops), b1).prevented("a").message()).contains("a1 is invalid", "costs too much");
+        assertThat(scene.offer(withRule(loops), b1).prevented("a").message())
+                .contains("a1 is invalid", "costs too much");
         String doubling = "['" + "x".repeat(64) + "']" + ".map(s, s + s + s + s)".repeat(20) + ".size() == 0";
         assertThat(scene.offer(withRule(doubling), b1).prevented("a").message()).contains("costs too much");
     }
 
     @Test
     void theAuthorsWordsAreShownForEveryKindOfConstraint() {
-        scene.offer(release("a1").constraint("{failureMessage: Needs a mesh, all: {constraints: [{failureMessage: \"Get \\e[1mG\", gvk: {kind: G}}]}}"));
+        scene.offer(
+                release("a1")
+                        .constraint(
+                                "{failureMessage: Needs a mesh, all: {constraints: [{failureMessage: \"Get \\e[1mG\", gvk: {kind: G}}]}}"));
         assertThat(scene.unsatisfiable("a")).contains("Its author says: Needs a mesh.", "Get \\u001b[1mG.");
     }
 
@@ -118,6 +139,7 @@ class ConstraintTest {
 
     @Test
     void anOversizedConstraintIsRefused() {
-        assertThat(scene.offer(withRule("x".repeat(140_000))).prevented("a").message()).contains("the limit is 131072");
+        assertThat(scene.offer(withRule("x".repeat(140_000))).prevented("a").message())
+                .contains("the limit is 131072");
     }
 }

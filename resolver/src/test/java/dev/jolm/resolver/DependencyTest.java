@@ -17,7 +17,8 @@ class DependencyTest {
 
     @Test
     void anUnmetRequirementFallsBackToAnOlderReleaseAndSaysSo() {
-        scene.offer(release("a1"), release("a2").replaces("a1").requiresApi("G")).subscribe("a");
+        scene.offer(release("a1"), release("a2").replaces("a1").requiresApi("G"))
+                .subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a1");
         assertThat(scene.note("a", Note.Reason.RequirementNotMet))
                 .isEqualTo("a2 is held back. a2 requires API G.v1.example.com, which no catalog offers.");
@@ -46,12 +47,17 @@ class DependencyTest {
                 .offer(X, 0, release("c1").provides("G"))
                 .subscribe("a");
         assertThat(scene.installs("a")).startsWith("c1");
-        assertThat(scene.offer(new Key(Scene.NAMESPACE, "z"), 0, release("d1").provides("G")).installs("a")).startsWith("d1");
+        assertThat(scene.offer(new Key(Scene.NAMESPACE, "z"), 0, release("d1").provides("G"))
+                        .installs("a"))
+                .startsWith("d1");
     }
 
     @Test
     void defaultChannelsComeBeforePackageNames() {
-        scene.offer(release("a1").requiresApi("G"), release("b1").in("alpha").provides("G"), release("c1").provides("G"));
+        scene.offer(
+                release("a1").requiresApi("G"),
+                release("b1").in("alpha").provides("G"),
+                release("c1").provides("G"));
         assertThat(scene.subscribe("a").installs("a")).containsExactly("c1", "a1");
     }
 
@@ -85,29 +91,38 @@ class DependencyTest {
 
     @Test
     void aCsvWithNoSubscriptionMeetsRequirementsAndIsNotUpgraded() {
-        scene.offer(release("a1"), release("a2").replaces("a1"), release("b1").requires("a", ">=1.0.0")).csv(release("a1"));
+        scene.offer(release("a1"), release("a2").replaces("a1"), release("b1").requires("a", ">=1.0.0"))
+                .csv(release("a1"));
         assertThat(scene.subscribe("b").installs("b")).containsExactly("b1");
     }
 
     @Test
     void aCsvWithNoSubscriptionKeepsWhatItNeeds() {
         Spec a1 = release("a1").provides("G");
-        scene.offer(a1, release("a2").replaces("a1")).running(a1).csv(release("b1").requiresApi("G"));
+        scene.offer(a1, release("a2").replaces("a1"))
+                .running(a1)
+                .csv(release("b1").requiresApi("G"));
         assertThat(scene.installs("a")).isEmpty();
-        assertThat(scene.note("a", Note.Reason.Conflict)).contains("b1 is installed without a Subscription");
+        assertThat(scene.note("a", Note.Reason.Conflict))
+                .contains("b1 is installed without a Subscription", "which comes with a1 and not with a2");
     }
 
     @Test
     void aMissingDependencyOfAnInstalledOperatorIsInstalledAgain() {
         Spec a1 = release("a1").requiresApi("G");
-        assertThat(scene.offer(a1, release("b1").provides("G")).running(a1).installs("a")).containsExactly("b1");
+        assertThat(scene.offer(a1, release("b1").provides("G")).running(a1).installs("a"))
+                .containsExactly("b1");
         assertThat(scene.phase("a1", CsvPhase.Pending).installs("a")).containsExactly("b1");
     }
 
     @Test
     void aReleaseMeetsItsOwnRequirementAndOneProviderServesAll() {
         scene.offer(
-                release("a1").provides("Own").requiresApi("Own").requiresApi("G").requiresApi("H"),
+                release("a1")
+                        .provides("Own")
+                        .requiresApi("Own")
+                        .requiresApi("G")
+                        .requiresApi("H"),
                 release("b1").provides("H"),
                 release("c1").provides("G").provides("H"));
         assertThat(scene.subscribe("a").installs("a")).containsExactly("c1", "a1");
@@ -132,7 +147,11 @@ class DependencyTest {
 
     @Test
     void whenBestCandidatesExcludeEachOtherTheFirstNameWins() {
-        scene.offer(release("a1"), release("a2").replaces("a1").provides("G"), release("b1"), release("b2").replaces("b1").provides("G"));
+        scene.offer(
+                release("a1"),
+                release("a2").replaces("a1").provides("G"),
+                release("b1"),
+                release("b2").replaces("b1").provides("G"));
         scene.subscribe("b").subscribe("a");
         assertThat(scene.installs("a")).containsExactly("a2");
         assertThat(scene.installs("b")).containsExactly("b1");
@@ -142,11 +161,18 @@ class DependencyTest {
     @Test
     void aGeneratedSubscriptionMayComeBeforeOrAfterItsCsv() {
         Spec b1 = release("b1").requires("c", "1.0.0");
-        Spec[] releases = {release("z1").requires("b", "1.0.0"), b1, release("b2").replaces("b1"), release("c1")};
+        Spec[] releases = {
+            release("z1").requires("b", "1.0.0"), b1, release("b2").replaces("b1"), release("c1")
+        };
         String[] generated = {"spec/startingCSV", "b1", "metadata/annotations/olm.generated-by", "install-1"};
 
         assertThat(new Scene().offer(releases).subscribe("z").installs("z")).containsExactly("c1", "b1", "z1");
-        assertThat(new Scene().offer(releases).subscribe("z").subscribe("b", generated).installs("z")).containsExactly("c1", "b1", "z1");
+        assertThat(new Scene()
+                        .offer(releases)
+                        .subscribe("z")
+                        .subscribe("b", generated)
+                        .installs("z"))
+                .containsExactly("c1", "b1", "z1");
         scene.offer(releases).subscribe("z").csv(b1, "status/phase", "Pending");
         assertThat(scene.installs("z")).containsExactly("c1", "z1");
         assertThat(scene.subscribe("b", generated).installs("z")).containsExactly("c1", "z1");
@@ -154,20 +180,30 @@ class DependencyTest {
 
     @Test
     void groupsFollowRequirements() {
-        scene.offer(release("a1").requiresApi("G"), release("b1"), release("c1").requiresApi("G"), release("g1").provides("G"));
-        assertThat(scene.subscribe("a").subscribe("b").subscribe("c").groups()).containsExactly(List.of("a", "c"), List.of("b"));
+        scene.offer(
+                release("a1").requiresApi("G"),
+                release("b1"),
+                release("c1").requiresApi("G"),
+                release("g1").provides("G"));
+        assertThat(scene.subscribe("a").subscribe("b").subscribe("c").groups())
+                .containsExactly(List.of("a", "c"), List.of("b"));
     }
 
     @Test
     void anApiThatMovesToAnotherPackageTiesBothAndIsGivenUpFirst() {
         Spec b1 = release("b1").provides("G");
-        scene.offer(release("a1").provides("G"), b1, release("b2").replaces("b1")).subscribe("a").running(b1);
+        scene.offer(release("a1").provides("G"), b1, release("b2").replaces("b1"))
+                .subscribe("a")
+                .running(b1);
         assertThat(scene.installs("a")).containsExactly("b2", "a1");
     }
 
     @Test
     void twoSubscriptionsToOnePackageShareARelease() {
         scene.offer(release("a1")).subscribe("a").subscribe("again", "spec/name", "a");
-        assertThat(scene.choices("a")).singleElement().extracting(Choice::subscriptions).isEqualTo(List.of("a", "again"));
+        assertThat(scene.choices("a"))
+                .singleElement()
+                .extracting(Choice::subscriptions)
+                .isEqualTo(List.of("a", "again"));
     }
 }

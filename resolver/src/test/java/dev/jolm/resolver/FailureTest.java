@@ -16,7 +16,8 @@ class FailureTest {
     private static final Key OTHER = new Key("olm", "other");
 
     private final Spec etcd1 = release("etcd1").provides("G");
-    private final Scene scene = new Scene().offer(etcd1, release("etcd2").in("fast"), release("b1")).subscribe("b");
+    private final Scene scene =
+            new Scene().offer(etcd1, release("etcd2").in("fast"), release("b1")).subscribe("b");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -31,13 +32,16 @@ class FailureTest {
             spec/startingCSV     | etcd2   | startingCSV etcd2 is not in channel stable of package etcd in catalog olm/main. It is in channel fast.
             """)
     void aWrongNameGetsTheLikeliestCorrection(String field, String value, String message) {
-        assertThat(scene.subscribe("etcd", field, value).unsatisfiable("etcd")).startsWith("constraints not satisfiable: " + message);
+        assertThat(scene.subscribe("etcd", field, value).unsatisfiable("etcd"))
+                .startsWith("constraints not satisfiable: " + message);
         assertThat(scene.installs("b")).containsExactly("b1");
     }
 
     @Test
     void anEmptyCatalogIsToldFromAMissingPackage() {
-        assertThat(scene.offer(OTHER, 0).subscribe("etcd", "spec/source", "other").unsatisfiable("etcd"))
+        assertThat(scene.offer(OTHER, 0)
+                        .subscribe("etcd", "spec/source", "other")
+                        .unsatisfiable("etcd"))
                 .contains("catalog olm/other is empty", "Package etcd is in catalog olm/main");
     }
 
@@ -52,7 +56,12 @@ class FailureTest {
 
     @Test
     void aNewcomerThatConflictsFailsAlone() {
-        scene.offer(release("a1").provides("G"), etcd1, release("etcd2").replaces("etcd1").provides("G")).running(etcd1).subscribe("a");
+        scene.offer(
+                        release("a1").provides("G"),
+                        etcd1,
+                        release("etcd2").replaces("etcd1").provides("G"))
+                .running(etcd1)
+                .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
                 .isEqualTo("constraints not satisfiable: Subscription etcd is at etcd1 and can next take only etcd2."
                         + " API G.v1.example.com can have only one provider, and comes with each of a1, etcd2."
@@ -71,33 +80,80 @@ class FailureTest {
 
     @Test
     void aMistypedSecondSubscriptionDoesNotPinTheOperator() {
-        scene.offer(etcd1, release("etcd2").replaces("etcd1")).running(etcd1).subscribe("again", "spec/name", "etcd", "spec/channel", "typo");
+        scene.offer(etcd1, release("etcd2").replaces("etcd1"))
+                .running(etcd1)
+                .subscribe("again", "spec/name", "etcd", "spec/channel", "typo");
         assertThat(scene.installs("etcd")).containsExactly("etcd2");
     }
 
     @Test
     void aCsvWithNoSubscriptionIsNamedWithTheWayOut() {
-        scene.offer(release("b1").requires("etcd", ">=2.0.0"), etcd1, release("etcd2").replaces("etcd1")).csv(etcd1);
+        scene.offer(
+                        release("b1").requires("etcd", ">=2.0.0"),
+                        etcd1,
+                        release("etcd2").replaces("etcd1"))
+                .csv(etcd1);
         assertThat(scene.unsatisfiable("b"))
-                .contains("etcd1 is installed without a Subscription", "Only one release of package etcd", "Subscribe to the package of etcd1");
+                .contains(
+                        "etcd1 is installed without a Subscription",
+                        "Only one release of package etcd",
+                        "Subscribe to the package of etcd1");
     }
 
     @Test
     void everyUnmetRequirementIsNamedAtOnce() {
-        assertThat(scene.offer(release("b1").requiresApi("H").requires("etcd", ">=3.0.0"), etcd1).unsatisfiable("b"))
-                .startsWith("constraints not satisfiable: b1 requires API H.v1.example.com, which no catalog offers."
-                        + " b1 requires package etcd >=3.0.0, which no catalog offers (on offer: 1.0.0). Add a catalog");
+        assertThat(scene.offer(release("b1").requiresApi("H").requires("etcd", ">=3.0.0"), etcd1)
+                        .unsatisfiable("b"))
+                .startsWith(
+                        "constraints not satisfiable: b1 requires API H.v1.example.com, which no catalog offers."
+                                + " b1 requires package etcd >=3.0.0, which no catalog offers (on offer: 1.0.0). Add a catalog");
+    }
+
+    @Test
+    void aProviderThatIsSkippedIsToldFromOneThatIsAbsent() {
+        assertThat(scene.offer(
+                                release("b1").requiresApi("G"),
+                                etcd1,
+                                release("etcd2").skips("etcd1"))
+                        .unsatisfiable("b"))
+                .contains("which no catalog offers (etcd1 would do, but is skipped");
+    }
+
+    @Test
+    void aLongStoryIsCutWhereItRepeatsItself() {
+        List<Spec> releases = new ArrayList<>(List.of(release("etcd99").replaces("etcd30")));
+        for (int i = 1; i <= 30; i++) {
+            releases.add(release("etcd" + i).replaces("etcd" + (i - 1)));
+            releases.add(release("c" + i).replaces("c" + (i - 1)).requires("etcd", i + ".0.0"));
+        }
+        releases.add(release("b1").requires("c", ">=1.0.0"));
+        assertThat(scene.offer(releases.toArray(Spec[]::new))
+                        .csv(release("etcd99"))
+                        .unsatisfiable("b"))
+                .contains(
+                        "b1 requires package c",
+                        "c30 requires package etcd 30.0.0",
+                        "etcd99 is installed",
+                        "Only one release of package etcd",
+                        "left out: 28.")
+                .hasSizeLessThan(500);
     }
 
     @Test
     void aPackageWhoseSubscriptionIsBrokenIsNotInstalledBehindItsBack() {
         scene.offer(release("b1").requiresApi("G"), etcd1).subscribe("etcd", "spec/channel", "typo");
-        assertThat(scene.unsatisfiable("b")).contains("Subscription etcd, which decides on package etcd, cannot be resolved");
+        assertThat(scene.unsatisfiable("b"))
+                .contains("Subscription etcd, which decides on package etcd, cannot be resolved");
     }
 
     @Test
     void aMalformedChannelCostsOnlyThoseThatNeedIt() {
-        scene.offer(etcd1, release("etcd2").provides("G"), release("b1"), release("c1").requiresApi("G")).subscribe("c");
+        scene.offer(
+                        etcd1,
+                        release("etcd2").provides("G"),
+                        release("b1"),
+                        release("c1").requiresApi("G"))
+                .subscribe("c");
         assertThat(scene.unsatisfiable("c")).contains("in package etcd, channel stable has 2 heads");
         assertThat(scene.subscribe("etcd").prevented("etcd").message()).contains("package etcd", "has 2 heads");
         assertThat(scene.installs("b")).containsExactly("b1");
@@ -108,12 +164,14 @@ class FailureTest {
         scene.running(etcd1).csv(etcd1, "metadata/annotations/operatorframework.io~1properties", "{oops");
         assertThat(scene.prevented("etcd").message()).contains("etcd1", Labels.PROPERTIES, "not valid JSON");
         assertThat(scene.installs("b")).containsExactly("b1");
-        assertThat(scene.offer(etcd1, release("etcd2").replaces("etcd1")).installs("etcd")).containsExactly("etcd2");
+        assertThat(scene.offer(etcd1, release("etcd2").replaces("etcd1")).installs("etcd"))
+                .containsExactly("etcd2");
     }
 
     @Test
     void troubleAmongCsvsWithNoSubscriptionStopsNobody() {
-        scene.csv(release("x1").provides("H").requiresApi("Missing").requiresApi("G")).csv(release("y1").provides("H"));
+        scene.csv(release("x1").provides("H").requiresApi("Missing").requiresApi("G"))
+                .csv(release("y1").provides("H"));
         assertThat(scene.installs("b")).containsExactly("b1");
         assertThat(scene.groups()).containsExactly(List.of("b"));
     }
@@ -121,14 +179,21 @@ class FailureTest {
     @Test
     void anUnreadableCatalogStopsOnlyWhatCouldDependOnIt() {
         Spec d1 = release("d1");
-        scene.offer(etcd1, release("b1").requiresApi("G"), release("c1"), release("c2").replaces("c1").requiresApi("H"), d1, release("d2").replaces("d1").requiresApi("H"))
+        scene.offer(
+                        etcd1,
+                        release("b1").requiresApi("G"),
+                        release("c1"),
+                        release("c2").replaces("c1").requiresApi("H"),
+                        d1,
+                        release("d2").replaces("d1").requiresApi("H"))
                 .unreadable(OTHER)
                 .subscribe("a", "spec/source", "other")
                 .subscribe("c")
                 .running(d1);
         assertThat(scene.installs("b")).containsExactly("etcd1", "b1");
         for (String waiting : List.of("a", "c")) {
-            assertThat(scene.prevented(waiting).message()).contains("Catalog olm/other cannot be read: connection refused.");
+            assertThat(scene.prevented(waiting).message())
+                    .contains("Catalog olm/other cannot be read: connection refused.");
             assertThat(scene.prevented(waiting).awaited()).containsExactly(OTHER);
         }
         assertThat(scene.installs("d")).isEmpty();
@@ -143,11 +208,15 @@ class FailureTest {
         for (char pigeon = 'a'; pigeon < 'a' + 12; pigeon++) {
             a1.requires("p" + pigeon, ">0.0.0");
             for (int hole = 1; hole <= 11; hole++) {
-                releases.add(release("p" + pigeon + hole).replaces("p" + pigeon + (hole - 1)).provides("Hole" + hole));
+                releases.add(release("p" + pigeon + hole)
+                        .replaces("p" + pigeon + (hole - 1))
+                        .provides("Hole" + hole));
             }
         }
-        Resolution resolution = scene.offer(releases.toArray(Spec[]::new)).subscribe("a").resolve();
-        assertThat(((Outcome.Failed) resolution.groupOf("a").outcome()).message()).contains("too tangled");
+        Resolution resolution =
+                scene.offer(releases.toArray(Spec[]::new)).subscribe("a").resolve();
+        assertThat(((Outcome.Failed) resolution.groupOf("a").outcome()).message())
+                .contains("too tangled");
         assertThat(resolution.groupOf("b").outcome()).isInstanceOf(Outcome.Solved.class);
     }
 }

@@ -32,10 +32,17 @@ class InstalledTest {
 
     @Test
     void aCsvWithNoPropertiesIsAdoptedByNameAndJudgedByItsSpec() {
-        scene.offer(a1, release("b1").requiresApi("G").requires("a", "1.0.0")).csv(a1).subscribe("a").subscribe("b");
+        scene.offer(a1, release("b1").requiresApi("G").requires("a", "1.0.0"))
+                .csv(a1)
+                .subscribe("a")
+                .subscribe("b");
         ObjectNode csv = scene.csvs.get("a1");
         csv.withObject("/metadata").remove("annotations");
-        csv.withArray("/spec/customresourcedefinitions/owned").addObject().put("name", "gs.example.com").put("version", "v1").put("kind", "G");
+        csv.withArray("/spec/customresourcedefinitions/owned")
+                .addObject()
+                .put("name", "gs.example.com")
+                .put("version", "v1")
+                .put("kind", "G");
         assertThat(scene.installedCsv("a")).isEqualTo("a1");
         assertThat(scene.installs("b")).containsExactly("b1");
     }
@@ -49,10 +56,17 @@ class InstalledTest {
 
     @Test
     void aDeletedCsvIsInstalledAgainButNeverAsAnOlderStartingCsv() {
-        assertThat(scene.subscribe("a", "status/installedCSV", "a2").installs("a")).containsExactly("a3");
-        assertThat(scene.subscribe("a", "status/installedCSV", "a2", "spec/startingCSV", "a1").installs("a")).containsExactly("a2");
-        assertThat(scene.subscribe("a", "status/installedCSV", "a1", "spec/startingCSV", "a2").installs("a")).containsExactly("a2");
-        assertThat(scene.subscribe("a", "status/installedCSV", "a9", "spec/startingCSV", "a1").installs("a")).containsExactly("a1");
+        assertThat(scene.subscribe("a", "status/installedCSV", "a2").installs("a"))
+                .containsExactly("a3");
+        assertThat(scene.subscribe("a", "status/installedCSV", "a2", "spec/startingCSV", "a1")
+                        .installs("a"))
+                .containsExactly("a2");
+        assertThat(scene.subscribe("a", "status/installedCSV", "a1", "spec/startingCSV", "a2")
+                        .installs("a"))
+                .containsExactly("a2");
+        assertThat(scene.subscribe("a", "status/installedCSV", "a9", "spec/startingCSV", "a1")
+                        .installs("a"))
+                .containsExactly("a1");
     }
 
     @ParameterizedTest
@@ -66,7 +80,11 @@ class InstalledTest {
     @Test
     void anUpgradeUnderWayStillGetsWhatItLacksAndStopsNobodyElse() {
         scene.offer(a1, a2.requiresApi("H"), release("h1").provides("H"), release("b1"));
-        scene.running(a1).phase("a1", CsvPhase.Replacing).csv(a2).phase("a2", CsvPhase.Pending).subscribe("b");
+        scene.running(a1)
+                .phase("a1", CsvPhase.Replacing)
+                .csv(a2)
+                .phase("a2", CsvPhase.Pending)
+                .subscribe("b");
         assertThat(scene.installs("a")).containsExactly("h1");
         assertThat(scene.installs("b")).containsExactly("b1");
     }
@@ -75,12 +93,18 @@ class InstalledTest {
     @ValueSource(strings = {"Pending", "InstallReady", "Installing", "Failed"})
     void aCsvIsReplacedOnlyOnceItHasSucceeded(CsvPhase phase) {
         assertThat(scene.running(a1).phase("a1", phase).installs("a")).isEmpty();
-        assertThat(scene.note("a", Note.Reason.AwaitingInstalledRelease)).startsWith("a2 waits until a1 has succeeded.");
+        assertThat(scene.note("a", Note.Reason.AwaitingInstalledRelease))
+                .startsWith("a2 waits until a1 has succeeded.");
     }
 
     @Test
     void aFirstInstallThatNeverWorkedGivesWayToAMendedRelease() {
-        scene.running(a1).phase("a1", CsvPhase.Failed).csvs.get("a1").withObject("/status").remove("conditions");
+        scene.running(a1)
+                .phase("a1", CsvPhase.Failed)
+                .csvs
+                .get("a1")
+                .withObject("/status")
+                .remove("conditions");
         assertThat(scene.installs("a")).containsExactly("a2");
         assertThat(scene.phase("a1", CsvPhase.Pending).installs("a")).isEmpty();
     }
@@ -95,7 +119,9 @@ class InstalledTest {
 
     @Test
     void aDeletedSuccessorIsChosenAgain() {
-        scene.subscribe("a", "status/installedCSV", "a2", "status/currentCSV", "a2").csv(a1).phase("a1", CsvPhase.Replacing);
+        scene.subscribe("a", "status/installedCSV", "a2", "status/currentCSV", "a2")
+                .csv(a1)
+                .phase("a1", CsvPhase.Replacing);
         assertThat(scene.installedCsv("a")).isEqualTo("a1");
         assertThat(scene.installs("a")).containsExactly("a2");
     }

@@ -1,6 +1,5 @@
 package dev.jolm.resolver;
 
-import java.util.SplittableRandom;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.model.Key;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -48,7 +48,9 @@ class RandomCatalogTest {
 
         private void addChannel(List<Spec> specs, String packageName, String channel, int first, int count) {
             for (int major = first; major < first + count; major++) {
-                Spec spec = release(packageName + major, random.nextInt(3)).in(channel).replaces(packageName + (major - 1));
+                Spec spec = release(packageName + major, random.nextInt(3))
+                        .in(channel)
+                        .replaces(packageName + (major - 1));
                 switch (random.nextInt(12)) {
                     case 0, 1 -> spec.skipRange("<" + major + ".0.0");
                     case 2 -> spec.skips(major > first ? new String[] {spec.replaces} : new String[0]);
@@ -73,18 +75,24 @@ class RandomCatalogTest {
         }
 
         private void populate(String packageName) {
-            List<Item> offered = items.stream().filter(item -> item.spec().packageName.equals(packageName)).toList();
+            List<Item> offered = items.stream()
+                    .filter(item -> item.spec().packageName.equals(packageName))
+                    .toList();
             boolean subscribed = !offered.isEmpty() && random.nextInt(5) < 2;
             if (subscribed) {
                 Item sample = oneOf(offered);
-                Wish wish = new Wish(packageName, sample.catalog(), sample.spec().channels.get(0));
+                Wish wish = new Wish(
+                        packageName, sample.catalog(), sample.spec().channels.get(0));
                 wishes.add(wish);
-                scene.subscribe(packageName, "spec/source", wish.catalog().key().name(), "spec/channel", wish.channel());
+                scene.subscribe(
+                        packageName, "spec/source", wish.catalog().key().name(), "spec/channel", wish.channel());
             }
             if (random.nextInt(subscribed ? 2 : 8) == 0) {
                 Spec spec = release(packageName + (1 + random.nextInt(2)), random.nextInt(2));
-                List<Item> installed = items.stream().filter(item -> item.catalog() == null).toList();
-                spec.properties.removeIf(property -> !subscribed && property.type().endsWith(".required") && !BruteForce.isMet(property, installed));
+                List<Item> installed =
+                        items.stream().filter(item -> item.catalog() == null).toList();
+                spec.properties.removeIf(property ->
+                        !subscribed && property.type().endsWith(".required") && !BruteForce.isMet(property, installed));
                 items.add(new Item(spec, null));
                 scene.csv(spec);
             }
@@ -106,14 +114,26 @@ class RandomCatalogTest {
             Resolution resolution = world.scene.resolve();
 
             assertThat(failed(resolution)).as("failures with seed %d", seed).isEqualTo(List.copyOf(expected.failed));
-            assertThat(choices(resolution).map(choice -> choice.catalog().name() + "/" + choice.bundle().name()))
+            assertThat(choices(resolution)
+                            .map(choice -> choice.catalog().name() + "/"
+                                    + choice.bundle().name()))
                     .as("choices with seed %d", seed)
-                    .containsExactlyInAnyOrderElementsOf(expected.chosen.stream().filter(item -> item.catalog() != null).map(Item::toString).toList());
+                    .containsExactlyInAnyOrderElementsOf(expected.chosen.stream()
+                            .filter(item -> item.catalog() != null)
+                            .map(Item::toString)
+                            .toList());
             failures += expected.failed.size();
-            dependencies += (int) choices(resolution).filter(choice -> choice.subscriptions().isEmpty()).count();
-            notes += world.wishes.stream().mapToInt(wish -> resolution.standingOf(wish.packageName()).notes().size()).sum();
+            dependencies += (int) choices(resolution)
+                    .filter(choice -> choice.subscriptions().isEmpty())
+                    .count();
+            notes += world.wishes.stream()
+                    .mapToInt(wish ->
+                            resolution.standingOf(wish.packageName()).notes().size())
+                    .sum();
         }
-        assertThat(List.of(failures, dependencies, notes)).as("the worlds are varied").allMatch(count -> count > SEEDS / 10);
+        assertThat(List.of(failures, dependencies, notes))
+                .as("the worlds are varied")
+                .allMatch(count -> count > SEEDS / 10);
     }
 
     @Test
@@ -121,8 +141,15 @@ class RandomCatalogTest {
         for (long seed = 0; seed < SEEDS / 10; seed++) {
             Request request = new World(seed).scene.request();
             Request reversed = new Request(
-                    request.namespace(), reversed(request.subscriptions()), reversed(request.installed()), request.serving(),
-                    reversed(request.catalogs()), request.kubeVersion(), request.installModes(), request.failForward(), request.learnt());
+                    request.namespace(),
+                    reversed(request.subscriptions()),
+                    reversed(request.installed()),
+                    request.serving(),
+                    reversed(request.catalogs()),
+                    request.kubeVersion(),
+                    request.installModes(),
+                    request.failForward(),
+                    request.learnt());
             assertThat(Resolver.resolve(reversed)).as("seed %d", seed).isEqualTo(Resolver.resolve(request));
         }
     }
@@ -136,7 +163,8 @@ class RandomCatalogTest {
 
     private static Stream<Choice> choices(Resolution resolution) {
         return resolution.groups().stream()
-                .flatMap(group -> group.outcome() instanceof Outcome.Solved solved ? solved.choices().stream() : Stream.empty());
+                .flatMap(group ->
+                        group.outcome() instanceof Outcome.Solved solved ? solved.choices().stream() : Stream.empty());
     }
 
     private static <T> List<T> reversed(List<T> items) {

@@ -120,7 +120,9 @@ final class Scene {
 
     /** What the group of this Subscription installs, in order. */
     List<String> installs(String subscription) {
-        return choices(subscription).stream().map(choice -> choice.bundle().name()).toList();
+        return choices(subscription).stream()
+                .map(choice -> choice.bundle().name())
+                .toList();
     }
 
     String unsatisfiable(String subscription) {

@@ -1,13 +1,12 @@
 package dev.jolm.resolver;
 
-import dev.jolm.catalog.PropertiesAnnotation;
-import org.yaml.snakeyaml.Yaml;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
@@ -23,6 +22,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.yaml.snakeyaml.Yaml;
 
 /** A release in a test, named for its package and major version: {@code a2} is version 2.0.0 of package {@code a}. */
 final class Spec {
@@ -123,26 +123,33 @@ final class Spec {
         csv.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle().properties()));
         csv.withObject("/spec").put("version", version.toString()).put("replaces", replaces);
-        csv.withObject("/status").put("phase", "Succeeded").putArray("conditions").addObject().put("phase", "Succeeded");
+        csv.withObject("/status")
+                .put("phase", "Succeeded")
+                .putArray("conditions")
+                .addObject()
+                .put("phase", "Succeeded");
         return csv;
     }
 
     /** The default channel of each package is {@code stable}. */
     static Catalog catalog(List<Spec> releases) {
         List<CatalogPackage> packages = new ArrayList<>();
-        releases.stream().collect(Collectors.groupingBy(spec -> spec.packageName)).forEach((name, specs) -> {
-            SortedMap<String, Channel> channels = new TreeMap<>();
-            Map<String, Bundle> bundles = new HashMap<>();
-            for (Spec spec : specs) {
-                bundles.put(spec.name, spec.bundle());
-                for (String channel : spec.channels) {
-                    channels.computeIfAbsent(channel, unused -> new Channel(channel, new ArrayList<>(), ""))
-                            .entries()
-                            .add(new Channel.Entry(spec.name, spec.replaces, spec.skips, spec.skipRange));
-                }
-            }
-            packages.add(new CatalogPackage(name, "stable", channels, bundles, "", () -> CatalogPackage.Display.NONE));
-        });
+        releases.stream()
+                .collect(Collectors.groupingBy(spec -> spec.packageName))
+                .forEach((name, specs) -> {
+                    SortedMap<String, Channel> channels = new TreeMap<>();
+                    Map<String, Bundle> bundles = new HashMap<>();
+                    for (Spec spec : specs) {
+                        bundles.put(spec.name, spec.bundle());
+                        for (String channel : spec.channels) {
+                            channels.computeIfAbsent(channel, unused -> new Channel(channel, new ArrayList<>(), ""))
+                                    .entries()
+                                    .add(new Channel.Entry(spec.name, spec.replaces, spec.skips, spec.skipRange));
+                        }
+                    }
+                    packages.add(new CatalogPackage(
+                            name, "stable", channels, bundles, "", () -> CatalogPackage.Display.NONE));
+                });
         return Catalog.of(packages);
     }
 

@@ -1,11 +1,11 @@
 package dev.jolm.admin.resolve;
 
-import dev.jolm.catalog.Problem;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
@@ -30,7 +30,8 @@ public final class Previews {
      * @param kubeVersion null to ignore {@code minKubeVersion}
      * @param installMode null to ignore install modes
      */
-    public record Target(@Nullable Version kubeVersion, @Nullable InstallMode installMode) {}
+    public record Target(
+            @Nullable Version kubeVersion, @Nullable InstallMode installMode) {}
 
     /** @param name what messages call the catalog */
     public Previews(String name, LoadedCatalog source, Target target) {
@@ -63,8 +64,8 @@ public final class Previews {
                 rehearsal.note(new Preview.Remark(
                         packageName,
                         "ReleaseNotInCatalog",
-                        from + " is not in the catalog, so it is taken to be named " + assumed(found, from).name()
-                                + " and to require nothing."));
+                        from + " is not in the catalog, so it is taken to be named "
+                                + assumed(found, from).name() + " and to require nothing."));
             }
         });
         return rehearsal.run();
@@ -81,19 +82,22 @@ public final class Previews {
     }
 
     private static Preview unreadable(Problem error) {
-        var failure = new Preview.Remark(error.packageName(), "InvalidPackage", error.location() + ": " + error.message());
+        var failure =
+                new Preview.Remark(error.packageName(), "InvalidPackage", error.location() + ": " + error.message());
         return new Preview(List.of(error.packageName()), List.of(), List.of(), List.of(failure));
     }
 
     private Rehearsal rehearsal(List<String> packages, String channel) {
-        return new Rehearsal(key, source.catalog(), target, packages.stream().distinct().toList(), channel);
+        return new Rehearsal(
+                key, source.catalog(), target, packages.stream().distinct().toList(), channel);
     }
 
     private static Optional<Bundle> find(CatalogPackage found, String nameOrVersion) {
         Optional<Version> version = Version.tolerant(nameOrVersion);
         return found.bundle(nameOrVersion)
                 .or(() -> found.bundles().values().stream()
-                        .filter(bundle -> version.filter(bundle.version()::equals).isPresent())
+                        .filter(bundle ->
+                                version.filter(bundle.version()::equals).isPresent())
                         .min(comparing(Bundle::name)));
     }
 
@@ -101,8 +105,11 @@ public final class Previews {
     private static Bundle assumed(CatalogPackage found, String from) {
         Optional<Version> typed = Version.tolerant(from);
         Version version = typed.or(() -> versionIn(from))
-                .orElseThrow(() -> new InputException("\"" + from + "\" is neither a version nor a release of package " + found.name()
-                        + Text.nearest(from, new TreeSet<>(found.bundles().keySet())).map(name -> "; did you mean " + name + "?").orElse("; write it as 1.2.3")));
+                .orElseThrow(() -> new InputException("\"" + from + "\" is neither a version nor a release of package "
+                        + found.name()
+                        + Text.nearest(from, new TreeSet<>(found.bundles().keySet()))
+                                .map(name -> "; did you mean " + name + "?")
+                                .orElse("; write it as 1.2.3")));
         String name = typed.isEmpty()
                 ? from
                 : found.channels().values().stream()

@@ -50,11 +50,17 @@ final class Rehearsal {
         for (int round = 1; ; round++) {
             Resolution resolution = Resolver.resolve(request());
             List<Choice> choices = resolution.groups().stream()
-                    .flatMap(group -> group.outcome() instanceof Outcome.Solved solved ? solved.choices().stream() : Stream.empty())
+                    .flatMap(group -> group.outcome() instanceof Outcome.Solved solved
+                            ? solved.choices().stream()
+                            : Stream.empty())
                     .toList();
-            List<Standing> standings = resolution.groups().stream().flatMap(group -> group.members().stream()).toList();
+            List<Standing> standings = resolution.groups().stream()
+                    .flatMap(group -> group.members().stream())
+                    .toList();
             // What holds an upgrade back on the way may be gone by the end, so only what lasts is told.
-            standings.stream().filter(standing -> choices.isEmpty() || standing.installed() == null).forEach(this::takeNotes);
+            standings.stream()
+                    .filter(standing -> choices.isEmpty() || standing.installed() == null)
+                    .forEach(this::takeNotes);
             if (choices.isEmpty()) {
                 return new Preview(packages, List.copyOf(steps), List.copyOf(notes), failures(resolution));
             }
@@ -74,7 +80,9 @@ final class Rehearsal {
 
     /** Only the first of each reason for a package is kept. */
     void note(Preview.Remark remark) {
-        if (notes.stream().noneMatch(known -> known.packageName().equals(remark.packageName()) && known.reason().equals(remark.reason()))) {
+        if (notes.stream()
+                .noneMatch(known -> known.packageName().equals(remark.packageName())
+                        && known.reason().equals(remark.reason()))) {
             notes.add(remark);
         }
     }
@@ -102,26 +110,39 @@ final class Rehearsal {
         String name = bundle.packageName();
         String upgrades = installed.containsKey(name) ? choice.replaces() : "";
         steps.add(new Preview.Step(
-                round, name, bundle.name(), bundle.version().toString(), choice.channel(), upgrades, !packages.contains(name), bundle.image()));
+                round,
+                name,
+                bundle.name(),
+                bundle.version().toString(),
+                choice.channel(),
+                upgrades,
+                !packages.contains(name),
+                bundle.image()));
         subscribe(name, choice.channel());
         install(bundle);
         if (bundle.needs() == null && (target.kubeVersion() != null || target.installMode() != null)) {
             note(new Preview.Remark(
                     name,
                     "NeedsUnknown",
-                    "The catalog does not tell the minKubeVersion and install modes of " + bundle.name() + ", so they were not checked."));
+                    "The catalog does not tell the minKubeVersion and install modes of " + bundle.name()
+                            + ", so they were not checked."));
         }
     }
 
     private void takeNotes(Standing standing) {
-        standing.notes().forEach(held -> note(new Preview.Remark(standing.name(), held.reason().name(), held.message())));
-        standing.deprecations().forEach(notice -> note(new Preview.Remark(standing.name(), notice.type().name(), notice.message())));
+        standing.notes()
+                .forEach(held ->
+                        note(new Preview.Remark(standing.name(), held.reason().name(), held.message())));
+        standing.deprecations()
+                .forEach(notice ->
+                        note(new Preview.Remark(standing.name(), notice.type().name(), notice.message())));
     }
 
     private static List<Preview.Remark> failures(Resolution resolution) {
         return resolution.groups().stream()
                 .flatMap(group -> group.outcome() instanceof Outcome.Failed failed
-                        ? Stream.of(new Preview.Remark(group.members().get(0).name(), failed.reason().name(), failed.message()))
+                        ? Stream.of(new Preview.Remark(
+                                group.members().get(0).name(), failed.reason().name(), failed.message()))
                         : Stream.empty())
                 .toList();
     }

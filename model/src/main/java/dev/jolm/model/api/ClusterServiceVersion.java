@@ -38,7 +38,8 @@ public record ClusterServiceVersion(ObjectNode json, CsvSpec spec, CsvStatus sta
 
     /** Whether it is in this phase, or its status records that it has been. */
     public boolean hasBeen(CsvPhase phase) {
-        return isIn(phase) || status.conditions().stream().anyMatch(entry -> entry.phase().equals(phase.name()));
+        return isIn(phase)
+                || status.conditions().stream().anyMatch(entry -> entry.phase().equals(phase.name()));
     }
 
     public Optional<Version> version() {

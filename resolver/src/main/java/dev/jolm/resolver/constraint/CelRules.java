@@ -83,7 +83,9 @@ final class CelRules {
             return CEL.createProgram(CEL.compile(rule).getAst());
         } catch (CelValidationException e) {
             throw new InputException(
-                    "the CEL rule does not compile to a boolean: " + e.getErrors().get(0).getMessage(), e);
+                    "the CEL rule does not compile to a boolean: "
+                            + e.getErrors().get(0).getMessage(),
+                    e);
         } catch (CelEvaluationException e) {
             throw new InputException("the CEL rule cannot be run: " + e.getMessage(), e);
         }
@@ -93,7 +95,6 @@ final class CelRules {
         return Integer.signum(version(left).compareTo(version(right)));
     }
 
-    
     private static Version version(Object value) {
         return Version.parseTolerant(value.toString());
     }

@@ -52,7 +52,8 @@ final class RequirementReader {
         if (depth > MAX_DEPTH) {
             throw new InputException("constraints are nested more than " + MAX_DEPTH + " deep");
         }
-        refuseOtherFields(node, Stream.concat(KINDS.stream(), Stream.of(FAILURE_MESSAGE)).toList());
+        refuseOtherFields(
+                node, Stream.concat(KINDS.stream(), Stream.of(FAILURE_MESSAGE)).toList());
         String kind = KINDS.stream()
                 .filter(node::hasNonNull)
                 .findFirst()
@@ -63,8 +64,9 @@ final class RequirementReader {
         }
         JsonNode body = node.path(kind);
         return switch (kind) {
-            case "gvk" -> new Constraint.Api(
-                    new Property(Property.GVK, refuseOtherFields(body, List.of("group", "version", "kind"))).gvk());
+            case "gvk" ->
+                new Constraint.Api(
+                        new Property(Property.GVK, refuseOtherFields(body, List.of("group", "version", "kind"))).gvk());
             case "package" -> inPackage(refuseOtherFields(body, List.of("packageName", "versionRange")));
             case "all" -> new Constraint.All(parts(body, depth));
             case "any" -> new Constraint.Any(parts(body, depth));
@@ -101,7 +103,8 @@ final class RequirementReader {
         }
         for (Map.Entry<String, JsonNode> field : node.properties()) {
             if (!known.contains(field.getKey())) {
-                throw new InputException("field \"" + field.getKey() + "\" is unknown; the fields here are " + expected);
+                throw new InputException(
+                        "field \"" + field.getKey() + "\" is unknown; the fields here are " + expected);
             }
         }
         return node;
