@@ -6,13 +6,15 @@ import java.util.List;
 /** What is to happen to a group of Subscriptions. */
 public sealed interface Outcome {
 
-    /** @param choices what to install, dependencies first; none if all is as it should be */
+    /** What to install, dependencies first; nothing if all is as it should be. */
     record Solved(List<Choice> choices) implements Outcome {}
 
     /** An upgrade is under way and there is nothing else to install. This is no failure. */
     record Waiting(String message) implements Outcome {}
 
     /**
+     * There is no answer for this Subscription.
+     *
      * @param message the cause, then the remedy
      * @param awaited the catalogs without content that the answer depends on; none if that is not the cause
      */

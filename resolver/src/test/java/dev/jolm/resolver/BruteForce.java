@@ -21,6 +21,10 @@ import java.util.stream.Stream;
 final class BruteForce {
     /** @param catalog null if it is installed */
     record Item(Spec spec, VisibleCatalog catalog) {
+        boolean isFrom(VisibleCatalog other) {
+            return catalog != null && other != null && catalog.key().equals(other.key());
+        }
+
         @Override
         public String toString() {
             return catalog == null ? "installed " + spec.name : catalog.key().name() + "/" + spec.name;
@@ -90,7 +94,7 @@ final class BruteForce {
         return item.spec.needs == null
                 && needs(item).allMatch(need -> isMet(need, solution))
                 && solution.stream()
-                        .noneMatch(other -> other != item
+                        .noneMatch(other -> !other.equals(item)
                                 && item.spec.properties.stream()
                                         .anyMatch(property -> property.type().equals(Property.GVK)
                                                 && other.spec.properties.contains(property)));
@@ -123,7 +127,7 @@ final class BruteForce {
     }
 
     private List<Item> providers(Item requirer, Property need) {
-        Comparator<Item> offered = comparing((Item item) -> item.catalog != requirer.catalog)
+        Comparator<Item> offered = comparing((Item item) -> !item.isFrom(requirer.catalog))
                 .thenComparing(item -> -item.catalog.priority())
                 .thenComparing(item -> item.catalog.key().name())
                 .thenComparing(item -> !item.spec.channels.contains("stable"))
@@ -141,7 +145,7 @@ final class BruteForce {
         Optional<Item> installed = installed(wish.packageName);
         List<Item> candidates = new ArrayList<>(installed.stream().toList());
         for (Item item : items) {
-            if (item.catalog == wish.catalog
+            if (item.isFrom(wish.catalog)
                     && item.spec.packageName.equals(wish.packageName)
                     && item.spec.channels.contains(wish.channel)
                     && isOnChain(item)
@@ -160,7 +164,7 @@ final class BruteForce {
 
     private boolean isOnChain(Item item) {
         return items.stream()
-                .noneMatch(other -> other.catalog == item.catalog && other.spec.skips.contains(item.spec.name));
+                .noneMatch(other -> other.isFrom(item.catalog) && other.spec.skips.contains(item.spec.name));
     }
 
     private Optional<Item> installed(String packageName) {

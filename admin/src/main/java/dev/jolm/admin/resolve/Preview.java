@@ -18,6 +18,8 @@ public record Preview(
         @JsonInclude(Include.ALWAYS) List<Remark> failures) {
 
     /**
+     * One release to install.
+     *
      * @param round counts from 1; the releases of one round are installed together, in this order
      * @param upgrades the installed release that it replaces; empty for a new install
      * @param dependency whether it comes only because another release requires it

@@ -27,13 +27,15 @@ public final class Previews {
     private final Target target;
 
     /**
+     * The cluster and the OperatorGroup to assume.
+     *
      * @param kubeVersion null to ignore {@code minKubeVersion}
      * @param installMode null to ignore install modes
      */
     public record Target(
             @Nullable Version kubeVersion, @Nullable InstallMode installMode) {}
 
-    /** @param name what messages call the catalog */
+    /** Messages call the catalog by this name. */
     public Previews(String name, LoadedCatalog source, Target target) {
         this.key = Key.cluster(name);
         this.source = source;

@@ -9,7 +9,11 @@ import java.util.List;
 /** A test that one release passes or fails by itself. Its text completes the phrase "x requires". */
 public sealed interface Constraint {
 
-    /** @throws InputException if the budget runs out */
+    /**
+     * Whether the release passes.
+     *
+     * @throws InputException if the budget runs out
+     */
     boolean test(Traits release, CelBudget budget);
 
     record Api(Gvk api) implements Constraint {
