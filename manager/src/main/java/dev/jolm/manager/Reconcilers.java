@@ -39,12 +39,13 @@ final class Reconcilers {
         var store = new BundleStore(cluster, catalogs, images);
         var objects = new BundleObjects(cluster);
         var upkeep = new UpkeepReports();
+        var members = new Members(cluster);
         all.add(new CatalogReconciler(cluster, catalogs, images, settings.registries().cacheDir().resolve("spools"), metrics));
         all.add(new SubscriptionReconciler(cluster, catalogs, store, upkeep, metrics, settings.namespace()));
-        all.add(new PlanReconciler(cluster, store, objects, metrics));
-        all.add(new UpkeepReconciler(cluster, catalogs, store, objects, upkeep));
+        all.add(new PlanReconciler(cluster, store, objects, members, metrics));
+        all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
 
-        var members = new Members(cluster);
+        
         all.add(new GroupReconciler(cluster, members));
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));

@@ -1,5 +1,6 @@
 package dev.jolm.manager.bundle;
 
+import java.util.function.Consumer;
 import dev.jolm.registry.oci.PulledBundle;
 import dev.jolm.registry.oci.Credentials;
 import dev.jolm.registry.oci.ImageReference;
@@ -60,6 +61,16 @@ public final class BundleStore {
             }
         }
         return remember(explained(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ImageReference.parse(ref.image()).pinned(ref.digest())))).manifests;
+    }
+
+    /** Whether the catalog that carries a bundle's manifests is still being read, as after a start. */
+    public boolean isOnItsWay(BundleRef ref) {
+        return ref.image().isEmpty() && cluster.catalogSources.get(ref.catalogKey()).isPresent() && catalogs.of(ref.catalogKey()).isBeingRead();
+    }
+
+    /** Tells of each catalog whose bundles may have come or gone. */
+    public void onCatalogChange(Consumer<Key> listener) {
+        catalogs.onChange(listener);
     }
 
     private Fetched pull(BundleRef ref, ImageReference image) {

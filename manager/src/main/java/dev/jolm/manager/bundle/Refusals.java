@@ -1,5 +1,6 @@
 package dev.jolm.manager.bundle;
 
+import dev.jolm.model.Types;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -22,7 +23,8 @@ public final class Refusals {
         if (refusal.isForbidden() && !account.isEmpty()) {
             return new Finding(Finding.Reason.PermissionDenied, object.describe() + " of " + release + " cannot be written: " + cause + "; grant that to ServiceAccount " + new Key(group.namespace(), account) + ", which " + group.describe() + " names");
         }
-        String remedy = refusal.isInvalid() ? "the bundle's author must correct it" : "change the policy, quota or rights that stand in the way";
+        String author = Types.DEPLOYMENT.matches(object.gvk()) ? "correct the Subscription's spec.config, or else the bundle's author must correct it" : "the bundle's author must correct it";
+        String remedy = refusal.isInvalid() ? author : "change the policy, quota or rights that stand in the way";
         return new Finding(Finding.Reason.ObjectRefused, "the API server refuses " + object.describe() + " of " + release + ": " + cause + "; " + remedy);
     }
 }

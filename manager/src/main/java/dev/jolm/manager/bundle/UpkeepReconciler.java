@@ -2,7 +2,7 @@ package dev.jolm.manager.bundle;
 
 import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.catalog.Catalogs;
+
 import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
@@ -31,14 +31,14 @@ import java.util.stream.Stream;
 /** Keeps the objects that a CSV's plan made as they should be, and adds its add-ons once their API is served. */
 public final class UpkeepReconciler implements Reconciler {
     private final Cluster cluster;
-    private final Catalogs catalogs;
+    
     private final BundleStore store;
     private final BundleObjects objects;
     private final UpkeepReports reports;
 
-    public UpkeepReconciler(Cluster cluster, Catalogs catalogs, BundleStore store, BundleObjects objects, UpkeepReports reports) {
+    public UpkeepReconciler(Cluster cluster,  BundleStore store, BundleObjects objects, UpkeepReports reports) {
         this.cluster = cluster;
-        this.catalogs = catalogs;
+        
         this.store = store;
         this.objects = objects;
         this.reports = reports;
@@ -57,7 +57,7 @@ public final class UpkeepReconciler implements Reconciler {
         triggers.on(cluster.crds, crd -> BundleKind.of(new Gvk(crd.text("/spec/group"), "", crd.text("/spec/names/kind"))).isEmpty() ? List.of() : reports.where(report -> !report.skippedAddOns().isEmpty()));
         List.of(cluster.crds, cluster.serviceAccounts, cluster.secrets, cluster.configMaps, cluster.services, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings).forEach(cache -> watchObjects(triggers, cache));
         cluster.onNewCache(cache -> watchObjects(triggers, cache));
-        catalogs.onChange(catalog -> cluster.csvs.all().stream().filter(csv -> BundleRef.of(csv).filter(ref -> ref.catalogKey().equals(catalog) && (ref.image().isEmpty() || isBlocked(csv))).isPresent()).forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
+        store.onCatalogChange(catalog -> cluster.csvs.all().stream().filter(csv -> BundleRef.of(csv).filter(ref -> ref.catalogKey().equals(catalog) && (ref.image().isEmpty() || isBlocked(csv))).isPresent()).forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
     }
 
     /** A change to a field of ours shows in the managed fields, so the rest of an object need not be compared. */
@@ -88,8 +88,7 @@ public final class UpkeepReconciler implements Reconciler {
 
     private boolean isLeftToOthers(Key csv, BundleRef ref) {
         boolean planned = cluster.plans.in(csv.namespace()).stream().anyMatch(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE) && Steps.releases(plan.status()).stream().anyMatch(release -> release.name().equals(csv.name())));
-        boolean catalogOnItsWay = ref.image().isEmpty() && cluster.catalogSources.get(ref.catalogKey()).isPresent() && catalogs.of(ref.catalogKey()).isBeingRead();
-        return planned || catalogOnItsWay || cluster.namespaces.get(Key.cluster(csv.namespace())).filter(Resource::isDeleting).isPresent();
+        return planned || store.isOnItsWay(ref) || cluster.namespaces.get(Key.cluster(csv.namespace())).filter(Resource::isDeleting).isPresent();
     }
 
     private UpkeepReports.Report restore(ClusterServiceVersion csv, RenderedBundle bundle, OperatorGroup group) {

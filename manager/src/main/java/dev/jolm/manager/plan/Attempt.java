@@ -1,5 +1,6 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.manager.group.Members;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
@@ -11,7 +12,7 @@ import dev.jolm.planner.plan.CrdSafety;
 import java.util.List;
 
 /** What one attempt at a plan works with. */
-record Attempt(Cluster cluster, BundleObjects objects, InstallPlan plan, OperatorGroup group, List<Planned> releases, Progress progress) {
+record Attempt(Cluster cluster, BundleObjects objects, Members members, InstallPlan plan, OperatorGroup group, List<Planned> releases, Progress progress) {
     Writer writer() {
         return cluster.writer().scopedTo(group);
     }

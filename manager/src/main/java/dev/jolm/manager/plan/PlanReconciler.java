@@ -1,5 +1,7 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.planner.plan.Release;
+import dev.jolm.manager.group.Members;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
@@ -37,10 +39,12 @@ public final class PlanReconciler implements Reconciler {
     private final Cluster cluster;
     private final BundleStore store;
     private final BundleObjects objects;
+    private final Members members;
     private final Metrics metrics;
     private final Function<Boolean, List<InstallPlan>> byStalled;
 
-    public PlanReconciler(Cluster cluster, BundleStore store, BundleObjects objects, Metrics metrics) {
+    public PlanReconciler(Cluster cluster, BundleStore store, BundleObjects objects, Members members, Metrics metrics) {
+        this.members = members;
         this.cluster = cluster;
         this.store = store;
         this.objects = objects;
@@ -63,6 +67,8 @@ public final class PlanReconciler implements Reconciler {
         triggers.on(cluster.plans, (before, after) -> before.generation() != after.generation() || before.status().plan().isEmpty() || isWaiting(after) && !isWaiting(before), plan -> List.of(plan.key()));
         triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
         triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !before.annotations().equals(after.annotations()), subscription -> stalled(plan -> plan.namespace().equals(subscription.namespace())));
+        triggers.on(cluster.groups, group -> stalled(plan -> plan.status().message().contains(group.describe())));
+        store.onCatalogChange(catalog -> cluster.plans.all().stream().filter(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE) && plan.status().catalogSources().contains(catalog.name())).forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
         triggers.on(cluster.crds, crd -> stalled(plan -> mentions(plan, crd.name()) || plan.status().message().contains(crd.text("/spec/group"))));
         for (Cache<KubeObject> cache : List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
             triggers.on(cache, rbac -> stalled(plan -> (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace())) && (mentions(plan, rbac.name()) || plan.status().attenuatedServiceAccountRef() != null && !Ownership.isFromBundle(rbac))));
@@ -71,7 +77,12 @@ public final class PlanReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        return cluster.plans.get(key).filter(plan -> !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && !Steps.releases(plan.status()).isEmpty()).map(this::advance).orElse(Next.ON_CHANGE);
+        return cluster.plans.get(key).filter(plan -> !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && isRunnable(plan)).map(this::advance).orElse(Next.ON_CHANGE);
+    }
+
+    private boolean isRunnable(InstallPlan plan) {
+        List<Release> releases = Steps.releases(plan.status());
+        return !releases.isEmpty() && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
     }
 
     private Next advance(InstallPlan plan) {
@@ -84,7 +95,7 @@ public final class PlanReconciler implements Reconciler {
         var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
         try {
             List<Planned> releases = Steps.releases(plan.status()).stream().map(release -> Planned.of(release, store.read(release.bundle()), group)).toList();
-            return attempt(new Attempt(cluster, objects, plan, group, releases, progress), statuses);
+            return attempt(new Attempt(cluster, objects, members, plan, group, releases, progress), statuses);
         } catch (BundleUnavailable e) {
             return refuse(plan, statuses, List.of(e.finding()));
         } catch (Stopped e) {

@@ -26,17 +26,18 @@ final class Preflight {
 
     private final Attempt attempt;
     private final Cluster cluster;
-    private final List<Finding> findings = new ArrayList<>();
+    private final Rehearsals rehearsals;
     private final List<String> tolerated = new ArrayList<>();
 
     Preflight(Attempt attempt) {
         this.attempt = attempt;
         this.cluster = attempt.cluster();
+        this.rehearsals = new Rehearsals(attempt.group());
         attempt.releases().forEach(this::check);
     }
 
     List<Finding> findings() {
-        return findings;
+        return rehearsals.findings();
     }
 
     /** Existing objects that a new schema refuses, but that the operator's conversion webhook may mend. */
@@ -45,21 +46,20 @@ final class Preflight {
     }
 
     private void check(Planned planned) {
-        findings.addAll(planned.bundle().findings());
+        planned.bundle().findings().forEach(rehearsals::add);
         if (attempt.progress().isDue(planned, planned.csv()) && cluster.csvs.get(planned.csv().key()).isEmpty()) {
-            planned.csv().spec().nativeAPIs().stream().filter(api -> !attempt.provides(api) && !isServed(api)).forEach(api -> findings.add(UnservedApis.ofNativeApi(api, planned.name())));
-            rehearse(planned, planned.csv(), () -> attempt.writer().rehearseCreate(planned.csv().json()), ApiException::isConflict);
+            new OperatorPreflight(attempt, planned, rehearsals).run();
         }
         planned.bundle().parts().stream().filter(part -> attempt.progress().isDue(planned, part)).forEach(part -> check(planned, part));
-        planned.subscription(attempt.plan()).filter(subscription -> attempt.progress().isDue(planned, subscription)).ifPresent(subscription -> rehearse(planned, subscription, () -> attempt.writer().rehearseCreate(subscription.json()), ApiException::isConflict));
+        planned.subscription(attempt.plan()).filter(subscription -> attempt.progress().isDue(planned, subscription)).ifPresent(subscription -> rehearsals.run(planned, subscription, () -> attempt.writer().rehearseCreate(subscription.json()), ApiException::isConflict));
     }
 
     private void check(Planned planned, Part part) {
-        rehearse(planned, part, () -> {
+        rehearsals.run(planned, part, () -> {
             if (attempt.objects().isServed(part)) {
                 check(planned, attempt.objects().foresee(part, planned.csv()));
             } else if (!part.bundleKind().isAddOn() || demandsAllApis() && !attempt.provides(part.gvk())) {
-                findings.add(UnservedApis.of(part, planned.name()));
+                rehearsals.add(UnservedApis.of(part, planned.name()));
             }
         }, refusal -> false);
     }
@@ -67,53 +67,28 @@ final class Preflight {
     private void check(Planned planned, Placement placement) {
         Part part = placement.part();
         Resource live = placement.live();
-        placement.conflict().ifPresent(findings::add);
+        placement.conflict().ifPresent(rehearsals::add);
         if (live != null && live.isDeleting()) {
-            findings.add(new Finding(Finding.Reason.ObjectConflict, live.describe() + " is still being deleted; if that lasts, see to its finalizers (" + String.join(", ", live.finalizers()) + ")"));
+            rehearsals.add(new Finding(Finding.Reason.ObjectConflict, live.describe() + " is still being deleted; if that lasts, see to its finalizers (" + String.join(", ", live.finalizers()) + ")"));
         } else if (placement.writes() && (live == null || !part.isCrd() || mayReplace(planned, part, live))) {
             Writer writer = part.isCrd() ? cluster.writer() : attempt.writer();
             // A binding is checked against its role, which may come with the same plan.
-            rehearse(planned, part, () -> writer.rehearse(placement.desired()), refusal -> refusal.isNotFound() || placement.needsRecreating(refusal));
+            rehearsals.run(planned, part, () -> writer.rehearse(placement.desired()), refusal -> refusal.isNotFound() || placement.needsRecreating(refusal));
         }
     }
 
     private boolean mayReplace(Planned planned, Part crd, Resource live) {
         Optional<Finding> dataLoss = CrdSafety.storedVersions(live, crd, planned.name());
-        dataLoss.ifPresent(findings::add);
+        dataLoss.ifPresent(rehearsals::add);
         List<Finding> invalidated = cluster.kube().get(Types.CRD, crd.key())
                 .map(whole -> CrdSafety.liveObjects(whole, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action)))
                 .orElse(List.of());
         if (crd.text("/spec/conversion/strategy").equals("Webhook") || RenderedBundle.convertedCrds(planned.csv()).contains(crd.name())) {
             invalidated.forEach(finding -> tolerated.add(finding.message()));
         } else {
-            findings.addAll(invalidated);
+            invalidated.forEach(rehearsals::add);
         }
         return dataLoss.isEmpty();
-    }
-
-    private void rehearse(Planned planned, Resource object, Runnable request, Predicate<ApiException> harmless) {
-        try {
-            request.run();
-        } catch (ApiException e) {
-            if (harmless.test(e)) {
-                return;
-            }
-            if (e.isTransient()) {
-                throw e;
-            }
-            findings.add(Refusals.of(e, object, planned.name(), attempt.group()));
-        }
-    }
-
-    private boolean isServed(Gvk api) {
-        try {
-            return cluster.apis().find(api).isPresent();
-        } catch (ApiException e) {
-            if (e.isInvalid()) {
-                return false;
-            }
-            throw e;
-        }
     }
 
     private boolean demandsAllApis() {

@@ -8,6 +8,8 @@ public record Finding(Reason reason, String message) {
     /** Stable words, fit for the reason of a condition. */
     public enum Reason {
         UnsupportedResource,
+        InvalidCsv,
+        GroupRefuses,
         ApiNotServed,
         ObjectConflict,
         UnsafeCrdChange,

@@ -1,0 +1,99 @@
+package dev.jolm.manager.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.csv.Defects;
+import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.deployment.CertificateMounts;
+import dev.jolm.planner.deployment.Deployments;
+import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.UnservedApis;
+import dev.jolm.planner.webhook.AdmissionWebhooks;
+import dev.jolm.planner.webhook.Server;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
+final class OperatorPreflight {
+    private final Attempt attempt;
+    private final Cluster cluster;
+    private final Planned planned;
+    private final ClusterServiceVersion csv;
+    private final Rehearsals rehearsals;
+
+    OperatorPreflight(Attempt attempt, Planned planned, Rehearsals rehearsals) {
+        this.attempt = attempt;
+        this.cluster = attempt.cluster();
+        this.planned = planned;
+        this.csv = planned.csv();
+        this.rehearsals = rehearsals;
+    }
+
+    void run() {
+        csv.spec().nativeAPIs().stream().filter(api -> !attempt.provides(api) && !isServed(api)).forEach(api -> rehearsals.add(UnservedApis.ofNativeApi(api, csv.name())));
+        rehearsals.run(planned, csv, () -> attempt.writer().rehearseCreate(csv.json()), ApiException::isConflict);
+        if (attempt.members().peek(csv) instanceof Membership.Refused refused) {
+            rehearsals.add(new Finding(Finding.Reason.GroupRefuses, csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message()));
+        }
+        Defects.of(csv).ifPresentOrElse(defect -> rehearsals.add(new Finding(Finding.Reason.InvalidCsv, "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())), this::checkWorkloads);
+    }
+
+    private void checkWorkloads() {
+        var lineage = new Lineage(csv, cluster.originals(csv.namespace()), other -> false);
+        List<Server> servers = Server.of(csv);
+        for (CsvSpec.Deployment entry : csv.spec().deployments()) {
+            Optional<CertificateMounts> mounts = servers.stream().filter(server -> server.deployment().name().equals(entry.name())).findFirst().map(server -> new CertificateMounts(server.secret().name(), "", Set.of()));
+            check(Types.DEPLOYMENT, Deployments.render(csv, entry, mounts, overrides()), lineage);
+        }
+        servers.forEach(server -> AdmissionWebhooks.render(server, attempt.group(), "", List.of()).forEach(this::rehearse));
+    }
+
+    private void check(ApiType type, ObjectNode desired, Lineage lineage) {
+        var object = new KubeObject(desired);
+        Optional<Resource> foreign = cluster.cached(type.gvk(), object.key()).or(() -> cluster.kube().get(type, object.key())).filter(live -> !lineage.mayTake(live));
+        if (foreign.isPresent()) {
+            rehearsals.add(new Finding(Finding.Reason.ObjectConflict, object.describe() + ", which " + csv.name() + " runs, exists and is not this operator's; delete or rename it"));
+        } else {
+            rehearse(desired);
+        }
+    }
+
+    /** Its owner does not exist yet. One whose selector has changed is made anew. */
+    private void rehearse(ObjectNode desired) {
+        desired.withObject("/metadata").remove("ownerReferences");
+        rehearsals.run(planned, new KubeObject(desired), () -> attempt.writer().rehearse(desired), refusal -> refusal.getMessage().contains("field is immutable"));
+    }
+
+    private Overrides overrides() {
+        JsonNode config = Attempt.subscriptionsOf(attempt.plan(), cluster).stream()
+                .filter(subscription -> subscription.spec().name().equals(planned.release().bundle().packageName()))
+                .map(subscription -> subscription.json().at("/spec/config"))
+                .findFirst()
+                .orElseGet(Json.MAPPER::missingNode);
+        return new Overrides(config, Json.MAPPER.missingNode());
+    }
+
+    private boolean isServed(Gvk api) {
+        try {
+            return cluster.apis().find(api).isPresent();
+        } catch (ApiException e) {
+            if (e.isInvalid()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.bundle.Refusals;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.plan.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Collects the findings of one preflight, turning the API server's refusals into some of them. */
+final class Rehearsals {
+    private final OperatorGroup group;
+    private final List<Finding> findings = new ArrayList<>();
+
+    Rehearsals(OperatorGroup group) {
+        this.group = group;
+    }
+
+    List<Finding> findings() {
+        return findings;
+    }
+
+    void add(Finding finding) {
+        findings.add(finding);
+    }
+
+    /** Runs a request that writes nothing. A passing error ends the whole attempt. */
+    void run(Planned planned, Resource object, Runnable request, Predicate<ApiException> harmless) {
+        try {
+            request.run();
+        } catch (ApiException e) {
+            if (harmless.test(e)) {
+                return;
+            }
+            if (e.isTransient()) {
+                throw e;
+            }
+            add(Refusals.of(e, object, planned.name(), group));
+        }
+    }
+}
