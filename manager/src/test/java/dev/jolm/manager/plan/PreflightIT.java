@@ -1,5 +1,7 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.manager.testing.Subscriptions;
+import dev.jolm.model.api.CsvPhase;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -115,5 +117,32 @@ class PreflightIT {
         assertThat(tenant.find(Types.SERVICE, "sample")).isEmpty();
         InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
         await().untilAsserted(() -> assertThat(tenant.eventReasons(plan.name())).contains("ManifestIgnored", "AppliedWithWarnings"));
+    }
+
+    @Test
+    void anUpgradeWhoseDeploymentOrWebhookWouldBeRefusedLeavesTheOldReleaseRunning(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).setInDeployment("/replicas", "-1")
+                .set("/spec/webhookdefinitions", "[{type: ValidatingAdmissionWebhook, generateName: short, deploymentName: $NS-app, sideEffects: None, admissionReviewVersions: [v1]}]");
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
+
+        awaitCondition(tenant, v1, "Ready", "False/ObjectRefused", "spec.replicas", "webhooks[0].name");
+        tenant.awaitCsv(v1.name(), CsvPhase.Succeeded);
+        assertThat(tenant.find(ClusterServiceVersion.TYPE, v2.name())).isEmpty();
+    }
+
+    @Test
+    void anApiThatAnOverlappingGroupProvidesHoldsThePlanUntilItIsFree(Tenant first, Tenant second, Tenant shared) {
+        TestBundle a = first.bundle("a", "1.0.0").owns("App");
+        TestBundle b = first.bundle("b", "1.0.0").owns("App");
+        TestCatalog.of(first.group(shared.namespace()), a).subscribe(a);
+        awaitReady(first, a);
+
+        TestCatalog.of(second.group(shared.namespace()), b).subscribe(b);
+        awaitCondition(second, b, "Ready", "False/GroupRefuses", "InterOperatorGroupOwnerConflict");
+        assertThat(second.list(ClusterServiceVersion.TYPE)).isEmpty();
+
+        Subscriptions.uninstall(first, a);
+        awaitReady(second, b);
     }
 }

@@ -1,5 +1,6 @@
 package dev.jolm.manager.subscription;
 
+import dev.jolm.sandbox.Fault;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -192,12 +193,13 @@ class InstallIT {
     @Test
     void aFailForwardGroupMovesPastAFailedRelease(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).set("/spec/install/strategy", "helm");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).set("/spec/install/spec/deployments/0/name", "stuck");
+        Jolm.sandbox().node().hold(tenant.namespace(), "stuck", Fault.PAST_DEADLINE);
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
         tenant.ownNamespaceGroup().patch(OperatorGroup.TYPE, "group", "spec: {upgradeStrategy: TechPreviewUnsafeFailForward}");
         TestCatalog catalog = TestCatalog.of(tenant, v1, v2);
         catalog.subscribe(tenant, v1, "startingCSV: " + v1.name());
-        awaitCondition(tenant, v1, "Ready", "False/InvalidInstallStrategy", v2.name());
+        awaitCondition(tenant, v1, "Ready", "False/InstallCheckFailed", v2.name());
 
         catalog.publish(v1, v2, v3);
 

@@ -1,0 +1,52 @@
+package dev.jolm.manager.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.Location;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ContentTest {
+    @TempDir
+    Path scratch;
+
+    @Test
+    void aPackageThatNewContentBreaksKeepsItsLastGoodStateAndOneThatIsRemovedGoes() {
+        try (var content = new Content()) {
+            content.replace(scratch, spool -> loaded(spool, "old", List.of(), "kept", "broken", "removed"));
+            content.replace(scratch, spool -> loaded(spool, "new", List.of(error("broken")), "kept"));
+
+            assertThat(content.catalog().packages().values()).extracting(found -> found.name() + " " + found.display().get().description()).containsExactly("broken old", "kept new");
+            assertThat(content.problems()).containsExactly(error("broken"));
+        }
+    }
+
+    @Test
+    void contentThatIsAllBrokenChangesNothing() {
+        try (var content = new Content()) {
+            content.replace(scratch, spool -> loaded(spool, "old", List.of(), "a"));
+
+            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "new", List.of(error(""))))).hasMessage("catalog.yaml:3: wrong");
+            assertThat(content.catalog().find("a").orElseThrow().display().get().description()).isEqualTo("old");
+        }
+    }
+
+    private static Problem error(String packageName) {
+        return Problem.error(new Location("catalog.yaml", 3), packageName, "wrong");
+    }
+
+    private static LoadedCatalog loaded(Spool spool, String description, List<Problem> problems, String... packages) {
+        return new LoadedCatalog(Catalog.of(Stream.of(packages).map(name -> new CatalogPackage(name, "", new TreeMap<>(), Map.of(), "", spool.put(new CatalogPackage.Display(description, null)))).toList()), problems);
+    }
+}

@@ -1,0 +1,201 @@
+package dev.jolm.manager.catalog;
+
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Channel;
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Types;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.RegistryFront;
+import dev.jolm.testkit.TestImage;
+import dev.jolm.testkit.TestLayer;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class ImageCatalogIT {
+    private static LocalRegistry registry;
+
+    @BeforeAll
+    static void start() {
+        registry = LocalRegistry.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        registry.close();
+    }
+
+    @Test
+    void installsABundleOfTenMegabytesWithoutStoringItsManifests(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        var random = new Random(1);
+        for (int i = 0; i < 12; i++) {
+            byte[] noise = new byte[660_000];
+            random.nextBytes(noise);
+            app.ships("{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"part-%d\"},\"data\":{\"a\":\"%s\"}}".formatted(i, Base64.getEncoder().encodeToString(noise)));
+        }
+        assertThat(app.manifests().objects().toString()).hasSizeGreaterThan(10 << 20);
+        subscribe(tenant, app, "{image: '" + publish(registry, tenant, app) + "'}");
+
+        awaitReady(tenant, app);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        assertThat(plan.json().toString()).hasSizeLessThan(20_000);
+        assertThat(plan.status().bundleLookups()).singleElement().extracting(InstallPlan.BundleLookup::identifier).isEqualTo(app.name());
+        assertThat(tenant.get(Types.CONFIG_MAP, "part-11").text("/data/a")).hasSize(880_000);
+    }
+
+    @Test
+    void pollingFindsNewContentAndWhatABundleNeedsIsLearntFromItsImage(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).modes(InstallMode.AllNamespaces);
+        subscribe(tenant, v1, "{image: '" + publish(registry, tenant, v1) + "', updateStrategy: {registryPoll: {interval: 1s}}}");
+        awaitReady(tenant, v1);
+
+        publish(registry, tenant, v1, v2, v3);
+
+        awaitReady(tenant, v2);
+        awaitCondition(tenant, v1, "UpgradeHeldBack", "True/UnsupportedInstallMode", v3.name());
+        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/status/latestImageRegistryPoll")).isNotEmpty();
+    }
+
+    @Test
+    void aPrivateImageNeedsTheSourcesOwnSecretEvenWhenItIsCached(Tenant tenant, Tenant stranger) {
+        try (LocalRegistry guarded = LocalRegistry.start(LocalRegistry.Guard.LOGIN)) {
+            TestBundle app = tenant.bundle("app", "1.0.0");
+            subscribe(tenant, app, "{image: '" + publish(guarded, tenant, app) + "', secrets: [pull]}");
+            awaitStatus(tenant, "catalog", "RegistryServerError", "authentication required", "/pull of spec.secrets does not exist");
+
+            ObjectNode secret = Types.SECRET.newObject(tenant.namespace(), "pull").put("type", "kubernetes.io/dockerconfigjson");
+            secret.putObject("stringData").put(".dockerconfigjson", guarded.dockerConfig());
+            tenant.apply(secret);
+            awaitReady(tenant, app);
+
+            source(stranger, "catalog", "{image: '" + tenant.get(CatalogSource.TYPE, "catalog").text("/status/connectionState/address") + "'}");
+            awaitStatus(stranger, "catalog", "TRANSIENT_FAILURE", "authentication required");
+        }
+    }
+
+    @Test
+    void aRegistryThatIsDownLiesOrEscapesCostsOnlyItsOwnCatalog(Tenant tenant) {
+        try (RegistryFront liar = RegistryFront.before(registry);
+                RegistryFront silent = RegistryFront.before(registry)) {
+            liar.behave(call -> call.forward(body -> call.path().contains("/blobs/") ? new String(body, UTF_8).toUpperCase(Locale.ROOT).getBytes(UTF_8) : body));
+            silent.behave(RegistryFront.Call::stall);
+            String other = registry.push("other:latest", TestImage.catalog("{schema: other, name: a}"));
+            String down;
+            try (RegistryFront gone = RegistryFront.before(registry)) {
+                down = gone.nameOf(other);
+            }
+            source(tenant, "down", "{image: '" + down + "'}");
+            source(tenant, "liar", "{image: '" + liar.nameOf(other) + "'}");
+            source(tenant, "silent", "{image: '" + silent.nameOf(other) + "'}");
+            source(tenant, "escape", "{image: '" + registry.push("escape:latest", TestImage.of(TestImage.CATALOG_LABELS, new TestLayer().file("configs/../../out.yaml", "a: b"))) + "'}");
+            TestBundle app = tenant.bundle("app", "1.0.0");
+
+            subscribe(tenant, app, "{image: '" + publish(registry, tenant, app) + "'}");
+
+            awaitReady(tenant, app);
+            awaitStatus(tenant, "down", "TRANSIENT_FAILURE", "refused");
+            awaitStatus(tenant, "liar", "TRANSIENT_FAILURE", "digest");
+            awaitStatus(tenant, "escape", "TRANSIENT_FAILURE", "../");
+        }
+    }
+
+    @Test
+    void aMissingBundleImageIsNamedAndInstalledOnceItIsPushed(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        String image = registry.address() + "/" + app.packageName() + ":1.0.0";
+        registry.push(tenant.namespace() + ":latest", TestImage.catalog(catalog(bundle -> image, app)));
+        subscribe(tenant, app, "{image: '" + registry.address() + "/" + tenant.namespace() + ":latest'}");
+
+        awaitCondition(tenant, app, "BundleUnpackFailed", "True/BundleUnpackFailed: Bundle unpacking failed", image, "unknown");
+
+        registry.push(app.packageName() + ":1.0.0", TestImage.bundle(app.manifests().objects()));
+        awaitReady(tenant, app);
+    }
+
+    @Test
+    void theLastGoodContentAndSelfHealingOutliveARestartWithoutTheRegistry(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        try (LocalRegistry shortLived = LocalRegistry.start()) {
+            subscribe(tenant, app, "{image: '" + publish(shortLived, tenant, app) + "'}");
+            awaitReady(tenant, app);
+        }
+
+        Jolm.restart();
+        awaitStatus(tenant, "catalog", "READY", "RegistryServerError", "last good content");
+        tenant.delete(Types.SERVICE_ACCOUNT, app.packageName());
+
+        tenant.get(Types.SERVICE_ACCOUNT, app.packageName());
+        awaitReady(tenant, app);
+    }
+
+    @Test
+    void anImageTemplateFollowsTheClustersVersionAndABadIntervalIsNamed(Tenant tenant) {
+        String tag = "v" + Version.parseTolerant(Jolm.kube().version()).minor();
+        registry.push("templated:" + tag, TestImage.catalog(catalog(bundle -> "example.invalid/a:1", tenant.bundle("app", "1.0.0"))));
+        source(tenant, "catalog", "{updateStrategy: {registryPoll: {interval: often}}}");
+
+        tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address() + "/templated:v{kube_nonsense}'}}");
+        awaitStatus(tenant, "catalog", "UnableToResolve");
+
+        tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address() + "/templated:v{kube_minor_version}'}}");
+        awaitStatus(tenant, "catalog", "READY", "AllTemplatesResolved", "InvalidIntervalError", "error parsing spec.updateStrategy.registryPoll.interval");
+        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/spec/image")).endsWith("/templated:" + tag);
+    }
+
+    private static void awaitStatus(Tenant tenant, String name, String... fragments) {
+        tenant.eventually(CatalogSource.TYPE, name, source -> assertThat(source.json().path("status").toString()).contains(fragments));
+    }
+
+    private static void source(Tenant tenant, String name, String spec) {
+        tenant.apply(CatalogSource.TYPE.newObject(tenant.namespace(), name).set("spec", Yaml.object(spec).put("sourceType", "grpc")));
+    }
+
+    private static void subscribe(Tenant tenant, TestBundle bundle, String sourceSpec) {
+        source(tenant.ownNamespaceGroup(), "catalog", sourceSpec);
+        TestCatalog.subscribe(tenant, new Key(tenant.namespace(), "catalog"), bundle.packageName(), "{}");
+    }
+
+    /** Pushes the releases and their catalog, and returns the catalog's tag. */
+    private static String publish(LocalRegistry target, Tenant tenant, TestBundle... releases) {
+        target.push(tenant.namespace() + ":latest", TestImage.catalog(catalog(release -> target.push(release.packageName() + ":" + release.version(), TestImage.bundle(release.manifests().objects())), releases)));
+        return target.address() + "/" + tenant.namespace() + ":latest";
+    }
+
+    private static String catalog(Function<TestBundle, String> images, TestBundle... releases) {
+        String name = releases[0].packageName();
+        Channel channel = TestCatalog.content(releases).find(name).orElseThrow().channel("stable").orElseThrow();
+        List<Object> blobs = new ArrayList<>(List.of(Map.of("schema", "olm.package", "name", name, "defaultChannel", "stable"), Map.of("schema", "olm.channel", "package", name, "name", "stable", "entries", channel.entries())));
+        Stream.of(releases).forEach(release -> blobs.add(Map.of("schema", "olm.bundle", "package", name, "name", release.name(), "image", images.apply(release), "properties", release.properties())));
+        return blobs.stream().map(blob -> Json.canonical(Json.tree(blob))).collect(joining("\n"));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jolm.manager.control;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.model.Key;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.slf4j.MDC;
+
+class WorkQueueTest {
+    private static final Key KEY = Key.cluster("a");
+
+    private final List<String> runs = new CopyOnWriteArrayList<>();
+
+    @Test
+    void aKeyRunsOnceHoweverOftenItIsAddedAndAgainIfAddedWhileItRuns() {
+        var finish = new Semaphore(0);
+        try (WorkQueue queue = queue(() -> {
+            finish.acquireUninterruptibly();
+            return Next.ON_CHANGE;
+        })) {
+            List.of("first", "second").forEach(cause -> queue.add(KEY, cause));
+            queue.start();
+            await().until(() -> runs.size() == 1);
+
+            List.of("third", "fourth").forEach(cause -> queue.add(KEY, cause));
+            finish.release(10);
+
+            await().until(queue::isIdle);
+            assertThat(runs).containsExactly("first", "third");
+        }
+    }
+
+    @Test
+    void aFailureIsRetriedAndATimerIsKept() {
+        try (WorkQueue queue = queue(() -> switch (runs.size()) {
+            case 1 -> throw ApiException.conflict("overtaken");
+            case 2 -> Next.after(Duration.ofMillis(1));
+            default -> Next.ON_CHANGE;
+        })) {
+            queue.start();
+            queue.add(KEY, "change");
+
+            await().untilAsserted(() -> assertThat(runs).containsExactly("change", "retry", "timer"));
+        }
+    }
+
+    private WorkQueue queue(Supplier<Next> work) {
+        return new WorkQueue(new Reconciler() {
+            @Override
+            public String name() {
+                return "test";
+            }
+
+            @Override
+            public void watch(Triggers triggers) {}
+
+            @Override
+            public Next reconcile(Key key) {
+                runs.add(MDC.get("trigger"));
+                return work.get();
+            }
+        }, (name, took, failed) -> {});
+    }
+}

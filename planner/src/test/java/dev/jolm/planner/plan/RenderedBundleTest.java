@@ -1,0 +1,69 @@
+package dev.jolm.planner.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.model.Labels;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.yaml.Yaml;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class RenderedBundleTest {
+    private static final String BUNDLE = """
+            kind: ClusterServiceVersion
+            metadata: {name: a.v1, namespace: placeholder, uid: x, annotations: {certified: false, jolm.dev/bundle: forged}}
+            spec:
+              replaces: a.v0
+              relatedImages: [{image: example.invalid/a}]
+              install: {strategy: deployment, spec: {permissions: [{serviceAccountName: sa, rules: []}]}}
+              customresourcedefinitions: {owned: [{name: roles.a.example, version: v1, kind: Role}]}
+              webhookdefinitions: [{type: ConversionWebhook, conversionCRDs: [roles.a.example]}]
+            ---
+            {apiVersion: v1, kind: Secret, metadata: {name: s, namespace: elsewhere, creationTimestamp: null}, stringData: {a: b, c: null}, status: {}}
+            ---
+            {apiVersion: a.example/v1, kind: Role, metadata: {name: sample}}
+            ---
+            {apiVersion: v1, kind: ServiceAccount, metadata: {name: sa}, automountServiceAccountToken: false}
+            ---
+            {apiVersion: apps/v1, kind: Deployment, metadata: {name: extra}}
+            ---
+            {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: roles.a.example}, spec: {group: a.example, conversion: {strategy: Webhook}}}
+            """;
+
+    private final RenderedBundle bundle = RenderedBundle.of(Manifests.of(Yaml.read(BUNDLE, "bundle").stream().map(document -> (ObjectNode) document.json()).toList(), "bundle"), "team");
+    private final Release release = new Release(new BundleRef("olm/hub", "a", "a.v1", "", "sha256:1"), "Stable_1", "", "{}", true);
+
+    @Test
+    void placesObjectsInOrderAndTellsKindsApartByGroup() {
+        assertThat(bundle.parts()).extracting(Part::kind).containsExactly("CustomResourceDefinition", "ServiceAccount", "Secret", "Role", "RoleBinding");
+        assertThat(bundle.parts().get(0).json().path("spec")).hasToString("{\"group\":\"a.example\"}");
+        assertThat(bundle.parts().get(1).generated()).isFalse();
+        assertThat(bundle.parts().get(2).json()).isEqualTo(Yaml.object("{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}, stringData: {a: b}}"));
+        assertThat(bundle.ignored()).singleElement().asString().startsWith("Role.v1.a.example sample");
+        assertThat(bundle.findings()).singleElement().extracting(Finding::reason).isEqualTo(Finding.Reason.UnsupportedResource);
+    }
+
+    @Test
+    void theCsvRecordsItsBundleAndTakesItsEdgeFromTheResolution() {
+        var csv = ClusterServiceVersion.of(bundle.csvFor(release, Map.of(), Map.of(Labels.OPERATOR_GROUP, "group")));
+
+        assertThat(csv.key() + csv.uid()).isEqualTo("team/a.v1");
+        assertThat(BundleRef.of(csv)).contains(release.bundle());
+        assertThat(csv.spec().replaces()).isEmpty();
+        assertThat(csv.json().at("/metadata/annotations/certified").textValue()).isEqualTo("false");
+        assertThat(csv.json().at("/spec/displayName").textValue()).isEmpty();
+    }
+
+    @Test
+    void aPlansStepsGiveItsReleasesBack() {
+        List<InstallPlan.Step> steps = Steps.of(release, bundle);
+
+        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "Role", "RoleBinding", "Subscription");
+        assertThat(steps.get(6).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
+        assertThat(Steps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, ""))).containsExactly(release);
+    }
+}
