@@ -83,7 +83,7 @@ public final class CsvReconciler implements Reconciler {
 
     private Next advance(ClusterServiceVersion found) {
         if (found.isCopy()) {
-            // It was made from another namespace's original. The patch brings it back here as one of its own.
+            // It has no copy's label or reason, so someone saved it from another namespace and applied it here.
             cluster.writer().annotate(found, Map.of(), List.of(Labels.OPERATOR_GROUP, Labels.OPERATOR_NAMESPACE, Labels.TARGET_NAMESPACES));
             return Next.ON_CHANGE;
         }

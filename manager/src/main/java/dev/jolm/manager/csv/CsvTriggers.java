@@ -12,6 +12,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Requirements;
+import dev.jolm.planner.csv.State;
 import dev.jolm.planner.webhook.ApiServices;
 import java.util.List;
 import java.util.function.Function;
@@ -32,8 +33,9 @@ final class CsvTriggers {
     }
 
     void watchCsvs(Triggers triggers) {
-        triggers.on(cluster.csvs);
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || !before.status().conditions().equals(after.status().conditions()), this::neighbours);
+        // Not on a new message alone: an error that is worded anew each time would be retried with no pause.
+        triggers.on(cluster.csvs, (before, after) -> hasMoved(before, after) || !before.annotations().equals(after.annotations()) || !before.finalizers().equals(after.finalizers()), csv -> List.of(csv.key()));
+        triggers.on(cluster.csvs, CsvTriggers::hasMoved, this::neighbours);
         triggers.on(cluster.operatorConditions, condition -> unsettledIn(condition.namespace()).toList());
         triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !CsvMetadata.configuredBy(before).equals(CsvMetadata.configuredBy(after)), CsvMetadata::configuredBy);
     }
@@ -49,6 +51,10 @@ final class CsvTriggers {
         triggers.on(cluster.serviceAccounts, account -> usersOf(List.of(account.key())));
         Stream.of(cluster.roleBindings, cluster.clusterRoleBindings).forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding))));
         Stream.of(cluster.roles, cluster.clusterRoles).forEach(cache -> triggers.on(cache, role -> usersOf(bindings.boundTo(role))));
+    }
+
+    private static boolean hasMoved(ClusterServiceVersion before, ClusterServiceVersion after) {
+        return before.generation() != after.generation() || !State.of(before.status()).isLike(State.of(after.status())) || !before.status().conditions().equals(after.status().conditions());
     }
 
     /** The CSVs that run as one of these accounts, or are installed with its rights. */

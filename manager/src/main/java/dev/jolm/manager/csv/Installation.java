@@ -26,7 +26,7 @@ import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Reason;
 import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
-import dev.jolm.planner.deployment.Rollout;
+import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.webhook.ApiServices;
 import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;

@@ -13,8 +13,8 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Finding;
-import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.UnservedApis;
+import dev.jolm.planner.webhook.Conversions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -83,7 +83,7 @@ final class Preflight {
         List<Finding> invalidated = cluster.kube().get(Types.CRD, crd.key())
                 .map(whole -> CrdSafety.liveObjects(whole, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action)))
                 .orElse(List.of());
-        if (crd.text("/spec/conversion/strategy").equals("Webhook") || RenderedBundle.convertedCrds(planned.csv()).contains(crd.name())) {
+        if (crd.text("/spec/conversion/strategy").equals("Webhook") || Conversions.crds(planned.csv()).contains(crd.name())) {
             invalidated.forEach(finding -> tolerated.add(finding.message()));
         } else {
             invalidated.forEach(rehearsals::add);

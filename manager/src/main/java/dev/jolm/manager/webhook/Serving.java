@@ -65,7 +65,7 @@ public final class Serving {
         objects.rbac(release.cluster()::cached).forEach(object -> changes.put(object, finding, finding));
         // An earlier release's pods go on serving through its ports until ours are ready.
         if (release.cluster().services.get(server.service()).filter(live -> release.lineage().earlier().stream().anyMatch(old -> Lineage.owns(old, live))).isEmpty()) {
-            changes.put(service(), finding, finding);
+            changes.put(objects.service(), finding, finding);
         }
     }
 
@@ -75,16 +75,12 @@ public final class Serving {
         List<ObjectNode> apiServices = ApiServices.render(server, ca, overrides, name -> release.cluster().apiServices.get(Key.cluster(name)));
         List<ObjectNode> webhooks = AdmissionWebhooks.render(server, group, ca, release.callers());
         if (!ready) {
-            Stream.of(List.of(service()), apiServices, webhooks).flatMap(List::stream).forEach(changes::keep);
+            Stream.of(List.of(objects.service()), apiServices, webhooks).flatMap(List::stream).forEach(changes::keep);
             return;
         }
-        changes.put(service(), Finding.MISWIRED, Finding.MISWIRED);
+        changes.put(objects.service(), Finding.MISWIRED, Finding.MISWIRED);
         apiServices.forEach(object -> changes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
         Conversions.render(server, ca).forEach((name, conversion) -> release.cluster().crds.get(Key.cluster(name)).ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion)));
         webhooks.forEach(object -> changes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
-    }
-
-    private ObjectNode service() {
-        return objects.service(release.cluster().services.get(server.service()).filter(live -> !Holdings.shippedFields(live).isMissingNode()).map(live -> live.json().path("spec")).orElseGet(Json.MAPPER::missingNode));
     }
 }

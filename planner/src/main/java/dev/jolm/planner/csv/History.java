@@ -15,13 +15,9 @@ public final class History {
 
     private History() {}
 
-    public static boolean hasSucceeded(ClusterServiceVersion csv) {
-        return hasBeen(csv, CsvPhase.Succeeded);
-    }
-
     /** Whether its Deployments have ever been written. */
     public static boolean hasStarted(ClusterServiceVersion csv) {
-        return hasBeen(csv, CsvPhase.Installing) || hasSucceeded(csv);
+        return csv.hasBeen(CsvPhase.Installing) || csv.hasBeen(CsvPhase.Succeeded);
     }
 
     /** The status after passing through these states, in order. */
@@ -50,9 +46,5 @@ public final class History {
             boolean lastSuccess = entries.stream().map(Transition::phase).toList().lastIndexOf(CsvPhase.Succeeded.name()) == 0;
             entries.remove(lastSuccess ? 1 : 0);
         }
-    }
-
-    private static boolean hasBeen(ClusterServiceVersion csv, CsvPhase phase) {
-        return csv.isIn(phase) || csv.status().conditions().stream().anyMatch(entry -> entry.phase().equals(phase.name()));
     }
 }

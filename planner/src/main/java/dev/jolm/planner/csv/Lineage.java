@@ -67,7 +67,7 @@ public final class Lineage {
                 later.stream().map(this::progress).max(Comparator.naturalOrder()).orElse(Successor.NONE),
                 later.stream().filter(next -> next.spec().replaces().equals(csv.name())).map(Resource::name).findFirst().orElse(""),
                 hasStarted(csv),
-                failsForward || superseded || !History.hasSucceeded(csv),
+                failsForward || superseded || !csv.hasBeen(CsvPhase.Succeeded),
                 earlier.isEmpty(),
                 earlier.stream().flatMap(old -> hold.apply(old).stream()).findFirst(),
                 earlier.stream().filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting)).findFirst().map(Lineage::waitingFor));
@@ -122,7 +122,7 @@ public final class Lineage {
     }
 
     private Successor progress(ClusterServiceVersion next) {
-        if (History.hasSucceeded(next)) {
+        if (next.hasBeen(CsvPhase.Succeeded)) {
             return Successor.SUCCEEDED;
         }
         return hasStarted(next) ? Successor.STARTED : Successor.WAITING;

@@ -1,7 +1,6 @@
 package dev.jolm.planner.plan;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,12 +10,14 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.webhook.Server;
+import dev.jolm.planner.webhook.ServerObjects;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What a bundle becomes in a namespace.
@@ -30,14 +31,13 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
 
     public static RenderedBundle of(Manifests manifests, String namespace) {
         ClusterServiceVersion csv = ClusterServiceVersion.of(placeCsv(manifests.csv(), namespace));
-        Set<String> converted = convertedCrds(csv);
         Map<String, Part> parts = new LinkedHashMap<>();
         List<String> ignored = new ArrayList<>();
         List<Finding> findings = new ArrayList<>();
         for (KubeObject shipped : manifests.others()) {
             Optional<BundleKind> kind = BundleKind.of(shipped.gvk());
             if (kind.isPresent()) {
-                Part part = place(shipped, kind.get(), namespace, converted);
+                Part part = place(shipped, kind.get(), csv);
                 parts.put(part.describe(), part);
             } else if (isSample(shipped, csv)) {
                 ignored.add(shipped.gvk() + " " + shipped.name() + " is an instance of the operator's own API, and is not created");
@@ -68,11 +68,6 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         return object;
     }
 
-    /** The names of the CRDs that the operator's own webhooks convert. */
-    public static Set<String> convertedCrds(ClusterServiceVersion csv) {
-        return csv.spec().webhookdefinitions().stream().filter(webhook -> webhook.type().equals("ConversionWebhook")).flatMap(webhook -> webhook.conversionCRDs().stream()).collect(toSet());
-    }
-
     private static int stage(Part part) {
         return part.generated() && part.bundleKind() != BundleKind.SERVICE_ACCOUNT ? 1 : 0;
     }
@@ -86,8 +81,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         return object.set("spec", Json.tree(shipped.spec()));
     }
 
-    private static Part place(KubeObject shipped, BundleKind kind, String namespace, Set<String> converted) {
-        ObjectNode object = withAuthoredMetadata(kind.type().newObject(namespace, shipped.name()), shipped);
+    private static Part place(KubeObject shipped, BundleKind kind, ClusterServiceVersion csv) {
+        ObjectNode object = withAuthoredMetadata(kind.type().newObject(csv.namespace(), shipped.name()), shipped);
         shipped.json().forEachEntry((field, value) -> {
             if (!field.equals("metadata") && !field.equals("status") && !value.isNull()) {
                 object.set(field, withoutNulls(value));
@@ -97,9 +92,12 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
             // Kubernetes fills these in.
             object.remove("rules");
         }
-        if (kind == BundleKind.CRD && converted.contains(shipped.name())) {
-            // It is wired once its server is available.
+        if (kind == BundleKind.CRD && (Conversions.crds(csv).contains(shipped.name()) || shipped.text("/spec/conversion/strategy").equals("None"))) {
+            // It is wired once its server is available. None is the default, and would clash with an earlier release's webhook.
             object.withObject("/spec").remove("conversion");
+        }
+        if (kind == BundleKind.SERVICE) {
+            Server.of(csv).stream().filter(server -> server.service().name().equals(shipped.name())).forEach(server -> new ServerObjects(server).align(object));
         }
         return new Part(object, kind, false);
     }

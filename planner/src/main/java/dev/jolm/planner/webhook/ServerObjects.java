@@ -1,6 +1,7 @@
 package dev.jolm.planner.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
@@ -37,18 +38,29 @@ public final class ServerObjects {
         this.csv = server.csv();
     }
 
-    /**
-     * @param shipped the spec of a same-named Service that the bundle ships; a missing node for none. Where that leads to
-     *     the same pods and ports, its values are taken, so that the two never contend for a field
-     */
-    public ObjectNode service(JsonNode shipped) {
+    public ObjectNode service() {
         ObjectNode service = local(Types.SERVICE, server.service());
-        ObjectNode spec = service.putObject("spec");
-        Map<String, String> theirs = Json.textMap(shipped.path("selector"));
-        boolean fits = !theirs.isEmpty() && Deployments.podLabels(server.deployment()).entrySet().containsAll(theirs.entrySet());
-        spec.set("selector", Json.tree(fits ? theirs : Deployments.selectingLabels(server.deployment())));
-        server.ports().forEach((route, port) -> spec.withArrayProperty("ports").add(port(port, route.target(), shipped)));
+        align(service);
         return service;
+    }
+
+    /**
+     * Gives a Service this server's selector and ports, and keeps its other ports. A plan does so to a Service of the same
+     * name that its bundle ships, or the two writers would take those fields from each other for ever.
+     */
+    public void align(ObjectNode service) {
+        ObjectNode spec = service.get("spec") instanceof ObjectNode given ? given : service.putObject("spec");
+        Map<Server.Route, Integer> ours = server.ports();
+        ArrayNode ports = Json.array();
+        for (JsonNode port : spec.path("ports")) {
+            if (port instanceof ObjectNode other && !(ours.containsValue(port.path("port").asInt()) && port.path("protocol").asText("TCP").equals("TCP"))) {
+                // Only a Service's sole port may go without a name.
+                ports.add(other.has("name") ? other : other.put("name", port.path("port").asText()));
+            }
+        }
+        ours.forEach((route, port) -> ports.add(port(port, route.target())));
+        spec.set("ports", ports);
+        spec.set("selector", Json.tree(Deployments.selectingLabels(server.deployment())));
     }
 
     /** @param data the Secret's keys, with their values in base 64 */
@@ -83,17 +95,9 @@ public final class ServerObjects {
                 .toList();
     }
 
-    private ObjectNode port(int port, String target, JsonNode shipped) {
-        JsonNode theirs = Json.items(shipped.path("ports")).filter(other -> other.path("port").asInt() == port && other.path("protocol").asText("TCP").equals("TCP")).findFirst().orElseGet(Json::object);
-        ObjectNode entry = Json.object().put("name", theirs.path("name").asText(String.valueOf(port))).put("port", port).put("protocol", "TCP");
-        if (number(theirs.path("targetPort").asText()).equals(number(target)) && theirs.has("targetPort")) {
-            return entry.set("targetPort", theirs.get("targetPort"));
-        }
+    private static ObjectNode port(int port, String target) {
+        ObjectNode entry = Json.object().put("name", String.valueOf(port)).put("port", port).put("protocol", "TCP");
         return target.matches("[0-9]{1,9}") ? entry.put("targetPort", Integer.parseInt(target)) : entry.put("targetPort", target);
-    }
-
-    private String number(String port) {
-        return Deployments.portNumber(server.deployment(), port);
     }
 
     /** No owner labels, which would have the Role granted in the operator's target namespaces too. */

@@ -1,11 +1,10 @@
-package dev.jolm.planner.deployment;
+package dev.jolm.planner.csv;
 
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
-import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 
 /** Reads how far a Deployment has come. */
