@@ -46,6 +46,7 @@ class CsvLifecycleIT {
         assertThat(csv.status().requirementStatus()).extracting(CsvStatus.Requirement::status).containsExactly("Present", "Present");
         assertThat(tenant.get(Types.DEPLOYMENT, bundle.packageName()).text("/spec/template/metadata/annotations/olm.targetNamespaces")).isEqualTo(tenant.namespace());
         await().untilAsserted(() -> assertThat(tenant.eventReasons(bundle.name())).containsExactlyElementsOf(csv.status().conditions().stream().map(CsvStatus.Transition::reason).toList()));
+        Jolm.settle();
         assertThat(audit.requests()).hasSizeLessThan(60);
     }
 

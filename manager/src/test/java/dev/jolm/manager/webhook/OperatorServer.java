@@ -1,0 +1,135 @@
+package dev.jolm.manager.webhook;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.jolm.manager.certificate.Authority;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.model.Json;
+import dev.jolm.model.Types;
+import dev.jolm.model.yaml.Yaml;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import org.bouncycastle.openssl.PEMKeyPair;
+import org.bouncycastle.openssl.PEMParser;
+import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
+
+/**
+ * Stands in for an operator's pod, which the sandbox does not run. The real API server calls it over TLS on loopback. It
+ * refuses whatever it is asked to admit, marks what it converts, and lists the kind Gadget.
+ */
+final class OperatorServer implements AutoCloseable {
+    static final String REFUSAL = "refused by the operator";
+
+    private final Tenant tenant;
+    private final String service;
+    private HttpsServer server;
+    private final int port;
+
+    /** Makes the Service that jolm will merge into, so that it leads here. */
+    OperatorServer(Tenant tenant, String deployment) throws IOException {
+        this.tenant = tenant;
+        this.service = deployment + "-service";
+        this.server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        this.port = server.getAddress().getPort();
+        server.setHttpsConfigurator(new HttpsConfigurator(context(new Authority(Instant.now()).issue(List.of("not-started")).data())));
+        server.start();
+        tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}".formatted(service));
+        tenant.afterwards(this::close);
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Restarts with the certificate that is in the Secret now. */
+    void start() throws IOException {
+        SSLContext context = context(Json.textMap(tenant.get(Types.SECRET, service + "-cert").json().path("data")));
+        close();
+        server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+        server.setHttpsConfigurator(new HttpsConfigurator(context));
+        server.createContext("/", OperatorServer::handle);
+        // The API server opens spare connections, each of which holds a thread.
+        server.setExecutor(task -> new Thread(task, "operator-server").start());
+        server.start();
+    }
+
+    static List<Certificate> certificates(String base64) {
+        try {
+            return List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(Base64.getDecoder().decode(base64))));
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static SSLContext context(Map<String, String> secret) throws IOException {
+        try (var pem = new PEMParser(new StringReader(new String(Base64.getDecoder().decode(secret.get("tls.key")), UTF_8)))) {
+            KeyStore store = KeyStore.getInstance("JKS");
+            store.load(null, null);
+            store.setKeyEntry("server", new JcaPEMKeyConverter().getKeyPair((PEMKeyPair) pem.readObject()).getPrivate(), new char[0], certificates(secret.get("tls.crt")).toArray(Certificate[]::new));
+            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
+            keys.init(store, new char[0]);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys.getKeyManagers(), null, null);
+            return context;
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static void handle(HttpExchange exchange) throws IOException {
+        try (exchange) {
+            String path = exchange.getRequestURI().getPath();
+            boolean review = exchange.getRequestMethod().equals("POST");
+            if (!review && !path.matches("/apis/[^/]+/[^/]+")) {
+                exchange.sendResponseHeaders(404, -1);
+                return;
+            }
+            JsonNode answer = review ? review((ObjectNode) Json.MAPPER.readTree(exchange.getRequestBody())) : discovery(path.substring("/apis/".length()));
+            // So that every call verifies the certificate anew.
+            exchange.getResponseHeaders().add("Connection", "close");
+            exchange.getResponseHeaders().add("Content-Type", "application/json");
+            byte[] body = answer.toString().getBytes(UTF_8);
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+        }
+    }
+
+    private static JsonNode review(ObjectNode review) {
+        JsonNode request = review.remove("request");
+        ObjectNode response = review.putObject("response").put("uid", request.path("uid").asText());
+        if (request.has("objects")) {
+            request.get("objects").forEach(object -> response.withArrayProperty("convertedObjects").add(((ObjectNode) object).put("apiVersion", request.get("desiredAPIVersion").asText()).put("converted", true)));
+            response.putObject("result").put("status", "Success");
+        } else {
+            response.put("allowed", false).putObject("status").put("message", REFUSAL);
+        }
+        return review;
+    }
+
+    private static JsonNode discovery(String apiVersion) {
+        return Yaml.object("{apiVersion: v1, kind: APIResourceList, groupVersion: %s, resources: [{name: gadgets, singularName: gadget, kind: Gadget, namespaced: true, verbs: [get]}]}".formatted(apiVersion));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.jolm.planner.csv;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.model.Json;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.csv.Succession.Successor;
+import dev.jolm.planner.group.GroupReason;
+import dev.jolm.planner.group.Membership;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class LifecycleTest {
+    /** From | facts that differ from those of a sound, healthy CSV | to, or - to stay | action. */
+    private static final String TABLE = """
+            new                                     |                                  | Pending/RequirementsUnknown
+            new                                     | refused                          | Failed/NoOperatorGroup
+            new                                     | waiting                          | Pending/ServiceAccountNotFound
+            Succeeded/InstallSucceeded              | refused                          | Failed/NoOperatorGroup
+            Succeeded/InstallSucceeded              | evicted                          | Failed/InterOperatorGroupOwnerConflict | STOP
+            Succeeded/InstallSucceeded              | waiting DEPLOYMENT_MISSING       | -
+            Replacing/BeingReplaced                 | refused WAITING                  | Failed/NoOperatorGroup
+            Failed/NoOperatorGroup                  |                                  | Pending/RequirementsUnknown
+            Failed/NoOperatorGroup                  | waiting                          | Pending/ServiceAccountNotFound
+
+            Pending/RequirementsUnknown             | hold defect unmet                | Pending/OperatorConditionNotUpgradeable
+            Pending/RequirementsUnknown             | defect unmet                     | Failed/InvalidInstallStrategy
+            Pending/RequirementsUnknown             | badWebhook                       | Failed/InvalidWebhookDescription
+            Pending/RequirementsUnknown             | unmet conflict                   | Pending/RequirementsNotMet
+            Pending/RequirementsUnknown             | conflict incumbent               | Failed/OwnerConflict
+            Pending/RequirementsUnknown             | incumbent                        | -
+            Pending/RequirementsUnknown             | noRbac                           | Pending/RequirementsNotMet
+            Pending/RequirementsNotMet              |                                  | InstallReady/AllRequirementsMet
+            Pending/NeedsReinstall                  | started hold incumbent noRbac    | InstallReady/AllRequirementsMet
+
+            InstallReady/AllRequirementsMet         | DEPLOYMENT_MISSING               | - | INSTALL
+            InstallReady/AllRequirementsMet         | installed                        | Installing/InstallSucceeded
+            InstallReady/AllRequirementsMet         | invalid                          | Failed/InstallComponentFailed
+            InstallReady/AllRequirementsMet         | forbidden                        | Failed/InstallComponentFailedNoRetry
+
+            Installing/InstallSucceeded             | UNSETTLED                        | Installing/InstallWaiting
+            Installing/InstallWaiting               | UNREADY                          | -
+            Installing/InstallWaiting               | API_UNAVAILABLE                  | -
+            Installing/InstallWaiting               | UNREADY overdue                  | Failed/InstallCheckFailed
+            Installing/InstallWaiting               | overdue                          | Succeeded/InstallSucceeded
+            Installing/InstallWaiting               | PAST_DEADLINE                    | Failed/InstallCheckFailed
+            Installing/InstallWaiting               | DISCOVERY_FAILED                 | Failed/APIServiceInstallFailed
+            Installing/InstallWaiting               | OUTDATED                         | InstallReady/InstallWaiting
+            Installing/InstallWaiting               | CERTIFICATE_DUE                  | Pending/NeedsCertRotation
+            Installing/InstallWaiting               | WEBHOOK_MISSING                  | - | INSTALL
+            Installing/InstallWaiting               | API_SERVICE_BROKEN               | - | INSTALL
+            Installing/InstallWaiting               | WEBHOOK_MISSING invalid          | Failed/InstallComponentFailed
+
+            Succeeded/InstallSucceeded              |                                  | -
+            Succeeded/InstallSucceeded              | UNSETTLED                        | -
+            Succeeded/InstallSucceeded              | UNADOPTED                        | - | INSTALL
+            Succeeded/InstallSucceeded              | defect                           | Failed/InvalidInstallStrategy
+            Succeeded/InstallSucceeded              | unmet                            | Failed/RequirementsNotMet
+            Succeeded/InstallSucceeded              | API_SERVICE_BROKEN               | Failed/APIServiceResourceIssue
+            Succeeded/InstallSucceeded              | CERTIFICATE_DUE                  | Pending/NeedsCertRotation
+            Succeeded/InstallSucceeded              | WEBHOOK_MISSING                  | Pending/NeedsReinstall
+            Succeeded/InstallSucceeded              | MISWIRED                         | InstallReady/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | OUTDATED                         | InstallReady/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | DEPLOYMENT_MISSING               | Failed/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | UNREADY                          | Failed/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | API_UNAVAILABLE                  | Failed/ComponentUnhealthy
+            Succeeded/InstallSucceeded              | PAST_DEADLINE                    | Failed/InstallCheckFailed
+
+            Failed/InvalidInstallStrategy           | defect                           | -
+            Failed/InvalidWebhookDescription        | badWebhook                       | -
+            Failed/OwnerConflict                    | conflict                         | -
+            Failed/OwnerConflict                    |                                  | Pending/RequirementsUnknown
+            Failed/InstallComponentFailed           | invalid                          | -
+            Failed/InstallComponentFailed           | DEPLOYMENT_MISSING               | Pending/RequirementsUnknown
+            Failed/InstallComponentFailedNoRetry    | DEPLOYMENT_MISSING               | Pending/DetectedClusterChange
+            Failed/RequirementsNotMet               | unmet                            | Pending/RequirementsNotMet
+            Failed/APIServiceResourceIssue          | API_SERVICE_BROKEN               | Pending/APIServiceResourcesNeedReinstall
+            Failed/APIServiceInstallFailed          | DISCOVERY_FAILED                 | -
+            Failed/ComponentUnhealthy               | DEPLOYMENT_MISSING               | Pending/NeedsReinstall
+            Failed/ComponentUnhealthy               | UNREADY                          | Pending/NeedsReinstall
+            Failed/InstallCheckFailed               | UNREADY                          | -
+            Failed/InstallCheckFailed               | PAST_DEADLINE                    | -
+            Failed/InstallCheckFailed               | OUTDATED                         | InstallReady/NeedsReinstall
+            Failed/InstallCheckFailed               | CERTIFICATE_DUE                  | Pending/NeedsCertRotation
+            Failed/InstallCheckFailed               |                                  | Succeeded/InstallSucceeded
+
+            Succeeded/InstallSucceeded              | WAITING unmet                    | Replacing/BeingReplaced
+            Installing/InstallWaiting               | WAITING expendable UNREADY       | -
+            Failed/InstallCheckFailed               | WAITING PAST_DEADLINE            | -
+            Failed/InstallCheckFailed               | WAITING expendable PAST_DEADLINE | Replacing/BeingReplaced
+            Failed/NoOperatorGroup                  | WAITING expendable refused       | Replacing/BeingReplaced
+            Pending/RequirementsNotMet              | WAITING unmet                    | -
+            Pending/RequirementsNotMet              | WAITING expendable unmet         | Replacing/BeingReplaced
+            Pending/RequirementsUnknown             | STARTED                          | Replacing/BeingReplaced
+            Replacing/BeingReplaced                 | WAITING started CERTIFICATE_DUE  | - | INSTALL
+            Replacing/BeingReplaced                 | WAITING DEPLOYMENT_MISSING       | -
+            Replacing/BeingReplaced                 | STARTED started OUTDATED         | -
+            Replacing/BeingReplaced                 | SUCCEEDED younger                | -
+            Replacing/BeingReplaced                 | SUCCEEDED                        | Deleting/Replaced
+            Replacing/BeingReplaced                 |                                  | Pending/NeedsReinstall
+            Deleting/Replaced                       | refused                          | - | DELETE
+            """;
+
+    private static final List<String> FLAGS = List.of("refused", "evicted", "waiting", "defect", "badWebhook", "unmet", "conflict", "noRbac", "hold", "incumbent", "started", "expendable", "younger", "invalid", "forbidden", "installed", "overdue");
+    private static final List<String> FINDINGS = Stream.of(Finding.values()).map(Enum::name).toList();
+    private static final List<String> SUCCESSORS = Stream.of(Successor.values()).map(Enum::name).toList();
+
+    record Row(String from, List<String> facts, String to, Step.Action action) {}
+
+    static List<Row> rows() {
+        return TABLE.lines().filter(line -> !line.isBlank()).map(line -> line.split("\\s*\\|\\s*")).map(cells -> new Row(cells[0], cells[1].isEmpty() ? List.of() : List.of(cells[1].split(" ")), cells[2].equals("-") ? cells[0] : cells[2], cells.length > 3 ? Step.Action.valueOf(cells[3]) : Step.Action.NONE)).toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("rows")
+    void steps(Row row) {
+        assertThat(Stream.of(FLAGS, FINDINGS, SUCCESSORS).flatMap(List::stream)).containsAll(row.facts);
+
+        Step step = Lifecycle.next(state(row.from), facts(row.facts));
+
+        assertThat(step.state().phase() + "/" + step.state().reason()).isEqualTo(row.to);
+        assertThat(step.action()).isEqualTo(row.action);
+    }
+
+    @Test
+    void theTableLeadsToEveryPhaseAndReason() {
+        assertThat(rows().stream().flatMap(row -> Stream.of(row.to.split("/")))).containsAll(Stream.<Enum<?>>concat(Stream.of(CsvPhase.values()), Stream.of(Reason.values())).map(Enum::name).toList());
+    }
+
+    @Test
+    void neverCyclesWhateverTheFacts() {
+        var random = new Random(1);
+        List<Row> rows = rows();
+        for (int run = 0; run < 50_000; run++) {
+            List<String> words = new ArrayList<>(FLAGS.stream().filter(flag -> random.nextInt(7) == 0).toList());
+            words.add(FINDINGS.get(random.nextInt(FINDINGS.size())));
+            words.add(SUCCESSORS.get(random.nextBoolean() ? 0 : random.nextInt(SUCCESSORS.size())));
+            Facts facts = facts(words);
+            List<State> way = new ArrayList<>(List.of(state(rows.get(random.nextInt(rows.size())).to)));
+            for (State next = Lifecycle.next(way.get(0), facts).state(); !next.equals(way.get(way.size() - 1)); next = Lifecycle.next(next, facts).state()) {
+                assertThat(way).as("with %s", words).doesNotContain(next);
+                way.add(next);
+            }
+        }
+    }
+
+    private static State state(String text) {
+        return text.equals("new") ? State.NEW : new State(CsvPhase.valueOf(text.split("/")[0]), text.split("/")[1], "as it was");
+    }
+
+    private static Facts facts(List<String> words) {
+        Function<String, Optional<String>> said = word -> Optional.of(word).filter(words::contains);
+        BiFunction<String, Reason, Optional<State>> failure = (word, reason) -> said.apply(word).map(message -> State.failed(reason, message));
+        var health = new Health(Finding.valueOf(FINDINGS.stream().filter(words::contains).findFirst().orElse("HEALTHY")), "found");
+        Successor successor = Successor.valueOf(SUCCESSORS.stream().filter(words::contains).findFirst().orElse("NONE"));
+        return new Facts(
+                membership(words),
+                new Succession(successor, "next", words.contains("started"), words.contains("expendable"), !words.contains("younger"), said.apply("hold"), said.apply("incumbent")),
+                failure.apply("defect", Reason.InvalidInstallStrategy).or(() -> failure.apply("badWebhook", Reason.InvalidWebhookDescription)),
+                said.apply("unmet"),
+                said.apply("conflict"),
+                said.apply("noRbac"),
+                health,
+                failure.apply("invalid", Reason.InstallComponentFailed).or(() -> failure.apply("forbidden", Reason.InstallComponentFailedNoRetry)),
+                words.contains("installed") && !health.needsWrites(),
+                words.contains("overdue"));
+    }
+
+    private static Membership membership(List<String> words) {
+        if (words.contains("refused") || words.contains("evicted")) {
+            return new Membership.Refused(words.contains("evicted") ? GroupReason.InterOperatorGroupOwnerConflict : GroupReason.NoOperatorGroup, "refused", words.contains("evicted"), Map.of());
+        }
+        return words.contains("waiting") ? new Membership.Waiting("ServiceAccountNotFound", "waiting") : new Membership.Member(OperatorGroup.of(Json.object()), Map.of());
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jolm.planner.webhook;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.planner.deployment.CertificateMounts;
+import dev.jolm.planner.deployment.Deployments;
+import dev.jolm.planner.deployment.Overrides;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RenderingTest {
+    private static final Path GOLDEN = Path.of("src/test/resources/golden");
+
+    /** After a change that is meant, copy the file that this writes under {@code target} over the golden one. */
+    @Test
+    void rendersOneOfEverything() throws IOException {
+        List<ObjectNode> input = Yaml.read(GOLDEN.resolve("operator.yaml")).stream().map(document -> (ObjectNode) document.json()).toList();
+        ClusterServiceVersion csv = ClusterServiceVersion.of(input.get(0));
+        var overrides = new Overrides(input.get(2).at("/spec/config"), Json.object());
+        Server server = Server.of(csv).get(0);
+        var objects = new ServerObjects(server);
+
+        String rendered = Stream.of(
+                        List.of(Deployments.render(csv, server.deployment(), Optional.of(new CertificateMounts(server.secret().name(), "hash", Set.of())), overrides)),
+                        List.of(objects.service(), objects.secret(Map.of("tls.crt", "Y2VydA=="), "hash")),
+                        objects.rbac((kind, key) -> Optional.empty()),
+                        AdmissionWebhooks.render(server, OperatorGroup.of(input.get(1)), "CA", List.of()),
+                        ApiServices.render(server, "CA", overrides, name -> Optional.empty()),
+                        List.of(Json.tree(Conversions.render(server, "CA"), ObjectNode.class)))
+                .flatMap(List::stream)
+                .map(YamlWriter::write)
+                .collect(joining("---\n"));
+
+        Files.writeString(Path.of("target/operator.rendered.yaml"), rendered);
+        assertThat(GOLDEN.resolve("operator.rendered.yaml")).hasContent(rendered);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.b", "3scale", "an-operator-with-a-very-long-name-indeed-controller-manager"})
+    void everyDeploymentNameGivesAValidServiceName(String deployment) {
+        assertThat(Server.service("team", deployment).name()).matches("[a-z]([-a-z0-9]{0,61}[a-z0-9])?");
+    }
+}
