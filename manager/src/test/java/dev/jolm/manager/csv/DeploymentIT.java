@@ -4,6 +4,7 @@ import static dev.jolm.manager.csv.CsvLifecycleIT.history;
 import static dev.jolm.model.api.CsvPhase.Failed;
 import static dev.jolm.model.api.CsvPhase.Succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,7 +13,9 @@ import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
@@ -93,6 +96,33 @@ class DeploymentIT {
 
         install(tenant, bundle.set("/spec/install/spec/deployments/0/name", "renamed"));
         tenant.awaitGone(Types.DEPLOYMENT, APP);
+    }
+
+    @Test
+    void aPassingErrorIsShownAndFailsNothing(Tenant tenant) {
+        TestBundle bundle = install(tenant, tenant.bundle("app", "1.0.0"));
+        Jolm.settle();
+        tenant.afterwards(() -> tenant.delete(Types.VALIDATING_WEBHOOKS, "$NS"));
+        tenant.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingWebhookConfiguration
+                metadata: {name: $NS}
+                webhooks:
+                - name: down.example.com
+                  sideEffects: None
+                  admissionReviewVersions: [v1]
+                  clientConfig: {service: {name: absent, namespace: $NS}}
+                  namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: $NS}}
+                  rules: [{apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [UPDATE]}]
+                """);
+        Key key = tenant.get(Types.DEPLOYMENT, APP).key();
+        await().untilAsserted(() -> assertThatThrownBy(() -> Jolm.kube().dryRun().patch(Types.DEPLOYMENT, key, Json.object())).hasMessageContaining("down.example.com"));
+
+        tenant.applyByHand(bundle.setInDeployment("/replicas", "2"));
+
+        assertThat(tenant.awaitCsv(bundle.name(), CsvPhase.InstallReady).status().message()).contains("cannot write Deployment", "down.example.com", "trying again");
+        tenant.delete(Types.VALIDATING_WEBHOOKS, "$NS");
+        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).noneMatch(entry -> entry.startsWith("Failed"));
     }
 
     @Test

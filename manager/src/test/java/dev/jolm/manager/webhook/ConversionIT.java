@@ -18,6 +18,7 @@ import dev.jolm.model.ApiType;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.sandbox.Fault;
 import java.io.IOException;
 import java.util.stream.Stream;
@@ -86,6 +87,22 @@ class ConversionIT {
 
         upgradeSlowly(tenant, v2, v3);
         assertThat(strategy(tenant)).isEqualTo("None");
+    }
+
+    @Test
+    void goesWithThePodsOfAnOperatorThatMayNotRun(Tenant tenant) {
+        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443), conversion(443));
+        tenant.applyByHand(bundle);
+        tenant.awaitCsv(bundle.name(), Succeeded);
+
+        tenant.patch(OperatorGroup.TYPE, "group", "{metadata: {annotations: {olm.providedAPIs: ''}}, spec: {staticProvidedAPIs: true}}");
+        tenant.awaitGone(Types.DEPLOYMENT, bundle.packageName());
+        assertThat(configurations(tenant)).isEmpty();
+        assertThat(strategy(tenant)).isEqualTo("None");
+
+        tenant.patch(OperatorGroup.TYPE, "group", "{spec: {staticProvidedAPIs: false}}");
+        tenant.awaitCsv(bundle.name(), Succeeded);
+        assertThat(strategy(tenant)).isEqualTo("Webhook");
     }
 
     /** While the new pods start, nothing may point at them. */
