@@ -32,22 +32,38 @@ public final class UpstreamState {
     }
 
     public static Optional<Resource> find(Gvk kind, Key key) {
-        return OBJECTS.stream().filter(object -> object.gvk().equals(kind) && object.key().equals(key)).<Resource>map(object -> object).findFirst();
+        return OBJECTS.stream()
+                .filter(object -> object.gvk().equals(kind) && object.key().equals(key))
+                .<Resource>map(object -> object)
+                .findFirst();
     }
 
     /** The CSVs that are no copies. */
     public static List<ClusterServiceVersion> operators() {
-        return all(ClusterServiceVersion.TYPE).stream().map(csv -> ClusterServiceVersion.of(csv.json())).filter(csv -> !csv.isCopy()).toList();
+        return all(ClusterServiceVersion.TYPE).stream()
+                .map(csv -> ClusterServiceVersion.of(csv.json()))
+                .filter(csv -> !csv.isCopy())
+                .toList();
     }
 
     public static OperatorGroup group(String namespace) {
-        return all(OperatorGroup.TYPE).stream().filter(group -> group.namespace().equals(namespace)).map(group -> OperatorGroup.of(group.json())).findFirst().orElseThrow();
+        return all(OperatorGroup.TYPE).stream()
+                .filter(group -> group.namespace().equals(namespace))
+                .map(group -> OperatorGroup.of(group.json()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static List<KubeObject> read() {
-        Path file = Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "reference", "upstream-state.jsonl.zst");
+        Path file = Path.of(
+                requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"),
+                "reference",
+                "upstream-state.jsonl.zst");
         try (InputStream in = new ZstdInputStream(Files.newInputStream(file))) {
-            return new String(in.readAllBytes(), UTF_8).lines().map(line -> new KubeObject((ObjectNode) Json.parse(line))).toList();
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .map(line -> new KubeObject((ObjectNode) Json.parse(line)))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

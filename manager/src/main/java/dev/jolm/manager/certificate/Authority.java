@@ -51,35 +51,60 @@ public final class Authority {
         this.certificate = surely(() -> sign(begin(serial, name, keys)
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(true))
-                .addExtension(Extension.subjectKeyIdentifier, false, new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()))));
+                .addExtension(
+                        Extension.subjectKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createSubjectKeyIdentifier(keys.getPublic()))));
     }
 
     /** The first host is also the common name. */
     public ServingCertificate issue(List<String> hosts) {
         KeyPair own = newKeys();
-        var subject = new X500Name("CN=" + hosts.get(0).substring(0, Math.min(hosts.get(0).length(), MAX_COMMON_NAME_LENGTH)));
-        var names = new GeneralNames(hosts.stream().map(host -> new GeneralName(GeneralName.dNSName, host)).toArray(GeneralName[]::new));
+        var subject = new X500Name("CN="
+                + hosts.get(0).substring(0, Math.min(hosts.get(0).length(), MAX_COMMON_NAME_LENGTH)));
+        var names = new GeneralNames(hosts.stream()
+                .map(host -> new GeneralName(GeneralName.dNSName, host))
+                .toArray(GeneralName[]::new));
         String leaf = surely(() -> sign(begin(newSerial(), subject, own)
                 .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.digitalSignature))
                 .addExtension(Extension.extendedKeyUsage, false, new ExtendedKeyUsage(KeyPurposeId.id_kp_serverAuth))
                 .addExtension(Extension.basicConstraints, true, new BasicConstraints(false))
-                .addExtension(Extension.authorityKeyIdentifier, false, new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(keys.getPublic()))
+                .addExtension(
+                        Extension.authorityKeyIdentifier,
+                        false,
+                        new JcaX509ExtensionUtils().createAuthorityKeyIdentifier(keys.getPublic()))
                 .addExtension(Extension.subjectAlternativeName, false, names)));
-        return new ServingCertificate(Map.of(ServingCertificate.CA, Pem.encode(certificate), ServingCertificate.CERTIFICATE, Pem.encode(leaf), ServingCertificate.KEY, Pem.encode(surely(() -> sec1(own)))), validFrom, validUntil);
+        return new ServingCertificate(
+                Map.of(
+                        ServingCertificate.CA,
+                        Pem.encode(certificate),
+                        ServingCertificate.CERTIFICATE,
+                        Pem.encode(leaf),
+                        ServingCertificate.KEY,
+                        Pem.encode(surely(() -> sec1(own)))),
+                validFrom,
+                validUntil);
     }
 
     private X509v3CertificateBuilder begin(BigInteger number, X500Name subject, KeyPair subjectKeys) {
-        return new X509v3CertificateBuilder(name, number, Date.from(validFrom), Date.from(validUntil), subject, publicPart(subjectKeys));
+        return new X509v3CertificateBuilder(
+                name, number, Date.from(validFrom), Date.from(validUntil), subject, publicPart(subjectKeys));
     }
 
     private String sign(X509v3CertificateBuilder builder) throws OperatorCreationException, IOException {
-        return Pem.block("CERTIFICATE", builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())).getEncoded());
+        return Pem.block(
+                "CERTIFICATE",
+                builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate()))
+                        .getEncoded());
     }
 
     /** The form that upstream writes. It has to name the curve, which the JDK's own encoding leaves to an outer layer. */
     private static String sec1(KeyPair keys) throws IOException {
         BigInteger secret = ((java.security.interfaces.ECPrivateKey) keys.getPrivate()).getS();
-        return Pem.block("EC PRIVATE KEY", new ECPrivateKey(KEY_BITS, secret, publicPart(keys).getPublicKeyData(), SECObjectIdentifiers.secp256r1).getEncoded());
+        return Pem.block(
+                "EC PRIVATE KEY",
+                new ECPrivateKey(KEY_BITS, secret, publicPart(keys).getPublicKeyData(), SECObjectIdentifiers.secp256r1)
+                        .getEncoded());
     }
 
     private static SubjectPublicKeyInfo publicPart(KeyPair keys) {

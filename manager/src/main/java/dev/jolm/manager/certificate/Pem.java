@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** PEM text, and the base 64 in which Kubernetes carries it. */
 public final class Pem {
-    private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
     private static final int LINE_LENGTH = 64;
 
     private Pem() {}
@@ -23,13 +24,18 @@ public final class Pem {
     /** A CA bundle that also trusts this CA. Both bundles are in base 64; what is not a certificate is dropped. */
     public static String alsoTrusting(String bundle, String ca) {
         List<String> trusted = blocks(decode(bundle));
-        return trusted.containsAll(blocks(ca)) ? bundle : encode(Stream.concat(trusted.stream(), blocks(ca).stream()).distinct().collect(joining("\n", "", "\n")));
+        return trusted.containsAll(blocks(ca))
+                ? bundle
+                : encode(Stream.concat(trusted.stream(), blocks(ca).stream())
+                        .distinct()
+                        .collect(joining("\n", "", "\n")));
     }
 
     static List<X509Certificate> certificates(String text) throws CertificateException {
         List<X509Certificate> certificates = new ArrayList<>();
         for (String block : blocks(text)) {
-            certificates.add((X509Certificate) CertificateFactory.getInstance("X.509").generateCertificate(new ByteArrayInputStream(block.getBytes(UTF_8))));
+            certificates.add((X509Certificate) CertificateFactory.getInstance("X.509")
+                    .generateCertificate(new ByteArrayInputStream(block.getBytes(UTF_8))));
         }
         if (certificates.isEmpty()) {
             throw new CertificateException("no certificate");
@@ -38,7 +44,9 @@ public final class Pem {
     }
 
     static String block(String type, byte[] der) {
-        return "-----BEGIN " + type + "-----\n" + Base64.getMimeEncoder(LINE_LENGTH, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + type + "-----\n";
+        return "-----BEGIN " + type + "-----\n"
+                + Base64.getMimeEncoder(LINE_LENGTH, new byte[] {'\n'}).encodeToString(der) + "\n-----END " + type
+                + "-----\n";
     }
 
     static String encode(String text) {
@@ -50,6 +58,10 @@ public final class Pem {
     }
 
     private static List<String> blocks(String text) {
-        return CERTIFICATE.matcher(text).results().map(java.util.regex.MatchResult::group).toList();
+        return CERTIFICATE
+                .matcher(text)
+                .results()
+                .map(java.util.regex.MatchResult::group)
+                .toList();
     }
 }

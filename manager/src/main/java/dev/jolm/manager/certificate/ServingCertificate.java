@@ -39,15 +39,24 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
     public static ServingCertificate read(Map<String, String> secret, List<String> hosts) {
         Map<String, String> data = new TreeMap<>();
         Stream.of(CERTIFICATE, KEY, CA).forEach(key -> data.put(key, secret.getOrDefault(key, "")));
-        X509Certificate leaf = parse(data, CERTIFICATE, text -> Pem.certificates(text).get(0));
-        X509Certificate ca = parse(data, CA, Pem::certificates).stream().filter(candidate -> signed(candidate, leaf)).findFirst().orElseThrow(() -> new InputException(CERTIFICATE + " was not issued by the CA in " + CA));
+        X509Certificate leaf =
+                parse(data, CERTIFICATE, text -> Pem.certificates(text).get(0));
+        X509Certificate ca = parse(data, CA, Pem::certificates).stream()
+                .filter(candidate -> signed(candidate, leaf))
+                .findFirst()
+                .orElseThrow(() -> new InputException(CERTIFICATE + " was not issued by the CA in " + CA));
         if (!parse(data, CERTIFICATE, text -> names(leaf)).containsAll(hosts)) {
             throw new InputException(CERTIFICATE + " is not for all of " + hosts);
         }
         if (!parse(data, KEY, text -> belongTogether(privateKey(text), leaf))) {
             throw new InputException(KEY + " is not the key of " + CERTIFICATE);
         }
-        return new ServingCertificate(data, Collections.max(List.of(leaf.getNotBefore().toInstant(), ca.getNotBefore().toInstant())), Collections.min(List.of(leaf.getNotAfter().toInstant(), ca.getNotAfter().toInstant())));
+        return new ServingCertificate(
+                data,
+                Collections.max(List.of(
+                        leaf.getNotBefore().toInstant(), ca.getNotBefore().toInstant())),
+                Collections.min(
+                        List.of(leaf.getNotAfter().toInstant(), ca.getNotAfter().toInstant())));
     }
 
     /** The CA's certificate, in PEM. */
@@ -96,13 +105,16 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     private static List<String> names(X509Certificate leaf) throws GeneralSecurityException {
         Collection<List<?>> names = leaf.getSubjectAlternativeNames();
-        return names == null ? List.of() : names.stream().map(name -> String.valueOf(name.get(1))).toList();
+        return names == null
+                ? List.of()
+                : names.stream().map(name -> String.valueOf(name.get(1))).toList();
     }
 
     private static PrivateKey privateKey(String text) throws IOException {
         try (var parser = new PEMParser(new StringReader(text))) {
             for (Object found = parser.readObject(); found != null; found = parser.readObject()) {
-                if ((found instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : found) instanceof PrivateKeyInfo key) {
+                if ((found instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : found)
+                        instanceof PrivateKeyInfo key) {
                     return new JcaPEMKeyConverter().getPrivateKey(key);
                 }
             }
@@ -111,11 +123,12 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
     }
 
     private static boolean belongTogether(PrivateKey key, X509Certificate leaf) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(switch (key.getAlgorithm()) {
-            case "EC" -> "SHA256withECDSA";
-            case "RSA" -> "SHA256withRSA";
-            default -> key.getAlgorithm();
-        });
+        Signature signature = Signature.getInstance(
+                switch (key.getAlgorithm()) {
+                    case "EC" -> "SHA256withECDSA";
+                    case "RSA" -> "SHA256withRSA";
+                    default -> key.getAlgorithm();
+                });
         signature.initSign(key);
         byte[] proof = signature.sign();
         signature.initVerify(leaf.getPublicKey());

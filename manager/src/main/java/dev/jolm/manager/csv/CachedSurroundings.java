@@ -26,7 +26,11 @@ final class CachedSurroundings implements Surroundings {
     private final ClusterServiceVersion csv;
     private boolean asked;
 
-    CachedSurroundings(Cluster cluster, Bindings bindings, Function<String, List<KubeObject>> crdsOfGroup, ClusterServiceVersion csv) {
+    CachedSurroundings(
+            Cluster cluster,
+            Bindings bindings,
+            Function<String, List<KubeObject>> crdsOfGroup,
+            ClusterServiceVersion csv) {
         this.cluster = cluster;
         this.bindings = bindings;
         this.crdsOfGroup = crdsOfGroup;
@@ -57,11 +61,18 @@ final class CachedSurroundings implements Surroundings {
     @Override
     public boolean serves(Gvk api) {
         List<KubeObject> crds = crdsOfGroup.apply(api.group());
-        if (crds.stream().anyMatch(crd -> crd.text("/spec/names/kind").equals(api.kind()) && crd.isTrue("Established") && Requirements.servesVersion(crd, api.version()))) {
+        if (crds.stream()
+                .anyMatch(crd -> crd.text("/spec/names/kind").equals(api.kind())
+                        && crd.isTrue("Established")
+                        && Requirements.servesVersion(crd, api.version()))) {
             return true;
         }
         Optional<KubeObject> registered = apiService(ApiServices.name(api));
-        if (registered.isEmpty() || registered.get().label("kube-aggregator.kubernetes.io/automanaged").equals(Optional.of("true"))) {
+        if (registered.isEmpty()
+                || registered
+                        .get()
+                        .label("kube-aggregator.kubernetes.io/automanaged")
+                        .equals(Optional.of("true"))) {
             // It is no API at all, or one made of CRDs alone, which the cache knows in full.
             return false;
         }
@@ -88,6 +99,8 @@ final class CachedSurroundings implements Surroundings {
 
     private boolean wasMet(Gvk api) {
         return csv.status().requirementStatus().stream()
-                .anyMatch(entry -> entry.name().equals(ApiServices.name(api)) && Requirements.isMet(entry) && (entry.kind().equals(api.kind()) || entry.kind().equals(Types.API_SERVICE.kind())));
+                .anyMatch(entry -> entry.name().equals(ApiServices.name(api))
+                        && Requirements.isMet(entry)
+                        && (entry.kind().equals(api.kind()) || entry.kind().equals(Types.API_SERVICE.kind())));
     }
 }

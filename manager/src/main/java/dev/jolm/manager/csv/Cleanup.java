@@ -27,9 +27,17 @@ final class Cleanup {
         ClusterServiceVersion csv = release.csv();
         removeCallers(release);
         release.own(List.of(cluster.clusterRoleBindings, cluster.clusterRoles, cluster.roleBindings)).stream()
-                .filter(object -> !object.namespace().equals(csv.namespace()) && Labels.owner(object, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv.key()))))
+                .filter(object -> !object.namespace().equals(csv.namespace())
+                        && Labels.owner(object, ClusterServiceVersion.TYPE)
+                                .equals(Optional.of(Labels.ownerKey(csv.key()))))
                 .forEach(release.writer()::delete);
-        release.writer().replaceMetadataList(csv, "finalizers", csv.finalizers().stream().filter(name -> !name.equals(Labels.CSV_FINALIZER)).toList());
+        release.writer()
+                .replaceMetadataList(
+                        csv,
+                        "finalizers",
+                        csv.finalizers().stream()
+                                .filter(name -> !name.equals(Labels.CSV_FINALIZER))
+                                .toList());
     }
 
     /** For a CSV that went without its finalizer: a webhook or an APIService with no server harms the whole cluster. */
@@ -43,7 +51,15 @@ final class Cleanup {
     /** Asks the server, since the watch of CSVs may lag behind that of their objects. */
     private static boolean exists(Cluster cluster, Key csv) {
         return csv.namespace().isEmpty()
-                || cluster.kube().list(ClusterServiceVersion.TYPE, Selection.in(csv.namespace()).labelled("!" + Labels.COPIED_FROM).onlyMetadata()).stream().anyMatch(found -> Labels.ownerKey(found.key()).equals(Labels.ownerKey(csv)));
+                || cluster
+                        .kube()
+                        .list(
+                                ClusterServiceVersion.TYPE,
+                                Selection.in(csv.namespace())
+                                        .labelled("!" + Labels.COPIED_FROM)
+                                        .onlyMetadata())
+                        .stream()
+                        .anyMatch(found -> Labels.ownerKey(found.key()).equals(Labels.ownerKey(csv)));
     }
 
     private static void removeCallers(Release release) {

@@ -35,11 +35,18 @@ final class ClusterProxy implements AutoCloseable {
 
     /** A missing node if there are none. It waits for them, since a rollout without them would have to be done again. */
     JsonNode status() {
-        if (cluster.crds.get(Key.cluster(CRD)).filter(crd -> crd.isTrue("Established")).isEmpty()) {
+        if (cluster.crds
+                .get(Key.cluster(CRD))
+                .filter(crd -> crd.isTrue("Established"))
+                .isEmpty()) {
             close();
             return Json.MAPPER.missingNode();
         }
-        started().listed().copy().orTimeout(LIST_TIMEOUT_SECONDS, TimeUnit.SECONDS).join();
+        started()
+                .listed()
+                .copy()
+                .orTimeout(LIST_TIMEOUT_SECONDS, TimeUnit.SECONDS)
+                .join();
         return status;
     }
 

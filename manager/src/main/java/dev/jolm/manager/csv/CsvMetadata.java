@@ -25,24 +25,31 @@ final class CsvMetadata {
     /** Writes them in one patch, if any differs. */
     static ClusterServiceVersion update(Cluster cluster, ClusterServiceVersion csv, Membership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
-        Optional<JsonNode> config = subscription(cluster, csv).map(subscription -> subscription.json().at("/spec/config"));
+        Optional<JsonNode> config = subscription(cluster, csv)
+                .map(subscription -> subscription.json().at("/spec/config"));
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
         wanted.entrySet().removeAll(csv.annotations().entrySet());
 
         ObjectNode annotations = Json.object();
         wanted.forEach(annotations::put);
-        if (config.isPresent() && !config.get().isObject() && csv.annotation(CONFIG).isPresent()) {
+        if (config.isPresent()
+                && !config.get().isObject()
+                && csv.annotation(CONFIG).isPresent()) {
             annotations.putNull(CONFIG);
         }
         ObjectNode metadata = Json.object();
         if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
             csv.finalizers().forEach(metadata.withArrayProperty("finalizers")::add);
-            metadata.put("resourceVersion", csv.resourceVersion()).withArrayProperty("finalizers").add(Labels.CSV_FINALIZER);
+            metadata.put("resourceVersion", csv.resourceVersion())
+                    .withArrayProperty("finalizers")
+                    .add(Labels.CSV_FINALIZER);
         }
         if (annotations.isEmpty() && metadata.isEmpty()) {
             return csv;
         }
-        return ClusterServiceVersion.of(cluster.writer().patch(csv, Json.object().set("metadata", metadata.set("annotations", annotations))).json());
+        return ClusterServiceVersion.of(cluster.writer()
+                .patch(csv, Json.object().set("metadata", metadata.set("annotations", annotations)))
+                .json());
     }
 
     /** The Subscription's {@code spec.config} as it last was, which outlives the Subscription. */
@@ -56,11 +63,18 @@ final class CsvMetadata {
 
     /** The CSVs that a Subscription configures. */
     static List<Key> configuredBy(Subscription subscription) {
-        return Stream.of(subscription.status().installedCSV(), subscription.status().currentCSV()).filter(name -> !name.isEmpty()).map(name -> new Key(subscription.namespace(), name)).toList();
+        return Stream.of(
+                        subscription.status().installedCSV(),
+                        subscription.status().currentCSV())
+                .filter(name -> !name.isEmpty())
+                .map(name -> new Key(subscription.namespace(), name))
+                .toList();
     }
 
     private static Optional<Subscription> subscription(Cluster cluster, ClusterServiceVersion csv) {
-        return cluster.subscriptions.in(csv.namespace()).stream().filter(subscription -> configuredBy(subscription).contains(csv.key())).findFirst();
+        return cluster.subscriptions.in(csv.namespace()).stream()
+                .filter(subscription -> configuredBy(subscription).contains(csv.key()))
+                .findFirst();
     }
 
     private static Map<String, String> groupAnnotations(Membership membership) {

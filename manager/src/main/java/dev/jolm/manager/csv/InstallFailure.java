@@ -24,12 +24,24 @@ final class InstallFailure extends RuntimeException {
         String message = "cannot " + write + ": " + cause.getMessage();
         String account = group.spec().serviceAccountName();
         if (cause.isForbidden()) {
-            boolean denied = !account.isEmpty() && cause.getMessage().contains("system:serviceaccount:" + group.namespace() + ":" + account);
-            return new InstallFailure(Reason.InstallComponentFailedNoRetry, message + (denied ? "; grant that to ServiceAccount " + account + ", which " + group.describe() + " installs with" : "; the install goes on once this is allowed"));
+            boolean denied = !account.isEmpty()
+                    && cause.getMessage().contains("system:serviceaccount:" + group.namespace() + ":" + account);
+            return new InstallFailure(
+                    Reason.InstallComponentFailedNoRetry,
+                    message
+                            + (denied
+                                    ? "; grant that to ServiceAccount " + account + ", which " + group.describe()
+                                            + " installs with"
+                                    : "; the install goes on once this is allowed"));
         }
         // The server reports a value that it cannot decode, such as a bad quantity, as a fault of its own.
-        boolean passing = (cause.isTransient() || cause.isNotFound()) && !cause.getMessage().contains("failed to convert");
-        return passing ? new InstallFailure(null, message + "; trying again") : new InstallFailure(Reason.InstallComponentFailed, message + "; correct the CSV, or the Subscription's spec.config");
+        boolean passing = (cause.isTransient() || cause.isNotFound())
+                && !cause.getMessage().contains("failed to convert");
+        return passing
+                ? new InstallFailure(null, message + "; trying again")
+                : new InstallFailure(
+                        Reason.InstallComponentFailed,
+                        message + "; correct the CSV, or the Subscription's spec.config");
     }
 
     boolean isPassing() {

@@ -61,7 +61,8 @@ final class Journey {
         if (!requirements.equals(csv.status().requirementStatus())) {
             status.put("lastUpdateTime", now).set("requirementStatus", Json.tree(requirements));
         }
-        issued.ifPresent(certificate -> status.put("certsLastUpdated", now).put("certsRotateAt", Times.format(certificate.renewAt())));
+        issued.ifPresent(certificate ->
+                status.put("certsLastUpdated", now).put("certsRotateAt", Times.format(certificate.renewAt())));
         // Through the record, which leaves out what is empty, whoever wrote it.
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
         if (!wanted.equals(csv.status())) {

@@ -39,7 +39,9 @@ public final class Changes {
         if (applier.isCurrent() || live.filter(this::isLeftAlone).isPresent()) {
             return true;
         }
-        Health health = live.map(found -> new Health(Applier.wasNeverApplied(found) ? Finding.UNADOPTED : ifChanged, object.describe() + " differs from what the CSV asks for"))
+        Health health = live.map(found -> new Health(
+                        Applier.wasNeverApplied(found) ? Finding.UNADOPTED : ifChanged,
+                        object.describe() + " differs from what the CSV asks for"))
                 .orElseGet(() -> new Health(ifMissing, object.describe() + " is missing"));
         add("write " + object.describe(), health, applier::apply);
         return made.contains("write " + object.describe());
@@ -53,7 +55,10 @@ public final class Changes {
     /** Asks for the removal of an object, unless it was put or kept. */
     public void removeIfUnwanted(Resource live) {
         if (!wanted.contains(live.describe()) && !live.isDeleting()) {
-            add("delete " + live.describe(), new Health(Finding.OUTDATED, live.describe() + " is no longer part of the CSV"), () -> release.writer().delete(live));
+            add(
+                    "delete " + live.describe(),
+                    new Health(Finding.OUTDATED, live.describe() + " is no longer part of the CSV"),
+                    () -> release.writer().delete(live));
         }
     }
 

@@ -27,7 +27,17 @@ public final class Holdings {
     private final Function<Key, List<KubeObject>> crdsByConverter;
 
     public Holdings(Cluster cluster) {
-        Stream.of(cluster.deployments, cluster.services, cluster.secrets, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings, cluster.validatingWebhooks, cluster.mutatingWebhooks, cluster.apiServices)
+        Stream.of(
+                        cluster.deployments,
+                        cluster.services,
+                        cluster.secrets,
+                        cluster.roles,
+                        cluster.roleBindings,
+                        cluster.clusterRoles,
+                        cluster.clusterRoleBindings,
+                        cluster.validatingWebhooks,
+                        cluster.mutatingWebhooks,
+                        cluster.apiServices)
                 .forEach(cache -> byOwner.put(cache, cache.index(Lineage::owners)));
         this.crdsByConverter = cluster.crds.index(crd -> converter(crd).stream().toList());
     }
@@ -37,7 +47,9 @@ public final class Holdings {
     }
 
     public List<KubeObject> of(Key csv, List<Cache<KubeObject>> kinds) {
-        return kinds.stream().flatMap(cache -> requireNonNull(byOwner.get(cache)).apply(Labels.ownerKey(csv)).stream()).toList();
+        return kinds.stream()
+                .flatMap(cache -> requireNonNull(byOwner.get(cache)).apply(Labels.ownerKey(csv)).stream())
+                .toList();
     }
 
     public List<KubeObject> crdsConvertedBy(Key service) {
@@ -46,13 +58,15 @@ public final class Holdings {
 
     /** The Service of a CRD's conversion webhook. */
     public static Optional<Key> converter(Resource crd) {
-        return Optional.of(Server.serviceOf(crd.json().at("/spec/conversion/webhook/clientConfig"))).filter(service -> !service.name().isEmpty());
+        return Optional.of(Server.serviceOf(crd.json().at("/spec/conversion/webhook/clientConfig")))
+                .filter(service -> !service.name().isEmpty());
     }
 
     /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */
     public static JsonNode shippedFields(Resource object) {
         return Json.items(object.metadata().path("managedFields"))
-                .filter(entry -> entry.path("manager").asText().equals(Kube.FIELD_MANAGER) && entry.path("operation").asText().equals("Apply"))
+                .filter(entry -> entry.path("manager").asText().equals(Kube.FIELD_MANAGER)
+                        && entry.path("operation").asText().equals("Apply"))
                 .map(entry -> entry.path("fieldsV1"))
                 .findFirst()
                 .orElseGet(Json.MAPPER::missingNode);

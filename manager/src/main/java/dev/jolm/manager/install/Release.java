@@ -14,7 +14,11 @@ import java.util.stream.Stream;
 /** A CSV in its cluster, with the rights that its objects are written with. */
 public record Release(Cluster cluster, Holdings holdings, ClusterServiceVersion csv, Lineage lineage, Writer writer) {
     public static Release of(Cluster cluster, Holdings holdings, ClusterServiceVersion csv) {
-        var lineage = new Lineage(csv, cluster.originals(csv.namespace()), one -> holdings.of(one.key(), List.of(cluster.deployments)).stream().anyMatch(deployment -> deployment.owners().contains(OwnerReference.plain(one))));
+        var lineage = new Lineage(
+                csv,
+                cluster.originals(csv.namespace()),
+                one -> holdings.of(one.key(), List.of(cluster.deployments)).stream()
+                        .anyMatch(deployment -> deployment.owners().contains(OwnerReference.plain(one))));
         return new Release(cluster, holdings, csv, lineage, cluster.writer());
     }
 
@@ -33,7 +37,9 @@ public record Release(Cluster cluster, Holdings holdings, ClusterServiceVersion 
 
     /** Its webhook configurations and APIServices, and then those of the CSVs that it replaces. */
     public List<KubeObject> callers() {
-        return withEarlier().stream().flatMap(one -> holdings.of(one.key(), callerKinds(cluster)).stream()).toList();
+        return withEarlier().stream()
+                .flatMap(one -> holdings.of(one.key(), callerKinds(cluster)).stream())
+                .toList();
     }
 
     /** The kinds through which the API server sends requests to an operator, but for CRDs. */

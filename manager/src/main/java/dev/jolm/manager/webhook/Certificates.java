@@ -37,10 +37,13 @@ public final class Certificates {
     public Optional<ServingCertificate> of(Server server, Changes changes) {
         if (!usable.containsKey(server.secret())) {
             Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
-            release.cluster().secrets.get(server.secret())
+            release.cluster()
+                    .secrets
+                    .get(server.secret())
                     .map(secret -> inspect(server, secret, ifBroken))
                     .orElseGet(() -> Optional.of(new Health(ifBroken, "Secret " + server.secret() + " is missing")))
-                    .ifPresent(problem -> changes.add("issue the certificate in Secret " + server.secret(), problem, () -> renew(server)));
+                    .ifPresent(problem -> changes.add(
+                            "issue the certificate in Secret " + server.secret(), problem, () -> renew(server)));
         }
         return Optional.ofNullable(usable.get(server.secret()));
     }
@@ -57,7 +60,10 @@ public final class Certificates {
         try {
             var certificate = ServingCertificate.read(Json.textMap(secret.json().path("data")), server.hosts());
             if (certificate.isDue(release.cluster().now())) {
-                return Optional.of(new Health(Finding.CERTIFICATE_DUE, "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to " + certificate.validUntil() + ", and is due for renewal"));
+                return Optional.of(new Health(
+                        Finding.CERTIFICATE_DUE,
+                        "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to "
+                                + certificate.validUntil() + ", and is due for renewal"));
             }
             usable.put(server.secret(), certificate);
             return Optional.empty();

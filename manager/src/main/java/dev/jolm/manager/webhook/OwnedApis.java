@@ -37,16 +37,28 @@ public final class OwnedApis {
 
     public Optional<String> conflict() {
         return live().filter(found -> !mayTake(found))
-                .map(found -> found.describe() + Labels.owner(found, ClusterServiceVersion.TYPE).map(owner -> " belongs to CSV " + owner + "; only one operator can provide it, so uninstall one of them").orElse(" exists, and no CSV made it; delete it if this operator is to provide that API"))
+                .map(
+                        found -> found.describe()
+                                + Labels.owner(found, ClusterServiceVersion.TYPE)
+                                        .map(owner -> " belongs to CSV " + owner
+                                                + "; only one operator can provide it, so uninstall one of them")
+                                        .orElse(
+                                                " exists, and no CSV made it; delete it if this operator is to provide that API"))
                 .findFirst();
     }
 
     /** @param settled whether the CSV has succeeded and nothing has been written since, so that discovery has nothing new to say */
     public Health health(boolean settled) {
-        return Health.worst(csv.spec().ownedApiServices().stream().map(CsvSpec.ApiServiceDescription::gvk).map(api -> release.cluster().apiServices
-                .get(Key.cluster(ApiServices.name(api)))
-                .map(found -> found.isTrue("Available") ? (settled ? Health.GOOD : discover(api)) : unavailable(found))
-                .orElseGet(() -> new Health(Finding.UNSETTLED, "waiting for APIService " + ApiServices.name(api)))));
+        return Health.worst(csv.spec().ownedApiServices().stream()
+                .map(CsvSpec.ApiServiceDescription::gvk)
+                .map(api -> release.cluster()
+                        .apiServices
+                        .get(Key.cluster(ApiServices.name(api)))
+                        .map(found -> found.isTrue("Available")
+                                ? (settled ? Health.GOOD : discover(api))
+                                : unavailable(found))
+                        .orElseGet(() ->
+                                new Health(Finding.UNSETTLED, "waiting for APIService " + ApiServices.name(api)))));
     }
 
     /** When each outage runs out of grace. */
@@ -55,15 +67,28 @@ public final class OwnedApis {
     }
 
     private Health unavailable(Resource apiService) {
-        boolean excused = csv.isIn(CsvPhase.Succeeded) && graceEnds(apiService).filter(release.cluster().now()::isBefore).isPresent();
-        return new Health(excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE, apiService.describe() + " is not available: " + apiService.rawCondition("Available").path("message").asText("it has not been checked yet"));
+        boolean excused = csv.isIn(CsvPhase.Succeeded)
+                && graceEnds(apiService)
+                        .filter(release.cluster().now()::isBefore)
+                        .isPresent();
+        return new Health(
+                excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
+                apiService.describe() + " is not available: "
+                        + apiService.rawCondition("Available").path("message").asText("it has not been checked yet"));
     }
 
     private Health discover(Gvk api) {
         try {
-            return release.cluster().apis().find(api).isPresent() ? Health.GOOD : new Health(Finding.API_UNAVAILABLE, "APIService " + ApiServices.name(api) + " does not list the kind " + api.kind() + "; correct the kind in the CSV, or the server");
+            return release.cluster().apis().find(api).isPresent()
+                    ? Health.GOOD
+                    : new Health(
+                            Finding.API_UNAVAILABLE,
+                            "APIService " + ApiServices.name(api) + " does not list the kind " + api.kind()
+                                    + "; correct the kind in the CSV, or the server");
         } catch (ApiException e) {
-            return new Health(e.isTransient() ? Finding.UNSETTLED : Finding.DISCOVERY_FAILED, "cannot read the kinds of APIService " + ApiServices.name(api) + ": " + e.getMessage());
+            return new Health(
+                    e.isTransient() ? Finding.UNSETTLED : Finding.DISCOVERY_FAILED,
+                    "cannot read the kinds of APIService " + ApiServices.name(api) + ": " + e.getMessage());
         }
     }
 
@@ -71,18 +96,28 @@ public final class OwnedApis {
         Optional<Key> owner = Labels.owner(apiService, ClusterServiceVersion.TYPE);
         if (owner.isEmpty()) {
             // Its labels were removed by hand, if jolm wrote it and it still points here.
-            return !Holdings.shippedFields(apiService).isMissingNode() && Server.of(csv).stream().anyMatch(server -> server.service().equals(Server.serviceOf(apiService.json().path("spec"))));
+            return !Holdings.shippedFields(apiService).isMissingNode()
+                    && Server.of(csv).stream()
+                            .anyMatch(server -> server.service()
+                                    .equals(Server.serviceOf(apiService.json().path("spec"))));
         }
         return release.lineage().mayTake(apiService)
                 || release.lineage().later().stream().anyMatch(next -> Lineage.owns(next, apiService))
-                || release.cluster().originals(owner.get().namespace()).stream().anyMatch(other -> Lineage.owns(other, apiService) && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
+                || release.cluster().originals(owner.get().namespace()).stream()
+                        .anyMatch(other -> Lineage.owns(other, apiService)
+                                && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
     }
 
     private Stream<KubeObject> live() {
-        return ApiServices.owned(csv).stream().flatMap(name -> release.cluster().apiServices.get(Key.cluster(name)).stream());
+        return ApiServices.owned(csv).stream()
+                .flatMap(name -> release.cluster().apiServices.get(Key.cluster(name)).stream());
     }
 
     private static Optional<Instant> graceEnds(Resource apiService) {
-        return Times.parse(apiService.rawCondition("Available").path("lastTransitionTime").asText()).map(since -> since.plus(GRACE));
+        return Times.parse(apiService
+                        .rawCondition("Available")
+                        .path("lastTransitionTime")
+                        .asText())
+                .map(since -> since.plus(GRACE));
     }
 }

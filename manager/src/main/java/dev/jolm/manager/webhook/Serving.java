@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.install.Changes;
-import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -42,11 +41,16 @@ public final class Serving {
     }
 
     public CertificateMounts mounts() {
-        Set<String> volumes = release.cluster().deployments.get(release.csv().namespace(), server.deployment().name()).stream()
-                .filter(live -> live.isTrue("Available"))
-                .flatMap(live -> Json.items(live.json().at("/spec/template/spec/volumes")))
-                .map(volume -> volume.path("name").asText())
-                .collect(toSet());
+        Set<String> volumes =
+                release
+                        .cluster()
+                        .deployments
+                        .get(release.csv().namespace(), server.deployment().name())
+                        .stream()
+                        .filter(live -> live.isTrue("Available"))
+                        .flatMap(live -> Json.items(live.json().at("/spec/template/spec/volumes")))
+                        .map(volume -> volume.path("name").asText())
+                        .collect(toSet());
         return new CertificateMounts(server.secret().name(), certificate.caHash(), volumes);
     }
 
@@ -59,12 +63,19 @@ public final class Serving {
         Finding finding = finding(Finding.OUTDATED);
         var trust = new Trust(release, server.service());
         for (KubeObject caller : trust.distrusting(certificate.ca())) {
-            changes.add("add the CA to " + caller.describe(), new Health(finding, caller.describe() + " does not trust the CA in Secret " + server.secret()), () -> trust.extend(caller, certificate.ca()));
+            changes.add(
+                    "add the CA to " + caller.describe(),
+                    new Health(finding, caller.describe() + " does not trust the CA in Secret " + server.secret()),
+                    () -> trust.extend(caller, certificate.ca()));
         }
         changes.put(objects.secret(certificate.data(), certificate.caHash()), finding, finding);
         objects.rbac(release.cluster()::cached).forEach(object -> changes.put(object, finding, finding));
         // An earlier release's pods go on serving through its ports until ours are ready.
-        if (release.cluster().services.get(server.service()).filter(live -> release.lineage().earlier().stream().anyMatch(old -> Lineage.owns(old, live))).isEmpty()) {
+        if (release.cluster()
+                .services
+                .get(server.service())
+                .filter(live -> release.lineage().earlier().stream().anyMatch(old -> Lineage.owns(old, live)))
+                .isEmpty()) {
             changes.put(objects.service(), finding, finding);
         }
     }
@@ -72,15 +83,22 @@ public final class Serving {
     /** @param ready whether all pods run the current template, and so serve the current certificate */
     public void wire(OperatorGroup group, Overrides overrides, boolean ready) {
         String ca = certificate.ca();
-        List<ObjectNode> apiServices = ApiServices.render(server, ca, overrides, name -> release.cluster().apiServices.get(Key.cluster(name)));
+        List<ObjectNode> apiServices = ApiServices.render(
+                server, ca, overrides, name -> release.cluster().apiServices.get(Key.cluster(name)));
         List<ObjectNode> webhooks = AdmissionWebhooks.render(server, group, ca, release.callers());
         if (!ready) {
-            Stream.of(List.of(objects.service()), apiServices, webhooks).flatMap(List::stream).forEach(changes::keep);
+            Stream.of(List.of(objects.service()), apiServices, webhooks)
+                    .flatMap(List::stream)
+                    .forEach(changes::keep);
             return;
         }
         changes.put(objects.service(), Finding.MISWIRED, Finding.MISWIRED);
         apiServices.forEach(object -> changes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
-        Conversions.render(server, ca).forEach((name, conversion) -> release.cluster().crds.get(Key.cluster(name)).ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion)));
+        Conversions.render(server, ca)
+                .forEach((name, conversion) -> release.cluster()
+                        .crds
+                        .get(Key.cluster(name))
+                        .ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion)));
         webhooks.forEach(object -> changes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
     }
 }

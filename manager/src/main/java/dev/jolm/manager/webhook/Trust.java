@@ -27,7 +27,9 @@ final class Trust {
 
     /** The callers that do not trust this CA yet. */
     List<KubeObject> distrusting(String ca) {
-        return Stream.concat(release.callers().stream(), CrdConversions.wired(release).stream()).filter(caller -> !patch(caller, ca).isEmpty()).toList();
+        return Stream.concat(release.callers().stream(), CrdConversions.wired(release).stream())
+                .filter(caller -> !patch(caller, ca).isEmpty())
+                .toList();
     }
 
     void extend(KubeObject caller, String ca) {
@@ -40,17 +42,23 @@ final class Trust {
         ObjectNode patch = Json.object();
         if (caller.json().has("webhooks")) {
             JsonNode webhooks = caller.json().get("webhooks").deepCopy();
-            webhooks.forEach(webhook -> extended(webhook.path("clientConfig"), ca).ifPresent(bundle -> webhook.withObjectProperty("clientConfig").put(BUNDLE, bundle)));
+            webhooks.forEach(webhook -> extended(webhook.path("clientConfig"), ca)
+                    .ifPresent(
+                            bundle -> webhook.withObjectProperty("clientConfig").put(BUNDLE, bundle)));
             return webhooks.equals(caller.json().get("webhooks")) ? patch : patch.set("webhooks", webhooks);
         }
         String path = Types.CRD.matches(caller.gvk()) ? "/spec/conversion/webhook/clientConfig" : "/spec";
-        extended(caller.json().at(path), ca).ifPresent(bundle -> patch.withObject(path).put(BUNDLE, bundle));
+        extended(caller.json().at(path), ca)
+                .ifPresent(bundle -> patch.withObject(path).put(BUNDLE, bundle));
         return patch;
     }
 
     private Optional<String> extended(JsonNode config, String ca) {
         String bundle = config.path(BUNDLE).asText();
-        boolean verifiesUs = Server.serviceOf(config).equals(service) && !config.path("insecureSkipTLSVerify").asBoolean();
-        return verifiesUs ? Optional.of(Pem.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle)) : Optional.empty();
+        boolean verifiesUs = Server.serviceOf(config).equals(service)
+                && !config.path("insecureSkipTLSVerify").asBoolean();
+        return verifiesUs
+                ? Optional.of(Pem.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle))
+                : Optional.empty();
     }
 }

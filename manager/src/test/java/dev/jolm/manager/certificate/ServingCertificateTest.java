@@ -27,27 +27,41 @@ class ServingCertificateTest {
 
     @Test
     void isDueThirtyDaysBeforeItsEndAndAllowsForClockSkew() {
-        assertThat(Stream.of(NOW.minusSeconds(1800), NOW.plus(Duration.ofDays(699)))).noneMatch(ISSUED::isDue);
-        assertThat(Stream.of(NOW.minus(Duration.ofHours(2)), NOW.plus(Duration.ofDays(700)))).allMatch(ISSUED::isDue);
+        assertThat(Stream.of(NOW.minusSeconds(1800), NOW.plus(Duration.ofDays(699))))
+                .noneMatch(ISSUED::isDue);
+        assertThat(Stream.of(NOW.minus(Duration.ofHours(2)), NOW.plus(Duration.ofDays(700))))
+                .allMatch(ISSUED::isDue);
     }
 
     @ParameterizedTest
-    @CsvSource({"tls.key, tls.key is not the key of tls.crt", "tls.crt, tls.crt was not issued by the CA in olmCAKey", "olmCAKey, tls.crt was not issued by the CA in olmCAKey"})
+    @CsvSource({
+        "tls.key, tls.key is not the key of tls.crt",
+        "tls.crt, tls.crt was not issued by the CA in olmCAKey",
+        "olmCAKey, tls.crt was not issued by the CA in olmCAKey"
+    })
     void namesThePartThatIsWrong(String key, String problem) {
         Map<String, String> data = new HashMap<>(ISSUED.data());
 
         data.put(key, new Authority(NOW).issue(HOSTS).data().get(key));
         assertThatThrownBy(() -> ServingCertificate.read(data, HOSTS)).hasMessage(problem);
 
-        for (String broken : List.of("", "text", Pem.block("CERTIFICATE", new byte[] {1, 2}), Pem.block("EC PRIVATE KEY", new byte[] {48, 0}), Pem.block("PRIVATE KEY", new byte[0]))) {
+        for (String broken : List.of(
+                "",
+                "text",
+                Pem.block("CERTIFICATE", new byte[] {1, 2}),
+                Pem.block("EC PRIVATE KEY", new byte[] {48, 0}),
+                Pem.block("PRIVATE KEY", new byte[0]))) {
             data.put(key, Pem.encode(broken));
-            assertThatThrownBy(() -> ServingCertificate.read(data, HOSTS)).isInstanceOf(InputException.class).hasMessage(key + " is missing or unreadable");
+            assertThatThrownBy(() -> ServingCertificate.read(data, HOSTS))
+                    .isInstanceOf(InputException.class)
+                    .hasMessage(key + " is missing or unreadable");
         }
     }
 
     @Test
     void mustBeForEveryHost() {
-        assertThatThrownBy(() -> ServingCertificate.read(ISSUED.data(), List.of("other"))).hasMessageContaining("is not for all of");
+        assertThatThrownBy(() -> ServingCertificate.read(ISSUED.data(), List.of("other")))
+                .hasMessageContaining("is not for all of");
     }
 
     @Test

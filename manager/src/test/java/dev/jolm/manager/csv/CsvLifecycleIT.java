@@ -30,7 +30,9 @@ class CsvLifecycleIT {
     private static final ApiType CSV = ClusterServiceVersion.TYPE;
 
     static List<String> history(ClusterServiceVersion csv) {
-        return csv.status().conditions().stream().map(entry -> entry.phase() + "/" + entry.reason()).toList();
+        return csv.status().conditions().stream()
+                .map(entry -> entry.phase() + "/" + entry.reason())
+                .toList();
     }
 
     @Test
@@ -41,27 +43,48 @@ class CsvLifecycleIT {
         tenant.applyByHand(bundle);
 
         ClusterServiceVersion csv = tenant.awaitCsv(bundle.name(), Succeeded, "InstallSucceeded");
-        assertThat(history(csv)).startsWith("Pending/RequirementsUnknown").endsWith("InstallReady/AllRequirementsMet", "Installing/InstallSucceeded", "Installing/InstallWaiting", "Succeeded/InstallSucceeded");
+        assertThat(history(csv))
+                .startsWith("Pending/RequirementsUnknown")
+                .endsWith(
+                        "InstallReady/AllRequirementsMet",
+                        "Installing/InstallSucceeded",
+                        "Installing/InstallWaiting",
+                        "Succeeded/InstallSucceeded");
         assertThat(csv.finalizers()).containsExactly(Labels.CSV_FINALIZER);
-        assertThat(csv.status().requirementStatus()).extracting(CsvStatus.Requirement::status).containsExactly("Present", "Present");
-        assertThat(tenant.get(Types.DEPLOYMENT, bundle.packageName()).text("/spec/template/metadata/annotations/olm.targetNamespaces")).isEqualTo(tenant.namespace());
-        await().untilAsserted(() -> assertThat(tenant.eventReasons(bundle.name())).containsExactlyElementsOf(csv.status().conditions().stream().map(CsvStatus.Transition::reason).toList()));
+        assertThat(csv.status().requirementStatus())
+                .extracting(CsvStatus.Requirement::status)
+                .containsExactly("Present", "Present");
+        assertThat(tenant.get(Types.DEPLOYMENT, bundle.packageName())
+                        .text("/spec/template/metadata/annotations/olm.targetNamespaces"))
+                .isEqualTo(tenant.namespace());
+        await().untilAsserted(() -> assertThat(tenant.eventReasons(bundle.name()))
+                .containsExactlyElementsOf(csv.status().conditions().stream()
+                        .map(CsvStatus.Transition::reason)
+                        .toList()));
         Jolm.settle();
         assertThat(audit.requests()).hasSizeLessThan(60);
     }
 
     @Test
     void waitsForWhatItNeedsAndFailsWhenThatGoes(Tenant tenant) {
-        TestBundle provider = tenant.ownNamespaceGroup().bundle("provider", "1.0.0").owns("Widget");
-        TestBundle bundle = tenant.bundle("app", "1.0.0").requires("Widget").set("/spec/minKubeVersion", "v1.12").set("/spec/nativeAPIs", "[{group: apps, version: v1, kind: Deployment}]");
+        TestBundle provider =
+                tenant.ownNamespaceGroup().bundle("provider", "1.0.0").owns("Widget");
+        TestBundle bundle = tenant.bundle("app", "1.0.0")
+                .requires("Widget")
+                .set("/spec/minKubeVersion", "v1.12")
+                .set("/spec/nativeAPIs", "[{group: apps, version: v1, kind: Deployment}]");
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Pending, "RequirementsNotMet").status().message()).contains(bundle.crdName("Widget"));
+        assertThat(tenant.awaitCsv(bundle.name(), Pending, "RequirementsNotMet")
+                        .status()
+                        .message())
+                .contains(bundle.crdName("Widget"));
 
         provider.manifests().others().forEach(crd -> tenant.apply(crd.json()));
         tenant.awaitCsv(bundle.name(), Succeeded);
 
         tenant.delete(Types.CRD, bundle.crdName("Widget"));
-        assertThat(history(tenant.awaitCsv(bundle.name(), Pending))).endsWith("Failed/RequirementsNotMet", "Pending/RequirementsNotMet");
+        assertThat(history(tenant.awaitCsv(bundle.name(), Pending)))
+                .endsWith("Failed/RequirementsNotMet", "Pending/RequirementsNotMet");
         assertThat(tenant.find(Types.DEPLOYMENT, bundle.packageName())).isPresent();
     }
 
@@ -86,32 +109,54 @@ class CsvLifecycleIT {
         // Just short of the limit, so that it is the timer which ends the wait.
         Jolm.advanceClock(Lifecycle.INSTALL_TIMEOUT.minusSeconds(4));
 
-        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InstallCheckFailed").status().message()).startsWith("install timeout: Deployment " + bundle.packageName() + " is not available");
+        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InstallCheckFailed")
+                        .status()
+                        .message())
+                .startsWith("install timeout: Deployment " + bundle.packageName() + " is not available");
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
-        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).endsWith("Installing/InstallWaiting", "Failed/InstallCheckFailed", "Succeeded/InstallSucceeded");
+        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded)))
+                .endsWith("Installing/InstallWaiting", "Failed/InstallCheckFailed", "Succeeded/InstallSucceeded");
     }
 
     @Test
     void malformedCsvsFailAloneAndRest(Tenant tenant) {
         tenant.ownNamespaceGroup();
         Map<TestBundle, String> causes = Map.of(
-                tenant.bundle("version", "1.0.0").set("/spec/version", "banana"), "spec.version \"banana\" is not a version",
-                tenant.bundle("labels", "1.0.0").setInDeployment("/template/metadata/labels", "{a: {b: c}}"), "deployments[0].spec.template.metadata.labels.a must be text",
-                tenant.bundle("dotless", "1.0.0").set("/spec/customresourcedefinitions/owned", "[{name: widgets, version: v1, kind: Widget}]"), "names the CRD \"widgets\"",
+                tenant.bundle("version", "1.0.0").set("/spec/version", "banana"),
+                        "spec.version \"banana\" is not a version",
+                tenant.bundle("labels", "1.0.0").setInDeployment("/template/metadata/labels", "{a: {b: c}}"),
+                        "deployments[0].spec.template.metadata.labels.a must be text",
+                tenant.bundle("dotless", "1.0.0")
+                                .set(
+                                        "/spec/customresourcedefinitions/owned",
+                                        "[{name: widgets, version: v1, kind: Widget}]"),
+                        "names the CRD \"widgets\"",
                 tenant.bundle("replicas", "1.0.0").setInDeployment("/replicas", "many"), ".spec.replicas",
-                tenant.bundle("quantity", "1.0.0").setInDeployment("/template/spec/containers", "[{name: a, image: b, resources: {limits: {cpu: lots}}}]"), "quantities must match",
-                tenant.bundle("selector", "1.0.0").setInDeployment("/selector/matchLabels", "{app: other}"), "`selector` does not match template `labels`");
+                tenant.bundle("quantity", "1.0.0")
+                                .setInDeployment(
+                                        "/template/spec/containers",
+                                        "[{name: a, image: b, resources: {limits: {cpu: lots}}}]"),
+                        "quantities must match",
+                tenant.bundle("selector", "1.0.0").setInDeployment("/selector/matchLabels", "{app: other}"),
+                        "`selector` does not match template `labels`");
         TestBundle sound = tenant.bundle("sound", "1.0.0");
 
         causes.keySet().forEach(tenant::applyByHand);
         tenant.applyByHand(sound);
 
         tenant.awaitCsv(sound.name(), Succeeded);
-        causes.forEach((bundle, cause) -> assertThat(tenant.awaitCsv(bundle.name(), Failed).status().message()).contains(cause));
+        causes.forEach((bundle, cause) -> assertThat(
+                        tenant.awaitCsv(bundle.name(), Failed).status().message())
+                .contains(cause));
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
-        await().until(() -> audit.writesIn(tenant.namespace()).stream().filter(write -> write.name().endsWith("selector")).count() >= 3);
-        assertThat(audit.writesIn(tenant.namespace())).extracting(AuditLog.Request::resource).containsOnly("deployments");
+        await().until(() -> audit.writesIn(tenant.namespace()).stream()
+                        .filter(write -> write.name().endsWith("selector"))
+                        .count()
+                >= 3);
+        assertThat(audit.writesIn(tenant.namespace()))
+                .extracting(AuditLog.Request::resource)
+                .containsOnly("deployments");
 
         TestBundle mended = tenant.bundle("selector", "1.0.0");
         tenant.applyByHand(mended);
@@ -126,16 +171,21 @@ class CsvLifecycleIT {
 
         tenant.delete(Types.DEPLOYMENT, "$NS-app");
 
-        assertThat(tenant.get(Types.DEPLOYMENT, "$NS-app").owners()).extracting(OwnerReference::name).containsExactly(name);
+        assertThat(tenant.get(Types.DEPLOYMENT, "$NS-app").owners())
+                .extracting(OwnerReference::name)
+                .containsExactly(name);
     }
 
     @Test
     void installsACsvThatWasSavedFromAnotherNamespace(Tenant tenant) {
-        TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0").set("/metadata/annotations", "{olm.operatorNamespace: elsewhere}");
+        TestBundle bundle = tenant.ownNamespaceGroup()
+                .bundle("app", "1.0.0")
+                .set("/metadata/annotations", "{olm.operatorNamespace: elsewhere}");
 
         tenant.applyByHand(bundle);
 
-        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).annotation(Labels.OPERATOR_NAMESPACE)).contains(tenant.namespace());
+        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).annotation(Labels.OPERATOR_NAMESPACE))
+                .contains(tenant.namespace());
     }
 
     @Test
@@ -146,7 +196,10 @@ class CsvLifecycleIT {
         tenant.awaitCsv(first.name(), Succeeded);
 
         tenant.applyByHand(second);
-        assertThat(tenant.awaitCsv(second.name(), Failed, "OwnerConflict").status().message()).contains(first.name());
+        assertThat(tenant.awaitCsv(second.name(), Failed, "OwnerConflict")
+                        .status()
+                        .message())
+                .contains(first.name());
 
         tenant.delete(CSV, first.name());
         tenant.awaitCsv(second.name(), Succeeded);
@@ -161,7 +214,10 @@ class CsvLifecycleIT {
                 """);
         TestBundle bundle = tenant.bundle("app", "1.0.0");
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InstallComponentFailedNoRetry").status().message()).contains("deployments", "grant that to ServiceAccount installer");
+        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InstallComponentFailedNoRetry")
+                        .status()
+                        .message())
+                .contains("deployments", "grant that to ServiceAccount installer");
 
         tenant.apply("""
                 {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: installer}, rules: [{apiGroups: [apps], resources: [deployments], verbs: [create, patch]}]}
@@ -173,13 +229,19 @@ class CsvLifecycleIT {
                 subjects: [{kind: ServiceAccount, name: installer}]
                 """);
 
-        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).contains("Pending/DetectedClusterChange").containsOnlyOnce("Failed/InstallComponentFailedNoRetry");
+        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded)))
+                .contains("Pending/DetectedClusterChange")
+                .containsOnlyOnce("Failed/InstallComponentFailedNoRetry");
     }
 
     @Test
     void itsClusterRolesAreGoneBeforeItIs(Tenant tenant) {
-        TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0").owns("Widget")
-                .set("/spec/install/spec/clusterPermissions", "[{serviceAccountName: $NS-app, rules: [{apiGroups: [''], resources: [nodes], verbs: [list]}]}]");
+        TestBundle bundle = tenant.ownNamespaceGroup()
+                .bundle("app", "1.0.0")
+                .owns("Widget")
+                .set(
+                        "/spec/install/spec/clusterPermissions",
+                        "[{serviceAccountName: $NS-app, rules: [{apiGroups: [''], resources: [nodes], verbs: [list]}]}]");
         Selection owned = Selection.ALL.labelled(Labels.OWNER + "=" + bundle.name());
         tenant.applyByHand(bundle);
         tenant.awaitCsv(bundle.name(), Succeeded);

@@ -15,12 +15,12 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvStatus;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.sandbox.AuditLog;
@@ -41,15 +41,26 @@ class DeploymentIT {
 
         tenant.delete(Types.DEPLOYMENT, APP);
         String image = tenant.get(Types.DEPLOYMENT, APP).text(CONTAINER + "/image");
-        await().untilAsserted(() -> assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).containsSequence("Failed/ComponentUnhealthy", "Pending/NeedsReinstall"));
+        await().untilAsserted(() -> assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded)))
+                .containsSequence("Failed/ComponentUnhealthy", "Pending/NeedsReinstall"));
 
-        tenant.apply("{apiVersion: apps/v1, kind: Deployment, metadata: {name: $NS-app, labels: {team: a}}, spec: {template: {spec: {containers: [{name: manager, image: edited, env: [{name: DEBUG, value: '1'}]}]}}}}");
-        KubeObject healed = tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(deployment.text(CONTAINER + "/image")).isEqualTo(image));
+        tenant.apply(
+                "{apiVersion: apps/v1, kind: Deployment, metadata: {name: $NS-app, labels: {team: a}}, spec: {template: {spec: {containers: [{name: manager, image: edited, env: [{name: DEBUG, value: '1'}]}]}}}}");
+        KubeObject healed = tenant.eventually(
+                Types.DEPLOYMENT,
+                APP,
+                deployment -> assertThat(deployment.text(CONTAINER + "/image")).isEqualTo(image));
         assertThat(healed.label("team")).contains("a");
         assertThat(variables(healed)).contains("DEBUG");
 
         tenant.patch(Types.DEPLOYMENT, APP, "{metadata: {labels: null}}");
-        assertThat(tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(deployment.label(Labels.MANAGED)).isPresent()).uid()).isEqualTo(healed.uid());
+        assertThat(tenant.eventually(
+                                Types.DEPLOYMENT,
+                                APP,
+                                deployment -> assertThat(deployment.label(Labels.MANAGED))
+                                        .isPresent())
+                        .uid())
+                .isEqualTo(healed.uid());
         tenant.awaitCsv(bundle.name(), Succeeded);
     }
 
@@ -58,26 +69,36 @@ class DeploymentIT {
         TestBundle v1 = install(tenant, tenant.bundle("app", "1.0.0"));
         String uid = tenant.get(Types.DEPLOYMENT, APP).uid();
 
-        TestBundle v2 = install(tenant, tenant.bundle("app", "2.0.0").replaces(v1).setInDeployment("/strategy", "{type: Recreate}"));
+        TestBundle v2 = install(
+                tenant, tenant.bundle("app", "2.0.0").replaces(v1).setInDeployment("/strategy", "{type: Recreate}"));
         assertThat(tenant.get(Types.DEPLOYMENT, APP).uid()).isEqualTo(uid);
 
-        TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).setInDeployment("/selector/matchLabels", "{name: new}");
+        TestBundle v3 =
+                tenant.bundle("app", "3.0.0").replaces(v2).setInDeployment("/selector/matchLabels", "{name: new}");
         tenant.applyByHand(v3);
         tenant.awaitCsv(v3.name(), Failed, "InstallComponentFailed");
-        assertThat(tenant.get(Types.DEPLOYMENT, APP).uid()).as("a release that is invalid itself destroys nothing").isEqualTo(uid);
+        assertThat(tenant.get(Types.DEPLOYMENT, APP).uid())
+                .as("a release that is invalid itself destroys nothing")
+                .isEqualTo(uid);
 
         install(tenant, v3.setInDeployment("/template/metadata/labels", "{name: new}"));
-        assertThat(tenant.get(Types.DEPLOYMENT, APP).text("/spec/selector/matchLabels/name")).isEqualTo("new");
+        assertThat(tenant.get(Types.DEPLOYMENT, APP).text("/spec/selector/matchLabels/name"))
+                .isEqualTo("new");
         tenant.awaitGone(ClusterServiceVersion.TYPE, v2.name());
     }
 
     @Test
     void someoneElsesIsNotOverwritten(Tenant tenant) {
-        KubeObject theirs = tenant.apply("{apiVersion: apps/v1, kind: Deployment, metadata: {name: $NS-app}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}");
+        KubeObject theirs = tenant.apply(
+                "{apiVersion: apps/v1, kind: Deployment, metadata: {name: $NS-app}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}}}");
         TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0");
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict").status().message()).contains(theirs.describe(), "no CSV made it");
-        assertThat(tenant.get(Types.DEPLOYMENT, APP).json().get("spec")).isEqualTo(theirs.json().get("spec"));
+        assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict")
+                        .status()
+                        .message())
+                .contains(theirs.describe(), "no CSV made it");
+        assertThat(tenant.get(Types.DEPLOYMENT, APP).json().get("spec"))
+                .isEqualTo(theirs.json().get("spec"));
 
         tenant.delete(Types.DEPLOYMENT, APP);
 
@@ -92,7 +113,10 @@ class DeploymentIT {
         tenant.awaitCsv(bundle.name(), Failed, "InstallCheckFailed");
 
         tenant.applyByHand(bundle.setInDeployment("/template/spec/containers", "[{name: manager, image: fixed}]"));
-        tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(deployment.text(CONTAINER + "/image")).isEqualTo("fixed"));
+        tenant.eventually(
+                Types.DEPLOYMENT,
+                APP,
+                deployment -> assertThat(deployment.text(CONTAINER + "/image")).isEqualTo("fixed"));
 
         install(tenant, bundle.set("/spec/install/spec/deployments/0/name", "renamed"));
         tenant.awaitGone(Types.DEPLOYMENT, APP);
@@ -116,18 +140,27 @@ class DeploymentIT {
                   rules: [{apiGroups: [apps], apiVersions: [v1], resources: [deployments], operations: [UPDATE]}]
                 """);
         Key key = tenant.get(Types.DEPLOYMENT, APP).key();
-        await().untilAsserted(() -> assertThatThrownBy(() -> Jolm.kube().dryRun().patch(Types.DEPLOYMENT, key, Json.object())).hasMessageContaining("down.example.com"));
+        await().untilAsserted(() -> assertThatThrownBy(
+                        () -> Jolm.kube().dryRun().patch(Types.DEPLOYMENT, key, Json.object()))
+                .hasMessageContaining("down.example.com"));
 
         tenant.applyByHand(bundle.setInDeployment("/replicas", "2"));
 
-        assertThat(tenant.awaitCsv(bundle.name(), CsvPhase.InstallReady).status().message()).contains("cannot write Deployment", "down.example.com", "trying again");
+        assertThat(tenant.awaitCsv(bundle.name(), CsvPhase.InstallReady)
+                        .status()
+                        .message())
+                .contains("cannot write Deployment", "down.example.com", "trying again");
         tenant.delete(Types.VALIDATING_WEBHOOKS, "$NS");
         assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).noneMatch(entry -> entry.startsWith("Failed"));
     }
 
     @Test
     void takesWhatPublishedBundlesGetWrong(Tenant tenant) {
-        TestBundle bundle = install(tenant, tenant.bundle("app", "1.0.0").setInDeployment("/template/metadata", "{creationTimestamp: null, labels: {app: $NS-app}}").setInDeployment("/template/spec/containers", """
+        TestBundle bundle = install(
+                tenant,
+                tenant.bundle("app", "1.0.0")
+                        .setInDeployment("/template/metadata", "{creationTimestamp: null, labels: {app: $NS-app}}")
+                        .setInDeployment("/template/spec/containers", """
                 - name: manager
                   image: a
                   typo: true
@@ -135,7 +168,8 @@ class DeploymentIT {
                   env: [{name: A, value: old}, {name: A, value: 8080}, {name: EMPTY, value: ''}]
                   ports: [{containerPort: 80}, {containerPort: 80, protocol: TCP}]
                 """));
-        assertThat(tenant.get(Types.DEPLOYMENT, APP).text(CONTAINER + "/env/0/value")).isEqualTo("8080");
+        assertThat(tenant.get(Types.DEPLOYMENT, APP).text(CONTAINER + "/env/0/value"))
+                .isEqualTo("8080");
 
         Jolm.settle();
         AuditLog audit = Jolm.sandbox().audit();
@@ -143,16 +177,28 @@ class DeploymentIT {
         Jolm.settle();
 
         assertThat(audit.writesIn(tenant.namespace())).isEmpty();
-        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).containsOnlyOnce("InstallReady/AllRequirementsMet");
+        assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded)))
+                .containsOnlyOnce("InstallReady/AllRequirementsMet");
     }
 
     @Test
     void hasItsConfigFromTheFirstRolloutAndAfterTheSubscriptionGoes(Tenant tenant) {
         TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0");
         Jolm.stop();
-        KubeObject subscription = tenant.apply("{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: app}, spec: {name: $NS-app, source: none, sourceNamespace: $NS, config: {env: [{name: LEVEL, value: debug}]}}}");
-        Jolm.kube().replaceStatus(Subscription.TYPE, subscription, Json.object().put("currentCSV", bundle.name()).put("installedCSV", bundle.name()).put("lastUpdated", Times.format(Instant.now())));
-        tenant.applyByHand(bundle.set("/metadata/annotations", "{operatorframework.io/properties: '{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"$NS-app\",\"version\":\"1.0.0\"}}]}'}"));
+        KubeObject subscription = tenant.apply(
+                "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: app}, spec: {name: $NS-app, source: none, sourceNamespace: $NS, config: {env: [{name: LEVEL, value: debug}]}}}");
+        Jolm.kube()
+                .replaceStatus(
+                        Subscription.TYPE,
+                        subscription,
+                        Json.object()
+                                .put("currentCSV", bundle.name())
+                                .put("installedCSV", bundle.name())
+                                .put("lastUpdated", Times.format(Instant.now())));
+        tenant.applyByHand(
+                bundle.set(
+                        "/metadata/annotations",
+                        "{operatorframework.io/properties: '{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"$NS-app\",\"version\":\"1.0.0\"}}]}'}"));
         Jolm.restart();
         tenant.awaitCsv(bundle.name(), Succeeded);
         KubeObject first = tenant.get(Types.DEPLOYMENT, APP);
@@ -160,7 +206,10 @@ class DeploymentIT {
         assertThat(variables(first)).containsExactly("LEVEL", "OPERATOR_CONDITION_NAME");
 
         tenant.patch(Subscription.TYPE, "app", "{spec: {config: {env: [{name: OTHER}]}}}");
-        tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(variables(deployment)).containsExactly("OTHER", "OPERATOR_CONDITION_NAME"));
+        tenant.eventually(
+                Types.DEPLOYMENT,
+                APP,
+                deployment -> assertThat(variables(deployment)).containsExactly("OTHER", "OPERATOR_CONDITION_NAME"));
 
         tenant.delete(Subscription.TYPE, "app");
         Jolm.restart();
@@ -185,21 +234,44 @@ class DeploymentIT {
                 {apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster}, status: {httpsProxy: 'http://proxy.invalid', noProxy: ''}}
                 """);
 
-        tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(variables(deployment)).containsExactly("HTTPS_PROXY", "OPERATOR_CONDITION_NAME"));
+        tenant.eventually(
+                Types.DEPLOYMENT,
+                APP,
+                deployment ->
+                        assertThat(variables(deployment)).containsExactly("HTTPS_PROXY", "OPERATOR_CONDITION_NAME"));
     }
 
     @Test
     void upstreamsIsAdoptedWithoutARolloutAndThenUpgradesCleanly(Tenant tenant) {
-        TestBundle v1 = install(tenant, tenant.bundle("app", "1.0.0").setInDeployment("/template/spec/containers", "[{name: manager, image: a, env: [{name: OLD, value: a}]}]"));
+        TestBundle v1 = install(
+                tenant,
+                tenant.bundle("app", "1.0.0")
+                        .setInDeployment(
+                                "/template/spec/containers",
+                                "[{name: manager, image: a, env: [{name: OLD, value: a}]}]"));
         CsvStatus status = tenant.awaitCsv(v1.name(), Succeeded).status();
         Jolm.stop();
-        tenant.patch(Types.DEPLOYMENT, APP, "{metadata: {annotations: null, labels: {olm.deployment-spec-hash: upstreams}}}");
-        JsonNode fields = Json.items(tenant.get(Types.DEPLOYMENT, APP).metadata().path("managedFields")).filter(entry -> entry.path("operation").asText().equals("Apply")).findFirst().orElseThrow();
-        KubeObject upstreams = tenant.patch(Types.DEPLOYMENT, APP, "{metadata: {managedFields: [%s]}}".formatted(((ObjectNode) fields).put("manager", "olm").put("operation", "Update")));
+        tenant.patch(
+                Types.DEPLOYMENT,
+                APP,
+                "{metadata: {annotations: null, labels: {olm.deployment-spec-hash: upstreams}}}");
+        JsonNode fields = Json.items(
+                        tenant.get(Types.DEPLOYMENT, APP).metadata().path("managedFields"))
+                .filter(entry -> entry.path("operation").asText().equals("Apply"))
+                .findFirst()
+                .orElseThrow();
+        KubeObject upstreams = tenant.patch(
+                Types.DEPLOYMENT,
+                APP,
+                "{metadata: {managedFields: [%s]}}"
+                        .formatted(((ObjectNode) fields).put("manager", "olm").put("operation", "Update")));
 
         Jolm.restart();
 
-        KubeObject adopted = tenant.eventually(Types.DEPLOYMENT, APP, deployment -> assertThat(deployment.annotations()).isNotEmpty());
+        KubeObject adopted = tenant.eventually(
+                Types.DEPLOYMENT,
+                APP,
+                deployment -> assertThat(deployment.annotations()).isNotEmpty());
         Jolm.settle();
         assertThat(adopted.json().get("spec")).isEqualTo(upstreams.json().get("spec"));
         assertThat(tenant.awaitCsv(v1.name(), Succeeded).status()).isEqualTo(status);

@@ -1,6 +1,5 @@
 package dev.jolm.manager.csv;
 
-import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -42,15 +41,21 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class PublishedCsvsIT {
     @Test
     void theApiServerAcceptsTheirObjects(Tenant tenant) throws IOException {
-        OperatorGroup group = OperatorGroup.of(tenant.ownNamespaceGroup().get(OperatorGroup.TYPE, "group").json());
+        OperatorGroup group = OperatorGroup.of(
+                tenant.ownNamespaceGroup().get(OperatorGroup.TYPE, "group").json());
         List<Path> bundles = bundles();
         List<String> problems = new ArrayList<>();
         try (var cluster = new Cluster(Jolm.kube(), Clock.systemUTC())) {
             for (Path bundle : bundles) {
-                ClusterServiceVersion csv = RenderedBundle.of(BundleManifests.read(bundle, bundle.toString()), tenant.namespace()).csv();
+                ClusterServiceVersion csv = RenderedBundle.of(
+                                BundleManifests.read(bundle, bundle.toString()), tenant.namespace())
+                        .csv();
                 csv.json().withObjectProperty("metadata").put("uid", "any");
                 try {
-                    Defects.of(csv).ifPresentOrElse(defect -> problems.add(csv.name() + ": " + defect.message()), () -> objects(csv, group).forEach(cluster.writer()::rehearse));
+                    Defects.of(csv)
+                            .ifPresentOrElse(
+                                    defect -> problems.add(csv.name() + ": " + defect.message()),
+                                    () -> objects(csv, group).forEach(cluster.writer()::rehearse));
                 } catch (ApiException e) {
                     problems.add(csv.name() + ": " + e.getMessage());
                 }
@@ -61,22 +66,36 @@ class PublishedCsvsIT {
     }
 
     private static Stream<ObjectNode> objects(ClusterServiceVersion csv, OperatorGroup group) {
-        Optional<CertificateMounts> mounts = Server.of(csv).stream().findAny().map(server -> new CertificateMounts(server.secret().name(), "hash", Set.of()));
+        Optional<CertificateMounts> mounts = Server.of(csv).stream()
+                .findAny()
+                .map(server -> new CertificateMounts(server.secret().name(), "hash", Set.of()));
         return Stream.concat(
                 csv.spec().deployments().stream().map(entry -> Deployments.render(csv, entry, mounts, Overrides.NONE)),
-                Server.of(csv).stream().flatMap(server -> Stream.concat(Stream.of(new ServerObjects(server).service()), AdmissionWebhooks.render(server, group, "", List.of()).stream())));
+                Server.of(csv).stream()
+                        .flatMap(server -> Stream.concat(
+                                Stream.of(new ServerObjects(server).service()),
+                                AdmissionWebhooks.render(server, group, "", List.of()).stream())));
     }
 
     private static List<Path> bundles() throws IOException {
         Path operators = Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS"), "operators");
         List<Path> bundles = new ArrayList<>();
-        for (String line : Files.readAllLines(Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "reference", "upstream-sweep.jsonl"))) {
+        for (String line : Files.readAllLines(Path.of(
+                requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"),
+                "reference",
+                "upstream-sweep.jsonl"))) {
             JsonNode result = Json.parse(line);
             if (result.path("installed").asBoolean()) {
                 // The folder named for the version that was installed, or else the last.
-                Comparator<Path> order = Comparator.<Path, Boolean>comparing(folder -> result.path("csv").asText().endsWith(folder.getFileName().toString())).thenComparing(Comparator.naturalOrder());
-                try (Stream<Path> folders = Files.list(operators.resolve(result.path("package").asText()))) {
-                    bundles.add(folders.filter(folder -> Files.isDirectory(folder.resolve("manifests"))).max(order).orElseThrow());
+                Comparator<Path> order = Comparator.<Path, Boolean>comparing(folder -> result.path("csv")
+                                .asText()
+                                .endsWith(folder.getFileName().toString()))
+                        .thenComparing(Comparator.naturalOrder());
+                try (Stream<Path> folders =
+                        Files.list(operators.resolve(result.path("package").asText()))) {
+                    bundles.add(folders.filter(folder -> Files.isDirectory(folder.resolve("manifests")))
+                            .max(order)
+                            .orElseThrow());
                 }
             }
         }

@@ -51,7 +51,8 @@ class ReplacementIT {
         assertRuns(tenant, v1);
 
         tenant.delete(CSV, v2.name());
-        assertThat(history(tenant.awaitCsv(v1.name(), Succeeded))).containsSequence("Replacing/BeingReplaced", "Pending/NeedsReinstall");
+        assertThat(history(tenant.awaitCsv(v1.name(), Succeeded)))
+                .containsSequence("Replacing/BeingReplaced", "Pending/NeedsReinstall");
     }
 
     @Test
@@ -91,9 +92,13 @@ class ReplacementIT {
         TestBundle v1 = install(tenant, release(tenant, 1));
         Jolm.sandbox().node().hold(tenant.namespace(), v1.packageName(), Fault.PAST_DEADLINE);
         tenant.awaitCsv(v1.name(), Failed, "InstallCheckFailed");
-        TestBundle v2 = release(tenant, 2).replaces(v1).set("/spec/install/spec/permissions", "[]").set("/spec/install/spec/deployments/0/name", "next");
+        TestBundle v2 = release(tenant, 2)
+                .replaces(v1)
+                .set("/spec/install/spec/permissions", "[]")
+                .set("/spec/install/spec/deployments/0/name", "next");
         tenant.applyByHand(v2);
-        assertThat(tenant.awaitCsv(v2.name(), Pending).status().message()).contains("waiting for " + v1.name(), "TechPreviewUnsafeFailForward");
+        assertThat(tenant.awaitCsv(v2.name(), Pending).status().message())
+                .contains("waiting for " + v1.name(), "TechPreviewUnsafeFailForward");
 
         tenant.patch(OperatorGroup.TYPE, "group", "{spec: {upgradeStrategy: TechPreviewUnsafeFailForward}}");
 
@@ -105,7 +110,13 @@ class ReplacementIT {
     void anUpgradeThatRetiresACrdVersionIsNotBlockedByTheReleaseThatItBreaks(Tenant tenant) {
         String schema = "schema: {openAPIV3Schema: {type: object}}";
         TestBundle v1 = install(tenant, release(tenant, 1).owns("Widget"));
-        TestBundle v2 = release(tenant, 2).replaces(v1).set("/spec/install/spec/permissions", "[]").owns("Widget", "[{name: v2, served: true, storage: true, %s}, {name: v1, served: false, storage: false, %s}]".formatted(schema, schema));
+        TestBundle v2 = release(tenant, 2)
+                .replaces(v1)
+                .set("/spec/install/spec/permissions", "[]")
+                .owns(
+                        "Widget",
+                        "[{name: v2, served: true, storage: true, %s}, {name: v1, served: false, storage: false, %s}]"
+                                .formatted(schema, schema));
         tenant.apply(v2.manifests().others().get(0).json());
         tenant.awaitCsv(v1.name(), Pending, "RequirementsNotMet");
 
@@ -118,11 +129,15 @@ class ReplacementIT {
     void waitsUntilTheOperatorIsUpgradeable(Tenant tenant) {
         TestBundle v1 = install(tenant, release(tenant, 1));
         TestBundle v2 = release(tenant, 2).replaces(v1);
-        String condition = "{apiVersion: operators.coreos.com/v2, kind: OperatorCondition, metadata: {name: %s}, spec: {conditions: [{type: Upgradeable, status: '%s', reason: Migrating, message: moving data, lastTransitionTime: '2026-01-01T00:00:00Z'}]}}";
+        String condition =
+                "{apiVersion: operators.coreos.com/v2, kind: OperatorCondition, metadata: {name: %s}, spec: {conditions: [{type: Upgradeable, status: '%s', reason: Migrating, message: moving data, lastTransitionTime: '2026-01-01T00:00:00Z'}]}}";
         tenant.apply(condition.formatted(v1.name(), "False"));
         Jolm.settle();
         tenant.applyByHand(v2);
-        assertThat(tenant.awaitCsv(v2.name(), Pending, "OperatorConditionNotUpgradeable").status().message()).contains("moving data");
+        assertThat(tenant.awaitCsv(v2.name(), Pending, "OperatorConditionNotUpgradeable")
+                        .status()
+                        .message())
+                .contains("moving data");
         assertRuns(tenant, v1);
 
         tenant.apply(condition.formatted(v1.name(), "True"));
@@ -136,7 +151,8 @@ class ReplacementIT {
 
     private static void assertRuns(Tenant tenant, TestBundle bundle) {
         tenant.eventually(Types.DEPLOYMENT, APP, deployment -> {
-            assertThat(deployment.text("/spec/template/spec/containers/0/image")).endsWith(bundle.version());
+            assertThat(deployment.text("/spec/template/spec/containers/0/image"))
+                    .endsWith(bundle.version());
             assertThat(deployment.owners()).extracting(OwnerReference::name).containsExactly(bundle.name());
         });
     }

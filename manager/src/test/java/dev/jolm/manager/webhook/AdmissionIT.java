@@ -41,7 +41,16 @@ class AdmissionIT {
     void goesLiveWithItsPodsAndOnlyWithinItsTargets(Tenant tenant) throws IOException {
         var server = new OperatorServer(tenant.ownNamespaceGroup(), "$NS-app");
         ApiType classes = ApiType.clusterScoped("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses");
-        TestBundle bundle = tenant.bundle("app", "1.0.0").set("/spec/webhookdefinitions", List.of(admission("Validating", "check", server.port(), "apiGroups: ['', scheduling.k8s.io], resources: [priorityclasses, limitranges]")).toString());
+        TestBundle bundle = tenant.bundle("app", "1.0.0")
+                .set(
+                        "/spec/webhookdefinitions",
+                        List.of(
+                                        admission(
+                                                "Validating",
+                                                "check",
+                                                server.port(),
+                                                "apiGroups: ['', scheduling.k8s.io], resources: [priorityclasses, limitranges]"))
+                                .toString());
         ApiType limits = ApiType.namespaced("v1", "LimitRange", "limitranges");
         Jolm.sandbox().node().hold(tenant.namespace(), bundle.packageName(), Fault.UNREADY);
         tenant.applyByHand(bundle);
@@ -52,15 +61,18 @@ class AdmissionIT {
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
 
         tenant.awaitCsv(bundle.name(), Succeeded);
-        await().untilAsserted(() -> assertThat(verdict(limits, tenant.namespace())).contains(OperatorServer.REFUSAL));
+        await().untilAsserted(
+                        () -> assertThat(verdict(limits, tenant.namespace())).contains(OperatorServer.REFUSAL));
         assertThat(verdict(limits, "default")).isEqualTo("admitted");
         assertThat(verdict(classes, "")).isEqualTo("admitted");
     }
 
     @Test
     void anUpgradeTakesOverConfigurationsAndKeepsTheCertificate(Tenant tenant) {
-        TestBundle v1 = twoVersions(tenant.group(), "1.0.0", admission("Validating", "kept", 443), admission("Mutating", "dropped", 443));
-        TestBundle v2 = twoVersions(tenant, "2.0.0", admission("Validating", "kept", 8443)).replaces(v1);
+        TestBundle v1 = twoVersions(
+                tenant.group(), "1.0.0", admission("Validating", "kept", 443), admission("Mutating", "dropped", 443));
+        TestBundle v2 = twoVersions(tenant, "2.0.0", admission("Validating", "kept", 8443))
+                .replaces(v1);
         tenant.applyByHand(v1);
         tenant.awaitCsv(v1.name(), Succeeded);
         KubeObject kept = configurations(tenant).get(0);
@@ -77,42 +89,63 @@ class AdmissionIT {
         KubeObject secretNow = tenant.get(Types.SECRET, secret.name());
         assertThat(secretNow.json().get("data")).isEqualTo(secret.json().get("data"));
         assertThat(secretNow.owners()).extracting(OwnerReference::name).containsExactly(v2.name());
-        assertThat(tenant.get(Types.SERVICE, "$NS-app-service").json().at("/spec/ports").findValuesAsText("port")).containsExactly("8443");
+        assertThat(tenant.get(Types.SERVICE, "$NS-app-service")
+                        .json()
+                        .at("/spec/ports")
+                        .findValuesAsText("port"))
+                .containsExactly("8443");
     }
 
     @Test
     void sameNamedOperatorsKeepTheirOwnBindings(Tenant first, Tenant second) {
         Selection bindings = Selection.ALL.labelled(Labels.OWNER + "=twin");
         for (Tenant tenant : List.of(first, second)) {
-            tenant.ownNamespaceGroup().applyByHand(tenant.bundle("app", "1.0.0").set("/metadata/name", "twin")
-                    .set("/spec/install/spec/deployments/0/name", "twin")
-                    .set("/spec/webhookdefinitions", "[" + admission("Validating", "check", 443).replace("$NS-app", "twin") + "]"));
+            tenant.ownNamespaceGroup()
+                    .applyByHand(tenant.bundle("app", "1.0.0")
+                            .set("/metadata/name", "twin")
+                            .set("/spec/install/spec/deployments/0/name", "twin")
+                            .set(
+                                    "/spec/webhookdefinitions",
+                                    "[" + admission("Validating", "check", 443).replace("$NS-app", "twin") + "]"));
             tenant.awaitCsv("twin", Succeeded);
         }
-        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE_BINDING, bindings)).extracting(binding -> binding.text("/subjects/0/namespace")).containsExactly(first.namespace(), second.namespace());
+        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE_BINDING, bindings))
+                .extracting(binding -> binding.text("/subjects/0/namespace"))
+                .containsExactly(first.namespace(), second.namespace());
 
         first.delete(CSV, "twin");
 
         first.awaitGone(CSV, "twin");
         assertThat(configurations(first)).isEmpty();
         assertThat(configurations(second)).hasSize(1);
-        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE_BINDING, bindings)).extracting(Resource::name).containsExactly("twin-service-system:auth-delegator:" + second.namespace());
-        assertThat(Jolm.kube().list(Types.ROLE_BINDING, Selection.in("kube-system").labelled(bindings.labels()))).extracting(Resource::name).containsExactly("twin-service-auth-reader:" + second.namespace());
+        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE_BINDING, bindings))
+                .extracting(Resource::name)
+                .containsExactly("twin-service-system:auth-delegator:" + second.namespace());
+        assertThat(Jolm.kube()
+                        .list(Types.ROLE_BINDING, Selection.in("kube-system").labelled(bindings.labels())))
+                .extracting(Resource::name)
+                .containsExactly("twin-service-auth-reader:" + second.namespace());
     }
 
     @Test
     void aRefusedDefinitionCreatesNothing(Tenant tenant) {
-        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "all", 443, "apiGroups: ['*'], resources: [widgets]"));
+        TestBundle bundle = twoVersions(
+                tenant.group(), "1.0.0", admission("Validating", "all", 443, "apiGroups: ['*'], resources: [widgets]"));
 
         tenant.applyByHand(bundle);
 
-        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InvalidWebhookDescription").status().message()).isEqualTo("webhook rules cannot include all groups");
-        assertThat(Stream.of(Types.DEPLOYMENT, Types.SECRET, Types.SERVICE).flatMap(type -> tenant.list(type).stream())).isEmpty();
+        assertThat(tenant.awaitCsv(bundle.name(), Failed, "InvalidWebhookDescription")
+                        .status()
+                        .message())
+                .isEqualTo("webhook rules cannot include all groups");
+        assertThat(Stream.of(Types.DEPLOYMENT, Types.SECRET, Types.SERVICE).flatMap(type -> tenant.list(type).stream()))
+                .isEmpty();
     }
 
     @Test
     void aDefinitionThatTheServerRefusesFailsWithItsWords(Tenant tenant) {
-        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443).replace("check.example.com", "check"));
+        TestBundle bundle = twoVersions(
+                tenant.group(), "1.0.0", admission("Validating", "check", 443).replace("check.example.com", "check"));
 
         tenant.applyByHand(bundle);
 
@@ -120,21 +153,43 @@ class AdmissionIT {
         assertThat(failed.status().message()).contains("at least three segments");
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
-        await().until(() -> audit.writes().stream().filter(write -> write.code() == 422).count() >= 3);
+        await().until(() ->
+                audit.writes().stream().filter(write -> write.code() == 422).count() >= 3);
         assertThat(tenant.awaitCsv(bundle.name(), Failed).status()).isEqualTo(failed.status());
     }
 
     @Test
     void everythingComesBackAndThenNothingIsAsked(Tenant tenant) {
-        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443), admission("Mutating", "fill", 443), conversion(443))
-                .set("/spec/minKubeVersion", "1.20.0").set("/spec/nativeAPIs", "[{group: batch, version: v1, kind: Job}]");
+        TestBundle bundle = twoVersions(
+                        tenant.group(),
+                        "1.0.0",
+                        admission("Validating", "check", 443),
+                        admission("Mutating", "fill", 443),
+                        conversion(443))
+                .set("/spec/minKubeVersion", "1.20.0")
+                .set("/spec/nativeAPIs", "[{group: batch, version: v1, kind: Job}]");
         tenant.applyByHand(bundle);
         tenant.awaitCsv(bundle.name(), Succeeded);
         String validating = configurations(tenant).get(0).name();
         var reader = new Key("kube-system", bundle.packageName() + "-service-auth-reader");
 
-        Map.of(Types.DEPLOYMENT, "$NS-app", Types.SERVICE, "$NS-app-service", Types.SECRET, "$NS-app-service-cert", Types.ROLE, "$NS-app-service-cert", Types.ROLE_BINDING, "$NS-app-service-cert",
-                        Types.CLUSTER_ROLE_BINDING, "$NS-app-service-system:auth-delegator", Types.VALIDATING_WEBHOOKS, validating, Types.MUTATING_WEBHOOKS, configurations(tenant).get(1).name())
+        Map.of(
+                        Types.DEPLOYMENT,
+                        "$NS-app",
+                        Types.SERVICE,
+                        "$NS-app-service",
+                        Types.SECRET,
+                        "$NS-app-service-cert",
+                        Types.ROLE,
+                        "$NS-app-service-cert",
+                        Types.ROLE_BINDING,
+                        "$NS-app-service-cert",
+                        Types.CLUSTER_ROLE_BINDING,
+                        "$NS-app-service-system:auth-delegator",
+                        Types.VALIDATING_WEBHOOKS,
+                        validating,
+                        Types.MUTATING_WEBHOOKS,
+                        configurations(tenant).get(1).name())
                 .forEach((type, name) -> {
                     tenant.delete(type, name);
                     tenant.get(type, name);
@@ -143,15 +198,31 @@ class AdmissionIT {
         await().until(() -> Jolm.kube().get(Types.ROLE_BINDING, reader).isPresent());
         revert(tenant, Types.SERVICE, "$NS-app-service", "{spec: {selector: {app: other}}}", "/spec/selector");
         revert(tenant, Types.ROLE, "$NS-app-service-cert", "{rules: []}", "/rules");
-        revert(tenant, Types.CRD, bundle.crdName("Widget"), "{spec: {conversion: {strategy: None, webhook: null}}}", "/spec/conversion");
-        revert(tenant, Types.VALIDATING_WEBHOOKS, validating, "{webhooks: [{name: check.example.com, sideEffects: None, admissionReviewVersions: [v1], objectSelector: {matchLabels: {a: b}}, clientConfig: {service: {name: a, namespace: b}}}]}", "/webhooks");
+        revert(
+                tenant,
+                Types.CRD,
+                bundle.crdName("Widget"),
+                "{spec: {conversion: {strategy: None, webhook: null}}}",
+                "/spec/conversion");
+        revert(
+                tenant,
+                Types.VALIDATING_WEBHOOKS,
+                validating,
+                "{webhooks: [{name: check.example.com, sideEffects: None, admissionReviewVersions: [v1], objectSelector: {matchLabels: {a: b}}, clientConfig: {service: {name: a, namespace: b}}}]}",
+                "/webhooks");
 
         Jolm.settle();
         ClusterServiceVersion healthy = tenant.awaitCsv(bundle.name(), Succeeded);
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
         Jolm.settle();
-        assertThat(audit.requests()).filteredOn(request -> request.isWrite() || !request.name().isEmpty() || request.uri().contains("/batch")).filteredOn(request -> request.toString().contains(tenant.namespace()) || request.uri().contains("/batch")).isEmpty();
+        assertThat(audit.requests())
+                .filteredOn(request -> request.isWrite()
+                        || !request.name().isEmpty()
+                        || request.uri().contains("/batch"))
+                .filteredOn(request -> request.toString().contains(tenant.namespace())
+                        || request.uri().contains("/batch"))
+                .isEmpty();
         assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status()).isEqualTo(healthy.status());
     }
 

@@ -22,16 +22,22 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Jolm.class)
 class ApiServiceIT {
     private static final String NAME = "v1.api.$NS.example.com";
-    private static final String LOCAL = "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: %s, labels: {%s}}, spec: {group: api.$NS.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1}}";
+    private static final String LOCAL =
+            "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: %s, labels: {%s}}, spec: {group: api.$NS.example.com, version: v1, groupPriorityMinimum: 1, versionPriority: 1}}";
 
     @Test
     void isServedHealedRequiredAndRemoved(Tenant tenant) throws IOException {
         var server = new OperatorServer(tenant.ownNamespaceGroup(), "$NS-app");
-        TestBundle bundle = tenant.bundle("app", "1.0.0").set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
-        TestBundle user = tenant.bundle("user", "1.0.0").set("/spec/apiservicedefinitions/required", Definitions.gadgets(server.port()));
+        TestBundle bundle = tenant.bundle("app", "1.0.0")
+                .set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
+        TestBundle user = tenant.bundle("user", "1.0.0")
+                .set("/spec/apiservicedefinitions/required", Definitions.gadgets(server.port()));
         tenant.applyByHand(user);
         tenant.applyByHand(bundle);
-        tenant.eventually(ClusterServiceVersion.TYPE, bundle.name(), csv -> assertThat(csv.text("/status/message")).contains("APIService", "is not available"));
+        tenant.eventually(
+                ClusterServiceVersion.TYPE,
+                bundle.name(),
+                csv -> assertThat(csv.text("/status/message")).contains("APIService", "is not available"));
         tenant.awaitCsv(bundle.name(), Installing);
         tenant.awaitCsv(user.name(), Pending, "RequirementsNotMet");
 
@@ -40,12 +46,20 @@ class ApiServiceIT {
         tenant.awaitCsv(user.name(), Succeeded);
 
         tenant.delete(Types.API_SERVICE, NAME);
-        tenant.eventually(Types.API_SERVICE, NAME, apiService -> assertThat(apiService.isTrue("Available")).isTrue());
-        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().conditions()).extracting(CsvStatus.Transition::reason).containsSubsequence("APIServiceResourceIssue", "APIServiceResourcesNeedReinstall");
+        tenant.eventually(
+                Types.API_SERVICE,
+                NAME,
+                apiService -> assertThat(apiService.isTrue("Available")).isTrue());
+        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().conditions())
+                .extracting(CsvStatus.Transition::reason)
+                .containsSubsequence("APIServiceResourceIssue", "APIServiceResourcesNeedReinstall");
 
         server.close();
         tenant.patch(Types.API_SERVICE, NAME, "{spec: {versionPriority: 20}}");
-        tenant.eventually(Types.API_SERVICE, NAME, apiService -> assertThat(apiService.isTrue("Available")).isFalse());
+        tenant.eventually(
+                Types.API_SERVICE,
+                NAME,
+                apiService -> assertThat(apiService.isTrue("Available")).isFalse());
         tenant.delete(ClusterServiceVersion.TYPE, bundle.name());
         tenant.awaitGone(ClusterServiceVersion.TYPE, bundle.name());
         assertThat(tenant.find(Types.API_SERVICE, NAME)).isEmpty();
@@ -54,7 +68,8 @@ class ApiServiceIT {
     @Test
     void anOutageCountsOnlyOnceItLasts(Tenant tenant) throws IOException {
         var server = new OperatorServer(tenant.ownNamespaceGroup(), "$NS-app");
-        TestBundle bundle = tenant.bundle("app", "1.0.0").set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
+        TestBundle bundle = tenant.bundle("app", "1.0.0")
+                .set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
         tenant.applyByHand(bundle);
         server.start();
         CsvStatus healthy = tenant.awaitCsv(bundle.name(), Succeeded).status();
@@ -62,24 +77,41 @@ class ApiServiceIT {
         server.close();
         // Any change has the API server check again.
         tenant.patch(Types.API_SERVICE, NAME, "{metadata: {annotations: {check: now}}}");
-        tenant.eventually(Types.API_SERVICE, NAME, apiService -> assertThat(apiService.isTrue("Available")).isFalse());
+        tenant.eventually(
+                Types.API_SERVICE,
+                NAME,
+                apiService -> assertThat(apiService.isTrue("Available")).isFalse());
         Jolm.settle();
         assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status()).isEqualTo(healthy);
 
         Jolm.advanceClock(Duration.ofMinutes(6));
-        assertThat(tenant.awaitCsv(bundle.name(), Installing, "InstallWaiting").status().conditions()).extracting(CsvStatus.Transition::reason).contains("ComponentUnhealthy");
+        assertThat(tenant.awaitCsv(bundle.name(), Installing, "InstallWaiting")
+                        .status()
+                        .conditions())
+                .extracting(CsvStatus.Transition::reason)
+                .contains("ComponentUnhealthy");
     }
 
     @Test
     void someoneElsesIsLeftAloneAndAnOrphanIsRemoved(Tenant tenant) {
-        TestBundle bundle = tenant.ownNamespaceGroup().bundle("app", "1.0.0").set("/spec/apiservicedefinitions/owned", Definitions.gadgets(443));
+        TestBundle bundle = tenant.ownNamespaceGroup()
+                .bundle("app", "1.0.0")
+                .set("/spec/apiservicedefinitions/owned", Definitions.gadgets(443));
         KubeObject foreign = tenant.apply(LOCAL.formatted(NAME, ""));
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict").status().message()).contains("no CSV made it");
-        assertThat(tenant.get(Types.API_SERVICE, NAME).json().get("spec")).isEqualTo(foreign.json().get("spec"));
+        assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict")
+                        .status()
+                        .message())
+                .contains("no CSV made it");
+        assertThat(tenant.get(Types.API_SERVICE, NAME).json().get("spec"))
+                .isEqualTo(foreign.json().get("spec"));
 
-        tenant.apply(LOCAL.formatted(NAME, "olm.owner: gone, olm.owner.namespace: nowhere, olm.owner.kind: ClusterServiceVersion"));
+        tenant.apply(LOCAL.formatted(
+                NAME, "olm.owner: gone, olm.owner.namespace: nowhere, olm.owner.kind: ClusterServiceVersion"));
 
-        tenant.eventually(Types.API_SERVICE, NAME, apiService -> assertThat(apiService.label(Labels.OWNER)).contains(bundle.name()));
+        tenant.eventually(
+                Types.API_SERVICE,
+                NAME,
+                apiService -> assertThat(apiService.label(Labels.OWNER)).contains(bundle.name()));
     }
 }

@@ -35,7 +35,9 @@ class ConversionIT {
         var server = new OperatorServer(tenant.group(), "$NS-app");
         TestBundle bundle = twoVersions(tenant, "1.0.0", conversion(server.port()));
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().conditions()).filteredOn(entry -> entry.phase().equals("InstallReady")).hasSize(1);
+        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().conditions())
+                .filteredOn(entry -> entry.phase().equals("InstallReady"))
+                .hasSize(1);
         server.start();
         tenant.apply(bundle.api("Widget").newObject(tenant.namespace(), "one"));
         awaitListed(tenant, true);
@@ -46,7 +48,9 @@ class ConversionIT {
         assertThat(strategy(tenant)).isEqualTo("None");
         awaitListed(tenant, false);
 
-        Stream.of(Types.SERVICE, Types.SECRET, Types.SERVICE_ACCOUNT, Types.ROLE, Types.ROLE_BINDING).forEach(type -> await().until(() -> tenant.list(type).stream().allMatch(object -> object.owners().isEmpty())));
+        Stream.of(Types.SERVICE, Types.SECRET, Types.SERVICE_ACCOUNT, Types.ROLE, Types.ROLE_BINDING)
+                .forEach(type -> await().until(() -> tenant.list(type).stream()
+                        .allMatch(object -> object.owners().isEmpty())));
         var again = new OperatorServer(tenant, "$NS-app");
         tenant.applyByHand(twoVersions(tenant, "1.0.0", conversion(again.port())));
         tenant.awaitCsv(bundle.name(), Succeeded);
@@ -56,7 +60,12 @@ class ConversionIT {
 
     @Test
     void outlastsTheRemovalOfAdmissionWebhooksAndGoesWithItsOwn(Tenant tenant) {
-        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443), admission("Mutating", "fill", 443), conversion(443));
+        TestBundle bundle = twoVersions(
+                tenant.group(),
+                "1.0.0",
+                admission("Validating", "check", 443),
+                admission("Mutating", "fill", 443),
+                conversion(443));
         tenant.applyByHand(bundle);
         tenant.awaitCsv(bundle.name(), Succeeded);
         assertThat(configurations(tenant)).hasSize(2);
@@ -91,11 +100,15 @@ class ConversionIT {
 
     @Test
     void goesWithThePodsOfAnOperatorThatMayNotRun(Tenant tenant) {
-        TestBundle bundle = twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443), conversion(443));
+        TestBundle bundle =
+                twoVersions(tenant.group(), "1.0.0", admission("Validating", "check", 443), conversion(443));
         tenant.applyByHand(bundle);
         tenant.awaitCsv(bundle.name(), Succeeded);
 
-        tenant.patch(OperatorGroup.TYPE, "group", "{metadata: {annotations: {olm.providedAPIs: ''}}, spec: {staticProvidedAPIs: true}}");
+        tenant.patch(
+                OperatorGroup.TYPE,
+                "group",
+                "{metadata: {annotations: {olm.providedAPIs: ''}}, spec: {staticProvidedAPIs: true}}");
         tenant.awaitGone(Types.DEPLOYMENT, bundle.packageName());
         assertThat(configurations(tenant)).isEmpty();
         assertThat(strategy(tenant)).isEqualTo("None");
@@ -122,7 +135,11 @@ class ConversionIT {
 
     private static void awaitListed(Tenant tenant, boolean converted) {
         ApiType v2 = ApiType.namespaced(tenant.namespace() + ".example.com/v2", "Widget", "widgets");
-        await().ignoreException(ApiException.class).untilAsserted(() -> assertThat(tenant.list(v2)).singleElement().satisfies(widget -> assertThat(widget.json().has("converted")).isEqualTo(converted)));
+        await().ignoreException(ApiException.class)
+                .untilAsserted(() -> assertThat(tenant.list(v2))
+                        .singleElement()
+                        .satisfies(widget ->
+                                assertThat(widget.json().has("converted")).isEqualTo(converted)));
     }
 
     private static String strategy(Tenant tenant) {

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
 
 /** Bundles with webhooks, and the configurations that come of them. */
 final class Definitions {
-    private static final String SCHEMA = "schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}";
+    private static final String SCHEMA =
+            "schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}";
 
     private Definitions() {}
 
@@ -23,7 +24,10 @@ final class Definitions {
     static TestBundle twoVersions(Tenant tenant, String version, String... webhooks) {
         return tenant.bundle("app", version)
                 .modes(InstallMode.AllNamespaces)
-                .owns("Widget", "[{name: v1, served: true, storage: true, %s}, {name: v2, served: true, storage: false, %s}]".formatted(SCHEMA, SCHEMA))
+                .owns(
+                        "Widget",
+                        "[{name: v1, served: true, storage: true, %s}, {name: v2, served: true, storage: false, %s}]"
+                                .formatted(SCHEMA, SCHEMA))
                 .set("/spec/webhookdefinitions", List.of(webhooks).toString());
     }
 
@@ -36,16 +40,26 @@ final class Definitions {
     }
 
     static String admission(String type, String name, int port, String rule) {
-        return definition(type + "Admission", name, port, "rules: [{operations: [CREATE], apiVersions: [v1], %s}]".formatted(rule));
+        return definition(
+                type + "Admission",
+                name,
+                port,
+                "rules: [{operations: [CREATE], apiVersions: [v1], %s}]".formatted(rule));
     }
 
     static String gadgets(int port) {
-        return "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: %d}]".formatted(port);
+        return "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: %d}]"
+                .formatted(port);
     }
 
     /** The validating and then the mutating configurations of a tenant's operators. */
     static List<KubeObject> configurations(Tenant tenant) {
-        return Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS).flatMap(type -> Jolm.kube().list(type, Selection.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace())).stream()).toList();
+        return Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)
+                .flatMap(
+                        type -> Jolm.kube()
+                                .list(type, Selection.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace()))
+                                .stream())
+                .toList();
     }
 
     /** Tries to create an object, and gives the API server's refusal. */
@@ -59,6 +73,7 @@ final class Definitions {
     }
 
     private static String definition(String type, String name, int port, String more) {
-        return "{type: %sWebhook, generateName: %s.example.com, deploymentName: $NS-app, containerPort: %d, webhookPath: /%s, sideEffects: None, admissionReviewVersions: [v1], %s}".formatted(type, name, port, name, more);
+        return "{type: %sWebhook, generateName: %s.example.com, deploymentName: $NS-app, containerPort: %d, webhookPath: /%s, sideEffects: None, admissionReviewVersions: [v1], %s}"
+                .formatted(type, name, port, name, more);
     }
 }

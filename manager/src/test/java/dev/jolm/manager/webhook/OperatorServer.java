@@ -49,9 +49,12 @@ final class OperatorServer implements AutoCloseable {
         this.service = deployment + "-service";
         this.server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         this.port = server.getAddress().getPort();
-        server.setHttpsConfigurator(new HttpsConfigurator(context(new Authority(Instant.now()).issue(List.of("not-started")).data())));
+        server.setHttpsConfigurator(new HttpsConfigurator(context(
+                new Authority(Instant.now()).issue(List.of("not-started")).data())));
         server.start();
-        tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}".formatted(service));
+        tenant.apply(
+                "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}"
+                        .formatted(service));
         tenant.afterwards(this::close);
     }
 
@@ -61,7 +64,8 @@ final class OperatorServer implements AutoCloseable {
 
     /** Restarts with the certificate that is in the Secret now. */
     void start() throws IOException {
-        SSLContext context = context(Json.textMap(tenant.get(Types.SECRET, service + "-cert").json().path("data")));
+        SSLContext context = context(
+                Json.textMap(tenant.get(Types.SECRET, service + "-cert").json().path("data")));
         close();
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(context));
@@ -73,17 +77,26 @@ final class OperatorServer implements AutoCloseable {
 
     static List<Certificate> certificates(String base64) {
         try {
-            return List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(new ByteArrayInputStream(Base64.getDecoder().decode(base64))));
+            return List.copyOf(CertificateFactory.getInstance("X.509")
+                    .generateCertificates(
+                            new ByteArrayInputStream(Base64.getDecoder().decode(base64))));
         } catch (GeneralSecurityException e) {
             throw new AssertionError(e);
         }
     }
 
     private static SSLContext context(Map<String, String> secret) throws IOException {
-        try (var pem = new PEMParser(new StringReader(new String(Base64.getDecoder().decode(secret.get("tls.key")), UTF_8)))) {
+        try (var pem =
+                new PEMParser(new StringReader(new String(Base64.getDecoder().decode(secret.get("tls.key")), UTF_8)))) {
             KeyStore store = KeyStore.getInstance("JKS");
             store.load(null, null);
-            store.setKeyEntry("server", new JcaPEMKeyConverter().getKeyPair((PEMKeyPair) pem.readObject()).getPrivate(), new char[0], certificates(secret.get("tls.crt")).toArray(Certificate[]::new));
+            store.setKeyEntry(
+                    "server",
+                    new JcaPEMKeyConverter()
+                            .getKeyPair((PEMKeyPair) pem.readObject())
+                            .getPrivate(),
+                    new char[0],
+                    certificates(secret.get("tls.crt")).toArray(Certificate[]::new));
             KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
             keys.init(store, new char[0]);
             SSLContext context = SSLContext.getInstance("TLS");
@@ -102,7 +115,9 @@ final class OperatorServer implements AutoCloseable {
                 exchange.sendResponseHeaders(404, -1);
                 return;
             }
-            JsonNode answer = review ? review((ObjectNode) Json.MAPPER.readTree(exchange.getRequestBody())) : discovery(path.substring("/apis/".length()));
+            JsonNode answer = review
+                    ? review((ObjectNode) Json.MAPPER.readTree(exchange.getRequestBody()))
+                    : discovery(path.substring("/apis/".length()));
             // So that every call verifies the certificate anew.
             exchange.getResponseHeaders().add("Connection", "close");
             exchange.getResponseHeaders().add("Content-Type", "application/json");
@@ -114,9 +129,16 @@ final class OperatorServer implements AutoCloseable {
 
     private static JsonNode review(ObjectNode review) {
         JsonNode request = review.remove("request");
-        ObjectNode response = review.putObject("response").put("uid", request.path("uid").asText());
+        ObjectNode response =
+                review.putObject("response").put("uid", request.path("uid").asText());
         if (request.has("objects")) {
-            request.get("objects").forEach(object -> response.withArrayProperty("convertedObjects").add(((ObjectNode) object).put("apiVersion", request.get("desiredAPIVersion").asText()).put("converted", true)));
+            request.get("objects")
+                    .forEach(object -> response.withArrayProperty("convertedObjects")
+                            .add(((ObjectNode) object)
+                                    .put(
+                                            "apiVersion",
+                                            request.get("desiredAPIVersion").asText())
+                                    .put("converted", true)));
             response.putObject("result").put("status", "Success");
         } else {
             response.put("allowed", false).putObject("status").put("message", REFUSAL);
@@ -125,7 +147,9 @@ final class OperatorServer implements AutoCloseable {
     }
 
     private static JsonNode discovery(String apiVersion) {
-        return Yaml.object("{apiVersion: v1, kind: APIResourceList, groupVersion: %s, resources: [{name: gadgets, singularName: gadget, kind: Gadget, namespaced: true, verbs: [get]}]}".formatted(apiVersion));
+        return Yaml.object(
+                "{apiVersion: v1, kind: APIResourceList, groupVersion: %s, resources: [{name: gadgets, singularName: gadget, kind: Gadget, namespaced: true, verbs: [get]}]}"
+                        .formatted(apiVersion));
     }
 
     @Override

@@ -25,26 +25,37 @@ class PlannedWebhookIT {
     @Test
     void aPlanAndItsCsvDoNotContend(Tenant tenant) {
         TestBundle v1 = twoVersions(tenant, "1.0.0", conversion(443))
-                .ships("{apiVersion: v1, kind: Service, metadata: {name: $NS-app-service}, spec: {selector: {other: label}, ports: [{name: https, port: 443, targetPort: 8443}, {name: metrics, port: 8080}]}}");
+                .ships(
+                        "{apiVersion: v1, kind: Service, metadata: {name: $NS-app-service}, spec: {selector: {other: label}, ports: [{name: https, port: 443, targetPort: 8443}, {name: metrics, port: 8080}]}}");
         TestBundle v2 = withConversion(twoVersions(tenant, "2.0.0").replaces(v1), "{strategy: None}");
-        TestCatalog catalog = TestCatalog.of(tenant.group(), withConversion(v1, "{strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: webhook-service, namespace: system}}}}"));
+        TestCatalog catalog = TestCatalog.of(
+                tenant.group(),
+                withConversion(
+                        v1,
+                        "{strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {name: webhook-service, namespace: system}}}}"));
         catalog.subscribe(v1);
         awaitReady(tenant, v1);
         Jolm.settle();
 
         KubeObject service = tenant.get(Types.SERVICE, "$NS-app-service");
-        assertThat(service.json().at("/spec/ports").findValuesAsText("targetPort")).containsExactlyInAnyOrder("443", "8080");
+        assertThat(service.json().at("/spec/ports").findValuesAsText("targetPort"))
+                .containsExactlyInAnyOrder("443", "8080");
         assertThat(Json.textMap(service.json().at("/spec/selector"))).isEqualTo(Map.of("app", v1.packageName()));
-        assertThat(tenant.get(Types.CRD, v1.crdName("Widget")).text("/spec/conversion/webhook/clientConfig/service/name")).isEqualTo(service.name());
+        assertThat(tenant.get(Types.CRD, v1.crdName("Widget"))
+                        .text("/spec/conversion/webhook/clientConfig/service/name"))
+                .isEqualTo(service.name());
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
         Jolm.settle();
-        assertThat(audit.writes()).extracting(AuditLog.Request::name).doesNotContain(service.name(), v1.crdName("Widget"), v1.name());
+        assertThat(audit.writes())
+                .extracting(AuditLog.Request::name)
+                .doesNotContain(service.name(), v1.crdName("Widget"), v1.name());
 
         catalog.publish(v1, v2);
 
         awaitReady(tenant, v2);
-        assertThat(tenant.get(Types.CRD, v1.crdName("Widget")).text("/spec/conversion/strategy")).isEqualTo("None");
+        assertThat(tenant.get(Types.CRD, v1.crdName("Widget")).text("/spec/conversion/strategy"))
+                .isEqualTo("None");
     }
 
     /** Of two manifests of one object, the later counts. */

@@ -45,14 +45,23 @@ class RotationIT {
     @Test
     void noCallerEverDistrustsACertificateThatMayBeServed(Tenant tenant) throws IOException {
         var server = new OperatorServer(tenant.group(), "$NS-app");
-        TestBundle bundle = twoVersions(tenant, "1.0.0", admission("Validating", "check", server.port()), conversion(server.port())).set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
+        TestBundle bundle = twoVersions(
+                        tenant, "1.0.0", admission("Validating", "check", server.port()), conversion(server.port()))
+                .set("/spec/apiservicedefinitions/owned", Definitions.gadgets(server.port()));
         Map<String, String> old = putSecret(tenant, Duration.ofDays(700).minusMinutes(30));
         server.start();
         tenant.applyByHand(bundle);
-        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().certsRotateAt()).isEmpty();
+        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().certsRotateAt())
+                .isEmpty();
         assertThat(data(tenant.get(Types.SECRET, SECRET))).isEqualTo(old);
         await().until(() -> verdict(bundle.api("Widget"), tenant.namespace()).contains(OperatorServer.REFUSAL));
-        Map<ApiType, Key> callers = Map.of(Types.VALIDATING_WEBHOOKS, configurations(tenant).get(0).key(), Types.CRD, Key.cluster(bundle.crdName("Widget")), Types.API_SERVICE, Key.cluster("v1.api." + tenant.namespace() + ".example.com"));
+        Map<ApiType, Key> callers = Map.of(
+                Types.VALIDATING_WEBHOOKS,
+                configurations(tenant).get(0).key(),
+                Types.CRD,
+                Key.cluster(bundle.crdName("Widget")),
+                Types.API_SERVICE,
+                Key.cluster("v1.api." + tenant.namespace() + ".example.com"));
         List<KubeObject> versions = new CopyOnWriteArrayList<>();
         callers.forEach((type, key) -> record(tenant, type, key, versions));
         Jolm.stop();
@@ -61,24 +70,47 @@ class RotationIT {
         Jolm.advanceClock(Duration.ofMinutes(45));
 
         ClusterServiceVersion rolling = tenant.awaitCsv(bundle.name(), Installing, "InstallWaiting");
-        assertThat(rolling.status().conditions()).extracting(CsvStatus.Transition::reason).containsOnlyOnce("NeedsCertRotation");
-        assertThat(Duration.between(Instant.now(), Instant.parse(rolling.status().certsRotateAt())).toDays()).isEqualTo(700);
+        assertThat(rolling.status().conditions())
+                .extracting(CsvStatus.Transition::reason)
+                .containsOnlyOnce("NeedsCertRotation");
+        assertThat(Duration.between(
+                                Instant.now(), Instant.parse(rolling.status().certsRotateAt()))
+                        .toDays())
+                .isEqualTo(700);
         KubeObject renewed = tenant.get(Types.SECRET, SECRET);
-        assertThat(tenant.get(Types.DEPLOYMENT, "$NS-app").text("/spec/template/metadata/annotations/olmcahash")).isEqualTo(Hashes.sha256(Base64.getDecoder().decode(data(renewed).get("olmCAKey"))));
-        assertThat(verdict(bundle.api("Widget"), tenant.namespace())).as("served by an old pod").contains(OperatorServer.REFUSAL);
+        assertThat(tenant.get(Types.DEPLOYMENT, "$NS-app").text("/spec/template/metadata/annotations/olmcahash"))
+                .isEqualTo(
+                        Hashes.sha256(Base64.getDecoder().decode(data(renewed).get("olmCAKey"))));
+        assertThat(verdict(bundle.api("Widget"), tenant.namespace()))
+                .as("served by an old pod")
+                .contains(OperatorServer.REFUSAL);
         server.start();
-        assertThat(verdict(bundle.api("Widget"), tenant.namespace())).as("served by a new pod").contains(OperatorServer.REFUSAL);
-        long oldPodsRunUntil = version(tenant.patch(Types.NAMESPACE, "$NS", "{metadata: {annotations: {rollout: over}}}"));
+        assertThat(verdict(bundle.api("Widget"), tenant.namespace()))
+                .as("served by a new pod")
+                .contains(OperatorServer.REFUSAL);
+        long oldPodsRunUntil =
+                version(tenant.patch(Types.NAMESPACE, "$NS", "{metadata: {annotations: {rollout: over}}}"));
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
-        await().until(() -> versions.stream().filter(caller -> bundle(caller).equals(data(renewed).get("olmCAKey"))).map(Resource::kind).distinct().count() == callers.size());
+        await().until(() -> versions.stream()
+                        .filter(caller -> bundle(caller).equals(data(renewed).get("olmCAKey")))
+                        .map(Resource::kind)
+                        .distinct()
+                        .count()
+                == callers.size());
 
         // All kinds share one etcd, so resource versions put their changes in order.
         for (ApiType type : callers.keySet()) {
-            List<KubeObject> all = versions.stream().filter(caller -> type.matches(caller.gvk())).toList();
+            List<KubeObject> all = versions.stream()
+                    .filter(caller -> type.matches(caller.gvk()))
+                    .toList();
             for (int i = 0; i < all.size(); i++) {
                 long until = i + 1 < all.size() ? version(all.get(i + 1)) : Long.MAX_VALUE;
-                assertThat(version(all.get(i)) > oldPodsRunUntil || trusts(all.get(i), old)).as("%s %d trusts the old certificate", type.kind(), i).isTrue();
-                assertThat(until < version(renewed) || trusts(all.get(i), data(renewed))).as("%s %d trusts the new certificate", type.kind(), i).isTrue();
+                assertThat(version(all.get(i)) > oldPodsRunUntil || trusts(all.get(i), old))
+                        .as("%s %d trusts the old certificate", type.kind(), i)
+                        .isTrue();
+                assertThat(until < version(renewed) || trusts(all.get(i), data(renewed)))
+                        .as("%s %d trusts the new certificate", type.kind(), i)
+                        .isTrue();
             }
             assertThat(trusts(all.get(all.size() - 1), old)).isFalse();
         }
@@ -94,14 +126,20 @@ class RotationIT {
 
         String expired = putSecret(tenant, Duration.ofDays(800)).get("olmCAKey");
 
-        await().untilAsserted(() -> assertThat(bundle(configurations(tenant).get(0))).isNotIn(first, expired).isEqualTo(data(tenant.get(Types.SECRET, SECRET)).get("olmCAKey")));
+        await().untilAsserted(() -> assertThat(bundle(configurations(tenant).get(0)))
+                .isNotIn(first, expired)
+                .isEqualTo(data(tenant.get(Types.SECRET, SECRET)).get("olmCAKey")));
         tenant.awaitCsv(bundle.name(), Succeeded);
     }
 
     private static Map<String, String> putSecret(Tenant tenant, Duration age) {
         String host = tenant.namespace() + "-app-service." + tenant.namespace();
-        Map<String, String> data = new Authority(Instant.now().minus(age)).issue(List.of(host, host + ".svc", host + ".svc.cluster.local")).data();
-        tenant.apply("{apiVersion: v1, kind: Secret, type: kubernetes.io/tls, metadata: {name: %s, labels: {olm.managed: 'true'}}, data: %s}".formatted(SECRET, Json.tree(data)));
+        Map<String, String> data = new Authority(Instant.now().minus(age))
+                .issue(List.of(host, host + ".svc", host + ".svc.cluster.local"))
+                .data();
+        tenant.apply(
+                "{apiVersion: v1, kind: Secret, type: kubernetes.io/tls, metadata: {name: %s, labels: {olm.managed: 'true'}}, data: %s}"
+                        .formatted(SECRET, Json.tree(data)));
         return data;
     }
 

@@ -22,13 +22,19 @@ public final class Defects {
         return ofStrategy(csv).stream()
                 .findFirst()
                 .map(problem -> State.failed(Reason.InvalidInstallStrategy, problem))
-                .or(() -> WebhookDefects.ofDefinitions(csv).map(problem -> State.failed(Reason.InvalidWebhookDescription, problem)))
-                .or(() -> WebhookDefects.ofConversions(csv).map(problem -> State.failed(Reason.InstallComponentFailed, problem)));
+                .or(() -> WebhookDefects.ofDefinitions(csv)
+                        .map(problem -> State.failed(Reason.InvalidWebhookDescription, problem)))
+                .or(() -> WebhookDefects.ofConversions(csv)
+                        .map(problem -> State.failed(Reason.InstallComponentFailed, problem)));
     }
 
     /** Every mistake but those of webhooks. Each starts with the path of its field. */
     public static List<String> ofStrategy(ClusterServiceVersion csv) {
-        return Stream.of(basics(csv), rules("permissions", csv.spec().permissions()), rules("clusterPermissions", csv.spec().clusterPermissions()), deployments(csv.spec().deployments()))
+        return Stream.of(
+                        basics(csv),
+                        rules("permissions", csv.spec().permissions()),
+                        rules("clusterPermissions", csv.spec().clusterPermissions()),
+                        deployments(csv.spec().deployments()))
                 .flatMap(List::stream)
                 .toList();
     }
@@ -37,14 +43,16 @@ public final class Defects {
         CsvSpec spec = csv.spec();
         List<String> problems = new ArrayList<>();
         if (!spec.strategy().equals("deployment")) {
-            problems.add("spec.install.strategy is \"" + spec.strategy() + "\"; set it to deployment, the only strategy there is");
+            problems.add("spec.install.strategy is \"" + spec.strategy()
+                    + "\"; set it to deployment, the only strategy there is");
         }
         if (!spec.version().isEmpty() && csv.version().isEmpty()) {
             problems.add("spec.version \"" + spec.version() + "\" is not a version; write it as 1.2.3");
         }
         Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
                 .filter(crd -> !crd.name().contains("."))
-                .forEach(crd -> problems.add("spec.customresourcedefinitions names the CRD \"" + crd.name() + "\"; write its whole name, as in <plural>.<group>"));
+                .forEach(crd -> problems.add("spec.customresourcedefinitions names the CRD \"" + crd.name()
+                        + "\"; write its whole name, as in <plural>.<group>"));
         return problems;
     }
 
@@ -57,7 +65,10 @@ public final class Defects {
                 String path = INSTALL + field + "[" + i + "].rules[" + j + "]";
                 if (rule.verbs().isEmpty()) {
                     problems.add(path + " has no verbs; add some, or remove the rule");
-                } else if (!rule.nonResourceURLs().isEmpty() && !(rule.apiGroups().isEmpty() && rule.resources().isEmpty() && rule.resourceNames().isEmpty())) {
+                } else if (!rule.nonResourceURLs().isEmpty()
+                        && !(rule.apiGroups().isEmpty()
+                                && rule.resources().isEmpty()
+                                && rule.resourceNames().isEmpty())) {
                     problems.add(path + " has both nonResourceURLs and resources; split it into two rules");
                 }
             }
@@ -73,7 +84,8 @@ public final class Defects {
             String path = INSTALL + "deployments[" + i + "]";
             String name = deployments.get(i).name();
             if (!name.matches("[a-z0-9][-.a-z0-9]*")) {
-                problems.add(path + ".name \"" + name + "\" is not a valid name; use lower-case letters, digits, - and .");
+                problems.add(
+                        path + ".name \"" + name + "\" is not a valid name; use lower-case letters, digits, - and .");
             } else if (!names.add(name)) {
                 problems.add(path + ".name \"" + name + "\" is used twice; give each Deployment its own name");
             }

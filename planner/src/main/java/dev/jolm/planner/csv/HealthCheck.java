@@ -8,9 +8,11 @@ final class HealthCheck {
 
     static Step whileInstalling(State now, Health health, boolean overdue) {
         return switch (health.finding()) {
-            case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, MISWIRED, UNADOPTED -> new Step(now, Step.Action.INSTALL);
+            case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, MISWIRED, UNADOPTED ->
+                new Step(now, Step.Action.INSTALL);
             case OUTDATED -> to(CsvPhase.InstallReady, Reason.InstallWaiting, health);
-            case UNREADY, API_UNAVAILABLE, UNSETTLED -> overdue ? Step.to(timedOut(health)) : to(CsvPhase.Installing, Reason.InstallWaiting, health);
+            case UNREADY, API_UNAVAILABLE, UNSETTLED ->
+                overdue ? Step.to(timedOut(health)) : to(CsvPhase.Installing, Reason.InstallWaiting, health);
             default -> inAnyPhase(health);
         };
     }
@@ -34,7 +36,8 @@ final class HealthCheck {
             case API_SERVICE_BROKEN -> to(CsvPhase.Pending, Reason.APIServiceResourcesNeedReinstall, health);
             case DEPLOYMENT_MISSING, WEBHOOK_MISSING, UNADOPTED -> to(CsvPhase.Pending, Reason.NeedsReinstall, health);
             case OUTDATED, MISWIRED -> to(CsvPhase.InstallReady, Reason.NeedsReinstall, health);
-            case UNREADY, API_UNAVAILABLE -> hadItsTime ? Step.to(timedOut(health)) : to(CsvPhase.Pending, Reason.NeedsReinstall, health);
+            case UNREADY, API_UNAVAILABLE ->
+                hadItsTime ? Step.to(timedOut(health)) : to(CsvPhase.Pending, Reason.NeedsReinstall, health);
             case UNSETTLED -> Step.to(now);
             default -> inAnyPhase(health);
         };

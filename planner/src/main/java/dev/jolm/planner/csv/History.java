@@ -31,19 +31,33 @@ public final class History {
 
     private static CsvStatus enter(CsvStatus status, State state, String now) {
         String phase = state.phase().name();
-        String since = phase.equals(status.phase()) && !status.lastTransitionTime().isEmpty() ? status.lastTransitionTime() : now;
+        String since =
+                phase.equals(status.phase()) && !status.lastTransitionTime().isEmpty()
+                        ? status.lastTransitionTime()
+                        : now;
         List<Transition> entries = new ArrayList<>(status.conditions());
         if (entries.isEmpty() || !state.isLike(State.of(status))) {
             entries.add(new Transition(phase, state.reason(), state.message(), now, since));
         }
         trim(entries);
-        return new CsvStatus(phase, state.reason(), state.message(), now, since, entries, status.requirementStatus(), status.certsLastUpdated(), status.certsRotateAt(), status.cleanup());
+        return new CsvStatus(
+                phase,
+                state.reason(),
+                state.message(),
+                now,
+                since,
+                entries,
+                status.requirementStatus(),
+                status.certsLastUpdated(),
+                status.certsRotateAt(),
+                status.cleanup());
     }
 
     /** The last success is kept however old it is, since it decides whether a failed CSV may be replaced. */
     private static void trim(List<Transition> entries) {
         while (entries.size() > LENGTH) {
-            boolean lastSuccess = entries.stream().map(Transition::phase).toList().lastIndexOf(CsvPhase.Succeeded.name()) == 0;
+            boolean lastSuccess =
+                    entries.stream().map(Transition::phase).toList().lastIndexOf(CsvPhase.Succeeded.name()) == 0;
             entries.remove(lastSuccess ? 1 : 0);
         }
     }

@@ -26,13 +26,17 @@ public final class Lifecycle {
             return replacing(now, facts);
         }
         if (facts.membership() instanceof Membership.Refused refused) {
-            return new Step(new State(CsvPhase.Failed, refused.reason().name(), refused.message()), stopIfRefused(facts));
+            return new Step(
+                    new State(CsvPhase.Failed, refused.reason().name(), refused.message()), stopIfRefused(facts));
         }
         if (now.phase() == CsvPhase.Replacing) {
             return Step.to(State.pending(Reason.NeedsReinstall, "the CSV that was to replace this one is gone"));
         }
         if (facts.membership() instanceof Membership.Waiting waiting) {
-            return Step.to(now.phase() == CsvPhase.Pending || GroupReason.includes(now.reason()) ? new State(CsvPhase.Pending, waiting.reason(), waiting.message()) : now);
+            return Step.to(
+                    now.phase() == CsvPhase.Pending || GroupReason.includes(now.reason())
+                            ? new State(CsvPhase.Pending, waiting.reason(), waiting.message())
+                            : now);
         }
         if (now.equals(State.NEW) || GroupReason.includes(now.reason())) {
             return Step.to(UNCHECKED);
@@ -48,27 +52,40 @@ public final class Lifecycle {
         if (facts.membership() instanceof Membership.Refused) {
             return chain.expendable() || chain.successor() == Successor.SUCCEEDED;
         }
-        return chain.successor() != Successor.WAITING || switch (now.phase()) {
-            case Pending, Failed -> chain.expendable();
-            case InstallReady, Installing -> false;
-            case Succeeded, Replacing, Deleting -> true;
-        };
+        return chain.successor() != Successor.WAITING
+                || switch (now.phase()) {
+                    case Pending, Failed -> chain.expendable();
+                    case InstallReady, Installing -> false;
+                    case Succeeded, Replacing, Deleting -> true;
+                };
     }
 
     /** Until its successor rolls out, the old release is the one that runs, so it is kept in repair. */
     private static Step replacing(State now, Facts facts) {
         Succession chain = facts.succession();
         if (now.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
-            return Step.to(new State(CsvPhase.Deleting, Reason.Replaced, "has been replaced by " + chain.successorName()));
+            return Step.to(
+                    new State(CsvPhase.Deleting, Reason.Replaced, "has been replaced by " + chain.successorName()));
         }
-        String trouble = facts.setback().map(setback -> "; it cannot be kept in repair meanwhile: " + setback.message()).orElse("");
-        var state = new State(CsvPhase.Replacing, Reason.BeingReplaced, "being replaced by csv: " + chain.successorName() + trouble);
-        boolean runs = chain.started() && chain.successor() == Successor.WAITING && facts.conflict().isEmpty();
-        return new Step(state, runs && facts.health().needsWrites() && facts.setback().isEmpty() ? Action.INSTALL : stopIfRefused(facts));
+        String trouble = facts.setback()
+                .map(setback -> "; it cannot be kept in repair meanwhile: " + setback.message())
+                .orElse("");
+        var state = new State(
+                CsvPhase.Replacing, Reason.BeingReplaced, "being replaced by csv: " + chain.successorName() + trouble);
+        boolean runs = chain.started()
+                && chain.successor() == Successor.WAITING
+                && facts.conflict().isEmpty();
+        return new Step(
+                state,
+                runs && facts.health().needsWrites() && facts.setback().isEmpty()
+                        ? Action.INSTALL
+                        : stopIfRefused(facts));
     }
 
     private static Action stopIfRefused(Facts facts) {
-        return facts.membership() instanceof Membership.Refused refused && refused.deleteDeployments() ? Action.STOP : Action.NONE;
+        return facts.membership() instanceof Membership.Refused refused && refused.deleteDeployments()
+                ? Action.STOP
+                : Action.NONE;
     }
 
     /** What keeps a member of a group from being installed, in whichever phase it is. */
@@ -76,28 +93,50 @@ public final class Lifecycle {
         Succession chain = facts.succession();
         CsvPhase whenUnmet = now.phase() == CsvPhase.Succeeded ? CsvPhase.Failed : CsvPhase.Pending;
         Predicate<String> beforeRollout = message -> !chain.started();
-        return chain.hold().filter(beforeRollout).map(message -> State.pending(Reason.OperatorConditionNotUpgradeable, message))
+        return chain.hold()
+                .filter(beforeRollout)
+                .map(message -> State.pending(Reason.OperatorConditionNotUpgradeable, message))
                 .or(facts::defect)
                 .or(() -> facts.unmet().map(message -> new State(whenUnmet, Reason.RequirementsNotMet, message)))
                 .or(() -> facts.conflict().map(message -> State.failed(Reason.OwnerConflict, message)))
                 .or(() -> chain.incumbent().filter(beforeRollout).map(UNCHECKED::saying))
-                .or(() -> facts.missingRbac().filter(beforeRollout).map(message -> State.pending(Reason.RequirementsNotMet, message)));
+                .or(() -> facts.missingRbac()
+                        .filter(beforeRollout)
+                        .map(message -> State.pending(Reason.RequirementsNotMet, message)));
     }
 
     private static Step proceed(State now, Facts facts) {
         return switch (now.phase()) {
-            case InstallReady -> facts.installed() ? Step.to(new State(CsvPhase.Installing, Reason.InstallSucceeded, "waiting for install components to report healthy")) : new Step(now, Action.INSTALL);
+            case InstallReady ->
+                facts.installed()
+                        ? Step.to(new State(
+                                CsvPhase.Installing,
+                                Reason.InstallSucceeded,
+                                "waiting for install components to report healthy"))
+                        : new Step(now, Action.INSTALL);
             case Installing -> HealthCheck.whileInstalling(now, facts.health(), facts.overdue());
             case Succeeded -> HealthCheck.afterSuccess(now, facts.health());
             case Failed -> recover(now, facts.health());
-            default -> Step.to(new State(CsvPhase.InstallReady, Reason.AllRequirementsMet, "all requirements found, attempting install"));
+            default ->
+                Step.to(new State(
+                        CsvPhase.InstallReady,
+                        Reason.AllRequirementsMet,
+                        "all requirements found, attempting install"));
         };
     }
 
     private static Step recover(State now, Health health) {
-        if (now.is(Reason.ComponentUnhealthy, Reason.APIServiceResourceIssue, Reason.InstallCheckFailed, Reason.APIServiceInstallFailed)) {
+        if (now.is(
+                Reason.ComponentUnhealthy,
+                Reason.APIServiceResourceIssue,
+                Reason.InstallCheckFailed,
+                Reason.APIServiceInstallFailed)) {
             return HealthCheck.afterFailure(now, health);
         }
-        return Step.to(now.is(Reason.InstallComponentFailedNoRetry) ? State.pending(Reason.DetectedClusterChange, "the rights that the install needs may have been granted") : UNCHECKED);
+        return Step.to(
+                now.is(Reason.InstallComponentFailedNoRetry)
+                        ? State.pending(
+                                Reason.DetectedClusterChange, "the rights that the install needs may have been granted")
+                        : UNCHECKED);
     }
 }

@@ -1,7 +1,5 @@
 package dev.jolm.planner.csv;
 
-import static java.util.Comparator.comparing;
-
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -25,7 +23,9 @@ import java.util.stream.Stream;
 
 /** A CSV among the others of its namespace, as {@code spec.replaces} links them. One that is being deleted is not there. */
 public final class Lineage {
-    private static final Comparator<Resource> BY_AGE = Comparator.<Resource, String>comparing(csv -> csv.text("/metadata/creationTimestamp")).thenComparing(Resource::name);
+    private static final Comparator<Resource> BY_AGE = Comparator.<Resource, String>comparing(
+                    csv -> csv.text("/metadata/creationTimestamp"))
+            .thenComparing(Resource::name);
 
     private final ClusterServiceVersion csv;
     private final Map<String, ClusterServiceVersion> present = new TreeMap<>();
@@ -34,12 +34,16 @@ public final class Lineage {
     private final List<ClusterServiceVersion> later;
 
     /** @param ownsDeployment covers the moment between a CSV's first rollout and the status that tells of it */
-    public Lineage(ClusterServiceVersion csv, List<ClusterServiceVersion> originals, Predicate<ClusterServiceVersion> ownsDeployment) {
+    public Lineage(
+            ClusterServiceVersion csv,
+            List<ClusterServiceVersion> originals,
+            Predicate<ClusterServiceVersion> ownsDeployment) {
         this.csv = csv;
         this.ownsDeployment = ownsDeployment;
         originals.stream().filter(other -> !other.isDeleting()).forEach(other -> present.put(other.name(), other));
         this.earlier = before(csv);
-        this.later = others().filter(other -> before(other).stream().anyMatch(this::isThis)).toList();
+        this.later = others().filter(other -> before(other).stream().anyMatch(this::isThis))
+                .toList();
     }
 
     /** The releases that this one replaces, nearest first. */
@@ -60,17 +64,29 @@ public final class Lineage {
      * @param unmet the names of its unmet requirements
      * @param hold tells why a release does not let itself be upgraded
      */
-    public Succession succession(boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
+    public Succession succession(
+            boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
         // A plan writes its CRDs before its CSV, so an upgrade that retires a version fails the old release first.
-        boolean superseded = !unmet.isEmpty() && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
+        boolean superseded = !unmet.isEmpty()
+                && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
         return new Succession(
-                later.stream().map(this::progress).max(Comparator.naturalOrder()).orElse(Successor.NONE),
-                later.stream().filter(next -> next.spec().replaces().equals(csv.name())).map(Resource::name).findFirst().orElse(""),
+                later.stream()
+                        .map(this::progress)
+                        .max(Comparator.naturalOrder())
+                        .orElse(Successor.NONE),
+                later.stream()
+                        .filter(next -> next.spec().replaces().equals(csv.name()))
+                        .map(Resource::name)
+                        .findFirst()
+                        .orElse(""),
                 hasStarted(csv),
                 failsForward || superseded || !csv.hasBeen(CsvPhase.Succeeded),
                 earlier.isEmpty(),
                 earlier.stream().flatMap(old -> hold.apply(old).stream()).findFirst(),
-                earlier.stream().filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting)).findFirst().map(Lineage::waitingFor));
+                earlier.stream()
+                        .filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting))
+                        .findFirst()
+                        .map(Lineage::waitingFor));
     }
 
     /** Of two unrelated owners of a CRD, the one that runs keeps it, and else the older. */
@@ -81,15 +97,22 @@ public final class Lineage {
         Set<String> owned = ownedCrds(csv);
         return others().filter(other -> !isAmong(earlier, other.name()) && !isAmong(later, other.name()))
                 .filter(other -> hasStarted(other) || BY_AGE.compare(other, csv) < 0)
-                .flatMap(other -> ownedCrds(other).stream().filter(owned::contains).map(crd -> "CRD " + crd + " is owned by " + other.describe() + "; delete one of the two CSVs, or name that one in spec.replaces"))
+                .flatMap(other -> ownedCrds(other).stream()
+                        .filter(owned::contains)
+                        .map(crd -> "CRD " + crd + " is owned by " + other.describe()
+                                + "; delete one of the two CSVs, or name that one in spec.replaces"))
                 .findFirst();
     }
 
     /** Whether this CSV may write an object that exists: it is its own, an earlier release's, or left by a CSV that is gone. */
     public boolean mayTake(Resource object) {
         List<Key> owners = owners(object);
-        return owners.stream().anyMatch(owner -> names(owner, csv) || earlier.stream().anyMatch(old -> names(owner, old)))
-                || (!owners.isEmpty() && owners.stream().allMatch(owner -> owner.namespace().equals(csv.namespace()) && present.values().stream().noneMatch(other -> names(owner, other))));
+        return owners.stream()
+                        .anyMatch(owner -> names(owner, csv) || earlier.stream().anyMatch(old -> names(owner, old)))
+                || (!owners.isEmpty()
+                        && owners.stream()
+                                .allMatch(owner -> owner.namespace().equals(csv.namespace())
+                                        && present.values().stream().noneMatch(other -> names(owner, other))));
     }
 
     public static boolean owns(Resource csv, Resource object) {
@@ -101,7 +124,9 @@ public final class Lineage {
         Stream<Key> referenced = object.owners().stream()
                 .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
                 .map(owner -> Labels.ownerKey(new Key(object.namespace(), owner.name())));
-        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced).distinct().toList();
+        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced)
+                .distinct()
+                .toList();
     }
 
     private static boolean names(Key owner, Resource csv) {
@@ -111,7 +136,9 @@ public final class Lineage {
     /** In a ring of replacements the oldest CSV replaces nothing, or none could ever run. */
     private List<ClusterServiceVersion> before(ClusterServiceVersion start) {
         List<ClusterServiceVersion> chain = new ArrayList<>(List.of(start));
-        for (var next = present.get(start.spec().replaces()); next != null; next = present.get(next.spec().replaces())) {
+        for (var next = present.get(start.spec().replaces());
+                next != null;
+                next = present.get(next.spec().replaces())) {
             int seen = chain.stream().map(Resource::name).toList().indexOf(next.name());
             if (seen >= 0) {
                 return chain.subList(1, chain.indexOf(Collections.min(chain.subList(seen, chain.size()), BY_AGE)) + 1);
@@ -135,7 +162,8 @@ public final class Lineage {
     private static String waitingFor(ClusterServiceVersion old) {
         String waiting = "waiting for " + old.name() + " to give way";
         return old.isIn(CsvPhase.Failed) || old.isIn(CsvPhase.Pending)
-                ? waiting + ", which it does once it is healthy again; mend it, or set the OperatorGroup's upgradeStrategy to TechPreviewUnsafeFailForward"
+                ? waiting
+                        + ", which it does once it is healthy again; mend it, or set the OperatorGroup's upgradeStrategy to TechPreviewUnsafeFailForward"
                 : waiting;
     }
 
@@ -152,6 +180,8 @@ public final class Lineage {
     }
 
     private static Set<String> ownedCrds(ClusterServiceVersion csv) {
-        return csv.spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name).collect(Collectors.toCollection(TreeSet::new));
+        return csv.spec().ownedCrds().stream()
+                .map(CsvSpec.CrdDescription::name)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 }

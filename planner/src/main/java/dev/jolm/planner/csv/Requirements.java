@@ -59,7 +59,9 @@ public final class Requirements {
     }
 
     public static SortedSet<String> accounts(ClusterServiceVersion csv) {
-        return Stream.concat(csv.spec().permissions().stream(), csv.spec().clusterPermissions().stream()).map(CsvSpec.Permission::serviceAccountName).collect(Collectors.toCollection(TreeSet::new));
+        return Stream.concat(csv.spec().permissions().stream(), csv.spec().clusterPermissions().stream())
+                .map(CsvSpec.Permission::serviceAccountName)
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public static boolean isMet(Requirement requirement) {
@@ -68,8 +70,13 @@ public final class Requirements {
 
     /** Names the first few that are not met; empty if all are. */
     public static Optional<String> summary(List<Requirement> all) {
-        List<String> unmet = all.stream().filter(one -> !isMet(one)).map(one -> one.kind() + " " + one.name() + " (" + one.message() + ")").toList();
-        return unmet.isEmpty() ? Optional.empty() : Optional.of("one or more requirements couldn't be found: " + Text.list(unmet, SHOWN));
+        List<String> unmet = all.stream()
+                .filter(one -> !isMet(one))
+                .map(one -> one.kind() + " " + one.name() + " (" + one.message() + ")")
+                .toList();
+        return unmet.isEmpty()
+                ? Optional.empty()
+                : Optional.of("one or more requirements couldn't be found: " + Text.list(unmet, SHOWN));
     }
 
     private Optional<Requirement> kubeVersion() {
@@ -80,18 +87,31 @@ public final class Requirements {
         Gvk kind = ClusterServiceVersion.TYPE.gvk();
         Optional<Version> least = Version.tolerant(text).map(Version::core);
         if (least.isEmpty()) {
-            return Optional.of(entry(kind, csv.name(), NOT_SATISFIED, "spec.minKubeVersion \"" + text + "\" is not a version; write it as 1.30 or 1.30.2"));
+            return Optional.of(entry(
+                    kind,
+                    csv.name(),
+                    NOT_SATISFIED,
+                    "spec.minKubeVersion \"" + text + "\" is not a version; write it as 1.30 or 1.30.2"));
         }
         // Clusters are not downgraded, so what was once met needs no further request.
         Requirement met = entry(kind, csv.name(), PRESENT, "the cluster runs Kubernetes " + least.get() + " or later");
-        return Optional.of(csv.status().requirementStatus().contains(met) || cluster.kubeVersion().compareTo(least.get()) >= 0
-                ? met
-                : entry(kind, csv.name(), NOT_SATISFIED, "spec.minKubeVersion is " + least.get() + " and the cluster runs " + cluster.kubeVersion() + "; upgrade the cluster, or install an older release"));
+        return Optional.of(
+                csv.status().requirementStatus().contains(met)
+                                || cluster.kubeVersion().compareTo(least.get()) >= 0
+                        ? met
+                        : entry(
+                                kind,
+                                csv.name(),
+                                NOT_SATISFIED,
+                                "spec.minKubeVersion is " + least.get() + " and the cluster runs "
+                                        + cluster.kubeVersion()
+                                        + "; upgrade the cluster, or install an older release"));
     }
 
     private Stream<Requirement> crds() {
         Map<String, CsvSpec.CrdDescription> byName = new TreeMap<>();
-        Stream.concat(csv.spec().requiredCrds().stream(), csv.spec().ownedCrds().stream()).forEach(crd -> byName.put(crd.name(), crd));
+        Stream.concat(csv.spec().requiredCrds().stream(), csv.spec().ownedCrds().stream())
+                .forEach(crd -> byName.put(crd.name(), crd));
         return byName.values().stream().map(this::crd);
     }
 
@@ -105,17 +125,31 @@ public final class Requirements {
             return entry(kind, crd.name(), NOT_PRESENT, "CRD version not served");
         }
         if (!crd.isTrue("Established") || !crd.isTrue("NamesAccepted")) {
-            boolean clash = crd.rawCondition("NamesAccepted").path("status").asText().equals("False");
-            return entry(kind, crd.name(), "PresentNotAvailable", clash ? "CRD's names are refused: " + crd.rawCondition("NamesAccepted").path("message").asText() : "CRD is not established yet");
+            boolean clash =
+                    crd.rawCondition("NamesAccepted").path("status").asText().equals("False");
+            return entry(
+                    kind,
+                    crd.name(),
+                    "PresentNotAvailable",
+                    clash
+                            ? "CRD's names are refused: "
+                                    + crd.rawCondition("NamesAccepted")
+                                            .path("message")
+                                            .asText()
+                            : "CRD is not established yet");
         }
-        if (csv.spec().ownedCrds().contains(wanted) && !cameWith(crd, csv) && lineage.earlier().stream().anyMatch(old -> cameWith(crd, old))) {
+        if (csv.spec().ownedCrds().contains(wanted)
+                && !cameWith(crd, csv)
+                && lineage.earlier().stream().anyMatch(old -> cameWith(crd, old))) {
             return entry(kind, crd.name(), NOT_SATISFIED, "CRD is still that of the release which this one replaces");
         }
         return present(kind, crd, "CRD is present and Established condition is true");
     }
 
     public static boolean servesVersion(Resource crd, String version) {
-        return Json.items(crd.json().at("/spec/versions")).anyMatch(one -> one.path("name").asText().equals(version) && one.path("served").asBoolean());
+        return Json.items(crd.json().at("/spec/versions"))
+                .anyMatch(one -> one.path("name").asText().equals(version)
+                        && one.path("served").asBoolean());
     }
 
     private static boolean cameWith(Resource crd, ClusterServiceVersion release) {
@@ -130,18 +164,34 @@ public final class Requirements {
                 .map(api -> cluster.apiService(ApiServices.name(api))
                         .filter(found -> found.isTrue("Available") && cluster.serves(api))
                         .map(found -> present(kind, found, "APIService is available"))
-                        .orElseGet(() -> entry(kind, ApiServices.name(api), NOT_PRESENT, "no available APIService serves " + api + "; install or mend the operator that provides it")));
+                        .orElseGet(() -> entry(
+                                kind,
+                                ApiServices.name(api),
+                                NOT_PRESENT,
+                                "no available APIService serves " + api
+                                        + "; install or mend the operator that provides it")));
     }
 
     private Requirement ownedApiService(CsvSpec.ApiServiceDescription api) {
-        boolean found = csv.spec().deployments().stream().anyMatch(deployment -> deployment.name().equals(api.deploymentName()));
+        boolean found = csv.spec().deployments().stream()
+                .anyMatch(deployment -> deployment.name().equals(api.deploymentName()));
         return found
-                ? entry(Types.API_SERVICE.gvk(), ApiServices.name(api.gvk()), DEPLOYMENT_FOUND, "served by Deployment " + api.deploymentName())
-                : entry(Types.API_SERVICE.gvk(), ApiServices.name(api.gvk()), "DeploymentNotFound", "deploymentName \"" + api.deploymentName() + "\" must name one of the CSV's Deployments");
+                ? entry(
+                        Types.API_SERVICE.gvk(),
+                        ApiServices.name(api.gvk()),
+                        DEPLOYMENT_FOUND,
+                        "served by Deployment " + api.deploymentName())
+                : entry(
+                        Types.API_SERVICE.gvk(),
+                        ApiServices.name(api.gvk()),
+                        "DeploymentNotFound",
+                        "deploymentName \"" + api.deploymentName() + "\" must name one of the CSV's Deployments");
     }
 
     private Requirement nativeApi(Gvk api) {
-        return cluster.serves(api) ? entry(api, ApiServices.name(api), PRESENT, "the cluster serves this API") : entry(api, ApiServices.name(api), NOT_PRESENT, "the cluster does not serve this API");
+        return cluster.serves(api)
+                ? entry(api, ApiServices.name(api), PRESENT, "the cluster serves this API")
+                : entry(api, ApiServices.name(api), NOT_PRESENT, "the cluster does not serve this API");
     }
 
     private Requirement account(String name) {
@@ -151,13 +201,31 @@ public final class Requirements {
         if (account == null) {
             return entry(kind, name, NOT_PRESENT, "the account does not exist");
         }
-        List<OwnerReference> owners = account.owners().stream().filter(owner -> owner.kind().equals(csv.kind())).toList();
+        List<OwnerReference> owners = account.owners().stream()
+                .filter(owner -> owner.kind().equals(csv.kind()))
+                .toList();
         if (!owners.isEmpty() && owners.stream().noneMatch(owner -> owner.uid().equals(csv.uid()))) {
-            return entry(kind, name, NOT_SATISFIED, "the account belongs to CSV " + owners.get(0).name() + "; add this CSV to its owner references");
+            return entry(
+                    kind,
+                    name,
+                    NOT_SATISFIED,
+                    "the account belongs to CSV " + owners.get(0).name() + "; add this CSV to its owner references");
         }
-        List<Dependent> rules = Stream.concat(rules(key, csv.spec().permissions(), csv.namespace()), rules(key, csv.spec().clusterPermissions(), "")).toList();
-        Optional<Dependent> lacking = rules.stream().filter(rule -> !rule.status().equals(RULE_HOLDS)).findFirst();
-        return new Requirement(kind.group(), kind.version(), kind.kind(), name, lacking.isEmpty() ? PRESENT : NOT_SATISFIED, lacking.map(rule -> "no role grants it the " + rule.message()).orElse("the account has all its rights"), "", rules);
+        List<Dependent> rules = Stream.concat(
+                        rules(key, csv.spec().permissions(), csv.namespace()),
+                        rules(key, csv.spec().clusterPermissions(), ""))
+                .toList();
+        Optional<Dependent> lacking =
+                rules.stream().filter(rule -> !rule.status().equals(RULE_HOLDS)).findFirst();
+        return new Requirement(
+                kind.group(),
+                kind.version(),
+                kind.kind(),
+                name,
+                lacking.isEmpty() ? PRESENT : NOT_SATISFIED,
+                lacking.map(rule -> "no role grants it the " + rule.message()).orElse("the account has all its rights"),
+                "",
+                rules);
     }
 
     private Stream<Dependent> rules(Key account, List<CsvSpec.Permission> permissions, String namespace) {
@@ -166,11 +234,18 @@ public final class Requirements {
         return permissions.stream()
                 .filter(permission -> permission.serviceAccountName().equals(account.name()))
                 .flatMap(permission -> permission.rules().stream())
-                .map(rule -> new Dependent(rbac.group(), rbac.version(), "PolicyRule", PolicyRules.covers(granted, rule) ? RULE_HOLDS : "NotSatisfied", (namespace.isEmpty() ? "cluster" : "namespaced") + " rule:" + Json.tree(rule), ""));
+                .map(rule -> new Dependent(
+                        rbac.group(),
+                        rbac.version(),
+                        "PolicyRule",
+                        PolicyRules.covers(granted, rule) ? RULE_HOLDS : "NotSatisfied",
+                        (namespace.isEmpty() ? "cluster" : "namespaced") + " rule:" + Json.tree(rule),
+                        ""));
     }
 
     private static Requirement present(Gvk kind, Resource found, String message) {
-        return new Requirement(kind.group(), kind.version(), kind.kind(), found.name(), PRESENT, message, found.uid(), List.of());
+        return new Requirement(
+                kind.group(), kind.version(), kind.kind(), found.name(), PRESENT, message, found.uid(), List.of());
     }
 
     private static Requirement entry(Gvk kind, String name, String status, String message) {

@@ -19,7 +19,11 @@ public final class Deployments {
 
     private Deployments() {}
 
-    public static ObjectNode render(ClusterServiceVersion csv, CsvSpec.Deployment entry, Optional<CertificateMounts> certificate, Overrides overrides) {
+    public static ObjectNode render(
+            ClusterServiceVersion csv,
+            CsvSpec.Deployment entry,
+            Optional<CertificateMounts> certificate,
+            Overrides overrides) {
         ObjectNode spec = DeploymentShape.spec(entry).put("revisionHistoryLimit", 1);
         ObjectNode template = spec.withObjectProperty("template");
         ObjectNode pod = template.withObjectProperty("spec");
@@ -34,7 +38,8 @@ public final class Deployments {
         certificate.ifPresent(mounts -> mounts.addTo(template));
         overrides.applyTo(pod);
         overrides.annotate(template);
-        ObjectNode conditionName = Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", csv.name());
+        ObjectNode conditionName =
+                Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", csv.name());
         Lists.objects(pod.path("containers")).forEach(container -> Lists.putByName(container, "env", conditionName));
         tidy(pod);
         spellOutDefaults(spec, pod);
@@ -56,12 +61,19 @@ public final class Deployments {
         ObjectNode spec = DeploymentShape.spec(entry);
         Map<String, String> all = Json.textMap(spec.at("/template/metadata/labels"));
         Map<String, String> selecting = Json.textMap(spec.at("/selector/matchLabels"));
-        Json.items(spec.at("/selector/matchExpressions")).map(term -> term.path("key").asText()).filter(all::containsKey).forEach(key -> selecting.put(key, all.getOrDefault(key, "")));
+        Json.items(spec.at("/selector/matchExpressions"))
+                .map(term -> term.path("key").asText())
+                .filter(all::containsKey)
+                .forEach(key -> selecting.put(key, all.getOrDefault(key, "")));
         return selecting.isEmpty() ? all : selecting;
     }
 
     static String account(JsonNode pod) {
-        return Stream.of("serviceAccountName", "serviceAccount").map(field -> pod.path(field).asText()).filter(name -> !name.isEmpty()).findFirst().orElse("default");
+        return Stream.of("serviceAccountName", "serviceAccount")
+                .map(field -> pod.path(field).asText())
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("default");
     }
 
     static Stream<ObjectNode> allContainers(JsonNode pod) {
@@ -74,9 +86,17 @@ public final class Deployments {
         Lists.deduplicate(pod.path("imagePullSecrets"), Lists::name);
         allContainers(pod).forEach(container -> {
             Lists.deduplicate(container.path("env"), Lists::name);
-            Lists.deduplicate(container.path("volumeMounts"), mount -> mount.path("mountPath").asText());
-            Lists.deduplicate(container.path("ports"), port -> port.path("containerPort").asText() + port.path("protocol").asText("TCP"));
-            Lists.objects(container.path("env")).stream().filter(variable -> variable.path("value").isValueNode()).forEach(variable -> variable.put("value", variable.path("value").asText()));
+            Lists.deduplicate(
+                    container.path("volumeMounts"),
+                    mount -> mount.path("mountPath").asText());
+            Lists.deduplicate(
+                    container.path("ports"),
+                    port -> port.path("containerPort").asText()
+                            + port.path("protocol").asText("TCP"));
+            Lists.objects(container.path("env")).stream()
+                    .filter(variable -> variable.path("value").isValueNode())
+                    .forEach(variable ->
+                            variable.put("value", variable.path("value").asText()));
         });
     }
 
@@ -86,7 +106,8 @@ public final class Deployments {
         if (strategy.path("type").asText().isEmpty()) {
             strategy.put("type", "RollingUpdate");
         }
-        if (strategy.path("type").asText().equals("RollingUpdate") && strategy.path("rollingUpdate").isEmpty()) {
+        if (strategy.path("type").asText().equals("RollingUpdate")
+                && strategy.path("rollingUpdate").isEmpty()) {
             strategy.putObject("rollingUpdate").put("maxSurge", "25%").put("maxUnavailable", "25%");
         }
         if (!pod.path("serviceAccountName").asText().isEmpty()) {

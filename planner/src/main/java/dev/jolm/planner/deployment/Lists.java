@@ -47,11 +47,17 @@ final class Lists {
     }
 
     static int indexOf(JsonNode list, Predicate<JsonNode> wanted) {
-        return IntStream.range(0, list.size()).filter(i -> wanted.test(list.path(i))).findFirst().orElse(-1);
+        return IntStream.range(0, list.size())
+                .filter(i -> wanted.test(list.path(i)))
+                .findFirst()
+                .orElse(-1);
     }
 
     static List<ObjectNode> objects(JsonNode list) {
-        return Json.items(list).filter(JsonNode::isObject).map(ObjectNode.class::cast).toList();
+        return Json.items(list)
+                .filter(JsonNode::isObject)
+                .map(ObjectNode.class::cast)
+                .toList();
     }
 
     static String name(JsonNode item) {

@@ -20,11 +20,16 @@ import java.util.stream.Stream;
 public record Overrides(JsonNode config, JsonNode proxy) {
     public static final Overrides NONE = new Overrides(Json.MAPPER.missingNode(), Json.MAPPER.missingNode());
 
-    private static final List<Map.Entry<String, String>> PROXY_VARIABLES = List.of(Map.entry("HTTP_PROXY", "httpProxy"), Map.entry("HTTPS_PROXY", "httpsProxy"), Map.entry("NO_PROXY", "noProxy"));
+    private static final List<Map.Entry<String, String>> PROXY_VARIABLES = List.of(
+            Map.entry("HTTP_PROXY", "httpProxy"),
+            Map.entry("HTTPS_PROXY", "httpsProxy"),
+            Map.entry("NO_PROXY", "noProxy"));
 
     /** Adds the configured annotations to an object or a pod template; its own win. */
     public void annotate(ObjectNode object) {
-        Json.textMap(config.path("annotations")).forEach((key, value) -> object.withObject("/metadata/annotations").putIfAbsent(key, TextNode.valueOf(value)));
+        Json.textMap(config.path("annotations"))
+                .forEach((key, value) ->
+                        object.withObject("/metadata/annotations").putIfAbsent(key, TextNode.valueOf(value)));
     }
 
     void applyTo(ObjectNode pod) {
@@ -38,7 +43,8 @@ public record Overrides(JsonNode config, JsonNode proxy) {
     }
 
     private void applyToContainer(ObjectNode container) {
-        Stream.concat(items("env").stream(), proxyVariables()).forEach(variable -> Lists.putByName(container, "env", variable));
+        Stream.concat(items("env").stream(), proxyVariables())
+                .forEach(variable -> Lists.putByName(container, "env", variable));
         items("envFrom").forEach(source -> Lists.addIfAbsent(container, "envFrom", source));
         items("volumeMounts").forEach(mount -> Lists.putByName(container, "volumeMounts", mount));
         replace(container, "resources");
@@ -50,7 +56,9 @@ public record Overrides(JsonNode config, JsonNode proxy) {
             return Stream.empty();
         }
         return PROXY_VARIABLES.stream()
-                .map(variable -> Json.object().put("name", variable.getKey()).put("value", Json.text(proxy.path(variable.getValue()))))
+                .map(variable -> Json.object()
+                        .put("name", variable.getKey())
+                        .put("value", Json.text(proxy.path(variable.getValue()))))
                 .filter(variable -> !variable.path("value").asText().isEmpty());
     }
 

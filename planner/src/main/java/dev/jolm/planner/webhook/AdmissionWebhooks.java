@@ -29,7 +29,8 @@ public final class AdmissionWebhooks {
     private AdmissionWebhooks() {}
 
     /** @param existing the configurations of this CSV and those that it replaces, which are updated under their names */
-    public static List<ObjectNode> render(Server server, OperatorGroup group, String ca, List<? extends Resource> existing) {
+    public static List<ObjectNode> render(
+            Server server, OperatorGroup group, String ca, List<? extends Resource> existing) {
         return server.webhooks().stream()
                 .filter(definition -> !WebhookType.ConversionWebhook.includes(definition))
                 .map(definition -> {
@@ -45,23 +46,39 @@ public final class AdmissionWebhooks {
     }
 
     private static ApiType type(CsvSpec.Webhook definition) {
-        return WebhookType.MutatingAdmissionWebhook.includes(definition) ? Types.MUTATING_WEBHOOKS : Types.VALIDATING_WEBHOOKS;
+        return WebhookType.MutatingAdmissionWebhook.includes(definition)
+                ? Types.MUTATING_WEBHOOKS
+                : Types.VALIDATING_WEBHOOKS;
     }
 
     /** A new name is not random, so that a write that is repeated cannot make a second configuration. */
     private static String name(Server server, CsvSpec.Webhook definition, List<? extends Resource> existing) {
         return existing.stream()
-                .filter(found -> type(definition).matches(found.gvk()) && found.label(GENERATE_NAME).equals(Optional.of(Labels.value(definition.generateName()))))
+                .filter(found -> type(definition).matches(found.gvk())
+                        && found.label(GENERATE_NAME).equals(Optional.of(Labels.value(definition.generateName()))))
                 .map(Resource::name)
                 .findFirst()
-                .orElseGet(() -> definition.generateName() + "-" + Hashes.sha256(server.service().toString()).substring(0, SUFFIX_LENGTH));
+                .orElseGet(() -> definition.generateName() + "-"
+                        + Hashes.sha256(server.service().toString()).substring(0, SUFFIX_LENGTH));
     }
 
     private static ObjectNode webhook(Server server, CsvSpec.Webhook definition, OperatorGroup group, String ca) {
         ObjectNode webhook = Json.object().put("name", definition.generateName());
         webhook.set("clientConfig", server.clientConfig(Server.Route.of(definition), definition.webhookPath(), ca));
-        ObjectNode given = Json.tree(definition, ObjectNode.class).retain("rules", "failurePolicy", "matchPolicy", "objectSelector", "sideEffects", "timeoutSeconds", "admissionReviewVersions", "reinvocationPolicy");
-        webhook.setAll(WebhookType.MutatingAdmissionWebhook.includes(definition) ? given : given.<ObjectNode>without("reinvocationPolicy"));
+        ObjectNode given = Json.tree(definition, ObjectNode.class)
+                .retain(
+                        "rules",
+                        "failurePolicy",
+                        "matchPolicy",
+                        "objectSelector",
+                        "sideEffects",
+                        "timeoutSeconds",
+                        "admissionReviewVersions",
+                        "reinvocationPolicy");
+        webhook.setAll(
+                WebhookType.MutatingAdmissionWebhook.includes(definition)
+                        ? given
+                        : given.<ObjectNode>without("reinvocationPolicy"));
         // Spelled out, so that a selector which someone adds counts as a change.
         webhook.withObjectProperty("objectSelector");
         if (!group.isGlobal()) {
@@ -73,15 +90,24 @@ public final class AdmissionWebhooks {
 
     private static JsonNode namespaceSelector(OperatorGroup group) {
         ObjectNode selector = group.spec().selector();
-        return group.spec().targetNamespaces().isEmpty() && selector != null ? selector : Json.tree(Map.of("matchLabels", Map.of(Targets.LABEL_PREFIX + group.uid(), "")));
+        return group.spec().targetNamespaces().isEmpty() && selector != null
+                ? selector
+                : Json.tree(Map.of("matchLabels", Map.of(Targets.LABEL_PREFIX + group.uid(), "")));
     }
 
     /** Kubernetes applies a namespace selector to no cluster-scoped object but a Namespace. The operator's own APIs stay its business. */
     private static void confine(ObjectNode webhook, ClusterServiceVersion csv) {
         Set<String> own = csv.providedApis().stream().map(Gvk::group).collect(Collectors.toCollection(TreeSet::new));
-        if (Json.items(webhook.path("rules")).anyMatch(rule -> !rule.path("scope").asText().equals("Namespaced") && !own.containsAll(Json.texts(rule.path("apiGroups"))))) {
-            String expression = "(has(request.namespace) && request.namespace != '') || request.resource.resource == 'namespaces'" + (own.isEmpty() ? "" : " || request.resource.group in " + Json.tree(own));
-            webhook.putArray("matchConditions").addObject().put("name", Labels.JOLM_PREFIX + "within-targets").put("expression", expression);
+        if (Json.items(webhook.path("rules"))
+                .anyMatch(rule -> !rule.path("scope").asText().equals("Namespaced")
+                        && !own.containsAll(Json.texts(rule.path("apiGroups"))))) {
+            String expression =
+                    "(has(request.namespace) && request.namespace != '') || request.resource.resource == 'namespaces'"
+                            + (own.isEmpty() ? "" : " || request.resource.group in " + Json.tree(own));
+            webhook.putArray("matchConditions")
+                    .addObject()
+                    .put("name", Labels.JOLM_PREFIX + "within-targets")
+                    .put("expression", expression);
         }
     }
 }

@@ -29,7 +29,10 @@ public final class ApiServices {
 
     /** The names of those that a CSV owns. */
     public static List<String> owned(ClusterServiceVersion csv) {
-        return csv.spec().ownedApiServices().stream().map(api -> name(api.gvk())).distinct().toList();
+        return csv.spec().ownedApiServices().stream()
+                .map(api -> name(api.gvk()))
+                .distinct()
+                .toList();
     }
 
     /**
@@ -37,20 +40,30 @@ public final class ApiServices {
      *
      * @param live finds one by name, as its priorities are the administrator's to change
      */
-    public static List<ObjectNode> render(Server server, String ca, Overrides overrides, Function<String, Optional<? extends Resource>> live) {
+    public static List<ObjectNode> render(
+            Server server, String ca, Overrides overrides, Function<String, Optional<? extends Resource>> live) {
         Map<String, CsvSpec.ApiServiceDescription> first = new LinkedHashMap<>();
         server.csv().spec().ownedApiServices().forEach(api -> first.putIfAbsent(name(api.gvk()), api));
-        return first.values().stream().filter(server.apis()::contains).map(api -> {
-            ObjectNode object = Labels.ownedBy(server.csv(), Types.API_SERVICE.newObject("", name(api.gvk())));
-            overrides.annotate(object);
-            JsonNode before = live.apply(name(api.gvk())).map(found -> found.json().path("spec")).orElseGet(Json::object);
-            object.putObject("spec")
-                    .put("group", api.group())
-                    .put("version", api.version())
-                    .put("groupPriorityMinimum", before.path("groupPriorityMinimum").asInt(GROUP_PRIORITY))
-                    .put("versionPriority", before.path("versionPriority").asInt(VERSION_PRIORITY))
-                    .setAll(server.clientConfig(Server.Route.of(api), "", ca));
-            return object;
-        }).toList();
+        return first.values().stream()
+                .filter(server.apis()::contains)
+                .map(api -> {
+                    ObjectNode object = Labels.ownedBy(server.csv(), Types.API_SERVICE.newObject("", name(api.gvk())));
+                    overrides.annotate(object);
+                    JsonNode before = live.apply(name(api.gvk()))
+                            .map(found -> found.json().path("spec"))
+                            .orElseGet(Json::object);
+                    object.putObject("spec")
+                            .put("group", api.group())
+                            .put("version", api.version())
+                            .put(
+                                    "groupPriorityMinimum",
+                                    before.path("groupPriorityMinimum").asInt(GROUP_PRIORITY))
+                            .put(
+                                    "versionPriority",
+                                    before.path("versionPriority").asInt(VERSION_PRIORITY))
+                            .setAll(server.clientConfig(Server.Route.of(api), "", ca));
+                    return object;
+                })
+                .toList();
     }
 }

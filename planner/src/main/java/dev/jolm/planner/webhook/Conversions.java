@@ -16,13 +16,18 @@ public final class Conversions {
 
     /** The names of the CRDs that a CSV converts. */
     public static Set<String> crds(ClusterServiceVersion csv) {
-        return csv.spec().webhookdefinitions().stream().filter(WebhookType.ConversionWebhook::includes).flatMap(webhook -> webhook.conversionCRDs().stream()).collect(toSet());
+        return csv.spec().webhookdefinitions().stream()
+                .filter(WebhookType.ConversionWebhook::includes)
+                .flatMap(webhook -> webhook.conversionCRDs().stream())
+                .collect(toSet());
     }
 
     /** By CRD name. Of two definitions that list one CRD, the last counts. */
     public static Map<String, ObjectNode> render(Server server, String ca) {
         Map<String, CsvSpec.Webhook> converters = new TreeMap<>();
-        server.csv().spec().webhookdefinitions().stream().filter(WebhookType.ConversionWebhook::includes).forEach(definition -> definition.conversionCRDs().forEach(crd -> converters.put(crd, definition)));
+        server.csv().spec().webhookdefinitions().stream()
+                .filter(WebhookType.ConversionWebhook::includes)
+                .forEach(definition -> definition.conversionCRDs().forEach(crd -> converters.put(crd, definition)));
         Map<String, ObjectNode> conversions = new TreeMap<>();
         converters.forEach((crd, definition) -> {
             if (server.webhooks().contains(definition)) {
@@ -35,7 +40,12 @@ public final class Conversions {
     private static ObjectNode conversion(Server server, CsvSpec.Webhook definition, String ca) {
         ObjectNode conversion = Json.object().put("strategy", "Webhook");
         ObjectNode webhook = conversion.putObject("webhook");
-        webhook.set("clientConfig", server.clientConfig(Server.Route.of(definition), definition.webhookPath().isEmpty() ? "/" : definition.webhookPath(), ca));
+        webhook.set(
+                "clientConfig",
+                server.clientConfig(
+                        Server.Route.of(definition),
+                        definition.webhookPath().isEmpty() ? "/" : definition.webhookPath(),
+                        ca));
         webhook.set("conversionReviewVersions", Json.tree(definition.admissionReviewVersions()));
         return conversion;
     }

@@ -19,7 +19,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Deployment that serves webhooks or APIServices, with the one Service that they share. */
-public record Server(ClusterServiceVersion csv, CsvSpec.Deployment deployment, List<CsvSpec.Webhook> webhooks, List<CsvSpec.ApiServiceDescription> apis) {
+public record Server(
+        ClusterServiceVersion csv,
+        CsvSpec.Deployment deployment,
+        List<CsvSpec.Webhook> webhooks,
+        List<CsvSpec.ApiServiceDescription> apis) {
     private static final int HTTPS = 443;
     private static final int MAX_PORT = 65535;
 
@@ -46,15 +50,20 @@ public record Server(ClusterServiceVersion csv, CsvSpec.Deployment deployment, L
                 .map(deployment -> new Server(
                         csv,
                         deployment,
-                        csv.spec().webhookdefinitions().stream().filter(webhook -> webhook.deploymentName().equals(deployment.name())).toList(),
-                        csv.spec().ownedApiServices().stream().filter(api -> api.deploymentName().equals(deployment.name())).toList()))
+                        csv.spec().webhookdefinitions().stream()
+                                .filter(webhook -> webhook.deploymentName().equals(deployment.name()))
+                                .toList(),
+                        csv.spec().ownedApiServices().stream()
+                                .filter(api -> api.deploymentName().equals(deployment.name()))
+                                .toList()))
                 .filter(server -> !server.webhooks.isEmpty() || !server.apis.isEmpty())
                 .toList();
     }
 
     /** A Deployment's name may be longer than a Service's, hold dots, or start with a digit. */
     public static Key service(String namespace, String deploymentName) {
-        return new Key(namespace, Labels.value(deploymentName.replace('.', '-').replaceFirst("^(?=[0-9])", "x") + "-service"));
+        return new Key(
+                namespace, Labels.value(deploymentName.replace('.', '-').replaceFirst("^(?=[0-9])", "x") + "-service"));
     }
 
     public Key service() {
@@ -73,7 +82,10 @@ public record Server(ClusterServiceVersion csv, CsvSpec.Deployment deployment, L
 
     /** The Service's port for each route. Of two that ask for one port, the second gets the next that is free. */
     Map<Route, Integer> ports() {
-        List<Route> routes = Stream.concat(apis.stream().map(Route::of), webhooks.stream().map(Route::of)).distinct().toList();
+        List<Route> routes = Stream.concat(
+                        apis.stream().map(Route::of), webhooks.stream().map(Route::of))
+                .distinct()
+                .toList();
         Set<Integer> asked = routes.stream().map(Route::port).collect(toSet());
         Map<Route, Integer> ports = new LinkedHashMap<>();
         for (Route route : routes) {
@@ -89,7 +101,10 @@ public record Server(ClusterServiceVersion csv, CsvSpec.Deployment deployment, L
     /** How the API server reaches a route: {@code service} and {@code caBundle}, as in a webhook's client configuration. */
     ObjectNode clientConfig(Route route, String path, String ca) {
         ObjectNode config = Json.object();
-        ObjectNode reference = config.putObject("service").put("namespace", csv.namespace()).put("name", service().name()).put("port", ports().get(route));
+        ObjectNode reference = config.putObject("service")
+                .put("namespace", csv.namespace())
+                .put("name", service().name())
+                .put("port", ports().get(route));
         if (!path.isEmpty()) {
             reference.put("path", path);
         }
@@ -98,6 +113,8 @@ public record Server(ClusterServiceVersion csv, CsvSpec.Deployment deployment, L
 
     /** The Service that a client configuration, or an APIService's spec, points at. */
     public static Key serviceOf(JsonNode clientConfig) {
-        return new Key(clientConfig.at("/service/namespace").asText(), clientConfig.at("/service/name").asText());
+        return new Key(
+                clientConfig.at("/service/namespace").asText(),
+                clientConfig.at("/service/name").asText());
     }
 }

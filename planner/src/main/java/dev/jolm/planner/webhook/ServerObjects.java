@@ -53,9 +53,14 @@ public final class ServerObjects {
         Map<Server.Route, Integer> ours = server.ports();
         ArrayNode ports = Json.array();
         for (JsonNode port : spec.path("ports")) {
-            if (port instanceof ObjectNode other && !(ours.containsValue(port.path("port").asInt()) && port.path("protocol").asText("TCP").equals("TCP"))) {
+            if (port instanceof ObjectNode other
+                    && !(ours.containsValue(port.path("port").asInt())
+                            && port.path("protocol").asText("TCP").equals("TCP"))) {
                 // Only a Service's sole port may go without a name.
-                ports.add(other.has("name") ? other : other.put("name", port.path("port").asText()));
+                ports.add(
+                        other.has("name")
+                                ? other
+                                : other.put("name", port.path("port").asText()));
             }
         }
         ours.forEach((route, port) -> ports.add(port(port, route.target())));
@@ -74,12 +79,17 @@ public final class ServerObjects {
     public List<ObjectNode> rbac(BiFunction<Gvk, Key, Optional<Resource>> live) {
         String secret = server.secret().name();
         ObjectNode role = local(Types.ROLE, server.secret());
-        role.putArray("rules").add(Json.tree(new CsvSpec.PolicyRule(List.of("get"), List.of(""), List.of("secrets"), List.of(secret), List.of())));
+        role.putArray("rules")
+                .add(Json.tree(new CsvSpec.PolicyRule(
+                        List.of("get"), List.of(""), List.of("secrets"), List.of(secret), List.of())));
         return List.of(
                 role,
                 bind(local(Types.ROLE_BINDING, server.secret()), Types.ROLE, secret),
                 bind(shared(Types.CLUSTER_ROLE_BINDING, "", DELEGATOR, live), Types.CLUSTER_ROLE, DELEGATOR),
-                bind(shared(Types.ROLE_BINDING, SYSTEM_NAMESPACE, "auth-reader", live), Types.ROLE, "extension-apiserver-authentication-reader"));
+                bind(
+                        shared(Types.ROLE_BINDING, SYSTEM_NAMESPACE, "auth-reader", live),
+                        Types.ROLE,
+                        "extension-apiserver-authentication-reader"));
     }
 
     /** What early releases of OLM made for an APIService, under its name. */
@@ -96,8 +106,13 @@ public final class ServerObjects {
     }
 
     private static ObjectNode port(int port, String target) {
-        ObjectNode entry = Json.object().put("name", String.valueOf(port)).put("port", port).put("protocol", "TCP");
-        return target.matches("[0-9]{1,9}") ? entry.put("targetPort", Integer.parseInt(target)) : entry.put("targetPort", target);
+        ObjectNode entry = Json.object()
+                .put("name", String.valueOf(port))
+                .put("port", port)
+                .put("protocol", "TCP");
+        return target.matches("[0-9]{1,9}")
+                ? entry.put("targetPort", Integer.parseInt(target))
+                : entry.put("targetPort", target);
     }
 
     /** No owner labels, which would have the Role granted in the operator's target namespaces too. */
@@ -106,22 +121,35 @@ public final class ServerObjects {
     }
 
     /** Upstream's name, which leaves out the namespace, unless a Deployment in another namespace has it. */
-    private ObjectNode shared(ApiType type, String namespace, String suffix, BiFunction<Gvk, Key, Optional<Resource>> live) {
+    private ObjectNode shared(
+            ApiType type, String namespace, String suffix, BiFunction<Gvk, Key, Optional<Resource>> live) {
         String plain = server.service().name() + "-" + suffix;
         String qualified = plain + ":" + csv.namespace();
         boolean taken = live.apply(type.gvk(), new Key(namespace, qualified)).isPresent()
-                || live.apply(type.gvk(), new Key(namespace, plain)).filter(found -> !found.label(Labels.OWNER_NAMESPACE).orElse(found.text("/subjects/0/namespace")).equals(csv.namespace())).isPresent();
+                || live.apply(type.gvk(), new Key(namespace, plain))
+                        .filter(found -> !found.label(Labels.OWNER_NAMESPACE)
+                                .orElse(found.text("/subjects/0/namespace"))
+                                .equals(csv.namespace()))
+                        .isPresent();
         return Labels.ownedBy(csv, marked(type.newObject(namespace, taken ? qualified : plain)));
     }
 
     private ObjectNode marked(ObjectNode object) {
-        object.withObject("/metadata/annotations").put(SERVES, server.deployment().name());
+        object.withObject("/metadata/annotations")
+                .put(SERVES, server.deployment().name());
         return object;
     }
 
     private ObjectNode bind(ObjectNode binding, ApiType roleType, String role) {
-        binding.putObject("roleRef").put("apiGroup", roleType.gvk().group()).put("kind", roleType.kind()).put("name", role);
-        binding.putArray("subjects").addObject().put("kind", Types.SERVICE_ACCOUNT.kind()).put("name", Deployments.account(server.deployment())).put("namespace", csv.namespace());
+        binding.putObject("roleRef")
+                .put("apiGroup", roleType.gvk().group())
+                .put("kind", roleType.kind())
+                .put("name", role);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", Types.SERVICE_ACCOUNT.kind())
+                .put("name", Deployments.account(server.deployment()))
+                .put("namespace", csv.namespace());
         return binding;
     }
 }

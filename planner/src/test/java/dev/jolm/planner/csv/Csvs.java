@@ -13,7 +13,9 @@ final class Csvs {
     }
 
     static ClusterServiceVersion csv(String name, String spec, String status) {
-        return ClusterServiceVersion.of(Yaml.object("{kind: ClusterServiceVersion, metadata: {name: %s, namespace: team, uid: %s-uid}, spec: {%s}, status: %s}".formatted(name, name, spec, status)));
+        return ClusterServiceVersion.of(Yaml.object(
+                "{kind: ClusterServiceVersion, metadata: {name: %s, namespace: team, uid: %s-uid}, spec: {%s}, status: %s}"
+                        .formatted(name, name, spec, status)));
     }
 
     static Lineage lineage(ClusterServiceVersion csv, ClusterServiceVersion... others) {

@@ -20,7 +20,8 @@ class DefectsTest {
             {template: {spec: {containers: [{name: a}, {name: b, env: [A]}]}}}  | .template.spec.containers[1].env must be a list of mappings
             """)
     void namesTheFieldOfAMisshapenDeployment(String spec, String problem) {
-        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(spec), "")).isEqualTo("InvalidInstallStrategy: spec.install.spec.deployments[0].spec" + problem);
+        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(spec), ""))
+                .isEqualTo("InvalidInstallStrategy: spec.install.spec.deployments[0].spec" + problem);
     }
 
     @ParameterizedTest
@@ -46,19 +47,26 @@ class DefectsTest {
             {HOOK, type: ConversionWebhook, conversionCRDs: [as.b]}                                                      | InstallComponentFailed: webhook a.b.c converts as.b, which the CSV does not own
             """)
     void refusesBadWebhooks(String definitions, String start) {
-        String more = "installModes: [{type: AllNamespaces, supported: true}], webhookdefinitions: [%s]".formatted(definitions.replace("HOOK", HOOK));
+        String more = "installModes: [{type: AllNamespaces, supported: true}], webhookdefinitions: [%s]"
+                .formatted(definitions.replace("HOOK", HOOK));
 
-        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(POD), more)).startsWith(start);
+        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(POD), more))
+                .startsWith(start);
     }
 
     @Test
     void conversionNeedsAllNamespacesAlone() {
-        String more = "installModes: [{type: AllNamespaces, supported: true}, {type: OwnNamespace, supported: true}], webhookdefinitions: [{%s, type: ConversionWebhook}]".formatted(HOOK);
+        String more =
+                "installModes: [{type: AllNamespaces, supported: true}, {type: OwnNamespace, supported: true}], webhookdefinitions: [{%s, type: ConversionWebhook}]"
+                        .formatted(HOOK);
 
-        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(POD), more)).contains("AllNamespaces and no other mode");
+        assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(POD), more))
+                .contains("AllNamespaces and no other mode");
     }
 
     private static String defect(String install, String more) {
-        return Defects.of(Csvs.csv("a", "install: {strategy: deployment, spec: {%s}}, %s".formatted(install, more))).map(state -> state.reason() + ": " + state.message()).orElse("none");
+        return Defects.of(Csvs.csv("a", "install: {strategy: deployment, spec: {%s}}, %s".formatted(install, more)))
+                .map(state -> state.reason() + ": " + state.message())
+                .orElse("none");
     }
 }

@@ -20,16 +20,26 @@ class HistoryTest {
         status = History.after(status, List.of(State.pending(Reason.RequirementsNotMet, "b")), START.plusSeconds(1));
         status = History.after(status, List.of(State.pending(Reason.RequirementsNotMet, "c")), START.plusSeconds(2));
 
-        assertThat(status.conditions()).extracting(CsvStatus.Transition::message).containsExactly("a", "b");
-        assertThat(List.of(status.message(), status.lastTransitionTime(), status.lastUpdateTime())).containsExactly("c", "2030-01-01T00:00:00Z", "2030-01-01T00:00:02Z");
-        assertThat(History.after(status, List.of(State.of(status)), START.plusSeconds(3))).isEqualTo(status);
+        assertThat(status.conditions())
+                .extracting(CsvStatus.Transition::message)
+                .containsExactly("a", "b");
+        assertThat(List.of(status.message(), status.lastTransitionTime(), status.lastUpdateTime()))
+                .containsExactly("c", "2030-01-01T00:00:00Z", "2030-01-01T00:00:02Z");
+        assertThat(History.after(status, List.of(State.of(status)), START.plusSeconds(3)))
+                .isEqualTo(status);
     }
 
     @Test
     void keepsTwentyAndTheLastSuccessAmongThem() {
         List<State> states = new ArrayList<>(List.of(new State(CsvPhase.Succeeded, Reason.InstallSucceeded, "good")));
-        IntStream.range(0, 30).forEach(i -> states.add(State.pending(i % 2 == 0 ? Reason.NeedsReinstall : Reason.RequirementsNotMet, "try " + i)));
+        IntStream.range(0, 30)
+                .forEach(i -> states.add(
+                        State.pending(i % 2 == 0 ? Reason.NeedsReinstall : Reason.RequirementsNotMet, "try " + i)));
 
-        assertThat(History.after(EMPTY, states, START).conditions()).extracting(CsvStatus.Transition::message).hasSize(20).startsWith("good", "try 11").endsWith("try 29");
+        assertThat(History.after(EMPTY, states, START).conditions())
+                .extracting(CsvStatus.Transition::message)
+                .hasSize(20)
+                .startsWith("good", "try 11")
+                .endsWith("try 29");
     }
 }

@@ -112,14 +112,41 @@ class LifecycleTest {
             Deleting/Replaced                       | refused                          | - | DELETE
             """;
 
-    private static final List<String> FLAGS = List.of("refused", "evicted", "waiting", "defect", "badWebhook", "unmet", "conflict", "noRbac", "hold", "incumbent", "started", "expendable", "younger", "invalid", "forbidden", "installed", "overdue");
-    private static final List<String> FINDINGS = Stream.of(Finding.values()).map(Enum::name).toList();
-    private static final List<String> SUCCESSORS = Stream.of(Successor.values()).map(Enum::name).toList();
+    private static final List<String> FLAGS = List.of(
+            "refused",
+            "evicted",
+            "waiting",
+            "defect",
+            "badWebhook",
+            "unmet",
+            "conflict",
+            "noRbac",
+            "hold",
+            "incumbent",
+            "started",
+            "expendable",
+            "younger",
+            "invalid",
+            "forbidden",
+            "installed",
+            "overdue");
+    private static final List<String> FINDINGS =
+            Stream.of(Finding.values()).map(Enum::name).toList();
+    private static final List<String> SUCCESSORS =
+            Stream.of(Successor.values()).map(Enum::name).toList();
 
     record Row(String from, List<String> facts, String to, Step.Action action) {}
 
     static List<Row> rows() {
-        return TABLE.lines().filter(line -> !line.isBlank()).map(line -> line.split("\\s*\\|\\s*")).map(cells -> new Row(cells[0], cells[1].isEmpty() ? List.of() : List.of(cells[1].split(" ")), cells[2].equals("-") ? cells[0] : cells[2], cells.length > 3 ? Step.Action.valueOf(cells[3]) : Step.Action.NONE)).toList();
+        return TABLE.lines()
+                .filter(line -> !line.isBlank())
+                .map(line -> line.split("\\s*\\|\\s*"))
+                .map(cells -> new Row(
+                        cells[0],
+                        cells[1].isEmpty() ? List.of() : List.of(cells[1].split(" ")),
+                        cells[2].equals("-") ? cells[0] : cells[2],
+                        cells.length > 3 ? Step.Action.valueOf(cells[3]) : Step.Action.NONE))
+                .toList();
     }
 
     @ParameterizedTest
@@ -135,7 +162,10 @@ class LifecycleTest {
 
     @Test
     void theTableLeadsToEveryPhaseAndReason() {
-        assertThat(rows().stream().flatMap(row -> Stream.of(row.to.split("/")))).containsAll(Stream.<Enum<?>>concat(Stream.of(CsvPhase.values()), Stream.of(Reason.values())).map(Enum::name).toList());
+        assertThat(rows().stream().flatMap(row -> Stream.of(row.to.split("/"))))
+                .containsAll(Stream.<Enum<?>>concat(Stream.of(CsvPhase.values()), Stream.of(Reason.values()))
+                        .map(Enum::name)
+                        .toList());
     }
 
     @Test
@@ -143,12 +173,15 @@ class LifecycleTest {
         var random = new Random(1);
         List<Row> rows = rows();
         for (int run = 0; run < 50_000; run++) {
-            List<String> words = new ArrayList<>(FLAGS.stream().filter(flag -> random.nextInt(7) == 0).toList());
+            List<String> words = new ArrayList<>(
+                    FLAGS.stream().filter(flag -> random.nextInt(7) == 0).toList());
             words.add(FINDINGS.get(random.nextInt(FINDINGS.size())));
             words.add(SUCCESSORS.get(random.nextBoolean() ? 0 : random.nextInt(SUCCESSORS.size())));
             Facts facts = facts(words);
             List<State> way = new ArrayList<>(List.of(state(rows.get(random.nextInt(rows.size())).to)));
-            for (State next = Lifecycle.next(way.get(0), facts).state(); !next.equals(way.get(way.size() - 1)); next = Lifecycle.next(next, facts).state()) {
+            for (State next = Lifecycle.next(way.get(0), facts).state();
+                    !next.equals(way.get(way.size() - 1));
+                    next = Lifecycle.next(next, facts).state()) {
                 assertThat(way).as("with %s", words).doesNotContain(next);
                 way.add(next);
             }
@@ -156,31 +189,55 @@ class LifecycleTest {
     }
 
     private static State state(String text) {
-        return text.equals("new") ? State.NEW : new State(CsvPhase.valueOf(text.split("/")[0]), text.split("/")[1], "as it was");
+        return text.equals("new")
+                ? State.NEW
+                : new State(CsvPhase.valueOf(text.split("/")[0]), text.split("/")[1], "as it was");
     }
 
     private static Facts facts(List<String> words) {
         Function<String, Optional<String>> said = word -> Optional.of(word).filter(words::contains);
-        BiFunction<String, Reason, Optional<State>> failure = (word, reason) -> said.apply(word).map(message -> State.failed(reason, message));
-        var health = new Health(Finding.valueOf(FINDINGS.stream().filter(words::contains).findFirst().orElse("HEALTHY")), "found");
-        Successor successor = Successor.valueOf(SUCCESSORS.stream().filter(words::contains).findFirst().orElse("NONE"));
+        BiFunction<String, Reason, Optional<State>> failure =
+                (word, reason) -> said.apply(word).map(message -> State.failed(reason, message));
+        var health = new Health(
+                Finding.valueOf(
+                        FINDINGS.stream().filter(words::contains).findFirst().orElse("HEALTHY")),
+                "found");
+        Successor successor = Successor.valueOf(
+                SUCCESSORS.stream().filter(words::contains).findFirst().orElse("NONE"));
         return new Facts(
                 membership(words),
-                new Succession(successor, "next", words.contains("started"), words.contains("expendable"), !words.contains("younger"), said.apply("hold"), said.apply("incumbent")),
-                failure.apply("defect", Reason.InvalidInstallStrategy).or(() -> failure.apply("badWebhook", Reason.InvalidWebhookDescription)),
+                new Succession(
+                        successor,
+                        "next",
+                        words.contains("started"),
+                        words.contains("expendable"),
+                        !words.contains("younger"),
+                        said.apply("hold"),
+                        said.apply("incumbent")),
+                failure.apply("defect", Reason.InvalidInstallStrategy)
+                        .or(() -> failure.apply("badWebhook", Reason.InvalidWebhookDescription)),
                 said.apply("unmet"),
                 said.apply("conflict"),
                 said.apply("noRbac"),
                 health,
-                failure.apply("invalid", Reason.InstallComponentFailed).or(() -> failure.apply("forbidden", Reason.InstallComponentFailedNoRetry)),
+                failure.apply("invalid", Reason.InstallComponentFailed)
+                        .or(() -> failure.apply("forbidden", Reason.InstallComponentFailedNoRetry)),
                 words.contains("installed") && !health.needsWrites(),
                 words.contains("overdue"));
     }
 
     private static Membership membership(List<String> words) {
         if (words.contains("refused") || words.contains("evicted")) {
-            return new Membership.Refused(words.contains("evicted") ? GroupReason.InterOperatorGroupOwnerConflict : GroupReason.NoOperatorGroup, "refused", words.contains("evicted"), Map.of());
+            return new Membership.Refused(
+                    words.contains("evicted")
+                            ? GroupReason.InterOperatorGroupOwnerConflict
+                            : GroupReason.NoOperatorGroup,
+                    "refused",
+                    words.contains("evicted"),
+                    Map.of());
         }
-        return words.contains("waiting") ? new Membership.Waiting("ServiceAccountNotFound", "waiting") : new Membership.Member(OperatorGroup.of(Json.object()), Map.of());
+        return words.contains("waiting")
+                ? new Membership.Waiting("ServiceAccountNotFound", "waiting")
+                : new Membership.Member(OperatorGroup.of(Json.object()), Map.of());
     }
 }

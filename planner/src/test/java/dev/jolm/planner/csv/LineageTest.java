@@ -16,14 +16,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class LineageTest {
-    private static final String OWNS = "customresourcedefinitions: {owned: [{name: as.example.com, version: v1, kind: A}]}";
+    private static final String OWNS =
+            "customresourcedefinitions: {owned: [{name: as.example.com, version: v1, kind: A}]}";
 
     @Test
     void aSuccessorThatHasMovedOnStillCountsAsSucceeded() {
-        Lineage oldest = lineage(csv("a", ""), csv("b", "replaces: a", "{phase: Replacing, conditions: [{phase: Succeeded}]}"), csv("c", "replaces: b"));
+        Lineage oldest = lineage(
+                csv("a", ""),
+                csv("b", "replaces: a", "{phase: Replacing, conditions: [{phase: Succeeded}]}"),
+                csv("c", "replaces: b"));
 
         assertThat(oldest.later()).extracting(Resource::name).containsExactly("b", "c");
-        assertThat(oldest.succession(false, List.of(), any -> Optional.empty()).successor()).isEqualTo(Succession.Successor.SUCCEEDED);
+        assertThat(oldest.succession(false, List.of(), any -> Optional.empty()).successor())
+                .isEqualTo(Succession.Successor.SUCCEEDED);
     }
 
     @Test
@@ -41,11 +46,16 @@ class LineageTest {
     void aCrdStaysWithTheOwnerThatRunsAndElseWithTheOlder() {
         ClusterServiceVersion running = csv("z", OWNS, "{phase: Succeeded}");
 
-        assertThat(lineage(csv("a", OWNS), running).crdConflict()).get().asString().contains("as.example.com", "team/z");
+        assertThat(lineage(csv("a", OWNS), running).crdConflict())
+                .get()
+                .asString()
+                .contains("as.example.com", "team/z");
         assertThat(lineage(running, csv("a", OWNS)).crdConflict()).isEmpty();
         assertThat(lineage(csv("a", OWNS), csv("b", OWNS)).crdConflict()).isEmpty();
         assertThat(lineage(csv("b", OWNS), csv("a", OWNS)).crdConflict()).isPresent();
-        assertThat(lineage(csv("b", OWNS + ", replaces: y"), csv("y", "replaces: z"), running).crdConflict()).isEmpty();
+        assertThat(lineage(csv("b", OWNS + ", replaces: y"), csv("y", "replaces: z"), running)
+                        .crdConflict())
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -53,6 +63,8 @@ class LineageTest {
     void takesWhatIsItsOwnAnEarlierReleasesOrAbandoned(String owner, boolean taken) {
         Lineage lineage = lineage(csv("b", "replaces: a"), csv("a", ""), csv("c", "replaces: b"), csv("other", ""));
 
-        assertThat(lineage.mayTake(new KubeObject(Labels.ownedBy(csv(owner, ""), Types.DEPLOYMENT.newObject("team", "app"))))).isEqualTo(taken);
+        assertThat(lineage.mayTake(
+                        new KubeObject(Labels.ownedBy(csv(owner, ""), Types.DEPLOYMENT.newObject("team", "app")))))
+                .isEqualTo(taken);
     }
 }

@@ -23,14 +23,20 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RequirementsTest {
     private static final String OWNS = "customresourcedefinitions: {owned: [{name: as.b, version: v1, kind: A}]}";
-    private static final String ESTABLISHED = "status: {conditions: [{type: Established, status: 'True'}, {type: NamesAccepted, status: 'True'}]}";
+    private static final String ESTABLISHED =
+            "status: {conditions: [{type: Established, status: 'True'}, {type: NamesAccepted, status: 'True'}]}";
     private static final String SERVED = "spec: {versions: [{name: v1, served: true}]}";
-    private static final String NEEDS_PODS = "install: {spec: {permissions: [{serviceAccountName: app, rules: [{verbs: [get], apiGroups: [''], resources: [pods]}]}]}}";
+    private static final String NEEDS_PODS =
+            "install: {spec: {permissions: [{serviceAccountName: app, rules: [{verbs: [get], apiGroups: [''], resources: [pods]}]}]}}";
 
     /** A cluster of Kubernetes 1.30.2 that has one object, if any, and serves every kind but Absent. */
     record OneObject(Optional<KubeObject> object, List<CsvSpec.PolicyRule> rules) implements Surroundings {
         static OneObject of(String yaml, CsvSpec.PolicyRule... rules) {
-            return new OneObject(Optional.of(yaml).filter(text -> !text.isEmpty()).map(text -> new KubeObject(Yaml.object("{" + text + "}"))), List.of(rules));
+            return new OneObject(
+                    Optional.of(yaml)
+                            .filter(text -> !text.isEmpty())
+                            .map(text -> new KubeObject(Yaml.object("{" + text + "}"))),
+                    List.of(rules));
         }
 
         @Override
@@ -85,9 +91,14 @@ class RequirementsTest {
     void judges(String spec, String object, String verdict) {
         ClusterServiceVersion csv = csv("a", spec.replace("OWNS", OWNS).replace("NEEDS_PODS", NEEDS_PODS));
 
-        List<Requirement> all = Requirements.of(csv, lineage(csv), OneObject.of(object.replace("SERVED", SERVED).replace("ESTABLISHED", ESTABLISHED)));
+        List<Requirement> all = Requirements.of(
+                csv, lineage(csv), OneObject.of(object.replace("SERVED", SERVED).replace("ESTABLISHED", ESTABLISHED)));
 
-        assertThat(all).singleElement().extracting(one -> one.status() + ": " + one.message()).asString().startsWith(verdict.contains(":") ? verdict : verdict + ":");
+        assertThat(all)
+                .singleElement()
+                .extracting(one -> one.status() + ": " + one.message())
+                .asString()
+                .startsWith(verdict.contains(":") ? verdict : verdict + ":");
         assertThat(Requirements.summary(all).isEmpty()).isEqualTo(verdict.equals("Present"));
     }
 
@@ -95,19 +106,37 @@ class RequirementsTest {
     void spellsAnUnservedVersionAsUpstreamDoes() {
         ClusterServiceVersion csv = csv("a", OWNS);
 
-        assertThat(Requirements.of(csv, lineage(csv), OneObject.of("metadata: {name: as.b, uid: u}, spec: {versions: [{name: v1, served: false}]}")))
-                .containsExactly(new Requirement("apiextensions.k8s.io", "v1", "CustomResourceDefinition", "as.b", "NotPresent", "CRD version not served", "", List.of()));
+        assertThat(Requirements.of(
+                        csv,
+                        lineage(csv),
+                        OneObject.of("metadata: {name: as.b, uid: u}, spec: {versions: [{name: v1, served: false}]}")))
+                .containsExactly(new Requirement(
+                        "apiextensions.k8s.io",
+                        "v1",
+                        "CustomResourceDefinition",
+                        "as.b",
+                        "NotPresent",
+                        "CRD version not served",
+                        "",
+                        List.of()));
     }
 
     @Test
     void anUpgradeWaitsForItsOwnCrd() {
         ClusterServiceVersion old = csv("a", OWNS);
         ClusterServiceVersion next = csv("b", OWNS + ", replaces: a");
-        Function<String, String> status = annotations -> Requirements.of(next, lineage(next, old), OneObject.of("metadata: {annotations: {%s}}, %s, %s".formatted(annotations, SERVED, ESTABLISHED))).get(0).status();
+        Function<String, String> status = annotations -> Requirements.of(
+                        next,
+                        lineage(next, old),
+                        OneObject.of(
+                                "metadata: {annotations: {%s}}, %s, %s".formatted(annotations, SERVED, ESTABLISHED)))
+                .get(0)
+                .status();
         String withOld = Labels.installedAlongside(old.key()) + ": team/a";
 
         assertThat(status.apply(withOld)).isEqualTo("PresentNotSatisfied");
-        assertThat(status.apply(withOld + ", " + Labels.installedAlongside(next.key()) + ": team/b")).isEqualTo("Present");
+        assertThat(status.apply(withOld + ", " + Labels.installedAlongside(next.key()) + ": team/b"))
+                .isEqualTo("Present");
     }
 
     @ParameterizedTest
@@ -122,8 +151,11 @@ class RequirementsTest {
             {verbs: [get], nonResourceURLs: [/metrics]}                                                         | {verbs: [get], nonResourceURLs: [/metrics/slis]}                    | false
             """)
     void addsUpRules(String granted, String wanted, boolean covered) {
-        Function<String, List<CsvSpec.PolicyRule>> rules = yaml -> Json.bind(Yaml.object("{rules: [" + yaml + "]}"), CsvSpec.Permission.class, "").rules();
+        Function<String, List<CsvSpec.PolicyRule>> rules =
+                yaml -> Json.bind(Yaml.object("{rules: [" + yaml + "]}"), CsvSpec.Permission.class, "")
+                        .rules();
 
-        assertThat(PolicyRules.covers(rules.apply(granted), rules.apply(wanted).get(0))).isEqualTo(covered);
+        assertThat(PolicyRules.covers(rules.apply(granted), rules.apply(wanted).get(0)))
+                .isEqualTo(covered);
     }
 }

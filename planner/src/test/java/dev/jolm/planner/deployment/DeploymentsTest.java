@@ -52,26 +52,60 @@ class DeploymentsTest {
             affinity: {}                                                 | /affinity                   | absent
             """)
     void mergesTheSubscriptionsConfig(String config, String pointer, String expected) {
-        JsonNode found = render(spec(), new Overrides(Yaml.object("{" + config + "}"), PROXY)).at("/spec/template/spec" + pointer);
+        JsonNode found = render(spec(), new Overrides(Yaml.object("{" + config + "}"), PROXY))
+                .at("/spec/template/spec" + pointer);
 
-        assertThat(found.isMissingNode() ? TextNode.valueOf("absent") : found).isEqualTo(Yaml.object("{value: " + expected + "}").get("value"));
+        assertThat(found.isMissingNode() ? TextNode.valueOf("absent") : found)
+                .isEqualTo(Yaml.object("{value: " + expected + "}").get("value"));
     }
 
     @Test
     void rendersAnySpecThatHasASoundShape() {
         var random = new Random(1);
-        JsonNode junk = Yaml.object("{all: [null, 1, true, text, [], {}, [1], [[]], [null], [{}], {a: {b: c}}]}").get("all");
-        var overrides = new Overrides(Yaml.object("{env: [{name: B}], envFrom: [{}], tolerations: [{}], volumes: [{}], volumeMounts: [{}], affinity: {a: {b: c}}, annotations: {a: b}}"), PROXY);
-        List<String> fields = List.of("template", "metadata", "labels", "annotations", "spec", "selector", "strategy", "rollingUpdate", "containers", "initContainers", "env", "envFrom", "ports", "name", "value", "volumes", "volumeMounts", "tolerations", "affinity", "imagePullSecrets", "serviceAccountName");
+        JsonNode junk = Yaml.object("{all: [null, 1, true, text, [], {}, [1], [[]], [null], [{}], {a: {b: c}}]}")
+                .get("all");
+        var overrides = new Overrides(
+                Yaml.object(
+                        "{env: [{name: B}], envFrom: [{}], tolerations: [{}], volumes: [{}], volumeMounts: [{}], affinity: {a: {b: c}}, annotations: {a: b}}"),
+                PROXY);
+        List<String> fields = List.of(
+                "template",
+                "metadata",
+                "labels",
+                "annotations",
+                "spec",
+                "selector",
+                "strategy",
+                "rollingUpdate",
+                "containers",
+                "initContainers",
+                "env",
+                "envFrom",
+                "ports",
+                "name",
+                "value",
+                "volumes",
+                "volumeMounts",
+                "tolerations",
+                "affinity",
+                "imagePullSecrets",
+                "serviceAccountName");
         int rendered = 0;
         for (int run = 0; run < 5000; run++) {
             ObjectNode spec = spec();
             for (int edit = 0; edit < 3; edit++) {
                 List<ObjectNode> mappings = mappings(spec).toList();
-                mappings.get(random.nextInt(mappings.size())).set(fields.get(random.nextInt(fields.size())), junk.get(random.nextInt(junk.size())).deepCopy());
+                mappings.get(random.nextInt(mappings.size()))
+                        .set(
+                                fields.get(random.nextInt(fields.size())),
+                                junk.get(random.nextInt(junk.size())).deepCopy());
             }
-            if (DeploymentShape.problem(new CsvSpec.Deployment("app", Map.of(), spec)).isEmpty()) {
-                assertThat(render(spec, overrides).at("/spec/template/spec/containers/0/env").toString()).contains("OPERATOR_CONDITION_NAME");
+            if (DeploymentShape.problem(new CsvSpec.Deployment("app", Map.of(), spec))
+                    .isEmpty()) {
+                assertThat(render(spec, overrides)
+                                .at("/spec/template/spec/containers/0/env")
+                                .toString())
+                        .contains("OPERATOR_CONDITION_NAME");
                 rendered++;
             }
         }
@@ -79,7 +113,9 @@ class DeploymentsTest {
     }
 
     private static Stream<ObjectNode> mappings(JsonNode node) {
-        return Stream.concat(node instanceof ObjectNode object ? Stream.of(object) : Stream.empty(), node.valueStream().flatMap(DeploymentsTest::mappings));
+        return Stream.concat(
+                node instanceof ObjectNode object ? Stream.of(object) : Stream.empty(),
+                node.valueStream().flatMap(DeploymentsTest::mappings));
     }
 
     private static ObjectNode spec() {
@@ -90,7 +126,8 @@ class DeploymentsTest {
 
     private static ObjectNode render(ObjectNode spec, Overrides overrides) {
         ClusterServiceVersion csv = ClusterServiceVersion.of(ClusterServiceVersion.TYPE.newObject("team", "app"));
-        Optional<CertificateMounts> certificate = Optional.of(new CertificateMounts("secret", "hash", Set.of())).filter(any -> overrides.config().size() > 1);
+        Optional<CertificateMounts> certificate = Optional.of(new CertificateMounts("secret", "hash", Set.of()))
+                .filter(any -> overrides.config().size() > 1);
         return Deployments.render(csv, new CsvSpec.Deployment("app", Map.of(), spec), certificate, overrides);
     }
 }

@@ -30,14 +30,21 @@ class RenderingTest {
     /** After a change that is meant, copy the file that this writes under {@code target} over the golden one. */
     @Test
     void rendersOneOfEverything() throws IOException {
-        List<ObjectNode> input = Yaml.read(GOLDEN.resolve("operator.yaml")).stream().map(document -> (ObjectNode) document.json()).toList();
+        List<ObjectNode> input = Yaml.read(GOLDEN.resolve("operator.yaml")).stream()
+                .map(document -> (ObjectNode) document.json())
+                .toList();
         ClusterServiceVersion csv = ClusterServiceVersion.of(input.get(0));
         var overrides = new Overrides(input.get(2).at("/spec/config"), Json.object());
         Server server = Server.of(csv).get(0);
         var objects = new ServerObjects(server);
 
         String rendered = Stream.of(
-                        List.of(Deployments.render(csv, server.deployment(), Optional.of(new CertificateMounts(server.secret().name(), "hash", Set.of())), overrides)),
+                        List.of(Deployments.render(
+                                csv,
+                                server.deployment(),
+                                Optional.of(
+                                        new CertificateMounts(server.secret().name(), "hash", Set.of())),
+                                overrides)),
                         List.of(objects.service(), objects.secret(Map.of("tls.crt", "Y2VydA=="), "hash")),
                         objects.rbac((kind, key) -> Optional.empty()),
                         AdmissionWebhooks.render(server, OperatorGroup.of(input.get(1)), "CA", List.of()),

@@ -33,26 +33,39 @@ import org.junit.jupiter.api.Test;
 @Tag("reference")
 class UpstreamRenderingTest {
     /** What the API server fills in. Upstream's object may have these where ours has nothing. */
-    private static final Pattern DEFAULTED = Pattern.compile(".*/(terminationMessagePath|terminationMessagePolicy|imagePullPolicy|restartPolicy|terminationGracePeriodSeconds|dnsPolicy|schedulerName|defaultMode"
-            + "|progressDeadlineSeconds|protocol|fieldRef/apiVersion|scheme|timeoutSeconds|periodSeconds|successThreshold|failureThreshold|scope|matchPolicy|reinvocationPolicy"
-            + "|clusterIPs?|ipFamil[a-zA-Z]+|sessionAffinity|internalTrafficPolicy)(/0)?|/spec/type");
+    private static final Pattern DEFAULTED = Pattern.compile(
+            ".*/(terminationMessagePath|terminationMessagePolicy|imagePullPolicy|restartPolicy|terminationGracePeriodSeconds|dnsPolicy|schedulerName|defaultMode"
+                    + "|progressDeadlineSeconds|protocol|fieldRef/apiVersion|scheme|timeoutSeconds|periodSeconds|successThreshold|failureThreshold|scope|matchPolicy|reinvocationPolicy"
+                    + "|clusterIPs?|ipFamil[a-zA-Z]+|sessionAffinity|internalTrafficPolicy)(/0)?|/spec/type");
 
     /** Set by the server, opaque, or the work of other reconcilers; and the owner labels that jolm adds in kube-system. */
-    private static final Pattern NOT_COMPARED = Pattern.compile("/status/.*|/metadata/(uid|resourceVersion|generation|generateName|creationTimestamp|managedFields/.*|annotations/jolm.dev/.*|labels/(operators.coreos.com/.*|olm.*-hash))|.*/caBundle");
+    private static final Pattern NOT_COMPARED = Pattern.compile(
+            "/status/.*|/metadata/(uid|resourceVersion|generation|generateName|creationTimestamp|managedFields/.*|annotations/jolm.dev/.*|labels/(operators.coreos.com/.*|olm.*-hash))|.*/caBundle");
 
     @Test
     void rendersTheSameObjectsUnderTheSameNames() {
-        List<KubeObject> rendered = UpstreamState.operators().stream().flatMap(csv -> render(csv, true).stream()).toList();
+        List<KubeObject> rendered = UpstreamState.operators().stream()
+                .flatMap(csv -> render(csv, true).stream())
+                .toList();
 
         for (KubeObject ours : rendered) {
             Map<String, String> mine = leaves(ours);
-            Map<String, String> theirs = leaves(UpstreamState.find(ours.gvk(), ours.key()).orElseThrow(() -> new AssertionError("upstream has no " + ours.describe())));
-            theirs.keySet().removeIf(path -> !mine.containsKey(path) && DEFAULTED.matcher(path).matches());
-            mine.keySet().removeIf(path -> ours.namespace().equals("kube-system") && path.startsWith("/metadata/labels/olm.owner"));
+            Map<String, String> theirs = leaves(UpstreamState.find(ours.gvk(), ours.key())
+                    .orElseThrow(() -> new AssertionError("upstream has no " + ours.describe())));
+            theirs.keySet()
+                    .removeIf(path ->
+                            !mine.containsKey(path) && DEFAULTED.matcher(path).matches());
+            mine.keySet()
+                    .removeIf(path ->
+                            ours.namespace().equals("kube-system") && path.startsWith("/metadata/labels/olm.owner"));
             assertThat(mine).as(ours.describe()).containsExactlyInAnyOrderEntriesOf(theirs);
         }
-        for (ApiType type : List.of(Types.DEPLOYMENT, Types.SERVICE, Types.SECRET, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)) {
-            assertThat(rendered).filteredOn(ours -> type.matches(ours.gvk())).hasSameSizeAs(UpstreamState.all(type)).isNotEmpty();
+        for (ApiType type : List.of(
+                Types.DEPLOYMENT, Types.SERVICE, Types.SECRET, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)) {
+            assertThat(rendered)
+                    .filteredOn(ours -> type.matches(ours.gvk()))
+                    .hasSameSizeAs(UpstreamState.all(type))
+                    .isNotEmpty();
         }
     }
 
@@ -62,9 +75,14 @@ class UpstreamRenderingTest {
         for (ClusterServiceVersion csv : UpstreamState.operators()) {
             ObjectNode fresh = (ObjectNode) render(csv, false).get(0).json().at("/spec/template/spec");
             ObjectNode adopted = (ObjectNode) render(csv, true).get(0).json().at("/spec/template/spec");
-            Json.items(adopted.path("volumes")).filter(volume -> Json.items(fresh.path("volumes")).noneMatch(volume::equals)).forEach(volume -> dropped.add(volume.path("name").asText()));
+            Json.items(adopted.path("volumes"))
+                    .filter(volume -> Json.items(fresh.path("volumes")).noneMatch(volume::equals))
+                    .forEach(volume -> dropped.add(volume.path("name").asText()));
             assertThat(fresh.<JsonNode>without("volumes")).isEqualTo(adopted.without("volumes"));
-            assertThat(adopted.findValues("volumeMounts").stream().flatMap(Json::items).map(mount -> mount.path("name").asText())).noneMatch(dropped::contains);
+            assertThat(adopted.findValues("volumeMounts").stream()
+                            .flatMap(Json::items)
+                            .map(mount -> mount.path("name").asText()))
+                    .noneMatch(dropped::contains);
         }
         assertThat(dropped).contains("cert");
     }
@@ -72,18 +90,41 @@ class UpstreamRenderingTest {
     /** The Deployment first. Certificates and generated names are upstream's. */
     private static List<KubeObject> render(ClusterServiceVersion csv, boolean takingOver) {
         CsvSpec.Deployment entry = csv.spec().deployments().get(0);
-        Resource live = UpstreamState.find(Types.DEPLOYMENT.gvk(), new Key(csv.namespace(), entry.name())).orElseThrow();
+        Resource live = UpstreamState.find(Types.DEPLOYMENT.gvk(), new Key(csv.namespace(), entry.name()))
+                .orElseThrow();
         String caHash = live.text("/spec/template/metadata/annotations/olmcahash");
-        Set<String> volumes = takingOver ? Json.items(live.json().at("/spec/template/spec/volumes")).map(volume -> volume.path("name").asText()).collect(toSet()) : Set.of();
-        JsonNode config = UpstreamState.all(Subscription.TYPE).stream().filter(subscription -> subscription.text("/status/installedCSV").equals(csv.name())).findFirst().orElseThrow().json().at("/spec/config");
+        Set<String> volumes = takingOver
+                ? Json.items(live.json().at("/spec/template/spec/volumes"))
+                        .map(volume -> volume.path("name").asText())
+                        .collect(toSet())
+                : Set.of();
+        JsonNode config = UpstreamState.all(Subscription.TYPE).stream()
+                .filter(subscription ->
+                        subscription.text("/status/installedCSV").equals(csv.name()))
+                .findFirst()
+                .orElseThrow()
+                .json()
+                .at("/spec/config");
         List<Server> servers = Server.of(csv);
-        List<ObjectNode> objects = new ArrayList<>(List.of(Deployments.render(csv, entry, servers.stream().findFirst().map(server -> new CertificateMounts(server.secret().name(), caHash, volumes)), new Overrides(config, Json.object()))));
+        List<ObjectNode> objects = new ArrayList<>(List.of(Deployments.render(
+                csv,
+                entry,
+                servers.stream()
+                        .findFirst()
+                        .map(server -> new CertificateMounts(server.secret().name(), caHash, volumes)),
+                new Overrides(config, Json.object()))));
         for (Server server : servers) {
             var serving = new ServerObjects(server);
             objects.add(serving.service());
             objects.add(serving.secret(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), caHash));
             objects.addAll(serving.rbac(UpstreamState::find));
-            objects.addAll(AdmissionWebhooks.render(server, UpstreamState.group(csv.namespace()), "", Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS).flatMap(type -> UpstreamState.all(type).stream()).toList()));
+            objects.addAll(AdmissionWebhooks.render(
+                    server,
+                    UpstreamState.group(csv.namespace()),
+                    "",
+                    Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)
+                            .flatMap(type -> UpstreamState.all(type).stream())
+                            .toList()));
         }
         return objects.stream().map(KubeObject::new).toList();
     }
