@@ -59,13 +59,27 @@ public final class Deployments {
     /** The labels that tell an entry's pods from others: those that its selector mentions. */
     public static Map<String, String> selectingLabels(CsvSpec.Deployment entry) {
         ObjectNode spec = DeploymentShape.spec(entry);
-        Map<String, String> all = Json.textMap(spec.at("/template/metadata/labels"));
+        Map<String, String> all = podLabels(entry);
         Map<String, String> selecting = Json.textMap(spec.at("/selector/matchLabels"));
         Json.items(spec.at("/selector/matchExpressions"))
                 .map(term -> term.path("key").asText())
                 .filter(all::containsKey)
                 .forEach(key -> selecting.put(key, all.getOrDefault(key, "")));
         return selecting.isEmpty() ? all : selecting;
+    }
+
+    public static Map<String, String> podLabels(CsvSpec.Deployment entry) {
+        return Json.textMap(DeploymentShape.spec(entry).at("/template/metadata/labels"));
+    }
+
+    /** The number of the container port with this name, or the port as it is. */
+    public static String portNumber(CsvSpec.Deployment entry, String port) {
+        return allContainers(DeploymentShape.spec(entry).at("/template/spec"))
+                .flatMap(container -> Json.items(container.path("ports")))
+                .filter(declared -> Lists.name(declared).equals(port))
+                .map(declared -> declared.path("containerPort").asText())
+                .findFirst()
+                .orElse(port);
     }
 
     static String account(JsonNode pod) {
