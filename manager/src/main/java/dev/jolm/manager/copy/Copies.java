@@ -34,7 +34,8 @@ public final class Copies {
     public static List<Reconciler> reconcilers(Cluster cluster, boolean full, Set<String> protectedNamespaces) {
         var copies = new Copies(cluster, protectedNamespaces);
         var templates = new TemplateReconciler(cluster, copies, full);
-        return List.of(templates, new CopyReconciler(cluster, copies, templates), new OlmConfigReconciler(cluster, copies));
+        var keeper = new CopyKeeper(cluster, copies, templates);
+        return List.of(templates, new CopyReconciler(cluster, copies, templates, keeper), new FanOutReconciler(cluster, copies, templates, keeper), new OlmConfigReconciler(cluster, copies));
     }
 
     static Key originalOf(Resource copy) {

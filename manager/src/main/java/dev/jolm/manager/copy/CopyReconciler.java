@@ -1,115 +1,34 @@
 package dev.jolm.manager.copy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.planner.group.CopyRules;
-import dev.jolm.planner.group.CopyTemplate;
-import dev.jolm.planner.group.GroupReason;
 import java.util.List;
-import java.util.Optional;
 
-/** Makes, restores and deletes copied CSVs. Each key is one copy. */
-final class CopyReconciler implements Reconciler {
-    private final Cluster cluster;
-    private final Copies copies;
-    private final TemplateReconciler templates;
-    private final CopyContents contents;
-
-    CopyReconciler(Cluster cluster, Copies copies, TemplateReconciler templates) {
-        this.cluster = cluster;
-        this.copies = copies;
-        this.templates = templates;
-        this.contents = new CopyContents(cluster.kube());
-    }
-
+/** Keeps single copies, and those of originals that have few. Each key is one copy. */
+record CopyReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper) implements Reconciler {
     @Override
     public String name() {
         return "copy";
     }
 
     @Override
-    public int workers() {
-        return 4;
-    }
-
-    @Override
     public void watch(Triggers triggers) {
-        templates.onChange(original -> copies.concerned(original).forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original)));
+        templates.onChange((original, keys) -> {
+            if (!FanOutReconciler.takes(keys)) {
+                keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
+            }
+        });
         triggers.on(cluster.copies);
         triggers.on(cluster.csvs, (before, after) -> after.isCopy(), csv -> List.of(csv.key()));
         triggers.on(cluster.namespaces, (before, after) -> false, namespace -> copies.serving(namespace.name()).map(csv -> new Key(namespace.name(), csv.name())).toList());
-        triggers.on(cluster.olmConfigs, (before, after) -> before.generation() != after.generation(), config -> copies.global().stream().flatMap(csv -> copies.concerned(csv.key()).stream()).toList());
     }
 
     @Override
     public Next reconcile(Key key) {
-        Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
-        // Only its status proves that a CSV without the label is a copy, and not one that a user made.
-        if (unlabelled.filter(csv -> !csv.status().reason().equals(CopyTemplate.COPIED)).isPresent()) {
-            return Next.ON_CHANGE;
-        }
-        Optional<Resource> copy = cluster.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
-        if (copy.isPresent()) {
-            keepOrDelete(copy.get());
-        } else {
-            contents.forget(key);
-            create(key);
-        }
+        keeper.keep(key);
         return Next.ON_CHANGE;
-    }
-
-    private void create(Key key) {
-        CopyRules rules = copies.rules();
-        copies.serving(key.namespace())
-                .filter(csv -> csv.name().equals(key.name()) && CopyRules.spreads(csv) && rules.belongsIn(key.namespace(), csv) && cluster.isActive(key.namespace()))
-                .flatMap(csv -> templates.of(csv.key()).stream())
-                .findFirst()
-                .ifPresent(template -> {
-                    KubeObject made = cluster.writer().create(template.in(key.namespace()));
-                    contents.matches(key, cluster.writer().status(made, template.status()).resourceVersion(), template);
-                });
-    }
-
-    private void keepOrDelete(Resource copy) {
-        Optional<ClusterServiceVersion> original = cluster.csvs.get(Copies.originalOf(copy)).filter(csv -> copies.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
-        if (original.isEmpty()) {
-            cluster.writer().delete(copy);
-        } else if (!copy.isDeleting()) {
-            templates.of(original.get().key()).ifPresent(template -> contents.of(copy).ifPresent(content -> restore(copy, content, template)));
-        }
-    }
-
-    /** An original that was replaced by hand gets its targets back within moments. */
-    private static boolean isBeingAnnotated(ClusterServiceVersion csv) {
-        return !csv.isCopy() && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty() && !GroupReason.includes(csv.status().reason());
-    }
-
-    private void restore(Resource copy, CopyContents.Content content, CopyTemplate template) {
-        String version = content.resourceVersion();
-        ObjectNode patch = template.metadataPatch(copy);
-        if (!content.specHash().equals(template.specHash())) {
-            contents.read(copy.key()).ifPresent(whole -> patch.set("spec", template.specPatch(whole)));
-        }
-        if (!patch.isEmpty()) {
-            patch.withObject("/metadata").put("resourceVersion", version);
-            version = cluster.writer().patch(copy, patch).resourceVersion();
-        }
-        if (!content.statusHash().equals(template.statusHash())) {
-            Resource written = cluster.writer().status(copy, template.status());
-            if (written.generation() != copy.generation()) {
-                // The spec may have been edited meanwhile, so the next run reads the copy.
-                return;
-            }
-            version = written.resourceVersion();
-        }
-        contents.matches(copy.key(), version, template);
     }
 }

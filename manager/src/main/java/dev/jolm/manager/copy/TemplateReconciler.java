@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Decides when a change of an original is passed on to its copies: at once if it has succeeded, else once it has lasted. */
 final class TemplateReconciler implements Reconciler {
@@ -24,7 +24,7 @@ final class TemplateReconciler implements Reconciler {
     private final boolean full;
     private final Map<Key, Published> published = new ConcurrentHashMap<>();
     private final Map<Key, Long> unsettledSince = new ConcurrentHashMap<>();
-    private final List<Consumer<Key>> listeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<Key, List<Key>>> listeners = new CopyOnWriteArrayList<>();
 
     /** All that decides an original's copies. */
     private record Published(CopyTemplate template, List<String> targets, boolean spreads) {}
@@ -40,8 +40,8 @@ final class TemplateReconciler implements Reconciler {
         return Optional.ofNullable(published.get(original)).map(Published::template);
     }
 
-    /** Tells of each original whose copies should be looked at. */
-    void onChange(Consumer<Key> listener) {
+    /** Tells of each original whose copies should be looked at, and of their keys. */
+    void onChange(BiConsumer<Key, List<Key>> listener) {
         listeners.add(listener);
     }
 
@@ -72,7 +72,8 @@ final class TemplateReconciler implements Reconciler {
         unsettledSince.remove(key);
         Published last = next == null ? published.remove(key) : published.put(key, next);
         if (next == null || !next.equals(last)) {
-            listeners.forEach(listener -> listener.accept(key));
+            List<Key> concerned = copies.concerned(key);
+            listeners.forEach(listener -> listener.accept(key, concerned));
         }
         return Next.ON_CHANGE;
     }

@@ -13,6 +13,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
+import dev.jolm.planner.group.ComponentLabel;
 import java.util.List;
 import java.util.Optional;
 
@@ -29,9 +30,11 @@ public final class Applier {
     private final Cluster cluster;
     private final Writer writer;
     private final KubeObject desired;
+    private final Resource csv;
 
     public Applier(Release release, ObjectNode desired) {
         this.cluster = release.cluster();
+        this.csv = release.csv();
         this.desired = new KubeObject(desired);
         this.writer = Types.SERVICE.matches(this.desired.gvk()) ? release.writer().fieldManager(SERVICE_MANAGER) : release.writer();
     }
@@ -50,10 +53,10 @@ public final class Applier {
             live(ADOPTED_IN_FULL).ifPresent(this::adoptFields);
         }
         try {
-            writer.apply(desired.json());
+            writer.apply(desired.json(), this::labelAsComponent);
         } catch (ApiException e) {
             writer.delete(inTheWay(e).orElseThrow(() -> e));
-            writer.apply(desired.json());
+            writer.apply(desired.json(), this::labelAsComponent);
         }
     }
 
@@ -65,6 +68,13 @@ public final class Applier {
             if (inTheWay(e).isEmpty()) {
                 throw e;
             }
+        }
+    }
+
+    /** Saves the write that would add the label a moment later. Webhook configurations are no components. */
+    private void labelAsComponent(ObjectNode object) {
+        if (!desired.gvk().group().equals(Types.VALIDATING_WEBHOOKS.gvk().group())) {
+            ComponentLabel.inherit(csv, object);
         }
     }
 

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.ManagerSettings;
+import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Labels;
@@ -18,7 +18,9 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.sandbox.AuditLog;
 import java.time.Clock;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -40,6 +42,19 @@ class CopiesIT {
         Jolm.settle();
         assertThat(restart.writes()).isEmpty();
         assertThat(restart.requests()).noneMatch(request -> request.verb().equals("get") && request.resource().equals("clusterserviceversions"));
+    }
+
+    @Test
+    void aLargeFanOutWritesEachCopyTwice(Tenant home) {
+        List<Tenant> targets = Stream.generate(Jolm::newTenant).limit(20).toList();
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        AuditLog audit = Jolm.sandbox().audit();
+
+        home.group().applyByHand(bundle);
+
+        targets.forEach(target -> awaitCopy(target, bundle));
+        Jolm.settle();
+        assertThat(targets).allSatisfy(target -> assertThat(audit.writesIn(target.namespace())).hasSize(2));
     }
 
     @Test

@@ -1,0 +1,106 @@
+package dev.jolm.manager.copy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.group.CopyRules;
+import dev.jolm.planner.group.CopyTemplate;
+import dev.jolm.planner.group.GroupReason;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+
+/** Makes, restores and deletes copied CSVs. */
+final class CopyKeeper {
+    private static final int LOCKS = 256;
+
+    private final Cluster cluster;
+    private final Copies copies;
+    private final TemplateReconciler templates;
+    private final CopyContents contents;
+    private final Striped<Lock> locks = Striped.lock(LOCKS);
+
+    CopyKeeper(Cluster cluster, Copies copies, TemplateReconciler templates) {
+        this.cluster = cluster;
+        this.copies = copies;
+        this.templates = templates;
+        this.contents = new CopyContents(cluster.kube());
+    }
+
+    void keep(Key key) {
+        Lock lock = locks.get(key);
+        lock.lock();
+        try {
+            update(key);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void update(Key key) {
+        Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
+        // Only its status proves that a CSV without the label is a copy, and not one that a user made.
+        if (unlabelled.filter(csv -> !csv.status().reason().equals(CopyTemplate.COPIED)).isPresent()) {
+            return;
+        }
+        Optional<Resource> copy = cluster.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
+        if (copy.isPresent()) {
+            keepOrDelete(copy.get());
+        } else {
+            contents.forget(key);
+            create(key);
+        }
+    }
+
+    private void create(Key key) {
+        CopyRules rules = copies.rules();
+        copies.serving(key.namespace())
+                .filter(csv -> csv.name().equals(key.name()) && CopyRules.spreads(csv) && rules.belongsIn(key.namespace(), csv) && cluster.isActive(key.namespace()))
+                .flatMap(csv -> templates.of(csv.key()).stream())
+                .findFirst()
+                .ifPresent(template -> {
+                    KubeObject made = cluster.writer().create(template.in(key.namespace()));
+                    contents.matches(key, cluster.writer().status(made, template.status()).resourceVersion(), template);
+                });
+    }
+
+    private void keepOrDelete(Resource copy) {
+        Optional<ClusterServiceVersion> original = cluster.csvs.get(Copies.originalOf(copy)).filter(csv -> copies.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
+        if (original.isEmpty()) {
+            cluster.writer().delete(copy);
+        } else if (!copy.isDeleting()) {
+            templates.of(original.get().key()).ifPresent(template -> contents.of(copy).ifPresent(content -> restore(copy, content, template)));
+        }
+    }
+
+    /** An original that was replaced by hand gets its targets back within moments. */
+    private static boolean isBeingAnnotated(ClusterServiceVersion csv) {
+        return !csv.isCopy() && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty() && !GroupReason.includes(csv.status().reason());
+    }
+
+    private void restore(Resource copy, CopyContents.Content content, CopyTemplate template) {
+        String version = content.resourceVersion();
+        ObjectNode patch = template.metadataPatch(copy);
+        if (!content.specHash().equals(template.specHash())) {
+            contents.read(copy.key()).ifPresent(whole -> patch.set("spec", template.specPatch(whole)));
+        }
+        if (!patch.isEmpty()) {
+            patch.withObject("/metadata").put("resourceVersion", version);
+            version = cluster.writer().patch(copy, patch).resourceVersion();
+        }
+        if (!content.statusHash().equals(template.statusHash())) {
+            Resource written = cluster.writer().status(copy, template.status());
+            if (written.generation() != copy.generation()) {
+                // The spec may have been edited meanwhile, so the next run reads the copy.
+                return;
+            }
+            version = written.resourceVersion();
+        }
+        contents.matches(copy.key(), version, template);
+    }
+}

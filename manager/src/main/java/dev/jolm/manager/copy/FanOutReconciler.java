@@ -1,0 +1,43 @@
+package dev.jolm.manager.copy;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import java.util.List;
+
+/** Works through the changes that concern many copies at once, in a queue of its own so that they hold up no others. */
+record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper) implements Reconciler {
+    private static final int MANY = 20;
+
+    static boolean takes(List<Key> keys) {
+        return keys.size() >= MANY;
+    }
+
+    @Override
+    public String name() {
+        return "copy-fan-out";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        templates.onChange((original, keys) -> {
+            if (takes(keys)) {
+                keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
+            }
+        });
+        triggers.on(cluster.olmConfigs, (before, after) -> before.generation() != after.generation(), config -> copies.global().stream().flatMap(csv -> copies.concerned(csv.key()).stream()).toList());
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        keeper.keep(key);
+        return Next.ON_CHANGE;
+    }
+}
