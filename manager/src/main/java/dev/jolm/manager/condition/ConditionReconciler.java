@@ -32,10 +32,16 @@ public final class ConditionReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(), csv -> List.of(csv.key()));
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),
+                csv -> List.of(csv.key()));
         triggers.on(cluster.operatorConditions);
         for (Cache<KubeObject> cache : List.of(cluster.roles, cluster.roleBindings)) {
-            triggers.on(cache, object -> cluster.operatorConditions.get(object.key()).map(Resource::key).stream().toList());
+            triggers.on(
+                    cache,
+                    object -> cluster.operatorConditions.get(object.key()).map(Resource::key).stream()
+                            .toList());
         }
     }
 
@@ -45,23 +51,38 @@ public final class ConditionReconciler implements Reconciler {
             // A namespace that is not in the cache yet will be in a moment.
             return cluster.csvs.get(key).filter(csv -> !csv.isDeleting()).isPresent() ? Next.BACK_OFF : Next.ON_CHANGE;
         }
-        Optional<ClusterServiceVersion> csv = cluster.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
+        Optional<ClusterServiceVersion> csv =
+                cluster.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
         csv.ifPresent(found -> cluster.writer().apply(ConditionObjects.condition(found)));
-        cluster.operatorConditions.get(key).filter(condition -> !condition.isDeleting() && (csv.isPresent() || condition.owners().isEmpty())).ifPresent(condition -> {
-            cluster.writer().status(condition, ConditionObjects.status(condition));
-            grantAccess(condition);
-        });
+        cluster.operatorConditions
+                .get(key)
+                .filter(condition -> !condition.isDeleting()
+                        && (csv.isPresent() || condition.owners().isEmpty()))
+                .ifPresent(condition -> {
+                    cluster.writer().status(condition, ConditionObjects.status(condition));
+                    grantAccess(condition);
+                });
         return Next.ON_CHANGE;
     }
 
     private void grantAccess(OperatorCondition condition) {
         List<ObjectNode> access = ConditionObjects.access(condition);
-        access.stream().flatMap(object -> cluster.cached(new KubeObject(object).gvk(), condition.key()).stream()).filter(ConditionReconciler::isForeign).findFirst().ifPresentOrElse(
-                foreign -> cluster.events().warning(condition, "NameTaken", "the operator cannot write its conditions, since " + foreign.describe() + " is someone else's; rename that"),
-                () -> access.forEach(object -> RbacWrites.apply(cluster, object)));
+        access.stream()
+                .flatMap(object -> cluster.cached(new KubeObject(object).gvk(), condition.key()).stream())
+                .filter(ConditionReconciler::isForeign)
+                .findFirst()
+                .ifPresentOrElse(
+                        foreign -> cluster.events()
+                                .warning(
+                                        condition,
+                                        "NameTaken",
+                                        "the operator cannot write its conditions, since " + foreign.describe()
+                                                + " is someone else's; rename that"),
+                        () -> access.forEach(object -> RbacWrites.apply(cluster, object)));
     }
 
     private static boolean isForeign(Resource object) {
-        return object.label(Labels.MANAGED).isEmpty() && object.owners().stream().noneMatch(owner -> owner.kind().equals(OperatorCondition.TYPE.kind()));
+        return object.label(Labels.MANAGED).isEmpty()
+                && object.owners().stream().noneMatch(owner -> owner.kind().equals(OperatorCondition.TYPE.kind()));
     }
 }

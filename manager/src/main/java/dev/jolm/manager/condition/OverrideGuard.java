@@ -13,7 +13,8 @@ import java.util.List;
 /** Keeps {@link OverridePolicy} in place from the first OperatorCondition on, where the cluster serves admission policies. */
 public final class OverrideGuard implements Reconciler {
     private static final Key KEY = Key.cluster(OverridePolicy.NAME);
-    private static final Key CRD = Key.cluster(OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
+    private static final Key CRD = Key.cluster(
+            OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
     private static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
 
     private final Cluster cluster;
@@ -46,7 +47,10 @@ public final class OverrideGuard implements Reconciler {
     public Next reconcile(Key key) {
         if (cluster.apis().find(OverridePolicy.POLICY.gvk()).isPresent()) {
             KINDS.forEach(cluster::watching);
-            cluster.crds.get(CRD).filter(crd -> !crd.isDeleting()).ifPresent(crd -> OverridePolicy.objects(crd).forEach(cluster.writer()::apply));
+            cluster.crds
+                    .get(CRD)
+                    .filter(crd -> !crd.isDeleting())
+                    .ifPresent(crd -> OverridePolicy.objects(crd).forEach(cluster.writer()::apply));
         }
         return Next.ON_CHANGE;
     }

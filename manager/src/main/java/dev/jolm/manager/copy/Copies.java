@@ -35,15 +35,29 @@ public final class Copies {
         var copies = new Copies(cluster, protectedNamespaces);
         var templates = new TemplateReconciler(cluster, copies, full);
         var keeper = new CopyKeeper(cluster, copies, templates);
-        return List.of(templates, new CopyReconciler(cluster, copies, templates, keeper), new FanOutReconciler(cluster, copies, templates, keeper), new OlmConfigReconciler(cluster, copies));
+        return List.of(
+                templates,
+                new CopyReconciler(cluster, copies, templates, keeper),
+                new FanOutReconciler(cluster, copies, templates, keeper),
+                new OlmConfigReconciler(cluster, copies));
     }
 
     static Key originalOf(Resource copy) {
-        return new Key(copy.label(Labels.COPIED_FROM).or(() -> copy.annotation(Labels.OPERATOR_NAMESPACE)).orElse(""), copy.name());
+        return new Key(
+                copy.label(Labels.COPIED_FROM)
+                        .or(() -> copy.annotation(Labels.OPERATOR_NAMESPACE))
+                        .orElse(""),
+                copy.name());
     }
 
     CopyRules rules() {
-        return new CopyRules(cluster.olmConfigs.get(CONFIG).map(config -> config.spec().features()).filter(OlmConfig.Features::disableCopiedCSVs).isPresent(), protectedNamespaces);
+        return new CopyRules(
+                cluster.olmConfigs
+                        .get(CONFIG)
+                        .map(config -> config.spec().features())
+                        .filter(OlmConfig.Features::disableCopiedCSVs)
+                        .isPresent(),
+                protectedNamespaces);
     }
 
     List<ClusterServiceVersion> global() {
@@ -63,7 +77,9 @@ public final class Copies {
     List<Key> places(ClusterServiceVersion original) {
         List<String> targets = CopyRules.targets(original);
         CopyRules rules = rules();
-        return (targets.contains(Targets.ALL) ? cluster.namespaces.keys().stream().map(Key::name) : targets.stream())
+        return (targets.contains(Targets.ALL)
+                        ? cluster.namespaces.keys().stream().map(Key::name)
+                        : targets.stream())
                 .filter(namespace -> rules.belongsIn(namespace, original) && cluster.isActive(namespace))
                 .map(namespace -> new Key(namespace, original.name()))
                 .toList();
@@ -71,6 +87,10 @@ public final class Copies {
 
     /** The keys that its copies have or should have. */
     List<Key> concerned(Key original) {
-        return Stream.concat(cluster.csvs.get(original).stream().flatMap(csv -> places(csv).stream()), existing(original).stream().map(Resource::key)).distinct().toList();
+        return Stream.concat(
+                        cluster.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),
+                        existing(original).stream().map(Resource::key))
+                .distinct()
+                .toList();
     }
 }

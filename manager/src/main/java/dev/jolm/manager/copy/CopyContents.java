@@ -25,7 +25,10 @@ final class CopyContents {
 
     record Content(String resourceVersion, String specHash, String statusHash) {
         static Content of(Resource copy) {
-            return new Content(copy.resourceVersion(), CopyTemplate.hash(copy.json().path("spec")), CopyTemplate.hash(copy.json().get("status") instanceof ObjectNode status ? status : Json.object()));
+            return new Content(
+                    copy.resourceVersion(),
+                    CopyTemplate.hash(copy.json().path("spec")),
+                    CopyTemplate.hash(copy.json().get("status") instanceof ObjectNode status ? status : Json.object()));
         }
     }
 
@@ -38,7 +41,9 @@ final class CopyContents {
         if (!known.containsKey(copy.key())) {
             listOnce();
         }
-        return Optional.ofNullable(known.get(copy.key())).filter(content -> content.resourceVersion.equals(copy.resourceVersion())).or(() -> read(copy.key()).map(Content::of));
+        return Optional.ofNullable(known.get(copy.key()))
+                .filter(content -> content.resourceVersion.equals(copy.resourceVersion()))
+                .or(() -> read(copy.key()).map(Content::of));
     }
 
     Optional<KubeObject> read(Key key) {
@@ -57,7 +62,10 @@ final class CopyContents {
     /** After a start nothing is known, and one list is far cheaper than a read for each copy. */
     private synchronized void listOnce() {
         if (!listed) {
-            kube.forEach(ClusterServiceVersion.TYPE, Selection.ALL.labelled(Labels.COPIED_FROM), copy -> known.putIfAbsent(copy.key(), Content.of(copy)));
+            kube.forEach(
+                    ClusterServiceVersion.TYPE,
+                    Selection.ALL.labelled(Labels.COPIED_FROM),
+                    copy -> known.putIfAbsent(copy.key(), Content.of(copy)));
             listed = true;
         }
     }

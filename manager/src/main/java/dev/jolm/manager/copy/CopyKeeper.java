@@ -11,7 +11,6 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.group.CopyRules;
 import dev.jolm.planner.group.CopyTemplate;
 import dev.jolm.planner.group.GroupReason;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 
@@ -45,10 +44,13 @@ final class CopyKeeper {
     private void update(Key key) {
         Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
         // Only its status proves that a CSV without the label is a copy, and not one that a user made.
-        if (unlabelled.filter(csv -> !csv.status().reason().equals(CopyTemplate.COPIED)).isPresent()) {
+        if (unlabelled
+                .filter(csv -> !csv.status().reason().equals(CopyTemplate.COPIED))
+                .isPresent()) {
             return;
         }
-        Optional<Resource> copy = cluster.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
+        Optional<Resource> copy =
+                cluster.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
         if (copy.isPresent()) {
             keepOrDelete(copy.get());
         } else {
@@ -60,27 +62,39 @@ final class CopyKeeper {
     private void create(Key key) {
         CopyRules rules = copies.rules();
         copies.serving(key.namespace())
-                .filter(csv -> csv.name().equals(key.name()) && CopyRules.spreads(csv) && rules.belongsIn(key.namespace(), csv) && cluster.isActive(key.namespace()))
+                .filter(csv -> csv.name().equals(key.name())
+                        && CopyRules.spreads(csv)
+                        && rules.belongsIn(key.namespace(), csv)
+                        && cluster.isActive(key.namespace()))
                 .flatMap(csv -> templates.of(csv.key()).stream())
                 .findFirst()
                 .ifPresent(template -> {
                     KubeObject made = cluster.writer().create(template.in(key.namespace()));
-                    contents.matches(key, cluster.writer().status(made, template.status()).resourceVersion(), template);
+                    contents.matches(
+                            key,
+                            cluster.writer().status(made, template.status()).resourceVersion(),
+                            template);
                 });
     }
 
     private void keepOrDelete(Resource copy) {
-        Optional<ClusterServiceVersion> original = cluster.csvs.get(Copies.originalOf(copy)).filter(csv -> copies.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
+        Optional<ClusterServiceVersion> original = cluster.csvs
+                .get(Copies.originalOf(copy))
+                .filter(csv -> copies.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
         if (original.isEmpty()) {
             cluster.writer().delete(copy);
         } else if (!copy.isDeleting()) {
-            templates.of(original.get().key()).ifPresent(template -> contents.of(copy).ifPresent(content -> restore(copy, content, template)));
+            templates
+                    .of(original.get().key())
+                    .ifPresent(template -> contents.of(copy).ifPresent(content -> restore(copy, content, template)));
         }
     }
 
     /** An original that was replaced by hand gets its targets back within moments. */
     private static boolean isBeingAnnotated(ClusterServiceVersion csv) {
-        return !csv.isCopy() && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty() && !GroupReason.includes(csv.status().reason());
+        return !csv.isCopy()
+                && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty()
+                && !GroupReason.includes(csv.status().reason());
     }
 
     private void restore(Resource copy, CopyContents.Content content, CopyTemplate template) {

@@ -8,7 +8,8 @@ import dev.jolm.model.Key;
 import java.util.List;
 
 /** Keeps single copies, and those of originals that have few. Each key is one copy. */
-record CopyReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper) implements Reconciler {
+record CopyReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper)
+        implements Reconciler {
     @Override
     public String name() {
         return "copy";
@@ -23,7 +24,12 @@ record CopyReconciler(Cluster cluster, Copies copies, TemplateReconciler templat
         });
         triggers.on(cluster.copies);
         triggers.on(cluster.csvs, (before, after) -> after.isCopy(), csv -> List.of(csv.key()));
-        triggers.on(cluster.namespaces, (before, after) -> false, namespace -> copies.serving(namespace.name()).map(csv -> new Key(namespace.name(), csv.name())).toList());
+        triggers.on(
+                cluster.namespaces,
+                (before, after) -> false,
+                namespace -> copies.serving(namespace.name())
+                        .map(csv -> new Key(namespace.name(), csv.name()))
+                        .toList());
     }
 
     @Override

@@ -8,7 +8,8 @@ import dev.jolm.model.Key;
 import java.util.List;
 
 /** Works through the changes that concern many copies at once, in a queue of its own so that they hold up no others. */
-record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper) implements Reconciler {
+record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper)
+        implements Reconciler {
     private static final int MANY = 20;
 
     static boolean takes(List<Key> keys) {
@@ -32,7 +33,12 @@ record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templ
                 keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
             }
         });
-        triggers.on(cluster.olmConfigs, (before, after) -> before.generation() != after.generation(), config -> copies.global().stream().flatMap(csv -> copies.concerned(csv.key()).stream()).toList());
+        triggers.on(
+                cluster.olmConfigs,
+                (before, after) -> before.generation() != after.generation(),
+                config -> copies.global().stream()
+                        .flatMap(csv -> copies.concerned(csv.key()).stream())
+                        .toList());
     }
 
     @Override

@@ -53,7 +53,9 @@ final class OlmConfigReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        Function<Resource, List<Key>> config = object -> cluster.olmConfigs.get(Copies.CONFIG).map(Resource::key).stream().toList();
+        Function<Resource, List<Key>> config =
+                object -> cluster.olmConfigs.get(Copies.CONFIG).map(Resource::key).stream()
+                        .toList();
         triggers.on(cluster.olmConfigs, object -> List.of(Copies.CONFIG));
         triggers.on(cluster.copies, (before, after) -> false, config::apply);
         triggers.on(cluster.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), config::apply);
@@ -65,40 +67,74 @@ final class OlmConfigReconciler implements Reconciler {
         Optional<OlmConfig> config = cluster.olmConfigs.get(key);
         CopyRules rules = copies.rules();
         List<ClusterServiceVersion> global = copies.global();
-        if (!started && config.filter(found -> found.rawCondition(TYPE).path("reason").asText().equals(DISABLED)).isPresent()) {
+        if (!started
+                && config.filter(found ->
+                                found.rawCondition(TYPE).path("reason").asText().equals(DISABLED))
+                        .isPresent()) {
             global.forEach(csv -> notified.add(csv.key()));
         }
         started = true;
         notify(rules.disabled() ? global : List.of());
         config.ifPresent(found -> {
-            Condition condition = (rules.disabled() ? disabled(global, rules) : enabled(global)).observedAt(found.generation());
-            cluster.writer().status(found, new OlmConfig.Status(Condition.stamp(List.of(condition), found.status().conditions(), cluster.now())));
+            Condition condition =
+                    (rules.disabled() ? disabled(global, rules) : enabled(global)).observedAt(found.generation());
+            cluster.writer()
+                    .status(
+                            found,
+                            new OlmConfig.Status(Condition.stamp(
+                                    List.of(condition), found.status().conditions(), cluster.now())));
         });
         return Next.ON_CHANGE;
     }
 
     private Condition disabled(List<ClusterServiceVersion> global, CopyRules rules) {
-        boolean settled = global.stream().allMatch(csv -> copies.existing(csv.key()).stream().allMatch(copy -> rules.belongsIn(copy.namespace(), csv)));
-        return Condition.of(TYPE, settled, DISABLED, settled ? "Copied CSVs are disabled and no unexpected copied CSVs were found for operators installed in AllNamespace mode" : "Copied CSVs are disabled, and some are still being deleted");
+        boolean settled = global.stream()
+                .allMatch(csv ->
+                        copies.existing(csv.key()).stream().allMatch(copy -> rules.belongsIn(copy.namespace(), csv)));
+        return Condition.of(
+                TYPE,
+                settled,
+                DISABLED,
+                settled
+                        ? "Copied CSVs are disabled and no unexpected copied CSVs were found for operators installed in AllNamespace mode"
+                        : "Copied CSVs are disabled, and some are still being deleted");
     }
 
     private Condition enabled(List<ClusterServiceVersion> global) {
-        boolean settled = global.stream().filter(CopyRules::spreads).flatMap(csv -> copies.places(csv).stream()).allMatch(place -> cluster.copies.get(place).isPresent() || cluster.csvs.get(place).isPresent());
-        return Condition.of(TYPE, false, ENABLED, settled ? "Copied CSVs are enabled and present across the cluster" : "Copied CSVs are enabled, and some are still being made");
+        boolean settled = global.stream()
+                .filter(CopyRules::spreads)
+                .flatMap(csv -> copies.places(csv).stream())
+                .allMatch(place -> cluster.copies.get(place).isPresent()
+                        || cluster.csvs.get(place).isPresent());
+        return Condition.of(
+                TYPE,
+                false,
+                ENABLED,
+                settled
+                        ? "Copied CSVs are enabled and present across the cluster"
+                        : "Copied CSVs are enabled, and some are still being made");
     }
 
     /** Each CSV that goes without copies has one event that says so, for as long as that is true. */
     private void notify(List<ClusterServiceVersion> affected) {
         for (ClusterServiceVersion csv : affected) {
             if (notified.add(csv.key())) {
-                cluster.events().warning(csv, TYPE, "this operator is not copied to other namespaces, since OLMConfig cluster sets disableCopiedCSVs");
+                cluster.events()
+                        .warning(
+                                csv,
+                                TYPE,
+                                "this operator is not copied to other namespaces, since OLMConfig cluster sets disableCopiedCSVs");
             }
         }
         Set<Key> over = new HashSet<>(notified);
         affected.forEach(csv -> over.remove(csv.key()));
-        over.stream().map(Key::namespace).distinct().forEach(namespace -> cluster.kube().list(Types.EVENT, Selection.in(namespace)).stream()
-                .filter(event -> event.text("/reason").equals(TYPE) && over.contains(new Key(namespace, event.text("/involvedObject/name"))))
-                .forEach(event -> cluster.kube().delete(Types.EVENT, event)));
+        over.stream()
+                .map(Key::namespace)
+                .distinct()
+                .forEach(namespace -> cluster.kube().list(Types.EVENT, Selection.in(namespace)).stream()
+                        .filter(event -> event.text("/reason").equals(TYPE)
+                                && over.contains(new Key(namespace, event.text("/involvedObject/name"))))
+                        .forEach(event -> cluster.kube().delete(Types.EVENT, event)));
         notified.removeAll(over);
     }
 }

@@ -62,7 +62,11 @@ final class TemplateReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Published next = cluster.csvs.get(key).filter(this::mayHaveCopies).map(csv -> new Published(CopyTemplate.of(csv, full), CopyRules.targets(csv), CopyRules.spreads(csv))).orElse(null);
+        Published next = cluster.csvs
+                .get(key)
+                .filter(this::mayHaveCopies)
+                .map(csv -> new Published(CopyTemplate.of(csv, full), CopyRules.targets(csv), CopyRules.spreads(csv)))
+                .orElse(null);
         if (next != null && !next.equals(published.get(key))) {
             Duration wait = untilSettled(key);
             if (wait.compareTo(Duration.ZERO) > 0) {
@@ -83,9 +87,13 @@ final class TemplateReconciler implements Reconciler {
     }
 
     private Duration untilSettled(Key key) {
-        return cluster.csvs.get(key).filter(csv -> !csv.isIn(CsvPhase.Succeeded)).map(csv -> {
-            long since = unsettledSince.computeIfAbsent(key, unused -> System.nanoTime());
-            return CopyRules.settling(copies.places(csv).size()).minusNanos(System.nanoTime() - since);
-        }).orElse(Duration.ZERO);
+        return cluster.csvs
+                .get(key)
+                .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
+                .map(csv -> {
+                    long since = unsettledSince.computeIfAbsent(key, unused -> System.nanoTime());
+                    return CopyRules.settling(copies.places(csv).size()).minusNanos(System.nanoTime() - since);
+                })
+                .orElse(Duration.ZERO);
     }
 }

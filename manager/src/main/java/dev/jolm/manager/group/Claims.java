@@ -42,12 +42,16 @@ final class Claims {
 
     /** Whether a change of a group can alter who may provide what. */
     static boolean differ(OperatorGroup before, OperatorGroup after) {
-        return before.generation() != after.generation() || !before.status().equals(after.status()) || !ProvidedApis.listed(before).equals(ProvidedApis.listed(after));
+        return before.generation() != after.generation()
+                || !before.status().equals(after.status())
+                || !ProvidedApis.listed(before).equals(ProvidedApis.listed(after));
     }
 
     Membership check(ClusterServiceVersion csv) {
         Membership standing = peek(csv);
-        if (standing instanceof Membership.Waiting || (standing instanceof Membership.Member member && ProvidedApis.listed(member.group()).containsAll(ProvidedApis.of(csv)))) {
+        if (standing instanceof Membership.Waiting
+                || (standing instanceof Membership.Member member
+                        && ProvidedApis.listed(member.group()).containsAll(ProvidedApis.of(csv)))) {
             return standing;
         }
         synchronized (this) {
@@ -70,7 +74,9 @@ final class Claims {
     synchronized void settle(Key key) {
         cluster.groups.get(key).ifPresent(group -> {
             Claimant own = claimant(group);
-            Set<String> kinds = own.installs().stream().flatMap(install -> kinds(install.csv()).stream()).collect(toSet());
+            Set<String> kinds = own.installs().stream()
+                    .flatMap(install -> kinds(install.csv()).stream())
+                    .collect(toSet());
             Set<Gvk> wanted = own.claim(rivals(group, kinds));
             if (!wanted.equals(ProvidedApis.listed(group))) {
                 cluster.writer().annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
@@ -86,31 +92,54 @@ final class Claims {
         }
         Stream<ClusterServiceVersion> candidates = group.isGlobal()
                 ? kinds.stream().flatMap(kind -> csvsProviding.apply(kind).stream())
-                : near(group).map(Resource::namespace).distinct().flatMap(namespace -> cluster.csvs.in(namespace).stream()).filter(csv -> !Collections.disjoint(kinds(csv), kinds));
+                : near(group)
+                        .map(Resource::namespace)
+                        .distinct()
+                        .flatMap(namespace -> cluster.csvs.in(namespace).stream())
+                        .filter(csv -> !Collections.disjoint(kinds(csv), kinds));
         return candidates.map(Resource::key).distinct().toList();
     }
 
     private List<Claimant> rivals(OperatorGroup group, Set<String> kinds) {
-        Stream<OperatorGroup> candidates = group.isGlobal() ? kinds.stream().flatMap(kind -> groupsListing.apply(kind).stream()) : near(group);
+        Stream<OperatorGroup> candidates =
+                group.isGlobal() ? kinds.stream().flatMap(kind -> groupsListing.apply(kind).stream()) : near(group);
         Map<Key, OperatorGroup> others = new TreeMap<>();
-        candidates.filter(other -> !other.namespace().equals(group.namespace())).forEach(other -> others.put(other.key(), other));
-        return others.values().stream().filter(other -> Targets.overlap(group, other) && !Collections.disjoint(listedKinds(other), kinds)).map(this::claimant).toList();
+        candidates
+                .filter(other -> !other.namespace().equals(group.namespace()))
+                .forEach(other -> others.put(other.key(), other));
+        return others.values().stream()
+                .filter(other -> Targets.overlap(group, other) && !Collections.disjoint(listedKinds(other), kinds))
+                .map(this::claimant)
+                .toList();
     }
 
     /** The groups that are global or share a namespace with this one. */
     private Stream<OperatorGroup> near(OperatorGroup group) {
-        return Stream.concat(Stream.of(Targets.ALL), Targets.reach(group).stream()).flatMap(namespace -> groupsReaching.apply(namespace).stream());
+        return Stream.concat(Stream.of(Targets.ALL), Targets.reach(group).stream())
+                .flatMap(namespace -> groupsReaching.apply(namespace).stream());
     }
 
     private Claimant claimant(OperatorGroup group) {
         List<OperatorGroup> siblings = cluster.groups.in(group.namespace());
         List<Subscription> subscriptions = cluster.subscriptions.in(group.namespace());
-        return new Claimant(group, cluster.originals(group.namespace()).stream().map(csv -> new Claimant.Install(csv, Admission.of(csv, siblings) instanceof Membership.Member, since(csv, subscriptions))).toList());
+        return new Claimant(
+                group,
+                cluster.originals(group.namespace()).stream()
+                        .map(csv -> new Claimant.Install(
+                                csv,
+                                Admission.of(csv, siblings) instanceof Membership.Member,
+                                since(csv, subscriptions)))
+                        .toList());
     }
 
     /** Each upgrade makes a new CSV, so its Subscription tells best how old an install is. */
     private static Instant since(ClusterServiceVersion csv, List<Subscription> subscriptions) {
-        return Stream.<Resource>concat(Stream.of(csv), subscriptions.stream().filter(subscription -> subscription.text("/status/installedCSV").equals(csv.name())))
+        return Stream.<Resource>concat(
+                        Stream.of(csv),
+                        subscriptions.stream()
+                                .filter(subscription -> subscription
+                                        .text("/status/installedCSV")
+                                        .equals(csv.name())))
                 .flatMap(object -> Times.parse(object.text("/metadata/creationTimestamp")).stream())
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);

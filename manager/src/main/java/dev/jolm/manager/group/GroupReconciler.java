@@ -36,16 +36,39 @@ public final class GroupReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.groups, this::groupsBeside);
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(), this::groupsBeside);
-        triggers.on(cluster.serviceAccounts, account -> cluster.groups.in(account.namespace()).stream().filter(group -> group.spec().serviceAccountName().equals(account.name())).map(Resource::key).toList());
-        triggers.on(cluster.namespaces, (before, after) -> !before.labels().equals(after.labels()), namespace -> groupsBySelectorUse.apply(true).stream().filter(group -> Targets.selects(group, namespace)).map(Resource::key).toList());
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),
+                this::groupsBeside);
+        triggers.on(
+                cluster.serviceAccounts,
+                account -> cluster.groups.in(account.namespace()).stream()
+                        .filter(group -> group.spec().serviceAccountName().equals(account.name()))
+                        .map(Resource::key)
+                        .toList());
+        triggers.on(
+                cluster.namespaces,
+                (before, after) -> !before.labels().equals(after.labels()),
+                namespace -> groupsBySelectorUse.apply(true).stream()
+                        .filter(group -> Targets.selects(group, namespace))
+                        .map(Resource::key)
+                        .toList());
     }
 
     @Override
     public Next reconcile(Key key) {
         cluster.groups.get(key).ifPresent(group -> {
-            Optional<KubeObject> account = cluster.serviceAccounts.get(key.namespace(), group.spec().serviceAccountName());
-            cluster.writer().status(group, GroupStatus.of(group, cluster.groups.in(key.namespace()), account, cluster.namespaces::all, cluster.now()));
+            Optional<KubeObject> account =
+                    cluster.serviceAccounts.get(key.namespace(), group.spec().serviceAccountName());
+            cluster.writer()
+                    .status(
+                            group,
+                            GroupStatus.of(
+                                    group,
+                                    cluster.groups.in(key.namespace()),
+                                    account,
+                                    cluster.namespaces::all,
+                                    cluster.now()));
             account.ifPresent(found -> cluster.writer().label(found, Map.of(Labels.MANAGED, "true"), List.of()));
             claims.settle(key);
         });

@@ -40,13 +40,23 @@ public final class Members {
     /** Wakes the key of each CSV for which {@link #check} or {@link #missingRbac} may answer differently. */
     public void watch(Triggers triggers) {
         watchGroups(triggers, UnaryOperator.identity());
-        rbac.watch(triggers, owner -> rbac.csv(owner).map(Resource::key).stream().toList());
+        rbac.watch(
+                triggers, owner -> rbac.csv(owner).map(Resource::key).stream().toList());
     }
 
     /** Wakes a key for each CSV that a change of its own or an overlapping group concerns. */
     public void watchGroups(Triggers triggers, UnaryOperator<Key> keyForCsv) {
-        triggers.on(cluster.groups, (before, after) -> before.generation() != after.generation() || !before.status().equals(after.status()), group -> cluster.csvs.keysIn(group.namespace()).stream().map(keyForCsv).toList());
-        triggers.on(cluster.groups, Claims::differ, group -> claims.contenders(group).stream().map(keyForCsv).toList());
+        triggers.on(
+                cluster.groups,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.status().equals(after.status()),
+                group -> cluster.csvs.keysIn(group.namespace()).stream()
+                        .map(keyForCsv)
+                        .toList());
+        triggers.on(
+                cluster.groups,
+                Claims::differ,
+                group -> claims.contenders(group).stream().map(keyForCsv).toList());
     }
 
     public TargetRbac rbac() {

@@ -30,14 +30,25 @@ public final class NamespaceLabeller implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.namespaces);
-        triggers.on(cluster.groups, (before, after) -> !before.status().namespaces().equals(after.status().namespaces()), group -> group.status().namespaces().stream().map(Key::cluster).toList());
+        triggers.on(
+                cluster.groups,
+                (before, after) ->
+                        !before.status().namespaces().equals(after.status().namespaces()),
+                group -> group.status().namespaces().stream().map(Key::cluster).toList());
     }
 
     @Override
     public Next reconcile(Key key) {
         cluster.namespaces.get(key).filter(namespace -> !namespace.isDeleting()).ifPresent(namespace -> {
-            Map<String, String> wanted = groupsTargeting.apply(key.name()).stream().collect(Collectors.toMap(group -> Targets.LABEL_PREFIX + group.uid(), group -> ""));
-            cluster.writer().label(namespace, wanted, namespace.labels().keySet().stream().filter(label -> label.startsWith(Targets.LABEL_PREFIX)).toList());
+            Map<String, String> wanted = groupsTargeting.apply(key.name()).stream()
+                    .collect(Collectors.toMap(group -> Targets.LABEL_PREFIX + group.uid(), group -> ""));
+            cluster.writer()
+                    .label(
+                            namespace,
+                            wanted,
+                            namespace.labels().keySet().stream()
+                                    .filter(label -> label.startsWith(Targets.LABEL_PREFIX))
+                                    .toList());
         });
         return Next.ON_CHANGE;
     }

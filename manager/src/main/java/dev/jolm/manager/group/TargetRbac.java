@@ -44,9 +44,12 @@ public final class TargetRbac {
     TargetRbac(Cluster cluster) {
         this.cluster = cluster;
         this.csvsByOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
-        this.csvsByAccount = cluster.csvs.index(csv -> csv.spec().permissions().stream().map(permission -> account(csv, permission)).toList());
+        this.csvsByAccount = cluster.csvs.index(csv -> csv.spec().permissions().stream()
+                .map(permission -> account(csv, permission))
+                .toList());
         this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
-        for (Cache<KubeObject> cache : List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
+        for (Cache<KubeObject> cache :
+                List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
             byCsv.put(cache, cache.index(object -> Grant.csvOf(object).stream().toList()));
         }
     }
@@ -58,21 +61,34 @@ public final class TargetRbac {
 
     /** Wakes keys for a CSV, named as in owner labels, when its RBAC changes or a target namespace comes or goes. */
     public void watch(Triggers triggers, Function<Key, List<Key>> keys) {
-        byCsv.keySet().forEach(cache -> triggers.on(cache, object -> Grant.csvOf(object).map(keys).orElse(List.of())));
-        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings).forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding), keys)));
-        Stream.of(cluster.roles, cluster.clusterRoles).forEach(cache -> triggers.on(cache, role -> usersOf(cluster.bindings.boundTo(role), keys)));
-        refusalListeners.add(owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
-        triggers.on(cluster.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), namespace -> groupsTargeting.apply(namespace.name()).stream()
-                .flatMap(group -> cluster.csvs.keysIn(group.namespace()).stream())
-                .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
-                .toList());
+        byCsv.keySet()
+                .forEach(cache -> triggers.on(
+                        cache, object -> Grant.csvOf(object).map(keys).orElse(List.of())));
+        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding), keys)));
+        Stream.of(cluster.roles, cluster.clusterRoles)
+                .forEach(cache -> triggers.on(cache, role -> usersOf(cluster.bindings.boundTo(role), keys)));
+        refusalListeners.add(
+                owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
+        triggers.on(
+                cluster.namespaces,
+                (before, after) -> before.isDeleting() != after.isDeleting(),
+                namespace -> groupsTargeting.apply(namespace.name()).stream()
+                        .flatMap(group -> cluster.csvs.keysIn(group.namespace()).stream())
+                        .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
+                        .toList());
     }
 
     /** The objects that a member of this group needs, each role before its bindings. */
     public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
-        List<String> targets = group.status().namespaces().stream().filter(target -> !target.equals(csv.namespace()) && exists(target)).toList();
+        List<String> targets = group.status().namespaces().stream()
+                .filter(target -> !target.equals(csv.namespace()) && exists(target))
+                .toList();
         List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
-        return targets.stream().filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target)).flatMap(target -> grants.stream().flatMap(grant -> named(grant, target).stream())).toList();
+        return targets.stream()
+                .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
+                .flatMap(target -> grants.stream().flatMap(grant -> named(grant, target).stream()))
+                .toList();
     }
 
     /** The objects that were derived for a CSV, which may be gone. */
@@ -86,7 +102,8 @@ public final class TargetRbac {
 
     /** Records why the API server refuses a CSV's objects, or that it does not. True if that is news. */
     public boolean noteRefusal(Key owner, Optional<String> refusal) {
-        boolean news = !refusal.equals(Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
+        boolean news = !refusal.equals(
+                Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
         if (news) {
             refusalListeners.forEach(listener -> listener.accept(owner));
         }
@@ -94,14 +111,21 @@ public final class TargetRbac {
     }
 
     Optional<String> missing(ClusterServiceVersion csv, OperatorGroup group) {
-        List<String> missing = wanted(csv, group).stream().filter(object -> live(object).isEmpty()).map(Resource::describe).toList();
-        return missing.isEmpty() ? Optional.empty() : Optional.of("waiting for the operator's rights in its target namespaces: " + refusals.getOrDefault(Labels.ownerKey(csv.key()), Text.list(missing, OBJECTS_SHOWN)));
+        List<String> missing = wanted(csv, group).stream()
+                .filter(object -> live(object).isEmpty())
+                .map(Resource::describe)
+                .toList();
+        return missing.isEmpty()
+                ? Optional.empty()
+                : Optional.of("waiting for the operator's rights in its target namespaces: "
+                        + refusals.getOrDefault(Labels.ownerKey(csv.key()), Text.list(missing, OBJECTS_SHOWN)));
     }
 
     /** Rights that come with another CSV do not count, since the release that this one replaces takes its own along. */
     private boolean isHeldAnyway(ClusterServiceVersion csv, List<Grant> grants, String target) {
         Key owner = Labels.ownerKey(csv.key());
-        Predicate<Resource> lasting = binding -> Grant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
+        Predicate<Resource> lasting =
+                binding -> Grant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
         return csv.spec().permissions().stream().allMatch(permission -> {
             List<CsvSpec.PolicyRule> held = cluster.bindings.granted(account(csv, permission), target, lasting);
             return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
@@ -113,7 +137,10 @@ public final class TargetRbac {
     }
 
     private List<Key> usersOf(List<Key> accounts, Function<Key, List<Key>> keys) {
-        return accounts.stream().flatMap(account -> csvsByAccount.apply(account).stream()).flatMap(csv -> keys.apply(Labels.ownerKey(csv.key())).stream()).toList();
+        return accounts.stream()
+                .flatMap(account -> csvsByAccount.apply(account).stream())
+                .flatMap(csv -> keys.apply(Labels.ownerKey(csv.key())).stream())
+                .toList();
     }
 
     private static Key account(ClusterServiceVersion csv, CsvSpec.Permission permission) {
@@ -122,14 +149,25 @@ public final class TargetRbac {
 
     private List<Grant> grants(ClusterServiceVersion csv) {
         Key owner = Labels.ownerKey(csv.key());
-        return Grant.of(csv, requireNonNull(byCsv.get(cluster.roles)).apply(owner), requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));
+        return Grant.of(
+                csv,
+                requireNonNull(byCsv.get(cluster.roles)).apply(owner),
+                requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));
     }
 
     /** The source's names, unless someone else has one of them, such as the same operator in another namespace. */
     private List<KubeObject> named(Grant grant, String target) {
-        List<KubeObject> plain = grant.in(target, "").stream().map(KubeObject::new).toList();
-        boolean free = plain.stream().flatMap(object -> live(object).stream()).allMatch(live -> Grant.csvOf(live).equals(Optional.of(grant.owner())) && isDerived(live, List.of(grant)));
-        return free ? plain : grant.in(target, "-" + Hashes.fnv1a(grant.owner().toString())).stream().map(KubeObject::new).toList();
+        List<KubeObject> plain =
+                grant.in(target, "").stream().map(KubeObject::new).toList();
+        boolean free = plain.stream()
+                .flatMap(object -> live(object).stream())
+                .allMatch(live ->
+                        Grant.csvOf(live).equals(Optional.of(grant.owner())) && isDerived(live, List.of(grant)));
+        return free
+                ? plain
+                : grant.in(target, "-" + Hashes.fnv1a(grant.owner().toString())).stream()
+                        .map(KubeObject::new)
+                        .toList();
     }
 
     private Optional<Resource> live(Resource object) {

@@ -15,15 +15,36 @@ final class Gauges {
     private Gauges() {}
 
     static List<GaugeSnapshot> of(Cluster cluster) {
-        List<ClusterServiceVersion> csvs = cluster.csvs.all().stream().filter(csv -> !csv.isCopy()).toList();
+        List<ClusterServiceVersion> csvs =
+                cluster.csvs.all().stream().filter(csv -> !csv.isCopy()).toList();
         return List.of(
                 count("csv_count", "ClusterServiceVersions, without copies", csvs),
                 count("install_plan_count", "InstallPlans", cluster.plans.keys()),
                 count("subscription_count", "Subscriptions", cluster.subscriptions.keys()),
                 count("catalog_source_count", "CatalogSources", cluster.catalogSources.keys()),
-                gauge("csv_succeeded", "Whether a CSV is in phase Succeeded", csvs.stream().map(csv -> flag(release(csv), csv.isIn(CsvPhase.Succeeded)))),
-                gauge("csv_abnormal", "The phase and reason of each CSV that is not Succeeded", csvs.stream().filter(csv -> !csv.isIn(CsvPhase.Succeeded) && !csv.status().phase().isEmpty()).map(csv -> flag(release(csv).add("phase", csv.status().phase()).add("reason", csv.status().reason()), true))),
-                gauge("catalogsource_ready", "Whether a CatalogSource is READY", cluster.catalogSources.all().stream().map(source -> flag(identity(source.key()), source.text("/status/connectionState/lastObservedState").equals("READY")))));
+                gauge(
+                        "csv_succeeded",
+                        "Whether a CSV is in phase Succeeded",
+                        csvs.stream().map(csv -> flag(release(csv), csv.isIn(CsvPhase.Succeeded)))),
+                gauge(
+                        "csv_abnormal",
+                        "The phase and reason of each CSV that is not Succeeded",
+                        csvs.stream()
+                                .filter(csv -> !csv.isIn(CsvPhase.Succeeded)
+                                        && !csv.status().phase().isEmpty())
+                                .map(csv -> flag(
+                                        release(csv)
+                                                .add("phase", csv.status().phase())
+                                                .add("reason", csv.status().reason()),
+                                        true))),
+                gauge(
+                        "catalogsource_ready",
+                        "Whether a CatalogSource is READY",
+                        cluster.catalogSources.all().stream()
+                                .map(source -> flag(
+                                        identity(source.key()),
+                                        source.text("/status/connectionState/lastObservedState")
+                                                .equals("READY")))));
     }
 
     static Labels identity(Key key) {
@@ -35,11 +56,17 @@ final class Gauges {
     }
 
     private static GaugeSnapshot count(String name, String what, List<?> objects) {
-        return gauge(name, "Number of " + what, Stream.of(GaugeDataPointSnapshot.builder().value(objects.size()).build()));
+        return gauge(
+                name,
+                "Number of " + what,
+                Stream.of(GaugeDataPointSnapshot.builder().value(objects.size()).build()));
     }
 
     private static GaugeDataPointSnapshot flag(Labels labels, boolean holds) {
-        return GaugeDataPointSnapshot.builder().labels(labels).value(holds ? 1 : 0).build();
+        return GaugeDataPointSnapshot.builder()
+                .labels(labels)
+                .value(holds ? 1 : 0)
+                .build();
     }
 
     private static GaugeSnapshot gauge(String name, String help, Stream<GaugeDataPointSnapshot> points) {

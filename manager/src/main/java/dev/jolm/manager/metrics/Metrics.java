@@ -29,10 +29,34 @@ public final class Metrics implements WorkQueue.Observer {
     public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
     private final PrometheusRegistry registry = new PrometheusRegistry();
-    private final Summary resolutions = Summary.builder().name("olm_resolution_duration_seconds").help("Time taken to resolve a namespace's Subscriptions").labelNames("outcome").quantile(0.9, 0.01).quantile(0.95, 0.005).quantile(0.99, 0.001).withoutExemplars().register(registry);
-    private final Counter planWarnings = Counter.builder().name("installplan_warnings_total").help("InstallPlan steps that drew a warning from the API server").withoutExemplars().register(registry);
-    private final Histogram reconciles = Histogram.builder().name("jolm_reconcile_duration_seconds").help("Time taken by one run of a reconciler").labelNames("reconciler").classicOnly().classicUpperBounds(0.001, 0.01, 0.1, 0.5, 1, 5, 30).withoutExemplars().register(registry);
-    private final Counter errors = Counter.builder().name("jolm_reconcile_errors_total").help("Runs of a reconciler that ended in an error and are tried again").labelNames("reconciler").withoutExemplars().register(registry);
+    private final Summary resolutions = Summary.builder()
+            .name("olm_resolution_duration_seconds")
+            .help("Time taken to resolve a namespace's Subscriptions")
+            .labelNames("outcome")
+            .quantile(0.9, 0.01)
+            .quantile(0.95, 0.005)
+            .quantile(0.99, 0.001)
+            .withoutExemplars()
+            .register(registry);
+    private final Counter planWarnings = Counter.builder()
+            .name("installplan_warnings_total")
+            .help("InstallPlan steps that drew a warning from the API server")
+            .withoutExemplars()
+            .register(registry);
+    private final Histogram reconciles = Histogram.builder()
+            .name("jolm_reconcile_duration_seconds")
+            .help("Time taken by one run of a reconciler")
+            .labelNames("reconciler")
+            .classicOnly()
+            .classicUpperBounds(0.001, 0.01, 0.1, 0.5, 1, 5, 30)
+            .withoutExemplars()
+            .register(registry);
+    private final Counter errors = Counter.builder()
+            .name("jolm_reconcile_errors_total")
+            .help("Runs of a reconciler that ended in an error and are tried again")
+            .labelNames("reconciler")
+            .withoutExemplars()
+            .register(registry);
     private final AtomicLong upgrades = new AtomicLong();
     private final ObjectCounter snapshots;
     private final ObjectCounter syncs;
@@ -40,10 +64,16 @@ public final class Metrics implements WorkQueue.Observer {
 
     public Metrics(Cluster cluster) {
         this.cluster = cluster;
-        this.snapshots = new ObjectCounter("catalog_source_snapshots", "Times that a catalog's content was fetched", cluster.catalogSources);
-        this.syncs = new ObjectCounter("subscription_sync", "Times that a Subscription was reconciled", cluster.subscriptions);
+        this.snapshots = new ObjectCounter(
+                "catalog_source_snapshots", "Times that a catalog's content was fetched", cluster.catalogSources);
+        this.syncs = new ObjectCounter(
+                "subscription_sync", "Times that a Subscription was reconciled", cluster.subscriptions);
         cluster.csvs.onChange((before, after) -> {
-            if (before != null && after != null && !after.isCopy() && after.isIn(CsvPhase.Replacing) && !before.isIn(CsvPhase.Replacing)) {
+            if (before != null
+                    && after != null
+                    && !after.isCopy()
+                    && after.isIn(CsvPhase.Replacing)
+                    && !before.isIn(CsvPhase.Replacing)) {
                 upgrades.incrementAndGet();
             }
         });
@@ -59,7 +89,16 @@ public final class Metrics implements WorkQueue.Observer {
 
     public void subscriptionSynced(Subscription subscription) {
         Subscription.Spec spec = subscription.spec();
-        syncs.increment(subscription.key(), "installed", subscription.status().installedCSV(), "channel", spec.channel(), "package", spec.name(), "approval", spec.installPlanApproval());
+        syncs.increment(
+                subscription.key(),
+                "installed",
+                subscription.status().installedCSV(),
+                "channel",
+                spec.channel(),
+                "package",
+                spec.name(),
+                "approval",
+                spec.installPlanApproval());
     }
 
     /** A step of an InstallPlan drew a warning from the API server. */
@@ -89,6 +128,12 @@ public final class Metrics implements WorkQueue.Observer {
 
     /** Untyped, since the client library would add {@code _total} to a counter's name. */
     private MetricSnapshot upgradeCount() {
-        return UnknownSnapshot.builder().name("csv_upgrade_count").help("Times that a CSV entered phase Replacing").dataPoint(UnknownSnapshot.UnknownDataPointSnapshot.builder().value((double) upgrades.get()).build()).build();
+        return UnknownSnapshot.builder()
+                .name("csv_upgrade_count")
+                .help("Times that a CSV entered phase Replacing")
+                .dataPoint(UnknownSnapshot.UnknownDataPointSnapshot.builder()
+                        .value((double) upgrades.get())
+                        .build())
+                .build();
     }
 }

@@ -31,12 +31,20 @@ final class ObjectCounter {
     /** @param labels names and values in turn, beside the object's namespace and name */
     void increment(Key key, String... labels) {
         Labels all = Gauges.identity(key).merge(Labels.of(labels));
-        series.compute(key, (unused, last) -> objects.get(key).isEmpty() ? null : new Series(all, last != null && last.labels.equals(all) ? last.count + 1 : 1));
+        series.compute(
+                key,
+                (unused, last) -> objects.get(key).isEmpty()
+                        ? null
+                        : new Series(all, last != null && last.labels.equals(all) ? last.count + 1 : 1));
     }
 
     CounterSnapshot snapshot() {
         CounterSnapshot.Builder counter = CounterSnapshot.builder().name(name).help(help);
-        series.values().forEach(one -> counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder().labels(one.labels).value(one.count).build()));
+        series.values()
+                .forEach(one -> counter.dataPoint(CounterSnapshot.CounterDataPointSnapshot.builder()
+                        .labels(one.labels)
+                        .value(one.count)
+                        .build()));
         return counter.build();
     }
 }

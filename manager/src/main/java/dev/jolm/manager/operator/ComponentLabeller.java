@@ -34,7 +34,9 @@ public final class ComponentLabeller implements Reconciler {
         this.components = new Components(cluster);
         this.ownedBy = components.index(ComponentLabeller::owners);
         this.labelledCsvs = cluster.csvs.index(ComponentLabeller::keyIfLabelled);
-        this.ownersOfCrd = cluster.csvs.index(csv -> csv.spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name).toList());
+        this.ownersOfCrd = cluster.csvs.index(csv -> csv.spec().ownedCrds().stream()
+                .map(CsvSpec.CrdDescription::name)
+                .toList());
     }
 
     @Override
@@ -49,25 +51,46 @@ public final class ComponentLabeller implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || !before.labels().equals(after.labels()), ComponentLabeller::keyIfLabelled);
-        triggers.on(cluster.crds, crd -> ownersOfCrd.apply(crd.name()).stream().filter(csv -> !ComponentLabel.on(csv).keySet().stream().allMatch(label -> crd.label(label).isPresent())).flatMap(csv -> keyIfLabelled(csv).stream()).toList());
-        components.watch(triggers, object -> owners(object).stream().filter(owner -> !labelledCsvs.apply(owner).isEmpty()).toList());
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.labels().equals(after.labels()),
+                ComponentLabeller::keyIfLabelled);
+        triggers.on(
+                cluster.crds,
+                crd -> ownersOfCrd.apply(crd.name()).stream()
+                        .filter(csv -> !ComponentLabel.on(csv).keySet().stream()
+                                .allMatch(label -> crd.label(label).isPresent()))
+                        .flatMap(csv -> keyIfLabelled(csv).stream())
+                        .toList());
+        components.watch(
+                triggers,
+                object -> owners(object).stream()
+                        .filter(owner -> !labelledCsvs.apply(owner).isEmpty())
+                        .toList());
     }
 
     @Override
     public Next reconcile(Key owner) {
         for (ClusterServiceVersion csv : labelledCsvs.apply(owner)) {
-            Stream<KubeObject> crds = csv.spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name).distinct().flatMap(name -> cluster.crds.get(Key.cluster(name)).stream()).filter(Components::isManaged);
+            Stream<KubeObject> crds = csv.spec().ownedCrds().stream()
+                    .map(CsvSpec.CrdDescription::name)
+                    .distinct()
+                    .flatMap(name -> cluster.crds.get(Key.cluster(name)).stream())
+                    .filter(Components::isManaged);
             Map<String, String> labels = ComponentLabel.on(csv);
             Stream.<Resource>concat(crds, ownedBy.apply(owner).stream())
-                    .filter(object -> !object.isDeleting() && !object.labels().keySet().containsAll(labels.keySet()))
+                    .filter(object ->
+                            !object.isDeleting() && !object.labels().keySet().containsAll(labels.keySet()))
                     .forEach(object -> cluster.writer().label(object, labels, List.of()));
         }
         return Next.ON_CHANGE;
     }
 
     private static List<Key> keyIfLabelled(ClusterServiceVersion csv) {
-        return csv.isCopy() || csv.isDeleting() || ComponentLabel.on(csv).isEmpty() ? List.of() : List.of(Labels.ownerKey(csv.key()));
+        return csv.isCopy() || csv.isDeleting() || ComponentLabel.on(csv).isEmpty()
+                ? List.of()
+                : List.of(Labels.ownerKey(csv.key()));
     }
 
     /** RBAC that is derived for target namespaces takes its labels from its source. */
@@ -75,7 +98,10 @@ public final class ComponentLabeller implements Reconciler {
         if (Grant.isDerived(object)) {
             return List.of();
         }
-        Stream<Key> referenced = object.owners().stream().filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind())).map(owner -> Labels.ownerKey(new Key(object.namespace(), owner.name())));
-        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced).collect(toSet());
+        Stream<Key> referenced = object.owners().stream()
+                .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .map(owner -> Labels.ownerKey(new Key(object.namespace(), owner.name())));
+        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced)
+                .collect(toSet());
     }
 }

@@ -21,8 +21,22 @@ final class Components {
     private record Kind(Cache<?> cache, Predicate<Resource> counts) {}
 
     Components(Cluster cluster) {
-        Stream<Kind> any = Stream.of(cluster.subscriptions, cluster.plans, cluster.operatorConditions, cluster.namespaces).map(cache -> new Kind(cache, object -> true));
-        Stream<Kind> managed = Stream.of(cluster.deployments, cluster.services, cluster.secrets, cluster.configMaps, cluster.serviceAccounts, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings, cluster.crds, cluster.apiServices).map(cache -> new Kind(cache, Components::isManaged));
+        Stream<Kind> any = Stream.of(
+                        cluster.subscriptions, cluster.plans, cluster.operatorConditions, cluster.namespaces)
+                .map(cache -> new Kind(cache, object -> true));
+        Stream<Kind> managed = Stream.of(
+                        cluster.deployments,
+                        cluster.services,
+                        cluster.secrets,
+                        cluster.configMaps,
+                        cluster.serviceAccounts,
+                        cluster.roles,
+                        cluster.roleBindings,
+                        cluster.clusterRoles,
+                        cluster.clusterRoleBindings,
+                        cluster.crds,
+                        cluster.apiServices)
+                .map(cache -> new Kind(cache, Components::isManaged));
         var originals = new Kind(cluster.csvs, object -> object instanceof ClusterServiceVersion csv && !csv.isCopy());
         kinds = Stream.concat(Stream.concat(any, managed), Stream.of(originals)).toList();
     }
@@ -37,10 +51,13 @@ final class Components {
         for (Kind kind : kinds) {
             indexes.add(kind.cache.<K>index(object -> kind.counts.test(object) ? terms.apply(object) : List.of()));
         }
-        return term -> indexes.stream().<Resource>flatMap(index -> index.apply(term).stream()).toList();
+        return term -> indexes.stream()
+                .<Resource>flatMap(index -> index.apply(term).stream())
+                .toList();
     }
 
     void watch(Triggers triggers, Function<Resource, Collection<Key>> concerned) {
-        kinds.forEach(kind -> triggers.on(kind.cache, object -> kind.counts.test(object) ? concerned.apply(object) : List.of()));
+        kinds.forEach(kind ->
+                triggers.on(kind.cache, object -> kind.counts.test(object) ? concerned.apply(object) : List.of()));
     }
 }

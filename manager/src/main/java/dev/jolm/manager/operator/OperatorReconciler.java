@@ -28,7 +28,8 @@ public final class OperatorReconciler implements Reconciler {
         this.cluster = cluster;
         this.components = new Components(cluster);
         this.labelled = components.index(object -> ComponentLabel.on(object).keySet());
-        this.operatorsSelecting = cluster.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
+        this.operatorsSelecting =
+                cluster.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
     }
 
     @Override
@@ -44,7 +45,11 @@ public final class OperatorReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.operators);
-        components.watch(triggers, object -> ComponentLabel.on(object).keySet().stream().flatMap(this::operators).toList());
+        components.watch(
+                triggers,
+                object -> ComponentLabel.on(object).keySet().stream()
+                        .flatMap(this::operators)
+                        .toList());
     }
 
     @Override
@@ -52,8 +57,11 @@ public final class OperatorReconciler implements Reconciler {
         String label = ComponentLabel.forOperator(key.name());
         List<Resource> parts = labelled.apply(label);
         Optional<Resource> operator = cluster.operators.get(key).map(Resource.class::cast);
-        if (operator.isEmpty() && ComponentLabel.operator(label).equals(Optional.of(key.name())) && parts.stream().anyMatch(OperatorReconciler::isInUse)) {
-            operator = Optional.of(cluster.writer().create(Operator.TYPE.newObject("", key.name()).set("spec", Json.object())));
+        if (operator.isEmpty()
+                && ComponentLabel.operator(label).equals(Optional.of(key.name()))
+                && parts.stream().anyMatch(OperatorReconciler::isInUse)) {
+            operator = Optional.of(cluster.writer()
+                    .create(Operator.TYPE.newObject("", key.name()).set("spec", Json.object())));
         }
         operator.ifPresent(found -> cluster.writer().status(found, OperatorStatus.of(label, parts)));
         return Next.ON_CHANGE;
@@ -61,7 +69,11 @@ public final class OperatorReconciler implements Reconciler {
 
     /** Users may make Operators whose names are longer than their label. */
     private Stream<Key> operators(String label) {
-        return Stream.concat(ComponentLabel.operator(label).stream(), operatorsSelecting.apply(label).stream().map(Resource::name)).distinct().map(Key::cluster);
+        return Stream.concat(
+                        ComponentLabel.operator(label).stream(),
+                        operatorsSelecting.apply(label).stream().map(Resource::name))
+                .distinct()
+                .map(Key::cluster);
     }
 
     /** CRDs outlive every uninstall, so they alone do not bring back an Operator that someone has deleted. */

@@ -35,29 +35,57 @@ public final class SubscriptionLabeller implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.subscriptions);
-        triggers.on(cluster.csvs, SubscriptionLabeller::relabelled, csv -> subscriptions(csv, subscription -> subscription.status().installedCSV().equals(csv.name())));
-        triggers.on(cluster.plans, SubscriptionLabeller::relabelled, plan -> subscriptions(plan, subscription -> planName(subscription).equals(plan.name()) || plan.label(label(subscription)).isPresent()));
+        triggers.on(
+                cluster.csvs,
+                SubscriptionLabeller::relabelled,
+                csv -> subscriptions(
+                        csv,
+                        subscription -> subscription.status().installedCSV().equals(csv.name())));
+        triggers.on(
+                cluster.plans,
+                SubscriptionLabeller::relabelled,
+                plan -> subscriptions(
+                        plan,
+                        subscription -> planName(subscription).equals(plan.name())
+                                || plan.label(label(subscription)).isPresent()));
     }
 
     @Override
     public Next reconcile(Key key) {
-        cluster.subscriptions.get(key).filter(subscription -> !subscription.isDeleting() && ComponentLabel.isValid(label(subscription))).ifPresent(subscription -> {
-            Optional<InstallPlan> plan = cluster.plans.get(key.namespace(), planName(subscription));
-            Optional<ClusterServiceVersion> csv = cluster.csvs.get(key.namespace(), subscription.status().installedCSV()).filter(found -> !found.isCopy());
-            Stream.<Optional<? extends Resource>>of(Optional.of(subscription), csv, plan).flatMap(Optional::stream).forEach(object -> cluster.writer().label(object, Map.of(label(subscription), ""), List.of()));
-            plan.ifPresent(latest -> unlabelBefore(latest, label(subscription)));
-        });
+        cluster.subscriptions
+                .get(key)
+                .filter(subscription -> !subscription.isDeleting() && ComponentLabel.isValid(label(subscription)))
+                .ifPresent(subscription -> {
+                    Optional<InstallPlan> plan = cluster.plans.get(key.namespace(), planName(subscription));
+                    Optional<ClusterServiceVersion> csv = cluster.csvs
+                            .get(key.namespace(), subscription.status().installedCSV())
+                            .filter(found -> !found.isCopy());
+                    Stream.<Optional<? extends Resource>>of(Optional.of(subscription), csv, plan)
+                            .flatMap(Optional::stream)
+                            .forEach(object ->
+                                    cluster.writer().label(object, Map.of(label(subscription), ""), List.of()));
+                    plan.ifPresent(latest -> unlabelBefore(latest, label(subscription)));
+                });
         return Next.ON_CHANGE;
     }
 
     /** A newer plan is about to be named in the Subscription's status, and keeps the label that it was made with. */
     private void unlabelBefore(InstallPlan latest, String label) {
-        Set<String> inUse = cluster.subscriptions.in(latest.namespace()).stream().filter(subscription -> label(subscription).equals(label)).map(SubscriptionLabeller::planName).collect(toSet());
-        cluster.plans.in(latest.namespace()).stream().filter(plan -> !inUse.contains(plan.name()) && plan.spec().generation() <= latest.spec().generation()).forEach(plan -> cluster.writer().label(plan, Map.of(), List.of(label)));
+        Set<String> inUse = cluster.subscriptions.in(latest.namespace()).stream()
+                .filter(subscription -> label(subscription).equals(label))
+                .map(SubscriptionLabeller::planName)
+                .collect(toSet());
+        cluster.plans.in(latest.namespace()).stream()
+                .filter(plan -> !inUse.contains(plan.name())
+                        && plan.spec().generation() <= latest.spec().generation())
+                .forEach(plan -> cluster.writer().label(plan, Map.of(), List.of(label)));
     }
 
     private List<Key> subscriptions(Resource beside, Predicate<Subscription> concerned) {
-        return cluster.subscriptions.in(beside.namespace()).stream().filter(concerned).map(Resource::key).toList();
+        return cluster.subscriptions.in(beside.namespace()).stream()
+                .filter(concerned)
+                .map(Resource::key)
+                .toList();
     }
 
     private static boolean relabelled(Resource before, Resource after) {

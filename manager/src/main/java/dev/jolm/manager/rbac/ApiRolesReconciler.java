@@ -33,14 +33,24 @@ public final class ApiRolesReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.csvs, ApiRolesReconciler::stems);
-        triggers.on(cluster.clusterRoles, role -> Stream.of(Key.cluster(ApiRoles.stem(role.name()))).filter(stem -> !providers.apply(stem).isEmpty()).toList());
+        triggers.on(
+                cluster.clusterRoles,
+                role -> Stream.of(Key.cluster(ApiRoles.stem(role.name())))
+                        .filter(stem -> !providers.apply(stem).isEmpty())
+                        .toList());
     }
 
     @Override
     public Next reconcile(Key stem) {
-        List<ApiRoles.Api> apis = providers.apply(stem).stream().flatMap(csv -> ApiRoles.apis(csv).stream()).filter(api -> api.stem().equals(stem.name())).distinct().toList();
+        List<ApiRoles.Api> apis = providers.apply(stem).stream()
+                .flatMap(csv -> ApiRoles.apis(csv).stream())
+                .filter(api -> api.stem().equals(stem.name()))
+                .distinct()
+                .toList();
         Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
-        apis.forEach(api -> cluster.cached(api.definedBy().gvk(), Key.cluster(api.definition())).filter(found -> !found.isDeleting()).ifPresent(found -> definitions.put(api, found)));
+        apis.forEach(api -> cluster.cached(api.definedBy().gvk(), Key.cluster(api.definition()))
+                .filter(found -> !found.isDeleting())
+                .ifPresent(found -> definitions.put(api, found)));
         if (!definitions.isEmpty()) {
             ApiRoles.of(stem.name(), definitions).forEach(cluster.writer()::apply);
         }
@@ -48,6 +58,10 @@ public final class ApiRolesReconciler implements Reconciler {
     }
 
     private static List<Key> stems(ClusterServiceVersion csv) {
-        return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded) ? List.of() : ApiRoles.apis(csv).stream().map(api -> Key.cluster(api.stem())).toList();
+        return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded)
+                ? List.of()
+                : ApiRoles.apis(csv).stream()
+                        .map(api -> Key.cluster(api.stem()))
+                        .toList();
     }
 }

@@ -42,23 +42,35 @@ public final class GroupRolesReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.groups, group -> List.of(Labels.ownerKey(group.key())));
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation(), csv -> cluster.groups.keysIn(csv.namespace()).stream().map(Labels::ownerKey).toList());
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> before.generation() != after.generation(),
+                csv -> cluster.groups.keysIn(csv.namespace()).stream()
+                        .map(Labels::ownerKey)
+                        .toList());
         triggers.on(cluster.clusterRoles, GroupRolesReconciler::owner);
     }
 
     @Override
     public Next reconcile(Key owner) {
-        cluster.groups.in(owner.namespace()).stream().filter(group -> Labels.ownerKey(group.key()).equals(owner)).findFirst().ifPresentOrElse(
-                group -> GroupRoles.of(group, cluster.originals(group.namespace())).forEach(this::write),
-                () -> rolesOf.apply(owner).forEach(cluster.writer()::delete));
+        cluster.groups.in(owner.namespace()).stream()
+                .filter(group -> Labels.ownerKey(group.key()).equals(owner))
+                .findFirst()
+                .ifPresentOrElse(
+                        group -> GroupRoles.of(group, cluster.originals(group.namespace()))
+                                .forEach(this::write),
+                        () -> rolesOf.apply(owner).forEach(cluster.writer()::delete));
         return Next.ON_CHANGE;
     }
 
     /** Kubernetes leaves the rules that it gathered in a role that no longer aggregates. */
     private void write(ObjectNode role) {
         Resource live = cluster.writer().apply(role);
-        if (!role.has("aggregationRule") && (live.json().has("aggregationRule") || !live.json().path("rules").isEmpty())) {
-            cluster.writer().patch(live, Json.object().putNull("aggregationRule").putNull("rules"));
+        if (!role.has("aggregationRule")
+                && (live.json().has("aggregationRule")
+                        || !live.json().path("rules").isEmpty())) {
+            cluster.writer()
+                    .patch(live, Json.object().putNull("aggregationRule").putNull("rules"));
         }
     }
 

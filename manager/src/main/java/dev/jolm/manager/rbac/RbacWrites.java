@@ -11,7 +11,9 @@ public final class RbacWrites {
     /** Applies an object. A binding's role cannot be changed, so one that names another role is replaced. */
     public static void apply(Cluster cluster, ObjectNode desired) {
         var wanted = new KubeObject(desired);
-        cluster.cached(wanted.gvk(), wanted.key()).filter(live -> !live.json().path("roleRef").equals(desired.path("roleRef"))).ifPresent(cluster.writer()::delete);
+        cluster.cached(wanted.gvk(), wanted.key())
+                .filter(live -> !live.json().path("roleRef").equals(desired.path("roleRef")))
+                .ifPresent(cluster.writer()::delete);
         cluster.writer().apply(desired);
     }
 }

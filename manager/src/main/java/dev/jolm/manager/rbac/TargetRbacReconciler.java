@@ -46,12 +46,17 @@ public final class TargetRbacReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(), csv -> List.of(Labels.ownerKey(csv.key())));
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),
+                csv -> List.of(Labels.ownerKey(csv.key())));
         members.watchGroups(triggers, Labels::ownerKey);
         rbac.watch(triggers, List::of);
         triggers.on(cluster.copies, (before, after) -> false, copy -> {
             String home = copy.label(Labels.COPIED_FROM).orElse("");
-            return cluster.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal) ? List.of() : List.of(Labels.ownerKey(new Key(home, copy.name())));
+            return cluster.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal)
+                    ? List.of()
+                    : List.of(Labels.ownerKey(new Key(home, copy.name())));
         });
     }
 
@@ -72,7 +77,9 @@ public final class TargetRbacReconciler implements Reconciler {
             return extend(csv, member.group());
         }
         if (standing instanceof Membership.Refused refused) {
-            rbac.existing(owner).stream().filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv)).forEach(cluster.writer()::delete);
+            rbac.existing(owner).stream()
+                    .filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv))
+                    .forEach(cluster.writer()::delete);
         }
         return Next.ON_CHANGE;
     }
@@ -87,7 +94,8 @@ public final class TargetRbacReconciler implements Reconciler {
                 write(object, csv);
             } catch (ApiException e) {
                 if (!e.isTransient() && !e.isNotFound()) {
-                    refusals.add("cannot write " + object.describe() + ": " + e.getMessage() + "; lift what refuses it, or take that namespace out of the group's targets");
+                    refusals.add("cannot write " + object.describe() + ": " + e.getMessage()
+                            + "; lift what refuses it, or take that namespace out of the group's targets");
                 }
                 next = Next.BACK_OFF;
             }
@@ -97,13 +105,16 @@ public final class TargetRbacReconciler implements Reconciler {
             refusal.ifPresent(message -> cluster.events().warning(csv, "TargetRBACFailed", message));
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
-        rbac.existing(Labels.ownerKey(csv.key())).stream().filter(object -> !kept.contains(object.describe())).forEach(cluster.writer()::delete);
+        rbac.existing(Labels.ownerKey(csv.key())).stream()
+                .filter(object -> !kept.contains(object.describe()))
+                .forEach(cluster.writer()::delete);
         return next;
     }
 
     /** An object in a target belongs to the CSV's copy there, but does not wait for it. */
     private void write(KubeObject object, ClusterServiceVersion csv) {
-        cluster.copies.get(object.namespace(), csv.name())
+        cluster.copies
+                .get(object.namespace(), csv.name())
                 .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
                 .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
         RbacWrites.apply(cluster, object.json());

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.manager.testing.Jolm;
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Key;
@@ -23,8 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Jolm.class)
 class OperatorConditionIT {
-    private static final String HOLD = "spec: {conditions: [{type: Upgradeable, status: 'False', reason: Migrating, message: moving data, lastTransitionTime: '2026-01-01T00:00:00Z'}]}";
-    private static final String OVERRIDE = "spec: {overrides: [{type: Upgradeable, status: 'True', reason: Urgent, message: go}]}";
+    private static final String HOLD =
+            "spec: {conditions: [{type: Upgradeable, status: 'False', reason: Migrating, message: moving data, lastTransitionTime: '2026-01-01T00:00:00Z'}]}";
+    private static final String OVERRIDE =
+            "spec: {overrides: [{type: Upgradeable, status: 'True', reason: Urgent, message: go}]}";
 
     @ParameterizedTest
     @ValueSource(strings = {"spec: {conditions: null}", OVERRIDE})
@@ -32,10 +34,20 @@ class OperatorConditionIT {
         TestBundle first = install(home);
         TestBundle second = home.bundle("a", "2.0.0").replaces(first);
         await().ignoreException(ApiException.class).untilAsserted(() -> patchAsOperator(home, first, HOLD));
-        home.eventually(TYPE, first.name(), condition -> assertThat(condition.rawCondition("Upgradeable").path("observedGeneration").asLong()).isEqualTo(condition.generation()));
+        home.eventually(
+                TYPE,
+                first.name(),
+                condition -> assertThat(condition
+                                .rawCondition("Upgradeable")
+                                .path("observedGeneration")
+                                .asLong())
+                        .isEqualTo(condition.generation()));
 
         home.applyByHand(second);
-        assertThat(home.awaitCsv(second.name(), CsvPhase.Pending, "OperatorConditionNotUpgradeable").status().message()).contains("moving data");
+        assertThat(home.awaitCsv(second.name(), CsvPhase.Pending, "OperatorConditionNotUpgradeable")
+                        .status()
+                        .message())
+                .contains("moving data");
 
         home.patch(TYPE, first.name(), release);
         home.awaitCsv(second.name(), CsvPhase.Succeeded);
@@ -48,10 +60,13 @@ class OperatorConditionIT {
 
         await().untilAsserted(() -> {
             home.patch(TYPE, bundle.name(), OVERRIDE);
-            assertThatThrownBy(() -> patchAsOperator(home, bundle, "spec: {overrides: null}")).hasMessageContaining("may not change spec.overrides");
+            assertThatThrownBy(() -> patchAsOperator(home, bundle, "spec: {overrides: null}"))
+                    .hasMessageContaining("may not change spec.overrides");
         });
-        assertThatThrownBy(() -> patchAsOperator(home, bundle, "spec: {serviceAccounts: [other]}")).hasMessageContaining("spec.serviceAccounts");
-        assertThat(patchAsOperator(home, bundle, HOLD).json().at("/spec/conditions")).hasSize(1);
+        assertThatThrownBy(() -> patchAsOperator(home, bundle, "spec: {serviceAccounts: [other]}"))
+                .hasMessageContaining("spec.serviceAccounts");
+        assertThat(patchAsOperator(home, bundle, HOLD).json().at("/spec/conditions"))
+                .hasSize(1);
 
         home.delete(OverridePolicy.BINDING, OverridePolicy.NAME);
         home.get(OverridePolicy.BINDING, OverridePolicy.NAME);
@@ -65,13 +80,22 @@ class OperatorConditionIT {
 
         home.patch(TYPE, bundle.name(), "spec: {deployments: [other]}");
         home.patch(Types.ROLE, bundle.name(), "rules: []");
-        home.eventually(TYPE, bundle.name(), condition -> assertThat(condition.text("/spec/deployments/0")).isEqualTo(bundle.packageName()));
-        home.eventually(Types.ROLE, bundle.name(), role -> assertThat(role.text("/rules/0/resourceNames/0")).isEqualTo(bundle.name()));
+        home.eventually(
+                TYPE,
+                bundle.name(),
+                condition -> assertThat(condition.text("/spec/deployments/0")).isEqualTo(bundle.packageName()));
+        home.eventually(
+                Types.ROLE,
+                bundle.name(),
+                role -> assertThat(role.text("/rules/0/resourceNames/0")).isEqualTo(bundle.name()));
 
         home.delete(TYPE, bundle.name());
         KubeObject again = home.get(TYPE, bundle.name());
         assertThat(again.owners()).containsExactly(OwnerReference.controlling(csv));
-        home.eventually(Types.ROLE_BINDING, bundle.name(), binding -> assertThat(binding.owners()).containsExactly(OwnerReference.controlling(again)));
+        home.eventually(
+                Types.ROLE_BINDING,
+                bundle.name(),
+                binding -> assertThat(binding.owners()).containsExactly(OwnerReference.controlling(again)));
     }
 
     private static TestBundle install(Tenant home) {
@@ -83,6 +107,8 @@ class OperatorConditionIT {
     }
 
     private static KubeObject patchAsOperator(Tenant home, TestBundle bundle, String yaml) {
-        return Jolm.kube().as(new Key(home.namespace(), bundle.packageName())).patch(TYPE, new Key(home.namespace(), bundle.name()), Yaml.object(yaml));
+        return Jolm.kube()
+                .as(new Key(home.namespace(), bundle.packageName()))
+                .patch(TYPE, new Key(home.namespace(), bundle.name()), Yaml.object(yaml));
     }
 }

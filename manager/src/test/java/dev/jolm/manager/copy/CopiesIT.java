@@ -35,13 +35,17 @@ class CopiesIT {
         assertThat(awaitCopy(other, bundle).spec().description()).isEmpty();
         awaitCopy(Jolm.newTenant(), bundle);
         Jolm.settle();
-        assertThat(install.writesIn(other.namespace())).extracting(AuditLog.Request::resource).containsExactly("clusterserviceversions", "clusterserviceversions/status");
+        assertThat(install.writesIn(other.namespace()))
+                .extracting(AuditLog.Request::resource)
+                .containsExactly("clusterserviceversions", "clusterserviceversions/status");
 
         AuditLog restart = Jolm.sandbox().audit();
         Jolm.restart();
         Jolm.settle();
         assertThat(restart.writes()).isEmpty();
-        assertThat(restart.requests()).noneMatch(request -> request.verb().equals("get") && request.resource().equals("clusterserviceversions"));
+        assertThat(restart.requests())
+                .noneMatch(request ->
+                        request.verb().equals("get") && request.resource().equals("clusterserviceversions"));
     }
 
     @Test
@@ -54,7 +58,9 @@ class CopiesIT {
 
         targets.forEach(target -> awaitCopy(target, bundle));
         Jolm.settle();
-        assertThat(targets).allSatisfy(target -> assertThat(audit.writesIn(target.namespace())).hasSize(2));
+        assertThat(targets)
+                .allSatisfy(
+                        target -> assertThat(audit.writesIn(target.namespace())).hasSize(2));
     }
 
     @Test
@@ -62,14 +68,26 @@ class CopiesIT {
         TestBundle bundle = install(home, target);
         ClusterServiceVersion copy = awaitCopy(target, bundle);
 
-        target.patch(TYPE, bundle.name(), "{metadata: {labels: {mine: kept}}, spec: {displayName: Edited, maturity: alpha}}");
-        assertThat(target.eventually(TYPE, bundle.name(), found -> assertThat(found.json().get("spec")).isEqualTo(copy.json().get("spec"))).labels()).containsKey("mine");
+        target.patch(
+                TYPE,
+                bundle.name(),
+                "{metadata: {labels: {mine: kept}}, spec: {displayName: Edited, maturity: alpha}}");
+        assertThat(target.eventually(
+                                TYPE,
+                                bundle.name(),
+                                found -> assertThat(found.json().get("spec"))
+                                        .isEqualTo(copy.json().get("spec")))
+                        .labels())
+                .containsKey("mine");
 
         Jolm.kube().replaceStatus(TYPE, copy, Yaml.object("{phase: Failed, reason: Edited}"));
         awaitCopy(target, bundle);
 
         target.patch(TYPE, bundle.name(), "metadata: {labels: {olm.copiedFrom: null}}");
-        target.eventually(TYPE, bundle.name(), found -> assertThat(found.label(Labels.COPIED_FROM)).contains(home.namespace()));
+        target.eventually(
+                TYPE,
+                bundle.name(),
+                found -> assertThat(found.label(Labels.COPIED_FROM)).contains(home.namespace()));
 
         target.delete(TYPE, bundle.name());
         assertThat(awaitCopy(target, bundle).uid()).isNotEqualTo(copy.uid());
@@ -81,7 +99,8 @@ class CopiesIT {
         TestBundle edited = install(home, target);
         Jolm.kube().replaceStatus(TYPE, awaitCopy(target, edited), Yaml.object("{phase: Succeeded, reason: Copied}"));
         Jolm.stop();
-        Jolm.kube().replaceStatus(TYPE, target.get(TYPE, edited.name()), Yaml.object("{phase: Failed, reason: Copied}"));
+        Jolm.kube()
+                .replaceStatus(TYPE, target.get(TYPE, edited.name()), Yaml.object("{phase: Failed, reason: Copied}"));
         TestBundle orphan = home.bundle("gone", "1.0.0").set("/metadata/labels", "{olm.copiedFrom: $NS}");
         target.apply(orphan.manifests().csv().json());
 
@@ -99,7 +118,10 @@ class CopiesIT {
         home.patch(TYPE, bundle.name(), "spec: {displayName: Renamed}");
         home.delete(OperatorGroup.TYPE, "group");
 
-        assertThat(target.awaitCsv(bundle.name(), CsvPhase.Failed, "Copied").spec().displayName()).isEqualTo("Renamed");
+        assertThat(target.awaitCsv(bundle.name(), CsvPhase.Failed, "Copied")
+                        .spec()
+                        .displayName())
+                .isEqualTo("Renamed");
         home.delete(TYPE, bundle.name());
         target.awaitGone(TYPE, bundle.name());
     }
@@ -126,7 +148,8 @@ class CopiesIT {
         Jolm.restart(settings(true, Set.of()));
 
         JsonNode spec = home.get(TYPE, bundle.name()).json().get("spec");
-        target.eventually(TYPE, bundle.name(), copy -> assertThat(copy.json().get("spec")).isEqualTo(spec));
+        target.eventually(
+                TYPE, bundle.name(), copy -> assertThat(copy.json().get("spec")).isEqualTo(spec));
     }
 
     @Test
@@ -138,11 +161,15 @@ class CopiesIT {
         awaitCopy(target, everywhere);
         global.afterwards(() -> global.delete(OlmConfig.TYPE, "cluster"));
 
-        configure(global, true, "True CopiedCSVsDisabled: Copied CSVs are disabled and no unexpected copied CSVs were found for operators installed in AllNamespace mode");
+        configure(
+                global,
+                true,
+                "True CopiedCSVsDisabled: Copied CSVs are disabled and no unexpected copied CSVs were found for operators installed in AllNamespace mode");
         assertThat(target.find(TYPE, everywhere.name())).isEmpty();
         awaitCopy(spared, everywhere);
         awaitCopy(target, narrow);
-        await().untilAsserted(() -> assertThat(global.eventReasons(everywhere.name())).contains("DisabledCopiedCSVs"));
+        await().untilAsserted(
+                        () -> assertThat(global.eventReasons(everywhere.name())).contains("DisabledCopiedCSVs"));
 
         Jolm.restart(settings(false, Set.of(spared.namespace())));
         Jolm.settle();
@@ -154,12 +181,20 @@ class CopiesIT {
     }
 
     private static void configure(Tenant admin, boolean disabled, String expected) {
-        admin.apply("{apiVersion: operators.coreos.com/v1, kind: OLMConfig, metadata: {name: cluster}, spec: {features: {disableCopiedCSVs: " + disabled + "}}}");
-        admin.eventually(OlmConfig.TYPE, "cluster", config -> assertThat(OlmConfig.of(config.json()).status().conditions()).extracting(found -> found.status() + " " + found.reason() + ": " + found.message()).containsExactly(expected));
+        admin.apply(
+                "{apiVersion: operators.coreos.com/v1, kind: OLMConfig, metadata: {name: cluster}, spec: {features: {disableCopiedCSVs: "
+                        + disabled + "}}}");
+        admin.eventually(
+                OlmConfig.TYPE,
+                "cluster",
+                config -> assertThat(OlmConfig.of(config.json()).status().conditions())
+                        .extracting(found -> found.status() + " " + found.reason() + ": " + found.message())
+                        .containsExactly(expected));
     }
 
     private static ManagerSettings settings(boolean full, Set<String> spared) {
-        return new ManagerSettings(Jolm.GLOBAL_NAMESPACE, null, full, spared, Jolm.settings().registries(), Clock.systemUTC());
+        return new ManagerSettings(
+                Jolm.GLOBAL_NAMESPACE, null, full, spared, Jolm.settings().registries(), Clock.systemUTC());
     }
 
     private static TestBundle install(Tenant home, Tenant target) {

@@ -2,8 +2,8 @@ package dev.jolm.manager.group;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.manager.testing.Jolm;
 import dev.jolm.kube.Selection;
+import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.model.Json;
@@ -24,22 +24,37 @@ class OperatorGroupIT {
     @Test
     void aSelectorFollowsNamespacesAndLabelsThem(Tenant home, Tenant first) {
         String label = Targets.LABEL_PREFIX + selecting(home).uid();
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.text("/status/lastUpdated")).isNotEmpty());
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.text("/status/lastUpdated")).isNotEmpty());
         Tenant second = Jolm.newTenant();
 
         choose(first, home.namespace());
         choose(second, home.namespace());
         awaitTargets(home, first.namespace(), second.namespace());
-        first.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels()).containsEntry(label, ""));
+        first.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels()).containsEntry(label, ""));
 
         choose(first, "other");
         awaitTargets(home, second.namespace());
-        first.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels()).doesNotContainKey(label));
+        first.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels()).doesNotContainKey(label));
 
         second.patch(Types.NAMESPACE, "$NS", "metadata: {labels: {" + label + ": null}}");
-        second.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels()).containsKey(label));
+        second.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels()).containsKey(label));
         home.delete(OperatorGroup.TYPE, "group");
-        second.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels()).doesNotContainKey(label));
+        second.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels()).doesNotContainKey(label));
     }
 
     @Test
@@ -50,30 +65,55 @@ class OperatorGroupIT {
 
         home.ownNamespaceGroup().apply(OperatorGroup.TYPE.newObject(home.namespace(), "second"));
         for (String name : List.of("group", "second")) {
-            home.eventually(OperatorGroup.TYPE, name, group -> assertThat(group.isTrue("MultipleOperatorGroup")).isTrue());
+            home.eventually(
+                    OperatorGroup.TYPE,
+                    name,
+                    group -> assertThat(group.isTrue("MultipleOperatorGroup")).isTrue());
         }
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "TooManyOperatorGroups").status().message()).contains("group, second");
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "TooManyOperatorGroups")
+                        .status()
+                        .message())
+                .contains("group, second");
 
         home.delete(OperatorGroup.TYPE, "second");
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.json().at("/status/conditions")).isEmpty());
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.json().at("/status/conditions")).isEmpty());
     }
 
     @Test
     void aMissingServiceAccountIsNamedOnGroupAndCsv(Tenant home) {
-        home.apply("{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group}, spec: {targetNamespaces: [$NS], serviceAccountName: installer}}");
+        home.apply(
+                "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group}, spec: {targetNamespaces: [$NS], serviceAccountName: installer}}");
         TestBundle bundle = home.bundle("a", "1.0.0");
         home.applyByHand(bundle);
 
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Pending, "ServiceAccountNotFound").status().message()).contains("/installer");
-        assertThat(home.get(OperatorGroup.TYPE, "group").isTrue("OperatorGroupServiceAccount")).isTrue();
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Pending, "ServiceAccountNotFound")
+                        .status()
+                        .message())
+                .contains("/installer");
+        assertThat(home.get(OperatorGroup.TYPE, "group").isTrue("OperatorGroupServiceAccount"))
+                .isTrue();
 
         KubeObject account = home.apply(Types.SERVICE_ACCOUNT.newObject(home.namespace(), "installer"));
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.text("/status/serviceAccountRef/uid")).isEqualTo(account.uid()));
-        home.eventually(Types.SERVICE_ACCOUNT, "installer", found -> assertThat(found.labels()).containsEntry(Labels.MANAGED, "true"));
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.text("/status/serviceAccountRef/uid")).isEqualTo(account.uid()));
+        home.eventually(
+                Types.SERVICE_ACCOUNT,
+                "installer",
+                found -> assertThat(found.labels()).containsEntry(Labels.MANAGED, "true"));
 
         home.ownNamespaceGroup();
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.json().get("status").fieldNames()).toIterable().containsOnly("namespaces", "lastUpdated"));
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.json().get("status").fieldNames())
+                        .toIterable()
+                        .containsOnly("namespaces", "lastUpdated"));
     }
 
     @Test
@@ -84,9 +124,16 @@ class OperatorGroupIT {
 
         home.group(home.namespace(), "");
 
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.rawCondition("InvalidTargets").path("reason").asText()).isEqualTo("InvalidTargetNamespace"));
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.rawCondition("InvalidTargets")
+                                .path("reason")
+                                .asText())
+                        .isEqualTo("InvalidTargetNamespace"));
         Jolm.settle();
-        assertThat(home.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/phase")).isEqualTo("Succeeded");
+        assertThat(home.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/phase"))
+                .isEqualTo("Succeeded");
     }
 
     @Test
@@ -94,12 +141,16 @@ class OperatorGroupIT {
         TestBundle bundle = home.bundle("a", "1.0.0").modes(InstallMode.OwnNamespace);
         home.group().applyByHand(bundle);
 
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "UnsupportedOperatorGroup").annotations()).containsEntry(Labels.TARGET_NAMESPACES, "");
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "UnsupportedOperatorGroup")
+                        .annotations())
+                .containsEntry(Labels.TARGET_NAMESPACES, "");
         Jolm.settle();
-        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE, Selection.ALL.labelled(Labels.OWNER + "=" + bundle.name()))).isEmpty();
+        assertThat(Jolm.kube().list(Types.CLUSTER_ROLE, Selection.ALL.labelled(Labels.OWNER + "=" + bundle.name())))
+                .isEmpty();
 
         home.ownNamespaceGroup();
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Succeeded).annotations()).containsEntry(Labels.TARGET_NAMESPACES, home.namespace());
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Succeeded).annotations())
+                .containsEntry(Labels.TARGET_NAMESPACES, home.namespace());
     }
 
     @Test
@@ -115,11 +166,13 @@ class OperatorGroupIT {
         other.awaitGone(ClusterServiceVersion.TYPE, bundle.name());
 
         choose(other, home.namespace());
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Succeeded).annotations()).containsEntry(Labels.TARGET_NAMESPACES, other.namespace());
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Succeeded).annotations())
+                .containsEntry(Labels.TARGET_NAMESPACES, other.namespace());
     }
 
     private static KubeObject selecting(Tenant home) {
-        return home.apply("{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group}, spec: {selector: {matchLabels: {served-by: $NS}}}}");
+        return home.apply(
+                "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group}, spec: {selector: {matchLabels: {served-by: $NS}}}}");
     }
 
     private static void choose(Tenant tenant, String value) {
@@ -127,6 +180,10 @@ class OperatorGroupIT {
     }
 
     private static void awaitTargets(Tenant home, String... targets) {
-        home.eventually(OperatorGroup.TYPE, "group", group -> assertThat(Json.texts(group.json().at("/status/namespaces"))).containsExactlyInAnyOrder(targets));
+        home.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(Json.texts(group.json().at("/status/namespaces")))
+                        .containsExactlyInAnyOrder(targets));
     }
 }

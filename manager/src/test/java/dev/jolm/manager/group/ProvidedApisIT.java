@@ -36,7 +36,10 @@ class ProvidedApisIT {
 
         older.group(older.namespace(), younger.namespace());
 
-        assertThat(younger.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT).status().message()).contains(older.namespace() + "/group");
+        assertThat(younger.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT)
+                        .status()
+                        .message())
+                .contains(older.namespace() + "/group");
         younger.awaitGone(Types.DEPLOYMENT, bundle.packageName());
         awaitListed(younger, "");
         older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
@@ -58,8 +61,15 @@ class ProvidedApisIT {
 
         Jolm.restart();
 
-        await().untilAsserted(() -> assertThat(tenants).extracting(tenant -> tenant.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/reason")).containsExactlyInAnyOrder("InstallSucceeded", CONFLICT, CONFLICT, CONFLICT));
-        assertThat(audit.writes().stream().filter(write -> write.resource().equals("deployments")).map(AuditLog.Request::namespace).distinct()).hasSize(1);
+        await().untilAsserted(() -> assertThat(tenants)
+                .extracting(tenant ->
+                        tenant.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/reason"))
+                .containsExactlyInAnyOrder("InstallSucceeded", CONFLICT, CONFLICT, CONFLICT));
+        assertThat(audit.writes().stream()
+                        .filter(write -> write.resource().equals("deployments"))
+                        .map(AuditLog.Request::namespace)
+                        .distinct())
+                .hasSize(1);
     }
 
     @Test
@@ -67,7 +77,10 @@ class ProvidedApisIT {
         TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
         String reserved = "Widget.v2." + bundle.api("Widget").gvk().group();
         staticGroup(guard, home.namespace(), reserved);
-        guard.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.json().at("/status/namespaces")).hasSize(1));
+        guard.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.json().at("/status/namespaces")).hasSize(1));
 
         home.ownNamespaceGroup().applyByHand(bundle);
         home.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT);
@@ -84,17 +97,25 @@ class ProvidedApisIT {
         staticGroup(home, home.namespace(), "");
         home.applyByHand(bundle);
 
-        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "CannotModifyStaticOperatorGroupProvidedAPIs").status().message()).contains(api);
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "CannotModifyStaticOperatorGroupProvidedAPIs")
+                        .status()
+                        .message())
+                .contains(api);
 
         staticGroup(home, home.namespace(), api);
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
     }
 
     private static void staticGroup(Tenant tenant, String target, String apis) {
-        tenant.apply("{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group, annotations: {olm.providedAPIs: '%s'}}, spec: {staticProvidedAPIs: true, targetNamespaces: [%s]}}".formatted(apis, target));
+        tenant.apply(
+                "{apiVersion: operators.coreos.com/v1, kind: OperatorGroup, metadata: {name: group, annotations: {olm.providedAPIs: '%s'}}, spec: {staticProvidedAPIs: true, targetNamespaces: [%s]}}"
+                        .formatted(apis, target));
     }
 
     private static void awaitListed(Tenant tenant, String apis) {
-        tenant.eventually(OperatorGroup.TYPE, "group", group -> assertThat(group.annotation(Labels.PROVIDED_APIS)).contains(apis));
+        tenant.eventually(
+                OperatorGroup.TYPE,
+                "group",
+                group -> assertThat(group.annotation(Labels.PROVIDED_APIS)).contains(apis));
     }
 }

@@ -29,7 +29,11 @@ class MetricsIT {
         TestBundle second = home.bundle("a", "2.0.0").replaces(first);
         String identity = "name=\"%s\",namespace=\"%s\"".formatted(first.name(), home.namespace());
         home.applyByHand(first);
-        await().untilAsserted(() -> assertThat(series(first.name())).containsExactly("csv_abnormal{" + identity + ",phase=\"Failed\",reason=\"NoOperatorGroup\",version=\"1.0.0\"} 1.0", "csv_succeeded{" + identity + ",version=\"1.0.0\"} 0.0"));
+        await().untilAsserted(() -> assertThat(series(first.name()))
+                .containsExactly(
+                        "csv_abnormal{" + identity
+                                + ",phase=\"Failed\",reason=\"NoOperatorGroup\",version=\"1.0.0\"} 1.0",
+                        "csv_succeeded{" + identity + ",version=\"1.0.0\"} 0.0"));
 
         home.group(target.namespace());
         target.awaitCsv(first.name(), CsvPhase.Succeeded, "Copied");
@@ -40,8 +44,10 @@ class MetricsIT {
         home.applyByHand(second);
         await().until(() -> series(first.name()).isEmpty());
         assertThat(value("csv_upgrade_count")).isEqualTo(upgrades + 1);
-        assertThat(value("jolm_reconcile_duration_seconds_count{reconciler=\"operatorgroup\"}")).isPositive();
-        assertThat(series("jolm_reconcile_errors_total{reconciler=\"operatorgroup\"}")).hasSize(1);
+        assertThat(value("jolm_reconcile_duration_seconds_count{reconciler=\"operatorgroup\"}"))
+                .isPositive();
+        assertThat(series("jolm_reconcile_errors_total{reconciler=\"operatorgroup\"}"))
+                .hasSize(1);
     }
 
     @Test
@@ -53,16 +59,23 @@ class MetricsIT {
         }
         String catalog = "{name=\"catalog\",namespace=\"" + one.namespace() + "\"}";
 
-        await().untilAsserted(() -> assertThat(series("package=\"" + bundle.packageName())).hasSize(2).allSatisfy(line -> assertThat(line).startsWith("subscription_sync_total{").contains("installed=\"" + bundle.name())));
+        await().untilAsserted(() -> assertThat(series("package=\"" + bundle.packageName()))
+                .hasSize(2)
+                .allSatisfy(line -> assertThat(line)
+                        .startsWith("subscription_sync_total{")
+                        .contains("installed=\"" + bundle.name())));
         assertThat(value("catalogsource_ready" + catalog)).isEqualTo(1);
         assertThat(value("catalog_source_snapshots_total" + catalog)).isPositive();
-        assertThat(value("olm_resolution_duration_seconds_count{outcome=\"succeeded\"}")).isPositive();
-        assertThat(List.of(value("subscription_count"), value("install_plan_count"), value("catalog_source_count"))).containsOnly(2.0);
+        assertThat(value("olm_resolution_duration_seconds_count{outcome=\"succeeded\"}"))
+                .isPositive();
+        assertThat(List.of(value("subscription_count"), value("install_plan_count"), value("catalog_source_count")))
+                .containsOnly(2.0);
         assertThat(series("installplan_warnings_total ")).hasSize(1);
 
         one.delete(Subscription.TYPE, bundle.packageName());
         one.delete(CatalogSource.TYPE, "catalog");
-        await().untilAsserted(() -> assertThat(series("namespace=\"" + one.namespace() + "\"")).allMatch(line -> line.startsWith("csv_")));
+        await().untilAsserted(() ->
+                assertThat(series("namespace=\"" + one.namespace() + "\"")).allMatch(line -> line.startsWith("csv_")));
     }
 
     private static double value(String series) {
@@ -71,8 +84,13 @@ class MetricsIT {
 
     private static List<String> series(String text) {
         InetSocketAddress address = Jolm.manager().healthAddress().orElseThrow();
-        try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/metrics").toURL().openStream()) {
-            return new String(body.readAllBytes(), UTF_8).lines().filter(line -> !line.startsWith("#") && line.contains(text)).toList();
+        try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/metrics")
+                .toURL()
+                .openStream()) {
+            return new String(body.readAllBytes(), UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#") && line.contains(text))
+                    .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

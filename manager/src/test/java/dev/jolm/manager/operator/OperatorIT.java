@@ -30,13 +30,28 @@ class OperatorIT {
 
         home.patch(ClusterServiceVersion.TYPE, bundle.name(), "metadata: {labels: {" + label + ": ''}}");
 
-        awaitKinds(home, name, "ClusterRole", "ClusterRoleBinding", "ClusterServiceVersion", "CustomResourceDefinition", "Deployment", "OperatorCondition", "Role", "RoleBinding", "ServiceAccount");
-        assertThat(home.get(Operator.TYPE, name).text("/status/components/refs/2/conditions/0/type")).isEqualTo("Succeeded");
+        awaitKinds(
+                home,
+                name,
+                "ClusterRole",
+                "ClusterRoleBinding",
+                "ClusterServiceVersion",
+                "CustomResourceDefinition",
+                "Deployment",
+                "OperatorCondition",
+                "Role",
+                "RoleBinding",
+                "ServiceAccount");
+        assertThat(home.get(Operator.TYPE, name).text("/status/components/refs/2/conditions/0/type"))
+                .isEqualTo("Succeeded");
 
         home.delete(Operator.TYPE, name);
         home.patch(Types.CRD, bundle.crdName("Widget"), "metadata: {labels: {" + label + ": null}}");
         home.get(Operator.TYPE, name);
-        home.eventually(Types.CRD, bundle.crdName("Widget"), crd -> assertThat(crd.labels()).containsKey(label));
+        home.eventually(
+                Types.CRD,
+                bundle.crdName("Widget"),
+                crd -> assertThat(crd.labels()).containsKey(label));
 
         home.delete(ClusterServiceVersion.TYPE, bundle.name());
         awaitKinds(home, name, "CustomResourceDefinition");
@@ -50,7 +65,11 @@ class OperatorIT {
         String name = home.namespace() + "-" + "x".repeat(70);
         String label = ComponentLabel.forOperator(name);
         home.apply(Operator.TYPE.newObject("", name));
-        home.eventually(Operator.TYPE, name, operator -> assertThat(operator.text("/status/components/labelSelector/matchExpressions/0/key")).isEqualTo(label));
+        home.eventually(
+                Operator.TYPE,
+                name,
+                operator -> assertThat(operator.text("/status/components/labelSelector/matchExpressions/0/key"))
+                        .isEqualTo(label));
 
         home.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: unmanaged, labels: {" + label + ": ''}}}");
         home.patch(Types.NAMESPACE, "$NS", "metadata: {labels: {" + label + ": ''}}");
@@ -62,7 +81,8 @@ class OperatorIT {
 
     @Test
     void aSubscriptionHasAnOperatorBeforeAnythingIsInstalled(Tenant home) {
-        home.apply("{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
+        home.apply(
+                "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
 
         awaitKinds(home, "absent.$NS", "Subscription");
     }
@@ -74,14 +94,36 @@ class OperatorIT {
         String name = first.packageName() + ".$NS";
         TestCatalog.of(home.ownNamespaceGroup(), first, second).subscribe(home, first, "startingCSV: " + first.name());
 
-        String plan = Subscriptions.awaitReady(home, second).status().installPlanRef().name();
+        String plan =
+                Subscriptions.awaitReady(home, second).status().installPlanRef().name();
 
-        awaitKinds(home, name, "ClusterServiceVersion", "CustomResourceDefinition", "Deployment", "InstallPlan", "OperatorCondition", "Role", "RoleBinding", "ServiceAccount", "Subscription");
-        home.eventually(Operator.TYPE, name, operator -> assertThat(operator.json().at("/status/components/refs").findValuesAsText("name")).contains(plan, second.name()));
+        awaitKinds(
+                home,
+                name,
+                "ClusterServiceVersion",
+                "CustomResourceDefinition",
+                "Deployment",
+                "InstallPlan",
+                "OperatorCondition",
+                "Role",
+                "RoleBinding",
+                "ServiceAccount",
+                "Subscription");
+        home.eventually(
+                Operator.TYPE,
+                name,
+                operator -> assertThat(
+                                operator.json().at("/status/components/refs").findValuesAsText("name"))
+                        .contains(plan, second.name()));
         assertThat(Subscriptions.plans(home)).hasSize(2);
     }
 
     private static void awaitKinds(Tenant home, String name, String... kinds) {
-        home.eventually(Operator.TYPE, name, operator -> assertThat(Json.items(operator.json().at("/status/components/refs")).map(ref -> ref.path("kind").asText())).containsExactly(kinds));
+        home.eventually(
+                Operator.TYPE,
+                name,
+                operator -> assertThat(Json.items(operator.json().at("/status/components/refs"))
+                                .map(ref -> ref.path("kind").asText()))
+                        .containsExactly(kinds));
     }
 }

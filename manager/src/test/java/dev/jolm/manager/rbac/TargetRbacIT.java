@@ -33,22 +33,41 @@ class TargetRbacIT {
     void anOperatorHasItsRightsAndACopyInExactlyItsTargets(InstallMode mode, String positions) {
         List<Tenant> tenants = Stream.generate(Jolm::newTenant).limit(4).toList();
         Tenant home = tenants.get(0);
-        List<Tenant> listed = positions.isEmpty() ? List.of() : Stream.of(positions.split(" ")).map(position -> tenants.get(Integer.parseInt(position))).toList();
+        List<Tenant> listed = positions.isEmpty()
+                ? List.of()
+                : Stream.of(positions.split(" "))
+                        .map(position -> tenants.get(Integer.parseInt(position)))
+                        .toList();
         TestBundle bundle = home.bundle("a", "1.0.0").modes(mode);
         AuditLog audit = Jolm.sandbox().audit();
 
-        home.group(listed.stream().map(Tenant::namespace).toArray(String[]::new)).applyByHand(bundle);
+        home.group(listed.stream().map(Tenant::namespace).toArray(String[]::new))
+                .applyByHand(bundle);
 
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
         Jolm.settle();
-        assertThat(home.get(Types.DEPLOYMENT, bundle.packageName()).text("/spec/template/metadata/annotations/olm.targetNamespaces")).isEqualTo(listed.stream().map(Tenant::namespace).sorted().collect(joining(",")));
+        assertThat(home.get(Types.DEPLOYMENT, bundle.packageName())
+                        .text("/spec/template/metadata/annotations/olm.targetNamespaces"))
+                .isEqualTo(listed.stream().map(Tenant::namespace).sorted().collect(joining(",")));
         for (Tenant other : tenants.subList(1, 4)) {
             boolean served = listed.isEmpty() || listed.contains(other);
             await().until(() -> mayRead(home, bundle, other) == served);
-            assertThat(other.find(ClusterServiceVersion.TYPE, bundle.name()).isPresent()).isEqualTo(served);
+            assertThat(other.find(ClusterServiceVersion.TYPE, bundle.name()).isPresent())
+                    .isEqualTo(served);
         }
-        List<String> beforeRollout = audit.writes().stream().takeWhile(write -> !write.resource().equals("deployments")).filter(write -> write.name().equals(roleName(bundle))).map(AuditLog.Request::resource).toList();
-        assertThat(beforeRollout).filteredOn(resource -> resource.endsWith("bindings")).hasSize(listed.isEmpty() ? 1 : (int) listed.stream().filter(tenant -> tenant != home).count());
+        List<String> beforeRollout = audit.writes().stream()
+                .takeWhile(write -> !write.resource().equals("deployments"))
+                .filter(write -> write.name().equals(roleName(bundle)))
+                .map(AuditLog.Request::resource)
+                .toList();
+        assertThat(beforeRollout)
+                .filteredOn(resource -> resource.endsWith("bindings"))
+                .hasSize(
+                        listed.isEmpty()
+                                ? 1
+                                : (int) listed.stream()
+                                        .filter(tenant -> tenant != home)
+                                        .count());
     }
 
     @Test
@@ -56,13 +75,17 @@ class TargetRbacIT {
         TestBundle bundle = home.bundle("a", "1.0.0");
         String role = roleName(bundle);
         home.group().applyByHand(bundle);
-        assertThat(home.get(Types.CLUSTER_ROLE, role).text("/rules/1/resources/0")).isEqualTo("namespaces");
+        assertThat(home.get(Types.CLUSTER_ROLE, role).text("/rules/1/resources/0"))
+                .isEqualTo("namespaces");
 
         home.group(first.namespace(), second.namespace());
         home.awaitGone(Types.CLUSTER_ROLE, role);
         home.awaitGone(Types.CLUSTER_ROLE_BINDING, role);
         OwnerReference copy = OwnerReference.plain(first.get(ClusterServiceVersion.TYPE, bundle.name()));
-        first.eventually(Types.ROLE_BINDING, role, binding -> assertThat(binding.owners()).containsExactly(copy));
+        first.eventually(
+                Types.ROLE_BINDING,
+                role,
+                binding -> assertThat(binding.owners()).containsExactly(copy));
 
         home.group(first.namespace());
         second.awaitGone(Types.ROLE, role);
@@ -80,11 +103,19 @@ class TargetRbacIT {
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
 
         home.patch(Types.ROLE, role, "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get, list]}]");
-        home.eventually(Types.CLUSTER_ROLE, role, found -> assertThat(found.text("/rules/0/verbs/1")).isEqualTo("list"));
+        home.eventually(
+                Types.CLUSTER_ROLE,
+                role,
+                found -> assertThat(found.text("/rules/0/verbs/1")).isEqualTo("list"));
 
         home.patch(Types.CLUSTER_ROLE, role, "{metadata: {labels: {mine: kept}}, rules: []}");
         home.delete(Types.CLUSTER_ROLE_BINDING, role);
-        assertThat(home.eventually(Types.CLUSTER_ROLE, role, found -> assertThat(found.json().path("rules")).hasSize(2)).labels()).containsKey("mine");
+        assertThat(home.eventually(
+                                Types.CLUSTER_ROLE,
+                                role,
+                                found -> assertThat(found.json().path("rules")).hasSize(2))
+                        .labels())
+                .containsKey("mine");
         home.get(Types.CLUSTER_ROLE_BINDING, role);
     }
 
@@ -98,7 +129,12 @@ class TargetRbacIT {
         home.apply(Types.NAMESPACE.newObject("", later));
         home.afterwards(() -> home.delete(Types.NAMESPACE, later));
 
-        await().until(() -> Jolm.kube().get(Types.ROLE_BINDING, new Key(later, roleName(bundle))).isPresent() && Jolm.kube().get(ClusterServiceVersion.TYPE, new Key(later, bundle.name())).isPresent());
+        await().until(() -> Jolm.kube()
+                        .get(Types.ROLE_BINDING, new Key(later, roleName(bundle)))
+                        .isPresent()
+                && Jolm.kube()
+                        .get(ClusterServiceVersion.TYPE, new Key(later, bundle.name()))
+                        .isPresent());
     }
 
     @Test
@@ -142,11 +178,16 @@ class TargetRbacIT {
                 ---
                 {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: $NS}, spec: {policyName: $NS, validationActions: [Deny]}}
                 """);
-        await().untilAsserted(() -> assertThatThrownBy(() -> Jolm.kube().dryRun().create(Types.ROLE, Types.ROLE.newObject(target.namespace(), "probe"))).hasMessageContaining("no roles here"));
+        await().untilAsserted(() -> assertThatThrownBy(() ->
+                        Jolm.kube().dryRun().create(Types.ROLE, Types.ROLE.newObject(target.namespace(), "probe")))
+                .hasMessageContaining("no roles here"));
 
         home.group(target.namespace()).applyByHand(bundle);
 
-        home.eventually(ClusterServiceVersion.TYPE, bundle.name(), csv -> assertThat(csv.text("/status/message")).contains("no roles here"));
+        home.eventually(
+                ClusterServiceVersion.TYPE,
+                bundle.name(),
+                csv -> assertThat(csv.text("/status/message")).contains("no roles here"));
         assertThat(home.find(Types.DEPLOYMENT, bundle.packageName())).isEmpty();
         target.delete(OverridePolicy.BINDING, "$NS");
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
@@ -154,12 +195,20 @@ class TargetRbacIT {
     }
 
     private static String roleName(TestBundle bundle) {
-        return PermissionRbac.render(bundle.manifests().csv()).stream().map(KubeObject::new).filter(object -> object.kind().equals("Role")).findFirst().orElseThrow().name();
+        return PermissionRbac.render(bundle.manifests().csv()).stream()
+                .map(KubeObject::new)
+                .filter(object -> object.kind().equals("Role"))
+                .findFirst()
+                .orElseThrow()
+                .name();
     }
 
     private static boolean mayRead(Tenant home, TestBundle bundle, Tenant target) {
         try {
-            return Jolm.kube().as(new Key(home.namespace(), bundle.packageName())).get(Types.CONFIG_MAP, new Key(target.namespace(), "absent")).isEmpty();
+            return Jolm.kube()
+                    .as(new Key(home.namespace(), bundle.packageName()))
+                    .get(Types.CONFIG_MAP, new Key(target.namespace(), "absent"))
+                    .isEmpty();
         } catch (ApiException e) {
             assertThat(e.isForbidden()).isTrue();
             return false;

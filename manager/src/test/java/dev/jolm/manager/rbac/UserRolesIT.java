@@ -25,15 +25,27 @@ class UserRolesIT {
         home.ownNamespaceGroup().applyByHand(bundle);
         String gathering = groupRole(home);
 
-        home.eventually(Types.CLUSTER_ROLE, gathering, role -> assertThat(Json.items(role.json().path("rules")).map(rule -> rule.at("/resources/0").asText())).containsExactlyInAnyOrder("widgets", "customresourcedefinitions"));
+        home.eventually(
+                Types.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(Json.items(role.json().path("rules"))
+                                .map(rule -> rule.at("/resources/0").asText()))
+                        .containsExactlyInAnyOrder("widgets", "customresourcedefinitions"));
 
         home.delete(Types.CLUSTER_ROLE, view);
         home.patch(Types.CLUSTER_ROLE, gathering, "aggregationRule: null");
-        assertThat(home.get(Types.CLUSTER_ROLE, view).owners()).containsExactly(OwnerReference.plain(home.get(Types.CRD, bundle.crdName("Widget"))));
-        home.eventually(Types.CLUSTER_ROLE, gathering, role -> assertThat(role.json().has("aggregationRule")).isTrue());
+        assertThat(home.get(Types.CLUSTER_ROLE, view).owners())
+                .containsExactly(OwnerReference.plain(home.get(Types.CRD, bundle.crdName("Widget"))));
+        home.eventually(
+                Types.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(role.json().has("aggregationRule")).isTrue());
 
         home.delete(ClusterServiceVersion.TYPE, bundle.name());
-        home.eventually(Types.CLUSTER_ROLE, gathering, role -> assertThat(role.json().path("rules")).isEmpty());
+        home.eventually(
+                Types.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(role.json().path("rules")).isEmpty());
         assertThat(home.find(Types.CLUSTER_ROLE, view)).isPresent();
     }
 
@@ -41,17 +53,26 @@ class UserRolesIT {
     void aGroupDeletedWhileTheManagerIsDownLeavesNothingBehind(Tenant home, Tenant target) {
         String role = groupRole(home.group(target.namespace()));
         Predicate<String> groupLabel = label -> label.startsWith(Targets.LABEL_PREFIX);
-        target.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels().keySet()).anyMatch(groupLabel));
+        target.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels().keySet()).anyMatch(groupLabel));
 
         Jolm.stop();
         home.delete(OperatorGroup.TYPE, "group");
         Jolm.restart();
 
         home.awaitGone(Types.CLUSTER_ROLE, role);
-        target.eventually(Types.NAMESPACE, "$NS", namespace -> assertThat(namespace.labels().keySet()).noneMatch(groupLabel));
+        target.eventually(
+                Types.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels().keySet()).noneMatch(groupLabel));
     }
 
     private static String groupRole(Tenant home) {
-        return home.get(Types.CLUSTER_ROLE, "olm.og.group.view-" + Hashes.sha224Base62(home.namespace() + "/group/view")).name();
+        return home.get(
+                        Types.CLUSTER_ROLE,
+                        "olm.og.group.view-" + Hashes.sha224Base62(home.namespace() + "/group/view"))
+                .name();
     }
 }

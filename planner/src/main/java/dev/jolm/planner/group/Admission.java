@@ -20,10 +20,13 @@ public final class Admission {
     /** @param groups all the groups in the CSV's namespace */
     public static Membership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         GroupChoice choice = GroupChoice.of(csv.namespace(), groups);
-        return choice instanceof GroupChoice.Unusable unusable ? without(csv, groups, unusable) : byInstallModes(csv, groups.get(0));
+        return choice instanceof GroupChoice.Unusable unusable
+                ? without(csv, groups, unusable)
+                : byInstallModes(csv, groups.get(0));
     }
 
-    private static Membership without(ClusterServiceVersion csv, List<OperatorGroup> groups, GroupChoice.Unusable unusable) {
+    private static Membership without(
+            ClusterServiceVersion csv, List<OperatorGroup> groups, GroupChoice.Unusable unusable) {
         if (!GroupReason.includes(unusable.reason())) {
             return new Membership.Waiting(unusable.reason(), unusable.message());
         }
@@ -32,8 +35,10 @@ public final class Admission {
             return new Membership.Refused(reason, unusable.message(), false, Map.of());
         }
         // Pods cannot be told to watch nothing, so those that watch everything have to stop.
-        boolean watchesEverything = csv.annotation(Labels.TARGET_NAMESPACES).filter(String::isEmpty).isPresent();
-        return new Membership.Refused(reason, unusable.message(), watchesEverything, Membership.annotations(groups.get(0)));
+        boolean watchesEverything =
+                csv.annotation(Labels.TARGET_NAMESPACES).filter(String::isEmpty).isPresent();
+        return new Membership.Refused(
+                reason, unusable.message(), watchesEverything, Membership.annotations(groups.get(0)));
     }
 
     private static Membership byInstallModes(ClusterServiceVersion csv, OperatorGroup group) {
@@ -41,20 +46,32 @@ public final class Admission {
         Set<String> seen = new HashSet<>();
         for (InstallMode.Support mode : csv.spec().installModes()) {
             if (!seen.add(mode.type())) {
-                return new Membership.Refused(GroupReason.InvalidInstallModes, "spec.installModes lists " + mode.type() + " more than once; keep one entry for each type", false, annotations);
+                return new Membership.Refused(
+                        GroupReason.InvalidInstallModes,
+                        "spec.installModes lists " + mode.type() + " more than once; keep one entry for each type",
+                        false,
+                        annotations);
             }
         }
         Set<InstallMode> supported = InstallMode.supported(csv.spec().installModes());
-        Set<InstallMode> lacking = InstallMode.needed(csv.namespace(), group.status().namespaces());
+        Set<InstallMode> lacking =
+                InstallMode.needed(csv.namespace(), group.status().namespaces());
         lacking.removeAll(supported);
-        return lacking.isEmpty() ? new Membership.Member(group, annotations) : new Membership.Refused(GroupReason.UnsupportedOperatorGroup, misfit(group, lacking, supported), false, annotations);
+        return lacking.isEmpty()
+                ? new Membership.Member(group, annotations)
+                : new Membership.Refused(
+                        GroupReason.UnsupportedOperatorGroup, misfit(group, lacking, supported), false, annotations);
     }
 
     private static String misfit(OperatorGroup group, Set<InstallMode> lacking, Set<InstallMode> supported) {
-        String targets = group.isGlobal() ? "all namespaces" : Text.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
+        String targets = group.isGlobal()
+                ? "all namespaces"
+                : Text.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
         String remedy = supported.isEmpty()
                 ? "the operator supports no mode at all; its author must fill in spec.installModes"
-                : "the operator supports " + Text.list(supported, supported.size()) + "; change the group's targets, or install the operator in a namespace whose group fits";
-        return Text.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe() + " targets " + targets + ", but " + remedy;
+                : "the operator supports " + Text.list(supported, supported.size())
+                        + "; change the group's targets, or install the operator in a namespace whose group fits";
+        return Text.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe() + " targets "
+                + targets + ", but " + remedy;
     }
 }

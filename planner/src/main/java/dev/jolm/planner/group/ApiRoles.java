@@ -32,8 +32,20 @@ public final class ApiRoles {
 
     public static List<Api> apis(ClusterServiceVersion csv) {
         return Stream.concat(
-                        csv.spec().ownedCrds().stream().map(crd -> new Api(crd.name() + "-" + crd.version(), crd.gvk(), crd.name().split("\\.", 2)[0], Types.CRD, crd.name())),
-                        csv.spec().ownedApiServices().stream().map(api -> new Api(api.name() + "-" + api.version(), api.gvk(), api.name(), Types.API_SERVICE, api.version() + "." + api.group())))
+                        csv.spec().ownedCrds().stream()
+                                .map(crd -> new Api(
+                                        crd.name() + "-" + crd.version(),
+                                        crd.gvk(),
+                                        crd.name().split("\\.", 2)[0],
+                                        Types.CRD,
+                                        crd.name())),
+                        csv.spec().ownedApiServices().stream()
+                                .map(api -> new Api(
+                                        api.name() + "-" + api.version(),
+                                        api.gvk(),
+                                        api.name(),
+                                        Types.API_SERVICE,
+                                        api.version() + "." + api.group())))
                 .toList();
     }
 
@@ -50,15 +62,24 @@ public final class ApiRoles {
     public static List<ObjectNode> of(String stem, Map<Api, Resource> definitions) {
         List<ObjectNode> roles = new ArrayList<>();
         for (Level level : Level.values()) {
-            roles.add(role(stem + "-" + level, level, definitions, api -> Rbac.rule(level.verbs(), api.gvk.group(), api.plural)));
+            roles.add(role(
+                    stem + "-" + level,
+                    level,
+                    definitions,
+                    api -> Rbac.rule(level.verbs(), api.gvk.group(), api.plural)));
         }
         if (definitions.keySet().stream().allMatch(api -> api.definedBy.equals(Types.CRD))) {
-            roles.add(role(stem + "-" + CRD_VIEW, Level.VIEW, definitions, api -> Rbac.rule(List.of("get"), Types.CRD.gvk().group(), Types.CRD.plural(), api.definition)));
+            roles.add(role(
+                    stem + "-" + CRD_VIEW,
+                    Level.VIEW,
+                    definitions,
+                    api -> Rbac.rule(List.of("get"), Types.CRD.gvk().group(), Types.CRD.plural(), api.definition)));
         }
         return roles;
     }
 
-    private static ObjectNode role(String name, Level level, Map<Api, Resource> definitions, Function<Api, JsonNode> rule) {
+    private static ObjectNode role(
+            String name, Level level, Map<Api, Resource> definitions, Function<Api, JsonNode> rule) {
         ObjectNode role = Labels.managed(Types.CLUSTER_ROLE.newObject("", name));
         ObjectNode labels = role.withObject("/metadata/labels").put(Rbac.GROUP + "/aggregate-to-" + level, "true");
         definitions.keySet().forEach(api -> labels.put(level.aggregationLabel(api.gvk), "true"));

@@ -1,6 +1,5 @@
 package dev.jolm.planner.group;
 
-import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.Gvk;
@@ -36,12 +35,22 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
         for (Claimant rival : rivals) {
             List<String> lost = lostTo(rival, csv);
             if (!lost.isEmpty()) {
-                GroupReason reason = isStatic() && unlisted.isEmpty() ? GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs : GroupReason.InterOperatorGroupOwnerConflict;
-                return refuse(reason, rival.group.describe() + " provides " + Text.list(lost, APIS_SHOWN) + " to some of the same namespaces; " + rival.wayToYield() + ", or change the groups' targets so that they share no namespace, their own included");
+                GroupReason reason = isStatic() && unlisted.isEmpty()
+                        ? GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs
+                        : GroupReason.InterOperatorGroupOwnerConflict;
+                return refuse(
+                        reason,
+                        rival.group.describe() + " provides " + Text.list(lost, APIS_SHOWN)
+                                + " to some of the same namespaces; " + rival.wayToYield()
+                                + ", or change the groups' targets so that they share no namespace, their own included");
             }
         }
         if (isStatic() && !unlisted.isEmpty()) {
-            return refuse(GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs, group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted) + "; add that to its annotation " + Labels.PROVIDED_APIS + ", or turn staticProvidedAPIs off");
+            return refuse(
+                    GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs,
+                    group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted)
+                            + "; add that to its annotation " + Labels.PROVIDED_APIS
+                            + ", or turn staticProvidedAPIs off");
         }
         return Optional.empty();
     }
@@ -53,8 +62,10 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
             return listed;
         }
         return installs.stream()
-                .filter(install -> rivals.stream().allMatch(rival -> lostTo(rival, install.csv).isEmpty()))
-                .flatMap(install -> ProvidedApis.of(install.csv).stream().filter(api -> install.admitted || listed.contains(api)))
+                .filter(install -> rivals.stream()
+                        .allMatch(rival -> lostTo(rival, install.csv).isEmpty()))
+                .flatMap(install ->
+                        ProvidedApis.of(install.csv).stream().filter(api -> install.admitted || listed.contains(api)))
                 .collect(toSet());
     }
 
@@ -62,7 +73,8 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
         Set<String> ours = ProvidedApis.kinds(ProvidedApis.listed(group));
         Set<String> theirs = ProvidedApis.kinds(ProvidedApis.listed(rival.group));
         return ProvidedApis.kinds(ProvidedApis.of(csv)).stream()
-                .filter(kind -> theirs.contains(kind) && (!ours.contains(kind) || precedence(kind).compare(rival, this) < 0))
+                .filter(kind -> theirs.contains(kind)
+                        && (!ours.contains(kind) || precedence(kind).compare(rival, this) < 0))
                 .sorted()
                 .toList();
     }
@@ -77,14 +89,17 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
 
     private Instant providesSince(String kind) {
         return installs.stream()
-                .filter(install -> install.admitted && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind))
+                .filter(install -> install.admitted
+                        && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind))
                 .map(Install::since)
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
     }
 
     private String wayToYield() {
-        return isStatic() ? "take that out of its annotation " + Labels.PROVIDED_APIS : "uninstall one of the two operators";
+        return isStatic()
+                ? "take that out of its annotation " + Labels.PROVIDED_APIS
+                : "uninstall one of the two operators";
     }
 
     private boolean isStatic() {

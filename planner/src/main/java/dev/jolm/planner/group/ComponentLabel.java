@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 public final class ComponentLabel {
     private static final int MAX_NAME_LENGTH = 63;
     private static final Pattern VALID = Pattern.compile("[A-Za-z0-9](?:[-A-Za-z0-9_.]*[A-Za-z0-9])?");
-    private static final Pattern OBJECT_NAME = Pattern.compile("[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*");
+    private static final Pattern OBJECT_NAME =
+            Pattern.compile("[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*");
 
     private ComponentLabel() {}
 
@@ -22,7 +23,10 @@ public final class ComponentLabel {
     }
 
     public static String forOperator(String name) {
-        return Labels.COMPONENT_PREFIX + (name.length() <= MAX_NAME_LENGTH ? name : name.substring(0, MAX_NAME_LENGTH).replaceFirst("[._-]+$", ""));
+        return Labels.COMPONENT_PREFIX
+                + (name.length() <= MAX_NAME_LENGTH
+                        ? name
+                        : name.substring(0, MAX_NAME_LENGTH).replaceFirst("[._-]+$", ""));
     }
 
     /** Whether an object can have this label. A Subscription may name any text as its package. */

@@ -24,20 +24,37 @@ public final class ConditionObjects {
 
     /** The parts of the OperatorCondition that jolm writes. */
     public static ObjectNode condition(ClusterServiceVersion csv) {
-        List<String> accounts = Stream.concat(csv.spec().clusterPermissions().stream(), csv.spec().permissions().stream()).map(CsvSpec.Permission::serviceAccountName).filter(name -> !name.isEmpty()).toList();
-        List<String> deployments = csv.spec().deployments().stream().map(CsvSpec.Deployment::name).toList();
-        ObjectNode condition = OwnerReference.controlling(csv).addTo(OperatorCondition.TYPE.newObject(csv.namespace(), csv.name()));
-        condition.set("spec", Json.tree(new OperatorCondition.Spec(deployments, accounts.isEmpty() ? List.of("default") : accounts, List.of(), List.of())));
+        List<String> accounts = Stream.concat(
+                        csv.spec().clusterPermissions().stream(), csv.spec().permissions().stream())
+                .map(CsvSpec.Permission::serviceAccountName)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        List<String> deployments =
+                csv.spec().deployments().stream().map(CsvSpec.Deployment::name).toList();
+        ObjectNode condition =
+                OwnerReference.controlling(csv).addTo(OperatorCondition.TYPE.newObject(csv.namespace(), csv.name()));
+        condition.set(
+                "spec",
+                Json.tree(new OperatorCondition.Spec(
+                        deployments, accounts.isEmpty() ? List.of("default") : accounts, List.of(), List.of())));
         return ComponentLabel.inherit(csv, condition);
     }
 
     /** The Role and its RoleBinding. */
     public static List<ObjectNode> access(OperatorCondition condition) {
         ObjectNode role = owned(Types.ROLE, condition);
-        role.putArray("rules").add(Rbac.rule(List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name()));
-        ObjectNode binding = owned(Types.ROLE_BINDING, condition).set("roleRef", Rbac.roleRef(Types.ROLE, condition.name()));
+        role.putArray("rules")
+                .add(Rbac.rule(
+                        List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name()));
+        ObjectNode binding =
+                owned(Types.ROLE_BINDING, condition).set("roleRef", Rbac.roleRef(Types.ROLE, condition.name()));
         ArrayNode subjects = binding.putArray("subjects");
-        condition.spec().serviceAccounts().forEach(account -> subjects.addObject().put("kind", Types.SERVICE_ACCOUNT.kind()).put("name", account));
+        condition
+                .spec()
+                .serviceAccounts()
+                .forEach(account -> subjects.addObject()
+                        .put("kind", Types.SERVICE_ACCOUNT.kind())
+                        .put("name", account));
         return List.of(role, binding);
     }
 
@@ -49,6 +66,7 @@ public final class ConditionObjects {
     }
 
     private static ObjectNode owned(ApiType type, OperatorCondition condition) {
-        return Labels.managed(OwnerReference.controlling(condition).addTo(type.newObject(condition.namespace(), condition.name())));
+        return Labels.managed(
+                OwnerReference.controlling(condition).addTo(type.newObject(condition.namespace(), condition.name())));
     }
 }

@@ -29,7 +29,8 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
         ObjectNode object = ClusterServiceVersion.TYPE.newObject("", original.name());
         ObjectNode labels = object.withObject("/metadata/labels");
         original.labels().forEach(labels::put);
-        labels.put(Labels.COPIED_FROM, original.namespace()).remove(ComponentLabel.on(original).keySet());
+        labels.put(Labels.COPIED_FROM, original.namespace())
+                .remove(ComponentLabel.on(original).keySet());
         ObjectNode annotations = object.withObject("/metadata/annotations");
         original.annotations().forEach((key, value) -> {
             if (!key.startsWith(Labels.JOLM_PREFIX) && (full || !key.equals("alm-examples"))) {
@@ -43,7 +44,11 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
             spec.remove(List.of("icon", "description"));
             spec.putObject("install").put("strategy", original.spec().strategy());
         }
-        ObjectNode status = part(original, "status").put("reason", COPIED).put("message", "the operator runs in namespace " + original.namespace() + " and serves this namespace");
+        ObjectNode status = part(original, "status")
+                .put("reason", COPIED)
+                .put(
+                        "message",
+                        "the operator runs in namespace " + original.namespace() + " and serves this namespace");
         return new CopyTemplate(object.set("spec", spec), status, hash(spec), hash(status));
     }
 
@@ -66,8 +71,12 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
         boolean outdated = !copy.annotation(METADATA_HASH).equals(new KubeObject(object).annotation(METADATA_HASH));
         ObjectNode metadata = Json.object();
         for (String field : List.of("labels", "annotations")) {
-            ObjectNode changes = difference(copy.metadata().path(field), object.path("metadata").path(field));
-            changes.properties().removeIf(change -> change.getValue().isNull() && !outdated && !(field.equals("labels") && change.getKey().startsWith(Labels.COMPONENT_PREFIX)));
+            ObjectNode changes = difference(
+                    copy.metadata().path(field), object.path("metadata").path(field));
+            changes.properties()
+                    .removeIf(change -> change.getValue().isNull()
+                            && !outdated
+                            && !(field.equals("labels") && change.getKey().startsWith(Labels.COMPONENT_PREFIX)));
             if (!changes.isEmpty()) {
                 metadata.set(field, changes);
             }
@@ -82,10 +91,14 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
 
     private static ObjectNode difference(JsonNode live, JsonNode wanted) {
         ObjectNode patch = Json.object();
-        live.properties().stream().map(Map.Entry::getKey).filter(key -> !wanted.has(key)).forEach(patch::putNull);
+        live.properties().stream()
+                .map(Map.Entry::getKey)
+                .filter(key -> !wanted.has(key))
+                .forEach(patch::putNull);
         wanted.forEachEntry((key, value) -> {
             if (!value.equals(live.path(key))) {
-                patch.set(key, value.isObject() && live.path(key).isObject() ? difference(live.path(key), value) : value);
+                patch.set(
+                        key, value.isObject() && live.path(key).isObject() ? difference(live.path(key), value) : value);
             }
         });
         return patch;

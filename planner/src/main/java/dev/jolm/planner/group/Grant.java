@@ -27,25 +27,36 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
     private static final String APPLIED = Labels.JOLM_PREFIX + "applied";
 
     /** The grants among the Roles and RoleBindings in a CSV's namespace. */
-    public static List<Grant> of(ClusterServiceVersion csv, List<? extends Resource> roles, List<? extends Resource> bindings) {
+    public static List<Grant> of(
+            ClusterServiceVersion csv, List<? extends Resource> roles, List<? extends Resource> bindings) {
         Key owner = Labels.ownerKey(csv.key());
         return roles.stream()
                 .filter(role -> isSource(role, owner) && holdsPermissions(role, csv))
-                .map(role -> new Grant(owner, role, bindings.stream()
-                        .filter(binding -> isSource(binding, owner) && binding.text("/roleRef/kind").equals(Types.ROLE.kind()) && binding.text("/roleRef/name").equals(role.name()))
-                        .<Resource>map(binding -> binding)
-                        .toList()))
+                .map(role -> new Grant(
+                        owner,
+                        role,
+                        bindings.stream()
+                                .filter(binding -> isSource(binding, owner)
+                                        && binding.text("/roleRef/kind").equals(Types.ROLE.kind())
+                                        && binding.text("/roleRef/name").equals(role.name()))
+                                .<Resource>map(binding -> binding)
+                                .toList()))
                 .toList();
     }
 
     /** The CSV that an RBAC object is a source for or was derived for, as owner labels spell it. */
     public static Optional<Key> csvOf(Resource object) {
-        return object.annotation(DERIVED_FOR).map(Key::parse).or(() -> Labels.owner(object, ClusterServiceVersion.TYPE).map(owner -> new Key(object.label(Labels.COPIED_FROM).orElse(owner.namespace()), owner.name())));
+        return object.annotation(DERIVED_FOR)
+                .map(Key::parse)
+                .or(() -> Labels.owner(object, ClusterServiceVersion.TYPE)
+                        .map(owner ->
+                                new Key(object.label(Labels.COPIED_FROM).orElse(owner.namespace()), owner.name())));
     }
 
     /** Whether an object says itself that it was derived from a grant. */
     public static boolean isDerived(Resource object) {
-        return object.annotation(DERIVED_FOR).isPresent() || object.label(Labels.COPIED_FROM).isPresent();
+        return object.annotation(DERIVED_FOR).isPresent()
+                || object.label(Labels.COPIED_FROM).isPresent();
     }
 
     /**
@@ -54,7 +65,9 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
     public boolean wasPromotedTo(Resource object) {
         return object.namespace().isEmpty()
                 && object.label(HASH).isPresent()
-                && Stream.concat(Stream.of(role), bindings.stream()).anyMatch(source -> source.name().equals(object.name()) && source.label(HASH).equals(object.label(HASH)));
+                && Stream.concat(Stream.of(role), bindings.stream())
+                        .anyMatch(source -> source.name().equals(object.name())
+                                && source.label(HASH).equals(object.label(HASH)));
     }
 
     /**
@@ -73,7 +86,8 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         }
         List<ObjectNode> objects = new ArrayList<>(List.of(derivedRole));
         for (Resource binding : bindings) {
-            ObjectNode derived = derive(binding, everywhere ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING, target, suffix);
+            ObjectNode derived =
+                    derive(binding, everywhere ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING, target, suffix);
             derived.set("roleRef", Rbac.roleRef(roleType, role.name() + suffix));
             objects.add(derived.set("subjects", subjects(binding)));
         }
@@ -96,21 +110,28 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         ArrayNode subjects = Json.array();
         for (JsonNode subject : binding.json().path("subjects")) {
             ObjectNode copy = subject.deepCopy();
-            boolean local = subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind()) && subject.path("namespace").asText().isEmpty();
+            boolean local = subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
+                    && subject.path("namespace").asText().isEmpty();
             subjects.add(local ? copy.put("namespace", owner.namespace()) : copy);
         }
         return subjects;
     }
 
     private static boolean isSource(Resource object, Key owner) {
-        return object.namespace().equals(owner.namespace()) && !isDerived(object) && csvOf(object).equals(Optional.of(owner));
+        return object.namespace().equals(owner.namespace())
+                && !isDerived(object)
+                && csvOf(object).equals(Optional.of(owner));
     }
 
     /** Other Roles that jolm makes for a CSV, such as those that its bundle ships as files, are for its own namespace only. */
     private static boolean holdsPermissions(Resource role, ClusterServiceVersion csv) {
-        if (role.label(HASH).isPresent() || (role.annotation(MADE_BY_PLAN).isEmpty() && role.annotation(APPLIED).isEmpty())) {
+        if (role.label(HASH).isPresent()
+                || (role.annotation(MADE_BY_PLAN).isEmpty()
+                        && role.annotation(APPLIED).isEmpty())) {
             return true;
         }
-        return csv.spec().permissions().stream().anyMatch(permission -> Json.tree(permission.rules()).equals(role.json().path("rules")));
+        return csv.spec().permissions().stream()
+                .anyMatch(permission ->
+                        Json.tree(permission.rules()).equals(role.json().path("rules")));
     }
 }

@@ -18,7 +18,10 @@ public sealed interface GroupChoice {
     /** @param groups all the groups in the namespace */
     static GroupChoice of(String namespace, List<OperatorGroup> groups) {
         if (groups.isEmpty()) {
-            return new Unusable(GroupReason.NoOperatorGroup.name(), "no operator group found that is managing this namespace: create one OperatorGroup in namespace " + namespace);
+            return new Unusable(
+                    GroupReason.NoOperatorGroup.name(),
+                    "no operator group found that is managing this namespace: create one OperatorGroup in namespace "
+                            + namespace);
         }
         if (groups.size() > 1) {
             return new Unusable(GroupReason.TooManyOperatorGroups.name(), GroupStatus.tooMany(groups));
@@ -27,7 +30,8 @@ public sealed interface GroupChoice {
     }
 
     private static GroupChoice of(OperatorGroup group) {
-        Optional<Condition> fault = Targets.fault(group).or(() -> Condition.find(group.status().conditions(), GroupStatus.SERVICE_ACCOUNT));
+        Optional<Condition> fault =
+                Targets.fault(group).or(() -> Condition.find(group.status().conditions(), GroupStatus.SERVICE_ACCOUNT));
         if (fault.isPresent()) {
             return new Unusable(fault.get().reason(), fault.get().message());
         }
@@ -35,7 +39,10 @@ public sealed interface GroupChoice {
             return new Unusable(NOT_READY, "waiting for the status of " + group.describe());
         }
         if (group.status().namespaces().isEmpty()) {
-            return new Unusable(GroupReason.NoTargetNamespaces.name(), "the selector of " + group.describe() + " matches no namespace; label a namespace to match it, or change spec.selector");
+            return new Unusable(
+                    GroupReason.NoTargetNamespaces.name(),
+                    "the selector of " + group.describe()
+                            + " matches no namespace; label a namespace to match it, or change spec.selector");
         }
         return new Usable(group);
     }

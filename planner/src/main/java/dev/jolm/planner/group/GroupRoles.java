@@ -29,7 +29,13 @@ public final class GroupRoles {
 
     private static ObjectNode role(OperatorGroup group, Level level, Set<Gvk> apis) {
         ObjectNode role = Labels.ownedBy(group, Types.CLUSTER_ROLE.newObject("", name(group.key(), level)));
-        apis.stream().map(level::aggregationLabel).sorted().forEach(label -> role.withArray("/aggregationRule/clusterRoleSelectors").addObject().putObject("matchLabels").put(label, "true"));
+        apis.stream()
+                .map(level::aggregationLabel)
+                .sorted()
+                .forEach(label -> role.withArray("/aggregationRule/clusterRoleSelectors")
+                        .addObject()
+                        .putObject("matchLabels")
+                        .put(label, "true"));
         return role;
     }
 

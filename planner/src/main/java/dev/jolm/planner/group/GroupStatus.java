@@ -30,7 +30,12 @@ public final class GroupStatus {
      * @param siblings all the groups in its namespace
      * @param account the service account that it names, if that exists
      */
-    public static OperatorGroup.Status of(OperatorGroup group, List<OperatorGroup> siblings, Optional<? extends Resource> account, Supplier<? extends List<? extends Resource>> namespaces, Instant now) {
+    public static OperatorGroup.Status of(
+            OperatorGroup group,
+            List<OperatorGroup> siblings,
+            Optional<? extends Resource> account,
+            Supplier<? extends List<? extends Resource>> namespaces,
+            Instant now) {
         OperatorGroup.Status last = group.status();
         List<Condition> conditions = new ArrayList<>();
         Targets.fault(group).ifPresent(conditions::add);
@@ -39,11 +44,14 @@ public final class GroupStatus {
         }
         List<String> targets = conditions.isEmpty() ? Targets.of(group, namespaces) : last.namespaces();
         if (siblings.size() > 1) {
-            conditions.add(Condition.of("MultipleOperatorGroup", true, "MultipleOperatorGroupsFound", tooMany(siblings)));
+            conditions.add(
+                    Condition.of("MultipleOperatorGroup", true, "MultipleOperatorGroupsFound", tooMany(siblings)));
         }
         ObjectReference reference = account.map(ObjectReference::to).orElse(null);
         List<Condition> stamped = Condition.stamp(conditions, last.conditions(), now);
-        if (!last.lastUpdated().isEmpty() && sameNames(targets, last.namespaces()) && uid(reference).equals(uid(last.serviceAccountRef()))) {
+        if (!last.lastUpdated().isEmpty()
+                && sameNames(targets, last.namespaces())
+                && uid(reference).equals(uid(last.serviceAccountRef()))) {
             return new OperatorGroup.Status(last.namespaces(), last.serviceAccountRef(), stamped, last.lastUpdated());
         }
         return new OperatorGroup.Status(targets, reference, stamped, Times.format(now));
@@ -55,16 +63,25 @@ public final class GroupStatus {
         ObjectReference account = status.serviceAccountRef();
         return !status.lastUpdated().isEmpty()
                 && group.spec().serviceAccountName().equals(account == null ? "" : account.name())
-                && (Targets.bySelector(group) ? !group.isGlobal() : sameNames(Targets.of(group, List::of), status.namespaces()));
+                && (Targets.bySelector(group)
+                        ? !group.isGlobal()
+                        : sameNames(Targets.of(group, List::of), status.namespaces()));
     }
 
     static String tooMany(List<OperatorGroup> groups) {
-        return "more than one operator group(s) are managing this namespace count=" + groups.size() + ": delete all but one of " + Text.list(groups.stream().map(Resource::name).sorted().toList(), GROUPS_SHOWN);
+        return "more than one operator group(s) are managing this namespace count=" + groups.size()
+                + ": delete all but one of "
+                + Text.list(groups.stream().map(Resource::name).sorted().toList(), GROUPS_SHOWN);
     }
 
     private static Condition accountMissing(OperatorGroup group) {
         var account = new Key(group.namespace(), group.spec().serviceAccountName());
-        return Condition.of(SERVICE_ACCOUNT, true, "ServiceAccountNotFound", "ServiceAccount " + account + " does not exist; create it, or change spec.serviceAccountName of " + group.describe());
+        return Condition.of(
+                SERVICE_ACCOUNT,
+                true,
+                "ServiceAccountNotFound",
+                "ServiceAccount " + account + " does not exist; create it, or change spec.serviceAccountName of "
+                        + group.describe());
     }
 
     private static boolean sameNames(List<String> one, List<String> other) {

@@ -32,11 +32,20 @@ record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpr
                 return Optional.of("\"" + key + "\" is not a valid label key");
             }
             return switch (operator) {
-                case "In", "NotIn" -> values.isEmpty()
-                        ? Optional.of("operator " + operator + " on " + key + " needs values")
-                        : values.stream().filter(value -> !VALUE.matcher(value).matches()).findFirst().map(value -> "\"" + value + "\" is not a valid label value");
-                case "Exists", "DoesNotExist" -> values.isEmpty() ? Optional.empty() : Optional.of("operator " + operator + " on " + key + " takes no values");
-                default -> Optional.of("operator \"" + operator + "\" on " + key + " is none of In, NotIn, Exists and DoesNotExist");
+                case "In", "NotIn" ->
+                    values.isEmpty()
+                            ? Optional.of("operator " + operator + " on " + key + " needs values")
+                            : values.stream()
+                                    .filter(value -> !VALUE.matcher(value).matches())
+                                    .findFirst()
+                                    .map(value -> "\"" + value + "\" is not a valid label value");
+                case "Exists", "DoesNotExist" ->
+                    values.isEmpty()
+                            ? Optional.empty()
+                            : Optional.of("operator " + operator + " on " + key + " takes no values");
+                default ->
+                    Optional.of("operator \"" + operator + "\" on " + key
+                            + " is none of In, NotIn, Exists and DoesNotExist");
             };
         }
     }
@@ -45,7 +54,12 @@ record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpr
         JsonNode tree = selector == null ? Json.object() : selector;
         return new LabelSelector(
                 Json.textMap(tree.path("matchLabels")),
-                Json.items(tree.path("matchExpressions")).map(item -> new Expression(Json.text(item.path("key")), Json.text(item.path("operator")), Json.texts(item.path("values")))).toList());
+                Json.items(tree.path("matchExpressions"))
+                        .map(item -> new Expression(
+                                Json.text(item.path("key")),
+                                Json.text(item.path("operator")),
+                                Json.texts(item.path("values"))))
+                        .toList());
     }
 
     boolean isEmpty() {
@@ -61,6 +75,9 @@ record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpr
     }
 
     private Stream<Expression> expressions() {
-        return Stream.concat(matchLabels.entrySet().stream().map(label -> new Expression(label.getKey(), "In", List.of(label.getValue()))), matchExpressions.stream());
+        return Stream.concat(
+                matchLabels.entrySet().stream()
+                        .map(label -> new Expression(label.getKey(), "In", List.of(label.getValue()))),
+                matchExpressions.stream());
     }
 }

@@ -17,7 +17,8 @@ public sealed interface Membership {
      * @param message the cause and its remedy
      * @param annotations those that it gets all the same; others stay as they are
      */
-    record Refused(GroupReason reason, String message, boolean deleteDeployments, Map<String, String> annotations) implements Membership {}
+    record Refused(GroupReason reason, String message, boolean deleteDeployments, Map<String, String> annotations)
+            implements Membership {}
 
     /** The group is not ready. Nothing new is installed, and what runs is left running. */
     record Waiting(String reason, String message) implements Membership {}
@@ -28,7 +29,11 @@ public sealed interface Membership {
         annotations.put(Labels.OPERATOR_GROUP, group.name());
         annotations.put(Labels.OPERATOR_NAMESPACE, group.namespace());
         if (!group.status().namespaces().isEmpty()) {
-            annotations.put(Labels.TARGET_NAMESPACES, group.isGlobal() ? "" : String.join(",", new TreeSet<>(group.status().namespaces())));
+            annotations.put(
+                    Labels.TARGET_NAMESPACES,
+                    group.isGlobal()
+                            ? ""
+                            : String.join(",", new TreeSet<>(group.status().namespaces())));
         }
         return annotations;
     }

@@ -14,25 +14,46 @@ import java.util.stream.Stream;
 
 /** Works out an Operator's status from its components. */
 public final class OperatorStatus {
-    private static final Comparator<Operator.Component> ORDER = comparing(Operator.Component::kind).thenComparing(Operator.Component::apiVersion).thenComparing(Operator.Component::namespace).thenComparing(Operator.Component::name);
+    private static final Comparator<Operator.Component> ORDER = comparing(Operator.Component::kind)
+            .thenComparing(Operator.Component::apiVersion)
+            .thenComparing(Operator.Component::namespace)
+            .thenComparing(Operator.Component::name);
 
     private OperatorStatus() {}
 
     public static Operator.Status of(String label, List<? extends Resource> components) {
         ObjectNode selector = Json.object();
         selector.putArray("matchExpressions").addObject().put("key", label).put("operator", "Exists");
-        return new Operator.Status(new Operator.Components(selector, components.stream().map(OperatorStatus::reference).sorted(ORDER).toList()));
+        return new Operator.Status(new Operator.Components(
+                selector,
+                components.stream().map(OperatorStatus::reference).sorted(ORDER).toList()));
     }
 
     private static Operator.Component reference(Resource component) {
         JsonNode status = component.json().path("status");
         Stream<Operator.ComponentCondition> conditions = ClusterServiceVersion.TYPE.matches(component.gvk())
                 ? Stream.of(condition(status.path("phase").asText(), "True", status))
-                : Json.items(status.path("conditions")).map(item -> condition(item.path("type").asText(), item.path("status").asText(), item));
-        return new Operator.Component(component.gvk().apiVersion(), component.kind(), component.namespace(), component.name(), conditions.filter(condition -> !condition.type().isEmpty() && !condition.status().isEmpty()).toList());
+                : Json.items(status.path("conditions"))
+                        .map(item -> condition(
+                                item.path("type").asText(), item.path("status").asText(), item));
+        return new Operator.Component(
+                component.gvk().apiVersion(),
+                component.kind(),
+                component.namespace(),
+                component.name(),
+                conditions
+                        .filter(condition -> !condition.type().isEmpty()
+                                && !condition.status().isEmpty())
+                        .toList());
     }
 
     private static Operator.ComponentCondition condition(String type, String status, JsonNode details) {
-        return new Operator.ComponentCondition(type, status, Json.text(details.path("reason")), Json.text(details.path("message")), Json.text(details.path("lastUpdateTime")), Json.text(details.path("lastTransitionTime")));
+        return new Operator.ComponentCondition(
+                type,
+                status,
+                Json.text(details.path("reason")),
+                Json.text(details.path("message")),
+                Json.text(details.path("lastUpdateTime")),
+                Json.text(details.path("lastTransitionTime")));
     }
 }

@@ -15,7 +15,10 @@ public final class ProvidedApis {
     private ProvidedApis() {}
 
     public static Set<Gvk> listed(OperatorGroup group) {
-        return Stream.of(group.annotation(Labels.PROVIDED_APIS).orElse("").replace(" ", "").split(","))
+        return Stream.of(group.annotation(Labels.PROVIDED_APIS)
+                        .orElse("")
+                        .replace(" ", "")
+                        .split(","))
                 .map(entry -> entry.split("\\.", 3))
                 .filter(parts -> parts.length == 3)
                 .map(parts -> new Gvk(parts[2], parts[1], parts[0]))

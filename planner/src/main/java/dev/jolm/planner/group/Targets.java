@@ -45,28 +45,48 @@ public final class Targets {
     public static boolean overlap(OperatorGroup one, OperatorGroup other) {
         Set<String> first = reach(one);
         Set<String> second = reach(other);
-        return !first.isEmpty() && !second.isEmpty() && (one.isGlobal() || other.isGlobal() || !Collections.disjoint(first, second));
+        return !first.isEmpty()
+                && !second.isEmpty()
+                && (one.isGlobal() || other.isGlobal() || !Collections.disjoint(first, second));
     }
 
     /** Sorted. The namespaces are read only for a group with a selector. */
     static List<String> of(OperatorGroup group, Supplier<? extends List<? extends Resource>> namespaces) {
         if (bySelector(group)) {
             LabelSelector selector = selector(group);
-            return namespaces.get().stream().filter(namespace -> selector.matches(namespace.labels())).map(Resource::name).sorted().toList();
+            return namespaces.get().stream()
+                    .filter(namespace -> selector.matches(namespace.labels()))
+                    .map(Resource::name)
+                    .sorted()
+                    .toList();
         }
         List<String> listed = group.spec().targetNamespaces();
-        return listed.isEmpty() ? List.of(ALL) : listed.stream().distinct().sorted().toList();
+        return listed.isEmpty()
+                ? List.of(ALL)
+                : listed.stream().distinct().sorted().toList();
     }
 
     /** The condition of a group whose spec names no valid targets. */
     static Optional<Condition> fault(OperatorGroup group) {
         if (bySelector(group)) {
-            return selector(group).fault().map(fault -> Condition.of(INVALID, true, "InvalidSelector", "spec.selector of " + group.describe() + " is invalid: " + fault + "; correct it"));
+            return selector(group)
+                    .fault()
+                    .map(fault -> Condition.of(
+                            INVALID,
+                            true,
+                            "InvalidSelector",
+                            "spec.selector of " + group.describe() + " is invalid: " + fault + "; correct it"));
         }
         return group.spec().targetNamespaces().stream()
                 .filter(name -> !NAMESPACE_NAME.matcher(name).matches())
                 .findFirst()
-                .map(name -> Condition.of(INVALID, true, "InvalidTargetNamespace", "spec.targetNamespaces of " + group.describe() + " holds \"" + name + "\", which is no namespace name; correct it, or leave the list out to target all namespaces"));
+                .map(
+                        name -> Condition.of(
+                                INVALID,
+                                true,
+                                "InvalidTargetNamespace",
+                                "spec.targetNamespaces of " + group.describe() + " holds \"" + name
+                                        + "\", which is no namespace name; correct it, or leave the list out to target all namespaces"));
     }
 
     private static LabelSelector selector(OperatorGroup group) {

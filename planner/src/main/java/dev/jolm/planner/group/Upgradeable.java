@@ -14,12 +14,15 @@ public final class Upgradeable {
     public static Optional<String> obstacle(OperatorCondition of) {
         Optional<Condition> override = Condition.find(of.spec().overrides(), TYPE);
         if (override.isPresent()) {
-            return override.filter(found -> !found.holds()).map(found -> "an override holds the upgrade of " + of.name() + quoted(found) + "; remove it from spec.overrides of " + of.describe() + ", or set it to True");
+            return override.filter(found -> !found.holds())
+                    .map(found -> "an override holds the upgrade of " + of.name() + quoted(found)
+                            + "; remove it from spec.overrides of " + of.describe() + ", or set it to True");
         }
         // The spec is what the status is about to say, so neither a new entry nor a removed one is missed.
         return Condition.find(of.spec().conditions(), TYPE)
                 .filter(found -> found.status().equals("False"))
-                .map(found -> "operator " + of.name() + " reports that it is not upgradeable" + quoted(found) + "; wait for it, or add Upgradeable=True to spec.overrides of " + of.describe());
+                .map(found -> "operator " + of.name() + " reports that it is not upgradeable" + quoted(found)
+                        + "; wait for it, or add Upgradeable=True to spec.overrides of " + of.describe());
     }
 
     private static String quoted(Condition condition) {

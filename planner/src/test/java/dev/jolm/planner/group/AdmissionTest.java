@@ -28,14 +28,23 @@ class AdmissionTest {
             """)
     void targetsNeedExactlyTheirModes(String targets, String modes, String annotation) {
         OperatorGroup group = group("home", targets.isEmpty() ? new String[0] : targets.split(" "));
-        Map<String, String> annotations = Map.of("olm.operatorGroup", "group", "olm.operatorNamespace", "home", "olm.targetNamespaces", annotation);
+        Map<String, String> annotations = Map.of(
+                "olm.operatorGroup", "group", "olm.operatorNamespace", "home", "olm.targetNamespaces", annotation);
 
-        assertThat(Admission.of(supporting(modes.split(" ")), List.of(group))).isEqualTo(new Membership.Member(group, annotations));
+        assertThat(Admission.of(supporting(modes.split(" ")), List.of(group)))
+                .isEqualTo(new Membership.Member(group, annotations));
         for (String needed : modes.split(" ")) {
-            String[] others = Stream.of(InstallMode.values()).map(InstallMode::name).filter(mode -> !mode.equals(needed)).toArray(String[]::new);
+            String[] others = Stream.of(InstallMode.values())
+                    .map(InstallMode::name)
+                    .filter(mode -> !mode.equals(needed))
+                    .toArray(String[]::new);
             Membership.Refused refused = refusal(supporting(others), group);
-            assertThat(refused).isEqualTo(new Membership.Refused(GroupReason.UnsupportedOperatorGroup, refused.message(), false, annotations));
-            assertThat(refused.message()).startsWith(needed + " InstallModeType not supported").contains(others);
+            assertThat(refused)
+                    .isEqualTo(new Membership.Refused(
+                            GroupReason.UnsupportedOperatorGroup, refused.message(), false, annotations));
+            assertThat(refused.message())
+                    .startsWith(needed + " InstallModeType not supported")
+                    .contains(others);
         }
     }
 
@@ -49,15 +58,19 @@ class AdmissionTest {
 
     @Test
     void aModeListedTwiceIsInvalid() {
-        assertThat(refusal(supporting("AllNamespaces", "AllNamespaces"), group("home")).reason()).isEqualTo(GroupReason.InvalidInstallModes);
+        assertThat(refusal(supporting("AllNamespaces", "AllNamespaces"), group("home"))
+                        .reason())
+                .isEqualTo(GroupReason.InvalidInstallModes);
     }
 
     @Test
     void waitsWhileTheStatusLagsBehindTheSpec() {
         OperatorGroup fresh = group("home", Json.object());
-        OperatorGroup narrowed = OperatorGroup.of(group("home").json().set("spec", Yaml.object("selector: {matchLabels: {a: b}}")));
+        OperatorGroup narrowed =
+                OperatorGroup.of(group("home").json().set("spec", Yaml.object("selector: {matchLabels: {a: b}}")));
 
-        assertThat(Stream.of(fresh, narrowed).map(group -> Admission.of(supporting("AllNamespaces"), List.of(group)))).allMatch(Membership.Waiting.class::isInstance);
+        assertThat(Stream.of(fresh, narrowed).map(group -> Admission.of(supporting("AllNamespaces"), List.of(group))))
+                .allMatch(Membership.Waiting.class::isInstance);
     }
 
     @ParameterizedTest
@@ -65,7 +78,8 @@ class AdmissionTest {
     void withNoTargetsOnlyAnOperatorThatWatchesEverythingIsStopped(String watched, boolean stopped) {
         OperatorGroup group = Fixtures.settled(group("home", Yaml.object("selector: {matchLabels: {a: b}}")));
 
-        Membership.Refused refused = refusal(csv("home", "metadata: {annotations: {olm.targetNamespaces: '" + watched + "'}}"), group);
+        Membership.Refused refused =
+                refusal(csv("home", "metadata: {annotations: {olm.targetNamespaces: '" + watched + "'}}"), group);
 
         assertThat(refused.reason()).isEqualTo(GroupReason.NoTargetNamespaces);
         assertThat(refused.deleteDeployments()).isEqualTo(stopped);
@@ -77,6 +91,11 @@ class AdmissionTest {
     }
 
     private static ClusterServiceVersion supporting(String... modes) {
-        return csv("home", "spec: {installModes: [" + Stream.of(modes).map(mode -> "{type: " + mode + ", supported: true}").collect(joining(", ")) + "]}");
+        return csv(
+                "home",
+                "spec: {installModes: ["
+                        + Stream.of(modes)
+                                .map(mode -> "{type: " + mode + ", supported: true}")
+                                .collect(joining(", ")) + "]}");
     }
 }

@@ -35,12 +35,25 @@ class ClaimantTest {
             true,  false, Widget.v1, true,  InterOperatorGroupOwnerConflict,             false
             true,  true,  Widget.v1, true,  '',                                          true
             """)
-    void decidesWhoProvidesAnApi(boolean isStatic, boolean listed, String rivalApi, boolean rivalIsOlder, String refusal, boolean listedAfterwards) {
+    void decidesWhoProvidesAnApi(
+            boolean isStatic,
+            boolean listed,
+            String rivalApi,
+            boolean rivalIsOlder,
+            String refusal,
+            boolean listedAfterwards) {
         ClusterServiceVersion csv = owning("a", "Widget.v1");
         Claimant own = claimant("a", isStatic, listed ? WIDGET : "", new Claimant.Install(csv, true, NOW));
-        List<Claimant> rivals = List.of(claimant("b", false, rivalApi + ".example.com", new Claimant.Install(owning("b", rivalApi), true, NOW.plusSeconds(rivalIsOlder ? -1 : 1))));
+        List<Claimant> rivals = List.of(claimant(
+                "b",
+                false,
+                rivalApi + ".example.com",
+                new Claimant.Install(owning("b", rivalApi), true, NOW.plusSeconds(rivalIsOlder ? -1 : 1))));
 
-        assertThat(own.refusal(csv, rivals).map(refused -> refused.reason().name()).orElse("")).isEqualTo(refusal);
+        assertThat(own.refusal(csv, rivals)
+                        .map(refused -> refused.reason().name())
+                        .orElse(""))
+                .isEqualTo(refusal);
         assertThat(ProvidedApis.format(own.claim(rivals))).isEqualTo(listedAfterwards ? WIDGET : "");
     }
 
@@ -50,14 +63,26 @@ class ClaimantTest {
         List<Claimant> reserving = List.of(claimant("0", true, WIDGET));
         var install = new Claimant.Install(csv, true, NOW);
 
-        assertThat(claimant("a", false, WIDGET, install).refusal(csv, reserving).orElseThrow().message()).contains("OperatorGroup 0/group", "Widget.example.com", "olm.providedAPIs");
-        assertThat(claimant("a", true, WIDGET, install).refusal(csv, reserving).orElseThrow().reason()).isEqualTo(GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs);
+        assertThat(claimant("a", false, WIDGET, install)
+                        .refusal(csv, reserving)
+                        .orElseThrow()
+                        .message())
+                .contains("OperatorGroup 0/group", "Widget.example.com", "olm.providedAPIs");
+        assertThat(claimant("a", true, WIDGET, install)
+                        .refusal(csv, reserving)
+                        .orElseThrow()
+                        .reason())
+                .isEqualTo(GroupReason.CannotModifyStaticOperatorGroupProvidedAPIs);
     }
 
     @Test
     void aMisfitKeepsItsClaimButMakesNoneAndWinsNone() {
         ClusterServiceVersion running = owning("b", "Widget.v1");
-        Claimant misfit = claimant("a", false, WIDGET + ",Stale.v1.example.com", new Claimant.Install(owning("a", "Widget.v1", "Gadget.v1"), false, NOW));
+        Claimant misfit = claimant(
+                "a",
+                false,
+                WIDGET + ",Stale.v1.example.com",
+                new Claimant.Install(owning("a", "Widget.v1", "Gadget.v1"), false, NOW));
         Claimant younger = claimant("b", false, WIDGET, new Claimant.Install(running, true, NOW.plusSeconds(9)));
 
         assertThat(ProvidedApis.format(misfit.claim(List.of()))).isEqualTo(WIDGET);
@@ -66,24 +91,45 @@ class ClaimantTest {
 
     @Test
     void aRefusedUpgradeLeavesTheRunningReleaseItsApis() {
-        Claimant own = claimant("a", false, WIDGET, new Claimant.Install(owning("a", "Widget.v1"), true, NOW), new Claimant.Install(owning("a", "Widget.v1", "Gadget.v1"), true, NOW));
+        Claimant own = claimant(
+                "a",
+                false,
+                WIDGET,
+                new Claimant.Install(owning("a", "Widget.v1"), true, NOW),
+                new Claimant.Install(owning("a", "Widget.v1", "Gadget.v1"), true, NOW));
 
-        assertThat(ProvidedApis.format(own.claim(List.of(claimant("b", true, "Gadget.v1.example.com"))))).isEqualTo(WIDGET);
+        assertThat(ProvidedApis.format(own.claim(List.of(claimant("b", true, "Gadget.v1.example.com")))))
+                .isEqualTo(WIDGET);
     }
 
     @Test
     void ofGroupsThatAllListAnApiExactlyOneKeepsIt() {
         var random = new Random(1);
         for (int round = 0; round < 200; round++) {
-            List<Claimant> all = IntStream.range(0, 2 + random.nextInt(4)).mapToObj(n -> claimant("n" + n, random.nextInt(4) == 0, WIDGET, new Claimant.Install(owning("n" + n, "Widget.v1"), true, NOW.plusSeconds(random.nextInt(3))))).toList();
+            List<Claimant> all = IntStream.range(0, 2 + random.nextInt(4))
+                    .mapToObj(n -> claimant(
+                            "n" + n,
+                            random.nextInt(4) == 0,
+                            WIDGET,
+                            new Claimant.Install(
+                                    owning("n" + n, "Widget.v1"), true, NOW.plusSeconds(random.nextInt(3)))))
+                    .toList();
 
-            assertThat(all).filteredOn(one -> one.refusal(one.installs().get(0).csv(), all.stream().filter(other -> !other.equals(one)).toList()).isEmpty()).hasSize(1);
+            assertThat(all)
+                    .filteredOn(one -> one.refusal(
+                                    one.installs().get(0).csv(),
+                                    all.stream()
+                                            .filter(other -> !other.equals(one))
+                                            .toList())
+                            .isEmpty())
+                    .hasSize(1);
         }
     }
 
     @Test
     void readsTheAnnotationLeniently() {
-        assertThat(ProvidedApis.listed(listing(group("a"), " B.v1.x.io , junk,Pod.v1,, A.v2.y"))).containsExactlyInAnyOrder(new Gvk("x.io", "v1", "B"), new Gvk("y", "v2", "A"));
+        assertThat(ProvidedApis.listed(listing(group("a"), " B.v1.x.io , junk,Pod.v1,, A.v2.y")))
+                .containsExactlyInAnyOrder(new Gvk("x.io", "v1", "B"), new Gvk("y", "v2", "A"));
     }
 
     @Test
@@ -97,6 +143,8 @@ class ClaimantTest {
     }
 
     private static Claimant claimant(String namespace, boolean isStatic, String listed, Claimant.Install... installs) {
-        return new Claimant(listing(Fixtures.settled(group(namespace, Json.object().put("staticProvidedAPIs", isStatic))), listed), List.of(installs));
+        return new Claimant(
+                listing(Fixtures.settled(group(namespace, Json.object().put("staticProvidedAPIs", isStatic))), listed),
+                List.of(installs));
     }
 }

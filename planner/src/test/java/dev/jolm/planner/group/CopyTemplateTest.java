@@ -39,7 +39,10 @@ class CopyTemplateTest {
         assertThat(copy.labels()).isEqualTo(Map.of("tier", "web", "olm.copiedFrom", "home"));
         assertThat(copy.annotations()).containsOnlyKeys("olm.operatorNamespace", "jolm.dev/copied-metadata");
         assertThat(copy.json().get("spec")).isEqualTo(Yaml.object("{displayName: A, install: {strategy: deployment}}"));
-        assertThat(slim.status()).isEqualTo(Yaml.object("{phase: Succeeded, reason: Copied, message: the operator runs in namespace home and serves this namespace}"));
+        assertThat(slim.status())
+                .isEqualTo(
+                        Yaml.object(
+                                "{phase: Succeeded, reason: Copied, message: the operator runs in namespace home and serves this namespace}"));
         assertThat(ORIGINAL.json().at("/spec/install/spec/deployments")).hasSize(1);
     }
 
@@ -53,17 +56,24 @@ class CopyTemplateTest {
 
     @Test
     void restoresItsOwnLabelsAndKeepsOthersUntilTheOriginalChanges() {
-        var edited = new KubeObject(Fixtures.with(new KubeObject(slim.in("there")), "/metadata/labels", Yaml.object("{tier: db, mine: x, operators.coreos.com/b: ''}")));
-        var changed = CopyTemplate.of(ClusterServiceVersion.of(Fixtures.with(ORIGINAL, "/metadata/labels", Yaml.object("more: x"))), false);
+        var edited = new KubeObject(Fixtures.with(
+                new KubeObject(slim.in("there")),
+                "/metadata/labels",
+                Yaml.object("{tier: db, mine: x, operators.coreos.com/b: ''}")));
+        var changed = CopyTemplate.of(
+                ClusterServiceVersion.of(Fixtures.with(ORIGINAL, "/metadata/labels", Yaml.object("more: x"))), false);
 
         assertThat(slim.metadataPatch(new KubeObject(slim.in("there")))).isEmpty();
-        assertThat(slim.metadataPatch(edited)).isEqualTo(Yaml.object("metadata: {labels: {tier: web, operators.coreos.com/b: null}}"));
-        assertThat(changed.metadataPatch(edited).at("/metadata/labels")).isEqualTo(Yaml.object("{tier: web, more: x, mine: null, operators.coreos.com/b: null}"));
+        assertThat(slim.metadataPatch(edited))
+                .isEqualTo(Yaml.object("metadata: {labels: {tier: web, operators.coreos.com/b: null}}"));
+        assertThat(changed.metadataPatch(edited).at("/metadata/labels"))
+                .isEqualTo(Yaml.object("{tier: web, more: x, mine: null, operators.coreos.com/b: null}"));
     }
 
     @Test
     void patchesAFullSpecDownToASlimOne() {
-        assertThat(slim.specPatch(ORIGINAL)).isEqualTo(Yaml.object("{description: null, icon: null, install: {spec: null}}"));
+        assertThat(slim.specPatch(ORIGINAL))
+                .isEqualTo(Yaml.object("{description: null, icon: null, install: {spec: null}}"));
     }
 
     @ParameterizedTest
@@ -76,10 +86,16 @@ class CopyTemplateTest {
             a        | InterOperatorGroupOwnerConflict | false | ''       | false
             """)
     void copiesBelongInTheTargets(String targets, String reason, boolean disabled, String expected, boolean spreads) {
-        ClusterServiceVersion csv = Fixtures.csv("home", "{metadata: {annotations: {olm.operatorNamespace: home, olm.targetNamespaces: '%s'}}, status: {phase: Any, reason: %s}}".formatted(targets, reason));
+        ClusterServiceVersion csv = Fixtures.csv(
+                "home",
+                "{metadata: {annotations: {olm.operatorNamespace: home, olm.targetNamespaces: '%s'}}, status: {phase: Any, reason: %s}}"
+                        .formatted(targets, reason));
         var rules = new CopyRules(disabled, Set.of("safe"));
 
-        assertThat(Stream.of("a", "b", "home", "safe").filter(namespace -> rules.belongsIn(namespace, csv)).collect(joining(" "))).isEqualTo(expected);
+        assertThat(Stream.of("a", "b", "home", "safe")
+                        .filter(namespace -> rules.belongsIn(namespace, csv))
+                        .collect(joining(" ")))
+                .isEqualTo(expected);
         assertThat(CopyRules.spreads(csv)).isEqualTo(spreads);
     }
 }

@@ -33,22 +33,34 @@ final class Fixtures {
     }
 
     static OperatorGroup settled(OperatorGroup group, Resource... namespaces) {
-        return OperatorGroup.of(group.json().deepCopy().set("status", Json.tree(GroupStatus.of(group, List.of(group), Optional.empty(), () -> List.of(namespaces), NOW))));
+        return OperatorGroup.of(group.json()
+                .deepCopy()
+                .set(
+                        "status",
+                        Json.tree(GroupStatus.of(
+                                group, List.of(group), Optional.empty(), () -> List.of(namespaces), NOW))));
     }
 
     static OperatorGroup listing(OperatorGroup group, String apis) {
-        return OperatorGroup.of(with(group, "/metadata/annotations", Json.object().put(Labels.PROVIDED_APIS, apis)));
+        return OperatorGroup.of(
+                with(group, "/metadata/annotations", Json.object().put(Labels.PROVIDED_APIS, apis)));
     }
 
     static ClusterServiceVersion csv(String namespace, String yaml) {
-        ObjectNode csv = Yaml.object(yaml).put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion()).put("kind", ClusterServiceVersion.TYPE.kind());
+        ObjectNode csv = Yaml.object(yaml)
+                .put("apiVersion", ClusterServiceVersion.TYPE.gvk().apiVersion())
+                .put("kind", ClusterServiceVersion.TYPE.kind());
         csv.withObject("/metadata").put("namespace", namespace).putIfAbsent("name", TextNode.valueOf("a.v1"));
         return ClusterServiceVersion.of(csv);
     }
 
     /** A CSV that owns {@code Kind.version} for each argument, in the API group {@code example.com}. */
     static ClusterServiceVersion owning(String namespace, String... apis) {
-        String owned = Stream.of(apis).map(api -> api.split("\\.")).map(api -> "{name: %ss.example.com, kind: %s, version: %s}".formatted(api[0].toLowerCase(Locale.ROOT), api[0], api[1])).collect(joining(", "));
+        String owned = Stream.of(apis)
+                .map(api -> api.split("\\."))
+                .map(api -> "{name: %ss.example.com, kind: %s, version: %s}"
+                        .formatted(api[0].toLowerCase(Locale.ROOT), api[0], api[1]))
+                .collect(joining(", "));
         return csv(namespace, "spec: {customresourcedefinitions: {owned: [" + owned + "]}}");
     }
 

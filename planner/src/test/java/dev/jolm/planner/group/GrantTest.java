@@ -11,19 +11,27 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class GrantTest {
-    private static final String OWNED = "olm.owner: a.v1, olm.owner.namespace: home, olm.owner.kind: ClusterServiceVersion";
+    private static final String OWNED =
+            "olm.owner: a.v1, olm.owner.namespace: home, olm.owner.kind: ClusterServiceVersion";
     private static final String RULE = "{verbs: [get], apiGroups: [''], resources: [pods]}";
-    private static final ClusterServiceVersion CSV = Fixtures.csv("home", "spec: {install: {spec: {permissions: [{serviceAccountName: sa, rules: [" + RULE + "]}]}}}");
-    private static final KubeObject ROLE = object("{metadata: {name: r, namespace: home, labels: {%s}, annotations: {jolm.dev/package: a}}, rules: [%s]}".formatted(OWNED, RULE));
-    private static final KubeObject BINDING = object("{metadata: {name: b, namespace: home, labels: {%s}}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: sa}]}".formatted(OWNED));
+    private static final ClusterServiceVersion CSV = Fixtures.csv(
+            "home", "spec: {install: {spec: {permissions: [{serviceAccountName: sa, rules: [" + RULE + "]}]}}}");
+    private static final KubeObject ROLE = object(
+            "{metadata: {name: r, namespace: home, labels: {%s}, annotations: {jolm.dev/package: a}}, rules: [%s]}"
+                    .formatted(OWNED, RULE));
+    private static final KubeObject BINDING = object(
+            "{metadata: {name: b, namespace: home, labels: {%s}}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: sa}]}"
+                    .formatted(OWNED));
 
     private final Grant grant = Grant.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
 
     @Test
     void promotesToTheWholeCluster() {
-        String metadata = "labels: {" + OWNED + ", olm.managed: 'true'}, annotations: {jolm.dev/derived-for: home/a.v1}";
+        String metadata =
+                "labels: {" + OWNED + ", olm.managed: 'true'}, annotations: {jolm.dev/derived-for: home/a.v1}";
 
-        assertThat(grant.in(Targets.ALL, "")).containsExactly(Yaml.object("""
+        assertThat(grant.in(Targets.ALL, ""))
+                .containsExactly(Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRole
                 metadata: {name: r, %s}
@@ -39,20 +47,28 @@ class GrantTest {
 
     @Test
     void copiesIntoATarget() {
-        List<KubeObject> copies = grant.in("there", "-2").stream().map(KubeObject::new).toList();
+        List<KubeObject> copies =
+                grant.in("there", "-2").stream().map(KubeObject::new).toList();
 
         assertThat(copies).extracting(Resource::describe).containsExactly("Role there/r-2", "RoleBinding there/b-2");
         assertThat(copies.get(0).json().get("rules")).isEqualTo(ROLE.json().get("rules"));
         assertThat(copies.get(1).text("/roleRef/name")).isEqualTo("r-2");
         assertThat(copies).allSatisfy(copy -> {
-            assertThat(copy.labels()).containsEntry("olm.owner.namespace", "there").containsEntry("olm.copiedFrom", "home");
+            assertThat(copy.labels())
+                    .containsEntry("olm.owner.namespace", "there")
+                    .containsEntry("olm.copiedFrom", "home");
             assertThat(Grant.csvOf(copy)).contains(CSV.key());
         });
     }
 
     @Test
     void aRoleThatTheBundleShipsAsAFileStaysInItsNamespace() {
-        var shipped = new KubeObject(ROLE.json().deepCopy().set("rules", Yaml.object("rules: [{verbs: [get], apiGroups: [''], resources: [secrets]}]").get("rules")));
+        var shipped = new KubeObject(ROLE.json()
+                .deepCopy()
+                .set(
+                        "rules",
+                        Yaml.object("rules: [{verbs: [get], apiGroups: [''], resources: [secrets]}]")
+                                .get("rules")));
 
         assertThat(Grant.of(CSV, List.of(shipped), List.of(BINDING))).isEmpty();
     }
@@ -61,9 +77,12 @@ class GrantTest {
     void recognisesWhatUpstreamPromoted() {
         var hashed = new Grant(CSV.key(), object("metadata: {name: r, labels: {olm.permissions.hash: h}}"), List.of());
 
-        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: h}}"))).isTrue();
-        assertThat(hashed.wasPromotedTo(object("metadata: {name: other, labels: {olm.permissions.hash: h}}"))).isFalse();
-        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: other}}"))).isFalse();
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: h}}")))
+                .isTrue();
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: other, labels: {olm.permissions.hash: h}}")))
+                .isFalse();
+        assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: other}}")))
+                .isFalse();
         assertThat(grant.wasPromotedTo(object("metadata: {name: r}"))).isFalse();
     }
 }

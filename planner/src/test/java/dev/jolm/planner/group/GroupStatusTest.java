@@ -17,7 +17,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GroupStatusTest {
-    private static final List<KubeObject> NAMESPACES = List.of(object("metadata: {name: a, labels: {tier: web}}"), object("metadata: {name: b, labels: {tier: db}}"), object("metadata: {name: c}"));
+    private static final List<KubeObject> NAMESPACES = List.of(
+            object("metadata: {name: a, labels: {tier: web}}"),
+            object("metadata: {name: b, labels: {tier: db}}"),
+            object("metadata: {name: c}"));
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -34,7 +37,8 @@ class GroupStatusTest {
     void resolvesTargets(String spec, String expected) {
         OperatorGroup.Status status = status(group("a", Yaml.object(spec)), NOW);
 
-        assertThat(status.namespaces()).isEqualTo(Json.texts(Yaml.object("list: " + expected).get("list")));
+        assertThat(status.namespaces())
+                .isEqualTo(Json.texts(Yaml.object("list: " + expected).get("list")));
         assertThat(status.conditions()).isEmpty();
     }
 
@@ -59,12 +63,15 @@ class GroupStatusTest {
             assertThat(condition.reason()).isEqualTo(reason);
             assertThat(condition.message()).contains(words);
         });
-        assertThat(GroupChoice.of("a", List.of(Fixtures.settled(edited)))).isEqualTo(new GroupChoice.Unusable(reason, status.conditions().get(0).message()));
+        assertThat(GroupChoice.of("a", List.of(Fixtures.settled(edited))))
+                .isEqualTo(new GroupChoice.Unusable(
+                        reason, status.conditions().get(0).message()));
     }
 
     @Test
     void aStatusInAnotherOrderIsLeftAlone() {
-        OperatorGroup group = OperatorGroup.of(Fixtures.with(group("a", "a", "b"), "/status", Yaml.object("namespaces: [b, a]")));
+        OperatorGroup group =
+                OperatorGroup.of(Fixtures.with(group("a", "a", "b"), "/status", Yaml.object("namespaces: [b, a]")));
 
         assertThat(status(group, NOW.plusSeconds(60))).isEqualTo(group.status());
     }

@@ -27,29 +27,51 @@ class GroupsReferenceTest {
     @Test
     void promotedRbac() {
         List<ObjectNode> rendered = new ArrayList<>();
-        for (ClusterServiceVersion csv : OPERATORS.stream().filter(csv -> UpstreamState.group(csv.namespace()).isGlobal()).toList()) {
+        for (ClusterServiceVersion csv : OPERATORS.stream()
+                .filter(csv -> UpstreamState.group(csv.namespace()).isGlobal())
+                .toList()) {
             for (Grant grant : Grant.of(csv, UpstreamState.all(Types.ROLE), UpstreamState.all(Types.ROLE_BINDING))) {
                 rendered.addAll(grant.in(Targets.ALL, ""));
                 assertThat(grant.in(Targets.ALL, "")).allMatch(object -> grant.wasPromotedTo(upstream(object)));
             }
         }
 
-        assertThat(rendered).hasSize(4).allSatisfy(object -> assertSame(object, "/metadata/labels", "/metadata/ownerReferences", "/rules", "/roleRef", "/subjects"));
+        assertThat(rendered)
+                .hasSize(4)
+                .allSatisfy(object -> assertSame(
+                        object, "/metadata/labels", "/metadata/ownerReferences", "/rules", "/roleRef", "/subjects"));
     }
 
     @Test
     void rolesForEachApi() {
-        List<ObjectNode> rendered = OPERATORS.stream().flatMap(csv -> ApiRoles.apis(csv).stream()).flatMap(api -> ApiRoles.of(api.stem(), Map.of(api, UpstreamState.find(api.definedBy().gvk(), Key.cluster(api.definition())).orElseThrow())).stream()).toList();
+        List<ObjectNode> rendered = OPERATORS.stream()
+                .flatMap(csv -> ApiRoles.apis(csv).stream())
+                .flatMap(api -> ApiRoles.of(
+                        api.stem(),
+                        Map.of(
+                                api,
+                                UpstreamState.find(api.definedBy().gvk(), Key.cluster(api.definition()))
+                                        .orElseThrow()))
+                        .stream())
+                .toList();
 
-        assertThat(names(rendered)).containsExactlyInAnyOrderElementsOf(clusterRoles(role -> role.labels().keySet().stream().anyMatch(label -> label.startsWith("olm.opgroup.permissions/"))));
-        assertThat(rendered).isNotEmpty().allSatisfy(role -> assertSame(role, "/metadata/labels", "/metadata/ownerReferences/0/uid", "/rules"));
+        assertThat(names(rendered))
+                .containsExactlyInAnyOrderElementsOf(clusterRoles(role -> role.labels().keySet().stream()
+                        .anyMatch(label -> label.startsWith("olm.opgroup.permissions/"))));
+        assertThat(rendered)
+                .isNotEmpty()
+                .allSatisfy(role -> assertSame(role, "/metadata/labels", "/metadata/ownerReferences/0/uid", "/rules"));
     }
 
     @Test
     void rolesForEachGroup() {
-        List<ObjectNode> rendered = UpstreamState.all(OperatorGroup.TYPE).stream().flatMap(group -> GroupRoles.of(OperatorGroup.of(group.json()), in(group.namespace())).stream()).toList();
+        List<ObjectNode> rendered = UpstreamState.all(OperatorGroup.TYPE).stream()
+                .flatMap(group -> GroupRoles.of(OperatorGroup.of(group.json()), in(group.namespace())).stream())
+                .toList();
 
-        assertThat(names(rendered)).containsExactlyInAnyOrderElementsOf(clusterRoles(role -> role.name().startsWith("olm.og.")));
+        assertThat(names(rendered))
+                .containsExactlyInAnyOrderElementsOf(
+                        clusterRoles(role -> role.name().startsWith("olm.og.")));
         assertThat(rendered).isNotEmpty().allSatisfy(role -> assertSame(role, "/metadata/labels", "/aggregationRule"));
     }
 
@@ -58,7 +80,14 @@ class GroupsReferenceTest {
         assertThat(OPERATORS).hasSize(3).allSatisfy(csv -> {
             ObjectNode condition = ConditionObjects.condition(csv);
             assertSame(condition, "/metadata/labels", "/metadata/ownerReferences", "/spec");
-            ConditionObjects.access(OperatorCondition.of(upstream(condition).json())).forEach(object -> assertSame(object, "/metadata/labels", "/metadata/ownerReferences", "/rules", "/roleRef", "/subjects"));
+            ConditionObjects.access(OperatorCondition.of(upstream(condition).json()))
+                    .forEach(object -> assertSame(
+                            object,
+                            "/metadata/labels",
+                            "/metadata/ownerReferences",
+                            "/rules",
+                            "/roleRef",
+                            "/subjects"));
         });
     }
 
@@ -66,10 +95,16 @@ class GroupsReferenceTest {
     void membershipAndProvidedApis() {
         assertThat(OPERATORS).hasSize(3).allSatisfy(csv -> {
             OperatorGroup group = UpstreamState.group(csv.namespace());
-            var unclaimed = new Claimant(Fixtures.listing(group, ""), in(csv.namespace()).stream().map(member -> new Claimant.Install(member, true, Fixtures.NOW)).toList());
+            var unclaimed = new Claimant(
+                    Fixtures.listing(group, ""),
+                    in(csv.namespace()).stream()
+                            .map(member -> new Claimant.Install(member, true, Fixtures.NOW))
+                            .toList());
 
-            assertThat(csv.annotations()).containsAllEntriesOf(((Membership.Member) Admission.of(csv, List.of(group))).annotations());
-            assertThat(group.annotation(Labels.PROVIDED_APIS)).contains(ProvidedApis.format(unclaimed.claim(List.of())));
+            assertThat(csv.annotations())
+                    .containsAllEntriesOf(((Membership.Member) Admission.of(csv, List.of(group))).annotations());
+            assertThat(group.annotation(Labels.PROVIDED_APIS))
+                    .contains(ProvidedApis.format(unclaimed.claim(List.of())));
         });
     }
 
@@ -85,17 +120,22 @@ class GroupsReferenceTest {
     private static void assertSame(ObjectNode rendered, String... pointers) {
         Resource theirs = upstream(rendered);
         for (String pointer : pointers) {
-            assertThat(rendered.at(pointer)).as("%s of %s", pointer, theirs.describe()).isEqualTo(theirs.json().at(pointer));
+            assertThat(rendered.at(pointer))
+                    .as("%s of %s", pointer, theirs.describe())
+                    .isEqualTo(theirs.json().at(pointer));
         }
     }
 
     private static Resource upstream(ObjectNode rendered) {
         var ours = new KubeObject(rendered);
-        return UpstreamState.find(ours.gvk(), ours.key()).orElseThrow(() -> new AssertionError("upstream made no " + ours.describe()));
+        return UpstreamState.find(ours.gvk(), ours.key())
+                .orElseThrow(() -> new AssertionError("upstream made no " + ours.describe()));
     }
 
     private static List<ClusterServiceVersion> in(String namespace) {
-        return OPERATORS.stream().filter(csv -> csv.namespace().equals(namespace)).toList();
+        return OPERATORS.stream()
+                .filter(csv -> csv.namespace().equals(namespace))
+                .toList();
     }
 
     private static List<String> names(List<ObjectNode> objects) {
@@ -103,6 +143,9 @@ class GroupsReferenceTest {
     }
 
     private static List<String> clusterRoles(Predicate<Resource> which) {
-        return UpstreamState.all(Types.CLUSTER_ROLE).stream().filter(which).map(Resource::name).toList();
+        return UpstreamState.all(Types.CLUSTER_ROLE).stream()
+                .filter(which)
+                .map(Resource::name)
+                .toList();
     }
 }

@@ -24,7 +24,8 @@ class OperatorConditionTest {
             Unknown, '',      true
             """)
     void anOverrideDecidesAlone(String override, String own, boolean blocked) {
-        Optional<String> obstacle = Upgradeable.obstacle(condition("spec: {overrides: [%s], conditions: [%s]}".formatted(entry(override), entry(own))));
+        Optional<String> obstacle = Upgradeable.obstacle(
+                condition("spec: {overrides: [%s], conditions: [%s]}".formatted(entry(override), entry(own))));
 
         assertThat(obstacle.isPresent()).isEqualTo(blocked);
         obstacle.ifPresent(message -> assertThat(message).contains("migrating", "spec.overrides"));
@@ -32,18 +33,25 @@ class OperatorConditionTest {
 
     @Test
     void aWithdrawnEntryNeitherBlocksNorStays() {
-        OperatorCondition condition = condition("{metadata: {generation: 3}, spec: {conditions: [{type: Other, status: 'True'}]}, status: {conditions: [" + entry("False") + "]}}");
+        OperatorCondition condition = condition(
+                "{metadata: {generation: 3}, spec: {conditions: [{type: Other, status: 'True'}]}, status: {conditions: ["
+                        + entry("False") + "]}}");
 
         assertThat(Upgradeable.obstacle(condition)).isEmpty();
-        assertThat(ConditionObjects.status(condition).conditions()).containsExactly(new Condition("Other", "True", "", "", "", 3L));
+        assertThat(ConditionObjects.status(condition).conditions())
+                .containsExactly(new Condition("Other", "True", "", "", "", 3L));
     }
 
     @Test
     void listsClusterAccountsFirstOrElseTheDefaultOne() {
-        ClusterServiceVersion csv = Fixtures.csv("home", "spec: {install: {spec: {deployments: [{name: d}], permissions: [{serviceAccountName: a}, {serviceAccountName: b}], clusterPermissions: [{serviceAccountName: b}]}}}");
+        ClusterServiceVersion csv = Fixtures.csv(
+                "home",
+                "spec: {install: {spec: {deployments: [{name: d}], permissions: [{serviceAccountName: a}, {serviceAccountName: b}], clusterPermissions: [{serviceAccountName: b}]}}}");
 
-        assertThat(ConditionObjects.condition(csv).get("spec")).isEqualTo(Yaml.object("{deployments: [d], serviceAccounts: [b, a, b]}"));
-        assertThat(ConditionObjects.condition(Fixtures.csv("home", "spec: {}")).get("spec")).isEqualTo(Yaml.object("serviceAccounts: [default]"));
+        assertThat(ConditionObjects.condition(csv).get("spec"))
+                .isEqualTo(Yaml.object("{deployments: [d], serviceAccounts: [b, a, b]}"));
+        assertThat(ConditionObjects.condition(Fixtures.csv("home", "spec: {}")).get("spec"))
+                .isEqualTo(Yaml.object("serviceAccounts: [default]"));
     }
 
     private static String entry(String status) {

@@ -14,10 +14,14 @@ class OperatorStatusTest {
     void listsComponentsInOrderWithTheirConditions() {
         List<Resource> components = List.of(
                 object("{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: a}}"),
-                object("{apiVersion: apps/v1, kind: Deployment, metadata: {name: d, namespace: a}, status: {conditions: [{type: Available, status: 'False', reason: Slow}]}}"),
-                Fixtures.csv("a", "status: {phase: Installing, reason: InstallWaiting, message: m, conditions: [{phase: Pending}]}"));
+                object(
+                        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: d, namespace: a}, status: {conditions: [{type: Available, status: 'False', reason: Slow}]}}"),
+                Fixtures.csv(
+                        "a",
+                        "status: {phase: Installing, reason: InstallWaiting, message: m, conditions: [{phase: Pending}]}"));
 
-        assertThat(Json.tree(OperatorStatus.of("operators.coreos.com/p.a", components))).isEqualTo(Yaml.object("""
+        assertThat(Json.tree(OperatorStatus.of("operators.coreos.com/p.a", components)))
+                .isEqualTo(Yaml.object("""
                 components:
                   labelSelector: {matchExpressions: [{key: operators.coreos.com/p.a, operator: Exists}]}
                   refs:
@@ -37,6 +41,7 @@ class OperatorStatusTest {
     void oddPackageNamesMakeNoLabelOrNoOperator() {
         assertThat(ComponentLabel.isValid(ComponentLabel.of("two words", "a"))).isFalse();
         assertThat(ComponentLabel.isValid(ComponentLabel.of("Snake_Case", "a"))).isTrue();
-        assertThat(ComponentLabel.operator(ComponentLabel.of("Snake_Case", "a"))).isEmpty();
+        assertThat(ComponentLabel.operator(ComponentLabel.of("Snake_Case", "a")))
+                .isEmpty();
     }
 }

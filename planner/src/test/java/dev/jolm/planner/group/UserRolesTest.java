@@ -14,11 +14,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class UserRolesTest {
-    private static final KubeObject DEFINITION = object("{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.packages.operators.coreos.com, uid: u}}");
+    private static final KubeObject DEFINITION = object(
+            "{apiVersion: apiregistration.k8s.io/v1, kind: APIService, metadata: {name: v1.packages.operators.coreos.com, uid: u}}");
 
     @Test
     void anAggregatedApiHasThreeRolesNamedForItsPlural() {
-        ClusterServiceVersion csv = Fixtures.csv("olm", "spec: {apiservicedefinitions: {owned: [{name: packagemanifests, group: packages.operators.coreos.com, version: v1, kind: PackageManifest}]}}");
+        ClusterServiceVersion csv = Fixtures.csv(
+                "olm",
+                "spec: {apiservicedefinitions: {owned: [{name: packagemanifests, group: packages.operators.coreos.com, version: v1, kind: PackageManifest}]}}");
         ApiRoles.Api api = ApiRoles.apis(csv).get(0);
 
         List<ObjectNode> roles = ApiRoles.of(api.stem(), Map.of(api, DEFINITION));
@@ -43,21 +46,31 @@ class UserRolesTest {
     void aCrdHasAFourthForItsDefinition() {
         ApiRoles.Api api = ApiRoles.apis(Fixtures.owning("a", "Widget.v1")).get(0);
 
-        List<KubeObject> roles = ApiRoles.of(api.stem(), Map.of(api, DEFINITION)).stream().map(KubeObject::new).toList();
+        List<KubeObject> roles = ApiRoles.of(api.stem(), Map.of(api, DEFINITION)).stream()
+                .map(KubeObject::new)
+                .toList();
 
-        assertThat(roles).extracting(Resource::name).map(name -> name.replace("widgets.example.com-v1-", "")).containsExactly("admin", "edit", "view", "crdview");
+        assertThat(roles)
+                .extracting(Resource::name)
+                .map(name -> name.replace("widgets.example.com-v1-", ""))
+                .containsExactly("admin", "edit", "view", "crdview");
         assertThat(roles).extracting(role -> ApiRoles.stem(role.name())).containsOnly(api.stem());
         assertThat(roles.get(3).text("/rules/0/resourceNames/0")).isEqualTo("widgets.example.com");
     }
 
     @Test
     void aGroupsRolesGatherItsListedApisAndThoseOfItsCsvs() {
-        OperatorGroup group = Fixtures.listing(named("global-operators"), "PackageManifest.v1.packages.operators.coreos.com");
+        OperatorGroup group =
+                Fixtures.listing(named("global-operators"), "PackageManifest.v1.packages.operators.coreos.com");
 
-        var admin = new KubeObject(GroupRoles.of(group, List.of(Fixtures.owning("operators", "Widget.v1"))).get(0));
+        var admin = new KubeObject(GroupRoles.of(group, List.of(Fixtures.owning("operators", "Widget.v1")))
+                .get(0));
 
         assertThat(admin.name()).isEqualTo("olm.og.global-operators.admin-5UD4U2IfBGbw51Qy2Jaefk1uawvkj2OJILlc3w");
-        assertThat(admin.json().at("/aggregationRule/clusterRoleSelectors")).hasSize(2).contains(Yaml.object("matchLabels: {olm.opgroup.permissions/aggregate-to-4bca9f23e412d79d-admin: 'true'}"));
+        assertThat(admin.json().at("/aggregationRule/clusterRoleSelectors"))
+                .hasSize(2)
+                .contains(Yaml.object(
+                        "matchLabels: {olm.opgroup.permissions/aggregate-to-4bca9f23e412d79d-admin: 'true'}"));
     }
 
     @Test
