@@ -17,7 +17,7 @@ public final class Admission {
 
     private Admission() {}
 
-    /** @param groups all the groups in the CSV's namespace */
+    /** Checks a CSV against all the groups in its namespace. */
     public static Membership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         GroupChoice choice = GroupChoice.of(csv.namespace(), groups);
         return choice instanceof GroupChoice.Unusable unusable

@@ -23,6 +23,8 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
     private static final int APIS_SHOWN = 5;
 
     /**
+     * One of those CSVs.
+     *
      * @param admitted whether it passes the other group checks
      * @param since when the operator was first installed
      */

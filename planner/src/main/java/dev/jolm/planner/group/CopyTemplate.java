@@ -24,7 +24,7 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
     private static final String METADATA_HASH = Labels.JOLM_PREFIX + "copied-metadata";
     private static final int HASH_LENGTH = 16;
 
-    /** @param full whether to keep the bulky parts: icon, description, examples and the install strategy's content */
+    /** Only a full copy keeps the bulky parts: icon, description, examples and the install strategy's content. */
     public static CopyTemplate of(ClusterServiceVersion original, boolean full) {
         ObjectNode object = ClusterServiceVersion.TYPE.newObject("", original.name());
         ObjectNode labels = object.withObject("/metadata/labels");

@@ -15,7 +15,7 @@ public sealed interface GroupChoice {
     /** The message gives the cause and its remedy. */
     record Unusable(String reason, String message) implements GroupChoice {}
 
-    /** @param groups all the groups in the namespace */
+    /** Chooses among all the groups in a namespace. */
     static GroupChoice of(String namespace, List<OperatorGroup> groups) {
         if (groups.isEmpty()) {
             return new Unusable(

@@ -20,7 +20,7 @@ public final class GroupRoles {
 
     private GroupRoles() {}
 
-    /** @param originals the CSVs in the group's namespace */
+    /** The roles of a group that has these original CSVs in its namespace. */
     public static List<ObjectNode> of(OperatorGroup group, List<ClusterServiceVersion> originals) {
         Set<Gvk> apis = new HashSet<>(ProvidedApis.listed(group));
         originals.forEach(csv -> apis.addAll(ProvidedApis.of(csv)));

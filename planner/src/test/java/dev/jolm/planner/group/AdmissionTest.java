@@ -33,7 +33,7 @@ class AdmissionTest {
 
         assertThat(Admission.of(supporting(modes.split(" ")), List.of(group)))
                 .isEqualTo(new Membership.Member(group, annotations));
-        for (String needed : modes.split(" ")) {
+        for (String needed : modes.split(" ", -1)) {
             String[] others = Stream.of(InstallMode.values())
                     .map(InstallMode::name)
                     .filter(mode -> !mode.equals(needed))
