@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import dev.jolm.cli.bundle.BundleCommand;
 import dev.jolm.cli.catalog.CatalogCommand;
 import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
@@ -28,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             ResolveCommand.class,
             CatalogCommand.class,
+            BundleCommand.class,
             VersionCommand.class,
             CompletionCommand.class,
             HelpCommand.class,

@@ -4,7 +4,6 @@ import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.catalog.fbc.ImageTemplate;
-import dev.jolm.catalog.source.Sources;
 import dev.jolm.cli.Exit;
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
@@ -61,9 +60,7 @@ final class BuildCommand implements Callable<Integer> {
     public Integer call() {
         var writer = new CatalogWriter(format, imageTemplate == null ? ImageTemplate.NONE : ImageTemplate.parse(imageTemplate));
         try (Spool spool = Spool.temporary()) {
-            Sources.Options options = filter.options();
-            LoadedCatalog loaded = Sources.usable(CatalogWriter.validPart(sourceOptions.inspect(terminal, sources, options, spool)), options);
-            loaded.problems().forEach(problem -> SourceOptions.report(terminal, problem));
+            LoadedCatalog loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
             Tally tally = Tally.of(loaded);
             if (strict && tally.errors() > 0) {
                 terminal.error("nothing was written, as --strict allows no error and there are " + tally.problems());

@@ -12,5 +12,7 @@ import picocli.CommandLine.Command;
             ValidateCommand.class,
             GraphCommand.class,
             ImagesCommand.class,
+            ServeCommand.class,
+            PushCommand.class,
         })
 public final class CatalogCommand {}

@@ -1,5 +1,6 @@
 package dev.jolm.cli.catalog;
 
+import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Spool;
@@ -35,6 +36,8 @@ public final class SourceOptions {
             description = "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
                     + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
     ChannelMode mode = ChannelMode.AUTO;
+
+    private boolean inlineImages;
 
     @Mixin
     RegistryOptions registries;
@@ -74,6 +77,19 @@ public final class SourceOptions {
         return loaded;
     }
 
+    /** Reads what may be published: the valid packages. It tells of every problem. */
+    LoadedCatalog loadValid(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
+        LoadedCatalog loaded = Sources.usable(CatalogWriter.validPart(inspect(terminal, sources, options, spool)), options);
+        loaded.problems().forEach(problem -> report(terminal, problem));
+        return loaded;
+    }
+
+    /** Makes bundles that come from images carry their manifests, for a manager that lacks the user's logins. */
+    public SourceOptions inliningImages() {
+        inlineImages = true;
+        return this;
+    }
+
     /** Tells of the first few. */
     public static void report(Terminal terminal, List<Problem> problems) {
         List<Problem> worstFirst = problems.stream().sorted(Comparator.comparing(Problem::level)).toList();
@@ -85,9 +101,13 @@ public final class SourceOptions {
 
     /** Reads with progress, and leaves the problems to the caller. */
     public LoadedCatalog inspect(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
-        try (Progress progress = terminal.progress("Reading " + Text.list(sources, 3))) {
+        try (Progress progress = terminal.progress("Reading " + Text.list(sources, 3));
+                var images = new ImageSources(registries, progress::update)) {
             return Sources.inspect(
-                    sources.stream().map(source -> Source.of(Path.of(source))).toList(), options.withMode(mode), spool, progress::update);
+                    sources.stream().map(images::source).toList(),
+                    options.withMode(mode).withImages(images::unpack, inlineImages),
+                    spool,
+                    progress::update);
         }
     }
 

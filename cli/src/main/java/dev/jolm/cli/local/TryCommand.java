@@ -94,7 +94,7 @@ public final class TryCommand implements Callable<Integer> {
 
     private Trial prepare(Spool spool) {
         var options = Sources.Options.DEFAULT.withDependenciesOf(packageName.isEmpty() ? List.of() : List.of(packageName));
-        LoadedCatalog loaded = Sources.usable(sources.inspect(terminal, List.of(source), options, spool), options);
+        LoadedCatalog loaded = Sources.usable(sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
         Trial trial = Trial.of(loaded, source, packageName, channel, from);
         SourceOptions.report(terminal, loaded.errors());
         timeline.step("Read " + Text.list(trial.catalog().packages().keySet(), 5) + " from " + source);

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.jolm.testkit.TunnelProxy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -86,6 +88,17 @@ class CatalogClientTest {
                 var client = new CatalogClient("127.0.0.1:" + mute.getLocalPort(), () -> {}, Map.of(), Duration.ofMillis(100))) {
             await().until(() -> client.state().error().contains("it does not answer"));
             assertThat(client.state().connectivity()).isEqualTo(Connectivity.TRANSIENT_FAILURE);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"http, CONNECT catalog.invalid:50051", "socks5, SOCKS catalog.invalid:50051"})
+    void goesThroughTheProxyThatTheEnvironmentNames(String scheme, String request) throws IOException {
+        try (var server = CatalogServer.start(catalog, ANY_PORT);
+                var proxy = new TunnelProxy(server.port());
+                var client = new CatalogClient("catalog.invalid:50051", () -> {}, Map.of("GRPC_PROXY", scheme + "://" + proxy.address()), Duration.ofSeconds(20))) {
+            assertThat(client.load(spool).catalog().packages()).containsOnlyKeys("app", "db");
+            assertThat(proxy.requests().get(0)).startsWith(request);
         }
     }
 

@@ -1,0 +1,49 @@
+package dev.jolm.cli.bundle;
+
+import dev.jolm.cli.Exit;
+import dev.jolm.cli.ImageTarget;
+import dev.jolm.cli.RegistryOptions;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Location;
+import dev.jolm.registry.oci.ImageContent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "push",
+        sortOptions = false,
+        description = {
+            "Push a bundle as an image, and print its name by digest.",
+            "The labels are those of metadata/annotations.yaml. Equal bundles give equal digests."
+        })
+final class PushCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(index = "0", paramLabel = "BUNDLE", description = "A folder with manifests/ and metadata/.")
+    Path bundle = Path.of("");
+
+    @Parameters(index = "1", paramLabel = "IMAGE", description = ImageTarget.DESCRIPTION)
+    String image = "";
+
+    @Mixin
+    RegistryOptions registries;
+
+    PushCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        var target = new ImageTarget(image, registries);
+        if (!Files.isDirectory(bundle)) {
+            throw new InputException(Location.of(bundle), "no such folder; name a bundle's folder, with manifests/ and metadata/");
+        }
+        target.push(ImageContent.ofBundle(bundle), bundle.toString(), terminal);
+        return Exit.DONE;
+    }
+}

@@ -1,0 +1,135 @@
+package dev.jolm.registry.oci;
+
+import static dev.jolm.registry.oci.Samples.csvName;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.attribute.FileTime;
+import dev.jolm.catalog.Spool;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.LocalRegistry.Guard;
+import dev.jolm.testkit.RegistryFront;
+import dev.jolm.testkit.TunnelProxy;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Pulls from and pushes to real registries with TLS and a password. */
+class GuardedRegistryIT {
+    static LocalRegistry registry;
+    static String image;
+    static Credentials right;
+
+    @TempDir
+    Path cache;
+
+    @BeforeAll
+    static void start() {
+        registry = LocalRegistry.start(Guard.TLS, Guard.LOGIN);
+        image = registry.push("private:1", Samples.bundle("secret"));
+        right = Samples.login(registry.address(), LocalRegistry.PASSWORD);
+    }
+
+    @AfterAll
+    static void stop() {
+        registry.close();
+    }
+
+    @Test
+    void trustsOnlyAKnownAuthorityOrANamedHost() {
+        assertThatThrownBy(() -> csvName(images(List.of(), List.of(), Map.of()), image, right)).hasMessageContainingAll("is not trusted", "--registry-ca");
+        assertThat(csvName(images(List.of(registry.address()), List.of(), Map.of()), image, right)).isEqualTo("secret");
+    }
+
+    @Test
+    void saysWhichCredentialsWereRefused() {
+        assertThatThrownBy(() -> csvName(trusting(), image)).hasMessageContainingAll("401 (UNAUTHORIZED: authentication required)", "give credentials");
+        assertThatThrownBy(() -> csvName(trusting(), image, Samples.login(registry.address(), "wrong"))).hasMessageContaining("the credentials of Secret olm/pull").hasMessageNotContaining("wrong");
+    }
+
+    @Test
+    void triesEachLoginThatFits() {
+        Credentials both = Credentials.merge(List.of(Samples.login(registry.address(), "stale"), right));
+        assertThat(csvName(trusting(), image, both)).isEqualTo("secret");
+        assertThatThrownBy(() -> csvName(trusting(), registry.address() + "/private:absent", both)).hasMessageContaining("404");
+    }
+
+    @Test
+    void givesCachedContentOnlyToCredentialsThatCouldPullIt() {
+        try (var plain = LocalRegistry.start(Guard.LOGIN)) {
+            String pinned = plain.push("private:1", Samples.bundle("secret"));
+            Credentials owner = Samples.login(plain.address(), LocalRegistry.PASSWORD);
+            Credentials stranger = Samples.login(plain.address(), "guess");
+            csvName(trusting(), pinned, owner);
+            assertThatThrownBy(() -> csvName(trusting(), pinned, stranger)).hasMessageContaining("401");
+            assertThatThrownBy(() -> csvName(trusting(), pinned)).hasMessageContaining("401");
+
+            plain.stop();
+            assertThat(csvName(trusting(), pinned, Credentials.merge(List.of(stranger, owner)))).isEqualTo("secret");
+            assertThatThrownBy(() -> csvName(trusting(), pinned, stranger)).hasMessageContaining("no answer from " + plain.address() + ": connection refused");
+        }
+    }
+
+    @Test
+    void tunnelsThroughAProxyWithItsPassword() throws IOException {
+        try (var proxy = new TunnelProxy(registry.port())) {
+            Images images = images(List.of(), List.of(registry.caFile()), Map.of("https_proxy", "http://bob:p%40ss@" + proxy.address()));
+            assertThat(csvName(images, LocalRegistry.PROXIED_NAME + "/private:1", Samples.login(LocalRegistry.PROXIED_NAME, LocalRegistry.PASSWORD))).isEqualTo("secret");
+            assertThat(proxy.requests()).isNotEmpty().allSatisfy(request -> assertThat(request).startsWith("CONNECT registry.invalid:443").contains(Login.basicAuthorization("bob", "p@ss")));
+        }
+    }
+
+    @Test
+    void speaksPlainHttpBeyondLoopbackOnlyToAHostNamedAsInsecure() throws IOException {
+        try (var plain = LocalRegistry.start();
+                var tunnel = new TunnelProxy(plain.port());
+                var front = RegistryFront.before(plain)) {
+            plain.push("open:1", Samples.bundle("open"));
+            Map<String, String> proxies = Map.of("HTTPS_PROXY", tunnel.address(), "HTTP_PROXY", front.address());
+            String remote = LocalRegistry.PROXIED_NAME + ":5000/open:1";
+
+            assertThatThrownBy(() -> csvName(images(List.of(), List.of(), proxies), remote)).hasMessageContaining("--insecure-registry registry.invalid:5000");
+            assertThat(front.calls()).isEmpty();
+            assertThat(csvName(images(List.of(LocalRegistry.PROXIED_NAME), List.of(), proxies), remote)).isEqualTo("open");
+        }
+    }
+
+    @Test
+    void pushesEqualContentToAnEqualDigest(@TempDir Path folder) throws IOException {
+        Path file = Files.writeString(Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
+        var target = ImageReference.parse(registry.address() + "/pushed:1");
+        assertThatThrownBy(() -> trusting().push(target, Credentials.NONE, ImageContent.ofCatalog(folder))).hasMessageStartingWith("cannot push " + target + ": the registry answered 401");
+
+        ImageReference pushed = trusting().push(target, right, ImageContent.ofCatalog(folder));
+        Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
+
+        assertThat(trusting().push(target, right, ImageContent.ofCatalog(folder))).isEqualTo(pushed);
+        assertThat(trusting().digest(target, right)).isEqualTo(pushed.digest());
+        try (var spool = Spool.temporary()) {
+            assertThat(trusting().catalog(pushed, right, "", spool).catalog().packages()).containsOnlyKeys("a");
+        }
+    }
+
+    @Test
+    void refusesACaFileThatHoldsNoCertificate(@TempDir Path folder) throws IOException {
+        Path text = Files.writeString(folder.resolve("notes.txt"), "not a certificate");
+        for (Path wrong : List.of(text, folder, folder.resolve("absent"))) {
+            assertThatThrownBy(() -> images(List.of(), List.of(wrong), Map.of())).isInstanceOf(RegistryException.class).hasMessageContaining(wrong.toString());
+        }
+    }
+
+    private Images trusting() {
+        return images(List.of(), List.of(registry.caFile()), Map.of());
+    }
+
+    private Images images(List<String> insecure, List<Path> authorities, Map<String, String> environment) {
+        return new Images(new RegistrySettings(cache, 1 << 20, insecure, authorities, List.of(), environment), Samples.QUICK);
+    }
+}

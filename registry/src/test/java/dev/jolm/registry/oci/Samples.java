@@ -1,0 +1,53 @@
+package dev.jolm.registry.oci;
+
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TestImage;
+import dev.jolm.testkit.TestLayer;
+import java.time.Duration;
+import java.util.Map;
+
+/** Small catalogs and bundles. */
+final class Samples {
+    static final Patience QUICK = new Patience(
+            Duration.ofSeconds(10), Duration.ofSeconds(30), Duration.ofMinutes(1), Duration.ofMillis(1), Duration.ofSeconds(5));
+
+    private Samples() {}
+
+    static String csv(String name) {
+        return "{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: " + name + "}}";
+    }
+
+    static TestLayer bundleLayer(String csvName) {
+        return new TestLayer().file("manifests/csv.yaml", csv(csvName));
+    }
+
+    static TestImage bundle(String csvName) {
+        return TestImage.of(Map.of(), bundleLayer(csvName));
+    }
+
+    static String catalog(String packageName) {
+        return """
+                {schema: olm.package, name: NAME, defaultChannel: main}
+                ---
+                {schema: olm.channel, package: NAME, name: main, entries: [{name: NAME.v1}]}
+                ---
+                schema: olm.bundle
+                package: NAME
+                name: NAME.v1
+                image: registry.example/NAME:1
+                properties: [{type: olm.package, value: {packageName: NAME, version: 1.0.0}}]
+                """.replace("NAME", packageName);
+    }
+
+    static Credentials login(String registry, String password) {
+        return Credentials.fromDockerConfig(LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password), "Secret olm/pull");
+    }
+
+    static String csvName(Images images, String image, Credentials credentials) {
+        return images.bundle(ImageReference.parse(image), credentials).manifests().csv().name();
+    }
+
+    static String csvName(Images images, String image) {
+        return csvName(images, image, Credentials.NONE);
+    }
+}

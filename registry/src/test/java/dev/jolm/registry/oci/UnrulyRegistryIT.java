@@ -1,0 +1,222 @@
+package dev.jolm.registry.oci;
+
+import static dev.jolm.registry.oci.Samples.csvName;
+import static java.util.Comparator.comparing;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.jolm.model.Hashes;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.RegistryFront;
+import dev.jolm.testkit.RegistryFront.Behaviour;
+import dev.jolm.testkit.RegistryFront.Call;
+import dev.jolm.testkit.TestImage;
+import dev.jolm.testkit.TestLayer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a plain registry cannot show: tokens, redirects, overload and lies. */
+class UnrulyRegistryIT {
+    static final TestLayer LAYER = Samples.bundleLayer("a.v1");
+    static final String BASIC = Login.basicAuthorization(LocalRegistry.USER, LocalRegistry.PASSWORD);
+
+    static LocalRegistry registry;
+    static String pushed;
+
+    @TempDir
+    Path cache;
+
+    RegistryFront front;
+    RegistryFront elsewhere;
+    String image;
+    Images images;
+
+    @BeforeAll
+    static void start() {
+        registry = LocalRegistry.start();
+        pushed = registry.push("team/bundle:1", TestImage.of(Map.of(), LAYER));
+    }
+
+    @AfterAll
+    static void stop() {
+        registry.close();
+    }
+
+    @BeforeEach
+    void open() {
+        front = RegistryFront.before(registry);
+        elsewhere = RegistryFront.before(registry);
+        image = front.nameOf(pushed);
+        images = new Images(RegistrySettings.of(cache), Samples.QUICK);
+    }
+
+    @AfterEach
+    void close() {
+        front.close();
+        elsewhere.close();
+    }
+
+    @Test
+    void tradesAPasswordForOneTokenAndRenewsItWhenItExpires() {
+        var valid = new AtomicReference<>("first");
+        demandToken(valid);
+        elsewhere.behave(call -> call.reply(call.header("Authorization").equals(BASIC) ? 200 : 401, Map.of(), "{\"token\": \"" + valid + "\"}"));
+        Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
+
+        assertThat(csvName(images, image, login)).isEqualTo("a.v1");
+        assertThat(elsewhere.calls()).extracting(Call::toString).containsExactly("GET /token?scope=repository%3Ateam%2Fbundle%3Apull&service=a%2C+b");
+
+        valid.set("second");
+        assertThat(image).endsWith(images.digest(ImageReference.parse(image), login));
+        assertThat(elsewhere.calls()).hasSize(2);
+    }
+
+    @Test
+    void tradesAnIdentityToken() {
+        demandToken(new AtomicReference<>("granted"));
+        elsewhere.behave(call -> call.reply(call.body().contains("grant_type=refresh_token") && call.body().contains("refresh_token=a%2Bb") ? 200 : 400, Map.of(), "{\"access_token\": \"granted\"}"));
+        Credentials login = Credentials.fromDockerConfig("{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}", "config");
+        assertThat(csvName(images, image, login)).isEqualTo("a.v1");
+    }
+
+    @Test
+    void pullsAPublicImageDespiteAStalePassword() {
+        demandToken(new AtomicReference<>("anyone"));
+        elsewhere.behave(call -> call.reply(call.header("Authorization").isEmpty() ? 200 : 401, Map.of(), "{\"token\": \"anyone\"}"));
+        assertThat(csvName(images, image, Samples.login(front.address(), "stale"))).isEqualTo("a.v1");
+    }
+
+    @Test
+    void passesOnTheTokenServicesError() {
+        demandToken(new AtomicReference<>("never"));
+        elsewhere.behave(call -> call.reply(403, Map.of(), "{\"details\": \"account suspended\"}"));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("token service answered 403 (account suspended)");
+    }
+
+    @Test
+    void keepsCredentialsFromWhereItIsRedirected() {
+        front.behave(call -> {
+            if (!call.header("Authorization").equals(BASIC)) {
+                call.reply(401, Map.of("WWW-Authenticate", "Basic realm=\"test\""), "");
+            } else {
+                call.reply(307, Map.of("Location", "http://" + elsewhere.address() + call.path()), "");
+            }
+        });
+        Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
+        assertThat(csvName(images, image, login)).isEqualTo("a.v1");
+
+        elsewhere.behave(call -> call.reply(401, Map.of("WWW-Authenticate", "Bearer realm=\"http://" + elsewhere.address() + "/token\""), ""));
+        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), login)).hasMessageContaining("401");
+        assertThat(elsewhere.calls()).extracting(call -> call.header("Authorization")).containsOnly("");
+    }
+
+    @Test
+    void refusesEndlessAndOddRedirects() {
+        front.behave(call -> call.reply(302, Map.of("Location", "/again"), ""));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("redirects more than 10 times");
+        front.behave(call -> call.reply(302, Map.of("Location", cache.toUri().toString()), ""));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("no HTTP URL");
+    }
+
+    @Test
+    void refusesToBeSentToThisMachineByARemoteRegistry() {
+        front.behave(call -> call.reply(302, Map.of("Location", "http://" + elsewhere.address() + call.path()), ""));
+        Map<String, String> proxies = Map.of("HTTP_PROXY", front.address(), "HTTPS_PROXY", registry.address());
+        var remote = new Images(new RegistrySettings(cache, 0, List.of(LocalRegistry.PROXIED_NAME), List.of(), List.of(), proxies), Samples.QUICK);
+        assertThatThrownBy(() -> csvName(remote, LocalRegistry.PROXIED_NAME + "/team/bundle:1")).hasMessageContaining("which is this machine");
+        assertThat(elsewhere.calls()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 500, 503})
+    void retriesWhatMayPass(int status) {
+        var count = new AtomicInteger();
+        front.behave(call -> (count.incrementAndGet() % 3 == 0 ? Behaviour.HONEST : Behaviour.failing(status, "BUSY", "later")).answer(call));
+        assertThat(csvName(images, image)).isEqualTo("a.v1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"3600", "Fri, 1 Jan 2100 00:00:00 GMT"})
+    void doesNotComeBackBeforeItIsWelcome(String retryAfter) {
+        front.behave(call -> call.reply(429, Map.of("Retry-After", retryAfter), "pull limit reached"));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContainingAll("429 (pull limit reached)", "use a mirror");
+        assertThat(front.calls()).extracting(Call::toString).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void keepsItsMessageWhenOnlyIdsAndTimesChange() {
+        front.behave(call -> Behaviour.failing(500, "UNKNOWN", "disk \u001b[31mfull at " + Instant.now() + ", request id " + UUID.randomUUID()).answer(call));
+        String first = catchThrowable(() -> csvName(images, image)).getMessage();
+        assertThat(first).contains("500 (UNKNOWN: disk \\u001b[31mfull at ..., request ...").isEqualTo(catchThrowable(() -> csvName(images, image)).getMessage());
+    }
+
+    @Test
+    void catchesEachLieAboutADigestAndCachesNoneOfIt() {
+        for (String part : Stream.concat(Stream.of("/manifests/"), TestImage.of(Map.of(), LAYER).blobs().keySet().stream().sorted(comparing(digest -> digest.endsWith(Hashes.sha256(LAYER.bytes()))))).toList()) {
+            front.behave(Behaviour.lyingAbout(part));
+            assertThatThrownBy(() -> csvName(images, image)).as(part).isInstanceOf(RegistryException.class).hasMessageContaining("does not match that digest");
+        }
+        front.behave(Behaviour.HONEST);
+        assertThat(csvName(images, image)).isEqualTo("a.v1");
+    }
+
+    @Test
+    void handsNoCachedImageToARegistryThatOnlyClaimsItsDigest() {
+        csvName(images, pushed);
+        front.behave(call -> call.reply(200, Map.of("Docker-Content-Digest", ImageReference.parse(pushed).digest()), "{}"));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("does not match that digest");
+    }
+
+    @Test
+    void stopsReadingABlobThatIsLongerThanItsManifestSays() {
+        front.behave(call -> call.forward(body -> call.path().contains("/blobs/") ? new byte[1 << 20] : body));
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("the registry sent more than");
+    }
+
+    @Test
+    void givesUpOnABodyThatStalls() {
+        front.behave(call -> (call.path().contains("/blobs/") ? (Behaviour) Call::stall : Behaviour.HONEST).answer(call));
+        var impatient = new Images(RegistrySettings.of(cache), new Patience(Duration.ofSeconds(10), Duration.ofSeconds(2), Duration.ofMinutes(1), Duration.ZERO, Duration.ZERO));
+        assertThatThrownBy(() -> csvName(impatient, image)).hasMessageContaining("it sent nothing for 2 s");
+    }
+
+    @Test
+    void pollsWithOneHeadAndHashesTheManifestIfThatTellsNoDigest() {
+        var tag = ImageReference.parse(front.address() + "/team/bundle:1");
+        images.digest(tag, Credentials.NONE);
+        front.calls().clear();
+        images.digest(tag, Credentials.NONE);
+        assertThat(front.calls()).extracting(Call::toString).containsExactly("HEAD /v2/team/bundle/manifests/1");
+
+        front.behave(call -> (call.method().equals("HEAD") ? (Behaviour) head -> head.reply(200, Map.of(), "") : Behaviour.HONEST).answer(call));
+        assertThat(pushed).endsWith(images.digest(tag, Credentials.NONE));
+    }
+
+    private void demandToken(AtomicReference<String> valid) {
+        String challenge = "Bearer realm=\"http://" + elsewhere.address() + "/token\",service=\"a, b\",scope=\"repository:other:pull,push\"";
+        front.behave(call -> {
+            if (call.header("Authorization").equals("Bearer " + valid)) {
+                call.forward();
+            } else {
+                call.reply(401, Map.of("WWW-Authenticate", challenge), "");
+            }
+        });
+    }
+}
