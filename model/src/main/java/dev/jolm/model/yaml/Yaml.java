@@ -25,7 +25,6 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.parser.ParserImpl;
-import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
@@ -124,7 +123,7 @@ public final class Yaml {
         var options = new LoaderOptions();
         options.setCodePointLimit(MAX_DOCUMENT_CHARS);
         try (Reader reader = content.open()) {
-            var parser = new ParserImpl(new StreamReader(reader), options);
+            var parser = new ParserImpl(new Lookahead(reader), options);
             int seen = 0;
             for (Event event = parser.getEvent(); !event.is(Event.ID.StreamEnd); event = parser.getEvent()) {
                 if (event.is(Event.ID.DocumentStart)) {
