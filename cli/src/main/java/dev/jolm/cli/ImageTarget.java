@@ -10,7 +10,8 @@ import dev.jolm.registry.oci.Images;
 /** The image that a command pushes to. It is checked when it is made, before any long work. */
 public final class ImageTarget {
     /** For the help of an IMAGE parameter. */
-    public static final String DESCRIPTION = "IMAGE is REGISTRY/REPOSITORY:TAG. The logins of docker and podman are used.";
+    public static final String DESCRIPTION =
+            "IMAGE is REGISTRY/REPOSITORY:TAG. The logins of docker and podman are used.";
 
     private final ImageReference image;
     private final Images images;
@@ -18,11 +19,13 @@ public final class ImageTarget {
     /** A registry must be named, so that a forgotten argument does not publish anything on Docker Hub. */
     public ImageTarget(String name, RegistryOptions registries) {
         if (!ImageReference.namesRegistry(name)) {
-            throw new InputException("'" + name + "' names no registry; give the image to push last, as REGISTRY/REPOSITORY:TAG");
+            throw new InputException(
+                    "'" + name + "' names no registry; give the image to push last, as REGISTRY/REPOSITORY:TAG");
         }
         this.image = RegistryOptions.reference(name);
         if (image.isPinned()) {
-            throw new InputException("'" + name + "' has a digest, but that follows from what is pushed; give a tag instead");
+            throw new InputException(
+                    "'" + name + "' has a digest, but that follows from what is pushed; give a tag instead");
         }
         this.images = registries.images();
     }

@@ -1,7 +1,7 @@
 package dev.jolm.cli;
 
-import dev.jolm.model.UserCache;
 import dev.jolm.model.InputException;
+import dev.jolm.model.UserCache;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.Credentials;
 import dev.jolm.registry.oci.ImageReference;
@@ -43,7 +43,10 @@ public final class RegistryOptions {
             description = "Pull images whose names start with PREFIX from MIRROR instead. Repeatable.")
     List<String> mirrors = new ArrayList<>();
 
-    @Option(names = "--cache-dir", paramLabel = "DIR", description = "Where to keep pulled images. Default: ~/.cache/jolm.")
+    @Option(
+            names = "--cache-dir",
+            paramLabel = "DIR",
+            description = "Where to keep pulled images. Default: ~/.cache/jolm.")
     @Nullable
     Path cacheDir;
 
@@ -54,15 +57,28 @@ public final class RegistryOptions {
             description = "The most that pulled images may take up there. Default: 4Gi.")
     long cacheBytes = RegistrySettings.DEFAULT_CACHE_BYTES;
 
-    /** @throws InputException if an option is malformed */
+    /**
+     * The options, with the proxy variables of this process.
+     *
+     * @throws InputException if an option is malformed
+     */
     public RegistrySettings settings() {
         Map<String, String> environment = System.getenv();
         Path folder = cacheDir == null ? UserCache.folder(environment) : cacheDir;
         return asInput(() -> new RegistrySettings(
-                folder, cacheBytes, List.copyOf(insecure), List.copyOf(caFiles), mirrors.stream().map(Mirror::parse).toList(), environment));
+                folder,
+                cacheBytes,
+                List.copyOf(insecure),
+                List.copyOf(caFiles),
+                mirrors.stream().map(Mirror::parse).toList(),
+                environment));
     }
 
-    /** @throws InputException if an option is malformed, or a CA file cannot be read */
+    /**
+     * A client with these settings.
+     *
+     * @throws InputException if an option is malformed, or a CA file cannot be read
+     */
     public Images images() {
         return asInput(() -> new Images(settings()));
     }
@@ -72,7 +88,11 @@ public final class RegistryOptions {
         return Credentials.ofUser(System.getenv());
     }
 
-    /** @throws InputException if the text is malformed */
+    /**
+     * Reads an image's name from the command line.
+     *
+     * @throws InputException if the text is malformed
+     */
     public static ImageReference reference(String text) {
         return asInput(() -> ImageReference.parse(text));
     }
@@ -95,7 +115,8 @@ public final class RegistryOptions {
             if (!parts.matches()) {
                 throw new TypeConversionException("'" + text + "' is not a size; write it as 500Mi or 4Gi");
             }
-            int power = parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;
+            int power =
+                    parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;
             int base = "i".equalsIgnoreCase(parts.group(3)) ? 1024 : 1000;
             return (long) (Double.parseDouble(parts.group(1)) * Math.pow(base, power));
         }

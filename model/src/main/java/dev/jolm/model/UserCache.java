@@ -10,6 +10,8 @@ public final class UserCache {
     public static Path folder(Map<String, String> environment) {
         String xdg = environment.getOrDefault("XDG_CACHE_HOME", "");
         String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-        return (xdg.isEmpty() ? Path.of(home, ".cache") : Path.of(xdg)).resolve("jolm").toAbsolutePath();
+        return (xdg.isEmpty() ? Path.of(home, ".cache") : Path.of(xdg))
+                .resolve("jolm")
+                .toAbsolutePath();
     }
 }

@@ -24,7 +24,11 @@ public final class Addresses {
                 || literal(host).filter(InetAddress::isLoopbackAddress).isPresent();
     }
 
-    /** @throws RegistryException if {@code address}, which {@code host} stands for, must never be dialled */
+    /**
+     * Guards a connection that is about to be made.
+     *
+     * @throws RegistryException if {@code address}, which {@code host} stands for, must never be dialled
+     */
     public static void requireDialable(String host, InetAddress address) {
         if (address.isLinkLocalAddress() || METADATA_SERVICES.contains(address)) {
             throw new RegistryException(host + " is a link-local or cloud metadata address, which jolm never dials;"

@@ -23,7 +23,8 @@ public final class ConnectionFailures {
         if (root instanceof RegistryException) {
             return words;
         }
-        if (chain.stream().anyMatch(e -> e instanceof UnknownHostException || e instanceof UnresolvedAddressException)) {
+        if (chain.stream()
+                .anyMatch(e -> e instanceof UnknownHostException || e instanceof UnresolvedAddressException)) {
             return "no such host";
         }
         if (chain.stream().anyMatch(HttpConnectTimeoutException.class::isInstance) || words.contains("timed out")) {
@@ -35,6 +36,7 @@ public final class ConnectionFailures {
         }
         return words.isEmpty()
                 ? "connection closed"
-                : Text.shorten(Text.oneLine(FLEETING.matcher(words).replaceAll("").strip()), 300);
+                : Text.shorten(
+                        Text.oneLine(FLEETING.matcher(words).replaceAll("").strip()), 300);
     }
 }

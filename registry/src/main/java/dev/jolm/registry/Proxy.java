@@ -41,13 +41,17 @@ public record Proxy(String scheme, String host, int port, String user, String pa
 
     private static String lookUp(String variable, Map<String, String> environment) {
         String upper = environment.getOrDefault(variable, "").strip();
-        return upper.isEmpty() ? environment.getOrDefault(variable.toLowerCase(Locale.ROOT), "").strip() : upper;
+        return upper.isEmpty()
+                ? environment
+                        .getOrDefault(variable.toLowerCase(Locale.ROOT), "")
+                        .strip()
+                : upper;
     }
 
     private static Proxy parse(String url, String variable) {
         // The value may hold a password, so neither the message nor a cause repeats it.
-        var malformed = new RegistryException(
-                variable + " is not the address of a proxy; write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
+        var malformed = new RegistryException(variable
+                + " is not the address of a proxy; write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
         URI uri;
         try {
             uri = new URI(url.contains("://") ? url : "http://" + url);
@@ -74,7 +78,9 @@ public record Proxy(String scheme, String host, int port, String user, String pa
         }
         try {
             if (rule.contains("/")) {
-                return Addresses.literal(host).filter(address -> inRange(address, rule)).isPresent();
+                return Addresses.literal(host)
+                        .filter(address -> inRange(address, rule))
+                        .isPresent();
             }
             HostAndPort exempt = HostAndPort.fromString(rule);
             return exempt.getPortOrDefault(port) == port && coversHost(exempt.getHost(), host);
@@ -99,7 +105,8 @@ public record Proxy(String scheme, String host, int port, String user, String pa
         return Addresses.literal(cidr.substring(0, slash))
                 .map(InetAddress::getAddress)
                 .filter(network -> network.length == bits.length)
-                .filter(network -> new BigInteger(1, network).xor(new BigInteger(1, bits)).bitLength() <= freeBits)
+                .filter(network ->
+                        new BigInteger(1, network).xor(new BigInteger(1, bits)).bitLength() <= freeBits)
                 .isPresent();
     }
 

@@ -13,17 +13,27 @@ class AddressesTest {
     @ParameterizedTest
     @ValueSource(strings = {"169.254.0.1", "169.254.169.254", "[fe80::1]", "::ffff:169.254.1.1", "fd00:ec2::254"})
     void refusesLinkLocalAndMetadataAddresses(String host) {
-        assertThatThrownBy(() -> Addresses.requireDialable(host, Addresses.literal(host).orElseThrow())).hasMessageContaining("never dials");
+        assertThatThrownBy(() ->
+                        Addresses.requireDialable(host, Addresses.literal(host).orElseThrow()))
+                .hasMessageContaining("never dials");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"127.0.0.1", "10.0.0.1", "169.255.0.1", "fd00::1"})
     void allowsOthers(String host) {
-        assertThatCode(() -> Addresses.requireDialable(host, Addresses.literal(host).orElseThrow())).doesNotThrowAnyException();
+        assertThatCode(() ->
+                        Addresses.requireDialable(host, Addresses.literal(host).orElseThrow()))
+                .doesNotThrowAnyException();
     }
 
     @ParameterizedTest
-    @CsvSource({"localhost, true", "127.8.0.1, true", "[::1], true", "127.0.0.1.example, false", "localhost.example, false"})
+    @CsvSource({
+        "localhost, true",
+        "127.8.0.1, true",
+        "[::1], true",
+        "127.0.0.1.example, false",
+        "localhost.example, false"
+    })
     void knowsLoopbackByItsSpelling(String host, boolean loopback) {
         assertThat(Addresses.isLoopback(host)).isEqualTo(loopback);
     }

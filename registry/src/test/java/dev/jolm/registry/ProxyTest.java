@@ -29,12 +29,14 @@ class ProxyTest {
             """)
     void exemptsWhatNoProxyNames(String exempt, String host, boolean proxied) {
         Map<String, String> environment = Map.of("HTTPS_PROXY", "proxy.example:3128", "no_proxy", exempt);
-        assertThat(Proxy.toReach(host, 443, "HTTPS_PROXY", environment).isPresent()).isEqualTo(proxied);
+        assertThat(Proxy.toReach(host, 443, "HTTPS_PROXY", environment).isPresent())
+                .isEqualTo(proxied);
     }
 
     @Test
     void refusesAMalformedProxyWithoutShowingItsPassword() {
-        assertThatThrownBy(() -> Proxy.toReach("a.example", 443, "HTTPS_PROXY", Map.of("HTTPS_PROXY", "http://u:hunter 2@proxy")))
+        assertThatThrownBy(() -> Proxy.toReach(
+                        "a.example", 443, "HTTPS_PROXY", Map.of("HTTPS_PROXY", "http://u:hunter 2@proxy")))
                 .hasMessageStartingWith("HTTPS_PROXY is not")
                 .hasMessageNotContaining("hunter")
                 .hasNoCause();

@@ -50,7 +50,8 @@ public final class LocalRegistry implements AutoCloseable {
     private LocalRegistry(Set<Guard> guards) throws IOException {
         this.guards = guards;
         this.home = Files.createTempDirectory("jolm-registry-");
-        HttpClient.Builder builder = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
         if (guards.contains(Guard.TLS)) {
             builder.sslContext(SelfSigned.write(caFile(), home.resolve("key.pem")));
         }
@@ -143,10 +144,17 @@ public final class LocalRegistry implements AutoCloseable {
     private ObjectNode config() throws IOException {
         ObjectNode config = Json.object().put("version", "0.1");
         config.putObject("log").put("level", "info").putObject("accesslog").put("disabled", true);
-        config.putObject("storage").putObject("filesystem").put("rootdirectory", home.resolve("storage").toString());
-        ObjectNode http = config.putObject("http").put("addr", address()).put("secret", "test").put("relativeurls", true);
+        config.putObject("storage")
+                .putObject("filesystem")
+                .put("rootdirectory", home.resolve("storage").toString());
+        ObjectNode http = config.putObject("http")
+                .put("addr", address())
+                .put("secret", "test")
+                .put("relativeurls", true);
         if (guards.contains(Guard.TLS)) {
-            http.putObject("tls").put("certificate", caFile().toString()).put("key", home.resolve("key.pem").toString());
+            http.putObject("tls")
+                    .put("certificate", caFile().toString())
+                    .put("key", home.resolve("key.pem").toString());
         }
         if (guards.contains(Guard.LOGIN)) {
             String hash = OpenBSDBCrypt.generate(PASSWORD.toCharArray(), new byte[16], 4);
@@ -162,7 +170,10 @@ public final class LocalRegistry implements AutoCloseable {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 if (!listening.isDone()) {
                     log.append(line).append('\n');
-                    LISTENING.matcher(line).results().forEach(found -> listening.complete(Integer.valueOf(found.group(1))));
+                    LISTENING
+                            .matcher(line)
+                            .results()
+                            .forEach(found -> listening.complete(Integer.valueOf(found.group(1))));
                 }
             }
         } catch (IOException e) {
@@ -175,19 +186,30 @@ public final class LocalRegistry implements AutoCloseable {
         String base = "/v2/" + repository;
         image.children().forEach(child -> upload(repository, child.digest(), child));
         image.blobs().forEach((digest, content) -> {
-            String place = send("POST", base + "/blobs/uploads/", "text/plain", new byte[0]).headers().firstValue("Location").orElseThrow();
+            String place = send("POST", base + "/blobs/uploads/", "text/plain", new byte[0])
+                    .headers()
+                    .firstValue("Location")
+                    .orElseThrow();
             send("PUT", place + "&digest=" + digest, "application/octet-stream", content);
         });
-        send("PUT", base + "/manifests/" + version, image.mediaType(), image.manifest().getBytes(UTF_8));
+        send(
+                "PUT",
+                base + "/manifests/" + version,
+                image.mediaType(),
+                image.manifest().getBytes(UTF_8));
     }
 
     private HttpResponse<String> send(String method, String path, String contentType, byte[] body) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create((guards.contains(Guard.TLS) ? "https://" : "http://") + address() + path))
+        HttpRequest request = HttpRequest.newBuilder(
+                        URI.create((guards.contains(Guard.TLS) ? "https://" : "http://") + address() + path))
                 .method(method, HttpRequest.BodyPublishers.ofByteArray(body))
                 .header("Content-Type", contentType)
-                .header("Authorization", "Basic " + Base64.getEncoder().encodeToString((USER + ":" + PASSWORD).getBytes(UTF_8)))
+                .header(
+                        "Authorization",
+                        "Basic " + Base64.getEncoder().encodeToString((USER + ":" + PASSWORD).getBytes(UTF_8)))
                 .build();
-        HttpResponse<String> response = client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
+        HttpResponse<String> response =
+                client.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
         if (response.statusCode() / 100 != 2) {
             throw new IllegalStateException(method + " " + path + ": " + response.statusCode() + " " + response.body());
         }

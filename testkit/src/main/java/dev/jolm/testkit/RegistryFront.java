@@ -25,7 +25,8 @@ import java.util.function.UnaryOperator;
 
 /** Stands on loopback before a plain {@link LocalRegistry}, notes each request, and misbehaves as a test tells it to. */
 public final class RegistryFront implements AutoCloseable {
-    private static final List<String> PASSED_HEADERS = List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location");
+    private static final List<String> PASSED_HEADERS =
+            List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location");
 
     /** Answers one request, by {@link Call#forward()} or otherwise. */
     public interface Behaviour {
@@ -54,7 +55,10 @@ public final class RegistryFront implements AutoCloseable {
     private final LocalRegistry registry;
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).build();
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
     private final List<Call> calls = new CopyOnWriteArrayList<>();
     private volatile Behaviour behaviour = Behaviour.HONEST;
 
@@ -145,10 +149,14 @@ public final class RegistryFront implements AutoCloseable {
         public void forward(UnaryOperator<byte[]> change) throws IOException {
             HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + registry.address() + path()))
                     .method(method(), HttpRequest.BodyPublishers.ofByteArray(body));
-            PASSED_HEADERS.stream().filter(name -> !header(name).isEmpty()).forEach(name -> request.header(name, header(name)));
-            HttpResponse<byte[]> response = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray()).join();
+            PASSED_HEADERS.stream()
+                    .filter(name -> !header(name).isEmpty())
+                    .forEach(name -> request.header(name, header(name)));
+            HttpResponse<byte[]> response = client.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray())
+                    .join();
             Map<String, String> headers = new HashMap<>();
-            PASSED_HEADERS.forEach(name -> response.headers().firstValue(name).ifPresent(value -> headers.put(name, value)));
+            PASSED_HEADERS.forEach(
+                    name -> response.headers().firstValue(name).ifPresent(value -> headers.put(name, value)));
             reply(response.statusCode(), headers, change.apply(response.body()));
         }
 

@@ -48,7 +48,9 @@ final class RegistryProgram {
             run(work, "apt-get", lists, cache, "update");
             run(work, "apt-get", lists, cache, "download", NAME);
             try (Stream<Path> files = Files.list(work)) {
-                Path archive = files.filter(file -> file.toString().endsWith(".deb")).findFirst().orElseThrow();
+                Path archive = files.filter(file -> file.toString().endsWith(".deb"))
+                        .findFirst()
+                        .orElseThrow();
                 run(work, "dpkg-deb", "-x", archive.toString(), "root");
             }
             Files.move(work.resolve("root/usr/bin").resolve(NAME), target, StandardCopyOption.ATOMIC_MOVE);
@@ -58,7 +60,10 @@ final class RegistryProgram {
     }
 
     private static void run(Path directory, String... command) throws IOException {
-        Process process = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true).start();
+        Process process = new ProcessBuilder(command)
+                .directory(directory.toFile())
+                .redirectErrorStream(true)
+                .start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
         if (process.onExit().join().exitValue() != 0) {
             throw new IOException("cannot fetch " + NAME + "; put it on PATH. " + command[0] + " said:\n" + output);

@@ -43,16 +43,24 @@ final class SelfSigned {
         }
     }
 
-    private static X509Certificate sign(KeyPair keys) throws IOException, GeneralSecurityException, OperatorCreationException {
+    private static X509Certificate sign(KeyPair keys)
+            throws IOException, GeneralSecurityException, OperatorCreationException {
         var subject = new X500Name("CN=test registry");
         Instant now = Instant.now();
         var names = new GeneralNames(new GeneralName[] {
-            new GeneralName(GeneralName.iPAddress, "127.0.0.1"), new GeneralName(GeneralName.dNSName, LocalRegistry.PROXIED_NAME)
+            new GeneralName(GeneralName.iPAddress, "127.0.0.1"),
+            new GeneralName(GeneralName.dNSName, LocalRegistry.PROXIED_NAME)
         });
         var builder = new JcaX509v3CertificateBuilder(
-                        subject, BigInteger.ONE, Date.from(now.minusSeconds(60)), Date.from(now.plus(Duration.ofDays(1))), subject, keys.getPublic())
+                        subject,
+                        BigInteger.ONE,
+                        Date.from(now.minusSeconds(60)),
+                        Date.from(now.plus(Duration.ofDays(1))),
+                        subject,
+                        keys.getPublic())
                 .addExtension(Extension.subjectAlternativeName, /* isCritical= */ false, names);
-        return new JcaX509CertificateConverter().getCertificate(builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
+        return new JcaX509CertificateConverter()
+                .getCertificate(builder.build(new JcaContentSignerBuilder("SHA256withECDSA").build(keys.getPrivate())));
     }
 
     private static SSLContext trusting(X509Certificate certificate) throws IOException, GeneralSecurityException {

@@ -21,7 +21,8 @@ import java.util.TreeMap;
  * @param children the images of an index
  */
 public record TestImage(String mediaType, String manifest, Map<String, byte[]> blobs, List<TestImage> children) {
-    public static final Map<String, String> CATALOG_LABELS = Map.of("operators.operatorframework.io.index.configs.v1", "/configs");
+    public static final Map<String, String> CATALOG_LABELS =
+            Map.of("operators.operatorframework.io.index.configs.v1", "/configs");
 
     private static final Map<String, String> DOCKER_TYPES = Map.of(
             "oci.image.manifest.v1", "docker.distribution.manifest.v2",
@@ -46,7 +47,12 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
 
     /** A bundle image with these manifests and no metadata, which is all that an install reads. */
     public static TestImage bundle(List<? extends JsonNode> manifests) {
-        return of(Map.of(), new TestLayer().file("manifests/all.yaml", manifests.stream().map(JsonNode::toString).collect(joining("\n"))));
+        return of(
+                Map.of(),
+                new TestLayer()
+                        .file(
+                                "manifests/all.yaml",
+                                manifests.stream().map(JsonNode::toString).collect(joining("\n"))));
     }
 
     /** The layers are given lowest first. */
@@ -77,7 +83,9 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
         new TreeMap<>(byPlatform).forEach((platform, image) -> {
             ObjectNode entry = describe(image.mediaType, image.manifest.getBytes(UTF_8));
             int slash = platform.indexOf('/');
-            entry.putObject("platform").put("os", platform.substring(0, slash)).put("architecture", platform.substring(slash + 1));
+            entry.putObject("platform")
+                    .put("os", platform.substring(0, slash))
+                    .put("architecture", platform.substring(slash + 1));
             index.withArrayProperty("manifests").add(entry);
         });
         return new TestImage(type, index.toString(), Map.of(), List.copyOf(byPlatform.values()));
@@ -101,7 +109,10 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
     }
 
     private static ObjectNode describe(String mediaType, byte[] content) {
-        return Json.object().put("mediaType", mediaType).put("digest", digest(content)).put("size", content.length);
+        return Json.object()
+                .put("mediaType", mediaType)
+                .put("digest", digest(content))
+                .put("size", content.length);
     }
 
     private static String digest(byte[] content) {

@@ -77,7 +77,8 @@ public final class TestLayer {
     }
 
     String mediaType() {
-        String suffix = compression == Compression.NONE ? "" : "+" + compression.name().toLowerCase(Locale.ROOT);
+        String suffix =
+                compression == Compression.NONE ? "" : "+" + compression.name().toLowerCase(Locale.ROOT);
         return "application/vnd.oci.image.layer.v1.tar" + suffix;
     }
 

@@ -13,7 +13,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.Yaml;
 import java.util.ArrayList;
@@ -104,15 +103,8 @@ final class BundleBlobReader {
                 .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
         // A CSV without install modes supports none, but metadata without them just does not tell.
         return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
-                .map(BundleBlobReader::needs)
+                .map(ClusterNeeds::read)
                 .orElse(null);
-    }
-
-    private static ClusterNeeds needs(JsonNode spec) {
-        List<InstallMode.Support> modes = Json.items(spec.path("installModes"))
-                .map(mode -> new InstallMode.Support(mode.path("type").asText(), mode.path("supported").asBoolean()))
-                .toList();
-        return new ClusterNeeds(Json.text(spec.path("minKubeVersion")), InstallMode.supported(modes));
     }
 
     private static List<CsvSpec.RelatedImage> relatedImages(Field blob) {

@@ -3,5 +3,9 @@ package dev.jolm.cli.bundle;
 import picocli.CommandLine.Command;
 
 /** Groups the commands for bundles. */
-@Command(name = "bundle", description = "Publish bundles.", synopsisSubcommandLabel = "COMMAND", subcommands = PushCommand.class)
+@Command(
+        name = "bundle",
+        description = "Publish bundles.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = PushCommand.class)
 public final class BundleCommand {}

@@ -41,7 +41,8 @@ final class PushCommand implements Callable<Integer> {
     public Integer call() {
         var target = new ImageTarget(image, registries);
         if (!Files.isDirectory(bundle)) {
-            throw new InputException(Location.of(bundle), "no such folder; name a bundle's folder, with manifests/ and metadata/");
+            throw new InputException(
+                    Location.of(bundle), "no such folder; name a bundle's folder, with manifests/ and metadata/");
         }
         target.push(ImageContent.ofBundle(bundle), bundle.toString(), terminal);
         return Exit.DONE;

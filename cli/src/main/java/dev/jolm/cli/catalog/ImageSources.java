@@ -30,7 +30,8 @@ final class ImageSources implements AutoCloseable {
 
     /** An argument is an image if it starts with a registry's name, and no folder here has that name. */
     Source source(String argument) {
-        if (!ImageReference.namesRegistry(argument) || Files.exists(Path.of(argument).getName(0))) {
+        if (!ImageReference.namesRegistry(argument)
+                || Files.exists(Path.of(argument).getName(0))) {
             return Source.of(Path.of(argument));
         }
         progress.accept("Pulling " + argument);
@@ -39,7 +40,8 @@ final class ImageSources implements AutoCloseable {
     }
 
     Path unpack(String image) {
-        return unpacked.computeIfAbsent(image, unused -> Suppliers.memoize(() -> pull(image))).get();
+        return unpacked.computeIfAbsent(image, unused -> Suppliers.memoize(() -> pull(image)))
+                .get();
     }
 
     private Path pull(String image) {

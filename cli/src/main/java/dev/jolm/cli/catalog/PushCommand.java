@@ -4,7 +4,6 @@ import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.catalog.fbc.ImageTemplate;
-import dev.jolm.catalog.source.Sources;
 import dev.jolm.cli.Exit;
 import dev.jolm.cli.ImageTarget;
 import dev.jolm.cli.terminal.Progress;
@@ -30,13 +29,18 @@ import picocli.CommandLine.Parameters;
 final class PushCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "2..*", paramLabel = "SOURCE... IMAGE", hideParamSyntax = true, description = {SourceOptions.DESCRIPTION, ImageTarget.DESCRIPTION})
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "SOURCE... IMAGE",
+            hideParamSyntax = true,
+            description = {SourceOptions.DESCRIPTION, ImageTarget.DESCRIPTION})
     List<String> arguments = new ArrayList<>();
 
     @Option(
             names = "--image-template",
             paramLabel = "TEMPLATE",
-            description = "Name the images of bundles that come from disk, as in 'example.com/{package}:v{version}'. They are not pushed.")
+            description =
+                    "Name the images of bundles that come from disk, as in 'example.com/{package}:v{version}'. They are not pushed.")
     @Nullable
     String imageTemplate;
 
@@ -59,13 +63,16 @@ final class PushCommand implements Callable<Integer> {
         ImageTemplate bundleImages = imageTemplate == null ? ImageTemplate.NONE : ImageTemplate.parse(imageTemplate);
         try (Spool spool = Spool.temporary();
                 var scratch = new ScratchFolder()) {
-            LoadedCatalog loaded = sourceOptions.loadValid(terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
+            LoadedCatalog loaded = sourceOptions.loadValid(
+                    terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
             if (strict && !loaded.errors().isEmpty()) {
-                terminal.error("nothing was pushed, as --strict allows no error and there are " + Tally.of(loaded).problems());
+                terminal.error("nothing was pushed, as --strict allows no error and there are "
+                        + Tally.of(loaded).problems());
                 return Exit.FAILED;
             }
             try (Progress progress = terminal.progress("Writing the catalog")) {
-                new CatalogWriter(CatalogWriter.Format.json, bundleImages).write(loaded, scratch.path(), progress::update);
+                new CatalogWriter(CatalogWriter.Format.json, bundleImages)
+                        .write(loaded, scratch.path(), progress::update);
             }
             target.push(ImageContent.ofCatalog(scratch.path()), Tally.of(loaded).content(), terminal);
             return Exit.DONE;

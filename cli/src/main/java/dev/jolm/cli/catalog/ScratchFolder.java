@@ -5,7 +5,6 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 
@@ -18,7 +17,8 @@ final class ScratchFolder implements AutoCloseable {
         try {
             path = Files.createTempDirectory("jolm-");
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot create a folder in " + System.getProperty("java.io.tmpdir") + "; make it writable", e);
+            throw new UncheckedIOException(
+                    "cannot create a folder in " + System.getProperty("java.io.tmpdir") + "; make it writable", e);
         }
         Runtime.getRuntime().addShutdownHook(atExit);
     }

@@ -19,7 +19,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "serve",
         sortOptions = false,
-        description = {"Serve a catalog over gRPC, until it is stopped.", "It is read once. The port opens when that is done."})
+        description = {
+            "Serve a catalog over gRPC, until it is stopped.",
+            "It is read once. The port opens when that is done."
+        })
 final class ServeCommand implements Callable<Integer> {
     private static final int LAST_PORT = 65_535;
 
@@ -68,7 +71,8 @@ final class ServeCommand implements Callable<Integer> {
         }
         var address = new InetSocketAddress(listen, port);
         if (address.isUnresolved()) {
-            throw new InputException("--listen '" + listen + "' is not an address of this machine; give one such as 0.0.0.0, and the port with --port");
+            throw new InputException("--listen '" + listen
+                    + "' is not an address of this machine; give one such as 0.0.0.0, and the port with --port");
         }
         return address;
     }

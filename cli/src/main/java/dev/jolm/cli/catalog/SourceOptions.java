@@ -1,18 +1,16 @@
 package dev.jolm.cli.catalog;
 
-import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.channels.ChannelMode;
-import dev.jolm.catalog.source.Source;
+import dev.jolm.catalog.fbc.CatalogWriter;
 import dev.jolm.catalog.source.Sources;
 import dev.jolm.cli.RegistryOptions;
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -33,8 +31,9 @@ public final class SourceOptions {
             names = "--channel-mode",
             paramLabel = "MODE",
             converter = ModeConverter.class,
-            description = "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
-                    + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
+            description =
+                    "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
+                            + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
     ChannelMode mode = ChannelMode.AUTO;
 
     private boolean inlineImages;
@@ -79,7 +78,8 @@ public final class SourceOptions {
 
     /** Reads what may be published: the valid packages. It tells of every problem. */
     LoadedCatalog loadValid(Terminal terminal, List<String> sources, Sources.Options options, Spool spool) {
-        LoadedCatalog loaded = Sources.usable(CatalogWriter.validPart(inspect(terminal, sources, options, spool)), options);
+        LoadedCatalog loaded =
+                Sources.usable(CatalogWriter.validPart(inspect(terminal, sources, options, spool)), options);
         loaded.problems().forEach(problem -> report(terminal, problem));
         return loaded;
     }
@@ -92,10 +92,12 @@ public final class SourceOptions {
 
     /** Tells of the first few. */
     public static void report(Terminal terminal, List<Problem> problems) {
-        List<Problem> worstFirst = problems.stream().sorted(Comparator.comparing(Problem::level)).toList();
+        List<Problem> worstFirst =
+                problems.stream().sorted(Comparator.comparing(Problem::level)).toList();
         worstFirst.stream().limit(PROBLEMS_SHOWN).forEach(problem -> report(terminal, problem));
         if (worstFirst.size() > PROBLEMS_SHOWN) {
-            terminal.note("... and " + (worstFirst.size() - PROBLEMS_SHOWN) + " more; 'jolm catalog validate' lists them all.");
+            terminal.note("... and " + (worstFirst.size() - PROBLEMS_SHOWN)
+                    + " more; 'jolm catalog validate' lists them all.");
         }
     }
 

@@ -47,7 +47,9 @@ class PublishIT {
     void pushesACatalogThatReadsBackAsItsSourceAndAlwaysHasTheSameDigest() throws IOException {
         String image = push("catalog", EXAMPLES, "examples:1");
 
-        assertThat(image).matches(registry.address() + "/examples@sha256:[0-9a-f]{64}").isEqualTo(push("catalog", EXAMPLES, "examples:2"));
+        assertThat(image)
+                .matches(registry.address() + "/examples@sha256:[0-9a-f]{64}")
+                .isEqualTo(push("catalog", EXAMPLES, "examples:2"));
         assertThat(built(image, "from-image", "guestbook")).isEqualTo(built(EXAMPLES, "from-disk", "guestbook"));
     }
 
@@ -55,34 +57,63 @@ class PublishIT {
     void pushesBundlesThatSourcesAndTemplatesCanName() throws IOException {
         String first = push("bundle", EXAMPLES.resolve("guestbook/1.0.0"), "guestbook:1.0.0");
         String second = push("bundle", EXAMPLES.resolve("guestbook/1.1.0"), "guestbook:1.1.0");
-        Path template = Files.writeString(temp.resolve("template.yaml"), "{schema: olm.semver, stable: {bundles: [{image: '%s'}, {image: '%s'}]}}".formatted(first, second));
+        Path template = Files.writeString(
+                temp.resolve("template.yaml"),
+                "{schema: olm.semver, stable: {bundles: [{image: '%s'}, {image: '%s'}]}}".formatted(first, second));
 
-        assertThat(jolm("catalog", "images", first).out().lines()).contains(first).doesNotContain(second);
+        assertThat(jolm("catalog", "images", first).out().lines())
+                .contains(first)
+                .doesNotContain(second);
         assertThat(built(template, "rendered", "guestbook")).contains(first, second, "stable-v1.1");
     }
 
     @Test
     void labelsABundleWithItsAnnotations() throws IOException {
-        String digest = push("bundle", EXAMPLES.resolve("notebook/1.0.0"), "notebook:1").replaceFirst(".*@", "");
-        var request = URI.create("http://" + registry.address() + "/v2/notebook/manifests/" + digest).toURL().openConnection();
+        String digest =
+                push("bundle", EXAMPLES.resolve("notebook/1.0.0"), "notebook:1").replaceFirst(".*@", "");
+        var request = URI.create("http://" + registry.address() + "/v2/notebook/manifests/" + digest)
+                .toURL()
+                .openConnection();
         request.setRequestProperty("Accept", "application/vnd.oci.image.manifest.v1+json");
-        String config = Json.MAPPER.readTree(request.getInputStream()).at("/config/digest").asText();
+        String config = Json.MAPPER
+                .readTree(request.getInputStream())
+                .at("/config/digest")
+                .asText();
 
-        JsonNode labels = Json.MAPPER.readTree(URI.create("http://" + registry.address() + "/v2/notebook/blobs/" + config).toURL().openStream()).at("/config/Labels");
+        JsonNode labels = Json.MAPPER
+                .readTree(URI.create("http://" + registry.address() + "/v2/notebook/blobs/" + config)
+                        .toURL()
+                        .openStream())
+                .at("/config/Labels");
 
-        assertThat(labels).isEqualTo(Yaml.read(EXAMPLES.resolve("notebook/1.0.0/metadata/annotations.yaml")).get(0).json().path("annotations"));
+        assertThat(labels)
+                .isEqualTo(Yaml.read(EXAMPLES.resolve("notebook/1.0.0/metadata/annotations.yaml"))
+                        .get(0)
+                        .json()
+                        .path("annotations"));
     }
 
     @Test
     void usesTheUsersLoginAndAGivenAuthority() throws IOException {
         try (var guarded = LocalRegistry.start(Guard.TLS, Guard.LOGIN)) {
-            Object[] command = {"catalog", "push", EXAMPLES, guarded.address() + "/private:1", "--registry-ca", guarded.caFile(), "--cache-dir", temp};
+            Object[] command = {
+                "catalog",
+                "push",
+                EXAMPLES,
+                guarded.address() + "/private:1",
+                "--registry-ca",
+                guarded.caFile(),
+                "--cache-dir",
+                temp
+            };
             Cli refused = Cli.run(command);
             assertThat(refused.exit()).isEqualTo(1);
             assertThat(refused.err()).contains("UNAUTHORIZED", "docker login").doesNotContain("--debug");
 
             Files.writeString(temp.resolve("config.json"), guarded.dockerConfig());
-            assertThat(Launched.runWith(Map.of("DOCKER_CONFIG", temp.toString()), command).out()).startsWith(guarded.address() + "/private@sha256:");
+            assertThat(Launched.runWith(Map.of("DOCKER_CONFIG", temp.toString()), command)
+                            .out())
+                    .startsWith(guarded.address() + "/private@sha256:");
         }
     }
 
@@ -93,9 +124,13 @@ class PublishIT {
         jolm("catalog", "push", EXAMPLES, image + "@sha256:" + "0".repeat(64)).assertRefused("give a tag");
         jolm("bundle", "push", EXAMPLES, image).assertRefused("has no metadata/annotations.yaml");
         jolm("bundle", "push", temp.resolve("absent"), image).assertRefused("no such folder");
-        jolm("catalog", "push", EXAMPLES, image, "--registry-mirror", "nonsense").assertRefused("PREFIX=LOCATION");
-        jolm("catalog", "push", EXAMPLES, image, "--insecure-registry", "http://" + registry.address()).assertRefused("HOST or HOST:PORT");
-        assertThat(jolm("catalog", "push", EXAMPLES, image, "--cache-size", "lots").err()).contains("is not a size");
+        jolm("catalog", "push", EXAMPLES, image, "--registry-mirror", "nonsense")
+                .assertRefused("PREFIX=LOCATION");
+        jolm("catalog", "push", EXAMPLES, image, "--insecure-registry", "http://" + registry.address())
+                .assertRefused("HOST or HOST:PORT");
+        assertThat(jolm("catalog", "push", EXAMPLES, image, "--cache-size", "lots")
+                        .err())
+                .contains("is not a size");
         assertThat(jolm("catalog", "validate", image).err()).contains("MANIFEST_UNKNOWN");
     }
 
@@ -134,6 +169,7 @@ class PublishIT {
     }
 
     private Cli jolm(Object... args) {
-        return Cli.run(Stream.concat(Stream.of(args), Stream.of("--cache-dir", temp.resolve("cache"))).toArray());
+        return Cli.run(Stream.concat(Stream.of(args), Stream.of("--cache-dir", temp.resolve("cache")))
+                .toArray());
     }
 }

@@ -59,7 +59,8 @@ public final class CatalogClient implements AutoCloseable {
         this.greetingTimeout = greetingTimeout;
         this.channel = Channels.open(address, environment);
         long interval = RETRY_INTERVAL.toMillis();
-        this.retries = Channels.EVENT_LOOP.scheduleWithFixedDelay(this::retry, interval, interval, TimeUnit.MILLISECONDS);
+        this.retries =
+                Channels.EVENT_LOOP.scheduleWithFixedDelay(this::retry, interval, interval, TimeUnit.MILLISECONDS);
         Channels.EVENT_LOOP.execute(this::observe);
     }
 
@@ -148,7 +149,10 @@ public final class CatalogClient implements AutoCloseable {
     static String describe(Status status) {
         Throwable cause = status.getCause();
         return cause == null
-                ? Text.shorten(Text.oneLine(Objects.toString(status.getDescription(), status.getCode().name())), 300)
+                ? Text.shorten(
+                        Text.oneLine(Objects.toString(
+                                status.getDescription(), status.getCode().name())),
+                        300)
                 : ConnectionFailures.describe(cause);
     }
 

@@ -63,7 +63,9 @@ final class CatalogDownload {
             Context before = calls.attach();
             try {
                 listBundles();
-                List<CatalogPackage> complete = packages.keySet().stream().flatMap(name -> complete(name).stream()).toList();
+                List<CatalogPackage> complete = packages.keySet().stream()
+                        .flatMap(name -> complete(name).stream())
+                        .toList();
                 return new LoadedCatalog(Catalog.of(complete), List.copyOf(problems));
             } finally {
                 calls.detach(before);
@@ -81,18 +83,21 @@ final class CatalogDownload {
         while (stream.hasNext()) {
             Wire.Bundle listed = stream.next();
             totalBytes += listed.getSerializedSize();
-            graphBytes += listed.toBuilder().clearCsvJson().clearObject().build().getSerializedSize();
+            graphBytes +=
+                    listed.toBuilder().clearCsvJson().clearObject().build().getSerializedSize();
             within(++entries, limits.entries, "channel entries");
             within(totalBytes, limits.totalBytes, "bytes");
             within(graphBytes, limits.graphBytes, "bytes of names and properties");
-            packages.computeIfAbsent(listed.getPackageName(), name -> new ListedPackage(name, location, spool, problems::add))
+            packages.computeIfAbsent(
+                            listed.getPackageName(), name -> new ListedPackage(name, location, spool, problems::add))
                     .add(listed);
         }
     }
 
     private Optional<CatalogPackage> complete(String name) {
         try {
-            Wire.Package summary = server.getPackage(Wire.GetPackageRequest.newBuilder().setName(name).build());
+            Wire.Package summary = server.getPackage(
+                    Wire.GetPackageRequest.newBuilder().setName(name).build());
             return requireNonNull(packages.get(name)).complete(summary);
         } catch (StatusRuntimeException e) {
             if (BROKEN.contains(e.getStatus().getCode())) {
@@ -109,16 +114,18 @@ final class CatalogDownload {
 
     private void within(long used, long limit, String unit) {
         if (used > limit) {
-            throw new RegistryException("the catalog at " + address + " has more than the limit of " + limit + " " + unit
-                    + "; split it into several");
+            throw new RegistryException("the catalog at " + address + " has more than the limit of " + limit + " "
+                    + unit + "; split it into several");
         }
     }
 
     private String explain(Status status) {
         return switch (status.getCode()) {
-            case DEADLINE_EXCEEDED -> "it took more than " + limits.time.toSeconds() + " s; check the server's load, or split the catalog";
+            case DEADLINE_EXCEEDED ->
+                "it took more than " + limits.time.toSeconds() + " s; check the server's load, or split the catalog";
             case UNIMPLEMENTED -> "the server there does not offer the catalog API; check the address";
-            case RESOURCE_EXHAUSTED -> CatalogClient.describe(status) + "; give large bundles an image instead of inline manifests";
+            case RESOURCE_EXHAUSTED ->
+                CatalogClient.describe(status) + "; give large bundles an image instead of inline manifests";
             default -> CatalogClient.describe(status) + "; check the catalog server and its log";
         };
     }

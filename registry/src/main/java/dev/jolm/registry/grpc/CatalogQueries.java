@@ -24,7 +24,8 @@ final class CatalogQueries {
     }
 
     CatalogPackage find(String packageName) {
-        return catalog.find(packageName).orElseThrow(() -> absent("the catalog has no package \"" + packageName + "\""));
+        return catalog.find(packageName)
+                .orElseThrow(() -> absent("the catalog has no package \"" + packageName + "\""));
     }
 
     List<Listing> all() {
@@ -43,8 +44,8 @@ final class CatalogQueries {
         Channel channel = channel(owner, channelName);
         return channel.entry(bundleName)
                 .map(entry -> new Listing(owner, channel, entry))
-                .orElseThrow(() -> absent(
-                        "channel " + channelName + " of package " + packageName + " has no bundle \"" + bundleName + "\""));
+                .orElseThrow(() -> absent("channel " + channelName + " of package " + packageName + " has no bundle \""
+                        + bundleName + "\""));
     }
 
     /** Of the entries of one channel that replace or skip a bundle, the nearest to the head. */

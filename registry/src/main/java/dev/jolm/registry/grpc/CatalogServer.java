@@ -27,7 +27,8 @@ public final class CatalogServer implements AutoCloseable {
 
     private CatalogServer(Server server, InetAddress host) {
         this.server = server;
-        this.address = HostAndPort.fromParts(InetAddresses.toAddrString(host), server.getPort()).toString();
+        this.address = HostAndPort.fromParts(InetAddresses.toAddrString(host), server.getPort())
+                .toString();
     }
 
     /** Serves a catalog that has no objects of custom schemas. Port 0 stands for any free one. */
@@ -41,8 +42,7 @@ public final class CatalogServer implements AutoCloseable {
      * @param customBlobs the catalog's objects of other schemas than OLM's own
      * @throws RegistryException if the address is taken or not of this machine
      */
-    public static CatalogServer start(
-            Catalog catalog, List<CustomBlob> customBlobs, InetSocketAddress address) {
+    public static CatalogServer start(Catalog catalog, List<CustomBlob> customBlobs, InetSocketAddress address) {
         var custom = new CustomSchemaService(customBlobs);
         try {
             Server server = NettyServerBuilder.forAddress(address, InsecureServerCredentials.create())

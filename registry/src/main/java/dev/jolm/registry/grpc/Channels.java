@@ -98,7 +98,8 @@ final class Channels {
         }
 
         @Override
-        public void connect(ChannelHandlerContext context, SocketAddress remote, SocketAddress local, ChannelPromise done)
+        public void connect(
+                ChannelHandlerContext context, SocketAddress remote, SocketAddress local, ChannelPromise done)
                 throws Exception {
             Addresses.requireDialable(host, ((InetSocketAddress) remote).getAddress());
             super.connect(context, remote, local, done);

@@ -51,13 +51,15 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
     }
 
     private List<CustomBlob> select(String schema, String packageName) {
-        if (!NAME.matcher(schema).matches() || !(packageName.isEmpty() || NAME.matcher(packageName).matches())) {
+        if (!NAME.matcher(schema).matches()
+                || !(packageName.isEmpty() || NAME.matcher(packageName).matches())) {
             throw Status.INVALID_ARGUMENT
                     .withDescription("schema, and packageName if it is given, must match " + NAME)
                     .asRuntimeException();
         }
         return blobs.stream()
-                .filter(blob -> blob.schema().equals(schema) && blob.packageName().equals(packageName))
+                .filter(blob ->
+                        blob.schema().equals(schema) && blob.packageName().equals(packageName))
                 .toList();
     }
 
@@ -71,8 +73,10 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
         var value = Value.newBuilder();
         switch (node.getNodeType()) {
             case OBJECT -> value.setStructValue(struct(node));
-            case ARRAY -> value.setListValue(
-                    ListValue.newBuilder().addAllValues(Json.items(node).map(CustomSchemaService::value).toList()));
+            case ARRAY ->
+                value.setListValue(ListValue.newBuilder()
+                        .addAllValues(
+                                Json.items(node).map(CustomSchemaService::value).toList()));
             case NUMBER -> value.setNumberValue(node.doubleValue());
             case BOOLEAN -> value.setBoolValue(node.booleanValue());
             case NULL -> value.setNullValue(NullValue.NULL_VALUE);

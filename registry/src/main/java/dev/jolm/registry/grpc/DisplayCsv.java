@@ -15,7 +15,8 @@ final class DisplayCsv {
     static ObjectNode of(Listing listing, ObjectNode csvMetadata, List<CsvSpec.RelatedImage> relatedImages) {
         Gvk type = ClusterServiceVersion.TYPE.gvk();
         ObjectNode csv = Json.object().put("apiVersion", type.apiVersion()).put("kind", type.kind());
-        ObjectNode metadata = csv.putObject("metadata").put("name", listing.bundle().name());
+        ObjectNode metadata =
+                csv.putObject("metadata").put("name", listing.bundle().name());
         ObjectNode spec = csv.putObject("spec");
         csvMetadata.forEachEntry((field, value) -> {
             switch (field) {
@@ -26,7 +27,10 @@ final class DisplayCsv {
             }
         });
         spec.put("version", listing.bundle().version().toString());
-        spec.putObject("install").put("strategy", "deployment").putObject("spec").putArray("deployments");
+        spec.putObject("install")
+                .put("strategy", "deployment")
+                .putObject("spec")
+                .putArray("deployments");
         if (!relatedImages.isEmpty()) {
             spec.set("relatedImages", Json.tree(relatedImages));
         }
@@ -34,7 +38,8 @@ final class DisplayCsv {
         if (display.icon() != null) {
             spec.putArray("icon").add(Json.tree(display.icon()));
         }
-        if (Json.text(spec.path("description")).isEmpty() && !display.description().isEmpty()) {
+        if (Json.text(spec.path("description")).isEmpty()
+                && !display.description().isEmpty()) {
             spec.put("description", display.description());
         }
         return csv;

@@ -12,7 +12,6 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.InstallMode;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,7 +28,8 @@ final class ListedBundle {
         List<Property> properties = ListedProperties.of(listed, version);
         List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
         Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
-        Supplier<Bundle.Details> details = csv.map(found -> spool.put(details(found, listed.getBundlePath().isEmpty() ? objects : List.of())))
+        Supplier<Bundle.Details> details = csv.map(
+                        found -> spool.put(details(found, listed.getBundlePath().isEmpty() ? objects : List.of())))
                 .orElse(() -> Bundle.Details.NONE);
         return new Bundle(
                 listed.getCsvName(),
@@ -37,7 +37,7 @@ final class ListedBundle {
                 version,
                 listed.getBundlePath(),
                 properties,
-                csv.map(ListedBundle::needs).orElse(null),
+                csv.map(found -> ClusterNeeds.read(found.path("spec"))).orElse(null),
                 listed.getDeprecation().getMessage(),
                 details);
     }
@@ -59,7 +59,8 @@ final class ListedBundle {
     private static List<ObjectNode> csvAlone(Wire.Bundle listed) {
         return listed.getCsvJson().isEmpty()
                 ? List.of()
-                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion").put("kind", ClusterServiceVersion.TYPE.kind()));
+                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion")
+                        .put("kind", ClusterServiceVersion.TYPE.kind()));
     }
 
     private static ObjectNode object(String json, String what) {
@@ -79,12 +80,5 @@ final class ListedBundle {
                 .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))
                 .toList();
         return new Bundle.Details(manifests, manifests.isEmpty() ? CsvMetadata.of(csv) : null, images);
-    }
-
-    private static ClusterNeeds needs(ObjectNode csv) {
-        List<InstallMode.Support> modes = Json.items(csv.at("/spec/installModes"))
-                .map(mode -> new InstallMode.Support(Json.text(mode.path("type")), mode.path("supported").asBoolean()))
-                .toList();
-        return new ClusterNeeds(Json.text(csv.at("/spec/minKubeVersion")), InstallMode.supported(modes));
     }
 }

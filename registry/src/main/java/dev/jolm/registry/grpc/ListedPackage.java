@@ -49,21 +49,28 @@ final class ListedPackage {
             var entry = new Channel.Entry(
                     listed.getCsvName(),
                     listed.getReplaces(),
-                    listed.getSkipsList().stream().filter(skipped -> !skipped.isEmpty()).toList(),
+                    listed.getSkipsList().stream()
+                            .filter(skipped -> !skipped.isEmpty())
+                            .toList(),
                     skipRange(listed));
-            entries.computeIfAbsent(listed.getChannelName(), unused -> new LinkedHashMap<>()).putIfAbsent(entry.name(), entry);
+            entries.computeIfAbsent(listed.getChannelName(), unused -> new LinkedHashMap<>())
+                    .putIfAbsent(entry.name(), entry);
         } catch (InputException e) {
-            problems.accept(Problem.error(location, name, "bundle " + listed.getCsvName() + " is left out: " + e.getMessage()));
+            problems.accept(
+                    Problem.error(location, name, "bundle " + listed.getCsvName() + " is left out: " + e.getMessage()));
         }
     }
 
     /** The package with its usable channels; empty if it has none. */
     Optional<CatalogPackage> complete(Wire.Package summary) {
         Map<String, String> notices = new HashMap<>();
-        summary.getChannelsList().forEach(channel -> notices.put(channel.getName(), channel.getDeprecation().getMessage()));
+        summary.getChannelsList()
+                .forEach(channel ->
+                        notices.put(channel.getName(), channel.getDeprecation().getMessage()));
         SortedMap<String, Channel> channels = new TreeMap<>();
         entries.forEach((channelName, members) -> {
-            var channel = new Channel(channelName, List.copyOf(members.values()), notices.getOrDefault(channelName, ""));
+            var channel =
+                    new Channel(channelName, List.copyOf(members.values()), notices.getOrDefault(channelName, ""));
             try {
                 channel.chain();
                 channels.put(channelName, channel);
@@ -74,7 +81,8 @@ final class ListedPackage {
         if (channels.isEmpty()) {
             return Optional.empty();
         }
-        Channel shown = channels.getOrDefault(summary.getDefaultChannelName(), requireNonNull(channels.get(channels.firstKey())));
+        Channel shown = channels.getOrDefault(
+                summary.getDefaultChannelName(), requireNonNull(channels.get(channels.firstKey())));
         Bundle head = requireNonNull(bundles.get(shown.head().name()));
         return Optional.of(new CatalogPackage(
                 name,
@@ -93,7 +101,9 @@ final class ListedPackage {
             return listed.getSkipRange();
         } catch (InputException e) {
             problems.accept(Problem.warning(
-                    location, name, "the skipRange of bundle " + listed.getCsvName() + " is ignored: " + e.getMessage()));
+                    location,
+                    name,
+                    "the skipRange of bundle " + listed.getCsvName() + " is ignored: " + e.getMessage()));
             return "";
         }
     }
@@ -102,7 +112,9 @@ final class ListedPackage {
     private static CatalogPackage.Display display(Bundle head) {
         return CsvMetadata.csvAmong(head.details().get().objects())
                 .map(csv -> csv.path("spec"))
-                .map(spec -> new CatalogPackage.Display(Json.text(spec.path("description")), icon(spec.path("icon").path(0))))
+                .map(spec -> new CatalogPackage.Display(
+                        Json.text(spec.path("description")),
+                        icon(spec.path("icon").path(0))))
                 .orElse(CatalogPackage.Display.NONE);
     }
 

@@ -31,7 +31,8 @@ final class ListedProperties {
             bundle.getProvidedApisList().forEach(api -> properties.add(Property.provides(gvk(api))));
         }
         // Newer servers give each requirement both as a property and as a dependency.
-        Set<Property> known = new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
+        Set<Property> known =
+                new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
         requirements(bundle).filter(known::add).forEach(properties::add);
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
             properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
@@ -47,7 +48,8 @@ final class ListedProperties {
 
     private static Optional<Property> requirement(Wire.Dependency dependency) {
         String type = dependency.getType();
-        if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT).contains(type)) {
+        if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT)
+                .contains(type)) {
             return Optional.empty();
         }
         var given = new Property(type, value("dependency", type, dependency.getValue()));

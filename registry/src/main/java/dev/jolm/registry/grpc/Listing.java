@@ -15,11 +15,13 @@ record Listing(CatalogPackage owner, Channel channel, Channel.Entry entry) {
     }
 
     boolean supersedes(String bundleName) {
-        return !bundleName.isEmpty() && (entry.replaces().equals(bundleName) || entry.skips().contains(bundleName));
+        return !bundleName.isEmpty()
+                && (entry.replaces().equals(bundleName) || entry.skips().contains(bundleName));
     }
 
     boolean provides(Gvk api) {
         return bundle().properties().stream()
-                .anyMatch(property -> property.type().equals(Property.GVK) && property.gvk().equals(api));
+                .anyMatch(property ->
+                        property.type().equals(Property.GVK) && property.gvk().equals(api));
     }
 }

@@ -21,7 +21,9 @@ final class Messages {
         var message = Wire.Package.newBuilder().setName(found.name()).setDefaultChannelName(found.defaultChannel());
         deprecation(found.deprecation()).ifPresent(message::setDeprecation);
         for (Channel channel : found.channels().values()) {
-            var summary = Wire.Channel.newBuilder().setName(channel.name()).setCsvName(channel.head().name());
+            var summary = Wire.Channel.newBuilder()
+                    .setName(channel.name())
+                    .setCsvName(channel.head().name());
             deprecation(channel.deprecation()).ifPresent(summary::setDeprecation);
             message.addChannels(summary);
         }
@@ -48,7 +50,9 @@ final class Messages {
 
     /** The entry with what it replaces, then once more for each other bundle that it skips and the filter admits. */
     static Stream<Wire.ChannelEntry> edges(Listing listing, Predicate<String> skipped) {
-        return Stream.concat(Stream.of(listing.entry().replaces()), listing.entry().skips().stream().filter(skipped))
+        return Stream.concat(
+                        Stream.of(listing.entry().replaces()),
+                        listing.entry().skips().stream().filter(skipped))
                 .distinct()
                 .map(older -> Wire.ChannelEntry.newBuilder()
                         .setPackageName(listing.owner().name())
@@ -73,7 +77,9 @@ final class Messages {
     }
 
     private static void add(Wire.Bundle.Builder message, Property property) {
-        message.addPropertiesBuilder().setType(property.type()).setValue(property.value().toString());
+        message.addPropertiesBuilder()
+                .setType(property.type())
+                .setValue(property.value().toString());
         switch (property.type()) {
             case Property.GVK -> message.addProvidedApis(api(property.gvk()));
             case Property.GVK_REQUIRED -> {
@@ -84,7 +90,9 @@ final class Messages {
             }
             case Property.PACKAGE_REQUIRED -> {
                 Property older = Property.ofPackage(property.text("packageName"), property.text("versionRange"));
-                message.addDependenciesBuilder().setType(older.type()).setValue(older.value().toString());
+                message.addDependenciesBuilder()
+                        .setType(older.type())
+                        .setValue(older.value().toString());
             }
             default -> {}
         }
@@ -95,13 +103,15 @@ final class Messages {
         for (ObjectNode object : details.objects()) {
             String json = object.toString();
             message.addObject(json);
-            if (message.getCsvJson().isEmpty() && new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind())) {
+            if (message.getCsvJson().isEmpty()
+                    && new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind())) {
                 message.setCsvJson(json);
             }
         }
         ObjectNode metadata = details.csvMetadata();
         if (message.getCsvJson().isEmpty() && metadata != null) {
-            message.setCsvJson(DisplayCsv.of(listing, metadata, details.relatedImages()).toString());
+            message.setCsvJson(
+                    DisplayCsv.of(listing, metadata, details.relatedImages()).toString());
             if (message.getObjectCount() == 0) {
                 message.addObject(message.getCsvJson());
             }

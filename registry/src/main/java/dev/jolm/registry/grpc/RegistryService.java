@@ -20,7 +20,10 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void listPackages(Wire.ListPackageRequest request, StreamObserver<Wire.PackageName> caller) {
-        Replies.each(caller, queries::packageNames, name -> Wire.PackageName.newBuilder().setName(name).build());
+        Replies.each(
+                caller,
+                queries::packageNames,
+                name -> Wire.PackageName.newBuilder().setName(name).build());
     }
 
     @Override
@@ -49,7 +52,8 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
     }
 
     @Override
-    public void getDefaultBundleThatProvides(Wire.GetDefaultProviderRequest request, StreamObserver<Wire.Bundle> caller) {
+    public void getDefaultBundleThatProvides(
+            Wire.GetDefaultProviderRequest request, StreamObserver<Wire.Bundle> caller) {
         var api = new Gvk(request.getGroup(), request.getVersion(), request.getKind());
         bundle(caller, () -> queries.defaultProvider(api));
     }
@@ -61,7 +65,8 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
     }
 
     @Override
-    public void getChannelEntriesThatProvide(Wire.GetAllProvidersRequest request, StreamObserver<Wire.ChannelEntry> caller) {
+    public void getChannelEntriesThatProvide(
+            Wire.GetAllProvidersRequest request, StreamObserver<Wire.ChannelEntry> caller) {
         var api = new Gvk(request.getGroup(), request.getVersion(), request.getKind());
         edges(caller, () -> queries.providers(api), (listing, skipped) -> true);
     }
@@ -70,7 +75,10 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
     public void getLatestChannelEntriesThatProvide(
             Wire.GetLatestProvidersRequest request, StreamObserver<Wire.ChannelEntry> caller) {
         var api = new Gvk(request.getGroup(), request.getVersion(), request.getKind());
-        edges(caller, () -> queries.providingHeads(api), (head, skipped) -> head.channel().entry(skipped).isPresent());
+        edges(
+                caller,
+                () -> queries.providingHeads(api),
+                (head, skipped) -> head.channel().entry(skipped).isPresent());
     }
 
     private static void bundle(StreamObserver<Wire.Bundle> caller, Supplier<Listing> query) {

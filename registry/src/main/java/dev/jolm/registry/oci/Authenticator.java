@@ -65,7 +65,8 @@ final class Authenticator {
             return "Bearer " + login.registryToken();
         }
         Map<String, String> parameters = new HashMap<>();
-        PARAMETER.matcher(challenge.substring(bearer.end()))
+        PARAMETER
+                .matcher(challenge.substring(bearer.end()))
                 .results()
                 .forEach(found -> parameters.putIfAbsent(
                         found.group(1).toLowerCase(Locale.ROOT), Objects.toString(found.group(2), found.group(3))));
@@ -82,7 +83,8 @@ final class Authenticator {
                 .map(field -> Json.text(granted.path(field)))
                 .filter(token -> !token.isEmpty())
                 .findFirst()
-                .orElseThrow(() -> new RegistryException("the registry's token service gave no token; tell its administrator"));
+                .orElseThrow(() ->
+                        new RegistryException("the registry's token service gave no token; tell its administrator"));
     }
 
     private static Request tokenRequest(String realm, String service, Access access) {
@@ -90,7 +92,8 @@ final class Authenticator {
         String wanted = "scope=" + encode(access.scope) + (service.isEmpty() ? "" : "&service=" + encode(service));
         try {
             if (!login.identityToken().isEmpty()) {
-                String form = wanted + "&grant_type=refresh_token&client_id=jolm&refresh_token=" + encode(login.identityToken());
+                String form = wanted + "&grant_type=refresh_token&client_id=jolm&refresh_token="
+                        + encode(login.identityToken());
                 return Request.of("POST", URI.create(realm))
                         .sending("application/x-www-form-urlencoded", BodyPublishers.ofString(form));
             }

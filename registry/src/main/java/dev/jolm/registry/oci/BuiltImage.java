@@ -36,7 +36,10 @@ final class BuiltImage {
         Path layerFile = scratch.resolve("layer");
         ObjectNode config = Json.object().put("architecture", "amd64").put("os", "linux");
         config.putObject("config").set("Labels", Json.tree(content.labels()));
-        config.putObject("rootfs").put("type", "layers").putArray("diff_ids").add(writeLayer(content.files(), layerFile));
+        config.putObject("rootfs")
+                .put("type", "layers")
+                .putArray("diff_ids")
+                .add(writeLayer(content.files(), layerFile));
         Path configFile = Files.writeString(scratch.resolve("config"), config.toString());
 
         ObjectNode json = Json.object().put("schemaVersion", 2).put("mediaType", ImageManifest.OCI_MANIFEST);
@@ -67,7 +70,8 @@ final class BuiltImage {
         MessageDigest hash = Hashes.digest("SHA-256");
         try (OutputStream stored = Files.newOutputStream(target);
                 var archive = new TarArchiveOutputStream(
-                        new BufferedOutputStream(new DigestOutputStream(new GZIPOutputStream(stored, BUFFER_BYTES), hash), BUFFER_BYTES),
+                        new BufferedOutputStream(
+                                new DigestOutputStream(new GZIPOutputStream(stored, BUFFER_BYTES), hash), BUFFER_BYTES),
                         UTF_8.name())) {
             archive.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
             Set<String> folders = new HashSet<>();

@@ -2,8 +2,8 @@ package dev.jolm.registry.oci;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Suppliers;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Suppliers;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.registry.RegistryException;
@@ -46,12 +46,15 @@ final class CachedImage implements AutoCloseable {
 
     /** Asks the registry, unless the image is pinned and this login has been allowed it before. */
     static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
-        ImageReference pinned = isProven(image, repository, cache) ? image.pinned(image.digest()) : prove(image, repository, cache);
+        ImageReference pinned =
+                isProven(image, repository, cache) ? image.pinned(image.digest()) : prove(image, repository, cache);
         return new CachedImage(pinned, repository, cache);
     }
 
     static boolean isProven(ImageReference image, Repository repository, DiskCache cache) {
-        return image.isPinned() && cache.read(proofKey(image.pinned(image.digest()), repository)).isPresent();
+        return image.isPinned()
+                && cache.read(proofKey(image.pinned(image.digest()), repository))
+                        .isPresent();
     }
 
     /** Asks the registry for the image's digest, and notes that this login was given it. */
@@ -72,7 +75,8 @@ final class CachedImage implements AutoCloseable {
         if (config.size() > Limits.DOCUMENT_BYTES) {
             throw Limits.exceeded("its config has", Limits.DOCUMENT_BYTES);
         }
-        byte[] content = Channels.newInputStream(blob(config).content().position(0)).readAllBytes();
+        byte[] content =
+                Channels.newInputStream(blob(config).content().position(0)).readAllBytes();
         return Json.textMap(parse(content, "config").path("config").path("Labels"));
     }
 
@@ -85,7 +89,8 @@ final class CachedImage implements AutoCloseable {
         for (Descriptor layer : descriptors) {
             layers.add(blob(layer));
         }
-        return new Extraction(layers, expectedFolders, Files.createDirectory(scratch().resolve("staging")), limits);
+        return new Extraction(
+                layers, expectedFolders, Files.createDirectory(scratch().resolve("staging")), limits);
     }
 
     /** A folder that goes when this is closed. */
@@ -134,12 +139,14 @@ final class CachedImage implements AutoCloseable {
         try {
             return Json.parse(new String(content, UTF_8));
         } catch (InputException e) {
-            throw new RegistryException("its " + what + " is not JSON; check that this is an image in an image registry", e);
+            throw new RegistryException(
+                    "its " + what + " is not JSON; check that this is an image in an image registry", e);
         }
     }
 
     private static String proofKey(ImageReference pinned, Repository repository) {
-        return "allowed " + pinned + " at " + repository.place().name() + " to " + repository.login().fingerprint();
+        return "allowed " + pinned + " at " + repository.place().name() + " to "
+                + repository.login().fingerprint();
     }
 
     @Override

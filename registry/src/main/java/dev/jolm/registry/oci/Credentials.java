@@ -34,7 +34,8 @@ public final class Credentials {
 
     /** All of them, tried in this order. */
     public static Credentials merge(List<Credentials> several) {
-        return new Credentials(several.stream().flatMap(each -> each.sources.stream()).toList());
+        return new Credentials(
+                several.stream().flatMap(each -> each.sources.stream()).toList());
     }
 
     /** The logins to try for an image. The last is anonymous, so that a stale password does not hide a public image. */

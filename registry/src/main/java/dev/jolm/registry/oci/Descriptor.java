@@ -10,7 +10,8 @@ record Descriptor(String mediaType, String digest, long size) {
         String digest = Json.text(json.path("digest"));
         JsonNode size = json.path("size");
         if (!Digests.isValid(digest) || !size.canConvertToLong() || size.longValue() < 0) {
-            throw new RegistryException("its manifest has an entry without a valid digest and size; push the image again");
+            throw new RegistryException(
+                    "its manifest has an entry without a valid digest and size; push the image again");
         }
         return new Descriptor(Json.text(json.path("mediaType")), digest, size.longValue());
     }

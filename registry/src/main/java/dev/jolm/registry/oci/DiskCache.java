@@ -80,7 +80,9 @@ final class DiskCache {
         Path draft = Files.createTempFile(privateFolder(scratch), SCRATCH_PREFIX, "");
         try {
             try (OutputStream out = Files.newOutputStream(draft)) {
-                out.write(ByteBuffer.allocate(Long.BYTES).putLong(checksum(content)).array());
+                out.write(ByteBuffer.allocate(Long.BYTES)
+                        .putLong(checksum(content))
+                        .array());
                 out.write(content);
             }
             adopt(key, draft);

@@ -42,7 +42,10 @@ final class DockerConfig {
 
     /** The logins in the file that apply to an image, the most specific first. */
     List<Login> stored(ImageReference image) {
-        return entries.stream().filter(entry -> matches(entry.pattern, image)).map(Entry::login).toList();
+        return entries.stream()
+                .filter(entry -> matches(entry.pattern, image))
+                .map(Entry::login)
+                .toList();
     }
 
     /** The program that keeps the login for a registry, without its prefix {@code docker-credential-}. */
@@ -84,7 +87,8 @@ final class DockerConfig {
             user = account.get(0);
             password = account.get(1);
         }
-        return new Login(name, user, password, Json.text(auth.path("identitytoken")), Json.text(auth.path("registrytoken")));
+        return new Login(
+                name, user, password, Json.text(auth.path("identitytoken")), Json.text(auth.path("registrytoken")));
     }
 
     private static List<String> decode(String auth) {
@@ -107,7 +111,11 @@ final class DockerConfig {
     /** A {@code *} stands for any part of one label of the host. Ports must be equal; the path is a prefix. */
     private static boolean matches(String pattern, ImageReference image) {
         List<String> parts = Splitter.on('/').limit(2).splitToList(pattern);
-        String host = Splitter.on('*').splitToStream(parts.get(0).replaceAll("\\*+", "*")).map(Pattern::quote).collect(joining("[^.:]*"));
-        return image.registry().matches(host) && (parts.size() == 1 || image.repository().startsWith(parts.get(1)));
+        String host = Splitter.on('*')
+                .splitToStream(parts.get(0).replaceAll("\\*+", "*"))
+                .map(Pattern::quote)
+                .collect(joining("[^.:]*"));
+        return image.registry().matches(host)
+                && (parts.size() == 1 || image.repository().startsWith(parts.get(1)));
     }
 }

@@ -1,6 +1,5 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.api.Subscription;
 import dev.jolm.registry.RegistryException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

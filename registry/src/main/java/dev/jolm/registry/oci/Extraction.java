@@ -50,7 +50,8 @@ final class Extraction {
         this.staging = staging;
         this.limits = limits;
         this.tree = new FileTree(limits.files());
-        List<List<String>> expected = expectedFolders.stream().map(FileTree::path).toList();
+        List<List<String>> expected =
+                expectedFolders.stream().map(FileTree::path).toList();
         for (int number = 0; number < layers.size(); number++) {
             index(number, expected);
         }
@@ -94,7 +95,8 @@ final class Extraction {
                 }
                 List<String> path = FileTree.path(entry.getName());
                 var content = new Content(number, index, size);
-                boolean wanted = record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
+                boolean wanted =
+                        record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
                 // Files that a higher layer hides must not fill the disk, nor count against those that remain.
                 if (wanted && stagedBytes + size <= limits.extractedBytes()) {
                     stage(layer, content);
@@ -123,7 +125,8 @@ final class Extraction {
         Map<Integer, TreeMap<Integer, Content>> missing = new TreeMap<>();
         needed.stream()
                 .filter(content -> !onDisk.containsKey(content))
-                .forEach(content -> missing.computeIfAbsent(content.layer(), unused -> new TreeMap<>()).put(content.index(), content));
+                .forEach(content -> missing.computeIfAbsent(content.layer(), unused -> new TreeMap<>())
+                        .put(content.index(), content));
         for (Map.Entry<Integer, TreeMap<Integer, Content>> inLayer : missing.entrySet()) {
             try (Layer layer = open(inLayer.getKey())) {
                 for (int index = 0; index <= inLayer.getValue().lastKey() && layer.next() != null; index++) {
@@ -167,7 +170,8 @@ final class Extraction {
             throw new InvalidPathException(name, "it leads out of its folder");
         } catch (InvalidPathException e) {
             throw new RegistryException(
-                    "the file name \"" + Text.shorten(Text.oneLine(name), 200) + "\" cannot be used on this machine; rename it, or run jolm with a UTF-8 locale",
+                    "the file name \"" + Text.shorten(Text.oneLine(name), 200)
+                            + "\" cannot be used on this machine; rename it, or run jolm with a UTF-8 locale",
                     e);
         }
     }

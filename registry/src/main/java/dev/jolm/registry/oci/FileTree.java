@@ -53,6 +53,7 @@ final class FileTree {
     private final int maxNodes;
     private int nodes;
     private int visits;
+    private long steps;
     private int layer;
 
     FileTree(int maxNodes) {
@@ -61,7 +62,9 @@ final class FileTree {
 
     /** The segments of an entry's name, which may start with {@code /} or {@code ./}. */
     static List<String> path(String name) {
-        List<String> path = SEGMENTS.splitToStream(name).filter(segment -> !segment.equals(".")).toList();
+        List<String> path = SEGMENTS.splitToStream(name)
+                .filter(segment -> !segment.equals("."))
+                .toList();
         if (path.contains("..")) {
             throw malformed(name, "leads out of the image");
         }
@@ -97,7 +100,11 @@ final class FileTree {
                 .filter(node -> node.content != null)
                 .orElse(null);
         // Where the original is missing, the link is as good as one that dangles: harmless unless it is needed.
-        add(path, original == null ? new Node(layer, null, "/" + Text.shorten(target, MAX_NAME_CHARS)) : new Node(layer, original.content, null));
+        add(
+                path,
+                original == null
+                        ? new Node(layer, null, "/" + Text.shorten(target, MAX_NAME_CHARS))
+                        : new Node(layer, original.content, null));
     }
 
     boolean isFolder(List<String> path) {
@@ -113,13 +120,16 @@ final class FileTree {
 
     private void collect(Node folder, List<String> path, int skipped, Map<List<String>, Content> found) {
         folder.children.forEach((name, child) -> {
-            List<String> childPath = Stream.concat(path.stream(), Stream.of(name)).toList();
+            List<String> childPath =
+                    Stream.concat(path.stream(), Stream.of(name)).toList();
             if (childPath.size() > MAX_DEPTH || ++visits > maxNodes) {
                 throw malformed(String.join("/", childPath), "is part of a loop of links");
             }
             Node node = child.target == null
                     ? child
-                    : walk(childPath, /* create= */ false).orElseThrow(() -> malformed(String.join("/", childPath), "is a link to something that is not in the image"));
+                    : walk(childPath, /* create= */ false)
+                            .orElseThrow(() -> malformed(
+                                    String.join("/", childPath), "is a link to something that is not in the image"));
             if (node.content == null) {
                 collect(node, childPath, skipped, found);
             } else {
@@ -139,7 +149,8 @@ final class FileTree {
         if (name.equals(OPAQUE)) {
             parent.children.values().removeIf(this::hideLowerLayers);
         } else if (name.startsWith(WHITEOUT)) {
-            parent.children.computeIfPresent(name.substring(WHITEOUT.length()), (unused, hidden) -> hideLowerLayers(hidden) ? null : hidden);
+            parent.children.computeIfPresent(
+                    name.substring(WHITEOUT.length()), (unused, hidden) -> hideLowerLayers(hidden) ? null : hidden);
         } else if (existing != null && existing.isFolder() && node.isFolder()) {
             existing.layer = layer;
         } else {
@@ -163,6 +174,9 @@ final class FileTree {
         int links = 0;
         while (!remaining.isEmpty()) {
             String name = remaining.removeFirst();
+            if (++steps > (long) maxNodes * MAX_DEPTH) {
+                throw malformed(String.join("/", path), "is one of too many that lead through long chains of links");
+            }
             if (name.equals("..")) {
                 trail.pollLast();
                 continue;
@@ -189,7 +203,9 @@ final class FileTree {
         if (target.startsWith("/")) {
             trail.clear();
         }
-        List<String> segments = SEGMENTS.splitToStream(target).filter(segment -> !segment.equals(".")).toList();
+        List<String> segments = SEGMENTS.splitToStream(target)
+                .filter(segment -> !segment.equals("."))
+                .toList();
         for (int i = segments.size() - 1; i >= 0; i--) {
             remaining.addFirst(segments.get(i));
         }
@@ -211,12 +227,13 @@ final class FileTree {
     private void count(int more) {
         nodes += more;
         if (nodes > maxNodes) {
-            throw new RegistryException("its layers hold more than the limit of " + maxNodes + " files; make the image smaller");
+            throw new RegistryException(
+                    "its layers hold more than the limit of " + maxNodes + " files; make the image smaller");
         }
     }
 
     private static RegistryException malformed(String name, String problem) {
-        return new RegistryException("a layer has the path \"" + Text.shorten(Text.oneLine(name), 200) + "\", which " + problem
-                + "; rebuild the image without it");
+        return new RegistryException("a layer has the path \"" + Text.shorten(Text.oneLine(name), 200) + "\", which "
+                + problem + "; rebuild the image without it");
     }
 }

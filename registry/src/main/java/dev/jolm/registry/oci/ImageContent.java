@@ -38,12 +38,17 @@ public record ImageContent(SortedMap<String, String> labels, SortedMap<String, P
         BundleMetadata metadata = BundleMetadata.read(root);
         metadata.packageName();
         BundleManifests.read(bundle, root.name());
-        String manifests = Layouts.namedManifestsFolder(root).filter(named -> root.resolve(named).isFolder()).orElse(Layouts.MANIFESTS);
+        String manifests = Layouts.namedManifestsFolder(root)
+                .filter(named -> root.resolve(named).isFolder())
+                .orElse(Layouts.MANIFESTS);
         SortedMap<String, Path> files = new TreeMap<>();
         for (String folder : List.of(manifests, Layouts.METADATA, SCORECARD)) {
             if (root.resolve(folder).isFolder()) {
-                root.resolve(folder).visibleFiles().forEach(file -> files.put(
-                        String.join("/", FileTree.path(folder + "/" + file.fileName())), file.confinedTo(root).path()));
+                root.resolve(folder)
+                        .visibleFiles()
+                        .forEach(file -> files.put(
+                                String.join("/", FileTree.path(folder + "/" + file.fileName())),
+                                file.confinedTo(root).path()));
             }
         }
         return new ImageContent(new TreeMap<>(metadata.annotations()), files);

@@ -20,14 +20,18 @@ public record ImageReference(String registry, String repository, String tag, Str
 
     private static final int MAX_LENGTH = 600;
     private static final String LABEL = "[A-Za-z0-9](?:[A-Za-z0-9-]*[A-Za-z0-9])?";
-    private static final Pattern REGISTRY = Pattern.compile(
-            "(?:" + LABEL + "(?:\\." + LABEL + ")*|\\[[0-9A-Fa-f:]+])(?::(?:[0-9]{1,4}|[0-5][0-9]{4}|6[0-5][0-9]{3}))?");
+    private static final Pattern REGISTRY = Pattern.compile("(?:" + LABEL + "(?:\\." + LABEL
+            + ")*|\\[[0-9A-Fa-f:]+])(?::(?:[0-9]{1,4}|[0-5][0-9]{4}|6[0-5][0-9]{3}))?");
     private static final String WORD = "[a-z0-9]++(?:(?:__|[._]|-++)[a-z0-9]++)*+";
     private static final Pattern REPOSITORY = Pattern.compile(WORD + "(?:/" + WORD + ")*+");
     private static final Pattern TAG = Pattern.compile("\\w[\\w.-]{0,127}");
     private static final Pattern PARTS = Pattern.compile("([^@]+?)(?::([^:/@\\]]*))?(?:@(.*))?", Pattern.DOTALL);
 
-    /** @throws RegistryException if the text is not {@code [REGISTRY/]REPOSITORY[:TAG][@DIGEST]} */
+    /**
+     * Reads a name as Docker does.
+     *
+     * @throws RegistryException if the text is not {@code [REGISTRY/]REPOSITORY[:TAG][@DIGEST]}
+     */
     public static ImageReference parse(String text) {
         String bare = text.strip().replaceFirst("^docker://", "");
         require(!bare.contains("://"), text, "leave out the scheme");
@@ -42,7 +46,10 @@ public record ImageReference(String registry, String repository, String tag, Str
         String registry = namesRegistry ? canonicalRegistry(name.substring(0, slash)) : DOCKER_HUB;
         String repository = namesRegistry ? name.substring(slash + 1) : name;
         require(isRegistry(registry), text, "the registry must be HOST or HOST:PORT");
-        require(REPOSITORY.matcher(repository).matches(), text, "a repository has lower-case letters and digits, joined by . _ - or /");
+        require(
+                REPOSITORY.matcher(repository).matches(),
+                text,
+                "a repository has lower-case letters and digits, joined by . _ - or /");
         require(tag == null || TAG.matcher(tag).matches(), text, "a tag has 1 to 128 letters, digits, _ . or -");
         require(digest == null || Digests.isValid(digest), text, "a digest is sha256: and 64 lower-case hex digits");
         return new ImageReference(
@@ -99,7 +106,8 @@ public record ImageReference(String registry, String repository, String tag, Str
 
     private static void require(boolean holds, String text, String remedy) {
         if (!holds) {
-            throw new RegistryException("\"" + Text.shorten(Text.oneLine(text), 200) + "\" is not an image reference: " + remedy);
+            throw new RegistryException(
+                    "\"" + Text.shorten(Text.oneLine(text), 200) + "\" is not an image reference: " + remedy);
         }
     }
 }

@@ -2,15 +2,13 @@ package dev.jolm.registry.oci;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.stream.Stream;
-import dev.jolm.model.InputException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
-import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
@@ -23,7 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Pulls and pushes the images of catalogs and bundles. Thread-safe. Every failure is a {@link RegistryException}.
@@ -62,8 +60,14 @@ public final class Images {
 
     /** The digest that the image has now. It always asks the registry, and so proves that these credentials may pull. */
     public String digest(ImageReference image, Credentials credentials) {
-        return attempt("pull", image, () -> registries.firstToSucceed(
-                image, registries.toPull(image, credentials), repository -> CachedImage.prove(image, repository, cache).digest()));
+        return attempt(
+                "pull",
+                image,
+                () -> registries.firstToSucceed(
+                        image,
+                        registries.toPull(image, credentials),
+                        repository ->
+                                CachedImage.prove(image, repository, cache).digest()));
     }
 
     /**
@@ -73,19 +77,29 @@ public final class Images {
      * @throws NoCatalogException if the image holds no file-based catalog
      */
     public LoadedCatalog catalog(ImageReference image, Credentials credentials, String catalogDir, Spool spool) {
-        return pull(image, credentials, pulled -> Layouts.catalog(
-                pulled, catalogDir, pulled.scratch().resolve("catalog"), root -> FileBasedCatalog.read(root.path(), root.name(), spool)));
+        return pull(
+                image,
+                credentials,
+                pulled -> Layouts.catalog(
+                        pulled,
+                        catalogDir,
+                        pulled.scratch().resolve("catalog"),
+                        root -> FileBasedCatalog.read(root.path(), root.name(), spool)));
     }
 
     public PulledBundle bundle(ImageReference image, Credentials credentials) {
-        return pull(image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
+        return pull(
+                image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
     }
 
     /** Writes the root of a bundle image, or the catalog of a catalog image, to a folder as plain files. */
     public void unpack(ImageReference image, Credentials credentials, Path target) {
-        pull(image, credentials, pulled -> Layouts.isCatalog(pulled.labels())
-                ? Layouts.catalog(pulled, "", target, Function.identity())
-                : Layouts.bundle(pulled, target, Function.identity()));
+        pull(
+                image,
+                credentials,
+                pulled -> Layouts.isCatalog(pulled.labels())
+                        ? Layouts.catalog(pulled, "", target, Function.identity())
+                        : Layouts.bundle(pulled, target, Function.identity()));
     }
 
     /**
@@ -95,14 +109,17 @@ public final class Images {
      */
     public ImageReference push(ImageReference image, Credentials credentials, ImageContent content) {
         if (image.isPinned()) {
-            throw new RegistryException("cannot push " + image + ": the digest follows from the content; name a tag instead");
+            throw new RegistryException(
+                    "cannot push " + image + ": the digest follows from the content; name a tag instead");
         }
         return attempt("push", image, () -> {
             Path scratch = cache.scratchFolder();
             try {
                 var built = new BuiltImage(content, scratch);
                 return image.pinned(registries.firstToSucceed(
-                        image, registries.toPush(image, credentials), repository -> built.push(repository, image.tag())));
+                        image,
+                        registries.toPush(image, credentials),
+                        repository -> built.push(repository, image.tag())));
             } finally {
                 DiskCache.delete(scratch);
             }
@@ -116,7 +133,8 @@ public final class Images {
         if (cached.isPresent()) {
             return Manifests.of(List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle");
         }
-        Manifests manifests = Layouts.bundle(image, image.scratch().resolve("bundle"), root -> BundleManifests.read(root.path(), root.name()));
+        Manifests manifests = Layouts.bundle(
+                image, image.scratch().resolve("bundle"), root -> BundleManifests.read(root.path(), root.name()));
         cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));
         return manifests;
     }
@@ -125,7 +143,8 @@ public final class Images {
         return attempt("pull", image, () -> {
             List<Repository> candidates = registries.toPull(image, credentials);
             Stream<Repository> proven = candidates.stream().filter(each -> CachedImage.isProven(image, each, cache));
-            List<Repository> provenFirst = Stream.concat(proven, candidates.stream()).distinct().toList();
+            List<Repository> provenFirst =
+                    Stream.concat(proven, candidates.stream()).distinct().toList();
             return registries.firstToSucceed(image, provenFirst, repository -> {
                 try (CachedImage pulled = CachedImage.open(image, repository, cache)) {
                     return work.run(pulled);

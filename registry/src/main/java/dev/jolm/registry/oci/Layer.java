@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** One reading of a layer's archive. Its compression is told by its content, since media types often get it wrong. */
 final class Layer implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final int USUAL_HEADER_BYTES = 8 << 10;
     private static final int MAX_HEADER_BYTES = 1 << 20;
+    private static final int MAX_ATTRIBUTES = 32;
 
     private final String digest;
     private final Metered unpacked;
     private final TarArchiveInputStream archive;
     private final byte[] buffer = new byte[BUFFER_BYTES];
+    private long headerAllowance = MAX_HEADER_BYTES;
 
     /** Leaves {@code blob} open. */
     Layer(String digest, SeekableByteChannel blob) throws IOException {
@@ -52,8 +55,12 @@ final class Layer implements AutoCloseable {
                 copyTo(OutputStream.nullOutputStream());
             }
             // The library holds long names and extended headers in memory, however large they claim to be.
-            unpacked.allowed = MAX_HEADER_BYTES;
+            unpacked.allowed = Math.min(headerAllowance + USUAL_HEADER_BYTES, MAX_HEADER_BYTES);
             TarArchiveEntry entry = archive.getNextEntry();
+            if (entry != null && entry.getExtraPaxHeaders().size() > MAX_ATTRIBUTES) {
+                throw new IOException("an entry has more than " + MAX_ATTRIBUTES + " extended attributes");
+            }
+            headerAllowance = unpacked.allowed;
             unpacked.allowed = Long.MAX_VALUE;
             return entry;
         } catch (IOException | IllegalArgumentException e) {
@@ -85,7 +92,10 @@ final class Layer implements AutoCloseable {
         byte[] magic = stored.readNBytes(Integer.BYTES);
         stored.reset();
         if (GzipCompressorInputStream.matches(magic, magic.length)) {
-            return GzipCompressorInputStream.builder().setInputStream(stored).setDecompressConcatenated(true).get();
+            return GzipCompressorInputStream.builder()
+                    .setInputStream(stored)
+                    .setDecompressConcatenated(true)
+                    .get();
         }
         return ZstdUtils.matches(magic, magic.length) ? new ZstdInputStreamNoFinalizer(stored) : stored;
     }
@@ -93,7 +103,8 @@ final class Layer implements AutoCloseable {
     private RegistryException damaged(Exception cause) {
         return new RegistryException(
                 "layer " + digest + " is not a sound tar archive, plain or in gzip or zstd: "
-                        + Text.shorten(Text.oneLine(Objects.toString(cause.getMessage(), "it ends early")), 200) + "; rebuild the image",
+                        + Text.shorten(Text.oneLine(Objects.toString(cause.getMessage(), "it ends early")), 200)
+                        + "; rebuild the image",
                 cause);
     }
 
@@ -125,7 +136,7 @@ final class Layer implements AutoCloseable {
         private void spend(int bytes) throws IOException {
             allowed -= Math.max(bytes, 0);
             if (allowed < 0) {
-                throw new IOException("an entry's header is longer than 1 MiB");
+                throw new IOException("its entries have oversized headers");
             }
         }
     }

@@ -30,7 +30,8 @@ final class Layouts {
     }
 
     /** @param otherwise the folder to take if no label names one; may be empty */
-    static <T> T catalog(CachedImage image, String otherwise, Path root, Function<NamedPath, T> reader) throws IOException {
+    static <T> T catalog(CachedImage image, String otherwise, Path root, Function<NamedPath, T> reader)
+            throws IOException {
         Map<String, String> labels = image.labels();
         String labelled = labels.getOrDefault(CONFIGS_LABEL, "");
         String folder = labelled.isEmpty() ? otherwise : labelled;
@@ -53,9 +54,10 @@ final class Layouts {
         extraction.export(METADATA, root.path().resolve(METADATA));
         String folder = namedManifestsFolder(root).filter(extraction::hasFolder).orElse(MANIFESTS);
         if (!extraction.hasFolder(folder)) {
-            throw new RegistryException(isCatalog
-                    ? "it is a catalog, where a bundle is needed; name a bundle image"
-                    : "it has no folder /manifests, so it is no bundle; check the image's name");
+            throw new RegistryException(
+                    isCatalog
+                            ? "it is a catalog, where a bundle is needed; name a bundle image"
+                            : "it has no folder /manifests, so it is no bundle; check the image's name");
         }
         extraction.export(folder, root.path().resolve(folder));
         return read(extraction, root, reader);
@@ -97,7 +99,8 @@ final class Layouts {
         }
         return new NoCatalogException(
                 labels.containsKey(MANIFESTS_LABEL)
-                        ? image.pinned() + " is a bundle, where a catalog is needed; make one of it with jolm catalog push"
+                        ? image.pinned()
+                                + " is a bundle, where a catalog is needed; make one of it with jolm catalog push"
                         : image.pinned() + " holds no catalog: it lacks the label " + CONFIGS_LABEL
                                 + "; add the label, or name the folder in spec.grpcPodConfig.extractContent.catalogDir");
     }

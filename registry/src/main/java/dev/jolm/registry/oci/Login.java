@@ -35,7 +35,8 @@ record Login(String source, String user, String password, String identityToken, 
 
     /** Equal for equal secrets, wherever they came from. */
     String fingerprint() {
-        return Hashes.sha256(Json.tree(List.of(user, password, identityToken, registryToken)).toString());
+        return Hashes.sha256(
+                Json.tree(List.of(user, password, identityToken, registryToken)).toString());
     }
 
     @Override

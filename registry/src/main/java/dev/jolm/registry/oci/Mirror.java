@@ -13,9 +13,15 @@ import java.util.stream.Stream;
  */
 public record Mirror(String prefix, String location) {
 
-    /** @throws RegistryException unless the text is {@code PREFIX=LOCATION} */
+    /**
+     * Reads the value of a command-line option.
+     *
+     * @throws RegistryException unless the text is {@code PREFIX=LOCATION}
+     */
     public static Mirror parse(String text) {
-        List<String> sides = Stream.of(text.split("=", -1)).map(side -> side.strip().replaceFirst("/+$", "")).toList();
+        List<String> sides = Stream.of(text.split("=", -1))
+                .map(side -> side.strip().replaceFirst("/+$", ""))
+                .toList();
         if (sides.size() != 2 || !sides.stream().allMatch(side -> ImageReference.namesRegistry(side + "/"))) {
             throw new RegistryException("\"" + Text.oneLine(text) + "\" is not a mirror; write PREFIX=LOCATION,"
                     + " as in registry.example/operators=mirror.example:5000/operators");
@@ -25,13 +31,19 @@ public record Mirror(String prefix, String location) {
 
     /** The places to try, in order: those of the longest prefix that fits or, if none does, the image itself. */
     static List<ImageReference> locate(ImageReference image, List<Mirror> mirrors) {
-        List<Mirror> fitting = mirrors.stream().filter(mirror -> (image.name() + "/").startsWith(mirror.prefix + "/")).toList();
-        int longest = fitting.stream().mapToInt(mirror -> mirror.prefix.length()).max().orElse(0);
+        List<Mirror> fitting = mirrors.stream()
+                .filter(mirror -> (image.name() + "/").startsWith(mirror.prefix + "/"))
+                .toList();
+        int longest = fitting.stream()
+                .mapToInt(mirror -> mirror.prefix.length())
+                .max()
+                .orElse(0);
         return fitting.isEmpty()
                 ? List.of(image)
                 : fitting.stream()
                         .filter(mirror -> mirror.prefix.length() == longest)
-                        .map(mirror -> ImageReference.parse(mirror.location + image.toString().substring(longest)))
+                        .map(mirror -> ImageReference.parse(
+                                mirror.location + image.toString().substring(longest)))
                         .toList();
     }
 

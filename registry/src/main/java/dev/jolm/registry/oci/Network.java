@@ -47,7 +47,8 @@ final class Network {
     /** Whether the administrator has named this host as insecure. A name without a port stands for every port. */
     boolean isInsecure(URI uri) {
         return settings.insecureRegistries().stream()
-                .anyMatch(named -> named.equalsIgnoreCase(uri.getHost()) || named.equalsIgnoreCase(uri.getHost() + ":" + port(uri)));
+                .anyMatch(named -> named.equalsIgnoreCase(uri.getHost())
+                        || named.equalsIgnoreCase(uri.getHost() + ":" + port(uri)));
     }
 
     static int port(URI uri) {
@@ -124,7 +125,8 @@ final class Network {
         while (System.nanoTime() - start < patience.transfer().toNanos()) {
             Duration left = uploading ? patience.silence() : patience.silence().minus(download.silence());
             if (left.isNegative()) {
-                throw new HttpTimeoutException("it sent nothing for " + patience.silence().toSeconds() + " s");
+                throw new HttpTimeoutException(
+                        "it sent nothing for " + patience.silence().toSeconds() + " s");
             }
             try {
                 return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
@@ -136,7 +138,8 @@ final class Network {
                 throw Transport.interrupted(e);
             }
         }
-        throw new HttpTimeoutException("one transfer took more than " + patience.transfer().toMinutes() + " min");
+        throw new HttpTimeoutException(
+                "one transfer took more than " + patience.transfer().toMinutes() + " min");
     }
 
     private static IOException unwrap(ExecutionException failure) {

@@ -12,7 +12,11 @@ import java.time.Duration;
  */
 record Patience(Duration connect, Duration silence, Duration transfer, Duration firstRetry, Duration longestRetry) {
     static final Patience DEFAULT = new Patience(
-            Duration.ofSeconds(10), Duration.ofSeconds(30), Duration.ofMinutes(20), Duration.ofMillis(250), Duration.ofSeconds(15));
+            Duration.ofSeconds(10),
+            Duration.ofSeconds(30),
+            Duration.ofMinutes(20),
+            Duration.ofMillis(250),
+            Duration.ofSeconds(15));
 
     static final int ATTEMPTS = 4;
 }

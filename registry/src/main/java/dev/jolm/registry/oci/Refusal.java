@@ -61,7 +61,12 @@ final class Refusal extends RegistryException {
                     .filter(part -> !part.isEmpty())
                     .collect(joining(": "));
         } else if (text.startsWith("<")) {
-            text = PAGE_SUMMARY.matcher(text).results().map(found -> found.group(1)).findFirst().orElse("");
+            text = PAGE_SUMMARY
+                    .matcher(text)
+                    .results()
+                    .map(found -> found.group(1))
+                    .findFirst()
+                    .orElse("");
         }
         String steady = FLEETING.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
         return steady.isBlank() ? "" : " (" + Text.shorten(steady, 400) + ")";
@@ -76,7 +81,10 @@ final class Refusal extends RegistryException {
             case 404 -> "check the image's name and its tag or digest";
             case 407 -> "give the proxy's user and password in its variable";
             case 429 -> "it limits the rate of requests: wait, log in, or use a mirror";
-            default -> status >= 500 ? "the fault is the registry's: try again later" : "check that this is an image registry and allows this";
+            default ->
+                status >= 500
+                        ? "the fault is the registry's: try again later"
+                        : "check that this is an image registry and allows this";
         };
     }
 }

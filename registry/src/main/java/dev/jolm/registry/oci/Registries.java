@@ -30,7 +30,9 @@ final class Registries {
 
     /** Each mirror of an image, or else its own registry, with each login that is meant for it. Nothing is dialled yet. */
     List<Repository> toPull(ImageReference image, Credentials credentials) {
-        return Mirror.locate(image, mirrors).stream().flatMap(place -> repositories(place, credentials, "pull")).toList();
+        return Mirror.locate(image, mirrors).stream()
+                .flatMap(place -> repositories(place, credentials, "pull"))
+                .toList();
     }
 
     List<Repository> toPush(ImageReference image, Credentials credentials) {
@@ -61,12 +63,16 @@ final class Registries {
             }
         }
         String message = failures.entrySet().stream()
-                .map(failure -> (failure.getKey().equals(image) ? "" : "at the mirror " + failure.getKey().name() + ", ") + failure.getValue().getMessage())
+                .map(failure -> (failure.getKey().equals(image)
+                                ? ""
+                                : "at the mirror " + failure.getKey().name() + ", ")
+                        + failure.getValue().getMessage())
                 .collect(joining(". Then "));
         throw new RegistryException(message, failures.values().iterator().next());
     }
 
     private Stream<Repository> repositories(ImageReference place, Credentials credentials, String actions) {
-        return credentials.logins(place).stream().map(login -> new Repository(transport, authenticator, place, actions, login));
+        return credentials.logins(place).stream()
+                .map(login -> new Repository(transport, authenticator, place, actions, login));
     }
 }

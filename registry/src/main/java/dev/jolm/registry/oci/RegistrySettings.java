@@ -1,7 +1,7 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.registry.RegistryException;
 import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +22,16 @@ public record RegistrySettings(
         Map<String, String> environment) {
     public static final long DEFAULT_CACHE_BYTES = 4L << 30;
 
-    /** @throws RegistryException if an insecure registry is no host */
+    /**
+     * Checks the hosts.
+     *
+     * @throws RegistryException if an insecure registry is no host
+     */
     public RegistrySettings {
         for (String host : insecureRegistries) {
             if (!ImageReference.isRegistry(host)) {
-                throw new RegistryException("the insecure registry \"" + Text.oneLine(host) + "\" must be HOST or HOST:PORT, with no scheme or path");
+                throw new RegistryException("the insecure registry \"" + Text.oneLine(host)
+                        + "\" must be HOST or HOST:PORT, with no scheme or path");
             }
         }
     }

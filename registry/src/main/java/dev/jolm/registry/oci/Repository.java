@@ -73,7 +73,8 @@ final class Repository {
     }
 
     void putManifest(String tag, byte[] manifest) {
-        expect(Request.of("PUT", uri("manifests/" + tag)).sending(ImageManifest.OCI_MANIFEST, BodyPublishers.ofByteArray(manifest)));
+        expect(Request.of("PUT", uri("manifests/" + tag))
+                .sending(ImageManifest.OCI_MANIFEST, BodyPublishers.ofByteArray(manifest)));
     }
 
     private static String digestOf(Response manifest, String version) {

@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param target the file that takes the body of a successful answer; null to hold it in memory
  * @param maxBytes the longest such body
  */
-record Request(String method, URI uri, Map<String, String> headers, BodyPublisher body, @Nullable Path target, long maxBytes) {
+record Request(
+        String method,
+        URI uri,
+        Map<String, String> headers,
+        BodyPublisher body,
+        @Nullable Path target,
+        long maxBytes) {
     static final String AUTHORIZATION = "Authorization";
 
     static Request of(String method, URI uri) {

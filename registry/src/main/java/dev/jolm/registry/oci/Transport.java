@@ -77,7 +77,8 @@ final class Transport {
             }
             request = elsewhere ? first.at(next).with(Request.AUTHORIZATION, "") : first.at(next);
         }
-        throw new RegistryException("the registry redirects more than " + MAX_REDIRECTS + " times; tell its administrator");
+        throw new RegistryException(
+                "the registry redirects more than " + MAX_REDIRECTS + " times; tell its administrator");
     }
 
     static boolean sameOrigin(URI one, URI other) {
@@ -120,16 +121,20 @@ final class Transport {
     /** Redirects and token services are the registry's choice, and must not undo what protects the request. */
     private void requireSafe(URI uri, URI origin) {
         String host = uri.getHost();
-        if (host == null || uri.getPort() > 0xFFFF || !(Network.isPlain(uri) || "https".equalsIgnoreCase(uri.getScheme()))) {
-            throw new RegistryException("the registry points to a location that is no HTTP URL; tell its administrator");
+        if (host == null
+                || uri.getPort() > 0xFFFF
+                || !(Network.isPlain(uri) || "https".equalsIgnoreCase(uri.getScheme()))) {
+            throw new RegistryException(
+                    "the registry points to a location that is no HTTP URL; tell its administrator");
         }
         boolean loopback = Addresses.isLoopback(host);
         if (network.isInsecure(uri) || (loopback && Addresses.isLoopback(origin.getHost()))) {
             return;
         }
         if (loopback || Network.isPlain(uri)) {
-            throw new RegistryException("the registry points to " + host + (loopback ? ", which is this machine" : " over plain HTTP")
-                    + "; if that is intended, allow it with --insecure-registry " + host);
+            throw new RegistryException(
+                    "the registry points to " + host + (loopback ? ", which is this machine" : " over plain HTTP")
+                            + "; if that is intended, allow it with --insecure-registry " + host);
         }
     }
 
@@ -139,7 +144,9 @@ final class Transport {
             try {
                 Response response = network.exchange(request);
                 pause = retryAfter(response).orElse(pause);
-                if (!mayPass(response.status()) || attempt == Patience.ATTEMPTS || pause.compareTo(patience.longestRetry()) > 0) {
+                if (!mayPass(response.status())
+                        || attempt == Patience.ATTEMPTS
+                        || pause.compareTo(patience.longestRetry()) > 0) {
                     return response;
                 }
             } catch (IOException e) {
@@ -173,7 +180,8 @@ final class Transport {
             return value.isEmpty() ? Optional.empty() : Optional.of(Duration.ofSeconds(Long.parseLong(value)));
         }
         try {
-            Instant then = ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant();
+            Instant then = ZonedDateTime.parse(value, DateTimeFormatter.RFC_1123_DATE_TIME)
+                    .toInstant();
             return Optional.of(Duration.between(Instant.now(), then)).filter(wait -> !wait.isNegative());
         } catch (DateTimeParseException malformed) {
             return Optional.empty();
@@ -192,8 +200,10 @@ final class Transport {
                     + "; if it speaks plain HTTP, allow that with --insecure-registry " + host;
         } else {
             message = network.proxy(uri)
-                    .map(proxy -> "no answer from " + host + " through the proxy " + proxy + ": " + cause + "; check the proxy, or exempt the host in NO_PROXY")
-                    .orElse("no answer from " + host + ": " + cause + "; check the name, and that the registry is up and can be reached");
+                    .map(proxy -> "no answer from " + host + " through the proxy " + proxy + ": " + cause
+                            + "; check the proxy, or exempt the host in NO_PROXY")
+                    .orElse("no answer from " + host + ": " + cause
+                            + "; check the name, and that the registry is up and can be reached");
         }
         return new RegistryException(message, failure);
     }

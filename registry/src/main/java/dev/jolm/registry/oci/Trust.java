@@ -33,13 +33,15 @@ final class Trust {
         List<Certificate> certificates = new ArrayList<>();
         for (Path path : paths) {
             int before = certificates.size();
-            try (Stream<Path> files = Files.isDirectory(path) ? Files.list(path).filter(Trust::isPem) : Stream.of(path)) {
+            try (Stream<Path> files =
+                    Files.isDirectory(path) ? Files.list(path).filter(Trust::isPem) : Stream.of(path)) {
                 for (Path file : files.toList()) {
                     byte[] pem = Files.readAllBytes(file);
                     certificates.addAll(CertificateFactory.getInstance("X.509").generateCertificates(withoutBom(pem)));
                 }
             } catch (IOException e) {
-                throw new RegistryException("cannot read the registry CA " + path + "; check the path and its permissions", e);
+                throw new RegistryException(
+                        "cannot read the registry CA " + path + "; check the path and its permissions", e);
             } catch (CertificateException e) {
                 throw new RegistryException("the registry CA " + path + " must hold only certificates, in PEM", e);
             }
@@ -87,7 +89,8 @@ final class Trust {
     }
 
     private static boolean isPem(Path file) {
-        return Files.isRegularFile(file) && (file.toString().endsWith(".crt") || file.toString().endsWith(".pem"));
+        return Files.isRegularFile(file)
+                && (file.toString().endsWith(".crt") || file.toString().endsWith(".pem"));
     }
 
     private static InputStream withoutBom(byte[] pem) {

@@ -43,7 +43,8 @@ final class UserLogins {
         for (Path file : files().filter(Files::isRegularFile).toList()) {
             DockerConfig config = read(file);
             config.helper(image)
-                    .map(helper -> fromHelpers.computeIfAbsent(helper + " " + image.registry(), key -> ask(helper, image.registry())))
+                    .map(helper -> fromHelpers.computeIfAbsent(
+                            helper + " " + image.registry(), key -> ask(helper, image.registry())))
                     .ifPresent(logins::addAll);
             logins.addAll(config.stored(image));
         }
@@ -54,20 +55,24 @@ final class UserLogins {
         return Stream.of(
                         under("REGISTRY_AUTH_FILE", ""),
                         under("XDG_RUNTIME_DIR", "containers/auth.json"),
-                        under("XDG_CONFIG_HOME", "containers/auth.json").or(() -> under("HOME", ".config/containers/auth.json")),
+                        under("XDG_CONFIG_HOME", "containers/auth.json")
+                                .or(() -> under("HOME", ".config/containers/auth.json")),
                         under("DOCKER_CONFIG", "config.json").or(() -> under("HOME", ".docker/config.json")))
                 .flatMap(Optional::stream);
     }
 
     private Optional<Path> under(String variable, String file) {
-        return Optional.ofNullable(environment.get(variable)).filter(value -> !value.isEmpty()).map(value -> Path.of(value, file));
+        return Optional.ofNullable(environment.get(variable))
+                .filter(value -> !value.isEmpty())
+                .map(value -> Path.of(value, file));
     }
 
     private static DockerConfig read(Path file) {
         try {
             return DockerConfig.parse(Files.readString(file), file.toString());
         } catch (IOException e) {
-            throw new RegistryException("cannot read the registry logins in " + file + "; make it readable UTF-8 text", e);
+            throw new RegistryException(
+                    "cannot read the registry logins in " + file + "; make it readable UTF-8 text", e);
         }
     }
 
@@ -85,10 +90,15 @@ final class UserLogins {
             return List.of();
         }
         try {
-            JsonNode answer = Json.parse(run(program.get(), registry.equals(ImageReference.DOCKER_HUB) ? "https://index.docker.io/v1/" : registry));
+            JsonNode answer = Json.parse(run(
+                    program.get(),
+                    registry.equals(ImageReference.DOCKER_HUB) ? "https://index.docker.io/v1/" : registry));
             String user = Json.text(answer.path("Username"));
             String secret = Json.text(answer.path("Secret"));
-            return List.of(user.equals("<token>") ? new Login(name, "", "", secret, "") : new Login(name, user, secret, "", ""));
+            return List.of(
+                    user.equals("<token>")
+                            ? new Login(name, "", "", secret, "")
+                            : new Login(name, user, secret, "", ""));
         } catch (IOException | InputException e) {
             LOG.debug("{} has no login for {}", name, registry);
             return List.of();
@@ -96,8 +106,11 @@ final class UserLogins {
     }
 
     private static String run(Path program, String server) throws IOException {
-        Process process = new ProcessBuilder(program.toString(), "get").redirectError(Redirect.DISCARD).start();
-        CompletableFuture.delayedExecutor(HELPER_TIMEOUT.toSeconds(), TimeUnit.SECONDS).execute(process::destroyForcibly);
+        Process process = new ProcessBuilder(program.toString(), "get")
+                .redirectError(Redirect.DISCARD)
+                .start();
+        CompletableFuture.delayedExecutor(HELPER_TIMEOUT.toSeconds(), TimeUnit.SECONDS)
+                .execute(process::destroyForcibly);
         try (OutputStream question = process.getOutputStream()) {
             question.write(server.getBytes(UTF_8));
         }

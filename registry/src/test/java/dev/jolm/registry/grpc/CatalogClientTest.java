@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.jolm.testkit.TunnelProxy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -17,6 +15,7 @@ import dev.jolm.catalog.Spool;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient.Connectivity;
+import dev.jolm.testkit.TunnelProxy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -30,6 +29,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogClientTest {
@@ -53,10 +53,17 @@ class CatalogClientTest {
             LoadedCatalog loaded = client.load(spool);
 
             assertThat(loaded.problems()).isEmpty();
-            assertThat(loaded.catalog()).usingRecursiveComparison().ignoringFieldsMatchingRegexes(".*\\.(details|display)").withEqualsForType(Property::equals, Property.class).isEqualTo(catalog);
+            assertThat(loaded.catalog())
+                    .usingRecursiveComparison()
+                    .ignoringFieldsMatchingRegexes(".*\\.(details|display)")
+                    .withEqualsForType(Property::equals, Property.class)
+                    .isEqualTo(catalog);
             CatalogPackage app = loaded.catalog().packages().get("app");
-            assertThat(app.bundles().get("app.v1").details().get().objects()).extracting(ObjectNode::toString).containsExactly(SampleCatalog.INLINE_CSV, SampleCatalog.INLINE_CONFIG);
-            assertThat(app.bundles().get("app.v1").needs()).isEqualTo(new ClusterNeeds("1.25.0", Set.of(InstallMode.OwnNamespace)));
+            assertThat(app.bundles().get("app.v1").details().get().objects())
+                    .extracting(ObjectNode::toString)
+                    .containsExactly(SampleCatalog.INLINE_CSV, SampleCatalog.INLINE_CONFIG);
+            assertThat(app.bundles().get("app.v1").needs())
+                    .isEqualTo(new ClusterNeeds("1.25.0", Set.of(InstallMode.OwnNamespace)));
             assertThat(app.display().get().description()).isEqualTo("An app");
         }
     }
@@ -70,9 +77,13 @@ class CatalogClientTest {
         assertThat(client.state()).isEqualTo(new CatalogClient.State(Connectivity.READY, "", 1));
 
         server.close();
-        await().until(() -> client.state().connectivity() == Connectivity.TRANSIENT_FAILURE && client.state().error().contains("refused"));
-        assertThat(client.state().error()).startsWith("cannot connect to " + server.address() + ": connection refused; check");
-        assertThatThrownBy(() -> client.load(spool)).isInstanceOf(RegistryException.class).hasMessageContaining("connection refused");
+        await().until(() -> client.state().connectivity() == Connectivity.TRANSIENT_FAILURE
+                && client.state().error().contains("refused"));
+        assertThat(client.state().error())
+                .startsWith("cannot connect to " + server.address() + ": connection refused; check");
+        assertThatThrownBy(() -> client.load(spool))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("connection refused");
 
         try (var again = CatalogServer.start(catalog, new InetSocketAddress(ANY_PORT.getAddress(), server.port()))) {
             await().until(() -> client.state().equals(new CatalogClient.State(Connectivity.READY, "", 2)));
@@ -85,7 +96,8 @@ class CatalogClientTest {
     @Test
     void givesUpOnAServerThatSaysNothing() throws IOException {
         try (var mute = new ServerSocket(0, 5, ANY_PORT.getAddress());
-                var client = new CatalogClient("127.0.0.1:" + mute.getLocalPort(), () -> {}, Map.of(), Duration.ofMillis(100))) {
+                var client = new CatalogClient(
+                        "127.0.0.1:" + mute.getLocalPort(), () -> {}, Map.of(), Duration.ofMillis(100))) {
             await().until(() -> client.state().error().contains("it does not answer"));
             assertThat(client.state().connectivity()).isEqualTo(Connectivity.TRANSIENT_FAILURE);
         }
@@ -96,7 +108,11 @@ class CatalogClientTest {
     void goesThroughTheProxyThatTheEnvironmentNames(String scheme, String request) throws IOException {
         try (var server = CatalogServer.start(catalog, ANY_PORT);
                 var proxy = new TunnelProxy(server.port());
-                var client = new CatalogClient("catalog.invalid:50051", () -> {}, Map.of("GRPC_PROXY", scheme + "://" + proxy.address()), Duration.ofSeconds(20))) {
+                var client = new CatalogClient(
+                        "catalog.invalid:50051",
+                        () -> {},
+                        Map.of("GRPC_PROXY", scheme + "://" + proxy.address()),
+                        Duration.ofSeconds(20))) {
             assertThat(client.load(spool).catalog().packages()).containsOnlyKeys("app", "db");
             assertThat(proxy.requests().get(0)).startsWith(request);
         }
@@ -105,6 +121,8 @@ class CatalogClientTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "catalog", "http://localhost:50051", "unix:///catalog.sock", "localhost:99999"})
     void refusesWhatIsNoHostAndPort(String address) {
-        assertThatThrownBy(() -> CatalogClient.connect(address, () -> {})).isInstanceOf(RegistryException.class).hasMessageContaining("write HOST:PORT");
+        assertThatThrownBy(() -> CatalogClient.connect(address, () -> {}))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("write HOST:PORT");
     }
 }

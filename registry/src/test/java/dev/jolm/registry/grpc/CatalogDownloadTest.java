@@ -30,7 +30,12 @@ import org.junit.jupiter.api.Test;
 /** Reads from servers that answer as SQLite indexes and broken catalogs do. */
 class CatalogDownloadTest {
     static final Gvk DB = new Gvk("example.com", "v1", "Db");
-    static final Wire.GroupVersionKind DB_MESSAGE = Wire.GroupVersionKind.newBuilder().setGroup("example.com").setVersion("v1").setKind("Db").setPlural("dbs").build();
+    static final Wire.GroupVersionKind DB_MESSAGE = Wire.GroupVersionKind.newBuilder()
+            .setGroup("example.com")
+            .setVersion("v1")
+            .setKind("Db")
+            .setPlural("dbs")
+            .build();
 
     final Spool spool = Spool.temporary();
     Consumer<StreamObserver<Wire.Bundle>> ending = StreamObserver::onCompleted;
@@ -43,8 +48,10 @@ class CatalogDownloadTest {
 
     @Test
     void makesPropertiesOfApisAndTheVersion() throws IOException {
-        Bundle bundle = only(load(bundle("a.v1").setVersion("v1.2").addProvidedApis(DB_MESSAGE).addRequiredApis(DB_MESSAGE)));
-        assertThat(bundle.properties()).containsExactly(Property.provides(DB), Property.requires(DB), Property.ofPackage("a", "1.2.0"));
+        Bundle bundle = only(load(
+                bundle("a.v1").setVersion("v1.2").addProvidedApis(DB_MESSAGE).addRequiredApis(DB_MESSAGE)));
+        assertThat(bundle.properties())
+                .containsExactly(Property.provides(DB), Property.requires(DB), Property.ofPackage("a", "1.2.0"));
         assertThat(bundle.needs()).isNull();
     }
 
@@ -56,13 +63,16 @@ class CatalogDownloadTest {
                 .addDependencies(dependency("olm.label", "{\"label\":\"fast\"}"))
                 .addDependencies(dependency("olm.constraint", "{\"cel\":{\"rule\":\"true\"}}"))
                 .addDependencies(dependency("other", "not JSON"))));
-        assertThat(bundle.properties()).extracting(Property::type).containsExactly("olm.package.required", "olm.label.required", "olm.constraint", "olm.package");
+        assertThat(bundle.properties())
+                .extracting(Property::type)
+                .containsExactly("olm.package.required", "olm.label.required", "olm.constraint", "olm.package");
         assertThat(bundle.properties().get(0)).isEqualTo(Property.requiresPackage("b", ">1.0.0"));
     }
 
     @Test
     void neverKeepsManifestsOfABundleThatHasAnImage() throws IOException {
-        Bundle bundle = only(load(bundle("a.v1").setCsvJson(SampleCatalog.INLINE_CSV).addObject(SampleCatalog.INLINE_CONFIG)));
+        Bundle bundle =
+                only(load(bundle("a.v1").setCsvJson(SampleCatalog.INLINE_CSV).addObject(SampleCatalog.INLINE_CONFIG)));
         assertThat(bundle.details().get().objects()).isEmpty();
         assertThat(bundle.needs().minKubeVersion()).isEqualTo("1.25.0");
     }
@@ -77,15 +87,25 @@ class CatalogDownloadTest {
                 bundle("a.v5").setChannelName("forked"),
                 bundle("gone.v1").setPackageName("gone"));
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a");
-        assertThat(loaded.catalog().packages().get("a").channels().values()).containsExactly(new Channel("main", List.of(new Channel.Entry("a.v1", "", List.of(), "")), ""));
-        assertThat(loaded.problems()).extracting(problem -> problem.level() + " " + problem.message().replaceFirst("[:,].*", ""))
-                .containsExactlyInAnyOrder("WARNING the skipRange of bundle a.v1 is ignored", "ERROR bundle a.v2 is left out", "ERROR bundle a.v3 is left out", "ERROR a channel is left out", "ERROR left out");
+        assertThat(loaded.catalog().packages().get("a").channels().values())
+                .containsExactly(new Channel("main", List.of(new Channel.Entry("a.v1", "", List.of(), "")), ""));
+        assertThat(loaded.problems())
+                .extracting(problem -> problem.level() + " " + problem.message().replaceFirst("[:,].*", ""))
+                .containsExactlyInAnyOrder(
+                        "WARNING the skipRange of bundle a.v1 is ignored",
+                        "ERROR bundle a.v2 is left out",
+                        "ERROR bundle a.v3 is left out",
+                        "ERROR a channel is left out",
+                        "ERROR left out");
     }
 
     @Test
     void failsWholeWhenTheStreamBreaks() {
-        ending = stream -> stream.onError(Status.INTERNAL.withDescription("disk on fire").asRuntimeException());
-        assertThatThrownBy(() -> load(bundle("a.v1"))).isInstanceOf(RegistryException.class).hasMessageContaining("disk on fire");
+        ending = stream ->
+                stream.onError(Status.INTERNAL.withDescription("disk on fire").asRuntimeException());
+        assertThatThrownBy(() -> load(bundle("a.v1")))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("disk on fire");
     }
 
     @Test
@@ -94,13 +114,20 @@ class CatalogDownloadTest {
         limits = new CatalogDownload.Limits(Duration.ofMillis(200), 10, 1000, 1000);
         assertThatThrownBy(() -> load()).hasMessageContaining("it took more than");
         limits = new CatalogDownload.Limits(Duration.ofMinutes(1), 1, 1000, 500);
-        assertThatThrownBy(() -> load(bundle("a.v1"), bundle("a.v2"))).hasMessageContaining("limit of 1 channel entries");
-        assertThatThrownBy(() -> load(bundle("a.v1").addObject("x".repeat(1000)))).hasMessageContaining("limit of 1000 bytes");
+        assertThatThrownBy(() -> load(bundle("a.v1"), bundle("a.v2")))
+                .hasMessageContaining("limit of 1 channel entries");
+        assertThatThrownBy(() -> load(bundle("a.v1").addObject("x".repeat(1000))))
+                .hasMessageContaining("limit of 1000 bytes");
         assertThatThrownBy(() -> load(bundle("a".repeat(600)))).hasMessageContaining("limit of 500 bytes of names");
     }
 
     private static Wire.Bundle.Builder bundle(String name) {
-        return Wire.Bundle.newBuilder().setCsvName(name).setPackageName("a").setChannelName("main").setVersion("1.0.0").setBundlePath("registry.example/a:1");
+        return Wire.Bundle.newBuilder()
+                .setCsvName(name)
+                .setPackageName("a")
+                .setChannelName("main")
+                .setVersion("1.0.0")
+                .setBundlePath("registry.example/a:1");
     }
 
     private static Wire.Dependency dependency(String type, String value) {
@@ -126,11 +153,17 @@ class CatalogDownloadTest {
                     if (!request.getName().equals("a")) {
                         throw Status.UNKNOWN.withDescription("not found").asRuntimeException();
                     }
-                    return Wire.Package.newBuilder().setName("a").setDefaultChannelName("main").build();
+                    return Wire.Package.newBuilder()
+                            .setName("a")
+                            .setDefaultChannelName("main")
+                            .build();
                 });
             }
         };
-        Server server = NettyServerBuilder.forAddress(CatalogServerTest.ANY_PORT, InsecureServerCredentials.create()).addService(service).build().start();
+        Server server = NettyServerBuilder.forAddress(CatalogServerTest.ANY_PORT, InsecureServerCredentials.create())
+                .addService(service)
+                .build()
+                .start();
         String address = "127.0.0.1:" + server.getPort();
         ManagedChannel channel = Channels.open(address, Map.of());
         try {

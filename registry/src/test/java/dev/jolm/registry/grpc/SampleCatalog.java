@@ -18,7 +18,8 @@ final class SampleCatalog {
     static final String INLINE_CSV = """
             {"apiVersion":"operators.coreos.com/v1alpha1","kind":"ClusterServiceVersion","metadata":{"name":"app.v1"},\
             "spec":{"description":"An app","minKubeVersion":"1.25.0","installModes":[{"type":"OwnNamespace","supported":true}]}}""";
-    static final String INLINE_CONFIG = "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"settings\"}}";
+    static final String INLINE_CONFIG =
+            "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"settings\"}}";
 
     private SampleCatalog() {}
 
@@ -64,7 +65,8 @@ final class SampleCatalog {
                 - {type: olm.bundle.object, value: {data: %s}}
                 - {type: olm.bundle.object, value: {data: %s}}
                 """.formatted(base64(INLINE_CSV), base64(INLINE_CONFIG));
-        String bundles = IntStream.of(1, 2, 3).mapToObj(n -> """
+        String bundles =
+                IntStream.of(1, 2, 3).mapToObj(n -> """
                 ---
                 schema: olm.bundle
                 package: db
@@ -77,7 +79,8 @@ final class SampleCatalog {
                 - type: olm.csv.metadata
                   value: {displayName: Db, annotations: {a: b}, crdDescriptions: {owned: [{name: dbs.example.com}]}}
                 """.replace("#", "" + n)).collect(joining());
-        LoadedCatalog loaded = FileBasedCatalog.read(Files.writeString(folder.resolve("catalog.yaml"), yaml + bundles), spool);
+        LoadedCatalog loaded =
+                FileBasedCatalog.read(Files.writeString(folder.resolve("catalog.yaml"), yaml + bundles), spool);
         assertThat(loaded.errors()).isEmpty();
         return loaded;
     }

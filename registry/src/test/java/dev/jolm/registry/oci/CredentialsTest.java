@@ -38,24 +38,37 @@ class CredentialsTest {
 
     @Test
     void triesTheMostSpecificFirstAndReadsTheOlderFormat() {
-        String dockercfg = "\uFEFF{\"*.example\": {\"username\": \"any\"}, \"a.example\": {\"auth\": \"aG9zdDphOmIK\"}, \"a.example/team\": {\"username\": \"team\"}}";
+        String dockercfg =
+                "\uFEFF{\"*.example\": {\"username\": \"any\"}, \"a.example\": {\"auth\": \"aG9zdDphOmIK\"}, \"a.example/team\": {\"username\": \"team\"}}";
         Credentials credentials = Credentials.fromDockerConfig(dockercfg, "config");
         assertThat(users(credentials, "a.example/team/x")).containsExactly("team", "host", "any", "");
-        assertThat(credentials.logins(ImageReference.parse("a.example/x")).get(0).password()).isEqualTo("a:b");
+        assertThat(credentials
+                        .logins(ImageReference.parse("a.example/x"))
+                        .get(0)
+                        .password())
+                .isEqualTo("a:b");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"hunter2", "[\"hunter2\"]", "{\"auths\": {\"a.example\": {\"auth\": \"hunter2!\"}}}"})
     void namesAMalformedConfigWithoutQuotingIt(String content) {
-        assertThatThrownBy(() -> Credentials.fromDockerConfig(content, "Secret olm/pull")).hasMessageStartingWith("Secret olm/pull").hasMessageNotContaining("hunter2").hasNoCause();
+        assertThatThrownBy(() -> Credentials.fromDockerConfig(content, "Secret olm/pull"))
+                .hasMessageStartingWith("Secret olm/pull")
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
     }
 
     @Test
     void findsTheUsersLoginsInFilesAndHelpers(@TempDir Path home) throws IOException {
-        String helperConfig = "{\"auths\": {\"a.example\": {}}, \"credHelpers\": {\"a.example\": \"test\"}, \"credsStore\": \"absent\"}";
-        Files.writeString(Files.createDirectories(home.resolve(".config/containers")).resolve("auth.json"), LocalRegistry.dockerConfig("a.example", "podman", "p"));
+        String helperConfig =
+                "{\"auths\": {\"a.example\": {}}, \"credHelpers\": {\"a.example\": \"test\"}, \"credsStore\": \"absent\"}";
+        Files.writeString(
+                Files.createDirectories(home.resolve(".config/containers")).resolve("auth.json"),
+                LocalRegistry.dockerConfig("a.example", "podman", "p"));
         Files.writeString(Files.createDirectories(home.resolve(".docker")).resolve("config.json"), helperConfig);
-        Path helper = Files.writeString(home.resolve("docker-credential-test"), "#!/bin/sh\nread server\necho \"{\\\"Username\\\": \\\"$1 $server\\\", \\\"Secret\\\": \\\"s\\\"}\"\n");
+        Path helper = Files.writeString(
+                home.resolve("docker-credential-test"),
+                "#!/bin/sh\nread server\necho \"{\\\"Username\\\": \\\"$1 $server\\\", \\\"Secret\\\": \\\"s\\\"}\"\n");
         Files.setPosixFilePermissions(helper, PosixFilePermissions.fromString("rwx------"));
 
         Credentials user = Credentials.ofUser(Map.of("HOME", home.toString(), "PATH", home.toString()));
@@ -65,6 +78,8 @@ class CredentialsTest {
     }
 
     private static List<String> users(Credentials credentials, String image) {
-        return credentials.logins(ImageReference.parse(image)).stream().map(Login::user).toList();
+        return credentials.logins(ImageReference.parse(image)).stream()
+                .map(Login::user)
+                .toList();
     }
 }

@@ -21,11 +21,13 @@ class DiskCacheTest {
         var cache = new DiskCache(folder, 3 * 4096);
         for (String key : List.of("a", "b", "c")) {
             cache.write(key, new byte[1]);
-            Files.setLastModifiedTime(folder.resolve("images").resolve(Hashes.sha256(key)), FileTime.fromMillis(key.charAt(0) * 1000L));
+            Files.setLastModifiedTime(
+                    folder.resolve("images").resolve(Hashes.sha256(key)), FileTime.fromMillis(key.charAt(0) * 1000L));
         }
         assertThat(cache.read("a")).isPresent();
         cache.write("d", new byte[1]);
-        assertThat(Stream.of("a", "b", "c", "d").filter(key -> cache.read(key).isPresent())).containsExactly("a", "d");
+        assertThat(Stream.of("a", "b", "c", "d").filter(key -> cache.read(key).isPresent()))
+                .containsExactly("a", "d");
     }
 
     @Test
@@ -33,7 +35,8 @@ class DiskCacheTest {
         var cache = new DiskCache(folder, 4096);
         Path abandoned = Files.setLastModifiedTime(cache.scratchFolder(), FileTime.fromMillis(0));
         Path inUse = cache.scratchFolder();
-        Path foreign = Files.write(Files.createDirectories(folder.resolve("images")).resolve("holiday.png"), new byte[10_000]);
+        Path foreign =
+                Files.write(Files.createDirectories(folder.resolve("images")).resolve("holiday.png"), new byte[10_000]);
         cache.write("a", new byte[1]);
         assertThat(Stream.of(abandoned, inUse, foreign).filter(Files::exists)).containsExactly(inUse, foreign);
     }

@@ -4,7 +4,6 @@ import static dev.jolm.registry.oci.Samples.csvName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.attribute.FileTime;
 import dev.jolm.catalog.Spool;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.LocalRegistry;
@@ -14,6 +13,7 @@ import dev.jolm.testkit.TunnelProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -44,21 +44,27 @@ class GuardedRegistryIT {
 
     @Test
     void trustsOnlyAKnownAuthorityOrANamedHost() {
-        assertThatThrownBy(() -> csvName(images(List.of(), List.of(), Map.of()), image, right)).hasMessageContainingAll("is not trusted", "--registry-ca");
-        assertThat(csvName(images(List.of(registry.address()), List.of(), Map.of()), image, right)).isEqualTo("secret");
+        assertThatThrownBy(() -> csvName(images(List.of(), List.of(), Map.of()), image, right))
+                .hasMessageContainingAll("is not trusted", "--registry-ca");
+        assertThat(csvName(images(List.of(registry.address()), List.of(), Map.of()), image, right))
+                .isEqualTo("secret");
     }
 
     @Test
     void saysWhichCredentialsWereRefused() {
-        assertThatThrownBy(() -> csvName(trusting(), image)).hasMessageContainingAll("401 (UNAUTHORIZED: authentication required)", "give credentials");
-        assertThatThrownBy(() -> csvName(trusting(), image, Samples.login(registry.address(), "wrong"))).hasMessageContaining("the credentials of Secret olm/pull").hasMessageNotContaining("wrong");
+        assertThatThrownBy(() -> csvName(trusting(), image))
+                .hasMessageContainingAll("401 (UNAUTHORIZED: authentication required)", "give credentials");
+        assertThatThrownBy(() -> csvName(trusting(), image, Samples.login(registry.address(), "wrong")))
+                .hasMessageContaining("the credentials of Secret olm/pull")
+                .hasMessageNotContaining("wrong");
     }
 
     @Test
     void triesEachLoginThatFits() {
         Credentials both = Credentials.merge(List.of(Samples.login(registry.address(), "stale"), right));
         assertThat(csvName(trusting(), image, both)).isEqualTo("secret");
-        assertThatThrownBy(() -> csvName(trusting(), registry.address() + "/private:absent", both)).hasMessageContaining("404");
+        assertThatThrownBy(() -> csvName(trusting(), registry.address() + "/private:absent", both))
+                .hasMessageContaining("404");
     }
 
     @Test
@@ -72,17 +78,30 @@ class GuardedRegistryIT {
             assertThatThrownBy(() -> csvName(trusting(), pinned)).hasMessageContaining("401");
 
             plain.stop();
-            assertThat(csvName(trusting(), pinned, Credentials.merge(List.of(stranger, owner)))).isEqualTo("secret");
-            assertThatThrownBy(() -> csvName(trusting(), pinned, stranger)).hasMessageContaining("no answer from " + plain.address() + ": connection refused");
+            assertThat(csvName(trusting(), pinned, Credentials.merge(List.of(stranger, owner))))
+                    .isEqualTo("secret");
+            assertThatThrownBy(() -> csvName(trusting(), pinned, stranger))
+                    .hasMessageContaining("no answer from " + plain.address() + ": connection refused");
         }
     }
 
     @Test
     void tunnelsThroughAProxyWithItsPassword() throws IOException {
         try (var proxy = new TunnelProxy(registry.port())) {
-            Images images = images(List.of(), List.of(registry.caFile()), Map.of("https_proxy", "http://bob:p%40ss@" + proxy.address()));
-            assertThat(csvName(images, LocalRegistry.PROXIED_NAME + "/private:1", Samples.login(LocalRegistry.PROXIED_NAME, LocalRegistry.PASSWORD))).isEqualTo("secret");
-            assertThat(proxy.requests()).isNotEmpty().allSatisfy(request -> assertThat(request).startsWith("CONNECT registry.invalid:443").contains(Login.basicAuthorization("bob", "p@ss")));
+            Images images = images(
+                    List.of(),
+                    List.of(registry.caFile()),
+                    Map.of("https_proxy", "http://bob:p%40ss@" + proxy.address()));
+            assertThat(csvName(
+                            images,
+                            LocalRegistry.PROXIED_NAME + "/private:1",
+                            Samples.login(LocalRegistry.PROXIED_NAME, LocalRegistry.PASSWORD)))
+                    .isEqualTo("secret");
+            assertThat(proxy.requests())
+                    .isNotEmpty()
+                    .allSatisfy(request -> assertThat(request)
+                            .startsWith("CONNECT registry.invalid:443")
+                            .contains(Login.basicAuthorization("bob", "p@ss")));
         }
     }
 
@@ -95,25 +114,31 @@ class GuardedRegistryIT {
             Map<String, String> proxies = Map.of("HTTPS_PROXY", tunnel.address(), "HTTP_PROXY", front.address());
             String remote = LocalRegistry.PROXIED_NAME + ":5000/open:1";
 
-            assertThatThrownBy(() -> csvName(images(List.of(), List.of(), proxies), remote)).hasMessageContaining("--insecure-registry registry.invalid:5000");
+            assertThatThrownBy(() -> csvName(images(List.of(), List.of(), proxies), remote))
+                    .hasMessageContaining("--insecure-registry registry.invalid:5000");
             assertThat(front.calls()).isEmpty();
-            assertThat(csvName(images(List.of(LocalRegistry.PROXIED_NAME), List.of(), proxies), remote)).isEqualTo("open");
+            assertThat(csvName(images(List.of(LocalRegistry.PROXIED_NAME), List.of(), proxies), remote))
+                    .isEqualTo("open");
         }
     }
 
     @Test
     void pushesEqualContentToAnEqualDigest(@TempDir Path folder) throws IOException {
-        Path file = Files.writeString(Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
+        Path file = Files.writeString(
+                Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
         var target = ImageReference.parse(registry.address() + "/pushed:1");
-        assertThatThrownBy(() -> trusting().push(target, Credentials.NONE, ImageContent.ofCatalog(folder))).hasMessageStartingWith("cannot push " + target + ": the registry answered 401");
+        assertThatThrownBy(() -> trusting().push(target, Credentials.NONE, ImageContent.ofCatalog(folder)))
+                .hasMessageStartingWith("cannot push " + target + ": the registry answered 401");
 
         ImageReference pushed = trusting().push(target, right, ImageContent.ofCatalog(folder));
         Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));
 
-        assertThat(trusting().push(target, right, ImageContent.ofCatalog(folder))).isEqualTo(pushed);
+        assertThat(trusting().push(target, right, ImageContent.ofCatalog(folder)))
+                .isEqualTo(pushed);
         assertThat(trusting().digest(target, right)).isEqualTo(pushed.digest());
         try (var spool = Spool.temporary()) {
-            assertThat(trusting().catalog(pushed, right, "", spool).catalog().packages()).containsOnlyKeys("a");
+            assertThat(trusting().catalog(pushed, right, "", spool).catalog().packages())
+                    .containsOnlyKeys("a");
         }
     }
 
@@ -121,7 +146,9 @@ class GuardedRegistryIT {
     void refusesACaFileThatHoldsNoCertificate(@TempDir Path folder) throws IOException {
         Path text = Files.writeString(folder.resolve("notes.txt"), "not a certificate");
         for (Path wrong : List.of(text, folder, folder.resolve("absent"))) {
-            assertThatThrownBy(() -> images(List.of(), List.of(wrong), Map.of())).isInstanceOf(RegistryException.class).hasMessageContaining(wrong.toString());
+            assertThatThrownBy(() -> images(List.of(), List.of(wrong), Map.of()))
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContaining(wrong.toString());
         }
     }
 
@@ -130,6 +157,7 @@ class GuardedRegistryIT {
     }
 
     private Images images(List<String> insecure, List<Path> authorities, Map<String, String> environment) {
-        return new Images(new RegistrySettings(cache, 1 << 20, insecure, authorities, List.of(), environment), Samples.QUICK);
+        return new Images(
+                new RegistrySettings(cache, 1 << 20, insecure, authorities, List.of(), environment), Samples.QUICK);
     }
 }

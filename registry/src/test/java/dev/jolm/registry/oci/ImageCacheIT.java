@@ -36,7 +36,9 @@ class ImageCacheIT {
     @BeforeAll
     static void start() {
         registry = LocalRegistry.start();
-        bundles = IntStream.range(0, 6).mapToObj(n -> registry.push("bundle:" + n, Samples.bundle("v" + n))).toList();
+        bundles = IntStream.range(0, 6)
+                .mapToObj(n -> registry.push("bundle:" + n, Samples.bundle("v" + n)))
+                .toList();
     }
 
     @AfterAll
@@ -48,13 +50,18 @@ class ImageCacheIT {
     void repeatsAPullByDigestWithoutTheNetworkAlsoInANewProcess() {
         try (var front = RegistryFront.before(registry);
                 var spool = Spool.temporary()) {
-            var catalog = ImageReference.parse(front.nameOf(registry.push("catalog:1", TestImage.catalog(Samples.catalog("a")))));
+            var catalog = ImageReference.parse(
+                    front.nameOf(registry.push("catalog:1", TestImage.catalog(Samples.catalog("a")))));
             images(1 << 20).catalog(catalog, Credentials.NONE, "", spool);
             csvName(images(1 << 20), front.nameOf(bundles.get(0)));
             front.calls().clear();
 
             assertThat(csvName(images(1 << 20), front.nameOf(bundles.get(0)))).isEqualTo("v0");
-            assertThat(images(1 << 20).catalog(catalog, Credentials.NONE, "", spool).catalog().packages()).containsOnlyKeys("a");
+            assertThat(images(1 << 20)
+                            .catalog(catalog, Credentials.NONE, "", spool)
+                            .catalog()
+                            .packages())
+                    .containsOnlyKeys("a");
             assertThat(front.calls()).isEmpty();
         }
     }
@@ -94,11 +101,13 @@ class ImageCacheIT {
         List<Images> users = List.of(images(8192), images(8192));
         ExecutorService threads = Executors.newFixedThreadPool(4);
         List<CompletableFuture<String>> pulls = IntStream.range(0, 36)
-                .mapToObj(n -> CompletableFuture.supplyAsync(() -> csvName(users.get(n % 2), bundles.get(n / 6)), threads))
+                .mapToObj(n ->
+                        CompletableFuture.supplyAsync(() -> csvName(users.get(n % 2), bundles.get(n / 6)), threads))
                 .toList();
         threads.shutdown();
 
-        assertThat(pulls.stream().map(CompletableFuture::join).toList()).isEqualTo(IntStream.range(0, 36).mapToObj(n -> "v" + n / 6).toList());
+        assertThat(pulls.stream().map(CompletableFuture::join).toList())
+                .isEqualTo(IntStream.range(0, 36).mapToObj(n -> "v" + n / 6).toList());
         assertThat(entries()).hasSizeLessThanOrEqualTo(2);
     }
 
@@ -111,7 +120,9 @@ class ImageCacheIT {
     @Test
     void saysWhenItsFolderCannotBeUsed() throws IOException {
         Path file = Files.writeString(cache.resolve("file"), "");
-        assertThatThrownBy(() -> csvName(new Images(RegistrySettings.of(file)), bundles.get(0))).isInstanceOf(RegistryException.class).hasMessageContainingAll("the cache in " + file, "--cache-dir");
+        assertThatThrownBy(() -> csvName(new Images(RegistrySettings.of(file)), bundles.get(0)))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContainingAll("the cache in " + file, "--cache-dir");
     }
 
     private Images images(long bytes) {

@@ -35,9 +35,23 @@ class ImageReferenceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "https://a.example/b", "a.example/B", "a.example/b:", "a.example/b@sha256:1", "a.example/../b", "a.example//b", "a.example:x/b", "a.example/b?c", "a b"})
+    @ValueSource(
+            strings = {
+                "",
+                "https://a.example/b",
+                "a.example/B",
+                "a.example/b:",
+                "a.example/b@sha256:1",
+                "a.example/../b",
+                "a.example//b",
+                "a.example:x/b",
+                "a.example/b?c",
+                "a b"
+            })
     void refusesWhatIsMalformed(String text) {
-        assertThatThrownBy(() -> ImageReference.parse(text)).isInstanceOf(RegistryException.class).hasMessageContaining("is not an image reference: ");
+        assertThatThrownBy(() -> ImageReference.parse(text))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("is not an image reference: ");
     }
 
     @ParameterizedTest
@@ -49,22 +63,33 @@ class ImageReferenceTest {
         "etcd, m.example/hub/library/etcd:latest"
     })
     void takesTheMirrorWithTheLongestPrefix(String image, String place) {
-        List<Mirror> mirrors = Stream.of("a.example=m.example/all/", "a.example/team=m.example/team", "docker.io=m.example/hub").map(Mirror::parse).toList();
+        List<Mirror> mirrors = Stream.of(
+                        "a.example=m.example/all/", "a.example/team=m.example/team", "docker.io=m.example/hub")
+                .map(Mirror::parse)
+                .toList();
         assertThat(Mirror.locate(ImageReference.parse(image), mirrors)).containsExactly(ImageReference.parse(place));
     }
 
     @ParameterizedTest
     @CsvSource({"aarch64, 3", "amd64, 2", "riscv64, 2"})
     void prefersThisPlatformInAnIndex(String architecture, int chosen) {
-        List<String> platforms = List.of("{os: unknown, architecture: unknown}", "{os: windows, architecture: arm64}", "{os: linux, architecture: amd64}", "{os: linux, architecture: arm64}");
+        List<String> platforms = List.of(
+                "{os: unknown, architecture: unknown}",
+                "{os: windows, architecture: arm64}",
+                "{os: linux, architecture: amd64}",
+                "{os: linux, architecture: arm64}");
         Map<String, JsonNode> documents = new HashMap<>();
         ObjectNode index = Json.object();
         for (int n = 0; n < platforms.size(); n++) {
             String digest = "sha256:" + String.valueOf(n).repeat(64);
-            index.withArrayProperty("manifests").add(Yaml.object("{digest: '" + digest + "', size: 1, platform: " + platforms.get(n) + "}"));
+            index.withArrayProperty("manifests")
+                    .add(Yaml.object("{digest: '" + digest + "', size: 1, platform: " + platforms.get(n) + "}"));
             documents.put(digest, Yaml.object("{layers: [], config: {digest: '" + DIGEST + "', size: " + n + "}}"));
         }
         documents.put(DIGEST, index);
-        assertThat(ImageManifest.find(DIGEST, documents::get, architecture).config().size()).isEqualTo(chosen);
+        assertThat(ImageManifest.find(DIGEST, documents::get, architecture)
+                        .config()
+                        .size())
+                .isEqualTo(chosen);
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.catalog.Spool;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.RegistryFront;
@@ -59,19 +58,43 @@ class PullIT {
     @ParameterizedTest
     @EnumSource
     void pullsABundleInEachCompression(Compression compression) {
-        TestImage image = TestImage.of(Map.of(), Samples.bundleLayer("a.v1").file("manifests/more.yaml", "{kind: Service}\n---\n{kind: Secret}").compressed(compression));
+        TestImage image = TestImage.of(
+                Map.of(),
+                Samples.bundleLayer("a.v1")
+                        .file("manifests/more.yaml", "{kind: Service}\n---\n{kind: Secret}")
+                        .compressed(compression));
         registry.push("bundle:" + compression, image);
 
-        PulledBundle pulled = images.bundle(ImageReference.parse(registry.address() + "/bundle:" + compression), Credentials.NONE);
+        PulledBundle pulled =
+                images.bundle(ImageReference.parse(registry.address() + "/bundle:" + compression), Credentials.NONE);
 
         assertThat(pulled.digest()).isEqualTo(image.digest());
-        assertThat(pulled.manifests().objects()).extracting(object -> object.path("kind").asText()).containsExactly("ClusterServiceVersion", "Service", "Secret");
+        assertThat(pulled.manifests().objects())
+                .extracting(object -> object.path("kind").asText())
+                .containsExactly("ClusterServiceVersion", "Service", "Secret");
     }
 
     @Test
     void readsIndexesAndDockerManifests() {
-        assertThat(csvName(images, registry.push("oci:index", TestImage.index(Map.of("darwin/arm64", Samples.bundle("other"), "linux/amd64", Samples.bundle("linux")))))).isEqualTo("linux");
-        assertThat(csvName(images, registry.push("docker:list", TestImage.index(Map.of("linux/s390x", Samples.bundle("docker").asDocker())).asDocker()))).isEqualTo("docker");
+        assertThat(csvName(
+                        images,
+                        registry.push(
+                                "oci:index",
+                                TestImage.index(Map.of(
+                                        "darwin/arm64",
+                                        Samples.bundle("other"),
+                                        "linux/amd64",
+                                        Samples.bundle("linux"))))))
+                .isEqualTo("linux");
+        assertThat(csvName(
+                        images,
+                        registry.push(
+                                "docker:list",
+                                TestImage.index(Map.of(
+                                                "linux/s390x",
+                                                Samples.bundle("docker").asDocker()))
+                                        .asDocker())))
+                .isEqualTo("docker");
     }
 
     @Test
@@ -87,69 +110,109 @@ class PullIT {
 
     @Test
     void takesTheCatalogFromItsLabelElseFromTheGivenFolder() {
-        var layer = new TestLayer().file("configs/a.yaml", Samples.catalog("labelled")).file("other/b.yaml", Samples.catalog("given"));
-        assertThat(packages(registry.push("where:label", TestImage.of(TestImage.CATALOG_LABELS, layer)), "/other")).containsExactly("labelled");
+        var layer = new TestLayer()
+                .file("configs/a.yaml", Samples.catalog("labelled"))
+                .file("other/b.yaml", Samples.catalog("given"));
+        assertThat(packages(registry.push("where:label", TestImage.of(TestImage.CATALOG_LABELS, layer)), "/other"))
+                .containsExactly("labelled");
         String unlabelled = registry.push("where:none", TestImage.of(Map.of(), layer));
         assertThat(packages(unlabelled, "/other/")).containsExactly("given");
-        assertThatThrownBy(() -> packages(unlabelled, "")).isInstanceOf(NoCatalogException.class).hasMessageContaining("lacks the label");
-        assertThatThrownBy(() -> packages(unlabelled, "/absent")).isInstanceOf(NoCatalogException.class).hasMessageContaining("has no folder /absent");
+        assertThatThrownBy(() -> packages(unlabelled, ""))
+                .isInstanceOf(NoCatalogException.class)
+                .hasMessageContaining("lacks the label");
+        assertThatThrownBy(() -> packages(unlabelled, "/absent"))
+                .isInstanceOf(NoCatalogException.class)
+                .hasMessageContaining("has no folder /absent");
     }
 
     @Test
     void takesManifestsFromTheFolderThatTheAnnotationsName() {
-        var layer = new TestLayer().file("deploy/csv.yaml", Samples.csv("moved")).file("metadata/annotations.yaml", "annotations: {" + Layouts.MANIFESTS_LABEL + ": deploy/}");
-        assertThat(csvName(images, registry.push("moved:1", TestImage.of(Map.of(), layer)))).isEqualTo("moved");
+        var layer = new TestLayer()
+                .file("deploy/csv.yaml", Samples.csv("moved"))
+                .file("metadata/annotations.yaml", "annotations: {" + Layouts.MANIFESTS_LABEL + ": deploy/}");
+        assertThat(csvName(images, registry.push("moved:1", TestImage.of(Map.of(), layer))))
+                .isEqualTo("moved");
     }
 
     @Test
     void explainsImagesOfTheWrongKind() {
-        String sqlite = registry.push("kind:sqlite", TestImage.of(Map.of("operators.operatorframework.io.index.database.v1", "/index.db"), new TestLayer().file("index.db", "")));
-        assertThatThrownBy(() -> packages(sqlite, "")).isInstanceOf(NoCatalogException.class).hasMessageContaining("is an SQLite index");
+        String sqlite = registry.push(
+                "kind:sqlite",
+                TestImage.of(
+                        Map.of("operators.operatorframework.io.index.database.v1", "/index.db"),
+                        new TestLayer().file("index.db", "")));
+        assertThatThrownBy(() -> packages(sqlite, ""))
+                .isInstanceOf(NoCatalogException.class)
+                .hasMessageContaining("is an SQLite index");
         String catalog = registry.push("kind:catalog", TestImage.catalog(Samples.catalog("a")));
-        assertThatThrownBy(() -> csvName(images, catalog)).hasMessageContaining("it is a catalog, where a bundle is needed");
+        assertThatThrownBy(() -> csvName(images, catalog))
+                .hasMessageContaining("it is a catalog, where a bundle is needed");
     }
 
     @Test
     void namesABrokenFileAsTheImageDoes() {
         String image = registry.push("broken:1", TestImage.catalog("schema: [unclosed"));
-        assertThatThrownBy(() -> packages(image, "")).isInstanceOf(RegistryException.class).hasMessageStartingWith("cannot read " + image + ": /configs/catalog.yaml:1: not valid YAML");
+        assertThatThrownBy(() -> packages(image, ""))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageStartingWith("cannot read " + image + ": /configs/catalog.yaml:1: not valid YAML");
     }
 
     @Test
     void passesOnTheRegistrysOwnError() {
         String image = registry.address() + "/absent:1";
         assertThatThrownBy(() -> images.digest(ImageReference.parse(image), Credentials.NONE))
-                .hasMessage("cannot pull " + image + ": the registry answered 404 (MANIFEST_UNKNOWN: manifest unknown); check the image's name and its tag or digest");
+                .hasMessage(
+                        "cannot pull " + image
+                                + ": the registry answered 404 (MANIFEST_UNKNOWN: manifest unknown); check the image's name and its tag or digest");
     }
 
     @Test
     void refusesALayerWithAPathThatLeadsOut() {
-        String image = registry.push("escape:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/../../escaped", "x")));
-        assertThatThrownBy(() -> csvName(images, image)).isInstanceOf(RegistryException.class).hasMessageContaining("\"manifests/../../escaped\", which leads out of the image");
+        String image = registry.push(
+                "escape:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/../../escaped", "x")));
+        assertThatThrownBy(() -> csvName(images, image))
+                .isInstanceOf(RegistryException.class)
+                .hasMessageContaining("\"manifests/../../escaped\", which leads out of the image");
         assertThat(cache.resolve("unpacking")).isEmptyDirectory();
     }
 
     @Test
     void pullsABundleOfTenMegabytes() {
         String big = "{kind: ConfigMap, data: {a: " + "x".repeat(10 << 20) + "}}";
-        var image = ImageReference.parse(registry.push("big:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/big.json", Yaml.object(big).toString()))));
-        assertThat(images.bundle(image, Credentials.NONE).manifests().others().get(0).json().at("/data/a").asText()).hasSize(10 << 20);
+        var image = ImageReference.parse(registry.push(
+                "big:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/big.yaml", big))));
+        assertThat(images.bundle(image, Credentials.NONE)
+                        .manifests()
+                        .others()
+                        .get(0)
+                        .json()
+                        .at("/data/a")
+                        .asText())
+                .hasSize(10 << 20);
     }
 
     @Test
     void pullsFromMirrorsInOrderAndNeverFromTheOrigin() {
         registry.push("copies/b/bundle:1", Samples.bundle("mirrored"));
         try (var origin = RegistryFront.before(registry)) {
-            List<Mirror> mirrors = Stream.of("/copies/a", "/copies/b").map(path -> Mirror.parse(origin.address() + "/team=" + registry.address() + path)).toList();
+            List<Mirror> mirrors = Stream.of("/copies/a", "/copies/b")
+                    .map(path -> Mirror.parse(origin.address() + "/team=" + registry.address() + path))
+                    .toList();
             var mirrored = new Images(new RegistrySettings(cache, 1 << 20, List.of(), List.of(), mirrors, Map.of()));
 
             assertThat(csvName(mirrored, origin.address() + "/team/bundle:1")).isEqualTo("mirrored");
-            assertThatThrownBy(() -> csvName(mirrored, origin.address() + "/team/bundle:2")).hasMessageContainingAll("at the mirror " + registry.address() + "/copies/a/bundle, ", "/copies/b/bundle, the registry answered 404");
+            assertThatThrownBy(() -> csvName(mirrored, origin.address() + "/team/bundle:2"))
+                    .hasMessageContainingAll(
+                            "at the mirror " + registry.address() + "/copies/a/bundle, ",
+                            "/copies/b/bundle, the registry answered 404");
             assertThat(origin.calls()).isEmpty();
         }
     }
 
     private Set<String> packages(String image, String catalogDir) {
-        return images.catalog(ImageReference.parse(image), Credentials.NONE, catalogDir, spool).catalog().packages().keySet();
+        return images.catalog(ImageReference.parse(image), Credentials.NONE, catalogDir, spool)
+                .catalog()
+                .packages()
+                .keySet();
     }
 }

@@ -9,12 +9,17 @@ import java.util.Map;
 /** Small catalogs and bundles. */
 final class Samples {
     static final Patience QUICK = new Patience(
-            Duration.ofSeconds(10), Duration.ofSeconds(30), Duration.ofMinutes(1), Duration.ofMillis(1), Duration.ofSeconds(5));
+            Duration.ofSeconds(10),
+            Duration.ofSeconds(30),
+            Duration.ofMinutes(1),
+            Duration.ofMillis(1),
+            Duration.ofSeconds(5));
 
     private Samples() {}
 
     static String csv(String name) {
-        return "{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: " + name + "}}";
+        return "{apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: " + name
+                + "}}";
     }
 
     static TestLayer bundleLayer(String csvName) {
@@ -40,11 +45,15 @@ final class Samples {
     }
 
     static Credentials login(String registry, String password) {
-        return Credentials.fromDockerConfig(LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password), "Secret olm/pull");
+        return Credentials.fromDockerConfig(
+                LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password), "Secret olm/pull");
     }
 
     static String csvName(Images images, String image, Credentials credentials) {
-        return images.bundle(ImageReference.parse(image), credentials).manifests().csv().name();
+        return images.bundle(ImageReference.parse(image), credentials)
+                .manifests()
+                .csv()
+                .name();
     }
 
     static String csvName(Images images, String image) {

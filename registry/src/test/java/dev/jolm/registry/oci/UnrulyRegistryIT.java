@@ -77,11 +77,14 @@ class UnrulyRegistryIT {
     void tradesAPasswordForOneTokenAndRenewsItWhenItExpires() {
         var valid = new AtomicReference<>("first");
         demandToken(valid);
-        elsewhere.behave(call -> call.reply(call.header("Authorization").equals(BASIC) ? 200 : 401, Map.of(), "{\"token\": \"" + valid + "\"}"));
+        elsewhere.behave(call -> call.reply(
+                call.header("Authorization").equals(BASIC) ? 200 : 401, Map.of(), "{\"token\": \"" + valid + "\"}"));
         Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
 
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
-        assertThat(elsewhere.calls()).extracting(Call::toString).containsExactly("GET /token?scope=repository%3Ateam%2Fbundle%3Apull&service=a%2C+b");
+        assertThat(elsewhere.calls())
+                .extracting(Call::toString)
+                .containsExactly("GET /token?scope=repository%3Ateam%2Fbundle%3Apull&service=a%2C+b");
 
         valid.set("second");
         assertThat(image).endsWith(images.digest(ImageReference.parse(image), login));
@@ -91,23 +94,32 @@ class UnrulyRegistryIT {
     @Test
     void tradesAnIdentityToken() {
         demandToken(new AtomicReference<>("granted"));
-        elsewhere.behave(call -> call.reply(call.body().contains("grant_type=refresh_token") && call.body().contains("refresh_token=a%2Bb") ? 200 : 400, Map.of(), "{\"access_token\": \"granted\"}"));
-        Credentials login = Credentials.fromDockerConfig("{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}", "config");
+        elsewhere.behave(call -> call.reply(
+                call.body().contains("grant_type=refresh_token") && call.body().contains("refresh_token=a%2Bb")
+                        ? 200
+                        : 400,
+                Map.of(),
+                "{\"access_token\": \"granted\"}"));
+        Credentials login = Credentials.fromDockerConfig(
+                "{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}", "config");
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
     }
 
     @Test
     void pullsAPublicImageDespiteAStalePassword() {
         demandToken(new AtomicReference<>("anyone"));
-        elsewhere.behave(call -> call.reply(call.header("Authorization").isEmpty() ? 200 : 401, Map.of(), "{\"token\": \"anyone\"}"));
-        assertThat(csvName(images, image, Samples.login(front.address(), "stale"))).isEqualTo("a.v1");
+        elsewhere.behave(call ->
+                call.reply(call.header("Authorization").isEmpty() ? 200 : 401, Map.of(), "{\"token\": \"anyone\"}"));
+        assertThat(csvName(images, image, Samples.login(front.address(), "stale")))
+                .isEqualTo("a.v1");
     }
 
     @Test
     void passesOnTheTokenServicesError() {
         demandToken(new AtomicReference<>("never"));
         elsewhere.behave(call -> call.reply(403, Map.of(), "{\"details\": \"account suspended\"}"));
-        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("token service answered 403 (account suspended)");
+        assertThatThrownBy(() -> csvName(images, image))
+                .hasMessageContaining("token service answered 403 (account suspended)");
     }
 
     @Test
@@ -122,9 +134,13 @@ class UnrulyRegistryIT {
         Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
 
-        elsewhere.behave(call -> call.reply(401, Map.of("WWW-Authenticate", "Bearer realm=\"http://" + elsewhere.address() + "/token\""), ""));
-        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), login)).hasMessageContaining("401");
-        assertThat(elsewhere.calls()).extracting(call -> call.header("Authorization")).containsOnly("");
+        elsewhere.behave(call -> call.reply(
+                401, Map.of("WWW-Authenticate", "Bearer realm=\"http://" + elsewhere.address() + "/token\""), ""));
+        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), login))
+                .hasMessageContaining("401");
+        assertThat(elsewhere.calls())
+                .extracting(call -> call.header("Authorization"))
+                .containsOnly("");
     }
 
     @Test
@@ -139,8 +155,11 @@ class UnrulyRegistryIT {
     void refusesToBeSentToThisMachineByARemoteRegistry() {
         front.behave(call -> call.reply(302, Map.of("Location", "http://" + elsewhere.address() + call.path()), ""));
         Map<String, String> proxies = Map.of("HTTP_PROXY", front.address(), "HTTPS_PROXY", registry.address());
-        var remote = new Images(new RegistrySettings(cache, 0, List.of(LocalRegistry.PROXIED_NAME), List.of(), List.of(), proxies), Samples.QUICK);
-        assertThatThrownBy(() -> csvName(remote, LocalRegistry.PROXIED_NAME + "/team/bundle:1")).hasMessageContaining("which is this machine");
+        var remote = new Images(
+                new RegistrySettings(cache, 0, List.of(LocalRegistry.PROXIED_NAME), List.of(), List.of(), proxies),
+                Samples.QUICK);
+        assertThatThrownBy(() -> csvName(remote, LocalRegistry.PROXIED_NAME + "/team/bundle:1"))
+                .hasMessageContaining("which is this machine");
         assertThat(elsewhere.calls()).isEmpty();
     }
 
@@ -148,7 +167,10 @@ class UnrulyRegistryIT {
     @ValueSource(ints = {429, 500, 503})
     void retriesWhatMayPass(int status) {
         var count = new AtomicInteger();
-        front.behave(call -> (count.incrementAndGet() % 3 == 0 ? Behaviour.HONEST : Behaviour.failing(status, "BUSY", "later")).answer(call));
+        front.behave(call -> (count.incrementAndGet() % 3 == 0
+                        ? Behaviour.HONEST
+                        : Behaviour.failing(status, "BUSY", "later"))
+                .answer(call));
         assertThat(csvName(images, image)).isEqualTo("a.v1");
     }
 
@@ -156,22 +178,34 @@ class UnrulyRegistryIT {
     @ValueSource(strings = {"3600", "Fri, 1 Jan 2100 00:00:00 GMT"})
     void doesNotComeBackBeforeItIsWelcome(String retryAfter) {
         front.behave(call -> call.reply(429, Map.of("Retry-After", retryAfter), "pull limit reached"));
-        assertThatThrownBy(() -> csvName(images, image)).hasMessageContainingAll("429 (pull limit reached)", "use a mirror");
+        assertThatThrownBy(() -> csvName(images, image))
+                .hasMessageContainingAll("429 (pull limit reached)", "use a mirror");
         assertThat(front.calls()).extracting(Call::toString).doesNotHaveDuplicates();
     }
 
     @Test
     void keepsItsMessageWhenOnlyIdsAndTimesChange() {
-        front.behave(call -> Behaviour.failing(500, "UNKNOWN", "disk \u001b[31mfull at " + Instant.now() + ", request id " + UUID.randomUUID()).answer(call));
+        front.behave(call -> Behaviour.failing(
+                        500, "UNKNOWN", "disk \u001b[31mfull at " + Instant.now() + ", request id " + UUID.randomUUID())
+                .answer(call));
         String first = catchThrowable(() -> csvName(images, image)).getMessage();
-        assertThat(first).contains("500 (UNKNOWN: disk \\u001b[31mfull at ..., request ...").isEqualTo(catchThrowable(() -> csvName(images, image)).getMessage());
+        assertThat(first)
+                .contains("500 (UNKNOWN: disk \\u001b[31mfull at ..., request...)")
+                .isEqualTo(catchThrowable(() -> csvName(images, image)).getMessage());
     }
 
     @Test
     void catchesEachLieAboutADigestAndCachesNoneOfIt() {
-        for (String part : Stream.concat(Stream.of("/manifests/"), TestImage.of(Map.of(), LAYER).blobs().keySet().stream().sorted(comparing(digest -> digest.endsWith(Hashes.sha256(LAYER.bytes()))))).toList()) {
+        for (String part : Stream.concat(
+                        Stream.of("/manifests/"),
+                        TestImage.of(Map.of(), LAYER).blobs().keySet().stream()
+                                .sorted(comparing(digest -> digest.endsWith(Hashes.sha256(LAYER.bytes())))))
+                .toList()) {
             front.behave(Behaviour.lyingAbout(part));
-            assertThatThrownBy(() -> csvName(images, image)).as(part).isInstanceOf(RegistryException.class).hasMessageContaining("does not match that digest");
+            assertThatThrownBy(() -> csvName(images, image))
+                    .as(part)
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContaining("does not match that digest");
         }
         front.behave(Behaviour.HONEST);
         assertThat(csvName(images, image)).isEqualTo("a.v1");
@@ -180,7 +214,10 @@ class UnrulyRegistryIT {
     @Test
     void handsNoCachedImageToARegistryThatOnlyClaimsItsDigest() {
         csvName(images, pushed);
-        front.behave(call -> call.reply(200, Map.of("Docker-Content-Digest", ImageReference.parse(pushed).digest()), "{}"));
+        front.behave(call -> call.reply(
+                200,
+                Map.of("Docker-Content-Digest", ImageReference.parse(pushed).digest()),
+                "{}"));
         assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("does not match that digest");
     }
 
@@ -192,8 +229,16 @@ class UnrulyRegistryIT {
 
     @Test
     void givesUpOnABodyThatStalls() {
-        front.behave(call -> (call.path().contains("/blobs/") ? (Behaviour) Call::stall : Behaviour.HONEST).answer(call));
-        var impatient = new Images(RegistrySettings.of(cache), new Patience(Duration.ofSeconds(10), Duration.ofSeconds(2), Duration.ofMinutes(1), Duration.ZERO, Duration.ZERO));
+        front.behave(
+                call -> (call.path().contains("/blobs/") ? (Behaviour) Call::stall : Behaviour.HONEST).answer(call));
+        var impatient = new Images(
+                RegistrySettings.of(cache),
+                new Patience(
+                        Duration.ofSeconds(10),
+                        Duration.ofSeconds(2),
+                        Duration.ofMinutes(1),
+                        Duration.ZERO,
+                        Duration.ZERO));
         assertThatThrownBy(() -> csvName(impatient, image)).hasMessageContaining("it sent nothing for 2 s");
     }
 
@@ -205,12 +250,16 @@ class UnrulyRegistryIT {
         images.digest(tag, Credentials.NONE);
         assertThat(front.calls()).extracting(Call::toString).containsExactly("HEAD /v2/team/bundle/manifests/1");
 
-        front.behave(call -> (call.method().equals("HEAD") ? (Behaviour) head -> head.reply(200, Map.of(), "") : Behaviour.HONEST).answer(call));
+        front.behave(call -> (call.method().equals("HEAD")
+                        ? (Behaviour) head -> head.reply(200, Map.of(), "")
+                        : Behaviour.HONEST)
+                .answer(call));
         assertThat(pushed).endsWith(images.digest(tag, Credentials.NONE));
     }
 
     private void demandToken(AtomicReference<String> valid) {
-        String challenge = "Bearer realm=\"http://" + elsewhere.address() + "/token\",service=\"a, b\",scope=\"repository:other:pull,push\"";
+        String challenge = "Bearer realm=\"http://" + elsewhere.address()
+                + "/token\",service=\"a, b\",scope=\"repository:other:pull,push\"";
         front.behave(call -> {
             if (call.header("Authorization").equals("Bearer " + valid)) {
                 call.forward();
