@@ -22,8 +22,8 @@ record Attempt(Cluster cluster, BundleObjects objects, Members members, InstallP
         return plan.owners().stream().flatMap(owner -> cluster.subscriptions.get(plan.namespace(), owner.name()).filter(found -> found.uid().equals(owner.uid())).stream()).toList();
     }
 
-    /** Whether one of the plan's own CRDs will serve an API. */
+    /** Whether one of the plan's own CRDs or APIServices will serve an API. */
     boolean provides(Gvk api) {
-        return releases.stream().flatMap(planned -> planned.crds().stream()).anyMatch(crd -> crd.text("/spec/group").equals(api.group()) && crd.text("/spec/names/kind").equals(api.kind()) && CrdSafety.serves(crd, api.version()));
+        return releases.stream().anyMatch(planned -> planned.csv().providedApis().contains(api)) || releases.stream().flatMap(planned -> planned.crds().stream()).anyMatch(crd -> crd.text("/spec/group").equals(api.group()) && crd.text("/spec/names/kind").equals(api.kind()) && CrdSafety.serves(crd, api.version()));
     }
 }

@@ -46,9 +46,9 @@ public enum BundleKind {
         this.trait = trait;
     }
 
-    /** By group and kind, in any version. */
+    /** By group and kind, in any version. With no group, as when a manifest lacks its apiVersion, by kind alone. */
     public static Optional<BundleKind> of(Gvk gvk) {
-        return Stream.of(values()).filter(kind -> kind.type.matches(gvk)).findFirst();
+        return Stream.of(values()).filter(kind -> kind.type.matches(gvk) || (gvk.group().isEmpty() && kind.type.kind().equals(gvk.kind()))).findFirst();
     }
 
     /** In its current version. */

@@ -88,6 +88,9 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
                 object.set(field, withoutNulls(value));
             }
         });
+        if (shipped.gvk().group().isEmpty()) {
+            object.put("apiVersion", kind.type().gvk().apiVersion());
+        }
         if (kind == BundleKind.CLUSTER_ROLE && object.has("aggregationRule")) {
             // Kubernetes fills these in.
             object.remove("rules");

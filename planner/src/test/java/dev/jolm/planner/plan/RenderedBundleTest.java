@@ -1,5 +1,6 @@
 package dev.jolm.planner.plan;
 
+import dev.jolm.model.Types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -29,6 +30,8 @@ class RenderedBundleTest {
             ---
             {apiVersion: v1, kind: ServiceAccount, metadata: {name: sa}, automountServiceAccountToken: false}
             ---
+            {kind: ClusterRole, metadata: {name: bare}}
+            ---
             {apiVersion: apps/v1, kind: Deployment, metadata: {name: extra}}
             ---
             {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: roles.a.example}, spec: {group: a.example, conversion: {strategy: Webhook}}}
@@ -39,7 +42,8 @@ class RenderedBundleTest {
 
     @Test
     void placesObjectsInOrderAndTellsKindsApartByGroup() {
-        assertThat(bundle.parts()).extracting(Part::kind).containsExactly("CustomResourceDefinition", "ServiceAccount", "Secret", "Role", "RoleBinding");
+        assertThat(bundle.parts()).extracting(Part::kind).containsExactly("CustomResourceDefinition", "ServiceAccount", "Secret", "ClusterRole", "Role", "RoleBinding");
+        assertThat(bundle.parts().get(3).gvk()).isEqualTo(Types.CLUSTER_ROLE.gvk());
         assertThat(bundle.parts().get(0).json().path("spec")).hasToString("{\"group\":\"a.example\"}");
         assertThat(bundle.parts().get(1).generated()).isFalse();
         assertThat(bundle.parts().get(2).json()).isEqualTo(Yaml.object("{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}, stringData: {a: b}}"));
@@ -62,8 +66,8 @@ class RenderedBundleTest {
     void aPlansStepsGiveItsReleasesBack() {
         List<InstallPlan.Step> steps = Steps.of(release, bundle);
 
-        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "Role", "RoleBinding", "Subscription");
-        assertThat(steps.get(6).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
+        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "ClusterRole", "Role", "RoleBinding", "Subscription");
+        assertThat(steps.get(7).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
         assertThat(Steps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, ""))).containsExactly(release);
     }
 }
