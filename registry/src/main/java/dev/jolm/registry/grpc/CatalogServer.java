@@ -46,7 +46,7 @@ public final class CatalogServer implements AutoCloseable {
         var custom = new CustomSchemaService(customBlobs);
         try {
             Server server = NettyServerBuilder.forAddress(address, InsecureServerCredentials.create())
-                    .addService(new RegistryService(catalog))
+                    .addService(ServerInterceptors.intercept(new RegistryService(catalog), new ManifestsOnce()))
                     .addService(ServerInterceptors.intercept(custom, custom))
                     .addService(new HealthService())
                     .addService(ProtoReflectionServiceV1.newInstance())

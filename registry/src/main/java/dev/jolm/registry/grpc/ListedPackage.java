@@ -17,10 +17,12 @@ import dev.jolm.model.api.Icon;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -34,6 +36,7 @@ final class ListedPackage {
     private final Consumer<Problem> problems;
     private final SortedMap<String, Bundle> bundles = new TreeMap<>();
     private final SortedMap<String, Map<String, Channel.Entry>> entries = new TreeMap<>();
+    private final Set<String> unusable = new HashSet<>();
 
     ListedPackage(String name, Location location, Spool spool, Consumer<Problem> problems) {
         this.name = name;
@@ -43,8 +46,11 @@ final class ListedPackage {
     }
 
     void add(Wire.Bundle listed) {
+        if (unusable.contains(listed.getCsvName())) {
+            return;
+        }
         try {
-            // A bundle comes once for each of its channels.
+            // A bundle comes once for each of its channels, perhaps with its manifests only the first time.
             bundles.computeIfAbsent(listed.getCsvName(), unused -> ListedBundle.read(listed, spool));
             var entry = new Channel.Entry(
                     listed.getCsvName(),
@@ -56,6 +62,7 @@ final class ListedPackage {
             entries.computeIfAbsent(listed.getChannelName(), unused -> new LinkedHashMap<>())
                     .putIfAbsent(entry.name(), entry);
         } catch (InputException e) {
+            unusable.add(listed.getCsvName());
             problems.accept(
                     Problem.error(location, name, "bundle " + listed.getCsvName() + " is left out: " + e.getMessage()));
         }

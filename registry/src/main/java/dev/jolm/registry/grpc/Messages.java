@@ -31,11 +31,11 @@ final class Messages {
     }
 
     /** As {@code ListBundles} gives it: with its edges, and with manifests only if there is no image to take them from. */
-    static Wire.Bundle listed(Listing listing) {
+    static Wire.Bundle listed(Listing listing, boolean withManifests) {
         Wire.Bundle.Builder message = summary(listing)
                 .setReplaces(listing.entry().replaces())
                 .addAllSkips(listing.entry().skips());
-        if (listing.bundle().image().isEmpty()) {
+        if (withManifests && listing.bundle().image().isEmpty()) {
             addManifests(message, listing);
         }
         return message.build();

@@ -8,6 +8,7 @@ import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** The service {@code api.Registry}. */
@@ -33,7 +34,8 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void listBundles(Wire.ListBundlesRequest request, StreamObserver<Wire.Bundle> caller) {
-        Replies.each(caller, queries::all, Messages::listed);
+        Predicate<Listing> withManifests = ManifestsOnce.due();
+        Replies.each(caller, queries::all, listing -> Messages.listed(listing, withManifests.test(listing)));
     }
 
     @Override
