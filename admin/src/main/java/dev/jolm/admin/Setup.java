@@ -5,10 +5,10 @@ import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.Watch;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.crd.Crds;
@@ -16,15 +16,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 
 /** Puts on a cluster what jolm needs there. Every step can be repeated. */
 public final class Setup {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration CRD_PATIENCE = Duration.ofMinutes(1);
+    private static final Duration CATALOG_PATIENCE = Duration.ofMinutes(10);
 
     private final Kube kube;
 
@@ -44,7 +45,9 @@ public final class Setup {
     /** Applies OLM's CRDs, and returns once the API server serves them. */
     public List<Applied> applyCrds() throws InterruptedException, TimeoutException {
         List<Applied> applied = Crds.all().stream().map(this::apply).toList();
-        awaitEstablished(applied.stream().map(Applied::name).toList());
+        for (Applied crd : applied) {
+            await(Types.CRD, Key.cluster(crd.name()), CRD_PATIENCE, seen -> seen.isTrue("Established"));
+        }
         return applied;
     }
 
@@ -55,17 +58,28 @@ public final class Setup {
     /** Offers the catalog that a gRPC server has at {@code HOST:PORT}. */
     public void addCatalog(Key key, String address, String displayName) {
         ObjectNode source = CatalogSource.TYPE.newObject(key.namespace(), key.name());
-        source.putObject("spec").put("sourceType", "grpc").put("address", address).put("displayName", displayName);
+        source.putObject("spec")
+                .put("sourceType", "grpc")
+                .put("address", address)
+                .put("displayName", displayName);
         kube.apply(CatalogSource.TYPE, source);
     }
 
-    /** Returns once the manager has read these catalogs, which are all in one namespace. */
-    public void awaitCatalogs(String namespace, List<String> names) throws InterruptedException, TimeoutException {
-        await(
+    /**
+     * Returns once the manager has read a catalog.
+     *
+     * @throws InputException with the cause, if it could not
+     */
+    public void awaitCatalog(Key key) throws InterruptedException, TimeoutException {
+        String state = "/status/connectionState/lastObservedState";
+        Resource source = await(
                 CatalogSource.TYPE,
-                Selection.in(namespace),
-                names,
-                source -> source.text("/status/connectionState/lastObservedState").equals("READY"));
+                key,
+                CATALOG_PATIENCE,
+                seen -> Set.of("READY", "TRANSIENT_FAILURE").contains(seen.text(state)));
+        if (!source.text(state).equals("READY")) {
+            throw new InputException(source.describe() + ": " + source.text("/status/message"));
+        }
     }
 
     private Applied apply(ObjectNode crd) {
@@ -78,28 +92,21 @@ public final class Setup {
                         .orElse(Change.created));
     }
 
-    private void awaitEstablished(List<String> names) throws InterruptedException, TimeoutException {
-        // By name, since a cluster's other CRDs may run to hundreds of megabytes.
-        for (String name : names) {
-            await(Types.CRD, Selection.of(Key.cluster(name)), List.of(name), crd -> crd.isTrue("Established"));
-        }
-    }
-
-    private void await(ApiType type, Selection selection, List<String> names, Predicate<Resource> isReady)
+    private Resource await(ApiType type, Key key, Duration patience, Predicate<Resource> isSettled)
             throws InterruptedException, TimeoutException {
-        Set<String> awaited = ConcurrentHashMap.newKeySet();
-        awaited.addAll(names);
-        var left = new CountDownLatch(awaited.size());
-        Watch watch = kube.watch(type, selection, object -> {
-            if (isReady.test(object) && awaited.remove(object.name())) {
-                left.countDown();
+        BlockingQueue<Resource> settled = new LinkedBlockingQueue<>();
+        Watch watch = kube.watch(type, Selection.of(key), object -> {
+            if (isSettled.test(object)) {
+                settled.add(object);
             }
         });
         try (watch) {
-            if (!left.await(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-                throw new TimeoutException(type.kind() + " " + Text.list(awaited, 3) + " is not ready after "
-                        + PATIENCE.toSeconds() + " s; \"kubectl describe " + type.plural() + "\" tells why");
+            Resource object = settled.poll(patience.toSeconds(), TimeUnit.SECONDS);
+            if (object == null) {
+                throw new TimeoutException(type.kind() + " " + key + " is not ready after " + patience.toSeconds()
+                        + " s; its status tells why");
             }
+            return object;
         }
     }
 }

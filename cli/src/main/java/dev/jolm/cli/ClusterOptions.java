@@ -37,6 +37,7 @@ public final class ClusterOptions {
             return "the cluster at " + server + " refuses your credentials (" + failure.getMessage()
                     + "); log in again, or choose another --kubeconfig or --context";
         }
-        return failure.getMessage() + "; check that the cluster is running, or choose another --kubeconfig or --context";
+        return failure.getMessage()
+                + "; check that the cluster is running, or choose another --kubeconfig or --context";
     }
 }

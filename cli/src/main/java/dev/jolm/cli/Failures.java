@@ -1,10 +1,10 @@
 package dev.jolm.cli;
 
-import dev.jolm.registry.RegistryException;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
 import dev.jolm.sandbox.SandboxException;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +17,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns whatever goes wrong into one message and an exit code. */
 record Failures(Terminal terminal, BooleanSupplier debug) {
     /** Their messages tell all there is to know. */
-    private static final List<Class<?>> EXPECTED = List.of(ApiException.class, RegistryException.class, SandboxException.class, TimeoutException.class);
+    private static final List<Class<?>> EXPECTED =
+            List.of(ApiException.class, RegistryException.class, SandboxException.class, TimeoutException.class);
 
     int usage(ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
@@ -75,7 +76,9 @@ record Failures(Terminal terminal, BooleanSupplier debug) {
     }
 
     private static String hint(Set<String> known, String typed) {
-        return Text.nearest(typed, known).map(meant -> "; did you mean '" + meant + "'?").orElse("");
+        return Text.nearest(typed, known)
+                .map(meant -> "; did you mean '" + meant + "'?")
+                .orElse("");
     }
 
     private static String message(Throwable failure) {

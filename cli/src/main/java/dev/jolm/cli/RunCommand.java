@@ -87,10 +87,12 @@ final class RunCommand implements Callable<Integer> {
 
     private ManagerSettings settings() {
         if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
-            throw new InputException("--namespace '" + namespace + "' cannot name a namespace; use up to 63 lower-case letters, digits and '-'");
+            throw new InputException("--namespace '" + namespace
+                    + "' cannot name a namespace; use up to 63 lower-case letters, digits and '-'");
         }
         if (healthPort != null && (healthPort < 0 || healthPort > LAST_PORT)) {
-            throw new InputException("--health-port " + healthPort + " is no port; give one from 1 to " + LAST_PORT + ", or 0 for any free one");
+            throw new InputException("--health-port " + healthPort + " is no port; give one from 1 to " + LAST_PORT
+                    + ", or 0 for any free one");
         }
         return new ManagerSettings(
                 namespace,

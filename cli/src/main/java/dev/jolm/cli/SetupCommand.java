@@ -33,7 +33,8 @@ final class SetupCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
         if (!crdsOnly) {
-            throw new InputException("setup cannot deploy the manager into a cluster yet; use 'jolm setup --crds-only', then start the manager with 'jolm run'");
+            throw new InputException(
+                    "setup cannot deploy the manager into a cluster yet; use 'jolm setup --crds-only', then start the manager with 'jolm run'");
         }
         if (print) {
             Crds.all().forEach(crd -> terminal.out().print("---\n" + YamlWriter.write(crd)));

@@ -22,7 +22,8 @@ final class VersionCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         var build = new Build();
-        var report = new Report(build.version(), build.commit(), Runtime.version().toString());
+        var report =
+                new Report(build.version(), build.commit(), Runtime.version().toString());
         output.print(terminal, report, () -> terminal.print(build.describe()));
         return Exit.DONE;
     }

@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ArchitectureTest {
     private static final JavaClasses SOURCE = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("dev/jolm/testkit/"))
             .importPackages("dev.jolm");
 
     /** Each module, and all that it may use. */
@@ -89,7 +90,9 @@ class ArchitectureTest {
     }
 
     private static Set<String> modules() {
-        return SOURCE.stream().map(type -> type.getPackageName().split("\\.", -1)[2]).collect(toSet());
+        return SOURCE.stream()
+                .map(type -> type.getPackageName().split("\\.", -1)[2])
+                .collect(toSet());
     }
 
     private static String packagesOf(String module) {

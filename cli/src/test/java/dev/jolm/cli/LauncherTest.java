@@ -32,8 +32,10 @@ class LauncherTest {
     @BeforeEach
     void makeCheckout() throws IOException {
         checkout = temp.toRealPath().resolve("my checkout");
-        source = Files.writeString(Files.createDirectories(checkout.resolve("model/src/main")).resolve("A.java"), "");
-        launcher = Files.copy(Launched.ROOT.resolve("jolm"), checkout.resolve("jolm"), StandardCopyOption.COPY_ATTRIBUTES);
+        source = Files.writeString(
+                Files.createDirectories(checkout.resolve("model/src/main")).resolve("A.java"), "");
+        launcher =
+                Files.copy(Launched.ROOT.resolve("jolm"), checkout.resolve("jolm"), StandardCopyOption.COPY_ATTRIBUTES);
         script("bin/mvn", "echo built >>builds; echo noise; touch cli/target/jolm.jar");
         environment.put("PATH", temp.resolve("bin") + ":/usr/bin:/bin");
         environment.put("JAVA_HOME", jdk("25.0.1"));
@@ -46,7 +48,9 @@ class LauncherTest {
         Cli first = finish(start(link, "try", "a b", "*"));
         Cli second = finish(start(launcher, "version"));
 
-        assertThat(first.out().lines()).endsWith("-jar", checkout + "/cli/target/jolm.jar", "try", "a b", "*").doesNotContain("noise");
+        assertThat(first.out().lines())
+                .endsWith("-jar", checkout + "/cli/target/jolm.jar", "try", "a b", "*")
+                .doesNotContain("noise");
         assertThat(first.err()).startsWith("Building jolm");
         assertThat(second.err()).isEmpty();
         assertThat(builds()).isEqualTo(1);
@@ -114,10 +118,15 @@ class LauncherTest {
         environment.put("JOLM_JAVA_OPTS", "-Xmx1g -Da=b");
         List<String> on25 = finish(start(launcher, "run")).out().lines().toList();
         environment.put("JAVA_HOME", jdk("17.0.15"));
-        List<String> on17 = finish(start(launcher, "--debug", "catalog")).out().lines().toList();
+        List<String> on17 =
+                finish(start(launcher, "--debug", "catalog")).out().lines().toList();
 
-        assertThat(on25).contains("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1").containsSequence("-Xmx1g", "-Da=b", "-jar");
-        assertThat(on17).contains("-XX:+UseSerialGC").doesNotContain("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1");
+        assertThat(on25)
+                .contains("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1")
+                .containsSequence("-Xmx1g", "-Da=b", "-jar");
+        assertThat(on17)
+                .contains("-XX:+UseSerialGC")
+                .doesNotContain("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1");
     }
 
     /** Dates everything back, since a file system may give two quick writes the same time. */
@@ -144,11 +153,13 @@ class LauncherTest {
     private void script(String name, String body) throws IOException {
         Path file = temp.resolve(name);
         Files.createDirectories(file.getParent());
-        assertThat(Files.writeString(file, "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true)).isTrue();
+        assertThat(Files.writeString(file, "#!/bin/sh\n" + body + "\n").toFile().setExecutable(true))
+                .isTrue();
     }
 
     private Process start(Path script, String... args) throws IOException {
-        var builder = new ProcessBuilder(Stream.concat(Stream.of(script.toString()), Stream.of(args)).toList());
+        var builder = new ProcessBuilder(
+                Stream.concat(Stream.of(script.toString()), Stream.of(args)).toList());
         builder.environment().clear();
         builder.environment().putAll(environment);
         return builder.directory(temp.toFile()).start();
@@ -156,6 +167,9 @@ class LauncherTest {
 
     private static Cli finish(Process process) throws Exception {
         assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
-        return new Cli(process.exitValue(), new String(process.getInputStream().readAllBytes(), UTF_8), new String(process.getErrorStream().readAllBytes(), UTF_8));
+        return new Cli(
+                process.exitValue(),
+                new String(process.getInputStream().readAllBytes(), UTF_8),
+                new String(process.getErrorStream().readAllBytes(), UTF_8));
     }
 }

@@ -29,14 +29,24 @@ class SetupAndRunIT {
     @Test
     void theManagerWaitsForSetupAndStopsCleanly() throws Exception {
         try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withoutCrds());
-                Launched manager = Launched.start("run", "--kubeconfig", sandbox.kubeconfig(), "--namespace=default", "--health-port=0", "--health-address=127.0.0.1", "--log-format=json")) {
-            manager.awaitThat(() -> manager.err().contains("jolm setup --crds-only") && manager.err().contains("health on port"));
+                Launched manager = Launched.start(
+                        "run",
+                        "--kubeconfig",
+                        sandbox.kubeconfig(),
+                        "--namespace=default",
+                        "--health-port=0",
+                        "--health-address=127.0.0.1",
+                        "--log-format=json")) {
+            manager.awaitThat(() -> manager.err().contains("jolm setup --crds-only")
+                    && manager.err().contains("health on port"));
             String health = "http://127.0.0.1:" + manager.err().replaceAll("(?s).*health on port (\\d+).*", "$1");
             assertThat(status(health + "/healthz")).isEqualTo(200);
             assertThat(status(health + "/readyz")).isEqualTo(503);
 
             Cli first = Launched.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
-            assertThat(sandbox.kube().list(Types.CRD, Selection.ALL)).hasSize(8).allMatch(crd -> crd.isTrue("Established"));
+            assertThat(sandbox.kube().list(Types.CRD, Selection.ALL))
+                    .hasSize(8)
+                    .allMatch(crd -> crd.isTrue("Established"));
             Cli second = Cli.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
 
             assertThat(first.exit()).isZero();
@@ -49,7 +59,10 @@ class SetupAndRunIT {
 
             assertThat(stopped.exit()).isZero();
             assertThat(stopped.out()).isEmpty();
-            assertThat(stopped.err().lines().map(line -> Json.parse(line).path("message").asText())).endsWith("Stopped");
+            assertThat(stopped.err()
+                            .lines()
+                            .map(line -> Json.parse(line).path("message").asText()))
+                    .endsWith("Stopped");
         }
     }
 
@@ -74,7 +87,9 @@ class SetupAndRunIT {
     void printNeedsNoCluster() throws IOException {
         Cli result = Launched.run("setup", "--crds-only", "--print");
 
-        assertThat(Yaml.read(result.out(), "stdout")).map(document -> Json.canonical(document.json())).isEqualTo(Crds.all().stream().map(Json::canonical).toList());
+        assertThat(Yaml.read(result.out(), "stdout"))
+                .map(document -> Json.canonical(document.json()))
+                .isEqualTo(Crds.all().stream().map(Json::canonical).toList());
     }
 
     @Test

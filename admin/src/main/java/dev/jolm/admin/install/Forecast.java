@@ -20,14 +20,19 @@ import java.util.Set;
 public record Forecast(Placement placement, Outcome outcome) {
     /** The most widely used first. */
     private static final List<InstallMode> PREFERENCE = List.of(
-            InstallMode.AllNamespaces, InstallMode.OwnNamespace, InstallMode.SingleNamespace, InstallMode.MultiNamespace);
+            InstallMode.AllNamespaces,
+            InstallMode.OwnNamespace,
+            InstallMode.SingleNamespace,
+            InstallMode.MultiNamespace);
 
     /**
      * Picks an install mode that the package and its dependencies all support: of those in which the wish can be met,
      * the one that allows the newest release. If there is none, the outcome says why.
      */
     public static Forecast of(Catalog catalog, Wish wish, String namespace) {
-        List<Forecast> possible = PREFERENCE.stream().map(mode -> in(Placement.of(mode, namespace), catalog, wish)).toList();
+        List<Forecast> possible = PREFERENCE.stream()
+                .map(mode -> in(Placement.of(mode, namespace), catalog, wish))
+                .toList();
         return possible.stream()
                 .filter(Forecast::isFeasible)
                 .min(Comparator.comparingInt(forecast -> releasesBehind(forecast.placement, catalog, wish)))
@@ -50,12 +55,16 @@ public record Forecast(Placement placement, Outcome outcome) {
                 Set.of(placement.mode()),
                 false,
                 Map.of());
-        return new Forecast(placement, Resolver.resolve(request).groupOf(subscription.name()).outcome());
+        return new Forecast(
+                placement,
+                Resolver.resolve(request).groupOf(subscription.name()).outcome());
     }
 
     private static int releasesBehind(Placement placement, Catalog catalog, Wish wish) {
         List<Channel.Entry> chain = wish.channelIn(catalog).chain();
-        List<Choice> choices = in(placement, catalog, wish.newest()).outcome instanceof Outcome.Solved solved ? solved.choices() : List.of();
+        List<Choice> choices = in(placement, catalog, wish.newest()).outcome instanceof Outcome.Solved solved
+                ? solved.choices()
+                : List.of();
         return choices.stream()
                 .filter(choice -> choice.bundle().packageName().equals(wish.packageName()))
                 .map(choice -> chain.indexOf(choice.entry()))
@@ -70,6 +79,9 @@ public record Forecast(Placement placement, Outcome outcome) {
                 .map(Bundle::needs)
                 .map(ClusterNeeds::installModes)
                 .orElse(Set.of());
-        return failures.stream().filter(failure -> supported.contains(failure.placement.mode())).findFirst().orElse(failures.get(0));
+        return failures.stream()
+                .filter(failure -> supported.contains(failure.placement.mode()))
+                .findFirst()
+                .orElse(failures.get(0));
     }
 }

@@ -48,7 +48,8 @@ public final class Install {
 
     /** Subscribes, in a namespace that has its OperatorGroup. */
     public static Install start(Kube kube, Wish wish, String namespace) {
-        KubeObject made = kube.apply(Subscription.TYPE, wish.subscription(namespace).json());
+        KubeObject made =
+                kube.apply(Subscription.TYPE, wish.subscription(namespace).json());
         return new Install(kube, Subscription.of(made.json()));
     }
 
@@ -108,7 +109,8 @@ public final class Install {
     private void reread(Consumer<InstallEvent> listener) {
         known.clear();
         for (ApiType type : KINDS) {
-            kube.forEach(type, Selection.in(subscription.namespace()), object -> note(new Change(object, false), listener));
+            kube.forEach(
+                    type, Selection.in(subscription.namespace()), object -> note(new Change(object, false), listener));
         }
     }
 
@@ -119,7 +121,9 @@ public final class Install {
             known.remove(id);
         } else if (belongs(object)) {
             known.put(id, object);
-            event(object).filter(event -> !event.equals(reported.put(id, event))).ifPresent(listener);
+            event(object)
+                    .filter(event -> !event.equals(reported.put(id, event)))
+                    .ifPresent(listener);
         }
     }
 
@@ -147,14 +151,20 @@ public final class Install {
     }
 
     private Snapshot snapshot() {
-        Subscription asked = Subscription.of(known.getOrDefault(subscription.describe(), new KubeObject(subscription.json())).json());
-        Stream<Subscription> dependencies = all(Subscription.TYPE).map(Subscription::of).filter(other -> !other.name().equals(asked.name()));
+        Subscription asked =
+                Subscription.of(known.getOrDefault(subscription.describe(), new KubeObject(subscription.json()))
+                        .json());
+        Stream<Subscription> dependencies = all(Subscription.TYPE)
+                .map(Subscription::of)
+                .filter(other -> !other.name().equals(asked.name()));
         return new Snapshot(
                 Stream.concat(Stream.of(asked), dependencies).toList(),
                 all(ClusterServiceVersion.TYPE).map(ClusterServiceVersion::of).toList());
     }
 
     private Stream<ObjectNode> all(ApiType type) {
-        return known.values().stream().filter(object -> type.matches(object.gvk())).map(KubeObject::json);
+        return known.values().stream()
+                .filter(object -> type.matches(object.gvk()))
+                .map(KubeObject::json);
     }
 }

@@ -5,7 +5,8 @@ import java.util.List;
 /** A step of an install. Each is reported once, when it is first seen. */
 public sealed interface InstallEvent {
     /** A Subscription's condition {@code Ready} has a new reason or message. */
-    record SubscriptionChanged(String name, Readiness readiness, String reason, String message) implements InstallEvent {}
+    record SubscriptionChanged(String name, Readiness readiness, String reason, String message)
+            implements InstallEvent {}
 
     record PlanChanged(String name, String phase, List<String> releases) implements InstallEvent {}
 

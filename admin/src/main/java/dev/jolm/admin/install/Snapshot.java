@@ -40,13 +40,15 @@ record Snapshot(List<Subscription> subscriptions, List<ClusterServiceVersion> re
                 .map(csv -> new InstallResult(
                         csv.isIn(CsvPhase.Failed) ? Ending.Failed : Ending.TimedOut,
                         csv.status().reason(),
-                        csv.name() + " is " + csv.status().phase() + ": " + csv.status().message(),
+                        csv.name() + " is " + csv.status().phase() + ": "
+                                + csv.status().message(),
                         operators()));
     }
 
     private InstallResult result(Ending ending, Subscription decisive) {
         Condition ready = Readiness.conditionOf(decisive);
-        String subject = isDependency(decisive) ? "dependency " + decisive.spec().name() + ": " : "";
+        String subject =
+                isDependency(decisive) ? "dependency " + decisive.spec().name() + ": " : "";
         return new InstallResult(ending, ready.reason(), subject + ready.message(), operators());
     }
 
@@ -69,7 +71,9 @@ record Snapshot(List<Subscription> subscriptions, List<ClusterServiceVersion> re
                         .map(Gvk::kind)
                         .distinct()
                         .toList(),
-                Condition.find(subscription.status().conditions(), "UpgradeHeldBack").map(Condition::message).orElse(""));
+                Condition.find(subscription.status().conditions(), "UpgradeHeldBack")
+                        .map(Condition::message)
+                        .orElse(""));
     }
 
     private boolean isDependency(Subscription subscription) {

@@ -35,7 +35,9 @@ public record Wish(Key catalog, String packageName, String channel, String start
     }
 
     Channel channelIn(Catalog content) {
-        return content.find(packageName).flatMap(wanted -> wanted.channel(channel)).orElseThrow();
+        return content.find(packageName)
+                .flatMap(wanted -> wanted.channel(channel))
+                .orElseThrow();
     }
 
     /** The same wish, with no starting release. */

@@ -1,7 +1,6 @@
 package dev.jolm.admin.install;
 
 import static java.util.Comparator.comparing;
-import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
@@ -34,7 +33,9 @@ public final class Wishes {
     public static CatalogPackage choosePackage(Catalog catalog, String name, String source) {
         Set<String> names = catalog.packages().keySet();
         if (!name.isEmpty()) {
-            return catalog.find(name).orElseThrow(() -> new InputException(source + " has no package " + name + "; " + hint(name, names)));
+            return catalog.find(name)
+                    .orElseThrow(
+                            () -> new InputException(source + " has no package " + name + "; " + hint(name, names)));
         }
         Collection<CatalogPackage> all = catalog.packages().values();
         List<String> free = all.stream()
@@ -60,10 +61,12 @@ public final class Wishes {
         Optional<Version> version = Version.tolerant(from);
         for (Channel searched : channels) {
             Optional<Bundle> start = releases(wanted, searched)
-                    .filter(bundle -> bundle.name().equals(from) || version.filter(bundle.version()::equals).isPresent())
+                    .filter(bundle -> bundle.name().equals(from)
+                            || version.filter(bundle.version()::equals).isPresent())
                     .findFirst();
             if (start.isPresent()) {
-                return new Wish(catalog, wanted.name(), searched.name(), start.get().name());
+                return new Wish(
+                        catalog, wanted.name(), searched.name(), start.get().name());
             }
         }
         List<Version> newestFirst = channels.stream()
@@ -77,14 +80,18 @@ public final class Wishes {
     }
 
     public static InputException ambiguous(String source, Set<String> packages) {
-        return new InputException(source + " has " + packages.size() + " packages; name one after it: " + Text.list(packages, MOST_LISTED));
+        return new InputException(source + " has " + packages.size() + " packages; name one after it: "
+                + Text.list(packages, MOST_LISTED));
     }
 
     private static boolean dependsOn(CatalogPackage dependent, CatalogPackage other) {
         Requirements needs = Requirements.of(List.copyOf(dependent.bundles().values()));
         return !dependent.name().equals(other.name())
                 && (needs.packages().contains(other.name())
-                        || !Collections.disjoint(needs.apis(), Requirements.providedBy(List.copyOf(other.bundles().values()))));
+                        || !Collections.disjoint(
+                                needs.apis(),
+                                Requirements.providedBy(
+                                        List.copyOf(other.bundles().values()))));
     }
 
     private static List<Channel> channels(CatalogPackage wanted, String name) {
@@ -93,7 +100,9 @@ public final class Wishes {
                     .sorted(comparing(channel -> !channel.name().equals(wanted.defaultChannel())))
                     .toList();
         }
-        return List.of(wanted.channel(name).orElseThrow(() -> new InputException("package " + wanted.name() + " has no channel " + name + "; " + hint(name, wanted.channels().keySet()))));
+        return List.of(wanted.channel(name)
+                .orElseThrow(() -> new InputException("package " + wanted.name() + " has no channel " + name + "; "
+                        + hint(name, wanted.channels().keySet()))));
     }
 
     private static Stream<Bundle> releases(CatalogPackage wanted, Channel channel) {
@@ -101,6 +110,8 @@ public final class Wishes {
     }
 
     private static String hint(String typed, Set<String> known) {
-        return Text.nearest(typed, known).map(meant -> "did you mean " + meant + "?").orElseGet(() -> "choose one of " + Text.list(known, MOST_LISTED));
+        return Text.nearest(typed, known)
+                .map(meant -> "did you mean " + meant + "?")
+                .orElseGet(() -> "choose one of " + Text.list(known, MOST_LISTED));
     }
 }

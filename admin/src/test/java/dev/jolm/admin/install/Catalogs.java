@@ -24,17 +24,32 @@ final class Catalogs {
     private Catalogs() {}
 
     static Bundle release(String name, String version, Set<InstallMode> modes, Property... more) {
-        List<Property> properties = Stream.concat(Stream.of(Property.ofPackage(name, version)), Stream.of(more)).toList();
-        return new Bundle(name + ".v" + version, name, Version.parse(version), "", properties, new ClusterNeeds("", modes), "", () -> Bundle.Details.NONE);
+        List<Property> properties = Stream.concat(Stream.of(Property.ofPackage(name, version)), Stream.of(more))
+                .toList();
+        return new Bundle(
+                name + ".v" + version,
+                name,
+                Version.parse(version),
+                "",
+                properties,
+                new ClusterNeeds("", modes),
+                "",
+                () -> Bundle.Details.NONE);
     }
 
     static Catalog of(Bundle... releases) {
-        return Catalog.of(Stream.of(releases).collect(Collectors.groupingBy(Bundle::packageName)).values().stream().map(Catalogs::assemble).toList());
+        return Catalog.of(Stream.of(releases).collect(Collectors.groupingBy(Bundle::packageName)).values().stream()
+                .map(Catalogs::assemble)
+                .toList());
     }
 
     private static CatalogPackage assemble(List<Bundle> releases) {
         List<Channel.Entry> entries = IntStream.range(0, releases.size())
-                .mapToObj(i -> new Channel.Entry(releases.get(i).name(), i == 0 ? "" : releases.get(i - 1).name(), List.of(), ""))
+                .mapToObj(i -> new Channel.Entry(
+                        releases.get(i).name(),
+                        i == 0 ? "" : releases.get(i - 1).name(),
+                        List.of(),
+                        ""))
                 .toList();
         return new CatalogPackage(
                 releases.get(0).packageName(),

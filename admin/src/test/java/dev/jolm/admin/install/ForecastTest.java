@@ -26,20 +26,24 @@ class ForecastTest {
     @ParameterizedTest
     @EnumSource
     void takesTheOnlyModeWithTargetsThatAskForIt(InstallMode mode) {
-        Placement placement = forecast("", release("app", "1.0.0", Set.of(mode))).placement();
+        Placement placement =
+                forecast("", release("app", "1.0.0", Set.of(mode))).placement();
 
         assertThat(placement.mode()).isEqualTo(mode);
-        assertThat(InstallMode.needed("ns", placement.targets().isEmpty() ? List.of("") : placement.targets())).containsExactly(mode);
+        assertThat(InstallMode.needed("ns", placement.targets().isEmpty() ? List.of("") : placement.targets()))
+                .containsExactly(mode);
     }
 
     @Test
     void prefersAllNamespaces() {
-        assertThat(forecast("", release("app", "1.0.0", ANY)).placement().mode()).isEqualTo(AllNamespaces);
+        assertThat(forecast("", release("app", "1.0.0", ANY)).placement().mode())
+                .isEqualTo(AllNamespaces);
     }
 
     @Test
     void takesAModeThatDependenciesSupportToo() {
-        Forecast forecast = forecast("", release("app", "1.0.0", ANY, NEEDS_DB), release("db", "1.0.0", Set.of(SingleNamespace)));
+        Forecast forecast =
+                forecast("", release("app", "1.0.0", ANY, NEEDS_DB), release("db", "1.0.0", Set.of(SingleNamespace)));
 
         assertThat(forecast.placement().mode()).isEqualTo(SingleNamespace);
         assertThat(forecast.isFeasible()).isTrue();
@@ -48,7 +52,8 @@ class ForecastTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "app.v1.0.0"})
     void takesTheModeThatReachesTheNewestRelease(String start) {
-        Forecast forecast = forecast(start, release("app", "1.0.0", ANY), release("app", "2.0.0", Set.of(OwnNamespace)));
+        Forecast forecast =
+                forecast(start, release("app", "1.0.0", ANY), release("app", "2.0.0", Set.of(OwnNamespace)));
 
         assertThat(forecast.placement().mode()).isEqualTo(OwnNamespace);
     }
@@ -57,7 +62,12 @@ class ForecastTest {
     void explainsAFailureInAModeThatTheReleaseSupports() {
         Forecast forecast = forecast("", release("app", "1.0.0", Set.of(MultiNamespace), NEEDS_DB));
 
-        assertThat(forecast.outcome()).isInstanceOfSatisfying(Outcome.Failed.class, failure -> assertThat(failure.message()).contains("requires package db").doesNotContain("AllNamespaces"));
+        assertThat(forecast.outcome())
+                .isInstanceOfSatisfying(
+                        Outcome.Failed.class,
+                        failure -> assertThat(failure.message())
+                                .contains("requires package db")
+                                .doesNotContain("AllNamespaces"));
     }
 
     private static Forecast forecast(String start, Bundle... releases) {

@@ -22,22 +22,28 @@ class SnapshotTest {
         "False, RequiresApproval, False, Installing, Pending, RequiresApproval",
         "False, Installing, False, AReasonOfTomorrow, Pending, Failed"
     })
-    void succeedsOnlyIfEverySubscriptionAndReleaseHas(String appStatus, String appReason, String dbStatus, String dbReason, String phase, Ending expected) {
-        var snapshot = new Snapshot(List.of(subscription("app", appStatus, appReason, 2), subscription("db", dbStatus, dbReason, 2)), List.of(release("app", "Succeeded"), release("db", phase)));
+    void succeedsOnlyIfEverySubscriptionAndReleaseHas(
+            String appStatus, String appReason, String dbStatus, String dbReason, String phase, Ending expected) {
+        var snapshot = new Snapshot(
+                List.of(subscription("app", appStatus, appReason, 2), subscription("db", dbStatus, dbReason, 2)),
+                List.of(release("app", "Succeeded"), release("db", phase)));
 
         assertThat(snapshot.result().ending()).isEqualTo(expected);
     }
 
     @Test
     void namesTheDependencyThatFailed() {
-        var snapshot = new Snapshot(List.of(subscription("app", "False", "Installing", 2), subscription("db", "False", "Refused", 2)), List.of());
+        var snapshot = new Snapshot(
+                List.of(subscription("app", "False", "Installing", 2), subscription("db", "False", "Refused", 2)),
+                List.of());
 
         assertThat(snapshot.result().message()).isEqualTo("dependency db: the cause");
     }
 
     @Test
     void ignoresAConditionAboutAnEarlierSpec() {
-        var snapshot = new Snapshot(List.of(subscription("app", "True", "Ready", 1)), List.of(release("app", "Succeeded")));
+        var snapshot =
+                new Snapshot(List.of(subscription("app", "True", "Ready", 1)), List.of(release("app", "Succeeded")));
 
         assertThat(snapshot.result().ending()).isEqualTo(Ending.TimedOut);
     }
@@ -53,6 +59,7 @@ class SnapshotTest {
     }
 
     private static ClusterServiceVersion release(String name, String phase) {
-        return ClusterServiceVersion.of(Yaml.object("{metadata: {name: %s.v1}, status: {phase: %s}}".formatted(name, phase)));
+        return ClusterServiceVersion.of(
+                Yaml.object("{metadata: {name: %s.v1}, status: {phase: %s}}".formatted(name, phase)));
     }
 }

@@ -34,13 +34,15 @@ class WishesTest {
     void listsThePackagesIfSeveralCouldBeMeant() {
         Catalog two = Catalogs.of(release("a", "1.0.0", Set.of()), release("b", "1.0.0", Set.of()));
 
-        assertThatThrownBy(() -> Wishes.choosePackage(two, "", "tree")).hasMessage("tree has 2 packages; name one after it: a, b");
+        assertThatThrownBy(() -> Wishes.choosePackage(two, "", "tree"))
+                .hasMessage("tree has 2 packages; name one after it: a, b");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"1.0.0", "v1.0.0", "1.0", "app.v1.0.0"})
     void findsTheStartingReleaseByVersionOrName(String from) {
-        assertThat(Wishes.of(Catalogs.KEY, APP, "", from)).isEqualTo(new Wish(Catalogs.KEY, "app", "stable", "app.v1.0.0"));
+        assertThat(Wishes.of(Catalogs.KEY, APP, "", from))
+                .isEqualTo(new Wish(Catalogs.KEY, "app", "stable", "app.v1.0.0"));
     }
 
     @Test
@@ -51,12 +53,15 @@ class WishesTest {
 
         assertThat(Wishes.of(Catalogs.KEY, app, "", "1.1.0").channel()).isEqualTo("tip");
         assertThat(Wishes.of(Catalogs.KEY, app, "", "1.0.0").channel()).isEqualTo("stable");
-        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, app, "tip", "1.0.0")).hasMessage("channel tip of package app has no release 1.0.0; choose one of 1.1.0");
+        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, app, "tip", "1.0.0"))
+                .hasMessage("channel tip of package app has no release 1.0.0; choose one of 1.1.0");
     }
 
     @Test
     void correctsMistypedNames() {
-        assertThatThrownBy(() -> Wishes.choosePackage(CATALOG, "cahce", "tree")).hasMessageEndingWith("did you mean cache?");
-        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, APP, "stabel", "")).hasMessageEndingWith("did you mean stable?");
+        assertThatThrownBy(() -> Wishes.choosePackage(CATALOG, "cahce", "tree"))
+                .hasMessageEndingWith("did you mean cache?");
+        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, APP, "stabel", ""))
+                .hasMessageEndingWith("did you mean stable?");
     }
 }

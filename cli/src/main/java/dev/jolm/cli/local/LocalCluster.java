@@ -68,12 +68,15 @@ final class LocalCluster implements AutoCloseable {
     void offer(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
         var setup = new Setup(kube());
         catalogs.forEach((name, catalog) -> {
-            CatalogServer server = CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
+            CatalogServer server =
+                    CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             // Closed last, so that the manager never finds a catalog gone.
             closers.addLast(server::close);
             setup.addCatalog(new Key(CATALOG_NAMESPACE, name), server.address(), name);
         });
-        setup.awaitCatalogs(CATALOG_NAMESPACE, List.copyOf(catalogs.keySet()));
+        for (String name : catalogs.keySet()) {
+            setup.awaitCatalog(new Key(CATALOG_NAMESPACE, name));
+        }
     }
 
     /** Writes the kubeconfig, says how to use it, and returns on Ctrl-C. */
@@ -81,7 +84,8 @@ final class LocalCluster implements AutoCloseable {
         try (var stop = new StopSignal()) {
             sandbox.publishKubeconfig();
             terminal.note("\nThe sandbox runs until you press Ctrl-C. In another terminal, try:\n");
-            terminal.note("export KUBECONFIG=" + ShellWords.quote(sandbox.kubeconfig().toString()));
+            terminal.note(
+                    "export KUBECONFIG=" + ShellWords.quote(sandbox.kubeconfig().toString()));
             suggestions.forEach(terminal::note);
             terminal.note("\nThe manager's log is " + managerLog());
             stop.await(sandbox.failure());

@@ -44,10 +44,17 @@ public final class SandboxCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Option(names = "--catalog", paramLabel = "SOURCE", description = {"Offer this as a CatalogSource in namespace olm; may be repeated.", SourceOptions.DESCRIPTION})
+    @Option(
+            names = "--catalog",
+            paramLabel = "SOURCE",
+            description = {"Offer this as a CatalogSource in namespace olm; may be repeated.", SourceOptions.DESCRIPTION
+            })
     List<String> catalogSources = new ArrayList<>();
 
-    @Option(names = "--dir", paramLabel = "DIR", description = "Where to write kubeconfig, once all is ready, and the logs. Default: a temporary folder.")
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "Where to write kubeconfig, once all is ready, and the logs. Default: a temporary folder.")
     @Nullable
     Path directory;
 
@@ -69,10 +76,13 @@ public final class SandboxCommand implements Callable<Integer> {
                 cluster = startup.cluster(progress);
                 timeline.step(cluster.describe() + ". " + SimulatedNode.NOTICE);
                 progress.update("Serving the catalogs");
-                Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE).create(cluster.kube());
+                Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE)
+                        .create(cluster.kube());
                 cluster.offer(catalogs);
             }
-            catalogs.forEach((name, catalog) -> timeline.step("CatalogSource " + new Key(LocalCluster.CATALOG_NAMESPACE, name) + " offers " + Text.list(catalog.packages().keySet(), 5)));
+            catalogs.forEach(
+                    (name, catalog) -> timeline.step("CatalogSource " + new Key(LocalCluster.CATALOG_NAMESPACE, name)
+                            + " offers " + Text.list(catalog.packages().keySet(), 5)));
             cluster.serveUntilStopped(terminal, suggestions(catalogs));
         }
         return Exit.DONE;
@@ -89,9 +99,13 @@ public final class SandboxCommand implements Callable<Integer> {
 
     /** The last part of a path or image, made fit for an object's name. */
     static String name(String source, Set<String> taken) {
-        String last = Objects.toString(Path.of(source).toAbsolutePath().normalize().getFileName(), "");
-        String plain = last.toLowerCase(Locale.ROOT).replaceFirst("[:@].*|\\.(json|ya?ml)$", "").replaceAll("[^a-z0-9]+", "-");
-        String stem = plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH)).replaceAll("^-|-$", "");
+        String last =
+                Objects.toString(Path.of(source).toAbsolutePath().normalize().getFileName(), "");
+        String plain = last.toLowerCase(Locale.ROOT)
+                .replaceFirst("[:@].*|\\.(json|ya?ml)$", "")
+                .replaceAll("[^a-z0-9]+", "-");
+        String stem =
+                plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH)).replaceAll("^-|-$", "");
         String first = stem.isEmpty() ? "catalog" : stem;
         return Stream.concat(Stream.of(first), IntStream.iterate(2, n -> n + 1).mapToObj(n -> first + "-" + n))
                 .filter(name -> !taken.contains(name))
@@ -103,17 +117,20 @@ public final class SandboxCommand implements Callable<Integer> {
         String namespace = LocalCluster.OPERATOR_NAMESPACE;
         return catalogs.entrySet().stream()
                 .flatMap(offer -> offer.getValue().packages().values().stream()
-                        .map(found -> new Wish(new Key(LocalCluster.CATALOG_NAMESPACE, offer.getKey()), found.name(), "", ""))
+                        .map(found ->
+                                new Wish(new Key(LocalCluster.CATALOG_NAMESPACE, offer.getKey()), found.name(), "", ""))
                         .filter(wish -> servesAllNamespaces(offer.getValue(), wish)))
                 .findFirst()
                 .map(wish -> List.of(
-                        "kubectl apply -f - <<'EOF'\n" + YamlWriter.write(wish.subscription(namespace).json()) + "EOF",
+                        "kubectl apply -f - <<'EOF'\n"
+                                + YamlWriter.write(wish.subscription(namespace).json()) + "EOF",
                         "kubectl wait -n " + namespace + " --for=condition=Ready sub/" + wish.packageName(),
                         "kubectl get -n " + namespace + " sub,installplans,csv"))
                 .orElse(List.of("kubectl get -A catalogsources,operatorgroups"));
     }
 
     private static boolean servesAllNamespaces(Catalog catalog, Wish wish) {
-        return Forecast.in(Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE), catalog, wish).isFeasible();
+        return Forecast.in(Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE), catalog, wish)
+                .isFeasible();
     }
 }

@@ -23,7 +23,10 @@ final class Startup implements AutoCloseable {
     Startup(@Nullable Path directory, RegistrySettings registries, Terminal terminal) {
         this.terminal = terminal;
         cluster = Background.start("sandbox", () -> {
-            inputProved.thenApply(progress -> true).completeOnTimeout(false, HEAD_START_SECONDS, TimeUnit.SECONDS).join();
+            inputProved
+                    .thenApply(progress -> true)
+                    .completeOnTimeout(false, HEAD_START_SECONDS, TimeUnit.SECONDS)
+                    .join();
             return LocalCluster.start(directory, registries, this::report);
         });
     }

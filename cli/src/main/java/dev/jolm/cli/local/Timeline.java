@@ -18,7 +18,10 @@ final class Timeline {
     }
 
     void step(String text) {
-        terminal.note(Style.FAINT, String.format(Locale.ROOT, "%5.1fs", (System.nanoTime() - start) / 1e9), " " + Text.oneLine(text));
+        terminal.note(
+                Style.FAINT,
+                String.format(Locale.ROOT, "%5.1fs", (System.nanoTime() - start) / 1e9),
+                " " + Text.oneLine(text));
     }
 
     void show(InstallEvent event, Progress progress) {
@@ -26,7 +29,8 @@ final class Timeline {
             step("InstallPlan " + plan.name() + " (" + String.join(", ", plan.releases()) + "): " + plan.phase());
         } else if (event instanceof InstallEvent.ReleaseChanged release) {
             step("ClusterServiceVersion " + release.name() + ": " + release.phase());
-        } else if (event instanceof InstallEvent.SubscriptionChanged subscription && subscription.readiness() != Readiness.READY) {
+        } else if (event instanceof InstallEvent.SubscriptionChanged subscription
+                && subscription.readiness() != Readiness.READY) {
             progress.update(subscription.reason() + ": " + subscription.message());
         }
     }

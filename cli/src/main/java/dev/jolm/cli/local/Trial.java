@@ -1,18 +1,23 @@
 package dev.jolm.cli.local;
 
+import static java.util.Comparator.comparing;
+
 import dev.jolm.admin.install.Forecast;
 import dev.jolm.admin.install.Wish;
 import dev.jolm.admin.install.Wishes;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.source.Requirements;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Version;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What {@code try} is to install, worked out and checked with no cluster. */
@@ -24,7 +29,8 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
         Catalog catalog = loaded.catalog();
         List<Problem> errors = loaded.errors();
         if (packageName.isEmpty()) {
-            refuse(errors.stream().filter(error -> catalog.find(error.packageName()).isEmpty()));
+            refuse(errors.stream()
+                    .filter(error -> catalog.find(error.packageName()).isEmpty()));
         }
         CatalogPackage wanted = Wishes.choosePackage(catalog, packageName, source);
         Wish wish;
@@ -36,7 +42,8 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
         }
         // Else an author whose new release is broken would see the one before it succeed.
         Version first = wanted.bundle(wish.firstRelease(catalog)).orElseThrow().version();
-        refuse(errors.stream().filter(error -> error.packageName().equals(wanted.name()) && !isInOlderRelease(error, first)));
+        refuse(errors.stream()
+                .filter(error -> error.packageName().equals(wanted.name()) && !isInOlderRelease(error, first)));
         Forecast forecast = Forecast.of(catalog, wish, LocalCluster.OPERATOR_NAMESPACE);
         if (!forecast.isFeasible()) {
             refuse(errors.stream().filter(error -> !error.packageName().equals(wanted.name())));
@@ -62,9 +69,25 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
 
     /** Whether the package is alone in its source, and needs another. */
     boolean lacksDependencies() {
-        Bundle first = catalog.find(wish.packageName()).flatMap(found -> found.bundle(wish.firstRelease(catalog))).orElseThrow();
+        Bundle first = catalog.find(wish.packageName())
+                .flatMap(found -> found.bundle(wish.firstRelease(catalog)))
+                .orElseThrow();
         Requirements needs = Requirements.of(List.of(first));
-        return catalog.packages().size() == 1 && !(needs.packages().isEmpty() && needs.apis().isEmpty());
+        return catalog.packages().size() == 1
+                && !(needs.packages().isEmpty() && needs.apis().isEmpty());
+    }
+
+    /** Authors often add a release to another channel than the default one, and would not notice that it is not tried. */
+    Optional<String> newerChannel() {
+        CatalogPackage wanted = catalog.find(wish.packageName()).orElseThrow();
+        Comparator<Channel> byHead = comparing(
+                channel -> wanted.bundle(channel.head().name()).orElseThrow().version());
+        Channel followed = wanted.channel(wish.channel()).orElseThrow();
+        return wanted.channels().values().stream()
+                .filter(other -> byHead.compare(other, followed) > 0)
+                .max(byHead)
+                .map(other -> "A newer release, " + other.head().name()
+                        + ", is in another channel; to try that, add --channel " + ShellWords.quote(other.name()));
     }
 
     String head() {

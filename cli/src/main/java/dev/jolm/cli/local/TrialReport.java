@@ -56,7 +56,9 @@ record TrialReport(
                     operator.packageName() + (operator.dependency() ? " (dependency)" : ""),
                     orNone(operator.channel()),
                     orNone(operator.csv()),
-                    new Table.Cell(operator.phase().equals(CsvPhase.Succeeded.name()) ? Style.GOOD : Style.BAD, orNone(operator.phase())),
+                    new Table.Cell(
+                            operator.phase().equals(CsvPhase.Succeeded.name()) ? Style.GOOD : Style.BAD,
+                            orNone(operator.phase())),
                     orNone(Text.list(operator.apis(), 2)));
         }
         terminal.note("");
@@ -67,8 +69,11 @@ record TrialReport(
     void printVerdict(Terminal terminal) {
         switch (result) {
             case Succeeded -> printSuccess(terminal);
-            case TimedOut -> terminal.error(packageName + " was not ready in time; allow more with --timeout. " + reason + ": " + message);
-            case Failed, RequiresApproval -> terminal.error(packageName + " does not install. " + reason + ": " + message);
+            case TimedOut ->
+                terminal.error(
+                        packageName + " was not ready in time; allow more with --timeout. " + reason + ": " + message);
+            case Failed, RequiresApproval ->
+                terminal.error(packageName + " does not install. " + reason + ": " + message);
         }
     }
 
@@ -77,7 +82,10 @@ record TrialReport(
         if (!asked.csv().equals(head)) {
             terminal.warn("the channel's newest release, " + head + ", was not reached. " + asked.heldBack());
         }
-        terminal.note(Style.GOOD, "Succeeded:", asked.csv() + " is installed. The node is simulated, so its image was neither pulled nor run.");
+        terminal.note(
+                Style.GOOD,
+                "Succeeded:",
+                asked.csv() + " is installed. The node is simulated, so its image was neither pulled nor run.");
     }
 
     private static String orNone(String text) {

@@ -46,19 +46,33 @@ public final class TryCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     String source;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "PACKAGE", description = "Default: the only one that no other depends on.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PACKAGE",
+            description = "Default: the only one that no other depends on.")
     String packageName = "";
 
-    @Option(names = "--from", paramLabel = "VERSION", description = "Install this release, then upgrade as far as the channel goes.")
+    @Option(
+            names = "--from",
+            paramLabel = "VERSION",
+            description = "Install this release, then upgrade as far as the channel goes.")
     String from = "";
 
-    @Option(names = "--channel", paramLabel = "NAME", description = "Default: the package's default channel, or else one that has the --from release.")
+    @Option(
+            names = "--channel",
+            paramLabel = "NAME",
+            description = "Default: the package's default channel, or else one that has the --from release.")
     String channel = "";
 
     @Option(names = "--keep", description = "Afterwards, keep the sandbox running until Ctrl-C.")
     boolean keep;
 
-    @Option(names = "--timeout", paramLabel = "DURATION", converter = TimeSpan.class, description = "How long installing and upgrading may take, such as 90s. Default: 5m.")
+    @Option(
+            names = "--timeout",
+            paramLabel = "DURATION",
+            converter = TimeSpan.class,
+            description = "How long installing and upgrading may take, such as 90s. Default: 5m.")
     Duration timeout = Duration.ofMinutes(5);
 
     @Mixin
@@ -78,7 +92,9 @@ public final class TryCommand implements Callable<Integer> {
             requireFewPackages(spool);
             try (var startup = new Startup(null, sources.registries().settings(), terminal)) {
                 Trial trial = prepare(spool);
-                return trial.forecast().outcome() instanceof Outcome.Failed failure ? refuse(trial, failure) : run(trial, startup);
+                return trial.forecast().outcome() instanceof Outcome.Failed failure
+                        ? refuse(trial, failure)
+                        : run(trial, startup);
             }
         }
     }
@@ -93,8 +109,10 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private Trial prepare(Spool spool) {
-        var options = Sources.Options.DEFAULT.withDependenciesOf(packageName.isEmpty() ? List.of() : List.of(packageName));
-        LoadedCatalog loaded = Sources.usable(sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
+        var options =
+                Sources.Options.DEFAULT.withDependenciesOf(packageName.isEmpty() ? List.of() : List.of(packageName));
+        LoadedCatalog loaded =
+                Sources.usable(sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
         Trial trial = Trial.of(loaded, source, packageName, channel, from);
         SourceOptions.report(terminal, loaded.errors());
         timeline.step("Read " + Text.list(trial.catalog().packages().keySet(), 5) + " from " + source);
@@ -102,10 +120,14 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private int refuse(Trial trial, Outcome.Failed failure) {
-        int exit = report(trial, new InstallResult(InstallResult.Ending.Failed, failure.reason().name(), failure.message(), List.of()));
+        int exit = report(
+                trial,
+                new InstallResult(InstallResult.Ending.Failed, failure.reason().name(), failure.message(), List.of()));
         Path tree = Path.of(source).resolve("..").normalize();
         if (Files.isDirectory(Path.of(source)) && trial.lacksDependencies()) {
-            terminal.note("If what it needs is beside it, name the whole tree: jolm try " + ShellWords.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " " + trial.wish().packageName());
+            terminal.note("If what it needs is beside it, name the whole tree: jolm try "
+                    + ShellWords.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
+                    + trial.wish().packageName());
         }
         return exit;
     }
@@ -121,8 +143,12 @@ public final class TryCommand implements Callable<Integer> {
             result = install(trial, cluster, progress);
         }
         int exit = report(trial, result);
+        if (channel.isEmpty()) {
+            trial.newerChannel().ifPresent(terminal::note);
+        }
         if (keep) {
-            cluster.serveUntilStopped(terminal, List.of("kubectl get sub,installplans,csv -n " + LocalCluster.OPERATOR_NAMESPACE));
+            cluster.serveUntilStopped(
+                    terminal, List.of("kubectl get sub,installplans,csv -n " + LocalCluster.OPERATOR_NAMESPACE));
         } else if (exit != Exit.DONE) {
             terminal.note("To look around with kubectl, run this again with --keep.");
         }
@@ -134,8 +160,10 @@ public final class TryCommand implements Callable<Integer> {
         Wish wish = trial.wish();
         placement.create(cluster.kube());
         Install install = Install.start(cluster.kube(), wish, placement.namespace());
-        timeline.step("Subscribed to " + wish.packageName() + ", channel " + wish.channel() + ", in namespace " + placement.namespace() + " (" + placement.mode() + ")");
-        return cluster.unlessItFails(Background.start("follow", () -> install.follow(timeout, event -> timeline.show(event, progress))));
+        timeline.step("Subscribed to " + wish.packageName() + ", channel " + wish.channel() + ", in namespace "
+                + placement.namespace() + " (" + placement.mode() + ")");
+        return cluster.unlessItFails(Background.start(
+                "follow", () -> install.follow(timeout, event -> timeline.show(event, progress))));
     }
 
     private int report(Trial trial, InstallResult result) {

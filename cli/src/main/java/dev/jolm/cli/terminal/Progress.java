@@ -1,6 +1,7 @@
 package dev.jolm.cli.terminal;
 
 import dev.jolm.model.Text;
+import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
 
@@ -8,7 +9,7 @@ import java.util.TimerTask;
 public final class Progress implements AutoCloseable {
     private static final String FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
     private static final long FRAME_MILLIS = 100;
-    private static final long LINE_MILLIS = 10_000;
+    private static final Duration LONGEST_SILENCE = Duration.ofSeconds(10);
 
     private final Terminal terminal;
     private final Timer timer = new Timer("progress", true);
@@ -20,7 +21,6 @@ public final class Progress implements AutoCloseable {
     Progress(Terminal terminal, String activity) {
         this.terminal = terminal;
         this.activity = activity;
-        long period = terminal.animates() ? FRAME_MILLIS : LINE_MILLIS;
         timer.schedule(
                 new TimerTask() {
                     @Override
@@ -28,8 +28,8 @@ public final class Progress implements AutoCloseable {
                         show();
                     }
                 },
-                period,
-                period);
+                FRAME_MILLIS,
+                FRAME_MILLIS);
     }
 
     /** Says what is going on now. It is cheap, and safe from any thread. */
@@ -54,7 +54,7 @@ public final class Progress implements AutoCloseable {
         if (terminal.animates()) {
             String spinner = String.valueOf(FRAMES.charAt(frame++ % FRAMES.length()));
             terminal.status(terminal.paint(Style.BUSY, spinner) + " " + line);
-        } else if (!line.equals(lastLine)) {
+        } else if (!line.equals(lastLine) && terminal.silence().compareTo(LONGEST_SILENCE) > 0) {
             lastLine = line;
             terminal.note(line + " ...");
         }

@@ -8,6 +8,7 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.time.Duration;
 import java.util.Map;
 
 /**
@@ -24,6 +25,7 @@ public final class Terminal {
     private final Screen screen;
     private String statusLine = "";
     private boolean ended;
+    private long lastWriteNanos = System.nanoTime();
 
     /** Which streams a person is watching, and whether they want colour. */
     record Screen(boolean out, boolean err, boolean colour) {
@@ -118,6 +120,11 @@ public final class Terminal {
         return screen.err;
     }
 
+    /** How long nothing has been written. */
+    synchronized Duration silence() {
+        return Duration.ofNanos(System.nanoTime() - lastWriteNanos);
+    }
+
     /** Keeps a line below all other output; an empty one removes it. */
     synchronized void status(String line) {
         if (ended) {
@@ -141,6 +148,7 @@ public final class Terminal {
     }
 
     private synchronized void write(PrintWriter stream, String line) {
+        lastWriteNanos = System.nanoTime();
         String kept = statusLine;
         if (kept.isEmpty()) {
             stream.println(line);

@@ -25,7 +25,8 @@ final class Examples {
 
     /** Changes the CSV of a bundle such as {@code guestbook/1.1.0}. */
     static Path edit(Path catalog, String bundle, String text, String replacement) throws IOException {
-        Path csv = catalog.resolve(bundle + "/manifests/" + Path.of(bundle).getParent() + ".clusterserviceversion.yaml");
+        Path csv =
+                catalog.resolve(bundle + "/manifests/" + Path.of(bundle).getParent() + ".clusterserviceversion.yaml");
         String content = Files.readString(csv);
         assertThat(content).contains(text);
         return Files.writeString(csv, content.replace(text, replacement));

@@ -26,16 +26,23 @@ class SandboxIT {
         try (Launched sandbox = Launched.start("sandbox", "--catalog", "examples/catalog", "--dir", directory)) {
             sandbox.awaitThat(() -> Files.exists(kubeconfig));
             try (Kube kube = Kube.connect(kubeconfig)) {
-                assertThat(kube.list(OperatorGroup.TYPE, Selection.in("operators"))).hasSize(1);
-                assertThat(kube.get(CatalogSource.TYPE, new Key("olm", "catalog")).orElseThrow().text("/status/connectionState/lastObservedState")).isEqualTo("READY");
+                assertThat(kube.list(OperatorGroup.TYPE, Selection.in("operators")))
+                        .hasSize(1);
+                assertThat(kube.get(CatalogSource.TYPE, new Key("olm", "catalog"))
+                                .orElseThrow()
+                                .text("/status/connectionState/lastObservedState"))
+                        .isEqualTo("READY");
 
                 sandbox.awaitThat(() -> sandbox.err().contains("manager.log"));
                 ObjectNode suggested = Yaml.object(sandbox.err().replaceAll("(?s).*<<'EOF'\n(.*)\nEOF\n.*", "$1"));
                 Key subscription = kube.apply(Subscription.TYPE, suggested).key();
-                sandbox.awaitThat(() -> kube.get(Subscription.TYPE, subscription).orElseThrow().isTrue("Ready"));
+                sandbox.awaitThat(() ->
+                        kube.get(Subscription.TYPE, subscription).orElseThrow().isTrue("Ready"));
             }
             List<ProcessHandle> started = sandbox.descendants();
-            assertThat(started).map(process -> process.info().command().orElse("")).anyMatch(program -> program.endsWith("kube-apiserver"));
+            assertThat(started)
+                    .map(process -> process.info().command().orElse(""))
+                    .anyMatch(program -> program.endsWith("kube-apiserver"));
 
             Cli result = sandbox.stop("INT");
 
@@ -43,7 +50,10 @@ class SandboxIT {
             assertThat(result.err()).contains("simulated");
             assertThat(started).noneMatch(ProcessHandle::isAlive);
             assertThat(kubeconfig).doesNotExist();
-            assertThat(directory.resolve("manager.log")).content().contains("guestbook").doesNotContain("ERROR");
+            assertThat(directory.resolve("manager.log"))
+                    .content()
+                    .contains("guestbook")
+                    .doesNotContain("ERROR");
         }
     }
 }

@@ -9,6 +9,7 @@ import dev.jolm.catalog.source.Sources;
 import dev.jolm.cli.Cli;
 import dev.jolm.model.InputException;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -48,7 +49,9 @@ class TrialTest {
         Path csv = spoil("guestbook/1.0.0");
 
         assertThat(trial("", "").head()).isEqualTo("guestbook.v1.1.0");
-        assertThatThrownBy(() -> trial("", "1.0.0")).isInstanceOf(InputException.class).hasMessageContaining(csv.toString());
+        assertThatThrownBy(() -> trial("", "1.0.0"))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(csv.toString());
     }
 
     @Test
@@ -64,7 +67,21 @@ class TrialTest {
     void aBrokenDependencyIsNamedAsTheCause() throws IOException {
         Path csv = spoil("notebook/1.0.0");
 
-        assertThatThrownBy(() -> trial("guestbook", "")).isInstanceOf(InputException.class).hasMessageContaining(csv.toString());
+        assertThatThrownBy(() -> trial("guestbook", ""))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(csv.toString());
+    }
+
+    @Test
+    void pointsToANewerReleaseInAnotherChannel() throws IOException {
+        assertThat(trial("", "").newerChannel()).isEmpty();
+        Path annotations = catalog.resolve("guestbook/1.1.0/metadata/annotations.yaml");
+        Files.writeString(
+                annotations, Files.readString(annotations).replace("channels.v1: stable", "channels.v1: fast"));
+
+        assertThat(trial("", "").newerChannel().orElseThrow())
+                .contains("guestbook.v1.1.0")
+                .endsWith("--channel fast");
     }
 
     @Test

@@ -17,7 +17,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("reference")
 class TryCorpusIT {
     @ParameterizedTest
-    @CsvSource({"strimzi-kafka-operator, strimzi-cluster-operator.v1.2.0, AllNamespaces", "etcd, etcdoperator.v0.9.4, OwnNamespace"})
+    @CsvSource({
+        "strimzi-kafka-operator, strimzi-cluster-operator.v0.51.0, AllNamespaces",
+        "etcd, etcdoperator.v0.9.4, OwnNamespace"
+    })
     void installsAPackageFolder(String packageName, String csv, String mode) throws IOException {
         JsonNode report = succeeded(Launched.run("try", operators().resolve(packageName), "-o", "json"));
 
@@ -30,14 +33,22 @@ class TryCorpusIT {
         Cli result = Launched.run("try", operators().resolve("flux-operator"), "--from", "0.49.0", "-o", "json");
 
         assertThat(succeeded(result).findValuesAsText("csv")).containsExactly("flux-operator.v0.58.1");
-        assertThat(result.err().lines().filter(line -> line.matches(".*ClusterServiceVersion .*: Succeeded")).map(line -> line.replaceAll(".* flux", "")).distinct()).hasSize(11);
+        assertThat(result.err()
+                        .lines()
+                        .filter(line -> line.matches(".*ClusterServiceVersion .*: Succeeded"))
+                        .map(line -> line.replaceAll(".* flux", ""))
+                        .distinct())
+                .hasSize(11);
     }
 
     @Test
     void findsDependenciesInTheTree() throws IOException {
-        JsonNode report = succeeded(Launched.run("try", operators(), "mercury-operator", "-o", "json"));
+        JsonNode report =
+                succeeded(Launched.run("try", operators(), "mercury-operator", "--channel", "stable", "-o", "json"));
 
-        assertThat(report.findValuesAsText("csv")).containsExactly("mercury-operator.v1.0.2", "camel-k-operator.v1.9.0", "strimzi-cluster-operator.v0.28.0");
+        assertThat(report.findValuesAsText("csv"))
+                .containsExactly(
+                        "mercury-operator.v1.0.2", "camel-k-operator.v1.9.0", "strimzi-cluster-operator.v0.28.0");
     }
 
     private static JsonNode succeeded(Cli result) {
@@ -47,6 +58,7 @@ class TryCorpusIT {
     }
 
     private static Path operators() {
-        return Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS to the unpacked corpus"), "operators");
+        return Path.of(
+                requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS to the unpacked corpus"), "operators");
     }
 }

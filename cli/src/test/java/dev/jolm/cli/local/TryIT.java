@@ -56,7 +56,8 @@ class TryIT {
             run.awaitThat(() -> run.err().contains("manager.log"));
             Path kubeconfig = Path.of(run.err().replaceAll("(?s).*export KUBECONFIG=(\\S+).*", "$1"));
             try (Kube kube = Kube.connect(kubeconfig)) {
-                assertThat(kube.get(ClusterServiceVersion.TYPE, new Key("operators", "guestbook.v1.0.0"))).isPresent();
+                assertThat(kube.get(ClusterServiceVersion.TYPE, new Key("operators", "guestbook.v1.0.0")))
+                        .isPresent();
             }
             Cli result = run.stop("TERM");
 
@@ -84,6 +85,20 @@ class TryIT {
     }
 
     @Test
+    void failsWhenARequirementStaysUnmet() throws IOException {
+        Examples.edit(
+                Examples.copyTo(temp),
+                "notebook/1.0.0",
+                "  maturity:",
+                "  nativeAPIs: [{group: absent.example.com, version: v1, kind: Shelf}]\n  maturity:");
+
+        Cli result = Launched.run("try", temp, "notebook", "--timeout", "1h");
+
+        assertThat(result.exit()).isEqualTo(1);
+        assertThat(result.err()).containsPattern("error: notebook does not install.*Shelf");
+    }
+
+    @Test
     void refusesAPathThatDoesNotExist() throws IOException {
         Launched.run("try", temp.resolve("absent")).assertRefused("absent", "no such file");
     }
@@ -102,6 +117,7 @@ class TryIT {
 
     @Test
     void saysWhichProgramsAreMissing() throws IOException {
-        Launched.runWith(Map.of("JOLM_KUBE_BIN", temp.toString()), "sandbox").assertRefused("JOLM_KUBE_BIN", "etcd, kube-apiserver, kube-controller-manager");
+        Launched.runWith(Map.of("JOLM_KUBE_BIN", temp.toString()), "sandbox")
+                .assertRefused("JOLM_KUBE_BIN", "etcd, kube-apiserver, kube-controller-manager");
     }
 }

@@ -26,7 +26,8 @@ class LogLayoutTest {
     @Test
     void textIsOneLineWithItsContext() {
         assertThat(new LogLayout(Logging.Format.text).doLayout(event))
-                .isEqualTo("2026-01-02T03:04:05.000Z WARN  first second object=team/etcd trigger=\"Deployment team/etcd\"\n");
+                .isEqualTo(
+                        "2026-01-02T03:04:05.000Z WARN  first second object=team/etcd trigger=\"Deployment team/etcd\"\n");
     }
 
     @Test

@@ -51,7 +51,9 @@ class TerminalTest {
             terminal.note("a step");
         }
 
-        assertThat(err.toString()).containsSubsequence("\r\u001b[Ka step\n", "Installing").endsWith("\r\u001b[K");
+        assertThat(err.toString())
+                .containsSubsequence("\r\u001b[Ka step\n", "Installing")
+                .endsWith("\r\u001b[K");
     }
 
     private Terminal terminal(String ttys, Map<String, String> environment) {
