@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
+      <artifactId>jolm-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
       <artifactId>jolm-resolver</artifactId>
     </dependency>
   </dependencies>

@@ -18,6 +18,11 @@ public record ClusterNeeds(String minKubeVersion, Set<InstallMode> installModes)
         return new ClusterNeeds(csv.minKubeVersion(), InstallMode.supported(csv.installModes()));
     }
 
+    /** What the release asks once it has been converted. */
+    public ClusterNeeds converted() {
+        return installModes.isEmpty() ? new ClusterNeeds(minKubeVersion, Set.of(InstallMode.OwnNamespace)) : this;
+    }
+
     /** From a CSV's {@code spec} or {@code olm.csv.metadata}, whatever shape the rest of it has. */
     public static ClusterNeeds read(JsonNode spec) {
         List<InstallMode.Support> modes = Json.items(spec.path("installModes"))

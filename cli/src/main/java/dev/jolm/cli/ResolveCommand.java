@@ -64,6 +64,9 @@ final class ResolveCommand implements Callable<Integer> {
     InstallMode installMode;
 
     @Mixin
+    ConvertOption convert = new ConvertOption();
+
+    @Mixin
     SourceOptions sources = new SourceOptions();
 
     @Mixin
@@ -76,7 +79,8 @@ final class ResolveCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         checkUsage();
-        var target = new Previews.Target(kubeVersion(), installMode);
+        var target = new Previews.Target(kubeVersion(), installMode, convert.isWanted());
+        convert.caution(terminal);
         try (Spool spool = Spool.temporary()) {
             var previews = new Previews(source, sources.load(terminal, List.of(source), packages, spool), target);
             if (all) {

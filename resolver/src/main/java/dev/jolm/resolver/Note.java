@@ -7,6 +7,7 @@ public record Note(Reason reason, String message) {
     public enum Reason {
         KubernetesTooOld,
         UnsupportedInstallMode,
+        NoInstallModes,
         RequirementNotMet,
         Conflict,
         InvalidRelease,

@@ -9,6 +9,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.InstallMode;
+import dev.jolm.model.api.Subscription;
 import dev.jolm.resolver.constraint.Traits;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -68,7 +69,9 @@ final class Offers {
         if (needs == null) {
             return List.of();
         }
-        return Stream.concat(kubeVersion(needs.minKubeVersion()).stream(), installMode(needs.installModes()).stream())
+        boolean converted = needs.installModes().isEmpty() && Subscription.converts(request.subscriptions(), bundle.packageName());
+        Set<InstallMode> modes = (converted ? needs.converted() : needs).installModes();
+        return Stream.concat(kubeVersion(needs.minKubeVersion()).stream(), installMode(modes).stream())
                 .toList();
     }
 
@@ -95,9 +98,10 @@ final class Offers {
         if (supported.containsAll(request.installModes())) {
             return Optional.empty();
         }
-        String has = supported.isEmpty()
-                ? "supports no install mode (spec.installModes)"
-                : "supports only install mode " + modes(supported, " or ");
+        if (supported.isEmpty()) {
+            return Optional.of(new Release.Obstacle(Note.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
+        }
+        String has = "supports only install mode " + modes(supported, " or ");
         return Optional.of(new Release.Obstacle(
                 Note.Reason.UnsupportedInstallMode,
                 has + ", and the OperatorGroup needs " + modes(request.installModes(), " and ")));

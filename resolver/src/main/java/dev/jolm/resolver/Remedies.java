@@ -1,6 +1,7 @@
 package dev.jolm.resolver;
 
 import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Text;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,6 +21,8 @@ record Remedies(Problem problem, Explanation explanation) {
                         + (isAboutSubject()
                                 ? ""
                                 : " A dependency can also be installed in another namespace, if it serves this one from there.");
+            case NoInstallModes ->
+                "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
             case InvalidRelease ->
                 explanation.subject().is(Release.Origin.INSTALLED) && isAboutSubject()
                         ? "Correct or remove the CSV's annotation " + Labels.PROPERTIES

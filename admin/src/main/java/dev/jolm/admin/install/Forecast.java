@@ -77,6 +77,7 @@ public record Forecast(Placement placement, Outcome outcome) {
         Set<InstallMode> supported = catalog.find(wish.packageName())
                 .flatMap(wanted -> wanted.bundle(wish.firstRelease(catalog)))
                 .map(Bundle::needs)
+                .map(needs -> wish.convert() ? needs.converted() : needs)
                 .map(ClusterNeeds::installModes)
                 .orElse(Set.of());
         return failures.stream()

@@ -31,9 +31,10 @@ public final class Previews {
      *
      * @param kubeVersion null to ignore {@code minKubeVersion}
      * @param installMode null to ignore install modes
+     * @param convert whether bundles with removed APIs are converted
      */
     public record Target(
-            @Nullable Version kubeVersion, @Nullable InstallMode installMode) {}
+            @Nullable Version kubeVersion, @Nullable InstallMode installMode, boolean convert) {}
 
     /** Messages call the catalog by this name. */
     public Previews(String name, LoadedCatalog source, Target target) {

@@ -5,8 +5,12 @@ import dev.jolm.admin.install.Wish;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
+import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
@@ -102,7 +106,7 @@ final class Rehearsal {
     }
 
     private void subscribe(String packageName, String channel) {
-        subscriptions.putIfAbsent(packageName, new Wish(key, packageName, channel, "").subscription(NAMESPACE));
+        subscriptions.putIfAbsent(packageName, new Wish(key, packageName, channel, "", target.convert()).subscription(NAMESPACE));
     }
 
     private void apply(Choice choice, int round) {
@@ -120,12 +124,27 @@ final class Rehearsal {
                 bundle.image()));
         subscribe(name, choice.channel());
         install(bundle);
+        noteRemovedApi(bundle);
         if (bundle.needs() == null && (target.kubeVersion() != null || target.installMode() != null)) {
             note(new Preview.Remark(
                     name,
                     "NeedsUnknown",
                     "The catalog does not tell the minKubeVersion and install modes of " + bundle.name()
                             + ", so they were not checked."));
+        }
+    }
+
+    /** Only a catalog that carries the manifests can tell. */
+    private void noteRemovedApi(Bundle bundle) {
+        Version cluster = target.kubeVersion();
+        if (cluster == null || target.convert()) {
+            return;
+        }
+        for (ObjectNode object : bundle.details().get().objects()) {
+            Gvk api = new KubeObject(object).gvk();
+            RemovedApi.of(api)
+                    .filter(removed -> removed.removedIn().compareTo(cluster.core()) <= 0)
+                    .ifPresent(removed -> note(new Preview.Remark(bundle.packageName(), "RemovedApi", bundle.name() + " would be refused, since Kubernetes " + removed.release() + " removed " + api.apiVersion() + ". To have it converted, " + RemovedApi.WAY_OUT + ".")));
         }
     }
 

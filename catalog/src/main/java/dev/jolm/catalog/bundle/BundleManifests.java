@@ -6,6 +6,8 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.ClusterServiceVersion;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,7 +19,9 @@ public final class BundleManifests {
     private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
     private static final Pattern PROSE_NAME = Pattern.compile("(?i).*\\.(md|adoc|rst|html)");
     private static final Pattern KIND_FIELD = Pattern.compile("(?m)^kind *:|\"kind\" *:");
+    private static final Pattern CSV_KIND = Pattern.compile("kind[\"']?\\s*:\\s*[\"']?ClusterServiceVersion");
     private static final int SNIFFED_BYTES = 1 << 20;
+    private static final int SNIFFED_CSV_BYTES = 16 << 20;
 
     private BundleManifests() {}
 
@@ -71,6 +75,11 @@ public final class BundleManifests {
                 && !Json.text(document.json().path("apiVersion")).startsWith("kustomize.config.k8s.io/");
     }
 
+    /** Whether a file may hold a CSV, told without parsing it. */
+    public static boolean mentionsCsv(NamedPath file) {
+        return CSV_KIND.matcher(file.glimpse(SNIFFED_CSV_BYTES)).find();
+    }
+
     public static boolean isCsv(Field document) {
         return kind(document).equals(ClusterServiceVersion.TYPE.kind());
     }
@@ -81,7 +90,21 @@ public final class BundleManifests {
      */
     public static Manifests manifests(List<Field> documents, String bundle) {
         documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
-        return Manifests.of(documents.stream().map(document -> (ObjectNode) document.json()).toList(), bundle);
+        return Manifests.of(documents.stream().map(BundleManifests::withFileName).toList(), bundle);
+    }
+
+    /** A manifest with a removed API is refused far from its file, which the refusal should name all the same. */
+    private static ObjectNode withFileName(Field document) {
+        var object = new KubeObject((ObjectNode) document.json());
+        String file = document.location().file().replaceFirst("(?s).*/", "");
+        if (RemovedApi.of(object.gvk()).isEmpty() || !MANIFEST_NAME.matcher(file).matches() || !object.metadata().isObject()) {
+            return object.json();
+        }
+        ObjectNode named = object.json().deepCopy();
+        ObjectNode metadata = named.withObjectProperty("metadata");
+        ObjectNode annotations = metadata.get("annotations") instanceof ObjectNode given ? given : metadata.putObject("annotations");
+        annotations.put(RemovedApi.FILE, file);
+        return named;
     }
 
     /** YAML reads an unquoted {@code 1.20} as the number 1.2. */
@@ -94,7 +117,8 @@ public final class BundleManifests {
         }
     }
 
-    private static Stream<Field> flatten(Field document) {
+    /** The items of a list, or else the document itself. */
+    public static Stream<Field> flatten(Field document) {
         boolean isList = kind(document).equals("List")
                 || (kind(document).endsWith("List") && document.json().path("items").isArray());
         return isList ? document.get("items").items().stream().flatMap(BundleManifests::flatten) : Stream.of(document);

@@ -20,7 +20,6 @@ final class Layout {
     private static final int SMALL_FILE_BYTES = 64 << 10;
     private static final int SNIFFED_BYTES = 16 << 20;
     private static final Pattern CATALOG_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
-    private static final Pattern CSV_KIND = Pattern.compile("kind[\"']?\\s*:\\s*[\"']?ClusterServiceVersion");
     private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
 
     /** A package-manifest folder, and the files in it that hold package documents. */
@@ -48,10 +47,6 @@ final class Layout {
 
     boolean hasCatalogFiles() {
         return otherFiles.stream().anyMatch(file -> CATALOG_SCHEMA.matcher(file.glimpse(SNIFFED_BYTES)).find());
-    }
-
-    static boolean mentionsCsv(NamedPath file) {
-        return CSV_KIND.matcher(file.glimpse(SNIFFED_BYTES)).find();
     }
 
     private void visit(NamedPath folder, int depth) {
@@ -99,7 +94,7 @@ final class Layout {
             return false;
         }
         return folder.resolve("metadata").isFolder()
-                || (manifests.visibleFiles().stream().anyMatch(Layout::mentionsCsv)
+                || (manifests.visibleFiles().stream().anyMatch(BundleManifests::mentionsCsv)
                         && Stream.of(folder, manifests).flatMap(place -> place.visibleFiles().stream()).noneMatch(Layout::isPackageFile));
     }
 

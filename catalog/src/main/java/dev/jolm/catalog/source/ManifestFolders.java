@@ -54,7 +54,7 @@ final class ManifestFolders implements PackageOnDisk {
 
     /** A broken CSV costs only its own bundle, but any other file may belong to every bundle in the folder. */
     private List<Field> documents(NamedPath file) {
-        return Layout.mentionsCsv(file)
+        return BundleManifests.mentionsCsv(file)
                 ? attempt(file.location(), () -> BundleManifests.inFile(file)).orElse(List.of())
                 : BundleManifests.inFile(file);
     }

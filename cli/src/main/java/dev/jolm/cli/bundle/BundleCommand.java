@@ -5,7 +5,7 @@ import picocli.CommandLine.Command;
 /** Groups the commands for bundles. */
 @Command(
         name = "bundle",
-        description = "Publish bundles.",
+        description = "Convert and publish bundles.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = PushCommand.class)
+        subcommands = {ConvertCommand.class, PushCommand.class})
 public final class BundleCommand {}

@@ -25,7 +25,7 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
     static final Key CATALOG = new Key(LocalCluster.CATALOG_NAMESPACE, "try");
 
     /** @throws InputException if the source lacks what was asked for, or that part of it is broken */
-    static Trial of(LoadedCatalog loaded, String source, String packageName, String channel, String from) {
+    static Trial of(LoadedCatalog loaded, String source, String packageName, String channel, String from, boolean convert) {
         Catalog catalog = loaded.catalog();
         List<Problem> errors = loaded.errors();
         if (packageName.isEmpty()) {
@@ -35,7 +35,7 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
         CatalogPackage wanted = Wishes.choosePackage(catalog, packageName, source);
         Wish wish;
         try {
-            wish = Wishes.of(CATALOG, wanted, channel, from);
+            wish = Wishes.of(CATALOG, wanted, channel, from).converting(convert);
         } catch (InputException absent) {
             refuse(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
             throw absent;

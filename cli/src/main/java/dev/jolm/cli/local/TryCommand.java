@@ -9,6 +9,7 @@ import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.source.Source;
 import dev.jolm.catalog.source.Sources;
+import dev.jolm.cli.ConvertOption;
 import dev.jolm.cli.Exit;
 import dev.jolm.cli.catalog.SourceOptions;
 import dev.jolm.cli.terminal.OutputOption;
@@ -76,6 +77,9 @@ public final class TryCommand implements Callable<Integer> {
     Duration timeout = Duration.ofMinutes(5);
 
     @Mixin
+    ConvertOption convert;
+
+    @Mixin
     OutputOption output;
 
     @Mixin
@@ -113,9 +117,10 @@ public final class TryCommand implements Callable<Integer> {
                 Sources.Options.DEFAULT.withDependenciesOf(packageName.isEmpty() ? List.of() : List.of(packageName));
         LoadedCatalog loaded =
                 Sources.usable(sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
-        Trial trial = Trial.of(loaded, source, packageName, channel, from);
+        Trial trial = Trial.of(loaded, source, packageName, channel, from, convert.isWanted());
         SourceOptions.report(terminal, loaded.errors());
         timeline.step("Read " + Text.list(trial.catalog().packages().keySet(), 5) + " from " + source);
+        convert.caution(terminal);
         return trial;
     }
 

@@ -109,7 +109,7 @@ class TrialTest {
     }
 
     private Trial trial(String packageName, String from) {
-        return Trial.of(read(), "catalog", packageName, "", from);
+        return Trial.of(read(), "catalog", packageName, "", from, false);
     }
 
     private LoadedCatalog read() {

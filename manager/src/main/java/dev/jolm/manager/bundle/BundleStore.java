@@ -1,5 +1,7 @@
 package dev.jolm.manager.bundle;
 
+import dev.jolm.planner.convert.Conversion;
+import java.util.List;
 import java.util.function.Consumer;
 import dev.jolm.registry.oci.PulledBundle;
 import dev.jolm.registry.oci.Credentials;
@@ -52,8 +54,17 @@ public final class BundleStore {
         return remember(explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ImageReference.parse(bundle.image()))));
     }
 
-    /** Exactly the manifests that were fetched before. Throws {@link BundleUnavailable}. */
+    /** Exactly the manifests that were fetched before, converted if the reference says so. Throws {@link BundleUnavailable}. */
     public Manifests read(BundleRef ref) {
+        return readWithChanges(ref).manifests();
+    }
+
+    Conversion readWithChanges(BundleRef ref) {
+        Manifests published = published(ref.converting(false));
+        return ref.convert() ? Conversion.of(published) : new Conversion(published, List.of());
+    }
+
+    private Manifests published(BundleRef ref) {
         synchronized (recent) {
             Manifests held = recent.get(ref);
             if (held != null) {

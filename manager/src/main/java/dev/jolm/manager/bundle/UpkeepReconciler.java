@@ -1,5 +1,6 @@
 package dev.jolm.manager.bundle;
 
+import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
 
@@ -78,9 +79,10 @@ public final class UpkeepReconciler implements Reconciler {
         }
         UpkeepReports.Report report;
         try {
-            report = restore(csv.get(), RenderedBundle.of(store.read(ref.get()), key.namespace()), usable.group());
+            report = restore(csv.get(), store.readWithChanges(ref.get()), usable.group());
         } catch (BundleUnavailable e) {
-            report = new UpkeepReports.Report(List.of(e.finding()), reports.of(key).map(UpkeepReports.Report::skippedAddOns).orElse(List.of()));
+            Optional<UpkeepReports.Report> last = reports.of(key);
+            report = new UpkeepReports.Report(List.of(e.finding()), last.map(UpkeepReports.Report::skippedAddOns).orElse(List.of()), last.map(UpkeepReports.Report::converted).orElse(List.of()));
         }
         reports.put(key, report);
         return report.obstacles().isEmpty() ? Next.ON_CHANGE : Next.BACK_OFF;
@@ -91,11 +93,11 @@ public final class UpkeepReconciler implements Reconciler {
         return planned || store.isOnItsWay(ref) || cluster.namespaces.get(Key.cluster(csv.namespace())).filter(Resource::isDeleting).isPresent();
     }
 
-    private UpkeepReports.Report restore(ClusterServiceVersion csv, RenderedBundle bundle, OperatorGroup group) {
+    private UpkeepReports.Report restore(ClusterServiceVersion csv, Conversion bundle, OperatorGroup group) {
         boolean superseded = cluster.originals(csv.namespace()).stream().anyMatch(other -> !other.isDeleting() && !other.name().equals(csv.name()) && other.spec().replaces().equals(csv.name()));
         List<Finding> obstacles = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
-        for (Part part : bundle.parts()) {
+        for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).parts()) {
             try {
                 if (objects.isServed(part)) {
                     objects.restore(cluster.writer().scopedTo(group), part, csv, superseded).conflict().ifPresent(obstacles::add);
@@ -111,7 +113,7 @@ public final class UpkeepReconciler implements Reconciler {
                 obstacles.add(Refusals.of(e, part, csv.name(), group));
             }
         }
-        return new UpkeepReports.Report(obstacles, skipped);
+        return new UpkeepReports.Report(obstacles, skipped, bundle.changes());
     }
 
     private boolean isBlocked(ClusterServiceVersion csv) {

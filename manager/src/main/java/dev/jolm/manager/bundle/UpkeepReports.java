@@ -1,6 +1,7 @@
 package dev.jolm.manager.bundle;
 
 import dev.jolm.model.Key;
+import dev.jolm.planner.convert.Change;
 import dev.jolm.planner.plan.Finding;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,9 @@ public final class UpkeepReports {
      *
      * @param obstacles why some objects cannot be restored
      * @param skippedAddOns the objects that wait for their API
+     * @param converted what was done to the bundle to rid it of removed APIs
      */
-    public record Report(List<Finding> obstacles, List<String> skippedAddOns) {}
+    public record Report(List<Finding> obstacles, List<String> skippedAddOns, List<Change> converted) {}
 
     private final Map<Key, Report> reports = new ConcurrentHashMap<>();
     private final List<Consumer<Key>> listeners = new CopyOnWriteArrayList<>();

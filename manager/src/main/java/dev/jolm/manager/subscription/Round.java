@@ -106,7 +106,7 @@ final class Round {
         List<Subscription> members = group.members().stream().map(Standing::subscription).toList();
         Optional<Obstacle> obstacle = group.outcome() instanceof Outcome.Failed failed ? Optional.of(unresolved(failed)) : unpackObstacle(choices(group));
         boolean undecided = group.outcome() instanceof Outcome.Failed failed ? !failed.awaited().isEmpty() : obstacle.isPresent();
-        Optional<InstallPlan> plan = undecided ? plans.keep(members) : plans.ensure(members, choices(group).stream().map(this::release).toList(), installed.stream().map(Resource::name).collect(toSet()));
+        Optional<InstallPlan> plan = undecided ? plans.keep(members) : plans.ensure(members, choices(group).stream().map(choice -> release(choice, members)).toList(), installed.stream().map(Resource::name).collect(toSet()));
         // A plan that only adds a dependency has no Subscription of its own to show it.
         boolean forAll = plan.filter(open -> members.stream().noneMatch(member -> Situation.releaseFor(member, open).isPresent())).isPresent();
         return group.members().stream()
@@ -132,8 +132,8 @@ final class Round {
         return pending.isEmpty() ? Optional.empty() : Optional.of(new Obstacle.Unpacking("fetching " + String.join(", ", pending)));
     }
 
-    private Release release(Choice choice) {
-        BundleRef ref = ((Unpacker.Unpacked) requireNonNull(unpacked.get(choice.id()))).ref();
+    private Release release(Choice choice, List<Subscription> members) {
+        BundleRef ref = ((Unpacker.Unpacked) requireNonNull(unpacked.get(choice.id()))).ref().converting(Subscription.converts(members, choice.bundle().packageName()));
         return new Release(ref, choice.channel(), choice.replaces(), PropertiesAnnotation.write(choice.bundle().properties()), choice.subscriptions().isEmpty());
     }
 

@@ -8,6 +8,8 @@ import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.convert.Change;
+import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.resolver.Deprecation;
 import dev.jolm.resolver.Note;
@@ -23,6 +25,7 @@ final class SubscriptionConditions {
     static final String UNPACK_FAILED = "BundleUnpackFailed";
     static final String PLAN_MISSING = "InstallPlanMissing";
 
+    static final String CONVERTED = "RemovedApisConverted";
     private static final String UNPACKING = "BundleUnpacking";
     private static final String PLAN_PENDING = "InstallPlanPending";
     private static final String PLAN_FAILED = "InstallPlanFailed";
@@ -31,7 +34,7 @@ final class SubscriptionConditions {
     private static final String HEALING_BLOCKED = "SelfHealingBlocked";
     private static final String ADD_ONS_SKIPPED = "AddOnsSkipped";
     private static final Set<String> OURS = Stream.concat(
-                    Stream.of(CatalogHealth.TYPE, Readiness.TYPE, RESOLUTION_FAILED, UNPACKING, UNPACK_FAILED, PLAN_PENDING, PLAN_FAILED, PLAN_MISSING, HELD_BACK, DEPRECATED, HEALING_BLOCKED, ADD_ONS_SKIPPED),
+                    Stream.of(CatalogHealth.TYPE, Readiness.TYPE, RESOLUTION_FAILED, UNPACKING, UNPACK_FAILED, PLAN_PENDING, PLAN_FAILED, PLAN_MISSING, HELD_BACK, DEPRECATED, HEALING_BLOCKED, ADD_ONS_SKIPPED, CONVERTED),
                     Stream.of(Deprecation.Type.values()).map(Enum::name))
             .collect(toSet());
 
@@ -83,11 +86,14 @@ final class SubscriptionConditions {
     /** Until upkeep has run, what it said before a restart stands. */
     private static List<Condition> upkeep(Situation situation) {
         if (situation.upkeep().isEmpty()) {
-            return situation.subscription().status().conditions().stream().filter(earlier -> situation.installed().isPresent() && Set.of(HEALING_BLOCKED, ADD_ONS_SKIPPED).contains(earlier.type())).toList();
+            return situation.subscription().status().conditions().stream().filter(earlier -> situation.installed().isPresent() && Set.of(HEALING_BLOCKED, ADD_ONS_SKIPPED, CONVERTED).contains(earlier.type())).toList();
         }
         UpkeepReports.Report report = situation.upkeep().get();
         List<Condition> conditions = new ArrayList<>();
         report.obstacles().stream().findFirst().ifPresent(first -> conditions.add(Condition.of(HEALING_BLOCKED, true, first.reason().name(), "the operator runs on, but not all its objects can be restored: " + Text.list(report.obstacles().stream().map(Finding::message).toList(), 3))));
+        if (!report.converted().isEmpty()) {
+            conditions.add(Condition.of(CONVERTED, true, "ManifestsConverted", "converted " + Text.list(report.converted().stream().map(Change::object).toList(), 5) + "; " + Conversion.CAUTION));
+        }
         if (!report.skippedAddOns().isEmpty()) {
             conditions.add(Condition.of(ADD_ONS_SKIPPED, true, Finding.Reason.ApiNotServed.name(), "applied once the cluster serves their APIs: " + Text.list(report.skippedAddOns(), 10)));
         }

@@ -110,6 +110,7 @@ public final class SubscriptionReconciler implements Reconciler {
         tools.metrics().subscriptionSynced(new Subscription(subscription.json(), subscription.spec(), status));
         news(subscription, status, SubscriptionConditions.RESOLUTION_FAILED).ifPresent(failure -> cluster.namespaces.get(Key.cluster(subscription.namespace())).ifPresent(namespace -> cluster.events().warning(namespace, failure.type(), subscription.describe() + ": " + failure.message())));
         news(subscription, status, SubscriptionConditions.UNPACK_FAILED).ifPresent(failure -> cluster.events().warning(subscription, failure.type(), failure.message()));
+        news(subscription, status, SubscriptionConditions.CONVERTED).ifPresent(converted -> cluster.events().warning(subscription, converted.type(), converted.message()));
     }
 
     private static Optional<Condition> news(Subscription subscription, Subscription.Status status, String type) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
 import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
@@ -29,6 +30,15 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
 
     public boolean needsApproval() {
         return spec.installPlanApproval.equals(InstallPlan.MANUAL);
+    }
+
+    /**
+     * Whether a package's bundles are to be converted. Its own Subscription decides; a dependency that has none yet
+     * follows any of the others.
+     */
+    public static boolean converts(List<Subscription> subscriptions, String packageName) {
+        List<Subscription> own = subscriptions.stream().filter(one -> one.spec.name.equals(packageName)).toList();
+        return (own.isEmpty() ? subscriptions : own).stream().anyMatch(one -> Boolean.parseBoolean(one.annotation(RemovedApi.CONVERT).orElse("")));
     }
 
     public record Spec(

@@ -1,5 +1,6 @@
 package dev.jolm.planner.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
@@ -14,10 +15,16 @@ import java.util.Optional;
  * @param catalog the CatalogSource, as {@code namespace/name}
  * @param image the bundle image as the catalog names it; empty if the catalog carries the manifests
  * @param digest that of the image, or of the manifests that the catalog carries
+ * @param convert whether the manifests are converted from removed APIs before they are used
  */
-public record BundleRef(String catalog, @JsonProperty("package") String packageName, String name, String image, String digest) {
+public record BundleRef(String catalog, @JsonProperty("package") String packageName, String name, String image, String digest, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean convert) {
     /** The annotation by which a CSV records its bundle. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
+
+    /** The manifests as they were published. */
+    public BundleRef(String catalog, String packageName, String name, String image, String digest) {
+        this(catalog, packageName, name, image, digest, false);
+    }
 
     /** The bundle that a CSV was installed from; none if it was applied by hand. */
     public static Optional<BundleRef> of(Resource csv) {
@@ -26,6 +33,10 @@ public record BundleRef(String catalog, @JsonProperty("package") String packageN
         } catch (InputException edited) {
             return Optional.empty();
         }
+    }
+
+    public BundleRef converting(boolean wanted) {
+        return new BundleRef(catalog, packageName, name, image, digest, wanted);
     }
 
     public Key catalogKey() {

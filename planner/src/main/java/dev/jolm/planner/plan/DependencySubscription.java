@@ -5,6 +5,7 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import java.util.Locale;
@@ -34,6 +35,9 @@ public final class DependencySubscription {
         Key catalog = release.bundle().catalogKey();
         ObjectNode subscription = Labels.managed(Subscription.TYPE.newObject(plan.namespace(), name(release)));
         subscription.withObject("/metadata/annotations").put(GENERATED_BY, plan.name());
+        if (release.bundle().convert()) {
+            subscription.withObject("/metadata/annotations").put(RemovedApi.CONVERT, "true");
+        }
         return subscription.set("spec", Json.tree(new Subscription.Spec(release.bundle().packageName(), catalog.name(), catalog.namespace(), release.channel(), release.name(), InstallPlan.AUTOMATIC, null)));
     }
 }

@@ -8,8 +8,13 @@ import dev.jolm.model.Resource;
  * One object that an install writes, in its namespace but not yet owned.
  *
  * @param generated whether it is made from the CSV's permissions, not shipped as a manifest
+ * @param file the name of the file that it was shipped in; empty if that is not known
  */
-public record Part(ObjectNode json, BundleKind bundleKind, boolean generated) implements Resource {
+public record Part(ObjectNode json, BundleKind bundleKind, boolean generated, String file) implements Resource {
+    public Part(ObjectNode json, BundleKind bundleKind, boolean generated) {
+        this(json, bundleKind, generated, "");
+    }
+
 
     /** In the version that the bundle uses. */
     public ApiType type() {

@@ -8,6 +8,7 @@ import dev.jolm.catalog.Manifests;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.webhook.Conversions;
@@ -39,6 +40,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
             if (kind.isPresent()) {
                 Part part = place(shipped, kind.get(), csv);
                 parts.put(part.describe(), part);
+            } else if (RemovedApi.of(shipped.gvk()).isPresent()) {
+                findings.add(UnservedApis.of(shipped, shipped.annotation(RemovedApi.FILE).orElse(""), csv.name()));
             } else if (isSample(shipped, csv)) {
                 ignored.add(shipped.gvk() + " " + shipped.name() + " is an instance of the operator's own API, and is not created");
             } else {
@@ -102,7 +105,7 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         if (kind == BundleKind.SERVICE) {
             Server.of(csv).stream().filter(server -> server.service().name().equals(shipped.name())).forEach(server -> new ServerObjects(server).align(object));
         }
-        return new Part(object, kind, false);
+        return new Part(object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
     }
 
     /** Values become text, as an unquoted {@code certified: false} is meant to be. Keys that jolm reads are its own to set. */

@@ -1,25 +1,30 @@
 package dev.jolm.planner.plan;
 
 import dev.jolm.model.Gvk;
-import java.util.Map;
+import dev.jolm.model.RemovedApi;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Version;
+import java.util.Optional;
 
 /** Explains why an object's API is not served, and the way out. */
 public final class UnservedApis {
-    private static final Map<String, String> REMOVED_IN = Map.of(
-            "apiextensions.k8s.io/v1beta1", "1.22",
-            "rbac.authorization.k8s.io/v1alpha1", "1.22",
-            "rbac.authorization.k8s.io/v1beta1", "1.22",
-            "scheduling.k8s.io/v1alpha1", "1.22",
-            "scheduling.k8s.io/v1beta1", "1.22",
-            "policy/v1beta1", "1.25");
-
     private UnservedApis() {}
 
+    /** The first Kubernetes release without this API; none if it has not been removed. */
+    public static Optional<Version> removedIn(Gvk api) {
+        return RemovedApi.of(api).map(RemovedApi::removedIn);
+    }
+
     public static Finding of(Part part, String release) {
-        String apiVersion = part.gvk().apiVersion();
-        String removedIn = REMOVED_IN.get(apiVersion);
-        String remedy = removedIn == null ? "install the CRD that provides it" : "Kubernetes " + removedIn + " removed " + apiVersion + ", so choose a release that uses " + part.bundleKind().type().gvk().apiVersion();
-        return new Finding(Finding.Reason.ApiNotServed, "api-server resource not found installing " + part.kind() + " " + part.name() + " of " + release + ": GroupVersionKind " + apiVersion + ", Kind=" + part.kind() + " not found on the cluster; " + remedy);
+        return of(part, part.file(), release);
+    }
+
+    static Finding of(Resource object, String file, String release) {
+        String apiVersion = object.gvk().apiVersion();
+        String remedy = RemovedApi.of(object.gvk())
+                .map(removed -> "Kubernetes " + removed.release() + " removed " + apiVersion + ", so choose a release that uses " + removed.successor() + ", or have this one converted: " + RemovedApi.WAY_OUT)
+                .orElse("install the CRD that provides it");
+        return new Finding(Finding.Reason.ApiNotServed, "api-server resource not found installing " + object.kind() + " " + object.name() + " of " + release + (file.isEmpty() ? "" : " (file " + file + ")") + ": GroupVersionKind " + apiVersion + ", Kind=" + object.kind() + " not found on the cluster; " + remedy);
     }
 
     public static Finding ofNativeApi(Gvk api, String release) {

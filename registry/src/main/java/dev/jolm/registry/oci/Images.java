@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  */
 public final class Images {
     /** Changes with the way that bundles are read, so that no older reading is taken from the cache. */
-    private static final String BUNDLE_KEY = "bundle v1 ";
+    private static final String BUNDLE_KEY = "bundle v2 ";
 
     private static final int DISK_ATTEMPTS = 3;
 
