@@ -38,6 +38,9 @@ final class Kubeconfigs {
             throw new InputException(
                     "no cluster is configured in " + source + "; give --kubeconfig or --context, or set KUBECONFIG");
         }
+        if (ClientKeys.isEllipticCurve(config)) {
+            config.setClientKeyAlgo("EC");
+        }
         config.setUserAgent(Kube.FIELD_MANAGER);
         config.setRequestTimeout(REQUEST_TIMEOUT_MILLIS);
         // Callers retry whole operations from current state; long retries of one request would only hide the error.

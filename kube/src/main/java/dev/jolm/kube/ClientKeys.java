@@ -1,0 +1,33 @@
+package dev.jolm.kube;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.fabric8.kubernetes.client.Config;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.Base64;
+
+/** fabric8 goes by a key's PEM header, and so takes every PKCS #8 key, as OpenSSL 3 writes them, for RSA. */
+final class ClientKeys {
+    private ClientKeys() {}
+
+    static boolean isEllipticCurve(Config config) {
+        try {
+            byte[] key = Base64.getMimeDecoder().decode(pem(config).replaceAll("-----[A-Z ]+-----", ""));
+            return KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(key)) != null;
+        } catch (IOException | GeneralSecurityException | IllegalArgumentException anotherKind) {
+            return false;
+        }
+    }
+
+    private static String pem(Config config) throws IOException {
+        if (config.getClientKeyData() != null) {
+            return new String(Base64.getMimeDecoder().decode(config.getClientKeyData()), ISO_8859_1);
+        }
+        return config.getClientKeyFile() == null ? "" : Files.readString(Path.of(config.getClientKeyFile()), ISO_8859_1);
+    }
+}
