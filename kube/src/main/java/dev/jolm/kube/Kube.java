@@ -1,5 +1,8 @@
 package dev.jolm.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +12,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
@@ -26,6 +30,8 @@ public final class Kube implements AutoCloseable {
     public static final String FIELD_MANAGER = "jolm";
 
     private static final String JSON = "application/json";
+    private static final int LOG_LINES = 500;
+    private static final int LOG_BYTES = 512 << 10;
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
 
     private final Connection connection;
@@ -110,9 +116,9 @@ public final class Kube implements AutoCloseable {
     public void forEach(ApiType type, Selection selection, Consumer<KubeObject> action) {
         String query = Paths.of(type, selection.namespace()) + "?limit=" + selection.pageSize(type)
                 + (selection.labels().isEmpty() ? "" : "&labelSelector=" + Paths.encode(selection.labels()))
-                + (selection.name().isEmpty()
+                + (selection.fields().isEmpty()
                         ? ""
-                        : "&fieldSelector=" + Paths.encode("metadata.name=" + selection.name()));
+                        : "&fieldSelector=" + Paths.encode(selection.fields().entrySet().stream().map(Object::toString).collect(joining(","))));
         String next = "";
         do {
             ObjectNode page = read(
@@ -121,6 +127,12 @@ public final class Kube implements AutoCloseable {
             page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
             next = page.path("metadata").path("continue").asText();
         } while (!next.isEmpty());
+    }
+
+    /** A bounded tail of a container's log, from its current run or the one before. */
+    public String log(Key pod, String container, boolean previous) {
+        String query = "/log?container=" + Paths.encode(container) + "&previous=" + previous + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES;
+        return new String(exchange(connection.request(Paths.of(Types.POD, pod) + query), "*/*"), UTF_8);
     }
 
     public Watch watch(ApiType type, Selection selection, Watch.Listener listener) {
@@ -256,6 +268,14 @@ public final class Kube implements AutoCloseable {
     }
 
     private ObjectNode send(HttpRequest.Builder request, String accept) {
+        ObjectNode body = parse(exchange(request, accept));
+        if (body == null) {
+            throw new ApiException(502, server() + " answered with no Kubernetes object");
+        }
+        return body;
+    }
+
+    private byte[] exchange(HttpRequest.Builder request, String accept) {
         request.setHeader("Accept", accept);
         if (!impersonated.isEmpty()) {
             request.setHeader("Impersonate-User", impersonated);
@@ -267,13 +287,13 @@ public final class Kube implements AutoCloseable {
                 warnings.accept(warning.group(1).replace("\\\"", "\""));
             }
         }
-        ObjectNode body = parse(response.body());
-        if (response.isSuccessful() && body != null) {
-            return body;
+        if (response.isSuccessful()) {
+            return response.body() == null ? new byte[0] : response.body();
         }
+        ObjectNode body = parse(response.body());
         String fallback = server() + " answered HTTP " + response.code() + " with no Kubernetes object";
         throw new ApiException(
-                response.isSuccessful() ? 502 : response.code(),
+                response.code(),
                 body == null ? fallback : body.path("message").asText(fallback));
     }
 

@@ -59,7 +59,7 @@ public final class Watch implements AutoCloseable {
         if (!selection.labels().isEmpty()) {
             selected = selected.withLabelSelector(selection.labels());
         }
-        return selection.name().isEmpty() ? selected : selected.withField("metadata.name", selection.name());
+        return selected.withFields(selection.fields());
     }
 
     /** Completes once the listener has been told of every object that existed at the start. */

@@ -1,5 +1,7 @@
 package dev.jolm.manager;
 
+import dev.jolm.manager.diagnosis.Diagnoses;
+import dev.jolm.manager.diagnosis.DiagnosisReconciler;
 import dev.jolm.registry.oci.Images;
 import dev.jolm.manager.subscription.SubscriptionReconciler;
 import dev.jolm.manager.plan.PlanReconciler;
@@ -49,7 +51,9 @@ final class Reconcilers {
         all.add(new GroupReconciler(cluster, members));
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));
-        all.add(new CsvReconciler(cluster, members, objects::release));
+        var diagnoses = new Diagnoses();
+        all.add(new DiagnosisReconciler(cluster, diagnoses));
+        all.add(new CsvReconciler(cluster, members, objects::release, diagnoses));
         all.add(new ApiRolesReconciler(cluster));
         all.add(new GroupRolesReconciler(cluster));
         all.addAll(Copies.reconcilers(cluster, settings.fullCopies(), settings.protectedCopyNamespaces()));

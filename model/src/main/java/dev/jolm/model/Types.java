@@ -8,10 +8,12 @@ public final class Types {
     public static final ApiType NAMESPACE = ApiType.clusterScoped("v1", "Namespace", "namespaces");
     public static final ApiType CONFIG_MAP = ApiType.namespaced("v1", "ConfigMap", "configmaps");
     public static final ApiType EVENT = ApiType.namespaced("v1", "Event", "events");
+    public static final ApiType POD = ApiType.namespaced("v1", "Pod", "pods");
     public static final ApiType SECRET = ApiType.namespaced("v1", "Secret", "secrets");
     public static final ApiType SERVICE = ApiType.namespaced("v1", "Service", "services");
     public static final ApiType SERVICE_ACCOUNT = ApiType.namespaced("v1", "ServiceAccount", "serviceaccounts");
     public static final ApiType DEPLOYMENT = ApiType.namespaced("apps/v1", "Deployment", "deployments");
+    public static final ApiType REPLICA_SET = ApiType.namespaced("apps/v1", "ReplicaSet", "replicasets");
     public static final ApiType ROLE = ApiType.namespaced(RBAC, "Role", "roles");
     public static final ApiType ROLE_BINDING = ApiType.namespaced(RBAC, "RoleBinding", "rolebindings");
     public static final ApiType CLUSTER_ROLE = ApiType.clusterScoped(RBAC, "ClusterRole", "clusterroles");

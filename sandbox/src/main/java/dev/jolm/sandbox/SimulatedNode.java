@@ -98,19 +98,19 @@ public final class SimulatedNode {
         Key key = Workloads.crashingPodKey(deployment.key());
         if (crashing) {
             withPod.add(key);
-            Optional<KubeObject> earlier = kube.get(Workloads.POD, key);
+            Optional<KubeObject> earlier = kube.get(Types.POD, key);
             if (earlier.isEmpty()
                     || !earlier.get()
                             .json()
                             .at("/metadata/ownerReferences/0/uid")
                             .asText()
                             .equals(deployment.uid())) {
-                kube.delete(Workloads.POD, key);
-                earlier = Optional.of(kube.create(Workloads.POD, Workloads.crashingPod(deployment)));
+                kube.delete(Types.POD, key);
+                earlier = Optional.of(kube.create(Types.POD, Workloads.crashingPod(deployment)));
             }
-            kube.replaceStatus(Workloads.POD, earlier.get(), Workloads.crashingStatus(earlier.get()));
+            kube.replaceStatus(Types.POD, earlier.get(), Workloads.crashingStatus(earlier.get()));
         } else if (withPod.contains(key)) {
-            kube.delete(Workloads.POD, key);
+            kube.delete(Types.POD, key);
             withPod.remove(key);
         }
     }

@@ -3,10 +3,10 @@ package dev.jolm.sandbox;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.Condition;
 import java.time.Instant;
 import java.util.List;
@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What Kubernetes would report of a Deployment that is healthy, or has a fault. */
 final class Workloads {
-    static final ApiType POD = ApiType.namespaced("v1", "Pod", "pods");
-
     private Workloads() {}
 
     /** Conditions keep their times while they stand, so an unchanged status is equal to the stored one. */
@@ -66,7 +64,7 @@ final class Workloads {
 
     static ObjectNode crashingPod(Resource deployment) {
         Key key = crashingPodKey(deployment.key());
-        ObjectNode pod = POD.newObject(key.namespace(), key.name());
+        ObjectNode pod = Types.POD.newObject(key.namespace(), key.name());
         JsonNode template = deployment.json().at("/spec/template");
         ObjectNode metadata = pod.withObjectProperty("metadata").set("labels", template.at("/metadata/labels"));
         metadata.putArray("ownerReferences")

@@ -87,7 +87,7 @@ class SimulatedNodeIT {
     }
 
     private List<KubeObject> pods() {
-        return kube.list(Workloads.POD, Selection.in(namespace).labelled("app=web"));
+        return kube.list(Types.POD, Selection.in(namespace).labelled("app=web"));
     }
 
     private KubeObject observed() {

@@ -5,6 +5,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
@@ -29,6 +30,7 @@ public final class CsvReconciler implements Reconciler {
     private final Cluster cluster;
     private final Members members;
     private final Consumer<ClusterServiceVersion> releaseBundleObjects;
+    private final Diagnoses diagnoses;
     private final Holdings holdings;
     private final Bindings bindings;
     private final ClusterProxy proxy;
@@ -36,7 +38,8 @@ public final class CsvReconciler implements Reconciler {
     private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
     /** @param releaseBundleObjects hands the objects that a deleted CSV shares with others to those others */
-    public CsvReconciler(Cluster cluster, Members members, Consumer<ClusterServiceVersion> releaseBundleObjects) {
+    public CsvReconciler(Cluster cluster, Members members, Consumer<ClusterServiceVersion> releaseBundleObjects, Diagnoses diagnoses) {
+        this.diagnoses = diagnoses;
         this.cluster = cluster;
         this.members = members;
         this.releaseBundleObjects = releaseBundleObjects;
@@ -63,6 +66,7 @@ public final class CsvReconciler implements Reconciler {
         concerns.watchObjects(triggers, holdings, proxy);
         concerns.watchRights(triggers, bindings);
         members.watch(triggers);
+        diagnoses.onChange(deployment -> concerns.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
     }
 
     /** The CSVs of a namespace hand objects to each other, so they take turns. */
@@ -94,7 +98,7 @@ public final class CsvReconciler implements Reconciler {
             return Next.ON_CHANGE;
         }
         var overrides = new Overrides(CsvMetadata.config(csv), proxy.status());
-        return new Reconciliation(Release.of(cluster, holdings, csv), membership, members, new CachedSurroundings(cluster, bindings, crdsOfGroup, csv), overrides).run();
+        return new Reconciliation(Release.of(cluster, holdings, csv), membership, members, new CachedSurroundings(cluster, bindings, crdsOfGroup, csv), overrides, diagnoses).run();
     }
 
     private void finish(ClusterServiceVersion csv) {

@@ -66,7 +66,7 @@ final class CsvTriggers {
     }
 
     /** An owner that does not exist is woken too, to remove what it left. */
-    private List<Key> owners(Resource object) {
+    List<Key> owners(Resource object) {
         return Lineage.owners(object).stream().map(owner -> byOwnerKey.apply(owner).stream().map(Resource::key).findFirst().orElse(owner)).toList();
     }
 

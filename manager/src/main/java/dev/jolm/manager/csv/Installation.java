@@ -3,6 +3,7 @@ package dev.jolm.manager.csv;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.install.Change;
 import dev.jolm.manager.install.Changes;
 import dev.jolm.manager.install.Holdings;
@@ -45,9 +46,11 @@ final class Installation {
     private final OperatorGroup group;
     private final Overrides overrides;
     private final Certificates certificates;
+    private final Diagnoses diagnoses;
     private final Set<String> made = new HashSet<>();
 
-    Installation(Release release, OperatorGroup group, Overrides overrides) {
+    Installation(Release release, OperatorGroup group, Overrides overrides, Diagnoses diagnoses) {
+        this.diagnoses = diagnoses;
         this.release = release.scopedTo(group);
         this.csv = release.csv();
         this.group = group;
@@ -60,7 +63,7 @@ final class Installation {
     }
 
     Health health() {
-        Stream<Health> rollouts = csv.spec().deployments().stream().map(entry -> live(entry).map(Rollout::of).orElseGet(() -> new Health(Finding.UNSETTLED, "waiting for Deployment " + entry.name())));
+        Stream<Health> rollouts = csv.spec().deployments().stream().map(entry -> live(entry).map(found -> diagnoses.health(csv, found)).orElseGet(() -> new Health(Finding.UNSETTLED, "waiting for Deployment " + entry.name())));
         Health own = Health.worst(Stream.concat(changes(made).stream().map(Change::health), rollouts));
         return own.equals(Health.GOOD) ? new OwnedApis(release).health(csv.isIn(CsvPhase.Succeeded) && made.isEmpty()) : own;
     }

@@ -2,6 +2,7 @@ package dev.jolm.manager.csv;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
+import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.install.Release;
 import dev.jolm.manager.webhook.OwnedApis;
@@ -51,7 +52,7 @@ final class Reconciliation {
     private Optional<State> setback = Optional.empty();
     private boolean attempted;
 
-    Reconciliation(Release release, Membership membership, Members members, CachedSurroundings surroundings, Overrides overrides) {
+    Reconciliation(Release release, Membership membership, Members members, CachedSurroundings surroundings, Overrides overrides, Diagnoses diagnoses) {
         this.release = release;
         this.cluster = release.cluster();
         this.csv = release.csv();
@@ -62,7 +63,7 @@ final class Reconciliation {
         this.surroundings = surroundings;
         this.requirements = Requirements.of(csv, release.lineage(), surroundings);
         this.missingRbac = group.filter(found -> !History.hasStarted(csv)).flatMap(found -> members.missingRbac(csv, found));
-        this.installation = group.filter(found -> defect.isEmpty()).map(found -> new Installation(release, found, overrides));
+        this.installation = group.filter(found -> defect.isEmpty()).map(found -> new Installation(release, found, overrides, diagnoses));
         this.journey = new Journey(csv);
     }
 

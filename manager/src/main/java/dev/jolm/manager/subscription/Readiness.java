@@ -4,6 +4,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.diagnosis.Cause;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Steps;
 import java.util.Optional;
@@ -49,7 +50,7 @@ final class Readiness {
         return Optional.of(not(upgrade ? "Upgrading" : "Installing", "InstallPlan " + plan.name() + " is installing " + String.join(", ", plan.spec().clusterServiceVersionNames()) + problem));
     }
 
-    /** A failure goes by the CSV's own reason. */
+    /** A failure goes by the cause found in the pods, or else by the CSV's own reason. */
     private static Condition installed(Situation situation, ClusterServiceVersion csv) {
         String progress = situation.replacing() ? "Upgrading" : "Installing";
         if (csv.isDeleting()) {
@@ -61,7 +62,7 @@ final class Readiness {
                     : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse(""));
         }
         String state = csv.status().phase().isEmpty() ? " was just created" : " is " + csv.status().phase() + ": " + csv.status().message();
-        return not(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress, csv.name() + state);
+        return not(Cause.statedIn(csv.status().message()).map(cause -> cause.reason().name()).orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress), csv.name() + state);
     }
 
     private static String awaitsApproval(InstallPlan plan) {

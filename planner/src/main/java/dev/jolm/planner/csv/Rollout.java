@@ -1,9 +1,6 @@
 package dev.jolm.planner.csv;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.planner.csv.Health.Finding;
 
@@ -22,20 +19,18 @@ public final class Rollout {
             return new Health(Finding.UNSETTLED, "waiting for " + name + " to roll out");
         }
         if (deployment.rawCondition("Progressing").path("reason").asText().equals("ProgressDeadlineExceeded")) {
-            return new Health(Finding.PAST_DEADLINE, name + " has passed its progress deadline" + cause(deployment));
+            return new Health(Finding.PAST_DEADLINE, name + " has passed its progress deadline");
         }
         if (!deployment.isTrue("Available")) {
-            return new Health(Finding.UNREADY, name + " is not available" + cause(deployment));
+            return unavailable(deployment);
         }
         if (status.path("replicas").asInt() > status.path("updatedReplicas").asInt()) {
-            return new Health(Finding.UNREADY, name + " still runs pods of its previous template" + cause(deployment));
+            return new Health(Finding.UNREADY, name + " still runs pods of its previous template");
         }
         return Health.GOOD;
     }
 
-    private static String cause(Resource deployment) {
-        return deployment.isTrue("ReplicaFailure")
-                ? ", as its pods cannot be created: " + deployment.rawCondition("ReplicaFailure").path("message").asText()
-                : "; see why with: kubectl -n " + deployment.namespace() + " describe pods -l " + Json.textMap(deployment.json().at("/spec/template/metadata/labels")).entrySet().stream().map(Object::toString).collect(joining(","));
+    public static Health unavailable(Resource deployment) {
+        return new Health(Finding.UNREADY, "Deployment " + deployment.name() + " is not available");
     }
 }

@@ -1,0 +1,52 @@
+package dev.jolm.planner.diagnosis;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import java.util.function.BiFunction;
+
+/**
+ * A request that a service account was refused.
+ *
+ * @param resource the plural, with any subresource after a slash
+ * @param name the object's; empty for a whole collection
+ * @param namespace empty for the cluster scope
+ */
+public record Denial(Key account, String verb, String group, String resource, String name, String namespace) {
+    private static final String AUTHORIZATION = "authorization.k8s.io/v1";
+
+    public static final ApiType REVIEW = ApiType.clusterScoped(AUTHORIZATION, "SubjectAccessReview", "subjectaccessreviews");
+
+    /** The review that the administrator of a namespace may ask for. */
+    public static final ApiType LOCAL_REVIEW = ApiType.namespaced(AUTHORIZATION, "LocalSubjectAccessReview", "localsubjectaccessreviews");
+
+    /** Puts the request to the API server's authorizer, with a function that creates a review of this type. */
+    public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
+        ObjectNode review = type.newObject(namespace, "");
+        ObjectNode spec = review.putObject("spec").put("user", user(account));
+        spec.putArray("groups").add("system:serviceaccounts").add("system:serviceaccounts:" + account.namespace()).add("system:authenticated");
+        String[] parts = resource.split("/", 2);
+        spec.putObject("resourceAttributes")
+                .put("verb", verb)
+                .put("group", group)
+                .put("resource", parts[0])
+                .put("subresource", parts.length > 1 ? parts[1] : "")
+                .put("name", name)
+                .put("namespace", namespace);
+        return !create.apply(type, review).json().at("/status/allowed").asBoolean();
+    }
+
+    static String user(Key account) {
+        return "system:serviceaccount:" + account.namespace() + ":" + account.name();
+    }
+
+    Denial to(String otherVerb) {
+        return new Denial(account, otherVerb, group, resource, name, namespace);
+    }
+
+    /** What is denied and where, but not the verb: {@code deployments.apps in namespace a}. */
+    String target() {
+        return resource.replaceFirst("^[^/]+", group.isEmpty() ? "$0" : "$0." + group) + (namespace.isEmpty() ? " at the cluster scope" : " in namespace " + namespace);
+    }
+}

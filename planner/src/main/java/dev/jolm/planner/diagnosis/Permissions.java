@@ -1,0 +1,107 @@
+package dev.jolm.planner.diagnosis;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
+import dev.jolm.model.Types;
+import dev.jolm.planner.diagnosis.Cause.Reason;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns denials into the rules that would end them. */
+public final class Permissions {
+    private static final int MOST_REVIEWED = 40;
+    private static final int MOST_NAMED = 4;
+
+    /** A status message has room for a few rules only. */
+    private static final int MOST_TEXT = 700;
+
+    private Permissions() {}
+
+    /** The Roles and bindings that grant what was denied, with no new release. */
+    public static List<ObjectNode> grants(List<Denial> denials) {
+        Map<String, List<Denial>> byNamespace = denials.stream().collect(Collectors.groupingBy(Denial::namespace, TreeMap::new, Collectors.toList()));
+        return byNamespace.values().stream().flatMap(Permissions::grant).toList();
+    }
+
+    static Optional<Cause> cause(Resource pod, Map<Denial, String> logged, Evidence evidence) {
+        Set<String> seen = new HashSet<>();
+        List<Denial> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
+                .distinct()
+                .limit(MOST_REVIEWED)
+                .filter(evidence::confirms)
+                .filter(denial -> seen.add(denial.verb() + " " + denial.target()))
+                .sorted(comparing(Denial::target).thenComparing(Denial::verb))
+                .toList();
+        if (denials.isEmpty()) {
+            return Optional.empty();
+        }
+        List<List<Denial>> needs = byTarget(denials);
+        String summary = "service account " + denials.get(0).account() + " may not "
+                + some(needs.stream().map(need -> String.join(" or ", verbs(need)) + " " + need.get(0).target()).toList());
+        String remedy = "under that account, add " + some(needs.stream().map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0))).distinct().toList())
+                + "; jolm why prints a role that grants it meanwhile";
+        List<String> lines = denials.stream().flatMap(denial -> Stream.ofNullable(logged.get(denial))).distinct().toList();
+        return Optional.of(new Cause(Reason.MissingPermission, summary, remedy, denials, "", lines));
+    }
+
+    private static String some(List<String> items) {
+        return Text.shorten(Text.list(items, MOST_NAMED), MOST_TEXT);
+    }
+
+    /** {@code permissions} hold in the operator's own namespace and in its targets. */
+    private static String section(Resource pod, Denial denial) {
+        boolean served = denial.namespace().equals(pod.namespace())
+                || pod.annotation(Labels.TARGET_NAMESPACES).filter(targets -> targets.isEmpty() || List.of(targets.split(",")).contains(denial.namespace())).isPresent();
+        return "spec.install.spec." + (served && !denial.namespace().isEmpty() ? "permissions" : "clusterPermissions");
+    }
+
+    private static List<List<Denial>> byTarget(List<Denial> denials) {
+        return List.copyOf(denials.stream().collect(Collectors.groupingBy(Denial::target, TreeMap::new, Collectors.toList())).values());
+    }
+
+    private static List<String> verbs(List<Denial> need) {
+        return need.stream().map(Denial::verb).toList();
+    }
+
+    private static ObjectNode rule(List<Denial> need) {
+        ObjectNode rule = Json.object();
+        rule.putArray("apiGroups").add(need.get(0).group());
+        rule.putArray("resources").add(need.get(0).resource());
+        return rule.set("verbs", Json.tree(verbs(need)));
+    }
+
+    /** One line of YAML. */
+    private static String flow(ObjectNode rule) {
+        return rule.properties().stream().map(field -> field.getKey() + ": " + field.getValue().toString().replace(",", ", ")).collect(joining(", ", "{", "}"));
+    }
+
+    /** The name follows from the rules, so that a later grant never replaces this one. */
+    private static Stream<ObjectNode> grant(List<Denial> denials) {
+        Key account = denials.get(0).account();
+        String namespace = denials.get(0).namespace();
+        JsonNode rules = Json.tree(byTarget(denials).stream().map(Permissions::rule).toList());
+        String name = account.name() + "-" + Hashes.sha256(account + " " + rules).substring(0, 8);
+        ApiType roleType = namespace.isEmpty() ? Types.CLUSTER_ROLE : Types.ROLE;
+        ObjectNode role = roleType.newObject(namespace, name).set("rules", rules);
+        ObjectNode binding = (namespace.isEmpty() ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING).newObject(namespace, name);
+        binding.putObject("roleRef").put("apiGroup", roleType.gvk().group()).put("kind", roleType.kind()).put("name", name);
+        binding.putArray("subjects").addObject().put("kind", Types.SERVICE_ACCOUNT.kind()).put("name", account.name()).put("namespace", account.namespace());
+        return Stream.of(role, binding);
+    }
+}
