@@ -38,7 +38,8 @@
     <prometheus.version>1.10.0</prometheus.version>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
     <!-- Tests tagged "reference" compare with upstream's data, which is not part of this repository. -->
-    <excludedGroups>reference</excludedGroups>
+    <!-- Tests tagged "cluster" need a cluster that runs containers; see docs/troubleshooting.md. -->
+    <excludedGroups>reference,cluster</excludedGroups>
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
   </properties>
 

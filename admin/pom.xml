@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
+      <artifactId>jolm-planner</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
       <artifactId>jolm-registry</artifactId>
     </dependency>
     <dependency>

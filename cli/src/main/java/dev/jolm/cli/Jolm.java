@@ -6,6 +6,7 @@ import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
 import dev.jolm.cli.terminal.Logging;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.why.WhyCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help.Ansi;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             SandboxCommand.class,
             SetupCommand.class,
             RunCommand.class,
+            WhyCommand.class,
             ResolveCommand.class,
             CatalogCommand.class,
             BundleCommand.class,

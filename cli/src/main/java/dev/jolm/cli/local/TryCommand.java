@@ -5,6 +5,7 @@ import dev.jolm.admin.install.InstallResult;
 import dev.jolm.admin.install.Placement;
 import dev.jolm.admin.install.Wish;
 import dev.jolm.admin.install.Wishes;
+import dev.jolm.admin.why.Why;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.source.Source;
@@ -15,6 +16,7 @@ import dev.jolm.cli.catalog.SourceOptions;
 import dev.jolm.cli.terminal.OutputOption;
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.why.ChainText;
 import dev.jolm.model.Text;
 import dev.jolm.resolver.Outcome;
 import java.nio.file.Files;
@@ -147,6 +149,9 @@ public final class TryCommand implements Callable<Integer> {
             cluster.offer(Map.of(Trial.CATALOG.name(), trial.catalog()));
             result = install(trial, cluster, progress);
         }
+        if (result.ending() != InstallResult.Ending.Succeeded) {
+            explain(cluster, trial);
+        }
         int exit = report(trial, result);
         if (channel.isEmpty()) {
             trial.newerChannel().ifPresent(terminal::note);
@@ -169,6 +174,12 @@ public final class TryCommand implements Callable<Integer> {
                 + placement.namespace() + " (" + placement.mode() + ")");
         return cluster.unlessItFails(Background.start(
                 "follow", () -> install.follow(timeout, event -> timeline.show(event, progress))));
+    }
+
+    private void explain(LocalCluster cluster, Trial trial) {
+        new Why(cluster.kube()).explain(trial.forecast().placement().namespace(), "").stream()
+                .filter(operator -> !operator.healthy())
+                .forEach(operator -> terminal.note("\n" + ChainText.of(operator)));
     }
 
     private int report(Trial trial, InstallResult result) {

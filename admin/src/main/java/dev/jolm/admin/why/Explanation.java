@@ -1,0 +1,34 @@
+package dev.jolm.admin.why;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one operator stands.
+ *
+ * @param name that of its Subscription or, without one, of its CSV
+ * @param cause the root cause; null if it is healthy
+ * @param notes what the caller may not see
+ */
+public record Explanation(String namespace, String name, boolean healthy, List<Link> chain, @Nullable RootCause cause, List<String> notes) {
+    public enum State {
+        OK,
+        Waiting,
+        Failed,
+        Unknown
+    }
+
+    /** The name is empty if there is no such object, or if it cannot be read. */
+    public record Link(String kind, String name, State state, String detail) {}
+
+    /**
+     * @param evidence lines of the log and events, as they were written
+     * @param manifests objects that mend it when they are applied
+     */
+    public record RootCause(String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {
+        RootCause(String reason, String message, String remedy) {
+            this(reason, message, remedy, List.of(), List.of());
+        }
+    }
+}

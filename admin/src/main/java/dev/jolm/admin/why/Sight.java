@@ -1,0 +1,109 @@
+package dev.jolm.admin.why;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.Selection;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.planner.diagnosis.Denial;
+import dev.jolm.planner.diagnosis.Evidence;
+import java.time.Instant;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Reads the cluster with the caller's rights, and keeps a note of each thing that they do not reach. */
+final class Sight implements Evidence {
+    private final Kube kube;
+    private final Set<String> notes = new LinkedHashSet<>();
+
+    Sight(Kube kube) {
+        this.kube = kube;
+    }
+
+    /** An object that is absent is an answer too. */
+    record Lookup(boolean hidden, Optional<KubeObject> object) {}
+
+    List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    Lookup get(ApiType type, Key key) {
+        if (key.name().isEmpty() || key.name().contains("/") || key.namespace().isEmpty()) {
+            return new Lookup(false, Optional.empty());
+        }
+        Optional<Optional<KubeObject>> answer = attempt("read " + type.kind() + " " + key, () -> kube.get(type, key));
+        return new Lookup(answer.isEmpty(), answer.flatMap(Function.identity()));
+    }
+
+    /** Empty if they cannot be listed. */
+    Optional<List<KubeObject>> list(ApiType type, Selection selection) {
+        String where = selection.namespace().isEmpty() ? " in all namespaces" : " in namespace " + selection.namespace();
+        return attempt("list " + type.plural() + where, () -> kube.list(type, selection));
+    }
+
+    /** For hints: nothing if they cannot be listed for any reason, and no note of that. */
+    List<KubeObject> glance(ApiType type, Selection selection) {
+        try {
+            return kube.list(type, selection);
+        } catch (ApiException e) {
+            return List.of();
+        }
+    }
+
+    @Override
+    public Instant now() {
+        return Instant.now();
+    }
+
+    @Override
+    public List<KubeObject> events(Resource pod) {
+        return list(Types.EVENT, Selection.about(pod)).orElse(List.of());
+    }
+
+    @Override
+    public String log(Resource pod, String container, boolean previous) {
+        try {
+            return attempt("read the log of " + pod.describe(), () -> kube.log(pod.key(), container, previous)).orElse("");
+        } catch (ApiException e) {
+            notes.add("the log of " + pod.describe() + " cannot be read: " + e.getMessage());
+            return "";
+        }
+    }
+
+    /** For a caller who may ask for no review, the log's word stands. */
+    @Override
+    public boolean confirms(Denial denial) {
+        for (ApiType review : denial.namespace().isEmpty() ? List.of(Denial.REVIEW) : List.of(Denial.REVIEW, Denial.LOCAL_REVIEW)) {
+            try {
+                return denial.stands(review, kube::create);
+            } catch (ApiException e) {
+                requireForbidden(e);
+            }
+        }
+        notes.add("you may not create SubjectAccessReviews, so the denials in the log are not confirmed");
+        return true;
+    }
+
+    private <T> Optional<T> attempt(String action, Supplier<T> request) {
+        try {
+            return Optional.of(request.get());
+        } catch (ApiException e) {
+            requireForbidden(e);
+            notes.add("you may not " + action);
+            return Optional.empty();
+        }
+    }
+
+    private static void requireForbidden(ApiException failure) {
+        if (!failure.isForbidden()) {
+            throw failure;
+        }
+    }
+}
