@@ -21,6 +21,7 @@
     <module>catalog</module>
     <module>resolver</module>
     <module>planner</module>
+    <module>check</module>
     <module>testkit</module>
     <module>registry</module>
     <module>kube</module>
@@ -63,6 +64,11 @@
       <dependency>
         <groupId>dev.jolm</groupId>
         <artifactId>jolm-planner</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jolm</groupId>
+        <artifactId>jolm-check</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

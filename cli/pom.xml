@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
+      <artifactId>jolm-check</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
       <artifactId>jolm-manager</artifactId>
     </dependency>
     <dependency>

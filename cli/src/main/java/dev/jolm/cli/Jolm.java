@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
             SetupCommand.class,
             RunCommand.class,
             WhyCommand.class,
+            CheckCommand.class,
             ResolveCommand.class,
             CatalogCommand.class,
             BundleCommand.class,

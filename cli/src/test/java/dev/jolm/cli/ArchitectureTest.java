@@ -30,6 +30,7 @@ class ArchitectureTest {
             "catalog", List.of("model"),
             "resolver", List.of("model", "catalog"),
             "planner", List.of("model", "catalog", "resolver"),
+            "check", List.of("model", "catalog", "resolver", "planner"),
             "registry", List.of("model", "catalog"),
             "kube", List.of("model"),
             "sandbox", List.of("model", "kube"),
@@ -62,7 +63,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"model", "catalog", "resolver", "planner"})
+    @ValueSource(strings = {"model", "catalog", "resolver", "planner", "check"})
     void thePureCoreKnowsNoNetwork(String module) {
         forbid(module, "io.fabric8.kubernetes.client..", "io.grpc..", "java.net.http..", "com.sun.net..");
     }

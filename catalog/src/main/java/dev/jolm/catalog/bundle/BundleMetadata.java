@@ -105,6 +105,11 @@ public final class BundleMetadata {
         return first(documents, key).map(Field::items).orElse(List.of());
     }
 
+    /** The mapping of all annotations, with its place. */
+    public Field annotationsField() {
+        return annotations;
+    }
+
     /** The annotation whose key ends in {@code suffix}, such as {@code channels.v1}. */
     public Field annotation(String suffix) {
         return annotations.get(PREFIX + suffix);

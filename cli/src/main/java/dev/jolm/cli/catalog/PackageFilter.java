@@ -7,7 +7,7 @@ import java.util.List;
 import picocli.CommandLine.Option;
 
 /** The mixin that narrows a command to some packages. */
-final class PackageFilter {
+public final class PackageFilter {
     @Option(
             names = {"-p", "--package"},
             paramLabel = "NAME",
@@ -18,7 +18,7 @@ final class PackageFilter {
     @Option(names = "--with-dependencies", description = "With --package, also the packages that may provide what it requires.")
     boolean dependencies;
 
-    Sources.Options options() {
+    public Sources.Options options() {
         return dependencies ? Sources.Options.DEFAULT.withDependenciesOf(packages) : Sources.Options.DEFAULT.only(packages);
     }
 

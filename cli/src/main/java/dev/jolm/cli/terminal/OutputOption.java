@@ -33,9 +33,14 @@ public final class OutputOption {
     public void print(Terminal terminal, Object value, Runnable asText) {
         switch (format) {
             case text -> asText.run();
-            case json -> terminal.out().println(indented(value));
+            case json -> printJson(terminal, value);
             case yaml -> terminal.out().print(YamlWriter.write(Json.tree(value)));
         }
+    }
+
+    /** Prints a record, list, map or tree as JSON, for a command that has formats of its own. */
+    public static void printJson(Terminal terminal, Object value) {
+        terminal.out().println(indented(value));
     }
 
     private static String indented(Object value) {

@@ -68,6 +68,16 @@ class PublishIT {
     }
 
     @Test
+    void checksTheImageOfABundle() {
+        String image = push("bundle", EXAMPLES.resolve("notebook/1.0.0"), "checked:1");
+
+        Cli check = jolm("check", image, "--kube-version", "1.9");
+
+        assertThat(check.out()).startsWith(image + "/manifests/").contains("[min-kube-version-too-high]");
+        assertThat(check.exit()).isEqualTo(1);
+    }
+
+    @Test
     void labelsABundleWithItsAnnotations() throws IOException {
         String digest =
                 push("bundle", EXAMPLES.resolve("notebook/1.0.0"), "notebook:1").replaceFirst(".*@", "");

@@ -1,5 +1,7 @@
 package dev.jolm.planner.deployment;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
@@ -17,6 +19,17 @@ import java.util.stream.Stream;
 public record CertificateMounts(String secretName, String caHash, Set<String> keptVolumes) {
     public static final String CA_HASH = "olmcahash";
 
+    private static final String API_VOLUME = "apiservice-cert";
+    private static final String API_PATH = "/apiserver.local.config/certificates";
+    private static final String WEBHOOK_VOLUME = "webhook-cert";
+    private static final String WEBHOOK_PATH = "/tmp/k8s-webhook-server/serving-certs";
+
+    /** Whether a container's mount gets its volume, or gives way, when the certificate is added. */
+    public static boolean supplies(JsonNode mount) {
+        return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(Lists.name(mount))
+                || List.of(API_PATH, WEBHOOK_PATH).contains(mount.path("mountPath").asText());
+    }
+
     void addTo(ObjectNode template) {
         template.withObject("/metadata/annotations").put(CA_HASH, caHash);
         ObjectNode pod = template.withObjectProperty("spec");
@@ -24,8 +37,8 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
             pod.put("serviceAccountName", Deployments.account(pod));
         }
         Set<String> displaced = mounted(pod);
-        add(pod, "apiservice-cert", "/apiserver.local.config/certificates", "apiserver");
-        add(pod, "webhook-cert", "/tmp/k8s-webhook-server/serving-certs", "tls");
+        add(pod, API_VOLUME, API_PATH, "apiserver");
+        add(pod, WEBHOOK_VOLUME, WEBHOOK_PATH, "tls");
 
         // Such a volume names a Secret that cert-manager would have made, and would keep the pod from starting.
         displaced.removeAll(mounted(pod));

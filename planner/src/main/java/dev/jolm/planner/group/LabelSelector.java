@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Kubernetes label selector. */
-record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpressions) {
+public record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpressions) {
     private static final String NAME = "[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
     private static final Pattern KEY = Pattern.compile("(?:[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?/)?" + NAME);
     private static final Pattern VALUE = Pattern.compile("(?:" + NAME + ")?");
 
-    record Expression(String key, String operator, List<String> values) {
+    public record Expression(String key, String operator, List<String> values) {
         boolean matches(Map<String, String> labels) {
             String value = labels.get(key);
             return switch (operator) {
@@ -50,7 +50,7 @@ record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpr
         }
     }
 
-    static LabelSelector of(@Nullable JsonNode selector) {
+    public static LabelSelector of(@Nullable JsonNode selector) {
         JsonNode tree = selector == null ? Json.object() : selector;
         return new LabelSelector(
                 Json.textMap(tree.path("matchLabels")),
@@ -66,7 +66,7 @@ record LabelSelector(Map<String, String> matchLabels, List<Expression> matchExpr
         return matchLabels.isEmpty() && matchExpressions.isEmpty();
     }
 
-    boolean matches(Map<String, String> labels) {
+    public boolean matches(Map<String, String> labels) {
         return expressions().allMatch(expression -> expression.matches(labels));
     }
 

@@ -28,12 +28,18 @@ public final class CrdSafety {
 
     /** The versions that status lists as stored and the next CRD lacks. */
     public static Optional<Finding> storedVersions(Resource live, Resource next, String release) {
-        List<String> lost = new ArrayList<>(Json.texts(live.json().at("/status/storedVersions")));
-        next.json().at("/spec/versions").forEach(version -> lost.remove(version.path("name").asText()));
+        List<String> lost = lostVersions(Json.texts(live.json().at("/status/storedVersions")), next);
         if (lost.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(new Finding(Finding.Reason.UnsafeCrdChange, "risk of data loss: " + release + " removes version " + String.join(", ", lost) + " from CRD " + live.name() + ", whose status.storedVersions still lists it; rewrite every object in the current storage version, then remove it from that list"));
+    }
+
+    /** Those of the stored versions that the next CRD lacks. */
+    public static List<String> lostVersions(List<String> stored, Resource next) {
+        List<String> lost = new ArrayList<>(stored);
+        next.json().at("/spec/versions").forEach(version -> lost.remove(version.path("name").asText()));
+        return lost;
     }
 
     /** For each version that both serve: the objects that the live schema accepts and the next does not. */

@@ -1,5 +1,7 @@
 package dev.jolm.planner.plan;
 
+import dev.jolm.model.InputException;
+import com.networknt.schema.SchemaException;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.networknt.schema.path.NodePath;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,8 +46,13 @@ public final class CrdSchema {
         return errors(object).stream().map(error -> error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage()).collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** @throws InputException if the schema itself is malformed, which that of a CRD in a cluster never is */
     public List<Violation> check(JsonNode object) {
-        return errors(object).stream().map(error -> new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage())).toList();
+        try {
+            return errors(object).stream().map(error -> new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage())).toList();
+        } catch (SchemaException e) {
+            throw new InputException(String.valueOf(e.getMessage()), e);
+        }
     }
 
     private static String pointer(NodePath path) {

@@ -137,7 +137,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         return kept;
     }
 
-    private static boolean isSample(KubeObject shipped, ClusterServiceVersion csv) {
+    /** Whether a manifest is an instance of an API that the CSV provides. */
+    public static boolean isSample(Resource shipped, ClusterServiceVersion csv) {
         return csv.providedApis().stream().anyMatch(api -> api.group().equals(shipped.gvk().group()) && api.kind().equals(shipped.kind()));
     }
 }

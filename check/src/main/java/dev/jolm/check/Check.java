@@ -1,0 +1,144 @@
+package dev.jolm.check;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
+import dev.jolm.catalog.bundle.BundleObserver;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.files.Parallel;
+import dev.jolm.check.bundle.BundleCheck;
+import dev.jolm.check.finding.Finding;
+import dev.jolm.check.finding.Level;
+import dev.jolm.check.finding.Report;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.check.upgrade.UpgradeCheck;
+import dev.jolm.model.Location;
+import dev.jolm.model.Version;
+import dev.jolm.model.yaml.Document;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/**
+ * One run of the check. It watches while sources are read, and judges each bundle as it is parsed, so that memory
+ * holds no more manifests than there are threads. {@link #finish} then judges the packages.
+ */
+public final class Check implements BundleObserver {
+    /**
+     * @param kubeVersion that of the cluster that the bundles are meant for, if it is known
+     * @param level the least that is reported
+     */
+    public record Settings(Optional<Version> kubeVersion, Set<Rule> ignored, Level level) {}
+
+    /** What is kept of a bundle once its manifests are gone. */
+    private record Seen(Set<Rule> silenced, Map<String, Location> crds) {
+        static final Seen NOTHING = new Seen(Set.of(), Map.of());
+    }
+
+    private record Listed(Location location, Bundle bundle) {}
+
+    private final BundleCheck rules;
+    private final Collector collector;
+    private final Map<Location, Seen> byCsv = new ConcurrentHashMap<>();
+    private final Map<String, Set<Rule>> silencedByFile = new ConcurrentHashMap<>();
+    private final Set<Location> misshapen = ConcurrentHashMap.newKeySet();
+    private final Map<List<String>, Listed> listed = new ConcurrentHashMap<>();
+    private final Map<String, Integer> bundlesByPackage = new ConcurrentHashMap<>();
+    private final AtomicInteger unopened = new AtomicInteger();
+
+    public Check(Settings settings) {
+        this.rules = new BundleCheck(settings.kubeVersion());
+        this.collector = new Collector(settings);
+    }
+
+    @Override
+    public void parsed(String packageName, List<Field> manifests, Optional<Folder> folder) {
+        BundleCheck.Result result = inspect(packageName, manifests, folder);
+        result.csv().ifPresent(csv -> {
+            byCsv.put(csv, new Seen(result.silenced(), result.crds()));
+            silencedByFile.put(csv.file(), result.silenced());
+            if (result.findings().stream().anyMatch(finding -> finding.rule() == Rule.CSV_SCHEMA)) {
+                misshapen.add(folder.map(found -> found.root().location()).orElse(csv));
+            }
+        });
+        folder.ifPresent(found -> found.root().resolve("metadata").visibleFiles().forEach(file -> silencedByFile.put(file.name(), result.silenced())));
+    }
+
+    @Override
+    public void listed(Location location, Bundle bundle) {
+        listed.put(key(bundle), new Listed(location, bundle));
+    }
+
+    /** @param progress is told what is being checked, from any thread */
+    public Report finish(LoadedCatalog loaded, Consumer<String> progress) {
+        Parallel.map(listed.values().stream().filter(entry -> !byCsv.containsKey(entry.location)).toList(), entry -> {
+            progress.accept("Checking " + entry.bundle.name());
+            return inspect(entry);
+        }).forEach(seen -> byCsv.put(seen.getKey(), seen.getValue()));
+        Set<Location> explained = new HashSet<>(collector.placesWithErrors());
+        explained.addAll(misshapen);
+        for (Problem problem : loaded.problems()) {
+            CatalogProblems.finding(problem, bundlesByPackage.getOrDefault(problem.packageName(), 0) == 1)
+                    .filter(finding -> finding.rule() != Rule.UNUSABLE || !explained.contains(finding.location()))
+                    .ifPresent(finding -> collector.add(finding, silencedByFile.getOrDefault(finding.location().file(), Set.of())));
+        }
+        var upgrades = new UpgradeCheck(new Places(), (bundle, finding) -> collector.add(finding, seen(bundle).silenced));
+        Parallel.map(List.copyOf(loaded.catalog().packages().values()), found -> {
+            progress.accept("Comparing the releases of " + found.name());
+            upgrades.run(found);
+            return found;
+        });
+        return collector.report(bundlesByPackage.values().stream().mapToInt(Integer::intValue).sum(), unopened.get());
+    }
+
+    private BundleCheck.Result inspect(String packageName, List<Field> manifests, Optional<Folder> folder) {
+        bundlesByPackage.merge(packageName, 1, Integer::sum);
+        BundleCheck.Result result = rules.run(packageName, manifests, folder);
+        result.findings().forEach(finding -> collector.add(finding, result.silenced()));
+        return result;
+    }
+
+    /** An entry of a file-based catalog, whose manifests, if it has any, have no lines of their own. */
+    private Map.Entry<Location, Seen> inspect(Listed entry) {
+        List<Field> manifests = entry.bundle.details().get().objects().stream().map(object -> Field.of(Document.at(entry.location, object))).toList();
+        // Beside an image, a catalog may carry only some of the manifests.
+        boolean whole = entry.bundle.image().isEmpty();
+        if (!whole) {
+            unopened.incrementAndGet();
+        }
+        Set<Rule> silenced = inspect(entry.bundle.packageName(), whole ? manifests : List.of(), Optional.empty()).silenced();
+        BundleCheck.requirements(entry.bundle, entry.location).forEach(finding -> collector.add(finding, silenced));
+        return Map.entry(entry.location, new Seen(silenced, Map.of()));
+    }
+
+    private Seen seen(Bundle bundle) {
+        return byCsv.getOrDefault(place(bundle), Seen.NOTHING);
+    }
+
+    private Location place(Bundle bundle) {
+        return requireNonNull(listed.get(key(bundle))).location;
+    }
+
+    private static List<String> key(Bundle bundle) {
+        return List.of(bundle.packageName(), bundle.name());
+    }
+
+    private final class Places implements UpgradeCheck.Places {
+        @Override
+        public Location of(Bundle bundle) {
+            return place(bundle);
+        }
+
+        @Override
+        public Location ofCrd(Bundle bundle, String name) {
+            return seen(bundle).crds.getOrDefault(name, place(bundle));
+        }
+    }
+}

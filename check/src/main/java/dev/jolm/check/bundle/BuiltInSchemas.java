@@ -1,0 +1,119 @@
+package dev.jolm.check.bundle;
+
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Quantity;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Holds values against the fields and types of Kubernetes' own kinds, as fabric8's model classes have them. */
+final class BuiltInSchemas {
+    private static final Map<JavaType, Map<String, JavaType>> FIELDS = new ConcurrentHashMap<>();
+
+    private final Rule refusal;
+    private final Notes notes;
+
+    /** @param refusal the rule for what the API server refuses */
+    BuiltInSchemas(Rule refusal, Notes notes) {
+        this.refusal = refusal;
+        this.notes = notes;
+    }
+
+    /** @param skipped the fields of {@code value} that an install does not pass on */
+    void check(Spot value, Class<?> model, Set<String> skipped) {
+        fields(value, value.json(), Json.MAPPER.constructType(model), skipped);
+    }
+
+    private void check(Spot spot, JsonNode value, JavaType type) {
+        if (value.isNull()) {
+            return;
+        }
+        Optional<String> expected = misfit(value, type);
+        if (expected.isPresent()) {
+            // An install spells the values of environment variables as text.
+            boolean mended = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
+            notes.add(mended ? Rule.UPSTREAM_FIELD : refusal, spot, spot + " must be " + expected.get() + (mended ? " for upstream OLM" : ""),
+                    value.isValueNode() && type.hasRawClass(String.class) ? "put it in quotes" : "correct the value, or its indentation");
+        } else if (type.isCollectionLikeType()) {
+            IntStream.range(0, value.size()).forEach(index -> check(spot.at("/" + index), value.path(index), type.getContentType()));
+        } else if (type.isMapLikeType()) {
+            value.forEachEntry((key, child) -> check(spot.get(key), child, type.getContentType()));
+        } else if (isRecord(type) && !type.hasRawClass(ObjectMeta.class)) {
+            fields(spot, value, type, Set.of());
+        }
+    }
+
+    private void fields(Spot spot, JsonNode value, JavaType type, Set<String> skipped) {
+        Map<String, JavaType> known = FIELDS.computeIfAbsent(type, BuiltInSchemas::fieldsOf);
+        value.forEachEntry((key, child) -> {
+            JavaType field = known.get(key);
+            if (skipped.contains(key) || child.isNull()) {
+                return;
+            }
+            if (field == null) {
+                Spot unknown = spot.get(key);
+                notes.add(Rule.UNKNOWN_FIELD, unknown, unknown + " is not a field of a " + type.getRawClass().getSimpleName() + ", and is dropped", Schemas.fix(unknown, known.keySet()));
+            } else {
+                check(spot.get(key), child, field);
+            }
+        });
+    }
+
+    /** What the value should be, if it is something else. */
+    private static Optional<String> misfit(JsonNode value, JavaType type) {
+        if (type.hasRawClass(String.class)) {
+            return unless(value.isTextual(), "text");
+        }
+        if (type.hasRawClass(Boolean.class)) {
+            return unless(value.isBoolean(), "true or false");
+        }
+        if (type.hasRawClass(Integer.class) || type.hasRawClass(Long.class)) {
+            return unless(value.canConvertToExactIntegral(), "a whole number");
+        }
+        if (type.hasRawClass(IntOrString.class)) {
+            return unless(value.isTextual() || value.canConvertToExactIntegral(), "a whole number or text");
+        }
+        if (type.hasRawClass(Quantity.class)) {
+            return unless(value.isNumber() || (value.isTextual() && isQuantity(value.asText())), "a quantity such as 100m or 64Mi");
+        }
+        if (type.isCollectionLikeType()) {
+            return unless(value.isArray(), "a list");
+        }
+        return unless(value.isObject() || !(type.isMapLikeType() || isRecord(type)), "a mapping");
+    }
+
+    private static Optional<String> unless(boolean fits, String expected) {
+        return fits ? Optional.empty() : Optional.of(expected);
+    }
+
+    private static boolean isQuantity(String text) {
+        try {
+            return Quantity.parse(text.strip()).getNumericalAmount() != null;
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            return false;
+        }
+    }
+
+    /** The schemas within a CRD have rules of their own, and quantities and ports are scalars. */
+    private static boolean isRecord(JavaType type) {
+        return type.getRawClass().getName().startsWith("io.fabric8.")
+                && !type.getRawClass().getSimpleName().startsWith("JSONSchemaProps")
+                && !type.hasRawClass(Quantity.class)
+                && !type.hasRawClass(IntOrString.class);
+    }
+
+    private static Map<String, JavaType> fieldsOf(JavaType type) {
+        return Json.MAPPER.getSerializationConfig().introspect(type).findProperties().stream()
+                .collect(Collectors.toMap(BeanPropertyDefinition::getName, BeanPropertyDefinition::getPrimaryType, (first, second) -> first, TreeMap::new));
+    }
+}

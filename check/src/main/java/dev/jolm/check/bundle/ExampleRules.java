@@ -1,0 +1,112 @@
+package dev.jolm.check.bundle;
+
+import dev.jolm.check.finding.Level;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.files.Field;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Text;
+import dev.jolm.model.yaml.Document;
+import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.plan.CrdSafety;
+import dev.jolm.planner.plan.CrdSchema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The examples in a CSV's annotation, which consoles offer to users as they are. */
+final class ExampleRules {
+    private static final int SHOWN = 3;
+
+    private final Subject bundle;
+    private final Spot annotation;
+    private final Notes notes;
+    private final Map<Gvk, CrdSchema> compiled = new HashMap<>();
+
+    private ExampleRules(Subject bundle, Spot annotation, Notes notes) {
+        this.bundle = bundle;
+        this.annotation = annotation;
+        this.notes = notes;
+    }
+
+    static void check(Subject bundle, Notes notes) {
+        Spot usual = bundle.annotation("alm-examples");
+        Spot other = bundle.annotation("olm.examples");
+        if (usual.isPresent() && other.isPresent()) {
+            notes.add(Rule.GOOD_PRACTICE, other, "olm.examples is ignored beside alm-examples", "keep one");
+        }
+        var rules = new ExampleRules(bundle, usual.isPresent() || !other.isPresent() ? usual : other, notes);
+        rules.read().ifPresent(rules::check);
+    }
+
+    private Optional<List<KubeObject>> read() {
+        if (annotation.text().isBlank()) {
+            return Optional.of(List.of());
+        }
+        try {
+            JsonNode list = Json.parse(annotation.text());
+            if (list.isArray() && list.valueStream().allMatch(JsonNode::isObject)) {
+                return Optional.of(list.valueStream().map(item -> new KubeObject((ObjectNode) item)).toList());
+            }
+            notes.add(Rule.EXAMPLE_INVALID, annotation, "the examples are not a list of objects", "write them as [{...}, {...}]");
+        } catch (InputException e) {
+            notes.add(Rule.EXAMPLE_INVALID, annotation, "the examples are " + e.getMessage(), "write them as a JSON list of objects");
+        }
+        return Optional.empty();
+    }
+
+    private void check(List<KubeObject> examples) {
+        List<Gvk> provided = bundle.csv().providedApis();
+        for (KubeObject example : examples) {
+            if (provided.contains(example.gvk())) {
+                bundle.all(BundleKind.CRD).stream()
+                        .filter(crd -> BundleProperties.crdApis(crd.json()).contains(example.gvk()))
+                        .findFirst()
+                        .ifPresent(crd -> check(example, crd));
+            } else {
+                notes.add(Rule.EXAMPLE_FOREIGN, annotation, "the example " + example.name() + " is a " + example.gvk() + ", which the CSV does not own", "correct its apiVersion and kind, or remove it");
+            }
+        }
+        List<String> lacking = provided.stream()
+                .map(Gvk::kind)
+                .distinct()
+                .filter(kind -> examples.stream().noneMatch(example -> example.kind().equals(kind)))
+                .toList();
+        if (!lacking.isEmpty()) {
+            notes.add(Rule.EXAMPLE_MISSING, annotation, "there is no example of " + Text.list(lacking, SHOWN), "add one of each to the annotation alm-examples");
+        }
+    }
+
+    private void check(KubeObject example, Subject.Shipped crd) {
+        JsonNode schema = CrdSafety.served(crd).getOrDefault(example.gvk().version(), Json.object());
+        try {
+            check(example, schema);
+        } catch (InputException e) {
+            notes.add(Rule.CRD_INVALID, crd.source().at("/spec/versions"), "the schema of " + crd.name() + " is malformed: " + e.getMessage(), "correct that keyword");
+        }
+    }
+
+    private void check(KubeObject example, JsonNode schema) {
+        Spot root = Spot.of(Field.of(Document.at(annotation.location(), example.json().without("status"))));
+        String subject = "the example " + (example.kind() + " " + example.name()).strip();
+        List<String> refused = compiled.computeIfAbsent(example.gvk(), api -> new CrdSchema(schema)).check(root.json()).stream()
+                .map(violation -> Schemas.cause(root, violation))
+                .toList();
+        if (!refused.isEmpty()) {
+            // An empty spec is a form to fill in, which nobody expects to pass.
+            notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING).add(Rule.EXAMPLE_INVALID, annotation, subject + " is refused by its CRD: " + Text.list(refused, SHOWN), "correct the example, or the CRD's schema");
+        }
+        List<Spot> unknown = new ArrayList<>();
+        Schemas.unknownFields(root, schema, (field, known) -> unknown.add(field));
+        if (!unknown.isEmpty()) {
+            notes.add(Rule.EXAMPLE_INVALID, annotation, subject + " has fields that its CRD lacks: " + Text.list(unknown, SHOWN), "remove them, or add them to the CRD's schema");
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.jolm.check.bundle;
+
+import dev.jolm.check.finding.Finding;
+import dev.jolm.check.finding.Level;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Location;
+import java.util.function.Consumer;
+
+/** Takes the findings of one bundle. */
+record Notes(String packageName, Consumer<Finding> sink) {
+    void add(Rule rule, Spot spot, String cause, String fix) {
+        add(rule, spot.location(), cause, fix);
+    }
+
+    void add(Rule rule, Location location, String cause, String fix) {
+        sink.accept(Finding.of(rule, location, packageName, cause, fix));
+    }
+
+    /** @param message the cause, a semicolon, and the remedy */
+    void quote(Rule rule, Location location, String message) {
+        sink.accept(Finding.of(rule, location, packageName, message));
+    }
+
+    void quote(Rule rule, Location fallback, InputException refusal) {
+        quote(rule, refusal.location().orElse(fallback), refusal.problem());
+    }
+
+    Notes as(Level level) {
+        return new Notes(packageName, finding -> sink.accept(finding.as(level)));
+    }
+}

@@ -1,0 +1,98 @@
+package dev.jolm.check.bundle;
+
+import dev.jolm.model.RemovedApi;
+import dev.jolm.check.finding.Level;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.plan.RenderedBundle;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceAccount;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicy;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRole;
+import io.fabric8.kubernetes.api.model.rbac.ClusterRoleBinding;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBinding;
+import io.fabric8.kubernetes.api.model.scheduling.v1.PriorityClass;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The manifests beside the CSV. */
+final class ObjectRules {
+    private static final Map<BundleKind, Class<?>> MODELS = Map.ofEntries(
+            Map.entry(BundleKind.CRD, CustomResourceDefinition.class),
+            Map.entry(BundleKind.SERVICE_ACCOUNT, ServiceAccount.class),
+            Map.entry(BundleKind.SECRET, Secret.class),
+            Map.entry(BundleKind.CONFIG_MAP, ConfigMap.class),
+            Map.entry(BundleKind.SERVICE, Service.class),
+            Map.entry(BundleKind.ROLE, Role.class),
+            Map.entry(BundleKind.CLUSTER_ROLE, ClusterRole.class),
+            Map.entry(BundleKind.ROLE_BINDING, RoleBinding.class),
+            Map.entry(BundleKind.CLUSTER_ROLE_BINDING, ClusterRoleBinding.class),
+            Map.entry(BundleKind.PRIORITY_CLASS, PriorityClass.class),
+            Map.entry(BundleKind.DISRUPTION_BUDGET, PodDisruptionBudget.class),
+            Map.entry(BundleKind.NETWORK_POLICY, NetworkPolicy.class));
+
+    private ObjectRules() {}
+
+    static void check(Subject bundle, Notes notes) {
+        Map<String, Subject.Shipped> seen = new HashMap<>();
+        for (Subject.Shipped object : bundle.others()) {
+            Optional<BundleKind> kind = BundleKind.of(object.gvk());
+            if (kind.isEmpty()) {
+                foreign(bundle, object, notes);
+                continue;
+            }
+            Subject.Shipped earlier = seen.put(object.describe(), object);
+            if (earlier != null) {
+                notes.as(earlier.json().equals(object.json()) ? Level.NOTE : Level.WARNING)
+                        .add(Rule.DUPLICATE_OBJECT, object.source(), object.describe() + " is defined more than once, and only the last counts", "remove this or " + earlier.source().location());
+            }
+            check(object, kind.get(), notes);
+        }
+    }
+
+    private static void foreign(Subject bundle, Subject.Shipped object, Notes notes) {
+        Spot kind = object.source().get("kind");
+        if (RenderedBundle.isSample(object, bundle.csv())) {
+            notes.add(Rule.IGNORED_MANIFEST, kind, object.describe() + " is an instance of the operator's own API, which jolm skips and upstream OLM fails on", "move it to the annotation alm-examples");
+        } else if (RemovedApi.of(object.gvk()).isEmpty()) {
+            notes.add(Rule.UNSUPPORTED_KIND, kind, "a bundle may not hold " + object.gvk() + " " + object.name(), "correct its apiVersion, remove it, or have the operator create it");
+        }
+    }
+
+    private static void check(Subject.Shipped object, BundleKind kind, Notes notes) {
+        Spot source = object.source();
+        Rule refusal = kind == BundleKind.CRD ? Rule.CRD_INVALID : Rule.OBJECT_INVALID;
+        Metadata.check(source, nameForm(kind), refusal, notes);
+        if (object.gvk().apiVersion().isEmpty()) {
+            notes.add(Rule.UPSTREAM_VALIDATION, source, object.describe() + " has no apiVersion", "set it to " + kind.type().gvk().apiVersion());
+        }
+        if (!object.namespace().isEmpty()) {
+            notes.add(Rule.UPSTREAM_VALIDATION, source.at("/metadata/namespace"), object.describe() + " names a namespace, which an install overrides", "remove metadata.namespace");
+        }
+        if (kind == BundleKind.POD_MONITOR) {
+            notes.add(Rule.UPSTREAM_KIND, source.get("kind"), "upstream OLM fails on the " + object.describe(), "use a ServiceMonitor, or have the operator create it");
+        } else if (kind.isAddOn()) {
+            notes.add(Rule.ADD_ON, source.get("kind"), "where " + object.gvk().group() + " is not served, jolm skips " + object.describe() + " and upstream OLM fails", "have the operator create it where the API exists");
+        }
+        Class<?> model = MODELS.get(kind);
+        if (model != null && object.isCurrent(kind)) {
+            new BuiltInSchemas(refusal, notes).check(source, model, Set.of("status"));
+        }
+        ContentRules.check(object, kind, notes);
+    }
+
+    private static Names nameForm(BundleKind kind) {
+        return switch (kind) {
+            case ROLE, CLUSTER_ROLE, ROLE_BINDING, CLUSTER_ROLE_BINDING, DISRUPTION_BUDGET -> Names.PATH_SEGMENT;
+            case SERVICE -> Names.LETTER_LABEL;
+            default -> Names.SUBDOMAIN;
+        };
+    }
+}

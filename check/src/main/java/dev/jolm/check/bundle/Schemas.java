@@ -1,0 +1,58 @@
+package dev.jolm.check.bundle;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Text;
+import dev.jolm.planner.plan.CrdSchema;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** What jolm's checks share in judging a value by an OpenAPI schema. */
+final class Schemas {
+    private static final Set<String> OBJECT_FIELDS = Set.of("apiVersion", "kind", "metadata");
+
+    private Schemas() {}
+
+    /** Tells of each field of an object that the API server would prune, and of the fields that it knows in that place. */
+    static void unknownFields(Spot object, JsonNode schema, BiConsumer<Spot, List<String>> action) {
+        walk(object, schema, true, action);
+    }
+
+    private static void walk(Spot value, JsonNode schema, boolean whole, BiConsumer<Spot, List<String>> action) {
+        if (schema.path("items").isObject()) {
+            value.items().forEach(item -> walk(item, schema.path("items"), false, action));
+        }
+        boolean open = schema.path("x-kubernetes-preserve-unknown-fields").asBoolean()
+                || schema.has("additionalProperties")
+                || !schema.path("type").asText().equals("object");
+        boolean hasMetadata = whole || schema.path("x-kubernetes-embedded-resource").asBoolean();
+        for (String key : value.keys()) {
+            JsonNode known = schema.path("properties").has(key) ? schema.path("properties").path(key) : schema.path("additionalProperties");
+            if (hasMetadata && OBJECT_FIELDS.contains(key)) {
+                continue;
+            }
+            if (known.isObject()) {
+                walk(value.get(key), known, false, action);
+            } else if (!open) {
+                action.accept(value.get(key), schema.path("properties").propertyStream().map(Map.Entry::getKey).toList());
+            }
+        }
+    }
+
+    /** The known field that an unknown one is a slip for. */
+    static Optional<String> meant(Spot unknown, Collection<String> known) {
+        return Text.nearest(JsonPointer.compile(unknown.pointer()).last().getMatchingProperty(), known);
+    }
+
+    static String fix(Spot unknown, Collection<String> known) {
+        return meant(unknown, known).map(field -> "write " + field + ", or remove it").orElse("check its spelling and indentation, or remove it");
+    }
+
+    static String cause(Spot object, CrdSchema.Violation violation) {
+        return object.at(violation.pointer()) + ": " + violation.message().replaceFirst("\\[(\\w+), null] expected$", "$1 expected");
+    }
+}

@@ -1,0 +1,81 @@
+package dev.jolm.check.bundle;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The commonest reasons for which the API server refuses the schema of a CRD. */
+final class StructuralSchemas {
+    private static final List<String> TYPES = List.of("object", "array", "string", "integer", "number", "boolean");
+    private static final List<String> FORBIDDEN = List.of("$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "id");
+    private static final String OPEN = "x-kubernetes-preserve-unknown-fields";
+
+    private final Notes notes;
+    private final Set<String> patterns = new HashSet<>();
+
+    private StructuralSchemas(Notes notes) {
+        this.notes = notes;
+    }
+
+    static void check(Spot schema, Notes notes) {
+        if (schema.json().isObject()) {
+            new StructuralSchemas(notes).node(schema, schema.json());
+        } else {
+            notes.add(Rule.CRD_INVALID, schema, schema + " is missing", "add a schema; {type: object, " + OPEN + ": true} accepts anything");
+        }
+    }
+
+    /** The tree goes along with its place, as schemas are large and a place is slow to look up. */
+    private void node(Spot spot, JsonNode schema) {
+        problem(schema).ifPresent(problem -> notes.quote(Rule.CRD_INVALID, spot.location(), spot + " " + problem));
+        schema.path("properties").forEachEntry((name, child) -> {
+            if (!child.isNull()) {
+                node(spot.at("/properties").get(name), child);
+            }
+        });
+        for (String keyword : List.of("items", "additionalProperties")) {
+            if (schema.path(keyword).isObject()) {
+                node(spot.at("/" + keyword), schema.path(keyword));
+            }
+        }
+    }
+
+    private Optional<String> problem(JsonNode schema) {
+        String type = Json.text(schema.path("type"));
+        boolean untyped = schema.path(OPEN).asBoolean() || schema.path("x-kubernetes-int-or-string").asBoolean();
+        if (!TYPES.contains(type) && !(type.isEmpty() && untyped)) {
+            return Optional.of("has no valid type; set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN);
+        }
+        if (type.equals("array") && !schema.path("items").isObject()) {
+            return Optional.of("is an array without a schema for its items; add items");
+        }
+        if (!schema.path("properties").isEmpty() && schema.hasNonNull("additionalProperties") && !schema.path("additionalProperties").asBoolean()) {
+            return Optional.of("has both properties and additionalProperties; keep one");
+        }
+        if (schema.path("uniqueItems").asBoolean()) {
+            return Optional.of("sets uniqueItems, which CRDs may not; set x-kubernetes-list-type: set instead");
+        }
+        return FORBIDDEN.stream()
+                .filter(schema::hasNonNull)
+                .findFirst()
+                .map(keyword -> "uses " + keyword + ", which CRDs may not; write the schema out in place")
+                .or(() -> pattern(Json.text(schema.path("pattern"))));
+    }
+
+    private Optional<String> pattern(String text) {
+        try {
+            if (!text.isEmpty() && patterns.add(text)) {
+                Pattern.compile(text);
+            }
+            return Optional.empty();
+        } catch (PatternSyntaxException e) {
+            return Optional.of("has a pattern that is not RE2 (" + e.getDescription() + "); write it without look-around and back-references");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.jolm.check.upgrade;
+
+import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.check.finding.Finding;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Location;
+import dev.jolm.model.Text;
+import dev.jolm.model.Types;
+import dev.jolm.planner.plan.CrdSafety;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+
+/** Compares each release of a package with the one that it replaces. It holds the CRDs of two releases at a time. */
+public final class UpgradeCheck {
+    private static final int SHOWN = 3;
+
+    /** Where things were written. */
+    public interface Places {
+        Location of(Bundle bundle);
+
+        Location ofCrd(Bundle bundle, String name);
+    }
+
+    private record Step(Bundle from, Bundle to) {}
+
+    private final Places places;
+    private final BiConsumer<Bundle, Finding> sink;
+
+    /** @param sink takes each finding with the newer release, which it is about */
+    public UpgradeCheck(Places places, BiConsumer<Bundle, Finding> sink) {
+        this.places = places;
+        this.sink = sink;
+    }
+
+    public void run(CatalogPackage found) {
+        String heldName = "";
+        Map<String, KubeObject> held = Map.of();
+        for (Step step : steps(found)) {
+            if (step.to.version().compareTo(step.from.version()) < 0) {
+                report(step, Rule.UPGRADE_EDGE, places.of(step.to), step.to.name() + " replaces the higher version " + step.from.version() + ", so the upgrade is a downgrade; correct its version, or what it replaces");
+            }
+            Map<String, KubeObject> before = step.from.name().equals(heldName) ? held : crds(step.from);
+            held = crds(step.to);
+            heldName = step.to.name();
+            held.forEach((name, crd) -> Optional.ofNullable(before.get(name)).ifPresent(old -> compare(step, old, crd)));
+        }
+    }
+
+    private static List<Step> steps(CatalogPackage found) {
+        return found.channels().values().stream()
+                .flatMap(channel -> channel.entries().stream())
+                .flatMap(entry -> found.bundle(entry.replaces()).flatMap(from -> found.bundle(entry.name()).map(to -> new Step(from, to))).stream())
+                .distinct()
+                .sorted(comparing(step -> step.to.version()))
+                .toList();
+    }
+
+    private static Map<String, KubeObject> crds(Bundle bundle) {
+        Map<String, KubeObject> crds = new TreeMap<>();
+        bundle.details().get().objects().stream().map(KubeObject::new).filter(object -> Types.CRD.gvk().equals(object.gvk())).forEach(crd -> crds.put(crd.name(), crd));
+        return crds;
+    }
+
+    private void compare(Step step, KubeObject before, KubeObject after) {
+        Location place = places.ofCrd(step.to, after.name());
+        String subject = "since " + step.from.name() + ", CRD " + after.name();
+        for (String field : List.of("/spec/scope", "/spec/names/kind")) {
+            if (!before.text(field).equals(after.text(field))) {
+                report(step, Rule.CRD_UPGRADE_REFUSED, place, subject + " changes from " + before.text(field) + " to " + after.text(field) + ", which Kubernetes forbids; keep it, and add a CRD with another name");
+            }
+        }
+        List<String> stored = Json.items(before.json().at("/spec/versions")).filter(version -> version.path("storage").asBoolean()).map(version -> version.path("name").asText()).toList();
+        List<String> lost = CrdSafety.lostVersions(stored, after);
+        if (!lost.isEmpty()) {
+            report(step, Rule.CRD_UPGRADE_REFUSED, place, subject + " drops " + lost.get(0) + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
+        }
+        Map<String, JsonNode> served = CrdSafety.served(after);
+        CrdSafety.served(before).forEach((version, schema) -> {
+            JsonNode next = served.get(version);
+            List<String> changes = next == null ? List.of("it is no longer served") : SchemaChanges.between(schema, next);
+            if (!changes.isEmpty() && !lost.contains(version)) {
+                sink.accept(step.to, Finding.of(Rule.CRD_SCHEMA_NARROWED, place, step.to.packageName(), subject + " narrows " + version + ": " + Text.list(changes, SHOWN),
+                        "keep accepting what users have stored, and make such changes in a new version of the API"));
+            }
+        });
+    }
+
+    private void report(Step step, Rule rule, Location place, String message) {
+        sink.accept(step.to, Finding.of(rule, place, step.to.packageName(), message));
+    }
+}

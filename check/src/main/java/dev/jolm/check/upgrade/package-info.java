@@ -1,0 +1,5 @@
+/** The rules for the step from one release to the next. */
+@NullMarked
+package dev.jolm.check.upgrade;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,81 @@
+package dev.jolm.check;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.check.finding.Finding;
+import dev.jolm.check.finding.Report;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
+import dev.jolm.model.yaml.Yaml;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** One mistake at a time, from the table in mistakes.yaml. */
+class MistakesTest {
+    @TempDir
+    Path temp;
+
+    record Mistake(List<String> finds, String in, String change, String to, String append, String at, String says, String kube) {}
+
+    static Stream<Mistake> mistakes() {
+        return Json.items(Yaml.read(Path.of("src/test/resources/mistakes.yaml")).get(0).json()).map(item -> Json.bind(item, Mistake.class, "case"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("mistakes")
+    void findsJustThatMistake(Mistake mistake) {
+        Widgets widgets = Widgets.in(temp);
+        String file = mistake.in.isEmpty() ? Widgets.CSV : mistake.in;
+        (mistake.change.isEmpty() ? widgets.append(file, mistake.to) : widgets.change(file, mistake.change, mistake.to)).append(file, mistake.append);
+
+        Report report = widgets.check(mistake.kube);
+
+        assertThat(Widgets.ids(report)).as("%s gave %s", mistake, report).containsExactlyInAnyOrderElementsOf(mistake.finds);
+        if (!mistake.finds.isEmpty()) {
+            Finding first = report.findings().stream().filter(finding -> finding.rule().id().equals(mistake.finds.get(0))).findFirst().orElseThrow();
+            assertThat(first.cause() + "; " + first.fix()).contains(mistake.says);
+            if (!mistake.at.isEmpty()) {
+                assertThat(Widgets.lineAt(first.location())).contains(mistake.at);
+            }
+        }
+    }
+
+    @Test
+    void everyRuleHasACase() {
+        Set<String> covered = mistakes().flatMap(mistake -> mistake.finds.stream()).collect(toSet());
+
+        // Its bundle is too large for the table.
+        assertThat(Rule.values()).filteredOn(rule -> !covered.contains(rule.id())).containsExactly(Rule.UPSTREAM_SIZE);
+    }
+
+    @Test
+    void warnsOfABundleThatUpstreamCannotUnpack() {
+        byte[] noise = new byte[800_000];
+        new Random(1).nextBytes(noise);
+
+        Report report = Widgets.in(temp).change(Widgets.CSV, "AAAA", "'" + Base64.getEncoder().encodeToString(noise) + "'").check("");
+
+        assertThat(Widgets.ids(report)).containsExactly("upstream-size");
+    }
+
+    @Test
+    void everyIdIsInTheManualWithItsLevel() {
+        List<String> listed = Pattern.compile("(?m)^\\| `([a-z-]+)` \\| (error|warning|note)")
+                .matcher(Widgets.read(Path.of("../docs/check.md")))
+                .results()
+                .map(row -> row.group(1) + " " + row.group(2))
+                .toList();
+
+        assertThat(listed).containsExactlyInAnyOrderElementsOf(Stream.of(Rule.values()).map(rule -> rule.id() + " " + rule.level()).toList());
+    }
+}
