@@ -24,8 +24,10 @@ public final class Applier {
 
     private static final String UPSTREAM_MANAGER = "olm";
     private static final String STAMP = Labels.JOLM_PREFIX + "applied";
-    private static final List<ApiType> REPLACEABLE = List.of(Types.DEPLOYMENT, Types.SECRET, Types.ROLE_BINDING, Types.CLUSTER_ROLE_BINDING);
-    private static final List<ApiType> ADOPTED_IN_FULL = List.of(Types.DEPLOYMENT, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS);
+    private static final List<ApiType> REPLACEABLE =
+            List.of(Types.DEPLOYMENT, Types.SECRET, Types.ROLE_BINDING, Types.CLUSTER_ROLE_BINDING);
+    private static final List<ApiType> ADOPTED_IN_FULL =
+            List.of(Types.DEPLOYMENT, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS);
 
     private final Cluster cluster;
     private final Writer writer;
@@ -36,7 +38,9 @@ public final class Applier {
         this.cluster = release.cluster();
         this.csv = release.csv();
         this.desired = new KubeObject(desired);
-        this.writer = Types.SERVICE.matches(this.desired.gvk()) ? release.writer().fieldManager(SERVICE_MANAGER) : release.writer();
+        this.writer = Types.SERVICE.matches(this.desired.gvk())
+                ? release.writer().fieldManager(SERVICE_MANAGER)
+                : release.writer();
     }
 
     static boolean wasNeverApplied(Resource live) {
@@ -49,7 +53,9 @@ public final class Applier {
 
     /** An object that cannot be changed into the desired one, as with a new selector, is made anew. */
     public void apply() {
-        if (cluster.cached(desired.gvk(), desired.key()).filter(Applier::wasNeverApplied).isPresent()) {
+        if (cluster.cached(desired.gvk(), desired.key())
+                .filter(Applier::wasNeverApplied)
+                .isPresent()) {
             live(ADOPTED_IN_FULL).ifPresent(this::adoptFields);
         }
         try {
@@ -80,7 +86,9 @@ public final class Applier {
 
     /** The live object, if the server's own validation refused the update but would accept the desired one as new. */
     private Optional<KubeObject> inTheWay(ApiException refusal) {
-        return refusal.isInvalid() && refusal.getMessage().contains("\" is invalid: ") ? live(REPLACEABLE).filter(found -> isValidAsNew()) : Optional.empty();
+        return refusal.isInvalid() && refusal.getMessage().contains("\" is invalid: ")
+                ? live(REPLACEABLE).filter(found -> isValidAsNew())
+                : Optional.empty();
     }
 
     private boolean isValidAsNew() {
@@ -99,8 +107,12 @@ public final class Applier {
 
     /** Makes upstream's fields ours, or an apply could never remove what a later release drops. */
     private void adoptFields(KubeObject live) {
-        List<ObjectNode> entries = Json.items(live.metadata().path("managedFields")).map(JsonNode::<ObjectNode>deepCopy).toList();
-        Optional<ObjectNode> upstream = entries.stream().filter(entry -> entry.path("manager").asText().equals(UPSTREAM_MANAGER) && !entry.has("subresource")).findFirst();
+        List<ObjectNode> entries = Json.items(live.metadata().path("managedFields"))
+                .map(JsonNode::<ObjectNode>deepCopy)
+                .toList();
+        Optional<ObjectNode> upstream = entries.stream()
+                .filter(entry -> entry.path("manager").asText().equals(UPSTREAM_MANAGER) && !entry.has("subresource"))
+                .findFirst();
         if (upstream.isPresent() && Holdings.shippedFields(live).isMissingNode()) {
             upstream.get().put("manager", Kube.FIELD_MANAGER).put("operation", "Apply");
             writer.replaceMetadataList(live, "managedFields", entries);
@@ -108,6 +120,9 @@ public final class Applier {
     }
 
     private Optional<KubeObject> live(List<ApiType> among) {
-        return among.stream().filter(type -> type.matches(desired.gvk())).findFirst().flatMap(type -> cluster.kube().get(type, desired.key()));
+        return among.stream()
+                .filter(type -> type.matches(desired.gvk()))
+                .findFirst()
+                .flatMap(type -> cluster.kube().get(type, desired.key()));
     }
 }

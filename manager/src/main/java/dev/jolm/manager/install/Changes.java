@@ -62,7 +62,11 @@ public final class Changes {
         }
     }
 
-    /** @param id what the write does, for messages: {@code write Service a/b} */
+    /**
+     * Asks for a write that is no apply.
+     *
+     * @param id what the write does, for messages: {@code write Service a/b}
+     */
     public void add(String id, Health health, Runnable write) {
         if (!made.contains(id)) {
             due.putIfAbsent(id, new Change(id, health, write));

@@ -47,7 +47,11 @@ public final class OwnedApis {
                 .findFirst();
     }
 
-    /** @param settled whether the CSV has succeeded and nothing has been written since, so that discovery has nothing new to say */
+    /**
+     * Whether each is available and lists its kinds.
+     *
+     * @param settled whether the CSV has succeeded and nothing has been written since, so that discovery has nothing new to say
+     */
     public Health health(boolean settled) {
         return Health.worst(csv.spec().ownedApiServices().stream()
                 .map(CsvSpec.ApiServiceDescription::gvk)

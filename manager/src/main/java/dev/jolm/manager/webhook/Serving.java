@@ -80,7 +80,11 @@ public final class Serving {
         }
     }
 
-    /** @param ready whether all pods run the current template, and so serve the current certificate */
+    /**
+     * Points webhooks, conversion and APIServices at the Deployment, if it is time.
+     *
+     * @param ready whether all pods run the current template, and so serve the current certificate
+     */
     public void wire(OperatorGroup group, Overrides overrides, boolean ready) {
         String ca = certificate.ca();
         List<ObjectNode> apiServices = ApiServices.render(

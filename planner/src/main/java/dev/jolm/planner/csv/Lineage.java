@@ -61,6 +61,8 @@ public final class Lineage {
     }
 
     /**
+     * What the state machine needs to know of the chain.
+     *
      * @param unmet the names of its unmet requirements
      * @param hold tells why a release does not let itself be upgraded
      */

@@ -28,7 +28,11 @@ public final class AdmissionWebhooks {
 
     private AdmissionWebhooks() {}
 
-    /** @param existing the configurations of this CSV and those that it replaces, which are updated under their names */
+    /**
+     * The configurations of one server.
+     *
+     * @param existing the configurations of this CSV and those that it replaces, which are updated under their names
+     */
     public static List<ObjectNode> render(
             Server server, OperatorGroup group, String ca, List<? extends Resource> existing) {
         return server.webhooks().stream()

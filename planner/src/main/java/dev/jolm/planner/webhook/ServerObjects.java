@@ -68,14 +68,22 @@ public final class ServerObjects {
         spec.set("selector", Json.tree(Deployments.selectingLabels(server.deployment())));
     }
 
-    /** @param data the Secret's keys, with their values in base 64 */
+    /**
+     * The Secret with the certificate.
+     *
+     * @param data the Secret's keys, with their values in base 64
+     */
     public ObjectNode secret(Map<String, String> data, String caHash) {
         ObjectNode secret = local(Types.SECRET, server.secret()).put("type", "kubernetes.io/tls");
         secret.withObject("/metadata/annotations").put(CertificateMounts.CA_HASH, caHash);
         return secret.set("data", Json.tree(data));
     }
 
-    /** @param live finds an object, for the two names that every namespace shares */
+    /**
+     * The Role for that Secret, and the three bindings.
+     *
+     * @param live finds an object, for the two names that every namespace shares
+     */
     public List<ObjectNode> rbac(BiFunction<Gvk, Key, Optional<Resource>> live) {
         String secret = server.secret().name();
         ObjectNode role = local(Types.ROLE, server.secret());

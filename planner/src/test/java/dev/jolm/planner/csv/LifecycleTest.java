@@ -191,7 +191,7 @@ class LifecycleTest {
     private static State state(String text) {
         return text.equals("new")
                 ? State.NEW
-                : new State(CsvPhase.valueOf(text.split("/")[0]), text.split("/")[1], "as it was");
+                : new State(CsvPhase.valueOf(text.split("/", 2)[0]), text.split("/", 2)[1], "as it was");
     }
 
     private static Facts facts(List<String> words) {
