@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpServer;
 import dev.jolm.model.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -64,7 +65,7 @@ public final class RegistryFront implements AutoCloseable {
 
     private RegistryFront(LocalRegistry registry) throws IOException {
         this.registry = registry;
-        this.server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        this.server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     }
 
     public static RegistryFront before(LocalRegistry registry) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A connection to a catalog server that mends itself for as long as it is open. Thread-safe. */
 public final class CatalogClient implements AutoCloseable {
@@ -134,7 +135,7 @@ public final class CatalogClient implements AutoCloseable {
                 .check(HealthCheckRequest.getDefaultInstance());
         var callback = new FutureCallback<Object>() {
             @Override
-            public void onSuccess(Object recovered) {}
+            public void onSuccess(@Nullable Object recovered) {}
 
             @Override
             public void onFailure(Throwable failure) {

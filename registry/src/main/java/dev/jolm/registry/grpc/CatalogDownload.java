@@ -79,7 +79,8 @@ final class CatalogDownload {
         int entries = 0;
         long totalBytes = 0;
         long graphBytes = 0;
-        Iterator<Wire.Bundle> stream = server.withInterceptors(ManifestsOnce.ask()).listBundles(Wire.ListBundlesRequest.getDefaultInstance());
+        Iterator<Wire.Bundle> stream =
+                server.withInterceptors(ManifestsOnce.ask()).listBundles(Wire.ListBundlesRequest.getDefaultInstance());
         while (stream.hasNext()) {
             Wire.Bundle listed = stream.next();
             totalBytes += listed.getSerializedSize();

@@ -131,7 +131,7 @@ final class Network {
             try {
                 return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException notYet) {
-                continue;
+                // Bytes may have come meanwhile; the next round tells.
             } catch (ExecutionException e) {
                 throw unwrap(e);
             } catch (InterruptedException e) {
