@@ -121,6 +121,7 @@ public final class BundleObjects {
             if (live != null) {
                 Ownership.carry(object, live, placement.users());
                 keepPullSecrets(object, placement.part());
+                keepOthersData(object, placement);
             }
         };
         try {
@@ -131,6 +132,15 @@ public final class BundleObjects {
             }
             writer.delete(live);
             writer.apply(placement.desired(), extras);
+        }
+    }
+
+    /** All installs apply under one field manager, so one would remove the keys that another package ships. */
+    private void keepOthersData(ObjectNode object, Placement placement) {
+        Part part = placement.part();
+        boolean shared = placement.users().stream().anyMatch(user -> !user.packageName().equals(placement.install().packageName()));
+        if (shared && (part.bundleKind() == BundleKind.CONFIG_MAP || part.bundleKind() == BundleKind.SECRET)) {
+            cluster.kube().get(part.type(), part.key()).ifPresent(live -> Stream.of("data", "binaryData").forEach(field -> live.json().path(field).forEachEntry((key, value) -> object.withObjectProperty(field).putIfAbsent(key, value))));
         }
     }
 

@@ -50,6 +50,12 @@ public final class UpkeepReconciler implements Reconciler {
         return "upkeep";
     }
 
+    /** Many, since each may wait long for a slow registry. */
+    @Override
+    public int workers() {
+        return 8;
+    }
+
     @Override
     public void watch(Triggers triggers) {
         triggers.on(cluster.csvs, (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(), csv -> List.of(csv.key(), new Key(csv.namespace(), csv.spec().replaces())));

@@ -22,8 +22,12 @@ final class Follower implements AutoCloseable {
     private @Nullable Origin origin;
     private @Nullable Feed feed;
     private String loaded = "";
-    private String unusable = "";
+    private Optional<Invalid> invalid = Optional.empty();
+    private boolean retrying;
     private String problem = "";
+
+    /** Content that is not read again until its revision changes. */
+    private record Invalid(String revision, String problem) {}
 
     Follower(String uid, Path scratch, Function<Origin, Feed> feeds) {
         this.uid = uid;
@@ -41,19 +45,24 @@ final class Follower implements AutoCloseable {
             closeFeed();
             origin = next;
             loaded = "";
-            unusable = "";
+            invalid = Optional.empty();
             problem = "";
         }
     }
 
     /** Returns whether new content was read. */
     boolean refresh(CatalogSource source) {
+        retrying = false;
         try {
             if (feed == null) {
                 feed = feeds.apply(requireNonNull(origin));
             }
             Optional<String> revision = feed.revision(source);
-            if (revision.isEmpty() || revision.get().equals(unusable)) {
+            if (revision.isEmpty()) {
+                return false;
+            }
+            if (invalid.map(Invalid::revision).equals(revision)) {
+                problem = invalid.orElseThrow().problem();
                 return false;
             }
             boolean fresh = !revision.get().equals(loaded);
@@ -64,6 +73,7 @@ final class Follower implements AutoCloseable {
             return fresh;
         } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
+            retrying = feed != null && !(e instanceof InputException);
             return content.catalog() == null && loadRemembered(source);
         }
     }
@@ -90,16 +100,15 @@ final class Follower implements AutoCloseable {
 
     /** Whether trying the same again may help. */
     boolean isRetrying() {
-        return !problem.isEmpty() && feed != null && unusable.isEmpty();
+        return retrying;
     }
 
     private void load(CatalogSource source, Feed from, String revision) {
-        unusable = "";
         try {
             content.replace(scratch, spool -> from.load(source, revision, spool));
             loaded = revision;
         } catch (InputException invalidContent) {
-            unusable = revision;
+            invalid = Optional.of(new Invalid(revision, Objects.toString(invalidContent.getMessage())));
             throw invalidContent;
         }
     }

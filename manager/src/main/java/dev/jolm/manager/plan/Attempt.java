@@ -1,5 +1,6 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.planner.plan.Steps;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.cluster.Cluster;
@@ -20,6 +21,13 @@ record Attempt(Cluster cluster, BundleObjects objects, Members members, InstallP
     /** The Subscriptions that the plan is for. */
     static List<Subscription> subscriptionsOf(InstallPlan plan, Cluster cluster) {
         return plan.owners().stream().flatMap(owner -> cluster.subscriptions.get(plan.namespace(), owner.name()).filter(found -> found.uid().equals(owner.uid())).stream()).toList();
+    }
+
+    /** Whether the Subscriptions, as they are now, still ask for what a plan installs. */
+    static boolean isWanted(InstallPlan plan, Cluster cluster) {
+        List<Subscription> subscriptions = cluster.subscriptions.in(plan.namespace());
+        return subscriptionsOf(plan, cluster).stream().anyMatch(owner -> !owner.isDeleting())
+                && Steps.releases(plan.status()).stream().allMatch(release -> release.dependency() || subscriptions.stream().anyMatch(release::isFor));
     }
 
     /** Whether one of the plan's own CRDs or APIServices will serve an API. */

@@ -50,6 +50,8 @@ final class Execution {
     }
 
     private void install(Planned planned) {
+        // First, since no later plan would make one for a dependency that is installed already.
+        planned.subscription(attempt.plan()).ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
         if (progress.isDue(planned, planned.csv())) {
             planned.bundle().ignored().forEach(note -> cluster.events().warning(attempt.plan(), "ManifestIgnored", note));
         }
@@ -65,7 +67,7 @@ final class Execution {
         for (Part part : planned.otherParts()) {
             step(planned, part, writer -> attempt.objects().isServed(part) ? place(writer, planned, part, csv) : skip(planned, part));
         }
-        planned.subscription(attempt.plan()).ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
+        
     }
 
     private String create(Writer writer, Resource object) {

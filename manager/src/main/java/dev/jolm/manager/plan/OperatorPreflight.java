@@ -1,5 +1,9 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.planner.plan.CrdSafety;
+import dev.jolm.model.Key;
+import java.util.TreeMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
@@ -44,11 +48,24 @@ final class OperatorPreflight {
 
     void run() {
         csv.spec().nativeAPIs().stream().filter(api -> !attempt.provides(api) && !isServed(api)).forEach(api -> rehearsals.add(UnservedApis.ofNativeApi(api, csv.name())));
+        checkOwnedCrds();
         rehearsals.run(planned, csv, () -> attempt.writer().rehearseCreate(csv.json()), ApiException::isConflict);
         if (attempt.members().peek(csv) instanceof Membership.Refused refused) {
             rehearsals.add(new Finding(Finding.Reason.GroupRefuses, csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message()));
         }
         Defects.of(csv).ifPresentOrElse(defect -> rehearsals.add(new Finding(Finding.Reason.InvalidCsv, "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())), this::checkWorkloads);
+    }
+
+    /** Of several versions that it owns of one CRD, the last must be served. */
+    private void checkOwnedCrds() {
+        Map<String, String> versions = new TreeMap<>();
+        csv.spec().ownedCrds().forEach(owned -> versions.put(owned.name(), owned.version()));
+        versions.forEach((name, version) -> {
+            Optional<Resource> crd = attempt.releases().stream().<Resource>flatMap(release -> release.crds().stream()).filter(shipped -> shipped.name().equals(name)).findFirst().or(() -> cluster.crds.get(Key.cluster(name)));
+            if (crd.filter(found -> CrdSafety.serves(found, version) || !found.gvk().equals(Types.CRD.gvk())).isEmpty()) {
+                rehearsals.add(new Finding(Finding.Reason.InvalidCsv, csv.name() + " owns version " + version + " of CRD " + name + ", which neither its bundle nor the cluster serves; the bundle's author must add it"));
+            }
+        });
     }
 
     private void checkWorkloads() {

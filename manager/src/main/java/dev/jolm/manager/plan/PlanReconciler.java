@@ -59,7 +59,7 @@ public final class PlanReconciler implements Reconciler {
 
     @Override
     public int workers() {
-        return 4;
+        return 8;
     }
 
     @Override
@@ -89,7 +89,7 @@ public final class PlanReconciler implements Reconciler {
         var progress = new Progress(plan);
         GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.groups.in(plan.namespace()));
         if (choice instanceof GroupChoice.Unusable unusable) {
-            return unusable.reason().equals(GroupChoice.NOT_READY) ? Next.ON_CHANGE : report(plan, new PlanStatuses(plan, progress, null, cluster.now()).held(unusable.message(), false));
+            return unusable.reason().equals(GroupChoice.NOT_READY) ? Next.ON_CHANGE : report(plan, new PlanStatuses(plan, progress, null, cluster.now()).held(unusable.message(), isApproved(plan), false));
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
         var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
@@ -98,16 +98,22 @@ public final class PlanReconciler implements Reconciler {
             return attempt(new Attempt(cluster, objects, members, plan, group, releases, progress), statuses);
         } catch (BundleUnavailable e) {
             return refuse(plan, statuses, List.of(e.finding()));
-        } catch (Stopped e) {
-            return refuse(plan, statuses, List.of(e.finding()));
+        } catch (RuntimeException e) {
+            if (!(e instanceof ApiException refusal && refusal.isConflict())) {
+                report(plan, statuses.held("trying again after an error: " + e.getMessage(), isApproved(plan), progress.hasWritten()));
+            }
+            throw e;
         }
     }
 
     private Next attempt(Attempt attempt, PlanStatuses statuses) {
         InstallPlan plan = attempt.plan();
-        boolean writing = false;
+        
         try {
             var preflight = new Preflight(attempt);
+            if (plan.status().startTime().isEmpty() && !Attempt.isWanted(plan, cluster)) {
+                return report(plan, statuses.held("no Subscription asks for these releases any more", isApproved(plan), false));
+            }
             if (!preflight.findings().isEmpty() || !isApproved(plan)) {
                 return refuse(plan, statuses, preflight.findings());
             }
@@ -118,16 +124,11 @@ public final class PlanReconciler implements Reconciler {
                 return Next.ON_CHANGE;
             }
             preflight.tolerated().forEach(message -> cluster.events().warning(plan, "CRDValidation", message));
-            writing = true;
+            
             new Execution(attempt, metrics).run();
             return report(plan, attempt.progress().isWaiting() ? statuses.installing() : statuses.complete());
         } catch (Stopped e) {
-            return report(plan, statuses.failed(List.of(e.finding()), writing));
-        } catch (ApiException e) {
-            if (!e.isConflict()) {
-                report(plan, statuses.held("trying again after an error: " + e.getMessage(), writing));
-            }
-            throw e;
+            return report(plan, statuses.failed(List.of(e.finding()), attempt.progress().hasWritten()));
         }
     }
 

@@ -33,9 +33,10 @@ record PlanStatuses(InstallPlan plan, Progress progress, @Nullable ObjectReferen
         return obstructed(InstallPlan.FAILED, started, "InstallComponentFailed", findings);
     }
 
-    /** The phase stays as it is. */
-    InstallPlan.Status held(String message, boolean started) {
-        return of(plan.status().phase(), started, List.of(Condition.of(INSTALLED, false, "InstallCheckFailed", message)));
+    /** The phase stays as it is, but that an approved plan no longer asks for approval. */
+    InstallPlan.Status held(String message, boolean approved, boolean started) {
+        String phase = approved && plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL) ? InstallPlan.INSTALLING : plan.status().phase();
+        return of(phase, started, List.of(Condition.of(INSTALLED, false, "InstallCheckFailed", message)));
     }
 
     private InstallPlan.Status obstructed(String phase, boolean started, String reason, List<Finding> findings) {

@@ -80,15 +80,25 @@ final class Preflight {
     private boolean mayReplace(Planned planned, Part crd, Resource live) {
         Optional<Finding> dataLoss = CrdSafety.storedVersions(live, crd, planned.name());
         dataLoss.ifPresent(rehearsals::add);
-        List<Finding> invalidated = cluster.kube().get(Types.CRD, crd.key())
-                .map(whole -> CrdSafety.liveObjects(whole, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action)))
-                .orElse(List.of());
+        List<Finding> invalidated = cluster.kube().get(Types.CRD, crd.key()).map(whole -> invalidated(planned, crd, whole)).orElse(List.of());
         if (crd.text("/spec/conversion/strategy").equals("Webhook") || Conversions.crds(planned.csv()).contains(crd.name())) {
             invalidated.forEach(finding -> tolerated.add(finding.message()));
         } else {
             invalidated.forEach(rehearsals::add);
         }
         return dataLoss.isEmpty();
+    }
+
+    /** A broken conversion webhook fails the list, and must not keep out the release that mends it. */
+    private List<Finding> invalidated(Planned planned, Part crd, Resource live) {
+        try {
+            return CrdSafety.liveObjects(live, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action));
+        } catch (ApiException e) {
+            if (e.code() == 0) {
+                throw e;
+            }
+            return List.of(new Finding(Finding.Reason.UnsafeCrdChange, "the objects of CRD " + crd.name() + " cannot be checked against the schema in " + planned.name() + ", as listing them fails: " + e.getMessage() + "; mend what serves or converts them"));
+        }
     }
 
     private boolean demandsAllApis() {

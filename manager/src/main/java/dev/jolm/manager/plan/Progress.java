@@ -28,6 +28,10 @@ final class Progress {
         return statusOf(planned, object).equals(Steps.UNKNOWN);
     }
 
+    boolean hasWritten() {
+        return steps.stream().anyMatch(step -> !step.status().equals(Steps.UNKNOWN));
+    }
+
     boolean isWaiting() {
         return steps.stream().anyMatch(step -> step.status().equals(Steps.WAITING_FOR_API));
     }

@@ -46,7 +46,7 @@ final class Plans {
 
     /** The plan that installs these releases, made if there is none; none if there is nothing to do. */
     Optional<InstallPlan> ensure(List<Subscription> members, List<Release> releases, Set<String> installed) {
-        Optional<InstallPlan> existing = use(unfinished(members).filter(plan -> isRunning(plan) || covers(plan, releases, installed)).findFirst());
+        Optional<InstallPlan> existing = use(unfinished(members).filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, releases, installed)).findFirst());
         existing.ifPresent(plan -> followApproval(plan, members));
         return existing.isPresent() || releases.isEmpty() ? existing : use(Optional.of(draft(members, releases)));
     }
@@ -98,7 +98,7 @@ final class Plans {
 
     private void followApproval(InstallPlan plan, List<Subscription> members) {
         boolean manual = PlanDrafts.isManual(members);
-        if (plan.status().startTime().isEmpty() && manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
+        if (!hasBegun(plan) && manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
             cluster.writer().patch(plan, Json.object().set("spec", Json.object().put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC).put("approved", !manual)));
         }
     }
@@ -115,13 +115,18 @@ final class Plans {
 
     /** Whether what the plan has still to install is exactly what is wanted. */
     private static boolean covers(InstallPlan plan, List<Release> wanted, Set<String> installed) {
-        Function<Release, List<Object>> essence = release -> List.of(release.bundle(), release.replaces(), release.properties());
+        Function<Release, List<Object>> essence = release -> List.of(release.bundle(), release.channel(), release.replaces(), release.properties());
         return Steps.releases(plan.status()).stream().filter(release -> !installed.contains(release.name())).map(essence).collect(toSet()).equals(wanted.stream().map(essence).collect(toSet()));
     }
 
     /** Such a plan ends or meets an obstacle within moments, and is not pulled from under its writes. */
     private static boolean isRunning(InstallPlan plan) {
         return plan.status().phase().equals(InstallPlan.INSTALLING) && plan.status().message().isEmpty() && !Steps.releases(plan.status()).isEmpty();
+    }
+
+    /** Such a plan is finished unless another takes its place, as the old release may not run on what it has written. */
+    private static boolean hasBegun(InstallPlan plan) {
+        return !plan.status().startTime().isEmpty();
     }
 
     private static boolean isComplete(InstallPlan plan) {

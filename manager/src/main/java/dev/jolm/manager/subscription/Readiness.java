@@ -36,11 +36,11 @@ final class Readiness {
         return not("BundleUnpackFailed", ((Obstacle.UnpackFailed) obstacle).message());
     }
 
-    /** None if the operator runs and only an upgrade waits for a person, which may be meant to last. */
+    /** None if only an upgrade waits for a person, which may be meant to last. */
     private static Optional<Condition> planned(Situation situation, InstallPlan plan) {
         String problem = plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
         if (plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)) {
-            return situation.installed().filter(csv -> csv.isIn(CsvPhase.Succeeded)).isPresent() ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
+            return situation.installed().isPresent() ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
         }
         if (plan.status().phase().equals(InstallPlan.FAILED)) {
             String reason = Condition.find(plan.status().conditions(), Finding.CONDITION).map(Condition::reason).orElse("InstallPlanFailed");
@@ -52,6 +52,7 @@ final class Readiness {
 
     /** A failure goes by the cause found in the pods, or else by the CSV's own reason. */
     private static Condition installed(Situation situation, ClusterServiceVersion csv) {
+        String waiting = situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse("");
         String progress = situation.replacing() ? "Upgrading" : "Installing";
         if (csv.isDeleting()) {
             return not(progress, csv.name() + " is being deleted, and will be installed again");
@@ -59,10 +60,10 @@ final class Readiness {
         if (csv.isIn(CsvPhase.Succeeded)) {
             return situation.replacing()
                     ? not(progress, csv.spec().replaces() + " is being removed")
-                    : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse(""));
+                    : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + waiting);
         }
-        String state = csv.status().phase().isEmpty() ? " was just created" : " is " + csv.status().phase() + ": " + csv.status().message();
-        return not(Cause.statedIn(csv.status().message()).map(cause -> cause.reason().name()).orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress), csv.name() + state);
+        String state = csv.status().phase().isEmpty() ? " was just created" : ": " + csv.status().message();
+        return not(Cause.statedIn(csv.status().message()).map(cause -> cause.reason().name()).orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress), csv.name() + state + waiting);
     }
 
     private static String awaitsApproval(InstallPlan plan) {

@@ -1,5 +1,12 @@
 package dev.jolm.manager.subscription;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Times;
+import dev.jolm.planner.csv.Lifecycle;
+import dev.jolm.planner.csv.Reason;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.resolver.Note;
+import dev.jolm.manager.bundle.BundleUnavailable;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -37,6 +44,7 @@ import java.util.Optional;
 /** One pass over a namespace: resolve, fetch what was chosen, and see that each group has its plan. */
 final class Round {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final String UNPACK_FAILED = "Bundle unpacking failed: ";
 
     /** What every round works with. */
     record Tools(Cluster cluster, Surroundings surroundings, Unpacker unpacker, UpkeepReports upkeep, Metrics metrics) {}
@@ -79,7 +87,7 @@ final class Round {
         List<VisibleCatalog> catalogs = sources.stream().map(tools.surroundings::content).toList();
         Map<BundleId, ClusterNeeds> learnt = tools.unpacker.learnt();
         while (true) {
-            var request = new Request(namespace, subscriptions, installed, tools.surroundings.serving(namespace), catalogs, tools.cluster.apis().version(), InstallMode.needed(namespace, group.status().namespaces()), group.failsForward(), Map.copyOf(learnt));
+            var request = new Request(namespace, subscriptions, installed.stream().map(this::asResolutionSeesIt).toList(), tools.surroundings.serving(namespace), catalogs, tools.cluster.apis().version(), InstallMode.needed(namespace, group.status().namespaces()), group.failsForward(), Map.copyOf(learnt));
             long started = System.nanoTime();
             Resolution resolution = Resolver.resolve(request);
             tools.metrics.resolved(Duration.ofNanos(System.nanoTime() - started), resolution.groups().stream().noneMatch(resolved -> resolved.outcome() instanceof Outcome.Failed));
@@ -87,6 +95,19 @@ final class Round {
                 return resolution;
             }
         }
+    }
+
+    /** A release that has long lacked its requirements counts as failed, so that a mended one may replace it. */
+    private ClusterServiceVersion asResolutionSeesIt(ClusterServiceVersion csv) {
+        boolean stuck = csv.isIn(CsvPhase.Pending)
+                && csv.status().reason().equals(Reason.RequirementsNotMet.name())
+                && Times.parse(csv.status().lastTransitionTime()).filter(since -> since.plus(Lifecycle.INSTALL_TIMEOUT).isBefore(tools.cluster.now())).isPresent();
+        if (!stuck) {
+            return csv;
+        }
+        ObjectNode failed = csv.json().deepCopy();
+        failed.withObject("/status").put("phase", CsvPhase.Failed.name());
+        return ClusterServiceVersion.of(failed);
     }
 
     private boolean learnFrom(List<Choice> choices, Map<BundleId, ClusterNeeds> learnt) {
@@ -105,10 +126,28 @@ final class Round {
     private List<Situation> act(Resolution.Group group, boolean failForward) {
         List<Subscription> members = group.members().stream().map(Standing::subscription).toList();
         Optional<Obstacle> obstacle = group.outcome() instanceof Outcome.Failed failed ? Optional.of(unresolved(failed)) : unpackObstacle(choices(group));
-        boolean undecided = group.outcome() instanceof Outcome.Failed failed ? !failed.awaited().isEmpty() : obstacle.isPresent();
-        Optional<InstallPlan> plan = undecided ? plans.keep(members) : plans.ensure(members, choices(group).stream().map(choice -> release(choice, members)).toList(), installed.stream().map(Resource::name).collect(toSet()));
+        boolean undecided = group.outcome() instanceof Outcome.Failed failed ? !failed.awaited().isEmpty() : obstacle.isPresent() || awaitsInstalledRelease(group);
+        if (undecided) {
+            return situations(group, obstacle, plans.keep(members), failForward);
+        }
+        try {
+            List<Release> releases = choices(group).stream().map(choice -> release(choice, members)).toList();
+            return situations(group, obstacle, plans.ensure(members, releases, installed.stream().map(Resource::name).collect(toSet())), failForward);
+        } catch (BundleUnavailable e) {
+            // It was fetched earlier, and has since left both the cache and its registry.
+            choices(group).forEach(choice -> tools.unpacker.forget(choice.catalog()));
+            return situations(group, Optional.of(new Obstacle.UnpackFailed(UNPACK_FAILED + e.getMessage(), tools.cluster.now())), plans.keep(members), failForward);
+        }
+    }
+
+    /** A passing trouble of the running release must not cost its upgrade the plan and the approval that it has. */
+    private static boolean awaitsInstalledRelease(Resolution.Group group) {
+        return choices(group).isEmpty() && group.members().stream().flatMap(member -> member.notes().stream()).anyMatch(note -> note.reason() == Note.Reason.AwaitingInstalledRelease);
+    }
+
+    private List<Situation> situations(Resolution.Group group, Optional<Obstacle> obstacle, Optional<InstallPlan> plan, boolean failForward) {
         // A plan that only adds a dependency has no Subscription of its own to show it.
-        boolean forAll = plan.filter(open -> members.stream().noneMatch(member -> Situation.releaseFor(member, open).isPresent())).isPresent();
+        boolean forAll = plan.filter(open -> group.members().stream().noneMatch(member -> Situation.releaseFor(member.subscription(), open).isPresent())).isPresent();
         return group.members().stream()
                 .map(standing -> situation(standing, obstacle, plan.filter(open -> forAll || Situation.releaseFor(standing.subscription(), open).isPresent()), failForward))
                 .toList();
@@ -125,7 +164,7 @@ final class Round {
     private Optional<Obstacle> unpackObstacle(List<Choice> choices) {
         for (Choice choice : choices) {
             if (unpacked.get(choice.id()) instanceof Unpacker.Failed failed) {
-                return Optional.of(new Obstacle.UnpackFailed("Bundle unpacking failed: " + failed.message(), failed.retryAt()));
+                return Optional.of(new Obstacle.UnpackFailed(UNPACK_FAILED + failed.message(), failed.retryAt()));
             }
         }
         List<String> pending = choices.stream().filter(choice -> unpacked.get(choice.id()) instanceof Unpacker.Pending).map(choice -> choice.bundle().name()).toList();

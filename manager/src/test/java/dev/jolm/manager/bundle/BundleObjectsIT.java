@@ -143,4 +143,18 @@ class BundleObjectsIT {
             assertThat(tenant.get(Subscription.TYPE, app.packageName()).rawCondition("SelfHealingBlocked").toString()).contains("keeps being changed");
         });
     }
+
+    @Test
+    void twoPackagesThatShipOneConfigMapKeepEachOthersKeys(Tenant tenant) {
+        TestBundle a = tenant.bundle("a", "1.0.0").ships(SETTINGS.formatted("info"));
+        TestBundle b = tenant.bundle("b", "1.0.0").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: red}}");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), a, b);
+        catalog.subscribe(a);
+        awaitReady(tenant, a);
+
+        catalog.subscribe(b);
+
+        awaitReady(tenant, b);
+        assertThat(Json.textMap(tenant.get(Types.CONFIG_MAP, "settings").json().path("data"))).isEqualTo(Map.of("level", "info", "colour", "red"));
+    }
 }

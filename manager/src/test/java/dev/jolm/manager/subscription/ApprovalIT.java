@@ -1,5 +1,6 @@
 package dev.jolm.manager.subscription;
 
+import dev.jolm.sandbox.Fault;
 import static dev.jolm.manager.testing.Subscriptions.approve;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -112,5 +113,37 @@ class ApprovalIT {
         approve(tenant, plan);
         awaitReady(tenant, a2);
         awaitReady(tenant, b2);
+    }
+
+    @Test
+    void aWaitingUpgradeKeepsItsPlanWhileTheRunningReleaseIsUnwell(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "{" + MANUAL + ", startingCSV: " + v1.name() + "}");
+        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        InstallPlan plan = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+
+        Jolm.sandbox().node().hold(tenant.namespace(), v1.packageName(), Fault.UNREADY);
+        awaitCondition(tenant, v1, "Ready", "False/Installing", "is not available");
+        Jolm.settle();
+        Jolm.sandbox().node().release(tenant.namespace(), v1.packageName());
+
+        awaitReady(tenant, v1);
+        assertThat(awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL).uid()).isEqualTo(plan.uid());
+    }
+
+    @Test
+    void aPlanWhoseSubscriptionIsGoneWritesNothing(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, MANUAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        Jolm.stop();
+        tenant.patch(InstallPlan.TYPE, plan.name(), "{metadata: {ownerReferences: null}, spec: {approved: true}}");
+        tenant.delete(Subscription.TYPE, app.packageName());
+
+        Jolm.restart();
+
+        tenant.eventually(InstallPlan.TYPE, plan.name(), held -> assertThat(held.text("/status/message")).startsWith("no Subscription asks"));
+        assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 }

@@ -1,5 +1,6 @@
 package dev.jolm.manager.subscription;
 
+import java.time.Duration;
 import dev.jolm.sandbox.Fault;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
@@ -225,5 +226,19 @@ class InstallIT {
         Jolm.settle();
 
         assertThat(audit.writes()).isEmpty();
+    }
+
+    @Test
+    void aReleaseThatLongLacksARequirementGivesWayToAMendedOne(Tenant tenant) {
+        TestBundle store = tenant.bundle("store", "1.0.0").owns("Store");
+        TestBundle v1 = tenant.bundle("app", "1.0.0").set("/spec/customresourcedefinitions/required", "[{name: misspelt.$NS.example.com, version: v1, kind: Store}]");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).requires("Store");
+        TestCatalog.of(tenant.ownNamespaceGroup(), store, v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
+        awaitPlan(tenant, v1, InstallPlan.COMPLETE);
+        awaitCondition(tenant, v1, "Ready", "False/Installing", "misspelt");
+
+        Jolm.advanceClock(Duration.ofMinutes(6));
+
+        awaitReady(tenant, v2);
     }
 }

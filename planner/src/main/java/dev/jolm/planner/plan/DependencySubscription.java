@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** The Subscription that keeps a dependency up to date once a plan has installed it. */
 public final class DependencySubscription {
-    public static final String GENERATED_BY = "olm.generated-by";
+    
 
     private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
     private static final int MAX_NAME_LENGTH = 253;
@@ -34,7 +34,7 @@ public final class DependencySubscription {
     public static ObjectNode render(Release release, Key plan) {
         Key catalog = release.bundle().catalogKey();
         ObjectNode subscription = Labels.managed(Subscription.TYPE.newObject(plan.namespace(), name(release)));
-        subscription.withObject("/metadata/annotations").put(GENERATED_BY, plan.name());
+        subscription.withObject("/metadata/annotations").put(Labels.GENERATED_BY, plan.name());
         if (release.bundle().convert()) {
             subscription.withObject("/metadata/annotations").put(RemovedApi.CONVERT, "true");
         }

@@ -1,5 +1,6 @@
 package dev.jolm.planner.plan;
 
+import dev.jolm.model.api.Subscription;
 /**
  * One bundle of a plan, with all that the resolution decided about it.
  *
@@ -10,5 +11,10 @@ package dev.jolm.planner.plan;
 public record Release(BundleRef bundle, String channel, String replaces, String properties, boolean dependency) {
     public String name() {
         return bundle.name();
+    }
+
+    public boolean isFor(Subscription subscription) {
+        Subscription.Spec spec = subscription.spec();
+        return !subscription.isDeleting() && spec.name().equals(bundle.packageName()) && subscription.catalog().equals(bundle.catalogKey()) && (spec.channel().isEmpty() || spec.channel().equals(channel));
     }
 }

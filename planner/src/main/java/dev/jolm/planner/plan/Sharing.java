@@ -74,6 +74,10 @@ public final class Sharing {
 
     /** For keeping an installed operator's objects as they should be. */
     public Verdict onUpkeep() {
+        // An older release in another namespace may have been the first to restore a deleted CRD.
+        if (part.isCrd() && others.stream().anyMatch(other -> isWriter(other) && install.samePackage(other) && other.version().compareTo(install.version()) < 0)) {
+            return Action.WRITE;
+        }
         if (part.bundleKind().holdsData() || users.stream().anyMatch(this::isWriter)) {
             return Action.JOIN;
         }

@@ -29,11 +29,12 @@ public final class Steps {
         String pointer = Json.object().put("kind", BUNDLE).put("digest", release.bundle().digest()).toString();
         List<InstallPlan.Step> steps = new ArrayList<>();
         bundle.parts().stream().filter(Part::isCrd).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
-        steps.add(step(release, ClusterServiceVersion.TYPE.gvk(), release.name(), Json.object().put("kind", BUNDLE).set("release", Json.tree(release)).toString()));
-        bundle.parts().stream().filter(part -> !part.isCrd()).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
         if (release.dependency()) {
             steps.add(step(release, Subscription.TYPE.gvk(), DependencySubscription.name(release), ""));
         }
+        steps.add(step(release, ClusterServiceVersion.TYPE.gvk(), release.name(), Json.object().put("kind", BUNDLE).set("release", Json.tree(release)).toString()));
+        bundle.parts().stream().filter(part -> !part.isCrd()).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+        
         return steps;
     }
 

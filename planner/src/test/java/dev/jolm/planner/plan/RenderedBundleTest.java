@@ -66,8 +66,8 @@ class RenderedBundleTest {
     void aPlansStepsGiveItsReleasesBack() {
         List<InstallPlan.Step> steps = Steps.of(release, bundle);
 
-        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "ClusterRole", "Role", "RoleBinding", "Subscription");
-        assertThat(steps.get(7).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
+        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "Subscription", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "ClusterRole", "Role", "RoleBinding");
+        assertThat(steps.get(1).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
         assertThat(Steps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, ""))).containsExactly(release);
     }
 }

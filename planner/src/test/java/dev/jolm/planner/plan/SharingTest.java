@@ -28,7 +28,7 @@ class SharingTest {
             another package's, and different   | CLUSTER_ROLE | false | b:q:1       | Conflict | JOIN
             shared, and changed by the upgrade | CLUSTER_ROLE | false | a:p:1 b:q:1 | Conflict | JOIN
             shared, and kept by the upgrade    | CLUSTER_ROLE | true  | a:p:1 b:q:1 | WRITE    | JOIN
-            a CRD of an older release          | CRD          | false | b:p:1       | WRITE    | JOIN
+            a CRD of an older release          | CRD          | false | b:p:1       | WRITE    | WRITE
             a CRD of a newer release           | CRD          | false | b:p:3       | JOIN     | JOIN
             a CRD of a higher predecessor      | CRD          | false | a:p:3       | WRITE    | JOIN
             """)
