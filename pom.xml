@@ -37,7 +37,7 @@
     <grpc.version>1.85.1</grpc.version>
     <protobuf.version>4.36.2</protobuf.version>
     <prometheus.version>1.10.0</prometheus.version>
-    <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
+    <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
     <!-- Tests tagged "reference" compare with upstream's data, which is not part of this repository. -->
     <!-- Tests tagged "cluster" need a cluster that runs containers; see docs/troubleshooting.md. -->
     <excludedGroups>reference,cluster</excludedGroups>

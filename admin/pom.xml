@@ -26,10 +26,6 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-planner</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.jolm</groupId>
       <artifactId>jolm-resolver</artifactId>
     </dependency>
   </dependencies>

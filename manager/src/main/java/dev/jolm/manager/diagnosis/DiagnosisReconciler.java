@@ -78,7 +78,7 @@ public final class DiagnosisReconciler implements Reconciler {
 
     private Next examine(KubeObject deployment) {
         Key key = deployment.key();
-        Optional.ofNullable(inquiries.get(key)).filter(open -> !open.isAbout(deployment)).ifPresent(stale -> inquiries.remove(key).close());
+        Optional.ofNullable(inquiries.get(key)).filter(open -> !open.isAbout(deployment)).ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(Inquiry::close));
         Inquiry inquiry = inquiries.computeIfAbsent(key, unused -> new Inquiry(cluster.kube(), deployment, () -> wake.accept(key)));
         Instant now = cluster.now();
         Workload workload = inquiry.workload(deployment);

@@ -1,5 +1,6 @@
 package dev.jolm.manager.diagnosis;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -55,7 +56,7 @@ final class Inquiry implements AutoCloseable {
         Workload workload = Workload.of(deployment, replicaSets.objects(), pods.objects());
         Set<String> current = workload.pods().stream().map(Resource::uid).collect(toSet());
         tails.keySet().removeIf(source -> !current.contains(source.podUid));
-        List.copyOf(eventsByPod.keySet()).stream().filter(pod -> !current.contains(pod)).forEach(pod -> eventsByPod.remove(pod).close());
+        List.copyOf(eventsByPod.keySet()).stream().filter(pod -> !current.contains(pod)).forEach(pod -> requireNonNull(eventsByPod.remove(pod)).close());
         return workload;
     }
 

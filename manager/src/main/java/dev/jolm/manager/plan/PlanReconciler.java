@@ -64,14 +64,14 @@ public final class PlanReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.plans, (before, after) -> before.generation() != after.generation() || before.status().plan().isEmpty() || isWaiting(after) && !isWaiting(before), plan -> List.of(plan.key()));
+        triggers.on(cluster.plans, (before, after) -> before.generation() != after.generation() || before.status().plan().isEmpty() || (isWaiting(after) && !isWaiting(before)), plan -> List.of(plan.key()));
         triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
         triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !before.annotations().equals(after.annotations()), subscription -> stalled(plan -> plan.namespace().equals(subscription.namespace())));
         triggers.on(cluster.groups, group -> stalled(plan -> plan.status().message().contains(group.describe())));
         store.onCatalogChange(catalog -> cluster.plans.all().stream().filter(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE) && plan.status().catalogSources().contains(catalog.name())).forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
         triggers.on(cluster.crds, crd -> stalled(plan -> mentions(plan, crd.name()) || plan.status().message().contains(crd.text("/spec/group"))));
         for (Cache<KubeObject> cache : List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
-            triggers.on(cache, rbac -> stalled(plan -> (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace())) && (mentions(plan, rbac.name()) || plan.status().attenuatedServiceAccountRef() != null && !Ownership.isFromBundle(rbac))));
+            triggers.on(cache, rbac -> stalled(plan -> (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace())) && (mentions(plan, rbac.name()) || (plan.status().attenuatedServiceAccountRef() != null && !Ownership.isFromBundle(rbac)))));
         }
     }
 
@@ -139,7 +139,7 @@ public final class PlanReconciler implements Reconciler {
     /** A Subscription that has turned Manual holds its plan even before the plan's spec says so. */
     private boolean isApproved(InstallPlan plan) {
         boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL) && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
-        return !plan.status().startTime().isEmpty() || plan.spec().approved() && !turnedManual;
+        return !plan.status().startTime().isEmpty() || (plan.spec().approved() && !turnedManual);
     }
 
     /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */

@@ -58,7 +58,7 @@ final class Preflight {
         rehearsals.run(planned, part, () -> {
             if (attempt.objects().isServed(part)) {
                 check(planned, attempt.objects().foresee(part, planned.csv()));
-            } else if (!part.bundleKind().isAddOn() || demandsAllApis() && !attempt.provides(part.gvk())) {
+            } else if (!part.bundleKind().isAddOn() || (demandsAllApis() && !attempt.provides(part.gvk()))) {
                 rehearsals.add(UnservedApis.of(part, planned.name()));
             }
         }, refusal -> false);

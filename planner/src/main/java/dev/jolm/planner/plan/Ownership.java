@@ -132,7 +132,7 @@ public final class Ownership {
 
     /** What held someone's data before the install must outlive it. */
     private static boolean existedBefore(Part part, Resource live) {
-        return live.annotation(ADOPTED).isPresent() || part.bundleKind().holdsData() && !isManaged(live);
+        return live.annotation(ADOPTED).isPresent() || (part.bundleKind().holdsData() && !isManaged(live));
     }
 
     private static void ownedBy(Install install, ObjectNode object) {

@@ -63,7 +63,7 @@ public final class Sharing {
             return isEqual() ? Action.LEAVE : conflict("exists with other content, and no operator's install made it; delete or rename it if it is not needed");
         }
         if (others.stream().allMatch(install::samePackage)) {
-            boolean outranked = others.stream().anyMatch(other -> other.version().compareTo(install.version()) > 0 || other.version().compareTo(install.version()) == 0 && isWriter(other));
+            boolean outranked = others.stream().anyMatch(other -> other.version().compareTo(install.version()) > 0 || (other.version().compareTo(install.version()) == 0 && isWriter(other)));
             return outranked ? Action.JOIN : Action.WRITE;
         }
         if (isEqual()) {
