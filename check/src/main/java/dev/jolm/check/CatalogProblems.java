@@ -11,18 +11,17 @@ final class CatalogProblems {
 
     /** @param alone whether just one bundle of the package was given, so that nothing is known of the others */
     static Optional<Finding> finding(Problem problem, boolean alone) {
-        Optional<Rule> rule =
-                switch (problem.topic()) {
-                    case VERSION_RANGE -> Optional.of(Rule.VERSION_RANGE);
-                    case BAD_EDGE -> Optional.of(Rule.UPGRADE_EDGE);
-                    case UNREACHABLE -> Optional.of(Rule.BUNDLE_UNREACHABLE);
-                    case IDENTITY -> Optional.of(Rule.BUNDLE_IDENTITY);
-                    case ABSENT_PREDECESSOR -> alone ? Optional.empty() : Optional.of(Rule.REPLACES_ABSENT);
-                    case CHANNELS -> alone ? Optional.empty() : Optional.of(Rule.CHANNELS);
-                    // The rules for a bundle name the very line.
-                    case IMAGE -> Optional.empty();
-                    case OTHER -> Optional.of(problem.isError() ? Rule.UNUSABLE : Rule.CATALOG_QUIRK);
-                };
+        Optional<Rule> rule = switch (problem.topic()) {
+            case VERSION_RANGE -> Optional.of(Rule.VERSION_RANGE);
+            case BAD_EDGE -> Optional.of(Rule.UPGRADE_EDGE);
+            case UNREACHABLE -> Optional.of(Rule.BUNDLE_UNREACHABLE);
+            case IDENTITY -> Optional.of(Rule.BUNDLE_IDENTITY);
+            case ABSENT_PREDECESSOR -> alone ? Optional.empty() : Optional.of(Rule.REPLACES_ABSENT);
+            case CHANNELS -> alone ? Optional.empty() : Optional.of(Rule.CHANNELS);
+            // The rules for a bundle name the very line.
+            case IMAGE -> Optional.empty();
+            case OTHER -> Optional.of(problem.isError() ? Rule.UNUSABLE : Rule.CATALOG_QUIRK);
+        };
         String message = problem.message().replaceFirst("^its ", "the package's ");
         return rule.map(found -> Finding.of(found, problem.location(), problem.packageName(), message));
     }

@@ -9,7 +9,6 @@ import dev.jolm.catalog.bundle.BundleObserver;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.check.bundle.BundleCheck;
-import dev.jolm.check.finding.Finding;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Report;
 import dev.jolm.check.finding.Rule;
@@ -68,7 +67,10 @@ public final class Check implements BundleObserver {
                 misshapen.add(folder.map(found -> found.root().location()).orElse(csv));
             }
         });
-        folder.ifPresent(found -> found.root().resolve("metadata").visibleFiles().forEach(file -> silencedByFile.put(file.name(), result.silenced())));
+        folder.ifPresent(found -> found.root()
+                .resolve("metadata")
+                .visibleFiles()
+                .forEach(file -> silencedByFile.put(file.name(), result.silenced())));
     }
 
     @Override
@@ -78,24 +80,33 @@ public final class Check implements BundleObserver {
 
     /** @param progress is told what is being checked, from any thread */
     public Report finish(LoadedCatalog loaded, Consumer<String> progress) {
-        Parallel.map(listed.values().stream().filter(entry -> !byCsv.containsKey(entry.location)).toList(), entry -> {
-            progress.accept("Checking " + entry.bundle.name());
-            return inspect(entry);
-        }).forEach(seen -> byCsv.put(seen.getKey(), seen.getValue()));
+        Parallel.map(
+                        listed.values().stream()
+                                .filter(entry -> !byCsv.containsKey(entry.location))
+                                .toList(),
+                        entry -> {
+                            progress.accept("Checking " + entry.bundle.name());
+                            return inspect(entry);
+                        })
+                .forEach(seen -> byCsv.put(seen.getKey(), seen.getValue()));
         Set<Location> explained = new HashSet<>(collector.placesWithErrors());
         explained.addAll(misshapen);
         for (Problem problem : loaded.problems()) {
             CatalogProblems.finding(problem, bundlesByPackage.getOrDefault(problem.packageName(), 0) == 1)
                     .filter(finding -> finding.rule() != Rule.UNUSABLE || !explained.contains(finding.location()))
-                    .ifPresent(finding -> collector.add(finding, silencedByFile.getOrDefault(finding.location().file(), Set.of())));
+                    .ifPresent(finding -> collector.add(
+                            finding,
+                            silencedByFile.getOrDefault(finding.location().file(), Set.of())));
         }
-        var upgrades = new UpgradeCheck(new Places(), (bundle, finding) -> collector.add(finding, seen(bundle).silenced));
+        var upgrades =
+                new UpgradeCheck(new Places(), (bundle, finding) -> collector.add(finding, seen(bundle).silenced));
         Parallel.map(List.copyOf(loaded.catalog().packages().values()), found -> {
             progress.accept("Comparing the releases of " + found.name());
             upgrades.run(found);
             return found;
         });
-        return collector.report(bundlesByPackage.values().stream().mapToInt(Integer::intValue).sum(), unopened.get());
+        return collector.report(
+                bundlesByPackage.values().stream().mapToInt(Integer::intValue).sum(), unopened.get());
     }
 
     private BundleCheck.Result inspect(String packageName, List<Field> manifests, Optional<Folder> folder) {
@@ -107,13 +118,16 @@ public final class Check implements BundleObserver {
 
     /** An entry of a file-based catalog, whose manifests, if it has any, have no lines of their own. */
     private Map.Entry<Location, Seen> inspect(Listed entry) {
-        List<Field> manifests = entry.bundle.details().get().objects().stream().map(object -> Field.of(Document.at(entry.location, object))).toList();
+        List<Field> manifests = entry.bundle.details().get().objects().stream()
+                .map(object -> Field.of(Document.at(entry.location, object)))
+                .toList();
         // Beside an image, a catalog may carry only some of the manifests.
         boolean whole = entry.bundle.image().isEmpty();
         if (!whole) {
             unopened.incrementAndGet();
         }
-        Set<Rule> silenced = inspect(entry.bundle.packageName(), whole ? manifests : List.of(), Optional.empty()).silenced();
+        Set<Rule> silenced = inspect(entry.bundle.packageName(), whole ? manifests : List.of(), Optional.empty())
+                .silenced();
         BundleCheck.requirements(entry.bundle, entry.location).forEach(finding -> collector.add(finding, silenced));
         return Map.entry(entry.location, new Seen(silenced, Map.of()));
     }

@@ -25,10 +25,21 @@ class MistakesTest {
     @TempDir
     Path temp;
 
-    record Mistake(List<String> finds, String in, String change, String to, String append, String at, String says, String kube) {}
+    record Mistake(
+            List<String> finds,
+            String in,
+            String change,
+            String to,
+            String append,
+            String at,
+            String says,
+            String kube) {}
 
     static Stream<Mistake> mistakes() {
-        return Json.items(Yaml.read(Path.of("src/test/resources/mistakes.yaml")).get(0).json()).map(item -> Json.bind(item, Mistake.class, "case"));
+        return Json.items(Yaml.read(Path.of("src/test/resources/mistakes.yaml"))
+                        .get(0)
+                        .json())
+                .map(item -> Json.bind(item, Mistake.class, "case"));
     }
 
     @ParameterizedTest
@@ -36,13 +47,19 @@ class MistakesTest {
     void findsJustThatMistake(Mistake mistake) {
         Widgets widgets = Widgets.in(temp);
         String file = mistake.in.isEmpty() ? Widgets.CSV : mistake.in;
-        (mistake.change.isEmpty() ? widgets.append(file, mistake.to) : widgets.change(file, mistake.change, mistake.to)).append(file, mistake.append);
+        (mistake.change.isEmpty() ? widgets.append(file, mistake.to) : widgets.change(file, mistake.change, mistake.to))
+                .append(file, mistake.append);
 
         Report report = widgets.check(mistake.kube);
 
-        assertThat(Widgets.ids(report)).as("%s gave %s", mistake, report).containsExactlyInAnyOrderElementsOf(mistake.finds);
+        assertThat(Widgets.ids(report))
+                .as("%s gave %s", mistake, report)
+                .containsExactlyInAnyOrderElementsOf(mistake.finds);
         if (!mistake.finds.isEmpty()) {
-            Finding first = report.findings().stream().filter(finding -> finding.rule().id().equals(mistake.finds.get(0))).findFirst().orElseThrow();
+            Finding first = report.findings().stream()
+                    .filter(finding -> finding.rule().id().equals(mistake.finds.get(0)))
+                    .findFirst()
+                    .orElseThrow();
             assertThat(first.cause() + "; " + first.fix()).contains(mistake.says);
             if (!mistake.at.isEmpty()) {
                 assertThat(Widgets.lineAt(first.location())).contains(mistake.at);
@@ -52,10 +69,13 @@ class MistakesTest {
 
     @Test
     void everyRuleHasACase() {
-        Set<String> covered = mistakes().flatMap(mistake -> mistake.finds.stream()).collect(toSet());
+        Set<String> covered =
+                mistakes().flatMap(mistake -> mistake.finds.stream()).collect(toSet());
 
         // Its bundle is too large for the table.
-        assertThat(Rule.values()).filteredOn(rule -> !covered.contains(rule.id())).containsExactly(Rule.UPSTREAM_SIZE);
+        assertThat(Rule.values())
+                .filteredOn(rule -> !covered.contains(rule.id()))
+                .containsExactly(Rule.UPSTREAM_SIZE);
     }
 
     @Test
@@ -63,7 +83,9 @@ class MistakesTest {
         byte[] noise = new byte[800_000];
         new Random(1).nextBytes(noise);
 
-        Report report = Widgets.in(temp).change(Widgets.CSV, "AAAA", "'" + Base64.getEncoder().encodeToString(noise) + "'").check("");
+        Report report = Widgets.in(temp)
+                .change(Widgets.CSV, "AAAA", "'" + Base64.getEncoder().encodeToString(noise) + "'")
+                .check("");
 
         assertThat(Widgets.ids(report)).containsExactly("upstream-size");
     }
@@ -76,6 +98,9 @@ class MistakesTest {
                 .map(row -> row.group(1) + " " + row.group(2))
                 .toList();
 
-        assertThat(listed).containsExactlyInAnyOrderElementsOf(Stream.of(Rule.values()).map(rule -> rule.id() + " " + rule.level()).toList());
+        assertThat(listed)
+                .containsExactlyInAnyOrderElementsOf(Stream.of(Rule.values())
+                        .map(rule -> rule.id() + " " + rule.level())
+                        .toList());
     }
 }

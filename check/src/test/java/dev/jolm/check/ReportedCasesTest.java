@@ -26,7 +26,8 @@ class ReportedCasesTest {
 
         Report report = widgets.check("");
 
-        assertThat(only(report, Rule.CRD_NOT_WATCHABLE).fix()).contains("{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch]}");
+        assertThat(only(report, Rule.CRD_NOT_WATCHABLE).fix())
+                .contains("{apiGroups: [example.com], resources: [widgets], verbs: [get, list, watch]}");
         assertLacksInstallModes(report);
     }
 
@@ -38,7 +39,8 @@ class ReportedCasesTest {
 
     @Test
     void minKubeVersion() {
-        assertInstallsButNotUpstream(Widgets.in(temp).change(Widgets.CSV, "1.20.0", "v1.12").check("1.34"));
+        assertInstallsButNotUpstream(
+                Widgets.in(temp).change(Widgets.CSV, "1.20.0", "v1.12").check("1.34"));
     }
 
     @Test
@@ -46,12 +48,18 @@ class ReportedCasesTest {
     void minKubeVersionAsReported() {
         assertInstallsButNotUpstream(reported("min-kube-version", "1.34"));
         assertThat(reported("min-kube-version", "v1.12.4+a532756").passed()).isTrue();
-        assertThat(only(reported("min-kube-version", "1.11"), Rule.MIN_KUBE_VERSION_TOO_HIGH).cause()).contains("1.12.0", "1.11.0");
+        assertThat(only(reported("min-kube-version", "1.11"), Rule.MIN_KUBE_VERSION_TOO_HIGH)
+                        .cause())
+                .contains("1.12.0", "1.11.0");
     }
 
     @Test
     void descriptorValues() {
-        Widgets widgets = Widgets.in(temp).change(Widgets.CSV, "A widget.", "A widget.\n        specDescriptors:\n          - path: colour\n            value: red");
+        Widgets widgets = Widgets.in(temp)
+                .change(
+                        Widgets.CSV,
+                        "A widget.",
+                        "A widget.\n        specDescriptors:\n          - path: colour\n            value: red");
 
         assertValuesAreFoundIn("1.1.0", widgets.check(""));
     }
@@ -79,7 +87,10 @@ class ReportedCasesTest {
     @Tag("reference")
     void conversionOnlyAsReported() {
         assertThat(reported("conversion-only", "1.21").passed()).isTrue();
-        assertThat(reported("conversion-only", "1.34").findings()).filteredOn(finding -> finding.level() == Level.ERROR).extracting(Finding::rule).containsOnly(Rule.REMOVED_API);
+        assertThat(reported("conversion-only", "1.34").findings())
+                .filteredOn(finding -> finding.level() == Level.ERROR)
+                .extracting(Finding::rule)
+                .containsOnly(Rule.REMOVED_API);
     }
 
     @Test
@@ -112,29 +123,39 @@ class ReportedCasesTest {
     }
 
     private static void assertValuesAreFoundIn(String release, Report report) {
-        assertThat(report.findings()).filteredOn(finding -> finding.rule() == Rule.UPSTREAM_DESCRIPTOR_VALUE).isNotEmpty().allSatisfy(finding -> {
-            assertThat(finding.location().file()).contains("/" + release + "/");
-            assertThat(Widgets.lineAt(finding.location())).contains("value:");
-        });
+        assertThat(report.findings())
+                .filteredOn(finding -> finding.rule() == Rule.UPSTREAM_DESCRIPTOR_VALUE)
+                .isNotEmpty()
+                .allSatisfy(finding -> {
+                    assertThat(finding.location().file()).contains("/" + release + "/");
+                    assertThat(Widgets.lineAt(finding.location())).contains("value:");
+                });
         assertThat(report.findings()).noneMatch(finding -> finding.level() == Level.ERROR);
     }
 
     private static void assertRemovalIsExplained(Report report) {
-        assertThat(report.findings()).filteredOn(finding -> finding.rule() == Rule.REMOVED_API).isNotEmpty().allSatisfy(finding -> {
-            assertThat(finding.level()).isEqualTo(Level.ERROR);
-            assertThat(Widgets.lineAt(finding.location())).contains("v1beta1");
-            assertThat(finding.cause()).contains("apiextensions.k8s.io/v1beta1", "1.22");
-            assertThat(finding.fix()).contains("jolm bundle convert", "jolm.dev/convert-removed-apis");
-        });
+        assertThat(report.findings())
+                .filteredOn(finding -> finding.rule() == Rule.REMOVED_API)
+                .isNotEmpty()
+                .allSatisfy(finding -> {
+                    assertThat(finding.level()).isEqualTo(Level.ERROR);
+                    assertThat(Widgets.lineAt(finding.location())).contains("v1beta1");
+                    assertThat(finding.cause()).contains("apiextensions.k8s.io/v1beta1", "1.22");
+                    assertThat(finding.fix()).contains("jolm bundle convert", "jolm.dev/convert-removed-apis");
+                });
     }
 
     private static Finding only(Report report, Rule rule) {
-        List<Finding> found = report.findings().stream().filter(finding -> finding.rule() == rule).toList();
+        List<Finding> found = report.findings().stream()
+                .filter(finding -> finding.rule() == rule)
+                .toList();
         assertThat(found).hasSize(1);
         return found.get(0);
     }
 
     private static Report reported(String name, String kubeVersion) {
-        return Widgets.check(Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "cases", name), kubeVersion);
+        return Widgets.check(
+                Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "cases", name),
+                kubeVersion);
     }
 }

@@ -26,7 +26,9 @@ record Widgets(Path root) {
         for (String file : List.of(CSV, CRD, ANNOTATIONS)) {
             String text = read(Path.of("src/test/resources/widget", file));
             write(root.resolve("1.1.0").resolve(file), text);
-            write(root.resolve("1.0.0").resolve(file), text.replace("  replaces: widget.v1.0.0\n", "").replace("1.1.0", "1.0.0"));
+            write(
+                    root.resolve("1.0.0").resolve(file),
+                    text.replace("  replaces: widget.v1.0.0\n", "").replace("1.1.0", "1.0.0"));
         }
         return new Widgets(root);
     }
@@ -54,18 +56,25 @@ record Widgets(Path root) {
     }
 
     static Report check(Path source, String kubeVersion) {
-        return check(source, new Check.Settings(Version.tolerant(kubeVersion).map(Version::core), Set.of(), Level.NOTE));
+        return check(
+                source, new Check.Settings(Version.tolerant(kubeVersion).map(Version::core), Set.of(), Level.NOTE));
     }
 
     static Report check(Path source, Check.Settings settings) {
         var check = new Check(settings);
         try (Spool spool = Spool.temporary()) {
-            return check.finish(Sources.inspect(List.of(Source.of(source)), Sources.Options.DEFAULT.withObserver(check), spool, step -> {}), step -> {});
+            return check.finish(
+                    Sources.inspect(
+                            List.of(Source.of(source)), Sources.Options.DEFAULT.withObserver(check), spool, step -> {}),
+                    step -> {});
         }
     }
 
     static List<String> ids(Report report) {
-        return report.findings().stream().map(finding -> finding.rule().id()).distinct().toList();
+        return report.findings().stream()
+                .map(finding -> finding.rule().id())
+                .distinct()
+                .toList();
     }
 
     static String lineAt(Location location) {

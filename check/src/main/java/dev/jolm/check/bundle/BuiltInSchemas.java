@@ -42,10 +42,16 @@ final class BuiltInSchemas {
         if (expected.isPresent()) {
             // An install spells the values of environment variables as text.
             boolean mended = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
-            notes.add(mended ? Rule.UPSTREAM_FIELD : refusal, spot, spot + " must be " + expected.get() + (mended ? " for upstream OLM" : ""),
-                    value.isValueNode() && type.hasRawClass(String.class) ? "put it in quotes" : "correct the value, or its indentation");
+            notes.add(
+                    mended ? Rule.UPSTREAM_FIELD : refusal,
+                    spot,
+                    spot + " must be " + expected.get() + (mended ? " for upstream OLM" : ""),
+                    value.isValueNode() && type.hasRawClass(String.class)
+                            ? "put it in quotes"
+                            : "correct the value, or its indentation");
         } else if (type.isCollectionLikeType()) {
-            IntStream.range(0, value.size()).forEach(index -> check(spot.at("/" + index), value.path(index), type.getContentType()));
+            IntStream.range(0, value.size())
+                    .forEach(index -> check(spot.at("/" + index), value.path(index), type.getContentType()));
         } else if (type.isMapLikeType()) {
             value.forEachEntry((key, child) -> check(spot.get(key), child, type.getContentType()));
         } else if (isRecord(type) && !type.hasRawClass(ObjectMeta.class)) {
@@ -62,7 +68,11 @@ final class BuiltInSchemas {
             }
             if (field == null) {
                 Spot unknown = spot.get(key);
-                notes.add(Rule.UNKNOWN_FIELD, unknown, unknown + " is not a field of a " + type.getRawClass().getSimpleName() + ", and is dropped", Schemas.fix(unknown, known.keySet()));
+                notes.add(
+                        Rule.UNKNOWN_FIELD,
+                        unknown,
+                        unknown + " is not a field of a " + type.getRawClass().getSimpleName() + ", and is dropped",
+                        Schemas.fix(unknown, known.keySet()));
             } else {
                 check(spot.get(key), child, field);
             }
@@ -84,7 +94,9 @@ final class BuiltInSchemas {
             return unless(value.isTextual() || value.canConvertToExactIntegral(), "a whole number or text");
         }
         if (type.hasRawClass(Quantity.class)) {
-            return unless(value.isNumber() || (value.isTextual() && isQuantity(value.asText())), "a quantity such as 100m or 64Mi");
+            return unless(
+                    value.isNumber() || (value.isTextual() && isQuantity(value.asText())),
+                    "a quantity such as 100m or 64Mi");
         }
         if (type.isCollectionLikeType()) {
             return unless(value.isArray(), "a list");
@@ -114,6 +126,10 @@ final class BuiltInSchemas {
 
     private static Map<String, JavaType> fieldsOf(JavaType type) {
         return Json.MAPPER.getSerializationConfig().introspect(type).findProperties().stream()
-                .collect(Collectors.toMap(BeanPropertyDefinition::getName, BeanPropertyDefinition::getPrimaryType, (first, second) -> first, TreeMap::new));
+                .collect(Collectors.toMap(
+                        BeanPropertyDefinition::getName,
+                        BeanPropertyDefinition::getPrimaryType,
+                        (first, second) -> first,
+                        TreeMap::new));
     }
 }

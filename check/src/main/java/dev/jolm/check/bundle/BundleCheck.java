@@ -32,7 +32,8 @@ public final class BundleCheck {
      * @param silenced the rules that the bundle itself turns off, whose findings are still among these
      * @param crds where each CRD stands, by name
      */
-    public record Result(Optional<Location> csv, List<Finding> findings, Set<Rule> silenced, Map<String, Location> crds) {}
+    public record Result(
+            Optional<Location> csv, List<Finding> findings, Set<Rule> silenced, Map<String, Location> crds) {}
 
     private final Optional<Version> kubeVersion;
 
@@ -48,7 +49,8 @@ public final class BundleCheck {
         folder.ifPresent(found -> {
             FolderRules.check(found, documents, notes);
             DependencyRules.check(found.metadata(), notes);
-            silenced.addAll(silenced(Spot.of(found.metadata().annotationsField()).get(IGNORE), notes));
+            silenced.addAll(
+                    silenced(Spot.of(found.metadata().annotationsField()).get(IGNORE), notes));
         });
         List<Field> csvs = documents.stream().filter(BundleManifests::isCsv).toList();
         if (csvs.size() != 1) {
@@ -59,7 +61,9 @@ public final class BundleCheck {
         Map<String, Location> crds = new HashMap<>();
         subject(csv, documents, notes).ifPresent(bundle -> {
             check(bundle, notes);
-            bundle.all(BundleKind.CRD).forEach(crd -> crds.put(crd.name(), crd.source().at("/spec/versions").location()));
+            bundle.all(BundleKind.CRD)
+                    .forEach(crd -> crds.put(
+                            crd.name(), crd.source().at("/spec/versions").location()));
         });
         return new Result(Optional.of(csv.location()), findings, silenced, crds);
     }
@@ -67,7 +71,9 @@ public final class BundleCheck {
     /** The requirements of a bundle, which are all that a catalog may tell of it. */
     public static List<Finding> requirements(Bundle bundle, Location location) {
         List<Finding> findings = new ArrayList<>();
-        bundle.properties().forEach(property -> DependencyRules.check(property, location, new Notes(bundle.packageName(), findings::add)));
+        bundle.properties()
+                .forEach(property ->
+                        DependencyRules.check(property, location, new Notes(bundle.packageName(), findings::add)));
         return findings;
     }
 
@@ -79,7 +85,8 @@ public final class BundleCheck {
             CsvSchemaRules.explain(Spot.of(csv), misshapen, notes);
             return Optional.empty();
         }
-        BundleProperties.absentCrds(manifests, csv).forEach(absent -> notes.quote(Rule.OWNED_CRD_MISSING, csv.location(), absent));
+        BundleProperties.absentCrds(manifests, csv)
+                .forEach(absent -> notes.quote(Rule.OWNED_CRD_MISSING, csv.location(), absent));
         return Optional.of(Subject.of(csv, documents, manifests));
     }
 
@@ -98,13 +105,16 @@ public final class BundleCheck {
 
     private static Set<Rule> silenced(Spot annotation, Notes notes) {
         Set<Rule> rules = EnumSet.noneOf(Rule.class);
-        Pattern.compile("[,\\s]+").splitAsStream(annotation.text()).filter(id -> !id.isEmpty()).forEach(id -> {
-            try {
-                rules.add(Rule.of(id));
-            } catch (InputException unknown) {
-                notes.quote(Rule.UNKNOWN_ID, annotation.location(), unknown);
-            }
-        });
+        Pattern.compile("[,\\s]+")
+                .splitAsStream(annotation.text())
+                .filter(id -> !id.isEmpty())
+                .forEach(id -> {
+                    try {
+                        rules.add(Rule.of(id));
+                    } catch (InputException unknown) {
+                        notes.quote(Rule.UNKNOWN_ID, annotation.location(), unknown);
+                    }
+                });
         return rules;
     }
 }

@@ -13,8 +13,12 @@ final class ContentRules {
         Spot source = object.source();
         switch (kind) {
             case SERVICE -> service(object, notes);
-            case SECRET -> source.get("data").keys().forEach(key -> secretValue(source.get("data").get(key), notes));
-            case ROLE, CLUSTER_ROLE -> source.get("rules").items().forEach(rule -> rule(rule, kind == BundleKind.ROLE, notes));
+            case SECRET ->
+                source.get("data")
+                        .keys()
+                        .forEach(key -> secretValue(source.get("data").get(key), notes));
+            case ROLE, CLUSTER_ROLE ->
+                source.get("rules").items().forEach(rule -> rule(rule, kind == BundleKind.ROLE, notes));
             case ROLE_BINDING, CLUSTER_ROLE_BINDING -> binding(object, kind == BundleKind.CLUSTER_ROLE_BINDING, notes);
             case DISRUPTION_BUDGET -> budget(object, notes);
             case PRIORITY_CLASS -> priority(object, notes);
@@ -25,8 +29,14 @@ final class ContentRules {
     private static void service(Subject.Shipped service, Notes notes) {
         Spot spec = service.source().get("spec");
         List<Spot> ports = spec.get("ports").items();
-        if (ports.isEmpty() && !spec.text("/type").equals("ExternalName") && !spec.text("/clusterIP").equals("None")) {
-            notes.add(Rule.OBJECT_INVALID, spec.get("ports"), service.describe() + " has no ports", "list them in spec.ports");
+        if (ports.isEmpty()
+                && !spec.text("/type").equals("ExternalName")
+                && !spec.text("/clusterIP").equals("None")) {
+            notes.add(
+                    Rule.OBJECT_INVALID,
+                    spec.get("ports"),
+                    service.describe() + " has no ports",
+                    "list them in spec.ports");
         }
         for (Spot port : ports) {
             if (ports.size() > 1 || !port.text("/name").isEmpty()) {
@@ -34,7 +44,11 @@ final class ContentRules {
             }
             int number = port.get("port").json().asInt();
             if (number < 1 || number > 65_535) {
-                notes.add(Rule.OBJECT_INVALID, port.get("port"), port.get("port") + " is not a port", "give a number from 1 to 65535");
+                notes.add(
+                        Rule.OBJECT_INVALID,
+                        port.get("port"),
+                        port.get("port") + " is not a port",
+                        "give a number from 1 to 65535");
             }
         }
     }
@@ -58,11 +72,21 @@ final class ContentRules {
         Spot role = binding.source().get("roleRef");
         List<String> kinds = clusterWide ? List.of("ClusterRole") : List.of("Role", "ClusterRole");
         if (!kinds.contains(role.text("/kind")) || role.text("/name").isEmpty()) {
-            notes.add(Rule.OBJECT_INVALID, role, binding.describe() + " refers to no " + String.join(" or ", kinds), "set the kind and name of roleRef");
+            notes.add(
+                    Rule.OBJECT_INVALID,
+                    role,
+                    binding.describe() + " refers to no " + String.join(" or ", kinds),
+                    "set the kind and name of roleRef");
         }
         for (Spot subject : binding.source().get("subjects").items()) {
-            if (clusterWide && subject.text("/kind").equals("ServiceAccount") && subject.text("/namespace").isEmpty()) {
-                notes.add(Rule.OBJECT_INVALID, subject, binding.describe() + " names the account " + subject.text("/name") + " without a namespace", "grant the rules in the CSV's clusterPermissions instead");
+            if (clusterWide
+                    && subject.text("/kind").equals("ServiceAccount")
+                    && subject.text("/namespace").isEmpty()) {
+                notes.add(
+                        Rule.OBJECT_INVALID,
+                        subject,
+                        binding.describe() + " names the account " + subject.text("/name") + " without a namespace",
+                        "grant the rules in the CSV's clusterPermissions instead");
             }
         }
     }
@@ -71,16 +95,28 @@ final class ContentRules {
         Spot most = budget.source().at("/spec/maxUnavailable");
         Spot least = budget.source().at("/spec/minAvailable");
         if (most.isPresent() && least.isPresent()) {
-            notes.add(Rule.OBJECT_INVALID, most, budget.describe() + " has both maxUnavailable and minAvailable", "keep one");
+            notes.add(
+                    Rule.OBJECT_INVALID,
+                    most,
+                    budget.describe() + " has both maxUnavailable and minAvailable",
+                    "keep one");
         } else if (most.text().matches("0%?") || least.text().equals("100%")) {
-            notes.add(Rule.RISKY_OBJECT, most.isPresent() ? most : least, budget.describe() + " allows no eviction, so no node with such a pod can be drained", "let at least one pod be unavailable");
+            notes.add(
+                    Rule.RISKY_OBJECT,
+                    most.isPresent() ? most : least,
+                    budget.describe() + " allows no eviction, so no node with such a pod can be drained",
+                    "let at least one pod be unavailable");
         }
     }
 
     private static void priority(Subject.Shipped priority, Notes notes) {
         Spot global = priority.source().get("globalDefault");
         if (global.json().asBoolean()) {
-            notes.add(Rule.RISKY_OBJECT, global, priority.describe() + " becomes the default of every pod in the cluster", "remove globalDefault");
+            notes.add(
+                    Rule.RISKY_OBJECT,
+                    global,
+                    priority.describe() + " becomes the default of every pod in the cluster",
+                    "remove globalDefault");
         }
     }
 }

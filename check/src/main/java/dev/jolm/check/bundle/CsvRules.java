@@ -14,21 +14,30 @@ import java.util.Set;
 /** A CSV's name, annotations, install modes and related images. */
 final class CsvRules {
     private static final String SKIP_RANGE = "olm.skipRange";
-    private static final List<String> CASED_ANNOTATIONS =
-            List.of(SKIP_RANGE, Labels.OPERATOR_GROUP, Labels.OPERATOR_NAMESPACE, Labels.TARGET_NAMESPACES, Labels.PROVIDED_APIS);
+    private static final List<String> CASED_ANNOTATIONS = List.of(
+            SKIP_RANGE,
+            Labels.OPERATOR_GROUP,
+            Labels.OPERATOR_NAMESPACE,
+            Labels.TARGET_NAMESPACES,
+            Labels.PROVIDED_APIS);
 
     private CsvRules() {}
 
     static void check(Subject bundle, Notes notes) {
         Spot csv = bundle.source();
-        Defects.ofStrategy(bundle.csv()).forEach(defect -> notes.quote(Rule.INSTALL_STRATEGY, csv.namedBy(defect).location(), defect));
+        Defects.ofStrategy(bundle.csv())
+                .forEach(defect ->
+                        notes.quote(Rule.INSTALL_STRATEGY, csv.namedBy(defect).location(), defect));
         names(bundle, notes);
         essentials(bundle, notes);
         annotations(bundle, notes);
         installModes(bundle, notes);
         for (Spot related : csv.at("/spec/relatedImages").items()) {
             if (!ImageNames.isWellFormed(related.text("/image"))) {
-                notes.quote(Rule.RELATED_IMAGE, related.get("image").location(), ImageNames.complaint(related.text("/image")));
+                notes.quote(
+                        Rule.RELATED_IMAGE,
+                        related.get("image").location(),
+                        ImageNames.complaint(related.text("/image")));
             }
         }
     }
@@ -38,14 +47,29 @@ final class CsvRules {
         Spot replaces = bundle.source().at("/spec/replaces");
         Metadata.check(bundle.source(), Names.SUBDOMAIN, Rule.CSV_SCHEMA, notes);
         if (Names.SUBDOMAIN.allows(name.text()) && !Names.LABEL_VALUE.allows(name.text())) {
-            notes.add(Rule.UPSTREAM_FIELD, name, "upstream OLM puts the CSV's name in labels, for which it is too long", "shorten it to 63 characters");
+            notes.add(
+                    Rule.UPSTREAM_FIELD,
+                    name,
+                    "upstream OLM puts the CSV's name in labels, for which it is too long",
+                    "shorten it to 63 characters");
         }
-        if (!replaces.text().isEmpty() && !(Names.SUBDOMAIN.allows(replaces.text()) && Names.LABEL_VALUE.allows(replaces.text()))) {
-            notes.add(Rule.UPSTREAM_VALIDATION, replaces, "spec.replaces \"" + replaces.text() + "\" is not the name of a CSV", "write the metadata.name of the release before this one");
+        if (!replaces.text().isEmpty()
+                && !(Names.SUBDOMAIN.allows(replaces.text()) && Names.LABEL_VALUE.allows(replaces.text()))) {
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    replaces,
+                    "spec.replaces \"" + replaces.text() + "\" is not the name of a CSV",
+                    "write the metadata.name of the release before this one");
         }
         int version = name.text().indexOf(".v");
-        if (bundle.spec().release().isEmpty() && (version < 0 || Version.strict(name.text().substring(version + 2)).isEmpty())) {
-            notes.add(Rule.NAMING, name, "the CSV's name does not end in .v and its version", "name it as in " + notes.packageName() + ".v1.2.3");
+        if (bundle.spec().release().isEmpty()
+                && (version < 0
+                        || Version.strict(name.text().substring(version + 2)).isEmpty())) {
+            notes.add(
+                    Rule.NAMING,
+                    name,
+                    "the CSV's name does not end in .v and its version",
+                    "name it as in " + notes.packageName() + ".v1.2.3");
         }
     }
 
@@ -57,7 +81,11 @@ final class CsvRules {
             }
         }
         if (bundle.spec().deployments().isEmpty()) {
-            notes.add(Rule.GOOD_PRACTICE, bundle.deployment(0), "the CSV has no Deployment, so nothing runs", "add one to spec.install.spec.deployments");
+            notes.add(
+                    Rule.GOOD_PRACTICE,
+                    bundle.deployment(0),
+                    "the CSV has no Deployment, so nothing runs",
+                    "add one to spec.install.spec.deployments");
         }
     }
 
@@ -65,29 +93,54 @@ final class CsvRules {
         for (String key : bundle.source().at("/metadata/annotations").keys()) {
             CASED_ANNOTATIONS.stream()
                     .filter(known -> known.equalsIgnoreCase(key) && !known.equals(key))
-                    .forEach(known -> notes.add(Rule.ANNOTATION_CASE, bundle.annotation(key), "upstream OLM ignores the annotation " + key, "write " + known));
+                    .forEach(known -> notes.add(
+                            Rule.ANNOTATION_CASE,
+                            bundle.annotation(key),
+                            "upstream OLM ignores the annotation " + key,
+                            "write " + known));
         }
         Spot properties = bundle.annotation("olm.properties");
         if (properties.isPresent()) {
-            notes.add(Rule.GOOD_PRACTICE, properties, "properties are declared in the annotation olm.properties", "move them to metadata/properties.yaml");
+            notes.add(
+                    Rule.GOOD_PRACTICE,
+                    properties,
+                    "properties are declared in the annotation olm.properties",
+                    "move them to metadata/properties.yaml");
         }
         Spot substitutes = bundle.annotation("olm.substitutesFor");
         if (substitutes.isPresent() && !bundle.spec().release().isEmpty()) {
-            notes.add(Rule.UPSTREAM_VALIDATION, substitutes, "the CSV has both spec.release and olm.substitutesFor", "remove the annotation");
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    substitutes,
+                    "the CSV has both spec.release and olm.substitutesFor",
+                    "remove the annotation");
         }
     }
 
     private static void installModes(Subject bundle, Notes notes) {
         Spot modes = bundle.source().at("/spec/installModes");
         if (bundle.spec().installModes().isEmpty()) {
-            notes.add(Rule.INSTALL_MODES, modes, "the CSV has no spec.installModes, so no OperatorGroup can hold it", "list the modes that it supports; 'jolm bundle convert' assumes OwnNamespace");
+            notes.add(
+                    Rule.INSTALL_MODES,
+                    modes,
+                    "the CSV has no spec.installModes, so no OperatorGroup can hold it",
+                    "list the modes that it supports; 'jolm bundle convert' assumes OwnNamespace");
         } else if (InstallMode.supported(bundle.spec().installModes()).isEmpty()) {
-            notes.add(Rule.INSTALL_MODES, modes, "spec.installModes supports no mode, so no OperatorGroup can hold it", "set supported: true for one of " + Text.list(List.of(InstallMode.values()), 4));
+            notes.add(
+                    Rule.INSTALL_MODES,
+                    modes,
+                    "spec.installModes supports no mode, so no OperatorGroup can hold it",
+                    "set supported: true for one of " + Text.list(List.of(InstallMode.values()), 4));
         }
         Set<String> seen = new HashSet<>();
         for (Spot mode : modes.items()) {
             if (!seen.add(mode.text("/type"))) {
-                notes.add(Rule.UPSTREAM_FIELD, mode, "the install mode " + mode.text("/type") + " is listed twice, for which upstream OLM fails the CSV", "keep one entry");
+                notes.add(
+                        Rule.UPSTREAM_FIELD,
+                        mode,
+                        "the install mode " + mode.text("/type")
+                                + " is listed twice, for which upstream OLM fails the CSV",
+                        "keep one entry");
             }
         }
     }

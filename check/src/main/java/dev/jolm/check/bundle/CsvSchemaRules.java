@@ -20,7 +20,8 @@ final class CsvSchemaRules {
             .at("/spec/versions/0/schema/openAPIV3Schema");
     private static final ThreadLocal<CrdSchema> SCHEMA = ThreadLocal.withInitial(() -> new CrdSchema(OPEN_API));
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]*={0,2}");
-    private static final List<String> DESCRIPTORS = List.of("specDescriptors", "statusDescriptors", "actionDescriptors");
+    private static final List<String> DESCRIPTORS =
+            List.of("specDescriptors", "statusDescriptors", "actionDescriptors");
 
     private CsvSchemaRules() {}
 
@@ -39,7 +40,11 @@ final class CsvSchemaRules {
         refused.forEach(violation -> refuse(csv, violation, notes));
         wrongTypes(csv).stream()
                 .filter(violation -> !refused.contains(violation))
-                .forEach(violation -> notes.add(Rule.UPSTREAM_FIELD, csv.at(violation.pointer()), Schemas.cause(csv, violation) + ", which upstream OLM refuses", "write text in quotes, and other values without"));
+                .forEach(violation -> notes.add(
+                        Rule.UPSTREAM_FIELD,
+                        csv.at(violation.pointer()),
+                        Schemas.cause(csv, violation) + ", which upstream OLM refuses",
+                        "write text in quotes, and other values without"));
         Schemas.unknownFields(csv, OPEN_API, (field, known) -> unknown(field, known, notes));
         Stream.of("customresourcedefinitions", "apiservicedefinitions")
                 .flatMap(apis -> Stream.of("/owned", "/required").map(csv.at("/spec/" + apis)::at))
@@ -50,27 +55,44 @@ final class CsvSchemaRules {
 
     private static List<CrdSchema.Violation> wrongTypes(Spot csv) {
         return SCHEMA.get().check(csv.json()).stream()
-                .filter(violation -> violation.keyword().equals("type") && violation.pointer().startsWith("/spec"))
+                .filter(violation -> violation.keyword().equals("type")
+                        && violation.pointer().startsWith("/spec"))
                 .toList();
     }
 
     private static void refuse(Spot csv, CrdSchema.Violation violation, Notes notes) {
-        notes.add(Rule.CSV_SCHEMA, csv.at(violation.pointer()), Schemas.cause(csv, violation), "correct it; 'kubectl explain csv.spec' describes the fields");
+        notes.add(
+                Rule.CSV_SCHEMA,
+                csv.at(violation.pointer()),
+                Schemas.cause(csv, violation),
+                "correct it; 'kubectl explain csv.spec' describes the fields");
     }
 
     /** Published CSVs are full of fields that were never read, so only a likely slip is worth a warning. */
     private static void unknown(Spot field, List<String> known, Notes notes) {
         if (!field.pointer().startsWith("/status")) {
-            boolean matters = Schemas.meant(field, known).isPresent() && !field.pointer().contains("Descriptors/");
-            notes.as(matters ? Level.WARNING : Level.NOTE).add(Rule.UNKNOWN_FIELD, field, field + " is not a field of a CSV, and is dropped", Schemas.fix(field, known));
+            boolean matters =
+                    Schemas.meant(field, known).isPresent() && !field.pointer().contains("Descriptors/");
+            notes.as(matters ? Level.WARNING : Level.NOTE)
+                    .add(
+                            Rule.UNKNOWN_FIELD,
+                            field,
+                            field + " is not a field of a CSV, and is dropped",
+                            Schemas.fix(field, known));
         }
     }
 
     /** Upstream's CRD declares this field as bytes, so that only base64 text gets past its API server. */
     private static void descriptorValue(Spot value, Notes notes) {
-        boolean bytes = value.json().isTextual() && value.text().length() % 4 == 0 && BASE64.matcher(value.text()).matches();
+        boolean bytes = value.json().isTextual()
+                && value.text().length() % 4 == 0
+                && BASE64.matcher(value.text()).matches();
         if (value.isPresent() && !bytes) {
-            notes.add(Rule.UPSTREAM_DESCRIPTOR_VALUE, value, value + " holds a plain value, for which upstream OLM refuses the whole CSV", "remove it; give defaults in the CRD's schema or in alm-examples");
+            notes.add(
+                    Rule.UPSTREAM_DESCRIPTOR_VALUE,
+                    value,
+                    value + " holds a plain value, for which upstream OLM refuses the whole CSV",
+                    "remove it; give defaults in the CRD's schema or in alm-examples");
         }
     }
 }

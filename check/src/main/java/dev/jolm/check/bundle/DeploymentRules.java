@@ -39,14 +39,22 @@ final class DeploymentRules {
         Metadata.labelsAndAnnotations(spec.at("/template/metadata"), Rule.OBJECT_INVALID, notes);
         Spot selector = spec.get("selector");
         if (selector.isPresent() && !LabelSelector.of(selector.json()).matches(Deployments.podLabels(deployment))) {
-            notes.add(Rule.OBJECT_INVALID, selector, "the selector of Deployment " + deployment.name() + " does not match the labels of its pods", "repeat them in template.metadata.labels");
+            notes.add(
+                    Rule.OBJECT_INVALID,
+                    selector,
+                    "the selector of Deployment " + deployment.name() + " does not match the labels of its pods",
+                    "repeat them in template.metadata.labels");
         }
         Spot pod = spec.at("/template/spec");
         Set<String> names = new HashSet<>();
         for (Spot container : Subject.containers(pod)) {
             Names.LABEL.check(container.get("name"), Rule.OBJECT_INVALID, notes);
             if (!names.add(container.text("/name"))) {
-                notes.add(Rule.OBJECT_INVALID, container, "two containers are named " + container.text("/name"), "give each its own name");
+                notes.add(
+                        Rule.OBJECT_INVALID,
+                        container,
+                        "two containers are named " + container.text("/name"),
+                        "give each its own name");
             }
             container(container, notes);
             mounts(container, pod, serves(bundle, deployment), notes);
@@ -55,7 +63,9 @@ final class DeploymentRules {
     }
 
     private static boolean serves(Subject bundle, CsvSpec.Deployment deployment) {
-        return Stream.concat(bundle.spec().webhookdefinitions().stream().map(CsvSpec.Webhook::deploymentName), bundle.spec().ownedApiServices().stream().map(CsvSpec.ApiServiceDescription::deploymentName))
+        return Stream.concat(
+                        bundle.spec().webhookdefinitions().stream().map(CsvSpec.Webhook::deploymentName),
+                        bundle.spec().ownedApiServices().stream().map(CsvSpec.ApiServiceDescription::deploymentName))
                 .anyMatch(deployment.name()::equals);
     }
 
@@ -70,15 +80,26 @@ final class DeploymentRules {
             }
         }
         if (container.at("/resources/requests").json().isEmpty()) {
-            notes.add(Rule.RESOURCE_REQUESTS, container, "container " + container.text("/name") + " requests no resources, so a ResourceQuota may refuse it", "set resources.requests for cpu and memory");
+            notes.add(
+                    Rule.RESOURCE_REQUESTS,
+                    container,
+                    "container " + container.text("/name") + " requests no resources, so a ResourceQuota may refuse it",
+                    "set resources.requests for cpu and memory");
         }
     }
 
     private static void mounts(Spot container, Spot pod, boolean serves, Notes notes) {
-        Set<String> volumes = pod.get("volumes").items().stream().map(volume -> volume.text("/name")).collect(toSet());
+        Set<String> volumes = pod.get("volumes").items().stream()
+                .map(volume -> volume.text("/name"))
+                .collect(toSet());
         for (Spot mount : container.get("volumeMounts").items()) {
             if (!volumes.contains(mount.text("/name")) && !(serves && CertificateMounts.supplies(mount.json()))) {
-                notes.add(Rule.OBJECT_INVALID, mount, "container " + container.text("/name") + " mounts the volume " + mount.text("/name") + ", which its pod lacks", "add the volume, or remove the mount");
+                notes.add(
+                        Rule.OBJECT_INVALID,
+                        mount,
+                        "container " + container.text("/name") + " mounts the volume " + mount.text("/name")
+                                + ", which its pod lacks",
+                        "add the volume, or remove the mount");
             }
         }
     }
@@ -94,10 +115,15 @@ final class DeploymentRules {
         Set<String> allowed = new TreeSet<>();
         required.get("nodeSelectorTerms").items().stream()
                 .flatMap(term -> term.get("matchExpressions").items().stream())
-                .filter(term -> term.text("/key").equals(ARCH) && term.text("/operator").equals("In"))
+                .filter(term ->
+                        term.text("/key").equals(ARCH) && term.text("/operator").equals("In"))
                 .forEach(term -> allowed.addAll(Json.texts(term.get("values").json())));
         if (!claimed.isEmpty() && !allowed.isEmpty() && !claimed.equals(allowed)) {
-            notes.add(Rule.PLATFORMS, required, "the CSV's labels claim " + claimed + ", and this node affinity allows " + allowed, "list in both the architectures that the images are built for");
+            notes.add(
+                    Rule.PLATFORMS,
+                    required,
+                    "the CSV's labels claim " + claimed + ", and this node affinity allows " + allowed,
+                    "list in both the architectures that the images are built for");
         }
     }
 }

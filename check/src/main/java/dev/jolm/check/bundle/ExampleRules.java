@@ -1,10 +1,10 @@
 package dev.jolm.check.bundle;
 
-import dev.jolm.check.finding.Level;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.files.Field;
+import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
@@ -53,11 +53,21 @@ final class ExampleRules {
         try {
             JsonNode list = Json.parse(annotation.text());
             if (list.isArray() && list.valueStream().allMatch(JsonNode::isObject)) {
-                return Optional.of(list.valueStream().map(item -> new KubeObject((ObjectNode) item)).toList());
+                return Optional.of(list.valueStream()
+                        .map(item -> new KubeObject((ObjectNode) item))
+                        .toList());
             }
-            notes.add(Rule.EXAMPLE_INVALID, annotation, "the examples are not a list of objects", "write them as [{...}, {...}]");
+            notes.add(
+                    Rule.EXAMPLE_INVALID,
+                    annotation,
+                    "the examples are not a list of objects",
+                    "write them as [{...}, {...}]");
         } catch (InputException e) {
-            notes.add(Rule.EXAMPLE_INVALID, annotation, "the examples are " + e.getMessage(), "write them as a JSON list of objects");
+            notes.add(
+                    Rule.EXAMPLE_INVALID,
+                    annotation,
+                    "the examples are " + e.getMessage(),
+                    "write them as a JSON list of objects");
         }
         return Optional.empty();
     }
@@ -71,16 +81,25 @@ final class ExampleRules {
                         .findFirst()
                         .ifPresent(crd -> check(example, crd));
             } else {
-                notes.add(Rule.EXAMPLE_FOREIGN, annotation, "the example " + example.name() + " is a " + example.gvk() + ", which the CSV does not own", "correct its apiVersion and kind, or remove it");
+                notes.add(
+                        Rule.EXAMPLE_FOREIGN,
+                        annotation,
+                        "the example " + example.name() + " is a " + example.gvk() + ", which the CSV does not own",
+                        "correct its apiVersion and kind, or remove it");
             }
         }
         List<String> lacking = provided.stream()
                 .map(Gvk::kind)
                 .distinct()
-                .filter(kind -> examples.stream().noneMatch(example -> example.kind().equals(kind)))
+                .filter(kind ->
+                        examples.stream().noneMatch(example -> example.kind().equals(kind)))
                 .toList();
         if (!lacking.isEmpty()) {
-            notes.add(Rule.EXAMPLE_MISSING, annotation, "there is no example of " + Text.list(lacking, SHOWN), "add one of each to the annotation alm-examples");
+            notes.add(
+                    Rule.EXAMPLE_MISSING,
+                    annotation,
+                    "there is no example of " + Text.list(lacking, SHOWN),
+                    "add one of each to the annotation alm-examples");
         }
     }
 
@@ -89,24 +108,39 @@ final class ExampleRules {
         try {
             check(example, schema);
         } catch (InputException e) {
-            notes.add(Rule.CRD_INVALID, crd.source().at("/spec/versions"), "the schema of " + crd.name() + " is malformed: " + e.getMessage(), "correct that keyword");
+            notes.add(
+                    Rule.CRD_INVALID,
+                    crd.source().at("/spec/versions"),
+                    "the schema of " + crd.name() + " is malformed: " + e.getMessage(),
+                    "correct that keyword");
         }
     }
 
     private void check(KubeObject example, JsonNode schema) {
-        Spot root = Spot.of(Field.of(Document.at(annotation.location(), example.json().without("status"))));
+        Spot root = Spot.of(
+                Field.of(Document.at(annotation.location(), example.json().without("status"))));
         String subject = "the example " + (example.kind() + " " + example.name()).strip();
-        List<String> refused = compiled.computeIfAbsent(example.gvk(), api -> new CrdSchema(schema)).check(root.json()).stream()
-                .map(violation -> Schemas.cause(root, violation))
-                .toList();
+        List<String> refused =
+                compiled.computeIfAbsent(example.gvk(), api -> new CrdSchema(schema)).check(root.json()).stream()
+                        .map(violation -> Schemas.cause(root, violation))
+                        .toList();
         if (!refused.isEmpty()) {
             // An empty spec is a form to fill in, which nobody expects to pass.
-            notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING).add(Rule.EXAMPLE_INVALID, annotation, subject + " is refused by its CRD: " + Text.list(refused, SHOWN), "correct the example, or the CRD's schema");
+            notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING)
+                    .add(
+                            Rule.EXAMPLE_INVALID,
+                            annotation,
+                            subject + " is refused by its CRD: " + Text.list(refused, SHOWN),
+                            "correct the example, or the CRD's schema");
         }
         List<Spot> unknown = new ArrayList<>();
         Schemas.unknownFields(root, schema, (field, known) -> unknown.add(field));
         if (!unknown.isEmpty()) {
-            notes.add(Rule.EXAMPLE_INVALID, annotation, subject + " has fields that its CRD lacks: " + Text.list(unknown, SHOWN), "remove them, or add them to the CRD's schema");
+            notes.add(
+                    Rule.EXAMPLE_INVALID,
+                    annotation,
+                    subject + " has fields that its CRD lacks: " + Text.list(unknown, SHOWN),
+                    "remove them, or add them to the CRD's schema");
         }
     }
 }

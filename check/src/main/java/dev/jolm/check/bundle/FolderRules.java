@@ -28,7 +28,8 @@ final class FolderRules {
     static void check(BundleObserver.Folder folder, List<Field> documents, Notes notes) {
         annotations(folder, notes);
         channels(folder.metadata(), notes);
-        Map<String, List<Field>> byFile = documents.stream().collect(Collectors.groupingBy(document -> document.location().file()));
+        Map<String, List<Field>> byFile = documents.stream()
+                .collect(Collectors.groupingBy(document -> document.location().file()));
         folder.manifests().children().forEach(file -> file(file, byFile.getOrDefault(file.name(), List.of()), notes));
         size(folder.manifests(), notes);
     }
@@ -37,16 +38,28 @@ final class FolderRules {
         USUAL_VALUES.forEach((suffix, usual) -> {
             Field annotation = folder.metadata().annotation(suffix);
             if (Json.text(annotation.json()).isEmpty()) {
-                notes.add(Rule.UPSTREAM_VALIDATION, annotation.location(), "the annotation " + suffix + " is missing", "set it to " + usual);
+                notes.add(
+                        Rule.UPSTREAM_VALIDATION,
+                        annotation.location(),
+                        "the annotation " + suffix + " is missing",
+                        "set it to " + usual);
             }
         });
         Field named = folder.metadata().annotation("manifests.v1");
         String given = named.text().replaceAll("^/+|/+$", "");
         if (!given.isEmpty() && !folder.manifests().equals(folder.root().resolve(given))) {
-            notes.add(Rule.UPSTREAM_LAYOUT, named.location(), "the annotation manifests.v1 names " + named.text() + ", where upstream OLM finds nothing", "set it to manifests/");
+            notes.add(
+                    Rule.UPSTREAM_LAYOUT,
+                    named.location(),
+                    "the annotation manifests.v1 names " + named.text() + ", where upstream OLM finds nothing",
+                    "set it to manifests/");
         }
         if (!folder.root().resolve("metadata/annotations.yaml").isFile()) {
-            notes.add(Rule.UPSTREAM_LAYOUT, named.location(), "upstream OLM installs only with annotations from metadata/annotations.yaml", "rename this file");
+            notes.add(
+                    Rule.UPSTREAM_LAYOUT,
+                    named.location(),
+                    "upstream OLM installs only with annotations from metadata/annotations.yaml",
+                    "rename this file");
         }
     }
 
@@ -54,39 +67,79 @@ final class FolderRules {
         Field channels = metadata.annotation("channels.v1");
         List<String> names = List.of(channels.spelling().split(",", -1));
         if (channels.spelling().isBlank()) {
-            notes.add(Rule.CHANNELS, channels.location(), "the annotation channels.v1 is missing or empty", "list the bundle's channels there, with commas between");
+            notes.add(
+                    Rule.CHANNELS,
+                    channels.location(),
+                    "the annotation channels.v1 is missing or empty",
+                    "list the bundle's channels there, with commas between");
         } else if (names.stream().anyMatch(name -> !name.equals(name.strip()))) {
-            notes.add(Rule.UPSTREAM_LAYOUT, channels.location(), "upstream's tools keep the spaces in \"" + channels.spelling() + "\" as part of the channels' names", "remove the spaces");
+            notes.add(
+                    Rule.UPSTREAM_LAYOUT,
+                    channels.location(),
+                    "upstream's tools keep the spaces in \"" + channels.spelling()
+                            + "\" as part of the channels' names",
+                    "remove the spaces");
         }
-        List<String> unusual = names.stream().map(String::strip).filter(name -> !name.matches("|(candidate|fast|stable).*")).toList();
+        List<String> unusual = names.stream()
+                .map(String::strip)
+                .filter(name -> !name.matches("|(candidate|fast|stable).*"))
+                .toList();
         if (!unusual.isEmpty()) {
-            notes.add(Rule.NAMING, channels.location(), "no tier is plain from the channel name " + Text.list(unusual, 3), "start names with candidate, fast or stable");
+            notes.add(
+                    Rule.NAMING,
+                    channels.location(),
+                    "no tier is plain from the channel name " + Text.list(unusual, 3),
+                    "start names with candidate, fast or stable");
         }
         Field preferred = metadata.annotation("channel.default.v1");
         if (!preferred.json().isMissingNode() && preferred.spelling().isBlank()) {
-            notes.add(Rule.UPSTREAM_VALIDATION, preferred.location(), "the annotation channel.default.v1 is empty", "name a channel, or remove it");
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    preferred.location(),
+                    "the annotation channel.default.v1 is empty",
+                    "name a channel, or remove it");
         }
     }
 
     private static void file(NamedPath file, List<Field> manifests, Notes notes) {
         if (file.isFolder()) {
-            notes.add(Rule.UPSTREAM_LAYOUT, file.location(), "jolm skips a folder among the manifests, and upstream OLM fails on it", "move its files up, or remove it");
+            notes.add(
+                    Rule.UPSTREAM_LAYOUT,
+                    file.location(),
+                    "jolm skips a folder among the manifests, and upstream OLM fails on it",
+                    "move its files up, or remove it");
         } else if (manifests.isEmpty()) {
-            notes.add(Rule.UPSTREAM_VALIDATION, file.location(), "this file is hidden or holds no manifest, and is skipped", "move it out of the bundle's manifests");
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    file.location(),
+                    "this file is hidden or holds no manifest, and is skipped",
+                    "move it out of the bundle's manifests");
         } else if (manifests.size() > 1) {
-            notes.add(Rule.UPSTREAM_LAYOUT, manifests.get(1).location(), "upstream OLM installs only the first of this file's " + manifests.size() + " objects", "give each object a file of its own");
+            notes.add(
+                    Rule.UPSTREAM_LAYOUT,
+                    manifests.get(1).location(),
+                    "upstream OLM installs only the first of this file's " + manifests.size() + " objects",
+                    "give each object a file of its own");
         }
     }
 
     /** Upstream unpacks a bundle into one ConfigMap, each file compressed and then encoded. */
     private static void size(NamedPath manifests, Notes notes) {
-        List<NamedPath> files = manifests.visibleFiles().stream().filter(NamedPath::isFile).toList();
-        if (encoded(files.stream().mapToLong(file -> file.path().toFile().length()).sum()) < NEARLY_FULL) {
+        List<NamedPath> files =
+                manifests.visibleFiles().stream().filter(NamedPath::isFile).toList();
+        if (encoded(files.stream()
+                        .mapToLong(file -> file.path().toFile().length())
+                        .sum())
+                < NEARLY_FULL) {
             return;
         }
         long size = files.stream().mapToLong(file -> encoded(compressed(file))).sum();
         if (size > NEARLY_FULL) {
-            notes.add(Rule.UPSTREAM_SIZE, manifests.location(), "the manifests take " + size * 100 / UPSTREAM_LIMIT + "% of the 1 MiB that upstream OLM can unpack", "shorten the descriptions in the CRDs, or the icon");
+            notes.add(
+                    Rule.UPSTREAM_SIZE,
+                    manifests.location(),
+                    "the manifests take " + size * 100 / UPSTREAM_LIMIT + "% of the 1 MiB that upstream OLM can unpack",
+                    "shorten the descriptions in the CRDs, or the icon");
         }
     }
 

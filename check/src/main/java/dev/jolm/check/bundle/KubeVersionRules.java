@@ -16,19 +16,36 @@ final class KubeVersionRules {
         Spot spot = bundle.source().at("/spec/minKubeVersion");
         String text = bundle.spec().minKubeVersion();
         if (text.isEmpty()) {
-            notes.add(Rule.MIN_KUBE_VERSION_ABSENT, spot, "the CSV has no spec.minKubeVersion, so it is offered to every cluster", "set it to the oldest Kubernetes that you test with");
+            notes.add(
+                    Rule.MIN_KUBE_VERSION_ABSENT,
+                    spot,
+                    "the CSV has no spec.minKubeVersion, so it is offered to every cluster",
+                    "set it to the oldest Kubernetes that you test with");
             return Optional.empty();
         }
         Optional<Version> least = Version.tolerant(text).map(Version::core);
         if (least.isEmpty()) {
-            notes.add(Rule.MIN_KUBE_VERSION_INVALID, spot, "spec.minKubeVersion \"" + text + "\" is not a version", "write three numbers, as in 1.30.0");
+            notes.add(
+                    Rule.MIN_KUBE_VERSION_INVALID,
+                    spot,
+                    "spec.minKubeVersion \"" + text + "\" is not a version",
+                    "write three numbers, as in 1.30.0");
             return least;
         }
         if (Version.strict(text).isEmpty()) {
-            notes.add(Rule.UPSTREAM_MIN_KUBE_VERSION, spot, "jolm reads spec.minKubeVersion \"" + text + "\" as " + least.get() + ", but upstream OLM needs three parts and no v", "write " + least.get());
+            notes.add(
+                    Rule.UPSTREAM_MIN_KUBE_VERSION,
+                    spot,
+                    "jolm reads spec.minKubeVersion \"" + text + "\" as " + least.get()
+                            + ", but upstream OLM needs three parts and no v",
+                    "write " + least.get());
         }
-        target.filter(version -> version.compareTo(least.get()) < 0).ifPresent(version -> notes.add(
-                Rule.MIN_KUBE_VERSION_TOO_HIGH, spot, "spec.minKubeVersion is " + least.get() + ", and the target is " + version, "upgrade the cluster, choose an older release, or lower the field"));
+        target.filter(version -> version.compareTo(least.get()) < 0)
+                .ifPresent(version -> notes.add(
+                        Rule.MIN_KUBE_VERSION_TOO_HIGH,
+                        spot,
+                        "spec.minKubeVersion is " + least.get() + ", and the target is " + version,
+                        "upgrade the cluster, choose an older release, or lower the field"));
         return least;
     }
 }

@@ -6,11 +6,25 @@ import java.util.stream.Stream;
 
 /** What OperatorHub asks of the fields that people see. */
 final class ListingRules {
-    private static final List<String> CAPABILITIES = List.of("Basic Install", "Seamless Upgrades", "Full Lifecycle", "Deep Insights", "Auto Pilot");
+    private static final List<String> CAPABILITIES =
+            List.of("Basic Install", "Seamless Upgrades", "Full Lifecycle", "Deep Insights", "Auto Pilot");
     private static final List<String> CATEGORIES = List.of(
-            "AI/Machine Learning", "Application Runtime", "Big Data", "Cloud Provider", "Database", "Developer Tools",
-            "Integration & Delivery", "Logging & Tracing", "Modernization & Migration", "Monitoring", "Networking",
-            "Observability", "OpenShift Optional", "Security", "Storage", "Streaming & Messaging");
+            "AI/Machine Learning",
+            "Application Runtime",
+            "Big Data",
+            "Cloud Provider",
+            "Database",
+            "Developer Tools",
+            "Integration & Delivery",
+            "Logging & Tracing",
+            "Modernization & Migration",
+            "Monitoring",
+            "Networking",
+            "Observability",
+            "OpenShift Optional",
+            "Security",
+            "Storage",
+            "Streaming & Messaging");
     private static final List<String> ICON_TYPES = List.of("image/gif", "image/jpeg", "image/png", "image/svg+xml");
 
     private ListingRules() {}
@@ -32,12 +46,19 @@ final class ListingRules {
             choose(capabilities, capabilities.text(), CAPABILITIES, notes);
         }
         Spot categories = bundle.annotation("categories");
-        Stream.of(categories.text().split(",", -1)).map(String::strip).filter(name -> !name.isEmpty()).forEach(name -> choose(categories, name, CATEGORIES, notes));
+        Stream.of(categories.text().split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty())
+                .forEach(name -> choose(categories, name, CATEGORIES, notes));
     }
 
     private static void icons(Spot icons, Notes notes) {
         if (icons.items().size() != 1) {
-            notes.add(Rule.LISTING, icons, icons.items().isEmpty() ? "the CSV has no icon" : "the CSV has several icons", "give it one in spec.icon");
+            notes.add(
+                    Rule.LISTING,
+                    icons,
+                    icons.items().isEmpty() ? "the CSV has no icon" : "the CSV has several icons",
+                    "give it one in spec.icon");
         }
         for (Spot icon : icons.items()) {
             require(icon.get("base64data"), "(?s).+", "the image in base64", notes);
@@ -53,7 +74,11 @@ final class ListingRules {
 
     private static void choose(Spot spot, String value, List<String> known, Notes notes) {
         if (!known.contains(value)) {
-            notes.add(Rule.LISTING, spot, "OperatorHub does not know \"" + value + "\" in " + spot, "choose from " + String.join(", ", known));
+            notes.add(
+                    Rule.LISTING,
+                    spot,
+                    "OperatorHub does not know \"" + value + "\" in " + spot,
+                    "choose from " + String.join(", ", known));
         }
     }
 }

@@ -30,7 +30,11 @@ final class Metadata {
             size += key.length() + annotations.get(key).text().getBytes(UTF_8).length;
         }
         if (size > MAX_ANNOTATION_BYTES) {
-            notes.add(refusal, annotations, annotations + " hold " + size + " bytes, and Kubernetes allows " + MAX_ANNOTATION_BYTES, "shorten the longest");
+            notes.add(
+                    refusal,
+                    annotations,
+                    annotations + " hold " + size + " bytes, and Kubernetes allows " + MAX_ANNOTATION_BYTES,
+                    "shorten the longest");
         }
     }
 
@@ -39,7 +43,11 @@ final class Metadata {
             notes.add(refusal, value, "the key of " + value + " is not valid", Names.KEY.advice());
         }
         if (value.isPresent() && !value.json().isTextual()) {
-            notes.add(Rule.UPSTREAM_FIELD, value, value + " is not text, which upstream OLM refuses or drops", "put it in quotes");
+            notes.add(
+                    Rule.UPSTREAM_FIELD,
+                    value,
+                    value + " is not text, which upstream OLM refuses or drops",
+                    "put it in quotes");
         }
     }
 }

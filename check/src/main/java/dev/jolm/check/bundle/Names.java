@@ -5,13 +5,22 @@ import java.util.regex.Pattern;
 
 /** The forms of name that Kubernetes asks for. */
 enum Names {
-    SUBDOMAIN(253, "[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*", "lower-case letters, digits, - and ."),
+    SUBDOMAIN(
+            253,
+            "[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*",
+            "lower-case letters, digits, - and ."),
     LABEL(63, "[a-z0-9]([-a-z0-9]*[a-z0-9])?", "lower-case letters, digits and -"),
     LETTER_LABEL(63, "[a-z]([-a-z0-9]*[a-z0-9])?", "lower-case letters, digits and -, starting with a letter"),
     PORT(15, "(?=.*[a-z])[a-z0-9]+(-[a-z0-9]+)*", "lower-case letters, digits and -"),
     PATH_SEGMENT(253, "(?!\\.\\.?$)[^/%]+", "characters other than / and %"),
-    LABEL_VALUE(63, "([A-Za-z0-9]([-\\w.]*[A-Za-z0-9])?)?", "letters, digits, -, _ and ., with a letter or digit at each end"),
-    KEY(317, "([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?", "letters, digits, -, _ and ., of which at most 63 follow an optional domain and /");
+    LABEL_VALUE(
+            63,
+            "([A-Za-z0-9]([-\\w.]*[A-Za-z0-9])?)?",
+            "letters, digits, -, _ and ., with a letter or digit at each end"),
+    KEY(
+            317,
+            "([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?",
+            "letters, digits, -, _ and ., of which at most 63 follow an optional domain and /");
 
     private final int maxLength;
     private final Pattern form;
@@ -30,7 +39,11 @@ enum Names {
     /** Reports a value that does not have this form. */
     void check(Spot name, Rule rule, Notes notes) {
         if (!allows(name.text())) {
-            notes.add(rule, name, name + (name.text().isEmpty() ? " is missing" : " \"" + name.text() + "\" is not valid"), advice());
+            notes.add(
+                    rule,
+                    name,
+                    name + (name.text().isEmpty() ? " is missing" : " \"" + name.text() + "\" is not valid"),
+                    advice());
         }
     }
 

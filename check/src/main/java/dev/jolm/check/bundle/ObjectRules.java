@@ -1,8 +1,8 @@
 package dev.jolm.check.bundle;
 
-import dev.jolm.model.RemovedApi;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.RenderedBundle;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -51,7 +51,11 @@ final class ObjectRules {
             Subject.Shipped earlier = seen.put(object.describe(), object);
             if (earlier != null) {
                 notes.as(earlier.json().equals(object.json()) ? Level.NOTE : Level.WARNING)
-                        .add(Rule.DUPLICATE_OBJECT, object.source(), object.describe() + " is defined more than once, and only the last counts", "remove this or " + earlier.source().location());
+                        .add(
+                                Rule.DUPLICATE_OBJECT,
+                                object.source(),
+                                object.describe() + " is defined more than once, and only the last counts",
+                                "remove this or " + earlier.source().location());
             }
             check(object, kind.get(), notes);
         }
@@ -60,9 +64,18 @@ final class ObjectRules {
     private static void foreign(Subject bundle, Subject.Shipped object, Notes notes) {
         Spot kind = object.source().get("kind");
         if (RenderedBundle.isSample(object, bundle.csv())) {
-            notes.add(Rule.IGNORED_MANIFEST, kind, object.describe() + " is an instance of the operator's own API, which jolm skips and upstream OLM fails on", "move it to the annotation alm-examples");
+            notes.add(
+                    Rule.IGNORED_MANIFEST,
+                    kind,
+                    object.describe()
+                            + " is an instance of the operator's own API, which jolm skips and upstream OLM fails on",
+                    "move it to the annotation alm-examples");
         } else if (RemovedApi.of(object.gvk()).isEmpty()) {
-            notes.add(Rule.UNSUPPORTED_KIND, kind, "a bundle may not hold " + object.gvk() + " " + object.name(), "correct its apiVersion, remove it, or have the operator create it");
+            notes.add(
+                    Rule.UNSUPPORTED_KIND,
+                    kind,
+                    "a bundle may not hold " + object.gvk() + " " + object.name(),
+                    "correct its apiVersion, remove it, or have the operator create it");
         }
     }
 
@@ -71,15 +84,32 @@ final class ObjectRules {
         Rule refusal = kind == BundleKind.CRD ? Rule.CRD_INVALID : Rule.OBJECT_INVALID;
         Metadata.check(source, nameForm(kind), refusal, notes);
         if (object.gvk().apiVersion().isEmpty()) {
-            notes.add(Rule.UPSTREAM_VALIDATION, source, object.describe() + " has no apiVersion", "set it to " + kind.type().gvk().apiVersion());
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    source,
+                    object.describe() + " has no apiVersion",
+                    "set it to " + kind.type().gvk().apiVersion());
         }
         if (!object.namespace().isEmpty()) {
-            notes.add(Rule.UPSTREAM_VALIDATION, source.at("/metadata/namespace"), object.describe() + " names a namespace, which an install overrides", "remove metadata.namespace");
+            notes.add(
+                    Rule.UPSTREAM_VALIDATION,
+                    source.at("/metadata/namespace"),
+                    object.describe() + " names a namespace, which an install overrides",
+                    "remove metadata.namespace");
         }
         if (kind == BundleKind.POD_MONITOR) {
-            notes.add(Rule.UPSTREAM_KIND, source.get("kind"), "upstream OLM fails on the " + object.describe(), "use a ServiceMonitor, or have the operator create it");
+            notes.add(
+                    Rule.UPSTREAM_KIND,
+                    source.get("kind"),
+                    "upstream OLM fails on the " + object.describe(),
+                    "use a ServiceMonitor, or have the operator create it");
         } else if (kind.isAddOn()) {
-            notes.add(Rule.ADD_ON, source.get("kind"), "where " + object.gvk().group() + " is not served, jolm skips " + object.describe() + " and upstream OLM fails", "have the operator create it where the API exists");
+            notes.add(
+                    Rule.ADD_ON,
+                    source.get("kind"),
+                    "where " + object.gvk().group() + " is not served, jolm skips " + object.describe()
+                            + " and upstream OLM fails",
+                    "have the operator create it where the API exists");
         }
         Class<?> model = MODELS.get(kind);
         if (model != null && object.isCurrent(kind)) {

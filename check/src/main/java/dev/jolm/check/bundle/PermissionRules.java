@@ -1,6 +1,5 @@
 package dev.jolm.check.bundle;
 
-import java.util.stream.Collectors;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The accounts that an operator runs as, and their rights. */
@@ -33,7 +33,10 @@ final class PermissionRules {
         for (String list : List.of("permissions", "clusterPermissions")) {
             bundle.source().at("/spec/install/spec/" + list).items().forEach(permission -> {
                 Names.SUBDOMAIN.check(permission.get("serviceAccountName"), Rule.INSTALL_STRATEGY, notes);
-                permission.get("rules").items().forEach(rule -> rule(rule, list.equals("permissions"), Rule.INSTALL_STRATEGY, notes));
+                permission
+                        .get("rules")
+                        .items()
+                        .forEach(rule -> rule(rule, list.equals("permissions"), Rule.INSTALL_STRATEGY, notes));
             });
         }
         if (!bundle.spec().deployments().isEmpty() && !hasRightsFromElsewhere(bundle)) {
@@ -45,15 +48,28 @@ final class PermissionRules {
     static void rule(Spot rule, boolean namespaced, Rule refusal, Notes notes) {
         if (!rule.get("nonResourceURLs").json().isEmpty()) {
             if (namespaced) {
-                notes.add(refusal, rule, rule + " has nonResourceURLs, which a namespaced role cannot grant", "move it to clusterPermissions or a ClusterRole");
+                notes.add(
+                        refusal,
+                        rule,
+                        rule + " has nonResourceURLs, which a namespaced role cannot grant",
+                        "move it to clusterPermissions or a ClusterRole");
             }
-        } else if (rule.get("apiGroups").json().isEmpty() || rule.get("resources").json().isEmpty()) {
+        } else if (rule.get("apiGroups").json().isEmpty()
+                || rule.get("resources").json().isEmpty()) {
             notes.add(refusal, rule, rule + " needs both apiGroups and resources", "list them; the core group is \"\"");
         }
         SENSITIVE.forEach((resource, group) -> {
             PolicyRule granted = read(rule.json());
-            if (granted.resources().contains(resource) && WRITING.stream().anyMatch(verb -> PolicyRules.covers(List.of(granted), wanted(List.of(verb), group, resource, granted.resourceNames())))) {
-                notes.add(Rule.BROAD_PERMISSION, rule, "the operator may write " + resource + ", which affect the whole cluster", "ship such objects in the bundle, and grant only reading");
+            if (granted.resources().contains(resource)
+                    && WRITING.stream()
+                            .anyMatch(verb -> PolicyRules.covers(
+                                    List.of(granted),
+                                    wanted(List.of(verb), group, resource, granted.resourceNames())))) {
+                notes.add(
+                        Rule.BROAD_PERMISSION,
+                        rule,
+                        "the operator may write " + resource + ", which affect the whole cluster",
+                        "ship such objects in the bundle, and grant only reading");
             }
         });
     }
@@ -65,31 +81,56 @@ final class PermissionRules {
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
             String account = Deployments.account(deployment);
-            Optional<Subject.Shipped> manifest = shipped.stream().filter(found -> found.name().equals(account)).findFirst();
+            Optional<Subject.Shipped> manifest = shipped.stream()
+                    .filter(found -> found.name().equals(account))
+                    .findFirst();
             if (manifest.isPresent()) {
-                notes.add(Rule.UPSTREAM_VALIDATION, manifest.get().source(), "a manifest defines the ServiceAccount " + account + " of a Deployment", "remove it, and name the account in the CSV's permissions");
+                notes.add(
+                        Rule.UPSTREAM_VALIDATION,
+                        manifest.get().source(),
+                        "a manifest defines the ServiceAccount " + account + " of a Deployment",
+                        "remove it, and name the account in the CSV's permissions");
             } else if (!account.equals("default") && !granted.contains(account)) {
-                notes.add(Rule.ACCOUNT_MISSING, pods.get(i).get("serviceAccountName"),
-                        "Deployment " + deployment.name() + " runs as " + account + ", which the bundle does not create, so no pod starts until someone does",
-                        Text.nearest(account, granted).map(meant -> "write " + meant + ", or ").orElse("") + "name it in the CSV's permissions");
+                notes.add(
+                        Rule.ACCOUNT_MISSING,
+                        pods.get(i).get("serviceAccountName"),
+                        "Deployment " + deployment.name() + " runs as " + account
+                                + ", which the bundle does not create, so no pod starts until someone does",
+                        Text.nearest(account, granted)
+                                        .map(meant -> "write " + meant + ", or ")
+                                        .orElse("") + "name it in the CSV's permissions");
             }
         }
     }
 
     private static void watching(Subject bundle, Notes notes) {
         List<PolicyRule> granted = Stream.concat(
-                        Stream.concat(bundle.spec().permissions().stream(), bundle.spec().clusterPermissions().stream()).flatMap(permission -> permission.rules().stream()),
-                        bindings(bundle).flatMap(binding -> role(bundle, binding).stream()).flatMap(role -> Json.items(role.json().path("rules"))).map(PermissionRules::read))
+                        Stream.concat(bundle.spec().permissions().stream(), bundle.spec().clusterPermissions().stream())
+                                .flatMap(permission -> permission.rules().stream()),
+                        bindings(bundle)
+                                .flatMap(binding -> role(bundle, binding).stream())
+                                .flatMap(role -> Json.items(role.json().path("rules")))
+                                .map(PermissionRules::read))
                 .toList();
         bundle.spec().ownedCrds().stream()
                 .filter(crd -> crd.name().contains("."))
-                .filter(crd -> !PolicyRules.covers(granted, wanted(WATCHING, crd.gvk().group(), plural(crd), List.of())))
+                .filter(crd ->
+                        !PolicyRules.covers(granted, wanted(WATCHING, crd.gvk().group(), plural(crd), List.of())))
                 .collect(Collectors.groupingBy(crd -> crd.gvk().group()))
                 .forEach((group, crds) -> {
-                    List<String> resources = crds.stream().map(PermissionRules::plural).distinct().toList();
-                    notes.add(Rule.CRD_NOT_WATCHABLE, bundle.source().at("/spec/customresourcedefinitions/owned/" + bundle.spec().ownedCrds().indexOf(crds.get(0))),
-                            "the operator owns " + Text.list(resources, 3) + " of " + group + ", and no rule lets it list and watch them",
-                            "if it reconciles them, add to its permissions: {apiGroups: [" + group + "], resources: " + resources + ", verbs: [get, list, watch]}");
+                    List<String> resources = crds.stream()
+                            .map(PermissionRules::plural)
+                            .distinct()
+                            .toList();
+                    notes.add(
+                            Rule.CRD_NOT_WATCHABLE,
+                            bundle.source()
+                                    .at("/spec/customresourcedefinitions/owned/"
+                                            + bundle.spec().ownedCrds().indexOf(crds.get(0))),
+                            "the operator owns " + Text.list(resources, 3) + " of " + group
+                                    + ", and no rule lets it list and watch them",
+                            "if it reconciles them, add to its permissions: {apiGroups: [" + group + "], resources: "
+                                    + resources + ", verbs: [get, list, watch]}");
                 });
     }
 
@@ -98,16 +139,20 @@ final class PermissionRules {
     }
 
     private static boolean hasRightsFromElsewhere(Subject bundle) {
-        return bindings(bundle).anyMatch(binding -> List.of("cluster-admin", "admin", "edit", "view").contains(binding.text("/roleRef/name")));
+        return bindings(bundle)
+                .anyMatch(binding ->
+                        List.of("cluster-admin", "admin", "edit", "view").contains(binding.text("/roleRef/name")));
     }
 
     private static Stream<Subject.Shipped> bindings(Subject bundle) {
-        return bundle.others().stream().filter(object -> object.is(BundleKind.ROLE_BINDING) || object.is(BundleKind.CLUSTER_ROLE_BINDING));
+        return bundle.others().stream()
+                .filter(object -> object.is(BundleKind.ROLE_BINDING) || object.is(BundleKind.CLUSTER_ROLE_BINDING));
     }
 
     private static Optional<Subject.Shipped> role(Subject bundle, Subject.Shipped binding) {
         return bundle.others().stream()
-                .filter(role -> role.kind().equals(binding.text("/roleRef/kind")) && role.name().equals(binding.text("/roleRef/name")))
+                .filter(role -> role.kind().equals(binding.text("/roleRef/kind"))
+                        && role.name().equals(binding.text("/roleRef/name")))
                 .findFirst();
     }
 
@@ -117,6 +162,11 @@ final class PermissionRules {
 
     /** Whatever its shape, which is another rule's concern. */
     private static PolicyRule read(JsonNode rule) {
-        return new PolicyRule(Json.texts(rule.path("verbs")), Json.texts(rule.path("apiGroups")), Json.texts(rule.path("resources")), Json.texts(rule.path("resourceNames")), List.of());
+        return new PolicyRule(
+                Json.texts(rule.path("verbs")),
+                Json.texts(rule.path("apiGroups")),
+                Json.texts(rule.path("resources")),
+                Json.texts(rule.path("resourceNames")),
+                List.of());
     }
 }

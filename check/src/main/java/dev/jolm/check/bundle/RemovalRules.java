@@ -14,15 +14,34 @@ final class RemovalRules {
     /** The releases that removed APIs which a CSV can ask for, beyond those that a bundle can ship. */
     private static final Map<String, List<String>> NATIVE_APIS = Map.of(
             "1.16", List.of("apps/v1beta1", "apps/v1beta2"),
-            "1.22", List.of("admissionregistration.k8s.io/v1beta1", "apiregistration.k8s.io/v1beta1", "authentication.k8s.io/v1beta1", "authorization.k8s.io/v1beta1", "extensions/v1beta1"),
-            "1.25", List.of("autoscaling/v2beta1", "batch/v1beta1", "discovery.k8s.io/v1beta1", "events.k8s.io/v1beta1", "node.k8s.io/v1beta1", "policy/v1beta1"),
+            "1.22",
+                    List.of(
+                            "admissionregistration.k8s.io/v1beta1",
+                            "apiregistration.k8s.io/v1beta1",
+                            "authentication.k8s.io/v1beta1",
+                            "authorization.k8s.io/v1beta1",
+                            "extensions/v1beta1"),
+            "1.25",
+                    List.of(
+                            "autoscaling/v2beta1",
+                            "batch/v1beta1",
+                            "discovery.k8s.io/v1beta1",
+                            "events.k8s.io/v1beta1",
+                            "node.k8s.io/v1beta1",
+                            "policy/v1beta1"),
             "1.26", List.of("autoscaling/v2beta2", "flowcontrol.apiserver.k8s.io/v1beta1"),
             "1.29", List.of("flowcontrol.apiserver.k8s.io/v1beta2"),
             "1.32", List.of("flowcontrol.apiserver.k8s.io/v1beta3"));
     /** Kubernetes 1.22 removed these from v1beta1, a version that their groups have since used for other kinds. */
-    private static final List<String> NATIVE_KINDS = List.of("Ingress.v1beta1.networking.k8s.io", "IngressClass.v1beta1.networking.k8s.io",
-            "CertificateSigningRequest.v1beta1.certificates.k8s.io", "Lease.v1beta1.coordination.k8s.io", "StorageClass.v1beta1.storage.k8s.io",
-            "CSIDriver.v1beta1.storage.k8s.io", "CSINode.v1beta1.storage.k8s.io", "VolumeAttachment.v1beta1.storage.k8s.io");
+    private static final List<String> NATIVE_KINDS = List.of(
+            "Ingress.v1beta1.networking.k8s.io",
+            "IngressClass.v1beta1.networking.k8s.io",
+            "CertificateSigningRequest.v1beta1.certificates.k8s.io",
+            "Lease.v1beta1.coordination.k8s.io",
+            "StorageClass.v1beta1.storage.k8s.io",
+            "CSIDriver.v1beta1.storage.k8s.io",
+            "CSINode.v1beta1.storage.k8s.io",
+            "VolumeAttachment.v1beta1.storage.k8s.io");
 
     private final Optional<Version> target;
     private final Optional<Version> minimum;
@@ -37,25 +56,44 @@ final class RemovalRules {
 
     void check(Subject bundle) {
         for (Subject.Shipped object : bundle.others()) {
-            RemovedApi.of(object.gvk()).ifPresent(removed -> report(object.source().get("apiVersion"), object.describe() + " uses " + object.gvk().apiVersion(),
-                    removed.removedIn(), "to move it to " + removed.successor() + ", " + RemovedApi.WAY_OUT));
+            RemovedApi.of(object.gvk())
+                    .ifPresent(removed -> report(
+                            object.source().get("apiVersion"),
+                            object.describe() + " uses " + object.gvk().apiVersion(),
+                            removed.removedIn(),
+                            "to move it to " + removed.successor() + ", " + RemovedApi.WAY_OUT));
         }
         for (Spot entry : bundle.source().at("/spec/nativeAPIs").items()) {
             var api = new Gvk(entry.text("/group"), entry.text("/version"), entry.text("/kind"));
-            removedIn(api).ifPresent(release -> report(entry, "spec.nativeAPIs asks for " + api, release, "move the operator to a current version of that API, and name that"));
+            removedIn(api)
+                    .ifPresent(release -> report(
+                            entry,
+                            "spec.nativeAPIs asks for " + api,
+                            release,
+                            "move the operator to a current version of that API, and name that"));
         }
     }
 
     private static Optional<Version> removedIn(Gvk api) {
-        return RemovedApi.of(api).map(RemovedApi::release)
+        return RemovedApi.of(api)
+                .map(RemovedApi::release)
                 .or(() -> NATIVE_KINDS.contains(api.toString()) ? Optional.of("1.22") : Optional.empty())
-                .or(() -> NATIVE_APIS.entrySet().stream().filter(release -> release.getValue().contains(api.apiVersion())).map(Map.Entry::getKey).findFirst())
+                .or(() -> NATIVE_APIS.entrySet().stream()
+                        .filter(release -> release.getValue().contains(api.apiVersion()))
+                        .map(Map.Entry::getKey)
+                        .findFirst())
                 .map(Version::parseTolerant);
     }
 
     private void report(Spot spot, String use, Version release, String fix) {
-        boolean gone = target.or(() -> minimum).filter(version -> version.compareTo(release) >= 0).isPresent();
-        notes.as(gone ? Level.ERROR : Level.WARNING).add(
-                target.isPresent() && !gone ? Rule.DEPRECATED_API : Rule.REMOVED_API, spot, use + ", which Kubernetes " + release.major() + "." + release.minor() + " removed", fix);
+        boolean gone = target.or(() -> minimum)
+                .filter(version -> version.compareTo(release) >= 0)
+                .isPresent();
+        notes.as(gone ? Level.ERROR : Level.WARNING)
+                .add(
+                        target.isPresent() && !gone ? Rule.DEPRECATED_API : Rule.REMOVED_API,
+                        spot,
+                        use + ", which Kubernetes " + release.major() + "." + release.minor() + " removed",
+                        fix);
     }
 }

@@ -29,16 +29,24 @@ final class Schemas {
         boolean open = schema.path("x-kubernetes-preserve-unknown-fields").asBoolean()
                 || schema.has("additionalProperties")
                 || !schema.path("type").asText().equals("object");
-        boolean hasMetadata = whole || schema.path("x-kubernetes-embedded-resource").asBoolean();
+        boolean hasMetadata =
+                whole || schema.path("x-kubernetes-embedded-resource").asBoolean();
         for (String key : value.keys()) {
-            JsonNode known = schema.path("properties").has(key) ? schema.path("properties").path(key) : schema.path("additionalProperties");
+            JsonNode known = schema.path("properties").has(key)
+                    ? schema.path("properties").path(key)
+                    : schema.path("additionalProperties");
             if (hasMetadata && OBJECT_FIELDS.contains(key)) {
                 continue;
             }
             if (known.isObject()) {
                 walk(value.get(key), known, false, action);
             } else if (!open) {
-                action.accept(value.get(key), schema.path("properties").propertyStream().map(Map.Entry::getKey).toList());
+                action.accept(
+                        value.get(key),
+                        schema.path("properties")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .toList());
             }
         }
     }
@@ -49,10 +57,13 @@ final class Schemas {
     }
 
     static String fix(Spot unknown, Collection<String> known) {
-        return meant(unknown, known).map(field -> "write " + field + ", or remove it").orElse("check its spelling and indentation, or remove it");
+        return meant(unknown, known)
+                .map(field -> "write " + field + ", or remove it")
+                .orElse("check its spelling and indentation, or remove it");
     }
 
     static String cause(Spot object, CrdSchema.Violation violation) {
-        return object.at(violation.pointer()) + ": " + violation.message().replaceFirst("\\[(\\w+), null] expected$", "$1 expected");
+        return object.at(violation.pointer()) + ": "
+                + violation.message().replaceFirst("\\[(\\w+), null] expected$", "$1 expected");
     }
 }

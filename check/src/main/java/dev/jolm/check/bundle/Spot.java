@@ -47,7 +47,9 @@ record Spot(Field document, String pointer) {
 
     List<Spot> items() {
         JsonNode list = json();
-        return IntStream.range(0, list.isArray() ? list.size() : 0).mapToObj(index -> at("/" + index)).toList();
+        return IntStream.range(0, list.isArray() ? list.size() : 0)
+                .mapToObj(index -> at("/" + index))
+                .toList();
     }
 
     List<String> keys() {

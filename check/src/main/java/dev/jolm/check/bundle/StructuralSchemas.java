@@ -13,7 +13,8 @@ import java.util.Set;
 /** The commonest reasons for which the API server refuses the schema of a CRD. */
 final class StructuralSchemas {
     private static final List<String> TYPES = List.of("object", "array", "string", "integer", "number", "boolean");
-    private static final List<String> FORBIDDEN = List.of("$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "id");
+    private static final List<String> FORBIDDEN =
+            List.of("$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "id");
     private static final String OPEN = "x-kubernetes-preserve-unknown-fields";
 
     private final Notes notes;
@@ -27,7 +28,11 @@ final class StructuralSchemas {
         if (schema.json().isObject()) {
             new StructuralSchemas(notes).node(schema, schema.json());
         } else {
-            notes.add(Rule.CRD_INVALID, schema, schema + " is missing", "add a schema; {type: object, " + OPEN + ": true} accepts anything");
+            notes.add(
+                    Rule.CRD_INVALID,
+                    schema,
+                    schema + " is missing",
+                    "add a schema; {type: object, " + OPEN + ": true} accepts anything");
         }
     }
 
@@ -48,14 +53,18 @@ final class StructuralSchemas {
 
     private Optional<String> problem(JsonNode schema) {
         String type = Json.text(schema.path("type"));
-        boolean untyped = schema.path(OPEN).asBoolean() || schema.path("x-kubernetes-int-or-string").asBoolean();
+        boolean untyped = schema.path(OPEN).asBoolean()
+                || schema.path("x-kubernetes-int-or-string").asBoolean();
         if (!TYPES.contains(type) && !(type.isEmpty() && untyped)) {
-            return Optional.of("has no valid type; set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN);
+            return Optional.of(
+                    "has no valid type; set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN);
         }
         if (type.equals("array") && !schema.path("items").isObject()) {
             return Optional.of("is an array without a schema for its items; add items");
         }
-        if (!schema.path("properties").isEmpty() && schema.hasNonNull("additionalProperties") && !schema.path("additionalProperties").asBoolean()) {
+        if (!schema.path("properties").isEmpty()
+                && schema.hasNonNull("additionalProperties")
+                && !schema.path("additionalProperties").asBoolean()) {
             return Optional.of("has both properties and additionalProperties; keep one");
         }
         if (schema.path("uniqueItems").asBoolean()) {
@@ -75,7 +84,8 @@ final class StructuralSchemas {
             }
             return Optional.empty();
         } catch (PatternSyntaxException e) {
-            return Optional.of("has a pattern that is not RE2 (" + e.getDescription() + "); write it without look-around and back-references");
+            return Optional.of("has a pattern that is not RE2 (" + e.getDescription()
+                    + "); write it without look-around and back-references");
         }
     }
 }

@@ -47,7 +47,11 @@ record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
                 .filter(document -> !BundleManifests.isCsv(document))
                 .map(document -> new Shipped(Spot.of(document)))
                 .toList();
-        return new Subject(Spot.of(csv), RenderedBundle.of(new Manifests(manifests.csv(), List.of()), "default").csv(), others);
+        return new Subject(
+                Spot.of(csv),
+                RenderedBundle.of(new Manifests(manifests.csv(), List.of()), "default")
+                        .csv(),
+                others);
     }
 
     CsvSpec spec() {
@@ -68,12 +72,14 @@ record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
 
     /** The spec of each Deployment's pods. */
     List<Spot> pods() {
-        return IntStream.range(0, spec().deployments().size()).mapToObj(index -> deployment(index).at("/spec/template/spec")).toList();
+        return IntStream.range(0, spec().deployments().size())
+                .mapToObj(index -> deployment(index).at("/spec/template/spec"))
+                .toList();
     }
 
     static List<Spot> containers(Spot pod) {
-        return Stream.of("initContainers", "containers").flatMap(list -> pod.get(list).items().stream()).toList();
+        return Stream.of("initContainers", "containers")
+                .flatMap(list -> pod.get(list).items().stream())
+                .toList();
     }
-
-    
 }

@@ -19,10 +19,16 @@ final class WebhookRules {
         for (int i = 0; i < webhooks.size(); i++) {
             CsvSpec.Webhook webhook = webhooks.get(i);
             Spot spot = bundle.source().at("/spec/webhookdefinitions/" + i);
-            WebhookDefects.of(bundle.csv(), i).ifPresent(defect -> notes.quote(Rule.WEBHOOK_INVALID, spot.location(), defect));
+            WebhookDefects.of(bundle.csv(), i)
+                    .ifPresent(defect -> notes.quote(Rule.WEBHOOK_INVALID, spot.location(), defect));
             port(bundle, webhook, spot.get("targetPort"), notes);
             if (Stream.of("v1", "v1beta1").noneMatch(webhook.admissionReviewVersions()::contains)) {
-                refuse(webhook, spot.get("admissionReviewVersions"), "speaks no review version that Kubernetes knows", "list v1 in admissionReviewVersions", notes);
+                refuse(
+                        webhook,
+                        spot.get("admissionReviewVersions"),
+                        "speaks no review version that Kubernetes knows",
+                        "list v1 in admissionReviewVersions",
+                        notes);
             }
             if (!WebhookType.ConversionWebhook.includes(webhook)) {
                 admission(webhook, spot, notes);
@@ -32,33 +38,66 @@ final class WebhookRules {
     }
 
     private static void admission(CsvSpec.Webhook webhook, Spot spot, Notes notes) {
-        if (!Names.SUBDOMAIN.allows(webhook.generateName()) || webhook.generateName().split("\\.", -1).length < 3) {
-            refuse(webhook, spot.get("generateName"), "needs a domain name of three or more parts", "name it as in vwidget.example.com", notes);
+        if (!Names.SUBDOMAIN.allows(webhook.generateName())
+                || webhook.generateName().split("\\.", -1).length < 3) {
+            refuse(
+                    webhook,
+                    spot.get("generateName"),
+                    "needs a domain name of three or more parts",
+                    "name it as in vwidget.example.com",
+                    notes);
         }
         if (!List.of("None", "NoneOnDryRun").contains(webhook.sideEffects())) {
-            refuse(webhook, spot.get("sideEffects"), "has the sideEffects \"" + webhook.sideEffects() + "\"", "write None or NoneOnDryRun", notes);
+            refuse(
+                    webhook,
+                    spot.get("sideEffects"),
+                    "has the sideEffects \"" + webhook.sideEffects() + "\"",
+                    "write None or NoneOnDryRun",
+                    notes);
         }
         if (!List.of("", "Fail", "Ignore").contains(webhook.failurePolicy())) {
-            refuse(webhook, spot.get("failurePolicy"), "has the failurePolicy \"" + webhook.failurePolicy() + "\"", "write Fail or Ignore", notes);
+            refuse(
+                    webhook,
+                    spot.get("failurePolicy"),
+                    "has the failurePolicy \"" + webhook.failurePolicy() + "\"",
+                    "write Fail or Ignore",
+                    notes);
         }
         Integer timeout = webhook.timeoutSeconds();
         if (timeout != null && (timeout < 1 || timeout > MAX_TIMEOUT_SECONDS)) {
-            refuse(webhook, spot.get("timeoutSeconds"), "has a timeout of " + timeout + " seconds", "choose one from 1 to " + MAX_TIMEOUT_SECONDS, notes);
+            refuse(
+                    webhook,
+                    spot.get("timeoutSeconds"),
+                    "has a timeout of " + timeout + " seconds",
+                    "choose one from 1 to " + MAX_TIMEOUT_SECONDS,
+                    notes);
         }
     }
 
     private static void port(Subject bundle, CsvSpec.Webhook webhook, Spot port, Notes notes) {
         bundle.spec().deployments().stream()
-                .filter(deployment -> deployment.name().equals(webhook.deploymentName()) && !Deployments.portNumber(deployment, port.text()).matches("\\d*"))
-                .forEach(deployment -> refuse(webhook, port, "has the targetPort " + port.text() + ", which no container of " + deployment.name() + " has", "name one of their ports, or give its number", notes));
+                .filter(deployment -> deployment.name().equals(webhook.deploymentName())
+                        && !Deployments.portNumber(deployment, port.text()).matches("\\d*"))
+                .forEach(deployment -> refuse(
+                        webhook,
+                        port,
+                        "has the targetPort " + port.text() + ", which no container of " + deployment.name() + " has",
+                        "name one of their ports, or give its number",
+                        notes));
     }
 
     private static void apiServices(Subject bundle, Notes notes) {
-        List<String> deployments = bundle.spec().deployments().stream().map(CsvSpec.Deployment::name).toList();
+        List<String> deployments = bundle.spec().deployments().stream()
+                .map(CsvSpec.Deployment::name)
+                .toList();
         for (Spot api : bundle.source().at("/spec/apiservicedefinitions/owned").items()) {
             Spot name = api.get("deploymentName");
             if (!deployments.contains(name.text())) {
-                notes.add(Rule.WEBHOOK_INVALID, name, "the APIService for " + api.text("/kind") + " has the deploymentName \"" + name.text() + "\"", "use one of the CSV's Deployments, " + deployments);
+                notes.add(
+                        Rule.WEBHOOK_INVALID,
+                        name,
+                        "the APIService for " + api.text("/kind") + " has the deploymentName \"" + name.text() + "\"",
+                        "use one of the CSV's Deployments, " + deployments);
             }
         }
     }

@@ -76,12 +76,18 @@ public enum Rule {
         this.summary = summary;
     }
 
-    /** @throws InputException if no rule has this id */
+    /**
+     * The rule with this id.
+     *
+     * @throws InputException if there is none
+     */
     public static Rule of(String id) {
         List<String> ids = Stream.of(values()).map(Rule::id).toList();
         if (!ids.contains(id)) {
             throw new InputException("\"" + id + "\" is not the id of a check; "
-                    + Text.nearest(id, ids).map(meant -> "write " + meant).orElse("take one from a finding or from docs/check.md"));
+                    + Text.nearest(id, ids)
+                            .map(meant -> "write " + meant)
+                            .orElse("take one from a finding or from docs/check.md"));
         }
         return values()[ids.indexOf(id)];
     }

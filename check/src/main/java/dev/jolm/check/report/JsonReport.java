@@ -13,7 +13,10 @@ public final class JsonReport {
     private JsonReport() {}
 
     public static ObjectNode of(Report report) {
-        ObjectNode result = Json.object().put("passed", report.passed()).put("bundles", report.bundles()).put("unopened", report.unopened());
+        ObjectNode result = Json.object()
+                .put("passed", report.passed())
+                .put("bundles", report.bundles())
+                .put("unopened", report.unopened());
         Stream.of(Level.values()).forEach(level -> result.put(level + "s", report.count(level)));
         ArrayNode findings = result.put("silenced", report.silenced()).putArray("findings");
         for (Finding finding : report.findings()) {

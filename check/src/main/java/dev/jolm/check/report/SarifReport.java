@@ -21,21 +21,32 @@ public final class SarifReport {
     private SarifReport() {}
 
     public static ObjectNode of(Report report, String toolVersion) {
-        ObjectNode log = Json.object().put("$schema", "https://json.schemastore.org/sarif-2.1.0.json").put("version", "2.1.0");
+        ObjectNode log = Json.object()
+                .put("$schema", "https://json.schemastore.org/sarif-2.1.0.json")
+                .put("version", "2.1.0");
         ObjectNode run = log.putArray("runs").addObject();
-        ArrayNode rules = run.withObject("/tool/driver").put("name", "jolm").put("version", toolVersion).putArray("rules");
+        ArrayNode rules = run.withObject("/tool/driver")
+                .put("name", "jolm")
+                .put("version", toolVersion)
+                .putArray("rules");
         List<Rule> all = List.of(Rule.values());
         for (Rule rule : all) {
             ObjectNode descriptor = rules.addObject().put("id", rule.id());
             descriptor.putObject("shortDescription").put("text", rule.summary());
-            descriptor.putObject("defaultConfiguration").put("level", rule.level().toString());
+            descriptor
+                    .putObject("defaultConfiguration")
+                    .put("level", rule.level().toString());
         }
         ArrayNode results = run.putArray("results");
         for (Finding finding : report.findings()) {
-            ObjectNode result = results.addObject().put("ruleId", finding.rule().id()).put("ruleIndex", all.indexOf(finding.rule())).put("level", finding.level().toString());
+            ObjectNode result = results.addObject()
+                    .put("ruleId", finding.rule().id())
+                    .put("ruleIndex", all.indexOf(finding.rule()))
+                    .put("level", finding.level().toString());
             result.putObject("message").put("text", plain(finding.cause() + ". Fix: " + finding.fix() + "."));
             ObjectNode place = result.putArray("locations").addObject().putObject("physicalLocation");
-            place.putObject("artifactLocation").put("uri", uri(finding.location().file()));
+            place.putObject("artifactLocation")
+                    .put("uri", uri(finding.location().file()));
             if (finding.location().line() > 0) {
                 place.putObject("region").put("startLine", finding.location().line());
             }
@@ -53,7 +64,9 @@ public final class SarifReport {
         if (new File(file).isAbsolute()) {
             return Path.of(file).toUri().toASCIIString();
         }
-        return Stream.of(file.replace(File.separatorChar, '/').replaceFirst("^(\\./)+", "").split("/", -1))
+        return Stream.of(file.replace(File.separatorChar, '/')
+                        .replaceFirst("^(\\./)+", "")
+                        .split("/", -1))
                 .map(segment -> URLEncoder.encode(segment, UTF_8).replace("+", "%20"))
                 .collect(joining("/"));
     }

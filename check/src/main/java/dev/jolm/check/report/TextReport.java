@@ -21,17 +21,28 @@ public final class TextReport {
     /** A finding that repeats within a package, as most do from release to release, is shown once, at its last place. */
     public static List<String> lines(Report report) {
         Map<List<Object>, List<Finding>> alike = report.findings().stream()
-                .collect(Collectors.groupingBy(finding -> List.of(finding.packageName(), finding.rule(), finding.level(), finding.cause()), LinkedHashMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(
+                        finding -> List.of(finding.packageName(), finding.rule(), finding.level(), finding.cause()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         List<String> lines = new ArrayList<>();
         // Errors come last, where a terminal leaves them in sight.
-        alike.values().stream().sorted(comparing((List<Finding> same) -> same.get(0).level()).reversed()).forEach(same -> {
-            Finding finding = same.get(same.size() - 1);
-            lines.add(finding.location() + ": " + finding.level() + ": " + finding.cause() + " [" + finding.rule().id() + "]");
-            lines.add("    fix: " + finding.fix());
-            if (same.size() > 1) {
-                lines.add("    also at " + Text.list(same.subList(0, same.size() - 1).stream().map(Finding::location).toList(), 1));
-            }
-        });
+        alike.values().stream()
+                .sorted(comparing((List<Finding> same) -> same.get(0).level()).reversed())
+                .forEach(same -> {
+                    Finding finding = same.get(same.size() - 1);
+                    lines.add(finding.location() + ": " + finding.level() + ": " + finding.cause() + " ["
+                            + finding.rule().id() + "]");
+                    lines.add("    fix: " + finding.fix());
+                    if (same.size() > 1) {
+                        lines.add("    also at "
+                                + Text.list(
+                                        same.subList(0, same.size() - 1).stream()
+                                                .map(Finding::location)
+                                                .toList(),
+                                        1));
+                    }
+                });
         lines.add(summary(report));
         return lines.stream().map(Text::oneLine).toList();
     }
@@ -41,7 +52,8 @@ public final class TextReport {
                 .filter(level -> level != Level.NOTE || report.count(level) > 0)
                 .map(level -> count(report.count(level), level.toString()))
                 .collect(joining(", "));
-        return "Checked " + count(report.bundles(), "bundle") + ": " + counts + (report.silenced() == 0 ? "" : ", " + report.silenced() + " silenced");
+        return "Checked " + count(report.bundles(), "bundle") + ": " + counts
+                + (report.silenced() == 0 ? "" : ", " + report.silenced() + " silenced");
     }
 
     private static String count(long number, String noun) {

@@ -27,8 +27,11 @@ final class SchemaChanges {
         if (path.equals("status") || path.equals("metadata") || before.equals(after)) {
             return;
         }
-        if (before.has("type") && after.has("type") && !accepts(after.path("type").asText(), before.path("type").asText())) {
-            changes.add(path + " changes from " + before.path("type").asText() + " to " + after.path("type").asText());
+        if (before.has("type")
+                && after.has("type")
+                && !accepts(after.path("type").asText(), before.path("type").asText())) {
+            changes.add(path + " changes from " + before.path("type").asText() + " to "
+                    + after.path("type").asText());
             return;
         }
         values(path, before, after);
@@ -51,7 +54,8 @@ final class SchemaChanges {
         if (after.has("enum") && !lost.isEmpty()) {
             changes.add(path + " no longer allows " + Text.list(lost, 2));
         }
-        for (String bound : Stream.concat(UPPER_BOUNDS.stream(), LOWER_BOUNDS.stream()).toList()) {
+        for (String bound :
+                Stream.concat(UPPER_BOUNDS.stream(), LOWER_BOUNDS.stream()).toList()) {
             double growth = after.path(bound).asDouble() - before.path(bound).asDouble();
             if (before.has(bound) && after.has(bound) && (UPPER_BOUNDS.contains(bound) ? growth < 0 : growth > 0)) {
                 changes.add(path + " tightens its " + bound + " to " + after.path(bound));
@@ -62,13 +66,18 @@ final class SchemaChanges {
     private void fields(String prefix, JsonNode before, JsonNode after) {
         List<String> required = Json.texts(before.path("required"));
         Json.texts(after.path("required")).stream()
-                .filter(field -> !required.contains(field) && !after.path("properties").path(field).has("default"))
+                .filter(field -> !required.contains(field)
+                        && !after.path("properties").path(field).has("default"))
                 .forEach(field -> changes.add(prefix + field + " becomes required"));
-        boolean open = after.path("x-kubernetes-preserve-unknown-fields").asBoolean() || after.has("additionalProperties");
+        boolean open =
+                after.path("x-kubernetes-preserve-unknown-fields").asBoolean() || after.has("additionalProperties");
         before.path("properties").forEachEntry((field, schema) -> {
             if (after.path("properties").has(field)) {
                 compare(prefix + field, schema, after.path("properties").path(field));
-            } else if (!open && !(prefix.isEmpty() && List.of("apiVersion", "kind", "metadata", "status").contains(field))) {
+            } else if (!open
+                    && !(prefix.isEmpty()
+                            && List.of("apiVersion", "kind", "metadata", "status")
+                                    .contains(field))) {
                 changes.add(prefix + field + " is removed");
             }
         });

@@ -46,19 +46,28 @@ public final class UpgradeCheck {
         Map<String, KubeObject> held = Map.of();
         for (Step step : steps(found)) {
             if (step.to.version().compareTo(step.from.version()) < 0) {
-                report(step, Rule.UPGRADE_EDGE, places.of(step.to), step.to.name() + " replaces the higher version " + step.from.version() + ", so the upgrade is a downgrade; correct its version, or what it replaces");
+                report(
+                        step,
+                        Rule.UPGRADE_EDGE,
+                        places.of(step.to),
+                        step.to.name() + " replaces the higher version " + step.from.version()
+                                + ", so the upgrade is a downgrade; correct its version, or what it replaces");
             }
             Map<String, KubeObject> before = step.from.name().equals(heldName) ? held : crds(step.from);
             held = crds(step.to);
             heldName = step.to.name();
-            held.forEach((name, crd) -> Optional.ofNullable(before.get(name)).ifPresent(old -> compare(step, old, crd)));
+            held.forEach(
+                    (name, crd) -> Optional.ofNullable(before.get(name)).ifPresent(old -> compare(step, old, crd)));
         }
     }
 
     private static List<Step> steps(CatalogPackage found) {
         return found.channels().values().stream()
                 .flatMap(channel -> channel.entries().stream())
-                .flatMap(entry -> found.bundle(entry.replaces()).flatMap(from -> found.bundle(entry.name()).map(to -> new Step(from, to))).stream())
+                .flatMap(entry -> found
+                        .bundle(entry.replaces())
+                        .flatMap(from -> found.bundle(entry.name()).map(to -> new Step(from, to)))
+                        .stream())
                 .distinct()
                 .sorted(comparing(step -> step.to.version()))
                 .toList();
@@ -66,7 +75,10 @@ public final class UpgradeCheck {
 
     private static Map<String, KubeObject> crds(Bundle bundle) {
         Map<String, KubeObject> crds = new TreeMap<>();
-        bundle.details().get().objects().stream().map(KubeObject::new).filter(object -> Types.CRD.gvk().equals(object.gvk())).forEach(crd -> crds.put(crd.name(), crd));
+        bundle.details().get().objects().stream()
+                .map(KubeObject::new)
+                .filter(object -> Types.CRD.gvk().equals(object.gvk()))
+                .forEach(crd -> crds.put(crd.name(), crd));
         return crds;
     }
 
@@ -75,21 +87,41 @@ public final class UpgradeCheck {
         String subject = "since " + step.from.name() + ", CRD " + after.name();
         for (String field : List.of("/spec/scope", "/spec/names/kind")) {
             if (!before.text(field).equals(after.text(field))) {
-                report(step, Rule.CRD_UPGRADE_REFUSED, place, subject + " changes from " + before.text(field) + " to " + after.text(field) + ", which Kubernetes forbids; keep it, and add a CRD with another name");
+                report(
+                        step,
+                        Rule.CRD_UPGRADE_REFUSED,
+                        place,
+                        subject + " changes from " + before.text(field) + " to " + after.text(field)
+                                + ", which Kubernetes forbids; keep it, and add a CRD with another name");
             }
         }
-        List<String> stored = Json.items(before.json().at("/spec/versions")).filter(version -> version.path("storage").asBoolean()).map(version -> version.path("name").asText()).toList();
+        List<String> stored = Json.items(before.json().at("/spec/versions"))
+                .filter(version -> version.path("storage").asBoolean())
+                .map(version -> version.path("name").asText())
+                .toList();
         List<String> lost = CrdSafety.lostVersions(stored, after);
         if (!lost.isEmpty()) {
-            report(step, Rule.CRD_UPGRADE_REFUSED, place, subject + " drops " + lost.get(0) + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
+            report(
+                    step,
+                    Rule.CRD_UPGRADE_REFUSED,
+                    place,
+                    subject + " drops " + lost.get(0)
+                            + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
         }
         Map<String, JsonNode> served = CrdSafety.served(after);
         CrdSafety.served(before).forEach((version, schema) -> {
             JsonNode next = served.get(version);
-            List<String> changes = next == null ? List.of("it is no longer served") : SchemaChanges.between(schema, next);
+            List<String> changes =
+                    next == null ? List.of("it is no longer served") : SchemaChanges.between(schema, next);
             if (!changes.isEmpty() && !lost.contains(version)) {
-                sink.accept(step.to, Finding.of(Rule.CRD_SCHEMA_NARROWED, place, step.to.packageName(), subject + " narrows " + version + ": " + Text.list(changes, SHOWN),
-                        "keep accepting what users have stored, and make such changes in a new version of the API"));
+                sink.accept(
+                        step.to,
+                        Finding.of(
+                                Rule.CRD_SCHEMA_NARROWED,
+                                place,
+                                step.to.packageName(),
+                                subject + " narrows " + version + ": " + Text.list(changes, SHOWN),
+                                "keep accepting what users have stored, and make such changes in a new version of the API"));
             }
         });
     }
