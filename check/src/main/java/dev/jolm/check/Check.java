@@ -31,6 +31,8 @@ import java.util.function.Consumer;
  */
 public final class Check implements BundleObserver {
     /**
+     * What to check for, and what to report.
+     *
      * @param kubeVersion that of the cluster that the bundles are meant for, if it is known
      * @param level the least that is reported
      */
@@ -78,7 +80,11 @@ public final class Check implements BundleObserver {
         listed.put(key(bundle), new Listed(location, bundle));
     }
 
-    /** @param progress is told what is being checked, from any thread */
+    /**
+     * Judges the packages, once all sources are read.
+     *
+     * @param progress is told what is being checked, from any thread
+     */
     public Report finish(LoadedCatalog loaded, Consumer<String> progress) {
         Parallel.map(
                         listed.values().stream()

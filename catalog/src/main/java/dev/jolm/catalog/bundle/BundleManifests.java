@@ -85,6 +85,8 @@ public final class BundleManifests {
     }
 
     /**
+     * The bundle that these documents make.
+     *
      * @param bundle names the bundle in messages
      * @throws InputException unless there is exactly one CSV, of the right shape
      */

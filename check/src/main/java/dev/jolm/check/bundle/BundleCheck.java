@@ -28,6 +28,8 @@ public final class BundleCheck {
     public static final String IGNORE = Labels.JOLM_PREFIX + "check-ignore";
 
     /**
+     * What was found in one bundle.
+     *
      * @param csv where the CSV stands; empty unless there is exactly one
      * @param silenced the rules that the bundle itself turns off, whose findings are still among these
      * @param crds where each CRD stands, by name
@@ -37,7 +39,11 @@ public final class BundleCheck {
 
     private final Optional<Version> kubeVersion;
 
-    /** @param kubeVersion that of the cluster that the bundles are meant for, if it is known */
+    /**
+     * Sets the rules up for one target.
+     *
+     * @param kubeVersion that of the cluster that the bundles are meant for, if it is known
+     */
     public BundleCheck(Optional<Version> kubeVersion) {
         this.kubeVersion = kubeVersion;
     }

@@ -35,7 +35,11 @@ public final class UpgradeCheck {
     private final Places places;
     private final BiConsumer<Bundle, Finding> sink;
 
-    /** @param sink takes each finding with the newer release, which it is about */
+    /**
+     * Sets the comparison up.
+     *
+     * @param sink takes each finding with the newer release, which it is about
+     */
     public UpgradeCheck(Places places, BiConsumer<Bundle, Finding> sink) {
         this.places = places;
         this.sink = sink;

@@ -46,7 +46,11 @@ public final class CrdSchema {
         return errors(object).stream().map(error -> error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage()).collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** @throws InputException if the schema itself is malformed, which that of a CRD in a cluster never is */
+    /**
+     * All that the schema refuses in an object.
+     *
+     * @throws InputException if the schema itself is malformed, which that of a CRD in a cluster never is
+     */
     public List<Violation> check(JsonNode object) {
         try {
             return errors(object).stream().map(error -> new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage())).toList();
