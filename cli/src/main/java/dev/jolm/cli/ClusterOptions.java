@@ -20,7 +20,11 @@ public final class ClusterOptions {
     @Nullable
     String context;
 
-    /** @throws InputException unless the cluster answers */
+    /**
+     * A client for the chosen cluster.
+     *
+     * @throws InputException unless the cluster answers
+     */
     public Kube connect() {
         Kube kube = Kube.connect(kubeconfig, context);
         try {

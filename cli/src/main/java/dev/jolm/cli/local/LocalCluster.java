@@ -38,7 +38,7 @@ final class LocalCluster implements AutoCloseable {
         closers.push(sandbox::close);
     }
 
-    /** Returns once the manager runs. The kubeconfig is held back until {@link #publish}. */
+    /** Returns once the manager runs. The kubeconfig is held back until {@link #serveUntilStopped}. */
     static LocalCluster start(@Nullable Path directory, RegistrySettings registries, Consumer<String> progress) {
         var cluster = new LocalCluster(Sandbox.start(SandboxOptions.defaults()
                 .withDirectory(directory)

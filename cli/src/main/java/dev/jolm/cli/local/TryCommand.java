@@ -168,6 +168,7 @@ public final class TryCommand implements Callable<Integer> {
     private InstallResult install(Trial trial, LocalCluster cluster, Progress progress) {
         Placement placement = trial.forecast().placement();
         Wish wish = trial.wish();
+        progress.update("Subscribing");
         placement.create(cluster.kube());
         Install install = Install.start(cluster.kube(), wish, placement.namespace());
         timeline.step("Subscribed to " + wish.packageName() + ", channel " + wish.channel() + ", in namespace "
