@@ -23,6 +23,8 @@ public record Explanation(String namespace, String name, boolean healthy, List<L
     public record Link(String kind, String name, State state, String detail) {}
 
     /**
+     * What is wrong, and what to do.
+     *
      * @param evidence lines of the log and events, as they were written
      * @param manifests objects that mend it when they are applied
      */

@@ -30,6 +30,8 @@ public final class Why {
     }
 
     /**
+     * One explanation for each operator that matches.
+     *
      * @param namespace empty for all
      * @param name a Subscription, a package or a CSV; empty for every operator
      * @throws InputException if there is nothing of that name, or nothing that the caller may read
