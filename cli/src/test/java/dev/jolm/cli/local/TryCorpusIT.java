@@ -51,6 +51,15 @@ class TryCorpusIT {
                         "mercury-operator.v1.0.2", "camel-k-operator.v1.9.0", "strimzi-cluster-operator.v0.28.0");
     }
 
+    @ParameterizedTest
+    @CsvSource({"awss3-operator-registry, awss3operator.1.0.1", "lib-bucket-provisioner, lib-bucket-provisioner.v2.0.0"})
+    void convertsAPackageFromBeforeKubernetes122(String packageName, String csv) throws IOException {
+        Cli result = Launched.run("try", operators(), packageName, "--convert-removed-apis", "-o", "json");
+
+        assertThat(succeeded(result).findValuesAsText("csv")).contains(csv);
+        assertThat(result.err()).contains("may still call removed APIs");
+    }
+
     private static JsonNode succeeded(Cli result) {
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.json().findValuesAsText("phase")).containsOnly("Succeeded");
