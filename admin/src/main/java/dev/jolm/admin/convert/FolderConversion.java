@@ -31,6 +31,8 @@ public final class FolderConversion {
     }
 
     /**
+     * Writes the converted copy.
+     *
      * @param out a folder outside the source that is empty or does not exist yet
      * @return the files that differ from their originals
      * @throws InputException if the source holds no bundle or a broken manifest, or {@code out} will not do

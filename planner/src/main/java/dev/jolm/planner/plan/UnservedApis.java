@@ -3,17 +3,10 @@ package dev.jolm.planner.plan;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Version;
-import java.util.Optional;
 
 /** Explains why an object's API is not served, and the way out. */
 public final class UnservedApis {
     private UnservedApis() {}
-
-    /** The first Kubernetes release without this API; none if it has not been removed. */
-    public static Optional<Version> removedIn(Gvk api) {
-        return RemovedApi.of(api).map(RemovedApi::removedIn);
-    }
 
     public static Finding of(Part part, String release) {
         return of(part, part.file(), release);
