@@ -52,7 +52,7 @@ class TryCorpusIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"awss3-operator-registry, awss3operator.1.0.1", "lib-bucket-provisioner, lib-bucket-provisioner.v2.0.0"})
+    @CsvSource({"awss3-operator-registry, awss3operator.1.0.1", "lib-bucket-provisioner, lib-bucket-provisioner.v1.0.0"})
     void convertsAPackageFromBeforeKubernetes122(String packageName, String csv) throws IOException {
         Cli result = Launched.run("try", operators(), packageName, "--convert-removed-apis", "-o", "json");
 
