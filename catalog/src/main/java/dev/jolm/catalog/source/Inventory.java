@@ -171,8 +171,7 @@ final class Inventory {
                 providers.add(name);
             }
         });
-        Set<Gvk> missing = new HashSet<>(requirements.apis());
-        missing.removeAll(Requirements.providedBy(bundles));
+        Set<Gvk> missing = Requirements.unmetAmong(bundles);
         missing.retainAll(missing.stream().filter(soughtApis::add).toList());
         providers.addAll(search(missing, requirements.opaque()));
         providers.removeAll(chosen);

@@ -7,6 +7,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -39,6 +40,22 @@ public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) 
         return constraint.has("cel")
                 ? Stream.of(new Property(Property.CONSTRAINT, constraint))
                 : Stream.of("all", "any").flatMap(kind -> Json.items(constraint.path(kind).path("constraints"))).flatMap(Requirements::leaves);
+    }
+
+    /** The APIs that some bundle lacks. Another release of its own package is no help, as only one can be installed. */
+    static Set<Gvk> unmetAmong(List<Bundle> bundles) {
+        Set<Gvk> unmet = new HashSet<>();
+        for (Bundle bundle : bundles) {
+            Set<Gvk> needed = new HashSet<>(of(List.of(bundle)).apis());
+            if (!needed.isEmpty()) {
+                needed.removeAll(providedBy(List.of(bundle)));
+                needed.removeAll(providedBy(bundles.stream()
+                        .filter(other -> !other.packageName().equals(bundle.packageName()))
+                        .toList()));
+                unmet.addAll(needed);
+            }
+        }
+        return unmet;
     }
 
     public static Set<Gvk> providedBy(List<Bundle> bundles) {

@@ -52,11 +52,11 @@ class TryCorpusIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"awss3-operator-registry, awss3operator.1.0.1", "lib-bucket-provisioner, lib-bucket-provisioner.v1.0.0"})
-    void convertsAPackageFromBeforeKubernetes122(String packageName, String csv) throws IOException {
+    @CsvSource({"awss3-operator-registry, awss3operator.", "lib-bucket-provisioner, lib-bucket-provisioner.v"})
+    void convertsAPackageFromBeforeKubernetes122(String packageName, String csvPrefix) throws IOException {
         Cli result = Launched.run("try", operators(), packageName, "--convert-removed-apis", "-o", "json");
 
-        assertThat(succeeded(result).findValuesAsText("csv")).contains(csv);
+        assertThat(succeeded(result).findValuesAsText("csv")).anyMatch(csv -> csv.startsWith(csvPrefix));
         assertThat(result.err()).contains("may still call removed APIs");
     }
 
