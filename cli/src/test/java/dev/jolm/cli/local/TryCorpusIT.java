@@ -30,7 +30,7 @@ class TryCorpusIT {
 
     @Test
     void upgradesThroughTenReleases() throws IOException {
-        Cli result = Launched.run("try", operators().resolve("flux-operator"), "--from", "0.49.0", "-o", "json");
+        Cli result = Launched.run("try", operators().resolve("flux-operator"), "--from", "0.50.0", "-o", "json");
 
         assertThat(succeeded(result).findValuesAsText("csv")).containsExactly("flux-operator.v0.58.1");
         assertThat(result.err()
