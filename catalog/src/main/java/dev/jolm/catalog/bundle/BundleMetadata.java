@@ -102,6 +102,11 @@ public final class BundleMetadata {
 
     /** The items of {@code dependencies} or {@code properties}. */
     public List<Field> list(String key) {
+        for (Field document : documents) {
+            if (document.location().file().matches(".*/" + key + "\\.ya?ml") && document.keys().stream().noneMatch(key::equalsIgnoreCase)) {
+                throw document.error("must be a mapping with a list named " + key + "; check that key's spelling");
+            }
+        }
         return first(documents, key).map(Field::items).orElse(List.of());
     }
 

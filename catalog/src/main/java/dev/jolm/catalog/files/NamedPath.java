@@ -1,5 +1,6 @@
 package dev.jolm.catalog.files;
 
+import java.util.Comparator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.jolm.model.InputException;
@@ -25,7 +26,11 @@ public record NamedPath(Path path, String name) {
     }
 
     public NamedPath resolve(String child) {
-        return new NamedPath(path.resolve(child), name.isEmpty() || name.endsWith("/") ? name + child : name + "/" + child);
+        return new NamedPath(path.resolve(child), nameOf(child));
+    }
+
+    private String nameOf(String child) {
+        return name.isEmpty() || name.endsWith("/") ? name + child : name + "/" + child;
     }
 
     public String fileName() {
@@ -51,9 +56,9 @@ public record NamedPath(Path path, String name) {
     /** The content of this folder, by name. */
     public List<NamedPath> children() {
         try (Stream<Path> entries = Files.list(path)) {
-            return entries.map(entry -> String.valueOf(entry.getFileName()))
-                    .sorted()
-                    .map(this::resolve)
+            // The entry itself is kept, as its name may not survive the locale's character set.
+            return entries.map(entry -> new NamedPath(entry, nameOf(String.valueOf(entry.getFileName()))))
+                    .sorted(Comparator.comparing(NamedPath::name))
                     .toList();
         } catch (IOException e) {
             throw unreadable(e);

@@ -92,6 +92,14 @@ class BundleRendererTest {
     }
 
     @Test
+    void aMisspeltDependenciesKeyIsNotTakenForNoDependencies() {
+        Path bundle = Fixtures.bundle(tree, "a", "1.0.0");
+        write(bundle.resolve("metadata/dependencies.yaml"), "dependecies: []");
+
+        assertThatThrownBy(() -> render(bundle, "")).hasMessageContainingAll("dependencies.yaml:1", "a list named dependencies");
+    }
+
+    @Test
     void channelsAreTrimmedAndKeepTheirSpelling() {
         Release release = render(Fixtures.channels(Fixtures.bundle(tree, "a", "1.0.0"), "fast, 4.10", "4.10"), "");
 
