@@ -15,6 +15,7 @@ public final class BundleMetadata {
     private static final String PREFIX = "operators.operatorframework.io.bundle.";
     private static final Pattern PLAIN_PACKAGE_LINE =
             Pattern.compile("(?m)^ +" + Pattern.quote(PREFIX + "package.v1") + ": +([\"']?)([a-z0-9-]+)\\1 *$");
+    private static final Pattern KNOWN_KEY = Pattern.compile("(?i)annotations|dependencies|properties");
     private static final int PEEKED_BYTES = 64 << 10;
     private static final String MEDIA_TYPE = "registry+v1";
     private static final String MANIFESTS = "manifests";
@@ -103,7 +104,7 @@ public final class BundleMetadata {
     /** The items of {@code dependencies} or {@code properties}. */
     public List<Field> list(String key) {
         for (Field document : documents) {
-            if (document.location().file().matches(".*/" + key + "\\.ya?ml") && document.keys().stream().noneMatch(key::equalsIgnoreCase)) {
+            if (document.location().file().matches(".*/" + key + "\\.ya?ml") && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
                 throw document.error("must be a mapping with a list named " + key + "; check that key's spelling");
             }
         }

@@ -1,0 +1,80 @@
+package dev.jolm.catalog.source;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.model.yaml.Document;
+import dev.jolm.model.yaml.Yaml;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Published operators, and the catalogs that opm rendered from them. */
+@Tag("reference")
+class CorpusTest {
+    private final Path corpus = folder("JOLM_CORPUS");
+
+    @AutoClose
+    final Spool spool = Spool.temporary();
+
+    private static Path folder(String variable) {
+        return Path.of(requireNonNull(System.getenv(variable), variable + " is not set"));
+    }
+
+    @Test
+    void theBundleOfEveryPackageThatUpstreamInstallsIsReadable() {
+        List<JsonNode> installed = Yaml.read(folder("JOLM_REFERENCE_DATA").resolve("reference/upstream-sweep.jsonl")).stream()
+                .map(Document::json)
+                .filter(result -> result.path("installed").asBoolean())
+                .toList();
+
+        assertThat(installed).hasSizeGreaterThan(200).allSatisfy(result -> {
+            String name = result.path("csv").asText();
+            assertThat(BundleManifests.read(bundleOf(result.path("package").asText(), name), name).csv().name()).isEqualTo(name);
+        });
+    }
+
+    private Path bundleOf(String packageName, String csv) {
+        Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
+        return new Layout(NamedPath.of(corpus.resolve("operators").resolve(packageName))).bundles().stream()
+                .filter(bundle -> bundle.resolve("manifests").isFolder())
+                .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))
+                .filter(bundle -> bundle.resolve("manifests").children().stream().anyMatch(file -> naming.matcher(file.glimpse(1 << 24)).find()))
+                .findFirst()
+                .orElseThrow()
+                .path();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"aws-neuron-operator", "cat-facts-operator", "kepler-operator", "koku-metrics-operator", "patterns-operator", "trident-operator"})
+    void bundlesGetThePropertiesThatOpmGaveThem(String name) {
+        LoadedCatalog published = read("catalog/" + name);
+        Map<String, Bundle> rendered = read("operators/" + name).catalog().find(name).orElseThrow().bundles();
+
+        assertThat(published.problems()).isEmpty();
+        assertThat(published.catalog().find(name).orElseThrow().bundles().values())
+                .filteredOn(bundle -> rendered.containsKey(bundle.name()))
+                .isNotEmpty()
+                .allSatisfy(bundle -> {
+                    assertThat(rendered.get(bundle.name()).properties()).hasSameElementsAs(bundle.properties());
+                    assertThat(rendered.get(bundle.name()).needs()).isEqualTo(bundle.needs());
+                });
+    }
+
+    private LoadedCatalog read(String path) {
+        return Sources.read(List.of(corpus.resolve(path)), Sources.Options.DEFAULT, spool, step -> {});
+    }
+}
