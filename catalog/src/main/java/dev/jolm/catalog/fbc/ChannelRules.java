@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** The rules for the upgrade graph of one channel. */
-public final class ChannelRules {
+final class ChannelRules {
     private ChannelRules() {}
 
     /** @throws InputException unless every entry has a way to one head */
@@ -34,7 +34,7 @@ public final class ChannelRules {
     }
 
     /** The entries that are neither skipped nor reached from {@code head} along {@code replaces} before a skipped one. */
-    public static List<String> stranded(Channel channel, Channel.Entry head) {
+    private static List<String> stranded(Channel channel, Channel.Entry head) {
         Set<String> skipped = channel.skipped();
         Map<String, Channel.Entry> left = new LinkedHashMap<>();
         channel.entries().stream()

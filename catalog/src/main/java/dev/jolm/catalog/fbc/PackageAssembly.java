@@ -67,7 +67,7 @@ final class PackageAssembly {
 
     private void check(Part.OfPackage declared) {
         if (!DNS_LABEL.matcher(name).matches()) {
-            fail(declared.location(), "its name must be at most 63 lower-case letters, digits and inner dashes; rename it");
+            fail(declared.location(), "the package name \"" + name + "\" must be at most 63 lower-case letters, digits and inner dashes; rename it");
         }
         CatalogBuilder.select(parts, Part.OfBundle.class).forEach(this::addBundle);
         CatalogBuilder.select(parts, Part.OfChannel.class).forEach(this::addChannel);

@@ -1,5 +1,13 @@
 package dev.jolm.cli.catalog;
 
+import picocli.CommandLine.Option;
+import dev.jolm.cli.RegistryOptions;
+import dev.jolm.registry.oci.Images;
+import dev.jolm.registry.oci.Credentials;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.jolm.cli.terminal.Progress;
+import dev.jolm.catalog.files.Parallel;
+import dev.jolm.model.api.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Spool;
@@ -24,6 +32,9 @@ final class ImagesCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
+    @Option(names = "--pull", description = "Pull the bundles for which the catalog names no related images, and add theirs.")
+    boolean pull;
+
     @Mixin
     PackageFilter filter;
 
@@ -45,19 +56,40 @@ final class ImagesCommand implements Callable<Integer> {
         try (Spool spool = Spool.temporary()) {
             Catalog catalog = sourceOptions.load(terminal, sources, filter.options(), spool).catalog();
             Set<String> images = new TreeSet<>();
-            List<String> untold = new ArrayList<>();
+            sources.stream().filter(ImageSources::isImage).map(source -> RegistryOptions.reference(source).toString()).forEach(images::add);
+            List<Bundle> untold = new ArrayList<>();
             for (Bundle bundle : bundles(catalog)) {
                 Set<String> own = RelatedImages.of(bundle);
                 if (own.equals(Set.of(bundle.image()))) {
-                    untold.add(bundle.name());
+                    untold.add(bundle);
                 }
                 images.addAll(own);
             }
-            output.print(terminal, images, () -> images.forEach(terminal::print));
-            if (!untold.isEmpty()) {
-                terminal.warn("the list is incomplete: the catalog names no related images for " + Text.list(untold, 3));
+            if (pull) {
+                images.addAll(pulledFrom(untold));
+            } else if (!untold.isEmpty()) {
+                terminal.warn("the list is incomplete, as the catalog names no related images for "
+                        + Text.list(untold.stream().map(Bundle::name).toList(), 3) + "; add --pull to read them from the bundles");
             }
+            output.print(terminal, images, () -> images.forEach(terminal::print));
             return Exit.DONE;
+        }
+    }
+
+    private List<String> pulledFrom(List<Bundle> bundles) {
+        Images registries = sourceOptions.registries().images();
+        Credentials credentials = RegistryOptions.userCredentials();
+        var started = new AtomicInteger();
+        try (Progress progress = terminal.progress("Pulling bundles")) {
+            return Parallel.map(bundles, bundle -> {
+                        progress.update("Pulling bundle " + started.incrementAndGet() + " of " + bundles.size() + ": " + bundle.image());
+                        CsvSpec csv = registries.bundle(RegistryOptions.reference(bundle.image()), credentials).manifests().csv().spec();
+                        return RelatedImages.of(csv, "", complaint -> terminal.warn(bundle.name() + ": " + complaint));
+                    })
+                    .stream()
+                    .flatMap(List::stream)
+                    .map(CsvSpec.RelatedImage::image)
+                    .toList();
         }
     }
 
