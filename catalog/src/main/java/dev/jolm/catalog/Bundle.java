@@ -28,11 +28,16 @@ public record Bundle(
 
     /** What tells apart several builds of one version; empty for most bundles. */
     public String release() {
-        return properties(Property.PACKAGE).stream().map(own -> own.text("release")).findFirst().orElse("");
+        return properties(Property.PACKAGE).stream()
+                .map(own -> own.text("release"))
+                .findFirst()
+                .orElse("");
     }
 
     public List<Property> properties(String type) {
-        return properties.stream().filter(property -> property.type().equals(type)).toList();
+        return properties.stream()
+                .filter(property -> property.type().equals(type))
+                .toList();
     }
 
     /**

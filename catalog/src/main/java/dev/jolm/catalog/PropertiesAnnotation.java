@@ -44,7 +44,8 @@ public final class PropertiesAnnotation {
         if (!item.path("type").isTextual()) {
             throw malformed("has a property without a type");
         }
-        return new Property(item.path("type").asText(), item.has("value") ? item.path("value") : NullNode.getInstance());
+        return new Property(
+                item.path("type").asText(), item.has("value") ? item.path("value") : NullNode.getInstance());
     }
 
     private static InputException malformed(String problem) {

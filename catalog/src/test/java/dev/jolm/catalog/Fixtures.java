@@ -30,8 +30,7 @@ public final class Fixtures {
                   name: v%s
                 spec:
                   version: %s
-                """.formatted(version, version)
-                + String.join("\n", spec).indent(2);
+                """.formatted(version, version) + String.join("\n", spec).indent(2);
     }
 
     public static String crd(String kind) {
@@ -65,18 +64,24 @@ public final class Fixtures {
                   operators.operatorframework.io.bundle.package.v1: %s
                   operators.operatorframework.io.bundle.channels.v1: %s
                   operators.operatorframework.io.bundle.channel.default.v1: %s
-                """.formatted(bundle.getParent().getFileName(), channels, defaultChannel));
+                """.formatted(
+                        bundle.getParent().getFileName(), channels, defaultChannel));
         return bundle;
     }
 
     /** Each entry as {@code name<replaces[skips]}. */
     public static List<String> edges(LoadedCatalog loaded, String packageName, String channel) {
         return loaded.catalog().find(packageName).orElseThrow().channel(channel).orElseThrow().entries().stream()
-                .map(entry -> entry.name() + (entry.replaces().isEmpty() ? "" : "<" + entry.replaces()) + (entry.skips().isEmpty() ? "" : entry.skips()))
+                .map(entry -> entry.name()
+                        + (entry.replaces().isEmpty() ? "" : "<" + entry.replaces())
+                        + (entry.skips().isEmpty() ? "" : entry.skips()))
                 .toList();
     }
 
     public static List<String> properties(Bundle bundle) {
-        return bundle.properties().stream().map(property -> property.type() + " " + Json.canonical(property.value()).replace("\"", "")).toList();
+        return bundle.properties().stream()
+                .map(property ->
+                        property.type() + " " + Json.canonical(property.value()).replace("\"", ""))
+                .toList();
     }
 }

@@ -16,12 +16,14 @@ class PropertiesAnnotationTest {
     void writesCompactJson() {
         assertThat(PropertiesAnnotation.write(List.of())).isEqualTo("{}");
         assertThat(PropertiesAnnotation.write(List.of(OWN)))
-                .isEqualTo("{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"a\",\"version\":\"1.0.0\"}}]}");
+                .isEqualTo(
+                        "{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"a\",\"version\":\"1.0.0\"}}]}");
     }
 
     @Test
     void readsDuplicatesOnce() {
-        assertThat(PropertiesAnnotation.read(PropertiesAnnotation.write(List.of(OWN, OWN)))).containsExactly(OWN);
+        assertThat(PropertiesAnnotation.read(PropertiesAnnotation.write(List.of(OWN, OWN))))
+                .containsExactly(OWN);
         assertThat(PropertiesAnnotation.read("{}")).isEmpty();
     }
 

@@ -21,7 +21,8 @@ class SpoolTest {
                     .mapToObj(i -> spool.put(Json.object().put("text", "é".repeat(i)), JsonNode.class))
                     .toList();
 
-            assertThat(stored.parallelStream().map(value -> value.get().path("text").asText().length()))
+            assertThat(stored.parallelStream()
+                            .map(value -> value.get().path("text").asText().length()))
                     .containsExactlyElementsOf(IntStream.range(0, 500).boxed().toList());
         }
     }

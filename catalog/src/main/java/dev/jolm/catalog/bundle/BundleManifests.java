@@ -40,7 +40,8 @@ public final class BundleManifests {
         NamedPath folder = root.resolve(folderName);
         if (!folder.isFolder()) {
             throw new InputException(
-                    root.location(), "has no folder " + folderName + "; a bundle keeps its ClusterServiceVersion there");
+                    root.location(),
+                    "has no folder " + folderName + "; a bundle keeps its ClusterServiceVersion there");
         }
         return folder.confinedTo(root).visibleFiles().stream()
                 .flatMap(file -> inFile(file.confinedTo(root)).stream())
@@ -54,7 +55,10 @@ public final class BundleManifests {
             return List.of();
         }
         try {
-            return file.documents().stream().map(Field::of).flatMap(BundleManifests::flatten).toList();
+            return file.documents().stream()
+                    .map(Field::of)
+                    .flatMap(BundleManifests::flatten)
+                    .toList();
         } catch (InputException e) {
             if (MANIFEST_NAME.matcher(file.fileName()).matches()
                     || KIND_FIELD.matcher(file.glimpse(SNIFFED_BYTES)).find()) {
@@ -122,7 +126,8 @@ public final class BundleManifests {
     /** The items of a list, or else the document itself. */
     public static Stream<Field> flatten(Field document) {
         boolean isList = kind(document).equals("List")
-                || (kind(document).endsWith("List") && document.json().path("items").isArray());
+                || (kind(document).endsWith("List")
+                        && document.json().path("items").isArray());
         return isList ? document.get("items").items().stream().flatMap(BundleManifests::flatten) : Stream.of(document);
     }
 }

@@ -1,6 +1,5 @@
 package dev.jolm.catalog.bundle;
 
-import java.util.regex.Pattern;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
@@ -9,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The content of a bundle's {@code metadata} folder. Files count by their top-level keys, whatever their names. */
 public final class BundleMetadata {
@@ -46,7 +46,11 @@ public final class BundleMetadata {
     /** Spares the parser where the name is written in the usual way, since a tree has thousands of bundles. */
     public static Optional<String> peekPackageName(NamedPath root) {
         String text = root.resolve("metadata/annotations.yaml").glimpse(PEEKED_BYTES);
-        List<String> names = PLAIN_PACKAGE_LINE.matcher(text).results().map(line -> line.group(2)).toList();
+        List<String> names = PLAIN_PACKAGE_LINE
+                .matcher(text)
+                .results()
+                .map(line -> line.group(2))
+                .toList();
         try {
             return Optional.of(names.size() == 1 ? names.get(0) : read(root).packageName());
         } catch (InputException broken) {
@@ -70,7 +74,9 @@ public final class BundleMetadata {
             throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");
         }
         String named = annotation("manifests.v1").text().replaceAll("^/+|/+$", "");
-        boolean usable = named.matches("[\\w./-]+") && !named.contains("..") && root.resolve(named).isFolder();
+        boolean usable = named.matches("[\\w./-]+")
+                && !named.contains("..")
+                && root.resolve(named).isFolder();
         return usable ? named : MANIFESTS;
     }
 
@@ -104,7 +110,8 @@ public final class BundleMetadata {
     /** The items of {@code dependencies} or {@code properties}. */
     public List<Field> list(String key) {
         for (Field document : documents) {
-            if (document.location().file().matches(".*/" + key + "\\.ya?ml") && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
+            if (document.location().file().matches(".*/" + key + "\\.ya?ml")
+                    && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
                 throw document.error("must be a mapping with a list named " + key + "; check that key's spelling");
             }
         }
@@ -122,6 +129,9 @@ public final class BundleMetadata {
     }
 
     private static Optional<Field> first(List<Field> documents, String key) {
-        return documents.stream().filter(document -> document.has(key)).findFirst().map(document -> document.get(key));
+        return documents.stream()
+                .filter(document -> document.has(key))
+                .findFirst()
+                .map(document -> document.get(key));
     }
 }

@@ -26,7 +26,7 @@ public final class BundleProperties {
     private BundleProperties() {}
 
     static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks remarks) {
-        
+
         absentCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
             throw absent;
         });
@@ -40,11 +40,15 @@ public final class BundleProperties {
         manifests.csv().providedApis().forEach(api -> properties.add(Property.provides(complete(api, csv))));
         manifests.csv().requiredApis().forEach(api -> properties.add(Property.requires(complete(api, csv))));
         List<Property> result = properties.stream()
-                .filter(property -> !List.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(property.type()))
+                .filter(property ->
+                        !List.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(property.type()))
                 .distinct()
                 .sorted(ORDER)
                 .toList();
-        if (result.stream().filter(property -> property.type().equals(Property.PACKAGE)).count() > 1) {
+        if (result.stream()
+                        .filter(property -> property.type().equals(Property.PACKAGE))
+                        .count()
+                > 1) {
             throw new InputException(csv.location(), "the bundle declares several olm.package properties; keep one");
         }
         return result;
@@ -67,7 +71,8 @@ public final class BundleProperties {
         return Stream.concat(
                         Json.items(spec.path("versions")).map(version -> version.path("name")),
                         Stream.of(spec.path("version")))
-                .map(version -> new Gvk(Json.text(spec.path("group")), Json.text(version), Json.text(spec.at("/names/kind"))))
+                .map(version ->
+                        new Gvk(Json.text(spec.path("group")), Json.text(version), Json.text(spec.at("/names/kind"))))
                 .filter(api -> !api.version().isEmpty() && !api.kind().isEmpty())
                 .distinct()
                 .toList();
@@ -81,7 +86,11 @@ public final class BundleProperties {
         for (int i = 0; i < spec.ownedCrds().size(); i++) {
             CsvSpec.CrdDescription owned = spec.ownedCrds().get(i);
             if (!crdApis.contains(owned.gvk())) {
-                absent.add(csv.get("spec").get("customresourcedefinitions").get("owned").items().get(i)
+                absent.add(csv.get("spec")
+                        .get("customresourcedefinitions")
+                        .get("owned")
+                        .items()
+                        .get(i)
                         .error("names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
                                 + owned.version() + ", which no manifest defines; add the CRD or correct this entry"));
             }
@@ -90,12 +99,15 @@ public final class BundleProperties {
     }
 
     private static List<Gvk> crdApis(Manifests manifests) {
-        return manifests.others().stream().flatMap(object -> crdApis(object.json()).stream()).toList();
+        return manifests.others().stream()
+                .flatMap(object -> crdApis(object.json()).stream())
+                .toList();
     }
 
     private static Gvk complete(Gvk api, Field csv) {
         if (api.kind().isEmpty() || api.version().isEmpty()) {
-            throw csv.get("spec").error("owns or requires the API \"" + api + "\", which lacks its kind or version; give both");
+            throw csv.get("spec")
+                    .error("owns or requires the API \"" + api + "\", which lacks its kind or version; give both");
         }
         return api;
     }
@@ -112,7 +124,8 @@ public final class BundleProperties {
 
     private static List<Property> annotated(Field csv, Remarks remarks) {
         Field annotation = csv.get("metadata").get("annotations").get("olm.properties");
-        Remarks relocated = new Remarks(remarks.packageName(), problem -> remarks.warn(annotation.location(), problem.message()));
+        Remarks relocated =
+                new Remarks(remarks.packageName(), problem -> remarks.warn(annotation.location(), problem.message()));
         return annotation.parse(text -> Yaml.read(text, "its value").stream()
                 .flatMap(document -> Field.of(document).items().stream())
                 .map(item -> PropertyReader.read(item, relocated))

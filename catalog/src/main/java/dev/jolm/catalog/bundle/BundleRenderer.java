@@ -1,6 +1,5 @@
 package dev.jolm.catalog.bundle;
 
-import java.util.Optional;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -20,6 +19,7 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.Icon;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -48,30 +48,42 @@ public final class BundleRenderer {
         var remarks = new Remarks(metadata.packageName(), warnings);
         String folder = metadata.manifestsFolderIn(root);
         List<Field> documents = BundleManifests.read(root, folder);
-        observer.parsed(remarks.packageName(), documents, Optional.of(new BundleObserver.Folder(root, root.resolve(folder), metadata)));
+        observer.parsed(
+                remarks.packageName(),
+                documents,
+                Optional.of(new BundleObserver.Folder(root, root.resolve(folder), metadata)));
         List<Property> declared = Stream.concat(
                         metadata.list("dependencies").stream().map(item -> PropertyReader.dependency(item, remarks)),
                         metadata.list("properties").stream().map(item -> PropertyReader.read(item, remarks)))
                 .toList();
         Release release = render(documents, root.name(), declared, image, remarks);
         return new Release(
-                release.bundle(), release.location(), release.entry(), metadata.channels(), metadata.defaultChannel(), release.display());
+                release.bundle(),
+                release.location(),
+                release.entry(),
+                metadata.channels(),
+                metadata.defaultChannel(),
+                release.display());
     }
 
     /** Renders a CSV and its companions from one of the legacy formats, which have no metadata. */
     public Release render(Field csv, List<Field> companions, Remarks remarks) {
-        List<Field> documents = Stream.concat(Stream.of(csv), companions.stream()).toList();
+        List<Field> documents =
+                Stream.concat(Stream.of(csv), companions.stream()).toList();
         observer.parsed(remarks.packageName(), documents, Optional.empty());
         return render(documents, csv.location().file(), List.of(), "", remarks);
     }
 
     private Release render(List<Field> documents, String name, List<Property> declared, String image, Remarks remarks) {
         Manifests manifests = BundleManifests.manifests(documents, name);
-        Field csv = documents.stream().filter(BundleManifests::isCsv).findFirst().orElseThrow();
+        Field csv =
+                documents.stream().filter(BundleManifests::isCsv).findFirst().orElseThrow();
         String csvName = csv.get("metadata").get("name").requiredText();
         List<Property> properties = BundleProperties.derive(manifests, csv, declared, remarks);
-        List<CsvSpec.RelatedImage> related =
-                RelatedImages.of(manifests.csv().spec(), image, complaint -> remarks.about(Problem.Topic.IMAGE).warn(csv.location(), complaint));
+        List<CsvSpec.RelatedImage> related = RelatedImages.of(
+                manifests.csv().spec(),
+                image,
+                complaint -> remarks.about(Problem.Topic.IMAGE).warn(csv.location(), complaint));
         Bundle.Details details = image.isEmpty()
                 ? new Bundle.Details(manifests.objects(), null, related)
                 : new Bundle.Details(List.of(), CsvMetadata.of(manifests.csv().json()), related);
@@ -85,7 +97,12 @@ public final class BundleRenderer {
                 "",
                 spool.put(details));
         return new Release(
-                bundle, csv.location(), entry(manifests.csv(), csv, remarks), List.of(), "", spool.put(display(manifests.csv().spec())));
+                bundle,
+                csv.location(),
+                entry(manifests.csv(), csv, remarks),
+                List.of(),
+                "",
+                spool.put(display(manifests.csv().spec())));
     }
 
     private static Channel.Entry entry(ClusterServiceVersion csv, Field source, Remarks remarks) {
@@ -104,14 +121,19 @@ public final class BundleRenderer {
             }
             return range.spelling();
         } catch (InputException e) {
-            remarks.about(Problem.Topic.VERSION_RANGE).warn(range.location(), e.problem() + "; until then it is ignored");
+            remarks.about(Problem.Topic.VERSION_RANGE)
+                    .warn(range.location(), e.problem() + "; until then it is ignored");
             return "";
         }
     }
 
     private static CatalogPackage.Display display(CsvSpec csv) {
         return new CatalogPackage.Display(
-                csv.description(), csv.icon().stream().flatMap(BundleRenderer::ifUsable).findFirst().orElse(null));
+                csv.description(),
+                csv.icon().stream()
+                        .flatMap(BundleRenderer::ifUsable)
+                        .findFirst()
+                        .orElse(null));
     }
 
     private static Stream<Icon> ifUsable(Icon icon) {

@@ -39,7 +39,9 @@ public final class RelatedImages {
                 .distinct()
                 .sorted(Comparator.comparing(CsvSpec.RelatedImage::image).thenComparing(CsvSpec.RelatedImage::name))
                 .collect(Collectors.partitioningBy(related -> ImageNames.isWellFormed(related.image())));
-        wellFormed.getOrDefault(false, List.of()).forEach(related -> complaints.accept(ImageNames.complaint(related.image())));
+        wellFormed
+                .getOrDefault(false, List.of())
+                .forEach(related -> complaints.accept(ImageNames.complaint(related.image())));
         return wellFormed.getOrDefault(true, List.of());
     }
 
@@ -47,7 +49,8 @@ public final class RelatedImages {
     public static Set<String> of(Bundle bundle) {
         Bundle.Details details = bundle.details().get();
         Stream<CsvSpec.RelatedImage> carried = CsvMetadata.csvAmong(details.objects()).stream()
-                .flatMap(csv -> of(Manifests.of(List.of(csv), bundle.name()).csv().spec(), "", complaint -> {}).stream());
+                .flatMap(csv ->
+                        of(Manifests.of(List.of(csv), bundle.name()).csv().spec(), "", complaint -> {}).stream());
         return Stream.concat(
                         Stream.of(bundle.image()),
                         Stream.concat(details.relatedImages().stream(), carried).map(CsvSpec.RelatedImage::image))
@@ -56,7 +59,8 @@ public final class RelatedImages {
     }
 
     private static Stream<String> containerImages(CsvSpec.Deployment deployment) {
-        JsonNode pod = Objects.requireNonNullElseGet(deployment.spec(), Json::object).at("/template/spec");
+        JsonNode pod =
+                Objects.requireNonNullElseGet(deployment.spec(), Json::object).at("/template/spec");
         return Stream.of("initContainers", "containers")
                 .flatMap(list -> Json.items(pod.path(list)))
                 .map(container -> Json.text(container.path("image")));

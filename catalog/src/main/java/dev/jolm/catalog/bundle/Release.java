@@ -43,10 +43,13 @@ public record Release(
     public Release inPackage(String packageName) {
         List<Property> properties = bundle.properties().stream()
                 .map(property -> property.type().equals(Property.PACKAGE)
-                        ? new Property(Property.PACKAGE, property.value().<ObjectNode>deepCopy().put("packageName", packageName))
+                        ? new Property(
+                                Property.PACKAGE,
+                                property.value().<ObjectNode>deepCopy().put("packageName", packageName))
                         : property)
                 .toList();
-        var moved = new Bundle(name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
+        var moved = new Bundle(
+                name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
         return new Release(moved, location, entry, channels, defaultChannel, display);
     }
 

@@ -1,7 +1,7 @@
 package dev.jolm.catalog.channels;
 
-import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Part;
 import dev.jolm.catalog.fbc.Remarks;
@@ -28,14 +28,17 @@ public final class BundlePackage {
         this.releases = releases;
         this.remarks = remarks;
         boolean declaresEdges = releases.oldestFirst().stream()
-                .anyMatch(release -> !release.entry().replaces().isEmpty() || !release.entry().skips().isEmpty());
+                .anyMatch(release -> !release.entry().replaces().isEmpty()
+                        || !release.entry().skips().isEmpty());
         this.mode = mode != ChannelMode.AUTO ? mode : declaresEdges ? ChannelMode.REPLACES : ChannelMode.SEMVER;
     }
 
     /** The parts of the package; none if no bundle is usable. */
     public static List<Part> parts(Location location, List<Release> found, ChannelMode mode, Remarks remarks) {
         var releases = new Releases(found, remarks);
-        return releases.oldestFirst().isEmpty() ? List.of() : new BundlePackage(location, releases, mode, remarks).parts();
+        return releases.oldestFirst().isEmpty()
+                ? List.of()
+                : new BundlePackage(location, releases, mode, remarks).parts();
     }
 
     private List<Part> parts() {
@@ -52,13 +55,19 @@ public final class BundlePackage {
     private SortedMap<String, List<Release>> members() {
         SortedMap<String, List<Release>> members = new TreeMap<>();
         for (Release release : releases.oldestFirst()) {
-            List<String> channels = release.channels().isEmpty() && !release.defaultChannel().isEmpty()
-                    ? List.of(release.defaultChannel())
-                    : release.channels();
-            channels.forEach(name -> members.computeIfAbsent(name, unused -> new ArrayList<>()).add(release));
+            List<String> channels =
+                    release.channels().isEmpty() && !release.defaultChannel().isEmpty()
+                            ? List.of(release.defaultChannel())
+                            : release.channels();
+            channels.forEach(name ->
+                    members.computeIfAbsent(name, unused -> new ArrayList<>()).add(release));
         }
         if (members.isEmpty()) {
-            remarks.about(Problem.Topic.CHANNELS).warn(location, "no bundle names a channel, so all are in " + FALLBACK_CHANNEL + "; set the annotation channels.v1");
+            remarks.about(Problem.Topic.CHANNELS)
+                    .warn(
+                            location,
+                            "no bundle names a channel, so all are in " + FALLBACK_CHANNEL
+                                    + "; set the annotation channels.v1");
             members.put(FALLBACK_CHANNEL, releases.oldestFirst());
         }
         return members;
@@ -69,14 +78,18 @@ public final class BundlePackage {
             return new DeclaredChannel(releases, members, remarks).build(name, members.get(members.size() - 1));
         }
         warnOfEqualVersions(members);
-        List<List<Release>> steps = mode == ChannelMode.SEMVER ? members.stream().map(List::of).toList() : byMinor(members);
+        List<List<Release>> steps =
+                mode == ChannelMode.SEMVER ? members.stream().map(List::of).toList() : byMinor(members);
         List<Channel.Entry> entries = new ArrayList<>();
         String previous = "";
         for (List<Release> step : steps) {
             List<String> names = step.stream().map(Release::name).toList();
             for (int i = 0; i < step.size(); i++) {
                 entries.add(new Channel.Entry(
-                        names.get(i), i == step.size() - 1 ? previous : "", names.subList(0, i), step.get(i).entry().skipRange()));
+                        names.get(i),
+                        i == step.size() - 1 ? previous : "",
+                        names.subList(0, i),
+                        step.get(i).entry().skipRange()));
             }
             previous = names.get(names.size() - 1);
         }
@@ -87,7 +100,8 @@ public final class BundlePackage {
     static List<List<Release>> byMinor(List<Release> oldestFirst) {
         return List.copyOf(oldestFirst.stream()
                 .collect(Collectors.groupingBy(
-                        release -> List.of(release.version().major(), release.version().minor()),
+                        release -> List.of(
+                                release.version().major(), release.version().minor()),
                         LinkedHashMap::new,
                         Collectors.toList()))
                 .values());
@@ -97,7 +111,8 @@ public final class BundlePackage {
         for (int i = 1; i < members.size(); i++) {
             Release lower = members.get(i - 1);
             Release higher = members.get(i);
-            if (lower.version().compareTo(higher.version()) == 0 && !lower.version().equals(higher.version())) {
+            if (lower.version().compareTo(higher.version()) == 0
+                    && !lower.version().equals(higher.version())) {
                 remarks.warn(
                         higher.location(),
                         "versions " + lower.version() + " and " + higher.version()
@@ -107,15 +122,19 @@ public final class BundlePackage {
     }
 
     private String defaultChannel(SortedMap<String, List<Release>> members) {
-        List<Release> newestFirst = releases.oldestFirst().stream().sorted(Release.ORDER.reversed()).toList();
-        List<Release> naming = newestFirst.stream().filter(release -> !release.defaultChannel().isEmpty()).toList();
+        List<Release> newestFirst =
+                releases.oldestFirst().stream().sorted(Release.ORDER.reversed()).toList();
+        List<Release> naming = newestFirst.stream()
+                .filter(release -> !release.defaultChannel().isEmpty())
+                .toList();
         if (naming.isEmpty() && members.size() == 1) {
             return members.firstKey();
         }
         List<Release> fallbackOrder = mode == ChannelMode.REPLACES ? newestFirst : releases.oldestFirst();
         String chosen = Stream.concat(
                         naming.stream().map(Release::defaultChannel),
-                        fallbackOrder.stream().flatMap(release -> release.channels().stream().sorted()))
+                        fallbackOrder.stream()
+                                .flatMap(release -> release.channels().stream().sorted()))
                 .filter(members::containsKey)
                 .findFirst()
                 .orElseThrow();
@@ -123,7 +142,11 @@ public final class BundlePackage {
             String fault = naming.isEmpty()
                     ? "no bundle names a default channel"
                     : "no bundle is in the default channel " + naming.get(0).defaultChannel();
-            remarks.about(Problem.Topic.CHANNELS).warn(location, fault + ", so " + chosen + " is the default; set the annotation channel.default.v1 of the newest bundle");
+            remarks.about(Problem.Topic.CHANNELS)
+                    .warn(
+                            location,
+                            fault + ", so " + chosen
+                                    + " is the default; set the annotation channel.default.v1 of the newest bundle");
         }
         return chosen;
     }

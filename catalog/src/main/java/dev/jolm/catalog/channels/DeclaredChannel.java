@@ -3,8 +3,8 @@ package dev.jolm.catalog.channels;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Remarks;
 import java.util.LinkedHashMap;
@@ -42,7 +42,11 @@ final class DeclaredChannel {
         bridgeSkipped(chain);
         return new Channel(
                 name,
-                releases.oldestFirst().stream().map(Release::name).filter(entries::containsKey).map(this::entry).toList(),
+                releases.oldestFirst().stream()
+                        .map(Release::name)
+                        .filter(entries::containsKey)
+                        .map(this::entry)
+                        .toList(),
                 "");
     }
 
@@ -55,12 +59,19 @@ final class DeclaredChannel {
             return replaced;
         }
         Optional<Release> standIn = standInBelow(release);
-        String outcome = standIn.map(found -> ", so it replaces " + found.name() + " instead").orElse("");
+        String outcome = standIn.map(found -> ", so it replaces " + found.name() + " instead")
+                .orElse("");
         if (replaced.isPresent()) {
-            warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; correct spec.replaces");
+            warn(
+                    entry,
+                    "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; correct spec.replaces");
             replace(entry, standIn.map(Release::name).orElse(""), List.of());
         } else {
-            warn(Problem.Topic.ABSENT_PREDECESSOR, entry, "replaces " + entry.replaces() + ", which is absent or broken" + outcome + "; add that bundle or correct spec.replaces");
+            warn(
+                    Problem.Topic.ABSENT_PREDECESSOR,
+                    entry,
+                    "replaces " + entry.replaces() + ", which is absent or broken" + outcome
+                            + "; add that bundle or correct spec.replaces");
             // Skipping the absent one keeps the way up for those who have it installed.
             standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
@@ -76,8 +87,10 @@ final class DeclaredChannel {
     }
 
     private Channel.Entry withoutEdgesTo(Set<String> names, Channel.Entry entry) {
-        List<String> skips = entry.skips().stream().filter(skip -> !names.contains(skip)).toList();
-        var kept = new Channel.Entry(entry.name(), names.contains(entry.replaces()) ? "" : entry.replaces(), skips, entry.skipRange());
+        List<String> skips =
+                entry.skips().stream().filter(skip -> !names.contains(skip)).toList();
+        var kept = new Channel.Entry(
+                entry.name(), names.contains(entry.replaces()) ? "" : entry.replaces(), skips, entry.skipRange());
         if (!kept.equals(entry)) {
             warn(entry, "replaces or skips itself or its channel's head, which is ignored; remove that edge");
         }
@@ -95,7 +108,9 @@ final class DeclaredChannel {
             List<String> between = chain.subList(upper + 1, lower);
             if (!between.isEmpty()) {
                 Channel.Entry entry = entry(chain.get(upper));
-                warn(entry, "replaces " + between.get(0) + ", which is skipped, so it replaces " + chain.get(lower)
+                warn(
+                        entry,
+                        "replaces " + between.get(0) + ", which is skipped, so it replaces " + chain.get(lower)
                                 + " instead; let spec.replaces name a bundle that nothing skips");
                 replace(entry, chain.get(lower), between);
             }
@@ -104,12 +119,16 @@ final class DeclaredChannel {
     }
 
     private void replace(Channel.Entry entry, String replaces, List<String> alsoSkipped) {
-        List<String> skips = Stream.concat(entry.skips().stream(), alsoSkipped.stream()).distinct().toList();
+        List<String> skips = Stream.concat(entry.skips().stream(), alsoSkipped.stream())
+                .distinct()
+                .toList();
         entries.put(entry.name(), new Channel.Entry(entry.name(), replaces, skips, entry.skipRange()));
     }
 
     private Set<String> skipped() {
-        return entries.values().stream().flatMap(entry -> entry.skips().stream()).collect(toSet());
+        return entries.values().stream()
+                .flatMap(entry -> entry.skips().stream())
+                .collect(toSet());
     }
 
     private Channel.Entry entry(String name) {

@@ -25,7 +25,8 @@ public record PackageDocument(Location location, String name, String defaultChan
         SortedMap<String, String> heads = new TreeMap<>();
         for (Field channel : document.get("channels").items()) {
             Field name = channel.get("name");
-            if (name.spelling().isEmpty() || heads.put(name.spelling(), channel.get("currentCSV").requiredText()) != null) {
+            if (name.spelling().isEmpty()
+                    || heads.put(name.spelling(), channel.get("currentCSV").requiredText()) != null) {
                 throw name.error("is empty or repeated; give each channel a name of its own");
             }
         }
@@ -33,7 +34,10 @@ public record PackageDocument(Location location, String name, String defaultChan
             throw document.get("channels").error("is missing or empty; list each channel with its name and currentCSV");
         }
         return new PackageDocument(
-                document.location(), document.get("packageName").requiredText(), document.get("defaultChannel").spelling(), heads);
+                document.location(),
+                document.get("packageName").requiredText(),
+                document.get("defaultChannel").spelling(),
+                heads);
     }
 
     /**
@@ -51,7 +55,9 @@ public record PackageDocument(Location location, String name, String defaultChan
                         .map(release -> release.inPackage(name))
                         .toList(),
                 remarks);
-        List<Release> standIns = releases.oldestFirst().stream().filter(release -> !reached.contains(release.name())).toList();
+        List<Release> standIns = releases.oldestFirst().stream()
+                .filter(release -> !reached.contains(release.name()))
+                .toList();
         List<Channel> channels = new ArrayList<>();
         heads.forEach((channel, head) -> releases.named(head)
                 .ifPresentOrElse(
@@ -59,7 +65,8 @@ public record PackageDocument(Location location, String name, String defaultChan
                         () -> problems.accept(Problem.error(
                                 location,
                                 name,
-                                "the currentCSV " + head + " of channel " + channel + " is absent or broken; add it or name another"))));
+                                "the currentCSV " + head + " of channel " + channel
+                                        + " is absent or broken; add it or name another"))));
         return channels.isEmpty()
                 ? List.of()
                 : releases.parts(
@@ -88,7 +95,8 @@ public record PackageDocument(Location location, String name, String defaultChan
         }
         String chosen = channels.get(0).name();
         if (channels.size() > 1 || !defaultChannel.isEmpty()) {
-            remarks.about(Problem.Topic.CHANNELS).warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
+            remarks.about(Problem.Topic.CHANNELS)
+                    .warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
         }
         return chosen;
     }

@@ -2,8 +2,8 @@ package dev.jolm.catalog.channels;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.BundleRules;
 import dev.jolm.catalog.fbc.Part;
@@ -33,7 +33,8 @@ final class Releases {
         Comparator<Release> rightfulFirst = Comparator.comparing(release -> !isFiledUnderItsVersion(release));
         Map<String, Release> byName = new HashMap<>();
         for (Release release : found.stream().sorted(rightfulFirst).toList()) {
-            List<String> version = List.of(release.version().toString(), release.bundle().release());
+            List<String> version =
+                    List.of(release.version().toString(), release.bundle().release());
             Optional<String> fault = BundleRules.fault(release.bundle())
                     .or(() -> clash("name " + release.name(), byName.get(release.name())))
                     .or(() -> clash("version " + release.version(), byVersion.get(version)));
@@ -54,7 +55,8 @@ final class Releases {
 
     private static Optional<String> clash(String what, @Nullable Release other) {
         return Optional.ofNullable(other)
-                .map(found -> "the " + what + " is also that of " + found.location().file() + "; give each bundle its own");
+                .map(found ->
+                        "the " + what + " is also that of " + found.location().file() + "; give each bundle its own");
     }
 
     List<Release> oldestFirst() {
@@ -71,11 +73,16 @@ final class Releases {
                 .flatMap(channel -> channel.entries().stream())
                 .map(Channel.Entry::name)
                 .collect(toSet());
-        List<Release> unlisted = oldestFirst.values().stream().filter(release -> !listed.contains(release.name())).toList();
+        List<Release> unlisted = oldestFirst.values().stream()
+                .filter(release -> !listed.contains(release.name()))
+                .toList();
         if (!unlisted.isEmpty()) {
-            remarks.about(Problem.Topic.UNREACHABLE).warn(
-                    unlisted.get(0).location(),
-                    "left out, as no channel leads to them: " + Text.list(unlisted.stream().map(Release::name).toList(), 5) + "; " + remedy);
+            remarks.about(Problem.Topic.UNREACHABLE)
+                    .warn(
+                            unlisted.get(0).location(),
+                            "left out, as no channel leads to them: "
+                                    + Text.list(
+                                            unlisted.stream().map(Release::name).toList(), 5) + "; " + remedy);
         }
         Release shown = channels.stream()
                 .filter(channel -> channel.name().equals(defaultChannel))

@@ -31,7 +31,9 @@ public final class SemverTemplate {
 
     /** @throws InputException if the template is malformed */
     public SemverTemplate(Field template) {
-        template.allowOnly(Stream.concat(Stream.of("schema", MINOR_FLAG, MAJOR_FLAG, PREFERENCE), TIERS_BY_STABILITY.stream()).toList());
+        template.allowOnly(
+                Stream.concat(Stream.of("schema", MINOR_FLAG, MAJOR_FLAG, PREFERENCE), TIERS_BY_STABILITY.stream())
+                        .toList());
         this.template = template;
         this.majorChannels = template.get(MAJOR_FLAG).flag();
         this.minorChannels = template.get(MINOR_FLAG).flag() || !majorChannels;
@@ -44,7 +46,9 @@ public final class SemverTemplate {
 
     /** The fields that name images, in all tiers. */
     public List<Field> images() {
-        List<Field> images = TIERS_BY_STABILITY.stream().flatMap(tier -> images(tier).stream()).toList();
+        List<Field> images = TIERS_BY_STABILITY.stream()
+                .flatMap(tier -> images(tier).stream())
+                .toList();
         if (images.isEmpty()) {
             throw template.error("lists no bundle; add an image under stable, fast or candidate");
         }
@@ -60,10 +64,16 @@ public final class SemverTemplate {
 
     /** @param rendered the release of each of {@link #images()} */
     public List<Part> parts(Function<String, Release> rendered) {
-        List<Release> all = images().stream().map(Field::text).distinct().map(rendered).toList();
-        List<String> packages = all.stream().map(release -> release.bundle().packageName()).distinct().sorted().toList();
+        List<Release> all =
+                images().stream().map(Field::text).distinct().map(rendered).toList();
+        List<String> packages = all.stream()
+                .map(release -> release.bundle().packageName())
+                .distinct()
+                .sorted()
+                .toList();
         if (packages.size() > 1) {
-            throw template.error("has bundles of several packages (" + Text.list(packages, 5) + "); write a template for each");
+            throw template.error(
+                    "has bundles of several packages (" + Text.list(packages, 5) + "); write a template for each");
         }
         var releases = new Releases(all, new Remarks(packages.get(0), problem -> {
             throw new InputException(problem.location(), problem.message());
@@ -81,11 +91,13 @@ public final class SemverTemplate {
     }
 
     private List<Release> members(String tier, Function<String, Release> rendered) {
-        SortedMap<Release, Field> members = new TreeMap<>(Comparator.comparing(Release::version).thenComparing(release -> release.bundle().release()));
+        SortedMap<Release, Field> members = new TreeMap<>(Comparator.comparing(Release::version)
+                .thenComparing(release -> release.bundle().release()));
         for (Field image : images(tier)) {
             Field twin = members.put(rendered.apply(image.text()), image);
             if (twin != null) {
-                throw image.error("has the same version, but for any build metadata, as " + twin.text() + "; list each version once in a tier");
+                throw image.error("has the same version, but for any build metadata, as " + twin.text()
+                        + "; list each version once in a tier");
             }
         }
         return members.keySet().stream().sorted(Release.ORDER).toList();
@@ -97,23 +109,32 @@ public final class SemverTemplate {
         List<Release> lowerInMajor = new ArrayList<>();
         for (List<Release> minor : BundlePackage.byMinor(members)) {
             Release top = minor.get(minor.size() - 1);
-            if (lowerInMajor.removeIf(lower -> lower.version().major() != top.version().major())) {
+            if (lowerInMajor.removeIf(
+                    lower -> lower.version().major() != top.version().major())) {
                 previous = "";
             }
             for (Release release : minor) {
                 Channel.Entry entry = release.equals(top)
                         ? entry(top, previous, lowerInMajor)
                         : new Channel.Entry(release.name(), "", List.of(), "");
-                channelNames(tier, release).forEach(name -> entries.computeIfAbsent(name, unused -> new ArrayList<>()).add(entry));
+                channelNames(tier, release)
+                        .forEach(name -> entries.computeIfAbsent(name, unused -> new ArrayList<>())
+                                .add(entry));
                 lowerInMajor.add(release);
             }
             previous = top.name();
         }
-        return entries.entrySet().stream().map(channel -> new Channel(channel.getKey(), channel.getValue(), "")).toList();
+        return entries.entrySet().stream()
+                .map(channel -> new Channel(channel.getKey(), channel.getValue(), ""))
+                .toList();
     }
 
     private static Channel.Entry entry(Release top, String replaces, List<Release> lower) {
-        List<String> skips = lower.stream().map(Release::name).filter(name -> !name.equals(replaces)).sorted().toList();
+        List<String> skips = lower.stream()
+                .map(Release::name)
+                .filter(name -> !name.equals(replaces))
+                .sorted()
+                .toList();
         return new Channel.Entry(top.name(), replaces, skips, "");
     }
 
@@ -124,6 +145,7 @@ public final class SemverTemplate {
     }
 
     private static String channelName(String tier, Release release, boolean major) {
-        return tier + "-v" + release.version().major() + (major ? "" : "." + release.version().minor());
+        return tier + "-v" + release.version().major()
+                + (major ? "" : "." + release.version().minor());
     }
 }

@@ -77,19 +77,26 @@ public final class BlobReader {
     }
 
     private Part packagePart(Field blob) {
-        var display = new CatalogPackage.Display(blob.get("description").text(), icon(blob.get("icon")), properties(blob));
+        var display =
+                new CatalogPackage.Display(blob.get("description").text(), icon(blob.get("icon")), properties(blob));
         return new Part.OfPackage(
-                blob.location(), blob.get("name").requiredText(), blob.get("defaultChannel").text(), spool.put(display));
+                blob.location(),
+                blob.get("name").requiredText(),
+                blob.get("defaultChannel").text(),
+                spool.put(display));
     }
 
     private static @Nullable Icon icon(Field icon) {
         Field data = icon.get("base64data");
-        return BundleBlobReader.decode(data).length == 0 ? null : new Icon(data.text(), icon.get("mediatype").text());
+        return BundleBlobReader.decode(data).length == 0
+                ? null
+                : new Icon(data.text(), icon.get("mediatype").text());
     }
 
     private static Part channel(Field blob, Remarks remarks) {
-        List<Channel.Entry> entries =
-                blob.get("entries").items().stream().map(entry -> entry(entry, remarks)).toList();
+        List<Channel.Entry> entries = blob.get("entries").items().stream()
+                .map(entry -> entry(entry, remarks))
+                .toList();
         return new Part.OfChannel(
                 blob.location(),
                 blob.get("package").requiredText(),
@@ -109,7 +116,9 @@ public final class BlobReader {
     }
 
     private static List<Property> properties(Field blob) {
-        return blob.get("properties").items().stream().map(PropertyReader::verbatim).toList();
+        return blob.get("properties").items().stream()
+                .map(PropertyReader::verbatim)
+                .toList();
     }
 
     private static Part deprecations(Field blob) {
@@ -129,7 +138,10 @@ public final class BlobReader {
             throw name.error("must not be set in a reference to the package; remove it");
         }
         return new Part.Notice(
-                entry.location(), schema.text(), ofPackage ? "" : name.requiredText(), entry.get("message").requiredText());
+                entry.location(),
+                schema.text(),
+                ofPackage ? "" : name.requiredText(),
+                entry.get("message").requiredText());
     }
 
     private Part custom(Field blob, Remarks remarks) {

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 
 /** The objects of a file-based catalog that stand for a package. */
 public final class Blobs {
-    private static final Comparator<Bundle> BUNDLE_ORDER = Comparator.comparing(Bundle::version).thenComparing(Bundle::name);
+    private static final Comparator<Bundle> BUNDLE_ORDER =
+            Comparator.comparing(Bundle::version).thenComparing(Bundle::name);
 
     private final ImageTemplate images;
 
@@ -36,14 +37,16 @@ public final class Blobs {
     public void forEach(CatalogPackage found, Consumer<ObjectNode> action) {
         action.accept(packageBlob(found));
         found.channels().values().forEach(channel -> action.accept(channel(found, channel)));
-        List<Bundle> bundles = found.bundles().values().stream().sorted(BUNDLE_ORDER).toList();
+        List<Bundle> bundles =
+                found.bundles().values().stream().sorted(BUNDLE_ORDER).toList();
         bundles.forEach(bundle -> action.accept(bundle(bundle)));
         deprecations(found, bundles).ifPresent(action);
     }
 
     private static ObjectNode packageBlob(CatalogPackage found) {
         CatalogPackage.Display display = found.display().get();
-        ObjectNode blob = start(Schemas.PACKAGE).put("name", found.name()).put("defaultChannel", found.defaultChannel());
+        ObjectNode blob =
+                start(Schemas.PACKAGE).put("name", found.name()).put("defaultChannel", found.defaultChannel());
         if (!display.description().isEmpty()) {
             blob.put("description", display.description());
         }
@@ -67,7 +70,10 @@ public final class Blobs {
         if (!image.equals(bundle.image())) {
             details = movedTo(image, details);
         }
-        ObjectNode blob = start(Schemas.BUNDLE).put("name", bundle.name()).put("package", bundle.packageName()).put("image", image);
+        ObjectNode blob = start(Schemas.BUNDLE)
+                .put("name", bundle.name())
+                .put("package", bundle.packageName())
+                .put("image", image);
         bundle.properties().forEach(property -> add(blob, property));
         for (ObjectNode object : details.objects()) {
             String data = Base64.getEncoder().encodeToString(object.toString().getBytes(UTF_8));
@@ -76,8 +82,11 @@ public final class Blobs {
         if (details.csvMetadata() != null) {
             add(blob, new Property(Property.CSV_METADATA, details.csvMetadata()));
         }
-        details.relatedImages().forEach(related ->
-                blob.withArrayProperty("relatedImages").addObject().put("name", related.name()).put("image", related.image()));
+        details.relatedImages()
+                .forEach(related -> blob.withArrayProperty("relatedImages")
+                        .addObject()
+                        .put("name", related.name())
+                        .put("image", related.image()));
         return blob;
     }
 
@@ -88,20 +97,29 @@ public final class Blobs {
                 .sorted(Comparator.comparing(CsvSpec.RelatedImage::image))
                 .toList();
         return new Bundle.Details(
-                List.of(), CsvMetadata.csvAmong(inline.objects()).map(CsvMetadata::of).orElse(inline.csvMetadata()), related);
+                List.of(),
+                CsvMetadata.csvAmong(inline.objects()).map(CsvMetadata::of).orElse(inline.csvMetadata()),
+                related);
     }
 
     private static Optional<ObjectNode> deprecations(CatalogPackage found, List<Bundle> bundles) {
         ObjectNode blob = start(Schemas.DEPRECATIONS).put("package", found.name());
         addNotice(blob, start(Schemas.PACKAGE), found.deprecation());
-        found.channels().values().forEach(channel -> addNotice(blob, start(Schemas.CHANNEL).put("name", channel.name()), channel.deprecation()));
-        bundles.forEach(bundle -> addNotice(blob, start(Schemas.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
+        found.channels()
+                .values()
+                .forEach(channel ->
+                        addNotice(blob, start(Schemas.CHANNEL).put("name", channel.name()), channel.deprecation()));
+        bundles.forEach(
+                bundle -> addNotice(blob, start(Schemas.BUNDLE).put("name", bundle.name()), bundle.deprecation()));
         return blob.has("entries") ? Optional.of(blob) : Optional.empty();
     }
 
     private static void addNotice(ObjectNode blob, ObjectNode reference, String message) {
         if (!message.isEmpty()) {
-            blob.withArrayProperty("entries").addObject().<ObjectNode>set("reference", reference).put("message", message);
+            blob.withArrayProperty("entries")
+                    .addObject()
+                    .<ObjectNode>set("reference", reference)
+                    .put("message", message);
         }
     }
 
@@ -110,6 +128,9 @@ public final class Blobs {
     }
 
     private static void add(ObjectNode blob, Property property) {
-        blob.withArrayProperty("properties").addObject().put("type", property.type()).set("value", property.value());
+        blob.withArrayProperty("properties")
+                .addObject()
+                .put("type", property.type())
+                .set("value", property.value());
     }
 }

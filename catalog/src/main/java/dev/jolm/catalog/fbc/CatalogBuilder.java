@@ -33,7 +33,9 @@ public final class CatalogBuilder {
             }
         });
         return new LoadedCatalog(
-                Catalog.of(packages), problems.stream().distinct().sorted(Problem.ORDER).toList(), List.copyOf(customBlobs));
+                Catalog.of(packages),
+                problems.stream().distinct().sorted(Problem.ORDER).toList(),
+                List.copyOf(customBlobs));
     }
 
     static <T extends Part> List<T> select(List<Part> parts, Class<T> type) {

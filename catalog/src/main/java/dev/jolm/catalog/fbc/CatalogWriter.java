@@ -7,19 +7,19 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Problem;
 import dev.jolm.model.Json;
 import dev.jolm.model.yaml.YamlWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.Problem;
 import java.util.List;
-import java.util.Set;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -28,12 +28,13 @@ import java.util.stream.Collectors;
 /** Writes a file-based catalog, one file for each package. Equal catalogs give equal bytes. */
 public final class CatalogWriter {
     private static final DefaultIndenter INDENT = new DefaultIndenter("  ", "\n");
-    private static final ObjectWriter JSON = Json.MAPPER.writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
-                    .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-                    .withArrayEmptySeparator("")
-                    .withObjectEmptySeparator(""))
-            .withArrayIndenter(INDENT)
-            .withObjectIndenter(INDENT));
+    private static final ObjectWriter JSON =
+            Json.MAPPER.writer(new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                            .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                            .withArrayEmptySeparator("")
+                            .withObjectEmptySeparator(""))
+                    .withArrayIndenter(INDENT)
+                    .withObjectIndenter(INDENT));
 
     public enum Format {
         json,
@@ -58,10 +59,13 @@ public final class CatalogWriter {
 
     /** Leaves out the packages that are usable but not valid: those with a malformed requirement. */
     public static LoadedCatalog validPart(LoadedCatalog loaded) {
-        Set<String> suspects = loaded.errors().stream().map(Problem::packageName).collect(Collectors.toSet());
+        Set<String> suspects =
+                loaded.errors().stream().map(Problem::packageName).collect(Collectors.toSet());
         List<CatalogPackage> valid = loaded.catalog().packages().values().stream()
                 .filter(found -> !suspects.contains(found.name())
-                        || found.bundles().values().stream().flatMap(bundle -> bundle.properties().stream()).allMatch(PropertyReader::isWellFormed))
+                        || found.bundles().values().stream()
+                                .flatMap(bundle -> bundle.properties().stream())
+                                .allMatch(PropertyReader::isWellFormed))
                 .toList();
         return new LoadedCatalog(Catalog.of(valid), loaded.problems(), loaded.customBlobs());
     }
@@ -75,11 +79,15 @@ public final class CatalogWriter {
         images.check(loaded.catalog());
         Map<String, OutputFolder.Content> files = new TreeMap<>();
         Map<String, List<LoadedCatalog.CustomBlob>> custom = loaded.customBlobs().stream()
-                .collect(Collectors.groupingBy(blob -> loaded.catalog().find(blob.packageName()).map(CatalogPackage::name).orElse("")));
+                .collect(Collectors.groupingBy(blob -> loaded.catalog()
+                        .find(blob.packageName())
+                        .map(CatalogPackage::name)
+                        .orElse("")));
         var started = new AtomicInteger();
         for (CatalogPackage found : loaded.catalog().packages().values()) {
             files.put(found.name() + "/catalog." + format, out -> {
-                progress.accept("Writing package " + started.incrementAndGet() + " of " + loaded.catalog().packages().size() + ": " + found.name());
+                progress.accept("Writing package " + started.incrementAndGet() + " of "
+                        + loaded.catalog().packages().size() + ": " + found.name());
                 new Blobs(images).forEach(found, blob -> write(blob, out));
                 write(custom.getOrDefault(found.name(), List.of()), out);
             });
@@ -96,7 +104,8 @@ public final class CatalogWriter {
 
     private void write(ObjectNode blob, OutputStream out) {
         try {
-            String text = format == Format.json ? JSON.writeValueAsString(blob) + "\n" : "---\n" + YamlWriter.write(blob);
+            String text =
+                    format == Format.json ? JSON.writeValueAsString(blob) + "\n" : "---\n" + YamlWriter.write(blob);
             out.write(text.getBytes(UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -21,15 +21,17 @@ final class ChannelRules {
         Set<String> names = new HashSet<>();
         for (Channel.Entry entry : channel.entries()) {
             if (!names.add(entry.name())) {
-                throw new InputException("channel " + channel.name() + " lists " + entry.name() + " twice; merge the two entries");
+                throw new InputException(
+                        "channel " + channel.name() + " lists " + entry.name() + " twice; merge the two entries");
             }
         }
         channel.chain();
         List<String> stranded = stranded(channel, channel.head());
         if (!stranded.isEmpty()) {
-            throw new InputException("in channel " + channel.name() + ", no upgrade leads from " + Text.list(stranded, 5)
-                    + " to the head " + channel.head().name()
-                    + "; name each in the replaces or skips of an entry that is not itself skipped");
+            throw new InputException(
+                    "in channel " + channel.name() + ", no upgrade leads from " + Text.list(stranded, 5)
+                            + " to the head " + channel.head().name()
+                            + "; name each in the replaces or skips of an entry that is not itself skipped");
         }
     }
 

@@ -55,7 +55,10 @@ public final class CsvMetadata {
         value.get("installModes").items().forEach(mode -> mode.get("supported").flag());
         ObjectNode metadata = Json.object();
         for (String key : value.keys()) {
-            String name = SOURCES.keySet().stream().filter(key::equalsIgnoreCase).findFirst().orElse(key);
+            String name = SOURCES.keySet().stream()
+                    .filter(key::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(key);
             metadata.set(name, value.json().path(key));
         }
         return metadata;

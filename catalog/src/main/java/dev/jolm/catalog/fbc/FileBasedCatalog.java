@@ -38,7 +38,8 @@ public final class FileBasedCatalog {
     public static LoadedCatalog read(Path root, String displayName, Spool spool) {
         var builder = new CatalogBuilder();
         var blobs = new BlobReader(spool);
-        Parallel.map(files(new NamedPath(root, displayName)), file -> read(file, blobs::read)).forEach(builder::add);
+        Parallel.map(files(new NamedPath(root, displayName)), file -> read(file, blobs::read))
+                .forEach(builder::add);
         return builder.build();
     }
 
@@ -70,7 +71,8 @@ public final class FileBasedCatalog {
             NamedPath root, NamedPath folder, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
         IndexIgnore ignore = withRulesOf(folder.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
         for (NamedPath child : folder.children()) {
-            List<String> childPath = Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
+            List<String> childPath =
+                    Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
             if (child.isFolder() && !Files.isSymbolicLink(child.path())) {
                 collect(root, child, childPath, ignore, files);
             } else if (!child.fileName().equals(IndexIgnore.FILE_NAME)

@@ -20,11 +20,13 @@ public final class ImageTemplate {
     /** @throws InputException unless the pattern gives well-formed references that tell releases apart */
     public static ImageTemplate parse(String pattern) {
         if (!pattern.contains("{version}") && !pattern.contains("{name}")) {
-            throw new InputException("the image template must hold {version} or {name}, so that each bundle gets an image of its own");
+            throw new InputException(
+                    "the image template must hold {version} or {name}, so that each bundle gets an image of its own");
         }
         var template = new ImageTemplate(pattern);
         if (!ImageNames.isWellFormed(template.fill("package", "1.0.0", "name"))) {
-            throw new InputException("the image template " + ImageNames.complaint(pattern) + " and only {package}, {version} and {name} as placeholders");
+            throw new InputException("the image template " + ImageNames.complaint(pattern)
+                    + " and only {package}, {version} and {name} as placeholders");
         }
         return template;
     }
@@ -47,14 +49,17 @@ public final class ImageTemplate {
                 .forEach(bundle -> {
                     String other = owners.put(imageOf(bundle), bundle.name());
                     if (other != null) {
-                        throw new InputException("the image template gives both " + other + " and " + bundle.name() + " the image "
-                                + imageOf(bundle) + "; add {package} to it");
+                        throw new InputException("the image template gives both " + other + " and " + bundle.name()
+                                + " the image " + imageOf(bundle) + "; add {package} to it");
                     }
                 });
     }
 
     /** A tag cannot hold the plus sign of build metadata. */
     private String fill(String packageName, String version, String name) {
-        return pattern.replace("{package}", packageName).replace("{version}", version).replace("{name}", name).replace('+', '_');
+        return pattern.replace("{package}", packageName)
+                .replace("{version}", version)
+                .replace("{name}", name)
+                .replace('+', '_');
     }
 }

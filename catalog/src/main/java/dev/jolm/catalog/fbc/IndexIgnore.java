@@ -60,7 +60,8 @@ final class IndexIgnore {
     }
 
     private static boolean matchesName(String glob, String name) {
-        List<String> tokens = TOKEN.matcher(glob).results().map(token -> token.group()).toList();
+        List<String> tokens =
+                TOKEN.matcher(glob).results().map(token -> token.group()).toList();
         return matches(tokens, name.chars().mapToObj(c -> (char) c).toList(), "*", IndexIgnore::matchesCharacter);
     }
 
@@ -81,7 +82,8 @@ final class IndexIgnore {
     }
 
     /** Backs up only to the latest wildcard, so that no pattern takes the exponential time that a regex could. */
-    private static <T> boolean matches(List<String> pattern, List<T> items, String wildcard, BiPredicate<String, T> fits) {
+    private static <T> boolean matches(
+            List<String> pattern, List<T> items, String wildcard, BiPredicate<String, T> fits) {
         int step = 0;
         int afterWildcard = -1;
         int swallowed = 0;

@@ -60,7 +60,11 @@ final class OutputFolder {
     CatalogWriter.Outcome replace(Map<String, Content> files) {
         try {
             readRecord();
-            List<String> stale = earlier.stream().map(Built::path).distinct().filter(path -> !files.containsKey(path) && isOurs(path)).toList();
+            List<String> stale = earlier.stream()
+                    .map(Built::path)
+                    .distinct()
+                    .filter(path -> !files.containsKey(path) && isOurs(path))
+                    .toList();
             files.keySet().forEach(this::checkFree);
             Files.createDirectories(root);
             writeRecord(earlier);
@@ -83,7 +87,8 @@ final class OutputFolder {
 
     private RuntimeException unwritable(IOException cause) {
         return cause instanceof AccessDeniedException
-                ? new InputException(cause.getMessage() + ": permission denied; make it writable, or choose another folder", cause)
+                ? new InputException(
+                        cause.getMessage() + ": permission denied; make it writable, or choose another folder", cause)
                 : new UncheckedIOException("cannot write to " + root + ": " + cause.getMessage(), cause);
     }
 
@@ -120,14 +125,17 @@ final class OutputFolder {
 
     private static void checkFolder(@Nullable Path folder) {
         if (folder != null && Files.exists(folder) && !Files.isDirectory(folder)) {
-            throw new InputException(Location.of(folder), "is a file, where the catalog needs a folder; move it away, or choose another folder");
+            throw new InputException(
+                    Location.of(folder),
+                    "is a file, where the catalog needs a folder; move it away, or choose another folder");
         }
     }
 
     private boolean isOurs(String path) {
         Path file = root.resolve(path);
         return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
-                && earlier.contains(new Built(path, sha256(OutputStream.nullOutputStream(), out -> Files.copy(file, out))));
+                && earlier.contains(
+                        new Built(path, sha256(OutputStream.nullOutputStream(), out -> Files.copy(file, out))));
     }
 
     private List<Built> stage(Map<String, Content> files) throws IOException {
@@ -170,7 +178,9 @@ final class OutputFolder {
     private void remove(String path) throws IOException {
         Files.deleteIfExists(root.resolve(path));
         NamedPath folder = NamedPath.of(root.resolve(path).resolveSibling(""));
-        if (path.contains("/") && Files.isDirectory(folder.path(), LinkOption.NOFOLLOW_LINKS) && folder.children().isEmpty()) {
+        if (path.contains("/")
+                && Files.isDirectory(folder.path(), LinkOption.NOFOLLOW_LINKS)
+                && folder.children().isEmpty()) {
             Files.delete(folder.path());
         }
     }

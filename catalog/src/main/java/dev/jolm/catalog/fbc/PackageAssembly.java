@@ -47,7 +47,8 @@ final class PackageAssembly {
             parts.stream()
                     .flatMap(PackageAssembly::needsPackageAt)
                     .findFirst()
-                    .ifPresent(at -> fail(at, "no olm.package has this name; add one, or correct the package field here"));
+                    .ifPresent(
+                            at -> fail(at, "no olm.package has this name; add one, or correct the package field here"));
         } else {
             check(declared.get(0));
         }
@@ -67,14 +68,19 @@ final class PackageAssembly {
 
     private void check(Part.OfPackage declared) {
         if (!DNS_LABEL.matcher(name).matches()) {
-            fail(declared.location(), "the package name \"" + name + "\" must be at most 63 lower-case letters, digits and inner dashes; rename it");
+            fail(
+                    declared.location(),
+                    "the package name \"" + name
+                            + "\" must be at most 63 lower-case letters, digits and inner dashes; rename it");
         }
         CatalogBuilder.select(parts, Part.OfBundle.class).forEach(this::addBundle);
         CatalogBuilder.select(parts, Part.OfChannel.class).forEach(this::addChannel);
         if (channels.isEmpty()) {
             fail(declared.location(), "it has no channel; add an olm.channel");
         } else if (!channels.containsKey(declared.defaultChannel())) {
-            fail(declared.location(), "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel; choose from "
+            fail(
+                    declared.location(),
+                    "defaultChannel \"" + declared.defaultChannel() + "\" is not a channel; choose from "
                             + Text.list(channels.keySet(), 10));
         }
         checkBundles();
@@ -99,7 +105,9 @@ final class PackageAssembly {
                 .filter(entry -> !bundles.containsKey(entry))
                 .toList();
         if (!absent.isEmpty()) {
-            fail(part.location(), "channel " + channel.name() + " lists " + Text.list(absent, 5)
+            fail(
+                    part.location(),
+                    "channel " + channel.name() + " lists " + Text.list(absent, 5)
                             + ", for which there is no olm.bundle; add the bundle or remove the entry");
         }
         try {
@@ -122,7 +130,9 @@ final class PackageAssembly {
             }
             String twin = byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
             if (twin != null) {
-                fail(part.location(), "bundles " + twin + " and " + bundle.name() + " both have version " + bundle.version()
+                fail(
+                        part.location(),
+                        "bundles " + twin + " and " + bundle.name() + " both have version " + bundle.version()
                                 + "; give each its own");
             }
             BundleRules.fault(bundle).ifPresent(fault -> fail(part.location(), fault));
@@ -142,7 +152,9 @@ final class PackageAssembly {
         String subject = (notice.schema() + " " + notice.name()).strip();
         Map<String, ? extends Part> known = notice.schema().equals(Schemas.CHANNEL) ? channels : bundles;
         if (!notice.schema().equals(Schemas.PACKAGE) && !known.containsKey(notice.name())) {
-            fail(notice.location(), "the deprecated " + subject + " does not exist; correct the name or remove the entry");
+            fail(
+                    notice.location(),
+                    "the deprecated " + subject + " does not exist; correct the name or remove the entry");
         }
         if (notices.putIfAbsent(List.of(notice.schema(), notice.name()), notice.message()) != null) {
             fail(notice.location(), subject + " is deprecated twice; merge the two entries");
@@ -152,7 +164,12 @@ final class PackageAssembly {
     private CatalogPackage result(Part.OfPackage declared) {
         SortedMap<String, Channel> finalChannels = new TreeMap<>();
         channels.forEach((key, part) -> finalChannels.put(
-                key, new Channel(key, part.channel().entries(), notice(Schemas.CHANNEL, key), part.channel().properties())));
+                key,
+                new Channel(
+                        key,
+                        part.channel().entries(),
+                        notice(Schemas.CHANNEL, key),
+                        part.channel().properties())));
         Map<String, Bundle> finalBundles = new LinkedHashMap<>();
         bundles.forEach((key, part) -> finalBundles.put(key, deprecated(part.bundle(), notice(Schemas.BUNDLE, key))));
         return new CatalogPackage(
@@ -165,7 +182,15 @@ final class PackageAssembly {
     }
 
     private static Bundle deprecated(Bundle bundle, String notice) {
-        return new Bundle(bundle.name(), bundle.packageName(), bundle.version(), bundle.image(), bundle.properties(), bundle.needs(), notice, bundle.details());
+        return new Bundle(
+                bundle.name(),
+                bundle.packageName(),
+                bundle.version(),
+                bundle.image(),
+                bundle.properties(),
+                bundle.needs(),
+                notice,
+                bundle.details());
     }
 
     private String notice(String schema, String subject) {

@@ -15,7 +15,8 @@ public sealed interface Part {
     String packageName();
 
     /** An {@code olm.package}. */
-    record OfPackage(Location location, String packageName, String defaultChannel, Supplier<CatalogPackage.Display> display)
+    record OfPackage(
+            Location location, String packageName, String defaultChannel, Supplier<CatalogPackage.Display> display)
             implements Part {}
 
     /** An {@code olm.channel}. */

@@ -20,8 +20,9 @@ public final class PropertyReader {
     private static final int MAX_CONSTRAINT_BYTES = 128 << 10;
     private static final int MAX_RELEASE_LENGTH = 20;
     private static final List<String> CONSTRAINT_KINDS = List.of("gvk", "package", "all", "any", "not", "cel");
-    private static final List<String> CONSTRAINT_FIELDS =
-            Stream.concat(CONSTRAINT_KINDS.stream(), Stream.of("failureMessage")).toList();
+    private static final List<String> CONSTRAINT_FIELDS = Stream.concat(
+                    CONSTRAINT_KINDS.stream(), Stream.of("failureMessage"))
+            .toList();
 
     private PropertyReader() {}
 
@@ -65,7 +66,8 @@ public final class PropertyReader {
     public static Property dependency(Field item, Remarks remarks) {
         Field value = item.get("value");
         return switch (item.get("type").requiredText()) {
-            case Property.PACKAGE -> new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", remarks));
+            case Property.PACKAGE ->
+                new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", remarks));
             case Property.GVK -> new Property(Property.GVK_REQUIRED, gvk(value));
             case Property.LABEL -> new Property(Property.LABEL_REQUIRED, label(value));
             case Property.CONSTRAINT, Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED ->
@@ -97,14 +99,17 @@ public final class PropertyReader {
 
     private static JsonNode gvk(Field value) {
         return Property.provides(new Gvk(
-                        value.get("group").text(), value.get("version").requiredText(), value.get("kind").requiredText()))
+                        value.get("group").text(),
+                        value.get("version").requiredText(),
+                        value.get("kind").requiredText()))
                 .value();
     }
 
     private static JsonNode requiredPackage(Field value, String rangeField, Remarks remarks) {
         String packageName = value.get("packageName").requiredText();
         remarks.checkRange(value.get(rangeField));
-        return Property.requiresPackage(packageName, value.get(rangeField).text()).value();
+        return Property.requiresPackage(packageName, value.get(rangeField).text())
+                .value();
     }
 
     private static JsonNode label(Field value) {

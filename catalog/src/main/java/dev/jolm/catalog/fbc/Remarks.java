@@ -28,6 +28,9 @@ public record Remarks(String packageName, Consumer<Problem> sink) {
      * @throws InputException if the field is no version range
      */
     public void checkRange(Field range) {
-        range.parse(VersionRange::parse).surprises().forEach(surprise -> about(Problem.Topic.VERSION_RANGE).warn(range.location(), "in the range \"" + range.spelling() + "\", " + surprise));
+        range.parse(VersionRange::parse)
+                .surprises()
+                .forEach(surprise -> about(Problem.Topic.VERSION_RANGE)
+                        .warn(range.location(), "in the range \"" + range.spelling() + "\", " + surprise));
     }
 }

@@ -1,6 +1,5 @@
 package dev.jolm.catalog.files;
 
-import java.util.Comparator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.jolm.model.InputException;
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +69,9 @@ public record NamedPath(Path path, String name) {
 
     /** The files directly in this folder that are not hidden, by name. */
     public List<NamedPath> visibleFiles() {
-        return children().stream().filter(child -> !child.isHidden() && !child.isFolder()).toList();
+        return children().stream()
+                .filter(child -> !child.isHidden() && !child.isFolder())
+                .toList();
     }
 
     /** Refuses a link that leads out of {@code root}, so that content from others cannot name this machine's files. */
@@ -77,7 +79,8 @@ public record NamedPath(Path path, String name) {
         try {
             if (!path.toRealPath().startsWith(root.path.toRealPath())) {
                 throw new InputException(
-                        location(), "is a link that leads out of " + root.name + "; replace it with a copy of its target");
+                        location(),
+                        "is a link that leads out of " + root.name + "; replace it with a copy of its target");
             }
             return this;
         } catch (IOException e) {

@@ -17,14 +17,16 @@ public final class Parallel {
     /** The results in the order of the items. The first failure, in that order, is thrown. */
     public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
         Runtime runtime = Runtime.getRuntime();
-        long threads = Math.min(Math.min(items.size(), runtime.availableProcessors()), runtime.maxMemory() / HEAP_PER_THREAD);
+        long threads =
+                Math.min(Math.min(items.size(), runtime.availableProcessors()), runtime.maxMemory() / HEAP_PER_THREAD);
         if (threads <= 1) {
             return items.stream().map(work).toList();
         }
         ExecutorService pool = Executors.newFixedThreadPool((int) threads);
         try {
-            List<Future<R>> pending =
-                    items.stream().map(item -> pool.submit(() -> work.apply(item))).toList();
+            List<Future<R>> pending = items.stream()
+                    .map(item -> pool.submit(() -> work.apply(item)))
+                    .toList();
             return pending.stream().map(Parallel::resultOf).toList();
         } finally {
             pool.shutdownNow();

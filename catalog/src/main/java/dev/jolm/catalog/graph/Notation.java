@@ -17,7 +17,12 @@ public enum Notation {
         @Override
         List<String> frame(List<String> body) {
             return concat(
-                    List.of("flowchart LR", "  classDef head stroke-width:4px", "  classDef member stroke-width:1px", "  classDef skipped opacity:0.5", "  classDef absent stroke-dasharray:4"),
+                    List.of(
+                            "flowchart LR",
+                            "  classDef head stroke-width:4px",
+                            "  classDef member stroke-width:1px",
+                            "  classDef skipped opacity:0.5",
+                            "  classDef absent stroke-dasharray:4"),
                     body,
                     List.of());
         }
@@ -40,7 +45,9 @@ public enum Notation {
         private String label(String text) {
             return Text.oneLine(text)
                     .codePoints()
-                    .mapToObj(c -> Character.isLetterOrDigit(c) || " ./()+-".indexOf(c) >= 0 ? Character.toString(c) : "#" + c + ";")
+                    .mapToObj(c -> Character.isLetterOrDigit(c) || " ./()+-".indexOf(c) >= 0
+                            ? Character.toString(c)
+                            : "#" + c + ";")
                     .collect(joining("", "\"", "\""));
         }
     },
@@ -53,18 +60,18 @@ public enum Notation {
 
         @Override
         List<String> cluster(String id, String title, List<String> body) {
-            return concat(List.of("subgraph cluster_" + id + " {", "  label=" + label(title) + ";"), body, List.of("}"));
+            return concat(
+                    List.of("subgraph cluster_" + id + " {", "  label=" + label(title) + ";"), body, List.of("}"));
         }
 
         @Override
         String node(String id, UpgradeGraph.Node node) {
-            String style =
-                    switch (node.role()) {
-                        case HEAD -> ", penwidth=3";
-                        case MEMBER -> "";
-                        case SKIPPED -> ", color=gray, fontcolor=gray";
-                        case ABSENT -> ", style=dashed";
-                    };
+            String style = switch (node.role()) {
+                case HEAD -> ", penwidth=3";
+                case MEMBER -> "";
+                case SKIPPED -> ", color=gray, fontcolor=gray";
+                case ABSENT -> ", style=dashed";
+            };
             return id + " [label=" + label(node.name()) + style + "];";
         }
 
@@ -74,7 +81,12 @@ public enum Notation {
         }
 
         private String label(String text) {
-            return '"' + Text.oneLine(text).replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;") + '"';
+            return '"'
+                    + Text.oneLine(text)
+                            .replace("\\", "\\\\")
+                            .replace("\"", "\\\"")
+                            .replace("&", "&amp;")
+                    + '"';
         }
     };
 
@@ -105,6 +117,8 @@ public enum Notation {
     }
 
     private static List<String> concat(List<String> opening, List<String> body, List<String> closing) {
-        return Stream.of(opening.stream(), body.stream().map(line -> "  " + line), closing.stream()).flatMap(lines -> lines).toList();
+        return Stream.of(opening.stream(), body.stream().map(line -> "  " + line), closing.stream())
+                .flatMap(lines -> lines)
+                .toList();
     }
 }

@@ -33,10 +33,15 @@ public record UpgradeGraph(String title, List<Node> nodes, List<Edge> edges) {
             Role role = skipped.contains(entry.name()) ? Role.SKIPPED : Role.MEMBER;
             nodes.put(entry.name(), new Node(entry.name(), entry.name().equals(head) ? Role.HEAD : role));
         }
-        List<Bundle> members = nodes.keySet().stream().flatMap(name -> found.bundle(name).stream()).toList();
-        List<Edge> edges = channel.entries().stream().flatMap(entry -> edgesTo(entry, members)).toList();
+        List<Bundle> members = nodes.keySet().stream()
+                .flatMap(name -> found.bundle(name).stream())
+                .toList();
+        List<Edge> edges = channel.entries().stream()
+                .flatMap(entry -> edgesTo(entry, members))
+                .toList();
         edges.forEach(edge -> nodes.putIfAbsent(edge.from, new Node(edge.from, Role.ABSENT)));
-        String title = found.name() + " / " + channel.name() + (channel.name().equals(found.defaultChannel()) ? " (default)" : "");
+        String title = found.name() + " / " + channel.name()
+                + (channel.name().equals(found.defaultChannel()) ? " (default)" : "");
         return new UpgradeGraph(title, List.copyOf(nodes.values()), edges);
     }
 
@@ -47,7 +52,9 @@ public record UpgradeGraph(String title, List<Node> nodes, List<Edge> edges) {
         entry.skips().forEach(skip -> fields.putIfAbsent(skip, "skips"));
         if (!entry.skipRange().isEmpty()) {
             VersionRange range = VersionRange.parse(entry.skipRange());
-            members.stream().filter(bundle -> range.contains(bundle.version())).forEach(bundle -> fields.putIfAbsent(bundle.name(), "skipRange"));
+            members.stream()
+                    .filter(bundle -> range.contains(bundle.version()))
+                    .forEach(bundle -> fields.putIfAbsent(bundle.name(), "skipRange"));
         }
         fields.remove("");
         fields.remove(entry.name());

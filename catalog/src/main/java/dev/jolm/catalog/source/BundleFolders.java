@@ -26,15 +26,17 @@ final class BundleFolders implements PackageOnDisk {
     record Found(NamedPath root, Source source, String image, String packageName) {
         static Found at(NamedPath root, Source source, String image) {
             String folderAbove = NamedPath.of(root.path().resolve("..")).fileName();
-            return new Found(root, source, image, BundleMetadata.peekPackageName(root).orElse(folderAbove));
+            return new Found(
+                    root, source, image, BundleMetadata.peekPackageName(root).orElse(folderAbove));
         }
 
         /** The {@code ci.yaml} of its package. */
         Optional<NamedPath> settings() {
             int levels = root.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
             return IntStream.rangeClosed(1, source.image().isEmpty() ? levels : 0)
-                    .mapToObj(up -> NamedPath.of(
-                            root.path().resolve("../".repeat(up) + SETTINGS_FILE).normalize()))
+                    .mapToObj(up -> NamedPath.of(root.path()
+                            .resolve("../".repeat(up) + SETTINGS_FILE)
+                            .normalize()))
                     .filter(NamedPath::isFile)
                     .findFirst();
         }
@@ -63,23 +65,38 @@ final class BundleFolders implements PackageOnDisk {
 
     @Override
     public List<Job> jobs() {
-        return bundles.stream().map(found -> new Job(found.root, () -> render(found))).toList();
+        return bundles.stream()
+                .map(found -> new Job(found.root, () -> render(found)))
+                .toList();
     }
 
     private List<Release> render(Found found) {
-        return findings.attempt(found.root.location(), remarks.packageName(), () -> renderer.render(found.root, found.image, findings)).stream().toList();
+        return findings
+                .attempt(
+                        found.root.location(),
+                        remarks.packageName(),
+                        () -> renderer.render(found.root, found.image, findings))
+                .stream()
+                .toList();
     }
 
     @Override
     public List<Part> assemble(List<Release> releases) {
-        Location newest = releases.stream().max(Release.ORDER).map(Release::location).orElse(bundles.get(0).root.location());
+        Location newest = releases.stream()
+                .max(Release.ORDER)
+                .map(Release::location)
+                .orElse(bundles.get(0).root.location());
         List<Part> parts = new ArrayList<>(BundlePackage.parts(newest, releases, mode(), remarks));
         parts.addAll(findings.parts());
         return parts;
     }
 
     private ChannelMode mode() {
-        return bundles.stream().flatMap(found -> found.settings().stream()).findFirst().flatMap(this::modeIn).orElse(fallbackMode);
+        return bundles.stream()
+                .flatMap(found -> found.settings().stream())
+                .findFirst()
+                .flatMap(this::modeIn)
+                .orElse(fallbackMode);
     }
 
     private Optional<ChannelMode> modeIn(NamedPath settings) {
@@ -90,7 +107,8 @@ final class BundleFolders implements PackageOnDisk {
                     return Optional.of(root.get("updateGraph").parse(ChannelMode::parse));
                 }
                 // Such a package keeps its edges in templates, by image, and no longer maintains those of its CSVs.
-                if (fallbackMode == ChannelMode.AUTO && root.get("fbc").get("enabled").flag()) {
+                if (fallbackMode == ChannelMode.AUTO
+                        && root.get("fbc").get("enabled").flag()) {
                     return Optional.of(ChannelMode.SEMVER);
                 }
             }
@@ -102,7 +120,10 @@ final class BundleFolders implements PackageOnDisk {
 
     @Override
     public List<NamedPath> manifestFolders() {
-        return bundles.stream().map(found -> found.root.resolve("manifests")).filter(NamedPath::isFolder).toList();
+        return bundles.stream()
+                .map(found -> found.root.resolve("manifests"))
+                .filter(NamedPath::isFolder)
+                .toList();
     }
 
     @Override

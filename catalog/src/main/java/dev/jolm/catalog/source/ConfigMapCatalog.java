@@ -34,12 +34,18 @@ public final class ConfigMapCatalog {
 
         var findings = new Findings();
         List<PackageDocument> packages = documents.stream()
-                .flatMap(document -> findings.attempt(document.location(), "", () -> PackageDocument.read(document)).stream())
+                .flatMap(document ->
+                        findings.attempt(document.location(), "", () -> PackageDocument.read(document)).stream())
                 .toList();
         var renderer = new BundleRenderer(spool);
         var remarks = new Remarks(packages.size() == 1 ? packages.get(0).name() : "", findings);
         List<Release> pool = csvs.stream()
-                .flatMap(csv -> findings.attempt(csv.location(), remarks.packageName(), () -> renderer.render(csv, owned(csv, crds), remarks)).stream())
+                .flatMap(csv -> findings
+                        .attempt(
+                                csv.location(),
+                                remarks.packageName(),
+                                () -> renderer.render(csv, owned(csv, crds), remarks))
+                        .stream())
                 .toList();
         var builder = new CatalogBuilder();
         packages.forEach(document -> builder.add(document.parts(pool, packages.size() > 1, findings)));
@@ -70,12 +76,15 @@ public final class ConfigMapCatalog {
 
     private static List<Field> owned(Field csv, List<Field> crds) {
         List<Field> found = new ArrayList<>();
-        for (Field owned : csv.get("spec").get("customresourcedefinitions").get("owned").items()) {
-            List<Field> matching = crds.stream().filter(crd -> defines(crd.json(), owned)).toList();
+        for (Field owned :
+                csv.get("spec").get("customresourcedefinitions").get("owned").items()) {
+            List<Field> matching =
+                    crds.stream().filter(crd -> defines(crd.json(), owned)).toList();
             if (matching.size() > 1) {
                 throw new InputException(
                         matching.get(1).location(),
-                        "version " + owned.get("version").text() + " of the CRD " + owned.get("name").text() + " is defined twice; keep one");
+                        "version " + owned.get("version").text() + " of the CRD "
+                                + owned.get("name").text() + " is defined twice; keep one");
             }
             matching.stream().filter(crd -> !found.contains(crd)).forEach(found::add);
         }
@@ -85,6 +94,10 @@ public final class ConfigMapCatalog {
     private static boolean defines(JsonNode crd, Field owned) {
         String group = crd.at("/spec/group").asText();
         return owned.get("name").text().equals(crd.at("/spec/names/plural").asText() + "." + group)
-                && BundleProperties.crdApis(crd).contains(new Gvk(group, owned.get("version").text(), owned.get("kind").text()));
+                && BundleProperties.crdApis(crd)
+                        .contains(new Gvk(
+                                group,
+                                owned.get("version").text(),
+                                owned.get("kind").text()));
     }
 }

@@ -31,6 +31,8 @@ final class Findings implements Consumer<Problem> {
     }
 
     List<Part> parts() {
-        return problems.stream().<Part>map(problem -> new Part.Reported(problem, false)).toList();
+        return problems.stream()
+                .<Part>map(problem -> new Part.Reported(problem, false))
+                .toList();
     }
 }

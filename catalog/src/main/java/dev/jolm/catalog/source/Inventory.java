@@ -54,7 +54,9 @@ final class Inventory {
         Map<Path, BundleFolders.Found> bundles = new LinkedHashMap<>();
         for (Source source : sources.stream().distinct().toList()) {
             progress.accept("Reading " + source.name());
-            open(source).forEach(found -> bundles.putIfAbsent(found.root().path().toAbsolutePath().normalize(), found));
+            open(source)
+                    .forEach(found -> bundles.putIfAbsent(
+                            found.root().path().toAbsolutePath().normalize(), found));
         }
         bundles.values().stream()
                 .collect(Collectors.groupingBy(BundleFolders.Found::packageName))
@@ -73,7 +75,8 @@ final class Inventory {
         }
         var layout = new Layout(root);
         boolean hasIgnoreFile = root.resolve(".indexignore").isFile();
-        boolean hasPackages = !layout.bundles().isEmpty() || !layout.legacyFolders().isEmpty();
+        boolean hasPackages =
+                !layout.bundles().isEmpty() || !layout.legacyFolders().isEmpty();
         if ((hasIgnoreFile || !hasPackages) && layout.hasCatalogFiles()) {
             openCatalog(root);
             return List.of();
@@ -92,8 +95,11 @@ final class Inventory {
         var templates = new Templates(blobs, renderer, options, progress);
         var first = new AtomicBoolean(true);
         add(FileBasedCatalog.read(file, document -> {
-            if (first.getAndSet(false) && !document.has("schema") && (document.has("kind") || document.has("packageName") || document.has("annotations"))) {
-                throw new InputException(file.location(), "is no catalog or template; for a bundle or a package, name its folder");
+            if (first.getAndSet(false)
+                    && !document.has("schema")
+                    && (document.has("kind") || document.has("packageName") || document.has("annotations"))) {
+                throw new InputException(
+                        file.location(), "is no catalog or template; for a bundle or a package, name its folder");
             }
             return templates.read(document);
         }));
@@ -103,7 +109,8 @@ final class Inventory {
         List<NamedPath> files = FileBasedCatalog.files(root);
         var started = new AtomicInteger();
         Parallel.map(files, file -> {
-                    progress.accept("Reading file " + started.incrementAndGet() + " of " + files.size() + ": " + file.name());
+                    progress.accept(
+                            "Reading file " + started.incrementAndGet() + " of " + files.size() + ": " + file.name());
                     return FileBasedCatalog.read(file, blobs::read);
                 })
                 .forEach(this::add);
@@ -112,19 +119,28 @@ final class Inventory {
     private void openLegacy(Layout.LegacyFolder legacy) {
         var findings = new Findings();
         List<PackageDocument> documents = legacy.packageFiles().stream()
-                .flatMap(file -> findings.attempt(file.location(), legacy.folder().fileName(), () -> packageDocuments(file)).stream())
+                .flatMap(file ->
+                        findings
+                                .attempt(file.location(), legacy.folder().fileName(), () -> packageDocuments(file))
+                                .stream())
                 .flatMap(List::stream)
                 .toList();
-        documents.forEach(document -> add(document.name(), new ManifestFolders(legacy.folder(), document, documents.size() > 1, renderer)));
+        documents.forEach(document ->
+                add(document.name(), new ManifestFolders(legacy.folder(), document, documents.size() > 1, renderer)));
         add(findings.parts());
     }
 
     private static List<PackageDocument> packageDocuments(NamedPath file) {
-        return file.documents().stream().map(Field::of).filter(document -> document.has("packageName")).map(PackageDocument::read).toList();
+        return file.documents().stream()
+                .map(Field::of)
+                .filter(document -> document.has("packageName"))
+                .map(PackageDocument::read)
+                .toList();
     }
 
     private void add(List<Part> parts) {
-        parts.forEach(part -> parsed.computeIfAbsent(part.packageName(), unused -> new ArrayList<>()).add(part));
+        parts.forEach(part -> parsed.computeIfAbsent(part.packageName(), unused -> new ArrayList<>())
+                .add(part));
     }
 
     private void add(String name, PackageOnDisk found) {
@@ -145,15 +161,20 @@ final class Inventory {
                 .filter(unparsed::containsKey)
                 .flatMap(name -> requireNonNull(unparsed.remove(name)).stream())
                 .forEach(found -> jobs.put(found, found.jobs()));
-        List<PackageOnDisk.Job> all = jobs.values().stream().flatMap(List::stream).toList();
+        List<PackageOnDisk.Job> all =
+                jobs.values().stream().flatMap(List::stream).toList();
         var started = new AtomicInteger();
         Iterator<List<Release>> results = Parallel.map(all, job -> {
-                    progress.accept("Reading bundle " + started.incrementAndGet() + " of " + all.size() + ": " + job.folder().name());
+                    progress.accept("Reading bundle " + started.incrementAndGet() + " of " + all.size() + ": "
+                            + job.folder().name());
                     return job.work().get();
                 })
                 .iterator();
-        jobs.forEach((found, own) -> add(found.assemble(own.stream().flatMap(job -> results.next().stream()).toList())));
-        return names.stream().flatMap(name -> parsed.getOrDefault(name, List.of()).stream()).toList();
+        jobs.forEach((found, own) -> add(found.assemble(
+                own.stream().flatMap(job -> results.next().stream()).toList())));
+        return names.stream()
+                .flatMap(name -> parsed.getOrDefault(name, List.of()).stream())
+                .toList();
     }
 
     /** The packages that may meet the requirements of {@code chosen}. Those that are named come first and alone. */
@@ -167,7 +188,8 @@ final class Inventory {
             return providers;
         }
         parsed.forEach((name, parts) -> {
-            if (requirements.opaque() || !Collections.disjoint(Requirements.providedBy(bundles(parts)), requirements.apis())) {
+            if (requirements.opaque()
+                    || !Collections.disjoint(Requirements.providedBy(bundles(parts)), requirements.apis())) {
                 providers.add(name);
             }
         });
@@ -194,6 +216,8 @@ final class Inventory {
     }
 
     private static List<Bundle> bundles(List<Part> parts) {
-        return parts.stream().flatMap(part -> part instanceof Part.OfBundle own ? Stream.of(own.bundle()) : Stream.empty()).toList();
+        return parts.stream()
+                .flatMap(part -> part instanceof Part.OfBundle own ? Stream.of(own.bundle()) : Stream.empty())
+                .toList();
     }
 }

@@ -46,20 +46,25 @@ final class Layout {
     }
 
     boolean hasCatalogFiles() {
-        return otherFiles.stream().anyMatch(file -> CATALOG_SCHEMA.matcher(file.glimpse(SNIFFED_BYTES)).find());
+        return otherFiles.stream()
+                .anyMatch(file ->
+                        CATALOG_SCHEMA.matcher(file.glimpse(SNIFFED_BYTES)).find());
     }
 
     private void visit(NamedPath folder, int depth) {
         if (++folders > MAX_FOLDERS) {
-            throw new InputException(root.location(), "has more than " + MAX_FOLDERS + " folders; name one closer to the bundles");
+            throw new InputException(
+                    root.location(), "has more than " + MAX_FOLDERS + " folders; name one closer to the bundles");
         }
         if (isBundle(folder)) {
             bundles.add(folder);
             return;
         }
-        List<NamedPath> children = folder.children().stream().filter(child -> !child.isHidden()).toList();
+        List<NamedPath> children =
+                folder.children().stream().filter(child -> !child.isHidden()).toList();
         List<NamedPath> files = children.stream().filter(NamedPath::isFile).toList();
-        List<NamedPath> packageFiles = files.stream().filter(Layout::isPackageFile).toList();
+        List<NamedPath> packageFiles =
+                files.stream().filter(Layout::isPackageFile).toList();
         if (!packageFiles.isEmpty() && children.stream().noneMatch(Layout::hasAnnotations)) {
             legacyFolders.add(new LegacyFolder(folder, packageFiles));
             return;
@@ -104,7 +109,9 @@ final class Layout {
 
     private static boolean isPackageFile(NamedPath file) {
         String start = file.glimpse(SMALL_FILE_BYTES);
-        if (start.length() == SMALL_FILE_BYTES || !PACKAGE_NAME.matcher(start).find() || CATALOG_SCHEMA.matcher(start).find()) {
+        if (start.length() == SMALL_FILE_BYTES
+                || !PACKAGE_NAME.matcher(start).find()
+                || CATALOG_SCHEMA.matcher(start).find()) {
             return false;
         }
         try {

@@ -35,7 +35,9 @@ final class ManifestFolders implements PackageOnDisk {
     @Override
     public List<Job> jobs() {
         return manifestFolders().stream()
-                .map(folder -> new Job(folder, () -> attempt(folder.location(), () -> render(folder)).orElse(List.of())))
+                .map(folder -> new Job(
+                        folder,
+                        () -> attempt(folder.location(), () -> render(folder)).orElse(List.of())))
                 .toList();
     }
 
@@ -44,7 +46,9 @@ final class ManifestFolders implements PackageOnDisk {
                 .flatMap(file -> documents(file.confinedTo(root)).stream())
                 .filter(BundleManifests::isManifest)
                 .toList();
-        List<Field> companions = manifests.stream().filter(manifest -> !BundleManifests.isCsv(manifest)).toList();
+        List<Field> companions = manifests.stream()
+                .filter(manifest -> !BundleManifests.isCsv(manifest))
+                .toList();
         var remarks = new Remarks(document.name(), findings);
         return manifests.stream()
                 .filter(BundleManifests::isCsv)

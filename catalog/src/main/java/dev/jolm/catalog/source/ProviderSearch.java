@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 final class ProviderSearch {
     /** Enough to see the name of a CRD that starts its file, as nearly all do. */
     private static final int HEAD_BYTES = 4 << 10;
+
     private static final int WHOLE_BYTES = 128 << 20;
 
     private ProviderSearch() {}
@@ -32,7 +33,8 @@ final class ProviderSearch {
         List<Map.Entry<String, PackageOnDisk>> packages = List.copyOf(candidates.entrySet());
         for (int limit : new int[] {HEAD_BYTES, WHOLE_BYTES}) {
             Set<Gvk> sought = Set.copyOf(missing);
-            List<Set<Gvk>> provided = Parallel.map(packages, candidate -> provided(candidate.getValue(), sought, limit));
+            List<Set<Gvk>> provided =
+                    Parallel.map(packages, candidate -> provided(candidate.getValue(), sought, limit));
             for (int i = 0; i < packages.size(); i++) {
                 if (!provided.get(i).isEmpty()) {
                     providers.add(packages.get(i).getKey());
@@ -63,7 +65,9 @@ final class ProviderSearch {
 
     private static boolean hasValue(String text, String key, String value) {
         return text.contains(value)
-                && Pattern.compile(key + "[\"']?\\s*:\\s*[\"']?" + Pattern.quote(value) + "(?![\\w.-])").matcher(text).find();
+                && Pattern.compile(key + "[\"']?\\s*:\\s*[\"']?" + Pattern.quote(value) + "(?![\\w.-])")
+                        .matcher(text)
+                        .find();
     }
 
     private static Stream<Gvk> apisIn(NamedPath file) {
@@ -77,6 +81,7 @@ final class ProviderSearch {
     private static Stream<Gvk> apisOf(JsonNode object) {
         return Stream.concat(
                 BundleProperties.crdApis(object).stream(),
-                Json.items(object.at("/spec/apiservicedefinitions/owned")).map(owned -> new Property(Property.GVK, owned).gvk()));
+                Json.items(object.at("/spec/apiservicedefinitions/owned"))
+                        .map(owned -> new Property(Property.GVK, owned).gvk()));
     }
 }

@@ -21,12 +21,17 @@ public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) 
     public static Requirements of(List<Bundle> bundles) {
         List<Property> required = bundles.stream()
                 .flatMap(bundle -> bundle.properties().stream())
-                .flatMap(property -> property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
+                .flatMap(property ->
+                        property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
                 .toList();
         return new Requirements(
-                ofType(required, Property.PACKAGE_REQUIRED).map(property -> property.text("packageName")).collect(toSet()),
+                ofType(required, Property.PACKAGE_REQUIRED)
+                        .map(property -> property.text("packageName"))
+                        .collect(toSet()),
                 ofType(required, Property.GVK_REQUIRED).map(Property::gvk).collect(toSet()),
-                required.stream().anyMatch(property -> List.of(Property.LABEL_REQUIRED, Property.CONSTRAINT).contains(property.type())));
+                required.stream()
+                        .anyMatch(property -> List.of(Property.LABEL_REQUIRED, Property.CONSTRAINT)
+                                .contains(property.type())));
     }
 
     /** The plain requirements within a constraint; a CEL rule stays a constraint. */
@@ -39,7 +44,9 @@ public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) 
         }
         return constraint.has("cel")
                 ? Stream.of(new Property(Property.CONSTRAINT, constraint))
-                : Stream.of("all", "any").flatMap(kind -> Json.items(constraint.path(kind).path("constraints"))).flatMap(Requirements::leaves);
+                : Stream.of("all", "any")
+                        .flatMap(kind -> Json.items(constraint.path(kind).path("constraints")))
+                        .flatMap(Requirements::leaves);
     }
 
     /** The APIs that some bundle lacks. Another release of its own package is no help, as only one can be installed. */
@@ -59,7 +66,10 @@ public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) 
     }
 
     public static Set<Gvk> providedBy(List<Bundle> bundles) {
-        return bundles.stream().flatMap(bundle -> bundle.properties(Property.GVK).stream()).map(Property::gvk).collect(toSet());
+        return bundles.stream()
+                .flatMap(bundle -> bundle.properties(Property.GVK).stream())
+                .map(Property::gvk)
+                .collect(toSet());
     }
 
     private static Stream<Property> ofType(List<Property> properties, String type) {

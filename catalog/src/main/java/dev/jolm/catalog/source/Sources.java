@@ -1,12 +1,12 @@
 package dev.jolm.catalog.source;
 
-import dev.jolm.catalog.fbc.Part;
-import dev.jolm.catalog.bundle.BundleObserver;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.bundle.BundleObserver;
 import dev.jolm.catalog.channels.ChannelMode;
 import dev.jolm.catalog.fbc.CatalogBuilder;
+import dev.jolm.catalog.fbc.Part;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import java.nio.file.Path;
@@ -32,13 +32,19 @@ public final class Sources {
      * @param inlineImages whether a bundle read from an image carries its manifests, rather than refer to the image
      */
     public record Options(
-            ChannelMode mode, Set<String> packages, boolean dependencies, Function<String, Path> images, boolean inlineImages, BundleObserver observer) {
+            ChannelMode mode,
+            Set<String> packages,
+            boolean dependencies,
+            Function<String, Path> images,
+            boolean inlineImages,
+            BundleObserver observer) {
         public static final Options DEFAULT = new Options(
                 ChannelMode.AUTO,
                 Set.of(),
                 false,
                 image -> {
-                    throw new InputException("the image " + image + " cannot be pulled here; render the template with jolm catalog build first");
+                    throw new InputException("the image " + image
+                            + " cannot be pulled here; render the template with jolm catalog build first");
                 },
                 false,
                 BundleObserver.NONE);
@@ -99,7 +105,8 @@ public final class Sources {
         builder.add(parts);
         LoadedCatalog loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
-            throw new InputException(names(sources) + " holds no package; check the path, and for a template name its file");
+            throw new InputException(
+                    names(sources) + " holds no package; check the path, and for a template name its file");
         }
         return loaded;
     }
@@ -128,9 +135,11 @@ public final class Sources {
     private static InputException unknown(String name, SortedSet<String> known, List<Source> sources) {
         List<String> closestFirst = known.stream()
                 .filter(other -> !other.isEmpty())
-                .sorted(Comparator.comparingInt(other -> other.contains(name) ? -name.length() : -sharedStart(name, other)))
+                .sorted(Comparator.comparingInt(
+                        other -> other.contains(name) ? -name.length() : -sharedStart(name, other)))
                 .toList();
-        return new InputException("there is no package " + name + " in " + names(sources) + "; choose from " + Text.list(closestFirst, 5));
+        return new InputException("there is no package " + name + " in " + names(sources) + "; choose from "
+                + Text.list(closestFirst, 5));
     }
 
     private static int sharedStart(String left, String right) {

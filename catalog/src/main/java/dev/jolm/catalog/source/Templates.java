@@ -46,7 +46,8 @@ final class Templates {
             var template = new SemverTemplate(document);
             parts.addAll(template.parts(render(template.images(), findings)));
         } else if (schema.startsWith("olm.template.")) {
-            throw document.get("schema").error("is " + schema + ", which is not supported; use " + BASIC + " or " + SemverTemplate.SCHEMA);
+            throw document.get("schema")
+                    .error("is " + schema + ", which is not supported; use " + BASIC + " or " + SemverTemplate.SCHEMA);
         } else {
             parts.addAll(blobs.read(document));
         }
@@ -64,10 +65,13 @@ final class Templates {
                 }
             }
         }
-        Function<String, Release> rendered = render(bundles.stream().map(bundle -> bundle.get("image")).toList(), findings);
+        Function<String, Release> rendered =
+                render(bundles.stream().map(bundle -> bundle.get("image")).toList(), findings);
         return entries.stream()
                 .flatMap(entry -> isBundle(entry)
-                        ? Stream.of(new Part.OfBundle(entry.location(), rendered.apply(entry.get("image").text()).bundle()))
+                        ? Stream.of(new Part.OfBundle(
+                                entry.location(),
+                                rendered.apply(entry.get("image").text()).bundle()))
                         : blobs.read(entry).stream())
                 .toList();
     }

@@ -38,11 +38,15 @@ class BundleManifestsTest {
 
     @Test
     void oneManifestFileHoldsSeveralDocuments() {
-        write(bundle.resolve("manifests/b.yaml"), "---\n" + secret("second") + "---\n# nothing\n---\n" + secret("third"));
+        write(
+                bundle.resolve("manifests/b.yaml"),
+                "---\n" + secret("second") + "---\n# nothing\n---\n" + secret("third"));
         write(bundle.resolve("manifests/a"), secret("first"));
         write(bundle.resolve("manifests/z.yaml"), "kind: List\nitems:\n- " + secret("fourth") + "- " + secret("fifth"));
 
-        assertThat(read().others()).extracting(KubeObject::name).containsExactly("first", "second", "third", "fourth", "fifth");
+        assertThat(read().others())
+                .extracting(KubeObject::name)
+                .containsExactly("first", "second", "third", "fourth", "fifth");
     }
 
     @Test
@@ -50,7 +54,9 @@ class BundleManifestsTest {
         write(bundle.resolve("manifests/README.md"), "Apply this:\n\nkind: Secret\n: [");
         write(bundle.resolve("manifests/LICENSE"), "a: b: [");
         write(bundle.resolve("manifests/values.yaml"), "replicas: 2");
-        write(bundle.resolve("manifests/kustomization.yaml"), "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization");
+        write(
+                bundle.resolve("manifests/kustomization.yaml"),
+                "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization");
         write(bundle.resolve("manifests/.hidden.yaml"), secret("hidden"));
 
         assertThat(read().others()).isEmpty();
@@ -61,7 +67,9 @@ class BundleManifestsTest {
     void aBrokenManifestIsNamedWithItsLine(String name) {
         write(bundle.resolve("manifests/" + name), "kind: Role\nrules: a: b\n");
 
-        assertThatThrownBy(this::read).isInstanceOf(InputException.class).hasMessageStartingWith("image/manifests/" + name + ":2: not valid YAML");
+        assertThatThrownBy(this::read)
+                .isInstanceOf(InputException.class)
+                .hasMessageStartingWith("image/manifests/" + name + ":2: not valid YAML");
     }
 
     @Test
@@ -72,16 +80,20 @@ class BundleManifestsTest {
     @Test
     void followsTheAnnotationToAnotherFolder() throws IOException {
         Files.move(bundle.resolve("manifests"), bundle.resolve("deploy"));
-        write(bundle.resolve("metadata/annotations.yaml"), "annotations: {operators.operatorframework.io.bundle.manifests.v1: deploy/}");
+        write(
+                bundle.resolve("metadata/annotations.yaml"),
+                "annotations: {operators.operatorframework.io.bundle.manifests.v1: deploy/}");
 
         assertThat(read().csv().name()).isEqualTo("v1.0.0");
     }
 
     @Test
     void refusesALinkOutOfTheBundle() throws IOException {
-        Files.createSymbolicLink(bundle.resolve("manifests/link.yaml"), write(tree.resolve("outside.yaml"), secret("private")));
+        Files.createSymbolicLink(
+                bundle.resolve("manifests/link.yaml"), write(tree.resolve("outside.yaml"), secret("private")));
 
-        assertThatThrownBy(this::read).hasMessageContaining("image/manifests/link.yaml: is a link that leads out of image");
+        assertThatThrownBy(this::read)
+                .hasMessageContaining("image/manifests/link.yaml: is a link that leads out of image");
     }
 
     @Test

@@ -55,31 +55,37 @@ class BundleRendererTest {
                 """);
         write(bundle.resolve("metadata/properties.yaml"), "properties: [{type: size, value: 3}]");
 
-        assertThat(Fixtures.properties(render(bundle, "").bundle())).containsExactly(
-                "colour red",
-                "olm.constraint {cel:{rule:true}}",
-                "olm.gvk {group:api.io,kind:Scale,version:v3}",
-                "olm.gvk {group:example.com,kind:Box,version:v1}",
-                "olm.gvk {group:example.com,kind:Box,version:v2}",
-                "olm.gvk.required {group:other.io,kind:Lid,version:v1}",
-                "olm.label.required {label:fast}",
-                "olm.package {packageName:a,version:1.10.0}",
-                "olm.package.required {packageName:b,versionRange:>=1.0.0}",
-                "size 3");
+        assertThat(Fixtures.properties(render(bundle, "").bundle()))
+                .containsExactly(
+                        "colour red",
+                        "olm.constraint {cel:{rule:true}}",
+                        "olm.gvk {group:api.io,kind:Scale,version:v3}",
+                        "olm.gvk {group:example.com,kind:Box,version:v1}",
+                        "olm.gvk {group:example.com,kind:Box,version:v2}",
+                        "olm.gvk.required {group:other.io,kind:Lid,version:v1}",
+                        "olm.label.required {label:fast}",
+                        "olm.package {packageName:a,version:1.10.0}",
+                        "olm.package.required {packageName:b,versionRange:>=1.0.0}",
+                        "size 3");
     }
 
     @Test
     void aPublishedBundleHasMetadataAndImagesInPlaceOfManifests() {
-        Path bundle = Fixtures.bundle(tree, "a", "1.0.0",
+        Path bundle = Fixtures.bundle(
+                tree,
+                "a",
+                "1.0.0",
                 "displayName: A",
                 "relatedImages: [{name: main, image: 'r.io/main:1'}, {name: odd, image: REPLACE_ME}]",
                 "install: {spec: {deployments: [{spec: {template: {spec: {containers: [{image: 'r.io/main:1'}], initContainers: [{image: r.io/init}]}}}}]}}");
 
-        Bundle.Details details = render(bundle, "r.io/bundle:1").bundle().details().get();
+        Bundle.Details details =
+                render(bundle, "r.io/bundle:1").bundle().details().get();
 
         assertThat(details.objects()).isEmpty();
         assertThat(details.csvMetadata()).isEqualTo(Json.object().put("displayName", "A"));
-        assertThat(details.relatedImages()).extracting(image -> image.name() + "=" + image.image())
+        assertThat(details.relatedImages())
+                .extracting(image -> image.name() + "=" + image.image())
                 .containsExactly("=r.io/bundle:1", "=r.io/init", "main=r.io/main:1");
         assertThat(warnings).singleElement().asString().contains("\"REPLACE_ME\" is not an image reference");
     }
@@ -88,7 +94,8 @@ class BundleRendererTest {
     void anOwnedCrdMustBeInTheBundle() {
         Path bundle = Fixtures.bundle(tree, "a", "1.0.0", Fixtures.crdLine("owned", "Box"));
 
-        assertThatThrownBy(() -> render(bundle, "")).hasMessageContainingAll("csv.yaml:7", "boxs.example.com", "add the CRD");
+        assertThatThrownBy(() -> render(bundle, ""))
+                .hasMessageContainingAll("csv.yaml:7", "boxs.example.com", "add the CRD");
     }
 
     @Test
@@ -96,7 +103,8 @@ class BundleRendererTest {
         Path bundle = Fixtures.bundle(tree, "a", "1.0.0");
         write(bundle.resolve("metadata/dependencies.yaml"), "dependecies: []");
 
-        assertThatThrownBy(() -> render(bundle, "")).hasMessageContainingAll("dependencies.yaml:1", "a list named dependencies");
+        assertThatThrownBy(() -> render(bundle, ""))
+                .hasMessageContainingAll("dependencies.yaml:1", "a list named dependencies");
     }
 
     @Test
@@ -110,7 +118,9 @@ class BundleRendererTest {
     @Test
     void aMalformedSkipRangeIsIgnoredWithAWarning() {
         Path bundle = Fixtures.bundle(tree, "a", "1.0.0");
-        write(bundle.resolve("manifests/csv.yaml"), Fixtures.csv("1.0.0").replace("metadata:", "metadata:\n  annotations: {olm.skipRange: '<1.0'}"));
+        write(
+                bundle.resolve("manifests/csv.yaml"),
+                Fixtures.csv("1.0.0").replace("metadata:", "metadata:\n  annotations: {olm.skipRange: '<1.0'}"));
 
         assertThat(render(bundle, "").entry().skipRange()).isEmpty();
         assertThat(warnings).singleElement().asString().contains("csv.yaml:4", "is not a version range");

@@ -52,14 +52,19 @@ class CatalogWriterTest {
 
         build(source, format, ImageTemplate.NONE);
 
-        List<JsonNode> written = Yaml.read(out.resolve("a/catalog." + format)).stream().map(Document::json).toList();
-        assertThat(written).usingElementComparator(comparing(CatalogWriterTest::inAnyOrder))
-                .containsExactlyElementsOf(Yaml.read(source).stream().map(Document::json).toList());
+        List<JsonNode> written = Yaml.read(out.resolve("a/catalog." + format)).stream()
+                .map(Document::json)
+                .toList();
+        assertThat(written)
+                .usingElementComparator(comparing(CatalogWriterTest::inAnyOrder))
+                .containsExactlyElementsOf(
+                        Yaml.read(source).stream().map(Document::json).toList());
     }
 
     private static String inAnyOrder(JsonNode blob) {
         ObjectNode copy = blob.deepCopy();
-        List<String> entries = Json.items(blob.path("entries")).map(Json::canonical).sorted().toList();
+        List<String> entries =
+                Json.items(blob.path("entries")).map(Json::canonical).sorted().toList();
         return Json.canonical(copy.without("entries")) + entries;
     }
 
@@ -75,7 +80,14 @@ class CatalogWriterTest {
         LoadedCatalog written = FileBasedCatalog.read(out, spool);
         assertThat(out.resolve("a/catalog.json")).hasContent(first);
         assertThat(written.problems()).isEmpty();
-        assertThat(written.catalog().find("a").orElseThrow().bundle("v1.0.0").orElseThrow().details().get().objects())
+        assertThat(written.catalog()
+                        .find("a")
+                        .orElseThrow()
+                        .bundle("v1.0.0")
+                        .orElseThrow()
+                        .details()
+                        .get()
+                        .objects())
                 .isEqualTo(BundleManifests.read(bundle, "a").objects());
     }
 
@@ -122,7 +134,8 @@ class CatalogWriterTest {
         Fixtures.bundle(tree, "a", "1.0.0");
         Fixtures.bundle(tree, "b", "1.0.0");
 
-        assertThatThrownBy(() -> build(tree, CatalogWriter.Format.json, ImageTemplate.parse("r.io/x:{version}"))).hasMessageContaining("add {package}");
+        assertThatThrownBy(() -> build(tree, CatalogWriter.Format.json, ImageTemplate.parse("r.io/x:{version}")))
+                .hasMessageContaining("add {package}");
         assertThatThrownBy(() -> ImageTemplate.parse("r.io/{pkg}:{version}")).hasMessageContaining("as placeholders");
         assertThat(out).isEmptyDirectory();
     }
@@ -152,7 +165,9 @@ class CatalogWriterTest {
         Fixtures.bundle(tree, "b", "1.0.0");
         write(out.resolve("b/catalog.json"), "mine");
 
-        assertThatThrownBy(() -> build(tree)).isInstanceOf(InputException.class).hasMessageContaining("b/catalog.json: would be overwritten");
+        assertThatThrownBy(() -> build(tree))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("b/catalog.json: would be overwritten");
         assertThat(out.toFile().list()).containsExactly("b");
         assertThat(out.resolve("b/catalog.json")).hasContent("mine");
     }

@@ -108,22 +108,38 @@ class FileBasedCatalogTest {
         assertThat(first.properties()).containsExactly(Property.ofPackage("a", "1.0.0"));
         assertThat(first.needs()).isEqualTo(new ClusterNeeds("1.25.0", Set.of(InstallMode.OwnNamespace)));
         assertThat(found.bundle("a.v2").orElseThrow().needs()).isNull();
-        assertThat(loaded.customBlobs()).singleElement().satisfies(blob -> assertThat(blob.content().get().path("text").asText()).isEqualTo("hello"));
+        assertThat(loaded.customBlobs())
+                .singleElement()
+                .satisfies(blob ->
+                        assertThat(blob.content().get().path("text").asText()).isEqualTo("hello"));
     }
 
     @Test
     void fieldNamesMatchInAnyCase() {
-        assertThat(read(VALID).catalog().find("b").orElseThrow().bundle("b.v1").orElseThrow().properties())
+        assertThat(read(VALID)
+                        .catalog()
+                        .find("b")
+                        .orElseThrow()
+                        .bundle("b.v1")
+                        .orElseThrow()
+                        .properties())
                 .containsExactly(Property.ofPackage("b", "1.0.0"));
     }
 
     @Test
     void takesNeedsFromAnInlineCsvInYaml() {
-        String csv = Fixtures.csv("2.0.0", "minKubeVersion: 1.30.0", "installModes: [{type: AllNamespaces, supported: true}]");
+        String csv = Fixtures.csv(
+                "2.0.0", "minKubeVersion: 1.30.0", "installModes: [{type: AllNamespaces, supported: true}]");
         String data = Base64.getEncoder().encodeToString(csv.getBytes(UTF_8));
 
-        Bundle bundle = readWith("image: r.io/a:2\nproperties:", "properties:\n- {type: olm.bundle.object, value: {data: " + data + "}}")
-                .catalog().find("a").orElseThrow().bundle("a.v2").orElseThrow();
+        Bundle bundle = readWith(
+                        "image: r.io/a:2\nproperties:",
+                        "properties:\n- {type: olm.bundle.object, value: {data: " + data + "}}")
+                .catalog()
+                .find("a")
+                .orElseThrow()
+                .bundle("a.v2")
+                .orElseThrow();
 
         assertThat(bundle.needs()).isEqualTo(new ClusterNeeds("1.30.0", Set.of(InstallMode.AllNamespaces)));
         assertThat(bundle.details().get().objects()).containsExactly(Yaml.object(csv));
@@ -166,17 +182,25 @@ class FileBasedCatalogTest {
         LoadedCatalog loaded = readWith(original.replace("\\n", "\n"), replacement);
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("b");
-        assertThat(loaded.errors()).singleElement().asString().startsWith("image:/configs/a/catalog.yaml:" + line + ": package a: ").contains(message);
+        assertThat(loaded.errors())
+                .singleElement()
+                .asString()
+                .startsWith("image:/configs/a/catalog.yaml:" + line + ": package a: ")
+                .contains(message);
     }
 
     @Test
     void anEntryBelowASkippedOneIsStranded() {
-        var channel = new Channel("c", List.of(
-                new Channel.Entry("v1", "", List.of(), ""),
-                new Channel.Entry("v2", "v1", List.of(), ""),
-                new Channel.Entry("v3", "v2", List.of("v2"), "")), "");
+        var channel = new Channel(
+                "c",
+                List.of(
+                        new Channel.Entry("v1", "", List.of(), ""),
+                        new Channel.Entry("v2", "v1", List.of(), ""),
+                        new Channel.Entry("v3", "v2", List.of("v2"), "")),
+                "");
 
-        assertThatThrownBy(() -> ChannelRules.check(channel)).hasMessageContaining("no upgrade leads from v1 to the head v3");
+        assertThatThrownBy(() -> ChannelRules.check(channel))
+                .hasMessageContaining("no upgrade leads from v1 to the head v3");
     }
 
     @ParameterizedTest(name = "{2}")
@@ -198,13 +222,17 @@ class FileBasedCatalogTest {
         LoadedCatalog loaded = readWith("'<2.0.0'", "1.x.x");
 
         assertThat(loaded.errors()).isEmpty();
-        assertThat(loaded.problems()).singleElement().asString().contains(":11:", "write 1.x for the whole major version");
+        assertThat(loaded.problems())
+                .singleElement()
+                .asString()
+                .contains(":11:", "write 1.x for the whole major version");
     }
 
     @Test
     void anUnparsableFileFailsTheLoadUnlessItIsIgnored() {
         write(root.resolve("a/README.md"), "# A\n\nUse: this: way");
-        assertThatThrownBy(() -> read(VALID)).hasMessageContainingAll("image:/configs/a/README.md:3", "list it in .indexignore");
+        assertThatThrownBy(() -> read(VALID))
+                .hasMessageContainingAll("image:/configs/a/README.md:3", "list it in .indexignore");
 
         write(root.resolve(".indexignore"), "*.md");
         assertThat(read(VALID).problems()).isEmpty();

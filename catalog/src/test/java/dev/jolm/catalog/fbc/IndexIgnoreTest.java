@@ -30,7 +30,8 @@ class IndexIgnoreTest {
             *a*a*a*a*a*a*a*a*a*a*a*a*b | aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa | false
             """)
     void followsGitignore(String rules, String path, boolean ignored) {
-        assertThat(IndexIgnore.NONE.with(rules.replace(";", " \r\n"), 0).ignores(List.of(path.split("/")))).isEqualTo(ignored);
+        assertThat(IndexIgnore.NONE.with(rules.replace(";", " \r\n"), 0).ignores(List.of(path.split("/"))))
+                .isEqualTo(ignored);
     }
 
     @Test

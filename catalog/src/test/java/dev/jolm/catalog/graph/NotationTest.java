@@ -17,15 +17,25 @@ class NotationTest {
     private static final String ODD = "x\"]\\<b>";
 
     private static List<UpgradeGraph> graphs() {
-        var channel = new Channel("stable", List.of(
-                new Channel.Entry("v1", ODD, List.of(), ""),
-                new Channel.Entry("v2", "v1", List.of(), ""),
-                new Channel.Entry("v3", "v1", List.of("v2"), ""),
-                new Channel.Entry("v4", "v3", List.of(), ">=2.0.0")), "");
+        var channel = new Channel(
+                "stable",
+                List.of(
+                        new Channel.Entry("v1", ODD, List.of(), ""),
+                        new Channel.Entry("v2", "v1", List.of(), ""),
+                        new Channel.Entry("v3", "v1", List.of("v2"), ""),
+                        new Channel.Entry("v4", "v3", List.of(), ">=2.0.0")),
+                "");
         Map<String, Bundle> bundles = IntStream.rangeClosed(1, 4)
-                .mapToObj(i -> new Bundle("v" + i, "a", Version.parse(i + ".0.0"), "", List.of(), null, "", () -> Bundle.Details.NONE))
+                .mapToObj(i -> new Bundle(
+                        "v" + i, "a", Version.parse(i + ".0.0"), "", List.of(), null, "", () -> Bundle.Details.NONE))
                 .collect(Collectors.toMap(Bundle::name, bundle -> bundle));
-        var found = new CatalogPackage("a", "stable", new TreeMap<>(Map.of("stable", channel)), bundles, "", () -> CatalogPackage.Display.NONE);
+        var found = new CatalogPackage(
+                "a",
+                "stable",
+                new TreeMap<>(Map.of("stable", channel)),
+                bundles,
+                "",
+                () -> CatalogPackage.Display.NONE);
         return List.of(UpgradeGraph.of(found, channel));
     }
 
@@ -52,7 +62,10 @@ class NotationTest {
     void drawsDot() {
         assertThat(Notation.dot.draw(graphs()))
                 .startsWith("digraph upgrades {\n")
-                .contains("c0n4 [label=\"x\\\"]\\\\<b>\", style=dashed];", "c0n1 -> c0n2 [label=skips, style=dotted];", "c0n2 -> c0n3;")
+                .contains(
+                        "c0n4 [label=\"x\\\"]\\\\<b>\", style=dashed];",
+                        "c0n1 -> c0n2 [label=skips, style=dotted];",
+                        "c0n2 -> c0n3;")
                 .endsWith("  }\n}\n");
     }
 }

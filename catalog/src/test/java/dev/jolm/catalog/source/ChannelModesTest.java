@@ -70,7 +70,10 @@ class ChannelModesTest extends SourceFixture {
         LoadedCatalog loaded = read();
 
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v3.0.0<v1.0.0[v2.0.0]");
-        assertThat(loaded.errors()).singleElement().asString().contains("2.0.0/manifests/csv.yaml:8: package a: not valid YAML");
+        assertThat(loaded.errors())
+                .singleElement()
+                .asString()
+                .contains("2.0.0/manifests/csv.yaml:8: package a: not valid YAML");
         assertThat(loaded.problems()).last().asString().contains("so it replaces v1.0.0 instead");
     }
 
@@ -96,7 +99,10 @@ class ChannelModesTest extends SourceFixture {
         Fixtures.write(bundle("1.0.0").resolve("manifests/csv.yaml"), Fixtures.csv("2.0.0"));
         bundle("2.0.0");
 
-        assertThat(read().errors()).singleElement().asString().containsSubsequence("a/1.0.0/", "the name v2.0.0 is also that of", "a/2.0.0/");
+        assertThat(read().errors())
+                .singleElement()
+                .asString()
+                .containsSubsequence("a/1.0.0/", "the name v2.0.0 is also that of", "a/2.0.0/");
     }
 
     @Test

@@ -15,11 +15,15 @@ import org.junit.jupiter.api.Test;
 
 class ConfigMapCatalogTest extends SourceFixture {
     private final Map<String, String> data = new HashMap<>(Map.of(
-            "customResourceDefinitions", list(Fixtures.crd("Box") + "  conversion: {webhook: {conversionReviewVersions: [v1]}}", Fixtures.crd("Lid")),
-            "clusterServiceVersions", list(
-                    Fixtures.csv("1.0.0", Fixtures.crdLine("owned", "Box")),
-                    Fixtures.csv("2.0.0", "replaces: v1.0.0"),
-                    Fixtures.csv("3.0.0", Fixtures.crdLine("required", "Box"))),
+            "customResourceDefinitions",
+                    list(
+                            Fixtures.crd("Box") + "  conversion: {webhook: {conversionReviewVersions: [v1]}}",
+                            Fixtures.crd("Lid")),
+            "clusterServiceVersions",
+                    list(
+                            Fixtures.csv("1.0.0", Fixtures.crdLine("owned", "Box")),
+                            Fixtures.csv("2.0.0", "replaces: v1.0.0"),
+                            Fixtures.csv("3.0.0", Fixtures.crdLine("required", "Box"))),
             "packages", """
                     - {packageName: a, channels: [{name: stable, currentCSV: v2.0.0}]}
                     - {packageName: b, channels: [{name: beta, currentCSV: v3.0.0}]}
@@ -39,10 +43,26 @@ class ConfigMapCatalogTest extends SourceFixture {
 
         assertThat(loaded.problems()).isEmpty();
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v2.0.0<v1.0.0");
-        List<ObjectNode> objects = loaded.catalog().find("a").orElseThrow().bundle("v1.0.0").orElseThrow().details().get().objects();
-        assertThat(objects).hasSize(2).last().matches(crd -> crd.at("/spec/conversion").has("webhook"));
-        assertThat(Fixtures.properties(loaded.catalog().find("b").orElseThrow().bundle("v3.0.0").orElseThrow()))
-                .containsExactly("olm.gvk.required {group:example.com,kind:Box,version:v1}", "olm.package {packageName:b,version:3.0.0}");
+        List<ObjectNode> objects = loaded.catalog()
+                .find("a")
+                .orElseThrow()
+                .bundle("v1.0.0")
+                .orElseThrow()
+                .details()
+                .get()
+                .objects();
+        assertThat(objects)
+                .hasSize(2)
+                .last()
+                .matches(crd -> crd.at("/spec/conversion").has("webhook"));
+        assertThat(Fixtures.properties(loaded.catalog()
+                        .find("b")
+                        .orElseThrow()
+                        .bundle("v3.0.0")
+                        .orElseThrow()))
+                .containsExactly(
+                        "olm.gvk.required {group:example.com,kind:Box,version:v1}",
+                        "olm.package {packageName:b,version:3.0.0}");
     }
 
     @Test
@@ -52,7 +72,10 @@ class ConfigMapCatalogTest extends SourceFixture {
         LoadedCatalog loaded = readData();
 
         assertThat(stable(loaded)).containsExactly("v2.0.0<v1.0.0");
-        assertThat(loaded.errors()).singleElement().asString().contains("ConfigMap ns/c data.customResourceDefinitions:8", "is defined twice");
+        assertThat(loaded.errors())
+                .singleElement()
+                .asString()
+                .contains("ConfigMap ns/c data.customResourceDefinitions:8", "is defined twice");
     }
 
     @Test

@@ -36,33 +36,49 @@ class CorpusTest {
 
     @Test
     void theBundleOfEveryPackageThatUpstreamInstallsIsReadable() {
-        List<JsonNode> installed = Yaml.read(folder("JOLM_REFERENCE_DATA").resolve("reference/upstream-sweep.jsonl")).stream()
-                .map(Document::json)
-                .filter(result -> result.path("installed").asBoolean())
-                .toList();
+        List<JsonNode> installed =
+                Yaml.read(folder("JOLM_REFERENCE_DATA").resolve("reference/upstream-sweep.jsonl")).stream()
+                        .map(Document::json)
+                        .filter(result -> result.path("installed").asBoolean())
+                        .toList();
 
         assertThat(installed).hasSizeGreaterThan(200).allSatisfy(result -> {
             String name = result.path("csv").asText();
-            assertThat(BundleManifests.read(bundleOf(result.path("package").asText(), name), name).csv().name()).isEqualTo(name);
+            assertThat(BundleManifests.read(bundleOf(result.path("package").asText(), name), name)
+                            .csv()
+                            .name())
+                    .isEqualTo(name);
         });
     }
 
     private Path bundleOf(String packageName, String csv) {
         Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
-        return new Layout(NamedPath.of(corpus.resolve("operators").resolve(packageName))).bundles().stream()
-                .filter(bundle -> bundle.resolve("manifests").isFolder())
-                .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))
-                .filter(bundle -> bundle.resolve("manifests").children().stream().anyMatch(file -> naming.matcher(file.glimpse(1 << 24)).find()))
-                .findFirst()
-                .orElseThrow()
-                .path();
+        return new Layout(NamedPath.of(corpus.resolve("operators").resolve(packageName)))
+                .bundles().stream()
+                        .filter(bundle -> bundle.resolve("manifests").isFolder())
+                        .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))
+                        .filter(bundle -> bundle.resolve("manifests").children().stream()
+                                .anyMatch(file ->
+                                        naming.matcher(file.glimpse(1 << 24)).find()))
+                        .findFirst()
+                        .orElseThrow()
+                        .path();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"aws-neuron-operator", "cat-facts-operator", "kepler-operator", "koku-metrics-operator", "patterns-operator", "trident-operator"})
+    @ValueSource(
+            strings = {
+                "aws-neuron-operator",
+                "cat-facts-operator",
+                "kepler-operator",
+                "koku-metrics-operator",
+                "patterns-operator",
+                "trident-operator"
+            })
     void bundlesGetThePropertiesThatOpmGaveThem(String name) {
         LoadedCatalog published = read("catalog/" + name);
-        Map<String, Bundle> rendered = read("operators/" + name).catalog().find(name).orElseThrow().bundles();
+        Map<String, Bundle> rendered =
+                read("operators/" + name).catalog().find(name).orElseThrow().bundles();
 
         assertThat(published.problems()).isEmpty();
         assertThat(published.catalog().find(name).orElseThrow().bundles().values())

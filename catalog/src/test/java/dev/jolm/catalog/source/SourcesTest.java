@@ -29,7 +29,8 @@ class SourcesTest extends SourceFixture {
                  "properties": [{"type": "olm.package", "value": {"packageName": "c", "version": "1.0.0"}}]}
                 """);
 
-        LoadedCatalog loaded = read(first, second, first, Fixtures.bundle(tree, "b", "1.0.0").getParent(), file);
+        LoadedCatalog loaded =
+                read(first, second, first, Fixtures.bundle(tree, "b", "1.0.0").getParent(), file);
 
         assertThat(loaded.problems()).isEmpty();
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a", "b", "c");
@@ -48,7 +49,15 @@ class SourcesTest extends SourceFixture {
 
         assertThat(loaded.problems()).isEmpty();
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v2.0.0<v1.0.0");
-        assertThat(loaded.catalog().find("a").orElseThrow().bundle("v2.0.0").orElseThrow().details().get().objects()).hasSize(2);
+        assertThat(loaded.catalog()
+                        .find("a")
+                        .orElseThrow()
+                        .bundle("v2.0.0")
+                        .orElseThrow()
+                        .details()
+                        .get()
+                        .objects())
+                .hasSize(2);
     }
 
     @Test
@@ -71,10 +80,21 @@ class SourcesTest extends SourceFixture {
                 - {type: olm.constraint, value: {any: {constraints: [{package: {packageName: named, versionRange: 1.0.0}}]}}}
                 - {type: olm.label, value: {label: fast}}
                 """);
-        Fixtures.bundle(tree, "named", "1.0.0", "apiservicedefinitions: {required: [{group: api.io, kind: Scale, version: v1}]}");
-        Fixtures.bundle(tree, "server", "1.0.0", "description: " + "long ".repeat(2000), "apiservicedefinitions: {owned: [{group: api.io, kind: Scale, version: v1}]}");
+        Fixtures.bundle(
+                tree,
+                "named",
+                "1.0.0",
+                "apiservicedefinitions: {required: [{group: api.io, kind: Scale, version: v1}]}");
+        Fixtures.bundle(
+                tree,
+                "server",
+                "1.0.0",
+                "description: " + "long ".repeat(2000),
+                "apiservicedefinitions: {owned: [{group: api.io, kind: Scale, version: v1}]}");
         Fixtures.write(Fixtures.bundle(tree, "boxes", "1.0.0").resolve("manifests/x.yaml"), Fixtures.crd("Box"));
-        Fixtures.write(Fixtures.bundle(tree, "labelled", "1.0.0").resolve("metadata/properties.yaml"), "properties: [{type: olm.label, value: {label: fast}}]");
+        Fixtures.write(
+                Fixtures.bundle(tree, "labelled", "1.0.0").resolve("metadata/properties.yaml"),
+                "properties: [{type: olm.label, value: {label: fast}}]");
         Fixtures.bundle(tree, "fellow-user", "1.0.0", Fixtures.crdLine("required", "Box"));
         Fixtures.bundle(tree, "broken", "1.0.0", "a: b: c");
 
@@ -89,7 +109,8 @@ class SourcesTest extends SourceFixture {
 
     @Test
     void linksToPackagesMakeATreeAndLoopsDoNoHarm(@TempDir Path elsewhere) throws IOException {
-        Files.createSymbolicLink(tree.resolve("a"), Fixtures.bundle(elsewhere, "a", "1.0.0").getParent());
+        Files.createSymbolicLink(
+                tree.resolve("a"), Fixtures.bundle(elsewhere, "a", "1.0.0").getParent());
         Files.createSymbolicLink(tree.resolve("loop"), tree);
 
         assertThat(read().problems()).isEmpty();

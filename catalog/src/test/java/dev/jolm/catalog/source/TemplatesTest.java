@@ -16,7 +16,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class TemplatesTest extends SourceFixture {
     @BeforeEach
     void unpackImagesFromTheirTags() {
-        options = options.withImages(image -> bundle(image.substring(image.indexOf(':') + 1).replace('_', '+')), false);
+        options = options.withImages(
+                image -> bundle(image.substring(image.indexOf(':') + 1).replace('_', '+')), false);
     }
 
     private LoadedCatalog expand(String template) {
@@ -24,7 +25,10 @@ class TemplatesTest extends SourceFixture {
     }
 
     private static String tier(String name, String... versions) {
-        return name + ":\n  Bundles:\n" + Stream.of(versions).map(version -> "  - Image: r.io/a:" + version + "\n").collect(joining());
+        return name + ":\n  Bundles:\n"
+                + Stream.of(versions)
+                        .map(version -> "  - Image: r.io/a:" + version + "\n")
+                        .collect(joining());
     }
 
     @Test
@@ -38,12 +42,20 @@ class TemplatesTest extends SourceFixture {
                 """);
 
         assertThat(loaded.problems()).isEmpty();
-        assertThat(loaded.catalog().find("a").orElseThrow().bundle("v1.0.0").orElseThrow().image()).isEqualTo("r.io/a:1.0.0");
+        assertThat(loaded.catalog()
+                        .find("a")
+                        .orElseThrow()
+                        .bundle("v1.0.0")
+                        .orElseThrow()
+                        .image())
+                .isEqualTo("r.io/a:1.0.0");
     }
 
     @Test
     void aBasicTemplateMayNotSetWhatComesFromTheImage() {
-        assertThatThrownBy(() -> expand("schema: olm.template.basic\nentries:\n- {schema: olm.bundle, image: 'r.io/a:1.0.0', package: a}"))
+        assertThatThrownBy(
+                        () -> expand(
+                                "schema: olm.template.basic\nentries:\n- {schema: olm.bundle, image: 'r.io/a:1.0.0', package: a}"))
                 .hasMessageContaining("template.yaml:3: entries[0].package must not be set");
     }
 
@@ -52,21 +64,34 @@ class TemplatesTest extends SourceFixture {
         LoadedCatalog loaded = expand("Schema: olm.semver\nGenerateMajorChannels: true\nGenerateMinorChannels: true\n"
                 + tier("Stable", "1.1.1", "1.0.0", "1.0.1", "1.1.0", "2.0.0") + tier("Candidate", "2.0.0", "3.0.0"));
 
-        assertThat(loaded.catalog().find("a").orElseThrow().channels().keySet()).containsExactly(
-                "candidate-v2", "candidate-v2.0", "candidate-v3", "candidate-v3.0", "stable-v1", "stable-v1.0", "stable-v1.1", "stable-v2", "stable-v2.0");
-        assertThat(Fixtures.edges(loaded, "a", "stable-v1")).containsExactly("v1.0.0", "v1.0.1[v1.0.0]", "v1.1.0", "v1.1.1<v1.0.1[v1.0.0, v1.1.0]");
-        assertThat(Fixtures.edges(loaded, "a", "stable-v1.1")).containsExactly("v1.1.0", "v1.1.1<v1.0.1[v1.0.0, v1.1.0]");
+        assertThat(loaded.catalog().find("a").orElseThrow().channels().keySet())
+                .containsExactly(
+                        "candidate-v2",
+                        "candidate-v2.0",
+                        "candidate-v3",
+                        "candidate-v3.0",
+                        "stable-v1",
+                        "stable-v1.0",
+                        "stable-v1.1",
+                        "stable-v2",
+                        "stable-v2.0");
+        assertThat(Fixtures.edges(loaded, "a", "stable-v1"))
+                .containsExactly("v1.0.0", "v1.0.1[v1.0.0]", "v1.1.0", "v1.1.1<v1.0.1[v1.0.0, v1.1.0]");
+        assertThat(Fixtures.edges(loaded, "a", "stable-v1.1"))
+                .containsExactly("v1.1.0", "v1.1.1<v1.0.1[v1.0.0, v1.1.0]");
         assertThat(Fixtures.edges(loaded, "a", "stable-v2")).containsExactly("v2.0.0");
         assertThat(defaultChannel(loaded)).isEqualTo("stable-v2.0");
     }
 
     @Test
     void thePreferenceForAMajorChannelHoldsWithSeveralMinors() {
-        LoadedCatalog loaded = expand("schema: olm.semver\ngenerateMajorChannels: true\ngenerateMinorChannels: true\ndefaultChannelTypePreference: major\n"
-                + tier("fast", "1.0.0", "1.1.0", "1.2.0"));
+        LoadedCatalog loaded = expand(
+                "schema: olm.semver\ngenerateMajorChannels: true\ngenerateMinorChannels: true\ndefaultChannelTypePreference: major\n"
+                        + tier("fast", "1.0.0", "1.1.0", "1.2.0"));
 
         assertThat(defaultChannel(loaded)).isEqualTo("fast-v1");
-        assertThat(Fixtures.edges(loaded, "a", "fast-v1")).containsExactly("v1.0.0", "v1.1.0<v1.0.0", "v1.2.0<v1.1.0[v1.0.0]");
+        assertThat(Fixtures.edges(loaded, "a", "fast-v1"))
+                .containsExactly("v1.0.0", "v1.1.0<v1.0.0", "v1.2.0<v1.1.0[v1.0.0]");
     }
 
     @ParameterizedTest
@@ -79,6 +104,8 @@ class TemplatesTest extends SourceFixture {
             fast: {bundles: [{image: 'not an image'}]} | is not an image reference
             """)
     void aMalformedSemverTemplateIsRefused(String line, String message) {
-        assertThatThrownBy(() -> expand("schema: olm.semver\n" + line)).isInstanceOf(InputException.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> expand("schema: olm.semver\n" + line))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(message);
     }
 }
