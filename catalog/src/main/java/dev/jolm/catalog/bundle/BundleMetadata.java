@@ -28,7 +28,11 @@ public final class BundleMetadata {
         this.documents = documents;
     }
 
-    /** @throws InputException if a file cannot be parsed, or none has the annotations */
+    /**
+     * Reads the metadata of the bundle at {@code root}.
+     *
+     * @throws InputException if a file cannot be parsed, or none has the annotations
+     */
     public static BundleMetadata read(NamedPath root) {
         NamedPath folder = root.resolve("metadata");
         List<NamedPath> files = folder.isFolder() ? folder.confinedTo(root).visibleFiles() : List.of();

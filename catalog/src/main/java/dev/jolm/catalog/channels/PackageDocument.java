@@ -20,7 +20,11 @@ import java.util.function.Consumer;
 /** The document with which the legacy formats name a package and the head of each channel. */
 public record PackageDocument(Location location, String name, String defaultChannel, SortedMap<String, String> heads) {
 
-    /** @throws InputException if it is malformed */
+    /**
+     * Reads a document that has a {@code packageName}.
+     *
+     * @throws InputException if it is malformed
+     */
     public static PackageDocument read(Field document) {
         SortedMap<String, String> heads = new TreeMap<>();
         for (Field channel : document.get("channels").items()) {

@@ -29,7 +29,11 @@ public final class SemverTemplate {
     private final boolean minorChannels;
     private final boolean prefersMajor;
 
-    /** @throws InputException if the template is malformed */
+    /**
+     * Reads the settings of a template.
+     *
+     * @throws InputException if the template is malformed
+     */
     public SemverTemplate(Field template) {
         template.allowOnly(
                 Stream.concat(Stream.of("schema", MINOR_FLAG, MAJOR_FLAG, PREFERENCE), TIERS_BY_STABILITY.stream())
@@ -62,7 +66,11 @@ public final class SemverTemplate {
         return bundles.stream().map(bundle -> bundle.get("image")).toList();
     }
 
-    /** @param rendered the release of each of {@link #images()} */
+    /**
+     * The package, with its generated channels.
+     *
+     * @param rendered the release of each of {@link #images()}
+     */
     public List<Part> parts(Function<String, Release> rendered) {
         List<Release> all =
                 images().stream().map(Field::text).distinct().map(rendered).toList();

@@ -17,7 +17,11 @@ public final class ImageTemplate {
         this.pattern = pattern;
     }
 
-    /** @throws InputException unless the pattern gives well-formed references that tell releases apart */
+    /**
+     * Reads a pattern.
+     *
+     * @throws InputException unless the pattern gives well-formed references that tell releases apart
+     */
     public static ImageTemplate parse(String pattern) {
         if (!pattern.contains("{version}") && !pattern.contains("{name}")) {
             throw new InputException(

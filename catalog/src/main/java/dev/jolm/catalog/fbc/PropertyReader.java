@@ -36,7 +36,11 @@ public final class PropertyReader {
         return new Property(type, value.json());
     }
 
-    /** @throws InputException if the value does not fit the type */
+    /**
+     * Reads a {@code {type, value}} item.
+     *
+     * @throws InputException if the value does not fit the type
+     */
     public static Property read(Field item, Remarks remarks) {
         Property property = verbatim(item);
         Field value = item.get("value");

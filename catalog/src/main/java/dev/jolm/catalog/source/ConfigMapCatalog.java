@@ -24,6 +24,8 @@ public final class ConfigMapCatalog {
     private ConfigMapCatalog() {}
 
     /**
+     * Reads what is usable, and reports the rest.
+     *
      * @param displayName what messages call the ConfigMap
      * @throws InputException if a key is missing or is no YAML list
      */

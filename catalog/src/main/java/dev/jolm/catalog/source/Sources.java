@@ -25,6 +25,8 @@ public final class Sources {
     private Sources() {}
 
     /**
+     * What to read, and how.
+     *
      * @param mode for packages whose {@code ci.yaml} names none
      * @param packages those to read; all if empty
      * @param dependencies whether to add the packages that may provide what {@code packages} require
@@ -118,7 +120,11 @@ public final class Sources {
         return names;
     }
 
-    /** @throws InputException with the first error, if no package is usable or one that was asked for is not */
+    /**
+     * Passes on a catalog that has what was asked for.
+     *
+     * @throws InputException with the first error, if no package is usable or one that was asked for is not
+     */
     public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();
         List<Problem> fatal = loaded.errors().stream()
