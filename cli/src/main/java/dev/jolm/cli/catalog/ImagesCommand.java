@@ -1,8 +1,5 @@
 package dev.jolm.cli.catalog;
 
-import dev.jolm.registry.oci.ImageReference;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import picocli.CommandLine.Option;
 import dev.jolm.cli.RegistryOptions;
 import dev.jolm.registry.oci.Images;
@@ -59,7 +56,7 @@ final class ImagesCommand implements Callable<Integer> {
         try (Spool spool = Spool.temporary()) {
             Catalog catalog = sourceOptions.load(terminal, sources, filter.options(), spool).catalog();
             Set<String> images = new TreeSet<>();
-            sources.stream().filter(source -> ImageReference.namesRegistry(source) && !Files.exists(Path.of(source))).map(source -> RegistryOptions.reference(source).toString()).forEach(images::add);
+            sources.stream().filter(ImageSources::isImage).map(source -> RegistryOptions.reference(source).toString()).forEach(images::add);
             List<Bundle> untold = new ArrayList<>();
             for (Bundle bundle : bundles(catalog)) {
                 Set<String> own = RelatedImages.of(bundle);
