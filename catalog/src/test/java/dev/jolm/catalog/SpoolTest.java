@@ -40,7 +40,7 @@ class SpoolTest {
         try (Spool spool = Spool.in(directory)) {
             Supplier<String> stored = spool.put("value", String.class);
             Thread.currentThread().interrupt();
-            stored.get();
+            assertThat(stored.get()).isEqualTo("value");
             assertThat(Thread.interrupted()).isTrue();
             assertThat(stored.get()).isEqualTo("value");
         }

@@ -9,7 +9,7 @@ import dev.jolm.model.Location;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,7 +42,7 @@ public final class BundlePackage {
     }
 
     private List<Part> parts() {
-        SortedMap<String, List<Release>> members = members();
+        NavigableMap<String, List<Release>> members = members();
         List<Channel> channels = members.entrySet().stream()
                 .map(listed -> channel(listed.getKey(), listed.getValue()))
                 .toList();
@@ -52,8 +52,8 @@ public final class BundlePackage {
         return releases.parts(location, channels, defaultChannel(members), remedy);
     }
 
-    private SortedMap<String, List<Release>> members() {
-        SortedMap<String, List<Release>> members = new TreeMap<>();
+    private NavigableMap<String, List<Release>> members() {
+        NavigableMap<String, List<Release>> members = new TreeMap<>();
         for (Release release : releases.oldestFirst()) {
             List<String> channels =
                     release.channels().isEmpty() && !release.defaultChannel().isEmpty()
@@ -121,7 +121,7 @@ public final class BundlePackage {
         }
     }
 
-    private String defaultChannel(SortedMap<String, List<Release>> members) {
+    private String defaultChannel(NavigableMap<String, List<Release>> members) {
         List<Release> newestFirst =
                 releases.oldestFirst().stream().sorted(Release.ORDER.reversed()).toList();
         List<Release> naming = newestFirst.stream()

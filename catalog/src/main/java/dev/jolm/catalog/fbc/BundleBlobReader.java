@@ -43,7 +43,8 @@ final class BundleBlobReader {
         List<Field> csvMetadata = new ArrayList<>();
         for (Field item : blob.get("properties").items()) {
             switch (PropertyReader.verbatim(item).type()) {
-                case Property.BUNDLE_OBJECT -> objects.addAll(objects(item.get("value").get("data")));
+                case Property.BUNDLE_OBJECT ->
+                    objects.addAll(objects(item.get("value").get("data")));
                 case Property.CSV_METADATA -> csvMetadata.add(item.get("value"));
                 default -> properties.add(shared.computeIfAbsent(property(item, remarks), first -> first));
             }
@@ -139,7 +140,9 @@ final class BundleBlobReader {
         try {
             return List.of(Json.parse(new String(content, UTF_8)));
         } catch (InputException notJson) {
-            return Yaml.read(content, "decoded data").stream().map(Document::json).toList();
+            return Yaml.read(content, "decoded data").stream()
+                    .map(Document::json)
+                    .toList();
         }
     }
 

@@ -39,7 +39,8 @@ final class BuildCommand implements Callable<Integer> {
     @Option(
             names = "--image-template",
             paramLabel = "TEMPLATE",
-            description = "Refer to bundle images, such as 'example.com/{package}:v{version}', rather than carry the manifests.")
+            description =
+                    "Refer to bundle images, such as 'example.com/{package}:v{version}', rather than carry the manifests.")
     @Nullable
     String imageTemplate;
 
@@ -58,7 +59,8 @@ final class BuildCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var writer = new CatalogWriter(format, imageTemplate == null ? ImageTemplate.NONE : ImageTemplate.parse(imageTemplate));
+        var writer = new CatalogWriter(
+                format, imageTemplate == null ? ImageTemplate.NONE : ImageTemplate.parse(imageTemplate));
         try (Spool spool = Spool.temporary()) {
             LoadedCatalog loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
             Tally tally = Tally.of(loaded);
@@ -69,7 +71,8 @@ final class BuildCommand implements Callable<Integer> {
             try (Progress progress = terminal.progress("Writing " + out)) {
                 tell(writer.write(loaded, out, progress::update));
             }
-            terminal.print("Wrote " + tally.content() + " to " + out + (loaded.problems().isEmpty() ? "" : "; the sources have " + tally.problems()));
+            terminal.print("Wrote " + tally.content() + " to " + out
+                    + (loaded.problems().isEmpty() ? "" : "; the sources have " + tally.problems()));
             return Exit.DONE;
         }
     }

@@ -35,7 +35,8 @@ final class ChannelFilter {
             }
         }
         return all.stream()
-                .filter(each -> names.isEmpty() || names.contains(each.channel.name()) || packages.isDependency(each.owner))
+                .filter(each ->
+                        names.isEmpty() || names.contains(each.channel.name()) || packages.isDependency(each.owner))
                 .toList();
     }
 }

@@ -21,7 +21,10 @@ final class GraphCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
-    @Option(names = {"-o", "--output", "--format"}, paramLabel = "FORMAT", description = "mermaid (the default) or dot.")
+    @Option(
+            names = {"-o", "--output", "--format"},
+            paramLabel = "FORMAT",
+            description = "mermaid (the default) or dot.")
     Notation notation = Notation.mermaid;
 
     @Mixin
@@ -40,10 +43,13 @@ final class GraphCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Spool spool = Spool.temporary()) {
-            Catalog catalog = sourceOptions.load(terminal, sources, filter.options(), spool).catalog();
-            terminal.out().print(notation.draw(channels.choose(catalog, filter).stream()
-                    .map(chosen -> UpgradeGraph.of(chosen.owner(), chosen.channel()))
-                    .toList()));
+            Catalog catalog = sourceOptions
+                    .load(terminal, sources, filter.options(), spool)
+                    .catalog();
+            terminal.out()
+                    .print(notation.draw(channels.choose(catalog, filter).stream()
+                            .map(chosen -> UpgradeGraph.of(chosen.owner(), chosen.channel()))
+                            .toList()));
             return Exit.DONE;
         }
     }

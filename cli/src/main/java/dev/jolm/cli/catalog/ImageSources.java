@@ -30,7 +30,8 @@ final class ImageSources implements AutoCloseable {
 
     /** An argument is an image if it starts with a registry's name, and no folder here has that name. */
     static boolean isImage(String argument) {
-        return ImageReference.namesRegistry(argument) && !Files.exists(Path.of(argument).getName(0));
+        return ImageReference.namesRegistry(argument)
+                && !Files.exists(Path.of(argument).getName(0));
     }
 
     Source source(String argument) {

@@ -1,28 +1,28 @@
 package dev.jolm.cli.catalog;
 
-import picocli.CommandLine.Option;
-import dev.jolm.cli.RegistryOptions;
-import dev.jolm.registry.oci.Images;
-import dev.jolm.registry.oci.Credentials;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.jolm.cli.terminal.Progress;
-import dev.jolm.catalog.files.Parallel;
-import dev.jolm.model.api.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.bundle.RelatedImages;
+import dev.jolm.catalog.files.Parallel;
 import dev.jolm.cli.Exit;
+import dev.jolm.cli.RegistryOptions;
 import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.Text;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.registry.oci.Credentials;
+import dev.jolm.registry.oci.Images;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "images", description = "List the images to mirror for a catalog, sorted, one on each line.")
@@ -32,7 +32,9 @@ final class ImagesCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
-    @Option(names = "--pull", description = "Pull the bundles for which the catalog names no related images, and add theirs.")
+    @Option(
+            names = "--pull",
+            description = "Pull the bundles for which the catalog names no related images, and add theirs.")
     boolean pull;
 
     @Mixin
@@ -54,9 +56,14 @@ final class ImagesCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         try (Spool spool = Spool.temporary()) {
-            Catalog catalog = sourceOptions.load(terminal, sources, filter.options(), spool).catalog();
+            Catalog catalog = sourceOptions
+                    .load(terminal, sources, filter.options(), spool)
+                    .catalog();
             Set<String> images = new TreeSet<>();
-            sources.stream().filter(ImageSources::isImage).map(source -> RegistryOptions.reference(source).toString()).forEach(images::add);
+            sources.stream()
+                    .filter(ImageSources::isImage)
+                    .map(source -> RegistryOptions.reference(source).toString())
+                    .forEach(images::add);
             List<Bundle> untold = new ArrayList<>();
             for (Bundle bundle : bundles(catalog)) {
                 Set<String> own = RelatedImages.of(bundle);
@@ -69,7 +76,8 @@ final class ImagesCommand implements Callable<Integer> {
                 images.addAll(pulledFrom(untold));
             } else if (!untold.isEmpty()) {
                 terminal.warn("the list is incomplete, as the catalog names no related images for "
-                        + Text.list(untold.stream().map(Bundle::name).toList(), 3) + "; add --pull to read them from the bundles");
+                        + Text.list(untold.stream().map(Bundle::name).toList(), 3)
+                        + "; add --pull to read them from the bundles");
             }
             output.print(terminal, images, () -> images.forEach(terminal::print));
             return Exit.DONE;
@@ -82,8 +90,13 @@ final class ImagesCommand implements Callable<Integer> {
         var started = new AtomicInteger();
         try (Progress progress = terminal.progress("Pulling bundles")) {
             return Parallel.map(bundles, bundle -> {
-                        progress.update("Pulling bundle " + started.incrementAndGet() + " of " + bundles.size() + ": " + bundle.image());
-                        CsvSpec csv = registries.bundle(RegistryOptions.reference(bundle.image()), credentials).manifests().csv().spec();
+                        progress.update("Pulling bundle " + started.incrementAndGet() + " of " + bundles.size() + ": "
+                                + bundle.image());
+                        CsvSpec csv = registries
+                                .bundle(RegistryOptions.reference(bundle.image()), credentials)
+                                .manifests()
+                                .csv()
+                                .spec();
                         return RelatedImages.of(csv, "", complaint -> terminal.warn(bundle.name() + ": " + complaint));
                     })
                     .stream()
@@ -95,7 +108,8 @@ final class ImagesCommand implements Callable<Integer> {
 
     private List<Bundle> bundles(Catalog catalog) {
         return channels.choose(catalog, filter).stream()
-                .flatMap(chosen -> chosen.channel().entries().stream().flatMap(entry -> chosen.owner().bundle(entry.name()).stream()))
+                .flatMap(chosen -> chosen.channel().entries().stream()
+                        .flatMap(entry -> chosen.owner().bundle(entry.name()).stream()))
                 .distinct()
                 .toList();
     }

@@ -18,7 +18,12 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "validate", description = {"Check a catalog, or what one would be built from.", "Exits 1 if there is an error; warnings do not count."})
+@Command(
+        name = "validate",
+        description = {
+            "Check a catalog, or what one would be built from.",
+            "Exits 1 if there is an error; warnings do not count."
+        })
 final class ValidateCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -45,7 +50,8 @@ final class ValidateCommand implements Callable<Integer> {
             Tally tally = Tally.of(loaded);
             output.print(terminal, report(loaded, tally), () -> {
                 loaded.problems().forEach(problem -> terminal.print(Text.oneLine(level(problem) + ": " + problem)));
-                terminal.print((tally.errors() == 0 ? "Valid: " : "Not valid. Usable: ") + tally.content() + "; " + tally.problems());
+                terminal.print((tally.errors() == 0 ? "Valid: " : "Not valid. Usable: ") + tally.content() + "; "
+                        + tally.problems());
             });
             return tally.errors() == 0 ? Exit.DONE : Exit.FAILED;
         }
@@ -55,12 +61,13 @@ final class ValidateCommand implements Callable<Integer> {
         ObjectNode report = Json.object().put("valid", tally.errors() == 0);
         report.setAll(Json.tree(tally, ObjectNode.class));
         ArrayNode problems = report.putArray("problems");
-        loaded.problems().forEach(problem -> problems.addObject()
-                .put("level", level(problem))
-                .put("file", problem.location().file())
-                .put("line", problem.location().line())
-                .put("package", problem.packageName())
-                .put("message", problem.message()));
+        loaded.problems()
+                .forEach(problem -> problems.addObject()
+                        .put("level", level(problem))
+                        .put("file", problem.location().file())
+                        .put("line", problem.location().line())
+                        .put("package", problem.packageName())
+                        .put("message", problem.message()));
         return report;
     }
 

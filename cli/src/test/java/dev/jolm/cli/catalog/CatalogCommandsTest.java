@@ -50,7 +50,9 @@ class CatalogCommandsTest {
     void buildGoesOnPastAnErrorUnlessStrict() throws IOException {
         Path out = folder.resolve("out");
 
-        assertThat(Cli.run("catalog", "build", EXAMPLES, invalid(), "--out", out, "--strict").exit()).isEqualTo(1);
+        assertThat(Cli.run("catalog", "build", EXAMPLES, invalid(), "--out", out, "--strict")
+                        .exit())
+                .isEqualTo(1);
         assertThat(out).doesNotExist();
 
         Cli built = Cli.run("catalog", "build", EXAMPLES, invalid(), "--out", out);
@@ -65,7 +67,10 @@ class CatalogCommandsTest {
         Cli json = Cli.run("catalog", "validate", invalid(), "-o", "json");
 
         assertThat(List.of(text.exit(), json.exit())).containsOnly(1);
-        assertThat(text.out()).startsWith("error: ").contains("choose from fast, stable").doesNotContain("\u001b");
+        assertThat(text.out())
+                .startsWith("error: ")
+                .contains("choose from fast, stable")
+                .doesNotContain("\u001b");
         assertThat(json.json().path("valid").asBoolean(true)).isFalse();
         assertThat(json.json().at("/problems/0/line").asInt()).isEqualTo(1);
     }
@@ -74,21 +79,24 @@ class CatalogCommandsTest {
     void unreadableInputGetsOneMessage() throws IOException {
         Cli.run("catalog", "validate", folder).assertRefused("holds no bundle");
         Cli.run("catalog", "build", folder.resolve("nowhere"), "--out", folder).assertRefused("no such file or folder");
-        Cli.run("catalog", "graph", file("schema: olm.package\nname: a: b")).assertRefused("catalog.yaml:2: not valid YAML");
+        Cli.run("catalog", "graph", file("schema: olm.package\nname: a: b"))
+                .assertRefused("catalog.yaml:2: not valid YAML");
         Cli.run("catalog", "graph", EXAMPLES, "--channel", "beta").assertRefused("no channel beta; choose from stable");
         Cli.run("catalog", "build", EXAMPLES, "--out", file("")).assertRefused("is a file");
     }
 
     @Test
     void graphDrawsOnlyTheChosenPackage() {
-        assertThat(Cli.run("catalog", "graph", EXAMPLES, "-p", "guestbook", "-o", "dot").out())
+        assertThat(Cli.run("catalog", "graph", EXAMPLES, "-p", "guestbook", "-o", "dot")
+                        .out())
                 .contains("guestbook.v1.1.0", "c0n0 -> c0n1;")
                 .doesNotContain("notebook");
     }
 
     @Test
     void imagesListsAChannelAndOwnsUpToGaps() throws IOException {
-        assertThat(Cli.run("catalog", "images", file(CATALOG), "--channel", "stable")).isEqualTo(new Cli(0, "r.io/a:1\nr.io/op:1\n", ""));
+        assertThat(Cli.run("catalog", "images", file(CATALOG), "--channel", "stable"))
+                .isEqualTo(new Cli(0, "r.io/a:1\nr.io/op:1\n", ""));
 
         Cli all = Cli.run("catalog", "images", file(CATALOG));
         assertThat(all.out()).isEqualTo("r.io/a:1\nr.io/a:2\nr.io/op:1\n");
