@@ -6,7 +6,9 @@ import picocli.CommandLine.Option;
 
 /** The mixin of every command that subscribes to a package, or previews that. */
 public final class ConvertOption {
-    @Option(names = "--convert-removed-apis", description = "Convert bundles that use APIs that Kubernetes has removed, or that declare no install mode.")
+    @Option(
+            names = "--convert-removed-apis",
+            description = "Convert bundles that use APIs that Kubernetes has removed, or that declare no install mode.")
     boolean wanted;
 
     public boolean isWanted() {

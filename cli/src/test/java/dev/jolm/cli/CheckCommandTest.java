@@ -30,7 +30,9 @@ class CheckCommandTest {
 
         assertThat(check.json().findValuesAsText("id")).containsExactly("min-kube-version-too-high");
         assertThat(check.exit()).isEqualTo(1);
-        assertThat(Cli.run("check", BUNDLE, "--kube-version", "1.9", "--ignore", "min-kube-version-too-high").exit()).isZero();
+        assertThat(Cli.run("check", BUNDLE, "--kube-version", "1.9", "--ignore", "min-kube-version-too-high")
+                        .exit())
+                .isZero();
     }
 
     @Test
@@ -39,9 +41,15 @@ class CheckCommandTest {
 
         Cli check = Cli.run("check", bundle);
 
-        assertThat(check.out()).contains("warning: spec.keywords\\u001b is not a field").doesNotContain("\u001b");
+        assertThat(check.out())
+                .contains("warning: spec.keywords\\u001b is not a field")
+                .doesNotContain("\u001b");
         assertThat(check.exit()).isZero();
-        assertThat(Cli.run("check", bundle, "-o", "sarif").json().at("/runs/0/results/0/ruleId").asText()).isEqualTo("unknown-field");
+        assertThat(Cli.run("check", bundle, "-o", "sarif")
+                        .json()
+                        .at("/runs/0/results/0/ruleId")
+                        .asText())
+                .isEqualTo("unknown-field");
     }
 
     @Test

@@ -28,6 +28,8 @@ final class ClientKeys {
         if (config.getClientKeyData() != null) {
             return new String(Base64.getMimeDecoder().decode(config.getClientKeyData()), ISO_8859_1);
         }
-        return config.getClientKeyFile() == null ? "" : Files.readString(Path.of(config.getClientKeyFile()), ISO_8859_1);
+        return config.getClientKeyFile() == null
+                ? ""
+                : Files.readString(Path.of(config.getClientKeyFile()), ISO_8859_1);
     }
 }

@@ -118,7 +118,10 @@ public final class Kube implements AutoCloseable {
                 + (selection.labels().isEmpty() ? "" : "&labelSelector=" + Paths.encode(selection.labels()))
                 + (selection.fields().isEmpty()
                         ? ""
-                        : "&fieldSelector=" + Paths.encode(selection.fields().entrySet().stream().map(Object::toString).collect(joining(","))));
+                        : "&fieldSelector="
+                                + Paths.encode(selection.fields().entrySet().stream()
+                                        .map(Object::toString)
+                                        .collect(joining(","))));
         String next = "";
         do {
             ObjectNode page = read(
@@ -131,7 +134,8 @@ public final class Kube implements AutoCloseable {
 
     /** A bounded tail of a container's log, from its current run or the one before. */
     public String log(Key pod, String container, boolean previous) {
-        String query = "/log?container=" + Paths.encode(container) + "&previous=" + previous + "&tailLines=" + LOG_LINES + "&limitBytes=" + LOG_BYTES;
+        String query = "/log?container=" + Paths.encode(container) + "&previous=" + previous + "&tailLines=" + LOG_LINES
+                + "&limitBytes=" + LOG_BYTES;
         return new String(exchange(connection.request(Paths.of(Types.POD, pod) + query), "*/*"), UTF_8);
     }
 
@@ -293,8 +297,7 @@ public final class Kube implements AutoCloseable {
         ObjectNode body = parse(response.body());
         String fallback = server() + " answered HTTP " + response.code() + " with no Kubernetes object";
         throw new ApiException(
-                response.code(),
-                body == null ? fallback : body.path("message").asText(fallback));
+                response.code(), body == null ? fallback : body.path("message").asText(fallback));
     }
 
     private static @Nullable ObjectNode parse(byte[] body) {

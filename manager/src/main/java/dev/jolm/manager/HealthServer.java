@@ -24,7 +24,10 @@ final class HealthServer implements AutoCloseable {
         try {
             server = HttpServer.create(address, 0);
         } catch (IOException e) {
-            throw new InputException("cannot listen on port " + address.getPort() + ": " + e.getMessage() + "; choose another with --health-port", e);
+            throw new InputException(
+                    "cannot listen on port " + address.getPort() + ": " + e.getMessage()
+                            + "; choose another with --health-port",
+                    e);
         }
         server.createContext("/healthz", exchange -> reply(exchange, 200, TEXT, "ok\n"));
         server.createContext("/readyz", exchange -> {

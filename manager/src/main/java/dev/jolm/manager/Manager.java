@@ -37,7 +37,9 @@ public final class Manager implements AutoCloseable {
         this.settings = settings;
         this.cluster = new Cluster(kube, settings.clock());
         var metrics = new Metrics(cluster);
-        this.queues = Reconcilers.create(cluster, settings, metrics).stream().map(reconciler -> new WorkQueue(reconciler, metrics)).toList();
+        this.queues = Reconcilers.create(cluster, settings, metrics).stream()
+                .map(reconciler -> new WorkQueue(reconciler, metrics))
+                .toList();
         InetSocketAddress address = settings.healthAddress();
         this.health = address == null ? null : new HealthServer(address, this::obstacle, metrics);
     }
@@ -80,7 +82,10 @@ public final class Manager implements AutoCloseable {
         waitingFor = "reading the cluster";
         cluster.start().thenRun(() -> {
             queues.forEach(WorkQueue::start);
-            LOG.info("Managing operators on {}, with global catalogs in namespace {}", kube.server(), settings.namespace());
+            LOG.info(
+                    "Managing operators on {}, with global catalogs in namespace {}",
+                    kube.server(),
+                    settings.namespace());
             ready.complete(null);
         });
     }

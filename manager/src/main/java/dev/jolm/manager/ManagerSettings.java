@@ -14,7 +14,13 @@ import org.jspecify.annotations.Nullable;
  * @param fullCopies whether copied CSVs repeat the whole original
  * @param protectedCopyNamespaces namespaces that keep their copies when an OLMConfig disables them
  */
-public record ManagerSettings(String namespace, @Nullable InetSocketAddress healthAddress, boolean fullCopies, Set<String> protectedCopyNamespaces, RegistrySettings registries, Clock clock) {
+public record ManagerSettings(
+        String namespace,
+        @Nullable InetSocketAddress healthAddress,
+        boolean fullCopies,
+        Set<String> protectedCopyNamespaces,
+        RegistrySettings registries,
+        Clock clock) {
     public static ManagerSettings defaults(RegistrySettings registries) {
         return new ManagerSettings("olm", null, false, Set.of(), registries, Clock.systemUTC());
     }

@@ -18,20 +18,37 @@ import java.util.Optional;
 
 /** What the cluster must have before the manager can start: OLM's CRDs and the global catalog namespace. */
 final class Prerequisites {
-    private static final List<ApiType> KINDS = List.of(CatalogSource.TYPE, Subscription.TYPE, InstallPlan.TYPE, ClusterServiceVersion.TYPE, OperatorGroup.TYPE, OperatorCondition.TYPE, Operator.TYPE, OlmConfig.TYPE);
+    private static final List<ApiType> KINDS = List.of(
+            CatalogSource.TYPE,
+            Subscription.TYPE,
+            InstallPlan.TYPE,
+            ClusterServiceVersion.TYPE,
+            OperatorGroup.TYPE,
+            OperatorCondition.TYPE,
+            Operator.TYPE,
+            OlmConfig.TYPE);
 
     private Prerequisites() {}
 
     /** What is lacking, with its remedy. */
     static Optional<String> missing(Kube kube, String namespace) {
         try {
-            List<ApiType> served = KINDS.stream().map(type -> type.gvk().apiVersion()).distinct().flatMap(version -> kube.discover(version).stream()).toList();
-            List<String> absent = KINDS.stream().filter(type -> !served.contains(type)).map(ApiType::kind).toList();
+            List<ApiType> served = KINDS.stream()
+                    .map(type -> type.gvk().apiVersion())
+                    .distinct()
+                    .flatMap(version -> kube.discover(version).stream())
+                    .toList();
+            List<String> absent = KINDS.stream()
+                    .filter(type -> !served.contains(type))
+                    .map(ApiType::kind)
+                    .toList();
             if (!absent.isEmpty()) {
-                return Optional.of("the cluster lacks the CRDs for " + String.join(", ", absent) + "; run \"jolm setup --crds-only\"");
+                return Optional.of("the cluster lacks the CRDs for " + String.join(", ", absent)
+                        + "; run \"jolm setup --crds-only\"");
             }
             if (kube.get(Types.NAMESPACE, Key.cluster(namespace)).isEmpty()) {
-                return Optional.of("namespace " + namespace + " does not exist; create it, or name another with --namespace");
+                return Optional.of(
+                        "namespace " + namespace + " does not exist; create it, or name another with --namespace");
             }
             return Optional.empty();
         } catch (ApiException e) {

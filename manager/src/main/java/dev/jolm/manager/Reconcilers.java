@@ -1,22 +1,19 @@
 package dev.jolm.manager;
 
-import dev.jolm.manager.diagnosis.Diagnoses;
-import dev.jolm.manager.diagnosis.DiagnosisReconciler;
-import dev.jolm.registry.oci.Images;
-import dev.jolm.manager.subscription.SubscriptionReconciler;
-import dev.jolm.manager.plan.PlanReconciler;
-import dev.jolm.manager.bundle.UpkeepReconciler;
-import dev.jolm.manager.bundle.UpkeepReports;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.manager.bundle.UpkeepReconciler;
+import dev.jolm.manager.bundle.UpkeepReports;
 import dev.jolm.manager.catalog.CatalogReconciler;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.condition.ConditionReconciler;
 import dev.jolm.manager.condition.OverrideGuard;
 import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.csv.CsvReconciler;
 import dev.jolm.manager.copy.Copies;
+import dev.jolm.manager.csv.CsvReconciler;
+import dev.jolm.manager.diagnosis.Diagnoses;
+import dev.jolm.manager.diagnosis.DiagnosisReconciler;
 import dev.jolm.manager.group.GroupReconciler;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.NamespaceLabeller;
@@ -24,9 +21,12 @@ import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.operator.ComponentLabeller;
 import dev.jolm.manager.operator.OperatorReconciler;
 import dev.jolm.manager.operator.SubscriptionLabeller;
+import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.rbac.ApiRolesReconciler;
 import dev.jolm.manager.rbac.GroupRolesReconciler;
 import dev.jolm.manager.rbac.TargetRbacReconciler;
+import dev.jolm.manager.subscription.SubscriptionReconciler;
+import dev.jolm.registry.oci.Images;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,12 +42,12 @@ final class Reconcilers {
         var objects = new BundleObjects(cluster);
         var upkeep = new UpkeepReports();
         var members = new Members(cluster);
-        all.add(new CatalogReconciler(cluster, catalogs, images, settings.registries().cacheDir().resolve("spools"), metrics));
+        all.add(new CatalogReconciler(
+                cluster, catalogs, images, settings.registries().cacheDir().resolve("spools"), metrics));
         all.add(new SubscriptionReconciler(cluster, catalogs, store, upkeep, metrics, settings.namespace()));
         all.add(new PlanReconciler(cluster, store, objects, members, metrics));
         all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
 
-        
         all.add(new GroupReconciler(cluster, members));
         all.add(new NamespaceLabeller(cluster));
         all.add(new TargetRbacReconciler(cluster, members));

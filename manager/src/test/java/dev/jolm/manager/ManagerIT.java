@@ -21,10 +21,12 @@ class ManagerIT {
     void isAliveAtOnceAndReadyWhenItsNamespaceExists() throws Exception {
         Jolm.stop();
         ManagerSettings usual = Jolm.settings();
-        var settings = new ManagerSettings("later", usual.healthAddress(), false, Set.of(), usual.registries(), usual.clock());
+        var settings =
+                new ManagerSettings("later", usual.healthAddress(), false, Set.of(), usual.registries(), usual.clock());
         try (Manager manager = Manager.start(Jolm.kube(), settings)) {
             assertThat(get(manager, "/healthz")).isEqualTo("200 ok");
-            await().untilAsserted(() -> assertThat(get(manager, "/readyz")).startsWith("503 namespace later does not exist"));
+            await().untilAsserted(
+                            () -> assertThat(get(manager, "/readyz")).startsWith("503 namespace later does not exist"));
 
             Jolm.kube().create(Types.NAMESPACE, Types.NAMESPACE.newObject("", "later"));
 
@@ -35,8 +37,10 @@ class ManagerIT {
     }
 
     private static String get(Manager manager, String path) throws IOException, InterruptedException {
-        URI address = URI.create("http://127.0.0.1:" + manager.healthAddress().orElseThrow().getPort() + path);
-        HttpResponse<String> response = HttpClient.newHttpClient().send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString());
+        URI address = URI.create(
+                "http://127.0.0.1:" + manager.healthAddress().orElseThrow().getPort() + path);
+        HttpResponse<String> response = HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString());
         return response.statusCode() + " " + response.body().strip();
     }
 }

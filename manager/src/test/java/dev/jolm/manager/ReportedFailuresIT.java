@@ -45,18 +45,27 @@ class ReportedFailuresIT {
     void aMinKubeVersionOfTwoPartsInstalls(Tenant tenant) {
         subscribe(tenant.ownNamespaceGroup(), reported("min-kube-version"), "etcd", "{channel: singlenamespace-alpha}");
 
-        assertThat(awaitRunning(tenant, "etcd", "etcdoperator.v0.9.2").spec().minKubeVersion()).isEqualTo("v1.12");
+        assertThat(awaitRunning(tenant, "etcd", "etcdoperator.v0.9.2").spec().minKubeVersion())
+                .isEqualTo("v1.12");
     }
 
     @Test
     void descriptorValuesStayIntactAndTheNextReleaseFollows(Tenant tenant) {
         Path folder = reported("descriptor-values");
-        subscribe(tenant.ownNamespaceGroup(), folder, "postgresql", "{startingCSV: postgresoperator.v4.2.1, installPlanApproval: Manual}");
+        subscribe(
+                tenant.ownNamespaceGroup(),
+                folder,
+                "postgresql",
+                "{startingCSV: postgresoperator.v4.2.1, installPlanApproval: Manual}");
         convert(tenant, "postgresql");
         approveConverted(tenant, "postgresoperator.v4.2.1");
 
-        JsonNode published = Yaml.read(folder.resolve("postgresql/4.2.1/postgresoperator.v4.2.1.clusterserviceversion.yaml")).get(0).json();
-        JsonNode installed = awaitRunning(tenant, "postgresql", "postgresoperator.v4.2.1").json();
+        JsonNode published = Yaml.read(
+                        folder.resolve("postgresql/4.2.1/postgresoperator.v4.2.1.clusterserviceversion.yaml"))
+                .get(0)
+                .json();
+        JsonNode installed =
+                awaitRunning(tenant, "postgresql", "postgresoperator.v4.2.1").json();
         assertThat(descriptorValues(installed)).isNotEmpty().isEqualTo(descriptorValues(published));
 
         approveConverted(tenant, "postgresoperator.v4.2.2");
@@ -72,25 +81,40 @@ class ReportedFailuresIT {
         awaitRunning(tenant, "webhook-operator", "webhook-operator.v0.0.1");
 
         KubeObject crd = tenant.get(Types.CRD, "webhooktests.webhook.operators.coreos.io");
-        assertThat(crd.text("/spec/conversion/webhook/clientConfig/service/namespace")).isEqualTo(tenant.namespace());
+        assertThat(crd.text("/spec/conversion/webhook/clientConfig/service/namespace"))
+                .isEqualTo(tenant.namespace());
         assertThat(crd.text("/spec/conversion/webhook/clientConfig/caBundle")).isNotEmpty();
-        assertThat(tenant.get(Types.SECRET, "webhook-operator-webhook-service-cert").text("/data/tls.crt")).isNotEmpty();
+        assertThat(tenant.get(Types.SECRET, "webhook-operator-webhook-service-cert")
+                        .text("/data/tls.crt"))
+                .isNotEmpty();
     }
 
     @Test
     void aRemovedApiIsRefusedByItsFileAndThenConverted(Tenant tenant) {
         subscribe(tenant.ownNamespaceGroup(), reported("removed-apis"), "etcd", "{channel: singlenamespace-alpha}");
 
-        awaitMessage(tenant, "etcd", "Ready", "file etcdclusters.etcd.database.coreos.com.crd.yaml", "Kubernetes 1.22 removed apiextensions.k8s.io/v1beta1", RemovedApi.CONVERT);
+        awaitMessage(
+                tenant,
+                "etcd",
+                "Ready",
+                "file etcdclusters.etcd.database.coreos.com.crd.yaml",
+                "Kubernetes 1.22 removed apiextensions.k8s.io/v1beta1",
+                RemovedApi.CONVERT);
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
-        assertThat(tenant.find(Types.CRD, "etcdclusters.etcd.database.coreos.com")).isEmpty();
+        assertThat(tenant.find(Types.CRD, "etcdclusters.etcd.database.coreos.com"))
+                .isEmpty();
 
         convert(tenant, "etcd");
 
         awaitRunning(tenant, "etcd", "etcdoperator.v0.9.4");
         awaitMessage(tenant, "etcd", CONVERTED, Conversion.CAUTION);
-        assertThat(tenant.get(Types.CRD, "etcdclusters.etcd.database.coreos.com").annotation(RemovedApi.FILE)).isEmpty();
-        assertThat(tenant.apply("{apiVersion: etcd.database.coreos.com/v1beta2, kind: EtcdCluster, metadata: {name: mine}, spec: {size: 3}}").text("/spec/size")).isEqualTo("3");
+        assertThat(tenant.get(Types.CRD, "etcdclusters.etcd.database.coreos.com")
+                        .annotation(RemovedApi.FILE))
+                .isEmpty();
+        assertThat(tenant.apply(
+                                "{apiVersion: etcd.database.coreos.com/v1beta2, kind: EtcdCluster, metadata: {name: mine}, spec: {size: 3}}")
+                        .text("/spec/size"))
+                .isEqualTo("3");
         tenant.delete(ApiType.namespaced("etcd.database.coreos.com/v1beta2", "EtcdCluster", "etcdclusters"), "mine");
     }
 
@@ -101,7 +125,10 @@ class ReportedFailuresIT {
 
         convert(tenant, "amq-streams");
 
-        assertThat(InstallMode.supported(awaitRunning(tenant, "amq-streams", "amqstreams.v1.0.0.beta").spec().installModes())).containsExactly(InstallMode.OwnNamespace);
+        assertThat(InstallMode.supported(awaitRunning(tenant, "amq-streams", "amqstreams.v1.0.0.beta")
+                        .spec()
+                        .installModes()))
+                .containsExactly(InstallMode.OwnNamespace);
     }
 
     private static Path reported(String name) {
@@ -111,9 +138,11 @@ class ReportedFailuresIT {
     private static void subscribe(Tenant tenant, Path source, String packageName, String spec) {
         Spool spool = Spool.temporary();
         tenant.afterwards(spool::close);
-        Catalog catalog = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, progress -> {}).catalog();
+        Catalog catalog = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, progress -> {})
+                .catalog();
         catalog.find(packageName).orElseThrow().bundles().values().stream()
-                .flatMap(bundle -> Manifests.of(bundle.details().get().objects(), bundle.name()).csv().spec().ownedCrds().stream())
+                .flatMap(bundle ->
+                        Manifests.of(bundle.details().get().objects(), bundle.name()).csv().spec().ownedCrds().stream())
                 .map(CsvSpec.CrdDescription::name)
                 .distinct()
                 .forEach(crd -> tenant.afterwards(() -> {
@@ -129,8 +158,17 @@ class ReportedFailuresIT {
     }
 
     private static void approveConverted(Tenant tenant, String csv) {
-        Predicate<InstallPlan> wanted = plan -> Steps.releases(plan.status()).stream().anyMatch(release -> release.name().equals(csv) && release.bundle().convert());
-        Subscriptions.approve(tenant, await().until(() -> Subscriptions.plans(tenant).stream().filter(wanted).findFirst(), Optional::isPresent).orElseThrow());
+        Predicate<InstallPlan> wanted = plan -> Steps.releases(plan.status()).stream()
+                .anyMatch(release ->
+                        release.name().equals(csv) && release.bundle().convert());
+        Subscriptions.approve(
+                tenant,
+                await().until(
+                                () -> Subscriptions.plans(tenant).stream()
+                                        .filter(wanted)
+                                        .findFirst(),
+                                Optional::isPresent)
+                        .orElseThrow());
     }
 
     private static ClusterServiceVersion awaitRunning(Tenant tenant, String packageName, String csv) {
@@ -139,7 +177,12 @@ class ReportedFailuresIT {
     }
 
     private static void awaitMessage(Tenant tenant, String packageName, String condition, String... fragments) {
-        tenant.eventually(Subscription.TYPE, packageName, found -> assertThat(found.rawCondition(condition).path("message").asText()).contains(fragments));
+        tenant.eventually(
+                Subscription.TYPE,
+                packageName,
+                found -> assertThat(
+                                found.rawCondition(condition).path("message").asText())
+                        .contains(fragments));
     }
 
     private static List<JsonNode> descriptorValues(JsonNode csv) {

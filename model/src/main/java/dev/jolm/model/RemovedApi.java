@@ -23,14 +23,17 @@ public record RemovedApi(String release, String successor) {
     private static final RemovedApi SCHEDULING = new RemovedApi("1.22", "scheduling.k8s.io/v1");
 
     public static Optional<RemovedApi> of(Gvk api) {
-        return Optional.ofNullable(switch (api.apiVersion()) {
-            case "apiextensions.k8s.io/v1beta1" -> new RemovedApi("1.22", "apiextensions.k8s.io/v1");
-            case "rbac.authorization.k8s.io/v1alpha1", "rbac.authorization.k8s.io/v1beta1" -> RBAC;
-            case "scheduling.k8s.io/v1alpha1", "scheduling.k8s.io/v1beta1" -> SCHEDULING;
-            case "policy/v1beta1" -> api.kind().equals("PodDisruptionBudget") ? new RemovedApi("1.25", "policy/v1") : null;
-            case "extensions/v1beta1" -> api.kind().equals("NetworkPolicy") ? new RemovedApi("1.16", "networking.k8s.io/v1") : null;
-            default -> null;
-        });
+        return Optional.ofNullable(
+                switch (api.apiVersion()) {
+                    case "apiextensions.k8s.io/v1beta1" -> new RemovedApi("1.22", "apiextensions.k8s.io/v1");
+                    case "rbac.authorization.k8s.io/v1alpha1", "rbac.authorization.k8s.io/v1beta1" -> RBAC;
+                    case "scheduling.k8s.io/v1alpha1", "scheduling.k8s.io/v1beta1" -> SCHEDULING;
+                    case "policy/v1beta1" ->
+                        api.kind().equals("PodDisruptionBudget") ? new RemovedApi("1.25", "policy/v1") : null;
+                    case "extensions/v1beta1" ->
+                        api.kind().equals("NetworkPolicy") ? new RemovedApi("1.16", "networking.k8s.io/v1") : null;
+                    default -> null;
+                });
     }
 
     public Version removedIn() {

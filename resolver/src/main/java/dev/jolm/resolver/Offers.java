@@ -69,7 +69,8 @@ final class Offers {
         if (needs == null) {
             return List.of();
         }
-        boolean converted = needs.installModes().isEmpty() && Subscription.converts(request.subscriptions(), bundle.packageName());
+        boolean converted =
+                needs.installModes().isEmpty() && Subscription.converts(request.subscriptions(), bundle.packageName());
         Set<InstallMode> modes = (converted ? needs.converted() : needs).installModes();
         return Stream.concat(kubeVersion(needs.minKubeVersion()).stream(), installMode(modes).stream())
                 .toList();
@@ -99,7 +100,8 @@ final class Offers {
             return Optional.empty();
         }
         if (supported.isEmpty()) {
-            return Optional.of(new Release.Obstacle(Note.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
+            return Optional.of(
+                    new Release.Obstacle(Note.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
         }
         String has = "supports only install mode " + modes(supported, " or ");
         return Optional.of(new Release.Obstacle(

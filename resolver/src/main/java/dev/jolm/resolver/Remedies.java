@@ -21,8 +21,7 @@ record Remedies(Problem problem, Explanation explanation) {
                         + (isAboutSubject()
                                 ? ""
                                 : " A dependency can also be installed in another namespace, if it serves this one from there.");
-            case NoInstallModes ->
-                "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
+            case NoInstallModes -> "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
             case InvalidRelease ->
                 explanation.subject().is(Release.Origin.INSTALLED) && isAboutSubject()
                         ? "Correct or remove the CSV's annotation " + Labels.PROPERTIES

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param audit whether the manager's requests are recorded
  * @param deferredKubeconfig whether the kubeconfig waits for {@link Sandbox#publishKubeconfig}
  */
-public record SandboxOptions(@Nullable Path directory, Consumer<String> progress, boolean crds, boolean audit, boolean deferredKubeconfig) {
+public record SandboxOptions(
+        @Nullable Path directory, Consumer<String> progress, boolean crds, boolean audit, boolean deferredKubeconfig) {
     public static SandboxOptions defaults() {
         return new SandboxOptions(null, line -> {}, true, false, false);
     }

@@ -24,7 +24,8 @@ import java.util.Optional;
  *
  * @param path below the source
  */
-public record ConvertedFile(String path, List<Change> changes, @JsonIgnore String text) {
+public record ConvertedFile(
+        String path, List<Change> changes, @JsonIgnore String text) {
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
     /** None if it stays as it is. */
@@ -32,10 +33,14 @@ public record ConvertedFile(String path, List<Change> changes, @JsonIgnore Strin
         List<Change> changes = new ArrayList<>();
         List<JsonNode> documents = new ArrayList<>();
         for (Document document : file.documents()) {
-            BundleManifests.flatten(Field.of(document)).filter(BundleManifests::isManifest).forEach(manifest -> convert(manifest).ifPresent(changes::add));
+            BundleManifests.flatten(Field.of(document))
+                    .filter(BundleManifests::isManifest)
+                    .forEach(manifest -> convert(manifest).ifPresent(changes::add));
             documents.add(document.json());
         }
-        return changes.isEmpty() ? Optional.empty() : Optional.of(new ConvertedFile(path, changes, text(file, documents)));
+        return changes.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ConvertedFile(path, changes, text(file, documents)));
     }
 
     /** Changes the manifest where it stands in its document. */
@@ -52,13 +57,20 @@ public record ConvertedFile(String path, List<Change> changes, @JsonIgnore Strin
 
     private static String text(NamedPath file, List<JsonNode> documents) {
         if (file.fileName().toLowerCase(Locale.ROOT).endsWith(".json")) {
-            return documents.stream().map(document -> document.toPrettyString() + "\n").collect(joining());
+            return documents.stream()
+                    .map(document -> document.toPrettyString() + "\n")
+                    .collect(joining());
         }
         return header(file) + documents.stream().map(YamlWriter::write).collect(joining("---\n"));
     }
 
     /** The comments at the top, where a licence would be. */
     private static String header(NamedPath file) {
-        return new String(file.bytes(MAX_HEADER_BYTES), UTF_8).replace("\uFEFF", "").lines().takeWhile(line -> line.startsWith("#")).map(line -> line + "\n").collect(joining());
+        return new String(file.bytes(MAX_HEADER_BYTES), UTF_8)
+                .replace("\uFEFF", "")
+                .lines()
+                .takeWhile(line -> line.startsWith("#"))
+                .map(line -> line + "\n")
+                .collect(joining());
     }
 }

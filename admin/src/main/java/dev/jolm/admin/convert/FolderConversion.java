@@ -42,11 +42,14 @@ public final class FolderConversion {
         try {
             check(source, out);
             if (!conversion.read(conversion.root, 0)) {
-                throw new InputException(Location.of(source), "holds no ClusterServiceVersion; name the folder of a bundle or of a package");
+                throw new InputException(
+                        Location.of(source),
+                        "holds no ClusterServiceVersion; name the folder of a bundle or of a package");
             }
             conversion.writeTo(out);
         } catch (AccessDeniedException e) {
-            throw new InputException(e.getMessage() + ": permission denied; change its permissions, or choose another folder", e);
+            throw new InputException(
+                    e.getMessage() + ": permission denied; change its permissions, or choose another folder", e);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + out + ": " + e.getMessage(), e);
         }
@@ -55,7 +58,8 @@ public final class FolderConversion {
 
     private static void check(Path source, Path out) throws IOException {
         if (!Files.isDirectory(source)) {
-            throw new InputException(Location.of(source), "is not a folder; name the folder of a bundle or of a package");
+            throw new InputException(
+                    Location.of(source), "is not a folder; name the folder of a bundle or of a package");
         }
         Path existing = out.toAbsolutePath().normalize();
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
@@ -65,29 +69,43 @@ public final class FolderConversion {
             throw new InputException(Location.of(existing), "is not a folder; choose another place for the copy");
         }
         if (existing.toRealPath().startsWith(source.toRealPath())) {
-            throw new InputException(Location.of(out), "is within " + source + ", which is never changed; choose a folder outside it");
+            throw new InputException(
+                    Location.of(out), "is within " + source + ", which is never changed; choose a folder outside it");
         }
-        if (Files.exists(out.normalize()) && !NamedPath.of(out.normalize()).children().isEmpty()) {
-            throw new InputException(Location.of(out), "is not empty, and nothing is ever overwritten; choose a new folder");
+        if (Files.exists(out.normalize())
+                && !NamedPath.of(out.normalize()).children().isEmpty()) {
+            throw new InputException(
+                    Location.of(out), "is not empty, and nothing is ever overwritten; choose a new folder");
         }
     }
 
     /** Whether there is a CSV in or below the folder. Elsewhere, as among a bundle's tests, nothing is a manifest. */
     private boolean read(NamedPath folder, int depth) {
         if (depth > MAX_DEPTH) {
-            throw new InputException(folder.location(), "is more than " + MAX_DEPTH + " folders deep; name a folder closer to the bundles");
+            throw new InputException(
+                    folder.location(),
+                    "is more than " + MAX_DEPTH + " folders deep; name a folder closer to the bundles");
         }
-        List<NamedPath> children = folder.children().stream().filter(child -> !child.fileName().equals(".git")).map(child -> child.confinedTo(root)).toList();
+        List<NamedPath> children = folder.children().stream()
+                .filter(child -> !child.fileName().equals(".git"))
+                .map(child -> child.confinedTo(root))
+                .toList();
         entries.addAll(children);
         List<NamedPath> files = folder.visibleFiles();
-        boolean hasCsv = files.stream().filter(BundleManifests::mentionsCsv).flatMap(file -> BundleManifests.inFile(file).stream()).anyMatch(BundleManifests::isCsv);
+        boolean hasCsv = files.stream()
+                .filter(BundleManifests::mentionsCsv)
+                .flatMap(file -> BundleManifests.inFile(file).stream())
+                .anyMatch(BundleManifests::isCsv);
         for (NamedPath child : children) {
             if (Files.isDirectory(child.path(), LinkOption.NOFOLLOW_LINKS)) {
                 hasCsv |= read(child, depth + 1);
             }
         }
         if (hasCsv) {
-            files.stream().filter(file -> !BundleManifests.inFile(file).isEmpty()).forEach(file -> ConvertedFile.of(file, below(file).toString()).ifPresent(result -> converted.put(below(file), result)));
+            files.stream()
+                    .filter(file -> !BundleManifests.inFile(file).isEmpty())
+                    .forEach(file -> ConvertedFile.of(file, below(file).toString())
+                            .ifPresent(result -> converted.put(below(file), result)));
         }
         return hasCsv;
     }
@@ -102,8 +120,11 @@ public final class FolderConversion {
             } else if (entry.isFile()) {
                 Files.copy(entry.path(), target);
             } else if (Files.isSymbolicLink(entry.path())) {
-                Path linked = top.resolve(root.path().toRealPath().relativize(entry.path().toRealPath()));
-                Files.createSymbolicLink(target, Path.of(".").resolve(requireNonNull(target.getParent()).relativize(linked)));
+                Path linked = top.resolve(
+                        root.path().toRealPath().relativize(entry.path().toRealPath()));
+                Files.createSymbolicLink(
+                        target,
+                        Path.of(".").resolve(requireNonNull(target.getParent()).relativize(linked)));
             } else if (entry.isFolder()) {
                 Files.createDirectory(target);
             }

@@ -106,7 +106,8 @@ final class Rehearsal {
     }
 
     private void subscribe(String packageName, String channel) {
-        subscriptions.putIfAbsent(packageName, new Wish(key, packageName, channel, "", target.convert()).subscription(NAMESPACE));
+        subscriptions.putIfAbsent(
+                packageName, new Wish(key, packageName, channel, "", target.convert()).subscription(NAMESPACE));
     }
 
     private void apply(Choice choice, int round) {
@@ -144,7 +145,11 @@ final class Rehearsal {
             Gvk api = new KubeObject(object).gvk();
             RemovedApi.of(api)
                     .filter(removed -> removed.removedIn().compareTo(cluster.core()) <= 0)
-                    .ifPresent(removed -> note(new Preview.Remark(bundle.packageName(), "RemovedApi", bundle.name() + " would be refused, since Kubernetes " + removed.release() + " removed " + api.apiVersion() + ". To have it converted, " + RemovedApi.WAY_OUT + ".")));
+                    .ifPresent(removed -> note(new Preview.Remark(
+                            bundle.packageName(),
+                            "RemovedApi",
+                            bundle.name() + " would be refused, since Kubernetes " + removed.release() + " removed "
+                                    + api.apiVersion() + ". To have it converted, " + RemovedApi.WAY_OUT + ".")));
         }
     }
 

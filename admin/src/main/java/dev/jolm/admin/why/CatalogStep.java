@@ -29,10 +29,16 @@ final class CatalogStep {
             return missing(sight, subscription);
         }
         if (unseen && !key.namespace().equals(subscription.namespace())) {
-            return Step.of(CatalogSource.TYPE, key.toString(), State.Failed, "not visible from " + subscription.namespace()).because(
-                    "CatalogNotVisible",
-                    "CatalogSource " + key + " is neither in namespace " + subscription.namespace() + " nor in the global catalog namespace",
-                    "create it in one of those, and set the Subscription's spec.sourceNamespace to match");
+            return Step.of(
+                            CatalogSource.TYPE,
+                            key.toString(),
+                            State.Failed,
+                            "not visible from " + subscription.namespace())
+                    .because(
+                            "CatalogNotVisible",
+                            "CatalogSource " + key + " is neither in namespace " + subscription.namespace()
+                                    + " nor in the global catalog namespace",
+                            "create it in one of those, and set the Subscription's spec.sourceNamespace to match");
         }
         return state(CatalogSource.of(found.object().get().json()));
     }
@@ -40,16 +46,26 @@ final class CatalogStep {
     /** The Subscription's status lists the catalogs that it sees, which takes no further rights. */
     private static Step missing(Sight sight, Subscription subscription) {
         Key key = subscription.catalog();
-        List<Key> seen = subscription.status().catalogHealth().stream().map(health -> health.catalogSourceRef().key()).filter(other -> !other.equals(key)).toList();
-        List<Key> known = seen.isEmpty() ? sight.glance(CatalogSource.TYPE, Selection.in(key.namespace()).onlyMetadata()).stream().map(Resource::key).toList() : seen;
+        List<Key> seen = subscription.status().catalogHealth().stream()
+                .map(health -> health.catalogSourceRef().key())
+                .filter(other -> !other.equals(key))
+                .toList();
+        List<Key> known = seen.isEmpty()
+                ? sight.glance(CatalogSource.TYPE, Selection.in(key.namespace()).onlyMetadata()).stream()
+                        .map(Resource::key)
+                        .toList()
+                : seen;
         String hint = Text.nearest(key.name(), known.stream().map(Key::name).toList())
-                .flatMap(name -> known.stream().filter(other -> other.name().equals(name)).findFirst())
+                .flatMap(name -> known.stream()
+                        .filter(other -> other.name().equals(name))
+                        .findFirst())
                 .map(meant -> "; did you mean " + meant + "?")
                 .orElse(known.isEmpty() ? "" : "; there are " + Text.list(known, MOST_LISTED));
-        return Step.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist").because(
-                "CatalogNotFound",
-                "CatalogSource " + key + " does not exist" + hint,
-                "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
+        return Step.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
+                .because(
+                        "CatalogNotFound",
+                        "CatalogSource " + key + " does not exist" + hint,
+                        "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
     }
 
     private static Step state(CatalogSource catalog) {
@@ -60,11 +76,17 @@ final class CatalogStep {
         }
         String said = catalog.status().message();
         String detail = state.isEmpty() ? "not read yet" : state;
-        return Step.of(CatalogSource.TYPE, name, state.equals("TRANSIENT_FAILURE") || !said.isEmpty() ? State.Failed : State.Waiting, detail).because(
-                "CatalogNotReady",
-                "CatalogSource " + name + " is not ready: " + (said.isEmpty() ? detail : said),
-                said.isEmpty()
-                        ? "check its spec.image or spec.address, that the OLM runs, and any pod of it: kubectl -n " + catalog.namespace() + " get pods -l olm.catalogSource=" + catalog.name()
-                        : "");
+        return Step.of(
+                        CatalogSource.TYPE,
+                        name,
+                        state.equals("TRANSIENT_FAILURE") || !said.isEmpty() ? State.Failed : State.Waiting,
+                        detail)
+                .because(
+                        "CatalogNotReady",
+                        "CatalogSource " + name + " is not ready: " + (said.isEmpty() ? detail : said),
+                        said.isEmpty()
+                                ? "check its spec.image or spec.address, that the OLM runs, and any pod of it: kubectl -n "
+                                        + catalog.namespace() + " get pods -l olm.catalogSource=" + catalog.name()
+                                : "");
     }
 }

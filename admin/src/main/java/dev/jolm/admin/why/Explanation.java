@@ -11,7 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param cause the root cause; null if it is healthy
  * @param notes what the caller may not see
  */
-public record Explanation(String namespace, String name, boolean healthy, List<Link> chain, @Nullable RootCause cause, List<String> notes) {
+public record Explanation(
+        String namespace,
+        String name,
+        boolean healthy,
+        List<Link> chain,
+        @Nullable RootCause cause,
+        List<String> notes) {
     public enum State {
         OK,
         Waiting,
@@ -28,7 +34,8 @@ public record Explanation(String namespace, String name, boolean healthy, List<L
      * @param evidence lines of the log and events, as they were written
      * @param manifests objects that mend it when they are applied
      */
-    public record RootCause(String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {
+    public record RootCause(
+            String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {
         RootCause(String reason, String message, String remedy) {
             this(reason, message, remedy, List.of(), List.of());
         }

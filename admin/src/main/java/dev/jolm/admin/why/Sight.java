@@ -44,7 +44,8 @@ final class Sight implements Evidence {
 
     /** Empty if they cannot be listed. */
     Optional<List<KubeObject>> list(ApiType type, Selection selection) {
-        String where = selection.namespace().isEmpty() ? " in all namespaces" : " in namespace " + selection.namespace();
+        String where =
+                selection.namespace().isEmpty() ? " in all namespaces" : " in namespace " + selection.namespace();
         return attempt("list " + type.plural() + where, () -> kube.list(type, selection));
     }
 
@@ -70,7 +71,8 @@ final class Sight implements Evidence {
     @Override
     public String log(Resource pod, String container, boolean previous) {
         try {
-            return attempt("read the log of " + pod.describe(), () -> kube.log(pod.key(), container, previous)).orElse("");
+            return attempt("read the log of " + pod.describe(), () -> kube.log(pod.key(), container, previous))
+                    .orElse("");
         } catch (ApiException e) {
             notes.add("the log of " + pod.describe() + " cannot be read: " + e.getMessage());
             return "";
@@ -80,7 +82,8 @@ final class Sight implements Evidence {
     /** For a caller who may ask for no review, the log's word stands. */
     @Override
     public boolean confirms(Denial denial) {
-        for (ApiType review : denial.namespace().isEmpty() ? List.of(Denial.REVIEW) : List.of(Denial.REVIEW, Denial.LOCAL_REVIEW)) {
+        for (ApiType review :
+                denial.namespace().isEmpty() ? List.of(Denial.REVIEW) : List.of(Denial.REVIEW, Denial.LOCAL_REVIEW)) {
             try {
                 return denial.stands(review, kube::create);
             } catch (ApiException e) {

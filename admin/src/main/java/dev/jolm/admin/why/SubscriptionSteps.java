@@ -33,9 +33,17 @@ final class SubscriptionSteps {
         String channel = subscription.spec().channel();
         String detail = "package " + subscription.spec().name() + (channel.isEmpty() ? "" : ", channel " + channel);
         Optional<RootCause> cause = holding("ResolutionFailed")
-                .map(failed -> ready.isPresent() ? stated(ready.get().holds() ? failed : ready.get()) : UpstreamAdvice.unresolved(sight, subscription, failed))
-                .or(() -> holding("BundleUnpackFailed").map(failed -> new RootCause(failed.type(), failed.message(), unlessStated(UpstreamAdvice.unpackFailed(subscription)))));
-        State state = cause.isPresent() ? State.Failed : subscription.status().lastUpdated().isEmpty() ? State.Waiting : State.OK;
+                .map(failed -> ready.isPresent()
+                        ? stated(ready.get().holds() ? failed : ready.get())
+                        : UpstreamAdvice.unresolved(sight, subscription, failed))
+                .or(() -> holding("BundleUnpackFailed")
+                        .map(failed -> new RootCause(
+                                failed.type(),
+                                failed.message(),
+                                unlessStated(UpstreamAdvice.unpackFailed(subscription)))));
+        State state = cause.isPresent()
+                ? State.Failed
+                : subscription.status().lastUpdated().isEmpty() ? State.Waiting : State.OK;
         return new Step(new Explanation.Link(Subscription.TYPE.kind(), subscription.name(), state, detail), cause);
     }
 
@@ -54,12 +62,20 @@ final class SubscriptionSteps {
     /** Why it is not healthy although no link shows a fault; empty if it is. */
     Optional<RootCause> lastWord(ReleaseSteps release) {
         if (ready.isPresent()) {
-            return ready.filter(found -> !found.holds()).map(found -> Cause.statedIn(found.message()).map(ReleaseSteps::rootCause).orElseGet(() -> stated(found)));
+            return ready.filter(found -> !found.holds())
+                    .map(found -> Cause.statedIn(found.message())
+                            .map(ReleaseSteps::rootCause)
+                            .orElseGet(() -> stated(found)));
         }
         return holding("InstallPlanFailed")
-                .or(() -> holding("InstallPlanPending").or(() -> holding("BundleUnpacking")).filter(pending -> !release.isRunning()))
-                .map(found -> new RootCause(found.type(), found.message().isEmpty() ? found.reason() : found.message(), ""))
-                .or(() -> release.isRunning() ? Optional.empty() : Optional.of(UpstreamAdvice.noRelease(subscription, release.isHidden())));
+                .or(() -> holding("InstallPlanPending")
+                        .or(() -> holding("BundleUnpacking"))
+                        .filter(pending -> !release.isRunning()))
+                .map(found ->
+                        new RootCause(found.type(), found.message().isEmpty() ? found.reason() : found.message(), ""))
+                .or(() -> release.isRunning()
+                        ? Optional.empty()
+                        : Optional.of(UpstreamAdvice.noRelease(subscription, release.isHidden())));
     }
 
     private Step plan(InstallPlan plan, boolean running) {
@@ -70,17 +86,32 @@ final class SubscriptionSteps {
         }
         if (phase.equals(InstallPlan.REQUIRES_APPROVAL)) {
             Step waiting = Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, releases + " awaits approval");
-            String problem = plan.status().message().isEmpty() ? "" : "; as things stand it would fail: " + plan.status().message();
-            return running ? waiting : waiting.because(phase, "InstallPlan " + plan.name() + " awaits approval" + problem,
-                    "kubectl -n " + plan.namespace() + " patch installplan " + plan.name() + " --type merge -p '{\"spec\":{\"approved\":true}}'");
+            String problem = plan.status().message().isEmpty()
+                    ? ""
+                    : "; as things stand it would fail: " + plan.status().message();
+            return running
+                    ? waiting
+                    : waiting.because(
+                            phase,
+                            "InstallPlan " + plan.name() + " awaits approval" + problem,
+                            "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
+                                    + " --type merge -p '{\"spec\":{\"approved\":true}}'");
         }
-        Optional<Condition> stopped = Condition.find(plan.status().conditions(), "Installed").filter(installed -> !installed.holds());
-        String said = plan.status().message().isEmpty() ? stopped.map(Condition::message).orElse("") : plan.status().message();
+        Optional<Condition> stopped =
+                Condition.find(plan.status().conditions(), "Installed").filter(installed -> !installed.holds());
+        String said = plan.status().message().isEmpty()
+                ? stopped.map(Condition::message).orElse("")
+                : plan.status().message();
         if (said.isEmpty() && !phase.equals(InstallPlan.FAILED)) {
-            return Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases).because("Installing", "InstallPlan " + plan.name() + " is installing " + releases, "wait for it");
+            return Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
+                    .because("Installing", "InstallPlan " + plan.name() + " is installing " + releases, "wait for it");
         }
-        String reason = ready.filter(found -> !found.holds() && phase.equals(InstallPlan.FAILED)).or(() -> stopped).map(Condition::reason).orElse("InstallComponentFailed");
-        return Step.of(InstallPlan.TYPE, plan.name(), State.Failed, phase).because(reason, said, unlessStated(UpstreamAdvice.planStopped(plan, said)));
+        String reason = ready.filter(found -> !found.holds() && phase.equals(InstallPlan.FAILED))
+                .or(() -> stopped)
+                .map(Condition::reason)
+                .orElse("InstallComponentFailed");
+        return Step.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
+                .because(reason, said, unlessStated(UpstreamAdvice.planStopped(plan, said)));
     }
 
     private String unlessStated(String remedy) {

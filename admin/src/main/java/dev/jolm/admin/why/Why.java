@@ -38,11 +38,15 @@ public final class Why {
      */
     public List<Explanation> explain(String namespace, String name) {
         List<Subject> all = subjects(namespace);
-        List<Subject> named = all.stream().filter(subject -> name.isEmpty() || subject.names().contains(name)).toList();
+        List<Subject> named = all.stream()
+                .filter(subject -> name.isEmpty() || subject.names().contains(name))
+                .toList();
         if (named.isEmpty() && !name.isEmpty()) {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
-        return named.stream().map(subject -> new Chain(new Sight(kube), subject).explain(sight.notes())).toList();
+        return named.stream()
+                .map(subject -> new Chain(new Sight(kube), subject).explain(sight.notes()))
+                .toList();
     }
 
     /** What kept {@link #explain} from seeing every operator. */
@@ -52,9 +56,12 @@ public final class Why {
 
     private List<Subject> subjects(String namespace) {
         Optional<List<KubeObject>> subscriptions = list(Subscription.TYPE, Selection.in(namespace));
-        Optional<List<KubeObject>> csvs = list(ClusterServiceVersion.TYPE, Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
+        Optional<List<KubeObject>> csvs = list(
+                ClusterServiceVersion.TYPE,
+                Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
         if (subscriptions.isEmpty() && csvs.isEmpty()) {
-            throw new InputException(String.join(", and ", sight.notes()) + "; choose another namespace with -n, or ask for the role view there");
+            throw new InputException(String.join(", and ", sight.notes())
+                    + "; choose another namespace with -n, or ask for the role view there");
         }
         return Subject.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
     }
@@ -64,7 +71,10 @@ public final class Why {
             return sight.list(type, selection);
         } catch (ApiException e) {
             if (e.isNotFound()) {
-                throw new InputException("the cluster at " + kube.server() + " has no " + type.kind() + " API, so no OLM is set up there; see 'jolm setup'", e);
+                throw new InputException(
+                        "the cluster at " + kube.server() + " has no " + type.kind()
+                                + " API, so no OLM is set up there; see 'jolm setup'",
+                        e);
             }
             throw e;
         }
@@ -72,21 +82,34 @@ public final class Why {
 
     /** The namespace in which the operator of a copied CSV runs. */
     private Optional<String> original(String namespace, String name) {
-        return sight.get(ClusterServiceVersion.TYPE, new Key(namespace, name)).object()
+        return sight.get(ClusterServiceVersion.TYPE, new Key(namespace, name))
+                .object()
                 .flatMap(copy -> copy.label(Labels.COPIED_FROM))
-                .filter(home -> sight.get(ClusterServiceVersion.TYPE, new Key(home, name)).object().filter(csv -> csv.label(Labels.COPIED_FROM).isEmpty()).isPresent());
+                .filter(home -> sight.get(ClusterServiceVersion.TYPE, new Key(home, name))
+                        .object()
+                        .filter(csv -> csv.label(Labels.COPIED_FROM).isEmpty())
+                        .isPresent());
     }
 
     private InputException unknown(String namespace, String name, List<Subject> here) {
-        Set<String> known = here.stream().flatMap(subject -> subject.names().stream()).collect(Collectors.toCollection(TreeSet::new));
+        Set<String> known = here.stream()
+                .flatMap(subject -> subject.names().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
         String hint = Subject.all(sight.glance(Subscription.TYPE, Selection.ALL), List.of()).stream()
                 .filter(subject -> subject.names().contains(name))
                 .findFirst()
-                .map(subject -> "there is one in another namespace: add -n " + subject.key().namespace())
+                .map(subject -> "there is one in another namespace: add -n "
+                        + subject.key().namespace())
                 .or(() -> Text.nearest(name, known).map(meant -> "did you mean " + meant + "?"))
                 .orElseGet(() -> here.isEmpty()
                         ? "no operator is installed there"
-                        : "choose one of " + Text.list(here.stream().map(subject -> subject.key().name()).toList(), MOST_LISTED));
-        return new InputException("there is no Subscription, package or CSV " + name + " in " + (namespace.isEmpty() ? "any namespace" : "namespace " + namespace) + "; " + hint);
+                        : "choose one of "
+                                + Text.list(
+                                        here.stream()
+                                                .map(subject -> subject.key().name())
+                                                .toList(),
+                                        MOST_LISTED));
+        return new InputException("there is no Subscription, package or CSV " + name + " in "
+                + (namespace.isEmpty() ? "any namespace" : "namespace " + namespace) + "; " + hint);
     }
 }

@@ -96,19 +96,23 @@ public final class BundleManifests {
      */
     public static Manifests manifests(List<Field> documents, String bundle) {
         documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
-        return Manifests.of(documents.stream().map(BundleManifests::withFileName).toList(), bundle);
+        return Manifests.of(
+                documents.stream().map(BundleManifests::withFileName).toList(), bundle);
     }
 
     /** A manifest with a removed API is refused far from its file, which the refusal should name all the same. */
     private static ObjectNode withFileName(Field document) {
         var object = new KubeObject((ObjectNode) document.json());
         String file = document.location().file().replaceFirst("(?s).*/", "");
-        if (RemovedApi.of(object.gvk()).isEmpty() || !MANIFEST_NAME.matcher(file).matches() || !object.metadata().isObject()) {
+        if (RemovedApi.of(object.gvk()).isEmpty()
+                || !MANIFEST_NAME.matcher(file).matches()
+                || !object.metadata().isObject()) {
             return object.json();
         }
         ObjectNode named = object.json().deepCopy();
         ObjectNode metadata = named.withObjectProperty("metadata");
-        ObjectNode annotations = metadata.get("annotations") instanceof ObjectNode given ? given : metadata.putObject("annotations");
+        ObjectNode annotations =
+                metadata.get("annotations") instanceof ObjectNode given ? given : metadata.putObject("annotations");
         annotations.put(RemovedApi.FILE, file);
         return named;
     }

@@ -100,7 +100,9 @@ final class Layout {
         }
         return folder.resolve("metadata").isFolder()
                 || (manifests.visibleFiles().stream().anyMatch(BundleManifests::mentionsCsv)
-                        && Stream.of(folder, manifests).flatMap(place -> place.visibleFiles().stream()).noneMatch(Layout::isPackageFile));
+                        && Stream.of(folder, manifests)
+                                .flatMap(place -> place.visibleFiles().stream())
+                                .noneMatch(Layout::isPackageFile));
     }
 
     private static boolean hasAnnotations(NamedPath folder) {

@@ -31,7 +31,9 @@ final class ConvertCommand implements Callable<Integer> {
     OutputOption output = new OutputOption();
 
     /** What {@code -o json} shows. */
-    record Result(String out, @JsonInclude(JsonInclude.Include.ALWAYS) List<ConvertedFile> files) {}
+    record Result(
+            String out,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<ConvertedFile> files) {}
 
     ConvertCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -44,7 +46,8 @@ final class ConvertCommand implements Callable<Integer> {
         if (files.isEmpty()) {
             terminal.note("Nothing needed converting; " + out + " is a plain copy.");
         } else {
-            terminal.note("Wrote " + out + ", with " + files.size() + (files.size() == 1 ? " file" : " files") + " converted.");
+            terminal.note("Wrote " + out + ", with " + files.size() + (files.size() == 1 ? " file" : " files")
+                    + " converted.");
             terminal.warn(Conversion.CAUTION);
         }
         return Exit.DONE;

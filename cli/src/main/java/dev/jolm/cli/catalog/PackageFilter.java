@@ -15,11 +15,15 @@ public final class PackageFilter {
             description = "Only this package; may be repeated.")
     List<String> packages = new ArrayList<>();
 
-    @Option(names = "--with-dependencies", description = "With --package, also the packages that may provide what it requires.")
+    @Option(
+            names = "--with-dependencies",
+            description = "With --package, also the packages that may provide what it requires.")
     boolean dependencies;
 
     public Sources.Options options() {
-        return dependencies ? Sources.Options.DEFAULT.withDependenciesOf(packages) : Sources.Options.DEFAULT.only(packages);
+        return dependencies
+                ? Sources.Options.DEFAULT.withDependenciesOf(packages)
+                : Sources.Options.DEFAULT.only(packages);
     }
 
     /** Whether a package was read only for the sake of another. */

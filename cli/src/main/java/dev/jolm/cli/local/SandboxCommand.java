@@ -91,7 +91,9 @@ public final class SandboxCommand implements Callable<Integer> {
     private Map<String, Catalog> read(Spool spool) {
         Map<String, Catalog> catalogs = new LinkedHashMap<>();
         for (String source : new LinkedHashSet<>(catalogSources)) {
-            Catalog catalog = sources.inliningImages().load(terminal, List.of(source), spool).catalog();
+            Catalog catalog = sources.inliningImages()
+                    .load(terminal, List.of(source), spool)
+                    .catalog();
             catalogs.put(name(source, catalogs.keySet()), catalog);
         }
         return catalogs;

@@ -25,7 +25,8 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
     static final Key CATALOG = new Key(LocalCluster.CATALOG_NAMESPACE, "try");
 
     /** @throws InputException if the source lacks what was asked for, or that part of it is broken */
-    static Trial of(LoadedCatalog loaded, String source, String packageName, String channel, String from, boolean convert) {
+    static Trial of(
+            LoadedCatalog loaded, String source, String packageName, String channel, String from, boolean convert) {
         Catalog catalog = loaded.catalog();
         List<Problem> errors = loaded.errors();
         if (packageName.isEmpty()) {

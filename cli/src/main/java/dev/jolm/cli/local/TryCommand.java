@@ -178,9 +178,10 @@ public final class TryCommand implements Callable<Integer> {
     }
 
     private void explain(LocalCluster cluster, Trial trial) {
-        new Why(cluster.kube()).explain(trial.forecast().placement().namespace(), "").stream()
-                .filter(operator -> !operator.healthy())
-                .forEach(operator -> terminal.note("\n" + ChainText.of(operator)));
+        new Why(cluster.kube())
+                .explain(trial.forecast().placement().namespace(), "").stream()
+                        .filter(operator -> !operator.healthy())
+                        .forEach(operator -> terminal.note("\n" + ChainText.of(operator)));
     }
 
     private int report(Trial trial, InstallResult result) {

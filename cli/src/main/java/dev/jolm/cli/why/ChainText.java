@@ -16,9 +16,16 @@ public final class ChainText {
 
     public static String of(Explanation operator) {
         List<String> lines = new ArrayList<>(List.of(verdict(operator)));
-        int width = operator.chain().stream().mapToInt(link -> subject(link).length()).max().orElse(1);
-        operator.chain().forEach(link -> lines.add(
-                ("  %-8s %-" + width + "s  %s").formatted(link.state().name().toLowerCase(Locale.ROOT), subject(link), Text.oneLine(link.detail()))));
+        int width = operator.chain().stream()
+                .mapToInt(link -> subject(link).length())
+                .max()
+                .orElse(1);
+        operator.chain()
+                .forEach(link -> lines.add(("  %-8s %-" + width + "s  %s")
+                        .formatted(
+                                link.state().name().toLowerCase(Locale.ROOT),
+                                subject(link),
+                                Text.oneLine(link.detail()))));
         RootCause cause = operator.cause();
         if (cause != null) {
             lines.add("");
@@ -29,18 +36,22 @@ public final class ChainText {
     }
 
     static String verdict(Explanation operator) {
-        return new Key(operator.namespace(), operator.name()) + (operator.healthy() ? " is healthy" : " is not healthy");
+        return new Key(operator.namespace(), operator.name())
+                + (operator.healthy() ? " is healthy" : " is not healthy");
     }
 
     private static List<String> cause(RootCause cause) {
-        List<String> lines = new ArrayList<>(List.of("Cause: " + Text.oneLine(cause.reason() + ": " + cause.message())));
+        List<String> lines =
+                new ArrayList<>(List.of("Cause: " + Text.oneLine(cause.reason() + ": " + cause.message())));
         cause.evidence().forEach(line -> lines.add("  | " + Text.oneLine(line)));
         if (!cause.remedy().isEmpty()) {
             lines.add("Remedy: " + Text.oneLine(cause.remedy()));
         }
         if (!cause.manifests().isEmpty()) {
             lines.add("If you trust the operator with it, apply this with kubectl:");
-            cause.manifests().forEach(object -> lines.add("---\n" + YamlWriter.write(object).stripTrailing()));
+            cause.manifests()
+                    .forEach(object ->
+                            lines.add("---\n" + YamlWriter.write(object).stripTrailing()));
             lines.add("...");
         }
         return lines;

@@ -29,13 +29,21 @@ import picocli.CommandLine.Parameters;
 public final class WhyCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(arity = "0..1", paramLabel = "NAME", description = "A Subscription, a package or a CSV. Default: every operator.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "NAME",
+            description = "A Subscription, a package or a CSV. Default: every operator.")
     String name = "";
 
-    @Option(names = {"-n", "--namespace"}, paramLabel = "NAMESPACE", description = "Default: that of the kubeconfig's context.")
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "Default: that of the kubeconfig's context.")
     String namespace = "";
 
-    @Option(names = {"-A", "--all-namespaces"}, description = "Look in every namespace.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            description = "Look in every namespace.")
     boolean everywhere;
 
     @Mixin
@@ -44,7 +52,10 @@ public final class WhyCommand implements Callable<Integer> {
     @Mixin
     ClusterOptions cluster;
 
-    record Report(boolean healthy, @JsonInclude(JsonInclude.Include.ALWAYS) List<Explanation> operators, List<String> notes) {}
+    record Report(
+            boolean healthy,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<Explanation> operators,
+            List<String> notes) {}
 
     WhyCommand(Terminal terminal) {
         this.terminal = terminal;
@@ -66,11 +77,18 @@ public final class WhyCommand implements Callable<Integer> {
     private void print(Report report, String where) {
         if (report.operators.isEmpty()) {
             report.notes.forEach(terminal::warn);
-            terminal.note(where.isEmpty() ? "No operators found." : "No operators found in namespace " + where + "; try -n NAMESPACE or -A.");
+            terminal.note(
+                    where.isEmpty()
+                            ? "No operators found."
+                            : "No operators found in namespace " + where + "; try -n NAMESPACE or -A.");
         }
-        Predicate<Explanation> brief = operator -> operator.healthy() && operator.notes().isEmpty() && report.operators.size() > 1;
+        Predicate<Explanation> brief =
+                operator -> operator.healthy() && operator.notes().isEmpty() && report.operators.size() > 1;
         List<String> parts = Stream.concat(
-                        Stream.of(report.operators.stream().filter(brief).map(ChainText::verdict).collect(joining("\n"))),
+                        Stream.of(report.operators.stream()
+                                .filter(brief)
+                                .map(ChainText::verdict)
+                                .collect(joining("\n"))),
                         report.operators.stream().filter(brief.negate()).map(ChainText::of))
                 .filter(part -> !part.isEmpty())
                 .toList();

@@ -36,7 +36,8 @@ class ConvertCommandTest {
                       operators.operatorframework.io.bundle.package.v1: app
                       operators.operatorframework.io.bundle.channels.v1: stable
                     """,
-            "1.0.0/manifests/settings.yaml", "\uFEFFapiVersion: v1 # as it was\r\nkind: ConfigMap\r\nmetadata: {name: settings}\r\n",
+            "1.0.0/manifests/settings.yaml",
+                    "\uFEFFapiVersion: v1 # as it was\r\nkind: ConfigMap\r\nmetadata: {name: settings}\r\n",
             "1.0.0/tests/template.yaml", "kind: {{ broken",
             ".keep", "");
 
@@ -62,13 +63,28 @@ class ConvertCommandTest {
         Cli result = Cli.run("bundle", "convert", source, "--out", out);
 
         assertThat(result.exit()).as(result.err()).isZero();
-        assertThat(result.out()).contains("1.0.0/manifests/rbac.yaml", "Role reader: rbac.authorization.k8s.io/v1beta1 became rbac.authorization.k8s.io/v1", "OwnNamespace is assumed");
+        assertThat(result.out())
+                .contains(
+                        "1.0.0/manifests/rbac.yaml",
+                        "Role reader: rbac.authorization.k8s.io/v1beta1 became rbac.authorization.k8s.io/v1",
+                        "OwnNamespace is assumed");
         assertThat(result.err()).contains("2 files converted", Conversion.CAUTION);
         UNTOUCHED.forEach((path, text) -> assertThat(out.resolve(path)).hasBinaryContent(text.getBytes(UTF_8)));
-        assertThat(Files.readString(out.resolve("1.0.0/manifests/rbac.yaml"))).startsWith("# Licensed to all.\n").contains("ServiceAccount").doesNotContain("v1beta1", "jolm.dev");
-        assertThat(Yaml.read(out.resolve("1.0.0/manifests/csv.yaml")).get(0).json().at("/spec/minKubeVersion").asText()).isEqualTo("1.20");
+        assertThat(Files.readString(out.resolve("1.0.0/manifests/rbac.yaml")))
+                .startsWith("# Licensed to all.\n")
+                .contains("ServiceAccount")
+                .doesNotContain("v1beta1", "jolm.dev");
+        assertThat(Yaml.read(out.resolve("1.0.0/manifests/csv.yaml"))
+                        .get(0)
+                        .json()
+                        .at("/spec/minKubeVersion")
+                        .asText())
+                .isEqualTo("1.20");
         assertThat(source.resolve("1.0.0/manifests/rbac.yaml")).hasContent(RBAC);
-        assertThat(Cli.run("bundle", "convert", out, "--out", folder.resolve("again"), "-o", "json").json().get("files")).isEmpty();
+        assertThat(Cli.run("bundle", "convert", out, "--out", folder.resolve("again"), "-o", "json")
+                        .json()
+                        .get("files"))
+                .isEmpty();
     }
 
     @Test
@@ -86,7 +102,8 @@ class ConvertCommandTest {
 
     @Test
     void writesNothingForASourceThatWillNotDo() throws IOException {
-        Cli.run("bundle", "convert", source.resolve("1.0.0/metadata"), "--out", out).assertRefused("holds no ClusterServiceVersion");
+        Cli.run("bundle", "convert", source.resolve("1.0.0/metadata"), "--out", out)
+                .assertRefused("holds no ClusterServiceVersion");
         write("1.0.0/manifests/broken.yaml", "kind: [");
         Cli.run("bundle", "convert", source, "--out", out).assertRefused("broken.yaml", "not valid YAML");
         Files.createSymbolicLink(source.resolve("link"), Files.writeString(folder.resolve("elsewhere"), "private"));
@@ -98,14 +115,24 @@ class ConvertCommandTest {
     @Test
     void resolveNamesTheWayOutAndTakesIt() {
         Cli refused = Cli.run("resolve", source, "app", "--install-mode", "OwnNamespace");
-        Cli converted = Cli.run("resolve", source, "app", "--install-mode", "OwnNamespace", "--kube-version", "1.30", "--convert-removed-apis");
+        Cli converted = Cli.run(
+                "resolve",
+                source,
+                "app",
+                "--install-mode",
+                "OwnNamespace",
+                "--kube-version",
+                "1.30",
+                "--convert-removed-apis");
 
         assertThat(refused.exit()).isEqualTo(1);
         assertThat(refused.err()).contains("declares no install mode", "--convert-removed-apis");
         assertThat(converted.exit()).as(converted.err()).isZero();
         assertThat(converted.err()).contains(Conversion.CAUTION).doesNotContain("would be refused");
-        assertThat(Cli.run("resolve", source, "app", "--kube-version", "1.22").err()).contains("would be refused", "Kubernetes 1.22 removed rbac.authorization.k8s.io/v1beta1");
-        assertThat(Cli.run("resolve", source, "app", "--kube-version", "1.21").err()).doesNotContain("would be refused");
+        assertThat(Cli.run("resolve", source, "app", "--kube-version", "1.22").err())
+                .contains("would be refused", "Kubernetes 1.22 removed rbac.authorization.k8s.io/v1beta1");
+        assertThat(Cli.run("resolve", source, "app", "--kube-version", "1.21").err())
+                .doesNotContain("would be refused");
     }
 
     private void write(String path, String text) throws IOException {

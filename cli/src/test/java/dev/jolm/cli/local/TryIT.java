@@ -81,7 +81,10 @@ class TryIT {
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.json().path("result").asText()).isEqualTo("Failed");
-        assertThat(result.err()).containsPattern("error: notebook does not install.*99999").containsPattern("failed +InstallPlan").containsPattern("Cause: .*99999");
+        assertThat(result.err())
+                .containsPattern("error: notebook does not install.*99999")
+                .containsPattern("failed +InstallPlan")
+                .containsPattern("Cause: .*99999");
     }
 
     @Test

@@ -36,32 +36,51 @@ final class Place {
     /** A ready catalog and a usable group. */
     static Place prepared() {
         var place = new Place();
-        place.put(CatalogSource.TYPE, "community", "{spec: {sourceType: grpc}, status: {connectionState: {lastObservedState: READY}}}");
+        place.put(
+                CatalogSource.TYPE,
+                "community",
+                "{spec: {sourceType: grpc}, status: {connectionState: {lastObservedState: READY}}}");
         place.group("group");
         return place;
     }
 
     void group(String name) {
-        put(OperatorGroup.TYPE, name, "{spec: {targetNamespaces: [$NS]}, status: {namespaces: [$NS], lastUpdated: $NOW}}");
+        put(
+                OperatorGroup.TYPE,
+                name,
+                "{spec: {targetNamespaces: [$NS]}, status: {namespaces: [$NS], lastUpdated: $NOW}}");
     }
 
     /** Both are YAML fields, on top of a Subscription to the package {@code etcd}. */
     void subscribe(String name, String spec, String status) {
-        put(Subscription.TYPE, name, "{spec: {name: etcd, channel: stable, source: community, sourceNamespace: $NS, %s}, status: {lastUpdated: $NOW, %s}}".formatted(spec, status));
+        put(
+                Subscription.TYPE,
+                name,
+                "{spec: {name: etcd, channel: stable, source: community, sourceNamespace: $NS, %s}, status: {lastUpdated: $NOW, %s}}"
+                        .formatted(spec, status));
     }
 
     /** The Subscription {@code db} with a plan, and no CSV. */
     void plan(String status) {
         subscribe("db", "", "currentCSV: etcd.v1, installPlanRef: {name: install-1, namespace: $NS}");
-        put(InstallPlan.TYPE, "install-1", "{spec: {clusterServiceVersionNames: [etcd.v1], approval: Manual, approved: false}, status: {catalogSources: [], %s}}".formatted(status));
+        put(
+                InstallPlan.TYPE,
+                "install-1",
+                "{spec: {clusterServiceVersionNames: [etcd.v1], approval: Manual, approved: false}, status: {catalogSources: [], %s}}"
+                        .formatted(status));
     }
 
     /** The whole chain down to the Deployment {@code operator}. */
     void install(String csvStatus) {
-        String deployment = "{selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {containers: [{name: manager, image: example.invalid/a}]}}}";
+        String deployment =
+                "{selector: {matchLabels: {app: a}}, template: {metadata: {labels: {app: a}}, spec: {containers: [{name: manager, image: example.invalid/a}]}}}";
         plan("phase: Complete");
         put(Types.SERVICE_ACCOUNT, "default", "{}");
-        put(ClusterServiceVersion.TYPE, "etcd.v1", "{spec: {displayName: etcd, install: {strategy: deployment, spec: {deployments: [{name: operator, spec: %s}]}}}, status: {%s}}".formatted(deployment, csvStatus));
+        put(
+                ClusterServiceVersion.TYPE,
+                "etcd.v1",
+                "{spec: {displayName: etcd, install: {strategy: deployment, spec: {deployments: [{name: operator, spec: %s}]}}}, status: {%s}}"
+                        .formatted(deployment, csvStatus));
         put(Types.DEPLOYMENT, "operator", "{spec: %s}".formatted(deployment));
         SandboxExtension.sandbox().node().release(namespace, "operator");
     }
@@ -69,7 +88,8 @@ final class Place {
     /** Gives the Deployment a pod that keeps exiting with this termination message. */
     void crash(String lastWords) {
         SandboxExtension.sandbox().node().hold(namespace, "operator", Fault.UNREADY);
-        KubeObject deployment = kube.get(Types.DEPLOYMENT, new Key(namespace, "operator")).orElseThrow();
+        KubeObject deployment =
+                kube.get(Types.DEPLOYMENT, new Key(namespace, "operator")).orElseThrow();
         put(Types.POD, "operator-1", """
                 metadata: {labels: {app: a}, ownerReferences: [%s]}
                 spec: {containers: [{name: manager, image: example.invalid/a}]}
@@ -95,12 +115,23 @@ final class Place {
     }
 
     Cli why(Object... args) {
-        return Cli.run(Stream.concat(Stream.of("why", "--kubeconfig", SandboxExtension.sandbox().kubeconfig(), "-n", namespace), Stream.of(args)).toArray());
+        return Cli.run(Stream.concat(
+                        Stream.of(
+                                "why",
+                                "--kubeconfig",
+                                SandboxExtension.sandbox().kubeconfig(),
+                                "-n",
+                                namespace),
+                        Stream.of(args))
+                .toArray());
     }
 
     void assertFails(String name, String... parts) {
         Cli result = why(name);
-        assertThat(result.out() + result.err()).contains(Stream.of(parts).map(part -> part.replace("$NS", namespace)).toList());
+        assertThat(result.out() + result.err())
+                .contains(Stream.of(parts)
+                        .map(part -> part.replace("$NS", namespace))
+                        .toList());
         assertThat(result.exit()).isEqualTo(1);
     }
 }

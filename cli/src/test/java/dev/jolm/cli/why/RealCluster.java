@@ -38,7 +38,8 @@ final class RealCluster implements AutoCloseable {
     private static final String GLOBAL_NAMESPACE = "olm";
 
     final String registry = requireNonNull(System.getenv("JOLM_TEST_REGISTRY"), "set JOLM_TEST_REGISTRY");
-    private final Path kubeconfig = Path.of(requireNonNull(System.getenv("JOLM_TEST_KUBECONFIG"), "set JOLM_TEST_KUBECONFIG"));
+    private final Path kubeconfig =
+            Path.of(requireNonNull(System.getenv("JOLM_TEST_KUBECONFIG"), "set JOLM_TEST_KUBECONFIG"));
     final Kube kube = Kube.connect(kubeconfig);
     private final Setup setup = new Setup(kube);
     private final Spool spool = Spool.temporary();
@@ -48,7 +49,14 @@ final class RealCluster implements AutoCloseable {
     RealCluster(Path cache) throws Exception {
         setup.applyCrds();
         setup.createNamespace(GLOBAL_NAMESPACE);
-        manager = Launched.start("run", "--kubeconfig", kubeconfig, "--health-port=0", "--health-address=127.0.0.1", "--cache-dir", cache);
+        manager = Launched.start(
+                "run",
+                "--kubeconfig",
+                kubeconfig,
+                "--health-port=0",
+                "--health-address=127.0.0.1",
+                "--cache-dir",
+                cache);
     }
 
     /** Pushes an image that watches KafkaMirrorMakers with its pod's account, and fails as a Java operator would. */
@@ -57,9 +65,22 @@ final class RealCluster implements AutoCloseable {
         try (InputStream in = RealCluster.class.getResourceAsStream("stand-in.sh")) {
             script = in.readAllBytes();
         }
-        Path layer = Files.write(folder.resolve("layer.tar.gz"), new TestLayer().file("stand-in.sh", script).bytes());
-        String image = registry + "/jolm/stand-in:" + Hashes.sha256(new String(script, UTF_8)).substring(0, 12);
-        Process crane = new ProcessBuilder("crane", "mutate", "--insecure", registry + "/library/busybox", "--append", layer.toString(), "--entrypoint", "/bin/sh,/stand-in.sh", "--tag", image)
+        Path layer = Files.write(
+                folder.resolve("layer.tar.gz"),
+                new TestLayer().file("stand-in.sh", script).bytes());
+        String image = registry + "/jolm/stand-in:"
+                + Hashes.sha256(new String(script, UTF_8)).substring(0, 12);
+        Process crane = new ProcessBuilder(
+                        "crane",
+                        "mutate",
+                        "--insecure",
+                        registry + "/library/busybox",
+                        "--append",
+                        layer.toString(),
+                        "--entrypoint",
+                        "/bin/sh,/stand-in.sh",
+                        "--tag",
+                        image)
                 .redirectErrorStream(true)
                 .start();
         String output = new String(crane.getInputStream().readAllBytes(), UTF_8);
@@ -69,7 +90,8 @@ final class RealCluster implements AutoCloseable {
 
     /** Serves the only package of a source to a namespace, and subscribes to it there as {@code operator}. */
     void install(String namespace, Path source, Map<String, String> annotations) {
-        Catalog catalog = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, step -> {}).catalog();
+        Catalog catalog = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, step -> {})
+                .catalog();
         CatalogServer server = CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         servers.add(server);
         setup.createNamespace(namespace);
@@ -79,13 +101,19 @@ final class RealCluster implements AutoCloseable {
         kube.apply(OperatorGroup.TYPE, group);
         ObjectNode subscription = Subscription.TYPE.newObject(namespace, "operator");
         subscription.withObject("/metadata").set("annotations", Json.tree(annotations));
-        subscription.putObject("spec").put("name", catalog.packages().keySet().iterator().next()).put("source", "test").put("sourceNamespace", namespace);
+        subscription
+                .putObject("spec")
+                .put("name", catalog.packages().keySet().iterator().next())
+                .put("source", "test")
+                .put("sourceNamespace", namespace);
         kube.apply(Subscription.TYPE, subscription);
     }
 
     /** The condition {@code Ready}, as {@code reason: message}. */
     String ready(String namespace) {
-        JsonNode ready = kube.get(Subscription.TYPE, new Key(namespace, "operator")).orElseThrow().rawCondition("Ready");
+        JsonNode ready = kube.get(Subscription.TYPE, new Key(namespace, "operator"))
+                .orElseThrow()
+                .rawCondition("Ready");
         return ready.path("reason").asText() + ": " + ready.path("message").asText();
     }
 

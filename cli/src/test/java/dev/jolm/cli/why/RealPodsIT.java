@@ -31,7 +31,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Real pods that fail for real. All are started at once, since each takes a while to. */
 @Tag("cluster")
 class RealPodsIT {
-    private static final ConditionFactory PATIENTLY = await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(300));
+    private static final ConditionFactory PATIENTLY =
+            await().atMost(Duration.ofMinutes(2)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(300));
     private static final String DENIED = "kafkamirrormakers.kafka.strimzi.io";
 
     @TempDir
@@ -47,9 +48,18 @@ class RealPodsIT {
         SCHEDULING("resources: {requests: {cpu: '5000'}}", "Unschedulable", "Insufficient cpu"),
         QUOTA("resources: {requests: {memory: 64Mi}}", "QuotaExceeded", "ResourceQuota small (requests.memory=1Mi)"),
         SECURITY("", "PodSecurityViolation", "restricted:latest"),
-        MEMORY("command: [sh, -c, 'sleep 1; exec dd if=/dev/zero of=/dev/null bs=200M count=1'], resources: {limits: {memory: 24Mi}}", "OutOfMemory", "limit of 24Mi"),
-        READINESS("readinessProbe: {httpGet: {port: 8081}, periodSeconds: 3}", "ProbeFailed", "readiness probe on port 8081 finds nothing listening"),
-        LIVENESS("livenessProbe: {httpGet: {port: 8081}, periodSeconds: 2, failureThreshold: 1}", "ProbeFailed", "liveness probe on port 8081 finds nothing listening"),
+        MEMORY(
+                "command: [sh, -c, 'sleep 1; exec dd if=/dev/zero of=/dev/null bs=200M count=1'], resources: {limits: {memory: 24Mi}}",
+                "OutOfMemory",
+                "limit of 24Mi"),
+        READINESS(
+                "readinessProbe: {httpGet: {port: 8081}, periodSeconds: 3}",
+                "ProbeFailed",
+                "readiness probe on port 8081 finds nothing listening"),
+        LIVENESS(
+                "livenessProbe: {httpGet: {port: 8081}, periodSeconds: 2, failureThreshold: 1}",
+                "ProbeFailed",
+                "liveness probe on port 8081 finds nothing listening"),
         VARIABLE("envFrom: [{secretRef: {name: absent}}]", "MissingSecret", "/absent does not exist"),
         VOLUME("volumeMounts: [{name: absent, mountPath: /absent}]", "MissingConfigMap", "/absent does not exist"),
         COMMAND("command: [/manager]", "ContainerCannotStart", "is not in its image");
@@ -78,7 +88,10 @@ class RealPodsIT {
         cluster.kube.create(Types.NAMESPACE, restricted);
         cluster.kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", Trouble.QUOTA.namespace()));
         ApiType quota = ApiType.namespaced("v1", "ResourceQuota", "resourcequotas");
-        cluster.kube.create(quota, quota.newObject(Trouble.QUOTA.namespace(), "small").set("spec", Yaml.object("hard: {requests.memory: 1Mi}")));
+        cluster.kube.create(
+                quota,
+                quota.newObject(Trouble.QUOTA.namespace(), "small")
+                        .set("spec", Yaml.object("hard: {requests.memory: 1Mi}")));
         for (Trouble trouble : Trouble.values()) {
             cluster.install(trouble.namespace(), bundle(trouble), Map.of());
         }
@@ -104,7 +117,11 @@ class RealPodsIT {
         int restarts = restarts(namespace);
         String version = csvVersion(namespace);
 
-        PATIENTLY.until(() -> restarts(namespace) > restarts && pod(namespace).json().at("/status/containerStatuses/0/state/running").isMissingNode());
+        PATIENTLY.until(() -> restarts(namespace) > restarts
+                && pod(namespace)
+                        .json()
+                        .at("/status/containerStatuses/0/state/running")
+                        .isMissingNode());
 
         assertThat(cluster.ready(namespace)).isEqualTo(said);
         assertThat(csvVersion(namespace)).isEqualTo(version);
@@ -115,11 +132,15 @@ class RealPodsIT {
     @Test
     @Tag("reference")
     void soItIsForThePublishedBundleThatLackedOne() throws IOException {
-        Path published = Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "cases/missing-permission/amq-streams");
+        Path published = Path.of(
+                requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"),
+                "cases/missing-permission/amq-streams");
         Path copy = Files.createDirectory(temp.resolve("amq-streams"));
         try (Stream<Path> files = Files.list(published)) {
             for (Path file : files.toList()) {
-                Files.writeString(copy.resolve(file.getFileName()), Files.readString(file).replaceAll("image: \\S+clusteroperator\\S+", "image: " + standIn));
+                Files.writeString(
+                        copy.resolve(file.getFileName()),
+                        Files.readString(file).replaceAll("image: \\S+clusteroperator\\S+", "image: " + standIn));
             }
         }
         cluster.install("why-amq", copy, Map.of("jolm.dev/convert-removed-apis", "true"));
@@ -130,22 +151,32 @@ class RealPodsIT {
     }
 
     private static String awaitDenial(String namespace, String account) {
-        String said = awaitCause(namespace, "MissingPermission", "service account " + namespace + "/" + account + " may not watch " + DENIED + " in namespace " + namespace);
+        String said = awaitCause(
+                namespace,
+                "MissingPermission",
+                "service account " + namespace + "/" + account + " may not watch " + DENIED + " in namespace "
+                        + namespace);
         assertThat(said)
-                .contains("{apiGroups: [\"kafka.strimzi.io\"], resources: [\"kafkamirrormakers\"], verbs: [\"watch\"]} to the CSV's spec.install.spec.permissions")
+                .contains(
+                        "{apiGroups: [\"kafka.strimzi.io\"], resources: [\"kafkamirrormakers\"], verbs: [\"watch\"]} to the CSV's spec.install.spec.permissions")
                 .doesNotContain("Exec Failure");
-        PATIENTLY.untilAsserted(() -> assertThat(cluster.why(namespace, "text").out()).contains("Exec Failure: HTTP 403, Status: 403 - " + DENIED + " is forbidden"));
+        PATIENTLY.untilAsserted(() -> assertThat(cluster.why(namespace, "text").out())
+                .contains("Exec Failure: HTTP 403, Status: 403 - " + DENIED + " is forbidden"));
         return said;
     }
 
     private static String awaitCause(String namespace, String reason, String detail) {
-        PATIENTLY.untilAsserted(() -> assertThat(cluster.ready(namespace)).startsWith(reason + ": ").contains(detail));
-        PATIENTLY.untilAsserted(() -> assertThat(cluster.why(namespace, "text").out()).contains("Cause: " + reason, detail));
+        PATIENTLY.untilAsserted(() ->
+                assertThat(cluster.ready(namespace)).startsWith(reason + ": ").contains(detail));
+        PATIENTLY.untilAsserted(
+                () -> assertThat(cluster.why(namespace, "text").out()).contains("Cause: " + reason, detail));
         return cluster.ready(namespace);
     }
 
     private static void grantAndAwaitSuccess(String namespace) {
-        JsonNode manifests = PATIENTLY.until(() -> cluster.why(namespace, "json").json().at("/operators/0/cause/manifests"), found -> found.size() == 2);
+        JsonNode manifests = PATIENTLY.until(
+                () -> cluster.why(namespace, "json").json().at("/operators/0/cause/manifests"),
+                found -> found.size() == 2);
         cluster.kube.apply(Types.ROLE, (ObjectNode) manifests.get(0));
         cluster.kube.apply(Types.ROLE_BINDING, (ObjectNode) manifests.get(1));
         PATIENTLY.untilAsserted(() -> assertThat(cluster.ready(namespace)).doesNotContain("MissingPermission"));
@@ -153,7 +184,9 @@ class RealPodsIT {
         // Spares the test the rest of the kubelet's back-off.
         cluster.kube.delete(Types.POD, pod(namespace));
 
-        PATIENTLY.during(Duration.ofSeconds(5)).untilAsserted(() -> assertThat(cluster.ready(namespace)).startsWith("Succeeded"));
+        PATIENTLY
+                .during(Duration.ofSeconds(5))
+                .untilAsserted(() -> assertThat(cluster.ready(namespace)).startsWith("Succeeded"));
         assertThat(cluster.why(namespace, "text").exit()).isZero();
     }
 
@@ -162,11 +195,17 @@ class RealPodsIT {
     }
 
     private static int restarts(String namespace) {
-        return pod(namespace).json().at("/status/containerStatuses/0/restartCount").asInt();
+        return pod(namespace)
+                .json()
+                .at("/status/containerStatuses/0/restartCount")
+                .asInt();
     }
 
     private static String csvVersion(String namespace) {
-        return cluster.kube.list(ClusterServiceVersion.TYPE, Selection.in(namespace)).get(0).resourceVersion();
+        return cluster.kube
+                .list(ClusterServiceVersion.TYPE, Selection.in(namespace))
+                .get(0)
+                .resourceVersion();
     }
 
     private static Path bundle(Trouble trouble) throws IOException {
@@ -202,7 +241,8 @@ class RealPodsIT {
                               terminationGracePeriodSeconds: 1
                               volumes: [{name: absent, configMap: {name: absent}}]
                               containers: [{name: manager, image: '%s', command: [sleep, '3600'], %s}]
-                """.formatted(standIn, trouble.container.replace("$REGISTRY", cluster.registry)));
+                """.formatted(
+                        standIn, trouble.container.replace("$REGISTRY", cluster.registry)));
         return bundle;
     }
 }

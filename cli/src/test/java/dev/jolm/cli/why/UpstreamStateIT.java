@@ -30,7 +30,13 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Tag("reference")
 @ExtendWith(SandboxExtension.class)
 class UpstreamStateIT {
-    private static final List<ApiType> CHAIN = List.of(CatalogSource.TYPE, OperatorGroup.TYPE, Subscription.TYPE, InstallPlan.TYPE, ClusterServiceVersion.TYPE, Types.DEPLOYMENT);
+    private static final List<ApiType> CHAIN = List.of(
+            CatalogSource.TYPE,
+            OperatorGroup.TYPE,
+            Subscription.TYPE,
+            InstallPlan.TYPE,
+            ClusterServiceVersion.TYPE,
+            Types.DEPLOYMENT);
 
     @Test
     void threeOperatorsRunAndOneAwaitsApproval() throws IOException {
@@ -39,12 +45,13 @@ class UpstreamStateIT {
             CHAIN.stream().filter(type -> type.matches(object.gvk())).forEach(type -> restore(place, type, object));
         }
 
-        await().untilAsserted(() -> assertThat(place.why("-A").out()).contains(
-                "team/etcd is healthy",
-                "operators/rabbitmq-messaging-topology-operator is healthy",
-                "operators/rabbitmq-cluster-operator-stable-yardstick-olm is healthy",
-                "careful/flux-operator is not healthy",
-                "Cause: RequiresApproval"));
+        await().untilAsserted(() -> assertThat(place.why("-A").out())
+                .contains(
+                        "team/etcd is healthy",
+                        "operators/rabbitmq-messaging-topology-operator is healthy",
+                        "operators/rabbitmq-cluster-operator-stable-yardstick-olm is healthy",
+                        "careful/flux-operator is not healthy",
+                        "Cause: RequiresApproval"));
     }
 
     private static void restore(Place place, ApiType type, KubeObject object) {
@@ -57,9 +64,15 @@ class UpstreamStateIT {
     }
 
     private static List<KubeObject> recorded() throws IOException {
-        Path file = Path.of(requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"), "reference", "upstream-state.jsonl.zst");
+        Path file = Path.of(
+                requireNonNull(System.getenv("JOLM_REFERENCE_DATA"), "set JOLM_REFERENCE_DATA"),
+                "reference",
+                "upstream-state.jsonl.zst");
         try (InputStream in = new ZstdInputStream(Files.newInputStream(file))) {
-            return new String(in.readAllBytes(), UTF_8).lines().map(line -> new KubeObject((ObjectNode) Json.parse(line))).toList();
+            return new String(in.readAllBytes(), UTF_8)
+                    .lines()
+                    .map(line -> new KubeObject((ObjectNode) Json.parse(line)))
+                    .toList();
         }
     }
 }

@@ -28,9 +28,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SandboxExtension.class)
 class WhyIT {
     private static final String SUCCEEDED = "phase: Succeeded, reason: InstallSucceeded";
-    private static final String WAITING = "phase: Installing, reason: InstallWaiting, message: 'installing: waiting for deployment operator to become ready'";
-    private static final String UNRESOLVED = "conditions: [{type: ResolutionFailed, status: 'True', reason: ConstraintsNotSatisfiable, message: 'constraints not satisfiable: %s'}]";
-    private static final ApiType PACKAGE = ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
+    private static final String WAITING =
+            "phase: Installing, reason: InstallWaiting, message: 'installing: waiting for deployment operator to become ready'";
+    private static final String UNRESOLVED =
+            "conditions: [{type: ResolutionFailed, status: 'True', reason: ConstraintsNotSatisfiable, message: 'constraints not satisfiable: %s'}]";
+    private static final ApiType PACKAGE =
+            ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
 
     private final Place place = Place.prepared();
 
@@ -42,8 +45,16 @@ class WhyIT {
         Cli result = place.why(name, "-o", "json");
 
         assertThat(result.exit()).as(result.out() + result.err()).isZero();
-        assertThat(Json.items(result.json().at("/operators/0/chain")).map(link -> link.path("kind").asText() + " " + link.path("state").asText()))
-                .containsExactly("Subscription OK", "CatalogSource OK", "OperatorGroup OK", "InstallPlan OK", "ClusterServiceVersion OK", "Deployment OK");
+        assertThat(Json.items(result.json().at("/operators/0/chain"))
+                        .map(link -> link.path("kind").asText() + " "
+                                + link.path("state").asText()))
+                .containsExactly(
+                        "Subscription OK",
+                        "CatalogSource OK",
+                        "OperatorGroup OK",
+                        "InstallPlan OK",
+                        "ClusterServiceVersion OK",
+                        "Deployment OK");
     }
 
     @Test
@@ -61,7 +72,11 @@ class WhyIT {
     void aDenialIsQuotedAndItsRoleEndsIt() {
         place.install(WAITING);
         place.crash("\u001b[2J" + denial());
-        place.assertFails("db", "Cause: MissingPermission: service account $NS/default may not watch pods in namespace $NS", "  | \\u001b[2Jpods is forbidden", "kind: RoleBinding");
+        place.assertFails(
+                "db",
+                "Cause: MissingPermission: service account $NS/default may not watch pods in namespace $NS",
+                "  | \\u001b[2Jpods is forbidden",
+                "kind: RoleBinding");
 
         JsonNode manifests = place.why("-o", "json").json().at("/operators/0/cause/manifests");
         place.kube.apply(Types.ROLE, (ObjectNode) manifests.get(0));
@@ -74,24 +89,37 @@ class WhyIT {
     void aCallerIsToldWhatTheyMayNotReadAndGetsTheRest() {
         place.install(WAITING);
         place.crash(denial());
-        assertThatThrownBy(this::asViewer).isInstanceOf(InputException.class).hasMessageContaining("you may not list subscriptions");
+        assertThatThrownBy(this::asViewer)
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("you may not list subscriptions");
 
         allow("subscriptions, clusterserviceversions, deployments, replicasets, pods");
-        await().ignoreException(InputException.class).untilAsserted(() -> assertThat(asViewer()).contains(
-                "Cause: MissingPermission", "may not read CatalogSource", "may not list operatorgroups", "may not read the log of Pod", "are not confirmed"));
+        await().ignoreException(InputException.class)
+                .untilAsserted(() -> assertThat(asViewer())
+                        .contains(
+                                "Cause: MissingPermission",
+                                "may not read CatalogSource",
+                                "may not list operatorgroups",
+                                "may not read the log of Pod",
+                                "are not confirmed"));
 
         allow("subscriptions, clusterserviceversions, deployments");
-        place.install("phase: Installing, message: 'Deployment operator is not available. OutOfMemory: container manager is killed. Remedy: raise its limit'");
-        await().untilAsserted(() -> assertThat(asViewer()).contains("Cause: OutOfMemory: container manager is killed", "may not list pods").doesNotContain("forbidden"));
+        place.install(
+                "phase: Installing, message: 'Deployment operator is not available. OutOfMemory: container manager is killed. Remedy: raise its limit'");
+        await().untilAsserted(() -> assertThat(asViewer())
+                .contains("Cause: OutOfMemory: container manager is killed", "may not list pods")
+                .doesNotContain("forbidden"));
     }
 
     @Test
     void aMissingOrDoubledGroupIsTheCause() {
-        place.plan("phase: Installing, conditions: [{type: Installed, status: 'False', reason: InstallCheckFailed, message: no operator group found}]");
+        place.plan(
+                "phase: Installing, conditions: [{type: Installed, status: 'False', reason: InstallCheckFailed, message: no operator group found}]");
         place.group("second");
         place.assertFails("db", "Cause: TooManyOperatorGroups", "(group, second)");
 
-        Stream.of("group", "second").forEach(name -> place.kube.delete(OperatorGroup.TYPE, new Key(place.namespace, name)));
+        Stream.of("group", "second")
+                .forEach(name -> place.kube.delete(OperatorGroup.TYPE, new Key(place.namespace, name)));
         place.assertFails("db", "Cause: NoOperatorGroup: namespace $NS has no OperatorGroup");
     }
 
@@ -150,29 +178,43 @@ class WhyIT {
         place.install(SUCCEEDED);
         place.kube.delete(Subscription.TYPE, new Key(place.namespace, "db"));
         var served = new Place();
-        served.put(ClusterServiceVersion.TYPE, "etcd.v1", "{metadata: {labels: {olm.copiedFrom: %s}}, spec: {displayName: etcd, install: {strategy: deployment}}}".formatted(place.namespace));
+        served.put(
+                ClusterServiceVersion.TYPE,
+                "etcd.v1",
+                "{metadata: {labels: {olm.copiedFrom: %s}}, spec: {displayName: etcd, install: {strategy: deployment}}}"
+                        .formatted(place.namespace));
 
         assertThat(served.why("etcd.v1").out()).startsWith(place.namespace + "/etcd.v1 is healthy");
     }
 
     @Test
     void jolmsOwnMessageStands() {
-        place.subscribe("db", "", "conditions: [{type: Ready, status: 'False', reason: KubernetesTooOld, message: needs 9.9}]");
+        place.subscribe(
+                "db", "", "conditions: [{type: Ready, status: 'False', reason: KubernetesTooOld, message: needs 9.9}]");
 
         place.assertFails("db", "Cause: KubernetesTooOld: needs 9.9");
     }
 
     private String denial() {
-        return "pods is forbidden: User \"system:serviceaccount:%s:default\" cannot watch resource \"pods\" in API group \"\" in the namespace \"%1$s\"".formatted(place.namespace);
+        return "pods is forbidden: User \"system:serviceaccount:%s:default\" cannot watch resource \"pods\" in API group \"\" in the namespace \"%1$s\""
+                .formatted(place.namespace);
     }
 
     private String asViewer() {
-        return ChainText.of(new Why(place.kube.as(new Key(place.namespace, "viewer"))).explain(place.namespace, "db").get(0));
+        return ChainText.of(new Why(place.kube.as(new Key(place.namespace, "viewer")))
+                .explain(place.namespace, "db")
+                .get(0));
     }
 
     private void allow(String resources) {
-        place.put(Types.ROLE, "viewer", "rules: [{apiGroups: ['*'], resources: [%s], verbs: [get, list]}]".formatted(resources));
-        place.put(Types.ROLE_BINDING, "viewer", "{roleRef: {kind: Role, name: viewer}, subjects: [{kind: ServiceAccount, name: viewer, namespace: $NS}]}");
+        place.put(
+                Types.ROLE,
+                "viewer",
+                "rules: [{apiGroups: ['*'], resources: [%s], verbs: [get, list]}]".formatted(resources));
+        place.put(
+                Types.ROLE_BINDING,
+                "viewer",
+                "{roleRef: {kind: Role, name: viewer}, subjects: [{kind: ServiceAccount, name: viewer, namespace: $NS}]}");
     }
 
     /** A CRD stands in for upstream's package server. */
@@ -184,6 +226,11 @@ class WhyIT {
                   names: {kind: PackageManifest, plural: packagemanifests}
                   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
                 """);
-        await().ignoreException(ApiException.class).untilAsserted(() -> place.put(PACKAGE, "etcd", "status: {catalogSource: community, catalogSourceNamespace: $NS, channels: [{name: alpha}, {name: stable}]}"));
+        await().ignoreException(ApiException.class)
+                .untilAsserted(
+                        () -> place.put(
+                                PACKAGE,
+                                "etcd",
+                                "status: {catalogSource: community, catalogSourceNamespace: $NS, channels: [{name: alpha}, {name: stable}]}"));
     }
 }

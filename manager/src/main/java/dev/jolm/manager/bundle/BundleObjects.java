@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
-import dev.jolm.planner.plan.Install;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
@@ -20,7 +18,9 @@ import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.CrdSafety;
+import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.Sharing;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +48,20 @@ public final class BundleObjects {
 
     /** A CRD counts from when it is established, which discovery shows a moment later. */
     public boolean isServed(Part part) {
-        return cluster.crds.get(Key.cluster(part.type().plural() + "." + part.gvk().group()))
-                .map(crd -> crd.isTrue("Established") && !crd.isDeleting() && CrdSafety.serves(crd, part.gvk().version()))
+        return cluster.crds
+                .get(Key.cluster(part.type().plural() + "." + part.gvk().group()))
+                .map(crd -> crd.isTrue("Established")
+                        && !crd.isDeleting()
+                        && CrdSafety.serves(crd, part.gvk().version()))
                 .orElseGet(() -> cluster.apis().find(part.gvk()).isPresent());
     }
 
     /** What installing an object would do. The CSV need not exist yet. */
     public Placement foresee(Part part, ClusterServiceVersion csv) {
-        Set<String> owned = csv.spec().ownedCrds().stream().filter(crd -> crd.name().equals(part.name())).map(CsvSpec.CrdDescription::version).collect(toSet());
+        Set<String> owned = csv.spec().ownedCrds().stream()
+                .filter(crd -> crd.name().equals(part.name()))
+                .map(CsvSpec.CrdDescription::version)
+                .collect(toSet());
         return place(part, csv, sharing -> sharing.onInstall(owned));
     }
 
@@ -66,15 +72,25 @@ public final class BundleObjects {
 
     /** Restores an object of an installed CSV. Once a successor has come, only a missing one. */
     Placement restore(Writer writer, Part part, ClusterServiceVersion csv, boolean superseded) {
-        return write(writer, part, csv, ComponentLabel.on(csv), () -> place(part, csv, sharing -> superseded ? Sharing.Action.LEAVE : sharing.onUpkeep()));
+        return write(
+                writer,
+                part,
+                csv,
+                ComponentLabel.on(csv),
+                () -> place(part, csv, sharing -> superseded ? Sharing.Action.LEAVE : sharing.onUpkeep()));
     }
 
     /** Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use. The rest are garbage-collected. */
     public void release(ClusterServiceVersion csv) {
         locked(csvLocks.get(csv.key()), () -> {
-            BundleRef.of(csv).stream().flatMap(any -> clusterScopedCaches()).forEach(cache -> cache.all().stream()
-                    .filter(object -> Ownership.isFromBundle(object) && Ownership.users(object).contains(csv.key()))
-                    .forEach(object -> locked(objectLocks.get(object.describe()), () -> cache.get(object.key()).map(live -> release(live, csv.key())))));
+            BundleRef.of(csv).stream()
+                    .flatMap(any -> clusterScopedCaches())
+                    .forEach(cache -> cache.all().stream()
+                            .filter(object -> Ownership.isFromBundle(object)
+                                    && Ownership.users(object).contains(csv.key()))
+                            .forEach(object -> locked(
+                                    objectLocks.get(object.describe()),
+                                    () -> cache.get(object.key()).map(live -> release(live, csv.key())))));
             return csv;
         });
     }
@@ -91,27 +107,42 @@ public final class BundleObjects {
     private Stream<Cache<?>> clusterScopedCaches() {
         return Stream.of(BundleKind.values())
                 .filter(kind -> kind != BundleKind.CRD && !kind.type().namespaced())
-                .filter(kind -> !kind.isAddOn() || cluster.crds.get(Key.cluster(kind.type().plural() + "." + kind.type().gvk().group())).isPresent())
+                .filter(kind -> !kind.isAddOn()
+                        || cluster.crds
+                                .get(Key.cluster(kind.type().plural() + "."
+                                        + kind.type().gvk().group()))
+                                .isPresent())
                 .flatMap(kind -> cluster.apis().find(kind.type().gvk()).stream())
                 .map(cluster::watching);
     }
 
-    private Placement write(Writer scoped, Part part, ClusterServiceVersion csv, Map<String, String> labels, Supplier<Placement> decide) {
+    private Placement write(
+            Writer scoped,
+            Part part,
+            ClusterServiceVersion csv,
+            Map<String, String> labels,
+            Supplier<Placement> decide) {
         // CRDs are beyond any scoped account.
         Writer writer = part.isCrd() ? scoped.unscoped() : scoped;
-        return locked(csvLocks.get(csv.key()), () -> locked(objectLocks.get(part.describe()), () -> {
-            if (!csv.uid().isEmpty() && cluster.csvs.get(csv.key()).filter(now -> now.uid().equals(csv.uid()) && !now.isDeleting()).isEmpty()) {
-                throw ApiException.conflict(csv.describe() + " is being deleted");
-            }
-            Placement placement = decide.get();
-            Resource live = placement.live();
-            if (placement.writes()) {
-                apply(writer, placement, labels);
-            } else if (placement.verdict() == Sharing.Action.JOIN && live != null) {
-                Ownership.join(part, placement.install(), live).ifPresent(patch -> writer.patch(live, patch));
-            }
-            return placement;
-        }));
+        return locked(
+                csvLocks.get(csv.key()),
+                () -> locked(objectLocks.get(part.describe()), () -> {
+                    if (!csv.uid().isEmpty()
+                            && cluster.csvs
+                                    .get(csv.key())
+                                    .filter(now -> now.uid().equals(csv.uid()) && !now.isDeleting())
+                                    .isEmpty()) {
+                        throw ApiException.conflict(csv.describe() + " is being deleted");
+                    }
+                    Placement placement = decide.get();
+                    Resource live = placement.live();
+                    if (placement.writes()) {
+                        apply(writer, placement, labels);
+                    } else if (placement.verdict() == Sharing.Action.JOIN && live != null) {
+                        Ownership.join(part, placement.install(), live).ifPresent(patch -> writer.patch(live, patch));
+                    }
+                    return placement;
+                }));
     }
 
     private void apply(Writer writer, Placement placement, Map<String, String> labels) {
@@ -138,15 +169,23 @@ public final class BundleObjects {
     /** All installs apply under one field manager, so one would remove the keys that another package ships. */
     private void keepOthersData(ObjectNode object, Placement placement) {
         Part part = placement.part();
-        boolean shared = placement.users().stream().anyMatch(user -> !user.packageName().equals(placement.install().packageName()));
+        boolean shared = placement.users().stream()
+                .anyMatch(user -> !user.packageName().equals(placement.install().packageName()));
         if (shared && (part.bundleKind() == BundleKind.CONFIG_MAP || part.bundleKind() == BundleKind.SECRET)) {
-            cluster.kube().get(part.type(), part.key()).ifPresent(live -> Stream.of("data", "binaryData").forEach(field -> live.json().path(field).forEachEntry((key, value) -> object.withObjectProperty(field).putIfAbsent(key, value))));
+            cluster.kube()
+                    .get(part.type(), part.key())
+                    .ifPresent(live -> Stream.of("data", "binaryData")
+                            .forEach(field -> live.json()
+                                    .path(field)
+                                    .forEachEntry((key, value) ->
+                                            object.withObjectProperty(field).putIfAbsent(key, value))));
         }
     }
 
     /** The server replaces this list whole, and admins and OpenShift add to it. */
     private void keepPullSecrets(ObjectNode object, Part part) {
-        if (part.bundleKind() == BundleKind.SERVICE_ACCOUNT && object.get("imagePullSecrets") instanceof ArrayNode shipped) {
+        if (part.bundleKind() == BundleKind.SERVICE_ACCOUNT
+                && object.get("imagePullSecrets") instanceof ArrayNode shipped) {
             cluster.kube().get(part.type(), part.key()).stream()
                     .flatMap(account -> Json.items(account.json().path("imagePullSecrets")))
                     .filter(secret -> shipped.valueStream().noneMatch(secret::equals))
@@ -158,17 +197,28 @@ public final class BundleObjects {
         Install install = Install.of(csv);
         Cache<?> cache = cluster.watching(part.type());
         Optional<Resource> cached = cache.get(part.key()).map(Resource.class::cast);
-        Resource live = cached.or(() -> cache.holdsAll() ? Optional.empty() : cluster.kube().get(part.type(), part.key())).orElse(null);
+        Resource live = cached.or(() ->
+                        cache.holdsAll() ? Optional.empty() : cluster.kube().get(part.type(), part.key()))
+                .orElse(null);
         if (live == null) {
             return new Placement(part, install, null, List.of(), Sharing.Action.WRITE);
         }
         List<Install> users = users(live, csv.key());
-        Supplier<Resource> whole = () -> cached.isEmpty() ? live : cluster.kube().get(part.type(), part.key()).orElseThrow(() -> ApiException.conflict(part.describe() + " was just deleted"));
+        Supplier<Resource> whole = () -> cached.isEmpty()
+                ? live
+                : cluster.kube()
+                        .get(part.type(), part.key())
+                        .orElseThrow(() -> ApiException.conflict(part.describe() + " was just deleted"));
         return new Placement(part, install, live, users, decide.apply(new Sharing(part, install, live, users, whole)));
     }
 
     private List<Install> users(Resource live, Key except) {
-        return Ownership.users(live).stream().filter(key -> !key.equals(except)).flatMap(key -> cluster.csvs.get(key).stream()).filter(csv -> !csv.isCopy() && !csv.isDeleting()).map(Install::of).toList();
+        return Ownership.users(live).stream()
+                .filter(key -> !key.equals(except))
+                .flatMap(key -> cluster.csvs.get(key).stream())
+                .filter(csv -> !csv.isCopy() && !csv.isDeleting())
+                .map(Install::of)
+                .toList();
     }
 
     private static <T> T locked(Lock lock, Supplier<T> action) {

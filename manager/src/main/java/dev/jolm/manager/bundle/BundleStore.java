@@ -1,12 +1,5 @@
 package dev.jolm.manager.bundle;
 
-import dev.jolm.planner.convert.Conversion;
-import java.util.List;
-import java.util.function.Consumer;
-import dev.jolm.registry.oci.PulledBundle;
-import dev.jolm.registry.oci.Credentials;
-import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.registry.oci.Images;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.catalog.Bundle;
@@ -19,13 +12,20 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.Credentials;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.Images;
+import dev.jolm.registry.oci.PulledBundle;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Gives the manifests of bundles: from their images, through the disk cache, or from the catalog that carries them. */
@@ -51,7 +51,11 @@ public final class BundleStore {
     /** What a catalog's entry stands for now. Throws {@link BundleUnavailable}. */
     public Fetched fetch(Key catalog, Bundle bundle) {
         var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
-        return remember(explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ImageReference.parse(bundle.image()))));
+        return remember(explained(
+                unpinned,
+                () -> bundle.image().isEmpty()
+                        ? inline(unpinned, bundle)
+                        : pull(unpinned, ImageReference.parse(bundle.image()))));
     }
 
     /** Exactly the manifests that were fetched before, converted if the reference says so. Throws {@link BundleUnavailable}. */
@@ -71,12 +75,19 @@ public final class BundleStore {
                 return held;
             }
         }
-        return remember(explained(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ImageReference.parse(ref.image()).pinned(ref.digest())))).manifests;
+        return remember(explained(
+                        ref,
+                        () -> ref.image().isEmpty()
+                                ? inlineAgain(ref)
+                                : pull(ref, ImageReference.parse(ref.image()).pinned(ref.digest()))))
+                .manifests;
     }
 
     /** Whether the catalog that carries a bundle's manifests is still being read, as after a start. */
     public boolean isOnItsWay(BundleRef ref) {
-        return ref.image().isEmpty() && cluster.catalogSources.get(ref.catalogKey()).isPresent() && catalogs.of(ref.catalogKey()).isBeingRead();
+        return ref.image().isEmpty()
+                && cluster.catalogSources.get(ref.catalogKey()).isPresent()
+                && catalogs.of(ref.catalogKey()).isBeingRead();
     }
 
     /** Tells of each catalog whose bundles may have come or gone. */
@@ -85,8 +96,10 @@ public final class BundleStore {
     }
 
     private Fetched pull(BundleRef ref, ImageReference image) {
-        PulledBundle pulled = cluster.catalogSources.get(ref.catalogKey())
-                .map(source -> PullSecrets.with(cluster.kube(), source, credentials -> images.bundle(image, credentials)))
+        PulledBundle pulled = cluster.catalogSources
+                .get(ref.catalogKey())
+                .map(source ->
+                        PullSecrets.with(cluster.kube(), source, credentials -> images.bundle(image, credentials)))
                 .orElseGet(() -> images.bundle(image, Credentials.NONE));
         return pinned(ref, pulled.digest(), pulled.manifests());
     }
@@ -94,26 +107,33 @@ public final class BundleStore {
     private Fetched inlineAgain(BundleRef ref) {
         Catalog content = catalogs.of(ref.catalogKey()).content();
         if (content == null) {
-            throw new InputException("CatalogSource " + ref.catalog() + ", which carries its manifests, is missing or cannot be read; restore it");
+            throw new InputException("CatalogSource " + ref.catalog()
+                    + ", which carries its manifests, is missing or cannot be read; restore it");
         }
         return content.find(ref.packageName())
                 .flatMap(found -> found.bundle(ref.name()))
                 .filter(bundle -> bundle.image().isEmpty())
                 .map(bundle -> inline(ref, bundle))
                 .filter(fetched -> fetched.ref.equals(ref))
-                .orElseThrow(() -> new InputException("CatalogSource " + ref.catalog() + " no longer carries these manifests; publish them again, or upgrade to a release that it has"));
+                .orElseThrow(
+                        () -> new InputException(
+                                "CatalogSource " + ref.catalog()
+                                        + " no longer carries these manifests; publish them again, or upgrade to a release that it has"));
     }
 
     private static Fetched inline(BundleRef ref, Bundle bundle) {
         Manifests manifests = Manifests.of(bundle.details().get().objects(), "it");
         MessageDigest digest = Hashes.digest("SHA-256");
-        manifests.objects().forEach(object -> digest.update(Json.canonical(object).getBytes(UTF_8)));
+        manifests
+                .objects()
+                .forEach(object -> digest.update(Json.canonical(object).getBytes(UTF_8)));
         return pinned(ref, "sha256:" + HexFormat.of().formatHex(digest.digest()), manifests);
     }
 
     private static Fetched pinned(BundleRef ref, String digest, Manifests manifests) {
         if (!manifests.csv().name().equals(ref.name())) {
-            throw new InputException("its ClusterServiceVersion is named " + manifests.csv().name() + "; the catalog must list it under that name");
+            throw new InputException("its ClusterServiceVersion is named "
+                    + manifests.csv().name() + "; the catalog must list it under that name");
         }
         return new Fetched(new BundleRef(ref.catalog(), ref.packageName(), ref.name(), ref.image(), digest), manifests);
     }

@@ -1,9 +1,6 @@
 package dev.jolm.manager.bundle;
 
-import dev.jolm.planner.convert.Conversion;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
-
 import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
@@ -16,11 +13,13 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.UnservedApis;
@@ -32,14 +31,14 @@ import java.util.stream.Stream;
 /** Keeps the objects that a CSV's plan made as they should be, and adds its add-ons once their API is served. */
 public final class UpkeepReconciler implements Reconciler {
     private final Cluster cluster;
-    
+
     private final BundleStore store;
     private final BundleObjects objects;
     private final UpkeepReports reports;
 
-    public UpkeepReconciler(Cluster cluster,  BundleStore store, BundleObjects objects, UpkeepReports reports) {
+    public UpkeepReconciler(Cluster cluster, BundleStore store, BundleObjects objects, UpkeepReports reports) {
         this.cluster = cluster;
-        
+
         this.store = store;
         this.objects = objects;
         this.reports = reports;
@@ -58,29 +57,70 @@ public final class UpkeepReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(), csv -> List.of(csv.key(), new Key(csv.namespace(), csv.spec().replaces())));
-        triggers.on(cluster.plans, (before, after) -> after.status().phase().equals(InstallPlan.COMPLETE) && !before.status().phase().equals(InstallPlan.COMPLETE), plan -> plan.spec().clusterServiceVersionNames().stream().map(name -> new Key(plan.namespace(), name)).toList());
-        triggers.on(cluster.groups, (before, after) -> !before.status().equals(after.status()), group -> cluster.csvs.keysIn(group.namespace()));
-        triggers.on(cluster.crds, crd -> BundleKind.of(new Gvk(crd.text("/spec/group"), "", crd.text("/spec/names/kind"))).isEmpty() ? List.of() : reports.where(report -> !report.skippedAddOns().isEmpty()));
-        List.of(cluster.crds, cluster.serviceAccounts, cluster.secrets, cluster.configMaps, cluster.services, cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings).forEach(cache -> watchObjects(triggers, cache));
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(),
+                csv -> List.of(csv.key(), new Key(csv.namespace(), csv.spec().replaces())));
+        triggers.on(
+                cluster.plans,
+                (before, after) -> after.status().phase().equals(InstallPlan.COMPLETE)
+                        && !before.status().phase().equals(InstallPlan.COMPLETE),
+                plan -> plan.spec().clusterServiceVersionNames().stream()
+                        .map(name -> new Key(plan.namespace(), name))
+                        .toList());
+        triggers.on(
+                cluster.groups,
+                (before, after) -> !before.status().equals(after.status()),
+                group -> cluster.csvs.keysIn(group.namespace()));
+        triggers.on(
+                cluster.crds,
+                crd -> BundleKind.of(new Gvk(crd.text("/spec/group"), "", crd.text("/spec/names/kind")))
+                                .isEmpty()
+                        ? List.of()
+                        : reports.where(report -> !report.skippedAddOns().isEmpty()));
+        List.of(
+                        cluster.crds,
+                        cluster.serviceAccounts,
+                        cluster.secrets,
+                        cluster.configMaps,
+                        cluster.services,
+                        cluster.roles,
+                        cluster.roleBindings,
+                        cluster.clusterRoles,
+                        cluster.clusterRoleBindings)
+                .forEach(cache -> watchObjects(triggers, cache));
         cluster.onNewCache(cache -> watchObjects(triggers, cache));
-        store.onCatalogChange(catalog -> cluster.csvs.all().stream().filter(csv -> BundleRef.of(csv).filter(ref -> ref.catalogKey().equals(catalog) && (ref.image().isEmpty() || isBlocked(csv))).isPresent()).forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
+        store.onCatalogChange(catalog -> cluster.csvs.all().stream()
+                .filter(csv -> BundleRef.of(csv)
+                        .filter(ref ->
+                                ref.catalogKey().equals(catalog) && (ref.image().isEmpty() || isBlocked(csv)))
+                        .isPresent())
+                .forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
     }
 
     /** A change to a field of ours shows in the managed fields, so the rest of an object need not be compared. */
     private static void watchObjects(Triggers triggers, Cache<KubeObject> cache) {
-        triggers.on(cache, (before, after) -> Stream.of("annotations", "ownerReferences", "managedFields").anyMatch(field -> !before.metadata().path(field).equals(after.metadata().path(field))), Ownership::listedUsers);
+        triggers.on(
+                cache,
+                (before, after) -> Stream.of("annotations", "ownerReferences", "managedFields")
+                        .anyMatch(field -> !before.metadata()
+                                .path(field)
+                                .equals(after.metadata().path(field))),
+                Ownership::listedUsers);
     }
 
     @Override
     public Next reconcile(Key key) {
-        Optional<ClusterServiceVersion> csv = cluster.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
+        Optional<ClusterServiceVersion> csv =
+                cluster.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
         Optional<BundleRef> ref = csv.flatMap(BundleRef::of);
         if (ref.isEmpty()) {
             reports.remove(key);
             return Next.ON_CHANGE;
         }
-        if (isLeftToOthers(key, ref.get()) || !(GroupChoice.of(key.namespace(), cluster.groups.in(key.namespace())) instanceof GroupChoice.Usable usable)) {
+        if (isLeftToOthers(key, ref.get())
+                || !(GroupChoice.of(key.namespace(), cluster.groups.in(key.namespace()))
+                        instanceof GroupChoice.Usable usable)) {
             return Next.ON_CHANGE;
         }
         UpkeepReports.Report report;
@@ -88,25 +128,41 @@ public final class UpkeepReconciler implements Reconciler {
             report = restore(csv.get(), store.readWithChanges(ref.get()), usable.group());
         } catch (BundleUnavailable e) {
             Optional<UpkeepReports.Report> last = reports.of(key);
-            report = new UpkeepReports.Report(List.of(e.finding()), last.map(UpkeepReports.Report::skippedAddOns).orElse(List.of()), last.map(UpkeepReports.Report::converted).orElse(List.of()));
+            report = new UpkeepReports.Report(
+                    List.of(e.finding()),
+                    last.map(UpkeepReports.Report::skippedAddOns).orElse(List.of()),
+                    last.map(UpkeepReports.Report::converted).orElse(List.of()));
         }
         reports.put(key, report);
         return report.obstacles().isEmpty() ? Next.ON_CHANGE : Next.BACK_OFF;
     }
 
     private boolean isLeftToOthers(Key csv, BundleRef ref) {
-        boolean planned = cluster.plans.in(csv.namespace()).stream().anyMatch(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE) && Steps.releases(plan.status()).stream().anyMatch(release -> release.name().equals(csv.name())));
-        return planned || store.isOnItsWay(ref) || cluster.namespaces.get(Key.cluster(csv.namespace())).filter(Resource::isDeleting).isPresent();
+        boolean planned = cluster.plans.in(csv.namespace()).stream()
+                .anyMatch(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE)
+                        && Steps.releases(plan.status()).stream()
+                                .anyMatch(release -> release.name().equals(csv.name())));
+        return planned
+                || store.isOnItsWay(ref)
+                || cluster.namespaces
+                        .get(Key.cluster(csv.namespace()))
+                        .filter(Resource::isDeleting)
+                        .isPresent();
     }
 
     private UpkeepReports.Report restore(ClusterServiceVersion csv, Conversion bundle, OperatorGroup group) {
-        boolean superseded = cluster.originals(csv.namespace()).stream().anyMatch(other -> !other.isDeleting() && !other.name().equals(csv.name()) && other.spec().replaces().equals(csv.name()));
+        boolean superseded = cluster.originals(csv.namespace()).stream()
+                .anyMatch(other -> !other.isDeleting()
+                        && !other.name().equals(csv.name())
+                        && other.spec().replaces().equals(csv.name()));
         List<Finding> obstacles = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
         for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).parts()) {
             try {
                 if (objects.isServed(part)) {
-                    objects.restore(cluster.writer().scopedTo(group), part, csv, superseded).conflict().ifPresent(obstacles::add);
+                    objects.restore(cluster.writer().scopedTo(group), part, csv, superseded)
+                            .conflict()
+                            .ifPresent(obstacles::add);
                 } else if (part.bundleKind().isAddOn()) {
                     skipped.add(part.kind() + " " + part.name());
                 } else {
@@ -123,6 +179,8 @@ public final class UpkeepReconciler implements Reconciler {
     }
 
     private boolean isBlocked(ClusterServiceVersion csv) {
-        return reports.of(csv.key()).filter(report -> !report.obstacles().isEmpty()).isPresent();
+        return reports.of(csv.key())
+                .filter(report -> !report.obstacles().isEmpty())
+                .isPresent();
     }
 }

@@ -36,7 +36,10 @@ public final class UpkeepReports {
     }
 
     List<Key> where(Predicate<Report> test) {
-        return reports.entrySet().stream().filter(entry -> test.test(entry.getValue())).map(Map.Entry::getKey).toList();
+        return reports.entrySet().stream()
+                .filter(entry -> test.test(entry.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     void put(Key csv, Report report) {

@@ -1,6 +1,5 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.registry.oci.Images;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.manager.cluster.Cluster;
@@ -12,6 +11,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.registry.oci.Images;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -64,7 +64,8 @@ public final class CatalogReconciler implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         Optional<CatalogSource> found = cluster.catalogSources.get(key);
-        if (followers.containsKey(key) && found.filter(followers.get(key)::follows).isEmpty()) {
+        if (followers.containsKey(key)
+                && found.filter(followers.get(key)::follows).isEmpty()) {
             catalogs.put(key, Catalogs.State.UNREAD);
             followers.remove(key).close();
         }
@@ -72,12 +73,25 @@ public final class CatalogReconciler implements Reconciler {
     }
 
     private Next follow(CatalogSource source) {
-        Optional<ImageTemplate> template = Optional.of(source).filter(ImageTemplate::isOn).map(templated -> ImageTemplate.resolve(templated, cluster.apis().version()));
-        if (template.isPresent() && template.get().isResolved() && !template.get().image().equals(source.spec().image())) {
-            cluster.writer().patch(source, Json.object().set("spec", Json.object().put("image", template.get().image())));
+        Optional<ImageTemplate> template = Optional.of(source)
+                .filter(ImageTemplate::isOn)
+                .map(templated ->
+                        ImageTemplate.resolve(templated, cluster.apis().version()));
+        if (template.isPresent()
+                && template.get().isResolved()
+                && !template.get().image().equals(source.spec().image())) {
+            cluster.writer()
+                    .patch(
+                            source,
+                            Json.object()
+                                    .set(
+                                            "spec",
+                                            Json.object()
+                                                    .put("image", template.get().image())));
             return Next.ON_CHANGE;
         }
-        Follower follower = followers.computeIfAbsent(source.key(), key -> new Follower(source.uid(), scratch, origin -> feed(key, origin)));
+        Follower follower = followers.computeIfAbsent(
+                source.key(), key -> new Follower(source.uid(), scratch, origin -> feed(key, origin)));
         follower.aimAt(Origin.of(source));
         catalogs.put(source.key(), follower.state());
         if (source.status().connectionState() == null) {
@@ -85,16 +99,25 @@ public final class CatalogReconciler implements Reconciler {
         }
         if (follower.refresh(source)) {
             metrics.snapshotFetched(source.key());
-            LOG.info("Read {} packages", requireNonNull(follower.state().content()).packages().size());
+            LOG.info(
+                    "Read {} packages",
+                    requireNonNull(follower.state().content()).packages().size());
         }
         catalogs.put(source.key(), follower.state());
         if (!follower.state().isBeingRead()) {
-            cluster.catalogSources.get(source.key()).filter(follower::follows).ifPresent(current -> report(current, follower, template));
+            cluster.catalogSources
+                    .get(source.key())
+                    .filter(follower::follows)
+                    .ifPresent(current -> report(current, follower, template));
         }
         if (follower.isRetrying()) {
             return Next.BACK_OFF;
         }
-        return Stream.concat(follower.untilNextCheck(source).stream(), template.map(any -> CLUSTER_VERSION_CHECK).stream()).min(Duration::compareTo).map(Next::after).orElse(Next.ON_CHANGE);
+        return Stream.concat(
+                        follower.untilNextCheck(source).stream(), template.map(any -> CLUSTER_VERSION_CHECK).stream())
+                .min(Duration::compareTo)
+                .map(Next::after)
+                .orElse(Next.ON_CHANGE);
     }
 
     private void report(CatalogSource source, Follower follower, Optional<ImageTemplate> template) {
@@ -124,7 +147,9 @@ public final class CatalogReconciler implements Reconciler {
 
     /** Its own status writes must not cut a back-off short. */
     private static boolean matters(CatalogSource before, CatalogSource after) {
-        return before.generation() != after.generation() || !before.annotations().equals(after.annotations()) || after.status().connectionState() == null;
+        return before.generation() != after.generation()
+                || !before.annotations().equals(after.annotations())
+                || after.status().connectionState() == null;
     }
 
     @Override

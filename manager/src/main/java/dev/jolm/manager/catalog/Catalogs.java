@@ -40,7 +40,8 @@ public final class Catalogs {
 
     @SuppressWarnings("ReferenceEquality")
     void put(Key source, State next) {
-        State before = Objects.requireNonNullElse(next.isBeingRead() ? states.remove(source) : states.put(source, next), State.UNREAD);
+        State before = Objects.requireNonNullElse(
+                next.isBeingRead() ? states.remove(source) : states.put(source, next), State.UNREAD);
         if (before.content != next.content || !before.problem.equals(next.problem)) {
             listeners.forEach(listener -> listener.accept(source));
         }

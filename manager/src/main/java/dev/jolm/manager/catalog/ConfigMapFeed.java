@@ -33,8 +33,11 @@ final class ConfigMapFeed implements Feed {
 
     @Override
     public LoadedCatalog load(CatalogSource source, String revision, Spool spool) {
-        KubeObject configMap = kube.get(Types.CONFIG_MAP, key).orElseThrow(() -> new InputException("ConfigMap " + key + " does not exist; create it, or correct spec.configMap"));
-        LoadedCatalog loaded = ConfigMapCatalog.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
+        KubeObject configMap = kube.get(Types.CONFIG_MAP, key)
+                .orElseThrow(() -> new InputException(
+                        "ConfigMap " + key + " does not exist; create it, or correct spec.configMap"));
+        LoadedCatalog loaded =
+                ConfigMapCatalog.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
         read = new KubeObject(configMap.json().retain("metadata"));
         return loaded;
     }

@@ -25,7 +25,8 @@ final class Content implements AutoCloseable {
     private @Nullable Catalog catalog;
     private List<Problem> problems = List.of();
 
-    @Nullable Catalog catalog() {
+    @Nullable
+    Catalog catalog() {
         return catalog;
     }
 
@@ -56,12 +57,17 @@ final class Content implements AutoCloseable {
         Catalog earlier = catalog;
         if (earlier != null) {
             // A file that cannot be parsed may have held any package.
-            Set<String> broken = loaded.errors().stream().map(Problem::packageName).collect(toSet());
-            earlier.packages().values().stream().filter(kept -> broken.contains(kept.name()) || broken.contains("")).forEach(kept -> packages.putIfAbsent(kept.name(), kept));
+            Set<String> broken =
+                    loaded.errors().stream().map(Problem::packageName).collect(toSet());
+            earlier.packages().values().stream()
+                    .filter(kept -> broken.contains(kept.name()) || broken.contains(""))
+                    .forEach(kept -> packages.putIfAbsent(kept.name(), kept));
         }
         spools.keySet().retainAll(packages.keySet());
         catalog = Catalog.of(packages.values());
-        problems = loaded.problems().stream().sorted(comparing(Problem::level).thenComparing(Problem.ORDER)).toList();
+        problems = loaded.problems().stream()
+                .sorted(comparing(Problem::level).thenComparing(Problem.ORDER))
+                .toList();
     }
 
     @Override

@@ -79,12 +79,16 @@ final class Follower implements AutoCloseable {
     }
 
     Catalogs.State state() {
-        return loaded.isEmpty() && problem.isEmpty() ? Catalogs.State.UNREAD : new Catalogs.State(content.catalog(), problem);
+        return loaded.isEmpty() && problem.isEmpty()
+                ? Catalogs.State.UNREAD
+                : new Catalogs.State(content.catalog(), problem);
     }
 
     void describe(CatalogSource source, SourceStatus status) {
         if (!problem.isEmpty()) {
-            status.failed(failureReason(), problem + (content.catalog() == null ? "" : ". The last good content stays in use"));
+            status.failed(
+                    failureReason(),
+                    problem + (content.catalog() == null ? "" : ". The last good content stays in use"));
         } else if (loaded.isEmpty()) {
             status.connecting();
         }

@@ -1,7 +1,5 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.registry.oci.Images;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.LoadedCatalog;
@@ -12,6 +10,8 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.Images;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -55,7 +55,9 @@ final class ImageFeed implements Feed {
         }
         if (due || !inputs.equals(checkedWith)) {
             checkedWith = List.of();
-            digest = image.isPinned() ? image.digest() : PullSecrets.with(cluster.kube(), source, credentials -> images.digest(image, credentials));
+            digest = image.isPinned()
+                    ? image.digest()
+                    : PullSecrets.with(cluster.kube(), source, credentials -> images.digest(image, credentials));
             checkedWith = inputs;
         }
         return Optional.of(digest);
@@ -63,7 +65,10 @@ final class ImageFeed implements Feed {
 
     @Override
     public LoadedCatalog load(CatalogSource source, String revision, Spool spool) {
-        return PullSecrets.with(cluster.kube(), source, credentials -> images.catalog(image.pinned(revision), credentials, catalogDir, spool));
+        return PullSecrets.with(
+                cluster.kube(),
+                source,
+                credentials -> images.catalog(image.pinned(revision), credentials, catalogDir, spool));
     }
 
     @Override
@@ -75,29 +80,41 @@ final class ImageFeed implements Feed {
 
     @Override
     public Optional<Duration> untilNextCheck(CatalogSource source) {
-        if (image.isPinned() || source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
+        if (image.isPinned()
+                || source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
             return Optional.empty();
         }
-        Instant last = lastPoll.or(() -> Times.parse(source.status().latestImageRegistryPoll())).or(() -> Times.parse(source.text("/metadata/creationTimestamp"))).orElse(Instant.EPOCH);
+        Instant last = lastPoll.or(() -> Times.parse(source.status().latestImageRegistryPoll()))
+                .or(() -> Times.parse(source.text("/metadata/creationTimestamp")))
+                .orElse(Instant.EPOCH);
         Duration left = Duration.between(cluster.now(), last.plus(interval(source, problem -> {})));
         return Optional.of(left.isNegative() ? Duration.ZERO : left);
     }
 
     @Override
     public void describe(CatalogSource source, String loaded, SourceStatus status) {
-        status.address(loaded.isEmpty() ? source.text("/status/connectionState/address") : image.pinned(loaded).toString());
+        status.address(
+                loaded.isEmpty()
+                        ? source.text("/status/connectionState/address")
+                        : image.pinned(loaded).toString());
         status.polled(lastPoll.map(Times::format).orElse(source.status().latestImageRegistryPoll()));
         if (!loaded.isEmpty()) {
             status.serving();
         }
         if (!source.json().at("/spec/updateStrategy/registryPoll").isMissingNode()) {
-            interval(source, problem -> status.remark("InvalidIntervalError", "error parsing spec.updateStrategy.registryPoll.interval: " + problem + ". Until then it is 15m"));
+            interval(
+                    source,
+                    problem -> status.remark(
+                            "InvalidIntervalError",
+                            "error parsing spec.updateStrategy.registryPoll.interval: " + problem
+                                    + ". Until then it is 15m"));
         }
     }
 
     private static Duration interval(CatalogSource source, Consumer<String> problems) {
         try {
-            return Collections.max(List.of(Times.duration(source.text("/spec/updateStrategy/registryPoll/interval")), SHORTEST_INTERVAL));
+            return Collections.max(List.of(
+                    Times.duration(source.text("/spec/updateStrategy/registryPoll/interval")), SHORTEST_INTERVAL));
         } catch (InputException e) {
             problems.accept(Objects.toString(e.getMessage()));
             return FALLBACK_INTERVAL;
@@ -105,9 +122,18 @@ final class ImageFeed implements Feed {
     }
 
     private List<String> secretVersions(CatalogSource source) {
-        List<String> names = source.spec().secrets().stream().filter(name -> !name.isEmpty()).toList();
-        Set.copyOf(secrets.keySet()).stream().filter(name -> !names.contains(name)).forEach(name -> requireNonNull(secrets.remove(name)).close());
-        return names.stream().map(name -> secrets.computeIfAbsent(name, unused -> new ObjectWatch(cluster.kube(), Types.SECRET, new Key(source.namespace(), name), wake)).version()).toList();
+        List<String> names =
+                source.spec().secrets().stream().filter(name -> !name.isEmpty()).toList();
+        Set.copyOf(secrets.keySet()).stream()
+                .filter(name -> !names.contains(name))
+                .forEach(name -> requireNonNull(secrets.remove(name)).close());
+        return names.stream()
+                .map(name -> secrets.computeIfAbsent(
+                                name,
+                                unused -> new ObjectWatch(
+                                        cluster.kube(), Types.SECRET, new Key(source.namespace(), name), wake))
+                        .version())
+                .toList();
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Condition;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
 import java.util.List;
 
 /** The annotation that makes a CatalogSource's image follow the cluster's version. */
@@ -16,7 +16,8 @@ record ImageTemplate(String image, String problem) {
     }
 
     static ImageTemplate resolve(CatalogSource source, Version kube) {
-        String image = source.annotation(ANNOTATION).orElse("")
+        String image = source.annotation(ANNOTATION)
+                .orElse("")
                 .replace("{kube_major_version}", Long.toString(kube.major()))
                 .replace("{kube_minor_version}", Long.toString(kube.minor()))
                 .replace("{kube_patch_version}", Long.toString(kube.patch()));
@@ -24,7 +25,10 @@ record ImageTemplate(String image, String problem) {
             ImageReference.parse(image);
             return new ImageTemplate(image, "");
         } catch (RegistryException e) {
-            return new ImageTemplate(image, "annotation " + ANNOTATION + ": " + e.getMessage() + ". The variables are {kube_major_version}, {kube_minor_version} and {kube_patch_version}");
+            return new ImageTemplate(
+                    image,
+                    "annotation " + ANNOTATION + ": " + e.getMessage()
+                            + ". The variables are {kube_major_version}, {kube_minor_version} and {kube_patch_version}");
         }
     }
 
@@ -34,6 +38,12 @@ record ImageTemplate(String image, String problem) {
 
     List<Condition> conditions() {
         String reason = isResolved() ? "AllTemplatesResolved" : "UnableToResolve";
-        return List.of(Condition.of("TemplatesHaveResolved", isResolved(), reason, isResolved() ? "the image template is resolved" : problem), Condition.of("ResolvedImage", isResolved(), reason, image));
+        return List.of(
+                Condition.of(
+                        "TemplatesHaveResolved",
+                        isResolved(),
+                        reason,
+                        isResolved() ? "the image template is resolved" : problem),
+                Condition.of("ResolvedImage", isResolved(), reason, image));
     }
 }

@@ -17,9 +17,10 @@ sealed interface Origin {
         CatalogSource.Spec spec = source.spec();
         return switch (spec.sourceType()) {
             case "grpc" -> grpc(source);
-            case "configmap", "internal" -> spec.configMap().isEmpty()
-                    ? new Invalid("spec.configMap is empty; name the ConfigMap that holds the catalog")
-                    : new ConfigMap(new Key(source.namespace(), spec.configMap()));
+            case "configmap", "internal" ->
+                spec.configMap().isEmpty()
+                        ? new Invalid("spec.configMap is empty; name the ConfigMap that holds the catalog")
+                        : new ConfigMap(new Key(source.namespace(), spec.configMap()));
             default -> new Invalid("spec.sourceType \"" + spec.sourceType() + "\" is unknown; use grpc or configmap");
         };
     }

@@ -1,6 +1,5 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.registry.oci.Credentials;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,6 +9,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.Credentials;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -36,17 +36,22 @@ public final class PullSecrets {
         try {
             return pull.apply(Credentials.merge(found));
         } catch (RegistryException e) {
-            throw unusable.isEmpty() ? e : new RegistryException(e.getMessage() + ". Also, " + String.join("; ", unusable), e);
+            throw unusable.isEmpty()
+                    ? e
+                    : new RegistryException(e.getMessage() + ". Also, " + String.join("; ", unusable), e);
         }
     }
 
     private static Credentials read(Kube kube, Key key) {
-        KubeObject secret = kube.get(Types.SECRET, key).orElseThrow(() -> new RegistryException("Secret " + key + " of spec.secrets does not exist"));
+        KubeObject secret = kube.get(Types.SECRET, key)
+                .orElseThrow(() -> new RegistryException("Secret " + key + " of spec.secrets does not exist"));
         return KEYS.stream()
                 .map(secret.json().path("data")::path)
                 .filter(JsonNode::isTextual)
-                .map(content -> Credentials.fromDockerConfig(new String(Base64.getDecoder().decode(content.asText()), UTF_8), secret.describe()))
+                .map(content -> Credentials.fromDockerConfig(
+                        new String(Base64.getDecoder().decode(content.asText()), UTF_8), secret.describe()))
                 .findFirst()
-                .orElseThrow(() -> new RegistryException(secret.describe() + " has no key " + KEYS.get(0) + "; make it with \"kubectl create secret docker-registry\""));
+                .orElseThrow(() -> new RegistryException(secret.describe() + " has no key " + KEYS.get(0)
+                        + "; make it with \"kubectl create secret docker-registry\""));
     }
 }

@@ -68,7 +68,10 @@ final class SourceStatus {
     void configMap(Resource read) {
         CatalogSource.ConfigMapReference earlier = source.status().configMapReference();
         boolean same = earlier != null && earlier.resourceVersion().equals(read.resourceVersion());
-        configMap = same ? earlier : new CatalogSource.ConfigMapReference(read.name(), read.namespace(), read.uid(), read.resourceVersion(), Times.format(now));
+        configMap = same
+                ? earlier
+                : new CatalogSource.ConfigMapReference(
+                        read.name(), read.namespace(), read.uid(), read.resourceVersion(), Times.format(now));
     }
 
     void add(List<Condition> more) {
@@ -78,17 +81,30 @@ final class SourceStatus {
     void problems(List<Problem> problems) {
         if (!problems.isEmpty()) {
             String level = problems.get(0).isError() ? "ContentLeftOut" : "ContentWarnings";
-            conditions.add(Condition.of("ContentProblems", true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
+            conditions.add(
+                    Condition.of("ContentProblems", true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
         }
     }
 
     CatalogSource.Status build() {
         CatalogSource.ConnectionState connection = source.status().connectionState();
-        if (connection == null || !connection.lastObservedState().equals(state) || !connection.address().equals(address)) {
+        if (connection == null
+                || !connection.lastObservedState().equals(state)
+                || !connection.address().equals(address)) {
             connection = new CatalogSource.ConnectionState(address, Times.format(now), state);
         }
         String created = source.text("/status/registryService/createdAt");
-        var service = source.spec().address().isEmpty() ? null : new CatalogSource.RegistryService("grpc", "", "", "", created.isEmpty() ? Times.format(now) : created);
-        return new CatalogSource.Status(reason, message, connection, service, configMap, polled, Condition.stamp(conditions, source.status().conditions(), now));
+        var service = source.spec().address().isEmpty()
+                ? null
+                : new CatalogSource.RegistryService(
+                        "grpc", "", "", "", created.isEmpty() ? Times.format(now) : created);
+        return new CatalogSource.Status(
+                reason,
+                message,
+                connection,
+                service,
+                configMap,
+                polled,
+                Condition.stamp(conditions, source.status().conditions(), now));
     }
 }

@@ -30,11 +30,13 @@ public final class Apis {
 
     /** Asks the server unless the kind is known to be served; throws {@link ApiException} if it cannot tell. */
     public Optional<ApiType> find(Gvk gvk) {
-        return Optional.ofNullable(fixed.get(gvk)).or(() -> among(discovered.getOrDefault(gvk.apiVersion(), List.of()), gvk)).or(() -> {
-            List<ApiType> served = kube.discover(gvk.apiVersion());
-            discovered.put(gvk.apiVersion(), served);
-            return among(served, gvk);
-        });
+        return Optional.ofNullable(fixed.get(gvk))
+                .or(() -> among(discovered.getOrDefault(gvk.apiVersion(), List.of()), gvk))
+                .or(() -> {
+                    List<ApiType> served = kube.discover(gvk.apiVersion());
+                    discovered.put(gvk.apiVersion(), served);
+                    return among(served, gvk);
+                });
     }
 
     /** The server's three numbers, without a vendor's suffix. */

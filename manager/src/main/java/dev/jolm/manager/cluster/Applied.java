@@ -29,7 +29,8 @@ final class Applied {
 
     static boolean isOurs(JsonNode managedFields) {
         String manager = managedFields.path("manager").asText();
-        return managedFields.path("operation").asText().equals("Apply") && (manager.startsWith(Kube.FIELD_MANAGER) || manager.startsWith("olm."));
+        return managedFields.path("operation").asText().equals("Apply")
+                && (manager.startsWith(Kube.FIELD_MANAGER) || manager.startsWith("olm."));
     }
 
     /** A copy of the desired object that carries its hash. */
@@ -55,7 +56,9 @@ final class Applied {
             return false;
         }
         ObjectNode known = desired.deepCopy();
-        live.annotation(DROPPED).stream().flatMap(paths -> Stream.of(paths.split(","))).forEach(path -> remove(known, path));
+        live.annotation(DROPPED).stream()
+                .flatMap(paths -> Stream.of(paths.split(",")))
+                .forEach(path -> remove(known, path));
         return Json.items(live.metadata().path("managedFields"))
                 .filter(entry -> isOurs(entry) && entry.path("manager").asText().equals(manager))
                 .anyMatch(entry -> owns(entry.path("fieldsV1"), known, ""));
@@ -69,13 +72,23 @@ final class Applied {
             return true;
         }
         if (value.isArray()) {
-            return value.valueStream().allMatch(item -> fields.propertyStream().anyMatch(field -> identifies(field.getKey(), item) && owns(field.getValue(), item, path + "/-")));
+            return value.valueStream()
+                    .allMatch(item -> fields.propertyStream()
+                            .anyMatch(field ->
+                                    identifies(field.getKey(), item) && owns(field.getValue(), item, path + "/-")));
         }
-        return value.propertyStream().allMatch(field -> owns(fields.path("f:" + field.getKey()), field.getValue(), path + "/" + field.getKey()));
+        return value.propertyStream()
+                .allMatch(field ->
+                        owns(fields.path("f:" + field.getKey()), field.getValue(), path + "/" + field.getKey()));
     }
 
     private static boolean holdsNothingOwned(JsonNode value, String path) {
-        return value.isArray() ? value.isEmpty() : value.isObject() && value.propertyStream().allMatch(field -> owns(Json.MAPPER.missingNode(), field.getValue(), path + "/" + field.getKey()));
+        return value.isArray()
+                ? value.isEmpty()
+                : value.isObject()
+                        && value.propertyStream()
+                                .allMatch(field ->
+                                        owns(Json.MAPPER.missingNode(), field.getValue(), path + "/" + field.getKey()));
     }
 
     /** List items are named by their value, or by key fields, of which defaults may be absent from the item. */
@@ -83,7 +96,13 @@ final class Applied {
         if (name.startsWith("v:")) {
             return Json.parse(name.substring(2)).equals(item);
         }
-        return name.startsWith("k:") && Json.parse(name.substring(2)).propertyStream().allMatch(key -> !item.hasNonNull(key.getKey()) || item.get(key.getKey()).asText().equals(key.getValue().asText()));
+        return name.startsWith("k:")
+                && Json.parse(name.substring(2))
+                        .propertyStream()
+                        .allMatch(key -> !item.hasNonNull(key.getKey())
+                                || item.get(key.getKey())
+                                        .asText()
+                                        .equals(key.getValue().asText()));
     }
 
     /** Removes the field at a path such as {@code spec.ports[0].a.b}, in which a key may itself hold dots. */

@@ -35,7 +35,10 @@ public final class Bindings {
 
     /** As above, through some of the account's bindings only. */
     public List<CsvSpec.PolicyRule> granted(Key account, String namespace, Predicate<Resource> counts) {
-        return Stream.concat(globalByAccount.apply(account).stream(), localByAccount.apply(account).stream().filter(binding -> binding.namespace().equals(namespace)))
+        return Stream.concat(
+                        globalByAccount.apply(account).stream(),
+                        localByAccount.apply(account).stream()
+                                .filter(binding -> binding.namespace().equals(namespace)))
                 .filter(counts)
                 .map(Bindings::role)
                 .distinct()
@@ -47,24 +50,34 @@ public final class Bindings {
 
     /** The accounts that a Role or a ClusterRole is bound to. */
     public List<Key> boundTo(Resource role) {
-        return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream()).flatMap(binding -> accounts(binding).stream()).toList();
+        return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream())
+                .flatMap(binding -> accounts(binding).stream())
+                .toList();
     }
 
     public static List<Key> accounts(Resource binding) {
-        return Json.items(binding.json().path("subjects")).flatMap(subject -> account(subject, binding.namespace()).stream()).toList();
+        return Json.items(binding.json().path("subjects"))
+                .flatMap(subject -> account(subject, binding.namespace()).stream())
+                .toList();
     }
 
     private static Optional<Key> account(JsonNode subject, String bindingNamespace) {
         String name = subject.path("name").asText();
         List<String> user = List.of(name.split(":", -1));
         return switch (subject.path("kind").asText()) {
-            case "ServiceAccount" -> Optional.of(new Key(subject.path("namespace").asText(bindingNamespace), name));
-            case "User" -> name.startsWith("system:serviceaccount:") && user.size() == 4 ? Optional.of(new Key(user.get(2), user.get(3))) : Optional.empty();
+            case "ServiceAccount" ->
+                Optional.of(new Key(subject.path("namespace").asText(bindingNamespace), name));
+            case "User" ->
+                name.startsWith("system:serviceaccount:") && user.size() == 4
+                        ? Optional.of(new Key(user.get(2), user.get(3)))
+                        : Optional.empty();
             default -> Optional.empty();
         };
     }
 
     private static Key role(Resource binding) {
-        return new Key(binding.text("/roleRef/kind").equals(Types.ROLE.kind()) ? binding.namespace() : "", binding.text("/roleRef/name"));
+        return new Key(
+                binding.text("/roleRef/kind").equals(Types.ROLE.kind()) ? binding.namespace() : "",
+                binding.text("/roleRef/name"));
     }
 }

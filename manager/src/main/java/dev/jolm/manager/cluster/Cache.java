@@ -74,7 +74,8 @@ public final class Cache<T extends Resource> implements AutoCloseable {
 
     /** Sorted by name. */
     public List<T> in(String namespace) {
-        return List.copyOf(objects.subMap(new Key(namespace, ""), new Key(namespace + "\0", "")).values());
+        return List.copyOf(objects.subMap(new Key(namespace, ""), new Key(namespace + "\0", ""))
+                .values());
     }
 
     /** Sorted by namespace and name. */
@@ -95,20 +96,24 @@ public final class Cache<T extends Resource> implements AutoCloseable {
         Map<K, SortedMap<Key, T>> byTerm = new HashMap<>();
         Listener<T> index = (before, after) -> {
             if (before != null) {
-                terms.apply(before).forEach(term -> byTerm.computeIfPresent(term, (unused, found) -> {
-                    found.remove(before.key());
-                    return found.isEmpty() ? null : found;
-                }));
+                terms.apply(before)
+                        .forEach(term -> byTerm.computeIfPresent(term, (unused, found) -> {
+                            found.remove(before.key());
+                            return found.isEmpty() ? null : found;
+                        }));
             }
             if (after != null) {
-                terms.apply(after).forEach(term -> byTerm.computeIfAbsent(term, unused -> new TreeMap<>()).put(after.key(), after));
+                terms.apply(after)
+                        .forEach(term -> byTerm.computeIfAbsent(term, unused -> new TreeMap<>())
+                                .put(after.key(), after));
             }
         };
         objects.values().forEach(object -> index.changed(null, object));
         indexes.add(index);
         return term -> {
             synchronized (this) {
-                return List.copyOf(byTerm.getOrDefault(term, Collections.emptySortedMap()).values());
+                return List.copyOf(
+                        byTerm.getOrDefault(term, Collections.emptySortedMap()).values());
             }
         };
     }
@@ -157,7 +162,11 @@ public final class Cache<T extends Resource> implements AutoCloseable {
             watchVersion = version;
             unseen = List.copyOf(aheadOfWatch.keySet());
         }
-        unseen.forEach(key -> change(key, () -> aheadOfWatch.getOrDefault(key, Long.MAX_VALUE) <= version && aheadOfWatch.remove(key) != null ? Optional.empty() : get(key)));
+        unseen.forEach(key -> change(
+                key,
+                () -> aheadOfWatch.getOrDefault(key, Long.MAX_VALUE) <= version && aheadOfWatch.remove(key) != null
+                        ? Optional.empty()
+                        : get(key)));
     }
 
     /** Decides an object's next state under the lock, and tells listeners outside it, as they read other caches. */
@@ -186,7 +195,10 @@ public final class Cache<T extends Resource> implements AutoCloseable {
         try {
             return Optional.of(bind.apply(scope.prune(object.json())));
         } catch (InputException e) {
-            LOG.warn("Ignoring {}: {}. Run \"jolm setup --crds-only\" so that the API server refuses such objects", object.describe(), e.getMessage());
+            LOG.warn(
+                    "Ignoring {}: {}. Run \"jolm setup --crds-only\" so that the API server refuses such objects",
+                    object.describe(),
+                    e.getMessage());
             return Optional.empty();
         }
     }

@@ -46,15 +46,26 @@ public final class Cluster implements AutoCloseable {
     public final Cache<Subscription> subscriptions = cache(Subscription.TYPE, Scope.ALL, Subscription::of);
     public final Cache<InstallPlan> plans = cache(InstallPlan.TYPE, Scope.ALL, InstallPlan::of);
     public final Cache<OperatorGroup> groups = cache(OperatorGroup.TYPE, Scope.ALL, OperatorGroup::of);
-    public final Cache<OperatorCondition> operatorConditions = cache(OperatorCondition.TYPE, Scope.ALL, OperatorCondition::of);
+    public final Cache<OperatorCondition> operatorConditions =
+            cache(OperatorCondition.TYPE, Scope.ALL, OperatorCondition::of);
     public final Cache<Operator> operators = cache(Operator.TYPE, Scope.ALL, Operator::of);
     public final Cache<OlmConfig> olmConfigs = cache(OlmConfig.TYPE, Scope.ALL, OlmConfig::of);
 
     /** CSVs without the label of a copy. */
-    public final Cache<ClusterServiceVersion> csvs = cache(ClusterServiceVersion.TYPE, Scope.labelled("!" + Labels.COPIED_FROM, csv -> csv.label(Labels.COPIED_FROM).isEmpty()), ClusterServiceVersion::of);
+    public final Cache<ClusterServiceVersion> csvs = cache(
+            ClusterServiceVersion.TYPE,
+            Scope.labelled(
+                    "!" + Labels.COPIED_FROM,
+                    csv -> csv.label(Labels.COPIED_FROM).isEmpty()),
+            ClusterServiceVersion::of);
 
     /** CSVs with that label, as metadata only. */
-    public final Cache<KubeObject> copies = cache(ClusterServiceVersion.TYPE, Scope.labelled(Labels.COPIED_FROM, csv -> csv.label(Labels.COPIED_FROM).isPresent()).metadataOnly());
+    public final Cache<KubeObject> copies = cache(
+            ClusterServiceVersion.TYPE,
+            Scope.labelled(
+                            Labels.COPIED_FROM,
+                            csv -> csv.label(Labels.COPIED_FROM).isPresent())
+                    .metadataOnly());
 
     // Held whoever made them, since anyone's can meet an operator's requirements.
     public final Cache<KubeObject> namespaces = cache(Types.NAMESPACE, Scope.ALL.metadataOnly());
@@ -124,7 +135,10 @@ public final class Cluster implements AutoCloseable {
 
     /** Whether a namespace exists and is not being deleted, so that objects can be made in it. */
     public boolean isActive(String namespace) {
-        return namespaces.get(Key.cluster(namespace)).filter(found -> !found.isDeleting()).isPresent();
+        return namespaces
+                .get(Key.cluster(namespace))
+                .filter(found -> !found.isDeleting())
+                .isPresent();
     }
 
     /** An object from whichever cache holds it. */
@@ -134,7 +148,10 @@ public final class Cluster implements AutoCloseable {
 
     /** The cache of any kind that a bundle ships. One that is not always watched holds the metadata of managed objects. */
     public Cache<?> watching(ApiType type) {
-        return caches.stream().filter(cache -> cache.type().matches(type.gvk())).findFirst().orElseGet(() -> startOnDemand(type));
+        return caches.stream()
+                .filter(cache -> cache.type().matches(type.gvk()))
+                .findFirst()
+                .orElseGet(() -> startOnDemand(type));
     }
 
     /** Tells of each cache that {@link #watching} starts, before it fills. */
@@ -144,7 +161,8 @@ public final class Cluster implements AutoCloseable {
 
     /** Completes when every cache is full. */
     public CompletableFuture<?> start() {
-        return CompletableFuture.allOf(caches.stream().map(cache -> cache.start(kube)).toArray(CompletableFuture[]::new));
+        return CompletableFuture.allOf(
+                caches.stream().map(cache -> cache.start(kube)).toArray(CompletableFuture[]::new));
     }
 
     void wrote(KubeObject reply) {
@@ -152,7 +170,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     private Stream<Cache<?>> cachesOf(Gvk gvk) {
-        return Stream.concat(caches.stream(), onDemand.values().stream().map(OnDemand::cache)).filter(cache -> cache.type().gvk().equals(gvk));
+        return Stream.concat(caches.stream(), onDemand.values().stream().map(OnDemand::cache))
+                .filter(cache -> cache.type().gvk().equals(gvk));
     }
 
     private Cache<KubeObject> startOnDemand(ApiType type) {
@@ -168,7 +187,9 @@ public final class Cluster implements AutoCloseable {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
-            throw new InputException("jolm cannot list " + type.gvk() + " objects; check that this API works and that jolm may list it", e);
+            throw new InputException(
+                    "jolm cannot list " + type.gvk() + " objects; check that this API works and that jolm may list it",
+                    e);
         }
     }
 

@@ -19,9 +19,12 @@ final class Contention {
     /** Counts one more restoring of an object, or refuses it as a server refuses too many requests. */
     synchronized void restoring(Resource live, Instant now) {
         tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
-        Tally tally = tallies.merge(live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
+        Tally tally = tallies.merge(
+                live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
         if (tally.restores > RESTORES_PER_PERIOD) {
-            throw ApiException.throttled(live.describe() + " keeps being changed by someone else, so it is restored at most " + RESTORES_PER_PERIOD + " times a minute; \"kubectl get --show-managed-fields\" shows by whom");
+            throw ApiException.throttled(live.describe()
+                    + " keeps being changed by someone else, so it is restored at most " + RESTORES_PER_PERIOD
+                    + " times a minute; \"kubectl get --show-managed-fields\" shows by whom");
         }
     }
 }

@@ -50,7 +50,18 @@ public final class Events implements AutoCloseable {
 
     /** A warning about one field of an object, such as {@code status.plan[3]}. */
     public void warning(Resource about, String fieldPath, String reason, String message) {
-        record(new ObjectReference(about.gvk().apiVersion(), about.kind(), about.namespace(), about.name(), about.uid(), "", fieldPath), "Warning", reason, message);
+        record(
+                new ObjectReference(
+                        about.gvk().apiVersion(),
+                        about.kind(),
+                        about.namespace(),
+                        about.name(),
+                        about.uid(),
+                        "",
+                        fieldPath),
+                "Warning",
+                reason,
+                message);
     }
 
     private void record(ObjectReference about, String type, String reason, String message) {
@@ -58,7 +69,10 @@ public final class Events implements AutoCloseable {
         Instant now = clock.instant();
         long number = lastNumber.updateAndGet(last -> Math.max(last + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now)));
         String prefix = about.name().length() > MAX_NAME_PREFIX_LENGTH ? Hashes.fnv1a(about.name()) : about.name();
-        ObjectNode event = Types.EVENT.newObject(about.namespace().isEmpty() ? "default" : about.namespace(), prefix + "." + Long.toHexString(number))
+        ObjectNode event = Types.EVENT
+                .newObject(
+                        about.namespace().isEmpty() ? "default" : about.namespace(),
+                        prefix + "." + Long.toHexString(number))
                 .put("type", type)
                 .put("reason", reason)
                 .put("message", Text.shorten(message, MAX_MESSAGE_LENGTH))

@@ -18,7 +18,9 @@ import java.util.function.Predicate;
  */
 record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectNode> trim) {
     static final Scope ALL = new Scope(Selection.ALL, object -> true, object -> {});
-    static final Scope MANAGED = labelled(Labels.MANAGED + "=true", object -> object.label(Labels.MANAGED).orElse("").equals("true"));
+    static final Scope MANAGED = labelled(
+            Labels.MANAGED + "=true",
+            object -> object.label(Labels.MANAGED).orElse("").equals("true"));
 
     static Scope labelled(String selector, Predicate<Resource> includes) {
         return new Scope(Selection.ALL.labelled(selector), includes, object -> {});
@@ -32,7 +34,9 @@ record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectN
     Scope withoutSchemas() {
         return new Scope(selection, includes, crd -> {
             ArrayNode versions = Json.array();
-            crd.path("spec").path("versions").forEach(version -> versions.add(shallowCopy(version).retain("name", "served", "storage")));
+            crd.path("spec")
+                    .path("versions")
+                    .forEach(version -> versions.add(shallowCopy(version).retain("name", "served", "storage")));
             crd.set("spec", shallowCopy(crd.path("spec")).set("versions", versions));
         });
     }
@@ -41,7 +45,10 @@ record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectN
         ObjectNode metadata = shallowCopy(object.path("metadata"));
         ArrayNode ours = Json.array();
         Json.items(metadata.path("managedFields")).filter(Applied::isOurs).forEach(ours::add);
-        ObjectNode pruned = shallowCopy(object).set("metadata", ours.isEmpty() ? metadata.without("managedFields") : metadata.set("managedFields", ours));
+        ObjectNode pruned = shallowCopy(object)
+                .set(
+                        "metadata",
+                        ours.isEmpty() ? metadata.without("managedFields") : metadata.set("managedFields", ours));
         trim.accept(pruned);
         return pruned;
     }

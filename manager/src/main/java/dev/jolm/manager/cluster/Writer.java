@@ -38,7 +38,9 @@ public final class Writer {
     /** Writes with the rights of an OperatorGroup's service account, if it names one. */
     public Writer scopedTo(OperatorGroup group) {
         String account = group.spec().serviceAccountName();
-        return account.isEmpty() ? this : new Writer(cluster, kube.as(new Key(group.namespace(), account)), fieldManager, warnings);
+        return account.isEmpty()
+                ? this
+                : new Writer(cluster, kube.as(new Key(group.namespace(), account)), fieldManager, warnings);
     }
 
     public Writer unscoped() {
@@ -72,7 +74,9 @@ public final class Writer {
     /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         return current(desired).orElseGet(() -> {
-            cached(desired).filter(live -> Applied.wasApplied(desired, live, fieldManager)).ifPresent(live -> cluster.contention.restoring(live, cluster.now()));
+            cached(desired)
+                    .filter(live -> Applied.wasApplied(desired, live, fieldManager))
+                    .ifPresent(live -> cluster.contention.restoring(live, cluster.now()));
             ObjectNode object = Applied.stamp(desired, fieldManager);
             extras.accept(object);
             return wrote("Applied", applyKnownFields(kube, object));
@@ -113,7 +117,9 @@ public final class Writer {
         JsonNode wanted = Json.tree(items);
         if (!wanted.equals(object.metadata().has(field) ? object.metadata().get(field) : Json.array())) {
             ObjectNode patch = Json.object();
-            patch.putObject("metadata").put("resourceVersion", object.resourceVersion()).set(field, wanted);
+            patch.putObject("metadata")
+                    .put("resourceVersion", object.resourceVersion())
+                    .set(field, wanted);
             patch(object, patch);
         }
     }
@@ -150,7 +156,9 @@ public final class Writer {
         try {
             return target.apply(type, object, fieldManager);
         } catch (ApiException e) {
-            List<String> unknown = e.getMessage().contains("field not declared in schema") ? cluster.kube().unknownFields(type, object) : List.of();
+            List<String> unknown = e.getMessage().contains("field not declared in schema")
+                    ? cluster.kube().unknownFields(type, object)
+                    : List.of();
             if (unknown.isEmpty()) {
                 throw e;
             }
@@ -183,6 +191,9 @@ public final class Writer {
     }
 
     private ApiType type(Resource object) {
-        return cluster.apis().find(object.gvk()).orElseThrow(() -> new InputException(object.describe() + ": the cluster does not serve " + object.gvk()));
+        return cluster.apis()
+                .find(object.gvk())
+                .orElseThrow(
+                        () -> new InputException(object.describe() + ": the cluster does not serve " + object.gvk()));
     }
 }

@@ -28,12 +28,14 @@ public final class Triggers {
     }
 
     /** As above, but an update counts only if {@code matters} says so. */
-    public <T extends Resource> void on(Cache<T> cache, BiPredicate<? super T, ? super T> matters, Function<? super T, Collection<Key>> concerned) {
+    public <T extends Resource> void on(
+            Cache<T> cache, BiPredicate<? super T, ? super T> matters, Function<? super T, Collection<Key>> concerned) {
         cache.onChange((before, after) -> {
             if (before != null && after != null && before.uid().equals(after.uid()) && !matters.test(before, after)) {
                 return;
             }
-            Stream.concat(Stream.ofNullable(after), Stream.ofNullable(before)).forEach(object -> concerned.apply(object).forEach(key -> wake(key, object.describe())));
+            Stream.concat(Stream.ofNullable(after), Stream.ofNullable(before))
+                    .forEach(object -> concerned.apply(object).forEach(key -> wake(key, object.describe())));
         });
     }
 

@@ -98,7 +98,8 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     private void log(Throwable failure) {
-        if (workers.isShutdown() || (failure instanceof ApiException refusal && (refusal.isConflict() || refusal.isNotFound()))) {
+        if (workers.isShutdown()
+                || (failure instanceof ApiException refusal && (refusal.isConflict() || refusal.isNotFound()))) {
             LOG.debug("Overtaken by another change: {}", failure.getMessage());
         } else if (failure instanceof ApiException || failure instanceof InputException) {
             LOG.warn("Failed, and will be tried again: {}", failure.getMessage());

@@ -38,7 +38,11 @@ public final class CsvReconciler implements Reconciler {
     private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
     /** @param releaseBundleObjects hands the objects that a deleted CSV shares with others to those others */
-    public CsvReconciler(Cluster cluster, Members members, Consumer<ClusterServiceVersion> releaseBundleObjects, Diagnoses diagnoses) {
+    public CsvReconciler(
+            Cluster cluster,
+            Members members,
+            Consumer<ClusterServiceVersion> releaseBundleObjects,
+            Diagnoses diagnoses) {
         this.diagnoses = diagnoses;
         this.cluster = cluster;
         this.members = members;
@@ -66,7 +70,8 @@ public final class CsvReconciler implements Reconciler {
         concerns.watchObjects(triggers, holdings, proxy);
         concerns.watchRights(triggers, bindings);
         members.watch(triggers);
-        diagnoses.onChange(deployment -> concerns.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
+        diagnoses.onChange(
+                deployment -> concerns.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
     }
 
     /** The CSVs of a namespace hand objects to each other, so they take turns. */
@@ -88,7 +93,11 @@ public final class CsvReconciler implements Reconciler {
     private Next advance(ClusterServiceVersion found) {
         if (found.isCopy()) {
             // It has no copy's label or reason, so someone saved it from another namespace and applied it here.
-            cluster.writer().annotate(found, Map.of(), List.of(Labels.OPERATOR_GROUP, Labels.OPERATOR_NAMESPACE, Labels.TARGET_NAMESPACES));
+            cluster.writer()
+                    .annotate(
+                            found,
+                            Map.of(),
+                            List.of(Labels.OPERATOR_GROUP, Labels.OPERATOR_NAMESPACE, Labels.TARGET_NAMESPACES));
             return Next.ON_CHANGE;
         }
         Membership membership = members.check(found);
@@ -98,7 +107,14 @@ public final class CsvReconciler implements Reconciler {
             return Next.ON_CHANGE;
         }
         var overrides = new Overrides(CsvMetadata.config(csv), proxy.status());
-        return new Reconciliation(Release.of(cluster, holdings, csv), membership, members, new CachedSurroundings(cluster, bindings, crdsOfGroup, csv), overrides, diagnoses).run();
+        return new Reconciliation(
+                        Release.of(cluster, holdings, csv),
+                        membership,
+                        members,
+                        new CachedSurroundings(cluster, bindings, crdsOfGroup, csv),
+                        overrides,
+                        diagnoses)
+                .run();
     }
 
     private void finish(ClusterServiceVersion csv) {
@@ -109,7 +125,10 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private boolean isLeaving(String namespace) {
-        return cluster.namespaces.get(Key.cluster(namespace)).filter(Resource::isDeleting).isPresent();
+        return cluster.namespaces
+                .get(Key.cluster(namespace))
+                .filter(Resource::isDeleting)
+                .isPresent();
     }
 
     @Override

@@ -28,63 +28,103 @@ final class CsvTriggers {
     CsvTriggers(Cluster cluster) {
         this.cluster = cluster;
         this.byOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
-        this.byAccount = cluster.csvs.index(csv -> Requirements.accounts(csv).stream().map(name -> new Key(csv.namespace(), name)).toList());
+        this.byAccount = cluster.csvs.index(csv -> Requirements.accounts(csv).stream()
+                .map(name -> new Key(csv.namespace(), name))
+                .toList());
         this.byApi = cluster.csvs.index(CsvTriggers::apis);
     }
 
     void watchCsvs(Triggers triggers) {
         // Not on a new message alone: an error that is worded anew each time would be retried with no pause.
-        triggers.on(cluster.csvs, (before, after) -> hasMoved(before, after) || !before.annotations().equals(after.annotations()) || !before.finalizers().equals(after.finalizers()), csv -> List.of(csv.key()));
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> hasMoved(before, after)
+                        || !before.annotations().equals(after.annotations())
+                        || !before.finalizers().equals(after.finalizers()),
+                csv -> List.of(csv.key()));
         triggers.on(cluster.csvs, CsvTriggers::hasMoved, this::neighbours);
-        triggers.on(cluster.operatorConditions, condition -> unsettledIn(condition.namespace()).toList());
-        triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !CsvMetadata.configuredBy(before).equals(CsvMetadata.configuredBy(after)), CsvMetadata::configuredBy);
+        triggers.on(
+                cluster.operatorConditions,
+                condition -> unsettledIn(condition.namespace()).toList());
+        triggers.on(
+                cluster.subscriptions,
+                (before, after) -> before.generation() != after.generation()
+                        || !CsvMetadata.configuredBy(before).equals(CsvMetadata.configuredBy(after)),
+                CsvMetadata::configuredBy);
     }
 
     void watchObjects(Triggers triggers, Holdings holdings, ClusterProxy proxy) {
         holdings.caches().forEach(cache -> triggers.on(cache, this::owners));
         triggers.on(cluster.apiServices, apiService -> keys(byApi.apply(apiService.name())));
-        triggers.on(cluster.crds, crd -> crd.name().equals(ClusterProxy.CRD) ? cluster.csvs.keys() : Stream.of(crd.name(), crd.text("/spec/group")).flatMap(term -> keys(byApi.apply(term)).stream()).toList());
+        triggers.on(
+                cluster.crds,
+                crd -> crd.name().equals(ClusterProxy.CRD)
+                        ? cluster.csvs.keys()
+                        : Stream.of(crd.name(), crd.text("/spec/group"))
+                                .flatMap(term -> keys(byApi.apply(term)).stream())
+                                .toList());
         proxy.onChange(() -> cluster.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
     }
 
     void watchRights(Triggers triggers, Bindings bindings) {
         triggers.on(cluster.serviceAccounts, account -> usersOf(List.of(account.key())));
-        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings).forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding))));
-        Stream.of(cluster.roles, cluster.clusterRoles).forEach(cache -> triggers.on(cache, role -> usersOf(bindings.boundTo(role))));
+        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding))));
+        Stream.of(cluster.roles, cluster.clusterRoles)
+                .forEach(cache -> triggers.on(cache, role -> usersOf(bindings.boundTo(role))));
     }
 
     private static boolean hasMoved(ClusterServiceVersion before, ClusterServiceVersion after) {
-        return before.generation() != after.generation() || !State.of(before.status()).isLike(State.of(after.status())) || !before.status().conditions().equals(after.status().conditions());
+        return before.generation() != after.generation()
+                || !State.of(before.status()).isLike(State.of(after.status()))
+                || !before.status().conditions().equals(after.status().conditions());
     }
 
     /** The CSVs that run as one of these accounts, or are installed with its rights. */
     private List<Key> usersOf(List<Key> accounts) {
-        return accounts.stream().flatMap(account -> {
-            boolean installs = cluster.groups.in(account.namespace()).stream().anyMatch(group -> group.spec().serviceAccountName().equals(account.name()));
-            return installs ? cluster.csvs.keysIn(account.namespace()).stream() : keys(byAccount.apply(account)).stream();
-        }).toList();
+        return accounts.stream()
+                .flatMap(account -> {
+                    boolean installs = cluster.groups.in(account.namespace()).stream()
+                            .anyMatch(group -> group.spec().serviceAccountName().equals(account.name()));
+                    return installs
+                            ? cluster.csvs.keysIn(account.namespace()).stream()
+                            : keys(byAccount.apply(account)).stream();
+                })
+                .toList();
     }
 
     /** An owner that does not exist is woken too, to remove what it left. */
     List<Key> owners(Resource object) {
-        return Lineage.owners(object).stream().map(owner -> byOwnerKey.apply(owner).stream().map(Resource::key).findFirst().orElse(owner)).toList();
+        return Lineage.owners(object).stream()
+                .map(owner -> byOwnerKey.apply(owner).stream()
+                        .map(Resource::key)
+                        .findFirst()
+                        .orElse(owner))
+                .toList();
     }
 
     /** A healthy CSV cares only about the one that replaces it. */
     private List<Key> neighbours(ClusterServiceVersion csv) {
-        return Stream.concat(cluster.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(), unsettledIn(csv.namespace())).toList();
+        return Stream.concat(
+                        cluster.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(),
+                        unsettledIn(csv.namespace()))
+                .toList();
     }
 
     private Stream<Key> unsettledIn(String namespace) {
-        return cluster.csvs.in(namespace).stream().filter(csv -> !csv.isIn(CsvPhase.Succeeded)).map(Resource::key);
+        return cluster.csvs.in(namespace).stream()
+                .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
+                .map(Resource::key);
     }
 
     /** The names of the CRDs and APIServices that a CSV mentions, and the groups of its native APIs. */
     private static List<String> apis(ClusterServiceVersion csv) {
         CsvSpec spec = csv.spec();
         return Stream.of(
-                        Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream()).map(CsvSpec.CrdDescription::name),
-                        Stream.concat(spec.ownedApiServices().stream(), spec.requiredApiServices().stream()).map(api -> ApiServices.name(api.gvk())),
+                        Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
+                                .map(CsvSpec.CrdDescription::name),
+                        Stream.concat(spec.ownedApiServices().stream(), spec.requiredApiServices().stream())
+                                .map(api -> ApiServices.name(api.gvk())),
                         spec.nativeAPIs().stream().flatMap(api -> Stream.of(api.group(), ApiServices.name(api))))
                 .flatMap(Function.identity())
                 .toList();

@@ -25,9 +25,9 @@ import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Reason;
+import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
-import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.webhook.ApiServices;
 import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;
@@ -63,9 +63,14 @@ final class Installation {
     }
 
     Health health() {
-        Stream<Health> rollouts = csv.spec().deployments().stream().map(entry -> live(entry).map(found -> diagnoses.health(csv, found)).orElseGet(() -> new Health(Finding.UNSETTLED, "waiting for Deployment " + entry.name())));
+        Stream<Health> rollouts = csv.spec().deployments().stream()
+                .map(entry -> live(entry)
+                        .map(found -> diagnoses.health(csv, found))
+                        .orElseGet(() -> new Health(Finding.UNSETTLED, "waiting for Deployment " + entry.name())));
         Health own = Health.worst(Stream.concat(changes(made).stream().map(Change::health), rollouts));
-        return own.equals(Health.GOOD) ? new OwnedApis(release).health(csv.isIn(CsvPhase.Succeeded) && made.isEmpty()) : own;
+        return own.equals(Health.GOOD)
+                ? new OwnedApis(release).health(csv.isIn(CsvPhase.Succeeded) && made.isEmpty())
+                : own;
     }
 
     /** Whether the caches show that nothing is left to write. */
@@ -78,7 +83,9 @@ final class Installation {
         CrdConversions.obstacle(release).ifPresent(message -> {
             throw new InstallFailure(Reason.InstallComponentFailed, message);
         });
-        csv.spec().deployments().forEach(entry -> attempt("read Deployment " + entry.name(), () -> refuseIfForeign(entry)));
+        csv.spec()
+                .deployments()
+                .forEach(entry -> attempt("read Deployment " + entry.name(), () -> refuseIfForeign(entry)));
         for (List<Change> due = changes(made); !due.isEmpty(); due = changes(made)) {
             for (Change change : due) {
                 attempt(change.id(), change.write());
@@ -97,10 +104,16 @@ final class Installation {
 
     /** The cache holds only what OLM made. */
     private void refuseIfForeign(CsvSpec.Deployment entry) {
-        live(entry).or(() -> release.cluster().kube().get(Types.DEPLOYMENT, new Key(csv.namespace(), entry.name())))
+        live(entry)
+                .or(() -> release.cluster().kube().get(Types.DEPLOYMENT, new Key(csv.namespace(), entry.name())))
                 .filter(found -> !release.lineage().mayTake(found))
                 .ifPresent(found -> {
-                    String whose = Lineage.owners(found).stream().findFirst().map(owner -> " belongs to CSV " + owner + "; delete one of the two CSVs, or name that one in spec.replaces").orElse(" exists, and no CSV made it; remove it, or install the operator in another namespace");
+                    String whose = Lineage.owners(found).stream()
+                            .findFirst()
+                            .map(owner -> " belongs to CSV " + owner
+                                    + "; delete one of the two CSVs, or name that one in spec.replaces")
+                            .orElse(
+                                    " exists, and no CSV made it; remove it, or install the operator in another namespace");
                     throw new InstallFailure(Reason.OwnerConflict, found.describe() + whose);
                 });
     }
@@ -109,10 +122,15 @@ final class Installation {
         var changes = new Changes(release, except);
         List<Server> servers = Server.of(csv);
         Map<String, Serving> serving = new HashMap<>();
-        servers.forEach(server -> certificates.of(server, changes).ifPresent(certificate -> serving.put(server.deployment().name(), new Serving(release, server, certificate, changes))));
+        servers.forEach(server -> certificates
+                .of(server, changes)
+                .ifPresent(certificate ->
+                        serving.put(server.deployment().name(), new Serving(release, server, certificate, changes))));
         // Nearly everything else depends on the certificates.
         if (serving.size() == servers.size()) {
-            List<Runnable> wiring = csv.spec().deployments().stream().map(entry -> deploy(entry, Optional.ofNullable(serving.get(entry.name())), changes)).toList();
+            List<Runnable> wiring = csv.spec().deployments().stream()
+                    .map(entry -> deploy(entry, Optional.ofNullable(serving.get(entry.name())), changes))
+                    .toList();
             wiring.forEach(Runnable::run);
             removeLeftovers(changes);
         }
@@ -123,8 +141,12 @@ final class Installation {
     private Runnable deploy(CsvSpec.Deployment entry, Optional<Serving> serving, Changes changes) {
         serving.ifPresent(Serving::prepare);
         ObjectNode desired = Deployments.render(csv, entry, serving.map(Serving::mounts), overrides);
-        boolean current = changes.put(desired, serving.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING), Finding.OUTDATED);
-        return () -> serving.ifPresent(one -> one.wire(group, overrides, current && live(entry).map(Rollout::of).equals(Optional.of(Health.GOOD))));
+        boolean current = changes.put(
+                desired,
+                serving.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING),
+                Finding.OUTDATED);
+        return () -> serving.ifPresent(one -> one.wire(
+                group, overrides, current && live(entry).map(Rollout::of).equals(Optional.of(Health.GOOD))));
     }
 
     private void removeLeftovers(Changes changes) {
@@ -132,13 +154,25 @@ final class Installation {
         CrdConversions.resetDropped(release, changes);
         Stream.of(
                         release.callers().stream(),
-                        release.own(List.of(cluster.deployments)).stream().filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE).isPresent()),
-                        release.own(List.of(cluster.secrets, cluster.roles, cluster.roleBindings, cluster.clusterRoleBindings)).stream().filter(Installation::servesOnly),
-                        release.own(List.of(cluster.services)).stream().filter(service -> servesOnly(service) && Holdings.shippedFields(service).isMissingNode()),
+                        release.own(List.of(cluster.deployments)).stream()
+                                .filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE)
+                                        .isPresent()),
+                        release
+                                .own(List.of(
+                                        cluster.secrets,
+                                        cluster.roles,
+                                        cluster.roleBindings,
+                                        cluster.clusterRoleBindings))
+                                .stream()
+                                .filter(Installation::servesOnly),
+                        release.own(List.of(cluster.services)).stream()
+                                .filter(service -> servesOnly(service)
+                                        && Holdings.shippedFields(service).isMissingNode()),
                         ApiServices.owned(csv).stream()
                                 .flatMap(name -> ServerObjects.legacy(csv.namespace(), name).stream())
                                 .flatMap(old -> cluster.cached(old.gvk(), old.key()).stream())
-                                .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv.key())))))
+                                .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
+                                        .equals(Optional.of(Labels.ownerKey(csv.key())))))
                 .forEach(objects -> objects.forEach(changes::removeIfUnwanted));
     }
 

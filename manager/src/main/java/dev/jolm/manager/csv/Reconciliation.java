@@ -52,7 +52,13 @@ final class Reconciliation {
     private Optional<State> setback = Optional.empty();
     private boolean attempted;
 
-    Reconciliation(Release release, Membership membership, Members members, CachedSurroundings surroundings, Overrides overrides, Diagnoses diagnoses) {
+    Reconciliation(
+            Release release,
+            Membership membership,
+            Members members,
+            CachedSurroundings surroundings,
+            Overrides overrides,
+            Diagnoses diagnoses) {
         this.release = release;
         this.cluster = release.cluster();
         this.csv = release.csv();
@@ -62,8 +68,10 @@ final class Reconciliation {
         this.defect = Defects.of(csv);
         this.surroundings = surroundings;
         this.requirements = Requirements.of(csv, release.lineage(), surroundings);
-        this.missingRbac = group.filter(found -> !History.hasStarted(csv)).flatMap(found -> members.missingRbac(csv, found));
-        this.installation = group.filter(found -> defect.isEmpty()).map(found -> new Installation(release, found, overrides, diagnoses));
+        this.missingRbac =
+                group.filter(found -> !History.hasStarted(csv)).flatMap(found -> members.missingRbac(csv, found));
+        this.installation = group.filter(found -> defect.isEmpty())
+                .map(found -> new Installation(release, found, overrides, diagnoses));
         this.journey = new Journey(csv);
     }
 
@@ -72,7 +80,8 @@ final class Reconciliation {
         Step step = Lifecycle.next(journey.now(), facts);
         for (int steps = 0; !step.state().equals(journey.now()) || step.action() == Step.Action.INSTALL; steps++) {
             if (steps == MAX_STEPS) {
-                throw new IllegalStateException(csv.describe() + " does not come to rest; it was last in " + journey.now());
+                throw new IllegalStateException(
+                        csv.describe() + " does not come to rest; it was last in " + journey.now());
             }
             journey.enter(step.state());
             if (step.action() == Step.Action.INSTALL) {
@@ -92,11 +101,18 @@ final class Reconciliation {
 
     private Facts observe() {
         Health health = installation.map(Installation::health).orElse(UNOBSERVED);
-        List<String> unmet = requirements.stream().filter(one -> !Requirements.isMet(one)).map(CsvStatus.Requirement::name).toList();
+        List<String> unmet = requirements.stream()
+                .filter(one -> !Requirements.isMet(one))
+                .map(CsvStatus.Requirement::name)
+                .toList();
         boolean failsForward = cluster.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
         return new Facts(
                 membership,
-                release.lineage().succession(failsForward, unmet, old -> cluster.operatorConditions.get(old.key()).flatMap(Upgradeable::obstacle)),
+                release.lineage()
+                        .succession(
+                                failsForward,
+                                unmet,
+                                old -> cluster.operatorConditions.get(old.key()).flatMap(Upgradeable::obstacle)),
                 defect,
                 Requirements.summary(requirements),
                 release.lineage().crdConflict().or(new OwnedApis(release)::conflict),
@@ -104,7 +120,9 @@ final class Reconciliation {
                 health,
                 setback,
                 attempted && !health.needsWrites(),
-                installDeadline().filter(deadline -> !cluster.now().isBefore(deadline)).isPresent());
+                installDeadline()
+                        .filter(deadline -> !cluster.now().isBefore(deadline))
+                        .isPresent());
     }
 
     private void install() {
@@ -119,24 +137,41 @@ final class Reconciliation {
 
     /** A retry that gets no further leaves no trace, and a passing error never takes the place of a real one. */
     private void report() {
-        if (journey.start().isRefusedInstall() && failure.filter(InstallFailure::isPassing).isPresent()) {
+        if (journey.start().isRefusedInstall()
+                && failure.filter(InstallFailure::isPassing).isPresent()) {
             return;
         }
-        if (journey.isRoundTrip() && (failure.isPresent() || installation.filter(Installation::isInRepair).isEmpty())) {
+        if (journey.isRoundTrip()
+                && (failure.isPresent()
+                        || installation.filter(Installation::isInRepair).isEmpty())) {
             journey.forgetTheWay();
         }
-        journey.report(cluster, requirements, installation.flatMap(found -> found.certificates().issued()));
+        journey.report(
+                cluster,
+                requirements,
+                installation.flatMap(found -> found.certificates().issued()));
     }
 
     /** No event tells that a refused write would now pass, or that discovery has changed. Those are tried again. */
     private Next next(Facts facts) {
-        boolean awaitsDiscovery = !csv.spec().ownedApiServices().isEmpty() && journey.now().phase() != CsvPhase.Succeeded && facts.health().finding().compareTo(Finding.DISCOVERY_FAILED) >= 0;
-        if (failure.isPresent() || facts.conflict().isPresent() || awaitsDiscovery || (facts.unmet().isPresent() && surroundings.askedServer())) {
+        boolean awaitsDiscovery = !csv.spec().ownedApiServices().isEmpty()
+                && journey.now().phase() != CsvPhase.Succeeded
+                && facts.health().finding().compareTo(Finding.DISCOVERY_FAILED) >= 0;
+        if (failure.isPresent()
+                || facts.conflict().isPresent()
+                || awaitsDiscovery
+                || (facts.unmet().isPresent() && surroundings.askedServer())) {
             return Next.BACK_OFF;
         }
         Instant now = cluster.now();
-        Stream<Instant> timeout = journey.now().phase() == CsvPhase.Installing ? cluster.csvs.get(csv.key()).flatMap(Reconciliation::installDeadline).stream() : Stream.empty();
-        return Stream.of(timeout, new OwnedApis(release).deadlines(), installation.stream().flatMap(found -> found.certificates().renewals()))
+        Stream<Instant> timeout = journey.now().phase() == CsvPhase.Installing
+                ? cluster.csvs.get(csv.key()).flatMap(Reconciliation::installDeadline).stream()
+                : Stream.empty();
+        return Stream.of(
+                        timeout,
+                        new OwnedApis(release).deadlines(),
+                        installation.stream()
+                                .flatMap(found -> found.certificates().renewals()))
                 .flatMap(Function.identity())
                 .filter(began::isBefore)
                 .min(Comparator.naturalOrder())
@@ -150,6 +185,8 @@ final class Reconciliation {
     }
 
     private static Optional<Instant> installDeadline(ClusterServiceVersion csv) {
-        return Times.parse(csv.status().lastTransitionTime()).filter(since -> csv.isIn(CsvPhase.Installing)).map(since -> since.plus(Lifecycle.INSTALL_TIMEOUT));
+        return Times.parse(csv.status().lastTransitionTime())
+                .filter(since -> csv.isIn(CsvPhase.Installing))
+                .map(since -> since.plus(Lifecycle.INSTALL_TIMEOUT));
     }
 }

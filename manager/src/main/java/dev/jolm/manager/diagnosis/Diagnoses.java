@@ -39,23 +39,31 @@ public final class Diagnoses {
         }
         Optional<Cause> cause = Workload.refusal(deployment)
                 .filter(refused -> !good)
-                .or(() -> verdicts.containsKey(deployment.key()) || good ? cause(deployment) : statedBefore(csv, deployment));
+                .or(() -> verdicts.containsKey(deployment.key()) || good
+                        ? cause(deployment)
+                        : statedBefore(csv, deployment));
         Health stalled = good ? Rollout.unavailable(deployment) : rollout;
-        return cause.map(found -> new Health(stalled.finding(), stalled.message() + found.message())).orElse(rollout);
+        return cause.map(found -> new Health(stalled.finding(), stalled.message() + found.message()))
+                .orElse(rollout);
     }
 
     /** Until it has looked again, what the manager said before a restart stands. */
     private static Optional<Cause> statedBefore(ClusterServiceVersion csv, Resource deployment) {
-        return Cause.statedIn(csv.status().message()).filter(cause -> csv.status().message().contains("Deployment " + deployment.name() + " "));
+        return Cause.statedIn(csv.status().message())
+                .filter(cause -> csv.status().message().contains("Deployment " + deployment.name() + " "));
     }
 
     Optional<Cause> cause(Resource deployment) {
-        return Optional.ofNullable(verdicts.get(deployment.key())).filter(verdict -> verdict.isAbout(deployment)).flatMap(Verdict::cause);
+        return Optional.ofNullable(verdicts.get(deployment.key()))
+                .filter(verdict -> verdict.isAbout(deployment))
+                .flatMap(Verdict::cause);
     }
 
     void record(Resource deployment, Optional<Cause> cause) {
         Verdict before = verdicts.put(deployment.key(), new Verdict(deployment.uid(), deployment.generation(), cause));
-        if (before == null || !before.isAbout(deployment) || !before.cause.map(Cause::message).equals(cause.map(Cause::message))) {
+        if (before == null
+                || !before.isAbout(deployment)
+                || !before.cause.map(Cause::message).equals(cause.map(Cause::message))) {
             listeners.forEach(listener -> listener.accept(deployment));
         }
     }

@@ -53,11 +53,17 @@ public final class DiagnosisReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         wake = key -> triggers.wake(key, "its pods");
         triggers.on(cluster.deployments);
-        Stream.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings).forEach(cache -> triggers.on(cache, changed -> denied()));
+        Stream.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, changed -> denied()));
     }
 
     private List<Key> denied() {
-        return inquiries.keySet().stream().filter(key -> cluster.deployments.get(key).filter(found -> !denials(found).isEmpty()).isPresent()).toList();
+        return inquiries.keySet().stream()
+                .filter(key -> cluster.deployments
+                        .get(key)
+                        .filter(found -> !denials(found).isEmpty())
+                        .isPresent())
+                .toList();
     }
 
     private List<Denial> denials(Resource deployment) {
@@ -66,8 +72,12 @@ public final class DiagnosisReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        KubeObject deployment = cluster.deployments.get(key).filter(found -> !found.isDeleting() && !Lineage.owners(found).isEmpty()).orElse(null);
-        if (deployment == null || (isAvailable(deployment) && diagnoses.cause(deployment).isEmpty())) {
+        KubeObject deployment = cluster.deployments
+                .get(key)
+                .filter(found -> !found.isDeleting() && !Lineage.owners(found).isEmpty())
+                .orElse(null);
+        if (deployment == null
+                || (isAvailable(deployment) && diagnoses.cause(deployment).isEmpty())) {
             end(key);
             return Next.ON_CHANGE;
         }
@@ -78,8 +88,11 @@ public final class DiagnosisReconciler implements Reconciler {
 
     private Next examine(KubeObject deployment) {
         Key key = deployment.key();
-        Optional.ofNullable(inquiries.get(key)).filter(open -> !open.isAbout(deployment)).ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(Inquiry::close));
-        Inquiry inquiry = inquiries.computeIfAbsent(key, unused -> new Inquiry(cluster.kube(), deployment, () -> wake.accept(key)));
+        Optional.ofNullable(inquiries.get(key))
+                .filter(open -> !open.isAbout(deployment))
+                .ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(Inquiry::close));
+        Inquiry inquiry = inquiries.computeIfAbsent(
+                key, unused -> new Inquiry(cluster.kube(), deployment, () -> wake.accept(key)));
         Instant now = cluster.now();
         Workload workload = inquiry.workload(deployment);
         Optional<Cause> cause = workload.cause(inquiry.evidence(now, denials(deployment)));
@@ -88,7 +101,9 @@ public final class DiagnosisReconciler implements Reconciler {
             end(key);
             return Next.ON_CHANGE;
         }
-        return workload.nextChange(now).map(due -> Next.after(Duration.between(now, due))).orElse(Next.ON_CHANGE);
+        return workload.nextChange(now)
+                .map(due -> Next.after(Duration.between(now, due)))
+                .orElse(Next.ON_CHANGE);
     }
 
     private static boolean isAvailable(Resource deployment) {

@@ -39,7 +39,9 @@ final class Followed implements Watch.Listener, AutoCloseable {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while listing " + type.plural(), e);
         } catch (ExecutionException | TimeoutException e) {
-            throw new InputException("jolm cannot list " + type.plural() + " to find why a Deployment is unavailable; check that it may", e);
+            throw new InputException(
+                    "jolm cannot list " + type.plural() + " to find why a Deployment is unavailable; check that it may",
+                    e);
         }
     }
 

@@ -56,7 +56,9 @@ final class Inquiry implements AutoCloseable {
         Workload workload = Workload.of(deployment, replicaSets.objects(), pods.objects());
         Set<String> current = workload.pods().stream().map(Resource::uid).collect(toSet());
         tails.keySet().removeIf(source -> !current.contains(source.podUid));
-        List.copyOf(eventsByPod.keySet()).stream().filter(pod -> !current.contains(pod)).forEach(pod -> requireNonNull(eventsByPod.remove(pod)).close());
+        List.copyOf(eventsByPod.keySet()).stream()
+                .filter(pod -> !current.contains(pod))
+                .forEach(pod -> requireNonNull(eventsByPod.remove(pod)).close());
         return workload;
     }
 
@@ -69,7 +71,10 @@ final class Inquiry implements AutoCloseable {
 
             @Override
             public List<KubeObject> events(Resource pod) {
-                return eventsByPod.computeIfAbsent(pod.uid(), unused -> new Followed(kube, Types.EVENT, Selection.about(pod), onChange)).objects();
+                return eventsByPod
+                        .computeIfAbsent(
+                                pod.uid(), unused -> new Followed(kube, Types.EVENT, Selection.about(pod), onChange))
+                        .objects();
             }
 
             @Override

@@ -1,37 +1,58 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.planner.plan.Steps;
-import dev.jolm.manager.group.Members;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.group.Members;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.CrdSafety;
+import dev.jolm.planner.plan.Steps;
 import java.util.List;
 
 /** What one attempt at a plan works with. */
-record Attempt(Cluster cluster, BundleObjects objects, Members members, InstallPlan plan, OperatorGroup group, List<Planned> releases, Progress progress) {
+record Attempt(
+        Cluster cluster,
+        BundleObjects objects,
+        Members members,
+        InstallPlan plan,
+        OperatorGroup group,
+        List<Planned> releases,
+        Progress progress) {
     Writer writer() {
         return cluster.writer().scopedTo(group);
     }
 
     /** The Subscriptions that the plan is for. */
     static List<Subscription> subscriptionsOf(InstallPlan plan, Cluster cluster) {
-        return plan.owners().stream().flatMap(owner -> cluster.subscriptions.get(plan.namespace(), owner.name()).filter(found -> found.uid().equals(owner.uid())).stream()).toList();
+        return plan.owners().stream()
+                .flatMap(owner -> cluster
+                        .subscriptions
+                        .get(plan.namespace(), owner.name())
+                        .filter(found -> found.uid().equals(owner.uid()))
+                        .stream())
+                .toList();
     }
 
     /** Whether the Subscriptions, as they are now, still ask for what a plan installs. */
     static boolean isWanted(InstallPlan plan, Cluster cluster) {
         List<Subscription> subscriptions = cluster.subscriptions.in(plan.namespace());
         return subscriptionsOf(plan, cluster).stream().anyMatch(owner -> !owner.isDeleting())
-                && Steps.releases(plan.status()).stream().allMatch(release -> release.dependency() || subscriptions.stream().anyMatch(release::isFor));
+                && Steps.releases(plan.status()).stream()
+                        .allMatch(release ->
+                                release.dependency() || subscriptions.stream().anyMatch(release::isFor));
     }
 
     /** Whether one of the plan's own CRDs or APIServices will serve an API. */
     boolean provides(Gvk api) {
-        return releases.stream().anyMatch(planned -> planned.csv().providedApis().contains(api)) || releases.stream().flatMap(planned -> planned.crds().stream()).anyMatch(crd -> crd.text("/spec/group").equals(api.group()) && crd.text("/spec/names/kind").equals(api.kind()) && CrdSafety.serves(crd, api.version()));
+        return releases.stream()
+                        .anyMatch(planned -> planned.csv().providedApis().contains(api))
+                || releases.stream()
+                        .flatMap(planned -> planned.crds().stream())
+                        .anyMatch(crd -> crd.text("/spec/group").equals(api.group())
+                                && crd.text("/spec/names/kind").equals(api.kind())
+                                && CrdSafety.serves(crd, api.version()));
     }
 }

@@ -1,9 +1,8 @@
 package dev.jolm.manager.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.manager.bundle.Placement;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.bundle.Refusals;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
@@ -12,6 +11,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.UnservedApis;
 import java.util.LinkedHashSet;
@@ -40,7 +40,8 @@ final class Execution {
     }
 
     private void installCrd(Planned planned, Part crd) {
-        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API) && cluster.crds.get(crd.key()).isEmpty()) {
+        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)
+                && cluster.crds.get(crd.key()).isEmpty()) {
             progress.mark(planned, crd, Steps.UNKNOWN);
         }
         step(planned, crd, writer -> {
@@ -51,9 +52,12 @@ final class Execution {
 
     private void install(Planned planned) {
         // First, since no later plan would make one for a dependency that is installed already.
-        planned.subscription(attempt.plan()).ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
+        planned.subscription(attempt.plan())
+                .ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
         if (progress.isDue(planned, planned.csv())) {
-            planned.bundle().ignored().forEach(note -> cluster.events().warning(attempt.plan(), "ManifestIgnored", note));
+            planned.bundle()
+                    .ignored()
+                    .forEach(note -> cluster.events().warning(attempt.plan(), "ManifestIgnored", note));
         }
         if (cluster.csvs.get(planned.csv().key()).isEmpty()) {
             progress.mark(planned, planned.csv(), Steps.UNKNOWN);
@@ -63,15 +67,22 @@ final class Execution {
             cluster.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
             return create(writer, planned.csv());
         });
-        ClusterServiceVersion csv = cluster.csvs.get(planned.csv().key()).orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
+        ClusterServiceVersion csv = cluster.csvs
+                .get(planned.csv().key())
+                .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
         for (Part part : planned.otherParts()) {
-            step(planned, part, writer -> attempt.objects().isServed(part) ? place(writer, planned, part, csv) : skip(planned, part));
+            step(
+                    planned,
+                    part,
+                    writer ->
+                            attempt.objects().isServed(part) ? place(writer, planned, part, csv) : skip(planned, part));
         }
-        
     }
 
     private String create(Writer writer, Resource object) {
-        if (cluster.cached(object.gvk(), object.key()).filter(live -> live.label(Labels.COPIED_FROM).isEmpty()).isPresent()) {
+        if (cluster.cached(object.gvk(), object.key())
+                .filter(live -> live.label(Labels.COPIED_FROM).isEmpty())
+                .isPresent()) {
             return Steps.PRESENT;
         }
         writer.create(object.json());
@@ -90,7 +101,11 @@ final class Execution {
         if (!part.bundleKind().isAddOn()) {
             throw new Stopped(UnservedApis.of(part, planned.name()));
         }
-        cluster.events().normal(attempt.plan(), "AddOnSkipped", part.describe() + " is applied once the cluster serves " + part.gvk());
+        cluster.events()
+                .normal(
+                        attempt.plan(),
+                        "AddOnSkipped",
+                        part.describe() + " is applied once the cluster serves " + part.gvk());
         return Steps.NOT_CREATED;
     }
 
@@ -99,7 +114,10 @@ final class Execution {
             cluster.crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
                 if (names.path("status").asText().equals("False")) {
-                    throw new Stopped(new Finding(Finding.Reason.ObjectConflict, "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": " + names.path("message").asText() + "; remove the CRD that has that name"));
+                    throw new Stopped(new Finding(
+                            Finding.Reason.ObjectConflict,
+                            "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": "
+                                    + names.path("message").asText() + "; remove the CRD that has that name"));
                 }
                 if (live.isTrue("Established")) {
                     progress.mark(planned, crd, Steps.CREATED);
@@ -120,7 +138,12 @@ final class Execution {
         }
         if (!warnings.isEmpty()) {
             metrics.planWarning();
-            cluster.events().warning(attempt.plan(), "status.plan[" + progress.indexOf(planned, object) + "]", "AppliedWithWarnings", object.describe() + ": " + String.join("; ", warnings));
+            cluster.events()
+                    .warning(
+                            attempt.plan(),
+                            "status.plan[" + progress.indexOf(planned, object) + "]",
+                            "AppliedWithWarnings",
+                            object.describe() + ": " + String.join("; ", warnings));
         }
     }
 }

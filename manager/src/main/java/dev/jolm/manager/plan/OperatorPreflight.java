@@ -1,9 +1,5 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.planner.plan.CrdSafety;
-import dev.jolm.model.Key;
-import java.util.TreeMap;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
@@ -11,6 +7,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
@@ -22,13 +19,16 @@ import dev.jolm.planner.deployment.CertificateMounts;
 import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.UnservedApis;
 import dev.jolm.planner.webhook.AdmissionWebhooks;
 import dev.jolm.planner.webhook.Server;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
 final class OperatorPreflight {
@@ -47,13 +47,22 @@ final class OperatorPreflight {
     }
 
     void run() {
-        csv.spec().nativeAPIs().stream().filter(api -> !attempt.provides(api) && !isServed(api)).forEach(api -> rehearsals.add(UnservedApis.ofNativeApi(api, csv.name())));
+        csv.spec().nativeAPIs().stream()
+                .filter(api -> !attempt.provides(api) && !isServed(api))
+                .forEach(api -> rehearsals.add(UnservedApis.ofNativeApi(api, csv.name())));
         checkOwnedCrds();
         rehearsals.run(planned, csv, () -> attempt.writer().rehearseCreate(csv.json()), ApiException::isConflict);
         if (attempt.members().peek(csv) instanceof Membership.Refused refused) {
-            rehearsals.add(new Finding(Finding.Reason.GroupRefuses, csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message()));
+            rehearsals.add(new Finding(
+                    Finding.Reason.GroupRefuses,
+                    csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message()));
         }
-        Defects.of(csv).ifPresentOrElse(defect -> rehearsals.add(new Finding(Finding.Reason.InvalidCsv, "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())), this::checkWorkloads);
+        Defects.of(csv)
+                .ifPresentOrElse(
+                        defect -> rehearsals.add(new Finding(
+                                Finding.Reason.InvalidCsv,
+                                "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())),
+                        this::checkWorkloads);
     }
 
     /** Of several versions that it owns of one CRD, the last must be served. */
@@ -61,9 +70,19 @@ final class OperatorPreflight {
         Map<String, String> versions = new TreeMap<>();
         csv.spec().ownedCrds().forEach(owned -> versions.put(owned.name(), owned.version()));
         versions.forEach((name, version) -> {
-            Optional<Resource> crd = attempt.releases().stream().<Resource>flatMap(release -> release.crds().stream()).filter(shipped -> shipped.name().equals(name)).findFirst().or(() -> cluster.crds.get(Key.cluster(name)));
-            if (crd.filter(found -> CrdSafety.serves(found, version) || !found.gvk().equals(Types.CRD.gvk())).isEmpty()) {
-                rehearsals.add(new Finding(Finding.Reason.InvalidCsv, csv.name() + " owns version " + version + " of CRD " + name + ", which neither its bundle nor the cluster serves; the bundle's author must add it"));
+            Optional<Resource> crd = attempt.releases().stream()
+                    .<Resource>flatMap(release -> release.crds().stream())
+                    .filter(shipped -> shipped.name().equals(name))
+                    .findFirst()
+                    .or(() -> cluster.crds.get(Key.cluster(name)));
+            if (crd.filter(found ->
+                            CrdSafety.serves(found, version) || !found.gvk().equals(Types.CRD.gvk()))
+                    .isEmpty()) {
+                rehearsals.add(
+                        new Finding(
+                                Finding.Reason.InvalidCsv,
+                                csv.name() + " owns version " + version + " of CRD " + name
+                                        + ", which neither its bundle nor the cluster serves; the bundle's author must add it"));
             }
         });
     }
@@ -72,17 +91,26 @@ final class OperatorPreflight {
         var lineage = new Lineage(csv, cluster.originals(csv.namespace()), other -> false);
         List<Server> servers = Server.of(csv);
         for (CsvSpec.Deployment entry : csv.spec().deployments()) {
-            Optional<CertificateMounts> mounts = servers.stream().filter(server -> server.deployment().name().equals(entry.name())).findFirst().map(server -> new CertificateMounts(server.secret().name(), "", Set.of()));
+            Optional<CertificateMounts> mounts = servers.stream()
+                    .filter(server -> server.deployment().name().equals(entry.name()))
+                    .findFirst()
+                    .map(server -> new CertificateMounts(server.secret().name(), "", Set.of()));
             check(Types.DEPLOYMENT, Deployments.render(csv, entry, mounts, overrides()), lineage);
         }
-        servers.forEach(server -> AdmissionWebhooks.render(server, attempt.group(), "", List.of()).forEach(this::rehearse));
+        servers.forEach(server ->
+                AdmissionWebhooks.render(server, attempt.group(), "", List.of()).forEach(this::rehearse));
     }
 
     private void check(ApiType type, ObjectNode desired, Lineage lineage) {
         var object = new KubeObject(desired);
-        Optional<Resource> foreign = cluster.cached(type.gvk(), object.key()).or(() -> cluster.kube().get(type, object.key())).filter(live -> !lineage.mayTake(live));
+        Optional<Resource> foreign = cluster.cached(type.gvk(), object.key())
+                .or(() -> cluster.kube().get(type, object.key()))
+                .filter(live -> !lineage.mayTake(live));
         if (foreign.isPresent()) {
-            rehearsals.add(new Finding(Finding.Reason.ObjectConflict, object.describe() + ", which " + csv.name() + " runs, exists and is not this operator's; delete or rename it"));
+            rehearsals.add(new Finding(
+                    Finding.Reason.ObjectConflict,
+                    object.describe() + ", which " + csv.name()
+                            + " runs, exists and is not this operator's; delete or rename it"));
         } else {
             rehearse(desired);
         }
@@ -91,12 +119,19 @@ final class OperatorPreflight {
     /** Its owner does not exist yet. One whose selector has changed is made anew. */
     private void rehearse(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
-        rehearsals.run(planned, new KubeObject(desired), () -> attempt.writer().rehearse(desired), refusal -> refusal.getMessage().contains("field is immutable"));
+        rehearsals.run(
+                planned,
+                new KubeObject(desired),
+                () -> attempt.writer().rehearse(desired),
+                refusal -> refusal.getMessage().contains("field is immutable"));
     }
 
     private Overrides overrides() {
         JsonNode config = Attempt.subscriptionsOf(attempt.plan(), cluster).stream()
-                .filter(subscription -> subscription.spec().name().equals(planned.release().bundle().packageName()))
+                .filter(subscription -> subscription
+                        .spec()
+                        .name()
+                        .equals(planned.release().bundle().packageName()))
                 .map(subscription -> subscription.json().at("/spec/config"))
                 .findFirst()
                 .orElseGet(Json.MAPPER::missingNode);

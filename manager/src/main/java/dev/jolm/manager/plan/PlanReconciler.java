@@ -1,7 +1,5 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.planner.plan.Release;
-import dev.jolm.manager.group.Members;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
@@ -11,6 +9,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
+import dev.jolm.manager.group.Members;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -23,6 +22,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import java.time.Duration;
 import java.util.Collections;
@@ -64,20 +64,48 @@ public final class PlanReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.plans, (before, after) -> before.generation() != after.generation() || before.status().plan().isEmpty() || (isWaiting(after) && !isWaiting(before)), plan -> List.of(plan.key()));
+        triggers.on(
+                cluster.plans,
+                (before, after) -> before.generation() != after.generation()
+                        || before.status().plan().isEmpty()
+                        || (isWaiting(after) && !isWaiting(before)),
+                plan -> List.of(plan.key()));
         triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
-        triggers.on(cluster.subscriptions, (before, after) -> before.generation() != after.generation() || !before.annotations().equals(after.annotations()), subscription -> stalled(plan -> plan.namespace().equals(subscription.namespace())));
-        triggers.on(cluster.groups, group -> stalled(plan -> plan.status().message().contains(group.describe())));
-        store.onCatalogChange(catalog -> cluster.plans.all().stream().filter(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE) && plan.status().catalogSources().contains(catalog.name())).forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
-        triggers.on(cluster.crds, crd -> stalled(plan -> mentions(plan, crd.name()) || plan.status().message().contains(crd.text("/spec/group"))));
-        for (Cache<KubeObject> cache : List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
-            triggers.on(cache, rbac -> stalled(plan -> (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace())) && (mentions(plan, rbac.name()) || (plan.status().attenuatedServiceAccountRef() != null && !Ownership.isFromBundle(rbac)))));
+        triggers.on(
+                cluster.subscriptions,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.annotations().equals(after.annotations()),
+                subscription -> stalled(plan -> plan.namespace().equals(subscription.namespace())));
+        triggers.on(
+                cluster.groups, group -> stalled(plan -> plan.status().message().contains(group.describe())));
+        store.onCatalogChange(catalog -> cluster.plans.all().stream()
+                .filter(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE)
+                        && plan.status().catalogSources().contains(catalog.name()))
+                .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
+        triggers.on(
+                cluster.crds,
+                crd -> stalled(plan ->
+                        mentions(plan, crd.name()) || plan.status().message().contains(crd.text("/spec/group"))));
+        for (Cache<KubeObject> cache :
+                List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
+            triggers.on(
+                    cache,
+                    rbac -> stalled(plan ->
+                            (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace()))
+                                    && (mentions(plan, rbac.name())
+                                            || (plan.status().attenuatedServiceAccountRef() != null
+                                                    && !Ownership.isFromBundle(rbac)))));
         }
     }
 
     @Override
     public Next reconcile(Key key) {
-        return cluster.plans.get(key).filter(plan -> !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && isRunnable(plan)).map(this::advance).orElse(Next.ON_CHANGE);
+        return cluster.plans
+                .get(key)
+                .filter(plan ->
+                        !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && isRunnable(plan))
+                .map(this::advance)
+                .orElse(Next.ON_CHANGE);
     }
 
     private boolean isRunnable(InstallPlan plan) {
@@ -89,18 +117,30 @@ public final class PlanReconciler implements Reconciler {
         var progress = new Progress(plan);
         GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.groups.in(plan.namespace()));
         if (choice instanceof GroupChoice.Unusable unusable) {
-            return unusable.reason().equals(GroupChoice.NOT_READY) ? Next.ON_CHANGE : report(plan, new PlanStatuses(plan, progress, null, cluster.now()).held(unusable.message(), isApproved(plan), false));
+            return unusable.reason().equals(GroupChoice.NOT_READY)
+                    ? Next.ON_CHANGE
+                    : report(
+                            plan,
+                            new PlanStatuses(plan, progress, null, cluster.now())
+                                    .held(unusable.message(), isApproved(plan), false));
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
         var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
         try {
-            List<Planned> releases = Steps.releases(plan.status()).stream().map(release -> Planned.of(release, store.read(release.bundle()), group)).toList();
+            List<Planned> releases = Steps.releases(plan.status()).stream()
+                    .map(release -> Planned.of(release, store.read(release.bundle()), group))
+                    .toList();
             return attempt(new Attempt(cluster, objects, members, plan, group, releases, progress), statuses);
         } catch (BundleUnavailable e) {
             return refuse(plan, statuses, List.of(e.finding()));
         } catch (RuntimeException e) {
             if (!(e instanceof ApiException refusal && refusal.isConflict())) {
-                report(plan, statuses.held("trying again after an error: " + e.getMessage(), isApproved(plan), progress.hasWritten()));
+                report(
+                        plan,
+                        statuses.held(
+                                "trying again after an error: " + e.getMessage(),
+                                isApproved(plan),
+                                progress.hasWritten()));
             }
             throw e;
         }
@@ -108,43 +148,62 @@ public final class PlanReconciler implements Reconciler {
 
     private Next attempt(Attempt attempt, PlanStatuses statuses) {
         InstallPlan plan = attempt.plan();
-        
+
         try {
             var preflight = new Preflight(attempt);
             if (plan.status().startTime().isEmpty() && !Attempt.isWanted(plan, cluster)) {
-                return report(plan, statuses.held("no Subscription asks for these releases any more", isApproved(plan), false));
+                return report(
+                        plan,
+                        statuses.held("no Subscription asks for these releases any more", isApproved(plan), false));
             }
             if (!preflight.findings().isEmpty() || !isApproved(plan)) {
                 return refuse(plan, statuses, preflight.findings());
             }
-            if (!plan.status().phase().equals(InstallPlan.INSTALLING) && plan.status().startTime().isEmpty()) {
+            if (!plan.status().phase().equals(InstallPlan.INSTALLING)
+                    && plan.status().startTime().isEmpty()) {
                 cluster.writer().status(plan, statuses.installing());
             }
-            if (cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid())).isEmpty()) {
+            if (cluster.plans
+                    .get(plan.key())
+                    .filter(now -> now.uid().equals(plan.uid()))
+                    .isEmpty()) {
                 return Next.ON_CHANGE;
             }
             preflight.tolerated().forEach(message -> cluster.events().warning(plan, "CRDValidation", message));
-            
+
             new Execution(attempt, metrics).run();
             return report(plan, attempt.progress().isWaiting() ? statuses.installing() : statuses.complete());
         } catch (Stopped e) {
-            return report(plan, statuses.failed(List.of(e.finding()), attempt.progress().hasWritten()));
+            return report(
+                    plan,
+                    statuses.failed(List.of(e.finding()), attempt.progress().hasWritten()));
         }
     }
 
     private Next refuse(InstallPlan plan, PlanStatuses statuses, List<Finding> findings) {
-        return report(plan, isApproved(plan) ? statuses.failed(findings, !plan.status().startTime().isEmpty()) : statuses.awaitingApproval(findings));
+        return report(
+                plan,
+                isApproved(plan)
+                        ? statuses.failed(findings, !plan.status().startTime().isEmpty())
+                        : statuses.awaitingApproval(findings));
     }
 
     /** A Subscription that has turned Manual holds its plan even before the plan's spec says so. */
     private boolean isApproved(InstallPlan plan) {
-        boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL) && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
+        boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
+                && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
         return !plan.status().startTime().isEmpty() || (plan.spec().approved() && !turnedManual);
     }
 
     /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
     private Next report(InstallPlan plan, InstallPlan.Status status) {
-        cluster.writer().status(cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid())).orElse(plan), status);
+        cluster.writer()
+                .status(
+                        cluster.plans
+                                .get(plan.key())
+                                .filter(now -> now.uid().equals(plan.uid()))
+                                .orElse(plan),
+                        status);
         Optional<Condition> obstacle = Condition.find(status.conditions(), Finding.CONDITION);
         if (obstacle.isEmpty()) {
             return Next.ON_CHANGE;
@@ -152,16 +211,21 @@ public final class PlanReconciler implements Reconciler {
         if (!status.message().equals(plan.status().message())) {
             cluster.events().warning(plan, obstacle.get().reason(), status.message());
         }
-        Duration waited = Duration.between(Times.parse(obstacle.get().lastTransitionTime()).orElse(cluster.now()), cluster.now());
+        Duration waited = Duration.between(
+                Times.parse(obstacle.get().lastTransitionTime()).orElse(cluster.now()), cluster.now());
         return Next.after(Collections.min(List.of(Collections.max(List.of(waited, SOONEST_RETRY)), LATEST_RETRY)));
     }
 
     private List<Key> stalled(Predicate<InstallPlan> concerned) {
-        return byStalled.apply(true).stream().filter(concerned).map(Resource::key).toList();
+        return byStalled.apply(true).stream()
+                .filter(concerned)
+                .map(Resource::key)
+                .toList();
     }
 
     private static boolean isStalled(InstallPlan plan) {
-        return !plan.status().phase().equals(InstallPlan.COMPLETE) && (!plan.status().message().isEmpty() || isWaiting(plan));
+        return !plan.status().phase().equals(InstallPlan.COMPLETE)
+                && (!plan.status().message().isEmpty() || isWaiting(plan));
     }
 
     private static boolean isWaiting(InstallPlan plan) {
@@ -169,6 +233,7 @@ public final class PlanReconciler implements Reconciler {
     }
 
     private static boolean mentions(InstallPlan plan, String name) {
-        return plan.status().plan().stream().anyMatch(step -> step.resource().name().equals(name));
+        return plan.status().plan().stream()
+                .anyMatch(step -> step.resource().name().equals(name));
     }
 }

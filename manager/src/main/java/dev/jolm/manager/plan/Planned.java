@@ -1,8 +1,6 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.catalog.Manifests;
-import dev.jolm.planner.plan.Release;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
@@ -10,6 +8,8 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.plan.DependencySubscription;
+import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.RenderedBundle;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +20,11 @@ record Planned(Release release, RenderedBundle bundle, ClusterServiceVersion csv
     static Planned of(Release release, Manifests manifests, OperatorGroup group) {
         RenderedBundle bundle = RenderedBundle.of(manifests, group.namespace());
         Map<String, String> labels = Map.of(ComponentLabel.of(release.bundle().packageName(), group.namespace()), "");
-        return new Planned(release, bundle, ClusterServiceVersion.of(bundle.csvFor(release, labels, Membership.annotations(group))), labels);
+        return new Planned(
+                release,
+                bundle,
+                ClusterServiceVersion.of(bundle.csvFor(release, labels, Membership.annotations(group))),
+                labels);
     }
 
     String name() {
@@ -36,6 +40,8 @@ record Planned(Release release, RenderedBundle bundle, ClusterServiceVersion csv
     }
 
     Optional<KubeObject> subscription(InstallPlan plan) {
-        return release.dependency() ? Optional.of(new KubeObject(DependencySubscription.render(release, plan.key()))) : Optional.empty();
+        return release.dependency()
+                ? Optional.of(new KubeObject(DependencySubscription.render(release, plan.key())))
+                : Optional.empty();
     }
 }

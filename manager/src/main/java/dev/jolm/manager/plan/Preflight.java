@@ -1,24 +1,21 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.manager.bundle.Placement;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Selection;
-import dev.jolm.manager.bundle.Refusals;
+import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
-import dev.jolm.model.Gvk;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.UnservedApis;
 import dev.jolm.planner.webhook.Conversions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** Finds, without writing anything, all that would stop the steps of a plan that have not run yet. */
 final class Preflight {
@@ -47,21 +44,34 @@ final class Preflight {
 
     private void check(Planned planned) {
         planned.bundle().findings().forEach(rehearsals::add);
-        if (attempt.progress().isDue(planned, planned.csv()) && cluster.csvs.get(planned.csv().key()).isEmpty()) {
+        if (attempt.progress().isDue(planned, planned.csv())
+                && cluster.csvs.get(planned.csv().key()).isEmpty()) {
             new OperatorPreflight(attempt, planned, rehearsals).run();
         }
-        planned.bundle().parts().stream().filter(part -> attempt.progress().isDue(planned, part)).forEach(part -> check(planned, part));
-        planned.subscription(attempt.plan()).filter(subscription -> attempt.progress().isDue(planned, subscription)).ifPresent(subscription -> rehearsals.run(planned, subscription, () -> attempt.writer().rehearseCreate(subscription.json()), ApiException::isConflict));
+        planned.bundle().parts().stream()
+                .filter(part -> attempt.progress().isDue(planned, part))
+                .forEach(part -> check(planned, part));
+        planned.subscription(attempt.plan())
+                .filter(subscription -> attempt.progress().isDue(planned, subscription))
+                .ifPresent(subscription -> rehearsals.run(
+                        planned,
+                        subscription,
+                        () -> attempt.writer().rehearseCreate(subscription.json()),
+                        ApiException::isConflict));
     }
 
     private void check(Planned planned, Part part) {
-        rehearsals.run(planned, part, () -> {
-            if (attempt.objects().isServed(part)) {
-                check(planned, attempt.objects().foresee(part, planned.csv()));
-            } else if (!part.bundleKind().isAddOn() || (demandsAllApis() && !attempt.provides(part.gvk()))) {
-                rehearsals.add(UnservedApis.of(part, planned.name()));
-            }
-        }, refusal -> false);
+        rehearsals.run(
+                planned,
+                part,
+                () -> {
+                    if (attempt.objects().isServed(part)) {
+                        check(planned, attempt.objects().foresee(part, planned.csv()));
+                    } else if (!part.bundleKind().isAddOn() || (demandsAllApis() && !attempt.provides(part.gvk()))) {
+                        rehearsals.add(UnservedApis.of(part, planned.name()));
+                    }
+                },
+                refusal -> false);
     }
 
     private void check(Planned planned, Placement placement) {
@@ -69,19 +79,30 @@ final class Preflight {
         Resource live = placement.live();
         placement.conflict().ifPresent(rehearsals::add);
         if (live != null && live.isDeleting()) {
-            rehearsals.add(new Finding(Finding.Reason.ObjectConflict, live.describe() + " is still being deleted; if that lasts, see to its finalizers (" + String.join(", ", live.finalizers()) + ")"));
+            rehearsals.add(new Finding(
+                    Finding.Reason.ObjectConflict,
+                    live.describe() + " is still being deleted; if that lasts, see to its finalizers ("
+                            + String.join(", ", live.finalizers()) + ")"));
         } else if (placement.writes() && (live == null || !part.isCrd() || mayReplace(planned, part, live))) {
             Writer writer = part.isCrd() ? cluster.writer() : attempt.writer();
             // A binding is checked against its role, which may come with the same plan.
-            rehearsals.run(planned, part, () -> writer.rehearse(placement.desired()), refusal -> refusal.isNotFound() || placement.needsRecreating(refusal));
+            rehearsals.run(
+                    planned,
+                    part,
+                    () -> writer.rehearse(placement.desired()),
+                    refusal -> refusal.isNotFound() || placement.needsRecreating(refusal));
         }
     }
 
     private boolean mayReplace(Planned planned, Part crd, Resource live) {
         Optional<Finding> dataLoss = CrdSafety.storedVersions(live, crd, planned.name());
         dataLoss.ifPresent(rehearsals::add);
-        List<Finding> invalidated = cluster.kube().get(Types.CRD, crd.key()).map(whole -> invalidated(planned, crd, whole)).orElse(List.of());
-        if (crd.text("/spec/conversion/strategy").equals("Webhook") || Conversions.crds(planned.csv()).contains(crd.name())) {
+        List<Finding> invalidated = cluster.kube()
+                .get(Types.CRD, crd.key())
+                .map(whole -> invalidated(planned, crd, whole))
+                .orElse(List.of());
+        if (crd.text("/spec/conversion/strategy").equals("Webhook")
+                || Conversions.crds(planned.csv()).contains(crd.name())) {
             invalidated.forEach(finding -> tolerated.add(finding.message()));
         } else {
             invalidated.forEach(rehearsals::add);
@@ -92,16 +113,22 @@ final class Preflight {
     /** A broken conversion webhook fails the list, and must not keep out the release that mends it. */
     private List<Finding> invalidated(Planned planned, Part crd, Resource live) {
         try {
-            return CrdSafety.liveObjects(live, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action));
+            return CrdSafety.liveObjects(
+                    live, crd, planned.name(), (type, action) -> cluster.kube().forEach(type, Selection.ALL, action));
         } catch (ApiException e) {
             if (e.code() == 0) {
                 throw e;
             }
-            return List.of(new Finding(Finding.Reason.UnsafeCrdChange, "the objects of CRD " + crd.name() + " cannot be checked against the schema in " + planned.name() + ", as listing them fails: " + e.getMessage() + "; mend what serves or converts them"));
+            return List.of(new Finding(
+                    Finding.Reason.UnsafeCrdChange,
+                    "the objects of CRD " + crd.name() + " cannot be checked against the schema in " + planned.name()
+                            + ", as listing them fails: " + e.getMessage() + "; mend what serves or converts them"));
         }
     }
 
     private boolean demandsAllApis() {
-        return Attempt.subscriptionsOf(attempt.plan(), cluster).stream().anyMatch(subscription -> subscription.annotation(MISSING_APIS).orElse("").equals("fail"));
+        return Attempt.subscriptionsOf(attempt.plan(), cluster).stream()
+                .anyMatch(subscription ->
+                        subscription.annotation(MISSING_APIS).orElse("").equals("fail"));
     }
 }

@@ -39,7 +39,13 @@ final class Progress {
     void mark(Planned planned, Resource object, String status) {
         int index = indexOf(planned, object);
         InstallPlan.Step step = steps.get(index);
-        steps.set(index, new InstallPlan.Step(step.resolving(), step.resource(), status, status.equals(Steps.NOT_CREATED) ? Boolean.TRUE : null));
+        steps.set(
+                index,
+                new InstallPlan.Step(
+                        step.resolving(),
+                        step.resource(),
+                        status,
+                        status.equals(Steps.NOT_CREATED) ? Boolean.TRUE : null));
     }
 
     /** Only what a plan lists was approved, so nothing else is written. */
@@ -47,6 +53,9 @@ final class Progress {
         return IntStream.range(0, steps.size())
                 .filter(i -> Steps.isFor(steps.get(i), planned.release(), object))
                 .findFirst()
-                .orElseThrow(() -> new Stopped(new Finding(Finding.Reason.ObjectRefused, "status.plan has no step for " + object.describe() + "; delete this InstallPlan, and a new one is made")));
+                .orElseThrow(() -> new Stopped(new Finding(
+                        Finding.Reason.ObjectRefused,
+                        "status.plan has no step for " + object.describe()
+                                + "; delete this InstallPlan, and a new one is made")));
     }
 }

@@ -21,27 +21,40 @@ final class CatalogHealth {
     static List<Subscription.CatalogHealth> list(Subscription subscription, List<CatalogSource> sources, Instant now) {
         return sources.stream()
                 .map(source -> subscription.status().catalogHealth().stream()
-                        .filter(earlier -> earlier.catalogSourceRef().equals(ObjectReference.to(source)) && earlier.healthy() == isHealthy(source))
+                        .filter(earlier -> earlier.catalogSourceRef().equals(ObjectReference.to(source))
+                                && earlier.healthy() == isHealthy(source))
                         .findFirst()
-                        .orElseGet(() -> new Subscription.CatalogHealth(ObjectReference.to(source), isHealthy(source), Times.format(now))))
+                        .orElseGet(() -> new Subscription.CatalogHealth(
+                                ObjectReference.to(source), isHealthy(source), Times.format(now))))
                 .toList();
     }
 
     static Condition condition(Subscription subscription, List<CatalogSource> sources) {
         if (sources.isEmpty()) {
-            return Condition.of(TYPE, true, "NoCatalogSourcesFound", "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
+            return Condition.of(
+                    TYPE,
+                    true,
+                    "NoCatalogSourcesFound",
+                    "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
         }
-        Optional<CatalogSource> targeted = sources.stream().filter(source -> source.key().equals(subscription.catalog())).findFirst();
+        Optional<CatalogSource> targeted = sources.stream()
+                .filter(source -> source.key().equals(subscription.catalog()))
+                .findFirst();
         if (targeted.isEmpty()) {
             return unhealthy("targeted catalogsource " + subscription.catalog() + " missing");
         }
         if (!isHealthy(targeted.get())) {
-            return unhealthy("targeted catalogsource " + subscription.catalog() + " unhealthy: " + targeted.get().status().message());
+            return unhealthy("targeted catalogsource " + subscription.catalog() + " unhealthy: "
+                    + targeted.get().status().message());
         }
-        List<Key> others = sources.stream().filter(source -> !isHealthy(source)).map(Resource::key).toList();
+        List<Key> others = sources.stream()
+                .filter(source -> !isHealthy(source))
+                .map(Resource::key)
+                .toList();
         return others.isEmpty()
                 ? Condition.of(TYPE, false, "AllCatalogSourcesHealthy", "all available catalogsources are healthy")
-                : unhealthy("other catalogsources are unhealthy (" + Text.list(others, 5) + "); that matters only for dependencies that come from them");
+                : unhealthy("other catalogsources are unhealthy (" + Text.list(others, 5)
+                        + "); that matters only for dependencies that come from them");
     }
 
     private static boolean isHealthy(CatalogSource source) {

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.planner.plan.Release;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -16,6 +15,7 @@ import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.Steps;
 import java.util.List;
@@ -37,21 +37,59 @@ final class PlanDrafts {
     static ObjectNode plan(List<Subscription> members, List<Release> releases, long generation) {
         ObjectNode plan = InstallPlan.TYPE.newObject(members.get(0).namespace(), name(members, releases, generation));
         members.forEach(member -> OwnerReference.plain(member).addTo(plan));
-        releases.forEach(release -> plan.withObject("/metadata/labels").put(ComponentLabel.of(release.bundle().packageName(), members.get(0).namespace()), ""));
+        releases.forEach(release -> plan.withObject("/metadata/labels")
+                .put(
+                        ComponentLabel.of(
+                                release.bundle().packageName(), members.get(0).namespace()),
+                        ""));
         // The first name is the one that kubectl shows, so dependencies come last.
-        List<String> names = releases.stream().sorted(comparing(Release::dependency)).map(Release::name).toList();
+        List<String> names = releases.stream()
+                .sorted(comparing(Release::dependency))
+                .map(Release::name)
+                .toList();
         boolean manual = isManual(members);
-        return plan.set("spec", Json.tree(new InstallPlan.Spec(names, manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC, !manual, generation, "", "")));
+        return plan.set(
+                "spec",
+                Json.tree(new InstallPlan.Spec(
+                        names, manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC, !manual, generation, "", "")));
     }
 
-    static InstallPlan.Status status(InstallPlan plan, List<Release> releases, Function<BundleRef, Manifests> manifests, Function<Key, Optional<CatalogSource>> sources) {
-        List<InstallPlan.Step> steps = releases.stream().flatMap(release -> Steps.of(release, RenderedBundle.of(manifests.apply(release.bundle()), plan.namespace())).stream()).toList();
+    static InstallPlan.Status status(
+            InstallPlan plan,
+            List<Release> releases,
+            Function<BundleRef, Manifests> manifests,
+            Function<Key, Optional<CatalogSource>> sources) {
+        List<InstallPlan.Step> steps = releases.stream()
+                .flatMap(release ->
+                        Steps.of(release, RenderedBundle.of(manifests.apply(release.bundle()), plan.namespace()))
+                                .stream())
+                .toList();
         List<InstallPlan.BundleLookup> lookups = releases.stream()
                 .filter(release -> !release.bundle().image().isEmpty())
-                .flatMap(release -> sources.apply(release.bundle().catalogKey()).map(source -> new InstallPlan.BundleLookup(release.bundle().image(), release.name(), release.replaces(), ObjectReference.to(source), release.properties(), List.of())).stream())
+                .flatMap(release -> sources
+                        .apply(release.bundle().catalogKey())
+                        .map(source -> new InstallPlan.BundleLookup(
+                                release.bundle().image(),
+                                release.name(),
+                                release.replaces(),
+                                ObjectReference.to(source),
+                                release.properties(),
+                                List.of()))
+                        .stream())
                 .toList();
-        List<String> catalogs = releases.stream().map(release -> release.bundle().catalogKey().name()).distinct().toList();
-        return new InstallPlan.Status(plan.spec().approved() ? InstallPlan.INSTALLING : InstallPlan.REQUIRES_APPROVAL, "", catalogs, steps, lookups, List.of(), null, "");
+        List<String> catalogs = releases.stream()
+                .map(release -> release.bundle().catalogKey().name())
+                .distinct()
+                .toList();
+        return new InstallPlan.Status(
+                plan.spec().approved() ? InstallPlan.INSTALLING : InstallPlan.REQUIRES_APPROVAL,
+                "",
+                catalogs,
+                steps,
+                lookups,
+                List.of(),
+                null,
+                "");
     }
 
     static boolean isManual(List<Subscription> members) {

@@ -2,13 +2,13 @@ package dev.jolm.manager.subscription;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.planner.plan.Release;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,8 +35,12 @@ final class Plans {
         this.cluster = cluster;
         this.store = store;
         this.namespace = namespace;
-        this.plans = new ArrayList<>(cluster.plans.in(namespace).stream().filter(plan -> !plan.isDeleting()).toList());
-        plans.sort(Comparator.<InstallPlan>comparingLong(plan -> plan.spec().generation()).thenComparing(plan -> plan.text("/metadata/creationTimestamp")).reversed());
+        this.plans = new ArrayList<>(cluster.plans.in(namespace).stream()
+                .filter(plan -> !plan.isDeleting())
+                .toList());
+        plans.sort(Comparator.<InstallPlan>comparingLong(plan -> plan.spec().generation())
+                .thenComparing(plan -> plan.text("/metadata/creationTimestamp"))
+                .reversed());
     }
 
     /** Leaves a group's unfinished plan as it is, with its approval, while it cannot be told whether it is still right. */
@@ -46,14 +50,19 @@ final class Plans {
 
     /** The plan that installs these releases, made if there is none; none if there is nothing to do. */
     Optional<InstallPlan> ensure(List<Subscription> members, List<Release> releases, Set<String> installed) {
-        Optional<InstallPlan> existing = use(unfinished(members).filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, releases, installed)).findFirst());
+        Optional<InstallPlan> existing = use(unfinished(members)
+                .filter(plan ->
+                        isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, releases, installed))
+                .findFirst());
         existing.ifPresent(plan -> followApproval(plan, members));
         return existing.isPresent() || releases.isEmpty() ? existing : use(Optional.of(draft(members, releases)));
     }
 
     /** The newest plan that installs a release. */
     Optional<InstallPlan> installing(String csv) {
-        return plans.stream().filter(plan -> plan.spec().clusterServiceVersionNames().contains(csv)).findFirst();
+        return plans.stream()
+                .filter(plan -> plan.spec().clusterServiceVersionNames().contains(csv))
+                .findFirst();
     }
 
     boolean exists(String name) {
@@ -65,15 +74,20 @@ final class Plans {
      * releases, so that a CSV finds its Subscription's config from the start.
      */
     void publish() {
-        unpublished.forEach(plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
+        unpublished.forEach(
+                plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
     }
 
     /** Deletes unfinished plans that nothing needs any more, and finished ones beyond the newest few. */
     void prune() {
-        Set<String> referenced = cluster.subscriptions.in(namespace).stream().map(subscription -> subscription.text("/status/installPlanRef/name")).collect(toSet());
+        Set<String> referenced = cluster.subscriptions.in(namespace).stream()
+                .map(subscription -> subscription.text("/status/installPlanRef/name"))
+                .collect(toSet());
         for (int age = 0; age < plans.size(); age++) {
             InstallPlan plan = plans.get(age);
-            boolean needless = isComplete(plan) ? age >= KEPT && !referenced.contains(plan.name()) : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
+            boolean needless = isComplete(plan)
+                    ? age >= KEPT && !referenced.contains(plan.name())
+                    : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
             if (needless) {
                 cluster.writer().delete(plan);
             }
@@ -82,10 +96,16 @@ final class Plans {
 
     private InstallPlan draft(List<Subscription> members, List<Release> releases) {
         InstallPlan bare = plans.stream()
-                .filter(plan -> plan.status().plan().isEmpty() && plan.name().equals(PlanDrafts.name(members, releases, plan.spec().generation())))
+                .filter(plan -> plan.status().plan().isEmpty()
+                        && plan.name()
+                                .equals(PlanDrafts.name(
+                                        members, releases, plan.spec().generation())))
                 .findFirst()
-                .orElseGet(() -> InstallPlan.of(cluster.writer().create(PlanDrafts.plan(members, releases, nextGeneration())).json()));
-        var plan = new InstallPlan(bare.json(), bare.spec(), PlanDrafts.status(bare, releases, store::read, cluster.catalogSources::get));
+                .orElseGet(() -> InstallPlan.of(cluster.writer()
+                        .create(PlanDrafts.plan(members, releases, nextGeneration()))
+                        .json()));
+        var plan = new InstallPlan(
+                bare.json(), bare.spec(), PlanDrafts.status(bare, releases, store::read, cluster.catalogSources::get));
         plans.remove(bare);
         plans.add(0, plan);
         unpublished.add(plan);
@@ -93,19 +113,38 @@ final class Plans {
     }
 
     private long nextGeneration() {
-        return 1 + Stream.concat(plans.stream().map(plan -> plan.spec().generation()), cluster.subscriptions.in(namespace).stream().flatMap(subscription -> Stream.ofNullable(subscription.status().installPlanGeneration()))).reduce(0L, Math::max);
+        return 1
+                + Stream.concat(
+                                plans.stream().map(plan -> plan.spec().generation()),
+                                cluster.subscriptions.in(namespace).stream()
+                                        .flatMap(subscription -> Stream.ofNullable(
+                                                subscription.status().installPlanGeneration())))
+                        .reduce(0L, Math::max);
     }
 
     private void followApproval(InstallPlan plan, List<Subscription> members) {
         boolean manual = PlanDrafts.isManual(members);
         if (!hasBegun(plan) && manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
-            cluster.writer().patch(plan, Json.object().set("spec", Json.object().put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC).put("approved", !manual)));
+            cluster.writer()
+                    .patch(
+                            plan,
+                            Json.object()
+                                    .set(
+                                            "spec",
+                                            Json.object()
+                                                    .put(
+                                                            "approval",
+                                                            manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                                                    .put("approved", !manual)));
         }
     }
 
     private Stream<InstallPlan> unfinished(List<Subscription> members) {
         Set<String> uids = members.stream().map(Resource::uid).collect(toSet());
-        return plans.stream().filter(plan -> !isComplete(plan) && !Steps.releases(plan.status()).isEmpty() && plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
+        return plans.stream()
+                .filter(plan -> !isComplete(plan)
+                        && !Steps.releases(plan.status()).isEmpty()
+                        && plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
     }
 
     private Optional<InstallPlan> use(Optional<InstallPlan> plan) {
@@ -115,13 +154,20 @@ final class Plans {
 
     /** Whether what the plan has still to install is exactly what is wanted. */
     private static boolean covers(InstallPlan plan, List<Release> wanted, Set<String> installed) {
-        Function<Release, List<Object>> essence = release -> List.of(release.bundle(), release.channel(), release.replaces(), release.properties());
-        return Steps.releases(plan.status()).stream().filter(release -> !installed.contains(release.name())).map(essence).collect(toSet()).equals(wanted.stream().map(essence).collect(toSet()));
+        Function<Release, List<Object>> essence =
+                release -> List.of(release.bundle(), release.channel(), release.replaces(), release.properties());
+        return Steps.releases(plan.status()).stream()
+                .filter(release -> !installed.contains(release.name()))
+                .map(essence)
+                .collect(toSet())
+                .equals(wanted.stream().map(essence).collect(toSet()));
     }
 
     /** Such a plan ends or meets an obstacle within moments, and is not pulled from under its writes. */
     private static boolean isRunning(InstallPlan plan) {
-        return plan.status().phase().equals(InstallPlan.INSTALLING) && plan.status().message().isEmpty() && !Steps.releases(plan.status()).isEmpty();
+        return plan.status().phase().equals(InstallPlan.INSTALLING)
+                && plan.status().message().isEmpty()
+                && !Steps.releases(plan.status()).isEmpty();
     }
 
     /** Such a plan is finished unless another takes its place, as the old release may not run on what it has written. */
@@ -135,6 +181,7 @@ final class Plans {
 
     /** A plan that someone made by hand is left alone. */
     private static boolean isGenerated(InstallPlan plan) {
-        return !Steps.releases(plan.status()).isEmpty() || plan.owners().stream().anyMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));
+        return !Steps.releases(plan.status()).isEmpty()
+                || plan.owners().stream().anyMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));
     }
 }

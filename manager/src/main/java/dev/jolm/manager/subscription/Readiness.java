@@ -16,7 +16,9 @@ final class Readiness {
     private Readiness() {}
 
     static Condition of(Situation situation) {
-        return situation.obstacle().map(Readiness::obstructed)
+        return situation
+                .obstacle()
+                .map(Readiness::obstructed)
                 .or(() -> situation.plan().flatMap(plan -> planned(situation, plan)))
                 .or(() -> situation.installed().map(csv -> installed(situation, csv)))
                 .orElseGet(() -> not("Resolving", "no release has been chosen yet"))
@@ -38,21 +40,34 @@ final class Readiness {
 
     /** None if only an upgrade waits for a person, which may be meant to last. */
     private static Optional<Condition> planned(Situation situation, InstallPlan plan) {
-        String problem = plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
+        String problem =
+                plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
         if (plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)) {
-            return situation.installed().isPresent() ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
+            return situation.installed().isPresent()
+                    ? Optional.empty()
+                    : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
         }
         if (plan.status().phase().equals(InstallPlan.FAILED)) {
-            String reason = Condition.find(plan.status().conditions(), Finding.CONDITION).map(Condition::reason).orElse("InstallPlanFailed");
+            String reason = Condition.find(plan.status().conditions(), Finding.CONDITION)
+                    .map(Condition::reason)
+                    .orElse("InstallPlanFailed");
             return Optional.of(not(reason, "InstallPlan " + plan.name() + " cannot go ahead" + problem));
         }
-        boolean upgrade = Steps.releases(plan.status()).stream().anyMatch(release -> situation.installed().filter(csv -> csv.name().equals(release.replaces())).isPresent());
-        return Optional.of(not(upgrade ? "Upgrading" : "Installing", "InstallPlan " + plan.name() + " is installing " + String.join(", ", plan.spec().clusterServiceVersionNames()) + problem));
+        boolean upgrade = Steps.releases(plan.status()).stream()
+                .anyMatch(release -> situation
+                        .installed()
+                        .filter(csv -> csv.name().equals(release.replaces()))
+                        .isPresent());
+        return Optional.of(not(
+                upgrade ? "Upgrading" : "Installing",
+                "InstallPlan " + plan.name() + " is installing "
+                        + String.join(", ", plan.spec().clusterServiceVersionNames()) + problem));
     }
 
     /** A failure goes by the cause found in the pods, or else by the CSV's own reason. */
     private static Condition installed(Situation situation, ClusterServiceVersion csv) {
-        String waiting = situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse("");
+        String waiting =
+                situation.plan().map(plan -> "; " + awaitsApproval(plan)).orElse("");
         String progress = situation.replacing() ? "Upgrading" : "Installing";
         if (csv.isDeleting()) {
             return not(progress, csv.name() + " is being deleted, and will be installed again");
@@ -62,13 +77,23 @@ final class Readiness {
                     ? not(progress, csv.spec().replaces() + " is being removed")
                     : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + waiting);
         }
-        String state = csv.status().phase().isEmpty() ? " was just created" : ": " + csv.status().message();
-        return not(Cause.statedIn(csv.status().message()).map(cause -> cause.reason().name()).orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress), csv.name() + state + waiting);
+        String state = csv.status().phase().isEmpty()
+                ? " was just created"
+                : ": " + csv.status().message();
+        return not(
+                Cause.statedIn(csv.status().message())
+                        .map(cause -> cause.reason().name())
+                        .orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress),
+                csv.name() + state + waiting);
     }
 
     private static String awaitsApproval(InstallPlan plan) {
-        String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name() + " --type merge -p '{\"spec\":{\"approved\":true}}'";
-        return String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: " + command + (plan.status().message().isEmpty() ? "" : ". As things stand it would fail: " + plan.status().message());
+        String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
+                + " --type merge -p '{\"spec\":{\"approved\":true}}'";
+        return String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: " + command
+                + (plan.status().message().isEmpty()
+                        ? ""
+                        : ". As things stand it would fail: " + plan.status().message());
     }
 
     private static Condition not(String reason, String message) {

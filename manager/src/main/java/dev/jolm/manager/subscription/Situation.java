@@ -1,11 +1,11 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.planner.plan.Release;
 import dev.jolm.manager.bundle.UpkeepReports;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.resolver.Standing;
 import java.util.Optional;
@@ -17,7 +17,13 @@ import java.util.Optional;
  * @param upkeep what the upkeep of its CSV found; none if that has not run yet
  * @param replacing whether its CSV's predecessor still exists
  */
-record Situation(Standing standing, Optional<Obstacle> obstacle, Optional<InstallPlan> plan, Optional<UpkeepReports.Report> upkeep, boolean replacing, boolean failForward) {
+record Situation(
+        Standing standing,
+        Optional<Obstacle> obstacle,
+        Optional<InstallPlan> plan,
+        Optional<UpkeepReports.Report> upkeep,
+        boolean replacing,
+        boolean failForward) {
     Subscription subscription() {
         return standing.subscription();
     }
@@ -28,10 +34,17 @@ record Situation(Standing standing, Optional<Obstacle> obstacle, Optional<Instal
 
     /** The release that its plan installs, else the one that it has; empty if there is neither. */
     String currentCsv() {
-        return plan.flatMap(open -> releaseFor(subscription(), open)).or(() -> installed().map(Resource::name)).orElse("");
+        return plan.flatMap(open -> releaseFor(subscription(), open))
+                .or(() -> installed().map(Resource::name))
+                .orElse("");
     }
 
     static Optional<String> releaseFor(Subscription subscription, InstallPlan plan) {
-        return Steps.releases(plan.status()).stream().filter(release -> release.bundle().packageName().equals(subscription.spec().name())).map(Release::name).findFirst();
+        return Steps.releases(plan.status()).stream()
+                .filter(release -> release.bundle()
+                        .packageName()
+                        .equals(subscription.spec().name()))
+                .map(Release::name)
+                .findFirst();
     }
 }

@@ -42,11 +42,22 @@ public final class SubscriptionReconciler implements Reconciler {
     private final AtomicReference<Instant> started = new AtomicReference<>();
     private Consumer<Key> wake = key -> {};
 
-    public SubscriptionReconciler(Cluster cluster, Catalogs catalogs, BundleStore store, UpkeepReports upkeep, Metrics metrics, String globalNamespace) {
+    public SubscriptionReconciler(
+            Cluster cluster,
+            Catalogs catalogs,
+            BundleStore store,
+            UpkeepReports upkeep,
+            Metrics metrics,
+            String globalNamespace) {
         this.cluster = cluster;
         this.catalogs = catalogs;
         this.store = store;
-        this.tools = new Round.Tools(cluster, new Surroundings(cluster, catalogs, globalNamespace), new Unpacker(store, cluster::now), upkeep, metrics);
+        this.tools = new Round.Tools(
+                cluster,
+                new Surroundings(cluster, catalogs, globalNamespace),
+                new Unpacker(store, cluster::now),
+                upkeep,
+                metrics);
     }
 
     @Override
@@ -67,8 +78,15 @@ public final class SubscriptionReconciler implements Reconciler {
         triggers.on(cluster.plans, itsNamespace);
         triggers.on(cluster.groups, itsNamespace);
         triggers.on(cluster.csvs, itsNamespace);
-        triggers.on(cluster.csvs, (before, after) -> !Surroundings.targets(before).equals(Surroundings.targets(after)), surroundings::concernedBy);
-        triggers.on(cluster.catalogSources, (before, after) -> before.generation() != after.generation() || !before.status().message().equals(after.status().message()), source -> surroundings.seeing(source.key()));
+        triggers.on(
+                cluster.csvs,
+                (before, after) -> !Surroundings.targets(before).equals(Surroundings.targets(after)),
+                surroundings::concernedBy);
+        triggers.on(
+                cluster.catalogSources,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.status().message().equals(after.status().message()),
+                source -> surroundings.seeing(source.key()));
         catalogs.onChange(catalog -> {
             tools.unpacker().forget(catalog);
             surroundings.seeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
@@ -80,8 +98,11 @@ public final class SubscriptionReconciler implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         String namespace = key.name();
-        List<Subscription> subscriptions = cluster.subscriptions.in(namespace).stream().filter(subscription -> !subscription.isDeleting()).toList();
-        if (subscriptions.isEmpty() || cluster.namespaces.get(key).filter(Resource::isDeleting).isPresent()) {
+        List<Subscription> subscriptions = cluster.subscriptions.in(namespace).stream()
+                .filter(subscription -> !subscription.isDeleting())
+                .toList();
+        if (subscriptions.isEmpty()
+                || cluster.namespaces.get(key).filter(Resource::isDeleting).isPresent()) {
             return Next.ON_CHANGE;
         }
         List<CatalogSource> sources = tools.surroundings().sources(namespace);
@@ -91,38 +112,60 @@ public final class SubscriptionReconciler implements Reconciler {
         }
         var plans = new Plans(cluster, store, namespace);
         List<Situation> situations = new Round(tools, plans, subscriptions, () -> wake.accept(key)).run(sources);
-        situations.forEach(situation -> report(situation.subscription(), SubscriptionStatus.of(situation, plans, sources, cluster.now())));
+        situations.forEach(situation ->
+                report(situation.subscription(), SubscriptionStatus.of(situation, plans, sources, cluster.now())));
         plans.publish();
         plans.prune();
-        return situations.stream().flatMap(situation -> recheck(situation).stream()).min(Duration::compareTo).map(Next::after).orElse(Next.ON_CHANGE);
+        return situations.stream()
+                .flatMap(situation -> recheck(situation).stream())
+                .min(Duration::compareTo)
+                .map(Next::after)
+                .orElse(Next.ON_CHANGE);
     }
 
     /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
     private Optional<Duration> graceFor(List<CatalogSource> sources) {
         started.compareAndSet(null, cluster.now());
-        Duration left = Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
-        boolean rereading = sources.stream().anyMatch(source -> source.text("/status/connectionState/lastObservedState").equals("READY") && catalogs.of(source.key()).isBeingRead());
+        Duration left =
+                Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
+        boolean rereading = sources.stream()
+                .anyMatch(source ->
+                        source.text("/status/connectionState/lastObservedState").equals("READY")
+                                && catalogs.of(source.key()).isBeingRead());
         return rereading && !left.isNegative() ? Optional.of(left) : Optional.empty();
     }
 
     private void report(Subscription subscription, Subscription.Status status) {
         cluster.writer().status(subscription, status);
         tools.metrics().subscriptionSynced(new Subscription(subscription.json(), subscription.spec(), status));
-        news(subscription, status, SubscriptionConditions.RESOLUTION_FAILED).ifPresent(failure -> cluster.namespaces.get(Key.cluster(subscription.namespace())).ifPresent(namespace -> cluster.events().warning(namespace, failure.type(), subscription.describe() + ": " + failure.message())));
-        news(subscription, status, SubscriptionConditions.UNPACK_FAILED).ifPresent(failure -> cluster.events().warning(subscription, failure.type(), failure.message()));
-        news(subscription, status, SubscriptionConditions.CONVERTED).ifPresent(converted -> cluster.events().warning(subscription, converted.type(), converted.message()));
+        news(subscription, status, SubscriptionConditions.RESOLUTION_FAILED)
+                .ifPresent(failure -> cluster.namespaces
+                        .get(Key.cluster(subscription.namespace()))
+                        .ifPresent(namespace -> cluster.events()
+                                .warning(
+                                        namespace,
+                                        failure.type(),
+                                        subscription.describe() + ": " + failure.message())));
+        news(subscription, status, SubscriptionConditions.UNPACK_FAILED)
+                .ifPresent(failure -> cluster.events().warning(subscription, failure.type(), failure.message()));
+        news(subscription, status, SubscriptionConditions.CONVERTED)
+                .ifPresent(converted -> cluster.events().warning(subscription, converted.type(), converted.message()));
     }
 
     private static Optional<Condition> news(Subscription subscription, Subscription.Status status, String type) {
         String earlier = subscription.rawCondition(type).path("message").asText();
-        return Condition.find(status.conditions(), type).filter(condition -> !condition.message().equals(earlier));
+        return Condition.find(status.conditions(), type)
+                .filter(condition -> !condition.message().equals(earlier));
     }
 
     private Optional<Duration> recheck(Situation situation) {
         if (situation.obstacle().orElse(null) instanceof Obstacle.UnpackFailed failed) {
-            return Optional.of(Collections.max(List.of(Duration.between(cluster.now(), failed.retryAt()), SOONEST_RETRY)));
+            return Optional.of(
+                    Collections.max(List.of(Duration.between(cluster.now(), failed.retryAt()), SOONEST_RETRY)));
         }
-        return situation.obstacle().isPresent() || !situation.standing().notes().isEmpty() ? Optional.of(CLUSTER_VERSION_CHECK) : Optional.empty();
+        return situation.obstacle().isPresent() || !situation.standing().notes().isEmpty()
+                ? Optional.of(CLUSTER_VERSION_CHECK)
+                : Optional.empty();
     }
 
     @Override

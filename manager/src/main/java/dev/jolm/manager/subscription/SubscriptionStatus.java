@@ -24,12 +24,18 @@ final class SubscriptionStatus {
         Subscription.Status earlier = subscription.status();
         String current = situation.currentCsv();
         Optional<InstallPlan> plan = situation.plan().or(() -> plans.installing(current));
-        ObjectReference reference = plan.map(ObjectReference::to).orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
+        ObjectReference reference = plan.map(ObjectReference::to)
+                .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
 
-        List<Condition> conditions = new ArrayList<>(List.of(CatalogHealth.condition(subscription, sources), Readiness.of(situation)));
+        List<Condition> conditions =
+                new ArrayList<>(List.of(CatalogHealth.condition(subscription, sources), Readiness.of(situation)));
         conditions.addAll(SubscriptionConditions.of(situation));
         if (reference != null && !plans.exists(reference.name())) {
-            conditions.add(Condition.of(SubscriptionConditions.PLAN_MISSING, true, "ReferencedInstallPlanNotFound", "InstallPlan " + reference.name() + " was deleted, which does no harm"));
+            conditions.add(Condition.of(
+                    SubscriptionConditions.PLAN_MISSING,
+                    true,
+                    "ReferencedInstallPlanNotFound",
+                    "InstallPlan " + reference.name() + " was deleted, which does no harm"));
         }
         Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
                 current,
@@ -37,7 +43,10 @@ final class SubscriptionStatus {
                 state(situation, current),
                 "",
                 reference,
-                reference == null ? null : new Subscription.PlanReference(reference.apiVersion(), reference.kind(), reference.name(), reference.uid()),
+                reference == null
+                        ? null
+                        : new Subscription.PlanReference(
+                                reference.apiVersion(), reference.kind(), reference.name(), reference.uid()),
                 plan.isPresent() ? Long.valueOf(plan.get().spec().generation()) : earlier.installPlanGeneration(),
                 CatalogHealth.list(subscription, sources, now),
                 Condition.stamp(conditions, earlier.conditions(), now),
@@ -52,6 +61,12 @@ final class SubscriptionStatus {
         if (situation.installed().filter(csv -> csv.name().equals(current)).isPresent()) {
             return "AtLatestKnown";
         }
-        return situation.failForward() && situation.plan().filter(plan -> plan.status().phase().equals(InstallPlan.FAILED)).isPresent() ? "UpgradeFailed" : UPGRADE_PENDING;
+        return situation.failForward()
+                        && situation
+                                .plan()
+                                .filter(plan -> plan.status().phase().equals(InstallPlan.FAILED))
+                                .isPresent()
+                ? "UpgradeFailed"
+                : UPGRADE_PENDING;
     }
 }

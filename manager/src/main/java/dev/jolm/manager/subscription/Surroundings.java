@@ -31,14 +31,21 @@ final class Surroundings {
 
     /** Sorted by namespace and name. */
     List<CatalogSource> sources(String namespace) {
-        boolean excluded = cluster.groups.in(namespace).stream().anyMatch(group -> group.annotation(EXCLUDE_GLOBAL).orElse("").equals("true"));
-        return Stream.of(namespace, excluded ? namespace : globalNamespace).distinct().sorted().flatMap(visible -> cluster.catalogSources.in(visible).stream()).toList();
+        boolean excluded = cluster.groups.in(namespace).stream()
+                .anyMatch(group -> group.annotation(EXCLUDE_GLOBAL).orElse("").equals("true"));
+        return Stream.of(namespace, excluded ? namespace : globalNamespace)
+                .distinct()
+                .sorted()
+                .flatMap(visible -> cluster.catalogSources.in(visible).stream())
+                .toList();
     }
 
     VisibleCatalog content(CatalogSource source) {
         Catalogs.State state = catalogs.of(source.key());
-        int priority = (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, source.spec().priority()));
-        return new VisibleCatalog(source.key(), priority, state.content(), state.isBeingRead() ? "it is being read" : state.problem());
+        int priority = (int) Math.max(
+                Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, source.spec().priority()));
+        return new VisibleCatalog(
+                source.key(), priority, state.content(), state.isBeingRead() ? "it is being read" : state.problem());
     }
 
     boolean isBeingRead(Key catalog) {
@@ -46,7 +53,10 @@ final class Surroundings {
     }
 
     List<ClusterServiceVersion> serving(String namespace) {
-        return Stream.of(namespace, EVERY_NAMESPACE).flatMap(target -> byTarget.apply(target).stream()).filter(csv -> !csv.namespace().equals(namespace)).toList();
+        return Stream.of(namespace, EVERY_NAMESPACE)
+                .flatMap(target -> byTarget.apply(target).stream())
+                .filter(csv -> !csv.namespace().equals(namespace))
+                .toList();
     }
 
     /** The namespaces with Subscriptions that see a catalog. */
@@ -57,18 +67,29 @@ final class Surroundings {
     /** A CSV's own namespace, and those that it serves. */
     List<Key> concernedBy(ClusterServiceVersion csv) {
         List<String> targets = targets(csv);
-        return targets.contains(EVERY_NAMESPACE) ? subscribed() : Stream.concat(Stream.of(csv.namespace()), targets.stream()).map(Key::cluster).toList();
+        return targets.contains(EVERY_NAMESPACE)
+                ? subscribed()
+                : Stream.concat(Stream.of(csv.namespace()), targets.stream())
+                        .map(Key::cluster)
+                        .toList();
     }
 
     /** None for a CSV that its group refuses. */
     static List<String> targets(ClusterServiceVersion csv) {
-        if (csv.isCopy() || csv.isDeleting() || GroupReason.includes(csv.status().reason())) {
+        if (csv.isCopy()
+                || csv.isDeleting()
+                || GroupReason.includes(csv.status().reason())) {
             return List.of();
         }
-        return csv.annotation(Labels.TARGET_NAMESPACES).map(names -> List.of(names.split(",", -1))).orElse(List.of());
+        return csv.annotation(Labels.TARGET_NAMESPACES)
+                .map(names -> List.of(names.split(",", -1)))
+                .orElse(List.of());
     }
 
     private List<Key> subscribed() {
-        return cluster.subscriptions.keys().stream().map(key -> Key.cluster(key.namespace())).distinct().toList();
+        return cluster.subscriptions.keys().stream()
+                .map(key -> Key.cluster(key.namespace()))
+                .distinct()
+                .toList();
     }
 }

@@ -67,7 +67,8 @@ final class Unpacker implements AutoCloseable {
             return attempt.earlier;
         } catch (ExecutionException e) {
             attempts.remove(choice.id(), attempt);
-            throw new IllegalStateException("could not unpack " + choice.bundle().name(), e.getCause());
+            throw new IllegalStateException(
+                    "could not unpack " + choice.bundle().name(), e.getCause());
         }
     }
 
@@ -93,20 +94,26 @@ final class Unpacker implements AutoCloseable {
             if (last == null || last.bundle != choice.bundle()) {
                 return attempt(choice, 0, new Pending());
             }
-            return outcome(last) instanceof Failed failed && !clock.get().isBefore(failed.retryAt) ? attempt(choice, last.number + 1, failed) : last;
+            return outcome(last) instanceof Failed failed && !clock.get().isBefore(failed.retryAt)
+                    ? attempt(choice, last.number + 1, failed)
+                    : last;
         });
     }
 
     private Attempt attempt(Choice choice, int number, Result earlier) {
-        return new Attempt(choice.bundle(), CompletableFuture.supplyAsync(() -> fetch(choice, number), pulls), number, earlier);
+        return new Attempt(
+                choice.bundle(), CompletableFuture.supplyAsync(() -> fetch(choice, number), pulls), number, earlier);
     }
 
     private Result fetch(Choice choice, int number) {
         try {
             BundleStore.Fetched fetched = store.fetch(choice.catalog(), choice.bundle());
-            return new Unpacked(fetched.ref(), ClusterNeeds.of(fetched.manifests().csv().spec()));
+            return new Unpacked(
+                    fetched.ref(), ClusterNeeds.of(fetched.manifests().csv().spec()));
         } catch (BundleUnavailable | ApiException e) {
-            return new Failed(Objects.toString(e.getMessage()), clock.get().plusSeconds(Math.min(1L << Math.min(number, 10), LONGEST_RETRY.toSeconds())));
+            return new Failed(
+                    Objects.toString(e.getMessage()),
+                    clock.get().plusSeconds(Math.min(1L << Math.min(number, 10), LONGEST_RETRY.toSeconds())));
         }
     }
 

@@ -6,8 +6,8 @@ import static dev.jolm.manager.testing.Subscriptions.uninstall;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.manager.testing.Jolm;
 import dev.jolm.kube.Selection;
+import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
@@ -24,17 +24,25 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Jolm.class)
 class BundleObjectsIT {
-    private static final String READER = "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS-reader}, rules: [{nonResourceURLs: [%s], verbs: [get]}]}";
+    private static final String READER =
+            "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS-reader}, rules: [{nonResourceURLs: [%s], verbs: [get]}]}";
     private static final String BINDING = """
             {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: $NS-binding},
              roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %s}, subjects: [{kind: ServiceAccount, name: a, namespace: $NS}]}""";
-    private static final String SETTINGS = "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {level: %s}}";
+    private static final String SETTINGS =
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {level: %s}}";
 
     @Test
     void whatABundleShipsGoesWithItButItsCrdsStay(Tenant tenant) {
-        TestBundle app = tenant.bundle("app", "1.0.0").owns("App").ships(READER.formatted("/metrics")).ships(BINDING.formatted("$NS-reader")).ships(SETTINGS.formatted("info"))
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .owns("App")
+                .ships(READER.formatted("/metrics"))
+                .ships(BINDING.formatted("$NS-reader"))
+                .ships(SETTINGS.formatted("info"))
                 .ships("{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: $NS-high}, value: 7}")
-                .set("/spec/install/spec/clusterPermissions", "[{serviceAccountName: a, rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]}]");
+                .set(
+                        "/spec/install/spec/clusterPermissions",
+                        "[{serviceAccountName: a, rules: [{apiGroups: [''], resources: [nodes], verbs: [get]}]}]");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
         awaitReady(tenant, app);
         Selection owned = Selection.ALL.labelled("olm.owner=" + app.name());
@@ -70,13 +78,20 @@ class BundleObjectsIT {
 
         uninstall(second, b);
         awaitReady(second, other);
-        assertThat(first.get(Types.CLUSTER_ROLE, "$NS-reader").text("/rules/0/nonResourceURLs/0")).isEqualTo("/healthz");
+        assertThat(first.get(Types.CLUSTER_ROLE, "$NS-reader").text("/rules/0/nonResourceURLs/0"))
+                .isEqualTo("/healthz");
     }
 
     @Test
     void anUpgradeKeepsWhatBothReleasesShipAndDropsTheRest(Tenant tenant) {
-        TestBundle v1 = tenant.bundle("app", "1.0.0").ships(READER.formatted("/metrics")).ships(BINDING.formatted("$NS-reader")).ships(SETTINGS.formatted("info"));
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).ships(BINDING.formatted("view")).ships(SETTINGS.formatted("debug"));
+        TestBundle v1 = tenant.bundle("app", "1.0.0")
+                .ships(READER.formatted("/metrics"))
+                .ships(BINDING.formatted("$NS-reader"))
+                .ships(SETTINGS.formatted("info"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .ships(BINDING.formatted("view"))
+                .ships(SETTINGS.formatted("debug"));
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
         catalog.subscribe(v1);
         awaitReady(tenant, v1);
@@ -87,8 +102,10 @@ class BundleObjectsIT {
 
         awaitReady(tenant, v2);
         tenant.awaitGone(Types.CLUSTER_ROLE, "$NS-reader");
-        assertThat(tenant.get(Types.CLUSTER_ROLE_BINDING, "$NS-binding").text("/roleRef/name")).isEqualTo("view");
-        assertThat(Json.textMap(tenant.get(Types.CONFIG_MAP, "settings").json().path("data"))).isEqualTo(Map.of("level", "debug", "mine", "kept"));
+        assertThat(tenant.get(Types.CLUSTER_ROLE_BINDING, "$NS-binding").text("/roleRef/name"))
+                .isEqualTo("view");
+        assertThat(Json.textMap(tenant.get(Types.CONFIG_MAP, "settings").json().path("data")))
+                .isEqualTo(Map.of("level", "debug", "mine", "kept"));
         assertThat(tenant.get(Types.SERVICE_ACCOUNT, v1.packageName()).uid()).isEqualTo(account);
     }
 
@@ -109,26 +126,56 @@ class BundleObjectsIT {
 
     @Test
     void deletedAndChangedObjectsComeBackAndAdditionsAndDataAreKept(Tenant tenant) {
-        TestBundle app = tenant.bundle("app", "1.0.0").owns("App").ships(READER.formatted("/metrics")).ships(SETTINGS.formatted("info"))
-                .ships("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {maxUnavailable: 1}}");
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .owns("App")
+                .ships(READER.formatted("/metrics"))
+                .ships(SETTINGS.formatted("info"))
+                .ships(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {maxUnavailable: 1}}");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
         awaitReady(tenant, app);
         ApiType budgets = BundleKind.DISRUPTION_BUDGET.type();
 
         tenant.patch(Types.CONFIG_MAP, "settings", "data: {level: debug}");
-        tenant.patch(Types.CLUSTER_ROLE, "$NS-reader", "{metadata: {labels: {team: a}}, rules: [{nonResourceURLs: ['*'], verbs: [get]}]}");
+        tenant.patch(
+                Types.CLUSTER_ROLE,
+                "$NS-reader",
+                "{metadata: {labels: {team: a}}, rules: [{nonResourceURLs: ['*'], verbs: [get]}]}");
         tenant.patch(budgets, "budget", "spec: {maxUnavailable: 3}");
-        KubeObject role = tenant.eventually(Types.CLUSTER_ROLE, "$NS-reader", found -> assertThat(found.text("/rules/0/nonResourceURLs/0")).isEqualTo("/metrics"));
-        tenant.eventually(budgets, "budget", found -> assertThat(found.text("/spec/maxUnavailable")).isEqualTo("1"));
+        KubeObject role = tenant.eventually(
+                Types.CLUSTER_ROLE,
+                "$NS-reader",
+                found -> assertThat(found.text("/rules/0/nonResourceURLs/0")).isEqualTo("/metrics"));
+        tenant.eventually(
+                budgets,
+                "budget",
+                found -> assertThat(found.text("/spec/maxUnavailable")).isEqualTo("1"));
         assertThat(role.label("team")).contains("a");
         assertThat(tenant.get(Types.CONFIG_MAP, "settings").text("/data/level")).isEqualTo("debug");
 
-        String permissions = Jolm.kube().list(Types.ROLE, Selection.in(tenant.namespace()).labelled("olm.owner=" + app.name())).get(0).name();
-        Map.of(Types.CONFIG_MAP, "settings", Types.SERVICE_ACCOUNT, app.packageName(), Types.ROLE, permissions, Types.ROLE_BINDING, permissions, Types.CRD, app.crdName("App"), budgets, "budget").forEach((type, name) -> {
-            String uid = tenant.get(type, name).uid();
-            tenant.delete(type, name);
-            tenant.eventually(type, name, found -> assertThat(found.uid()).isNotEqualTo(uid));
-        });
+        String permissions = Jolm.kube()
+                .list(Types.ROLE, Selection.in(tenant.namespace()).labelled("olm.owner=" + app.name()))
+                .get(0)
+                .name();
+        Map.of(
+                        Types.CONFIG_MAP,
+                        "settings",
+                        Types.SERVICE_ACCOUNT,
+                        app.packageName(),
+                        Types.ROLE,
+                        permissions,
+                        Types.ROLE_BINDING,
+                        permissions,
+                        Types.CRD,
+                        app.crdName("App"),
+                        budgets,
+                        "budget")
+                .forEach((type, name) -> {
+                    String uid = tenant.get(type, name).uid();
+                    tenant.delete(type, name);
+                    tenant.eventually(
+                            type, name, found -> assertThat(found.uid()).isNotEqualTo(uid));
+                });
         awaitReady(tenant, app);
     }
 
@@ -140,14 +187,18 @@ class BundleObjectsIT {
 
         await().untilAsserted(() -> {
             tenant.patch(Types.CLUSTER_ROLE, "$NS-reader", "rules: [{nonResourceURLs: [/mine], verbs: [get]}]");
-            assertThat(tenant.get(Subscription.TYPE, app.packageName()).rawCondition("SelfHealingBlocked").toString()).contains("keeps being changed");
+            assertThat(tenant.get(Subscription.TYPE, app.packageName())
+                            .rawCondition("SelfHealingBlocked")
+                            .toString())
+                    .contains("keeps being changed");
         });
     }
 
     @Test
     void twoPackagesThatShipOneConfigMapKeepEachOthersKeys(Tenant tenant) {
         TestBundle a = tenant.bundle("a", "1.0.0").ships(SETTINGS.formatted("info"));
-        TestBundle b = tenant.bundle("b", "1.0.0").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: red}}");
+        TestBundle b = tenant.bundle("b", "1.0.0")
+                .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {colour: red}}");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), a, b);
         catalog.subscribe(a);
         awaitReady(tenant, a);
@@ -155,6 +206,7 @@ class BundleObjectsIT {
         catalog.subscribe(b);
 
         awaitReady(tenant, b);
-        assertThat(Json.textMap(tenant.get(Types.CONFIG_MAP, "settings").json().path("data"))).isEqualTo(Map.of("level", "info", "colour", "red"));
+        assertThat(Json.textMap(tenant.get(Types.CONFIG_MAP, "settings").json().path("data")))
+                .isEqualTo(Map.of("level", "info", "colour", "red"));
     }
 }

@@ -35,23 +35,32 @@ class PublishedOldCrdsIT {
     @Test
     void theApiServerAcceptsThemAll() throws IOException {
         Map<String, Document> distinct = new LinkedHashMap<>();
-        try (Stream<Path> files = Files.walk(Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS"), "operators"))) {
-            files.sorted().map(NamedPath::of)
-                    .filter(file -> file.name().endsWith(".yaml") && OLD_CRD.matcher(file.glimpse(2048)).find())
+        try (Stream<Path> files =
+                Files.walk(Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS"), "operators"))) {
+            files.sorted()
+                    .map(NamedPath::of)
+                    .filter(file -> file.name().endsWith(".yaml")
+                            && OLD_CRD.matcher(file.glimpse(2048)).find())
                     .flatMap(file -> file.documents().stream())
-                    .filter(document -> document.json().path("apiVersion").asText().equals(OLD))
-                    .forEach(crd -> distinct.putIfAbsent(Hashes.sha256(Json.canonical(crd.json().path("spec"))), crd));
+                    .filter(document ->
+                            document.json().path("apiVersion").asText().equals(OLD))
+                    .forEach(crd -> distinct.putIfAbsent(
+                            Hashes.sha256(Json.canonical(crd.json().path("spec"))), crd));
         }
 
-        List<String> refusals = distinct.values().stream().flatMap(crd -> refusal(crd).stream()).toList();
+        List<String> refusals =
+                distinct.values().stream().flatMap(crd -> refusal(crd).stream()).toList();
 
-        System.out.println((distinct.size() - refusals.size()) + " of " + distinct.size() + " converted CRDs were accepted");
+        System.out.println(
+                (distinct.size() - refusals.size()) + " of " + distinct.size() + " converted CRDs were accepted");
         assertThat(distinct).hasSizeGreaterThan(50);
         assertThat(refusals).isEmpty();
     }
 
     private static Optional<String> refusal(Document crd) {
-        ObjectNode converted = Converted.of(new KubeObject((ObjectNode) crd.json())).orElseThrow().json();
+        ObjectNode converted = Converted.of(new KubeObject((ObjectNode) crd.json()))
+                .orElseThrow()
+                .json();
         converted.withObject("/metadata").retain("name", "annotations");
         // A bundle's own address is a placeholder, which the manager replaces.
         converted.withObject("/spec").remove("conversion");
@@ -59,7 +68,9 @@ class PublishedOldCrdsIT {
             Jolm.kube().dryRun().create(Types.CRD, converted);
             return Optional.empty();
         } catch (ApiException e) {
-            return e.isConflict() ? Optional.empty() : Optional.of(crd.location() + ": " + Text.shorten(e.getMessage(), 500) + "\n");
+            return e.isConflict()
+                    ? Optional.empty()
+                    : Optional.of(crd.location() + ": " + Text.shorten(e.getMessage(), 500) + "\n");
         }
     }
 }

@@ -70,28 +70,51 @@ class RemovedApisIT {
 
     @Test
     void aBundleIsRefusedUntilTheAnnotationComesAndThenKeepsUsersData(Tenant tenant) {
-        TestBundle app = tenant.bundle("app", "1.0.0").ships(OLD_CRD)
-                .ships("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: none}, spec: {minAvailable: 1, selector: {}}}")
-                .ships("{apiVersion: extensions/v1beta1, kind: NetworkPolicy, metadata: {name: closed}, spec: {podSelector: {}}}")
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .ships(OLD_CRD)
+                .ships(
+                        "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: none}, spec: {minAvailable: 1, selector: {}}}")
+                .ships(
+                        "{apiVersion: extensions/v1beta1, kind: NetworkPolicy, metadata: {name: closed}, spec: {podSelector: {}}}")
                 .ships("{apiVersion: scheduling.k8s.io/v1beta1, kind: PriorityClass, metadata: {name: $NS}, value: 5}")
-                .ships("{apiVersion: rbac.authorization.k8s.io/v1beta1, kind: Role, metadata: {name: reader}, rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]}")
-                .ships("{apiVersion: rbac.authorization.k8s.io/v1alpha1, kind: RoleBinding, metadata: {name: reader}, roleRef: {kind: Role, name: reader}, subjects: [{apiVersion: v1, kind: Group, name: team}]}");
+                .ships(
+                        "{apiVersion: rbac.authorization.k8s.io/v1beta1, kind: Role, metadata: {name: reader}, rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]}")
+                .ships(
+                        "{apiVersion: rbac.authorization.k8s.io/v1alpha1, kind: RoleBinding, metadata: {name: reader}, roleRef: {kind: Role, name: reader}, subjects: [{apiVersion: v1, kind: Group, name: team}]}");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
 
-        awaitCondition(tenant, app, "Ready", "False/ApiNotServed", "Kubernetes 1.22 removed apiextensions.k8s.io/v1beta1", "Kubernetes 1.16 removed extensions/v1beta1", RemovedApi.CONVERT);
+        awaitCondition(
+                tenant,
+                app,
+                "Ready",
+                "False/ApiNotServed",
+                "Kubernetes 1.22 removed apiextensions.k8s.io/v1beta1",
+                "Kubernetes 1.16 removed extensions/v1beta1",
+                RemovedApi.CONVERT);
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
         assertThat(tenant.find(Types.SERVICE_ACCOUNT, app.packageName())).isEmpty();
 
         tenant.patch(Subscription.TYPE, app.packageName(), OPT_IN);
 
         awaitReady(tenant, app);
-        awaitCondition(tenant, app, "RemovedApisConverted", "True/ManifestsConverted", "PodDisruptionBudget none", Conversion.CAUTION);
-        await().untilAsserted(() -> assertThat(tenant.eventReasons(app.packageName())).contains("RemovedApisConverted"));
-        assertThat(tenant.get(BundleKind.DISRUPTION_BUDGET.type(), "none").json().path("spec")).isEqualTo(Yaml.object("minAvailable: 1"));
+        awaitCondition(
+                tenant,
+                app,
+                "RemovedApisConverted",
+                "True/ManifestsConverted",
+                "PodDisruptionBudget none",
+                Conversion.CAUTION);
+        await().untilAsserted(
+                        () -> assertThat(tenant.eventReasons(app.packageName())).contains("RemovedApisConverted"));
+        assertThat(tenant.get(BundleKind.DISRUPTION_BUDGET.type(), "none")
+                        .json()
+                        .path("spec"))
+                .isEqualTo(Yaml.object("minAvailable: 1"));
         assertKeepsUsersData(tenant);
 
         tenant.delete(Types.ROLE, "reader");
-        assertThat(tenant.get(Types.ROLE, "reader").text("/rules/0/resources/0")).isEqualTo("pods");
+        assertThat(tenant.get(Types.ROLE, "reader").text("/rules/0/resources/0"))
+                .isEqualTo("pods");
     }
 
     private static void assertKeepsUsersData(Tenant tenant) {
@@ -117,7 +140,8 @@ class RemovedApisIT {
         tenant.patch(Subscription.TYPE, app.packageName(), OPT_IN);
 
         awaitReady(tenant, app);
-        assertThat(tenant.get(Types.DEPLOYMENT, app.packageName()).text("/spec/selector/matchLabels/app")).isEqualTo(app.packageName());
+        assertThat(tenant.get(Types.DEPLOYMENT, app.packageName()).text("/spec/selector/matchLabels/app"))
+                .isEqualTo(app.packageName());
     }
 
     @Test
@@ -152,11 +176,23 @@ class RemovedApisIT {
         Jolm.settle();
 
         assertThat(tenant.eventReasons(plan.name())).doesNotContain("AppliedWithWarnings");
-        assertThat(audit.requests()).extracting(AuditLog.Request::uri).isNotEmpty().noneMatch(uri -> uri.matches("/apis/(?!operators\\.coreos\\.com)[^/]+/v\\d+(alpha|beta).*"));
+        assertThat(audit.requests())
+                .extracting(AuditLog.Request::uri)
+                .isNotEmpty()
+                .noneMatch(uri -> uri.matches("/apis/(?!operators\\.coreos\\.com)[^/]+/v\\d+(alpha|beta).*"));
         List<String> warnings = new ArrayList<>();
         Kube rehearsal = Jolm.kube().dryRun().warningsTo(warnings::add);
-        for (ApiType type : List.of(Types.DEPLOYMENT, Types.ROLE, Types.ROLE_BINDING, Types.SERVICE_ACCOUNT, ClusterServiceVersion.TYPE, InstallPlan.TYPE)) {
-            assertThat(tenant.list(type)).as(type.kind()).isNotEmpty().allSatisfy(written -> rehearsal.create(type, renamed(written.json())));
+        for (ApiType type : List.of(
+                Types.DEPLOYMENT,
+                Types.ROLE,
+                Types.ROLE_BINDING,
+                Types.SERVICE_ACCOUNT,
+                ClusterServiceVersion.TYPE,
+                InstallPlan.TYPE)) {
+            assertThat(tenant.list(type))
+                    .as(type.kind())
+                    .isNotEmpty()
+                    .allSatisfy(written -> rehearsal.create(type, renamed(written.json())));
         }
         Crds.all().forEach(crd -> rehearsal.apply(Types.CRD, crd));
         assertThat(warnings).isEmpty();
@@ -165,7 +201,9 @@ class RemovedApisIT {
     /** Most warnings come only when an object is created. */
     private static ObjectNode renamed(ObjectNode object) {
         ObjectNode copy = object.deepCopy();
-        copy.withObject("/metadata").retain("namespace", "labels", "annotations", "finalizers").put("name", "again");
+        copy.withObject("/metadata")
+                .retain("namespace", "labels", "annotations", "finalizers")
+                .put("name", "again");
         return copy;
     }
 }

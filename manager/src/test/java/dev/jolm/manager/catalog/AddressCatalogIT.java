@@ -28,7 +28,11 @@ class AddressCatalogIT {
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
 
         catalog.stop();
-        tenant.eventually(CatalogSource.TYPE, "catalog", source -> assertThat(source.json().path("status").toString()).contains("TRANSIENT_FAILURE", "RegistryServerError", "cannot connect", "last good content"));
+        tenant.eventually(
+                CatalogSource.TYPE,
+                "catalog",
+                source -> assertThat(source.json().path("status").toString())
+                        .contains("TRANSIENT_FAILURE", "RegistryServerError", "cannot connect", "last good content"));
         catalog.subscribe(v1);
         awaitReady(tenant, v1);
         awaitCondition(tenant, v1, "CatalogSourcesUnhealthy", "True/UnhealthyCatalogSourceFound", "/catalog unhealthy");
@@ -56,12 +60,14 @@ class AddressCatalogIT {
         awaitReady(tenant, app);
         awaitNoCondition(tenant, app, "ResolutionFailed");
         awaitNoCondition(tenant, app, "SelfHealingBlocked");
-        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).resourceVersion()).isEqualTo(untouched);
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).resourceVersion())
+                .isEqualTo(untouched);
     }
 
     @Test
     void aBrokenCatalogHoldsUpOnlyWhatNeedsIt(Tenant tenant) {
-        tenant.apply("{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: broken}, spec: {sourceType: helm}}");
+        tenant.apply(
+                "{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: broken}, spec: {sourceType: helm}}");
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestBundle other = tenant.bundle("other", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
@@ -69,14 +75,21 @@ class AddressCatalogIT {
 
         awaitReady(tenant, app);
         awaitCondition(tenant, other, "Ready", "False/CatalogUnavailable", "spec.sourceType \"helm\" is unknown");
-        assertThat(tenant.get(CatalogSource.TYPE, "broken").text("/status/reason")).isEqualTo("SpecInvalidError");
+        assertThat(tenant.get(CatalogSource.TYPE, "broken").text("/status/reason"))
+                .isEqualTo("SpecInvalidError");
     }
 
     @Test
     void aGroupCanShutOutGlobalCatalogs(Tenant tenant) {
         TestBundle app = tenant.bundle("app", "1.0.0");
-        tenant.ownNamespaceGroup().patch(OperatorGroup.TYPE, "group", "metadata: {annotations: {olm.operatorframework.io/exclude-global-namespace-resolution: 'true'}}");
-        new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(app).subscribe(app);
+        tenant.ownNamespaceGroup()
+                .patch(
+                        OperatorGroup.TYPE,
+                        "group",
+                        "metadata: {annotations: {olm.operatorframework.io/exclude-global-namespace-resolution: 'true'}}");
+        new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace())
+                .publish(app)
+                .subscribe(app);
         awaitCondition(tenant, app, "ResolutionFailed", "True/ConstraintsNotSatisfiable");
 
         tenant.patch(OperatorGroup.TYPE, "group", "metadata: {annotations: null}");
@@ -87,8 +100,10 @@ class AddressCatalogIT {
     void deprecationsBecomeConditions(Tenant tenant) {
         TestBundle app = tenant.bundle("app", "1.0.0");
         CatalogPackage plain = TestCatalog.content(app).find(app.packageName()).orElseThrow();
-        Catalog deprecated = Catalog.of(List.of(new CatalogPackage(plain.name(), "stable", plain.channels(), plain.bundles(), "use another", plain.display())));
-        TestCatalog catalog = new TestCatalog(tenant.ownNamespaceGroup(), tenant.namespace(), "catalog").publish(deprecated);
+        Catalog deprecated = Catalog.of(List.of(new CatalogPackage(
+                plain.name(), "stable", plain.channels(), plain.bundles(), "use another", plain.display())));
+        TestCatalog catalog =
+                new TestCatalog(tenant.ownNamespaceGroup(), tenant.namespace(), "catalog").publish(deprecated);
         catalog.subscribe(app);
 
         awaitCondition(tenant, app, "PackageDeprecated", "True/: olm.package/" + app.packageName() + ": use another");

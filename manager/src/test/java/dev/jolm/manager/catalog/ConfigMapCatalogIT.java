@@ -25,7 +25,9 @@ class ConfigMapCatalogIT {
     void followsItsConfigMapAndNeverWritesToIt(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App");
         TestBundle v2 = tenant.bundle("app", "2.0.0").owns("App").replaces(v1);
-        tenant.ownNamespaceGroup().apply("{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: catalog}, spec: {sourceType: configmap, configMap: content}}");
+        tenant.ownNamespaceGroup()
+                .apply(
+                        "{apiVersion: operators.coreos.com/v1alpha1, kind: CatalogSource, metadata: {name: catalog}, spec: {sourceType: configmap, configMap: content}}");
         TestCatalog.subscribe(tenant, new Key(tenant.namespace(), "catalog"), v1.packageName(), "{}");
         awaitStatus(tenant, "ConfigMapError", "ConfigMap " + tenant.namespace() + "/content does not exist");
 
@@ -42,16 +44,30 @@ class ConfigMapCatalogIT {
     }
 
     private static void awaitStatus(Tenant tenant, String... fragments) {
-        tenant.eventually(CatalogSource.TYPE, "catalog", source -> assertThat(source.json().path("status").toString()).contains(fragments));
+        tenant.eventually(
+                CatalogSource.TYPE,
+                "catalog",
+                source -> assertThat(source.json().path("status").toString()).contains(fragments));
     }
 
     private static KubeObject publish(Tenant tenant, TestBundle... releases) {
         TestBundle head = releases[releases.length - 1];
         ObjectNode configMap = Types.CONFIG_MAP.newObject(tenant.namespace(), "content");
-        configMap.putObject("data")
-                .put("customResourceDefinitions", YamlWriter.write(Json.tree(List.of(head.manifests().others().get(0).json()))))
-                .put("clusterServiceVersions", YamlWriter.write(Json.tree(Stream.of(releases).map(release -> release.manifests().csv().json()).toList())))
-                .put("packages", "- {packageName: %s, channels: [{name: stable, currentCSV: %s}]}".formatted(head.packageName(), head.name()));
+        configMap
+                .putObject("data")
+                .put(
+                        "customResourceDefinitions",
+                        YamlWriter.write(Json.tree(
+                                List.of(head.manifests().others().get(0).json()))))
+                .put(
+                        "clusterServiceVersions",
+                        YamlWriter.write(Json.tree(Stream.of(releases)
+                                .map(release -> release.manifests().csv().json())
+                                .toList())))
+                .put(
+                        "packages",
+                        "- {packageName: %s, channels: [{name: stable, currentCSV: %s}]}"
+                                .formatted(head.packageName(), head.name()));
         return tenant.apply(configMap);
     }
 }

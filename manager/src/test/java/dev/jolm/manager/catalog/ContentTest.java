@@ -27,7 +27,10 @@ class ContentTest {
             content.replace(scratch, spool -> loaded(spool, "old", List.of(), "kept", "broken", "removed"));
             content.replace(scratch, spool -> loaded(spool, "new", List.of(error("broken")), "kept"));
 
-            assertThat(content.catalog().packages().values()).extracting(found -> found.name() + " " + found.display().get().description()).containsExactly("broken old", "kept new");
+            assertThat(content.catalog().packages().values())
+                    .extracting(
+                            found -> found.name() + " " + found.display().get().description())
+                    .containsExactly("broken old", "kept new");
             assertThat(content.problems()).containsExactly(error("broken"));
         }
     }
@@ -37,8 +40,10 @@ class ContentTest {
         try (var content = new Content()) {
             content.replace(scratch, spool -> loaded(spool, "old", List.of(), "a"));
 
-            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "new", List.of(error(""))))).hasMessage("catalog.yaml:3: wrong");
-            assertThat(content.catalog().find("a").orElseThrow().display().get().description()).isEqualTo("old");
+            assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "new", List.of(error("")))))
+                    .hasMessage("catalog.yaml:3: wrong");
+            assertThat(content.catalog().find("a").orElseThrow().display().get().description())
+                    .isEqualTo("old");
         }
     }
 
@@ -47,6 +52,16 @@ class ContentTest {
     }
 
     private static LoadedCatalog loaded(Spool spool, String description, List<Problem> problems, String... packages) {
-        return new LoadedCatalog(Catalog.of(Stream.of(packages).map(name -> new CatalogPackage(name, "", new TreeMap<>(), Map.of(), "", spool.put(new CatalogPackage.Display(description, null)))).toList()), problems);
+        return new LoadedCatalog(
+                Catalog.of(Stream.of(packages)
+                        .map(name -> new CatalogPackage(
+                                name,
+                                "",
+                                new TreeMap<>(),
+                                Map.of(),
+                                "",
+                                spool.put(new CatalogPackage.Display(description, null))))
+                        .toList()),
+                problems);
     }
 }

@@ -59,7 +59,9 @@ class ImageCatalogIT {
         for (int i = 0; i < 12; i++) {
             byte[] noise = new byte[660_000];
             random.nextBytes(noise);
-            app.ships("{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"part-%d\"},\"data\":{\"a\":\"%s\"}}".formatted(i, Base64.getEncoder().encodeToString(noise)));
+            app.ships(
+                    "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"part-%d\"},\"data\":{\"a\":\"%s\"}}"
+                            .formatted(i, Base64.getEncoder().encodeToString(noise)));
         }
         assertThat(app.manifests().objects().toString()).hasSizeGreaterThan(10 << 20);
         subscribe(tenant, app, "{image: '" + publish(registry, tenant, app) + "'}");
@@ -67,7 +69,10 @@ class ImageCatalogIT {
         awaitReady(tenant, app);
         InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
         assertThat(plan.json().toString()).hasSizeLessThan(20_000);
-        assertThat(plan.status().bundleLookups()).singleElement().extracting(InstallPlan.BundleLookup::identifier).isEqualTo(app.name());
+        assertThat(plan.status().bundleLookups())
+                .singleElement()
+                .extracting(InstallPlan.BundleLookup::identifier)
+                .isEqualTo(app.name());
         assertThat(tenant.get(Types.CONFIG_MAP, "part-11").text("/data/a")).hasSize(880_000);
     }
 
@@ -76,14 +81,18 @@ class ImageCatalogIT {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).modes(InstallMode.AllNamespaces);
-        subscribe(tenant, v1, "{image: '" + publish(registry, tenant, v1) + "', updateStrategy: {registryPoll: {interval: 1s}}}");
+        subscribe(
+                tenant,
+                v1,
+                "{image: '" + publish(registry, tenant, v1) + "', updateStrategy: {registryPoll: {interval: 1s}}}");
         awaitReady(tenant, v1);
 
         publish(registry, tenant, v1, v2, v3);
 
         awaitReady(tenant, v2);
         awaitCondition(tenant, v1, "UpgradeHeldBack", "True/UnsupportedInstallMode", v3.name());
-        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/status/latestImageRegistryPoll")).isNotEmpty();
+        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/status/latestImageRegistryPoll"))
+                .isNotEmpty();
     }
 
     @Test
@@ -91,14 +100,24 @@ class ImageCatalogIT {
         try (LocalRegistry guarded = LocalRegistry.start(LocalRegistry.Guard.LOGIN)) {
             TestBundle app = tenant.bundle("app", "1.0.0");
             subscribe(tenant, app, "{image: '" + publish(guarded, tenant, app) + "', secrets: [pull]}");
-            awaitStatus(tenant, "catalog", "RegistryServerError", "authentication required", "/pull of spec.secrets does not exist");
+            awaitStatus(
+                    tenant,
+                    "catalog",
+                    "RegistryServerError",
+                    "authentication required",
+                    "/pull of spec.secrets does not exist");
 
-            ObjectNode secret = Types.SECRET.newObject(tenant.namespace(), "pull").put("type", "kubernetes.io/dockerconfigjson");
+            ObjectNode secret =
+                    Types.SECRET.newObject(tenant.namespace(), "pull").put("type", "kubernetes.io/dockerconfigjson");
             secret.putObject("stringData").put(".dockerconfigjson", guarded.dockerConfig());
             tenant.apply(secret);
             awaitReady(tenant, app);
 
-            source(stranger, "catalog", "{image: '" + tenant.get(CatalogSource.TYPE, "catalog").text("/status/connectionState/address") + "'}");
+            source(
+                    stranger,
+                    "catalog",
+                    "{image: '" + tenant.get(CatalogSource.TYPE, "catalog").text("/status/connectionState/address")
+                            + "'}");
             awaitStatus(stranger, "catalog", "TRANSIENT_FAILURE", "authentication required");
         }
     }
@@ -107,7 +126,9 @@ class ImageCatalogIT {
     void aRegistryThatIsDownLiesOrEscapesCostsOnlyItsOwnCatalog(Tenant tenant) {
         try (RegistryFront liar = RegistryFront.before(registry);
                 RegistryFront silent = RegistryFront.before(registry)) {
-            liar.behave(call -> call.forward(body -> call.path().contains("/blobs/") ? new String(body, UTF_8).toUpperCase(Locale.ROOT).getBytes(UTF_8) : body));
+            liar.behave(call -> call.forward(body -> call.path().contains("/blobs/")
+                    ? new String(body, UTF_8).toUpperCase(Locale.ROOT).getBytes(UTF_8)
+                    : body));
             silent.behave(RegistryFront.Call::stall);
             String other = registry.push("other:latest", TestImage.catalog("{schema: other, name: a}"));
             String down;
@@ -117,7 +138,16 @@ class ImageCatalogIT {
             source(tenant, "down", "{image: '" + down + "'}");
             source(tenant, "liar", "{image: '" + liar.nameOf(other) + "'}");
             source(tenant, "silent", "{image: '" + silent.nameOf(other) + "'}");
-            source(tenant, "escape", "{image: '" + registry.push("escape:latest", TestImage.of(TestImage.CATALOG_LABELS, new TestLayer().file("configs/../../out.yaml", "a: b"))) + "'}");
+            source(
+                    tenant,
+                    "escape",
+                    "{image: '"
+                            + registry.push(
+                                    "escape:latest",
+                                    TestImage.of(
+                                            TestImage.CATALOG_LABELS,
+                                            new TestLayer().file("configs/../../out.yaml", "a: b")))
+                            + "'}");
             TestBundle app = tenant.bundle("app", "1.0.0");
 
             subscribe(tenant, app, "{image: '" + publish(registry, tenant, app) + "'}");
@@ -136,9 +166,16 @@ class ImageCatalogIT {
         registry.push(tenant.namespace() + ":latest", TestImage.catalog(catalog(bundle -> image, app)));
         subscribe(tenant, app, "{image: '" + registry.address() + "/" + tenant.namespace() + ":latest'}");
 
-        awaitCondition(tenant, app, "BundleUnpackFailed", "True/BundleUnpackFailed: Bundle unpacking failed", image, "unknown");
+        awaitCondition(
+                tenant,
+                app,
+                "BundleUnpackFailed",
+                "True/BundleUnpackFailed: Bundle unpacking failed",
+                image,
+                "unknown");
 
-        registry.push(app.packageName() + ":1.0.0", TestImage.bundle(app.manifests().objects()));
+        registry.push(
+                app.packageName() + ":1.0.0", TestImage.bundle(app.manifests().objects()));
         awaitReady(tenant, app);
     }
 
@@ -161,23 +198,45 @@ class ImageCatalogIT {
     @Test
     void anImageTemplateFollowsTheClustersVersionAndABadIntervalIsNamed(Tenant tenant) {
         String tag = "v" + Version.parseTolerant(Jolm.kube().version()).minor();
-        registry.push("templated:" + tag, TestImage.catalog(catalog(bundle -> "example.invalid/a:1", tenant.bundle("app", "1.0.0"))));
+        registry.push(
+                "templated:" + tag,
+                TestImage.catalog(catalog(bundle -> "example.invalid/a:1", tenant.bundle("app", "1.0.0"))));
         source(tenant, "catalog", "{updateStrategy: {registryPoll: {interval: often}}}");
 
-        tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address() + "/templated:v{kube_nonsense}'}}");
+        tenant.patch(
+                CatalogSource.TYPE,
+                "catalog",
+                "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address()
+                        + "/templated:v{kube_nonsense}'}}");
         awaitStatus(tenant, "catalog", "UnableToResolve");
 
-        tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address() + "/templated:v{kube_minor_version}'}}");
-        awaitStatus(tenant, "catalog", "READY", "AllTemplatesResolved", "InvalidIntervalError", "error parsing spec.updateStrategy.registryPoll.interval");
-        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/spec/image")).endsWith("/templated:" + tag);
+        tenant.patch(
+                CatalogSource.TYPE,
+                "catalog",
+                "metadata: {annotations: {olm.catalogImageTemplate: '" + registry.address()
+                        + "/templated:v{kube_minor_version}'}}");
+        awaitStatus(
+                tenant,
+                "catalog",
+                "READY",
+                "AllTemplatesResolved",
+                "InvalidIntervalError",
+                "error parsing spec.updateStrategy.registryPoll.interval");
+        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/spec/image"))
+                .endsWith("/templated:" + tag);
     }
 
     private static void awaitStatus(Tenant tenant, String name, String... fragments) {
-        tenant.eventually(CatalogSource.TYPE, name, source -> assertThat(source.json().path("status").toString()).contains(fragments));
+        tenant.eventually(
+                CatalogSource.TYPE,
+                name,
+                source -> assertThat(source.json().path("status").toString()).contains(fragments));
     }
 
     private static void source(Tenant tenant, String name, String spec) {
-        tenant.apply(CatalogSource.TYPE.newObject(tenant.namespace(), name).set("spec", Yaml.object(spec).put("sourceType", "grpc")));
+        tenant.apply(CatalogSource.TYPE
+                .newObject(tenant.namespace(), name)
+                .set("spec", Yaml.object(spec).put("sourceType", "grpc")));
     }
 
     private static void subscribe(Tenant tenant, TestBundle bundle, String sourceSpec) {
@@ -187,15 +246,38 @@ class ImageCatalogIT {
 
     /** Pushes the releases and their catalog, and returns the catalog's tag. */
     private static String publish(LocalRegistry target, Tenant tenant, TestBundle... releases) {
-        target.push(tenant.namespace() + ":latest", TestImage.catalog(catalog(release -> target.push(release.packageName() + ":" + release.version(), TestImage.bundle(release.manifests().objects())), releases)));
+        target.push(
+                tenant.namespace() + ":latest",
+                TestImage.catalog(catalog(
+                        release -> target.push(
+                                release.packageName() + ":" + release.version(),
+                                TestImage.bundle(release.manifests().objects())),
+                        releases)));
         return target.address() + "/" + tenant.namespace() + ":latest";
     }
 
     private static String catalog(Function<TestBundle, String> images, TestBundle... releases) {
         String name = releases[0].packageName();
-        Channel channel = TestCatalog.content(releases).find(name).orElseThrow().channel("stable").orElseThrow();
-        List<Object> blobs = new ArrayList<>(List.of(Map.of("schema", "olm.package", "name", name, "defaultChannel", "stable"), Map.of("schema", "olm.channel", "package", name, "name", "stable", "entries", channel.entries())));
-        Stream.of(releases).forEach(release -> blobs.add(Map.of("schema", "olm.bundle", "package", name, "name", release.name(), "image", images.apply(release), "properties", release.properties())));
+        Channel channel = TestCatalog.content(releases)
+                .find(name)
+                .orElseThrow()
+                .channel("stable")
+                .orElseThrow();
+        List<Object> blobs = new ArrayList<>(List.of(
+                Map.of("schema", "olm.package", "name", name, "defaultChannel", "stable"),
+                Map.of("schema", "olm.channel", "package", name, "name", "stable", "entries", channel.entries())));
+        Stream.of(releases)
+                .forEach(release -> blobs.add(Map.of(
+                        "schema",
+                        "olm.bundle",
+                        "package",
+                        name,
+                        "name",
+                        release.name(),
+                        "image",
+                        images.apply(release),
+                        "properties",
+                        release.properties())));
         return blobs.stream().map(blob -> Json.canonical(Json.tree(blob))).collect(joining("\n"));
     }
 }

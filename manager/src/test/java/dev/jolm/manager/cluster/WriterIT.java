@@ -28,7 +28,13 @@ class WriterIT {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final Key key = new Key("default", "writer-" + COUNT.incrementAndGet());
-    private final ObjectNode desired = Labels.managed(Types.SERVICE.newObject(key.namespace(), key.name()).set("spec", Yaml.object("{selector: {a: b}, ports: [{name: web, port: 80}], externalIPs: [], sessionAffinityConfig: {}}")));
+    private final ObjectNode desired = Labels.managed(
+            Types.SERVICE
+                    .newObject(key.namespace(), key.name())
+                    .set(
+                            "spec",
+                            Yaml.object(
+                                    "{selector: {a: b}, ports: [{name: web, port: 80}], externalIPs: [], sessionAffinityConfig: {}}")));
     private Kube kube;
     private Cluster cluster;
 
@@ -50,13 +56,21 @@ class WriterIT {
 
         cluster.writer().apply(desired);
 
-        assertThat(cluster.services.get(key).orElseThrow().text("/spec/ports/0/protocol")).isEqualTo("TCP");
+        assertThat(cluster.services.get(key).orElseThrow().text("/spec/ports/0/protocol"))
+                .isEqualTo("TCP");
         assertThat(cluster.writer().isCurrent(desired)).isTrue();
-        assertThat(cluster.writer().isCurrent(Labels.ownedBy(new KubeObject(desired), desired.deepCopy()))).isFalse();
+        assertThat(cluster.writer().isCurrent(Labels.ownedBy(new KubeObject(desired), desired.deepCopy())))
+                .isFalse();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"spec: {selector: {a: c}}", "spec: {selector: null}", "spec: {ports: [{name: other, port: 80}]}", "spec: {ports: [{name: web, port: 81}]}"})
+    @ValueSource(
+            strings = {
+                "spec: {selector: {a: c}}",
+                "spec: {selector: null}",
+                "spec: {ports: [{name: other, port: 80}]}",
+                "spec: {ports: [{name: web, port: 81}]}"
+            })
     void aChangeToOneOfOurFieldsIsADifference(String patch) {
         cluster.writer().apply(desired);
 
@@ -69,7 +83,8 @@ class WriterIT {
     void whatOthersAddIsNoDifference() {
         cluster.writer().apply(desired);
 
-        patchAndAwait("{metadata: {labels: {team: a}}, spec: {ports: [{name: web, port: 80}, {name: more, port: 81}]}}");
+        patchAndAwait(
+                "{metadata: {labels: {team: a}}, spec: {ports: [{name: web, port: 80}, {name: more, port: 81}]}}");
 
         assertThat(cluster.writer().isCurrent(desired)).isTrue();
     }
@@ -95,6 +110,7 @@ class WriterIT {
 
     private void patchAndAwait(String patch) {
         String version = kube.patch(Types.SERVICE, key, Yaml.object(patch)).resourceVersion();
-        await().until(() -> cluster.services.get(key).orElseThrow().resourceVersion().equals(version));
+        await().until(() ->
+                cluster.services.get(key).orElseThrow().resourceVersion().equals(version));
     }
 }

@@ -52,20 +52,22 @@ class WorkQueueTest {
     }
 
     private WorkQueue queue(Supplier<Next> work) {
-        return new WorkQueue(new Reconciler() {
-            @Override
-            public String name() {
-                return "test";
-            }
+        return new WorkQueue(
+                new Reconciler() {
+                    @Override
+                    public String name() {
+                        return "test";
+                    }
 
-            @Override
-            public void watch(Triggers triggers) {}
+                    @Override
+                    public void watch(Triggers triggers) {}
 
-            @Override
-            public Next reconcile(Key key) {
-                runs.add(MDC.get("trigger"));
-                return work.get();
-            }
-        }, (name, took, failed) -> {});
+                    @Override
+                    public Next reconcile(Key key) {
+                        runs.add(MDC.get("trigger"));
+                        return work.get();
+                    }
+                },
+                (name, took, failed) -> {});
     }
 }

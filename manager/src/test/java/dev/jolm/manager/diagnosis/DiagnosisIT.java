@@ -40,18 +40,38 @@ class DiagnosisIT {
     void aDeniedWatchIsNamedOnceAndClearsWhenItIsGranted(Tenant tenant) {
         TestBundle bundle = install(tenant, Fault.UNREADY);
         KubeObject pod = pod(tenant, bundle);
-        String log = Stream.of("watch resource \"widgets\" in API group \"example.com\"", "get resource \"configmaps\" in API group \"\"")
-                .map(request -> "password=hunter2 User \"system:serviceaccount:%s:%s\" cannot %s in the namespace \"%1$s\"".formatted(tenant.namespace(), bundle.packageName(), request))
+        String log = Stream.of(
+                        "watch resource \"widgets\" in API group \"example.com\"",
+                        "get resource \"configmaps\" in API group \"\"")
+                .map(request ->
+                        "password=hunter2 User \"system:serviceaccount:%s:%s\" cannot %s in the namespace \"%1$s\""
+                                .formatted(tenant.namespace(), bundle.packageName(), request))
                 .collect(joining("\n"));
-        JsonNode run = Json.object().put("exitCode", 1).put("message", log).put("startedAt", "2026-01-01T00:00:00Z").put("finishedAt", "2026-01-01T00:01:00Z");
-        report(pod, "restartCount: 2, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: %s}".formatted(run));
+        JsonNode run = Json.object()
+                .put("exitCode", 1)
+                .put("message", log)
+                .put("startedAt", "2026-01-01T00:00:00Z")
+                .put("finishedAt", "2026-01-01T00:01:00Z");
+        report(
+                pod,
+                "restartCount: 2, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: %s}"
+                        .formatted(run));
 
-        Subscriptions.awaitCondition(tenant, bundle, "Ready", "False/MissingPermission", "may not watch widgets.example.com in namespace " + tenant.namespace(), "spec.install.spec.permissions");
+        Subscriptions.awaitCondition(
+                tenant,
+                bundle,
+                "Ready",
+                "False/MissingPermission",
+                "may not watch widgets.example.com in namespace " + tenant.namespace(),
+                "spec.install.spec.permissions");
         Jolm.settle();
         KubeObject said = tenant.get(ClusterServiceVersion.TYPE, bundle.name());
         assertThat(said.text("/status/message")).doesNotContain("hunter2", "configmaps", pod.name());
 
-        report(pod, "restartCount: 3, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}".formatted(Times.format(Instant.now()), run));
+        report(
+                pod,
+                "restartCount: 3, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}"
+                        .formatted(Times.format(Instant.now()), run));
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
         Jolm.settle();
         Jolm.sandbox().node().hold(tenant.namespace(), bundle.packageName(), Fault.UNREADY);
@@ -59,11 +79,22 @@ class DiagnosisIT {
         Jolm.settle();
         Jolm.restart();
         Jolm.settle();
-        assertThat(tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json().path("status")).isEqualTo(said.json().path("status"));
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json().path("status"))
+                .isEqualTo(said.json().path("status"));
 
-        Permissions.grants(List.of(new Denial(new Key(tenant.namespace(), bundle.packageName()), "watch", "example.com", "widgets", "", tenant.namespace()))).forEach(tenant::apply);
+        Permissions.grants(List.of(new Denial(
+                        new Key(tenant.namespace(), bundle.packageName()),
+                        "watch",
+                        "example.com",
+                        "widgets",
+                        "",
+                        tenant.namespace())))
+                .forEach(tenant::apply);
         Subscriptions.awaitCondition(tenant, bundle, "Ready", "False/CrashLoop", "a permission that it has now");
-        report(pod, "restartCount: 4, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}".formatted(Times.format(Instant.now()), run));
+        report(
+                pod,
+                "restartCount: 4, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}"
+                        .formatted(Times.format(Instant.now()), run));
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
         Subscriptions.awaitReady(tenant, bundle);
     }
@@ -74,7 +105,8 @@ class DiagnosisIT {
         KubeObject pod = pod(tenant, bundle);
         report(pod, "state: {waiting: {reason: ContainerCreating}}");
         event(tenant, pod, "FailedMount", "MountVolume.SetUp failed for volume \"v\" : secret \"tls\" not found");
-        Subscriptions.awaitCondition(tenant, bundle, "Ready", "False/MissingSecret", "Secret " + tenant.namespace() + "/tls does not exist");
+        Subscriptions.awaitCondition(
+                tenant, bundle, "Ready", "False/MissingSecret", "Secret " + tenant.namespace() + "/tls does not exist");
 
         event(tenant, pod, "Pulling", "Pulling image");
 
@@ -88,11 +120,16 @@ class DiagnosisIT {
         TestCatalog.of(tenant, bundle).subscribe(bundle);
         Subscriptions.awaitReady(tenant, bundle);
         Jolm.settle();
-        assertThat(audit.requests()).noneMatch(request -> request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
+        assertThat(audit.requests())
+                .noneMatch(request ->
+                        request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
 
         Jolm.sandbox().node().hold(tenant.namespace(), bundle.packageName(), Fault.CRASH_LOOPING);
-        Subscriptions.awaitCondition(tenant, bundle, "Ready", "False/CrashLoop", "container manager keeps exiting with code 1");
-        assertThat(audit.requests()).anyMatch(request -> request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
+        Subscriptions.awaitCondition(
+                tenant, bundle, "Ready", "False/CrashLoop", "container manager keeps exiting with code 1");
+        assertThat(audit.requests())
+                .anyMatch(request ->
+                        request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
 
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
         Subscriptions.awaitReady(tenant, bundle);
@@ -107,17 +144,28 @@ class DiagnosisIT {
 
     private static KubeObject pod(Tenant tenant, TestBundle bundle) {
         KubeObject deployment = tenant.get(Types.DEPLOYMENT, bundle.packageName());
-        ObjectNode pod = Types.POD.newObject(tenant.namespace(), "pod-x7k2p").set("spec", deployment.json().at("/spec/template/spec"));
+        ObjectNode pod = Types.POD
+                .newObject(tenant.namespace(), "pod-x7k2p")
+                .set("spec", deployment.json().at("/spec/template/spec"));
         pod.withObject("/metadata/labels").put("app", bundle.packageName());
         return tenant.apply(OwnerReference.plain(deployment).addTo(pod));
     }
 
     private static void report(KubeObject pod, String container) {
-        Jolm.kube().replaceStatus(Types.POD, pod, Yaml.object("{phase: Running, qosClass: BestEffort, containerStatuses: [{name: manager, image: x, imageID: '', %s}]}".formatted(container)));
+        Jolm.kube()
+                .replaceStatus(
+                        Types.POD,
+                        pod,
+                        Yaml.object(
+                                "{phase: Running, qosClass: BestEffort, containerStatuses: [{name: manager, image: x, imageID: '', %s}]}"
+                                        .formatted(container)));
     }
 
     private static void event(Tenant tenant, KubeObject pod, String reason, String message) {
-        ObjectNode event = Types.EVENT.newObject(tenant.namespace(), reason.toLowerCase(Locale.ROOT)).put("reason", reason).put("message", message);
+        ObjectNode event = Types.EVENT
+                .newObject(tenant.namespace(), reason.toLowerCase(Locale.ROOT))
+                .put("reason", reason)
+                .put("message", message);
         tenant.apply(event.<ObjectNode>set("involvedObject", Json.tree(ObjectReference.to(pod))));
     }
 }

@@ -21,13 +21,16 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(Jolm.class)
 class CrdUpgradeIT {
     private static String version(String name, boolean storage, String specProperties) {
-        return "{name: %s, served: true, storage: %s, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%s}}}}}}".formatted(name, storage, specProperties);
+        return "{name: %s, served: true, storage: %s, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {%s}}}}}}"
+                .formatted(name, storage, specProperties);
     }
 
     @Test
     void droppingAStoredVersionWaitsUntilTheListIsTrimmed(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App", "[" + version("v1alpha1", true, "") + "]");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).owns("App", "[" + version("v1", true, "") + ", " + version("v1alpha1", false, "") + "]");
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .owns("App", "[" + version("v1", true, "") + ", " + version("v1alpha1", false, "") + "]");
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).owns("App", "[" + version("v1", true, "") + "]");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2, v3).subscribe(tenant, v1, "startingCSV: " + v1.name());
 
@@ -36,14 +39,21 @@ class CrdUpgradeIT {
         assertThat(tenant.find(ClusterServiceVersion.TYPE, v3.name())).isEmpty();
 
         KubeObject crd = tenant.get(Types.CRD, v1.crdName("App"));
-        Jolm.kube().replaceStatus(Types.CRD, crd, crd.json().withObject("/status").set("storedVersions", Json.tree(List.of("v1"))));
+        Jolm.kube()
+                .replaceStatus(
+                        Types.CRD,
+                        crd,
+                        crd.json().withObject("/status").set("storedVersions", Json.tree(List.of("v1"))));
         awaitReady(tenant, v3);
     }
 
     @Test
     void aSchemaThatRefusesExistingObjectsWaitsUntilTheyFit(Tenant tenant) {
-        TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App", "[" + version("v1", true, "size: {type: integer}") + "]");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).owns("App", "[" + version("v1", true, "size: {type: integer, maximum: 5}") + "]");
+        TestBundle v1 =
+                tenant.bundle("app", "1.0.0").owns("App", "[" + version("v1", true, "size: {type: integer}") + "]");
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .owns("App", "[" + version("v1", true, "size: {type: integer, maximum: 5}") + "]");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
         catalog.subscribe(v1);
         awaitReady(tenant, v1);
@@ -60,17 +70,22 @@ class CrdUpgradeIT {
     @Test
     void anOlderReleaseInASecondNamespaceLeavesTheNewerSchema(Tenant first, Tenant second) {
         TestBundle v1 = first.bundle("app", "1.0.0").owns("App", "[" + version("v1", true, "") + "]");
-        TestBundle v2 = first.bundle("app", "2.0.0").replaces(v1).owns("App", "[" + version("v1", true, "size: {type: integer}") + "]");
+        TestBundle v2 = first.bundle("app", "2.0.0")
+                .replaces(v1)
+                .owns("App", "[" + version("v1", true, "size: {type: integer}") + "]");
         TestCatalog.of(first.ownNamespaceGroup(), v1, v2).subscribe(v2);
         awaitReady(first, v2);
 
         TestCatalog.of(second.ownNamespaceGroup(), v1).subscribe(v1);
         awaitReady(second, v1);
         KubeObject crd = first.get(Types.CRD, v1.crdName("App"));
-        assertThat(crd.annotations()).containsValues(first.namespace() + "/" + v2.name(), second.namespace() + "/" + v1.name());
+        assertThat(crd.annotations())
+                .containsValues(first.namespace() + "/" + v2.name(), second.namespace() + "/" + v1.name());
 
         Subscriptions.uninstall(first, v2);
         Jolm.settle();
-        assertThat(first.get(Types.CRD, crd.name()).text("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/type")).isEqualTo("integer");
+        assertThat(first.get(Types.CRD, crd.name())
+                        .text("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size/type"))
+                .isEqualTo("integer");
     }
 }

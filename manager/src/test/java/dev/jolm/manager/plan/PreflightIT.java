@@ -1,7 +1,5 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.manager.testing.Subscriptions;
-import dev.jolm.model.api.CsvPhase;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -10,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Subscriptions;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
@@ -27,7 +27,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class PreflightIT {
     @Test
     void allFindingsComeAtOnceNothingIsWrittenAndAFixedReleaseInstalls(Tenant tenant) {
-        TestBundle broken = tenant.bundle("app", "1.0.0").owns("App")
+        TestBundle broken = tenant.bundle("app", "1.0.0")
+                .owns("App")
                 .ships("{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {ports: [{port: 99999}]}}")
                 .ships("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: old}}")
                 .ships("{apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}}")
@@ -36,7 +37,15 @@ class PreflightIT {
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), broken);
         catalog.subscribe(broken);
 
-        awaitCondition(tenant, broken, "InstallPlanFailed", "True/InstallComponentFailed", "spec.ports[0].port", "Kubernetes 1.25 removed policy/v1beta1", "DaemonSet.v1.apps agent", "Route.v1.route.example.com");
+        awaitCondition(
+                tenant,
+                broken,
+                "InstallPlanFailed",
+                "True/InstallComponentFailed",
+                "spec.ports[0].port",
+                "Kubernetes 1.25 removed policy/v1beta1",
+                "DaemonSet.v1.apps agent",
+                "Route.v1.route.example.com");
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
         assertThat(tenant.find(Types.CRD, broken.crdName("App"))).isEmpty();
 
@@ -47,7 +56,8 @@ class PreflightIT {
 
     @Test
     void someoneElsesObjectIsNeverOverwritten(Tenant tenant) {
-        String role = "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: taken}, rules: [{apiGroups: [''], resources: [pods], verbs: [%s]}]}";
+        String role =
+                "{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: taken}, rules: [{apiGroups: [''], resources: [pods], verbs: [%s]}]}";
         tenant.apply(role.formatted("list"));
         TestBundle app = tenant.bundle("app", "1.0.0").ships(role.formatted("get"));
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
@@ -66,8 +76,18 @@ class PreflightIT {
         TestBundle app = tenant.bundle("app", "1.0.0").owns("App");
         TestCatalog.of(tenant, app).subscribe(app);
 
-        awaitCondition(tenant, app, "Ready", "False/PermissionDenied", "cannot create resource \"clusterserviceversions\"", "grant that to ServiceAccount " + tenant.namespace() + "/installer");
-        assertThat(awaitPlan(tenant, app, InstallPlan.FAILED).status().attenuatedServiceAccountRef().name()).isEqualTo("installer");
+        awaitCondition(
+                tenant,
+                app,
+                "Ready",
+                "False/PermissionDenied",
+                "cannot create resource \"clusterserviceversions\"",
+                "grant that to ServiceAccount " + tenant.namespace() + "/installer");
+        assertThat(awaitPlan(tenant, app, InstallPlan.FAILED)
+                        .status()
+                        .attenuatedServiceAccountRef()
+                        .name())
+                .isEqualTo("installer");
         assertThat(tenant.find(Types.CRD, app.crdName("App"))).isEmpty();
 
         tenant.apply("""
@@ -82,7 +102,9 @@ class PreflightIT {
 
     @Test
     void anAddOnWaitsForItsApiUnlessTheSubscriptionDemandsIt(Tenant tenant) {
-        TestBundle app = tenant.bundle("app", "1.0.0").ships("{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: metrics}, spec: {a: b}}");
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .ships(
+                        "{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: metrics}, spec: {a: b}}");
         TestCatalog catalog = TestCatalog.of(tenant, app);
         catalog.subscribe(app);
         tenant.patch(Subscription.TYPE, app.packageName(), "metadata: {annotations: {jolm.dev/missing-apis: fail}}");
@@ -99,31 +121,44 @@ class PreflightIT {
                  spec: {group: monitoring.coreos.com, scope: Namespaced, names: {kind: PodMonitor, plural: podmonitors},
                         versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}
                 """);
-        assertThat(tenant.get(BundleKind.POD_MONITOR.type(), "metrics").text("/spec/a")).isEqualTo("b");
+        assertThat(tenant.get(BundleKind.POD_MONITOR.type(), "metrics").text("/spec/a"))
+                .isEqualTo("b");
         awaitNoCondition(tenant, app, "AddOnsSkipped");
     }
 
     @Test
     void descriptorValuesStayIntactAndSamplesAndTyposAreReported(Tenant tenant) {
-        TestBundle app = tenant.bundle("app", "1.0.0").owns("Service")
-                .set("/spec/customresourcedefinitions/owned/0/specDescriptors", "[{path: a, value: {b: [1, true]}}, {path: c, value: []}]")
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .owns("Service")
+                .set(
+                        "/spec/customresourcedefinitions/owned/0/specDescriptors",
+                        "[{path: a, value: {b: [1, true]}}, {path: c, value: []}]")
                 .set("/metadata/annotations", "{certified: false}")
                 .ships("{apiVersion: $NS.example.com/v1, kind: Service, metadata: {name: sample}}")
-                .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: placeholder, creationTimestamp: null}, typo: 1}");
+                .ships(
+                        "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: placeholder, creationTimestamp: null}, typo: 1}");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
 
         awaitReady(tenant, app);
-        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).json().at("/spec/customresourcedefinitions/owned/0/specDescriptors")).isEqualTo(Json.parse("[{\"path\":\"a\",\"value\":{\"b\":[1,true]}},{\"path\":\"c\",\"value\":[]}]"));
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name())
+                        .json()
+                        .at("/spec/customresourcedefinitions/owned/0/specDescriptors"))
+                .isEqualTo(Json.parse("[{\"path\":\"a\",\"value\":{\"b\":[1,true]}},{\"path\":\"c\",\"value\":[]}]"));
         assertThat(tenant.find(Types.SERVICE, "sample")).isEmpty();
         InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
-        await().untilAsserted(() -> assertThat(tenant.eventReasons(plan.name())).contains("ManifestIgnored", "AppliedWithWarnings"));
+        await().untilAsserted(() ->
+                assertThat(tenant.eventReasons(plan.name())).contains("ManifestIgnored", "AppliedWithWarnings"));
     }
 
     @Test
     void anUpgradeWhoseDeploymentOrWebhookWouldBeRefusedLeavesTheOldReleaseRunning(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).setInDeployment("/replicas", "-1")
-                .set("/spec/webhookdefinitions", "[{type: ValidatingAdmissionWebhook, generateName: short, deploymentName: $NS-app, sideEffects: None, admissionReviewVersions: [v1]}]");
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .setInDeployment("/replicas", "-1")
+                .set(
+                        "/spec/webhookdefinitions",
+                        "[{type: ValidatingAdmissionWebhook, generateName: short, deploymentName: $NS-app, sideEffects: None, admissionReviewVersions: [v1]}]");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
 
         awaitCondition(tenant, v1, "Ready", "False/ObjectRefused", "spec.replicas", "webhooks[0].name");

@@ -1,6 +1,5 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.sandbox.Fault;
 import static dev.jolm.manager.testing.Subscriptions.approve;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -16,6 +15,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.sandbox.Fault;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -33,9 +33,11 @@ class ApprovalIT {
 
         awaitReady(tenant, eager);
         InstallPlan plan = awaitPlan(tenant, careful, InstallPlan.REQUIRES_APPROVAL);
-        Subscription waiting = awaitCondition(tenant, careful, "Ready", "False/RequiresApproval", "patch installplan " + plan.name());
+        Subscription waiting =
+                awaitCondition(tenant, careful, "Ready", "False/RequiresApproval", "patch installplan " + plan.name());
         assertThat(waiting.status().state()).isEqualTo("UpgradePending");
-        assertThat(waiting.rawCondition("InstallPlanPending").path("reason").asText()).isEqualTo("RequiresApproval");
+        assertThat(waiting.rawCondition("InstallPlanPending").path("reason").asText())
+                .isEqualTo("RequiresApproval");
         assertThat(tenant.find(Types.CRD, careful.crdName("Careful"))).isEmpty();
 
         approve(tenant, plan);
@@ -58,7 +60,8 @@ class ApprovalIT {
     @Test
     void aPlanThatHasWrittenNothingWaitsWhenItsSubscriptionTurnsManual(Tenant tenant) {
         tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 1}]}}");
-        TestBundle app = tenant.bundle("app", "1.0.0").ships("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 2}]}}");
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .ships("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 2}]}}");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
         catalog.subscribe(app);
         awaitPlan(tenant, app, InstallPlan.FAILED);
@@ -70,7 +73,8 @@ class ApprovalIT {
 
         awaitCondition(tenant, app, "Ready", "False/RequiresApproval");
         Jolm.settle();
-        assertThat(awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL).spec().approved()).isFalse();
+        assertThat(awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL).spec().approved())
+                .isFalse();
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 
@@ -89,7 +93,10 @@ class ApprovalIT {
         tenant.delete(InstallPlan.TYPE, second.name());
         InstallPlan third = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
         assertThat(third.spec().generation()).isEqualTo(3);
-        tenant.eventually(Subscription.TYPE, v1.packageName(), found -> assertThat(found.text("/status/installPlanRef/name")).isEqualTo(third.name()));
+        tenant.eventually(
+                Subscription.TYPE,
+                v1.packageName(),
+                found -> assertThat(found.text("/status/installPlanRef/name")).isEqualTo(third.name()));
     }
 
     @Test
@@ -119,7 +126,8 @@ class ApprovalIT {
     void aWaitingUpgradeKeepsItsPlanWhileTheRunningReleaseIsUnwell(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
-        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "{" + MANUAL + ", startingCSV: " + v1.name() + "}");
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
+                .subscribe(tenant, v1, "{" + MANUAL + ", startingCSV: " + v1.name() + "}");
         approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
         InstallPlan plan = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
 
@@ -143,7 +151,10 @@ class ApprovalIT {
 
         Jolm.restart();
 
-        tenant.eventually(InstallPlan.TYPE, plan.name(), held -> assertThat(held.text("/status/message")).startsWith("no Subscription asks"));
+        tenant.eventually(
+                InstallPlan.TYPE,
+                plan.name(),
+                held -> assertThat(held.text("/status/message")).startsWith("no Subscription asks"));
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 }

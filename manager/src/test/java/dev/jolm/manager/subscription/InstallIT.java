@@ -1,7 +1,5 @@
 package dev.jolm.manager.subscription;
 
-import java.time.Duration;
-import dev.jolm.sandbox.Fault;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
@@ -24,6 +22,8 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.sandbox.AuditLog;
+import dev.jolm.sandbox.Fault;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -43,7 +43,13 @@ class InstallIT {
         assertThat(plans(tenant)).hasSize(1);
         assertThat(plan.spec().clusterServiceVersionNames()).containsExactly(app.name(), store.name());
         assertThat(plan.status().plan()).extracting(InstallPlan.Step::status).containsOnly("Created");
-        assertThat(List.of(status.state(), status.currentCSV(), status.installedCSV(), status.installPlanRef().name(), status.installplan().uuid())).containsExactly("AtLatestKnown", app.name(), app.name(), plan.name(), plan.uid());
+        assertThat(List.of(
+                        status.state(),
+                        status.currentCSV(),
+                        status.installedCSV(),
+                        status.installPlanRef().name(),
+                        status.installplan().uuid()))
+                .containsExactly("AtLatestKnown", app.name(), app.name(), plan.name(), plan.uid());
         tenant.eventually(Subscription.TYPE, store.packageName() + "-stable-catalog-$NS", generated -> {
             assertThat(generated.annotation("olm.generated-by")).contains(plan.name());
             assertThat(generated.text("/status/installPlanRef/name")).isEqualTo(plan.name());
@@ -53,13 +59,25 @@ class InstallIT {
 
     @Test
     void upgradesOneHopAtATimeAndKeepsFivePlans(Tenant tenant) {
-        List<TestBundle> releases = new ArrayList<>(List.of(tenant.bundle("app", "1.0.0").owns("App")));
-        IntStream.rangeClosed(2, 7).forEach(major -> releases.add(tenant.bundle("app", major + ".0.0").owns("App").replaces(releases.get(major - 2))));
-        TestCatalog.of(tenant.ownNamespaceGroup(), releases.toArray(TestBundle[]::new)).subscribe(tenant, releases.get(0), "startingCSV: " + releases.get(0).name());
+        List<TestBundle> releases =
+                new ArrayList<>(List.of(tenant.bundle("app", "1.0.0").owns("App")));
+        IntStream.rangeClosed(2, 7)
+                .forEach(major -> releases.add(
+                        tenant.bundle("app", major + ".0.0").owns("App").replaces(releases.get(major - 2))));
+        TestCatalog.of(tenant.ownNamespaceGroup(), releases.toArray(TestBundle[]::new))
+                .subscribe(
+                        tenant,
+                        releases.get(0),
+                        "startingCSV: " + releases.get(0).name());
 
-        assertThat(awaitReady(tenant, releases.get(6)).status().installPlanGeneration()).isEqualTo(7);
-        await().untilAsserted(() -> assertThat(plans(tenant)).extracting(plan -> plan.spec().generation()).containsExactly(3L, 4L, 5L, 6L, 7L));
-        assertThat(tenant.list(ClusterServiceVersion.TYPE)).extracting(KubeObject::name).containsExactly(releases.get(6).name());
+        assertThat(awaitReady(tenant, releases.get(6)).status().installPlanGeneration())
+                .isEqualTo(7);
+        await().untilAsserted(() -> assertThat(plans(tenant))
+                .extracting(plan -> plan.spec().generation())
+                .containsExactly(3L, 4L, 5L, 6L, 7L));
+        assertThat(tenant.list(ClusterServiceVersion.TYPE))
+                .extracting(KubeObject::name)
+                .containsExactly(releases.get(6).name());
         assertThat(tenant.eventReasons(tenant.namespace())).doesNotContain("ResolutionFailed");
     }
 
@@ -72,7 +90,8 @@ class InstallIT {
         KubeObject deployment = tenant.get(Types.DEPLOYMENT, app.packageName());
         assertThat(deployment.text("/spec/template/spec/nodeSelector/disk")).isEqualTo("ssd");
         assertThat(deployment.generation()).isEqualTo(1);
-        assertThat(deployment.json().at("/spec/template/metadata/annotations").toString()).doesNotContain("jolm.dev");
+        assertThat(deployment.json().at("/spec/template/metadata/annotations").toString())
+                .doesNotContain("jolm.dev");
     }
 
     @Test
@@ -108,7 +127,10 @@ class InstallIT {
 
         tenant.delete(ClusterServiceVersion.TYPE, app.name());
 
-        tenant.eventually(ClusterServiceVersion.TYPE, app.name(), csv -> assertThat(csv.uid()).isNotEqualTo(first));
+        tenant.eventually(
+                ClusterServiceVersion.TYPE,
+                app.name(),
+                csv -> assertThat(csv.uid()).isNotEqualTo(first));
         tenant.awaitCsv(app.name(), CsvPhase.Succeeded);
     }
 
@@ -123,8 +145,14 @@ class InstallIT {
         tenant.delete(Subscription.TYPE, store.packageName() + "-stable-catalog-$NS");
         tenant.delete(ClusterServiceVersion.TYPE, store.name());
 
-        tenant.eventually(ClusterServiceVersion.TYPE, store.name(), csv -> assertThat(csv.uid()).isNotEqualTo(first));
-        tenant.eventually(Subscription.TYPE, store.packageName() + "-stable-catalog-$NS", generated -> assertThat(generated.isTrue("Ready")).isTrue());
+        tenant.eventually(
+                ClusterServiceVersion.TYPE,
+                store.name(),
+                csv -> assertThat(csv.uid()).isNotEqualTo(first));
+        tenant.eventually(
+                Subscription.TYPE,
+                store.packageName() + "-stable-catalog-$NS",
+                generated -> assertThat(generated.isTrue("Ready")).isTrue());
     }
 
     @Test
@@ -149,10 +177,12 @@ class InstallIT {
     void aNamespaceRestoredFromBackupLinksUpAtTheSameVersion(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App");
         TestBundle v2 = tenant.bundle("app", "2.0.0").owns("App").replaces(v1);
-        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
+                .subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
         Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
         awaitReady(tenant, v1);
-        List<KubeObject> backup = List.of(tenant.get(ClusterServiceVersion.TYPE, v1.name()), tenant.get(Subscription.TYPE, v1.packageName()));
+        List<KubeObject> backup = List.of(
+                tenant.get(ClusterServiceVersion.TYPE, v1.name()), tenant.get(Subscription.TYPE, v1.packageName()));
         Subscriptions.uninstall(tenant, v1);
         tenant.awaitGone(Types.SERVICE_ACCOUNT, v1.packageName());
 
@@ -168,7 +198,8 @@ class InstallIT {
     @Test
     void aHeadThatNeedsANewerKubernetesIsHeldBackWithoutItsCrds(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").set("/spec/minKubeVersion", "v1.12");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).owns("Future").set("/spec/minKubeVersion", "1.99.0");
+        TestBundle v2 =
+                tenant.bundle("app", "2.0.0").replaces(v1).owns("Future").set("/spec/minKubeVersion", "1.99.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(v1);
 
         awaitReady(tenant, v1);
@@ -180,7 +211,8 @@ class InstallIT {
     void aDependencyThatCannotRunHereIsNamedAndOneThatServesAllNamespacesWillDo(Tenant tenant, Tenant elsewhere) {
         TestBundle store = tenant.bundle("store", "1.0.0").owns("Store").modes(InstallMode.AllNamespaces);
         TestBundle app = tenant.bundle("app", "1.0.0").requires("Store").modes(InstallMode.OwnNamespace);
-        TestCatalog catalog = new TestCatalog(tenant.ownNamespaceGroup(), Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(store, app);
+        TestCatalog catalog = new TestCatalog(tenant.ownNamespaceGroup(), Jolm.GLOBAL_NAMESPACE, tenant.namespace())
+                .publish(store, app);
         catalog.subscribe(app);
         awaitCondition(tenant, app, "ResolutionFailed", "True/", "AllNamespaces", "OwnNamespace");
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
@@ -194,10 +226,12 @@ class InstallIT {
     @Test
     void aFailForwardGroupMovesPastAFailedRelease(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).set("/spec/install/spec/deployments/0/name", "stuck");
+        TestBundle v2 =
+                tenant.bundle("app", "2.0.0").replaces(v1).set("/spec/install/spec/deployments/0/name", "stuck");
         Jolm.sandbox().node().hold(tenant.namespace(), "stuck", Fault.PAST_DEADLINE);
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
-        tenant.ownNamespaceGroup().patch(OperatorGroup.TYPE, "group", "spec: {upgradeStrategy: TechPreviewUnsafeFailForward}");
+        tenant.ownNamespaceGroup()
+                .patch(OperatorGroup.TYPE, "group", "spec: {upgradeStrategy: TechPreviewUnsafeFailForward}");
         TestCatalog catalog = TestCatalog.of(tenant, v1, v2);
         catalog.subscribe(tenant, v1, "startingCSV: " + v1.name());
         awaitCondition(tenant, v1, "Ready", "False/InstallCheckFailed", v2.name());
@@ -205,15 +239,27 @@ class InstallIT {
         catalog.publish(v1, v2, v3);
 
         awaitReady(tenant, v3);
-        await().untilAsserted(() -> assertThat(tenant.list(ClusterServiceVersion.TYPE)).extracting(KubeObject::name).containsExactly(v3.name()));
+        await().untilAsserted(() -> assertThat(tenant.list(ClusterServiceVersion.TYPE))
+                .extracting(KubeObject::name)
+                .containsExactly(v3.name()));
     }
 
     @Test
     void aHealthyClusterSeesNoWriteEvenFromARestart(Tenant tenant, Tenant target) {
-        TestBundle store = tenant.bundle("store", "1.0.0").owns("Store").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}").ships("{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {maxUnavailable: 1, typo: 1}}");
-        TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App").requires("Store").ships("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS-reader}, rules: []}");
-        TestBundle v2 = tenant.bundle("app", "2.0.0").owns("App").requires("Store").replaces(v1);
-        TestCatalog.of(tenant.group(target.namespace()), store, v1, v2).subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
+        TestBundle store = tenant.bundle("store", "1.0.0")
+                .owns("Store")
+                .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: b}}")
+                .ships(
+                        "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: budget}, spec: {maxUnavailable: 1, typo: 1}}");
+        TestBundle v1 = tenant.bundle("app", "1.0.0")
+                .owns("App")
+                .requires("Store")
+                .ships(
+                        "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: $NS-reader}, rules: []}");
+        TestBundle v2 =
+                tenant.bundle("app", "2.0.0").owns("App").requires("Store").replaces(v1);
+        TestCatalog.of(tenant.group(target.namespace()), store, v1, v2)
+                .subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
         Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
         awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
         target.awaitCsv(v1.name(), CsvPhase.Succeeded);
@@ -222,7 +268,8 @@ class InstallIT {
 
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
-        await().until(() -> audit.requests().stream().anyMatch(request -> request.uri().contains("dryRun")));
+        await().until(() ->
+                audit.requests().stream().anyMatch(request -> request.uri().contains("dryRun")));
         Jolm.settle();
 
         assertThat(audit.writes()).isEmpty();
@@ -231,7 +278,10 @@ class InstallIT {
     @Test
     void aReleaseThatLongLacksARequirementGivesWayToAMendedOne(Tenant tenant) {
         TestBundle store = tenant.bundle("store", "1.0.0").owns("Store");
-        TestBundle v1 = tenant.bundle("app", "1.0.0").set("/spec/customresourcedefinitions/required", "[{name: misspelt.$NS.example.com, version: v1, kind: Store}]");
+        TestBundle v1 = tenant.bundle("app", "1.0.0")
+                .set(
+                        "/spec/customresourcedefinitions/required",
+                        "[{name: misspelt.$NS.example.com, version: v1, kind: Store}]");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).requires("Store");
         TestCatalog.of(tenant.ownNamespaceGroup(), store, v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
         awaitPlan(tenant, v1, InstallPlan.COMPLETE);

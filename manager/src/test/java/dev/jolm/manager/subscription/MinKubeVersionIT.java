@@ -19,7 +19,8 @@ class MinKubeVersionIT {
     @Test
     void everySpellingOfAVersionInstalls(Tenant tenant) {
         TestBundle[] bundles = Stream.of("v1.12", "1.12", "1.12.0")
-                .map(spelling -> tenant.bundle("needs-" + spelling.replace('.', '-'), "1.0.0").set("/spec/minKubeVersion", "'" + spelling + "'"))
+                .map(spelling -> tenant.bundle("needs-" + spelling.replace('.', '-'), "1.0.0")
+                        .set("/spec/minKubeVersion", "'" + spelling + "'"))
                 .toArray(TestBundle[]::new);
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), bundles);
 
@@ -38,7 +39,14 @@ class MinKubeVersionIT {
         catalog.subscribe(early);
 
         awaitCondition(tenant, vague, "Ready", "False/", "spec.minKubeVersion", "\"recent\"", "1.2.3");
-        awaitCondition(tenant, early, "Ready", "False/", "needs Kubernetes 9.1.0", "the cluster runs " + Version.parseTolerant(Jolm.kube().version()).core());
+        awaitCondition(
+                tenant,
+                early,
+                "Ready",
+                "False/",
+                "needs Kubernetes 9.1.0",
+                "the cluster runs "
+                        + Version.parseTolerant(Jolm.kube().version()).core());
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 }

@@ -1,17 +1,17 @@
 package dev.jolm.manager.testing;
 
-import java.nio.file.Path;
-import dev.jolm.registry.oci.RegistrySettings;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.kube.Kube;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.model.Types;
+import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,7 +34,8 @@ import org.junit.jupiter.api.extension.ParameterResolver;
 public final class Jolm implements BeforeEachCallback, AfterEachCallback, ParameterResolver {
     public static final String GLOBAL_NAMESPACE = "olm";
 
-    private static final Path CACHE = Path.of("target", "cache-" + ProcessHandle.current().pid());
+    private static final Path CACHE =
+            Path.of("target", "cache-" + ProcessHandle.current().pid());
     private static final List<Tenant> tenants = new CopyOnWriteArrayList<>();
     private static volatile Duration clockOffset = Duration.ZERO;
     private static Kube managerClient;
@@ -68,7 +69,13 @@ public final class Jolm implements BeforeEachCallback, AfterEachCallback, Parame
     }
 
     public static ManagerSettings settings() {
-        return new ManagerSettings(GLOBAL_NAMESPACE, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false, Set.of(), RegistrySettings.of(CACHE), new OffsetClock());
+        return new ManagerSettings(
+                GLOBAL_NAMESPACE,
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                false,
+                Set.of(),
+                RegistrySettings.of(CACHE),
+                new OffsetClock());
     }
 
     public static void stop() {
@@ -101,7 +108,9 @@ public final class Jolm implements BeforeEachCallback, AfterEachCallback, Parame
 
     /** Returns once the manager has stayed idle for a moment. Use it before asserting that something did not happen. */
     public static void settle() {
-        await().during(Duration.ofMillis(400)).pollInterval(Duration.ofMillis(5)).until(manager::isIdle);
+        await().during(Duration.ofMillis(400))
+                .pollInterval(Duration.ofMillis(5))
+                .until(manager::isIdle);
     }
 
     @Override

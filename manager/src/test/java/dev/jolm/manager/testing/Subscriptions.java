@@ -17,20 +17,37 @@ public final class Subscriptions {
 
     /** Waits until the bundle's Subscription is ready with exactly this release. */
     public static Subscription awaitReady(Tenant tenant, TestBundle bundle) {
-        return Subscription.of(tenant.eventually(Subscription.TYPE, bundle.packageName(), found -> assertThat(summary(found.rawCondition("Ready"))).startsWith("True/Succeeded: " + bundle.name() + " is running")).json());
+        return Subscription.of(tenant.eventually(
+                        Subscription.TYPE,
+                        bundle.packageName(),
+                        found -> assertThat(summary(found.rawCondition("Ready")))
+                                .startsWith("True/Succeeded: " + bundle.name() + " is running"))
+                .json());
     }
 
     /** Waits until the condition, as {@code status/reason: message}, holds each of these fragments. */
     public static Subscription awaitCondition(Tenant tenant, TestBundle bundle, String type, String... fragments) {
-        return Subscription.of(tenant.eventually(Subscription.TYPE, bundle.packageName(), found -> assertThat(summary(found.rawCondition(type))).as("%s of %s", type, found.json().path("status")).contains(fragments)).json());
+        return Subscription.of(tenant.eventually(
+                        Subscription.TYPE,
+                        bundle.packageName(),
+                        found -> assertThat(summary(found.rawCondition(type)))
+                                .as("%s of %s", type, found.json().path("status"))
+                                .contains(fragments))
+                .json());
     }
 
     public static void awaitNoCondition(Tenant tenant, TestBundle bundle, String type) {
-        tenant.eventually(Subscription.TYPE, bundle.packageName(), found -> assertThat(found.rawCondition(type)).as(type).isEmpty());
+        tenant.eventually(
+                Subscription.TYPE,
+                bundle.packageName(),
+                found -> assertThat(found.rawCondition(type)).as(type).isEmpty());
     }
 
     public static List<InstallPlan> plans(Tenant tenant) {
-        return tenant.list(InstallPlan.TYPE).stream().map(plan -> InstallPlan.of(plan.json())).sorted(comparing(plan -> plan.spec().generation())).toList();
+        return tenant.list(InstallPlan.TYPE).stream()
+                .map(plan -> InstallPlan.of(plan.json()))
+                .sorted(comparing(plan -> plan.spec().generation()))
+                .toList();
     }
 
     public static InstallPlan awaitPlan(Tenant tenant, TestBundle bundle, String phase) {
@@ -55,6 +72,8 @@ public final class Subscriptions {
     }
 
     private static String summary(JsonNode condition) {
-        return condition.path("status").asText() + "/" + condition.path("reason").asText() + ": " + condition.path("message").asText();
+        return condition.path("status").asText() + "/"
+                + condition.path("reason").asText() + ": "
+                + condition.path("message").asText();
     }
 }

@@ -71,14 +71,21 @@ public final class Tenant {
 
     /** Applies each document, and returns the last. */
     public KubeObject apply(String yaml) {
-        List<KubeObject> applied = Yaml.read(expand(yaml), "test").stream().map(document -> apply((ObjectNode) document.json())).toList();
+        List<KubeObject> applied = Yaml.read(expand(yaml), "test").stream()
+                .map(document -> apply((ObjectNode) document.json()))
+                .toList();
         return applied.get(applied.size() - 1);
     }
 
     /** Applies an object as the field manager {@code test}, in this namespace unless it names another. */
     public KubeObject apply(ObjectNode object) {
         Gvk gvk = new KubeObject(object).gvk();
-        ApiType type = await().until(() -> kube.discover(gvk.apiVersion()).stream().filter(served -> served.matches(gvk)).findFirst(), Optional::isPresent).orElseThrow();
+        ApiType type = await().until(
+                        () -> kube.discover(gvk.apiVersion()).stream()
+                                .filter(served -> served.matches(gvk))
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
         ObjectNode placed = object.deepCopy();
         if (type.namespaced() && placed.at("/metadata/namespace").isMissingNode()) {
             placed.withObject("/metadata").put("namespace", namespace);
@@ -91,7 +98,11 @@ public final class Tenant {
         Manifests manifests = bundle.manifests();
         manifests.others().forEach(object -> apply(object.json()));
         KubeObject csv = apply(manifests.csv().json());
-        PermissionRbac.render(ClusterServiceVersion.of(csv.json())).forEach(object -> apply(new KubeObject(object).namespace().isEmpty() ? object : OwnerReference.plain(csv).addTo(object)));
+        PermissionRbac.render(ClusterServiceVersion.of(csv.json()))
+                .forEach(object -> apply(
+                        new KubeObject(object).namespace().isEmpty()
+                                ? object
+                                : OwnerReference.plain(csv).addTo(object)));
         return csv;
     }
 
@@ -101,7 +112,9 @@ public final class Tenant {
 
     /** Waits for the object to exist. */
     public KubeObject get(ApiType type, String name) {
-        return await(type.kind() + " " + name).until(() -> find(type, name), Optional::isPresent).orElseThrow();
+        return await(type.kind() + " " + name)
+                .until(() -> find(type, name), Optional::isPresent)
+                .orElseThrow();
     }
 
     public List<KubeObject> list(ApiType type) {
@@ -112,7 +125,8 @@ public final class Tenant {
     public KubeObject eventually(ApiType type, String name, Consumer<KubeObject> assertions) {
         var last = new AtomicReference<KubeObject>();
         await().untilAsserted(() -> {
-            last.set(find(type, name).orElseThrow(() -> new AssertionError("there is no " + type.kind() + " " + name + "; " + state())));
+            last.set(find(type, name)
+                    .orElseThrow(() -> new AssertionError("there is no " + type.kind() + " " + name + "; " + state())));
             assertions.accept(last.get());
         });
         return last.get();
@@ -123,11 +137,18 @@ public final class Tenant {
     }
 
     public ClusterServiceVersion awaitCsv(String name, CsvPhase phase, String reason) {
-        return ClusterServiceVersion.of(eventually(ClusterServiceVersion.TYPE, name, csv -> assertThat(csv.text("/status/phase") + "/" + csv.text("/status/reason") + ": " + csv.text("/status/message")).startsWith(phase + "/" + (reason.isEmpty() ? "" : reason + ":"))).json());
+        return ClusterServiceVersion.of(eventually(
+                        ClusterServiceVersion.TYPE,
+                        name,
+                        csv -> assertThat(csv.text("/status/phase") + "/" + csv.text("/status/reason") + ": "
+                                        + csv.text("/status/message"))
+                                .startsWith(phase + "/" + (reason.isEmpty() ? "" : reason + ":")))
+                .json());
     }
 
     public void awaitGone(ApiType type, String name) {
-        await().untilAsserted(() -> assertThat(find(type, name)).as("%s %s", type.kind(), name).isEmpty());
+        await().untilAsserted(() ->
+                assertThat(find(type, name)).as("%s %s", type.kind(), name).isEmpty());
     }
 
     /** A merge patch, in YAML. */
@@ -141,7 +162,10 @@ public final class Tenant {
 
     /** The reasons of the events about an object. */
     public List<String> eventReasons(String name) {
-        return list(Types.EVENT).stream().filter(event -> event.text("/involvedObject/name").equals(name)).map(event -> event.text("/reason")).toList();
+        return list(Types.EVENT).stream()
+                .filter(event -> event.text("/involvedObject/name").equals(name))
+                .map(event -> event.text("/reason"))
+                .toList();
     }
 
     /** Runs after the test, once the namespace's operators are gone. */
@@ -150,11 +174,21 @@ public final class Tenant {
     }
 
     void remove() {
-        for (ApiType type : List.of(Subscription.TYPE, InstallPlan.TYPE, CatalogSource.TYPE, ClusterServiceVersion.TYPE, OperatorGroup.TYPE)) {
+        for (ApiType type : List.of(
+                Subscription.TYPE,
+                InstallPlan.TYPE,
+                CatalogSource.TYPE,
+                ClusterServiceVersion.TYPE,
+                OperatorGroup.TYPE)) {
             list(type).forEach(object -> kube.delete(type, object));
         }
         kube.delete(Types.NAMESPACE, Key.cluster(namespace));
-        await().until(() -> kube.list(ClusterServiceVersion.TYPE, Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata()).isEmpty());
+        await().until(() -> kube.list(
+                        ClusterServiceVersion.TYPE,
+                        Selection.in(namespace)
+                                .labelled("!" + Labels.COPIED_FROM)
+                                .onlyMetadata())
+                .isEmpty());
         cleanUps.forEach(Runnable::run);
     }
 

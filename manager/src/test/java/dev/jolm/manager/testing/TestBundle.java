@@ -87,18 +87,25 @@ public final class TestBundle {
     }
 
     public TestBundle modes(InstallMode... supported) {
-        return set("/spec/installModes", Json.tree(Stream.of(supported).map(mode -> new InstallMode.Support(mode.name(), true)).toList()));
+        return set(
+                "/spec/installModes",
+                Json.tree(Stream.of(supported)
+                        .map(mode -> new InstallMode.Support(mode.name(), true))
+                        .toList()));
     }
 
     /** Ships and owns a CRD with one version, {@code v1}, that accepts anything. */
     public TestBundle owns(String kind) {
-        return owns(kind, "[{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]");
+        return owns(
+                kind,
+                "[{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]");
     }
 
     /** Ships a CRD with this {@code spec.versions}, and owns the first of them. */
     public TestBundle owns(String kind, String versionsYaml) {
         ObjectNode crd = Types.CRD.newObject("", crdName(kind));
-        ObjectNode spec = crd.putObject("spec").put("group", api(kind).gvk().group()).put("scope", "Namespaced");
+        ObjectNode spec =
+                crd.putObject("spec").put("group", api(kind).gvk().group()).put("scope", "Namespaced");
         spec.putObject("names").put("kind", kind).put("plural", api(kind).plural());
         spec.set("versions", yaml(versionsYaml));
         others.add(crd);
@@ -131,13 +138,21 @@ public final class TestBundle {
     }
 
     public Manifests manifests() {
-        return Manifests.of(Stream.concat(Stream.of(csv), others.stream()).map(ObjectNode::deepCopy).toList(), name());
+        return Manifests.of(
+                Stream.concat(Stream.of(csv), others.stream())
+                        .map(ObjectNode::deepCopy)
+                        .toList(),
+                name());
     }
 
     /** What a catalog says of it. */
     public List<Property> properties() {
         ClusterServiceVersion described = manifests().csv();
-        return Stream.of(Stream.of(Property.ofPackage(packageName, version)), described.providedApis().stream().map(Property::provides), described.requiredApis().stream().map(Property::requires), properties.stream())
+        return Stream.of(
+                        Stream.of(Property.ofPackage(packageName, version)),
+                        described.providedApis().stream().map(Property::provides),
+                        described.requiredApis().stream().map(Property::requires),
+                        properties.stream())
                 .flatMap(Function.identity())
                 .toList();
     }
@@ -149,7 +164,11 @@ public final class TestBundle {
     }
 
     private TestBundle describe(String side, String kind, String apiVersion) {
-        csv.withArray("/spec/customresourcedefinitions/" + side).addObject().put("name", crdName(kind)).put("version", apiVersion).put("kind", kind);
+        csv.withArray("/spec/customresourcedefinitions/" + side)
+                .addObject()
+                .put("name", crdName(kind))
+                .put("version", apiVersion)
+                .put("kind", kind);
         return this;
     }
 

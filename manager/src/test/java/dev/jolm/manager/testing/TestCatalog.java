@@ -66,8 +66,16 @@ public final class TestCatalog {
 
     /** Applies the CatalogSource, and waits until it is ready. */
     public void register() {
-        tenant.apply(CatalogSource.TYPE.newObject(key.namespace(), key.name()).set("spec", Json.object().put("sourceType", "grpc").put("address", server.address())));
-        await().untilAsserted(() -> assertThat(Jolm.kube().get(CatalogSource.TYPE, key).orElseThrow().json().path("status").toString()).contains(server.address(), "READY"));
+        tenant.apply(CatalogSource.TYPE
+                .newObject(key.namespace(), key.name())
+                .set("spec", Json.object().put("sourceType", "grpc").put("address", server.address())));
+        await().untilAsserted(() -> assertThat(Jolm.kube()
+                        .get(CatalogSource.TYPE, key)
+                        .orElseThrow()
+                        .json()
+                        .path("status")
+                        .toString())
+                .contains(server.address(), "READY"));
     }
 
     public void stop() {
@@ -93,12 +101,20 @@ public final class TestCatalog {
     }
 
     public static void subscribe(Tenant subscriber, Key catalog, String packageName, String spec) {
-        ObjectNode fields = Json.object().put("name", packageName).put("channel", "stable").put("source", catalog.name()).put("sourceNamespace", catalog.namespace());
-        subscriber.apply(Subscription.TYPE.newObject(subscriber.namespace(), packageName).set("spec", fields.setAll(Yaml.object(spec))));
+        ObjectNode fields = Json.object()
+                .put("name", packageName)
+                .put("channel", "stable")
+                .put("source", catalog.name())
+                .put("sourceNamespace", catalog.namespace());
+        subscriber.apply(Subscription.TYPE
+                .newObject(subscriber.namespace(), packageName)
+                .set("spec", fields.setAll(Yaml.object(spec))));
     }
 
     public static Catalog content(TestBundle... bundles) {
-        return Catalog.of(Stream.of(bundles).collect(Collectors.groupingBy(TestBundle::packageName)).values().stream().map(TestCatalog::catalogPackage).toList());
+        return Catalog.of(Stream.of(bundles).collect(Collectors.groupingBy(TestBundle::packageName)).values().stream()
+                .map(TestCatalog::catalogPackage)
+                .toList());
     }
 
     private static CatalogPackage catalogPackage(List<TestBundle> releases) {
@@ -107,9 +123,29 @@ public final class TestCatalog {
         for (TestBundle release : releases) {
             Manifests manifests = release.manifests();
             CsvSpec spec = manifests.csv().spec();
-            entries.add(new Channel.Entry(release.name(), spec.replaces(), spec.skips(), manifests.csv().annotation("olm.skipRange").orElse("")));
-            bundles.put(release.name(), new Bundle(release.name(), release.packageName(), Version.parse(release.version()), "", release.properties(), null, "", () -> new Bundle.Details(manifests.objects(), null, List.of())));
+            entries.add(new Channel.Entry(
+                    release.name(),
+                    spec.replaces(),
+                    spec.skips(),
+                    manifests.csv().annotation("olm.skipRange").orElse("")));
+            bundles.put(
+                    release.name(),
+                    new Bundle(
+                            release.name(),
+                            release.packageName(),
+                            Version.parse(release.version()),
+                            "",
+                            release.properties(),
+                            null,
+                            "",
+                            () -> new Bundle.Details(manifests.objects(), null, List.of())));
         }
-        return new CatalogPackage(releases.get(0).packageName(), "stable", new TreeMap<>(Map.of("stable", new Channel("stable", entries, ""))), bundles, "", () -> CatalogPackage.Display.NONE);
+        return new CatalogPackage(
+                releases.get(0).packageName(),
+                "stable",
+                new TreeMap<>(Map.of("stable", new Channel("stable", entries, ""))),
+                bundles,
+                "",
+                () -> CatalogPackage.Display.NONE);
     }
 }

@@ -169,7 +169,9 @@ public record CsvSpec(
             String displayName,
             String description,
             @JsonProperty("x-descriptors") List<String> hints,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Doc("Any JSON value.") @Nullable JsonNode value) {}
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Doc("Any JSON value.") @Nullable
+            JsonNode value) {}
 
     public record Webhook(
             @Required @Doc("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")

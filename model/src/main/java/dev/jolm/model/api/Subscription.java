@@ -37,8 +37,13 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
      * follows any of the others.
      */
     public static boolean converts(List<Subscription> subscriptions, String packageName) {
-        List<Subscription> own = subscriptions.stream().filter(one -> one.spec.name.equals(packageName)).toList();
-        return (own.isEmpty() ? subscriptions : own).stream().anyMatch(one -> Boolean.parseBoolean(one.annotation(RemovedApi.CONVERT).orElse("")));
+        List<Subscription> own = subscriptions.stream()
+                .filter(one -> one.spec.name.equals(packageName))
+                .toList();
+        return (own.isEmpty() ? subscriptions : own)
+                .stream()
+                        .anyMatch(one -> Boolean.parseBoolean(
+                                one.annotation(RemovedApi.CONVERT).orElse("")));
     }
 
     public record Spec(

@@ -14,7 +14,8 @@ import java.util.Optional;
  */
 public record Conversion(Manifests manifests, List<Change> changes) {
     /** What conversion cannot mend. Whoever asked for it must be told. */
-    public static final String CAUTION = "the operator's own code may still call removed APIs, and then fails when it runs";
+    public static final String CAUTION =
+            "the operator's own code may still call removed APIs, and then fails when it runs";
 
     public static Conversion of(Manifests original) {
         List<ObjectNode> objects = new ArrayList<>();

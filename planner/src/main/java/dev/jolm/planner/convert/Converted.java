@@ -38,7 +38,8 @@ public record Converted(ObjectNode json, Change change) {
         json.put("apiVersion", successor).remove("status");
         switch (json.path("kind").asText()) {
             case "CustomResourceDefinition" -> new CrdConversion(json, details).run();
-            case "RoleBinding", "ClusterRoleBinding" -> Json.items(json.path("subjects")).forEach(Converted::subject);
+            case "RoleBinding", "ClusterRoleBinding" ->
+                Json.items(json.path("subjects")).forEach(Converted::subject);
             case "PodDisruptionBudget" -> disruptionBudget(json.path("spec"), details);
             default -> {}
         }
@@ -52,7 +53,9 @@ public record Converted(ObjectNode json, Change change) {
     }
 
     private static void disruptionBudget(JsonNode node, Consumer<String> details) {
-        if (node instanceof ObjectNode spec && spec.get("selector") instanceof ObjectNode selector && selector.valueStream().allMatch(JsonNode::isEmpty)) {
+        if (node instanceof ObjectNode spec
+                && spec.get("selector") instanceof ObjectNode selector
+                && selector.valueStream().allMatch(JsonNode::isEmpty)) {
             spec.remove("selector");
             details.accept("its empty selector was removed: it chose no pod, and would now choose all");
         }

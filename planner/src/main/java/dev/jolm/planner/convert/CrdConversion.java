@@ -18,7 +18,8 @@ record CrdConversion(ObjectNode crd, Consumer<String> details) {
     private static final String COLUMNS = "additionalPrinterColumns";
     private static final Pattern PROTECTED_GROUP = Pattern.compile("(.*\\.)?(k8s|kubernetes)\\.io");
     private static final Set<String> COLUMN_TYPES = Set.of("integer", "number", "string", "boolean", "date");
-    private static final Set<String> COLUMN_FORMATS = Set.of("int32", "int64", "float", "double", "byte", "date", "date-time", "password");
+    private static final Set<String> COLUMN_FORMATS =
+            Set.of("int32", "int64", "float", "double", "byte", "date", "date-time", "password");
 
     void run() {
         ObjectNode spec = Trees.mapping(crd, "spec");
@@ -38,12 +39,19 @@ record CrdConversion(ObjectNode crd, Consumer<String> details) {
     }
 
     private static List<ObjectNode> versions(ObjectNode spec) {
-        List<ObjectNode> versions = Json.items(spec.path("versions")).filter(JsonNode::isObject).map(ObjectNode.class::cast).toList();
+        List<ObjectNode> versions = Json.items(spec.path("versions"))
+                .filter(JsonNode::isObject)
+                .map(ObjectNode.class::cast)
+                .toList();
         if (versions.isEmpty()) {
-            return List.of(Json.object().put("name", Json.text(spec.path("version"))).put("served", true).put("storage", true));
+            return List.of(Json.object()
+                    .put("name", Json.text(spec.path("version")))
+                    .put("served", true)
+                    .put("storage", true));
         }
         for (ObjectNode version : versions) {
-            Stream.of("served", "storage").forEach(flag -> version.put(flag, version.path(flag).asBoolean()));
+            Stream.of("served", "storage")
+                    .forEach(flag -> version.put(flag, version.path(flag).asBoolean()));
         }
         return versions;
     }
@@ -52,9 +60,14 @@ record CrdConversion(ObjectNode crd, Consumer<String> details) {
     private void complete(ObjectNode version, ObjectNode spec, StructuralSchema schemas) {
         JsonNode schema = ownOrShared(version.at("/schema/openAPIV3Schema"), spec.at("/validation/openAPIV3Schema"));
         JsonNode subresources = ownOrShared(version.path("subresources"), spec.path("subresources"));
-        List<ObjectNode> columns = Json.items(ownOrShared(version.path(COLUMNS), spec.path(COLUMNS))).flatMap(column -> column(column).stream()).toList();
+        List<ObjectNode> columns = Json.items(ownOrShared(version.path(COLUMNS), spec.path(COLUMNS)))
+                .flatMap(column -> column(column).stream())
+                .toList();
         version.retain("name", "served", "storage", "deprecated", "deprecationWarning");
-        version.putObject("schema").set("openAPIV3Schema", schemas.root(schema, subresources.path("status").isObject()));
+        version.putObject("schema")
+                .set(
+                        "openAPIV3Schema",
+                        schemas.root(schema, subresources.path("status").isObject()));
         for (String name : List.of("status", "scale")) {
             if (subresources.get(name) instanceof ObjectNode subresource) {
                 Trees.mapping(version, "subresources").set(name, subresource.deepCopy());
@@ -81,7 +94,8 @@ record CrdConversion(ObjectNode crd, Consumer<String> details) {
         if (!COLUMN_FORMATS.contains(Json.text(column.path("format")))) {
             column.remove("format");
         }
-        return Optional.of(column.put("type", COLUMN_TYPES.contains(type) ? type : "string").put("jsonPath", path.startsWith(".") ? path : "." + path));
+        return Optional.of(column.put("type", COLUMN_TYPES.contains(type) ? type : "string")
+                .put("jsonPath", path.startsWith(".") ? path : "." + path));
     }
 
     private static void conversion(JsonNode node) {
@@ -100,8 +114,10 @@ record CrdConversion(ObjectNode crd, Consumer<String> details) {
     }
 
     private void approve(String group) {
-        if (PROTECTED_GROUP.matcher(group).matches() && new KubeObject(crd).annotation(APPROVAL).isEmpty()) {
-            Trees.mapping(Trees.mapping(crd, "metadata"), "annotations").put(APPROVAL, "unapproved, converted from v1beta1");
+        if (PROTECTED_GROUP.matcher(group).matches()
+                && new KubeObject(crd).annotation(APPROVAL).isEmpty()) {
+            Trees.mapping(Trees.mapping(crd, "metadata"), "annotations")
+                    .put(APPROVAL, "unapproved, converted from v1beta1");
             details.accept("its group is reserved for Kubernetes, so it is annotated " + APPROVAL + ": unapproved");
         }
     }

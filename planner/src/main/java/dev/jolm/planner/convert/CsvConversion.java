@@ -18,13 +18,16 @@ record CsvConversion(ObjectNode csv, Consumer<String> details) {
         if (csv.get("spec") instanceof ObjectNode spec) {
             installModes(spec);
             Json.items(spec.at("/install/spec/deployments")).forEach(this::selector);
-            Json.items(spec.path("webhookdefinitions")).filter(JsonNode::isObject).forEach(webhook -> webhook((ObjectNode) webhook));
+            Json.items(spec.path("webhookdefinitions"))
+                    .filter(JsonNode::isObject)
+                    .forEach(webhook -> webhook((ObjectNode) webhook));
         }
     }
 
     /** Before there were install modes, an operator watched the namespace that it ran in. */
     private void installModes(ObjectNode spec) {
-        if (InstallMode.supported(ClusterServiceVersion.of(csv).spec().installModes()).isEmpty()) {
+        if (InstallMode.supported(ClusterServiceVersion.of(csv).spec().installModes())
+                .isEmpty()) {
             ArrayNode modes = spec.putArray("installModes");
             for (InstallMode mode : InstallMode.values()) {
                 modes.addObject().put("type", mode.name()).put("supported", mode == InstallMode.OwnNamespace);
@@ -35,7 +38,9 @@ record CsvConversion(ObjectNode csv, Consumer<String> details) {
 
     /** The Deployments of extensions/v1beta1 took their selector from the labels of their pods. */
     private void selector(JsonNode deployment) {
-        if (deployment.get("spec") instanceof ObjectNode spec && spec.path("selector").valueStream().allMatch(JsonNode::isEmpty) && spec.get("template") instanceof ObjectNode template) {
+        if (deployment.get("spec") instanceof ObjectNode spec
+                && spec.path("selector").valueStream().allMatch(JsonNode::isEmpty)
+                && spec.get("template") instanceof ObjectNode template) {
             String name = Json.text(deployment.path("name"));
             ObjectNode labels = Trees.mapping(Trees.mapping(template, "metadata"), "labels");
             if (labels.isEmpty()) {

@@ -20,7 +20,8 @@ final class Keywords {
             case "pattern" -> value.isTextual() && compiles(value.asText());
             case "minimum", "maximum", "multipleOf" -> value.isNumber();
             case "exclusiveMinimum", "exclusiveMaximum" -> value.isBoolean();
-            case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties" -> value.isIntegralNumber();
+            case "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties" ->
+                value.isIntegralNumber();
             case "enum" -> value.isArray();
             case "required" -> value.isArray() && value.valueStream().allMatch(JsonNode::isTextual);
             default -> false;
@@ -31,7 +32,11 @@ final class Keywords {
     static boolean describes(String keyword, JsonNode value) {
         return switch (keyword) {
             case "description", "title" -> value.isTextual();
-            case "externalDocs" -> value.isObject() && value.propertyStream().allMatch(field -> List.of("description", "url").contains(field.getKey()) && field.getValue().isTextual());
+            case "externalDocs" ->
+                value.isObject()
+                        && value.propertyStream()
+                                .allMatch(field -> List.of("description", "url").contains(field.getKey())
+                                        && field.getValue().isTextual());
             case "example" -> true;
             default -> false;
         };
@@ -42,16 +47,26 @@ final class Keywords {
         if (keyword.equals("not")) {
             return onlyRestricts(value, outer);
         }
-        return JUNCTORS.contains(keyword) && value.isArray() && value.valueStream().allMatch(branch -> onlyRestricts(branch, outer));
+        return JUNCTORS.contains(keyword)
+                && value.isArray()
+                && value.valueStream().allMatch(branch -> onlyRestricts(branch, outer));
     }
 
     private static boolean onlyRestricts(JsonNode branch, JsonNode outer) {
-        return branch.isObject() && outer.isObject() && branch.propertyStream().allMatch(entry -> onlyRestricts(entry.getKey(), entry.getValue(), outer));
+        return branch.isObject()
+                && outer.isObject()
+                && branch.propertyStream().allMatch(entry -> onlyRestricts(entry.getKey(), entry.getValue(), outer));
     }
 
     private static boolean onlyRestricts(String keyword, JsonNode value, JsonNode outer) {
         return switch (keyword) {
-            case "properties" -> value.isObject() && !value.has("metadata") && value.propertyStream().allMatch(field -> onlyRestricts(field.getValue(), outer.path("properties").path(field.getKey())));
+            case "properties" ->
+                value.isObject()
+                        && !value.has("metadata")
+                        && value.propertyStream()
+                                .allMatch(field -> onlyRestricts(
+                                        field.getValue(),
+                                        outer.path("properties").path(field.getKey())));
             case "items" -> onlyRestricts(value, outer.path("items"));
             default -> restricts(keyword, value) || isSoundJunctor(keyword, value, outer);
         };
@@ -59,7 +74,8 @@ final class Keywords {
 
     /** Whether a default is a plain value that its schema surely accepts. */
     static boolean isSoundDefault(JsonNode value, JsonNode schema) {
-        return schema.has("type") && schema.propertyStream().allMatch(entry -> admits(entry.getKey(), entry.getValue(), value));
+        return schema.has("type")
+                && schema.propertyStream().allMatch(entry -> admits(entry.getKey(), entry.getValue(), value));
     }
 
     private static boolean admits(String keyword, JsonNode rule, JsonNode value) {
@@ -88,8 +104,14 @@ final class Keywords {
         return switch (listType) {
             case "atomic" -> true;
             case "set" -> isScalar(items);
-            case "map" -> items.path("type").asText().equals("object") && !items.has("nullable") && !keys.isEmpty()
-                    && keys.stream().allMatch(key -> isKey(items.path("properties").path(key), Json.texts(items.path("required")).contains(key)));
+            case "map" ->
+                items.path("type").asText().equals("object")
+                        && !items.has("nullable")
+                        && !keys.isEmpty()
+                        && keys.stream()
+                                .allMatch(key -> isKey(
+                                        items.path("properties").path(key),
+                                        Json.texts(items.path("required")).contains(key)));
             default -> false;
         };
     }

@@ -23,10 +23,28 @@ final class StructuralSchema {
     private static final String MAP_TYPE = "x-kubernetes-map-type";
     private static final String PROPERTIES = "properties";
     private static final String ADDITIONAL = "additionalProperties";
-    private static final List<String> NOT_WITH_STATUS = List.of("allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", MAP_TYPE, EMBEDDED);
+    private static final List<String> NOT_WITH_STATUS =
+            List.of("allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", MAP_TYPE, EMBEDDED);
 
     /** The keywords whose loss changes what the server does. It ignored those that it did not know. */
-    private static final Set<String> WORTH_TELLING = Set.of("type", "allOf", "anyOf", "oneOf", "not", "$ref", "pattern", "default", "uniqueItems", "patternProperties", "dependencies", "enum", "required", "minProperties", "maxProperties", ADDITIONAL, LIST_TYPE);
+    private static final Set<String> WORTH_TELLING = Set.of(
+            "type",
+            "allOf",
+            "anyOf",
+            "oneOf",
+            "not",
+            "$ref",
+            "pattern",
+            "default",
+            "uniqueItems",
+            "patternProperties",
+            "dependencies",
+            "enum",
+            "required",
+            "minProperties",
+            "maxProperties",
+            ADDITIONAL,
+            LIST_TYPE);
 
     private final boolean preserving;
     private final Set<String> dropped = new LinkedHashSet<>();
@@ -68,7 +86,8 @@ final class StructuralSchema {
     private ObjectNode node(JsonNode old, String path) {
         ObjectNode schema = Json.object();
         old.properties().stream()
-                .filter(entry -> Keywords.describes(entry.getKey(), entry.getValue()) || Keywords.restricts(entry.getKey(), entry.getValue()))
+                .filter(entry -> Keywords.describes(entry.getKey(), entry.getValue())
+                        || Keywords.restricts(entry.getKey(), entry.getValue()))
                 .forEach(entry -> schema.set(entry.getKey(), entry.getValue().deepCopy()));
         if (old.path("nullable").asBoolean()) {
             schema.put("nullable", true);
@@ -98,7 +117,9 @@ final class StructuralSchema {
     }
 
     private void children(JsonNode old, ObjectNode schema, String path) {
-        old.path(PROPERTIES).forEachEntry((name, child) -> Trees.mapping(schema, PROPERTIES).set(name, field(child, path + "." + name)));
+        old.path(PROPERTIES)
+                .forEachEntry(
+                        (name, child) -> Trees.mapping(schema, PROPERTIES).set(name, field(child, path + "." + name)));
         if (old.path(ADDITIONAL).isObject() && !schema.has(PROPERTIES)) {
             schema.set(ADDITIONAL, field(old.path(ADDITIONAL), path + ".*"));
         }
@@ -116,8 +137,12 @@ final class StructuralSchema {
     /** Keeping unknown fields is not inherited: each object that declares fields of its own must ask for it again. */
     private void objectExtensions(JsonNode old, ObjectNode schema) {
         boolean embedded = old.path(EMBEDDED).asBoolean() && !schema.has(ADDITIONAL);
-        boolean lostFields = Stream.of("allOf", "anyOf", "oneOf", "$ref", "patternProperties", ADDITIONAL).anyMatch(keyword -> old.has(keyword) && !schema.has(keyword));
-        if (old.path(PRESERVE).asBoolean() || lostFields || (preserving && !schema.has(ADDITIONAL)) || (embedded && !schema.has(PROPERTIES))) {
+        boolean lostFields = Stream.of("allOf", "anyOf", "oneOf", "$ref", "patternProperties", ADDITIONAL)
+                .anyMatch(keyword -> old.has(keyword) && !schema.has(keyword));
+        if (old.path(PRESERVE).asBoolean()
+                || lostFields
+                || (preserving && !schema.has(ADDITIONAL))
+                || (embedded && !schema.has(PROPERTIES))) {
             schema.put(PRESERVE, true);
         }
         if (embedded) {
@@ -158,18 +183,22 @@ final class StructuralSchema {
     }
 
     private static ObjectNode asText(ObjectNode schema) {
-        return schema.retain("description", "enum", "pattern", "minLength", "maxLength").put("type", "string");
+        return schema.retain("description", "enum", "pattern", "minLength", "maxLength")
+                .put("type", "string");
     }
 
     private static boolean isIntOrString(JsonNode old) {
         return Stream.of("anyOf", "oneOf")
-                .map(keyword -> Json.items(old.path(keyword)).map(branch -> branch.path("type").asText()).collect(toSet()))
+                .map(keyword -> Json.items(old.path(keyword))
+                        .map(branch -> branch.path("type").asText())
+                        .collect(toSet()))
                 .anyMatch(Set.of("integer", "string")::equals);
     }
 
     private void noteLosses(JsonNode old, ObjectNode schema, String path) {
         old.forEachEntry((keyword, value) -> {
-            boolean saysNothing = value.isNull() || (value.isBoolean() && value.asBoolean() == keyword.equals(ADDITIONAL));
+            boolean saysNothing =
+                    value.isNull() || (value.isBoolean() && value.asBoolean() == keyword.equals(ADDITIONAL));
             if (WORTH_TELLING.contains(keyword) && !schema.has(keyword) && !saysNothing) {
                 dropped.add(keyword + " at " + (path.isEmpty() ? "the root" : path));
             }

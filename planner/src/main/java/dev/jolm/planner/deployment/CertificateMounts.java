@@ -1,11 +1,11 @@
 package dev.jolm.planner.deployment;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,7 +27,8 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
     /** Whether a container's mount gets its volume, or gives way, when the certificate is added. */
     public static boolean supplies(JsonNode mount) {
         return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(Lists.name(mount))
-                || List.of(API_PATH, WEBHOOK_PATH).contains(mount.path("mountPath").asText());
+                || List.of(API_PATH, WEBHOOK_PATH)
+                        .contains(mount.path("mountPath").asText());
     }
 
     void addTo(ObjectNode template) {
@@ -48,13 +49,18 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
 
     private void add(ObjectNode pod, String name, String path, String fileName) {
         ObjectNode volume = Json.object().put("name", name);
-        ArrayNode items = volume.putObject("secret").put("secretName", secretName).putArray("items");
-        Stream.of(".crt", ".key").forEach(ending -> items.addObject().put("key", "tls" + ending).put("path", fileName + ending));
+        ArrayNode items =
+                volume.putObject("secret").put("secretName", secretName).putArray("items");
+        Stream.of(".crt", ".key")
+                .forEach(ending -> items.addObject().put("key", "tls" + ending).put("path", fileName + ending));
         Lists.putByName(pod, "volumes", volume);
 
         for (ObjectNode container : Lists.objects(pod.path("containers"))) {
             ArrayNode mounts = container.withArrayProperty("volumeMounts");
-            int at = Lists.indexOf(mounts, other -> Lists.name(other).equals(name) || other.path("mountPath").asText().equals(path));
+            int at = Lists.indexOf(
+                    mounts,
+                    other -> Lists.name(other).equals(name)
+                            || other.path("mountPath").asText().equals(path));
             ObjectNode mount = Json.object().put("name", name).put("mountPath", path);
             if (at < 0) {
                 mounts.add(mount);
@@ -65,6 +71,9 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
     }
 
     private static Set<String> mounted(ObjectNode pod) {
-        return Deployments.allContainers(pod).flatMap(container -> Json.items(container.path("volumeMounts"))).map(Lists::name).collect(Collectors.toCollection(HashSet::new));
+        return Deployments.allContainers(pod)
+                .flatMap(container -> Json.items(container.path("volumeMounts")))
+                .map(Lists::name)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 }

@@ -16,10 +16,12 @@ import java.util.stream.Stream;
  * @param pod the name of the pod that shows it; empty if there is none
  * @param quotes the lines of logs and events that it rests on, as they were written: never for a status
  */
-public record Cause(Reason reason, String summary, String remedy, List<Denial> denials, String pod, List<String> quotes) {
+public record Cause(
+        Reason reason, String summary, String remedy, List<Denial> denials, String pod, List<String> quotes) {
     private static final String REMEDY = ". Remedy: ";
     private static final Pattern MESSAGE = Pattern.compile(
-            "\\. (" + Stream.of(Reason.values()).map(Reason::name).collect(joining("|")) + "): (.+?)" + Pattern.quote(REMEDY) + "(.+)");
+            "\\. (" + Stream.of(Reason.values()).map(Reason::name).collect(joining("|")) + "): (.+?)"
+                    + Pattern.quote(REMEDY) + "(.+)");
 
     public enum Reason {
         QuotaExceeded,
@@ -44,7 +46,9 @@ public record Cause(Reason reason, String summary, String remedy, List<Denial> d
     /** The cause with which a status message ends, if any. */
     public static Optional<Cause> statedIn(String statusMessage) {
         Matcher found = MESSAGE.matcher(statusMessage);
-        return found.find() ? Optional.of(new Cause(Reason.valueOf(found.group(1)), found.group(2), found.group(3))) : Optional.empty();
+        return found.find()
+                ? Optional.of(new Cause(Reason.valueOf(found.group(1)), found.group(2), found.group(3)))
+                : Optional.empty();
     }
 
     /** To follow a sentence in a status message. */
@@ -53,7 +57,13 @@ public record Cause(Reason reason, String summary, String remedy, List<Denial> d
     }
 
     Cause quoting(List<String> lines) {
-        return new Cause(reason, summary, remedy, denials, pod, lines.stream().filter(line -> !line.isBlank()).toList());
+        return new Cause(
+                reason,
+                summary,
+                remedy,
+                denials,
+                pod,
+                lines.stream().filter(line -> !line.isBlank()).toList());
     }
 
     Cause in(Resource shownBy) {

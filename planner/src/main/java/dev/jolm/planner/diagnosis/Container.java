@@ -17,13 +17,16 @@ record Container(Resource pod, JsonNode spec, JsonNode status) {
 
     /** Init containers come first, as they hold up the others. */
     static Stream<Container> in(Resource pod) {
-        return Stream.concat(in(pod, "/spec/initContainers", "/status/initContainerStatuses"), in(pod, "/spec/containers", "/status/containerStatuses"));
+        return Stream.concat(
+                in(pod, "/spec/initContainers", "/status/initContainerStatuses"),
+                in(pod, "/spec/containers", "/status/containerStatuses"));
     }
 
     private static Stream<Container> in(Resource pod, String specs, String statuses) {
-        return Json.items(pod.json().at(specs)).flatMap(spec -> Json.items(pod.json().at(statuses))
-                .filter(status -> status.path("name").equals(spec.path("name")))
-                .map(status -> new Container(pod, spec, status)));
+        return Json.items(pod.json().at(specs))
+                .flatMap(spec -> Json.items(pod.json().at(statuses))
+                        .filter(status -> status.path("name").equals(spec.path("name")))
+                        .map(status -> new Container(pod, spec, status)));
     }
 
     String name() {
@@ -57,7 +60,8 @@ record Container(Resource pod, JsonNode spec, JsonNode status) {
             // An init container that has done its job counts as ready.
             return restarts() > 0 && !(isReady() && lastRun().path("exitCode").asInt() == 0);
         }
-        return waitingReason().equals("CrashLoopBackOff") || provenAt().filter(now::isBefore).isPresent();
+        return waitingReason().equals("CrashLoopBackOff")
+                || provenAt().filter(now::isBefore).isPresent();
     }
 
     /** When a container that has been crashing has run clearly longer than it did last time. */
@@ -65,7 +69,9 @@ record Container(Resource pod, JsonNode spec, JsonNode status) {
         return time(lastRun().path("startedAt"))
                 .flatMap(start -> time(lastRun().path("finishedAt")).map(end -> Duration.between(start, end)))
                 .filter(lasted -> restarts() > 1 && lasted.compareTo(LONGEST_LOOP) < 0)
-                .flatMap(lasted -> runningSince().map(since -> since.plus(lasted).plus(lasted.dividedBy(2)).plus(LEAST_MARGIN)));
+                .flatMap(lasted -> runningSince()
+                        .map(since ->
+                                since.plus(lasted).plus(lasted.dividedBy(2)).plus(LEAST_MARGIN)));
     }
 
     /** When a running container that is not ready has used up the time that its readiness probe allows. */
@@ -74,13 +80,18 @@ record Container(Resource pod, JsonNode spec, JsonNode status) {
         if (probe.isMissingNode() || isReady() || !status.path("started").asBoolean(true)) {
             return Optional.empty();
         }
-        return runningSince().map(since -> since.plusSeconds(probe.path("initialDelaySeconds").asLong()
-                + probe.path("periodSeconds").asLong(10) * probe.path("failureThreshold").asLong(3)));
+        return runningSince()
+                .map(since ->
+                        since.plusSeconds(probe.path("initialDelaySeconds").asLong()
+                                + probe.path("periodSeconds").asLong(10)
+                                        * probe.path("failureThreshold").asLong(3)));
     }
 
     /** The events of this container, newest first. */
     List<PodEvent> events(Evidence evidence) {
-        return PodEvent.of(pod, evidence).stream().filter(event -> event.fieldPath().endsWith("{" + name() + "}")).toList();
+        return PodEvent.of(pod, evidence).stream()
+                .filter(event -> event.fieldPath().endsWith("{" + name() + "}"))
+                .toList();
     }
 
     private boolean isReady() {

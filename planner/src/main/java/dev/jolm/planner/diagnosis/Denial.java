@@ -16,16 +16,21 @@ import java.util.function.BiFunction;
 public record Denial(Key account, String verb, String group, String resource, String name, String namespace) {
     private static final String AUTHORIZATION = "authorization.k8s.io/v1";
 
-    public static final ApiType REVIEW = ApiType.clusterScoped(AUTHORIZATION, "SubjectAccessReview", "subjectaccessreviews");
+    public static final ApiType REVIEW =
+            ApiType.clusterScoped(AUTHORIZATION, "SubjectAccessReview", "subjectaccessreviews");
 
     /** The review that the administrator of a namespace may ask for. */
-    public static final ApiType LOCAL_REVIEW = ApiType.namespaced(AUTHORIZATION, "LocalSubjectAccessReview", "localsubjectaccessreviews");
+    public static final ApiType LOCAL_REVIEW =
+            ApiType.namespaced(AUTHORIZATION, "LocalSubjectAccessReview", "localsubjectaccessreviews");
 
     /** Puts the request to the API server's authorizer, with a function that creates a review of this type. */
     public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
         ObjectNode review = type.newObject(namespace, "");
         ObjectNode spec = review.putObject("spec").put("user", user(account));
-        spec.putArray("groups").add("system:serviceaccounts").add("system:serviceaccounts:" + account.namespace()).add("system:authenticated");
+        spec.putArray("groups")
+                .add("system:serviceaccounts")
+                .add("system:serviceaccounts:" + account.namespace())
+                .add("system:authenticated");
         String[] parts = resource.split("/", 2);
         spec.putObject("resourceAttributes")
                 .put("verb", verb)
@@ -47,6 +52,7 @@ public record Denial(Key account, String verb, String group, String resource, St
 
     /** What is denied and where, but not the verb: {@code deployments.apps in namespace a}. */
     String target() {
-        return resource.replaceFirst("^[^/]+", group.isEmpty() ? "$0" : "$0." + group) + (namespace.isEmpty() ? " at the cluster scope" : " in namespace " + namespace);
+        return resource.replaceFirst("^[^/]+", group.isEmpty() ? "$0" : "$0." + group)
+                + (namespace.isEmpty() ? " at the cluster scope" : " in namespace " + namespace);
     }
 }

@@ -22,14 +22,20 @@ final class DenialLog {
     private static final String DOMAIN = "[a-z0-9][-a-z0-9.]{0,252}";
     private static final String OBJECT = "[-\\w.:]{1,253}";
     private static final Pattern QUOTE = Pattern.compile("\\\\{1,15}(?:\"|u0022)|&quot;|&#34;");
-    private static final Pattern SENTENCE = Pattern.compile("(?:\"(?<name>" + OBJECT + ")\" is forbidden: )?User \"(?<user>[^\"]{1,400})\" cannot "
-            + "(?<verb>get|list|watch|create|update|patch|delete|deletecollection) resource \"(?<resource>" + LABEL + "(?:/" + LABEL + ")?)\" "
-            + "in API group \"(?<group>(?:" + DOMAIN + ")?)\" (?:in the namespace \"(?<namespace>" + LABEL + ")\"|at the cluster scope)");
+    private static final Pattern SENTENCE =
+            Pattern.compile("(?:\"(?<name>" + OBJECT + ")\" is forbidden: )?User \"(?<user>[^\"]{1,400})\" cannot "
+                    + "(?<verb>get|list|watch|create|update|patch|delete|deletecollection) resource \"(?<resource>"
+                    + LABEL + "(?:/" + LABEL + ")?)\" "
+                    + "in API group \"(?<group>(?:" + DOMAIN + ")?)\" (?:in the namespace \"(?<namespace>" + LABEL
+                    + ")\"|at the cluster scope)");
 
     /** fabric8 has only the URL to show when a WebSocket's handshake is refused. */
-    private static final Pattern REQUEST = Pattern.compile("Failure executing: (?<method>GET|POST|PUT|PATCH|DELETE) at: https://[^/\\s]{1,300}"
-            + "/(?:api|apis/(?<group>" + DOMAIN + "))/v\\w{1,20}(?:/namespaces/(?<namespace>" + LABEL + "))?/(?<resource>" + LABEL + ")"
-            + "(?:/(?<name>" + OBJECT + ")(?<subresource>/" + LABEL + ")?)?(?<query>\\?\\S*)?\\. Message: Forbidden");
+    private static final Pattern REQUEST =
+            Pattern.compile("Failure executing: (?<method>GET|POST|PUT|PATCH|DELETE) at: https://[^/\\s]{1,300}"
+                    + "/(?:api|apis/(?<group>" + DOMAIN + "))/v\\w{1,20}(?:/namespaces/(?<namespace>" + LABEL
+                    + "))?/(?<resource>" + LABEL + ")"
+                    + "(?:/(?<name>" + OBJECT + ")(?<subresource>/" + LABEL
+                    + ")?)?(?<query>\\?\\S*)?\\. Message: Forbidden");
 
     private DenialLog() {}
 
@@ -42,9 +48,8 @@ final class DenialLog {
         for (int i = lines.size() - 1; i >= 0 && found.size() < MOST; i--) {
             String line = Text.shorten(lines.get(i), LONGEST_LINE);
             String plain = QUOTE.matcher(line).replaceAll("\"");
-            (plain.contains("User \"") ? sentences(plain, account) : requests(plain, account)).stream()
-                    .limit(MOST - found.size())
-                    .forEach(denial -> found.putIfAbsent(denial, line));
+            (plain.contains("User \"") ? sentences(plain, account) : requests(plain, account))
+                    .stream().limit(MOST - found.size()).forEach(denial -> found.putIfAbsent(denial, line));
         }
         return found;
     }
@@ -53,7 +58,13 @@ final class DenialLog {
         List<Denial> denials = new ArrayList<>();
         for (Matcher said = SENTENCE.matcher(line); said.find(); ) {
             if (said.group("user").equals(Denial.user(account))) {
-                var denial = new Denial(account, said.group("verb"), said.group("group"), said.group("resource"), part(said, "name"), part(said, "namespace"));
+                var denial = new Denial(
+                        account,
+                        said.group("verb"),
+                        said.group("group"),
+                        said.group("resource"),
+                        part(said, "name"),
+                        part(said, "namespace"));
                 denials.add(denial);
                 if (denial.verb().equals("list") && (line.contains("reflector") || line.contains("Failed to watch"))) {
                     // A reflector watches what it has listed, so that would be denied next.
@@ -67,7 +78,13 @@ final class DenialLog {
     private static List<Denial> requests(String line, Key account) {
         Matcher url = REQUEST.matcher(line);
         return url.find()
-                ? List.of(new Denial(account, verb(url), part(url, "group"), url.group("resource") + part(url, "subresource"), part(url, "name"), part(url, "namespace")))
+                ? List.of(new Denial(
+                        account,
+                        verb(url),
+                        part(url, "group"),
+                        url.group("resource") + part(url, "subresource"),
+                        part(url, "name"),
+                        part(url, "namespace")))
                 : List.of();
     }
 

@@ -35,7 +35,8 @@ public final class Permissions {
 
     /** The Roles and bindings that grant what was denied, with no new release. */
     public static List<ObjectNode> grants(List<Denial> denials) {
-        Map<String, List<Denial>> byNamespace = denials.stream().collect(Collectors.groupingBy(Denial::namespace, TreeMap::new, Collectors.toList()));
+        Map<String, List<Denial>> byNamespace =
+                denials.stream().collect(Collectors.groupingBy(Denial::namespace, TreeMap::new, Collectors.toList()));
         return byNamespace.values().stream().flatMap(Permissions::grant).toList();
     }
 
@@ -53,10 +54,20 @@ public final class Permissions {
         }
         List<List<Denial>> needs = byTarget(denials);
         String summary = "service account " + denials.get(0).account() + " may not "
-                + some(needs.stream().map(need -> String.join(" or ", verbs(need)) + " " + need.get(0).target()).toList());
-        String remedy = "under that account, add " + some(needs.stream().map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0))).distinct().toList())
+                + some(needs.stream()
+                        .map(need -> String.join(" or ", verbs(need)) + " "
+                                + need.get(0).target())
+                        .toList());
+        String remedy = "under that account, add "
+                + some(needs.stream()
+                        .map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0)))
+                        .distinct()
+                        .toList())
                 + "; jolm why prints a role that grants it meanwhile";
-        List<String> lines = denials.stream().flatMap(denial -> Stream.ofNullable(logged.get(denial))).distinct().toList();
+        List<String> lines = denials.stream()
+                .flatMap(denial -> Stream.ofNullable(logged.get(denial)))
+                .distinct()
+                .toList();
         return Optional.of(new Cause(Reason.MissingPermission, summary, remedy, denials, "", lines));
     }
 
@@ -67,12 +78,17 @@ public final class Permissions {
     /** {@code permissions} hold in the operator's own namespace and in its targets. */
     private static String section(Resource pod, Denial denial) {
         boolean served = denial.namespace().equals(pod.namespace())
-                || pod.annotation(Labels.TARGET_NAMESPACES).filter(targets -> targets.isEmpty() || List.of(targets.split(",")).contains(denial.namespace())).isPresent();
+                || pod.annotation(Labels.TARGET_NAMESPACES)
+                        .filter(targets ->
+                                targets.isEmpty() || List.of(targets.split(",")).contains(denial.namespace()))
+                        .isPresent();
         return "spec.install.spec." + (served && !denial.namespace().isEmpty() ? "permissions" : "clusterPermissions");
     }
 
     private static List<List<Denial>> byTarget(List<Denial> denials) {
-        return List.copyOf(denials.stream().collect(Collectors.groupingBy(Denial::target, TreeMap::new, Collectors.toList())).values());
+        return List.copyOf(denials.stream()
+                .collect(Collectors.groupingBy(Denial::target, TreeMap::new, Collectors.toList()))
+                .values());
     }
 
     private static List<String> verbs(List<Denial> need) {
@@ -88,20 +104,33 @@ public final class Permissions {
 
     /** One line of YAML. */
     private static String flow(ObjectNode rule) {
-        return rule.properties().stream().map(field -> field.getKey() + ": " + field.getValue().toString().replace(",", ", ")).collect(joining(", ", "{", "}"));
+        return rule.properties().stream()
+                .map(field ->
+                        field.getKey() + ": " + field.getValue().toString().replace(",", ", "))
+                .collect(joining(", ", "{", "}"));
     }
 
     /** The name follows from the rules, so that a later grant never replaces this one. */
     private static Stream<ObjectNode> grant(List<Denial> denials) {
         Key account = denials.get(0).account();
         String namespace = denials.get(0).namespace();
-        JsonNode rules = Json.tree(byTarget(denials).stream().map(Permissions::rule).toList());
-        String name = account.name() + "-" + Hashes.sha256(account + " " + rules).substring(0, 8);
+        JsonNode rules =
+                Json.tree(byTarget(denials).stream().map(Permissions::rule).toList());
+        String name =
+                account.name() + "-" + Hashes.sha256(account + " " + rules).substring(0, 8);
         ApiType roleType = namespace.isEmpty() ? Types.CLUSTER_ROLE : Types.ROLE;
         ObjectNode role = roleType.newObject(namespace, name).set("rules", rules);
-        ObjectNode binding = (namespace.isEmpty() ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING).newObject(namespace, name);
-        binding.putObject("roleRef").put("apiGroup", roleType.gvk().group()).put("kind", roleType.kind()).put("name", name);
-        binding.putArray("subjects").addObject().put("kind", Types.SERVICE_ACCOUNT.kind()).put("name", account.name()).put("namespace", account.namespace());
+        ObjectNode binding =
+                (namespace.isEmpty() ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING).newObject(namespace, name);
+        binding.putObject("roleRef")
+                .put("apiGroup", roleType.gvk().group())
+                .put("kind", roleType.kind())
+                .put("name", name);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", Types.SERVICE_ACCOUNT.kind())
+                .put("name", account.name())
+                .put("namespace", account.namespace());
         return Stream.of(role, binding);
     }
 }

@@ -13,7 +13,11 @@ record PodEvent(String reason, String message, String fieldPath, Instant time) {
     /** Newest first. */
     static List<PodEvent> of(Resource pod, Evidence evidence) {
         return evidence.events(pod).stream()
-                .map(event -> new PodEvent(event.text("/reason"), event.text("/message"), event.text("/involvedObject/fieldPath"), lastSeen(event)))
+                .map(event -> new PodEvent(
+                        event.text("/reason"),
+                        event.text("/message"),
+                        event.text("/involvedObject/fieldPath"),
+                        lastSeen(event)))
                 .sorted(comparing(PodEvent::time).reversed().thenComparing(PodEvent::message))
                 .toList();
     }

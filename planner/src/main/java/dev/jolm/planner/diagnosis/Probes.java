@@ -26,23 +26,30 @@ final class Probes {
 
     /** The kubelet thins out repeated events, so an old one still counts if the container ended as if told to. */
     static Optional<Cause> killed(Container container, Evidence evidence, List<String> log) {
-        Instant began = Times.parse(container.lastRun().path("startedAt").asText()).orElse(Instant.EPOCH);
-        boolean signalled = EXITS_ON_SIGNAL.contains(container.lastRun().path("exitCode").asInt());
+        Instant began =
+                Times.parse(container.lastRun().path("startedAt").asText()).orElse(Instant.EPOCH);
+        boolean signalled =
+                EXITS_ON_SIGNAL.contains(container.lastRun().path("exitCode").asInt());
         List<PodEvent> events = container.events(evidence);
         return events.stream()
-                .filter(event -> event.reason().equals("Killing") && (signalled || event.time().isAfter(began)))
+                .filter(event -> event.reason().equals("Killing")
+                        && (signalled || event.time().isAfter(began)))
                 .flatMap(event -> KILLED.matcher(event.message()).results())
                 .findFirst()
                 .map(found -> failing(container, found.group(1), "is restarted again and again", events, log));
     }
 
-    private static Cause failing(Container container, String kind, String effect, List<PodEvent> events, List<String> log) {
+    private static Cause failing(
+            Container container, String kind, String effect, List<PodEvent> events, List<String> log) {
         Optional<String> said = events.stream()
-                .filter(event -> event.reason().equals("Unhealthy") && event.message().toLowerCase(Locale.ROOT).startsWith(kind))
+                .filter(event -> event.reason().equals("Unhealthy")
+                        && event.message().toLowerCase(Locale.ROOT).startsWith(kind))
                 .map(PodEvent::message)
                 .findFirst();
-        return new Cause(Reason.ProbeFailed,
-                        container.describe() + " " + effect + ", as its " + kind + " probe" + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
+        return new Cause(
+                        Reason.ProbeFailed,
+                        container.describe() + " " + effect + ", as its " + kind + " probe"
+                                + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
                         "mend what its log names, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")
                 .quoting(Stream.concat(log.stream(), said.stream()).toList());
     }

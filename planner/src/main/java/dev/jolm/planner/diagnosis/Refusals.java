@@ -10,7 +10,8 @@ import java.util.regex.Pattern;
 final class Refusals {
     private static final int MOST_QUOTED = 900;
     private static final Pattern POD_NAME = Pattern.compile("(?:pods|Pod) \"[^\"]*\" is (?:forbidden|invalid): ");
-    private static final Pattern OVER_QUOTA = Pattern.compile("exceeded quota: ([^,]+), requested: (\\S+), used: \\S+, limited: (\\S+)");
+    private static final Pattern OVER_QUOTA =
+            Pattern.compile("exceeded quota: ([^,]+), requested: (\\S+), used: \\S+, limited: (\\S+)");
     private static final Pattern UNDER_QUOTA = Pattern.compile("failed quota: ([^:]+): must specify (.+)");
     private static final Pattern POD_SECURITY = Pattern.compile("violates PodSecurity \"([^\"]+)\": (.+)");
 
@@ -25,23 +26,30 @@ final class Refusals {
     private static Cause recognise(String namespace, String said) {
         Matcher over = OVER_QUOTA.matcher(said);
         if (over.find()) {
-            return new Cause(Reason.QuotaExceeded,
-                    "the pod needs " + over.group(2) + ", which does not fit into what is left of ResourceQuota " + over.group(1) + " (" + over.group(3) + ")",
+            return new Cause(
+                    Reason.QuotaExceeded,
+                    "the pod needs " + over.group(2) + ", which does not fit into what is left of ResourceQuota "
+                            + over.group(1) + " (" + over.group(3) + ")",
                     "raise that quota, free some of it, or ask for less in the Subscription's spec.config.resources");
         }
         Matcher under = UNDER_QUOTA.matcher(said);
         if (under.find()) {
-            return new Cause(Reason.QuotaExceeded,
+            return new Cause(
+                    Reason.QuotaExceeded,
                     "ResourceQuota " + under.group(1) + " admits only pods that specify " + under.group(2),
                     "set that in the Subscription's spec.config.resources, or give the namespace a LimitRange with defaults");
         }
         Matcher security = POD_SECURITY.matcher(said);
         if (security.find()) {
-            return new Cause(Reason.PodSecurityViolation,
-                    "namespace " + namespace + " enforces the Pod Security level " + security.group(1) + ", which the pod violates: " + security.group(2),
+            return new Cause(
+                    Reason.PodSecurityViolation,
+                    "namespace " + namespace + " enforces the Pod Security level " + security.group(1)
+                            + ", which the pod violates: " + security.group(2),
                     "use a release whose pods meet that level, or lower the namespace's label pod-security.kubernetes.io/enforce");
         }
-        return new Cause(Reason.PodRefused, "the API server refuses the pod: " + said,
+        return new Cause(
+                Reason.PodRefused,
+                "the API server refuses the pod: " + said,
                 "change what refuses it, or adapt the pod in the Subscription's spec.config");
     }
 }

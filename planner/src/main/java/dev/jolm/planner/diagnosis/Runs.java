@@ -13,7 +13,9 @@ final class Runs {
 
     static Optional<Cause> cause(Container container, Evidence evidence) {
         if (container.isLooping(evidence.now())) {
-            return container.lastRun().path("reason").asText().equals("OOMKilled") ? Optional.of(outOfMemory(container)) : crashing(container, evidence);
+            return container.lastRun().path("reason").asText().equals("OOMKilled")
+                    ? Optional.of(outOfMemory(container))
+                    : crashing(container, evidence);
         }
         if (container.readyDue().filter(due -> !evidence.now().isBefore(due)).isEmpty()) {
             return Optional.empty();
@@ -26,26 +28,38 @@ final class Runs {
     private static Cause outOfMemory(Container container) {
         String limit = container.spec().at("/resources/limits/memory").asText();
         return limit.isEmpty()
-                ? new Cause(Reason.OutOfMemory, container.describe() + " is killed because its node runs out of memory", "request memory for it in the Subscription's spec.config.resources")
-                : new Cause(Reason.OutOfMemory, container.describe() + " is killed at its memory limit of " + limit, "raise limits.memory in the Subscription's spec.config.resources");
+                ? new Cause(
+                        Reason.OutOfMemory,
+                        container.describe() + " is killed because its node runs out of memory",
+                        "request memory for it in the Subscription's spec.config.resources")
+                : new Cause(
+                        Reason.OutOfMemory,
+                        container.describe() + " is killed at its memory limit of " + limit,
+                        "raise limits.memory in the Subscription's spec.config.resources");
     }
 
     private static Optional<Cause> crashing(Container container, Evidence evidence) {
         // The termination message may hold the end of the log, also when the node has dropped the log itself.
-        String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n" + container.lastRun().path("message").asText();
+        String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n"
+                + container.lastRun().path("message").asText();
         Map<Denial, String> logged = DenialLog.read(log, container.pod());
         Optional<Cause> denied = Permissions.cause(container.pod(), logged, evidence);
         boolean granted = denied.isEmpty() && !logged.isEmpty();
         if (granted && container.status().path("ready").asBoolean()) {
             return Optional.empty();
         }
-        return denied.or(() -> Probes.killed(container, evidence, tail(log))).or(() -> Optional.of(exits(container, granted).quoting(tail(log))));
+        return denied.or(() -> Probes.killed(container, evidence, tail(log)))
+                .or(() -> Optional.of(exits(container, granted).quoting(tail(log))));
     }
 
     private static Cause exits(Container container, boolean granted) {
-        String summary = container.describe() + " keeps exiting with code " + container.lastRun().path("exitCode").asInt();
+        String summary = container.describe() + " keeps exiting with code "
+                + container.lastRun().path("exitCode").asInt();
         return granted
-                ? new Cause(Reason.CrashLoop, summary + "; its last run was denied a permission that it has now", "wait for its next restart, or delete the pod to have that now")
+                ? new Cause(
+                        Reason.CrashLoop,
+                        summary + "; its last run was denied a permission that it has now",
+                        "wait for its next restart, or delete the pod to have that now")
                 : new Cause(Reason.CrashLoop, summary, "mend what its log names; jolm why quotes the last lines");
     }
 

@@ -21,7 +21,9 @@ final class Scheduling {
     private static final List<Map.Entry<String, String>> REMEDIES = List.of(
             Map.entry("Insufficient", "ask for less in the Subscription's spec.config.resources"),
             Map.entry("taint", "tolerate the taint in the Subscription's spec.config.tolerations"),
-            Map.entry("affinity", "label a node to match, or set the Subscription's spec.config.nodeSelector or spec.config.affinity"),
+            Map.entry(
+                    "affinity",
+                    "label a node to match, or set the Subscription's spec.config.nodeSelector or spec.config.affinity"),
             Map.entry("ersistentvolumeclaim", "create the claim"),
             Map.entry("PersistentVolumeClaim", "provide a volume for the claim"));
 
@@ -35,9 +37,20 @@ final class Scheduling {
         }
         String message = scheduled.path("message").asText();
         Matcher found = OBSTACLES.matcher(message);
-        String obstacles = COUNT.splitAsStream(found.find() ? found.group(1) : message).filter(part -> !part.isEmpty()).sorted().collect(joining("; "));
-        String remedy = Stream.concat(REMEDIES.stream().filter(entry -> obstacles.contains(entry.getKey())).map(Map.Entry::getValue), Stream.of("add a node that fits"))
+        String obstacles = COUNT.splitAsStream(found.find() ? found.group(1) : message)
+                .filter(part -> !part.isEmpty())
+                .sorted()
+                .collect(joining("; "));
+        String remedy = Stream.concat(
+                        REMEDIES.stream()
+                                .filter(entry -> obstacles.contains(entry.getKey()))
+                                .map(Map.Entry::getValue),
+                        Stream.of("add a node that fits"))
                 .collect(joining(", or "));
-        return Optional.of(new Cause(Reason.Unschedulable, "no node can run the pod: " + Text.shorten(Text.oneLine(obstacles), MOST_QUOTED), remedy).quoting(List.of(message)));
+        return Optional.of(new Cause(
+                        Reason.Unschedulable,
+                        "no node can run the pod: " + Text.shorten(Text.oneLine(obstacles), MOST_QUOTED),
+                        remedy)
+                .quoting(List.of(message)));
     }
 }

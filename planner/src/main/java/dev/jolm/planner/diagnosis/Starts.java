@@ -17,11 +17,15 @@ import java.util.regex.Pattern;
 final class Starts {
     private static final String NAME = "([-._a-zA-Z0-9]{1,253})";
     private static final Pattern NO_OBJECT = Pattern.compile("(secret|configmap)s? \"" + NAME + "\" not found");
-    private static final Pattern NO_KEY = Pattern.compile("couldn't find key " + NAME + " in (Secret|ConfigMap) [-a-z0-9]+/" + NAME);
-    private static final Pattern NO_VOLUME_KEY = Pattern.compile("volume \"" + NAME + "\" : .*references non-existent (secret|config) key: " + NAME);
-    private static final Set<String> WAITING = Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");
+    private static final Pattern NO_KEY =
+            Pattern.compile("couldn't find key " + NAME + " in (Secret|ConfigMap) [-a-z0-9]+/" + NAME);
+    private static final Pattern NO_VOLUME_KEY =
+            Pattern.compile("volume \"" + NAME + "\" : .*references non-existent (secret|config) key: " + NAME);
+    private static final Set<String> WAITING =
+            Set.of("CreateContainerConfigError", "CreateContainerError", "RunContainerError");
     private static final Set<String> RUNTIME_REFUSALS = Set.of("StartError", "ContainerCannotRun");
-    private static final Set<String> SETUP_FAILURES = Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
+    private static final Set<String> SETUP_FAILURES =
+            Set.of("FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox");
     private static final Set<String> PAST_SETUP = Set.of("Pulling", "Pulled", "Created", "Started");
     private static final Duration ONE_ROUND = Duration.ofSeconds(2);
 
@@ -29,17 +33,26 @@ final class Starts {
 
     static Optional<Cause> cause(Container container) {
         boolean waiting = WAITING.contains(container.waitingReason());
-        boolean refused = RUNTIME_REFUSALS.contains(container.lastRun().path("reason").asText()) && !container.status().path("state").has("running");
+        boolean refused =
+                RUNTIME_REFUSALS.contains(container.lastRun().path("reason").asText())
+                        && !container.status().path("state").has("running");
         if (!waiting && !refused) {
             return Optional.empty();
         }
-        String message = waiting ? container.waitingMessage() : container.lastRun().path("message").asText();
-        return Optional.of(missing(container.pod(), message).orElseGet(() -> refused(container, message)).quoting(List.of(message)));
+        String message = waiting
+                ? container.waitingMessage()
+                : container.lastRun().path("message").asText();
+        return Optional.of(missing(container.pod(), message)
+                .orElseGet(() -> refused(container, message))
+                .quoting(List.of(message)));
     }
 
     /** Volumes and the network come before any container, and only events tell of them. */
     static Optional<Cause> setup(Resource pod, Evidence evidence) {
-        boolean unstarted = Container.in(pod).findFirst().filter(first -> Set.of("ContainerCreating", "PodInitializing").contains(first.waitingReason())).isPresent();
+        boolean unstarted = Container.in(pod)
+                .findFirst()
+                .filter(first -> Set.of("ContainerCreating", "PodInitializing").contains(first.waitingReason()))
+                .isPresent();
         if (!unstarted) {
             return Optional.empty();
         }
@@ -47,11 +60,16 @@ final class Starts {
         if (events.stream().anyMatch(event -> PAST_SETUP.contains(event.reason()))) {
             return Optional.empty();
         }
-        List<PodEvent> failures = events.stream().filter(event -> SETUP_FAILURES.contains(event.reason())).toList();
-        List<PodEvent> named = failures.stream().filter(event -> missing(pod, event.message()).isPresent()).toList();
+        List<PodEvent> failures = events.stream()
+                .filter(event -> SETUP_FAILURES.contains(event.reason()))
+                .toList();
+        List<PodEvent> named = failures.stream()
+                .filter(event -> missing(pod, event.message()).isPresent())
+                .toList();
         // A volume that was not in the kubelet's latest round of tries has been mounted since.
         return named.stream()
-                .filter(event -> event.time().plus(ONE_ROUND).isAfter(named.get(0).time()))
+                .filter(event ->
+                        event.time().plus(ONE_ROUND).isAfter(named.get(0).time()))
                 .min(comparing(PodEvent::message))
                 .flatMap(event -> missing(pod, event.message()).map(cause -> cause.quoting(List.of(event.message()))))
                 .or(() -> failures.stream().findFirst().map(Starts::unprepared));
@@ -59,28 +77,40 @@ final class Starts {
 
     private static Cause unprepared(PodEvent event) {
         String part = event.reason().equals("FailedCreatePodSandBox") ? "network and sandbox" : "volumes";
-        return new Cause(Reason.PodSetupFailed, "the node cannot set up the pod's " + part, "mend what the pod's events name; jolm why quotes them").quoting(List.of(event.message()));
+        return new Cause(
+                        Reason.PodSetupFailed,
+                        "the node cannot set up the pod's " + part,
+                        "mend what the pod's events name; jolm why quotes them")
+                .quoting(List.of(event.message()));
     }
 
     private static Optional<Cause> missing(Resource pod, String message) {
         Matcher object = NO_OBJECT.matcher(message);
         if (object.find()) {
-            return Optional.of(missing(object.group(1), new Key(pod.namespace(), object.group(2)) + " does not exist", "create it"));
+            return Optional.of(missing(
+                    object.group(1), new Key(pod.namespace(), object.group(2)) + " does not exist", "create it"));
         }
         Matcher key = NO_KEY.matcher(message);
         if (key.find()) {
-            return Optional.of(missing(key.group(2), new Key(pod.namespace(), key.group(3)) + " has no key " + key.group(1), "add that key"));
+            return Optional.of(missing(
+                    key.group(2),
+                    new Key(pod.namespace(), key.group(3)) + " has no key " + key.group(1),
+                    "add that key"));
         }
         Matcher volume = NO_VOLUME_KEY.matcher(message);
         return volume.find()
-                ? Optional.of(missing(volume.group(2), source(pod, volume.group(1)) + " has no key " + volume.group(3), "add that key"))
+                ? Optional.of(missing(
+                        volume.group(2),
+                        source(pod, volume.group(1)) + " has no key " + volume.group(3),
+                        "add that key"))
                 : Optional.empty();
     }
 
     private static String source(Resource pod, String volumeName) {
         return Json.items(pod.json().at("/spec/volumes"))
                 .filter(volume -> volume.path("name").asText().equals(volumeName))
-                .map(volume -> volume.at("/secret/secretName").asText(volume.at("/configMap/name").asText()))
+                .map(volume -> volume.at("/secret/secretName")
+                        .asText(volume.at("/configMap/name").asText()))
                 .filter(name -> !name.isEmpty())
                 .map(name -> new Key(pod.namespace(), name).toString())
                 .findFirst()
@@ -89,18 +119,28 @@ final class Starts {
 
     private static Cause missing(String kind, String what, String remedy) {
         boolean secret = kind.equalsIgnoreCase("secret");
-        return new Cause(secret ? Reason.MissingSecret : Reason.MissingConfigMap, (secret ? "Secret " : "ConfigMap ") + what, remedy + ", and the pod starts by itself");
+        return new Cause(
+                secret ? Reason.MissingSecret : Reason.MissingConfigMap,
+                (secret ? "Secret " : "ConfigMap ") + what,
+                remedy + ", and the pod starts by itself");
     }
 
     private static Cause refused(Container container, String message) {
         if (message.contains("runAsNonRoot")) {
-            return new Cause(Reason.ContainerCannotStart, container.describe() + " must not run as root, but its image names no other numeric user",
+            return new Cause(
+                    Reason.ContainerCannotStart,
+                    container.describe() + " must not run as root, but its image names no other numeric user",
                     "use a release whose image has a numeric USER, or whose CSV sets securityContext.runAsUser");
         }
         if (message.contains("exec: ") || message.contains("executable file")) {
-            return new Cause(Reason.ContainerCannotStart, "the command of " + container.describe() + " is not in its image, or is not executable",
+            return new Cause(
+                    Reason.ContainerCannotStart,
+                    "the command of " + container.describe() + " is not in its image, or is not executable",
                     "correct the command or the image in the CSV");
         }
-        return new Cause(Reason.ContainerCannotStart, "the node's runtime refuses " + container.describe(), "mend what the runtime's error names; jolm why quotes it");
+        return new Cause(
+                Reason.ContainerCannotStart,
+                "the node's runtime refuses " + container.describe(),
+                "mend what the runtime's error names; jolm why quotes it");
     }
 }

@@ -25,23 +25,35 @@ public record Workload(Resource deployment, List<KubeObject> pods) {
     public static Workload of(Resource deployment, Collection<KubeObject> replicaSets, Collection<KubeObject> pods) {
         Set<String> owners = new HashSet<>(Set.of(deployment.uid()));
         replicaSets.stream()
-                .filter(set -> isOwned(set, Set.of(deployment.uid())) && set.annotation(REVISION).equals(deployment.annotation(REVISION)))
+                .filter(set -> isOwned(set, Set.of(deployment.uid()))
+                        && set.annotation(REVISION).equals(deployment.annotation(REVISION)))
                 .forEach(set -> owners.add(set.uid()));
-        return new Workload(deployment, pods.stream()
-                .filter(pod -> isOwned(pod, owners) && !pod.isDeleting() && !pod.text("/status/phase").equals("Failed"))
-                .sorted(comparing(Resource::name))
-                .toList());
+        return new Workload(
+                deployment,
+                pods.stream()
+                        .filter(pod -> isOwned(pod, owners)
+                                && !pod.isDeleting()
+                                && !pod.text("/status/phase").equals("Failed"))
+                        .sorted(comparing(Resource::name))
+                        .toList());
     }
 
     /** A label selector for at least the Deployment's ReplicaSets and pods. */
     public static String selector(Resource deployment) {
-        return Json.textMap(deployment.json().at("/spec/selector/matchLabels")).entrySet().stream().map(Object::toString).collect(joining(","));
+        return Json.textMap(deployment.json().at("/spec/selector/matchLabels")).entrySet().stream()
+                .map(Object::toString)
+                .collect(joining(","));
     }
 
     /** What the Deployment tells by itself: that its ReplicaSet may not create pods. */
     public static Optional<Cause> refusal(Resource deployment) {
         return deployment.isTrue("ReplicaFailure") && isObserved(deployment)
-                ? Optional.of(Refusals.cause(deployment.namespace(), deployment.rawCondition("ReplicaFailure").path("message").asText()))
+                ? Optional.of(Refusals.cause(
+                        deployment.namespace(),
+                        deployment
+                                .rawCondition("ReplicaFailure")
+                                .path("message")
+                                .asText()))
                 : Optional.empty();
     }
 
@@ -51,7 +63,10 @@ public record Workload(Resource deployment, List<KubeObject> pods) {
             return Optional.empty();
         }
         boolean available = Rollout.of(deployment).equals(Health.GOOD);
-        if (available && !pods.stream().allMatch(pod -> Container.in(pod).anyMatch(container -> container.isLooping(evidence.now())))) {
+        if (available
+                && !pods.stream()
+                        .allMatch(
+                                pod -> Container.in(pod).anyMatch(container -> container.isLooping(evidence.now())))) {
             return Optional.empty();
         }
         return refusal(deployment)

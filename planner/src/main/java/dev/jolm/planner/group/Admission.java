@@ -69,7 +69,8 @@ public final class Admission {
                 ? "all namespaces"
                 : Text.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
         String remedy = supported.isEmpty()
-                ? "the operator supports no mode at all; its author must fill in spec.installModes. To have OwnNamespace assumed, " + RemovedApi.WAY_OUT
+                ? "the operator supports no mode at all; its author must fill in spec.installModes. To have OwnNamespace assumed, "
+                        + RemovedApi.WAY_OUT
                 : "the operator supports " + Text.list(supported, supported.size())
                         + "; change the group's targets, or install the operator in a namespace whose group fits";
         return Text.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe() + " targets "

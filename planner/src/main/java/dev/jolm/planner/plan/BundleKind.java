@@ -20,13 +20,19 @@ public enum BundleKind {
     PRIORITY_CLASS(ApiType.clusterScoped("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses"), Trait.PLAIN),
     DISRUPTION_BUDGET(ApiType.namespaced("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"), Trait.PLAIN),
     NETWORK_POLICY(ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"), Trait.PLAIN),
-    VERTICAL_AUTOSCALER(ApiType.namespaced("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers"), Trait.PLAIN),
+    VERTICAL_AUTOSCALER(
+            ApiType.namespaced("autoscaling.k8s.io/v1", "VerticalPodAutoscaler", "verticalpodautoscalers"),
+            Trait.PLAIN),
     PROMETHEUS_RULE(ApiType.namespaced("monitoring.coreos.com/v1", "PrometheusRule", "prometheusrules"), Trait.ADD_ON),
     SERVICE_MONITOR(ApiType.namespaced("monitoring.coreos.com/v1", "ServiceMonitor", "servicemonitors"), Trait.ADD_ON),
     POD_MONITOR(ApiType.namespaced("monitoring.coreos.com/v1", "PodMonitor", "podmonitors"), Trait.ADD_ON),
-    CONSOLE_SAMPLE(ApiType.clusterScoped("console.openshift.io/v1", "ConsoleYAMLSample", "consoleyamlsamples"), Trait.ADD_ON),
-    CONSOLE_QUICK_START(ApiType.clusterScoped("console.openshift.io/v1", "ConsoleQuickStart", "consolequickstarts"), Trait.ADD_ON),
-    CONSOLE_DOWNLOAD(ApiType.clusterScoped("console.openshift.io/v1", "ConsoleCLIDownload", "consoleclidownloads"), Trait.ADD_ON),
+    CONSOLE_SAMPLE(
+            ApiType.clusterScoped("console.openshift.io/v1", "ConsoleYAMLSample", "consoleyamlsamples"), Trait.ADD_ON),
+    CONSOLE_QUICK_START(
+            ApiType.clusterScoped("console.openshift.io/v1", "ConsoleQuickStart", "consolequickstarts"), Trait.ADD_ON),
+    CONSOLE_DOWNLOAD(
+            ApiType.clusterScoped("console.openshift.io/v1", "ConsoleCLIDownload", "consoleclidownloads"),
+            Trait.ADD_ON),
     CONSOLE_LINK(ApiType.clusterScoped("console.openshift.io/v1", "ConsoleLink", "consolelinks"), Trait.ADD_ON),
     CONSOLE_PLUGIN(ApiType.clusterScoped("console.openshift.io/v1", "ConsolePlugin", "consoleplugins"), Trait.ADD_ON);
 
@@ -48,7 +54,10 @@ public enum BundleKind {
 
     /** By group and kind, in any version. With no group, as when a manifest lacks its apiVersion, by kind alone. */
     public static Optional<BundleKind> of(Gvk gvk) {
-        return Stream.of(values()).filter(kind -> kind.type.matches(gvk) || (gvk.group().isEmpty() && kind.type.kind().equals(gvk.kind()))).findFirst();
+        return Stream.of(values())
+                .filter(kind -> kind.type.matches(gvk)
+                        || (gvk.group().isEmpty() && kind.type.kind().equals(gvk.kind())))
+                .findFirst();
     }
 
     /** In its current version. */

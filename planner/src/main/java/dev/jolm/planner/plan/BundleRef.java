@@ -17,7 +17,13 @@ import java.util.Optional;
  * @param digest that of the image, or of the manifests that the catalog carries
  * @param convert whether the manifests are converted from removed APIs before they are used
  */
-public record BundleRef(String catalog, @JsonProperty("package") String packageName, String name, String image, String digest, @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean convert) {
+public record BundleRef(
+        String catalog,
+        @JsonProperty("package") String packageName,
+        String name,
+        String image,
+        String digest,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean convert) {
     /** The annotation by which a CSV records its bundle. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
 
@@ -29,7 +35,9 @@ public record BundleRef(String catalog, @JsonProperty("package") String packageN
     /** The bundle that a CSV was installed from; none if it was applied by hand. */
     public static Optional<BundleRef> of(Resource csv) {
         try {
-            return csv.annotation(ANNOTATION).map(text -> Json.bind(Json.parse(text), BundleRef.class, ANNOTATION)).filter(bundle -> bundle.name.equals(csv.name()));
+            return csv.annotation(ANNOTATION)
+                    .map(text -> Json.bind(Json.parse(text), BundleRef.class, ANNOTATION))
+                    .filter(bundle -> bundle.name.equals(csv.name()));
         } catch (InputException edited) {
             return Optional.empty();
         }

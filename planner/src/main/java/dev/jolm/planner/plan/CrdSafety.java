@@ -32,13 +32,20 @@ public final class CrdSafety {
         if (lost.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(new Finding(Finding.Reason.UnsafeCrdChange, "risk of data loss: " + release + " removes version " + String.join(", ", lost) + " from CRD " + live.name() + ", whose status.storedVersions still lists it; rewrite every object in the current storage version, then remove it from that list"));
+        return Optional.of(
+                new Finding(
+                        Finding.Reason.UnsafeCrdChange,
+                        "risk of data loss: " + release + " removes version " + String.join(", ", lost) + " from CRD "
+                                + live.name()
+                                + ", whose status.storedVersions still lists it; rewrite every object in the current storage version, then remove it from that list"));
     }
 
     /** Those of the stored versions that the next CRD lacks. */
     public static List<String> lostVersions(List<String> stored, Resource next) {
         List<String> lost = new ArrayList<>(stored);
-        next.json().at("/spec/versions").forEach(version -> lost.remove(version.path("name").asText()));
+        next.json()
+                .at("/spec/versions")
+                .forEach(version -> lost.remove(version.path("name").asText()));
         return lost;
     }
 
@@ -49,10 +56,17 @@ public final class CrdSafety {
         served(live).forEach((version, schema) -> {
             JsonNode nextSchema = nextSchemas.get(version);
             if (nextSchema != null) {
-                var type = new ApiType(new Gvk(live.text("/spec/group"), version, live.text("/spec/names/kind")), live.text("/spec/names/plural"), live.text("/spec/scope").equals("Namespaced"));
+                var type = new ApiType(
+                        new Gvk(live.text("/spec/group"), version, live.text("/spec/names/kind")),
+                        live.text("/spec/names/plural"),
+                        live.text("/spec/scope").equals("Namespaced"));
                 List<String> broken = newlyInvalid(type, new CrdSchema(schema), new CrdSchema(nextSchema), instances);
                 if (!broken.isEmpty()) {
-                    findings.add(new Finding(Finding.Reason.UnsafeCrdChange, "the schema of CRD " + live.name() + " " + version + " in " + release + " refuses existing objects: " + Text.list(broken, OBJECTS_NAMED) + "; change them to fit it"));
+                    findings.add(new Finding(
+                            Finding.Reason.UnsafeCrdChange,
+                            "the schema of CRD " + live.name() + " " + version + " in " + release
+                                    + " refuses existing objects: " + Text.list(broken, OBJECTS_NAMED)
+                                    + "; change them to fit it"));
                 }
             }
         });
@@ -66,7 +80,9 @@ public final class CrdSafety {
     /** The schema of each served version. */
     public static Map<String, JsonNode> served(Resource crd) {
         Map<String, JsonNode> schemas = new LinkedHashMap<>();
-        Json.items(crd.json().at("/spec/versions")).filter(version -> version.path("served").asBoolean()).forEach(version -> schemas.put(version.path("name").asText(), version.at("/schema/openAPIV3Schema")));
+        Json.items(crd.json().at("/spec/versions"))
+                .filter(version -> version.path("served").asBoolean())
+                .forEach(version -> schemas.put(version.path("name").asText(), version.at("/schema/openAPIV3Schema")));
         return schemas;
     }
 

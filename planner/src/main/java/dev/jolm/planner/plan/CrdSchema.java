@@ -1,19 +1,19 @@
 package dev.jolm.planner.plan;
 
-import dev.jolm.model.InputException;
-import com.networknt.schema.SchemaException;
 import com.fasterxml.jackson.core.JsonPointer;
-import com.networknt.schema.path.NodePath;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import com.networknt.schema.Schema;
+import com.networknt.schema.SchemaException;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SchemaRegistryConfig;
 import com.networknt.schema.SpecificationVersion;
+import com.networknt.schema.path.NodePath;
 import com.networknt.schema.path.PathType;
 import com.networknt.schema.regex.RegularExpression;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +25,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The OpenAPI schema of one CRD version, as a check of objects. Formats and CEL rules are not evaluated. */
 public final class CrdSchema {
-    private static final List<String> CONSTRAINTS = List.of("enum", "pattern", "minimum", "maximum", "multipleOf", "minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties");
+    private static final List<String> CONSTRAINTS = List.of(
+            "enum",
+            "pattern",
+            "minimum",
+            "maximum",
+            "multipleOf",
+            "minLength",
+            "maxLength",
+            "minItems",
+            "maxItems",
+            "minProperties",
+            "maxProperties");
     private static final List<String> SWITCHES = List.of("exclusiveMinimum", "exclusiveMaximum", "uniqueItems");
 
     private final JsonNode demands;
@@ -43,7 +54,10 @@ public final class CrdSchema {
     }
 
     SortedSet<String> violations(JsonNode object) {
-        return errors(object).stream().map(error -> error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage()).collect(Collectors.toCollection(TreeSet::new));
+        return errors(object).stream()
+                .map(error ->
+                        error.getInstanceLocation().toString().replaceFirst("^\\$\\.?", "") + ": " + error.getMessage())
+                .collect(Collectors.toCollection(TreeSet::new));
     }
 
     /**
@@ -53,7 +67,10 @@ public final class CrdSchema {
      */
     public List<Violation> check(JsonNode object) {
         try {
-            return errors(object).stream().map(error -> new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage())).toList();
+            return errors(object).stream()
+                    .map(error ->
+                            new Violation(pointer(error.getInstanceLocation()), error.getKeyword(), error.getMessage()))
+                    .toList();
         } catch (SchemaException e) {
             throw new InputException(String.valueOf(e.getMessage()), e);
         }
@@ -69,8 +86,14 @@ public final class CrdSchema {
 
     private List<com.networknt.schema.Error> errors(JsonNode object) {
         if (compiled == null) {
-            var config = SchemaRegistryConfig.builder().locale(Locale.ROOT).pathType(PathType.LEGACY).regularExpressionFactory(CrdSchema::regularExpression).build();
-            compiled = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_4, registry -> registry.schemaRegistryConfig(config)).getSchema(demands);
+            var config = SchemaRegistryConfig.builder()
+                    .locale(Locale.ROOT)
+                    .pathType(PathType.LEGACY)
+                    .regularExpressionFactory(CrdSchema::regularExpression)
+                    .build();
+            compiled = SchemaRegistry.withDefaultDialect(
+                            SpecificationVersion.DRAFT_4, registry -> registry.schemaRegistryConfig(config))
+                    .getSchema(demands);
         }
         return compiled.validate(object);
     }
@@ -79,16 +102,25 @@ public final class CrdSchema {
     private static JsonNode demands(JsonNode schema) {
         ObjectNode plain = Json.object();
         CONSTRAINTS.stream().filter(schema::hasNonNull).forEach(keyword -> plain.set(keyword, schema.get(keyword)));
-        SWITCHES.stream().filter(keyword -> schema.path(keyword).asBoolean()).forEach(keyword -> plain.put(keyword, true));
+        SWITCHES.stream()
+                .filter(keyword -> schema.path(keyword).asBoolean())
+                .forEach(keyword -> plain.put(keyword, true));
         if (!schema.path("type").asText().isEmpty()) {
             // The server prunes a null that is not allowed, so none makes an object invalid.
             plain.putArray("type").add(schema.get("type")).add("null");
         }
         // The server fills in defaults before it validates.
-        Json.texts(schema.path("required")).stream().filter(field -> !schema.path("properties").path(field).has("default")).forEach(field -> plain.withArray("/required").add(field));
-        schema.path("properties").forEachEntry((field, child) -> plain.withObject("/properties").set(field, demands(child)));
-        Stream.of("items", "additionalProperties", "not").filter(keyword -> schema.path(keyword).isObject()).forEach(keyword -> plain.set(keyword, demands(schema.get(keyword))));
-        Stream.of("allOf", "anyOf", "oneOf").forEach(keyword -> schema.path(keyword).forEach(child -> plain.withArray("/" + keyword).add(demands(child))));
+        Json.texts(schema.path("required")).stream()
+                .filter(field -> !schema.path("properties").path(field).has("default"))
+                .forEach(field -> plain.withArray("/required").add(field));
+        schema.path("properties")
+                .forEachEntry((field, child) -> plain.withObject("/properties").set(field, demands(child)));
+        Stream.of("items", "additionalProperties", "not")
+                .filter(keyword -> schema.path(keyword).isObject())
+                .forEach(keyword -> plain.set(keyword, demands(schema.get(keyword))));
+        Stream.of("allOf", "anyOf", "oneOf")
+                .forEach(keyword -> schema.path(keyword)
+                        .forEach(child -> plain.withArray("/" + keyword).add(demands(child))));
         return plain;
     }
 

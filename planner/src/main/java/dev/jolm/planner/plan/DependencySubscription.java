@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 
 /** The Subscription that keeps a dependency up to date once a plan has installed it. */
 public final class DependencySubscription {
-    
 
-    private static final Pattern VALID_NAME = Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
+    private static final Pattern VALID_NAME =
+            Pattern.compile("[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*");
     private static final int MAX_NAME_LENGTH = 253;
 
     private DependencySubscription() {}
@@ -23,12 +23,15 @@ public final class DependencySubscription {
     /** Upstream's name where that is a valid one; else what is valid of it, and a hash. */
     public static String name(Release release) {
         Key catalog = release.bundle().catalogKey();
-        String name = String.join("-", release.bundle().packageName(), release.channel(), catalog.name(), catalog.namespace());
+        String name = String.join(
+                "-", release.bundle().packageName(), release.channel(), catalog.name(), catalog.namespace());
         if (name.length() <= MAX_NAME_LENGTH && VALID_NAME.matcher(name).matches()) {
             return name;
         }
-        String plain = name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
-        return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 9)) + "-" + Hashes.sha256(name).substring(0, 8);
+        String plain =
+                name.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceFirst("^-", "");
+        return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 9)) + "-"
+                + Hashes.sha256(name).substring(0, 8);
     }
 
     public static ObjectNode render(Release release, Key plan) {
@@ -38,6 +41,15 @@ public final class DependencySubscription {
         if (release.bundle().convert()) {
             subscription.withObject("/metadata/annotations").put(RemovedApi.CONVERT, "true");
         }
-        return subscription.set("spec", Json.tree(new Subscription.Spec(release.bundle().packageName(), catalog.name(), catalog.namespace(), release.channel(), release.name(), InstallPlan.AUTOMATIC, null)));
+        return subscription.set(
+                "spec",
+                Json.tree(new Subscription.Spec(
+                        release.bundle().packageName(),
+                        catalog.name(),
+                        catalog.namespace(),
+                        release.channel(),
+                        release.name(),
+                        InstallPlan.AUTOMATIC,
+                        null)));
     }
 }

@@ -15,11 +15,21 @@ import org.jspecify.annotations.Nullable;
  *
  * @param owner the reference to its CSV; null until that exists
  */
-public record Install(Key csv, String packageName, Version version, String replaces, @Nullable OwnerReference owner) {
+public record Install(
+        Key csv,
+        String packageName,
+        Version version,
+        String replaces,
+        @Nullable OwnerReference owner) {
 
     /** The CSV need not exist in the cluster yet. */
     public static Install of(ClusterServiceVersion csv) {
-        return new Install(csv.key(), packageOf(csv), csv.version().orElse(Version.ZERO), csv.spec().replaces(), csv.uid().isEmpty() ? null : OwnerReference.plain(csv));
+        return new Install(
+                csv.key(),
+                packageOf(csv),
+                csv.version().orElse(Version.ZERO),
+                csv.spec().replaces(),
+                csv.uid().isEmpty() ? null : OwnerReference.plain(csv));
     }
 
     boolean samePackage(Install other) {
@@ -28,7 +38,8 @@ public record Install(Key csv, String packageName, Version version, String repla
 
     /** Whether this takes the other's place. A namespace holds one release of a package, but for an upgrade. */
     boolean supersedes(Install other) {
-        return csv.namespace().equals(other.csv.namespace()) && (samePackage(other) || replaces.equals(other.csv.name()));
+        return csv.namespace().equals(other.csv.namespace())
+                && (samePackage(other) || replaces.equals(other.csv.name()));
     }
 
     private static String packageOf(ClusterServiceVersion csv) {

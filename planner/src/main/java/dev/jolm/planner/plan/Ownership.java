@@ -30,7 +30,9 @@ public final class Ownership {
     /** The keys of the CSVs that an object names as its users, whether they still exist or not. */
     public static Set<Key> users(Resource live) {
         Set<Key> users = listedUsers(live);
-        live.owners().stream().filter(owner -> owner.kind().equals(CSV_KIND)).forEach(owner -> users.add(new Key(live.namespace(), owner.name())));
+        live.owners().stream()
+                .filter(owner -> owner.kind().equals(CSV_KIND))
+                .forEach(owner -> users.add(new Key(live.namespace(), owner.name())));
         Labels.owner(live, ClusterServiceVersion.TYPE).ifPresent(users::add);
         return users;
     }
@@ -53,7 +55,9 @@ public final class Ownership {
 
     /** Whether jolm or upstream made it, for whatever purpose. */
     static boolean isManaged(Resource live) {
-        return isFromBundle(live) || live.label(Labels.MANAGED).orElse("").equals("true") || !users(live).isEmpty();
+        return isFromBundle(live)
+                || live.label(Labels.MANAGED).orElse("").equals("true")
+                || !users(live).isEmpty();
     }
 
     static Optional<Key> writer(Resource live) {
@@ -86,7 +90,8 @@ public final class Ownership {
     public static void carry(ObjectNode object, Resource live, List<Install> users) {
         boolean owned = object.path("metadata").has("ownerReferences");
         for (Install user : users) {
-            object.withObject("/metadata/annotations").put(Labels.installedAlongside(user.csv()), user.csv().toString());
+            object.withObject("/metadata/annotations")
+                    .put(Labels.installedAlongside(user.csv()), user.csv().toString());
             OwnerReference owner = user.owner();
             if (owned && owner != null) {
                 owner.addTo(object);
@@ -113,7 +118,10 @@ public final class Ownership {
             }
         }
         OwnerReference owner = install.owner();
-        if (owner != null && part.type().namespaced() && !existedBefore(part, live) && live.owners().stream().noneMatch(other -> other.uid().equals(owner.uid()))) {
+        if (owner != null
+                && part.type().namespaced()
+                && !existedBefore(part, live)
+                && live.owners().stream().noneMatch(other -> other.uid().equals(owner.uid()))) {
             live.owners().forEach(other -> other.addTo(patch));
             owner.addTo(patch).withObject("/metadata").put("resourceVersion", live.resourceVersion());
         }
@@ -136,6 +144,9 @@ public final class Ownership {
     }
 
     private static void ownedBy(Install install, ObjectNode object) {
-        Labels.ownedBy(new KubeObject(ClusterServiceVersion.TYPE.newObject(install.csv().namespace(), install.csv().name())), object);
+        Labels.ownedBy(
+                new KubeObject(ClusterServiceVersion.TYPE.newObject(
+                        install.csv().namespace(), install.csv().name())),
+                object);
     }
 }

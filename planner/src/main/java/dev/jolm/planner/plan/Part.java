@@ -15,7 +15,6 @@ public record Part(ObjectNode json, BundleKind bundleKind, boolean generated, St
         this(json, bundleKind, generated, "");
     }
 
-
     /** In the version that the bundle uses. */
     public ApiType type() {
         return new ApiType(gvk(), bundleKind.type().plural(), bundleKind.type().namespaced());

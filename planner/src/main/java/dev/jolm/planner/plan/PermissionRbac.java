@@ -27,26 +27,44 @@ public final class PermissionRbac {
         Stream.concat(csv.spec().permissions().stream(), csv.spec().clusterPermissions().stream())
                 .map(CsvSpec.Permission::serviceAccountName)
                 .filter(account -> !account.equals("default"))
-                .forEach(account -> objects.add(Labels.managed(Types.SERVICE_ACCOUNT.newObject(csv.namespace(), account))));
+                .forEach(account ->
+                        objects.add(Labels.managed(Types.SERVICE_ACCOUNT.newObject(csv.namespace(), account))));
         for (CsvSpec.Permission permission : csv.spec().permissions()) {
-            String name = name(csv.name() + "-" + permission.serviceAccountName(), Json.object().put("name", csv.name()), permission);
+            String name = name(
+                    csv.name() + "-" + permission.serviceAccountName(),
+                    Json.object().put("name", csv.name()),
+                    permission);
             objects.addAll(grant(csv, permission, name, Types.ROLE, Types.ROLE_BINDING));
         }
         for (CsvSpec.Permission permission : csv.spec().clusterPermissions()) {
-            String name = name(csv.name(), Json.object().put("name", csv.name()).put("namespace", csv.namespace()), permission);
+            String name = name(
+                    csv.name(), Json.object().put("name", csv.name()).put("namespace", csv.namespace()), permission);
             objects.addAll(grant(csv, permission, name, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING));
         }
         return List.copyOf(objects);
     }
 
-    private static List<ObjectNode> grant(ClusterServiceVersion csv, CsvSpec.Permission permission, String name, ApiType roleType, ApiType bindingType) {
+    private static List<ObjectNode> grant(
+            ClusterServiceVersion csv,
+            CsvSpec.Permission permission,
+            String name,
+            ApiType roleType,
+            ApiType bindingType) {
         JsonNode rules = Json.tree(permission.rules());
-        ObjectNode role = Labels.ownedBy(csv, roleType.newObject(csv.namespace(), name)).set("rules", rules);
+        ObjectNode role =
+                Labels.ownedBy(csv, roleType.newObject(csv.namespace(), name)).set("rules", rules);
         role.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(rules)));
 
         ObjectNode binding = Labels.ownedBy(csv, bindingType.newObject(csv.namespace(), name));
-        binding.putObject("roleRef").put("apiGroup", roleType.gvk().group()).put("kind", roleType.kind()).put("name", name);
-        binding.putArray("subjects").addObject().put("kind", Types.SERVICE_ACCOUNT.kind()).put("name", permission.serviceAccountName()).put("namespace", csv.namespace());
+        binding.putObject("roleRef")
+                .put("apiGroup", roleType.gvk().group())
+                .put("kind", roleType.kind())
+                .put("name", name);
+        binding.putArray("subjects")
+                .addObject()
+                .put("kind", Types.SERVICE_ACCOUNT.kind())
+                .put("name", permission.serviceAccountName())
+                .put("namespace", csv.namespace());
         ObjectNode bound = Json.object().set("RoleRef", binding.get("roleRef"));
         bound.set("Subjects", binding.get("subjects"));
         binding.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(bound)));

@@ -1,6 +1,7 @@
 package dev.jolm.planner.plan;
 
 import dev.jolm.model.api.Subscription;
+
 /**
  * One bundle of a plan, with all that the resolution decided about it.
  *
@@ -15,6 +16,9 @@ public record Release(BundleRef bundle, String channel, String replaces, String 
 
     public boolean isFor(Subscription subscription) {
         Subscription.Spec spec = subscription.spec();
-        return !subscription.isDeleting() && spec.name().equals(bundle.packageName()) && subscription.catalog().equals(bundle.catalogKey()) && (spec.channel().isEmpty() || spec.channel().equals(channel));
+        return !subscription.isDeleting()
+                && spec.name().equals(bundle.packageName())
+                && subscription.catalog().equals(bundle.catalogKey())
+                && (spec.channel().isEmpty() || spec.channel().equals(channel));
     }
 }

@@ -27,7 +27,8 @@ import java.util.Optional;
  * @param ignored a sentence for each manifest that is deliberately left out
  * @param findings manifests that cannot be installed
  */
-public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<String> ignored, List<Finding> findings) {
+public record RenderedBundle(
+        ClusterServiceVersion csv, List<Part> parts, List<String> ignored, List<Finding> findings) {
     private static final List<String> AUTHORED_METADATA = List.of("labels", "annotations");
 
     public static RenderedBundle of(Manifests manifests, String namespace) {
@@ -41,18 +42,30 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
                 Part part = place(shipped, kind.get(), csv);
                 parts.put(part.describe(), part);
             } else if (RemovedApi.of(shipped.gvk()).isPresent()) {
-                findings.add(UnservedApis.of(shipped, shipped.annotation(RemovedApi.FILE).orElse(""), csv.name()));
+                findings.add(UnservedApis.of(
+                        shipped, shipped.annotation(RemovedApi.FILE).orElse(""), csv.name()));
             } else if (isSample(shipped, csv)) {
-                ignored.add(shipped.gvk() + " " + shipped.name() + " is an instance of the operator's own API, and is not created");
+                ignored.add(shipped.gvk() + " " + shipped.name()
+                        + " is an instance of the operator's own API, and is not created");
             } else {
-                findings.add(new Finding(Finding.Reason.UnsupportedResource, csv.name() + " ships " + shipped.gvk() + " " + shipped.name() + ", and a bundle may not hold that kind; its author must remove it, or have the operator create it"));
+                findings.add(
+                        new Finding(
+                                Finding.Reason.UnsupportedResource,
+                                csv.name() + " ships " + shipped.gvk() + " " + shipped.name()
+                                        + ", and a bundle may not hold that kind; its author must remove it, or have the operator create it"));
             }
         }
         for (ObjectNode rbac : PermissionRbac.render(csv)) {
             var part = new Part(rbac, BundleKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
             parts.putIfAbsent(part.describe(), part);
         }
-        return new RenderedBundle(csv, parts.values().stream().sorted(comparing(RenderedBundle::stage).thenComparing(Part::bundleKind)).toList(), ignored, findings);
+        return new RenderedBundle(
+                csv,
+                parts.values().stream()
+                        .sorted(comparing(RenderedBundle::stage).thenComparing(Part::bundleKind))
+                        .toList(),
+                ignored,
+                findings);
     }
 
     /** The CSV to create. It is a member of its group from the start, which saves a write and a rollout. */
@@ -61,7 +74,9 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         labels.forEach(object.withObject("/metadata/labels")::put);
         ObjectNode annotations = object.withObject("/metadata/annotations");
         membership.forEach(annotations::put);
-        annotations.put(Labels.PROPERTIES, release.properties()).put(BundleRef.ANNOTATION, Json.tree(release.bundle()).toString());
+        annotations
+                .put(Labels.PROPERTIES, release.properties())
+                .put(BundleRef.ANNOTATION, Json.tree(release.bundle()).toString());
         object.withArray("/metadata/finalizers").add(Labels.CSV_FINALIZER);
         ObjectNode spec = object.withObject("/spec");
         spec.remove("replaces");
@@ -77,7 +92,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
 
     /** The spec goes through its record, which supplies the empty required fields that published bundles leave out. */
     private static ObjectNode placeCsv(ClusterServiceVersion shipped, String namespace) {
-        ObjectNode object = withAuthoredMetadata(ClusterServiceVersion.TYPE.newObject(namespace, shipped.name()), shipped);
+        ObjectNode object =
+                withAuthoredMetadata(ClusterServiceVersion.TYPE.newObject(namespace, shipped.name()), shipped);
         if (object.at("/metadata/labels") instanceof ObjectNode labels) {
             labels.remove(Labels.COPIED_FROM);
         }
@@ -98,12 +114,17 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
             // Kubernetes fills these in.
             object.remove("rules");
         }
-        if (kind == BundleKind.CRD && (Conversions.crds(csv).contains(shipped.name()) || shipped.text("/spec/conversion/strategy").equals("None"))) {
-            // It is wired once its server is available. None is the default, and would clash with an earlier release's webhook.
+        if (kind == BundleKind.CRD
+                && (Conversions.crds(csv).contains(shipped.name())
+                        || shipped.text("/spec/conversion/strategy").equals("None"))) {
+            // It is wired once its server is available. None is the default, and would clash with an earlier release's
+            // webhook.
             object.withObject("/spec").remove("conversion");
         }
         if (kind == BundleKind.SERVICE) {
-            Server.of(csv).stream().filter(server -> server.service().name().equals(shipped.name())).forEach(server -> new ServerObjects(server).align(object));
+            Server.of(csv).stream()
+                    .filter(server -> server.service().name().equals(shipped.name()))
+                    .forEach(server -> new ServerObjects(server).align(object));
         }
         return new Part(object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
     }
@@ -113,7 +134,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
         for (String field : AUTHORED_METADATA) {
             shipped.metadata().path(field).forEachEntry((key, value) -> {
                 if (!key.startsWith(Labels.JOLM_PREFIX) && !key.startsWith(Labels.INSTALLED_ALONGSIDE_PREFIX)) {
-                    object.withObject("/metadata/" + field).put(key, value.isContainerNode() ? value.toString() : Json.text(value));
+                    object.withObject("/metadata/" + field)
+                            .put(key, value.isContainerNode() ? value.toString() : Json.text(value));
                 }
             });
         }
@@ -123,7 +145,10 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
     /** A null means nothing when an object is created, but removes a field when it is applied. */
     private static JsonNode withoutNulls(JsonNode value) {
         if (value.isArray()) {
-            return Json.array().addAll(value.valueStream().map(RenderedBundle::withoutNulls).toList());
+            return Json.array()
+                    .addAll(value.valueStream()
+                            .map(RenderedBundle::withoutNulls)
+                            .toList());
         }
         if (!value.isObject()) {
             return value;
@@ -139,6 +164,8 @@ public record RenderedBundle(ClusterServiceVersion csv, List<Part> parts, List<S
 
     /** Whether a manifest is an instance of an API that the CSV provides. */
     public static boolean isSample(Resource shipped, ClusterServiceVersion csv) {
-        return csv.providedApis().stream().anyMatch(api -> api.group().equals(shipped.gvk().group()) && api.kind().equals(shipped.kind()));
+        return csv.providedApis().stream()
+                .anyMatch(api ->
+                        api.group().equals(shipped.gvk().group()) && api.kind().equals(shipped.kind()));
     }
 }

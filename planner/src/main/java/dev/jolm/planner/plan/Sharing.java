@@ -60,22 +60,35 @@ public final class Sharing {
             if (part.generated() || part.bundleKind().holdsData() || Ownership.isManaged(live)) {
                 return Action.WRITE;
             }
-            return isEqual() ? Action.LEAVE : conflict("exists with other content, and no operator's install made it; delete or rename it if it is not needed");
+            return isEqual()
+                    ? Action.LEAVE
+                    : conflict(
+                            "exists with other content, and no operator's install made it; delete or rename it if it is not needed");
         }
         if (others.stream().allMatch(install::samePackage)) {
-            boolean outranked = others.stream().anyMatch(other -> other.version().compareTo(install.version()) > 0 || (other.version().compareTo(install.version()) == 0 && isWriter(other)));
+            boolean outranked = others.stream()
+                    .anyMatch(other -> other.version().compareTo(install.version()) > 0
+                            || (other.version().compareTo(install.version()) == 0 && isWriter(other)));
             return outranked ? Action.JOIN : Action.WRITE;
         }
         if (isEqual()) {
             return others.stream().anyMatch(this::isWriter) ? Action.JOIN : Action.WRITE;
         }
-        return part.bundleKind().holdsData() ? Action.WRITE : conflict("has other content for " + Text.list(others.stream().map(Install::csv).toList(), 3) + "; the two cannot be installed together until one of their authors renames it");
+        return part.bundleKind().holdsData()
+                ? Action.WRITE
+                : conflict("has other content for "
+                        + Text.list(others.stream().map(Install::csv).toList(), 3)
+                        + "; the two cannot be installed together until one of their authors renames it");
     }
 
     /** For keeping an installed operator's objects as they should be. */
     public Verdict onUpkeep() {
         // An older release in another namespace may have been the first to restore a deleted CRD.
-        if (part.isCrd() && others.stream().anyMatch(other -> isWriter(other) && install.samePackage(other) && other.version().compareTo(install.version()) < 0)) {
+        if (part.isCrd()
+                && others.stream()
+                        .anyMatch(other -> isWriter(other)
+                                && install.samePackage(other)
+                                && other.version().compareTo(install.version()) < 0)) {
             return Action.WRITE;
         }
         if (part.bundleKind().holdsData() || users.stream().anyMatch(this::isWriter)) {
@@ -86,18 +99,26 @@ public final class Sharing {
 
     /** A schema never goes back to that of an older release, which could prune users' data. */
     private Verdict crdOnInstall(Set<String> ownedVersions) {
-        Optional<Install> newerUser = others.stream().filter(other -> install.samePackage(other) && other.version().compareTo(install.version()) > 0).findFirst();
+        Optional<Install> newerUser = others.stream()
+                .filter(other -> install.samePackage(other) && other.version().compareTo(install.version()) > 0)
+                .findFirst();
         boolean writtenByPredecessor = users.stream().anyMatch(user -> install.supersedes(user) && isWriter(user));
         boolean writtenByNewer = !writtenByPredecessor
                 && live.annotation(Ownership.PACKAGE).equals(Optional.of(install.packageName()))
-                && live.annotation(Ownership.PACKAGE_VERSION).flatMap(Version::strict).filter(version -> version.compareTo(install.version()) > 0).isPresent();
+                && live.annotation(Ownership.PACKAGE_VERSION)
+                        .flatMap(Version::strict)
+                        .filter(version -> version.compareTo(install.version()) > 0)
+                        .isPresent();
         if (newerUser.isEmpty() && !writtenByNewer) {
             return Action.WRITE;
         }
         if (ownedVersions.stream().allMatch(version -> CrdSafety.serves(live, version))) {
             return Action.JOIN;
         }
-        return newerUser.<Verdict>map(user -> conflict("belongs to the newer " + user.csv() + ", which no longer serves " + String.join(", ", new TreeSet<>(ownedVersions)) + "; install a newer release here too")).orElse(Action.WRITE);
+        return newerUser
+                .<Verdict>map(user -> conflict("belongs to the newer " + user.csv() + ", which no longer serves "
+                        + String.join(", ", new TreeSet<>(ownedVersions)) + "; install a newer release here too"))
+                .orElse(Action.WRITE);
     }
 
     private boolean isWriter(Install user) {
@@ -107,7 +128,10 @@ public final class Sharing {
     /** Labels and annotations are no content: they differ between bundles that ship the same role. */
     private boolean isEqual() {
         JsonNode existing = whole.get().json();
-        return part.json().propertyStream().allMatch(field -> NOT_CONTENT.contains(field.getKey()) || isWithin(field.getValue(), existing.path(field.getKey())));
+        return part.json()
+                .propertyStream()
+                .allMatch(field -> NOT_CONTENT.contains(field.getKey())
+                        || isWithin(field.getValue(), existing.path(field.getKey())));
     }
 
     /** The live value may have defaults added, and has empty values left out. */
@@ -116,12 +140,15 @@ public final class Sharing {
             return wanted.propertyStream().allMatch(field -> isWithin(field.getValue(), existing.path(field.getKey())));
         }
         if (wanted.isArray()) {
-            return wanted.size() == existing.size() && IntStream.range(0, wanted.size()).allMatch(i -> isWithin(wanted.get(i), existing.path(i)));
+            return wanted.size() == existing.size()
+                    && IntStream.range(0, wanted.size()).allMatch(i -> isWithin(wanted.get(i), existing.path(i)));
         }
         return wanted.asText().equals(existing.asText(wanted.isBoolean() ? "false" : ""));
     }
 
     private Verdict conflict(String problem) {
-        return new Conflict(new Finding(Finding.Reason.ObjectConflict, part.describe() + ", which " + install.csv().name() + " ships, " + problem));
+        return new Conflict(new Finding(
+                Finding.Reason.ObjectConflict,
+                part.describe() + ", which " + install.csv().name() + " ships, " + problem));
     }
 }

@@ -26,15 +26,29 @@ public final class Steps {
 
     /** The steps of one release, none of them run. */
     public static List<InstallPlan.Step> of(Release release, RenderedBundle bundle) {
-        String pointer = Json.object().put("kind", BUNDLE).put("digest", release.bundle().digest()).toString();
+        String pointer = Json.object()
+                .put("kind", BUNDLE)
+                .put("digest", release.bundle().digest())
+                .toString();
         List<InstallPlan.Step> steps = new ArrayList<>();
-        bundle.parts().stream().filter(Part::isCrd).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+        bundle.parts().stream()
+                .filter(Part::isCrd)
+                .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
         if (release.dependency()) {
             steps.add(step(release, Subscription.TYPE.gvk(), DependencySubscription.name(release), ""));
         }
-        steps.add(step(release, ClusterServiceVersion.TYPE.gvk(), release.name(), Json.object().put("kind", BUNDLE).set("release", Json.tree(release)).toString()));
-        bundle.parts().stream().filter(part -> !part.isCrd()).forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
-        
+        steps.add(step(
+                release,
+                ClusterServiceVersion.TYPE.gvk(),
+                release.name(),
+                Json.object()
+                        .put("kind", BUNDLE)
+                        .set("release", Json.tree(release))
+                        .toString()));
+        bundle.parts().stream()
+                .filter(part -> !part.isCrd())
+                .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+
         return steps;
     }
 
@@ -54,12 +68,19 @@ public final class Steps {
     }
 
     public static boolean isFor(InstallPlan.Step step, Release release, Resource object) {
-        return step.resolving().equals(release.name()) && step.resource().name().equals(object.name()) && step.resource().kind().equals(stepKind(object.gvk()));
+        return step.resolving().equals(release.name())
+                && step.resource().name().equals(object.name())
+                && step.resource().kind().equals(stepKind(object.gvk()));
     }
 
     private static InstallPlan.Step step(Release release, Gvk gvk, String name, String manifest) {
         Key catalog = release.bundle().catalogKey();
-        return new InstallPlan.Step(release.name(), new InstallPlan.StepResource(gvk.group(), gvk.version(), stepKind(gvk), name, catalog.name(), catalog.namespace(), manifest), UNKNOWN, null);
+        return new InstallPlan.Step(
+                release.name(),
+                new InstallPlan.StepResource(
+                        gvk.group(), gvk.version(), stepKind(gvk), name, catalog.name(), catalog.namespace(), manifest),
+                UNKNOWN,
+                null);
     }
 
     private static String stepKind(Gvk gvk) {

@@ -15,12 +15,21 @@ public final class UnservedApis {
     static Finding of(Resource object, String file, String release) {
         String apiVersion = object.gvk().apiVersion();
         String remedy = RemovedApi.of(object.gvk())
-                .map(removed -> "Kubernetes " + removed.release() + " removed " + apiVersion + ", so choose a release that uses " + removed.successor() + ", or have this one converted: " + RemovedApi.WAY_OUT)
+                .map(removed -> "Kubernetes " + removed.release() + " removed " + apiVersion
+                        + ", so choose a release that uses " + removed.successor() + ", or have this one converted: "
+                        + RemovedApi.WAY_OUT)
                 .orElse("install the CRD that provides it");
-        return new Finding(Finding.Reason.ApiNotServed, "api-server resource not found installing " + object.kind() + " " + object.name() + " of " + release + (file.isEmpty() ? "" : " (file " + file + ")") + ": GroupVersionKind " + apiVersion + ", Kind=" + object.kind() + " not found on the cluster; " + remedy);
+        return new Finding(
+                Finding.Reason.ApiNotServed,
+                "api-server resource not found installing " + object.kind() + " " + object.name() + " of " + release
+                        + (file.isEmpty() ? "" : " (file " + file + ")") + ": GroupVersionKind " + apiVersion
+                        + ", Kind=" + object.kind() + " not found on the cluster; " + remedy);
     }
 
     public static Finding ofNativeApi(Gvk api, String release) {
-        return new Finding(Finding.Reason.ApiNotServed, release + " lists " + api + " in spec.nativeAPIs, and this cluster does not serve it; install what provides it, or choose another release");
+        return new Finding(
+                Finding.Reason.ApiNotServed,
+                release + " lists " + api
+                        + " in spec.nativeAPIs, and this cluster does not serve it; install what provides it, or choose another release");
     }
 }

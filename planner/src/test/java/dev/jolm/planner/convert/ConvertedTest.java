@@ -25,7 +25,10 @@ class ConvertedTest {
         assertThat(converted.json().path("spec")).isEqualTo(yaml("""
                 {group: example.com, scope: Namespaced,
                  versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, KEEP}}}]}"""));
-        assertThat(converted.change()).isEqualTo(new Change("CustomResourceDefinition apps.example.com", List.of("apiextensions.k8s.io/v1beta1 became apiextensions.k8s.io/v1")));
+        assertThat(converted.change())
+                .isEqualTo(new Change(
+                        "CustomResourceDefinition apps.example.com",
+                        List.of("apiextensions.k8s.io/v1beta1 became apiextensions.k8s.io/v1")));
     }
 
     @Test
@@ -36,22 +39,39 @@ class ConvertedTest {
                 validation: {openAPIV3Schema: {required: [spec]}}""").json().at("/spec/versions");
 
         String shared = "subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, required: [spec], KEEP}}";
-        assertThat(versions.get(0)).isEqualTo(yaml("{name: v2, served: true, storage: true, additionalPrinterColumns: [{name: Size, type: integer, jsonPath: .spec.size}], " + shared + "}"));
-        assertThat(versions.get(1)).isEqualTo(yaml("{name: v1, served: false, storage: false, additionalPrinterColumns: [{name: Own, type: string, jsonPath: .spec.own}], " + shared + "}"));
+        assertThat(versions.get(0))
+                .isEqualTo(yaml(
+                        "{name: v2, served: true, storage: true, additionalPrinterColumns: [{name: Size, type: integer, jsonPath: .spec.size}], "
+                                + shared + "}"));
+        assertThat(versions.get(1))
+                .isEqualTo(yaml(
+                        "{name: v1, served: false, storage: false, additionalPrinterColumns: [{name: Own, type: string, jsonPath: .spec.own}], "
+                                + shared + "}"));
     }
 
     @Test
     void aConversionWebhookKeepsItsAddressAndItsProtocol() {
-        assertThat(crd("version: v1, conversion: {strategy: Webhook, webhookClientConfig: {service: {name: hook}}}").json().at("/spec/conversion"))
-                .isEqualTo(yaml("{strategy: Webhook, webhook: {clientConfig: {service: {name: hook}}, conversionReviewVersions: [v1beta1]}}"));
+        assertThat(crd("version: v1, conversion: {strategy: Webhook, webhookClientConfig: {service: {name: hook}}}")
+                        .json()
+                        .at("/spec/conversion"))
+                .isEqualTo(
+                        yaml(
+                                "{strategy: Webhook, webhook: {clientConfig: {service: {name: hook}}, conversionReviewVersions: [v1beta1]}}"));
     }
 
     @ParameterizedTest
     @CsvSource({"app.k8s.io, true", "kubernetes.io, true", "cluster.x-k8s.io, false"})
     void onlyAProtectedGroupIsMarkedUnapproved(String group, boolean marked) {
-        ObjectNode json = convert("{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, spec: {group: " + group + ", version: v1}}").json();
+        ObjectNode json = convert(
+                        "{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, spec: {group: "
+                                + group + ", version: v1}}")
+                .json();
 
-        assertThat(new KubeObject(json).annotation("api-approved.kubernetes.io").filter(text -> text.startsWith("unapproved")).isPresent()).isEqualTo(marked);
+        assertThat(new KubeObject(json)
+                        .annotation("api-approved.kubernetes.io")
+                        .filter(text -> text.startsWith("unapproved"))
+                        .isPresent())
+                .isEqualTo(marked);
     }
 
     @ParameterizedTest
@@ -73,15 +93,23 @@ class ConvertedTest {
     void aSchemaBecomesStructuralAndEachLossIsTold(String old, String expected, String lost) {
         Converted converted = crd("version: v1, validation: {openAPIV3Schema: {properties: {spec: " + old + "}}}");
 
-        assertThat(converted.json().at("/spec/versions/0/schema/openAPIV3Schema/properties/spec")).isEqualTo(yaml(expected));
-        assertThat(converted.change().details().stream().skip(1).toList()).isEqualTo(lost == null ? List.of() : List.of("its schema is less strict, since v1 does not allow " + lost + " at .spec"));
+        assertThat(converted.json().at("/spec/versions/0/schema/openAPIV3Schema/properties/spec"))
+                .isEqualTo(yaml(expected));
+        assertThat(converted.change().details().stream().skip(1).toList())
+                .isEqualTo(
+                        lost == null
+                                ? List.of()
+                                : List.of("its schema is less strict, since v1 does not allow " + lost + " at .spec"));
     }
 
     @Test
     void aCrdThatPrunedStillDoes() {
         String schema = "{type: object, properties: {spec: {type: object, properties: {a: {type: string}}}}}";
 
-        assertThat(crd("version: v1, preserveUnknownFields: false, validation: {openAPIV3Schema: " + schema + "}").json().at("/spec/versions/0/schema/openAPIV3Schema")).isEqualTo(yaml(schema));
+        assertThat(crd("version: v1, preserveUnknownFields: false, validation: {openAPIV3Schema: " + schema + "}")
+                        .json()
+                        .at("/spec/versions/0/schema/openAPIV3Schema"))
+                .isEqualTo(yaml(schema));
     }
 
     @ParameterizedTest
@@ -91,7 +119,8 @@ class ConvertedTest {
             {selector: {matchLabels: {app: a}}}                 | {selector: {matchLabels: {app: a}}}
             """)
     void aDisruptionBudgetCoversTheSamePods(String old, String expected) {
-        assertThat(convert("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, spec: " + old + "}").json())
+        assertThat(convert("{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, spec: " + old + "}")
+                        .json())
                 .isEqualTo(yaml("{apiVersion: policy/v1, kind: PodDisruptionBudget, spec: " + expected + "}"));
     }
 
@@ -101,7 +130,8 @@ class ConvertedTest {
                 {kind: ClusterServiceVersion, metadata: {name: app.v1}, spec: {
                   install: {spec: {deployments: [{name: app, spec: {template: {metadata: {labels: {app: a}}}}}]}},
                   webhookdefinitions: [{generateName: check.example.com, sideEffects: Unknown}]}}""");
-        ObjectNode binding = yaml("{apiVersion: rbac.authorization.k8s.io/v1alpha1, kind: RoleBinding, metadata: {name: b}, subjects: [{apiVersion: v1, kind: ServiceAccount, name: a}]}");
+        ObjectNode binding = yaml(
+                "{apiVersion: rbac.authorization.k8s.io/v1alpha1, kind: RoleBinding, metadata: {name: b}, subjects: [{apiVersion: v1, kind: ServiceAccount, name: a}]}");
         Manifests original = Manifests.of(List.of(csv, binding, yaml("{apiVersion: v1, kind: ConfigMap}")), "app");
         String before = original.objects().toString();
 
@@ -109,16 +139,25 @@ class ConvertedTest {
 
         ClusterServiceVersion converted = conversion.manifests().csv();
         assertThat(InstallMode.supported(converted.spec().installModes())).containsExactly(InstallMode.OwnNamespace);
-        assertThat(converted.json().at("/spec/install/spec/deployments/0/spec/selector")).isEqualTo(yaml("{matchLabels: {app: a}}"));
-        assertThat(converted.json().at("/spec/webhookdefinitions/0")).isEqualTo(yaml("{generateName: check.example.com, sideEffects: NoneOnDryRun, admissionReviewVersions: [v1beta1]}"));
-        assertThat(conversion.manifests().others().get(0).json().at("/subjects/0")).isEqualTo(yaml("{kind: ServiceAccount, name: a}"));
-        assertThat(conversion.changes()).extracting(Change::object).containsExactly("ClusterServiceVersion app.v1", "RoleBinding b");
+        assertThat(converted.json().at("/spec/install/spec/deployments/0/spec/selector"))
+                .isEqualTo(yaml("{matchLabels: {app: a}}"));
+        assertThat(converted.json().at("/spec/webhookdefinitions/0"))
+                .isEqualTo(
+                        yaml(
+                                "{generateName: check.example.com, sideEffects: NoneOnDryRun, admissionReviewVersions: [v1beta1]}"));
+        assertThat(conversion.manifests().others().get(0).json().at("/subjects/0"))
+                .isEqualTo(yaml("{kind: ServiceAccount, name: a}"));
+        assertThat(conversion.changes())
+                .extracting(Change::object)
+                .containsExactly("ClusterServiceVersion app.v1", "RoleBinding b");
         assertThat(original.objects()).hasToString(before);
         assertThat(Conversion.of(conversion.manifests())).isEqualTo(new Conversion(conversion.manifests(), List.of()));
     }
 
     private static Converted crd(String spec) {
-        return convert("{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: apps.example.com}, spec: {group: example.com, " + spec + "}}");
+        return convert(
+                "{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: apps.example.com}, spec: {group: example.com, "
+                        + spec + "}}");
     }
 
     private static Converted convert(String object) {

@@ -30,7 +30,9 @@ class PermissionsTest {
     void aDenialIsRecognisedAsClientsPrintIt(String line, String denied, String section) {
         String logged = line.replace("$U", Scene.USER);
 
-        Cause cause = Scene.crashing("starting\n" + logged + "\n\tat Main.main(Main.java:1)").cause().orElseThrow();
+        Cause cause = Scene.crashing("starting\n" + logged + "\n\tat Main.main(Main.java:1)")
+                .cause()
+                .orElseThrow();
 
         assertThat(cause.summary()).isEqualTo("service account team/operator may not " + denied);
         assertThat(cause.remedy()).contains("spec.install.spec." + section + ";");
@@ -38,27 +40,33 @@ class PermissionsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "User \"system:serviceaccount:team:other\" cannot get resource \"pods\" in API group \"\" at the cluster scope",
-        "User \"$U\" cannot escalate resource \"roles\" in API group \"\" at the cluster scope",
-        "User \"$U\" cannot get resource \"*\" in API group \"\" at the cluster scope",
-        "User \"$U\" cannot get resource \"pods\" in API group \"visit https://example.invalid\" at the cluster scope",
-        "User \"$U\" cannot get resource \"pods\" in API group \"\" in the namespace \"\u001b[2J\"",
-        "Failure executing: GET at: https://10.96.0.1/api/v1/pods. Message: Not Found."
-    })
+    @ValueSource(
+            strings = {
+                "User \"system:serviceaccount:team:other\" cannot get resource \"pods\" in API group \"\" at the cluster scope",
+                "User \"$U\" cannot escalate resource \"roles\" in API group \"\" at the cluster scope",
+                "User \"$U\" cannot get resource \"*\" in API group \"\" at the cluster scope",
+                "User \"$U\" cannot get resource \"pods\" in API group \"visit https://example.invalid\" at the cluster scope",
+                "User \"$U\" cannot get resource \"pods\" in API group \"\" in the namespace \"\u001b[2J\"",
+                "Failure executing: GET at: https://10.96.0.1/api/v1/pods. Message: Not Found."
+            })
     void whatIsNotTheAccountsOwnWellFormedDenialIsIgnored(String line) {
-        assertThat(Scene.crashing(line.replace("$U", Scene.USER)).said()).isEqualTo("CrashLoop: container manager keeps exiting with code 1");
+        assertThat(Scene.crashing(line.replace("$U", Scene.USER)).said())
+                .isEqualTo("CrashLoop: container manager keeps exiting with code 1");
     }
 
     @Test
     void theRuleIsExactAndItsRoleGrantsIt() {
-        Cause cause = Scene.crashing(denial("watch", "pods") + denial("get", "pods")).cause().orElseThrow();
+        Cause cause = Scene.crashing(denial("watch", "pods") + denial("get", "pods"))
+                .cause()
+                .orElseThrow();
 
         assertThat(cause.remedy()).contains("{apiGroups: [\"\"], resources: [\"pods\"], verbs: [\"get\", \"watch\"]}");
         List<ObjectNode> grants = Permissions.grants(cause.denials());
         assertThat(grants).map(object -> object.path("kind").asText()).containsExactly("Role", "RoleBinding");
-        assertThat(grants.get(0).at("/rules/0")).isEqualTo(Yaml.object("{apiGroups: [''], resources: [pods], verbs: [get, watch]}"));
-        assertThat(grants.get(1).at("/subjects/0")).isEqualTo(Yaml.object("{kind: ServiceAccount, name: operator, namespace: team}"));
+        assertThat(grants.get(0).at("/rules/0"))
+                .isEqualTo(Yaml.object("{apiGroups: [''], resources: [pods], verbs: [get, watch]}"));
+        assertThat(grants.get(1).at("/subjects/0"))
+                .isEqualTo(Yaml.object("{kind: ServiceAccount, name: operator, namespace: team}"));
     }
 
     @Test
@@ -73,7 +81,9 @@ class PermissionsTest {
 
     @Test
     void aRunThatLogsLessChangesNothing() {
-        Cause first = Scene.crashing(denial("get", "secrets") + denial("get", "pods")).cause().orElseThrow();
+        Cause first = Scene.crashing(denial("get", "secrets") + denial("get", "pods"))
+                .cause()
+                .orElseThrow();
         Scene next = Scene.crashing(denial("get", "secrets"));
         next.earlier = first.denials();
 
@@ -83,14 +93,19 @@ class PermissionsTest {
     @Test
     void aFloodOfDenialsCostsFewReviewsAndLittleText() {
         var reviews = new AtomicInteger();
-        Scene scene = Scene.crashing(IntStream.range(0, 500).mapToObj(i -> denial("get", "r".repeat(55) + i)).collect(joining()));
+        Scene scene = Scene.crashing(IntStream.range(0, 500)
+                .mapToObj(i -> denial("get", "r".repeat(55) + i))
+                .collect(joining()));
         scene.denied = denial -> reviews.incrementAndGet() > 0;
 
-        assertThat(scene.cause().orElseThrow().message()).contains("and 16 more").hasSizeLessThan(1800);
+        assertThat(scene.cause().orElseThrow().message())
+                .contains("and 16 more")
+                .hasSizeLessThan(1800);
         assertThat(reviews).hasValue(20);
     }
 
     private static String denial(String verb, String resource) {
-        return "User \"%s\" cannot %s resource \"%s\" in API group \"\" in the namespace \"team\"\n".formatted(Scene.USER, verb, resource);
+        return "User \"%s\" cannot %s resource \"%s\" in API group \"\" in the namespace \"team\"\n"
+                .formatted(Scene.USER, verb, resource);
     }
 }

@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 /** A Deployment with one pod, and what the cluster would answer about it. */
 final class Scene implements Evidence {
     static final String USER = "system:serviceaccount:team:operator";
-    static final String CRASHED = "{restartCount: 3, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: %s}}";
+    static final String CRASHED =
+            "{restartCount: 3, state: {waiting: {reason: CrashLoopBackOff}}, lastState: {terminated: %s}}";
     static final String RUN = "startedAt: '2026-01-01T11:59:00Z', finishedAt: '2026-01-01T11:59:04Z'";
 
     final ObjectNode deployment = Yaml.object("""
@@ -46,16 +47,22 @@ final class Scene implements Evidence {
     }
 
     Scene container(String status) {
-        pod.putObject("status").putArray("containerStatuses").add(Yaml.object(status).put("name", "manager"));
+        pod.putObject("status")
+                .putArray("containerStatuses")
+                .add(Yaml.object(status).put("name", "manager"));
         return this;
     }
 
     Scene waiting(String reason, String message) {
-        return container("state: {waiting: %s}".formatted(Json.object().put("reason", reason).put("message", message)));
+        return container("state: {waiting: %s}"
+                .formatted(Json.object().put("reason", reason).put("message", message)));
     }
 
     Scene event(String time, String reason, String message) {
-        ObjectNode event = Json.object().put("reason", reason).put("message", message).put("lastTimestamp", "2026-01-01T" + time + "Z");
+        ObjectNode event = Json.object()
+                .put("reason", reason)
+                .put("message", message)
+                .put("lastTimestamp", "2026-01-01T" + time + "Z");
         event.putObject("involvedObject").put("fieldPath", "spec.containers{manager}");
         events.add(new KubeObject(event));
         return this;

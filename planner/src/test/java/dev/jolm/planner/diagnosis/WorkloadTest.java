@@ -35,7 +35,9 @@ class WorkloadTest {
         assertThat(cause.summary()).endsWith(summary);
         assertThat(cause.message()).doesNotContain("operator-abc");
         assertThat(cause.quotes()).containsExactly(message);
-        assertThat(Cause.statedIn("Deployment operator is not available" + cause.message())).map(Cause::message).hasValue(cause.message());
+        assertThat(Cause.statedIn("Deployment operator is not available" + cause.message()))
+                .map(Cause::message)
+                .hasValue(cause.message());
     }
 
     @ParameterizedTest
@@ -47,7 +49,11 @@ class WorkloadTest {
             """)
     void aRefusedPod(String refusal, String expected) {
         var scene = new Scene();
-        scene.deployment.withArray("/status/conditions").addObject().put("type", "ReplicaFailure").put("status", "True")
+        scene.deployment
+                .withArray("/status/conditions")
+                .addObject()
+                .put("type", "ReplicaFailure")
+                .put("status", "True")
                 .put("message", "pods \"operator-79d4b6b784-mdfz2\" is forbidden: " + refusal);
 
         assertThat(scene.said()).isEqualTo(expected);
@@ -62,7 +68,12 @@ class WorkloadTest {
             """)
     void anUnschedulablePod(String message, String obstacles, String remedy) {
         var scene = new Scene();
-        scene.pod.withArray("/status/conditions").addObject().put("type", "PodScheduled").put("reason", "Unschedulable").put("message", message);
+        scene.pod
+                .withArray("/status/conditions")
+                .addObject()
+                .put("type", "PodScheduled")
+                .put("reason", "Unschedulable")
+                .put("message", message);
 
         assertThat(scene.said()).isEqualTo("Unschedulable: no node can run the pod: " + obstacles);
         assertThat(scene.cause().orElseThrow().remedy()).contains(remedy);
@@ -84,7 +95,10 @@ class WorkloadTest {
 
     @Test
     void aVolumeThatHasBeenMountedSinceIsNotNamed() {
-        Scene scene = new Scene().waiting("ContainerCreating", "").event("11:50:00", "FailedMount", "secret \"a\" not found").event("11:59:00", "FailedMount", "secret \"b\" not found");
+        Scene scene = new Scene()
+                .waiting("ContainerCreating", "")
+                .event("11:50:00", "FailedMount", "secret \"a\" not found")
+                .event("11:59:00", "FailedMount", "secret \"b\" not found");
 
         assertThat(scene.said()).contains("team/b");
     }
@@ -93,16 +107,21 @@ class WorkloadTest {
     void aPullSaysTheSameWhileItBacksOff() {
         String error = "example.invalid/unauthorized:v1: not found";
 
-        assertThat(new Scene().waiting("ImagePullBackOff", "Back-off pulling image").event("11:59:00", "Failed", error).event("11:59:05", "Failed", "Error: ImagePullBackOff").said())
+        assertThat(new Scene()
+                        .waiting("ImagePullBackOff", "Back-off pulling image")
+                        .event("11:59:00", "Failed", error)
+                        .event("11:59:05", "Failed", "Error: ImagePullBackOff")
+                        .said())
                 .isEqualTo(new Scene().waiting("ErrImagePull", error).said());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        Scene.CRASHED,
-        "{restartCount: 4, state: {terminated: %s}}",
-        "{restartCount: 5, ready: true, state: {running: {startedAt: '2026-01-01T11:59:58Z'}}, lastState: {terminated: %s}}"
-    })
+    @ValueSource(
+            strings = {
+                Scene.CRASHED,
+                "{restartCount: 4, state: {terminated: %s}}",
+                "{restartCount: 5, ready: true, state: {running: {startedAt: '2026-01-01T11:59:58Z'}}, lastState: {terminated: %s}}"
+            })
     void aLoopSaysTheSameInEachOfItsStates(String status) {
         Scene exits = new Scene().container(status.formatted("{exitCode: 3, message: secret text, " + Scene.RUN + "}"));
         Scene killed = new Scene().container(status.formatted("{exitCode: 137, reason: OOMKilled, " + Scene.RUN + "}"));
@@ -115,7 +134,11 @@ class WorkloadTest {
 
     @Test
     void aLoopIsOverOnceTheContainerOutlivesItsLastRun() {
-        Scene scene = new Scene().available().container("{restartCount: 5, ready: true, state: {running: {startedAt: '2026-01-01T11:59:58Z'}}, lastState: {terminated: {" + Scene.RUN + "}}}");
+        Scene scene = new Scene()
+                .available()
+                .container(
+                        "{restartCount: 5, ready: true, state: {running: {startedAt: '2026-01-01T11:59:58Z'}}, lastState: {terminated: {"
+                                + Scene.RUN + "}}}");
 
         scene.now = scene.workload().nextChange(scene.now).orElseThrow();
 
@@ -124,11 +147,12 @@ class WorkloadTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "{restartCount: 0, state: {terminated: {exitCode: 1}}}",
-        "{restartCount: 2, ready: true, state: {terminated: {exitCode: 0}}}",
-        "{started: false, state: {running: {startedAt: '2026-01-01T11:00:00Z'}}}"
-    })
+    @ValueSource(
+            strings = {
+                "{restartCount: 0, state: {terminated: {exitCode: 1}}}",
+                "{restartCount: 2, ready: true, state: {terminated: {exitCode: 0}}}",
+                "{started: false, state: {running: {startedAt: '2026-01-01T11:00:00Z'}}}"
+            })
     void oneExitOrAFinishedInitOrASlowStartIsNoCause(String status) {
         assertThat(new Scene().container(status).cause()).isEmpty();
     }
@@ -141,19 +165,24 @@ class WorkloadTest {
             whatever the command printed | fails
             """)
     void aReadinessProbeCountsOnceItsTimeIsUsedUp(String failure, String outcome) {
-        Scene scene = new Scene().container("state: {running: {startedAt: '2026-01-01T11:59:50Z'}}").event("11:59:59", "Unhealthy", "Readiness probe failed: " + failure);
+        Scene scene = new Scene()
+                .container("state: {running: {startedAt: '2026-01-01T11:59:50Z'}}")
+                .event("11:59:59", "Unhealthy", "Readiness probe failed: " + failure);
         assertThat(scene.cause()).isEmpty();
 
         scene.now = scene.workload().nextChange(scene.now).orElseThrow();
 
         assertThat(scene.now).isEqualTo("2026-01-01T12:00:25Z");
-        assertThat(scene.said()).isEqualTo("ProbeFailed: container manager is not ready, as its readiness probe on port 8081 " + outcome);
+        assertThat(scene.said())
+                .isEqualTo(
+                        "ProbeFailed: container manager is not ready, as its readiness probe on port 8081 " + outcome);
     }
 
     @ParameterizedTest
     @CsvSource({"137, 11:00:00, ProbeFailed", "1, 11:59:03, ProbeFailed", "1, 11:00:00, CrashLoop"})
     void aKillByTheLivenessProbeIsToldFromACrash(int exit, String killedAt, Cause.Reason expected) {
-        Scene scene = new Scene().container(Scene.CRASHED.formatted("{exitCode: " + exit + ", " + Scene.RUN + "}"))
+        Scene scene = new Scene()
+                .container(Scene.CRASHED.formatted("{exitCode: " + exit + ", " + Scene.RUN + "}"))
                 .event(killedAt, "Killing", "Container manager failed liveness probe, will be restarted");
 
         assertThat(scene.cause()).map(Cause::reason).hasValue(expected);
@@ -163,7 +192,9 @@ class WorkloadTest {
     void anInitContainerComesFirst() {
         Scene scene = new Scene().waiting("PodInitializing", "");
         scene.pod.withArray("/spec/initContainers").addObject().put("name", "migrate");
-        scene.pod.withArray("/status/initContainerStatuses").add(Yaml.object(Scene.CRASHED.formatted("{exitCode: 2}")).put("name", "migrate"));
+        scene.pod
+                .withArray("/status/initContainerStatuses")
+                .add(Yaml.object(Scene.CRASHED.formatted("{exitCode: 2}")).put("name", "migrate"));
 
         assertThat(scene.said()).isEqualTo("CrashLoop: container migrate keeps exiting with code 2");
     }
@@ -174,8 +205,12 @@ class WorkloadTest {
         var scene = new Scene();
         scene.deployment.withObject("/metadata/annotations").put("deployment.kubernetes.io/revision", "2");
         scene.pod.withObject("/metadata/ownerReferences/0").put("uid", "r");
-        var set = new KubeObject(Yaml.object("metadata: {uid: r, ownerReferences: [{uid: %s}], annotations: {deployment.kubernetes.io/revision: '%d'}}".formatted(owner, revision)));
+        var set = new KubeObject(Yaml.object(
+                "metadata: {uid: r, ownerReferences: [{uid: %s}], annotations: {deployment.kubernetes.io/revision: '%d'}}"
+                        .formatted(owner, revision)));
 
-        assertThat(Workload.of(new KubeObject(scene.deployment), List.of(set), List.of(new KubeObject(scene.pod))).pods()).hasSize(pods);
+        assertThat(Workload.of(new KubeObject(scene.deployment), List.of(set), List.of(new KubeObject(scene.pod)))
+                        .pods())
+                .hasSize(pods);
     }
 }

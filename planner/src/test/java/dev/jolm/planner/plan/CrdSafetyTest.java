@@ -25,28 +25,43 @@ class CrdSafetyTest {
             {required: [a], $ref: 'file:///nowhere'}                      | {a: 1}     |
             """)
     void reportsWhatOnlyTheNextSchemaRefuses(String nextSchema, String spec, String violation) {
-        var object = new KubeObject(Yaml.object("{kind: App, metadata: {namespace: team, name: one}, spec: " + spec + "}"));
+        var object =
+                new KubeObject(Yaml.object("{kind: App, metadata: {namespace: team, name: one}, spec: " + spec + "}"));
 
-        List<Finding> findings = CrdSafety.liveObjects(crd("v1", "{maxProperties: 2}"), crd("v1", nextSchema), "a.v2", (type, action) -> action.accept(object));
+        List<Finding> findings = CrdSafety.liveObjects(
+                crd("v1", "{maxProperties: 2}"),
+                crd("v1", nextSchema),
+                "a.v2",
+                (type, action) -> action.accept(object));
 
         if (violation == null) {
             assertThat(findings).isEmpty();
         } else {
-            assertThat(findings).singleElement().extracting(Finding::message).asString().contains("App team/one", violation);
+            assertThat(findings)
+                    .singleElement()
+                    .extracting(Finding::message)
+                    .asString()
+                    .contains("App team/one", violation);
         }
     }
 
     @Test
     void objectsAreNotListedWhenOnlyDescriptionsChange() {
-        assertThat(CrdSafety.liveObjects(crd("v1", "{description: old}"), crd("v1", "{description: new}"), "a.v2", (type, action) -> {
-            throw new AssertionError("listed " + type);
-        })).isEmpty();
+        assertThat(CrdSafety.liveObjects(
+                        crd("v1", "{description: old}"), crd("v1", "{description: new}"), "a.v2", (type, action) -> {
+                            throw new AssertionError("listed " + type);
+                        }))
+                .isEmpty();
     }
 
     @Test
     void aStoredVersionMustRemain() {
-        assertThat(CrdSafety.storedVersions(crd("v1", "{}"), crd("v1", "{}"), "a.v2")).isEmpty();
-        assertThat(CrdSafety.storedVersions(crd("v1", "{}"), crd("v2", "{}"), "a.v2").orElseThrow().message()).startsWith("risk of data loss: a.v2 removes version v1 from CRD apps.a.example");
+        assertThat(CrdSafety.storedVersions(crd("v1", "{}"), crd("v1", "{}"), "a.v2"))
+                .isEmpty();
+        assertThat(CrdSafety.storedVersions(crd("v1", "{}"), crd("v2", "{}"), "a.v2")
+                        .orElseThrow()
+                        .message())
+                .startsWith("risk of data loss: a.v2 removes version v1 from CRD apps.a.example");
     }
 
     private static KubeObject crd(String version, String specSchema) {

@@ -23,20 +23,29 @@ class PermissionRbacTest {
                 """)));
 
         String name = "a.v1-sa-6HIp6kY8eQMp87Ixs4JLen8CMeuyO98MlgmyRy";
-        assertThat(objects).extracting(object -> new KubeObject(object).describe()).containsExactly("ServiceAccount team/sa", "Role team/" + name, "RoleBinding team/" + name);
-        assertThat(new KubeObject(objects.get(1)).label("olm.permissions.hash")).contains("11rrkxEvVvfh9HkCh7cyssbBqZFy9B7koZklln");
+        assertThat(objects)
+                .extracting(object -> new KubeObject(object).describe())
+                .containsExactly("ServiceAccount team/sa", "Role team/" + name, "RoleBinding team/" + name);
+        assertThat(new KubeObject(objects.get(1)).label("olm.permissions.hash"))
+                .contains("11rrkxEvVvfh9HkCh7cyssbBqZFy9B7koZklln");
     }
 
     @Test
     @Tag("reference")
     void rendersWhatUpstreamInstalled() {
-        List<ObjectNode> rendered = UpstreamState.operators().stream().flatMap(csv -> PermissionRbac.render(csv).stream()).toList();
+        List<ObjectNode> rendered = UpstreamState.operators().stream()
+                .flatMap(csv -> PermissionRbac.render(csv).stream())
+                .toList();
 
         assertThat(rendered).hasSizeGreaterThanOrEqualTo(13).allSatisfy(object -> {
             var ours = new KubeObject(object);
-            Resource theirs = UpstreamState.find(ours.gvk(), ours.key()).orElseThrow(() -> new AssertionError("upstream has no " + ours.describe()));
+            Resource theirs = UpstreamState.find(ours.gvk(), ours.key())
+                    .orElseThrow(() -> new AssertionError("upstream has no " + ours.describe()));
             assertThat(theirs.labels()).containsAllEntriesOf(ours.labels());
-            Stream.of("rules", "roleRef", "subjects").forEach(field -> assertThat(object.path(field)).as("%s of %s", field, ours.describe()).isEqualTo(theirs.json().path(field)));
+            Stream.of("rules", "roleRef", "subjects")
+                    .forEach(field -> assertThat(object.path(field))
+                            .as("%s of %s", field, ours.describe())
+                            .isEqualTo(theirs.json().path(field)));
         });
     }
 }

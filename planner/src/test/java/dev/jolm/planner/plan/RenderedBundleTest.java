@@ -1,11 +1,11 @@
 package dev.jolm.planner.plan;
 
-import dev.jolm.model.Types;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.yaml.Yaml;
@@ -37,18 +37,33 @@ class RenderedBundleTest {
             {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: roles.a.example}, spec: {group: a.example, conversion: {strategy: Webhook}}}
             """;
 
-    private final RenderedBundle bundle = RenderedBundle.of(Manifests.of(Yaml.read(BUNDLE, "bundle").stream().map(document -> (ObjectNode) document.json()).toList(), "bundle"), "team");
-    private final Release release = new Release(new BundleRef("olm/hub", "a", "a.v1", "", "sha256:1"), "Stable_1", "", "{}", true);
+    private final RenderedBundle bundle = RenderedBundle.of(
+            Manifests.of(
+                    Yaml.read(BUNDLE, "bundle").stream()
+                            .map(document -> (ObjectNode) document.json())
+                            .toList(),
+                    "bundle"),
+            "team");
+    private final Release release =
+            new Release(new BundleRef("olm/hub", "a", "a.v1", "", "sha256:1"), "Stable_1", "", "{}", true);
 
     @Test
     void placesObjectsInOrderAndTellsKindsApartByGroup() {
-        assertThat(bundle.parts()).extracting(Part::kind).containsExactly("CustomResourceDefinition", "ServiceAccount", "Secret", "ClusterRole", "Role", "RoleBinding");
+        assertThat(bundle.parts())
+                .extracting(Part::kind)
+                .containsExactly(
+                        "CustomResourceDefinition", "ServiceAccount", "Secret", "ClusterRole", "Role", "RoleBinding");
         assertThat(bundle.parts().get(3).gvk()).isEqualTo(Types.CLUSTER_ROLE.gvk());
         assertThat(bundle.parts().get(0).json().path("spec")).hasToString("{\"group\":\"a.example\"}");
         assertThat(bundle.parts().get(1).generated()).isFalse();
-        assertThat(bundle.parts().get(2).json()).isEqualTo(Yaml.object("{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}, stringData: {a: b}}"));
+        assertThat(bundle.parts().get(2).json())
+                .isEqualTo(Yaml.object(
+                        "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}, stringData: {a: b}}"));
         assertThat(bundle.ignored()).singleElement().asString().startsWith("Role.v1.a.example sample");
-        assertThat(bundle.findings()).singleElement().extracting(Finding::reason).isEqualTo(Finding.Reason.UnsupportedResource);
+        assertThat(bundle.findings())
+                .singleElement()
+                .extracting(Finding::reason)
+                .isEqualTo(Finding.Reason.UnsupportedResource);
     }
 
     @Test
@@ -66,8 +81,19 @@ class RenderedBundleTest {
     void aPlansStepsGiveItsReleasesBack() {
         List<InstallPlan.Step> steps = Steps.of(release, bundle);
 
-        assertThat(steps).extracting(step -> step.resource().kind()).containsExactly("CustomResourceDefinition", "Subscription", "ClusterServiceVersion", "ServiceAccount", "BundleSecret", "ClusterRole", "Role", "RoleBinding");
+        assertThat(steps)
+                .extracting(step -> step.resource().kind())
+                .containsExactly(
+                        "CustomResourceDefinition",
+                        "Subscription",
+                        "ClusterServiceVersion",
+                        "ServiceAccount",
+                        "BundleSecret",
+                        "ClusterRole",
+                        "Role",
+                        "RoleBinding");
         assertThat(steps.get(1).resource().name()).matches("a-stable-1-hub-olm-[0-9a-f]{8}");
-        assertThat(Steps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, ""))).containsExactly(release);
+        assertThat(Steps.releases(new InstallPlan.Status("", "", List.of(), steps, List.of(), List.of(), null, "")))
+                .containsExactly(release);
     }
 }

@@ -33,7 +33,9 @@ class SharingTest {
             a CRD of a higher predecessor      | CRD          | false | a:p:3       | WRITE    | JOIN
             """)
     void decides(String situation, BundleKind kind, boolean equal, String users, String onInstall, String onUpkeep) {
-        List<Install> installs = users == null ? List.of() : Stream.of(users.split(" ")).map(SharingTest::install).toList();
+        List<Install> installs = users == null
+                ? List.of()
+                : Stream.of(users.split(" ")).map(SharingTest::install).toList();
         Part theirs = part(kind, equal ? "get" : "list");
         var live = new KubeObject(installs.isEmpty() ? theirs.json() : Ownership.claim(theirs, installs.get(0), null));
 
@@ -48,18 +50,27 @@ class SharingTest {
         Part crd = part(BundleKind.CRD, "get");
         var live = new KubeObject(Ownership.claim(crd, install("b:p:3"), null));
 
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v1"))).isEqualTo(Sharing.Action.JOIN);
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v0"))).isEqualTo(Sharing.Action.WRITE);
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(install("b:p:3")), () -> live).onInstall(Set.of("v0")).toString()).contains("no longer serves v0");
+        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v1")))
+                .isEqualTo(Sharing.Action.JOIN);
+        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v0")))
+                .isEqualTo(Sharing.Action.WRITE);
+        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(install("b:p:3")), () -> live)
+                        .onInstall(Set.of("v0"))
+                        .toString())
+                .contains("no longer serves v0");
     }
 
     private static Part part(BundleKind kind, String verb) {
-        ObjectNode object = kind.type().newObject("a", "shared").setAll(Yaml.object("{rules: [{verbs: [" + verb + "]}], spec: {versions: [{name: v1, served: true}]}}"));
+        ObjectNode object = kind.type()
+                .newObject("a", "shared")
+                .setAll(Yaml.object(
+                        "{rules: [{verbs: [" + verb + "]}], spec: {versions: [{name: v1, served: true}]}}"));
         return new Part(object, kind, false);
     }
 
     private static Install install(String text) {
         String[] parts = text.split(":", -1);
-        return new Install(new Key(parts[0], parts[1] + ".v" + parts[2]), parts[1], Version.parseTolerant(parts[2]), "", null);
+        return new Install(
+                new Key(parts[0], parts[1] + ".v" + parts[2]), parts[1], Version.parseTolerant(parts[2]), "", null);
     }
 }
