@@ -65,6 +65,7 @@ record Remedies(Problem problem, Explanation explanation) {
                     .forEach(release -> problem.ownerOf(release).ifPresent(demand -> others.add(demand.name())));
             explanation.found(fact).ifPresent(found -> found.withheld().forEach(demand -> others.add(demand.name())));
         }
+        problem.ownerOf(explanation.subject()).ifPresent(own -> others.remove(own.name()));
         return others.isEmpty()
                 ? "Choose another channel, or add a catalog with releases that fit together."
                 : "Change this Subscription or Subscription " + Text.list(others, MOST_NAMES)

@@ -97,8 +97,21 @@ final class OperatorPreflight {
                     .map(server -> new CertificateMounts(server.secret().name(), "", Set.of()));
             check(Types.DEPLOYMENT, Deployments.render(csv, entry, mounts, overrides()), lineage);
         }
+        servers.forEach(this::checkService);
         servers.forEach(server ->
                 AdmissionWebhooks.render(server, attempt.group(), "", List.of()).forEach(this::rehearse));
+    }
+
+    /** One that the bundle ships is checked with its other objects. */
+    private void checkService(Server server) {
+        boolean known = cluster.services.get(server.service()).isPresent() || planned.otherParts().stream().anyMatch(part -> part.type().equals(Types.SERVICE) && part.key().equals(server.service()));
+        if (!known) {
+            cluster.kube().get(Types.SERVICE, server.service()).filter(live -> Lineage.owners(live).isEmpty()).ifPresent(this::inTheWay);
+        }
+    }
+
+    private void inTheWay(Resource live) {
+        rehearsals.add(new Finding(Finding.Reason.ObjectConflict, live.describe() + ", which " + csv.name() + " needs, exists and is not this operator's; delete or rename it"));
     }
 
     private void check(ApiType type, ObjectNode desired, Lineage lineage) {
@@ -106,14 +119,7 @@ final class OperatorPreflight {
         Optional<Resource> foreign = cluster.cached(type.gvk(), object.key())
                 .or(() -> cluster.kube().get(type, object.key()))
                 .filter(live -> !lineage.mayTake(live));
-        if (foreign.isPresent()) {
-            rehearsals.add(new Finding(
-                    Finding.Reason.ObjectConflict,
-                    object.describe() + ", which " + csv.name()
-                            + " runs, exists and is not this operator's; delete or rename it"));
-        } else {
-            rehearse(desired);
-        }
+        foreign.ifPresentOrElse(this::inTheWay, () -> rehearse(desired));
     }
 
     /** Its owner does not exist yet. One whose selector has changed is made anew. */

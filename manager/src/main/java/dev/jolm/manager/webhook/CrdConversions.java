@@ -1,5 +1,6 @@
 package dev.jolm.manager.webhook;
 
+import dev.jolm.planner.csv.Lineage;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -35,7 +36,7 @@ public final class CrdConversions {
     public static void release(Release release) {
         Set<String> stillConverted = release.lineage()
                 .running()
-                .filter(other -> !GroupReason.includes(other.status().reason()))
+                .filter(other -> !GroupReason.includes(other.status().reason()) || release.cluster().deployments.in(other.namespace()).stream().anyMatch(deployment -> !deployment.isDeleting() && Lineage.owns(other, deployment)))
                 .flatMap(other -> Conversions.crds(other).stream())
                 .collect(toSet());
         wired(release).stream()

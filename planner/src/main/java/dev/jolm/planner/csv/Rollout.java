@@ -21,7 +21,9 @@ public final class Rollout {
         if (deployment.rawCondition("Progressing").path("reason").asText().equals("ProgressDeadlineExceeded")) {
             return new Health(Finding.PAST_DEADLINE, name + " has passed its progress deadline");
         }
-        if (!deployment.isTrue("Available")) {
+        // Kubernetes calls a Deployment with no running pod available if maxUnavailable allows that.
+        boolean noPod = status.path("availableReplicas").asInt() == 0 && status.path("unavailableReplicas").asInt() > 0;
+        if (!deployment.isTrue("Available") || noPod) {
             return unavailable(deployment);
         }
         if (status.path("replicas").asInt() > status.path("updatedReplicas").asInt()) {

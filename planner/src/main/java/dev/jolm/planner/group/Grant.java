@@ -1,5 +1,10 @@
 package dev.jolm.planner.group;
 
+import static java.util.stream.Collectors.toSet;
+import java.util.Set;
+import dev.jolm.planner.csv.PolicyRules;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.CsvSpec;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -32,14 +37,12 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         Key owner = Labels.ownerKey(csv.key());
         return roles.stream()
                 .filter(role -> isSource(role, owner) && holdsPermissions(role, csv))
-                .map(role -> new Grant(
-                        owner,
-                        role,
+                .map(role -> new Grant(owner, withDeclaredRules(role, csv),
                         bindings.stream()
                                 .filter(binding -> isSource(binding, owner)
                                         && binding.text("/roleRef/kind").equals(Types.ROLE.kind())
                                         && binding.text("/roleRef/name").equals(role.name()))
-                                .<Resource>map(binding -> binding)
+                                .map(binding -> withDeclaredAccounts(binding, csv))
                                 .toList()))
                 .toList();
     }
@@ -98,7 +101,11 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         ObjectNode object = type.newObject(target, source.name() + suffix);
         object.withObject("/metadata/annotations").put(DERIVED_FOR, owner.toString());
         ObjectNode labels = object.withObject("/metadata/labels");
-        source.labels().forEach(labels::put);
+        source.labels().forEach((key, value) -> {
+            if (!key.contains("aggregate-to-")) {
+                labels.put(key, value);
+            }
+        });
         if (type.namespaced()) {
             labels.put(Labels.OWNER_NAMESPACE, target).put(Labels.COPIED_FROM, owner.namespace());
         }
@@ -115,6 +122,25 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
             subjects.add(local ? copy.put("namespace", owner.namespace()) : copy);
         }
         return subjects;
+    }
+
+    /** Whoever administers the namespace can write such a Role, and must not gain more than the CSV asks for elsewhere. */
+    private static Resource withDeclaredRules(Resource role, ClusterServiceVersion csv) {
+        List<CsvSpec.PolicyRule> declared = csv.spec().permissions().stream().flatMap(permission -> permission.rules().stream()).distinct().toList();
+        List<CsvSpec.PolicyRule> held = Json.items(role.json().path("rules")).map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules")).toList();
+        if (held.stream().allMatch(rule -> PolicyRules.covers(declared, rule))) {
+            return role;
+        }
+        return new KubeObject(role.json().deepCopy().set("rules", Json.tree(declared.stream().filter(rule -> PolicyRules.covers(held, rule)).toList())));
+    }
+
+    private static Resource withDeclaredAccounts(Resource binding, ClusterServiceVersion csv) {
+        Set<String> accounts = csv.spec().permissions().stream().map(CsvSpec.Permission::serviceAccountName).collect(toSet());
+        ObjectNode narrowed = binding.json().deepCopy();
+        narrowed.withArrayProperty("subjects").removeIf(subject -> !subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
+                || !accounts.contains(subject.path("name").asText())
+                || !List.of("", csv.namespace()).contains(subject.path("namespace").asText()));
+        return new KubeObject(narrowed);
     }
 
     private static boolean isSource(Resource object, Key owner) {

@@ -58,7 +58,9 @@ final class DiskCache {
 
     /** A new folder on the cache's file system, for the caller to {@link #delete}. */
     Path scratchFolder() throws IOException {
-        return Files.createTempDirectory(privateFolder(scratch), SCRATCH_PREFIX);
+        Path parent = privateFolder(scratch);
+        sweep();
+        return Files.createTempDirectory(parent, SCRATCH_PREFIX);
     }
 
     /** The content that {@link #write} stored, unless it is gone or damaged. */

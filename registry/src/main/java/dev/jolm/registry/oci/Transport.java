@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import java.net.InetAddress;
 import com.google.common.base.Throwables;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.ConnectionFailures;
@@ -127,7 +128,7 @@ final class Transport {
             throw new RegistryException(
                     "the registry points to a location that is no HTTP URL; tell its administrator");
         }
-        boolean loopback = Addresses.isLoopback(host);
+        boolean loopback = Addresses.isLoopback(host) || Addresses.literal(host).filter(InetAddress::isAnyLocalAddress).isPresent();
         if (network.isInsecure(uri) || (loopback && Addresses.isLoopback(origin.getHost()))) {
             return;
         }
