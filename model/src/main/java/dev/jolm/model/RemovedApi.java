@@ -17,7 +17,7 @@ public record RemovedApi(String release, String successor) {
 
     /** How to have a bundle converted, as the end of a sentence. */
     public static final String WAY_OUT = "annotate the Subscription with " + CONVERT
-            + ": \"true\" (--convert-removed-apis on the command line), or run jolm bundle convert";
+            + ": \"true\" (--convert-removed-apis for jolm try and jolm resolve), or run jolm bundle convert";
 
     private static final RemovedApi RBAC = new RemovedApi("1.22", "rbac.authorization.k8s.io/v1");
     private static final RemovedApi SCHEDULING = new RemovedApi("1.22", "scheduling.k8s.io/v1");

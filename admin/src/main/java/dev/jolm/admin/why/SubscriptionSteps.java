@@ -85,17 +85,16 @@ final class SubscriptionSteps {
             return Step.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
         }
         if (phase.equals(InstallPlan.REQUIRES_APPROVAL)) {
-            Step waiting = Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, releases + " awaits approval");
             String problem = plan.status().message().isEmpty()
                     ? ""
                     : "; as things stand it would fail: " + plan.status().message();
+            String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
+                    + " --type merge -p '{\"spec\":{\"approved\":true}}'";
+            String detail = "awaits approval for " + releases;
             return running
-                    ? waiting
-                    : waiting.because(
-                            phase,
-                            "InstallPlan " + plan.name() + " awaits approval" + problem,
-                            "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
-                                    + " --type merge -p '{\"spec\":{\"approved\":true}}'");
+                    ? Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
+                    : Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
+                            .because(phase, "InstallPlan " + plan.name() + " awaits approval" + problem, command);
         }
         Optional<Condition> stopped =
                 Condition.find(plan.status().conditions(), "Installed").filter(installed -> !installed.holds());
@@ -119,7 +118,8 @@ final class SubscriptionSteps {
     }
 
     private static RootCause stated(Condition condition) {
-        return new RootCause(condition.reason(), condition.message(), "");
+        return new RootCause(
+                condition.reason(), condition.message().replaceFirst("^constraints not satisfiable: ", ""), "");
     }
 
     private Optional<Condition> holding(String type) {

@@ -9,6 +9,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Text;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import java.util.List;
@@ -38,6 +39,9 @@ public final class Why {
      */
     public List<Explanation> explain(String namespace, String name) {
         List<Subject> all = subjects(namespace);
+        if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
+            throw new InputException("namespace " + namespace + " does not exist; name another with -n, or use -A");
+        }
         List<Subject> named = all.stream()
                 .filter(subject -> name.isEmpty() || subject.names().contains(name))
                 .toList();
@@ -52,6 +56,12 @@ public final class Why {
     /** What kept {@link #explain} from seeing every operator. */
     public List<String> notes() {
         return sight.notes();
+    }
+
+    /** A caller who may not read namespaces is given the benefit of the doubt. */
+    private boolean isAbsent(String namespace) {
+        Sight.Lookup found = new Sight(kube).get(Types.NAMESPACE, Key.cluster(namespace));
+        return !found.hidden() && found.object().isEmpty();
     }
 
     private List<Subject> subjects(String namespace) {

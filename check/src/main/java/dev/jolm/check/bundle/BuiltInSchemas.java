@@ -71,7 +71,7 @@ final class BuiltInSchemas {
                 notes.add(
                         Rule.UNKNOWN_FIELD,
                         unknown,
-                        unknown + " is not a field of a " + type.getRawClass().getSimpleName() + ", and is dropped",
+                        unknown + " is not a field of " + type.getRawClass().getSimpleName() + ", and is dropped",
                         Schemas.fix(unknown, known.keySet()));
             } else {
                 check(spot.get(key), child, field);

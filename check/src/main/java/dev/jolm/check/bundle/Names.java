@@ -43,7 +43,7 @@ enum Names {
                     rule,
                     name,
                     name + (name.text().isEmpty() ? " is missing" : " \"" + name.text() + "\" is not valid"),
-                    advice());
+                    name.text().isEmpty() ? "add it" : advice());
         }
     }
 

@@ -82,8 +82,10 @@ public final class WhyCommand implements Callable<Integer> {
                             ? "No operators found."
                             : "No operators found in namespace " + where + "; try -n NAMESPACE or -A.");
         }
-        Predicate<Explanation> brief =
-                operator -> operator.healthy() && operator.notes().isEmpty() && report.operators.size() > 1;
+        Predicate<Explanation> brief = operator -> operator.healthy()
+                && operator.notes().isEmpty()
+                && operator.chain().stream().noneMatch(link -> link.state() == Explanation.State.Waiting)
+                && report.operators.size() > 1;
         List<String> parts = Stream.concat(
                         Stream.of(report.operators.stream()
                                 .filter(brief)

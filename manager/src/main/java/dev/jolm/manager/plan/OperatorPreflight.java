@@ -104,14 +104,23 @@ final class OperatorPreflight {
 
     /** One that the bundle ships is checked with its other objects. */
     private void checkService(Server server) {
-        boolean known = cluster.services.get(server.service()).isPresent() || planned.otherParts().stream().anyMatch(part -> part.type().equals(Types.SERVICE) && part.key().equals(server.service()));
+        boolean known = cluster.services.get(server.service()).isPresent()
+                || planned.otherParts().stream()
+                        .anyMatch(part ->
+                                part.type().equals(Types.SERVICE) && part.key().equals(server.service()));
         if (!known) {
-            cluster.kube().get(Types.SERVICE, server.service()).filter(live -> Lineage.owners(live).isEmpty()).ifPresent(this::inTheWay);
+            cluster.kube()
+                    .get(Types.SERVICE, server.service())
+                    .filter(live -> Lineage.owners(live).isEmpty())
+                    .ifPresent(this::inTheWay);
         }
     }
 
     private void inTheWay(Resource live) {
-        rehearsals.add(new Finding(Finding.Reason.ObjectConflict, live.describe() + ", which " + csv.name() + " needs, exists and is not this operator's; delete or rename it"));
+        rehearsals.add(new Finding(
+                Finding.Reason.ObjectConflict,
+                live.describe() + ", which " + csv.name()
+                        + " needs, exists and is not this operator's; delete or rename it"));
     }
 
     private void check(ApiType type, ObjectNode desired, Lineage lineage) {

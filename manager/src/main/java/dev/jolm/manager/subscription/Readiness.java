@@ -4,9 +4,11 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.diagnosis.Cause;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Steps;
+import java.util.List;
 import java.util.Optional;
 
 /** The condition {@code Ready}: whether a Subscription's operator runs, and if not, the first link that is missing. */
@@ -38,14 +40,14 @@ final class Readiness {
         return not("BundleUnpackFailed", ((Obstacle.UnpackFailed) obstacle).message());
     }
 
-    /** None if only an upgrade waits for a person, which may be meant to last. */
+    /** None if an upgrade waits for a person, which may be meant to last. A missing dependency is not. */
     private static Optional<Condition> planned(Situation situation, InstallPlan plan) {
         String problem =
                 plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
         if (plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)) {
-            return situation.installed().isPresent()
-                    ? Optional.empty()
-                    : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
+            boolean upgrades = situation.installed().isPresent()
+                    && Situation.releaseFor(situation.subscription(), plan).isPresent();
+            return upgrades ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
         }
         if (plan.status().phase().equals(InstallPlan.FAILED)) {
             String reason = Condition.find(plan.status().conditions(), Finding.CONDITION)
@@ -75,7 +77,11 @@ final class Readiness {
         if (csv.isIn(CsvPhase.Succeeded)) {
             return situation.replacing()
                     ? not(progress, csv.spec().replaces() + " is being removed")
-                    : Condition.of(TYPE, true, "Succeeded", csv.name() + " is running" + waiting);
+                    : Condition.of(
+                            TYPE,
+                            true,
+                            "Succeeded",
+                            csv.name() + " is running" + waiting + approvalTypo(situation.subscription()));
         }
         String state = csv.status().phase().isEmpty()
                 ? " was just created"
@@ -87,10 +93,19 @@ final class Readiness {
                 csv.name() + state + waiting);
     }
 
+    private static String approvalTypo(Subscription subscription) {
+        String approval = subscription.spec().installPlanApproval();
+        return List.of("", InstallPlan.AUTOMATIC, InstallPlan.MANUAL).contains(approval)
+                ? ""
+                : "; spec.installPlanApproval \"" + approval
+                        + "\" counts as Automatic, so write Manual to hold upgrades";
+    }
+
     private static String awaitsApproval(InstallPlan plan) {
         String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
                 + " --type merge -p '{\"spec\":{\"approved\":true}}'";
-        return String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: " + command
+        return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: "
+                + command
                 + (plan.status().message().isEmpty()
                         ? ""
                         : ". As things stand it would fail: " + plan.status().message());

@@ -1,6 +1,5 @@
 package dev.jolm.manager.webhook;
 
-import dev.jolm.planner.csv.Lineage;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +14,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.group.GroupReason;
 import dev.jolm.planner.webhook.Conversions;
 import dev.jolm.planner.webhook.Server;
@@ -36,7 +36,9 @@ public final class CrdConversions {
     public static void release(Release release) {
         Set<String> stillConverted = release.lineage()
                 .running()
-                .filter(other -> !GroupReason.includes(other.status().reason()) || release.cluster().deployments.in(other.namespace()).stream().anyMatch(deployment -> !deployment.isDeleting() && Lineage.owns(other, deployment)))
+                .filter(other -> !GroupReason.includes(other.status().reason())
+                        || release.cluster().deployments.in(other.namespace()).stream()
+                                .anyMatch(deployment -> !deployment.isDeleting() && Lineage.owns(other, deployment)))
                 .flatMap(other -> Conversions.crds(other).stream())
                 .collect(toSet());
         wired(release).stream()

@@ -184,7 +184,10 @@ class PreflightIT {
     @Test
     void aStrangersServiceIsNotTakenForAWebhook(Tenant tenant) {
         tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: $NS-app-service}, spec: {ports: [{port: 1}]}}");
-        TestBundle app = tenant.bundle("app", "1.0.0").set("/spec/webhookdefinitions", "[{type: ValidatingAdmissionWebhook, generateName: v.app.example.com, deploymentName: $NS-app, sideEffects: None, admissionReviewVersions: [v1]}]");
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .set(
+                        "/spec/webhookdefinitions",
+                        "[{type: ValidatingAdmissionWebhook, generateName: v.app.example.com, deploymentName: $NS-app, sideEffects: None, admissionReviewVersions: [v1]}]");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
         awaitCondition(tenant, app, "Ready", "False/ObjectConflict", "-app-service");
 

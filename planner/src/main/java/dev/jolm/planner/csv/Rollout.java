@@ -22,7 +22,8 @@ public final class Rollout {
             return new Health(Finding.PAST_DEADLINE, name + " has passed its progress deadline");
         }
         // Kubernetes calls a Deployment with no running pod available if maxUnavailable allows that.
-        boolean noPod = status.path("availableReplicas").asInt() == 0 && status.path("unavailableReplicas").asInt() > 0;
+        boolean noPod = status.path("availableReplicas").asInt() == 0
+                && status.path("unavailableReplicas").asInt() > 0;
         if (!deployment.isTrue("Available") || noPod) {
             return unavailable(deployment);
         }

@@ -47,7 +47,9 @@ public final class ApiRoles {
                                         Types.API_SERVICE,
                                         api.version() + "." + api.group())))
                 // Or any bundle could open jolm's own API to every namespace's admins.
-                .filter(api -> !api.gvk().group().equals(ClusterServiceVersion.TYPE.gvk().group()))
+                .filter(api -> !api.gvk()
+                        .group()
+                        .equals(ClusterServiceVersion.TYPE.gvk().group()))
                 .toList();
     }
 

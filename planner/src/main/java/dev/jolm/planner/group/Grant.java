@@ -1,23 +1,24 @@
 package dev.jolm.planner.group;
 
 import static java.util.stream.Collectors.toSet;
-import java.util.Set;
-import dev.jolm.planner.csv.PolicyRules;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.api.CsvSpec;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.csv.PolicyRules;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +38,9 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         Key owner = Labels.ownerKey(csv.key());
         return roles.stream()
                 .filter(role -> isSource(role, owner) && holdsPermissions(role, csv))
-                .map(role -> new Grant(owner, withDeclaredRules(role, csv),
+                .map(role -> new Grant(
+                        owner,
+                        withDeclaredRules(role, csv),
                         bindings.stream()
                                 .filter(binding -> isSource(binding, owner)
                                         && binding.text("/roleRef/kind").equals(Types.ROLE.kind())
@@ -126,20 +129,35 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
 
     /** Whoever administers the namespace can write such a Role, and must not gain more than the CSV asks for elsewhere. */
     private static Resource withDeclaredRules(Resource role, ClusterServiceVersion csv) {
-        List<CsvSpec.PolicyRule> declared = csv.spec().permissions().stream().flatMap(permission -> permission.rules().stream()).distinct().toList();
-        List<CsvSpec.PolicyRule> held = Json.items(role.json().path("rules")).map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules")).toList();
+        List<CsvSpec.PolicyRule> declared = csv.spec().permissions().stream()
+                .flatMap(permission -> permission.rules().stream())
+                .distinct()
+                .toList();
+        List<CsvSpec.PolicyRule> held = Json.items(role.json().path("rules"))
+                .map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules"))
+                .toList();
         if (held.stream().allMatch(rule -> PolicyRules.covers(declared, rule))) {
             return role;
         }
-        return new KubeObject(role.json().deepCopy().set("rules", Json.tree(declared.stream().filter(rule -> PolicyRules.covers(held, rule)).toList())));
+        return new KubeObject(role.json()
+                .deepCopy()
+                .set(
+                        "rules",
+                        Json.tree(declared.stream()
+                                .filter(rule -> PolicyRules.covers(held, rule))
+                                .toList())));
     }
 
     private static Resource withDeclaredAccounts(Resource binding, ClusterServiceVersion csv) {
-        Set<String> accounts = csv.spec().permissions().stream().map(CsvSpec.Permission::serviceAccountName).collect(toSet());
+        Set<String> accounts = csv.spec().permissions().stream()
+                .map(CsvSpec.Permission::serviceAccountName)
+                .collect(toSet());
         ObjectNode narrowed = binding.json().deepCopy();
-        narrowed.withArrayProperty("subjects").removeIf(subject -> !subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
-                || !accounts.contains(subject.path("name").asText())
-                || !List.of("", csv.namespace()).contains(subject.path("namespace").asText()));
+        narrowed.withArrayProperty("subjects")
+                .removeIf(subject -> !subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
+                        || !accounts.contains(subject.path("name").asText())
+                        || !List.of("", csv.namespace())
+                                .contains(subject.path("namespace").asText()));
         return new KubeObject(narrowed);
     }
 

@@ -1,9 +1,9 @@
 package dev.jolm.planner.group;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import static dev.jolm.planner.group.Fixtures.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -89,14 +89,21 @@ class GrantTest {
 
     @Test
     void aRoleThatATenantLabelsGivesNoMoreThanTheCsvDeclaresAndOnlyToItsAccounts() {
-        KubeObject role = object("{metadata: {name: r, namespace: home, labels: {%s, rbac.authorization.k8s.io/aggregate-to-view: 'true'}}, rules: [{verbs: ['*'], apiGroups: ['*'], resources: ['*']}]}".formatted(OWNED));
+        KubeObject role = object(
+                "{metadata: {name: r, namespace: home, labels: {%s, rbac.authorization.k8s.io/aggregate-to-view: 'true'}}, rules: [{verbs: ['*'], apiGroups: ['*'], resources: ['*']}]}"
+                        .formatted(OWNED));
         var binding = new KubeObject(BINDING.json().deepCopy());
-        binding.json().withArrayProperty("subjects").add(Yaml.object("{kind: User, name: sa}")).add(Yaml.object("{kind: ServiceAccount, name: sa, namespace: other}"));
+        binding.json()
+                .withArrayProperty("subjects")
+                .add(Yaml.object("{kind: User, name: sa}"))
+                .add(Yaml.object("{kind: ServiceAccount, name: sa, namespace: other}"));
 
-        List<ObjectNode> derived = Grant.of(CSV, List.of(role), List.of(binding)).get(0).in("there", "");
+        List<ObjectNode> derived =
+                Grant.of(CSV, List.of(role), List.of(binding)).get(0).in("there", "");
 
         assertThat(derived.get(0).get("rules")).containsExactly(Yaml.object(RULE));
         assertThat(derived.get(0).at("/metadata/labels").toString()).doesNotContain("aggregate");
-        assertThat(derived.get(1).get("subjects")).containsExactly(Yaml.object("{kind: ServiceAccount, name: sa, namespace: home}"));
+        assertThat(derived.get(1).get("subjects"))
+                .containsExactly(Yaml.object("{kind: ServiceAccount, name: sa, namespace: home}"));
     }
 }

@@ -1,12 +1,12 @@
 package dev.jolm.registry.oci;
 
-import java.net.InetAddress;
 import com.google.common.base.Throwables;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.net.ConnectException;
+import java.net.InetAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.UnknownHostException;
@@ -128,7 +128,10 @@ final class Transport {
             throw new RegistryException(
                     "the registry points to a location that is no HTTP URL; tell its administrator");
         }
-        boolean loopback = Addresses.isLoopback(host) || Addresses.literal(host).filter(InetAddress::isAnyLocalAddress).isPresent();
+        boolean loopback = Addresses.isLoopback(host)
+                || Addresses.literal(host)
+                        .filter(InetAddress::isAnyLocalAddress)
+                        .isPresent();
         if (network.isInsecure(uri) || (loopback && Addresses.isLoopback(origin.getHost()))) {
             return;
         }
