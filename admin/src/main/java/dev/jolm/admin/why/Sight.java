@@ -35,7 +35,8 @@ final class Sight implements Evidence {
     }
 
     Lookup get(ApiType type, Key key) {
-        if (key.name().isEmpty() || key.name().contains("/") || key.namespace().isEmpty()) {
+        boolean unplaced = type.namespaced() && key.namespace().isEmpty();
+        if (key.name().isEmpty() || key.name().contains("/") || unplaced) {
             return new Lookup(false, Optional.empty());
         }
         Optional<Optional<KubeObject>> answer = attempt("read " + type.kind() + " " + key, () -> kube.get(type, key));
