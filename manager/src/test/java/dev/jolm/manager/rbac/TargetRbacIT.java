@@ -102,7 +102,16 @@ class TargetRbacIT {
         home.group().applyByHand(bundle);
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
 
-        home.patch(Types.ROLE, role, "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get, list]}]");
+        String wider = "rules: [{apiGroups: [''], resources: [configmaps], verbs: [get, list]}]";
+        home.patch(Types.ROLE, role, wider);
+        Jolm.settle();
+        assertThat(home.get(Types.CLUSTER_ROLE, role).json().at("/rules/0/verbs"))
+                .hasSize(1);
+
+        home.patch(
+                ClusterServiceVersion.TYPE,
+                bundle.name(),
+                "spec: {install: {spec: {permissions: [{serviceAccountName: $NS-a, " + wider + "}]}}}");
         home.eventually(
                 Types.CLUSTER_ROLE,
                 role,
@@ -191,7 +200,7 @@ class TargetRbacIT {
         assertThat(home.find(Types.DEPLOYMENT, bundle.packageName())).isEmpty();
         target.delete(OverridePolicy.BINDING, "$NS");
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        assertThat(home.eventReasons(bundle.name())).contains("TargetRBACFailed");
+        await().untilAsserted(() -> assertThat(home.eventReasons(bundle.name())).contains("TargetRBACFailed"));
     }
 
     private static String roleName(TestBundle bundle) {

@@ -5,6 +5,7 @@ import static dev.jolm.model.api.CsvPhase.Installing;
 import static dev.jolm.model.api.CsvPhase.Pending;
 import static dev.jolm.model.api.CsvPhase.Succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
@@ -50,9 +51,10 @@ class ApiServiceIT {
                 Types.API_SERVICE,
                 NAME,
                 apiService -> assertThat(apiService.isTrue("Available")).isTrue());
-        assertThat(tenant.awaitCsv(bundle.name(), Succeeded).status().conditions())
+        await().untilAsserted(() -> assertThat(
+                        tenant.awaitCsv(bundle.name(), Succeeded).status().conditions())
                 .extracting(CsvStatus.Transition::reason)
-                .containsSubsequence("APIServiceResourceIssue", "APIServiceResourcesNeedReinstall");
+                .containsSubsequence("APIServiceResourceIssue", "APIServiceResourcesNeedReinstall"));
 
         server.close();
         tenant.patch(Types.API_SERVICE, NAME, "{spec: {versionPriority: 20}}");
