@@ -24,6 +24,7 @@ import dev.jolm.manager.operator.ComponentLabeller;
 import dev.jolm.manager.operator.OperatorReconciler;
 import dev.jolm.manager.operator.SubscriptionLabeller;
 import dev.jolm.manager.packages.PackageApi;
+import dev.jolm.manager.plan.CrdPrompter;
 import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.preview.PreviewSubresource;
@@ -68,6 +69,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var plans = new PlanReconciler(cluster, store, objects, members, metrics);
         all.add(subscriptions);
         all.add(plans);
+        all.add(new CrdPrompter(cluster));
         all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
 
         all.add(new GroupReconciler(cluster, members));

@@ -1,0 +1,78 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Touches an installed CRD that the API server leaves unestablished. A server that restarts after it has accepted a
+ * CRD's names takes that CRD up again only when it changes.
+ */
+public final class CrdPrompter implements Reconciler {
+    static final String PROMPTED = Labels.JOLM_PREFIX + "prompted";
+
+    /** Servers with peers wait five seconds on purpose. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Cluster cluster;
+
+    public CrdPrompter(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    @Override
+    public String name() {
+        return "crd-prompt";
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(
+                cluster.crds,
+                crd -> isStuck(crd) || crd.annotation(PROMPTED).isPresent() ? List.of(crd.key()) : List.of());
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        return cluster.crds.get(key).map(this::prompt).orElse(Next.ON_CHANGE);
+    }
+
+    /** Each prompt waits as long as the CRD had before the last. */
+    private Next prompt(KubeObject crd) {
+        if (!isStuck(crd)) {
+            cluster.writer().annotate(crd, Map.of(), List.of(PROMPTED));
+            return Next.ON_CHANGE;
+        }
+        Instant now = cluster.now();
+        Instant created = Times.parse(crd.text("/metadata/creationTimestamp")).orElse(now);
+        Instant last = crd.annotation(PROMPTED).flatMap(Times::parse).orElse(created);
+        Instant due = last.plus(Collections.max(List.of(PATIENCE, Duration.between(created, last))));
+        if (now.isBefore(due)) {
+            return Next.after(Duration.between(now, due));
+        }
+        cluster.writer().annotate(crd, Map.of(PROMPTED, Times.format(now)), List.of());
+        return Next.ON_CHANGE;
+    }
+
+    private static boolean isStuck(KubeObject crd) {
+        return crd.label(Labels.MANAGED).isPresent()
+                && crd.isTrue("NamesAccepted")
+                && !crd.isTrue("Established")
+                && !crd.isDeleting();
+    }
+}
