@@ -1,7 +1,7 @@
 package dev.jolm.cli;
 
 import com.sun.management.HotSpotDiagnosticMXBean;
-import dev.jolm.manager.control.Threads;
+import dev.jolm.model.Threads;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.Executors;

@@ -1,19 +1,16 @@
 package dev.jolm.kube;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import io.fabric8.kubernetes.client.http.BasicBuilder;
+import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import io.fabric8.kubernetes.client.http.Interceptor;
 import java.net.ConnectException;
 import java.nio.channels.UnresolvedAddressException;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The HTTP clients for one API server. */
@@ -22,12 +19,13 @@ final class Connection implements AutoCloseable {
     static final String METADATA_LIST = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
     private final Config config;
-    private final KubernetesClient whole;
-    private @Nullable KubernetesClient metadataOnly;
+    private final HttpClient requests;
+    private @Nullable HttpClient streams;
+    private volatile boolean open = true;
 
     Connection(Config config) {
         this.config = config;
-        this.whole = client(builder -> {});
+        this.requests = builder().build();
     }
 
     String server() {
@@ -38,26 +36,46 @@ final class Connection implements AutoCloseable {
         return Objects.toString(config.getNamespace(), "default");
     }
 
-    synchronized KubernetesClient watchClient(Selection selection) {
-        if (!selection.metadataOnly()) {
-            return whole;
-        }
-        if (metadataOnly == null) {
-            metadataOnly = client(builder -> builder.addOrReplaceInterceptor("metadata", new AcceptMetadata()));
-        }
-        return metadataOnly;
+    boolean isOpen() {
+        return open;
     }
 
     HttpRequest.Builder request(String pathAndQuery) {
-        return whole.getHttpClient()
-                .newHttpRequestBuilder()
+        return requests.newHttpRequestBuilder()
                 .uri(server() + pathAndQuery)
                 .timeout(config.getRequestTimeout(), TimeUnit.MILLISECONDS);
     }
 
     HttpResponse<byte[]> send(HttpRequest request) {
+        return await(requests.sendAsync(request, byte[].class));
+    }
+
+    /** Returns once the server has begun to answer. */
+    HttpResponse<AsyncBody> stream(HttpRequest.Builder request, EventStream consumer) {
+        // Some Java versions would count the whole body against the request's own time-out.
+        var answer = streams().consumeBytes(request.timeout(0, TimeUnit.SECONDS).build(), consumer);
         try {
-            return whole.getHttpClient().sendAsync(request, byte[].class).get();
+            return await(answer.copy().orTimeout(config.getRequestTimeout(), TimeUnit.MILLISECONDS));
+        } catch (ApiException e) {
+            answer.cancel(true);
+            throw e;
+        }
+    }
+
+    /** One connection for each: over HTTP/2, streams would use up the hundred that a server allows all requests. */
+    private synchronized HttpClient streams() {
+        if (!open) {
+            throw new ApiException(0, "the connection is closed");
+        }
+        if (streams == null) {
+            streams = builder().preferHttp11().build();
+        }
+        return streams;
+    }
+
+    private <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
         } catch (ExecutionException e) {
             throw new ApiException("cannot reach the API server at " + server() + ": " + rootCause(e), e);
         } catch (InterruptedException e) {
@@ -80,29 +98,18 @@ final class Connection implements AutoCloseable {
         return cause;
     }
 
-    private KubernetesClient client(Consumer<HttpClient.Builder> customizer) {
-        return new KubernetesClientBuilder()
-                .withConfig(config)
-                .withHttpClientFactory(new HttpClients(config))
-                .withKubernetesSerialization(new Watched.Serialization())
-                .withHttpClientBuilderConsumer(customizer.andThen(
-                        builder -> Impersonation.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as))))
-                .build();
+    private HttpClient.Builder builder() {
+        HttpClient.Builder builder = new HttpClients(config).newBuilder(config);
+        Impersonation.of(config).ifPresent(as -> builder.addOrReplaceInterceptor("as", as));
+        return builder;
     }
 
     @Override
     public synchronized void close() {
-        whole.close();
-        if (metadataOnly != null) {
-            metadataOnly.close();
-        }
-    }
-
-    private static final class AcceptMetadata implements Interceptor {
-        @Override
-        public void before(BasicBuilder builder, HttpRequest request, RequestTags tags) {
-            boolean watch = Objects.toString(request.uri().getQuery(), "").contains("watch=true");
-            builder.setHeader("Accept", watch ? METADATA : METADATA_LIST);
+        open = false;
+        requests.close();
+        if (streams != null) {
+            streams.close();
         }
     }
 }

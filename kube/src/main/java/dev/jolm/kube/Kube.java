@@ -13,10 +13,12 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
+import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ public final class Kube implements AutoCloseable {
     public static final String FIELD_MANAGER = "jolm";
 
     private static final String JSON = "application/json";
+    private static final Duration STREAM_GRACE = Duration.ofSeconds(15);
     private static final int LOG_LINES = 500;
     private static final int LOG_BYTES = 512 << 10;
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
@@ -138,24 +141,24 @@ public final class Kube implements AutoCloseable {
         return objects;
     }
 
-    /** Holds one page of the list in memory at a time. */
-    public void forEach(ApiType type, Selection selection, Consumer<KubeObject> action) {
-        String query = Paths.of(type, selection.namespace()) + "?limit=" + selection.pageSize(type)
-                + (selection.labels().isEmpty() ? "" : "&labelSelector=" + Paths.encode(selection.labels()))
-                + (selection.fields().isEmpty()
-                        ? ""
-                        : "&fieldSelector="
-                                + Paths.encode(selection.fields().entrySet().stream()
-                                        .map(Object::toString)
-                                        .collect(joining(","))));
+    /**
+     * Holds one page of the list in memory at a time.
+     *
+     * @return the list's resource version
+     */
+    public String forEach(ApiType type, Selection selection, Consumer<KubeObject> action) {
+        String query = Paths.of(type, selection) + "limit=" + selection.pageSize(type);
+        JsonNode metadata;
         String next = "";
         do {
             ObjectNode page = read(
                     query + (next.isEmpty() ? "" : "&continue=" + Paths.encode(next)),
                     selection.metadataOnly() ? Connection.METADATA_LIST : JSON);
             page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
-            next = page.path("metadata").path("continue").asText();
+            metadata = page.path("metadata");
+            next = metadata.path("continue").asText();
         } while (!next.isEmpty());
+        return metadata.path("resourceVersion").asText();
     }
 
     /**
@@ -181,7 +184,27 @@ public final class Kube implements AutoCloseable {
     }
 
     public Watch watch(ApiType type, Selection selection, Watch.Listener listener) {
-        return new Watch(connection.watchClient(selection), type, selection, listener);
+        return new Watch(this, type, selection, listener);
+    }
+
+    /** The changes after a version, for as long as a term. */
+    EventStream events(ApiType type, Selection selection, String version, Duration term) {
+        String path = Paths.of(type, selection) + "watch=true&allowWatchBookmarks=true&resourceVersion="
+                + Paths.encode(version) + "&timeoutSeconds=" + term.toSeconds();
+        var events = new EventStream(term.plus(STREAM_GRACE));
+        HttpResponse<AsyncBody> response = connection.stream(
+                addressed(connection.request(path), selection.metadataOnly() ? Connection.METADATA : JSON), events);
+        events.open(response.body());
+        if (!response.isSuccessful()) {
+            try (events) {
+                throw refusal(response.code(), events.next());
+            }
+        }
+        return events;
+    }
+
+    boolean isOpen() {
+        return connection.isOpen();
     }
 
     public KubeObject create(ApiType type, ObjectNode object) {
@@ -370,12 +393,17 @@ public final class Kube implements AutoCloseable {
         return body;
     }
 
-    private byte[] exchange(HttpRequest.Builder request, String accept) {
+    private HttpRequest.Builder addressed(HttpRequest.Builder request, String accept) {
         request.setHeader("Accept", accept);
         if (!impersonated.isEmpty()) {
             request.setHeader(Impersonation.USER_HEADER, impersonated);
         }
-        HttpResponse<byte[]> response = connection.send(request.build());
+        return request;
+    }
+
+    private byte[] exchange(HttpRequest.Builder request, String accept) {
+        HttpResponse<byte[]> response =
+                connection.send(addressed(request, accept).build());
         for (String header : response.headers("Warning")) {
             Matcher warning = WARNING.matcher(header);
             if (warning.matches()) {
@@ -385,10 +413,13 @@ public final class Kube implements AutoCloseable {
         if (response.isSuccessful()) {
             return response.body() == null ? new byte[0] : response.body();
         }
-        ObjectNode body = parse(response.body());
-        String fallback = server() + " answered HTTP " + response.code() + " with no Kubernetes object";
-        throw new ApiException(
-                response.code(), body == null ? fallback : body.path("message").asText(fallback));
+        throw refusal(response.code(), parse(response.body()));
+    }
+
+    private ApiException refusal(int code, @Nullable JsonNode body) {
+        String fallback = server() + " answered HTTP " + code + " with no Kubernetes object";
+        return new ApiException(
+                code, body == null ? fallback : body.path("message").asText(fallback));
     }
 
     private static @Nullable ObjectNode parse(byte[] body) {

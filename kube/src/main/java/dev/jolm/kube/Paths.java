@@ -1,6 +1,7 @@
 package dev.jolm.kube;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
@@ -23,6 +24,16 @@ final class Paths {
 
     static String of(ApiType type, Key key) {
         return of(type, key.namespace()) + "/" + segment(key.name());
+    }
+
+    /** Ends where another parameter may follow. */
+    static String of(ApiType type, Selection selection) {
+        String fields = selection.fields().entrySet().stream()
+                .map(field -> field.getKey() + "=" + field.getValue().replaceAll("[\\\\,=]", "\\\\$0"))
+                .collect(joining(","));
+        return of(type, selection.namespace()) + "?"
+                + (selection.labels().isEmpty() ? "" : "labelSelector=" + encode(selection.labels()) + "&")
+                + (fields.isEmpty() ? "" : "fieldSelector=" + encode(fields) + "&");
     }
 
     static String encode(String text) {

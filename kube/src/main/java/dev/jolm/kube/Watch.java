@@ -1,21 +1,33 @@
 package dev.jolm.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
-import io.fabric8.kubernetes.client.impl.BaseClient;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import dev.jolm.model.Threads;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Follows the objects of one kind until it is closed, through lost connections and expired watches. It stores nothing. */
+/**
+ * Follows the objects of one kind until it is closed, through lost connections and expired watches. Of each object it
+ * keeps only the identity, to tell what a new list changes.
+ */
 public final class Watch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
+    private static final long SHORTEST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 10_000;
+
+    /** The server ends a stream after one to two of these, and a stream that outlasts that is taken for dead. */
+    private static final Duration TERM = Duration.ofMinutes(2);
 
     /** Told of one change at a time, in order. Objects that exist at the start count as changed. */
     public interface Listener {
@@ -28,38 +40,29 @@ public final class Watch implements AutoCloseable {
         default void listed(String resourceVersion) {}
     }
 
-    private final SharedIndexInformer<Watched> informer;
+    private record Identity(String uid, String resourceVersion) {}
+
+    private final Kube kube;
+    private final ApiType type;
+    private final Selection selection;
+    private final Listener listener;
+    private final Thread thread;
     private final CompletableFuture<@Nullable Void> listed = new CompletableFuture<>();
+    private volatile boolean closed;
 
-    Watch(KubernetesClient client, ApiType type, Selection selection, Listener listener) {
-        informer = select(client, type, selection)
-                .withLimit(selection.pageSize(type))
-                .runnableInformer(0);
-        informer.removeNamespaceIndex()
-                .addEventHandler(new Handler(type, listener))
-                .exceptionHandler((started, failure) -> {
-                    LOG.warn("Cannot watch {}, trying again: {}", type.plural(), failure.getMessage());
-                    return true;
-                });
-        informer.start();
-    }
+    // The thread's own.
+    private final Map<Key, Identity> known = new HashMap<>();
+    private @Nullable String resumeFrom;
+    private long pauseMillis = SHORTEST_PAUSE_MILLIS;
+    private String lastFailure = "";
 
-    private static FilterWatchListDeletable<Watched, Watched.Page, ?> select(
-            KubernetesClient client, ApiType type, Selection selection) {
-        var context = new ResourceDefinitionContext.Builder()
-                .withGroup(type.gvk().group())
-                .withVersion(type.gvk().version())
-                .withKind(type.kind())
-                .withPlural(type.plural())
-                .withNamespaced(type.namespaced())
-                .build();
-        var all = client.adapt(BaseClient.class).newHasMetadataOperation(context, Watched.class, Watched.Page.class);
-        FilterWatchListDeletable<Watched, Watched.Page, ?> selected =
-                selection.namespace().isEmpty() ? all.inAnyNamespace() : all.inNamespace(selection.namespace());
-        if (!selection.labels().isEmpty()) {
-            selected = selected.withLabelSelector(selection.labels());
-        }
-        return selected.withFields(selection.fields());
+    Watch(Kube kube, ApiType type, Selection selection, Listener listener) {
+        this.kube = kube;
+        this.type = type;
+        this.selection = selection;
+        this.listener = listener;
+        this.thread = Threads.named("watch-" + type.plural()).newThread(this::run);
+        thread.start();
     }
 
     /** Completes once the listener has been told of every object that existed at the start. */
@@ -69,38 +72,110 @@ public final class Watch implements AutoCloseable {
 
     @Override
     public void close() {
-        informer.stop();
+        closed = true;
+        thread.interrupt();
         listed.cancel(false);
     }
 
-    private final class Handler implements ResourceEventHandler<Watched> {
-        private final ApiType type;
-        private final Listener listener;
+    private boolean isOpen() {
+        return !closed && kube.isOpen();
+    }
 
-        Handler(ApiType type, Listener listener) {
-            this.type = type;
-            this.listener = listener;
+    private void run() {
+        try {
+            while (isOpen()) {
+                try {
+                    follow(resumeFrom == null ? list() : resumeFrom);
+                } catch (RuntimeException | OutOfMemoryError failure) {
+                    recover(failure);
+                }
+                Thread.sleep(pauseMillis + ThreadLocalRandom.current().nextLong(pauseMillis));
+                pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS / 2);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
+    }
 
-        @Override
-        public void onAdd(Watched added) {
-            listener.changed(Kube.typed(type, added.take()));
+    private void recover(Throwable failure) {
+        int code = failure instanceof ApiException refusal ? refusal.code() : -1;
+        if (code != 0 && code != 429) {
+            resumeFrom = null;
         }
-
-        @Override
-        public void onUpdate(Watched before, Watched after) {
-            onAdd(after);
+        String message = String.valueOf(failure.getMessage());
+        if (code != 410 && isOpen() && !message.equals(lastFailure)) {
+            LOG.warn("Cannot watch {}, trying again: {}", type.plural(), message);
         }
+        lastFailure = message;
+    }
 
-        @Override
-        public void onDelete(Watched deleted, boolean finalStateUnknown) {
-            listener.deleted(Kube.typed(type, deleted.take()));
+    private String list() {
+        Set<Key> missing = new HashSet<>(known.keySet());
+        String version = kube.forEach(type, selection, object -> {
+            missing.remove(object.key());
+            changed(object);
+        });
+        for (Key key : missing) {
+            Identity last = known.get(key);
+            if (last != null) {
+                ObjectNode gone = type.newObject(key.namespace(), key.name());
+                gone.withObject("/metadata").put("uid", last.uid).put("resourceVersion", version);
+                deleted(new KubeObject(gone));
+            }
         }
+        tell(() -> listener.listed(version));
+        listed.complete(null);
+        resumeFrom = version;
+        return version;
+    }
 
-        @Override
-        public void onList(String resourceVersion, boolean remainedEmpty) {
-            listener.listed(resourceVersion);
-            listed.complete(null);
+    private void follow(String version) {
+        Duration term = TERM.plusSeconds(ThreadLocalRandom.current().nextLong(TERM.toSeconds()));
+        try (EventStream events = kube.events(type, selection, version, term)) {
+            for (JsonNode event = events.next(); event != null && !closed; event = events.next()) {
+                take(event.path("type").asText(), event.path("object"));
+                pauseMillis = SHORTEST_PAUSE_MILLIS;
+                lastFailure = "";
+            }
+        }
+    }
+
+    private void take(String change, JsonNode content) {
+        if (change.equals("ERROR") || !(content instanceof ObjectNode json)) {
+            throw new ApiException(
+                    content.path("code").asInt(502), content.path("message").asText("an event holds no object"));
+        }
+        KubeObject object = Kube.typed(type, json);
+        // Before the listener, which may change the tree.
+        resumeFrom = object.resourceVersion();
+        if (change.equals("DELETED")) {
+            deleted(object);
+        } else if (!change.equals("BOOKMARK")) {
+            changed(object);
+        }
+    }
+
+    private void changed(KubeObject object) {
+        var identity = new Identity(object.uid(), object.resourceVersion());
+        if (!identity.equals(known.put(object.key(), identity))) {
+            tell(() -> listener.changed(object));
+        }
+    }
+
+    private void deleted(KubeObject object) {
+        known.remove(object.key());
+        tell(() -> listener.deleted(object));
+    }
+
+    private void tell(Runnable news) {
+        try {
+            if (!closed) {
+                news.run();
+            }
+        } catch (RuntimeException e) {
+            if (isOpen()) {
+                LOG.error("Could not act on a change of {}", type.plural(), e);
+            }
         }
     }
 }

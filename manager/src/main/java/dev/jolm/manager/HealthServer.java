@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.jolm.manager.control.Threads;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Threads;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;

@@ -9,6 +9,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
+import dev.jolm.model.Threads;
 import dev.jolm.model.Types;
 import java.time.Instant;
 import java.util.HashSet;

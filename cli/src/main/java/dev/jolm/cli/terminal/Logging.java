@@ -13,19 +13,13 @@ import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
 
 /** Sets up Logback, which finds this class as a service. Nothing is logged until a command asks for it. */
 public final class Logging extends ContextAwareBase implements Configurator {
-    /** They warn of every beta API and of every retry, and jolm reports what matters of that itself. */
-    private static final List<String> NOISY = List.of(
-            "io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils",
-            "io.fabric8.kubernetes.client.dsl.internal.AbstractWatchManager",
-            "io.fabric8.kubernetes.client.dsl.internal.WatchConnectionManager",
-            "io.fabric8.kubernetes.client.informers",
-            "io.fabric8.kubernetes.client.Config");
+    /** It warns of what jolm reports in its own words. */
+    private static final String NOISY = "io.fabric8.kubernetes.client.Config";
 
     private static volatile boolean debugging;
 
@@ -86,6 +80,6 @@ public final class Logging extends ContextAwareBase implements Configurator {
         Level level = debugging ? Level.DEBUG : Level.toLevel(threshold.name());
         root.setLevel(level == Level.ERROR ? Level.ERROR : Level.WARN);
         logs.getLogger("dev.jolm").setLevel(level);
-        NOISY.forEach(noisy -> logs.getLogger(noisy).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF));
+        logs.getLogger(NOISY).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF);
     }
 }

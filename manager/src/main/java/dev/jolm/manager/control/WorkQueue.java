@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
+import dev.jolm.model.Threads;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;

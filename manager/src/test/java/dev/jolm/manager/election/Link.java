@@ -1,8 +1,8 @@
 package dev.jolm.manager.election;
 
 import dev.jolm.kube.Kube;
-import dev.jolm.manager.control.Threads;
 import dev.jolm.manager.testing.Jolm;
+import dev.jolm.model.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

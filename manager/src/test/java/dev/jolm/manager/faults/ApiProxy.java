@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.Kube;
-import dev.jolm.manager.control.Threads;
 import dev.jolm.model.Json;
+import dev.jolm.model.Threads;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.testkit.Trust;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,8 +23,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.cert.CertificateFactory;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +33,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManagerFactory;
 
 /** One manager's only way to the API server, in plain HTTP on loopback. Once it is closed, that manager is dead to the cluster. */
 final class ApiProxy implements AutoCloseable {
@@ -77,12 +74,13 @@ final class ApiProxy implements AutoCloseable {
     private final Meddler meddler;
     private final Runnable onExpiry;
 
-    /** @param onExpiry is told whenever the server answers a watch with 410 */
+    /** @param onExpiry is told before a watch is answered with 410 */
     ApiProxy(Path kubeconfig, Meddler meddler, Runnable onExpiry) throws IOException, GeneralSecurityException {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());
-        this.tls = trusting(cluster.path("certificate-authority-data").asText());
+        this.tls = Trust.in(Base64.getDecoder()
+                .decode(cluster.path("certificate-authority-data").asText()));
         this.client = HttpClient.newBuilder()
                 .sslContext(tls)
                 .proxy(HttpClient.Builder.NO_PROXY)
@@ -116,7 +114,7 @@ final class ApiProxy implements AutoCloseable {
         return new Reply(response.statusCode(), response.body());
     }
 
-    /** Ends every watch, and has each resume from a version that the server has forgotten. */
+    /** Ends every watch, and answers its next request as a server that has forgotten its version. */
     void expireWatches() throws IOException {
         for (Map.Entry<Socket, String> watch : watches.entrySet()) {
             expired.add(watch.getValue());
@@ -142,10 +140,7 @@ final class ApiProxy implements AutoCloseable {
                 if (call.target.contains("watch=true")) {
                     return tunnel(call, near, in);
                 }
-                Reply reply = meddler.answer(call, this);
-                String head = "HTTP/1.1 " + reply.code + " -\r\nContent-Type: application/json\r\nContent-Length: "
-                        + reply.body.getBytes(UTF_8).length + "\r\n\r\n";
-                near.getOutputStream().write((head + reply.body).getBytes(UTF_8));
+                write(near, meddler.answer(call, this));
             }
         } finally {
             sockets.remove(near);
@@ -154,14 +149,15 @@ final class ApiProxy implements AutoCloseable {
     }
 
     private Void tunnel(Call call, Socket near, InputStream fromNear) throws IOException {
-        String fromTheStart = call.target.replaceFirst("resourceVersion=\\d+", "resourceVersion=1");
-        String watch = fromTheStart.replaceFirst("timeoutSeconds=\\d+", "");
-        var head = new StringBuilder("GET " + (expired.remove(watch) ? fromTheStart : call.target) + " HTTP/1.1\r\n");
-        if (!call.headers.getOrDefault("Upgrade", "").equals("websocket")) {
-            // The client falls back to a plain stream when a handshake gets 503.
-            call.headers.remove("Upgrade");
-            call.headers.put("Connection", "close");
+        String watch = call.target.replaceAll("(resourceVersion|timeoutSeconds)=\\d+", "");
+        if (expired.remove(watch)) {
+            onExpiry.run();
+            write(near, new Reply(200, "{\"type\":\"ERROR\",\"object\":" + Reply.failure(410, "Expired").body + "}"));
+            return null;
         }
+        // Else the client would send its next request into this tunnel.
+        call.headers.put("Connection", "close");
+        var head = new StringBuilder("GET " + call.target + " HTTP/1.1\r\n");
         call.headers.forEach(
                 (name, value) -> head.append(name).append(": ").append(value).append("\r\n"));
         watches.put(near, watch);
@@ -172,24 +168,15 @@ final class ApiProxy implements AutoCloseable {
                     return fromNear.transferTo(far.getOutputStream());
                 }
             });
-            byte[] buffer = new byte[16 << 10];
-            for (int count = far.getInputStream().read(buffer);
-                    count > 0;
-                    count = far.getInputStream().read(buffer)) {
-                String text = new String(buffer, 0, count, ISO_8859_1);
-                if (text.contains("\"code\":410")) {
-                    onExpiry.run();
-                }
-                near.getOutputStream().write(buffer, 0, count);
-                // After a refused handshake the client would send its next request into this tunnel.
-                if (text.startsWith("HTTP/1.1 ")
-                        && !text.startsWith("HTTP/1.1 101")
-                        && !text.startsWith("HTTP/1.1 200")) {
-                    break;
-                }
-            }
+            far.getInputStream().transferTo(near.getOutputStream());
         }
         return null;
+    }
+
+    private static void write(Socket near, Reply reply) throws IOException {
+        String head = "HTTP/1.1 " + reply.code + " -\r\nContent-Type: application/json\r\nContent-Length: "
+                + reply.body.getBytes(UTF_8).length + "\r\n\r\n";
+        near.getOutputStream().write((head + reply.body).getBytes(UTF_8));
     }
 
     private static Call read(InputStream in) throws IOException {
@@ -212,19 +199,6 @@ final class ApiProxy implements AutoCloseable {
             line.append((char) next);
         }
         return line.toString().strip();
-    }
-
-    private static SSLContext trusting(String authority) throws IOException, GeneralSecurityException {
-        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
-        store.load(null, null);
-        var encoded = new ByteArrayInputStream(Base64.getDecoder().decode(authority));
-        store.setCertificateEntry(
-                "server", CertificateFactory.getInstance("X.509").generateCertificate(encoded));
-        var trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, trust.getTrustManagers(), null);
-        return context;
     }
 
     /** An exception is how each of these ends. */

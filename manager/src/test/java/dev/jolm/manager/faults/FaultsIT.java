@@ -7,7 +7,6 @@ import dev.jolm.manager.testing.Jolm;
 import dev.jolm.testkit.LocalRegistry;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -18,7 +17,6 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +24,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tells a {@link Story} for each seed, amid that seed's mishaps. After each step the cluster must be as with none. */
-@Tag("long")
 @ExtendWith(Jolm.class)
 class FaultsIT {
     private static final long FIRST_SEED = Long.getLong("faults.first", 1);
@@ -49,8 +46,8 @@ class FaultsIT {
     static void report() {
         registry.close();
         System.out.println("Mishaps in " + SEEDS + " seeds: " + Stage.TALLY);
-        if (SEEDS >= 4) {
-            assertThat(Stage.TALLY.keySet()).containsAll(EnumSet.complementOf(EnumSet.of(Mishap.API_SERVER_RESTART)));
+        if (FIRST_SEED == 1 && SEEDS >= 4) {
+            assertThat(Stage.TALLY).containsOnlyKeys(Mishap.values());
         }
     }
 

@@ -113,8 +113,8 @@ final class Stage implements AutoCloseable {
 
     private Reply forward(Call call, ApiProxy way) throws IOException, InterruptedException {
         Reply reply = way.forward(call);
-        if (call.isWrite() && reply.code() == 201) {
-            storyOf(call.target()).ifPresent(story -> story.created(reply.body()));
+        if (call.isWrite() && reply.code() < 300) {
+            storyOf(call.target()).ifPresent(story -> story.wrote(reply.body()));
         }
         return reply;
     }

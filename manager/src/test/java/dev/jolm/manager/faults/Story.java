@@ -24,9 +24,9 @@ import dev.jolm.testkit.TestImage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ThrowingRunnable;
@@ -51,7 +51,7 @@ final class Story {
     private final Schedule schedule;
     private final String image;
     private final Set<String> approved = ConcurrentHashMap.newKeySet();
-    private final List<String> deeds = new CopyOnWriteArrayList<>();
+    private final Map<String, String> deeds = new ConcurrentHashMap<>();
     private final List<KubeObject> userData = new ArrayList<>();
 
     Story(Stage stage, boolean manual, Schedule schedule) {
@@ -112,7 +112,7 @@ final class Story {
     List<String> state() {
         return Stream.of(
                         Snapshot.take(List.of(tenant.namespace(), target.namespace()), this::isNamedIn).stream(),
-                        deeds.stream(),
+                        deeds.values().stream(),
                         userData.stream().map(this::fate))
                 .flatMap(lines -> lines)
                 .map(line -> names.matcher(line)
@@ -123,14 +123,15 @@ final class Story {
                 .toList();
     }
 
-    /** Notes the manager's creation of a plan, and of a CSV that nobody has approved. */
-    void created(String reply) {
+    /** Notes each plan and CSV at the first write that is answered, since the server may die amid a creation. */
+    void wrote(String reply) {
         var object = new KubeObject((ObjectNode) Json.parse(reply));
         if (object.kind().equals(InstallPlan.TYPE.kind())) {
-            deeds.add("made a plan for " + object.json().at("/spec/clusterServiceVersionNames"));
+            deeds.putIfAbsent(object.uid(), "made a plan for " + object.json().at("/spec/clusterServiceVersionNames"));
         } else if (object.kind().equals(ClusterServiceVersion.TYPE.kind())
                 && object.label(Labels.COPIED_FROM).isEmpty()) {
-            deeds.add(
+            deeds.putIfAbsent(
+                    object.uid(),
                     "made " + object.name() + (manual && !approved.contains(object.name()) ? " without approval" : ""));
         }
     }

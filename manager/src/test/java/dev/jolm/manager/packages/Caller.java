@@ -3,8 +3,8 @@ package dev.jolm.manager.packages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.manager.certificate.Pem;
 import dev.jolm.model.Json;
+import dev.jolm.testkit.Trust;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
@@ -22,7 +22,6 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
-import javax.net.ssl.TrustManagerFactory;
 
 /** Calls a package API on loopback directly, as the API server does, trusting only a CA bundle. */
 public final class Caller {
@@ -51,19 +50,12 @@ public final class Caller {
             throws GeneralSecurityException, IOException {
         KeyStore store = KeyStore.getInstance("JKS");
         store.load(null, null);
-        for (X509Certificate ca :
-                Pem.certificates(new String(Base64.getDecoder().decode(caBundle), UTF_8))) {
-            store.setCertificateEntry("ca" + store.size(), ca);
-        }
-        var trust = TrustManagerFactory.getInstance("PKIX");
-        trust.init(store);
         if (identity != null) {
             store.setEntry("own", identity, new KeyStore.PasswordProtection(new char[0]));
         }
         var keys = KeyManagerFactory.getInstance("SunX509");
         keys.init(store, new char[0]);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        SSLContext context = Trust.in(Base64.getDecoder().decode(caBundle), keys.getKeyManagers());
         return new Caller(port, context.getSocketFactory(), Map.of());
     }
 

@@ -2,7 +2,7 @@ package dev.jolm.manager.packages.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.manager.control.Threads;
+import dev.jolm.model.Threads;
 import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.control.Threads;
 import dev.jolm.model.Key;
+import dev.jolm.model.Threads;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.packages.PackageReleases.Contents;
 import dev.jolm.model.packages.ReleaseDescription;

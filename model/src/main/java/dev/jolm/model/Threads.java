@@ -1,9 +1,9 @@
-package dev.jolm.manager.control;
+package dev.jolm.model;
 
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Names the manager's threads, none of which keeps the JVM alive. */
+/** Names background threads, none of which keeps the JVM alive. */
 public final class Threads {
     private Threads() {}
 
