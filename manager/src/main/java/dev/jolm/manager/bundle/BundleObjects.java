@@ -136,9 +136,11 @@ public final class BundleObjects {
             Map<String, String> labels,
             Supplier<Placement> decide) {
         Writer writer = writerFor(scoped, part, csv);
+        Lock objectLock = objectLocks.get(part.describe());
+        // The CSV's lock keeps out its release, which leaves CRDs alone.
         return locked(
-                csvLocks.get(csv.key()),
-                () -> locked(objectLocks.get(part.describe()), () -> {
+                part.isCrd() ? objectLock : csvLocks.get(csv.key()),
+                () -> locked(objectLock, () -> {
                     if (!csv.uid().isEmpty()
                             && cluster.csvs
                                     .get(csv.key())

@@ -34,7 +34,7 @@ final class Execution {
 
     /** Throws {@link Stopped}, or a transient {@link ApiException}. */
     void run() {
-        attempt.releases().forEach(planned -> planned.crds().forEach(crd -> installCrd(planned, crd)));
+        attempt.releases().forEach(planned -> SideBySide.forEach(planned.crds(), crd -> installCrd(planned, crd)));
         attempt.releases().forEach(this::install);
         attempt.releases().forEach(planned -> planned.crds().forEach(crd -> observe(planned, crd)));
     }

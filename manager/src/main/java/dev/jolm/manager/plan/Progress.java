@@ -4,16 +4,16 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Steps;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** How far the steps of a plan have come during one attempt. */
+/** How far the steps of a plan have come during one attempt. Several threads may each mark other steps. */
 final class Progress {
     private final List<InstallPlan.Step> steps;
 
     Progress(InstallPlan plan) {
-        this.steps = new ArrayList<>(plan.status().plan());
+        this.steps = new CopyOnWriteArrayList<>(plan.status().plan());
     }
 
     List<InstallPlan.Step> steps() {

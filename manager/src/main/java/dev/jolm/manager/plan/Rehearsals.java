@@ -9,11 +9,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Collects the findings of one preflight, turning the API server's refusals into some of them. */
+/** Collects the findings of one check, turning the API server's refusals into some of them. */
 final class Rehearsals {
     private final OperatorGroup group;
     private final boolean namespaceAbsent;
     private final List<Finding> findings = new ArrayList<>();
+    private final List<Finding> tolerated = new ArrayList<>();
 
     /** @param namespaceAbsent whether the namespace is yet to be made, as it may be in a preview */
     Rehearsals(OperatorGroup group, boolean namespaceAbsent) {
@@ -23,6 +24,14 @@ final class Rehearsals {
 
     List<Finding> findings() {
         return findings;
+    }
+
+    List<Finding> tolerated() {
+        return tolerated;
+    }
+
+    void tolerate(Finding finding) {
+        tolerated.add(finding);
     }
 
     void add(Finding finding) {
