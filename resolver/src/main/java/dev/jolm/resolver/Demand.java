@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param offers best first
  * @param failure why it takes no part in solving
  * @param goesBack whether it is to be rolled back, so that staying as it is counts as a failure
+ * @param upcoming its best step, if that must wait for the installed release
  */
 record Demand(
         Subscription subscription,
@@ -21,7 +22,8 @@ record Demand(
         List<Offers.Offer> offers,
         List<Note> notes,
         Outcome.@Nullable Failed failure,
-        boolean goesBack) {
+        boolean goesBack,
+        Offers.@Nullable Offer upcoming) {
 
     Demand(
             Subscription subscription,
@@ -30,7 +32,7 @@ record Demand(
             List<Offers.Offer> offers,
             List<Note> notes,
             Outcome.@Nullable Failed failure) {
-        this(subscription, installed, channel, offers, notes, failure, false);
+        this(subscription, installed, channel, offers, notes, failure, false, null);
     }
 
     static Demand failed(Subscription subscription, Installed.@Nullable Operator installed, Outcome.Failed failure) {
@@ -38,11 +40,15 @@ record Demand(
     }
 
     Demand goingBack() {
-        return new Demand(subscription, installed, channel, offers, notes, failure, true);
+        return new Demand(subscription, installed, channel, offers, notes, failure, true, null);
+    }
+
+    Demand before(Offers.@Nullable Offer next) {
+        return new Demand(subscription, installed, channel, offers, notes, failure, goesBack, next);
     }
 
     Demand failing(Outcome.Failed why) {
-        return new Demand(subscription, installed, "", List.of(), List.of(), why, goesBack);
+        return new Demand(subscription, installed, "", List.of(), List.of(), why, goesBack, null);
     }
 
     String name() {

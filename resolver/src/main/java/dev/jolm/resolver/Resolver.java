@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
 public final class Resolver {
@@ -109,6 +110,23 @@ public final class Resolver {
                 Deprecations.of(demand, offers),
                 installed == null ? List.of() : installed.installation().replaced(),
                 demand.goesBack(),
-                demand.current().filter(selection::lacksDependency).isPresent());
+                demand.current().filter(selection::lacksDependency).isPresent(),
+                upcoming(demand));
+    }
+
+    private static @Nullable Choice upcoming(Demand demand) {
+        Offers.Offer next = demand.upcoming();
+        if (next == null) {
+            return null;
+        }
+        CatalogIndex.Listing listing = next.listing();
+        return new Choice(
+                next.release().home(),
+                listing.channel(),
+                listing.entry(),
+                listing.bundle(),
+                demand.current().orElseThrow().name(),
+                List.of(demand.name()),
+                false);
     }
 }

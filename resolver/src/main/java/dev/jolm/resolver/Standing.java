@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param replaced its other CSVs, which that one is taking over from
  * @param goesBack whether it is to be rolled back, and has not been yet
  * @param lacksDependency whether the installed release requires something that is not installed
+ * @param upcoming the upgrade that is likely once the installed release has settled; null if none waits for that
  */
 public record Standing(
         Subscription subscription,
@@ -22,11 +23,12 @@ public record Standing(
         List<Deprecation> deprecations,
         List<ClusterServiceVersion> replaced,
         boolean goesBack,
-        boolean lacksDependency) {
+        boolean lacksDependency,
+        @Nullable Choice upcoming) {
 
     /** For a Subscription that cannot be resolved at all. */
     public static Standing unresolved(Subscription subscription, @Nullable ClusterServiceVersion installed) {
-        return new Standing(subscription, installed, List.of(), List.of(), List.of(), false, false);
+        return new Standing(subscription, installed, List.of(), List.of(), List.of(), false, false, null);
     }
 
     public String name() {

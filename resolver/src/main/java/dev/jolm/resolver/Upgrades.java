@@ -19,15 +19,17 @@ record Upgrades(Shelf shelf, boolean failForward) {
                 .filter(offer -> !installation.includes(offer.release().name()))
                 .toList();
         List<Note> notes = new ArrayList<>();
+        Offers.Offer upcoming = null;
         if (next.isEmpty()) {
             abandonedAhead(installation, channel)
                     .ifPresent(name -> notes.add(Failures.note(Note.Reason.ReleaseAbandoned, abandonment(name))));
         } else if (!installation.isReplaceable(failForward)) {
-            notes.add(awaiting(installation, next.get(0).release()));
+            upcoming = next.get(0);
+            notes.add(awaiting(installation, upcoming.release()));
             next = List.of();
         }
         notes.addAll(known);
-        return new Demand(shelf.subscription(), installed, channel.name(), next, notes, null);
+        return new Demand(shelf.subscription(), installed, channel.name(), next, notes, null).before(upcoming);
     }
 
     Optional<String> abandonedAhead(Installation installation, Channel channel) {

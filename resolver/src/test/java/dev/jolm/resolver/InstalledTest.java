@@ -95,6 +95,7 @@ class InstalledTest {
         assertThat(scene.running(a1).phase("a1", phase).installs("a")).isEmpty();
         assertThat(scene.note("a", Note.Reason.AwaitingInstalledRelease))
                 .startsWith("a2 waits until a1 has succeeded.");
+        assertThat(scene.resolve().standingOf("a").upcoming().bundle().name()).isEqualTo("a2");
     }
 
     @Test

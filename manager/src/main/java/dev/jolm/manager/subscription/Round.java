@@ -10,6 +10,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.GroupChoice;
+import dev.jolm.resolver.Choice;
 import dev.jolm.resolver.Outcome;
 import dev.jolm.resolver.Standing;
 import java.time.Duration;
@@ -70,6 +71,7 @@ final class Round {
     }
 
     private List<Situation> act(Proposal proposal, OperatorGroup group) {
+        proposal.group().members().forEach(this::fetchAhead);
         Optional<Obstacle> obstacle = proposal.obstacle();
         Optional<InstallPlan> plan;
         try {
@@ -83,6 +85,14 @@ final class Round {
             plan = plans.keep(proposal.members());
         }
         return situations(proposal.group().members(), obstacle, plan, group.failsForward());
+    }
+
+    /** So that a chain of upgrades does not wait for the registry between its steps. */
+    private void fetchAhead(Standing member) {
+        Choice upcoming = member.upcoming();
+        if (upcoming != null && !member.subscription().needsApproval()) {
+            tools.unpacker.anticipate(upcoming);
+        }
     }
 
     private List<Situation> situations(

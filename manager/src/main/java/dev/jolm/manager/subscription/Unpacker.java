@@ -54,6 +54,11 @@ final class Unpacker implements AutoCloseable {
         start(choice);
     }
 
+    /** Tries once, for a bundle that is not needed yet. */
+    void anticipate(Choice choice) {
+        attempts.computeIfAbsent(choice.id(), id -> attempt(choice, 0, new Pending()));
+    }
+
     /** Waits a moment, which is enough for most bundles. If it is not, {@code whenDone} runs later. */
     Result unpack(Choice choice, Duration patience, Runnable whenDone) {
         Attempt attempt = start(choice);

@@ -98,7 +98,8 @@ class ChronicleTest {
                         List.of(),
                         List.of(replaced),
                         false,
-                        false),
+                        false,
+                        null),
                 since);
     }
 
