@@ -1,9 +1,10 @@
 package dev.jolm.model;
 
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** Names background threads, none of which keeps the JVM alive. */
+/** Background threads, none of which keeps the JVM alive. */
 public final class Threads {
     private Threads() {}
 
@@ -14,5 +15,15 @@ public final class Threads {
             thread.setDaemon(true);
             return thread;
         };
+    }
+
+    /** What another thread's work failed with, for the waiting thread to throw as its own. An error is thrown at once. */
+    public static RuntimeException failureOf(Exception wrapper) {
+        if (wrapper.getCause() instanceof Error error) {
+            throw error;
+        }
+        return wrapper.getCause() instanceof RuntimeException failure
+                ? failure
+                : new CompletionException(wrapper.getCause());
     }
 }

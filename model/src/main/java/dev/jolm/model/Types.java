@@ -28,6 +28,8 @@ public final class Types {
             ApiType.clusterScoped(ADMISSION, "ValidatingWebhookConfiguration", "validatingwebhookconfigurations");
     public static final ApiType MUTATING_WEBHOOKS =
             ApiType.clusterScoped(ADMISSION, "MutatingWebhookConfiguration", "mutatingwebhookconfigurations");
+    public static final ApiType ACCESS_REVIEW =
+            ApiType.clusterScoped("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
 
     private Types() {}
 }

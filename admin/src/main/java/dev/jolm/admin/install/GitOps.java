@@ -1,28 +1,34 @@
 package dev.jolm.admin.install;
 
 import dev.jolm.model.Resource;
+import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Knows the objects that a GitOps tool applies, by the marks that it leaves on them. */
 public final class GitOps {
+    private static final List<Mark> MARKS = List.of(
+            new Mark("Argo CD", "argocd.argoproj.io/instance"),
+            new Mark("Argo CD", "argocd.argoproj.io/tracking-id"),
+            new Mark("Flux", "helm.toolkit.fluxcd.io/name"),
+            new Mark("Flux", "kustomize.toolkit.fluxcd.io/name"));
+
+    /** @param key of a label or an annotation */
+    public record Mark(String tool, String key) {}
+
     private GitOps() {}
 
     /** For someone who is about to edit or delete the object; none if no such tool has marked it. */
     public static Optional<String> warning(Resource object) {
-        return tool(object)
-                .map(tool -> tool + " applies " + object.describe()
+        return mark(object)
+                .map(mark -> mark.tool + " applies " + object.describe()
                         + ", and may undo this change; make it in the repository too, or suspend the sync first");
     }
 
-    private static Optional<String> tool(Resource object) {
-        if (object.annotation("argocd.argoproj.io/tracking-id").isPresent()
-                || object.label("argocd.argoproj.io/instance").isPresent()) {
-            return Optional.of("Argo CD");
-        }
-        return Stream.of("kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name")
-                .flatMap(key -> object.label(key).stream())
-                .findAny()
-                .map(any -> "Flux");
+    public static Optional<Mark> mark(Resource object) {
+        return MARKS.stream()
+                .filter(mark -> object.label(mark.key)
+                        .or(() -> object.annotation(mark.key))
+                        .isPresent())
+                .findFirst();
     }
 }

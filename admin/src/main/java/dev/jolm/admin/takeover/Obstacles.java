@@ -1,25 +1,17 @@
 package dev.jolm.admin.takeover;
 
+import dev.jolm.admin.install.GitOps;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds what in upstream's own Deployments stands in the way of a take-over. Each sentence ends in its remedy. */
 final class Obstacles {
     private static final String STOP_THERE =
             "; set its replicas to 0 there, or remove it there without deleting OLM's CRDs and namespaces";
-
-    /** Labels and annotations by which a tool that undoes changes marks what it keeps. */
-    private static final Map<String, String> KEEPERS = new TreeMap<>(Map.of(
-            "argocd.argoproj.io/tracking-id", "Argo CD",
-            "argocd.argoproj.io/instance", "Argo CD",
-            "kustomize.toolkit.fluxcd.io/name", "Flux",
-            "helm.toolkit.fluxcd.io/name", "Flux"));
 
     private Obstacles() {}
 
@@ -46,13 +38,7 @@ final class Obstacles {
                 .filter(OwnerReference::controller)
                 .map(owner -> "its owner, " + owner.kind() + " " + owner.name() + ",")
                 .findFirst()
-                .or(() -> KEEPERS.entrySet().stream()
-                        .filter(keeper -> deployment
-                                .label(keeper.getKey())
-                                .or(() -> deployment.annotation(keeper.getKey()))
-                                .isPresent())
-                        .map(keeper -> keeper.getValue() + " (see " + keeper.getKey() + ")")
-                        .findFirst())
+                .or(() -> GitOps.mark(deployment).map(mark -> mark.tool() + " (see " + mark.key() + ")"))
                 .map(keeper -> keeper + restarts + STOP_THERE);
     }
 

@@ -8,6 +8,4 @@ package dev.jolm.admin.upgrade;
  * @param unpin remove the pin
  * @param retry try again the releases that were rolled back for failing
  */
-public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {
-    public static final UpgradeRequest NEWEST = new UpgradeRequest("", "", false, false);
-}
+public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}

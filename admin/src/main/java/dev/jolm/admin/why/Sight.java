@@ -83,8 +83,9 @@ final class Sight implements Evidence {
     /** For a caller who may ask for no review, the log's word stands. */
     @Override
     public boolean confirms(Denial denial) {
-        for (ApiType review :
-                denial.namespace().isEmpty() ? List.of(Denial.REVIEW) : List.of(Denial.REVIEW, Denial.LOCAL_REVIEW)) {
+        for (ApiType review : denial.namespace().isEmpty()
+                ? List.of(Types.ACCESS_REVIEW)
+                : List.of(Types.ACCESS_REVIEW, Denial.LOCAL_REVIEW)) {
             try {
                 return denial.stands(review, kube::create);
             } catch (ApiException e) {

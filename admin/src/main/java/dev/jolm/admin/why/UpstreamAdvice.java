@@ -2,7 +2,6 @@ package dev.jolm.admin.why;
 
 import dev.jolm.admin.why.Explanation.RootCause;
 import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -11,6 +10,7 @@ import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.packages.PackageManifest;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -19,8 +19,6 @@ import java.util.regex.Pattern;
 /** Causes and remedies for what upstream OLM reports without them. */
 final class UpstreamAdvice {
     private static final int MOST_LISTED = 8;
-    private static final ApiType PACKAGE =
-            ApiType.namespaced("packages.operators.coreos.com/v1", "PackageManifest", "packagemanifests");
     private static final Pattern SUBSCRIPTION = Pattern.compile("subscription (\\S+) exists");
     private static final Pattern ORPHAN =
             Pattern.compile("clusterserviceversion (\\S+) exists and is not referenced by a subscription");
@@ -68,7 +66,7 @@ final class UpstreamAdvice {
 
     private static Optional<RootCause> misnomer(Sight sight, Subscription subscription) {
         String name = subscription.spec().name();
-        List<KubeObject> visible = sight.glance(PACKAGE, Selection.in(subscription.namespace()));
+        List<KubeObject> visible = sight.glance(PackageManifest.TYPE, Selection.in(subscription.namespace()));
         List<KubeObject> offered = visible.stream()
                 .filter(found -> catalog(found).equals(subscription.catalog()))
                 .toList();

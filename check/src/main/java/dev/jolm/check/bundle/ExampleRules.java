@@ -10,10 +10,10 @@ import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.CrdSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -104,7 +104,7 @@ final class ExampleRules {
     }
 
     private void check(KubeObject example, Subject.Shipped crd) {
-        JsonNode schema = CrdSafety.served(crd).getOrDefault(example.gvk().version(), Json.object());
+        JsonNode schema = ServedVersions.schemas(crd).getOrDefault(example.gvk().version(), Json.object());
         try {
             check(example, schema);
         } catch (InputException e) {

@@ -10,6 +10,7 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Location;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.planner.plan.CrdSafety;
@@ -112,8 +113,8 @@ public final class UpgradeCheck {
                     subject + " drops " + lost.get(0)
                             + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
         }
-        Map<String, JsonNode> served = CrdSafety.served(after);
-        CrdSafety.served(before).forEach((version, schema) -> {
+        Map<String, JsonNode> served = ServedVersions.schemas(after);
+        ServedVersions.schemas(before).forEach((version, schema) -> {
             JsonNode next = served.get(version);
             List<String> changes =
                     next == null ? List.of("it is no longer served") : SchemaChanges.between(schema, next);

@@ -1,5 +1,6 @@
 package dev.jolm.cli.local;
 
+import dev.jolm.model.Threads;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -10,17 +11,15 @@ final class Background {
 
     static <T> CompletableFuture<T> start(String name, Callable<T> work) {
         var result = new CompletableFuture<T>();
-        var thread = new Thread(
-                () -> {
+        Threads.named(name)
+                .newThread(() -> {
                     try {
                         result.complete(work.call());
                     } catch (Throwable failure) {
                         result.completeExceptionally(failure);
                     }
-                },
-                name);
-        thread.setDaemon(true);
-        thread.start();
+                })
+                .start();
         return result;
     }
 
@@ -28,10 +27,7 @@ final class Background {
         try {
             return work.join();
         } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+            throw Threads.failureOf(e);
         }
     }
 }

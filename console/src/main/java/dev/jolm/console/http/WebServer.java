@@ -3,6 +3,7 @@ package dev.jolm.console.http;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -41,12 +42,8 @@ public final class WebServer implements AutoCloseable {
     private final Guard guard;
     private final Router router;
     private final Failures failures;
-    private final ExecutorService threads =
-            new ThreadPoolExecutor(0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), work -> {
-                var thread = new Thread(work, "console");
-                thread.setDaemon(true);
-                return thread;
-            });
+    private final ExecutorService threads = new ThreadPoolExecutor(
+            0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Threads.named("console"));
 
     /** Puts what went wrong into words. */
     public interface Failures {

@@ -14,12 +14,12 @@ import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.BundleRef;
-import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.plan.Part;
@@ -65,7 +65,7 @@ public final class BundleObjects {
                 .get(Key.cluster(part.type().plural() + "." + part.gvk().group()))
                 .map(crd -> crd.isTrue("Established")
                         && !crd.isDeleting()
-                        && CrdSafety.serves(crd, part.gvk().version()))
+                        && ServedVersions.include(crd, part.gvk().version()))
                 .orElseGet(() -> cluster.apis().find(part.gvk()).isPresent());
     }
 

@@ -11,7 +11,6 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.group.GroupChoice;
@@ -63,8 +62,7 @@ public final class UpkeepReconciler implements Reconciler {
                 csv -> List.of(csv.key(), new Key(csv.namespace(), csv.spec().replaces())));
         triggers.on(
                 cluster.plans,
-                (before, after) -> after.status().phase().equals(InstallPlan.COMPLETE)
-                        && !before.status().phase().equals(InstallPlan.COMPLETE),
+                (before, after) -> after.isComplete() && !before.isComplete(),
                 plan -> plan.spec().clusterServiceVersionNames().stream()
                         .map(name -> new Key(plan.namespace(), name))
                         .toList());
@@ -146,7 +144,7 @@ public final class UpkeepReconciler implements Reconciler {
 
     private boolean isLeftToOthers(Key csv, BundleRef ref) {
         boolean planned = cluster.plans.in(csv.namespace()).stream()
-                .anyMatch(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE)
+                .anyMatch(plan -> !plan.isComplete()
                         && Steps.releases(plan.status()).stream()
                                 .anyMatch(release -> release.name().equals(csv.name())));
         return planned

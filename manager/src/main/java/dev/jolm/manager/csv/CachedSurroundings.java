@@ -6,6 +6,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Types;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -64,7 +65,7 @@ final class CachedSurroundings implements Surroundings {
         if (crds.stream()
                 .anyMatch(crd -> crd.text("/spec/names/kind").equals(api.kind())
                         && crd.isTrue("Established")
-                        && Requirements.servesVersion(crd, api.version()))) {
+                        && ServedVersions.include(crd, api.version()))) {
             return true;
         }
         Optional<KubeObject> registered = apiService(ApiServices.name(api));

@@ -84,7 +84,7 @@ final class Inquiry implements AutoCloseable {
 
             @Override
             public boolean confirms(Denial denial) {
-                return denial.stands(Denial.REVIEW, kube::create);
+                return denial.stands(Types.ACCESS_REVIEW, kube::create);
             }
 
             @Override

@@ -5,10 +5,10 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.group.Members;
 import dev.jolm.model.Gvk;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Steps;
 import java.util.List;
 
@@ -54,6 +54,6 @@ record Attempt(
                         .flatMap(planned -> planned.crds().stream())
                         .anyMatch(crd -> crd.text("/spec/group").equals(api.group())
                                 && crd.text("/spec/names/kind").equals(api.kind())
-                                && CrdSafety.serves(crd, api.version()));
+                                && ServedVersions.include(crd, api.version()));
     }
 }

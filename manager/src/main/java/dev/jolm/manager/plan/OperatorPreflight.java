@@ -8,12 +8,12 @@ import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.csv.Defects;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.group.Membership;
-import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.UnservedApis;
 import dev.jolm.planner.webhook.AdmissionWebhooks;
@@ -69,8 +69,8 @@ final class OperatorPreflight {
                     .filter(shipped -> shipped.name().equals(name))
                     .findFirst()
                     .or(() -> cluster.crds.get(Key.cluster(name)));
-            if (crd.filter(found ->
-                            CrdSafety.serves(found, version) || !found.gvk().equals(Types.CRD.gvk()))
+            if (crd.filter(found -> ServedVersions.include(found, version)
+                            || !found.gvk().equals(Types.CRD.gvk()))
                     .isEmpty()) {
                 rehearsals.add(new Finding(
                                 Finding.Reason.InvalidCsv,

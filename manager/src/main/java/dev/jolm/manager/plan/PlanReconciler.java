@@ -89,8 +89,8 @@ public final class PlanReconciler implements Reconciler {
                 subscription -> cluster.plans.keysIn(subscription.namespace()));
         triggers.on(cluster.groups, group -> stalled(plan -> awaits(plan, Finding.Awaited.operatorGroup(group.key()))));
         store.onCatalogChange(catalog -> cluster.plans.all().stream()
-                .filter(plan -> !plan.status().phase().equals(InstallPlan.COMPLETE)
-                        && plan.status().catalogSources().contains(catalog.name()))
+                .filter(plan ->
+                        !plan.isComplete() && plan.status().catalogSources().contains(catalog.name()))
                 .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
         triggers.on(
                 cluster.crds,
@@ -115,8 +115,7 @@ public final class PlanReconciler implements Reconciler {
         }
         return cluster.plans
                 .get(key)
-                .filter(plan ->
-                        !plan.isDeleting() && !plan.status().phase().equals(InstallPlan.COMPLETE) && isRunnable(plan))
+                .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
                 .map(this::advance)
                 .orElse(Next.ON_CHANGE);
     }
@@ -270,8 +269,7 @@ public final class PlanReconciler implements Reconciler {
     }
 
     private static boolean isStalled(InstallPlan plan) {
-        return !plan.status().phase().equals(InstallPlan.COMPLETE)
-                && (!plan.status().message().isEmpty() || isWaiting(plan));
+        return !plan.isComplete() && (!plan.status().message().isEmpty() || isWaiting(plan));
     }
 
     private static boolean isWaiting(InstallPlan plan) {

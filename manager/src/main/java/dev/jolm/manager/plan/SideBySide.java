@@ -1,6 +1,5 @@
 package dev.jolm.manager.plan;
 
-import com.google.common.base.Throwables;
 import dev.jolm.model.Threads;
 import java.util.List;
 import java.util.Map;
@@ -47,10 +46,7 @@ final class SideBySide {
         try {
             runs.forEach(CompletableFuture::join);
         } catch (CompletionException e) {
-            if (e.getCause() != null) {
-                Throwables.throwIfUnchecked(e.getCause());
-            }
-            throw e;
+            throw Threads.failureOf(e);
         }
     }
 }

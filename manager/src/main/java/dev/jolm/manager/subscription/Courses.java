@@ -38,7 +38,7 @@ public final class Courses {
     /** The one step of a plan that exists. */
     public Course of(InstallPlan plan) {
         List<Release> releases = Steps.releases(plan.status());
-        if (plan.status().phase().equals(InstallPlan.COMPLETE)) {
+        if (plan.isComplete()) {
             return new Course(
                     List.of(),
                     Optional.empty(),

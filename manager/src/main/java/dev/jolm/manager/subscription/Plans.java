@@ -95,7 +95,7 @@ final class Plans {
                 .collect(toSet());
         for (int age = 0; age < plans.size(); age++) {
             InstallPlan plan = plans.get(age);
-            boolean needless = isComplete(plan)
+            boolean needless = plan.isComplete()
                     ? age >= KEPT && !referenced.contains(plan.name())
                     : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
             if (needless) {
@@ -148,7 +148,7 @@ final class Plans {
     private Stream<InstallPlan> unfinished(List<Subscription> members) {
         Set<String> uids = members.stream().map(Resource::uid).collect(toSet());
         return plans.stream()
-                .filter(plan -> !isComplete(plan)
+                .filter(plan -> !plan.isComplete()
                         && !Steps.releases(plan.status()).isEmpty()
                         && plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
     }
@@ -186,10 +186,6 @@ final class Plans {
     /** Such a plan is finished unless another takes its place, as the old release may not run on what it has written. */
     private static boolean hasBegun(InstallPlan plan) {
         return !plan.status().startTime().isEmpty();
-    }
-
-    private static boolean isComplete(InstallPlan plan) {
-        return plan.status().phase().equals(InstallPlan.COMPLETE);
     }
 
     /** A plan that someone made by hand is left alone. */

@@ -164,7 +164,7 @@ public final class Tenancy {
 
     private boolean mayChange(Key account, ApiType type, String name) {
         return !new Denial(account, "patch", type.gvk().group(), type.plural(), name, "")
-                .stands(Denial.REVIEW, cluster.kube()::create);
+                .stands(Types.ACCESS_REVIEW, cluster.kube()::create);
     }
 
     private static Optional<Key> account(OperatorGroup group) {

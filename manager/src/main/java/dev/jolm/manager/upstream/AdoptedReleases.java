@@ -2,7 +2,6 @@ package dev.jolm.manager.upstream;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Resource;
-import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Release;
@@ -24,9 +23,8 @@ public final class AdoptedReleases {
                 subscriptions.stream().map(Resource::namespace).findFirst().orElse("");
         this.subscriptions = subscriptions;
         this.releases = cluster.plans.in(namespace).stream()
-                .filter(plan -> plan.annotation(PlanAdoption.ADOPTED).isPresent()
-                        && !plan.isDeleting()
-                        && !plan.status().phase().equals(InstallPlan.COMPLETE))
+                .filter(plan ->
+                        plan.annotation(PlanAdoption.ADOPTED).isPresent() && !plan.isDeleting() && !plan.isComplete())
                 .flatMap(plan -> Steps.releases(plan.status()).stream())
                 .toList();
     }

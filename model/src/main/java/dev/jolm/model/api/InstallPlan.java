@@ -29,6 +29,10 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
                 Json.bind(json.path("status"), Status.class, "status"));
     }
 
+    public boolean isComplete() {
+        return status.phase().equals(COMPLETE);
+    }
+
     public record Spec(
             @Required @Doc("The releases that the plan installs.")
             List<String> clusterServiceVersionNames,

@@ -6,6 +6,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.Version;
@@ -121,7 +122,7 @@ public final class Requirements {
         if (crd == null) {
             return entry(kind, wanted.name(), NOT_PRESENT, "CRD is not present");
         }
-        if (!servesVersion(crd, wanted.version())) {
+        if (!ServedVersions.include(crd, wanted.version())) {
             return entry(kind, crd.name(), NOT_PRESENT, "CRD version not served");
         }
         if (!crd.isTrue("Established") || !crd.isTrue("NamesAccepted")) {
@@ -144,12 +145,6 @@ public final class Requirements {
             return entry(kind, crd.name(), NOT_SATISFIED, "CRD is still that of the release which this one replaces");
         }
         return present(kind, crd, "CRD is present and Established condition is true");
-    }
-
-    public static boolean servesVersion(Resource crd, String version) {
-        return Json.items(crd.json().at("/spec/versions"))
-                .anyMatch(one -> one.path("name").asText().equals(version)
-                        && one.path("served").asBoolean());
     }
 
     private static boolean cameWith(Resource crd, ClusterServiceVersion release) {

@@ -14,14 +14,9 @@ import java.util.function.BiFunction;
  * @param namespace empty for the cluster scope
  */
 public record Denial(Key account, String verb, String group, String resource, String name, String namespace) {
-    private static final String AUTHORIZATION = "authorization.k8s.io/v1";
-
-    public static final ApiType REVIEW =
-            ApiType.clusterScoped(AUTHORIZATION, "SubjectAccessReview", "subjectaccessreviews");
-
     /** The review that the administrator of a namespace may ask for. */
     public static final ApiType LOCAL_REVIEW =
-            ApiType.namespaced(AUTHORIZATION, "LocalSubjectAccessReview", "localsubjectaccessreviews");
+            ApiType.namespaced("authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews");
 
     /** Puts the request to the API server's authorizer, with a function that creates a review of this type. */
     public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {

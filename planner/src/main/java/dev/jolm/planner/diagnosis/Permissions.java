@@ -13,6 +13,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
+import dev.jolm.planner.csv.AccountBinding;
 import dev.jolm.planner.diagnosis.Cause.Reason;
 import java.util.HashSet;
 import java.util.List;
@@ -122,15 +123,6 @@ public final class Permissions {
         ObjectNode role = roleType.newObject(namespace, name).set("rules", rules);
         ObjectNode binding =
                 (namespace.isEmpty() ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING).newObject(namespace, name);
-        binding.putObject("roleRef")
-                .put("apiGroup", roleType.gvk().group())
-                .put("kind", roleType.kind())
-                .put("name", name);
-        binding.putArray("subjects")
-                .addObject()
-                .put("kind", Types.SERVICE_ACCOUNT.kind())
-                .put("name", account.name())
-                .put("namespace", account.namespace());
-        return Stream.of(role, binding);
+        return Stream.of(role, AccountBinding.fill(binding, roleType, name, account));
     }
 }

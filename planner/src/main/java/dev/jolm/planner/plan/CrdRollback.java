@@ -3,6 +3,7 @@ package dev.jolm.planner.plan;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ public final class CrdRollback {
                 .at("/spec/versions")
                 .forEach(version ->
                         earlierSchemas.put(version.path("name").asText(), version.at("/schema/openAPIV3Schema")));
-        CrdSafety.served(live).forEach((version, schema) -> {
+        ServedVersions.schemas(live).forEach((version, schema) -> {
             JsonNode earlierSchema = earlierSchemas.getOrDefault(version, schema);
             List<String> losers = new ArrayList<>();
             if (!earlierSchema.equals(schema)) {

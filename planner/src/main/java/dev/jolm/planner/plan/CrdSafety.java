@@ -6,9 +6,9 @@ import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,8 +52,8 @@ public final class CrdSafety {
     /** For each version that both serve: the objects that the live schema accepts and the next does not. */
     public static List<Finding> liveObjects(Resource live, Resource next, String release, Instances instances) {
         List<Finding> findings = new ArrayList<>();
-        Map<String, JsonNode> nextSchemas = served(next);
-        served(live).forEach((version, schema) -> {
+        Map<String, JsonNode> nextSchemas = ServedVersions.schemas(next);
+        ServedVersions.schemas(live).forEach((version, schema) -> {
             JsonNode nextSchema = nextSchemas.get(version);
             if (nextSchema != null) {
 
@@ -76,19 +76,6 @@ public final class CrdSafety {
                 new Gvk(crd.text("/spec/group"), version, crd.text("/spec/names/kind")),
                 crd.text("/spec/names/plural"),
                 crd.text("/spec/scope").equals("Namespaced"));
-    }
-
-    public static boolean serves(Resource crd, String version) {
-        return served(crd).containsKey(version);
-    }
-
-    /** The schema of each served version. */
-    public static Map<String, JsonNode> served(Resource crd) {
-        Map<String, JsonNode> schemas = new LinkedHashMap<>();
-        Json.items(crd.json().at("/spec/versions"))
-                .filter(version -> version.path("served").asBoolean())
-                .forEach(version -> schemas.put(version.path("name").asText(), version.at("/schema/openAPIV3Schema")));
-        return schemas;
     }
 
     private static List<String> newlyInvalid(ApiType type, CrdSchema before, CrdSchema after, Instances instances) {

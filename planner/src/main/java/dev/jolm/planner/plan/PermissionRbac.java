@@ -5,10 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.csv.AccountBinding;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,15 +58,7 @@ public final class PermissionRbac {
         role.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(rules)));
 
         ObjectNode binding = Labels.ownedBy(csv, bindingType.newObject(csv.namespace(), name));
-        binding.putObject("roleRef")
-                .put("apiGroup", roleType.gvk().group())
-                .put("kind", roleType.kind())
-                .put("name", name);
-        binding.putArray("subjects")
-                .addObject()
-                .put("kind", Types.SERVICE_ACCOUNT.kind())
-                .put("name", permission.serviceAccountName())
-                .put("namespace", csv.namespace());
+        AccountBinding.fill(binding, roleType, name, new Key(csv.namespace(), permission.serviceAccountName()));
         ObjectNode bound = Json.object().set("RoleRef", binding.get("roleRef"));
         bound.set("Subjects", binding.get("subjects"));
         binding.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(bound)));

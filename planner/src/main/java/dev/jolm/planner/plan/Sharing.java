@@ -2,6 +2,7 @@ package dev.jolm.planner.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import java.util.List;
@@ -112,7 +113,7 @@ public final class Sharing {
         if (newerUser.isEmpty() && !writtenByNewer) {
             return Action.WRITE;
         }
-        if (ownedVersions.stream().allMatch(version -> CrdSafety.serves(live, version))) {
+        if (ownedVersions.stream().allMatch(version -> ServedVersions.include(live, version))) {
             return Action.JOIN;
         }
         return newerUser

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
+import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
-import dev.jolm.planner.plan.CrdSafety;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +33,8 @@ public record CrdChange(
 
     public static CrdChange updated(Resource live, Resource next, String diff) {
         List<String> changes = new ArrayList<>();
-        Map<String, JsonNode> before = CrdSafety.served(live);
-        Map<String, JsonNode> after = CrdSafety.served(next);
+        Map<String, JsonNode> before = ServedVersions.schemas(live);
+        Map<String, JsonNode> after = ServedVersions.schemas(next);
         tell(changes, "starts serving", onlyIn(after.keySet(), before.keySet()));
         tell(changes, "stops serving", onlyIn(before.keySet(), after.keySet()));
         if (!stored(live).equals(stored(next))) {
@@ -65,7 +65,7 @@ public record CrdChange(
     }
 
     private static List<String> served(Resource crd) {
-        return List.copyOf(CrdSafety.served(crd).keySet());
+        return List.copyOf(ServedVersions.schemas(crd).keySet());
     }
 
     private static String stored(Resource crd) {

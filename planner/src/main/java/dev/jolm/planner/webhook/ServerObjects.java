@@ -14,6 +14,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.csv.AccountBinding;
 import dev.jolm.planner.deployment.CertificateMounts;
 import dev.jolm.planner.deployment.Deployments;
 import java.util.List;
@@ -149,15 +150,7 @@ public final class ServerObjects {
     }
 
     private ObjectNode bind(ObjectNode binding, ApiType roleType, String role) {
-        binding.putObject("roleRef")
-                .put("apiGroup", roleType.gvk().group())
-                .put("kind", roleType.kind())
-                .put("name", role);
-        binding.putArray("subjects")
-                .addObject()
-                .put("kind", Types.SERVICE_ACCOUNT.kind())
-                .put("name", Deployments.account(server.deployment()))
-                .put("namespace", csv.namespace());
-        return binding;
+        return AccountBinding.fill(
+                binding, roleType, role, new Key(csv.namespace(), Deployments.account(server.deployment())));
     }
 }

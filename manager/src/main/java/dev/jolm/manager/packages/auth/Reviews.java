@@ -9,6 +9,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
+import dev.jolm.model.Types;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +21,6 @@ import java.util.concurrent.Semaphore;
 public final class Reviews {
     private static final ApiType TOKEN =
             ApiType.clusterScoped("authentication.k8s.io/v1", "TokenReview", "tokenreviews");
-    private static final ApiType ACCESS =
-            ApiType.clusterScoped("authorization.k8s.io/v1", "SubjectAccessReview", "subjectaccessreviews");
     private static final Duration KEPT = Duration.ofSeconds(10);
     private static final int MOST_KEPT = 4096;
     private static final int MOST_TOKENS_AT_ONCE = 8;
@@ -90,7 +89,7 @@ public final class Reviews {
         if (allowed.getIfPresent(key) != null) {
             return true;
         }
-        boolean answer = ask(ACCESS, spec).path("allowed").asBoolean();
+        boolean answer = ask(Types.ACCESS_REVIEW, spec).path("allowed").asBoolean();
         if (answer) {
             allowed.put(key, true);
         }
