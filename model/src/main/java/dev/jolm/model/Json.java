@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * or map binds as an empty one, and an empty one is not written.
  */
 public final class Json {
-    private static final int MAX_TEXT_CHARS = 128 << 20;
+    private static final int MAX_TEXT_CHARS = 40 << 20;
 
     public static final ObjectMapper MAPPER = mapper();
     private static final ObjectWriter SORTED = MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
@@ -12,6 +14,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -68,6 +71,24 @@ public final class Yaml {
     public static void forEach(Path file, String name, Consumer<Document> action) {
         var budget = new ReadBudget("a document");
         forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.renew()));
+    }
+
+    /** As {@link Json#parse}, for text that a server sent. */
+    public static JsonNode json(String text, String name, ReadBudget budget) {
+        try (JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name))) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token.isScalarValue() || token.isStructStart()) {
+                    budget.chargeValue(0);
+                    checkDepth(parser.getParsingContext().getNestingDepth() - 1, () -> new Location(name, 0));
+                }
+            }
+        } catch (IOException e) {
+            throw new InputException(
+                    name + " is not valid JSON: "
+                            + (e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage()),
+                    e);
+        }
+        return Json.parse(text);
     }
 
     /** The mapping that a piece of text holds, for text that the program itself supplies. */

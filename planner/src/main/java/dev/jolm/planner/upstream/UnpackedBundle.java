@@ -33,7 +33,7 @@ import java.util.zip.GZIPInputStream;
 public final class UnpackedBundle {
     private static final String DIGEST_PREFIX = "unpacked-sha256:";
     private static final int NAME_LENGTH = 63;
-    private static final int MAX_BYTES = 64 << 20;
+    private static final int MAX_BYTES = 40 << 20;
     private static final Pattern MANIFEST_NAME = Pattern.compile("(?i).*\\.(ya?ml|json)");
 
     private UnpackedBundle() {}

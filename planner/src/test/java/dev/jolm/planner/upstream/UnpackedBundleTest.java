@@ -46,7 +46,7 @@ class UnpackedBundleTest {
         }
 
         assertThatThrownBy(() -> UnpackedBundle.read(compressed(bomb.toByteArray())))
-                .hasMessageContaining("key a.yaml takes the bundle past 64 MiB");
+                .hasMessageContaining("key a.yaml takes the bundle past 40 MiB");
         assertThatThrownBy(() -> UnpackedBundle.read(compressed(new byte[9])))
                 .hasMessageContaining("key a.yaml is not gzip");
     }

@@ -30,7 +30,7 @@ import java.util.regex.Pattern;
 
 /** Opens gRPC channels to catalog servers: directly, or through the proxy that {@code GRPC_PROXY} names. */
 final class Channels {
-    static final int MAX_MESSAGE_BYTES = 128 << 20;
+    static final int MAX_MESSAGE_BYTES = 40 << 20;
 
     /** One thread serves the connections and timers of all catalogs. */
     static final EventLoopGroup EVENT_LOOP =

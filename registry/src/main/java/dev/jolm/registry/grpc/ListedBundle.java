@@ -12,6 +12,8 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.yaml.ReadBudget;
+import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,11 +45,12 @@ final class ListedBundle {
     }
 
     private static List<ObjectNode> manifests(Wire.Bundle listed) {
-        List<ObjectNode> objects = new ArrayList<>(csvAlone(listed));
+        var budget = new ReadBudget("a bundle");
+        List<ObjectNode> objects = new ArrayList<>(csvAlone(listed, budget));
         boolean hasCsv = !objects.isEmpty();
         listed.getObjectList().stream()
                 .filter(json -> !json.isEmpty() && !json.equals(listed.getCsvJson()))
-                .map(json -> object(json, "one of its manifests"))
+                .map(json -> object(json, "one of its manifests", budget))
                 .filter(object -> !hasCsv || !new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind()))
                 .forEach(objects::add);
         if (CsvMetadata.csvAmong(objects).isEmpty()) {
@@ -57,19 +60,19 @@ final class ListedBundle {
     }
 
     static List<ObjectNode> csvAlone(Wire.Bundle listed) {
+        return csvAlone(listed, new ReadBudget("a bundle"));
+    }
+
+    private static List<ObjectNode> csvAlone(Wire.Bundle listed, ReadBudget budget) {
         return listed.getCsvJson().isEmpty()
                 ? List.of()
-                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion")
+                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion", budget)
                         .put("kind", ClusterServiceVersion.TYPE.kind()));
     }
 
-    private static ObjectNode object(String json, String what) {
-        try {
-            if (Json.parse(json) instanceof ObjectNode object) {
-                return object;
-            }
-        } catch (InputException e) {
-            throw new InputException(what + " is " + e.getMessage(), e);
+    private static ObjectNode object(String json, String what, ReadBudget budget) {
+        if (Yaml.json(json, what, budget) instanceof ObjectNode object) {
+            return object;
         }
         throw new InputException(what + " must be a JSON object");
     }

@@ -5,8 +5,9 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
 import dev.jolm.model.Version;
+import dev.jolm.model.yaml.ReadBudget;
+import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,10 +22,12 @@ final class ListedProperties {
 
     /** @throws InputException if a value is malformed */
     static List<Property> of(Wire.Bundle bundle, Version version) {
+        var budget = new ReadBudget("a bundle");
         List<Property> properties = new ArrayList<>();
         for (Wire.Property listed : bundle.getPropertiesList()) {
             if (!Set.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(listed.getType())) {
-                properties.add(new Property(listed.getType(), value("property", listed.getType(), listed.getValue())));
+                properties.add(
+                        new Property(listed.getType(), value("property", listed.getType(), listed.getValue(), budget)));
             }
         }
         if (bundle.getPropertiesCount() == 0) {
@@ -33,26 +36,26 @@ final class ListedProperties {
         // Newer servers give each requirement both as a property and as a dependency.
         Set<Property> known =
                 new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
-        requirements(bundle).filter(known::add).forEach(properties::add);
+        requirements(bundle, budget).filter(known::add).forEach(properties::add);
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
             properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
         }
         return List.copyOf(properties);
     }
 
-    private static Stream<Property> requirements(Wire.Bundle bundle) {
+    private static Stream<Property> requirements(Wire.Bundle bundle, ReadBudget budget) {
         return bundle.getDependenciesCount() == 0
                 ? bundle.getRequiredApisList().stream().map(api -> Property.requires(gvk(api)))
-                : bundle.getDependenciesList().stream().flatMap(dependency -> requirement(dependency).stream());
+                : bundle.getDependenciesList().stream().flatMap(dependency -> requirement(dependency, budget).stream());
     }
 
-    private static Optional<Property> requirement(Wire.Dependency dependency) {
+    private static Optional<Property> requirement(Wire.Dependency dependency, ReadBudget budget) {
         String type = dependency.getType();
         if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT)
                 .contains(type)) {
             return Optional.empty();
         }
-        var given = new Property(type, value("dependency", type, dependency.getValue()));
+        var given = new Property(type, value("dependency", type, dependency.getValue(), budget));
         if (!given.value().isObject()) {
             throw new InputException("the value of its dependency " + type + " must be a JSON object");
         }
@@ -75,12 +78,10 @@ final class ListedProperties {
         };
     }
 
-    private static JsonNode value(String what, String type, String json) {
-        try {
-            return json.isBlank() ? NullNode.getInstance() : Json.parse(json);
-        } catch (InputException e) {
-            throw new InputException("the value of its " + what + " " + type + " is " + e.getMessage(), e);
-        }
+    private static JsonNode value(String what, String type, String json, ReadBudget budget) {
+        return json.isBlank()
+                ? NullNode.getInstance()
+                : Yaml.json(json, "the value of its " + what + " " + type, budget);
     }
 
     private static Gvk gvk(Wire.GroupVersionKind api) {

@@ -2,6 +2,7 @@ package dev.jolm.registry.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.InetAddresses;
 import com.sun.net.httpserver.HttpExchange;
@@ -10,6 +11,8 @@ import dev.jolm.catalog.Manifests;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
+import dev.jolm.model.yaml.ReadBudget;
+import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
@@ -22,7 +25,6 @@ import java.net.Proxy;
 import java.net.URI;
 import java.security.MessageDigest;
 import java.time.Duration;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 
@@ -32,7 +34,7 @@ public final class BundleHandover implements AutoCloseable {
     public static final String TOKEN = "JOLM_TOKEN";
 
     private static final int INVALID = 422;
-    private static final int MOST_BYTES = 128 << 20;
+    private static final int MOST_BYTES = 40 << 20;
     private static final int CONNECT_MILLIS = 10_000;
     private static final int SILENCE_MILLIS = 30_000;
     private static final Duration LONGEST_TRANSFER = Duration.ofMinutes(2);
@@ -68,7 +70,9 @@ public final class BundleHandover implements AutoCloseable {
             if (answer.status != 200) {
                 throw new RegistryException(Text.shorten(Text.oneLine(new String(answer.body, UTF_8)), 1000));
             }
-            return Manifests.of(List.of(Json.MAPPER.readValue(answer.body, ObjectNode[].class)), "the bundle");
+            return manifests(answer.body);
+        } catch (InputException e) {
+            throw new RegistryException(Objects.toString(e.getMessage()), e);
         } catch (IOException e) {
             throw new RegistryException(
                     "the pod that read it gives no usable answer: " + ConnectionFailures.describe(e)
@@ -79,6 +83,18 @@ public final class BundleHandover implements AutoCloseable {
 
     public InetSocketAddress address() {
         return server.getAddress();
+    }
+
+    /** The pod may be a tenant's forgery, so the limits hold here too. */
+    private static Manifests manifests(byte[] body) {
+        JsonNode list =
+                Yaml.json(new String(body, UTF_8), "the answer of the pod that read it", new ReadBudget("a bundle"));
+        return Manifests.of(
+                Json.items(list)
+                        .filter(JsonNode::isObject)
+                        .map(ObjectNode.class::cast)
+                        .toList(),
+                "the bundle");
     }
 
     private static Answer answer(Supplier<Manifests> bundle) throws IOException {
@@ -123,7 +139,7 @@ public final class BundleHandover implements AutoCloseable {
         for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
             content.write(buffer, 0, count);
             if (content.size() > MOST_BYTES || System.nanoTime() - start > LONGEST_TRANSFER.toNanos()) {
-                throw new IOException("it sends more than 128 MiB, or for more than 2 minutes");
+                throw new IOException("it sends more than 40 MiB, or for more than 2 minutes");
             }
         }
         return content.toByteArray();

@@ -3,13 +3,16 @@ package dev.jolm.registry.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.Reach;
+import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BundleHandoverTest {
@@ -33,6 +36,17 @@ class BundleHandoverTest {
         try (var pod = BundleHandover.serve(() -> Manifests.of(List.of(), "the image"), "token", ANY_PORT)) {
             assertThatThrownBy(() -> BundleHandover.fetch(pod.address(), Reach.ANYWHERE, "token"))
                     .hasMessageStartingWith("the image has 0 ClusterServiceVersions");
+        }
+    }
+
+    @Test
+    void refusesABundlePastTheLimits() throws IOException {
+        ObjectNode csv = Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}");
+        IntStream.range(0, 500_000).forEach(csv.putArray("filler")::add);
+        try (var pod = BundleHandover.serve(() -> Manifests.of(List.of(csv), "a"), "token", ANY_PORT)) {
+            assertThatThrownBy(() -> BundleHandover.fetch(pod.address(), Reach.ANYWHERE, "token"))
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContaining("a bundle may hold at most 500000 values");
         }
     }
 }
