@@ -2,7 +2,6 @@ package dev.jolm.kube;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,11 +45,21 @@ final class EventStream implements AsyncBody.Consumer<List<ByteBuffer>>, AutoClo
     JsonNode next() {
         try {
             if (parser == null) {
-                parser = Json.MAPPER.createParser(new Bytes());
+                parser = Replies.parser(new Bytes());
             }
             return parser.nextToken() == null ? null : parser.readValueAsTree();
         } catch (IOException e) {
             throw new ApiException("the stream broke off", e);
+        }
+    }
+
+    /** The body of a refusal; null if that is not JSON. */
+    @Nullable
+    JsonNode status() {
+        try {
+            return next();
+        } catch (ApiException notJson) {
+            return null;
         }
     }
 

@@ -16,7 +16,6 @@ import dev.jolm.model.Types;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -197,7 +196,7 @@ public final class Kube implements AutoCloseable {
         events.open(response.body());
         if (!response.isSuccessful()) {
             try (events) {
-                throw refusal(response.code(), events.next());
+                throw refusal(response.code(), events.status());
             }
         }
         return events;
@@ -386,7 +385,7 @@ public final class Kube implements AutoCloseable {
     }
 
     private ObjectNode send(HttpRequest.Builder request, String accept) {
-        ObjectNode body = parse(exchange(request, accept));
+        ObjectNode body = Replies.object(exchange(request, accept));
         if (body == null) {
             throw new ApiException(502, server() + " answered with no Kubernetes object");
         }
@@ -413,20 +412,12 @@ public final class Kube implements AutoCloseable {
         if (response.isSuccessful()) {
             return response.body() == null ? new byte[0] : response.body();
         }
-        throw refusal(response.code(), parse(response.body()));
+        throw refusal(response.code(), Replies.object(response.body()));
     }
 
     private ApiException refusal(int code, @Nullable JsonNode body) {
         String fallback = server() + " answered HTTP " + code + " with no Kubernetes object";
         return new ApiException(
                 code, body == null ? fallback : body.path("message").asText(fallback));
-    }
-
-    private static @Nullable ObjectNode parse(byte[] body) {
-        try {
-            return Json.MAPPER.readTree(body) instanceof ObjectNode object ? object : null;
-        } catch (IOException notJson) {
-            return null;
-        }
     }
 }

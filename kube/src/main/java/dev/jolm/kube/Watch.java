@@ -86,7 +86,7 @@ public final class Watch implements AutoCloseable {
             while (isOpen()) {
                 try {
                     follow(resumeFrom == null ? list() : resumeFrom);
-                } catch (RuntimeException | OutOfMemoryError failure) {
+                } catch (RuntimeException | Error failure) {
                     recover(failure);
                 }
                 Thread.sleep(pauseMillis + ThreadLocalRandom.current().nextLong(pauseMillis));
@@ -157,22 +157,26 @@ public final class Watch implements AutoCloseable {
 
     private void changed(KubeObject object) {
         var identity = new Identity(object.uid(), object.resourceVersion());
-        if (!identity.equals(known.put(object.key(), identity))) {
+        Key key = object.key();
+        if (!identity.equals(known.get(key))) {
             tell(() -> listener.changed(object));
+            known.put(key, identity);
         }
     }
 
     private void deleted(KubeObject object) {
-        known.remove(object.key());
+        Key key = object.key();
         tell(() -> listener.deleted(object));
+        known.remove(key);
     }
 
+    /** A failure that the object causes would recur. After any other, as for lack of memory, a new list tells it again. */
     private void tell(Runnable news) {
         try {
             if (!closed) {
                 news.run();
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
             if (isOpen()) {
                 LOG.error("Could not act on a change of {}", type.plural(), e);
             }

@@ -37,8 +37,10 @@ public final class Json {
     private Json() {}
 
     private static ObjectMapper mapper() {
-        var limits =
-                StreamReadConstraints.builder().maxStringLength(MAX_TEXT_CHARS).build();
+        var limits = StreamReadConstraints.builder()
+                .maxStringLength(MAX_TEXT_CHARS)
+                .maxNameLength(MAX_TEXT_CHARS)
+                .build();
         JsonMapper.Builder builder = JsonMapper.builder(
                         JsonFactory.builder().streamReadConstraints(limits).build())
                 .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

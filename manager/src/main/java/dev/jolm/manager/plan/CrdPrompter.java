@@ -70,7 +70,7 @@ public final class CrdPrompter implements Reconciler {
     }
 
     private static boolean isStuck(KubeObject crd) {
-        return crd.label(Labels.MANAGED).isPresent()
+        return crd.label(Labels.MANAGED).orElse("").equals("true")
                 && crd.isTrue("NamesAccepted")
                 && !crd.isTrue("Established")
                 && !crd.isDeleting();

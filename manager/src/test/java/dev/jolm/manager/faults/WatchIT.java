@@ -3,6 +3,7 @@ package dev.jolm.manager.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.Watch;
@@ -10,10 +11,12 @@ import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.Subscription;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,12 +27,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WatchIT {
     private final Tenant tenant = Jolm.newTenant();
     private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean memoryIsShort = new AtomicBoolean(true);
     private final Watch.Listener listener = new Watch.Listener() {
         @Override
         public void changed(KubeObject object) {
             heard.add("changed " + object.name());
             if (object.name().equals("upsetting")) {
                 throw new IllegalStateException("a listener's own fault");
+            }
+            if (object.name().equals("costly") && memoryIsShort.getAndSet(false)) {
+                throw new OutOfMemoryError("a passing shortage");
             }
         }
 
@@ -73,6 +80,31 @@ class WatchIT {
             put("large", "ü".repeat(400_000));
 
             await().untilAsserted(() -> assertThat(heard).containsExactly("changed upsetting", "changed large"));
+        }
+    }
+
+    @Test
+    void tellsAgainWhatAListenerHadNoMemoryFor() {
+        try (Watch watch = Jolm.kube().watch(Types.CONFIG_MAP, selection(false), listener)) {
+            watch.listed().join();
+            put("costly", "1");
+
+            await().untilAsserted(() -> assertThat(heard).containsExactly("changed costly", "changed costly"));
+        }
+    }
+
+    @Test
+    void anObjectWithAVeryLongKeyStopsNeitherAWatchNorTheManager() {
+        ObjectNode odd = Subscription.TYPE.newObject(tenant.namespace(), "odd");
+        odd.withObject("/spec").put("name", "a").put("source", "none").put("sourceNamespace", tenant.namespace());
+        odd.withObject("/spec/config/nodeSelector").put("k".repeat(60_000), "v");
+        try (Watch watch = Jolm.kube().watch(Subscription.TYPE, Selection.in(tenant.namespace()), listener)) {
+            watch.listed().join();
+            Jolm.kube().create(Subscription.TYPE, odd);
+
+            await().until(() -> heard.contains("changed odd"));
+            await().until(() ->
+                    tenant.get(Subscription.TYPE, "odd").rawCondition("Ready").isObject());
         }
     }
 
