@@ -70,7 +70,12 @@ choose_flags() {
         [ "$release" -lt 22 ] || flags="$flags -XX:TrimNativeHeapInterval=2000"
         ;;
       # These may read gigabytes of YAML; a smaller young generation would copy each big CRD again and again.
-      catalog | check | resolve | try | sandbox) flags="$flags -Xms384m" ;;
+      catalog | check | resolve | try | sandbox)
+        case ${JOLM_JAVA_OPTS:-} in
+          *-Xmx* | *MaxHeapSize*) ;;
+          *) flags="$flags -Xms384m" ;;
+        esac
+        ;;
       *) flags="$flags -Xms16m -XX:TieredStopAtLevel=1" ;;
     esac
     break

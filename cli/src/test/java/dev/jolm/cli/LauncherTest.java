@@ -129,7 +129,7 @@ class LauncherTest {
                 .containsSequence("-Xmx1g", "-Da=b", "-jar");
         assertThat(on17)
                 .contains("-XX:+UseSerialGC")
-                .doesNotContain("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1");
+                .doesNotContain("-XX:+UseCompactObjectHeaders", "-XX:TieredStopAtLevel=1", "-Xms384m");
     }
 
     /** Dates everything back, since a file system may give two quick writes the same time. */
