@@ -7,7 +7,9 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Property;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.CsvSpec;
 import java.util.Base64;
 import java.util.Comparator;
@@ -18,6 +20,10 @@ import java.util.stream.Stream;
 
 /** The objects of a file-based catalog that stand for a package. */
 public final class Blobs {
+    // In base 64, these stay within what a catalog's reader takes.
+    private static final int MOST_BYTES_OF_ONE = 9_000_000;
+    private static final int MOST_BYTES_OF_ALL = 24_000_000;
+
     private static final Comparator<Bundle> BUNDLE_ORDER =
             Comparator.comparing(Bundle::version).thenComparing(Bundle::name);
 
@@ -75,8 +81,16 @@ public final class Blobs {
                 .put("package", bundle.packageName())
                 .put("image", image);
         bundle.properties().forEach(property -> add(blob, property));
+        long embedded = 0;
         for (ObjectNode object : details.objects()) {
-            String data = Base64.getEncoder().encodeToString(object.toString().getBytes(UTF_8));
+            byte[] manifest = object.toString().getBytes(UTF_8);
+            embedded += manifest.length;
+            if (manifest.length > MOST_BYTES_OF_ONE || embedded > MOST_BYTES_OF_ALL) {
+                throw new InputException("bundle " + bundle.name() + " is too large for a catalog to carry, at "
+                        + new KubeObject(object).describe() + ": one manifest may have 9 MB and all 24 MB;"
+                        + " publish the bundle as an image, and name that in the catalog");
+            }
+            String data = Base64.getEncoder().encodeToString(manifest);
             add(blob, new Property(Property.BUNDLE_OBJECT, Json.object().put("data", data)));
         }
         if (details.csvMetadata() != null) {

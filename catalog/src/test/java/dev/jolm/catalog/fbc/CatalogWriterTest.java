@@ -61,6 +61,21 @@ class CatalogWriterTest {
                         Yaml.read(source).stream().map(Document::json).toList());
     }
 
+    @Test
+    void writesNoManifestThatItCouldNotReadAgain() {
+        Path manifest = Fixtures.bundle(tree, "a", "1.0.0").resolve("manifests/big.json");
+        String configMap =
+                "{\"apiVersion\": \"v1\", \"kind\": \"ConfigMap\", \"metadata\": {\"name\": \"big\"}, \"data\": {\"a\": \"%s\"}}";
+        write(manifest, configMap.formatted("x".repeat(8_999_000)));
+        build(tree);
+
+        write(manifest, configMap.formatted("x".repeat(9_000_000)));
+        assertThatThrownBy(() -> build(tree))
+                .hasMessageContainingAll("ConfigMap big", "publish the bundle as an image");
+
+        assertThat(FileBasedCatalog.read(out, spool).catalog().packages()).containsOnlyKeys("a");
+    }
+
     private static String inAnyOrder(JsonNode blob) {
         ObjectNode copy = blob.deepCopy();
         List<String> entries =

@@ -140,7 +140,7 @@ final class YamlDocumentReader {
         if (aliasedValues > MAX_ALIASED_VALUES) {
             throw new InputException(
                     at(alias),
-                    "aliases expand to more than " + MAX_ALIASED_VALUES + " values; use fewer nested aliases");
+                    "aliases expand to more than " + MAX_ALIASED_VALUES + " values; use fewer or smaller ones");
         }
         if (original.isArray()) {
             ArrayNode list = Json.array();
