@@ -33,9 +33,5 @@
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.jolm</groupId>
-      <artifactId>jolm-testkit</artifactId>
-    </dependency>
   </dependencies>
 </project>

@@ -13,6 +13,8 @@ import dev.jolm.manager.condition.ConditionReconciler;
 import dev.jolm.manager.condition.OverrideGuard;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.copy.Copies;
+import dev.jolm.manager.crd.CrdPrompter;
+import dev.jolm.manager.crd.CrdStorageReconciler;
 import dev.jolm.manager.csv.CsvReconciler;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.diagnosis.DiagnosisReconciler;
@@ -24,7 +26,6 @@ import dev.jolm.manager.operator.ComponentLabeller;
 import dev.jolm.manager.operator.OperatorReconciler;
 import dev.jolm.manager.operator.SubscriptionLabeller;
 import dev.jolm.manager.packages.PackageApi;
-import dev.jolm.manager.plan.CrdPrompter;
 import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.preview.PreviewSubresource;
@@ -70,6 +71,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(subscriptions);
         all.add(plans);
         all.add(new CrdPrompter(cluster));
+        all.add(new CrdStorageReconciler(cluster));
         all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
 
         all.add(new GroupReconciler(cluster, members));

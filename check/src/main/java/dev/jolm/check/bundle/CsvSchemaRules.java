@@ -6,7 +6,7 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.InputException;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.crd.Crds;
-import dev.jolm.planner.plan.CrdSchema;
+import dev.jolm.planner.crd.CrdSchema;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -3,7 +3,7 @@ package dev.jolm.check.bundle;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Text;
-import dev.jolm.planner.plan.CrdSchema;
+import dev.jolm.planner.crd.CrdSchema;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

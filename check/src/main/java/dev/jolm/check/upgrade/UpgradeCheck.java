@@ -7,18 +7,18 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.check.finding.Finding;
 import dev.jolm.check.finding.Rule;
-import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Location;
 import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
-import dev.jolm.planner.plan.CrdSafety;
+import dev.jolm.planner.crd.Crd;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Compares each release of a package with the one that it replaces. It holds the CRDs of two releases at a time. */
 public final class UpgradeCheck {
@@ -100,11 +100,9 @@ public final class UpgradeCheck {
                                 + ", which Kubernetes forbids; keep it, and add a CRD with another name");
             }
         }
-        List<String> stored = Json.items(before.json().at("/spec/versions"))
-                .filter(version -> version.path("storage").asBoolean())
-                .map(version -> version.path("name").asText())
+        List<String> lost = Stream.of(Crd.of(before).storageVersion())
+                .filter(version -> !version.isEmpty() && !Crd.of(after).has(version))
                 .toList();
-        List<String> lost = CrdSafety.lostVersions(stored, after);
         if (!lost.isEmpty()) {
             report(
                     step,

@@ -1,45 +1,46 @@
 package dev.jolm.manager.bundle;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.crd.CrdGate;
 import dev.jolm.manager.install.Adoption;
+import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.tenant.Tenancy;
-import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.ServedVersions;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.Sharing;
+import dev.jolm.planner.plan.ShippedData;
+import dev.jolm.planner.webhook.ServerObjects;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Writes and releases the objects of bundles. Installs in different namespaces may share one, so each has a lock. */
+/** Writes and releases the objects of bundles. Installs in different namespaces may share one, so each has a lock. CRDs go through the {@link CrdGate}. */
 public final class BundleObjects {
     private static final int LOCKS = 4096;
 
     private final Cluster cluster;
     private final Tenancy tenancy;
+    private final CrdGate crds;
 
     // Always taken in this order.
     private final Striped<Lock> csvLocks = Striped.lazyWeakLock(LOCKS);
@@ -48,6 +49,11 @@ public final class BundleObjects {
     public BundleObjects(Cluster cluster, Tenancy tenancy) {
         this.cluster = cluster;
         this.tenancy = tenancy;
+        this.crds = new CrdGate(cluster);
+    }
+
+    public CrdGate crds() {
+        return crds;
     }
 
     public Tenancy tenancy() {
@@ -71,11 +77,7 @@ public final class BundleObjects {
 
     /** What installing an object would do. The CSV need not exist yet. */
     public Placement foresee(Part part, ClusterServiceVersion csv) {
-        Set<String> owned = csv.spec().ownedCrds().stream()
-                .filter(crd -> crd.name().equals(part.name()))
-                .map(CsvSpec.CrdDescription::version)
-                .collect(toSet());
-        return place(part, csv, sharing -> sharing.onInstall(owned));
+        return place(part, csv, Sharing::onInstall);
     }
 
     /** Installs an object, with the given component labels, unless the result is a conflict. */
@@ -83,29 +85,71 @@ public final class BundleObjects {
         return write(writer, part, csv, labels, () -> foresee(part, csv));
     }
 
-    /** Restores an object of an installed CSV. Once a successor has come, only a missing one. */
-    Placement restore(Writer writer, Part part, ClusterServiceVersion csv, boolean superseded) {
-        return write(
+    /**
+     * Restores an object of an installed CSV. Once a successor has come, only a missing one.
+     *
+     * @return what stands in the way
+     */
+    List<Finding> restore(Writer writer, Part part, ClusterServiceVersion csv, boolean superseded) {
+        if (part.isCrd()) {
+            return crds.restore(writerFor(writer, part, csv), part, csv, ComponentLabel.on(csv), superseded);
+        }
+        Placement placement = write(
                 writer,
                 part,
                 csv,
                 ComponentLabel.on(csv),
                 () -> place(part, csv, sharing -> superseded ? Sharing.Action.LEAVE : sharing.onUpkeep()));
+        return placement.conflict().stream().toList();
     }
 
-    /** Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use. The rest are garbage-collected. */
-    public void release(ClusterServiceVersion csv) {
-        locked(csvLocks.get(csv.key()), () -> {
-            BundleRef.of(csv).stream()
-                    .flatMap(any -> clusterScopedCaches())
-                    .forEach(cache -> cache.all().stream()
-                            .filter(object -> Ownership.isFromBundle(object)
-                                    && Ownership.users(object).contains(csv.key()))
-                            .forEach(object -> locked(
-                                    objectLocks.get(object.describe()),
-                                    () -> cache.get(object.key()).map(live -> release(live, csv.key())))));
+    /**
+     * Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use, and leaves its edited
+     * ConfigMaps and Secrets to the release that replaces it. The rest are garbage-collected.
+     */
+    public void release(Key csv) {
+        locked(csvLocks.get(csv), () -> {
+            if (cluster.csvs.get(csv).stream()
+                    .allMatch(found -> BundleRef.of(found).isPresent())) {
+                clusterScopedCaches()
+                        .forEach(cache -> cache.all().stream()
+                                .filter(object -> Ownership.isFromBundle(object)
+                                        && Ownership.users(object).contains(csv))
+                                .forEach(object -> locked(
+                                        objectLocks.get(object.describe()),
+                                        () -> cache.get(object.key()).map(live -> release(live, csv)))));
+            }
+            cluster.csvs.get(csv).ifPresent(this::keepEditedObjects);
             return csv;
         });
+    }
+
+    /** Whether a ConfigMap or Secret that no release ships any more stays, since someone has edited it. */
+    public boolean isEdited(Resource cached) {
+        return editedWhole(cached).isPresent();
+    }
+
+    private Optional<KubeObject> editedWhole(Resource cached) {
+        return BundleKind.of(cached.gvk())
+                .filter(ShippedData::isOfKind)
+                .flatMap(kind -> cluster.kube().get(kind.type(), cached.key()))
+                .filter(whole -> new ShippedData(whole).isEdited());
+    }
+
+    private void keepEditedObjects(ClusterServiceVersion departing) {
+        Optional<ClusterServiceVersion> successor = cluster.originals(departing.namespace()).stream()
+                .filter(other -> !other.isDeleting() && Install.of(other).supersedes(Install.of(departing)))
+                .findFirst();
+        successor.ifPresent(heir -> Stream.of(cluster.configMaps, cluster.secrets)
+                .flatMap(cache -> cache.in(departing.namespace()).stream())
+                .filter(object -> Ownership.users(object).contains(departing.key())
+                        && !Ownership.isAdopted(object)
+                        && object.annotation(ServerObjects.SERVES).isEmpty()
+                        && (Ownership.isFromBundle(object)
+                                || !Ownership.listedUsers(object).isEmpty())
+                        && users(object, departing.key()).isEmpty())
+                .flatMap(object -> editedWhole(object).stream())
+                .forEach(edited -> cluster.writer().patch(edited, Ownership.bequeath(edited, departing.key(), heir))));
     }
 
     private Resource release(Resource live, Key departing) {
@@ -130,17 +174,14 @@ public final class BundleObjects {
     }
 
     private Placement write(
-            Writer scoped,
+            Writer writer,
             Part part,
             ClusterServiceVersion csv,
             Map<String, String> labels,
             Supplier<Placement> decide) {
-        Writer writer = writerFor(scoped, part, csv);
-        Lock objectLock = objectLocks.get(part.describe());
-        // The CSV's lock keeps out its release, which leaves CRDs alone.
         return locked(
-                part.isCrd() ? objectLock : csvLocks.get(csv.key()),
-                () -> locked(objectLock, () -> {
+                csvLocks.get(csv.key()),
+                () -> locked(objectLocks.get(part.describe()), () -> {
                     if (!csv.uid().isEmpty()
                             && cluster.csvs
                                     .get(csv.key())
@@ -153,7 +194,8 @@ public final class BundleObjects {
                     if (placement.writes()) {
                         apply(writer, placement, labels);
                     } else if (placement.verdict() == Sharing.Action.JOIN && live != null) {
-                        Ownership.join(part, placement.install(), live).ifPresent(patch -> writer.patch(live, patch));
+                        Ownership.join(part, placement.install(), live, true)
+                                .ifPresent(patch -> writer.patch(live, patch));
                     }
                     return placement;
                 }));
@@ -161,50 +203,28 @@ public final class BundleObjects {
 
     private void apply(Writer writer, Placement placement, Map<String, String> labels) {
         Resource live = placement.live();
+        Optional<Resource> adopted =
+                Adoption.takeBundleFields(cluster, writer, placement.part().type(), live);
         Consumer<ObjectNode> extras = object -> {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (live != null) {
                 Ownership.carry(object, live, placement.users());
-                keepPullSecrets(object, placement.part());
-                keepOthersData(object, placement);
+                if (Placement.mergesContent(placement.part())) {
+                    // What was merged in must still be what the object holds.
+                    object.withObject("/metadata")
+                            .put("resourceVersion", adopted.orElse(live).resourceVersion());
+                }
             }
         };
-        Adoption.takeBundleFields(cluster, writer, placement.part().type(), live);
+        ObjectNode desired = adopted.map(placement::over).orElse(placement).desired();
         try {
-            writer.apply(placement.desired(), extras);
+            writer.apply(desired, extras);
         } catch (ApiException e) {
             if (live == null || !placement.needsRecreating(e)) {
                 throw e;
             }
             writer.delete(live);
-            writer.apply(placement.desired(), extras);
-        }
-    }
-
-    /** All installs apply under one field manager, so one would remove the keys that another package ships. */
-    private void keepOthersData(ObjectNode object, Placement placement) {
-        Part part = placement.part();
-        boolean shared = placement.users().stream()
-                .anyMatch(user -> !user.packageName().equals(placement.install().packageName()));
-        if (shared && (part.bundleKind() == BundleKind.CONFIG_MAP || part.bundleKind() == BundleKind.SECRET)) {
-            cluster.kube()
-                    .get(part.type(), part.key())
-                    .ifPresent(live -> Stream.of("data", "binaryData")
-                            .forEach(field -> live.json()
-                                    .path(field)
-                                    .forEachEntry((key, value) ->
-                                            object.withObjectProperty(field).putIfAbsent(key, value))));
-        }
-    }
-
-    /** The server replaces this list whole, and admins and OpenShift add to it. */
-    private void keepPullSecrets(ObjectNode object, Part part) {
-        if (part.bundleKind() == BundleKind.SERVICE_ACCOUNT
-                && object.get("imagePullSecrets") instanceof ArrayNode shipped) {
-            cluster.kube().get(part.type(), part.key()).stream()
-                    .flatMap(account -> Json.items(account.json().path("imagePullSecrets")))
-                    .filter(secret -> shipped.valueStream().noneMatch(secret::equals))
-                    .forEach(shipped::add);
+            writer.apply(desired, extras);
         }
     }
 
@@ -224,16 +244,13 @@ public final class BundleObjects {
                 : cluster.kube()
                         .get(part.type(), part.key())
                         .orElseThrow(() -> ApiException.conflict(part.describe() + " was just deleted"));
-        return new Placement(part, install, live, users, decide.apply(new Sharing(part, install, live, users, whole)));
+        Sharing.Verdict verdict = decide.apply(new Sharing(part, install, live, users, whole));
+        boolean merges = verdict == Sharing.Action.WRITE && Placement.mergesContent(part);
+        return new Placement(part, install, merges ? whole.get() : live, users, verdict);
     }
 
     private List<Install> users(Resource live, Key except) {
-        return Ownership.users(live).stream()
-                .filter(key -> !key.equals(except))
-                .flatMap(key -> cluster.csvs.get(key).stream())
-                .filter(csv -> !csv.isCopy() && !csv.isDeleting())
-                .map(Install::of)
-                .toList();
+        return Holdings.users(cluster, live, except).stream().map(Install::of).toList();
     }
 
     private static <T> T locked(Lock lock, Supplier<T> action) {

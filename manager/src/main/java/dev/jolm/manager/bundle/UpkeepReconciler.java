@@ -13,6 +13,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.convert.Conversion;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.BundleRef;
@@ -138,6 +139,7 @@ public final class UpkeepReconciler implements Reconciler {
         Optional<UpkeepReports.Report> last = reports.of(csv);
         return new UpkeepReports.Report(
                 List.of(finding),
+                last.map(UpkeepReports.Report::storage).orElse(List.of()),
                 last.map(UpkeepReports.Report::skippedAddOns).orElse(List.of()),
                 last.map(UpkeepReports.Report::converted).orElse(List.of()));
     }
@@ -165,9 +167,7 @@ public final class UpkeepReconciler implements Reconciler {
         for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).parts()) {
             try {
                 if (objects.isServed(part)) {
-                    objects.restore(cluster.writer().scopedTo(group), part, csv, superseded)
-                            .conflict()
-                            .ifPresent(obstacles::add);
+                    obstacles.addAll(objects.restore(cluster.writer().scopedTo(group), part, csv, superseded));
                 } else if (part.bundleKind().isAddOn()) {
                     skipped.add(part.kind() + " " + part.name());
                 } else {
@@ -180,7 +180,16 @@ public final class UpkeepReconciler implements Reconciler {
                 obstacles.add(Refusals.of(e, part, csv.name(), group));
             }
         }
-        return new UpkeepReports.Report(obstacles, skipped, bundle.changes());
+        return new UpkeepReports.Report(obstacles, storageProblems(csv), skipped, bundle.changes());
+    }
+
+    private List<Finding> storageProblems(ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream()
+                .map(owned -> Key.cluster(owned.name()))
+                .distinct()
+                .flatMap(name -> cluster.crds.get(name).stream())
+                .flatMap(crd -> StorageMigration.problemOf(crd).stream())
+                .toList();
     }
 
     private boolean isBlocked(ClusterServiceVersion csv) {

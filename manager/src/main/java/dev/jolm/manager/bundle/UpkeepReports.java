@@ -18,10 +18,12 @@ public final class UpkeepReports {
      * The outcome of one round of upkeep.
      *
      * @param obstacles why some objects cannot be restored
+     * @param storage why the storage versions of some CRDs cannot move, or their objects cannot be migrated
      * @param skippedAddOns the objects that wait for their API
      * @param converted what was done to the bundle to rid it of removed APIs
      */
-    public record Report(List<Finding> obstacles, List<String> skippedAddOns, List<Change> converted) {}
+    public record Report(
+            List<Finding> obstacles, List<Finding> storage, List<String> skippedAddOns, List<Change> converted) {}
 
     private final Map<Key, Report> reports = new ConcurrentHashMap<>();
     private final List<Consumer<Key>> listeners = new CopyOnWriteArrayList<>();

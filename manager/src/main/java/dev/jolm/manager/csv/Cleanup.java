@@ -2,35 +2,62 @@ package dev.jolm.manager.csv;
 
 import dev.jolm.kube.Selection;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.crd.ConversionSwitch.Removal;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
 import dev.jolm.manager.webhook.CrdConversions;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
+import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.webhook.ServerObjects;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Removes what Kubernetes' garbage collector cannot, since a namespaced CSV cannot own it. */
 final class Cleanup {
+    /** How long a deleted CSV waits for a migration that fails, in case its webhook recovers. */
+    private static final Duration MIGRATION_GRACE = Duration.ofMinutes(1);
+
+    private static final Duration RECHECK = Duration.ofSeconds(2);
+
     private Cleanup() {}
 
     /** For a CSV that may not run. Its callers go first, so that none is left pointing at no pods. */
     static void stop(Release release) {
-        removeCallers(release);
-        release.own(List.of(release.cluster().deployments)).forEach(release.writer()::delete);
+        if (CrdConversions.release(release) != Removal.MIGRATING) {
+            removeCallers(release);
+            release.own(List.of(release.cluster().deployments)).forEach(release.writer()::delete);
+        }
     }
 
-    static void finish(Release release) {
+    /** The finalizer keeps the operator's pods for as long as its conversion webhook is needed to migrate objects. */
+    static Next finish(Release release, Consumer<Key> releaseBundleObjects) {
         Cluster cluster = release.cluster();
         ClusterServiceVersion csv = release.csv();
+        Removal conversion = CrdConversions.release(release);
+        if (conversion == Removal.MIGRATING || (conversion == Removal.BLOCKED && isInGrace(cluster, csv))) {
+            return Next.after(RECHECK);
+        }
+        if (conversion == Removal.BLOCKED) {
+            cluster.events()
+                    .warning(
+                            csv,
+                            "ConversionWebhookKept",
+                            "objects of its CRDs could not be migrated to the storage version, so requests that need"
+                                    + " conversion fail until the operator is installed again; see the CRDs' annotation "
+                                    + Crd.STORAGE_PROBLEM);
+        }
+        releaseBundleObjects.accept(csv.key());
         removeCallers(release);
-        release.own(List.of(cluster.clusterRoleBindings, cluster.clusterRoles, cluster.roleBindings)).stream()
-                .filter(object -> !object.namespace().equals(csv.namespace())
-                        && Labels.owner(object, ClusterServiceVersion.TYPE)
-                                .equals(Optional.of(Labels.ownerKey(csv.key()))))
-                .forEach(release.writer()::delete);
+        rbacElsewhere(cluster, release.holdings(), csv.key()).forEach(release.writer()::delete);
         release.writer()
                 .replaceMetadataList(
                         csv,
@@ -38,13 +65,39 @@ final class Cleanup {
                         csv.finalizers().stream()
                                 .filter(name -> !name.equals(Labels.CSV_FINALIZER))
                                 .toList());
+        return Next.ON_CHANGE;
     }
 
-    /** For a CSV that went without its finalizer: a webhook or an APIService with no server harms the whole cluster. */
-    static void afterLoss(Cluster cluster, Holdings holdings, Key csv) {
-        List<KubeObject> orphans = holdings.of(csv, Release.callerKinds(cluster));
-        if (!orphans.isEmpty() && !exists(cluster, csv)) {
-            orphans.forEach(cluster.writer()::delete);
+    private static boolean isInGrace(Cluster cluster, ClusterServiceVersion csv) {
+        return cluster.isActive(csv.namespace())
+                && Times.parse(csv.text("/metadata/deletionTimestamp"))
+                        .filter(since -> cluster.now().isBefore(since.plus(MIGRATION_GRACE)))
+                        .isPresent();
+    }
+
+    private static Stream<KubeObject> rbacElsewhere(Cluster cluster, Holdings holdings, Key csv) {
+        return holdings
+                .of(csv, List.of(cluster.clusterRoleBindings, cluster.clusterRoles, cluster.roleBindings))
+                .stream()
+                .filter(object -> !object.namespace().equals(csv.namespace())
+                        && Labels.owner(object, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv))));
+    }
+
+    /**
+     * For a CSV that went without its finalizer. A webhook or an APIService with no server harms the whole cluster, and a
+     * binding gives its permissions to whoever next creates a ServiceAccount of that name.
+     */
+    static void afterLoss(Cluster cluster, Holdings holdings, Key csv, Consumer<Key> releaseBundleObjects) {
+        List<KubeObject> callers = holdings.of(csv, Release.callerKinds(cluster));
+        List<KubeObject> rbac = rbacElsewhere(cluster, holdings, csv).toList();
+        List<KubeObject> forServing = rbac.stream()
+                .filter(object -> object.annotation(ServerObjects.SERVES).isPresent())
+                .toList();
+        boolean orphans =
+                !callers.isEmpty() || !forServing.isEmpty() || rbac.stream().anyMatch(Ownership::isFromBundle);
+        if (orphans && !exists(cluster, csv)) {
+            Stream.concat(callers.stream(), forServing.stream()).forEach(cluster.writer()::delete);
+            releaseBundleObjects.accept(csv);
         }
     }
 
@@ -63,7 +116,6 @@ final class Cleanup {
     }
 
     private static void removeCallers(Release release) {
-        CrdConversions.release(release);
         release.own(Release.callerKinds(release.cluster())).forEach(release.writer()::delete);
     }
 }

@@ -32,7 +32,7 @@ public final class CsvReconciler implements Reconciler {
 
     private final Cluster cluster;
     private final Members members;
-    private final Consumer<ClusterServiceVersion> releaseBundleObjects;
+    private final Consumer<Key> releaseBundleObjects;
     private final Diagnoses diagnoses;
     private final Holdings holdings;
     private final Bindings bindings;
@@ -41,11 +41,7 @@ public final class CsvReconciler implements Reconciler {
     private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
     /** @param releaseBundleObjects hands the objects that a deleted CSV shares with others to those others */
-    public CsvReconciler(
-            Cluster cluster,
-            Members members,
-            Consumer<ClusterServiceVersion> releaseBundleObjects,
-            Diagnoses diagnoses) {
+    public CsvReconciler(Cluster cluster, Members members, Consumer<Key> releaseBundleObjects, Diagnoses diagnoses) {
         this.diagnoses = diagnoses;
         this.cluster = cluster;
         this.members = members;
@@ -88,9 +84,9 @@ public final class CsvReconciler implements Reconciler {
         synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
             ClusterServiceVersion csv = cluster.csvs.get(key).orElse(null);
             if (csv == null) {
-                Cleanup.afterLoss(cluster, holdings, key);
+                Cleanup.afterLoss(cluster, holdings, key, releaseBundleObjects);
             } else if (csv.isDeleting()) {
-                finish(csv);
+                return finish(csv);
             } else if (!csv.status().reason().equals("Copied")
                     && !isLeaving(csv.namespace())
                     && !Adoption.isSuperseded(cluster, csv)) {
@@ -137,11 +133,10 @@ public final class CsvReconciler implements Reconciler {
                 .run();
     }
 
-    private void finish(ClusterServiceVersion csv) {
-        if (csv.finalizers().contains(Labels.CSV_FINALIZER)) {
-            releaseBundleObjects.accept(csv);
-            Cleanup.finish(Release.of(cluster, holdings, csv));
-        }
+    private Next finish(ClusterServiceVersion csv) {
+        return csv.finalizers().contains(Labels.CSV_FINALIZER)
+                ? Cleanup.finish(Release.of(cluster, holdings, csv), releaseBundleObjects)
+                : Next.ON_CHANGE;
     }
 
     private boolean isLeaving(String namespace) {

@@ -156,7 +156,7 @@ final class Installation {
 
     private void removeLeftovers(Changes changes) {
         Cluster cluster = release.cluster();
-        CrdConversions.resetDropped(release, changes);
+
         Stream.of(
                         release.callers().stream(),
                         release.own(List.of(cluster.deployments)).stream()

@@ -1,5 +1,6 @@
 package dev.jolm.manager.install;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.manager.cluster.Cluster;
@@ -79,11 +80,18 @@ public final class Adoption {
                         .isPresent();
     }
 
-    /** Makes the fields that a plan of upstream's wrote ours, before a bundle's object is first applied. */
-    public static void takeBundleFields(Cluster cluster, Writer writer, ApiType type, @Nullable Resource live) {
-        if (live != null && !Ownership.isFromBundle(live)) {
-            takeFields(cluster, writer, type, live.key(), UpstreamOlm.PLAN_CONTROLLER);
-        }
+    /**
+     * Makes the fields that a plan of upstream's wrote ours, before a bundle's object is first applied.
+     *
+     * @return the whole object, if that changed it
+     */
+    public static Optional<Resource> takeBundleFields(
+            Cluster cluster, Writer writer, ApiType type, @Nullable Resource live) {
+        return live != null
+                        && !Ownership.isFromBundle(live)
+                        && takeFields(cluster, writer, type, live.key(), UpstreamOlm.PLAN_CONTROLLER)
+                ? cluster.kube().get(type, live.key()).map(Resource.class::cast)
+                : Optional.empty();
     }
 
     /** Whether a rehearsal was refused only for list items of upstream's, which the real apply takes over and drops. */
@@ -96,10 +104,11 @@ public final class Adoption {
     }
 
     /** Or an apply could never remove what a later release drops. Caches hold only our own managed fields. */
-    static void takeFields(Cluster cluster, Writer writer, ApiType type, Key key, String from) {
-        cluster.kube()
-                .get(type, key)
-                .ifPresent(live -> UpstreamFields.handOver(live, from, Kube.FIELD_MANAGER)
-                        .ifPresent(entries -> writer.replaceMetadataList(live, "managedFields", entries)));
+    static boolean takeFields(Cluster cluster, Writer writer, ApiType type, Key key, String from) {
+        Optional<KubeObject> live = cluster.kube().get(type, key);
+        Optional<List<ObjectNode>> entries =
+                live.flatMap(found -> UpstreamFields.handOver(found, from, Kube.FIELD_MANAGER));
+        entries.ifPresent(handed -> writer.replaceMetadataList(live.orElseThrow(), "managedFields", handed));
+        return entries.isPresent();
     }
 }

@@ -11,13 +11,14 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.upstream.UpstreamOlm;
-import dev.jolm.planner.webhook.Server;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,7 +41,8 @@ public final class Holdings {
                         cluster.mutatingWebhooks,
                         cluster.apiServices)
                 .forEach(cache -> byOwner.put(cache, cache.index(Holdings::owners)));
-        this.crdsByConverter = cluster.crds.index(crd -> converter(crd).stream().toList());
+        this.crdsByConverter =
+                cluster.crds.index(crd -> Crd.of(crd).webhookService().stream().toList());
     }
 
     /** jolm's package API may still bear the labels of upstream's package server, and must outlive that. */
@@ -62,10 +64,13 @@ public final class Holdings {
         return crdsByConverter.apply(service);
     }
 
-    /** The Service of a CRD's conversion webhook. */
-    public static Optional<Key> converter(Resource crd) {
-        return Optional.of(Server.serviceOf(crd.json().at("/spec/conversion/webhook/clientConfig")))
-                .filter(service -> !service.name().isEmpty());
+    /** The CSVs that use an object of a bundle and are not being deleted, but for one. */
+    public static List<ClusterServiceVersion> users(Cluster cluster, Resource live, Key except) {
+        return Ownership.users(live).stream()
+                .filter(key -> !key.equals(except))
+                .flatMap(key -> cluster.csvs.get(key).stream())
+                .filter(csv -> !csv.isCopy() && !csv.isDeleting())
+                .toList();
     }
 
     /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */

@@ -11,6 +11,7 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.Steps;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What one attempt at a plan works with. */
 record Attempt(
@@ -21,7 +22,8 @@ record Attempt(
         OperatorGroup group,
         List<Subscription> subscriptions,
         List<Planned> releases,
-        Progress progress) {
+        Progress progress,
+        EarlierSteps earlierSteps) {
     Writer writer() {
         return cluster.writer().scopedTo(group);
     }
@@ -46,10 +48,10 @@ record Attempt(
                                 release.dependency() || subscriptions.stream().anyMatch(release::isFor));
     }
 
-    /** Whether one of the plan's own CRDs or APIServices will serve an API. */
+    /** Whether one of the CRDs or APIServices of the plan, or of an earlier step, will serve an API. */
     boolean provides(Gvk api) {
-        return releases.stream()
-                        .anyMatch(planned -> planned.csv().providedApis().contains(api))
+        return Stream.concat(releases.stream().map(Planned::csv), earlierSteps.csvs().stream())
+                        .anyMatch(csv -> csv.providedApis().contains(api))
                 || releases.stream()
                         .flatMap(planned -> planned.crds().stream())
                         .anyMatch(crd -> crd.text("/spec/group").equals(api.group())

@@ -6,30 +6,60 @@ import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.bundle.Refusals;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.control.SideBySide;
+import dev.jolm.manager.crd.CrdChange;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.UnservedApis;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Runs the steps of a plan that are due: all CRDs, then for each release its CSV and what that owns. */
 final class Execution {
     private final Attempt attempt;
     private final Cluster cluster;
     private final Progress progress;
+    private final List<CrdChange> crds;
     private final Metrics metrics;
 
-    Execution(Attempt attempt, Metrics metrics) {
+    /** @param crds what preflight decided about the CRDs */
+    Execution(Attempt attempt, List<CrdChange> crds, Metrics metrics) {
+        this.crds = crds;
         this.attempt = attempt;
         this.cluster = attempt.cluster();
         this.progress = attempt.progress();
         this.metrics = metrics;
+    }
+
+    /**
+     * Starts the migrations that CRDs need. They come before any step, so that one that fails leaves the running release
+     * its CRDs.
+     *
+     * @return whether there are any
+     */
+    boolean startMigrations() {
+        List<CrdChange> migrating =
+                crds.stream().filter(crd -> crd.migration().isPresent()).toList();
+        for (CrdChange crd : migrating) {
+            try {
+                carryOut(attempt.writer(), crd, Map.of());
+            } catch (ApiException e) {
+                throw e.isTransient()
+                        ? e
+                        : new Stopped(Refusals.of(e, crd.part(), crd.csv().name(), attempt.group()));
+            }
+        }
+        return !migrating.isEmpty();
     }
 
     /** Throws {@link Stopped}, or a transient {@link ApiException}. */
@@ -45,9 +75,34 @@ final class Execution {
             progress.mark(planned, crd, Steps.UNKNOWN);
         }
         step(planned, crd, writer -> {
-            String status = place(writer, planned, crd, planned.csv());
-            return status.equals(Steps.CREATED) ? Steps.WAITING_FOR_API : status;
+            CrdChange foreseen = crds.stream()
+                    .filter(change -> change.part().equals(crd) && change.csv().equals(planned.csv()))
+                    .findFirst()
+                    .orElseGet(() -> attempt.objects().crds().decide(crd, planned.csv(), attempt.subscriptions()));
+            return carryOut(writer, foreseen, planned.labels()).live() == null ? Steps.WAITING_FOR_API : Steps.PRESENT;
         });
+    }
+
+    private CrdChange carryOut(Writer writer, CrdChange foreseen, Map<String, String> labels) {
+        Predicate<RemovedFields> approved = removed -> FieldRemovalHold.approves(attempt.plan(), removed);
+        CrdChange done = attempt.objects()
+                .crds()
+                .install(
+                        attempt.objects().writerFor(writer, foreseen.part(), foreseen.csv()),
+                        foreseen,
+                        labels,
+                        approved);
+        if (!done.findings().isEmpty()) {
+            throw new Stopped(done.findings().get(0));
+        }
+        if (!done.removedFields().stream().allMatch(approved)
+                || done.migration().isPresent() != foreseen.migration().isPresent()) {
+            throw ApiException.conflict(foreseen.part().describe() + " or its objects changed after preflight");
+        }
+        done.write().stream()
+                .flatMap(write -> write.warnings().stream())
+                .forEach(warning -> cluster.events().warning(attempt.plan(), "CRDValidation", warning));
+        return done;
     }
 
     private void install(Planned planned) {

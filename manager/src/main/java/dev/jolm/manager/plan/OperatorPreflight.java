@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
 final class OperatorPreflight {
@@ -68,6 +69,7 @@ final class OperatorPreflight {
                     .<Resource>flatMap(release -> release.crds().stream())
                     .filter(shipped -> shipped.name().equals(name))
                     .findFirst()
+                    .or(() -> attempt.earlierSteps().crd(name))
                     .or(() -> cluster.crds.get(Key.cluster(name)));
             if (crd.filter(found -> ServedVersions.include(found, version)
                             || !found.gvk().equals(Types.CRD.gvk()))
@@ -82,7 +84,11 @@ final class OperatorPreflight {
     }
 
     private void checkWorkloads() {
-        var lineage = new Lineage(csv, cluster.originals(csv.namespace()), other -> false);
+        var lineage = new Lineage(
+                csv,
+                Stream.concat(cluster.originals(csv.namespace()).stream(), attempt.earlierSteps().csvs().stream())
+                        .toList(),
+                other -> false);
         List<Server> servers = Server.of(csv);
         planned.deployments(planned.config(attempt.subscriptions()))
                 .forEach(deployment -> check(Types.DEPLOYMENT, deployment, lineage));

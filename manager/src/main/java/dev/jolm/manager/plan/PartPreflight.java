@@ -1,22 +1,16 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Selection;
 import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.crd.CrdChange;
+import dev.jolm.manager.crd.CrdGate;
 import dev.jolm.manager.install.Adoption;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.planner.plan.CrdRollback;
-import dev.jolm.planner.plan.CrdSafety;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.UnservedApis;
-import dev.jolm.planner.webhook.Conversions;
-import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what would stop one object of a bundle from being written. */
 final class PartPreflight {
@@ -41,7 +35,9 @@ final class PartPreflight {
                 planned,
                 part,
                 () -> {
-                    if (attempt.objects().isServed(part)) {
+                    if (attempt.objects().isServed(part) && part.isCrd()) {
+                        checkCrd();
+                    } else if (attempt.objects().isServed(part)) {
                         check(attempt.objects().foresee(part, planned.csv()));
                     } else if (!part.bundleKind().isAddOn() || (demandsAllApis() && !attempt.provides(part.gvk()))) {
                         rehearsals.add(UnservedApis.of(part, planned.name()));
@@ -53,59 +49,41 @@ final class PartPreflight {
     private void check(Placement placement) {
         Resource live = placement.live();
         placement.conflict().ifPresent(rehearsals::add);
-        if (live != null && live.isDeleting()) {
-            rehearsals.add(new Finding(
-                    Finding.Reason.ObjectConflict,
-                    live.describe() + " is still being deleted; if that lasts, see to its finalizers ("
-                            + String.join(", ", live.finalizers()) + ")"));
-        } else if (placement.writes() && (live == null || !part.isCrd() || mayReplace(live))) {
-            Writer writer = attempt.objects().writerFor(attempt.writer(), part, planned.csv());
+        if (!isBeingDeleted(live) && placement.writes()) {
             // A binding is checked against its role, which may come with the same plan.
             rehearsals.run(
                     planned,
                     part,
-                    () -> writer.rehearse(placement.desired()),
+                    () -> attempt.writer().rehearse(placement.desired()),
                     refusal -> refusal.isNotFound()
                             || placement.needsRecreating(refusal)
                             || Adoption.clashesWithUpstream(live, refusal));
         }
     }
 
-    private boolean mayReplace(Resource crd) {
-        if (planned.release().rollback()) {
-            List<Finding> losses = invalidated();
-            losses.forEach(rehearsals::add);
-            return losses.isEmpty();
+    private void checkCrd() {
+        if (isBeingDeleted(cluster.crds.get(part.key()).orElse(null))) {
+            return;
         }
-        Optional<Finding> dataLoss = CrdSafety.storedVersions(crd, part, planned.name());
-        dataLoss.ifPresent(rehearsals::add);
-        boolean converts = part.text("/spec/conversion/strategy").equals("Webhook")
-                || Conversions.crds(planned.csv()).contains(part.name());
-        invalidated().forEach(converts ? rehearsals::tolerate : rehearsals::add);
-        return dataLoss.isEmpty();
+        CrdGate gate = attempt.objects().crds();
+        CrdChange change = gate.decide(
+                part,
+                planned.csv(),
+                attempt.subscriptions(),
+                attempt.earlierSteps().crd(part.name()).orElse(null));
+        rehearsals.add(change);
+        gate.rehearse(attempt.objects().writerFor(attempt.writer(), part, planned.csv()), change);
     }
 
-    /** The cache holds no schemas. */
-    private List<Finding> invalidated() {
-        return cluster.kube().get(Types.CRD, part.key()).map(this::invalidated).orElse(List.of());
-    }
-
-    /** A broken conversion webhook fails the list, and must not keep out the release that mends it. */
-    private List<Finding> invalidated(Resource live) {
-        try {
-            CrdSafety.Instances instances = (type, action) -> cluster.kube().forEach(type, Selection.ALL, action);
-            return planned.release().rollback()
-                    ? CrdRollback.of(live, part, planned.name(), instances)
-                    : CrdSafety.liveObjects(live, part, planned.name(), instances);
-        } catch (ApiException e) {
-            if (e.code() == 0) {
-                throw e;
-            }
-            return List.of(new Finding(
-                    Finding.Reason.UnsafeCrdChange,
-                    "the objects of CRD " + part.name() + " cannot be checked against the schema in " + planned.name()
-                            + ", as listing them fails: " + e.getMessage() + "; mend what serves or converts them"));
+    private boolean isBeingDeleted(@Nullable Resource live) {
+        if (live == null || !live.isDeleting()) {
+            return false;
         }
+        rehearsals.add(new Finding(
+                Finding.Reason.ObjectConflict,
+                live.describe() + " is still being deleted; if that lasts, see to its finalizers ("
+                        + String.join(", ", live.finalizers()) + ")"));
+        return true;
     }
 
     private boolean demandsAllApis() {

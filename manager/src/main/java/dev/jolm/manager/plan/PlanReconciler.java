@@ -15,10 +15,14 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Ownership;
@@ -26,6 +30,8 @@ import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -143,8 +149,14 @@ public final class PlanReconciler implements Reconciler {
         if (isUnwanted(plan)) {
             return holdUnwanted(plan, statuses);
         }
+        Optional<String> migrations = runningMigrations(plan);
+        if (migrations.isPresent() && isApproved(plan)) {
+            return report(plan, statuses.migrating(migrations.get()));
+        }
         try {
-            return attempt(prepare(plan, group, Attempt.subscriptionsOf(plan, cluster), progress), statuses);
+            return attempt(
+                    prepare(plan, group, Attempt.subscriptionsOf(plan, cluster), progress, new EarlierSteps()),
+                    statuses);
         } catch (BundleUnavailable e) {
             return refuse(plan, statuses, List.of(e.finding()));
         } catch (RuntimeException | Error e) {
@@ -160,21 +172,52 @@ public final class PlanReconciler implements Reconciler {
         }
     }
 
-    /** What would stop a plan. Neither it nor its group and Subscriptions need exist. */
-    public List<Finding> preflight(InstallPlan plan, OperatorGroup group, List<Subscription> subscriptions) {
-        try {
-            return new Preflight(prepare(plan, group, subscriptions, new Progress(plan))).findings();
-        } catch (Stopped e) {
-            return List.of(e.finding());
+    /**
+     * Checks the plans of an upgrade, each against what those before it would have written, up to the first that would
+     * fail. Neither they nor their OperatorGroup and Subscriptions need exist.
+     */
+    public List<PreflightResult> preflight(
+            List<InstallPlan> plans, OperatorGroup group, List<Subscription> subscriptions) {
+        List<PreflightResult> results = new ArrayList<>();
+        var earlier = new EarlierSteps();
+        for (InstallPlan plan : plans) {
+            try {
+                Attempt attempt = prepare(plan, group, subscriptions, new Progress(plan), earlier);
+                var preflight = new Preflight(attempt);
+                results.add(preflight.result());
+                earlier.add(attempt.releases(), preflight.crds());
+            } catch (Stopped e) {
+                results.add(new PreflightResult(List.of(e.finding()), Optional.empty(), List.of()));
+            }
+            if (!results.get(results.size() - 1).findings().isEmpty()) {
+                break;
+            }
         }
+        return results;
+    }
+
+    /** The progress of the migrations of a plan's CRDs. While they run, a preflight would read all objects in vain. */
+    private Optional<String> runningMigrations(InstallPlan plan) {
+        return plan.status().plan().stream()
+                .filter(step -> step.status().equals(Steps.UNKNOWN)
+                        && step.resource().kind().equals(Types.CRD.kind()))
+                .flatMap(step -> cluster.crds.get(Key.cluster(step.resource().name())).stream())
+                .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())
+                .flatMap(crd -> StorageMigration.of(crd).map(migration -> migration.describe(crd)).stream())
+                .distinct()
+                .reduce((one, other) -> one + "; " + other);
     }
 
     private Attempt prepare(
-            InstallPlan plan, OperatorGroup group, List<Subscription> subscriptions, Progress progress) {
+            InstallPlan plan,
+            OperatorGroup group,
+            List<Subscription> subscriptions,
+            Progress progress,
+            EarlierSteps earlier) {
         List<Planned> releases = Steps.releases(plan.status()).stream()
                 .map(release -> Planned.of(release, store.read(release.bundle()), group))
                 .toList();
-        return new Attempt(cluster, objects, members, plan, group, subscriptions, releases, progress);
+        return new Attempt(cluster, objects, members, plan, group, subscriptions, releases, progress, earlier);
     }
 
     private Next attempt(Attempt attempt, PlanStatuses statuses) {
@@ -186,8 +229,22 @@ public final class PlanReconciler implements Reconciler {
             if (isUnwanted(plan)) {
                 return holdUnwanted(plan, statuses);
             }
-            if (!preflight.findings().isEmpty() || !isApproved(plan)) {
+            if (!preflight.findings().isEmpty()) {
                 return refuse(plan, statuses, preflight.findings());
+            }
+            plan = FieldRemovalHold.update(cluster.writer(), plan, preflight.removedFields());
+            if (!isApproved(plan)) {
+                Next next = refuse(plan, statuses, List.of());
+                // Objects are not watched, and their values may be removed at any time.
+                return preflight.removedFields().isEmpty()
+                        ? next
+                        : retryAfter(Times.parse(plan.text("/metadata/creationTimestamp")));
+            }
+            var execution = new Execution(attempt, preflight.crds(), metrics);
+            if (execution.startMigrations()) {
+                return runningMigrations(plan)
+                        .map(progress -> report(attempt.plan(), statuses.migrating(progress)))
+                        .orElse(Next.BACK_OFF);
             }
             if (!plan.status().phase().equals(InstallPlan.INSTALLING)
                     && plan.status().startTime().isEmpty()) {
@@ -195,13 +252,11 @@ public final class PlanReconciler implements Reconciler {
             }
             if (cluster.plans
                     .get(plan.key())
-                    .filter(now -> now.uid().equals(plan.uid()))
+                    .filter(now -> now.uid().equals(attempt.plan().uid()))
                     .isEmpty()) {
                 return Next.ON_CHANGE;
             }
-            preflight.tolerated().forEach(message -> cluster.events().warning(plan, "CRDValidation", message));
-
-            new Execution(attempt, metrics).run();
+            execution.run();
             return report(plan, attempt.progress().isWaiting() ? statuses.installing() : statuses.complete());
         } catch (Stopped e) {
             lastFindings.put(plan.key(), List.of(e.finding()));
@@ -232,7 +287,9 @@ public final class PlanReconciler implements Reconciler {
     private boolean isApproved(InstallPlan plan) {
         boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
                 && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
-        return !plan.status().startTime().isEmpty() || (plan.spec().approved() && !turnedManual);
+        boolean begun = !plan.status().startTime().isEmpty()
+                && RemovedFields.listedOn(plan).isEmpty();
+        return begun || (plan.spec().approved() && !turnedManual);
     }
 
     /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
@@ -251,8 +308,11 @@ public final class PlanReconciler implements Reconciler {
         if (!status.message().equals(plan.status().message())) {
             cluster.events().warning(plan, obstacle.get().reason(), status.message());
         }
-        Duration waited = Duration.between(
-                Times.parse(obstacle.get().lastTransitionTime()).orElse(cluster.now()), cluster.now());
+        return retryAfter(Times.parse(obstacle.get().lastTransitionTime()));
+    }
+
+    private Next retryAfter(Optional<Instant> waitingSince) {
+        Duration waited = Duration.between(waitingSince.orElse(cluster.now()), cluster.now());
         return Next.after(Collections.min(List.of(Collections.max(List.of(waited, SOONEST_RETRY)), LATEST_RETRY)));
     }
 

@@ -28,6 +28,11 @@ record PlanStatuses(
         return of(InstallPlan.INSTALLING, true, List.of());
     }
 
+    /** The running release can use its CRDs throughout, so the plan may still be withdrawn. */
+    InstallPlan.Status migrating(String progress) {
+        return of(InstallPlan.INSTALLING, false, List.of(Condition.of(INSTALLED, false, "MigratingStorage", progress)));
+    }
+
     InstallPlan.Status complete() {
         return of(InstallPlan.COMPLETE, true, List.of(Condition.of(INSTALLED, true, "", "")));
     }

@@ -1,8 +1,11 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.control.SideBySide;
+import dev.jolm.manager.crd.CrdChange;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
 import java.util.ArrayList;
@@ -38,12 +41,25 @@ final class Preflight {
                 .toList();
     }
 
-    /** Existing objects that a new schema refuses, but that the operator's conversion webhook may mend. */
-    List<String> tolerated() {
-        return checks.stream()
-                .flatMap(check -> check.results.tolerated().stream())
-                .map(Finding::message)
-                .toList();
+    /** What is to become of each CRD that is still to be written. */
+    List<CrdChange> crds() {
+        return checks.stream().flatMap(check -> check.results.crds().stream()).toList();
+    }
+
+    Optional<RemovedFields> removedFields() {
+        return RemovedFields.of(
+                crds().stream().flatMap(crd -> crd.removedFields().stream()).toList());
+    }
+
+    PreflightResult result() {
+        return new PreflightResult(
+                findings(),
+                removedFields(),
+                crds().stream()
+                        .flatMap(crd -> crd.migration().stream())
+                        .map(crd -> "The objects of CRD " + crd.name() + " are first rewritten in storage version "
+                                + crd.storageVersion() + ".")
+                        .toList());
     }
 
     private void add(Consumer<Rehearsals> check) {

@@ -2,6 +2,7 @@ package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.Refusals;
+import dev.jolm.manager.crd.CrdChange;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.plan.Finding;
@@ -14,7 +15,7 @@ final class Rehearsals {
     private final OperatorGroup group;
     private final boolean namespaceAbsent;
     private final List<Finding> findings = new ArrayList<>();
-    private final List<Finding> tolerated = new ArrayList<>();
+    private final List<CrdChange> crds = new ArrayList<>();
 
     /** @param namespaceAbsent whether the namespace is yet to be made, as it may be in a preview */
     Rehearsals(OperatorGroup group, boolean namespaceAbsent) {
@@ -26,12 +27,13 @@ final class Rehearsals {
         return findings;
     }
 
-    List<Finding> tolerated() {
-        return tolerated;
+    List<CrdChange> crds() {
+        return crds;
     }
 
-    void tolerate(Finding finding) {
-        tolerated.add(finding);
+    void add(CrdChange change) {
+        crds.add(change);
+        findings.addAll(change.findings());
     }
 
     void add(Finding finding) {

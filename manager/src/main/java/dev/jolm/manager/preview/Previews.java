@@ -88,7 +88,9 @@ public final class Previews {
         if (course.firstPlan().isEmpty() || problems.size() > course.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
         }
-        plans.preflight(course.firstPlan().get(), group, course.subscriptions())
+        plans.preflight(List.of(course.firstPlan().get()), group, course.subscriptions())
+                .get(0)
+                .findings()
                 .forEach(finding -> problems.add(new Remark(finding.reason().name(), finding.message())));
         if (cluster.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
             notes.add(

@@ -52,7 +52,14 @@ final class Writes {
         running.ifPresent(old -> inherited.addAll(old.csv().annotations().keySet()));
         List<Resource> kept = new ArrayList<>(planned.bundle().parts());
         planned.bundle().parts().stream()
-                .filter(bundleObjects::isServed)
+                .filter(part -> part.isCrd() && bundleObjects.isServed(part))
+                .forEach(crd -> bundleObjects
+                        .crds()
+                        .decide(crd, planned.csv(), List.of())
+                        .write()
+                        .ifPresent(write -> writeCrd(crd, write.next().json())));
+        planned.bundle().parts().stream()
+                .filter(part -> !part.isCrd() && bundleObjects.isServed(part))
                 .map(part -> bundleObjects.foresee(part, planned.csv()))
                 .filter(Placement::writes)
                 .forEach(this::add);

@@ -24,7 +24,7 @@ record Announcements(Cluster cluster, Subscription before, Subscription after) {
                 .flatMap(type -> news(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
         news(NewerRelease.CONDITION)
-                .filter(held -> held.reason().equals(PlanHold.REASON))
+                .filter(held -> PlanHold.REASONS.contains(held.reason()))
                 .ifPresent(held -> warn(held.reason(), held.message()));
         List<Tenure> known = ReleaseHistory.abandoned(before);
         ReleaseHistory.abandoned(after).stream()

@@ -5,6 +5,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Terms;
 import java.util.List;
 import java.util.Map;
@@ -31,10 +32,13 @@ record Approval(List<Subscription> subscriptions, Optional<PlanHold> hold, Optio
                         patch.withObject("/metadata/annotations").put(key, value.orElse(null));
                     }
                 });
-        if (isManual() != plan.spec().approval().equals(InstallPlan.MANUAL)) {
+        boolean manual = isManual() || RemovedFields.listedOn(plan).isPresent();
+        if (manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
+            // Preflight may be adding a hold of its own.
+            patch.withObject("/metadata").put("resourceVersion", plan.resourceVersion());
             patch.putObject("spec")
-                    .put("approval", isManual() ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
-                    .put("approved", !isManual());
+                    .put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                    .put("approved", !manual);
         }
         return patch.isEmpty() ? Optional.empty() : Optional.of(patch);
     }

@@ -35,6 +35,7 @@ final class SubscriptionConditions {
     private static final String DEPRECATED = "Deprecated";
     private static final String HEALING_BLOCKED = "SelfHealingBlocked";
     private static final String ADD_ONS_SKIPPED = "AddOnsSkipped";
+    private static final String MIGRATION_BLOCKED = "StorageMigrationBlocked";
     private static final Set<String> OURS = Stream.concat(
                     Stream.of(
                             CatalogHealth.TYPE,
@@ -49,6 +50,7 @@ final class SubscriptionConditions {
                             DEPRECATED,
                             HEALING_BLOCKED,
                             ADD_ONS_SKIPPED,
+                            MIGRATION_BLOCKED,
                             CONVERTED),
                     Stream.of(Deprecation.Type.values()).map(Enum::name))
             .collect(toSet());
@@ -107,7 +109,7 @@ final class SubscriptionConditions {
                         hold.map(found -> found.message() + ".").stream(),
                         notes.stream().map(Note::message))
                 .collect(joining(" "));
-        return hold.map(found -> PlanHold.REASON)
+        return hold.map(PlanHold::reason)
                 .or(() -> notes.stream().findFirst().map(first -> first.reason().name()))
                 .map(reason -> Condition.of(HELD_BACK, true, reason, message));
     }
@@ -131,7 +133,7 @@ final class SubscriptionConditions {
         if (situation.upkeep().isEmpty()) {
             return situation.subscription().status().conditions().stream()
                     .filter(earlier -> situation.installed().isPresent()
-                            && Set.of(HEALING_BLOCKED, ADD_ONS_SKIPPED, CONVERTED)
+                            && Set.of(HEALING_BLOCKED, ADD_ONS_SKIPPED, MIGRATION_BLOCKED, CONVERTED)
                                     .contains(earlier.type()))
                     .toList();
         }
@@ -149,6 +151,14 @@ final class SubscriptionConditions {
                                                 .map(Finding::message)
                                                 .toList(),
                                         3))));
+        report.storage().stream()
+                .findFirst()
+                .ifPresent(first -> conditions.add(Condition.of(
+                        MIGRATION_BLOCKED,
+                        true,
+                        first.reason().name(),
+                        Text.list(
+                                report.storage().stream().map(Finding::message).toList(), 3))));
         if (!report.converted().isEmpty()) {
             conditions.add(Condition.of(
                     CONVERTED,

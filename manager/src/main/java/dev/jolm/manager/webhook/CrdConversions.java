@@ -3,19 +3,21 @@ package dev.jolm.manager.webhook;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.manager.crd.ConversionSwitch;
+import dev.jolm.manager.crd.ConversionSwitch.Removal;
 import dev.jolm.manager.install.Changes;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
-import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.group.GroupReason;
+import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.webhook.Conversions;
 import dev.jolm.planner.webhook.Server;
 import java.util.List;
@@ -25,15 +27,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Sets and resets the conversion of CRDs. It patches, so that a plan which applies the CRD again leaves it be. */
+/** Points a CSV's CRDs at its conversion webhook, and away from it when the CSV goes. */
 public final class CrdConversions {
-    /** Names the Service that jolm pointed the CRD at, which tells its work from a conversion that others set up. */
-    private static final String WIRED_TO = Labels.JOLM_PREFIX + "conversion-service";
-
     private CrdConversions() {}
 
-    /** Resets what a CSV that no longer runs has wired, unless another in its namespace converts the same CRD. */
-    public static void release(Release release) {
+    /**
+     * Removes the webhooks that go with a CSV, unless another CSV of its namespace converts the same CRD.
+     *
+     * @return the state of the removal that has furthest to go
+     */
+    public static Removal release(Release release) {
         Set<String> stillConverted = release.lineage()
                 .running()
                 .filter(other -> !GroupReason.includes(other.status().reason())
@@ -41,22 +44,17 @@ public final class CrdConversions {
                                 .anyMatch(deployment -> !deployment.isDeleting() && Lineage.owns(other, deployment)))
                 .flatMap(other -> Conversions.crds(other).stream())
                 .collect(toSet());
-        wired(release).stream()
-                .filter(crd -> !stillConverted.contains(crd.name()))
-                .forEach(crd -> reset(release, crd));
-    }
-
-    /** Resets what the CSV no longer converts. That cannot wait for the rollout, as the new pods may need to list the objects. */
-    public static void resetDropped(Release release, Changes changes) {
-        Set<String> converted = Conversions.crds(release.csv());
-        for (KubeObject crd : wired(release)) {
-            if (!converted.contains(crd.name())) {
-                changes.add(
-                        "reset the conversion of " + crd.describe(),
-                        new Health(Finding.OUTDATED, "the CSV no longer converts " + crd.describe()),
-                        () -> reset(release, crd));
-            }
-        }
+        var conversion = new ConversionSwitch(release.cluster(), release.writer());
+        List<Removal> removals = Stream.concat(wired(release).stream(), servedByShippedService(release))
+                .distinct()
+                .filter(crd ->
+                        !crd.isDeleting() && !stillConverted.contains(crd.name()) && !isLeftToSuccessor(release, crd))
+                .map(conversion::remove)
+                .toList();
+        return Stream.of(Removal.MIGRATING, Removal.BLOCKED)
+                .filter(removals::contains)
+                .findFirst()
+                .orElse(Removal.DONE);
     }
 
     /** Why one of the CSV's CRDs cannot have a conversion webhook. */
@@ -70,26 +68,22 @@ public final class CrdConversions {
                 .findFirst();
     }
 
-    static void wire(Release release, Changes changes, KubeObject crd, ObjectNode conversion) {
-        String service =
-                Server.serviceOf(conversion.at("/webhook/clientConfig")).toString();
-        boolean same = conversion.equals(crd.json().at("/spec/conversion"));
-        if (same && crd.annotation(WIRED_TO).equals(Optional.of(service))) {
+    /** @param ready whether the CSV's pods serve. Until then a webhook that may be working is left as it is */
+    static void wire(Release release, Changes changes, KubeObject cached, ObjectNode conversion, boolean ready) {
+        Crd crd = Crd.of(cached);
+        boolean same = conversion.equals(crd.conversion());
+        if ((same && crd.wiredService().isPresent())
+                || (crd.hasWebhook() && !ready)
+                || isLeftToSuccessor(release, crd)) {
             return;
         }
-        Finding finding = Holdings.converter(crd).isEmpty() ? Finding.WEBHOOK_MISSING : Finding.MISWIRED;
+        Finding finding = crd.webhookService().isEmpty() ? Finding.WEBHOOK_MISSING : Finding.MISWIRED;
         changes.add(
                 "set the conversion of " + crd.describe(),
                 new Health(
                         same ? Finding.UNADOPTED : finding,
                         crd.describe() + " does not use the CSV's conversion webhook"),
-                () -> {
-                    ObjectNode patch = Json.object();
-                    patch.withObject("/metadata/annotations").put(WIRED_TO, service);
-                    patch.putObject("spec").set("conversion", conversion.deepCopy());
-                    patch.withObject("/spec/conversion/webhook/clientConfig").putNull("url");
-                    release.writer().patch(crd, patch);
-                });
+                () -> new ConversionSwitch(release.cluster(), release.writer()).wire(crd, conversion));
     }
 
     /** The CRDs that jolm or upstream has pointed at this release or an earlier one. */
@@ -102,29 +96,64 @@ public final class CrdConversions {
                                     .flatMap(deployment -> release
                                             .holdings()
                                             .crdsConvertedBy(Server.service(csv.namespace(), deployment.name()))
-                                            .stream()),
-                            csv.spec().ownedCrds().stream()
-                                    .flatMap(owned -> release.cluster().crds.get(Key.cluster(owned.name())).stream()))
-                    .filter(crd -> Holdings.converter(crd)
-                            .filter(service -> service.namespace().equals(csv.namespace())
-                                    && (converted.contains(crd.name()) || isMarked(crd, service)))
-                            .isPresent())
-                    .filter(crd -> Holdings.shippedFields(crd)
-                            .at("/f:spec/f:conversion/f:webhook")
-                            .isMissingNode())
+                                            .stream())
+                                    .filter(crd -> Crd.of(crd).wiredService().isPresent()
+                                            || (converted.contains(crd.name()) && !shipsConversion(crd))),
+                            ownedCrds(release, csv)
+                                    .filter(crd -> Crd.of(crd)
+                                            .wiredService()
+                                            .filter(service ->
+                                                    service.namespace().equals(csv.namespace()))
+                                            .isPresent()))
                     .forEach(crd -> found.put(crd.name(), crd));
         }
         return List.copyOf(found.values());
     }
 
-    private static boolean isMarked(Resource crd, Key service) {
-        return crd.annotation(WIRED_TO).equals(Optional.of(service.toString()));
+    private static boolean shipsConversion(Resource crd) {
+        return !Holdings.shippedFields(crd).at("/f:spec/f:conversion/f:webhook").isMissingNode();
     }
 
-    private static void reset(Release release, KubeObject crd) {
-        ObjectNode patch = Json.object();
-        patch.withObject("/metadata/annotations").putNull(WIRED_TO);
-        patch.withObject("/spec/conversion").put("strategy", "None").putNull("webhook");
-        release.writer().patch(crd, patch);
+    /** The CRDs whose own conversion names a Service that is deleted with this CSV. */
+    private static Stream<KubeObject> servedByShippedService(Release release) {
+        return ownedCrds(release, release.csv())
+                .filter(crd -> release.csv().isDeleting()
+                        && release.lineage().later().isEmpty()
+                        && Crd.of(crd)
+                                .webhookService()
+                                .flatMap(release.cluster().services::get)
+                                .filter(service -> Ownership.goesWith(
+                                        service, release.csv().key()))
+                                .isPresent());
+    }
+
+    private static Stream<KubeObject> ownedCrds(Release release, ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream()
+                .flatMap(owned -> release.cluster().crds.get(Key.cluster(owned.name())).stream());
+    }
+
+    /** A plan writes its CRDs before it creates its CSV, so the successor that wrote one need not exist yet. */
+    private static boolean isLeftToSuccessor(Release release, Resource crd) {
+        Key own = release.csv().key();
+        return Ownership.writer(crd)
+                .filter(writer -> writer.namespace().equals(own.namespace()) && !writer.equals(own))
+                .filter(writer -> release.cluster().plans.in(own.namespace()).stream()
+                                .anyMatch(plan -> !plan.isComplete()
+                                        && plan.spec()
+                                                .clusterServiceVersionNames()
+                                                .contains(writer.name())
+                                        && !plan.spec()
+                                                .clusterServiceVersionNames()
+                                                .contains(own.name()))
+                        || release.cluster()
+                                .csvs
+                                .get(writer)
+                                .filter(csv -> !csv.isDeleting()
+                                        && (csv.spec().replaces().equals(own.name())
+                                                || release.lineage().later().stream()
+                                                        .anyMatch(later ->
+                                                                later.key().equals(writer))))
+                                .isPresent())
+                .isPresent();
     }
 }

@@ -81,7 +81,7 @@ public final class Serving {
     }
 
     /**
-     * Points webhooks, conversion and APIServices at the Deployment, if it is time.
+     * Points conversion at the Deployment, and its webhooks and APIServices if it is time.
      *
      * @param ready whether all pods run the current template, and so serve the current certificate
      */
@@ -94,15 +94,21 @@ public final class Serving {
             Stream.of(List.of(objects.service()), apiServices, webhooks)
                     .flatMap(List::stream)
                     .forEach(changes::keep);
+            wireConversions(false);
             return;
         }
         changes.put(objects.service(), Finding.MISWIRED, Finding.MISWIRED);
         apiServices.forEach(object -> changes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
-        Conversions.render(server, ca)
+        wireConversions(true);
+        webhooks.forEach(object -> changes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
+    }
+
+    /** A conversion that is wired early fails until it answers, where one that is not wired would lose fields. */
+    private void wireConversions(boolean ready) {
+        Conversions.render(server, certificate.ca())
                 .forEach((name, conversion) -> release.cluster()
                         .crds
                         .get(Key.cluster(name))
-                        .ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion)));
-        webhooks.forEach(object -> changes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
+                        .ifPresent(crd -> CrdConversions.wire(release, changes, crd, conversion, ready)));
     }
 }

@@ -3,6 +3,7 @@ package dev.jolm.manager.webhook;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.certificate.Pem;
+import dev.jolm.manager.crd.ConversionSwitch;
 import dev.jolm.manager.install.Release;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 /** Has everything that calls a Service trust a further CA. The old ones go when the callers are next written in full. */
 final class Trust {
     private static final String BUNDLE = "caBundle";
+    private static final String CRD_CLIENT_CONFIG = "/spec/conversion/webhook/clientConfig";
 
     private final Release release;
     private final Key service;
@@ -34,6 +36,11 @@ final class Trust {
 
     void extend(KubeObject caller, String ca) {
         ObjectNode patch = patch(caller, ca);
+        if (Types.CRD.matches(caller.gvk())) {
+            new ConversionSwitch(release.cluster(), release.writer())
+                    .trust(caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
+            return;
+        }
         patch.putObject("metadata").put("resourceVersion", caller.resourceVersion());
         release.writer().patch(caller, patch);
     }
@@ -47,7 +54,7 @@ final class Trust {
                             bundle -> webhook.withObjectProperty("clientConfig").put(BUNDLE, bundle)));
             return webhooks.equals(caller.json().get("webhooks")) ? patch : patch.set("webhooks", webhooks);
         }
-        String path = Types.CRD.matches(caller.gvk()) ? "/spec/conversion/webhook/clientConfig" : "/spec";
+        String path = Types.CRD.matches(caller.gvk()) ? CRD_CLIENT_CONFIG : "/spec";
         extended(caller.json().at(path), ca)
                 .ifPresent(bundle -> patch.withObject(path).put(BUNDLE, bundle));
         return patch;

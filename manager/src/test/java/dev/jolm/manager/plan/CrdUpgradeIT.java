@@ -26,13 +26,17 @@ class CrdUpgradeIT {
     }
 
     @Test
-    void droppingAStoredVersionWaitsUntilTheListIsTrimmed(Tenant tenant) {
+    void withoutMigrationDroppingAStoredVersionWaitsUntilTheListIsTrimmed(Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0").owns("App", "[" + version("v1alpha1", true, "") + "]");
         TestBundle v2 = tenant.bundle("app", "2.0.0")
                 .replaces(v1)
                 .owns("App", "[" + version("v1", true, "") + ", " + version("v1alpha1", false, "") + "]");
         TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2).owns("App", "[" + version("v1", true, "") + "]");
-        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2, v3).subscribe(tenant, v1, "startingCSV: " + v1.name());
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(v1);
+        awaitReady(tenant, v1);
+        tenant.patch(Types.CRD, v1.crdName("App"), "metadata: {annotations: {jolm.dev/migrate-storage: 'false'}}");
+        catalog.publish(v1, v2, v3);
 
         awaitCondition(tenant, v1, "Ready", "False/UnsafeCrdChange", "risk of data loss", "v1alpha1", v3.name());
         tenant.awaitCsv(v2.name(), CsvPhase.Succeeded);

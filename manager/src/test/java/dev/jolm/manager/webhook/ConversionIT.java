@@ -80,21 +80,21 @@ class ConversionIT {
         tenant.awaitGone(Types.SERVICE, "$NS-app-service");
         tenant.awaitGone(Types.SECRET, "$NS-app-service-cert");
         tenant.awaitGone(Types.CLUSTER_ROLE_BINDING, "$NS-app-service-system:auth-delegator");
-        assertThat(strategy(tenant)).isEqualTo("None");
+        await().untilAsserted(() -> assertThat(strategy(tenant)).isEqualTo("None"));
     }
 
     @Test
-    void isWiredOnlyOnceV2IsAvailableAndNotAtAllForV3(Tenant tenant) {
+    void isWiredFromTheStartOfV2sRolloutAndRemovedAtThatOfV3(Tenant tenant) {
         TestBundle v1 = twoVersions(tenant.group(), "1.0.0");
         TestBundle v2 = twoVersions(tenant, "2.0.0", conversion(443)).replaces(v1);
         TestBundle v3 = twoVersions(tenant, "3.0.0").replaces(v2);
         tenant.applyByHand(v1);
         tenant.awaitCsv(v1.name(), Succeeded);
 
-        upgradeSlowly(tenant, v1, v2);
+        upgradeSlowly(tenant, v1, v2, "Webhook");
         assertThat(strategy(tenant)).isEqualTo("Webhook");
 
-        upgradeSlowly(tenant, v2, v3);
+        upgradeSlowly(tenant, v2, v3, "None");
         assertThat(strategy(tenant)).isEqualTo("None");
     }
 
@@ -118,15 +118,15 @@ class ConversionIT {
         assertThat(strategy(tenant)).isEqualTo("Webhook");
     }
 
-    /** While the new pods start, nothing may point at them. */
-    private static void upgradeSlowly(Tenant tenant, TestBundle from, TestBundle to) {
+    /** @param strategy that of the CRD while the new pods start */
+    private static void upgradeSlowly(Tenant tenant, TestBundle from, TestBundle to, String strategy) {
         tenant.applyByHand(to.set("/spec/minKubeVersion", "'99.0'"));
         tenant.awaitCsv(from.name(), CsvPhase.Replacing);
         Jolm.sandbox().node().hold(tenant.namespace(), to.packageName(), Fault.UNREADY);
         tenant.applyByHand(to.set("/spec/minKubeVersion", "'1.0'"));
         tenant.awaitCsv(to.name(), Installing, "InstallWaiting");
         Jolm.settle();
-        assertThat(strategy(tenant)).isEqualTo("None");
+        assertThat(strategy(tenant)).isEqualTo(strategy);
 
         Jolm.sandbox().node().release(tenant.namespace(), to.packageName());
         tenant.awaitCsv(to.name(), Succeeded);

@@ -53,7 +53,7 @@ final class OperatorServer implements AutoCloseable {
                 new Authority(Instant.now()).issue(List.of("not-started")).data())));
         server.start();
         tenant.apply(
-                "{apiVersion: v1, kind: Service, metadata: {name: %s}, spec: {type: ExternalName, externalName: localhost}}"
+                "{apiVersion: v1, kind: Service, metadata: {name: %s, labels: {olm.managed: 'true'}}, spec: {type: ExternalName, externalName: localhost}}"
                         .formatted(service));
         tenant.afterwards(this::close);
     }
@@ -134,16 +134,23 @@ final class OperatorServer implements AutoCloseable {
         if (request.has("objects")) {
             request.get("objects")
                     .forEach(object -> response.withArrayProperty("convertedObjects")
-                            .add(((ObjectNode) object)
-                                    .put(
-                                            "apiVersion",
-                                            request.get("desiredAPIVersion").asText())
-                                    .put("converted", true)));
+                            .add(convert(
+                                    (ObjectNode) object,
+                                    request.get("desiredAPIVersion").asText())));
             response.putObject("result").put("status", "Success");
         } else {
             response.put("allowed", false).putObject("status").put("message", REFUSAL);
         }
         return review;
+    }
+
+    /** What v1beta1 calls {@code spec.legs}, the other versions call {@code spec.size}. */
+    private static ObjectNode convert(ObjectNode object, String apiVersion) {
+        boolean beta = apiVersion.endsWith("/v1beta1");
+        if (object.get("spec") instanceof ObjectNode spec && spec.has(beta ? "size" : "legs")) {
+            spec.set(beta ? "legs" : "size", spec.remove(beta ? "size" : "legs"));
+        }
+        return object.put("apiVersion", apiVersion).put("converted", true);
     }
 
     private static JsonNode discovery(String apiVersion) {

@@ -14,7 +14,9 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvStatus.Dependent;
 import dev.jolm.model.api.CsvStatus.Requirement;
+import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.webhook.ApiServices;
+import dev.jolm.planner.webhook.Conversions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,7 +124,10 @@ public final class Requirements {
         if (crd == null) {
             return entry(kind, wanted.name(), NOT_PRESENT, "CRD is not present");
         }
-        if (!ServedVersions.include(crd, wanted.version())) {
+        // The CSV's conversion webhook has suspended versions served again.
+        boolean resumes = Conversions.crds(csv).contains(crd.name())
+                && Crd.of(crd).suspendedVersions().contains(wanted.version());
+        if (!ServedVersions.include(crd, wanted.version()) && !resumes) {
             return entry(kind, crd.name(), NOT_PRESENT, "CRD version not served");
         }
         if (!crd.isTrue("Established") || !crd.isTrue("NamesAccepted")) {

@@ -36,6 +36,7 @@ public record Finding(Reason reason, String message, List<Awaited> awaits) {
         ApiNotServed,
         ObjectConflict,
         UnsafeCrdChange,
+        ConversionUnavailable,
         PermissionDenied,
         ServiceAccountRequired,
         ObjectRefused,

@@ -32,12 +32,12 @@ public record Install(
                 csv.uid().isEmpty() ? null : OwnerReference.plain(csv));
     }
 
-    boolean samePackage(Install other) {
+    public boolean samePackage(Install other) {
         return !packageName.isEmpty() && packageName.equals(other.packageName);
     }
 
     /** Whether this takes the other's place. A namespace holds one release of a package, but for an upgrade. */
-    boolean supersedes(Install other) {
+    public boolean supersedes(Install other) {
         return csv.namespace().equals(other.csv.namespace())
                 && (samePackage(other) || replaces.equals(other.csv.name()));
     }

@@ -7,6 +7,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
+import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import java.util.List;
 import java.util.Optional;
@@ -19,9 +20,11 @@ import org.jspecify.annotations.Nullable;
  * reference to each, so that it goes with the last of them. One user, the writer, decides its content.
  */
 public final class Ownership {
-    static final String PACKAGE = Labels.JOLM_PREFIX + "package";
-    static final String PACKAGE_VERSION = Labels.JOLM_PREFIX + "package-version";
-    private static final String WRITER = Labels.JOLM_PREFIX + "written-for";
+    /** The CSV whose content it has. */
+    public static final String WRITER = Labels.JOLM_PREFIX + "written-for";
+
+    private static final String PACKAGE = Labels.JOLM_PREFIX + "package";
+    private static final String PACKAGE_VERSION = Labels.JOLM_PREFIX + "package-version";
     private static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
     private static final String CSV_KIND = ClusterServiceVersion.TYPE.kind();
 
@@ -60,8 +63,31 @@ public final class Ownership {
                 || !users(live).isEmpty();
     }
 
-    static Optional<Key> writer(Resource live) {
+    public static Optional<Key> writer(Resource live) {
         return live.annotation(WRITER).map(Key::parse);
+    }
+
+    /** The package whose content it has. */
+    public static Optional<String> packageOf(Resource live) {
+        return live.annotation(PACKAGE);
+    }
+
+    public static Optional<Version> versionOf(Resource live) {
+        return live.annotation(PACKAGE_VERSION).flatMap(Version::strict);
+    }
+
+    /** Whether it was there before any operator that uses it. */
+    public static boolean isAdopted(Resource live) {
+        return live.annotation(ADOPTED).isPresent();
+    }
+
+    /** Whether its writer is an older release of this install's package, in another namespace. */
+    public static boolean isFromOlderRelease(Resource live, Install install, List<Install> users) {
+        return users.stream()
+                .anyMatch(user -> writer(live).equals(Optional.of(user.csv()))
+                        && install.samePackage(user)
+                        && !install.supersedes(user)
+                        && user.version().compareTo(install.version()) < 0);
     }
 
     /** The object to apply when an install is its writer. */
@@ -104,8 +130,12 @@ public final class Ownership {
         });
     }
 
-    /** The merge patch that adds an install to an object's users and leaves its content; none if it is one already. */
-    public static Optional<ObjectNode> join(Part part, Install install, Resource live) {
+    /**
+     * The merge patch that adds an install to an object's users and leaves its content; none if it is one already.
+     *
+     * @param arriving whether the install is new here. One that has been running may have made a CRD that bears no mark
+     */
+    public static Optional<ObjectNode> join(Part part, Install install, Resource live, boolean arriving) {
         ObjectNode patch = Json.object();
         String listed = Labels.installedAlongside(install.csv());
         if (live.annotation(listed).isEmpty()) {
@@ -113,7 +143,7 @@ public final class Ownership {
         }
         if (!live.label(Labels.MANAGED).orElse("").equals("true")) {
             Labels.managed(patch);
-            if (!part.isCrd() && existedBefore(part, live)) {
+            if ((arriving || !part.isCrd()) && existedBefore(part, live)) {
                 patch.withObject("/metadata/annotations").put(ADOPTED, "true");
             }
         }
@@ -136,6 +166,17 @@ public final class Ownership {
             ownedBy(heir, patch);
         }
         return patch;
+    }
+
+    /** The merge patch that leaves a namespaced object of a departing install to the release that takes its place. */
+    public static ObjectNode bequeath(Resource live, Key departing, ClusterServiceVersion successor) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata").put("resourceVersion", live.resourceVersion());
+        patch.withObject("/metadata/annotations")
+                .putNull(Labels.installedAlongside(departing))
+                .put(Labels.installedAlongside(successor.key()), successor.key().toString());
+        live.owners().stream().filter(owner -> !owner.kind().equals(CSV_KIND)).forEach(owner -> owner.addTo(patch));
+        return OwnerReference.plain(successor).addTo(patch);
     }
 
     /** What held someone's data before the install must outlive it. */

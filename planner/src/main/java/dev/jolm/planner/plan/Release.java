@@ -1,7 +1,13 @@
 package dev.jolm.planner.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
 import dev.jolm.model.api.Subscription;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One bundle of a plan, with all that the resolution decided about it.
@@ -26,6 +32,18 @@ public record Release(
 
     public String name() {
         return bundle.name();
+    }
+
+    /** None if its properties cannot be read. */
+    public Set<Gvk> providedApis() {
+        try {
+            return PropertiesAnnotation.read(properties).stream()
+                    .filter(property -> property.type().equals(Property.GVK))
+                    .map(Property::gvk)
+                    .collect(Collectors.toSet());
+        } catch (InputException malformed) {
+            return Set.of();
+        }
     }
 
     public boolean isFor(Subscription subscription) {

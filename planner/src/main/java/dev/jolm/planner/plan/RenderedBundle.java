@@ -121,8 +121,7 @@ public record RenderedBundle(
         if (kind == BundleKind.CRD
                 && (Conversions.crds(csv).contains(shipped.name())
                         || shipped.text("/spec/conversion/strategy").equals("None"))) {
-            // It is wired once its server is available. None is the default, and would clash with an earlier release's
-            // webhook.
+            // The CRD's conversion is decided when it is written. None is the default.
             object.withObject("/spec").remove("conversion");
         }
         if (kind == BundleKind.SERVICE) {

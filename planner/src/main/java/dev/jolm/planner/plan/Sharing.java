@@ -2,17 +2,14 @@ package dev.jolm.planner.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Resource;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
-import dev.jolm.model.Version;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Decides what an install may do to an object that exists already. */
+/** Decides what an install may do to an object that exists already. CRDs have a policy of their own. */
 public final class Sharing {
     private static final Set<String> NOT_CONTENT = Set.of("apiVersion", "kind", "metadata");
 
@@ -39,7 +36,7 @@ public final class Sharing {
     private final Supplier<Resource> whole;
 
     /**
-     * @param live at least the object's metadata, and for a CRD its served versions
+     * @param live at least the object's metadata
      * @param users the installs that use it, but for this one
      * @param whole gives the object with its content, which is seldom needed
      */
@@ -52,11 +49,8 @@ public final class Sharing {
         this.whole = whole;
     }
 
-    /** For a plan. {@code ownedVersions} are those of a CRD that the operator says it owns. */
-    public Verdict onInstall(Set<String> ownedVersions) {
-        if (part.isCrd()) {
-            return crdOnInstall(ownedVersions);
-        }
+    /** For a plan. */
+    public Verdict onInstall() {
         if (others.isEmpty()) {
             if (part.generated() || part.bundleKind().holdsData() || Ownership.isManaged(live)) {
                 return Action.WRITE;
@@ -84,42 +78,10 @@ public final class Sharing {
 
     /** For keeping an installed operator's objects as they should be. */
     public Verdict onUpkeep() {
-        // An older release in another namespace may have been the first to restore a deleted CRD.
-        if (part.isCrd()
-                && others.stream()
-                        .anyMatch(other -> isWriter(other)
-                                && install.samePackage(other)
-                                && other.version().compareTo(install.version()) < 0)) {
-            return Action.WRITE;
-        }
         if (part.bundleKind().holdsData() || users.stream().anyMatch(this::isWriter)) {
             return Action.JOIN;
         }
-        return isWriter(install) ? Action.WRITE : onInstall(Set.of());
-    }
-
-    /** A schema never goes back to that of an older release, which could prune users' data. */
-    private Verdict crdOnInstall(Set<String> ownedVersions) {
-        Optional<Install> newerUser = others.stream()
-                .filter(other -> install.samePackage(other) && other.version().compareTo(install.version()) > 0)
-                .findFirst();
-        boolean writtenByPredecessor = users.stream().anyMatch(user -> install.supersedes(user) && isWriter(user));
-        boolean writtenByNewer = !writtenByPredecessor
-                && live.annotation(Ownership.PACKAGE).equals(Optional.of(install.packageName()))
-                && live.annotation(Ownership.PACKAGE_VERSION)
-                        .flatMap(Version::strict)
-                        .filter(version -> version.compareTo(install.version()) > 0)
-                        .isPresent();
-        if (newerUser.isEmpty() && !writtenByNewer) {
-            return Action.WRITE;
-        }
-        if (ownedVersions.stream().allMatch(version -> ServedVersions.include(live, version))) {
-            return Action.JOIN;
-        }
-        return newerUser
-                .<Verdict>map(user -> conflict("belongs to the newer " + user.csv() + ", which no longer serves "
-                        + String.join(", ", new TreeSet<>(ownedVersions)) + "; install a newer release here too"))
-                .orElse(Action.WRITE);
+        return isWriter(install) ? Action.WRITE : onInstall();
     }
 
     private boolean isWriter(Install user) {

@@ -8,9 +8,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.Yaml;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -28,9 +26,6 @@ class SharingTest {
             another package's, and different   | CLUSTER_ROLE | false | b:q:1       | Conflict | JOIN
             shared, and changed by the upgrade | CLUSTER_ROLE | false | a:p:1 b:q:1 | Conflict | JOIN
             shared, and kept by the upgrade    | CLUSTER_ROLE | true  | a:p:1 b:q:1 | WRITE    | JOIN
-            a CRD of an older release          | CRD          | false | b:p:1       | WRITE    | WRITE
-            a CRD of a newer release           | CRD          | false | b:p:3       | JOIN     | JOIN
-            a CRD of a higher predecessor      | CRD          | false | a:p:3       | WRITE    | JOIN
             """)
     void decides(String situation, BundleKind kind, boolean equal, String users, String onInstall, String onUpkeep) {
         List<Install> installs = users == null
@@ -41,30 +36,13 @@ class SharingTest {
 
         var sharing = new Sharing(part(kind, "get"), install("a:p:2"), live, installs, () -> live);
 
-        assertThat(sharing.onInstall(Set.of("v1")).toString()).startsWith(onInstall);
+        assertThat(sharing.onInstall().toString()).startsWith(onInstall);
         assertThat(sharing.onUpkeep().toString()).startsWith(onUpkeep);
     }
 
-    @Test
-    void aNewerCrdStaysAfterItsOperatorHasGoneUnlessItNoLongerServesWhatIsNeeded() {
-        Part crd = part(BundleKind.CRD, "get");
-        var live = new KubeObject(Ownership.claim(crd, install("b:p:3"), null));
-
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v1")))
-                .isEqualTo(Sharing.Action.JOIN);
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(), () -> live).onInstall(Set.of("v0")))
-                .isEqualTo(Sharing.Action.WRITE);
-        assertThat(new Sharing(crd, install("a:p:2"), live, List.of(install("b:p:3")), () -> live)
-                        .onInstall(Set.of("v0"))
-                        .toString())
-                .contains("no longer serves v0");
-    }
-
     private static Part part(BundleKind kind, String verb) {
-        ObjectNode object = kind.type()
-                .newObject("a", "shared")
-                .setAll(Yaml.object(
-                        "{rules: [{verbs: [" + verb + "]}], spec: {versions: [{name: v1, served: true}]}}"));
+        ObjectNode object =
+                kind.type().newObject("a", "shared").setAll(Yaml.object("{rules: [{verbs: [" + verb + "]}]}"));
         return new Part(object, kind, false);
     }
 

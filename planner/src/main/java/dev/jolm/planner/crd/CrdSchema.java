@@ -1,4 +1,4 @@
-package dev.jolm.planner.plan;
+package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;

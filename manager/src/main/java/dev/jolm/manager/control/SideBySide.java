@@ -1,4 +1,4 @@
-package dev.jolm.manager.plan;
+package dev.jolm.manager.control;
 
 import dev.jolm.model.Threads;
 import java.util.List;
@@ -13,8 +13,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.MDC;
 
-/** Overlaps a plan's independent requests. With no helper free the caller does the work, so no plan waits for another. */
-final class SideBySide {
+/** Overlaps independent requests. With no helper free the caller does the work, so no caller waits for another. */
+public final class SideBySide {
     private static final int MOST_HELPERS = 3;
     private static final Executor HELPERS = new ThreadPoolExecutor(
             0,
@@ -22,13 +22,13 @@ final class SideBySide {
             1,
             TimeUnit.MINUTES,
             new SynchronousQueue<>(),
-            Threads.named("plan-helper"),
+            Threads.named("request-helper"),
             new ThreadPoolExecutor.CallerRunsPolicy());
 
     private SideBySide() {}
 
     /** Returns when every action has ended, and then throws the failure of the first item that had one. */
-    static <T> void forEach(List<T> items, Consumer<T> action) {
+    public static <T> void forEach(List<T> items, Consumer<T> action) {
         if (items.size() == 1) {
             items.forEach(action);
             return;

@@ -1,4 +1,4 @@
-package dev.jolm.manager.plan;
+package dev.jolm.manager.crd;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;

@@ -1,0 +1,66 @@
+package dev.jolm.manager.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.CrdConversion;
+import dev.jolm.planner.crd.StorageMigration;
+import dev.jolm.planner.plan.Ownership;
+import java.util.List;
+
+/** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
+public record ConversionSwitch(Cluster cluster, Writer writer) {
+    /** How far the removal of a webhook has come. */
+    public enum Removal {
+        DONE,
+        /** Objects are being migrated, which takes the webhook. */
+        MIGRATING,
+        /** Objects cannot be migrated, so the webhook stays and requests that need it fail. */
+        BLOCKED
+    }
+
+    public void wire(Resource cached, JsonNode conversion) {
+        Crd live = read(cached);
+        CrdPatches.send(writer, live, CrdConversion.wired(live, conversion));
+    }
+
+    /** Replaces the CAs that the API server trusts for the webhook. */
+    public void trust(Resource cached, String caBundle) {
+        Crd live = read(cached);
+        ObjectNode conversion = live.conversion().deepCopy();
+        conversion.withObject("/webhook/clientConfig").put("caBundle", caBundle);
+        CrdPatches.send(writer, live, live.withConversion(conversion));
+    }
+
+    /** Removes the webhook once no stored object needs it, and first starts the migration that sees to that. */
+    public Removal remove(Resource cached) {
+        if (StorageMigration.of(cached).isPresent()) {
+            return cached.annotation(Crd.STORAGE_PROBLEM).isPresent() ? Removal.BLOCKED : Removal.MIGRATING;
+        }
+        Crd live = read(cached);
+        if (!live.storesOtherSchemaThan(live.storageVersion())) {
+            CrdPatches.send(writer, live, CrdConversion.unwired(live));
+            return Removal.DONE;
+        }
+        if (!StorageMigrator.isAllowed(cluster, live)) {
+            return Removal.BLOCKED;
+        }
+        CrdPatches.send(writer, live, StorageMigration.start(live, List.of()));
+        return Removal.MIGRATING;
+    }
+
+    /** The cache holds no schemas. */
+    private Crd read(Resource cached) {
+        return cluster.kube()
+                .get(Types.CRD, cached.key())
+                .map(Crd::of)
+                .filter(live -> Ownership.writer(live).equals(Ownership.writer(cached))
+                        && live.conversion().equals(Crd.of(cached).conversion()))
+                .orElseThrow(() -> ApiException.conflict(cached.describe() + " has just changed"));
+    }
+}

@@ -1,0 +1,223 @@
+package dev.jolm.manager.crd;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.manager.install.Adoption;
+import dev.jolm.manager.install.Holdings;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.CrdDecision;
+import dev.jolm.planner.crd.CrdPolicy;
+import dev.jolm.planner.crd.CrdRequest;
+import dev.jolm.planner.crd.StorageMigration;
+import dev.jolm.planner.crd.StoredObjects;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Install;
+import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.plan.Steps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Every CRD of a bundle is written here, whether for an install, an upgrade, a rollback or a repair, as {@link CrdPolicy} allows. */
+public final class CrdGate {
+    private static final int LOCKS = 1024;
+
+    private final Cluster cluster;
+    private final Striped<Lock> locks = Striped.lazyWeakLock(LOCKS);
+
+    public CrdGate(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** What installing a CRD would do now. The CSV need not exist yet. */
+    public CrdChange decide(Part part, ClusterServiceVersion csv, List<Subscription> subscriptions) {
+        return decide(part, csv, subscriptions, null);
+    }
+
+    /** @param projected the CRD that earlier steps would have written by then; null for the live one */
+    public CrdChange decide(
+            Part part, ClusterServiceVersion csv, List<Subscription> subscriptions, @Nullable Crd projected) {
+        Crd real = cluster.crds
+                .get(part.key())
+                .flatMap(cached -> cluster.kube().get(Types.CRD, part.key()))
+                .map(Crd::of)
+                .orElse(null);
+        Crd live = projected == null ? real : projected;
+        StoredObjects objects = real == null ? StoredObjects.NONE : new CustomResources(cluster.kube(), real);
+        StoredObjects seen = real == null || projected == null ? objects : objects.under(real, projected);
+        List<ClusterServiceVersion> users = live == null ? List.of() : Holdings.users(cluster, live, csv.key());
+        var request = new CrdRequest(
+                new Crd(Ownership.claim(part, Install.of(csv), live)),
+                csv,
+                users,
+                upgrades(users),
+                subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
+                        && (real == null || StorageMigrator.isAllowed(cluster, real)));
+        var read = new AtomicBoolean();
+        CrdDecision decision = CrdPolicy.decide(request, live, (version, action) -> {
+            read.set(true);
+            return seen.forEach(version, action);
+        });
+        return new CrdChange(part, csv, subscriptions, live, decision, read.get());
+    }
+
+    /** Two operators that leave a version together would otherwise wait for each other. */
+    private Map<Key, Set<Gvk>> upgrades(List<ClusterServiceVersion> users) {
+        Map<Key, Set<Gvk>> upgrades = new HashMap<>();
+        users.forEach(user -> cluster.plans.in(user.namespace()).stream()
+                .filter(plan -> plan.spec().approved())
+                .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
+                .flatMap(plan -> Steps.releases(plan.status()).stream())
+                .filter(release -> release.replaces().equals(user.name()))
+                .forEach(release -> upgrades.put(user.key(), release.providedApis())));
+        return upgrades;
+    }
+
+    /** Has the API server check the write, and store nothing. */
+    public void rehearse(Writer writer, CrdChange change) {
+        change.write().ifPresent(write -> {
+            Crd live = change.live();
+            try {
+                if (live == null
+                        || (write.migration() == null && isCurrent(change) && !needsPatch(live, write.next()))) {
+                    writer.rehearse(write.next().json());
+                } else {
+                    // An apply to the CRD as it is now would be rejected for what changes before the write.
+                    writer.rehearseCreate(write.next().json());
+                }
+            } catch (ApiException e) {
+                if (!e.isConflict() && !Adoption.clashesWithUpstream(live, e)) {
+                    throw e;
+                }
+            }
+        });
+    }
+
+    /**
+     * Carries out a decision, which is made again if it may be out of date: writes the CRD, joins its users, or starts
+     * the migration that must come first. Nothing is written if it is a refusal, or removes fields with no approval.
+     *
+     * @param labels component labels for a CRD that is written
+     * @return the decision that counted
+     */
+    public CrdChange install(
+            Writer writer, CrdChange foreseen, Map<String, String> labels, Predicate<RemovedFields> approved) {
+        Lock lock = locks.get(foreseen.part().name());
+        lock.lock();
+        try {
+            Adoption.takeBundleFields(
+                    cluster,
+                    writer,
+                    Types.CRD,
+                    foreseen.write()
+                            .flatMap(any -> cluster.crds.get(foreseen.part().key()))
+                            .orElse(null));
+            CrdChange change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
+                    ? foreseen
+                    : decide(foreseen.part(), foreseen.csv(), foreseen.subscriptions());
+            Crd live = change.live();
+            if (change.decision() instanceof CrdDecision.Keep && live != null) {
+                join(writer, change.part(), change.csv(), live);
+            } else if (change.removedFields().stream().allMatch(approved)) {
+                change.write().ifPresent(write -> write(writer, change, write, labels));
+            }
+            return change;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Restores a CRD of an installed CSV if it is missing, or if an older release in another namespace restored it first.
+     *
+     * @return what stands in the way
+     */
+    public List<Finding> restore(
+            Writer writer, Part part, ClusterServiceVersion csv, Map<String, String> labels, boolean superseded) {
+        Resource live = cluster.crds.get(part.key()).orElse(null);
+        if (live == null
+                || (!superseded
+                        && Ownership.isFromOlderRelease(
+                                live,
+                                Install.of(csv),
+                                Holdings.users(cluster, live, csv.key()).stream()
+                                        .map(Install::of)
+                                        .toList()))) {
+            CrdChange change = install(writer, decide(part, csv, List.of()), labels, removed -> false);
+            return change.removedFields()
+                    .map(removed -> List.of(new Finding(
+                            Finding.Reason.UnsafeCrdChange, removed.message() + "; remove those values first")))
+                    .orElseGet(change::findings);
+        }
+        if (!superseded) {
+            Ownership.join(part, Install.of(csv), live, false).ifPresent(patch -> writer.patch(live, patch));
+        }
+        return List.of();
+    }
+
+    private static void join(Writer writer, Part part, ClusterServiceVersion csv, Crd live) {
+        Ownership.join(part, Install.of(csv), live, true).ifPresent(patch -> writer.patch(live, patch));
+    }
+
+    private void write(Writer writer, CrdChange change, CrdDecision.Write write, Map<String, String> labels) {
+        Crd live = change.live();
+        Crd migration = write.migration();
+        if (live != null && migration != null) {
+            CrdPatches.send(writer, live, migration);
+            return;
+        }
+        Crd next = write.next();
+        // The patch names the writer too, so that the outgoing CSV leaves its result alone.
+        Resource base =
+                live != null && needsPatch(live, next) ? CrdPatches.send(writer, live, next, Ownership.WRITER) : live;
+        writer.apply(next.json(), (ObjectNode object) -> {
+            labels.forEach(object.withObject("/metadata/labels")::put);
+            if (base != null) {
+                object.withObject("/metadata").put("resourceVersion", base.resourceVersion());
+                Ownership.carry(
+                        object,
+                        base,
+                        Holdings.users(cluster, base, change.csv().key()).stream()
+                                .map(Install::of)
+                                .toList());
+            }
+        });
+    }
+
+    /** An apply removes only what an earlier apply set, and conversion is also wired by patches. */
+    private static boolean needsPatch(Crd live, Crd next) {
+        return (live.hasWebhook() && !next.hasWebhook())
+                || Crd.STATE.stream()
+                        .anyMatch(key -> live.annotation(key).isPresent()
+                                && next.annotation(key).isEmpty());
+    }
+
+    /** Whether the CRD that was decided about is the one in the cluster. */
+    private boolean isCurrent(CrdChange change) {
+        Crd live = change.live();
+        return Objects.equals(
+                live == null ? null : live.resourceVersion(),
+                cluster.crds
+                        .get(change.part().key())
+                        .map(Resource::resourceVersion)
+                        .orElse(null));
+    }
+}

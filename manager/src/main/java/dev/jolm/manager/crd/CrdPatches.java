@@ -1,0 +1,51 @@
+package dev.jolm.manager.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.Json;
+import dev.jolm.planner.crd.Crd;
+import java.util.stream.Stream;
+
+/** Changes a CRD's versions, its conversion and the annotations about them in one write, so that they always agree. */
+final class CrdPatches {
+    private CrdPatches() {}
+
+    /**
+     * A conflict if the CRD has changed since it was read.
+     *
+     * @param annotations further annotations to take from the next CRD
+     */
+    static Crd send(Writer writer, Crd live, Crd next, String... annotations) {
+        ObjectNode patch = Json.object();
+        Stream.concat(Crd.STATE.stream(), Stream.of(annotations))
+                .filter(key -> !live.annotation(key).equals(next.annotation(key)))
+                .forEach(key -> patch.withObject("/metadata/annotations")
+                        .put(key, next.annotation(key).orElse(null)));
+        JsonNode versions = next.json().at("/spec/versions");
+        if (!versions.equals(live.json().at("/spec/versions"))) {
+            patch.withObject("/spec").set("versions", versions);
+        }
+        JsonNode conversion =
+                next.conversion().isObject() ? next.conversion() : Json.object().put("strategy", "None");
+        if (!conversion.equals(live.conversion())) {
+            patch.withObject("/spec").set("conversion", replacing(live.conversion(), conversion));
+        }
+        if (patch.isEmpty()) {
+            return live;
+        }
+        patch.withObject("/metadata").put("resourceVersion", live.resourceVersion());
+        return Crd.of(writer.patch(live, patch));
+    }
+
+    /** The merge patch that leaves nothing of the old value. */
+    private static JsonNode replacing(JsonNode old, JsonNode wanted) {
+        if (!old.isObject() || !wanted.isObject()) {
+            return wanted;
+        }
+        ObjectNode patch = Json.object();
+        old.fieldNames().forEachRemaining(patch::putNull);
+        wanted.forEachEntry((name, value) -> patch.set(name, replacing(old.path(name), value)));
+        return patch;
+    }
+}

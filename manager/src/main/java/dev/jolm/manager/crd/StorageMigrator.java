@@ -1,0 +1,152 @@
+package dev.jolm.manager.crd;
+
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Selection;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.SideBySide;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.StorageMigration;
+import dev.jolm.planner.plan.Ownership;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Carries out the {@link StorageMigration} that a CRD's annotation holds, a batch at a time. */
+final class StorageMigrator {
+    /** Until an API server has seen the CRD change, it stores objects in the old version. It gives its peers as long. */
+    private static final Duration PROPAGATION = Duration.ofSeconds(5);
+
+    private static final int BATCH = 250;
+
+    /** @param objects those left to rewrite, each with whether its managed fields name a version that is removed */
+    private record Backlog(String since, NavigableMap<Key, Boolean> objects) {}
+
+    private final Cluster cluster;
+    private final Map<Key, Backlog> backlogs = new ConcurrentHashMap<>();
+
+    StorageMigrator(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Whether neither the CRD nor the Subscription of one of its users turns migration off. */
+    static boolean isAllowed(Cluster cluster, Resource crd) {
+        return !StorageMigration.isTurnedOffBy(crd)
+                && Ownership.listedUsers(crd).stream()
+                        .flatMap(user -> cluster.subscriptions.in(user.namespace()).stream()
+                                .filter(subscription ->
+                                        subscription.status().installedCSV().equals(user.name())))
+                        .noneMatch(StorageMigration::isTurnedOffBy);
+    }
+
+    void forget(Key crd) {
+        backlogs.remove(crd);
+    }
+
+    /**
+     * Does the next step.
+     *
+     * @throws InputException if an object cannot be migrated, with the cause and the remedy
+     */
+    Next advance(Crd crd, StorageMigration migration) {
+        if (!crd.storageVersion().equals(migration.to()) || !isAllowed(cluster, crd)) {
+            return end(crd);
+        }
+        if (migration.generation() != crd.generation()) {
+            // The storage version may have been another meanwhile. Times are recorded in whole seconds.
+            String now = Times.format(cluster.now().plusSeconds(1));
+            CrdPatches.send(
+                    cluster.writer(),
+                    crd,
+                    migration.restart(crd.generation(), now).recordOn(crd));
+            return Next.after(PROPAGATION);
+        }
+        Instant due = Times.parse(migration.since()).orElse(Instant.EPOCH).plus(PROPAGATION);
+        if (cluster.now().isBefore(due)) {
+            return Next.after(Duration.between(cluster.now(), due));
+        }
+        NavigableMap<Key, Boolean> left = backlog(crd, migration).tailMap(Key.parse(migration.after()), false);
+        List<Key> batch = left.keySet().stream().limit(BATCH).toList();
+        var rewriter = new ObjectRewriter(cluster.kube(), crd, migration);
+        SideBySide.forEach(batch, key -> rewriter.rewrite(key, left.getOrDefault(key, false)));
+        Crd latest = unchanged(crd);
+        if (batch.size() == left.size()) {
+            return finish(latest, migration, migration.done() + batch.size());
+        }
+        StorageMigration further =
+                migration.advance(batch.get(batch.size() - 1).toString(), batch.size(), left.size() - batch.size());
+        CrdPatches.send(cluster.writer(), latest, further.recordOn(latest));
+        return Next.after(Duration.ZERO);
+    }
+
+    /** An object that is created after this list is stored in the new version. */
+    private NavigableMap<Key, Boolean> backlog(Crd crd, StorageMigration migration) {
+        Backlog known = backlogs.get(crd.key());
+        if (known != null && known.since.equals(migration.since())) {
+            return known.objects;
+        }
+        NavigableMap<Key, Boolean> objects = new TreeMap<>();
+        try {
+            cluster.kube()
+                    .forEach(
+                            crd.type(migration.to()),
+                            Selection.ALL.onlyMetadata(),
+                            object -> objects.put(object.key(), ObjectRewriter.namesRemovedVersion(object, migration)));
+        } catch (ApiException e) {
+            throw e.code() == 0
+                    ? e
+                    : new InputException(
+                            "its objects cannot be listed in version " + migration.to() + ": "
+                                    + CustomResources.describe(e) + "; fix what serves or converts them",
+                            e);
+        }
+        backlogs.put(crd.key(), new Backlog(migration.since(), objects));
+        return objects;
+    }
+
+    private Crd unchanged(Crd crd) {
+        return cluster.crds
+                .get(crd.key())
+                .filter(cached -> cached.resourceVersion().equals(crd.resourceVersion()))
+                .map(same -> crd)
+                .or(() -> cluster.kube().get(Types.CRD, crd.key()).map(Crd::of))
+                .filter(latest -> latest.uid().equals(crd.uid())
+                        && latest.generation() == crd.generation()
+                        && StorageMigration.of(latest).equals(StorageMigration.of(crd)))
+                .orElseThrow(() -> ApiException.conflict(crd.describe() + " changed during its migration"));
+    }
+
+    /** The resource version makes sure that the storage version is still the one that was migrated to. */
+    private Next finish(Crd crd, StorageMigration migration, int count) {
+        Crd trimmed = Crd.of(cluster.kube()
+                .updateStatus(
+                        Types.CRD,
+                        crd,
+                        crd.json()
+                                .withObject("/status")
+                                .deepCopy()
+                                .set("storedVersions", Json.tree(List.of(migration.to())))));
+        cluster.events()
+                .normal(crd, "StorageMigrated", "all " + count + " objects are stored in version " + migration.to());
+        return end(trimmed);
+    }
+
+    private Next end(Crd crd) {
+        forget(crd.key());
+        CrdPatches.send(
+                cluster.writer(),
+                crd,
+                crd.withAnnotation(StorageMigration.ANNOTATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
+        return Next.ON_CHANGE;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.planner.plan.Finding;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What preflight says of one InstallPlan.
+ *
+ * @param findings what would stop it
+ * @param removedFields the values that it would drop, for which it waits for approval
+ * @param migrations a sentence for each CRD whose objects it would first rewrite
+ */
+public record PreflightResult(List<Finding> findings, Optional<RemovedFields> removedFields, List<String> migrations) {}

@@ -1,0 +1,113 @@
+package dev.jolm.manager.bundle;
+
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static dev.jolm.manager.testing.Subscriptions.uninstall;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Types;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Someone edits a ConfigMap or Secret that a bundle ships. */
+@ExtendWith(Jolm.class)
+class EditedObjectsIT {
+    @Test
+    void editedKeysOutliveUpgradesAndTheOthersFollowTheBundle(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0")
+                .ships(settings("{edited: a, removed: a, untouched: a, retired: a, editedAndRetired: a}"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .ships(settings("{edited: a, removed: a, untouched: b, fresh: b}"));
+        TestBundle v3 = tenant.bundle("app", "3.0.0")
+                .replaces(v2)
+                .ships(settings("{edited: c, removed: c, untouched: c, added: c}"));
+        TestCatalog catalog = install(tenant, v1);
+        tenant.patch(
+                Types.CONFIG_MAP,
+                "settings",
+                "data: {edited: mine, removed: null, editedAndRetired: mine, added: mine}");
+
+        catalog.publish(v1, v2, v3);
+
+        awaitReady(tenant, v3);
+        assertThat(data(tenant, Types.CONFIG_MAP))
+                .isEqualTo(Map.of("edited", "mine", "editedAndRetired", "mine", "added", "mine", "untouched", "c"));
+    }
+
+    @Test
+    void anEditedObjectStaysWhenNoReleaseShipsItAndGoesWithTheOperator(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0")
+                .ships(settings("{stores: none}"))
+                .ships(settings("{stores: none}").replace("settings", "untouched"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
+        TestCatalog catalog = install(tenant, v1);
+        tenant.patch(Types.CONFIG_MAP, "settings", "data: {stores: mine}");
+
+        catalog.publish(v1, v2, v3);
+
+        awaitReady(tenant, v3);
+        tenant.awaitGone(Types.CONFIG_MAP, "untouched");
+        tenant.eventually(
+                Types.CONFIG_MAP,
+                "settings",
+                kept -> assertThat(kept.owners()).map(owner -> owner.name()).containsExactly(v3.name()));
+        assertThat(data(tenant, Types.CONFIG_MAP)).isEqualTo(Map.of("stores", "mine"));
+
+        uninstall(tenant, v3);
+        tenant.awaitGone(Types.CONFIG_MAP, "settings");
+    }
+
+    /** Objects that an earlier jolm wrote have no record of what was shipped. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSecretKeepsItsEditedKeysWithOrWithoutARecord(boolean recorded, Tenant tenant) {
+        String secret =
+                "{apiVersion: v1, kind: Secret, metadata: {name: settings}, stringData: {password: %1$s, user: %1$s}}";
+        TestBundle v1 = tenant.bundle("app", "1.0.0").ships(secret.formatted("one"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).ships(secret.formatted("two"));
+        TestCatalog catalog = install(tenant, v1);
+        if (!recorded) {
+            tenant.patch(Types.SECRET, "settings", "metadata: {annotations: {jolm.dev/shipped-keys: null}}");
+        }
+        tenant.patch(Types.SECRET, "settings", "data: {password: bWluZQ==}");
+
+        catalog.publish(v1, v2);
+
+        awaitReady(tenant, v2);
+        assertThat(data(tenant, Types.SECRET)).isEqualTo(Map.of("password", "bWluZQ==", "user", "dHdv"));
+    }
+
+    @Test
+    void valuesThatWereThereBeforeTheInstallStay(Tenant tenant) {
+        tenant.apply(settings("{stores: mine}"));
+
+        install(tenant, tenant.bundle("app", "1.0.0").ships(settings("{stores: none, level: info}")));
+
+        assertThat(data(tenant, Types.CONFIG_MAP)).isEqualTo(Map.of("stores", "mine", "level", "info"));
+    }
+
+    private static String settings(String data) {
+        return "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: %s}".formatted(data);
+    }
+
+    private static Map<String, String> data(Tenant tenant, ApiType type) {
+        return Json.textMap(tenant.get(type, "settings").json().path("data"));
+    }
+
+    private static TestCatalog install(Tenant tenant, TestBundle first) {
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), first);
+        catalog.subscribe(first);
+        awaitReady(tenant, first);
+        return catalog;
+    }
+}

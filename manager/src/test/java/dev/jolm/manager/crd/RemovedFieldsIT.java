@@ -1,0 +1,95 @@
+package dev.jolm.manager.crd;
+
+import static dev.jolm.manager.testing.CrdVersions.CRD;
+import static dev.jolm.manager.testing.CrdVersions.apps;
+import static dev.jolm.manager.testing.CrdVersions.createApp;
+import static dev.jolm.manager.testing.CrdVersions.release;
+import static dev.jolm.manager.testing.CrdVersions.served;
+import static dev.jolm.manager.testing.CrdVersions.stored;
+import static dev.jolm.manager.testing.Subscriptions.approve;
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.InstallPlan;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** An upgrade of a CRD's own package removes fields. */
+@ExtendWith(Jolm.class)
+class RemovedFieldsIT {
+    private static final String FIRST = stored("v1", "size", "backup", "colour", "mode: {type: string, default: fast}");
+
+    @Test
+    void aValueThatAUserSetHoldsTheUpgradeUntilItIsApproved(Tenant tenant) {
+        TestBundle v2 = upgradeWith(tenant, "{size: big, backup: nightly}", stored("v1", "size"));
+
+        awaitHold(tenant, v2, "App " + tenant.namespace() + "/one", "spec.backup");
+        Jolm.restart();
+        Jolm.settle();
+        assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/backup")).isEqualTo("nightly");
+
+        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        awaitReady(tenant, v2);
+        assertThat(tenant.get(Types.CRD, CRD).json().at("/spec").toString()).doesNotContain("backup");
+    }
+
+    @Test
+    void theUpgradeGoesOnByItselfOnceTheValueIsRemoved(Tenant tenant) {
+        TestBundle v2 = upgradeWith(tenant, "{size: big, backup: nightly}", stored("v1", "size"));
+        awaitHold(tenant, v2, "spec.backup");
+
+        tenant.patch(apps(tenant, "v1"), "one", "spec: {backup: null}");
+
+        awaitReady(tenant, v2);
+    }
+
+    @Test
+    void anApprovalDoesNotCoverAFieldThatWasSetLater(Tenant tenant) {
+        TestBundle v2 = upgradeWith(tenant, "{backup: nightly}", stored("v1", "size"));
+        awaitHold(tenant, v2, "spec.backup");
+        InstallPlan plan = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+
+        Jolm.stop();
+        tenant.patch(apps(tenant, "v1"), "one", "spec: {colour: red}");
+        approve(tenant, plan);
+        Jolm.restart();
+
+        awaitHold(tenant, v2, "spec.backup", "spec.colour");
+        assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/colour")).isEqualTo("red");
+    }
+
+    @Test
+    void defaultsDoNotHoldIt(Tenant tenant) {
+        awaitReady(tenant, upgradeWith(tenant, "{size: big}", stored("v1", "size")));
+    }
+
+    @Test
+    void aNewStorageVersionThatLacksAValueHoldsItToo(Tenant tenant) {
+        TestBundle v2 = upgradeWith(tenant, "{backup: nightly}", stored("v2", "size"), served("v1", "size", "backup"));
+
+        awaitHold(tenant, v2, "spec.backup");
+    }
+
+    private static TestBundle upgradeWith(Tenant tenant, String spec, String... versions) {
+        TestBundle v1 = release(tenant, "app", "1.0.0", FIRST);
+        TestBundle v2 = release(tenant, "app", "2.0.0", versions).replaces(v1);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(v1);
+        awaitReady(tenant, v1);
+        createApp(tenant, "v1", "one", spec);
+        catalog.publish(v1, v2);
+        return v2;
+    }
+
+    private static void awaitHold(Tenant tenant, TestBundle next, String... fragments) {
+        awaitCondition(tenant, next, "UpgradeHeldBack", "True/FieldsInUse");
+        awaitCondition(tenant, next, "UpgradeHeldBack", fragments);
+    }
+}

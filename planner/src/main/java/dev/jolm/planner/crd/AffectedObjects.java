@@ -1,0 +1,61 @@
+package dev.jolm.planner.crd;
+
+import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The objects that a change of their CRD would harm. The first few are named, with what would happen to each. */
+final class AffectedObjects {
+    private static final int NAMED = 3;
+    private static final int MAX_DETAIL_LENGTH = 200;
+
+    /** Where a schema preserves unknown fields there may be any number, and they are listed in an annotation. */
+    private static final int MOST_FIELDS = 200;
+
+    private final Map<String, SortedSet<String>> named = new LinkedHashMap<>();
+    private final Set<String> others = new HashSet<>();
+    private final SortedSet<String> fields = new TreeSet<>();
+
+    void add(Resource object, Collection<String> details) {
+        if (details.isEmpty()) {
+            return;
+        }
+        if (named.size() < NAMED || named.containsKey(object.describe())) {
+            named.computeIfAbsent(object.describe(), name -> new TreeSet<>()).addAll(details);
+        } else {
+            others.add(object.describe());
+        }
+    }
+
+    void addLosses(Resource object, Collection<Pruning.Loss> losses) {
+        add(object, losses.stream().map(Pruning.Loss::path).toList());
+        losses.forEach(
+                loss -> fields.add(fields.size() < MOST_FIELDS || fields.contains(loss.field()) ? loss.field() : "*"));
+    }
+
+    boolean isEmpty() {
+        return named.isEmpty();
+    }
+
+    /** The schema's fields in which any of them has a value to lose. */
+    SortedSet<String> fields() {
+        return fields;
+    }
+
+    @Override
+    public String toString() {
+        return named.entrySet().stream()
+                        .map(object -> object.getKey() + " ("
+                                + Text.shorten(Text.oneLine(Text.list(object.getValue(), NAMED)), MAX_DETAIL_LENGTH)
+                                + ")")
+                        .collect(Collectors.joining(", "))
+                + (others.isEmpty() ? "" : " and " + others.size() + " more");
+    }
+}

@@ -1,0 +1,208 @@
+package dev.jolm.planner.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.webhook.Server;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A CustomResourceDefinition. The {@code with} methods give a changed copy that shares the schemas. */
+public record Crd(ObjectNode json) implements Resource {
+    /** The Service that jolm pointed the conversion at, which tells its work from a conversion that others set up. */
+    public static final String CONVERSION_SERVICE = Labels.JOLM_PREFIX + "conversion-service";
+
+    /** Versions that are not served only because nothing converts them. */
+    public static final String SUSPENDED_VERSIONS = Labels.JOLM_PREFIX + "suspended-versions";
+
+    /** The version that becomes the storage version once the conversion webhook answers. */
+    public static final String PENDING_STORAGE = Labels.JOLM_PREFIX + "pending-storage-version";
+
+    /** Why the storage version cannot move, or the migration cannot go on. */
+    public static final String STORAGE_PROBLEM = Labels.JOLM_PREFIX + "storage-problem";
+
+    /** The annotations that hold the state of conversion and storage. */
+    public static final List<String> STATE = List.of(
+            CONVERSION_SERVICE, SUSPENDED_VERSIONS, PENDING_STORAGE, STORAGE_PROBLEM, StorageMigration.ANNOTATION);
+
+    private static final JsonNode ANYTHING = Json.object().put(Pruning.PRESERVE, true);
+
+    public static Crd of(Resource crd) {
+        return new Crd(crd.json());
+    }
+
+    public List<String> versions() {
+        return versionsWhere(version -> true);
+    }
+
+    public List<String> servedVersions() {
+        return versionsWhere(version -> version.path("served").asBoolean());
+    }
+
+    public String storageVersion() {
+        return versionsWhere(version -> version.path("storage").asBoolean()).stream()
+                .findFirst()
+                .orElse("");
+    }
+
+    /** The versions in which objects may be stored. */
+    public List<String> storedVersions() {
+        return Json.texts(json.at("/status/storedVersions"));
+    }
+
+    public boolean has(String version) {
+        return versions().contains(version);
+    }
+
+    public boolean serves(String version) {
+        return servedVersions().contains(version);
+    }
+
+    /** The entry of {@code spec.versions}; a missing node if there is none. */
+    JsonNode version(String name) {
+        return entries()
+                .filter(version -> version.path("name").asText().equals(name))
+                .findFirst()
+                .orElseGet(Json.MAPPER::missingNode);
+    }
+
+    JsonNode schema(String version) {
+        return version(version).at("/schema/openAPIV3Schema");
+    }
+
+    /** The schema by which the API server prunes objects of a version. */
+    public JsonNode pruningSchema(String version) {
+        return json.at("/spec/preserveUnknownFields").asBoolean() ? ANYTHING : schema(version);
+    }
+
+    /** Whether changing {@code apiVersion} alone is no conversion between two versions. */
+    public boolean schemasDiffer(String one, String other) {
+        return !Pruning.missingFields(schema(one), schema(other)).isEmpty()
+                || !Pruning.missingFields(schema(other), schema(one)).isEmpty();
+    }
+
+    /** Whether objects may be stored in a version that only the webhook can turn into this one. */
+    public boolean storesOtherSchemaThan(String version) {
+        return storedVersions().stream().anyMatch(stored -> !stored.equals(version) && schemasDiffer(stored, version));
+    }
+
+    public ApiType type(String version) {
+        return new ApiType(
+                new Gvk(text("/spec/group"), version, text("/spec/names/kind")),
+                text("/spec/names/plural"),
+                text("/spec/scope").equals("Namespaced"));
+    }
+
+    public JsonNode conversion() {
+        return json.at("/spec/conversion");
+    }
+
+    public boolean hasWebhook() {
+        return text("/spec/conversion/strategy").equals("Webhook");
+    }
+
+    public Optional<Key> webhookService() {
+        return Optional.of(Server.serviceOf(conversion().at("/webhook/clientConfig")))
+                .filter(service -> !service.name().isEmpty());
+    }
+
+    /** The Service of its conversion webhook, if jolm pointed it there for a CSV. */
+    public Optional<Key> wiredService() {
+        return webhookService()
+                .filter(service -> annotation(CONVERSION_SERVICE).equals(Optional.of(service.toString())));
+    }
+
+    public List<String> suspendedVersions() {
+        return annotation(SUSPENDED_VERSIONS).stream()
+                .flatMap(list -> Stream.of(list.split(",")))
+                .filter(version -> has(version) && !serves(version))
+                .toList();
+    }
+
+    public Optional<String> pendingStorageVersion() {
+        return annotation(PENDING_STORAGE).filter(this::has);
+    }
+
+    public Crd withStorageVersion(String name) {
+        return withEachVersion(
+                version -> version.put("storage", version.path("name").asText().equals(name)));
+    }
+
+    public Crd withServed(Collection<String> names, boolean served) {
+        return withEachVersion(version -> {
+            if (names.contains(version.path("name").asText())) {
+                version.put("served", served);
+            }
+        });
+    }
+
+    /** With this entry in {@code spec.versions}, in place of any of its name. */
+    Crd withVersion(JsonNode entry) {
+        String name = entry.path("name").asText();
+        ArrayNode versions = Json.array();
+        entries().forEach(version -> versions.add(version.path("name").asText().equals(name) ? entry : version));
+        return with("spec", spec -> spec.set("versions", has(name) ? versions : versions.add(entry)));
+    }
+
+    /** @param conversion a missing node for none */
+    public Crd withConversion(JsonNode conversion) {
+        return with("spec", spec -> {
+            spec.remove("conversion");
+            if (conversion.isObject()) {
+                spec.set("conversion", conversion);
+            }
+        });
+    }
+
+    Crd withStoredVersions(Collection<String> versions) {
+        return with("status", status -> status.set("storedVersions", Json.tree(versions)));
+    }
+
+    /** @param value null or empty to remove it */
+    public Crd withAnnotation(String key, @Nullable String value) {
+        return with("metadata", metadata -> {
+            ObjectNode annotations = shallowCopy(metadata.path("annotations"));
+            metadata.set(
+                    "annotations",
+                    value == null || value.isEmpty() ? annotations.without(key) : annotations.put(key, value));
+        });
+    }
+
+    private Crd withEachVersion(Consumer<ObjectNode> change) {
+        List<ObjectNode> versions = entries().map(Crd::shallowCopy).toList();
+        versions.forEach(change);
+        return with("spec", spec -> spec.putArray("versions").addAll(versions));
+    }
+
+    private Crd with(String field, Consumer<ObjectNode> change) {
+        ObjectNode part = shallowCopy(json.path(field));
+        change.accept(part);
+        return new Crd(shallowCopy(json).set(field, part));
+    }
+
+    private List<String> versionsWhere(Predicate<JsonNode> test) {
+        return entries()
+                .filter(test)
+                .map(version -> version.path("name").asText())
+                .toList();
+    }
+
+    private Stream<JsonNode> entries() {
+        return Json.items(json.at("/spec/versions"));
+    }
+
+    private static ObjectNode shallowCopy(JsonNode node) {
+        return node instanceof ObjectNode object ? Json.object().setAll(object) : Json.object();
+    }
+}

@@ -1,0 +1,80 @@
+package dev.jolm.planner.crd;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Key;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.upgrade.RollbackMarks;
+import dev.jolm.planner.plan.Install;
+import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.webhook.Server;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * A release's request to install its copy of a CRD.
+ *
+ * @param shipped the bundle's CRD, with the annotations that say whose it is
+ * @param csv the release's CSV, which need not exist yet
+ * @param users the other CSVs that use the live CRD
+ * @param upgrades for each user that an approved InstallPlan is about to replace, the APIs that its successor provides
+ * @param mayMigrate whether stored objects may be rewritten
+ */
+public record CrdRequest(
+        Crd shipped,
+        ClusterServiceVersion csv,
+        List<ClusterServiceVersion> users,
+        Map<Key, Set<Gvk>> upgrades,
+        boolean mayMigrate) {
+    Install install() {
+        return Install.of(csv);
+    }
+
+    boolean isRollback() {
+        return RollbackMarks.isRollback(csv);
+    }
+
+    /** The versions that the operator says it needs. */
+    SortedSet<String> ownedVersions() {
+        return versionsOwnedBy(csv);
+    }
+
+    /** The versions that another operator goes on needing. */
+    List<String> versionsNeededBy(ClusterServiceVersion user) {
+        Set<Gvk> next = upgrades.get(user.key());
+        return versionsOwnedBy(user).stream()
+                .filter(version ->
+                        next == null || next.contains(shipped.type(version).gvk()))
+                .toList();
+    }
+
+    private SortedSet<String> versionsOwnedBy(ClusterServiceVersion user) {
+        return user.spec().ownedCrds().stream()
+                .filter(crd -> crd.name().equals(shipped.name()))
+                .map(CsvSpec.CrdDescription::version)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** Whether the CSV has a conversion webhook for it. */
+    boolean converts() {
+        return Conversions.crds(csv).contains(shipped.name());
+    }
+
+    /** The {@code spec.conversion} for that webhook, with no CA. */
+    Optional<ObjectNode> csvConversion() {
+        return Server.of(csv).stream()
+                .flatMap(server ->
+                        Optional.ofNullable(Conversions.render(server, "").get(shipped.name())).stream())
+                .findFirst()
+                .map(conversion -> {
+                    conversion.withObject("/webhook/clientConfig").remove("caBundle");
+                    return conversion;
+                });
+    }
+}

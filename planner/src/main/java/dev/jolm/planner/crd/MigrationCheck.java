@@ -1,0 +1,159 @@
+package dev.jolm.planner.crd;
+
+import dev.jolm.model.Key;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells whether a CRD's objects must be rewritten before the next CRD can replace it, and whether that loses anything. */
+final class MigrationCheck {
+    private final Crd live;
+    private final Crd next;
+    private final List<String> removed;
+    private final String target;
+
+    MigrationCheck(Crd live, Crd next) {
+        this.live = live;
+        this.next = next;
+        this.removed =
+                live.versions().stream().filter(version -> !next.has(version)).toList();
+        this.target = chooseTarget(live, next);
+    }
+
+    /** A release that has a webhook moves the storage version later, when that webhook answers. */
+    private static String chooseTarget(Crd live, Crd next) {
+        Stream<String> preferred = next.hasWebhook()
+                ? Stream.of(live.storageVersion(), next.storageVersion())
+                : Stream.of(next.storageVersion(), live.storageVersion());
+        return Stream.concat(preferred, live.servedVersions().stream())
+                .filter(version -> live.has(version) && next.has(version) && (live.hasWebhook() || next.hasWebhook()))
+                .findFirst()
+                .orElse(next.storageVersion());
+    }
+
+    boolean isNeeded() {
+        return !removedStoredVersions().isEmpty() || losesNeededWebhook();
+    }
+
+    /** The live CRD as it must be while its objects are rewritten. The running release can go on using it. */
+    Crd crdDuringMigration() {
+        List<String> sources = sources();
+        boolean needsNextSchema = !live.has(target)
+                || (!live.hasWebhook()
+                        && sources.stream()
+                                .anyMatch(source -> !Pruning.missingFields(
+                                                live.pruningSchema(source), live.pruningSchema(target))
+                                        .isEmpty()));
+        Crd during = (needsNextSchema ? live.withVersion(next.version(target)) : live)
+                .withStorageVersion(target)
+                .withServed(List.of(target), true)
+                .withAnnotation(Crd.PENDING_STORAGE, null);
+        // Each object is checked as it is rewritten, which takes the version that it is stored in.
+        Crd wanted = live.hasWebhook() ? during : during.withServed(sources, true);
+        return isUnderWay(wanted) ? live : StorageMigration.start(wanted, removed);
+    }
+
+    /** Schemas are compared by their effect, since the API server does not store them as they were sent. */
+    private boolean isUnderWay(Crd wanted) {
+        return StorageMigration.of(live)
+                        .filter(running -> running.to().equals(target))
+                        .isPresent()
+                && live.storageVersion().equals(target)
+                && live.servedVersions().equals(wanted.servedVersions())
+                && Pruning.missingFields(wanted.schema(target), live.schema(target))
+                        .isEmpty();
+    }
+
+    /** The live CRD, saying where its objects are stored once they have been rewritten. */
+    Crd objectsAfterwards() {
+        Crd migrated = live.withStoredVersions(List.of(target));
+        return live.hasWebhook() && live.serves(target) ? migrated.withStorageVersion(target) : migrated;
+    }
+
+    /** What the release changes that makes it necessary. */
+    String cause(String release) {
+        return removedStoredVersions().isEmpty()
+                ? release + " removes the conversion webhook of CRD " + live.name()
+                        + ", whose status.storedVersions still lists " + String.join(", ", sources())
+                : release + " removes version " + String.join(", ", removedStoredVersions()) + " from CRD "
+                        + live.name() + ", whose status.storedVersions still lists it";
+    }
+
+    String commands() {
+        return StorageMigration.commands(live, target);
+    }
+
+    /** Why the objects cannot be rewritten, with the remedy. */
+    Optional<String> obstacle(StoredObjects objects, boolean countsStatus) {
+        if (crdDuringMigration().equals(live)) {
+            return live.annotation(Crd.STORAGE_PROBLEM);
+        }
+        if (live.hasWebhook()) {
+            return target.equals(live.storageVersion()) ? Optional.empty() : conversionLosses(objects);
+        }
+        if (live.suspendedVersions().contains(target)) {
+            return anyIn(live.storageVersion(), objects)
+                    .map(found -> "no webhook is installed that converts " + found + " to " + target
+                            + "; first install a release that has both versions");
+        }
+        Crd during = crdDuringMigration().withServed(sources(), false);
+        var check = new ObjectCheck(live, during, objects, countsStatus, true);
+        if (!check.pruned.isEmpty()) {
+            return Optional.of(lacks(check.pruned));
+        }
+        return check.invalid.isEmpty()
+                ? check.listError().map(MigrationCheck::unlistable)
+                : Optional.of(target + " rejects " + check.invalid + "; change them to fit it");
+    }
+
+    /** Once the storage version has moved, anyone's write converts an object, so this cannot wait for the migration. */
+    private Optional<String> conversionLosses(StoredObjects objects) {
+        String source = live.storageVersion();
+        if (!live.serves(target)) {
+            return anyIn(source, objects)
+                    .map(found -> "the installed webhook does not convert " + found + " to " + target
+                            + "; first install a release that serves both versions");
+        }
+        Map<Key, Set<Integer>> converted = new HashMap<>();
+        var affected = new AffectedObjects();
+        return objects.forEach(target, object -> converted.put(object.key(), ConvertedValues.hashes(object)))
+                .or(() -> objects.forEach(
+                        source,
+                        object -> Optional.ofNullable(converted.get(object.key()))
+                                .ifPresent(values -> affected.add(object, ConvertedValues.absentFrom(object, values)))))
+                .map(MigrationCheck::unlistable)
+                .or(() -> affected.isEmpty() ? Optional.empty() : Optional.of(lacks(affected)));
+    }
+
+    private Optional<String> anyIn(String version, StoredObjects objects) {
+        var found = new AffectedObjects();
+        return objects.forEach(version, object -> found.add(object, List.of(version)))
+                .map(error -> "its objects")
+                .or(() -> found.isEmpty() ? Optional.empty() : Optional.of(found.toString()));
+    }
+
+    private String lacks(AffectedObjects affected) {
+        return target + " would drop values of " + affected + "; remove or move those values";
+    }
+
+    private static String unlistable(String error) {
+        return "its objects cannot be listed: " + error + "; fix what serves or converts them";
+    }
+
+    private boolean losesNeededWebhook() {
+        return live.hasWebhook() && !next.hasWebhook() && live.has(target) && live.storesOtherSchemaThan(target);
+    }
+
+    private List<String> removedStoredVersions() {
+        return live.storedVersions().stream().filter(removed::contains).toList();
+    }
+
+    private List<String> sources() {
+        return live.storedVersions().stream()
+                .filter(version -> !version.equals(target))
+                .toList();
+    }
+}

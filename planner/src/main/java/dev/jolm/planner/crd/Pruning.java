@@ -1,0 +1,160 @@
+package dev.jolm.planner.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Finds what the API server would prune under a structural schema. */
+public final class Pruning {
+    static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
+    private static final String EMBEDDED = "x-kubernetes-embedded-resource";
+    private static final Set<String> OF_EVERY_OBJECT = Set.of("apiVersion", "kind", "metadata");
+
+    /**
+     * A value that would be pruned.
+     *
+     * @param path its place in the object, such as {@code spec.pools.big.nodes[1].zone}
+     * @param field its place in the schema, such as {@code spec.pools.*.nodes[].zone}
+     */
+    public record Loss(String path, String field) {
+        public boolean isStatus() {
+            return path.equals("status") || path.startsWith("status.");
+        }
+
+        private Loss child(String name, boolean mapKey) {
+            String dot = path.isEmpty() ? "" : ".";
+            return new Loss(path + dot + name, field + dot + (mapKey ? "*" : name));
+        }
+    }
+
+    private interface Action {
+        void pruned(ObjectNode parent, String name, Loss loss, JsonNode liveSchema);
+    }
+
+    private Pruning() {}
+
+    /** The values of an object that the next schema prunes. One that the live schema fills in is nobody's data. */
+    public static List<Loss> losses(JsonNode object, JsonNode liveSchema, JsonNode nextSchema) {
+        List<Loss> losses = new ArrayList<>();
+        walk(new Loss("", ""), object, liveSchema, nextSchema, false, (parent, name, loss, schema) -> {
+            if (!parent.get(name).isNull() && !isDefault(parent.get(name), schema)) {
+                losses.add(loss);
+            }
+        });
+        return losses;
+    }
+
+    /** What is left of an object under a schema. */
+    static ObjectNode pruned(ObjectNode object, JsonNode schema) {
+        ObjectNode copy = object.deepCopy();
+        walk(new Loss("", ""), copy, schema, schema, false, (parent, name, loss, live) -> parent.remove(name));
+        return copy;
+    }
+
+    /** The fields that one schema can hold and another prunes, or holds as another type. */
+    public static List<String> missingFields(JsonNode from, JsonNode in) {
+        List<String> missing = new ArrayList<>();
+        compare("", from, in, false, missing);
+        return missing;
+    }
+
+    /** @param preserved whether this is an item of a list that preserves unknown fields, which its items then do */
+    private static void walk(Loss at, JsonNode value, JsonNode live, JsonNode next, boolean preserved, Action action) {
+        boolean preserves = preserved || next.path(PRESERVE).asBoolean();
+        for (int i = 0; value.isArray() && i < value.size(); i++) {
+            var item = new Loss(at.path + "[" + i + "]", at.field + "[]");
+            walk(item, value.get(i), live.path("items"), next.path("items"), preserves, action);
+        }
+        if (value instanceof ObjectNode object) {
+            List<String> names = new ArrayList<>();
+            object.fieldNames().forEachRemaining(names::add);
+            names.removeIf(name -> isImplied(name, at.path, next));
+            for (String name : names) {
+                Loss child = at.child(name, live.has("additionalProperties"));
+                if (isKnown(child(next, name))) {
+                    walk(child, object.get(name), child(live, name), child(next, name), false, action);
+                } else if (!preserves) {
+                    action.pruned(object, name, child, child(live, name));
+                }
+            }
+        }
+    }
+
+    private static void compare(String path, JsonNode from, JsonNode in, boolean preserved, List<String> missing) {
+        if (from.has("type") && in.has("type") && !from.get("type").equals(in.get("type")) && !isWidened(from, in)) {
+            missing.add(path);
+            return;
+        }
+        boolean preserves = preserved || in.path(PRESERVE).asBoolean();
+        String prefix = path.isEmpty() ? "" : path + ".";
+        from.path("properties").forEachEntry((name, schema) -> {
+            if (isImplied(name, path, in)) {
+                return;
+            }
+            if (isKnown(child(in, name))) {
+                compare(prefix + name, schema, child(in, name), false, missing);
+            } else if (!preserves) {
+                missing.add(prefix + name);
+            }
+        });
+        JsonNode values = from.path("additionalProperties");
+        if (isKnown(values) && isKnown(in.path("additionalProperties"))) {
+            compare(prefix + "*", values, in.path("additionalProperties"), false, missing);
+        } else if ((isKnown(values)
+                        || from.path(PRESERVE).asBoolean()
+                        || (from.path(EMBEDDED).asBoolean()
+                                && !in.path(EMBEDDED).asBoolean()))
+                && (!preserves || declaresMore(from, in))) {
+            missing.add(prefix + "*");
+        }
+        if (from.has("items")) {
+            compare(path + "[]", from.get("items"), in.path("items"), preserves, missing);
+        }
+    }
+
+    /** Below a field that a schema declares, pruning starts again. */
+    private static boolean declaresMore(JsonNode from, JsonNode in) {
+        return in.has("additionalProperties")
+                || (in.has("items") && !from.has("items"))
+                || in.path("properties")
+                        .propertyStream()
+                        .anyMatch(field -> !from.path("properties").has(field.getKey())
+                                && !OF_EVERY_OBJECT.contains(field.getKey())
+                                && Set.of("object", "array")
+                                        .contains(field.getValue().path("type").asText()));
+    }
+
+    private static boolean isWidened(JsonNode from, JsonNode in) {
+        return from.path("type").asText().equals("integer")
+                && in.path("type").asText().equals("number");
+    }
+
+    private static boolean isImplied(String name, String parentPath, JsonNode parentSchema) {
+        return OF_EVERY_OBJECT.contains(name)
+                && (parentPath.isEmpty() || parentSchema.path(EMBEDDED).asBoolean());
+    }
+
+    /** "additionalProperties: true" keeps a key, but none of the fields below it. */
+    private static boolean isKnown(JsonNode schema) {
+        return schema.isObject() || schema.asBoolean();
+    }
+
+    private static JsonNode child(JsonNode schema, String name) {
+        return schema.path("properties").has(name)
+                ? schema.path("properties").path(name)
+                : schema.path("additionalProperties");
+    }
+
+    /** A default that is an object gets the defaults of its fields in turn. */
+    private static boolean isDefault(JsonNode value, JsonNode schema) {
+        JsonNode given = schema.path("default");
+        return given.equals(value)
+                || (given.isObject()
+                        && value.isObject()
+                        && value.propertyStream()
+                                .allMatch(field -> given.path(field.getKey()).equals(field.getValue())
+                                        || isDefault(field.getValue(), child(schema, field.getKey()))));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.jolm.planner.crd;
+
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.plan.Finding;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rewriting of a CRD's objects in its storage version. It is kept in an annotation of the CRD, so it resumes after
+ * a restart.
+ *
+ * @param removed versions that are about to leave the CRD, which no object's managed fields may name afterwards
+ * @param generation the CRD's generation that the progress is for; 0 until the migration has been taken up
+ * @param since when that generation was first seen
+ * @param after the last object that has been rewritten, in the order of their keys
+ */
+public record StorageMigration(
+        String to, List<String> removed, long generation, String since, String after, int done, int total) {
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "storage-migration";
+
+    /** On a Subscription or a CRD, with the value {@code false}: objects are not migrated. */
+    public static final String SWITCH = Labels.JOLM_PREFIX + "migrate-storage";
+
+    public static Optional<StorageMigration> of(Resource crd) {
+        try {
+            return crd.annotation(ANNOTATION)
+                    .map(text -> Json.bind(Json.parse(text), StorageMigration.class, ANNOTATION));
+        } catch (InputException editedByHand) {
+            return Optional.empty();
+        }
+    }
+
+    /** A mistyped value turns it off too, as that is the side on which nothing changes. */
+    public static boolean isTurnedOffBy(Resource object) {
+        return !object.annotation(SWITCH).orElse("true").strip().equals("true");
+    }
+
+    /** Why a CRD's objects cannot be migrated, or its storage version cannot move. */
+    public static Optional<Finding> problemOf(Resource crd) {
+        return crd.annotation(Crd.STORAGE_PROBLEM)
+                .map(problem -> of(crd).isPresent()
+                        ? new Finding(
+                                Finding.Reason.UnsafeCrdChange,
+                                "the objects of CRD " + crd.name() + " cannot be migrated, as " + problem)
+                        : new Finding(
+                                Finding.Reason.ConversionUnavailable,
+                                "CRD " + crd.name() + " keeps its storage version, as " + problem));
+    }
+
+    /** The CRD with a migration to its storage version waiting to be taken up. */
+    public static Crd start(Crd crd, List<String> removed) {
+        return new StorageMigration(crd.storageVersion(), removed, 0, "", "", 0, 0).recordOn(crd);
+    }
+
+    public StorageMigration restart(long newGeneration, String now) {
+        return new StorageMigration(to, removed, newGeneration, now, "", 0, 0);
+    }
+
+    public StorageMigration advance(String last, int rewritten, int remaining) {
+        return new StorageMigration(
+                to, removed, generation, since, last, done + rewritten, done + rewritten + remaining);
+    }
+
+    /** Progress also ends any earlier problem. */
+    public Crd recordOn(Crd crd) {
+        return crd.withAnnotation(ANNOTATION, Json.tree(this).toString()).withAnnotation(Crd.STORAGE_PROBLEM, null);
+    }
+
+    public String describe(Resource crd) {
+        return "migrating the objects of CRD " + crd.name() + " to storage version " + to
+                + (total == 0 ? "" : ": " + done + " of " + total + " done");
+    }
+
+    /** How to do it by hand. */
+    public static String commands(Crd crd, String to) {
+        String resource = crd.text("/spec/names/plural") + "." + to + "." + crd.text("/spec/group");
+        return "To migrate by hand, "
+                + (crd.storageVersion().equals(to)
+                        ? ""
+                        : "make " + to + " the storage version with kubectl edit crd " + crd.name() + ", then ")
+                + "run: kubectl get " + resource + " -A -o json | kubectl replace -f - && kubectl patch crd "
+                + crd.name() + " --subresource=status --type=merge -p '{\"status\":{\"storedVersions\":[\"" + to
+                + "\"]}}'";
+    }
+}

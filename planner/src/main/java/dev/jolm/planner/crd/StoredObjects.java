@@ -1,0 +1,32 @@
+package dev.jolm.planner.crd;
+
+import dev.jolm.model.KubeObject;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The objects of one CRD, in all namespaces. */
+public interface StoredObjects {
+    StoredObjects NONE = (version, action) -> Optional.empty();
+
+    /**
+     * Reads each in a served version.
+     *
+     * @return the API server's error, if they cannot be listed in that version
+     */
+    Optional<String> forEach(String version, Consumer<KubeObject> action);
+
+    /** The same objects under a CRD that earlier steps of an upgrade would have written in place of the real one. */
+    default StoredObjects under(Crd real, Crd projected) {
+        return (version, action) -> {
+            // What a webhook would make of them in a version that is not served yet cannot be known.
+            Optional<String> source = real.serves(version)
+                    ? Optional.of(version)
+                    : Optional.of(real.storageVersion())
+                            .filter(stored -> real.serves(stored) && !real.hasWebhook() && !projected.hasWebhook());
+            return source.flatMap(read -> forEach(
+                    read,
+                    object -> action.accept(
+                            new KubeObject(Pruning.pruned(object.json(), projected.pruningSchema(version))))));
+        };
+    }
+}
