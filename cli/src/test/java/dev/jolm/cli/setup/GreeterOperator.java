@@ -40,7 +40,9 @@ final class GreeterOperator {
 
     public static void main(String[] args) throws Exception {
         HttpsServer server = HttpsServer.create(new InetSocketAddress(9443), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(tls()));
+        // A release with no webhook has no certificate, and listens only for its readiness probe.
+        server.setHttpsConfigurator(
+                new HttpsConfigurator(Files.exists(CERTIFICATES) ? tls() : SSLContext.getDefault()));
         server.createContext("/convert", GreeterOperator::review);
         server.setExecutor(Executors.newCachedThreadPool());
         Kube kube = Kube.connect(null, null);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.cli.Cli;
 import dev.jolm.kube.Kube;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
@@ -185,6 +187,83 @@ class InClusterIT {
         assertThat(kube.get(GreeterOperator.V1, GREETING)).as("the user's data").isPresent();
         kube.delete(Types.CRD, CRD);
         soon().until(() -> kube.get(Types.CRD, CRD).isEmpty());
+    }
+
+    @Test
+    @Order(8)
+    void aFirstConversionWebhookLosesNothingUnderAClientThatWritesThroughout() throws Exception {
+        images.publish("3.0.0", InClusterIT::withoutV2);
+        allow("3.0.0");
+        ObjectNode subscription = object(
+                Subscription.TYPE,
+                GREETER,
+                "{name: greeter, source: greeter, sourceNamespace: operators, startingCSV: greeter.v3.0.0}");
+        kube.apply(Subscription.TYPE, subscription);
+        awaitRunning("3.0.0");
+
+        var writer = new GreetingWriter(kube);
+        try (writer) {
+            soon().until(() -> writer.expected.size() > 20);
+            images.publish("4.0.0", InClusterIT::storingV2);
+            soon().until(() -> csv("4.0.0").text("/status/phase").equals("Installing"));
+            int rejectedBefore = writer.rejected.get(GreeterOperator.V1).get();
+            awaitMore(writer.accepted.get(GreeterOperator.V1));
+            awaitMore(writer.rejected.get(GreeterOperator.V2));
+            assertThat(writer.rejected.get(GreeterOperator.V1))
+                    .as("rejected in the old version")
+                    .hasValue(rejectedBefore);
+            assertThat(writer.accepted.get(GreeterOperator.V2))
+                    .as("accepted with no conversion")
+                    .hasValue(0);
+
+            allow("4.0.0");
+            awaitRunning("4.0.0");
+            soon().until(() -> kube.get(Types.CRD, CRD)
+                    .orElseThrow()
+                    .json()
+                    .at("/status/storedVersions")
+                    .toString()
+                    .equals("[\"v2\"]"));
+            allow("5.0.0");
+            images.publish("5.0.0", InClusterIT::storingV2);
+            awaitRunning("5.0.0");
+            awaitMore(writer.accepted.get(GreeterOperator.V1));
+        }
+        assertWhole(writer, GreeterOperator.V1, "/spec/name");
+
+        jolm("uninstall", "greeter", "-n", OPERATORS, "--yes");
+
+        soon().until(() -> greeterPods().isEmpty());
+        assertWhole(writer, GreeterOperator.V2, "/spec/recipient");
+        kube.delete(Types.CRD, CRD);
+        soon().until(() -> kube.get(Types.CRD, CRD).isEmpty());
+    }
+
+    private static void withoutV2(ObjectNode manifest) {
+        if (manifest.get("spec") instanceof ObjectNode spec && spec.remove("webhookdefinitions") != null) {
+            spec.withArray("/customresourcedefinitions/owned").remove(1);
+        } else if (manifest.at("/spec/versions") instanceof ArrayNode versions) {
+            versions.remove(1);
+        }
+    }
+
+    private static void storingV2(ObjectNode manifest) {
+        manifest.at("/spec/versions")
+                .forEach(version -> ((ObjectNode) version)
+                        .put("storage", version.path("name").asText().equals("v2")));
+    }
+
+    private static void awaitMore(AtomicInteger count) {
+        int before = count.get();
+        soon().until(() -> count.get() > before + 50);
+    }
+
+    private void assertWhole(GreetingWriter writer, ApiType type, String field) {
+        soon().untilAsserted(() -> assertThat(kube.list(type, Selection.in(GreetingWriter.NAMESPACE)))
+                .hasSize(writer.expected.size())
+                .allSatisfy(greeting -> assertThat(greeting.text(field))
+                        .as(greeting.name())
+                        .isIn(writer.expected.get(greeting.name()))));
     }
 
     private void assertUnmanaged(String version, String recipient, List<String> pods) {

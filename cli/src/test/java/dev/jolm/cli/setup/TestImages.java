@@ -3,14 +3,17 @@ package dev.jolm.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.cli.Cli;
 import dev.jolm.cli.Launched;
+import dev.jolm.model.yaml.Yaml;
 import dev.jolm.testkit.TestLayer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Pushes jolm's image, the greeter's, and the greeter's catalog to a plain-HTTP registry. */
 final class TestImages {
@@ -46,15 +49,20 @@ final class TestImages {
 
     /** Adds a release, and pushes the catalog under its one tag. */
     void publish(String version) throws IOException {
+        publish(version, manifest -> {});
+    }
+
+    /** @param change edits each of the release's files */
+    void publish(String version, Consumer<ObjectNode> change) throws IOException {
         Path bundle = folder.resolve("greeter").resolve(version);
         for (String file : List.of("manifests/csv.yaml", "manifests/crd.yaml", "metadata/annotations.yaml")) {
             Path target = bundle.resolve(file);
             Files.createDirectories(target.getParent());
-            Files.writeString(
-                    target,
-                    new String(resource("greeter/" + target.getFileName()), UTF_8)
-                            .replace("$VERSION", version)
-                            .replace("$IMAGE", greeter));
+            ObjectNode manifest = Yaml.object(new String(resource("greeter/" + target.getFileName()), UTF_8)
+                    .replace("$VERSION", version)
+                    .replace("$IMAGE", greeter));
+            change.accept(manifest);
+            Files.writeString(target, manifest.toPrettyString());
         }
         Programs.output(Cli.run(
                 "catalog",
