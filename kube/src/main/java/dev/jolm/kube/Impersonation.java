@@ -1,5 +1,6 @@
 package dev.jolm.kube;
 
+import dev.jolm.model.Key;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.client.Config;
@@ -8,12 +9,25 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import java.io.File;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
 /** A kubeconfig's {@code as} settings. The client ignores them, and would act with the rights of the user behind them. */
 record Impersonation(AuthInfo user) implements Interceptor {
     static final String USER_HEADER = "Impersonate-User";
+    private static final String EXTRA_HEADER = "Impersonate-Extra-";
+
+    /** The headers for acting as a service account, with each of these user attributes set to {@code true}. */
+    static Map<String, String> headers(Key serviceAccount, String... attributes) {
+        Map<String, String> headers = new HashMap<>();
+        headers.put(USER_HEADER, "system:serviceaccount:" + serviceAccount.namespace() + ":" + serviceAccount.name());
+        for (String attribute : attributes) {
+            headers.put(EXTRA_HEADER + Paths.encode(attribute), "true");
+        }
+        return headers;
+    }
 
     static Optional<Impersonation> of(Config config) {
         File file = config.getFileWithAuthInfo();
@@ -42,6 +56,6 @@ record Impersonation(AuthInfo user) implements Interceptor {
         user.getAsGroups().forEach(group -> builder.header("Impersonate-Group", group));
         user.getAsUserExtra()
                 .forEach((key, values) ->
-                        values.forEach(value -> builder.header("Impersonate-Extra-" + Paths.encode(key), value)));
+                        values.forEach(value -> builder.header(EXTRA_HEADER + Paths.encode(key), value)));
     }
 }

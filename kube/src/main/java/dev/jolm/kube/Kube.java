@@ -40,7 +40,7 @@ public final class Kube implements AutoCloseable {
     private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
 
     private final Connection connection;
-    private final String impersonated;
+    private final Map<String, String> impersonated;
     private final boolean dryRun;
     private final boolean brief;
     private final Consumer<String> warnings;
@@ -48,7 +48,7 @@ public final class Kube implements AutoCloseable {
 
     private Kube(
             Connection connection,
-            String impersonated,
+            Map<String, String> impersonated,
             boolean dryRun,
             boolean brief,
             Consumer<String> warnings,
@@ -69,18 +69,23 @@ public final class Kube implements AutoCloseable {
     /** With no file, looks where kubectl does, and then for the credentials of a pod. */
     public static Kube connect(@Nullable Path kubeconfig, @Nullable String context) {
         return new Kube(
-                new Connection(Kubeconfigs.load(kubeconfig, context)), "", false, false, warning -> {}, () -> true);
+                new Connection(Kubeconfigs.load(kubeconfig, context)),
+                Map.of(),
+                false,
+                false,
+                warning -> {},
+                () -> true);
     }
 
     /** The same connection, with only the rights of a service account. */
     public Kube as(Key serviceAccount) {
+        return new Kube(connection, Impersonation.headers(serviceAccount), dryRun, brief, warnings, mayWrite);
+    }
+
+    /** As above, with a user attribute by which admission can tell these requests from the service account's own. */
+    public Kube as(Key serviceAccount, String attribute) {
         return new Kube(
-                connection,
-                "system:serviceaccount:" + serviceAccount.namespace() + ":" + serviceAccount.name(),
-                dryRun,
-                brief,
-                warnings,
-                mayWrite);
+                connection, Impersonation.headers(serviceAccount, attribute), dryRun, brief, warnings, mayWrite);
     }
 
     /** The same connection, with writes that the server checks in full and then discards. */
@@ -394,9 +399,7 @@ public final class Kube implements AutoCloseable {
 
     private HttpRequest.Builder addressed(HttpRequest.Builder request, String accept) {
         request.setHeader("Accept", accept);
-        if (!impersonated.isEmpty()) {
-            request.setHeader(Impersonation.USER_HEADER, impersonated);
-        }
+        impersonated.forEach(request::setHeader);
         return request;
     }
 

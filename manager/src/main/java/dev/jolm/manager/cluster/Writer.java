@@ -11,6 +11,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.TrustPolicy;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +41,11 @@ public final class Writer {
         String account = group.spec().serviceAccountName();
         return account.isEmpty()
                 ? this
-                : new Writer(cluster, kube.as(new Key(group.namespace(), account)), fieldManager, warnings);
+                : new Writer(
+                        cluster,
+                        kube.as(new Key(group.namespace(), account), TrustPolicy.VIA_MANAGER),
+                        fieldManager,
+                        warnings);
     }
 
     public Writer unscoped() {
