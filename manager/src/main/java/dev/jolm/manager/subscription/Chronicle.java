@@ -12,6 +12,7 @@ import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.csv.Reason;
+import dev.jolm.planner.group.TrustPolicy;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.upstream.UnpackedBundle;
 import dev.jolm.registry.oci.ImageReference;
@@ -136,6 +137,8 @@ record Chronicle(Standing standing, Instant since) {
         try {
             return BundleRef.of(csv)
                     .filter(bundle -> !bundle.image().isEmpty())
+                    // A rollback would take the image for one of whichever catalog the Subscription names by then.
+                    .filter(bundle -> !TrustPolicy.hasScopedName(bundle.catalogKey()))
                     .map(bundle -> UnpackedBundle.isPinnedBy(bundle)
                             ? bundle.image()
                             : ImageReference.parse(bundle.image())
