@@ -12,6 +12,8 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.crd.Crds;
+import dev.jolm.planner.group.OverridePolicy;
+import dev.jolm.planner.group.TrustPolicy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -49,19 +51,18 @@ public final class Installer {
         List<ObjectNode> surroundings = Manifests.surroundings(namespace, defaultCatalog);
         requireRights(namespace);
         requireLiveNamespace(namespace);
+        requireAdmissionPolicies(manager);
         if (predecessor.isPresent()) {
             predecessor.get().check(manager);
         }
         surroundings.stream().filter(Installer::isNamespace).forEach(changes::createIfAbsent);
         Manifests.access(namespace).forEach(changes::apply);
         if (predecessor.isPresent() && !dryRun) {
-            rehearse(manager);
+            rehearse(manager, surroundings);
             predecessor.get().stop();
         }
         applyCrds();
-        surroundings.stream()
-                .filter(object -> !isNamespace(object) && !isSecondGroup(new KubeObject(object)))
-                .forEach(changes::createIfAbsent);
+        defaults(surroundings).forEach(changes::createIfAbsent);
         deploy(manager);
         var patience = new Patience(timeout, report);
         var pods = new ManagerPods(kube, namespace, report);
@@ -104,10 +105,28 @@ public final class Installer {
         }
     }
 
-    /** A Deployment that the server refuses must not leave the cluster with no OLM at all. */
-    private void rehearse(ManagerChoices manager) {
-        ManagerDeployment.objects(manager)
-                .forEach(object -> kube.dryRun().apply(Manifests.type(new KubeObject(object)), object));
+    /** The manager would wait for them for ever. */
+    private void requireAdmissionPolicies(ManagerChoices manager) {
+        boolean needed =
+                manager.flags().stream().noneMatch(flag -> flag.matches("(?i)--tenant-catalogs=(scoped|trusted)"));
+        if (needed && !kube.discover(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY)) {
+            throw new InputException(TrustPolicy.NOT_SERVED);
+        }
+    }
+
+    /** An object that the server rejects must not leave the cluster with no OLM at all, so all later writes are tried. */
+    private void rehearse(ManagerChoices manager, List<ObjectNode> surroundings) {
+        var trial = new Changes(kube, Report.NONE, true);
+        Crds.all().forEach(trial::apply);
+        defaults(surroundings).forEach(trial::createIfAbsent);
+        ManagerDeployment.objects(manager).forEach(trial::apply);
+        trial.apply(Manifests.packageApi(manager.namespace()));
+    }
+
+    private List<ObjectNode> defaults(List<ObjectNode> surroundings) {
+        return surroundings.stream()
+                .filter(object -> !isNamespace(object) && !isSecondGroup(new KubeObject(object)))
+                .toList();
     }
 
     private void deploy(ManagerChoices manager) {

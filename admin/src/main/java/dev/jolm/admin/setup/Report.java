@@ -5,6 +5,17 @@ import java.util.Locale;
 
 /** Told of a setup or teardown as it goes. */
 public interface Report {
+    Report NONE = new Report() {
+        @Override
+        public void result(String line) {}
+
+        @Override
+        public void waiting(String activity) {}
+
+        @Override
+        public void warn(String text) {}
+    };
+
     /** What happened to an object, as kubectl would put it: {@code deployment.apps/jolm created}. */
     void result(String line);
 
