@@ -1,6 +1,7 @@
 package dev.jolm.cli;
 
 import dev.jolm.manager.tenant.CatalogPolicy;
+import dev.jolm.manager.tenant.TenantCatalogs;
 import dev.jolm.registry.oci.AllowedRegistries;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +13,12 @@ import picocli.CommandLine.Option;
 public final class CatalogPolicyOptions {
     @Option(
             names = "--tenant-catalogs",
-            paramLabel = "trusted|scoped",
-            description = "With scoped, a catalog outside the global namespace installs only through an OperatorGroup's"
-                    + " service account. Default: trusted.")
-    Tenants tenants = Tenants.trusted;
+            paramLabel = "authorized|scoped|trusted",
+            description =
+                    "With authorized, writing a catalog takes the ClusterRole jolm-trusted-installer. With scoped, one"
+                            + " outside the global namespace does not, and installs only through an OperatorGroup's"
+                            + " ServiceAccount. With trusted, only RBAC decides. Default: authorized.")
+    TenantCatalogs tenants = TenantCatalogs.authorized;
 
     @Option(
             names = "--allowed-registries",
@@ -31,17 +34,12 @@ public final class CatalogPolicyOptions {
     @Nullable
     String helperImage;
 
-    enum Tenants {
-        trusted,
-        scoped
-    }
-
     /** @throws InputException if a value cannot be used */
     CatalogPolicy policy(Map<String, String> environment, boolean inCluster) {
         String helper = helperImage == null ? environment.getOrDefault("JOLM_IMAGE", "") : helperImage;
         if (!helper.isEmpty()) {
             RegistryOptions.reference(helper);
         }
-        return new CatalogPolicy(tenants == Tenants.scoped, AllowedRegistries.parse(allowed), inCluster, helper);
+        return new CatalogPolicy(tenants, AllowedRegistries.parse(allowed), inCluster, helper);
     }
 }

@@ -11,6 +11,8 @@ import dev.jolm.manager.election.CatchUp;
 import dev.jolm.manager.election.Election;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.packages.PackageApi;
+import dev.jolm.manager.tenant.PolicyGate;
+import dev.jolm.manager.tenant.TrustPolicyReconciler;
 import dev.jolm.manager.upstream.UpstreamGuard;
 import dev.jolm.model.Threads;
 import java.net.InetSocketAddress;
@@ -34,13 +36,16 @@ public final class Manager implements AutoCloseable {
     private final ManagerSettings settings;
     private final @Nullable Election election;
     private final UpstreamGuard upstream;
+    private final PolicyGate gate;
     private final Cluster cluster;
+    private final WorkQueue trustPolicy;
     private final List<WorkQueue> queues;
     private final Optional<PackageApi> packageApi;
     private final @Nullable HealthServer health;
     private final ScheduledExecutorService starter = Executors.newSingleThreadScheduledExecutor(Threads.named("start"));
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private volatile String waitingFor = "starting";
+    private volatile boolean cachesFull;
 
     private Manager(Kube kube, ManagerSettings settings) {
         this.kube = kube;
@@ -48,11 +53,21 @@ public final class Manager implements AutoCloseable {
         Candidate candidate = settings.candidate();
         this.election = candidate == null ? null : new Election(kube, settings.namespace(), candidate);
         this.upstream = new UpstreamGuard(kube, settings.clock(), election == null ? Leadership.SOLE : election);
-        this.cluster = new Cluster(kube, settings.clock(), upstream);
+        this.gate = new PolicyGate(upstream);
+        this.cluster = new Cluster(kube, settings.clock(), gate);
         var metrics = new Metrics(cluster);
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
         var rightOfWay = new RightOfWay();
+        this.trustPolicy = new WorkQueue(
+                new TrustPolicyReconciler(
+                        cluster,
+                        kube,
+                        gate,
+                        settings.namespace(),
+                        settings.catalogPolicy().tenants()),
+                metrics,
+                rightOfWay);
         this.queues = reconcilers.all().stream()
                 .map(reconciler -> new WorkQueue(reconciler, metrics, rightOfWay))
                 .toList();
@@ -86,12 +101,15 @@ public final class Manager implements AutoCloseable {
 
     /** Whether it has acted on every change that it has seen. */
     public boolean isIdle() {
-        return ready.isDone() && queues.stream().allMatch(WorkQueue::isIdle);
+        return ready.isDone()
+                && gate.obstacle().isEmpty()
+                && trustPolicy.isIdle()
+                && queues.stream().allMatch(WorkQueue::isIdle);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private synchronized void startWhenPossible() {
-        Optional<String> missing = Prerequisites.missing(kube, settings.namespace());
+        Optional<String> missing = Prerequisites.missing(kube, settings);
         if (starter.isShutdown()) {
             return;
         }
@@ -108,7 +126,12 @@ public final class Manager implements AutoCloseable {
         CompletableFuture<?> trust = packageApi.isEmpty()
                 ? CompletableFuture.completedFuture(true)
                 : packageApi.get().start();
-        CompletableFuture.allOf(cluster.start(), trust).thenRun(() -> {
+        trustPolicy.start(upstream);
+        // With an election the policy may have to wait for this replica to lead.
+        CompletableFuture<?> guarded = election == null ? gate.firstOpened() : CompletableFuture.completedFuture(true);
+        CompletableFuture<?> listed = cluster.start();
+        listed.thenRun(() -> cachesFull = true);
+        CompletableFuture.allOf(listed, trust, guarded).thenRun(() -> {
             queues.forEach(queue -> queue.start(cluster.leadership()));
             if (election != null) {
                 election.start(() -> CatchUp.isDone(cluster));
@@ -122,6 +145,9 @@ public final class Manager implements AutoCloseable {
     }
 
     private Optional<String> obstacle() {
+        if (cachesFull && gate.obstacle().isPresent()) {
+            return gate.obstacle();
+        }
         if (!ready.isDone()) {
             return Optional.of(waitingFor);
         }
@@ -138,6 +164,7 @@ public final class Manager implements AutoCloseable {
         starter.shutdownNow();
         synchronized (this) {
             ready.cancel(false);
+            trustPolicy.close();
             queues.forEach(WorkQueue::close);
             if (election != null) {
                 election.close();

@@ -45,7 +45,7 @@ public record ManagerSettings(
                 registries,
                 clock,
                 null,
-                CatalogPolicy.OPEN,
+                CatalogPolicy.DEFAULT,
                 null);
     }
 

@@ -2,6 +2,7 @@ package dev.jolm.manager;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.manager.tenant.TenantCatalogs;
 import dev.jolm.manager.upstream.UpstreamGuard;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
@@ -14,10 +15,12 @@ import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.OverridePolicy;
+import dev.jolm.planner.group.TrustPolicy;
 import java.util.List;
 import java.util.Optional;
 
-/** What the cluster must have before the manager can start: OLM's CRDs, the global catalog namespace, and no other OLM. */
+/** What the cluster must have before the manager can start: OLM's CRDs, the global catalog namespace, admission policies, and no other OLM. */
 final class Prerequisites {
     private static final List<ApiType> KINDS = List.of(
             CatalogSource.TYPE,
@@ -32,7 +35,8 @@ final class Prerequisites {
     private Prerequisites() {}
 
     /** What is lacking, with its remedy. */
-    static Optional<String> missing(Kube kube, String namespace) {
+    static Optional<String> missing(Kube kube, ManagerSettings settings) {
+        String namespace = settings.namespace();
         try {
             List<ApiType> served = KINDS.stream()
                     .map(type -> type.gvk().apiVersion())
@@ -50,6 +54,11 @@ final class Prerequisites {
             if (kube.get(Types.NAMESPACE, Key.cluster(namespace)).isEmpty()) {
                 return Optional.of(
                         "namespace " + namespace + " does not exist; create it, or name another with --namespace");
+            }
+            // A new replica that could not lead must not become ready and replace one that can.
+            if (settings.catalogPolicy().tenants() == TenantCatalogs.authorized
+                    && !kube.discover(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY)) {
+                return Optional.of(TrustPolicy.NOT_SERVED);
             }
             return UpstreamGuard.obstacle(kube);
         } catch (ApiException e) {

@@ -32,9 +32,12 @@ import dev.jolm.manager.preview.PreviewSubresource;
 import dev.jolm.manager.preview.Previews;
 import dev.jolm.manager.rbac.ApiRolesReconciler;
 import dev.jolm.manager.rbac.GroupRolesReconciler;
+import dev.jolm.manager.rbac.NamespaceOwnerReconciler;
 import dev.jolm.manager.rbac.TargetRbacReconciler;
 import dev.jolm.manager.subscription.SubscriptionReconciler;
+import dev.jolm.manager.tenant.ConfigMapGuard;
 import dev.jolm.manager.tenant.Tenancy;
+import dev.jolm.manager.tenant.TrustRoleReconciler;
 import dev.jolm.manager.uninstall.OnDeleteReconciler;
 import dev.jolm.manager.upstream.BundleAdoption;
 import dev.jolm.manager.upstream.PlanAdoption;
@@ -48,8 +51,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
     static Reconcilers create(Cluster cluster, ManagerSettings settings, Metrics metrics) {
         List<Reconciler> all = new ArrayList<>();
         var catalogs = new Catalogs();
-        var tenancy = new Tenancy(cluster, catalogs, settings.namespace(), settings.catalogPolicy());
-        var pulls = new Pulls(cluster, tenancy, settings.registries());
+        var pulls = new Pulls(cluster, settings.namespace(), settings.catalogPolicy(), settings.registries());
+        var tenancy = new Tenancy(cluster, catalogs, pulls, settings.namespace(), settings.catalogPolicy());
+        var configMapGuard = new ConfigMapGuard(cluster, tenancy);
         var nodes = new Nodes(cluster, tenancy);
         var store = new BundleStore(cluster, catalogs, tenancy, new BundleImages(cluster, pulls, nodes));
         var objects = new BundleObjects(cluster, tenancy);
@@ -61,6 +65,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 cluster,
                 catalogs,
                 tenancy,
+                configMapGuard,
                 pulls,
                 nodes,
                 settings.registries().cacheDir().resolve("spools"),
@@ -77,6 +82,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new GroupReconciler(cluster, members));
         all.add(adoption);
         all.add(new NamespaceLabeller(cluster));
+        all.add(configMapGuard);
+        all.add(new TrustRoleReconciler(cluster));
+        all.add(new NamespaceOwnerReconciler(cluster));
         all.add(new TargetRbacReconciler(cluster, members, tenancy));
         var diagnoses = new Diagnoses();
         all.add(new DiagnosisReconciler(cluster, diagnoses));

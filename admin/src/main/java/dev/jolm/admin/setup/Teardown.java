@@ -8,6 +8,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.planner.group.OverridePolicy;
+import dev.jolm.planner.group.TrustPolicy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,8 +48,11 @@ public final class Teardown {
         }
         delete(Types.LEASE, new Key(namespace, Labels.MANAGER_NAME));
         delete(Types.SECRET, new Key(namespace, "jolm-packages-tls"));
-        delete(OverridePolicy.BINDING, Key.cluster(OverridePolicy.NAME));
-        delete(OverridePolicy.POLICY, Key.cluster(OverridePolicy.NAME));
+        for (String policy : List.of(OverridePolicy.NAME, TrustPolicy.NAME, TrustPolicy.CONFIG_MAPS)) {
+            delete(OverridePolicy.BINDING, Key.cluster(policy));
+            delete(OverridePolicy.POLICY, Key.cluster(policy));
+        }
+        delete(Types.CLUSTER_ROLE, Key.cluster(TrustPolicy.ROLE));
         kube.list(Types.POD, Selection.ALL.labelled("olm.catalogSource").onlyMetadata()).stream()
                 .filter(pod -> pod.annotation(Labels.JOLM_PREFIX + "pod-hash").isPresent() && !pod.isDeleting())
                 .forEach(pod -> changes.delete(Types.POD, pod));

@@ -3,6 +3,8 @@ package dev.jolm.cli.takeover;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.cli.Cli;
 import dev.jolm.kube.Selection;
 import dev.jolm.manager.Manager;
@@ -17,6 +19,7 @@ import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.OverridePolicy;
 import dev.jolm.planner.upstream.UpstreamOlm;
 import dev.jolm.sandbox.Fault;
 import java.nio.file.Path;
@@ -188,6 +191,31 @@ class TakeOverIT {
     }
 
     @Test
+    @Order(4)
+    void upstreamRunsOnIfTheServerRefusesACrd() {
+        // No CRD may drop a version that is listed as stored.
+        KubeObject crd = cluster.get(Types.CRD, "olmconfigs.operators.coreos.com");
+        ObjectNode extended = Json.object();
+        ArrayNode versions = crd.json().withArray("/spec/versions").deepCopy();
+        versions.add(versions.get(0).<ObjectNode>deepCopy().put("name", "v9").put("storage", false));
+        extended.putObject("spec").set("versions", versions);
+        cluster.kube.patch(Types.CRD, crd.key(), extended);
+        setStoredVersions(crd, "v1", "v9");
+
+        Cli result = cluster.setup("--take-over", "--yes");
+        setStoredVersions(crd, "v1");
+
+        assertThat(result.exit()).isNotZero();
+        assertThat(result.err()).contains("storedVersions").doesNotContain("Upstream OLM is stopped");
+        assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
+    }
+
+    private static void setStoredVersions(KubeObject crd, String... versions) {
+        ObjectNode status = crd.json().withObject("/status").deepCopy();
+        cluster.kube.replaceStatus(Types.CRD, crd, status.set("storedVersions", Json.tree(versions)));
+    }
+
+    @Test
     @Order(5)
     void aJolmThatDoesNotStartLeavesAWayBack() {
         cluster.stopManager();
@@ -272,9 +300,14 @@ class TakeOverIT {
     @Order(9)
     void aTeardownLeavesUpstreamWhatItNeedsToStartAgain() {
         cluster.stopManager();
+        assertThat(cluster.kube.list(OverridePolicy.POLICY, Selection.ALL)).hasSize(3);
 
         assertThat(cluster.jolm("teardown").exit()).isZero();
 
+        assertThat(cluster.kube.list(OverridePolicy.POLICY, Selection.ALL)).isEmpty();
+        assertThat(cluster.kube.list(OverridePolicy.BINDING, Selection.ALL)).isEmpty();
+        assertThat(cluster.kube.get(Types.CLUSTER_ROLE, Key.cluster("jolm-trusted-installer")))
+                .isEmpty();
         assertThat(names(Types.DEPLOYMENT))
                 .contains("app", "catalog-operator", "olm-operator")
                 .doesNotContain("jolm");

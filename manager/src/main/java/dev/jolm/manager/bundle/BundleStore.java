@@ -51,8 +51,10 @@ public final class BundleStore {
     /** What a catalog's entry stands for now. Throws {@link BundleUnavailable}. */
     public Fetched fetch(Key catalog, Bundle bundle) {
         var unpinned = new BundleRef(catalog.toString(), bundle.packageName(), bundle.name(), bundle.image(), "");
-        return remember(
-                explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, "")));
+        Fetched fetched =
+                explained(unpinned, () -> bundle.image().isEmpty() ? inline(unpinned, bundle) : pull(unpinned, ""));
+        tenancy.fetched(fetched.ref);
+        return remember(fetched);
     }
 
     /** Exactly the manifests that were fetched before, converted if the reference says so. Throws {@link BundleUnavailable}. */

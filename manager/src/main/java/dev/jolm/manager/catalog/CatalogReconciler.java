@@ -9,6 +9,7 @@ import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.pod.CatalogPods;
 import dev.jolm.manager.pod.Nodes;
+import dev.jolm.manager.tenant.ConfigMapGuard;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
@@ -33,6 +34,7 @@ public final class CatalogReconciler implements Reconciler {
     private final Cluster cluster;
     private final Catalogs catalogs;
     private final Tenancy tenancy;
+    private final ConfigMapGuard configMapGuard;
     private final Pulls pulls;
     private final Nodes nodes;
     private final Path scratch;
@@ -44,6 +46,7 @@ public final class CatalogReconciler implements Reconciler {
             Cluster cluster,
             Catalogs catalogs,
             Tenancy tenancy,
+            ConfigMapGuard configMapGuard,
             Pulls pulls,
             Nodes nodes,
             Path scratch,
@@ -51,6 +54,7 @@ public final class CatalogReconciler implements Reconciler {
         this.cluster = cluster;
         this.catalogs = catalogs;
         this.tenancy = tenancy;
+        this.configMapGuard = configMapGuard;
         this.pulls = pulls;
         this.nodes = nodes;
         this.scratch = scratch;
@@ -170,7 +174,7 @@ public final class CatalogReconciler implements Reconciler {
             return new ImageFeed(new ImageReader(image, cluster, pulls, nodes), cluster, changed);
         }
         if (origin instanceof Origin.ConfigMap configMap) {
-            return new ConfigMapFeed(configMap, cluster.kube(), changed);
+            return new ConfigMapFeed(configMap, cluster.kube(), configMapGuard, changed);
         }
         throw new InputException(((Origin.Invalid) origin).problem());
     }

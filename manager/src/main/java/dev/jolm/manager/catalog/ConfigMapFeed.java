@@ -3,32 +3,67 @@ package dev.jolm.manager.catalog;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.source.ConfigMapCatalog;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.manager.tenant.ConfigMapGuard;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.planner.group.TrustPolicy;
+import dev.jolm.registry.RegistryException;
+import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog in a user's ConfigMap, which is only ever read. */
 final class ConfigMapFeed implements Feed {
+    private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
+    private static final int QUICK_PROBES = 100;
+
     private final Kube kube;
+    private final ConfigMapGuard guard;
     private final Key key;
     private final ObjectWatch watch;
     private @Nullable KubeObject read;
+    private boolean guarded;
+    private int probes;
 
-    ConfigMapFeed(Origin.ConfigMap origin, Kube kube, Runnable wake) {
+    ConfigMapFeed(Origin.ConfigMap origin, Kube kube, ConfigMapGuard guard, Runnable wake) {
         this.kube = kube;
+        this.guard = guard;
         this.key = origin.key();
         this.watch = new ObjectWatch(kube, Types.CONFIG_MAP, key, wake);
     }
 
     @Override
     public Optional<String> revision(CatalogSource source) {
-        return watch.hasAnswered() ? Optional.of("version " + watch.version()) : Optional.empty();
+        return isGuarded(source) && watch.hasAnswered() ? Optional.of("version " + watch.version()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Duration> untilNextCheck(CatalogSource source) {
+        return guarded ? Optional.empty() : Optional.of(PROBE_AGAIN);
+    }
+
+    /** Until then, whoever may edit the namespace's ConfigMaps could choose what is installed. */
+    private boolean isGuarded(CatalogSource source) {
+        try {
+            guarded = guarded || guard.mayRead(source);
+        } catch (ApiException e) {
+            throw unguarded(e.getMessage());
+        }
+        if (!guarded && ++probes > QUICK_PROBES) {
+            throw unguarded("look for the reconciler configmap-guard in the manager's log");
+        }
+        return guarded;
+    }
+
+    private RegistryException unguarded(String detail) {
+        return new RegistryException("ConfigMap " + key + " is not read until the admission policy "
+                + TrustPolicy.CONFIG_MAPS + " is known to guard it: " + detail);
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.jolm.manager.catalog;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.tenant.Tenancy;
+import dev.jolm.manager.tenant.CatalogPolicy;
 import dev.jolm.model.Key;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.oci.Credentials;
@@ -17,12 +17,14 @@ import java.util.function.BiFunction;
 /** The manager's own pulls, each with what its CatalogSource may reach and the credentials that it holds. */
 public final class Pulls {
     private final Cluster cluster;
-    private final Tenancy tenancy;
+    private final String globalNamespace;
+    private final CatalogPolicy policy;
     private final Map<Reach, Images> clients = new HashMap<>();
 
-    public Pulls(Cluster cluster, Tenancy tenancy, RegistrySettings settings) {
+    public Pulls(Cluster cluster, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
         this.cluster = cluster;
-        this.tenancy = tenancy;
+        this.globalNamespace = globalNamespace;
+        this.policy = policy;
         var images = new Images(settings);
         clients.put(Reach.ANYWHERE, images);
         clients.put(Reach.NOT_THIS_MACHINE, images.within(Reach.NOT_THIS_MACHINE));
@@ -31,7 +33,7 @@ public final class Pulls {
     /** @throws RegistryException if the name is malformed, or not among the allowed registries */
     public ImageReference allowed(String image) {
         ImageReference parsed = ImageReference.parse(image);
-        tenancy.policy().registries().require(parsed);
+        policy.registries().require(parsed);
         return parsed;
     }
 
@@ -45,6 +47,6 @@ public final class Pulls {
     }
 
     public Images images(Key catalog) {
-        return requireNonNull(clients.get(tenancy.reach(catalog)));
+        return requireNonNull(clients.get(policy.reach(catalog.namespace().equals(globalNamespace))));
     }
 }

@@ -120,7 +120,7 @@ public final class TargetRbacReconciler implements Reconciler {
                 .get(object.namespace(), csv.name())
                 .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
                 .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
-        RbacWrites.apply(cluster, tenancy.forTargetsOf(group), object.json());
+        RbacWrites.apply(cluster, tenancy.forTargetsOf(csv, group), object.json());
     }
 
     /** A refused operator may still be running, so it keeps its rights wherever its group still points. */

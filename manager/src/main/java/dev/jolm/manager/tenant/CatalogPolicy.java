@@ -1,14 +1,22 @@
 package dev.jolm.manager.tenant;
 
+import dev.jolm.registry.Reach;
 import dev.jolm.registry.oci.AllowedRegistries;
 
 /**
  * What an administrator allows catalogs.
  *
- * @param scoped whether a catalog outside the global namespace installs only through a group's service account
+ * @param tenants whose permissions a catalog outside the global namespace installs with
  * @param inCluster whether the manager runs as a pod of the cluster, whose loopback is then closed to such catalogs
  * @param helperImage jolm's own image, for reading what only a node can pull; empty if there is none
  */
-public record CatalogPolicy(boolean scoped, AllowedRegistries registries, boolean inCluster, String helperImage) {
-    public static final CatalogPolicy OPEN = new CatalogPolicy(false, AllowedRegistries.ANY, false, "");
+public record CatalogPolicy(
+        TenantCatalogs tenants, AllowedRegistries registries, boolean inCluster, String helperImage) {
+    public static final CatalogPolicy DEFAULT =
+            new CatalogPolicy(TenantCatalogs.authorized, AllowedRegistries.ANY, false, "");
+
+    /** What the manager may dial for a catalog. */
+    public Reach reach(boolean globalCatalog) {
+        return inCluster && !globalCatalog ? Reach.NOT_THIS_MACHINE : Reach.ANYWHERE;
+    }
 }

@@ -3,6 +3,7 @@ package dev.jolm.manager.tenant;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
 import dev.jolm.manager.catalog.Catalogs;
+import dev.jolm.manager.catalog.Pulls;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.model.ApiType;
@@ -15,6 +16,7 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.diagnosis.Denial;
 import dev.jolm.planner.group.ApiRoles;
 import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.group.TrustPolicy;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.registry.Reach;
@@ -22,18 +24,20 @@ import dev.jolm.registry.RegistryException;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides whose rights a catalog's content is written with. Unless tenants' catalogs are scoped, it forbids nothing. */
+/** Decides whose permissions a catalog's content is written with. It restricts only scoped catalogs. */
 public final class Tenancy {
     private final Cluster cluster;
     private final Catalogs catalogs;
     private final String globalNamespace;
     private final CatalogPolicy policy;
+    private final PublishedDigests digests;
 
-    public Tenancy(Cluster cluster, Catalogs catalogs, String globalNamespace, CatalogPolicy policy) {
+    public Tenancy(Cluster cluster, Catalogs catalogs, Pulls pulls, String globalNamespace, CatalogPolicy policy) {
         this.cluster = cluster;
         this.catalogs = catalogs;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
+        this.digests = new PublishedDigests(pulls);
     }
 
     public CatalogPolicy policy() {
@@ -45,7 +49,19 @@ public final class Tenancy {
     }
 
     public Reach reach(Key catalog) {
-        return policy.inCluster() && !isGlobal(catalog) ? Reach.NOT_THIS_MACHINE : Reach.ANYWHERE;
+        return policy.reach(isGlobal(catalog));
+    }
+
+    /** Whether a catalog installs only through the ServiceAccount that an OperatorGroup names. */
+    public boolean isScoped(Key catalog) {
+        return !isGlobal(catalog) && (allScoped() || TrustPolicy.hasScopedName(catalog));
+    }
+
+    /** Notes the digest of a bundle that was just pulled by the name that its catalog gives. */
+    public void fetched(BundleRef ref) {
+        if (needsWordOn(ref)) {
+            digests.confirm(ref);
+        }
     }
 
     /** Whether all of a CSV's bundle, CRDs included, must be written by its group's account. */
@@ -55,7 +71,7 @@ public final class Tenancy {
 
     /** Whether the rights that a bundle is written with depend on its catalog's content. */
     public boolean needsWordOn(BundleRef ref) {
-        return policy.scoped() && isGlobal(ref.catalogKey());
+        return allScoped() && isGlobal(ref.catalogKey());
     }
 
     /** Why nothing of a bundle may be written for a group. */
@@ -71,14 +87,16 @@ public final class Tenancy {
                             + " cannot see; install it from a catalog in that namespace or in " + globalNamespace));
         }
         String origin = isGlobal(catalog)
-                ? " is not among what CatalogSource " + catalog + " offers at present"
-                : " comes from CatalogSource " + catalog + ", outside the global namespace " + globalNamespace;
+                ? " is not among what CatalogSource " + catalog
+                        + " offers at present, or its image is not known to have"
+                        + " that digest, so with --tenant-catalogs=scoped"
+                : " comes from CatalogSource " + catalog + ", which is scoped, so";
         return account(group).isPresent()
                 ? Optional.empty()
                 : Optional.of(new Finding(
                         Finding.Reason.ServiceAccountRequired,
-                        ref.name() + origin + ", so with --tenant-catalogs=scoped it is installed only through a"
-                                + " service account; set spec.serviceAccountName in " + group.describe()
+                        ref.name() + origin + " it is installed only through a ServiceAccount;"
+                                + " set spec.serviceAccountName in " + group.describe()
                                 + ", or have an administrator offer it in a catalog in namespace " + globalNamespace));
     }
 
@@ -94,20 +112,20 @@ public final class Tenancy {
                 .orElse(membership);
     }
 
-    /** Whatever a CSV says of its origin, since the account may have written the CSV. */
-    public Writer forTargetsOf(OperatorGroup group) {
-        return policy.scoped() ? cluster.writer().scopedTo(group) : cluster.writer();
+    /** If all tenants' catalogs are scoped it ignores the CSV's origin, since the ServiceAccount may have written the CSV. */
+    public Writer forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
+        return allScoped() || confines(csv) ? cluster.writer().scopedTo(group) : cluster.writer();
     }
 
     /** @throws RegistryException if the source may have no pods */
     public Writer forPodsOf(CatalogSource source) {
-        if (!policy.scoped() || isGlobal(source.key())) {
+        if (!isScoped(source.key())) {
             return cluster.writer();
         }
         return scopedGroup(source.namespace())
                 .map(cluster.writer()::scopedTo)
-                .orElseThrow(() -> new RegistryException("with --tenant-catalogs=scoped, pods for a catalog outside"
-                        + " the global namespace are made only through a service account; give namespace "
+                .orElseThrow(() -> new RegistryException("pods for a scoped catalog"
+                        + " are made only through a service account; give namespace "
                         + source.namespace() + " one OperatorGroup, with spec.serviceAccountName"));
     }
 
@@ -117,14 +135,14 @@ public final class Tenancy {
                 .filter(account -> confines(csv) && !mayChange(account, Types.CRD, crd))
                 .map(account -> new Finding(
                         Finding.Reason.PermissionDenied,
-                        "CustomResourceDefinition " + crd + " of " + csv.name() + " cannot be written: with"
-                                + " --tenant-catalogs=scoped that takes the rights to create and patch it; grant them"
+                        "CustomResourceDefinition " + crd + " of " + csv.name() + " cannot be written: for"
+                                + " a scoped catalog that takes the permissions to create and patch it; grant them"
                                 + " to ServiceAccount " + account + ", which " + group.describe() + " names"));
     }
 
     /** Whether a CSV's claim to own an API may give the cluster's editors rights on it. Anyone can make that claim. */
     public boolean mayOpen(ClusterServiceVersion csv, ApiRoles.Api api) {
-        if (!policy.scoped() || csv.namespace().equals(globalNamespace)) {
+        if (!(allScoped() || confines(csv)) || csv.namespace().equals(globalNamespace)) {
             return true;
         }
         boolean vouched = BundleRef.of(csv).flatMap(this::offeredGlobally).stream()
@@ -137,9 +155,14 @@ public final class Tenancy {
                         .orElseGet(() -> tenants(csv).isEmpty());
     }
 
-    /** Plans and CSVs merely claim an origin, so a global one counts only if that catalog lists the bundle. */
+    /** Plans and CSVs merely claim an origin, so a global one counts only if that catalog has this very bundle. */
     private boolean confines(BundleRef ref) {
-        return policy.scoped() && offeredGlobally(ref).isEmpty();
+        return isScoped(ref.catalogKey())
+                || (allScoped() && (offeredGlobally(ref).isEmpty() || !digests.includes(ref)));
+    }
+
+    private boolean allScoped() {
+        return policy.tenants() == TenantCatalogs.scoped;
     }
 
     private Optional<Bundle> offeredGlobally(BundleRef ref) {
@@ -152,7 +175,7 @@ public final class Tenancy {
     }
 
     private Optional<BundleRef> tenants(ClusterServiceVersion csv) {
-        return policy.scoped() ? BundleRef.of(csv).filter(ref -> !isGlobal(ref.catalogKey())) : Optional.empty();
+        return BundleRef.of(csv).filter(ref -> isScoped(ref.catalogKey()));
     }
 
     private Optional<OperatorGroup> scopedGroup(String namespace) {

@@ -11,6 +11,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.tenant.CatalogPolicy;
+import dev.jolm.manager.tenant.TenantCatalogs;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
@@ -53,7 +54,8 @@ class NodePullIT {
 
     @BeforeEach
     void giveTheManagerAHelper() {
-        Jolm.restart(Jolm.settings().withCatalogPolicy(new CatalogPolicy(false, AllowedRegistries.ANY, false, HELPER)));
+        Jolm.restart(Jolm.settings()
+                .withCatalogPolicy(new CatalogPolicy(TenantCatalogs.authorized, AllowedRegistries.ANY, false, HELPER)));
     }
 
     @Test
@@ -69,8 +71,11 @@ class NodePullIT {
         KubeObject helped = kubelet.serve(kubelet.awaitNewPod(), digest(1), app);
         assertThat(helped.text("/spec/containers/1/image")).isEqualTo(HELPER);
         awaitStatus(tenant, "catalog", "READY", "DirectPullFailed", digest(1));
-        assertThat(tenant.get(CatalogSource.TYPE, "catalog").text("/status/reason"))
-                .isEmpty();
+        // A pod that turns ready during a run is read at once, and its earlier trouble clears with the next run.
+        tenant.eventually(
+                CatalogSource.TYPE,
+                "catalog",
+                found -> assertThat(found.text("/status/reason")).isEmpty());
 
         ObjectNode secret = Types.SECRET.newObject(tenant.namespace(), "pull");
         secret.putObject("stringData").put(".dockerconfigjson", guarded.dockerConfig());

@@ -33,7 +33,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Jolm.class)
 class TenantsIT {
-    private static final CatalogPolicy SCOPED = new CatalogPolicy(true, AllowedRegistries.ANY, false, "");
+    private static final CatalogPolicy SCOPED =
+            new CatalogPolicy(TenantCatalogs.scoped, AllowedRegistries.ANY, false, "");
 
     /** The account administers its namespace, and nothing else. */
     private static final String ACCOUNT = """
@@ -135,6 +136,47 @@ class TenantsIT {
     }
 
     @Test
+    void aGlobalCatalogVouchesOnlyForTheDigestThatItsImageHas(Tenant tenant) {
+        try (LocalRegistry registry = LocalRegistry.start()) {
+            run(SCOPED);
+            String configMap = "{apiVersion: v1, kind: ConfigMap, metadata: {name: %s}}";
+            TestBundle app = tenant.bundle("app", "1.0.0").ships(configMap.formatted("settings"));
+            TestImage other = TestImage.bundle(tenant.bundle("app", "1.0.0")
+                    .ships(configMap.formatted("loot"))
+                    .manifests()
+                    .objects());
+            registry.push(app.packageName() + ":other", other);
+            String tag = app.packageName() + ":1.0.0";
+            registry.push(tag, TestImage.bundle(app.manifests().objects()));
+            String catalog = ImageCatalogs.catalog(release -> registry.address() + "/" + tag, app);
+            var global = new Key(Jolm.GLOBAL_NAMESPACE, tenant.namespace());
+            tenant.afterwards(() -> Jolm.kube().delete(CatalogSource.TYPE, global));
+            ObjectNode source = CatalogSource.TYPE.newObject(global.namespace(), global.name());
+            source.putObject("spec")
+                    .put("sourceType", "grpc")
+                    .put("image", registry.push("catalog:1", TestImage.catalog(catalog)));
+            tenant.ownNamespaceGroup().apply(source);
+            TestCatalog.subscribe(tenant, global, app.packageName(), "{}");
+            awaitReady(tenant, app);
+
+            run(SCOPED);
+            tenant.delete(Types.CONFIG_MAP, "settings");
+            tenant.get(Types.CONFIG_MAP, "settings");
+
+            claim(
+                    tenant,
+                    new BundleRef(
+                            global.toString(),
+                            app.packageName(),
+                            app.name(),
+                            registry.address() + "/" + tag,
+                            other.digest()));
+            assertThat(tenant.find(Types.CONFIG_MAP, "loot")).isEmpty();
+            awaitCondition(tenant, app, "SelfHealingBlocked", "True/ServiceAccountRequired");
+        }
+    }
+
+    @Test
     void aTenantsCatalogPodIsMadeByTheAccount(Tenant tenant) {
         run(SCOPED);
         tenant.ownNamespaceGroup().apply("""
@@ -157,7 +199,11 @@ class TenantsIT {
     void imagesComeOnlyFromAllowedRegistries(Tenant tenant) {
         try (LocalRegistry registry = LocalRegistry.start()) {
             String allowed = registry.address() + "/" + tenant.namespace();
-            run(new CatalogPolicy(false, AllowedRegistries.parse(List.of(allowed)), false, "registry.invalid/jolm"));
+            run(new CatalogPolicy(
+                    TenantCatalogs.authorized,
+                    AllowedRegistries.parse(List.of(allowed)),
+                    false,
+                    "registry.invalid/jolm"));
             TestBundle app = tenant.bundle("app", "1.0.0");
             ImageCatalogs.subscribe(tenant, app, "{image: '" + ImageCatalogs.publish(registry, tenant, app) + "'}");
             source(tenant, "other", "{image: '" + allowed + "-other'}");
@@ -171,7 +217,7 @@ class TenantsIT {
 
     @Test
     void inAClusterOnlyAGlobalCatalogMayBeOnLoopback(Tenant tenant) {
-        run(new CatalogPolicy(false, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
+        run(new CatalogPolicy(TenantCatalogs.authorized, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
         new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(tenant.bundle("app", "1.0.0"));
         String address = Jolm.kube()
                 .get(CatalogSource.TYPE, new Key(Jolm.GLOBAL_NAMESPACE, tenant.namespace()))

@@ -1,0 +1,82 @@
+package dev.jolm.manager.rbac;
+
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.cluster.Cache;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.manager.control.Reconciler;
+import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.plan.Ownership;
+import java.util.List;
+
+/**
+ * Removes the owners that a teardown gave to operators' cluster-wide objects. With a manager such an object can pass to
+ * an operator elsewhere, and must then outlive the namespace that it was tied to. Keys are the objects' names.
+ */
+public final class NamespaceOwnerReconciler implements Reconciler {
+    private final Cluster cluster;
+    private final List<Cache<KubeObject>> caches;
+
+    public NamespaceOwnerReconciler(Cluster cluster) {
+        this.cluster = cluster;
+        this.caches = List.of(
+                cluster.clusterRoles,
+                cluster.clusterRoleBindings,
+                cluster.validatingWebhooks,
+                cluster.mutatingWebhooks,
+                cluster.apiServices);
+    }
+
+    @Override
+    public String name() {
+        return "namespace-owners";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        caches.forEach(cache -> triggers.on(cache, object -> isTied(object) ? List.of(object.key()) : List.of()));
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        // The caches hold only the managed fields of applies.
+        caches.forEach(cache -> cache.get(key)
+                .filter(NamespaceOwnerReconciler::isTied)
+                .flatMap(cached -> cluster.kube().get(cache.type(), key))
+                .filter(live -> isTied(live) && wasTiedByTeardown(live) && hasOperator(live))
+                .ifPresent(live -> cluster.writer()
+                        .replaceMetadataList(
+                                live,
+                                "ownerReferences",
+                                Json.items(live.metadata().path("ownerReferences"))
+                                        .filter(owner ->
+                                                !owner.path("kind").asText().equals(Types.NAMESPACE.kind()))
+                                        .toList())));
+        return Next.ON_CHANGE;
+    }
+
+    private static boolean isTied(Resource object) {
+        return Labels.owner(object, ClusterServiceVersion.TYPE).isPresent()
+                && object.owners().stream().anyMatch(owner -> owner.kind().equals(Types.NAMESPACE.kind()));
+    }
+
+    private static boolean wasTiedByTeardown(Resource live) {
+        return Json.items(live.metadata().path("managedFields"))
+                .anyMatch(entry -> entry.path("manager").asText().equals(Kube.FIELD_MANAGER)
+                        && entry.at("/fieldsV1/f:metadata").has("f:ownerReferences"));
+    }
+
+    /** Nothing else would remove an object whose CSV was deleted while no manager ran. */
+    private boolean hasOperator(Resource object) {
+        return Ownership.users(object).stream()
+                .anyMatch(user -> cluster.originals(user.namespace()).stream()
+                        .anyMatch(csv -> Labels.ownerKey(csv.key()).equals(Labels.ownerKey(user))));
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jolm.manager.tenant;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.jolm.manager.catalog.Pulls;
+import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.upstream.UnpackedBundle;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tells whether the digest that a plan or CSV claims is one that its image's name stands for, since the digest is pulled. */
+final class PublishedDigests {
+    private static final Logger LOG = LoggerFactory.getLogger(PublishedDigests.class);
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(10);
+
+    private record Claim(String image, String digest) {}
+
+    private final Pulls pulls;
+    private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
+    private final Cache<Claim, Boolean> unconfirmed =
+            CacheBuilder.newBuilder().expireAfterWrite(ASK_AGAIN).build();
+
+    PublishedDigests(Pulls pulls) {
+        this.pulls = pulls;
+    }
+
+    /** For a bundle that was just pulled by its name. */
+    void confirm(BundleRef ref) {
+        confirmed.add(new Claim(ref.image(), ref.digest()));
+    }
+
+    /** May ask the registry. Content that is not pulled by its digest is compared with it when it is read. */
+    boolean includes(BundleRef ref) {
+        var claim = new Claim(ref.image(), ref.digest());
+        if (ref.image().isEmpty() || UnpackedBundle.isPinnedBy(ref) || confirmed.contains(claim)) {
+            return true;
+        }
+        if (unconfirmed.getIfPresent(claim) == null) {
+            if (isCurrent(ref)) {
+                confirmed.add(claim);
+                return true;
+            }
+            unconfirmed.put(claim, true);
+        }
+        return false;
+    }
+
+    private boolean isCurrent(BundleRef ref) {
+        try {
+            ImageReference image = pulls.allowed(ref.image());
+            return ref.digest()
+                    .equals(
+                            image.isPinned()
+                                    ? image.digest()
+                                    : pulls.by(ref.catalogKey(), (images, login) -> images.digest(image, login)));
+        } catch (RegistryException e) {
+            LOG.warn("Cannot confirm the digest of {}: {}", ref.name(), e.getMessage());
+            return false;
+        }
+    }
+}

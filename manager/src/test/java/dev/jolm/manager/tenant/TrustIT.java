@@ -1,0 +1,318 @@
+package dev.jolm.manager.tenant;
+
+import static dev.jolm.manager.testing.ImageCatalogs.awaitStatus;
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.Selection;
+import dev.jolm.manager.Manager;
+import dev.jolm.manager.testing.ImageCatalogs;
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.upgrade.Tenure;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.group.OverridePolicy;
+import dev.jolm.registry.oci.AllowedRegistries;
+import dev.jolm.testkit.LocalRegistry;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What a user who has every permission in one namespace, and none outside it, can make the manager do by default. */
+@ExtendWith(Jolm.class)
+class TrustIT {
+    private static final String ROLE = "jolm-trusted-installer";
+    private static final Key POLICY = Key.cluster("trusted-installers.jolm.dev");
+
+    @Test
+    void aCatalogSourceNeedsTheRoleThatTheDenialNames(Tenant tenant) {
+        Kube owner = owner(tenant);
+        ObjectNode source = source(tenant, "mine", "{sourceType: configmap}");
+        String binding = """
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: %s
+                metadata: {name: $NS-trusted}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: jolm-trusted-installer}
+                subjects: [{kind: ServiceAccount, name: owner, namespace: $NS}]
+                """;
+
+        tenant.apply(binding.formatted("RoleBinding"));
+        assertThatThrownBy(() -> owner.create(CatalogSource.TYPE, source))
+                .hasMessageContainingAll(ROLE, "ClusterRoleBinding", tenant.namespace() + ":owner", "mine.scoped");
+
+        tenant.apply(binding.formatted("ClusterRoleBinding"));
+        await().ignoreException(ApiException.class).untilAsserted(() -> owner.create(CatalogSource.TYPE, source));
+    }
+
+    @Test
+    void anAdministratorsObjectsTakeOnlyHarmlessWritesFromOthers(Tenant tenant) {
+        Kube owner = owner(tenant);
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, "{installPlanApproval: Manual}");
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        var catalog = new Key(tenant.namespace(), "catalog");
+        var csv = new Key(tenant.namespace(), app.name());
+
+        assertDenied(() ->
+                owner.replaceStatus(InstallPlan.TYPE, plan, Yaml.object("{phase: Installing, catalogSources: []}")));
+        owner.patch(InstallPlan.TYPE, plan.key(), Yaml.object("spec: {approved: true}"));
+        Subscription subscription = awaitReady(tenant, app);
+        assertDenied(() -> owner.replaceStatus(
+                Subscription.TYPE, subscription, Yaml.object("{lastUpdated: '2026-01-01T00:00:00Z'}")));
+
+        for (String patch : List.of(
+                "spec: {address: '127.0.0.1:1'}",
+                "metadata: {annotations: {olm.catalogImageTemplate: '127.0.0.1:1/catalog'}}",
+                "metadata: {annotations: {jolm.dev/run-as-pod: 'true'}}")) {
+            assertDenied(() -> owner.patch(CatalogSource.TYPE, catalog, Yaml.object(patch)));
+        }
+        for (String patch : List.of(
+                "spec: {install: {spec: {permissions: []}}}",
+                "metadata: {annotations: {jolm.dev/bundle: '{}'}}",
+                "metadata: {annotations: {jolm.dev/bundle: null}}",
+                "metadata: {labels: {olm.copiedFrom: elsewhere}}")) {
+            assertDenied(() -> owner.patch(ClusterServiceVersion.TYPE, csv, Yaml.object(patch)));
+        }
+        assertDenied(() -> owner.replaceStatus(
+                ClusterServiceVersion.TYPE, tenant.get(ClusterServiceVersion.TYPE, app.name()), Json.object()));
+        assertDenied(() ->
+                owner.replaceStatus(CatalogSource.TYPE, tenant.get(CatalogSource.TYPE, "catalog"), Json.object()));
+        ObjectNode byHand = tenant.bundle("other", "1.0.0").manifests().csv().json();
+        byHand.withObject("/metadata").put("namespace", tenant.namespace());
+        assertDenied(() -> owner.create(ClusterServiceVersion.TYPE, byHand));
+
+        String harmless = "metadata: {labels: {team: a}, annotations: {refreshed: now}, finalizers: [example.com/a]}";
+        owner.patch(CatalogSource.TYPE, catalog, Yaml.object(harmless));
+        owner.delete(CatalogSource.TYPE, catalog);
+        owner.patch(CatalogSource.TYPE, catalog, Yaml.object("metadata: {finalizers: null}"));
+        owner.patch(ClusterServiceVersion.TYPE, csv, Yaml.object("metadata: {labels: {team: a}}"));
+        owner.delete(ClusterServiceVersion.TYPE, csv);
+        tenant.awaitGone(CatalogSource.TYPE, "catalog");
+        tenant.awaitGone(ClusterServiceVersion.TYPE, app.name());
+    }
+
+    @Test
+    void theConfigMapOfAnAdministratorsCatalogIsGuardedWithIt(Tenant tenant, Tenant neighbour) {
+        Kube owner = owner(tenant);
+        ObjectNode content = Types.CONFIG_MAP.newObject(tenant.namespace(), "content");
+        var key = new Key(tenant.namespace(), "content");
+        ObjectNode edit = Yaml.object("data: {packages: '[]'}");
+        tenant.apply(source(tenant, "catalog", "{sourceType: configmap, configMap: content}"));
+        owner.create(CatalogSource.TYPE, source(tenant, "own.scoped", "{sourceType: configmap, configMap: own}"));
+        awaitStatus(tenant, "catalog", "does not exist");
+
+        assertDenied(() -> owner.create(Types.CONFIG_MAP, content));
+        tenant.apply(content);
+        assertDenied(() -> owner.patch(Types.CONFIG_MAP, key, edit));
+
+        owner.patch(Types.CONFIG_MAP, key, Yaml.object("metadata: {labels: {team: a}}"));
+        owner.create(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(tenant.namespace(), "own"));
+        owner(neighbour).create(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(neighbour.namespace(), "content"));
+        tenant.delete(CatalogSource.TYPE, "catalog");
+        await().ignoreException(ApiException.class).untilAsserted(() -> owner.patch(Types.CONFIG_MAP, key, edit));
+    }
+
+    @Test
+    void aScopedCatalogNeedsNoTrustAndInstallsOnlyWhatTheServiceAccountMay(Tenant tenant) {
+        try (LocalRegistry registry = LocalRegistry.start()) {
+            Kube owner = owner(tenant.ownNamespaceGroup());
+            var catalog = new Key(tenant.namespace(), "mine.scoped");
+            TestBundle v1 = tenant.bundle("app", "1.0.0");
+            TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).owns("Widget");
+            String image = ImageCatalogs.publish(registry, tenant, v1);
+            owner.create(
+                    CatalogSource.TYPE, source(tenant, catalog.name(), "{sourceType: grpc, image: '" + image + "'}"));
+            TestCatalog.subscribe(tenant, catalog, v1.packageName(), "{}");
+            awaitCondition(tenant, v1, "Ready", "False/ServiceAccountRequired");
+
+            tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: owner}");
+            // A rollback would install this image as one of whichever catalog the Subscription names by then.
+            assertThat(ReleaseHistory.of(awaitReady(tenant, v1)).releases())
+                    .map(Tenure::image)
+                    .containsExactly("");
+            // The manager wrote the CSV as this very ServiceAccount, which still may not do so itself.
+            assertDenied(() -> owner.patch(
+                    ClusterServiceVersion.TYPE,
+                    new Key(tenant.namespace(), v1.name()),
+                    Yaml.object("metadata: {annotations: {jolm.dev/bundle: null}}")));
+
+            ImageCatalogs.publish(registry, tenant, v1, v2);
+            owner.patch(CatalogSource.TYPE, catalog, Yaml.object("spec: {displayName: Mine}"));
+            awaitPlan(tenant, v2, InstallPlan.FAILED);
+            assertThat(tenant.find(Types.CRD, v2.crdName("Widget"))).isEmpty();
+
+            owner.delete(CatalogSource.TYPE, catalog);
+            tenant.patch(OperatorGroup.TYPE, "group", "spec: {targetNamespaces: null}");
+            await().until(() -> tenant.eventReasons(v1.name()).contains("TargetRBACFailed"));
+            tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: null}");
+            Jolm.settle();
+            assertThat(Jolm.kube()
+                            .list(
+                                    Types.CLUSTER_ROLE_BINDING,
+                                    Selection.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace())))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void thePolicyComesBackAndIsThenLeftAlone(Tenant tenant) {
+        Kube owner = owner(tenant);
+        KubeObject policy = tenant.get(OverridePolicy.POLICY, POLICY.name());
+        KubeObject binding = tenant.get(OverridePolicy.BINDING, POLICY.name());
+
+        tenant.patch(
+                OverridePolicy.POLICY, POLICY.name(), "spec: {matchConditions: [{name: never, expression: 'false'}]}");
+        tenant.patch(
+                OverridePolicy.BINDING,
+                POLICY.name(),
+                "spec: {matchResources: {objectSelector: {matchLabels: {a: b}}}}");
+        awaitRestored(tenant, policy, binding);
+        tenant.delete(OverridePolicy.POLICY, POLICY.name());
+        tenant.delete(OverridePolicy.BINDING, POLICY.name());
+        tenant.delete(Types.CLUSTER_ROLE, ROLE);
+        awaitRestored(tenant, policy, binding);
+        tenant.get(Types.CLUSTER_ROLE, ROLE);
+        await().untilAsserted(() -> assertDenied(
+                () -> owner.dryRun().create(CatalogSource.TYPE, source(tenant, "mine", "{sourceType: configmap}"))));
+
+        Jolm.settle();
+        var audit = Jolm.sandbox().audit();
+        Jolm.restart();
+        Jolm.settle();
+        assertThat(audit.writes().toString()).doesNotContain("admissionpolic", ROLE);
+    }
+
+    @Test
+    void theOtherModesLeaveTenantsCatalogsToRbac(Tenant tenant) {
+        Kube owner = owner(tenant).dryRun();
+        ObjectNode source = source(tenant, "mine", "{sourceType: configmap}");
+        ObjectNode csv = tenant.bundle("app", "1.0.0").manifests().csv().json();
+        csv.withObject("/metadata").put("namespace", tenant.namespace());
+
+        run(TenantCatalogs.scoped);
+        owner.create(CatalogSource.TYPE, source);
+        assertDenied(() -> owner.create(ClusterServiceVersion.TYPE, csv));
+
+        run(TenantCatalogs.trusted);
+        await().ignoreException(ApiException.class).untilAsserted(() -> owner.create(ClusterServiceVersion.TYPE, csv));
+
+        Jolm.restart();
+        assertDenied(() -> owner.create(CatalogSource.TYPE, source));
+    }
+
+    @Test
+    void aManagerThatCannotKeepThePolicyWritesNothingAndSaysWhy(Tenant tenant) {
+        String permissions = """
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRole
+                metadata: {name: $NS-manager}
+                rules:
+                  - {apiGroups: ['*'], resources: ['*'], verbs: [get, list, watch]}
+                  - {apiGroups: [%s], resources: ['*'], verbs: ['*']}
+                ---
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: ClusterRoleBinding
+                metadata: {name: $NS-manager}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: $NS-manager}
+                subjects: [{kind: ServiceAccount, name: manager, namespace: $NS}]
+                """;
+        Jolm.stop();
+        tenant.apply(permissions.formatted("operators.coreos.com, jolm.dev"));
+        tenant.delete(OverridePolicy.BINDING, POLICY.name());
+        tenant.ownNamespaceGroup();
+
+        try (Manager manager = Manager.start(Jolm.kube().as(new Key(tenant.namespace(), "manager")), Jolm.settings())) {
+            await().untilAsserted(() -> assertThat(readiness(manager))
+                    .startsWith("503")
+                    .contains(POLICY.name() + " cannot be kept", "validatingadmissionpolicybindings"));
+            assertThat(manager.isLeading()).isFalse();
+            assertThat(tenant.get(OperatorGroup.TYPE, "group").json().has("status"))
+                    .isFalse();
+
+            tenant.apply(permissions.formatted("'*'"));
+            await().untilAsserted(() -> assertThat(readiness(manager)).startsWith("200"));
+            tenant.eventually(
+                    OperatorGroup.TYPE,
+                    "group",
+                    group -> assertThat(group.json().has("status")).isTrue());
+        }
+    }
+
+    private static String readiness(Manager manager) throws IOException, InterruptedException {
+        URI address = URI.create(
+                "http://127.0.0.1:" + manager.healthAddress().orElseThrow().getPort() + "/readyz");
+        HttpResponse<String> response = HttpClient.newHttpClient()
+                .send(HttpRequest.newBuilder(address).build(), HttpResponse.BodyHandlers.ofString());
+        return response.statusCode() + " " + response.body();
+    }
+
+    private static void run(TenantCatalogs mode) {
+        Jolm.restart(Jolm.settings().withCatalogPolicy(new CatalogPolicy(mode, AllowedRegistries.ANY, false, "")));
+    }
+
+    private static void awaitRestored(Tenant tenant, KubeObject policy, KubeObject binding) {
+        tenant.eventually(
+                OverridePolicy.POLICY,
+                POLICY.name(),
+                live -> assertThat(live.json().get("spec"))
+                        .isEqualTo(policy.json().get("spec")));
+        tenant.eventually(
+                OverridePolicy.BINDING,
+                POLICY.name(),
+                live -> assertThat(live.json().get("spec"))
+                        .isEqualTo(binding.json().get("spec")));
+    }
+
+    private static void assertDenied(ThrowingCallable write) {
+        assertThatThrownBy(write)
+                .hasMessageContaining(ROLE)
+                .matches(denial -> ((ApiException) denial).isForbidden(), "is forbidden");
+    }
+
+    private static ObjectNode source(Tenant tenant, String name, String spec) {
+        return CatalogSource.TYPE.newObject(tenant.namespace(), name).set("spec", Yaml.object(spec));
+    }
+
+    /** The ServiceAccount {@code owner}, with every permission in the namespace. */
+    private static Kube owner(Tenant tenant) {
+        tenant.apply("""
+                {apiVersion: v1, kind: ServiceAccount, metadata: {name: owner}}
+                ---
+                apiVersion: rbac.authorization.k8s.io/v1
+                kind: RoleBinding
+                metadata: {name: owner}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+                subjects: [{kind: ServiceAccount, name: owner, namespace: $NS}]
+                """);
+        Kube owner = Jolm.kube().as(new Key(tenant.namespace(), "owner"));
+        await().ignoreException(ApiException.class)
+                .untilAsserted(() -> owner.list(Types.SECRET, Selection.in(tenant.namespace())));
+        return owner;
+    }
+}
