@@ -35,7 +35,7 @@ import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
  * Stands in for an operator's pod, which the sandbox does not run. The real API server calls it over TLS on loopback. It
  * refuses whatever it is asked to admit, marks what it converts, and lists the kind Gadget.
  */
-final class OperatorServer implements AutoCloseable {
+public final class OperatorServer implements AutoCloseable {
     static final String REFUSAL = "refused by the operator";
 
     private final Tenant tenant;
@@ -44,7 +44,7 @@ final class OperatorServer implements AutoCloseable {
     private final int port;
 
     /** Makes the Service that jolm will merge into, so that it leads here. */
-    OperatorServer(Tenant tenant, String deployment) throws IOException {
+    public OperatorServer(Tenant tenant, String deployment) throws IOException {
         this.tenant = tenant;
         this.service = deployment + "-service";
         this.server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -58,12 +58,12 @@ final class OperatorServer implements AutoCloseable {
         tenant.afterwards(this::close);
     }
 
-    int port() {
+    public int port() {
         return port;
     }
 
     /** Restarts with the certificate that is in the Secret now. */
-    void start() throws IOException {
+    public void start() throws IOException {
         SSLContext context = context(
                 Json.textMap(tenant.get(Types.SECRET, service + "-cert").json().path("data")));
         close();
