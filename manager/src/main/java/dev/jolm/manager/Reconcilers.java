@@ -28,6 +28,7 @@ import dev.jolm.manager.operator.SubscriptionLabeller;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.pod.Nodes;
+import dev.jolm.manager.preview.GeneratedObjects;
 import dev.jolm.manager.preview.PreviewSubresource;
 import dev.jolm.manager.preview.Previews;
 import dev.jolm.manager.rbac.ApiRolesReconciler;
@@ -99,7 +100,13 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new ComponentLabeller(cluster));
         all.add(new OnDeleteReconciler(cluster));
 
-        var previews = new PreviewSubresource(new Previews(cluster, store, objects, subscriptions.courses(), plans));
+        var previews = new PreviewSubresource(new Previews(
+                cluster,
+                store,
+                objects,
+                subscriptions.courses(),
+                plans,
+                new GeneratedObjects(cluster, members.rbac(), settings.protectedCopyNamespaces())));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
                 .map(served -> new PackageApi(cluster, settings, catalogs, store, List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));

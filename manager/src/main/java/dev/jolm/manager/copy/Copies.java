@@ -51,6 +51,10 @@ public final class Copies {
     }
 
     CopyRules rules() {
+        return rules(cluster, protectedNamespaces);
+    }
+
+    public static CopyRules rules(Cluster cluster, Set<String> protectedNamespaces) {
         return new CopyRules(
                 cluster.olmConfigs
                         .get(CONFIG)

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** OpenShift's cluster-wide proxy settings. They are watched from when they are first needed, if that API exists. */
-final class ClusterProxy implements AutoCloseable {
+public final class ClusterProxy implements AutoCloseable {
     static final String CRD = "proxies.config.openshift.io";
 
     private static final ApiType TYPE = ApiType.clusterScoped("config.openshift.io/v1", "Proxy", "proxies");
@@ -27,6 +27,15 @@ final class ClusterProxy implements AutoCloseable {
 
     ClusterProxy(Cluster cluster) {
         this.cluster = cluster;
+    }
+
+    /** The settings now, with no watch; a missing node if there are none. */
+    public static JsonNode read(Cluster cluster) {
+        return cluster.crds
+                .get(Key.cluster(CRD))
+                .flatMap(crd -> cluster.kube().get(TYPE, Key.cluster("cluster")))
+                .map(proxy -> proxy.json().path("status"))
+                .orElseGet(Json.MAPPER::missingNode);
     }
 
     void onChange(Runnable listener) {

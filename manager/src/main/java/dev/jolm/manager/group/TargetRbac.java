@@ -84,7 +84,11 @@ public final class TargetRbac {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
                 .toList();
-        List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
+        return wanted(csv, targets.isEmpty() ? List.of() : grants(csv), targets);
+    }
+
+    /** As above, from Roles and for namespaces that need not exist yet. */
+    public List<KubeObject> wanted(ClusterServiceVersion csv, List<Grant> grants, List<String> targets) {
         return targets.stream()
                 .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
                 .flatMap(target -> grants.stream().flatMap(grant -> named(grant, target).stream()))

@@ -67,6 +67,10 @@ public record Planned(Release release, RenderedBundle bundle, ClusterServiceVers
 
     /** As its CSV will make them, but for the hash of their certificates. None if the CSV is defective. */
     public List<ObjectNode> deployments(JsonNode config) {
+        return deployments(new Overrides(config, Json.MAPPER.missingNode()));
+    }
+
+    public List<ObjectNode> deployments(Overrides overrides) {
         if (Defects.of(csv).isPresent()) {
             return List.of();
         }
@@ -80,7 +84,7 @@ public record Planned(Release release, RenderedBundle bundle, ClusterServiceVers
                                 .findFirst()
                                 .map(server ->
                                         new CertificateMounts(server.secret().name(), "", Set.of())),
-                        new Overrides(config, Json.MAPPER.missingNode())))
+                        overrides))
                 .toList();
     }
 }
