@@ -7,18 +7,23 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Terms;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Who lets a plan run, and on what grounds. */
-record Approval(List<Subscription> subscriptions, Optional<PlanHold> hold, Optional<String> terms) {
+record Approval(
+        List<Subscription> subscriptions, Optional<PlanHold> hold, Optional<String> terms, PlanContent content) {
     boolean isManual() {
-        return hold.isPresent() || subscriptions.stream().anyMatch(Subscription::needsApproval);
+        return hold.isPresent() || content.held() || subscriptions.stream().anyMatch(Subscription::needsApproval);
     }
 
     /** For a plan under construction. */
     void annotate(ObjectNode plan) {
+        content.annotations()
+                .forEach((key, value) -> value.ifPresent(
+                        found -> plan.withObject("/metadata/annotations").put(key, found)));
         hold.ifPresent(found -> plan.withObject("/metadata/annotations").put(PlanHold.ANNOTATION, found.permissions()));
         terms.ifPresent(found -> plan.withObject("/metadata/annotations").put(Terms.ANNOTATION, found));
     }
@@ -26,12 +31,14 @@ record Approval(List<Subscription> subscriptions, Optional<PlanHold> hold, Optio
     /** One patch, so that the terms are never current while the approval is not; none if the plan is as it should be. */
     Optional<ObjectNode> patchFor(InstallPlan plan) {
         ObjectNode patch = Json.object();
-        Map.of(PlanHold.ANNOTATION, hold.map(PlanHold::permissions), Terms.ANNOTATION, terms)
-                .forEach((key, value) -> {
-                    if (!plan.annotation(key).equals(value)) {
-                        patch.withObject("/metadata/annotations").put(key, value.orElse(null));
-                    }
-                });
+        Map<String, Optional<String>> annotations = new HashMap<>(content.annotations());
+        annotations.put(PlanHold.ANNOTATION, hold.map(PlanHold::permissions));
+        annotations.put(Terms.ANNOTATION, terms);
+        annotations.forEach((key, value) -> {
+            if (!plan.annotation(key).equals(value)) {
+                patch.withObject("/metadata/annotations").put(key, value.orElse(null));
+            }
+        });
         boolean manual = isManual() || RemovedFields.listedOn(plan).isPresent();
         if (manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
             // Preflight may be adding a hold of its own.

@@ -8,6 +8,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.diagnosis.Cause;
 import dev.jolm.planner.plan.Finding;
@@ -115,6 +116,7 @@ final class Readiness {
         return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: "
                 + command
                 + PlanHold.of(plan).map(hold -> ". " + hold.message()).orElse("")
+                + Review.holdOf(plan).map(why -> ". It is held because " + why).orElse("")
                 + (plan.status().message().isEmpty()
                         ? ""
                         : ". As things stand it would fail: " + plan.status().message());
