@@ -5,18 +5,23 @@ import static java.util.Comparator.comparing;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.plan.Planned;
+import dev.jolm.manager.subscription.Course;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.permission.PermissionChange;
+import dev.jolm.planner.plan.Fingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.ImageChange;
 import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -31,20 +36,36 @@ final class Comparison {
     private final BundleStore store;
     private final OperatorGroup group;
     private final List<OperatorChange> operators = new ArrayList<>();
+    private final List<PlanPreview> plans = new ArrayList<>();
     private final Map<String, Journey> byPackage = new LinkedHashMap<>();
 
     /** @param held all that any of the package's new releases may do */
-    private record Journey(Optional<Running> from, Planned to, EffectivePermissions held) {}
+    private record Journey(Optional<Running> from, List<Planned> releases, EffectivePermissions held) {
+        Planned to() {
+            return releases.get(releases.size() - 1);
+        }
+    }
 
-    Comparison(Cluster cluster, BundleStore store, OperatorGroup group, List<List<Release>> steps) {
+    Comparison(Cluster cluster, BundleStore store, OperatorGroup group, List<Course.Step> steps) {
         this.cluster = cluster;
         this.store = store;
         this.group = group;
         for (int step = 0; step < steps.size(); step++) {
-            for (Release release : steps.get(step)) {
+            plans.add(plan(step + 1, steps.get(step)));
+            for (Release release : steps.get(step).releases()) {
                 add(step + 1, Planned.of(release, store.read(release.bundle()), group));
             }
         }
+    }
+
+    private PlanPreview plan(int number, Course.Step step) {
+        return new PlanPreview(
+                number,
+                Fingerprint.of(step.releases(), store::read, group, List.of()),
+                PlanPreview.digestsOf(step.releases()),
+                Fingerprint.targets(group),
+                step.approvalReason(),
+                step.hold().map(PlanHold::permissions).orElse(""));
     }
 
     private void add(int step, Planned planned) {
@@ -56,10 +77,13 @@ final class Comparison {
                         .get(group.namespace(), release.replaces())
                         .filter(csv -> !csv.isCopy())
                         .map(csv -> Running.of(csv, store));
-        operators.add(change(step, planned, last != null ? Optional.of(last.to.csv()) : from.map(Running::csv)));
+        operators.add(change(step, planned, last != null ? Optional.of(last.to().csv()) : from.map(Running::csv)));
         EffectivePermissions held = permissions(planned);
+        List<Planned> releases = new ArrayList<>(last == null ? List.of() : last.releases);
+        releases.add(planned);
         byPackage.put(
-                release.bundle().packageName(), new Journey(from, planned, last == null ? held : held.plus(last.held)));
+                release.bundle().packageName(),
+                new Journey(from, releases, last == null ? held : held.plus(last.held)));
     }
 
     private static OperatorChange change(int step, Planned planned, Optional<ClusterServiceVersion> previous) {
@@ -80,18 +104,28 @@ final class Comparison {
     }
 
     ChangePreview preview(Writes writes, List<Subscription> subscriptions, List<Remark> problems, List<Remark> notes) {
-        byPackage.values().forEach(journey -> writes.add(journey.to, journey.to.config(subscriptions), journey.from));
+        byPackage
+                .values()
+                .forEach(journey -> writes.add(journey.releases, journey.to().config(subscriptions), journey.from));
+        List<ClusterServiceVersion> all = byPackage.values().stream()
+                .flatMap(journey -> journey.releases.stream())
+                .map(Planned::csv)
+                .toList();
+        List<ClusterServiceVersion> last =
+                byPackage.values().stream().map(journey -> journey.to().csv()).toList();
+        writes.addGroup(all);
         List<Running> running = byPackage.values().stream()
                 .flatMap(journey -> journey.from.stream())
                 .toList();
+        List<ClusterServiceVersion> before = running.stream().map(Running::csv).toList();
         return new ChangePreview(
                 group.namespace(),
                 operators,
-                ImageChange.between(
-                        running.stream().map(Running::csv).toList(),
-                        byPackage.values().stream()
-                                .map(journey -> journey.to.csv())
-                                .toList()),
+                plans,
+                new Review(plans.stream().map(PlanPreview::fingerprint).toList()).toString(),
+                new ImageChange(
+                        ImageChange.between(before, all).added(),
+                        ImageChange.between(before, last).removed()),
                 writes.crds(),
                 writes.objects(),
                 permissions(),
@@ -111,7 +145,7 @@ final class Comparison {
                     .map(old -> old.permissions(group, cluster::roles))
                     .orElse(EffectivePermissions.NONE);
             journey.held.beyond(before).forEach(line -> gained.add(attributed(line, name)));
-            before.beyond(permissions(journey.to)).forEach(line -> lost.add(attributed(line, name)));
+            before.beyond(permissions(journey.to())).forEach(line -> lost.add(attributed(line, name)));
         });
         Comparator<Permission> dangerousFirst = comparing(line -> !line.isDangerous());
         gained.sort(dangerousFirst);
@@ -133,7 +167,7 @@ final class Comparison {
     private static Remark partlyKnown(Running old) {
         return new Remark(
                 "OldBundleUnavailable",
-                "The bundle of " + old.csv().name() + " cannot be had, so only what its CSV tells is compared: "
+                "The bundle of " + old.csv().name() + " could not be pulled, so only its CSV was compared: "
                         + "more objects may go, and fewer permissions may be new.");
     }
 }

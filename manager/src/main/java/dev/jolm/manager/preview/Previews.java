@@ -1,10 +1,12 @@
 package dev.jolm.manager.preview;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.csv.ClusterProxy;
 import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.subscription.Course;
 import dev.jolm.manager.subscription.Courses;
@@ -33,13 +35,21 @@ public final class Previews {
     private final BundleObjects objects;
     private final Courses courses;
     private final PlanReconciler plans;
+    private final GeneratedObjects generated;
 
-    public Previews(Cluster cluster, BundleStore store, BundleObjects objects, Courses courses, PlanReconciler plans) {
+    public Previews(
+            Cluster cluster,
+            BundleStore store,
+            BundleObjects objects,
+            Courses courses,
+            PlanReconciler plans,
+            GeneratedObjects generated) {
         this.cluster = cluster;
         this.store = store;
         this.objects = objects;
         this.courses = courses;
         this.plans = plans;
+        this.generated = generated;
     }
 
     /** Whatever namespace the request's objects name, they count as being in the one that was asked about. */
@@ -81,7 +91,7 @@ public final class Previews {
         List<Remark> notes = new ArrayList<>(course.notes());
         // A bundle that the namespace may not have is not shown to it either.
         course.steps().stream()
-                .flatMap(List::stream)
+                .flatMap(step -> step.releases().stream())
                 .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
                 .findFirst()
                 .ifPresent(barred -> problems.add(new Remark(barred.reason().name(), barred.message())));
@@ -106,8 +116,19 @@ public final class Previews {
                             "This takes " + course.steps().size()
                                     + " InstallPlans. The first has been checked against the cluster; each other is when its turn comes."));
         }
+        JsonNode proxy = ClusterProxy.read(cluster);
+        if (!proxy.isEmpty()) {
+            notes.add(
+                    new Remark(
+                            "ClusterProxy",
+                            "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
+        }
         return new Comparison(cluster, store, group, course.steps())
-                .preview(new Writes(cluster, objects, viewer), course.subscriptions(), problems, notes);
+                .preview(
+                        new Writes(cluster, objects, generated, group, proxy, viewer),
+                        course.subscriptions(),
+                        problems,
+                        notes);
     }
 
     private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode wouldBe) {

@@ -7,6 +7,9 @@ import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -55,7 +58,11 @@ public final class Courses {
                     List.of());
         }
         return new Course(
-                List.of(releases),
+                List.of(step(
+                        releases,
+                        !plan.spec().approved(),
+                        PlanHold.of(plan),
+                        Review.holdOf(plan).isPresent())),
                 Optional.of(plan),
                 Terms.owners(plan, cluster.subscriptions.in(plan.namespace())),
                 List.of(),
@@ -69,10 +76,11 @@ public final class Courses {
         scene.put(wouldBe);
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         Proposal first = next(scene, wouldBe, group, deadline);
-        List<List<Release>> steps = new ArrayList<>();
+        List<Course.Step> steps = new ArrayList<>();
         Proposal last = first;
         while (!last.releases().isEmpty() && steps.size() < MAX_STEPS) {
-            steps.add(last.releases());
+            Approval approval = approval(last, new PermissionHold(cluster, store, group).of(last));
+            steps.add(step(last.releases(), approval.isManual(), approval.hold(), false));
             last.releases().forEach(release -> scene.install(release, store.read(release.bundle()), group));
             last = next(scene, wouldBe, group, deadline);
         }
@@ -107,9 +115,20 @@ public final class Courses {
                         .orElseThrow();
     }
 
+    /** No review holds it, since confirming the preview makes a new one. */
+    private static Approval approval(Proposal proposal, Optional<PlanHold> hold) {
+        return new Approval(proposal.members(), hold, Optional.empty(), PlanContent.UNJUDGED);
+    }
+
+    private static Course.Step step(
+            List<Release> releases, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
+        String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
+                .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
+        return new Course.Step(releases, waits ? reason : "", hold);
+    }
+
     private InstallPlan draft(Proposal proposal) {
-        ObjectNode plan = PlanDrafts.plan(
-                new Approval(proposal.members(), Optional.empty(), Optional.empty()), proposal.releases(), 0);
+        ObjectNode plan = PlanDrafts.plan(approval(proposal, Optional.empty()), proposal.releases(), 0);
         return InstallPlan.of(plan.set(
                 "status",
                 Json.tree(PlanDrafts.status(

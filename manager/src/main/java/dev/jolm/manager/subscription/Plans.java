@@ -2,13 +2,17 @@ package dev.jolm.manager.subscription;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.Review;
+import dev.jolm.planner.plan.Fingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -19,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,14 +61,14 @@ final class Plans {
     Optional<InstallPlan> ensure(Proposal proposal, OperatorGroup group) {
         List<Subscription> members = proposal.members();
         List<Release> releases = proposal.releases();
-        Supplier<Optional<PlanHold>> hold = () -> new PermissionHold(cluster, store, group).of(proposal);
+
         Optional<InstallPlan> existing = use(unfinished(members)
                 .filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, proposal))
                 .findFirst());
         if (existing.isPresent() || releases.isEmpty()) {
-            return existing.map(plan -> hasBegun(plan) ? plan : followApproval(plan, members, hold));
+            return existing.map(plan -> hasBegun(plan) ? plan : followApproval(plan, proposal, group));
         }
-        return use(Optional.of(draft(new Approval(members, hold.get(), Terms.of(members)), releases)));
+        return use(Optional.of(draft(judge(proposal, releases, group, Terms.of(members)), releases)));
     }
 
     /** The newest plan that installs a release. */
@@ -84,6 +87,7 @@ final class Plans {
      * releases, so that a CSV finds its Subscription's config from the start.
      */
     void publish() {
+        removeFinishedReviews();
         unpublished.forEach(
                 plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
     }
@@ -104,10 +108,36 @@ final class Plans {
         }
     }
 
+    /** With the resource version, since a new review may have taken its place. */
+    private void removeFinishedReviews() {
+        cluster.subscriptions.in(namespace).stream()
+                .filter(new ReviewHold(plans)::isFinished)
+                .forEach(subscription -> {
+                    ObjectNode patch = Json.object();
+                    patch.putObject("metadata")
+                            .put("resourceVersion", subscription.resourceVersion())
+                            .putObject("annotations")
+                            .putNull(Review.ANNOTATION);
+                    cluster.writer().patch(subscription, patch);
+                });
+    }
+
+    private Approval judge(Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
+        return new Approval(
+                proposal.members(),
+                new PermissionHold(cluster, store, group).of(proposal),
+                terms,
+                new ReviewHold(plans)
+                        .judge(Fingerprint.of(releases, store::read, group, List.of()), releases, proposal.members()));
+    }
+
     private InstallPlan draft(Approval approval, List<Release> releases) {
         List<Subscription> members = approval.subscriptions();
         InstallPlan bare = plans.stream()
                 .filter(plan -> plan.status().plan().isEmpty()
+                        // It may have been approved already, and the hash in its name is short.
+                        && plan.annotation(Fingerprint.ANNOTATION)
+                                .equals(approval.content().fingerprint())
                         && plan.name()
                                 .equals(PlanDrafts.name(
                                         members, releases, plan.spec().generation())))
@@ -133,14 +163,17 @@ final class Plans {
                         .reduce(0L, Math::max);
     }
 
-    /** Permissions are compared once for a plan, and again when a pin or a hold has changed. */
-    private InstallPlan followApproval(
-            InstallPlan plan, List<Subscription> members, Supplier<Optional<PlanHold>> judge) {
-        Optional<PlanHold> hold = Terms.hold(plan, subscriptions)
-                ? plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new)
-                : judge.get();
-        return new Approval(members, hold, Terms.of(Terms.owners(plan, subscriptions)))
-                .patchFor(plan)
+    /** A plan is judged once, and again when a pin, a hold or a review has changed. */
+    private InstallPlan followApproval(InstallPlan plan, Proposal proposal, OperatorGroup group) {
+        Optional<String> terms = Terms.of(Terms.owners(plan, subscriptions));
+        Approval approval = Terms.hold(plan, subscriptions)
+                ? new Approval(
+                        proposal.members(),
+                        plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
+                        terms,
+                        ReviewHold.recorded(plan, proposal.members()))
+                : judge(proposal, Steps.releases(plan.status()), group, terms);
+        return approval.patchFor(plan)
                 .map(patch -> InstallPlan.of(cluster.writer().patch(plan, patch).json()))
                 .orElse(plan);
     }

@@ -17,6 +17,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.packages.PackageManifest;
@@ -211,11 +212,43 @@ class PreviewIT {
                 .hasMessageContaining("absent does not exist");
     }
 
+    @Test
+    void theClusterProxyIsNoDifferenceInAnUpgrade(Tenant tenant) {
+        tenant.apply("""
+                apiVersion: apiextensions.k8s.io/v1
+                kind: CustomResourceDefinition
+                metadata: {name: proxies.config.openshift.io}
+                spec:
+                  group: config.openshift.io
+                  scope: Cluster
+                  names: {kind: Proxy, plural: proxies}
+                  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+                ---
+                {apiVersion: config.openshift.io/v1, kind: Proxy, metadata: {name: cluster}, status: {httpProxy: "http://proxy.invalid"}}
+                """);
+        tenant.afterwards(() -> {
+            tenant.delete(Types.CRD, "proxies.config.openshift.io");
+            tenant.awaitGone(Types.CRD, "proxies.config.openshift.io");
+        });
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestCatalog.of(
+                tenant.ownNamespaceGroup(), v1, tenant.bundle("app", "2.0.0").replaces(v1));
+        tenant.apply(subscription(catalogOf(tenant), v1, "1.0.0"));
+        awaitReady(tenant, v1);
+        assertThat(tenant.get(Types.DEPLOYMENT, v1.packageName()).json().toString())
+                .contains("HTTP_PROXY");
+
+        ChangePreview preview = ask(tenant, subscription(catalogOf(tenant), v1, "2.0.0"));
+
+        assertThat(changedLines(preview, "Deployment")).isNotEmpty().noneMatch(line -> line.contains("PROXY"));
+        assertThat(preview.notes()).extracting(Remark::reason).contains("ClusterProxy");
+    }
+
     private static Key catalogOf(Tenant tenant) {
         return tenant.list(CatalogSource.TYPE).get(0).key();
     }
 
-    private static ObjectNode subscription(Key catalog, TestBundle bundle, String pin) {
+    static ObjectNode subscription(Key catalog, TestBundle bundle, String pin) {
         return Yaml.object("""
                 apiVersion: operators.coreos.com/v1alpha1
                 kind: Subscription
@@ -224,7 +257,7 @@ class PreviewIT {
                 """.formatted(bundle.packageName(), pin, catalog.name(), catalog.namespace()));
     }
 
-    private static ChangePreview ask(Tenant tenant, ObjectNode subscription) {
+    static ChangePreview ask(Tenant tenant, ObjectNode subscription) {
         return ask(Jolm.kube(), tenant.namespace(), new PreviewRequest(subscription, null, ""));
     }
 

@@ -5,12 +5,13 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.Pin;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The pins and holds under which a plan was judged. Drafting and running a plan are apart in time, so one whose
+ * The pins, holds and reviews under which a plan was judged. Drafting and running a plan are apart in time, so one whose
  * Subscriptions have changed these since does not start until it has been judged again.
  */
 public final class Terms {
@@ -18,12 +19,15 @@ public final class Terms {
 
     private Terms() {}
 
-    /** None if no Subscription has a pin or a hold. */
+    /** None if no Subscription has a pin, a hold or a review. */
     public static Optional<String> of(List<Subscription> owners) {
         List<String> terms = owners.stream()
-                .filter(owner -> Pin.textOf(owner).isPresent() || UpgradePolicy.holdsNewPermissions(owner))
+                .filter(owner -> Pin.textOf(owner).isPresent()
+                        || UpgradePolicy.holdsNewPermissions(owner)
+                        || Review.of(owner).isPresent())
                 .map(owner -> owner.name() + " " + UpgradePolicy.holdsNewPermissions(owner) + " "
-                        + Pin.textOf(owner).orElse(""))
+                        + Pin.textOf(owner).orElse("")
+                        + Review.of(owner).map(review -> " " + review).orElse(""))
                 .sorted()
                 .toList();
         return terms.isEmpty()

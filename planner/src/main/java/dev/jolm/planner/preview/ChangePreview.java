@@ -7,11 +7,13 @@ import java.util.List;
 
 /**
  * What a Subscription or a waiting InstallPlan would do to the cluster as it is now. Where an upgrade passes through
- * several releases, images, CRDs and objects are those of the last, and permissions those of all.
+ * several releases, it covers all of them, and shows each object as the last one that writes it leaves it.
  *
  * @param operators in the order of their installing; none if nothing would change
+ * @param plans one for each step
+ * @param fingerprint those of the plans, separated by commas
  * @param crds only those that are new or change
- * @param objects all but CRDs and CSVs; only those that are made, changed or removed
+ * @param objects all but CRDs, InstallPlans and the operators' own CSVs; only those that are made, changed or removed
  * @param problems what would stop the change
  * @param notes what is held back or deprecated, and what could not be checked
  */
@@ -19,6 +21,8 @@ import java.util.List;
 public record ChangePreview(
         String namespace,
         List<OperatorChange> operators,
+        List<PlanPreview> plans,
+        String fingerprint,
         ImageChange images,
         List<CrdChange> crds,
         List<ObjectChange> objects,
@@ -36,6 +40,8 @@ public record ChangePreview(
         return new ChangePreview(
                 namespace,
                 List.of(),
+                List.of(),
+                "",
                 ImageChange.NONE,
                 List.of(),
                 List.of(),

@@ -54,6 +54,16 @@ public record CrdChange(
         return new CrdChange(next.name(), ObjectChange.Action.Update, served(next), changes, diff);
     }
 
+    /** A CRD that the bundle leaves as it is, and whose conversion the operator's webhook takes over. */
+    public static CrdChange converted(Resource live) {
+        return new CrdChange(
+                live.name(),
+                ObjectChange.Action.Update,
+                served(live),
+                List.of("is converted by the operator's webhook"),
+                "");
+    }
+
     private static void tell(List<String> changes, String phrase, List<String> names) {
         if (!names.isEmpty()) {
             changes.add(phrase + " " + Text.list(names, FIELDS_NAMED));

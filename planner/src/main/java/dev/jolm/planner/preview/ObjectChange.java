@@ -5,10 +5,13 @@ import dev.jolm.model.Resource;
 /**
  * What becomes of one object.
  *
+ * @param namespace {@link #EVERY_NAMESPACE} for the copies of a CSV that serves all namespaces
  * @param diff for an update, a unified diff of the live object's YAML; else empty
  * @param withheld why an update comes with no diff; else empty
  */
 public record ObjectChange(Action action, String kind, String namespace, String name, String diff, String withheld) {
+    public static final String EVERY_NAMESPACE = "*";
+
     /** The write that it gets. */
     public enum Action {
         Create,

@@ -1,0 +1,71 @@
+package dev.jolm.manager.subscription;
+
+import static dev.jolm.manager.testing.Subscriptions.approve;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.upgrade.Review;
+import dev.jolm.planner.plan.Fingerprint;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class RepublishedBundleIT {
+    @Test
+    void aReviewDoesNotHoldTheRollbackOfAFailedUpgrade(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0")
+                .replaces(v1)
+                .set(
+                        "/spec/apiservicedefinitions/owned",
+                        "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: 443}]");
+        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
+                .subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
+        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        String fingerprint = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL)
+                .annotation(Fingerprint.ANNOTATION)
+                .orElseThrow();
+
+        tenant.patch(Subscription.TYPE, v1.packageName(), """
+                metadata: {annotations: {jolm.dev/reviewed: "%s,later", jolm.dev/on-failure: rollback, jolm.dev/upgrade-deadline: 1s}}
+                spec: {installPlanApproval: Automatic}
+                """.formatted(fingerprint));
+
+        tenant.eventually(
+                Subscription.TYPE,
+                v1.packageName(),
+                found -> assertThat(found.annotation(Review.ANNOTATION)).isEmpty());
+        assertThat(ReleaseHistory.abandoned(awaitReady(tenant, v1))).hasSize(1);
+    }
+
+    @Test
+    void aPatchApprovesOnlyTheContentThatItsPlanListed(Tenant tenant) {
+        TestBundle listed = tenant.bundle("app", "1.0.0");
+        TestBundle republished =
+                tenant.bundle("app", "1.0.0").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), listed);
+        catalog.subscribe(tenant, listed, "installPlanApproval: Manual");
+        InstallPlan plan = awaitPlan(tenant, listed, InstallPlan.REQUIRES_APPROVAL);
+
+        Jolm.stop();
+        catalog.restartWith(republished);
+        approve(tenant, plan);
+        Jolm.restart();
+
+        tenant.awaitGone(InstallPlan.TYPE, plan.name());
+        assertThat(awaitPlan(tenant, republished, InstallPlan.REQUIRES_APPROVAL)
+                        .status()
+                        .plan())
+                .anyMatch(step -> step.resource().name().equals("extra"));
+        assertThat(tenant.find(ClusterServiceVersion.TYPE, listed.name())).isEmpty();
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jolm.planner.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.group.Targets;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Identifies what one InstallPlan installs and grants. An approval is for this, never for a name. */
+public final class Fingerprint {
+    /** On an InstallPlan: its fingerprint when it was last judged. */
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "fingerprint";
+
+    private static final int LENGTH = 40;
+    private static final List<ApiType> RBAC =
+            List.of(Types.ROLE, Types.ROLE_BINDING, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING);
+
+    private Fingerprint() {}
+
+    /**
+     * It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead.
+     *
+     * @param acceptedLosses whatever else an approval agrees to, in any order
+     */
+    public static String of(
+            List<Release> releases,
+            Function<BundleRef, Manifests> manifests,
+            OperatorGroup group,
+            List<String> acceptedLosses) {
+        ObjectNode content = Json.object().put("namespace", group.namespace()).put("targets", targets(group));
+        for (Release release : releases) {
+            BundleRef bundle = release.bundle();
+            content.withObjectProperty("bundles")
+                    .putObject(release.name())
+                    .put("digest", bundle.digest())
+                    .put("convert", bundle.convert())
+                    .set("permissions", permissions(RenderedBundle.of(manifests.apply(bundle), group.namespace())));
+        }
+        acceptedLosses.stream()
+                .sorted()
+                .forEach(loss -> content.withArrayProperty("acceptedLosses").add(loss));
+        return Hashes.sha256(Json.canonical(content)).substring(0, LENGTH);
+    }
+
+    /** Where the permissions hold. A selector counts as written, since namespaces come and go under it. */
+    public static String targets(OperatorGroup group) {
+        if (Targets.bySelector(group)) {
+            return "the namespaces that match " + Json.canonical(group.json().at("/spec/selector"));
+        }
+        Set<String> listed = new TreeSet<>(group.spec().targetNamespaces());
+        return listed.isEmpty() ? "all namespaces" : String.join(", ", listed);
+    }
+
+    private static ObjectNode permissions(RenderedBundle bundle) {
+        ObjectNode permissions = Json.object();
+        bundle.parts().stream()
+                .filter(part -> RBAC.stream().anyMatch(type -> type.matches(part.gvk())))
+                .forEach(part -> permissions.set(
+                        part.kind() + " " + part.name(),
+                        part.json().deepCopy().retain("rules", "aggregationRule", "roleRef", "subjects")));
+        return permissions;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jolm.planner.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.catalog.Manifests;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.yaml.Yaml;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class FingerprintTest {
+    private static final String OWN = "{targetNamespaces: [team, other]}";
+    private static final Release APP = release("app", "sha256:1");
+    private static final Release DB = release("db", "sha256:2");
+
+    @Test
+    void changesWithWhateverIsApproved() {
+        var converted = new Release(APP.bundle().converting(true), "stable", "", "", false);
+
+        assertThat(List.of(
+                        of(List.of(APP), "get", OWN),
+                        of(List.of(release("app", "sha256:3")), "get", OWN),
+                        of(List.of(converted), "get", OWN),
+                        of(List.of(APP, DB), "get", OWN),
+                        of(List.of(APP), "delete", OWN),
+                        of(List.of(APP), "get", "{}"),
+                        of(List.of(APP), "get", "{selector: {matchLabels: {a: b}}}"),
+                        of(List.of(APP), "get", OWN, "spec.size")))
+                .doesNotHaveDuplicates()
+                .allMatch(fingerprint -> fingerprint.matches("[0-9a-f]{40}"));
+    }
+
+    @Test
+    void dependsOnNoOrderAndNoRoute() {
+        var mirrored = new Release(
+                new BundleRef("olm/mirror", "app", "app", "mirror/app", "sha256:1"), "fast", "app.v0", "", false);
+
+        assertThat(of(List.of(APP, DB), "get", OWN, "a", "b"))
+                .isEqualTo(of(List.of(DB, mirrored), "get", "{targetNamespaces: [other, team]}", "b", "a"));
+    }
+
+    private static Release release(String name, String digest) {
+        return new Release(new BundleRef("olm/hub", name, name, "", digest), "stable", "", "", false);
+    }
+
+    private static String of(List<Release> releases, String verb, String groupSpec, String... losses) {
+        String csv = """
+                apiVersion: operators.coreos.com/v1alpha1
+                kind: ClusterServiceVersion
+                metadata: {name: %s}
+                spec: {install: {spec: {permissions: [{serviceAccountName: op, rules: [{apiGroups: [""], resources: [pods], verbs: [%s]}]}]}}}
+                """;
+        return Fingerprint.of(
+                releases,
+                bundle -> Manifests.of(List.of(Yaml.object(csv.formatted(bundle.name(), verb))), bundle.name()),
+                OperatorGroup.of(Yaml.object("{metadata: {namespace: team}, spec: " + groupSpec + "}")),
+                List.of(losses));
+    }
+}
