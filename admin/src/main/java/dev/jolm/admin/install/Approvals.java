@@ -1,15 +1,24 @@
 package dev.jolm.admin.install;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.admin.preview.Previewer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.preview.ChangePreview;
+import dev.jolm.planner.preview.PlanPreview;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** InstallPlans that wait for a person. */
 public final class Approvals {
+    private static final String REPLACED = "another InstallPlan has taken its place";
+
     private Approvals() {}
 
     public static boolean waits(InstallPlan plan) {
@@ -19,25 +28,28 @@ public final class Approvals {
     }
 
     /**
-     * Approves this very plan.
+     * Approves a plan if its fingerprint is the one that was shown. Nothing else in jolm's clients approves a plan.
      *
-     * @return false if it is gone, or no longer holds the same steps
+     * @return what has changed, if it was not approved
      */
-    public static boolean approve(Kube kube, InstallPlan shown) {
+    public static Optional<String> approve(Kube kube, InstallPlan plan, PlanPreview shown) {
         while (true) {
-            Optional<InstallPlan> live = kube.get(InstallPlan.TYPE, shown.key())
+            Optional<InstallPlan> live = kube.get(InstallPlan.TYPE, plan.key())
                     .map(found -> InstallPlan.of(found.json()))
-                    .filter(found ->
-                            found.uid().equals(shown.uid()) && content(found).equals(content(shown)));
-            if (live.isEmpty() || live.get().spec().approved()) {
-                return live.isPresent();
+                    .filter(found -> found.uid().equals(plan.uid()));
+            if (live.isEmpty()) {
+                return Optional.of(REPLACED);
+            }
+            Optional<String> difference = difference(kube, live.get(), shown);
+            if (difference.isPresent() || live.get().spec().approved()) {
+                return difference;
             }
             ObjectNode patch = Json.object();
             patch.putObject("metadata").put("resourceVersion", live.get().resourceVersion());
             patch.putObject("spec").put("approved", true);
             try {
-                kube.patch(InstallPlan.TYPE, shown.key(), patch);
-                return true;
+                kube.patch(InstallPlan.TYPE, plan.key(), patch);
+                return Optional.empty();
             } catch (ApiException e) {
                 if (!e.isConflict() && !e.isNotFound()) {
                     throw e;
@@ -46,7 +58,60 @@ public final class Approvals {
         }
     }
 
-    private static List<InstallPlan.StepResource> content(InstallPlan plan) {
-        return plan.status().plan().stream().map(InstallPlan.Step::resource).toList();
+    /** How a plan's bundles differ from those of all the steps that were shown; none if one step has just these. */
+    static Optional<String> difference(InstallPlan plan, List<PlanPreview> shown) {
+        Map<String, String> digests = digests(plan);
+        if (shown.stream().anyMatch(step -> step.digests().equals(digests))) {
+            return Optional.empty();
+        }
+        Map<String, String> known = new HashMap<>();
+        shown.forEach(step -> known.putAll(step.digests()));
+        List<String> changes = new ArrayList<>();
+        digests.forEach((release, digest) -> {
+            if (!known.containsKey(release)) {
+                changes.add(release + " was not in the preview");
+            } else if (!digest.equals(known.get(release))) {
+                changes.add(release + " has the digest " + digest + ", and the preview showed " + known.get(release));
+            }
+        });
+        return Optional.of(
+                changes.isEmpty()
+                        ? "the preview showed these releases in other combinations"
+                        : String.join("; ", changes));
+    }
+
+    static Map<String, String> digests(InstallPlan plan) {
+        return PlanPreview.digestsOf(Steps.releases(plan.status()));
+    }
+
+    /** The manager computes the fingerprint afresh, as the OperatorGroup may have changed since the plan was made. */
+    private static Optional<String> difference(Kube kube, InstallPlan plan, PlanPreview shown) {
+        Optional<String> bundles = difference(plan, List.of(shown));
+        if (bundles.isPresent() || plan.spec().approved()) {
+            return bundles;
+        }
+        ChangePreview preview;
+        try {
+            preview = new Previewer(kube).of(plan);
+        } catch (ApiException e) {
+            if (kube.get(InstallPlan.TYPE, plan.key()).isEmpty()) {
+                return Optional.of(REPLACED);
+            }
+            throw e;
+        }
+        if (preview.plans().isEmpty()) {
+            // With no problem either, someone else has approved it and it has run.
+            return preview.problems().stream()
+                    .findFirst()
+                    .map(problem -> "it cannot be previewed: " + problem.message());
+        }
+        PlanPreview now = preview.plans().get(0);
+        if (now.fingerprint().equals(shown.fingerprint())) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                now.targets().equals(shown.targets())
+                        ? "its fingerprint is " + now.fingerprint() + ", and the preview showed " + shown.fingerprint()
+                        : "its operators would serve " + now.targets() + ", and the preview showed " + shown.targets());
     }
 }

@@ -229,7 +229,7 @@ public final class BundleInstall {
         String release = bundle.releaseName(installed);
         ChangePreview preview = new Previewer(kube).of(edit.result(), Optional.empty());
         Goal goal = Goal.ofOwnRelease(preview, release);
-        return new PreparedChange(kube, edit.result(), edit.edits(), preview, Optional.of(goal))
+        return new PreparedChange(kube, edit.result(), edit.edits(goal), preview, Optional.of(goal))
                 .followedBy(tidying(catalog));
     }
 

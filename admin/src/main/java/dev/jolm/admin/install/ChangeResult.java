@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 public record ChangeResult(
         Ending ending, String reason, String message, List<InstallResult.Installed> operators, List<Explanation> why) {
 
+    /** The reason when what the manager planned or installed is not what the preview showed. */
+    public static final String CHANGED_SINCE_REVIEW = "ChangedSinceReview";
+
     static ChangeResult of(Kube kube, Key subscription, InstallResult result) {
         List<Explanation> why = result.ending() == Ending.Succeeded
                 ? List.of()

@@ -1,32 +1,46 @@
 package dev.jolm.admin.install;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a change to a Subscription is to lead to.
  *
  * @param release the name of the CSV that is to run; empty if any will do
- * @param approves asked once of each plan that waits for approval on the way
+ * @param shown the InstallPlans of the preview
+ * @param approves those of them that wait for approval, and get it on the way
+ * @param bound the fingerprints of the plans that must run before any other does without approval
  */
-public record Goal(String release, Predicate<InstallPlan> approves) {
-    static final Goal ANY_RELEASE = new Goal("", plan -> false);
+public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> approves, List<String> bound) {
+    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), List.of());
 
-    /** Leads to the preview's last release of a package, and approves each plan that installs just what a step showed. */
+    /** Leads to the preview's last release of a package, and approves each plan that it showed. */
     public static Goal of(ChangePreview shown, String packageName) {
         return new Goal(
-                destination(shown, packageName).map(OperatorChange::release).orElse(""),
-                plan -> steps(shown).contains(Set.copyOf(plan.spec().clusterServiceVersionNames())));
+                lastRelease(shown, packageName), shown.plans(), waiting(shown, plan -> true), fingerprints(shown));
+    }
+
+    /** Leads to the preview's last release of a package, and approves nothing on the way. */
+    public static Goal watching(ChangePreview shown, String packageName) {
+        return new Goal(lastRelease(shown, packageName), shown.plans(), List.of(), List.of());
+    }
+
+    /** For a change of settings, which waits for no release and approves no upgrade: not even one that a review holds. */
+    static Goal ofSettings(ChangePreview shown, Subscription existing) {
+        return new Goal(
+                "",
+                shown.plans(),
+                List.of(),
+                Review.of(existing).map(Review::fingerprints).orElseGet(() -> fingerprints(shown)));
     }
 
     /**
@@ -34,29 +48,29 @@ public record Goal(String release, Predicate<InstallPlan> approves) {
      * step also moves an operator that is installed.
      */
     static Goal firstStepOf(ChangePreview shown) {
-        List<OperatorChange> first =
-                shown.operators().stream().filter(change -> change.step() == 1).toList();
-        if (first.isEmpty() || first.stream().anyMatch(change -> change.action() != OperatorChange.Action.Install)) {
-            return ANY_RELEASE;
-        }
-        return new Goal("", plan -> steps(shown).indexOf(Set.copyOf(plan.spec().clusterServiceVersionNames())) == 0);
+        return new Goal(
+                "",
+                shown.plans(),
+                waiting(shown, plan -> plan.step() == 1 && changes(shown, plan).allMatch(Goal::isFirstInstall)),
+                fingerprints(shown).stream().limit(1).toList());
     }
 
     /**
      * Leads to a release that its author has just built. As nobody is asked, its plan is approved only if no new permission
-     * holds it, and all else in it is a first install that was shown.
+     * holds it, and all else in it is a first install.
      */
     static Goal ofOwnRelease(ChangePreview shown, String release) {
-        Set<String> fresh = shown.operators().stream()
-                .filter(change -> change.action() == OperatorChange.Action.Install)
-                .map(OperatorChange::release)
-                .collect(toSet());
-        return new Goal(release, plan -> {
-            List<String> names = plan.spec().clusterServiceVersionNames();
-            return PlanHold.of(plan).isEmpty()
-                    && names.contains(release)
-                    && names.stream().allMatch(name -> name.equals(release) || fresh.contains(name));
-        });
+        return new Goal(
+                release,
+                shown.plans(),
+                waiting(
+                        shown,
+                        plan -> plan.newPermissions().isEmpty()
+                                && plan.digests().containsKey(release)
+                                && changes(shown, plan)
+                                        .allMatch(
+                                                change -> change.release().equals(release) || isFirstInstall(change))),
+                fingerprints(shown));
     }
 
     public static Optional<OperatorChange> destination(ChangePreview preview, String packageName) {
@@ -65,10 +79,46 @@ public record Goal(String release, Predicate<InstallPlan> approves) {
                 .reduce((earlier, later) -> later);
     }
 
-    private static List<Set<String>> steps(ChangePreview preview) {
-        return List.copyOf(preview.operators().stream()
-                .collect(Collectors.groupingBy(
-                        OperatorChange::step, TreeMap::new, Collectors.mapping(OperatorChange::release, toSet())))
-                .values());
+    /** The step as which a plan may be approved, going by its bundles. */
+    Optional<PlanPreview> approvable(InstallPlan plan) {
+        return approves.stream()
+                .filter(step -> step.digests().equals(Approvals.digests(plan)))
+                .findFirst();
+    }
+
+    /** Whether a plan has some of a step's bundles, as it has while the other operators finish the step before. */
+    boolean isPartOfStep(InstallPlan plan) {
+        Map<String, String> digests = Approvals.digests(plan);
+        return shown.stream()
+                .anyMatch(step -> step.digests().size() > digests.size()
+                        && step.digests().entrySet().containsAll(digests.entrySet()));
+    }
+
+    /** The value of {@link Review#ANNOTATION}. It is empty under Manual approval, where every plan waits anyway. */
+    String reviewFor(Subscription subscription) {
+        return subscription.needsApproval() ? "" : new Review(bound).toString();
+    }
+
+    private static List<String> fingerprints(ChangePreview shown) {
+        return shown.plans().stream().map(PlanPreview::fingerprint).toList();
+    }
+
+    private static String lastRelease(ChangePreview shown, String packageName) {
+        return destination(shown, packageName).map(OperatorChange::release).orElse("");
+    }
+
+    private static List<PlanPreview> waiting(ChangePreview shown, Predicate<PlanPreview> allowed) {
+        return shown.plans().stream()
+                .filter(PlanPreview::needsApproval)
+                .filter(allowed)
+                .toList();
+    }
+
+    private static Stream<OperatorChange> changes(ChangePreview shown, PlanPreview plan) {
+        return shown.operators().stream().filter(change -> change.step() == plan.step());
+    }
+
+    private static boolean isFirstInstall(OperatorChange change) {
+        return change.action() == OperatorChange.Action.Install;
     }
 }

@@ -10,6 +10,8 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Review;
+import dev.jolm.planner.preview.PlanPreview;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -30,8 +32,8 @@ public final class Install {
     private final Goal goal;
     private final Optional<JsonNode> statusBefore;
 
-    /** By uid, whether each plan that has waited was approved. */
-    private final Map<String, Boolean> decisions = new HashMap<>();
+    /** By uid, each plan that has waited; none for one that was approved. */
+    private final Map<String, Optional<UnapprovedPlan>> decisions = new HashMap<>();
 
     private Install(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
         this.kube = kube;
@@ -98,31 +100,46 @@ public final class Install {
         }
     }
 
-    /** Approves the plan that waits, if it is to be. Returns how long that took, since a person may have been asked. */
+    /** Approves the plan that waits, if it is to be. Returns how long that took, since it is previewed again. */
     private Duration decide() {
         Optional<InstallPlan> plan = scene.waitingPlan().filter(waiting -> !decisions.containsKey(waiting.uid()));
         if (plan.isEmpty()) {
             return Duration.ZERO;
         }
         Instant start = Instant.now();
-        decisions.put(plan.get().uid(), goal.approves().test(plan.get()) && approve(plan.get()));
+        decisions.put(plan.get().uid(), approve(plan.get()));
         return Duration.between(start, Instant.now());
     }
 
-    /** The role edit may change a Subscription and not approve its plan, which then waits for someone who may. */
-    private boolean approve(InstallPlan plan) {
+    private Optional<UnapprovedPlan> approve(InstallPlan plan) {
+        Optional<PlanPreview> step = goal.approvable(plan);
+        if (step.isEmpty()) {
+            return Optional.of(new UnapprovedPlan(
+                    plan,
+                    goal.shown().isEmpty()
+                            ? Optional.empty()
+                            : Approvals.difference(plan, goal.shown())
+                                    .or(() -> Review.holdOf(plan)
+                                            .map(any -> "its fingerprint is not one that the preview showed"))));
+        }
         try {
-            return Approvals.approve(kube, plan);
+            return Approvals.approve(kube, plan, step.get())
+                    .map(changed -> new UnapprovedPlan(plan, Optional.of(changed)));
         } catch (ApiException e) {
+            // The role edit may change a Subscription and not approve its plan, which then waits for someone who may.
             if (e.isForbidden()) {
-                return false;
+                return Optional.of(new UnapprovedPlan(plan, Optional.empty()));
             }
             throw e;
         }
     }
 
     private Verdict verdict() {
-        Optional<InstallPlan> declined = scene.waitingPlan().filter(plan -> !decisions.getOrDefault(plan.uid(), true));
+        boolean starting =
+                scene.snapshot().filter(Snapshot::hasUnfinishedRelease).isPresent();
+        Optional<UnapprovedPlan> declined = scene.waitingPlan()
+                .filter(plan -> !(starting && goal.isPartOfStep(plan)))
+                .flatMap(plan -> decisions.getOrDefault(plan.uid(), Optional.empty()));
         String outstanding = scene.hasRun(goal.release()) ? "" : goal.release();
         return scene.snapshot()
                 .map(snapshot -> Verdict.of(snapshot, outstanding, declined, !status().equals(statusBefore)))

@@ -98,9 +98,9 @@ public final class Installs {
                 ? inGroup(site, offer, subscription)
                 : withNewGroup(site, offer, subscription, request);
         List<Edit> edits = new ArrayList<>(site.edits(chosen.newGroup, request.packageName()));
-        edits.add(Edit.create(Subscription.TYPE, subscription.json(), terms(subscription)));
-        return new PreparedChange(
-                kube, subscription, edits, chosen.preview, Optional.of(Goal.firstStepOf(chosen.preview)));
+        Goal goal = Goal.firstStepOf(chosen.preview);
+        edits.add(SubscriptionEdit.create(subscription, goal, terms(subscription)));
+        return new PreparedChange(kube, subscription, edits, chosen.preview, Optional.of(goal));
     }
 
     /** Applies what the request says of approval and annotations. A dependency that is asked for is no longer one. */
@@ -134,20 +134,16 @@ public final class Installs {
             InstallRequest same = request.from(existing.catalog().toString())
                     .following(existing.spec().channel());
             chosen = withNewGroup(site, Offer.find(kube, site.namespace(), same), edited, request);
-        } else if (installed && edit.edits().isEmpty()) {
+        } else if (installed && edit.isEmpty()) {
             chosen = new Candidate(Optional.empty(), ChangePreview.unchanged(site.namespace(), List.of(), List.of()));
         } else {
             chosen = preview(edited, Optional.empty());
         }
+        Goal goal = installed ? Goal.ofSettings(chosen.preview, existing) : Goal.firstStepOf(chosen.preview);
         List<Edit> edits = Stream.concat(
-                        site.edits(chosen.newGroup, request.packageName()).stream(), edit.edits().stream())
+                        site.edits(chosen.newGroup, request.packageName()).stream(), edit.edits(goal).stream())
                 .toList();
-        return new PreparedChange(
-                kube,
-                edited,
-                edits,
-                chosen.preview,
-                Optional.of(installed ? Goal.ANY_RELEASE : Goal.firstStepOf(chosen.preview)));
+        return new PreparedChange(kube, edited, edits, chosen.preview, Optional.of(goal));
     }
 
     private Candidate inGroup(Site site, Offer offer, Subscription subscription) {

@@ -7,11 +7,15 @@ import dev.jolm.admin.install.InstallResult.Ending;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -53,6 +57,14 @@ public final class PreparedChange {
     /** A line for each write that it makes itself, such as {@code create Namespace kafka}. */
     public List<String> edits() {
         return edits.stream().map(Edit::description).toList();
+    }
+
+    /** A line for each InstallPlan that it approves on the way. */
+    public List<String> approvals() {
+        return goal.stream()
+                .flatMap(found -> found.approves().stream())
+                .map(plan -> "approve " + plan.describe() + " (" + plan.approvalReason() + ")")
+                .toList();
     }
 
     /** To commit in place of carrying it out: the objects that it would create, and the Subscription as it will be. */
@@ -108,7 +120,33 @@ public final class PreparedChange {
             return ChangeResult.without(Ending.Succeeded, "", "");
         }
         Install install = Install.start(kube, subscription(), goal.get(), () -> write(listener));
-        return ChangeResult.of(kube, subscription(), install.follow(timeout, listener));
+        InstallResult result = install.follow(timeout, listener);
+        return ChangeResult.of(
+                kube,
+                subscription(),
+                result.ending() == Ending.Succeeded && edits.isEmpty() ? verified(result) : result);
+    }
+
+    /** With no edit to wait for, an Automatic Subscription may have gone ahead between the preview and its confirmation. */
+    private InstallResult verified(InstallResult result) {
+        for (PlanPreview plan : preview.plans()) {
+            for (Map.Entry<String, String> shown : plan.digests().entrySet()) {
+                Optional<BundleRef> other = kube.get(
+                                ClusterServiceVersion.TYPE, new Key(subscription.namespace(), shown.getKey()))
+                        .flatMap(BundleRef::of)
+                        .filter(bundle -> !bundle.digest().equals(shown.getValue()));
+                if (other.isPresent()) {
+                    return result.as(
+                            Ending.Failed,
+                            ChangeResult.CHANGED_SINCE_REVIEW,
+                            shown.getKey() + " was installed without this command's approval, with the digest "
+                                    + other.get().digest() + "; the preview showed " + shown.getValue()
+                                    + ". To go back, run: jolm rollback " + subscription.name() + " -n "
+                                    + subscription.namespace());
+                }
+            }
+        }
+        return result;
     }
 
     private boolean write(Consumer<InstallEvent> listener) {

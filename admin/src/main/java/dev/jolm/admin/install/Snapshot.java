@@ -34,6 +34,10 @@ record Snapshot(List<Subscription> subscriptions, List<ClusterServiceVersion> re
                 && firstThatIs(Readiness.TROUBLED, Ending.Failed).isPresent();
     }
 
+    boolean hasUnfinishedRelease() {
+        return unfinishedRelease().isPresent();
+    }
+
     /** Whether the manager has rolled an upgrade back, and will not try it again. */
     boolean hasAbandoned() {
         return !ReleaseHistory.abandoned(subscriptions.get(0)).isEmpty();

@@ -6,9 +6,13 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Review;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Changes to a Subscription's spec and annotations, gathered into one patch. */
@@ -37,11 +41,38 @@ public final class SubscriptionEdit {
         return Subscription.of(after.deepCopy());
     }
 
-    /** None if nothing differs. The write is a conflict if someone has edited the Subscription since it was read. */
-    public List<Edit> edits() {
-        return changes.isEmpty()
-                ? List.of()
-                : List.of(new Edit(heading(before) + String.join(", ", changes), Optional.empty(), this::write));
+    public boolean isEmpty() {
+        return changes.isEmpty();
+    }
+
+    /**
+     * The write, which also tells the manager what was reviewed; none if there is nothing to write. It is a conflict if
+     * someone has edited the Subscription since it was read.
+     */
+    public List<Edit> edits(Goal goal) {
+        String review = goal.reviewFor(result());
+        String earlier = before.annotation(Review.ANNOTATION).orElse("");
+        // With no edit, the manager has made the first plan already. Only later plans and an outdated review are left
+        // to see to.
+        boolean binds =
+                !review.isEmpty() && !review.equals(earlier) && (goal.bound().size() > 1 || !earlier.isEmpty());
+        if (isEmpty() && !binds) {
+            return List.of();
+        }
+        String description = isEmpty()
+                ? "record the fingerprint on " + before.describe()
+                : heading(before) + String.join(", ", changes);
+        ObjectNode whole = patch.deepCopy();
+        whole.withObject("/metadata/annotations").put(Review.ANNOTATION, review.isEmpty() ? null : review);
+        return List.of(new Edit(description, Optional.empty(), kube -> write(kube, whole)));
+    }
+
+    /** Creates a Subscription that installs what was reviewed before anything else. */
+    static Edit create(Subscription subscription, Goal goal, String remark) {
+        Subscription bound = new SubscriptionEdit(subscription)
+                .annotate(Review.ANNOTATION, goal.reviewFor(subscription))
+                .result();
+        return Edit.create(Subscription.TYPE, bound.json(), remark);
     }
 
     /** How the description of such an edit starts. */
@@ -58,7 +89,7 @@ public final class SubscriptionEdit {
             }
         });
         subscription.annotations().forEach((key, value) -> {
-            if (!key.startsWith("kubectl.kubernetes.io/")) {
+            if (!key.startsWith("kubectl.kubernetes.io/") && !key.equals(Review.ANNOTATION)) {
                 manifest.withObject("/metadata/annotations").put(key, value);
             }
         });
@@ -83,17 +114,17 @@ public final class SubscriptionEdit {
     }
 
     /** The manager writes status all the time, so a new resource version alone is no conflict. */
-    private void write(Kube kube) {
+    private void write(Kube kube, ObjectNode whole) {
         while (true) {
             KubeObject live = kube.get(Subscription.TYPE, before.key())
                     .filter(now -> now.uid().equals(before.uid())
                             && now.generation() == before.generation()
-                            && now.annotations().equals(before.annotations()))
+                            && settings(now).equals(settings(before)))
                     .orElseThrow(() -> ApiException.conflict(
                             before.describe() + " has changed since the preview, so it was left as it is; try again"));
-            patch.withObject("/metadata").put("resourceVersion", live.resourceVersion());
+            whole.withObject("/metadata").put("resourceVersion", live.resourceVersion());
             try {
-                kube.patch(Subscription.TYPE, before.key(), patch);
+                kube.patch(Subscription.TYPE, before.key(), whole);
                 return;
             } catch (ApiException e) {
                 if (!e.isConflict()) {
@@ -101,5 +132,12 @@ public final class SubscriptionEdit {
                 }
             }
         }
+    }
+
+    /** The manager removes a finished review, which is no edit by someone else. */
+    private static Map<String, String> settings(Resource subscription) {
+        Map<String, String> annotations = new HashMap<>(subscription.annotations());
+        annotations.remove(Review.ANNOTATION);
+        return annotations;
     }
 }

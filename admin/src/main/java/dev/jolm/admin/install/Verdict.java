@@ -1,7 +1,6 @@
 package dev.jolm.admin.install;
 
 import dev.jolm.admin.install.InstallResult.Ending;
-import dev.jolm.model.api.InstallPlan;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -26,21 +25,18 @@ record Verdict(InstallResult result, Duration settling) {
      * @param declined the plan that waits, and that was not approved
      * @param answered whether the Subscription's status is newer than the change
      */
-    static Verdict of(Snapshot snapshot, String goal, Optional<InstallPlan> declined, boolean answered) {
+    static Verdict of(Snapshot snapshot, String goal, Optional<UnapprovedPlan> declined, boolean answered) {
         InstallResult result = snapshot.result();
         Duration fault = answered ? FAULT : UNANSWERED;
         if (result.ending() == Ending.Succeeded && goal.isEmpty()) {
             return new Verdict(result, Duration.ZERO);
         }
         if (declined.isPresent()) {
-            InstallPlan plan = declined.get();
             return new Verdict(
                     result.as(
                             Ending.RequiresApproval,
-                            InstallPlan.REQUIRES_APPROVAL,
-                            "InstallPlan " + plan.name() + " for "
-                                    + String.join(", ", plan.spec().clusterServiceVersionNames())
-                                    + " waits for approval: jolm approve " + plan.name() + " -n " + plan.namespace()),
+                            declined.get().reason(),
+                            declined.get().message()),
                     fault);
         }
         return switch (result.ending()) {

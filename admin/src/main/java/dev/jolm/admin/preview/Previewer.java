@@ -2,6 +2,7 @@ package dev.jolm.admin.preview;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -57,6 +58,10 @@ public final class Previewer {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             ChangePreview preview = askOnce(subject, request);
+            if (!preview.changesNothing() && preview.plans().isEmpty()) {
+                throw new InputException(
+                        "the cluster's jolm is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
+            }
             boolean passing = preview.problems().stream()
                     .anyMatch(problem -> problem.reason().equals(ChangePreview.IN_PROGRESS));
             if (!passing

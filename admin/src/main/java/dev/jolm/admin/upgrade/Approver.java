@@ -17,7 +17,7 @@ import dev.jolm.model.Text;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.preview.ChangePreview;
-import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -73,19 +73,23 @@ public final class Approver {
                 .orElseThrow(() -> new InputException(plan.describe()
                         + " belongs to no Subscription; approve it with kubectl, by setting spec.approved"))
                 .requireSubscription();
-        String release = Goal.destination(preview, subscription.spec().name())
-                .map(OperatorChange::release)
-                .orElse("");
-        var edit = new Edit("approve " + plan.describe(), Optional.empty(), writer -> approve(writer, plan));
+        List<Edit> edits = preview.plans().stream()
+                .map(shown -> new Edit(
+                        "approve " + plan.describe(), Optional.empty(), writer -> approve(writer, plan, shown)))
+                .toList();
         return new PreparedChange(
-                kube, subscription, List.of(edit), preview, Optional.of(new Goal(release, later -> false)));
+                kube,
+                subscription,
+                edits,
+                preview,
+                Optional.of(Goal.watching(preview, subscription.spec().name())));
     }
 
-    private static void approve(Kube writer, InstallPlan plan) {
-        if (!Approvals.approve(writer, plan)) {
-            throw ApiException.conflict(plan.describe()
-                    + " has given way to another since the preview, so nothing was approved; try again");
-        }
+    private static void approve(Kube writer, InstallPlan plan, PlanPreview shown) {
+        Approvals.approve(writer, plan, shown).ifPresent(changed -> {
+            throw ApiException.conflict(plan.describe() + " is not what was reviewed, so nothing was approved: "
+                    + changed + "; review it again");
+        });
     }
 
     private static boolean owns(InstalledOperator operator, InstallPlan plan) {

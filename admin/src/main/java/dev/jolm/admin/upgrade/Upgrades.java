@@ -96,12 +96,9 @@ public final class Upgrades {
     private PreparedChange prepare(InstalledOperator operator, SubscriptionEdit edit) {
         Subscription edited = edit.result();
         ChangePreview preview = requireInsidePin(preview(edited), edited, operator);
+        Goal goal = Goal.of(preview, operator.packageName());
         return new PreparedChange(
-                kube,
-                edited,
-                edit.edits(),
-                preview,
-                Optional.of(Goal.of(preview, operator.packageName())).filter(any -> !preview.changesNothing()));
+                kube, edited, edit.edits(goal), preview, Optional.of(goal).filter(any -> !preview.changesNothing()));
     }
 
     private ChangePreview preview(Subscription edited) {

@@ -2,40 +2,52 @@ package dev.jolm.admin.install;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.upgrade.PlanHold;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.permission.PermissionChange;
+import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ImageChange;
 import dev.jolm.planner.preview.OperatorChange;
 import dev.jolm.planner.preview.OperatorChange.Action;
+import dev.jolm.planner.preview.PlanPreview;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GoalTest {
-    private static final ChangePreview SHOWN = preview(
+    private static final List<OperatorChange> CHANGES = List.of(
             change(1, Action.Install, "db", "1"),
             change(1, Action.Install, "app", "2"),
             change(2, Action.Upgrade, "app", "3"));
+    private static final ChangePreview SHOWN = preview(CHANGES, "Manual", "");
 
     @ParameterizedTest
     @CsvSource({
         "app.v2 db.v1, true, true",
         "app.v3, true, false",
+        "app.v3@republished, false, false",
+        "app.v2 db.v1@republished, false, false",
         "app.v2, false, false",
         "app.v2 db.v2, false, false",
         "app.v3 miner.v1, false, false",
         "app.v4, false, false"
     })
     void approvesOnlyPlansThatWereShown(String releases, boolean byUpgrade, boolean byInstall) {
-        InstallPlan plan =
-                InstallPlan.of(Yaml.object("spec: {clusterServiceVersionNames: [" + releases.replace(' ', ',') + "]}"));
+        assertThat(Goal.of(SHOWN, "app").approvable(plan(releases)).isPresent()).isEqualTo(byUpgrade);
+        assertThat(Goal.firstStepOf(SHOWN).approvable(plan(releases)).isPresent())
+                .isEqualTo(byInstall);
+    }
 
-        assertThat(Goal.of(SHOWN, "app").approves().test(plan)).isEqualTo(byUpgrade);
-        assertThat(Goal.firstStepOf(SHOWN).approves().test(plan)).isEqualTo(byInstall);
+    @Test
+    void approvesNoPlanThatWasShownToNeedNoApproval() {
+        assertThat(Goal.of(preview(CHANGES, "", ""), "app").approvable(plan("app.v3")))
+                .isEmpty();
     }
 
     @Test
@@ -43,30 +55,66 @@ class GoalTest {
         assertThat(Goal.of(SHOWN, "app").release()).isEqualTo("app.v3");
     }
 
+    @ParameterizedTest
+    @CsvSource({"db.v1, true", "db.v1@republished, false", "app.v2 db.v1, false"})
+    void knowsAPartOfAStep(String releases, boolean part) {
+        assertThat(Goal.of(SHOWN, "app").isPartOfStep(plan(releases))).isEqualTo(part);
+    }
+
     @Test
     void anInstallApprovesNoUpgradeOfAnotherOperator() {
-        ChangePreview shown = preview(change(1, Action.Upgrade, "db", "2"), change(1, Action.Install, "app", "1"));
-        InstallPlan plan = InstallPlan.of(Yaml.object("spec: {clusterServiceVersionNames: [app.v1, db.v2]}"));
+        ChangePreview shown = preview(
+                List.of(change(1, Action.Upgrade, "db", "2"), change(1, Action.Install, "app", "1")), "Manual", "");
 
-        assertThat(Goal.firstStepOf(shown).approves().test(plan)).isFalse();
+        assertThat(Goal.firstStepOf(shown).approvable(plan("app.v1 db.v2"))).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource({"app.v2 db.v1, , true", "app.v2 db.v2, , false", "db.v1, , false", "app.v2, get secrets, false"})
+    @CsvSource({
+        "app.v2 db.v1, '', true",
+        "app.v2 db.v2, '', false",
+        "db.v1, '', false",
+        "app.v2 db.v1, get secrets, false"
+    })
     void aBundlesInstallApprovesNoHeldPlanAndNoOtherUpgrade(String releases, String hold, boolean approved) {
-        var plan = Yaml.object("spec: {clusterServiceVersionNames: [" + releases.replace(' ', ',') + "]}");
-        if (hold != null) {
-            plan.withObject("/metadata/annotations").put(PlanHold.ANNOTATION, hold);
-        }
-
-        assertThat(Goal.ofOwnRelease(SHOWN, "app.v2").approves().test(InstallPlan.of(plan)))
+        assertThat(Goal.ofOwnRelease(preview(CHANGES, "Manual", hold), "app.v2")
+                        .approvable(plan(releases))
+                        .isPresent())
                 .isEqualTo(approved);
     }
 
-    private static ChangePreview preview(OperatorChange... changes) {
+    /** Each release is a name, with {@code @} and its digest if that is not the one that previews show. */
+    private static InstallPlan plan(String releases) {
+        ObjectNode plan = Json.object();
+        for (String release : releases.split(" ", -1)) {
+            String[] parts = (release + "@shown").split("@", -1);
+            var bundle = new BundleRef("olm/hub", "any", parts[0], "", parts[1]);
+            plan.withArray("/status/plan")
+                    .addObject()
+                    .putObject("resource")
+                    .put("kind", "ClusterServiceVersion")
+                    .put(
+                            "manifest",
+                            Json.object()
+                                    .set("release", Json.tree(new Release(bundle, "stable", "", "", false)))
+                                    .toString());
+        }
+        return InstallPlan.of(plan);
+    }
+
+    private static ChangePreview preview(List<OperatorChange> changes, String approvalReason, String newPermissions) {
+        Map<Integer, Map<String, String>> steps = new TreeMap<>();
+        changes.forEach(change ->
+                steps.computeIfAbsent(change.step(), step -> new TreeMap<>()).put(change.release(), "shown"));
+        List<PlanPreview> plans = steps.entrySet().stream()
+                .map(step -> new PlanPreview(
+                        step.getKey(), "f" + step.getKey(), step.getValue(), "team", approvalReason, newPermissions))
+                .toList();
         return new ChangePreview(
                 "team",
-                List.of(changes),
+                changes,
+                plans,
+                "",
                 ImageChange.NONE,
                 List.of(),
                 List.of(),

@@ -14,8 +14,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class VerdictTest {
-    private static final InstallPlan PLAN = InstallPlan.of(Yaml.object(
-            "{metadata: {name: install-1, namespace: team}, spec: {clusterServiceVersionNames: [app.v2]}}"));
+    private static final UnapprovedPlan PLAN = new UnapprovedPlan(
+            InstallPlan.of(Yaml.object(
+                    "{metadata: {name: install-1, namespace: team}, spec: {clusterServiceVersionNames: [app.v2]}}")),
+            Optional.empty());
 
     @ParameterizedTest
     @CsvSource({

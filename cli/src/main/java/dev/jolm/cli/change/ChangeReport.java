@@ -24,6 +24,7 @@ record ChangeReport(
         String reason,
         String message,
         List<String> edits,
+        List<String> approvals,
         List<ObjectNode> manifests,
         @Nullable ChangePreview preview,
         List<InstallResult.Installed> operators,
@@ -52,7 +53,8 @@ record ChangeReport(
 
     /** For what has no preview. */
     static ChangeReport bare(String namespace, String result, String message, List<String> edits) {
-        return new ChangeReport("", namespace, "", result, "", message, edits, List.of(), null, List.of(), List.of());
+        return new ChangeReport(
+                "", namespace, "", result, "", message, edits, List.of(), List.of(), null, List.of(), List.of());
     }
 
     private static ChangeReport of(
@@ -70,6 +72,7 @@ record ChangeReport(
                 reason,
                 message,
                 change.edits(),
+                change.approvals(),
                 change.manifests(),
                 change.preview(),
                 operators,

@@ -11,8 +11,10 @@ import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.why.ChainText;
 import dev.jolm.model.Text;
 import dev.jolm.planner.preview.ChangePreview;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Takes a prepared change through its preview, the question, the wait and the verdict. */
 record ChangeRun(Terminal terminal, ChangeOptions options) {
@@ -68,9 +70,11 @@ record ChangeRun(Terminal terminal, ChangeOptions options) {
         if (change.changesNothing()) {
             return;
         }
-        if (!change.isRefused() && !change.edits().isEmpty()) {
+        List<String> writes = Stream.concat(change.edits().stream(), change.approvals().stream())
+                .toList();
+        if (!change.isRefused() && !writes.isEmpty()) {
             shown.print(Style.HEADING, "Edits");
-            change.edits().forEach(edit -> shown.print("  " + Text.oneLine(edit)));
+            writes.forEach(edit -> shown.print("  " + Text.oneLine(edit)));
             shown.print("");
         }
         PreviewText.print(shown, change.preview());

@@ -1,5 +1,7 @@
 package dev.jolm.cli.preview;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.Text;
@@ -11,17 +13,20 @@ import dev.jolm.planner.preview.CrdChange;
 import dev.jolm.planner.preview.ImageChange;
 import dev.jolm.planner.preview.ObjectChange;
 import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Prints a preview for people. What matters most to a decision comes last, next to the prompt. */
 public final class PreviewText {
     private static final String INDENT = "  ";
     private static final int DIFF_LINES = 40;
     private static final int IMAGES = 10;
-    private static final int NAMES = 4;
+    private static final int NAMESPACES = 4;
 
     private final Terminal terminal;
     private boolean shortened;
@@ -40,8 +45,9 @@ public final class PreviewText {
             preview.operators().forEach(operator -> item(Style.PLAIN, describe(operator)));
             images(preview.images());
             crds(preview.crds());
-            objects(preview.objects());
+            objects(preview.objects(), preview.namespace());
             permissions(preview.permissions());
+            approval(preview);
         } else if (!preview.isRefused()) {
             terminal.print("No release would be installed in namespace " + preview.namespace() + ".");
         }
@@ -85,33 +91,50 @@ public final class PreviewText {
         }
     }
 
-    private void objects(List<ObjectChange> objects) {
+    private void objects(List<ObjectChange> objects, String home) {
         if (objects.isEmpty()) {
             return;
         }
         heading("Other objects");
-        byKind(objects, ObjectChange.Action.Create, Style.GOOD, "+ ");
-        byKind(objects, ObjectChange.Action.Delete, Style.BAD, "- ");
+        byKind(objects, home, ObjectChange.Action.Create, Style.GOOD, "+ ");
+        byKind(objects, home, ObjectChange.Action.Delete, Style.BAD, "- ");
         objects.stream()
                 .filter(object -> object.action() == ObjectChange.Action.Update)
-                .forEach(this::update);
+                .forEach(object -> update(object, home));
     }
 
-    private void byKind(List<ObjectChange> objects, ObjectChange.Action action, Style style, String sign) {
+    /** Every name is listed, once for all the namespaces that get an object of that name. */
+    private void byKind(List<ObjectChange> objects, String home, ObjectChange.Action action, Style style, String sign) {
+        Map<String, Map<String, List<String>>> kinds = new TreeMap<>();
         objects.stream()
                 .filter(object -> object.action() == action)
-                .collect(Collectors.groupingBy(
-                        ObjectChange::kind, TreeMap::new, Collectors.mapping(ObjectChange::name, Collectors.toList())))
-                .forEach((kind, names) -> {
-                    shortened |= names.size() > NAMES;
-                    item(style, sign + kind + " " + Text.list(names, NAMES));
-                });
+                .forEach(object -> kinds.computeIfAbsent(object.kind(), kind -> new LinkedHashMap<>())
+                        .computeIfAbsent(object.name(), name -> new ArrayList<>())
+                        .add(object.namespace()));
+        kinds.forEach((kind, names) -> item(
+                style,
+                sign + kind + " "
+                        + names.entrySet().stream()
+                                .map(named -> placed(named.getKey(), named.getValue(), home))
+                                .collect(joining(", "))));
     }
 
-    private void update(ObjectChange object) {
+    private String placed(String name, List<String> namespaces, String home) {
+        if (List.of("", home).containsAll(namespaces)) {
+            return name;
+        }
+        shortened |= namespaces.size() > NAMESPACES;
+        return name + " (in "
+                + (namespaces.contains(ObjectChange.EVERY_NAMESPACE)
+                        ? "every other namespace"
+                        : Text.list(namespaces, NAMESPACES))
+                + ")";
+    }
+
+    private void update(ObjectChange object, String home) {
         item(
                 Style.WARNING,
-                "~ " + object.kind() + " " + object.name()
+                "~ " + object.kind() + " " + placed(object.name(), List.of(object.namespace()), home)
                         + (object.withheld().isEmpty() ? "" : " (" + object.withheld() + ")"));
         some(object.diff().lines().toList(), DIFF_LINES, line -> {
             Style style = line.startsWith("+") ? Style.GOOD : line.startsWith("-") ? Style.BAD : Style.FAINT;
@@ -131,6 +154,16 @@ public final class PreviewText {
             heading("Permissions gained");
             change.gained().forEach(this::gained);
         }
+    }
+
+    private void approval(ChangePreview preview) {
+        List<PlanPreview> waiting =
+                preview.plans().stream().filter(PlanPreview::needsApproval).toList();
+        if (!waiting.isEmpty()) {
+            heading("Needs approval");
+            waiting.forEach(plan -> item(Style.WARNING, plan.describe() + ": " + plan.approvalReason()));
+        }
+        terminal.print(Style.FAINT, "\nFingerprint: " + preview.fingerprint());
     }
 
     private void gained(Permission permission) {

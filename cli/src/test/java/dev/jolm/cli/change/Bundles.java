@@ -3,6 +3,7 @@ package dev.jolm.cli.change;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallMode;
@@ -98,6 +99,17 @@ final class Bundles {
 
         void readsSecrets() {
             csv.withArray("/spec/install/spec/permissions/0/rules/0/resources").add("secrets");
+        }
+
+        void mayDoAnything() {
+            csv.withObject("/spec/install/spec")
+                    .set("clusterPermissions", Yaml.object("""
+                    of: [{serviceAccountName: %s, rules: [{apiGroups: ["*"], resources: ["*"], verbs: ["*"]}]}]
+                    """.formatted(name)).get("of"));
+        }
+
+        Manifests manifests() {
+            return Manifests.of(List.of(csv, crd), name);
         }
 
         void addsField() {

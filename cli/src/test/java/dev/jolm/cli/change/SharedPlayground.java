@@ -67,6 +67,7 @@ public final class SharedPlayground implements ParameterResolver {
         Consumer<Draft> needsStore = draft -> draft.requires("webstore");
         bundles.add("webshop", needsStore, needsStore.andThen(Draft::readsSecrets));
         bundles.add("webstore", Draft::plain);
+        bundles.add("retraced", Draft::plain);
         bundles.add("overtaken", Draft::plain, Draft::plain);
         bundles.add("viewed", Draft::addsField);
         bundles.add("hostile", Draft::carriesScript);

@@ -28,16 +28,19 @@ public final class Visitor {
             HttpClient.newBuilder().cookieHandler(new CookieManager()).build();
     private final URI link;
     private final String key;
+    private final String prefix;
 
     /** Opens the link in what a command has printed. */
     public Visitor(String printed) {
         link = URI.create(
                 LINK.matcher(printed).results().findFirst().orElseThrow().group());
-        key = fetch(link.toString())
+        String[] home = send(HttpRequest.newBuilder(link), BodyHandlers.ofString())
                 .headers()
                 .firstValue("Location")
                 .orElseThrow()
-                .replace("/#key=", "");
+                .split("/#key=", -1);
+        prefix = home[0];
+        key = home[1];
     }
 
     /** Asserts that it is served. */
@@ -48,11 +51,11 @@ public final class Visitor {
     }
 
     HttpResponse<String> fetch(String path) {
-        return send(HttpRequest.newBuilder(link.resolve(path)), BodyHandlers.ofString());
+        return send(HttpRequest.newBuilder(address(path)), BodyHandlers.ofString());
     }
 
     Stream<String> events(String path) {
-        return send(HttpRequest.newBuilder(link.resolve(path)), BodyHandlers.ofLines())
+        return send(HttpRequest.newBuilder(address(path)), BodyHandlers.ofLines())
                 .body();
     }
 
@@ -61,7 +64,7 @@ public final class Visitor {
                 .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
                 .collect(joining("&"));
         return send(
-                HttpRequest.newBuilder(link.resolve(path))
+                HttpRequest.newBuilder(address(path))
                         .header("Origin", "http://" + link.getAuthority())
                         .header("X-Jolm-Key", key)
                         .header("Content-Type", "application/x-www-form-urlencoded")
@@ -70,7 +73,7 @@ public final class Visitor {
     }
 
     /** Presses the button of a review, and returns how the change ended. */
-    String confirm(Document review) {
+    public String confirm(Document review) {
         String task = review.expectFirst("#confirm").attr("hx-post");
         assertThat(post(task, Map.of()).statusCode()).isEqualTo(204);
         return await().atMost(Duration.ofMinutes(2))
@@ -79,5 +82,10 @@ public final class Visitor {
 
     private <T> HttpResponse<T> send(HttpRequest.Builder request, BodyHandler<T> body) {
         return client.sendAsync(request.build(), body).join();
+    }
+
+    /** A path from a page has the prefix already. */
+    private URI address(String path) {
+        return link.resolve(path.startsWith(prefix) ? path : prefix + path);
     }
 }

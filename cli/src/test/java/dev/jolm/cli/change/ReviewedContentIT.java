@@ -1,0 +1,157 @@
+package dev.jolm.cli.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.admin.install.ChangeResult;
+import dev.jolm.admin.install.PreparedChange;
+import dev.jolm.admin.upgrade.Approver;
+import dev.jolm.admin.upgrade.UpgradeRequest;
+import dev.jolm.admin.upgrade.Upgrades;
+import dev.jolm.cli.change.Bundles.Draft;
+import dev.jolm.cli.console.Visitor;
+import dev.jolm.console.Console;
+import dev.jolm.model.Key;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.yaml.Yaml;
+import java.time.Duration;
+import java.util.List;
+import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The catalog changes between a preview and its confirmation. */
+@ExtendWith(SharedPlayground.class)
+class ReviewedContentIT {
+    private final Playground box;
+
+    ReviewedContentIT(Playground box) {
+        this.box = box;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"swap-held, --hold-new-permissions", "swap-manual, --approval=manual", "swap-auto, --approval=automatic"
+    })
+    void anUpgradeStopsAtTheStepThatWasRepublished(String name, String flag) throws InterruptedException {
+        try (var catalog = new ChangingCatalog(box, name)) {
+            catalog.publish(Draft::plain, Draft::plain, Draft::plain);
+            box.ok("install %1$s -n %1$s --version 1.0.0 %2$s".formatted(name, flag));
+            PreparedChange shown =
+                    new Upgrades(box.kube).upgrade(new Key(name, name), new UpgradeRequest("", "", true, false));
+            assertThat(shown.preview().permissions().gained()).isEmpty();
+
+            catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
+            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+
+            assertThat(box.names(ClusterServiceVersion.TYPE, name)).containsExactly(name + ".v2.0.0");
+            assertThat(result.reason()).isEqualTo("ChangedSinceReview");
+            assertThat(result.message()).contains(name + ".v3.0.0 has the digest sha256:", "jolm approve");
+            box.ok("install %1$s -n %1$s --on-failure rollback".formatted(name));
+            assertThat(box.ok("approve -n " + name + " --yes").out()).contains("! every verb on *", "Fingerprint");
+
+            if (!flag.endsWith("manual")) {
+                catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything, Draft::plain);
+                awaitOnly(name, name + ".v4.0.0");
+            }
+        }
+    }
+
+    @Test
+    void theConsoleInstallsNoNewerReleaseThanItReviewed() {
+        try (var catalog = new ChangingCatalog(box, "newer");
+                Console console = Console.start(box.kube, 0, "")) {
+            var visitor = new Visitor(console.link().toString());
+            catalog.publish(Draft::plain);
+            Document review = visitor.get("/packages/newer/newer/install/review?namespace=newer");
+
+            catalog.publish(Draft::plain, Draft::mayDoAnything);
+            String outcome = visitor.confirm(review);
+
+            assertThat(box.names(ClusterServiceVersion.TYPE, "newer")).isEmpty();
+            assertThat(outcome).contains("newer.v2.0.0 was not in the preview");
+            assertThat(box.subscription("newer", "newer").rawCondition("Ready").toString())
+                    .contains("RequiresApproval", "jolm.dev/reviewed");
+
+            box.ok("install newer -n newer");
+            box.awaitThat(() -> box.subscription("newer", "newer").annotations().isEmpty());
+            catalog.publish(Draft::plain, Draft::mayDoAnything, Draft::plain);
+            awaitOnly("newer", "newer.v3.0.0");
+        }
+    }
+
+    @Test
+    void aPlanIsNotApprovedForMoreNamespacesThanWereShown() {
+        try (var catalog = new ChangingCatalog(box, "widened")) {
+            catalog.publish(Draft::plain, Draft::plain);
+            box.ok("install widened -n widened --version 1.0.0 --approval manual --target-namespaces widened");
+            box.annotate("widened", "widened", "jolm.dev/version: null");
+            var approver = new Approver(box.kube);
+            box.awaitThat(() -> approver.prepare("widened", "").isPresent());
+            PreparedChange shown = approver.prepare("widened", "").orElseThrow();
+
+            var group = new Key("widened", "widened");
+            box.kube.patch(OperatorGroup.TYPE, group, Yaml.object("spec: {targetNamespaces: null}"));
+            box.awaitThat(() -> OperatorGroup.of(box.kube
+                            .get(OperatorGroup.TYPE, group)
+                            .orElseThrow()
+                            .json())
+                    .isGlobal());
+
+            assertThatThrownBy(() -> shown.carryOut(Duration.ofMinutes(1), event -> {}))
+                    .hasMessageContainingAll("nothing was approved", "all namespaces");
+        }
+    }
+
+    @Test
+    void anUpgradeThatWentAheadWithOtherContentIsNoSuccess() throws InterruptedException {
+        try (var catalog = new ChangingCatalog(box, "ahead")) {
+            catalog.publish(Draft::plain);
+            box.ok("install ahead -n ahead --hold-new-permissions");
+            catalog.publish(Draft::plain, Draft::readsSecrets);
+            PreparedChange shown =
+                    new Upgrades(box.kube).upgrade(new Key("ahead", "ahead"), new UpgradeRequest("", "", false, false));
+
+            catalog.publish(Draft::plain, Draft::addsField);
+            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+
+            assertThat(result.succeeded()).isFalse();
+            assertThat(result.message()).contains("ahead.v2.0.0 was installed without this command's approval");
+        }
+    }
+
+    @Test
+    void whateverApprovesAPlanSaysSo() {
+        try (var catalog = new ChangingCatalog(box, "told");
+                Console console = Console.start(box.kube, 0, "")) {
+            var visitor = new Visitor(console.link().toString());
+            catalog.publish(Draft::plain, Draft::plain, Draft::readsSecrets);
+            box.ok("install told -n told --version 2.0.0 --approval manual");
+
+            for (String page : List.of(
+                    "pin/review?version=3.0.0", "pin/review", "upgrade/review", "rollback/review?version=1.0.0")) {
+                Document review = visitor.get("/installed/told/told/" + page);
+                assertThat(review.select("#confirm").text()).as(page).endsWith(" and approve");
+                assertThat(review.select("#approvals").text())
+                        .as(page)
+                        .contains("Approve the InstallPlan for told.v", "Manual");
+            }
+
+            box.ok("install told -n told --approval automatic --hold-new-permissions");
+            JsonNode report = box.ok("upgrade told -n told --dry-run -o json").json();
+            assertThat(box.ok("upgrade told -n told --dry-run").out())
+                    .contains("approve the InstallPlan for told.v3.0.0", "jolm.dev/hold-new-permissions")
+                    .contains(
+                            "Fingerprint: " + report.at("/preview/fingerprint").asText());
+            assertThat(report.at("/preview/plans/0/newPermissions").asText()).contains("secrets");
+            assertThat(report.path("approvals")).hasSize(1);
+        }
+    }
+
+    private void awaitOnly(String namespace, String release) {
+        box.awaitThat(() -> box.names(ClusterServiceVersion.TYPE, namespace).equals(List.of(release)));
+    }
+}
