@@ -1,5 +1,6 @@
 @import dev.jolm.console.page.FailurePages
 @import dev.jolm.console.page.Frame
+@import dev.jolm.console.page.Link
 @import dev.jolm.console.page.Words
 @param Frame frame
 @param FailurePages.View view
@@ -10,5 +11,5 @@
     <p class="sentence">${Words.sentence(view.message())}</p>
     @if(!view.advice().isEmpty())<p class="quiet">${view.advice()}</p>@endif
   </div>
-  <p class="row"><a class="button" href="/">Browse the hub</a> <a class="button" href="/installed">See what is installed</a></p>
+  <p class="row"><a class="button" href="${Link.HUB.href()}">Browse the hub</a> <a class="button" href="${Link.INSTALLED.href()}">See what is installed</a></p>
 `)

@@ -4,9 +4,9 @@
 @param Frame frame
 @param CatalogPages.Addition view
 @template.parts.layout(frame = frame, title = "Add a catalog", section = Link.CATALOGS, body = @`
-  <a class="crumb" href="/catalogs">Catalogs</a>
+  <a class="crumb" href="${Link.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Add a catalog</h1><p>Its operators can ask for any permission, so add only one that you trust.</p></div></div>
-  <form class="card slim" hx-post="/catalogs/new" hx-target="#result">
+  <form class="card slim" hx-post="${Link.to("catalogs", "new").href()}" hx-target="#result">
     <div class="inline-fields">
       <label class="field"><span>Name</span><input id="name" name="name" required autocomplete="off" autofocus><small>Lower-case letters, digits and dashes.</small></label>
       <label class="field">

@@ -8,7 +8,7 @@
 !{var key = view.catalog().key();}
 !{var users = view.users().subscriptions();}
 @template.parts.layout(frame = frame, title = "Remove " + view.catalog().title(), section = Link.CATALOGS, body = @`
-  <a class="crumb" href="/catalogs">Catalogs</a>
+  <a class="crumb" href="${Link.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Remove “${view.catalog().title()}”</h1><p>This deletes CatalogSource ${key.toString()}, and takes its operators out of the hub.</p></div></div>
   <form class="card slim" hx-post="${CatalogPages.removal(key).href()}" hx-target="#result">
     <input type="hidden" name="uid" value="${view.catalog().uid()}">
@@ -26,7 +26,7 @@
     <div id="result"></div>
     <p class="row">
       @if(view.lack().isEmpty())<button id="confirm" class="destroy">Remove catalog</button>@endif
-      <a class="button" href="/catalogs">Keep it</a>
+      <a class="button" href="${Link.CATALOGS.href()}">Keep it</a>
     </p>
   </form>
 `)

@@ -15,7 +15,7 @@
       <a class="button primary" href="${view.scope().narrow(Link.CATALOGS).href()}">Go to catalogs</a>
     </div>
   @else
-    <form class="hub" role="search" action="/" hx-get="/" hx-trigger="input delay:80ms, submit" hx-sync="this:replace" hx-replace-url="true"
+    <form class="hub" role="search" action="${Link.HUB.href()}" hx-get="${Link.HUB.href()}" hx-trigger="input delay:80ms, submit" hx-sync="this:replace" hx-replace-url="true"
           hx-target="#results" hx-select="#results > *" hx-select-oob="#facets, #categories">
       @if(!view.scope().namespace().isEmpty())<input type="hidden" name="namespace" value="${view.scope().namespace()}">@endif
       <div class="filters">

@@ -16,7 +16,7 @@
     <div class="titles"><h1>Install ${summary.displayName()}</h1><p>Nothing changes until you confirm.</p></div>
   </div>
   <div id="installation" class="columns form-first">
-    <form class="card" hx-get="${view.form().then("review").href()}" hx-target="#review" hx-trigger="load, submit, input from:#placement delay:350ms" hx-sync="this:replace">
+    <form class="card" hx-get="${view.form().then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input from:#placement delay:350ms" hx-sync="this:replace">
       <input type="hidden" name="catalog" value="${summary.catalog().toString()}">
       <%-- Versions and install modes depend on these two, so they fetch the form anew. --%>
       <label class="field">

@@ -10,7 +10,7 @@
 !{var detail = view.detail();}
 !{var summary = detail.summary();}
 @template.parts.layout(frame = frame, title = summary.displayName(), section = Link.HUB, body = @`
-  <a class="crumb" href="/">Hub</a>
+  <a class="crumb" href="${Link.HUB.href()}">Hub</a>
   <div class="head">
     @template.parts.icon(name = summary.displayName(), source = Icons.of(summary))
     <div class="titles">

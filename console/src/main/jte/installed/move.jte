@@ -17,7 +17,7 @@
     </div>
   </div>
   <div class="columns form-first">
-    <form class="card" hx-get="${Link.toOperator(state).then(move.name()).then("review").href()}" hx-target="#review" hx-trigger="load, submit, input delay:500ms" hx-sync="this:replace">
+    <form class="card" hx-get="${Link.toOperator(state).then(move.name()).then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input delay:500ms" hx-sync="this:replace">
       @if(move == MovePages.Move.approve)
         <h2>You approve what you see</h2>
         <p class="quiet">If the manager replaces this plan before you confirm, nothing is approved. A later upgrade waits again.</p>

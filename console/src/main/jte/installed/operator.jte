@@ -14,7 +14,7 @@
 !{var state = heading.state();}
 !{var link = heading.link();}
 @template.parts.layout(frame = frame, title = state.displayName(), section = Link.INSTALLED, body = @`
-  <a class="crumb" href="/installed">Installed</a>
+  <a class="crumb" href="${Link.INSTALLED.href()}">Installed</a>
   @template.parts.live(page = page, body = @`
     <div class="head">
       @template.parts.icon(name = state.displayName(), source = Icons.of(state))

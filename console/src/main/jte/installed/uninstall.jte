@@ -7,7 +7,7 @@
   <a class="crumb" href="${Link.toOperator(view).href()}">${view.name()}</a>
   <div class="head"><div class="titles"><h1>Uninstall ${view.name()}</h1><p>From namespace ${view.namespace()}. Nothing changes until you confirm.</p></div></div>
   <div class="columns form-first">
-    <form class="card" hx-get="${Link.toOperator(view).then("uninstall").then("review").href()}" hx-target="#review" hx-trigger="load, input" hx-sync="this:replace">
+    <form class="card" hx-get="${Link.toOperator(view).then("uninstall").then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input" hx-sync="this:replace">
       <fieldset>
         <legend>Also remove</legend>
         @template.parts.choice(name = "operands", label = "Its instances", hint = "With the data that they hold. Like --delete-operands.")

@@ -13,16 +13,16 @@
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "attributesToSettle": [], "disableInheritance": true, "historyCacheSize": 0, "refreshOnHistoryMiss": true, "responseHandling": [{"code": "204", "swap": false}, {"code": "...", "swap": true}]}'>
   <title>${title} · jolm</title>
-  <link rel="icon" href="/assets/logo.svg">
-  <link rel="stylesheet" href="/assets/console.css">
-  <script src="/assets/htmx.min.js"></script>
-  <script src="/assets/console.js"></script>
+  <link rel="icon" href="${Link.to("assets", "logo.svg").href()}">
+  <link rel="stylesheet" href="${Link.to("assets", "console.css").href()}">
+  <script src="${Link.to("assets", "htmx.min.js").href()}"></script>
+  <script src="${Link.to("assets", "console.js").href()}"></script>
 </head>
 <body>
   <a class="skip" href="#main">Skip to content</a>
   <header class="top">
     <div>
-      <a class="brand" href="/"><img src="/assets/logo.svg" alt="" width="26" height="26">jolm</a>
+      <a class="brand" href="${Link.HUB.href()}"><img src="${Link.to("assets", "logo.svg").href()}" alt="" width="26" height="26">jolm</a>
       <nav class="tabs" aria-label="Main">
         @template.parts.tab(link = Link.HUB.with("namespace", namespace), label = "Hub", current = Link.HUB.equals(section))
         @template.parts.tab(link = Link.INSTALLED.with("namespace", namespace), label = "Installed", current = Link.INSTALLED.equals(section))

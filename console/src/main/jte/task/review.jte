@@ -27,6 +27,10 @@
         </li>
       @endfor
     </ul>
+    @for(var plan : preview.plans())
+      @if(plan.needsApproval())<p class="small">${Words.sentence(plan.describe())} needs approval: ${plan.approvalReason()}.</p>@endif
+    @endfor
+    <p class="small quiet">Fingerprint <code>${preview.fingerprint()}</code></p>
   </section>
   <section id="permissions" class="card">
     <h2>Permissions gained</h2>
@@ -45,6 +49,13 @@
     <details><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.manifests()}</pre></details>
   </section>
 @endif
+@template.parts.notes(notes = view.cannotApprove().stream().toList(), tone = Tone.warn, heading = "Someone else must approve it")
+@if(!view.approvals().isEmpty())
+  <section id="approvals" class="card">
+    <h2>What you approve</h2>
+    <ul class="list ruled">@for(var approval : view.approvals())<li>${Words.sentence(approval)}</li>@endfor</ul>
+  </section>
+@endif
 @if(view.confirm().isPresent())
-  @template.parts.confirm(link = view.confirm().get(), verb = view.verb(), summary = view.summary())
+  @template.parts.confirm(link = view.confirm().get(), verb = view.button(), summary = view.summary())
 @endif

@@ -1,7 +1,9 @@
 package dev.jolm.cli.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.jolm.cli.Launched;
 import dev.jolm.cli.change.Playground;
 import dev.jolm.cli.change.SharedPlayground;
@@ -11,8 +13,12 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,7 +73,7 @@ class BrowserIT {
 
     @Test
     void fromSearchThroughInstallFailureAndApprovalToUninstall() {
-        assertThat(browser.driver.getCurrentUrl()).isEqualTo(link.resolve("/").toString());
+        assertThat(browser.driver.getCurrentUrl()).matches(link.resolve("/") + "[0-9a-f]{32}/");
         searchAndInstall();
         failAndRecover();
         createAnInstance();
@@ -117,6 +123,79 @@ class BrowserIT {
 
         assertFitsTheWindow();
         assertThat(browser.find("html").getDomAttribute("data-theme")).isEqualTo("dark");
+    }
+
+    @Test
+    void afterBackTheReviewIsOfWhatTheFormShows() {
+        openInstallForm();
+        browser.click("[name=mode][value=OwnNamespace]");
+        browser.click("[name=approval][value=Manual]");
+        browser.click("[name=hold]");
+        browser.see("#review", "serving retraced", "Manual approval", "hold-new-permissions");
+
+        browser.click(".crumb");
+        browser.see("#install", "Install");
+        browser.driver.navigate().back();
+        browser.see("#review", "Preflight passed");
+
+        String review = browser.find("#review").getText();
+        assertThat(List.of(
+                        review.contains("serving retraced"),
+                        review.contains("Manual approval"),
+                        review.contains("hold-new-permissions")))
+                .isEqualTo(Stream.of("[value=OwnNamespace]", "[value=Manual]", "[name=hold]")
+                        .map(field -> browser.find(field).isSelected())
+                        .toList());
+    }
+
+    @Test
+    void aFormThatChangedWithoutAnEventIsReviewedAgainInsteadOfConfirmed() {
+        openInstallForm();
+
+        // As a browser does when it restores a form.
+        browser.driver.executeScript("document.querySelector('[value=Manual]').checked = true");
+        browser.click("#confirm");
+
+        browser.see("main", "Manual approval");
+        assertThat(browser.findAll("#confirm")).hasSize(1);
+        assertThat(box.names(Subscription.TYPE, "retraced")).isEmpty();
+    }
+
+    @Test
+    void anotherServerOnLoopbackGetsNoCookie() throws IOException {
+        List<String> headers = new CopyOnWriteArrayList<>();
+        HttpServer other = HttpServer.create(new InetSocketAddress(link.getHost(), 0), 0);
+        other.createContext("/", exchange -> {
+            try (exchange) {
+                headers.add(exchange.getRequestHeaders().entrySet().toString());
+                exchange.getResponseHeaders().set("Content-Type", "text/html");
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write("<h1>Other</h1>".getBytes(UTF_8));
+            }
+        });
+        other.start();
+        try {
+            browser.see("#results", "operators");
+            // From a page of the console, as a link in a bundle's description would lead there.
+            browser.driver.executeScript(
+                    "location = arguments[0]",
+                    "http://" + link.getHost() + ":" + other.getAddress().getPort() + "/installed");
+            browser.see("h1", "Other");
+
+            assertThat(headers)
+                    .isNotEmpty()
+                    .allSatisfy(sent -> assertThat(sent).doesNotContain("Cookie", link.getAuthority()));
+        } finally {
+            other.stop(0);
+        }
+    }
+
+    private void openInstallForm() {
+        browser.type("#search", "retraced");
+        browser.see("#results", "1 operator");
+        browser.click(".tile a");
+        browser.click("#install");
+        browser.see("#review", "serving all namespaces", "Automatic approval");
     }
 
     private void searchAndInstall() {

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 /**
  * Lets in only the browser that opened the printed link.
  *
- * <p>The link's token is exchanged for two other secrets. A cookie allows reading. Browsers send a host's cookies to all
- * its ports, so any other local server that the user visits learns it. Changes therefore also need a key, which no page
- * holds: the script keeps it in the storage of this one origin, and sends it in a header. That defeats CSRF as well.
+ * <p>The link's token is exchanged for two other secrets. A cookie allows reading, and is sent only below the
+ * {@link SecretPath}. Changes also need a key, which no page holds:
+ * the script keeps it in the storage of this one origin, and sends it in a header. That defeats CSRF as well.
  */
 final class Guard {
     private static final String KEY_HEADER = "X-Jolm-Key";
@@ -48,7 +48,7 @@ final class Guard {
         if (!request.isChange() && (token.is(offered) || singleUseTokens.removeIf(once -> once.is(offered)))) {
             return Optional.of(welcome(request));
         }
-        if (!hasCookie(request)) {
+        if (!SecretPath.starts(request.rawPath()) || !hasCookie(request)) {
             throw new Refusal(401, "Open the link that jolm printed in your terminal. Each start prints a new one.");
         }
         requireOwnOrigin(request);
@@ -91,11 +91,13 @@ final class Guard {
 
     /** A redirect that began on another site would go on without the Strict cookie; a refresh begins here. */
     private Response welcome(Request request) {
-        String home = "/#key=" + key.text();
+        String home = SecretPath.PREFIX + "/#key=" + key.text();
         Response onward = request.header("Sec-Fetch-Site").equals("cross-site")
                 ? Response.html("").with("Refresh", "0; url=" + home)
                 : Response.empty(303).with("Location", home);
-        return onward.with("Set-Cookie", cookieName() + "=" + cookie.text() + "; Path=/; HttpOnly; SameSite=Strict");
+        return onward.with(
+                "Set-Cookie",
+                cookieName() + "=" + cookie.text() + "; Path=" + SecretPath.PREFIX + "/; HttpOnly; SameSite=Strict");
     }
 
     /** By port, so that two consoles do not overwrite each other's. */

@@ -70,12 +70,16 @@ public final class Request {
         return String.join("; ", exchange.getRequestHeaders().getOrDefault(name, List.of()));
     }
 
+    String rawPath() {
+        return Objects.toString(exchange.getRequestURI().getRawPath(), "");
+    }
+
+    /** Those after the {@link SecretPath}, which the guard has checked. */
     List<String> segments() {
         if (exchange.getRequestURI().toString().length() > MAX_URL_LENGTH) {
             throw new Refusal(414, "The address is longer than " + MAX_URL_LENGTH + " characters.");
         }
-        return Stream.of(Objects.toString(exchange.getRequestURI().getRawPath(), "")
-                        .split("/", -1))
+        return Stream.of(rawPath().substring(SecretPath.PREFIX.length()).split("/", -1))
                 .map(segment -> Fields.decode(segment.replace("+", "%2B")))
                 .toList();
     }

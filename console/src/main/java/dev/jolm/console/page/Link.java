@@ -5,19 +5,20 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.find.OperatorState;
 import dev.jolm.admin.find.PackageSummary;
+import dev.jolm.console.http.SecretPath;
 import dev.jolm.model.Key;
 import java.net.URLEncoder;
 import java.util.stream.Stream;
 
 /** An address within the console. Names come from strangers, so each part is encoded. */
 public record Link(String href) {
-    public static final Link HUB = new Link("/");
-    public static final Link INSTALLED = new Link("/installed");
-    public static final Link CATALOGS = new Link("/catalogs");
+    public static final Link HUB = to("");
+    public static final Link INSTALLED = to("installed");
+    public static final Link CATALOGS = to("catalogs");
 
     public static Link to(String... segments) {
-        return new Link(
-                Stream.of(segments).map(segment -> "/" + encode(segment)).collect(joining()));
+        return new Link(SecretPath.PREFIX
+                + Stream.of(segments).map(segment -> "/" + encode(segment)).collect(joining()));
     }
 
     public static Link toPackage(PackageSummary found) {

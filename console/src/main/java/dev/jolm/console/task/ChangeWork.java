@@ -76,7 +76,13 @@ record ChangeWork(Kube kube, PreparedChange change) implements Task.Work {
         return switch (result.ending()) {
             case Succeeded -> new Task.Outcome(Tone.good, "Done", running(result), List.of());
             case RequiresApproval ->
-                new Task.Outcome(Tone.warn, "A further step waits for approval", result.message(), List.of());
+                new Task.Outcome(
+                        Tone.warn,
+                        result.reason().equals(ChangeResult.CHANGED_SINCE_REVIEW)
+                                ? "It has changed since your review"
+                                : "A further step waits for approval",
+                        result.message(),
+                        List.of());
             case Failed -> new Task.Outcome(Tone.bad, "It failed", result.message(), result.why());
             case TimedOut -> new Task.Outcome(Tone.warn, "It is not done yet", result.message(), result.why());
         };

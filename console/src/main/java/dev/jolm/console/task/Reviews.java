@@ -3,12 +3,14 @@ package dev.jolm.console.task;
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.install.PreparedChange;
+import dev.jolm.admin.rights.Rights;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.page.Link;
 import dev.jolm.console.page.Pages;
 import dev.jolm.console.page.Tone;
 import dev.jolm.console.page.Words;
 import dev.jolm.kube.Kube;
+import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.yaml.YamlWriter;
 import dev.jolm.planner.permission.Permission;
 import java.util.List;
@@ -25,9 +27,23 @@ public final class Reviews {
 
     /**
      * @param lacks the rights that the user is missing for it
+     * @param cannotApprove why the user may not approve the plans that it leads to, which then wait for someone who may
      * @param confirm none if it cannot go ahead
      */
-    public record View(String verb, PreparedChange change, List<String> lacks, Optional<Link> confirm) {
+    public record View(
+            String verb,
+            PreparedChange change,
+            List<String> lacks,
+            Optional<String> cannotApprove,
+            Optional<Link> confirm) {
+        public List<String> approvals() {
+            return change.isRefused() || cannotApprove.isPresent() ? List.of() : change.approvals();
+        }
+
+        public String button() {
+            return approvals().isEmpty() ? verb : verb + " and approve";
+        }
+
         public String manifests() {
             return change.manifests().stream().map(YamlWriter::write).collect(joining("---\n"));
         }
@@ -68,9 +84,18 @@ public final class Reviews {
                 Link.toOperator(change.subscription()),
                 new ChangeWork(kube, change));
         boolean possible = lacks.isEmpty() && !change.isRefused() && !change.changesNothing();
+        Optional<String> cannotApprove = change.approvals().isEmpty()
+                ? Optional.empty()
+                : new Rights(kube)
+                        .lack("patch", InstallPlan.TYPE, change.subscription().namespace());
         return pages.render(
                 "task/review",
-                new View(verb, change, lacks, possible ? Optional.of(tasks.offer(task)) : Optional.empty()));
+                new View(
+                        verb,
+                        change,
+                        lacks,
+                        cannotApprove,
+                        possible ? Optional.of(tasks.offer(task)) : Optional.empty()));
     }
 
     private static Tone tone(String diffLine) {

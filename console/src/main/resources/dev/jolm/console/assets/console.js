@@ -82,13 +82,23 @@ document.addEventListener('htmx:beforeSwap', ({ detail }) => {
 
 // A review's button is out of reach from the first keystroke until the review has caught up with the form.
 
+const requestedFor = new WeakMap();
+let reviewed;
+
+function choices(form) {
+  return new URLSearchParams(new FormData(form)).toString();
+}
+
 function markStale({ target }) {
   if (target.closest('form[hx-target="#review"]')) document.getElementById('review').inert = true;
 }
 
 document.addEventListener('htmx:afterSwap', ({ detail }) => {
   showOffline(false);
-  if (detail.target.id === 'review') detail.target.inert = false;
+  if (detail.target.id === 'review') {
+    detail.target.inert = false;
+    reviewed = requestedFor.get(detail.xhr);
+  }
   if (detail.target.id === 'live') opened.forEach((id) => document.getElementById(id)?.setAttribute('open', ''));
   const said = document.querySelector('[data-announce]')?.textContent.trim() ?? '';
   const announcer = document.getElementById('announcer');
@@ -97,8 +107,19 @@ document.addEventListener('htmx:afterSwap', ({ detail }) => {
 });
 
 document.addEventListener('input', markStale);
-// The answer to an earlier keystroke may have arrived since the last one.
-document.addEventListener('htmx:beforeRequest', ({ detail }) => detail.target.id === 'review' && markStale({ target: detail.elt }));
+document.addEventListener('htmx:beforeRequest', (event) => {
+  const { elt, target, xhr } = event.detail;
+  const form = document.querySelector('form[hx-target="#review"]');
+  if (target.id === 'review') {
+    // The answer to an earlier keystroke may have arrived since the last one.
+    markStale({ target: elt });
+    requestedFor.set(xhr, choices(form));
+  } else if (elt.id === 'confirm' && form && choices(form) !== reviewed) {
+    // A browser may restore or fill in a form without an event.
+    event.preventDefault();
+    htmx.trigger(form, 'submit');
+  }
+});
 document.addEventListener('htmx:sendError', () => showOffline(true));
 document.addEventListener('visibilitychange', follow);
 window.addEventListener('pagehide', () => stream?.close());

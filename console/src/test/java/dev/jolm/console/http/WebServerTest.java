@@ -62,7 +62,7 @@ class WebServerTest {
         origin = "Origin: http://" + server.link().getAuthority();
         Reply welcome = open(server.link());
         cookie = "Cookie: " + welcome.header("Set-Cookie").split(";", -1)[0];
-        key = "X-Jolm-Key: " + welcome.header("Location").replace("/#key=", "");
+        key = "X-Jolm-Key: " + welcome.header("Location").replace(SecretPath.PREFIX + "/#key=", "");
     }
 
     @AfterEach
@@ -81,7 +81,7 @@ class WebServerTest {
         assertThat(welcome.text).doesNotContain(token);
         assertThat(welcome.header("Set-Cookie"))
                 .startsWith("jolm-" + server.link().getPort() + "=")
-                .contains("HttpOnly", "SameSite=Strict");
+                .contains("HttpOnly", "SameSite=Strict", "Path=" + SecretPath.PREFIX + "/;");
         assertThat(send("GET /", "", host, cookie).text).endsWith("home");
     }
 
@@ -90,7 +90,7 @@ class WebServerTest {
         Reply welcome = send("GET /?" + server.link().getQuery(), "", host, "Sec-Fetch-Site: cross-site");
 
         assertThat(welcome.status()).isEqualTo(200);
-        assertThat(welcome.header("Refresh")).startsWith("0; url=/#key=");
+        assertThat(welcome.header("Refresh")).startsWith("0; url=" + SecretPath.PREFIX + "/#key=");
     }
 
     @Test
@@ -119,6 +119,16 @@ class WebServerTest {
         assertThat(bare.status()).isEqualTo(401);
         assertThat(bare.text).doesNotContain("secret-cluster");
         assertThat(send(line, "", host, origin, key, cookie + "0").status()).isEqualTo(401);
+    }
+
+    @Test
+    void nobodyLearnsThePathWithoutTheToken() throws IOException {
+        for (String path : List.of("/", "/installed", "/assets/console.js", "/?token=guess")) {
+            Reply reply = exchange(server.link(), "GET " + path, "", host, cookie);
+
+            assertThat(reply.status()).isEqualTo(401);
+            assertThat(reply.text).doesNotContain(SecretPath.PREFIX);
+        }
     }
 
     @Test
@@ -224,7 +234,11 @@ class WebServerTest {
     }
 
     private Reply send(String line, String form, String... headers) throws IOException {
-        return exchange(server.link(), line, form, headers);
+        return exchange(
+                server.link(),
+                line.contains(SecretPath.PREFIX) ? line : line.replace(" /", " " + SecretPath.PREFIX + "/"),
+                form,
+                headers);
     }
 
     private static Reply exchange(URI to, String line, String form, String... headers) throws IOException {

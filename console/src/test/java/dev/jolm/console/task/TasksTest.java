@@ -66,6 +66,8 @@ class TasksTest {
 
     private String offer() {
         Task.Work work = running -> new Task.Outcome(Tone.good, "Run " + runs.incrementAndGet(), "", List.of());
-        return tasks.offer(new Task("", Link.HUB, work)).href().replace("/tasks/", "");
+        return tasks.offer(new Task("", Link.HUB, work))
+                .href()
+                .replace(Link.to("tasks").href() + "/", "");
     }
 }
