@@ -24,6 +24,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +36,7 @@ public final class Kube implements AutoCloseable {
 
     private static final String JSON = "application/json";
     private static final Duration STREAM_GRACE = Duration.ofSeconds(15);
+    private static final int STATUS_ATTEMPTS = 5;
     private static final int LOG_LINES = 500;
     private static final int LOG_BYTES = 512 << 10;
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
@@ -251,22 +254,26 @@ public final class Kube implements AutoCloseable {
         return write(type, "PATCH", Paths.of(type, key), FIELD_MANAGER, "", "application/merge-patch+json", patch);
     }
 
-    /** Replaces the whole status, whatever else has changed, unless the object was deleted and made anew. */
+    /**
+     * Replaces the whole status. It is a conflict if the status is no longer that of {@code object}, or the object was
+     * deleted and made anew. Changes to its metadata and spec do not count.
+     */
     public KubeObject replaceStatus(ApiType type, Resource object, JsonNode status) {
-        ArrayNode patch = Json.array();
-        patch.addObject().put("op", "test").put("path", "/metadata/uid").put("value", object.uid());
-        patch.addObject().put("op", "add").put("path", "/status").set("value", status);
-        return write(
-                type,
-                "PATCH",
-                Paths.of(type, object.key()) + "/status",
-                FIELD_MANAGER,
-                "",
-                "application/json-patch+json",
-                patch);
+        return writeStatus(type, object, live -> hasSameStatus(object, live), any -> status);
     }
 
-    /** As {@link #replaceStatus}, at less cost to the server, but a conflict if the object has changed since it was read. */
+    /** Reads an object and writes the status that {@code edit} makes of it, and does so again if someone came between. */
+    public KubeObject editStatus(ApiType type, Key key, Function<Resource, JsonNode> edit) {
+        return writeStatus(type, new KubeObject(read(Paths.of(type, key), JSON)), any -> true, edit);
+    }
+
+    /** Whether two versions are of the same object, and its status did not change between them. */
+    public static boolean hasSameStatus(Resource one, Resource other) {
+        return one.uid().equals(other.uid())
+                && one.json().path("status").equals(other.json().path("status"));
+    }
+
+    /** As {@link #replaceStatus}, at less cost to the server, but a conflict if anything in the object has changed. */
     public KubeObject updateStatus(ApiType type, Resource object, JsonNode status) {
         ObjectNode update = type.newObject(object.namespace(), object.name());
         update.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
@@ -329,6 +336,33 @@ public final class Kube implements AutoCloseable {
     /** Lists leave out the type of their items, and metadata-only replies have one of their own. */
     static KubeObject typed(ApiType type, ObjectNode object) {
         return new KubeObject(object.put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind()));
+    }
+
+    /** The server makes a patch that sets the resource version conditional on it. */
+    private KubeObject writeStatus(
+            ApiType type, Resource read, Predicate<Resource> mayRebase, Function<Resource, JsonNode> status) {
+        String path = Paths.of(type, read.key());
+        Resource base = read;
+        for (int attempt = 1; ; attempt++) {
+            ArrayNode patch = Json.array();
+            patch.addObject()
+                    .put("op", "replace")
+                    .put("path", "/metadata/resourceVersion")
+                    .put("value", base.resourceVersion());
+            patch.addObject().put("op", "add").put("path", "/status").set("value", status.apply(base));
+            try {
+                return write(type, "PATCH", path + "/status", FIELD_MANAGER, "", "application/json-patch+json", patch);
+            } catch (ApiException e) {
+                if (!e.isConflict() || attempt == STATUS_ATTEMPTS) {
+                    throw e;
+                }
+                var live = new KubeObject(read(path, JSON));
+                if (live.resourceVersion().equals(base.resourceVersion()) || !mayRebase.test(live)) {
+                    throw e;
+                }
+                base = live;
+            }
+        }
     }
 
     private Optional<KubeObject> delete(ApiType type, Key key, ObjectNode preconditions) {

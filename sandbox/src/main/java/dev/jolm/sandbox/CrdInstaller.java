@@ -34,9 +34,11 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
 
     /** While a CRD is under five seconds old, the server holds each create for two, for the sake of peers that a sandbox lacks. */
     private void backdate(KubeObject crd) {
-        ((ObjectNode) crd.rawCondition(ESTABLISHED))
-                .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
-        kube.replaceStatus(Types.CRD, crd, crd.json().path("status"));
+        kube.editStatus(Types.CRD, crd.key(), live -> {
+            ((ObjectNode) live.rawCondition(ESTABLISHED))
+                    .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
+            return live.json().path("status");
+        });
     }
 
     /** The first request for a kind sets up its cache; a watch that comes sooner is told to wait for a second. */

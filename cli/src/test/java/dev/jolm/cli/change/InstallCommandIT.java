@@ -85,7 +85,7 @@ class InstallCommandIT {
                 .contains("not ready in time");
 
         KubeObject live = box.kube.get(Types.DEPLOYMENT, deployment).orElseThrow();
-        box.kube.replaceStatus(Types.DEPLOYMENT, live, Yaml.object("""
+        box.kube.editStatus(Types.DEPLOYMENT, deployment, any -> Yaml.object("""
                 observedGeneration: %d
                 conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]
                 """.formatted(live.generation())));

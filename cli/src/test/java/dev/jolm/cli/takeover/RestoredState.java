@@ -137,7 +137,7 @@ final class RestoredState {
     /** Adds what a create cannot set, and what names objects that were made later. */
     private static void complete(Kube kube, ApiType type, KubeObject object) {
         if (type.gvk().group().equals("operators.coreos.com") && object.json().has("status")) {
-            kube.replaceStatus(type, object, object.json().get("status"));
+            kube.editStatus(type, object.key(), any -> object.json().get("status"));
         }
         if (type.equals(Types.NAMESPACE)) {
             kube.patch(

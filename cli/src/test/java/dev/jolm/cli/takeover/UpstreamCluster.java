@@ -58,7 +58,7 @@ final class UpstreamCluster implements AutoCloseable {
         ObjectNode object =
                 Yaml.object(yaml).put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind());
         KubeObject made = kube.apply(type, object, fieldManager);
-        return object.has("status") ? kube.replaceStatus(type, made, object.get("status")) : made;
+        return object.has("status") ? kube.editStatus(type, made.key(), any -> object.get("status")) : made;
     }
 
     KubeObject get(ApiType type, String key) {

@@ -110,7 +110,7 @@ final class Place {
     void put(ApiType type, ObjectNode content) {
         KubeObject made = kube.apply(type, content);
         if (content.has("status") && !made.json().path("status").equals(content.path("status"))) {
-            kube.replaceStatus(type, made, content.path("status"));
+            kube.editStatus(type, made.key(), any -> content.path("status"));
         }
     }
 

@@ -141,12 +141,16 @@ public final class Writer {
         }
     }
 
-    /** Replaces the status with a record or tree. Each kind's status has one reconciler that writes it. */
+    /** Replaces the status with a record or tree. It is a conflict if the status has changed since it was read. */
     public Resource status(Resource object, Object status) {
         // Through text, so that numbers have the node types that a reply would give them.
         JsonNode wanted = Json.parse(Json.tree(status).toString());
         if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
-            return wrote("Wrote the status of", kube.replaceStatus(type(object), object, wanted));
+            // Other reconcilers label and annotate the object meanwhile, which need not cost a refused request.
+            Resource base = cluster.cached(object.gvk(), object.key())
+                    .filter(cached -> Kube.hasSameStatus(object, cached))
+                    .orElse(object);
+            return wrote("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
         }
         return object;
     }

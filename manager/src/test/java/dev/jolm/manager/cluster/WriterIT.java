@@ -1,13 +1,16 @@
 package dev.jolm.manager.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.sandbox.Sandbox;
@@ -106,6 +109,47 @@ class WriterIT {
 
         await().until(() -> cluster.services.get(key).isEmpty());
         assertThat(kube.get(Types.SERVICE, key)).isEmpty();
+    }
+
+    @Test
+    void aStatusThatSomeoneElseHasChangedIsNotOverwritten() {
+        Resource read = cluster.writer().apply(desired);
+        kube.replaceStatus(Types.SERVICE, read, statusWith("Theirs"));
+
+        assertThatThrownBy(() -> cluster.writer().status(read, statusWith("Ours")))
+                .isInstanceOfSatisfying(
+                        ApiException.class, e -> assertThat(e.isConflict()).isTrue());
+
+        assertThat(kube.get(Types.SERVICE, key).orElseThrow().isTrue("Theirs")).isTrue();
+    }
+
+    @Test
+    void aStatusIsWrittenPastChangesToTheRestOfTheObject() {
+        Resource read = cluster.writer().apply(desired);
+        kube.patch(Types.SERVICE, key, Yaml.object("metadata: {labels: {team: a}}"));
+
+        KubeObject written = kube.replaceStatus(Types.SERVICE, read, statusWith("Ours"));
+
+        assertThat(written.isTrue("Ours")).isTrue();
+        assertThat(written.labels()).containsKey("team");
+    }
+
+    @Test
+    void aStatusIsNotGivenToALaterObjectOfTheSameName() {
+        Resource read = cluster.writer().apply(desired);
+        kube.delete(Types.SERVICE, key);
+        kube.create(Types.SERVICE, desired);
+
+        assertThatThrownBy(() -> cluster.writer().status(read, statusWith("Ours")))
+                .isInstanceOf(ApiException.class);
+
+        assertThat(kube.get(Types.SERVICE, key).orElseThrow().isTrue("Ours")).isFalse();
+    }
+
+    private static ObjectNode statusWith(String condition) {
+        return Yaml.object(
+                "conditions: [{type: %s, status: 'True', reason: Set, message: '', lastTransitionTime: '2026-01-01T00:00:00Z'}]"
+                        .formatted(condition));
     }
 
     private void patchAndAwait(String patch) {

@@ -80,7 +80,7 @@ class CopiesIT {
                         .labels())
                 .containsKey("mine");
 
-        Jolm.kube().replaceStatus(TYPE, copy, Yaml.object("{phase: Failed, reason: Edited}"));
+        Jolm.kube().editStatus(TYPE, copy.key(), any -> Yaml.object("{phase: Failed, reason: Edited}"));
         awaitCopy(target, bundle);
 
         target.patch(TYPE, bundle.name(), "metadata: {labels: {olm.copiedFrom: null}}");
@@ -97,7 +97,11 @@ class CopiesIT {
     @Test
     void whatHappenedWhileTheManagerWasDownIsMadeGood(Tenant home, Tenant target) {
         TestBundle edited = install(home, target);
-        Jolm.kube().replaceStatus(TYPE, awaitCopy(target, edited), Yaml.object("{phase: Succeeded, reason: Copied}"));
+        Jolm.kube()
+                .editStatus(
+                        TYPE,
+                        awaitCopy(target, edited).key(),
+                        any -> Yaml.object("{phase: Succeeded, reason: Copied}"));
         Jolm.stop();
         Jolm.kube()
                 .replaceStatus(TYPE, target.get(TYPE, edited.name()), Yaml.object("{phase: Failed, reason: Copied}"));

@@ -153,10 +153,10 @@ class DiagnosisIT {
 
     private static void report(KubeObject pod, String container) {
         Jolm.kube()
-                .replaceStatus(
+                .editStatus(
                         Types.POD,
-                        pod,
-                        Yaml.object(
+                        pod.key(),
+                        any -> Yaml.object(
                                 "{phase: Running, qosClass: BestEffort, containerStatuses: [{name: manager, image: x, imageID: '', %s}]}"
                                         .formatted(container)));
     }

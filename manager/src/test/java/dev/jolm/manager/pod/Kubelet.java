@@ -77,18 +77,18 @@ final class Kubelet {
                 .withObject("/state/waiting")
                 .put("reason", reason)
                 .put("message", message);
-        Jolm.kube().replaceStatus(Types.POD, pod, status);
+        Jolm.kube().editStatus(Types.POD, pod.key(), any -> status);
     }
 
     void report(KubeObject pod, String status) {
-        Jolm.kube().replaceStatus(Types.POD, pod, Yaml.object(status));
+        Jolm.kube().editStatus(Types.POD, pod.key(), any -> Yaml.object(status));
     }
 
     private KubeObject ready(KubeObject pod, InetSocketAddress address, String digest) {
         ObjectNode status = Yaml.object("{phase: Running, conditions: [{type: Ready, status: 'True'}]}")
                 .put("podIP", address.getHostString());
         container(status, pod).put("imageID", "registry.invalid/any@" + digest).put("ready", true);
-        return Jolm.kube().replaceStatus(Types.POD, pod, status);
+        return Jolm.kube().editStatus(Types.POD, pod.key(), any -> status);
     }
 
     private static ObjectNode container(ObjectNode status, KubeObject pod) {
