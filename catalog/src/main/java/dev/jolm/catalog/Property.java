@@ -1,8 +1,10 @@
 package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
+import java.util.Locale;
 
 /** A typed fact about a bundle: what it is, provides or requires. */
 public record Property(String type, JsonNode value) {
@@ -33,6 +35,12 @@ public record Property(String type, JsonNode value) {
 
     public static Property requires(Gvk api) {
         return new Property(GVK_REQUIRED, value(api));
+    }
+
+    /** The value of a field or property of this name, with a version such as an unquoted {@code 4.10} kept as text. */
+    public static JsonNode keepingDigits(String name, JsonNode value, String spelling) {
+        boolean lost = value.isNumber() && spelling.contains(".") && !spelling.equals(value.asText());
+        return lost && name.toLowerCase(Locale.ROOT).contains("version") ? TextNode.valueOf(spelling) : value;
     }
 
     /** A text field of the value; empty if it is absent. */

@@ -2,6 +2,7 @@ package dev.jolm.catalog.bundle;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
@@ -136,6 +137,17 @@ public final class BundleManifests {
         for (String name : List.of("version", "minKubeVersion", "release")) {
             if (spec.json().path(name).isNumber()) {
                 ((ObjectNode) spec.json()).put(name, spec.get(name).spelling());
+            }
+        }
+        for (String name : List.of("labels", "annotations")) {
+            if (csv.json().path("metadata").path(name) instanceof ObjectNode entries) {
+                Field given = csv.get("metadata").get(name);
+                given.keys().stream()
+                        .filter(key -> entries.get(key).isNumber())
+                        .forEach(key -> entries.set(
+                                key,
+                                Property.keepingDigits(
+                                        key, entries.get(key), given.get(key).spelling())));
             }
         }
     }

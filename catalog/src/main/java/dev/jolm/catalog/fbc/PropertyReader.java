@@ -33,7 +33,23 @@ public final class PropertyReader {
         if (value.json().isMissingNode()) {
             throw value.error("is missing; set it");
         }
-        return new Property(type, value.json());
+        return new Property(type, type.equals(Property.CSV_METADATA) ? value.json() : keepingDigits(type, value));
+    }
+
+    /** Only versions become text, since CEL rules compare other numbers as numbers. */
+    private static JsonNode keepingDigits(String name, Field value) {
+        if (value.json().isArray()) {
+            return Json.array()
+                    .addAll(value.items().stream()
+                            .map(item -> keepingDigits(name, item))
+                            .toList());
+        }
+        if (value.json().isObject()) {
+            ObjectNode mapping = Json.object();
+            value.keys().forEach(key -> mapping.set(key, keepingDigits(key, value.get(key))));
+            return mapping;
+        }
+        return value.json().isNumber() ? Property.keepingDigits(name, value.json(), value.spelling()) : value.json();
     }
 
     /**

@@ -31,6 +31,31 @@ class BundleRendererTest {
     }
 
     @Test
+    void unquotedVersionsKeepTheirDigits() {
+        Path bundle = Fixtures.bundle(tree, "a", "1.0.0");
+        write(bundle.resolve("manifests/csv.yaml"), """
+                kind: ClusterServiceVersion
+                metadata:
+                  name: a.v1
+                  labels: {app.kubernetes.io/version: 1.20}
+                  annotations: {olm.properties: '[{"type": "minVersion", "value": 4.0}]'}
+                spec: {version: 1.0.0}
+                """);
+        write(bundle.resolve("metadata/properties.yaml"), """
+                properties:
+                - {type: olm.maxOpenShiftVersion, value: 4.10}
+                - {type: platform, value: {versions: [4.9, 4.20], weight: 1.50}}
+                """);
+
+        Bundle rendered = render(bundle, "").bundle();
+
+        assertThat(Fixtures.properties(rendered))
+                .contains(
+                        "olm.maxOpenShiftVersion 4.10", "minVersion 4.0", "platform {versions:[4.9,4.20],weight:1.5}");
+        assertThat(BundleManifests.read(bundle, "a").csv().labels()).containsEntry("app.kubernetes.io/version", "1.20");
+    }
+
+    @Test
     void derivesEveryKindOfProperty() {
         Path bundle = Fixtures.bundle(tree, "a", "1.0.0");
         write(bundle.resolve("manifests/crd.yaml"), Fixtures.crd("Box"));

@@ -81,7 +81,8 @@ final class ListedProperties {
     private static JsonNode value(String what, String type, String json, ReadBudget budget) {
         return json.isBlank()
                 ? NullNode.getInstance()
-                : Yaml.json(json, "the value of its " + what + " " + type, budget);
+                : Property.keepingDigits(
+                        type, Yaml.json(json, "the value of its " + what + " " + type, budget), json.strip());
     }
 
     private static Gvk gvk(Wire.GroupVersionKind api) {

@@ -1,9 +1,12 @@
 package dev.jolm.registry.grpc;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Spool;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Version;
 import dev.jolm.registry.grpc.wire.Wire;
 import org.junit.jupiter.api.Test;
 
@@ -26,6 +29,15 @@ class ListedBundleTest {
     @Test
     void aBrokenManifestIsNamed() {
         assertRefused(listed.setCsvJson("{"), "its ClusterServiceVersion is not valid JSON");
+    }
+
+    @Test
+    void anUnquotedVersionKeepsItsDigits() {
+        listed.addProperties(
+                Wire.Property.newBuilder().setType("olm.maxOpenShiftVersion").setValue("4.10"));
+
+        assertThat(PropertiesAnnotation.write(ListedProperties.of(listed.build(), Version.parse("1.0.0"))))
+                .contains("4.10");
     }
 
     private static void assertRefused(Wire.Bundle.Builder bundle, String message) {
