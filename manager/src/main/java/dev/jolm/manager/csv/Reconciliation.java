@@ -18,9 +18,11 @@ import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.History;
 import dev.jolm.planner.csv.Lifecycle;
 import dev.jolm.planner.csv.Requirements;
+import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.csv.State;
 import dev.jolm.planner.csv.Step;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.group.Upgradeable;
 import java.time.Duration;
@@ -100,7 +102,7 @@ final class Reconciliation {
     }
 
     private Facts observe() {
-        Health health = installation.map(Installation::health).orElse(UNOBSERVED);
+        Health health = installation.map(Installation::health).orElseGet(this::availability);
         List<String> unmet = requirements.stream()
                 .filter(one -> !Requirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
@@ -123,6 +125,20 @@ final class Reconciliation {
                 installDeadline()
                         .filter(deadline -> !cluster.now().isBefore(deadline))
                         .isPresent());
+    }
+
+    /** What can be told of a CSV whose objects cannot be rendered until its OperatorGroup is fixed. */
+    private Health availability() {
+        if (!(membership instanceof Membership.Waiting waiting)
+                || waiting.reason().equals(GroupChoice.NOT_READY)) {
+            return UNOBSERVED;
+        }
+        return Health.worst(csv.spec().deployments().stream()
+                .map(entry -> cluster.deployments
+                        .get(csv.namespace(), entry.name())
+                        .map(Rollout::of)
+                        .orElseGet(() ->
+                                new Health(Finding.DEPLOYMENT_MISSING, "Deployment " + entry.name() + " is missing"))));
     }
 
     private void install() {

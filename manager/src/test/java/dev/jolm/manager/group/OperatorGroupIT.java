@@ -134,6 +134,33 @@ class OperatorGroupIT {
         Jolm.settle();
         assertThat(home.get(ClusterServiceVersion.TYPE, bundle.name()).text("/status/phase"))
                 .isEqualTo("Succeeded");
+
+        String deleted = home.get(Types.DEPLOYMENT, bundle.packageName()).uid();
+        home.delete(Types.DEPLOYMENT, bundle.packageName());
+        home.eventually(
+                Types.DEPLOYMENT,
+                bundle.packageName(),
+                found -> assertThat(found.uid()).isNotEqualTo(deleted));
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Succeeded).annotations())
+                .containsEntry(Labels.TARGET_NAMESPACES, home.namespace());
+    }
+
+    @Test
+    void anOperatorThatCannotBeRepairedForWantOfTheServiceAccountSaysSo(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0");
+        home.ownNamespaceGroup().applyByHand(bundle);
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        home.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: absent}");
+        Jolm.settle();
+
+        home.delete(Types.DEPLOYMENT, bundle.packageName());
+
+        assertThat(home.awaitCsv(bundle.name(), CsvPhase.Failed, "ComponentUnhealthy")
+                        .status()
+                        .message())
+                .contains("Deployment " + bundle.packageName(), "/absent does not exist");
+        home.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: null}");
+        home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
     }
 
     @Test

@@ -43,6 +43,20 @@ final class HealthCheck {
         };
     }
 
+    /** For an operator that has run, while nothing may be written for it: its phase still says whether it runs. */
+    static State withoutRepair(State now, Health health, String cause) {
+        boolean unhealthy = now.phase() == CsvPhase.Failed && now.is(Reason.ComponentUnhealthy);
+        if (now.phase() != CsvPhase.Succeeded && !unhealthy) {
+            return now;
+        }
+        return switch (health.finding()) {
+            case DEPLOYMENT_MISSING, PAST_DEADLINE, UNREADY ->
+                State.failed(Reason.ComponentUnhealthy, health.message() + ", and cannot be repaired: " + cause);
+            case HEALTHY -> unhealthy ? inAnyPhase(health).state() : now;
+            default -> now;
+        };
+    }
+
     private static Step inAnyPhase(Health health) {
         return switch (health.finding()) {
             case CERTIFICATE_DUE -> to(CsvPhase.Pending, Reason.NeedsCertRotation, health);

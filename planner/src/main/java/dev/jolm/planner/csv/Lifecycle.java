@@ -36,7 +36,7 @@ public final class Lifecycle {
             return Step.to(
                     now.phase() == CsvPhase.Pending || GroupReason.includes(now.reason())
                             ? new State(CsvPhase.Pending, waiting.reason(), waiting.message())
-                            : now);
+                            : HealthCheck.withoutRepair(now, facts.health(), waiting.message()));
         }
         if (now.equals(State.NEW) || GroupReason.includes(now.reason())) {
             return Step.to(UNCHECKED);
@@ -73,6 +73,7 @@ public final class Lifecycle {
         var state = new State(
                 CsvPhase.Replacing, Reason.BeingReplaced, "being replaced by csv: " + chain.successorName() + trouble);
         boolean runs = chain.started()
+                && !(facts.membership() instanceof Membership.Waiting)
                 && chain.successor() == Successor.WAITING
                 && facts.conflict().isEmpty();
         return new Step(

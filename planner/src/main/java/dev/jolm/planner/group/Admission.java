@@ -4,6 +4,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.OperatorGroup;
 import java.util.HashSet;
@@ -21,9 +22,18 @@ public final class Admission {
     /** Checks a CSV against all the groups in its namespace. */
     public static Membership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         GroupChoice choice = GroupChoice.of(csv.namespace(), groups);
-        return choice instanceof GroupChoice.Unusable unusable
+        return choice instanceof GroupChoice.Unusable unusable && !keepsTargets(csv, groups)
                 ? without(csv, groups, unusable)
                 : byInstallModes(csv, groups.get(0));
+    }
+
+    /** An invalid edit of the targets leaves them as they were, so a running operator can still be kept in repair. */
+    private static boolean keepsTargets(ClusterServiceVersion csv, List<OperatorGroup> groups) {
+        return groups.size() == 1
+                && csv.hasBeen(CsvPhase.Succeeded)
+                && Targets.fault(groups.get(0)).isPresent()
+                && !groups.get(0).status().namespaces().isEmpty()
+                && GroupStatus.hasItsAccount(groups.get(0));
     }
 
     private static Membership without(

@@ -60,12 +60,17 @@ public final class GroupStatus {
     /** False if the status is sure to change. Whether a selector's matches are up to date cannot be told from here. */
     static boolean reflectsSpec(OperatorGroup group) {
         OperatorGroup.Status status = group.status();
-        ObjectReference account = status.serviceAccountRef();
         return !status.lastUpdated().isEmpty()
-                && group.spec().serviceAccountName().equals(account == null ? "" : account.name())
+                && hasItsAccount(group)
                 && (Targets.bySelector(group)
                         ? !group.isGlobal()
                         : sameNames(Targets.of(group, List::of), status.namespaces()));
+    }
+
+    /** Whether the status shows the ServiceAccount that the spec names, or neither has one. */
+    static boolean hasItsAccount(OperatorGroup group) {
+        ObjectReference account = group.status().serviceAccountRef();
+        return group.spec().serviceAccountName().equals(account == null ? "" : account.name());
     }
 
     static String tooMany(List<OperatorGroup> groups) {

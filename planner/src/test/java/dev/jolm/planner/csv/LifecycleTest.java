@@ -29,7 +29,10 @@ class LifecycleTest {
             new                                     | waiting                          | Pending/ServiceAccountNotFound
             Succeeded/InstallSucceeded              | refused                          | Failed/NoOperatorGroup
             Succeeded/InstallSucceeded              | evicted                          | Failed/InterOperatorGroupOwnerConflict | STOP
-            Succeeded/InstallSucceeded              | waiting DEPLOYMENT_MISSING       | -
+            Succeeded/InstallSucceeded              | waiting                          | -
+            Succeeded/InstallSucceeded              | waiting DEPLOYMENT_MISSING       | Failed/ComponentUnhealthy
+            Failed/ComponentUnhealthy               | waiting                          | Succeeded/InstallSucceeded
+            Replacing/BeingReplaced                 | waiting WAITING started OUTDATED | -
             Replacing/BeingReplaced                 | refused WAITING                  | Failed/NoOperatorGroup
             Failed/NoOperatorGroup                  |                                  | Pending/RequirementsUnknown
             Failed/NoOperatorGroup                  | waiting                          | Pending/ServiceAccountNotFound
