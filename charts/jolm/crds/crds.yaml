@@ -2271,7 +2271,7 @@ spec:
                 description: The release to install first, in place of the channel's newest.
               installPlanApproval:
                 type: string
-                description: Manual makes every InstallPlan wait for approval. Anything else is Automatic.
+                description: Manual, even misspelt, makes every InstallPlan wait for approval. Anything else is Automatic.
               config:
                 type: object
                 properties:

@@ -107,7 +107,9 @@ final class Readiness {
         return List.of("", InstallPlan.AUTOMATIC, InstallPlan.MANUAL).contains(approval)
                 ? ""
                 : "; spec.installPlanApproval \"" + approval
-                        + "\" counts as Automatic, so write Manual to hold upgrades";
+                        + (subscription.needsApproval()
+                                ? "\" counts as Manual; write Manual or Automatic"
+                                : "\" counts as Automatic, so write Manual to hold upgrades");
     }
 
     private static String awaitsApproval(InstallPlan plan) {

@@ -6,6 +6,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
+import dev.jolm.model.Text;
 import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
 import java.util.List;
@@ -28,8 +29,10 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
         return new Key(spec.sourceNamespace, spec.source);
     }
 
+    /** A misspelt Manual counts, since an upgrade that nobody approved cannot be taken back. */
     public boolean needsApproval() {
-        return spec.installPlanApproval.equals(InstallPlan.MANUAL);
+        return Text.nearest(spec.installPlanApproval, List.of(InstallPlan.MANUAL))
+                .isPresent();
     }
 
     /**
@@ -61,7 +64,7 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
             @Doc("The release to install first, in place of the channel's newest.")
             String startingCSV,
 
-            @Doc("Manual makes every InstallPlan wait for approval. Anything else is Automatic.")
+            @Doc("Manual, even misspelt, makes every InstallPlan wait for approval. Anything else is Automatic.")
             String installPlanApproval,
 
             @Doc("Overrides for the operator's Deployments.") @Nullable
