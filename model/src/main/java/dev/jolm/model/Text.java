@@ -55,7 +55,7 @@ public final class Text {
     }
 
     /** How many characters must be added, dropped, changed or swapped with their neighbour. */
-    private static int slips(String typed, String known) {
+    public static int slips(String typed, String known) {
         String meant = known.toLowerCase(Locale.ROOT);
         int[][] cost = new int[typed.length() + 1][meant.length() + 1];
         for (int i = 0; i <= typed.length(); i++) {

@@ -47,6 +47,12 @@ record Demand(
         return new Demand(subscription, installed, channel, offers, notes, failure, goesBack, next);
     }
 
+    /** Without its upgrades, for the reason given. */
+    Demand staying(Note why) {
+        List<Note> all = Stream.concat(Stream.of(why), notes.stream()).toList();
+        return new Demand(subscription, installed, channel, List.of(), all, failure, goesBack, upcoming);
+    }
+
     Demand failing(Outcome.Failed why) {
         return new Demand(subscription, installed, "", List.of(), List.of(), why, goesBack, null);
     }

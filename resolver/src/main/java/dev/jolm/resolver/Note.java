@@ -14,6 +14,7 @@ public record Note(Reason reason, String message) {
         DeprecatedRelease,
         HeadUnreachable,
         AwaitingInstalledRelease,
+        AwaitingDependency,
         ReleaseAbandoned,
         Pinned
     }

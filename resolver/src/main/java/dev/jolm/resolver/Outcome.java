@@ -23,6 +23,9 @@ public sealed interface Outcome {
         public static final String INVALID_PIN = "InvalidPin";
         public static final String PIN_UNSATISFIABLE = "PinUnsatisfiable";
         public static final String ROLLBACK_REFUSED = "RollbackRefused";
+        public static final String UNKNOWN_ANNOTATION = "UnknownAnnotation";
+        public static final String CONFLICTING_SUBSCRIPTIONS = "ConflictingSubscriptions";
+        public static final String SUPERSEDED = "Superseded";
 
         public Failed(Reason reason, String message, List<Key> awaited) {
             this(reason, message, awaited, reason.name());

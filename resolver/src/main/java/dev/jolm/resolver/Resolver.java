@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Duplicates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,26 +24,52 @@ public final class Resolver {
         this.offers = offers;
         this.problem = new Problem(demands, installed.releases(), offers);
         this.selection = new Selection(problem);
-        this.verdicts = new Verdicts(problem, selection, offers.unavailable());
+        this.verdicts = new Verdicts(problem, selection, offers);
     }
 
     public static Resolution resolve(Request request) {
         Offers offers = new Offers(request);
         Installed installed = new Installed(request, offers);
+        var faults = new SubscriptionFaults(request.subscriptions(), offers);
+        List<Resolution.Group> groups = new ArrayList<>();
+        List<Demand> demands = new ArrayList<>();
         // Generated Subscriptions choose last, as the requirements did that they stand for.
-        List<Demand> demands = request.subscriptions().stream()
-                .sorted(comparing((Subscription subscription) ->
-                                subscription.annotation(Labels.GENERATED_BY).isPresent())
+        for (Subscription subscription : request.subscriptions().stream()
+                .sorted(comparing((Subscription one) ->
+                                one.annotation(Labels.GENERATED_BY).isPresent())
                         .thenComparing(Subscription::name))
-                .map(subscription -> Demands.of(subscription, installed.of(subscription), offers, request))
-                // A rollback chooses first, or an upgrade of another could take its way.
-                .sorted(comparing(demand -> !demand.goesBack()))
-                .collect(Collectors.toCollection(ArrayList::new));
+                .toList()) {
+            Installed.Operator operator = installed.of(subscription);
+            Duplicates.successor(subscription, request.subscriptions())
+                    .ifPresentOrElse(
+                            successor -> groups.add(superseded(subscription, operator, successor)),
+                            () -> demands.add(faults.of(subscription, operator != null)
+                                    .map(fault -> Demand.failed(subscription, operator, fault))
+                                    .orElseGet(() -> Demands.of(subscription, operator, offers, request))));
+        }
+        // A rollback chooses first, or an upgrade of another could take its way.
+        demands.sort(comparing(demand -> !demand.goesBack()));
+        groups.addAll(RepairsFirst.groups(demands, some -> solve(some, installed, offers)));
+        groups.sort(comparing(group -> group.members().get(0).name()));
+        return new Resolution(List.copyOf(groups));
+    }
+
+    private static List<Resolution.Group> solve(List<Demand> given, Installed installed, Offers offers) {
+        List<Demand> demands = new ArrayList<>(given);
         Resolver attempt;
         do {
             attempt = new Resolver(List.copyOf(demands), installed, offers);
         } while (attempt.withdrawUndecided(demands));
-        return attempt.resolution();
+        return attempt.groups();
+    }
+
+    private static Resolution.Group superseded(
+            Subscription generated, Installed.@Nullable Operator operator, Subscription successor) {
+        return new Resolution.Group(
+                List.of(Standing.unresolved(
+                        generated,
+                        operator == null ? null : operator.installation().csv())),
+                SubscriptionFaults.superseded(generated, successor));
     }
 
     /** Nothing may build on a Subscription whose answer is not known, so the rest is solved again without it. */
@@ -51,7 +77,9 @@ public final class Resolver {
         boolean any = false;
         for (int i = 0; i < demands.size(); i++) {
             Demand demand = demands.get(i);
-            Optional<Outcome.Failed> failure = verdicts.undecided(demand).or(() -> verdicts.refusedRollback(demand));
+            Optional<Outcome.Failed> failure = verdicts.undecided(demand)
+                    .or(() -> verdicts.outranked(demand))
+                    .or(() -> verdicts.refusedRollback(demand));
             if (failure.isPresent()) {
                 demands.set(i, demand.failing(failure.get()));
                 any = true;
@@ -60,7 +88,7 @@ public final class Resolver {
         return any;
     }
 
-    private Resolution resolution() {
+    private List<Resolution.Group> groups() {
         List<Resolution.Group> groups = new ArrayList<>();
         List<Demand> admitted = new ArrayList<>();
         for (Demand demand : problem.demands()) {
@@ -74,8 +102,7 @@ public final class Resolver {
         for (Grouping.Part part : new Grouping(problem, selection, admitted).parts()) {
             groups.add(group(part.demands(), outcome(part)));
         }
-        groups.sort(comparing(group -> group.members().get(0).name()));
-        return new Resolution(List.copyOf(groups));
+        return groups;
     }
 
     /** Choices come before waiting: the upgrade that is under way may itself be waiting for one of them. */

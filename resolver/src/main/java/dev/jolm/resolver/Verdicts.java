@@ -3,6 +3,8 @@ package dev.jolm.resolver;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.graph.SuccessorsFunction;
+import com.google.common.graph.Traverser;
 import dev.jolm.model.upgrade.Pin;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -15,12 +17,14 @@ import java.util.stream.Stream;
 final class Verdicts {
     private final Problem problem;
     private final Selection selection;
+    private final List<VisibleCatalog> readable;
     private final List<VisibleCatalog> unavailable;
 
-    Verdicts(Problem problem, Selection selection, List<VisibleCatalog> unavailable) {
+    Verdicts(Problem problem, Selection selection, Offers offers) {
         this.problem = problem;
         this.selection = selection;
-        this.unavailable = unavailable;
+        this.readable = offers.catalogs();
+        this.unavailable = offers.unavailable();
     }
 
     /**
@@ -43,6 +47,42 @@ final class Verdicts {
             }
         }
         return Optional.empty();
+    }
+
+    /** A new dependency stays with the catalog that it came from, so an outage must not overrule catalogs' priorities. */
+    Optional<Outcome.Failed> outranked(Demand demand) {
+        if (unavailable.isEmpty() || demand.failure() != null || selection.isRejected(demand)) {
+            return Optional.empty();
+        }
+        SuccessorsFunction<Release> providers =
+                release -> selection.dependencies().getOrDefault(release, List.of());
+        for (Release requirer : Traverser.forGraph(providers).breadthFirst(selection.pickOf(demand))) {
+            for (Release provider : providers.successors(requirer)) {
+                List<VisibleCatalog> better = preferredTo(provider, requirer);
+                if (!better.isEmpty()) {
+                    return Optional.of(Failures.prevented(
+                            requirer.name() + " would get " + provider.name() + " from catalog " + provider.home()
+                                    + ", but a catalog of higher priority may offer another. "
+                                    + Failures.unreadable(better.get(0)),
+                            "Resolution goes on by itself once that catalog can be read or is removed.",
+                            better.stream().map(VisibleCatalog::key).toList()));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Priority does not count against what is installed, subscribed to, or in the requiring bundle's own catalog. */
+    private List<VisibleCatalog> preferredTo(Release provider, Release requirer) {
+        if (!provider.is(Release.Origin.CATALOG)
+                || provider.home().equals(requirer.home())
+                || problem.ownerOf(provider).isPresent()) {
+            return List.of();
+        }
+        return readable.stream()
+                .filter(catalog -> catalog.key().equals(provider.home()))
+                .flatMap(home -> unavailable.stream().filter(other -> other.priority() > home.priority()))
+                .toList();
     }
 
     /** An upgrade that cannot be had is a note, but a rollback that cannot is a failure. */

@@ -177,6 +177,23 @@ class FailureTest {
     }
 
     @Test
+    void aDependencyWaitsForAnUnreadableCatalogOfHigherPriority() {
+        var trusted = new Key("olm", "trusted");
+        scene.offer(
+                        release("a1").requiresApi("G"),
+                        release("b1").requiresApi("H"),
+                        release("h1").provides("H"))
+                .offer(OTHER, 0, release("g1").provides("G"))
+                .subscribe("a")
+                .subscribe("b");
+        scene.catalogs.put(trusted, VisibleCatalog.unavailable(trusted, 10, "connection refused"));
+
+        assertThat(scene.prevented("a").awaited()).containsExactly(trusted);
+        assertThat(scene.installs("b")).containsExactly("h1", "b1");
+        assertThat(scene.unreadable(trusted).installs("a")).containsExactly("g1", "a1");
+    }
+
+    @Test
     void anUnreadableCatalogStopsOnlyWhatCouldDependOnIt() {
         Spec d1 = release("d1");
         scene.offer(

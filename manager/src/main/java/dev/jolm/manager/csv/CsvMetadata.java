@@ -9,6 +9,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Duplicates;
 import dev.jolm.planner.group.Membership;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +26,7 @@ final class CsvMetadata {
     /** Writes them in one patch, if any differs. */
     static ClusterServiceVersion update(Cluster cluster, ClusterServiceVersion csv, Membership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
-        Optional<JsonNode> config = subscription(cluster, csv)
-                .map(subscription -> subscription.json().at("/spec/config"));
+        Optional<JsonNode> config = subscribedConfig(cluster, csv);
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
         wanted.entrySet().removeAll(csv.annotations().entrySet());
 
@@ -71,10 +71,16 @@ final class CsvMetadata {
                 .toList();
     }
 
-    private static Optional<Subscription> subscription(Cluster cluster, ClusterServiceVersion csv) {
-        return cluster.subscriptions.in(csv.namespace()).stream()
-                .filter(subscription -> configuredBy(subscription).contains(csv.key()))
-                .findFirst();
+    /** None if the CSV has no Subscription, or has several that disagree, so that it keeps the config that it has. */
+    private static Optional<JsonNode> subscribedConfig(Cluster cluster, ClusterServiceVersion csv) {
+        List<Subscription> all = cluster.subscriptions.in(csv.namespace());
+        List<JsonNode> configs = all.stream()
+                .filter(subscription -> configuredBy(subscription).contains(csv.key())
+                        && Duplicates.successor(subscription, all).isEmpty())
+                .map(subscription -> subscription.json().at("/spec/config"))
+                .distinct()
+                .toList();
+        return configs.size() == 1 ? Optional.of(configs.get(0)) : Optional.empty();
     }
 
     private static Map<String, String> groupAnnotations(Membership membership) {

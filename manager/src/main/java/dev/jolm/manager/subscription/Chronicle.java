@@ -37,9 +37,8 @@ record Chronicle(Standing standing, Instant since) {
 
     private static final int MAX_CAUSE_LENGTH = 500;
 
-    ReleaseHistory at(Instant now) {
-        List<Tenure> tenures =
-                new ArrayList<>(ReleaseHistory.of(standing.subscription()).releases());
+    ReleaseHistory after(ReleaseHistory known, Instant now) {
+        List<Tenure> tenures = new ArrayList<>(known.releases());
         ClusterServiceVersion csv = standing.installed();
         if (csv == null) {
             return new ReleaseHistory(tenures);

@@ -15,9 +15,11 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.resolver.Note;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -133,10 +135,19 @@ public final class SubscriptionReconciler implements Reconciler {
         }
         var plans = new Plans(cluster, store, subscriptions);
         List<Situation> situations = new Round(tools, plans, subscriptions, () -> wake.accept(key)).run(sources);
-        situations.forEach(situation -> report(
-                situation.subscription(),
-                SubscriptionStatus.of(
-                        situation, chronicle(situation).at(cluster.now()), plans, sources, cluster.now())));
+        var generated = new GeneratedSubscriptions(cluster, subscriptions);
+        List<Subscription> obsolete = new ArrayList<>();
+        for (Situation situation : situations) {
+            Subscription subscription = situation.subscription();
+            if (generated.isObsolete(situation, situations)) {
+                obsolete.add(subscription);
+            } else {
+                ReleaseHistory history = chronicle(situation).after(generated.historyOf(subscription), cluster.now());
+                report(subscription, SubscriptionStatus.of(situation, history, plans, sources, cluster.now()));
+            }
+        }
+        // Only now that their successors have stored their history.
+        obsolete.forEach(generated::delete);
         plans.publish();
         plans.prune();
         return situations.stream()

@@ -27,8 +27,8 @@ class ChronicleTest {
     void abandonsAnUpgradeAtItsDeadlineAndNoSooner() {
         Chronicle chronicle = chronicle(csv("2", "[]"), LONG_AGO, OLD);
 
-        assertThat(outcomes(chronicle.at(START.plusSeconds(599)))).containsExactly("a.v2 Installing", "a.v1 Upgraded");
-        assertThat(outcomes(chronicle.at(START.plusSeconds(600)))).containsExactly("a.v2 Abandoned", "a.v1 Upgraded");
+        assertThat(outcomes(at(chronicle, START.plusSeconds(599)))).containsExactly("a.v2 Installing", "a.v1 Upgraded");
+        assertThat(outcomes(at(chronicle, START.plusSeconds(600)))).containsExactly("a.v2 Abandoned", "a.v1 Upgraded");
     }
 
     @Test
@@ -62,8 +62,8 @@ class ChronicleTest {
 
     @Test
     void aReleaseThatSucceedsBeforeItIsRolledBackStays() {
-        store(chronicle(csv("2", "[]"), LONG_AGO, OLD).at(START.plusSeconds(600)));
-        store(chronicle(csv("2", "[{phase: Succeeded}]"), LONG_AGO, OLD).at(START.plusSeconds(700)));
+        store(at(chronicle(csv("2", "[]"), LONG_AGO, OLD), START.plusSeconds(600)));
+        store(at(chronicle(csv("2", "[{phase: Succeeded}]"), LONG_AGO, OLD), START.plusSeconds(700)));
 
         assertThat(ReleaseHistory.abandoned(Subscription.of(subscription))).isEmpty();
     }
@@ -71,12 +71,12 @@ class ChronicleTest {
     @Test
     void theHistoryIsBoundedAndStillKnowsEveryAbandonedReleaseAhead() {
         for (int version = 2; version < 14; version++) {
-            store(chronicle(csv("" + version, "[]"), LONG_AGO, OLD).at(START.plusSeconds(600)));
-            store(chronicle(OLD, LONG_AGO).at(START.plusSeconds(601)));
+            store(at(chronicle(csv("" + version, "[]"), LONG_AGO, OLD), START.plusSeconds(600)));
+            store(at(chronicle(OLD, LONG_AGO), START.plusSeconds(601)));
         }
         assertThat(ReleaseHistory.abandoned(Subscription.of(subscription))).hasSize(12);
 
-        store(chronicle(csv("14", "[{phase: Succeeded}]"), LONG_AGO).at(START.plusSeconds(602)));
+        store(at(chronicle(csv("14", "[{phase: Succeeded}]"), LONG_AGO), START.plusSeconds(602)));
         ReleaseHistory history = ReleaseHistory.of(Subscription.of(subscription));
         assertThat(history.releases()).hasSize(10);
         assertThat(history.previous()).map(Tenure::name).contains("a.v1");
@@ -113,5 +113,9 @@ class ChronicleTest {
         return ClusterServiceVersion.of(Yaml.object(
                 "{metadata: {name: a.v%s, creationTimestamp: '%s'}, spec: {version: %s.0.0}, status: {conditions: %s}}"
                         .formatted(version, START, version, transitions)));
+    }
+
+    private static ReleaseHistory at(Chronicle chronicle, Instant now) {
+        return chronicle.after(ReleaseHistory.of(chronicle.standing().subscription()), now);
     }
 }

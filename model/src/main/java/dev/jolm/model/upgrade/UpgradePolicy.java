@@ -2,6 +2,7 @@ package dev.jolm.model.upgrade;
 
 import dev.jolm.model.InputException;
 import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Text;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.Subscription;
@@ -20,6 +21,24 @@ public final class UpgradePolicy {
     public static final String DEADLINE = Labels.JOLM_PREFIX + "upgrade-deadline";
     /** Any new value lets the releases that were abandoned be tried again. */
     public static final String RETRY = Labels.JOLM_PREFIX + "retry";
+
+    /** With the value "false", objects are not rewritten in a CRD's new storage version. */
+    public static final String MIGRATE_STORAGE = Labels.JOLM_PREFIX + "migrate-storage";
+
+    /** With the value "fail", a bundle is refused if the cluster does not serve the APIs of its add-ons. */
+    public static final String MISSING_APIS = Labels.JOLM_PREFIX + "missing-apis";
+
+    /** Every annotation under jolm's prefix that a Subscription may have. Any other {@linkplain UnknownKeys holds it}. */
+    public static final List<String> KEYS = List.of(
+            VERSION,
+            HOLD_NEW_PERMISSIONS,
+            ON_FAILURE,
+            DEADLINE,
+            RETRY,
+            MIGRATE_STORAGE,
+            MISSING_APIS,
+            RemovedApi.CONVERT,
+            Labels.ON_DELETE);
 
     /** The value of {@link #ON_FAILURE} that turns it on. */
     public static final String ROLLBACK = "rollback";
@@ -59,6 +78,9 @@ public final class UpgradePolicy {
                 && statedDeadline(subscription).isEmpty()) {
             mistakes.add(quoted(subscription, DEADLINE) + " counts as " + DEFAULT_DEADLINE.toMinutes()
                     + "m; write a duration above zero, as in 90s, 15m or 1h");
+        }
+        if (!List.of("", "fail").contains(subscription.annotation(MISSING_APIS).orElse(""))) {
+            mistakes.add(quoted(subscription, MISSING_APIS) + " has no effect; write fail, or remove it");
         }
         return mistakes;
     }

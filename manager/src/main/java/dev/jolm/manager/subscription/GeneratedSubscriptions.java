@@ -1,0 +1,64 @@
+package dev.jolm.manager.subscription;
+
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.ReleaseHistory;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Hands a dependency over from its generated Subscription to one that someone has written for it. */
+record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions) {
+    /** A successor goes on from the history of the generated Subscription, so that it can roll back as that could. */
+    ReleaseHistory historyOf(Subscription subscription) {
+        ReleaseHistory own = ReleaseHistory.of(subscription);
+        return own.current().isPresent()
+                ? own
+                : subscriptions.stream()
+                        .filter(other -> Duplicates.successor(other, subscriptions)
+                                .filter(successor -> successor.key().equals(subscription.key()))
+                                .isPresent())
+                        .map(ReleaseHistory::of)
+                        .findFirst()
+                        .orElse(own);
+    }
+
+    /** Whether it can go: its successor has the operator and resolves, and nothing else would go with it. */
+    boolean isObsolete(Situation situation, List<Situation> all) {
+        Subscription generated = situation.subscription();
+        Optional<Subscription> successor = Duplicates.successor(generated, subscriptions);
+        return successor.isPresent()
+                && isUntouched(generated)
+                && cluster.originals(generated.namespace()).stream()
+                        .flatMap(csv -> csv.owners().stream())
+                        .noneMatch(owner -> owner.uid().equals(generated.uid()))
+                && all.stream()
+                        .anyMatch(other -> other.subscription()
+                                        .key()
+                                        .equals(successor.get().key())
+                                && other.obstacle().isEmpty()
+                                && other.installed().isPresent());
+    }
+
+    void delete(Subscription generated) {
+        cluster.writer().delete(generated);
+        Duplicates.successor(generated, subscriptions)
+                .ifPresent(successor -> cluster.events()
+                        .normal(
+                                successor,
+                                "TookOver",
+                                "took over from the generated Subscription " + generated.name()
+                                        + ", which was deleted"));
+    }
+
+    /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */
+    private static boolean isUntouched(Subscription generated) {
+        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT)
+                        .containsAll(generated.annotations().keySet())
+                && generated.labels().keySet().stream()
+                        .allMatch(key -> key.equals(Labels.MANAGED) || key.startsWith(Labels.COMPONENT_PREFIX));
+    }
+}

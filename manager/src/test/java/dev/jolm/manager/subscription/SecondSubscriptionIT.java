@@ -1,0 +1,137 @@
+package dev.jolm.manager.subscription;
+
+import static dev.jolm.manager.testing.Subscriptions.annotate;
+import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import dev.jolm.manager.testing.TestCatalog;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.Operator;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.upgrade.Tenure;
+import dev.jolm.sandbox.AuditLog;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(Jolm.class)
+class SecondSubscriptionIT {
+    private static final String GENERATED = "$NS-db-stable-catalog-$NS";
+    private static final String ON_DELETE = "{" + Labels.ON_DELETE + ": uninstall}";
+
+    @Test
+    void anAdminsSubscriptionTakesOverFromAGeneratedOne(Tenant tenant) {
+        TestBundle db1 = tenant.bundle("db", "1.0.0");
+        TestBundle db2 = tenant.bundle("db", "2.0.0").replaces(db1);
+        TestBundle app = tenant.bundle("app", "1.0.0").requiresPackage(db1, ">=1.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app, db1);
+        catalog.subscribe(app);
+        awaitReady(tenant, app);
+        catalog.publish(app, db1, db2);
+        awaitReason(tenant, GENERATED, "Succeeded", db2.name());
+        String csv = tenant.get(ClusterServiceVersion.TYPE, db2.name()).uid();
+
+        subscribe(tenant, "zz-own", db1, ON_DELETE, "source: misspelt");
+        awaitReason(tenant, GENERATED, "Superseded", "zz-own");
+        subscribe(tenant, "zz-own", db1, ON_DELETE, "source: catalog, " + level("debug"));
+
+        awaitLevel(tenant, db1, "debug");
+        tenant.awaitGone(Subscription.TYPE, GENERATED);
+        assertThat(ReleaseHistory.of(awaitReason(tenant, "zz-own", "Succeeded", db2.name()))
+                        .releases())
+                .extracting(Tenure::name)
+                .containsExactly(db2.name(), db1.name());
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, db2.name()).uid()).isEqualTo(csv);
+    }
+
+    @Test
+    void twoThatConflictBothSaySoAndChangeNothing(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(tenant, v1, level("info"));
+        awaitReady(tenant, v1);
+
+        subscribe(tenant, "another", v1, "{}", "source: catalog, " + level("debug"));
+
+        awaitReason(tenant, "another", "ConflictingSubscriptions", "spec.config", v1.packageName());
+        awaitCondition(tenant, v1, "Ready", "False/ConflictingSubscriptions", "spec.config", "another");
+        catalog.publish(v1, v2);
+        Jolm.settle();
+        awaitLevel(tenant, v1, "info");
+        assertThat(tenant.find(ClusterServiceVersion.TYPE, v2.name())).isEmpty();
+
+        tenant.delete(Subscription.TYPE, v1.packageName());
+        awaitReason(tenant, "another", "Succeeded", v2.name());
+        awaitLevel(tenant, v1, "debug");
+    }
+
+    @Test
+    void deletingOneOfTwoKeepsTheOperatorAndNothingIsWrittenInALoop(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+        awaitReady(tenant, app);
+        tenant.get(Operator.TYPE, app.packageName() + ".$NS");
+        String csv = tenant.get(ClusterServiceVersion.TYPE, app.name()).uid();
+
+        subscribe(tenant, "another", app, ON_DELETE, "source: catalog");
+        awaitReason(tenant, "another", "Succeeded");
+        Jolm.settle();
+        AuditLog audit = Jolm.sandbox().audit();
+        Jolm.settle();
+        assertThat(audit.writesIn(tenant.namespace())).isEmpty();
+        assertThat(tenant.get(ClusterServiceVersion.TYPE, app.name()).owners()).isEmpty();
+
+        annotate(tenant, app, Labels.ON_DELETE, Labels.UNINSTALL);
+        tenant.eventually(
+                ClusterServiceVersion.TYPE,
+                app.name(),
+                found -> assertThat(found.owners()).hasSize(2));
+        tenant.delete(Subscription.TYPE, "another");
+        Jolm.settle();
+        assertThat(tenant.awaitCsv(app.name(), CsvPhase.Succeeded).uid()).isEqualTo(csv);
+
+        tenant.delete(Subscription.TYPE, app.packageName());
+        tenant.awaitGone(Operator.TYPE, app.packageName() + ".$NS");
+        assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
+    }
+
+    private static void subscribe(Tenant tenant, String name, TestBundle bundle, String annotations, String spec) {
+        tenant.apply("""
+                apiVersion: operators.coreos.com/v1alpha1
+                kind: Subscription
+                metadata: {name: %s, annotations: %s}
+                spec: {name: %s, sourceNamespace: $NS, %s}
+                """.formatted(name, annotations, bundle.packageName(), spec));
+    }
+
+    private static String level(String value) {
+        return "config: {env: [{name: LEVEL, value: " + value + "}]}";
+    }
+
+    private static void awaitLevel(Tenant tenant, TestBundle bundle, String value) {
+        tenant.eventually(
+                Types.DEPLOYMENT,
+                bundle.packageName(),
+                found -> assertThat(found.json()
+                                .at("/spec/template/spec/containers/0/env")
+                                .findValuesAsText("value"))
+                        .contains(value));
+    }
+
+    private static Subscription awaitReason(Tenant tenant, String name, String reason, String... fragments) {
+        return Subscription.of(tenant.eventually(Subscription.TYPE, name, found -> {
+                    String ready = found.rawCondition("Ready").toString();
+                    assertThat(ready).contains("\"" + reason + "\"");
+                    assertThat(fragments).allMatch(ready::contains, ready);
+                })
+                .json());
+    }
+}
