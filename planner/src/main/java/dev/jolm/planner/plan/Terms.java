@@ -6,9 +6,11 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.Pin;
 import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.UnknownKeys;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The pins, holds and reviews under which a plan was judged. Drafting and running a plan are apart in time, so one whose
@@ -19,17 +21,17 @@ public final class Terms {
 
     private Terms() {}
 
-    /** None if no Subscription has a pin, a hold or a review. */
+    /** None if no Subscription has a pin, a hold, a review or an unknown annotation. */
     public static Optional<String> of(List<Subscription> owners) {
-        List<String> terms = owners.stream()
+        Stream<String> mistakes = owners.stream().flatMap(owner -> UnknownKeys.of(owner).stream());
+        Stream<String> policies = owners.stream()
                 .filter(owner -> Pin.textOf(owner).isPresent()
                         || UpgradePolicy.holdsNewPermissions(owner)
                         || Review.of(owner).isPresent())
                 .map(owner -> owner.name() + " " + UpgradePolicy.holdsNewPermissions(owner) + " "
                         + Pin.textOf(owner).orElse("")
-                        + Review.of(owner).map(review -> " " + review).orElse(""))
-                .sorted()
-                .toList();
+                        + Review.of(owner).map(review -> " " + review).orElse(""));
+        List<String> terms = Stream.concat(policies, mistakes).sorted().toList();
         return terms.isEmpty()
                 ? Optional.empty()
                 : Optional.of(Hashes.sha256(String.join("\n", terms)).substring(0, 16));
