@@ -15,6 +15,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Duplicates;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,7 +63,11 @@ public record InstalledOperator(
         List<ClusterServiceVersion> unclaimed = new ArrayList<>(csvs);
         unclaimed.removeIf(ClusterServiceVersion::isCopy);
         List<InstalledOperator> operators = new ArrayList<>();
-        for (Subscription subscription : subscriptions) {
+        // A generated Subscription that another has taken over from leaves the CSVs to that one.
+        for (Subscription subscription : subscriptions.stream()
+                .sorted(comparing(
+                        one -> Duplicates.successor(one, subscriptions).isPresent()))
+                .toList()) {
             String packageName = subscription.spec().name();
             List<String> named = List.of(
                     subscription.status().currentCSV(), subscription.status().installedCSV());
