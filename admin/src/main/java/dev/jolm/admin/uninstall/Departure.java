@@ -11,6 +11,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Operator;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
 import java.util.List;
@@ -125,7 +126,7 @@ record Departure(
                 .orElseThrow(() -> InstalledOperator.unknown(kube, namespace, name));
     }
 
-    /** An uninstall that was interrupted leaves the Operator object, and one that finished may have left CRDs. */
+    /** An uninstall that was interrupted may leave what {@code install} made, and one that finished may have left CRDs. */
     private static Optional<InstalledOperator> remains(Kube kube, String namespace, String packageName) {
         String label = ComponentLabel.of(packageName, namespace);
         try {
@@ -135,8 +136,9 @@ record Departure(
                                     .isPresent()
                             || !Belongings.list(kube, Types.CRD, Selection.ALL.labelled(label))
                                     .isEmpty()
-                            || Belongings.list(kube, CatalogSource.TYPE, Selection.in(namespace)).stream()
-                                    .anyMatch(catalog -> Marks.isFor(catalog.object(), packageName)));
+                            || Stream.of(CatalogSource.TYPE, OperatorGroup.TYPE)
+                                    .flatMap(type -> Belongings.list(kube, type, Selection.in(namespace)).stream())
+                                    .anyMatch(made -> Marks.isFor(made.object(), packageName)));
             return Optional.of(new InstalledOperator(namespace, packageName, Optional.empty(), List.of()))
                     .filter(any -> left);
         } catch (ApiException e) {

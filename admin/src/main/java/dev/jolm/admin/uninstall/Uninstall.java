@@ -37,7 +37,6 @@ public final class Uninstall {
     private final Belongings belongings;
     private final Operands operands;
     private final List<Item> parts;
-    private final List<Item> userRoles;
     private final List<Item> goes = new ArrayList<>();
     private final List<Item> stays = new ArrayList<>();
 
@@ -49,14 +48,13 @@ public final class Uninstall {
         this.belongings = new Belongings(kube, namespace, departure.leaving(), departure.staying());
         this.operands = new Operands(kube, removal, departure.apis());
         this.parts = belongings.parts();
-        this.userRoles = belongings.userRoles(departure.apis());
         Stream.of(
                         operands.objectsThatGo(),
                         belongings.subscriptions(),
                         belongings.plans(),
                         belongings.csvs(),
                         parts,
-                        userRoles,
+                        belongings.userRoles(departure.apis()),
                         operands.crdsThatGo(),
                         belongings.setting(),
                         belongings.operators(),
@@ -117,10 +115,10 @@ public final class Uninstall {
         try {
             removeOperands(sweep);
             removeOperators(sweep);
-            sweep.hasten(userRoles, RUN_AGAIN);
+            // Listed anew, since the manager makes these some time after an install.
+            sweep.hasten(belongings.userRoles(departure.apis()), RUN_AGAIN);
             removeCrds(sweep);
             removeSetting(sweep);
-            // Last, since this is what another run finds the rest by.
             sweep.hasten(belongings.operators(), RUN_AGAIN);
             return new UninstallResult(Ending.Succeeded, "");
         } catch (TimeoutException e) {

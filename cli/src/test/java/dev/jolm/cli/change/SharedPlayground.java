@@ -53,7 +53,7 @@ public final class SharedPlayground implements ParameterResolver {
     }
 
     private static void write(Bundles bundles) throws IOException {
-        for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy")) {
+        for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy", "late")) {
             bundles.add(name, Draft::plain);
         }
         bundles.add("local", Draft::ownNamespaceOnly);
@@ -62,6 +62,7 @@ public final class SharedPlayground implements ParameterResolver {
         bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
         bundles.add("greedy", Draft::plain, Draft::readsSecrets);
         bundles.add("sought", Draft::plain, Draft::plain);
+        bundles.add("mistyped", Draft::plain, Draft::plain);
         bundles.add("fragile", Draft::plain, Draft::broken);
         bundles.add("grown", Draft::plain, Draft::addsField);
         Consumer<Draft> needsStore = draft -> draft.requires("webstore");

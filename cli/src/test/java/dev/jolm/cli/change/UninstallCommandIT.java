@@ -2,6 +2,7 @@ package dev.jolm.cli.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.admin.uninstall.Removal;
@@ -10,6 +11,7 @@ import dev.jolm.cli.Cli;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Operator;
@@ -41,10 +43,13 @@ class UninstallCommandIT {
         box.ok("uninstall app -n shop --prune --delete-crds --yes");
         assertThat(box.names(ClusterServiceVersion.TYPE, "db")).containsExactly("db.v1.0.0");
         box.ok("uninstall db.v1.0.0 -n db --delete-crds --yes");
-        box.awaitThat(() -> box.inventory().stream()
-                .filter(object -> object.matches(".*\\b(db|app|shop)\\b.*"))
-                .toList()
-                .equals(List.of("Namespace db", "Namespace shop")));
+        await().atMost(Duration.ofMinutes(1))
+                .untilAsserted(() -> assertThat(box.inventory())
+                        // Operators that other tests leave running have copies of their CSVs in every namespace.
+                        .filteredOn(object -> !object.matches("ClusterServiceVersion (db|shop)/(?!(db|app)\\.).*"))
+                        .filteredOn(object -> object.matches(".*\\b(db|app|shop)\\b.*"))
+                        .as("what outlived the uninstalls")
+                        .containsExactly("Namespace db", "Namespace shop"));
     }
 
     @Test
@@ -124,6 +129,23 @@ class UninstallCommandIT {
     }
 
     @Test
+    void itRemovesUsersRolesThatWereMadeAfterTheListWasShown() throws InterruptedException {
+        box.ok("install late");
+        Uninstall prepared = Uninstall.prepare(box.kube, new Removal("late", List.of("late"), false, false, false));
+        ObjectNode role = Labels.managed(Types.CLUSTER_ROLE.newObject("", "things.late.example.com-v2-view"));
+        box.kube.create(
+                Types.CLUSTER_ROLE,
+                OwnerReference.plain(box.kube
+                                .get(Types.CRD, Key.cluster("things.late.example.com"))
+                                .orElseThrow())
+                        .addTo(role));
+
+        prepared.carryOut(Duration.ofMinutes(1), event -> {});
+
+        assertThat(box.names(Types.CLUSTER_ROLE, "")).doesNotContain("things.late.example.com-v2-view");
+    }
+
+    @Test
     void aSubscriptionOwnsItsCsvOnlyWhileItAsksTo() {
         var csv = new Key("declared", "declared.v1.0.0");
         BooleanSupplier owned = () -> !box.kube
@@ -136,11 +158,7 @@ class UninstallCommandIT {
         box.annotate("declared", "declared", "jolm.dev/on-delete: null");
         box.awaitThat(() -> !owned.getAsBoolean());
         box.annotate("declared", "declared", "jolm.dev/on-delete: uninstall");
-        box.awaitThat(() -> owned.getAsBoolean()
-                && box.kube
-                        .get(Operator.TYPE, Key.cluster("declared.declared"))
-                        .flatMap(operator -> operator.annotation(Labels.ON_DELETE))
-                        .isPresent());
+        box.awaitThat(() -> owned.getAsBoolean() && box.names(Operator.TYPE, "").contains("declared.declared"));
         assertThat(box.subscription("declared", "declared").finalizers()).isEmpty();
 
         box.kube.delete(Subscription.TYPE, new Key("declared", "declared"));

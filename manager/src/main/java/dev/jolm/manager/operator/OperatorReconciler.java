@@ -1,24 +1,29 @@
 package dev.jolm.manager.operator;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
 import dev.jolm.model.api.Operator;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.group.OperatorStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Makes an Operator for each component label, and lists its components. */
+/** Makes an Operator for each component label, lists its components, and deletes it after them. */
 public final class OperatorReconciler implements Reconciler {
+    /** Marks the Operators that the manager deletes. Those that users made for their own labels stay. */
+    private static final String GENERATED = Labels.JOLM_PREFIX + "generated";
+
     private final Cluster cluster;
     private final Components components;
     private final Function<String, List<Resource>> labelled;
@@ -61,14 +66,22 @@ public final class OperatorReconciler implements Reconciler {
     public Next reconcile(Key key) {
         String label = ComponentLabel.forOperator(key.name());
         List<Resource> parts = labelled.apply(label);
-        Optional<Resource> operator = cluster.operators.get(key).map(Resource.class::cast);
-        if (operator.isEmpty()
-                && ComponentLabel.operator(label).equals(Optional.of(key.name()))
-                && parts.stream().anyMatch(OperatorReconciler::isInUse)) {
-            operator = Optional.of(cluster.writer()
-                    .create(Operator.TYPE.newObject("", key.name()).set("spec", Json.object())));
+        var lifetime = new OperatorLifetime(cluster, label, parts);
+        Resource operator = cluster.operators.get(key).orElse(null);
+        if (operator == null) {
+            if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldBegin()) {
+                return Next.ON_CHANGE;
+            }
+            ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
+            made.withObject("/metadata/annotations").put(GENERATED, "true");
+            operator = cluster.writer().create(made);
+        } else if (isGenerated(operator) && lifetime.isOver()) {
+            cluster.writer().delete(operator);
+            return Next.ON_CHANGE;
+        } else if (lifetime.isOfSubscription()) {
+            cluster.writer().annotate(operator, Map.of(GENERATED, "true"), List.of());
         }
-        operator.ifPresent(found -> cluster.writer().status(found, OperatorStatus.of(label, parts)));
+        cluster.writer().status(operator, OperatorStatus.of(label, parts));
         return Next.ON_CHANGE;
     }
 
@@ -81,8 +94,9 @@ public final class OperatorReconciler implements Reconciler {
                 .map(Key::cluster);
     }
 
-    /** CRDs outlive every uninstall, so they alone do not bring back an Operator that someone has deleted. */
-    private static boolean isInUse(Resource component) {
-        return !component.isDeleting() && !Types.CRD.matches(component.gvk());
+    /** Earlier versions marked those that were to go with their Subscription. */
+    private static boolean isGenerated(Resource operator) {
+        return operator.annotation(GENERATED).isPresent()
+                || operator.annotation(Labels.ON_DELETE).isPresent();
     }
 }

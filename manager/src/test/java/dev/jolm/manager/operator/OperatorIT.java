@@ -1,26 +1,32 @@
 package dev.jolm.manager.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Subscriptions;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.Operator;
+import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
+import java.time.Clock;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Jolm.class)
 class OperatorIT {
     @Test
-    void aLabelOnACsvSpreadsAndMakesAnOperatorThatStaysDeletedAfterAnUninstall(Tenant home) {
+    void aLabelOnACsvSpreadsAndMakesAnOperatorThatGoesWithTheCsv(Tenant home) {
         TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
         String name = bundle.packageName() + "." + home.namespace();
         String label = Labels.COMPONENT_PREFIX + name;
@@ -54,8 +60,7 @@ class OperatorIT {
                 crd -> assertThat(crd.labels()).containsKey(label));
 
         home.delete(ClusterServiceVersion.TYPE, bundle.name());
-        awaitKinds(home, name, "CustomResourceDefinition");
-        home.delete(Operator.TYPE, name);
+        home.awaitGone(Operator.TYPE, name);
         Jolm.settle();
         assertThat(home.find(Operator.TYPE, name)).isEmpty();
     }
@@ -116,6 +121,64 @@ class OperatorIT {
                                 operator.json().at("/status/components/refs").findValuesAsText("name"))
                         .contains(plan, second.name()));
         assertThat(Subscriptions.plans(home)).hasSize(2);
+    }
+
+    @Test
+    void whatAnUninstallLeavesNeitherKeepsTheOperatorNorBringsItBack(Tenant home) {
+        String shared = "{apiVersion: v1, kind: ConfigMap, metadata: {name: shared}, data: {a: b}}";
+        TestBundle staying = home.bundle("staying", "1.0.0").ships(shared);
+        TestBundle leaving = home.bundle("leaving", "1.0.0").owns("Widget").ships(shared);
+        String name = leaving.packageName() + "." + home.namespace();
+        TestCatalog catalog = TestCatalog.of(home.ownNamespaceGroup(), staying, leaving);
+        for (TestBundle bundle : List.of(staying, leaving)) {
+            catalog.subscribe(bundle);
+            Subscriptions.awaitReady(home, bundle);
+        }
+        home.eventually(
+                Types.CONFIG_MAP,
+                "shared",
+                found -> assertThat(found.labels()).containsKey(ComponentLabel.forOperator(name)));
+        home.get(Operator.TYPE, name);
+
+        Subscriptions.uninstall(home, leaving);
+
+        home.awaitGone(Operator.TYPE, name);
+        Jolm.restart();
+        Jolm.settle();
+        assertThat(home.find(Operator.TYPE, name)).isEmpty();
+        assertThat(home.find(Operator.TYPE, staying.packageName() + ".$NS")).isPresent();
+    }
+
+    @Test
+    void anOperatorThatWasThereBeforeGoesWithItsSubscriptionEvenWhileNoManagerRuns(Tenant home) {
+        home.apply(Operator.TYPE.newObject("", "absent." + home.namespace()));
+        home.apply(
+                "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
+        awaitKinds(home, "absent.$NS", "Subscription");
+
+        Jolm.stop();
+        home.delete(Subscription.TYPE, "sub");
+        Jolm.restart();
+
+        home.awaitGone(Operator.TYPE, "absent.$NS");
+    }
+
+    @Test
+    void aCacheThatLagsBehindAnUninstallDoesNotBringTheOperatorBack(Tenant home) {
+        String name = "absent." + home.namespace();
+        Jolm.stop();
+        home.apply(
+                "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub, labels: {operators.coreos.com/absent.$NS: ''}}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
+        var lagging = new Cluster(Jolm.kube(), Clock.systemUTC());
+        try (lagging) {
+            await().until(lagging.start()::isDone);
+        }
+        home.delete(Subscription.TYPE, "sub");
+
+        new OperatorReconciler(lagging).reconcile(Key.cluster(name));
+
+        assertThat(lagging.subscriptions.in(home.namespace())).hasSize(1);
+        assertThat(home.find(Operator.TYPE, name)).isEmpty();
     }
 
     private static void awaitKinds(Tenant home, String name, String... kinds) {
