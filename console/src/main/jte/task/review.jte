@@ -10,6 +10,14 @@
   </section>
 @elseif(view.change().changesNothing())
   <div class="empty"><h2 data-announce>Nothing would change</h2><p>${view.change().packageName()} is as you ask for it already.</p></div>
+@elseif(preview.plans().stream().anyMatch(plan -> !plan.removedFields().isEmpty()))
+  <section class="notice bad">
+    <h2 data-announce>It drops values that users have set</h2>
+    @for(var plan : preview.plans())
+      @if(!plan.removedFields().isEmpty())<p class="sentence">${plan.approvalReason()}</p>@endif
+    @endfor
+    @if(view.change().stopsShort().isPresent())<p>${Words.sentence(view.change().stopsShort().get())}.</p>@endif
+  </section>
 @elseif(!preview.changesNothing())
   <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager has found nothing that would stop it.</span></p>
 @endif

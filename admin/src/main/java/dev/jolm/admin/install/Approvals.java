@@ -6,6 +6,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.PlanPreview;
@@ -89,6 +90,12 @@ public final class Approvals {
         Optional<String> bundles = difference(plan, List.of(shown));
         if (bundles.isPresent() || plan.spec().approved()) {
             return bundles;
+        }
+        // The manager lets an approved plan drop what it lists.
+        Optional<RemovedFields> unseen = RemovedFields.listedOn(plan)
+                .filter(listed -> !shown.removedFields().containsAll(listed.fields()));
+        if (unseen.isPresent()) {
+            return Optional.of("it drops values that the preview did not show");
         }
         ChangePreview preview;
         try {

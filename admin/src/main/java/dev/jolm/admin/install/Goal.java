@@ -18,20 +18,30 @@ import java.util.stream.Stream;
  * @param release the name of the CSV that is to run; empty if any will do
  * @param shown the InstallPlans of the preview
  * @param approves those of them that wait for approval, and get it on the way
+ * @param stopsAt the first plan on the way that drops users' values, which only an approval of that very plan accepts
  * @param bound the fingerprints of the plans that must run before any other does without approval
  */
-public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> approves, List<String> bound) {
-    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), List.of());
+public record Goal(
+        String release,
+        List<PlanPreview> shown,
+        List<PlanPreview> approves,
+        Optional<PlanPreview> stopsAt,
+        List<String> bound) {
+    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), Optional.empty(), List.of());
 
     /** Leads to the preview's last release of a package, and approves each plan that it showed. */
     public static Goal of(ChangePreview shown, String packageName) {
         return new Goal(
-                lastRelease(shown, packageName), shown.plans(), waiting(shown, plan -> true), fingerprints(shown));
+                lastRelease(shown, packageName),
+                shown.plans(),
+                waiting(shown, plan -> true),
+                firstLoss(shown),
+                fingerprints(shown));
     }
 
     /** Leads to the preview's last release of a package, and approves nothing on the way. */
     public static Goal watching(ChangePreview shown, String packageName) {
-        return new Goal(lastRelease(shown, packageName), shown.plans(), List.of(), List.of());
+        return new Goal(lastRelease(shown, packageName), shown.plans(), List.of(), Optional.empty(), List.of());
     }
 
     /** For a change of settings, which waits for no release and approves no upgrade: not even one that a review holds. */
@@ -40,6 +50,7 @@ public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> ap
                 "",
                 shown.plans(),
                 List.of(),
+                Optional.empty(),
                 Review.of(existing).map(Review::fingerprints).orElseGet(() -> fingerprints(shown)));
     }
 
@@ -52,6 +63,7 @@ public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> ap
                 "",
                 shown.plans(),
                 waiting(shown, plan -> plan.step() == 1 && changes(shown, plan).allMatch(Goal::isFirstInstall)),
+                firstLoss(shown).filter(plan -> plan.step() == 1),
                 fingerprints(shown).stream().limit(1).toList());
     }
 
@@ -70,6 +82,7 @@ public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> ap
                                 && changes(shown, plan)
                                         .allMatch(
                                                 change -> change.release().equals(release) || isFirstInstall(change))),
+                firstLoss(shown),
                 fingerprints(shown));
     }
 
@@ -107,8 +120,15 @@ public record Goal(String release, List<PlanPreview> shown, List<PlanPreview> ap
         return destination(shown, packageName).map(OperatorChange::release).orElse("");
     }
 
+    private static Optional<PlanPreview> firstLoss(ChangePreview shown) {
+        return shown.plans().stream()
+                .filter(plan -> !plan.removedFields().isEmpty())
+                .findFirst();
+    }
+
     private static List<PlanPreview> waiting(ChangePreview shown, Predicate<PlanPreview> allowed) {
         return shown.plans().stream()
+                .takeWhile(plan -> plan.removedFields().isEmpty())
                 .filter(PlanPreview::needsApproval)
                 .filter(allowed)
                 .toList();

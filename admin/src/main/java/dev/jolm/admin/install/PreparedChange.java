@@ -67,6 +67,13 @@ public final class PreparedChange {
                 .toList();
     }
 
+    /** Why it would stop short, if an InstallPlan on the way needs an approval of its own. */
+    public Optional<String> stopsShort() {
+        return goal.flatMap(Goal::stopsAt)
+                .map(plan -> "it stops at " + plan.describe()
+                        + ", which drops users' values and must be approved by itself");
+    }
+
     /** To commit in place of carrying it out: the objects that it would create, and the Subscription as it will be. */
     public List<ObjectNode> manifests() {
         return Stream.concat(

@@ -1,6 +1,7 @@
 package dev.jolm.admin.install;
 
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.upgrade.RemovedFields;
 import java.util.Optional;
 
 /**
@@ -19,6 +20,9 @@ record UnapprovedPlan(InstallPlan plan, Optional<String> difference) {
                 + difference
                         .map(changed -> " is not what was reviewed: " + changed + ". It")
                         .orElse("")
-                + " waits for approval: jolm approve " + plan.name() + " -n " + plan.namespace();
+                + " waits for approval: jolm approve " + plan.name() + " -n " + plan.namespace()
+                + RemovedFields.listedOn(plan)
+                        .map(removed -> ". " + removed.message())
+                        .orElse("");
     }
 }

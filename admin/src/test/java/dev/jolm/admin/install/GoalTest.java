@@ -108,7 +108,13 @@ class GoalTest {
                 steps.computeIfAbsent(change.step(), step -> new TreeMap<>()).put(change.release(), "shown"));
         List<PlanPreview> plans = steps.entrySet().stream()
                 .map(step -> new PlanPreview(
-                        step.getKey(), "f" + step.getKey(), step.getValue(), "team", approvalReason, newPermissions))
+                        step.getKey(),
+                        "f" + step.getKey(),
+                        step.getValue(),
+                        "team",
+                        approvalReason,
+                        newPermissions,
+                        List.of()))
                 .toList();
         return new ChangePreview(
                 "team",

@@ -41,9 +41,12 @@ record ChangeRun(Terminal terminal, ChangeOptions options) {
             return report(ChangeReport.of(change, "Refused"), Exit.FAILED);
         }
         change.warning().ifPresent(terminal::warn);
+        change.stopsShort().ifPresent(terminal::warn);
         if (options.dryRun) {
             terminal.note("Dry run: nothing was changed.");
-            return report(ChangeReport.of(change, ChangeReport.DRY_RUN), Exit.DONE);
+            return report(
+                    ChangeReport.of(change, ChangeReport.DRY_RUN),
+                    change.stopsShort().isPresent() ? Exit.FAILED : Exit.DONE);
         }
         if (!agreed.getAsBoolean()) {
             return report(ChangeReport.of(change, ChangeReport.DECLINED), Exit.FAILED);

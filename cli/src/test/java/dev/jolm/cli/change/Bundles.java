@@ -112,6 +112,12 @@ final class Bundles {
             return Manifests.of(List.of(csv, crd), name);
         }
 
+        /** Renames the CRD's only version. */
+        void movesTo(String version) {
+            crd.withObject("/spec/versions/0").put("name", version);
+            csv.withObject("/spec/customresourcedefinitions/owned/0").put("version", version);
+        }
+
         void addsField() {
             crd.withObject("/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/size")
                     .put("type", "integer");

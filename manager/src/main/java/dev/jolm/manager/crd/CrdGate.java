@@ -48,12 +48,12 @@ public final class CrdGate {
     }
 
     /** What installing a CRD would do now. The CSV need not exist yet. */
-    public CrdChange decide(Part part, ClusterServiceVersion csv, List<Subscription> subscriptions) {
+    public CrdOutcome decide(Part part, ClusterServiceVersion csv, List<Subscription> subscriptions) {
         return decide(part, csv, subscriptions, null);
     }
 
     /** @param projected the CRD that earlier steps would have written by then; null for the live one */
-    public CrdChange decide(
+    public CrdOutcome decide(
             Part part, ClusterServiceVersion csv, List<Subscription> subscriptions, @Nullable Crd projected) {
         Crd real = cluster.crds
                 .get(part.key())
@@ -76,7 +76,7 @@ public final class CrdGate {
             read.set(true);
             return seen.forEach(version, action);
         });
-        return new CrdChange(part, csv, subscriptions, live, decision, read.get());
+        return new CrdOutcome(part, csv, subscriptions, live, decision, read.get());
     }
 
     /** Two operators that leave a version together would otherwise wait for each other. */
@@ -92,7 +92,7 @@ public final class CrdGate {
     }
 
     /** Has the API server check the write, and store nothing. */
-    public void rehearse(Writer writer, CrdChange change) {
+    public void rehearse(Writer writer, CrdOutcome change) {
         change.write().ifPresent(write -> {
             Crd live = change.live();
             try {
@@ -118,8 +118,8 @@ public final class CrdGate {
      * @param labels component labels for a CRD that is written
      * @return the decision that counted
      */
-    public CrdChange install(
-            Writer writer, CrdChange foreseen, Map<String, String> labels, Predicate<RemovedFields> approved) {
+    public CrdOutcome install(
+            Writer writer, CrdOutcome foreseen, Map<String, String> labels, Predicate<RemovedFields> approved) {
         Lock lock = locks.get(foreseen.part().name());
         lock.lock();
         try {
@@ -130,7 +130,7 @@ public final class CrdGate {
                     foreseen.write()
                             .flatMap(any -> cluster.crds.get(foreseen.part().key()))
                             .orElse(null));
-            CrdChange change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
+            CrdOutcome change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
                     ? foreseen
                     : decide(foreseen.part(), foreseen.csv(), foreseen.subscriptions());
             Crd live = change.live();
@@ -161,7 +161,7 @@ public final class CrdGate {
                                 Holdings.users(cluster, live, csv.key()).stream()
                                         .map(Install::of)
                                         .toList()))) {
-            CrdChange change = install(writer, decide(part, csv, List.of()), labels, removed -> false);
+            CrdOutcome change = install(writer, decide(part, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new Finding(
                             Finding.Reason.UnsafeCrdChange, removed.message() + "; remove those values first")))
@@ -177,7 +177,7 @@ public final class CrdGate {
         Ownership.join(part, Install.of(csv), live, true).ifPresent(patch -> writer.patch(live, patch));
     }
 
-    private void write(Writer writer, CrdChange change, CrdDecision.Write write, Map<String, String> labels) {
+    private void write(Writer writer, CrdOutcome change, CrdDecision.Write write, Map<String, String> labels) {
         Crd live = change.live();
         Crd migration = write.migration();
         if (live != null && migration != null) {
@@ -211,7 +211,7 @@ public final class CrdGate {
     }
 
     /** Whether the CRD that was decided about is the one in the cluster. */
-    private boolean isCurrent(CrdChange change) {
+    private boolean isCurrent(CrdOutcome change) {
         Crd live = change.live();
         return Objects.equals(
                 live == null ? null : live.resourceVersion(),

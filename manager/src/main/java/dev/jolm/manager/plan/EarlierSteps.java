@@ -1,6 +1,6 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.manager.crd.CrdChange;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.crd.Crd;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ final class EarlierSteps {
     private final Map<String, Crd> crds = new HashMap<>();
     private final List<ClusterServiceVersion> csvs = new ArrayList<>();
 
-    void add(List<Planned> releases, List<CrdChange> changes) {
+    void add(List<Planned> releases, List<CrdOutcome> changes) {
         releases.forEach(planned -> csvs.add(planned.csv()));
         changes.forEach(change ->
                 change.write().ifPresent(write -> crds.put(change.part().name(), write.outcome(change.live()))));

@@ -7,7 +7,7 @@ import dev.jolm.manager.bundle.Refusals;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.control.SideBySide;
-import dev.jolm.manager.crd.CrdChange;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -29,11 +29,11 @@ final class Execution {
     private final Attempt attempt;
     private final Cluster cluster;
     private final Progress progress;
-    private final List<CrdChange> crds;
+    private final List<CrdOutcome> crds;
     private final Metrics metrics;
 
     /** @param crds what preflight decided about the CRDs */
-    Execution(Attempt attempt, List<CrdChange> crds, Metrics metrics) {
+    Execution(Attempt attempt, List<CrdOutcome> crds, Metrics metrics) {
         this.crds = crds;
         this.attempt = attempt;
         this.cluster = attempt.cluster();
@@ -48,9 +48,9 @@ final class Execution {
      * @return whether there are any
      */
     boolean startMigrations() {
-        List<CrdChange> migrating =
+        List<CrdOutcome> migrating =
                 crds.stream().filter(crd -> crd.migration().isPresent()).toList();
-        for (CrdChange crd : migrating) {
+        for (CrdOutcome crd : migrating) {
             try {
                 carryOut(attempt.writer(), crd, Map.of());
             } catch (ApiException e) {
@@ -75,7 +75,7 @@ final class Execution {
             progress.mark(planned, crd, Steps.UNKNOWN);
         }
         step(planned, crd, writer -> {
-            CrdChange foreseen = crds.stream()
+            CrdOutcome foreseen = crds.stream()
                     .filter(change -> change.part().equals(crd) && change.csv().equals(planned.csv()))
                     .findFirst()
                     .orElseGet(() -> attempt.objects().crds().decide(crd, planned.csv(), attempt.subscriptions()));
@@ -83,9 +83,9 @@ final class Execution {
         });
     }
 
-    private CrdChange carryOut(Writer writer, CrdChange foreseen, Map<String, String> labels) {
+    private CrdOutcome carryOut(Writer writer, CrdOutcome foreseen, Map<String, String> labels) {
         Predicate<RemovedFields> approved = removed -> FieldRemovalHold.approves(attempt.plan(), removed);
-        CrdChange done = attempt.objects()
+        CrdOutcome done = attempt.objects()
                 .crds()
                 .install(
                         attempt.objects().writerFor(writer, foreseen.part(), foreseen.csv()),

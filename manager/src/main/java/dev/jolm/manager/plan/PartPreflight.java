@@ -2,11 +2,11 @@ package dev.jolm.manager.plan;
 
 import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.crd.CrdChange;
 import dev.jolm.manager.crd.CrdGate;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.install.Adoption;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.UnservedApis;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what would stop one object of a bundle from being written. */
 final class PartPreflight {
-    private static final String MISSING_APIS = Labels.JOLM_PREFIX + "missing-apis";
 
     private final Attempt attempt;
     private final Cluster cluster;
@@ -66,7 +65,7 @@ final class PartPreflight {
             return;
         }
         CrdGate gate = attempt.objects().crds();
-        CrdChange change = gate.decide(
+        CrdOutcome change = gate.decide(
                 part,
                 planned.csv(),
                 attempt.subscriptions(),
@@ -88,7 +87,9 @@ final class PartPreflight {
 
     private boolean demandsAllApis() {
         return attempt.subscriptions().stream()
-                .anyMatch(subscription ->
-                        subscription.annotation(MISSING_APIS).orElse("").equals("fail"));
+                .anyMatch(subscription -> subscription
+                        .annotation(UpgradePolicy.MISSING_APIS)
+                        .orElse("")
+                        .equals("fail"));
     }
 }

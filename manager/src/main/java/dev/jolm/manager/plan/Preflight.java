@@ -2,7 +2,7 @@ package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.control.SideBySide;
-import dev.jolm.manager.crd.CrdChange;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.upgrade.RemovedFields;
@@ -42,7 +42,7 @@ final class Preflight {
     }
 
     /** What is to become of each CRD that is still to be written. */
-    List<CrdChange> crds() {
+    List<CrdOutcome> crds() {
         return checks.stream().flatMap(check -> check.results.crds().stream()).toList();
     }
 
@@ -52,14 +52,7 @@ final class Preflight {
     }
 
     PreflightResult result() {
-        return new PreflightResult(
-                findings(),
-                removedFields(),
-                crds().stream()
-                        .flatMap(crd -> crd.migration().stream())
-                        .map(crd -> "The objects of CRD " + crd.name() + " are first rewritten in storage version "
-                                + crd.storageVersion() + ".")
-                        .toList());
+        return new PreflightResult(findings(), removedFields(), crds());
     }
 
     private void add(Consumer<Rehearsals> check) {

@@ -1,5 +1,6 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Finding;
 import java.util.List;
@@ -10,6 +11,6 @@ import java.util.Optional;
  *
  * @param findings what would stop it
  * @param removedFields the values that it would drop, for which it waits for approval
- * @param migrations a sentence for each CRD whose objects it would first rewrite
+ * @param crds what would become of each CRD
  */
-public record PreflightResult(List<Finding> findings, Optional<RemovedFields> removedFields, List<String> migrations) {}
+public record PreflightResult(List<Finding> findings, Optional<RemovedFields> removedFields, List<CrdOutcome> crds) {}

@@ -2,7 +2,7 @@ package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.Refusals;
-import dev.jolm.manager.crd.CrdChange;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.plan.Finding;
@@ -15,7 +15,7 @@ final class Rehearsals {
     private final OperatorGroup group;
     private final boolean namespaceAbsent;
     private final List<Finding> findings = new ArrayList<>();
-    private final List<CrdChange> crds = new ArrayList<>();
+    private final List<CrdOutcome> crds = new ArrayList<>();
 
     /** @param namespaceAbsent whether the namespace is yet to be made, as it may be in a preview */
     Rehearsals(OperatorGroup group, boolean namespaceAbsent) {
@@ -27,11 +27,11 @@ final class Rehearsals {
         return findings;
     }
 
-    List<CrdChange> crds() {
+    List<CrdOutcome> crds() {
         return crds;
     }
 
-    void add(CrdChange change) {
+    void add(CrdOutcome change) {
         crds.add(change);
         findings.addAll(change.findings());
     }

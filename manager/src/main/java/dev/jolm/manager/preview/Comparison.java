@@ -5,12 +5,14 @@ import static java.util.Comparator.comparing;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.plan.Planned;
+import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.model.upgrade.Review;
 import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.Permission;
@@ -46,26 +48,40 @@ final class Comparison {
         }
     }
 
-    Comparison(Cluster cluster, BundleStore store, OperatorGroup group, List<Course.Step> steps) {
+    /** @param checked the preflight of each step, up to the first that fails */
+    Comparison(
+            Cluster cluster,
+            BundleStore store,
+            OperatorGroup group,
+            List<Course.Step> steps,
+            List<PreflightResult> checked) {
         this.cluster = cluster;
         this.store = store;
         this.group = group;
         for (int step = 0; step < steps.size(); step++) {
-            plans.add(plan(step + 1, steps.get(step)));
+            plans.add(plan(
+                    step + 1,
+                    steps.get(step),
+                    step < checked.size() ? checked.get(step).removedFields() : Optional.empty()));
             for (Release release : steps.get(step).releases()) {
                 add(step + 1, Planned.of(release, store.read(release.bundle()), group));
             }
         }
     }
 
-    private PlanPreview plan(int number, Course.Step step) {
+    private PlanPreview plan(int number, Course.Step step, Optional<RemovedFields> removed) {
         return new PlanPreview(
                 number,
-                Fingerprint.of(step.releases(), store::read, group, List.of()),
+                Fingerprint.of(step.releases(), store::read, group),
                 PlanPreview.digestsOf(step.releases()),
                 Fingerprint.targets(group),
-                step.approvalReason(),
-                step.hold().map(PlanHold::permissions).orElse(""));
+                removed.map(fields -> fields.message()
+                                + step.hold()
+                                        .map(any -> ". Also, " + step.approvalReason())
+                                        .orElse(""))
+                        .orElse(step.approvalReason()),
+                step.hold().map(PlanHold::permissions).orElse(""),
+                removed.map(RemovedFields::fields).orElse(List.of()));
     }
 
     private void add(int step, Planned planned) {

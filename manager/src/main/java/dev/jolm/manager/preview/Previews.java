@@ -6,8 +6,10 @@ import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.csv.ClusterProxy;
 import dev.jolm.manager.plan.PlanReconciler;
+import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
 import dev.jolm.manager.subscription.Courses;
 import dev.jolm.model.ApiType;
@@ -95,13 +97,26 @@ public final class Previews {
                 .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
                 .findFirst()
                 .ifPresent(barred -> problems.add(new Remark(barred.reason().name(), barred.message())));
-        if (course.firstPlan().isEmpty() || problems.size() > course.problems().size()) {
+        if (course.steps().isEmpty() || problems.size() > course.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
         }
-        plans.preflight(List.of(course.firstPlan().get()), group, course.subscriptions())
-                .get(0)
-                .findings()
-                .forEach(finding -> problems.add(new Remark(finding.reason().name(), finding.message())));
+        List<PreflightResult> checked =
+                plans.preflight(course.steps().stream().map(Course.Step::plan).toList(), group, course.subscriptions());
+        // Only the last can have findings, and they come before any problem further on.
+        problems.addAll(
+                0,
+                checked.get(checked.size() - 1).findings().stream()
+                        .map(finding -> Course.atStep(
+                                checked.size(), new Remark(finding.reason().name(), finding.message())))
+                        .toList());
+        List<CrdOutcome> crds =
+                checked.stream().flatMap(step -> step.crds().stream()).toList();
+        crds.stream()
+                .flatMap(crd -> crd.migration().stream())
+                .forEach(crd -> notes.add(new Remark(
+                        "StorageMigration",
+                        "The objects of CRD " + crd.name() + " are rewritten in storage version " + crd.storageVersion()
+                                + ".")));
         if (cluster.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
             notes.add(
                     new Remark(
@@ -110,11 +125,10 @@ public final class Previews {
                                     + " does not exist yet, so the API server checks the objects that go there only once it is made."));
         }
         if (course.steps().size() > 1) {
-            notes.add(
-                    new Remark(
-                            "SeveralPlans",
-                            "This takes " + course.steps().size()
-                                    + " InstallPlans. The first has been checked against the cluster; each other is when its turn comes."));
+            notes.add(new Remark(
+                    "SeveralPlans",
+                    "This takes " + course.steps().size()
+                            + " InstallPlans. Each is checked again when its turn comes."));
         }
         JsonNode proxy = ClusterProxy.read(cluster);
         if (!proxy.isEmpty()) {
@@ -123,9 +137,9 @@ public final class Previews {
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
-        return new Comparison(cluster, store, group, course.steps())
+        return new Comparison(cluster, store, group, course.steps(), checked)
                 .preview(
-                        new Writes(cluster, objects, generated, group, proxy, viewer),
+                        new Writes(cluster, objects, crds, generated, group, proxy, viewer),
                         course.subscriptions(),
                         problems,
                         notes);

@@ -9,6 +9,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.plan.Planned;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
@@ -19,6 +20,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.preview.CrdChange;
@@ -48,6 +50,7 @@ final class Writes {
 
     private final Cluster cluster;
     private final BundleObjects bundleObjects;
+    private final List<CrdOutcome> decided;
     private final GeneratedObjects generated;
     private final OperatorGroup group;
     private final JsonNode proxy;
@@ -59,12 +62,14 @@ final class Writes {
     Writes(
             Cluster cluster,
             BundleObjects bundleObjects,
+            List<CrdOutcome> decided,
             GeneratedObjects generated,
             OperatorGroup group,
             JsonNode proxy,
             Viewer viewer) {
         this.cluster = cluster;
         this.bundleObjects = bundleObjects;
+        this.decided = decided;
         this.generated = generated;
         this.group = group;
         this.proxy = proxy;
@@ -107,8 +112,11 @@ final class Writes {
     private List<Resource> add(Planned planned, Overrides overrides, Optional<Running> running) {
         Set<String> inherited = new HashSet<>(planned.csv().annotations().keySet());
         running.ifPresent(old -> inherited.addAll(old.csv().annotations().keySet()));
+        planned.bundle().parts().stream()
+                .filter(part -> part.isCrd() && bundleObjects.isServed(part) && isNew(part))
+                .forEach(crd -> addCrd(crd, planned.csv()));
         List<Placement> placements = planned.bundle().parts().stream()
-                .filter(bundleObjects::isServed)
+                .filter(part -> !part.isCrd() && bundleObjects.isServed(part))
                 .map(part -> bundleObjects.foresee(part, planned.csv()))
                 .toList();
         placements.stream()
@@ -123,7 +131,6 @@ final class Writes {
                 .forEach(deployment -> write(Types.DEPLOYMENT, deployment.json(), inherited));
 
         List<KubeObject> shipped = placements.stream()
-                .filter(placement -> !placement.part().isCrd())
                 .map(placement -> new KubeObject(placement.desired()))
                 .toList();
         List<KubeObject> owned = generated.ownedBy(planned.csv(), shipped, running, group, overrides);
@@ -144,13 +151,28 @@ final class Writes {
 
     private void add(Placement placement) {
         Part part = placement.part();
-        if (placement.live() == null && !part.isCrd()) {
+        if (placement.live() == null) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, part));
-        } else if (part.isCrd()) {
-            writeCrd(part, placement.desired());
+
         } else {
             write(part.type(), placement.desired(), Set.of());
         }
+    }
+
+    /** As the last step that writes it leaves it. One that is refused, or comes after a refusal, is shown as shipped. */
+    private void addCrd(Part part, ClusterServiceVersion csv) {
+        List<CrdOutcome> changes = decided.stream()
+                .filter(change -> change.part().name().equals(part.name()))
+                .toList();
+        if (changes.isEmpty()
+                || changes.stream().anyMatch(change -> !change.findings().isEmpty())) {
+            writeCrd(part, Ownership.claim(part, Install.of(csv), null));
+            return;
+        }
+        changes.stream()
+                .flatMap(change -> change.write().map(write -> write.outcome(change.live())).stream())
+                .reduce((earlier, later) -> later)
+                .ifPresent(crd -> writeCrd(crd, crd.json().deepCopy().without("status")));
     }
 
     private void addConversions(ClusterServiceVersion csv) {
@@ -182,7 +204,7 @@ final class Writes {
     }
 
     /** Discovery tells everyone a CRD's versions and fields, so only its diff is held back. */
-    private void writeCrd(Part crd, ObjectNode desired) {
+    private void writeCrd(Resource crd, ObjectNode desired) {
         Optional<KubeObject> live = cluster.kube().get(Types.CRD, crd.key());
         if (live.isEmpty()) {
             crds.add(CrdChange.created(crd));
@@ -226,7 +248,7 @@ final class Writes {
         old.objects().stream()
                 .filter(object -> !staying.contains(object.describe()))
                 .flatMap(object -> cluster.cached(object.gvk(), object.key()).stream())
-                .filter(live -> Ownership.goesWith(live, old.csv().key()))
+                .filter(live -> Ownership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
                 .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
         Stream.concat(
                         generated.ownedBy(old, group).stream()

@@ -12,20 +12,25 @@ import java.util.Optional;
  * Where a Subscription or a plan leads.
  *
  * @param steps one for each plan
- * @param firstPlan the plan of the first step, which need not exist; none if there is no step
  * @param subscriptions those that the first plan is for, which need not exist either
  */
-public record Course(
-        List<Step> steps,
-        Optional<InstallPlan> firstPlan,
-        List<Subscription> subscriptions,
-        List<Remark> problems,
-        List<Remark> notes) {
+public record Course(List<Step> steps, List<Subscription> subscriptions, List<Remark> problems, List<Remark> notes) {
+
+    /** Says of a problem at which InstallPlan it would stop the change, unless that is the first. */
+    public static Remark atStep(int step, Remark problem) {
+        return step == 1
+                ? problem
+                : new Remark(
+                        problem.reason(),
+                        "it would stop at step " + step + ": " + problem.message()
+                                + ". To take only the steps before it, ask for the version that they lead to");
+    }
 
     /**
      * One InstallPlan.
      *
+     * @param plan with its steps; it need not exist
      * @param approvalReason why it waits for approval; empty if it does not
      */
-    public record Step(List<Release> releases, String approvalReason, Optional<PlanHold> hold) {}
+    public record Step(InstallPlan plan, List<Release> releases, String approvalReason, Optional<PlanHold> hold) {}
 }

@@ -44,7 +44,6 @@ public final class Courses {
         if (plan.isComplete()) {
             return new Course(
                     List.of(),
-                    Optional.empty(),
                     List.of(),
                     List.of(),
                     List.of(new Remark("PlanComplete", plan.describe() + " has run already.")));
@@ -52,18 +51,17 @@ public final class Courses {
         if (releases.isEmpty()) {
             return new Course(
                     List.of(),
-                    Optional.empty(),
                     List.of(),
                     List.of(new Remark(ChangePreview.IN_PROGRESS, plan.describe() + " does not list its steps yet")),
                     List.of());
         }
         return new Course(
                 List.of(step(
+                        plan,
                         releases,
                         !plan.spec().approved(),
-                        PlanHold.of(plan),
+                        PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
                         Review.holdOf(plan).isPresent())),
-                Optional.of(plan),
                 Terms.owners(plan, cluster.subscriptions.in(plan.namespace())),
                 List.of(),
                 List.of());
@@ -80,30 +78,18 @@ public final class Courses {
         Proposal last = first;
         while (!last.releases().isEmpty() && steps.size() < MAX_STEPS) {
             Approval approval = approval(last, new PermissionHold(cluster, store, group).of(last));
-            steps.add(step(last.releases(), approval.isManual(), approval.hold(), false));
+            steps.add(step(draft(last), last.releases(), approval.isManual(), approval.hold(), false));
             last.releases().forEach(release -> scene.install(release, store.read(release.bundle()), group));
             last = next(scene, wouldBe, group, deadline);
         }
         List<Remark> notes = notes(last, wouldBe);
-        Optional<Remark> problem = last.obstacle().map(Courses::remark);
-        if (!steps.isEmpty()
-                && problem.filter(later -> !later.reason().equals(ChangePreview.IN_PROGRESS))
-                        .isPresent()) {
-            notes.add(new Remark(
-                    problem.get().reason(),
-                    "It would get no further: " + problem.get().message()));
-            problem = Optional.empty();
-        }
+        Optional<Remark> problem =
+                last.obstacle().map(Courses::remark).map(found -> Course.atStep(steps.size() + 1, found));
         if (!last.releases().isEmpty()) {
             notes.add(new Remark(
                     "TooManySteps", "Only the first " + MAX_STEPS + " InstallPlans are shown; more follow."));
         }
-        return new Course(
-                steps,
-                steps.isEmpty() ? Optional.empty() : Optional.of(draft(first)),
-                first.members(),
-                problem.stream().toList(),
-                notes);
+        return new Course(steps, first.members(), problem.stream().toList(), notes);
     }
 
     private Proposal next(ImaginedNamespace scene, Subscription subject, OperatorGroup group, long deadline) {
@@ -121,10 +107,10 @@ public final class Courses {
     }
 
     private static Course.Step step(
-            List<Release> releases, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
+            InstallPlan plan, List<Release> releases, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
         String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
                 .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
-        return new Course.Step(releases, waits ? reason : "", hold);
+        return new Course.Step(plan, releases, waits ? reason : "", hold);
     }
 
     private InstallPlan draft(Proposal proposal) {

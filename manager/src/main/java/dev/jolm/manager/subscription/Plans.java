@@ -128,7 +128,7 @@ final class Plans {
                 new PermissionHold(cluster, store, group).of(proposal),
                 terms,
                 new ReviewHold(plans)
-                        .judge(Fingerprint.of(releases, store::read, group, List.of()), releases, proposal.members()));
+                        .judge(Fingerprint.of(releases, store::read, group), releases, proposal.members()));
     }
 
     private InstallPlan draft(Approval approval, List<Release> releases) {

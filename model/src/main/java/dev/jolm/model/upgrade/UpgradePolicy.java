@@ -38,7 +38,8 @@ public final class UpgradePolicy {
             MIGRATE_STORAGE,
             MISSING_APIS,
             RemovedApi.CONVERT,
-            Labels.ON_DELETE);
+            Labels.ON_DELETE,
+            Review.ANNOTATION);
 
     /** The value of {@link #ON_FAILURE} that turns it on. */
     public static final String ROLLBACK = "rollback";
@@ -78,6 +79,9 @@ public final class UpgradePolicy {
                 && statedDeadline(subscription).isEmpty()) {
             mistakes.add(quoted(subscription, DEADLINE) + " counts as " + DEFAULT_DEADLINE.toMinutes()
                     + "m; write a duration above zero, as in 90s, 15m or 1h");
+        }
+        if (!List.of("", "true", "false").contains(value(subscription, MIGRATE_STORAGE))) {
+            mistakes.add(quoted(subscription, MIGRATE_STORAGE) + " counts as false; write true or false");
         }
         if (!List.of("", "fail").contains(subscription.annotation(MISSING_APIS).orElse(""))) {
             mistakes.add(quoted(subscription, MISSING_APIS) + " has no effect; write fail, or remove it");

@@ -4,6 +4,7 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.crd.CrdDecision.Keep;
 import dev.jolm.planner.crd.CrdDecision.Refuse;
 import dev.jolm.planner.crd.CrdDecision.Write;
@@ -150,7 +151,7 @@ public final class CrdPolicy {
         Crd during = migration.crdDuringMigration();
         Optional<String> obstacles = request.mayMigrate()
                 ? migration.obstacle(objects, !own)
-                : Optional.of("the annotation " + StorageMigration.SWITCH + " turns that off");
+                : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " turns that off");
         return obstacles
                 .map(obstacle -> refuse(
                         Finding.Reason.UnsafeCrdChange,

@@ -4,6 +4,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Finding;
 import java.util.List;
 import java.util.Optional;
@@ -21,9 +22,6 @@ public record StorageMigration(
         String to, List<String> removed, long generation, String since, String after, int done, int total) {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "storage-migration";
 
-    /** On a Subscription or a CRD, with the value {@code false}: objects are not migrated. */
-    public static final String SWITCH = Labels.JOLM_PREFIX + "migrate-storage";
-
     public static Optional<StorageMigration> of(Resource crd) {
         try {
             return crd.annotation(ANNOTATION)
@@ -33,9 +31,12 @@ public record StorageMigration(
         }
     }
 
-    /** A mistyped value turns it off too, as that is the side on which nothing changes. */
+    /** For a Subscription or a CRD. A mistyped value turns it off too, as that is the side on which nothing changes. */
     public static boolean isTurnedOffBy(Resource object) {
-        return !object.annotation(SWITCH).orElse("true").strip().equals("true");
+        return !List.of("", "true")
+                .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
+                        .orElse("")
+                        .strip());
     }
 
     /** Why a CRD's objects cannot be migrated, or its storage version cannot move. */

@@ -25,16 +25,8 @@ public final class Fingerprint {
 
     private Fingerprint() {}
 
-    /**
-     * It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead.
-     *
-     * @param acceptedLosses whatever else an approval agrees to, in any order
-     */
-    public static String of(
-            List<Release> releases,
-            Function<BundleRef, Manifests> manifests,
-            OperatorGroup group,
-            List<String> acceptedLosses) {
+    /** It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead. */
+    public static String of(List<Release> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
         ObjectNode content = Json.object().put("namespace", group.namespace()).put("targets", targets(group));
         for (Release release : releases) {
             BundleRef bundle = release.bundle();
@@ -44,9 +36,6 @@ public final class Fingerprint {
                     .put("convert", bundle.convert())
                     .set("permissions", permissions(RenderedBundle.of(manifests.apply(bundle), group.namespace())));
         }
-        acceptedLosses.stream()
-                .sorted()
-                .forEach(loss -> content.withArrayProperty("acceptedLosses").add(loss));
         return Hashes.sha256(Json.canonical(content)).substring(0, LENGTH);
     }
 

@@ -13,6 +13,7 @@ import java.util.TreeMap;
  * @param targets the namespaces that its operators serve, in words
  * @param approvalReason why it waits for approval; empty if it does not
  * @param newPermissions those for which {@code jolm.dev/hold-new-permissions} holds it; else empty
+ * @param removedFields those of CRDs in which it drops users' values, each as {@code CRD:path}
  */
 public record PlanPreview(
         int step,
@@ -20,7 +21,8 @@ public record PlanPreview(
         Map<String, String> digests,
         String targets,
         String approvalReason,
-        String newPermissions) {
+        String newPermissions,
+        List<String> removedFields) {
 
     public static Map<String, String> digestsOf(List<Release> releases) {
         Map<String, String> digests = new TreeMap<>();

@@ -24,8 +24,7 @@ class FingerprintTest {
                         of(List.of(APP, DB), "get", OWN),
                         of(List.of(APP), "delete", OWN),
                         of(List.of(APP), "get", "{}"),
-                        of(List.of(APP), "get", "{selector: {matchLabels: {a: b}}}"),
-                        of(List.of(APP), "get", OWN, "spec.size")))
+                        of(List.of(APP), "get", "{selector: {matchLabels: {a: b}}}")))
                 .doesNotHaveDuplicates()
                 .allMatch(fingerprint -> fingerprint.matches("[0-9a-f]{40}"));
     }
@@ -35,15 +34,15 @@ class FingerprintTest {
         var mirrored = new Release(
                 new BundleRef("olm/mirror", "app", "app", "mirror/app", "sha256:1"), "fast", "app.v0", "", false);
 
-        assertThat(of(List.of(APP, DB), "get", OWN, "a", "b"))
-                .isEqualTo(of(List.of(DB, mirrored), "get", "{targetNamespaces: [other, team]}", "b", "a"));
+        assertThat(of(List.of(APP, DB), "get", OWN))
+                .isEqualTo(of(List.of(DB, mirrored), "get", "{targetNamespaces: [other, team]}"));
     }
 
     private static Release release(String name, String digest) {
         return new Release(new BundleRef("olm/hub", name, name, "", digest), "stable", "", "", false);
     }
 
-    private static String of(List<Release> releases, String verb, String groupSpec, String... losses) {
+    private static String of(List<Release> releases, String verb, String groupSpec) {
         String csv = """
                 apiVersion: operators.coreos.com/v1alpha1
                 kind: ClusterServiceVersion
@@ -53,7 +52,6 @@ class FingerprintTest {
         return Fingerprint.of(
                 releases,
                 bundle -> Manifests.of(List.of(Yaml.object(csv.formatted(bundle.name(), verb))), bundle.name()),
-                OperatorGroup.of(Yaml.object("{metadata: {namespace: team}, spec: " + groupSpec + "}")),
-                List.of(losses));
+                OperatorGroup.of(Yaml.object("{metadata: {namespace: team}, spec: " + groupSpec + "}")));
     }
 }

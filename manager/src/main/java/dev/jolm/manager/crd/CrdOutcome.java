@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param live the whole CRD that the decision is about; null if there is none
  * @param dependsOnObjects whether the CRD's objects were read for it
  */
-public record CrdChange(
+public record CrdOutcome(
         Part part,
         ClusterServiceVersion csv,
         List<Subscription> subscriptions,

@@ -1,0 +1,68 @@
+package dev.jolm.cli.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.cli.Cli;
+import dev.jolm.cli.change.Bundles.Draft;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.ClusterServiceVersion;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** What the commands say and do when a later step of an upgrade touches stored data. */
+@ExtendWith(SharedPlayground.class)
+class DataLossCommandsIT {
+    private final Playground box;
+
+    DataLossCommandsIT(Playground box) {
+        this.box = box;
+    }
+
+    @Test
+    void aDryRunFailsForAnUpgradeThatMustStopHalfway() {
+        try (var catalog = new ChangingCatalog(box, "halfway")) {
+            catalog.publish(
+                    Draft::addsField,
+                    second -> {
+                        second.addsField();
+                        second.movesTo("v2");
+                    },
+                    third -> third.movesTo("v3"));
+            installWithSize("halfway");
+
+            Cli all = Playground.expect(1, box.run("upgrade halfway -n halfway --unpin --dry-run"));
+
+            assertThat(all.out()).contains("step 2", "removes version v2", "halfway/one (spec.size)");
+            assertThat(box.ok("upgrade halfway -n halfway --to 2.0.0 --dry-run").out())
+                    .contains("rewritten in storage version v2");
+        }
+    }
+
+    @Test
+    void onlyApproveAcceptsTheLossOfValues() {
+        try (var catalog = new ChangingCatalog(box, "lossy")) {
+            catalog.publish(Draft::addsField, Draft::addsField, Draft::plain);
+            installWithSize("lossy");
+
+            assertThat(Playground.expect(1, box.run("upgrade lossy -n lossy --unpin --dry-run"))
+                            .out())
+                    .contains("Needs approval", "lossy.v3.0.0 removes spec.size", "lossy/one");
+            assertThat(Playground.expect(1, box.run("upgrade lossy -n lossy --unpin --yes"))
+                            .err())
+                    .contains("lossy/one (spec.size)", "jolm approve");
+            assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v2.0.0");
+
+            assertThat(box.ok("approve -n lossy --yes").out()).contains("lossy/one (spec.size)");
+            assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v3.0.0");
+        }
+    }
+
+    private void installWithSize(String name) {
+        box.ok("install %1$s -n %1$s --version 1.0.0 --target-namespaces %1$s".formatted(name));
+        box.kube.create(
+                Bundles.things(name),
+                Bundles.things(name)
+                        .newObject(name, "one")
+                        .set("spec", Json.object().put("size", 3)));
+    }
+}
