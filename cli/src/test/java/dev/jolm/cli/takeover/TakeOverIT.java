@@ -211,8 +211,10 @@ class TakeOverIT {
     }
 
     private static void setStoredVersions(KubeObject crd, String... versions) {
-        ObjectNode status = crd.json().withObject("/status").deepCopy();
-        cluster.kube.replaceStatus(Types.CRD, crd, status.set("storedVersions", Json.tree(versions)));
+        cluster.kube.editStatus(
+                Types.CRD,
+                crd.key(),
+                live -> live.json().withObject("/status").deepCopy().set("storedVersions", Json.tree(versions)));
     }
 
     @Test

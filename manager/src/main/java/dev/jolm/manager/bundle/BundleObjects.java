@@ -133,7 +133,7 @@ public final class BundleObjects {
         return BundleKind.of(cached.gvk())
                 .filter(ShippedData::isOfKind)
                 .flatMap(kind -> cluster.kube().get(kind.type(), cached.key()))
-                .filter(whole -> new ShippedData(whole).isEdited());
+                .filter(whole -> Ownership.wasShipped(whole) && new ShippedData(whole).isEdited());
     }
 
     private void keepEditedObjects(ClusterServiceVersion departing) {
@@ -145,8 +145,6 @@ public final class BundleObjects {
                 .filter(object -> Ownership.users(object).contains(departing.key())
                         && !Ownership.isAdopted(object)
                         && object.annotation(ServerObjects.SERVES).isEmpty()
-                        && (Ownership.isFromBundle(object)
-                                || !Ownership.listedUsers(object).isEmpty())
                         && users(object, departing.key()).isEmpty())
                 .flatMap(object -> editedWhole(object).stream())
                 .forEach(edited -> cluster.writer().patch(edited, Ownership.bequeath(edited, departing.key(), heir))));

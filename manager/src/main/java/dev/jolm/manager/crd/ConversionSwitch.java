@@ -7,11 +7,13 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.CrdConversion;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
 import java.util.List;
+import java.util.Map;
 
 /** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
 public record ConversionSwitch(Cluster cluster, Writer writer) {
@@ -20,8 +22,10 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
         DONE,
         /** Objects are being migrated, which takes the webhook. */
         MIGRATING,
-        /** Objects cannot be migrated, so the webhook stays and requests that need it fail. */
-        BLOCKED
+        /** The migration fails, so the webhook stays and requests that need it fail. */
+        BLOCKED,
+        /** The same, as migration is turned off. */
+        TURNED_OFF
     }
 
     public void wire(Resource cached, JsonNode conversion) {
@@ -48,9 +52,11 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
             return Removal.DONE;
         }
         if (!StorageMigrator.isAllowed(cluster, live)) {
-            return Removal.BLOCKED;
+            // On the CRD, since the CSV that says so is about to go.
+            writer.annotate(live, Map.of(UpgradePolicy.MIGRATE_STORAGE, "false"), List.of());
+            return Removal.TURNED_OFF;
         }
-        CrdPatches.send(writer, live, StorageMigration.start(live, List.of()));
+        CrdPatches.send(writer, live, StorageMigration.start(live));
         return Removal.MIGRATING;
     }
 

@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -61,8 +60,11 @@ public final class CrdGate {
                 .map(Crd::of)
                 .orElse(null);
         Crd live = projected == null ? real : projected;
-        StoredObjects objects = real == null ? StoredObjects.NONE : new CustomResources(cluster.kube(), real);
-        StoredObjects seen = real == null || projected == null ? objects : objects.under(real, projected);
+        CustomResources objects = real == null ? null : new CustomResources(cluster.kube(), real);
+        StoredObjects seen = StoredObjects.NONE;
+        if (real != null && objects != null) {
+            seen = projected == null ? objects : objects.under(real, projected);
+        }
         List<ClusterServiceVersion> users = live == null ? List.of() : Holdings.users(cluster, live, csv.key());
         var request = new CrdRequest(
                 new Crd(Ownership.claim(part, Install.of(csv), live)),
@@ -71,12 +73,8 @@ public final class CrdGate {
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
                         && (real == null || StorageMigrator.isAllowed(cluster, real)));
-        var read = new AtomicBoolean();
-        CrdDecision decision = CrdPolicy.decide(request, live, (version, action) -> {
-            read.set(true);
-            return seen.forEach(version, action);
-        });
-        return new CrdOutcome(part, csv, subscriptions, live, decision, read.get());
+        CrdDecision decision = CrdPolicy.decide(request, live, seen);
+        return new CrdOutcome(part, csv, subscriptions, live, decision, objects != null && objects.wereListed());
     }
 
     /** Two operators that leave a version together would otherwise wait for each other. */
@@ -134,6 +132,11 @@ public final class CrdGate {
                     ? foreseen
                     : decide(foreseen.part(), foreseen.csv(), foreseen.subscriptions());
             Crd live = change.live();
+            // The apply that creates a CRD would also overwrite one that the cache does not show yet.
+            if (live == null
+                    && cluster.kube().get(Types.CRD, change.part().key()).isPresent()) {
+                throw ApiException.conflict(change.part().describe() + " has just been created");
+            }
             if (change.decision() instanceof CrdDecision.Keep && live != null) {
                 join(writer, change.part(), change.csv(), live);
             } else if (change.removedFields().stream().allMatch(approved)) {

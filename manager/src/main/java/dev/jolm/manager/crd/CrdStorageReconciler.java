@@ -54,6 +54,12 @@ public final class CrdStorageReconciler implements Reconciler {
         return "crd-storage";
     }
 
+    /** A migration waits for the API server, and must not hold up those of other CRDs. */
+    @Override
+    public int workers() {
+        return 4;
+    }
+
     @Override
     public void watch(Triggers triggers) {
         // Not on its own notes of progress and problems, which would have it retry with no pause.
@@ -75,6 +81,7 @@ public final class CrdStorageReconciler implements Reconciler {
                 StorageMigration.of(crd).map(StorageMigration::generation),
                 StorageMigration.isTurnedOffBy(crd),
                 Ownership.writer(crd),
+                crd.annotation(Crd.REMOVED_VERSIONS),
                 Crd.of(crd).storedVersions());
     }
 
@@ -105,6 +112,9 @@ public final class CrdStorageReconciler implements Reconciler {
                 .isPresent()) {
             new ConversionSwitch(cluster, cluster.writer()).remove(cached);
             return Next.ON_CHANGE;
+        }
+        if (cached.annotation(Crd.REMOVED_VERSIONS).isPresent()) {
+            return withWhole(key, crd -> new ManagedFieldsCleanup(cluster, crd).run());
         }
         return isDueToMove(cached) ? withWhole(key, this::moveStorage) : Next.ON_CHANGE;
     }

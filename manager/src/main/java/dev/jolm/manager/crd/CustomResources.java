@@ -1,21 +1,44 @@
 package dev.jolm.manager.crd;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Text;
+import dev.jolm.planner.crd.ConvertedValues;
 import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.StoredObjects;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads a CRD's objects from the API server, a page at a time. */
-record CustomResources(Kube kube, Crd crd) implements StoredObjects {
+final class CustomResources implements StoredObjects {
     private static final int MAX_ERROR_LENGTH = 500;
+    private static final int SAMPLE = 50;
+
+    private final Kube kube;
+    private final Crd crd;
+    private boolean listed;
+
+    CustomResources(Kube kube, Crd crd) {
+        this.kube = kube;
+        this.crd = crd;
+    }
+
+    boolean wereListed() {
+        return listed;
+    }
 
     @Override
     public Optional<String> forEach(String version, Consumer<KubeObject> action) {
+        listed = true;
         if (!crd.isTrue("Established") && !crd.isTrue("NamesAccepted")) {
             return Optional.empty();
         }
@@ -28,6 +51,39 @@ record CustomResources(Kube kube, Crd crd) implements StoredObjects {
                 throw e;
             }
             return Optional.of(describe(e));
+        }
+    }
+
+    @Override
+    public List<KubeObject> sample(String version) {
+        try {
+            byte[] page =
+                    kube.download(crd.type(version), Key.cluster(""), "", Map.of("limit", String.valueOf(SAMPLE)));
+            return Json.items(Json.parse(new String(page, UTF_8)).path("items"))
+                    .map(item -> new KubeObject((ObjectNode) item))
+                    .toList();
+        } catch (ApiException e) {
+            if (e.code() == 0) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    /** A dry run converts the object to the storage version and back. */
+    @Override
+    public List<String> lostInConversion(String version, KubeObject object) {
+        ObjectNode unchanged = Json.object();
+        unchanged.putObject("metadata").put("resourceVersion", object.resourceVersion());
+        try {
+            return ConvertedValues.lostInRoundTrip(
+                    object, kube.dryRun().patch(crd.type(version), object.key(), unchanged));
+        } catch (ApiException e) {
+            if (e.code() == 0 || e.code() == 429) {
+                throw e;
+            }
+            // It has just been written, and so converted, or the real patch is rejected as well.
+            return List.of();
         }
     }
 

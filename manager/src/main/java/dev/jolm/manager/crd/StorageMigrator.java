@@ -18,8 +18,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Carries out the {@link StorageMigration} that a CRD's annotation holds, a batch at a time. */
@@ -29,8 +29,7 @@ final class StorageMigrator {
 
     private static final int BATCH = 250;
 
-    /** @param objects those left to rewrite, each with whether its managed fields name a version that is removed */
-    private record Backlog(String since, NavigableMap<Key, Boolean> objects) {}
+    private record Backlog(String since, NavigableSet<Key> objects) {}
 
     private final Cluster cluster;
     private final Map<Key, Backlog> backlogs = new ConcurrentHashMap<>();
@@ -39,13 +38,11 @@ final class StorageMigrator {
         this.cluster = cluster;
     }
 
-    /** Whether neither the CRD nor the Subscription of one of its users turns migration off. */
+    /** Whether neither the CRD nor one of its users turns migration off. A CSV keeps its Subscription's choice. */
     static boolean isAllowed(Cluster cluster, Resource crd) {
         return !StorageMigration.isTurnedOffBy(crd)
                 && Ownership.listedUsers(crd).stream()
-                        .flatMap(user -> cluster.subscriptions.in(user.namespace()).stream()
-                                .filter(subscription ->
-                                        subscription.status().installedCSV().equals(user.name())))
+                        .flatMap(user -> cluster.csvs.get(user).stream())
                         .noneMatch(StorageMigration::isTurnedOffBy);
     }
 
@@ -75,10 +72,10 @@ final class StorageMigrator {
         if (cluster.now().isBefore(due)) {
             return Next.after(Duration.between(cluster.now(), due));
         }
-        NavigableMap<Key, Boolean> left = backlog(crd, migration).tailMap(Key.parse(migration.after()), false);
-        List<Key> batch = left.keySet().stream().limit(BATCH).toList();
+        NavigableSet<Key> left = backlog(crd, migration).tailSet(Key.parse(migration.after()), false);
+        List<Key> batch = left.stream().limit(BATCH).toList();
         var rewriter = new ObjectRewriter(cluster.kube(), crd, migration);
-        SideBySide.forEach(batch, key -> rewriter.rewrite(key, left.getOrDefault(key, false)));
+        SideBySide.forEach(batch, rewriter::rewrite);
         Crd latest = unchanged(crd);
         if (batch.size() == left.size()) {
             return finish(latest, migration, migration.done() + batch.size());
@@ -90,18 +87,18 @@ final class StorageMigrator {
     }
 
     /** An object that is created after this list is stored in the new version. */
-    private NavigableMap<Key, Boolean> backlog(Crd crd, StorageMigration migration) {
+    private NavigableSet<Key> backlog(Crd crd, StorageMigration migration) {
         Backlog known = backlogs.get(crd.key());
         if (known != null && known.since.equals(migration.since())) {
             return known.objects;
         }
-        NavigableMap<Key, Boolean> objects = new TreeMap<>();
+        NavigableSet<Key> objects = new TreeSet<>();
         try {
             cluster.kube()
                     .forEach(
                             crd.type(migration.to()),
                             Selection.ALL.onlyMetadata(),
-                            object -> objects.put(object.key(), ObjectRewriter.namesRemovedVersion(object, migration)));
+                            object -> objects.add(object.key()));
         } catch (ApiException e) {
             throw e.code() == 0
                     ? e
@@ -147,6 +144,7 @@ final class StorageMigrator {
                 cluster.writer(),
                 crd,
                 crd.withAnnotation(StorageMigration.ANNOTATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
-        return Next.ON_CHANGE;
+        // A cleanup or a move of the storage version may be waiting.
+        return Next.after(Duration.ZERO);
     }
 }

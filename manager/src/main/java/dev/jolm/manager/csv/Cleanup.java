@@ -12,6 +12,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.webhook.ServerObjects;
@@ -46,14 +47,14 @@ final class Cleanup {
         if (conversion == Removal.MIGRATING || (conversion == Removal.BLOCKED && isInGrace(cluster, csv))) {
             return Next.after(RECHECK);
         }
-        if (conversion == Removal.BLOCKED) {
+        if (conversion != Removal.DONE) {
             cluster.events()
                     .warning(
                             csv,
                             "ConversionWebhookKept",
-                            "objects of its CRDs could not be migrated to the storage version, so requests that need"
-                                    + " conversion fail until the operator is installed again; see the CRDs' annotation "
-                                    + Crd.STORAGE_PROBLEM);
+                            "objects of its CRDs were not migrated to the storage version, so requests that need conversion"
+                                    + " fail until the operator is installed again; see the CRDs' annotations "
+                                    + Crd.STORAGE_PROBLEM + " and " + UpgradePolicy.MIGRATE_STORAGE);
         }
         releaseBundleObjects.accept(csv.key());
         removeCallers(release);

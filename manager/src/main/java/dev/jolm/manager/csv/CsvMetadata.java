@@ -10,6 +10,8 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.UpgradePolicy;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.Membership;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,10 @@ final class CsvMetadata {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
         Optional<JsonNode> config = subscribedConfig(cluster, csv);
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
+        Optional<Boolean> migrates = migrates(cluster, csv);
+        if (migrates.equals(Optional.of(false))) {
+            wanted.put(UpgradePolicy.MIGRATE_STORAGE, "false");
+        }
         wanted.entrySet().removeAll(csv.annotations().entrySet());
 
         ObjectNode annotations = Json.object();
@@ -36,6 +42,10 @@ final class CsvMetadata {
                 && !config.get().isObject()
                 && csv.annotation(CONFIG).isPresent()) {
             annotations.putNull(CONFIG);
+        }
+        if (migrates.orElse(false)
+                && csv.annotation(UpgradePolicy.MIGRATE_STORAGE).isPresent()) {
+            annotations.putNull(UpgradePolicy.MIGRATE_STORAGE);
         }
         ObjectNode metadata = Json.object();
         if (!csv.finalizers().contains(Labels.CSV_FINALIZER)) {
@@ -81,6 +91,14 @@ final class CsvMetadata {
                 .distinct()
                 .toList();
         return configs.size() == 1 ? Optional.of(configs.get(0)) : Optional.empty();
+    }
+
+    /** None if the CSV has no Subscription, so that the choice still holds when the operator is uninstalled. */
+    private static Optional<Boolean> migrates(Cluster cluster, ClusterServiceVersion csv) {
+        return cluster.subscriptions.in(csv.namespace()).stream()
+                .filter(subscription -> configuredBy(subscription).contains(csv.key()))
+                .map(subscription -> !StorageMigration.isTurnedOffBy(subscription))
+                .reduce(Boolean::logicalAnd);
     }
 
     private static Map<String, String> groupAnnotations(Membership membership) {

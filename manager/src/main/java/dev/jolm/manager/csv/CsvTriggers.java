@@ -11,6 +11,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.upgrade.RollbackMarks;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.csv.State;
@@ -50,6 +51,7 @@ final class CsvTriggers {
         triggers.on(
                 cluster.subscriptions,
                 (before, after) -> before.generation() != after.generation()
+                        || StorageMigration.isTurnedOffBy(before) != StorageMigration.isTurnedOffBy(after)
                         || !CsvMetadata.configuredBy(before).equals(CsvMetadata.configuredBy(after)),
                 CsvMetadata::configuredBy);
     }

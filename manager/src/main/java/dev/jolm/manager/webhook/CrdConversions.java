@@ -51,7 +51,7 @@ public final class CrdConversions {
                         !crd.isDeleting() && !stillConverted.contains(crd.name()) && !isLeftToSuccessor(release, crd))
                 .map(conversion::remove)
                 .toList();
-        return Stream.of(Removal.MIGRATING, Removal.BLOCKED)
+        return Stream.of(Removal.MIGRATING, Removal.BLOCKED, Removal.TURNED_OFF)
                 .filter(removals::contains)
                 .findFirst()
                 .orElse(Removal.DONE);

@@ -56,8 +56,18 @@ class StorageMigrationIT {
         assertThat(storedVersions(tenant)).containsExactly("v1");
         assertThat(versionsWith(tenant, "served")).containsExactly("v1");
         assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/size")).isEqualTo("big");
-        assertThat(createApp(tenant, "v1", "one", "{size: small}").text("/spec/size"))
-                .isEqualTo("small");
+        awaitApplicable(tenant, "v1");
+    }
+
+    @Test
+    void objectsCanStillBeAppliedAfterAVersionThatStoredNothingIsRemoved(Tenant tenant) {
+        TestBundle v1 = release(tenant, "app", "1.0.0", stored("v1", "size"), served("v1alpha1", "size"));
+        TestBundle v2 = release(tenant, "app", "2.0.0", stored("v1", "size")).replaces(v1);
+
+        install(tenant, v1, "{size: big}").publish(v1, v2);
+
+        awaitReady(tenant, v2);
+        awaitApplicable(tenant, "v1");
     }
 
     @Test
@@ -95,7 +105,7 @@ class StorageMigrationIT {
 
         TestCatalog.of(tenant.ownNamespaceGroup(), hidden, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
 
-        awaitCondition(tenant, v1, "Ready", "False/UnsafeCrdChange", "/one", "spec.legs");
+        awaitCondition(tenant, v1, "UpgradeHeldBack", "True/FieldsInUse", "/one", "spec.legs");
         assertThat(tenant.get(apps(tenant, "v1alpha1"), "one").text("/spec/legs"))
                 .isEqualTo("six");
     }
@@ -152,25 +162,38 @@ class StorageMigrationIT {
 
         awaitCondition(tenant, v1, "Ready", "False/UnsafeCrdChange", "/one", "kubectl replace");
         assertThat(messages).anyMatch(message -> message.matches("migrating .* [1-9][0-9]+ of " + count + " done"));
+        assertThat(createApp(tenant, "v1alpha1", "meanwhile", "{legs: six}").text("/spec/legs"))
+                .as("a field of the running release that the next one lacks")
+                .isEqualTo("six");
+        tenant.delete(old, "meanwhile");
         Jolm.stop();
         allowWrites(tenant);
         assertThat(storedVersions(tenant)).contains("v1alpha1");
         AuditLog audit = Jolm.sandbox().audit();
         Jolm.restart();
 
-        await().atMost(patience).until(() -> readiness(tenant, v1).startsWith(v2.name() + " is running"));
+        await().atMost(patience).until(() -> storedVersions(tenant).size() == 1);
         assertThat(audit.writes().stream()
+                        .takeWhile(write -> !write.resource().equals("customresourcedefinitions/status"))
                         .filter(write -> write.resource().equals("apps"))
                         .map(AuditLog.Request::name)
                         .distinct())
                 .as("the objects that were rewritten after the restart")
                 .hasSizeBetween(1, 250);
+        await().atMost(patience).until(() -> readiness(tenant, v1).startsWith(v2.name() + " is running"));
         assertThat(storedVersions(tenant)).containsExactly("v1");
         await().ignoreException(ApiException.class)
                 .atMost(patience)
                 .untilAsserted(() -> assertThat(tenant.list(apps(tenant, "v1")))
                         .hasSize(count)
                         .allMatch(app -> app.text("/spec/size").equals(app.name())));
+    }
+
+    private static void awaitApplicable(Tenant tenant, String version) {
+        tenant.eventually(
+                Types.CRD, CRD, crd -> assertThat(crd.annotations()).doesNotContainKey("jolm.dev/removed-versions"));
+        assertThat(createApp(tenant, version, "one", "{size: small}").text("/spec/size"))
+                .isEqualTo("small");
     }
 
     private static void rejectWritesOfOne(Tenant tenant) {

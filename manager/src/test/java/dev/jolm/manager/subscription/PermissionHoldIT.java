@@ -89,6 +89,7 @@ class PermissionHoldIT {
 
         tenant.delete(ClusterServiceVersion.TYPE, db.name());
 
-        awaitCondition(tenant, v1, "Ready", "False/RequiresApproval", db.name(), v2.name());
+        awaitCondition(tenant, v1, "Ready", "False/RequiresApproval", db.name());
+        awaitCondition(tenant, v1, "UpgradeHeldBack", "True/AwaitingDependency", v2.name());
     }
 }

@@ -40,13 +40,15 @@ class ConversionIT {
                 .hasSize(1);
         server.start();
         tenant.apply(bundle.api("Widget").newObject(tenant.namespace(), "one"));
-        awaitListed(tenant, true);
+        awaitListed(tenant, "v2", true);
 
         server.close();
         tenant.delete(CSV, bundle.name());
         tenant.awaitGone(CSV, bundle.name());
         assertThat(strategy(tenant)).isEqualTo("None");
-        awaitListed(tenant, false);
+        awaitListed(tenant, "v1", false);
+        assertThat(tenant.get(Types.CRD, CRD).annotation("jolm.dev/suspended-versions"))
+                .contains("v2");
 
         Stream.of(Types.SERVICE, Types.SECRET, Types.SERVICE_ACCOUNT, Types.ROLE, Types.ROLE_BINDING)
                 .forEach(type -> await().until(() -> tenant.list(type).stream()
@@ -55,7 +57,7 @@ class ConversionIT {
         tenant.applyByHand(twoVersions(tenant, "1.0.0", conversion(again.port())));
         tenant.awaitCsv(bundle.name(), Succeeded);
         again.start();
-        awaitListed(tenant, true);
+        awaitListed(tenant, "v2", true);
     }
 
     @Test
@@ -133,10 +135,10 @@ class ConversionIT {
         tenant.awaitGone(CSV, from.name());
     }
 
-    private static void awaitListed(Tenant tenant, boolean converted) {
-        ApiType v2 = ApiType.namespaced(tenant.namespace() + ".example.com/v2", "Widget", "widgets");
+    private static void awaitListed(Tenant tenant, String version, boolean converted) {
+        ApiType type = ApiType.namespaced(tenant.namespace() + ".example.com/" + version, "Widget", "widgets");
         await().ignoreException(ApiException.class)
-                .untilAsserted(() -> assertThat(tenant.list(v2))
+                .untilAsserted(() -> assertThat(tenant.list(type))
                         .singleElement()
                         .satisfies(widget ->
                                 assertThat(widget.json().has("converted")).isEqualTo(converted)));

@@ -152,6 +152,23 @@ class ConversionSafetyIT {
     }
 
     @Test
+    void anUninstallRewritesNothingIfTheSubscriptionTurnedMigrationOff(Tenant tenant) throws IOException {
+        var server = new OperatorServer(tenant.group(), "$NS-app");
+        TestBundle bundle = converted(tenant, "2.0.0", server.port());
+        installOverOlderObjects(tenant, bundle);
+        server.start();
+        annotate(tenant, bundle, "jolm.dev/migrate-storage", "false");
+        Jolm.settle();
+        String before = tenant.get(apps(tenant, "v1beta1"), "one").resourceVersion();
+
+        uninstall(tenant, bundle);
+
+        assertThat(tenant.get(apps(tenant, "v1beta1"), "one").resourceVersion()).isEqualTo(before);
+        assertThat(conversion(tenant).path("strategy").asText()).isEqualTo("Webhook");
+        tenant.delete(Types.CRD, CRD);
+    }
+
+    @Test
     void theOutgoingCsvLeavesItsSuccessorsOwnConversion(Tenant tenant) {
         TestBundle v1 = converted(tenant.group(), "1.0.0", 443);
         TestBundle v2 = withOwnConversion(tenant, bothVersions(tenant, "2.0.0").replaces(v1));

@@ -29,12 +29,20 @@ public record Crd(ObjectNode json) implements Resource {
     /** The version that becomes the storage version once the conversion webhook answers. */
     public static final String PENDING_STORAGE = Labels.JOLM_PREFIX + "pending-storage-version";
 
+    /** Versions that were just removed, and that objects' managed fields may still name. */
+    public static final String REMOVED_VERSIONS = Labels.JOLM_PREFIX + "removed-versions";
+
     /** Why the storage version cannot move, or the migration cannot go on. */
     public static final String STORAGE_PROBLEM = Labels.JOLM_PREFIX + "storage-problem";
 
     /** The annotations that hold the state of conversion and storage. */
     public static final List<String> STATE = List.of(
-            CONVERSION_SERVICE, SUSPENDED_VERSIONS, PENDING_STORAGE, STORAGE_PROBLEM, StorageMigration.ANNOTATION);
+            CONVERSION_SERVICE,
+            SUSPENDED_VERSIONS,
+            PENDING_STORAGE,
+            REMOVED_VERSIONS,
+            STORAGE_PROBLEM,
+            StorageMigration.ANNOTATION);
 
     private static final JsonNode ANYTHING = Json.object().put(Pruning.PRESERVE, true);
 
@@ -86,10 +94,17 @@ public record Crd(ObjectNode json) implements Resource {
         return json.at("/spec/preserveUnknownFields").asBoolean() ? ANYTHING : schema(version);
     }
 
-    /** Whether changing {@code apiVersion} alone is no conversion between two versions. */
-    public boolean schemasDiffer(String one, String other) {
+    /** Whether one of two versions would prune a field of the other. */
+    boolean fieldsDiffer(String one, String other) {
         return !Pruning.missingFields(schema(one), schema(other)).isEmpty()
                 || !Pruning.missingFields(schema(other), schema(one)).isEmpty();
+    }
+
+    /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
+    boolean schemasDiffer(String one, String other) {
+        return fieldsDiffer(one, other)
+                || !new CrdSchema(schema(one)).demandsTheSameAs(new CrdSchema(schema(other)))
+                || schema(one).findValues(Pruning.PRESERVE).stream().anyMatch(JsonNode::asBoolean);
     }
 
     /** Whether objects may be stored in a version that only the webhook can turn into this one. */

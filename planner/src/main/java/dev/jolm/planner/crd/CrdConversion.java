@@ -28,7 +28,11 @@ public final class CrdConversion {
 
     /** With no webhook. No object may be stored in another schema than the storage version's. */
     public static Crd unwired(Crd crd) {
-        return suspending(crd, crd.servedVersions())
+        return suspending(
+                        crd,
+                        crd.servedVersions().stream()
+                                .filter(version -> crd.schemasDiffer(version, crd.storageVersion()))
+                                .toList())
                 .withConversion(Json.object().put("strategy", "None"))
                 .withAnnotation(Crd.CONVERSION_SERVICE, null)
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
@@ -53,6 +57,7 @@ public final class CrdConversion {
                 (live.hasWebhook() ? live.versions() : live.suspendedVersions())
                         .stream()
                                 .filter(version -> next.serves(version)
+                                        && next.fieldsDiffer(version, next.storageVersion())
                                         && !request.ownedVersions().contains(version))
                                 .toList());
     }
@@ -76,7 +81,7 @@ public final class CrdConversion {
         Crd moved = crd.withStorageVersion(pending)
                 .withAnnotation(Crd.PENDING_STORAGE, null)
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
-        return mayMigrate && moved.storesOtherSchemaThan(pending) ? StorageMigration.start(moved, List.of()) : moved;
+        return mayMigrate && moved.storesOtherSchemaThan(pending) ? StorageMigration.start(moved) : moved;
     }
 
     /** Some operators point their CRDs at themselves when they start, and a chart may have done so. */
@@ -89,11 +94,10 @@ public final class CrdConversion {
                         .anyMatch(config -> config.has("f:service") || config.has("f:url"));
     }
 
-    private static Crd suspending(Crd crd, Collection<String> candidates) {
+    private static Crd suspending(Crd crd, Collection<String> versions) {
         String storage = crd.storageVersion();
-        List<String> differing = candidates.stream()
-                .filter(version -> !version.equals(storage) && crd.schemasDiffer(version, storage))
-                .toList();
+        List<String> differing =
+                versions.stream().filter(version -> !version.equals(storage)).toList();
         return differing.isEmpty()
                 ? crd
                 : crd.withServed(differing, false)

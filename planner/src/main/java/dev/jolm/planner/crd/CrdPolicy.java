@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -190,14 +191,27 @@ public final class CrdPolicy {
                     .map(message -> new Finding(Finding.Reason.UnsafeCrdChange, message))
                     .toList());
         }
-        return new Write(withMigrationUnderWay(to), migration, removedFields(check), problems);
+        return new Write(withCleanup(withMigrationUnderWay(to)), migration, removedFields(check), problems);
+    }
+
+    /** The running operator may name a version in managed fields until it is gone, so they are cleaned afterwards. */
+    private Crd withCleanup(Crd to) {
+        return to.withAnnotation(
+                Crd.REMOVED_VERSIONS,
+                Stream.concat(
+                                live.annotation(Crd.REMOVED_VERSIONS).stream()
+                                        .flatMap(list -> Stream.of(list.split(","))),
+                                live.versions().stream())
+                        .filter(version -> request.mayMigrate() && !to.has(version))
+                        .distinct()
+                        .collect(Collectors.joining(",")));
     }
 
     /** A migration that the write does not outdate goes on. */
     private Crd withMigrationUnderWay(Crd to) {
         return StorageMigration.of(live)
                 .filter(running -> to.hasWebhook() && running.to().equals(to.storageVersion()))
-                .map(running -> StorageMigration.start(to, List.of()))
+                .map(running -> StorageMigration.start(to))
                 .orElse(to);
     }
 

@@ -1,5 +1,6 @@
 package dev.jolm.planner.crd;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Key;
 import java.util.HashMap;
 import java.util.List;
@@ -35,25 +36,40 @@ final class MigrationCheck {
     }
 
     boolean isNeeded() {
-        return !removedStoredVersions().isEmpty() || losesNeededWebhook();
+        return !removedStoredVersions().isEmpty()
+                || losesNeededWebhook()
+                || !narrowedUnservedVersions().isEmpty();
     }
 
-    /** The live CRD as it must be while its objects are rewritten. The running release can go on using it. */
+    /**
+     * The live CRD as it must be while its objects are rewritten. The running release can go on using it, for as long
+     * as need be: with no webhook, the storage version also gets the fields of the versions that release writes.
+     */
     Crd crdDuringMigration() {
-        List<String> sources = sources();
+        Crd during = withTargetStored();
+        if (!live.hasWebhook()) {
+            ObjectNode widened = during.version(target).deepCopy();
+            Stream.concat(sources().stream(), live.servedVersions().stream())
+                    .distinct()
+                    .forEach(source -> Pruning.addMissingFields(
+                            live.schema(source), widened.withObject("/schema/openAPIV3Schema")));
+            // Each object is checked as it is rewritten, which takes the version that it is stored in.
+            during = during.withVersion(widened).withServed(sources(), true);
+        }
+        return isUnderWay(during) ? live : StorageMigration.start(during);
+    }
+
+    private Crd withTargetStored() {
         boolean needsNextSchema = !live.has(target)
                 || (!live.hasWebhook()
-                        && sources.stream()
+                        && sources().stream()
                                 .anyMatch(source -> !Pruning.missingFields(
                                                 live.pruningSchema(source), live.pruningSchema(target))
                                         .isEmpty()));
-        Crd during = (needsNextSchema ? live.withVersion(next.version(target)) : live)
+        return (needsNextSchema ? live.withVersion(next.version(target)) : live)
                 .withStorageVersion(target)
                 .withServed(List.of(target), true)
                 .withAnnotation(Crd.PENDING_STORAGE, null);
-        // Each object is checked as it is rewritten, which takes the version that it is stored in.
-        Crd wanted = live.hasWebhook() ? during : during.withServed(sources, true);
-        return isUnderWay(wanted) ? live : StorageMigration.start(wanted, removed);
     }
 
     /** Schemas are compared by their effect, since the API server does not store them as they were sent. */
@@ -75,6 +91,10 @@ final class MigrationCheck {
 
     /** What the release changes that makes it necessary. */
     String cause(String release) {
+        if (removedStoredVersions().isEmpty() && !losesNeededWebhook()) {
+            return release + " removes fields from version " + String.join(", ", narrowedUnservedVersions())
+                    + " of CRD " + live.name() + ", whose status.storedVersions still lists it";
+        }
         return removedStoredVersions().isEmpty()
                 ? release + " removes the conversion webhook of CRD " + live.name()
                         + ", whose status.storedVersions still lists " + String.join(", ", sources())
@@ -92,14 +112,14 @@ final class MigrationCheck {
             return live.annotation(Crd.STORAGE_PROBLEM);
         }
         if (live.hasWebhook()) {
-            return target.equals(live.storageVersion()) ? Optional.empty() : conversionLosses(objects);
+            return target.equals(live.storageVersion()) ? roundTripLosses(objects) : conversionLosses(objects);
         }
         if (live.suspendedVersions().contains(target)) {
             return anyIn(live.storageVersion(), objects)
                     .map(found -> "no webhook is installed that converts " + found + " to " + target
                             + "; first install a release that has both versions");
         }
-        Crd during = crdDuringMigration().withServed(sources(), false);
+        Crd during = withTargetStored().withServed(sources(), false);
         var check = new ObjectCheck(live, during, objects, countsStatus, true);
         if (!check.pruned.isEmpty()) {
             return Optional.of(lacks(check.pruned));
@@ -107,6 +127,18 @@ final class MigrationCheck {
         return check.invalid.isEmpty()
                 ? check.listError().map(MigrationCheck::unlistable)
                 : Optional.of(target + " rejects " + check.invalid + "; change them to fit it");
+    }
+
+    /** The migration checks every object before it rewrites it. The first few show early whether it would stop. */
+    private Optional<String> roundTripLosses(StoredObjects objects) {
+        var affected = new AffectedObjects();
+        for (String source : sources()) {
+            if (live.serves(source)) {
+                objects.sample(source)
+                        .forEach(object -> affected.add(object, objects.lostInConversion(source, object)));
+            }
+        }
+        return affected.isEmpty() ? Optional.empty() : Optional.of(lacks(affected));
     }
 
     /** Once the storage version has moved, anyone's write converts an object, so this cannot wait for the migration. */
@@ -145,6 +177,15 @@ final class MigrationCheck {
 
     private boolean losesNeededWebhook() {
         return live.hasWebhook() && !next.hasWebhook() && live.has(target) && live.storesOtherSchemaThan(target);
+    }
+
+    /** The API server prunes what is stored in them before it converts, and nothing shows what that is. */
+    private List<String> narrowedUnservedVersions() {
+        return sources().stream()
+                .filter(version -> live.hasWebhook() && next.has(version) && !live.serves(version))
+                .filter(version -> !Pruning.missingFields(live.schema(version), next.schema(version))
+                        .isEmpty())
+                .toList();
     }
 
     private List<String> removedStoredVersions() {

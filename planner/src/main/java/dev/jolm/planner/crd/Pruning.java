@@ -2,6 +2,7 @@ package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,11 @@ public final class Pruning {
             return path.equals("status") || path.startsWith("status.");
         }
 
+        /** The names that lead to it, or to the list that it is in. */
+        private List<String> managedField() {
+            return List.of(path.replaceFirst("\\[.*", "").split("\\.", -1));
+        }
+
         private Loss child(String name, boolean mapKey) {
             String dot = path.isEmpty() ? "" : ".";
             return new Loss(path + dot + name, field + dot + (mapKey ? "*" : name));
@@ -39,7 +45,8 @@ public final class Pruning {
     public static List<Loss> losses(JsonNode object, JsonNode liveSchema, JsonNode nextSchema) {
         List<Loss> losses = new ArrayList<>();
         walk(new Loss("", ""), object, liveSchema, nextSchema, false, (parent, name, loss, schema) -> {
-            if (!parent.get(name).isNull() && !isDefault(parent.get(name), schema)) {
+            JsonNode value = parent.get(name);
+            if (!value.isNull() && !isDefault(value, schema) && (!isBlank(value, schema) || isAuthored(object, loss))) {
                 losses.add(loss);
             }
         });
@@ -58,6 +65,28 @@ public final class Pruning {
         List<String> missing = new ArrayList<>();
         compare("", from, in, false, missing);
         return missing;
+    }
+
+    /** Gives a schema the fields of another that it would prune. One that both have keeps its own type. */
+    static void addMissingFields(JsonNode from, ObjectNode to) {
+        if (!from.path("type").equals(to.path("type"))) {
+            return;
+        }
+        from.path("properties").forEachEntry((name, schema) -> {
+            if (child(to, name) instanceof ObjectNode known) {
+                addMissingFields(schema, known);
+            } else if (!to.has("additionalProperties") && !to.path(PRESERVE).asBoolean()) {
+                to.withObjectProperty("properties").set(name, schema.deepCopy());
+            }
+        });
+        for (String members : List.of("items", "additionalProperties")) {
+            if (to.get(members) instanceof ObjectNode known) {
+                addMissingFields(from.path(members), known);
+            }
+        }
+        if ((from.path(PRESERVE).asBoolean() || from.has("additionalProperties")) && !to.has("additionalProperties")) {
+            to.put(PRESERVE, true);
+        }
     }
 
     /** @param preserved whether this is an item of a list that preserves unknown fields, which its items then do */
@@ -145,6 +174,31 @@ public final class Pruning {
         return schema.path("properties").has(name)
                 ? schema.path("properties").path(name)
                 : schema.path("additionalProperties");
+    }
+
+    /** Go clients write a struct that nobody has set as an empty object, and the API server adds its defaults. */
+    private static boolean isBlank(JsonNode value, JsonNode schema) {
+        return value.isObject()
+                && value.propertyStream()
+                        .allMatch(field -> isDefault(field.getValue(), child(schema, field.getKey()))
+                                || isBlank(field.getValue(), child(schema, field.getKey())));
+    }
+
+    /** An empty object can be meant, as in {@code emptyDir: {}}. It is not if only a controller's update brought it. */
+    private static boolean isAuthored(JsonNode object, Loss loss) {
+        List<JsonNode> managers = Json.items(object.at("/metadata/managedFields"))
+                .filter(entry -> loss.managedField().stream()
+                        .reduce(
+                                entry.path("fieldsV1"),
+                                (fields, name) -> fields.path("f:" + name),
+                                (one, other) -> other)
+                        .isObject())
+                .toList();
+        return managers.isEmpty()
+                || managers.stream()
+                        .anyMatch(entry -> entry.path("operation").asText().equals("Apply")
+                                || entry.path("manager").asText().startsWith("kubectl")
+                                || entry.at("/fieldsV1/f:spec").has("."));
     }
 
     /** A default that is an object gets the defaults of its fields in turn. */

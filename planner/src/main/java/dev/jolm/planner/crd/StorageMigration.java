@@ -13,13 +13,11 @@ import java.util.Optional;
  * The rewriting of a CRD's objects in its storage version. It is kept in an annotation of the CRD, so it resumes after
  * a restart.
  *
- * @param removed versions that are about to leave the CRD, which no object's managed fields may name afterwards
  * @param generation the CRD's generation that the progress is for; 0 until the migration has been taken up
  * @param since when that generation was first seen
  * @param after the last object that has been rewritten, in the order of their keys
  */
-public record StorageMigration(
-        String to, List<String> removed, long generation, String since, String after, int done, int total) {
+public record StorageMigration(String to, long generation, String since, String after, int done, int total) {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "storage-migration";
 
     public static Optional<StorageMigration> of(Resource crd) {
@@ -31,7 +29,7 @@ public record StorageMigration(
         }
     }
 
-    /** For a Subscription or a CRD. A mistyped value turns it off too, as that is the side on which nothing changes. */
+    /** For a Subscription, a CSV or a CRD. A mistyped value turns it off too, as that is the side on which nothing changes. */
     public static boolean isTurnedOffBy(Resource object) {
         return !List.of("", "true")
                 .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
@@ -43,6 +41,7 @@ public record StorageMigration(
     public static Optional<Finding> problemOf(Resource crd) {
         return crd.annotation(Crd.STORAGE_PROBLEM)
                 .map(problem -> of(crd).isPresent()
+                                || crd.annotation(Crd.REMOVED_VERSIONS).isPresent()
                         ? new Finding(
                                 Finding.Reason.UnsafeCrdChange,
                                 "the objects of CRD " + crd.name() + " cannot be migrated, as " + problem)
@@ -52,17 +51,16 @@ public record StorageMigration(
     }
 
     /** The CRD with a migration to its storage version waiting to be taken up. */
-    public static Crd start(Crd crd, List<String> removed) {
-        return new StorageMigration(crd.storageVersion(), removed, 0, "", "", 0, 0).recordOn(crd);
+    public static Crd start(Crd crd) {
+        return new StorageMigration(crd.storageVersion(), 0, "", "", 0, 0).recordOn(crd);
     }
 
     public StorageMigration restart(long newGeneration, String now) {
-        return new StorageMigration(to, removed, newGeneration, now, "", 0, 0);
+        return new StorageMigration(to, newGeneration, now, "", 0, 0);
     }
 
     public StorageMigration advance(String last, int rewritten, int remaining) {
-        return new StorageMigration(
-                to, removed, generation, since, last, done + rewritten, done + rewritten + remaining);
+        return new StorageMigration(to, generation, since, last, done + rewritten, done + rewritten + remaining);
     }
 
     /** Progress also ends any earlier problem. */

@@ -1,6 +1,7 @@
 package dev.jolm.planner.crd;
 
 import dev.jolm.model.KubeObject;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -14,6 +15,16 @@ public interface StoredObjects {
      * @return the API server's error, if they cannot be listed in that version
      */
     Optional<String> forEach(String version, Consumer<KubeObject> action);
+
+    /** The first few, in a served version; none if they cannot be listed. */
+    default List<KubeObject> sample(String version) {
+        return List.of();
+    }
+
+    /** The paths of the values that an object, as read in a version, loses when the webhook converts it for storage. */
+    default List<String> lostInConversion(String version, KubeObject object) {
+        return List.of();
+    }
 
     /** The same objects under a CRD that earlier steps of an upgrade would have written in place of the real one. */
     default StoredObjects under(Crd real, Crd projected) {

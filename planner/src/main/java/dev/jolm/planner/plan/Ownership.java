@@ -9,6 +9,7 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -54,6 +55,18 @@ public final class Ownership {
     /** Whether a plan of jolm's wrote it. */
     public static boolean isFromBundle(Resource live) {
         return live.annotation(PACKAGE).isPresent();
+    }
+
+    /**
+     * Whether it came from a bundle, also if upstream installed that and jolm has never seen it.
+     *
+     * @param whole with its managed fields
+     */
+    public static boolean wasShipped(Resource whole) {
+        return isFromBundle(whole)
+                || !listedUsers(whole).isEmpty()
+                || Json.items(whole.metadata().path("managedFields"))
+                        .anyMatch(entry -> entry.path("manager").asText().equals(UpstreamOlm.PLAN_CONTROLLER));
     }
 
     /** Whether jolm or upstream made it, for whatever purpose. */

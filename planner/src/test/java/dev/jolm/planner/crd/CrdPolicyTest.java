@@ -18,6 +18,7 @@ import dev.jolm.planner.plan.Part;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -150,6 +151,43 @@ class CrdPolicyTest {
         assertThat(summary(decide(
                         csv("a:p:2"), next, live("a:p:1", crd("v1", withFields("a b"))), "a:p:1", objects("{b: x}"))))
                 .isEqualTo("Write once approved");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {manager: operator, operation: Update, fieldsV1: {'f:spec': {'f:extra': {}}}}          | Write
+            {manager: helm, operation: Update, fieldsV1: {'f:spec': {'.': {}, 'f:extra': {}}}}     | Write once approved
+            {manager: flux, operation: Apply, fieldsV1: {'f:spec': {'f:extra': {}}}}               | Write once approved
+            {manager: kubectl-edit, operation: Update, fieldsV1: {'f:spec': {'f:extra': {}}}}      | Write once approved
+            """)
+    void anEmptyObjectCountsUnlessOnlyAControllerWroteIt(String managedFields, String expected) {
+        StoredObjects objects = (version, action) -> {
+            action.accept(new KubeObject(
+                    Yaml.object("{kind: App, metadata: {name: one, managedFields: [%s]}, spec: {extra: {}}}"
+                            .formatted(managedFields))));
+            return Optional.empty();
+        };
+
+        assertThat(summary(decide(
+                        csv("a:p:2"), crd("v1", withFields("a")), live("a:p:1", crd("v1", NEWER)), "a:p:1", objects)))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void objectsInAVersionThatIsNotServedAreMigratedBeforeItLosesFields() {
+        ObjectNode webhook =
+                Yaml.object("{strategy: Webhook, webhook: {clientConfig: {url: 'https://example.invalid'}}}");
+        Function<String, Crd> withOld = fields -> crd("v1", withFields("a"))
+                .withVersion(crd("v0", withFields(fields)).version("v0"))
+                .withStorageVersion("v1")
+                .withServed(List.of("v0"), false)
+                .withConversion(webhook);
+        Crd live = live("a:p:1", withOld.apply("b c")).withStoredVersions(List.of("v0", "v1"));
+
+        assertThat(summary(decide(csv("a:p:2"), withOld.apply("b"), live, "a:p:1", objects("{}"))))
+                .isEqualTo("Write after a migration");
+        assertThat(summary(decide(csv("a:p:2"), withOld.apply("b c"), live, "a:p:1", objects("{}"))))
+                .isEqualTo("Write");
     }
 
     @Test

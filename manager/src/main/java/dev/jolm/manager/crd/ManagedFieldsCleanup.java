@@ -1,0 +1,73 @@
+package dev.jolm.manager.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Selection;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.control.Next;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.planner.crd.Crd;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Moves the managed fields of versions that a CRD no longer has to one that it serves. Server-side apply fails on an
+ * object that still names such a version.
+ */
+record ManagedFieldsCleanup(Cluster cluster, Crd crd) {
+    /** @throws InputException if an object cannot be written, with the cause and the remedy */
+    Next run() {
+        if (StorageMigrator.isAllowed(cluster, crd)) {
+            crd.servedVersions().stream()
+                    .min((one, other) -> Boolean.compare(isStorage(other), isStorage(one)))
+                    .map(crd::type)
+                    .ifPresent(this::cleanAll);
+        }
+        CrdPatches.send(
+                cluster.writer(),
+                crd,
+                crd.withAnnotation(Crd.REMOVED_VERSIONS, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
+        return Next.after(Duration.ZERO);
+    }
+
+    private boolean isStorage(String version) {
+        return version.equals(crd.storageVersion());
+    }
+
+    private void cleanAll(ApiType type) {
+        try {
+            cluster.kube().forEach(type, Selection.ALL.onlyMetadata(), object -> clean(type, object));
+        } catch (ApiException e) {
+            if (e.code() == 0 || e.isConflict() || e.isNotFound()) {
+                throw e;
+            }
+            throw new InputException(
+                    "the managed fields of its objects name removed versions and cannot be updated: "
+                            + CustomResources.describe(e) + "; fix the object, or what rejects it",
+                    e);
+        }
+    }
+
+    private void clean(ApiType type, KubeObject object) {
+        List<ObjectNode> entries = Json.items(object.metadata().path("managedFields"))
+                .map(JsonNode::<ObjectNode>deepCopy)
+                .toList();
+        List<ObjectNode> stale = entries.stream()
+                .filter(entry ->
+                        !crd.has(Gvk.of(entry.path("apiVersion").asText(), "").version()))
+                .toList();
+        if (!stale.isEmpty()) {
+            stale.forEach(entry -> entry.put("apiVersion", type.gvk().apiVersion()));
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata")
+                    .put("resourceVersion", object.resourceVersion())
+                    .set("managedFields", Json.tree(entries));
+            cluster.kube().brief().patch(type, object.key(), patch);
+        }
+    }
+}
