@@ -114,7 +114,9 @@ class BrowserIT {
         browser.driver.manage().window().setSize(new Dimension(400, 800));
         browser.type("#theme", Keys.ENTER);
         browser.type("#theme", "/guestbook");
-        browser.see("#results", "1 operator");
+        // The guides' test may have added a second catalog with this package.
+        browser.see("#results", "Show all");
+        browser.see(".tile h2", "Guestbook");
         assertFitsTheWindow();
 
         browser.type(".tile a", Keys.ENTER);
