@@ -24,31 +24,40 @@ class ProvidedApisIT {
     private static final String CONFLICT = "InterOperatorGroupOwnerConflict";
 
     @Test
-    void whenRunningGroupsComeToOverlapTheOlderInstallRunsOn(Tenant older, Tenant younger) {
+    void theGroupThatCausesAnOverlapYieldsEvenWithTheOlderInstall(Tenant older, Tenant younger) {
         TestBundle bundle = older.bundle("a", "1.0.0").owns("Widget");
+        String api = bundle.api("Widget").gvk().toString();
         older.ownNamespaceGroup().applyByHand(bundle);
         older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        String installed = older.get(ClusterServiceVersion.TYPE, bundle.name()).text("/metadata/creationTimestamp");
-        await().until(() -> Times.format(Instant.now()).compareTo(installed) > 0);
+        awaitNextSecond();
         younger.ownNamespaceGroup().applyByHand(bundle);
         younger.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        String deployment = older.get(Types.DEPLOYMENT, bundle.packageName()).uid();
+        String deployment = younger.get(Types.DEPLOYMENT, bundle.packageName()).uid();
+        awaitNextSecond();
 
         older.group(older.namespace(), younger.namespace());
 
-        assertThat(younger.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT)
+        assertThat(older.awaitCsv(bundle.name(), CsvPhase.Failed, CONFLICT)
                         .status()
                         .message())
-                .contains(older.namespace() + "/group");
-        younger.awaitGone(Types.DEPLOYMENT, bundle.packageName());
-        awaitListed(younger, "");
-        older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        assertThat(older.get(Types.DEPLOYMENT, bundle.packageName()).uid()).isEqualTo(deployment);
+                .contains(younger.namespace() + "/group");
+        older.awaitGone(Types.DEPLOYMENT, bundle.packageName());
+        awaitListed(older, "");
 
-        older.delete(ClusterServiceVersion.TYPE, bundle.name());
+        // Nor does it win by listing the API again, once the other's targets are the newer ones.
+        awaitNextSecond();
+        younger.group(younger.namespace(), older.namespace());
+        Jolm.settle();
+        younger.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        older.patch(OperatorGroup.TYPE, "group", "metadata: {annotations: {olm.providedAPIs: " + api + "}}");
         awaitListed(older, "");
         younger.awaitCsv(bundle.name(), CsvPhase.Succeeded);
-        awaitListed(younger, bundle.api("Widget").gvk().toString());
+        assertThat(younger.get(Types.DEPLOYMENT, bundle.packageName()).uid()).isEqualTo(deployment);
+
+        younger.delete(ClusterServiceVersion.TYPE, bundle.name());
+        awaitListed(younger, "");
+        older.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+        awaitListed(older, api);
     }
 
     @Test
@@ -104,6 +113,12 @@ class ProvidedApisIT {
 
         staticGroup(home, home.namespace(), api);
         home.awaitCsv(bundle.name(), CsvPhase.Succeeded);
+    }
+
+    /** Kubernetes keeps times to the second. */
+    private static void awaitNextSecond() {
+        String now = Times.format(Instant.now());
+        await().until(() -> Times.format(Instant.now()).compareTo(now) > 0);
     }
 
     private static void staticGroup(Tenant tenant, String target, String apis) {

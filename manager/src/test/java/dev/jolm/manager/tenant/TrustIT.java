@@ -118,6 +118,33 @@ class TrustIT {
     }
 
     @Test
+    void anOperatorGroupNeedsTrustOnlyForWhatCanStopOthersOperators(Tenant tenant) {
+        Kube owner = owner(tenant);
+        var key = new Key(tenant.namespace(), "group");
+        ObjectNode group = OperatorGroup.TYPE.newObject(key.namespace(), key.name());
+        String turnOn = "spec: {staticProvidedAPIs: true}";
+
+        assertDenied(() -> owner.create(OperatorGroup.TYPE, group.deepCopy().setAll(Yaml.object(turnOn))));
+        owner.create(OperatorGroup.TYPE, group);
+        owner.patch(OperatorGroup.TYPE, key, Yaml.object("spec: {targetNamespaces: [" + key.namespace() + "]}"));
+        assertDenied(() -> owner.patch(OperatorGroup.TYPE, key, Yaml.object(turnOn)));
+        Jolm.settle();
+        assertDenied(() -> owner.replaceStatus(
+                OperatorGroup.TYPE,
+                tenant.get(OperatorGroup.TYPE, key.name()),
+                Yaml.object("{lastUpdated: '2020-01-01T00:00:00Z'}")));
+
+        tenant.patch(OperatorGroup.TYPE, key.name(), turnOn);
+        for (String patch : List.of(
+                "spec: {targetNamespaces: null}",
+                "spec: {staticProvidedAPIs: false}",
+                "metadata: {annotations: {olm.providedAPIs: Widget.v1.example.com}}")) {
+            assertDenied(() -> owner.patch(OperatorGroup.TYPE, key, Yaml.object(patch)));
+        }
+        owner.patch(OperatorGroup.TYPE, key, Yaml.object("metadata: {labels: {team: a}}"));
+    }
+
+    @Test
     void theConfigMapOfAnAdministratorsCatalogIsGuardedWithIt(Tenant tenant, Tenant neighbour) {
         Kube owner = owner(tenant);
         ObjectNode content = Types.CONFIG_MAP.newObject(tenant.namespace(), "content");

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * An OperatorGroup as it contends with overlapping groups for APIs.
@@ -84,21 +85,37 @@ public record Claimant(OperatorGroup group, List<Install> installs) {
                 .toList();
     }
 
-    /** Among groups that all list a kind: static ones, which cannot give it up, and then the older install. */
+    /**
+     * Among groups that all list a kind: static ones, which cannot give it up, and then those whose operator runs. Of these,
+     * the one whose targets changed last has caused the overlap and yields, so that no tenant can stop another's operator.
+     */
     private static Comparator<Claimant> precedence(String kind) {
         return Comparator.<Claimant, Boolean>comparing(claimant -> !claimant.isStatic())
+                .thenComparing(claimant -> !claimant.isStatic() && !claimant.runs(kind))
+                .thenComparing(claimant ->
+                        claimant.isStatic() ? "" : claimant.group.status().lastUpdated())
                 .thenComparing(claimant -> claimant.isStatic() ? Instant.MIN : claimant.providesSince(kind))
                 .thenComparing(claimant -> claimant.group.text("/metadata/creationTimestamp"))
                 .thenComparing(claimant -> claimant.group.key());
     }
 
+    /** A CSV that has lost does not, even if someone writes its APIs into the annotation again. */
+    private boolean runs(String kind) {
+        return providers(kind)
+                .anyMatch(install -> !GroupReason.includes(install.csv.status().reason()));
+    }
+
     private Instant providesSince(String kind) {
-        return installs.stream()
-                .filter(install -> install.admitted
-                        && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind))
+        return providers(kind)
                 .map(Install::since)
                 .min(Comparator.naturalOrder())
                 .orElse(Instant.MAX);
+    }
+
+    private Stream<Install> providers(String kind) {
+        return installs.stream()
+                .filter(install -> install.admitted
+                        && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind));
     }
 
     private String wayToYield() {

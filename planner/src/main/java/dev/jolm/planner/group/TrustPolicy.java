@@ -13,6 +13,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.SortedSet;
  * spec spells out the server's defaults, so that a live one which differs in any way has been edited.
  */
 public final class TrustPolicy {
-    /** The policy for CatalogSources, CSVs and the status of InstallPlans and Subscriptions, and its binding. */
+    /** The policy for CatalogSources, CSVs, static OperatorGroups and the status that the manager acts on, and its binding. */
     public static final String NAME = "trusted-installers.jolm.dev";
 
     /** The policy for the ConfigMaps that hold catalogs, and its binding. */
@@ -52,8 +53,12 @@ public final class TrustPolicy {
     private static final String TRUSTED = "authorizer.group('jolm.dev').resource('installs').check('trust').allowed()";
 
     private static final String RESERVED_KEYS = "^(olm[.]|jolm[.]dev/|operatorframework[.]io/)";
-    private static final String REMEDY = "can make jolm install anything with cluster-admin permissions. Ask a cluster"
-            + " administrator to write it, or for a ClusterRoleBinding to the ClusterRole " + ROLE;
+    private static final String UNTRUSTED_USER =
+            "'user ' + request.userInfo.username + ' is not trusted to install operators, and ";
+    private static final String REMEDY =
+            "Ask a cluster administrator to write it, or for a ClusterRoleBinding to the ClusterRole " + ROLE;
+    private static final String GROUP_DENIAL = UNTRUSTED_USER + "an OperatorGroup with spec.staticProvidedAPIs, or the"
+            + " status of any OperatorGroup, can stop operators in other namespaces. " + REMEDY + "'";
 
     private TrustPolicy() {}
 
@@ -68,6 +73,10 @@ public final class TrustPolicy {
         String scoped = allScoped ? tenants : tenants + " && object.metadata.name.endsWith('" + SCOPED_SUFFIX + "')";
         String byManager = "request.resource.resource == '" + ClusterServiceVersion.TYPE.plural() + "' && '"
                 + VIA_MANAGER + "' in request.userInfo.?extra.orValue({})";
+        String group = "request.resource.resource == '" + OperatorGroup.TYPE.plural() + "'";
+        // A static group's claims come before those of running operators, and status says whose targets changed last.
+        String ordinaryGroup = group + " && !" + isStatic("object") + " && (oldObject == null || !"
+                + isStatic("oldObject") + " && " + unchanged("status") + ")";
         String harmless = String.join(
                 " && ",
                 "oldObject != null",
@@ -83,12 +92,15 @@ public final class TrustPolicy {
                         CatalogSource.TYPE.plural() + "/status",
                         ClusterServiceVersion.TYPE.plural(),
                         ClusterServiceVersion.TYPE.plural() + "/status",
+                        OperatorGroup.TYPE.plural(),
+                        OperatorGroup.TYPE.plural() + "/status",
                         InstallPlan.TYPE.plural() + "/status",
                         // Its history names the images to roll back to.
                         Subscription.TYPE.plural() + "/status"),
-                "!" + TRUSTED + " && !(" + scoped + ") && !(" + byManager + ")",
+                "!(" + ordinaryGroup + ") && !" + TRUSTED + " && !(" + scoped + ") && !(" + byManager + ")",
                 harmless,
-                denial("this ' + request.kind.kind + '") + " + (" + tenants + " ? '. A CatalogSource named ' +"
+                group + " ? " + GROUP_DENIAL + " : " + denial("this ' + request.kind.kind + '") + " + (" + tenants
+                        + " ? '. A CatalogSource named ' +"
                         + " object.metadata.name + '" + SCOPED_SUFFIX + " needs neither, and installs only through the"
                         + " ServiceAccount that the OperatorGroup names' : '')");
         return rejectingProbe(policy, PROBED + " != '" + revision(policy) + "'");
@@ -185,8 +197,12 @@ public final class TrustPolicy {
     }
 
     private static String denial(String subject) {
-        return "'user ' + request.userInfo.username + ' is not trusted to install operators, and " + subject + " "
-                + REMEDY + "'";
+        return UNTRUSTED_USER + subject + " can make jolm install anything with cluster-admin permissions. " + REMEDY
+                + "'";
+    }
+
+    private static String isStatic(String group) {
+        return "(dyn(" + group + ").?spec.?staticProvidedAPIs.orValue(false) == true)";
     }
 
     private static String unchanged(String field) {
