@@ -6,9 +6,10 @@
 @template.parts.layout(frame = frame, title = "Add a catalog", section = Link.CATALOGS, body = @`
   <a class="crumb" href="${Link.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Add a catalog</h1><p>Its operators can ask for any permission, so add only one that you trust.</p></div></div>
+  @template.parts.notes(notes = view.notes())
   <form class="card slim" hx-post="${Link.to("catalogs", "new").href()}" hx-target="#result">
     <div class="inline-fields">
-      <label class="field"><span>Name</span><input id="name" name="name" required autocomplete="off" autofocus><small>Lower-case letters, digits and dashes.</small></label>
+      <label class="field"><span>Name</span><input id="name" name="name" required autocomplete="off" autofocus><small>Lower-case letters, digits, dashes and dots.</small></label>
       <label class="field">
         <span>Namespace</span><input id="namespace" name="namespace" value="${view.namespace()}" list="namespaces" required autocomplete="off">
         <small>In the manager’s own, usually olm, every namespace sees it.</small>

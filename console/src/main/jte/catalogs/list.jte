@@ -7,7 +7,7 @@
 @param CatalogPages.Listing view
 @template.parts.layout(frame = frame, title = "Catalogs", section = Link.CATALOGS, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Catalogs", lead = "Where operators and their upgrades come from.", scope = view.scope(), action = @`
-    @if(view.mayAdd())<a id="add" class="button primary" href="${view.scope().narrow(Link.CATALOGS.then("new")).href()}">Add a catalog…</a>@endif
+    @if(view.mayAdd())<a id="add" class="button primary" href="${view.scope().narrow(Link.CATALOGS.then("new")).href()}">${view.trusted() ? "Add a catalog…" : "Add a scoped catalog…"}</a>@endif
   `)
   @template.parts.live(page = view.scope().narrow(Link.CATALOGS), body = @`
     @template.parts.notes(notes = view.notes())

@@ -19,6 +19,9 @@ public final class Rights {
     private static final ApiType SELF_REVIEW =
             ApiType.clusterScoped("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews");
 
+    /** No such resource is served. It exists only in RBAC rules. */
+    private static final ApiType INSTALLS = ApiType.clusterScoped("jolm.dev/v1", "Install", "installs");
+
     private final Kube kube;
 
     public Rights(Kube kube) {
@@ -44,6 +47,11 @@ public final class Rights {
         return may(verb, type, namespace)
                 ? Optional.empty()
                 : Optional.of("You may not " + verb + " " + type.plural() + (type.namespaced() ? where : "") + ".");
+    }
+
+    /** Whether the trust policy lets the caller write catalogs that are not scoped, and CSVs. */
+    public boolean isTrustedInstaller() {
+        return may("trust", INSTALLS, "");
     }
 
     /** Whom the server takes the caller for; none before Kubernetes 1.28. */

@@ -198,7 +198,7 @@ class ConsoleIT {
 
     @Test
     void aViewerSeesTheirNamespaceAndIsToldWhatTheyMayNot(@TempDir Path folder) throws IOException {
-        Path kubeconfigOfViewer = viewerKubeconfig(folder);
+        Path kubeconfigOfViewer = kubeconfig(folder, "viewer", "view");
         try (Kube limited = Kube.connect(kubeconfigOfViewer);
                 Console theirs = Console.start(limited, 0, "")) {
             var viewer = new Visitor(theirs.link().toString());
@@ -237,16 +237,32 @@ class ConsoleIT {
         }
     }
 
-    private static Path viewerKubeconfig(Path folder) throws IOException {
-        var account = new Key("viewed", "viewer");
+    @Test
+    void aUserWhoIsNotTrustedIsOfferedOnlyAScopedCatalog(@TempDir Path folder) throws IOException {
+        try (Kube limited = Kube.connect(kubeconfig(folder, "owner", "cluster-admin"));
+                Console theirs = Console.start(limited, 0, "")) {
+            var owner = new Visitor(theirs.link().toString());
+
+            await().atMost(Duration.ofSeconds(30))
+                    .untilAsserted(() -> assertThat(
+                                    owner.get("/catalogs").select("#add").text())
+                            .isEqualTo("Add a scoped catalog…"));
+            assertThat(owner.get("/catalogs/new").text()).contains("ends in .scoped");
+            assertThat(admin.get("/catalogs/new").text()).doesNotContain(".scoped");
+        }
+    }
+
+    /** For a new ServiceAccount that has a ClusterRole in the namespace {@code viewed} alone. */
+    private static Path kubeconfig(Path folder, String name, String role) throws IOException {
+        var account = new Key("viewed", name);
         box.kube.create(Types.SERVICE_ACCOUNT, Types.SERVICE_ACCOUNT.newObject(account.namespace(), account.name()));
         box.kube.create(Types.ROLE_BINDING, Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: RoleBinding
-                metadata: {name: viewer, namespace: viewed}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
-                subjects: [{kind: ServiceAccount, name: viewer, namespace: viewed}]
-                """));
+                metadata: {name: %1$s, namespace: viewed}
+                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: %2$s}
+                subjects: [{kind: ServiceAccount, name: %1$s, namespace: viewed}]
+                """.formatted(name, role)));
         JsonNode granted = box.kube.post(
                 Types.SERVICE_ACCOUNT,
                 account,

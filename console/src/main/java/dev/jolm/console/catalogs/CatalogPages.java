@@ -28,6 +28,10 @@ import java.util.stream.Stream;
 /** Lists, adds and removes catalogs. */
 public final class CatalogPages {
     private static final String USUAL_NAMESPACE = "olm";
+    private static final String ONLY_SCOPED =
+            "You may not trust installs.jolm.dev, so by default a catalog that you add"
+                    + " needs a name that ends in .scoped, and a namespace other than the manager's. It installs only through the"
+                    + " ServiceAccount that the OperatorGroup names.";
 
     private final Kube kube;
     private final Pages pages;
@@ -35,10 +39,18 @@ public final class CatalogPages {
 
     /** @param notes what the user may not see or do */
     public record Listing(
-            Scope scope, List<CatalogState> catalogs, List<String> notes, boolean mayAdd, Set<String> mayRemoveIn) {}
+            Scope scope,
+            List<CatalogState> catalogs,
+            List<String> notes,
+            boolean mayAdd,
+            boolean trusted,
+            Set<String> mayRemoveIn) {}
 
-    /** @param namespace the likeliest for a new one */
-    public record Addition(String namespace, List<String> namespaces) {}
+    /**
+     * @param namespace the likeliest for a new one
+     * @param notes what the user may not add
+     */
+    public record Addition(String namespace, List<String> namespaces, List<String> notes) {}
 
     public record Farewell(CatalogState catalog, CatalogSources.Users users, Optional<String> lack) {}
 
@@ -56,10 +68,7 @@ public final class CatalogPages {
         String removal = "/catalogs/{namespace}/{name}/remove";
         router.get("/catalogs", this::list)
                 .get("/catalogs/events", request -> live.of(List.of(Topic.of(CatalogSource.TYPE, namespace(request)))))
-                .get(
-                        "/catalogs/new",
-                        request -> pages.render(
-                                "catalogs/add", new Addition(home(request), new Rights(kube).namespaces())))
+                .get("/catalogs/new", this::addition)
                 .post("/catalogs/new", this::add)
                 .get(removal, this::farewell)
                 .post(removal, this::remove);
@@ -73,6 +82,10 @@ public final class CatalogPages {
         Optional<String> noAdding = rights.lack("create", CatalogSource.TYPE, home(request));
         List<String> notes = new ArrayList<>(
                 Stream.concat(unseen.stream(), noAdding.stream()).toList());
+        boolean trusted = rights.isTrustedInstaller();
+        if (noAdding.isEmpty() && !trusted) {
+            notes.add(ONLY_SCOPED);
+        }
         if (!namespace.equals(scope.namespace())) {
             notes.add(0, "You may not list catalogs in all namespaces, so this is namespace " + namespace + " alone.");
         }
@@ -82,7 +95,8 @@ public final class CatalogPages {
                 .distinct()
                 .filter(home -> rights.may("delete", CatalogSource.TYPE, home))
                 .collect(toSet());
-        return pages.render("catalogs/list", new Listing(scope, catalogs, notes, noAdding.isEmpty(), removable));
+        return pages.render(
+                "catalogs/list", new Listing(scope, catalogs, notes, noAdding.isEmpty(), trusted, removable));
     }
 
     private String namespace(Request request) {
@@ -93,6 +107,12 @@ public final class CatalogPages {
     private String home(Request request) {
         String listed = namespace(request);
         return listed.isEmpty() ? USUAL_NAMESPACE : listed;
+    }
+
+    private Response addition(Request request) {
+        var rights = new Rights(kube);
+        List<String> notes = rights.isTrustedInstaller() ? List.of() : List.of(ONLY_SCOPED);
+        return pages.render("catalogs/add", new Addition(home(request), rights.namespaces(), notes));
     }
 
     private Response add(Request request) {
