@@ -32,8 +32,15 @@ public final class Install {
     private final Goal goal;
     private final Optional<JsonNode> statusBefore;
 
-    /** By uid, each plan that has waited; none for one that was approved. */
-    private final Map<String, Optional<UnapprovedPlan>> decisions = new HashMap<>();
+    /** A plan with one spec. The manager may withdraw an approval, and the plan is then decided anew. */
+    private record PlanRevision(String uid, long generation) {
+        static PlanRevision of(InstallPlan plan) {
+            return new PlanRevision(plan.uid(), plan.generation());
+        }
+    }
+
+    /** Each plan that has waited; none for one that was approved. */
+    private final Map<PlanRevision, Optional<UnapprovedPlan>> decisions = new HashMap<>();
 
     private Install(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
         this.kube = kube;
@@ -102,12 +109,13 @@ public final class Install {
 
     /** Approves the plan that waits, if it is to be. Returns how long that took, since it is previewed again. */
     private Duration decide() {
-        Optional<InstallPlan> plan = scene.waitingPlan().filter(waiting -> !decisions.containsKey(waiting.uid()));
+        Optional<InstallPlan> plan =
+                scene.waitingPlan().filter(waiting -> !decisions.containsKey(PlanRevision.of(waiting)));
         if (plan.isEmpty()) {
             return Duration.ZERO;
         }
         Instant start = Instant.now();
-        decisions.put(plan.get().uid(), approve(plan.get()));
+        decisions.put(PlanRevision.of(plan.get()), approve(plan.get()));
         return Duration.between(start, Instant.now());
     }
 
@@ -139,7 +147,7 @@ public final class Install {
                 scene.snapshot().filter(Snapshot::hasUnfinishedRelease).isPresent();
         Optional<UnapprovedPlan> declined = scene.waitingPlan()
                 .filter(plan -> !(starting && goal.isPartOfStep(plan)))
-                .flatMap(plan -> decisions.getOrDefault(plan.uid(), Optional.empty()));
+                .flatMap(plan -> decisions.getOrDefault(PlanRevision.of(plan), Optional.empty()));
         String outstanding = scene.hasRun(goal.release()) ? "" : goal.release();
         return scene.snapshot()
                 .map(snapshot -> Verdict.of(snapshot, outstanding, declined, !status().equals(statusBefore)))
