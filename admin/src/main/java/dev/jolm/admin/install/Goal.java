@@ -26,8 +26,8 @@ public record Goal(
         List<PlanPreview> shown,
         List<PlanPreview> approves,
         Optional<PlanPreview> stopsAt,
-        List<String> bound) {
-    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), Optional.empty(), List.of());
+        Review bound) {
+    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), Optional.empty(), new Review(List.of()));
 
     /** Leads to the preview's last release of a package, and approves each plan that it showed. */
     public static Goal of(ChangePreview shown, String packageName) {
@@ -36,12 +36,13 @@ public record Goal(
                 shown.plans(),
                 waiting(shown, plan -> true),
                 firstLoss(shown),
-                fingerprints(shown));
+                new Review(fingerprints(shown)));
     }
 
     /** Leads to the preview's last release of a package, and approves nothing on the way. */
     public static Goal watching(ChangePreview shown, String packageName) {
-        return new Goal(lastRelease(shown, packageName), shown.plans(), List.of(), Optional.empty(), List.of());
+        return new Goal(
+                lastRelease(shown, packageName), shown.plans(), List.of(), Optional.empty(), new Review(List.of()));
     }
 
     /** For a change of settings, which waits for no release and approves no upgrade: not even one that a review holds. */
@@ -51,7 +52,7 @@ public record Goal(
                 shown.plans(),
                 List.of(),
                 Optional.empty(),
-                Review.of(existing).map(Review::fingerprints).orElseGet(() -> fingerprints(shown)));
+                Review.of(existing).orElseGet(() -> new Review(fingerprints(shown))));
     }
 
     /**
@@ -64,7 +65,7 @@ public record Goal(
                 shown.plans(),
                 waiting(shown, plan -> plan.step() == 1 && changes(shown, plan).allMatch(Goal::isFirstInstall)),
                 firstLoss(shown).filter(plan -> plan.step() == 1),
-                fingerprints(shown).stream().limit(1).toList());
+                new Review(fingerprints(shown).stream().limit(1).toList()));
     }
 
     /**
@@ -83,7 +84,7 @@ public record Goal(
                                         .allMatch(
                                                 change -> change.release().equals(release) || isFirstInstall(change))),
                 firstLoss(shown),
-                fingerprints(shown));
+                new Review(fingerprints(shown)));
     }
 
     public static Optional<OperatorChange> destination(ChangePreview preview, String packageName) {
@@ -109,7 +110,9 @@ public record Goal(
 
     /** The value of {@link Review#ANNOTATION}. It is empty under Manual approval, where every plan waits anyway. */
     String reviewFor(Subscription subscription) {
-        return subscription.needsApproval() ? "" : new Review(bound).toString();
+        return subscription.needsApproval() || bound.fingerprints().isEmpty()
+                ? ""
+                : bound.writtenOn(subscription).toString();
     }
 
     private static List<String> fingerprints(ChangePreview shown) {

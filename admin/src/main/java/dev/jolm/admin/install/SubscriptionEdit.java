@@ -51,11 +51,11 @@ public final class SubscriptionEdit {
      */
     public List<Edit> edits(Goal goal) {
         String review = goal.reviewFor(result());
-        String earlier = before.annotation(Review.ANNOTATION).orElse("");
+        List<String> bound = goal.bound().fingerprints();
+        List<String> earlier = Review.of(before).map(Review::fingerprints).orElse(List.of());
         // With no edit, the manager has made the first plan already. Only later plans and an outdated review are left
         // to see to.
-        boolean binds =
-                !review.isEmpty() && !review.equals(earlier) && (goal.bound().size() > 1 || !earlier.isEmpty());
+        boolean binds = !review.isEmpty() && !bound.equals(earlier) && (bound.size() > 1 || !earlier.isEmpty());
         if (isEmpty() && !binds) {
             return List.of();
         }

@@ -12,9 +12,11 @@ import dev.jolm.admin.upgrade.Upgrades;
 import dev.jolm.cli.change.Bundles.Draft;
 import dev.jolm.cli.console.Visitor;
 import dev.jolm.console.Console;
+import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.model.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
@@ -57,6 +59,51 @@ class ReviewedContentIT {
                 catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything, Draft::plain);
                 awaitOnly(name, name + ".v4.0.0");
             }
+        }
+    }
+
+    @Test
+    void aRollbackEndsAReviewAndItsRetryIsReviewedAnew() throws InterruptedException {
+        try (var catalog = new ChangingCatalog(box, "retried")) {
+            var key = new Key("retried", "retried");
+            catalog.publish(Draft::plain, Draft::plain, Draft::broken, Draft::plain);
+            box.ok("install retried -n retried --version 1.0.0 --on-failure rollback");
+            box.annotate("retried", "retried", "jolm.dev/upgrade-deadline: 6s");
+            Playground.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
+            awaitOnly("retried", "retried.v2.0.0");
+            box.awaitThat(
+                    () -> Review.of(box.subscription("retried", "retried")).isEmpty());
+
+            var retry = new UpgradeRequest("3.0.0", "", false, true);
+            Playground.expect(1, box.run("upgrade retried -n retried --to 3.0.0 --retry --yes"));
+            awaitOnly("retried", "retried.v2.0.0");
+            box.awaitThat(
+                    () -> Review.of(box.subscription("retried", "retried")).isEmpty());
+            PreparedChange shown = new Upgrades(box.kube).upgrade(key, retry);
+            catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything, Draft::plain);
+            ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
+
+            assertThat(result.reason()).isEqualTo("ChangedSinceReview");
+            assertThat(box.names(ClusterServiceVersion.TYPE, "retried")).containsExactly("retried.v2.0.0");
+        }
+    }
+
+    @Test
+    void anApprovalThatTheManagerWithdrawsEndsTheCommand() throws InterruptedException {
+        try (var catalog = new ChangingCatalog(box, "withdrawn")) {
+            catalog.publish(Draft::addsField, Draft::plain);
+            box.ok("install withdrawn -n withdrawn --version 1.0.0 --approval manual --target-namespaces withdrawn");
+            box.annotate("withdrawn", "withdrawn", "jolm.dev/version: null");
+            box.awaitThat(() -> new Approver(box.kube).prepare("withdrawn", "").isPresent());
+            PreparedChange shown = new Upgrades(box.kube)
+                    .upgrade(new Key("withdrawn", "withdrawn"), new UpgradeRequest("", "", false, false));
+
+            ApiType things = Bundles.things("withdrawn");
+            box.kube.create(things, things.newObject("withdrawn", "one").set("spec", Yaml.object("size: 3")));
+            ChangeResult result = shown.carryOut(Duration.ofSeconds(30), event -> {});
+
+            assertThat(result.message()).contains("drops values that the preview did not show", "jolm approve");
+            assertThat(box.names(ClusterServiceVersion.TYPE, "withdrawn")).containsExactly("withdrawn.v1.0.0");
         }
     }
 

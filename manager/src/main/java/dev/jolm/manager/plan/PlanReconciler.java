@@ -84,6 +84,7 @@ public final class PlanReconciler implements Reconciler {
                 cluster.plans,
                 (before, after) -> before.generation() != after.generation()
                         || !before.annotations().equals(after.annotations())
+                        || !before.owners().equals(after.owners())
                         || Steps.releases(before.status()).isEmpty()
                         || (isWaiting(after) && !isWaiting(before)),
                 plan -> List.of(plan.key()));
@@ -226,6 +227,9 @@ public final class PlanReconciler implements Reconciler {
         try {
             var preflight = new Preflight(attempt);
             // Again, since a preflight may take long.
+            if (!Terms.hold(plan, cluster.subscriptions.in(plan.namespace()))) {
+                return Next.ON_CHANGE;
+            }
             if (isUnwanted(plan)) {
                 return holdUnwanted(plan, statuses);
             }

@@ -2,6 +2,7 @@ package dev.jolm.manager.subscription;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
@@ -28,9 +29,17 @@ record Approval(
         terms.ifPresent(found -> plan.withObject("/metadata/annotations").put(Terms.ANNOTATION, found));
     }
 
-    /** One patch, so that the terms are never current while the approval is not; none if the plan is as it should be. */
-    Optional<ObjectNode> patchFor(InstallPlan plan) {
+    /**
+     * One patch, so that the terms and owners are never current while the approval is not; none if the plan is as it
+     * should be.
+     */
+    Optional<ObjectNode> patchFor(InstallPlan plan, List<Subscription> newOwners) {
         ObjectNode patch = Json.object();
+        if (!newOwners.isEmpty()) {
+            patch.withObject("/metadata").put("resourceVersion", plan.resourceVersion());
+            plan.owners().forEach(owner -> owner.addTo(patch));
+            newOwners.forEach(owner -> OwnerReference.plain(owner).addTo(patch));
+        }
         Map<String, Optional<String>> annotations = new HashMap<>(content.annotations());
         annotations.put(PlanHold.ANNOTATION, hold.map(PlanHold::permissions));
         annotations.put(Terms.ANNOTATION, terms);

@@ -10,6 +10,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.Review;
 import dev.jolm.model.upgrade.UpgradePolicy;
+import dev.jolm.planner.plan.Fingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -72,13 +73,31 @@ public final class Courses {
         var scene = new ImaginedNamespace(
                 cluster.subscriptions.in(group.namespace()), cluster.originals(group.namespace()));
         scene.put(wouldBe);
+        // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
+        scene.removeReview(wouldBe);
+        var reviews = new ReviewHold(cluster.plans.in(group.namespace()));
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         Proposal first = next(scene, wouldBe, group, deadline);
         List<Course.Step> steps = new ArrayList<>();
         Proposal last = first;
         while (!last.releases().isEmpty() && steps.size() < MAX_STEPS) {
-            Approval approval = approval(last, new PermissionHold(cluster, store, group).of(last));
-            steps.add(step(draft(last), last.releases(), approval.isManual(), approval.hold(), false));
+            String fingerprint = Fingerprint.of(last.releases(), store::read, group);
+            var approval = new Approval(
+                    last.members(),
+                    new PermissionHold(cluster, store, group).of(last),
+                    Optional.empty(),
+                    reviews.judge(fingerprint, last.releases(), last.members()));
+            steps.add(step(
+                    draft(last),
+                    last.releases(),
+                    approval.isManual(),
+                    approval.hold(),
+                    approval.content().held()));
+            last.members().stream()
+                    .filter(member -> Review.of(member)
+                            .filter(review -> review.endsWith(fingerprint) || !review.lists(fingerprint))
+                            .isPresent())
+                    .forEach(scene::removeReview);
             last.releases().forEach(release -> scene.install(release, store.read(release.bundle()), group));
             last = next(scene, wouldBe, group, deadline);
         }
@@ -101,11 +120,6 @@ public final class Courses {
                         .orElseThrow();
     }
 
-    /** No review holds it, since confirming the preview makes a new one. */
-    private static Approval approval(Proposal proposal, Optional<PlanHold> hold) {
-        return new Approval(proposal.members(), hold, Optional.empty(), PlanContent.UNJUDGED);
-    }
-
     private static Course.Step step(
             InstallPlan plan, List<Release> releases, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
         String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
@@ -114,7 +128,8 @@ public final class Courses {
     }
 
     private InstallPlan draft(Proposal proposal) {
-        ObjectNode plan = PlanDrafts.plan(approval(proposal, Optional.empty()), proposal.releases(), 0);
+        var approval = new Approval(proposal.members(), Optional.empty(), Optional.empty(), PlanContent.UNJUDGED);
+        ObjectNode plan = PlanDrafts.plan(approval, proposal.releases(), 0);
         return InstallPlan.of(plan.set(
                 "status",
                 Json.tree(PlanDrafts.status(

@@ -6,6 +6,7 @@ import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.Duplicates;
 import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.upgrade.Review;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -56,7 +57,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
 
     /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */
     private static boolean isUntouched(Subscription generated) {
-        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT)
+        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT, Review.ANNOTATION)
                         .containsAll(generated.annotations().keySet())
                 && generated.labels().keySet().stream()
                         .allMatch(key -> key.equals(Labels.MANAGED) || key.startsWith(Labels.COMPONENT_PREFIX));

@@ -8,6 +8,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Review;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.plan.DependencySubscription;
 import dev.jolm.planner.plan.Release;
@@ -39,6 +40,14 @@ final class ImaginedNamespace {
             ObjectNode merged = live.json().deepCopy().set("spec", edited.json().get("spec"));
             merged.withObject("/metadata").set("annotations", Json.tree(edited.annotations()));
             return Subscription.of(merged);
+        });
+    }
+
+    void removeReview(Subscription subscription) {
+        subscriptions.computeIfPresent(subscription.name(), (name, one) -> {
+            ObjectNode object = one.json().deepCopy();
+            object.withObject("/metadata/annotations").remove(Review.ANNOTATION);
+            return Subscription.of(object);
         });
     }
 

@@ -9,14 +9,16 @@ import java.util.Optional;
  * How a plan's content stands with the reviews of its Subscriptions.
  *
  * @param fingerprint none for a plan that an earlier jolm or upstream made, until it is judged again
+ * @param judgedAgainst the value of {@link Review#JUDGED}
  * @param differsFrom the value of {@link Review#DIFFERS}
  * @param held whether it waits for approval for that reason
  */
-record PlanContent(Optional<String> fingerprint, Optional<String> differsFrom, boolean held) {
-    static final PlanContent UNJUDGED = new PlanContent(Optional.empty(), Optional.empty(), false);
+record PlanContent(
+        Optional<String> fingerprint, Optional<String> judgedAgainst, Optional<String> differsFrom, boolean held) {
+    static final PlanContent UNJUDGED = new PlanContent(Optional.empty(), Optional.empty(), Optional.empty(), false);
 
     /** An empty value stands for an annotation that the plan must not have. */
     Map<String, Optional<String>> annotations() {
-        return Map.of(Fingerprint.ANNOTATION, fingerprint, Review.DIFFERS, differsFrom);
+        return Map.of(Fingerprint.ANNOTATION, fingerprint, Review.JUDGED, judgedAgainst, Review.DIFFERS, differsFrom);
     }
 }

@@ -66,7 +66,8 @@ final class Plans {
                 .filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, proposal))
                 .findFirst());
         if (existing.isPresent() || releases.isEmpty()) {
-            return existing.map(plan -> hasBegun(plan) ? plan : followApproval(plan, proposal, group));
+            return existing.map(
+                    plan -> hasBegun(plan) || releases.isEmpty() ? plan : followApproval(plan, proposal, group));
         }
         return use(Optional.of(draft(judge(proposal, releases, group, Terms.of(members)), releases)));
     }
@@ -88,6 +89,7 @@ final class Plans {
      */
     void publish() {
         removeFinishedReviews();
+        forgetRemovedReviews();
         unpublished.forEach(
                 plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
     }
@@ -120,6 +122,25 @@ final class Plans {
                             .putNull(Review.ANNOTATION);
                     cluster.writer().patch(subscription, patch);
                 });
+    }
+
+    /** A review that is written by hand has no identity, so the same one written again would count as finished. */
+    private void forgetRemovedReviews() {
+        Set<Review> current = cluster.subscriptions.in(namespace).stream()
+                .flatMap(subscription -> Review.of(subscription).stream())
+                .collect(toSet());
+        for (InstallPlan plan : plans) {
+            List<Review> judged = Review.listed(plan, Review.JUDGED);
+            List<Review> kept = judged.stream()
+                    .filter(review -> review.generation().isPresent() || current.contains(review))
+                    .toList();
+            if (plan.isComplete() && !kept.equals(judged)) {
+                ObjectNode patch = Json.object();
+                patch.withObject("/metadata/annotations")
+                        .put(Review.JUDGED, Review.join(kept).orElse(null));
+                cluster.writer().patch(plan, patch);
+            }
+        }
     }
 
     private Approval judge(Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
@@ -163,17 +184,20 @@ final class Plans {
                         .reduce(0L, Math::max);
     }
 
-    /** A plan is judged once, and again when a pin, a hold or a review has changed. */
+    /** A plan is judged once, and again when a pin, a hold or a review has changed, or a Subscription has joined. */
     private InstallPlan followApproval(InstallPlan plan, Proposal proposal, OperatorGroup group) {
-        Optional<String> terms = Terms.of(Terms.owners(plan, subscriptions));
-        Approval approval = Terms.hold(plan, subscriptions)
+        List<Subscription> newcomers =
+                isRunning(plan) ? List.of() : Terms.newcomers(plan, subscriptions, proposal.members());
+        Optional<String> terms = Terms.of(Stream.concat(Terms.owners(plan, subscriptions).stream(), newcomers.stream())
+                .toList());
+        Approval approval = newcomers.isEmpty() && Terms.hold(plan, subscriptions)
                 ? new Approval(
                         proposal.members(),
                         plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
                         terms,
                         ReviewHold.recorded(plan, proposal.members()))
                 : judge(proposal, Steps.releases(plan.status()), group, terms);
-        return approval.patchFor(plan)
+        return approval.patchFor(plan, newcomers)
                 .map(patch -> InstallPlan.of(cluster.writer().patch(plan, patch).json()))
                 .orElse(plan);
     }

@@ -1,6 +1,7 @@
 package dev.jolm.manager.subscription;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Comparator.comparingLong;
+import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
@@ -12,57 +13,87 @@ import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Holds a plan whose content is not what was confirmed for its Subscriptions.
  *
- * @param plans those of the namespace, newest first
+ * @param plans those of the namespace
  */
 record ReviewHold(List<InstallPlan> plans) {
     PlanContent judge(String fingerprint, List<Release> releases, List<Subscription> members) {
-        String unmet = members.stream()
+        List<Review> reviews = members.stream()
                 .filter(member -> !isFinished(member))
                 .flatMap(member -> Review.of(member).stream())
-                .filter(review -> !review.lists(fingerprint))
-                .map(Review::toString)
-                .sorted()
-                .collect(joining(" "));
-        return content(Optional.of(fingerprint), Optional.of(unmet).filter(text -> !text.isEmpty()), releases, members);
+                .toList();
+        List<Review> unmet =
+                reviews.stream().filter(review -> !review.lists(fingerprint)).toList();
+        return content(Optional.of(fingerprint), Review.join(reviews), Review.join(unmet), releases, members);
     }
 
     /** What was found when the plan was last judged. */
     static PlanContent recorded(InstallPlan plan, List<Subscription> members) {
         return content(
                 plan.annotation(Fingerprint.ANNOTATION),
+                plan.annotation(Review.JUDGED),
                 plan.annotation(Review.DIFFERS),
                 Steps.releases(plan.status()),
                 members);
     }
 
-    /** Whether a Subscription has a review whose last plan has run, or in whose place another plan was let run. */
+    /**
+     * Whether a Subscription has a review whose last plan has run, in whose place another plan was let run, or one of
+     * whose releases was rolled back. Plans from before the review do not count.
+     */
     boolean isFinished(Subscription subscription) {
         return Review.of(subscription)
-                .flatMap(review -> plans.stream()
-                        .filter(plan -> plan.isComplete()
-                                && !Terms.owners(plan, List.of(subscription)).isEmpty())
-                        .findFirst()
-                        .filter(last -> last.annotation(Fingerprint.ANNOTATION)
-                                        .filter(review::endsWith)
-                                        .isPresent()
-                                || List.of(last.annotation(Review.DIFFERS)
-                                                .orElse("")
-                                                .split(" ", -1))
-                                        .contains(review.toString())))
+                .filter(review -> {
+                    List<InstallPlan> complete = plans.stream()
+                            .filter(plan -> plan.isComplete()
+                                    && !Terms.owners(plan, List.of(subscription))
+                                            .isEmpty())
+                            .toList();
+                    return hasEnded(review, complete) || wasOvertaken(review, complete);
+                })
                 .isPresent();
+    }
+
+    private static boolean hasEnded(Review review, List<InstallPlan> complete) {
+        List<InstallPlan> judged = complete.stream()
+                .filter(plan -> Review.listed(plan, Review.JUDGED).contains(review))
+                .toList();
+        Set<String> installed = judged.stream()
+                .flatMap(plan -> plan.spec().clusterServiceVersionNames().stream())
+                .collect(toSet());
+        return judged.stream()
+                .anyMatch(plan -> isLast(plan, review)
+                        || Review.listed(plan, Review.DIFFERS).contains(review)
+                        || Steps.releases(plan.status()).stream()
+                                .anyMatch(release -> release.rollback() && installed.contains(release.replaces())));
+    }
+
+    /** Under Automatic approval, the last plan may have started between the preview and its confirmation. */
+    private static boolean wasOvertaken(Review review, List<InstallPlan> complete) {
+        return complete.stream()
+                .max(comparingLong(plan -> plan.spec().generation()))
+                .filter(newest -> isLast(newest, review)
+                        && newest.spec().generation() >= review.generation().orElse(Long.MAX_VALUE))
+                .isPresent();
+    }
+
+    private static boolean isLast(InstallPlan plan, Review review) {
+        return plan.annotation(Fingerprint.ANNOTATION).filter(review::endsWith).isPresent();
     }
 
     private static PlanContent content(
             Optional<String> fingerprint,
+            Optional<String> judgedAgainst,
             Optional<String> differsFrom,
             List<Release> releases,
             List<Subscription> members) {
         return new PlanContent(
                 fingerprint,
+                judgedAgainst,
                 differsFrom,
                 differsFrom.isPresent() && !releases.stream().allMatch(release -> undoesFailure(release, members)));
     }

@@ -1,5 +1,6 @@
 package dev.jolm.manager.preview;
 
+import static dev.jolm.manager.testing.Subscriptions.annotate;
 import static dev.jolm.manager.testing.Subscriptions.approve;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
 import static dev.jolm.manager.testing.Subscriptions.awaitReady;
@@ -28,6 +29,7 @@ import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.CrdChange;
 import dev.jolm.planner.preview.ObjectChange;
 import dev.jolm.planner.preview.OperatorChange;
+import dev.jolm.planner.preview.PlanPreview;
 import dev.jolm.planner.preview.PreviewRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -81,6 +83,30 @@ class PreviewIT {
         assertThat(preview.notes()).extracting(Remark::reason).containsExactly("NamespaceAbsent");
         assertThat(Jolm.sandbox().audit().writes().stream().skip(writes))
                 .allMatch(write -> write.resource().equals("subjectaccessreviews"));
+    }
+
+    @Test
+    void theReviewOfAnotherSubscriptionInTheGroupHoldsTheFirstStep(Tenant tenant) {
+        TestBundle db1 = tenant.bundle("db", "1.0.0");
+        TestBundle db2 = tenant.bundle("db", "2.0.0").replaces(db1);
+        TestBundle db3 = tenant.bundle("db", "3.0.0").replaces(db2);
+        TestBundle app = tenant.bundle("app", "1.0.0").requiresPackage(db1, ">=1.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app, db1, db2, db3);
+        tenant.apply(subscription(catalogOf(tenant), db1, "1.0.0"));
+        awaitReady(tenant, db1);
+        catalog.subscribe(app);
+        awaitReady(tenant, app);
+        annotate(tenant, app, "jolm.dev/reviewed", "other");
+        Jolm.settle();
+
+        ChangePreview preview = ask(tenant, subscription(catalogOf(tenant), db1, "3.0.0"));
+
+        assertThat(preview.plans())
+                .extracting(PlanPreview::approvalReason)
+                .containsExactly("it differs from an earlier preview that was confirmed", "");
+        annotate(tenant, db1, "jolm.dev/version", "3.0.0");
+        approve(tenant, awaitPlan(tenant, db2, InstallPlan.REQUIRES_APPROVAL));
+        awaitReady(tenant, db3);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.jolm.manager.subscription;
 
+import static dev.jolm.manager.testing.Subscriptions.annotate;
 import static dev.jolm.manager.testing.Subscriptions.approve;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
 import static dev.jolm.manager.testing.Subscriptions.awaitReady;
@@ -45,6 +46,12 @@ class RepublishedBundleIT {
                 v1.packageName(),
                 found -> assertThat(found.annotation(Review.ANNOTATION)).isEmpty());
         assertThat(ReleaseHistory.abandoned(awaitReady(tenant, v1))).hasSize(1);
+
+        // The same review again is a new one, which the rollback before it does not end.
+        Jolm.settle();
+        annotate(tenant, v1, Review.ANNOTATION, fingerprint + ",later");
+        Jolm.settle();
+        assertThat(awaitReady(tenant, v1).annotation(Review.ANNOTATION)).isPresent();
     }
 
     @Test

@@ -1,7 +1,9 @@
 package dev.jolm.manager.subscription;
 
 import static dev.jolm.manager.testing.Subscriptions.annotate;
+import static dev.jolm.manager.testing.Subscriptions.approve;
 import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
+import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
 import static dev.jolm.manager.testing.Subscriptions.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,11 +12,14 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.sandbox.AuditLog;
@@ -49,6 +54,55 @@ class SecondSubscriptionIT {
                 .extracting(Tenure::name)
                 .containsExactly(db2.name(), db1.name());
         assertThat(tenant.get(ClusterServiceVersion.TYPE, db2.name()).uid()).isEqualTo(csv);
+    }
+
+    @Test
+    void aPlanThatHasNotStartedIsJudgedAgainForTheSubscriptionThatTakesOver(Tenant tenant) {
+        TestBundle db1 = tenant.bundle("db", "1.0.0");
+        TestBundle db2 = tenant.bundle("db", "2.0.0")
+                .replaces(db1)
+                .set(
+                        "/spec/install/spec/permissions/0/rules",
+                        "[{apiGroups: [''], resources: [secrets], verbs: [get]}]");
+        TestBundle app = tenant.bundle("app", "1.0.0").requiresPackage(db1, ">=1.0.0");
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app, db1);
+        catalog.subscribe(tenant, app, "installPlanApproval: Manual");
+        approve(tenant, awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL));
+        awaitReady(tenant, app);
+        catalog.publish(app, db1, db2);
+        InstallPlan plan = awaitPlan(tenant, db2, InstallPlan.REQUIRES_APPROVAL);
+
+        // As an Automatic plan that the manager has not got to yet.
+        Jolm.stop();
+        tenant.patch(Subscription.TYPE, app.packageName(), "spec: {installPlanApproval: Automatic}");
+        tenant.patch(InstallPlan.TYPE, plan.name(), "spec: {approval: Automatic, approved: true}");
+        subscribe(tenant, "own", db1, "{jolm.dev/hold-new-permissions: 'true'}", "source: catalog");
+        Jolm.restart();
+
+        tenant.eventually(InstallPlan.TYPE, plan.name(), found -> {
+            assertThat(found.owners()).extracting(OwnerReference::name).contains("own", app.packageName());
+            assertThat(found.annotation(PlanHold.ANNOTATION).orElse("")).contains("secrets");
+        });
+        Jolm.settle();
+        assertThat(tenant.find(ClusterServiceVersion.TYPE, db2.name())).isEmpty();
+        approve(tenant, plan);
+        awaitReason(tenant, "own", "Succeeded", db2.name());
+    }
+
+    @Test
+    void aReviewOnOneOfTwoIsNoConflict(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0");
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
+        catalog.subscribe(v1);
+        awaitReady(tenant, v1);
+        subscribe(tenant, "another", v1, "{jolm.dev/reviewed: other}", "source: catalog");
+        awaitReason(tenant, "another", "Succeeded");
+
+        catalog.publish(v1, v2);
+
+        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        awaitReady(tenant, v2);
     }
 
     @Test

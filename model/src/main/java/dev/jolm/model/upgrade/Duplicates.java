@@ -11,7 +11,7 @@ import java.util.Set;
 public final class Duplicates {
     /** The annotations that say what happens to the operator, and so must agree among them. */
     public static final List<String> STEERING = UpgradePolicy.KEYS.stream()
-            .filter(key -> !Set.of(RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY)
+            .filter(key -> !Set.of(RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, Review.ANNOTATION)
                     .contains(key))
             .toList();
 

@@ -1,20 +1,24 @@
 package dev.jolm.planner.plan;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.Duplicates;
 import dev.jolm.model.upgrade.Pin;
 import dev.jolm.model.upgrade.Review;
 import dev.jolm.model.upgrade.UnknownKeys;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * The pins, holds and reviews under which a plan was judged. Drafting and running a plan are apart in time, so one whose
- * Subscriptions have changed these since does not start until it has been judged again.
+ * Subscriptions have changed these since, or that has a new Subscription, does not start until it has been judged again.
  */
 public final class Terms {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "terms";
@@ -40,7 +44,30 @@ public final class Terms {
     /** @param subscriptions those of the plan's namespace */
     public static boolean hold(InstallPlan plan, List<Subscription> subscriptions) {
         return !plan.status().startTime().isEmpty()
-                || plan.annotation(ANNOTATION).equals(of(owners(plan, subscriptions)));
+                || (plan.annotation(ANNOTATION).equals(of(owners(plan, subscriptions)))
+                        && newcomers(plan, subscriptions, List.of()).isEmpty());
+    }
+
+    /**
+     * The Subscriptions that have a say in a plan and do not own it yet: those for a package that it installs or that an
+     * owner subscribes to, and these members of its dependency group. One that the plan generates as it runs has none.
+     */
+    public static List<Subscription> newcomers(
+            InstallPlan plan, List<Subscription> subscriptions, List<Subscription> members) {
+        List<Subscription> owners = owners(plan, subscriptions);
+        Set<String> packages = Stream.concat(
+                        Steps.releases(plan.status()).stream()
+                                .map(release -> release.bundle().packageName()),
+                        Stream.concat(owners.stream(), members.stream())
+                                .map(one -> one.spec().name()))
+                .collect(toSet());
+        return subscriptions.stream()
+                .filter(one -> !one.isDeleting()
+                        && packages.contains(one.spec().name())
+                        && !owners.contains(one)
+                        && !one.annotation(Labels.GENERATED_BY).equals(Optional.of(plan.name()))
+                        && Duplicates.successor(one, subscriptions).isEmpty())
+                .toList();
     }
 
     public static List<Subscription> owners(InstallPlan plan, List<Subscription> subscriptions) {
