@@ -66,7 +66,7 @@ class ReviewedContentIT {
     void aRollbackEndsAReviewAndItsRetryIsReviewedAnew() throws InterruptedException {
         try (var catalog = new ChangingCatalog(box, "retried")) {
             var key = new Key("retried", "retried");
-            catalog.publish(Draft::plain, Draft::plain, Draft::broken, Draft::plain);
+            catalog.publish(Draft::plain, Draft::plain, Draft::broken);
             box.ok("install retried -n retried --version 1.0.0 --on-failure rollback");
             box.annotate("retried", "retried", "jolm.dev/upgrade-deadline: 6s");
             Playground.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
@@ -74,13 +74,13 @@ class ReviewedContentIT {
             box.awaitThat(
                     () -> Review.of(box.subscription("retried", "retried")).isEmpty());
 
-            var retry = new UpgradeRequest("3.0.0", "", false, true);
-            Playground.expect(1, box.run("upgrade retried -n retried --to 3.0.0 --retry --yes"));
+            var retry = new UpgradeRequest("", "", false, true);
+            Playground.expect(1, box.run("upgrade retried -n retried --retry --yes"));
             awaitOnly("retried", "retried.v2.0.0");
             box.awaitThat(
                     () -> Review.of(box.subscription("retried", "retried")).isEmpty());
             PreparedChange shown = new Upgrades(box.kube).upgrade(key, retry);
-            catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything, Draft::plain);
+            catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
             ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
 
             assertThat(result.reason()).isEqualTo("ChangedSinceReview");
