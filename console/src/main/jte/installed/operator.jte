@@ -38,6 +38,7 @@
           <div>
             <h2>${state.waiting().version().isEmpty() ? state.waiting().release() : "Version " + state.waiting().version()} waits for approval</h2>
             <p class="sentence">${state.waiting().newPermissions().isEmpty() ? "See what it changes before you decide." : "It adds permissions: " + state.waiting().newPermissions()}</p>
+            @if(!state.waiting().removedValues().isEmpty())<p class="sentence">${state.waiting().removedValues()}</p>@endif
             <p>${heading.noApproval().orElse("")}</p>
           </div>
           <a id="approve" class="button primary" href="${link.then("approve").href()}">Review…</a>

@@ -276,7 +276,8 @@ public final class Kube implements AutoCloseable {
     /** As {@link #replaceStatus}, at less cost to the server, but a conflict if anything in the object has changed. */
     public KubeObject updateStatus(ApiType type, Resource object, JsonNode status) {
         ObjectNode update = type.newObject(object.namespace(), object.name());
-        update.withObject("/metadata").put("uid", object.uid()).put("resourceVersion", object.resourceVersion());
+        // The status endpoint of a CRD stores the metadata that it is sent, so labels and annotations must be there.
+        update.set("metadata", object.metadata().<ObjectNode>deepCopy().without("managedFields"));
         return write(
                 type,
                 "PUT",

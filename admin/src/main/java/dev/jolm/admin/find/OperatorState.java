@@ -66,8 +66,9 @@ public record OperatorState(
      * @param plan the InstallPlan's name
      * @param release the name of the CSV that it would install
      * @param newPermissions those for which it is held, if that is the cause
+     * @param removedValues users' values that it drops, if that is the cause
      */
-    public record Waiting(String plan, String release, String version, String newPermissions) {}
+    public record Waiting(String plan, String release, String version, String newPermissions, String removedValues) {}
 
     /** A {@link Tenure}, as far as it concerns people. */
     public record PastRelease(String name, String version, Tenure.Outcome outcome, String started, String ended) {}

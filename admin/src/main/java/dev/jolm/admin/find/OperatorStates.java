@@ -115,7 +115,8 @@ final class OperatorStates {
                 key.name(),
                 release,
                 plan.flatMap(found -> version(found, release)).orElseGet(() -> versionIn(release)),
-                plan.flatMap(PlanHold::of).map(PlanHold::permissions).orElse("")));
+                plan.flatMap(PlanHold::of).map(PlanHold::permissions).orElse(""),
+                plan.flatMap(PlanHold::of).map(PlanHold::removedValues).orElse("")));
     }
 
     private static Optional<String> version(InstallPlan plan, String release) {

@@ -7,6 +7,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.diagnosis.Cause;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +30,10 @@ record Verdict(Health health, String reason, String message) {
                 .orElse(List.of());
         Optional<Condition> ready = Condition.find(conditions, "Ready");
         if (ready.isPresent()) {
-            return ofReady(operator, ready.get());
+            return Condition.find(conditions, StorageMigration.CONDITION)
+                    .filter(blocked -> blocked.holds() && ready.get().holds())
+                    .map(blocked -> new Verdict(Health.Degraded, blocked.reason(), blocked.message()))
+                    .orElseGet(() -> ofReady(operator, ready.get()));
         }
         Optional<Condition> failure = conditions.stream()
                 .filter(one -> one.holds() && FAILURES.contains(one.type()))

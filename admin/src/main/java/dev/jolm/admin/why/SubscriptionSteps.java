@@ -11,6 +11,8 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.NewerRelease;
 import dev.jolm.model.upgrade.Pin;
 import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.diagnosis.Cause;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -76,7 +78,8 @@ final class SubscriptionSteps {
             return ready.filter(found -> !found.holds())
                     .map(found -> Cause.statedIn(found.message())
                             .map(ReleaseSteps::rootCause)
-                            .orElseGet(() -> stated(found)));
+                            .orElseGet(() -> stated(found)))
+                    .or(() -> holding(StorageMigration.CONDITION).map(SubscriptionSteps::stated));
         }
         return holding("InstallPlanFailed")
                 .or(() -> holding("InstallPlanPending")
@@ -101,7 +104,8 @@ final class SubscriptionSteps {
                     : "; as things stand it would fail: " + plan.status().message();
             String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
                     + " --type merge -p '{\"spec\":{\"approved\":true}}'";
-            String detail = "awaits approval for " + releases;
+            String detail = "awaits approval for " + releases
+                    + (RemovedFields.listedOn(plan).isPresent() ? ", which drops users' values" : "");
             return running
                     ? Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
                     : Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)

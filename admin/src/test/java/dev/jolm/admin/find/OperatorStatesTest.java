@@ -20,6 +20,7 @@ class OperatorStatesTest {
             {type: Ready, status: 'False', reason: Unpacking}        | Succeeded  | Upgrading
             {type: Ready, status: 'False', reason: PackageNotFound}  | Succeeded  | Degraded
             {type: Ready, status: 'False', reason: PackageNotFound}  |            | Failed
+            {type: Ready, status: 'True'}, {type: StorageMigrationBlocked, status: 'True'} | Succeeded | Degraded
             {type: ResolutionFailed, status: 'True'}                 |            | Failed
             {type: ResolutionFailed, status: 'False'}                | Succeeded  | Healthy
             {type: Other, status: 'True'}                            | Failed     | Failed
@@ -39,7 +40,7 @@ class OperatorStatesTest {
                 subscription("app.v1.1.0", "{type: InstallPlanPending, status: 'True', reason: RequiresApproval}");
         OperatorState state = state(List.of(waiting), List.of(), false);
 
-        assertThat(state.waiting()).isEqualTo(new OperatorState.Waiting("install-1", "app.v1.1.0", "1.1.0", ""));
+        assertThat(state.waiting()).isEqualTo(new OperatorState.Waiting("install-1", "app.v1.1.0", "1.1.0", "", ""));
         assertThat(state.version()).isEqualTo("1.0.0");
         assertThat(state.health()).isEqualTo(OperatorState.Health.Unknown);
     }

@@ -82,7 +82,8 @@ final class OperatorText {
         List<String> parts = new ArrayList<>();
         if (waiting != null) {
             parts.add(waiting.version() + " awaits approval"
-                    + (waiting.newPermissions().isEmpty() ? "" : " (new permissions)"));
+                    + (waiting.newPermissions().isEmpty() ? "" : " (new permissions)")
+                    + (waiting.removedValues().isEmpty() ? "" : " (drops values)"));
         }
         if (!operator.newer().isEmpty()) {
             parts.add(operator.newer() + " is outside the pin");

@@ -52,6 +52,8 @@ class DataLossCommandsIT {
                     .contains("lossy/one (spec.size)", "jolm approve");
             assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v2.0.0");
 
+            assertThat(box.ok("list -n lossy").out()).contains("3.0.0 awaits approval (drops values)");
+
             assertThat(box.ok("approve -n lossy --yes").out()).contains("lossy/one (spec.size)");
             assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v3.0.0");
         }

@@ -105,7 +105,7 @@ public final class BundleObjects {
 
     /**
      * Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use, and leaves its edited
-     * ConfigMaps and Secrets to the release that replaces it. The rest are garbage-collected.
+     * ConfigMaps and Secrets to the release that follows it. The rest are garbage-collected.
      */
     public void release(Key csv) {
         locked(csvLocks.get(csv), () -> {
@@ -136,18 +136,34 @@ public final class BundleObjects {
                 .filter(whole -> Ownership.wasShipped(whole) && new ShippedData(whole).isEdited());
     }
 
+    /** Only an uninstall deletes them. A CSV that is deleted while its Subscription stays is installed again. */
     private void keepEditedObjects(ClusterServiceVersion departing) {
-        Optional<ClusterServiceVersion> successor = cluster.originals(departing.namespace()).stream()
-                .filter(other -> !other.isDeleting() && Install.of(other).supersedes(Install.of(departing)))
+        Install leaving = Install.of(departing);
+        List<ClusterServiceVersion> staying = cluster.originals(departing.namespace()).stream()
+                .filter(other -> !other.isDeleting())
+                .toList();
+        Optional<ClusterServiceVersion> successor = staying.stream()
+                .filter(other -> Install.of(other).supersedes(leaving))
                 .findFirst();
-        successor.ifPresent(heir -> Stream.of(cluster.configMaps, cluster.secrets)
+        boolean subscribed = cluster.subscriptions.in(departing.namespace()).stream()
+                .anyMatch(subscription ->
+                        !subscription.isDeleting() && subscription.spec().name().equals(leaving.packageName()));
+        if ((successor.isEmpty() && !subscribed) || !cluster.isActive(departing.namespace())) {
+            return;
+        }
+        Stream.of(cluster.configMaps, cluster.secrets)
                 .flatMap(cache -> cache.in(departing.namespace()).stream())
-                .filter(object -> Ownership.users(object).contains(departing.key())
-                        && !Ownership.isAdopted(object)
+                .filter(object -> isOwnedBy(object, departing)
                         && object.annotation(ServerObjects.SERVES).isEmpty()
-                        && users(object, departing.key()).isEmpty())
+                        && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
                 .flatMap(object -> editedWhole(object).stream())
-                .forEach(edited -> cluster.writer().patch(edited, Ownership.bequeath(edited, departing.key(), heir))));
+                .forEach(edited -> cluster.writer()
+                        .patch(edited, Ownership.bequeath(edited, departing.key(), successor.orElse(null))));
+    }
+
+    /** By UID, as the garbage collector sees it. Annotations may name an earlier CSV of the same name. */
+    private static boolean isOwnedBy(Resource object, ClusterServiceVersion csv) {
+        return object.owners().stream().anyMatch(owner -> owner.uid().equals(csv.uid()));
     }
 
     private Resource release(Resource live, Key departing) {

@@ -7,7 +7,6 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.install.Adoption;
 import dev.jolm.manager.install.Holdings;
-import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
@@ -30,7 +29,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -78,14 +76,20 @@ public final class CrdGate {
     }
 
     /** Two operators that leave a version together would otherwise wait for each other. */
-    private Map<Key, Set<Gvk>> upgrades(List<ClusterServiceVersion> users) {
-        Map<Key, Set<Gvk>> upgrades = new HashMap<>();
+    private Map<Key, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
+        Map<Key, CrdRequest.Upgrade> upgrades = new HashMap<>();
         users.forEach(user -> cluster.plans.in(user.namespace()).stream()
                 .filter(plan -> plan.spec().approved())
                 .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
-                .flatMap(plan -> Steps.releases(plan.status()).stream())
-                .filter(release -> release.replaces().equals(user.name()))
-                .forEach(release -> upgrades.put(user.key(), release.providedApis())));
+                .forEach(plan -> Steps.releases(plan.status()).stream()
+                        .filter(release -> release.replaces().equals(user.name()))
+                        .forEach(release -> upgrades.put(
+                                user.key(),
+                                new CrdRequest.Upgrade(
+                                        release.providedApis(),
+                                        RemovedFields.listedOn(plan)
+                                                .map(RemovedFields::fields)
+                                                .orElse(List.of()))))));
         return upgrades;
     }
 
@@ -139,7 +143,8 @@ public final class CrdGate {
             }
             if (change.decision() instanceof CrdDecision.Keep && live != null) {
                 join(writer, change.part(), change.csv(), live);
-            } else if (change.removedFields().stream().allMatch(approved)) {
+            } else if (change.objections().isEmpty()
+                    && change.removedFields().stream().allMatch(approved)) {
                 change.write().ifPresent(write -> write(writer, change, write, labels));
             }
             return change;

@@ -38,6 +38,11 @@ public record CrdOutcome(
         return write().flatMap(CrdDecision.Write::removed);
     }
 
+    /** What stops the write even once its removed fields are approved. */
+    public List<Finding> objections() {
+        return write().map(CrdDecision.Write::objections).orElse(List.of());
+    }
+
     /** The CRD during the migration that has to come before the write. */
     public Optional<Crd> migration() {
         return write().map(CrdDecision.Write::migration);

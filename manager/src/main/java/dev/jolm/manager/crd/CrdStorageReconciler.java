@@ -127,7 +127,7 @@ public final class CrdStorageReconciler implements Reconciler {
             String problem = String.valueOf(e.getMessage());
             if (crd != null && !crd.annotation(Crd.STORAGE_PROBLEM).equals(Optional.of(problem))) {
                 CrdPatches.send(cluster.writer(), crd, crd.withAnnotation(Crd.STORAGE_PROBLEM, problem));
-                cluster.events().warning(crd, "StorageMigrationBlocked", problem);
+                cluster.events().warning(crd, StorageMigration.CONDITION, problem);
             }
             // No event tells that a webhook has begun to answer, or that an object has been fixed.
             return Next.BACK_OFF;

@@ -95,7 +95,8 @@ final class Execution {
         if (!done.findings().isEmpty()) {
             throw new Stopped(done.findings().get(0));
         }
-        if (!done.removedFields().stream().allMatch(approved)
+        if (!done.objections().isEmpty()
+                || !done.removedFields().stream().allMatch(approved)
                 || done.migration().isPresent() != foreseen.migration().isPresent()) {
             throw ApiException.conflict(foreseen.part().describe() + " or its objects changed after preflight");
         }

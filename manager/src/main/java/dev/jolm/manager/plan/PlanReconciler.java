@@ -244,6 +244,12 @@ public final class PlanReconciler implements Reconciler {
                         ? next
                         : retryAfter(Times.parse(plan.text("/metadata/creationTimestamp")));
             }
+            List<Finding> objections = preflight.crds().stream()
+                    .flatMap(crd -> crd.objections().stream())
+                    .toList();
+            if (!objections.isEmpty()) {
+                return refuse(plan, statuses, objections);
+            }
             var execution = new Execution(attempt, preflight.crds(), metrics);
             if (execution.startMigrations()) {
                 return runningMigrations(plan)

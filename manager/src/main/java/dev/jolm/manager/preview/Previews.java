@@ -117,6 +117,9 @@ public final class Previews {
                         "StorageMigration",
                         "The objects of CRD " + crd.name() + " are rewritten in storage version " + crd.storageVersion()
                                 + ".")));
+        crds.stream()
+                .flatMap(crd -> crd.objections().stream())
+                .forEach(objection -> notes.add(new Remark(objection.reason().name(), objection.message())));
         if (cluster.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
             notes.add(
                     new Remark(

@@ -115,9 +115,11 @@ final class Readiness {
     private static String awaitsApproval(InstallPlan plan) {
         String command = "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
                 + " --type merge -p '{\"spec\":{\"approved\":true}}'";
-        return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval: "
-                + command
-                + PlanHold.of(plan).map(hold -> ". " + hold.message()).orElse("")
+        return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
+                + PlanHold.of(plan)
+                        .map(hold -> ". " + hold.message() + ". To approve it")
+                        .orElse("")
+                + ": " + command
                 + Review.holdOf(plan).map(why -> ". It is held because " + why).orElse("")
                 + (plan.status().message().isEmpty()
                         ? ""

@@ -12,6 +12,7 @@ import dev.jolm.model.upgrade.NewerRelease;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.planner.convert.Change;
 import dev.jolm.planner.convert.Conversion;
+import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.resolver.Deprecation;
 import dev.jolm.resolver.Note;
@@ -35,7 +36,7 @@ final class SubscriptionConditions {
     private static final String DEPRECATED = "Deprecated";
     private static final String HEALING_BLOCKED = "SelfHealingBlocked";
     private static final String ADD_ONS_SKIPPED = "AddOnsSkipped";
-    private static final String MIGRATION_BLOCKED = "StorageMigrationBlocked";
+    private static final String MIGRATION_BLOCKED = StorageMigration.CONDITION;
     private static final Set<String> OURS = Stream.concat(
                     Stream.of(
                             CatalogHealth.TYPE,

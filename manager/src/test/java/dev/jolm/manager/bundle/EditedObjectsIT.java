@@ -1,5 +1,6 @@
 package dev.jolm.manager.bundle;
 
+import static dev.jolm.manager.testing.Subscriptions.annotate;
 import static dev.jolm.manager.testing.Subscriptions.awaitReady;
 import static dev.jolm.manager.testing.Subscriptions.uninstall;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,7 +11,10 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -57,14 +61,36 @@ class EditedObjectsIT {
 
         awaitReady(tenant, v3);
         tenant.awaitGone(Types.CONFIG_MAP, "untouched");
-        tenant.eventually(
-                Types.CONFIG_MAP,
-                "settings",
-                kept -> assertThat(kept.owners()).map(owner -> owner.name()).containsExactly(v3.name()));
+        awaitSoleOwner(tenant, v3);
         assertThat(data(tenant, Types.CONFIG_MAP)).isEqualTo(Map.of("stores", "mine"));
 
         uninstall(tenant, v3);
         tenant.awaitGone(Types.CONFIG_MAP, "settings");
+    }
+
+    @Test
+    void anEditOutlivesARollbackASecondUpgradeAndTheDeletionOfTheCsv(Tenant tenant) {
+        TestBundle v1 = tenant.bundle("app", "1.0.0").ships(settings("{stores: none}"));
+        TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
+        TestCatalog catalog = install(tenant, v1);
+        tenant.patch(Types.CONFIG_MAP, "settings", "data: {stores: mine}");
+        catalog.publish(v1, v2);
+        awaitReady(tenant, v2);
+
+        for (TestBundle release : List.of(v1, v2, v1)) {
+            annotate(tenant, v1, "jolm.dev/version", release.version());
+            awaitReady(tenant, release);
+            awaitSoleOwner(tenant, release);
+        }
+        String deleted = tenant.get(ClusterServiceVersion.TYPE, v1.name()).uid();
+        tenant.delete(ClusterServiceVersion.TYPE, v1.name());
+        tenant.eventually(
+                ClusterServiceVersion.TYPE,
+                v1.name(),
+                csv -> assertThat(csv.uid()).isNotEqualTo(deleted));
+        awaitSoleOwner(tenant, v1);
+
+        assertThat(data(tenant, Types.CONFIG_MAP)).isEqualTo(Map.of("stores", "mine"));
     }
 
     /** Objects that an earlier jolm wrote have no record of what was shipped. */
@@ -94,6 +120,14 @@ class EditedObjectsIT {
         install(tenant, tenant.bundle("app", "1.0.0").ships(settings("{stores: none, level: info}")));
 
         assertThat(data(tenant, Types.CONFIG_MAP)).isEqualTo(Map.of("stores", "mine", "level", "info"));
+    }
+
+    private static void awaitSoleOwner(Tenant tenant, TestBundle release) {
+        String uid = tenant.get(ClusterServiceVersion.TYPE, release.name()).uid();
+        tenant.eventually(
+                Types.CONFIG_MAP,
+                "settings",
+                kept -> assertThat(kept.owners()).map(OwnerReference::uid).containsExactly(uid));
     }
 
     private static String settings(String data) {

@@ -217,10 +217,12 @@ final class RandomCrdHistory {
             if (outcome.equals("held") && random.nextBoolean()) {
                 InstallPlan plan = openPlan().orElseThrow();
                 Set<String> approved = removedFields(plan);
-                values.values().forEach(fields -> fields.keySet().removeAll(approved));
                 Subscriptions.approve(tenant, plan);
                 log.add(kind + " approved");
                 outcome = outcome(release, approved);
+                if (outcome.equals("done")) {
+                    values.values().forEach(fields -> fields.keySet().removeAll(approved));
+                }
             }
             log.add(kind + " " + outcome);
             return outcome.equals("done");

@@ -66,6 +66,23 @@ class RemovedFieldsIT {
     }
 
     @Test
+    void anApprovalInOneNamespaceDropsNoValuesOfAnothersOperator(Tenant tenant, Tenant other) {
+        TestBundle v2 = upgradeWith(tenant, "{backup: nightly}", stored("v1", "size"));
+        awaitHold(tenant, v2, "spec.backup");
+        TestCatalog.of(other.ownNamespaceGroup(), v2).subscribe(v2);
+
+        approve(other, awaitPlan(other, v2, InstallPlan.REQUIRES_APPROVAL));
+
+        awaitCondition(
+                other, v2, "Ready", "False/UnsafeCrdChange", tenant.namespace() + "/" + v2.packageName() + ".v1.0.0");
+        assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/backup")).isEqualTo("nightly");
+
+        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        awaitReady(tenant, v2);
+        awaitReady(other, v2);
+    }
+
+    @Test
     void defaultsDoNotHoldIt(Tenant tenant) {
         awaitReady(tenant, upgradeWith(tenant, "{size: big}", stored("v1", "size")));
     }

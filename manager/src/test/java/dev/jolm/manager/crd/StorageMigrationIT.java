@@ -24,6 +24,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
@@ -84,6 +85,8 @@ class StorageMigrationIT {
                 "False/UnsafeCrdChange",
                 "removes version v1alpha1",
                 "/one (spec.legs)",
+                "drops whatever v1 cannot hold",
+                "add the bundle's version v1",
                 "kubectl replace",
                 "--subresource=status");
         tenant.awaitCsv(v1.name(), CsvPhase.Succeeded);
@@ -106,6 +109,10 @@ class StorageMigrationIT {
         TestCatalog.of(tenant.ownNamespaceGroup(), hidden, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
 
         awaitCondition(tenant, v1, "UpgradeHeldBack", "True/FieldsInUse", "/one", "spec.legs");
+        KubeObject migrated = tenant.get(Types.CRD, CRD);
+        assertThat(storedVersions(tenant)).containsExactly("v1");
+        assertThat(migrated.annotations()).containsValue(tenant.namespace() + "/" + v1.name());
+        assertThat(migrated.labels()).containsKey("olm.managed");
         assertThat(tenant.get(apps(tenant, "v1alpha1"), "one").text("/spec/legs"))
                 .isEqualTo("six");
     }

@@ -1,10 +1,13 @@
 package dev.jolm.planner.crd;
 
+import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
+import dev.jolm.model.api.ClusterServiceVersion;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
@@ -22,11 +25,13 @@ final class AffectedObjects {
     private final Map<String, SortedSet<String>> named = new LinkedHashMap<>();
     private final Set<String> others = new HashSet<>();
     private final SortedSet<String> fields = new TreeSet<>();
+    private final Set<String> namespaces = new HashSet<>();
 
     void add(Resource object, Collection<String> details) {
         if (details.isEmpty()) {
             return;
         }
+        namespaces.add(object.namespace());
         if (named.size() < NAMED || named.containsKey(object.describe())) {
             named.computeIfAbsent(object.describe(), name -> new TreeSet<>()).addAll(details);
         } else {
@@ -38,6 +43,17 @@ final class AffectedObjects {
         add(object, losses.stream().map(Pruning.Loss::path).toList());
         losses.forEach(
                 loss -> fields.add(fields.size() < MOST_FIELDS || fields.contains(loss.field()) ? loss.field() : "*"));
+    }
+
+    /** Whether an operator serves any of them. Every operator serves cluster-scoped ones. */
+    boolean concern(ClusterServiceVersion operator) {
+        List<String> targets =
+                List.of(operator.annotation(Labels.TARGET_NAMESPACES).orElse("").split(",", -1));
+        return namespaces.stream()
+                .anyMatch(namespace -> namespace.isEmpty()
+                        || namespace.equals(operator.namespace())
+                        || targets.contains("")
+                        || targets.contains(namespace));
     }
 
     boolean isEmpty() {

@@ -20,9 +20,15 @@ public sealed interface CrdDecision {
      *
      * @param migration the live CRD as it must be while its objects are migrated first; null if they need not be
      * @param removed the values that the write drops, which someone has to approve
+     * @param objections why that approval is not enough yet: other operators serve some of those objects
      * @param warnings what is wrong with existing objects, but may be fixed by the release's conversion webhook
      */
-    record Write(Crd next, @Nullable Crd migration, Optional<RemovedFields> removed, List<String> warnings)
+    record Write(
+            Crd next,
+            @Nullable Crd migration,
+            Optional<RemovedFields> removed,
+            List<Finding> objections,
+            List<String> warnings)
             implements CrdDecision {
         /** The CRD once the release runs, with its status. */
         public Crd outcome(@Nullable Crd live) {

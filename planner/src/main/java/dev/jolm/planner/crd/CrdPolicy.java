@@ -46,7 +46,7 @@ public final class CrdPolicy {
     /** @param live the whole CRD, with its schemas, status and managed fields; null if there is none */
     public static CrdDecision decide(CrdRequest request, @Nullable Crd live, StoredObjects objects) {
         return live == null
-                ? new Write(CrdConversion.forFirstInstall(request), null, Optional.empty(), List.of())
+                ? new Write(CrdConversion.forFirstInstall(request), null, Optional.empty(), List.of(), List.of())
                 : new CrdPolicy(request, live, objects).decide();
     }
 
@@ -172,7 +172,9 @@ public final class CrdPolicy {
         String schema = "the schema of CRD " + live.name() + " in " + release;
         List<String> problems = new ArrayList<>();
         if (!check.invalid.isEmpty()) {
-            problems.add(schema + " refuses existing objects: " + check.invalid + "; change them to fit it");
+            problems.add(schema + " refuses existing objects: " + check.invalid
+                    + "; change them to fit it. To set a field that the installed CRD lacks, first add it with kubectl edit crd "
+                    + live.name());
         }
         check.listError()
                 .ifPresent(error -> problems.add("the objects of CRD " + live.name()
@@ -191,7 +193,26 @@ public final class CrdPolicy {
                     .map(message -> new Finding(Finding.Reason.UnsafeCrdChange, message))
                     .toList());
         }
-        return new Write(withCleanup(withMigrationUnderWay(to)), migration, removedFields(check), problems);
+        Optional<RemovedFields> removed = removedFields(check);
+        return new Write(
+                withCleanup(withMigrationUnderWay(to)),
+                migration,
+                removed,
+                removed.map(fields -> objections(check, fields)).orElse(List.of()),
+                problems);
+    }
+
+    /** Whoever may approve a plan in one namespace does not decide about the objects of another's operator. */
+    private List<Finding> objections(ObjectCheck check, RemovedFields removed) {
+        return otherUsers()
+                .filter(user -> check.pruned.concern(user) || !check.unchecked.isEmpty())
+                .filter(user -> !request.isApprovedBy(user, removed))
+                .map(
+                        user -> new Finding(
+                                Finding.Reason.UnsafeCrdChange,
+                                "risk of data loss: " + removed.message() + ". " + user.key()
+                                        + " serves some of those objects; remove the values, or approve the same upgrade of that operator too"))
+                .toList();
     }
 
     /** The running operator may name a version in managed fields until it is gone, so they are cleaned afterwards. */

@@ -5,6 +5,7 @@ import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.webhook.Conversions;
@@ -23,15 +24,28 @@ import java.util.stream.Collectors;
  * @param shipped the bundle's CRD, with the annotations that say whose it is
  * @param csv the release's CSV, which need not exist yet
  * @param users the other CSVs that use the live CRD
- * @param upgrades for each user that an approved InstallPlan is about to replace, the APIs that its successor provides
+ * @param upgrades for each user that an approved InstallPlan is about to replace, what is known of that plan
  * @param mayMigrate whether stored objects may be rewritten
  */
 public record CrdRequest(
         Crd shipped,
         ClusterServiceVersion csv,
         List<ClusterServiceVersion> users,
-        Map<Key, Set<Gvk>> upgrades,
+        Map<Key, Upgrade> upgrades,
         boolean mayMigrate) {
+    /**
+     * Another user's upgrade.
+     *
+     * @param provides the APIs of its next release
+     * @param removedFields the fields whose loss was approved with it
+     */
+    public record Upgrade(Set<Gvk> provides, List<String> removedFields) {}
+
+    boolean isApprovedBy(ClusterServiceVersion user, RemovedFields removed) {
+        Upgrade upgrade = upgrades.get(user.key());
+        return upgrade != null && upgrade.removedFields.containsAll(removed.fields());
+    }
+
     Install install() {
         return Install.of(csv);
     }
@@ -47,10 +61,10 @@ public record CrdRequest(
 
     /** The versions that another operator goes on needing. */
     List<String> versionsNeededBy(ClusterServiceVersion user) {
-        Set<Gvk> next = upgrades.get(user.key());
+        Upgrade next = upgrades.get(user.key());
         return versionsOwnedBy(user).stream()
-                .filter(version ->
-                        next == null || next.contains(shipped.type(version).gvk()))
+                .filter(version -> next == null
+                        || next.provides.contains(shipped.type(version).gvk()))
                 .toList();
     }
 

@@ -20,6 +20,9 @@ import java.util.Optional;
 public record StorageMigration(String to, long generation, String since, String after, int done, int total) {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "storage-migration";
 
+    /** The condition of a Subscription one of whose CRDs has a {@linkplain #problemOf problem}. */
+    public static final String CONDITION = "StorageMigrationBlocked";
+
     public static Optional<StorageMigration> of(Resource crd) {
         try {
             return crd.annotation(ANNOTATION)
@@ -76,10 +79,11 @@ public record StorageMigration(String to, long generation, String since, String 
     /** How to do it by hand. */
     public static String commands(Crd crd, String to) {
         String resource = crd.text("/spec/names/plural") + "." + to + "." + crd.text("/spec/group");
-        return "To migrate by hand, "
+        String move = crd.has(to) ? "make " + to : "add the bundle's version " + to + " and make it";
+        return "To migrate by hand, which drops whatever " + to + " cannot hold, "
                 + (crd.storageVersion().equals(to)
                         ? ""
-                        : "make " + to + " the storage version with kubectl edit crd " + crd.name() + ", then ")
+                        : move + " the storage version with kubectl edit crd " + crd.name() + ", then ")
                 + "run: kubectl get " + resource + " -A -o json | kubectl replace -f - && kubectl patch crd "
                 + crd.name() + " --subresource=status --type=merge -p '{\"status\":{\"storedVersions\":[\"" + to
                 + "\"]}}'";

@@ -181,15 +181,25 @@ public final class Ownership {
         return patch;
     }
 
-    /** The merge patch that leaves a namespaced object of a departing install to the release that takes its place. */
-    public static ObjectNode bequeath(Resource live, Key departing, ClusterServiceVersion successor) {
+    /**
+     * The merge patch that leaves a namespaced object of a departing install to the release that takes its place.
+     *
+     * @param successor null if it has yet to be installed, and will claim the object then
+     */
+    public static ObjectNode bequeath(Resource live, Key departing, @Nullable ClusterServiceVersion successor) {
         ObjectNode patch = Json.object();
-        patch.withObject("/metadata").put("resourceVersion", live.resourceVersion());
-        patch.withObject("/metadata/annotations")
-                .putNull(Labels.installedAlongside(departing))
-                .put(Labels.installedAlongside(successor.key()), successor.key().toString());
+        patch.withObject("/metadata")
+                .put("resourceVersion", live.resourceVersion())
+                .putArray("ownerReferences");
+        ObjectNode annotations =
+                patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
         live.owners().stream().filter(owner -> !owner.kind().equals(CSV_KIND)).forEach(owner -> owner.addTo(patch));
-        return OwnerReference.plain(successor).addTo(patch);
+        if (successor != null) {
+            annotations.put(
+                    Labels.installedAlongside(successor.key()), successor.key().toString());
+            OwnerReference.plain(successor).addTo(patch);
+        }
+        return patch;
     }
 
     /** What held someone's data before the install must outlive it. */
