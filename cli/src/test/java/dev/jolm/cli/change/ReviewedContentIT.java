@@ -63,7 +63,7 @@ class ReviewedContentIT {
     }
 
     @Test
-    void aRollbackEndsAReviewAndItsRetryIsReviewedAnew() throws InterruptedException {
+    void aRollbackIsRetriedOnlyWithWhatWasReviewed() throws InterruptedException {
         try (var catalog = new ChangingCatalog(box, "retried")) {
             var key = new Key("retried", "retried");
             catalog.publish(Draft::plain, Draft::plain, Draft::broken);
@@ -75,10 +75,6 @@ class ReviewedContentIT {
                     () -> Review.of(box.subscription("retried", "retried")).isEmpty());
 
             var retry = new UpgradeRequest("", "", false, true);
-            Playground.expect(1, box.run("upgrade retried -n retried --retry --yes"));
-            awaitOnly("retried", "retried.v2.0.0");
-            box.awaitThat(
-                    () -> Review.of(box.subscription("retried", "retried")).isEmpty());
             PreparedChange shown = new Upgrades(box.kube).upgrade(key, retry);
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
             ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});

@@ -18,11 +18,14 @@ import dev.jolm.model.upgrade.Review;
 import dev.jolm.planner.plan.Fingerprint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ExtendWith(Jolm.class)
 class RepublishedBundleIT {
-    @Test
-    void aReviewDoesNotHoldTheRollbackOfAFailedUpgrade(Tenant tenant) {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aReviewDoesNotHoldTheRollbackOfAFailedUpgrade(boolean listsTheFirstRelease, Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0")
                 .replaces(v1)
@@ -31,15 +34,18 @@ class RepublishedBundleIT {
                         "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: 443}]");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
                 .subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
-        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        InstallPlan first = awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL);
+        approve(tenant, first);
         String fingerprint = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL)
                 .annotation(Fingerprint.ANNOTATION)
                 .orElseThrow();
+        String before = first.annotation(Fingerprint.ANNOTATION).orElseThrow();
+        String review = (listsTheFirstRelease ? before + "," : "") + fingerprint + ",later";
 
         tenant.patch(Subscription.TYPE, v1.packageName(), """
-                metadata: {annotations: {jolm.dev/reviewed: "%s,later", jolm.dev/on-failure: rollback, jolm.dev/upgrade-deadline: 1s}}
+                metadata: {annotations: {jolm.dev/reviewed: "%s", jolm.dev/on-failure: rollback, jolm.dev/upgrade-deadline: 1s}}
                 spec: {installPlanApproval: Automatic}
-                """.formatted(fingerprint));
+                """.formatted(review));
 
         tenant.eventually(
                 Subscription.TYPE,
@@ -49,7 +55,7 @@ class RepublishedBundleIT {
 
         // The same review again is a new one, which the rollback before it does not end.
         Jolm.settle();
-        annotate(tenant, v1, Review.ANNOTATION, fingerprint + ",later");
+        annotate(tenant, v1, Review.ANNOTATION, review);
         Jolm.settle();
         assertThat(awaitReady(tenant, v1).annotation(Review.ANNOTATION)).isPresent();
     }
