@@ -58,6 +58,11 @@ public final class Json {
         return MAPPER.createObjectNode();
     }
 
+    /** A new object that shares the values of {@code node}; empty if that is no object. */
+    public static ObjectNode shallowCopy(JsonNode node) {
+        return node instanceof ObjectNode fields ? object().setAll(fields) : object();
+    }
+
     public static ArrayNode array() {
         return MAPPER.createArrayNode();
     }

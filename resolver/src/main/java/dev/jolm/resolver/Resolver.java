@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +40,7 @@ public final class Resolver {
                         .thenComparing(Subscription::name))
                 .toList()) {
             Installed.Operator operator = installed.of(subscription);
-            Duplicates.successor(subscription, request.subscriptions())
+            DuplicateSubscriptions.successor(subscription, request.subscriptions())
                     .ifPresentOrElse(
                             successor -> groups.add(superseded(subscription, operator, successor)),
                             () -> demands.add(faults.of(subscription, operator != null)

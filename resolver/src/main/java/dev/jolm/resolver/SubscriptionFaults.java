@@ -4,7 +4,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import dev.jolm.model.upgrade.UnknownKeys;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 record SubscriptionFaults(List<Subscription> all, Offers offers) {
     /** Those for one package share its release, so a fault of one holds them all. */
     Optional<Outcome.Failed> of(Subscription subscription, boolean installed) {
-        List<Subscription> peers = Duplicates.inForce(subscription, all);
+        List<Subscription> peers = DuplicateSubscriptions.inForce(subscription, all);
         return unknownKeys(subscription, "")
                 .or(() -> peers.stream()
                         .flatMap(
@@ -103,7 +103,7 @@ record SubscriptionFaults(List<Subscription> all, Offers offers) {
         settings.put("spec.startingCSV", installed ? "" : spec.startingCSV());
         settings.put("spec.installPlanApproval", Boolean.toString(subscription.needsApproval()));
         settings.put("spec.config", spec.config() == null ? "{}" : Json.canonical(Json.tree(spec.config())));
-        Duplicates.STEERING.forEach(
+        DuplicateSubscriptions.STEERING.forEach(
                 key -> settings.put(key, subscription.annotation(key).orElse("").strip()));
         return settings;
     }

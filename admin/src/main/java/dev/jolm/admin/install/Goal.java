@@ -2,7 +2,7 @@ package dev.jolm.admin.install;
 
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.OperatorChange;
 import dev.jolm.planner.preview.PlanPreview;
@@ -26,8 +26,9 @@ public record Goal(
         List<PlanPreview> shown,
         List<PlanPreview> approves,
         Optional<PlanPreview> stopsAt,
-        Review bound) {
-    static final Goal ANY_RELEASE = new Goal("", List.of(), List.of(), Optional.empty(), new Review(List.of()));
+        ReviewedFingerprints bound) {
+    static final Goal ANY_RELEASE =
+            new Goal("", List.of(), List.of(), Optional.empty(), new ReviewedFingerprints(List.of()));
 
     /** Leads to the preview's last release of a package, and approves each plan that it showed. */
     public static Goal of(ChangePreview shown, String packageName) {
@@ -36,13 +37,17 @@ public record Goal(
                 shown.plans(),
                 waiting(shown, plan -> true),
                 firstLoss(shown),
-                new Review(fingerprints(shown)));
+                new ReviewedFingerprints(fingerprints(shown)));
     }
 
     /** Leads to the preview's last release of a package, and approves nothing on the way. */
     public static Goal watching(ChangePreview shown, String packageName) {
         return new Goal(
-                lastRelease(shown, packageName), shown.plans(), List.of(), Optional.empty(), new Review(List.of()));
+                lastRelease(shown, packageName),
+                shown.plans(),
+                List.of(),
+                Optional.empty(),
+                new ReviewedFingerprints(List.of()));
     }
 
     /** For a change of settings, which waits for no release and approves no upgrade: not even one that a review holds. */
@@ -52,7 +57,7 @@ public record Goal(
                 shown.plans(),
                 List.of(),
                 Optional.empty(),
-                Review.of(existing).orElseGet(() -> new Review(fingerprints(shown))));
+                ReviewedFingerprints.of(existing).orElseGet(() -> new ReviewedFingerprints(fingerprints(shown))));
     }
 
     /**
@@ -65,7 +70,7 @@ public record Goal(
                 shown.plans(),
                 waiting(shown, plan -> plan.step() == 1 && changes(shown, plan).allMatch(Goal::isFirstInstall)),
                 firstLoss(shown).filter(plan -> plan.step() == 1),
-                new Review(fingerprints(shown).stream().limit(1).toList()));
+                new ReviewedFingerprints(fingerprints(shown).stream().limit(1).toList()));
     }
 
     /**
@@ -84,7 +89,7 @@ public record Goal(
                                         .allMatch(
                                                 change -> change.release().equals(release) || isFirstInstall(change))),
                 firstLoss(shown),
-                new Review(fingerprints(shown)));
+                new ReviewedFingerprints(fingerprints(shown)));
     }
 
     public static Optional<OperatorChange> destination(ChangePreview preview, String packageName) {
@@ -108,7 +113,7 @@ public record Goal(
                         && step.digests().entrySet().containsAll(digests.entrySet()));
     }
 
-    /** The value of {@link Review#ANNOTATION}. It is empty under Manual approval, where every plan waits anyway. */
+    /** The value of {@link ReviewedFingerprints#ANNOTATION}. It is empty under Manual approval, where every plan waits anyway. */
     String reviewFor(Subscription subscription) {
         return subscription.needsApproval() || bound.fingerprints().isEmpty()
                 ? ""

@@ -10,7 +10,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.planner.preview.PlanPreview;
 import java.time.Duration;
 import java.time.Instant;
@@ -127,7 +127,7 @@ public final class Install {
                     goal.shown().isEmpty()
                             ? Optional.empty()
                             : Approvals.difference(plan, goal.shown())
-                                    .or(() -> Review.holdOf(plan)
+                                    .or(() -> ReviewedFingerprints.holdOf(plan)
                                             .map(any -> "its fingerprint is not one that the preview showed"))));
         }
         try {

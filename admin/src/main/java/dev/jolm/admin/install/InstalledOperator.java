@@ -15,7 +15,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -65,8 +65,8 @@ public record InstalledOperator(
         List<InstalledOperator> operators = new ArrayList<>();
         // A generated Subscription that another has taken over from leaves the CSVs to that one.
         for (Subscription subscription : subscriptions.stream()
-                .sorted(comparing(
-                        one -> Duplicates.successor(one, subscriptions).isPresent()))
+                .sorted(comparing(one ->
+                        DuplicateSubscriptions.successor(one, subscriptions).isPresent()))
                 .toList()) {
             String packageName = subscription.spec().name();
             List<String> named = List.of(

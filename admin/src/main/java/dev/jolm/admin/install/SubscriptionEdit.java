@@ -8,7 +8,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,7 +52,9 @@ public final class SubscriptionEdit {
     public List<Edit> edits(Goal goal) {
         String review = goal.reviewFor(result());
         List<String> bound = goal.bound().fingerprints();
-        List<String> earlier = Review.of(before).map(Review::fingerprints).orElse(List.of());
+        List<String> earlier = ReviewedFingerprints.of(before)
+                .map(ReviewedFingerprints::fingerprints)
+                .orElse(List.of());
         // With no edit, the manager has made the first plan already. Only later plans and an outdated review are left
         // to see to.
         boolean binds = !review.isEmpty() && !bound.equals(earlier) && (bound.size() > 1 || !earlier.isEmpty());
@@ -63,14 +65,15 @@ public final class SubscriptionEdit {
                 ? "record the fingerprint on " + before.describe()
                 : heading(before) + String.join(", ", changes);
         ObjectNode whole = patch.deepCopy();
-        whole.withObject("/metadata/annotations").put(Review.ANNOTATION, review.isEmpty() ? null : review);
+        whole.withObject("/metadata/annotations")
+                .put(ReviewedFingerprints.ANNOTATION, review.isEmpty() ? null : review);
         return List.of(new Edit(description, Optional.empty(), kube -> write(kube, whole)));
     }
 
     /** Creates a Subscription that installs what was reviewed before anything else. */
     static Edit create(Subscription subscription, Goal goal, String remark) {
         Subscription bound = new SubscriptionEdit(subscription)
-                .annotate(Review.ANNOTATION, goal.reviewFor(subscription))
+                .annotate(ReviewedFingerprints.ANNOTATION, goal.reviewFor(subscription))
                 .result();
         return Edit.create(Subscription.TYPE, bound.json(), remark);
     }
@@ -89,7 +92,7 @@ public final class SubscriptionEdit {
             }
         });
         subscription.annotations().forEach((key, value) -> {
-            if (!key.startsWith("kubectl.kubernetes.io/") && !key.equals(Review.ANNOTATION)) {
+            if (!key.startsWith("kubectl.kubernetes.io/") && !key.equals(ReviewedFingerprints.ANNOTATION)) {
                 manifest.withObject("/metadata/annotations").put(key, value);
             }
         });
@@ -137,7 +140,7 @@ public final class SubscriptionEdit {
     /** The manager removes a finished review, which is no edit by someone else. */
     private static Map<String, String> settings(Resource subscription) {
         Map<String, String> annotations = new HashMap<>(subscription.annotations());
-        annotations.remove(Review.ANNOTATION);
+        annotations.remove(ReviewedFingerprints.ANNOTATION);
         return annotations;
     }
 }

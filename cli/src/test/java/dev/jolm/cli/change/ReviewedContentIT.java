@@ -16,7 +16,7 @@ import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
@@ -71,8 +71,8 @@ class ReviewedContentIT {
             box.annotate("retried", "retried", "jolm.dev/upgrade-deadline: 6s");
             Playground.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
             awaitOnly("retried", "retried.v2.0.0");
-            box.awaitThat(
-                    () -> Review.of(box.subscription("retried", "retried")).isEmpty());
+            box.awaitThat(() -> ReviewedFingerprints.of(box.subscription("retried", "retried"))
+                    .isEmpty());
 
             var retry = new UpgradeRequest("", "", false, true);
             PreparedChange shown = new Upgrades(box.kube).upgrade(key, retry);

@@ -1,6 +1,5 @@
 package dev.jolm.manager.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Selection;
@@ -36,24 +35,20 @@ record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectN
             ArrayNode versions = Json.array();
             crd.path("spec")
                     .path("versions")
-                    .forEach(version -> versions.add(shallowCopy(version).retain("name", "served", "storage")));
-            crd.set("spec", shallowCopy(crd.path("spec")).set("versions", versions));
+                    .forEach(version -> versions.add(Json.shallowCopy(version).retain("name", "served", "storage")));
+            crd.set("spec", Json.shallowCopy(crd.path("spec")).set("versions", versions));
         });
     }
 
     ObjectNode prune(ObjectNode object) {
-        ObjectNode metadata = shallowCopy(object.path("metadata"));
+        ObjectNode metadata = Json.shallowCopy(object.path("metadata"));
         ArrayNode ours = Json.array();
         Json.items(metadata.path("managedFields")).filter(Applied::isOurs).forEach(ours::add);
-        ObjectNode pruned = shallowCopy(object)
+        ObjectNode pruned = Json.shallowCopy(object)
                 .set(
                         "metadata",
                         ours.isEmpty() ? metadata.without("managedFields") : metadata.set("managedFields", ours));
         trim.accept(pruned);
         return pruned;
-    }
-
-    private static ObjectNode shallowCopy(JsonNode node) {
-        return node instanceof ObjectNode object ? Json.object().setAll(object) : Json.object();
     }
 }

@@ -8,7 +8,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Text;
 import dev.jolm.planner.crd.Crd;
-import dev.jolm.planner.crd.Pruning;
+import dev.jolm.planner.crd.SchemaPruning;
 import dev.jolm.planner.crd.StorageMigration;
 import java.util.List;
 
@@ -30,7 +30,7 @@ final class ObjectRewriter {
         this.versionsAtRisk = crd.storedVersions().stream()
                 .filter(version -> !version.equals(migration.to()) && crd.serves(version))
                 .filter(version -> crd.hasWebhook()
-                        || !Pruning.missingFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+                        || !SchemaPruning.missingFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
                                 .isEmpty())
                 .toList();
     }
@@ -65,11 +65,12 @@ final class ObjectRewriter {
         ApiType source = crd.type(version);
         if (!crd.hasWebhook()) {
             return kube.get(source, key).stream()
-                    .flatMap(object ->
-                            Pruning.losses(object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+                    .flatMap(
+                            object -> SchemaPruning.losses(
+                                    object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
                                     .stream())
                     .filter(loss -> !loss.isStatus())
-                    .map(Pruning.Loss::path)
+                    .map(SchemaPruning.Loss::path)
                     .toList();
         }
         try {

@@ -9,7 +9,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.Membership;
@@ -86,7 +86,7 @@ final class CsvMetadata {
         List<Subscription> all = cluster.subscriptions.in(csv.namespace());
         List<JsonNode> configs = all.stream()
                 .filter(subscription -> configuredBy(subscription).contains(csv.key())
-                        && Duplicates.successor(subscription, all).isEmpty())
+                        && DuplicateSubscriptions.successor(subscription, all).isEmpty())
                 .map(subscription -> subscription.json().at("/spec/config"))
                 .distinct()
                 .toList();

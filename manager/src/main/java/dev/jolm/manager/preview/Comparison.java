@@ -13,11 +13,11 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.RemovedFields;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.permission.PermissionChange;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
@@ -72,9 +72,9 @@ final class Comparison {
     private PlanPreview plan(int number, Course.Step step, Optional<RemovedFields> removed) {
         return new PlanPreview(
                 number,
-                Fingerprint.of(step.releases(), store::read, group),
+                PlanFingerprint.of(step.releases(), store::read, group),
                 PlanPreview.digestsOf(step.releases()),
-                Fingerprint.targets(group),
+                PlanFingerprint.targets(group),
                 removed.map(fields -> fields.message()
                                 + step.hold()
                                         .map(any -> ". Also, " + step.approvalReason())
@@ -138,7 +138,9 @@ final class Comparison {
                 group.namespace(),
                 operators,
                 plans,
-                new Review(plans.stream().map(PlanPreview::fingerprint).toList()).toString(),
+                new ReviewedFingerprints(
+                                plans.stream().map(PlanPreview::fingerprint).toList())
+                        .toString(),
                 new ImageChange(
                         ImageChange.between(before, all).added(),
                         ImageChange.between(before, last).removed()),

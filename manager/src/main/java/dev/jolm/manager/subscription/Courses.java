@@ -8,9 +8,9 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UpgradePolicy;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -62,7 +62,7 @@ public final class Courses {
                         releases,
                         !plan.spec().approved(),
                         PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
-                        Review.holdOf(plan).isPresent())),
+                        ReviewedFingerprints.holdOf(plan).isPresent())),
                 Terms.owners(plan, cluster.subscriptions.in(plan.namespace())),
                 List.of(),
                 List.of());
@@ -81,7 +81,7 @@ public final class Courses {
         List<Course.Step> steps = new ArrayList<>();
         Proposal last = first;
         while (!last.releases().isEmpty() && steps.size() < MAX_STEPS) {
-            String fingerprint = Fingerprint.of(last.releases(), store::read, group);
+            String fingerprint = PlanFingerprint.of(last.releases(), store::read, group);
             var approval = new Approval(
                     last.members(),
                     new PermissionHold(cluster, store, group).of(last),
@@ -94,7 +94,7 @@ public final class Courses {
                     approval.hold(),
                     approval.content().held()));
             last.members().stream()
-                    .filter(member -> Review.of(member)
+                    .filter(member -> ReviewedFingerprints.of(member)
                             .filter(review -> review.endsWith(fingerprint) || !review.lists(fingerprint))
                             .isPresent())
                     .forEach(scene::removeReview);

@@ -4,9 +4,9 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Labels;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import dev.jolm.model.upgrade.ReleaseHistory;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,7 +19,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
         return own.current().isPresent()
                 ? own
                 : subscriptions.stream()
-                        .filter(other -> Duplicates.successor(other, subscriptions)
+                        .filter(other -> DuplicateSubscriptions.successor(other, subscriptions)
                                 .filter(successor -> successor.key().equals(subscription.key()))
                                 .isPresent())
                         .map(ReleaseHistory::of)
@@ -30,7 +30,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
     /** Whether it can go: its successor has the operator and resolves, and nothing else would go with it. */
     boolean isObsolete(Situation situation, List<Situation> all) {
         Subscription generated = situation.subscription();
-        Optional<Subscription> successor = Duplicates.successor(generated, subscriptions);
+        Optional<Subscription> successor = DuplicateSubscriptions.successor(generated, subscriptions);
         return successor.isPresent()
                 && isUntouched(generated)
                 && cluster.originals(generated.namespace()).stream()
@@ -46,7 +46,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
 
     void delete(Subscription generated) {
         cluster.writer().delete(generated);
-        Duplicates.successor(generated, subscriptions)
+        DuplicateSubscriptions.successor(generated, subscriptions)
                 .ifPresent(successor -> cluster.events()
                         .normal(
                                 successor,
@@ -57,7 +57,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
 
     /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */
     private static boolean isUntouched(Subscription generated) {
-        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT, Review.ANNOTATION)
+        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT, ReviewedFingerprints.ANNOTATION)
                         .containsAll(generated.annotations().keySet())
                 && generated.labels().keySet().stream()
                         .allMatch(key -> key.equals(Labels.MANAGED) || key.startsWith(Labels.COMPONENT_PREFIX));

@@ -8,7 +8,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.plan.DependencySubscription;
 import dev.jolm.planner.plan.Release;
@@ -46,7 +46,7 @@ final class ImaginedNamespace {
     void removeReview(Subscription subscription) {
         subscriptions.computeIfPresent(subscription.name(), (name, one) -> {
             ObjectNode object = one.json().deepCopy();
-            object.withObject("/metadata/annotations").remove(Review.ANNOTATION);
+            object.withObject("/metadata/annotations").remove(ReviewedFingerprints.ANNOTATION);
             return Subscription.of(object);
         });
     }

@@ -1,7 +1,7 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.model.upgrade.Review;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
+import dev.jolm.planner.plan.PlanFingerprint;
 import java.util.Map;
 import java.util.Optional;
 
@@ -9,8 +9,8 @@ import java.util.Optional;
  * How a plan's content stands with the reviews of its Subscriptions.
  *
  * @param fingerprint none for a plan that an earlier jolm or upstream made, until it is judged again
- * @param judgedAgainst the value of {@link Review#JUDGED}
- * @param differsFrom the value of {@link Review#DIFFERS}
+ * @param judgedAgainst the value of {@link ReviewedFingerprints#JUDGED}
+ * @param differsFrom the value of {@link ReviewedFingerprints#DIFFERS}
  * @param held whether it waits for approval for that reason
  */
 record PlanContent(
@@ -19,6 +19,12 @@ record PlanContent(
 
     /** An empty value stands for an annotation that the plan must not have. */
     Map<String, Optional<String>> annotations() {
-        return Map.of(Fingerprint.ANNOTATION, fingerprint, Review.JUDGED, judgedAgainst, Review.DIFFERS, differsFrom);
+        return Map.of(
+                PlanFingerprint.ANNOTATION,
+                fingerprint,
+                ReviewedFingerprints.JUDGED,
+                judgedAgainst,
+                ReviewedFingerprints.DIFFERS,
+                differsFrom);
     }
 }

@@ -11,8 +11,8 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
-import dev.jolm.model.upgrade.Review;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
+import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -119,25 +119,27 @@ final class Plans {
                     patch.putObject("metadata")
                             .put("resourceVersion", subscription.resourceVersion())
                             .putObject("annotations")
-                            .putNull(Review.ANNOTATION);
+                            .putNull(ReviewedFingerprints.ANNOTATION);
                     cluster.writer().patch(subscription, patch);
                 });
     }
 
     /** A review that is written by hand has no identity, so the same one written again would count as finished. */
     private void forgetRemovedReviews() {
-        Set<Review> current = cluster.subscriptions.in(namespace).stream()
-                .flatMap(subscription -> Review.of(subscription).stream())
+        Set<ReviewedFingerprints> current = cluster.subscriptions.in(namespace).stream()
+                .flatMap(subscription -> ReviewedFingerprints.of(subscription).stream())
                 .collect(toSet());
         for (InstallPlan plan : plans) {
-            List<Review> judged = Review.listed(plan, Review.JUDGED);
-            List<Review> kept = judged.stream()
+            List<ReviewedFingerprints> judged = ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED);
+            List<ReviewedFingerprints> kept = judged.stream()
                     .filter(review -> review.generation().isPresent() || current.contains(review))
                     .toList();
             if (plan.isComplete() && !kept.equals(judged)) {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/annotations")
-                        .put(Review.JUDGED, Review.join(kept).orElse(null));
+                        .put(
+                                ReviewedFingerprints.JUDGED,
+                                ReviewedFingerprints.join(kept).orElse(null));
                 cluster.writer().patch(plan, patch);
             }
         }
@@ -149,7 +151,7 @@ final class Plans {
                 new PermissionHold(cluster, store, group).of(proposal),
                 terms,
                 new ReviewHold(plans)
-                        .judge(Fingerprint.of(releases, store::read, group), releases, proposal.members()));
+                        .judge(PlanFingerprint.of(releases, store::read, group), releases, proposal.members()));
     }
 
     private InstallPlan draft(Approval approval, List<Release> releases) {
@@ -157,7 +159,7 @@ final class Plans {
         InstallPlan bare = plans.stream()
                 .filter(plan -> plan.status().plan().isEmpty()
                         // It may have been approved already, and the hash in its name is short.
-                        && plan.annotation(Fingerprint.ANNOTATION)
+                        && plan.annotation(PlanFingerprint.ANNOTATION)
                                 .equals(approval.content().fingerprint())
                         && plan.name()
                                 .equals(PlanDrafts.name(

@@ -8,7 +8,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.diagnosis.Cause;
 import dev.jolm.planner.plan.Finding;
@@ -120,7 +120,9 @@ final class Readiness {
                         .map(hold -> ". " + hold.message() + ". To approve it")
                         .orElse("")
                 + ": " + command
-                + Review.holdOf(plan).map(why -> ". It is held because " + why).orElse("")
+                + ReviewedFingerprints.holdOf(plan)
+                        .map(why -> ". It is held because " + why)
+                        .orElse("")
                 + (plan.status().message().isEmpty()
                         ? ""
                         : ". As things stand it would fail: " + plan.status().message());

@@ -6,8 +6,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
-import dev.jolm.model.upgrade.Review;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
+import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -22,21 +22,26 @@ import java.util.Set;
  */
 record ReviewHold(List<InstallPlan> plans) {
     PlanContent judge(String fingerprint, List<Release> releases, List<Subscription> members) {
-        List<Review> reviews = members.stream()
+        List<ReviewedFingerprints> reviews = members.stream()
                 .filter(member -> !isFinished(member))
-                .flatMap(member -> Review.of(member).stream())
+                .flatMap(member -> ReviewedFingerprints.of(member).stream())
                 .toList();
-        List<Review> unmet =
+        List<ReviewedFingerprints> unmet =
                 reviews.stream().filter(review -> !review.lists(fingerprint)).toList();
-        return content(Optional.of(fingerprint), Review.join(reviews), Review.join(unmet), releases, members);
+        return content(
+                Optional.of(fingerprint),
+                ReviewedFingerprints.join(reviews),
+                ReviewedFingerprints.join(unmet),
+                releases,
+                members);
     }
 
     /** What was found when the plan was last judged. */
     static PlanContent recorded(InstallPlan plan, List<Subscription> members) {
         return content(
-                plan.annotation(Fingerprint.ANNOTATION),
-                plan.annotation(Review.JUDGED),
-                plan.annotation(Review.DIFFERS),
+                plan.annotation(PlanFingerprint.ANNOTATION),
+                plan.annotation(ReviewedFingerprints.JUDGED),
+                plan.annotation(ReviewedFingerprints.DIFFERS),
                 Steps.releases(plan.status()),
                 members);
     }
@@ -46,7 +51,7 @@ record ReviewHold(List<InstallPlan> plans) {
      * whose releases was rolled back. Plans from before the review do not count.
      */
     boolean isFinished(Subscription subscription) {
-        return Review.of(subscription)
+        return ReviewedFingerprints.of(subscription)
                 .filter(review -> {
                     List<InstallPlan> complete = plans.stream()
                             .filter(plan -> plan.isComplete()
@@ -58,22 +63,24 @@ record ReviewHold(List<InstallPlan> plans) {
                 .isPresent();
     }
 
-    private static boolean hasEnded(Review review, List<InstallPlan> complete) {
+    private static boolean hasEnded(ReviewedFingerprints review, List<InstallPlan> complete) {
         List<InstallPlan> judged = complete.stream()
-                .filter(plan -> Review.listed(plan, Review.JUDGED).contains(review))
+                .filter(plan -> ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED)
+                        .contains(review))
                 .toList();
         Set<String> installed = judged.stream()
                 .flatMap(plan -> plan.spec().clusterServiceVersionNames().stream())
                 .collect(toSet());
         return judged.stream()
                 .anyMatch(plan -> isLast(plan, review)
-                        || Review.listed(plan, Review.DIFFERS).contains(review)
+                        || ReviewedFingerprints.listed(plan, ReviewedFingerprints.DIFFERS)
+                                .contains(review)
                         || Steps.releases(plan.status()).stream()
                                 .anyMatch(release -> release.rollback() && installed.contains(release.replaces())));
     }
 
     /** Under Automatic approval, the last plan may have started between the preview and its confirmation. */
-    private static boolean wasOvertaken(Review review, List<InstallPlan> complete) {
+    private static boolean wasOvertaken(ReviewedFingerprints review, List<InstallPlan> complete) {
         return complete.stream()
                 .max(comparingLong(plan -> plan.spec().generation()))
                 .filter(newest -> isLast(newest, review)
@@ -81,8 +88,10 @@ record ReviewHold(List<InstallPlan> plans) {
                 .isPresent();
     }
 
-    private static boolean isLast(InstallPlan plan, Review review) {
-        return plan.annotation(Fingerprint.ANNOTATION).filter(review::endsWith).isPresent();
+    private static boolean isLast(InstallPlan plan, ReviewedFingerprints review) {
+        return plan.annotation(PlanFingerprint.ANNOTATION)
+                .filter(review::endsWith)
+                .isPresent();
     }
 
     private static PlanContent content(

@@ -10,7 +10,7 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -67,7 +67,8 @@ public final class OnDeleteReconciler implements Reconciler {
         }
         // Or deleting one of two Subscriptions for a package would take the operator from the other.
         boolean wanted = asks(subscription)
-                && Duplicates.inForce(subscription, cluster.subscriptions.in(subscription.namespace())).stream()
+                && DuplicateSubscriptions.inForce(subscription, cluster.subscriptions.in(subscription.namespace()))
+                        .stream()
                         .allMatch(OnDeleteReconciler::asks);
         cluster.originals(subscription.namespace()).stream()
                 .filter(csv -> !csv.isDeleting())

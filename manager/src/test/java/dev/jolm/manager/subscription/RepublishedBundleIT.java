@@ -14,8 +14,8 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
-import dev.jolm.model.upgrade.Review;
-import dev.jolm.planner.plan.Fingerprint;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
+import dev.jolm.planner.plan.PlanFingerprint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,9 +37,9 @@ class RepublishedBundleIT {
         InstallPlan first = awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL);
         approve(tenant, first);
         String fingerprint = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL)
-                .annotation(Fingerprint.ANNOTATION)
+                .annotation(PlanFingerprint.ANNOTATION)
                 .orElseThrow();
-        String before = first.annotation(Fingerprint.ANNOTATION).orElseThrow();
+        String before = first.annotation(PlanFingerprint.ANNOTATION).orElseThrow();
         String review = (listsTheFirstRelease ? before + "," : "") + fingerprint + ",later";
 
         tenant.patch(Subscription.TYPE, v1.packageName(), """
@@ -50,14 +50,16 @@ class RepublishedBundleIT {
         tenant.eventually(
                 Subscription.TYPE,
                 v1.packageName(),
-                found -> assertThat(found.annotation(Review.ANNOTATION)).isEmpty());
+                found -> assertThat(found.annotation(ReviewedFingerprints.ANNOTATION))
+                        .isEmpty());
         assertThat(ReleaseHistory.abandoned(awaitReady(tenant, v1))).hasSize(1);
 
         // The same review again is a new one, which the rollback before it does not end.
         Jolm.settle();
-        annotate(tenant, v1, Review.ANNOTATION, review);
+        annotate(tenant, v1, ReviewedFingerprints.ANNOTATION, review);
         Jolm.settle();
-        assertThat(awaitReady(tenant, v1).annotation(Review.ANNOTATION)).isPresent();
+        assertThat(awaitReady(tenant, v1).annotation(ReviewedFingerprints.ANNOTATION))
+                .isPresent();
     }
 
     @Test

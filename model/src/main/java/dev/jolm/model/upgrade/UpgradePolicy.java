@@ -39,7 +39,7 @@ public final class UpgradePolicy {
             MISSING_APIS,
             RemovedApi.CONVERT,
             Labels.ON_DELETE,
-            Review.ANNOTATION);
+            ReviewedFingerprints.ANNOTATION);
 
     /** The value of {@link #ON_FAILURE} that turns it on. */
     public static final String ROLLBACK = "rollback";

@@ -39,8 +39,8 @@ final class AffectedObjects {
         }
     }
 
-    void addLosses(Resource object, Collection<Pruning.Loss> losses) {
-        add(object, losses.stream().map(Pruning.Loss::path).toList());
+    void addLosses(Resource object, Collection<SchemaPruning.Loss> losses) {
+        add(object, losses.stream().map(SchemaPruning.Loss::path).toList());
         losses.forEach(
                 loss -> fields.add(fields.size() < MOST_FIELDS || fields.contains(loss.field()) ? loss.field() : "*"));
     }

@@ -44,7 +44,7 @@ public record Crd(ObjectNode json) implements Resource {
             STORAGE_PROBLEM,
             StorageMigration.ANNOTATION);
 
-    private static final JsonNode ANYTHING = Json.object().put(Pruning.PRESERVE, true);
+    private static final JsonNode ANYTHING = Json.object().put(SchemaPruning.PRESERVE, true);
 
     public static Crd of(Resource crd) {
         return new Crd(crd.json());
@@ -96,15 +96,15 @@ public record Crd(ObjectNode json) implements Resource {
 
     /** Whether one of two versions would prune a field of the other. */
     boolean fieldsDiffer(String one, String other) {
-        return !Pruning.missingFields(schema(one), schema(other)).isEmpty()
-                || !Pruning.missingFields(schema(other), schema(one)).isEmpty();
+        return !SchemaPruning.missingFields(schema(one), schema(other)).isEmpty()
+                || !SchemaPruning.missingFields(schema(other), schema(one)).isEmpty();
     }
 
     /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
     boolean schemasDiffer(String one, String other) {
         return fieldsDiffer(one, other)
                 || !new CrdSchema(schema(one)).demandsTheSameAs(new CrdSchema(schema(other)))
-                || schema(one).findValues(Pruning.PRESERVE).stream().anyMatch(JsonNode::asBoolean);
+                || schema(one).findValues(SchemaPruning.PRESERVE).stream().anyMatch(JsonNode::asBoolean);
     }
 
     /** Whether objects may be stored in a version that only the webhook can turn into this one. */
@@ -187,7 +187,7 @@ public record Crd(ObjectNode json) implements Resource {
     /** @param value null or empty to remove it */
     public Crd withAnnotation(String key, @Nullable String value) {
         return with("metadata", metadata -> {
-            ObjectNode annotations = shallowCopy(metadata.path("annotations"));
+            ObjectNode annotations = Json.shallowCopy(metadata.path("annotations"));
             metadata.set(
                     "annotations",
                     value == null || value.isEmpty() ? annotations.without(key) : annotations.put(key, value));
@@ -195,15 +195,15 @@ public record Crd(ObjectNode json) implements Resource {
     }
 
     private Crd withEachVersion(Consumer<ObjectNode> change) {
-        List<ObjectNode> versions = entries().map(Crd::shallowCopy).toList();
+        List<ObjectNode> versions = entries().map(Json::shallowCopy).toList();
         versions.forEach(change);
         return with("spec", spec -> spec.putArray("versions").addAll(versions));
     }
 
     private Crd with(String field, Consumer<ObjectNode> change) {
-        ObjectNode part = shallowCopy(json.path(field));
+        ObjectNode part = Json.shallowCopy(json.path(field));
         change.accept(part);
-        return new Crd(shallowCopy(json).set(field, part));
+        return new Crd(Json.shallowCopy(json).set(field, part));
     }
 
     private List<String> versionsWhere(Predicate<JsonNode> test) {
@@ -215,9 +215,5 @@ public record Crd(ObjectNode json) implements Resource {
 
     private Stream<JsonNode> entries() {
         return Json.items(json.at("/spec/versions"));
-    }
-
-    private static ObjectNode shallowCopy(JsonNode node) {
-        return node instanceof ObjectNode object ? Json.object().setAll(object) : Json.object();
     }
 }

@@ -114,7 +114,7 @@ public final class CrdPolicy {
     private static boolean knowsAllOf(Crd other, Crd crd) {
         return other.servedVersions().stream()
                 .allMatch(version -> crd.has(version)
-                        && Pruning.missingFields(other.pruningSchema(version), crd.pruningSchema(version))
+                        && SchemaPruning.missingFields(other.pruningSchema(version), crd.pruningSchema(version))
                                 .isEmpty());
     }
 

@@ -51,7 +51,7 @@ final class MigrationCheck {
             ObjectNode widened = during.version(target).deepCopy();
             Stream.concat(sources().stream(), live.servedVersions().stream())
                     .distinct()
-                    .forEach(source -> Pruning.addMissingFields(
+                    .forEach(source -> SchemaPruning.addMissingFields(
                             live.schema(source), widened.withObject("/schema/openAPIV3Schema")));
             // Each object is checked as it is rewritten, which takes the version that it is stored in.
             during = during.withVersion(widened).withServed(sources(), true);
@@ -63,7 +63,7 @@ final class MigrationCheck {
         boolean needsNextSchema = !live.has(target)
                 || (!live.hasWebhook()
                         && sources().stream()
-                                .anyMatch(source -> !Pruning.missingFields(
+                                .anyMatch(source -> !SchemaPruning.missingFields(
                                                 live.pruningSchema(source), live.pruningSchema(target))
                                         .isEmpty()));
         return (needsNextSchema ? live.withVersion(next.version(target)) : live)
@@ -79,7 +79,7 @@ final class MigrationCheck {
                         .isPresent()
                 && live.storageVersion().equals(target)
                 && live.servedVersions().equals(wanted.servedVersions())
-                && Pruning.missingFields(wanted.schema(target), live.schema(target))
+                && SchemaPruning.missingFields(wanted.schema(target), live.schema(target))
                         .isEmpty();
     }
 
@@ -183,7 +183,7 @@ final class MigrationCheck {
     private List<String> narrowedUnservedVersions() {
         return sources().stream()
                 .filter(version -> live.hasWebhook() && next.has(version) && !live.serves(version))
-                .filter(version -> !Pruning.missingFields(live.schema(version), next.schema(version))
+                .filter(version -> !SchemaPruning.missingFields(live.schema(version), next.schema(version))
                         .isEmpty())
                 .toList();
     }

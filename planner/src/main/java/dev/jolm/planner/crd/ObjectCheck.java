@@ -59,8 +59,8 @@ final class ObjectCheck {
         for (Stage stage : stages(version)) {
             List<String> missing = stage.schema.equals(stage.before)
                     ? List.of()
-                    : Pruning.missingFields(schema, stage.schema).stream()
-                            .filter(field -> counts(new Pruning.Loss(field, field)))
+                    : SchemaPruning.missingFields(schema, stage.schema).stream()
+                            .filter(field -> counts(new SchemaPruning.Loss(field, field)))
                             .toList();
             if (!missing.isEmpty()) {
                 atRisk.addAll(missing);
@@ -132,10 +132,10 @@ final class ObjectCheck {
 
     private void findLosses(KubeObject object, JsonNode schema, Stage stage) {
         JsonNode before = stage.before;
-        JsonNode values = before == null ? object.json() : Pruning.pruned(object.json(), before);
+        JsonNode values = before == null ? object.json() : SchemaPruning.pruned(object.json(), before);
         pruned.addLosses(
                 object,
-                Pruning.losses(values, schema, stage.schema).stream()
+                SchemaPruning.losses(values, schema, stage.schema).stream()
                         .filter(this::counts)
                         .toList());
     }
@@ -148,7 +148,7 @@ final class ObjectCheck {
         invalid.add(object, violations);
     }
 
-    private boolean counts(Pruning.Loss loss) {
+    private boolean counts(SchemaPruning.Loss loss) {
         return countsStatus || !loss.isStatus();
     }
 }

@@ -37,7 +37,7 @@ public interface StoredObjects {
             return source.flatMap(read -> forEach(
                     read,
                     object -> action.accept(
-                            new KubeObject(Pruning.pruned(object.json(), projected.pruningSchema(version))))));
+                            new KubeObject(SchemaPruning.pruned(object.json(), projected.pruningSchema(version))))));
         };
     }
 }

@@ -6,9 +6,9 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.Labels;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Duplicates;
+import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import dev.jolm.model.upgrade.Pin;
-import dev.jolm.model.upgrade.Review;
+import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UnknownKeys;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import java.util.List;
@@ -31,10 +31,12 @@ public final class Terms {
         Stream<String> policies = owners.stream()
                 .filter(owner -> Pin.textOf(owner).isPresent()
                         || UpgradePolicy.holdsNewPermissions(owner)
-                        || Review.of(owner).isPresent())
+                        || ReviewedFingerprints.of(owner).isPresent())
                 .map(owner -> owner.name() + " " + UpgradePolicy.holdsNewPermissions(owner) + " "
                         + Pin.textOf(owner).orElse("")
-                        + Review.of(owner).map(review -> " " + review).orElse(""));
+                        + ReviewedFingerprints.of(owner)
+                                .map(review -> " " + review)
+                                .orElse(""));
         List<String> terms = Stream.concat(policies, mistakes).sorted().toList();
         return terms.isEmpty()
                 ? Optional.empty()
@@ -66,7 +68,7 @@ public final class Terms {
                         && packages.contains(one.spec().name())
                         && !owners.contains(one)
                         && !one.annotation(Labels.GENERATED_BY).equals(Optional.of(plan.name()))
-                        && Duplicates.successor(one, subscriptions).isEmpty())
+                        && DuplicateSubscriptions.successor(one, subscriptions).isEmpty())
                 .toList();
     }
 

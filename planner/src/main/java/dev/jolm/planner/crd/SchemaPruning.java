@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Finds what the API server would prune under a structural schema. */
-public final class Pruning {
+public final class SchemaPruning {
     static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
     private static final String EMBEDDED = "x-kubernetes-embedded-resource";
     private static final Set<String> OF_EVERY_OBJECT = Set.of("apiVersion", "kind", "metadata");
@@ -39,7 +39,7 @@ public final class Pruning {
         void pruned(ObjectNode parent, String name, Loss loss, JsonNode liveSchema);
     }
 
-    private Pruning() {}
+    private SchemaPruning() {}
 
     /** The values of an object that the next schema prunes. One that the live schema fills in is nobody's data. */
     public static List<Loss> losses(JsonNode object, JsonNode liveSchema, JsonNode nextSchema) {

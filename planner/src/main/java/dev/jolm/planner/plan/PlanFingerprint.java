@@ -15,7 +15,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 
 /** Identifies what one InstallPlan installs and grants. An approval is for this, never for a name. */
-public final class Fingerprint {
+public final class PlanFingerprint {
     /** On an InstallPlan: its fingerprint when it was last judged. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "fingerprint";
 
@@ -23,7 +23,7 @@ public final class Fingerprint {
     private static final List<ApiType> RBAC =
             List.of(Types.ROLE, Types.ROLE_BINDING, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING);
 
-    private Fingerprint() {}
+    private PlanFingerprint() {}
 
     /** It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead. */
     public static String of(List<Release> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {

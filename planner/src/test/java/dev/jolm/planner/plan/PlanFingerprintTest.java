@@ -8,7 +8,7 @@ import dev.jolm.model.yaml.Yaml;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class FingerprintTest {
+class PlanFingerprintTest {
     private static final String OWN = "{targetNamespaces: [team, other]}";
     private static final Release APP = release("app", "sha256:1");
     private static final Release DB = release("db", "sha256:2");
@@ -49,7 +49,7 @@ class FingerprintTest {
                 metadata: {name: %s}
                 spec: {install: {spec: {permissions: [{serviceAccountName: op, rules: [{apiGroups: [""], resources: [pods], verbs: [%s]}]}]}}}
                 """;
-        return Fingerprint.of(
+        return PlanFingerprint.of(
                 releases,
                 bundle -> Manifests.of(List.of(Yaml.object(csv.formatted(bundle.name(), verb))), bundle.name()),
                 OperatorGroup.of(Yaml.object("{metadata: {namespace: team}, spec: " + groupSpec + "}")));

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param generation that of the Subscription's InstallPlan at the time of the preview, written after an {@code @}. It
  *     tells this review from an earlier one of the same content. One that is written by hand may have none.
  */
-public record Review(List<String> fingerprints, OptionalLong generation) {
+public record ReviewedFingerprints(List<String> fingerprints, OptionalLong generation) {
     /** On a Subscription. The manager removes it once it has served its purpose. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "reviewed";
 
@@ -31,43 +31,43 @@ public record Review(List<String> fingerprints, OptionalLong generation) {
 
     private static final Pattern WITH_GENERATION = Pattern.compile("(.*)@([0-9]{1,18})");
 
-    public Review(List<String> fingerprints) {
+    public ReviewedFingerprints(List<String> fingerprints) {
         this(fingerprints, OptionalLong.empty());
     }
 
-    public static Optional<Review> of(Subscription subscription) {
+    public static Optional<ReviewedFingerprints> of(Subscription subscription) {
         return subscription
                 .annotation(ANNOTATION)
                 .map(text -> text.replaceAll("\\s", ""))
                 .filter(text -> !text.isEmpty())
-                .map(Review::parse);
+                .map(ReviewedFingerprints::parse);
     }
 
     /** The reviews in a plan's annotation {@link #DIFFERS} or {@link #JUDGED}. */
-    public static List<Review> listed(InstallPlan plan, String annotation) {
+    public static List<ReviewedFingerprints> listed(InstallPlan plan, String annotation) {
         return plan.annotation(annotation).stream()
                 .flatMap(text -> Stream.of(text.split(" ", -1)))
-                .map(Review::parse)
+                .map(ReviewedFingerprints::parse)
                 .toList();
     }
 
     /** The value of such an annotation; none for no reviews. */
-    public static Optional<String> join(List<Review> reviews) {
-        return reviews.stream().map(Review::toString).sorted().reduce((one, other) -> one + " " + other);
+    public static Optional<String> join(List<ReviewedFingerprints> reviews) {
+        return reviews.stream().map(ReviewedFingerprints::toString).sorted().reduce((one, other) -> one + " " + other);
     }
 
-    private static Review parse(String text) {
+    private static ReviewedFingerprints parse(String text) {
         Matcher stamped = WITH_GENERATION.matcher(text);
         return stamped.matches()
-                ? new Review(
+                ? new ReviewedFingerprints(
                         List.of(stamped.group(1).split(",", -1)), OptionalLong.of(Long.parseLong(stamped.group(2))))
-                : new Review(List.of(text.split(",", -1)));
+                : new ReviewedFingerprints(List.of(text.split(",", -1)));
     }
 
     /** As it is written on a Subscription that was read for the preview. One that has a generation keeps it. */
-    public Review writtenOn(Subscription subscription) {
+    public ReviewedFingerprints writtenOn(Subscription subscription) {
         long current = Objects.requireNonNullElse(subscription.status().installPlanGeneration(), 0L);
-        return new Review(fingerprints, OptionalLong.of(generation.orElse(current)));
+        return new ReviewedFingerprints(fingerprints, OptionalLong.of(generation.orElse(current)));
     }
 
     /** Why a plan waits, if it is for a review. */

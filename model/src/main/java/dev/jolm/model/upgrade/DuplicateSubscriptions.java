@@ -8,14 +8,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Says which Subscriptions count where a namespace has several for one package. */
-public final class Duplicates {
+public final class DuplicateSubscriptions {
     /** The annotations that say what happens to the operator, and so must agree among them. */
     public static final List<String> STEERING = UpgradePolicy.KEYS.stream()
-            .filter(key -> !Set.of(RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, Review.ANNOTATION)
+            .filter(key -> !Set.of(
+                            RemovedApi.CONVERT, Labels.ON_DELETE, UpgradePolicy.RETRY, ReviewedFingerprints.ANNOTATION)
                     .contains(key))
             .toList();
 
-    private Duplicates() {}
+    private DuplicateSubscriptions() {}
 
     /** The Subscription that has taken over from this generated one, if any has. */
     public static Optional<Subscription> successor(Subscription subscription, List<Subscription> all) {
