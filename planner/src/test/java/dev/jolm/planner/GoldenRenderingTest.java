@@ -1,0 +1,245 @@
+package dev.jolm.planner;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.OperatorCondition;
+import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.yaml.Yaml;
+import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.planner.convert.Conversion;
+import dev.jolm.planner.csv.Defects;
+import dev.jolm.planner.deployment.CertificateMounts;
+import dev.jolm.planner.deployment.Deployments;
+import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.ApiRoles;
+import dev.jolm.planner.group.ComponentLabel;
+import dev.jolm.planner.group.ConditionObjects;
+import dev.jolm.planner.group.CopyTemplate;
+import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.group.GroupRoles;
+import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.plan.DependencySubscription;
+import dev.jolm.planner.plan.Install;
+import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.PlanFingerprint;
+import dev.jolm.planner.plan.Release;
+import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.webhook.AdmissionWebhooks;
+import dev.jolm.planner.webhook.ApiServices;
+import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.webhook.Server;
+import dev.jolm.planner.webhook.ServerObjects;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Pins everything that an install writes. A changed name or hash restarts or rewrites operators in every cluster that
+ * upgrades jolm. After an intended change, run with {@code -Djolm.golden.update=true} and review the diff.
+ */
+class GoldenRenderingTest {
+    private static final Path RENDERINGS = Path.of("src/test/resources/renderings");
+    private static final String CA = "the CA";
+    private static final String CA_HASH = "hash-of-the-ca";
+    private static final Map<String, String> CERTIFICATE = Map.of("tls.crt", "Y2VydA==");
+
+    static List<String> installs() throws IOException {
+        try (Stream<Path> files = Files.list(RENDERINGS.resolve("installs"))) {
+            return files.map(file -> file.getFileName().toString()).sorted().toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("installs")
+    void anInstallWritesWhatItAlwaysDid(String file) throws IOException {
+        JsonNode install =
+                Yaml.object(Files.readString(RENDERINGS.resolve("installs").resolve(file)));
+        String name = install.path("bundle").asText();
+
+        String rendered = render(name, RENDERINGS.resolve("bundles").resolve(name), install).stream()
+                .map(document -> YamlWriter.write(Json.parse(Json.canonical(document))))
+                .collect(joining("---\n"));
+
+        assertGolden(file, rendered);
+    }
+
+    /** Each line of the file names a bundle and holds the digest of its renderings in four install modes. */
+    @Test
+    @Tag("reference")
+    void publishedBundlesRenderAsTheyAlwaysDid() throws IOException {
+        Path corpus = Path.of(requireNonNull(System.getenv("JOLM_CORPUS"), "set JOLM_CORPUS"), "operators");
+        var digests = new StringBuilder();
+        for (String line : Files.readAllLines(RENDERINGS.resolve("expected/corpus.txt"))) {
+            String bundle = line.split(" ", 2)[0];
+            String rendered = Stream.of(
+                            "{spec: {}, status: {namespaces: ['']}}",
+                            "{spec: {targetNamespaces: [team]}, status: {namespaces: [team]}}",
+                            "{spec: {targetNamespaces: [prod]}, status: {namespaces: [prod]}}",
+                            "{spec: {targetNamespaces: [prod, staging]}, status: {namespaces: [prod, staging]}}")
+                    .map(group ->
+                            Yaml.object("{convert: true, config: {env: [{name: A, value: b}]}, group: " + group + "}"))
+                    .flatMap(install -> render(bundle.split("/", 2)[0], corpus.resolve(bundle), install).stream())
+                    .map(document -> Json.canonical(document) + "\n")
+                    .collect(joining());
+            // A digest cannot show what changed, but these files from two checkouts can.
+            Path dump = Path.of("target/renderings", bundle + ".jsonl");
+            Files.createDirectories(dump.getParent());
+            Files.writeString(dump, rendered);
+            digests.append(bundle + " " + Hashes.sha256(rendered) + "\n");
+        }
+
+        assertGolden("corpus.txt", digests.toString());
+    }
+
+    private static void assertGolden(String file, String actual) throws IOException {
+        Path expected = RENDERINGS.resolve("expected").resolve(file);
+        if (Boolean.getBoolean("jolm.golden.update")) {
+            Files.writeString(expected, actual);
+        }
+        assertThat(expected).usingCharset("UTF-8").hasContent(actual);
+    }
+
+    /** The InstallPlan's fingerprint and steps, then every object, sorted by kind, namespace and name. */
+    private static List<JsonNode> render(String packageName, Path bundle, JsonNode install) {
+        boolean convert = install.path("convert").asBoolean();
+        Manifests published = BundleManifests.read(bundle, packageName);
+        Manifests manifests = convert ? Conversion.of(published).manifests() : published;
+        ObjectNode groupJson = OperatorGroup.TYPE.newObject("team", "group");
+        install.path("group").forEachEntry(groupJson::set);
+        OperatorGroup group = OperatorGroup.of(stored(groupJson));
+        var release = new Release(
+                new BundleRef(
+                        "olm/hub", packageName, manifests.csv().name(), "example.invalid/bundle", "sha256:1", convert),
+                "stable",
+                install.path("replaces").asText(),
+                "{\"properties\":[{\"type\":\"olm.package\",\"value\":{\"packageName\":\"" + packageName + "\"}}]}",
+                install.path("dependency").asBoolean(),
+                install.path("rollback").asBoolean());
+
+        RenderedBundle rendered = RenderedBundle.of(manifests, group.namespace());
+        ClusterServiceVersion csv = ClusterServiceVersion.of(stored(rendered.csvFor(
+                release,
+                Map.of(ComponentLabel.of(packageName, group.namespace()), ""),
+                Membership.annotations(group))));
+        assertThat(Defects.of(csv)).as(csv.name()).isEmpty();
+        List<ObjectNode> objects = new ArrayList<>(List.of(csv.json()));
+        rendered.parts().forEach(part -> objects.add(Ownership.claim(part, Install.of(csv), null)));
+        if (release.dependency()) {
+            objects.add(DependencySubscription.render(release, new Key(group.namespace(), "install-1")));
+        }
+        objects.addAll(forTargets(csv, group, objects));
+        objects.addAll(workloads(csv, group, new Overrides(install.path("config"), install.path("proxy"))));
+        objects.addAll(userRoles(csv, group));
+        ObjectNode condition = stored(ConditionObjects.condition(csv));
+        objects.add(condition);
+        objects.addAll(ConditionObjects.access(OperatorCondition.of(condition)));
+
+        ObjectNode plan =
+                Json.object().put("fingerprint", PlanFingerprint.of(List.of(release), any -> manifests, group));
+        plan.set("steps", Json.tree(Steps.of(release, rendered)));
+        Server.of(csv)
+                .forEach(server -> Conversions.render(server, CA).forEach(plan.withObjectProperty("conversions")::set));
+        return Stream.<JsonNode>concat(
+                        Stream.of(plan),
+                        objects.stream()
+                                .sorted(comparing(GoldenRenderingTest::identity).thenComparing(Json::canonical)))
+                .toList();
+    }
+
+    private static List<ObjectNode> workloads(ClusterServiceVersion csv, OperatorGroup group, Overrides overrides) {
+        List<ObjectNode> objects = new ArrayList<>();
+        Map<String, CertificateMounts> mounts = new LinkedHashMap<>();
+        for (Server server : Server.of(csv)) {
+            var serving = new ServerObjects(server);
+            objects.add(serving.service());
+            objects.add(serving.secret(CERTIFICATE, CA_HASH));
+            objects.addAll(serving.rbac((kind, key) -> Optional.empty()));
+            objects.addAll(AdmissionWebhooks.render(server, group, CA, List.of()));
+            objects.addAll(ApiServices.render(server, CA, overrides, name -> Optional.empty()));
+            mounts.put(
+                    server.deployment().name(),
+                    new CertificateMounts(server.secret().name(), CA_HASH, Set.of()));
+        }
+        csv.spec()
+                .deployments()
+                .forEach(entry -> objects.add(
+                        Deployments.render(csv, entry, Optional.ofNullable(mounts.get(entry.name())), overrides)));
+        return objects;
+    }
+
+    /** The operator's RBAC and the CSV's copies in the other target namespaces. */
+    private static List<ObjectNode> forTargets(
+            ClusterServiceVersion csv, OperatorGroup group, List<ObjectNode> planned) {
+        List<Grant> grants = Grant.of(csv, ofKind(planned, "Role"), ofKind(planned, "RoleBinding"));
+        List<ObjectNode> objects = new ArrayList<>();
+        for (String target : group.status().namespaces()) {
+            if (!target.equals(csv.namespace())) {
+                grants.forEach(grant -> objects.addAll(grant.in(target, "")));
+                // One full copy, and slim ones elsewhere.
+                CopyTemplate copy = CopyTemplate.of(csv, target.equals("staging"));
+                ObjectNode object = copy.in(target.isEmpty() ? "any" : target);
+                object.putObject("status")
+                        .put("specHash", copy.specHash())
+                        .put("reason", copy.status().path("reason").asText());
+                objects.add(object);
+            }
+        }
+        return objects;
+    }
+
+    private static List<ObjectNode> userRoles(ClusterServiceVersion csv, OperatorGroup group) {
+        List<ObjectNode> roles = new ArrayList<>(GroupRoles.of(group, List.of(csv)));
+        ApiRoles.apis(csv).stream().collect(groupingBy(ApiRoles.Api::stem)).forEach((stem, apis) -> {
+            Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
+            apis.forEach(api ->
+                    definitions.put(api, new KubeObject(stored(api.definedBy().newObject("", api.definition())))));
+            roles.addAll(ApiRoles.of(stem, definitions));
+        });
+        return roles;
+    }
+
+    /** Adds the UID that the API server would, for owner references. */
+    private static ObjectNode stored(ObjectNode object) {
+        object.withObject("/metadata")
+                .put("uid", "uid-of-" + object.path("kind").asText());
+        return object;
+    }
+
+    private static List<KubeObject> ofKind(List<ObjectNode> objects, String kind) {
+        return objects.stream()
+                .map(KubeObject::new)
+                .filter(object -> object.kind().equals(kind))
+                .toList();
+    }
+
+    private static String identity(ObjectNode object) {
+        return object.path("kind").asText() + " " + new KubeObject(object).key();
+    }
+}

@@ -1,0 +1,2 @@
+bundle: guard
+group: {spec: {targetNamespaces: [team]}, status: {namespaces: [team]}}

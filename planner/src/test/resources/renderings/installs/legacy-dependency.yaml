@@ -1,0 +1,4 @@
+bundle: legacy
+convert: true
+dependency: true
+group: {spec: {targetNamespaces: [team]}, status: {namespaces: [team]}}
