@@ -1,6 +1,6 @@
 package dev.jolm.console;
 
-import dev.jolm.admin.live.Changes;
+import dev.jolm.admin.live.SharedWatches;
 import dev.jolm.admin.rights.Rights;
 import dev.jolm.console.catalogs.CatalogPages;
 import dev.jolm.console.content.Icons;
@@ -43,7 +43,7 @@ public final class Console implements AutoCloseable {
      */
     public static Console start(Kube kube, int port, String caveat) {
         var pages = new Pages(new Frame(kube.server(), new Rights(kube).user().orElse(""), caveat));
-        var live = new Live(new Changes(kube));
+        var live = new Live(new SharedWatches(kube));
         var tasks = new Tasks();
         var reviews = new Reviews(kube, pages, tasks);
         var router = new Router();

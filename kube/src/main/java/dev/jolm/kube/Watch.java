@@ -3,6 +3,7 @@ package dev.jolm.kube;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Threads;
@@ -23,8 +24,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Watch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
-    private static final long SHORTEST_PAUSE_MILLIS = 100;
-    private static final long LONGEST_PAUSE_MILLIS = 10_000;
+    private static final Backoff RECONNECT = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
     /** The server ends a stream after one to two of these, and a stream that outlasts that is taken for dead. */
     private static final Duration TERM = Duration.ofMinutes(2);
@@ -53,7 +53,7 @@ public final class Watch implements AutoCloseable {
     // The thread's own.
     private final Map<Key, Identity> known = new HashMap<>();
     private @Nullable String resumeFrom;
-    private long pauseMillis = SHORTEST_PAUSE_MILLIS;
+    private int reconnects;
     private String lastFailure = "";
 
     Watch(Kube kube, ApiType type, Selection selection, Listener listener) {
@@ -89,8 +89,8 @@ public final class Watch implements AutoCloseable {
                 } catch (RuntimeException | Error failure) {
                     recover(failure);
                 }
+                long pauseMillis = RECONNECT.delay(++reconnects).toMillis();
                 Thread.sleep(pauseMillis + ThreadLocalRandom.current().nextLong(pauseMillis));
-                pauseMillis = Math.min(2 * pauseMillis, LONGEST_PAUSE_MILLIS / 2);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -134,7 +134,7 @@ public final class Watch implements AutoCloseable {
         try (EventStream events = kube.events(type, selection, version, term)) {
             for (JsonNode event = events.next(); event != null && !closed; event = events.next()) {
                 take(event.path("type").asText(), event.path("object"));
-                pauseMillis = SHORTEST_PAUSE_MILLIS;
+                reconnects = 0;
                 lastFailure = "";
             }
         }

@@ -2,6 +2,7 @@ package dev.jolm.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.model.Poller;
 import dev.jolm.sandbox.binaries.Binaries;
 import dev.jolm.sandbox.process.Daemon;
 import java.io.IOException;
@@ -29,8 +30,8 @@ final class ControlPlane implements AutoCloseable {
     private static final String ETCD_SOCKET = "etcd:0";
 
     private static final String LOOPBACK = "127.0.0.1";
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final long POLL_MILLIS = 25;
+    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
     private static final int PORT_ATTEMPTS = 5;
 
     /** The user's own variables stay out: a proxy or an ETCD_* setting would change what the daemons do. */
@@ -137,22 +138,23 @@ final class ControlPlane implements AutoCloseable {
     /** Waits until the daemon that was started last has done something, unless any of them dies first. */
     void await(BooleanSupplier done) {
         Daemon daemon = requireNonNull(latest);
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!done.getAsBoolean()) {
-            daemons.requireOpen();
-            if (failure.isDone()) {
-                throw failure.join();
-            }
-            if (System.nanoTime() - deadline > 0) {
-                throw new SandboxException(daemon.report("was not ready after " + PATIENCE.toSeconds() + " s"));
-            }
-            try {
-                Thread.sleep(POLL_MILLIS);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new SandboxException("interrupted while starting " + daemon.name(), e);
-            }
+        if (!new Poller(START_TIMEOUT, POLL_INTERVAL).poll(() -> isDoneOrFail(done), ready -> ready)) {
+            throw new SandboxException(
+                    Thread.currentThread().isInterrupted()
+                            ? "interrupted while starting " + daemon.name()
+                            : daemon.report("was not ready after " + START_TIMEOUT.toSeconds() + " s"));
         }
+    }
+
+    private boolean isDoneOrFail(BooleanSupplier done) {
+        if (done.getAsBoolean()) {
+            return true;
+        }
+        daemons.requireOpen();
+        if (failure.isDone()) {
+            throw failure.join();
+        }
+        return false;
     }
 
     CompletableFuture<SandboxException> failure() {

@@ -9,6 +9,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Poller;
 import dev.jolm.model.Text;
 import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.model.packages.PackageReleases;
@@ -20,14 +21,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Asks the package API what is on offer. Upstream's answers too, but tells no graphs, dependencies or permissions. Each
  * call throws {@link PackagesUnavailable} if it cannot be asked.
  */
 public final class Packages {
-    private static final Duration PAUSE = Duration.ofMillis(50);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
     private final Kube kube;
 
@@ -119,15 +119,8 @@ public final class Packages {
     }
 
     /** Whether a package API that has just been registered comes to answer in time. No event tells when it does. */
-    public boolean awaitServed(Duration patience) {
-        long deadline = System.nanoTime() + patience.toNanos();
-        while (!isServed()) {
-            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-                return false;
-            }
-            LockSupport.parkNanos(PAUSE.toNanos());
-        }
-        return true;
+    public boolean awaitServed(Duration timeout) {
+        return new Poller(timeout, POLL_INTERVAL).poll(this::isServed, served -> served);
     }
 
     private boolean isServed() {

@@ -16,6 +16,7 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.Poller;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.CatalogSource;
@@ -31,7 +32,6 @@ import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.Images;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
@@ -44,7 +44,7 @@ import java.util.stream.Stream;
  * so the running release is untouched until the Subscription moves over.
  */
 public final class BundleInstall {
-    private static final Duration PAUSE = Duration.ofMillis(200);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
     private static final int MAX_STEM_LENGTH = 40;
 
     private final Kube kube;
@@ -198,25 +198,23 @@ public final class BundleInstall {
     }
 
     private void awaitRead(Key catalog, Duration timeout) throws InterruptedException, TimeoutException {
-        Instant deadline = Instant.now().plus(timeout);
-        while (true) {
-            Resource source = kube.get(CatalogSource.TYPE, catalog)
-                    .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
-            String state = source.text("/status/connectionState/lastObservedState");
-            if (state.equals("READY")) {
-                return;
-            }
-            if (state.equals("TRANSIENT_FAILURE")) {
-                kube.delete(CatalogSource.TYPE, source);
-                throw new InputException("the cluster cannot pull what was pushed: " + source.text("/status/message")
-                        + ". If the registry needs a login, name a Secret with --pull-secret");
-            }
-            if (Instant.now().isAfter(deadline)) {
-                throw new TimeoutException(source.describe()
-                        + " was not read in time; see that the manager runs, or allow more with --timeout");
-            }
-            Thread.sleep(PAUSE.toMillis());
+        new Poller(timeout, POLL_INTERVAL)
+                .awaitEmpty(
+                        () -> unread(catalog),
+                        source -> source.describe()
+                                + " was not read in time; see that the manager runs, or allow more with --timeout");
+    }
+
+    private Optional<Resource> unread(Key catalog) {
+        Resource source = kube.get(CatalogSource.TYPE, catalog)
+                .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
+        String state = source.text("/status/connectionState/lastObservedState");
+        if (state.equals("TRANSIENT_FAILURE")) {
+            kube.delete(CatalogSource.TYPE, source);
+            throw new InputException("the cluster cannot pull what was pushed: " + source.text("/status/message")
+                    + ". If the registry needs a login, name a Secret with --pull-secret");
         }
+        return state.equals("READY") ? Optional.empty() : Optional.of(source);
     }
 
     private PreparedChange moveTo(Subscription subscription, Key catalog) {

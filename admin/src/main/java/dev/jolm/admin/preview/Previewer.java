@@ -5,6 +5,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Poller;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.InstallPlan;
@@ -16,7 +17,6 @@ import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.PreviewRequest;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The manager answers, with the code that would make the change, and writes nothing. Each call throws
@@ -24,8 +24,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Previewer {
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final Duration PAUSE = Duration.ofMillis(300);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(300);
 
     private final Kube kube;
 
@@ -55,22 +55,19 @@ public final class Previewer {
     }
 
     private ChangePreview ask(Key subject, PreviewRequest request) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (true) {
-            ChangePreview preview = askOnce(subject, request);
-            if (!preview.changesNothing() && preview.plans().isEmpty()) {
-                throw new InputException(
-                        "the cluster's jolm is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
-            }
-            boolean passing = preview.problems().stream()
-                    .anyMatch(problem -> problem.reason().equals(ChangePreview.IN_PROGRESS));
-            if (!passing
-                    || System.nanoTime() > deadline
-                    || Thread.currentThread().isInterrupted()) {
-                return preview;
-            }
-            LockSupport.parkNanos(PAUSE.toNanos());
+        return new Poller(TIMEOUT, POLL_INTERVAL)
+                .poll(
+                        () -> requireFingerprint(askOnce(subject, request)),
+                        preview -> preview.problems().stream()
+                                .noneMatch(problem -> problem.reason().equals(ChangePreview.IN_PROGRESS)));
+    }
+
+    private static ChangePreview requireFingerprint(ChangePreview preview) {
+        if (!preview.changesNothing() && preview.plans().isEmpty()) {
+            throw new InputException(
+                    "the cluster's jolm is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
         }
+        return preview;
     }
 
     private ChangePreview askOnce(Key subject, PreviewRequest request) {

@@ -24,14 +24,14 @@ public final class Installer {
     private final Kube kube;
     private final Report report;
     private final boolean dryRun;
-    private final Changes changes;
+    private final SetupWriter changes;
     private final Duration timeout;
 
     public Installer(Kube kube, Report report, boolean dryRun, Duration timeout) {
         this.kube = kube;
         this.report = report;
         this.dryRun = dryRun;
-        this.changes = new Changes(kube, report, dryRun);
+        this.changes = new SetupWriter(kube, report, dryRun);
         this.timeout = timeout;
     }
 
@@ -64,10 +64,10 @@ public final class Installer {
         applyCrds();
         defaults(surroundings).forEach(changes::createIfAbsent);
         deploy(manager);
-        var patience = new Patience(timeout, report);
+        var waiter = new SetupWaiter(timeout, report);
         var pods = new ManagerPods(kube, namespace, report);
         if (!dryRun) {
-            patience.until("jolm", pods::unready);
+            waiter.until("jolm", pods::unready);
             if (predecessor.isPresent()) {
                 predecessor.get().remove();
             }
@@ -76,7 +76,7 @@ public final class Installer {
         Key packageApi = register(Manifests.packageApi(namespace));
         // On a simulated node there is nothing that could answer.
         if (!dryRun && !pods.running().isEmpty()) {
-            patience.until("the package API", () -> unavailable(packageApi));
+            waiter.until("the package API", () -> unavailable(packageApi));
         }
     }
 
@@ -116,7 +116,7 @@ public final class Installer {
 
     /** An object that the server rejects must not leave the cluster with no OLM at all, so all later writes are tried. */
     private void rehearse(ManagerChoices manager, List<ObjectNode> surroundings) {
-        var trial = new Changes(kube, Report.NONE, true);
+        var trial = new SetupWriter(kube, Report.NONE, true);
         Crds.all().forEach(trial::apply);
         defaults(surroundings).forEach(trial::createIfAbsent);
         ManagerDeployment.objects(manager).forEach(trial::apply);

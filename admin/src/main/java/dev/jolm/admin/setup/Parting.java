@@ -30,10 +30,10 @@ final class Parting {
     private static final int MOST_ATTEMPTS = 5;
 
     private final Kube kube;
-    private final Changes changes;
+    private final SetupWriter changes;
     private final Report report;
 
-    Parting(Kube kube, Changes changes, Report report) {
+    Parting(Kube kube, SetupWriter changes, Report report) {
         this.kube = kube;
         this.changes = changes;
         this.report = report;

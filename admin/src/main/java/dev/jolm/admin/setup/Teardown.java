@@ -20,14 +20,14 @@ public final class Teardown {
     private final Kube kube;
     private final Report report;
     private final boolean dryRun;
-    private final Changes changes;
+    private final SetupWriter changes;
     private final Duration timeout;
 
     public Teardown(Kube kube, Report report, boolean dryRun, Duration timeout) {
         this.kube = kube;
         this.report = report;
         this.dryRun = dryRun;
-        this.changes = new Changes(kube, report, dryRun);
+        this.changes = new SetupWriter(kube, report, dryRun);
         this.timeout = timeout;
     }
 
@@ -38,7 +38,7 @@ public final class Teardown {
         changes.deleteIfOwn(Manifests.deployment(namespace));
         if (!dryRun) {
             var pods = new ManagerPods(kube, namespace, report);
-            new Patience(timeout, report)
+            new SetupWaiter(timeout, report)
                     .until(
                             "jolm's pods to end",
                             () -> pods.running().stream()

@@ -3,9 +3,9 @@ package dev.jolm.admin.takeover;
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.setup.ManagerChoices;
-import dev.jolm.admin.setup.Patience;
 import dev.jolm.admin.setup.Predecessor;
 import dev.jolm.admin.setup.Report;
+import dev.jolm.admin.setup.SetupWaiter;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.ApiType;
@@ -71,7 +71,7 @@ public final class TakeOver implements Predecessor {
                 report.result(deployment, "stopped");
             }
         }
-        new Patience(timeout, report).until("upstream OLM to stop", this::stillRunning);
+        new SetupWaiter(timeout, report).until("upstream OLM to stop", this::stillRunning);
     }
 
     /** The package server goes last, since it tells a later setup that the take-over is unfinished. */
@@ -80,7 +80,7 @@ public final class TakeOver implements Predecessor {
         removing = true;
         Leftovers.on(kube).forEach(leftover -> delete(leftover.type(), leftover.object()));
         Upstream.on(kube).packageServers().forEach(csv -> delete(ClusterServiceVersion.TYPE, csv));
-        new Patience(timeout, report)
+        new SetupWaiter(timeout, report)
                 .until(
                         "upstream's package server to go",
                         () -> Upstream.on(kube).packageServers().stream()

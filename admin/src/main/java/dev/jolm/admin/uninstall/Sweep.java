@@ -2,13 +2,13 @@ package dev.jolm.admin.uninstall;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.Poller;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
@@ -16,17 +16,16 @@ import java.util.function.Consumer;
 
 /** Deletes objects, and waits until they are gone or a deadline has passed. */
 final class Sweep {
-    private static final Duration PAUSE = Duration.ofMillis(100);
-    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+    private static final Backoff POLL_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
     private static final int MOST_NAMED = 5;
 
     private final Kube kube;
-    private final Instant deadline;
+    private final Poller poller;
     private final Consumer<UninstallEvent> listener;
 
     Sweep(Kube kube, Duration timeout, Consumer<UninstallEvent> listener) {
         this.kube = kube;
-        this.deadline = Instant.now().plus(timeout);
+        this.poller = new Poller(timeout, POLL_INTERVAL);
         this.listener = listener;
     }
 
@@ -55,16 +54,14 @@ final class Sweep {
     /** Polls, since these are a few objects each of many kinds, some of which are about to be no longer served. */
     void awaitGone(List<Item> items, String remedy) throws InterruptedException, TimeoutException {
         for (Item item : items) {
-            Duration pause = PAUSE;
-            for (Optional<KubeObject> live = live(item); live.isPresent(); live = live(item)) {
-                if (Instant.now().isAfter(deadline)) {
-                    throw new TimeoutException(
-                            "still there: " + Text.list(remaining(items), MOST_NAMED) + ". " + remedy);
-                }
-                listener.accept(new UninstallEvent.Waiting(item, live.get().finalizers()));
-                Thread.sleep(pause.toMillis());
-                pause = Collections.min(List.of(pause.plus(PAUSE), LONGEST_PAUSE));
-            }
+            poller.awaitEmpty(
+                    () -> {
+                        Optional<KubeObject> live = live(item);
+                        live.ifPresent(
+                                object -> listener.accept(new UninstallEvent.Waiting(item, object.finalizers())));
+                        return live;
+                    },
+                    object -> "still there: " + Text.list(remaining(items), MOST_NAMED) + ". " + remedy);
         }
         if (!items.isEmpty()) {
             listener.accept(new UninstallEvent.Removed(items));

@@ -2,7 +2,7 @@ package dev.jolm.console.page;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.admin.live.Changes;
+import dev.jolm.admin.live.SharedWatches;
 import dev.jolm.admin.live.Topic;
 import dev.jolm.console.http.Response;
 import dev.jolm.kube.ApiException;
@@ -27,17 +27,17 @@ public final class Live {
     private static final byte[] CHANGED = "data: changed\n\n".getBytes(UTF_8);
     private static final byte[] ALIVE = ": alive\n\n".getBytes(UTF_8);
 
-    private final Changes changes;
+    private final SharedWatches changes;
     private final Semaphore streams = new Semaphore(MOST_STREAMS);
 
-    public Live(Changes changes) {
+    public Live(SharedWatches changes) {
         this.changes = changes;
     }
 
     public Response of(Collection<Topic> topics) {
         return limited((out, signal) -> {
-            try (Changes.Following following = changes.follow(topics, signal::release)) {
-                pump(out, signal, following.isComplete() ? ALIVE : CHANGED);
+            try (SharedWatches.Subscriber subscriber = changes.follow(topics, signal::release)) {
+                pump(out, signal, subscriber.isComplete() ? ALIVE : CHANGED);
             } catch (ApiException unreachable) {
                 // Fetching itself, the page says what is wrong, and recovers.
                 pump(out, signal, CHANGED);

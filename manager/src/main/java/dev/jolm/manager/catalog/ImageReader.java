@@ -9,13 +9,13 @@ import dev.jolm.manager.pod.CatalogPods;
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.pod.PodSpecs;
 import dev.jolm.manager.pod.PodStarting;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.InputException;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /** Gets at a catalog image: by a pull where that works, and else through a pod. Revisions are digests either way. */
 final class ImageReader {
     private static final Duration LOOK_AT_POD = Duration.ofSeconds(5);
-    private static final Duration LATEST_RETRY = Duration.ofMinutes(1);
-    private static final Duration RETRY_WHILE_SERVED = Duration.ofMinutes(15);
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
+    private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
 
     private final Cluster cluster;
     private final Pulls pulls;
@@ -238,9 +238,7 @@ final class ImageReader {
         if (need == null || !need.isFallback()) {
             return Optional.empty();
         }
-        Duration pause = Collections.min(List.of(
-                Duration.ofSeconds(1L << Math.min(failures, 10)),
-                served(source).isPresent() ? RETRY_WHILE_SERVED : LATEST_RETRY));
+        Duration pause = (served(source).isPresent() ? RETRY_WHILE_SERVED : RETRY).delay(failures);
         Duration left = Duration.between(cluster.now(), lastFailure.plus(pause));
         return Optional.of(left.isNegative() ? Duration.ZERO : left);
     }

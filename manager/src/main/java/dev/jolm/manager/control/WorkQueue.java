@@ -3,15 +3,14 @@ package dev.jolm.manager.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Threads;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,8 +25,7 @@ import org.slf4j.MDC;
 /** Runs one reconciler. A key is queued once however often it is added, and runs again if added while it runs. */
 public final class WorkQueue implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WorkQueue.class);
-    private static final Duration FIRST_RETRY = Duration.ofMillis(50);
-    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+    private static final Backoff RETRY = new Backoff(Duration.ofMillis(50), Duration.ofMinutes(1));
     private static final Duration SHUTDOWN_GRACE = Duration.ofSeconds(5);
 
     /** Told of each finished run. */
@@ -154,8 +152,7 @@ public final class WorkQueue implements AutoCloseable {
     private synchronized void end(Key key, Next next) {
         running.remove(key);
         if (next instanceof Next.BackOff) {
-            int doublings = Math.min(failures.merge(key, 1, Integer::sum) - 1, 20);
-            later(key, Collections.min(List.of(FIRST_RETRY.multipliedBy(1L << doublings), LONGEST_RETRY)), "retry");
+            later(key, RETRY.delay(failures.merge(key, 1, Integer::sum)), "retry");
         } else {
             failures.remove(key);
         }

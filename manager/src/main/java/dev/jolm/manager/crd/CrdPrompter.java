@@ -4,13 +4,13 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Times;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -22,7 +22,7 @@ public final class CrdPrompter implements Reconciler {
     static final String PROMPTED = Labels.JOLM_PREFIX + "prompted";
 
     /** Servers with peers wait five seconds on purpose. */
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Backoff RETRY = Backoff.unbounded(Duration.ofSeconds(10));
 
     private final Cluster cluster;
 
@@ -61,7 +61,7 @@ public final class CrdPrompter implements Reconciler {
         Instant now = cluster.now();
         Instant created = Times.parse(crd.text("/metadata/creationTimestamp")).orElse(now);
         Instant last = crd.annotation(PROMPTED).flatMap(Times::parse).orElse(created);
-        Instant due = last.plus(Collections.max(List.of(PATIENCE, Duration.between(created, last))));
+        Instant due = last.plus(RETRY.delayAfter(Duration.between(created, last)));
         if (now.isBefore(due)) {
             return Next.after(Duration.between(now, due));
         }

@@ -11,6 +11,7 @@ import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -32,7 +33,6 @@ import dev.jolm.planner.plan.Terms;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,8 +42,7 @@ import java.util.function.Predicate;
 
 /** Takes each InstallPlan from approval to {@code Complete}. No failure is final. */
 public final class PlanReconciler implements Reconciler {
-    private static final Duration SOONEST_RETRY = Duration.ofSeconds(2);
-    private static final Duration LATEST_RETRY = Duration.ofMinutes(2);
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(2));
 
     private final Cluster cluster;
     private final BundleStore store;
@@ -323,7 +322,7 @@ public final class PlanReconciler implements Reconciler {
 
     private Next retryAfter(Optional<Instant> waitingSince) {
         Duration waited = Duration.between(waitingSince.orElse(cluster.now()), cluster.now());
-        return Next.after(Collections.min(List.of(Collections.max(List.of(waited, SOONEST_RETRY)), LATEST_RETRY)));
+        return Next.after(RETRY.delayAfter(waited));
     }
 
     private List<Key> stalled(Predicate<InstallPlan> concerned) {

@@ -5,6 +5,7 @@ import dev.jolm.catalog.ClusterNeeds;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
+import dev.jolm.model.Backoff;
 import dev.jolm.model.Key;
 import dev.jolm.model.Threads;
 import dev.jolm.planner.plan.BundleRef;
@@ -26,7 +27,7 @@ import java.util.function.Supplier;
 
 /** Fetches chosen bundles in the background, so that a slow registry holds up no other namespace. */
 final class Unpacker implements AutoCloseable {
-    private static final Duration LONGEST_RETRY = Duration.ofMinutes(1);
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
     /** How the fetching of a bundle stands. */
     sealed interface Result {}
@@ -121,9 +122,7 @@ final class Unpacker implements AutoCloseable {
             return new Unpacked(
                     fetched.ref(), ClusterNeeds.of(fetched.manifests().csv().spec()));
         } catch (BundleUnavailable | ApiException e) {
-            return new Failed(
-                    Objects.toString(e.getMessage()),
-                    clock.get().plusSeconds(Math.min(1L << Math.min(number, 10), LONGEST_RETRY.toSeconds())));
+            return new Failed(Objects.toString(e.getMessage()), clock.get().plus(RETRY.delay(number + 1)));
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import com.google.common.base.Throwables;
+import dev.jolm.model.Backoff;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
@@ -141,7 +142,7 @@ final class Transport {
 
     private Response persist(Request request) {
         for (int attempt = 1; ; attempt++) {
-            Duration pause = patience.firstRetry().multipliedBy(1L << (attempt - 1));
+            Duration pause = new Backoff(patience.firstRetry(), patience.longestRetry()).delay(attempt);
             try {
                 Response response = network.exchange(request);
                 pause = retryAfter(response).orElse(pause);

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Makes a setup's or teardown's writes, or only tries them, and reports each. */
-final class Changes {
+final class SetupWriter {
     private final Kube kube;
     private final Report report;
     private final boolean dryRun;
@@ -26,7 +26,7 @@ final class Changes {
         unchanged
     }
 
-    Changes(Kube kube, Report report, boolean dryRun) {
+    SetupWriter(Kube kube, Report report, boolean dryRun) {
         this.kube = dryRun ? kube.dryRun() : kube;
         this.report = report;
         this.dryRun = dryRun;

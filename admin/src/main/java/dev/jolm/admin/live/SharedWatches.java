@@ -13,22 +13,22 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Stream;
 
 /** Watches a topic for as long as anyone follows it. Followers of one topic share one watch. */
-public final class Changes {
+public final class SharedWatches {
     /** Each takes a connection, and some operators have hundreds of APIs. */
     private static final int MOST_TOPICS = 32;
 
     private final Kube kube;
     private final Map<Topic, Feed> feeds = new HashMap<>();
 
-    private record Feed(Watch watch, Set<Following> followers) {}
+    private record Feed(Watch watch, Set<Subscriber> followers) {}
 
     /** One view's interest in some topics. */
-    public final class Following implements AutoCloseable {
+    public final class Subscriber implements AutoCloseable {
         private final List<Topic> topics;
         private final boolean complete;
         private final Runnable listener;
 
-        private Following(List<Topic> topics, boolean complete, Runnable listener) {
+        private Subscriber(List<Topic> topics, boolean complete, Runnable listener) {
             this.topics = topics;
             this.complete = complete;
             this.listener = listener;
@@ -45,12 +45,12 @@ public final class Changes {
         }
     }
 
-    public Changes(Kube kube) {
+    public SharedWatches(Kube kube) {
         this.kube = kube;
     }
 
     /** The listener is called on a watch's thread, and must not block. It may be called when nothing has changed. */
-    public Following follow(Collection<Topic> topics, Runnable listener) {
+    public Subscriber follow(Collection<Topic> topics, Runnable listener) {
         var rights = new Rights(kube);
         List<Topic> allowed = topics.stream()
                 .limit(MOST_TOPICS)
@@ -58,22 +58,22 @@ public final class Changes {
                         .allMatch(verb ->
                                 rights.may(verb, topic.type(), topic.selection().namespace())))
                 .toList();
-        var following = new Following(allowed, allowed.size() == topics.size(), listener);
-        allowed.forEach(topic -> join(topic, following));
-        return following;
+        var subscriber = new Subscriber(allowed, allowed.size() == topics.size(), listener);
+        allowed.forEach(topic -> join(topic, subscriber));
+        return subscriber;
     }
 
-    private synchronized void join(Topic topic, Following follower) {
+    private synchronized void join(Topic topic, Subscriber follower) {
         Feed feed = feeds.get(topic);
         if (feed == null) {
-            Set<Following> followers = new CopyOnWriteArraySet<>(List.of(follower));
+            Set<Subscriber> followers = new CopyOnWriteArraySet<>(List.of(follower));
             feeds.put(topic, new Feed(kube.watch(topic.type(), topic.selection(), new Relay(followers)), followers));
         } else {
             feed.followers.add(follower);
         }
     }
 
-    private synchronized void leave(Topic topic, Following follower) {
+    private synchronized void leave(Topic topic, Subscriber follower) {
         Feed feed = feeds.get(topic);
         if (feed != null && feed.followers.remove(follower) && feed.followers.isEmpty()) {
             feeds.remove(topic);
@@ -81,7 +81,7 @@ public final class Changes {
         }
     }
 
-    private record Relay(Set<Following> followers) implements Watch.Listener {
+    private record Relay(Set<Subscriber> followers) implements Watch.Listener {
         @Override
         public void changed(KubeObject object) {
             tell();
