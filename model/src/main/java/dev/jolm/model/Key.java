@@ -1,9 +1,17 @@
 package dev.jolm.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+
 /** Names an object within its kind. The namespace is empty for cluster-scoped objects. */
 public record Key(String namespace, String name) implements Comparable<Key> {
     public static Key cluster(String name) {
         return new Key("", name);
+    }
+
+    /** Reads a reference that has the fields {@code namespace} and {@code name}. */
+    public static Key of(JsonNode reference) {
+        return new Key(
+                reference.path("namespace").asText(), reference.path("name").asText());
     }
 
     /** The inverse of {@link #toString()}. */

@@ -5,7 +5,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Times;
@@ -24,7 +24,7 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
             plane.await(() -> read(name).isTrue(ESTABLISHED));
             KubeObject crd = read(name);
             backdate(crd);
-            fillCache(crd);
+            fillCache(Crd.of(crd));
         }
     }
 
@@ -42,10 +42,8 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
     }
 
     /** The first request for a kind sets up its cache; a watch that comes sooner is told to wait for a second. */
-    private void fillCache(KubeObject crd) {
-        Gvk kind = new Gvk(crd.text("/spec/group"), crd.text("/status/storedVersions/0"), crd.text("/spec/names/kind"));
-        var type = new ApiType(
-                kind, crd.text("/spec/names/plural"), crd.text("/spec/scope").equals("Namespaced"));
+    private void fillCache(Crd crd) {
+        ApiType type = crd.type(crd.storageVersion());
         plane.await(() -> {
             try {
                 kube.list(type, Selection.ALL);

@@ -1,14 +1,10 @@
 package dev.jolm.admin.uninstall;
 
-import static java.util.Comparator.comparing;
-
 import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.catalog.Property;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
+import dev.jolm.model.Crd;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
@@ -40,7 +36,7 @@ record Api(
                 .flatMap(crd -> kube.get(Types.CRD, crd.key()).stream())
                 // Or a bundle that claims one of OLM's own CRDs would take every operator with it.
                 .filter(crd ->
-                        !crd.text("/spec/group").equals(Subscription.TYPE.gvk().group()))
+                        !Crd.of(crd).group().equals(Subscription.TYPE.gvk().group()))
                 .map(crd -> new Api(
                         crd,
                         leaving.stream().filter(operator -> owns(operator, crd)).toList(),
@@ -68,17 +64,9 @@ record Api(
                         .noneMatch(serves.or(operator -> operator.csvs().isEmpty()));
     }
 
-    /** Read in the stored version where that is served, which needs no conversion webhook. */
     List<Item> objects(Kube kube) {
-        return Json.items(crd.json().at("/spec/versions"))
-                .filter(version -> version.path("served").asBoolean())
-                .max(comparing(version -> version.path("storage").asBoolean()))
-                .filter(any -> crd.isTrue("Established"))
-                .map(version -> new ApiType(
-                        new Gvk(crd.text("/spec/group"), version.path("name").asText(), crd.text("/spec/names/kind")),
-                        crd.text("/spec/names/plural"),
-                        crd.text("/spec/scope").equals("Namespaced")))
-                .stream()
+        Crd definition = Crd.of(crd);
+        return definition.preferredVersion().filter(any -> definition.isEstablished()).map(definition::type).stream()
                 .flatMap(type -> Belongings.list(kube, type, Selection.ALL).stream())
                 .toList();
     }
@@ -101,7 +89,6 @@ record Api(
                         InstalledOperator.properties(csv).stream()
                                 .filter(property -> property.type().equals(Property.GVK_REQUIRED))
                                 .map(Property::gvk)))
-                .anyMatch(api -> api.group().equals(crd.text("/spec/group"))
-                        && api.kind().equals(crd.text("/spec/names/kind")));
+                .anyMatch(Crd.of(crd)::defines);
     }
 }

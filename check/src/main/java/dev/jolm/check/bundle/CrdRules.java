@@ -2,7 +2,7 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.check.finding.Rule;
-import dev.jolm.model.ServedVersions;
+import dev.jolm.model.Crd;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.webhook.Conversions;
@@ -137,7 +137,7 @@ final class CrdRules {
         Spot spot = bundle.source().at("/spec/customresourcedefinitions/owned/" + last);
         if (crd.isCurrent(BundleKind.CRD)
                 && BundleProperties.crdApis(crd.json()).contains(entry.gvk())
-                && !ServedVersions.include(crd, entry.version())) {
+                && !Crd.of(crd).serves(entry.version())) {
             notes.add(
                     Rule.OWNED_CRD_MISSING,
                     spot,

@@ -6,11 +6,11 @@ import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.crd.CrdSchema;
@@ -104,7 +104,9 @@ final class ExampleRules {
     }
 
     private void check(KubeObject example, Subject.Shipped crd) {
-        JsonNode schema = ServedVersions.schemas(crd).getOrDefault(example.gvk().version(), Json.object());
+        JsonNode schema = Crd.of(crd).serves(example.gvk().version())
+                ? Crd.of(crd).schema(example.gvk().version())
+                : Json.object();
         try {
             check(example, schema);
         } catch (InputException e) {

@@ -2,17 +2,15 @@ package dev.jolm.check.upgrade;
 
 import static java.util.Comparator.comparing;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.check.finding.Finding;
 import dev.jolm.check.finding.Rule;
-import dev.jolm.model.KubeObject;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Location;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
-import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.SchemaDiff;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +46,7 @@ public final class UpgradeCheck {
 
     public void run(CatalogPackage found) {
         String heldName = "";
-        Map<String, KubeObject> held = Map.of();
+        Map<String, Crd> held = Map.of();
         for (Step step : steps(found)) {
             if (step.to.version().compareTo(step.from.version()) < 0) {
                 report(
@@ -58,7 +56,7 @@ public final class UpgradeCheck {
                         step.to.name() + " replaces the higher version " + step.from.version()
                                 + ", so the upgrade is a downgrade; correct its version, or what it replaces");
             }
-            Map<String, KubeObject> before = step.from.name().equals(heldName) ? held : crds(step.from);
+            Map<String, Crd> before = step.from.name().equals(heldName) ? held : crds(step.from);
             held = crds(step.to);
             heldName = step.to.name();
             held.forEach(
@@ -78,16 +76,16 @@ public final class UpgradeCheck {
                 .toList();
     }
 
-    private static Map<String, KubeObject> crds(Bundle bundle) {
-        Map<String, KubeObject> crds = new TreeMap<>();
+    private static Map<String, Crd> crds(Bundle bundle) {
+        Map<String, Crd> crds = new TreeMap<>();
         bundle.details().get().objects().stream()
-                .map(KubeObject::new)
+                .map(Crd::new)
                 .filter(object -> Types.CRD.gvk().equals(object.gvk()))
                 .forEach(crd -> crds.put(crd.name(), crd));
         return crds;
     }
 
-    private void compare(Step step, KubeObject before, KubeObject after) {
+    private void compare(Step step, Crd before, Crd after) {
         Location place = places.ofCrd(step.to, after.name());
         String subject = "since " + step.from.name() + ", CRD " + after.name();
         for (String field : List.of("/spec/scope", "/spec/names/kind")) {
@@ -100,8 +98,8 @@ public final class UpgradeCheck {
                                 + ", which Kubernetes forbids; keep it, and add a CRD with another name");
             }
         }
-        List<String> lost = Stream.of(Crd.of(before).storageVersion())
-                .filter(version -> !version.isEmpty() && !Crd.of(after).has(version))
+        List<String> lost = Stream.of(before.storageVersion())
+                .filter(version -> !version.isEmpty() && !after.has(version))
                 .toList();
         if (!lost.isEmpty()) {
             report(
@@ -111,11 +109,14 @@ public final class UpgradeCheck {
                     subject + " drops " + lost.get(0)
                             + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
         }
-        Map<String, JsonNode> served = ServedVersions.schemas(after);
-        ServedVersions.schemas(before).forEach((version, schema) -> {
-            JsonNode next = served.get(version);
-            List<String> changes =
-                    next == null ? List.of("it is no longer served") : SchemaChanges.between(schema, next);
+        before.servedVersions().forEach(version -> {
+            // The operator writes the status anew.
+            List<String> changes = after.serves(version)
+                    ? SchemaDiff.between(before.schema(version), after.schema(version)).stream()
+                            .filter(change -> change.isBreaking() && !change.isInStatus())
+                            .map(SchemaDiff.Change::toString)
+                            .toList()
+                    : List.of("it is no longer served");
             if (!changes.isEmpty() && !lost.contains(version)) {
                 sink.accept(
                         step.to,

@@ -10,10 +10,10 @@ import dev.jolm.manager.crd.CrdGate;
 import dev.jolm.manager.install.Adoption;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.tenant.Tenancy;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleKind;
@@ -71,7 +71,7 @@ public final class BundleObjects {
                 .get(Key.cluster(part.type().plural() + "." + part.gvk().group()))
                 .map(crd -> crd.isTrue("Established")
                         && !crd.isDeleting()
-                        && ServedVersions.include(crd, part.gvk().version()))
+                        && Crd.of(crd).serves(part.gvk().version()))
                 .orElseGet(() -> cluster.apis().find(part.gvk()).isPresent());
     }
 

@@ -6,7 +6,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.control.Triggers;
-import dev.jolm.model.Gvk;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -73,8 +73,7 @@ public final class UpkeepReconciler implements Reconciler {
                 group -> cluster.csvs.keysIn(group.namespace()));
         triggers.on(
                 cluster.crds,
-                crd -> BundleKind.of(new Gvk(crd.text("/spec/group"), "", crd.text("/spec/names/kind")))
-                                .isEmpty()
+                crd -> BundleKind.of(Crd.of(crd).type("").gvk()).isEmpty()
                         ? List.of()
                         : reports.where(report -> !report.skippedAddOns().isEmpty()));
         List.of(

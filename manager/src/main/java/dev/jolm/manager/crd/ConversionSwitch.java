@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.upgrade.UpgradePolicy;
-import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.CrdConversion;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
@@ -47,7 +47,7 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
             return cached.annotation(Crd.STORAGE_PROBLEM).isPresent() ? Removal.BLOCKED : Removal.MIGRATING;
         }
         Crd live = read(cached);
-        if (!live.storesOtherSchemaThan(live.storageVersion())) {
+        if (!CrdConversion.needsWebhookToRead(live, live.storageVersion())) {
             CrdPatches.send(writer, live, CrdConversion.unwired(live));
             return Removal.DONE;
         }

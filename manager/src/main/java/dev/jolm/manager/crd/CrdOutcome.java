@@ -1,9 +1,9 @@
 package dev.jolm.manager.crd;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.RemovedFields;
-import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.CrdDecision;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;

@@ -3,8 +3,8 @@ package dev.jolm.manager.crd;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.cluster.Writer;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
-import dev.jolm.planner.crd.Crd;
 import java.util.stream.Stream;
 
 /** Changes a CRD's versions, its conversion and the annotations about them in one write, so that they always agree. */

@@ -7,11 +7,11 @@ import dev.jolm.kube.Selection;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
-import dev.jolm.planner.crd.Crd;
 import java.time.Duration;
 import java.util.List;
 
@@ -23,20 +23,13 @@ record ManagedFieldsCleanup(Cluster cluster, Crd crd) {
     /** @throws InputException if an object cannot be written, with the cause and the remedy */
     Next run() {
         if (StorageMigrator.isAllowed(cluster, crd)) {
-            crd.servedVersions().stream()
-                    .min((one, other) -> Boolean.compare(isStorage(other), isStorage(one)))
-                    .map(crd::type)
-                    .ifPresent(this::cleanAll);
+            crd.preferredVersion().map(crd::type).ifPresent(this::cleanAll);
         }
         CrdPatches.send(
                 cluster.writer(),
                 crd,
                 crd.withAnnotation(Crd.REMOVED_VERSIONS, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
         return Next.after(Duration.ZERO);
-    }
-
-    private boolean isStorage(String version) {
-        return version.equals(crd.storageVersion());
     }
 
     private void cleanAll(ApiType type) {

@@ -3,11 +3,12 @@ package dev.jolm.manager.crd;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Text;
-import dev.jolm.planner.crd.Crd;
+import dev.jolm.planner.crd.SchemaDiff;
 import dev.jolm.planner.crd.SchemaPruning;
 import dev.jolm.planner.crd.StorageMigration;
 import java.util.List;
@@ -30,7 +31,7 @@ final class ObjectRewriter {
         this.versionsAtRisk = crd.storedVersions().stream()
                 .filter(version -> !version.equals(migration.to()) && crd.serves(version))
                 .filter(version -> crd.hasWebhook()
-                        || !SchemaPruning.missingFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+                        || !SchemaDiff.lostFields(crd.pruningSchema(version), crd.pruningSchema(migration.to()))
                                 .isEmpty())
                 .toList();
     }

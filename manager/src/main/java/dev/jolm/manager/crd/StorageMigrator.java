@@ -5,13 +5,13 @@ import dev.jolm.kube.Selection;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Next;
 import dev.jolm.manager.control.SideBySide;
+import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
-import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
 import java.time.Duration;
@@ -143,7 +143,7 @@ final class StorageMigrator {
         CrdPatches.send(
                 cluster.writer(),
                 crd,
-                crd.withAnnotation(StorageMigration.ANNOTATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
+                crd.withAnnotation(Crd.STORAGE_MIGRATION, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
         // A cleanup or a move of the storage version may be waiting.
         return Next.after(Duration.ZERO);
     }

@@ -3,10 +3,10 @@ package dev.jolm.manager.csv;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Types;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -62,10 +62,7 @@ final class CachedSurroundings implements Surroundings {
     @Override
     public boolean serves(Gvk api) {
         List<KubeObject> crds = crdsOfGroup.apply(api.group());
-        if (crds.stream()
-                .anyMatch(crd -> crd.text("/spec/names/kind").equals(api.kind())
-                        && crd.isTrue("Established")
-                        && ServedVersions.include(crd, api.version()))) {
+        if (crds.stream().map(Crd::of).anyMatch(crd -> crd.isEstablished() && crd.serves(api))) {
             return true;
         }
         Optional<KubeObject> registered = apiService(ApiServices.name(api));

@@ -10,6 +10,7 @@ import dev.jolm.manager.group.Members;
 import dev.jolm.manager.install.Adoption;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -49,7 +50,7 @@ public final class CsvReconciler implements Reconciler {
         this.holdings = new Holdings(cluster);
         this.bindings = cluster.bindings;
         this.proxy = new ClusterProxy(cluster);
-        this.crdsOfGroup = cluster.crds.index(crd -> List.of(crd.text("/spec/group")));
+        this.crdsOfGroup = cluster.crds.index(crd -> List.of(Crd.of(crd).group()));
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.install.Holdings;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -63,7 +64,7 @@ final class CsvTriggers {
                 cluster.crds,
                 crd -> crd.name().equals(ClusterProxy.CRD)
                         ? cluster.csvs.keys()
-                        : Stream.of(crd.name(), crd.text("/spec/group"))
+                        : Stream.of(crd.name(), Crd.of(crd).group())
                                 .flatMap(term -> keys(byApi.apply(term)).stream())
                                 .toList());
         proxy.onChange(() -> cluster.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));

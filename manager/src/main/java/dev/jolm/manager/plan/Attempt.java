@@ -4,8 +4,8 @@ import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.group.Members;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
@@ -54,8 +54,6 @@ record Attempt(
                         .anyMatch(csv -> csv.providedApis().contains(api))
                 || releases.stream()
                         .flatMap(planned -> planned.crds().stream())
-                        .anyMatch(crd -> crd.text("/spec/group").equals(api.group())
-                                && crd.text("/spec/names/kind").equals(api.kind())
-                                && ServedVersions.include(crd, api.version()));
+                        .anyMatch(crd -> Crd.of(crd).serves(api));
     }
 }

@@ -1,8 +1,8 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.manager.crd.CrdOutcome;
+import dev.jolm.model.Crd;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.planner.crd.Crd;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

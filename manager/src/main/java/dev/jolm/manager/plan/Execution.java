@@ -9,6 +9,7 @@ import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.control.SideBySide;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -177,7 +178,7 @@ final class Execution {
                                     Finding.Reason.ObjectConflict,
                                     "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": "
                                             + names.path("message").asText() + "; remove the CRD that has that name")
-                            .awaiting(Finding.Awaited.apiGroup(crd.text("/spec/group"))));
+                            .awaiting(Finding.Awaited.apiGroup(Crd.of(crd).group())));
                 }
                 if (live.isTrue("Established")) {
                     progress.mark(planned, crd, Steps.CREATED);

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.csv.Defects;
@@ -71,8 +71,8 @@ final class OperatorPreflight {
                     .findFirst()
                     .or(() -> attempt.earlierSteps().crd(name))
                     .or(() -> cluster.crds.get(Key.cluster(name)));
-            if (crd.filter(found -> ServedVersions.include(found, version)
-                            || !found.gvk().equals(Types.CRD.gvk()))
+            if (crd.filter(found ->
+                            Crd.of(found).serves(version) || !found.gvk().equals(Types.CRD.gvk()))
                     .isEmpty()) {
                 rehearsals.add(new Finding(
                                 Finding.Reason.InvalidCsv,

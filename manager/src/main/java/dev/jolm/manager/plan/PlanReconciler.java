@@ -12,6 +12,7 @@ import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Backoff;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -22,7 +23,6 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.RemovedFields;
-import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Finding;
@@ -100,8 +100,8 @@ public final class PlanReconciler implements Reconciler {
                 .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
         triggers.on(
                 cluster.crds,
-                crd -> stalled(plan ->
-                        mentions(plan, crd.name()) || awaits(plan, Finding.Awaited.apiGroup(crd.text("/spec/group")))));
+                crd -> stalled(plan -> mentions(plan, crd.name())
+                        || awaits(plan, Finding.Awaited.apiGroup(Crd.of(crd).group()))));
         for (Cache<KubeObject> cache :
                 List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
             triggers.on(

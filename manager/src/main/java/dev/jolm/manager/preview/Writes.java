@@ -12,6 +12,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.plan.Planned;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -179,7 +180,7 @@ final class Writes {
         Conversions.crds(csv).stream()
                 .filter(name -> crds.stream().noneMatch(listed -> listed.name().equals(name)))
                 .flatMap(name -> cluster.crds.get(Key.cluster(name)).stream())
-                .filter(live -> !live.text("/spec/conversion/strategy").equals("Webhook"))
+                .filter(live -> !Crd.of(live).hasWebhook())
                 .forEach(live -> crds.add(CrdChange.converted(live)));
     }
 

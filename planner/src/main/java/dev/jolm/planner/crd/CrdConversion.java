@@ -1,6 +1,7 @@
 package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -31,7 +32,7 @@ public final class CrdConversion {
         return suspending(
                         crd,
                         crd.servedVersions().stream()
-                                .filter(version -> crd.schemasDiffer(version, crd.storageVersion()))
+                                .filter(version -> schemasDiffer(crd, version, crd.storageVersion()))
                                 .toList())
                 .withConversion(Json.object().put("strategy", "None"))
                 .withAnnotation(Crd.CONVERSION_SERVICE, null)
@@ -57,7 +58,7 @@ public final class CrdConversion {
                 (live.hasWebhook() ? live.versions() : live.suspendedVersions())
                         .stream()
                                 .filter(version -> next.serves(version)
-                                        && next.fieldsDiffer(version, next.storageVersion())
+                                        && fieldsDiffer(next, version, next.storageVersion())
                                         && !request.ownedVersions().contains(version))
                                 .toList());
     }
@@ -81,7 +82,27 @@ public final class CrdConversion {
         Crd moved = crd.withStorageVersion(pending)
                 .withAnnotation(Crd.PENDING_STORAGE, null)
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
-        return mayMigrate && moved.storesOtherSchemaThan(pending) ? StorageMigration.start(moved) : moved;
+        return mayMigrate && needsWebhookToRead(moved, pending) ? StorageMigration.start(moved) : moved;
+    }
+
+    /** Whether objects may be stored in a version that only the webhook can convert to this one. */
+    public static boolean needsWebhookToRead(Crd crd, String version) {
+        return crd.storedVersions().stream()
+                .anyMatch(stored -> !stored.equals(version) && schemasDiffer(crd, stored, version));
+    }
+
+    /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
+    private static boolean schemasDiffer(Crd crd, String one, String other) {
+        return fieldsDiffer(crd, one, other)
+                || !new CrdSchema(crd.schema(one)).demandsTheSameAs(new CrdSchema(crd.schema(other)))
+                || crd.schema(one).findValues(Crd.PRESERVE_UNKNOWN_FIELDS).stream()
+                        .anyMatch(JsonNode::asBoolean);
+    }
+
+    /** Whether one of two versions would prune a field of the other. */
+    private static boolean fieldsDiffer(Crd crd, String one, String other) {
+        return !SchemaDiff.lostFields(crd.schema(one), crd.schema(other)).isEmpty()
+                || !SchemaDiff.lostFields(crd.schema(other), crd.schema(one)).isEmpty();
     }
 
     /** Some operators point their CRDs at themselves when they start, and a chart may have done so. */

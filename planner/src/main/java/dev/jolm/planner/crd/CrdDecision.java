@@ -1,5 +1,6 @@
 package dev.jolm.planner.crd;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Finding;
 import java.util.LinkedHashSet;

@@ -1,5 +1,6 @@
 package dev.jolm.planner.crd;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -114,7 +115,7 @@ public final class CrdPolicy {
     private static boolean knowsAllOf(Crd other, Crd crd) {
         return other.servedVersions().stream()
                 .allMatch(version -> crd.has(version)
-                        && SchemaPruning.missingFields(other.pruningSchema(version), crd.pruningSchema(version))
+                        && SchemaDiff.lostFields(other.pruningSchema(version), crd.pruningSchema(version))
                                 .isEmpty());
     }
 

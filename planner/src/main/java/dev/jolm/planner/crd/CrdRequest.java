@@ -1,6 +1,7 @@
 package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.ClusterServiceVersion;

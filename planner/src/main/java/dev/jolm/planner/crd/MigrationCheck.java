@@ -1,6 +1,7 @@
 package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import java.util.HashMap;
 import java.util.List;
@@ -63,7 +64,7 @@ final class MigrationCheck {
         boolean needsNextSchema = !live.has(target)
                 || (!live.hasWebhook()
                         && sources().stream()
-                                .anyMatch(source -> !SchemaPruning.missingFields(
+                                .anyMatch(source -> !SchemaDiff.lostFields(
                                                 live.pruningSchema(source), live.pruningSchema(target))
                                         .isEmpty()));
         return (needsNextSchema ? live.withVersion(next.version(target)) : live)
@@ -79,7 +80,7 @@ final class MigrationCheck {
                         .isPresent()
                 && live.storageVersion().equals(target)
                 && live.servedVersions().equals(wanted.servedVersions())
-                && SchemaPruning.missingFields(wanted.schema(target), live.schema(target))
+                && SchemaDiff.lostFields(wanted.schema(target), live.schema(target))
                         .isEmpty();
     }
 
@@ -176,14 +177,17 @@ final class MigrationCheck {
     }
 
     private boolean losesNeededWebhook() {
-        return live.hasWebhook() && !next.hasWebhook() && live.has(target) && live.storesOtherSchemaThan(target);
+        return live.hasWebhook()
+                && !next.hasWebhook()
+                && live.has(target)
+                && CrdConversion.needsWebhookToRead(live, target);
     }
 
     /** The API server prunes what is stored in them before it converts, and nothing shows what that is. */
     private List<String> narrowedUnservedVersions() {
         return sources().stream()
                 .filter(version -> live.hasWebhook() && next.has(version) && !live.serves(version))
-                .filter(version -> !SchemaPruning.missingFields(live.schema(version), next.schema(version))
+                .filter(version -> !SchemaDiff.lostFields(live.schema(version), next.schema(version))
                         .isEmpty())
                 .toList();
     }

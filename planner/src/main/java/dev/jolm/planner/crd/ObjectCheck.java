@@ -1,6 +1,7 @@
 package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.KubeObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,8 +60,8 @@ final class ObjectCheck {
         for (Stage stage : stages(version)) {
             List<String> missing = stage.schema.equals(stage.before)
                     ? List.of()
-                    : SchemaPruning.missingFields(schema, stage.schema).stream()
-                            .filter(field -> counts(new SchemaPruning.Loss(field, field)))
+                    : SchemaDiff.lostFields(schema, stage.schema).stream()
+                            .filter(this::counts)
                             .toList();
             if (!missing.isEmpty()) {
                 atRisk.addAll(missing);
@@ -136,7 +137,7 @@ final class ObjectCheck {
         pruned.addLosses(
                 object,
                 SchemaPruning.losses(values, schema, stage.schema).stream()
-                        .filter(this::counts)
+                        .filter(loss -> counts(loss.path()))
                         .toList());
     }
 
@@ -148,7 +149,7 @@ final class ObjectCheck {
         invalid.add(object, violations);
     }
 
-    private boolean counts(SchemaPruning.Loss loss) {
-        return countsStatus || !loss.isStatus();
+    private boolean counts(String path) {
+        return countsStatus || !SchemaPruning.isInStatus(path);
     }
 }

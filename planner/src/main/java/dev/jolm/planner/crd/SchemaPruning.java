@@ -2,6 +2,7 @@ package dev.jolm.planner.crd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +10,8 @@ import java.util.Set;
 
 /** Finds what the API server would prune under a structural schema. */
 public final class SchemaPruning {
-    static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
-    private static final String EMBEDDED = "x-kubernetes-embedded-resource";
-    private static final Set<String> OF_EVERY_OBJECT = Set.of("apiVersion", "kind", "metadata");
+    static final String EMBEDDED = "x-kubernetes-embedded-resource";
+    static final Set<String> OF_EVERY_OBJECT = Set.of("apiVersion", "kind", "metadata");
 
     /**
      * A value that would be pruned.
@@ -21,7 +21,7 @@ public final class SchemaPruning {
      */
     public record Loss(String path, String field) {
         public boolean isStatus() {
-            return path.equals("status") || path.startsWith("status.");
+            return isInStatus(path);
         }
 
         /** The names that lead to it, or to the list that it is in. */
@@ -60,13 +60,6 @@ public final class SchemaPruning {
         return copy;
     }
 
-    /** The fields that one schema can hold and another prunes, or holds as another type. */
-    public static List<String> missingFields(JsonNode from, JsonNode in) {
-        List<String> missing = new ArrayList<>();
-        compare("", from, in, false, missing);
-        return missing;
-    }
-
     /** Gives a schema the fields of another that it would prune. One that both have keeps its own type. */
     static void addMissingFields(JsonNode from, ObjectNode to) {
         if (!from.path("type").equals(to.path("type"))) {
@@ -75,7 +68,8 @@ public final class SchemaPruning {
         from.path("properties").forEachEntry((name, schema) -> {
             if (child(to, name) instanceof ObjectNode known) {
                 addMissingFields(schema, known);
-            } else if (!to.has("additionalProperties") && !to.path(PRESERVE).asBoolean()) {
+            } else if (!to.has("additionalProperties")
+                    && !to.path(Crd.PRESERVE_UNKNOWN_FIELDS).asBoolean()) {
                 to.withObjectProperty("properties").set(name, schema.deepCopy());
             }
         });
@@ -84,14 +78,15 @@ public final class SchemaPruning {
                 addMissingFields(from.path(members), known);
             }
         }
-        if ((from.path(PRESERVE).asBoolean() || from.has("additionalProperties")) && !to.has("additionalProperties")) {
-            to.put(PRESERVE, true);
+        if ((from.path(Crd.PRESERVE_UNKNOWN_FIELDS).asBoolean() || from.has("additionalProperties"))
+                && !to.has("additionalProperties")) {
+            to.put(Crd.PRESERVE_UNKNOWN_FIELDS, true);
         }
     }
 
     /** @param preserved whether this is an item of a list that preserves unknown fields, which its items then do */
     private static void walk(Loss at, JsonNode value, JsonNode live, JsonNode next, boolean preserved, Action action) {
-        boolean preserves = preserved || next.path(PRESERVE).asBoolean();
+        boolean preserves = preserved || next.path(Crd.PRESERVE_UNKNOWN_FIELDS).asBoolean();
         for (int i = 0; value.isArray() && i < value.size(); i++) {
             var item = new Loss(at.path + "[" + i + "]", at.field + "[]");
             walk(item, value.get(i), live.path("items"), next.path("items"), preserves, action);
@@ -111,66 +106,21 @@ public final class SchemaPruning {
         }
     }
 
-    private static void compare(String path, JsonNode from, JsonNode in, boolean preserved, List<String> missing) {
-        if (from.has("type") && in.has("type") && !from.get("type").equals(in.get("type")) && !isWidened(from, in)) {
-            missing.add(path);
-            return;
-        }
-        boolean preserves = preserved || in.path(PRESERVE).asBoolean();
-        String prefix = path.isEmpty() ? "" : path + ".";
-        from.path("properties").forEachEntry((name, schema) -> {
-            if (isImplied(name, path, in)) {
-                return;
-            }
-            if (isKnown(child(in, name))) {
-                compare(prefix + name, schema, child(in, name), false, missing);
-            } else if (!preserves) {
-                missing.add(prefix + name);
-            }
-        });
-        JsonNode values = from.path("additionalProperties");
-        if (isKnown(values) && isKnown(in.path("additionalProperties"))) {
-            compare(prefix + "*", values, in.path("additionalProperties"), false, missing);
-        } else if ((isKnown(values)
-                        || from.path(PRESERVE).asBoolean()
-                        || (from.path(EMBEDDED).asBoolean()
-                                && !in.path(EMBEDDED).asBoolean()))
-                && (!preserves || declaresMore(from, in))) {
-            missing.add(prefix + "*");
-        }
-        if (from.has("items")) {
-            compare(path + "[]", from.get("items"), in.path("items"), preserves, missing);
-        }
+    static boolean isInStatus(String path) {
+        return path.equals("status") || path.startsWith("status.");
     }
 
-    /** Below a field that a schema declares, pruning starts again. */
-    private static boolean declaresMore(JsonNode from, JsonNode in) {
-        return in.has("additionalProperties")
-                || (in.has("items") && !from.has("items"))
-                || in.path("properties")
-                        .propertyStream()
-                        .anyMatch(field -> !from.path("properties").has(field.getKey())
-                                && !OF_EVERY_OBJECT.contains(field.getKey())
-                                && Set.of("object", "array")
-                                        .contains(field.getValue().path("type").asText()));
-    }
-
-    private static boolean isWidened(JsonNode from, JsonNode in) {
-        return from.path("type").asText().equals("integer")
-                && in.path("type").asText().equals("number");
-    }
-
-    private static boolean isImplied(String name, String parentPath, JsonNode parentSchema) {
+    static boolean isImplied(String name, String parentPath, JsonNode parentSchema) {
         return OF_EVERY_OBJECT.contains(name)
                 && (parentPath.isEmpty() || parentSchema.path(EMBEDDED).asBoolean());
     }
 
     /** "additionalProperties: true" keeps a key, but none of the fields below it. */
-    private static boolean isKnown(JsonNode schema) {
+    static boolean isKnown(JsonNode schema) {
         return schema.isObject() || schema.asBoolean();
     }
 
-    private static JsonNode child(JsonNode schema, String name) {
+    static JsonNode child(JsonNode schema, String name) {
         return schema.path("properties").has(name)
                 ? schema.path("properties").path(name)
                 : schema.path("additionalProperties");

@@ -1,8 +1,8 @@
 package dev.jolm.planner.crd;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Finding;
@@ -18,15 +18,14 @@ import java.util.Optional;
  * @param after the last object that has been rewritten, in the order of their keys
  */
 public record StorageMigration(String to, long generation, String since, String after, int done, int total) {
-    public static final String ANNOTATION = Labels.JOLM_PREFIX + "storage-migration";
 
     /** The condition of a Subscription one of whose CRDs has a {@linkplain #problemOf problem}. */
     public static final String CONDITION = "StorageMigrationBlocked";
 
     public static Optional<StorageMigration> of(Resource crd) {
         try {
-            return crd.annotation(ANNOTATION)
-                    .map(text -> Json.bind(Json.parse(text), StorageMigration.class, ANNOTATION));
+            return crd.annotation(Crd.STORAGE_MIGRATION)
+                    .map(text -> Json.bind(Json.parse(text), StorageMigration.class, Crd.STORAGE_MIGRATION));
         } catch (InputException editedByHand) {
             return Optional.empty();
         }
@@ -68,7 +67,8 @@ public record StorageMigration(String to, long generation, String since, String 
 
     /** Progress also ends any earlier problem. */
     public Crd recordOn(Crd crd) {
-        return crd.withAnnotation(ANNOTATION, Json.tree(this).toString()).withAnnotation(Crd.STORAGE_PROBLEM, null);
+        return crd.withAnnotation(Crd.STORAGE_MIGRATION, Json.tree(this).toString())
+                .withAnnotation(Crd.STORAGE_PROBLEM, null);
     }
 
     public String describe(Resource crd) {
@@ -78,7 +78,7 @@ public record StorageMigration(String to, long generation, String since, String 
 
     /** How to do it by hand. */
     public static String commands(Crd crd, String to) {
-        String resource = crd.text("/spec/names/plural") + "." + to + "." + crd.text("/spec/group");
+        String resource = crd.type(to).plural() + "." + to + "." + crd.group();
         String move = crd.has(to) ? "make " + to : "add the bundle's version " + to + " and make it";
         return "To migrate by hand, which drops whatever " + to + " cannot hold, "
                 + (crd.storageVersion().equals(to)

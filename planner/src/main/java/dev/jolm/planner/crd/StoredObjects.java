@@ -1,5 +1,6 @@
 package dev.jolm.planner.crd;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.KubeObject;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,12 @@
 package dev.jolm.planner.csv;
 
+import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.Version;
@@ -14,7 +14,6 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvStatus.Dependent;
 import dev.jolm.model.api.CsvStatus.Requirement;
-import dev.jolm.planner.crd.Crd;
 import dev.jolm.planner.webhook.ApiServices;
 import dev.jolm.planner.webhook.Conversions;
 import java.util.List;
@@ -127,7 +126,7 @@ public final class Requirements {
         // The CSV's conversion webhook has suspended versions served again.
         boolean resumes = Conversions.crds(csv).contains(crd.name())
                 && Crd.of(crd).suspendedVersions().contains(wanted.version());
-        if (!ServedVersions.include(crd, wanted.version()) && !resumes) {
+        if (!Crd.of(crd).serves(wanted.version()) && !resumes) {
             return entry(kind, crd.name(), NOT_PRESENT, "CRD version not served");
         }
         if (!crd.isTrue("Established") || !crd.isTrue("NamesAccepted")) {

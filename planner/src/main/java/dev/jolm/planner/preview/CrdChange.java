@@ -1,16 +1,19 @@
 package dev.jolm.planner.preview;
 
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Resource;
-import dev.jolm.model.ServedVersions;
 import dev.jolm.model.Text;
+import dev.jolm.planner.crd.SchemaDiff;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 
 /**
  * A CRD that is new or changes.
@@ -31,23 +34,27 @@ public record CrdChange(
         return new CrdChange(crd.name(), ObjectChange.Action.Create, served(crd), List.of(), "");
     }
 
-    public static CrdChange updated(Resource live, Resource next, String diff) {
+    public static CrdChange updated(Resource liveObject, Resource nextObject, String diff) {
+        Crd live = Crd.of(liveObject);
+        Crd next = Crd.of(nextObject);
         List<String> changes = new ArrayList<>();
-        Map<String, JsonNode> before = ServedVersions.schemas(live);
-        Map<String, JsonNode> after = ServedVersions.schemas(next);
-        tell(changes, "starts serving", onlyIn(after.keySet(), before.keySet()));
-        tell(changes, "stops serving", onlyIn(before.keySet(), after.keySet()));
-        if (!stored(live).equals(stored(next))) {
-            changes.add("stores " + stored(next) + " in place of " + stored(live));
+        describe(changes, "starts serving", servedOnlyBy(next, live));
+        describe(changes, "stops serving", servedOnlyBy(live, next));
+        if (!live.storageVersion().equals(next.storageVersion())) {
+            changes.add("stores " + next.storageVersion() + " in place of " + live.storageVersion());
         }
-        before.forEach((version, schema) -> {
-            JsonNode nextSchema = after.get(version);
-            if (nextSchema != null) {
-                new SchemaChanges(schema, nextSchema)
-                        .byPhrase()
-                        .forEach((phrase, fields) -> tell(changes, version + " " + phrase, fields));
-            }
-        });
+        live.servedVersions().stream()
+                .filter(next::serves)
+                .forEach(version -> SchemaDiff.between(live.schema(version), next.schema(version)).stream()
+                        .sorted(comparing(SchemaDiff.Change::kind))
+                        .collect(groupingBy(
+                                change -> verb(change.kind()),
+                                LinkedHashMap::new,
+                                mapping(SchemaDiff.Change::field, toList())))
+                        .forEach((verb, fields) -> describe(
+                                changes,
+                                version + " " + verb,
+                                fields.stream().distinct().toList())));
         if (changes.isEmpty()) {
             changes.add("keeps its versions and fields; only other details change");
         }
@@ -64,25 +71,29 @@ public record CrdChange(
                 "");
     }
 
-    private static void tell(List<String> changes, String phrase, List<String> names) {
+    private static void describe(List<String> changes, String phrase, List<String> names) {
         if (!names.isEmpty()) {
             changes.add(phrase + " " + Text.list(names, FIELDS_NAMED));
         }
     }
 
-    private static List<String> onlyIn(Set<String> one, Set<String> other) {
-        return one.stream().filter(version -> !other.contains(version)).toList();
+    private static String verb(SchemaDiff.Kind kind) {
+        return switch (kind) {
+            case REMOVED -> "removes";
+            case RETYPED, TYPE_ADJUSTED -> "changes the type of";
+            case REQUIRED -> "now requires";
+            case RESTRICTED -> "restricts the values of";
+            case ADDED -> "adds";
+        };
+    }
+
+    private static List<String> servedOnlyBy(Crd one, Crd other) {
+        return one.servedVersions().stream()
+                .filter(version -> !other.serves(version))
+                .toList();
     }
 
     private static List<String> served(Resource crd) {
-        return List.copyOf(ServedVersions.schemas(crd).keySet());
-    }
-
-    private static String stored(Resource crd) {
-        return Json.items(crd.json().at("/spec/versions"))
-                .filter(version -> version.path("storage").asBoolean())
-                .map(version -> version.path("name").asText())
-                .findFirst()
-                .orElse("");
+        return Crd.of(crd).servedVersions();
     }
 }

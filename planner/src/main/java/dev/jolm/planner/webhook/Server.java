@@ -118,8 +118,6 @@ public record Server(
 
     /** The Service that a client configuration, or an APIService's spec, points at. */
     public static Key serviceOf(JsonNode clientConfig) {
-        return new Key(
-                clientConfig.at("/service/namespace").asText(),
-                clientConfig.at("/service/name").asText());
+        return Key.of(clientConfig.path("service"));
     }
 }

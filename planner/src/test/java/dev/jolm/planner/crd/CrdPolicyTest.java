@@ -3,6 +3,7 @@ package dev.jolm.planner.crd;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;

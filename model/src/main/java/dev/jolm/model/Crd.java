@@ -1,15 +1,8 @@
-package dev.jolm.planner.crd;
+package dev.jolm.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.planner.webhook.Server;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -35,6 +28,9 @@ public record Crd(ObjectNode json) implements Resource {
     /** Why the storage version cannot move, or the migration cannot go on. */
     public static final String STORAGE_PROBLEM = Labels.JOLM_PREFIX + "storage-problem";
 
+    /** The progress of a storage version migration. */
+    public static final String STORAGE_MIGRATION = Labels.JOLM_PREFIX + "storage-migration";
+
     /** The annotations that hold the state of conversion and storage. */
     public static final List<String> STATE = List.of(
             CONVERSION_SERVICE,
@@ -42,12 +38,44 @@ public record Crd(ObjectNode json) implements Resource {
             PENDING_STORAGE,
             REMOVED_VERSIONS,
             STORAGE_PROBLEM,
-            StorageMigration.ANNOTATION);
+            STORAGE_MIGRATION);
 
-    private static final JsonNode ANYTHING = Json.object().put(SchemaPruning.PRESERVE, true);
+    public static final String PRESERVE_UNKNOWN_FIELDS = "x-kubernetes-preserve-unknown-fields";
+
+    private static final JsonNode ANYTHING = Json.object().put(PRESERVE_UNKNOWN_FIELDS, true);
 
     public static Crd of(Resource crd) {
         return new Crd(crd.json());
+    }
+
+    public String group() {
+        return text("/spec/group");
+    }
+
+    /** The kind of its objects. */
+    public String objectKind() {
+        return text("/spec/names/kind");
+    }
+
+    public String scope() {
+        return text("/spec/scope");
+    }
+
+    public boolean isEstablished() {
+        return isTrue("Established");
+    }
+
+    /** Whether it defines an API's group and kind, in any version. */
+    public boolean defines(Gvk api) {
+        return group().equals(api.group()) && objectKind().equals(api.kind());
+    }
+
+    public boolean serves(String version) {
+        return servedVersions().contains(version);
+    }
+
+    public boolean serves(Gvk api) {
+        return defines(api) && serves(api.version());
     }
 
     public List<String> versions() {
@@ -64,6 +92,13 @@ public record Crd(ObjectNode json) implements Resource {
                 .orElse("");
     }
 
+    /** The storage version if that is served, since reading it needs no conversion; or else any served version. */
+    public Optional<String> preferredVersion() {
+        return serves(storageVersion())
+                ? Optional.of(storageVersion())
+                : servedVersions().stream().findFirst();
+    }
+
     /** The versions in which objects may be stored. */
     public List<String> storedVersions() {
         return Json.texts(json.at("/status/storedVersions"));
@@ -73,19 +108,15 @@ public record Crd(ObjectNode json) implements Resource {
         return versions().contains(version);
     }
 
-    public boolean serves(String version) {
-        return servedVersions().contains(version);
-    }
-
     /** The entry of {@code spec.versions}; a missing node if there is none. */
-    JsonNode version(String name) {
+    public JsonNode version(String name) {
         return entries()
                 .filter(version -> version.path("name").asText().equals(name))
                 .findFirst()
                 .orElseGet(Json.MAPPER::missingNode);
     }
 
-    JsonNode schema(String version) {
+    public JsonNode schema(String version) {
         return version(version).at("/schema/openAPIV3Schema");
     }
 
@@ -94,29 +125,9 @@ public record Crd(ObjectNode json) implements Resource {
         return json.at("/spec/preserveUnknownFields").asBoolean() ? ANYTHING : schema(version);
     }
 
-    /** Whether one of two versions would prune a field of the other. */
-    boolean fieldsDiffer(String one, String other) {
-        return !SchemaPruning.missingFields(schema(one), schema(other)).isEmpty()
-                || !SchemaPruning.missingFields(schema(other), schema(one)).isEmpty();
-    }
-
-    /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
-    boolean schemasDiffer(String one, String other) {
-        return fieldsDiffer(one, other)
-                || !new CrdSchema(schema(one)).demandsTheSameAs(new CrdSchema(schema(other)))
-                || schema(one).findValues(SchemaPruning.PRESERVE).stream().anyMatch(JsonNode::asBoolean);
-    }
-
-    /** Whether objects may be stored in a version that only the webhook can turn into this one. */
-    public boolean storesOtherSchemaThan(String version) {
-        return storedVersions().stream().anyMatch(stored -> !stored.equals(version) && schemasDiffer(stored, version));
-    }
-
     public ApiType type(String version) {
         return new ApiType(
-                new Gvk(text("/spec/group"), version, text("/spec/names/kind")),
-                text("/spec/names/plural"),
-                text("/spec/scope").equals("Namespaced"));
+                new Gvk(group(), version, objectKind()), text("/spec/names/plural"), scope().equals("Namespaced"));
     }
 
     public JsonNode conversion() {
@@ -128,7 +139,7 @@ public record Crd(ObjectNode json) implements Resource {
     }
 
     public Optional<Key> webhookService() {
-        return Optional.of(Server.serviceOf(conversion().at("/webhook/clientConfig")))
+        return Optional.of(Key.of(conversion().at("/webhook/clientConfig/service")))
                 .filter(service -> !service.name().isEmpty());
     }
 
@@ -163,7 +174,7 @@ public record Crd(ObjectNode json) implements Resource {
     }
 
     /** With this entry in {@code spec.versions}, in place of any of its name. */
-    Crd withVersion(JsonNode entry) {
+    public Crd withVersion(JsonNode entry) {
         String name = entry.path("name").asText();
         ArrayNode versions = Json.array();
         entries().forEach(version -> versions.add(version.path("name").asText().equals(name) ? entry : version));
@@ -180,7 +191,7 @@ public record Crd(ObjectNode json) implements Resource {
         });
     }
 
-    Crd withStoredVersions(Collection<String> versions) {
+    public Crd withStoredVersions(Collection<String> versions) {
         return with("status", status -> status.set("storedVersions", Json.tree(versions)));
     }
 
