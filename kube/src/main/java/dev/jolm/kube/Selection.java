@@ -3,8 +3,6 @@ package dev.jolm.kube;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
 import java.util.Map;
 
 /** Which objects of a kind to list or watch, and how much of each. Empty parts select everything. */
@@ -35,7 +33,6 @@ public record Selection(String namespace, String labels, Map<String, String> fie
 
     /** Lists come in pages, so that a kind with large objects is never in memory at once. */
     long pageSize(ApiType type) {
-        boolean large = type.equals(Types.CRD) || type.equals(ClusterServiceVersion.TYPE);
-        return large && !metadataOnly ? 25 : 500;
+        return type.hasLargeObjects() && !metadataOnly ? 25 : 500;
     }
 }

@@ -7,13 +7,14 @@ import dev.jolm.manager.control.Leadership;
 import dev.jolm.manager.control.RightOfWay;
 import dev.jolm.manager.control.WorkQueue;
 import dev.jolm.manager.election.Candidate;
-import dev.jolm.manager.election.CatchUp;
 import dev.jolm.manager.election.Election;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.tenant.PolicyGate;
 import dev.jolm.manager.tenant.TrustPolicyReconciler;
 import dev.jolm.manager.upstream.UpstreamGuard;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
 import dev.jolm.model.Threads;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,7 +53,9 @@ public final class Manager implements AutoCloseable {
         this.kube = kube;
         this.settings = settings;
         Candidate candidate = settings.candidate();
-        this.election = candidate == null ? null : new Election(kube, settings.namespace(), candidate);
+        this.election = candidate == null
+                ? null
+                : new Election(kube, new Key(settings.namespace(), Labels.MANAGER_NAME), candidate);
         this.upstream = new UpstreamGuard(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new PolicyGate(upstream);
         this.cluster = new Cluster(kube, settings.clock(), gate);
@@ -134,7 +138,7 @@ public final class Manager implements AutoCloseable {
         CompletableFuture.allOf(listed, trust, guarded).thenRun(() -> {
             queues.forEach(queue -> queue.start(cluster.leadership()));
             if (election != null) {
-                election.start(() -> CatchUp.isDone(cluster));
+                election.start(this::cachesAreCurrent);
             }
             LOG.info(
                     "Managing operators on {}, with global catalogs in namespace {}",
@@ -142,6 +146,11 @@ public final class Manager implements AutoCloseable {
                     settings.namespace());
             ready.complete(null);
         });
+    }
+
+    /** A new leader whose caches lag behind the last one's writes would create a second InstallPlan, or undo a step. */
+    private boolean cachesAreCurrent() {
+        return Stream.of(cluster.plans, cluster.subscriptions, cluster.csvs).allMatch(cache -> cache.isCurrent(kube));
     }
 
     private Optional<String> obstacle() {

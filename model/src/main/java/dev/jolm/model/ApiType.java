@@ -16,6 +16,11 @@ public record ApiType(Gvk gvk, String plural, boolean namespaced) {
         return gvk.kind();
     }
 
+    /** Whether its objects often take hundreds of kilobytes each. */
+    public boolean hasLargeObjects() {
+        return kind().equals("CustomResourceDefinition") || kind().equals("ClusterServiceVersion");
+    }
+
     /** Whether an object has this group and kind, in any version. */
     public boolean matches(Gvk other) {
         return gvk.group().equals(other.group()) && gvk.kind().equals(other.kind());

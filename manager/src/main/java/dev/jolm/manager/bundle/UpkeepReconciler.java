@@ -166,7 +166,8 @@ public final class UpkeepReconciler implements Reconciler {
         for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).parts()) {
             try {
                 if (objects.isServed(part)) {
-                    obstacles.addAll(objects.restore(cluster.writer().scopedTo(group), part, csv, superseded));
+                    obstacles.addAll(objects.restore(
+                            cluster.writer().impersonating(group.serviceAccount()), part, csv, superseded));
                 } else if (part.bundleKind().isAddOn()) {
                     skipped.add(part.kind() + " " + part.name());
                 } else {

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import java.util.List;
 import java.util.Set;
@@ -20,18 +19,12 @@ import java.util.stream.Stream;
  * additions of others thus never count as a difference.
  */
 final class Applied {
-    private static final String HASH = Labels.JOLM_PREFIX + "applied";
-    private static final String DROPPED = Labels.JOLM_PREFIX + "dropped-fields";
+    private static final String HASH = "jolm.dev/applied";
+    private static final String DROPPED = "jolm.dev/dropped-fields";
     private static final int HASH_LENGTH = 24;
     private static final Set<String> UNOWNED = Set.of("/apiVersion", "/kind", "/metadata/name", "/metadata/namespace");
 
     private Applied() {}
-
-    static boolean isOurs(JsonNode managedFields) {
-        String manager = managedFields.path("manager").asText();
-        return managedFields.path("operation").asText().equals("Apply")
-                && (manager.startsWith(Kube.FIELD_MANAGER) || manager.startsWith("olm."));
-    }
 
     /** A copy of the desired object that carries its hash. */
     static ObjectNode stamp(ObjectNode desired, String manager) {
@@ -60,7 +53,8 @@ final class Applied {
                 .flatMap(paths -> Stream.of(paths.split(",")))
                 .forEach(path -> remove(known, path));
         return Json.items(live.metadata().path("managedFields"))
-                .filter(entry -> isOurs(entry) && entry.path("manager").asText().equals(manager))
+                .filter(entry -> entry.path("operation").asText().equals("Apply")
+                        && entry.path("manager").asText().equals(manager))
                 .anyMatch(entry -> owns(entry.path("fieldsV1"), known, ""));
     }
 

@@ -20,13 +20,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The watched objects of one kind. It also takes in the replies to the manager's own writes, so a reconciler never
+ * The watched objects of one kind. It also takes in the replies to the controller's own writes, so a reconciler never
  * reads state that is older than its last write.
  */
 public final class Cache<T extends Resource> implements AutoCloseable {
@@ -39,6 +40,7 @@ public final class Cache<T extends Resource> implements AutoCloseable {
 
     private final ApiType type;
     private final Scope scope;
+    private final Predicate<String> keptFieldManagers;
     private final Function<ObjectNode, T> bind;
     private final ConcurrentSkipListMap<Key, T> objects = new ConcurrentSkipListMap<>();
     private final List<Listener<T>> indexes = new CopyOnWriteArrayList<>();
@@ -49,9 +51,10 @@ public final class Cache<T extends Resource> implements AutoCloseable {
     private long watchVersion;
     private @Nullable Watch watch;
 
-    Cache(ApiType type, Scope scope, Function<ObjectNode, T> bind) {
+    Cache(ApiType type, Scope scope, Predicate<String> keptFieldManagers, Function<ObjectNode, T> bind) {
         this.type = type;
         this.scope = scope;
+        this.keptFieldManagers = keptFieldManagers;
         this.bind = bind;
     }
 
@@ -206,12 +209,9 @@ public final class Cache<T extends Resource> implements AutoCloseable {
 
     private Optional<T> bind(KubeObject object) {
         try {
-            return Optional.of(bind.apply(scope.prune(object.json())));
+            return Optional.of(bind.apply(scope.prune(object.json(), keptFieldManagers)));
         } catch (InputException e) {
-            LOG.warn(
-                    "Ignoring {}: {}. Run \"jolm setup --crds-only\" so that the API server refuses such objects",
-                    object.describe(),
-                    e.getMessage());
+            LOG.warn("Ignoring {}: {}", object.describe(), e.getMessage());
             return Optional.empty();
         }
     }

@@ -19,90 +19,64 @@ import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.group.TrustPolicy;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The caches that all reconcilers share, one watch each, and the ways to write. */
 public final class Cluster implements AutoCloseable {
-    private static final Duration LIST_TIMEOUT = Duration.ofSeconds(30);
+    public static final String EVENT_SOURCE = "operator-lifecycle-manager";
 
-    private final List<Cache<?>> caches = new ArrayList<>();
+    private static final Scope MANAGED = Scope.withLabel(Labels.MANAGED, "true");
 
-    public final Cache<CatalogSource> catalogSources = cache(CatalogSource.TYPE, Scope.ALL, CatalogSource::of);
-    public final Cache<Subscription> subscriptions = cache(Subscription.TYPE, Scope.ALL, Subscription::of);
-    public final Cache<InstallPlan> plans = cache(InstallPlan.TYPE, Scope.ALL, InstallPlan::of);
-    public final Cache<OperatorGroup> groups = cache(OperatorGroup.TYPE, Scope.ALL, OperatorGroup::of);
-    public final Cache<OperatorCondition> operatorConditions =
-            cache(OperatorCondition.TYPE, Scope.ALL, OperatorCondition::of);
-    public final Cache<Operator> operators = cache(Operator.TYPE, Scope.ALL, Operator::of);
-    public final Cache<OlmConfig> olmConfigs = cache(OlmConfig.TYPE, Scope.ALL, OlmConfig::of);
+    public final Cache<CatalogSource> catalogSources;
+    public final Cache<Subscription> subscriptions;
+    public final Cache<InstallPlan> plans;
+    public final Cache<OperatorGroup> groups;
+    public final Cache<OperatorCondition> operatorConditions;
+    public final Cache<Operator> operators;
+    public final Cache<OlmConfig> olmConfigs;
 
     /** CSVs without the label of a copy. */
-    public final Cache<ClusterServiceVersion> csvs = cache(
-            ClusterServiceVersion.TYPE,
-            Scope.labelled(
-                    "!" + Labels.COPIED_FROM,
-                    csv -> csv.label(Labels.COPIED_FROM).isEmpty()),
-            ClusterServiceVersion::of);
+    public final Cache<ClusterServiceVersion> csvs;
 
     /** CSVs with that label, as metadata only. */
-    public final Cache<KubeObject> copies = cache(
-            ClusterServiceVersion.TYPE,
-            Scope.labelled(
-                            Labels.COPIED_FROM,
-                            csv -> csv.label(Labels.COPIED_FROM).isPresent())
-                    .metadataOnly());
+    public final Cache<KubeObject> copies;
 
     // Held whoever made them, since anyone's can meet an operator's requirements.
-    public final Cache<KubeObject> namespaces = cache(Types.NAMESPACE, Scope.ALL.metadataOnly());
-    public final Cache<KubeObject> serviceAccounts = cache(Types.SERVICE_ACCOUNT, Scope.ALL.metadataOnly());
-    public final Cache<KubeObject> crds = cache(Types.CRD, Scope.ALL.withoutSchemas());
-    public final Cache<KubeObject> apiServices = cache(Types.API_SERVICE, Scope.ALL);
-    public final Cache<KubeObject> roles = cache(Types.ROLE, Scope.ALL);
-    public final Cache<KubeObject> roleBindings = cache(Types.ROLE_BINDING, Scope.ALL);
-    public final Cache<KubeObject> clusterRoles = cache(Types.CLUSTER_ROLE, Scope.ALL);
-    public final Cache<KubeObject> clusterRoleBindings = cache(Types.CLUSTER_ROLE_BINDING, Scope.ALL);
+    public final Cache<KubeObject> namespaces;
+    public final Cache<KubeObject> serviceAccounts;
+    public final Cache<KubeObject> crds;
+    public final Cache<KubeObject> apiServices;
+    public final Cache<KubeObject> roles;
+    public final Cache<KubeObject> roleBindings;
+    public final Cache<KubeObject> clusterRoles;
+    public final Cache<KubeObject> clusterRoleBindings;
 
     // Held only with the managed label.
-    public final Cache<KubeObject> deployments = cache(Types.DEPLOYMENT, Scope.MANAGED);
-    public final Cache<KubeObject> services = cache(Types.SERVICE, Scope.MANAGED);
-    public final Cache<KubeObject> secrets = cache(Types.SECRET, Scope.MANAGED);
-    public final Cache<KubeObject> configMaps = cache(Types.CONFIG_MAP, Scope.MANAGED.metadataOnly());
-    public final Cache<KubeObject> validatingWebhooks = cache(Types.VALIDATING_WEBHOOKS, Scope.MANAGED);
-    public final Cache<KubeObject> mutatingWebhooks = cache(Types.MUTATING_WEBHOOKS, Scope.MANAGED);
+    public final Cache<KubeObject> deployments;
+    public final Cache<KubeObject> services;
+    public final Cache<KubeObject> secrets;
+    public final Cache<KubeObject> configMaps;
+    public final Cache<KubeObject> validatingWebhooks;
+    public final Cache<KubeObject> mutatingWebhooks;
 
     /** The pods that serve catalogs or read bundles. */
-    public final Cache<KubeObject> catalogPods = cache(
-            Types.POD,
-            Scope.labelled(Labels.CATALOG, pod -> pod.label(Labels.CATALOG).isPresent()));
+    public final Cache<KubeObject> catalogPods;
 
-    final Contention contention = new Contention();
-    public final Bindings bindings = new Bindings(this);
+    public final Bindings bindings;
 
-    private final Map<ApiType, OnDemand> onDemand = new ConcurrentHashMap<>();
-    private final List<Consumer<Cache<KubeObject>>> onDemandListeners = new CopyOnWriteArrayList<>();
     private final Kube kube;
     private final Leadership leadership;
     private final Clock clock;
-    private final Apis apis;
+    private final Caches caches;
+    private final Writer writer;
     private final Events events;
-
-    private record OnDemand(Cache<KubeObject> cache, CompletableFuture<@Nullable Void> listed) {}
 
     public Cluster(Kube kube, Clock clock) {
         this(kube, clock, Leadership.SOLE);
@@ -112,11 +86,40 @@ public final class Cluster implements AutoCloseable {
         this.kube = kube.writingWhile(leadership::isLeading);
         this.leadership = leadership;
         this.clock = clock;
-        this.apis = new Apis(kube, clock);
-        this.events = new Events(this.kube, clock);
-        caches.forEach(cache -> apis.alwaysServed(cache.type()));
-        crds.onChange(this::apiChanged);
-        apiServices.onChange(this::apiChanged);
+        this.caches = new Caches(kube, clock, Cluster::isOwnFieldManager, MANAGED.metadataOnly());
+        this.writer = new Writer(this.kube, caches, clock, TrustPolicy.VIA_MANAGER);
+        this.events = new Events(this.kube, clock, EVENT_SOURCE);
+        this.catalogSources = caches.add(CatalogSource.TYPE, Scope.ALL, withRemedy(CatalogSource::of));
+        this.subscriptions = caches.add(Subscription.TYPE, Scope.ALL, withRemedy(Subscription::of));
+        this.plans = caches.add(InstallPlan.TYPE, Scope.ALL, withRemedy(InstallPlan::of));
+        this.groups = caches.add(OperatorGroup.TYPE, Scope.ALL, withRemedy(OperatorGroup::of));
+        this.operatorConditions = caches.add(OperatorCondition.TYPE, Scope.ALL, withRemedy(OperatorCondition::of));
+        this.operators = caches.add(Operator.TYPE, Scope.ALL, withRemedy(Operator::of));
+        this.olmConfigs = caches.add(OlmConfig.TYPE, Scope.ALL, withRemedy(OlmConfig::of));
+        this.csvs = caches.add(
+                ClusterServiceVersion.TYPE,
+                Scope.withoutLabel(Labels.COPIED_FROM),
+                withRemedy(ClusterServiceVersion::of));
+        this.copies = caches.add(
+                ClusterServiceVersion.TYPE, Scope.withLabel(Labels.COPIED_FROM).metadataOnly());
+        this.namespaces = caches.add(Types.NAMESPACE, Scope.ALL.metadataOnly());
+        this.serviceAccounts = caches.add(Types.SERVICE_ACCOUNT, Scope.ALL.metadataOnly());
+        this.crds = caches.add(Types.CRD, Scope.ALL.withoutSchemas());
+        this.apiServices = caches.add(Types.API_SERVICE, Scope.ALL);
+        this.roles = caches.add(Types.ROLE, Scope.ALL);
+        this.roleBindings = caches.add(Types.ROLE_BINDING, Scope.ALL);
+        this.clusterRoles = caches.add(Types.CLUSTER_ROLE, Scope.ALL);
+        this.clusterRoleBindings = caches.add(Types.CLUSTER_ROLE_BINDING, Scope.ALL);
+        this.deployments = caches.add(Types.DEPLOYMENT, MANAGED);
+        this.services = caches.add(Types.SERVICE, MANAGED);
+        this.secrets = caches.add(Types.SECRET, MANAGED);
+        this.configMaps = caches.add(Types.CONFIG_MAP, MANAGED.metadataOnly());
+        this.validatingWebhooks = caches.add(Types.VALIDATING_WEBHOOKS, MANAGED);
+        this.mutatingWebhooks = caches.add(Types.MUTATING_WEBHOOKS, MANAGED);
+        this.catalogPods = caches.add(Types.POD, Scope.withLabel(Labels.CATALOG));
+        this.bindings = new Bindings(this);
+        caches.trackApisIn(crds);
+        caches.trackApisIn(apiServices);
     }
 
     /** For reads of what no cache holds. */
@@ -129,11 +132,11 @@ public final class Cluster implements AutoCloseable {
     }
 
     public Writer writer() {
-        return new Writer(this, kube, Kube.FIELD_MANAGER, warning -> {});
+        return writer;
     }
 
     public Apis apis() {
-        return apis;
+        return caches.apis();
     }
 
     public Events events() {
@@ -159,85 +162,43 @@ public final class Cluster implements AutoCloseable {
 
     /** An object from whichever cache holds it. */
     public Optional<Resource> cached(Gvk gvk, Key key) {
-        return cachesOf(gvk).<Resource>flatMap(cache -> cache.get(key).stream()).findFirst();
+        return caches.find(gvk, key);
     }
 
     /** The cache of any kind that a bundle ships. One that is not always watched holds the metadata of managed objects. */
     public Cache<?> watching(ApiType type) {
-        return caches.stream()
-                .filter(cache -> cache.type().matches(type.gvk()))
-                .findFirst()
-                .orElseGet(() -> startOnDemand(type));
+        return caches.watching(type);
     }
 
     /** Tells of each cache that {@link #watching} starts, before it fills. */
     public void onNewCache(Consumer<Cache<KubeObject>> listener) {
-        onDemandListeners.add(listener);
+        caches.onNewCache(listener);
     }
 
     /** Completes when every cache is full. */
     public CompletableFuture<?> start() {
-        return CompletableFuture.allOf(
-                caches.stream().map(cache -> cache.start(kube)).toArray(CompletableFuture[]::new));
+        return caches.start();
     }
 
-    void wrote(KubeObject reply) {
-        cachesOf(reply.gvk()).forEach(cache -> cache.wrote(reply));
+    private static boolean isOwnFieldManager(String name) {
+        return name.startsWith(Kube.FIELD_MANAGER) || name.startsWith("olm.");
     }
 
-    private Stream<Cache<?>> cachesOf(Gvk gvk) {
-        return Stream.concat(caches.stream(), onDemand.values().stream().map(OnDemand::cache))
-                .filter(cache -> cache.type().gvk().equals(gvk));
-    }
-
-    private Cache<KubeObject> startOnDemand(ApiType type) {
-        OnDemand started = onDemand.computeIfAbsent(type, unused -> {
-            var cache = new Cache<>(type, Scope.MANAGED.metadataOnly(), KubeObject::new);
-            onDemandListeners.forEach(listener -> listener.accept(cache));
-            return new OnDemand(cache, cache.start(kube));
-        });
-        try {
-            started.listed.get(LIST_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
-            return started.cache;
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("interrupted while listing " + type.plural(), e);
-        } catch (ExecutionException | TimeoutException e) {
-            throw new InputException(
-                    "jolm cannot list " + type.gvk() + " objects; check that this API works and that jolm may list it",
-                    e);
-        }
-    }
-
-    private void apiChanged(@Nullable KubeObject before, @Nullable KubeObject after) {
-        if (before == null) {
-            return;
-        }
-        String group = before.text("/spec/group");
-        apis.forget(group);
-        if (after == null) {
-            onDemand.forEach((type, started) -> {
-                if (before.name().equals(type.plural() + "." + type.gvk().group()) && onDemand.remove(type, started)) {
-                    started.cache.close();
-                }
-            });
-        }
-    }
-
-    private Cache<KubeObject> cache(ApiType type, Scope scope) {
-        return cache(type, scope, KubeObject::new);
-    }
-
-    private <T extends Resource> Cache<T> cache(ApiType type, Scope scope, Function<ObjectNode, T> bind) {
-        var cache = new Cache<>(type, scope, bind);
-        caches.add(cache);
-        return cache;
+    private static <T> Function<ObjectNode, T> withRemedy(Function<ObjectNode, T> bind) {
+        return json -> {
+            try {
+                return bind.apply(json);
+            } catch (InputException e) {
+                throw new InputException(
+                        e.getMessage() + ". Run \"jolm setup --crds-only\" so that the API server rejects such objects",
+                        e);
+            }
+        };
     }
 
     @Override
     public void close() {
-        caches.forEach(Cache::close);
-        onDemand.values().forEach(started -> started.cache.close());
+        caches.close();
         events.close();
     }
 

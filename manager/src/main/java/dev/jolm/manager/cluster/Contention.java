@@ -2,12 +2,13 @@ package dev.jolm.manager.cluster;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.Resource;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Keeps the manager from fighting another controller over an object as fast as the two can write. */
+/** Keeps a controller from fighting another over an object as fast as the two can write. */
 final class Contention {
     private static final int RESTORES_PER_PERIOD = 10;
     private static final Duration PERIOD = Duration.ofMinutes(1);
@@ -15,9 +16,15 @@ final class Contention {
     private record Tally(Instant since, int restores) {}
 
     private final Map<String, Tally> tallies = new HashMap<>();
+    private final Clock clock;
 
-    /** Counts one more restoring of an object, or refuses it as a server refuses too many requests. */
-    synchronized void restoring(Resource live, Instant now) {
+    Contention(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** Counts one more restore of an object. Over the limit, it throws as an API server that throttles does. */
+    synchronized void restoring(Resource live) {
+        Instant now = clock.instant();
         tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
         Tally tally = tallies.merge(
                 live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));

@@ -4,13 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Hashes;
-import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Threads;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
-import dev.jolm.model.api.ObjectReference;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,45 +21,36 @@ import org.slf4j.LoggerFactory;
 /** Records Kubernetes events in the background. Status is the record that counts, so one that fails is only logged. */
 public final class Events implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Events.class);
-    private static final String COMPONENT = "operator-lifecycle-manager";
+
     private static final int MAX_MESSAGE_LENGTH = 1024;
     private static final int MAX_NAME_PREFIX_LENGTH = 200;
 
     private final Kube kube;
     private final Clock clock;
+    private final String component;
     private final AtomicLong lastNumber = new AtomicLong();
     private final ExecutorService sender = Executors.newSingleThreadExecutor(Threads.named("events"));
 
-    public Events(Kube kube, Clock clock) {
+    public Events(Kube kube, Clock clock, String component) {
         this.kube = kube.brief();
         this.clock = clock;
+        this.component = component;
     }
 
     public void normal(Resource about, String reason, String message) {
-        record(ObjectReference.to(about), "Normal", reason, message);
+        record(about, "", "Normal", reason, message);
     }
 
     public void warning(Resource about, String reason, String message) {
-        record(ObjectReference.to(about), "Warning", reason, message);
+        record(about, "", "Warning", reason, message);
     }
 
     /** A warning about one field of an object, such as {@code status.plan[3]}. */
     public void warning(Resource about, String fieldPath, String reason, String message) {
-        record(
-                new ObjectReference(
-                        about.gvk().apiVersion(),
-                        about.kind(),
-                        about.namespace(),
-                        about.name(),
-                        about.uid(),
-                        "",
-                        fieldPath),
-                "Warning",
-                reason,
-                message);
+        record(about, fieldPath, "Warning", reason, message);
     }
 
-    private void record(ObjectReference about, String type, String reason, String message) {
+    private void record(Resource about, String fieldPath, String type, String reason, String message) {
         LOG.info("{} {}: {}: {}", about.kind(), about.key(), reason, Text.oneLine(message));
         Instant now = clock.instant();
         long number = lastNumber.updateAndGet(last -> Math.max(last + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now)));
@@ -76,9 +65,15 @@ public final class Events implements AutoCloseable {
                 .put("count", 1)
                 .put("firstTimestamp", Times.format(now))
                 .put("lastTimestamp", Times.format(now))
-                .put("reportingComponent", COMPONENT);
-        event.set("involvedObject", Json.tree(about));
-        event.putObject("source").put("component", COMPONENT);
+                .put("reportingComponent", component);
+        event.putObject("involvedObject")
+                .put("apiVersion", about.gvk().apiVersion())
+                .put("kind", about.kind())
+                .put("namespace", about.namespace())
+                .put("name", about.name())
+                .put("uid", about.uid())
+                .put("fieldPath", fieldPath);
+        event.putObject("source").put("component", component);
         sender.execute(() -> {
             try {
                 kube.create(Types.EVENT, event);

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.Json;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -15,22 +14,33 @@ import java.util.function.Predicate;
  * @param includes the selection as a predicate
  * @param trim removes parts that nothing reads from a copy whose top level it may change
  */
-record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectNode> trim) {
-    static final Scope ALL = new Scope(Selection.ALL, object -> true, object -> {});
-    static final Scope MANAGED = labelled(
-            Labels.MANAGED + "=true",
-            object -> object.label(Labels.MANAGED).orElse("").equals("true"));
+public record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectNode> trim) {
+    public static final Scope ALL = new Scope(Selection.ALL, object -> true, object -> {});
 
-    static Scope labelled(String selector, Predicate<Resource> includes) {
+    public static Scope withLabel(String key) {
+        return labelled(key, object -> object.label(key).isPresent());
+    }
+
+    public static Scope withLabel(String key, String value) {
+        return labelled(
+                key + "=" + value,
+                object -> object.label(key).filter(value::equals).isPresent());
+    }
+
+    public static Scope withoutLabel(String key) {
+        return labelled("!" + key, object -> object.label(key).isEmpty());
+    }
+
+    private static Scope labelled(String selector, Predicate<Resource> includes) {
         return new Scope(Selection.ALL.labelled(selector), includes, object -> {});
     }
 
-    Scope metadataOnly() {
+    public Scope metadataOnly() {
         return new Scope(selection.onlyMetadata(), includes, object -> object.retain("apiVersion", "kind", "metadata"));
     }
 
     /** For CRDs, whose schemas are nearly all of their size. */
-    Scope withoutSchemas() {
+    public Scope withoutSchemas() {
         return new Scope(selection, includes, crd -> {
             ArrayNode versions = Json.array();
             crd.path("spec")
@@ -40,10 +50,14 @@ record Scope(Selection selection, Predicate<Resource> includes, Consumer<ObjectN
         });
     }
 
-    ObjectNode prune(ObjectNode object) {
+    /** Of {@code managedFields}, only the server-side applies of some field managers are kept. */
+    ObjectNode prune(ObjectNode object, Predicate<String> keptFieldManagers) {
         ObjectNode metadata = Json.shallowCopy(object.path("metadata"));
         ArrayNode ours = Json.array();
-        Json.items(metadata.path("managedFields")).filter(Applied::isOurs).forEach(ours::add);
+        Json.items(metadata.path("managedFields"))
+                .filter(entry -> entry.path("operation").asText().equals("Apply")
+                        && keptFieldManagers.test(entry.path("manager").asText()))
+                .forEach(ours::add);
         ObjectNode pruned = Json.shallowCopy(object)
                 .set(
                         "metadata",

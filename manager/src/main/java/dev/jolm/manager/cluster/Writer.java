@@ -10,8 +10,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.group.TrustPolicy;
+import java.time.Clock;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -20,45 +19,54 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The manager's writes. Each is skipped when nothing would change, and its result shows in the caches at once. */
+/** A controller's writes. Each is skipped when nothing would change, and its result shows in the caches at once. */
 public final class Writer {
     private static final Logger LOG = LoggerFactory.getLogger(Writer.class);
 
-    private final Cluster cluster;
+    /** What a writer shares with all that are derived from it. */
+    private record Shared(Kube kube, Caches caches, Contention contention, String impersonationMarker) {}
+
+    private final Shared shared;
     private final Kube kube;
     private final String fieldManager;
     private final Consumer<String> warnings;
 
-    Writer(Cluster cluster, Kube kube, String fieldManager, Consumer<String> warnings) {
-        this.cluster = cluster;
+    /** @param impersonationMarker the user attribute by which admission can recognize impersonated requests */
+    public Writer(Kube kube, Caches caches, Clock clock, String impersonationMarker) {
+        this(
+                new Shared(kube, caches, new Contention(clock), impersonationMarker),
+                kube,
+                Kube.FIELD_MANAGER,
+                warning -> {});
+    }
+
+    private Writer(Shared shared, Kube kube, String fieldManager, Consumer<String> warnings) {
+        this.shared = shared;
         this.kube = kube.warningsTo(warnings);
         this.fieldManager = fieldManager;
         this.warnings = warnings;
     }
 
-    /** Writes with the rights of an OperatorGroup's service account, if it names one. */
-    public Writer scopedTo(OperatorGroup group) {
-        String account = group.spec().serviceAccountName();
-        return account.isEmpty()
-                ? this
-                : new Writer(
-                        cluster,
-                        kube.as(new Key(group.namespace(), account), TrustPolicy.VIA_MANAGER),
-                        fieldManager,
-                        warnings);
+    /** Writes with the permissions of a ServiceAccount, if there is one. */
+    public Writer impersonating(Optional<Key> serviceAccount) {
+        return serviceAccount
+                .map(account ->
+                        new Writer(shared, kube.as(account, shared.impersonationMarker), fieldManager, warnings))
+                .orElse(this);
     }
 
+    /** Writes with the controller's own permissions again. */
     public Writer unscoped() {
-        return new Writer(cluster, cluster.kube(), fieldManager, warnings);
+        return new Writer(shared, shared.kube, fieldManager, warnings);
     }
 
-    /** For a second, independent set of fields on an object. The name starts with {@code jolm} or {@code olm.}. */
+    /** For a second, independent set of fields on an object. The caches must keep this field manager's entries. */
     public Writer fieldManager(String name) {
-        return new Writer(cluster, kube, name, warnings);
+        return new Writer(shared, kube, name, warnings);
     }
 
     public Writer warningsTo(Consumer<String> listener) {
-        return new Writer(cluster, kube, fieldManager, listener);
+        return new Writer(shared, kube, fieldManager, listener);
     }
 
     /** Whether the cached object is what applying this one made, with none of its fields changed or removed since. */
@@ -81,7 +89,7 @@ public final class Writer {
         return current(desired).orElseGet(() -> {
             cached(desired)
                     .filter(live -> Applied.wasApplied(desired, live, fieldManager))
-                    .ifPresent(live -> cluster.contention.restoring(live, cluster.now()));
+                    .ifPresent(shared.contention::restoring);
             ObjectNode object = Applied.stamp(desired, fieldManager);
             extras.accept(object);
             return wrote("Applied", applyKnownFields(kube, object));
@@ -147,7 +155,8 @@ public final class Writer {
         JsonNode wanted = Json.parse(Json.tree(status).toString());
         if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
             // Other reconcilers label and annotate the object meanwhile, which need not cost a refused request.
-            Resource base = cluster.cached(object.gvk(), object.key())
+            Resource base = shared.caches
+                    .find(object.gvk(), object.key())
                     .filter(cached -> Kube.hasSameStatus(object, cached))
                     .orElse(object);
             return wrote("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
@@ -158,7 +167,7 @@ public final class Writer {
     /** The object stays in its cache until the watch reports it gone. */
     public void delete(Resource object) {
         if (!object.isDeleting()) {
-            kube.delete(type(object), object).ifPresent(cluster::wrote);
+            kube.delete(type(object), object).ifPresent(shared.caches::wrote);
             LOG.info("Deleted {}", object.describe());
         }
     }
@@ -169,7 +178,7 @@ public final class Writer {
 
     private Optional<Resource> cached(ObjectNode desired) {
         var wanted = new KubeObject(desired);
-        return cluster.cached(wanted.gvk(), wanted.key());
+        return shared.caches.find(wanted.gvk(), wanted.key());
     }
 
     private KubeObject applyKnownFields(Kube target, ObjectNode object) {
@@ -178,7 +187,7 @@ public final class Writer {
             return target.apply(type, object, fieldManager);
         } catch (ApiException e) {
             List<String> unknown = e.getMessage().contains("field not declared in schema")
-                    ? cluster.kube().unknownFields(type, object)
+                    ? shared.kube.unknownFields(type, object)
                     : List.of();
             if (unknown.isEmpty()) {
                 throw e;
@@ -207,12 +216,13 @@ public final class Writer {
 
     private KubeObject wrote(String verb, KubeObject reply) {
         LOG.debug("{} {}", verb, reply.describe());
-        cluster.wrote(reply);
+        shared.caches.wrote(reply);
         return reply;
     }
 
     private ApiType type(Resource object) {
-        return cluster.apis()
+        return shared.caches
+                .apis()
                 .find(object.gvk())
                 .orElseThrow(
                         () -> new InputException(object.describe() + ": the cluster does not serve " + object.gvk()));

@@ -4,7 +4,6 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.manager.control.Leadership;
 import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Threads;
 import java.time.Duration;
 import java.util.List;
@@ -37,9 +36,9 @@ public final class Election implements Leadership, AutoCloseable {
     private String lastNews = "";
 
     /** {@code kube} must be free to write. */
-    public Election(Kube kube, String namespace, Candidate candidate) {
+    public Election(Kube kube, Key lease, Candidate candidate) {
         this.candidate = candidate;
-        this.lease = new Lease(kube, new Key(namespace, Labels.MANAGER_NAME), candidate);
+        this.lease = new Lease(kube, lease, candidate);
     }
 
     /** @param caughtUp whether the caches show what the last leader wrote; the winner leads once they do */

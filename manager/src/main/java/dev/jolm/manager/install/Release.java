@@ -23,7 +23,7 @@ public record Release(Cluster cluster, Holdings holdings, ClusterServiceVersion 
     }
 
     public Release scopedTo(OperatorGroup group) {
-        return new Release(cluster, holdings, csv, lineage, writer.scopedTo(group));
+        return new Release(cluster, holdings, csv, lineage, writer.impersonating(group.serviceAccount()));
     }
 
     /** This CSV and those that it replaces. */

@@ -25,7 +25,7 @@ record Attempt(
         Progress progress,
         EarlierSteps earlierSteps) {
     Writer writer() {
-        return cluster.writer().scopedTo(group);
+        return cluster.writer().impersonating(group.serviceAccount());
     }
 
     /** The Subscriptions that the plan is for. */

@@ -114,7 +114,7 @@ public final class Tenancy {
 
     /** If all tenants' catalogs are scoped it ignores the CSV's origin, since the ServiceAccount may have written the CSV. */
     public Writer forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
-        return allScoped() || confines(csv) ? cluster.writer().scopedTo(group) : cluster.writer();
+        return allScoped() || confines(csv) ? cluster.writer().impersonating(group.serviceAccount()) : cluster.writer();
     }
 
     /** @throws RegistryException if the source may have no pods */
@@ -123,7 +123,7 @@ public final class Tenancy {
             return cluster.writer();
         }
         return scopedGroup(source.namespace())
-                .map(cluster.writer()::scopedTo)
+                .map(group -> cluster.writer().impersonating(group.serviceAccount()))
                 .orElseThrow(() -> new RegistryException("pods for a scoped catalog"
                         + " are made only through a service account; give namespace "
                         + source.namespace() + " one OperatorGroup, with spec.serviceAccountName"));

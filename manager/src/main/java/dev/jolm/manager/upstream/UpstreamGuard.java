@@ -3,6 +3,7 @@ package dev.jolm.manager.upstream;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.Watch;
+import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.cluster.Events;
 import dev.jolm.manager.control.Leadership;
 import dev.jolm.model.Key;
@@ -35,7 +36,7 @@ public final class UpstreamGuard implements Leadership, AutoCloseable {
     public UpstreamGuard(Kube kube, Clock clock, Leadership election) {
         this.kube = kube;
         this.election = election;
-        this.events = new Events(kube, clock);
+        this.events = new Events(kube, clock, Cluster.EVENT_SOURCE);
     }
 
     /** Why the manager must not start, with the remedy. */

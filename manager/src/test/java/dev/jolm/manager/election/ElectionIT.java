@@ -122,7 +122,7 @@ class ElectionIT {
     @Test
     void writesEndTheMomentThatTheLeaseIsAnothers(Tenant tenant) {
         ObjectNode note = Types.CONFIG_MAP.newObject(tenant.namespace(), "note");
-        try (var election = new Election(Jolm.kube(), Jolm.GLOBAL_NAMESPACE, new Candidate("a", SHORT));
+        try (var election = new Election(Jolm.kube(), LEASE, new Candidate("a", SHORT));
                 var cluster = new Cluster(Jolm.kube(), Clock.systemUTC(), election)) {
             election.start(() -> true);
             await().ignoreExceptions().until(() -> cluster.kube().apply(Types.CONFIG_MAP, note) != null);
@@ -143,7 +143,7 @@ class ElectionIT {
     @Test
     void theCachesAreCheckedAgainIfAnotherLedMeanwhile() {
         var checks = new AtomicInteger();
-        try (var election = new Election(Jolm.kube(), Jolm.GLOBAL_NAMESPACE, new Candidate("a", SHORT))) {
+        try (var election = new Election(Jolm.kube(), LEASE, new Candidate("a", SHORT))) {
             election.start(() -> {
                 if (checks.incrementAndGet() > 1) {
                     return false;

@@ -3,10 +3,12 @@ package dev.jolm.model.api;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Says which namespaces the operators of its own namespace serve. */
@@ -27,6 +29,13 @@ public record OperatorGroup(ObjectNode json, Spec spec, Status status) implement
 
     public boolean targets(String namespace) {
         return isGlobal() || status.namespaces.contains(namespace);
+    }
+
+    /** The ServiceAccount whose permissions its installs use, if it names one. */
+    public Optional<Key> serviceAccount() {
+        return spec.serviceAccountName.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Key(namespace(), spec.serviceAccountName));
     }
 
     public boolean failsForward() {
