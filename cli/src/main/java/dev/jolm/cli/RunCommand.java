@@ -2,9 +2,9 @@ package dev.jolm.cli;
 
 import dev.jolm.cli.terminal.Logging;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.election.Candidate;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
-import dev.jolm.manager.election.Candidate;
 import dev.jolm.manager.packages.PackageApiSettings;
 import dev.jolm.model.InputException;
 import java.net.InetAddress;

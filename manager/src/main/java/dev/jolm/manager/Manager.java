@@ -2,12 +2,12 @@ package dev.jolm.manager;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.control.RightOfWay;
+import dev.jolm.kube.control.WorkQueue;
+import dev.jolm.kube.election.Candidate;
+import dev.jolm.kube.election.Election;
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Leadership;
-import dev.jolm.manager.control.RightOfWay;
-import dev.jolm.manager.control.WorkQueue;
-import dev.jolm.manager.election.Candidate;
-import dev.jolm.manager.election.Election;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.tenant.PolicyGate;

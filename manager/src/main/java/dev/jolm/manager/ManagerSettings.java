@@ -1,6 +1,6 @@
 package dev.jolm.manager;
 
-import dev.jolm.manager.election.Candidate;
+import dev.jolm.kube.election.Candidate;
 import dev.jolm.manager.packages.PackageApiSettings;
 import dev.jolm.manager.tenant.CatalogPolicy;
 import dev.jolm.registry.oci.RegistrySettings;

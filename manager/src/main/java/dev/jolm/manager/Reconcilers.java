@@ -1,5 +1,6 @@
 package dev.jolm.manager;
 
+import dev.jolm.kube.control.Reconciler;
 import dev.jolm.manager.bundle.BundleImages;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
@@ -11,7 +12,6 @@ import dev.jolm.manager.catalog.Pulls;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.condition.ConditionReconciler;
 import dev.jolm.manager.condition.OverrideGuard;
-import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.copy.Copies;
 import dev.jolm.manager.crd.CrdPrompter;
 import dev.jolm.manager.crd.CrdStorageReconciler;

@@ -2,10 +2,10 @@ package dev.jolm.manager.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.pod.CatalogPods;
 import dev.jolm.manager.pod.Nodes;

@@ -2,7 +2,13 @@ package dev.jolm.manager.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
-import dev.jolm.manager.control.Leadership;
+import dev.jolm.kube.cache.Apis;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.cache.Scope;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;

@@ -1,11 +1,11 @@
 package dev.jolm.manager.condition;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.rbac.RbacWrites;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;

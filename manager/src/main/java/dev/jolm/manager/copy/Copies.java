@@ -1,7 +1,7 @@
 package dev.jolm.manager.copy;
 
+import dev.jolm.kube.control.Reconciler;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Reconciler;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;

@@ -2,7 +2,7 @@ package dev.jolm.manager.crd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Writer;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
 import java.util.stream.Stream;

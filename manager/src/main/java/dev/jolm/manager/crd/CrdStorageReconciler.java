@@ -1,10 +1,10 @@
 package dev.jolm.manager.crd;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;

@@ -2,9 +2,9 @@ package dev.jolm.manager.crd;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Selection;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.SideBySide;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.SideBySide;
 import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;

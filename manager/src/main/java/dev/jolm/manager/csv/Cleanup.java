@@ -1,8 +1,8 @@
 package dev.jolm.manager.csv;
 
 import dev.jolm.kube.Selection;
+import dev.jolm.kube.control.Next;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
 import dev.jolm.manager.crd.ConversionSwitch.Removal;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;

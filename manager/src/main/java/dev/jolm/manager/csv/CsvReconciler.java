@@ -1,10 +1,10 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.install.Adoption;

@@ -1,8 +1,8 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;

@@ -1,9 +1,9 @@
 package dev.jolm.manager.csv;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.write.Events;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Events;
 import dev.jolm.model.Json;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;

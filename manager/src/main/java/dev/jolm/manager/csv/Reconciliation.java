@@ -1,7 +1,7 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.kube.control.Next;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.install.Release;

@@ -1,7 +1,7 @@
 package dev.jolm.manager.group;
 
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;

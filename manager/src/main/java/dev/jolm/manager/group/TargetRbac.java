@@ -2,10 +2,10 @@ package dev.jolm.manager.group;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
-import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;

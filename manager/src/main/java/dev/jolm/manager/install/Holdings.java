@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.Kube;
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Json;

@@ -1,8 +1,8 @@
 package dev.jolm.manager.install;
 
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.api.ClusterServiceVersion;

@@ -2,8 +2,8 @@ package dev.jolm.manager.metrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.WorkQueue;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.Subscription;

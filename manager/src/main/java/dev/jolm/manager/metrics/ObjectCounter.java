@@ -1,6 +1,6 @@
 package dev.jolm.manager.metrics;
 
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;

@@ -2,10 +2,10 @@ package dev.jolm.manager.operator;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;

@@ -1,8 +1,8 @@
 package dev.jolm.manager.operator;
 
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;

@@ -2,11 +2,11 @@ package dev.jolm.manager.packages;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.kube.control.Reconciler;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Reconciler;
 import dev.jolm.manager.packages.auth.Authenticator;
 import dev.jolm.manager.packages.auth.Reviews;
 import dev.jolm.manager.packages.http.Listener;

@@ -2,10 +2,10 @@ package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.packages.http.Listener;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;

@@ -1,8 +1,8 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.group.Members;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;

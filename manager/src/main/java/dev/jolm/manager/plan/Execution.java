@@ -2,11 +2,11 @@ package dev.jolm.manager.plan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.SideBySide;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.bundle.Refusals;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
-import dev.jolm.manager.control.SideBySide;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Crd;

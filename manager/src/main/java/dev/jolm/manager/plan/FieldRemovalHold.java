@@ -1,7 +1,7 @@
 package dev.jolm.manager.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Writer;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.upgrade.RemovedFields;

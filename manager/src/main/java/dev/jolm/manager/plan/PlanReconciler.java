@@ -1,14 +1,14 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
-import dev.jolm.manager.cluster.Cache;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Backoff;

@@ -1,7 +1,7 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.control.SideBySide;
+import dev.jolm.kube.control.SideBySide;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CsvSpec;

@@ -2,8 +2,8 @@ package dev.jolm.manager.pod;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;

@@ -1,8 +1,8 @@
 package dev.jolm.manager.rbac;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
 import dev.jolm.model.KubeObject;
 
 /** Writes roles and bindings. */

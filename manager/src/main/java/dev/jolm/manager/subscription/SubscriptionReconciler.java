@@ -2,13 +2,13 @@ package dev.jolm.manager.subscription;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.UpkeepReports;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.upstream.PlanAdoption;
 import dev.jolm.model.Key;

@@ -3,10 +3,10 @@ package dev.jolm.manager.tenant;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;

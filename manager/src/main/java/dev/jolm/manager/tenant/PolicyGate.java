@@ -1,6 +1,6 @@
 package dev.jolm.manager.tenant;
 
-import dev.jolm.manager.control.Leadership;
+import dev.jolm.kube.election.Leadership;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

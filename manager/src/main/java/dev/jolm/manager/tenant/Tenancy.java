@@ -2,10 +2,10 @@ package dev.jolm.manager.tenant;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.catalog.Pulls;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.cluster.Writer;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;

@@ -9,6 +9,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.election.Candidate;
+import dev.jolm.kube.election.Election;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.testing.Jolm;

@@ -9,8 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.io.Resources;
+import dev.jolm.kube.election.Candidate;
 import dev.jolm.manager.Manager;
-import dev.jolm.manager.election.Candidate;
 import dev.jolm.manager.testing.ImageCatalogs;
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;

@@ -3,11 +3,11 @@ package dev.jolm.manager.packages.shelf;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.catalog.Catalog;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.control.Next;
-import dev.jolm.manager.control.Reconciler;
-import dev.jolm.manager.control.Triggers;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.CatalogSource;

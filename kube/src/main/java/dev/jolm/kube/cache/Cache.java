@@ -1,4 +1,4 @@
-package dev.jolm.manager.cluster;
+package dev.jolm.kube.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;

@@ -1,4 +1,4 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;

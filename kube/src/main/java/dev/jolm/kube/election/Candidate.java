@@ -1,4 +1,4 @@
-package dev.jolm.manager.election;
+package dev.jolm.kube.election;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;

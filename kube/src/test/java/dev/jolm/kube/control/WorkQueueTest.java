@@ -1,9 +1,10 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.model.Key;
 import java.time.Duration;
 import java.util.List;

@@ -1,8 +1,9 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.model.Backoff;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;

@@ -1,4 +1,4 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
 import dev.jolm.model.Threads;
 import java.util.List;

@@ -1,9 +1,10 @@
-package dev.jolm.manager.cluster;
+package dev.jolm.kube.write;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;

@@ -1,8 +1,7 @@
-package dev.jolm.manager.election;
+package dev.jolm.kube.election;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
-import dev.jolm.manager.control.Leadership;
 import dev.jolm.model.Key;
 import dev.jolm.model.Threads;
 import java.time.Duration;

@@ -1,6 +1,6 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
-import dev.jolm.manager.cluster.Cache;
+import dev.jolm.kube.cache.Cache;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import java.util.Collection;

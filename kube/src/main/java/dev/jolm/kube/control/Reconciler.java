@@ -1,5 +1,6 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.model.Key;
 import java.time.Duration;
 

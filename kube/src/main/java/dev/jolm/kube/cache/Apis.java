@@ -1,4 +1,4 @@
-package dev.jolm.manager.cluster;
+package dev.jolm.kube.cache;
 
 import dev.jolm.kube.Kube;
 import dev.jolm.model.ApiType;

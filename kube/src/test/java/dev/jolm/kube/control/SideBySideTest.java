@@ -1,4 +1,4 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.control;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.jolm.manager.control;
+package dev.jolm.kube.election;
 
 /** Whether this replica is the one that writes. A replica may lose the lead, stand by, and win it again. */
 public interface Leadership {

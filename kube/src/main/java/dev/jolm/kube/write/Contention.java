@@ -1,4 +1,4 @@
-package dev.jolm.manager.cluster;
+package dev.jolm.kube.write;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.Resource;

@@ -1,4 +1,4 @@
-package dev.jolm.manager.election;
+package dev.jolm.kube.election;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
