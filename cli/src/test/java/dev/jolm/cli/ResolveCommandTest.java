@@ -103,8 +103,7 @@ class ResolveCommandTest {
     @Test
     void explainsAFailureAndExitsWithOne() {
         Cli result = Cli.run("resolve", catalog, "lone");
-        assertThat(result.err())
-                .contains("error: lone: constraints not satisfiable: lone.v1.0.0 requires API Gone.v1.example.com");
+        assertThat(result.err()).contains("error: lone: lone.v1.0.0 requires API Gone.v1.example.com");
         assertThat(result.exit()).isEqualTo(1);
 
         Cli json = Cli.run("resolve", catalog, "db", "lone", "-o", "json");

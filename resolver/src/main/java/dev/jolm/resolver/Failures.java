@@ -2,7 +2,10 @@ package dev.jolm.resolver;
 
 import dev.jolm.model.Key;
 import dev.jolm.model.Text;
+import dev.jolm.model.Version;
+import dev.jolm.model.upgrade.Pin;
 import java.util.List;
+import java.util.Optional;
 
 /** Words failures and notes. They quote catalogs, so their text is made printable and cut to fit a condition. */
 final class Failures {
@@ -12,10 +15,7 @@ final class Failures {
     private Failures() {}
 
     static Outcome.Failed unsatisfiable(String cause, String remedy) {
-        return new Outcome.Failed(
-                Outcome.Reason.ConstraintsNotSatisfiable,
-                "constraints not satisfiable: " + text(cause, remedy),
-                List.of());
+        return new Outcome.Failed(Outcome.Reason.ConstraintsNotSatisfiable, text(cause, remedy), List.of());
     }
 
     static Outcome.Failed prevented(String cause, String remedy, List<Key> awaited) {
@@ -23,7 +23,13 @@ final class Failures {
     }
 
     static Note note(Note.Reason reason, String message) {
-        return new Note(reason, fit(message, MAX_CAUSE_LENGTH));
+        return new Note(reason, fit(message, MAX_CAUSE_LENGTH), Optional.empty());
+    }
+
+    static Note outsidePin(String release, Version version, Pin pin) {
+        String message = release + " (version " + version + ") is available, and outside " + pin.describe()
+                + ". Change or remove that annotation to upgrade.";
+        return new Note(Note.Reason.Pinned, fit(message, MAX_CAUSE_LENGTH), Optional.of(version));
     }
 
     static String unreadable(VisibleCatalog catalog) {

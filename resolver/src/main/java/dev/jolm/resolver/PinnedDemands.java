@@ -6,7 +6,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.NewerRelease;
 import dev.jolm.model.upgrade.Pin;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -102,8 +101,7 @@ final class PinnedDemands {
     private List<Note> newerOutside(Version reached) {
         return Stop.in(shelf.found(), List.of(pinned.channel().head())).stream()
                 .filter(head -> !pin.contains(head.version()) && head.version().compareTo(reached) > 0)
-                .map(head ->
-                        Failures.note(Note.Reason.Pinned, new NewerRelease(head.name(), head.version()).sentence(pin)))
+                .map(head -> Failures.outsidePin(head.name(), head.version(), pin))
                 .toList();
     }
 

@@ -82,7 +82,7 @@ class ClusterFitTest {
         scene.offer(release("a1").requiresApi("G").supports(InstallMode.OwnNamespace), b1)
                 .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
-                .startsWith("constraints not satisfiable: a1 requires API G.v1.example.com, which comes with b1."
+                .startsWith("a1 requires API G.v1.example.com, which comes with b1."
                         + " b1 supports only install mode AllNamespaces, and the OperatorGroup needs OwnNamespace.")
                 .contains("another namespace");
         assertThat(scene.servedBy(b1).installs("a")).containsExactly("a1");

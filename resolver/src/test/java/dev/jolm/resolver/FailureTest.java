@@ -32,8 +32,7 @@ class FailureTest {
             spec/startingCSV     | etcd2   | startingCSV etcd2 is not in channel stable of package etcd in catalog olm/main. It is in channel fast.
             """)
     void aWrongNameGetsTheLikeliestCorrection(String field, String value, String message) {
-        assertThat(scene.subscribe("etcd", field, value).unsatisfiable("etcd"))
-                .startsWith("constraints not satisfiable: " + message);
+        assertThat(scene.subscribe("etcd", field, value).unsatisfiable("etcd")).startsWith(message);
         assertThat(scene.installs("b")).containsExactly("b1");
     }
 
@@ -63,7 +62,7 @@ class FailureTest {
                 .running(etcd1)
                 .subscribe("a");
         assertThat(scene.unsatisfiable("a"))
-                .isEqualTo("constraints not satisfiable: Subscription etcd is at etcd1 and can next take only etcd2."
+                .isEqualTo("Subscription etcd is at etcd1 and can next take only etcd2."
                         + " API G.v1.example.com can have only one provider, and comes with each of a1, etcd2."
                         + " Change this Subscription or Subscription etcd so that they fit together, or remove one.");
         assertThat(scene.installs("etcd")).containsExactly("etcd2");
@@ -105,7 +104,7 @@ class FailureTest {
         assertThat(scene.offer(release("b1").requiresApi("H").requires("etcd", ">=3.0.0"), etcd1)
                         .unsatisfiable("b"))
                 .startsWith(
-                        "constraints not satisfiable: b1 requires API H.v1.example.com, which no catalog offers."
+                        "b1 requires API H.v1.example.com, which no catalog offers."
                                 + " b1 requires package etcd >=3.0.0, which no catalog offers (on offer: 1.0.0). Add a catalog");
     }
 

@@ -10,9 +10,11 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.NewerRelease;
+import dev.jolm.model.api.SubscriptionConditionType;
 import dev.jolm.model.upgrade.Pin;
+import dev.jolm.model.upgrade.PinStatus;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.planner.plan.Release;
@@ -63,13 +65,10 @@ final class OperatorStates {
                         .orElse(List.of()),
                 operator.isDependency(),
                 subscription.flatMap(Pin::textOf).orElse(""),
-                subscription
-                        .flatMap(NewerRelease::of)
-                        .map(newer -> newer.version().toString())
-                        .orElse(""),
-                message(subscription, NewerRelease.CONDITION),
+                subscription.flatMap(PinStatus::of).map(PinStatus::newer).orElse(""),
+                message(subscription, SubscriptionConditionType.UpgradeHeldBack),
                 waiting.orElse(null),
-                message(subscription, "Deprecated"),
+                message(subscription, SubscriptionConditionType.Deprecated),
                 subscription
                         .<Resource>map(found -> found)
                         .or(() -> csv)
@@ -85,7 +84,7 @@ final class OperatorStates {
                 .toList();
     }
 
-    private static String message(Optional<Subscription> subscription, String type) {
+    private static String message(Optional<Subscription> subscription, SubscriptionConditionType type) {
         return subscription
                 .flatMap(found -> Condition.find(found.status().conditions(), type))
                 .filter(Condition::holds)
@@ -102,10 +101,9 @@ final class OperatorStates {
         var key = new Key(subscription.namespace(), status.installPlanRef().name());
         Optional<InstallPlan> plan =
                 plans.stream().filter(one -> one.key().equals(key)).findFirst();
-        boolean waits = plan.map(found ->
-                        !found.spec().approved() && found.status().phase().equals(InstallPlan.REQUIRES_APPROVAL))
+        boolean waits = plan.map(found -> !found.spec().approved() && found.isIn(InstallPlanPhase.RequiresApproval))
                 .orElseGet(() -> Condition.find(status.conditions(), "InstallPlanPending")
-                        .filter(pending -> pending.reason().equals(InstallPlan.REQUIRES_APPROVAL))
+                        .filter(pending -> pending.reason().equals(InstallPlanPhase.RequiresApproval.name()))
                         .isPresent());
         if (!waits) {
             return Optional.empty();

@@ -6,7 +6,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.diagnosis.Cause;
 import java.util.List;
@@ -49,7 +49,10 @@ record Verdict(Health health, String reason, String message) {
             return new Verdict(Health.Unknown, "Forbidden", "you may not see its ClusterServiceVersion");
         }
         return awaitsApproval
-                ? new Verdict(Health.NeedsApproval, InstallPlan.REQUIRES_APPROVAL, "its InstallPlan awaits approval")
+                ? new Verdict(
+                        Health.NeedsApproval,
+                        InstallPlanPhase.RequiresApproval.name(),
+                        "its InstallPlan awaits approval")
                 : new Verdict(Health.Installing, "Resolving", "no release is installed yet");
     }
 
@@ -57,7 +60,7 @@ record Verdict(Health health, String reason, String message) {
         Health health;
         if (ready.holds()) {
             health = Health.Healthy;
-        } else if (ready.reason().equals(InstallPlan.REQUIRES_APPROVAL)) {
+        } else if (ready.reason().equals(InstallPlanPhase.RequiresApproval.name())) {
             health = Health.NeedsApproval;
         } else if (UNDER_WAY.contains(ready.reason())) {
             health = ready.reason().equals("Upgrading") ? Health.Upgrading : busy(operator);

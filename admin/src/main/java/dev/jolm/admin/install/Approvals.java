@@ -6,6 +6,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.preview.ChangePreview;
@@ -23,9 +24,7 @@ public final class Approvals {
     private Approvals() {}
 
     public static boolean waits(InstallPlan plan) {
-        return !plan.isDeleting()
-                && !plan.spec().approved()
-                && plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL);
+        return !plan.isDeleting() && !plan.spec().approved() && plan.isIn(InstallPlanPhase.RequiresApproval);
     }
 
     /**

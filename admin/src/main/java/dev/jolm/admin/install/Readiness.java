@@ -3,10 +3,10 @@ package dev.jolm.admin.install;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.api.Condition;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.CsvReason;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Pin;
-import dev.jolm.planner.csv.Reason;
+import dev.jolm.model.upgrade.PinStatus;
 import dev.jolm.planner.diagnosis.Cause;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ public enum Readiness {
                     Cause.Reason.MissingPermission,
                     Cause.Reason.ProbeFailed,
                     Cause.Reason.CrashLoop,
-                    Reason.ComponentUnhealthy)
+                    CsvReason.ComponentUnhealthy)
             .map(Enum::name)
             .collect(toSet());
 
@@ -47,7 +47,7 @@ public enum Readiness {
         if (PASSING.contains(ready.reason())) {
             return TROUBLED;
         }
-        return ready.reason().equals(InstallPlan.REQUIRES_APPROVAL) ? NEEDS_APPROVAL : FAILED;
+        return ready.reason().equals(InstallPlanPhase.RequiresApproval.name()) ? NEEDS_APPROVAL : FAILED;
     }
 
     /** The condition, unless the manager has yet to see the Subscription as it is now. */
@@ -55,7 +55,7 @@ public enum Readiness {
         return Condition.find(subscription.status().conditions(), "Ready")
                 .filter(ready ->
                         ready.observedGeneration() == null || ready.observedGeneration() >= subscription.generation())
-                .filter(ready -> Pin.isObserved(subscription))
+                .filter(ready -> PinStatus.isCurrent(subscription))
                 .orElseGet(() -> Condition.of("Ready", false, "Resolving", "waiting for the manager"));
     }
 }

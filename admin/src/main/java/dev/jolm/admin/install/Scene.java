@@ -13,6 +13,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,7 +45,7 @@ final class Scene {
         this.subscription = subscription;
         read(kube);
         all(InstallPlan.TYPE)
-                .filter(plan -> plan.text("/status/phase").equals(InstallPlan.COMPLETE))
+                .filter(plan -> plan.text("/status/phase").equals(InstallPlanPhase.Complete.name()))
                 .forEach(plan -> earlierPlans.add(plan.uid()));
         this.installedBefore =
                 asked().map(found -> found.status().installedCSV()).orElse("");

@@ -1,6 +1,7 @@
 package dev.jolm.admin.install;
 
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.upgrade.RemovedFields;
 import java.util.Optional;
 
@@ -11,7 +12,7 @@ import java.util.Optional;
  */
 record UnapprovedPlan(InstallPlan plan, Optional<String> difference) {
     String reason() {
-        return difference.isPresent() ? ChangeResult.CHANGED_SINCE_REVIEW : InstallPlan.REQUIRES_APPROVAL;
+        return difference.isPresent() ? ChangeResult.CHANGED_SINCE_REVIEW : InstallPlanPhase.RequiresApproval.name();
     }
 
     String message() {

@@ -12,6 +12,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient;
@@ -56,7 +57,7 @@ final class CatalogCheck {
         Key key = source.key();
         int priority = (int) Math.max(
                 Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, source.spec().priority()));
-        boolean ready = source.text("/status/connectionState/lastObservedState").equals("READY");
+        boolean ready = source.isIn(CatalogConnectionState.READY);
         Optional<CatalogSource> host =
                 all.stream().filter(other -> isServedBy(source, other)).findFirst();
         if (host.isPresent()) {

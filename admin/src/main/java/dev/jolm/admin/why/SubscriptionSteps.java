@@ -6,11 +6,10 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.NewerRelease;
-import dev.jolm.model.upgrade.Pin;
-import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.api.SubscriptionConditionType;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.diagnosis.Cause;
@@ -55,7 +54,10 @@ final class SubscriptionSteps {
 
     /** What its pin, a hold or a rollback keeps it from, which is no fault and yet may be what is asked about. */
     Stream<String> course() {
-        return Stream.of(Pin.CONDITION, ReleaseHistory.ROLLED_BACK, NewerRelease.CONDITION)
+        return Stream.of(
+                        SubscriptionConditionType.Pinned,
+                        SubscriptionConditionType.RolledBack,
+                        SubscriptionConditionType.UpgradeHeldBack)
                 .flatMap(type -> Condition.find(subscription.status().conditions(), type).stream())
                 .map(Condition::message);
     }
@@ -95,10 +97,10 @@ final class SubscriptionSteps {
     private Step plan(InstallPlan plan, boolean running) {
         String phase = plan.status().phase();
         String releases = Text.list(plan.spec().clusterServiceVersionNames(), 3);
-        if (phase.equals(InstallPlan.COMPLETE)) {
+        if (phase.equals(InstallPlanPhase.Complete.name())) {
             return Step.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
         }
-        if (phase.equals(InstallPlan.REQUIRES_APPROVAL)) {
+        if (phase.equals(InstallPlanPhase.RequiresApproval.name())) {
             String problem = plan.status().message().isEmpty()
                     ? ""
                     : "; as things stand it would fail: " + plan.status().message();
@@ -116,11 +118,11 @@ final class SubscriptionSteps {
         String said = plan.status().message().isEmpty()
                 ? stopped.map(Condition::message).orElse("")
                 : plan.status().message();
-        if (said.isEmpty() && !phase.equals(InstallPlan.FAILED)) {
+        if (said.isEmpty() && !phase.equals(InstallPlanPhase.Failed.name())) {
             return Step.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
                     .because("Installing", "InstallPlan " + plan.name() + " is installing " + releases, "wait for it");
         }
-        String reason = ready.filter(found -> !found.holds() && phase.equals(InstallPlan.FAILED))
+        String reason = ready.filter(found -> !found.holds() && phase.equals(InstallPlanPhase.Failed.name()))
                 .or(() -> stopped)
                 .map(Condition::reason)
                 .orElse("InstallComponentFailed");
@@ -133,8 +135,7 @@ final class SubscriptionSteps {
     }
 
     private static RootCause stated(Condition condition) {
-        return new RootCause(
-                condition.reason(), condition.message().replaceFirst("^constraints not satisfiable: ", ""), "");
+        return new RootCause(condition.reason(), condition.message(), "");
     }
 
     private Optional<Condition> holding(String type) {

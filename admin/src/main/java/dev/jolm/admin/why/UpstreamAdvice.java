@@ -9,6 +9,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.packages.PackageManifest;
 import java.util.List;
@@ -113,7 +114,7 @@ final class UpstreamAdvice {
                 : said.contains("forbidden")
                         ? "grant that right to the OperatorGroup's service account"
                         : "mend what this names, or choose a release that does not have the fault";
-        return plan.status().phase().equals(InstallPlan.FAILED)
+        return plan.isIn(InstallPlanPhase.Failed)
                 ? mend + "; then delete the plan, which upstream OLM never tries again: kubectl -n " + plan.namespace()
                         + " delete installplan " + plan.name()
                 : mend;

@@ -13,6 +13,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.deployment.KeptDeployment;
@@ -106,7 +107,7 @@ class RecordedStateIT {
         await().untilAsserted(() -> assertThat(cluster.kube.list(InstallPlan.TYPE, Selection.in("careful")))
                 .singleElement()
                 .matches(plan ->
-                        plan.uid().equals(uid) && plan.text("/status/phase").equals(InstallPlan.COMPLETE)));
+                        plan.uid().equals(uid) && plan.text("/status/phase").equals(InstallPlanPhase.Complete.name())));
     }
 
     private void heals() {

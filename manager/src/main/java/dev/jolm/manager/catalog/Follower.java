@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jolm.manager.pod.PodStarting;
 import dev.jolm.model.InputException;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.registry.RegistryException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -140,11 +141,13 @@ final class Follower implements AutoCloseable {
         }
     }
 
-    private String failureReason() {
+    private CatalogSourceReason failureReason() {
         if (feed == null) {
-            return "SpecInvalidError";
+            return CatalogSourceReason.SpecInvalidError;
         }
-        return origin instanceof Origin.ConfigMap ? "ConfigMapError" : "RegistryServerError";
+        return origin instanceof Origin.ConfigMap
+                ? CatalogSourceReason.ConfigMapError
+                : CatalogSourceReason.RegistryServerError;
     }
 
     private void closeFeed() {

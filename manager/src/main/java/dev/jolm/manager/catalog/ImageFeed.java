@@ -10,6 +10,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
 import java.time.Instant;
@@ -122,7 +123,7 @@ final class ImageFeed implements Feed {
             interval(
                     source,
                     problem -> status.remark(
-                            "InvalidIntervalError",
+                            CatalogSourceReason.InvalidIntervalError,
                             "error parsing spec.updateStrategy.registryPoll.interval: " + problem
                                     + ". Until then it is 15m"));
         }

@@ -5,7 +5,9 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Times;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.model.api.Condition;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -14,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects a CatalogSource's next status. Times move only with what they date. */
 final class SourceStatus {
-    static final String READY = "READY";
-    static final String CONNECTING = "CONNECTING";
-    static final String FAILING = "TRANSIENT_FAILURE";
 
     private static final int MAX_MESSAGE_LENGTH = 2048;
     private static final int PROBLEMS_SHOWN = 5;
@@ -24,7 +23,7 @@ final class SourceStatus {
     private final CatalogSource source;
     private final Instant now;
     private final List<Condition> conditions = new ArrayList<>();
-    private String state = READY;
+    private CatalogConnectionState state = CatalogConnectionState.READY;
     private String reason = "";
     private String message = "";
     private String address = "";
@@ -38,23 +37,23 @@ final class SourceStatus {
     }
 
     void connecting() {
-        state = CONNECTING;
+        state = CatalogConnectionState.CONNECTING;
     }
 
-    void failed(String failureReason, String failureMessage) {
-        state = FAILING;
+    void failed(CatalogSourceReason failureReason, String failureMessage) {
+        state = CatalogConnectionState.TRANSIENT_FAILURE;
         remark(failureReason, failureMessage);
     }
 
     /** Content of the present origin is in use, even if checking for newer content fails. */
     void serving() {
-        state = READY;
+        state = CatalogConnectionState.READY;
     }
 
     /** The first remark stands. */
-    void remark(String remarkReason, String remarkMessage) {
+    void remark(CatalogSourceReason remarkReason, String remarkMessage) {
         if (reason.isEmpty()) {
-            reason = remarkReason;
+            reason = remarkReason.name();
             message = Text.shorten(Text.oneLine(remarkMessage), MAX_MESSAGE_LENGTH);
         }
     }
@@ -101,10 +100,8 @@ final class SourceStatus {
 
     CatalogSource.Status build() {
         CatalogSource.ConnectionState connection = source.status().connectionState();
-        if (connection == null
-                || !connection.lastObservedState().equals(state)
-                || !connection.address().equals(address)) {
-            connection = new CatalogSource.ConnectionState(address, Times.format(now), state);
+        if (connection == null || !source.isIn(state) || !connection.address().equals(address)) {
+            connection = new CatalogSource.ConnectionState(address, Times.format(now), state.name());
         }
         if (!source.spec().address().isEmpty()) {
             service = new CatalogSource.RegistryService("grpc", "", "", "", serviceCreated());

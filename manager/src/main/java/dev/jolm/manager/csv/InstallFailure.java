@@ -2,8 +2,8 @@ package dev.jolm.manager.csv;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.csv.Reason;
 import dev.jolm.planner.csv.State;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class InstallFailure extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private final @Nullable Reason reason;
+    private final @Nullable CsvReason reason;
 
     /** @param reason null if the same write may succeed later */
-    InstallFailure(@Nullable Reason reason, String message) {
+    InstallFailure(@Nullable CsvReason reason, String message) {
         super(message);
         this.reason = reason;
     }
@@ -27,7 +27,7 @@ final class InstallFailure extends RuntimeException {
             boolean denied = !account.isEmpty()
                     && cause.getMessage().contains("system:serviceaccount:" + group.namespace() + ":" + account);
             return new InstallFailure(
-                    Reason.InstallComponentFailedNoRetry,
+                    CsvReason.InstallComponentFailedNoRetry,
                     message
                             + (denied
                                     ? "; grant that to ServiceAccount " + account + ", which " + group.describe()
@@ -40,7 +40,7 @@ final class InstallFailure extends RuntimeException {
         return passing
                 ? new InstallFailure(null, message + "; trying again")
                 : new InstallFailure(
-                        Reason.InstallComponentFailed,
+                        CsvReason.InstallComponentFailed,
                         message + "; correct the CSV, or the Subscription's spec.config");
     }
 

@@ -20,12 +20,12 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
-import dev.jolm.planner.csv.Reason;
 import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
@@ -84,7 +84,7 @@ final class Installation {
     /** Makes each write that is due, or becomes due on the way, once. Throws {@link InstallFailure}. */
     void install() {
         CrdConversions.obstacle(release).ifPresent(message -> {
-            throw new InstallFailure(Reason.InstallComponentFailed, message);
+            throw new InstallFailure(CsvReason.InstallComponentFailed, message);
         });
         csv.spec()
                 .deployments()
@@ -117,7 +117,7 @@ final class Installation {
                                     + "; delete one of the two CSVs, or name that one in spec.replaces")
                             .orElse(
                                     " exists, and no CSV made it; remove it, or install the operator in another namespace");
-                    throw new InstallFailure(Reason.OwnerConflict, found.describe() + whose);
+                    throw new InstallFailure(CsvReason.OwnerConflict, found.describe() + whose);
                 });
     }
 

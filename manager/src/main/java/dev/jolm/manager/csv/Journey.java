@@ -8,9 +8,9 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
 import dev.jolm.planner.csv.History;
-import dev.jolm.planner.csv.Reason;
 import dev.jolm.planner.csv.State;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +76,7 @@ final class Journey {
         for (State state : states) {
             if (state.phase() == CsvPhase.Failed && !state.equals(before)) {
                 events.warning(csv, state.reason(), state.message());
-            } else if (!state.isLike(before) && !state.is(Reason.DetectedClusterChange)) {
+            } else if (!state.isLike(before) && !state.is(CsvReason.DetectedClusterChange)) {
                 events.normal(csv, state.reason(), state.message());
             }
             before = state;

@@ -2,6 +2,7 @@ package dev.jolm.manager.metrics;
 
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Key;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
@@ -45,10 +46,8 @@ final class Gauges {
                         "catalogsource_ready",
                         "Whether a CatalogSource is READY",
                         cluster.catalogSources.all().stream()
-                                .map(source -> flag(
-                                        identity(source.key()),
-                                        source.text("/status/connectionState/lastObservedState")
-                                                .equals("READY")))));
+                                .map(source ->
+                                        flag(identity(source.key()), source.isIn(CatalogConnectionState.READY)))));
     }
 
     static Labels identity(Key key) {

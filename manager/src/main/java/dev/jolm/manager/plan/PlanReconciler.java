@@ -20,6 +20,8 @@ import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanConditionType;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.RemovedFields;
@@ -255,7 +257,7 @@ public final class PlanReconciler implements Reconciler {
                         .map(progress -> report(attempt.plan(), statuses.migrating(progress)))
                         .orElse(Next.BACK_OFF);
             }
-            if (!plan.status().phase().equals(InstallPlan.INSTALLING)
+            if (!plan.isIn(InstallPlanPhase.Installing)
                     && plan.status().startTime().isEmpty()) {
                 cluster.writer().status(plan, statuses.installing());
             }
@@ -310,7 +312,7 @@ public final class PlanReconciler implements Reconciler {
                                 .filter(now -> now.uid().equals(plan.uid()))
                                 .orElse(plan),
                         status);
-        Optional<Condition> obstacle = Condition.find(status.conditions(), Finding.CONDITION);
+        Optional<Condition> obstacle = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
         if (obstacle.isEmpty()) {
             return Next.ON_CHANGE;
         }

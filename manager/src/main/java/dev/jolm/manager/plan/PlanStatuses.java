@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanConditionType;
+import dev.jolm.model.api.InstallPlanPhase;
+import dev.jolm.model.api.InstallPlanReason;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.planner.plan.Finding;
 import java.time.Instant;
@@ -14,42 +17,49 @@ import org.jspecify.annotations.Nullable;
 /** The statuses that a plan can get next. */
 record PlanStatuses(
         InstallPlan plan, Progress progress, @Nullable ObjectReference account, Instant now) {
-    private static final String INSTALLED = "Installed";
+
     private static final int FINDINGS_SHOWN = 8;
 
     /** Only what has not started needs approval. */
     InstallPlan.Status awaitingApproval(List<Finding> findings) {
         return findings.isEmpty()
-                ? of(InstallPlan.REQUIRES_APPROVAL, false, List.of())
-                : obstructed(InstallPlan.REQUIRES_APPROVAL, false, "InstallCheckFailed", findings);
+                ? of(InstallPlanPhase.RequiresApproval, false, List.of())
+                : obstructed(InstallPlanPhase.RequiresApproval, false, InstallPlanReason.InstallCheckFailed, findings);
     }
 
     InstallPlan.Status installing() {
-        return of(InstallPlan.INSTALLING, true, List.of());
+        return of(InstallPlanPhase.Installing, true, List.of());
     }
 
     /** The running release can use its CRDs throughout, so the plan may still be withdrawn. */
     InstallPlan.Status migrating(String progress) {
-        return of(InstallPlan.INSTALLING, false, List.of(Condition.of(INSTALLED, false, "MigratingStorage", progress)));
+        return of(
+                InstallPlanPhase.Installing,
+                false,
+                List.of(notInstalled(InstallPlanReason.MigratingStorage, progress)));
     }
 
     InstallPlan.Status complete() {
-        return of(InstallPlan.COMPLETE, true, List.of(Condition.of(INSTALLED, true, "", "")));
+        return of(
+                InstallPlanPhase.Complete,
+                true,
+                List.of(Condition.of(InstallPlanConditionType.Installed, true, "", "")));
     }
 
     InstallPlan.Status failed(List<Finding> findings, boolean started) {
-        return obstructed(InstallPlan.FAILED, started, "InstallComponentFailed", findings);
+        return obstructed(InstallPlanPhase.Failed, started, InstallPlanReason.InstallComponentFailed, findings);
     }
 
     /** The phase stays as it is, but that an approved plan no longer asks for approval. */
     InstallPlan.Status held(String message, boolean approved, boolean started) {
-        String phase = approved && plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)
-                ? InstallPlan.INSTALLING
-                : plan.status().phase();
-        return of(phase, started, List.of(Condition.of(INSTALLED, false, "InstallCheckFailed", message)));
+        List<Condition> conditions = List.of(notInstalled(InstallPlanReason.InstallCheckFailed, message));
+        return approved && plan.isIn(InstallPlanPhase.RequiresApproval)
+                ? of(InstallPlanPhase.Installing, started, conditions)
+                : of(plan.status().phase(), started, conditions);
     }
 
-    private InstallPlan.Status obstructed(String phase, boolean started, String reason, List<Finding> findings) {
+    private InstallPlan.Status obstructed(
+            InstallPlanPhase phase, boolean started, InstallPlanReason reason, List<Finding> findings) {
         String message = findings.stream()
                         .map(Finding::message)
                         .distinct()
@@ -60,12 +70,20 @@ record PlanStatuses(
                 phase,
                 started,
                 List.of(
-                        Condition.of(INSTALLED, false, reason, message),
+                        notInstalled(reason, message),
                         Condition.of(
-                                Finding.CONDITION,
+                                InstallPlanConditionType.Obstructed,
                                 true,
-                                findings.get(0).reason().name(),
+                                findings.get(0).reason(),
                                 started ? "some steps have run" : "nothing has been written")));
+    }
+
+    private static Condition notInstalled(InstallPlanReason reason, String message) {
+        return Condition.of(InstallPlanConditionType.Installed, false, reason, message);
+    }
+
+    private InstallPlan.Status of(InstallPlanPhase phase, boolean started, List<Condition> conditions) {
+        return of(phase.name(), started, conditions);
     }
 
     private InstallPlan.Status of(String phase, boolean started, List<Condition> conditions) {

@@ -4,7 +4,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.NewerRelease;
+import dev.jolm.model.api.SubscriptionConditionType;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.Tenure;
@@ -15,22 +15,22 @@ import java.util.stream.Stream;
 /** Records an Event for what is new in a Subscription's status. */
 record Announcements(Cluster cluster, Subscription before, Subscription after) {
     void make() {
-        news(SubscriptionConditions.RESOLUTION_FAILED)
+        news(SubscriptionConditionType.ResolutionFailed)
                 .ifPresent(failure -> cluster.namespaces
                         .get(Key.cluster(before.namespace()))
                         .ifPresent(namespace -> cluster.events()
                                 .warning(namespace, failure.type(), before.describe() + ": " + failure.message())));
-        Stream.of(SubscriptionConditions.UNPACK_FAILED, SubscriptionConditions.CONVERTED)
+        Stream.of(SubscriptionConditionType.BundleUnpackFailed, SubscriptionConditionType.RemovedApisConverted)
                 .flatMap(type -> news(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
-        news(NewerRelease.CONDITION)
+        news(SubscriptionConditionType.UpgradeHeldBack)
                 .filter(held -> PlanHold.REASONS.contains(held.reason()))
                 .ifPresent(held -> warn(held.reason(), held.message()));
         List<Tenure> known = ReleaseHistory.abandoned(before);
         ReleaseHistory.abandoned(after).stream()
                 .filter(tenure -> !known.contains(tenure))
                 .forEach(tenure -> warn("UpgradeAbandoned", CourseConditions.abandonment(tenure)));
-        news(ReleaseHistory.ROLLED_BACK)
+        news(SubscriptionConditionType.RolledBack)
                 .filter(Condition::holds)
                 .ifPresent(done -> cluster.events().normal(before, done.type(), done.message()));
     }
@@ -39,9 +39,8 @@ record Announcements(Cluster cluster, Subscription before, Subscription after) {
         cluster.events().warning(before, reason, message);
     }
 
-    private Optional<Condition> news(String type) {
-        String earlier = before.rawCondition(type).path("message").asText();
-        return Condition.find(after.status().conditions(), type)
-                .filter(condition -> !condition.message().equals(earlier));
+    private Optional<Condition> news(SubscriptionConditionType type) {
+        String earlier = before.condition(type).map(Condition::message).orElse("");
+        return after.condition(type).filter(condition -> !condition.message().equals(earlier));
     }
 }

@@ -5,16 +5,19 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.api.SubscriptionReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /** What a Subscription's status says of the catalogs that its namespace sees. */
 final class CatalogHealth {
-    static final String TYPE = "CatalogSourcesUnhealthy";
+    private static final SubscriptionConditionType TYPE = SubscriptionConditionType.CatalogSourcesUnhealthy;
 
     private CatalogHealth() {}
 
@@ -34,7 +37,7 @@ final class CatalogHealth {
             return Condition.of(
                     TYPE,
                     true,
-                    "NoCatalogSourcesFound",
+                    SubscriptionReason.NoCatalogSourcesFound,
                     "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
         }
         Optional<CatalogSource> targeted = sources.stream()
@@ -52,16 +55,21 @@ final class CatalogHealth {
                 .map(Resource::key)
                 .toList();
         return others.isEmpty()
-                ? Condition.of(TYPE, false, "AllCatalogSourcesHealthy", "all available catalogsources are healthy")
+                ? Condition.of(
+                        TYPE,
+                        false,
+                        SubscriptionReason.AllCatalogSourcesHealthy,
+                        "all available catalogsources are healthy")
                 : unhealthy("other catalogsources are unhealthy (" + Text.list(others, 5)
                         + "); that matters only for dependencies that come from them");
     }
 
     private static boolean isHealthy(CatalogSource source) {
-        return source.status().reason().isEmpty() || source.status().reason().equals("InvalidIntervalError");
+        return source.status().reason().isEmpty()
+                || source.status().reason().equals(CatalogSourceReason.InvalidIntervalError.name());
     }
 
     private static Condition unhealthy(String message) {
-        return Condition.of(TYPE, true, "UnhealthyCatalogSourceFound", message);
+        return Condition.of(TYPE, true, SubscriptionReason.UnhealthyCatalogSourceFound, message);
     }
 }

@@ -5,13 +5,13 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.model.upgrade.UpgradePolicy;
-import dev.jolm.planner.csv.Reason;
 import dev.jolm.planner.group.TrustPolicy;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.upstream.UnpackedBundle;
@@ -91,7 +91,7 @@ record Chronicle(Standing standing, Instant since) {
         int held = steps.stream()
                 .map(CsvStatus.Transition::reason)
                 .toList()
-                .lastIndexOf(Reason.OperatorConditionNotUpgradeable.name());
+                .lastIndexOf(CsvReason.OperatorConditionNotUpgradeable.name());
         if (held < 0) {
             return Times.parse(csv.text("/metadata/creationTimestamp"));
         }

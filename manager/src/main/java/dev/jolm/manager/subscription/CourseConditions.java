@@ -1,9 +1,13 @@
 package dev.jolm.manager.subscription;
 
 import dev.jolm.model.InputException;
+import dev.jolm.model.Version;
 import dev.jolm.model.api.Condition;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.model.upgrade.Pin;
+import dev.jolm.model.upgrade.PinStatus;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.resolver.Outcome;
@@ -14,15 +18,27 @@ import java.util.stream.Stream;
 
 /** The conditions that tell of a Subscription's pin, its rollbacks and its history. */
 record CourseConditions(Situation situation, ReleaseHistory history) {
-    static final Set<String> TYPES = Set.of(Pin.CONDITION, ReleaseHistory.ROLLED_BACK, ReleaseHistory.CONDITION);
 
     private static final Set<String> ABOUT_THE_PIN =
             Set.of(Outcome.Failed.INVALID_PIN, Outcome.Failed.PIN_UNSATISFIABLE, Outcome.Failed.ROLLBACK_REFUSED);
 
     List<Condition> all() {
-        return Stream.of(Pin.textOf(situation.subscription()).map(this::pinned), rolledBack(), history.condition())
+        return Stream.of(
+                        Pin.textOf(situation.subscription()).map(this::pinned),
+                        pinStatus(),
+                        rolledBack(),
+                        history.condition())
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    private Optional<Condition> pinStatus() {
+        String newer = situation.standing().notes().stream()
+                .flatMap(note -> note.outsidePin().stream())
+                .findFirst()
+                .map(Version::toString)
+                .orElse("");
+        return Pin.textOf(situation.subscription()).map(pin -> new PinStatus(pin, newer).condition());
     }
 
     private Condition pinned(String text) {
@@ -30,21 +46,32 @@ record CourseConditions(Situation situation, ReleaseHistory history) {
         if (situation.obstacle().orElse(null) instanceof Obstacle.Unresolved unresolved
                 && ABOUT_THE_PIN.contains(unresolved.cause())) {
             return Condition.of(
-                    Pin.CONDITION, false, unresolved.cause(), pin + " cannot be followed: " + unresolved.message());
+                    SubscriptionConditionType.Pinned,
+                    false,
+                    unresolved.cause(),
+                    pin + " cannot be followed: " + unresolved.message());
         }
         Tenure current = situation.installed().flatMap(csv -> history.current()).orElse(null);
         if (current == null) {
-            return Condition.of(Pin.CONDITION, false, "NotInstalled", pin + " is set, and no release is installed yet");
+            return Condition.of(
+                    SubscriptionConditionType.Pinned,
+                    false,
+                    SubscriptionReason.NotInstalled,
+                    pin + " is set, and no release is installed yet");
         }
         try {
             boolean inside = Pin.parse(text).contains(current.parsedVersion());
             return Condition.of(
-                    Pin.CONDITION,
+                    SubscriptionConditionType.Pinned,
                     inside,
-                    inside ? "InsidePin" : "OutsidePin",
+                    inside ? SubscriptionReason.InsidePin : SubscriptionReason.OutsidePin,
                     pin + (inside ? " includes" : " does not include") + " the installed " + current.name());
         } catch (InputException e) {
-            return Condition.of(Pin.CONDITION, false, Outcome.Failed.INVALID_PIN, String.valueOf(e.getMessage()));
+            return Condition.of(
+                    SubscriptionConditionType.Pinned,
+                    false,
+                    Outcome.Failed.INVALID_PIN,
+                    String.valueOf(e.getMessage()));
         }
     }
 
@@ -60,38 +87,47 @@ record CourseConditions(Situation situation, ReleaseHistory history) {
         Tenure left = tenures.get(1);
         String move = " from " + left.name() + " to " + tenures.get(0).name() + failureOf(left);
         if (situation.replacing() || !tenures.get(0).hasSucceeded()) {
-            return Optional.of(Condition.of(ReleaseHistory.ROLLED_BACK, false, "InProgress", "rolling back" + move));
+            return Optional.of(Condition.of(
+                    SubscriptionConditionType.RolledBack, false, SubscriptionReason.InProgress, "rolling back" + move));
         }
         return Optional.of(Condition.of(
-                ReleaseHistory.ROLLED_BACK,
+                SubscriptionConditionType.RolledBack,
                 true,
-                left.outcome() == Tenure.Outcome.Abandoned ? "UpgradeFailed" : "Requested",
+                left.outcome() == Tenure.Outcome.Abandoned
+                        ? SubscriptionReason.UpgradeFailed
+                        : SubscriptionReason.Requested,
                 "rolled back" + move));
     }
 
     private Condition pending(Tenure leaving) {
-        String phase = situation.plan().map(plan -> plan.status().phase()).orElse("");
+
         String from = " from " + leaving.name();
-        if (phase.equals(InstallPlan.FAILED)
+        if (situation.plan().filter(plan -> plan.isIn(InstallPlanPhase.Failed)).isPresent()
                 || situation
                         .obstacle()
                         .filter(Obstacle.Unresolved.class::isInstance)
                         .isPresent()) {
             return Condition.of(
-                    ReleaseHistory.ROLLED_BACK,
+                    SubscriptionConditionType.RolledBack,
                     false,
-                    "Refused",
+                    SubscriptionReason.Refused,
                     "the rollback" + from + " is refused: "
                             + Readiness.of(situation).message() + failureOf(leaving));
         }
-        return phase.equals(InstallPlan.REQUIRES_APPROVAL)
+        return situation
+                        .plan()
+                        .filter(plan -> plan.isIn(InstallPlanPhase.RequiresApproval))
+                        .isPresent()
                 ? Condition.of(
-                        ReleaseHistory.ROLLED_BACK,
+                        SubscriptionConditionType.RolledBack,
                         false,
-                        phase,
+                        SubscriptionReason.RequiresApproval,
                         "the rollback" + from + " awaits approval" + failureOf(leaving))
                 : Condition.of(
-                        ReleaseHistory.ROLLED_BACK, false, "InProgress", "rolling back" + from + failureOf(leaving));
+                        SubscriptionConditionType.RolledBack,
+                        false,
+                        SubscriptionReason.InProgress,
+                        "rolling back" + from + failureOf(leaving));
     }
 
     private static String failureOf(Tenure tenure) {

@@ -7,6 +7,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UpgradePolicy;
@@ -155,7 +156,7 @@ public final class Courses {
         }
         return new Remark(
                 obstacle instanceof Obstacle.UnpackFailed
-                        ? SubscriptionConditions.UNPACK_FAILED
+                        ? SubscriptionReason.BundleUnpackFailed.name()
                         : ChangePreview.IN_PROGRESS,
                 obstacle.message());
     }

@@ -11,6 +11,7 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
@@ -84,7 +85,7 @@ final class PlanDrafts {
                 .distinct()
                 .toList();
         return new InstallPlan.Status(
-                plan.spec().approved() ? InstallPlan.INSTALLING : InstallPlan.REQUIRES_APPROVAL,
+                plan.spec().approved() ? InstallPlanPhase.Installing.name() : InstallPlanPhase.RequiresApproval.name(),
                 "",
                 catalogs,
                 steps,

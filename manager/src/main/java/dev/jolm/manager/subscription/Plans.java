@@ -8,6 +8,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
@@ -237,7 +238,7 @@ final class Plans {
     /** Such a plan ends or meets an obstacle within moments, and is not pulled from under its writes. */
     private boolean isRunning(InstallPlan plan) {
         return Terms.hold(plan, subscriptions)
-                && plan.status().phase().equals(InstallPlan.INSTALLING)
+                && plan.isIn(InstallPlanPhase.Installing)
                 && plan.status().message().isEmpty()
                 && !Steps.releases(plan.status()).isEmpty();
     }

@@ -12,6 +12,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.planner.csv.Lifecycle;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Release;
@@ -161,8 +162,11 @@ final class Proposals {
                 .filter(tools.surroundings()::isBeingRead)
                 .toList();
         return coming.isEmpty()
-                ? new Obstacle.Unresolved(failed.reason(), "CatalogUnavailable", failed.message())
-                : new Obstacle.Passing("WaitingForCatalog", "CatalogSource " + Text.list(coming, 3) + " is being read");
+                ? new Obstacle.Unresolved(
+                        failed.reason(), SubscriptionReason.CatalogUnavailable.name(), failed.message())
+                : new Obstacle.Passing(
+                        SubscriptionReason.WaitingForCatalog,
+                        "CatalogSource " + Text.list(coming, 3) + " is being read");
     }
 
     private Optional<Obstacle> unpackObstacle(List<Choice> choices) {

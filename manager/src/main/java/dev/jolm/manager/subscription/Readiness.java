@@ -6,12 +6,13 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanConditionType;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.diagnosis.Cause;
-import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Steps;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +35,7 @@ final class Readiness {
 
     private static Condition obstructed(Obstacle obstacle) {
         if (obstacle instanceof Obstacle.Passing passing) {
-            return not(passing.reason(), passing.message());
+            return not(passing.reason().name(), passing.message());
         }
         if (obstacle instanceof Obstacle.Unresolved unresolved) {
             return not(unresolved.cause(), unresolved.message());
@@ -49,14 +50,14 @@ final class Readiness {
     private static Optional<Condition> planned(Situation situation, InstallPlan plan) {
         String problem =
                 plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
-        if (plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL)) {
+        if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
             boolean upgrades = situation.installed().isPresent()
                     && !situation.standing().lacksDependency()
                     && Situation.releaseFor(situation.subscription(), plan).isPresent();
             return upgrades ? Optional.empty() : Optional.of(not("RequiresApproval", awaitsApproval(plan)));
         }
-        if (plan.status().phase().equals(InstallPlan.FAILED)) {
-            String reason = Condition.find(plan.status().conditions(), Finding.CONDITION)
+        if (plan.isIn(InstallPlanPhase.Failed)) {
+            String reason = Condition.find(plan.status().conditions(), InstallPlanConditionType.Obstructed)
                     .map(Condition::reason)
                     .orElse("InstallPlanFailed");
             return Optional.of(not(reason, "InstallPlan " + plan.name() + " cannot go ahead" + problem));

@@ -9,6 +9,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.resolver.Choice;
 import dev.jolm.resolver.Outcome;
@@ -56,7 +57,7 @@ final class Round {
 
     private Situation withoutGroup(Subscription subscription, GroupChoice.Unusable unusable) {
         Obstacle obstacle = unusable.reason().equals(GroupChoice.NOT_READY)
-                ? new Obstacle.Passing("Resolving", unusable.message())
+                ? new Obstacle.Passing(SubscriptionReason.Resolving, unusable.message())
                 : new Obstacle.Unresolved(
                         Outcome.Reason.ErrorPreventedResolution, unusable.reason(), unusable.message());
         ClusterServiceVersion csv = tools.cluster.originals(namespace).stream()

@@ -1,60 +1,38 @@
 package dev.jolm.manager.subscription;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.model.EnumNames;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.upgrade.NewerRelease;
+import dev.jolm.model.api.InstallPlanConditionType;
+import dev.jolm.model.api.InstallPlanPhase;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.api.SubscriptionReason;
+import dev.jolm.model.upgrade.PinStatus;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.planner.convert.Change;
 import dev.jolm.planner.convert.Conversion;
-import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.resolver.Deprecation;
 import dev.jolm.resolver.Note;
+import dev.jolm.resolver.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** The conditions of a Subscription that are there only while they hold. */
 final class SubscriptionConditions {
-    static final String RESOLUTION_FAILED = "ResolutionFailed";
-    static final String UNPACK_FAILED = "BundleUnpackFailed";
-    static final String PLAN_MISSING = "InstallPlanMissing";
-
-    static final String CONVERTED = "RemovedApisConverted";
-    private static final String UNPACKING = "BundleUnpacking";
-    private static final String PLAN_PENDING = "InstallPlanPending";
-    private static final String PLAN_FAILED = "InstallPlanFailed";
-    private static final String HELD_BACK = NewerRelease.CONDITION;
-    private static final String DEPRECATED = "Deprecated";
-    private static final String HEALING_BLOCKED = "SelfHealingBlocked";
-    private static final String ADD_ONS_SKIPPED = "AddOnsSkipped";
-    private static final String MIGRATION_BLOCKED = StorageMigration.CONDITION;
-    private static final Set<String> OURS = Stream.concat(
-                    Stream.of(
-                            CatalogHealth.TYPE,
-                            Readiness.TYPE,
-                            RESOLUTION_FAILED,
-                            UNPACKING,
-                            UNPACK_FAILED,
-                            PLAN_PENDING,
-                            PLAN_FAILED,
-                            PLAN_MISSING,
-                            HELD_BACK,
-                            DEPRECATED,
-                            HEALING_BLOCKED,
-                            ADD_ONS_SKIPPED,
-                            MIGRATION_BLOCKED,
-                            CONVERTED),
-                    Stream.of(Deprecation.Type.values()).map(Enum::name))
-            .collect(toSet());
+    /** The conditions that come from repairing the installed release's objects. */
+    private static final List<SubscriptionConditionType> FROM_REPAIR = List.of(
+            SubscriptionConditionType.SelfHealingBlocked,
+            SubscriptionConditionType.AddOnsSkipped,
+            SubscriptionConditionType.StorageMigrationBlocked,
+            SubscriptionConditionType.RemovedApisConverted);
 
     private SubscriptionConditions() {}
 
@@ -66,36 +44,56 @@ final class SubscriptionConditions {
         conditions.addAll(deprecated(situation.standing().deprecations()));
         conditions.addAll(upkeep(situation));
         situation.subscription().status().conditions().stream()
-                .filter(foreign -> !OURS.contains(foreign.type()) && !CourseConditions.TYPES.contains(foreign.type()))
+                .filter(foreign -> EnumNames.parse(SubscriptionConditionType.class, foreign.type())
+                                .isEmpty()
+                        && !foreign.type().equals(PinStatus.CONDITION))
                 .forEach(conditions::add);
         return conditions;
     }
 
     private static Optional<Condition> obstructed(Obstacle obstacle) {
         if (obstacle instanceof Obstacle.Unresolved unresolved) {
-            return Optional.of(
-                    Condition.of(RESOLUTION_FAILED, true, unresolved.reason().name(), unresolved.message()));
+            // Tools that were written for upstream OLM look for this prefix.
+            String prefix = unresolved.reason() == Outcome.Reason.ConstraintsNotSatisfiable
+                    ? "constraints not satisfiable: "
+                    : "";
+            return Optional.of(Condition.of(
+                    SubscriptionConditionType.ResolutionFailed,
+                    true,
+                    unresolved.reason(),
+                    prefix + unresolved.message()));
         }
         if (obstacle instanceof Obstacle.Unpacking unpacking) {
-            return Optional.of(Condition.of(UNPACKING, true, "UnpackingInProgress", unpacking.message()));
+            return Optional.of(Condition.of(
+                    SubscriptionConditionType.BundleUnpacking,
+                    true,
+                    SubscriptionReason.UnpackingInProgress,
+                    unpacking.message()));
         }
         return obstacle instanceof Obstacle.UnpackFailed failed
-                ? Optional.of(Condition.of(UNPACK_FAILED, true, UNPACK_FAILED, failed.message()))
+                ? Optional.of(Condition.of(
+                        SubscriptionConditionType.BundleUnpackFailed,
+                        true,
+                        SubscriptionReason.BundleUnpackFailed,
+                        failed.message()))
                 : Optional.empty();
     }
 
     private static Condition planned(InstallPlan plan) {
-        if (plan.status().phase().equals(InstallPlan.FAILED)) {
+        if (plan.isIn(InstallPlanPhase.Failed)) {
             return Condition.of(
-                    PLAN_FAILED,
+                    SubscriptionConditionType.InstallPlanFailed,
                     true,
-                    Condition.find(plan.status().conditions(), "Installed")
+                    plan.condition(InstallPlanConditionType.Installed)
                             .map(Condition::reason)
-                            .orElse(PLAN_FAILED),
+                            .orElse(SubscriptionReason.InstallPlanFailed.name()),
                     plan.status().message());
         }
         return Condition.of(
-                PLAN_PENDING, true, plan.status().phase(), plan.status().message());
+                SubscriptionConditionType.InstallPlanPending,
+                true,
+                plan.status().phase(),
+                plan.status().message());
     }
 
     /** Waiting for a release that is still on its way up is the normal course of an upgrade. */
@@ -112,16 +110,16 @@ final class SubscriptionConditions {
                 .collect(joining(" "));
         return hold.map(PlanHold::reason)
                 .or(() -> notes.stream().findFirst().map(first -> first.reason().name()))
-                .map(reason -> Condition.of(HELD_BACK, true, reason, message));
+                .map(reason -> Condition.of(SubscriptionConditionType.UpgradeHeldBack, true, reason, message));
     }
 
     private static List<Condition> deprecated(List<Deprecation> notices) {
         List<Condition> conditions = new ArrayList<>(notices.stream()
-                .map(notice -> Condition.of(notice.type().name(), true, "", notice.message()))
+                .map(notice -> Condition.of(notice.type(), true, "", notice.message()))
                 .toList());
         if (!notices.isEmpty()) {
             conditions.add(Condition.of(
-                    DEPRECATED,
+                    SubscriptionConditionType.Deprecated,
                     true,
                     "",
                     notices.stream().map(Deprecation::message).collect(joining("; "))));
@@ -134,8 +132,7 @@ final class SubscriptionConditions {
         if (situation.upkeep().isEmpty()) {
             return situation.subscription().status().conditions().stream()
                     .filter(earlier -> situation.installed().isPresent()
-                            && Set.of(HEALING_BLOCKED, ADD_ONS_SKIPPED, MIGRATION_BLOCKED, CONVERTED)
-                                    .contains(earlier.type()))
+                            && FROM_REPAIR.stream().anyMatch(earlier::hasType))
                     .toList();
         }
         UpkeepReports.Report report = situation.upkeep().get();
@@ -143,9 +140,9 @@ final class SubscriptionConditions {
         report.obstacles().stream()
                 .findFirst()
                 .ifPresent(first -> conditions.add(Condition.of(
-                        HEALING_BLOCKED,
+                        SubscriptionConditionType.SelfHealingBlocked,
                         true,
-                        first.reason().name(),
+                        first.reason(),
                         "the operator runs on, but not all its objects can be restored: "
                                 + Text.list(
                                         report.obstacles().stream()
@@ -155,16 +152,16 @@ final class SubscriptionConditions {
         report.storage().stream()
                 .findFirst()
                 .ifPresent(first -> conditions.add(Condition.of(
-                        MIGRATION_BLOCKED,
+                        SubscriptionConditionType.StorageMigrationBlocked,
                         true,
-                        first.reason().name(),
+                        first.reason(),
                         Text.list(
                                 report.storage().stream().map(Finding::message).toList(), 3))));
         if (!report.converted().isEmpty()) {
             conditions.add(Condition.of(
-                    CONVERTED,
+                    SubscriptionConditionType.RemovedApisConverted,
                     true,
-                    "ManifestsConverted",
+                    SubscriptionReason.ManifestsConverted,
                     "converted "
                             + Text.list(
                                     report.converted().stream()
@@ -174,9 +171,9 @@ final class SubscriptionConditions {
         }
         if (!report.skippedAddOns().isEmpty()) {
             conditions.add(Condition.of(
-                    ADD_ONS_SKIPPED,
+                    SubscriptionConditionType.AddOnsSkipped,
                     true,
-                    Finding.Reason.ApiNotServed.name(),
+                    Finding.Reason.ApiNotServed,
                     "applied once the cluster serves their APIs: " + Text.list(report.skippedAddOns(), 10)));
         }
         return conditions;

@@ -13,6 +13,7 @@ import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.upstream.PlanAdoption;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
@@ -164,9 +165,8 @@ public final class SubscriptionReconciler implements Reconciler {
         Duration left =
                 Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
         boolean rereading = sources.stream()
-                .anyMatch(source ->
-                        source.text("/status/connectionState/lastObservedState").equals("READY")
-                                && catalogs.of(source.key()).isBeingRead());
+                .anyMatch(source -> source.isIn(CatalogConnectionState.READY)
+                        && catalogs.of(source.key()).isBeingRead());
         return rereading && !left.isNegative() ? Optional.of(left) : Optional.empty();
     }
 

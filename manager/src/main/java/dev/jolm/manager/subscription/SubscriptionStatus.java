@@ -5,8 +5,12 @@ import dev.jolm.model.Times;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.api.SubscriptionReason;
+import dev.jolm.model.api.SubscriptionState;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +20,6 @@ import java.util.function.Function;
 
 /** Makes a Subscription's status. {@code lastUpdated} moves only when something else does. */
 final class SubscriptionStatus {
-    private static final String UPGRADE_PENDING = "UpgradePending";
 
     private SubscriptionStatus() {}
 
@@ -34,16 +37,16 @@ final class SubscriptionStatus {
         conditions.addAll(SubscriptionConditions.of(situation));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(
-                    SubscriptionConditions.PLAN_MISSING,
+                    SubscriptionConditionType.InstallPlanMissing,
                     true,
-                    "ReferencedInstallPlanNotFound",
+                    SubscriptionReason.ReferencedInstallPlanNotFound,
                     "InstallPlan " + reference.name() + " was deleted, which does no harm"));
         }
         conditions.addAll(new CourseConditions(situation, history).all());
         Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
                 current,
                 situation.installed().map(Resource::name).orElse(earlier.installedCSV()),
-                state(situation, current),
+                current.isEmpty() ? "" : state(situation, current).name(),
                 "",
                 reference,
                 reference == null
@@ -57,19 +60,16 @@ final class SubscriptionStatus {
         return updatedAt.apply(earlier.lastUpdated()).equals(earlier) ? earlier : updatedAt.apply(Times.format(now));
     }
 
-    private static String state(Situation situation, String current) {
-        if (current.isEmpty()) {
-            return "";
-        }
+    private static SubscriptionState state(Situation situation, String current) {
         if (situation.installed().filter(csv -> csv.name().equals(current)).isPresent()) {
-            return "AtLatestKnown";
+            return SubscriptionState.AtLatestKnown;
         }
         return situation.failForward()
                         && situation
                                 .plan()
-                                .filter(plan -> plan.status().phase().equals(InstallPlan.FAILED))
+                                .filter(plan -> plan.isIn(InstallPlanPhase.Failed))
                                 .isPresent()
-                ? "UpgradeFailed"
-                : UPGRADE_PENDING;
+                ? SubscriptionState.UpgradeFailed
+                : SubscriptionState.UpgradePending;
     }
 }

@@ -10,6 +10,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.plan.BundleRef;
@@ -118,7 +119,7 @@ public final class PlanAdoption {
         InstallPlan.Status earlier = plan.status();
         boolean approved = plan.spec().approved();
         return new InstallPlan.Status(
-                approved ? InstallPlan.INSTALLING : InstallPlan.REQUIRES_APPROVAL,
+                approved ? InstallPlanPhase.Installing.name() : InstallPlanPhase.RequiresApproval.name(),
                 "",
                 earlier.catalogSources(),
                 releases.stream()

@@ -21,6 +21,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.crd.Crds;
 import dev.jolm.model.yaml.Yaml;
@@ -172,7 +173,7 @@ class RemovedApisIT {
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
 
         awaitReady(tenant, app);
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.Complete);
         Jolm.settle();
 
         assertThat(tenant.eventReasons(plan.name())).doesNotContain("AppliedWithWarnings");

@@ -21,6 +21,7 @@ import dev.jolm.model.Version;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.RegistryFront;
@@ -63,7 +64,7 @@ class ImageCatalogIT {
         subscribe(tenant, app, "{image: '" + publish(registry, tenant, app) + "'}");
 
         awaitReady(tenant, app);
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.Complete);
         assertThat(plan.json().toString()).hasSizeLessThan(20_000);
         assertThat(plan.status().bundleLookups())
                 .singleElement()

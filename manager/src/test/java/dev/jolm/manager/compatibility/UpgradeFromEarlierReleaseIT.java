@@ -28,6 +28,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
@@ -122,7 +123,7 @@ class UpgradeFromEarlierReleaseIT {
                 annotate(global, shop.get(0), PIN, "3.0.0");
                 approveAndAwait(audit.get(0));
                 approveAndAwait(audit.get(1));
-                awaitPlan(manual, audit.get(2), "RequiresApproval");
+                awaitPlan(manual, audit.get(2), InstallPlanPhase.RequiresApproval);
                 awaitRunning(global, shop.get(2));
                 before = awaitStableState(carts);
             } catch (RuntimeException | AssertionError e) {
@@ -136,7 +137,7 @@ class UpgradeFromEarlierReleaseIT {
                         .map(ApiType::kind)
                         .toList());
         List<JsonNode> userData = userData(carts);
-        InstallPlan waiting = awaitPlan(manual, audit.get(2), "RequiresApproval");
+        InstallPlan waiting = awaitPlan(manual, audit.get(2), InstallPlanPhase.RequiresApproval);
 
         Jolm.restart();
         // Until the catalogs are loaded, an idle manager has not yet resolved anything.
@@ -240,7 +241,7 @@ class UpgradeFromEarlierReleaseIT {
     }
 
     private void approveAndAwait(TestBundle release) {
-        approve(manual, awaitPlan(manual, release, "RequiresApproval"));
+        approve(manual, awaitPlan(manual, release, InstallPlanPhase.RequiresApproval));
         awaitRunning(manual, release);
     }
 

@@ -19,6 +19,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import java.time.Duration;
@@ -241,8 +242,7 @@ final class RandomCrdHistory {
 
         private String state(TestBundle release, Set<String> approved) {
             Optional<InstallPlan> plan = openPlan();
-            if (plan.filter(open -> open.status().phase().equals(InstallPlan.FAILED))
-                    .isPresent()) {
+            if (plan.filter(open -> open.isIn(InstallPlanPhase.Failed)).isPresent()) {
                 return "refused";
             }
             if (plan.filter(open -> !approved.containsAll(removedFields(open))).isPresent()) {

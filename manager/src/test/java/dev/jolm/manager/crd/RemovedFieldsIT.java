@@ -18,6 +18,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -35,7 +36,7 @@ class RemovedFieldsIT {
         Jolm.settle();
         assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/backup")).isEqualTo("nightly");
 
-        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, v2);
         assertThat(tenant.get(Types.CRD, CRD).json().at("/spec").toString()).doesNotContain("backup");
     }
@@ -54,7 +55,7 @@ class RemovedFieldsIT {
     void anApprovalDoesNotCoverAFieldThatWasSetLater(Tenant tenant) {
         TestBundle v2 = upgradeWith(tenant, "{backup: nightly}", stored("v1", "size"));
         awaitHold(tenant, v2, "spec.backup");
-        InstallPlan plan = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
 
         Jolm.stop();
         tenant.patch(apps(tenant, "v1"), "one", "spec: {colour: red}");
@@ -71,13 +72,13 @@ class RemovedFieldsIT {
         awaitHold(tenant, v2, "spec.backup");
         TestCatalog.of(other.ownNamespaceGroup(), v2).subscribe(v2);
 
-        approve(other, awaitPlan(other, v2, InstallPlan.REQUIRES_APPROVAL));
+        approve(other, awaitPlan(other, v2, InstallPlanPhase.RequiresApproval));
 
         awaitCondition(
                 other, v2, "Ready", "False/UnsafeCrdChange", tenant.namespace() + "/" + v2.packageName() + ".v1.0.0");
         assertThat(tenant.get(apps(tenant, "v1"), "one").text("/spec/backup")).isEqualTo("nightly");
 
-        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, v2);
         awaitReady(other, v2);
     }

@@ -18,6 +18,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.testkit.TestImage;
@@ -181,8 +182,7 @@ final class Story {
         insist(() -> {
             if (manual) {
                 Subscriptions.plans(tenant).stream()
-                        .filter(plan ->
-                                !plan.spec().approved() && plan.status().phase().equals(InstallPlan.REQUIRES_APPROVAL))
+                        .filter(plan -> !plan.spec().approved() && plan.isIn(InstallPlanPhase.RequiresApproval))
                         .forEach(this::approve);
             }
             assertThat(tenant.find(Subscription.TYPE, v1.packageName())

@@ -17,6 +17,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.BundleKind;
@@ -83,7 +84,7 @@ class PreflightIT {
                 "False/PermissionDenied",
                 "cannot create resource \"clusterserviceversions\"",
                 "grant that to ServiceAccount " + tenant.namespace() + "/installer");
-        assertThat(awaitPlan(tenant, app, InstallPlan.FAILED)
+        assertThat(awaitPlan(tenant, app, InstallPlanPhase.Failed)
                         .status()
                         .attenuatedServiceAccountRef()
                         .name())
@@ -145,7 +146,7 @@ class PreflightIT {
                         .at("/spec/customresourcedefinitions/owned/0/specDescriptors"))
                 .isEqualTo(Json.parse("[{\"path\":\"a\",\"value\":{\"b\":[1,true]}},{\"path\":\"c\",\"value\":[]}]"));
         assertThat(tenant.find(Types.SERVICE, "sample")).isEmpty();
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.Complete);
         await().untilAsserted(() ->
                 assertThat(tenant.eventReasons(plan.name())).contains("ManifestIgnored", "AppliedWithWarnings"));
     }

@@ -20,7 +20,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.permission.Permission;
@@ -105,7 +105,7 @@ class PreviewIT {
                 .extracting(PlanPreview::approvalReason)
                 .containsExactly("it differs from an earlier preview that was confirmed", "");
         annotate(tenant, db1, "jolm.dev/version", "3.0.0");
-        approve(tenant, awaitPlan(tenant, db2, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, db2, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, db3);
     }
 
@@ -177,9 +177,11 @@ class PreviewIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).ships(SETTINGS.formatted("settings", "high"));
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
                 .subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
-        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
         var request = new PreviewRequest(
-                null, null, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL).name());
+                null,
+                null,
+                awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval).name());
         tenant.apply("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: Role

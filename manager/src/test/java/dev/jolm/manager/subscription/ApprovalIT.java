@@ -14,6 +14,7 @@ import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.sandbox.Fault;
 import org.junit.jupiter.api.Test;
@@ -32,7 +33,7 @@ class ApprovalIT {
         catalog.subscribe(eager);
 
         awaitReady(tenant, eager);
-        InstallPlan plan = awaitPlan(tenant, careful, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, careful, InstallPlanPhase.RequiresApproval);
         Subscription waiting =
                 awaitCondition(tenant, careful, "Ready", "False/RequiresApproval", "patch installplan " + plan.name());
         assertThat(waiting.status().state()).isEqualTo("UpgradePending");
@@ -49,7 +50,7 @@ class ApprovalIT {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
         catalog.subscribe(tenant, app, MANUAL);
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval);
 
         catalog.subscribe(tenant, app, "installPlanApproval: Automatic");
 
@@ -64,7 +65,7 @@ class ApprovalIT {
                 .ships("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {ports: [{port: 2}]}}");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app);
         catalog.subscribe(app);
-        awaitPlan(tenant, app, InstallPlan.FAILED);
+        awaitPlan(tenant, app, InstallPlanPhase.Failed);
 
         Jolm.stop();
         catalog.subscribe(tenant, app, MANUAL);
@@ -73,7 +74,9 @@ class ApprovalIT {
 
         awaitCondition(tenant, app, "Ready", "False/RequiresApproval");
         Jolm.settle();
-        assertThat(awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL).spec().approved())
+        assertThat(awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval)
+                        .spec()
+                        .approved())
                 .isFalse();
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
@@ -84,14 +87,14 @@ class ApprovalIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1);
         catalog.subscribe(tenant, v1, MANUAL);
-        InstallPlan stale = awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan stale = awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval);
 
         catalog.publish(v1, v2);
-        InstallPlan second = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan second = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
         tenant.awaitGone(InstallPlan.TYPE, stale.name());
 
         tenant.delete(InstallPlan.TYPE, second.name());
-        InstallPlan third = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan third = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
         assertThat(third.spec().generation()).isEqualTo(3);
         tenant.eventually(
                 Subscription.TYPE,
@@ -115,7 +118,7 @@ class ApprovalIT {
         catalog.subscribe(tenant, b1, MANUAL);
         catalog.publish(a1, a2, b1, b2);
 
-        InstallPlan plan = awaitPlan(tenant, a2, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, a2, InstallPlanPhase.RequiresApproval);
         assertThat(plan.spec().clusterServiceVersionNames()).containsExactlyInAnyOrder(a2.name(), b2.name());
         approve(tenant, plan);
         awaitReady(tenant, a2);
@@ -128,8 +131,8 @@ class ApprovalIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1);
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
                 .subscribe(tenant, v1, "{" + MANUAL + ", startingCSV: " + v1.name() + "}");
-        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
-        InstallPlan plan = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
+        InstallPlan plan = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
 
         Jolm.sandbox().node().hold(tenant.namespace(), v1.packageName(), Fault.UNREADY);
         awaitCondition(tenant, v1, "Ready", "False/Installing", "is not available");
@@ -137,14 +140,15 @@ class ApprovalIT {
         Jolm.sandbox().node().release(tenant.namespace(), v1.packageName());
 
         awaitReady(tenant, v1);
-        assertThat(awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL).uid()).isEqualTo(plan.uid());
+        assertThat(awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval).uid())
+                .isEqualTo(plan.uid());
     }
 
     @Test
     void aPlanWhoseSubscriptionIsGoneWritesNothing(Tenant tenant) {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, MANUAL);
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval);
         Jolm.stop();
         tenant.patch(InstallPlan.TYPE, plan.name(), "{metadata: {ownerReferences: null}, spec: {approved: true}}");
         tenant.delete(Subscription.TYPE, app.packageName());

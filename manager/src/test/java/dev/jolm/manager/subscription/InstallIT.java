@@ -19,6 +19,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.sandbox.AuditLog;
@@ -39,7 +40,7 @@ class InstallIT {
         TestCatalog.of(tenant.ownNamespaceGroup(), store, app).subscribe(app);
 
         Subscription.Status status = awaitReady(tenant, app).status();
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.COMPLETE);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.Complete);
         assertThat(plans(tenant)).hasSize(1);
         assertThat(plan.spec().clusterServiceVersionNames()).containsExactly(app.name(), store.name());
         assertThat(plan.status().plan()).extracting(InstallPlan.Step::status).containsOnly("Created");
@@ -179,7 +180,7 @@ class InstallIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").owns("App").replaces(v1);
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
                 .subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
-        Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, v1);
         List<KubeObject> backup = List.of(
                 tenant.get(ClusterServiceVersion.TYPE, v1.name()), tenant.get(Subscription.TYPE, v1.packageName()));
@@ -192,7 +193,7 @@ class InstallIT {
         }
 
         assertThat(awaitReady(tenant, v1).status().installedCSV()).isEqualTo(v1.name());
-        awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
     }
 
     @Test
@@ -260,8 +261,8 @@ class InstallIT {
                 tenant.bundle("app", "2.0.0").owns("App").requires("Store").replaces(v1);
         TestCatalog.of(tenant.group(target.namespace()), store, v1, v2)
                 .subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
-        Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
-        awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        Subscriptions.approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
+        awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
         target.awaitCsv(v1.name(), CsvPhase.Succeeded);
         target.awaitCsv(store.name(), CsvPhase.Succeeded);
         Jolm.settle();
@@ -284,7 +285,7 @@ class InstallIT {
                         "[{name: misspelt.$NS.example.com, version: v1, kind: Store}]");
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).requires("Store");
         TestCatalog.of(tenant.ownNamespaceGroup(), store, v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
-        awaitPlan(tenant, v1, InstallPlan.COMPLETE);
+        awaitPlan(tenant, v1, InstallPlanPhase.Complete);
         awaitCondition(tenant, v1, "Ready", "False/Installing", "misspelt");
 
         Jolm.advanceClock(Duration.ofMinutes(6));

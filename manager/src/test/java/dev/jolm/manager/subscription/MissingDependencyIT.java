@@ -12,6 +12,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -25,19 +26,21 @@ class MissingDependencyIT {
         TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).requiresPackage(db, ">=1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), db, v1, v2)
                 .subscribe(tenant, v1, "{installPlanApproval: Manual, startingCSV: " + v1.name() + "}");
-        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
-        awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL);
+        approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
+        awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval);
 
         tenant.delete(Subscription.TYPE, "$NS-db-stable-catalog-$NS");
         Jolm.settle();
         tenant.delete(ClusterServiceVersion.TYPE, db.name());
 
         awaitCondition(tenant, v1, "Ready", "False/RequiresApproval", db.name());
-        InstallPlan repair = awaitPlan(tenant, db, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan repair = awaitPlan(tenant, db, InstallPlanPhase.RequiresApproval);
         assertThat(repair.spec().clusterServiceVersionNames()).containsExactly(db.name());
         approve(tenant, repair);
         awaitReady(tenant, v1);
-        assertThat(awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL).spec().clusterServiceVersionNames())
+        assertThat(awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval)
+                        .spec()
+                        .clusterServiceVersionNames())
                 .containsExactly(v2.name());
     }
 }

@@ -15,6 +15,7 @@ import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -47,7 +48,7 @@ class MistypedAnnotationIT {
     void aPlanThatIsApprovedButHasNotStartedIsWithdrawn(Tenant tenant) {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, "installPlanApproval: Manual");
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval);
 
         Jolm.stop();
         annotate(tenant, app, TYPO, "0.9.x");
@@ -65,7 +66,7 @@ class MistypedAnnotationIT {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, "installPlanApproval: manual");
 
-        approve(tenant, awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval));
 
         awaitCondition(tenant, app, "Ready", "True/Succeeded", "\"manual\" counts as Manual");
     }

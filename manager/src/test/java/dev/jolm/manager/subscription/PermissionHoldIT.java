@@ -13,7 +13,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.UpgradePolicy;
@@ -44,7 +44,7 @@ class PermissionHoldIT {
                 "the new dependency " + db.name() + " gains get on configmaps in namespace " + tenant.namespace());
         awaitReady(tenant, v2);
 
-        approve(tenant, awaitPlan(tenant, v3, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v3, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, v3);
     }
 
@@ -58,14 +58,15 @@ class PermissionHoldIT {
                         "{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {clusterIP: None, selector: {a: b}}}");
         tenant.apply("{apiVersion: v1, kind: Service, metadata: {name: taken}, spec: {clusterIP: None}}");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2).subscribe(tenant, v1, "startingCSV: " + v1.name());
-        assertThat(awaitPlan(tenant, v2, InstallPlan.FAILED).spec().approved()).isTrue();
+        assertThat(awaitPlan(tenant, v2, InstallPlanPhase.Failed).spec().approved())
+                .isTrue();
 
         Jolm.stop();
         annotate(tenant, v1, UpgradePolicy.HOLD_NEW_PERMISSIONS, "true");
         tenant.delete(Types.SERVICE, "taken");
         Jolm.restart();
 
-        assertThat(PlanHold.of(awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL))
+        assertThat(PlanHold.of(awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval))
                         .orElseThrow()
                         .permissions())
                 .isEqualTo(v2.name() + " gains list on secrets cluster-wide (dangerous: can read Secrets)");

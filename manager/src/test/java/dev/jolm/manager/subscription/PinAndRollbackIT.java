@@ -17,15 +17,13 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
-import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.NewerRelease;
-import dev.jolm.model.upgrade.Pin;
+import dev.jolm.model.upgrade.PinStatus;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.sandbox.Fault;
@@ -48,8 +46,8 @@ class PinAndRollbackIT {
         annotate(tenant, v1, UpgradePolicy.VERSION, "1.x");
         tenant.ownNamespaceGroup();
         Subscription pinned = awaitReady(tenant, v1);
-        assertThat(NewerRelease.of(pinned)).contains(new NewerRelease(v3.name(), Version.parse("3.0.0")));
-        assertThat(Pin.isObserved(pinned)).isTrue();
+        assertThat(PinStatus.of(pinned)).map(PinStatus::newer).contains("3.0.0");
+        assertThat(PinStatus.isCurrent(pinned)).isTrue();
 
         annotate(tenant, v1, UpgradePolicy.VERSION, "latest");
         awaitCondition(tenant, v1, "Ready", "False/InvalidPin", "On offer: 3.0.0, 2.0.0, 1.0.0");
@@ -87,7 +85,7 @@ class PinAndRollbackIT {
 
         annotate(tenant, v1, UpgradePolicy.VERSION, "1");
         awaitCondition(tenant, v1, "RolledBack", "False/RequiresApproval");
-        approve(tenant, awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval));
         awaitCondition(tenant, v1, "RolledBack", "False/Refused", "risk of data loss", "/mine (spec.zone)");
         assertThat(tenant.find(ClusterServiceVersion.TYPE, v1.name())).isEmpty();
         assertThat(tenant.get(v1.api("App"), "mine").text("/spec/zone")).isEqualTo("east");

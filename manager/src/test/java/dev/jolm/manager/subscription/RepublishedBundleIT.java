@@ -12,6 +12,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.ReviewedFingerprints;
@@ -34,9 +35,9 @@ class RepublishedBundleIT {
                         "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: 443}]");
         TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
                 .subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
-        InstallPlan first = awaitPlan(tenant, v1, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan first = awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval);
         approve(tenant, first);
-        String fingerprint = awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL)
+        String fingerprint = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval)
                 .annotation(PlanFingerprint.ANNOTATION)
                 .orElseThrow();
         String before = first.annotation(PlanFingerprint.ANNOTATION).orElseThrow();
@@ -69,7 +70,7 @@ class RepublishedBundleIT {
                 tenant.bundle("app", "1.0.0").ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), listed);
         catalog.subscribe(tenant, listed, "installPlanApproval: Manual");
-        InstallPlan plan = awaitPlan(tenant, listed, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, listed, InstallPlanPhase.RequiresApproval);
 
         Jolm.stop();
         catalog.restartWith(republished);
@@ -77,7 +78,7 @@ class RepublishedBundleIT {
         Jolm.restart();
 
         tenant.awaitGone(InstallPlan.TYPE, plan.name());
-        assertThat(awaitPlan(tenant, republished, InstallPlan.REQUIRES_APPROVAL)
+        assertThat(awaitPlan(tenant, republished, InstallPlanPhase.RequiresApproval)
                         .status()
                         .plan())
                 .anyMatch(step -> step.resource().name().equals("extra"));

@@ -17,6 +17,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
@@ -67,10 +68,10 @@ class SecondSubscriptionIT {
         TestBundle app = tenant.bundle("app", "1.0.0").requiresPackage(db1, ">=1.0.0");
         TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), app, db1);
         catalog.subscribe(tenant, app, "installPlanApproval: Manual");
-        approve(tenant, awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, app);
         catalog.publish(app, db1, db2);
-        InstallPlan plan = awaitPlan(tenant, db2, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, db2, InstallPlanPhase.RequiresApproval);
 
         // As an Automatic plan that the manager has not got to yet.
         Jolm.stop();
@@ -101,7 +102,7 @@ class SecondSubscriptionIT {
 
         catalog.publish(v1, v2);
 
-        approve(tenant, awaitPlan(tenant, v2, InstallPlan.REQUIRES_APPROVAL));
+        approve(tenant, awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval));
         awaitReady(tenant, v2);
     }
 

@@ -26,6 +26,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
@@ -75,7 +76,7 @@ class TrustIT {
         Kube owner = owner(tenant);
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, "{installPlanApproval: Manual}");
-        InstallPlan plan = awaitPlan(tenant, app, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval);
         var catalog = new Key(tenant.namespace(), "catalog");
         var csv = new Key(tenant.namespace(), app.name());
 
@@ -191,7 +192,7 @@ class TrustIT {
 
             ImageCatalogs.publish(registry, tenant, v1, v2);
             owner.patch(CatalogSource.TYPE, catalog, Yaml.object("spec: {displayName: Mine}"));
-            awaitPlan(tenant, v2, InstallPlan.FAILED);
+            awaitPlan(tenant, v2, InstallPlanPhase.Failed);
             assertThat(tenant.find(Types.CRD, v2.crdName("Widget"))).isEmpty();
 
             owner.delete(CatalogSource.TYPE, catalog);

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -50,7 +51,7 @@ public final class Subscriptions {
                 .toList();
     }
 
-    public static InstallPlan awaitPlan(Tenant tenant, TestBundle bundle, String phase) {
+    public static InstallPlan awaitPlan(Tenant tenant, TestBundle bundle, InstallPlanPhase phase) {
         var found = new AtomicReference<InstallPlan>();
         await().untilAsserted(() -> assertThat(plans(tenant)).anySatisfy(plan -> {
             assertThat(plan.spec().clusterServiceVersionNames()).contains(bundle.name());

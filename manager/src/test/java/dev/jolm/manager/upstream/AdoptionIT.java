@@ -15,6 +15,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.deployment.KeptDeployment;
 import java.util.List;
@@ -112,12 +113,13 @@ class AdoptionIT {
         TestCatalog catalog = stopManagerWith(tenant, List.of(careful), careful, eager);
         catalog.subscribe(tenant, careful, MANUAL);
         catalog.subscribe(eager);
-        KubeObject upstreams = new UpstreamInstall(tenant).plan(InstallPlan.REQUIRES_APPROVAL, false, eager, careful);
+        KubeObject upstreams =
+                new UpstreamInstall(tenant).plan(InstallPlanPhase.RequiresApproval, false, eager, careful);
 
         Jolm.restart();
 
         Subscriptions.awaitReady(tenant, eager);
-        InstallPlan waiting = Subscriptions.awaitPlan(tenant, careful, InstallPlan.REQUIRES_APPROVAL);
+        InstallPlan waiting = Subscriptions.awaitPlan(tenant, careful, InstallPlanPhase.RequiresApproval);
         assertThat(waiting.uid()).isEqualTo(upstreams.uid());
         assertThat(waiting.spec().clusterServiceVersionNames()).containsExactly(careful.name());
         assertThat(tenant.find(ClusterServiceVersion.TYPE, careful.name())).isEmpty();
@@ -125,7 +127,7 @@ class AdoptionIT {
 
         Subscriptions.approve(tenant, waiting);
         Subscriptions.awaitReady(tenant, careful);
-        assertThat(Subscriptions.awaitPlan(tenant, careful, InstallPlan.COMPLETE)
+        assertThat(Subscriptions.awaitPlan(tenant, careful, InstallPlanPhase.Complete)
                         .uid())
                 .isEqualTo(upstreams.uid());
     }
@@ -137,7 +139,7 @@ class AdoptionIT {
         TestCatalog catalog = stopManagerWith(tenant, List.of(one, two), one, two);
         catalog.subscribe(tenant, one, MANUAL);
         catalog.subscribe(two);
-        KubeObject upstreams = new UpstreamInstall(tenant).plan(InstallPlan.INSTALLING, true, one, two);
+        KubeObject upstreams = new UpstreamInstall(tenant).plan(InstallPlanPhase.Installing, true, one, two);
 
         Jolm.restart();
 

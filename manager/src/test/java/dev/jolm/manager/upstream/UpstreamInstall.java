@@ -25,6 +25,7 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
@@ -64,7 +65,7 @@ final class UpstreamInstall {
 
     /** Installs a release, with an edit of its Deployment. */
     void install(TestBundle bundle, Consumer<ObjectNode> edit) {
-        plan(InstallPlan.COMPLETE, true, bundle);
+        plan(InstallPlanPhase.Complete, true, bundle);
         RenderedBundle rendered = RenderedBundle.of(bundle.manifests(), tenant.namespace());
         ObjectNode source = Labels.managed(rendered.csv().json().deepCopy());
         source.withObject("/metadata/annotations")
@@ -97,7 +98,7 @@ final class UpstreamInstall {
     }
 
     /** One plan for all of these, owned by every Subscription of the namespace. */
-    KubeObject plan(String phase, boolean approved, TestBundle... bundles) {
+    KubeObject plan(InstallPlanPhase phase, boolean approved, TestBundle... bundles) {
         ObjectNode plan = InstallPlan.TYPE.newObject(tenant.namespace(), "install-up" + ++plans);
         tenant.list(Subscription.TYPE)
                 .forEach(subscription -> OwnerReference.plain(subscription).addTo(plan));
@@ -116,7 +117,7 @@ final class UpstreamInstall {
                         InstallPlan.TYPE,
                         made,
                         Json.tree(new InstallPlan.Status(
-                                phase,
+                                phase.name(),
                                 "",
                                 List.of(catalog.name()),
                                 Stream.of(bundles).map(this::step).toList(),

@@ -23,6 +23,10 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
                 Json.bind(json.path("status"), Status.class, "status"));
     }
 
+    public boolean isIn(CatalogConnectionState state) {
+        return status.connectionState != null && status.connectionState.lastObservedState.equals(state.name());
+    }
+
     public record Spec(
             @Required @Doc("grpc, with an image or an address; or configmap (also spelt internal).")
             String sourceType,

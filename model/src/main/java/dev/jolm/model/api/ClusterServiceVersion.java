@@ -26,7 +26,7 @@ public record ClusterServiceVersion(ObjectNode json, CsvSpec spec, CsvStatus sta
     /** Whether this only tells a target namespace of an operator that runs elsewhere. */
     public boolean isCopy() {
         return label(Labels.COPIED_FROM).isPresent()
-                || status.reason().equals("Copied")
+                || hasReason(CsvReason.Copied)
                 || annotation(Labels.OPERATOR_NAMESPACE)
                         .filter(home -> !home.equals(namespace()))
                         .isPresent();
@@ -34,6 +34,10 @@ public record ClusterServiceVersion(ObjectNode json, CsvSpec spec, CsvStatus sta
 
     public boolean isIn(CsvPhase phase) {
         return status.phase().equals(phase.name());
+    }
+
+    public boolean hasReason(CsvReason reason) {
+        return status.reason().equals(reason.name());
     }
 
     /** Whether it is in this phase, or its status records that it has been. */

@@ -1,6 +1,7 @@
 package dev.jolm.model.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Text;
 import dev.jolm.model.Times;
 import dev.jolm.model.crd.Required;
@@ -25,6 +26,18 @@ public record Condition(
                 type, holds ? "True" : "False", reason, Text.shorten(message, MAX_MESSAGE_LENGTH), "", null);
     }
 
+    public static Condition of(Enum<?> type, boolean holds, String reason, String message) {
+        return of(type.name(), holds, reason, message);
+    }
+
+    public static Condition of(Enum<?> type, boolean holds, Enum<?> reason, String message) {
+        return of(type, holds, reason.name(), message);
+    }
+
+    public static Optional<Condition> find(List<Condition> conditions, Enum<?> type) {
+        return find(conditions, type.name());
+    }
+
     public static Optional<Condition> find(List<Condition> conditions, String type) {
         return conditions.stream()
                 .filter(condition -> condition.type.equals(type))
@@ -43,6 +56,19 @@ public record Condition(
 
     public boolean holds() {
         return status.equals("True");
+    }
+
+    public boolean hasType(Enum<?> other) {
+        return type.equals(other.name());
+    }
+
+    public boolean hasReason(Enum<?> other) {
+        return reason.equals(other.name());
+    }
+
+    /** A condition has no field for a remedy, so the message includes it. */
+    public Problem problem() {
+        return new Problem(reason, message, "");
     }
 
     public Condition observedAt(long generation) {

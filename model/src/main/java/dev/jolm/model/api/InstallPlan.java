@@ -7,6 +7,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The objects that an install or upgrade writes, and how far it has come. */
@@ -17,11 +18,6 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
     public static final String AUTOMATIC = "Automatic";
     public static final String MANUAL = "Manual";
 
-    public static final String REQUIRES_APPROVAL = "RequiresApproval";
-    public static final String INSTALLING = "Installing";
-    public static final String COMPLETE = "Complete";
-    public static final String FAILED = "Failed";
-
     public static InstallPlan of(ObjectNode json) {
         return new InstallPlan(
                 json,
@@ -29,8 +25,20 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
                 Json.bind(json.path("status"), Status.class, "status"));
     }
 
+    public boolean isIn(InstallPlanPhase phase) {
+        return status.phase().equals(phase.name());
+    }
+
     public boolean isComplete() {
-        return status.phase().equals(COMPLETE);
+        return isIn(InstallPlanPhase.Complete);
+    }
+
+    public boolean awaitsApproval() {
+        return !isDeleting() && !spec.approved() && isIn(InstallPlanPhase.RequiresApproval);
+    }
+
+    public Optional<Condition> condition(InstallPlanConditionType type) {
+        return Condition.find(status.conditions(), type);
     }
 
     public record Spec(

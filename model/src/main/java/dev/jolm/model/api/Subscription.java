@@ -11,6 +11,7 @@ import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The wish to have a package installed in a namespace and kept up to date. */
@@ -27,6 +28,15 @@ public record Subscription(ObjectNode json, Spec spec, Status status) implements
 
     public Key catalog() {
         return new Key(spec.sourceNamespace, spec.source);
+    }
+
+    public Optional<Condition> condition(SubscriptionConditionType type) {
+        return Condition.find(status.conditions(), type);
+    }
+
+    /** The condition of this type, if its status is True. */
+    public Optional<Condition> trueCondition(SubscriptionConditionType type) {
+        return condition(type).filter(Condition::holds);
     }
 
     /** A misspelt Manual counts, since an upgrade that nobody approved cannot be taken back. */

@@ -3,7 +3,6 @@ package dev.jolm.model.upgrade;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
-import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.Subscription;
 import java.util.List;
 import java.util.Objects;
@@ -19,13 +18,7 @@ import java.util.stream.Stream;
  * for published catalogs, and {@code <2.0.0} leaves out the pre-releases of 2.0.0.
  */
 public final class Pin {
-    /**
-     * The condition that a pinned Subscription has. It holds while the installed release is inside the pin, and its
-     * message starts with the pin that the manager has seen.
-     */
-    public static final String CONDITION = "Pinned";
-
-    private static final int MAX_LENGTH = 256;
+    static final int MAX_LENGTH = 256;
     private static final Pattern SPACED_OPERATOR = Pattern.compile("([<>=~^]) +");
     private static final Pattern TERM = Pattern.compile("(>=|<=|!=|==|[<>=~^]|)v?(.+)");
     private static final Pattern PARTIAL = Pattern.compile("([0-9]{1,18})(?:\\.([0-9]{1,18})|\\.[xX*])?(?:\\.[xX*])?");
@@ -57,16 +50,6 @@ public final class Pin {
     public static Optional<String> textOf(Subscription subscription) {
         return Optional.of(UpgradePolicy.value(subscription, UpgradePolicy.VERSION))
                 .filter(text -> !text.isEmpty());
-    }
-
-    /** Whether the status answers the pin as it is now. Editing an annotation does not move the generation. */
-    public static boolean isObserved(Subscription subscription) {
-        Optional<Condition> condition = Condition.find(subscription.status().conditions(), CONDITION);
-        return textOf(subscription)
-                .map(text -> condition
-                        .filter(found -> found.message().startsWith(named(text)))
-                        .isPresent())
-                .orElse(condition.isEmpty());
     }
 
     /** A pin's text as messages name it: {@code jolm.dev/version "1.2.x"}. */

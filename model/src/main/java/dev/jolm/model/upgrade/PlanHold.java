@@ -20,7 +20,7 @@ public record PlanHold(String permissions, String removedValues) {
     private static final String NEW_PERMISSIONS = "NewPermissions";
     private static final String FIELDS_IN_USE = "FieldsInUse";
 
-    /** The reasons of {@link NewerRelease#CONDITION} on the plan's Subscriptions. */
+    /** The reasons of {@code UpgradeHeldBack} on the plan's Subscriptions. */
     public static final Set<String> REASONS = Set.of(NEW_PERMISSIONS, FIELDS_IN_USE);
 
     /** For new permissions alone. */

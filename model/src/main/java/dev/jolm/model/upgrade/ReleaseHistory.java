@@ -5,6 +5,8 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.api.SubscriptionReason;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,12 +18,7 @@ import java.util.Set;
  * whoever may only edit Subscriptions cannot plant a bundle image in it.
  */
 public record ReleaseHistory(List<Tenure> releases) {
-    /** The condition whose message is the history, as JSON. */
-    public static final String CONDITION = "ReleaseHistory";
-
-    /** The condition of a Subscription whose last move was backwards. It is False while that is not done. */
-    public static final String ROLLED_BACK = "RolledBack";
-
+    private static final String CONDITION = SubscriptionConditionType.ReleaseHistory.name();
     private static final int KEPT = 10;
     private static final int MAX_LENGTH = 32_768;
 
@@ -81,7 +78,8 @@ public record ReleaseHistory(List<Tenure> releases) {
     }
 
     public Optional<Condition> condition() {
-        return current().map(any -> new Condition(CONDITION, "True", "Recorded", text(), "", null));
+        return current()
+                .map(any -> new Condition(CONDITION, "True", SubscriptionReason.Recorded.name(), text(), "", null));
     }
 
     private String text() {

@@ -1,6 +1,7 @@
 package dev.jolm.planner.csv;
 
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.deployment.DeploymentShape;
 import dev.jolm.planner.webhook.WebhookDefects;
@@ -21,11 +22,11 @@ public final class Defects {
     public static Optional<State> of(ClusterServiceVersion csv) {
         return ofStrategy(csv).stream()
                 .findFirst()
-                .map(problem -> State.failed(Reason.InvalidInstallStrategy, problem))
+                .map(problem -> State.failed(CsvReason.InvalidInstallStrategy, problem))
                 .or(() -> WebhookDefects.ofDefinitions(csv)
-                        .map(problem -> State.failed(Reason.InvalidWebhookDescription, problem)))
+                        .map(problem -> State.failed(CsvReason.InvalidWebhookDescription, problem)))
                 .or(() -> WebhookDefects.ofConversions(csv)
-                        .map(problem -> State.failed(Reason.InstallComponentFailed, problem)));
+                        .map(problem -> State.failed(CsvReason.InstallComponentFailed, problem)));
     }
 
     /** Every mistake but those of webhooks. Each starts with the path of its field. */

@@ -1,6 +1,7 @@
 package dev.jolm.planner.csv;
 
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.planner.csv.Step.Action;
 import dev.jolm.planner.csv.Succession.Successor;
 import dev.jolm.planner.group.GroupReason;
@@ -14,7 +15,7 @@ public final class Lifecycle {
     /** How long a rollout may take. */
     public static final Duration INSTALL_TIMEOUT = Duration.ofMinutes(5);
 
-    private static final State UNCHECKED = State.pending(Reason.RequirementsUnknown, "requirements not yet checked");
+    private static final State UNCHECKED = State.pending(CsvReason.RequirementsUnknown, "requirements not yet checked");
 
     private Lifecycle() {}
 
@@ -30,7 +31,7 @@ public final class Lifecycle {
                     new State(CsvPhase.Failed, refused.reason().name(), refused.message()), stopIfRefused(facts));
         }
         if (now.phase() == CsvPhase.Replacing) {
-            return Step.to(State.pending(Reason.NeedsReinstall, "the CSV that was to replace this one is gone"));
+            return Step.to(State.pending(CsvReason.NeedsReinstall, "the CSV that was to replace this one is gone"));
         }
         if (facts.membership() instanceof Membership.Waiting waiting) {
             return Step.to(
@@ -65,13 +66,15 @@ public final class Lifecycle {
         Succession chain = facts.succession();
         if (now.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
             return Step.to(
-                    new State(CsvPhase.Deleting, Reason.Replaced, "has been replaced by " + chain.successorName()));
+                    new State(CsvPhase.Deleting, CsvReason.Replaced, "has been replaced by " + chain.successorName()));
         }
         String trouble = facts.setback()
                 .map(setback -> "; it cannot be kept in repair meanwhile: " + setback.message())
                 .orElse("");
         var state = new State(
-                CsvPhase.Replacing, Reason.BeingReplaced, "being replaced by csv: " + chain.successorName() + trouble);
+                CsvPhase.Replacing,
+                CsvReason.BeingReplaced,
+                "being replaced by csv: " + chain.successorName() + trouble);
         boolean runs = chain.started()
                 && !(facts.membership() instanceof Membership.Waiting)
                 && chain.successor() == Successor.WAITING
@@ -96,14 +99,14 @@ public final class Lifecycle {
         Predicate<String> beforeRollout = message -> !chain.started();
         return chain.hold()
                 .filter(beforeRollout)
-                .map(message -> State.pending(Reason.OperatorConditionNotUpgradeable, message))
+                .map(message -> State.pending(CsvReason.OperatorConditionNotUpgradeable, message))
                 .or(facts::defect)
-                .or(() -> facts.unmet().map(message -> new State(whenUnmet, Reason.RequirementsNotMet, message)))
-                .or(() -> facts.conflict().map(message -> State.failed(Reason.OwnerConflict, message)))
+                .or(() -> facts.unmet().map(message -> new State(whenUnmet, CsvReason.RequirementsNotMet, message)))
+                .or(() -> facts.conflict().map(message -> State.failed(CsvReason.OwnerConflict, message)))
                 .or(() -> chain.incumbent().filter(beforeRollout).map(UNCHECKED::saying))
                 .or(() -> facts.missingRbac()
                         .filter(beforeRollout)
-                        .map(message -> State.pending(Reason.RequirementsNotMet, message)));
+                        .map(message -> State.pending(CsvReason.RequirementsNotMet, message)));
     }
 
     private static Step proceed(State now, Facts facts) {
@@ -112,7 +115,7 @@ public final class Lifecycle {
                 facts.installed()
                         ? Step.to(new State(
                                 CsvPhase.Installing,
-                                Reason.InstallSucceeded,
+                                CsvReason.InstallSucceeded,
                                 "waiting for install components to report healthy"))
                         : new Step(now, Action.INSTALL);
             case Installing -> HealthCheck.whileInstalling(now, facts.health(), facts.overdue());
@@ -121,23 +124,24 @@ public final class Lifecycle {
             default ->
                 Step.to(new State(
                         CsvPhase.InstallReady,
-                        Reason.AllRequirementsMet,
+                        CsvReason.AllRequirementsMet,
                         "all requirements found, attempting install"));
         };
     }
 
     private static Step recover(State now, Health health) {
         if (now.is(
-                Reason.ComponentUnhealthy,
-                Reason.APIServiceResourceIssue,
-                Reason.InstallCheckFailed,
-                Reason.APIServiceInstallFailed)) {
+                CsvReason.ComponentUnhealthy,
+                CsvReason.APIServiceResourceIssue,
+                CsvReason.InstallCheckFailed,
+                CsvReason.APIServiceInstallFailed)) {
             return HealthCheck.afterFailure(now, health);
         }
         return Step.to(
-                now.is(Reason.InstallComponentFailedNoRetry)
+                now.is(CsvReason.InstallComponentFailedNoRetry)
                         ? State.pending(
-                                Reason.DetectedClusterChange, "the rights that the install needs may have been granted")
+                                CsvReason.DetectedClusterChange,
+                                "the rights that the install needs may have been granted")
                         : UNCHECKED);
     }
 }

@@ -2,6 +2,7 @@ package dev.jolm.planner.csv;
 
 import dev.jolm.model.Text;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
 import java.util.stream.Stream;
 
@@ -16,7 +17,7 @@ public record State(CsvPhase phase, String reason, String message) {
         message = Text.shorten(message, MAX_MESSAGE_LENGTH);
     }
 
-    public State(CsvPhase phase, Reason reason, String message) {
+    public State(CsvPhase phase, CsvReason reason, String message) {
         this(phase, reason.name(), message);
     }
 
@@ -28,15 +29,15 @@ public record State(CsvPhase phase, String reason, String message) {
                 .orElse(NEW);
     }
 
-    public static State failed(Reason reason, String message) {
+    public static State failed(CsvReason reason, String message) {
         return new State(CsvPhase.Failed, reason, message);
     }
 
-    static State pending(Reason reason, String message) {
+    static State pending(CsvReason reason, String message) {
         return new State(CsvPhase.Pending, reason, message);
     }
 
-    public boolean is(Reason... reasons) {
+    public boolean is(CsvReason... reasons) {
         return Stream.of(reasons).anyMatch(one -> one.name().equals(reason));
     }
 
@@ -47,7 +48,7 @@ public record State(CsvPhase phase, String reason, String message) {
 
     /** Whether a write was refused, which no watch may ever say is mended. */
     public boolean isRefusedInstall() {
-        return is(Reason.InstallComponentFailed, Reason.InstallComponentFailedNoRetry, Reason.OwnerConflict);
+        return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
     }
 
     public State saying(String text) {

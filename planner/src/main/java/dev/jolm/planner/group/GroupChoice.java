@@ -2,6 +2,7 @@ package dev.jolm.planner.group;
 
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.OperatorGroupConditionType;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,8 +31,9 @@ public sealed interface GroupChoice {
     }
 
     private static GroupChoice of(OperatorGroup group) {
-        Optional<Condition> fault =
-                Targets.fault(group).or(() -> Condition.find(group.status().conditions(), GroupStatus.SERVICE_ACCOUNT));
+        Optional<Condition> fault = Targets.fault(group)
+                .or(() -> Condition.find(
+                        group.status().conditions(), OperatorGroupConditionType.OperatorGroupServiceAccount));
         if (fault.isPresent()) {
             return new Unusable(fault.get().reason(), fault.get().message());
         }

@@ -7,6 +7,8 @@ import dev.jolm.model.Times;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.OperatorGroupConditionReason;
+import dev.jolm.model.api.OperatorGroupConditionType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out an OperatorGroup's status. */
 public final class GroupStatus {
-    static final String SERVICE_ACCOUNT = "OperatorGroupServiceAccount";
 
     private static final int GROUPS_SHOWN = 10;
 
@@ -44,8 +45,11 @@ public final class GroupStatus {
         }
         List<String> targets = conditions.isEmpty() ? Targets.of(group, namespaces) : last.namespaces();
         if (siblings.size() > 1) {
-            conditions.add(
-                    Condition.of("MultipleOperatorGroup", true, "MultipleOperatorGroupsFound", tooMany(siblings)));
+            conditions.add(Condition.of(
+                    OperatorGroupConditionType.MultipleOperatorGroup,
+                    true,
+                    OperatorGroupConditionReason.MultipleOperatorGroupsFound,
+                    tooMany(siblings)));
         }
         ObjectReference reference = account.map(ObjectReference::to).orElse(null);
         List<Condition> stamped = Condition.stamp(conditions, last.conditions(), now);
@@ -82,9 +86,9 @@ public final class GroupStatus {
     private static Condition accountMissing(OperatorGroup group) {
         var account = new Key(group.namespace(), group.spec().serviceAccountName());
         return Condition.of(
-                SERVICE_ACCOUNT,
+                OperatorGroupConditionType.OperatorGroupServiceAccount,
                 true,
-                "ServiceAccountNotFound",
+                OperatorGroupConditionReason.ServiceAccountNotFound,
                 "ServiceAccount " + account + " does not exist; create it, or change spec.serviceAccountName of "
                         + group.describe());
     }

@@ -8,9 +8,11 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Operator;
-import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.upgrade.PinStatus;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Works out an Operator's status from its components. */
@@ -19,6 +21,10 @@ public final class OperatorStatus {
             .thenComparing(Operator.Component::apiVersion)
             .thenComparing(Operator.Component::namespace)
             .thenComparing(Operator.Component::name);
+
+    /** Their messages are JSON for commands, and say nothing of a component's state. */
+    private static final Set<String> DATA_CONDITIONS =
+            Set.of(SubscriptionConditionType.ReleaseHistory.name(), PinStatus.CONDITION);
 
     private OperatorStatus() {}
 
@@ -35,7 +41,8 @@ public final class OperatorStatus {
         Stream<Operator.ComponentCondition> conditions = ClusterServiceVersion.TYPE.matches(component.gvk())
                 ? Stream.of(condition(status.path("phase").asText(), "True", status))
                 : Json.items(status.path("conditions"))
-                        .filter(item -> !item.path("type").asText().equals(ReleaseHistory.CONDITION))
+                        .filter(item ->
+                                !DATA_CONDITIONS.contains(item.path("type").asText()))
                         .map(item -> condition(
                                 item.path("type").asText(), item.path("status").asText(), item));
         return new Operator.Component(

@@ -3,6 +3,8 @@ package dev.jolm.planner.group;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.OperatorGroupConditionReason;
+import dev.jolm.model.api.OperatorGroupConditionType;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -19,7 +21,6 @@ public final class Targets {
     /** With a group's UID after it, the label of each namespace that the group lists or selects. */
     public static final String LABEL_PREFIX = "olm.operatorgroup.uid/";
 
-    private static final String INVALID = "InvalidTargets";
     private static final Pattern NAMESPACE_NAME = Pattern.compile("[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?");
 
     private Targets() {}
@@ -72,9 +73,9 @@ public final class Targets {
             return selector(group)
                     .fault()
                     .map(fault -> Condition.of(
-                            INVALID,
+                            OperatorGroupConditionType.InvalidTargets,
                             true,
-                            "InvalidSelector",
+                            OperatorGroupConditionReason.InvalidSelector,
                             "spec.selector of " + group.describe() + " is invalid: " + fault + "; correct it"));
         }
         return group.spec().targetNamespaces().stream()
@@ -82,9 +83,9 @@ public final class Targets {
                 .findFirst()
                 .map(
                         name -> Condition.of(
-                                INVALID,
+                                OperatorGroupConditionType.InvalidTargets,
                                 true,
-                                "InvalidTargetNamespace",
+                                OperatorGroupConditionReason.InvalidTargetNamespace,
                                 "spec.targetNamespaces of " + group.describe() + " holds \"" + name
                                         + "\", which is no namespace name; correct it, or leave the list out to target all namespaces"));
     }

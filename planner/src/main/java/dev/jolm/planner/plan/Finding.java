@@ -25,9 +25,6 @@ public record Finding(Reason reason, String message, List<Awaited> awaits) {
         return new Finding(reason, message, List.of(awaited));
     }
 
-    /** The type of the condition by which a plan gives the reason of its first finding. */
-    public static final String CONDITION = "Obstructed";
-
     /** Stable words, fit for the reason of a condition. */
     public enum Reason {
         UnsupportedResource,

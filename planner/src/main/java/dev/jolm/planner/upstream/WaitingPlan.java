@@ -2,6 +2,7 @@ package dev.jolm.planner.upstream;
 
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -20,8 +21,7 @@ public record WaitingPlan(InstallPlan plan, List<UpstreamRelease> releases) {
     /** None unless a Subscription waits for the plan. One that failed was final, and is planned anew. */
     public static Optional<WaitingPlan> of(InstallPlan plan, List<Subscription> subscriptions) {
         boolean awaited = !plan.isDeleting()
-                && List.of(InstallPlan.REQUIRES_APPROVAL, InstallPlan.INSTALLING)
-                        .contains(plan.status().phase())
+                && (plan.isIn(InstallPlanPhase.RequiresApproval) || plan.isIn(InstallPlanPhase.Installing))
                 && subscriptions.stream()
                         .anyMatch(one -> one.text("/status/installPlanRef/name").equals(plan.name()));
         List<UpstreamRelease> all = awaited ? UpstreamRelease.of(plan) : List.of();

@@ -3,6 +3,7 @@ package dev.jolm.planner.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,9 +17,9 @@ class HistoryTest {
 
     @Test
     void anEntryIsForANewReasonAndTheTransitionTimeForANewPhase() {
-        CsvStatus status = History.after(EMPTY, List.of(State.pending(Reason.RequirementsUnknown, "a")), START);
-        status = History.after(status, List.of(State.pending(Reason.RequirementsNotMet, "b")), START.plusSeconds(1));
-        status = History.after(status, List.of(State.pending(Reason.RequirementsNotMet, "c")), START.plusSeconds(2));
+        CsvStatus status = History.after(EMPTY, List.of(State.pending(CsvReason.RequirementsUnknown, "a")), START);
+        status = History.after(status, List.of(State.pending(CsvReason.RequirementsNotMet, "b")), START.plusSeconds(1));
+        status = History.after(status, List.of(State.pending(CsvReason.RequirementsNotMet, "c")), START.plusSeconds(2));
 
         assertThat(status.conditions())
                 .extracting(CsvStatus.Transition::message)
@@ -31,10 +32,11 @@ class HistoryTest {
 
     @Test
     void keepsTwentyAndTheLastSuccessAmongThem() {
-        List<State> states = new ArrayList<>(List.of(new State(CsvPhase.Succeeded, Reason.InstallSucceeded, "good")));
+        List<State> states =
+                new ArrayList<>(List.of(new State(CsvPhase.Succeeded, CsvReason.InstallSucceeded, "good")));
         IntStream.range(0, 30)
-                .forEach(i -> states.add(
-                        State.pending(i % 2 == 0 ? Reason.NeedsReinstall : Reason.RequirementsNotMet, "try " + i)));
+                .forEach(i -> states.add(State.pending(
+                        i % 2 == 0 ? CsvReason.NeedsReinstall : CsvReason.RequirementsNotMet, "try " + i)));
 
         assertThat(History.after(EMPTY, states, START).conditions())
                 .extracting(CsvStatus.Transition::message)

@@ -4,12 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Succession.Successor;
 import dev.jolm.planner.group.GroupReason;
 import dev.jolm.planner.group.Membership;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -166,7 +168,9 @@ class LifecycleTest {
     @Test
     void theTableLeadsToEveryPhaseAndReason() {
         assertThat(rows().stream().flatMap(row -> Stream.of(row.to.split("/"))))
-                .containsAll(Stream.<Enum<?>>concat(Stream.of(CsvPhase.values()), Stream.of(Reason.values()))
+                .containsAll(Stream.<Enum<?>>concat(
+                                Stream.of(CsvPhase.values()),
+                                EnumSet.complementOf(EnumSet.of(CsvReason.Copied)).stream())
                         .map(Enum::name)
                         .toList());
     }
@@ -199,7 +203,7 @@ class LifecycleTest {
 
     private static Facts facts(List<String> words) {
         Function<String, Optional<String>> said = word -> Optional.of(word).filter(words::contains);
-        BiFunction<String, Reason, Optional<State>> failure =
+        BiFunction<String, CsvReason, Optional<State>> failure =
                 (word, reason) -> said.apply(word).map(message -> State.failed(reason, message));
         var health = new Health(
                 Finding.valueOf(
@@ -217,14 +221,14 @@ class LifecycleTest {
                         !words.contains("younger"),
                         said.apply("hold"),
                         said.apply("incumbent")),
-                failure.apply("defect", Reason.InvalidInstallStrategy)
-                        .or(() -> failure.apply("badWebhook", Reason.InvalidWebhookDescription)),
+                failure.apply("defect", CsvReason.InvalidInstallStrategy)
+                        .or(() -> failure.apply("badWebhook", CsvReason.InvalidWebhookDescription)),
                 said.apply("unmet"),
                 said.apply("conflict"),
                 said.apply("noRbac"),
                 health,
-                failure.apply("invalid", Reason.InstallComponentFailed)
-                        .or(() -> failure.apply("forbidden", Reason.InstallComponentFailedNoRetry)),
+                failure.apply("invalid", CsvReason.InstallComponentFailed)
+                        .or(() -> failure.apply("forbidden", CsvReason.InstallComponentFailedNoRetry)),
                 words.contains("installed") && !health.needsWrites(),
                 words.contains("overdue"));
     }

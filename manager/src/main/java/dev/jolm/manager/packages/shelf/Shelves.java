@@ -10,6 +10,7 @@ import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -113,8 +114,7 @@ public final class Shelves implements Reconciler {
     }
 
     private boolean lags(CatalogSource source) {
-        return catalogs.of(source.key()).isBeingRead()
-                && source.text("/status/connectionState/lastObservedState").equals("READY");
+        return catalogs.of(source.key()).isBeingRead() && source.isIn(CatalogConnectionState.READY);
     }
 
     /** Whoever has seen a catalog READY expects its packages, from whichever replica answers. */

@@ -1,7 +1,7 @@
-package dev.jolm.planner.csv;
+package dev.jolm.model.api;
 
 /** The values of a CSV's {@code status.reason}, but for those of the group checks. */
-public enum Reason {
+public enum CsvReason {
     RequirementsUnknown,
     RequirementsNotMet,
     AllRequirementsMet,
@@ -22,5 +22,6 @@ public enum Reason {
     APIServiceResourcesNeedReinstall,
     APIServiceInstallFailed,
     BeingReplaced,
-    Replaced
+    Replaced,
+    Copied
 }
