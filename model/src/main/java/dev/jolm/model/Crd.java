@@ -31,6 +31,9 @@ public record Crd(ObjectNode json) implements Resource {
     /** The progress of a storage version migration. */
     public static final String STORAGE_MIGRATION = Labels.JOLM_PREFIX + "storage-migration";
 
+    /** The operator that was last uninstalled had migration turned off. It lapses when another CSV uses the CRD. */
+    public static final String MIGRATION_SKIPPED = Labels.JOLM_PREFIX + "migration-skipped";
+
     /** The annotations that hold the state of conversion and storage. */
     public static final List<String> STATE = List.of(
             CONVERSION_SERVICE,
@@ -38,6 +41,7 @@ public record Crd(ObjectNode json) implements Resource {
             PENDING_STORAGE,
             REMOVED_VERSIONS,
             STORAGE_PROBLEM,
+            MIGRATION_SKIPPED,
             STORAGE_MIGRATION);
 
     public static final String PRESERVE_UNKNOWN_FIELDS = "x-kubernetes-preserve-unknown-fields";

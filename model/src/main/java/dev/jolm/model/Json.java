@@ -63,6 +63,17 @@ public final class Json {
         return node instanceof ObjectNode fields ? object().setAll(fields) : object();
     }
 
+    /** The JSON merge patch that turns one value into another, and leaves nothing of the first. */
+    public static JsonNode mergePatch(JsonNode from, JsonNode to) {
+        if (!from.isObject() || !to.isObject()) {
+            return to;
+        }
+        ObjectNode patch = object();
+        from.fieldNames().forEachRemaining(patch::putNull);
+        to.forEachEntry((name, value) -> patch.set(name, mergePatch(from.path(name), value)));
+        return patch;
+    }
+
     public static ArrayNode array() {
         return MAPPER.createArrayNode();
     }

@@ -8,12 +8,9 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
-import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.crd.CrdConversion;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
-import java.util.List;
-import java.util.Map;
 
 /** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
 public record ConversionSwitch(Cluster cluster, Writer writer) {
@@ -52,8 +49,10 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
             return Removal.DONE;
         }
         if (!StorageMigrator.isAllowed(cluster, live)) {
-            // On the CRD, since the CSV that says so is about to go.
-            writer.annotate(live, Map.of(UpgradePolicy.MIGRATE_STORAGE, "false"), List.of());
+            if (!StorageMigration.isTurnedOffBy(live)) {
+                // On the CRD, since the CSV that says so is about to go.
+                CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
+            }
             return Removal.TURNED_OFF;
         }
         CrdPatches.send(writer, live, StorageMigration.start(live));

@@ -70,7 +70,7 @@ public final class CrdGate {
                 users,
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
-                        && (real == null || StorageMigrator.isAllowed(cluster, real)));
+                        && (real == null || !StorageMigrator.isTurnedOff(cluster, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
         return new CrdOutcome(part, csv, subscriptions, live, decision, objects != null && objects.wereListed());
     }

@@ -29,23 +29,12 @@ final class CrdPatches {
         JsonNode conversion =
                 next.conversion().isObject() ? next.conversion() : Json.object().put("strategy", "None");
         if (!conversion.equals(live.conversion())) {
-            patch.withObject("/spec").set("conversion", replacing(live.conversion(), conversion));
+            patch.withObject("/spec").set("conversion", Json.mergePatch(live.conversion(), conversion));
         }
         if (patch.isEmpty()) {
             return live;
         }
         patch.withObject("/metadata").put("resourceVersion", live.resourceVersion());
         return Crd.of(writer.patch(live, patch));
-    }
-
-    /** The merge patch that leaves nothing of the old value. */
-    private static JsonNode replacing(JsonNode old, JsonNode wanted) {
-        if (!old.isObject() || !wanted.isObject()) {
-            return wanted;
-        }
-        ObjectNode patch = Json.object();
-        old.fieldNames().forEachRemaining(patch::putNull);
-        wanted.forEachEntry((name, value) -> patch.set(name, replacing(old.path(name), value)));
-        return patch;
     }
 }

@@ -80,6 +80,7 @@ public final class CrdStorageReconciler implements Reconciler {
                 crd.generation(),
                 StorageMigration.of(crd).map(StorageMigration::generation),
                 StorageMigration.isTurnedOffBy(crd),
+                crd.annotation(Crd.MIGRATION_SKIPPED),
                 Ownership.writer(crd),
                 crd.annotation(Crd.REMOVED_VERSIONS),
                 Crd.of(crd).storedVersions());

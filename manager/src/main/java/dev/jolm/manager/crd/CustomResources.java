@@ -70,21 +70,24 @@ final class CustomResources implements StoredObjects {
         }
     }
 
-    /** A dry run converts the object to the storage version and back. */
+    /** Only an early warning: the migration checks each object again, and stops at one that it cannot check. */
     @Override
     public List<String> lostInConversion(String version, KubeObject object) {
-        ObjectNode unchanged = Json.object();
-        unchanged.putObject("metadata").put("resourceVersion", object.resourceVersion());
         try {
-            return ConvertedValues.lostInRoundTrip(
-                    object, kube.dryRun().patch(crd.type(version), object.key(), unchanged));
+            return dryRunConversion(version, object);
         } catch (ApiException e) {
             if (e.code() == 0 || e.code() == 429) {
                 throw e;
             }
-            // It has just been written, and so converted, or the real patch is rejected as well.
             return List.of();
         }
+    }
+
+    /** The values that an object loses when a dry run converts it to the storage version and back. */
+    List<String> dryRunConversion(String version, KubeObject object) {
+        ObjectNode unchanged = Json.object();
+        unchanged.putObject("metadata").put("resourceVersion", object.resourceVersion());
+        return ConvertedValues.lostInRoundTrip(object, kube.dryRun().patch(crd.type(version), object.key(), unchanged));
     }
 
     static String describe(ApiException error) {

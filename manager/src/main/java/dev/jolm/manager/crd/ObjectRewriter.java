@@ -7,11 +7,13 @@ import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Text;
 import dev.jolm.planner.crd.SchemaDiff;
 import dev.jolm.planner.crd.SchemaPruning;
 import dev.jolm.planner.crd.StorageMigration;
 import java.util.List;
+import java.util.Optional;
 
 /** Has the API server store one object again, in the storage version, unless that would lose a value. */
 final class ObjectRewriter {
@@ -63,25 +65,47 @@ final class ObjectRewriter {
     }
 
     private List<String> lostValues(Key key, String version) {
-        ApiType source = crd.type(version);
+        KubeObject object = readIfStoredIn(version, key).orElse(null);
+        if (object == null) {
+            return List.of();
+        }
         if (!crd.hasWebhook()) {
-            return kube.get(source, key).stream()
-                    .flatMap(
-                            object -> SchemaPruning.losses(
-                                    object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
-                                    .stream())
+            return SchemaPruning.losses(object.json(), crd.pruningSchema(version), crd.pruningSchema(migration.to()))
+                    .stream()
                     .filter(loss -> !loss.isStatus())
                     .map(SchemaPruning.Loss::path)
                     .toList();
         }
         try {
-            return kube.get(source, key)
-                    .map(object -> new CustomResources(kube, crd).lostInConversion(version, object))
-                    .orElse(List.of());
+            return new CustomResources(kube, crd).dryRunConversion(version, object);
         } catch (ApiException e) {
-            // With the webhook down, the patch succeeds only if the object is stored in the new version already.
-            if (e.code() == 500) {
+            if (e.isConflict()) {
+                // Another client has just written it, which converted it.
                 return List.of();
+            }
+            if (e.code() == 0 || e.code() == 429) {
+                throw e;
+            }
+            throw new InputException(
+                    object.describe() + " cannot be checked for lost values, because a dry run in version " + version
+                            + " fails: " + CustomResources.describe(e)
+                            + "; fix the conversion webhook, or what rejects the object",
+                    e);
+        }
+    }
+
+    /** Empty only if the object is gone or is known to be stored in another version. */
+    private Optional<KubeObject> readIfStoredIn(String version, Key key) {
+        try {
+            Optional<KubeObject> object = kube.get(crd.type(version), key);
+            if (object.isEmpty() && kube.get(target, key).isPresent()) {
+                throw ApiException.conflict("version " + version + " of " + crd.describe() + " is not served yet");
+            }
+            return object;
+        } catch (ApiException e) {
+            // Reading an object in the version that it is stored in calls no webhook.
+            if (e.code() == 500 && e.getMessage().contains("conversion webhook")) {
+                return Optional.empty();
             }
             throw e;
         }

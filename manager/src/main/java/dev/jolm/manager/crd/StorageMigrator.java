@@ -12,6 +12,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Carries out the {@link StorageMigration} that a CRD's annotation holds, a batch at a time. */
 final class StorageMigrator {
@@ -38,12 +40,20 @@ final class StorageMigrator {
         this.cluster = cluster;
     }
 
-    /** Whether neither the CRD nor one of its users turns migration off. A CSV keeps its Subscription's choice. */
+    /** For work that no Subscription asks for. An uninstalled operator's choice holds until the CRD has a user again. */
     static boolean isAllowed(Cluster cluster, Resource crd) {
-        return !StorageMigration.isTurnedOffBy(crd)
-                && Ownership.listedUsers(crd).stream()
-                        .flatMap(user -> cluster.csvs.get(user).stream())
-                        .noneMatch(StorageMigration::isTurnedOffBy);
+        return !isTurnedOff(cluster, crd)
+                && (crd.annotation(Crd.MIGRATION_SKIPPED).isEmpty()
+                        || users(cluster, crd).findAny().isPresent());
+    }
+
+    /** Whether the CRD or one of its users turns migration off. A CSV keeps its Subscription's choice. */
+    static boolean isTurnedOff(Cluster cluster, Resource crd) {
+        return StorageMigration.isTurnedOffBy(crd) || users(cluster, crd).anyMatch(StorageMigration::isTurnedOffBy);
+    }
+
+    private static Stream<ClusterServiceVersion> users(Cluster cluster, Resource crd) {
+        return Ownership.listedUsers(crd).stream().flatMap(user -> cluster.csvs.get(user).stream());
     }
 
     void forget(Key crd) {
@@ -56,7 +66,7 @@ final class StorageMigrator {
      * @throws InputException if an object cannot be migrated, with the cause and the remedy
      */
     Next advance(Crd crd, StorageMigration migration) {
-        if (!crd.storageVersion().equals(migration.to()) || !isAllowed(cluster, crd)) {
+        if (!crd.storageVersion().equals(migration.to()) || isTurnedOff(cluster, crd)) {
             return end(crd);
         }
         if (migration.generation() != crd.generation()) {

@@ -54,7 +54,8 @@ final class Cleanup {
                             "ConversionWebhookKept",
                             "objects of its CRDs were not migrated to the storage version, so requests that need conversion"
                                     + " fail until the operator is installed again; see the CRDs' annotations "
-                                    + Crd.STORAGE_PROBLEM + " and " + UpgradePolicy.MIGRATE_STORAGE);
+                                    + Crd.STORAGE_PROBLEM + ", " + Crd.MIGRATION_SKIPPED + " and "
+                                    + UpgradePolicy.MIGRATE_STORAGE);
         }
         releaseBundleObjects.accept(csv.key());
         removeCallers(release);

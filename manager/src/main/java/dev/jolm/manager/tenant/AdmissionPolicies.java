@@ -1,10 +1,10 @@
 package dev.jolm.manager.tenant;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -54,7 +54,7 @@ record AdmissionPolicies(Kube kube) {
             kube.create(type, wanted);
         } else if (!matches(live.get(), wanted)) {
             ObjectNode patch = wanted.deepCopy();
-            removeExtras(patch.path("spec"), live.get().json().path("spec"));
+            patch.set("spec", Json.mergePatch(live.get().json().path("spec"), wanted.path("spec")));
             kube.patch(type, live.get().key(), patch);
         }
     }
@@ -67,19 +67,6 @@ record AdmissionPolicies(Kube kube) {
     private static boolean matches(KubeObject live, ObjectNode wanted) {
         return live.json().path("spec").equals(wanted.path("spec"))
                 && live.label(Labels.MANAGED).equals(Optional.of("true"));
-    }
-
-    /** Makes a merge patch remove the fields that only the live object has. */
-    private static void removeExtras(JsonNode patch, JsonNode live) {
-        if (patch instanceof ObjectNode fields) {
-            live.forEachEntry((name, value) -> {
-                if (fields.has(name)) {
-                    removeExtras(fields.path(name), value);
-                } else {
-                    fields.putNull(name);
-                }
-            });
-        }
     }
 
     private static ObjectNode binding(ObjectNode policy) {

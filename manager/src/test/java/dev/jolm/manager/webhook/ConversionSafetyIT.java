@@ -152,6 +152,51 @@ class ConversionSafetyIT {
     }
 
     @Test
+    void anObjectThatCannotBeCheckedIsNotMigrated(Tenant tenant) throws IOException {
+        var server = new OperatorServer(tenant.group(), "$NS-app");
+        TestBundle v2 = converted(tenant, "2.0.0", server.port());
+        TestBundle v3 = release(tenant, "app", "3.0.0", stored("v1", "size"))
+                .modes(InstallMode.AllNamespaces)
+                .replaces(v2);
+        TestCatalog catalog = installOverOlderObjects(tenant, v2, "{legs: six, wings: two}");
+        // The check converts there and back. The rewrite converts one way, and would drop the wings.
+        server.failConversionsTo("v1beta1");
+        server.start();
+
+        catalog.publish(v2, v3);
+
+        awaitCondition(tenant, v2, "Ready", "False/UnsafeCrdChange", "/one", "cannot be checked");
+        server.failConversionsTo("");
+        awaitCondition(tenant, v2, "Ready", "False/UnsafeCrdChange", "/one", "spec.wings");
+        assertThat(tenant.get(apps(tenant, "v1beta1"), "one").text("/spec/wings"))
+                .isEqualTo("two");
+        tenant.delete(Types.CRD, CRD);
+    }
+
+    @Test
+    void turningMigrationOffEndsWithTheSubscription(Tenant tenant) throws IOException {
+        var server = new OperatorServer(tenant.group(), "$NS-app");
+        TestBundle bundle = converted(tenant, "2.0.0", server.port());
+        TestCatalog catalog = installOverOlderObjects(tenant, bundle);
+        annotate(tenant, bundle, "jolm.dev/migrate-storage", "false");
+        Jolm.settle();
+        uninstall(tenant, bundle);
+        await().until(() -> tenant.list(Types.SERVICE).isEmpty()
+                && tenant.list(Types.SECRET).isEmpty());
+
+        server.createService();
+        catalog.subscribe(bundle);
+        awaitReady(tenant, bundle);
+        server.start();
+        uninstall(tenant, bundle);
+
+        assertThat(storedVersions(tenant)).containsExactly("v1");
+        assertThat(tenant.get(Types.CRD, CRD).annotations())
+                .doesNotContainKeys("jolm.dev/migrate-storage", "jolm.dev/migration-skipped");
+        awaitValue(tenant, "v1", "size");
+    }
+
+    @Test
     void anUninstallRewritesNothingIfTheSubscriptionTurnedMigrationOff(Tenant tenant) throws IOException {
         var server = new OperatorServer(tenant.group(), "$NS-app");
         TestBundle bundle = converted(tenant, "2.0.0", server.port());

@@ -42,8 +42,8 @@ public final class OperatorServer implements AutoCloseable {
     private final String service;
     private HttpsServer server;
     private final int port;
+    private volatile String failingVersion = "";
 
-    /** Makes the Service that jolm will merge into, so that it leads here. */
     public OperatorServer(Tenant tenant, String deployment) throws IOException {
         this.tenant = tenant;
         this.service = deployment + "-service";
@@ -52,14 +52,24 @@ public final class OperatorServer implements AutoCloseable {
         server.setHttpsConfigurator(new HttpsConfigurator(context(
                 new Authority(Instant.now()).issue(List.of("not-started")).data())));
         server.start();
+        createService();
+        tenant.afterwards(this::close);
+    }
+
+    /** Makes the Service that jolm will merge into, so that it leads here. An uninstall deletes it. */
+    void createService() {
         tenant.apply(
                 "{apiVersion: v1, kind: Service, metadata: {name: %s, labels: {olm.managed: 'true'}}, spec: {type: ExternalName, externalName: localhost}}"
                         .formatted(service));
-        tenant.afterwards(this::close);
     }
 
     public int port() {
         return port;
+    }
+
+    /** @param version empty to convert to any again */
+    void failConversionsTo(String version) {
+        failingVersion = version;
     }
 
     /** Restarts with the certificate that is in the Secret now. */
@@ -69,7 +79,7 @@ public final class OperatorServer implements AutoCloseable {
         close();
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
         server.setHttpsConfigurator(new HttpsConfigurator(context));
-        server.createContext("/", OperatorServer::handle);
+        server.createContext("/", this::handle);
         // The API server opens spare connections, each of which holds a thread.
         server.setExecutor(task -> new Thread(task, "operator-server").start());
         server.start();
@@ -107,7 +117,7 @@ public final class OperatorServer implements AutoCloseable {
         }
     }
 
-    private static void handle(HttpExchange exchange) throws IOException {
+    private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             String path = exchange.getRequestURI().getPath();
             boolean review = exchange.getRequestMethod().equals("POST");
@@ -127,7 +137,7 @@ public final class OperatorServer implements AutoCloseable {
         }
     }
 
-    private static JsonNode review(ObjectNode review) {
+    private JsonNode review(ObjectNode review) {
         JsonNode request = review.remove("request");
         ObjectNode response =
                 review.putObject("response").put("uid", request.path("uid").asText());
@@ -137,7 +147,8 @@ public final class OperatorServer implements AutoCloseable {
                             .add(convert(
                                     (ObjectNode) object,
                                     request.get("desiredAPIVersion").asText())));
-            response.putObject("result").put("status", "Success");
+            boolean fails = request.get("desiredAPIVersion").asText().endsWith("/" + failingVersion);
+            response.putObject("result").put("status", fails ? "Failure" : "Success");
         } else {
             response.put("allowed", false).putObject("status").put("message", REFUSAL);
         }

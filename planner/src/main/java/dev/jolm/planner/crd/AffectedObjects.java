@@ -19,9 +19,6 @@ final class AffectedObjects {
     private static final int NAMED = 3;
     private static final int MAX_DETAIL_LENGTH = 200;
 
-    /** Where a schema preserves unknown fields there may be any number, and they are listed in an annotation. */
-    private static final int MOST_FIELDS = 200;
-
     private final Map<String, SortedSet<String>> named = new LinkedHashMap<>();
     private final Set<String> others = new HashSet<>();
     private final SortedSet<String> fields = new TreeSet<>();
@@ -41,8 +38,7 @@ final class AffectedObjects {
 
     void addLosses(Resource object, Collection<SchemaPruning.Loss> losses) {
         add(object, losses.stream().map(SchemaPruning.Loss::path).toList());
-        losses.forEach(
-                loss -> fields.add(fields.size() < MOST_FIELDS || fields.contains(loss.field()) ? loss.field() : "*"));
+        losses.forEach(loss -> fields.add(loss.field()));
     }
 
     /** Whether an operator serves any of them. Every operator serves cluster-scoped ones. */

@@ -21,7 +21,8 @@ public final class CrdConversion {
     public static Crd wired(Crd crd, JsonNode conversion) {
         Crd wired = crd.withConversion(conversion)
                 .withServed(crd.suspendedVersions(), true)
-                .withAnnotation(Crd.SUSPENDED_VERSIONS, null);
+                .withAnnotation(Crd.SUSPENDED_VERSIONS, null)
+                .withAnnotation(Crd.MIGRATION_SKIPPED, null);
         return wired.withAnnotation(
                 Crd.CONVERSION_SERVICE,
                 wired.webhookService().map(Key::toString).orElse(null));
@@ -36,6 +37,7 @@ public final class CrdConversion {
                                 .toList())
                 .withConversion(Json.object().put("strategy", "None"))
                 .withAnnotation(Crd.CONVERSION_SERVICE, null)
+                .withAnnotation(Crd.MIGRATION_SKIPPED, null)
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
     }
 

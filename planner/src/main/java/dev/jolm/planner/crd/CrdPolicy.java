@@ -1,6 +1,8 @@
 package dev.jolm.planner.crd;
 
 import dev.jolm.model.Crd;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CrdPolicy {
     private static final int FIELDS_NAMED = 5;
+
+    /** Where a schema preserves unknown fields there may be any number, and they are listed in an annotation. */
+    private static final int FIELDS_LISTED = 200;
 
     private final CrdRequest request;
     private final Install install;
@@ -152,7 +157,7 @@ public final class CrdPolicy {
         }
         Crd during = migration.crdDuringMigration();
         Optional<String> obstacles = request.mayMigrate()
-                ? migration.obstacle(objects, !own)
+                ? migration.obstacle(during, objects, !own)
                 : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " turns that off");
         return obstacles
                 .map(obstacle -> refuse(
@@ -250,10 +255,21 @@ public final class CrdPolicy {
                                 ? ""
                                 : ", and its objects cannot be listed to tell which have values there");
         return Optional.of(new RemovedFields(
-                fields.stream()
+                listed(fields)
                         .map(field -> live.name() + ":" + Text.oneLine(field))
                         .toList(),
                 message));
+    }
+
+    /** A digest stands for the fields past the limit, so that an approval covers exactly those. */
+    private static Stream<String> listed(SortedSet<String> fields) {
+        List<String> rest = fields.stream().skip(FIELDS_LISTED).toList();
+        return rest.isEmpty()
+                ? fields.stream()
+                : Stream.concat(
+                        fields.stream().limit(FIELDS_LISTED),
+                        Stream.of("(" + rest.size() + " more, sha256:"
+                                + Hashes.sha256(Json.tree(rest).toString()) + ")"));
     }
 
     /** Those that stay when this release has taken its predecessor's place. */

@@ -108,8 +108,8 @@ final class MigrationCheck {
     }
 
     /** Why the objects cannot be rewritten, with the remedy. */
-    Optional<String> obstacle(StoredObjects objects, boolean countsStatus) {
-        if (crdDuringMigration().equals(live)) {
+    Optional<String> obstacle(Crd during, StoredObjects objects, boolean countsStatus) {
+        if (during.equals(live)) {
             return live.annotation(Crd.STORAGE_PROBLEM);
         }
         if (live.hasWebhook()) {
@@ -120,8 +120,7 @@ final class MigrationCheck {
                     .map(found -> "no webhook is installed that converts " + found + " to " + target
                             + "; first install a release that has both versions");
         }
-        Crd during = withTargetStored().withServed(sources(), false);
-        var check = new ObjectCheck(live, during, objects, countsStatus, true);
+        var check = new ObjectCheck(live, withTargetStored().withServed(sources(), false), objects, countsStatus, true);
         if (!check.pruned.isEmpty()) {
             return Optional.of(lacks(check.pruned));
         }

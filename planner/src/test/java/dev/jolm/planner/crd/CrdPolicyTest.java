@@ -1,5 +1,6 @@
 package dev.jolm.planner.crd;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -129,6 +131,23 @@ class CrdPolicyTest {
                                 expected.startsWith("Write") ? summary.equals(expected) : summary.contains(expected))
                         .as(summary)
                         .isTrue());
+    }
+
+    @Test
+    void anApprovalOfVeryManyFieldsCoversNoOthers() {
+        String many = IntStream.range(0, 300).mapToObj(i -> "f" + i + ": x").collect(joining(", "));
+
+        List<String> approved = removedFields("{" + many + "}");
+
+        assertThat(approved).hasSizeLessThan(210).isEqualTo(removedFields("{" + many + "}"));
+        assertThat(approved.containsAll(removedFields("{" + many + ", later: x}")))
+                .isFalse();
+    }
+
+    private static List<String> removedFields(String spec) {
+        Crd live = live("a:p:1", crd("v1", "{x-kubernetes-preserve-unknown-fields: true}"));
+        var write = (CrdDecision.Write) decide(csv("a:p:2"), crd("v1", withFields("a")), live, "a:p:1", objects(spec));
+        return write.removed().orElseThrow().fields();
     }
 
     @Test
