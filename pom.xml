@@ -22,6 +22,7 @@
     <module>resolver</module>
     <module>planner</module>
     <module>check</module>
+    <module>net</module>
     <module>testkit</module>
     <module>registry</module>
     <module>kube</module>
@@ -75,6 +76,11 @@
       <dependency>
         <groupId>dev.jolm</groupId>
         <artifactId>jolm-check</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jolm</groupId>
+        <artifactId>jolm-net</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -135,6 +141,13 @@
         <scope>import</scope>
       </dependency>
       <dependency>
+        <groupId>org.eclipse.jetty</groupId>
+        <artifactId>jetty-bom</artifactId>
+        <version>12.1.15</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>6.1.3</version>
@@ -175,6 +188,11 @@
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>dev.cel</groupId>

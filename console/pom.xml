@@ -21,6 +21,10 @@
       <artifactId>jolm-admin</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
+    </dependency>
+    <dependency>
       <groupId>gg.jte</groupId>
       <artifactId>jte-runtime</artifactId>
       <version>${jte.version}</version>

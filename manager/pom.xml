@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
       <artifactId>jolm-planner</artifactId>
     </dependency>
     <dependency>
@@ -35,10 +39,6 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>

@@ -17,6 +17,10 @@
       <artifactId>jolm-catalog</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
     </dependency>

@@ -17,8 +17,8 @@
       <artifactId>jolm-kube</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

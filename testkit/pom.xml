@@ -17,16 +17,16 @@
       <artifactId>jolm-model</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-net</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.bouncycastle</groupId>
-      <artifactId>bcpkix-jdk18on</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -32,12 +32,13 @@ class ArchitectureTest {
             Map.entry("resolver", List.of("model", "catalog")),
             Map.entry("planner", List.of("model", "catalog", "resolver")),
             Map.entry("check", List.of("model", "catalog", "resolver", "planner")),
-            Map.entry("registry", List.of("model", "catalog")),
+            Map.entry("net", List.of("model")),
+            Map.entry("registry", List.of("model", "net", "catalog")),
             Map.entry("kube", List.of("model")),
-            Map.entry("sandbox", List.of("model", "kube")),
-            Map.entry("manager", List.of("model", "catalog", "resolver", "planner", "registry", "kube")),
+            Map.entry("sandbox", List.of("model", "net", "kube")),
+            Map.entry("manager", List.of("model", "net", "catalog", "resolver", "planner", "registry", "kube")),
             Map.entry("admin", List.of("model", "catalog", "resolver", "planner", "registry", "kube")),
-            Map.entry("console", List.of("model", "catalog", "resolver", "planner", "kube", "admin")));
+            Map.entry("console", List.of("model", "net", "catalog", "resolver", "planner", "kube", "admin")));
 
     static Set<String> modulesBelowTheCli() {
         return new TreeSet<>(MAY_USE.keySet());
@@ -67,7 +68,13 @@ class ArchitectureTest {
     @ParameterizedTest
     @ValueSource(strings = {"model", "catalog", "resolver", "planner", "check"})
     void thePureCoreKnowsNoNetwork(String module) {
-        forbid(module, "io.fabric8.kubernetes.client..", "io.grpc..", "java.net.http..", "com.sun.net..");
+        forbid(
+                module,
+                "io.fabric8.kubernetes.client..",
+                "io.grpc..",
+                "java.net.http..",
+                "com.sun.net..",
+                "org.eclipse.jetty..");
     }
 
     @ParameterizedTest

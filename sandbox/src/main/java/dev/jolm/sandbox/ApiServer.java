@@ -19,7 +19,7 @@ final class ApiServer {
 
     ApiServer(Kube kube, Credentials credentials) {
         this.kube = kube;
-        this.tls = credentials.server().trust().getSocketFactory();
+        this.tls = credentials.clientTls().getSocketFactory();
         this.token = credentials.token(Credentials.ADMIN);
     }
 

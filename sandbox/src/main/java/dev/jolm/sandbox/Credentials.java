@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.TlsContexts;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLContext;
 
 /** The keys, certificates and tokens of one sandbox. */
 final class Credentials {
@@ -20,7 +23,7 @@ final class Credentials {
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    private final Identity server = Identity.generate(CONTEXT);
+    private final CertifiedKey server = CertifiedKey.forLoopback(CONTEXT);
     private final Map<String, String> tokens = Map.of(ADMIN, newToken(), MANAGER, newToken(), CONTROLLERS, newToken());
 
     private static String newToken() {
@@ -31,21 +34,21 @@ final class Credentials {
 
     /** Writes what the API server needs, and gives the flags that point to it. */
     List<String> apiServerFlags(Workspace workspace) {
-        Identity accounts = Identity.generate("service-accounts");
-        Identity proxy = Identity.generate("front-proxy");
-        Path proxyCertificate = workspace.write("front-proxy.crt", proxy.certificate());
+        CertifiedKey accounts = CertifiedKey.forLoopback("service-accounts");
+        CertifiedKey proxy = CertifiedKey.forLoopback("front-proxy");
+        Path proxyCertificate = workspace.write("front-proxy.crt", proxy.certificatePem());
         String users = tokens.keySet().stream()
                 .map(user -> String.join(",", token(user), user, user, "system:masters\n"))
                 .collect(joining());
         return List.of(
-                "--tls-cert-file=" + workspace.write("server.crt", server.certificate()),
-                "--tls-private-key-file=" + workspace.write("server.key", server.key()),
+                "--tls-cert-file=" + workspace.write("server.crt", server.certificatePem()),
+                "--tls-private-key-file=" + workspace.write("server.key", server.keyPem()),
                 "--token-auth-file=" + workspace.write("tokens.csv", users),
                 "--service-account-issuer=" + CONTEXT,
-                "--service-account-key-file=" + workspace.write("accounts.crt", accounts.certificate()),
-                "--service-account-signing-key-file=" + workspace.write("accounts.key", accounts.key()),
+                "--service-account-key-file=" + workspace.write("accounts.crt", accounts.certificatePem()),
+                "--service-account-signing-key-file=" + workspace.write("accounts.key", accounts.keyPem()),
                 "--proxy-client-cert-file=" + proxyCertificate,
-                "--proxy-client-key-file=" + workspace.write("front-proxy.key", proxy.key()),
+                "--proxy-client-key-file=" + workspace.write("front-proxy.key", proxy.keyPem()),
                 "--requestheader-client-ca-file=" + proxyCertificate,
                 "--requestheader-allowed-names=front-proxy",
                 "--requestheader-username-headers=X-Remote-User",
@@ -53,8 +56,9 @@ final class Credentials {
                 "--requestheader-extra-headers-prefix=X-Remote-Extra-");
     }
 
-    Identity server() {
-        return server;
+    /** For clients that trust this sandbox's API server alone. */
+    SSLContext clientTls() {
+        return TlsContexts.trusting(server.chain());
     }
 
     String token(String user) {
@@ -64,7 +68,7 @@ final class Credentials {
     /** It refers to no other file, so it can be copied. */
     String kubeconfig(String user, String address) {
         String authority =
-                Base64.getEncoder().encodeToString(server.certificate().getBytes(UTF_8));
+                Base64.getEncoder().encodeToString(server.certificatePem().getBytes(UTF_8));
         return """
                 apiVersion: v1
                 kind: Config

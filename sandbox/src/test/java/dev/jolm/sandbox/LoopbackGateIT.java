@@ -14,19 +14,13 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
+import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.sandbox.junit.SandboxExtension;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.security.KeyFactory;
-import java.security.KeyStore;
-import java.security.cert.Certificate;
-import java.security.cert.CertificateFactory;
-import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.Base64;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -40,13 +34,13 @@ class LoopbackGateIT {
     private final Kube kube = SandboxExtension.sandbox().kube();
     private final String namespace = Fixtures.namespace(kube);
     private final String group = namespace + ".jolm.dev";
-    private final Identity identity = Identity.generate("test");
+    private final CertifiedKey identity = CertifiedKey.forLoopback("test");
     private HttpsServer server;
 
     @BeforeEach
     void serve() throws Exception {
         server = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(tls()));
+        server.setHttpsConfigurator(new HttpsConfigurator(TlsContexts.create(identity, TlsContexts.TRUST_ALL)));
         server.createContext(
                 "/admit",
                 exchange -> reply(exchange, """
@@ -145,7 +139,7 @@ class LoopbackGateIT {
                 """.formatted(
                 group,
                 namespace,
-                Base64.getEncoder().encodeToString(identity.certificate().getBytes(UTF_8)),
+                Base64.getEncoder().encodeToString(identity.certificatePem().getBytes(UTF_8)),
                 client)));
     }
 
@@ -166,25 +160,5 @@ class LoopbackGateIT {
             exchange.sendResponseHeaders(200, 0);
             exchange.getResponseBody().write(body.getBytes(UTF_8));
         }
-    }
-
-    private SSLContext tls() throws Exception {
-        byte[] key = Base64.getMimeDecoder().decode(identity.key().replaceAll("-----.*-----", ""));
-        Certificate certificate = CertificateFactory.getInstance("X.509")
-                .generateCertificate(
-                        new ByteArrayInputStream(identity.certificate().getBytes(UTF_8)));
-        char[] password = "test".toCharArray();
-        KeyStore store = KeyStore.getInstance("PKCS12");
-        store.load(null, null);
-        store.setKeyEntry(
-                "test",
-                KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(key)),
-                password,
-                new Certificate[] {certificate});
-        var keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        keys.init(store, password);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(keys.getKeyManagers(), null, null);
-        return context;
     }
 }

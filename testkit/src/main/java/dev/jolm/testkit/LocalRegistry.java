@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
+import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.TlsContexts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -53,7 +55,10 @@ public final class LocalRegistry implements AutoCloseable {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY);
         if (guards.contains(Guard.TLS)) {
-            builder.sslContext(SelfSigned.write(caFile(), home.resolve("key.pem")));
+            CertifiedKey identity = CertifiedKey.forLoopback("test registry", PROXIED_NAME);
+            Files.writeString(caFile(), identity.certificatePem());
+            Files.writeString(home.resolve("key.pem"), identity.keyPem());
+            builder.sslContext(TlsContexts.trusting(identity.chain()));
         }
         this.client = builder.build();
     }

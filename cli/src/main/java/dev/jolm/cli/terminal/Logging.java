@@ -81,5 +81,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         root.setLevel(level == Level.ERROR ? Level.ERROR : Level.WARN);
         logs.getLogger("dev.jolm").setLevel(level);
         logs.getLogger(NOISY).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF);
+        // Jetty warns of malformed requests, which anyone can send.
+        logs.getLogger("org.eclipse.jetty").setLevel(level == Level.DEBUG ? Level.WARN : Level.ERROR);
     }
 }

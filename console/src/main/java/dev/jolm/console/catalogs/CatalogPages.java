@@ -8,7 +8,6 @@ import dev.jolm.admin.sources.CatalogSources;
 import dev.jolm.admin.sources.CatalogState;
 import dev.jolm.admin.sources.NewCatalog;
 import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.Router;
@@ -19,6 +18,7 @@ import dev.jolm.console.page.Scope;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -132,7 +132,7 @@ public final class CatalogPages {
         Key key = request.key();
         var sources = new CatalogSources(kube);
         CatalogState catalog =
-                sources.find(key).orElseThrow(() -> Refusal.notFound("There is no catalog " + key + "."));
+                sources.find(key).orElseThrow(() -> HttpStatusException.notFound("There is no catalog " + key + "."));
         return pages.render(
                 "catalogs/remove",
                 new Farewell(

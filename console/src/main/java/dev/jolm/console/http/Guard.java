@@ -1,11 +1,11 @@
 package dev.jolm.console.http;
 
+import dev.jolm.net.http.HttpStatusException;
 import java.net.URI;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * Lets in only the browser that opened the printed link.
@@ -40,7 +40,7 @@ final class Guard {
     /**
      * The answer to a request that brings the token; none for a request that may go on to its page.
      *
-     * @throws Refusal for any other
+     * @throws HttpStatusException for any other
      */
     Optional<Response> check(Request request) {
         requireOwnHost(request);
@@ -49,11 +49,13 @@ final class Guard {
             return Optional.of(welcome(request));
         }
         if (!SecretPath.starts(request.rawPath()) || !hasCookie(request)) {
-            throw new Refusal(401, "Open the link that jolm printed in your terminal. Each start prints a new one.");
+            throw new HttpStatusException(
+                    401, "Open the link that jolm printed in your terminal. Each start prints a new one.");
         }
         requireOwnOrigin(request);
         if (request.isChange() && !key.is(request.header(KEY_HEADER))) {
-            throw new Refusal(403, "This browser may only read. Open the link that jolm printed again, then retry.");
+            throw new HttpStatusException(
+                    403, "This browser may only read. Open the link that jolm printed again, then retry.");
         }
         return Optional.empty();
     }
@@ -66,7 +68,8 @@ final class Guard {
     private void requireOwnHost(Request request) {
         String host = request.header("Host").toLowerCase(Locale.ROOT);
         if (!Set.of("127.0.0.1:" + port, "localhost:" + port).contains(host.contains(":") ? host : host + ":80")) {
-            throw new Refusal(403, "The console answers only as 127.0.0.1:" + port + " or localhost:" + port + ".");
+            throw new HttpStatusException(
+                    403, "The console answers only as 127.0.0.1:" + port + " or localhost:" + port + ".");
         }
     }
 
@@ -77,16 +80,13 @@ final class Guard {
         boolean embedded = request.header("Sec-Fetch-Site").endsWith("-site")
                 && !request.header("Sec-Fetch-Dest").equals("document");
         if (foreign || embedded || (request.isChange() && origin.isEmpty())) {
-            throw new Refusal(403, "The request did not come from a page of this console.");
+            throw new HttpStatusException(403, "The request did not come from a page of this console.");
         }
     }
 
     /** Another port may have planted a cookie of the same name, so each is tried. */
     private boolean hasCookie(Request request) {
-        String prefix = cookieName() + "=";
-        return Stream.of(request.header("Cookie").split(";", -1))
-                .map(String::strip)
-                .anyMatch(pair -> pair.startsWith(prefix) && cookie.is(pair.substring(prefix.length())));
+        return request.cookies(cookieName()).stream().anyMatch(cookie::is);
     }
 
     /** A redirect that began on another site would go on without the Strict cookie; a refresh begins here. */

@@ -1,28 +1,23 @@
 package dev.jolm.console.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.sun.net.httpserver.HttpExchange;
 import dev.jolm.model.Key;
-import java.io.IOException;
+import dev.jolm.net.http.Exchange;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One request. Its body is read only once the guards have let it in. */
 public final class Request {
-    static final int MAX_BODY_BYTES = 1 << 20;
-    private static final int MAX_URL_LENGTH = 8192;
 
-    private final HttpExchange exchange;
+    private final Exchange exchange;
     private final Map<String, String> variables = new HashMap<>();
     private @Nullable Fields form;
 
-    Request(HttpExchange exchange) {
+    Request(Exchange exchange) {
         this.exchange = exchange;
     }
 
@@ -37,12 +32,12 @@ public final class Request {
     }
 
     public Fields query() {
-        return Fields.parse(exchange.getRequestURI().getRawQuery());
+        return new Fields(exchange.query());
     }
 
     public Fields form() {
         if (form == null) {
-            form = Fields.parse(body());
+            form = new Fields(exchange.form());
         }
         return form;
     }
@@ -58,48 +53,23 @@ public final class Request {
 
     /** HEAD counts as GET. */
     String method() {
-        return isHead() ? "GET" : exchange.getRequestMethod();
-    }
-
-    boolean isHead() {
-        return exchange.getRequestMethod().equals("HEAD");
+        return exchange.method().equals("HEAD") ? "GET" : exchange.method();
     }
 
     /** A header that was sent twice is joined, and so matches nothing that a guard expects. */
     String header(String name) {
-        return String.join("; ", exchange.getRequestHeaders().getOrDefault(name, List.of()));
+        return exchange.header(name);
+    }
+
+    List<String> cookies(String name) {
+        return exchange.cookies(name);
     }
 
     String rawPath() {
-        return Objects.toString(exchange.getRequestURI().getRawPath(), "");
+        return exchange.rawPath();
     }
 
-    /** Those after the {@link SecretPath}, which the guard has checked. */
-    List<String> segments() {
-        if (exchange.getRequestURI().toString().length() > MAX_URL_LENGTH) {
-            throw new Refusal(414, "The address is longer than " + MAX_URL_LENGTH + " characters.");
-        }
-        return Stream.of(rawPath().substring(SecretPath.PREFIX.length()).split("/", -1))
-                .map(segment -> Fields.decode(segment.replace("+", "%2B")))
-                .toList();
-    }
-
-    void bind(Map<String, String> values) {
-        variables.putAll(values);
-    }
-
-    private String body() {
-        if (!header("Content-Type").startsWith("application/x-www-form-urlencoded")) {
-            throw new Refusal(415, "The console takes only forms.");
-        }
-        try {
-            byte[] body = exchange.getRequestBody().readNBytes(MAX_BODY_BYTES + 1);
-            if (body.length > MAX_BODY_BYTES) {
-                throw new Refusal(413, "The form is larger than 1 MiB. Create an object of that size with kubectl.");
-            }
-            return new String(body, UTF_8);
-        } catch (IOException e) {
-            throw new Refusal(400, "The form did not arrive whole.");
-        }
+    void bind(Map<String, String> encodedVariables) {
+        encodedVariables.forEach((name, value) -> variables.put(name, URIUtil.decodePath(value)));
     }
 }

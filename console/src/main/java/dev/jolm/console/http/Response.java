@@ -2,8 +2,7 @@ package dev.jolm.console.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.io.OutputStream;
+import dev.jolm.net.http.Exchange;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -16,9 +15,7 @@ public record Response(int status, Map<String, String> headers, Body body) {
     record Whole(byte[] content) implements Body {}
 
     /** Writes server-sent events until writing fails or the thread is interrupted. */
-    public non-sealed interface Events extends Body {
-        void writeTo(OutputStream out) throws IOException, InterruptedException;
-    }
+    public non-sealed interface Events extends Body, Exchange.BodyWriter {}
 
     public static Response of(String contentType, byte[] content) {
         return new Response(200, Map.of("Content-Type", contentType), new Whole(content));

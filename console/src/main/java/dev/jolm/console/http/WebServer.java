@@ -1,27 +1,19 @@
 package dev.jolm.console.http;
 
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.jolm.model.InputException;
-import dev.jolm.model.Threads;
+import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Serves routes on 127.0.0.1, each behind the {@link Guard}. */
 public final class WebServer implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
-    private static final int MOST_THREADS = 200;
-    private static final Map<String, String> ALWAYS = Map.of(
+    private static final int MAX_URL_LENGTH = 8192;
+    private static final Map<String, String> SECURITY_HEADERS = Map.of(
             "Content-Security-Policy",
             "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
                     + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -38,24 +30,22 @@ public final class WebServer implements AutoCloseable {
             "Cache-Control",
             "no-store");
 
-    private final HttpServer server;
+    private final EmbeddedServer server;
     private final Guard guard;
     private final Router router;
     private final Failures failures;
-    private final ExecutorService threads = new ThreadPoolExecutor(
-            0, MOST_THREADS, 1, TimeUnit.MINUTES, new SynchronousQueue<>(), Threads.named("console"));
 
     /** Puts what went wrong into words. */
     public interface Failures {
         /** For someone who was kept out, and must learn nothing of the cluster. */
-        Response keptOut(Request request, Refusal refusal);
+        Response keptOut(Request request, HttpStatusException refusal);
 
         Response failed(Request request, RuntimeException failure);
     }
 
-    private WebServer(HttpServer server, Router router, Failures failures) {
+    private WebServer(EmbeddedServer server, Router router, Failures failures) {
         this.server = server;
-        this.guard = new Guard(server.getAddress().getPort());
+        this.guard = new Guard(server.address().getPort());
         this.router = router;
         this.failures = failures;
     }
@@ -66,14 +56,10 @@ public final class WebServer implements AutoCloseable {
      * @throws InputException if the port cannot be had
      */
     public static WebServer start(int port, Router router, Failures failures) {
-        // Else each small response waits 40 ms for the acknowledgement of its headers. The JDK reads this once.
-        System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         try {
             var address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
-            var web = new WebServer(HttpServer.create(address, 0), router, failures);
-            web.server.createContext("/", web::serve);
-            web.server.setExecutor(web.threads);
-            web.server.start();
+            var web = new WebServer(EmbeddedServer.named("console").bind(address), router, failures);
+            web.server.start(web.new Dispatcher());
             return web;
         } catch (IOException | IllegalArgumentException e) {
             throw new InputException(
@@ -91,47 +77,48 @@ public final class WebServer implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop(0);
-        threads.shutdownNow();
+        server.close();
     }
 
-    private void serve(HttpExchange exchange) {
-        try (exchange) {
+    private final class Dispatcher implements EmbeddedServer.RequestHandler {
+        /** The guard throws for a request that it keeps out. */
+        @Override
+        public void handle(Exchange exchange) throws IOException, InterruptedException {
             var request = new Request(exchange);
-            send(exchange, request, answer(request));
-        } catch (IOException e) {
-            LOG.debug("The browser has left: {}", e.getMessage());
-        } catch (InterruptedException closing) {
-            Thread.currentThread().interrupt();
+            Response response = guard.check(request).orElseGet(() -> route(exchange, request));
+            if (response.body() instanceof Response.Events events) {
+                setHeaders(exchange, response);
+                exchange.stream(events);
+            } else {
+                send(exchange, response);
+            }
+        }
+
+        @Override
+        public void handleError(Exchange exchange, HttpStatusException error) throws IOException {
+            send(exchange, failures.keptOut(new Request(exchange), error));
         }
     }
 
-    private Response answer(Request request) {
-        Optional<Response> welcome;
+    private Response route(Exchange exchange, Request request) {
+        exchange.clearDeadline();
         try {
-            welcome = guard.check(request);
-        } catch (Refusal refusal) {
-            return failures.keptOut(request, refusal);
-        }
-        try {
-            return welcome.orElseGet(() -> router.handle(request));
+            if (exchange.rawPath().length() + exchange.rawQuery().length() > MAX_URL_LENGTH) {
+                throw new HttpStatusException(414, "The address is longer than " + MAX_URL_LENGTH + " characters.");
+            }
+            return router.handle(request);
         } catch (RuntimeException failure) {
             return failures.failed(request, failure);
         }
     }
 
-    private static void send(HttpExchange exchange, Request request, Response response)
-            throws IOException, InterruptedException {
-        ALWAYS.forEach(exchange.getResponseHeaders()::set);
-        response.headers().forEach(exchange.getResponseHeaders()::set);
-        if (!request.isHead() && response.body() instanceof Response.Events events) {
-            exchange.sendResponseHeaders(response.status(), 0);
-            events.writeTo(exchange.getResponseBody());
-        } else if (!request.isHead() && response.body() instanceof Response.Whole whole && whole.content().length > 0) {
-            exchange.sendResponseHeaders(response.status(), whole.content().length);
-            exchange.getResponseBody().write(whole.content());
-        } else {
-            exchange.sendResponseHeaders(response.status(), -1);
-        }
+    private static void send(Exchange exchange, Response response) throws IOException {
+        setHeaders(exchange, response);
+        exchange.reply(response.status(), ((Response.Whole) response.body()).content());
+    }
+
+    private static void setHeaders(Exchange exchange, Response response) {
+        SECURITY_HEADERS.forEach(exchange.responseHeaders()::put);
+        response.headers().forEach(exchange.responseHeaders()::put);
     }
 }

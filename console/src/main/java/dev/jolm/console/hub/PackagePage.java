@@ -6,7 +6,6 @@ import dev.jolm.admin.find.PackageChoice;
 import dev.jolm.admin.find.PackageDetail;
 import dev.jolm.admin.find.Packages;
 import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.Router;
@@ -15,6 +14,7 @@ import dev.jolm.console.page.Pages;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 
 /** One package, seen at one release. */
@@ -72,7 +72,7 @@ public final class PackagePage {
         try {
             return new Packages(kube).show(choice);
         } catch (InputException unknown) {
-            throw Refusal.notFound(unknown.problem());
+            throw HttpStatusException.notFound(unknown.problem());
         }
     }
 

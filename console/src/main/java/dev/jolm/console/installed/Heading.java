@@ -6,12 +6,12 @@ import dev.jolm.admin.find.Operators;
 import dev.jolm.admin.rights.Rights;
 import dev.jolm.admin.uninstall.Uninstall;
 import dev.jolm.admin.why.Explanation;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.page.Link;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -43,15 +43,15 @@ public record Heading(
                 Uninstall.lacks(rights, namespace).stream().findFirst());
     }
 
-    /** @throws Refusal if there is none, or the user may not see it */
+    /** @throws HttpStatusException if there is none, or the user may not see it */
     static OperatorState find(Kube kube, Key name) {
         OperatorList list = new Operators(kube).list(name.namespace());
         return list.named(name.name()).stream()
                 .findFirst()
                 .orElseThrow(() -> list.notes().isEmpty()
-                        ? Refusal.notFound(
+                        ? HttpStatusException.notFound(
                                 "No operator " + name.name() + " is installed in namespace " + name.namespace() + ".")
-                        : new Refusal(403, String.join("; ", list.notes())));
+                        : new HttpStatusException(403, String.join("; ", list.notes())));
     }
 
     public Link link() {

@@ -5,7 +5,6 @@ import dev.jolm.admin.instances.Examples;
 import dev.jolm.admin.instances.Instances;
 import dev.jolm.admin.instances.ProvidedApi;
 import dev.jolm.admin.rights.Rights;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.Router;
@@ -18,6 +17,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -98,6 +98,6 @@ public final class InstancePages {
                         .filter(api -> api.name().equals(name))
                         .flatMap(api -> api.type().map(type -> new Target(csv, api, type)).stream()))
                 .findFirst()
-                .orElseThrow(() -> Refusal.notFound(request.key().name() + " serves no API " + name + "."));
+                .orElseThrow(() -> HttpStatusException.notFound(request.key().name() + " serves no API " + name + "."));
     }
 }

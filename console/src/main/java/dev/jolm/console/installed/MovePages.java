@@ -11,7 +11,6 @@ import dev.jolm.admin.upgrade.Approver;
 import dev.jolm.admin.upgrade.UpgradeRequest;
 import dev.jolm.admin.upgrade.Upgrades;
 import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.Router;
@@ -23,6 +22,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.packages.PackageReleases;
+import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 import java.util.Optional;
 
@@ -104,7 +104,8 @@ public final class MovePages {
             case approve ->
                 new Approver(kube)
                         .prepare(name.namespace(), name.name())
-                        .orElseThrow(() -> Refusal.notFound("No plan of " + name.name() + " waits for approval."));
+                        .orElseThrow(() ->
+                                HttpStatusException.notFound("No plan of " + name.name() + " waits for approval."));
             case upgrade ->
                 upgrades.upgrade(name, new UpgradeRequest(version, form.get("channel"), false, form.has("retry")));
             case pin -> version.isEmpty() ? upgrades.unpin(name) : upgrades.pin(name, version);

@@ -2,12 +2,12 @@ package dev.jolm.console.page;
 
 import dev.jolm.admin.find.PackagesUnavailable;
 import dev.jolm.admin.preview.PreviewUnavailable;
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.WebServer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.model.InputException;
+import dev.jolm.net.http.HttpStatusException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,7 +25,7 @@ public final class FailurePages implements WebServer.Failures {
     }
 
     @Override
-    public Response keptOut(Request request, Refusal refusal) {
+    public Response keptOut(Request request, HttpStatusException refusal) {
         var view = new View(refusal.status(), "This console is private", String.valueOf(refusal.getMessage()), "");
         return finish(request, pages.render("locked", Frame.NONE, view), view);
     }
@@ -38,7 +38,7 @@ public final class FailurePages implements WebServer.Failures {
 
     public static View describe(RuntimeException failure) {
         String message = String.valueOf(failure.getMessage());
-        if (failure instanceof Refusal refusal) {
+        if (failure instanceof HttpStatusException refusal) {
             return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "That was refused", message, "");
         }
         if (failure instanceof InputException) {

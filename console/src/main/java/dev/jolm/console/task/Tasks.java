@@ -1,7 +1,7 @@
 package dev.jolm.console.task;
 
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.page.Link;
+import dev.jolm.net.http.HttpStatusException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -48,7 +48,7 @@ public final class Tasks implements AutoCloseable {
         }
         Offer offer = offered.remove(id);
         if (offer == null || clock.get().isAfter(offer.expires)) {
-            throw new Refusal(
+            throw new HttpStatusException(
                     410, "This review is out of date, so nothing was changed. Reload the page for a new one.");
         }
         keep(confirmed, id, offer.task);
@@ -58,7 +58,7 @@ public final class Tasks implements AutoCloseable {
     synchronized Task confirmed(String id) {
         Task task = confirmed.get(id);
         if (task == null) {
-            throw Refusal.notFound(
+            throw HttpStatusException.notFound(
                     "The console no longer knows this change. The page Installed shows how things stand.");
         }
         return task;

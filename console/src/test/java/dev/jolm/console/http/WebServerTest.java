@@ -10,6 +10,7 @@ import dev.jolm.console.page.Frame;
 import dev.jolm.console.page.Link;
 import dev.jolm.console.page.Pages;
 import dev.jolm.model.InputException;
+import dev.jolm.net.http.Exchange;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -193,7 +194,7 @@ class WebServerTest {
 
     @Test
     void inputPastItsLimitOrMalformedIsRefused() throws IOException {
-        assertThat(send("POST /change", "value=" + "a".repeat(Request.MAX_BODY_BYTES), host, cookie, origin, key)
+        assertThat(send("POST /change", "value=" + "a".repeat(Exchange.MAX_BODY_BYTES), host, cookie, origin, key)
                         .status())
                 .isEqualTo(413);
         assertThat(send("POST /change", "value=%zz", host, cookie, origin, key).status())
@@ -204,8 +205,27 @@ class WebServerTest {
     }
 
     @Test
+    void aRequestThatTheServerCannotParseGetsThePolicyAndLearnsNothing() throws IOException {
+        Reply reply = send("GET /", "", host, cookie, "no colon");
+
+        assertThat(reply.status()).isEqualTo(400);
+        assertThat(reply.header("Content-Security-Policy")).contains("default-src 'none'");
+        assertThat(reply.text).doesNotContain("secret-cluster", SecretPath.PREFIX, "Jetty");
+    }
+
+    @Test
+    void oddCookiesOfOtherServersOnThisHostAreIgnored() throws IOException {
+        String others = "prefs={\"a\": [1, 2]}; bare; a b=c\\d";
+
+        assertThat(send("GET /", "", host, cookie + "; " + others).status()).isEqualTo(200);
+        assertThat(send("GET /", "", host, cookie.replace(": ", ": " + others + "; "))
+                        .status())
+                .isEqualTo(200);
+    }
+
+    @Test
     void anyNameSurvivesItsLink() throws IOException {
-        String name = "a/b+c d?e#f%";
+        String name = "a/b+c d?e#f%;g\\é";
 
         assertThat(send("GET " + Link.to("things", name).href(), "", host, cookie).text)
                 .endsWith(name);

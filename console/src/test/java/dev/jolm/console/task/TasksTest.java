@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.console.http.Refusal;
 import dev.jolm.console.page.Link;
 import dev.jolm.console.page.Tone;
 import dev.jolm.kube.ApiException;
+import dev.jolm.net.http.HttpStatusException;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,7 +29,7 @@ class TasksTest {
     @Test
     void aTaskRunsOnceAndOnlyWhenConfirmed() {
         String id = offer();
-        assertThatThrownBy(() -> tasks.confirmed(id)).isInstanceOf(Refusal.class);
+        assertThatThrownBy(() -> tasks.confirmed(id)).isInstanceOf(HttpStatusException.class);
 
         tasks.confirm(id);
         tasks.confirm(id);

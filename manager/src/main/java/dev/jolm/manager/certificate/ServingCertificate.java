@@ -2,12 +2,10 @@ package dev.jolm.manager.certificate;
 
 import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
+import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.Pem;
 import java.io.IOException;
-import java.io.StringReader;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
-import java.security.PrivateKey;
-import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,10 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
-import org.bouncycastle.openssl.PEMKeyPair;
-import org.bouncycastle.openssl.PEMParser;
-import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 
 /**
  * A certificate with its key and the certificate of its CA.
@@ -36,6 +30,16 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
 
+    static ServingCertificate of(CertifiedKey issued, CertifiedKey ca) {
+        return new ServingCertificate(
+                Map.of(
+                        CA, CaBundles.encode(ca.certificatePem()),
+                        CERTIFICATE, CaBundles.encode(issued.certificatePem()),
+                        KEY, CaBundles.encode(issued.keyPem())),
+                issued.certificate().getNotBefore().toInstant(),
+                issued.certificate().getNotAfter().toInstant());
+    }
+
     /** Reads a Secret's data, keeping every byte; throws {@link InputException} if it could not serve these hosts. */
     public static ServingCertificate read(Map<String, String> secret, List<String> hosts) {
         Map<String, String> data = new TreeMap<>();
@@ -49,7 +53,10 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
         if (!parse(data, CERTIFICATE, text -> names(leaf)).containsAll(hosts)) {
             throw new InputException(CERTIFICATE + " is not for all of " + hosts);
         }
-        if (!parse(data, KEY, text -> belongTogether(privateKey(text), leaf))) {
+        if (!parse(
+                data,
+                KEY,
+                text -> new CertifiedKey(CertifiedKey.parseKey(text), List.of(leaf)).keyMatchesCertificate())) {
             throw new InputException(KEY + " is not the key of " + CERTIFICATE);
         }
         return new ServingCertificate(
@@ -62,14 +69,12 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     /** The CA's certificate, in PEM. */
     public String ca() {
-        return Pem.decode(data.getOrDefault(CA, ""));
+        return CaBundles.decode(data.getOrDefault(CA, ""));
     }
 
     /** The key and the certificate, for a server in this process. */
-    public KeyStore.PrivateKeyEntry keyEntry() {
-        return new KeyStore.PrivateKeyEntry(
-                parse(data, KEY, ServingCertificate::privateKey),
-                parse(data, CERTIFICATE, Pem::certificates).toArray(X509Certificate[]::new));
+    public CertifiedKey certifiedKey() {
+        return new CertifiedKey(parse(data, KEY, CertifiedKey::parseKey), parse(data, CERTIFICATE, Pem::certificates));
     }
 
     public String caHash() {
@@ -96,7 +101,7 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
 
     private static <T> T parse(Map<String, String> data, String key, Parser<T> parser) {
         try {
-            return parser.parse(Pem.decode(data.getOrDefault(key, "")));
+            return parser.parse(CaBundles.decode(data.getOrDefault(key, "")));
         } catch (GeneralSecurityException | IOException | IllegalArgumentException | IllegalStateException e) {
             throw new InputException(key + " is missing or unreadable", e);
         }
@@ -116,30 +121,5 @@ public record ServingCertificate(Map<String, String> data, Instant validFrom, In
         return names == null
                 ? List.of()
                 : names.stream().map(name -> String.valueOf(name.get(1))).toList();
-    }
-
-    private static PrivateKey privateKey(String text) throws IOException {
-        try (var parser = new PEMParser(new StringReader(text))) {
-            for (Object found = parser.readObject(); found != null; found = parser.readObject()) {
-                if ((found instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : found)
-                        instanceof PrivateKeyInfo key) {
-                    return new JcaPEMKeyConverter().getPrivateKey(key);
-                }
-            }
-        }
-        throw new IOException("no private key");
-    }
-
-    private static boolean belongTogether(PrivateKey key, X509Certificate leaf) throws GeneralSecurityException {
-        Signature signature = Signature.getInstance(
-                switch (key.getAlgorithm()) {
-                    case "EC" -> "SHA256withECDSA";
-                    case "RSA" -> "SHA256withRSA";
-                    default -> key.getAlgorithm();
-                });
-        signature.initSign(key);
-        byte[] proof = signature.sign();
-        signature.initVerify(leaf.getPublicKey());
-        return signature.verify(proof);
     }
 }

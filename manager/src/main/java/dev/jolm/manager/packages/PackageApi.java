@@ -7,13 +7,14 @@ import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.packages.auth.Authenticator;
-import dev.jolm.manager.packages.auth.Reviews;
-import dev.jolm.manager.packages.http.Listener;
-import dev.jolm.manager.packages.shelf.ReleaseReader;
-import dev.jolm.manager.packages.shelf.Shelves;
+import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
+import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
+import dev.jolm.manager.packages.cache.PackageManifestCache;
+import dev.jolm.manager.packages.cache.PackageReleasesReader;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
+import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -24,13 +25,15 @@ import java.util.concurrent.CompletableFuture;
 /** The package API of one replica. It listens from the start, and answers once its reconcilers run. */
 public final class PackageApi implements AutoCloseable {
     /** How long a replica stays unready for the sake of catalogs that it has not read yet. */
-    private static final Duration CATCHING_UP = Duration.ofMinutes(2);
+    private static final Duration MAX_CATALOG_WAIT = Duration.ofMinutes(2);
 
-    private final Authenticator authenticator;
-    private final Shelves shelves;
-    private final ReleaseReader reader;
-    private final Listener listener;
-    private final Registration registration;
+    private static final int MAX_THREADS = 64;
+
+    private final DelegatingAuthenticator authenticator;
+    private final PackageManifestCache cache;
+    private final PackageReleasesReader reader;
+    private final EmbeddedServer server;
+    private final PackageApiServiceReconciler apiService;
     private final long started = System.nanoTime();
     private volatile boolean caughtUp;
 
@@ -42,29 +45,37 @@ public final class PackageApi implements AutoCloseable {
             BundleStore store,
             List<Subresource> subresources) {
         PackageApiSettings own = requireNonNull(settings.packageApi());
-        var reviews = new Reviews(cluster.kube());
-        authenticator = new Authenticator(cluster.kube(), reviews);
-        shelves = new Shelves(
+
+        authenticator = new DelegatingAuthenticator(cluster.kube());
+        cache = new PackageManifestCache(
                 cluster,
                 catalogs,
                 settings.namespace(),
                 settings.registries().cacheDir().resolve("spools"));
-        reader = new ReleaseReader(store);
+        reader = new PackageReleasesReader(store);
         try {
-            listener = new Listener(
-                    own.address(),
-                    new Routes(authenticator, reviews, new Reads(shelves, reader, cluster::now), subresources));
+            // Handshakes fail until the reconciler has loaded a certificate.
+            server = EmbeddedServer.named("packages")
+                    .maxThreads(MAX_THREADS)
+                    .tls(TlsContexts.create(null, TlsContexts.TRUST_ALL))
+                    .gzip()
+                    .bind(own.address())
+                    .start(new PackageApiHandler(
+                            authenticator,
+                            new DelegatingAuthorizer(cluster.kube()),
+                            new PackageManifestEndpoint(cache, reader, cluster::now),
+                            subresources));
         } catch (IOException e) {
             throw new InputException(
                     "cannot listen on port " + own.address().getPort() + ": " + e.getMessage()
                             + "; choose another with --package-api-port",
                     e);
         }
-        registration = new Registration(cluster, listener, settings.namespace(), own.besideApiServer());
+        apiService = new PackageApiServiceReconciler(cluster, server, settings.namespace(), own.besideApiServer());
     }
 
     public List<Reconciler> reconcilers() {
-        return List.of(shelves, registration);
+        return List.of(cache, apiService);
     }
 
     /** Completes once it knows whom the API server trusts. */
@@ -73,23 +84,24 @@ public final class PackageApi implements AutoCloseable {
     }
 
     public InetSocketAddress address() {
-        return listener.address();
+        return server.address();
     }
 
     /** Why this replica should get no requests yet. */
     public Optional<String> obstacle() {
-        if (!listener.hasCertificate()) {
+        if (!apiService.hasCertificate()) {
             return Optional.of("waiting for the leader to issue the package API's certificate");
         }
-        Optional<Key> lagging =
-                caughtUp || System.nanoTime() - started > CATCHING_UP.toNanos() ? Optional.empty() : shelves.lagging();
+        Optional<Key> lagging = caughtUp || System.nanoTime() - started > MAX_CATALOG_WAIT.toNanos()
+                ? Optional.empty()
+                : cache.lagging();
         caughtUp = lagging.isEmpty();
         return lagging.map(catalog -> "reading CatalogSource " + catalog);
     }
 
     @Override
     public void close() {
-        listener.close();
+        server.close();
         reader.close();
         authenticator.close();
     }

@@ -2,7 +2,7 @@ package dev.jolm.manager.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.manager.packages.Subresource;
-import dev.jolm.manager.packages.auth.Action;
+import dev.jolm.manager.packages.auth.ResourceAttributes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.InstallPlan;
@@ -23,10 +23,10 @@ public record PreviewSubresource(Previews previews) implements Subresource {
         PreviewRequest request = request(call);
         String namespace = call.key().namespace();
         if (request.operatorGroup() != null) {
-            call.require(Action.on("create", OperatorGroup.TYPE, new Key(namespace, "")));
+            call.require(ResourceAttributes.on("create", OperatorGroup.TYPE, new Key(namespace, "")));
         }
         if (!request.installPlan().isEmpty()) {
-            call.require(Action.on("get", InstallPlan.TYPE, new Key(namespace, request.installPlan())));
+            call.require(ResourceAttributes.on("get", InstallPlan.TYPE, new Key(namespace, request.installPlan())));
         }
     }
 
@@ -35,7 +35,7 @@ public record PreviewSubresource(Previews previews) implements Subresource {
         return Json.tree(previews.of(
                 call.key().namespace(),
                 request(call),
-                (type, key) -> call.rights().test(Action.on("get", type, key))));
+                (type, key) -> call.rights().test(ResourceAttributes.on("get", type, key))));
     }
 
     private static PreviewRequest request(Call call) {

@@ -2,7 +2,7 @@ package dev.jolm.manager.webhook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.certificate.Pem;
+import dev.jolm.manager.certificate.CaBundles;
 import dev.jolm.manager.crd.ConversionSwitch;
 import dev.jolm.manager.install.Release;
 import dev.jolm.model.Json;
@@ -65,7 +65,7 @@ final class Trust {
         boolean verifiesUs = Server.serviceOf(config).equals(service)
                 && !config.path("insecureSkipTLSVerify").asBoolean();
         return verifiesUs
-                ? Optional.of(Pem.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle))
+                ? Optional.of(CaBundles.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle))
                 : Optional.empty();
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jolm.model.InputException;
+import dev.jolm.net.tls.Pem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,7 +23,7 @@ class ServingCertificateTest {
     @Test
     void readsBackWhatWasIssued() {
         assertThat(ServingCertificate.read(ISSUED.data(), HOSTS)).isEqualTo(ISSUED);
-        assertThat(Pem.decode(ISSUED.data().get("tls.key"))).startsWith("-----BEGIN EC PRIVATE KEY-----\n");
+        assertThat(CaBundles.decode(ISSUED.data().get("tls.key"))).startsWith("-----BEGIN EC PRIVATE KEY-----\n");
     }
 
     @Test
@@ -51,7 +52,7 @@ class ServingCertificateTest {
                 Pem.block("CERTIFICATE", new byte[] {1, 2}),
                 Pem.block("EC PRIVATE KEY", new byte[] {48, 0}),
                 Pem.block("PRIVATE KEY", new byte[0]))) {
-            data.put(key, Pem.encode(broken));
+            data.put(key, CaBundles.encode(broken));
             assertThatThrownBy(() -> ServingCertificate.read(data, HOSTS))
                     .isInstanceOf(InputException.class)
                     .hasMessage(key + " is missing or unreadable");
@@ -68,9 +69,9 @@ class ServingCertificateTest {
     void aBundleGainsACaOnceAndLosesWhatIsNoCertificate() {
         String other = new Authority(NOW).issue(HOSTS).ca();
 
-        String both = Pem.alsoTrusting(Pem.encode("junk\n" + ISSUED.ca()), other);
+        String both = CaBundles.alsoTrusting(CaBundles.encode("junk\n" + ISSUED.ca()), other);
 
-        assertThat(Pem.decode(both)).isEqualTo(ISSUED.ca() + other);
-        assertThat(Pem.alsoTrusting(both, other)).isEqualTo(both);
+        assertThat(CaBundles.decode(both)).isEqualTo(ISSUED.ca() + other);
+        assertThat(CaBundles.alsoTrusting(both, other)).isEqualTo(both);
     }
 }

@@ -8,7 +8,8 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.Threads;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.testkit.Trust;
+import dev.jolm.net.tls.Pem;
+import dev.jolm.net.tls.TlsContexts;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -79,8 +80,10 @@ final class ApiProxy implements AutoCloseable {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());
-        this.tls = Trust.in(Base64.getDecoder()
-                .decode(cluster.path("certificate-authority-data").asText()));
+        this.tls = TlsContexts.trusting(Pem.certificates(new String(
+                Base64.getDecoder()
+                        .decode(cluster.path("certificate-authority-data").asText()),
+                UTF_8)));
         this.client = HttpClient.newBuilder()
                 .sslContext(tls)
                 .proxy(HttpClient.Builder.NO_PROXY)

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
-import dev.jolm.testkit.Trust;
+import dev.jolm.net.tls.CertifiedKey;
+import dev.jolm.net.tls.Pem;
+import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.Base64;
 import java.util.Comparator;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 
@@ -46,16 +46,11 @@ public final class Caller {
     }
 
     /** {@code caBundle} is in base 64; {@code identity} may be null. */
-    public static Caller of(int port, String caBundle, KeyStore.PrivateKeyEntry identity)
-            throws GeneralSecurityException, IOException {
-        KeyStore store = KeyStore.getInstance("JKS");
-        store.load(null, null);
-        if (identity != null) {
-            store.setEntry("own", identity, new KeyStore.PasswordProtection(new char[0]));
-        }
-        var keys = KeyManagerFactory.getInstance("SunX509");
-        keys.init(store, new char[0]);
-        SSLContext context = Trust.in(Base64.getDecoder().decode(caBundle), keys.getKeyManagers());
+    public static Caller of(int port, String caBundle, CertifiedKey identity) throws GeneralSecurityException {
+        SSLContext context = TlsContexts.create(
+                identity,
+                TlsContexts.trustManager(
+                        Pem.certificates(new String(Base64.getDecoder().decode(caBundle), UTF_8))));
         return new Caller(port, context.getSocketFactory(), Map.of());
     }
 

@@ -54,7 +54,8 @@ class PackageAccessIT {
                 .contains(bundle.packageName());
         assertThat(direct.get(one + "/icon").code()).isEqualTo(403);
         assertThat(direct.get(one + "/releases").code()).isEqualTo(403);
-        assertThat(direct.get(Routes.ROOT + "/packagemanifests").code()).isEqualTo(403);
+        assertThat(direct.get(DiscoveryDocuments.ROOT + "/packagemanifests").code())
+                .isEqualTo(403);
     }
 
     @Test
@@ -90,7 +91,7 @@ class PackageAccessIT {
         await().until(() -> caller.get(Served.path(tenant)).code() == 200);
         assertThat(caller.with("X-Remote-User", "admin")
                         .with("X-Remote-Group", "system:masters")
-                        .get(Routes.ROOT + "/packagemanifests")
+                        .get(DiscoveryDocuments.ROOT + "/packagemanifests")
                         .body())
                 .contains("\\\"carol\\\" cannot list");
 

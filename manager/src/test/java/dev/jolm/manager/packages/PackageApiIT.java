@@ -119,6 +119,8 @@ class PackageApiIT {
                         .get(one + "/icon")
                         .code())
                 .isEqualTo(304);
+        assertThat(caller.with("Accept-Encoding", "gzip").get(one + "/icon").header("ETag"))
+                .isEqualTo(icon.header("ETag"));
         assertThat(caller.with("If-None-Match", "\"old\"")
                         .get(one + "/icon?resourceVersion=1")
                         .code())
@@ -138,6 +140,34 @@ class PackageApiIT {
                         .get(all)
                         .code())
                 .isEqualTo(406);
+    }
+
+    @Test
+    void bodiesAndQueriesAreBoundedAndFailuresBecomeStatuses(Tenant tenant) throws Exception {
+        Caller caller = Served.reader(tenant);
+        String preview = Served.path(tenant) + "/app/preview";
+
+        assertThat(caller.send("POST", preview, "{").json().path("reason").asText())
+                .isEqualTo("BadRequest");
+        assertThat(caller.send("POST", preview, "[]").code()).isEqualTo(400);
+        assertThat(caller.send("POST", preview, " ".repeat((1 << 20) + 1))
+                        .json()
+                        .path("code")
+                        .asInt())
+                .isEqualTo(413);
+        assertThat(caller.with("Content-Type", "text/plain")
+                        .send("POST", preview, "{}")
+                        .code())
+                .isEqualTo(415);
+        assertThat(caller.get(Served.path(tenant) + "?q=" + "a".repeat(17 << 10))
+                        .code())
+                .isEqualTo(400);
+        assertThat(caller.with("X-Large", "a".repeat(65 << 10))
+                        .get(Served.path(tenant))
+                        .json()
+                        .path("kind")
+                        .asText())
+                .isEqualTo("Status");
     }
 
     @Test

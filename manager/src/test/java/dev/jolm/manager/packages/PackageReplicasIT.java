@@ -34,7 +34,7 @@ class PackageReplicasIT {
 
     @AfterEach
     void unregister() {
-        Jolm.kube().delete(Types.API_SERVICE, Registration.API_SERVICE);
+        Jolm.kube().delete(Types.API_SERVICE, PackageApiServiceReconciler.API_SERVICE);
         Jolm.kube().delete(Types.LEASE, new Key(Jolm.GLOBAL_NAMESPACE, "jolm"));
     }
 

@@ -8,24 +8,24 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
 import dev.jolm.model.yaml.Yaml;
-import java.security.KeyStore;
+import dev.jolm.net.tls.CertifiedKey;
 
 /** Ways to reach the package API of the tests' manager. */
 final class Served {
     private Served() {}
 
     static String path(Tenant tenant) {
-        return Routes.ROOT + "/namespaces/" + tenant.namespace() + "/packagemanifests";
+        return DiscoveryDocuments.ROOT + "/namespaces/" + tenant.namespace() + "/packagemanifests";
     }
 
     static String caBundle() {
         return Jolm.kube()
-                .get(Types.API_SERVICE, Registration.API_SERVICE)
+                .get(Types.API_SERVICE, PackageApiServiceReconciler.API_SERVICE)
                 .orElseThrow()
                 .text("/spec/caBundle");
     }
 
-    static Caller direct(KeyStore.PrivateKeyEntry identity) throws Exception {
+    static Caller direct(CertifiedKey identity) throws Exception {
         return Caller.of(Jolm.manager().packageApiAddress().orElseThrow().getPort(), caBundle(), identity);
     }
 

@@ -8,28 +8,24 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.jolm.manager.certificate.Authority;
+import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.model.Json;
 import dev.jolm.model.Types;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.net.tls.TlsContexts;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.StringReader;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
-import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import org.bouncycastle.openssl.PEMKeyPair;
-import org.bouncycastle.openssl.PEMParser;
-import org.bouncycastle.openssl.jcajce.JcaPEMKeyConverter;
 
 /**
  * Stands in for an operator's pod, which the sandbox does not run. The real API server calls it over TLS on loopback. It
@@ -95,26 +91,8 @@ public final class OperatorServer implements AutoCloseable {
         }
     }
 
-    private static SSLContext context(Map<String, String> secret) throws IOException {
-        try (var pem =
-                new PEMParser(new StringReader(new String(Base64.getDecoder().decode(secret.get("tls.key")), UTF_8)))) {
-            KeyStore store = KeyStore.getInstance("JKS");
-            store.load(null, null);
-            store.setKeyEntry(
-                    "server",
-                    new JcaPEMKeyConverter()
-                            .getKeyPair((PEMKeyPair) pem.readObject())
-                            .getPrivate(),
-                    new char[0],
-                    certificates(secret.get("tls.crt")).toArray(Certificate[]::new));
-            KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
-            keys.init(store, new char[0]);
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
-        } catch (GeneralSecurityException e) {
-            throw new AssertionError(e);
-        }
+    private static SSLContext context(Map<String, String> secret) {
+        return TlsContexts.create(ServingCertificate.read(secret, List.of()).certifiedKey(), TlsContexts.TRUST_ALL);
     }
 
     private void handle(HttpExchange exchange) throws IOException {

@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.net.InetAddresses;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpServer;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.HttpStatusException;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
@@ -34,17 +34,18 @@ public final class BundleHandover implements AutoCloseable {
     public static final String TOKEN = "JOLM_TOKEN";
 
     private static final int INVALID = 422;
-    private static final int MOST_BYTES = 40 << 20;
-    private static final int CONNECT_MILLIS = 10_000;
-    private static final int SILENCE_MILLIS = 30_000;
-    private static final Duration LONGEST_TRANSFER = Duration.ofMinutes(2);
+    private static final int MAX_THREADS = 8;
+    private static final int MAX_BYTES = 40 << 20;
+    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+    private static final int READ_TIMEOUT_MILLIS = 30_000;
+    private static final Duration TRANSFER_TIMEOUT = Duration.ofMinutes(2);
 
-    private final HttpServer server;
+    private final EmbeddedServer server;
 
     @SuppressWarnings("ArrayRecordComponent")
     private record Answer(int status, byte[] body) {}
 
-    private BundleHandover(HttpServer server) {
+    private BundleHandover(EmbeddedServer server) {
         this.server = server;
     }
 
@@ -52,14 +53,18 @@ public final class BundleHandover implements AutoCloseable {
     public static BundleHandover serve(Supplier<Manifests> bundle, String token, InetSocketAddress address)
             throws IOException {
         Answer answer = answer(bundle);
-        HttpServer server = HttpServer.create(address, 0);
-        server.createContext("/", exchange -> {
-            String given = Objects.toString(exchange.getRequestHeaders().getFirst("Authorization"), "");
-            boolean known = MessageDigest.isEqual(given.getBytes(UTF_8), ("Bearer " + token).getBytes(UTF_8));
-            reply(exchange, known ? answer : new Answer(401, "wrong token".getBytes(UTF_8)));
-        });
-        server.start();
-        return new BundleHandover(server);
+        byte[] expected = ("Bearer " + token).getBytes(UTF_8);
+        return new BundleHandover(EmbeddedServer.named("bundle")
+                .maxThreads(MAX_THREADS)
+                .bind(address)
+                .start(exchange -> {
+                    if (!MessageDigest.isEqual(
+                            expected, exchange.header("Authorization").getBytes(UTF_8))) {
+                        throw new HttpStatusException(401, "wrong token");
+                    }
+                    exchange.extendDeadline(TRANSFER_TIMEOUT);
+                    exchange.reply(answer.status, answer.body);
+                }));
     }
 
     /** @throws RegistryException if the pod cannot be reached, or its image is no valid bundle */
@@ -82,7 +87,7 @@ public final class BundleHandover implements AutoCloseable {
     }
 
     public InetSocketAddress address() {
-        return server.getAddress();
+        return server.address();
     }
 
     /** The pod may be a tenant's forgery, so the limits hold here too. */
@@ -105,21 +110,14 @@ public final class BundleHandover implements AutoCloseable {
         }
     }
 
-    private static void reply(HttpExchange exchange, Answer answer) throws IOException {
-        try (exchange) {
-            exchange.sendResponseHeaders(answer.status, answer.body.length);
-            exchange.getResponseBody().write(answer.body);
-        }
-    }
-
     private static Answer request(InetSocketAddress pod, String token) throws IOException {
         String authority = InetAddresses.toUriString(pod.getAddress()) + ":" + pod.getPort();
         var connection = (HttpURLConnection)
                 URI.create("http://" + authority + "/").toURL().openConnection(Proxy.NO_PROXY);
         try {
             connection.setInstanceFollowRedirects(false);
-            connection.setConnectTimeout(CONNECT_MILLIS);
-            connection.setReadTimeout(SILENCE_MILLIS);
+            connection.setConnectTimeout(CONNECT_TIMEOUT_MILLIS);
+            connection.setReadTimeout(READ_TIMEOUT_MILLIS);
             connection.setRequestProperty("Authorization", "Bearer " + token);
             int status = connection.getResponseCode();
             if (status != 200 && status != INVALID) {
@@ -138,7 +136,7 @@ public final class BundleHandover implements AutoCloseable {
         long start = System.nanoTime();
         for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
             content.write(buffer, 0, count);
-            if (content.size() > MOST_BYTES || System.nanoTime() - start > LONGEST_TRANSFER.toNanos()) {
+            if (content.size() > MAX_BYTES || System.nanoTime() - start > TRANSFER_TIMEOUT.toNanos()) {
                 throw new IOException("it sends more than 40 MiB, or for more than 2 minutes");
             }
         }
@@ -147,6 +145,6 @@ public final class BundleHandover implements AutoCloseable {
 
     @Override
     public void close() {
-        server.stop(0);
+        server.close();
     }
 }

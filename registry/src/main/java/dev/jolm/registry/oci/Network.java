@@ -2,6 +2,7 @@ package dev.jolm.registry.oci;
 
 import com.google.common.base.Suppliers;
 import com.google.common.base.Throwables;
+import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Proxy;
 import dev.jolm.registry.Reach;
@@ -17,7 +18,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpTimeoutException;
-import java.security.cert.Certificate;
+import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +45,8 @@ final class Network {
         this.reach = reach;
         this.settings = settings;
         this.patience = patience;
-        List<Certificate> authorities = Trust.read(settings.caFiles());
-        this.trust = Suppliers.memoize(() -> Trust.systemAnd(authorities));
+        List<X509Certificate> authorities = RegistryTrust.read(settings.caFiles());
+        this.trust = Suppliers.memoize(() -> RegistryTrust.systemAnd(authorities));
     }
 
     /** Whether the administrator has named this host as insecure. A name without a port stands for every port. */
@@ -115,7 +116,7 @@ final class Network {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
                 .connectTimeout(patience.connect())
-                .sslContext(route.insecure ? Trust.anyone() : trust.get())
+                .sslContext(route.insecure ? TlsContexts.create(null, TlsContexts.TRUST_ALL) : trust.get())
                 .proxy(route.proxy
                         .map(proxy -> ProxySelector.of(InetSocketAddress.createUnresolved(proxy.host(), proxy.port())))
                         .orElse(HttpClient.Builder.NO_PROXY))

@@ -1,0 +1,87 @@
+package dev.jolm.manager.packages;
+
+import dev.jolm.manager.certificate.Authority;
+import dev.jolm.manager.certificate.CaBundles;
+import dev.jolm.manager.certificate.ServingCertificate;
+import dev.jolm.model.InputException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The certificates that all replicas share. After a renewal the one before is served for half of its remaining time, so
+ * the API server has long known the new CA when it first meets it.
+ */
+record CertificateRotation(ServingCertificate current, Optional<ServingCertificate> previous) {
+    private static final String PREVIOUS = "previous.";
+
+    /** None if the Secret's data could not serve these hosts. */
+    static Optional<CertificateRotation> read(Map<String, String> data, List<String> hosts) {
+        Map<String, String> earlier = new HashMap<>();
+        data.forEach((key, value) -> {
+            if (key.startsWith(PREVIOUS)) {
+                earlier.put(key.substring(PREVIOUS.length()), value);
+            }
+        });
+        return certificate(data, hosts).map(current -> new CertificateRotation(current, certificate(earlier, hosts)));
+    }
+
+    /** What should be stored now. */
+    static CertificateRotation renewed(Optional<CertificateRotation> stored, List<String> hosts, Instant now) {
+        Predicate<ServingCertificate> valid = one -> !now.isBefore(one.validFrom()) && now.isBefore(one.validUntil());
+        return stored.filter(pair -> !pair.current.isDue(now))
+                .map(pair -> new CertificateRotation(pair.current, pair.previous.filter(valid)))
+                .orElseGet(() -> new CertificateRotation(
+                        new Authority(now).issue(hosts),
+                        stored.map(CertificateRotation::current).filter(valid)));
+    }
+
+    Map<String, String> data() {
+        Map<String, String> data = new TreeMap<>(current.data());
+        previous.ifPresent(earlier -> earlier.data().forEach((key, value) -> data.put(PREVIOUS + key, value)));
+        return data;
+    }
+
+    /** In base 64. */
+    String caBundle() {
+        return CaBundles.alsoTrusting(
+                CaBundles.alsoTrusting("", current.ca()),
+                previous.map(ServingCertificate::ca).orElse(""));
+    }
+
+    /** The one to serve, given what the APIService trusts. */
+    ServingCertificate serving(String trusted, Instant now) {
+        boolean isKnown = CaBundles.alsoTrusting(trusted, current.ca()).equals(trusted);
+        return previous.filter(earlier -> now.isBefore(isKnown ? handOver(earlier) : earlier.validUntil()))
+                .orElse(current);
+    }
+
+    /** When the passing of time next changes what is stored or served. */
+    Optional<Instant> nextChange(Instant now) {
+        return Stream.concat(
+                        Stream.of(current.renewAt()),
+                        previous.stream().flatMap(earlier -> Stream.of(handOver(earlier), earlier.validUntil())))
+                .filter(now::isBefore)
+                .min(Comparator.naturalOrder());
+    }
+
+    private static Instant handOver(ServingCertificate earlier) {
+        return earlier.renewAt()
+                .plus(Duration.between(earlier.renewAt(), earlier.validUntil()).dividedBy(2));
+    }
+
+    private static Optional<ServingCertificate> certificate(Map<String, String> data, List<String> hosts) {
+        try {
+            return Optional.of(ServingCertificate.read(data, hosts));
+        } catch (InputException unusable) {
+            return Optional.empty();
+        }
+    }
+}

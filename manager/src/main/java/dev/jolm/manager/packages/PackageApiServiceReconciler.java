@@ -1,0 +1,175 @@
+package dev.jolm.manager.packages;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.certificate.ServingCertificate;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
+import dev.jolm.model.packages.PackageManifest;
+import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.tls.TlsContexts;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Has every replica serve the shared certificate. The leader also issues it, and makes the APIService trust it. */
+final class PackageApiServiceReconciler implements Reconciler {
+    private static final String GROUP = PackageManifest.TYPE.gvk().group();
+
+    static final String SERVICE = "jolm-packages";
+    static final Key API_SERVICE = Key.cluster(PackageManifest.TYPE.gvk().version() + "." + GROUP);
+
+    private static final Logger LOG = LoggerFactory.getLogger(PackageApiServiceReconciler.class);
+    private static final int GROUP_PRIORITY = 2000;
+    private static final int VERSION_PRIORITY = 15;
+    /** Timers do not count the time in which a machine sleeps. */
+    private static final Duration MAX_REQUEUE_DELAY = Duration.ofHours(12);
+
+    private final Cluster cluster;
+    private final EmbeddedServer server;
+    private final boolean besideApiServer;
+    private final Key secret;
+    private final List<String> hosts;
+    private volatile Map<String, String> served = Map.of();
+
+    PackageApiServiceReconciler(Cluster cluster, EmbeddedServer server, String namespace, boolean besideApiServer) {
+        this.cluster = cluster;
+        this.server = server;
+        this.besideApiServer = besideApiServer;
+        this.secret = new Key(namespace, SERVICE + "-tls");
+        this.hosts = List.of(SERVICE + "." + namespace + ".svc");
+    }
+
+    @Override
+    public String name() {
+        return "package-api";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        Set<Key> own = Set.of(secret, API_SERVICE, new Key(secret.namespace(), SERVICE));
+        Function<Resource, Collection<Key>> concerned =
+                object -> own.contains(object.key()) ? List.of(secret) : List.of();
+        triggers.on(cluster.secrets, concerned);
+        triggers.on(cluster.services, concerned);
+        triggers.on(cluster.apiServices, concerned);
+        cluster.leadership().onChange(() -> triggers.wake(secret, "leadership"));
+        triggers.wake(secret, "start");
+    }
+
+    @Override
+    public boolean runsOnStandby() {
+        return true;
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        Instant now = cluster.now();
+        boolean leading = cluster.leadership().isLeading();
+        Optional<CertificateRotation> certificates = cluster.secrets
+                .get(secret)
+                .flatMap(found ->
+                        CertificateRotation.read(Json.textMap(found.json().path("data")), hosts));
+        certificates.ifPresent(stored -> serve(stored, now));
+        if (leading) {
+            CertificateRotation renewed = CertificateRotation.renewed(certificates, hosts, now);
+            store(renewed);
+            serve(renewed, now);
+            register(renewed.caBundle());
+            certificates = Optional.of(renewed);
+        }
+        Duration wait = certificates
+                .flatMap(known -> known.nextChange(now))
+                .map(time -> Duration.between(now, time))
+                .orElse(MAX_REQUEUE_DELAY);
+        return Next.after(Collections.min(List.of(wait, MAX_REQUEUE_DELAY)));
+    }
+
+    private void serve(CertificateRotation certificates, Instant now) {
+        ServingCertificate certificate = certificates.serving(
+                cluster.apiServices
+                        .get(API_SERVICE)
+                        .map(found -> found.text("/spec/caBundle"))
+                        .orElse(""),
+                now);
+        if (!certificate.data().equals(served)) {
+            // A client's issuer is checked for each request instead: connections outlive changes of the CAs, and a
+            // caller with an unknown certificate may still have a token.
+            server.reloadTls(TlsContexts.create(certificate.certifiedKey(), TlsContexts.TRUST_ALL));
+            served = certificate.data();
+        }
+    }
+
+    boolean hasCertificate() {
+        return !served.isEmpty();
+    }
+
+    private void store(CertificateRotation certificates) {
+        ObjectNode object = Labels.managed(Types.SECRET.newObject(secret.namespace(), secret.name()));
+        cluster.writer().apply(object.set("data", Json.tree(certificates.data())));
+    }
+
+    private void register(String caBundle) {
+        if (besideApiServer) {
+            routeToLoopback(caBundle);
+            return;
+        }
+        // One that leads elsewhere is another server's, such as upstream's before a take-over.
+        cluster.apiServices
+                .get(API_SERVICE)
+                .filter(found -> found.text("/spec/service/name").equals(SERVICE)
+                        && found.text("/spec/service/namespace").equals(secret.namespace()))
+                .filter(found -> !found.text("/spec/caBundle").equals(caBundle))
+                .ifPresent(found -> {
+                    ObjectNode patch = Json.object();
+                    patch.putObject("spec").put("caBundle", caBundle).putNull("insecureSkipTLSVerify");
+                    cluster.writer().patch(found, patch);
+                });
+    }
+
+    private void routeToLoopback(String caBundle) {
+        ObjectNode service = Labels.managed(Types.SERVICE.newObject(secret.namespace(), SERVICE));
+        service.putObject("spec").put("type", "ExternalName").put("externalName", "localhost");
+        cluster.writer().apply(service);
+        ObjectNode apiService = Types.API_SERVICE.newObject("", API_SERVICE.name());
+        apiService
+                .putObject("spec")
+                .put("group", GROUP)
+                .put("version", PackageManifest.TYPE.gvk().version())
+                .put("groupPriorityMinimum", GROUP_PRIORITY)
+                .put("versionPriority", VERSION_PRIORITY)
+                .put("caBundle", caBundle)
+                .putObject("service")
+                .put("namespace", secret.namespace())
+                .put("name", SERVICE)
+                .put("port", server.address().getPort());
+        cluster.writer().apply(apiService);
+    }
+
+    /** An APIService that nothing answers would keep every namespace from being deleted. */
+    @Override
+    public void close() {
+        try {
+            if (besideApiServer && hasCertificate()) {
+                cluster.kube().delete(Types.API_SERVICE, API_SERVICE);
+            }
+        } catch (ApiException e) {
+            LOG.debug("APIService {} stays: {}", API_SERVICE, e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,197 @@
+package dev.jolm.manager.packages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.manager.packages.cache.OfferedPackage;
+import dev.jolm.manager.packages.cache.PackageManifestCache;
+import dev.jolm.manager.packages.cache.PackageReleasesReader;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.Text;
+import dev.jolm.model.Times;
+import dev.jolm.model.packages.PackageManifest;
+import dev.jolm.model.packages.PackageReleases;
+import dev.jolm.model.packages.Picture;
+import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpStatusException;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Answers the GET requests for packages, once they are authorized. */
+final class PackageManifestEndpoint {
+    static final String RESOURCE =
+            PackageManifest.TYPE.plural() + "." + PackageManifest.TYPE.gvk().group();
+    static final List<String> SUBRESOURCES = List.of(PackageManifest.ICON, PackageReleases.SUBRESOURCE);
+
+    private static final int MAX_WARNINGS = 10;
+    private static final Picture PLACEHOLDER = Picture.of("""
+            <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 48" fill="none" stroke="#8a8f98" stroke-width="3" \
+            stroke-linejoin="round"><path d="M24 5l17 9v20l-17 9-17-9V14zM7 14l17 9 17-9M24 23v20"/></svg>
+            """.getBytes(UTF_8)).orElseThrow();
+
+    private final PackageManifestCache cache;
+    private final PackageReleasesReader reader;
+    private final Supplier<Instant> now;
+
+    PackageManifestEndpoint(PackageManifestCache cache, PackageReleasesReader reader, Supplier<Instant> now) {
+        this.cache = cache;
+        this.reader = reader;
+        this.now = now;
+    }
+
+    void list(Exchange exchange, String namespace) throws IOException, InterruptedException {
+        Predicate<Map<String, String>> labels = QuerySelectors.labels(exchange.parameter("labelSelector"));
+        Predicate<Key> fields = QuerySelectors.fields(exchange.parameter("fieldSelector"));
+        var writer = new ResponseWriter(exchange, now.get());
+        try (PackageManifestCache.Snapshot snapshot = open(exchange, namespace)) {
+            writer.all(snapshot.packages().stream()
+                    .filter(found -> fields.test(found.key()) && labels.test(found.labels()))
+                    .toList());
+        }
+    }
+
+    void get(Exchange exchange, Key key, String subresource) throws IOException, InterruptedException {
+        try (PackageManifestCache.Snapshot snapshot = open(exchange, key.namespace())) {
+            OfferedPackage found = snapshot.packages().stream()
+                    .filter(one -> one.key().equals(key))
+                    .findFirst()
+                    .orElseThrow(() -> new HttpStatusException(404, RESOURCE + " \"" + key.name() + "\" not found"));
+            switch (subresource) {
+                case PackageManifest.ICON -> icon(exchange, found);
+                case PackageReleases.SUBRESOURCE -> releases(exchange, found);
+                default -> new ResponseWriter(exchange, now.get()).one(found);
+            }
+        }
+    }
+
+    private PackageManifestCache.Snapshot open(Exchange exchange, String namespace) {
+        String catalog = exchange.parameter(PackageManifest.CATALOG);
+        PackageManifestCache.Snapshot snapshot = cache.open(
+                namespace,
+                source -> List.of("", source.name(), source.toString()).contains(catalog));
+        // kubectl prints these.
+        snapshot.warnings().stream()
+                .limit(MAX_WARNINGS)
+                .map(text -> text.replaceAll("[^ -~]|[\"\\\\]", "?"))
+                .forEach(text -> exchange.responseHeaders().add("Warning", "299 - \"" + text + "\""));
+        return snapshot;
+    }
+
+    private void releases(Exchange exchange, OfferedPackage found) throws IOException {
+        String release = exchange.parameter(PackageReleases.RELEASE);
+        PackageReleases.Contents contents = release.isEmpty()
+                ? null
+                : reader.read(found, release)
+                        .orElseThrow(() -> new HttpStatusException(
+                                404, "package " + found.key().name() + " has no release " + release));
+        exchange.replyJson(200, Json.tree(PackageReleasesReader.releases(found, contents)));
+    }
+
+    private static void icon(Exchange exchange, OfferedPackage found) throws IOException {
+        PackageManifest.Status status = PackageManifest.of(found.manifest(true)).status();
+        String head = status.channel(status.defaultChannel()).orElseThrow().currentCSV();
+        String tag = '"'
+                + String.join(".", status.packageName(), status.defaultChannel(), head)
+                        .replaceAll("[^!#-~]|,", "_")
+                + '"';
+        boolean known = exchange.headers().getCSV("If-None-Match", /* keepQuotes= */ true).stream()
+                .map(held -> held.replaceFirst("^W/", ""))
+                .anyMatch(held -> held.equals(tag) || held.equals("*"));
+        Picture picture = found.icon().orElse(PLACEHOLDER);
+        exchange.responseHeaders().put("ETag", tag).put("Content-Security-Policy", Picture.CONTENT_SECURITY_POLICY);
+        exchange.reply(known ? 304 : 200, picture.mediaType(), known ? new byte[0] : picture.content());
+    }
+
+    /** Writes packages in the form that one request asks for, holding one at a time. */
+    private static final class ResponseWriter {
+        private final Exchange exchange;
+        private final Instant now;
+        private final AcceptedFormat format;
+        private final boolean summary;
+        private final String includeObject;
+
+        ResponseWriter(Exchange exchange, Instant now) {
+            this.exchange = exchange;
+            this.now = now;
+            this.format = AcceptedFormat.accepted(exchange.header("Accept"));
+            this.summary = exchange.parameter(PackageManifest.VIEW).equals(PackageManifest.SUMMARY);
+            this.includeObject = exchange.parameter("includeObject");
+        }
+
+        void one(OfferedPackage found) throws IOException, InterruptedException {
+            if (format.isTable()) {
+                all(List.of(found));
+            } else {
+                exchange.replyJson(200, item(found));
+            }
+        }
+
+        void all(List<OfferedPackage> found) throws IOException, InterruptedException {
+            exchange.responseHeaders().put("Content-Type", Exchange.JSON);
+            exchange.stream(body -> {
+                JsonGenerator out = Json.MAPPER.createGenerator(body);
+                out.writeStartObject();
+                out.writeStringField(
+                        "kind",
+                        format.isWhole()
+                                ? PackageManifest.TYPE.kind() + "List"
+                                : format.isTable() ? "Table" : "PartialObjectMetadataList");
+                out.writeStringField(
+                        "apiVersion",
+                        format.isWhole() ? PackageManifest.TYPE.gvk().apiVersion() : format.apiVersion());
+                out.writeObjectField("metadata", Json.object());
+                if (format.isTable()) {
+                    columns(out);
+                }
+                out.writeArrayFieldStart(format.isTable() ? "rows" : "items");
+                for (OfferedPackage one : found) {
+                    out.writeTree(format.isTable() ? row(one) : item(one));
+                }
+                out.writeEndArray();
+                out.writeEndObject();
+                out.close();
+            });
+        }
+
+        private ObjectNode item(OfferedPackage found) {
+            return format.isWhole()
+                    ? found.manifest(summary)
+                    : found.identity().put("kind", "PartialObjectMetadata").put("apiVersion", format.apiVersion());
+        }
+
+        private ObjectNode row(OfferedPackage found) {
+            ObjectNode row = Json.object();
+            row.putArray("cells")
+                    .add(Text.oneLine(found.key().name()))
+                    .add(Text.oneLine(found.source().spec().displayName()))
+                    .add(Times.age(found.source().text("/metadata/creationTimestamp"), now));
+            return includeObject.equals("None")
+                    ? row
+                    : row.set("object", includeObject.equals("Object") ? found.manifest(summary) : item(found));
+        }
+
+        private static void columns(JsonGenerator out) throws IOException {
+            out.writeObjectField(
+                    "columnDefinitions",
+                    List.of(
+                            column("Name", "name", "The package's name."),
+                            column("Catalog", "", "The display name of its CatalogSource."),
+                            column("Age", "", "The age of its CatalogSource.")));
+        }
+
+        private static ObjectNode column(String name, String format, String description) {
+            return Json.object()
+                    .put("name", name)
+                    .put("type", "string")
+                    .put("format", format)
+                    .put("description", description)
+                    .put("priority", 0);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.jolm.manager.packages;
+
+import dev.jolm.model.Key;
+import dev.jolm.net.http.HttpStatusException;
+import dev.jolm.planner.group.LabelSelector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** PackageManifestEndpoint the label and field selectors of a query. A malformed one is a {@link HttpStatusException}. */
+final class QuerySelectors {
+    private static final String KEY = "([A-Za-z0-9][-A-Za-z0-9_./]*+)";
+    /** Providers' names are labels here, so a value may hold spaces and more that Kubernetes' own may not. */
+    private static final String VALUE = "([^=!<>()]*+)";
+
+    private static final Pattern PRESENCE = Pattern.compile("(!?)\\s*+" + KEY);
+    private static final Pattern EQUALITY = Pattern.compile(KEY + "\\s*+(==?|!=)" + VALUE);
+    private static final Pattern MEMBERSHIP = Pattern.compile(KEY + "\\s++(in|notin)\\s*+\\(" + VALUE + "\\)");
+    private static final Pattern ORDER = Pattern.compile(KEY + "\\s*+([<>])\\s*+(\\d{1,18})");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}");
+    private static final Pattern FIELD = Pattern.compile("([^=!]++)(==?|!=)(.*)");
+
+    private QuerySelectors() {}
+
+    static Predicate<Map<String, String>> labels(String selector) {
+        List<Predicate<Map<String, String>>> terms =
+                terms(selector).stream().map(QuerySelectors::label).toList();
+        return labels -> terms.stream().allMatch(term -> term.test(labels));
+    }
+
+    static Predicate<Key> fields(String selector) {
+        List<Predicate<Key>> terms = terms(selector).stream()
+                .filter(term -> !term.isEmpty())
+                .map(QuerySelectors::field)
+                .toList();
+        return key -> terms.stream().allMatch(term -> term.test(key));
+    }
+
+    /** The one name that a field selector asks for, on which RBAC's {@code resourceNames} decide; else empty. */
+    static String soleName(String selector) {
+        return terms(selector).stream()
+                .map(FIELD::matcher)
+                .filter(term -> term.matches()
+                        && term.group(1).equals("metadata.name")
+                        && !term.group(2).equals("!="))
+                .map(term -> unescaped(term.group(3)))
+                .findFirst()
+                .orElse("");
+    }
+
+    private static Predicate<Map<String, String>> label(String term) {
+        Matcher found = PRESENCE.matcher(term);
+        if (found.matches()) {
+            return expression(found.group(2), found.group(1).isEmpty() ? "Exists" : "DoesNotExist", "");
+        }
+        if (found.usePattern(EQUALITY).matches() || found.usePattern(MEMBERSHIP).matches()) {
+            return expression(
+                    found.group(1), Set.of("!=", "notin").contains(found.group(2)) ? "NotIn" : "In", found.group(3));
+        }
+        if (found.usePattern(ORDER).matches()) {
+            return ordered(found.group(1), found.group(2).equals(">") ? 1 : -1, Long.parseLong(found.group(3)));
+        }
+        throw new HttpStatusException(
+                400,
+                "unable to parse requirement \"" + term
+                        + "\" of the label selector; write key, !key, key=value, key!=value, key in (a,b) or key notin (a,b)");
+    }
+
+    private static Predicate<Map<String, String>> expression(String key, String operator, String values) {
+        List<String> each =
+                Arrays.stream(values.split(",", -1)).map(String::strip).toList();
+        return new LabelSelector(Map.of(), List.of(new LabelSelector.Expression(key, operator, each)))::matches;
+    }
+
+    private static Predicate<Map<String, String>> ordered(String key, int sign, long bound) {
+        return labels -> {
+            String value = labels.getOrDefault(key, "");
+            return NUMBER.matcher(value).matches() && Long.signum(Long.parseLong(value) - bound) == sign;
+        };
+    }
+
+    private static Predicate<Key> field(String term) {
+        Matcher found = FIELD.matcher(term);
+        if (!found.matches()) {
+            throw new HttpStatusException(
+                    400, "unable to parse \"" + term + "\" of the field selector; write metadata.name=NAME");
+        }
+        Function<Key, String> field = switch (found.group(1)) {
+            case "metadata.name" -> Key::name;
+            case "metadata.namespace" -> Key::namespace;
+            default ->
+                throw new HttpStatusException(
+                        400,
+                        "field label not supported: " + found.group(1)
+                                + "; only metadata.name and metadata.namespace are");
+        };
+        String value = unescaped(found.group(3));
+        boolean negated = found.group(2).equals("!=");
+        return key -> field.apply(key).equals(value) != negated;
+    }
+
+    private static String unescaped(String value) {
+        return value.replaceAll("\\\\(.)", "$1");
+    }
+
+    /** Splits at the commas that are neither escaped nor in brackets. */
+    private static List<String> terms(String selector) {
+        List<String> terms = new ArrayList<>();
+        int start = 0;
+        boolean bracketed = false;
+        boolean escaped = false;
+        for (int at = 0; at < selector.length(); at++) {
+            char next = selector.charAt(at);
+            if (next == ',' && !bracketed && !escaped) {
+                terms.add(selector.substring(start, at).strip());
+                start = at + 1;
+            }
+            bracketed = next == '(' || (bracketed && next != ')');
+            escaped = next == '\\' && !escaped;
+        }
+        if (!selector.isBlank()) {
+            terms.add(selector.substring(start).strip());
+        }
+        return terms;
+    }
+}

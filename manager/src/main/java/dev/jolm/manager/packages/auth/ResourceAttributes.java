@@ -1,0 +1,43 @@
+package dev.jolm.manager.packages.auth;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.net.http.HttpStatusException;
+
+/**
+ * Something that a user may be allowed to do to a resource.
+ *
+ * @param resource a plural, or {@code plural/subresource}
+ * @param key its empty parts stand for all
+ */
+public record ResourceAttributes(String verb, String group, String resource, Key key) {
+    public static ResourceAttributes on(String verb, ApiType type, Key key) {
+        return new ResourceAttributes(verb, type.gvk().group(), type.plural(), key);
+    }
+
+    ObjectNode attributes() {
+        String[] parts = resource.split("/", 2);
+        return Json.object()
+                .put("verb", verb)
+                .put("group", group)
+                .put("resource", parts[0])
+                .put("subresource", parts.length > 1 ? parts[1] : "")
+                .put("namespace", key.namespace())
+                .put("name", key.name());
+    }
+
+    /** In the API server's words, which people search for. */
+    public HttpStatusException forbiddenFor(UserInfo user) {
+        String object = resource.split("/", 2)[0]
+                + (group.isEmpty() ? "" : "." + group)
+                + (key.name().isEmpty() ? "" : " \"" + key.name() + "\"");
+        String scope =
+                key.namespace().isEmpty() ? "at the cluster scope" : "in the namespace \"" + key.namespace() + "\"";
+        return new HttpStatusException(
+                403,
+                "%s is forbidden: User \"%s\" cannot %s resource \"%s\" in API group \"%s\" %s"
+                        .formatted(object, user.name(), verb, resource, group, scope));
+    }
+}

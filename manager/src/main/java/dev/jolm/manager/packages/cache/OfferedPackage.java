@@ -1,0 +1,84 @@
+package dev.jolm.manager.packages.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.packages.PackageManifest;
+import dev.jolm.model.packages.Picture;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/** A package as one CatalogSource offers it to a namespace. It can be read while its {@link PackageManifestCache.Snapshot} is open. */
+public final class OfferedPackage {
+    private final String namespace;
+    private final CatalogSource source;
+    private final RenderedCatalog.Item item;
+
+    OfferedPackage(String namespace, CatalogSource source, RenderedCatalog.Item item) {
+        this.namespace = namespace;
+        this.source = source;
+        this.item = item;
+    }
+
+    public Key key() {
+        return new Key(namespace, item.content().name());
+    }
+
+    public CatalogSource source() {
+        return source;
+    }
+
+    public Map<String, String> labels() {
+        Map<String, String> labels = new TreeMap<>(source.labels());
+        labels.put("catalog", source.name());
+        labels.put("catalog-namespace", source.namespace());
+        labels.putAll(item.labels());
+        supportUnlessStated(labels, "operatorframework.io/os.", "linux");
+        supportUnlessStated(labels, "operatorframework.io/arch.", "amd64");
+        return labels;
+    }
+
+    /** Its type and metadata, which take no reading. */
+    public ObjectNode identity() {
+        ObjectNode object =
+                PackageManifest.TYPE.newObject(namespace, item.content().name());
+        ObjectNode metadata = object.withObjectProperty("metadata");
+        metadata.put("creationTimestamp", source.text("/metadata/creationTimestamp"))
+                .set("labels", Json.tree(labels()));
+        if (item.icon().isEmpty()) {
+            metadata.putObject("annotations").put(PackageManifest.NO_ICON, "true");
+        }
+        return object;
+    }
+
+    public ObjectNode manifest(boolean summary) {
+        ObjectNode object = identity();
+        object.putObject("spec");
+        return object.set(
+                "status",
+                (summary ? item.summary() : item.status())
+                        .get()
+                        .put("catalogSource", source.name())
+                        .put("catalogSourceNamespace", source.namespace())
+                        .put("catalogSourceDisplayName", source.spec().displayName())
+                        .put("catalogSourcePublisher", source.spec().publisher()));
+    }
+
+    public Optional<Picture> icon() {
+        return item.icon().map(Supplier::get).flatMap(Picture::of);
+    }
+
+    CatalogPackage content() {
+        return item.content();
+    }
+
+    private static void supportUnlessStated(Map<String, String> labels, String prefix, String usual) {
+        if (labels.keySet().stream().noneMatch(key -> key.startsWith(prefix))) {
+            labels.put(prefix + usual, "supported");
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package dev.jolm.manager.packages.cache;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.catalog.Catalog;
+import dev.jolm.kube.control.Next;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.catalog.Catalogs;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.CatalogConnectionState;
+import dev.jolm.model.api.CatalogSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a {@link RenderedCatalog} for each catalog's present content. It is made when that changes, or by a request that comes first. */
+public final class PackageManifestCache implements Reconciler {
+    private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
+
+    private final Cluster cluster;
+    private final Catalogs catalogs;
+    private final String globalNamespace;
+    private final Path scratch;
+    private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+    private final Object changes = new Object();
+
+    public PackageManifestCache(Cluster cluster, Catalogs catalogs, String globalNamespace, Path scratch) {
+        this.cluster = cluster;
+        this.catalogs = catalogs;
+        this.globalNamespace = globalNamespace;
+        this.scratch = scratch;
+    }
+
+    /** The packages of a namespace's own catalogs and then of the global ones; of every catalog if it is empty. */
+    public Snapshot open(String namespace, Predicate<Key> wanted) {
+        String preferred = namespace.isEmpty() ? globalNamespace : namespace;
+        List<CatalogSource> sources = cluster.catalogSources.all().stream()
+                .filter(source -> namespace.isEmpty()
+                        || source.namespace().equals(namespace)
+                        || source.namespace().equals(globalNamespace))
+                .filter(source -> wanted.test(source.key()))
+                .sorted(comparing((CatalogSource source) -> !source.namespace().equals(preferred))
+                        .thenComparing(source -> source.spec().priority(), Comparator.reverseOrder()))
+                .toList();
+        catchUp(sources);
+        var snapshot = new Snapshot();
+        try {
+            for (CatalogSource source : sources) {
+                hold(source.key())
+                        .ifPresentOrElse(
+                                rendered -> snapshot.add(namespace, source, rendered),
+                                () -> snapshot.warnMissing(
+                                        source, catalogs.of(source.key()).isBeingRead()));
+            }
+            return snapshot;
+        } catch (RuntimeException e) {
+            snapshot.close();
+            throw e;
+        }
+    }
+
+    /** A catalog that another replica, or an earlier run, has read and this one has not yet. */
+    public Optional<Key> lagging() {
+        return cluster.catalogSources.all().stream()
+                .filter(this::lags)
+                .map(Resource::key)
+                .findFirst();
+    }
+
+    @Override
+    public String name() {
+        return "package-shelves";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        catalogs.onChange(key -> {
+            triggers.wake(key, "its content");
+            synchronized (changes) {
+                changes.notifyAll();
+            }
+        });
+    }
+
+    @Override
+    public Next reconcile(Key key) {
+        hold(key).ifPresent(RenderedCatalog::release);
+        return Next.ON_CHANGE;
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public boolean runsOnStandby() {
+        return true;
+    }
+
+    @Override
+    public void close() {
+        slots.values().forEach(Slot::clear);
+    }
+
+    private boolean lags(CatalogSource source) {
+        return catalogs.of(source.key()).isBeingRead() && source.isIn(CatalogConnectionState.READY);
+    }
+
+    /** Whoever has seen a catalog READY expects its packages, from whichever replica answers. */
+    private void catchUp(List<CatalogSource> sources) {
+        long deadline = System.nanoTime() + MAX_CATCH_UP_WAIT.toNanos();
+        synchronized (changes) {
+            try {
+                while (sources.stream().anyMatch(this::lags) && deadline - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(changes, deadline - System.nanoTime());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private Optional<RenderedCatalog> hold(Key key) {
+        while (true) {
+            Slot slot = slots.computeIfAbsent(key, Slot::new);
+            synchronized (slot) {
+                if (slot.equals(slots.get(key))) {
+                    return slot.hold();
+                }
+            }
+        }
+    }
+
+    /** Its lock lets one thread render a catalog while those of other catalogs go on. */
+    private final class Slot {
+        private final Key key;
+        private @Nullable RenderedCatalog rendered;
+
+        Slot(Key key) {
+            this.key = key;
+        }
+
+        synchronized Optional<RenderedCatalog> hold() {
+            Catalog content = catalogs.of(key).content();
+            if (content == null) {
+                clear();
+                slots.remove(key, this);
+                return Optional.empty();
+            }
+            if (rendered == null || !rendered.isOf(content)) {
+                clear();
+                rendered = new RenderedCatalog(content, scratch);
+            }
+            return Optional.of(rendered.hold());
+        }
+
+        synchronized void clear() {
+            if (rendered != null) {
+                rendered.release();
+                rendered = null;
+            }
+        }
+    }
+
+    /** What one request sees. It stays readable until it is closed, however the catalogs change. */
+    public static final class Snapshot implements AutoCloseable {
+        private final List<RenderedCatalog> held = new ArrayList<>();
+        private final List<OfferedPackage> packages = new ArrayList<>();
+        private final List<String> warnings = new ArrayList<>();
+
+        Snapshot() {}
+
+        /** Catalog by catalog, the preferred first, and by name within each. */
+        public List<OfferedPackage> packages() {
+            return packages;
+        }
+
+        /** A sentence for each catalog whose packages are missing. */
+        public List<String> warnings() {
+            return warnings;
+        }
+
+        void add(String namespace, CatalogSource source, RenderedCatalog rendered) {
+            held.add(rendered);
+            rendered.items()
+                    .forEach(item -> packages.add(
+                            new OfferedPackage(namespace.isEmpty() ? source.namespace() : namespace, source, item)));
+        }
+
+        /** The cause stays in the CatalogSource's status, which takes a permission of its own to read. */
+        void warnMissing(CatalogSource source, boolean isBeingRead) {
+            warnings.add("the packages of " + source.describe() + " are missing, as it "
+                    + (isBeingRead ? "is still being read" : "cannot be read; its status tells why"));
+        }
+
+        @Override
+        public void close() {
+            held.forEach(RenderedCatalog::release);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.jolm.manager.packages.cache;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.Property;
+import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import dev.jolm.model.Threads;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.packages.PackageReleases;
+import dev.jolm.model.packages.PackageReleases.Contents;
+import dev.jolm.model.packages.ReleaseDescription;
+import dev.jolm.resolver.constraint.Constraint;
+import dev.jolm.resolver.constraint.Requirement;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the {@code releases} subresource. For one release it pulls the bundle; a slow pull outlives the request. */
+public final class PackageReleasesReader implements AutoCloseable {
+    private static final Duration PULL_TIMEOUT = Duration.ofSeconds(8);
+    private static final int MAX_PULLS = 2;
+    private static final int MAX_QUEUED_PULLS = 16;
+
+    private final BundleStore store;
+    private final ThreadPoolExecutor pulls = new ThreadPoolExecutor(
+            MAX_PULLS,
+            MAX_PULLS,
+            1,
+            TimeUnit.MINUTES,
+            new ArrayBlockingQueue<>(MAX_QUEUED_PULLS),
+            Threads.named("packages-pull"));
+
+    public PackageReleasesReader(BundleStore store) {
+        this.store = store;
+        pulls.allowCoreThreadTimeOut(true);
+    }
+
+    /** None if the package has no release of this name. */
+    public Optional<Contents> read(OfferedPackage offered, String release) {
+        return offered.content().bundle(release).map(bundle -> read(offered, bundle));
+    }
+
+    private Contents read(OfferedPackage offered, Bundle bundle) {
+        Bundle.Details listed = bundle.details().get();
+        Function<Bundle.Details, ReleaseDescription> describe = details -> ReleaseMetadata.of(
+                        bundle, details, () -> offered.content().display().get().description())
+                .description();
+        String problem;
+        try {
+            ClusterServiceVersion csv =
+                    fetch(offered.source().key(), bundle).get(PULL_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            ReleaseDescription own =
+                    describe.apply(new Bundle.Details(List.of(csv.json()), null, listed.relatedImages()));
+            return new Contents(
+                    bundle.name(), own, csv.spec().permissions(), csv.spec().clusterPermissions(), "");
+        } catch (ExecutionException e) {
+            problem = Objects.toString(requireNonNull(e.getCause()).getMessage(), "its bundle cannot be read");
+        } catch (TimeoutException | RejectedExecutionException e) {
+            problem = "bundle " + bundle.name() + " has not been pulled yet; ask again in a moment";
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            problem = "the request was cut short";
+        }
+        return new Contents(bundle.name(), describe.apply(listed), List.of(), List.of(), problem);
+    }
+
+    /** A bundle that the catalog carries does not queue behind pulls. */
+    private Future<ClusterServiceVersion> fetch(Key catalog, Bundle bundle) {
+        return CompletableFuture.supplyAsync(
+                () -> store.fetch(catalog, bundle).manifests().csv(),
+                bundle.image().isEmpty() ? Runnable::run : pulls);
+    }
+
+    @Override
+    public void close() {
+        pulls.shutdownNow();
+    }
+
+    /** All the releases of a package, from what memory holds. */
+    public static PackageReleases releases(OfferedPackage offered, PackageReleases.@Nullable Contents contents) {
+        CatalogPackage found = offered.content();
+        return new PackageReleases(
+                found.name(),
+                offered.source().key().toString(),
+                found.channels().values().stream()
+                        .flatMap(channel ->
+                                RenderedPackage.head(found, channel).map(head -> graph(channel, head)).stream())
+                        .toList(),
+                found.bundles().values().stream()
+                        .sorted(RenderedPackage.HIGHEST_FIRST)
+                        .map(PackageReleasesReader::offer)
+                        .toList(),
+                contents);
+    }
+
+    private static PackageReleases.Graph graph(Channel channel, Bundle head) {
+        return new PackageReleases.Graph(
+                channel.name(),
+                head.name(),
+                channel.entries().stream()
+                        .map(entry -> new PackageReleases.Node(
+                                entry.name(), entry.replaces(), entry.skips(), entry.skipRange()))
+                        .toList());
+    }
+
+    private static PackageReleases.Offer offer(Bundle bundle) {
+        Optional<ClusterNeeds> needs = Optional.ofNullable(bundle.needs());
+        boolean withdrawn = bundle.deprecation().isEmpty()
+                && !bundle.properties(Property.DEPRECATED).isEmpty();
+        return new PackageReleases.Offer(
+                bundle.name(),
+                bundle.version().toString(),
+                bundle.image(),
+                bundle.properties(Property.GVK).stream()
+                        .map(Property::gvk)
+                        .distinct()
+                        .toList(),
+                dependencies(bundle),
+                needs.map(ClusterNeeds::minKubeVersion).orElse(""),
+                needs.stream()
+                        .flatMap(known -> known.installModes().stream())
+                        .sorted()
+                        .toList(),
+                withdrawn
+                        ? bundle.name() + " is marked " + Property.DEPRECATED + ", and is never installed"
+                        : bundle.deprecation());
+    }
+
+    private static List<PackageReleases.Dependency> dependencies(Bundle bundle) {
+        try {
+            return Requirement.among(bundle.properties()).stream()
+                    .map(Requirement::constraint)
+                    .map(PackageReleasesReader::dependency)
+                    .toList();
+        } catch (InputException e) {
+            return List.of(new PackageReleases.Dependency(
+                    "something that cannot be read (" + e.getMessage() + ")", "", "", null));
+        }
+    }
+
+    private static PackageReleases.Dependency dependency(Constraint constraint) {
+        return constraint instanceof Constraint.InPackage wanted
+                ? new PackageReleases.Dependency(
+                        wanted.toString(), wanted.name(), wanted.range().toString(), null)
+                : new PackageReleases.Dependency(
+                        constraint.toString(),
+                        "",
+                        "",
+                        constraint instanceof Constraint.Api wanted ? wanted.api() : null);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.jolm.manager.packages.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Spool;
+import dev.jolm.model.Json;
+import dev.jolm.model.api.Icon;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The packages of one content of a catalog, rendered once. Its file goes when the last holder lets go. */
+final class RenderedCatalog {
+    /** What memory holds of a package; each supplier reads from disk. */
+    record Item(
+            CatalogPackage content,
+            Map<String, String> labels,
+            Supplier<ObjectNode> status,
+            Supplier<ObjectNode> summary,
+            Optional<Supplier<Icon>> icon) {}
+
+    private final Catalog content;
+    private final Spool spool;
+    private final SortedMap<String, Item> items = new TreeMap<>();
+    private final AtomicInteger holders = new AtomicInteger(1);
+
+    RenderedCatalog(Catalog content, Path scratch) {
+        this.content = content;
+        this.spool = Spool.in(scratch);
+        try {
+            content.packages()
+                    .values()
+                    .forEach(found -> RenderedPackage.of(found).ifPresent(rendering -> add(found, rendering)));
+        } catch (RuntimeException e) {
+            spool.close();
+            throw e;
+        }
+    }
+
+    private void add(CatalogPackage found, RenderedPackage rendering) {
+        items.put(
+                found.name(),
+                new Item(
+                        found,
+                        rendering.labels(),
+                        spool.put(Json.tree(rendering.status(), ObjectNode.class), ObjectNode.class),
+                        spool.put(rendering.summary(), ObjectNode.class),
+                        rendering.icon().map(icon -> spool.put(icon, Icon.class))));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean isOf(@Nullable Catalog other) {
+        return content == other;
+    }
+
+    Collection<Item> items() {
+        return items.values();
+    }
+
+    RenderedCatalog hold() {
+        holders.incrementAndGet();
+        return this;
+    }
+
+    void release() {
+        if (holders.decrementAndGet() == 0) {
+            spool.close();
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Turns catalogs into PackageManifests, and keeps those on disk. */
-@NullMarked
-package dev.jolm.manager.packages.shelf;
-
-import org.jspecify.annotations.NullMarked;
