@@ -27,8 +27,8 @@ import dev.jolm.manager.operator.OperatorReconciler;
 import dev.jolm.manager.operator.SubscriptionLabeller;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.plan.PlanReconciler;
+import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.pod.Nodes;
-import dev.jolm.manager.preview.GeneratedObjects;
 import dev.jolm.manager.preview.PreviewSubresource;
 import dev.jolm.manager.preview.Previews;
 import dev.jolm.manager.rbac.ApiRolesReconciler;
@@ -73,9 +73,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 metrics));
         var subscriptions = new SubscriptionReconciler(
                 cluster, catalogs, store, upkeep, new PlanAdoption(upstreams, adoption), metrics, settings.namespace());
-        var plans = new PlanReconciler(cluster, store, objects, members, metrics);
+        var preflight = new Preflight(cluster, objects, members);
         all.add(subscriptions);
-        all.add(plans);
+        all.add(new PlanReconciler(cluster, store, objects, preflight, metrics));
         all.add(new CrdPrompter(cluster));
         all.add(new CrdStorageReconciler(cluster));
         all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
@@ -105,8 +105,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 store,
                 objects,
                 subscriptions.courses(),
-                plans,
-                new GeneratedObjects(cluster, members.rbac(), settings.protectedCopyNamespaces())));
+                preflight,
+                members.rbac(),
+                settings.protectedCopyNamespaces()));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
                 .map(served -> new PackageApi(cluster, settings, catalogs, store, List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));

@@ -48,11 +48,16 @@ public final class Labels {
 
     /** Adds the managed label and the three owner labels to an object under construction. */
     public static ObjectNode ownedBy(Resource owner, ObjectNode object) {
+        return ownedBy(owner.kind(), owner.key(), object);
+    }
+
+    /** As above, for an owner that need not exist. */
+    public static ObjectNode ownedBy(String kind, Key owner, ObjectNode object) {
         managed(object)
                 .withObject("/metadata/labels")
                 .put(OWNER, value(owner.name()))
                 .put(OWNER_NAMESPACE, owner.namespace())
-                .put(OWNER_KIND, owner.kind());
+                .put(OWNER_KIND, kind);
         return object;
     }
 

@@ -2,7 +2,6 @@ package dev.jolm.planner;
 
 import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,46 +13,37 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.model.yaml.YamlWriter;
 import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.csv.Defects;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
-import dev.jolm.planner.group.ApiRoles;
-import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.group.ConditionObjects;
 import dev.jolm.planner.group.CopyTemplate;
-import dev.jolm.planner.group.Grant;
 import dev.jolm.planner.group.GroupRoles;
-import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.DependencySubscription;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.Steps;
-import dev.jolm.planner.webhook.AdmissionWebhooks;
-import dev.jolm.planner.webhook.ApiServices;
-import dev.jolm.planner.webhook.Conversions;
-import dev.jolm.planner.webhook.Server;
-import dev.jolm.planner.webhook.ServerObjects;
+import dev.jolm.planner.render.RenderConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -143,20 +133,18 @@ class GoldenRenderingTest {
                 install.path("dependency").asBoolean(),
                 install.path("rollback").asBoolean());
 
-        RenderedBundle rendered = RenderedBundle.of(manifests, group.namespace());
-        ClusterServiceVersion csv = ClusterServiceVersion.of(stored(rendered.csvFor(
-                release,
-                Map.of(ComponentLabel.of(packageName, group.namespace()), ""),
-                Membership.annotations(group))));
+        ClusterServiceVersion csv = ClusterServiceVersion.of(stored(release.csv(manifests, group)));
         assertThat(Defects.of(csv)).as(csv.name()).isEmpty();
         List<ObjectNode> objects = new ArrayList<>(List.of(csv.json()));
-        rendered.parts().forEach(part -> objects.add(Ownership.claim(part, Install.of(csv), null)));
+        RenderedBundle rendered = RenderedBundle.of(manifests, Targets.forCsv(csv, group), config(csv, install));
+        rendered.all()
+                .forEach(object -> objects.add(
+                        object instanceof Part part ? Ownership.claim(part, Install.of(csv), null) : object.json()));
         if (release.dependency()) {
             objects.add(DependencySubscription.render(release, new Key(group.namespace(), "install-1")));
         }
-        objects.addAll(forTargets(csv, group, objects));
-        objects.addAll(workloads(csv, group, new Overrides(install.path("config"), install.path("proxy"))));
-        objects.addAll(userRoles(csv, group));
+        objects.addAll(copies(csv, group));
+        objects.addAll(GroupRoles.of(group, List.of(csv)));
         ObjectNode condition = stored(ConditionObjects.condition(csv));
         objects.add(condition);
         objects.addAll(ConditionObjects.access(OperatorCondition.of(condition)));
@@ -164,8 +152,7 @@ class GoldenRenderingTest {
         ObjectNode plan =
                 Json.object().put("fingerprint", PlanFingerprint.of(List.of(release), any -> manifests, group));
         plan.set("steps", Json.tree(Steps.of(release, rendered)));
-        Server.of(csv)
-                .forEach(server -> Conversions.render(server, CA).forEach(plan.withObjectProperty("conversions")::set));
+        rendered.servers().forEach(server -> server.conversions().forEach(plan.withObjectProperty("conversions")::set));
         return Stream.<JsonNode>concat(
                         Stream.of(plan),
                         objects.stream()
@@ -173,35 +160,27 @@ class GoldenRenderingTest {
                 .toList();
     }
 
-    private static List<ObjectNode> workloads(ClusterServiceVersion csv, OperatorGroup group, Overrides overrides) {
-        List<ObjectNode> objects = new ArrayList<>();
-        Map<String, CertificateMounts> mounts = new LinkedHashMap<>();
-        for (Server server : Server.of(csv)) {
-            var serving = new ServerObjects(server);
-            objects.add(serving.service());
-            objects.add(serving.secret(CERTIFICATE, CA_HASH));
-            objects.addAll(serving.rbac((kind, key) -> Optional.empty()));
-            objects.addAll(AdmissionWebhooks.render(server, group, CA, List.of()));
-            objects.addAll(ApiServices.render(server, CA, overrides, name -> Optional.empty()));
-            mounts.put(
-                    server.deployment().name(),
-                    new CertificateMounts(server.secret().name(), CA_HASH, Set.of()));
-        }
-        csv.spec()
-                .deployments()
-                .forEach(entry -> objects.add(
-                        Deployments.render(csv, entry, Optional.ofNullable(mounts.get(entry.name())), overrides)));
-        return objects;
+    /** Only the CRDs and APIServices exist, whose UIDs the users' roles refer to. */
+    private static RenderConfig config(ClusterServiceVersion csv, JsonNode install) {
+        var certificate = new RenderConfig.TlsData(CERTIFICATE, CA, CA_HASH);
+        return new RenderConfig(
+                new Overrides(install.path("config"), install.path("proxy")),
+                csv.spec().deployments().stream()
+                        .collect(Collectors.toMap(CsvSpec.Deployment::name, entry -> certificate)),
+                (kind, key) -> Stream.of(Types.CRD, Types.API_SERVICE)
+                        .filter(type -> type.matches(kind))
+                        .findFirst()
+                        .map(type -> new KubeObject(stored(type.newObject("", key.name()))
+                                .setAll(Yaml.object("spec: {groupPriorityMinimum: 2000, versionPriority: 15}")))),
+                List.of());
     }
 
-    /** The operator's RBAC and the CSV's copies in the other target namespaces. */
-    private static List<ObjectNode> forTargets(
-            ClusterServiceVersion csv, OperatorGroup group, List<ObjectNode> planned) {
-        List<Grant> grants = Grant.of(csv, ofKind(planned, "Role"), ofKind(planned, "RoleBinding"));
+    /** The CSV's copies in the other target namespaces. */
+    private static List<ObjectNode> copies(ClusterServiceVersion csv, OperatorGroup group) {
         List<ObjectNode> objects = new ArrayList<>();
         for (String target : group.status().namespaces()) {
             if (!target.equals(csv.namespace())) {
-                grants.forEach(grant -> objects.addAll(grant.in(target, "")));
+
                 // One full copy, and slim ones elsewhere.
                 CopyTemplate copy = CopyTemplate.of(csv, target.equals("staging"));
                 ObjectNode object = copy.in(target.isEmpty() ? "any" : target);
@@ -214,29 +193,11 @@ class GoldenRenderingTest {
         return objects;
     }
 
-    private static List<ObjectNode> userRoles(ClusterServiceVersion csv, OperatorGroup group) {
-        List<ObjectNode> roles = new ArrayList<>(GroupRoles.of(group, List.of(csv)));
-        ApiRoles.apis(csv).stream().collect(groupingBy(ApiRoles.Api::stem)).forEach((stem, apis) -> {
-            Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
-            apis.forEach(api ->
-                    definitions.put(api, new KubeObject(stored(api.definedBy().newObject("", api.definition())))));
-            roles.addAll(ApiRoles.of(stem, definitions));
-        });
-        return roles;
-    }
-
     /** Adds the UID that the API server would, for owner references. */
     private static ObjectNode stored(ObjectNode object) {
         object.withObject("/metadata")
                 .put("uid", "uid-of-" + object.path("kind").asText());
         return object;
-    }
-
-    private static List<KubeObject> ofKind(List<ObjectNode> objects, String kind) {
-        return objects.stream()
-                .map(KubeObject::new)
-                .filter(object -> object.kind().equals(kind))
-                .toList();
     }
 
     private static String identity(ObjectNode object) {

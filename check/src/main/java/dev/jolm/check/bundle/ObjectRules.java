@@ -4,7 +4,7 @@ import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.ShippedManifests;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
@@ -63,7 +63,7 @@ final class ObjectRules {
 
     private static void foreign(Subject bundle, Subject.Shipped object, Notes notes) {
         Spot kind = object.source().get("kind");
-        if (RenderedBundle.isSample(object, bundle.csv())) {
+        if (ShippedManifests.isSample(object, bundle.csv())) {
             notes.add(
                     Rule.IGNORED_MANIFEST,
                     kind,

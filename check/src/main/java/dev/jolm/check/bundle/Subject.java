@@ -8,7 +8,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.ShippedManifests;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,10 +48,7 @@ record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
                 .map(document -> new Shipped(Spot.of(document)))
                 .toList();
         return new Subject(
-                Spot.of(csv),
-                RenderedBundle.of(new Manifests(manifests.csv(), List.of()), "default")
-                        .csv(),
-                others);
+                Spot.of(csv), ClusterServiceVersion.of(ShippedManifests.placeCsv(manifests.csv(), "default")), others);
     }
 
     CsvSpec spec() {

@@ -8,6 +8,7 @@ import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.crd.CrdGate;
 import dev.jolm.manager.install.Adoption;
+import dev.jolm.manager.install.Applier;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Crd;
@@ -230,16 +231,8 @@ public final class BundleObjects {
                 }
             }
         };
-        ObjectNode desired = adopted.map(placement::over).orElse(placement).desired();
-        try {
-            writer.apply(desired, extras);
-        } catch (ApiException e) {
-            if (live == null || !placement.needsRecreating(e)) {
-                throw e;
-            }
-            writer.delete(live);
-            writer.apply(desired, extras);
-        }
+        new Applier(cluster, writer)
+                .apply(adopted.map(placement::over).orElse(placement).desired(), extras);
     }
 
     private Placement place(Part part, ClusterServiceVersion csv, Function<Sharing, Sharing.Verdict> decide) {

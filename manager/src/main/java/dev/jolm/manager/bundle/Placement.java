@@ -2,7 +2,6 @@ package dev.jolm.manager.bundle;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.ApiException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.planner.plan.Finding;
@@ -13,7 +12,6 @@ import dev.jolm.planner.plan.Sharing;
 import dev.jolm.planner.plan.ShippedData;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,18 +56,5 @@ public record Placement(
 
     Placement over(Resource newer) {
         return new Placement(part, install, newer, users, verdict);
-    }
-
-    /** Whether the server refused to change a field that only a new object can have, and that loses nothing. */
-    public boolean needsRecreating(ApiException refusal) {
-        return live != null
-                && !part.bundleKind().holdsData()
-                && refusal.isInvalid()
-                && Stream.of(
-                                "cannot change roleRef",
-                                "field is immutable",
-                                "may not change once set",
-                                "may not be changed in an update")
-                        .anyMatch(refusal.getMessage()::contains);
     }
 }

@@ -6,6 +6,7 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.install.Rejection;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -163,7 +164,7 @@ public final class UpkeepReconciler implements Reconciler {
                         && other.spec().replaces().equals(csv.name()));
         List<Finding> obstacles = new ArrayList<>();
         List<String> skipped = new ArrayList<>();
-        for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).parts()) {
+        for (Part part : RenderedBundle.of(bundle.manifests(), csv.namespace()).bundleObjects()) {
             try {
                 if (objects.isServed(part)) {
                     obstacles.addAll(objects.restore(
@@ -177,10 +178,10 @@ public final class UpkeepReconciler implements Reconciler {
                 if (e.isConflict() || e.code() == 0) {
                     throw e;
                 }
-                obstacles.add(Refusals.of(e, part, csv.name(), group));
+                obstacles.add(Rejection.finding(e, part, csv.name(), group));
             }
         }
-        return new UpkeepReports.Report(obstacles, storageProblems(csv), skipped, bundle.changes());
+        return new UpkeepReports.Report(Finding.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
     }
 
     private List<Finding> storageProblems(ClusterServiceVersion csv) {

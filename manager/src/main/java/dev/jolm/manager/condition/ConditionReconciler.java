@@ -6,7 +6,7 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.rbac.RbacWrites;
+import dev.jolm.manager.install.Applier;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -78,7 +78,7 @@ public final class ConditionReconciler implements Reconciler {
                                         "NameTaken",
                                         "the operator cannot write its conditions, since " + foreign.describe()
                                                 + " is someone else's; rename that"),
-                        () -> access.forEach(object -> RbacWrites.apply(cluster, object)));
+                        () -> access.forEach(new Applier(cluster, cluster.writer())::apply));
     }
 
     private static boolean isForeign(Resource object) {

@@ -1,6 +1,7 @@
 package dev.jolm.manager.csv;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.manager.install.Rejection;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.OperatorGroup;
@@ -21,27 +22,13 @@ final class InstallFailure extends RuntimeException {
 
     /** @param write what was tried, such as {@code write Service a/b} */
     static InstallFailure of(String write, ApiException cause, OperatorGroup group) {
-        String message = "cannot " + write + ": " + cause.getMessage();
-        String account = group.spec().serviceAccountName();
-        if (cause.isForbidden()) {
-            boolean denied = !account.isEmpty()
-                    && cause.getMessage().contains("system:serviceaccount:" + group.namespace() + ":" + account);
-            return new InstallFailure(
-                    CsvReason.InstallComponentFailedNoRetry,
-                    message
-                            + (denied
-                                    ? "; grant that to ServiceAccount " + account + ", which " + group.describe()
-                                            + " installs with"
-                                    : "; the install goes on once this is allowed"));
-        }
-        // The server reports a value that it cannot decode, such as a bad quantity, as a fault of its own.
-        boolean passing = (cause.isTransient() || cause.isNotFound())
-                && !cause.getMessage().contains("failed to convert");
-        return passing
-                ? new InstallFailure(null, message + "; trying again")
-                : new InstallFailure(
-                        CsvReason.InstallComponentFailed,
-                        message + "; correct the CSV, or the Subscription's spec.config");
+        Rejection rejection = Rejection.of(cause, group, "correct the CSV, or the Subscription's spec.config");
+        CsvReason reason = switch (rejection.kind()) {
+            case TRANSIENT, NOT_FOUND -> null;
+            case PERMISSION_MISSING, FORBIDDEN -> CsvReason.InstallComponentFailedNoRetry;
+            case INVALID -> CsvReason.InstallComponentFailed;
+        };
+        return new InstallFailure(reason, "cannot " + write + ": " + rejection.explanation());
     }
 
     boolean isPassing() {

@@ -1,12 +1,12 @@
 package dev.jolm.manager.csv;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.install.Adoption;
-import dev.jolm.manager.install.Change;
 import dev.jolm.manager.install.Changes;
+import dev.jolm.manager.install.Changes.Change;
 import dev.jolm.manager.install.Holdings;
 import dev.jolm.manager.install.Release;
 import dev.jolm.manager.webhook.Certificates;
@@ -27,10 +27,11 @@ import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Rollout;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.planner.webhook.ApiServices;
-import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -46,6 +47,7 @@ final class Installation {
     private final ClusterServiceVersion csv;
     private final OperatorGroup group;
     private final Overrides overrides;
+    private final RenderedBundle bundle;
     private final Certificates certificates;
     private final Diagnoses diagnoses;
     private final Set<String> made = new HashSet<>();
@@ -56,6 +58,9 @@ final class Installation {
         this.csv = release.csv();
         this.group = group;
         this.overrides = overrides;
+        // The InstallPlan writes the bundle's other manifests, and a CSV that was applied by hand has none.
+        this.bundle =
+                RenderedBundle.of(new Manifests(csv, List.of()), Targets.forCsv(csv, group), RenderConfig.DEFAULT);
         this.certificates = new Certificates(this.release);
     }
 
@@ -123,16 +128,18 @@ final class Installation {
 
     private List<Change> changes(Set<String> except) {
         var changes = new Changes(release, except);
-        List<Server> servers = Server.of(csv);
-        Map<String, Serving> serving = new HashMap<>();
-        servers.forEach(server -> certificates
-                .of(server, changes)
-                .ifPresent(certificate ->
-                        serving.put(server.deployment().name(), new Serving(release, server, certificate, changes))));
+        List<ServerObjects> servers = bundle.servers();
+        Map<String, RenderConfig.TlsData> issued = new HashMap<>();
+        servers.forEach(objects -> certificates
+                .of(objects, changes)
+                .ifPresent(tls -> issued.put(objects.server().deployment().name(), tls)));
         // Nearly everything else depends on the certificates.
-        if (serving.size() == servers.size()) {
+        if (issued.size() == servers.size()) {
+            RenderedBundle rendered =
+                    bundle.with(new RenderConfig(overrides, issued, release.cluster()::cached, release.callers()));
+            RenderedBundle asNew = bundle.with(RenderConfig.of(overrides).withCertificates(issued));
             List<Runnable> wiring = csv.spec().deployments().stream()
-                    .map(entry -> deploy(entry, Optional.ofNullable(serving.get(entry.name())), changes))
+                    .map(entry -> deploy(entry, rendered, asNew, changes))
                     .toList();
             wiring.forEach(Runnable::run);
             removeLeftovers(changes);
@@ -141,17 +148,16 @@ final class Installation {
     }
 
     /** Returns what comes after all Deployments have been written. */
-    private Runnable deploy(CsvSpec.Deployment entry, Optional<Serving> serving, Changes changes) {
+    private Runnable deploy(CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, Changes changes) {
+        Optional<Serving> serving = rendered.server(entry).map(objects -> new Serving(release, objects, changes));
         serving.ifPresent(Serving::prepare);
-        ObjectNode desired = Deployments.render(csv, entry, serving.map(Serving::mounts), overrides);
-        boolean current = Adoption.keeps(release, entry, serving.map(Serving::mounts), overrides, changes)
-                || changes.put(
-                        desired,
-                        serving.map(one -> one.finding(Finding.DEPLOYMENT_MISSING))
-                                .orElse(Finding.DEPLOYMENT_MISSING),
-                        Finding.OUTDATED);
-        return () -> serving.ifPresent(one -> one.wire(
-                group, overrides, current && live(entry).map(Rollout::of).equals(Optional.of(Health.GOOD))));
+        Finding ifMissing =
+                serving.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING);
+        var key = new Key(csv.namespace(), entry.name());
+        boolean current = Adoption.keeps(release, key, () -> asNew.deployment(entry), overrides, changes)
+                || changes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
+        return () -> serving.ifPresent(
+                one -> one.wire(current && live(entry).map(Rollout::of).equals(Optional.of(Health.GOOD))));
     }
 
     private void removeLeftovers(Changes changes) {

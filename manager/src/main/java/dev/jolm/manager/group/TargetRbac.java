@@ -6,7 +6,6 @@ import dev.jolm.kube.cache.Cache;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.model.Hashes;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -84,14 +83,11 @@ public final class TargetRbac {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
                 .toList();
-        return wanted(csv, targets.isEmpty() ? List.of() : grants(csv), targets);
-    }
-
-    /** As above, from Roles and for namespaces that need not exist yet. */
-    public List<KubeObject> wanted(ClusterServiceVersion csv, List<Grant> grants, List<String> targets) {
+        List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
         return targets.stream()
                 .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
-                .flatMap(target -> grants.stream().flatMap(grant -> named(grant, target).stream()))
+                .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cluster::cached).stream()))
+                .map(KubeObject::new)
                 .toList();
     }
 
@@ -125,8 +121,11 @@ public final class TargetRbac {
                         + refusals.getOrDefault(Labels.ownerKey(csv.key()), Text.list(missing, OBJECTS_SHOWN)));
     }
 
-    /** Rights that come with another CSV do not count, since the release that this one replaces takes its own along. */
-    private boolean isHeldAnyway(ClusterServiceVersion csv, List<Grant> grants, String target) {
+    /**
+     * Whether the operator has its permissions in a target namespace already. Those that come with another CSV do not count,
+     * since the release that this one replaces takes its own along.
+     */
+    public boolean isHeldAnyway(ClusterServiceVersion csv, List<Grant> grants, String target) {
         Key owner = Labels.ownerKey(csv.key());
         Predicate<Resource> lasting =
                 binding -> Grant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
@@ -157,21 +156,6 @@ public final class TargetRbac {
                 csv,
                 requireNonNull(byCsv.get(cluster.roles)).apply(owner),
                 requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));
-    }
-
-    /** The source's names, unless someone else has one of them, such as the same operator in another namespace. */
-    private List<KubeObject> named(Grant grant, String target) {
-        List<KubeObject> plain =
-                grant.in(target, "").stream().map(KubeObject::new).toList();
-        boolean free = plain.stream()
-                .flatMap(object -> live(object).stream())
-                .allMatch(live ->
-                        Grant.csvOf(live).equals(Optional.of(grant.owner())) && isDerived(live, List.of(grant)));
-        return free
-                ? plain
-                : grant.in(target, "-" + Hashes.fnv1a(grant.owner().toString())).stream()
-                        .map(KubeObject::new)
-                        .toList();
     }
 
     private Optional<Resource> live(Resource object) {

@@ -12,9 +12,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.csv.Health;
-import dev.jolm.planner.deployment.CertificateMounts;
 import dev.jolm.planner.deployment.KeptDeployment;
 import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.plan.Ownership;
@@ -23,32 +21,38 @@ import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes on objects that upstream made. */
 public final class Adoption {
+    private static final String APPLIED_HASH = Labels.JOLM_PREFIX + "applied";
+    private static final List<ApiType> ADOPTED_IN_FULL =
+            List.of(Types.DEPLOYMENT, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS);
+
     private Adoption() {}
+
+    static boolean wasNeverApplied(Resource live) {
+        return live.annotations().keySet().stream().noneMatch(key -> key.startsWith(APPLIED_HASH));
+    }
 
     /**
      * Leaves one of a CSV's Deployments as upstream made it, if it can be.
      *
+     * @param wanted renders it as for a first install
      * @return whether it is left so; if not, it has to be put among the changes
      */
     public static boolean keeps(
-            Release release,
-            CsvSpec.Deployment entry,
-            Optional<CertificateMounts> mounts,
-            Overrides overrides,
-            Changes changes) {
+            Release release, Key deployment, Supplier<ObjectNode> wanted, Overrides overrides, Changes changes) {
         KubeObject live = release.cluster()
                 .deployments
-                .get(release.csv().namespace(), entry.name())
-                .filter(found -> Applier.wasNeverApplied(found) && !found.isDeleting())
+                .get(deployment)
+                .filter(found -> wasNeverApplied(found) && !found.isDeleting())
                 .orElse(null);
         if (live == null) {
             return false;
         }
-        var kept = new KeptDeployment(release.csv(), entry, mounts, overrides, live);
+        var kept = new KeptDeployment(wanted.get(), overrides, live);
         if (!kept.isKept()) {
             if (!kept.mayBeKept()) {
                 return false;
@@ -94,7 +98,18 @@ public final class Adoption {
                 : Optional.empty();
     }
 
-    /** Whether a rehearsal was refused only for list items of upstream's, which the real apply takes over and drops. */
+    /** Makes the fields that upstream wrote for a CSV ours, before such an object is first applied. */
+    static void takeCsvFields(Cluster cluster, Writer writer, Resource desired) {
+        if (cluster.cached(desired.gvk(), desired.key())
+                .filter(Adoption::wasNeverApplied)
+                .isPresent()) {
+            ADOPTED_IN_FULL.stream()
+                    .filter(type -> type.matches(desired.gvk()))
+                    .forEach(type -> takeFields(cluster, writer, type, desired.key(), UpstreamOlm.CSV_CONTROLLER));
+        }
+    }
+
+    /** Whether a dry run was rejected only for list items of upstream's, which the real apply takes over and drops. */
     public static boolean clashesWithUpstream(@Nullable Resource live, ApiException refusal) {
         return live != null
                 && live.label(Labels.MANAGED).isPresent()
@@ -104,7 +119,7 @@ public final class Adoption {
     }
 
     /** Or an apply could never remove what a later release drops. Caches hold only our own managed fields. */
-    static boolean takeFields(Cluster cluster, Writer writer, ApiType type, Key key, String from) {
+    private static boolean takeFields(Cluster cluster, Writer writer, ApiType type, Key key, String from) {
         Optional<KubeObject> live = cluster.kube().get(type, key);
         Optional<List<ObjectNode>> entries =
                 live.flatMap(found -> UpstreamFields.handOver(found, from, Kube.FIELD_MANAGER));

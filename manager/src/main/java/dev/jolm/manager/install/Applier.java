@@ -4,94 +4,75 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.model.ApiType;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.planner.deployment.KeptDeployment;
-import dev.jolm.planner.group.ComponentLabel;
-import dev.jolm.planner.upstream.UpstreamOlm;
+import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.webhook.ServerObjects;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
-/** Applies one of a CSV's objects, over whatever is there. */
-public final class Applier {
-    /** Upstream applies Services under this name, so that its ports and owner references are replaced and do not linger. */
-    private static final String SERVICE_MANAGER = "olm.install";
+/**
+ * Applies an operator's objects, whether a bundle ships them or jolm generates them. One that the API server cannot
+ * change into the desired one, as with a new selector or roleRef, is recreated unless it may hold someone's data.
+ * {@link Rejection} explains what it throws. CRDs go through the CRD gate instead.
+ */
+public record Applier(Cluster cluster, Writer writer) {
+    /** A copy under another name would clash with the live object, over a cluster IP or over being the default. */
+    private static final Set<BundleKind> HOLD_UNIQUE_VALUES = Set.of(BundleKind.SERVICE, BundleKind.PRIORITY_CLASS);
 
-    private static final String STAMP = Labels.JOLM_PREFIX + "applied";
-    private static final List<ApiType> REPLACEABLE =
-            List.of(Types.DEPLOYMENT, Types.SECRET, Types.ROLE_BINDING, Types.CLUSTER_ROLE_BINDING);
-    private static final List<ApiType> ADOPTED_IN_FULL =
-            List.of(Types.DEPLOYMENT, Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS);
+    private static final List<String> IMMUTABLE =
+            List.of("field is immutable", "may not change once set", "may not be changed in an update");
 
-    private final Cluster cluster;
-    private final Writer writer;
-    private final KubeObject desired;
-    private final Resource csv;
-
-    public Applier(Release release, ObjectNode desired) {
-        this.cluster = release.cluster();
-        this.csv = release.csv();
-        this.desired = new KubeObject(desired);
-        this.writer = Types.SERVICE.matches(this.desired.gvk())
-                ? release.writer().fieldManager(SERVICE_MANAGER)
-                : release.writer();
+    public Resource apply(ObjectNode desired) {
+        return apply(desired, object -> {});
     }
 
-    static boolean wasNeverApplied(Resource live) {
-        return live.annotations().keySet().stream().noneMatch(key -> key.startsWith(STAMP));
-    }
-
-    boolean isCurrent() {
-        return writer.isCurrent(desired.json());
-    }
-
-    /** An object that cannot be changed into the desired one, as with a new selector, is made anew. */
-    public void apply() {
-        Optional<Resource> upstreams =
-                cluster.cached(desired.gvk(), desired.key()).filter(Applier::wasNeverApplied);
-        ADOPTED_IN_FULL.stream()
-                .filter(type -> upstreams.isPresent() && type.matches(desired.gvk()))
-                .forEach(type -> Adoption.takeFields(cluster, writer, type, desired.key(), UpstreamOlm.CSV_CONTROLLER));
+    /** @param extras adds fields that are written with the object, but never cause a write */
+    public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         try {
-            Resource written = writer.apply(desired.json(), this::labelAsComponent);
-            writer.annotate(written, Map.of(), List.of(KeptDeployment.ANNOTATION));
+            return writer.apply(desired, extras);
         } catch (ApiException e) {
-            writer.delete(inTheWay(e).orElseThrow(() -> e));
-            writer.apply(desired.json(), this::labelAsComponent);
+            writer.delete(toRecreate(new KubeObject(desired), e).orElseThrow(() -> e));
+            return writer.apply(desired, extras);
         }
     }
 
     /** Throws what {@link #apply} would, and writes nothing. */
-    public void rehearse() {
+    public void dryRun(ObjectNode desired) {
         try {
-            writer.rehearse(desired.json());
+            writer.rehearse(desired);
         } catch (ApiException e) {
-            if (inTheWay(e).isEmpty()) {
+            if (toRecreate(new KubeObject(desired), e).isEmpty()) {
                 throw e;
             }
         }
     }
 
-    /** Saves the write that would add the label a moment later. Webhook configurations are no components. */
-    private void labelAsComponent(ObjectNode object) {
-        if (!desired.gvk().group().equals(Types.VALIDATING_WEBHOOKS.gvk().group())) {
-            ComponentLabel.inherit(csv, object);
+    /** The live object, if the server's own validation rejected the update but would accept the object as a new one. */
+    private Optional<KubeObject> toRecreate(KubeObject desired, ApiException rejection) {
+        if (!rejection.isInvalid() || !rejection.getMessage().contains("\" is invalid: ") || mayHoldData(desired)) {
+            return Optional.empty();
         }
+        return cluster.apis()
+                .find(desired.gvk())
+                .flatMap(type -> cluster.kube().get(type, desired.key()))
+                .filter(live -> BundleKind.of(desired.gvk())
+                                .filter(HOLD_UNIQUE_VALUES::contains)
+                                .isPresent()
+                        ? IMMUTABLE.stream().anyMatch(rejection.getMessage()::contains)
+                        : isValidAsNew(desired));
     }
 
-    /** The live object, if the server's own validation refused the update but would accept the desired one as new. */
-    private Optional<KubeObject> inTheWay(ApiException refusal) {
-        return refusal.isInvalid() && refusal.getMessage().contains("\" is invalid: ")
-                ? live().filter(found -> isValidAsNew())
-                : Optional.empty();
+    /** The Secret of a serving certificate holds nothing but what jolm writes. */
+    private static boolean mayHoldData(Resource desired) {
+        return BundleKind.of(desired.gvk()).filter(BundleKind::holdsData).isPresent()
+                && desired.annotation(ServerObjects.SERVES).isEmpty();
     }
 
-    private boolean isValidAsNew() {
+    private boolean isValidAsNew(Resource desired) {
         ObjectNode renamed = desired.json().deepCopy();
         renamed.withObjectProperty("metadata").put("name", "jolm-" + Hashes.fnv1a(desired.name()));
         try {
@@ -103,12 +84,5 @@ public final class Applier {
             }
             return false;
         }
-    }
-
-    private Optional<KubeObject> live() {
-        return REPLACEABLE.stream()
-                .filter(type -> type.matches(desired.gvk()))
-                .findFirst()
-                .flatMap(type -> cluster.kube().get(type, desired.key()));
     }
 }

@@ -1,12 +1,15 @@
 package dev.jolm.manager.install;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.deployment.KeptDeployment;
+import dev.jolm.planner.group.ComponentLabel;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +19,17 @@ import java.util.Set;
 
 /** Collects the writes that are due, in the order in which to make them, by comparing desired objects with the caches. */
 public final class Changes {
+    /** Upstream applies Services under this name, so that its ports and owner references are replaced and do not linger. */
+    private static final String SERVICE_MANAGER = "olm.install";
+
+    /**
+     * A write that is due.
+     *
+     * @param id the same each time that it is found
+     * @param health what its being due says of the CSV
+     */
+    public record Change(String id, Health health, Runnable write) {}
+
     private final Release release;
     private final Set<String> made;
     private final Map<String, Change> due = new LinkedHashMap<>();
@@ -36,15 +50,15 @@ public final class Changes {
         var object = new KubeObject(desired);
         keep(desired);
         Optional<Resource> live = release.cluster().cached(object.gvk(), object.key());
-        var applier = new Applier(release, desired);
-        if (applier.isCurrent() || live.filter(this::isLeftAlone).isPresent()) {
+        if (writerFor(release, object).isCurrent(desired)
+                || live.filter(this::isLeftAlone).isPresent()) {
             return true;
         }
         Health health = live.map(found -> new Health(
                         isOnlyUnadopted(found) ? Finding.UNADOPTED : ifChanged,
                         object.describe() + " differs from what the CSV asks for"))
                 .orElseGet(() -> new Health(ifMissing, object.describe() + " is missing"));
-        add("write " + object.describe(), health, applier::apply);
+        add("write " + object.describe(), health, () -> apply(release, desired));
         return made.contains("write " + object.describe());
     }
 
@@ -78,9 +92,27 @@ public final class Changes {
         return List.copyOf(due.values());
     }
 
+    /** Writes one of the CSV's objects now. */
+    public static void apply(Release release, ObjectNode desired) {
+        var object = new KubeObject(desired);
+        Writer writer = writerFor(release, object);
+        Adoption.takeCsvFields(release.cluster(), writer, object);
+        Resource written = new Applier(release.cluster(), writer).apply(desired, applied -> {
+            // Saves the write that would add the label a moment later. Webhook configurations are no components.
+            if (!object.gvk().group().equals(Types.VALIDATING_WEBHOOKS.gvk().group())) {
+                ComponentLabel.inherit(release.csv(), applied);
+            }
+        });
+        writer.annotate(written, Map.of(), List.of(KeptDeployment.ANNOTATION));
+    }
+
+    private static Writer writerFor(Release release, Resource object) {
+        return Types.SERVICE.matches(object.gvk()) ? release.writer().fieldManager(SERVICE_MANAGER) : release.writer();
+    }
+
     /** A Deployment of upstream's is written only when its pods have to change. */
     private static boolean isOnlyUnadopted(Resource live) {
-        return Applier.wasNeverApplied(live) && !Types.DEPLOYMENT.matches(live.gvk());
+        return Adoption.wasNeverApplied(live) && !Types.DEPLOYMENT.matches(live.gvk());
     }
 
     private boolean isLeftAlone(Resource live) {

@@ -1,21 +1,27 @@
 package dev.jolm.manager.plan;
 
+import static java.util.Comparator.comparing;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.SideBySide;
 import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.Placement;
-import dev.jolm.manager.bundle.Refusals;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Crd;
+import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.model.upgrade.RollbackMarks;
+import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.plan.PlannedRelease;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.UnservedApis;
 import java.util.LinkedHashSet;
@@ -55,9 +61,7 @@ final class Execution {
             try {
                 carryOut(attempt.writer(), crd, Map.of());
             } catch (ApiException e) {
-                throw e.isTransient()
-                        ? e
-                        : new Stopped(Refusals.of(e, crd.part(), crd.csv().name(), attempt.group()));
+                throw new Stopped(attempt.rejected(e, crd.part(), crd.csv().name()));
             }
         }
         return !migrating.isEmpty();
@@ -70,7 +74,7 @@ final class Execution {
         attempt.releases().forEach(planned -> planned.crds().forEach(crd -> observe(planned, crd)));
     }
 
-    private void installCrd(Planned planned, Part crd) {
+    private void installCrd(PlannedRelease planned, Part crd) {
         if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)
                 && cluster.crds.get(crd.key()).isEmpty()) {
             progress.mark(planned, crd, Steps.UNKNOWN);
@@ -80,12 +84,14 @@ final class Execution {
                     .filter(change -> change.part().equals(crd) && change.csv().equals(planned.csv()))
                     .findFirst()
                     .orElseGet(() -> attempt.objects().crds().decide(crd, planned.csv(), attempt.subscriptions()));
-            return carryOut(writer, foreseen, planned.labels()).live() == null ? Steps.WAITING_FOR_API : Steps.PRESENT;
+            return carryOut(writer, foreseen, planned.componentLabels()).live() == null
+                    ? Steps.WAITING_FOR_API
+                    : Steps.PRESENT;
         });
     }
 
     private CrdOutcome carryOut(Writer writer, CrdOutcome foreseen, Map<String, String> labels) {
-        Predicate<RemovedFields> approved = removed -> FieldRemovalHold.approves(attempt.plan(), removed);
+        Predicate<RemovedFields> approved = new PlanApproval(cluster, attempt.plan())::approves;
         CrdOutcome done = attempt.objects()
                 .crds()
                 .install(
@@ -107,21 +113,26 @@ final class Execution {
         return done;
     }
 
-    private void install(Planned planned) {
+    private void install(PlannedRelease planned) {
         // First, since no later plan would make one for a dependency that is installed already.
-        planned.subscription(attempt.plan())
+        planned.subscription(attempt.plan().key())
                 .ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
         if (progress.isDue(planned, planned.csv())) {
             planned.bundle()
-                    .ignored()
-                    .forEach(note -> cluster.events().warning(attempt.plan(), "ManifestIgnored", note));
+                    .samples()
+                    .forEach(sample -> cluster.events()
+                            .warning(
+                                    attempt.plan(),
+                                    "ManifestIgnored",
+                                    sample.gvk() + " " + sample.name()
+                                            + " is an instance of the operator's own API, and is not created"));
         }
         if (cluster.csvs.get(planned.csv().key()).isEmpty()) {
             progress.mark(planned, planned.csv(), Steps.UNKNOWN);
         }
-        var handover = new Handover(cluster, planned.release(), planned.csv().namespace());
+
         step(planned, planned.csv(), writer -> {
-            handover.breakRing();
+            breakReplacesCycle(planned.release(), planned.csv().namespace());
             // The operator has come to this namespace itself, so a copy from elsewhere gives way.
             cluster.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
             return create(writer, planned.csv());
@@ -129,14 +140,39 @@ final class Execution {
         ClusterServiceVersion csv = cluster.csvs
                 .get(planned.csv().key())
                 .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
-        for (Part part : planned.otherParts()) {
+        for (Part part : planned.otherObjects()) {
             step(
                     planned,
                     part,
                     writer ->
                             attempt.objects().isServed(part) ? place(writer, planned, part, csv) : skip(planned, part));
         }
-        handover.withdrawSuccessors(csv);
+        if (planned.release().rollback()) {
+            withdrawSuccessors(csv);
+        }
+    }
+
+    /** Before the CSV is created. The release that it replaces may name it in turn, which would make a cycle. */
+    private void breakReplacesCycle(Release release, String namespace) {
+        List<ClusterServiceVersion> present = cluster.originals(namespace);
+        if (present.stream().noneMatch(csv -> csv.name().equals(release.name()))
+                && present.stream().anyMatch(csv -> csv.name().equals(release.replaces()))) {
+            present.stream()
+                    .filter(csv -> csv.spec().replaces().equals(release.name()))
+                    .forEach(csv -> cluster.writer()
+                            .patch(csv, Json.object().set("spec", Json.object().putNull("replaces"))));
+        }
+    }
+
+    /** Where the CSV to go back to is still being replaced, its successors give up. It then takes its objects back. */
+    private void withdrawSuccessors(ClusterServiceVersion csv) {
+        List<ClusterServiceVersion> present = cluster.originals(csv.namespace());
+        Function<ClusterServiceVersion, Lineage> lineage = one -> new Lineage(one, present, other -> false);
+        // The newest first, so that the chain has no gap at any moment.
+        lineage.apply(csv).later().stream()
+                .sorted(comparing(later -> -lineage.apply(later).earlier().size()))
+                .forEach(later ->
+                        cluster.writer().annotate(later, Map.of(RollbackMarks.WITHDRAWN_FOR, csv.uid()), List.of()));
     }
 
     private String create(Writer writer, Resource object) {
@@ -149,15 +185,15 @@ final class Execution {
         return Steps.CREATED;
     }
 
-    private String place(Writer writer, Planned planned, Part part, ClusterServiceVersion csv) {
-        Placement placement = attempt.objects().install(writer, part, csv, planned.labels());
+    private String place(Writer writer, PlannedRelease planned, Part part, ClusterServiceVersion csv) {
+        Placement placement = attempt.objects().install(writer, part, csv, planned.componentLabels());
         placement.conflict().ifPresent(finding -> {
             throw new Stopped(finding);
         });
         return placement.live() == null ? Steps.CREATED : Steps.PRESENT;
     }
 
-    private String skip(Planned planned, Part part) {
+    private String skip(PlannedRelease planned, Part part) {
         if (!part.bundleKind().isAddOn()) {
             throw new Stopped(UnservedApis.of(part, planned.name()));
         }
@@ -169,7 +205,7 @@ final class Execution {
         return Steps.NOT_CREATED;
     }
 
-    private void observe(Planned planned, Part crd) {
+    private void observe(PlannedRelease planned, Part crd) {
         if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)) {
             cluster.crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
@@ -187,7 +223,7 @@ final class Execution {
         }
     }
 
-    private void step(Planned planned, Resource object, Function<Writer, String> action) {
+    private void step(PlannedRelease planned, Resource object, Function<Writer, String> action) {
         if (!progress.isDue(planned, object)) {
             return;
         }
@@ -195,7 +231,7 @@ final class Execution {
         try {
             progress.mark(planned, object, action.apply(attempt.writer().warningsTo(warnings::add)));
         } catch (ApiException e) {
-            throw e.isTransient() ? e : new Stopped(Refusals.of(e, object, planned.name(), attempt.group()));
+            throw new Stopped(attempt.rejected(e, object, planned.name()));
         }
         if (!warnings.isEmpty()) {
             metrics.planWarning();

@@ -3,9 +3,10 @@ package dev.jolm.manager.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.model.ApiType;
+import dev.jolm.manager.group.Members;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
+import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -13,12 +14,14 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.csv.Defects;
 import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.PlannedRelease;
+import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.UnservedApis;
-import dev.jolm.planner.webhook.AdmissionWebhooks;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.planner.webhook.Server;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -28,33 +31,35 @@ import java.util.stream.Stream;
 final class OperatorPreflight {
     private final Attempt attempt;
     private final Cluster cluster;
-    private final Planned planned;
+    private final Members members;
+    private final PlannedRelease planned;
     private final ClusterServiceVersion csv;
-    private final Rehearsals rehearsals;
+    private final PreflightCheck check;
 
-    OperatorPreflight(Attempt attempt, Planned planned, Rehearsals rehearsals) {
+    OperatorPreflight(Attempt attempt, Members members, PlannedRelease planned, PreflightCheck check) {
         this.attempt = attempt;
         this.cluster = attempt.cluster();
+        this.members = members;
         this.planned = planned;
         this.csv = planned.csv();
-        this.rehearsals = rehearsals;
+        this.check = check;
     }
 
     void run() {
         csv.spec().nativeAPIs().stream()
                 .filter(api -> !attempt.provides(api) && !isServed(api))
-                .forEach(api -> rehearsals.add(UnservedApis.ofNativeApi(api, csv.name())));
+                .forEach(api -> check.add(UnservedApis.ofNativeApi(api, csv.name())));
         checkOwnedCrds();
-        rehearsals.run(planned, csv, () -> attempt.writer().rehearseCreate(csv.json()), ApiException::isConflict);
-        if (attempt.members().peek(csv, attempt.group()) instanceof Membership.Refused refused) {
-            rehearsals.add(new Finding(
+        check.dryRun(csv, () -> attempt.writer().rehearseCreate(csv.json()), ApiException::isConflict);
+        if (members.peek(csv, attempt.group()) instanceof Membership.Refused refused) {
+            check.add(new Finding(
                     Finding.Reason.GroupRefuses,
                     csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message(),
                     refused.rival().map(Finding.Awaited::operatorGroup).stream().toList()));
         }
         Defects.of(csv)
                 .ifPresentOrElse(
-                        defect -> rehearsals.add(new Finding(
+                        defect -> check.add(new Finding(
                                 Finding.Reason.InvalidCsv,
                                 "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())),
                         this::checkWorkloads);
@@ -74,10 +79,11 @@ final class OperatorPreflight {
             if (crd.filter(found ->
                             Crd.of(found).serves(version) || !found.gvk().equals(Types.CRD.gvk()))
                     .isEmpty()) {
-                rehearsals.add(new Finding(
+                check.add(Finding.about(
                                 Finding.Reason.InvalidCsv,
-                                csv.name() + " owns version " + version + " of CRD " + name
-                                        + ", which neither its bundle nor the cluster serves; the bundle's author must add it")
+                                csv.name() + " owns version " + version + " of CRD ",
+                                name,
+                                ", which neither its bundle nor the cluster serves; the bundle's author must add it")
                         .awaiting(Finding.Awaited.apiGroup(name.substring(name.indexOf('.') + 1))));
             }
         });
@@ -89,18 +95,17 @@ final class OperatorPreflight {
                 Stream.concat(cluster.originals(csv.namespace()).stream(), attempt.earlierSteps().csvs().stream())
                         .toList(),
                 other -> false);
-        List<Server> servers = Server.of(csv);
-        planned.deployments(planned.config(attempt.subscriptions()))
-                .forEach(deployment -> check(Types.DEPLOYMENT, deployment, lineage));
-        servers.forEach(this::checkService);
-        servers.forEach(server ->
-                AdmissionWebhooks.render(server, attempt.group(), "", List.of()).forEach(this::rehearse));
+        var overrides = new Overrides(planned.config(attempt.subscriptions()), Json.MAPPER.missingNode());
+        RenderedBundle bundle = planned.bundle().with(RenderConfig.of(overrides));
+        bundle.deployments().forEach(deployment -> checkDeployment(deployment, lineage));
+        bundle.servers().forEach(objects -> checkService(objects.server()));
+        bundle.servers().forEach(objects -> objects.webhookConfigurations().forEach(this::dryRun));
     }
 
     /** One that the bundle ships is checked with its other objects. */
     private void checkService(Server server) {
         boolean known = cluster.services.get(server.service()).isPresent()
-                || planned.otherParts().stream()
+                || planned.otherObjects().stream()
                         .anyMatch(part ->
                                 part.type().equals(Types.SERVICE) && part.key().equals(server.service()));
         if (!known) {
@@ -112,28 +117,24 @@ final class OperatorPreflight {
     }
 
     private void inTheWay(Resource live) {
-        rehearsals.add(new Finding(
+        check.add(new Finding(
                 Finding.Reason.ObjectConflict,
                 live.describe() + ", which " + csv.name()
                         + " needs, exists and is not this operator's; delete or rename it"));
     }
 
-    private void check(ApiType type, ObjectNode desired, Lineage lineage) {
+    private void checkDeployment(ObjectNode desired, Lineage lineage) {
         var object = new KubeObject(desired);
-        Optional<Resource> foreign = cluster.cached(type.gvk(), object.key())
-                .or(() -> cluster.kube().get(type, object.key()))
+        Optional<Resource> foreign = cluster.cached(object.gvk(), object.key())
+                .or(() -> cluster.kube().get(Types.DEPLOYMENT, object.key()))
                 .filter(live -> !lineage.mayTake(live));
-        foreign.ifPresentOrElse(this::inTheWay, () -> rehearse(desired));
+        foreign.ifPresentOrElse(this::inTheWay, () -> dryRun(desired));
     }
 
-    /** Its owner does not exist yet. One whose selector has changed is made anew. */
-    private void rehearse(ObjectNode desired) {
+    /** Its owner does not exist yet. */
+    private void dryRun(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
-        rehearsals.run(
-                planned,
-                new KubeObject(desired),
-                () -> attempt.writer().rehearse(desired),
-                refusal -> refusal.getMessage().contains("field is immutable"));
+        check.dryRun(new KubeObject(desired), () -> attempt.applier().dryRun(desired), rejection -> false);
     }
 
     private boolean isServed(Gvk api) {

@@ -9,6 +9,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.UnservedApis;
 import org.jspecify.annotations.Nullable;
 
@@ -17,46 +18,42 @@ final class PartPreflight {
 
     private final Attempt attempt;
     private final Cluster cluster;
-    private final Planned planned;
+    private final PlannedRelease planned;
     private final Part part;
-    private final Rehearsals rehearsals;
+    private final PreflightCheck check;
 
-    PartPreflight(Attempt attempt, Planned planned, Part part, Rehearsals rehearsals) {
+    PartPreflight(Attempt attempt, PlannedRelease planned, Part part, PreflightCheck check) {
         this.attempt = attempt;
         this.cluster = attempt.cluster();
         this.planned = planned;
         this.part = part;
-        this.rehearsals = rehearsals;
+        this.check = check;
     }
 
     void run() {
-        rehearsals.run(
-                planned,
+        check.dryRun(
                 part,
                 () -> {
                     if (attempt.objects().isServed(part) && part.isCrd()) {
                         checkCrd();
                     } else if (attempt.objects().isServed(part)) {
-                        check(attempt.objects().foresee(part, planned.csv()));
+                        checkPlacement(attempt.objects().foresee(part, planned.csv()));
                     } else if (!part.bundleKind().isAddOn() || (demandsAllApis() && !attempt.provides(part.gvk()))) {
-                        rehearsals.add(UnservedApis.of(part, planned.name()));
+                        check.add(UnservedApis.of(part, planned.name()));
                     }
                 },
-                refusal -> false);
+                rejection -> false);
     }
 
-    private void check(Placement placement) {
+    private void checkPlacement(Placement placement) {
         Resource live = placement.live();
-        placement.conflict().ifPresent(rehearsals::add);
+        placement.conflict().ifPresent(check::add);
         if (!isBeingDeleted(live) && placement.writes()) {
             // A binding is checked against its role, which may come with the same plan.
-            rehearsals.run(
-                    planned,
+            check.dryRun(
                     part,
-                    () -> attempt.writer().rehearse(placement.desired()),
-                    refusal -> refusal.isNotFound()
-                            || placement.needsRecreating(refusal)
-                            || Adoption.clashesWithUpstream(live, refusal));
+                    () -> attempt.applier().dryRun(placement.desired()),
+                    rejection -> rejection.isNotFound() || Adoption.clashesWithUpstream(live, rejection));
         }
     }
 
@@ -70,7 +67,7 @@ final class PartPreflight {
                 planned.csv(),
                 attempt.subscriptions(),
                 attempt.earlierSteps().crd(part.name()).orElse(null));
-        rehearsals.add(change);
+        check.add(change);
         gate.rehearse(attempt.objects().writerFor(attempt.writer(), part, planned.csv()), change);
     }
 
@@ -78,7 +75,7 @@ final class PartPreflight {
         if (live == null || !live.isDeleting()) {
             return false;
         }
-        rehearsals.add(new Finding(
+        check.add(new Finding(
                 Finding.Reason.ObjectConflict,
                 live.describe() + " is still being deleted; if that lasts, see to its finalizers ("
                         + String.join(", ", live.finalizers()) + ")"));

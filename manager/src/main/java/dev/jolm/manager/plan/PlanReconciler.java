@@ -1,7 +1,6 @@
 package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.cache.Cache;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
@@ -9,13 +8,10 @@ import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.group.Members;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.Backoff;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
 import dev.jolm.model.Times;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.Condition;
@@ -23,24 +19,16 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanConditionType;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Finding;
-import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
-import dev.jolm.planner.plan.Terms;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
-import java.util.function.Predicate;
 
 /** Takes each InstallPlan from approval to {@code Complete}. No failure is final. */
 public final class PlanReconciler implements Reconciler {
@@ -49,19 +37,18 @@ public final class PlanReconciler implements Reconciler {
     private final Cluster cluster;
     private final BundleStore store;
     private final BundleObjects objects;
-    private final Members members;
+    private final Preflight preflight;
     private final Metrics metrics;
-    private final Function<Boolean, List<InstallPlan>> byStalled;
-    // Each plan is attempted after a start, which fills this again.
-    private final Map<Key, List<Finding>> lastFindings = new ConcurrentHashMap<>();
+    private final PlanTriggers planTriggers;
 
-    public PlanReconciler(Cluster cluster, BundleStore store, BundleObjects objects, Members members, Metrics metrics) {
-        this.members = members;
+    public PlanReconciler(
+            Cluster cluster, BundleStore store, BundleObjects objects, Preflight preflight, Metrics metrics) {
         this.cluster = cluster;
         this.store = store;
         this.objects = objects;
+        this.preflight = preflight;
         this.metrics = metrics;
-        this.byStalled = cluster.plans.index(plan -> List.of(isStalled(plan)));
+        this.planTriggers = new PlanTriggers(cluster, store);
     }
 
     @Override
@@ -81,46 +68,12 @@ public final class PlanReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(
-                cluster.plans,
-                (before, after) -> before.generation() != after.generation()
-                        || !before.annotations().equals(after.annotations())
-                        || !before.owners().equals(after.owners())
-                        || Steps.releases(before.status()).isEmpty()
-                        || (isWaiting(after) && !isWaiting(before)),
-                plan -> List.of(plan.key()));
-        triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
-        triggers.on(
-                cluster.subscriptions,
-                (before, after) -> before.generation() != after.generation()
-                        || !before.annotations().equals(after.annotations()),
-                subscription -> cluster.plans.keysIn(subscription.namespace()));
-        triggers.on(cluster.groups, group -> stalled(plan -> awaits(plan, Finding.Awaited.operatorGroup(group.key()))));
-        store.onCatalogChange(catalog -> cluster.plans.all().stream()
-                .filter(plan ->
-                        !plan.isComplete() && plan.status().catalogSources().contains(catalog.name()))
-                .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
-        triggers.on(
-                cluster.crds,
-                crd -> stalled(plan -> mentions(plan, crd.name())
-                        || awaits(plan, Finding.Awaited.apiGroup(Crd.of(crd).group()))));
-        for (Cache<KubeObject> cache :
-                List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
-            triggers.on(
-                    cache,
-                    rbac -> stalled(plan ->
-                            (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace()))
-                                    && (mentions(plan, rbac.name())
-                                            || (plan.status().attenuatedServiceAccountRef() != null
-                                                    && !Ownership.isFromBundle(rbac)))));
-        }
+        planTriggers.watch(triggers);
     }
 
     @Override
     public Next reconcile(Key key) {
-        if (cluster.plans.get(key).filter(PlanReconciler::isStalled).isEmpty()) {
-            lastFindings.remove(key);
-        }
+        planTriggers.forgetUnlessStalled(key);
         return cluster.plans
                 .get(key)
                 .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
@@ -131,7 +84,7 @@ public final class PlanReconciler implements Reconciler {
     private boolean isRunnable(InstallPlan plan) {
         List<Release> releases = Steps.releases(plan.status());
         return !releases.isEmpty()
-                && Terms.hold(plan, cluster.subscriptions.in(plan.namespace()))
+                && approval(plan).termsHold()
                 && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
     }
 
@@ -144,20 +97,29 @@ public final class PlanReconciler implements Reconciler {
                     : report(
                             plan,
                             new PlanStatuses(plan, progress, null, cluster.now())
-                                    .held(unusable.message(), isApproved(plan), false));
+                                    .held(unusable.message(), approval(plan).isApproved(), false));
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
         var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
-        if (isUnwanted(plan)) {
+        if (approval(plan).isUnwanted()) {
             return holdUnwanted(plan, statuses);
         }
         Optional<String> migrations = runningMigrations(plan);
-        if (migrations.isPresent() && isApproved(plan)) {
+        if (migrations.isPresent() && approval(plan).isApproved()) {
             return report(plan, statuses.migrating(migrations.get()));
         }
         try {
+            List<PlannedRelease> releases = PlannedRelease.allOf(Steps.releases(plan.status()), store::read, group);
             return attempt(
-                    prepare(plan, group, Attempt.subscriptionsOf(plan, cluster), progress, new EarlierSteps()),
+                    new Attempt(
+                            cluster,
+                            objects,
+                            plan,
+                            group,
+                            approval(plan).subscriptions(),
+                            releases,
+                            progress,
+                            new Attempt.EarlierSteps()),
                     statuses);
         } catch (BundleUnavailable e) {
             return refuse(plan, statuses, List.of(e.finding()));
@@ -167,35 +129,11 @@ public final class PlanReconciler implements Reconciler {
                         plan,
                         statuses.held(
                                 "trying again after an error: " + e.getMessage(),
-                                isApproved(plan),
+                                approval(plan).isApproved(),
                                 progress.hasWritten()));
             }
             throw e;
         }
-    }
-
-    /**
-     * Checks the plans of an upgrade, each against what those before it would have written, up to the first that would
-     * fail. Neither they nor their OperatorGroup and Subscriptions need exist.
-     */
-    public List<PreflightResult> preflight(
-            List<InstallPlan> plans, OperatorGroup group, List<Subscription> subscriptions) {
-        List<PreflightResult> results = new ArrayList<>();
-        var earlier = new EarlierSteps();
-        for (InstallPlan plan : plans) {
-            try {
-                Attempt attempt = prepare(plan, group, subscriptions, new Progress(plan), earlier);
-                var preflight = new Preflight(attempt);
-                results.add(preflight.result());
-                earlier.add(attempt.releases(), preflight.crds());
-            } catch (Stopped e) {
-                results.add(new PreflightResult(List.of(e.finding()), Optional.empty(), List.of()));
-            }
-            if (!results.get(results.size() - 1).findings().isEmpty()) {
-                break;
-            }
-        }
-        return results;
     }
 
     /** The progress of the migrations of a plan's CRDs. While they run, a preflight would read all objects in vain. */
@@ -210,108 +148,77 @@ public final class PlanReconciler implements Reconciler {
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    private Attempt prepare(
-            InstallPlan plan,
-            OperatorGroup group,
-            List<Subscription> subscriptions,
-            Progress progress,
-            EarlierSteps earlier) {
-        List<Planned> releases = Steps.releases(plan.status()).stream()
-                .map(release -> Planned.of(release, store.read(release.bundle()), group))
-                .toList();
-        return new Attempt(cluster, objects, members, plan, group, subscriptions, releases, progress, earlier);
-    }
-
     private Next attempt(Attempt attempt, PlanStatuses statuses) {
-        InstallPlan plan = attempt.plan();
-
+        PreflightResult checked = preflight.run(attempt);
+        // Again, since a preflight may take long.
+        PlanApproval approval = approval(attempt.plan());
+        if (!approval.termsHold()) {
+            return Next.ON_CHANGE;
+        }
+        if (approval.isUnwanted()) {
+            return holdUnwanted(attempt.plan(), statuses);
+        }
+        if (!checked.findings().isEmpty()) {
+            return refuse(attempt.plan(), statuses, checked.findings());
+        }
+        InstallPlan plan = approval.listRemovedFields(checked.removedFields());
+        if (!approval(plan).isApproved()) {
+            Next next = refuse(plan, statuses, List.of());
+            // Objects are not watched, and their values may be removed at any time.
+            return checked.removedFields().isEmpty()
+                    ? next
+                    : retryAfter(Times.parse(plan.text("/metadata/creationTimestamp")));
+        }
+        if (!checked.objections().isEmpty()) {
+            return refuse(plan, statuses, checked.objections());
+        }
         try {
-            var preflight = new Preflight(attempt);
-            // Again, since a preflight may take long.
-            if (!Terms.hold(plan, cluster.subscriptions.in(plan.namespace()))) {
-                return Next.ON_CHANGE;
-            }
-            if (isUnwanted(plan)) {
-                return holdUnwanted(plan, statuses);
-            }
-            if (!preflight.findings().isEmpty()) {
-                return refuse(plan, statuses, preflight.findings());
-            }
-            plan = FieldRemovalHold.update(cluster.writer(), plan, preflight.removedFields());
-            if (!isApproved(plan)) {
-                Next next = refuse(plan, statuses, List.of());
-                // Objects are not watched, and their values may be removed at any time.
-                return preflight.removedFields().isEmpty()
-                        ? next
-                        : retryAfter(Times.parse(plan.text("/metadata/creationTimestamp")));
-            }
-            List<Finding> objections = preflight.crds().stream()
-                    .flatMap(crd -> crd.objections().stream())
-                    .toList();
-            if (!objections.isEmpty()) {
-                return refuse(plan, statuses, objections);
-            }
-            var execution = new Execution(attempt, preflight.crds(), metrics);
-            if (execution.startMigrations()) {
-                return runningMigrations(plan)
-                        .map(progress -> report(attempt.plan(), statuses.migrating(progress)))
-                        .orElse(Next.BACK_OFF);
-            }
-            if (!plan.isIn(InstallPlanPhase.Installing)
-                    && plan.status().startTime().isEmpty()) {
-                cluster.writer().status(plan, statuses.installing());
-            }
-            if (cluster.plans
-                    .get(plan.key())
-                    .filter(now -> now.uid().equals(attempt.plan().uid()))
-                    .isEmpty()) {
-                return Next.ON_CHANGE;
-            }
-            execution.run();
-            return report(plan, attempt.progress().isWaiting() ? statuses.installing() : statuses.complete());
+            return execute(plan, new Execution(attempt, checked.crds(), metrics), statuses);
         } catch (Stopped e) {
-            lastFindings.put(plan.key(), List.of(e.finding()));
+            planTriggers.stalledBy(plan.key(), List.of(e.finding()));
             return report(
                     plan,
                     statuses.failed(List.of(e.finding()), attempt.progress().hasWritten()));
         }
     }
 
-    private boolean isUnwanted(InstallPlan plan) {
-        return plan.status().startTime().isEmpty() && !Attempt.isWanted(plan, cluster);
+    private Next execute(InstallPlan plan, Execution execution, PlanStatuses statuses) {
+        if (execution.startMigrations()) {
+            return runningMigrations(plan)
+                    .map(progress -> report(plan, statuses.migrating(progress)))
+                    .orElse(Next.BACK_OFF);
+        }
+        if (!plan.isIn(InstallPlanPhase.Installing) && plan.status().startTime().isEmpty()) {
+            cluster.writer().status(plan, statuses.installing());
+        }
+        if (cached(plan).isEmpty()) {
+            return Next.ON_CHANGE;
+        }
+        execution.run();
+        return report(plan, statuses.progress().isWaiting() ? statuses.installing() : statuses.complete());
     }
 
     private Next holdUnwanted(InstallPlan plan, PlanStatuses statuses) {
-        return report(plan, statuses.held("no Subscription asks for these releases any more", isApproved(plan), false));
+        return report(
+                plan,
+                statuses.held(
+                        "no Subscription asks for these releases any more",
+                        approval(plan).isApproved(),
+                        false));
     }
 
     private Next refuse(InstallPlan plan, PlanStatuses statuses, List<Finding> findings) {
-        lastFindings.put(plan.key(), findings);
+        planTriggers.stalledBy(plan.key(), findings);
         return report(
                 plan,
-                isApproved(plan)
+                approval(plan).isApproved()
                         ? statuses.failed(findings, !plan.status().startTime().isEmpty())
                         : statuses.awaitingApproval(findings));
     }
 
-    /** A Subscription that has turned Manual holds its plan even before the plan's spec says so. */
-    private boolean isApproved(InstallPlan plan) {
-        boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
-                && Attempt.subscriptionsOf(plan, cluster).stream().anyMatch(Subscription::needsApproval);
-        boolean begun = !plan.status().startTime().isEmpty()
-                && RemovedFields.listedOn(plan).isEmpty();
-        return begun || (plan.spec().approved() && !turnedManual);
-    }
-
     /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
     private Next report(InstallPlan plan, InstallPlan.Status status) {
-        cluster.writer()
-                .status(
-                        cluster.plans
-                                .get(plan.key())
-                                .filter(now -> now.uid().equals(plan.uid()))
-                                .orElse(plan),
-                        status);
+        cluster.writer().status(cached(plan).orElse(plan), status);
         Optional<Condition> obstacle = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
         if (obstacle.isEmpty()) {
             return Next.ON_CHANGE;
@@ -327,28 +234,12 @@ public final class PlanReconciler implements Reconciler {
         return Next.after(RETRY.delayAfter(waited));
     }
 
-    private List<Key> stalled(Predicate<InstallPlan> concerned) {
-        return byStalled.apply(true).stream()
-                .filter(concerned)
-                .map(Resource::key)
-                .toList();
+    /** This very plan as it is now, unless it has been deleted. */
+    private Optional<InstallPlan> cached(InstallPlan plan) {
+        return cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }
 
-    private boolean awaits(InstallPlan plan, Finding.Awaited changed) {
-        return lastFindings.getOrDefault(plan.key(), List.of()).stream()
-                .anyMatch(finding -> finding.awaits().contains(changed));
-    }
-
-    private static boolean isStalled(InstallPlan plan) {
-        return !plan.isComplete() && (!plan.status().message().isEmpty() || isWaiting(plan));
-    }
-
-    private static boolean isWaiting(InstallPlan plan) {
-        return new Progress(plan).isWaiting();
-    }
-
-    private static boolean mentions(InstallPlan plan, String name) {
-        return plan.status().plan().stream()
-                .anyMatch(step -> step.resource().name().equals(name));
+    private PlanApproval approval(InstallPlan plan) {
+        return new PlanApproval(cluster, plan);
     }
 }

@@ -60,12 +60,11 @@ record PlanStatuses(
 
     private InstallPlan.Status obstructed(
             InstallPlanPhase phase, boolean started, InstallPlanReason reason, List<Finding> findings) {
-        String message = findings.stream()
-                        .map(Finding::message)
-                        .distinct()
-                        .limit(FINDINGS_SHOWN)
-                        .collect(joining(". Also: "))
-                + (findings.size() > FINDINGS_SHOWN ? ". And " + (findings.size() - FINDINGS_SHOWN) + " more" : "");
+        String message =
+                findings.stream().map(Finding::message).limit(FINDINGS_SHOWN).collect(joining(". Also: "))
+                        + (findings.size() > FINDINGS_SHOWN
+                                ? ". And " + (findings.size() - FINDINGS_SHOWN) + " more"
+                                : "");
         return of(
                 phase,
                 started,

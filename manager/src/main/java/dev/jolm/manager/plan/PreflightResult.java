@@ -9,8 +9,20 @@ import java.util.Optional;
 /**
  * What preflight says of one InstallPlan.
  *
- * @param findings what would stop it
- * @param removedFields the values that it would drop, for which it waits for approval
- * @param crds what would become of each CRD
+ * @param findings what would stop it, each cause once
+ * @param crds what would become of each CRD that is still to be written
  */
-public record PreflightResult(List<Finding> findings, Optional<RemovedFields> removedFields, List<CrdOutcome> crds) {}
+public record PreflightResult(List<Finding> findings, List<CrdOutcome> crds) {
+
+    /** The values that it would drop, for which it waits for approval. */
+    public Optional<RemovedFields> removedFields() {
+        return RemovedFields.of(
+                crds.stream().flatMap(crd -> crd.removedFields().stream()).toList());
+    }
+
+    /** What would stop it even after that approval. */
+    public List<Finding> objections() {
+        return Finding.merged(
+                crds.stream().flatMap(crd -> crd.objections().stream()).toList());
+    }
+}

@@ -3,6 +3,7 @@ package dev.jolm.manager.plan;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Steps;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -20,11 +21,11 @@ final class Progress {
         return List.copyOf(steps);
     }
 
-    String statusOf(Planned planned, Resource object) {
+    String statusOf(PlannedRelease planned, Resource object) {
         return steps.get(indexOf(planned, object)).status();
     }
 
-    boolean isDue(Planned planned, Resource object) {
+    boolean isDue(PlannedRelease planned, Resource object) {
         return statusOf(planned, object).equals(Steps.UNKNOWN);
     }
 
@@ -36,7 +37,7 @@ final class Progress {
         return steps.stream().anyMatch(step -> step.status().equals(Steps.WAITING_FOR_API));
     }
 
-    void mark(Planned planned, Resource object, String status) {
+    void mark(PlannedRelease planned, Resource object, String status) {
         int index = indexOf(planned, object);
         InstallPlan.Step step = steps.get(index);
         steps.set(
@@ -49,7 +50,7 @@ final class Progress {
     }
 
     /** Only what a plan lists was approved, so nothing else is written. */
-    int indexOf(Planned planned, Resource object) {
+    int indexOf(PlannedRelease planned, Resource object) {
         return IntStream.range(0, steps.size())
                 .filter(i -> Steps.isFor(steps.get(i), planned.release(), object))
                 .findFirst()

@@ -20,6 +20,13 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.node.BundleHandover;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.PulledBundle;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.JobSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.JobSpecBuilder;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +39,8 @@ import java.util.concurrent.locks.Lock;
 public final class BundleJobs {
     private static final ApiType JOB = ApiType.namespaced("batch/v1", "Job", "jobs");
     private static final String UNPACKS = Labels.JOLM_PREFIX + "unpacks";
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration POD_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
 
     /** A Job that no manager comes back for goes by itself. */
     private static final Duration LIFETIME = Duration.ofMinutes(10);
@@ -41,10 +48,10 @@ public final class BundleJobs {
     private final Nodes nodes;
     private final Cluster cluster;
     private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
-    private final Map<Wish, KubeObject> started = new ConcurrentHashMap<>();
+    private final Map<Request, KubeObject> started = new ConcurrentHashMap<>();
     private final Object podChanges = new Object();
 
-    private record Wish(String sourceUid, ImageReference image) {}
+    private record Request(String sourceUid, ImageReference image) {}
 
     public BundleJobs(Nodes nodes) {
         this.nodes = nodes;
@@ -65,12 +72,12 @@ public final class BundleJobs {
         if (!cluster.leadership().isLeading()) {
             throw new RegistryException("only the leading replica of jolm starts Jobs; try again");
         }
-        var wish = new Wish(source.uid(), image);
-        Lock lock = locks.get(wish);
+        var request = new Request(source.uid(), image);
+        Lock lock = locks.get(request);
         lock.lock();
         try {
             KubeObject job = job(source, image);
-            Optional.ofNullable(started.put(wish, job))
+            Optional.ofNullable(started.put(request, job))
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
                     .ifPresent(cluster.writer()::delete);
             ImagePod pod = awaitPod(job);
@@ -85,43 +92,46 @@ public final class BundleJobs {
 
     /** Deletes the Job for an image, if this manager waits for one. */
     public void cancel(CatalogSource source, ImageReference image) {
-        Optional.ofNullable(started.remove(new Wish(source.uid(), image)))
+        Optional.ofNullable(started.remove(new Request(source.uid(), image)))
                 .filter(job -> cluster.leadership().isLeading())
                 .ifPresent(cluster.writer()::delete);
     }
 
-    /** Its name changes with the pull secrets, so that a mended one is tried at once. */
+    /** Its name changes with the pull secrets, so that a corrected one is tried at once. */
     private KubeObject job(CatalogSource source, ImageReference image) {
-        ObjectNode spec = nodes.specs(source).unpacking(image, nodes.helper().orElseThrow());
-        List<String> secrets = spec.path("imagePullSecrets").findValuesAsText("name").stream()
+        PodSpec spec = nodes.specs(source).unpacking(image, nodes.helper().orElseThrow());
+        List<String> secrets = spec.getImagePullSecrets().stream()
+                .map(LocalObjectReference::getName)
                 .flatMap(name -> cluster.kube().get(Types.SECRET, new Key(source.namespace(), name)).stream())
                 .map(Resource::resourceVersion)
                 .toList();
         String name = "jolm-unpack-"
-                + Hashes.sha256(source.uid() + secrets + Json.canonical(spec)).substring(0, 16);
+                + Hashes.sha256(source.uid() + secrets + Json.canonical(Json.tree(spec)))
+                        .substring(0, 16);
         return cluster.kube().get(JOB, new Key(source.namespace(), name)).orElseGet(() -> create(source, name, spec));
     }
 
-    private KubeObject create(CatalogSource source, String name, ObjectNode spec) {
-        spec.withArray("/containers/1/env")
-                .addObject()
-                .put("name", BundleHandover.TOKEN)
-                .put("value", UUID.randomUUID().toString());
+    private KubeObject create(CatalogSource source, String name, PodSpec spec) {
+        spec.getContainers()
+                .get(1)
+                .setEnv(List.of(
+                        new EnvVar(BundleHandover.TOKEN, UUID.randomUUID().toString(), null)));
         Map<String, String> labels = Map.of(Labels.CATALOG, Labels.value(source.name()), UNPACKS, name);
         ObjectNode job = OwnerReference.controlling(source).addTo(JOB.newObject(source.namespace(), name));
         job.withObject("/metadata").set("labels", Json.tree(labels));
-        ObjectNode template = job.putObject("spec")
-                .put("backoffLimit", 3)
-                .put("activeDeadlineSeconds", LIFETIME.toSeconds())
-                .put("ttlSecondsAfterFinished", 0)
-                .putObject("template")
-                .set("spec", spec);
-        template.putObject("metadata").set("labels", Json.tree(labels));
+        JobSpec jobSpec = new JobSpecBuilder()
+                .withBackoffLimit(3)
+                .withActiveDeadlineSeconds(LIFETIME.toSeconds())
+                .withTtlSecondsAfterFinished(0)
+                .withTemplate(new PodTemplateSpec(
+                        new ObjectMetaBuilder().withLabels(labels).build(), spec))
+                .build();
+        job.set("spec", Json.tree(jobSpec));
         KubeObject created = nodes.admitted(source, writer -> {
             // A Job tells only in events that its pod is not admitted.
             cluster.writer()
                     .rehearseCreate(
-                            Types.POD.newObject(source.namespace(), name).set("spec", spec));
+                            Types.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
             return writer.create(job);
         });
         nodes.applyIfAllowed(source, Nodes.networkPolicy(created, name, labels));
@@ -130,7 +140,7 @@ public final class BundleJobs {
 
     private ImagePod awaitPod(KubeObject job) {
         long start = System.nanoTime();
-        while (System.nanoTime() - start < PATIENCE.toNanos()) {
+        while (System.nanoTime() - start < POD_TIMEOUT.toNanos()) {
             Optional<ImagePod> pod = nodes.podsOf(job).stream()
                     .filter(found -> !found.isDeleting())
                     .max(comparing(ImagePod::created));
@@ -161,7 +171,7 @@ public final class BundleJobs {
     private void awaitChange() {
         synchronized (podChanges) {
             try {
-                podChanges.wait(LOOK_AGAIN.toMillis());
+                podChanges.wait(POLL_INTERVAL.toMillis());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new RegistryException("the wait for it was interrupted", e);

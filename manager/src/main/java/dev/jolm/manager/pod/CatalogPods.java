@@ -20,6 +20,7 @@ import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient;
 import dev.jolm.registry.oci.ImageReference;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -195,9 +196,9 @@ public final class CatalogPods {
         return chosen;
     }
 
-    private static ObjectNode pod(CatalogSource source, ObjectNode spec) {
+    private static ObjectNode pod(CatalogSource source, PodSpec spec) {
         ObjectNode pod =
-                Labels.managed(Types.POD.newObject(source.namespace(), "")).set("spec", spec);
+                Labels.managed(Types.POD.newObject(source.namespace(), "")).set("spec", Json.tree(spec));
         ObjectNode labels = pod.withObject("/metadata/labels").put("olm.catalogSource", Labels.value(source.name()));
         CatalogService.selector(source).forEach(labels::put);
         ObjectNode annotations = pod.withObject("/metadata/annotations");

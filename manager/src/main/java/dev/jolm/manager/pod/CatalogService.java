@@ -11,7 +11,9 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
+import io.fabric8.kubernetes.api.model.ServicePort;
+import io.fabric8.kubernetes.api.model.ServicePortBuilder;
+import io.fabric8.kubernetes.api.model.ServiceSpecBuilder;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -70,11 +72,18 @@ final class CatalogService {
     private ObjectNode service() {
         ObjectNode service = Labels.managed(Types.SERVICE.newObject(source.namespace(), key().name()));
         service.withObject("/metadata/labels").put(Labels.CATALOG, Labels.value(source.name()));
+        ServicePort port = new ServicePortBuilder()
+                .withName("grpc")
+                .withProtocol("TCP")
+                .withPort(PodSpecs.PORT)
+                .withNewTargetPort(PodSpecs.PORT)
+                .build();
         service.set(
                 "spec",
-                Yaml.object(
-                        "ports: [{name: grpc, protocol: TCP, port: %1$d, targetPort: %1$d}]".formatted(PodSpecs.PORT)));
-        service.withObject("/spec").set("selector", Json.tree(selector(source)));
+                Json.tree(new ServiceSpecBuilder()
+                        .withPorts(port)
+                        .withSelector(selector(source))
+                        .build()));
         return OwnerReference.plain(source).addTo(service);
     }
 

@@ -16,12 +16,20 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A pod that the manager made for an image. */
-record ImagePod(ObjectNode json) implements Resource {
+/** A pod that the manager made for an image. Binding fabric8's whole Pod would take megabytes, for four fields. */
+record ImagePod(ObjectNode json, FirstContainer container, Status status) implements Resource {
     private static final Pattern IMAGE_ID = Pattern.compile("@(sha256:[0-9a-f]{64})$");
 
-    boolean isOwnedBy(Resource owner) {
-        return owners().stream().anyMatch(reference -> reference.uid().equals(owner.uid()));
+    /** The container that has the catalog's or the bundle's image. */
+    record FirstContainer(String name, String image) {}
+
+    record Status(String phase, String podIP) {}
+
+    static ImagePod of(Resource pod) {
+        return new ImagePod(
+                pod.json(),
+                Json.bind(pod.json().at("/spec/containers/0"), FirstContainer.class, "spec.containers[0]"),
+                Json.bind(pod.json().path("status"), Status.class, "status"));
     }
 
     boolean isReady() {
@@ -30,7 +38,7 @@ record ImagePod(ObjectNode json) implements Resource {
 
     /** Evicted, preempted, or lost with its node: it will not run again. */
     boolean isDead() {
-        return Set.of("Failed", "Succeeded").contains(text("/status/phase")) || isTrue("DisruptionTarget");
+        return Set.of("Failed", "Succeeded").contains(status.phase) || isTrue("DisruptionTarget");
     }
 
     Instant created() {
@@ -42,18 +50,16 @@ record ImagePod(ObjectNode json) implements Resource {
     }
 
     String hostAndPort() {
-        return HostAndPort.fromParts(text("/status/podIP"), PodSpecs.PORT).toString();
+        return HostAndPort.fromParts(status.podIP, PodSpecs.PORT).toString();
     }
 
     boolean isHelped() {
-        return json.at("/spec/containers/0/name").asText().equals(PodSpecs.IDLE);
+        return container.name.equals(PodSpecs.IDLE);
     }
 
     /** The digest that the node pulled; empty if it tells none, as for an image that was loaded onto it. */
     Optional<String> digest() {
-        return Stream.of(
-                        text("/spec/containers/0/image"),
-                        status(text("/spec/containers/0/name")).path("imageID").asText())
+        return Stream.of(container.image, status(container.name).path("imageID").asText())
                 .flatMap(name -> IMAGE_ID.matcher(name).results())
                 .map(found -> found.group(1))
                 .findFirst();
@@ -61,8 +67,8 @@ record ImagePod(ObjectNode json) implements Resource {
 
     /** @throws RegistryException if there is none */
     String requireDigest() {
-        return digest().orElseThrow(() -> new RegistryException("the node tells no digest for "
-                + text("/spec/containers/0/image") + "; push the image to a registry, or name it by digest"));
+        return digest().orElseThrow(() -> new RegistryException("the node tells no digest for " + container.image
+                + "; push the image to a registry, or name it by digest"));
     }
 
     /** Whether the runtime found nothing to run, as in the images that {@code jolm catalog push} makes. */
@@ -78,6 +84,6 @@ record ImagePod(ObjectNode json) implements Resource {
     }
 
     private Optional<InetAddress> ip() {
-        return Addresses.literal(text("/status/podIP"));
+        return Addresses.literal(status.podIP);
     }
 }

@@ -14,10 +14,15 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.PullFailure;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpecBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -87,8 +92,9 @@ public final class Nodes {
 
     List<ImagePod> podsOf(Resource owner) {
         return cluster.catalogPods.in(owner.namespace()).stream()
-                .map(pod -> new ImagePod(pod.json()))
-                .filter(pod -> pod.isOwnedBy(owner))
+                .filter(pod -> pod.owners().stream()
+                        .anyMatch(reference -> reference.uid().equals(owner.uid())))
+                .map(ImagePod::of)
                 .toList();
     }
 
@@ -113,11 +119,13 @@ public final class Nodes {
     /** Lets the manager in where a namespace denies all, and lets nothing out. */
     static ObjectNode networkPolicy(Resource owner, String name, Map<String, String> pods) {
         ObjectNode policy = Labels.managed(NETWORK_POLICY.newObject(owner.namespace(), name));
-        policy.set(
-                "spec",
-                Yaml.object("{policyTypes: [Ingress, Egress], ingress: [{ports: [{protocol: TCP, port: %d}]}]}"
-                        .formatted(PodSpecs.PORT)));
-        policy.withObject("/spec/podSelector").set("matchLabels", Json.tree(new TreeMap<>(pods)));
+        var port = new NetworkPolicyPort(null, new IntOrString(PodSpecs.PORT), "TCP");
+        NetworkPolicySpec spec = new NetworkPolicySpecBuilder()
+                .withPolicyTypes("Ingress", "Egress")
+                .withIngress(new NetworkPolicyIngressRule(List.of(), List.of(port)))
+                .withPodSelector(new LabelSelector(List.of(), new TreeMap<>(pods)))
+                .build();
+        policy.set("spec", Json.tree(spec));
         return OwnerReference.plain(owner).addTo(policy);
     }
 }

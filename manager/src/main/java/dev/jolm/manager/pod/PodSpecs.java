@@ -1,15 +1,38 @@
 package dev.jolm.manager.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.node.IdleContainer;
 import dev.jolm.registry.oci.ImageReference;
+import io.fabric8.kubernetes.api.model.Capabilities;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.ContainerPortBuilder;
+import io.fabric8.kubernetes.api.model.EmptyDirVolumeSource;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.GRPCActionBuilder;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.PodSecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.Probe;
+import io.fabric8.kubernetes.api.model.ProbeBuilder;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
+import io.fabric8.kubernetes.api.model.ResourceRequirementsBuilder;
+import io.fabric8.kubernetes.api.model.SeccompProfile;
+import io.fabric8.kubernetes.api.model.SecurityContext;
+import io.fabric8.kubernetes.api.model.SecurityContextBuilder;
+import io.fabric8.kubernetes.api.model.TCPSocketAction;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,7 +48,7 @@ public final class PodSpecs {
     /** The container that merely holds an image's files for the helper. */
     static final String IDLE = "image";
 
-    private static final int USER = 1001;
+    private static final long USER = 1001;
     private static final Pattern QUANTITY = Pattern.compile("([0-9]{1,18}(?:\\.[0-9]{1,9})?)(?:([KMGT])i|([kMGT]))?");
 
     private final CatalogSource source;
@@ -41,119 +64,142 @@ public final class PodSpecs {
     }
 
     /** Runs the image's own catalog server. */
-    ObjectNode running(ImageReference image) {
-        ObjectNode server = listening(pulling(SERVER, image), "grpc");
-        goMemoryLimit()
-                .ifPresent(limit -> server.withArrayProperty("env")
-                        .addObject()
-                        .put("name", "GOMEMLIMIT")
-                        .put("value", limit));
-        ObjectNode spec = base();
-        spec.putArray("containers").add(withMemoryTarget(server));
+    PodSpec running(ImageReference image) {
+        ContainerBuilder server = listening(pulling(SERVER, image), grpcProbe());
+        goMemoryLimit().ifPresent(limit -> server.addToEnv(new EnvVar("GOMEMLIMIT", limit, null)));
+        PodSpec spec = base().withContainers(withMemoryTarget(server).build()).build();
         boolean enforced = namespace.label("pod-security.kubernetes.io/enforce").equals(Optional.of("restricted"));
         return security().equals("restricted") || (security().isEmpty() && enforced) ? restrict(spec) : spec;
     }
 
     /** Has the helper serve a folder of the image as a catalog. */
-    ObjectNode serving(ImageReference image, String folder, String helper) {
-        return helped(
-                image, helper, withMemoryTarget(listening(helping(SERVER, helper, "catalog", "--", folder), "grpc")));
+    PodSpec serving(ImageReference image, String folder, String helper) {
+        ContainerBuilder server = listening(helping(SERVER, helper, "catalog", "--", folder), grpcProbe());
+        return helped(image, helper, withMemoryTarget(server));
     }
 
     /** Has the helper hand over the image's manifests. */
-    ObjectNode unpacking(ImageReference image, String helper) {
-        return helped(image, helper, listening(helping(SERVER, helper, "bundle"), "tcpSocket"))
-                .put("restartPolicy", "OnFailure");
+    PodSpec unpacking(ImageReference image, String helper) {
+        Probe probe = new ProbeBuilder()
+                .withTcpSocket(new TCPSocketAction(null, new IntOrString(PORT)))
+                .build();
+        PodSpec spec = helped(image, helper, listening(helping(SERVER, helper, "bundle"), probe));
+        spec.setRestartPolicy("OnFailure");
+        return spec;
     }
 
     /** One container may read another's files only if both have the same user and group. */
-    private ObjectNode helped(ImageReference image, String helper, ObjectNode reader) {
-        ObjectNode idle = pulling(IDLE, image).put("workingDir", "/").set("command", Json.tree(IdleContainer.COMMAND));
-        mount(idle, "helper", IdleContainer.SHARED).put("readOnly", true);
-        ObjectNode spec = base().put("shareProcessNamespace", true).put("terminationGracePeriodSeconds", 1);
-        spec.putArray("initContainers").add(helping("prepare", helper, "prepare"));
-        spec.putArray("containers").add(idle).add(reader);
-        Stream.of("helper", "tmp")
-                .forEach(name -> spec.withArrayProperty("volumes")
-                        .addObject()
-                        .put("name", name)
-                        .putObject("emptyDir"));
-        spec.putObject("securityContext").put("runAsGroup", 0);
+    private PodSpec helped(ImageReference image, String helper, ContainerBuilder reader) {
+        Container idle = pulling(IDLE, image)
+                .withWorkingDir("/")
+                .withCommand(IdleContainer.COMMAND)
+                .addToVolumeMounts(
+                        mount("helper", IdleContainer.SHARED).withReadOnly(true).build())
+                .build();
+        PodSpec spec = base().withShareProcessNamespace(true)
+                .withTerminationGracePeriodSeconds(1L)
+                .withInitContainers(helping("prepare", helper, "prepare").build())
+                .withContainers(idle, reader.build())
+                .withVolumes(emptyDir("helper"), emptyDir("tmp"))
+                .withSecurityContext(
+                        new PodSecurityContextBuilder().withRunAsGroup(0L).build())
+                .build();
         if (security().equals("legacy")) {
-            spec.withObjectProperty("securityContext").put("runAsUser", 0);
+            spec.getSecurityContext().setRunAsUser(0L);
             return spec;
         }
         return restrict(spec);
     }
 
-    private ObjectNode base() {
-        ObjectNode spec =
-                Json.object().put("automountServiceAccountToken", false).put("enableServiceLinks", false);
-        spec.putObject("nodeSelector").put("kubernetes.io/os", "linux");
+    private PodSpecBuilder base() {
+        var spec = new PodSpecBuilder().withAutomountServiceAccountToken(false).withEnableServiceLinks(false);
+        if (config.path("nodeSelector").isEmpty()) {
+            spec.withNodeSelector(Map.of("kubernetes.io/os", "linux"));
+        }
+        // As the user wrote them. A model would drop empty lists, which changes the pod's hash.
         Stream.of("nodeSelector", "tolerations", "affinity")
                 .filter(field -> !config.path(field).isEmpty())
-                .forEach(field -> spec.set(field, config.path(field).deepCopy()));
+                .forEach(field -> spec.addToAdditionalProperties(field, config.path(field)));
         source.annotation("operatorframework.io/priorityclass")
                 .filter(name -> !name.isEmpty())
                 .or(() -> Optional.of(Json.text(config.path("priorityClassName"))))
                 .filter(name -> !name.isEmpty())
-                .ifPresent(name -> spec.put("priorityClassName", name));
+                .ifPresent(spec::withPriorityClassName);
         source.spec().secrets().stream()
                 .filter(name -> !name.isEmpty())
                 .distinct()
-                .forEach(name ->
-                        spec.withArrayProperty("imagePullSecrets").addObject().put("name", name));
+                .forEach(spec::addNewImagePullSecret);
         return spec;
     }
 
     /** A tenant's image is always asked for, or the node would hand over what it pulled with another's secret. */
-    private ObjectNode pulling(String name, ImageReference image) {
+    private ContainerBuilder pulling(String name, ImageReference image) {
         return container(name, image.toString())
-                .put("imagePullPolicy", global && image.isPinned() ? "IfNotPresent" : "Always");
+                .withImagePullPolicy(global && image.isPinned() ? "IfNotPresent" : "Always");
     }
 
-    private static ObjectNode helping(String name, String helper, String... task) {
-        ObjectNode container = container(name, helper).put("imagePullPolicy", "IfNotPresent");
-        Stream.of(task).forEach(container.putArray("args").add("helper")::add);
-        mount(container, "helper", IdleContainer.SHARED);
-        mount(container, "tmp", "/tmp");
-        return container;
+    private static ContainerBuilder helping(String name, String helper, String... task) {
+        return container(name, helper)
+                .withImagePullPolicy("IfNotPresent")
+                .withArgs("helper")
+                .addToArgs(task)
+                .withVolumeMounts(
+                        mount("helper", IdleContainer.SHARED).build(),
+                        mount("tmp", "/tmp").build());
     }
 
-    private static ObjectNode container(String name, String image) {
-        ObjectNode container = Json.object()
-                .put("name", name)
-                .put("image", image)
-                .put("terminationMessagePolicy", "FallbackToLogsOnError");
-        container.withObject("/resources/requests").put("cpu", "10m").put("memory", "50Mi");
-        return container;
+    private static ContainerBuilder container(String name, String image) {
+        return new ContainerBuilder()
+                .withName(name)
+                .withImage(image)
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
+                .withResources(requests("50Mi"));
     }
 
-    private static ObjectNode mount(ObjectNode container, String volume, String path) {
+    private ContainerBuilder withMemoryTarget(ContainerBuilder container) {
+        return config.hasNonNull("memoryTarget")
+                ? container.withResources(requests(config.path("memoryTarget").asText()))
+                : container;
+    }
+
+    /** The amount is not parsed here. The API server rejects a wrong one with a better message. */
+    private static ResourceRequirements requests(String memory) {
+        return new ResourceRequirementsBuilder()
+                .addToRequests("cpu", new Quantity("10m"))
+                .addToRequests("memory", new Quantity(memory, ""))
+                .build();
+    }
+
+    private static Volume emptyDir(String name) {
+        return new VolumeBuilder()
+                .withName(name)
+                .withEmptyDir(new EmptyDirVolumeSource())
+                .build();
+    }
+
+    private static VolumeMountBuilder mount(String volume, String path) {
+        return new VolumeMountBuilder().withName(volume).withMountPath(path);
+    }
+
+    private static Probe grpcProbe() {
+        return new ProbeBuilder()
+                .withGrpc(new GRPCActionBuilder().withPort(PORT).build())
+                .build();
+    }
+
+    private static ContainerBuilder listening(ContainerBuilder container, Probe check) {
+        Probe probe = check.edit().withTimeoutSeconds(5).build();
         return container
-                .withArrayProperty("volumeMounts")
-                .addObject()
-                .put("name", volume)
-                .put("mountPath", path);
-    }
-
-    private static ObjectNode listening(ObjectNode container, String probe) {
-        return container.setAll(
-                Yaml.object("""
-                ports: [{name: grpc, containerPort: $PORT}]
-                startupProbe: {$PROBE: {port: $PORT}, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 600}
-                readinessProbe: {$PROBE: {port: $PORT}, timeoutSeconds: 5}
-                livenessProbe: {$PROBE: {port: $PORT}, timeoutSeconds: 5, failureThreshold: 6}
-                """.replace("$PORT", Integer.toString(PORT)).replace("$PROBE", probe)));
-    }
-
-    private ObjectNode withMemoryTarget(ObjectNode container) {
-        if (config.hasNonNull("memoryTarget")) {
-            container
-                    .withObject("/resources/requests")
-                    .put("memory", config.path("memoryTarget").asText());
-        }
-        return container;
+                .withPorts(new ContainerPortBuilder()
+                        .withName("grpc")
+                        .withContainerPort(PORT)
+                        .build())
+                .withStartupProbe(probe.edit()
+                        .withPeriodSeconds(1)
+                        .withFailureThreshold(600)
+                        .build())
+                .withReadinessProbe(probe)
+                .withLivenessProbe(probe.edit().withFailureThreshold(6).build());
     }
 
     /** Go knows only whole numbers of bytes, and binary units. */
@@ -176,19 +222,21 @@ public final class PodSpecs {
         return Json.text(config.path("securityContextConfig"));
     }
 
-    /** OpenShift picks the user itself, and refuses any other. */
-    private ObjectNode restrict(ObjectNode spec) {
-        ObjectNode pod = spec.withObjectProperty("securityContext").put("runAsNonRoot", true);
-        pod.putObject("seccompProfile").put("type", "RuntimeDefault");
+    /** OpenShift picks the user itself, and rejects any other. */
+    private PodSpec restrict(PodSpec spec) {
+        var pod = new PodSecurityContextBuilder(spec.getSecurityContext())
+                .withRunAsNonRoot(true)
+                .withSeccompProfile(new SeccompProfile(null, "RuntimeDefault"));
         if (namespace.annotation("openshift.io/sa.scc.uid-range").isEmpty()) {
-            pod.put("runAsUser", USER);
+            pod.withRunAsUser(USER);
         }
-        Stream.of("initContainers", "containers")
-                .flatMap(list -> Json.items(spec.path(list)))
-                .forEach(container -> ((ObjectNode) container)
-                        .set(
-                                "securityContext",
-                                Yaml.object("{allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}")));
+        spec.setSecurityContext(pod.build());
+        SecurityContext confined = new SecurityContextBuilder()
+                .withAllowPrivilegeEscalation(false)
+                .withCapabilities(new Capabilities(List.of(), List.of("ALL")))
+                .build();
+        Stream.concat(spec.getInitContainers().stream(), spec.getContainers().stream())
+                .forEach(container -> container.setSecurityContext(confined));
         return spec;
     }
 }

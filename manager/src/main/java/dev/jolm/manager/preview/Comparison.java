@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.plan.Planned;
+import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
 import dev.jolm.model.Resource;
@@ -18,6 +18,7 @@ import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.permission.PermissionChange;
 import dev.jolm.planner.plan.PlanFingerprint;
+import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
@@ -39,11 +40,11 @@ final class Comparison {
     private final OperatorGroup group;
     private final List<OperatorChange> operators = new ArrayList<>();
     private final List<PlanPreview> plans = new ArrayList<>();
-    private final Map<String, Journey> byPackage = new LinkedHashMap<>();
+    private final Map<String, PackageChange> byPackage = new LinkedHashMap<>();
 
     /** @param held all that any of the package's new releases may do */
-    private record Journey(Optional<Running> from, List<Planned> releases, EffectivePermissions held) {
-        Planned to() {
+    private record PackageChange(Optional<Running> from, List<PlannedRelease> releases, EffectivePermissions held) {
+        PlannedRelease to() {
             return releases.get(releases.size() - 1);
         }
     }
@@ -54,6 +55,7 @@ final class Comparison {
             BundleStore store,
             OperatorGroup group,
             List<Course.Step> steps,
+            List<Preflight.RenderedPlan> rendered,
             List<PreflightResult> checked) {
         this.cluster = cluster;
         this.store = store;
@@ -62,17 +64,19 @@ final class Comparison {
             plans.add(plan(
                     step + 1,
                     steps.get(step),
+                    rendered.get(step).releases(),
                     step < checked.size() ? checked.get(step).removedFields() : Optional.empty()));
-            for (Release release : steps.get(step).releases()) {
-                add(step + 1, Planned.of(release, store.read(release.bundle()), group));
+            for (PlannedRelease planned : rendered.get(step).releases()) {
+                add(step + 1, planned);
             }
         }
     }
 
-    private PlanPreview plan(int number, Course.Step step, Optional<RemovedFields> removed) {
+    private PlanPreview plan(
+            int number, Course.Step step, List<PlannedRelease> releases, Optional<RemovedFields> removed) {
         return new PlanPreview(
                 number,
-                PlanFingerprint.of(step.releases(), store::read, group),
+                PlanFingerprint.of(releases, group),
                 PlanPreview.digestsOf(step.releases()),
                 PlanFingerprint.targets(group),
                 removed.map(fields -> fields.message()
@@ -84,9 +88,9 @@ final class Comparison {
                 removed.map(RemovedFields::fields).orElse(List.of()));
     }
 
-    private void add(int step, Planned planned) {
+    private void add(int step, PlannedRelease planned) {
         Release release = planned.release();
-        Journey last = byPackage.get(release.bundle().packageName());
+        PackageChange last = byPackage.get(release.bundle().packageName());
         Optional<Running> from = last != null
                 ? last.from
                 : cluster.csvs
@@ -95,14 +99,14 @@ final class Comparison {
                         .map(csv -> Running.of(csv, store));
         operators.add(change(step, planned, last != null ? Optional.of(last.to().csv()) : from.map(Running::csv)));
         EffectivePermissions held = permissions(planned);
-        List<Planned> releases = new ArrayList<>(last == null ? List.of() : last.releases);
+        List<PlannedRelease> releases = new ArrayList<>(last == null ? List.of() : last.releases);
         releases.add(planned);
         byPackage.put(
                 release.bundle().packageName(),
-                new Journey(from, releases, last == null ? held : held.plus(last.held)));
+                new PackageChange(from, releases, last == null ? held : held.plus(last.held)));
     }
 
-    private static OperatorChange change(int step, Planned planned, Optional<ClusterServiceVersion> previous) {
+    private static OperatorChange change(int step, PlannedRelease planned, Optional<ClusterServiceVersion> previous) {
         Release release = planned.release();
         OperatorChange.Action move =
                 release.rollback() ? OperatorChange.Action.Rollback : OperatorChange.Action.Upgrade;
@@ -122,16 +126,16 @@ final class Comparison {
     ChangePreview preview(Writes writes, List<Subscription> subscriptions, List<Remark> problems, List<Remark> notes) {
         byPackage
                 .values()
-                .forEach(journey -> writes.add(journey.releases, journey.to().config(subscriptions), journey.from));
+                .forEach(change -> writes.add(change.releases, change.to().config(subscriptions), change.from));
         List<ClusterServiceVersion> all = byPackage.values().stream()
-                .flatMap(journey -> journey.releases.stream())
-                .map(Planned::csv)
+                .flatMap(change -> change.releases.stream())
+                .map(PlannedRelease::csv)
                 .toList();
         List<ClusterServiceVersion> last =
-                byPackage.values().stream().map(journey -> journey.to().csv()).toList();
+                byPackage.values().stream().map(change -> change.to().csv()).toList();
         writes.addGroup(all);
         List<Running> running = byPackage.values().stream()
-                .flatMap(journey -> journey.from.stream())
+                .flatMap(change -> change.from.stream())
                 .toList();
         List<ClusterServiceVersion> before = running.stream().map(Running::csv).toList();
         return new ChangePreview(
@@ -158,12 +162,12 @@ final class Comparison {
     private PermissionChange permissions() {
         List<Permission> gained = new ArrayList<>();
         List<Permission> lost = new ArrayList<>();
-        byPackage.forEach((name, journey) -> {
-            EffectivePermissions before = journey.from
+        byPackage.forEach((name, change) -> {
+            EffectivePermissions before = change.from
                     .map(old -> old.permissions(group, cluster::roles))
                     .orElse(EffectivePermissions.NONE);
-            journey.held.beyond(before).forEach(line -> gained.add(attributed(line, name)));
-            before.beyond(permissions(journey.to())).forEach(line -> lost.add(attributed(line, name)));
+            change.held.beyond(before).forEach(line -> gained.add(attributed(line, name)));
+            before.beyond(permissions(change.to())).forEach(line -> lost.add(attributed(line, name)));
         });
         Comparator<Permission> dangerousFirst = comparing(line -> !line.isDangerous());
         gained.sort(dangerousFirst);
@@ -178,7 +182,7 @@ final class Comparison {
                 : line;
     }
 
-    private EffectivePermissions permissions(Planned planned) {
+    private EffectivePermissions permissions(PlannedRelease planned) {
         return EffectivePermissions.of(planned.bundle(), group, cluster::roles);
     }
 

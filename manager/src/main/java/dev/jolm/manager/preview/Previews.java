@@ -6,9 +6,11 @@ import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.copy.Copies;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.csv.ClusterProxy;
-import dev.jolm.manager.plan.PlanReconciler;
+import dev.jolm.manager.group.TargetRbac;
+import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
 import dev.jolm.manager.subscription.Courses;
@@ -22,11 +24,13 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.group.GroupStatus;
+import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.PreviewRequest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -36,22 +40,25 @@ public final class Previews {
     private final BundleStore store;
     private final BundleObjects objects;
     private final Courses courses;
-    private final PlanReconciler plans;
-    private final GeneratedObjects generated;
+    private final Preflight preflight;
+    private final TargetRbac targetRbac;
+    private final Set<String> protectedCopyNamespaces;
 
     public Previews(
             Cluster cluster,
             BundleStore store,
             BundleObjects objects,
             Courses courses,
-            PlanReconciler plans,
-            GeneratedObjects generated) {
+            Preflight preflight,
+            TargetRbac targetRbac,
+            Set<String> protectedCopyNamespaces) {
         this.cluster = cluster;
         this.store = store;
         this.objects = objects;
         this.courses = courses;
-        this.plans = plans;
-        this.generated = generated;
+        this.preflight = preflight;
+        this.targetRbac = targetRbac;
+        this.protectedCopyNamespaces = protectedCopyNamespaces;
     }
 
     /** Whatever namespace the request's objects name, they count as being in the one that was asked about. */
@@ -100,8 +107,11 @@ public final class Previews {
         if (course.steps().isEmpty() || problems.size() > course.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
         }
-        List<PreflightResult> checked =
-                plans.preflight(course.steps().stream().map(Course.Step::plan).toList(), group, course.subscriptions());
+        List<Preflight.RenderedPlan> plans = course.steps().stream()
+                .map(step -> new Preflight.RenderedPlan(
+                        step.plan(), PlannedRelease.allOf(step.releases(), store::read, group)))
+                .toList();
+        List<PreflightResult> checked = preflight.run(plans, group, course.subscriptions());
         // Only the last can have findings, and they come before any problem further on.
         problems.addAll(
                 0,
@@ -140,9 +150,17 @@ public final class Previews {
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
-        return new Comparison(cluster, store, group, course.steps(), checked)
+        return new Comparison(cluster, store, group, course.steps(), plans, checked)
                 .preview(
-                        new Writes(cluster, objects, crds, generated, group, proxy, viewer),
+                        new Writes(
+                                cluster,
+                                objects,
+                                crds,
+                                targetRbac,
+                                Copies.rules(cluster, protectedCopyNamespaces),
+                                group,
+                                proxy,
+                                viewer),
                         course.subscriptions(),
                         problems,
                         notes);

@@ -8,11 +8,16 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.csv.Defects;
+import dev.jolm.planner.group.ConditionObjects;
+import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.ExistingRoles;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.webhook.ServerObjects;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -31,7 +36,7 @@ record Running(ClusterServiceVersion csv, List<Part> parts, boolean whole) {
             manifests = Optional.empty();
         }
         Manifests known = manifests.orElseGet(() -> Manifests.of(List.of(csv.json()), csv.name()));
-        return new Running(csv, RenderedBundle.of(known, csv.namespace()).parts(), manifests.isPresent());
+        return new Running(csv, RenderedBundle.of(known, csv.namespace()).bundleObjects(), manifests.isPresent());
     }
 
     List<Resource> objects() {
@@ -41,6 +46,17 @@ record Running(ClusterServiceVersion csv, List<Part> parts, boolean whole) {
                                 .map(entry ->
                                         new KubeObject(Types.DEPLOYMENT.newObject(csv.namespace(), entry.name()))))
                 .toList();
+    }
+
+    /** Its OperatorCondition, and the objects for its webhooks and APIServices. Some may not exist. */
+    Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
+        List<ServerObjects> servers = Defects.of(csv).isPresent()
+                ? List.of()
+                : RenderedBundle.of(new Manifests(csv, List.of()), Targets.forCsv(csv, group), config)
+                        .servers();
+        return Stream.concat(
+                ConditionObjects.all(csv).stream(),
+                servers.stream().flatMap(server -> server.all().stream()).map(KubeObject::new));
     }
 
     EffectivePermissions permissions(OperatorGroup group, ExistingRoles roles) {

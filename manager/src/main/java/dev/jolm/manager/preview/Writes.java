@@ -10,37 +10,49 @@ import dev.jolm.manager.bundle.BundleObjects;
 import dev.jolm.manager.bundle.Placement;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.crd.CrdOutcome;
-import dev.jolm.manager.plan.Planned;
+import dev.jolm.manager.group.TargetRbac;
+import dev.jolm.manager.install.Rejection;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.csv.Defects;
+import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.ComponentLabel;
+import dev.jolm.planner.group.ConditionObjects;
+import dev.jolm.planner.group.CopyRules;
+import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.group.GroupRoles;
+import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.plan.PlannedRelease;
+import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.preview.CrdChange;
 import dev.jolm.planner.preview.Diffs;
 import dev.jolm.planner.preview.ObjectChange;
+import dev.jolm.planner.rbac.Rbac;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.planner.webhook.Conversions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** Collects what releases would do to the live objects. The API server makes each update as a dry run. */
 final class Writes {
-    private static final List<String> RBAC_FIELDS = List.of("rules", "aggregationRule", "roleRef", "subjects");
-    private static final List<ApiType> RBAC =
-            List.of(Types.ROLE, Types.ROLE_BINDING, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING);
-
     /** Generated kinds whose content the reconcilers keep up. The others are only created. */
     private static final List<ApiType> KEPT_UP = List.of(
             Types.SERVICE,
@@ -52,7 +64,8 @@ final class Writes {
     private final Cluster cluster;
     private final BundleObjects bundleObjects;
     private final List<CrdOutcome> decided;
-    private final GeneratedObjects generated;
+    private final TargetRbac targetRbac;
+    private final CopyRules copyRules;
     private final OperatorGroup group;
     private final JsonNode proxy;
     private final Viewer viewer;
@@ -64,14 +77,16 @@ final class Writes {
             Cluster cluster,
             BundleObjects bundleObjects,
             List<CrdOutcome> decided,
-            GeneratedObjects generated,
+            TargetRbac targetRbac,
+            CopyRules copyRules,
             OperatorGroup group,
             JsonNode proxy,
             Viewer viewer) {
         this.cluster = cluster;
         this.bundleObjects = bundleObjects;
         this.decided = decided;
-        this.generated = generated;
+        this.targetRbac = targetRbac;
+        this.copyRules = copyRules;
         this.group = group;
         this.proxy = proxy;
         this.viewer = viewer;
@@ -91,58 +106,90 @@ final class Writes {
      * @param releases in the order of their installing
      * @param config the Subscription's {@code spec.config}
      */
-    void add(List<Planned> releases, JsonNode config, Optional<Running> running) {
-        var overrides = new Overrides(config, proxy);
-        Set<String> staying = add(releases.get(releases.size() - 1), overrides, running).stream()
+    void add(List<PlannedRelease> releases, JsonNode config, Optional<Running> running) {
+        RenderConfig rendering = renderConfig(new Overrides(config, proxy), running);
+        Set<String> staying = add(releases.get(releases.size() - 1), rendering, running).stream()
                 .map(Resource::describe)
                 .collect(toSet());
         for (int i = releases.size() - 2; i >= 0; i--) {
-            add(releases.get(i), overrides, running).stream()
+            add(releases.get(i), rendering, running).stream()
                     .filter(passing -> !staying.contains(passing.describe())
                             && objects.contains(ObjectChange.of(ObjectChange.Action.Create, passing)))
                     .forEach(passing -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, passing)));
         }
-        running.ifPresent(old -> remove(old, staying));
+        running.ifPresent(old -> remove(old, rendering, staying));
     }
 
+    /** Adds the OperatorGroup's ClusterRoles, as they are once these CSVs have joined it. */
     void addGroup(List<ClusterServiceVersion> joining) {
-        generated.ofGroup(group, joining).forEach(this::writeGenerated);
+        List<ClusterServiceVersion> members = Stream.concat(
+                        cluster.originals(group.namespace()).stream(), joining.stream())
+                .toList();
+        GroupRoles.of(group, members).forEach(role -> writeGenerated(new KubeObject(role)));
+    }
+
+    /** Certificates are left blank. */
+    private RenderConfig renderConfig(Overrides overrides, Optional<Running> running) {
+        List<KubeObject> webhooks = running.stream()
+                .flatMap(old -> Stream.of(cluster.validatingWebhooks, cluster.mutatingWebhooks)
+                        .flatMap(cache -> cache.all().stream())
+                        .filter(live -> Lineage.owns(old.csv(), live)))
+                .toList();
+        return new RenderConfig(overrides, Map.of(), cluster::cached, webhooks);
     }
 
     /** Skips what a later release writes too. Returns the objects that go with the release. */
-    private List<Resource> add(Planned planned, Overrides overrides, Optional<Running> running) {
-        Set<String> inherited = new HashSet<>(planned.csv().annotations().keySet());
+    private List<Resource> add(PlannedRelease planned, RenderConfig config, Optional<Running> running) {
+        ClusterServiceVersion csv = planned.csv();
+        Set<String> inherited = new HashSet<>(csv.annotations().keySet());
         running.ifPresent(old -> inherited.addAll(old.csv().annotations().keySet()));
-        planned.bundle().parts().stream()
-                .filter(part -> part.isCrd() && bundleObjects.isServed(part) && isNew(part))
-                .forEach(crd -> addCrd(crd, planned.csv()));
-        List<Placement> placements = planned.bundle().parts().stream()
-                .filter(part -> !part.isCrd() && bundleObjects.isServed(part))
-                .map(part -> bundleObjects.foresee(part, planned.csv()))
-                .toList();
-        placements.stream()
-                .filter(placement -> isNew(placement.part()) && placement.writes())
-                .forEach(this::add);
-        addConversions(planned.csv());
-
-        List<KubeObject> deployments =
-                planned.deployments(overrides).stream().map(KubeObject::new).toList();
-        deployments.stream()
-                .filter(this::isNew)
-                .forEach(deployment -> write(Types.DEPLOYMENT, deployment.json(), inherited));
-
-        List<KubeObject> shipped = placements.stream()
-                .map(placement -> new KubeObject(placement.desired()))
-                .toList();
-        List<KubeObject> owned = generated.ownedBy(planned.csv(), shipped, running, group, overrides);
-        Stream.concat(owned.stream(), generated.lasting(planned).stream())
-                .filter(this::isNew)
-                .forEach(this::writeGenerated);
-
-        List<KubeObject> copies = generated.copies(planned.csv());
+        RenderedBundle bundle = planned.bundle().with(config);
+        List<Resource> written = new ArrayList<>(Defects.of(csv).isPresent() ? bundle.bundleObjects() : bundle.all());
+        List<Grant> grants = bundle.grants();
+        written.removeIf(object -> object.annotation(Grant.DERIVED_FOR).isPresent()
+                && targetRbac.isHeldAnyway(csv, grants, object.namespace()));
+        written.addAll(ConditionObjects.all(csv));
+        for (Resource object : written) {
+            if (object instanceof Part part) {
+                addBundleObject(part, csv);
+            } else if (isNew(object)) {
+                if (Types.DEPLOYMENT.matches(object.gvk())) {
+                    write(object.json(), inherited);
+                } else {
+                    writeGenerated(object);
+                }
+            }
+        }
+        addConversions(csv);
+        operatorAndSubscription(planned).filter(this::isNew).forEach(this::writeGenerated);
+        List<KubeObject> copies = copies(csv);
         copies.forEach(copy -> objects.add(ObjectChange.of(ObjectChange.Action.Create, copy)));
-        return Stream.of(planned.bundle().parts(), deployments, owned, copies)
-                .<Resource>flatMap(List::stream)
+        Set<String> outliving = bundle.apiRoles().stream()
+                .map(role -> new KubeObject(role).describe())
+                .collect(toSet());
+        return Stream.concat(written.stream().filter(object -> !outliving.contains(object.describe())), copies.stream())
+                .toList();
+    }
+
+    private static Stream<KubeObject> operatorAndSubscription(PlannedRelease planned) {
+        return Stream.concat(
+                planned.componentLabels().keySet().stream()
+                        .flatMap(label -> ComponentLabel.operator(label).stream())
+                        .map(name -> new KubeObject(Operator.TYPE.newObject("", name))),
+                planned.subscription(new Key(planned.csv().namespace(), "")).stream());
+    }
+
+    /** One copy stands for those in every namespace, whose names the viewer may not know. */
+    private List<KubeObject> copies(ClusterServiceVersion csv) {
+        List<String> targets = CopyRules.targets(csv);
+        Stream<String> candidates = !targets.contains(Targets.ALL)
+                ? targets.stream()
+                : copyRules.disabled()
+                        ? copyRules.protectedNamespaces().stream().sorted()
+                        : Stream.of(ObjectChange.EVERY_NAMESPACE);
+        return candidates
+                .filter(namespace -> copyRules.belongsIn(namespace, csv))
+                .map(namespace -> new KubeObject(ClusterServiceVersion.TYPE.newObject(namespace, csv.name())))
                 .toList();
     }
 
@@ -150,13 +197,19 @@ final class Writes {
         return seen.add(object.describe());
     }
 
-    private void add(Placement placement) {
-        Part part = placement.part();
+    private void addBundleObject(Part part, ClusterServiceVersion csv) {
+        if (!bundleObjects.isServed(part) || !isNew(part)) {
+            return;
+        }
+        if (part.isCrd()) {
+            addCrd(part, csv);
+            return;
+        }
+        Placement placement = bundleObjects.foresee(part, csv);
         if (placement.live() == null) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, part));
-
-        } else {
-            write(part.type(), placement.desired(), Set.of());
+        } else if (placement.writes()) {
+            write(placement.desired(), Set.of());
         }
     }
 
@@ -185,23 +238,22 @@ final class Writes {
     }
 
     /** There are four ClusterRoles for each API, so RBAC that the caches show as current costs no request. */
-    private void writeGenerated(KubeObject desired) {
+    private void writeGenerated(Resource desired) {
         Optional<Resource> live = cluster.cached(desired.gvk(), desired.key());
         if (live.isEmpty()) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, desired));
             return;
         }
-        boolean differs = RBAC_FIELDS.stream()
+        boolean differs = Rbac.PERMISSION_FIELDS.stream()
                 .anyMatch(field -> desired.json().has(field)
                         && !desired.json().get(field).equals(live.get().json().get(field)));
         Optional.ofNullable(live.get().json().findValue("caBundle"))
                 .ifPresent(ca -> desired.json()
                         .findParents("caBundle")
                         .forEach(config -> ((ObjectNode) config).set("caBundle", ca)));
-        (differs ? RBAC : KEPT_UP)
-                .stream()
-                        .filter(type -> type.matches(desired.gvk()))
-                        .forEach(type -> write(type, desired.json(), Set.of()));
+        if (differs || KEPT_UP.stream().anyMatch(type -> type.matches(desired.gvk()))) {
+            write(desired.json(), Set.of());
+        }
     }
 
     /** Discovery tells everyone a CRD's versions and fields, so only its diff is held back. */
@@ -217,8 +269,11 @@ final class Writes {
         }
     }
 
-    private void write(ApiType type, ObjectNode desired, Set<String> inherited) {
+    private void write(ObjectNode desired, Set<String> inherited) {
         var object = new KubeObject(desired);
+        ApiType type = cluster.apis()
+                .find(object.gvk())
+                .orElseThrow(() -> ApiException.conflict("the cluster no longer serves " + object.gvk()));
         Optional<KubeObject> live = cluster.kube().get(type, object.key());
         if (live.isEmpty()) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, object));
@@ -238,24 +293,29 @@ final class Writes {
         try {
             return cluster.writer().foresee(desired);
         } catch (ApiException e) {
-            if (e.isTransient()) {
+            if (Rejection.isTransient(e)) {
                 throw e;
             }
             return new KubeObject(desired);
         }
     }
 
-    private void remove(Running old, Set<String> staying) {
+    private void remove(Running old, RenderConfig config, Set<String> staying) {
         old.objects().stream()
                 .filter(object -> !staying.contains(object.describe()))
                 .flatMap(object -> cluster.cached(object.gvk(), object.key()).stream())
                 .filter(live -> Ownership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
                 .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
         Stream.concat(
-                        generated.ownedBy(old, group).stream()
+                        Stream.concat(
+                                        old.generated(group, config),
+                                        targetRbac
+                                                .existing(Labels.ownerKey(
+                                                        old.csv().key()))
+                                                .stream())
                                 .filter(object -> cluster.cached(object.gvk(), object.key())
                                         .isPresent()),
-                        generated.copies(old.csv()).stream())
+                        copies(old.csv()).stream())
                 .filter(object -> !staying.contains(object.describe()))
                 .forEach(object -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, object)));
     }

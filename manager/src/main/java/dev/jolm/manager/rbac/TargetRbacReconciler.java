@@ -9,6 +9,7 @@ import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.TargetRbac;
+import dev.jolm.manager.install.Applier;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -120,7 +121,7 @@ public final class TargetRbacReconciler implements Reconciler {
                 .get(object.namespace(), csv.name())
                 .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
                 .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
-        RbacWrites.apply(cluster, tenancy.forTargetsOf(csv, group), object.json());
+        new Applier(cluster, tenancy.forTargetsOf(csv, group)).apply(object.json());
     }
 
     /** A refused operator may still be running, so it keeps its rights wherever its group still points. */

@@ -9,10 +9,8 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReviewedFingerprints;
-import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.plan.DependencySubscription;
 import dev.jolm.planner.plan.Release;
-import dev.jolm.planner.plan.RenderedBundle;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -55,8 +53,7 @@ final class ImaginedNamespace {
         for (ClusterServiceVersion old = installed.remove(release.replaces()); old != null; ) {
             old = installed.remove(old.spec().replaces());
         }
-        ObjectNode csv = RenderedBundle.of(manifests, group.namespace())
-                .csvFor(release, Map.of(), Membership.annotations(group));
+        ObjectNode csv = release.csv(manifests, group);
         csv.putObject("status").put("phase", CsvPhase.Succeeded.name());
         installed.put(release.name(), ClusterServiceVersion.of(csv));
         if (release.dependency()) {

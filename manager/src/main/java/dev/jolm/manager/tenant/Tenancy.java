@@ -133,9 +133,11 @@ public final class Tenancy {
     public Optional<Finding> crdRefusal(ClusterServiceVersion csv, String crd, OperatorGroup group) {
         return account(group)
                 .filter(account -> confines(csv) && !mayChange(account, Types.CRD, crd))
-                .map(account -> new Finding(
+                .map(account -> Finding.about(
                         Finding.Reason.PermissionDenied,
-                        "CustomResourceDefinition " + crd + " of " + csv.name() + " cannot be written: for"
+                        "CustomResourceDefinition ",
+                        crd,
+                        " of " + csv.name() + " cannot be written: for"
                                 + " a scoped catalog that takes the permissions to create and patch it; grant them"
                                 + " to ServiceAccount " + account + ", which " + group.describe() + " names"));
     }

@@ -1,5 +1,6 @@
 package dev.jolm.manager.webhook;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.certificate.Authority;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.install.Applier;
@@ -12,6 +13,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;
 import java.time.Instant;
@@ -34,7 +36,8 @@ public final class Certificates {
     }
 
     /** The certificate that a server has. If it needs a new one, there is none and that is among the changes. */
-    public Optional<ServingCertificate> of(Server server, Changes changes) {
+    public Optional<RenderConfig.TlsData> of(ServerObjects objects, Changes changes) {
+        Server server = objects.server();
         if (!usable.containsKey(server.secret())) {
             Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
             release.cluster()
@@ -43,9 +46,9 @@ public final class Certificates {
                     .map(secret -> inspect(server, secret, ifBroken))
                     .orElseGet(() -> Optional.of(new Health(ifBroken, "Secret " + server.secret() + " is missing")))
                     .ifPresent(problem -> changes.add(
-                            "issue the certificate in Secret " + server.secret(), problem, () -> renew(server)));
+                            "issue the certificate in Secret " + server.secret(), problem, () -> renew(objects)));
         }
-        return Optional.ofNullable(usable.get(server.secret()));
+        return Optional.ofNullable(usable.get(server.secret())).map(Certificates::tlsData);
     }
 
     public Optional<ServingCertificate> issued() {
@@ -73,19 +76,24 @@ public final class Certificates {
         }
     }
 
+    private static RenderConfig.TlsData tlsData(ServingCertificate certificate) {
+        return new RenderConfig.TlsData(certificate.data(), certificate.ca(), certificate.caHash());
+    }
+
     /** Callers learn of the CA first, since running pods may pick up the Secret at any moment. */
-    private void renew(Server server) {
+    private void renew(ServerObjects objects) {
+        Server server = objects.server();
         authority = authority == null ? new Authority(release.cluster().now()) : authority;
         ServingCertificate fresh = authority.issue(server.hosts());
-        var secret = new Applier(release, new ServerObjects(server).secret(fresh.data(), fresh.caHash()));
+        ObjectNode secret = objects.withCertificate(tlsData(fresh)).secret();
         var trust = new Trust(release, server.service());
         List<KubeObject> callers = trust.distrusting(fresh.ca());
         if (!callers.isEmpty()) {
             // Or each try at a write that is refused would leave one more CA in their bundles.
-            secret.rehearse();
+            new Applier(release.cluster(), release.writer()).dryRun(secret);
             callers.forEach(caller -> trust.extend(caller, fresh.ca()));
         }
-        secret.apply();
+        Changes.apply(release, secret);
         usable.put(server.secret(), fresh);
         issued = fresh;
     }

@@ -1,57 +1,30 @@
 package dev.jolm.manager.webhook;
 
-import static java.util.stream.Collectors.toSet;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.install.Changes;
 import dev.jolm.manager.install.Release;
-import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Health.Finding;
 import dev.jolm.planner.csv.Lineage;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.Overrides;
-import dev.jolm.planner.webhook.AdmissionWebhooks;
-import dev.jolm.planner.webhook.ApiServices;
-import dev.jolm.planner.webhook.Conversions;
 import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a Deployment with a certificate needs before it starts, and what is pointed at it once it is ready. */
 public final class Serving {
     private final Release release;
     private final Server server;
-    private final ServingCertificate certificate;
     private final ServerObjects objects;
     private final Changes changes;
 
-    public Serving(Release release, Server server, ServingCertificate certificate, Changes changes) {
+    public Serving(Release release, ServerObjects objects, Changes changes) {
         this.release = release;
-        this.server = server;
-        this.certificate = certificate;
-        this.objects = new ServerObjects(server);
+        this.server = objects.server();
+        this.objects = objects;
         this.changes = changes;
-    }
-
-    public CertificateMounts mounts() {
-        Set<String> volumes =
-                release
-                        .cluster()
-                        .deployments
-                        .get(release.csv().namespace(), server.deployment().name())
-                        .stream()
-                        .filter(live -> live.isTrue("Available"))
-                        .flatMap(live -> Json.items(live.json().at("/spec/template/spec/volumes")))
-                        .map(volume -> volume.path("name").asText())
-                        .collect(toSet());
-        return new CertificateMounts(server.secret().name(), certificate.caHash(), volumes);
     }
 
     /** The loss of an object that an owned APIService depends on has a reason of its own. */
@@ -62,14 +35,14 @@ public final class Serving {
     public void prepare() {
         Finding finding = finding(Finding.OUTDATED);
         var trust = new Trust(release, server.service());
-        for (KubeObject caller : trust.distrusting(certificate.ca())) {
+        for (KubeObject caller : trust.distrusting(objects.ca())) {
             changes.add(
                     "add the CA to " + caller.describe(),
                     new Health(finding, caller.describe() + " does not trust the CA in Secret " + server.secret()),
-                    () -> trust.extend(caller, certificate.ca()));
+                    () -> trust.extend(caller, objects.ca()));
         }
-        changes.put(objects.secret(certificate.data(), certificate.caHash()), finding, finding);
-        objects.rbac(release.cluster()::cached).forEach(object -> changes.put(object, finding, finding));
+        changes.put(objects.secret(), finding, finding);
+        objects.rbac().forEach(object -> changes.put(object, finding, finding));
         // An earlier release's pods go on serving through its ports until ours are ready.
         if (release.cluster()
                 .services
@@ -85,11 +58,9 @@ public final class Serving {
      *
      * @param ready whether all pods run the current template, and so serve the current certificate
      */
-    public void wire(OperatorGroup group, Overrides overrides, boolean ready) {
-        String ca = certificate.ca();
-        List<ObjectNode> apiServices = ApiServices.render(
-                server, ca, overrides, name -> release.cluster().apiServices.get(Key.cluster(name)));
-        List<ObjectNode> webhooks = AdmissionWebhooks.render(server, group, ca, release.callers());
+    public void wire(boolean ready) {
+        List<ObjectNode> apiServices = objects.apiServices();
+        List<ObjectNode> webhooks = objects.webhookConfigurations();
         if (!ready) {
             Stream.of(List.of(objects.service()), apiServices, webhooks)
                     .flatMap(List::stream)
@@ -105,7 +76,7 @@ public final class Serving {
 
     /** A conversion that is wired early fails until it answers, where one that is not wired would lose fields. */
     private void wireConversions(boolean ready) {
-        Conversions.render(server, certificate.ca())
+        objects.conversions()
                 .forEach((name, conversion) -> release.cluster()
                         .crds
                         .get(Key.cluster(name))

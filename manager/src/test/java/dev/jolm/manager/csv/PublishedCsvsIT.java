@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.cluster.Cluster;
@@ -14,13 +15,10 @@ import dev.jolm.model.Json;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.csv.Defects;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.Deployments;
-import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.plan.RenderedBundle;
-import dev.jolm.planner.webhook.AdmissionWebhooks;
-import dev.jolm.planner.webhook.Server;
-import dev.jolm.planner.webhook.ServerObjects;
+import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.ShippedManifests;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,8 +26,6 @@ import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,9 +44,8 @@ class PublishedCsvsIT {
         List<String> problems = new ArrayList<>();
         try (var cluster = new Cluster(Jolm.kube(), Clock.systemUTC())) {
             for (Path bundle : bundles) {
-                ClusterServiceVersion csv = RenderedBundle.of(
-                                BundleManifests.read(bundle, bundle.toString()), tenant.namespace())
-                        .csv();
+                ClusterServiceVersion csv = ClusterServiceVersion.of(ShippedManifests.placeCsv(
+                        BundleManifests.read(bundle, bundle.toString()).csv(), tenant.namespace()));
                 csv.json().withObjectProperty("metadata").put("uid", "any");
                 try {
                     Defects.of(csv)
@@ -67,15 +62,13 @@ class PublishedCsvsIT {
     }
 
     private static Stream<ObjectNode> objects(ClusterServiceVersion csv, OperatorGroup group) {
-        Optional<CertificateMounts> mounts = Server.of(csv).stream()
-                .findAny()
-                .map(server -> new CertificateMounts(server.secret().name(), "hash", Set.of()));
+        RenderedBundle bundle =
+                RenderedBundle.of(new Manifests(csv, List.of()), Targets.forCsv(csv, group), RenderConfig.DEFAULT);
         return Stream.concat(
-                csv.spec().deployments().stream().map(entry -> Deployments.render(csv, entry, mounts, Overrides.NONE)),
-                Server.of(csv).stream()
-                        .flatMap(server -> Stream.concat(
-                                Stream.of(new ServerObjects(server).service()),
-                                AdmissionWebhooks.render(server, group, "", List.of()).stream())));
+                bundle.deployments().stream(),
+                bundle.servers().stream()
+                        .flatMap(server ->
+                                Stream.concat(Stream.of(server.service()), server.webhookConfigurations().stream())));
     }
 
     private static List<Path> bundles() throws IOException {

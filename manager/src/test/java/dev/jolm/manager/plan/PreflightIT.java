@@ -5,6 +5,7 @@ import static dev.jolm.manager.testing.Subscriptions.awaitNoCondition;
 import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
 import static dev.jolm.manager.testing.Subscriptions.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.jolm.manager.testing.Jolm;
@@ -13,6 +14,7 @@ import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
@@ -53,6 +55,71 @@ class PreflightIT {
         catalog.publish(broken, fixed);
         awaitReady(tenant, fixed);
         awaitNoCondition(tenant, fixed, "InstallPlanFailed");
+    }
+
+    @Test
+    void crdsThatAPolicyDeniesAreReportedWithTheirCauseOnce(Tenant tenant) {
+        tenant.apply("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: $NS}
+                spec:
+                  matchConstraints:
+                    resourceRules:
+                    - {apiGroups: [apiextensions.k8s.io], apiVersions: [v1], resources: [customresourcedefinitions], operations: [CREATE]}
+                  validations: [{expression: "object.spec.group != '$NS.example.com'", message: no new APIs here}]
+                ---
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: $NS}
+                spec: {policyName: $NS, validationActions: [Deny]}
+                """);
+        TestBundle app = tenant.bundle("app", "1.0.0").owns("One").owns("Two").owns("Three");
+        await().untilAsserted(() -> assertThatThrownBy(() -> Jolm.kube()
+                        .dryRun()
+                        .create(Types.CRD, app.manifests().others().get(0).json()))
+                .hasMessageContaining("no new APIs here"));
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+
+        String message = awaitCondition(tenant, app, "Ready", "False/ObjectRefused")
+                .rawCondition("Ready")
+                .path("message")
+                .asText();
+
+        assertThat(message)
+                .contains(app.crdName("One"), app.crdName("Two"), app.crdName("Three"))
+                .containsOnlyOnce(app.crdName("One"))
+                .containsOnlyOnce("no new APIs here")
+                .containsOnlyOnce("cannot write");
+    }
+
+    @Test
+    void crdsOfARemovedApiAreReportedWithTheirCauseOnce(Tenant tenant) {
+        String crd =
+                "{apiVersion: apiextensions.k8s.io/v1beta1, kind: CustomResourceDefinition, metadata: {name: %s.$NS.example.com}}";
+        TestBundle app =
+                tenant.bundle("app", "1.0.0").ships(crd.formatted("ones")).ships(crd.formatted("twos"));
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+
+        String message = awaitCondition(tenant, app, "Ready", "False/ApiNotServed")
+                .rawCondition("Ready")
+                .path("message")
+                .asText();
+
+        assertThat(message)
+                .contains("ones.", "twos.")
+                .containsOnlyOnce("Kubernetes 1.22 removed")
+                .containsOnlyOnce(RemovedApi.CONVERT);
+    }
+
+    @Test
+    void aQuantityThatTheServerCannotDecodeFailsThePlan(Tenant tenant) {
+        TestBundle app = tenant.bundle("app", "1.0.0")
+                .setInDeployment("/template/spec/containers/0/resources", "{limits: {memory: lots}}");
+        TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
+
+        awaitCondition(tenant, app, "Ready", "False/ObjectRefused", "cannot write Deployment", "quantities must match");
+        assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 
     @Test

@@ -3,11 +3,13 @@ package dev.jolm.manager.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Hashes;
+import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.oci.ImageReference;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,8 +20,8 @@ class PodSpecsTest {
     @ParameterizedTest
     @CsvSource({"30Mi, 30MiB", "1.5Gi, 1610612736B", "100M, 100000000B", "2k, 2000B", "4096, 4096B", "1e9, ''"})
     void aMemoryTargetIsARequestAndGosLimit(String target, String limit) {
-        JsonNode server = specs("{memoryTarget: '" + target + "'}", "{}", true)
-                .running(PINNED)
+        JsonNode server = Json.tree(
+                        specs("{memoryTarget: '" + target + "'}", "{}", true).running(PINNED))
                 .at("/containers/0");
 
         assertThat(server.at("/resources/requests/memory").asText()).isEqualTo(target);
@@ -30,19 +32,19 @@ class PodSpecsTest {
     @ParameterizedTest
     @CsvSource({"'', baseline, false", "'', restricted, true", "restricted, '', true", "legacy, restricted, false"})
     void isRestrictedWhenAskedOrEnforced(String config, String level, boolean restricted) {
-        ObjectNode spec = specs(
+        JsonNode spec = Json.tree(specs(
                         "{securityContextConfig: '" + config + "'}",
                         "{labels: {pod-security.kubernetes.io/enforce: '" + level + "'}}",
                         true)
-                .running(PINNED);
+                .running(PINNED));
 
         assertThat(spec.at("/securityContext/runAsNonRoot").asBoolean()).isEqualTo(restricted);
     }
 
     @Test
     void leavesTheUserToOpenShift() {
-        ObjectNode spec = specs("{}", "{annotations: {openshift.io/sa.scc.uid-range: 1000/10}}", true)
-                .unpacking(PINNED, "a.example/jolm");
+        JsonNode spec = Json.tree(specs("{}", "{annotations: {openshift.io/sa.scc.uid-range: 1000/10}}", true)
+                .unpacking(PINNED, "a.example/jolm"));
 
         assertThat(spec.path("securityContext").fieldNames())
                 .toIterable()
@@ -53,14 +55,31 @@ class PodSpecsTest {
     @ParameterizedTest
     @CsvSource({"true, IfNotPresent", "false, Always"})
     void onlyAGlobalCatalogMayUseWhatTheNodeHasCached(boolean global, String policy) {
-        ObjectNode spec = specs("{}", "{}", global).unpacking(PINNED, "a.example/jolm");
+        JsonNode spec = Json.tree(specs("{}", "{}", global).unpacking(PINNED, "a.example/jolm"));
 
         assertThat(spec.at("/containers/0/imagePullPolicy").asText()).isEqualTo(policy);
     }
 
+    /** A pod whose hash changes is replaced, so an upgrade of jolm would restart every catalog's pod. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            {} | 69723a91c3914751
+            {securityContextConfig: restricted, memoryTarget: 1.5Gi} | ac891540ec0845ff
+            {securityContextConfig: legacy, memoryTarget: 4096, priorityClassName: high} | 71c57428db88eec0
+            {nodeSelector: {a: b}, tolerations: [{key: a, value: ""}]} | 78f8a835903bfdc0
+            {nodeSelector: {}, affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: []}}} | e38ade934eda19c1
+            """)
+    void podsAreAsEarlierReleasesMadeThem(String config, String hash) {
+        PodSpecs specs = specs(config, "{}", true);
+        JsonNode all = Json.tree(List.of(
+                specs.running(PINNED), specs.serving(PINNED, "/configs", "helper"), specs.unpacking(PINNED, "helper")));
+
+        assertThat(Hashes.fnv1a(Json.canonical(all))).isEqualTo(hash);
+    }
+
     private static PodSpecs specs(String config, String namespace, boolean global) {
         return new PodSpecs(
-                CatalogSource.of(Yaml.object("spec: {grpcPodConfig: " + config + "}")),
+                CatalogSource.of(Yaml.object("spec: {secrets: [pull, pull], grpcPodConfig: " + config + "}")),
                 new KubeObject(Yaml.object("metadata: " + namespace)),
                 global);
     }

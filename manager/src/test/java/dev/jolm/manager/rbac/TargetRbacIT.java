@@ -17,7 +17,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.planner.group.OverridePolicy;
-import dev.jolm.planner.plan.PermissionRbac;
+import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.sandbox.AuditLog;
 import java.util.List;
 import java.util.stream.Stream;
@@ -204,8 +204,7 @@ class TargetRbacIT {
     }
 
     private static String roleName(TestBundle bundle) {
-        return PermissionRbac.render(bundle.manifests().csv()).stream()
-                .map(KubeObject::new)
+        return RenderedBundle.of(bundle.manifests(), "any").bundleObjects().stream()
                 .filter(object -> object.kind().equals("Role"))
                 .findFirst()
                 .orElseThrow()

@@ -15,6 +15,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
+import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -23,7 +24,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.plan.PermissionRbac;
+import dev.jolm.planner.plan.RenderedBundle;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -98,7 +99,10 @@ public final class Tenant {
         Manifests manifests = bundle.manifests();
         manifests.others().forEach(object -> apply(object.json()));
         KubeObject csv = apply(manifests.csv().json());
-        PermissionRbac.render(ClusterServiceVersion.of(csv.json()))
+        RenderedBundle.of(new Manifests(ClusterServiceVersion.of(csv.json()), List.of()), csv.namespace())
+                .bundleObjects()
+                .stream()
+                .map(Resource::json)
                 .forEach(object -> apply(
                         new KubeObject(object).namespace().isEmpty()
                                 ? object

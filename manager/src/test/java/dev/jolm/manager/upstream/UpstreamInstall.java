@@ -27,14 +27,16 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.deployment.Deployments;
-import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.ShippedManifests;
 import dev.jolm.planner.upstream.UnpackedBundle;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -43,7 +45,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -67,7 +68,8 @@ final class UpstreamInstall {
     void install(TestBundle bundle, Consumer<ObjectNode> edit) {
         plan(InstallPlanPhase.Complete, true, bundle);
         RenderedBundle rendered = RenderedBundle.of(bundle.manifests(), tenant.namespace());
-        ObjectNode source = Labels.managed(rendered.csv().json().deepCopy());
+        ObjectNode source =
+                Labels.managed(ShippedManifests.placeCsv(bundle.manifests().csv(), tenant.namespace()));
         source.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()))
                 .put(Labels.OPERATOR_GROUP, "group")
@@ -75,7 +77,7 @@ final class UpstreamInstall {
                 .put(Labels.TARGET_NAMESPACES, tenant.namespace());
         var csv = ClusterServiceVersion.of(
                 create(ClusterServiceVersion.TYPE, "catalog", source).json());
-        for (Part part : rendered.parts()) {
+        for (Part part : rendered.bundleObjects()) {
             ObjectNode object = Labels.managed(part.json().deepCopy());
             // Upstream gives shipped roles no owner.
             if (part.generated() || part.bundleKind() == BundleKind.SERVICE) {
@@ -83,8 +85,15 @@ final class UpstreamInstall {
             }
             create(part.type(), "catalog", object);
         }
-        ObjectNode deployment =
-                Deployments.render(csv, csv.spec().deployments().get(0), Optional.empty(), Overrides.NONE);
+        ObjectNode deployment = RenderedBundle.of(
+                        bundle.manifests(),
+                        Targets.forCsv(
+                                csv,
+                                OperatorGroup.of(
+                                        tenant.get(OperatorGroup.TYPE, "group").json())),
+                        RenderConfig.DEFAULT)
+                .deployments()
+                .get(0);
         edit.accept(deployment);
         create(Types.DEPLOYMENT, "olm", deployment);
         tenant.eventually(

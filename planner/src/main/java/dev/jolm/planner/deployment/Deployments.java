@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
-import dev.jolm.model.Labels;
-import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.render.InstallTarget;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,35 +18,33 @@ public final class Deployments {
     private Deployments() {}
 
     public static ObjectNode render(
-            ClusterServiceVersion csv,
+            String release,
             CsvSpec.Deployment entry,
+            InstallTarget target,
             Optional<CertificateMounts> certificate,
             Overrides overrides) {
         ObjectNode spec = DeploymentShape.spec(entry).put("revisionHistoryLimit", 1);
         ObjectNode template = spec.withObjectProperty("template");
         ObjectNode pod = template.withObjectProperty("spec");
-        // jolm's own annotations are bookkeeping, and a change of them must not restart pods.
-        csv.annotations().forEach((key, value) -> {
-            if (!key.startsWith(Labels.JOLM_PREFIX)) {
-                template.withObject("/metadata/annotations").put(key, value);
-            }
-        });
+        target.podAnnotations()
+                .forEach((key, value) ->
+                        template.withObject("/metadata/annotations").put(key, value));
         // Also first, so that a later duplicate cannot undo an override.
         tidy(pod);
         certificate.ifPresent(mounts -> mounts.addTo(template));
         overrides.applyTo(pod);
         overrides.annotate(template);
         ObjectNode conditionName =
-                Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", csv.name());
+                Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", release);
         Lists.objects(pod.path("containers")).forEach(container -> Lists.putByName(container, "env", conditionName));
         tidy(pod);
         spellOutDefaults(spec, pod);
 
-        ObjectNode deployment = Types.DEPLOYMENT.newObject(csv.namespace(), entry.name());
+        ObjectNode deployment = Types.DEPLOYMENT.newObject(target.namespace(), entry.name());
         entry.label().forEach(deployment.withObject("/metadata/labels")::put);
         deployment.withObject("/metadata/labels").put(SPEC_HASH, Hashes.sha224Base62(Json.canonical(spec)));
         overrides.annotate(deployment);
-        return OwnerReference.plain(csv).addTo(Labels.ownedBy(csv, deployment)).set("spec", spec);
+        return target.owner().addTo(target.addOwnerLabels(deployment)).set("spec", spec);
     }
 
     /** The service account that an entry's pods run as. */

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.plan.Sharing;
 import java.util.List;
 import java.util.Optional;
@@ -24,26 +24,15 @@ public final class KeptDeployment {
     private static final String POD_ANNOTATIONS = "/spec/template/metadata/annotations";
     private static final int HASH_LENGTH = 16;
 
-    private final ClusterServiceVersion csv;
     private final Overrides overrides;
     private final ObjectNode wanted;
     private final Resource live;
 
-    public KeptDeployment(
-            ClusterServiceVersion csv,
-            CsvSpec.Deployment entry,
-            Optional<CertificateMounts> certificate,
-            Overrides overrides,
-            Resource live) {
-        this.csv = csv;
+    /** @param wanted as rendered for a first install, since the volumes that are kept from a live one depend on its health */
+    public KeptDeployment(ObjectNode wanted, Overrides overrides, Resource live) {
+        this.wanted = wanted;
         this.overrides = overrides;
         this.live = live;
-        // Which unused volumes stay depends on the Deployment's health, which must not count as a change.
-        this.wanted = Deployments.render(
-                csv,
-                entry,
-                certificate.map(mounts -> new CertificateMounts(mounts.secretName(), mounts.caHash(), Set.of())),
-                overrides);
     }
 
     /** The annotation's value. */
@@ -60,7 +49,8 @@ public final class KeptDeployment {
     /** Whether it has pods to protect, and upstream had not stopped short of a change that they need. */
     public boolean mayBeKept() {
         return live.annotation(ANNOTATION).isEmpty()
-                && Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv.key())))
+                && Labels.owner(live, ClusterServiceVersion.TYPE)
+                        .equals(Labels.owner(new KubeObject(wanted), ClusterServiceVersion.TYPE))
                 && (live.isTrue("Available")
                         || live.json().at("/status/availableReplicas").asInt() > 0)
                 && targets(wanted).equals(targets(live.json()))

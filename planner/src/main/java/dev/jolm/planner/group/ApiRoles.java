@@ -1,6 +1,5 @@
 package dev.jolm.planner.group;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
@@ -9,6 +8,8 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -83,11 +84,11 @@ public final class ApiRoles {
     }
 
     private static ObjectNode role(
-            String name, Level level, Map<Api, Resource> definitions, Function<Api, JsonNode> rule) {
+            String name, Level level, Map<Api, Resource> definitions, Function<Api, CsvSpec.PolicyRule> rule) {
         ObjectNode role = Labels.managed(Types.CLUSTER_ROLE.newObject("", name));
         ObjectNode labels = role.withObject("/metadata/labels").put(Rbac.GROUP + "/aggregate-to-" + level, "true");
         definitions.keySet().forEach(api -> labels.put(level.aggregationLabel(api.gvk), "true"));
-        definitions.keySet().stream().map(rule).distinct().forEach(role.putArray("rules")::add);
+        Rbac.withRules(role, definitions.keySet().stream().map(rule).distinct().toList());
         definitions.values().stream().map(OwnerReference::plain).distinct().forEach(owner -> owner.addTo(role));
         return role;
     }

@@ -1,9 +1,9 @@
 package dev.jolm.planner.group;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
@@ -11,6 +11,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.OperatorCondition;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,14 @@ public final class ConditionObjects {
     private static final String GROUP = OperatorCondition.TYPE.gvk().group();
 
     private ConditionObjects() {}
+
+    /** The OperatorCondition, its Role and its RoleBinding. */
+    public static List<KubeObject> all(ClusterServiceVersion csv) {
+        ObjectNode condition = condition(csv);
+        return Stream.concat(Stream.of(condition), access(OperatorCondition.of(condition)).stream())
+                .map(KubeObject::new)
+                .toList();
+    }
 
     /** The parts of the OperatorCondition that jolm writes. */
     public static ObjectNode condition(ClusterServiceVersion csv) {
@@ -42,20 +51,18 @@ public final class ConditionObjects {
 
     /** The Role and its RoleBinding. */
     public static List<ObjectNode> access(OperatorCondition condition) {
-        ObjectNode role = owned(Types.ROLE, condition);
-        role.putArray("rules")
-                .add(Rbac.rule(
-                        List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name()));
-        ObjectNode binding =
-                owned(Types.ROLE_BINDING, condition).set("roleRef", Rbac.roleRef(Types.ROLE, condition.name()));
-        ArrayNode subjects = binding.putArray("subjects");
-        condition
-                .spec()
-                .serviceAccounts()
-                .forEach(account -> subjects.addObject()
-                        .put("kind", Types.SERVICE_ACCOUNT.kind())
-                        .put("name", account));
-        return List.of(role, binding);
+
+        CsvSpec.PolicyRule rule =
+                Rbac.rule(List.of("get", "update", "patch"), GROUP, OperatorCondition.TYPE.plural(), condition.name());
+        return List.of(
+                Rbac.withRules(owned(Types.ROLE, condition), List.of(rule)),
+                Rbac.bind(
+                        owned(Types.ROLE_BINDING, condition),
+                        Types.ROLE,
+                        condition.name(),
+                        condition.spec().serviceAccounts().stream()
+                                .map(account -> Rbac.serviceAccount(null, account))
+                                .toList()));
     }
 
     /** What the operator has said, and nothing that it has withdrawn. */

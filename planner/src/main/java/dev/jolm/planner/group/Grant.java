@@ -2,10 +2,11 @@ package dev.jolm.planner.group;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -15,10 +16,14 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.csv.PolicyRules;
+import dev.jolm.planner.rbac.Rbac;
+import io.fabric8.kubernetes.api.model.rbac.Subject;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -28,11 +33,14 @@ import java.util.stream.Stream;
  */
 public record Grant(Key owner, Resource role, List<Resource> bindings) {
     /** What an operator that serves all namespaces gets beside its own rules. */
-    public static final CsvSpec.PolicyRule READ_NAMESPACES =
-            new CsvSpec.PolicyRule(Rbac.READ, List.of(""), List.of("namespaces"), List.of(), List.of());
+    public static final CsvSpec.PolicyRule READ_NAMESPACES = Rbac.rule(Rbac.READ, "", "namespaces");
 
-    private static final String HASH = "olm.permissions.hash";
-    private static final String DERIVED_FOR = Labels.JOLM_PREFIX + "derived-for";
+    /** On the roles and bindings that are made from a CSV's permissions. */
+    public static final String HASH = "olm.permissions.hash";
+
+    /** On a role or binding in a target namespace: the CSV that it is for. */
+    public static final String DERIVED_FOR = Labels.JOLM_PREFIX + "derived-for";
+
     private static final String MADE_BY_PLAN = Labels.JOLM_PREFIX + "package";
     private static final String APPLIED = Labels.JOLM_PREFIX + "applied";
 
@@ -47,8 +55,7 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
                         withDeclaredRules(role, csv),
                         bindings.stream()
                                 .filter(binding -> isSource(binding, owner)
-                                        && binding.text("/roleRef/kind").equals(Types.ROLE.kind())
-                                        && binding.text("/roleRef/name").equals(role.name()))
+                                        && Rbac.roleOf(binding).equals(role.key()))
                                 .map(binding -> withDeclaredAccounts(binding, csv))
                                 .toList()))
                 .toList();
@@ -80,15 +87,30 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
                                 && source.label(HASH).equals(object.label(HASH)));
     }
 
+    /** Whether an object was derived from this grant, by jolm or by upstream OLM. */
+    public boolean isSourceOf(Resource object) {
+        return isDerived(object) || wasPromotedTo(object);
+    }
+
     /**
-     * The role and then its bindings for one target namespace, or for {@link Targets#ALL} as cluster-wide ones.
-     *
-     * @param suffix added to each name
+     * The role and then its bindings for one target namespace; for the empty name, as cluster-wide ones. They have their
+     * source's names, unless someone else has one of those, such as the same operator in another namespace.
      */
-    public List<ObjectNode> in(String target, String suffix) {
-        boolean everywhere = target.equals(Targets.ALL);
+    public List<ObjectNode> in(String target, BiFunction<Gvk, Key, Optional<Resource>> existing) {
+        List<ObjectNode> plain = withSuffix(target, "");
+        boolean free = plain.stream()
+                .map(KubeObject::new)
+                .flatMap(object -> existing.apply(object.gvk(), object.key()).stream())
+                .allMatch(live -> csvOf(live).equals(Optional.of(owner)) && isSourceOf(live));
+        return free ? plain : withSuffix(target, "-" + Hashes.fnv1a(owner.toString()));
+    }
+
+    private List<ObjectNode> withSuffix(String target, String suffix) {
+        boolean everywhere = target.isEmpty();
         ApiType roleType = everywhere ? Types.CLUSTER_ROLE : Types.ROLE;
+        ApiType bindingType = everywhere ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING;
         ObjectNode derivedRole = derive(role, roleType, target, suffix);
+        // Copied as they are, since their hash must not depend on how a record spells them.
         ArrayNode rules = derivedRole.putArray("rules");
         role.json().path("rules").forEach(rules::add);
         if (everywhere) {
@@ -96,10 +118,11 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         }
         List<ObjectNode> objects = new ArrayList<>(List.of(derivedRole));
         for (Resource binding : bindings) {
-            ObjectNode derived =
-                    derive(binding, everywhere ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING, target, suffix);
-            derived.set("roleRef", Rbac.roleRef(roleType, role.name() + suffix));
-            objects.add(derived.set("subjects", subjects(binding)));
+            objects.add(Rbac.bind(
+                    derive(binding, bindingType, target, suffix),
+                    roleType,
+                    role.name() + suffix,
+                    Rbac.subjects(binding)));
         }
         return objects;
     }
@@ -119,50 +142,33 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
         return Labels.managed(object);
     }
 
-    /** An account that names no namespace is one of its binding's, which the derived binding has to spell out. */
-    private ArrayNode subjects(Resource binding) {
-        ArrayNode subjects = Json.array();
-        for (JsonNode subject : binding.json().path("subjects")) {
-            ObjectNode copy = subject.deepCopy();
-            boolean local = subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
-                    && subject.path("namespace").asText().isEmpty();
-            subjects.add(local ? copy.put("namespace", owner.namespace()) : copy);
-        }
-        return subjects;
-    }
-
     /** Whoever administers the namespace can write such a Role, and must not gain more than the CSV asks for elsewhere. */
     private static Resource withDeclaredRules(Resource role, ClusterServiceVersion csv) {
         List<CsvSpec.PolicyRule> declared = csv.spec().permissions().stream()
                 .flatMap(permission -> permission.rules().stream())
                 .distinct()
                 .toList();
-        List<CsvSpec.PolicyRule> held = Json.items(role.json().path("rules"))
-                .map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules"))
-                .toList();
+        List<CsvSpec.PolicyRule> held = Rbac.rules(role);
         if (held.stream().allMatch(rule -> PolicyRules.covers(declared, rule))) {
             return role;
         }
-        return new KubeObject(role.json()
-                .deepCopy()
-                .set(
-                        "rules",
-                        Json.tree(declared.stream()
-                                .filter(rule -> PolicyRules.covers(held, rule))
-                                .toList())));
+        return new KubeObject(Rbac.withRules(
+                role.json().deepCopy(),
+                declared.stream().filter(rule -> PolicyRules.covers(held, rule)).toList()));
     }
 
+    /** A subject with no namespace is in its binding's, which a binding elsewhere has to spell out. */
     private static Resource withDeclaredAccounts(Resource binding, ClusterServiceVersion csv) {
         Set<String> accounts = csv.spec().permissions().stream()
                 .map(CsvSpec.Permission::serviceAccountName)
                 .collect(toSet());
-        ObjectNode narrowed = binding.json().deepCopy();
-        narrowed.withArrayProperty("subjects")
-                .removeIf(subject -> !subject.path("kind").asText().equals(Types.SERVICE_ACCOUNT.kind())
-                        || !accounts.contains(subject.path("name").asText())
-                        || !List.of("", csv.namespace())
-                                .contains(subject.path("namespace").asText()));
-        return new KubeObject(narrowed);
+        List<Subject> declared = Rbac.subjects(binding).stream()
+                .filter(subject -> Types.SERVICE_ACCOUNT.kind().equals(subject.getKind())
+                        && accounts.contains(subject.getName())
+                        && List.of("", csv.namespace()).contains(Objects.toString(subject.getNamespace(), "")))
+                .toList();
+        declared.forEach(subject -> subject.setNamespace(csv.namespace()));
+        return new KubeObject(Json.shallowCopy(binding.json()).set("subjects", Json.tree(declared)));
     }
 
     private static boolean isSource(Resource object, Key owner) {
@@ -173,13 +179,16 @@ public record Grant(Key owner, Resource role, List<Resource> bindings) {
 
     /** Other Roles that jolm makes for a CSV, such as those that its bundle ships as files, are for its own namespace only. */
     private static boolean holdsPermissions(Resource role, ClusterServiceVersion csv) {
-        if (role.label(HASH).isPresent()
+        return isPermissionsRole(role, csv)
                 || (role.annotation(MADE_BY_PLAN).isEmpty()
-                        && role.annotation(APPLIED).isEmpty())) {
-            return true;
-        }
-        return csv.spec().permissions().stream()
-                .anyMatch(permission ->
-                        Json.tree(permission.rules()).equals(role.json().path("rules")));
+                        && role.annotation(APPLIED).isEmpty());
+    }
+
+    /** Whether a Role was made from an entry of the CSV's {@code permissions}, or equals one. */
+    public static boolean isPermissionsRole(Resource role, ClusterServiceVersion csv) {
+        return role.label(HASH).isPresent()
+                || csv.spec().permissions().stream()
+                        .anyMatch(permission ->
+                                Json.tree(permission.rules()).equals(role.json().path("rules")));
     }
 }

@@ -1,13 +1,22 @@
 package dev.jolm.planner.group;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.OperatorGroupConditionReason;
 import dev.jolm.model.api.OperatorGroupConditionType;
+import dev.jolm.planner.render.InstallTarget;
 import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -49,6 +58,26 @@ public final class Targets {
         return !first.isEmpty()
                 && !second.isEmpty()
                 && (one.isGlobal() || other.isGlobal() || !Collections.disjoint(first, second));
+    }
+
+    /** The target for an operator whose objects belong to its CSV. The CSV need not exist yet. */
+    public static InstallTarget forCsv(ClusterServiceVersion csv, OperatorGroup group) {
+        Map<String, String> podAnnotations = new LinkedHashMap<>(csv.annotations());
+        // jolm's own annotations are bookkeeping, and a change of them must not restart pods.
+        podAnnotations.keySet().removeIf(key -> key.startsWith(Labels.JOLM_PREFIX));
+        return new InstallTarget(
+                csv.namespace(),
+                group.status().namespaces(),
+                group.isGlobal() ? null : namespaceSelector(group),
+                OwnerReference.plain(csv),
+                podAnnotations);
+    }
+
+    private static JsonNode namespaceSelector(OperatorGroup group) {
+        ObjectNode selector = group.spec().selector();
+        return group.spec().targetNamespaces().isEmpty() && selector != null
+                ? selector
+                : Json.tree(Map.of("matchLabels", Map.of(LABEL_PREFIX + group.uid(), "")));
     }
 
     /** Sorted. The namespaces are read only for a group with a selector. */

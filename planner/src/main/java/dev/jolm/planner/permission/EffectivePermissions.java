@@ -41,7 +41,9 @@ public final class EffectivePermissions {
     public static EffectivePermissions of(RenderedBundle bundle, OperatorGroup group, ExistingRoles existing) {
         return of(
                 bundle.csv(),
-                bundle.parts().stream().filter(part -> !part.generated()).toList(),
+                bundle.bundleObjects().stream()
+                        .filter(part -> !part.generated())
+                        .toList(),
                 group,
                 existing);
     }

@@ -1,6 +1,7 @@
 package dev.jolm.planner.permission;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -12,11 +13,10 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvSpec.PolicyRule;
 import dev.jolm.planner.group.Grant;
 import dev.jolm.planner.group.Targets;
-import dev.jolm.planner.webhook.Server;
-import dev.jolm.planner.webhook.ServerObjects;
+import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -69,16 +69,15 @@ final class Grants {
 
     /** What serves webhooks or APIs may also check its callers. Reading its own certificate is no right to speak of. */
     private void addDelegation(ClusterServiceVersion csv) {
-        Server.of(csv).stream()
-                .flatMap(server -> new ServerObjects(server).rbac((gvk, key) -> Optional.empty()).stream())
+        RenderedBundle.of(new Manifests(csv, List.of()), home).servers().stream()
+                .flatMap(server -> server.rbac().stream())
                 .map(KubeObject::new)
                 .filter(object -> !object.namespace().equals(home))
                 .forEach(this::addBinding);
     }
 
     private void addBinding(Resource binding) {
-        boolean local = binding.text("/roleRef/kind").equals(Types.ROLE.kind());
-        var role = new Key(local ? binding.namespace() : "", binding.text("/roleRef/name"));
+        Key role = Rbac.roleOf(binding);
         Json.items(binding.json().path("subjects"))
                 .map(subject -> holder(subject, binding))
                 .distinct()

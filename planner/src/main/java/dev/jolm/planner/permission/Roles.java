@@ -7,6 +7,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CsvSpec.PolicyRule;
 import dev.jolm.planner.group.LabelSelector;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -17,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** The roles as they are once a release's objects are written. */
 final class Roles {
@@ -45,7 +45,7 @@ final class Roles {
                             .forEach(open::add);
                 }
             }
-            return parts.stream().flatMap(Roles::ownRules).toList();
+            return parts.stream().flatMap(part -> Rbac.rules(part).stream()).toList();
         });
     }
 
@@ -80,10 +80,5 @@ final class Roles {
     private static boolean aggregates(Resource whole, Resource part) {
         return Json.items(whole.json().at("/aggregationRule/clusterRoleSelectors"))
                 .anyMatch(selector -> LabelSelector.of(selector).matches(part.labels()));
-    }
-
-    private static Stream<PolicyRule> ownRules(Resource role) {
-        return Json.items(role.json().path("rules"))
-                .map(rule -> Json.bind(rule, PolicyRule.class, role.describe() + ": rules"));
     }
 }

@@ -13,10 +13,10 @@ public enum BundleKind {
     SECRET(Types.SECRET, Trait.HOLDS_DATA),
     CONFIG_MAP(Types.CONFIG_MAP, Trait.HOLDS_DATA),
     SERVICE(Types.SERVICE, Trait.PLAIN),
-    ROLE(Types.ROLE, Trait.PLAIN),
-    CLUSTER_ROLE(Types.CLUSTER_ROLE, Trait.PLAIN),
-    ROLE_BINDING(Types.ROLE_BINDING, Trait.PLAIN),
-    CLUSTER_ROLE_BINDING(Types.CLUSTER_ROLE_BINDING, Trait.PLAIN),
+    ROLE(Types.ROLE, Trait.RBAC),
+    CLUSTER_ROLE(Types.CLUSTER_ROLE, Trait.RBAC),
+    ROLE_BINDING(Types.ROLE_BINDING, Trait.RBAC),
+    CLUSTER_ROLE_BINDING(Types.CLUSTER_ROLE_BINDING, Trait.RBAC),
     PRIORITY_CLASS(ApiType.clusterScoped("scheduling.k8s.io/v1", "PriorityClass", "priorityclasses"), Trait.PLAIN),
     DISRUPTION_BUDGET(ApiType.namespaced("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"), Trait.PLAIN),
     NETWORK_POLICY(ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"), Trait.PLAIN),
@@ -39,6 +39,7 @@ public enum BundleKind {
     private enum Trait {
         PLAIN,
         HOLDS_DATA,
+        RBAC,
         ADD_ON
     }
 
@@ -68,6 +69,11 @@ public enum BundleKind {
     /** Whether others put content of their own in it. Such an object is merged into, and never written back. */
     public boolean holdsData() {
         return trait == Trait.HOLDS_DATA;
+    }
+
+    /** Whether it is a role or a binding. */
+    public boolean isRbac() {
+        return trait == Trait.RBAC;
     }
 
     /** Whether it serves monitoring or a console, so that the operator runs without it. */

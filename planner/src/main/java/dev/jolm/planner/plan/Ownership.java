@@ -3,7 +3,6 @@ package dev.jolm.planner.plan;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
@@ -118,7 +117,7 @@ public final class Ownership {
         if (live != null && existedBefore(part, live)) {
             annotations.put(ADOPTED, "true");
         } else if (!part.type().namespaced()) {
-            ownedBy(install, object);
+            Labels.ownedBy(CSV_KIND, install.csv(), object);
         } else if (owner != null) {
             owner.addTo(object);
         }
@@ -176,7 +175,7 @@ public final class Ownership {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
         if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(departing)))) {
-            ownedBy(heir, patch);
+            Labels.ownedBy(CSV_KIND, heir.csv(), patch);
         }
         return patch;
     }
@@ -205,13 +204,6 @@ public final class Ownership {
     /** What held someone's data before the install must outlive it. */
     private static boolean existedBefore(Part part, Resource live) {
         return live.annotation(ADOPTED).isPresent() || (part.bundleKind().holdsData() && !isManaged(live));
-    }
-
-    private static void ownedBy(Install install, ObjectNode object) {
-        Labels.ownedBy(
-                new KubeObject(ClusterServiceVersion.TYPE.newObject(
-                        install.csv().namespace(), install.csv().name())),
-                object);
     }
 
     /** Whether an object is deleted when this CSV is: it has no other user, and was not there before. */

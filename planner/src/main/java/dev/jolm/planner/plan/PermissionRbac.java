@@ -10,7 +10,9 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.csv.AccountBinding;
+import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.rbac.Rbac;
+import dev.jolm.planner.render.InstallTarget;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,13 +20,13 @@ import java.util.stream.Stream;
 
 /** The accounts, roles and bindings for a CSV's {@code permissions} and {@code clusterPermissions}, under upstream's names. */
 public final class PermissionRbac {
-    private static final String HASH_LABEL = "olm.permissions.hash";
+
     private static final int MAX_NAME_LENGTH = 63;
 
     private PermissionRbac() {}
 
     /** Accounts first. Owner references are left to the caller, as the CSV may not exist yet. */
-    public static List<ObjectNode> render(ClusterServiceVersion csv) {
+    public static List<ObjectNode> render(ClusterServiceVersion csv, InstallTarget target) {
         Set<ObjectNode> objects = new LinkedHashSet<>();
         Stream.concat(csv.spec().permissions().stream(), csv.spec().clusterPermissions().stream())
                 .map(CsvSpec.Permission::serviceAccountName)
@@ -36,32 +38,27 @@ public final class PermissionRbac {
                     csv.name() + "-" + permission.serviceAccountName(),
                     Json.object().put("name", csv.name()),
                     permission);
-            objects.addAll(grant(csv, permission, name, Types.ROLE, Types.ROLE_BINDING));
+            objects.addAll(grant(target, permission, name, Types.ROLE, Types.ROLE_BINDING));
         }
         for (CsvSpec.Permission permission : csv.spec().clusterPermissions()) {
             String name = name(
                     csv.name(), Json.object().put("name", csv.name()).put("namespace", csv.namespace()), permission);
-            objects.addAll(grant(csv, permission, name, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING));
+            objects.addAll(grant(target, permission, name, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING));
         }
         return List.copyOf(objects);
     }
 
     private static List<ObjectNode> grant(
-            ClusterServiceVersion csv,
-            CsvSpec.Permission permission,
-            String name,
-            ApiType roleType,
-            ApiType bindingType) {
-        JsonNode rules = Json.tree(permission.rules());
+            InstallTarget target, CsvSpec.Permission permission, String name, ApiType roleType, ApiType bindingType) {
         ObjectNode role =
-                Labels.ownedBy(csv, roleType.newObject(csv.namespace(), name)).set("rules", rules);
-        role.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(rules)));
+                Rbac.withRules(target.addOwnerLabels(roleType.newObject(target.namespace(), name)), permission.rules());
+        role.withObject("/metadata/labels").put(Grant.HASH, Hashes.sha224Base62(hashedText(role.path("rules"))));
 
-        ObjectNode binding = Labels.ownedBy(csv, bindingType.newObject(csv.namespace(), name));
-        AccountBinding.fill(binding, roleType, name, new Key(csv.namespace(), permission.serviceAccountName()));
+        ObjectNode binding = target.addOwnerLabels(bindingType.newObject(target.namespace(), name));
+        Rbac.bind(binding, roleType, name, new Key(target.namespace(), permission.serviceAccountName()));
         ObjectNode bound = Json.object().set("RoleRef", binding.get("roleRef"));
         bound.set("Subjects", binding.get("subjects"));
-        binding.withObject("/metadata/labels").put(HASH_LABEL, Hashes.sha224Base62(hashedText(bound)));
+        binding.withObject("/metadata/labels").put(Grant.HASH, Hashes.sha224Base62(hashedText(bound)));
         return List.of(role, binding);
     }
 

@@ -2,13 +2,12 @@ package dev.jolm.planner.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.model.ApiType;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
-import dev.jolm.model.Types;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,21 +19,24 @@ public final class PlanFingerprint {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "fingerprint";
 
     private static final int LENGTH = 40;
-    private static final List<ApiType> RBAC =
-            List.of(Types.ROLE, Types.ROLE_BINDING, Types.CLUSTER_ROLE, Types.CLUSTER_ROLE_BINDING);
 
     private PlanFingerprint() {}
 
     /** It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead. */
     public static String of(List<Release> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
+        return of(PlannedRelease.allOf(releases, manifests, group), group);
+    }
+
+    /** As above, for releases that are rendered already. */
+    public static String of(List<PlannedRelease> releases, OperatorGroup group) {
         ObjectNode content = Json.object().put("namespace", group.namespace()).put("targets", targets(group));
-        for (Release release : releases) {
-            BundleRef bundle = release.bundle();
+        for (PlannedRelease planned : releases) {
+            BundleRef bundle = planned.release().bundle();
             content.withObjectProperty("bundles")
-                    .putObject(release.name())
+                    .putObject(planned.name())
                     .put("digest", bundle.digest())
                     .put("convert", bundle.convert())
-                    .set("permissions", permissions(RenderedBundle.of(manifests.apply(bundle), group.namespace())));
+                    .set("permissions", permissions(planned.bundle()));
         }
         return Hashes.sha256(Json.canonical(content)).substring(0, LENGTH);
     }
@@ -50,11 +52,11 @@ public final class PlanFingerprint {
 
     private static ObjectNode permissions(RenderedBundle bundle) {
         ObjectNode permissions = Json.object();
-        bundle.parts().stream()
-                .filter(part -> RBAC.stream().anyMatch(type -> type.matches(part.gvk())))
-                .forEach(part -> permissions.set(
-                        part.kind() + " " + part.name(),
-                        part.json().deepCopy().retain("rules", "aggregationRule", "roleRef", "subjects")));
+        bundle.bundleObjects().stream()
+                .filter(object -> object.bundleKind().isRbac())
+                .forEach(object -> permissions.set(
+                        object.kind() + " " + object.name(),
+                        Json.shallowCopy(object.json()).retain(Rbac.PERMISSION_FIELDS)));
         return permissions;
     }
 }

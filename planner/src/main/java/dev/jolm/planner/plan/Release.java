@@ -1,11 +1,20 @@
 package dev.jolm.planner.plan;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.RollbackMarks;
+import dev.jolm.planner.group.ComponentLabel;
+import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.render.ShippedManifests;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -44,6 +53,27 @@ public record Release(
         } catch (InputException malformed) {
             return Set.of();
         }
+    }
+
+    /** The CSV to create. It is a member of its OperatorGroup from the start, which saves a write and a rollout. */
+    public ObjectNode csv(Manifests manifests, OperatorGroup group) {
+        ObjectNode object = ShippedManifests.placeCsv(manifests.csv(), group.namespace());
+        object.withObject("/metadata/labels").put(ComponentLabel.of(bundle.packageName(), group.namespace()), "");
+        ObjectNode annotations = object.withObject("/metadata/annotations");
+        Membership.annotations(group).forEach(annotations::put);
+        annotations
+                .put(Labels.PROPERTIES, properties)
+                .put(BundleRef.ANNOTATION, Json.tree(bundle).toString());
+        if (rollback) {
+            annotations.put(RollbackMarks.RETURNED_FROM, replaces);
+        }
+        object.withArray("/metadata/finalizers").add(Labels.CSV_FINALIZER);
+        ObjectNode spec = object.withObject("/spec");
+        spec.remove("replaces");
+        if (!replaces.isEmpty()) {
+            spec.put("replaces", replaces);
+        }
+        return object;
     }
 
     public boolean isFor(Subscription subscription) {

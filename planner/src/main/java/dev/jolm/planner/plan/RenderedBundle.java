@@ -1,174 +1,201 @@
 package dev.jolm.planner.plan;
 
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.model.Json;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.upgrade.RollbackMarks;
-import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.deployment.Deployments;
+import dev.jolm.planner.group.ApiRoles;
+import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.render.InstallTarget;
+import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.ShippedManifests;
 import dev.jolm.planner.webhook.Server;
 import dev.jolm.planner.webhook.ServerObjects;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /**
- * What a bundle becomes in a namespace.
- *
- * @param parts all but the CSV, in the order of writing: CRDs first, and last the RBAC that lets the operator start
- * @param ignored a sentence for each manifest that is deliberately left out
- * @param findings manifests that cannot be installed
+ * Every object that installs a bundle. InstallPlans, the CSV's reconciler, preflight and previews all take theirs from
+ * here. Each part is rendered only when it is asked for. Those other than {@link #bundleObjects} assume that the CSV is
+ * valid.
  */
-public record RenderedBundle(
-        ClusterServiceVersion csv, List<Part> parts, List<String> ignored, List<Finding> findings) {
-    private static final List<String> AUTHORED_METADATA = List.of("labels", "annotations");
+public final class RenderedBundle {
+    private final ClusterServiceVersion csv;
+    private final List<KubeObject> shipped;
+    private final InstallTarget target;
+    private final RenderConfig config;
+    private final AtomicReference<List<Part>> bundleObjects;
 
-    public static RenderedBundle of(Manifests manifests, String namespace) {
-        ClusterServiceVersion csv = ClusterServiceVersion.of(placeCsv(manifests.csv(), namespace));
-        Map<String, Part> parts = new LinkedHashMap<>();
-        List<String> ignored = new ArrayList<>();
-        List<Finding> findings = new ArrayList<>();
-        for (KubeObject shipped : manifests.others()) {
-            Optional<BundleKind> kind = BundleKind.of(shipped.gvk());
-            if (kind.isPresent()) {
-                Part part = place(shipped, kind.get(), csv);
-                parts.put(part.describe(), part);
-            } else if (RemovedApi.of(shipped.gvk()).isPresent()) {
-                findings.add(UnservedApis.of(
-                        shipped, shipped.annotation(RemovedApi.FILE).orElse(""), csv.name()));
-            } else if (isSample(shipped, csv)) {
-                ignored.add(shipped.gvk() + " " + shipped.name()
-                        + " is an instance of the operator's own API, and is not created");
-            } else {
-                findings.add(
-                        new Finding(
-                                Finding.Reason.UnsupportedResource,
-                                csv.name() + " ships " + shipped.gvk() + " " + shipped.name()
-                                        + ", and a bundle may not hold that kind; its author must remove it, or have the operator create it"));
-            }
-        }
-        for (ObjectNode rbac : PermissionRbac.render(csv)) {
-            var part = new Part(rbac, BundleKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
-            parts.putIfAbsent(part.describe(), part);
-        }
+    private RenderedBundle(
+            ClusterServiceVersion csv,
+            List<KubeObject> shipped,
+            InstallTarget target,
+            RenderConfig config,
+            AtomicReference<List<Part>> bundleObjects) {
+        this.csv = csv;
+        this.shipped = shipped;
+        this.target = target;
+        this.config = config;
+        this.bundleObjects = bundleObjects;
+    }
+
+    /** Of the bundle's CSV, only the name and the spec are read. */
+    public static RenderedBundle of(Manifests bundle, InstallTarget target, RenderConfig config) {
+        ClusterServiceVersion manifest = bundle.csv();
+        ObjectNode placed = ClusterServiceVersion.TYPE
+                .newObject(target.namespace(), manifest.name())
+                .set("spec", manifest.json().get("spec"));
         return new RenderedBundle(
+                new ClusterServiceVersion(placed, manifest.spec(), manifest.status()),
+                bundle.others(),
+                target,
+                config,
+                new AtomicReference<>());
+    }
+
+    /** For an operator that watches its own namespace, and whose objects belong to a CSV that does not exist yet. */
+    public static RenderedBundle of(Manifests bundle, String namespace) {
+        var target =
+                new InstallTarget(namespace, List.of(namespace), null, OwnerReference.plain(bundle.csv()), Map.of());
+        return of(bundle, target, RenderConfig.DEFAULT);
+    }
+
+    /** The same bundle and target. {@link #bundleObjects} depend on no config, and are not rendered again. */
+    public RenderedBundle with(RenderConfig other) {
+        return new RenderedBundle(csv, shipped, target, other, bundleObjects);
+    }
+
+    /** The bundle's CSV, with no metadata but its name and namespace. */
+    public ClusterServiceVersion csv() {
+        return csv;
+    }
+
+    public List<Resource> all() {
+        return Stream.<Resource>concat(
+                        bundleObjects().stream(),
+                        Stream.of(
+                                        deployments(),
+                                        servers().stream()
+                                                .flatMap(server -> server.all().stream())
+                                                .toList(),
+                                        watchNamespaceRbac(),
+                                        apiRoles())
+                                .flatMap(List::stream)
+                                .map(KubeObject::new))
+                .toList();
+    }
+
+    /**
+     * The shipped manifests and the RBAC for the CSV's permissions, in the order of writing: CRDs first, and last the
+     * RBAC that lets the operator start.
+     */
+    public List<Part> bundleObjects() {
+        return requireNonNull(bundleObjects.updateAndGet(known -> known == null ? renderBundleObjects() : known));
+    }
+
+    /** Manifests that are instances of the operator's own APIs. They are deliberately left out. */
+    public List<KubeObject> samples() {
+        return leftOut().filter(this::isSample).toList();
+    }
+
+    /** Manifests of a kind that cannot be installed. */
+    public List<KubeObject> unsupported() {
+        return leftOut().filter(manifest -> !isSample(manifest)).toList();
+    }
+
+    public List<ObjectNode> deployments() {
+        return csv.spec().deployments().stream().map(this::deployment).toList();
+    }
+
+    public ObjectNode deployment(CsvSpec.Deployment entry) {
+        return Deployments.render(
+                csv.name(), entry, target, server(entry).map(ServerObjects::mounts), config.overrides());
+    }
+
+    /** The objects of each Deployment that serves webhooks or APIServices. */
+    public List<ServerObjects> servers() {
+        return Server.of(csv).stream()
+                .map(server -> new ServerObjects(server, target, config))
+                .toList();
+    }
+
+    public Optional<ServerObjects> server(CsvSpec.Deployment entry) {
+        return servers().stream()
+                .filter(objects -> objects.server().deployment().name().equals(entry.name()))
+                .findFirst();
+    }
+
+    /** The Roles for the CSV's {@code permissions}, which are repeated in each watched namespace. */
+    public List<Grant> grants() {
+        return Grant.of(
                 csv,
-                parts.values().stream()
-                        .sorted(comparing(RenderedBundle::stage).thenComparing(Part::bundleKind))
+                ofKind(BundleKind.ROLE)
+                        .filter(role -> Grant.isPermissionsRole(role, csv))
                         .toList(),
-                ignored,
-                findings);
+                ofKind(BundleKind.ROLE_BINDING).toList());
     }
 
-    /** The CSV to create. It is a member of its group from the start, which saves a write and a rollout. */
-    public ObjectNode csvFor(Release release, Map<String, String> labels, Map<String, String> membership) {
-        ObjectNode object = csv.json().deepCopy();
-        labels.forEach(object.withObject("/metadata/labels")::put);
-        ObjectNode annotations = object.withObject("/metadata/annotations");
-        membership.forEach(annotations::put);
-        annotations
-                .put(Labels.PROPERTIES, release.properties())
-                .put(BundleRef.ANNOTATION, Json.tree(release.bundle()).toString());
-        if (release.rollback()) {
-            annotations.put(RollbackMarks.RETURNED_FROM, release.replaces());
+    /** The ClusterRoles that give users access to the operator's APIs. They belong to the CRDs and APIServices. */
+    public List<ObjectNode> apiRoles() {
+        Map<String, Map<ApiRoles.Api, Resource>> byStem = new TreeMap<>();
+        for (ApiRoles.Api api : ApiRoles.apis(csv)) {
+            Resource definition = config.existing(api.definedBy(), Key.cluster(api.definition()))
+                    .orElseGet(() -> new KubeObject(api.definedBy().newObject("", api.definition())));
+            byStem.computeIfAbsent(api.stem(), stem -> new LinkedHashMap<>()).put(api, definition);
         }
-        object.withArray("/metadata/finalizers").add(Labels.CSV_FINALIZER);
-        ObjectNode spec = object.withObject("/spec");
-        spec.remove("replaces");
-        if (!release.replaces().isEmpty()) {
-            spec.put("replaces", release.replaces());
-        }
-        return object;
+        return byStem.entrySet().stream()
+                .flatMap(stem -> ApiRoles.of(stem.getKey(), stem.getValue()).stream())
+                .toList();
     }
 
-    private static int stage(Part part) {
-        return part.generated() && part.bundleKind() != BundleKind.SERVICE_ACCOUNT ? 1 : 0;
+    private List<ObjectNode> watchNamespaceRbac() {
+        List<Grant> grants = grants();
+        return target.watchNamespaces().stream()
+                .filter(namespace -> !namespace.equals(target.namespace()))
+                .flatMap(namespace -> grants.stream().flatMap(grant -> grant.in(namespace, config.existing()).stream()))
+                .toList();
     }
 
-    /** The spec goes through its record, which supplies the empty required fields that published bundles leave out. */
-    private static ObjectNode placeCsv(ClusterServiceVersion shipped, String namespace) {
-        ObjectNode object =
-                withAuthoredMetadata(ClusterServiceVersion.TYPE.newObject(namespace, shipped.name()), shipped);
-        if (object.at("/metadata/labels") instanceof ObjectNode labels) {
-            labels.remove(Labels.COPIED_FROM);
+    private List<Part> renderBundleObjects() {
+        Map<String, Part> objects = new LinkedHashMap<>();
+        shipped.forEach(manifest -> BundleKind.of(manifest.gvk())
+                .map(kind -> ShippedManifests.place(manifest, kind, csv))
+                .ifPresent(object -> objects.put(object.describe(), object)));
+        for (ObjectNode rbac : PermissionRbac.render(csv, target)) {
+            var object =
+                    new Part(rbac, BundleKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
+            objects.putIfAbsent(object.describe(), object);
         }
-        return object.set("spec", Json.tree(shipped.spec()));
+        return objects.values().stream()
+                .sorted(comparing((Part object) ->
+                                object.generated() && object.bundleKind().isRbac())
+                        .thenComparing(Part::bundleKind))
+                .toList();
     }
 
-    private static Part place(KubeObject shipped, BundleKind kind, ClusterServiceVersion csv) {
-        ObjectNode object = withAuthoredMetadata(kind.type().newObject(csv.namespace(), shipped.name()), shipped);
-        shipped.json().forEachEntry((field, value) -> {
-            if (!field.equals("metadata") && !field.equals("status") && !value.isNull()) {
-                object.set(field, withoutNulls(value));
-            }
-        });
-        if (shipped.gvk().group().isEmpty()) {
-            object.put("apiVersion", kind.type().gvk().apiVersion());
-        }
-        if (kind == BundleKind.CLUSTER_ROLE && object.has("aggregationRule")) {
-            // Kubernetes fills these in.
-            object.remove("rules");
-        }
-        if (kind == BundleKind.CRD
-                && (Conversions.crds(csv).contains(shipped.name())
-                        || shipped.text("/spec/conversion/strategy").equals("None"))) {
-            // The CRD's conversion is decided when it is written. None is the default.
-            object.withObject("/spec").remove("conversion");
-        }
-        if (kind == BundleKind.SERVICE) {
-            Server.of(csv).stream()
-                    .filter(server -> server.service().name().equals(shipped.name()))
-                    .forEach(server -> new ServerObjects(server).align(object));
-        }
-        return new Part(object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
+    private Stream<Part> ofKind(BundleKind kind) {
+        return bundleObjects().stream().filter(object -> object.bundleKind() == kind);
     }
 
-    /** Values become text, as an unquoted {@code certified: false} is meant to be. Keys that jolm reads are its own to set. */
-    private static ObjectNode withAuthoredMetadata(ObjectNode object, Resource shipped) {
-        for (String field : AUTHORED_METADATA) {
-            shipped.metadata().path(field).forEachEntry((key, value) -> {
-                if (!key.startsWith(Labels.JOLM_PREFIX) && !key.startsWith(Labels.INSTALLED_ALONGSIDE_PREFIX)) {
-                    object.withObject("/metadata/" + field)
-                            .put(key, value.isContainerNode() ? value.toString() : Json.text(value));
-                }
-            });
-        }
-        return object;
+    private Stream<KubeObject> leftOut() {
+        return shipped.stream().filter(manifest -> BundleKind.of(manifest.gvk()).isEmpty());
     }
 
-    /** A null means nothing when an object is created, but removes a field when it is applied. */
-    private static JsonNode withoutNulls(JsonNode value) {
-        if (value.isArray()) {
-            return Json.array()
-                    .addAll(value.valueStream()
-                            .map(RenderedBundle::withoutNulls)
-                            .toList());
-        }
-        if (!value.isObject()) {
-            return value;
-        }
-        ObjectNode kept = Json.object();
-        value.forEachEntry((field, child) -> {
-            if (!child.isNull()) {
-                kept.set(field, withoutNulls(child));
-            }
-        });
-        return kept;
-    }
-
-    /** Whether a manifest is an instance of an API that the CSV provides. */
-    public static boolean isSample(Resource shipped, ClusterServiceVersion csv) {
-        return csv.providedApis().stream()
-                .anyMatch(api ->
-                        api.group().equals(shipped.gvk().group()) && api.kind().equals(shipped.kind()));
+    private boolean isSample(KubeObject manifest) {
+        return RemovedApi.of(manifest.gvk()).isEmpty() && ShippedManifests.isSample(manifest, csv);
     }
 }

@@ -38,7 +38,7 @@ public final class Steps {
                 .put("digest", release.bundle().digest())
                 .toString();
         List<InstallPlan.Step> steps = new ArrayList<>();
-        bundle.parts().stream()
+        bundle.bundleObjects().stream()
                 .filter(Part::isCrd)
                 .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
         if (release.dependency()) {
@@ -52,7 +52,7 @@ public final class Steps {
                         .put("kind", BUNDLE)
                         .set("release", Json.tree(release))
                         .toString()));
-        bundle.parts().stream()
+        bundle.bundleObjects().stream()
                 .filter(part -> !part.isCrd())
                 .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
 

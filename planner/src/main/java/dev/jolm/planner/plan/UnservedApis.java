@@ -19,20 +19,21 @@ public final class UnservedApis {
                         + ", so choose a release that uses " + removed.successor() + ", or have this one converted: "
                         + RemovedApi.WAY_OUT)
                 .orElse("install the CRD that provides it");
-        return new Finding(
+        return Finding.about(
                         Finding.Reason.ApiNotServed,
-                        "api-server resource not found installing " + object.kind() + " " + object.name() + " of "
-                                + release
-                                + (file.isEmpty() ? "" : " (file " + file + ")") + ": GroupVersionKind " + apiVersion
-                                + ", Kind=" + object.kind() + " not found on the cluster; " + remedy)
+                        "api-server resource not found installing " + object.kind() + " ",
+                        object.name() + (file.isEmpty() ? "" : " (file " + file + ")"),
+                        " of " + release + ": GroupVersionKind " + apiVersion + ", Kind=" + object.kind()
+                                + " not found on the cluster; " + remedy)
                 .awaiting(Finding.Awaited.apiGroup(object.gvk().group()));
     }
 
     public static Finding ofNativeApi(Gvk api, String release) {
-        return new Finding(
+        return Finding.about(
                         Finding.Reason.ApiNotServed,
-                        release + " lists " + api
-                                + " in spec.nativeAPIs, and this cluster does not serve it; install what provides it, or choose another release")
+                        release + " lists ",
+                        api.toString(),
+                        " in spec.nativeAPIs, and this cluster does not serve it; install what provides it, or choose another release")
                 .awaiting(Finding.Awaited.apiGroup(api.group()));
     }
 }

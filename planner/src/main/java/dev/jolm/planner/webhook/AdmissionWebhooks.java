@@ -1,6 +1,5 @@
 package dev.jolm.planner.webhook;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
@@ -11,20 +10,20 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.render.InstallTarget;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /** Renders one validating or mutating webhook configuration for each admission definition. */
-public final class AdmissionWebhooks {
+final class AdmissionWebhooks {
     private static final String GENERATE_NAME = "olm.webhook-description-generate-name";
     private static final String DESCRIPTION_HASH = "olm.webhook-description-hash";
     private static final int SUFFIX_LENGTH = 8;
+
+    private record MatchCondition(String name, String expression) {}
 
     private AdmissionWebhooks() {}
 
@@ -33,17 +32,16 @@ public final class AdmissionWebhooks {
      *
      * @param existing the configurations of this CSV and those that it replaces, which are updated under their names
      */
-    public static List<ObjectNode> render(
-            Server server, OperatorGroup group, String ca, List<? extends Resource> existing) {
+    static List<ObjectNode> render(Server server, InstallTarget target, String ca, List<? extends Resource> existing) {
         return server.webhooks().stream()
                 .filter(definition -> !WebhookType.ConversionWebhook.includes(definition))
                 .map(definition -> {
                     ObjectNode configuration = type(definition).newObject("", name(server, definition, existing));
-                    Labels.ownedBy(server.csv(), configuration)
+                    target.addOwnerLabels(configuration)
                             .withObject("/metadata/labels")
                             .put(GENERATE_NAME, Labels.value(definition.generateName()))
                             .put(DESCRIPTION_HASH, Hashes.sha224Base62(Json.canonical(Json.tree(definition))));
-                    configuration.putArray("webhooks").add(webhook(server, definition, group, ca));
+                    configuration.putArray("webhooks").add(webhook(server, definition, target, ca));
                     return configuration;
                 })
                 .toList();
@@ -66,7 +64,7 @@ public final class AdmissionWebhooks {
                         + Hashes.sha256(server.service().toString()).substring(0, SUFFIX_LENGTH));
     }
 
-    private static ObjectNode webhook(Server server, CsvSpec.Webhook definition, OperatorGroup group, String ca) {
+    private static ObjectNode webhook(Server server, CsvSpec.Webhook definition, InstallTarget target, String ca) {
         ObjectNode webhook = Json.object().put("name", definition.generateName());
         webhook.set("clientConfig", server.clientConfig(Server.Route.of(definition), definition.webhookPath(), ca));
         ObjectNode given = Json.tree(definition, ObjectNode.class)
@@ -85,18 +83,11 @@ public final class AdmissionWebhooks {
                         : given.<ObjectNode>without("reinvocationPolicy"));
         // Spelled out, so that a selector which someone adds counts as a change.
         webhook.withObjectProperty("objectSelector");
-        if (!group.isGlobal()) {
-            webhook.set("namespaceSelector", namespaceSelector(group));
+        if (target.namespaceSelector() != null) {
+            webhook.set("namespaceSelector", target.namespaceSelector());
             confine(webhook, server.csv());
         }
         return webhook;
-    }
-
-    private static JsonNode namespaceSelector(OperatorGroup group) {
-        ObjectNode selector = group.spec().selector();
-        return group.spec().targetNamespaces().isEmpty() && selector != null
-                ? selector
-                : Json.tree(Map.of("matchLabels", Map.of(Targets.LABEL_PREFIX + group.uid(), "")));
     }
 
     /** Kubernetes applies a namespace selector to no cluster-scoped object but a Namespace. The operator's own APIs stay its business. */
@@ -108,10 +99,9 @@ public final class AdmissionWebhooks {
             String expression =
                     "(has(request.namespace) && request.namespace != '') || request.resource.resource == 'namespaces'"
                             + (own.isEmpty() ? "" : " || request.resource.group in " + Json.tree(own));
-            webhook.putArray("matchConditions")
-                    .addObject()
-                    .put("name", Labels.JOLM_PREFIX + "within-targets")
-                    .put("expression", expression);
+            webhook.set(
+                    "matchConditions",
+                    Json.tree(List.of(new MatchCondition(Labels.JOLM_PREFIX + "within-targets", expression))));
         }
     }
 }

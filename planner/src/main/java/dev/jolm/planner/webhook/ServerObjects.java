@@ -1,29 +1,29 @@
 package dev.jolm.planner.webhook;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
-import dev.jolm.model.OwnerReference;
-import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.csv.AccountBinding;
 import dev.jolm.planner.deployment.CertificateMounts;
 import dev.jolm.planner.deployment.Deployments;
+import dev.jolm.planner.rbac.Rbac;
+import dev.jolm.planner.render.InstallTarget;
+import dev.jolm.planner.render.RenderConfig;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.ServicePort;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** Renders the Service, the Secret and the RBAC of a Deployment that serves. */
+/** The objects of a Deployment that serves webhooks or APIServices. */
 public final class ServerObjects {
     /** Marks these objects, so that they can be found once the CSV no longer asks for them. */
     public static final String SERVES = Labels.JOLM_PREFIX + "serves";
@@ -32,16 +32,69 @@ public final class ServerObjects {
     private static final String DELEGATOR = "system:auth-delegator";
 
     private final Server server;
-    private final ClusterServiceVersion csv;
+    private final InstallTarget target;
+    private final RenderConfig config;
+    private final RenderConfig.TlsData certificate;
 
-    public ServerObjects(Server server) {
+    public ServerObjects(Server server, InstallTarget target, RenderConfig config) {
         this.server = server;
-        this.csv = server.csv();
+        this.target = target;
+        this.config = config;
+        this.certificate = config.certificate(server.deployment().name());
+    }
+
+    public Server server() {
+        return server;
+    }
+
+    /** The CA that its callers trust, in PEM. */
+    public String ca() {
+        return certificate.ca();
+    }
+
+    public ServerObjects withCertificate(RenderConfig.TlsData issued) {
+        return new ServerObjects(
+                server,
+                target,
+                config.withCertificates(Map.of(server.deployment().name(), issued)));
+    }
+
+    public List<ObjectNode> all() {
+        return Stream.of(List.of(service(), secret()), rbac(), webhookConfigurations(), apiServices())
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    public List<ObjectNode> webhookConfigurations() {
+        return AdmissionWebhooks.render(server, target, certificate.ca(), config.webhookConfigurations());
+    }
+
+    public List<ObjectNode> apiServices() {
+        return ApiServices.render(server, target, certificate.ca(), config);
+    }
+
+    /** The {@code spec.conversion} of each CRD that it converts, by the CRD's name. */
+    public Map<String, ObjectNode> conversions() {
+        return Conversions.render(server, certificate.ca());
+    }
+
+    public CertificateMounts mounts() {
+        Set<String> running =
+                config
+                        .existing(
+                                Types.DEPLOYMENT,
+                                new Key(target.namespace(), server.deployment().name()))
+                        .stream()
+                        .filter(live -> live.isTrue("Available"))
+                        .flatMap(live -> Json.items(live.json().at("/spec/template/spec/volumes")))
+                        .map(volume -> volume.path("name").asText())
+                        .collect(toSet());
+        return new CertificateMounts(server.secret().name(), certificate.caHash(), running);
     }
 
     public ObjectNode service() {
         ObjectNode service = local(Types.SERVICE, server.service());
-        align(service);
+        alignService(server, service);
         return service;
     }
 
@@ -49,7 +102,7 @@ public final class ServerObjects {
      * Gives a Service this server's selector and ports, and keeps its other ports. A plan does so to a Service of the same
      * name that its bundle ships, or the two writers would take those fields from each other for ever.
      */
-    public void align(ObjectNode service) {
+    public static void alignService(Server server, ObjectNode service) {
         ObjectNode spec = service.get("spec") instanceof ObjectNode given ? given : service.putObject("spec");
         Map<Server.Route, Integer> ours = server.ports();
         ArrayNode ports = Json.array();
@@ -64,39 +117,27 @@ public final class ServerObjects {
                                 : other.put("name", port.path("port").asText()));
             }
         }
-        ours.forEach((route, port) -> ports.add(port(port, route.target())));
+        ours.forEach((route, port) -> ports.add(Json.tree(port(port, route.target()))));
         spec.set("ports", ports);
         spec.set("selector", Json.tree(Deployments.selectingLabels(server.deployment())));
     }
 
-    /**
-     * The Secret with the certificate.
-     *
-     * @param data the Secret's keys, with their values in base 64
-     */
-    public ObjectNode secret(Map<String, String> data, String caHash) {
+    public ObjectNode secret() {
         ObjectNode secret = local(Types.SECRET, server.secret()).put("type", "kubernetes.io/tls");
-        secret.withObject("/metadata/annotations").put(CertificateMounts.CA_HASH, caHash);
-        return secret.set("data", Json.tree(data));
+        secret.withObject("/metadata/annotations").put(CertificateMounts.CA_HASH, certificate.caHash());
+        return secret.set("data", Json.tree(certificate.secretData()));
     }
 
-    /**
-     * The Role for that Secret, and the three bindings.
-     *
-     * @param live finds an object, for the two names that every namespace shares
-     */
-    public List<ObjectNode> rbac(BiFunction<Gvk, Key, Optional<Resource>> live) {
+    /** The Role for that Secret, and the three bindings. */
+    public List<ObjectNode> rbac() {
         String secret = server.secret().name();
-        ObjectNode role = local(Types.ROLE, server.secret());
-        role.putArray("rules")
-                .add(Json.tree(new CsvSpec.PolicyRule(
-                        List.of("get"), List.of(""), List.of("secrets"), List.of(secret), List.of())));
         return List.of(
-                role,
+                Rbac.withRules(
+                        local(Types.ROLE, server.secret()), List.of(Rbac.rule(List.of("get"), "", "secrets", secret))),
                 bind(local(Types.ROLE_BINDING, server.secret()), Types.ROLE, secret),
-                bind(shared(Types.CLUSTER_ROLE_BINDING, "", DELEGATOR, live), Types.CLUSTER_ROLE, DELEGATOR),
+                bind(shared(Types.CLUSTER_ROLE_BINDING, "", DELEGATOR), Types.CLUSTER_ROLE, DELEGATOR),
                 bind(
-                        shared(Types.ROLE_BINDING, SYSTEM_NAMESPACE, "auth-reader", live),
+                        shared(Types.ROLE_BINDING, SYSTEM_NAMESPACE, "auth-reader"),
                         Types.ROLE,
                         "extension-apiserver-authentication-reader"));
     }
@@ -114,33 +155,32 @@ public final class ServerObjects {
                 .toList();
     }
 
-    private static ObjectNode port(int port, String target) {
-        ObjectNode entry = Json.object()
-                .put("name", String.valueOf(port))
-                .put("port", port)
-                .put("protocol", "TCP");
-        return target.matches("[0-9]{1,9}")
-                ? entry.put("targetPort", Integer.parseInt(target))
-                : entry.put("targetPort", target);
+    private static ServicePort port(int port, String target) {
+        var entry = new ServicePort();
+        entry.setName(String.valueOf(port));
+        entry.setPort(port);
+        entry.setProtocol("TCP");
+        entry.setTargetPort(
+                target.matches("[0-9]{1,9}") ? new IntOrString(Integer.parseInt(target)) : new IntOrString(target));
+        return entry;
     }
 
     /** No owner labels, which would have the Role granted in the operator's target namespaces too. */
     private ObjectNode local(ApiType type, Key key) {
-        return OwnerReference.plain(csv).addTo(Labels.managed(marked(type.newObject(key.namespace(), key.name()))));
+        return target.owner().addTo(Labels.managed(marked(type.newObject(key.namespace(), key.name()))));
     }
 
     /** Upstream's name, which leaves out the namespace, unless a Deployment in another namespace has it. */
-    private ObjectNode shared(
-            ApiType type, String namespace, String suffix, BiFunction<Gvk, Key, Optional<Resource>> live) {
+    private ObjectNode shared(ApiType type, String namespace, String suffix) {
         String plain = server.service().name() + "-" + suffix;
-        String qualified = plain + ":" + csv.namespace();
-        boolean taken = live.apply(type.gvk(), new Key(namespace, qualified)).isPresent()
-                || live.apply(type.gvk(), new Key(namespace, plain))
+        String qualified = plain + ":" + target.namespace();
+        boolean taken = config.existing(type, new Key(namespace, qualified)).isPresent()
+                || config.existing(type, new Key(namespace, plain))
                         .filter(found -> !found.label(Labels.OWNER_NAMESPACE)
                                 .orElse(found.text("/subjects/0/namespace"))
-                                .equals(csv.namespace()))
+                                .equals(target.namespace()))
                         .isPresent();
-        return Labels.ownedBy(csv, marked(type.newObject(namespace, taken ? qualified : plain)));
+        return target.addOwnerLabels(marked(type.newObject(namespace, taken ? qualified : plain)));
     }
 
     private ObjectNode marked(ObjectNode object) {
@@ -150,7 +190,7 @@ public final class ServerObjects {
     }
 
     private ObjectNode bind(ObjectNode binding, ApiType roleType, String role) {
-        return AccountBinding.fill(
-                binding, roleType, role, new Key(csv.namespace(), Deployments.account(server.deployment())));
+        return Rbac.bind(
+                binding, roleType, role, new Key(target.namespace(), Deployments.account(server.deployment())));
     }
 }

@@ -6,9 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.render.InstallTarget;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,9 +128,10 @@ class DeploymentsTest {
     }
 
     private static ObjectNode render(ObjectNode spec, Overrides overrides) {
-        ClusterServiceVersion csv = ClusterServiceVersion.of(ClusterServiceVersion.TYPE.newObject("team", "app"));
+        var owner = OwnerReference.plain(new KubeObject(ClusterServiceVersion.TYPE.newObject("team", "app")));
+        var target = new InstallTarget("team", List.of("team"), null, owner, Map.of());
         Optional<CertificateMounts> certificate = Optional.of(new CertificateMounts("secret", "hash", Set.of()))
                 .filter(any -> overrides.config().size() > 1);
-        return Deployments.render(csv, new CsvSpec.Deployment("app", Map.of(), spec), certificate, overrides);
+        return Deployments.render("app", new CsvSpec.Deployment("app", Map.of(), spec), target, certificate, overrides);
     }
 }

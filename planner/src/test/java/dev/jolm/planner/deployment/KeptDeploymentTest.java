@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.render.InstallTarget;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -16,8 +19,7 @@ class KeptDeploymentTest {
             Optional.of(new CertificateMounts("cert", "ca-1", Set.of()));
 
     private final ClusterServiceVersion csv = csv("a,b");
-    private final ObjectNode live =
-            Deployments.render(csv, csv.spec().deployments().get(0), CERTIFICATE, config("debug"));
+    private final ObjectNode live = render(csv, CERTIFICATE, "debug");
 
     KeptDeploymentTest() {
         live.putObject("status").put("availableReplicas", 1);
@@ -50,8 +52,12 @@ class KeptDeploymentTest {
     }
 
     private KeptDeployment kept(ClusterServiceVersion wanted, Optional<CertificateMounts> certificate, String level) {
-        return new KeptDeployment(
-                wanted, wanted.spec().deployments().get(0), certificate, config(level), new KubeObject(live));
+        return new KeptDeployment(render(wanted, certificate, level), config(level), new KubeObject(live));
+    }
+
+    private static ObjectNode render(ClusterServiceVersion csv, Optional<CertificateMounts> certificate, String level) {
+        var target = new InstallTarget("a", List.of("a"), null, OwnerReference.plain(csv), csv.annotations());
+        return Deployments.render(csv.name(), csv.spec().deployments().get(0), target, certificate, config(level));
     }
 
     private static Overrides config(String level) {

@@ -4,11 +4,14 @@ import static dev.jolm.planner.group.Fixtures.object;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Hashes;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.render.RenderConfig;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class GrantTest {
@@ -31,7 +34,7 @@ class GrantTest {
         String metadata =
                 "labels: {" + OWNED + ", olm.managed: 'true'}, annotations: {jolm.dev/derived-for: home/a.v1}";
 
-        assertThat(grant.in(Targets.ALL, ""))
+        assertThat(grant.in(Targets.ALL, RenderConfig.DEFAULT.existing()))
                 .containsExactly(Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: ClusterRole
@@ -47,13 +50,24 @@ class GrantTest {
     }
 
     @Test
-    void copiesIntoATarget() {
+    void copiesIntoATargetUnderOtherNamesIfSomeoneElseHasOne() {
+        String suffix = "-" + Hashes.fnv1a("home/a.v1");
+        Resource foreign = object("{metadata: {name: b, namespace: there}}");
         List<KubeObject> copies =
-                grant.in("there", "-2").stream().map(KubeObject::new).toList();
+                grant
+                        .in(
+                                "there",
+                                (kind, key) -> Optional.of(foreign)
+                                        .filter(live -> live.key().equals(key)))
+                        .stream()
+                        .map(KubeObject::new)
+                        .toList();
 
-        assertThat(copies).extracting(Resource::describe).containsExactly("Role there/r-2", "RoleBinding there/b-2");
+        assertThat(copies)
+                .extracting(Resource::describe)
+                .containsExactly("Role there/r" + suffix, "RoleBinding there/b" + suffix);
         assertThat(copies.get(0).json().get("rules")).isEqualTo(ROLE.json().get("rules"));
-        assertThat(copies.get(1).text("/roleRef/name")).isEqualTo("r-2");
+        assertThat(copies.get(1).text("/roleRef/name")).isEqualTo("r" + suffix);
         assertThat(copies).allSatisfy(copy -> {
             assertThat(copy.labels())
                     .containsEntry("olm.owner.namespace", "there")
@@ -99,7 +113,7 @@ class GrantTest {
                 .add(Yaml.object("{kind: ServiceAccount, name: sa, namespace: other}"));
 
         List<ObjectNode> derived =
-                Grant.of(CSV, List.of(role), List.of(binding)).get(0).in("there", "");
+                Grant.of(CSV, List.of(role), List.of(binding)).get(0).in("there", RenderConfig.DEFAULT.existing());
 
         assertThat(derived.get(0).get("rules")).containsExactly(Yaml.object(RULE));
         assertThat(derived.get(0).at("/metadata/labels").toString()).doesNotContain("aggregate");

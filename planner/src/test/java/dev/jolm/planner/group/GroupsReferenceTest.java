@@ -11,6 +11,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.testkit.UpstreamState;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,8 +32,9 @@ class GroupsReferenceTest {
                 .filter(csv -> UpstreamState.group(csv.namespace()).isGlobal())
                 .toList()) {
             for (Grant grant : Grant.of(csv, UpstreamState.all(Types.ROLE), UpstreamState.all(Types.ROLE_BINDING))) {
-                rendered.addAll(grant.in(Targets.ALL, ""));
-                assertThat(grant.in(Targets.ALL, "")).allMatch(object -> grant.wasPromotedTo(upstream(object)));
+                rendered.addAll(grant.in(Targets.ALL, RenderConfig.DEFAULT.existing()));
+                assertThat(grant.in(Targets.ALL, RenderConfig.DEFAULT.existing()))
+                        .allMatch(object -> grant.wasPromotedTo(upstream(object)));
             }
         }
 

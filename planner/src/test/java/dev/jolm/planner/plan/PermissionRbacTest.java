@@ -3,6 +3,7 @@ package dev.jolm.planner.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -16,7 +17,7 @@ import org.junit.jupiter.api.Test;
 class PermissionRbacTest {
     @Test
     void namesAndLabelsAreThoseThatUpstreamGives() {
-        List<ObjectNode> objects = PermissionRbac.render(ClusterServiceVersion.of(Yaml.object("""
+        List<ObjectNode> objects = render(ClusterServiceVersion.of(Yaml.object("""
                 kind: ClusterServiceVersion
                 metadata: {name: a.v1, namespace: team}
                 spec: {install: {spec: {permissions: [{serviceAccountName: sa, rules: [{resources: [pods], apiGroups: [""], verbs: [get]}]}]}}}
@@ -34,7 +35,7 @@ class PermissionRbacTest {
     @Tag("reference")
     void rendersWhatUpstreamInstalled() {
         List<ObjectNode> rendered = UpstreamState.operators().stream()
-                .flatMap(csv -> PermissionRbac.render(csv).stream())
+                .flatMap(csv -> render(csv).stream())
                 .toList();
 
         assertThat(rendered).hasSizeGreaterThanOrEqualTo(13).allSatisfy(object -> {
@@ -47,5 +48,11 @@ class PermissionRbacTest {
                             .as("%s of %s", field, ours.describe())
                             .isEqualTo(theirs.json().path(field)));
         });
+    }
+
+    private static List<ObjectNode> render(ClusterServiceVersion csv) {
+        return RenderedBundle.of(new Manifests(csv, List.of()), csv.namespace()).bundleObjects().stream()
+                .map(Part::json)
+                .toList();
     }
 }

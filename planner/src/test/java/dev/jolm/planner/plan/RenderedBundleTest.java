@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RenderedBundleTest {
@@ -37,30 +36,33 @@ class RenderedBundleTest {
             {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: roles.a.example}, spec: {group: a.example, conversion: {strategy: Webhook}}}
             """;
 
-    private final RenderedBundle bundle = RenderedBundle.of(
-            Manifests.of(
-                    Yaml.read(BUNDLE, "bundle").stream()
-                            .map(document -> (ObjectNode) document.json())
-                            .toList(),
-                    "bundle"),
-            "team");
+    private final Manifests manifests = Manifests.of(
+            Yaml.read(BUNDLE, "bundle").stream()
+                    .map(document -> (ObjectNode) document.json())
+                    .toList(),
+            "bundle");
     private final Release release =
             new Release(new BundleRef("olm/hub", "a", "a.v1", "", "sha256:1"), "Stable_1", "", "{}", true);
+    private final PlannedRelease planned =
+            PlannedRelease.of(release, manifests, OperatorGroup.of(OperatorGroup.TYPE.newObject("team", "group")));
+    private final RenderedBundle bundle = planned.bundle();
 
     @Test
     void placesObjectsInOrderAndTellsKindsApartByGroup() {
-        assertThat(bundle.parts())
+        assertThat(bundle.bundleObjects())
                 .extracting(Part::kind)
                 .containsExactly(
                         "CustomResourceDefinition", "ServiceAccount", "Secret", "ClusterRole", "Role", "RoleBinding");
-        assertThat(bundle.parts().get(3).gvk()).isEqualTo(Types.CLUSTER_ROLE.gvk());
-        assertThat(bundle.parts().get(0).json().path("spec")).hasToString("{\"group\":\"a.example\"}");
-        assertThat(bundle.parts().get(1).generated()).isFalse();
-        assertThat(bundle.parts().get(2).json())
+        assertThat(bundle.bundleObjects().get(3).gvk()).isEqualTo(Types.CLUSTER_ROLE.gvk());
+        assertThat(bundle.bundleObjects().get(0).json().path("spec")).hasToString("{\"group\":\"a.example\"}");
+        assertThat(bundle.bundleObjects().get(1).generated()).isFalse();
+        assertThat(bundle.bundleObjects().get(2).json())
                 .isEqualTo(Yaml.object(
                         "{apiVersion: v1, kind: Secret, metadata: {name: s, namespace: team}, stringData: {a: b}}"));
-        assertThat(bundle.ignored()).singleElement().asString().startsWith("Role.v1.a.example sample");
-        assertThat(bundle.findings())
+        assertThat(bundle.samples())
+                .extracting(sample -> sample.gvk() + " " + sample.name())
+                .containsExactly("Role.v1.a.example sample");
+        assertThat(planned.unsupported())
                 .singleElement()
                 .extracting(Finding::reason)
                 .isEqualTo(Finding.Reason.UnsupportedResource);
@@ -68,7 +70,7 @@ class RenderedBundleTest {
 
     @Test
     void theCsvRecordsItsBundleAndTakesItsEdgeFromTheResolution() {
-        var csv = ClusterServiceVersion.of(bundle.csvFor(release, Map.of(), Map.of(Labels.OPERATOR_GROUP, "group")));
+        ClusterServiceVersion csv = planned.csv();
 
         assertThat(csv.key() + csv.uid()).isEqualTo("team/a.v1");
         assertThat(BundleRef.of(csv)).contains(release.bundle());

@@ -4,21 +4,21 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.model.yaml.YamlWriter;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,21 +35,18 @@ class RenderingTest {
                 .toList();
         ClusterServiceVersion csv = ClusterServiceVersion.of(input.get(0));
         var overrides = new Overrides(input.get(2).at("/spec/config"), Json.object());
-        Server server = Server.of(csv).get(0);
-        var objects = new ServerObjects(server);
+        var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "Y2VydA=="), "CA", "hash");
+        RenderedBundle bundle = RenderedBundle.of(
+                new Manifests(csv, List.of()),
+                Targets.forCsv(csv, OperatorGroup.of(input.get(1))),
+                RenderConfig.of(overrides)
+                        .withCertificates(Map.of(csv.spec().deployments().get(0).name(), certificate)));
+        ServerObjects server = bundle.servers().get(0);
 
         String rendered = Stream.of(
-                        List.of(Deployments.render(
-                                csv,
-                                server.deployment(),
-                                Optional.of(
-                                        new CertificateMounts(server.secret().name(), "hash", Set.of())),
-                                overrides)),
-                        List.of(objects.service(), objects.secret(Map.of("tls.crt", "Y2VydA=="), "hash")),
-                        objects.rbac((kind, key) -> Optional.empty()),
-                        AdmissionWebhooks.render(server, OperatorGroup.of(input.get(1)), "CA", List.of()),
-                        ApiServices.render(server, "CA", overrides, name -> Optional.empty()),
-                        List.of(Json.tree(Conversions.render(server, "CA"), ObjectNode.class)))
+                        List.of(bundle.deployment(server.server().deployment())),
+                        server.all(),
+                        List.of(Json.tree(server.conversions(), ObjectNode.class)))
                 .flatMap(List::stream)
                 .map(YamlWriter::write)
                 .collect(joining("---\n"));

@@ -1,10 +1,10 @@
 package dev.jolm.planner.webhook;
 
-import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.catalog.Manifests;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -14,14 +14,14 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.testkit.UpstreamState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -93,11 +93,6 @@ class UpstreamRenderingTest {
         Resource live = UpstreamState.find(Types.DEPLOYMENT.gvk(), new Key(csv.namespace(), entry.name()))
                 .orElseThrow();
         String caHash = live.text("/spec/template/metadata/annotations/olmcahash");
-        Set<String> volumes = takingOver
-                ? Json.items(live.json().at("/spec/template/spec/volumes"))
-                        .map(volume -> volume.path("name").asText())
-                        .collect(toSet())
-                : Set.of();
         JsonNode config = UpstreamState.all(Subscription.TYPE).stream()
                 .filter(subscription ->
                         subscription.text("/status/installedCSV").equals(csv.name()))
@@ -105,27 +100,19 @@ class UpstreamRenderingTest {
                 .orElseThrow()
                 .json()
                 .at("/spec/config");
-        List<Server> servers = Server.of(csv);
-        List<ObjectNode> objects = new ArrayList<>(List.of(Deployments.render(
-                csv,
-                entry,
-                servers.stream()
-                        .findFirst()
-                        .map(server -> new CertificateMounts(server.secret().name(), caHash, volumes)),
-                new Overrides(config, Json.object()))));
-        for (Server server : servers) {
-            var serving = new ServerObjects(server);
-            objects.add(serving.service());
-            objects.add(serving.secret(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), caHash));
-            objects.addAll(serving.rbac(UpstreamState::find));
-            objects.addAll(AdmissionWebhooks.render(
-                    server,
-                    UpstreamState.group(csv.namespace()),
-                    "",
-                    Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)
-                            .flatMap(type -> UpstreamState.all(type).stream())
-                            .toList()));
-        }
+        var certificate = new RenderConfig.TlsData(Map.of("tls.crt", "", "tls.key", "", "olmCAKey", ""), "", caHash);
+        RenderedBundle bundle = RenderedBundle.of(
+                new Manifests(csv, List.of()),
+                Targets.forCsv(csv, UpstreamState.group(csv.namespace())),
+                new RenderConfig(
+                        new Overrides(config, Json.object()),
+                        Map.of(entry.name(), certificate),
+                        (kind, key) -> UpstreamState.find(kind, key).filter(found -> takingOver),
+                        Stream.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS)
+                                .flatMap(type -> UpstreamState.all(type).stream())
+                                .toList()));
+        List<ObjectNode> objects = new ArrayList<>(List.of(bundle.deployment(entry)));
+        bundle.servers().forEach(server -> objects.addAll(server.all()));
         return objects.stream().map(KubeObject::new).toList();
     }
 

@@ -1,0 +1,105 @@
+package dev.jolm.manager.plan;
+
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.bundle.BundleStore;
+import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.model.Crd;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.plan.Finding;
+import dev.jolm.planner.plan.Ownership;
+import dev.jolm.planner.plan.Steps;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Decides which changes wake which InstallPlans. A stalled one also wakes when what it waits for changes. */
+final class PlanTriggers {
+    private final Cluster cluster;
+    private final BundleStore store;
+    private final Function<Boolean, List<InstallPlan>> byStalled;
+    // Each plan is attempted after a start, which fills this again.
+    private final Map<Key, List<Finding>> lastFindings = new ConcurrentHashMap<>();
+
+    PlanTriggers(Cluster cluster, BundleStore store) {
+        this.cluster = cluster;
+        this.store = store;
+        this.byStalled = cluster.plans.index(plan -> List.of(isStalled(plan)));
+    }
+
+    void watch(Triggers triggers) {
+        triggers.on(
+                cluster.plans,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.annotations().equals(after.annotations())
+                        || !before.owners().equals(after.owners())
+                        || Steps.releases(before.status()).isEmpty()
+                        || (isWaiting(after) && !isWaiting(before)),
+                plan -> List.of(plan.key()));
+        triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
+        triggers.on(
+                cluster.subscriptions,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.annotations().equals(after.annotations()),
+                subscription -> cluster.plans.keysIn(subscription.namespace()));
+        triggers.on(cluster.groups, group -> stalled(plan -> awaits(plan, Finding.Awaited.operatorGroup(group.key()))));
+        store.onCatalogChange(catalog -> cluster.plans.all().stream()
+                .filter(plan ->
+                        !plan.isComplete() && plan.status().catalogSources().contains(catalog.name()))
+                .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
+        triggers.on(
+                cluster.crds,
+                crd -> stalled(plan -> mentions(plan, crd.name())
+                        || awaits(plan, Finding.Awaited.apiGroup(Crd.of(crd).group()))));
+        for (Cache<KubeObject> cache :
+                List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
+            triggers.on(
+                    cache,
+                    rbac -> stalled(plan ->
+                            (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace()))
+                                    && (mentions(plan, rbac.name())
+                                            || (plan.status().attenuatedServiceAccountRef() != null
+                                                    && !Ownership.isFromBundle(rbac)))));
+        }
+    }
+
+    void stalledBy(Key plan, List<Finding> findings) {
+        lastFindings.put(plan, findings);
+    }
+
+    void forgetUnlessStalled(Key plan) {
+        if (cluster.plans.get(plan).filter(PlanTriggers::isStalled).isEmpty()) {
+            lastFindings.remove(plan);
+        }
+    }
+
+    private List<Key> stalled(Predicate<InstallPlan> concerned) {
+        return byStalled.apply(true).stream()
+                .filter(concerned)
+                .map(Resource::key)
+                .toList();
+    }
+
+    private boolean awaits(InstallPlan plan, Finding.Awaited changed) {
+        return lastFindings.getOrDefault(plan.key(), List.of()).stream()
+                .anyMatch(finding -> finding.awaits().contains(changed));
+    }
+
+    private static boolean isStalled(InstallPlan plan) {
+        return !plan.isComplete() && (!plan.status().message().isEmpty() || isWaiting(plan));
+    }
+
+    private static boolean isWaiting(InstallPlan plan) {
+        return new Progress(plan).isWaiting();
+    }
+
+    private static boolean mentions(InstallPlan plan, String name) {
+        return plan.status().plan().stream()
+                .anyMatch(step -> step.resource().name().equals(name));
+    }
+}

@@ -1,0 +1,53 @@
+package dev.jolm.planner.render;
+
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Gvk;
+import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.deployment.Overrides;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * What a rendering depends on besides the bundle and its target.
+ *
+ * @param certificates by the name of the Deployment that serves with it. One that is missing is rendered blank
+ * @param existing finds a live object. Some names, priorities and volumes are kept from those
+ * @param webhookConfigurations those of this release and earlier ones, which are updated under their names
+ */
+public record RenderConfig(
+        Overrides overrides,
+        Map<String, TlsData> certificates,
+        BiFunction<Gvk, Key, Optional<Resource>> existing,
+        List<? extends Resource> webhookConfigurations) {
+    public static final RenderConfig DEFAULT = of(Overrides.NONE);
+
+    /**
+     * A serving certificate, as objects hold it.
+     *
+     * @param secretData the Secret's keys, with their values in base64
+     * @param ca in PEM
+     */
+    public record TlsData(Map<String, String> secretData, String ca, String caHash) {
+        private static final TlsData BLANK = new TlsData(Map.of(), "", "");
+    }
+
+    /** For a first install, before any certificate is issued. */
+    public static RenderConfig of(Overrides overrides) {
+        return new RenderConfig(overrides, Map.of(), (kind, key) -> Optional.empty(), List.of());
+    }
+
+    public RenderConfig withCertificates(Map<String, TlsData> issued) {
+        return new RenderConfig(overrides, issued, existing, webhookConfigurations);
+    }
+
+    public TlsData certificate(String deployment) {
+        return certificates.getOrDefault(deployment, TlsData.BLANK);
+    }
+
+    public Optional<Resource> existing(ApiType type, Key key) {
+        return existing.apply(type.gvk(), key);
+    }
+}
