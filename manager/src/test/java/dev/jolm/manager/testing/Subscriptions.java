@@ -55,7 +55,7 @@ public final class Subscriptions {
         var found = new AtomicReference<InstallPlan>();
         await().untilAsserted(() -> assertThat(plans(tenant)).anySatisfy(plan -> {
             assertThat(plan.spec().clusterServiceVersionNames()).contains(bundle.name());
-            assertThat(plan.status().phase()).isEqualTo(phase);
+            assertThat(plan.status().phase()).isEqualTo(phase.name());
             found.set(plan);
         }));
         return found.get();
