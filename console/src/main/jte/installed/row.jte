@@ -1,4 +1,5 @@
 @import dev.jolm.admin.find.OperatorState
+@import dev.jolm.planner.health.HealthStatus
 @import dev.jolm.console.content.Icons
 @import dev.jolm.console.page.Link
 @import dev.jolm.console.page.Words
@@ -19,7 +20,7 @@
   <td data-label="Version">${operator.version().isEmpty() ? "None yet" : operator.version()}</td>
   <td class="health">
     @template.parts.state(operator.health().name())
-    @if(operator.health() != OperatorState.Health.Healthy)<p class="small quiet clamp">${Words.sentence(operator.message())}</p>@endif
+    @if(operator.health() != HealthStatus.Healthy)<p class="small quiet clamp">${Words.sentence(operator.message())}</p>@endif
   </td>
   <td data-label="Upgrades">
     @if(operator.waiting() != null)

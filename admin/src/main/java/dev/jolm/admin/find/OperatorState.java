@@ -1,7 +1,31 @@
 package dev.jolm.admin.find;
 
+import dev.jolm.admin.install.InstalledOperator;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
+import dev.jolm.model.Resource;
+import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.Condition;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.InstallPlanPhase;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.model.api.SubscriptionConditionType;
+import dev.jolm.model.upgrade.Pin;
+import dev.jolm.model.upgrade.PinStatus;
+import dev.jolm.model.upgrade.PlanHold;
+import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.Tenure;
+import dev.jolm.planner.health.HealthStatus;
+import dev.jolm.planner.health.OperatorHealth;
+import dev.jolm.planner.plan.Release;
+import dev.jolm.planner.plan.Steps;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +53,7 @@ public record OperatorState(
         String subscription,
         String csv,
         String version,
-        Health health,
+        HealthStatus health,
         String reason,
         String message,
         String catalog,
@@ -45,20 +69,7 @@ public record OperatorState(
         String created,
         List<PastRelease> history) {
 
-    /** How an operator stands. One that runs while an upgrade waits for approval is healthy. */
-    public enum Health {
-        Healthy,
-        Installing,
-        Upgrading,
-        /** Its first install waits for a person. */
-        NeedsApproval,
-        /** It runs, but an upgrade or its resolution fails. */
-        Degraded,
-        Failed,
-        Removing,
-        /** The caller may not see enough to tell. */
-        Unknown
-    }
+    private static final Pattern VERSION_IN_NAME = Pattern.compile("[.-]v?(\\d+\\.\\d+.*)$");
 
     /**
      * An install or upgrade that waits for approval.
@@ -72,4 +83,111 @@ public record OperatorState(
 
     /** A {@link Tenure}, as far as it concerns people. */
     public record PastRelease(String name, String version, Tenure.Outcome outcome, String started, String ended) {}
+
+    static OperatorState of(InstalledOperator operator, List<InstallPlan> plans, boolean seesCsvs) {
+        Optional<Subscription> subscription = operator.subscription();
+        Optional<ClusterServiceVersion> csv = operator.newest();
+        Optional<Waiting> waiting = subscription.flatMap(found -> waitingPlan(found, plans));
+        OperatorHealth health =
+                OperatorHealth.of(subscription, Optional.of(operator.csvs()).filter(any -> seesCsvs));
+        String csvName = csv.map(Resource::name)
+                .orElse(
+                        seesCsvs
+                                ? ""
+                                : subscription
+                                        .map(found -> found.status().installedCSV())
+                                        .orElse(""));
+        return new OperatorState(
+                operator.namespace(),
+                operator.name(),
+                operator.packageName(),
+                csv.map(found -> found.spec().displayName())
+                        .filter(name -> !name.isBlank())
+                        .orElse(operator.packageName()),
+                subscription.map(Resource::name).orElse(""),
+                csvName,
+                csv.map(found -> found.spec().version()).orElseGet(() -> versionIn(csvName)),
+                health.status(),
+                health.state().reason(),
+                health.state().message(),
+                subscription.map(found -> found.catalog().toString()).orElse(""),
+                subscription.map(found -> found.spec().channel()).orElse(""),
+                subscription
+                        .map(found -> found.needsApproval() ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                        .orElse(""),
+                csv.flatMap(found -> found.annotation(Labels.TARGET_NAMESPACES))
+                        .map(targets -> targets.isEmpty() ? List.of("*") : List.of(targets.split(",")))
+                        .orElse(List.of()),
+                operator.isDependency(),
+                subscription.flatMap(Pin::textOf).orElse(""),
+                subscription.flatMap(PinStatus::of).map(PinStatus::newer).orElse(""),
+                trueMessage(subscription, SubscriptionConditionType.UpgradeHeldBack),
+                waiting.orElse(null),
+                trueMessage(subscription, SubscriptionConditionType.Deprecated),
+                subscription
+                        .<Resource>map(found -> found)
+                        .or(() -> csv)
+                        .map(found -> found.text("/metadata/creationTimestamp"))
+                        .orElse(""),
+                subscription.map(OperatorState::pastReleases).orElse(List.of()));
+    }
+
+    private static List<PastRelease> pastReleases(Subscription subscription) {
+        return ReleaseHistory.of(subscription).releases().stream()
+                .map(past -> new PastRelease(past.name(), past.version(), past.outcome(), past.started(), past.ended()))
+                .toList();
+    }
+
+    private static String trueMessage(Optional<Subscription> subscription, SubscriptionConditionType type) {
+        return subscription
+                .flatMap(found -> found.trueCondition(type))
+                .map(Condition::message)
+                .orElse("");
+    }
+
+    /** The Subscription's own status is enough; the plan, where it can be seen, tells more. */
+    private static Optional<Waiting> waitingPlan(Subscription subscription, List<InstallPlan> plans) {
+        Subscription.Status status = subscription.status();
+        if (status.installPlanRef() == null || status.currentCSV().equals(status.installedCSV())) {
+            return Optional.empty();
+        }
+        var key = new Key(subscription.namespace(), status.installPlanRef().name());
+        Optional<InstallPlan> plan =
+                plans.stream().filter(one -> one.key().equals(key)).findFirst();
+        boolean waits = plan.map(InstallPlan::awaitsApproval)
+                .orElseGet(() -> subscription
+                        .condition(SubscriptionConditionType.InstallPlanPending)
+                        .filter(pending -> pending.hasReason(InstallPlanPhase.RequiresApproval))
+                        .isPresent());
+        if (!waits) {
+            return Optional.empty();
+        }
+        String release = status.currentCSV();
+        return Optional.of(new Waiting(
+                key.name(),
+                release,
+                plan.flatMap(found -> plannedVersion(found, release)).orElseGet(() -> versionIn(release)),
+                plan.flatMap(PlanHold::of).map(PlanHold::permissions).orElse(""),
+                plan.flatMap(PlanHold::of).map(PlanHold::removedValues).orElse("")));
+    }
+
+    private static Optional<String> plannedVersion(InstallPlan plan, String release) {
+        try {
+            return Steps.releases(plan.status()).stream()
+                    .filter(one -> one.name().equals(release))
+                    .map(Release::properties)
+                    .flatMap(text -> PropertiesAnnotation.read(text).stream())
+                    .filter(property -> property.type().equals(Property.PACKAGE))
+                    .map(property -> property.text("version"))
+                    .findFirst();
+        } catch (InputException edited) {
+            return Optional.empty();
+        }
+    }
+
+    /** Names end in the version by convention only. */
+    private static String versionIn(String release) {
+        Matcher version = VERSION_IN_NAME.matcher(release);
+        return version.find() ? version.group(1) : release;
+    }
 }

@@ -101,7 +101,7 @@ public final class Operators {
         List<InstallPlan> plans =
                 pending ? read(InstallPlan.TYPE, here, InstallPlan::of, notes).orElse(List.of()) : List.of();
         return Optional.of(InstalledOperator.among(subscriptions.orElse(List.of()), csvs.orElse(List.of())).stream()
-                .map(operator -> OperatorStates.of(operator, plans, csvs.isPresent()))
+                .map(operator -> OperatorState.of(operator, plans, csvs.isPresent()))
                 .sorted(comparing(OperatorState::namespace).thenComparing(OperatorState::name))
                 .toList());
     }

@@ -6,7 +6,6 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.preview.ChangePreview;
@@ -22,10 +21,6 @@ public final class Approvals {
     private static final String REPLACED = "another InstallPlan has taken its place";
 
     private Approvals() {}
-
-    public static boolean waits(InstallPlan plan) {
-        return !plan.isDeleting() && !plan.spec().approved() && plan.isIn(InstallPlanPhase.RequiresApproval);
-    }
 
     /**
      * Approves a plan if its fingerprint is the one that was shown. Nothing else in jolm's clients approves a plan.

@@ -1,39 +1,71 @@
 package dev.jolm.admin.install;
 
-import dev.jolm.admin.install.InstallResult.Ending;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jolm.admin.why.Explanation;
 import dev.jolm.admin.why.Why;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
 import java.util.List;
 import java.util.stream.Stream;
 
 /**
  * How an install, upgrade, approval or rollback ended.
  *
+ * @param reason the reason of the Subscription that decided it
+ * @param message on failure, the cause and the remedy
  * @param operators the one that was asked for, then the dependencies that came with the change
  * @param why unless it succeeded, what {@code why} says of those that are not healthy
  */
 public record ChangeResult(
-        Ending ending, String reason, String message, List<InstallResult.Installed> operators, List<Explanation> why) {
+        Ending ending, String reason, String message, List<Installed> operators, List<Explanation> why) {
 
     /** The reason when what the manager planned or installed is not what the preview showed. */
     public static final String CHANGED_SINCE_REVIEW = "ChangedSinceReview";
 
-    static ChangeResult of(Kube kube, Key subscription, InstallResult result) {
-        List<Explanation> why = result.ending() == Ending.Succeeded
-                ? List.of()
-                : result.operators().stream()
-                        .flatMap(operator -> explain(kube, subscription.namespace(), operator.packageName()))
-                        .filter(explanation -> !explanation.healthy())
-                        .toList();
-        return new ChangeResult(result.ending(), result.reason(), result.message(), result.operators(), why);
+    public enum Ending {
+        Succeeded,
+        Failed,
+        RequiresApproval,
+        TimedOut
     }
 
-    static ChangeResult without(Ending ending, String reason, String message) {
+    /**
+     * Release, version and phase are empty while there is no ClusterServiceVersion.
+     *
+     * @param heldBack why it does not get a newer release of its channel; empty if there is none
+     */
+    public record Installed(
+            @JsonProperty("package") String packageName,
+            String channel,
+            String csv,
+            String version,
+            String phase,
+            boolean dependency,
+            List<String> apis,
+            String heldBack) {}
+
+    public static ChangeResult of(Ending ending, String reason, String message) {
         return new ChangeResult(ending, reason, message, List.of(), List.of());
+    }
+
+    ChangeResult as(Ending other, String otherReason, String otherMessage) {
+        return new ChangeResult(other, otherReason, otherMessage, operators, why);
+    }
+
+    /** Unless it succeeded, adds why each operator is not healthy. */
+    ChangeResult explained(Kube kube, String namespace) {
+        return succeeded()
+                ? this
+                : new ChangeResult(
+                        ending,
+                        reason,
+                        message,
+                        operators,
+                        operators.stream()
+                                .flatMap(operator -> explain(kube, namespace, operator.packageName()))
+                                .filter(explanation -> !explanation.healthy())
+                                .toList());
     }
 
     public boolean succeeded() {

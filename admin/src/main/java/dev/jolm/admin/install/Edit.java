@@ -12,8 +12,13 @@ import java.util.function.Consumer;
  * One write.
  *
  * @param created the object, if it makes one
+ * @param changesSettings whether it edits the spec or annotations that the user keeps on a Subscription
  */
-public record Edit(String description, Optional<ObjectNode> created, Consumer<Kube> write) {
+public record Edit(String description, Optional<ObjectNode> created, boolean changesSettings, Consumer<Kube> write) {
+    public Edit(String description, Optional<ObjectNode> created, Consumer<Kube> write) {
+        this(description, created, false, write);
+    }
+
     /** Someone else's object of that name, made meanwhile, is a conflict and is left as it is. */
     static Edit create(ApiType type, ObjectNode object, String remark) {
         return new Edit(describe(object, remark), Optional.of(object), kube -> kube.create(type, object));

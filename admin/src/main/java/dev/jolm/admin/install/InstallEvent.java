@@ -1,5 +1,6 @@
 package dev.jolm.admin.install;
 
+import dev.jolm.planner.health.OperatorHealth.Readiness;
 import java.util.List;
 
 /** A step of an install. Each is reported once, when it is first seen. */

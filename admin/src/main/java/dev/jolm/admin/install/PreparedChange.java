@@ -3,7 +3,7 @@ package dev.jolm.admin.install;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.install.InstallResult.Ending;
+import dev.jolm.admin.install.ChangeResult.Ending;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -86,9 +86,7 @@ public final class PreparedChange {
 
     /** Tells of a GitOps tool that would undo the edits. Approving a plan is no edit that it sees. */
     public Optional<String> warning() {
-        return GitOps.warning(subscription)
-                .filter(any -> edits.stream()
-                        .anyMatch(edit -> edit.description().startsWith(SubscriptionEdit.heading(subscription))));
+        return GitOps.warning(subscription).filter(any -> edits.stream().anyMatch(Edit::changesSettings));
     }
 
     /** What the manager will do in answer. */
@@ -115,7 +113,7 @@ public final class PreparedChange {
      */
     public ChangeResult carryOut(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         if (isRefused()) {
-            return ChangeResult.without(
+            return ChangeResult.of(
                     Ending.Failed,
                     preview.problems().get(0).reason(),
                     preview.problems().stream()
@@ -124,18 +122,16 @@ public final class PreparedChange {
         }
         if (goal.isEmpty()) {
             write(listener);
-            return ChangeResult.without(Ending.Succeeded, "", "");
+            return ChangeResult.of(Ending.Succeeded, "", "");
         }
-        Install install = Install.start(kube, subscription(), goal.get(), () -> write(listener));
-        InstallResult result = install.follow(timeout, listener);
-        return ChangeResult.of(
-                kube,
-                subscription(),
-                result.ending() == Ending.Succeeded && edits.isEmpty() ? verified(result) : result);
+        InstallWatcher install = InstallWatcher.start(kube, subscription(), goal.get(), () -> write(listener));
+        ChangeResult result = install.follow(timeout, listener);
+        return (result.succeeded() && edits.isEmpty() ? verified(result) : result)
+                .explained(kube, subscription.namespace());
     }
 
     /** With no edit to wait for, an Automatic Subscription may have gone ahead between the preview and its confirmation. */
-    private InstallResult verified(InstallResult result) {
+    private ChangeResult verified(ChangeResult result) {
         for (PlanPreview plan : preview.plans()) {
             for (Map.Entry<String, String> shown : plan.digests().entrySet()) {
                 Optional<BundleRef> other = kube.get(

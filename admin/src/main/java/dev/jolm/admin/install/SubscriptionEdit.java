@@ -63,11 +63,11 @@ public final class SubscriptionEdit {
         }
         String description = isEmpty()
                 ? "record the fingerprint on " + before.describe()
-                : heading(before) + String.join(", ", changes);
+                : "edit " + before.describe() + ": " + String.join(", ", changes);
         ObjectNode whole = patch.deepCopy();
         whole.withObject("/metadata/annotations")
                 .put(ReviewedFingerprints.ANNOTATION, review.isEmpty() ? null : review);
-        return List.of(new Edit(description, Optional.empty(), kube -> write(kube, whole)));
+        return List.of(new Edit(description, Optional.empty(), !isEmpty(), kube -> write(kube, whole)));
     }
 
     /** Creates a Subscription that installs what was reviewed before anything else. */
@@ -76,11 +76,6 @@ public final class SubscriptionEdit {
                 .annotate(ReviewedFingerprints.ANNOTATION, goal.reviewFor(subscription))
                 .result();
         return Edit.create(Subscription.TYPE, bound.json(), remark);
-    }
-
-    /** How the description of such an edit starts. */
-    static String heading(Subscription subscription) {
-        return "edit " + subscription.describe() + ": ";
     }
 
     /** Without status, and what the API server, kubectl and the manager have added. */

@@ -1,6 +1,7 @@
 package dev.jolm.admin.sources;
 
 import dev.jolm.model.Key;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Condition;
 import java.util.List;
@@ -28,7 +29,17 @@ public record CatalogState(
     public enum Health {
         Ready,
         Connecting,
-        Failing
+        Failing;
+
+        public static Health of(CatalogSource source) {
+            if (source.isIn(CatalogConnectionState.READY) || source.isIn(CatalogConnectionState.IDLE)) {
+                return Ready;
+            }
+            return source.isIn(CatalogConnectionState.TRANSIENT_FAILURE)
+                            || !source.status().message().isEmpty()
+                    ? Failing
+                    : Connecting;
+        }
     }
 
     static CatalogState of(CatalogSource source) {
@@ -43,19 +54,11 @@ public record CatalogState(
                         .filter(origin -> !origin.isEmpty())
                         .findFirst()
                         .orElse("ConfigMap " + spec.configMap()),
-                health(source),
+                Health.of(source),
                 address.contains("@") ? address.substring(address.indexOf('@') + 1) : "",
                 source.text("/spec/updateStrategy/registryPoll/interval"),
                 source.status().latestImageRegistryPoll(),
                 problems(source.status()));
-    }
-
-    private static Health health(CatalogSource source) {
-        return switch (source.text("/status/connectionState/lastObservedState")) {
-            case "READY", "IDLE" -> Health.Ready;
-            case "TRANSIENT_FAILURE" -> Health.Failing;
-            default -> source.status().message().isEmpty() ? Health.Connecting : Health.Failing;
-        };
     }
 
     private static List<String> problems(CatalogSource.Status status) {

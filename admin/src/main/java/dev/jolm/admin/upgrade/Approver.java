@@ -52,7 +52,8 @@ public final class Approver {
         if (matching.isEmpty() && named.isEmpty() && !name.isEmpty()) {
             throw InstalledOperator.unknown(kube, namespace, name);
         }
-        List<InstallPlan> waiting = matching.stream().filter(Approvals::waits).toList();
+        List<InstallPlan> waiting =
+                matching.stream().filter(InstallPlan::awaitsApproval).toList();
         if (waiting.size() > 1) {
             throw new InputException(waiting.size() + " plans wait in namespace " + namespace + "; name one: "
                     + waiting.stream()

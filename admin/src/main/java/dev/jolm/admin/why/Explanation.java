@@ -1,6 +1,7 @@
 package dev.jolm.admin.why;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Problem;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,10 @@ public record Explanation(
             String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {
         RootCause(String reason, String message, String remedy) {
             this(reason, message, remedy, List.of(), List.of());
+        }
+
+        static RootCause of(Problem problem) {
+            return new RootCause(problem.reason(), problem.message(), problem.remedy());
         }
     }
 }

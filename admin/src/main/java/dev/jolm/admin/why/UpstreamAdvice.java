@@ -31,7 +31,7 @@ final class UpstreamAdvice {
     private UpstreamAdvice() {}
 
     /** Upstream puts one failure on every Subscription of the namespace. */
-    static RootCause unresolved(Sight sight, Subscription subscription, Condition failed) {
+    static RootCause unresolved(ClusterReader reader, Subscription subscription, Condition failed) {
         String said = failed.message();
         List<String> named = SUBSCRIPTION
                 .matcher(said)
@@ -40,7 +40,7 @@ final class UpstreamAdvice {
                 .distinct()
                 .sorted()
                 .toList();
-        return misnomer(sight, subscription)
+        return misnomer(reader, subscription)
                 .orElseGet(() -> named.isEmpty() || named.contains(subscription.name())
                         ? new RootCause(failed.reason(), said, unresolved(subscription, said))
                         : new RootCause(
@@ -65,9 +65,9 @@ final class UpstreamAdvice {
                 : "mend or remove the catalog or Subscription that this names";
     }
 
-    private static Optional<RootCause> misnomer(Sight sight, Subscription subscription) {
+    private static Optional<RootCause> misnomer(ClusterReader reader, Subscription subscription) {
         String name = subscription.spec().name();
-        List<KubeObject> visible = sight.glance(PackageManifest.TYPE, Selection.in(subscription.namespace()));
+        List<KubeObject> visible = reader.glance(PackageManifest.TYPE, Selection.in(subscription.namespace()));
         List<KubeObject> offered = visible.stream()
                 .filter(found -> catalog(found).equals(subscription.catalog()))
                 .toList();

@@ -24,16 +24,16 @@ public final class Why {
     private static final int MOST_LISTED = 8;
 
     private final Kube kube;
-    private final Sight sight;
+    private final ClusterReader reader;
 
     public Why(Kube kube) {
         this.kube = kube;
-        this.sight = new Sight(kube);
+        this.reader = new ClusterReader(kube);
     }
 
     /** What the rules of diagnosis may ask, read with the caller's rights. */
     public static Evidence evidence(Kube kube) {
-        return new Sight(kube);
+        return new ClusterReader(kube);
     }
 
     /**
@@ -55,18 +55,18 @@ public final class Why {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
         return named.stream()
-                .map(subject -> new Chain(new Sight(kube), subject).explain(sight.notes()))
+                .map(subject -> new OperatorChecks(new ClusterReader(kube), subject).explain(reader.notes()))
                 .toList();
     }
 
     /** What kept {@link #explain} from seeing every operator. */
     public List<String> notes() {
-        return sight.notes();
+        return reader.notes();
     }
 
     /** A caller who may not read namespaces is given the benefit of the doubt. */
     private boolean isAbsent(String namespace) {
-        Sight.Lookup found = new Sight(kube).get(Types.NAMESPACE, Key.cluster(namespace));
+        ClusterReader.Lookup found = new ClusterReader(kube).get(Types.NAMESPACE, Key.cluster(namespace));
         return !found.hidden() && found.object().isEmpty();
     }
 
@@ -76,7 +76,7 @@ public final class Why {
                 ClusterServiceVersion.TYPE,
                 Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
         if (subscriptions.isEmpty() && csvs.isEmpty()) {
-            throw new InputException(String.join(", and ", sight.notes())
+            throw new InputException(String.join(", and ", reader.notes())
                     + "; choose another namespace with -n, or ask for the role view there");
         }
         return Subject.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
@@ -84,7 +84,7 @@ public final class Why {
 
     private Optional<List<KubeObject>> list(ApiType type, Selection selection) {
         try {
-            return sight.list(type, selection);
+            return reader.list(type, selection);
         } catch (ApiException e) {
             if (e.isNotFound()) {
                 throw new InputException(
@@ -98,10 +98,10 @@ public final class Why {
 
     /** The namespace in which the operator of a copied CSV runs. */
     private Optional<String> original(String namespace, String name) {
-        return sight.get(ClusterServiceVersion.TYPE, new Key(namespace, name))
+        return reader.get(ClusterServiceVersion.TYPE, new Key(namespace, name))
                 .object()
                 .flatMap(copy -> copy.label(Labels.COPIED_FROM))
-                .filter(home -> sight.get(ClusterServiceVersion.TYPE, new Key(home, name))
+                .filter(home -> reader.get(ClusterServiceVersion.TYPE, new Key(home, name))
                         .object()
                         .filter(csv -> csv.label(Labels.COPIED_FROM).isEmpty())
                         .isPresent());
@@ -111,7 +111,7 @@ public final class Why {
         Set<String> known = here.stream()
                 .flatMap(subject -> subject.names().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
-        String hint = Subject.all(sight.glance(Subscription.TYPE, Selection.ALL), List.of()).stream()
+        String hint = Subject.all(reader.glance(Subscription.TYPE, Selection.ALL), List.of()).stream()
                 .filter(subject -> subject.names().contains(name))
                 .findFirst()
                 .map(subject -> "there is one in another namespace: add -n "

@@ -3,7 +3,6 @@ package dev.jolm.cli.change;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.admin.install.ChangeResult;
-import dev.jolm.admin.install.InstallResult;
 import dev.jolm.admin.install.PreparedChange;
 import dev.jolm.admin.why.Explanation;
 import dev.jolm.planner.preview.ChangePreview;
@@ -27,7 +26,7 @@ record ChangeReport(
         List<String> approvals,
         List<ObjectNode> manifests,
         @Nullable ChangePreview preview,
-        List<InstallResult.Installed> operators,
+        List<ChangeResult.Installed> operators,
         List<Explanation> why) {
 
     static final String UNCHANGED = "Unchanged";
@@ -62,7 +61,7 @@ record ChangeReport(
             String result,
             String reason,
             String message,
-            List<InstallResult.Installed> operators,
+            List<ChangeResult.Installed> operators,
             List<Explanation> why) {
         return new ChangeReport(
                 change.packageName(),

@@ -1,6 +1,6 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.InstallResult.Installed;
+import dev.jolm.admin.install.ChangeResult.Installed;
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Table;
 import dev.jolm.cli.terminal.Terminal;

@@ -5,6 +5,7 @@ import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Table;
 import dev.jolm.model.Text;
 import dev.jolm.model.Times;
+import dev.jolm.planner.health.HealthStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,7 @@ final class OperatorText {
         sheet.heading("Installed in namespace " + operator.namespace());
         sheet.field(
                 "Health",
-                List.of(health(operator), operator.health() == OperatorState.Health.Healthy ? "" : operator.message()));
+                List.of(health(operator), operator.health() == HealthStatus.Healthy ? "" : operator.message()));
         sheet.field("Release", operator.csv());
         sheet.field(
                 "Subscription",
@@ -70,7 +71,7 @@ final class OperatorText {
     /** The command that a person would want next, if the operator needs one. */
     static Optional<String> nextStep(OperatorState operator) {
         String which = Text.oneLine(operator.name() + " -n " + operator.namespace());
-        if (isTroubled(operator)) {
+        if (operator.health().isFailing()) {
             return Optional.of("For the cause and the remedy: jolm why " + which);
         }
         return Optional.ofNullable(operator.waiting())
@@ -96,11 +97,7 @@ final class OperatorText {
 
     private static String health(OperatorState operator) {
         return operator.health()
-                + (isTroubled(operator) && !operator.reason().isEmpty() ? " (" + operator.reason() + ")" : "");
-    }
-
-    private static boolean isTroubled(OperatorState operator) {
-        return operator.health() == OperatorState.Health.Failed || operator.health() == OperatorState.Health.Degraded;
+                + (operator.health().isFailing() && !operator.reason().isEmpty() ? " (" + operator.reason() + ")" : "");
     }
 
     private static Style style(OperatorState operator) {

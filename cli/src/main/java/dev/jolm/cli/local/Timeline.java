@@ -1,11 +1,11 @@
 package dev.jolm.cli.local;
 
 import dev.jolm.admin.install.InstallEvent;
-import dev.jolm.admin.install.Readiness;
 import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.model.Text;
+import dev.jolm.planner.health.OperatorHealth.Readiness;
 import java.util.Locale;
 
 /** Tells the steps of a run on stderr, each with the time since the start. */
@@ -34,7 +34,7 @@ public final class Timeline {
         } else if (event instanceof InstallEvent.SubscriptionChanged subscription
                 && subscription.readiness() != Readiness.READY) {
             progress.update(subscription.reason() + ": " + subscription.message());
-            if (subscription.readiness() == Readiness.TROUBLED) {
+            if (subscription.readiness() == Readiness.TRANSIENT_FAILURE) {
                 step(subscription.reason() + ", which may pass: " + subscription.message());
             }
         }

@@ -2,9 +2,9 @@ package dev.jolm.cli.local;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.jolm.admin.install.InstallResult;
-import dev.jolm.admin.install.InstallResult.Ending;
-import dev.jolm.admin.install.InstallResult.Installed;
+import dev.jolm.admin.install.ChangeResult;
+import dev.jolm.admin.install.ChangeResult.Ending;
+import dev.jolm.admin.install.ChangeResult.Installed;
 import dev.jolm.admin.install.Placement;
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Terminal;
@@ -28,7 +28,7 @@ record TrialReport(
         String message,
         @JsonInclude(JsonInclude.Include.ALWAYS) List<Installed> operators) {
 
-    static TrialReport of(Trial trial, InstallResult result) {
+    static TrialReport of(Trial trial, ChangeResult result) {
         Placement placement = trial.forecast().placement();
         return new TrialReport(
                 trial.wish().packageName(),

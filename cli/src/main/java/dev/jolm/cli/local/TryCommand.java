@@ -1,7 +1,7 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.admin.install.Install;
-import dev.jolm.admin.install.InstallResult;
+import dev.jolm.admin.install.ChangeResult;
+import dev.jolm.admin.install.InstallWatcher;
 import dev.jolm.admin.install.Placement;
 import dev.jolm.admin.install.Wish;
 import dev.jolm.admin.install.Wishes;
@@ -130,7 +130,7 @@ public final class TryCommand implements Callable<Integer> {
     private int refuse(Trial trial, Outcome.Failed failure) {
         int exit = report(
                 trial,
-                new InstallResult(InstallResult.Ending.Failed, failure.reason().name(), failure.message(), List.of()));
+                ChangeResult.of(ChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
         Path tree = Path.of(source).resolve("..").normalize();
         if (Files.isDirectory(Path.of(source)) && trial.lacksDependencies()) {
             terminal.note("If what it needs is beside it, name the whole tree: jolm try "
@@ -142,7 +142,7 @@ public final class TryCommand implements Callable<Integer> {
 
     private int run(Trial trial, Startup startup) throws InterruptedException, TimeoutException {
         LocalCluster cluster;
-        InstallResult result;
+        ChangeResult result;
         try (Progress progress = terminal.progress("Starting the sandbox")) {
             cluster = startup.cluster(progress);
             timeline.step(cluster.describe() + ", with a simulated node");
@@ -150,7 +150,7 @@ public final class TryCommand implements Callable<Integer> {
             cluster.offer(Map.of(Trial.CATALOG.name(), trial.catalog()));
             result = install(trial, cluster, progress);
         }
-        if (result.ending() != InstallResult.Ending.Succeeded) {
+        if (result.ending() != ChangeResult.Ending.Succeeded) {
             explain(cluster, trial);
         }
         int exit = report(trial, result);
@@ -168,12 +168,12 @@ public final class TryCommand implements Callable<Integer> {
         return exit;
     }
 
-    private InstallResult install(Trial trial, LocalCluster cluster, Progress progress) {
+    private ChangeResult install(Trial trial, LocalCluster cluster, Progress progress) {
         Placement placement = trial.forecast().placement();
         Wish wish = trial.wish();
         progress.update("Subscribing");
         placement.create(cluster.kube());
-        Install install = Install.start(cluster.kube(), wish, placement.namespace());
+        InstallWatcher install = InstallWatcher.start(cluster.kube(), wish, placement.namespace());
         timeline.step("Subscribed to " + wish.packageName() + ", channel " + wish.channel() + ", in namespace "
                 + placement.namespace() + " (" + placement.mode() + ")");
         return cluster.unlessItFails(Background.start(
@@ -187,10 +187,10 @@ public final class TryCommand implements Callable<Integer> {
                         .forEach(operator -> terminal.note("\n" + ChainText.of(operator)));
     }
 
-    private int report(Trial trial, InstallResult result) {
+    private int report(Trial trial, ChangeResult result) {
         var report = TrialReport.of(trial, result);
         output.print(terminal, report, () -> OperatorsTable.print(terminal, report.operators()));
         report.printVerdict(terminal);
-        return result.ending() == InstallResult.Ending.Succeeded ? Exit.DONE : Exit.FAILED;
+        return result.ending() == ChangeResult.Ending.Succeeded ? Exit.DONE : Exit.FAILED;
     }
 }

@@ -3,7 +3,6 @@ package dev.jolm.cli.change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.install.Approvals;
 import dev.jolm.cli.Cli;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -95,7 +94,7 @@ class UpgradeCommandIT {
     private boolean waits(String namespace, String release) {
         return box.kube.list(InstallPlan.TYPE, Selection.in(namespace)).stream()
                 .map(plan -> InstallPlan.of(plan.json()))
-                .anyMatch(plan -> Approvals.waits(plan)
+                .anyMatch(plan -> plan.awaitsApproval()
                         && plan.spec().clusterServiceVersionNames().contains(release));
     }
 }

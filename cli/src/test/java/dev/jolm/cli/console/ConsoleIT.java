@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.install.Approvals;
 import dev.jolm.cli.Cli;
 import dev.jolm.cli.change.Playground;
 import dev.jolm.cli.change.SharedPlayground;
@@ -278,7 +277,7 @@ class ConsoleIT {
         Supplier<Optional<InstallPlan>> waiting =
                 () -> box.kube.list(InstallPlan.TYPE, Selection.in("overtaken")).stream()
                         .map(found -> InstallPlan.of(found.json()))
-                        .filter(plan -> Approvals.waits(plan) && !plan.uid().equals(earlierUid))
+                        .filter(plan -> plan.awaitsApproval() && !plan.uid().equals(earlierUid))
                         .findFirst();
         box.awaitThat(() -> waiting.get().isPresent());
         return waiting.get().orElseThrow();

@@ -13,10 +13,13 @@ import dev.jolm.model.ApiType;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.PodFailureReason;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.csv.DeploymentProblem;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -104,11 +107,54 @@ class WhyIT {
                                 "are not confirmed"));
 
         allow("subscriptions, clusterserviceversions, deployments");
-        place.install(
-                "phase: Installing, message: 'Deployment operator is not available. OutOfMemory: container manager is killed. Remedy: raise its limit'");
+        place.install("phase: Installing, message: in any words");
+        var key = new Key(place.namespace, "etcd.v1");
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations")
+                .put(
+                        DeploymentProblem.ANNOTATION,
+                        new DeploymentProblem(
+                                        "operator",
+                                        new Problem(
+                                                PodFailureReason.OutOfMemory,
+                                                "container manager is killed",
+                                                "raise its limit"))
+                                .annotationFor(
+                                        ClusterServiceVersion.of(place.kube
+                                                .get(ClusterServiceVersion.TYPE, key)
+                                                .orElseThrow()
+                                                .json()),
+                                        "in any words")
+                                .orElseThrow());
+        place.kube.patch(ClusterServiceVersion.TYPE, key, patch);
         await().untilAsserted(() -> assertThat(asViewer())
-                .contains("Cause: OutOfMemory: container manager is killed", "may not list pods")
+                .contains(
+                        "Cause: OutOfMemory: container manager is killed",
+                        "Remedy: raise its limit",
+                        "may not list pods")
                 .doesNotContain("forbidden"));
+    }
+
+    @Test
+    void anOlderManagerGivesThePodProblemOnTheSubscription() {
+        place.install("phase: Installing, reason: InstallWaiting");
+        place.subscribe(
+                "db",
+                "",
+                "installedCSV: etcd.v1, conditions: [{type: Ready, status: 'False', reason: OutOfMemory, message: raise its limit}]");
+
+        place.assertFails("db", "Cause: OutOfMemory: raise its limit");
+    }
+
+    @Test
+    void aCatalogThatTheSubscriptionDoesNotListIsNotVisible() {
+        Place other = Place.prepared();
+        place.subscribe(
+                "db",
+                "sourceNamespace: " + other.namespace,
+                "conditions: [{type: CatalogSourcesUnhealthy, status: 'True', message: in any words}]");
+
+        place.assertFails("db", "Cause: CatalogNotVisible");
     }
 
     @Test

@@ -12,6 +12,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.net.http.HttpStatusException;
+import dev.jolm.planner.health.HealthStatus;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -60,7 +61,7 @@ public record Heading(
 
     /** A wait for approval has a panel of its own. */
     public Optional<Explanation> trouble() {
-        return why.filter(found -> !found.healthy() && state.health() != OperatorState.Health.NeedsApproval);
+        return why.filter(found -> !found.healthy() && state.health() != HealthStatus.NeedsApproval);
     }
 
     public List<String> limits() {

@@ -18,7 +18,6 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Every operator, with the causes of trouble above the list. */
 public final class InstalledPage {
@@ -60,8 +59,7 @@ public final class InstalledPage {
         Scope scope = Scope.of(request, kube);
         OperatorList list = new Operators(kube).list(scope.namespace());
         List<Explanation> troubles = list.operators().stream()
-                .filter(operator -> Set.of(OperatorState.Health.Failed, OperatorState.Health.Degraded)
-                        .contains(operator.health()))
+                .filter(operator -> operator.health().isFailing())
                 .limit(MOST_EXPLAINED)
                 .flatMap(operator -> explain(kube, operator).stream())
                 .toList();

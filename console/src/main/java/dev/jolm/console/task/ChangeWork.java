@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.jolm.admin.install.ChangeResult;
 import dev.jolm.admin.install.InstallEvent;
 import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.install.Readiness;
 import dev.jolm.admin.why.Explanation;
 import dev.jolm.admin.why.Why;
 import dev.jolm.console.page.Tone;
@@ -14,6 +13,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
+import dev.jolm.planner.health.OperatorHealth.Readiness;
 import java.util.List;
 
 /** Carries out an install, an upgrade, an approval or a rollback, and puts its course into words. */
@@ -26,8 +26,10 @@ record ChangeWork(Kube kube, PreparedChange change) implements Task.Work {
     /** What a Subscription is working on changes many times a second, so only the latest is shown. */
     private void report(Task task, InstallEvent event) {
         if (event instanceof InstallEvent.SubscriptionChanged changed) {
-            task.explain(changed.name(), changed.readiness() == Readiness.TROUBLED ? why(changed.name()) : List.of());
-            if (changed.readiness() == Readiness.WORKING) {
+            task.explain(
+                    changed.name(),
+                    changed.readiness() == Readiness.TRANSIENT_FAILURE ? why(changed.name()) : List.of());
+            if (changed.readiness() == Readiness.IN_PROGRESS) {
                 task.busyWith(changed.message());
                 return;
             }
@@ -66,9 +68,9 @@ record ChangeWork(Kube kube, PreparedChange change) implements Task.Work {
     private static Tone tone(Readiness readiness) {
         return switch (readiness) {
             case READY -> Tone.good;
-            case WORKING -> Tone.busy;
+            case IN_PROGRESS -> Tone.busy;
             case NEEDS_APPROVAL -> Tone.warn;
-            case TROUBLED, FAILED -> Tone.bad;
+            case TRANSIENT_FAILURE, FAILED -> Tone.bad;
         };
     }
 

@@ -10,10 +10,12 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
+import dev.jolm.planner.csv.DeploymentProblem;
 import dev.jolm.planner.csv.History;
 import dev.jolm.planner.csv.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The states that a CSV passes through in one reconciliation, and their report: one status write, and an event for each. */
@@ -24,7 +26,7 @@ final class Journey {
 
     Journey(ClusterServiceVersion csv) {
         this.csv = csv;
-        this.start = State.of(csv.status());
+        this.start = State.of(csv);
     }
 
     State start() {
@@ -65,9 +67,16 @@ final class Journey {
                 status.put("certsLastUpdated", now).put("certsRotateAt", Times.format(certificate.renewAt())));
         // Through the record, which leaves out what is empty, whoever wrote it.
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
+        Optional<DeploymentProblem> problem = now().problem();
+        problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
+                .ifPresent(value ->
+                        cluster.writer().annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
         if (!wanted.equals(csv.status())) {
             cluster.writer().status(csv, wanted);
             announce(cluster.events());
+        }
+        if (problem.isEmpty()) {
+            cluster.writer().annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
         }
     }
 

@@ -3,6 +3,7 @@ package dev.jolm.manager.diagnosis;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.csv.DeploymentProblem;
 import dev.jolm.planner.csv.Health;
 import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.diagnosis.Cause;
@@ -37,20 +38,17 @@ public final class Diagnoses {
         if (rollout.finding() == Health.Finding.UNSETTLED || deployment.isDeleting()) {
             return rollout;
         }
-        Optional<Cause> cause = Workload.refusal(deployment)
+        Optional<DeploymentProblem> problem = Workload.refusal(deployment)
                 .filter(refused -> !good)
-                .or(() -> verdicts.containsKey(deployment.key()) || good
-                        ? cause(deployment)
-                        : statedBefore(csv, deployment));
-        Health stalled = good ? Rollout.unavailable(deployment) : rollout;
-        return cause.map(found -> new Health(stalled.finding(), stalled.message() + found.message()))
+                .or(() -> cause(deployment))
+                .map(cause -> new DeploymentProblem(deployment.name(), cause.problem()))
+                // After a restart, what the CSV reports stands until the pods have been examined again.
+                .or(() -> DeploymentProblem.of(csv)
+                        .filter(reported -> !good
+                                && !verdicts.containsKey(deployment.key())
+                                && reported.deployment().equals(deployment.name())));
+        return problem.map((good ? Rollout.unavailable(deployment) : rollout)::causedBy)
                 .orElse(rollout);
-    }
-
-    /** Until it has looked again, what the manager said before a restart stands. */
-    private static Optional<Cause> statedBefore(ClusterServiceVersion csv, Resource deployment) {
-        return Cause.statedIn(csv.status().message())
-                .filter(cause -> csv.status().message().contains("Deployment " + deployment.name() + " "));
     }
 
     Optional<Cause> cause(Resource deployment) {
@@ -63,7 +61,7 @@ public final class Diagnoses {
         Verdict before = verdicts.put(deployment.key(), new Verdict(deployment.uid(), deployment.generation(), cause));
         if (before == null
                 || !before.isAbout(deployment)
-                || !before.cause.map(Cause::message).equals(cause.map(Cause::message))) {
+                || !before.cause.map(Cause::problem).equals(cause.map(Cause::problem))) {
             listeners.forEach(listener -> listener.accept(deployment));
         }
     }

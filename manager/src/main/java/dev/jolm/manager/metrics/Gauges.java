@@ -5,10 +5,13 @@ import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.health.OperatorHealth;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The metrics that describe the cluster as it is now. */
@@ -43,6 +46,10 @@ final class Gauges {
                                                 .add("reason", csv.status().reason()),
                                         true))),
                 gauge(
+                        "jolm_operator_health",
+                        "The health and reason of each Subscription's operator, as jolm list shows them",
+                        cluster.subscriptions.all().stream().map(subscription -> health(cluster, subscription))),
+                gauge(
                         "catalogsource_ready",
                         "Whether a CatalogSource is READY",
                         cluster.catalogSources.all().stream()
@@ -52,6 +59,21 @@ final class Gauges {
 
     static Labels identity(Key key) {
         return Labels.of("namespace", key.namespace(), "name", key.name());
+    }
+
+    private static GaugeDataPointSnapshot health(Cluster cluster, Subscription subscription) {
+        List<ClusterServiceVersion> csvs = Stream.of(
+                        subscription.status().currentCSV(),
+                        subscription.status().installedCSV())
+                .distinct()
+                .flatMap(name -> cluster.csvs.get(subscription.namespace(), name).stream())
+                .toList();
+        OperatorHealth health = OperatorHealth.of(Optional.of(subscription), Optional.of(csvs));
+        return flag(
+                identity(subscription.key())
+                        .add("health", health.status().name())
+                        .add("reason", health.state().reason()),
+                true);
     }
 
     private static Labels release(ClusterServiceVersion csv) {

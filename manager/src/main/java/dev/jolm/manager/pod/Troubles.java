@@ -42,7 +42,7 @@ final class Troubles implements Evidence {
                     + "), and is replaced; if that goes on, see its events and its node");
         }
         return helpersComplaint(pod)
-                .or(() -> Workload.cause(pod, this).map(cause -> "the pod does not run" + explain(cause, pod)))
+                .or(() -> Workload.cause(pod, this).map(cause -> "the pod does not run. " + explain(cause, pod)))
                 .or(() -> pod.rawCondition("PodScheduled").isMissingNode() ? noNode() : Optional.empty())
                 .or(() -> Optional.of("the pod is still not ready after " + SLOW.toMinutes()
                                 + " minutes; see its events and its log, and check that the image serves gRPC on port "
@@ -58,12 +58,12 @@ final class Troubles implements Evidence {
                 "raise the quota, lower " + CONFIG + ".memoryTarget, or give the namespace a LimitRange with defaults";
             case PodSecurityViolation -> "set " + CONFIG + ".securityContextConfig to restricted";
             default ->
-                cause.summary().contains("system:serviceaccount:")
+                refusal.getMessage().contains("system:serviceaccount:")
                         ? "grant that to the account, which the namespace's OperatorGroup names"
                         : "change what refuses it, or correct " + CONFIG;
         };
         return new RegistryException(
-                "no pod can be made" + cause.withRemedy(remedy).message(), refusal);
+                "no pod can be made. " + cause.problem().withRemedy(remedy).describe(), refusal);
     }
 
     private String explain(Cause cause, ImagePod pod) {
@@ -79,16 +79,19 @@ final class Troubles implements Evidence {
                 "use an image whose entry point serves a catalog, or name its folder in " + CONFIG
                         + ".extractContent.catalogDir";
             case CrashLoop, ProbeFailed -> log;
-            default -> "mend what the pod's events name";
+            default ->
+                "fix the problem in the pod's events: kubectl describe pod -n " + pod.namespace() + " -l "
+                        + Labels.CATALOG + "=" + pod.label(Labels.CATALOG).orElse("");
         };
-        return cause.withRemedy(remedy).message();
+        return cause.problem().withRemedy(remedy).describe();
     }
 
     private static String pullRemedy(Cause cause, ImagePod pod) {
-        if (!cause.summary().contains(pod.text("/spec/containers/0/image") + " ")) {
+        Cause.FailedPull pull = cause.failedPull().orElseThrow();
+        if (!pull.image().equals(pod.text("/spec/containers/0/image"))) {
             return "that is jolm's helper image; name a pull secret for it in spec.secrets, or correct --helper-image";
         }
-        return cause.summary().contains("the node ")
+        return pull.nodeProblem()
                 ? cause.remedy()
                 : "check the image's name and platform, and the pull secrets in spec.secrets";
     }
@@ -100,7 +103,7 @@ final class Troubles implements Evidence {
                 .filter(run -> pod.isHelped() && run.path("exitCode").asInt() == UNUSABLE_INPUT)
                 .map(run ->
                         Text.shorten(Text.oneLine(run.path("message").asText().strip()), 900))
-                .map(words -> "the pod cannot read the image: " + words.replaceFirst("(?i)^error: ", ""))
+                .map(words -> "the pod cannot read the image, and reports: " + words)
                 .findFirst();
     }
 

@@ -112,7 +112,7 @@ record CourseConditions(Situation situation, ReleaseHistory history) {
                     false,
                     SubscriptionReason.Refused,
                     "the rollback" + from + " is refused: "
-                            + Readiness.of(situation).message() + failureOf(leaving));
+                            + SubscriptionStatus.health(situation).state().message() + failureOf(leaving));
         }
         return situation
                         .plan()

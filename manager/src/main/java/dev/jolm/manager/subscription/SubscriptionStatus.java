@@ -12,11 +12,13 @@ import dev.jolm.model.api.SubscriptionConditionType;
 import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.model.api.SubscriptionState;
 import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.planner.health.OperatorHealth;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Makes a Subscription's status. {@code lastUpdated} moves only when something else does. */
 final class SubscriptionStatus {
@@ -32,8 +34,9 @@ final class SubscriptionStatus {
         ObjectReference reference = plan.map(ObjectReference::to)
                 .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
 
-        List<Condition> conditions =
-                new ArrayList<>(List.of(CatalogHealth.condition(subscription, sources), Readiness.of(situation)));
+        List<Condition> conditions = new ArrayList<>(List.of(
+                CatalogHealth.condition(subscription, sources),
+                health(situation).readyCondition().observedAt(subscription.generation())));
         conditions.addAll(SubscriptionConditions.of(situation));
         if (reference != null && !plans.exists(reference.name())) {
             conditions.add(Condition.of(
@@ -58,6 +61,23 @@ final class SubscriptionStatus {
                 Condition.stamp(conditions, earlier.conditions(), now),
                 time);
         return updatedAt.apply(earlier.lastUpdated()).equals(earlier) ? earlier : updatedAt.apply(Times.format(now));
+    }
+
+    static OperatorHealth health(Situation situation) {
+        Subscription subscription = situation.subscription();
+        boolean onlyUpgrades = situation.installed().isPresent()
+                && !situation.standing().lacksDependency()
+                && situation
+                        .plan()
+                        .flatMap(plan -> Situation.releaseFor(subscription, plan))
+                        .isPresent();
+        return OperatorHealth.assess(
+                subscription,
+                Stream.concat(situation.installed().stream(), situation.standing().replaced().stream())
+                        .toList(),
+                situation.obstacle().map(Obstacle::problem),
+                situation.plan(),
+                onlyUpgrades);
     }
 
     private static SubscriptionState state(Situation situation, String current) {

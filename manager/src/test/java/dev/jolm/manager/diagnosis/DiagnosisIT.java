@@ -2,6 +2,7 @@ package dev.jolm.manager.diagnosis;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +20,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.csv.DeploymentProblem;
 import dev.jolm.planner.diagnosis.Denial;
 import dev.jolm.planner.diagnosis.Permissions;
 import dev.jolm.sandbox.AuditLog;
@@ -131,8 +133,16 @@ class DiagnosisIT {
                 .anyMatch(request ->
                         request.namespace().equals(tenant.namespace()) && DIAGNOSTIC.contains(request.resource()));
 
+        assertThat(DeploymentProblem.of(ClusterServiceVersion.of(
+                        tenant.get(ClusterServiceVersion.TYPE, bundle.name()).json())))
+                .map(found -> found.problem().remedy())
+                .hasValueSatisfying(remedy -> assertThat(remedy).contains("jolm why"));
+
         Jolm.sandbox().node().release(tenant.namespace(), bundle.packageName());
         Subscriptions.awaitReady(tenant, bundle);
+        await().untilAsserted(() -> assertThat(
+                        tenant.get(ClusterServiceVersion.TYPE, bundle.name()).annotations())
+                .doesNotContainKey(DeploymentProblem.ANNOTATION));
     }
 
     private static TestBundle install(Tenant tenant, Fault fault) {

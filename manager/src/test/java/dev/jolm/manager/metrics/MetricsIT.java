@@ -64,6 +64,7 @@ class MetricsIT {
                 .allSatisfy(line -> assertThat(line)
                         .startsWith("subscription_sync_total{")
                         .contains("installed=\"" + bundle.name())));
+        assertThat(series("jolm_operator_health{")).hasSize(2).allMatch(line -> line.contains("health=\"Healthy\""));
         assertThat(value("catalogsource_ready" + catalog)).isEqualTo(1);
         assertThat(value("catalog_source_snapshots_total" + catalog)).isPositive();
         assertThat(value("olm_resolution_duration_seconds_count{outcome=\"succeeded\"}"))

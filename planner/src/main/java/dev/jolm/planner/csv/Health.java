@@ -2,10 +2,11 @@ package dev.jolm.planner.csv;
 
 import static java.util.Comparator.comparing;
 
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The most pressing thing that there is to say of the objects which a CSV installs. */
-public record Health(Finding finding, String message) {
+public record Health(Finding finding, String message, Optional<DeploymentProblem> problem) {
     public static final Health GOOD = new Health(Finding.HEALTHY, "install strategy completed with no errors");
 
     /** From the most pressing to the least. Writes mend those up to {@link #UNADOPTED}. */
@@ -27,6 +28,15 @@ public record Health(Finding finding, String message) {
         /** Too early to tell: a change has not been acted on, or an outage is still short. */
         UNSETTLED,
         HEALTHY
+    }
+
+    public Health(Finding finding, String message) {
+        this(finding, message, Optional.empty());
+    }
+
+    /** Adds why the Deployment's pods do not run. */
+    public Health causedBy(DeploymentProblem found) {
+        return new Health(finding, message + ". " + found.problem().describe(), Optional.of(found));
     }
 
     public static Health worst(Stream<Health> all) {

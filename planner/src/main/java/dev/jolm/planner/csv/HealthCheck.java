@@ -71,10 +71,11 @@ final class HealthCheck {
     }
 
     private static State timedOut(Health health) {
-        return State.failed(CsvReason.InstallCheckFailed, "install timeout: " + health.message());
+        return State.failed(CsvReason.InstallCheckFailed, "install timeout: " + health.message())
+                .reporting(health.problem());
     }
 
     private static Step to(CsvPhase phase, CsvReason reason, Health health) {
-        return Step.to(new State(phase, reason, health.message()));
+        return Step.to(new State(phase, reason, health.message()).reporting(health.problem()));
     }
 }

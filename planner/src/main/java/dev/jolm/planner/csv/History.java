@@ -24,7 +24,10 @@ public final class History {
     public static CsvStatus after(CsvStatus status, List<State> states, Instant now) {
         CsvStatus result = status;
         for (State state : states) {
-            result = state.equals(State.of(result)) ? result : enter(result, state, Times.format(now));
+            State last = State.of(result);
+            result = state.isLike(last) && state.message().equals(last.message())
+                    ? result
+                    : enter(result, state, Times.format(now));
         }
         return result;
     }

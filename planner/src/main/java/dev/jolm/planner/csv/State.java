@@ -1,13 +1,20 @@
 package dev.jolm.planner.csv;
 
+import dev.jolm.model.EnumNames;
 import dev.jolm.model.Text;
+import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
+import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A CSV's phase, with the reason and the message that go with it. */
-public record State(CsvPhase phase, String reason, String message) {
+/**
+ * A CSV's phase, with the reason and the message that go with it.
+ *
+ * @param problem the one that the message reports, if it is about pods
+ */
+public record State(CsvPhase phase, String reason, String message, Optional<DeploymentProblem> problem) {
     /** Of a CSV that has no status yet. */
     public static final State NEW = new State(CsvPhase.Pending, "", "");
 
@@ -17,15 +24,21 @@ public record State(CsvPhase phase, String reason, String message) {
         message = Text.shorten(message, MAX_MESSAGE_LENGTH);
     }
 
+    public State(CsvPhase phase, String reason, String message) {
+        this(phase, reason, message, Optional.empty());
+    }
+
     public State(CsvPhase phase, CsvReason reason, String message) {
         this(phase, reason.name(), message);
     }
 
+    public static State of(ClusterServiceVersion csv) {
+        return of(csv.status()).reporting(DeploymentProblem.of(csv));
+    }
+
     public static State of(CsvStatus status) {
-        return Stream.of(CsvPhase.values())
-                .filter(phase -> phase.name().equals(status.phase()))
+        return EnumNames.parse(CsvPhase.class, status.phase())
                 .map(phase -> new State(phase, status.reason(), status.message()))
-                .findFirst()
                 .orElse(NEW);
     }
 
@@ -49,6 +62,10 @@ public record State(CsvPhase phase, String reason, String message) {
     /** Whether a write was refused, which no watch may ever say is mended. */
     public boolean isRefusedInstall() {
         return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
+    }
+
+    State reporting(Optional<DeploymentProblem> found) {
+        return new State(phase, reason, message, found);
     }
 
     public State saying(String text) {

@@ -1,64 +1,37 @@
 package dev.jolm.planner.diagnosis;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.jolm.model.Problem;
 import dev.jolm.model.Resource;
+import dev.jolm.model.api.PodFailureReason;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
- * A root cause. Its {@link #message} holds only recognised facts, and none that change while the cause stands.
+ * Why a pod does not run. The summary and the remedy hold only recognised facts, and none that change while the cause
+ * stands, so they are fit for a status.
  *
- * @param denials the requests that are denied, for {@link Reason#MissingPermission}
+ * @param denials the requests that are denied, for {@link PodFailureReason#MissingPermission}
+ * @param failedPull for {@link PodFailureReason#ImagePullFailed}
  * @param pod the name of the pod that shows it; empty if there is none
  * @param quotes the lines of logs and events that it rests on, as they were written: never for a status
  */
 public record Cause(
-        Reason reason, String summary, String remedy, List<Denial> denials, String pod, List<String> quotes) {
-    private static final String REMEDY = ". Remedy: ";
-    private static final Pattern MESSAGE = Pattern.compile(
-            "\\. (" + Stream.of(Reason.values()).map(Reason::name).collect(joining("|")) + "): (.+?)"
-                    + Pattern.quote(REMEDY) + "(.+)");
+        PodFailureReason reason,
+        String summary,
+        String remedy,
+        List<Denial> denials,
+        Optional<FailedPull> failedPull,
+        String pod,
+        List<String> quotes) {
+    /** @param nodeProblem whether the node cannot reach or does not trust the registry, whatever the pod's spec says */
+    public record FailedPull(String image, boolean nodeProblem) {}
 
-    public enum Reason {
-        QuotaExceeded,
-        PodSecurityViolation,
-        PodRefused,
-        Unschedulable,
-        ImagePullFailed,
-        MissingSecret,
-        MissingConfigMap,
-        PodSetupFailed,
-        ContainerCannotStart,
-        OutOfMemory,
-        MissingPermission,
-        ProbeFailed,
-        CrashLoop
+    Cause(PodFailureReason reason, String summary, String remedy) {
+        this(reason, summary, remedy, List.of(), Optional.empty(), "", List.of());
     }
 
-    Cause(Reason reason, String summary, String remedy) {
-        this(reason, summary, remedy, List.of(), "", List.of());
-    }
-
-    /** The cause with which a status message ends, if any. */
-    public static Optional<Cause> statedIn(String statusMessage) {
-        Matcher found = MESSAGE.matcher(statusMessage);
-        return found.find()
-                ? Optional.of(new Cause(Reason.valueOf(found.group(1)), found.group(2), found.group(3)))
-                : Optional.empty();
-    }
-
-    /** To follow a sentence in a status message. */
-    public String message() {
-        return ". " + reason + ": " + summary + REMEDY + remedy;
-    }
-
-    /** For a pod that is not an operator's, and so is mended elsewhere. */
-    public Cause withRemedy(String other) {
-        return new Cause(reason, summary, other, denials, pod, quotes);
+    public Problem problem() {
+        return new Problem(reason, summary, remedy);
     }
 
     Cause quoting(List<String> lines) {
@@ -67,11 +40,12 @@ public record Cause(
                 summary,
                 remedy,
                 denials,
+                failedPull,
                 pod,
                 lines.stream().filter(line -> !line.isBlank()).toList());
     }
 
     Cause in(Resource shownBy) {
-        return new Cause(reason, summary, remedy, denials, shownBy.name(), quotes);
+        return new Cause(reason, summary, remedy, denials, failedPull, shownBy.name(), quotes);
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.planner.diagnosis;
 
 import dev.jolm.model.Text;
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -43,21 +43,27 @@ final class ImagePulls {
                     "needs credentials, or does not exist",
                     "add a pull secret for its registry to the imagePullSecrets of the pod's service account, then delete the pod"),
             new Failure(
-                    "x509: |http response to https client",
-                    "is in a registry that the node does not trust",
-                    "give the node's container runtime the registry's CA"),
+                            "x509: |http response to https client",
+                            "is in a registry that the node does not trust",
+                            "give the node's container runtime the registry's CA")
+                    .onNode(),
             new Failure(
-                    "no such host|dial tcp|i/o timeout|connection refused|deadline exceeded",
-                    "is in a registry that the node cannot reach",
-                    "check the node's DNS, proxy and firewall, or use a mirror"),
+                            "no such host|dial tcp|i/o timeout|connection refused|deadline exceeded",
+                            "is in a registry that the node cannot reach",
+                            "check the node's DNS, proxy and firewall, or use a mirror")
+                    .onNode(),
             new Failure(
                     "not found|manifest unknown|name unknown",
                     "does not exist",
                     "push or mirror it, or use a release whose image exists"));
 
-    private record Failure(Pattern sign, String summary, String remedy) {
+    private record Failure(Pattern sign, String summary, String remedy, boolean nodeProblem) {
         Failure(String sign, String summary, String remedy) {
-            this(Pattern.compile(sign, Pattern.CASE_INSENSITIVE), summary, remedy);
+            this(Pattern.compile(sign, Pattern.CASE_INSENSITIVE), summary, remedy, false);
+        }
+
+        Failure onNode() {
+            return new Failure(sign, summary, remedy, true);
         }
     }
 
@@ -87,9 +93,13 @@ final class ImagePulls {
 
     private static Cause cause(String image, Failure failure, String message) {
         return new Cause(
-                        Reason.ImagePullFailed,
+                        PodFailureReason.ImagePullFailed,
                         "image " + Text.shorten(Text.oneLine(image), LONGEST_IMAGE) + " " + failure.summary,
-                        failure.remedy)
+                        failure.remedy,
+                        List.of(),
+                        Optional.of(new Cause.FailedPull(image, failure.nodeProblem)),
+                        "",
+                        List.of())
                 .quoting(List.of(message));
     }
 }

@@ -13,8 +13,8 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.PodFailureReason;
 import dev.jolm.planner.csv.AccountBinding;
-import dev.jolm.planner.diagnosis.Cause.Reason;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +69,8 @@ public final class Permissions {
                 .flatMap(denial -> Stream.ofNullable(logged.get(denial)))
                 .distinct()
                 .toList();
-        return Optional.of(new Cause(Reason.MissingPermission, summary, remedy, denials, "", lines));
+        return Optional.of(
+                new Cause(PodFailureReason.MissingPermission, summary, remedy, denials, Optional.empty(), "", lines));
     }
 
     private static String some(List<String> items) {

@@ -2,7 +2,7 @@ package dev.jolm.planner.diagnosis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Times;
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +47,7 @@ final class Probes {
                 .map(PodEvent::message)
                 .findFirst();
         return new Cause(
-                        Reason.ProbeFailed,
+                        PodFailureReason.ProbeFailed,
                         container.describe() + " " + effect + ", as its " + kind + " probe"
                                 + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
                         "mend what its log names, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")

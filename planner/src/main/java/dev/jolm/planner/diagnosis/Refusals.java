@@ -1,7 +1,7 @@
 package dev.jolm.planner.diagnosis;
 
 import dev.jolm.model.Text;
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +27,7 @@ final class Refusals {
         Matcher over = OVER_QUOTA.matcher(said);
         if (over.find()) {
             return new Cause(
-                    Reason.QuotaExceeded,
+                    PodFailureReason.QuotaExceeded,
                     "the pod needs " + over.group(2) + ", which does not fit into what is left of ResourceQuota "
                             + over.group(1) + " (" + over.group(3) + ")",
                     "raise that quota, free some of it, or ask for less in the Subscription's spec.config.resources");
@@ -35,20 +35,20 @@ final class Refusals {
         Matcher under = UNDER_QUOTA.matcher(said);
         if (under.find()) {
             return new Cause(
-                    Reason.QuotaExceeded,
+                    PodFailureReason.QuotaExceeded,
                     "ResourceQuota " + under.group(1) + " admits only pods that specify " + under.group(2),
                     "set that in the Subscription's spec.config.resources, or give the namespace a LimitRange with defaults");
         }
         Matcher security = POD_SECURITY.matcher(said);
         if (security.find()) {
             return new Cause(
-                    Reason.PodSecurityViolation,
+                    PodFailureReason.PodSecurityViolation,
                     "namespace " + namespace + " enforces the Pod Security level " + security.group(1)
                             + ", which the pod violates: " + security.group(2),
                     "use a release whose pods meet that level, or lower the namespace's label pod-security.kubernetes.io/enforce");
         }
         return new Cause(
-                Reason.PodRefused,
+                PodFailureReason.PodRefused,
                 "the API server refuses the pod: " + said,
                 "change what refuses it, or adapt the pod in the Subscription's spec.config");
     }

@@ -1,6 +1,6 @@
 package dev.jolm.planner.diagnosis;
 
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,11 +29,11 @@ final class Runs {
         String limit = container.spec().at("/resources/limits/memory").asText();
         return limit.isEmpty()
                 ? new Cause(
-                        Reason.OutOfMemory,
+                        PodFailureReason.OutOfMemory,
                         container.describe() + " is killed because its node runs out of memory",
                         "request memory for it in the Subscription's spec.config.resources")
                 : new Cause(
-                        Reason.OutOfMemory,
+                        PodFailureReason.OutOfMemory,
                         container.describe() + " is killed at its memory limit of " + limit,
                         "raise limits.memory in the Subscription's spec.config.resources");
     }
@@ -57,10 +57,11 @@ final class Runs {
                 + container.lastRun().path("exitCode").asInt();
         return granted
                 ? new Cause(
-                        Reason.CrashLoop,
+                        PodFailureReason.CrashLoop,
                         summary + "; its last run was denied a permission that it has now",
                         "wait for its next restart, or delete the pod to have that now")
-                : new Cause(Reason.CrashLoop, summary, "mend what its log names; jolm why quotes the last lines");
+                : new Cause(
+                        PodFailureReason.CrashLoop, summary, "mend what its log names; jolm why quotes the last lines");
     }
 
     private static List<String> tail(String log) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,7 +48,7 @@ final class Scheduling {
                         Stream.of("add a node that fits"))
                 .collect(joining(", or "));
         return Optional.of(new Cause(
-                        Reason.Unschedulable,
+                        PodFailureReason.Unschedulable,
                         "no node can run the pod: " + Text.shorten(Text.oneLine(obstacles), MOST_QUOTED),
                         remedy)
                 .quoting(List.of(message)));

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
-import dev.jolm.planner.diagnosis.Cause.Reason;
+import dev.jolm.model.api.PodFailureReason;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -78,7 +78,7 @@ final class Starts {
     private static Cause unprepared(PodEvent event) {
         String part = event.reason().equals("FailedCreatePodSandBox") ? "network and sandbox" : "volumes";
         return new Cause(
-                        Reason.PodSetupFailed,
+                        PodFailureReason.PodSetupFailed,
                         "the node cannot set up the pod's " + part,
                         "mend what the pod's events name; jolm why quotes them")
                 .quoting(List.of(event.message()));
@@ -120,7 +120,7 @@ final class Starts {
     private static Cause missing(String kind, String what, String remedy) {
         boolean secret = kind.equalsIgnoreCase("secret");
         return new Cause(
-                secret ? Reason.MissingSecret : Reason.MissingConfigMap,
+                secret ? PodFailureReason.MissingSecret : PodFailureReason.MissingConfigMap,
                 (secret ? "Secret " : "ConfigMap ") + what,
                 remedy + ", and the pod starts by itself");
     }
@@ -128,18 +128,18 @@ final class Starts {
     private static Cause refused(Container container, String message) {
         if (message.contains("runAsNonRoot")) {
             return new Cause(
-                    Reason.ContainerCannotStart,
+                    PodFailureReason.ContainerCannotStart,
                     container.describe() + " must not run as root, but its image names no other numeric user",
                     "use a release whose image has a numeric USER, or whose CSV sets securityContext.runAsUser");
         }
         if (message.contains("exec: ") || message.contains("executable file")) {
             return new Cause(
-                    Reason.ContainerCannotStart,
+                    PodFailureReason.ContainerCannotStart,
                     "the command of " + container.describe() + " is not in its image, or is not executable",
                     "correct the command or the image in the CSV");
         }
         return new Cause(
-                Reason.ContainerCannotStart,
+                PodFailureReason.ContainerCannotStart,
                 "the node's runtime refuses " + container.describe(),
                 "mend what the runtime's error names; jolm why quotes it");
     }

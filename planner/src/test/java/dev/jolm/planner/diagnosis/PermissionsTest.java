@@ -87,7 +87,7 @@ class PermissionsTest {
         Scene next = Scene.crashing(denial("get", "secrets"));
         next.earlier = first.denials();
 
-        assertThat(next.cause()).map(Cause::message).hasValue(first.message());
+        assertThat(next.cause()).map(Cause::problem).hasValue(first.problem());
     }
 
     @Test
@@ -98,7 +98,7 @@ class PermissionsTest {
                 .collect(joining()));
         scene.denied = denial -> reviews.incrementAndGet() > 0;
 
-        assertThat(scene.cause().orElseThrow().message())
+        assertThat(scene.cause().orElseThrow().problem().describe())
                 .contains("and 16 more")
                 .hasSizeLessThan(1800);
         assertThat(reviews).hasValue(20);

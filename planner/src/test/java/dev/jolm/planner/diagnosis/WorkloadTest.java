@@ -3,6 +3,7 @@ package dev.jolm.planner.diagnosis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.api.PodFailureReason;
 import dev.jolm.model.yaml.Yaml;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -28,16 +29,13 @@ class WorkloadTest {
             RunContainerError | runc create failed: unable to start container process: exec: "/manager": stat /manager: no such file or directory | ContainerCannotStart | or is not executable
             CreateContainerError | something new about operator-abc | ContainerCannotStart | refuses container manager
             """)
-    void aWaitingContainer(String reason, String message, Cause.Reason expected, String summary) {
+    void aWaitingContainer(String reason, String message, PodFailureReason expected, String summary) {
         Cause cause = new Scene().waiting(reason, message).cause().orElseThrow();
 
         assertThat(cause.reason()).isEqualTo(expected);
         assertThat(cause.summary()).endsWith(summary);
-        assertThat(cause.message()).doesNotContain("operator-abc");
+        assertThat(cause.problem().describe()).doesNotContain("operator-abc");
         assertThat(cause.quotes()).containsExactly(message);
-        assertThat(Cause.statedIn("Deployment operator is not available" + cause.message()))
-                .map(Cause::message)
-                .hasValue(cause.message());
     }
 
     @ParameterizedTest
@@ -127,7 +125,7 @@ class WorkloadTest {
         Scene killed = new Scene().container(status.formatted("{exitCode: 137, reason: OOMKilled, " + Scene.RUN + "}"));
 
         assertThat(exits.said()).isEqualTo("CrashLoop: container manager keeps exiting with code 3");
-        assertThat(exits.cause().orElseThrow().message()).doesNotContain("secret text");
+        assertThat(exits.cause().orElseThrow().problem().describe()).doesNotContain("secret text");
         assertThat(exits.available().cause().orElseThrow().quotes()).containsExactly("secret text");
         assertThat(killed.said()).isEqualTo("OutOfMemory: container manager is killed at its memory limit of 16Mi");
     }
@@ -180,7 +178,7 @@ class WorkloadTest {
 
     @ParameterizedTest
     @CsvSource({"137, 11:00:00, ProbeFailed", "1, 11:59:03, ProbeFailed", "1, 11:00:00, CrashLoop"})
-    void aKillByTheLivenessProbeIsToldFromACrash(int exit, String killedAt, Cause.Reason expected) {
+    void aKillByTheLivenessProbeIsToldFromACrash(int exit, String killedAt, PodFailureReason expected) {
         Scene scene = new Scene()
                 .container(Scene.CRASHED.formatted("{exitCode: " + exit + ", " + Scene.RUN + "}"))
                 .event(killedAt, "Killing", "Container manager failed liveness probe, will be restarted");

@@ -19,11 +19,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Reads the cluster with the caller's rights, and keeps a note of each thing that they do not reach. */
-final class Sight implements Evidence {
+final class ClusterReader implements Evidence {
     private final Kube kube;
     private final Set<String> notes = new LinkedHashSet<>();
 
-    Sight(Kube kube) {
+    ClusterReader(Kube kube) {
         this.kube = kube;
     }
 

@@ -10,11 +10,10 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.health.OperatorHealth;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One Subscription, and the plans, releases and dependencies that have to do with a change to it. */
-final class Scene {
+final class WatchedObjects {
     static final List<ApiType> KINDS = List.of(Subscription.TYPE, InstallPlan.TYPE, ClusterServiceVersion.TYPE);
 
     private final Key subscription;
@@ -41,11 +40,11 @@ final class Scene {
     private final Set<String> succeeded = new HashSet<>();
 
     /** Reads how things stand before the change. What is finished by then is no news. */
-    Scene(Kube kube, Key subscription) {
+    WatchedObjects(Kube kube, Key subscription) {
         this.subscription = subscription;
         read(kube);
         all(InstallPlan.TYPE)
-                .filter(plan -> plan.text("/status/phase").equals(InstallPlanPhase.Complete.name()))
+                .filter(plan -> InstallPlan.of(plan.json()).isComplete())
                 .forEach(plan -> earlierPlans.add(plan.uid()));
         this.installedBefore =
                 asked().map(found -> found.status().installedCSV()).orElse("");
@@ -103,13 +102,13 @@ final class Scene {
 
     Optional<InstallPlan> waitingPlan() {
         return ownPlans()
-                .filter(Approvals::waits)
+                .filter(InstallPlan::awaitsApproval)
                 .max(comparing(plan -> plan.spec().generation()));
     }
 
     /** None while the Subscription is not known. */
-    Optional<Snapshot> snapshot() {
-        return asked().map(any -> new Snapshot(subscriptions().toList(), csvs().toList()));
+    Optional<InstallProgress> progress() {
+        return asked().map(any -> new InstallProgress(subscriptions().toList(), csvs().toList()));
     }
 
     private Stream<Subscription> subscriptions() {
@@ -143,9 +142,12 @@ final class Scene {
 
     private static Optional<InstallEvent> event(Resource object) {
         if (object instanceof Subscription subscribed) {
-            Condition ready = Readiness.conditionOf(subscribed);
+            OperatorHealth health = OperatorHealth.afterChange(subscribed, List.of());
             return Optional.of(new InstallEvent.SubscriptionChanged(
-                    object.name(), Readiness.of(ready), ready.reason(), ready.message()));
+                    object.name(),
+                    health.readiness(),
+                    health.state().reason(),
+                    health.state().message()));
         }
         String phase = object.text("/status/phase");
         if (phase.isEmpty()) {

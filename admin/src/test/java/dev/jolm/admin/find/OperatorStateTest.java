@@ -6,17 +6,19 @@ import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.health.HealthStatus;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class OperatorStatesTest {
+class OperatorStateTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {type: Ready, status: 'True', reason: Succeeded}         | Succeeded  | Healthy
             {type: Ready, status: 'False', reason: RequiresApproval} |            | NeedsApproval
             {type: Ready, status: 'False', reason: Unpacking}        |            | Installing
+            {type: Ready, status: 'False', reason: WaitingForCatalog} |           | Installing
             {type: Ready, status: 'False', reason: Unpacking}        | Succeeded  | Upgrading
             {type: Ready, status: 'False', reason: PackageNotFound}  | Succeeded  | Degraded
             {type: Ready, status: 'False', reason: PackageNotFound}  |            | Failed
@@ -27,7 +29,7 @@ class OperatorStatesTest {
             {type: Other, status: 'True'}                            | Installing | Installing
             {type: Other, status: 'True'}                            |            | Installing
             """)
-    void healthFollowsReadyOrElseWhatUpstreamWrites(String condition, String phase, OperatorState.Health health) {
+    void healthFollowsReadyOrElseWhatUpstreamWrites(String condition, String phase, HealthStatus health) {
         List<ClusterServiceVersion> csvs = phase == null ? List.of() : List.of(csv(phase));
         assertThat(state(List.of(subscription("app.v1.0.0", condition)), csvs, true)
                         .health())
@@ -42,7 +44,7 @@ class OperatorStatesTest {
 
         assertThat(state.waiting()).isEqualTo(new OperatorState.Waiting("install-1", "app.v1.1.0", "1.1.0", "", ""));
         assertThat(state.version()).isEqualTo("1.0.0");
-        assertThat(state.health()).isEqualTo(OperatorState.Health.Unknown);
+        assertThat(state.health()).isEqualTo(HealthStatus.Unknown);
     }
 
     @Test
@@ -51,13 +53,13 @@ class OperatorStatesTest {
 
         assertThat(List.of(state.name(), state.subscription(), state.version()))
                 .containsExactly("app.v1.0.0", "", "1.0.0");
-        assertThat(state.health()).isEqualTo(OperatorState.Health.Healthy);
+        assertThat(state.health()).isEqualTo(HealthStatus.Healthy);
         assertThat(state.targets()).containsExactly("*");
     }
 
     private static OperatorState state(
             List<Subscription> subscriptions, List<ClusterServiceVersion> csvs, boolean seesCsvs) {
-        return OperatorStates.of(InstalledOperator.among(subscriptions, csvs).get(0), List.of(), seesCsvs);
+        return OperatorState.of(InstalledOperator.among(subscriptions, csvs).get(0), List.of(), seesCsvs);
     }
 
     private static Subscription subscription(String current, String condition) {

@@ -15,72 +15,71 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Walks the links of one operator, and picks the cause from which the others follow. */
-final class Chain {
-    private final Sight sight;
+/** Checks each object of one operator, and picks the cause from which the others follow. */
+final class OperatorChecks {
+    private final ClusterReader reader;
     private final Subject subject;
 
-    Chain(Sight sight, Subject subject) {
-        this.sight = sight;
+    OperatorChecks(ClusterReader reader, Subject subject) {
+        this.reader = reader;
         this.subject = subject;
     }
 
     Explanation explain(List<String> earlierNotes) {
-        Optional<SubscriptionSteps> wish = subject.subscription().map(found -> new SubscriptionSteps(sight, found));
-        List<Step> subscription =
-                wish.map(SubscriptionSteps::subscription).stream().toList();
-        List<Step> catalog = subject.subscription().map(found -> CatalogStep.of(sight, found)).stream()
+        Optional<SubscriptionChecks> subscribed =
+                subject.subscription().map(found -> new SubscriptionChecks(reader, found));
+        List<CheckResult> subscription =
+                subscribed.map(SubscriptionChecks::subscription).stream().toList();
+        List<CheckResult> catalog =
+                subscribed.map(SubscriptionChecks::catalog).stream().toList();
+        List<CheckResult> group = List.of(group());
+        var release = new CsvChecks(reader, subject);
+        List<CheckResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
                 .toList();
-        List<Step> group = List.of(group());
-        var release = new ReleaseSteps(sight, subject);
-        List<Step> plan =
-                wish.flatMap(found -> found.plan(release.isRunning())).stream().toList();
-        List<Step> csv = release.csv().stream().toList();
-        List<Step> workloads = release.workloads();
+        List<CheckResult> csv = release.csv().stream().toList();
+        List<CheckResult> workloads = release.workloads();
 
         // An installed operator runs on without its catalog, so that comes late, and not at all if the manager is
         // content.
-        Stream<Step> deepestFirst = wish.filter(SubscriptionSteps::isReady).isPresent()
-                ? join(group, workloads, csv)
-                : release.exists()
-                        ? join(group, workloads, plan, csv, catalog, subscription)
-                        : join(catalog, group, subscription, plan);
+        Stream<CheckResult> deepestFirst =
+                subscribed.filter(SubscriptionChecks::isReady).isPresent()
+                        ? join(group, workloads, csv)
+                        : release.exists()
+                                ? join(group, workloads, plan, csv, catalog, subscription)
+                                : join(catalog, group, subscription, plan);
         Optional<RootCause> cause = deepestFirst
-                .flatMap(step -> step.cause().stream())
+                .flatMap(check -> check.cause().stream())
                 .findFirst()
-                .or(() -> wish.flatMap(found -> found.lastWord(release)));
-        Stream<String> course = wish.stream()
-                .flatMap(SubscriptionSteps::course)
-                .filter(note ->
-                        cause.filter(told -> note.endsWith(told.message())).isEmpty());
+                .or(() -> subscribed.flatMap(found -> found.remainingProblem(release)));
+        Stream<String> notes = subscribed.stream().flatMap(found -> found.notes(cause));
         return new Explanation(
                 subject.key().namespace(),
                 subject.key().name(),
                 cause.isEmpty(),
                 join(subscription, catalog, group, plan, csv, workloads)
-                        .map(Step::link)
+                        .map(CheckResult::link)
                         .toList(),
                 cause.orElse(null),
-                Stream.concat(course, Stream.concat(earlierNotes.stream(), sight.notes().stream()))
+                Stream.concat(notes, Stream.concat(earlierNotes.stream(), reader.notes().stream()))
                         .distinct()
                         .toList());
     }
 
-    private Step group() {
+    private CheckResult group() {
         String namespace = subject.key().namespace();
-        return sight.list(OperatorGroup.TYPE, Selection.in(namespace))
+        return reader.list(OperatorGroup.TYPE, Selection.in(namespace))
                 .map(found -> group(
                         namespace,
                         found.stream()
                                 .map(group -> OperatorGroup.of(group.json()))
                                 .toList()))
-                .orElseGet(() -> Step.hidden(OperatorGroup.TYPE, ""));
+                .orElseGet(() -> CheckResult.hidden(OperatorGroup.TYPE, ""));
     }
 
-    private static Step group(String namespace, List<OperatorGroup> groups) {
+    private static CheckResult group(String namespace, List<OperatorGroup> groups) {
         String names = groups.stream().map(Resource::name).collect(joining(", "));
         if (groups.isEmpty()) {
-            return Step.of(OperatorGroup.TYPE, "", State.Failed, "there is none")
+            return CheckResult.of(OperatorGroup.TYPE, "", State.Failed, "there is none")
                     .because(
                             GroupReason.NoOperatorGroup.name(),
                             "namespace " + namespace
@@ -89,7 +88,7 @@ final class Chain {
                                     + "] to serve this namespace, or with no spec to serve all");
         }
         if (groups.size() > 1) {
-            return Step.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
+            return CheckResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
                     .because(
                             GroupReason.TooManyOperatorGroups.name(),
                             "namespace " + namespace + " has " + groups.size() + " OperatorGroups (" + names
@@ -98,12 +97,13 @@ final class Chain {
         }
         if (GroupChoice.of(namespace, groups) instanceof GroupChoice.Unusable unusable) {
             return unusable.reason().equals(GroupChoice.NOT_READY)
-                    ? Step.of(OperatorGroup.TYPE, names, State.Waiting, "its status does not reflect its spec yet")
-                    : Step.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
+                    ? CheckResult.of(
+                            OperatorGroup.TYPE, names, State.Waiting, "its status does not reflect its spec yet")
+                    : CheckResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
                             .because(unusable.reason(), unusable.message(), "");
         }
         OperatorGroup group = groups.get(0);
-        return Step.of(
+        return CheckResult.of(
                 OperatorGroup.TYPE,
                 names,
                 State.OK,
@@ -114,9 +114,9 @@ final class Chain {
     }
 
     @SafeVarargs
-    private static Stream<Step> join(List<Step>... parts) {
-        List<Step> all = new ArrayList<>();
-        for (List<Step> part : parts) {
+    private static Stream<CheckResult> join(List<CheckResult>... parts) {
+        List<CheckResult> all = new ArrayList<>();
+        for (List<CheckResult> part : parts) {
             all.addAll(part);
         }
         return all.stream();

@@ -1,7 +1,8 @@
 package dev.jolm.admin.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.admin.install.InstallResult.Ending;
+import dev.jolm.admin.install.InstallProgress.PendingResult;
+import dev.jolm.admin.install.InstallProgress.UnapprovedPlan;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Watch;
@@ -25,10 +26,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** A change to a Subscription in progress: an install, an upgrade or a rollback. */
-public final class Install {
+/** Follows an install, an upgrade or a rollback to its end, and approves the InstallPlans that were reviewed. */
+public final class InstallWatcher {
     private final Kube kube;
-    private final Scene scene;
+    private final WatchedObjects objects;
     private final Goal goal;
     private final Optional<JsonNode> statusBefore;
 
@@ -42,16 +43,16 @@ public final class Install {
     /** Each plan that has waited; none for one that was approved. */
     private final Map<PlanRevision, Optional<UnapprovedPlan>> decisions = new HashMap<>();
 
-    private Install(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
+    private InstallWatcher(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
         this.kube = kube;
         this.goal = goal;
-        this.scene = new Scene(kube, subscription);
+        this.objects = new WatchedObjects(kube, subscription);
         Optional<JsonNode> status = status();
         this.statusBefore = change.getAsBoolean() ? status : Optional.empty();
     }
 
     /** Subscribes, in a namespace that has its OperatorGroup. */
-    public static Install start(Kube kube, Wish wish, String namespace) {
+    public static InstallWatcher start(Kube kube, Wish wish, String namespace) {
         Subscription subscription = wish.subscription(namespace);
         return start(kube, subscription.key(), Goal.ANY_RELEASE, () -> {
             kube.apply(Subscription.TYPE, subscription.json());
@@ -60,16 +61,16 @@ public final class Install {
     }
 
     /** @param change makes the writes, and tells whether there were any that the manager has to answer */
-    public static Install start(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
-        return new Install(kube, subscription, goal, change);
+    public static InstallWatcher start(Kube kube, Key subscription, Goal goal, BooleanSupplier change) {
+        return new InstallWatcher(kube, subscription, goal, change);
     }
 
     /** Reports each step on the calling thread, until all runs, or status shows why it will not, or time is up. */
-    public InstallResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
+    public ChangeResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         BlockingQueue<Runnable> changes = new LinkedBlockingQueue<>();
-        scene.read(kube);
+        objects.read(kube);
         List<Watch> watches =
-                Scene.KINDS.stream().map(type -> watch(type, changes)).toList();
+                WatchedObjects.KINDS.stream().map(type -> watch(type, changes)).toList();
         try {
             return follow(changes, Instant.now().plus(timeout), listener);
         } finally {
@@ -77,12 +78,12 @@ public final class Install {
         }
     }
 
-    private InstallResult follow(BlockingQueue<Runnable> changes, Instant end, Consumer<InstallEvent> listener)
+    private ChangeResult follow(BlockingQueue<Runnable> changes, Instant end, Consumer<InstallEvent> listener)
             throws InterruptedException {
-        scene.report(listener);
+        objects.report(listener);
         Instant deadline = end.plus(decide());
-        Verdict last = verdict();
-        Instant due = Instant.now().plus(last.settling());
+        PendingResult last = pendingResult();
+        Instant due = Instant.now().plus(last.gracePeriod());
         while (true) {
             Instant next = Collections.min(List.of(due, deadline));
             Runnable change = next.isAfter(Instant.now())
@@ -92,17 +93,17 @@ public final class Install {
                 change.run();
             } else {
                 // Each kind has a watch of its own, so only a fresh read shows them all at one time.
-                scene.read(kube);
+                objects.read(kube);
             }
-            scene.report(listener);
+            objects.report(listener);
             deadline = deadline.plus(decide());
-            Verdict verdict = verdict();
-            if (change == null && (verdict.agreesWith(last) || !Instant.now().isBefore(deadline))) {
-                return verdict.result();
+            PendingResult pending = pendingResult();
+            if (change == null && (pending.agreesWith(last) || !Instant.now().isBefore(deadline))) {
+                return pending.result();
             }
-            if (!verdict.agreesWith(last)) {
-                last = verdict;
-                due = Instant.now().plus(verdict.settling());
+            if (!pending.agreesWith(last)) {
+                last = pending;
+                due = Instant.now().plus(pending.gracePeriod());
             }
         }
     }
@@ -110,7 +111,7 @@ public final class Install {
     /** Approves the plan that waits, if it is to be. Returns how long that took, since it is previewed again. */
     private Duration decide() {
         Optional<InstallPlan> plan =
-                scene.waitingPlan().filter(waiting -> !decisions.containsKey(PlanRevision.of(waiting)));
+                objects.waitingPlan().filter(waiting -> !decisions.containsKey(PlanRevision.of(waiting)));
         if (plan.isEmpty()) {
             return Duration.ZERO;
         }
@@ -142,44 +143,38 @@ public final class Install {
         }
     }
 
-    private Verdict verdict() {
+    private PendingResult pendingResult() {
         boolean starting =
-                scene.snapshot().filter(Snapshot::hasUnfinishedRelease).isPresent();
-        Optional<UnapprovedPlan> declined = scene.waitingPlan()
+                objects.progress().filter(InstallProgress::hasUnfinishedRelease).isPresent();
+        Optional<UnapprovedPlan> declined = objects.waitingPlan()
                 .filter(plan -> !(starting && goal.isPartOfStep(plan)))
                 .flatMap(plan -> decisions.getOrDefault(PlanRevision.of(plan), Optional.empty()));
-        String outstanding = scene.hasRun(goal.release()) ? "" : goal.release();
-        return scene.snapshot()
-                .map(snapshot -> Verdict.of(snapshot, outstanding, declined, !status().equals(statusBefore)))
-                .orElseGet(() -> new Verdict(
-                        new InstallResult(
-                                Ending.Failed,
-                                "SubscriptionDeleted",
-                                "its Subscription was deleted meanwhile",
-                                List.of()),
-                        Verdict.FAULT));
+        String outstanding = objects.hasRun(goal.release()) ? "" : goal.release();
+        return objects.progress()
+                .map(progress -> progress.pendingResult(outstanding, declined, !status().equals(statusBefore)))
+                .orElse(PendingResult.SUBSCRIPTION_DELETED);
     }
 
     private Optional<JsonNode> status() {
-        return scene.asked().map(asked -> asked.json().path("status"));
+        return objects.asked().map(asked -> asked.json().path("status"));
     }
 
     private Watch watch(ApiType type, BlockingQueue<Runnable> changes) {
-        return kube.watch(type, scene.selection(), new Watch.Listener() {
+        return kube.watch(type, objects.selection(), new Watch.Listener() {
             @Override
             public void changed(KubeObject object) {
-                changes.add(() -> scene.put(object));
+                changes.add(() -> objects.put(object));
             }
 
             @Override
             public void deleted(KubeObject object) {
-                changes.add(() -> scene.remove(object));
+                changes.add(() -> objects.remove(object));
             }
 
             /** A watch never tells of an object that went between the last read and its own start. */
             @Override
             public void listed(String resourceVersion) {
-                changes.add(() -> scene.read(kube));
+                changes.add(() -> objects.read(kube));
             }
         });
     }
