@@ -29,4 +29,19 @@
       <artifactId>jolm-resolver</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- "jolm setup" installs the Helm chart's manifests. -->
+      <resource>
+        <directory>../charts/jolm</directory>
+        <includes>
+          <include>manifests/*.yaml</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

@@ -31,9 +31,10 @@ spec:
     metadata:
       labels: {app.kubernetes.io/name: jolm, app.kubernetes.io/component: teardown}
     spec:
-      {{- include "jolm.pod" . | nindent 6 }}
+      {{- $pod := (include "jolm.deployment" . | fromYaml).spec.template.spec }}
+      {{- omit $pod "containers" "volumes" "topologySpreadConstraints" | toYaml | nindent 6 }}
       restartPolicy: Never
       containers:
         - name: teardown
-          {{- include "jolm.container" . | nindent 10 }}
+          {{- pick (first $pod.containers) "image" "resources" "securityContext" "terminationMessagePolicy" | toYaml | nindent 10 }}
           args: [teardown, --helm-hook]

@@ -15,7 +15,6 @@ import dev.jolm.model.api.Operator;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.group.OverridePolicy;
 import dev.jolm.planner.group.TrustPolicy;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +56,7 @@ final class Prerequisites {
             }
             // A new replica that could not lead must not become ready and replace one that can.
             if (settings.catalogPolicy().tenants() == TenantCatalogs.authorized
-                    && !kube.discover(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY)) {
+                    && !TrustPolicy.isServed(kube::discover)) {
                 return Optional.of(TrustPolicy.NOT_SERVED);
             }
             return UpstreamGuard.obstacle(kube);

@@ -12,7 +12,6 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.crd.Crds;
-import dev.jolm.planner.group.OverridePolicy;
 import dev.jolm.planner.group.TrustPolicy;
 import java.time.Duration;
 import java.util.List;
@@ -48,21 +47,21 @@ public final class Installer {
     public void install(ManagerChoices manager, boolean defaultCatalog, Optional<Predecessor> predecessor)
             throws InterruptedException, TimeoutException {
         String namespace = manager.namespace();
-        List<ObjectNode> surroundings = Manifests.surroundings(namespace, defaultCatalog);
-        requireRights(namespace);
+        List<ObjectNode> defaults = Manifests.defaults(namespace, defaultCatalog);
+        requireClusterAdmin(namespace);
         requireLiveNamespace(namespace);
         requireAdmissionPolicies(manager);
         if (predecessor.isPresent()) {
             predecessor.get().check(manager);
         }
-        surroundings.stream().filter(Installer::isNamespace).forEach(changes::createIfAbsent);
+        defaults.stream().filter(Installer::isNamespace).forEach(changes::createIfAbsent);
         Manifests.access(namespace).forEach(changes::apply);
         if (predecessor.isPresent() && !dryRun) {
-            rehearse(manager, surroundings);
+            dryRunRemainingWrites(manager, defaults);
             predecessor.get().stop();
         }
         applyCrds();
-        defaults(surroundings).forEach(changes::createIfAbsent);
+        customResources(defaults).forEach(changes::createIfAbsent);
         deploy(manager);
         var waiter = new SetupWaiter(timeout, report);
         var pods = new ManagerPods(kube, namespace, report);
@@ -81,7 +80,7 @@ public final class Installer {
     }
 
     /** Whoever may make the manager's binding can do the rest. */
-    private void requireRights(String namespace) {
+    private void requireClusterAdmin(String namespace) {
         ObjectNode binding = Manifests.access(namespace).get(0);
         try {
             kube.dryRun().apply(Types.CLUSTER_ROLE_BINDING, binding);
@@ -109,22 +108,22 @@ public final class Installer {
     private void requireAdmissionPolicies(ManagerChoices manager) {
         boolean needed =
                 manager.flags().stream().noneMatch(flag -> flag.matches("(?i)--tenant-catalogs=(scoped|trusted)"));
-        if (needed && !kube.discover(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY)) {
+        if (needed && !TrustPolicy.isServed(kube::discover)) {
             throw new InputException(TrustPolicy.NOT_SERVED);
         }
     }
 
     /** An object that the server rejects must not leave the cluster with no OLM at all, so all later writes are tried. */
-    private void rehearse(ManagerChoices manager, List<ObjectNode> surroundings) {
-        var trial = new SetupWriter(kube, Report.NONE, true);
-        Crds.all().forEach(trial::apply);
-        defaults(surroundings).forEach(trial::createIfAbsent);
-        ManagerDeployment.objects(manager).forEach(trial::apply);
-        trial.apply(Manifests.packageApi(manager.namespace()));
+    private void dryRunRemainingWrites(ManagerChoices manager, List<ObjectNode> defaults) {
+        var writer = new SetupWriter(kube, Report.NONE, true);
+        Crds.all().forEach(writer::apply);
+        customResources(defaults).forEach(writer::createIfAbsent);
+        ManagerDeployment.objects(manager).forEach(writer::apply);
+        writer.apply(Manifests.packageApi(manager.namespace()));
     }
 
-    private List<ObjectNode> defaults(List<ObjectNode> surroundings) {
-        return surroundings.stream()
+    private List<ObjectNode> customResources(List<ObjectNode> defaults) {
+        return defaults.stream()
                 .filter(object -> !isNamespace(object) && !isSecondGroup(new KubeObject(object)))
                 .toList();
     }

@@ -20,7 +20,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The objects of an installation. The Helm chart renders the same. */
+/** The objects of an installation. Their source is the Helm chart's {@code manifests} folder. */
 public final class Manifests {
     private static final String NAME_LABEL = "app.kubernetes.io/name";
     private static final List<ApiType> TYPES = List.of(
@@ -46,7 +46,7 @@ public final class Manifests {
         String namespace = manager.namespace();
         return Stream.of(
                         Crds.all(),
-                        surroundings(namespace, defaultCatalog),
+                        defaults(namespace, defaultCatalog),
                         access(namespace),
                         ManagerDeployment.objects(manager),
                         List.of(packageApi(namespace)))
@@ -54,16 +54,15 @@ public final class Manifests {
                 .toList();
     }
 
-    /** What is made once, and is the administrator's from then on. */
-    static List<ObjectNode> surroundings(String namespace, boolean defaultCatalog) {
-        return Stream.concat(
-                        read("surroundings", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
+    /** What is created once, and is the administrator's from then on. */
+    static List<ObjectNode> defaults(String namespace, boolean defaultCatalog) {
+        return Stream.concat(read("defaults", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
                 .toList();
     }
 
     /** Who may do and reach what. The manager's binding comes first. */
     static List<ObjectNode> access(String namespace) {
-        return read("access", namespace).map(Manifests::own).toList();
+        return read("access", namespace).toList();
     }
 
     /** What Kubernetes' roles view, edit and admin gain for OLM's kinds. They are the same in any namespace. */
@@ -74,11 +73,11 @@ public final class Manifests {
     }
 
     static ObjectNode deployment(String namespace) {
-        return own(read("deployment", namespace).findFirst().orElseThrow());
+        return read("deployment", namespace).findFirst().orElseThrow();
     }
 
     static ObjectNode packageApi(String namespace) {
-        return own(read("package-api", namespace).findFirst().orElseThrow());
+        return read("package-api", namespace).findFirst().orElseThrow();
     }
 
     static ObjectNode own(ObjectNode object) {
@@ -99,7 +98,7 @@ public final class Manifests {
     }
 
     private static Stream<ObjectNode> read(String name, String namespace) {
-        try (InputStream in = requireNonNull(Manifests.class.getResourceAsStream(name + ".yaml"))) {
+        try (InputStream in = requireNonNull(Manifests.class.getResourceAsStream("/manifests/" + name + ".yaml"))) {
             return Yaml.read(new String(in.readAllBytes(), UTF_8).replace("${namespace}", namespace), name).stream()
                     .map(document -> (ObjectNode) document.json());
         } catch (IOException e) {

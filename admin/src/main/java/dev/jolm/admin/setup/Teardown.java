@@ -56,7 +56,7 @@ public final class Teardown {
         kube.list(Types.POD, Selection.ALL.labelled("olm.catalogSource").onlyMetadata()).stream()
                 .filter(pod -> pod.annotation(Labels.JOLM_PREFIX + "pod-hash").isPresent() && !pod.isDeleting())
                 .forEach(pod -> changes.delete(Types.POD, pod));
-        new Parting(kube, changes, report).releaseOperators();
+        new OperatorOrphaner(kube, changes, report).releaseOperators();
     }
 
     /** The manager's binding goes last, since it tells a later run where jolm was. */

@@ -18,6 +18,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import java.util.List;
 import java.util.SortedSet;
+import java.util.function.Function;
 
 /**
  * The admission policies that let only trusted users write what the manager installs with its own permissions. Each
@@ -61,6 +62,11 @@ public final class TrustPolicy {
             + " status of any OperatorGroup, can stop operators in other namespaces. " + REMEDY + "'";
 
     private TrustPolicy() {}
+
+    /** Whether the cluster serves admission policies. {@code discovery} gives the kinds of an API version. */
+    public static boolean isServed(Function<String, List<ApiType>> discovery) {
+        return discovery.apply(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY);
+    }
 
     public static boolean hasScopedName(Key catalog) {
         return catalog.name().endsWith(SCOPED_SUFFIX);

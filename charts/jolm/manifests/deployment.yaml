@@ -1,9 +1,10 @@
-# ManagerDeployment adds the image and whatever else an administrator may choose.
+# The chart's values, or the flags of "jolm setup", add the image and the other settings.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: jolm
   namespace: "${namespace}"
+  labels: {app.kubernetes.io/name: jolm}
 spec:
   strategy:
     type: RollingUpdate

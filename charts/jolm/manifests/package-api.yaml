@@ -9,4 +9,4 @@ spec:
   version: v1
   groupPriorityMinimum: 2000
   versionPriority: 15
-  service: {name: jolm-packages, namespace: {{ quote .Values.namespace }}, port: 443}
+  service: {name: jolm-packages, namespace: "${namespace}", port: 443}

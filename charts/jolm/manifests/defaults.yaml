@@ -1,4 +1,4 @@
-# Made once. From then on they are the administrator's, and a teardown leaves them.
+# Created once. From then on they are the administrator's, and a teardown leaves them.
 apiVersion: v1
 kind: Namespace
 metadata:

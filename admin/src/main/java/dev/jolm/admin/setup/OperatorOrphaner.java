@@ -23,17 +23,17 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Leaves operators so that they can be deleted with no manager there to clean up after them. */
-final class Parting {
-    private static final List<ApiType> CALLERS =
+/** Removes finalizers and adds owner references, so that operators can be deleted once the manager is gone. */
+final class OperatorOrphaner {
+    private static final List<ApiType> WEBHOOKS_AND_API_SERVICES =
             List.of(Types.VALIDATING_WEBHOOKS, Types.MUTATING_WEBHOOKS, Types.API_SERVICE);
-    private static final int MOST_ATTEMPTS = 5;
+    private static final int MAX_ATTEMPTS = 5;
 
     private final Kube kube;
     private final SetupWriter changes;
     private final Report report;
 
-    Parting(Kube kube, SetupWriter changes, Report report) {
+    OperatorOrphaner(Kube kube, SetupWriter changes, Report report) {
         this.kube = kube;
         this.changes = changes;
         this.report = report;
@@ -51,30 +51,30 @@ final class Parting {
         List<KubeObject> csvs = kube.list(
                 ClusterServiceVersion.TYPE,
                 Selection.ALL.labelled("!" + Labels.COPIED_FROM).onlyMetadata());
-        Set<Key> staying = csvs.stream()
+        Set<Key> remaining = csvs.stream()
                 .filter(csv -> !csv.isDeleting())
                 .map(csv -> Labels.ownerKey(csv.key()))
                 .collect(toSet());
         Selection owned = Selection.ALL
                 .labelled(Labels.OWNER_KIND + "=" + ClusterServiceVersion.TYPE.kind())
                 .onlyMetadata();
-        Stream.concat(CALLERS.stream(), Stream.of(Types.CLUSTER_ROLE_BINDING, Types.CLUSTER_ROLE))
-                .forEach(type -> kube.list(type, owned).forEach(object -> settle(type, object, staying)));
+        Stream.concat(WEBHOOKS_AND_API_SERVICES.stream(), Stream.of(Types.CLUSTER_ROLE_BINDING, Types.CLUSTER_ROLE))
+                .forEach(type -> kube.list(type, owned).forEach(object -> deleteOrReparent(type, object, remaining)));
         csvs.forEach(csv -> update(ClusterServiceVersion.TYPE, csv, this::dropFinalizer));
     }
 
     /** A webhook or an APIService whose operator is gone harms the whole cluster, while a role may still be in use. */
-    private void settle(ApiType type, KubeObject object, Set<Key> staying) {
+    private void deleteOrReparent(ApiType type, KubeObject object, Set<Key> remaining) {
         Optional<Key> owner = Labels.owner(object, ClusterServiceVersion.TYPE)
                 .filter(csv -> !csv.namespace().isEmpty());
         if (owner.isEmpty()) {
             return;
         }
-        if (CALLERS.contains(type) && !staying.contains(owner.get())) {
+        if (WEBHOOKS_AND_API_SERVICES.contains(type) && !remaining.contains(owner.get())) {
             changes.delete(type, object);
             return;
         }
-        update(type, object, current -> tie(type, current));
+        update(type, object, current -> reparentToNamespaces(type, current));
         if (type.equals(Types.API_SERVICE)) {
             report.warn("operator " + owner.get() + " serves APIService " + object.name()
                     + ". To remove that operator, delete its ClusterServiceVersion and run teardown again");
@@ -82,7 +82,7 @@ final class Parting {
     }
 
     /** A namespaced CSV cannot own what is cluster-wide, but its namespace can. */
-    private void tie(ApiType type, Resource object) {
+    private void reparentToNamespaces(ApiType type, Resource object) {
         if (!object.owners().isEmpty()) {
             return;
         }
@@ -120,7 +120,7 @@ final class Parting {
                 change.accept(current.get());
                 return;
             } catch (ApiException e) {
-                if (attempt == MOST_ATTEMPTS || !(e.isConflict() || e.isNotFound())) {
+                if (attempt == MAX_ATTEMPTS || !(e.isConflict() || e.isNotFound())) {
                     throw e;
                 }
                 current = kube.get(type, listed.key());

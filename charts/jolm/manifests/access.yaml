@@ -3,6 +3,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: jolm
+  labels: {app.kubernetes.io/name: jolm}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
 subjects:
   - {kind: ServiceAccount, name: jolm, namespace: "${namespace}"}
@@ -12,12 +13,14 @@ kind: ServiceAccount
 metadata:
   name: jolm
   namespace: "${namespace}"
+  labels: {app.kubernetes.io/name: jolm}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: aggregate-olm-edit
   labels:
+    app.kubernetes.io/name: jolm
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
 rules:
@@ -36,6 +39,7 @@ kind: ClusterRole
 metadata:
   name: aggregate-olm-view
   labels:
+    app.kubernetes.io/name: jolm
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-view: "true"
@@ -53,6 +57,7 @@ kind: NetworkPolicy
 metadata:
   name: jolm
   namespace: "${namespace}"
+  labels: {app.kubernetes.io/name: jolm}
 spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: jolm, app.kubernetes.io/component: manager}
@@ -68,6 +73,7 @@ kind: Service
 metadata:
   name: jolm-packages
   namespace: "${namespace}"
+  labels: {app.kubernetes.io/name: jolm}
 spec:
   selector: {app.kubernetes.io/name: jolm, app.kubernetes.io/component: manager}
   ports:
@@ -78,6 +84,7 @@ kind: PodDisruptionBudget
 metadata:
   name: jolm
   namespace: "${namespace}"
+  labels: {app.kubernetes.io/name: jolm}
 spec:
   maxUnavailable: 1
   selector:

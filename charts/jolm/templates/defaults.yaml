@@ -1,0 +1,24 @@
+{{- /* Created only where they are absent, and kept on uninstall: deleting a namespace or an OperatorGroup would remove its operators. */}}
+{{- $documents := splitList "\n---" (include "jolm.manifest" (list . "defaults")) }}
+{{- if and .Values.defaultCatalog .Release.IsInstall }}
+{{- $documents = append $documents (include "jolm.manifest" (list . "catalog")) }}
+{{- end }}
+{{- range $documents }}
+{{- $object := fromYaml . }}
+{{- $namespace := default "" $object.metadata.namespace }}
+{{- $exists := false }}
+{{- if eq $object.kind "Namespace" }}
+{{- $exists = or (eq $object.metadata.name $.Release.Namespace) (lookup "v1" "Namespace" "" $object.metadata.name) }}
+{{- else if not ($.Capabilities.APIVersions.Has "operators.coreos.com/v1") }}
+{{- else if eq $object.kind "OperatorGroup" }}
+{{- /* One of any name counts, since a second would stop every operator in its namespace. */}}
+{{- $exists = (lookup $object.apiVersion $object.kind $namespace "").items }}
+{{- else }}
+{{- $exists = lookup $object.apiVersion $object.kind $namespace $object.metadata.name }}
+{{- end }}
+{{- if not $exists }}
+{{- $_ := set $object.metadata "annotations" (dict "helm.sh/resource-policy" "keep") }}
+---
+{{ toYaml $object }}
+{{- end }}
+{{- end }}

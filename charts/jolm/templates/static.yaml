@@ -1,0 +1,3 @@
+{{ include "jolm.manifest" (list . "access") }}
+---
+{{ include "jolm.manifest" (list . "package-api") }}
