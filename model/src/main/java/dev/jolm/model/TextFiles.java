@@ -2,11 +2,11 @@ package dev.jolm.model;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Decodes the text files that people write. */
@@ -19,7 +19,8 @@ public final class TextFiles {
                 .setByteArray(content)
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get()) {
-            return IOUtils.toString(in, Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8"));
+            String charset = Objects.requireNonNullElse(in.getBOMCharsetName(), "UTF-8");
+            return new String(in.readAllBytes(), Charset.forName(charset));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,6 +1,5 @@
 package dev.jolm.admin.convert;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
@@ -10,6 +9,7 @@ import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.YamlWriter;
 import dev.jolm.planner.convert.Change;
@@ -66,8 +66,7 @@ public record ConvertedFile(
 
     /** The comments at the top, where a licence would be. */
     private static String header(NamedPath file) {
-        return new String(file.bytes(MAX_HEADER_BYTES), UTF_8)
-                .replace("\uFEFF", "")
+        return TextFiles.decode(file.bytes(MAX_HEADER_BYTES))
                 .lines()
                 .takeWhile(line -> line.startsWith("#"))
                 .map(line -> line + "\n")

@@ -1,7 +1,5 @@
 package dev.jolm.admin.takeover;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
@@ -143,8 +141,8 @@ final class CatalogCheck {
                 .flatMap(secret -> Stream.of("/data/.dockerconfigjson", "/data/.dockercfg")
                         .map(secret::text)
                         .filter(content -> !content.isEmpty())
-                        .map(content -> Credentials.fromDockerConfig(
-                                new String(Base64.getDecoder().decode(content), UTF_8), secret.describe())))
+                        .map(content ->
+                                Credentials.fromDockerConfig(Base64.getDecoder().decode(content), secret.describe())))
                 .toList());
     }
 }

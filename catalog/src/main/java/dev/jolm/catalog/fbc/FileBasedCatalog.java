@@ -1,13 +1,12 @@
 package dev.jolm.catalog.fbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.InputException;
+import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Yaml;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +90,6 @@ public final class FileBasedCatalog {
         if (content.length > MAX_IGNORE_FILE_BYTES) {
             throw new InputException(file.location(), "is larger than 64 KiB; use fewer, wider patterns");
         }
-        return inherited.with(new String(content, UTF_8), depth);
+        return inherited.with(TextFiles.decode(content), depth);
     }
 }

@@ -24,8 +24,7 @@ final class IndexIgnore {
     }
 
     IndexIgnore with(String content, int depth) {
-        Stream<Rule> added = content.replace("\uFEFF", "")
-                .lines()
+        Stream<Rule> added = content.lines()
                 .map(String::strip)
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
                 .map(line -> line.startsWith("!")

@@ -8,6 +8,7 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
+import dev.jolm.model.TextFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -95,7 +96,7 @@ final class OutputFolder {
     private void readRecord() throws IOException {
         checkFolder(root);
         Path file = root.resolve(IndexIgnore.FILE_NAME);
-        for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
+        for (String line : Files.exists(file) ? TextFiles.read(file).lines().toList() : List.<String>of()) {
             Matcher recorded = RECORDED.matcher(line);
             if (recorded.matches()) {
                 earlier.add(new Built(recorded.group(1), recorded.group(2)));

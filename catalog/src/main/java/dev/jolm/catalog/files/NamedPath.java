@@ -1,9 +1,8 @@
 package dev.jolm.catalog.files;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
+import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
@@ -101,10 +100,10 @@ public record NamedPath(Path path, String name) {
         }
     }
 
-    /** The start of this file, fit for finding ASCII words in it, be it UTF-8 or UTF-16. Empty if it is unreadable. */
+    /** The first {@code limit} bytes of this file as text. Empty if it is unreadable. */
     public String glimpse(int limit) {
         try {
-            return isFile() ? new String(bytes(limit), ISO_8859_1).replace("\0", "") : "";
+            return isFile() ? TextFiles.decode(bytes(limit)) : "";
         } catch (InputException unreadable) {
             return "";
         }

@@ -17,6 +17,7 @@ import dev.jolm.model.api.Icon;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.yaml.Yaml;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileBasedCatalogTest {
     static final String VALID = """
@@ -235,6 +237,15 @@ class FileBasedCatalogTest {
                 .hasMessageContainingAll("image:/configs/a/README.md:3", "list it in .indexignore");
 
         write(root.resolve(".indexignore"), "*.md");
+        assertThat(read(VALID).problems()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void anIgnoreFileMayHaveAByteOrderMark(String charset) throws IOException {
+        write(root.resolve("README.md"), "# A\n\nUse: this: way");
+        Files.writeString(root.resolve(".indexignore"), "\uFEFF*.md\r\n", Charset.forName(charset));
+
         assertThat(read(VALID).problems()).isEmpty();
     }
 

@@ -1,5 +1,6 @@
 package dev.jolm.cli.bundle;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,6 +57,14 @@ class ConvertCommandTest {
         for (Map.Entry<String, String> file : UNTOUCHED.entrySet()) {
             write(file.getKey(), file.getValue());
         }
+    }
+
+    @Test
+    void keepsTheLicenceOfAFileThatPowerShellSaved() throws IOException {
+        Files.writeString(source.resolve("1.0.0/manifests/rbac.yaml"), "\uFEFF" + RBAC.replace("\n", "\r\n"), UTF_16LE);
+
+        assertThat(Cli.run("bundle", "convert", source, "--out", out).exit()).isZero();
+        assertThat(Files.readString(out.resolve("1.0.0/manifests/rbac.yaml"))).startsWith("# Licensed to all.\n");
     }
 
     @Test

@@ -1,7 +1,5 @@
 package dev.jolm.manager.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
@@ -48,8 +46,8 @@ public final class PullSecrets {
         return KEYS.stream()
                 .map(secret.json().path("data")::path)
                 .filter(JsonNode::isTextual)
-                .map(content -> Credentials.fromDockerConfig(
-                        new String(Base64.getDecoder().decode(content.asText()), UTF_8), secret.describe()))
+                .map(content ->
+                        Credentials.fromDockerConfig(Base64.getDecoder().decode(content.asText()), secret.describe()))
                 .findFirst()
                 .orElseThrow(() -> new RegistryException(secret.describe() + " has no key " + KEYS.get(0)
                         + "; make it with \"kubectl create secret docker-registry\""));

@@ -23,7 +23,7 @@ public final class Credentials {
      * @param displayName names it in messages, as in {@code Secret olm/pull}
      * @throws RegistryException if it is malformed
      */
-    public static Credentials fromDockerConfig(String content, String displayName) {
+    public static Credentials fromDockerConfig(byte[] content, String displayName) {
         return new Credentials(List.of(DockerConfig.parse(content, displayName)::stored));
     }
 

@@ -9,6 +9,7 @@ import com.google.common.base.Splitter;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
+import dev.jolm.model.TextFiles;
 import dev.jolm.registry.RegistryException;
 import java.util.Base64;
 import java.util.List;
@@ -27,8 +28,8 @@ final class DockerConfig {
         this.entries = entries;
     }
 
-    static DockerConfig parse(String content, String name) {
-        JsonNode json = tree(content, name);
+    static DockerConfig parse(byte[] content, String name) {
+        JsonNode json = tree(TextFiles.decode(content), name);
         JsonNode auths = json.has("auths") ? json.get("auths") : json;
         // As in the kubelet, a longer path comes before its prefix and a name before a wildcard.
         List<Entry> entries = auths.propertyStream()
@@ -64,7 +65,7 @@ final class DockerConfig {
         var malformed = new RegistryException(name + " is not a Docker config; it must be JSON of the form"
                 + " {\"auths\": {\"REGISTRY\": {\"username\": ..., \"password\": ...}}}");
         try {
-            JsonNode json = content.isBlank() ? Json.object() : Json.parse(content.replaceFirst("^\uFEFF", ""));
+            JsonNode json = content.isBlank() ? Json.object() : Json.parse(content);
             if (!json.isObject()) {
                 throw malformed;
             }

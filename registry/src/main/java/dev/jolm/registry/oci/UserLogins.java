@@ -69,10 +69,9 @@ final class UserLogins {
 
     private static DockerConfig read(Path file) {
         try {
-            return DockerConfig.parse(Files.readString(file), file.toString());
+            return DockerConfig.parse(Files.readAllBytes(file), file.toString());
         } catch (IOException e) {
-            throw new RegistryException(
-                    "cannot read the registry logins in " + file + "; make it readable UTF-8 text", e);
+            throw new RegistryException("cannot read the registry logins in " + file + "; make it readable", e);
         }
     }
 

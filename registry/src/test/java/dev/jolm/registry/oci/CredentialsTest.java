@@ -1,5 +1,6 @@
 package dev.jolm.registry.oci;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -32,7 +33,8 @@ class CredentialsTest {
         "a.example/team, a.example/other/x, false"
     })
     void matchesAsTheKubeletDoes(String key, String image, boolean matches) {
-        Credentials credentials = Credentials.fromDockerConfig(LocalRegistry.dockerConfig(key, "u", "p"), "config");
+        Credentials credentials = Credentials.fromDockerConfig(
+                LocalRegistry.dockerConfig(key, "u", "p").getBytes(UTF_8), "config");
         assertThat(users(credentials, image)).isEqualTo(matches ? List.of("u", "") : List.of(""));
     }
 
@@ -40,7 +42,7 @@ class CredentialsTest {
     void triesTheMostSpecificFirstAndReadsTheOlderFormat() {
         String dockercfg =
                 "\uFEFF{\"*.example\": {\"username\": \"any\"}, \"a.example\": {\"auth\": \"aG9zdDphOmIK\"}, \"a.example/team\": {\"username\": \"team\"}}";
-        Credentials credentials = Credentials.fromDockerConfig(dockercfg, "config");
+        Credentials credentials = Credentials.fromDockerConfig(dockercfg.getBytes(UTF_8), "config");
         assertThat(users(credentials, "a.example/team/x")).containsExactly("team", "host", "any", "");
         assertThat(credentials
                         .logins(ImageReference.parse("a.example/x"))
@@ -52,7 +54,7 @@ class CredentialsTest {
     @ParameterizedTest
     @ValueSource(strings = {"hunter2", "[\"hunter2\"]", "{\"auths\": {\"a.example\": {\"auth\": \"hunter2!\"}}}"})
     void namesAMalformedConfigWithoutQuotingIt(String content) {
-        assertThatThrownBy(() -> Credentials.fromDockerConfig(content, "Secret olm/pull"))
+        assertThatThrownBy(() -> Credentials.fromDockerConfig(content.getBytes(UTF_8), "Secret olm/pull"))
                 .hasMessageStartingWith("Secret olm/pull")
                 .hasMessageNotContaining("hunter2")
                 .hasNoCause();

@@ -1,5 +1,7 @@
 package dev.jolm.registry.oci;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestLayer;
@@ -46,7 +48,9 @@ final class Samples {
 
     static Credentials login(String registry, String password) {
         return Credentials.fromDockerConfig(
-                LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password), "Secret olm/pull");
+                LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password)
+                        .getBytes(UTF_8),
+                "Secret olm/pull");
     }
 
     static String csvName(Images images, String image, Credentials credentials) {

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import static dev.jolm.registry.oci.Samples.csvName;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -103,7 +104,7 @@ class UnrulyRegistryIT {
                 Map.of(),
                 "{\"access_token\": \"granted\"}"));
         Credentials login = Credentials.fromDockerConfig(
-                "{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}", "config");
+                ("{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}").getBytes(UTF_8), "config");
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
     }
 
