@@ -168,7 +168,7 @@ public final class BundleObjects {
     }
 
     private Resource release(Resource live, Key departing) {
-        List<Install> remaining = users(live, departing);
+        List<Install> remaining = Holdings.installs(cluster, live, departing);
         if (remaining.isEmpty()) {
             cluster.writer().delete(live);
             return live;
@@ -245,7 +245,7 @@ public final class BundleObjects {
         if (live == null) {
             return new Placement(part, install, null, List.of(), Sharing.Action.WRITE);
         }
-        List<Install> users = users(live, csv.key());
+        List<Install> users = Holdings.installs(cluster, live, csv.key());
         Supplier<Resource> whole = () -> cached.isEmpty()
                 ? live
                 : cluster.kube()
@@ -254,10 +254,6 @@ public final class BundleObjects {
         Sharing.Verdict verdict = decide.apply(new Sharing(part, install, live, users, whole));
         boolean merges = verdict == Sharing.Action.WRITE && Placement.mergesContent(part);
         return new Placement(part, install, merges ? whole.get() : live, users, verdict);
-    }
-
-    private List<Install> users(Resource live, Key except) {
-        return Holdings.users(cluster, live, except).stream().map(Install::of).toList();
     }
 
     private static <T> T locked(Lock lock, Supplier<T> action) {

@@ -12,6 +12,8 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Resource;
+import dev.jolm.model.Types;
 import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.upstream.UnpackedBundle;
@@ -23,7 +25,9 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Gives the manifests of bundles: from their images, through the disk cache, or from the catalog that carries them. */
@@ -75,9 +79,7 @@ public final class BundleStore {
             }
         }
         if (UnpackedBundle.isPinnedBy(ref)) {
-            return remember(explained(
-                            ref, () -> UnpackedBundles.read(cluster.kube(), ref, () -> pull(ref, "").manifests)))
-                    .manifests;
+            return remember(explained(ref, () -> unpackedByUpstream(ref))).manifests;
         }
         return remember(explained(ref, () -> ref.image().isEmpty() ? inlineAgain(ref) : pull(ref, ref.digest())))
                 .manifests;
@@ -98,6 +100,29 @@ public final class BundleStore {
     private Fetched pull(BundleRef ref, String digest) {
         PulledBundle pulled = images.pull(ref.catalogKey(), ref.image(), digest);
         return pinned(ref, pulled.digest(), pulled.manifests());
+    }
+
+    /** Reads upstream's unpack ConfigMap. It goes with its CatalogSource, and then the image has to give the same. */
+    private Fetched unpackedByUpstream(BundleRef ref) {
+        Key key = UnpackedBundle.key(ref.catalogKey(), ref.image());
+        Predicate<Manifests> pinned =
+                manifests -> UnpackedBundle.digest(manifests).equals(ref.digest());
+        return cluster.kube()
+                .get(Types.CONFIG_MAP, key)
+                .flatMap(BundleStore::unpack)
+                .filter(pinned)
+                .or(() -> Optional.of(pull(ref, "").manifests).filter(pinned))
+                .map(manifests -> new Fetched(ref, manifests))
+                .orElseThrow(() -> new InputException("neither ConfigMap " + key + " nor " + ref.image()
+                        + " still holds what upstream OLM unpacked; upgrade to a release that the catalog has"));
+    }
+
+    private static Optional<Manifests> unpack(Resource configMap) {
+        try {
+            return Optional.of(UnpackedBundle.read(configMap));
+        } catch (InputException damaged) {
+            return Optional.empty();
+        }
     }
 
     private Fetched inlineAgain(BundleRef ref) {

@@ -4,7 +4,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.planner.plan.Finding;
 import java.util.Objects;
 
-/** A bundle's manifests cannot be had. The message names the bundle, the cause and the remedy. */
+/** A bundle's manifests could not be read. The message names the bundle, the cause and the remedy. */
 public final class BundleUnavailable extends InputException {
     private static final long serialVersionUID = 1L;
 

@@ -5,8 +5,8 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,8 +25,8 @@ public final class Bindings {
         this.cluster = cluster;
         this.localByAccount = cluster.roleBindings.index(Bindings::accounts);
         this.globalByAccount = cluster.clusterRoleBindings.index(Bindings::accounts);
-        this.localByRole = cluster.roleBindings.index(binding -> List.of(role(binding)));
-        this.globalByRole = cluster.clusterRoleBindings.index(binding -> List.of(role(binding)));
+        this.localByRole = cluster.roleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
+        this.globalByRole = cluster.clusterRoleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
     }
 
     public List<CsvSpec.PolicyRule> granted(Key account, String namespace) {
@@ -40,11 +40,10 @@ public final class Bindings {
                         localByAccount.apply(account).stream()
                                 .filter(binding -> binding.namespace().equals(namespace)))
                 .filter(counts)
-                .map(Bindings::role)
+                .map(Rbac::roleOf)
                 .distinct()
                 .flatMap(role -> (role.namespace().isEmpty() ? cluster.clusterRoles : cluster.roles).get(role).stream())
-                .flatMap(role -> Json.items(role.json().path("rules")))
-                .map(rule -> Json.bind(rule, CsvSpec.PolicyRule.class, "rules"))
+                .flatMap(role -> Rbac.rules(role).stream())
                 .toList();
     }
 
@@ -73,11 +72,5 @@ public final class Bindings {
                         : Optional.empty();
             default -> Optional.empty();
         };
-    }
-
-    private static Key role(Resource binding) {
-        return new Key(
-                binding.text("/roleRef/kind").equals(Types.ROLE.kind()) ? binding.namespace() : "",
-                binding.text("/roleRef/name"));
     }
 }

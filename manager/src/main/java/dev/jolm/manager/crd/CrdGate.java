@@ -164,11 +164,7 @@ public final class CrdGate {
         if (live == null
                 || (!superseded
                         && Ownership.isFromOlderRelease(
-                                live,
-                                Install.of(csv),
-                                Holdings.users(cluster, live, csv.key()).stream()
-                                        .map(Install::of)
-                                        .toList()))) {
+                                live, Install.of(csv), Holdings.installs(cluster, live, csv.key())))) {
             CrdOutcome change = install(writer, decide(part, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new Finding(
@@ -203,9 +199,7 @@ public final class CrdGate {
                 Ownership.carry(
                         object,
                         base,
-                        Holdings.users(cluster, base, change.csv().key()).stream()
-                                .map(Install::of)
-                                .toList());
+                        Holdings.installs(cluster, base, change.csv().key()));
             }
         });
     }

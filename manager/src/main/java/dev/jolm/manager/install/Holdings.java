@@ -14,6 +14,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.csv.Lineage;
+import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.LinkedHashMap;
@@ -71,6 +72,11 @@ public final class Holdings {
                 .flatMap(key -> cluster.csvs.get(key).stream())
                 .filter(csv -> !csv.isCopy() && !csv.isDeleting())
                 .toList();
+    }
+
+    /** As {@link #users}, for the rules of ownership. */
+    public static List<Install> installs(Cluster cluster, Resource live, Key except) {
+        return users(cluster, live, except).stream().map(Install::of).toList();
     }
 
     /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */

@@ -198,4 +198,9 @@ public final class Previews {
     private static ChangePreview refused(String namespace, String reason, String message) {
         return ChangePreview.unchanged(namespace, List.of(new Remark(reason, message)), List.of());
     }
+
+    /** Whoever asks for a preview. The manager sees everything, and must show no more of a live object than they could get. */
+    public interface Viewer {
+        boolean mayGet(ApiType type, Key key);
+    }
 }

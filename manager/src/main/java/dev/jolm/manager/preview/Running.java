@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /**
  * An installed release, with the objects that its bundle gave it.
  *
- * @param whole false if its bundle cannot be had, so that only what its CSV tells is known
+ * @param whole false if its bundle could not be pulled, so that only its CSV is known
  */
 record Running(ClusterServiceVersion csv, List<Part> parts, boolean whole) {
     static Running of(ClusterServiceVersion csv, BundleStore store) {

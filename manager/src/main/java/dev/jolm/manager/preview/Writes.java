@@ -68,7 +68,7 @@ final class Writes {
     private final CopyRules copyRules;
     private final OperatorGroup group;
     private final JsonNode proxy;
-    private final Viewer viewer;
+    private final Previews.Viewer viewer;
     private final List<CrdChange> crds = new ArrayList<>();
     private final List<ObjectChange> objects = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
@@ -81,7 +81,7 @@ final class Writes {
             CopyRules copyRules,
             OperatorGroup group,
             JsonNode proxy,
-            Viewer viewer) {
+            Previews.Viewer viewer) {
         this.cluster = cluster;
         this.bundleObjects = bundleObjects;
         this.decided = decided;

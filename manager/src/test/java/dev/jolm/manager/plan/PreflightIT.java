@@ -23,6 +23,7 @@ import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.BundleKind;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -81,16 +82,21 @@ class PreflightIT {
                 .hasMessageContaining("no new APIs here"));
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(app);
 
-        String message = awaitCondition(tenant, app, "Ready", "False/ObjectRefused")
-                .rawCondition("Ready")
-                .path("message")
-                .asText();
+        Subscription subscription = awaitCondition(tenant, app, "Ready", "False/ObjectRefused");
+        List<String> messages = List.of(
+                subscription.rawCondition("Ready").path("message").asText(),
+                awaitCondition(tenant, app, "InstallPlanFailed", "True")
+                        .rawCondition("InstallPlanFailed")
+                        .path("message")
+                        .asText(),
+                awaitPlan(tenant, app, InstallPlanPhase.Failed).status().message());
 
-        assertThat(message)
-                .contains(app.crdName("One"), app.crdName("Two"), app.crdName("Three"))
-                .containsOnlyOnce(app.crdName("One"))
-                .containsOnlyOnce("no new APIs here")
-                .containsOnlyOnce("cannot write");
+        assertThat(messages)
+                .allSatisfy(message -> assertThat(message)
+                        .contains(app.crdName("One"), app.crdName("Two"), app.crdName("Three"))
+                        .containsOnlyOnce(app.crdName("One"))
+                        .containsOnlyOnce("no new APIs here")
+                        .containsOnlyOnce("cannot write"));
     }
 
     @Test

@@ -278,7 +278,11 @@ public final class CrdPolicy {
     }
 
     private CrdDecision conflict(String problem) {
-        return refuse(Finding.Reason.ObjectConflict, live.describe() + ", which " + release + " ships, " + problem);
+        return new Refuse(List.of(Finding.about(
+                Finding.Reason.ObjectConflict,
+                live.kind() + " ",
+                live.name(),
+                ", which " + release + " ships, " + problem)));
     }
 
     private static CrdDecision refuse(Finding.Reason reason, String message) {

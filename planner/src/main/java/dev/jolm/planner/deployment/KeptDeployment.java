@@ -2,6 +2,7 @@ package dev.jolm.planner.deployment;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.DeploymentStatus;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
@@ -51,8 +52,7 @@ public final class KeptDeployment {
         return live.annotation(ANNOTATION).isEmpty()
                 && Labels.owner(live, ClusterServiceVersion.TYPE)
                         .equals(Labels.owner(new KubeObject(wanted), ClusterServiceVersion.TYPE))
-                && (live.isTrue("Available")
-                        || live.json().at("/status/availableReplicas").asInt() > 0)
+                && (live.isTrue("Available") || DeploymentStatus.of(live).availableReplicas() > 0)
                 && targets(wanted).equals(targets(live.json()))
                 && caHash(wanted).equals(caHash(live.json()))
                 && hasItsConfig();

@@ -8,7 +8,6 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class Ownership {
     /** The CSV whose content it has. */
     public static final String WRITER = Labels.JOLM_PREFIX + "written-for";
+
+    /** The field manager of what upstream OLM wrote from a bundle. */
+    public static final String UPSTREAM_FIELD_MANAGER = "catalog";
 
     private static final String PACKAGE = Labels.JOLM_PREFIX + "package";
     private static final String PACKAGE_VERSION = Labels.JOLM_PREFIX + "package-version";
@@ -65,7 +67,7 @@ public final class Ownership {
         return isFromBundle(whole)
                 || !listedUsers(whole).isEmpty()
                 || Json.items(whole.metadata().path("managedFields"))
-                        .anyMatch(entry -> entry.path("manager").asText().equals(UpstreamOlm.PLAN_CONTROLLER));
+                        .anyMatch(entry -> entry.path("manager").asText().equals(UPSTREAM_FIELD_MANAGER));
     }
 
     /** Whether jolm or upstream made it, for whatever purpose. */

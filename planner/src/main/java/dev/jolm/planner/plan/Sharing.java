@@ -110,8 +110,10 @@ public final class Sharing {
     }
 
     private Verdict conflict(String problem) {
-        return new Conflict(new Finding(
+        return new Conflict(Finding.about(
                 Finding.Reason.ObjectConflict,
-                part.describe() + ", which " + install.csv().name() + " ships, " + problem));
+                part.kind() + " ",
+                part.key().toString(),
+                ", which " + install.csv().name() + " ships, " + problem));
     }
 }

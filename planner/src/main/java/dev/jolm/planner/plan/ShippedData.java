@@ -8,7 +8,6 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
-import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,8 @@ public final class ShippedData {
     private static final String RECORD = Labels.JOLM_PREFIX + "shipped-keys";
     private static final List<String> FIELDS = List.of("data", "binaryData");
     private static final String OUR_APPLY = Labels.MANAGER_NAME + "/Apply";
-    private static final Set<String> LIFECYCLE_MANAGERS = Set.of(OUR_APPLY, UpstreamOlm.PLAN_CONTROLLER + "/Update");
+    private static final Set<String> LIFECYCLE_MANAGERS =
+            Set.of(OUR_APPLY, Ownership.UPSTREAM_FIELD_MANAGER + "/Update");
     private static final int HASH_LENGTH = 12;
 
     private record Value(String field, String text) {

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
+import com.github.difflib.algorithm.DiffAlgorithmListener;
+import com.github.difflib.patch.Patch;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -14,6 +17,7 @@ import dev.jolm.model.yaml.YamlWriter;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
 /** Compares objects as YAML, leaving out what the API server and jolm keep for their own bookkeeping. */
@@ -105,5 +109,35 @@ public final class Diffs {
         return hunks.size() > MAX_LINES_SHOWN
                 ? shown + "\n... " + (hunks.size() - MAX_LINES_SHOWN) + " more lines"
                 : shown;
+    }
+
+    /** Gives up on a comparison once it has met too many differences. */
+    private static final class BoundedComparison implements DiffAlgorithmListener {
+        private final int maxEdits;
+
+        private BoundedComparison(int maxEdits) {
+            this.maxEdits = maxEdits;
+        }
+
+        static Optional<Patch<String>> patch(List<String> before, List<String> after, int maxEdits) {
+            try {
+                return Optional.of(DiffUtils.diff(before, after, new BoundedComparison(maxEdits)));
+            } catch (CancellationException tooMany) {
+                return Optional.empty();
+            }
+        }
+
+        @Override
+        public void diffStart() {}
+
+        @Override
+        public void diffStep(int edits, int most) {
+            if (edits > maxEdits) {
+                throw new CancellationException();
+            }
+        }
+
+        @Override
+        public void diffEnd() {}
     }
 }

@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.DeploymentStatus;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.webhook.ApiServices;
 import java.util.Optional;
 import java.util.Set;
@@ -25,7 +27,7 @@ public final class UpstreamOlm {
     public static final String CSV_CONTROLLER = "olm";
 
     /** The field manager of the controller that serves catalogs and runs plans. */
-    public static final String PLAN_CONTROLLER = "catalog";
+    public static final String PLAN_CONTROLLER = Ownership.UPSTREAM_FIELD_MANAGER;
 
     private static final String OUR_PACKAGE_SERVICE = "jolm-packages";
 
@@ -44,7 +46,7 @@ public final class UpstreamOlm {
     public static boolean isRunning(Resource deployment) {
         return isController(deployment)
                 && (deployment.json().at("/spec/replicas").asInt(1) > 0
-                        || deployment.json().at("/status/replicas").asInt() > 0);
+                        || DeploymentStatus.of(deployment).replicas() > 0);
     }
 
     /** The value of a controller's flag, spelled with one or two dashes, with a space or an equals sign. */

@@ -1,8 +1,10 @@
 package dev.jolm.planner.webhook;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
@@ -44,6 +46,12 @@ public record Server(
             return port == null || port == 0 ? HTTPS : port;
         }
     }
+
+    private record ServiceReference(String namespace, String name, int port, String path) {}
+
+    private record ClientConfig(
+            ServiceReference service,
+            @JsonInclude(JsonInclude.Include.ALWAYS) String caBundle) {}
 
     public static List<Server> of(ClusterServiceVersion csv) {
         return csv.spec().deployments().stream()
@@ -105,15 +113,10 @@ public record Server(
 
     /** How the API server reaches a route: {@code service} and {@code caBundle}, as in a webhook's client configuration. */
     ObjectNode clientConfig(Route route, String path, String ca) {
-        ObjectNode config = Json.object();
-        ObjectNode reference = config.putObject("service")
-                .put("namespace", csv.namespace())
-                .put("name", service().name())
-                .put("port", ports().get(route));
-        if (!path.isEmpty()) {
-            reference.put("path", path);
-        }
-        return config.put("caBundle", Base64.getEncoder().encodeToString(ca.getBytes(UTF_8)));
+        var reference =
+                new ServiceReference(csv.namespace(), service().name(), requireNonNull(ports().get(route)), path);
+        return Json.tree(
+                new ClientConfig(reference, Base64.getEncoder().encodeToString(ca.getBytes(UTF_8))), ObjectNode.class);
     }
 
     /** The Service that a client configuration, or an APIService's spec, points at. */

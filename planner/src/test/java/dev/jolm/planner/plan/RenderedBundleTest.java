@@ -4,12 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
+import dev.jolm.model.Labels;
+import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.deployment.Overrides;
+import dev.jolm.planner.render.InstallTarget;
+import dev.jolm.planner.render.RenderConfig;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RenderedBundleTest {
@@ -66,6 +72,24 @@ class RenderedBundleTest {
                 .singleElement()
                 .extracting(Finding::reason)
                 .isEqualTo(Finding.Reason.UnsupportedResource);
+    }
+
+    @Test
+    void anotherKindOfOwnerIsNamedInTheOwnerLabels() {
+        var owner = new OwnerReference("example.com/v1", "Extension", "a", "uid-1", true, true);
+        var target = new InstallTarget("team", List.of("team"), null, owner, Map.of());
+
+        assertThat(RenderedBundle.of(manifests, target, RenderConfig.DEFAULT).all())
+                .filteredOn(object -> object.label(Labels.OWNER).isPresent())
+                .isNotEmpty()
+                .allSatisfy(object -> assertThat(object.labels())
+                        .containsEntry(Labels.OWNER_KIND, "Extension")
+                        .containsEntry(Labels.OWNER, "a"));
+    }
+
+    @Test
+    void anotherConfigDoesNotRenderTheBundleObjectsAgain() {
+        assertThat(bundle.with(RenderConfig.of(Overrides.NONE)).bundleObjects()).isSameAs(bundle.bundleObjects());
     }
 
     @Test
