@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
+      <artifactId>jolm-resolver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
       <artifactId>jolm-testkit</artifactId>
       <scope>test</scope>
     </dependency>

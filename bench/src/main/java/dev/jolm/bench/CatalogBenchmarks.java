@@ -3,19 +3,17 @@ package dev.jolm.bench;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
-import dev.jolm.model.Json;
 import dev.jolm.model.Key;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.resolver.Request;
+import dev.jolm.resolver.PackageRequirement;
 import dev.jolm.resolver.Resolution;
+import dev.jolm.resolver.ResolutionRequest;
 import dev.jolm.resolver.Resolver;
 import dev.jolm.resolver.VisibleCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -51,7 +49,7 @@ public class CatalogBenchmarks {
     private Path path;
     private Spool spool;
     private List<VisibleCatalog> visible;
-    private List<Subscription> subscriptions;
+    private List<PackageRequirement> requirements;
     private int next;
 
     @Setup
@@ -67,8 +65,8 @@ public class CatalogBenchmarks {
         spool = Spool.temporary();
         Catalog content = FileBasedCatalog.read(path, spool).catalog();
         visible = List.of(VisibleCatalog.of(SOURCE, 0, content));
-        subscriptions = content.packages().keySet().stream()
-                .map(CatalogBenchmarks::subscription)
+        requirements = content.packages().keySet().stream()
+                .map(CatalogBenchmarks::requirement)
                 .toList();
     }
 
@@ -96,22 +94,16 @@ public class CatalogBenchmarks {
     }
 
     private Resolution resolve(int count) {
-        List<Subscription> asked = IntStream.range(next, next + count)
-                .mapToObj(at -> subscriptions.get(at % subscriptions.size()))
+        List<PackageRequirement> asked = IntStream.range(next, next + count)
+                .mapToObj(at -> requirements.get(at % requirements.size()))
                 .toList();
-        next = (next + count) % subscriptions.size();
-        return Resolver.resolve(
-                new Request(SOURCE.namespace(), asked, List.of(), List.of(), visible, null, Set.of(), false, Map.of()));
+        next = (next + count) % requirements.size();
+        return Resolver.resolve(new ResolutionRequest(
+                asked, List.of(), visible, ResolutionRequest.Target.unconstrained(SOURCE.namespace())));
     }
 
-    private static Subscription subscription(String packageName) {
-        return Subscription.of(Subscription.TYPE
-                .newObject(SOURCE.namespace(), packageName)
-                .set(
-                        "spec",
-                        Json.object()
-                                .put("name", packageName)
-                                .put("source", SOURCE.name())
-                                .put("sourceNamespace", SOURCE.namespace())));
+    private static PackageRequirement requirement(String packageName) {
+        return PackageRequirement.newest(
+                new PackageRequirement.Owner("Subscription", packageName, Instant.EPOCH), SOURCE, packageName);
     }
 }

@@ -2,8 +2,8 @@ package dev.jolm.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jolm.admin.resolve.OfflineResolver;
 import dev.jolm.admin.resolve.Preview;
-import dev.jolm.admin.resolve.Previews;
 import dev.jolm.catalog.Spool;
 import dev.jolm.cli.catalog.SourceOptions;
 import dev.jolm.cli.terminal.OutputOption;
@@ -79,18 +79,19 @@ final class ResolveCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         checkUsage();
-        var target = new Previews.Target(kubeVersion(), installMode, convert.isWanted());
+        var target = new OfflineResolver.Target(kubeVersion(), installMode, convert.isWanted());
         convert.caution(terminal);
         try (Spool spool = Spool.temporary()) {
-            var previews = new Previews(source, sources.load(terminal, List.of(source), packages, spool), target);
+            var resolver =
+                    new OfflineResolver(source, sources.load(terminal, List.of(source), packages, spool), target);
             if (all) {
-                List<Preview> each = previews.installEach();
+                List<Preview> each = resolver.installEach();
                 output.print(terminal, each, () -> printEach(each));
                 return each.stream().allMatch(Preview::resolved) ? Exit.DONE : Exit.FAILED;
             }
             Preview preview = from.isEmpty()
-                    ? previews.install(packages, channel)
-                    : previews.upgrade(packages.get(0), channel, from);
+                    ? resolver.install(packages, channel)
+                    : resolver.upgrade(packages.get(0), channel, from);
             output.print(terminal, preview, () -> print(preview));
             return preview.resolved() ? Exit.DONE : Exit.FAILED;
         }

@@ -8,10 +8,10 @@ import java.util.List;
 /**
  * A bundle to install.
  *
- * @param replaces the value for its CSV's {@code spec.replaces}
- * @param subscriptions the names of those it is for, which is one unless a package is subscribed to twice; none for a
- *     new dependency, which needs a Subscription made for it
- * @param rollback whether it goes back from what is installed; its CSV may then exist still
+ * @param replaces the name of the release that it takes over from
+ * @param requirements the names of those it is for, which is one unless a package is required twice; none for a
+ *     new dependency
+ * @param rollback whether it goes back from what is installed, to a release that may still exist
  */
 public record Choice(
         Key catalog,
@@ -19,7 +19,7 @@ public record Choice(
         Channel.Entry entry,
         Bundle bundle,
         String replaces,
-        List<String> subscriptions,
+        List<String> requirements,
         boolean rollback) {
 
     public BundleId id() {

@@ -1,23 +1,40 @@
 package dev.jolm.resolver;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.model.Labels;
+import dev.jolm.model.RemovedApi;
+import dev.jolm.model.Text;
 import dev.jolm.resolver.constraint.Constraint;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
-/** An objection, with its facts in the order in which they are best told. */
+/** Says why a release was not chosen and what to do about it, from the facts that rule it out. */
 final class Explanation {
-    private final Problem problem;
+    private static final int MOST_SENTENCES = 6;
+    private static final int MOST_PER_PACKAGE = 2;
+    private static final int MOST_NAMES = 3;
+
+    private final SatProblem problem;
     private final Release subject;
 
+    /** In the order in which they are best told. */
     private final Set<Fact> facts = new LinkedHashSet<>();
+
+    /** The releases that the facts are about, the subject first. */
     private final Set<Release> involved = new LinkedHashSet<>();
 
-    Explanation(Problem problem, Selection.Objection objection) {
+    Explanation(SatProblem problem, Selection.Objection objection) {
         this.problem = problem;
         this.subject = objection.release();
         follow(List.of(subject), objection.facts());
@@ -47,9 +64,9 @@ final class Explanation {
     }
 
     /** The releases that a fact keeps in the namespace, or one of which it does. */
-    List<Release> heldBy(Fact fact) {
+    private List<Release> heldBy(Fact fact) {
         if (fact instanceof Fact.Wants wants) {
-            return problem.demand(wants.subscription()).candidates();
+            return problem.candidatesOf(wants.requirement()).releases();
         }
         if (fact instanceof Fact.Takes takes) {
             return List.of(takes.release());
@@ -57,7 +74,7 @@ final class Explanation {
         return fact instanceof Fact.Stays stays ? List.of(stays.release()) : List.of();
     }
 
-    Optional<Providers.Found> found(Fact fact) {
+    private Optional<ProviderFinder.Found> found(Fact fact) {
         return fact instanceof Fact.Requires requires && !requires.requirement().forbids()
                 ? Optional.of(problem.providers().of(requires.requirement().constraint()))
                 : Optional.empty();
@@ -83,15 +100,15 @@ final class Explanation {
         if (!(constraint instanceof Constraint.InPackage wanted)) {
             return false;
         }
-        List<Demand> subscribed = problem.demands().stream()
-                .filter(demand -> demand.packageName().equals(wanted.name()))
+        List<Candidates> required = problem.requirements().stream()
+                .filter(candidates -> candidates.packageName().equals(wanted.name()))
                 .toList();
-        return subscribed.isEmpty()
+        return required.isEmpty()
                 ? problem.fixed().stream()
                         .anyMatch(release -> release.packageName().equals(wanted.name()))
-                : subscribed.stream()
-                        .allMatch(demand -> demand.failure() == null
-                                || demand.failure().awaited().isEmpty());
+                : required.stream()
+                        .allMatch(candidates -> candidates.failure() == null
+                                || candidates.failure().awaited().isEmpty());
     }
 
     Note.Reason reason() {
@@ -110,20 +127,239 @@ final class Explanation {
         return lacking ? Note.Reason.RequirementNotMet : Note.Reason.Conflict;
     }
 
-    Set<Fact> facts() {
-        return facts;
-    }
-
-    /** The releases that the facts are about, the subject first. */
-    Set<Release> involved() {
-        return involved;
-    }
-
+    /** Each fact in a sentence. */
     String cause() {
-        return new Causes(problem, this).text();
+        if (isTooHard()) {
+            return "The requirements of " + subject + " are too tangled to be solved within the resolver's limit.";
+        }
+        List<Fact> told = worthTelling();
+        String text = told.stream().map(this::sentence).collect(joining(" "));
+        int untold = facts.size() - told.size();
+        return untold == 0 ? text : text + " (Further causes left out: " + untold + ".)";
     }
 
+    /** Each old release of a package tends to add a variant of one cause, which must not crowd out the others. */
+    private List<Fact> worthTelling() {
+        if (facts.size() <= MOST_SENTENCES) {
+            return List.copyOf(facts);
+        }
+        Map<Object, Integer> counts = new HashMap<>();
+        return facts.stream()
+                .filter(fact -> counts.merge(topic(fact), 1, Integer::sum) <= MOST_PER_PACKAGE)
+                .limit(MOST_SENTENCES)
+                .toList();
+    }
+
+    private static Object topic(Fact fact) {
+        if (fact instanceof Fact.Requires requires) {
+            return requires.holder();
+        }
+        return fact instanceof Fact.Unusable unusable ? unusable.holder() : fact;
+    }
+
+    private String sentence(Fact fact) {
+        if (fact instanceof Fact.Requires requires) {
+            return holders(fact) + requirement(requires);
+        }
+        if (fact instanceof Fact.Unusable unusable) {
+            return withFullStop(holders(fact) + " " + unusable.obstacle().text());
+        }
+        if (fact instanceof Fact.Wants wants) {
+            return position(problem.candidatesOf(wants.requirement())) + ".";
+        }
+        if (fact instanceof Fact.Takes takes) {
+            return problem.candidatesOf(takes.requirement()).requirement().owner() + ", which chooses first, takes "
+                    + takes.release() + ".";
+        }
+        return fact instanceof Fact.Stays stays ? presence(stays.release()) : uniqueness(((Fact.Unique) fact).claim());
+    }
+
+    private String holders(Fact fact) {
+        List<Release> holders = involved.stream()
+                .filter(release -> problem.factsAbout(release).contains(fact))
+                .toList();
+        Release first = holders.isEmpty() ? subject : holders.get(0);
+        int others = holders.size() - 1;
+        if (first.is(Release.Origin.INSTALLED)) {
+            return "The installed " + first;
+        }
+        return others < 1
+                ? first.name()
+                : first + ", like " + others + (others == 1 ? " other release," : " other releases,");
+    }
+
+    private String requirement(Fact.Requires fact) {
+        Constraint constraint = fact.requirement().constraint();
+        String words = fact.requirement().failureMessages().stream()
+                .limit(MOST_NAMES)
+                .map(message -> " Its author says: " + withFullStop(Text.shorten(message, 300)))
+                .collect(joining());
+        if (constraint instanceof Constraint.Not not) {
+            return " cannot run beside " + Text.list(not.parts(), MOST_NAMES) + "." + words;
+        }
+        ProviderFinder.Found found = problem.providers().of(constraint);
+        String lead = constraint instanceof Constraint.Api || constraint instanceof Constraint.InPackage
+                ? " requires "
+                : " requires an operator with ";
+        return lead + constraint + supply(constraint, found) + "." + words;
+    }
+
+    private String supply(Constraint constraint, ProviderFinder.Found found) {
+        String withheld = found.withheld().stream()
+                .filter(candidates -> found.releases().isEmpty() || !facts.contains(new Fact.Wants(candidates.name())))
+                .limit(MOST_NAMES)
+                .map(candidates -> ", but " + position(candidates))
+                .collect(joining());
+        if (found.releases().isEmpty()) {
+            return withheld.isEmpty() ? ", which no catalog offers" + nearMiss(constraint, found) : withheld;
+        }
+        if (constraint instanceof Constraint.InPackage) {
+            return withheld;
+        }
+
+        boolean dropped = !found.releases().contains(subject)
+                && found.releases().stream()
+                        .anyMatch(other -> other.packageName().equals(subject.packageName()));
+        return ", which comes with " + byPackage(found.releases()) + (dropped ? " and not with " + subject : "")
+                + withheld;
+    }
+
+    private String nearMiss(Constraint constraint, ProviderFinder.Found found) {
+        return found.leftOut().stream()
+                .findFirst()
+                .or(() -> constraint instanceof Constraint.InPackage wanted
+                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "on offer: " + versions)
+                        : Optional.empty())
+                .map(text -> " (" + text + ")")
+                .orElse("");
+    }
+
+    private static String byPackage(Set<Release> releases) {
+        List<String> names = releases.stream()
+                .collect(Collectors.groupingBy(Explanation::packageOrName, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(some -> some.size() == 1
+                        ? some.get(0).name()
+                        : some.size() + " releases of " + packageOrName(some.get(0)))
+                .toList();
+        return Text.list(names, MOST_NAMES);
+    }
+
+    private static String packageOrName(Release release) {
+        return release.packageName().isEmpty() ? release.name() : release.packageName();
+    }
+
+    private static String position(Candidates candidates) {
+        String start = candidates.requirement().owner()
+                + candidates
+                        .requirement()
+                        .describePin()
+                        .map(pin -> " (" + pin + ")")
+                        .orElse("");
+        List<Release> offered =
+                candidates.offers().stream().map(VisibleCatalogs.Offer::release).toList();
+        Release current = candidates.current().orElse(null);
+        if (current != null) {
+            return start
+                    + (offered.isEmpty()
+                            ? " stays at " + current
+                            : " is at " + current + " and can next take only " + Text.list(offered, MOST_NAMES));
+        }
+        return offered.isEmpty()
+                ? start + ", which decides on package " + candidates.packageName() + ", cannot be resolved"
+                : start + " asks for "
+                        + (offered.size() == 1
+                                ? offered.get(0)
+                                : "a release of " + candidates.packageName() + " from channel " + candidates.channel());
+    }
+
+    private String presence(Release release) {
+        if (release.is(Release.Origin.SERVING)) {
+            return release + " in namespace " + release.home().namespace() + " already serves this namespace.";
+        }
+        return release
+                + problem.ownerOf(release)
+                        .map(candidates ->
+                                " stays, as " + candidates.requirement().owner() + " cannot be resolved.")
+                        .orElse(" is installed without a Subscription, so it stays.");
+    }
+
+    private String uniqueness(Release.Claim claim) {
+        if (claim instanceof Release.Claim.OnPackage onPackage) {
+            return "Only one release of package " + onPackage.name() + " can serve a namespace.";
+        }
+        Map<String, Release> rivals = new LinkedHashMap<>();
+        involved.stream()
+                .filter(release -> release.claims().contains(claim))
+                .forEach(release -> rivals.putIfAbsent(packageOrName(release), release));
+        return claim instanceof Release.Claim.OnApi onApi
+                ? "API " + onApi.api() + " can have only one provider, and comes with each of "
+                        + Text.list(rivals.values(), MOST_NAMES) + "."
+                : "Only one CSV can be named " + ((Release.Claim.OnName) claim).name() + ".";
+    }
+
+    /** What a person can do about it. */
     String remedy() {
-        return new Remedies(problem, this).text();
+        if (isTooHard()) {
+            return "Subscribe to its dependencies first, which narrows the search.";
+        }
+        return switch (reason()) {
+            case KubernetesTooOld -> "Upgrade the cluster, or choose a channel with older releases.";
+            case UnsupportedInstallMode ->
+                "Subscribe in a namespace whose OperatorGroup has a supported install mode, or change this one's target namespaces."
+                        + (isAboutSubject()
+                                ? ""
+                                : " A dependency can also be installed in another namespace, if it serves this one from there.");
+            case NoInstallModes -> "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
+            case InvalidRelease ->
+                subject.is(Release.Origin.INSTALLED) && isAboutSubject()
+                        ? "Correct or remove the CSV's annotation " + Labels.PROPERTIES
+                                + ", or publish a release that replaces it."
+                        : "The bundle's author has to correct this; until then, choose another release, channel or catalog.";
+            case DeprecatedRelease -> "Choose a channel or catalog that has a newer release.";
+            case RequirementNotMet ->
+                "Add a catalog that offers what is missing, or install an operator that provides it to this namespace.";
+            default -> conflictRemedy();
+        };
+    }
+
+    private boolean isAboutSubject() {
+        return problem.factsAbout(subject).stream()
+                .anyMatch(fact -> fact instanceof Fact.Unusable && facts.contains(fact));
+    }
+
+    private String conflictRemedy() {
+        for (Fact fact : facts) {
+            if (fact instanceof Fact.Stays stays && stays.release().is(Release.Origin.SERVING)) {
+                String there = "namespace " + stays.release().home().namespace();
+                return stays.release().packageName().equals(subject.packageName())
+                        ? "Use that operator and delete this Subscription, or have the OperatorGroup of " + there
+                                + " leave this namespace out."
+                        : "Change or remove the operator in " + there
+                                + ", or have its OperatorGroup leave this namespace out.";
+            }
+            if (fact instanceof Fact.Stays stays
+                    && problem.ownerOf(stays.release()).isEmpty()) {
+                return "Subscribe to the package of " + stays.release()
+                        + " so that it can be upgraded, or delete that CSV.";
+            }
+        }
+        Set<String> others = new TreeSet<>();
+        for (Fact fact : facts) {
+            heldBy(fact)
+                    .forEach(
+                            release -> problem.ownerOf(release).ifPresent(candidates -> others.add(candidates.name())));
+            found(fact).ifPresent(found -> found.withheld().forEach(candidates -> others.add(candidates.name())));
+        }
+        problem.ownerOf(subject).ifPresent(own -> others.remove(own.name()));
+        return others.isEmpty()
+                ? "Choose another channel, or add a catalog with releases that fit together."
+                : "Change this Subscription or Subscription " + Text.list(others, MOST_NAMES)
+                        + " so that they fit together, or remove one.";
+    }
+
+    static String withFullStop(String text) {
+        return text.endsWith(".") ? text : text + ".";
     }
 }

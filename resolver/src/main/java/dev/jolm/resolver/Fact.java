@@ -5,16 +5,16 @@ import dev.jolm.resolver.constraint.Requirement;
 /** A statement that a solution has to respect, and that an explanation can cite. */
 sealed interface Fact {
 
-    /** A Subscription gets one of its candidates. Its identity is that of the Subscription. */
-    record Wants(String subscription) implements Fact {}
+    /** A requirement gets one of its candidates. Its identity is that of the requirement. */
+    record Wants(String requirement) implements Fact {}
 
-    /** A Subscription has made its choice. */
-    record Takes(String subscription, Release release) implements Fact {}
+    /** A requirement has made its choice. */
+    record Takes(String requirement, Release release) implements Fact {}
 
-    /** An installed release that no Subscription can replace stays. */
+    /** An installed release that no requirement can replace stays. */
     record Stays(Release release) implements Fact {}
 
-    record Unique(Claim claim) implements Fact {}
+    record Unique(Release.Claim claim) implements Fact {}
 
     record Requires(Holder holder, Requirement requirement) implements Fact {}
 

@@ -1,14 +1,28 @@
 package dev.jolm.resolver;
 
+import dev.jolm.model.Text;
 import dev.jolm.model.Version;
+import dev.jolm.model.upgrade.Pin;
 import java.util.Optional;
 
 /**
- * Why a Subscription does not get a better release than the one it has or is given.
+ * Why a requirement does not get a better release than the one it has or is given.
  *
  * @param outsidePin for {@link Reason#Pinned}, the version that the pin excludes
  */
 public record Note(Reason reason, String message, Optional<Version> outsidePin) {
+    private static final int MAX_LENGTH = 2000;
+
+    /** It quotes catalogs, so it is made printable and cut to fit a condition. */
+    static Note of(Reason reason, String message) {
+        return new Note(reason, Text.shorten(Text.oneLine(message), MAX_LENGTH), Optional.empty());
+    }
+
+    static Note outsidePin(String release, Version version, Pin pin) {
+        String message = release + " (version " + version + ") is available, and outside " + pin.describe()
+                + ". Change or remove that annotation to upgrade.";
+        return new Note(Reason.Pinned, of(Reason.Pinned, message).message, Optional.of(version));
+    }
 
     /** Stable words, fit for the reason of a condition. */
     public enum Reason {

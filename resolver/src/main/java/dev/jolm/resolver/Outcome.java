@@ -1,19 +1,24 @@
 package dev.jolm.resolver;
 
 import dev.jolm.model.Key;
+import dev.jolm.model.Text;
 import java.util.List;
 
-/** What is to happen to a group of Subscriptions. */
+/** What is to happen to a group of requirements. */
 public sealed interface Outcome {
+    /** What to install, dependencies first. */
+    default List<Choice> choices() {
+        return List.of();
+    }
 
-    /** What to install, dependencies first; nothing if all is as it should be. */
+    /** There are no choices if all is as it should be. */
     record Solved(List<Choice> choices) implements Outcome {}
 
     /** An upgrade is under way and there is nothing else to install. This is no failure. */
     record Waiting(String message) implements Outcome {}
 
     /**
-     * There is no answer for this Subscription.
+     * There is no answer for this requirement.
      *
      * @param message the cause, then the remedy
      * @param awaited the catalogs without content that the answer depends on; none if that is not the cause
@@ -27,11 +32,26 @@ public sealed interface Outcome {
         public static final String CONFLICTING_SUBSCRIPTIONS = "ConflictingSubscriptions";
         public static final String SUPERSEDED = "Superseded";
 
-        public Failed(Reason reason, String message, List<Key> awaited) {
-            this(reason, message, awaited, reason.name());
+        private static final int MAX_CAUSE_LENGTH = 2000;
+        private static final int MAX_REMEDY_LENGTH = 600;
+
+        public static Failed unsatisfiable(String cause, String remedy) {
+            Reason reason = Reason.ConstraintsNotSatisfiable;
+            return new Failed(reason, text(cause, remedy), List.of(), reason.name());
         }
 
-        Failed as(String exactCause) {
+        public static Failed prevented(String cause, String remedy, List<Key> awaited) {
+            Reason reason = Reason.ErrorPreventedResolution;
+            return new Failed(reason, text(cause, remedy), awaited, reason.name());
+        }
+
+        /** It quotes catalogs, so it is made printable and cut to fit a condition. */
+        private static String text(String cause, String remedy) {
+            return Text.shorten(Text.oneLine(cause), MAX_CAUSE_LENGTH) + " "
+                    + Text.shorten(Text.oneLine(remedy), MAX_REMEDY_LENGTH);
+        }
+
+        public Failed as(String exactCause) {
             return new Failed(reason, message, awaited, exactCause);
         }
     }

@@ -25,10 +25,10 @@ final class PinnedChannel {
     private final Channel channel;
     private final Pin pin;
     private final Set<String> abandoned;
-    private final List<Stop> all;
-    private final List<Stop> usable;
+    private final List<ChannelNode> all;
+    private final List<ChannelNode> usable;
 
-    /** Where a step leads at best, as a place among the usable stops, and through how many releases outside the pin. */
+    /** Where a step leads at best, as a place among the usable nodes, and through how many releases outside the pin. */
     private record Prospect(int goal, int detours) {
         static final Comparator<Prospect> BEST_FIRST =
                 Comparator.comparingInt(Prospect::goal).thenComparingInt(Prospect::detours);
@@ -43,16 +43,17 @@ final class PinnedChannel {
                 .filter(entry -> !entries.contains(entry))
                 .sorted(comparing(Channel.Entry::name).reversed())
                 .forEach(entries::add);
-        this.all = Stop.in(found, entries).stream()
-                .sorted(comparing(Stop::version).reversed())
+        this.all = ChannelNode.in(found, entries).stream()
+                .sorted(comparing(ChannelNode::version).reversed())
                 .toList();
-        List<Stop> upToPin = all.stream().dropWhile(stop -> !isInside(stop)).toList();
+        List<ChannelNode> upToPin =
+                all.stream().dropWhile(node -> !isInside(node)).toList();
         Set<String> skipped = upToPin.stream()
                 .filter(skipper -> !abandoned.contains(skipper.name()))
                 .flatMap(skipper -> skipper.entry().skips().stream())
                 .collect(toSet());
-        List<Stop> unskipped = upToPin.stream()
-                .filter(stop -> !skipped.contains(stop.name()) || abandoned.contains(stop.name()))
+        List<ChannelNode> unskipped = upToPin.stream()
+                .filter(node -> !skipped.contains(node.name()) || abandoned.contains(node.name()))
                 .toList();
         this.usable = unskipped.stream().anyMatch(this::isInside) ? unskipped : upToPin;
     }
@@ -62,42 +63,43 @@ final class PinnedChannel {
     }
 
     /** Newest first, and with those that were abandoned. */
-    List<Stop> inside() {
+    List<ChannelNode> inside() {
         return usable.stream().filter(this::isInside).toList();
     }
 
     /** Those inside the pin that are newer than this release, newest first. */
-    List<Stop> ahead(String name, Version version) {
+    List<ChannelNode> ahead(String name, Version version) {
         return newerThan(name, version).stream().filter(this::isInside).toList();
     }
 
     /** The steps from a release that lead to the newest inside the pin, best first. What is inside never leaves. */
-    List<Stop> steps(String name, Version version) {
-        List<Stop> newer = newerThan(name, version);
-        var edges = new Edges();
-        Map<Stop, Prospect> prospects = new LinkedHashMap<>();
-        for (Stop stop : newer) {
-            prospect(stop, newer.indexOf(stop), prospects, edges).ifPresent(found -> prospects.put(stop, found));
+    List<ChannelNode> steps(String name, Version version) {
+        List<ChannelNode> newer = newerThan(name, version);
+        var edges = new UpgradeEdges();
+        Map<ChannelNode, Prospect> prospects = new LinkedHashMap<>();
+        for (ChannelNode node : newer) {
+            prospect(node, newer.indexOf(node), prospects, edges).ifPresent(found -> prospects.put(node, found));
         }
-        List<Stop> steps = edges.from(name, version, List.copyOf(prospects.keySet()), abandoned).stream()
-                .filter(stop -> isInside(stop) || !pin.contains(version))
-                .sorted(comparing(stop -> requireNonNull(prospects.get(stop)), Prospect.BEST_FIRST))
+        List<ChannelNode> steps = edges.from(name, version, List.copyOf(prospects.keySet()), abandoned).stream()
+                .filter(node -> isInside(node) || !pin.contains(version))
+                .sorted(comparing(node -> requireNonNull(prospects.get(node)), Prospect.BEST_FIRST))
                 .toList();
         return !steps.isEmpty() && isInside(steps.get(0))
                 ? steps.stream().filter(this::isInside).toList()
                 : steps;
     }
 
-    /** {@code later} holds those of all newer stops that lead anywhere. An abandoned stop is passed, never run. */
-    private Optional<Prospect> prospect(Stop stop, int place, Map<Stop, Prospect> later, Edges edges) {
-        boolean passed = abandoned.contains(stop.name());
-        boolean goal = isInside(stop) && !passed;
+    /** {@code later} holds those of all newer nodes that lead anywhere. An abandoned node is passed, never run. */
+    private Optional<Prospect> prospect(
+            ChannelNode node, int place, Map<ChannelNode, Prospect> later, UpgradeEdges edges) {
+        boolean passed = abandoned.contains(node.name());
+        boolean goal = isInside(node) && !passed;
         Stream<Prospect> onward = later.entrySet().stream()
                 .filter(next -> (!goal
                                 || isInside(next.getKey())
                                 || abandoned.contains(next.getKey().name()))
                         && edges.leads(
-                                stop.name(), stop.version(), next.getKey().entry()))
+                                node.name(), node.version(), next.getKey().entry()))
                 .map(Map.Entry::getValue)
                 .map(next -> new Prospect(next.goal, next.detours + (goal || passed ? 0 : 1)));
         return Stream.concat(onward, goal ? Stream.of(new Prospect(place, 0)) : Stream.empty())
@@ -105,14 +107,14 @@ final class PinnedChannel {
     }
 
     /** Builds of one version keep the channel's order. */
-    private List<Stop> newerThan(String name, Version version) {
-        Set<Stop> before = all.stream()
-                .takeWhile(stop -> !stop.name().equals(name) && stop.version().compareTo(version) >= 0)
+    private List<ChannelNode> newerThan(String name, Version version) {
+        Set<ChannelNode> before = all.stream()
+                .takeWhile(node -> !node.name().equals(name) && node.version().compareTo(version) >= 0)
                 .collect(toSet());
         return usable.stream().filter(before::contains).toList();
     }
 
-    private boolean isInside(Stop stop) {
-        return pin.contains(stop.version());
+    private boolean isInside(ChannelNode node) {
+        return pin.contains(node.version());
     }
 }

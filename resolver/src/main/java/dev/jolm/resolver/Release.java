@@ -1,6 +1,7 @@
 package dev.jolm.resolver;
 
 import dev.jolm.catalog.Property;
+import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.resolver.constraint.Requirement;
@@ -8,7 +9,7 @@ import dev.jolm.resolver.constraint.Traits;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Something that can be part of a solution: a bundle of a catalog, or a CSV. Compared by identity. */
+/** Something that can be part of a solution: a bundle of a catalog, or an installed release. Compared by identity. */
 final class Release {
     enum Origin {
         CATALOG,
@@ -28,6 +29,15 @@ final class Release {
         }
     }
 
+    /** Something that only one release in a namespace can have. */
+    sealed interface Claim {
+        record OnPackage(String name) implements Claim {}
+
+        record OnName(String name) implements Claim {}
+
+        record OnApi(Gvk api) implements Claim {}
+    }
+
     private final String name;
     private final Origin origin;
     private final Key home;
@@ -35,7 +45,7 @@ final class Release {
     private final List<Requirement> requirements = new ArrayList<>();
     private final List<Obstacle> obstacles;
 
-    /** @param home the key of its catalog, or of the CSV */
+    /** @param home the key of its catalog, or its own if it is installed */
     Release(String name, Origin origin, Key home, Traits traits, List<Obstacle> known) {
         this.name = name;
         this.origin = origin;

@@ -1,28 +1,34 @@
 package dev.jolm.resolver;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The answer to a {@link Request}. Each Subscription is in exactly one group. */
+/** The answer to a {@link ResolutionRequest}. Each requirement is in exactly one group. */
 public record Resolution(List<Group> groups) {
-
     /**
-     * Subscriptions that depend on one another, at least one, by name. One that failed is alone in its group, and the
+     * Requirements that depend on one another, at least one, by name. One that failed is alone in its group, and the
      * others are solved with its operator left as it is.
      */
-    public record Group(List<Standing> members, Outcome outcome) {}
+    public record Group(List<Member> members, Outcome outcome) {}
 
-    public Group groupOf(String subscription) {
-        return groups.stream()
-                .filter(group ->
-                        group.members.stream().anyMatch(member -> member.name().equals(subscription)))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    public Standing standingOf(String subscription) {
-        return groupOf(subscription).members.stream()
-                .filter(member -> member.name().equals(subscription))
-                .findFirst()
-                .orElseThrow();
+    /**
+     * What there is to say of one requirement, whatever the outcome of its group.
+     *
+     * @param notes what was held back, and why
+     * @param deprecations in the order package, channel, bundle
+     * @param goesBack whether it is to be rolled back, and has not been yet
+     * @param lacksDependency whether the installed release requires something that is not installed
+     * @param upcoming the upgrade that is likely once the installed release has settled; null if none waits for that
+     */
+    public record Member(
+            PackageRequirement requirement,
+            List<Note> notes,
+            List<Deprecation> deprecations,
+            boolean goesBack,
+            boolean lacksDependency,
+            @Nullable Choice upcoming) {
+        public String name() {
+            return requirement.name();
+        }
     }
 }

@@ -3,11 +3,10 @@ package dev.jolm.resolver;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.model.Labels;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.DuplicateSubscriptions;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -15,73 +14,65 @@ import org.jspecify.annotations.Nullable;
 /** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
 public final class Resolver {
 
-    private final Offers offers;
-    private final Problem problem;
+    private final VisibleCatalogs catalogs;
+    private final SatProblem problem;
     private final Selection selection;
-    private final Verdicts verdicts;
+    private final FailureAnalysis analysis;
 
-    private Resolver(List<Demand> demands, Installed installed, Offers offers) {
-        this.offers = offers;
-        this.problem = new Problem(demands, installed.releases(), offers);
+    private Resolver(List<Candidates> requirements, List<Release> installed, VisibleCatalogs catalogs) {
+        this.catalogs = catalogs;
+        this.problem = new SatProblem(requirements, installed, catalogs);
         this.selection = new Selection(problem);
-        this.verdicts = new Verdicts(problem, selection, offers);
+        this.analysis = new FailureAnalysis(problem, selection, catalogs);
     }
 
-    public static Resolution resolve(Request request) {
-        Offers offers = new Offers(request);
-        Installed installed = new Installed(request, offers);
-        var faults = new SubscriptionFaults(request.subscriptions(), offers);
-        List<Resolution.Group> groups = new ArrayList<>();
-        List<Demand> demands = new ArrayList<>();
-        // Generated Subscriptions choose last, as the requirements did that they stand for.
-        for (Subscription subscription : request.subscriptions().stream()
-                .sorted(comparing((Subscription one) ->
-                                one.annotation(Labels.GENERATED_BY).isPresent())
-                        .thenComparing(Subscription::name))
-                .toList()) {
-            Installed.Operator operator = installed.of(subscription);
-            DuplicateSubscriptions.successor(subscription, request.subscriptions())
-                    .ifPresentOrElse(
-                            successor -> groups.add(superseded(subscription, operator, successor)),
-                            () -> demands.add(faults.of(subscription, operator != null)
-                                    .map(fault -> Demand.failed(subscription, operator, fault))
-                                    .orElseGet(() -> Demands.of(subscription, operator, offers, request))));
-        }
-        // A rollback chooses first, or an upgrade of another could take its way.
-        demands.sort(comparing(demand -> !demand.goesBack()));
-        groups.addAll(RepairsFirst.groups(demands, some -> solve(some, installed, offers)));
-        groups.sort(comparing(group -> group.members().get(0).name()));
-        return new Resolution(List.copyOf(groups));
+    public static Resolution resolve(ResolutionRequest request) {
+        VisibleCatalogs catalogs = new VisibleCatalogs(request);
+        Map<String, Candidates.Current> current = new LinkedHashMap<>();
+        request.installed().stream()
+                .sorted(comparing(InstalledRelease::key))
+                .forEach(operator -> current.put(
+                        operator.name(),
+                        new Candidates.Current(operator, operator.toRelease(Release.Origin.INSTALLED))));
+        List<Release> installed = Stream.concat(
+                        current.values().stream().map(Candidates.Current::release),
+                        request.target().serving().stream()
+                                .sorted(comparing(InstalledRelease::key))
+                                .map(operator -> operator.toRelease(Release.Origin.SERVING)))
+                .toList();
+        // A rollback chooses first, or another's upgrade could block it. A dependency chooses after those that need it.
+        List<Candidates> requirements = request.requirements().stream()
+                .map(requirement -> CandidateFinder.of(
+                        requirement, current.get(requirement.installed()), catalogs, request.target()))
+                .sorted(comparing((Candidates candidates) -> !candidates.goesBack())
+                        .thenComparing(candidates -> candidates.requirement().has(PackageRequirement.Option.DEPENDENCY))
+                        .thenComparing(Candidates::name))
+                .toList();
+        return new Resolution(DependencyRepair.groups(requirements, some -> solve(some, installed, catalogs)).stream()
+                .sorted(comparing(group -> group.members().get(0).name()))
+                .toList());
     }
 
-    private static List<Resolution.Group> solve(List<Demand> given, Installed installed, Offers offers) {
-        List<Demand> demands = new ArrayList<>(given);
+    private static List<Resolution.Group> solve(
+            List<Candidates> given, List<Release> installed, VisibleCatalogs catalogs) {
+        List<Candidates> requirements = new ArrayList<>(given);
         Resolver attempt;
         do {
-            attempt = new Resolver(List.copyOf(demands), installed, offers);
-        } while (attempt.withdrawUndecided(demands));
+            attempt = new Resolver(List.copyOf(requirements), installed, catalogs);
+        } while (attempt.withdrawUndecided(requirements));
         return attempt.groups();
     }
 
-    private static Resolution.Group superseded(
-            Subscription generated, Installed.@Nullable Operator operator, Subscription successor) {
-        return new Resolution.Group(
-                List.of(Standing.unresolved(
-                        generated,
-                        operator == null ? null : operator.installation().csv())),
-                SubscriptionFaults.superseded(generated, successor));
-    }
-
-    /** Nothing may build on a Subscription whose answer is not known, so the rest is solved again without it. */
-    private boolean withdrawUndecided(List<Demand> demands) {
+    /** Nothing may build on a requirement whose answer is not known, so the rest is solved again without it. */
+    private boolean withdrawUndecided(List<Candidates> requirements) {
         boolean any = false;
-        for (int i = 0; i < demands.size(); i++) {
-            Demand demand = demands.get(i);
-            Optional<Outcome.Failed> failure = verdicts.undecided(demand)
-                    .or(() -> verdicts.outranked(demand))
-                    .or(() -> verdicts.refusedRollback(demand));
+        for (int i = 0; i < requirements.size(); i++) {
+            Candidates candidates = requirements.get(i);
+            Optional<Outcome.Failed> failure = analysis.undecided(candidates)
+                    .or(() -> analysis.outranked(candidates))
+                    .or(() -> analysis.refusedRollback(candidates));
             if (failure.isPresent()) {
-                demands.set(i, demand.failing(failure.get()));
+                requirements.set(i, candidates.failing(failure.get()));
                 any = true;
             }
         }
@@ -90,28 +81,29 @@ public final class Resolver {
 
     private List<Resolution.Group> groups() {
         List<Resolution.Group> groups = new ArrayList<>();
-        List<Demand> admitted = new ArrayList<>();
-        for (Demand demand : problem.demands()) {
-            Outcome.Failed failure = selection.isRejected(demand) ? verdicts.failure(demand) : demand.failure();
+        List<Candidates> admitted = new ArrayList<>();
+        for (Candidates candidates : problem.requirements()) {
+            Outcome.Failed failure =
+                    selection.isRejected(candidates) ? analysis.failure(candidates) : candidates.failure();
             if (failure == null) {
-                admitted.add(demand);
+                admitted.add(candidates);
             } else {
-                groups.add(group(List.of(demand), failure));
+                groups.add(group(List.of(candidates), failure));
             }
         }
-        for (Grouping.Part part : new Grouping(problem, selection, admitted).parts()) {
-            groups.add(group(part.demands(), outcome(part)));
+        for (SolutionSplitter.Part part : new SolutionSplitter(problem, selection, admitted).parts()) {
+            groups.add(group(part.requirements(), outcome(part)));
         }
         return groups;
     }
 
     /** Choices come before waiting: the upgrade that is under way may itself be waiting for one of them. */
-    private static Outcome outcome(Grouping.Part part) {
-        String underWay = part.demands().stream()
-                .flatMap(demand -> Stream.ofNullable(demand.installed()))
-                .map(Installed.Operator::installation)
-                .filter(installation -> !installation.replaced().isEmpty())
-                .map(installation -> installation.csv().name() + " is replacing " + installation.replacedNames() + ".")
+    private static Outcome outcome(SolutionSplitter.Part part) {
+        String underWay = part.requirements().stream()
+                .flatMap(candidates -> Stream.ofNullable(candidates.installed()))
+                .map(Candidates.Current::operator)
+                .filter(operator -> !operator.progress().replacing().isEmpty())
+                .map(operator -> operator.name() + " is replacing " + operator.describeReplaced() + ".")
                 .distinct()
                 .collect(joining(" "));
         return part.choices().isEmpty() && !underWay.isEmpty()
@@ -119,30 +111,27 @@ public final class Resolver {
                 : new Outcome.Solved(part.choices());
     }
 
-    private Resolution.Group group(List<Demand> demands, Outcome outcome) {
+    private Resolution.Group group(List<Candidates> requirements, Outcome outcome) {
         return new Resolution.Group(
-                demands.stream()
-                        .map(this::standing)
-                        .sorted(comparing(Standing::name))
+                requirements.stream()
+                        .map(this::member)
+                        .sorted(comparing(Resolution.Member::name))
                         .toList(),
                 outcome);
     }
 
-    private Standing standing(Demand demand) {
-        Installed.Operator installed = demand.installed();
-        return new Standing(
-                demand.subscription(),
-                installed == null ? null : installed.installation().csv(),
-                verdicts.notes(demand),
-                Deprecations.of(demand, offers),
-                installed == null ? List.of() : installed.installation().replaced(),
-                demand.goesBack(),
-                demand.current().filter(selection::lacksDependency).isPresent(),
-                upcoming(demand));
+    private Resolution.Member member(Candidates candidates) {
+        return new Resolution.Member(
+                candidates.requirement(),
+                analysis.notes(candidates),
+                Deprecation.of(candidates, catalogs),
+                candidates.goesBack(),
+                candidates.current().filter(selection::lacksDependency).isPresent(),
+                upcoming(candidates));
     }
 
-    private static @Nullable Choice upcoming(Demand demand) {
-        Offers.Offer next = demand.upcoming();
+    private static @Nullable Choice upcoming(Candidates candidates) {
+        VisibleCatalogs.Offer next = candidates.upcoming();
         if (next == null) {
             return null;
         }
@@ -152,8 +141,8 @@ public final class Resolver {
                 listing.channel(),
                 listing.entry(),
                 listing.bundle(),
-                demand.current().orElseThrow().name(),
-                List.of(demand.name()),
+                candidates.current().orElseThrow().name(),
+                List.of(candidates.name()),
                 false);
     }
 }

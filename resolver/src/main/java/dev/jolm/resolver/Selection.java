@@ -19,15 +19,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Solves a problem in three steps. Subscriptions are admitted one by one, the settled ones first, so that one that
+ * Solves a problem in three steps. requirements are admitted one by one, the settled ones first, so that one that
  * cannot be had fails alone. Each then takes its best candidate that still allows a solution, and so does each
  * requirement, breadth-first.
  */
 final class Selection {
     private static final int MOST_OBJECTIONS = 4;
 
-    private final Problem problem;
-    private final Commitments commitments;
+    private final SatProblem problem;
+    private final SatAssumptions accepted;
     private final Map<String, List<Objection>> objections = new HashMap<>();
     private final Map<String, Release> picks = new LinkedHashMap<>();
     private final Set<String> rejected = new HashSet<>();
@@ -41,16 +41,17 @@ final class Selection {
      */
     record Objection(Release release, List<Fact> facts) {}
 
-    Selection(Problem problem) {
+    Selection(SatProblem problem) {
         this.problem = problem;
-        this.commitments = new Commitments(problem, harmlessFacts());
-        List<Demand> active = problem.demands().stream()
-                .filter(demand -> demand.failure() == null)
+        this.accepted = new SatAssumptions(problem, harmlessFacts());
+        List<Candidates> active = problem.requirements().stream()
+                .filter(candidates -> candidates.failure() == null)
                 .toList();
-        commitments.hopeFor(active.stream().flatMap(Selection::bestCase).toList());
+        accepted.hopeFor(active.stream().flatMap(Selection::bestCase).toList());
         active.stream()
-                .sorted(comparing((Demand demand) -> demand.installed() == null)
-                        .thenComparing(demand -> demand.subscription().text("/metadata/creationTimestamp")))
+                .sorted(comparing((Candidates candidates) -> candidates.installed() == null)
+                        .thenComparing(
+                                candidates -> candidates.requirement().owner().created()))
                 .forEach(this::admit);
         chosen.addAll(problem.fixed());
         active.forEach(this::pick);
@@ -62,18 +63,18 @@ final class Selection {
         meetRequirements(problem.installed().stream().filter(chosen::contains).toList(), false);
     }
 
-    boolean isRejected(Demand demand) {
-        return rejected.contains(demand.name());
+    boolean isRejected(Candidates candidates) {
+        return rejected.contains(candidates.name());
     }
 
-    /** What an admitted Subscription has in the solution. */
-    Release pickOf(Demand demand) {
-        return requireNonNull(picks.get(demand.name()));
+    /** What an admitted requirement has in the solution. */
+    Release pickOf(Candidates candidates) {
+        return requireNonNull(picks.get(candidates.name()));
     }
 
     /** Against the best candidates that it did not get, a few with different causes. */
-    List<Objection> objectionsOf(Demand demand) {
-        return objections.getOrDefault(demand.name(), List.of());
+    List<Objection> objectionsOf(Candidates candidates) {
+        return objections.getOrDefault(candidates.name(), List.of());
     }
 
     /** Every release of the solution, with those that meet its requirements. */
@@ -85,18 +86,18 @@ final class Selection {
         return troubles(installed).stream().anyMatch(Fact.Requires.class::isInstance);
     }
 
-    private static Stream<Fact> bestCase(Demand demand) {
+    private static Stream<Fact> bestCase(Candidates candidates) {
         return Stream.of(
-                new Fact.Wants(demand.name()),
-                new Fact.Takes(demand.name(), demand.candidates().get(0)));
+                new Fact.Wants(candidates.name()),
+                new Fact.Takes(candidates.name(), candidates.releases().get(0)));
     }
 
     private List<Fact> harmlessFacts() {
         Set<Fact> facts = new LinkedHashSet<>(problem.facts());
         problem.installed().forEach(release -> troubles(release).forEach(facts::remove));
-        problem.demands().stream()
-                .filter(demand -> demand.installed() == null)
-                .forEach(demand -> facts.remove(new Fact.Wants(demand.name())));
+        problem.requirements().stream()
+                .filter(candidates -> candidates.installed() == null)
+                .forEach(candidates -> facts.remove(new Fact.Wants(candidates.name())));
         problem.fixed().forEach(release -> facts.add(new Fact.Stays(release)));
         return List.copyOf(facts);
     }
@@ -110,54 +111,53 @@ final class Selection {
         return Stream.concat(unusable, unmet).toList();
     }
 
-    private void admit(Demand demand) {
-        List<Fact> asked = demand.current().map(this::troubles).orElseGet(() -> List.of(new Fact.Wants(demand.name())));
-        if (!commitments.accept(asked)) {
-            rejected.add(demand.name());
-            List<Release> candidates = new ArrayList<>(demand.candidates());
-            if (demand.installed() != null) {
+    private void admit(Candidates candidates) {
+        List<Fact> asked =
+                candidates.current().map(this::troubles).orElseGet(() -> List.of(new Fact.Wants(candidates.name())));
+        if (!accepted.accept(asked)) {
+            rejected.add(candidates.name());
+            List<Release> releases = new ArrayList<>(candidates.releases());
+            if (candidates.installed() != null) {
                 // What is wrong with the installed release is said first.
-                Collections.rotate(candidates, 1);
+                Collections.rotate(releases, 1);
             }
-            object(demand, candidates, demand.installed() == null ? List.of() : asked);
+            object(candidates, releases, candidates.installed() == null ? List.of() : asked);
         }
     }
 
-    private void pick(Demand demand) {
-        List<Release> candidates =
-                isRejected(demand) ? demand.current().stream().toList() : demand.candidates();
-        for (int i = 0; i < candidates.size(); i++) {
-            Release candidate = candidates.get(i);
-            Fact takes = new Fact.Takes(demand.name(), candidate);
-            if (commitments.allow(takes)) {
+    private void pick(Candidates candidates) {
+        List<Release> releases =
+                isRejected(candidates) ? candidates.current().stream().toList() : candidates.releases();
+        for (int i = 0; i < releases.size(); i++) {
+            Release candidate = releases.get(i);
+            Fact takes = new Fact.Takes(candidates.name(), candidate);
+            if (accepted.allow(takes)) {
                 if (i > 0) {
-                    object(demand, candidates.subList(0, i), List.of());
+                    object(candidates, releases.subList(0, i), List.of());
                 }
-                commitments.accept(List.of(takes));
-                picks.put(demand.name(), candidate);
+                accepted.accept(List.of(takes));
+                picks.put(candidates.name(), candidate);
                 chosen.add(candidate);
                 return;
             }
         }
     }
 
-    private void object(Demand demand, List<Release> candidates, List<Fact> extra) {
+    private void object(Candidates candidates, List<Release> releases, List<Fact> extra) {
         List<Objection> found = new ArrayList<>();
-        for (Release candidate : candidates) {
+        for (Release candidate : releases) {
             if (found.size() < MOST_OBJECTIONS
-                    && found.stream().noneMatch(known -> commitments.rulesOut(known.facts(), candidate))) {
+                    && found.stream().noneMatch(known -> accepted.rulesOut(known.facts(), candidate))) {
                 List<Fact> evident = evidentlyAgainst(candidate);
                 found.add(new Objection(
                         candidate,
-                        evident.isEmpty()
-                                ? commitments.against(candidate, extra).orElse(List.of())
-                                : evident));
+                        evident.isEmpty() ? accepted.against(candidate, extra).orElse(List.of()) : evident));
             }
         }
-        objections.put(demand.name(), found);
+        objections.put(candidates.name(), found);
     }
 
-    /** All that is wrong with the release itself, so that it can be mended in one go. */
+    /** All that is wrong with the release itself, so that it can be fixed in one go. */
     private List<Fact> evidentlyAgainst(Release release) {
         Stream<Fact> unusable = problem.factsAbout(release).stream().filter(Fact.Unusable.class::isInstance);
         Stream<Fact.Requires> hopeless = problem.needsOf(release).stream()
@@ -169,7 +169,7 @@ final class Selection {
     }
 
     /**
-     * @param repair whether to look for what installed releases lack. An operator that no Subscription leads to keeps
+     * @param repair whether to look for what installed releases lack. An operator that no requirement leads to keeps
      *     what it has, but nothing is installed for its sake alone.
      */
     private void meetRequirements(List<Release> roots, boolean repair) {
@@ -181,7 +181,7 @@ final class Selection {
             }
             List<Release> providers = new ArrayList<>();
             for (Fact.Requires need : problem.needsOf(release)) {
-                if (repair || commitments.contains(need)) {
+                if (repair || accepted.contains(need)) {
                     provider(release, need.requirement().constraint()).ifPresent(providers::add);
                 }
             }
@@ -197,7 +197,7 @@ final class Selection {
             return present;
         }
         for (Release option : options) {
-            if (commitments.accept(option)) {
+            if (accepted.accept(option)) {
                 chosen.add(option);
                 return Optional.of(option);
             }

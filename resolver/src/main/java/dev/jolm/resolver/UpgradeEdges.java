@@ -2,50 +2,90 @@ package dev.jolm.resolver;
 
 import dev.jolm.catalog.Channel;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Version;
 import dev.jolm.model.VersionRange;
-import dev.jolm.model.api.ClusterServiceVersion;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The ways on from an installed CSV within one channel. */
-record UpgradeEdges(Channel channel, ClusterServiceVersion csv) {
+/** Tells which entries of a channel follow a release. It reads each {@code skipRange} once. */
+final class UpgradeEdges {
+    private final Map<String, Optional<VersionRange>> ranges = new HashMap<>();
 
-    /** Best first. Only entries ahead of the CSV count, or a wide {@code skipRange} would lead back and forth for ever. */
-    List<Stop> successors(Shelf shelf) {
-        List<Channel.Entry> ahead = channel.chain().stream()
-                .takeWhile(entry -> !entry.name().equals(csv.name()))
-                .toList();
-        List<Channel.Entry> passable = new ArrayList<>(ahead);
-        // The release that mends an abandoned one often skips it, which takes it off the chain.
-        channel.entries().stream()
-                .filter(entry -> shelf.abandoned().contains(entry.name()) && !ahead.contains(entry))
-                .forEach(passable::add);
-        List<Stop> stops = Stop.in(shelf.found(), passable);
-        return new Edges().from(csv.name(), csv.version().orElse(null), stops, shelf.abandoned());
+    /** @param version null if the release has none */
+    boolean leads(String name, @Nullable Version version, Channel.Entry to) {
+        return to.replaces().equals(name)
+                || to.skips().contains(name)
+                || (version != null
+                        && ranges.computeIfAbsent(to.skipRange(), UpgradeEdges::range)
+                                .filter(range -> range.contains(version))
+                                .isPresent());
     }
 
-    /** For a CSV that has no successors; empty if it is the head. */
-    Optional<Note> whyHeadIsUnreachable() {
+    /**
+     * Those of the nodes that follow a release, in their order. What follows an abandoned one stands in for it.
+     *
+     * @param nodes newest first
+     */
+    List<ChannelNode> from(String name, @Nullable Version version, List<ChannelNode> nodes, Set<String> abandoned) {
+        List<ChannelNode> passed = new ArrayList<>();
+        Deque<ChannelNode> next = new ArrayDeque<>();
+        for (int i = nodes.size() - 1; i >= 0; i--) {
+            ChannelNode node = nodes.get(i);
+            if (leads(name, version, node.entry())
+                    || passed.stream().anyMatch(over -> leads(over.name(), over.version(), node.entry()))) {
+                if (abandoned.contains(node.name())) {
+                    passed.add(node);
+                } else {
+                    next.push(node);
+                }
+            }
+        }
+        return List.copyOf(next);
+    }
+
+    /** Best first. Only entries ahead of the release count, or a wide {@code skipRange} would lead back and forth for ever. */
+    List<ChannelNode> successors(InstalledRelease installed, Channel channel, AvailableReleases available) {
+        List<Channel.Entry> ahead = channel.chain().stream()
+                .takeWhile(entry -> !entry.name().equals(installed.name()))
+                .toList();
+        List<Channel.Entry> passable = new ArrayList<>(ahead);
+        // The release that fixes an abandoned one often skips it, which takes it off the chain.
+        channel.entries().stream()
+                .filter(entry -> available.abandoned().contains(entry.name()) && !ahead.contains(entry))
+                .forEach(passable::add);
+        List<ChannelNode> nodes = ChannelNode.in(available.found(), passable);
+        return from(installed.name(), installed.ownVersion(), nodes, available.abandoned());
+    }
+
+    /** For a release that has no successors; empty if it is the head. */
+    Optional<Note> whyHeadIsUnreachable(InstalledRelease installed, Channel channel) {
         Channel.Entry head = channel.head();
-        if (head.name().equals(csv.name())) {
+        if (head.name().equals(installed.name())) {
             return Optional.empty();
         }
         String why = channel.entries().stream()
-                .filter(entry -> !entry.name().equals(csv.name()) && follows(entry))
+                .filter(entry -> !entry.name().equals(installed.name())
+                        && leads(installed.name(), installed.ownVersion(), entry))
                 .findFirst()
-                .map(this::whyNotTaken)
+                .map(next -> whyNotTaken(next, channel))
                 .orElseGet(() -> "no entry replaces or skips it, or has its version in a skipRange");
-        return Optional.of(Failures.note(
+        return Optional.of(Note.of(
                 Note.Reason.HeadUnreachable,
-                head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + csv.name()
+                head.name() + ", the head of channel " + channel.name() + ", cannot be reached from " + installed.name()
                         + ": "
                         + why + "." + ignoredRange(head)
-                        + " Choose another channel, or have the catalog's author add an edge from " + csv.name()
+                        + " Choose another channel, or have the catalog's author add an edge from " + installed.name()
                         + "."));
     }
 
-    private String whyNotTaken(Channel.Entry next) {
+    private static String whyNotTaken(Channel.Entry next, Channel channel) {
         return channel.entries().stream()
                 .filter(entry -> entry.skips().contains(next.name()))
                 .findFirst()
@@ -64,7 +104,11 @@ record UpgradeEdges(Channel channel, ClusterServiceVersion csv) {
         }
     }
 
-    private boolean follows(Channel.Entry entry) {
-        return new Edges().leads(csv.name(), csv.version().orElse(null), entry);
+    private static Optional<VersionRange> range(String text) {
+        try {
+            return text.isEmpty() ? Optional.empty() : Optional.of(VersionRange.parse(text));
+        } catch (InputException unparsable) {
+            return Optional.empty();
+        }
     }
 }

@@ -1,7 +1,10 @@
 package dev.jolm.resolver;
 
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.model.Key;
+import dev.jolm.model.Text;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +15,20 @@ import org.jspecify.annotations.Nullable;
  * @param problem why there is none
  */
 public record VisibleCatalog(
-        Key key, int priority, @Nullable Catalog content, String problem) {
-    public static VisibleCatalog of(Key key, int priority, Catalog content) {
+        Key key, long priority, @Nullable Catalog content, String problem) {
+    public static VisibleCatalog of(Key key, long priority, Catalog content) {
         return new VisibleCatalog(key, priority, content, "");
     }
 
-    public static VisibleCatalog unavailable(Key key, int priority, String problem) {
+    public static VisibleCatalog unavailable(Key key, long priority, String problem) {
         return new VisibleCatalog(key, priority, null, problem);
+    }
+
+    public Optional<CatalogPackage> find(String packageName) {
+        return content == null ? Optional.empty() : content.find(packageName);
+    }
+
+    String describeProblem() {
+        return "Catalog " + key + " cannot be read: " + Explanation.withFullStop(Text.shorten(problem, 500));
     }
 }

@@ -5,15 +5,12 @@ import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.ClusterNeeds;
 import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.resolver.Choice;
+import dev.jolm.planner.subscription.NamespaceScope;
+import dev.jolm.planner.subscription.SubscriptionResolver;
 import dev.jolm.resolver.Outcome;
-import dev.jolm.resolver.Request;
-import dev.jolm.resolver.Resolver;
 import dev.jolm.resolver.VisibleCatalog;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** What a wish would install in an empty namespace, worked out with no cluster. */
@@ -44,28 +41,15 @@ public record Forecast(Placement placement, Outcome outcome) {
     }
 
     public static Forecast in(Placement placement, Catalog catalog, Wish wish) {
-        Subscription subscription = wish.subscription(placement.namespace());
-        var request = new Request(
-                placement.namespace(),
-                List.of(subscription),
-                List.of(),
-                List.of(),
-                List.of(VisibleCatalog.of(wish.catalog(), 0, catalog)),
-                null,
-                Set.of(placement.mode()),
-                false,
-                Map.of());
-        return new Forecast(
-                placement,
-                Resolver.resolve(request).groupOf(subscription.name()).outcome());
+        var scope = NamespaceScope.standalone(
+                placement.namespace(), VisibleCatalog.of(wish.catalog(), 0, catalog), null, Set.of(placement.mode()));
+        var resolver = new SubscriptionResolver(scope, List.of(wish.subscription(placement.namespace())), List.of());
+        return new Forecast(placement, resolver.resolve().get(0).outcome());
     }
 
     private static int releasesBehind(Placement placement, Catalog catalog, Wish wish) {
         List<Channel.Entry> chain = wish.channelIn(catalog).chain();
-        List<Choice> choices = in(placement, catalog, wish.newest()).outcome instanceof Outcome.Solved solved
-                ? solved.choices()
-                : List.of();
-        return choices.stream()
+        return in(placement, catalog, wish.newest()).outcome.choices().stream()
                 .filter(choice -> choice.bundle().packageName().equals(wish.packageName()))
                 .map(choice -> chain.indexOf(choice.entry()))
                 .findFirst()

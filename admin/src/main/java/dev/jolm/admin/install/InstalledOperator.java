@@ -1,6 +1,7 @@
 package dev.jolm.admin.install;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.jolm.admin.why.Explanation;
 import dev.jolm.admin.why.Why;
@@ -16,12 +17,15 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.DuplicateSubscriptions;
+import dev.jolm.planner.subscription.ReplacementChain;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -60,8 +64,10 @@ public record InstalledOperator(
     }
 
     public static List<InstalledOperator> among(List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
-        List<ClusterServiceVersion> unclaimed = new ArrayList<>(csvs);
-        unclaimed.removeIf(ClusterServiceVersion::isCopy);
+        Map<String, List<ReplacementChain>> unclaimed = new TreeMap<>();
+        csvs.stream()
+                .collect(groupingBy(Resource::namespace))
+                .forEach((namespace, own) -> unclaimed.put(namespace, new ArrayList<>(ReplacementChain.among(own))));
         List<InstalledOperator> operators = new ArrayList<>();
         // A generated Subscription that another has taken over from leaves the CSVs to that one.
         for (Subscription subscription : subscriptions.stream()
@@ -69,26 +75,17 @@ public record InstalledOperator(
                         DuplicateSubscriptions.successor(one, subscriptions).isPresent()))
                 .toList()) {
             String packageName = subscription.spec().name();
-            List<String> named = List.of(
-                    subscription.status().currentCSV(), subscription.status().installedCSV());
+            List<ReplacementChain> free = unclaimed.getOrDefault(subscription.namespace(), new ArrayList<>());
+            List<ReplacementChain> own =
+                    ReplacementChain.of(subscription, free, packageName::equals).toList();
+            free.removeAll(own);
             operators.add(new InstalledOperator(
-                    subscription.namespace(),
-                    packageName,
-                    Optional.of(subscription),
-                    take(
-                            unclaimed,
-                            subscription.namespace(),
-                            csv -> named.contains(csv.name()) || packageOf(csv).equals(packageName))));
+                    subscription.namespace(), packageName, Optional.of(subscription), csvsOf(own)));
         }
-        while (!unclaimed.isEmpty()) {
-            ClusterServiceVersion first = unclaimed.get(0);
-            String packageName = packageOf(first);
-            operators.add(new InstalledOperator(
-                    first.namespace(),
-                    packageName,
-                    Optional.empty(),
-                    take(unclaimed, first.namespace(), csv -> packageOf(csv).equals(packageName))));
-        }
+        unclaimed.forEach((namespace, chains) -> chains.stream()
+                .collect(groupingBy(InstalledOperator::packageOf, LinkedHashMap::new, Collectors.toList()))
+                .forEach((packageName, own) ->
+                        operators.add(new InstalledOperator(namespace, packageName, Optional.empty(), csvsOf(own)))));
         return operators;
     }
 
@@ -168,32 +165,11 @@ public record InstalledOperator(
     }
 
     /** A CSV that tells of no package stands for itself. */
-    private static String packageOf(ClusterServiceVersion csv) {
-        return properties(csv).stream()
-                .filter(property -> property.type().equals(Property.PACKAGE))
-                .map(property -> property.text("packageName"))
-                .findFirst()
-                .orElse(csv.name());
+    private static String packageOf(ReplacementChain chain) {
+        return chain.declaredPackage().orElse(chain.newest().name());
     }
 
-    /** Moves the matching CSVs, and those that they replace, out of a list. */
-    private static List<ClusterServiceVersion> take(
-            List<ClusterServiceVersion> from, String namespace, Predicate<ClusterServiceVersion> matches) {
-        List<ClusterServiceVersion> taken = new ArrayList<>();
-        Set<String> replaced = new HashSet<>();
-        while (true) {
-            List<ClusterServiceVersion> next = from.stream()
-                    .filter(csv ->
-                            csv.namespace().equals(namespace) && (matches.test(csv) || replaced.contains(csv.name())))
-                    .toList();
-            if (next.isEmpty()) {
-                return taken.stream()
-                        .sorted(comparing(csv -> replaced.contains(csv.name())))
-                        .toList();
-            }
-            from.removeAll(next);
-            taken.addAll(next);
-            next.forEach(csv -> replaced.add(csv.spec().replaces()));
-        }
+    private static List<ClusterServiceVersion> csvsOf(List<ReplacementChain> chains) {
+        return chains.stream().flatMap(chain -> chain.csvs().stream()).toList();
     }
 }

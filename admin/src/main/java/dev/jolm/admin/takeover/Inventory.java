@@ -6,6 +6,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -14,6 +15,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.subscription.NamespaceScope;
 import dev.jolm.planner.upstream.UpstreamOlm;
 import java.util.List;
 import java.util.function.Function;
@@ -40,6 +42,11 @@ record Inventory(
                         .stream()
                         .filter(csv -> !csv.isCopy() && !UpstreamOlm.isPackageServer(csv))
                         .toList());
+    }
+
+    boolean sees(String namespace, Key catalog, String globalNamespace) {
+        return NamespaceScope.catalogNamespaces(namespace, in(namespace, groups), globalNamespace)
+                .contains(catalog.namespace());
     }
 
     static <T extends Resource> List<T> in(String namespace, List<T> objects) {

@@ -1,26 +1,22 @@
 package dev.jolm.admin.takeover;
 
 import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
 import dev.jolm.model.Version;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallMode;
 import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.subscription.NamespaceScope;
+import dev.jolm.planner.subscription.ResolvedGroup;
+import dev.jolm.planner.subscription.UpgradeSimulator;
 import dev.jolm.planner.upstream.UpstreamRelease;
 import dev.jolm.planner.upstream.WaitingPlan;
 import dev.jolm.resolver.Outcome;
-import dev.jolm.resolver.Request;
-import dev.jolm.resolver.Resolution;
-import dev.jolm.resolver.Resolver;
-import dev.jolm.resolver.Standing;
 import dev.jolm.resolver.VisibleCatalog;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -42,9 +38,7 @@ final class Outlook {
                 .toList();
         GroupChoice choice = GroupChoice.of(namespace, Inventory.in(namespace, inventory.groups()));
         if (choice instanceof GroupChoice.Usable usable) {
-            Resolver.resolve(request(usable.group(), catalogs, kubeVersion))
-                    .groups()
-                    .forEach(this::foresee);
+            foresee(NamespaceScope.of(usable.group(), catalogs, any -> inventory.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof GroupChoice.Unusable unusable) {
             warnings.add("nothing is installed or upgraded in namespace " + namespace + ": " + unusable.message());
         }
@@ -58,29 +52,31 @@ final class Outlook {
         return warnings;
     }
 
-    private Request request(OperatorGroup group, List<VisibleCatalog> catalogs, Version kubeVersion) {
-        List<ClusterServiceVersion> serving = inventory.csvs().stream()
-                .filter(csv -> !csv.namespace().equals(namespace)
-                        && csv.annotation(Labels.TARGET_NAMESPACES)
-                                .filter(targets -> targets.isEmpty()
-                                        || List.of(targets.split(",", -1)).contains(namespace))
-                                .isPresent())
-                .toList();
-        return new Request(
-                namespace,
-                subscriptions,
-                Inventory.in(namespace, inventory.csvs()),
-                serving,
-                catalogs,
-                kubeVersion,
-                InstallMode.needed(namespace, group.status().namespaces()),
-                group.failsForward(),
-                Map.of());
+    /** What is due now, and the upgrades that follow from it with no approval. */
+    private void foresee(NamespaceScope scope) {
+        UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
+                        scope,
+                        subscriptions,
+                        Inventory.in(namespace, inventory.csvs()),
+                        UpgradeSimulator.Bundles.FROM_CATALOGS)
+                .run(Outlook::isAutomatic, Integer.MAX_VALUE);
+        path.rounds().get(0).forEach(this::addDue);
+        path.steps().stream()
+                .skip(1)
+                .flatMap(List::stream)
+                .filter(Outlook::isAutomatic)
+                .flatMap(group -> group.outcome().choices().stream())
+                .forEach(choice -> changes.add(
+                        new Survey.Change(new Key(namespace, choice.bundle().name()), Survey.Fate.STARTS, "")));
     }
 
-    private void foresee(Resolution.Group group) {
-        List<Subscription> members =
-                group.members().stream().map(Standing::subscription).toList();
+    private static boolean isAutomatic(ResolvedGroup group) {
+        return group.subscriptions().stream()
+                .noneMatch(one -> one.needsApproval() || UpgradePolicy.holdsNewPermissions(one));
+    }
+
+    private void addDue(ResolvedGroup group) {
+        List<Subscription> members = group.subscriptions();
         if (group.outcome() instanceof Outcome.Solved solved) {
             add(solved.choices().stream().map(choice -> choice.bundle().name()).toList(), members);
         } else if (group.outcome() instanceof Outcome.Failed failed) {

@@ -68,7 +68,7 @@ record Surveyor(Kube kube, Images images, Report report) {
         for (CatalogSource source : inventory.catalogs()) {
             if (inventory.subscriptions().stream()
                     .anyMatch(one -> one.catalog().equals(source.key())
-                            || sees(one.namespace(), source.key(), globalNamespace))) {
+                            || inventory.sees(one.namespace(), source.key(), globalNamespace))) {
                 report.waiting("Reading " + source.describe());
                 results.put(source.key(), check.check(source, inventory.catalogs()));
             }
@@ -89,14 +89,10 @@ record Surveyor(Kube kube, Images images, Report report) {
                         inventory,
                         catalogs.stream()
                                 .map(CatalogCheck.Result::visible)
-                                .filter(catalog -> sees(namespace, catalog.key(), globalNamespace))
+                                .filter(catalog -> inventory.sees(namespace, catalog.key(), globalNamespace))
                                 .toList(),
                         version))
                 .toList();
-    }
-
-    private static boolean sees(String namespace, Key catalog, String globalNamespace) {
-        return List.of(namespace, globalNamespace).contains(catalog.namespace());
     }
 
     private static Stream<String> unreadable(List<Survey.CatalogState> catalogs, Inventory inventory) {

@@ -11,12 +11,16 @@ import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Key;
+import dev.jolm.model.Labels;
 import dev.jolm.model.Version;
+import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.resolver.VisibleCatalog;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,10 +30,14 @@ import org.junit.jupiter.api.Test;
 class OutlookTest {
     private static final Key CATALOG = new Key("olm", "apps");
     private static final List<String> PACKAGES = List.of("careful", "eager", "wary");
+    private static final OperatorGroup GROUP = OperatorGroup.of(
+            Yaml.object(
+                    "{metadata: {name: g, namespace: a}, spec: {targetNamespaces: [a]}, status: {namespaces: [a], lastUpdated: '2026-01-01T00:00:00Z'}}"));
 
     @Test
     void aPlanForTheWholeNamespaceFallsApart() {
-        Catalog content = Catalog.of(PACKAGES.stream().map(OutlookTest::offer).toList());
+        Catalog content =
+                Catalog.of(PACKAGES.stream().map(name -> offer(name, 1)).toList());
 
         assertThat(fates(VisibleCatalog.of(CATALOG, 0, content), false))
                 .isEqualTo(Map.of(
@@ -45,13 +53,60 @@ class OutlookTest {
                         "careful.v1", Fate.KEEPS_WAITING, "eager.v1", Fate.RELEASED, "wary.v1", Fate.WAITS_ANEW));
     }
 
-    private static Map<String, Fate> fates(VisibleCatalog catalog, boolean approved) {
+    @Test
+    void everyAutomaticStepIsForeseen() {
+        assertThat(changes(csv("a", "eager.v1", "Succeeded", "InstallSucceeded")))
+                .containsExactly("eager.v2", "eager.v3");
+    }
+
+    @Test
+    void anOperatorThatItsOperatorGroupRejectsServesNobody() {
+        assertThat(changes(csv("b", "eager.v1", "Failed", "TooManyOperatorGroups")))
+                .containsExactly("eager.v3");
+    }
+
+    @Test
+    void aFirstInstallThatHasLongLackedItsRequirementsIsReplaced() {
+        assertThat(changes(csv("a", "eager.v2", "Pending", "RequirementsNotMet")))
+                .containsExactly("eager.v3");
+    }
+
+    @Test
+    void aNamespaceCanOptOutOfTheGlobalCatalogs() {
         var group = OperatorGroup.of(
                 Yaml.object(
-                        "{metadata: {name: g, namespace: a}, spec: {targetNamespaces: [a]}, status: {namespaces: [a], lastUpdated: '2026-01-01T00:00:00Z'}}"));
+                        "{metadata: {name: g, namespace: a, annotations: {olm.operatorframework.io/exclude-global-namespace-resolution: 'true'}}}"));
+        var inventory = new Inventory(List.of(), List.of(group), List.of(), List.of(), List.of());
+
+        assertThat(inventory.sees("a", CATALOG, "olm")).isFalse();
+        assertThat(inventory.sees("b", CATALOG, "olm")).isTrue();
+    }
+
+    private static List<String> changes(ClusterServiceVersion csv) {
+        var inventory =
+                new Inventory(List.of(), List.of(GROUP), List.of(subscription("eager")), List.of(), List.of(csv));
+        var catalog = VisibleCatalog.of(CATALOG, 0, Catalog.of(List.of(offer("eager", 3))));
+        return new Outlook("a", inventory, List.of(catalog), Version.parse("1.34.0"))
+                .changes().stream().map(change -> change.release().name()).toList();
+    }
+
+    private static ClusterServiceVersion csv(String namespace, String name, String phase, String reason) {
+        ObjectNode csv = ClusterServiceVersion.TYPE.newObject(namespace, name);
+        csv.withObject("/metadata/annotations")
+                .put(Labels.TARGET_NAMESPACES, "a")
+                .put(Labels.PROPERTIES, PropertiesAnnotation.write(properties("eager")));
+        csv.putObject("status")
+                .put("phase", phase)
+                .put("reason", reason)
+                .put("lastTransitionTime", "2020-01-01T00:00:00Z");
+        return ClusterServiceVersion.of(csv);
+    }
+
+    private static Map<String, Fate> fates(VisibleCatalog catalog, boolean approved) {
+
         var inventory = new Inventory(
                 List.of(),
-                List.of(group),
+                List.of(GROUP),
                 PACKAGES.stream().map(OutlookTest::subscription).toList(),
                 List.of(plan(approved)),
                 List.of());
@@ -88,22 +143,31 @@ class OutlookTest {
         return InstallPlan.of(plan);
     }
 
-    private static CatalogPackage offer(String name) {
-        var bundle = new Bundle(
-                name + ".v1",
-                name,
-                Version.parse("1.0.0"),
-                "example.invalid/" + name,
-                properties(name),
-                null,
-                "",
-                () -> Bundle.Details.NONE);
-        var channel = new Channel("stable", List.of(new Channel.Entry(bundle.name(), "", List.of(), "")), "");
+    private static CatalogPackage offer(String name, int releases) {
+        Map<String, Bundle> bundles = new HashMap<>();
+        List<Channel.Entry> entries = new ArrayList<>();
+        for (int major = 1; major <= releases; major++) {
+            String release = name + ".v" + major;
+            String version = major + ".0.0";
+            bundles.put(
+                    release,
+                    new Bundle(
+                            release,
+                            name,
+                            Version.parse(version),
+                            "example.invalid/" + name,
+                            List.of(Property.ofPackage(name, version)),
+                            null,
+                            "",
+                            () -> Bundle.Details.NONE));
+            entries.add(new Channel.Entry(release, major == 1 ? "" : name + ".v" + (major - 1), List.of(), ""));
+        }
+        var channel = new Channel("stable", entries, "");
         return new CatalogPackage(
                 name,
                 "stable",
                 new TreeMap<>(Map.of("stable", channel)),
-                Map.of(bundle.name(), bundle),
+                bundles,
                 "",
                 () -> CatalogPackage.Display.NONE);
     }

@@ -18,10 +18,10 @@ import dev.jolm.model.upgrade.Pin;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.planner.subscription.NamespaceScope;
+import dev.jolm.planner.subscription.SubscriptionResolver;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.resolver.Request;
-import dev.jolm.resolver.Resolver;
 import dev.jolm.resolver.VisibleCatalog;
 import dev.jolm.testkit.Fuzz;
 import java.io.IOException;
@@ -29,7 +29,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -196,17 +195,8 @@ class ParserFuzzTest {
                     Yaml.object(
                             "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
             var catalog = VisibleCatalog.of(new Key("team", "fuzzed"), 0, loaded.catalog());
-            assertThat(Resolver.resolve(new Request(
-                                    "team",
-                                    List.of(subscription),
-                                    List.of(),
-                                    List.of(),
-                                    List.of(catalog),
-                                    Version.parse("1.34.0"),
-                                    Set.of(),
-                                    false,
-                                    Map.of()))
-                            .groups())
+            var scope = NamespaceScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
+            assertThat(new SubscriptionResolver(scope, List.of(subscription), List.of()).resolve())
                     .hasSize(1);
             if (!loaded.errors().isEmpty()) {
                 throw new InputException(loaded.errors().toString());

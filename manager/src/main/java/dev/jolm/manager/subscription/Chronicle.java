@@ -14,10 +14,10 @@ import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.group.TrustPolicy;
 import dev.jolm.planner.plan.BundleRef;
+import dev.jolm.planner.subscription.HistoryEntries;
+import dev.jolm.planner.subscription.ResolvedSubscription;
 import dev.jolm.planner.upstream.UnpackedBundle;
 import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.resolver.Standing;
-import dev.jolm.resolver.Tenures;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ import java.util.Optional;
  *
  * @param since when this manager began to work
  */
-record Chronicle(Standing standing, Instant since) {
+record Chronicle(ResolvedSubscription standing, Instant since) {
     /** What became of an upgrade while no manager ran is not known at once. */
     private static final Duration CATCHING_UP = Duration.ofSeconds(30);
 
@@ -100,7 +100,7 @@ record Chronicle(Standing standing, Instant since) {
 
     private static void enter(ClusterServiceVersion csv, List<Tenure> tenures, Instant now) {
         if (tenures.isEmpty() || !tenures.get(0).name().equals(csv.name())) {
-            Tenure next = Tenures.begun(csv, imageOf(csv));
+            Tenure next = HistoryEntries.begun(csv, imageOf(csv));
             if (!tenures.isEmpty()) {
                 Tenure last = tenures.get(0);
                 // A CSV that takes over again is older than its tenure.

@@ -4,6 +4,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.planner.plan.Release;
+import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.preview.ChangePreview.Remark;
 import java.util.List;
 import java.util.Optional;
@@ -32,5 +33,9 @@ public record Course(List<Step> steps, List<Subscription> subscriptions, List<Re
      * @param plan with its steps; it need not exist
      * @param approvalReason why it waits for approval; empty if it does not
      */
-    public record Step(InstallPlan plan, List<Release> releases, String approvalReason, Optional<PlanHold> hold) {}
+    public record Step(InstallPlan plan, String approvalReason, Optional<PlanHold> hold) {
+        public List<Release> releases() {
+            return Steps.releases(plan.status());
+        }
+    }
 }

@@ -17,32 +17,38 @@ import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
-import dev.jolm.resolver.Standing;
+import dev.jolm.planner.subscription.NamespaceScope;
+import dev.jolm.planner.subscription.ResolvedGroup;
+import dev.jolm.planner.subscription.ResolvedSubscription;
+import dev.jolm.planner.subscription.UpgradeSimulator;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 
-/** Runs a namespace's rounds in memory, with each chosen release succeeding at once. */
+/** Drafts the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
 public final class Courses {
-    /** For all the bundles of a course; the API server gives a request a minute. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    /** For all the bundles of a preview; the API server gives a request a minute. */
+    private static final Duration UNPACK_WAIT = Duration.ofSeconds(20);
 
     private static final int MAX_STEPS = 100;
 
-    private final Round.Tools tools;
+    private final NamespaceSync.Context context;
     private final BundleStore store;
     private final Cluster cluster;
 
-    Courses(Round.Tools tools, BundleStore store) {
-        this.tools = tools;
-        this.store = store;
-        this.cluster = tools.cluster();
+    Courses(NamespaceSync.Context context) {
+        this.context = context;
+        this.store = context.store();
+        this.cluster = context.cluster();
     }
 
     /** The one step of a plan that exists. */
     public Course of(InstallPlan plan) {
-        List<Release> releases = Steps.releases(plan.status());
+
         if (plan.isComplete()) {
             return new Course(
                     List.of(),
@@ -50,7 +56,7 @@ public final class Courses {
                     List.of(),
                     List.of(new Remark("PlanComplete", plan.describe() + " has run already.")));
         }
-        if (releases.isEmpty()) {
+        if (Steps.releases(plan.status()).isEmpty()) {
             return new Course(
                     List.of(),
                     List.of(),
@@ -60,7 +66,6 @@ public final class Courses {
         return new Course(
                 List.of(step(
                         plan,
-                        releases,
                         !plan.spec().approved(),
                         PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
                         ReviewedFingerprints.holdOf(plan).isPresent())),
@@ -71,75 +76,84 @@ public final class Courses {
 
     /** If a Subscription of that name exists, it is taken to have this one's spec and annotations. */
     public Course of(Subscription wouldBe, OperatorGroup group) {
-        var scene = new ImaginedNamespace(
-                cluster.subscriptions.in(group.namespace()), cluster.originals(group.namespace()));
-        scene.put(wouldBe);
-        // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
-        scene.removeReview(wouldBe);
-        var reviews = new ReviewHold(cluster.plans.in(group.namespace()));
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        Proposal first = next(scene, wouldBe, group, deadline);
-        List<Course.Step> steps = new ArrayList<>();
-        Proposal last = first;
-        while (!last.releases().isEmpty() && steps.size() < MAX_STEPS) {
-            String fingerprint = PlanFingerprint.of(last.releases(), store::read, group);
-            var approval = new Approval(
-                    last.members(),
-                    new PermissionHold(cluster, store, group).of(last),
-                    Optional.empty(),
-                    reviews.judge(fingerprint, last.releases(), last.members()));
-            steps.add(step(
-                    draft(last),
-                    last.releases(),
-                    approval.isManual(),
-                    approval.hold(),
-                    approval.content().held()));
-            last.members().stream()
-                    .filter(member -> ReviewedFingerprints.of(member)
-                            .filter(review -> review.endsWith(fingerprint) || !review.lists(fingerprint))
-                            .isPresent())
-                    .forEach(scene::removeReview);
-            last.releases().forEach(release -> scene.install(release, store.read(release.bundle()), group));
-            last = next(scene, wouldBe, group, deadline);
-        }
+        String namespace = group.namespace();
+        Map<String, Subscription> subscriptions = new TreeMap<>();
+        cluster.subscriptions.in(namespace).stream()
+                .filter(one -> !one.isDeleting())
+                .forEach(one -> subscriptions.put(one.name(), one));
+        subscriptions.merge(wouldBe.name(), wouldBe, Courses::edited);
+        List<Subscription> start = List.copyOf(subscriptions.values());
+
+        var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
+        NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
+        Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(wouldBe.name());
+        UpgradeSimulator.UpgradePath path =
+                new UpgradeSimulator(scope, start, cluster.originals(namespace), proposer).run(previewed, MAX_STEPS);
+        List<PlanProposer.Proposal> proposals = path.rounds().stream()
+                .flatMap(List::stream)
+                .filter(previewed)
+                .map(proposer::propose)
+                .toList();
+        PlanProposer.Proposal last = proposals.get(proposals.size() - 1);
+
+        List<Course.Step> steps = steps(proposals.subList(0, proposals.size() - 1), wouldBe, group);
         List<Remark> notes = notes(last, wouldBe);
         Optional<Remark> problem =
                 last.obstacle().map(Courses::remark).map(found -> Course.atStep(steps.size() + 1, found));
-        if (!last.releases().isEmpty()) {
+        if (path.truncated()) {
             notes.add(new Remark(
                     "TooManySteps", "Only the first " + MAX_STEPS + " InstallPlans are shown; more follow."));
         }
-        return new Course(steps, first.members(), problem.stream().toList(), notes);
+        return new Course(steps, proposals.get(0).members(), problem.stream().toList(), notes);
     }
 
-    private Proposal next(ImaginedNamespace scene, Subscription subject, OperatorGroup group, long deadline) {
-        return new Proposals(tools, scene.subscriptions(), Duration.ofNanos(deadline - System.nanoTime()), () -> {})
-                .imagining(group, tools.surroundings().sources(group.namespace()), scene.installed()).stream()
-                        .filter(proposal -> proposal.members().stream()
-                                .anyMatch(member -> member.name().equals(subject.name())))
-                        .findFirst()
-                        .orElseThrow();
+    private static Subscription edited(Subscription live, Subscription wouldBe) {
+        ObjectNode merged = live.json().deepCopy().set("spec", wouldBe.json().get("spec"));
+        merged.withObject("/metadata").set("annotations", Json.tree(wouldBe.annotations()));
+        return Subscription.of(merged);
     }
 
-    private static Course.Step step(
-            InstallPlan plan, List<Release> releases, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
+    private List<Course.Step> steps(List<PlanProposer.Proposal> proposals, Subscription wouldBe, OperatorGroup group) {
+        // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
+        var reviews = new ReviewHold(cluster.plans.in(group.namespace())).without(wouldBe);
+        List<Course.Step> steps = new ArrayList<>();
+        for (PlanProposer.Proposal proposal : proposals) {
+            var approval = new PlanApproval(
+                    proposal.members(),
+                    new PermissionHold(cluster, store, group).of(proposal),
+                    Optional.empty(),
+                    reviews.judge(
+                            PlanFingerprint.of(proposal.releases(), store::read, group),
+                            proposal.releases(),
+                            proposal.members()));
+            InstallPlan plan = draft(approval, proposal.releases());
+            steps.add(step(
+                    plan,
+                    approval.isManual(),
+                    approval.hold(),
+                    approval.review().held()));
+            reviews = reviews.after(plan);
+        }
+        return steps;
+    }
+
+    private static Course.Step step(InstallPlan plan, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
         String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
                 .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
-        return new Course.Step(plan, releases, waits ? reason : "", hold);
+        return new Course.Step(plan, waits ? reason : "", hold);
     }
 
-    private InstallPlan draft(Proposal proposal) {
-        var approval = new Approval(proposal.members(), Optional.empty(), Optional.empty(), PlanContent.UNJUDGED);
-        ObjectNode plan = PlanDrafts.plan(approval, proposal.releases(), 0);
+    private InstallPlan draft(PlanApproval approval, List<Release> releases) {
+        ObjectNode plan = InstallPlanDrafts.plan(approval, releases, 0);
         return InstallPlan.of(plan.set(
                 "status",
-                Json.tree(PlanDrafts.status(
-                        InstallPlan.of(plan), proposal.releases(), store::read, cluster.catalogSources::get))));
+                Json.tree(InstallPlanDrafts.status(
+                        InstallPlan.of(plan), releases, store::read, cluster.catalogSources::get))));
     }
 
-    private static List<Remark> notes(Proposal proposal, Subscription subject) {
+    private static List<Remark> notes(PlanProposer.Proposal proposal, Subscription subject) {
         List<Remark> notes = new ArrayList<>();
-        for (Standing member : proposal.group().members()) {
+        for (ResolvedSubscription member : proposal.group().members()) {
             if (member.name().equals(subject.name())) {
                 member.notes()
                         .forEach(note -> notes.add(new Remark(note.reason().name(), note.message())));

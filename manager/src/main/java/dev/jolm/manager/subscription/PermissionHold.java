@@ -16,8 +16,8 @@ import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.subscription.ResolvedSubscription;
 import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.resolver.Standing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +29,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
     private static final int MAX_LINE_LENGTH = 240;
 
     /** A first install is no upgrade, and is not held. What cannot be compared is. */
-    Optional<PlanHold> of(Proposal proposal) {
+    Optional<PlanHold> of(PlanProposer.Proposal proposal) {
         if (proposal.members().stream().noneMatch(UpgradePolicy::holdsNewPermissions)
                 || proposal.releases().stream()
                         .noneMatch(release -> succeeding(proposal, release).isPresent())) {
@@ -37,7 +37,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
         }
         List<String> lines = new ArrayList<>();
         for (Release release : proposal.releases()) {
-            Optional<Standing> standing = succeeding(proposal, release);
+            Optional<ResolvedSubscription> standing = succeeding(proposal, release);
             if (standing.isPresent() || release.dependency()) {
                 gains(release, standing).ifPresent(lines::add);
             }
@@ -47,7 +47,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
                 : Optional.of(new PlanHold(Text.shorten(String.join(". ", lines), MOST_LINES * MAX_LINE_LENGTH)));
     }
 
-    private Optional<String> gains(Release release, Optional<Standing> standing) {
+    private Optional<String> gains(Release release, Optional<ResolvedSubscription> standing) {
         try {
             List<Permission> gained = permissions(release.bundle())
                     .beyond(standing.map(found -> held(found, release.bundle())).orElse(EffectivePermissions.NONE));
@@ -66,7 +66,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
     }
 
     /** The Subscription whose release this one follows. Deleting a CSV does not make its successor a first install. */
-    private static Optional<Standing> succeeding(Proposal proposal, Release release) {
+    private static Optional<ResolvedSubscription> succeeding(PlanProposer.Proposal proposal, Release release) {
         return proposal.group().members().stream()
                 .filter(member -> release.isFor(member.subscription()))
                 .filter(member -> member.installed() != null
@@ -75,7 +75,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
                 .findFirst();
     }
 
-    private EffectivePermissions held(Standing standing, BundleRef next) {
+    private EffectivePermissions held(ResolvedSubscription standing, BundleRef next) {
         if (standing.installed() == null) {
             return ReleaseHistory.of(standing.subscription())
                     .current()

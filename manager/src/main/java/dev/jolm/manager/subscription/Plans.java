@@ -27,7 +27,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The InstallPlans of one namespace during one round: which to keep, which to make, and which to delete. */
+/** The InstallPlans of one namespace during one pass: which to keep, which to make, and which to delete. */
 final class Plans {
     private static final int KEPT = 5;
 
@@ -59,7 +59,7 @@ final class Plans {
     }
 
     /** The plan that installs these releases, made if there is none; none if there is nothing to do. */
-    Optional<InstallPlan> ensure(Proposal proposal, OperatorGroup group) {
+    Optional<InstallPlan> ensure(PlanProposer.Proposal proposal, OperatorGroup group) {
         List<Subscription> members = proposal.members();
         List<Release> releases = proposal.releases();
 
@@ -89,8 +89,7 @@ final class Plans {
      * releases, so that a CSV finds its Subscription's config from the start.
      */
     void publish() {
-        removeFinishedReviews();
-        forgetRemovedReviews();
+
         unpublished.forEach(
                 plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
     }
@@ -112,7 +111,7 @@ final class Plans {
     }
 
     /** With the resource version, since a new review may have taken its place. */
-    private void removeFinishedReviews() {
+    void removeFinishedReviews() {
         cluster.subscriptions.in(namespace).stream()
                 .filter(new ReviewHold(plans)::isFinished)
                 .forEach(subscription -> {
@@ -123,6 +122,7 @@ final class Plans {
                             .putNull(ReviewedFingerprints.ANNOTATION);
                     cluster.writer().patch(subscription, patch);
                 });
+        forgetRemovedReviews();
     }
 
     /** A review that is written by hand has no identity, so the same one written again would count as finished. */
@@ -146,8 +146,9 @@ final class Plans {
         }
     }
 
-    private Approval judge(Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
-        return new Approval(
+    private PlanApproval judge(
+            PlanProposer.Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
+        return new PlanApproval(
                 proposal.members(),
                 new PermissionHold(cluster, store, group).of(proposal),
                 terms,
@@ -155,22 +156,24 @@ final class Plans {
                         .judge(PlanFingerprint.of(releases, store::read, group), releases, proposal.members()));
     }
 
-    private InstallPlan draft(Approval approval, List<Release> releases) {
+    private InstallPlan draft(PlanApproval approval, List<Release> releases) {
         List<Subscription> members = approval.subscriptions();
         InstallPlan bare = plans.stream()
                 .filter(plan -> plan.status().plan().isEmpty()
                         // It may have been approved already, and the hash in its name is short.
                         && plan.annotation(PlanFingerprint.ANNOTATION)
-                                .equals(approval.content().fingerprint())
+                                .equals(approval.review().fingerprint())
                         && plan.name()
-                                .equals(PlanDrafts.name(
+                                .equals(InstallPlanDrafts.name(
                                         members, releases, plan.spec().generation())))
                 .findFirst()
                 .orElseGet(() -> InstallPlan.of(cluster.writer()
-                        .create(PlanDrafts.plan(approval, releases, nextGeneration()))
+                        .create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
                         .json()));
         var plan = new InstallPlan(
-                bare.json(), bare.spec(), PlanDrafts.status(bare, releases, store::read, cluster.catalogSources::get));
+                bare.json(),
+                bare.spec(),
+                InstallPlanDrafts.status(bare, releases, store::read, cluster.catalogSources::get));
         plans.remove(bare);
         plans.add(0, plan);
         unpublished.add(plan);
@@ -188,13 +191,13 @@ final class Plans {
     }
 
     /** A plan is judged once, and again when a pin, a hold or a review has changed, or a Subscription has joined. */
-    private InstallPlan followApproval(InstallPlan plan, Proposal proposal, OperatorGroup group) {
+    private InstallPlan followApproval(InstallPlan plan, PlanProposer.Proposal proposal, OperatorGroup group) {
         List<Subscription> newcomers =
                 isRunning(plan) ? List.of() : Terms.newcomers(plan, subscriptions, proposal.members());
         Optional<String> terms = Terms.of(Stream.concat(Terms.owners(plan, subscriptions).stream(), newcomers.stream())
                 .toList());
-        Approval approval = newcomers.isEmpty() && Terms.hold(plan, subscriptions)
-                ? new Approval(
+        PlanApproval approval = newcomers.isEmpty() && Terms.hold(plan, subscriptions)
+                ? new PlanApproval(
                         proposal.members(),
                         plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
                         terms,
@@ -219,7 +222,7 @@ final class Plans {
     }
 
     /** Whether what the plan has still to install is exactly what is wanted. */
-    private boolean covers(InstallPlan plan, Proposal proposal) {
+    private boolean covers(InstallPlan plan, PlanProposer.Proposal proposal) {
         List<Release> wanted = proposal.releases();
         Set<String> installed = cluster.originals(namespace).stream()
                 .map(Resource::name)

@@ -12,53 +12,102 @@ import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Holds a plan whose content is not what was confirmed for its Subscriptions.
- *
- * @param plans those of the namespace
  */
-record ReviewHold(List<InstallPlan> plans) {
-    PlanContent judge(String fingerprint, List<Release> releases, List<Subscription> members) {
-        List<ReviewedFingerprints> reviews = members.stream()
-                .filter(member -> !isFinished(member))
-                .flatMap(member -> ReviewedFingerprints.of(member).stream())
-                .toList();
+final class ReviewHold {
+    /**
+     * How a plan's content stands with the reviews of its Subscriptions.
+     *
+     * @param fingerprint none for a plan that an earlier jolm or upstream made, until it is judged again
+     * @param judgedAgainst the value of {@link ReviewedFingerprints#JUDGED}
+     * @param differsFrom the value of {@link ReviewedFingerprints#DIFFERS}
+     * @param held whether it waits for approval for that reason
+     */
+    record Verdict(
+            Optional<String> fingerprint, Optional<String> judgedAgainst, Optional<String> differsFrom, boolean held) {
+
+        /** An empty value stands for an annotation that the plan must not have. */
+        Map<String, Optional<String>> annotations() {
+            return Map.of(
+                    PlanFingerprint.ANNOTATION,
+                    fingerprint,
+                    ReviewedFingerprints.JUDGED,
+                    judgedAgainst,
+                    ReviewedFingerprints.DIFFERS,
+                    differsFrom);
+        }
+    }
+
+    private final List<InstallPlan> complete;
+    private final Set<String> ignored;
+
+    /** @param plans those of the namespace */
+    ReviewHold(List<InstallPlan> plans) {
+        this(plans.stream().filter(InstallPlan::isComplete).toList(), Set.of());
+    }
+
+    private ReviewHold(List<InstallPlan> complete, Set<String> ignored) {
+        this.complete = complete;
+        this.ignored = ignored;
+    }
+
+    /** As if this Subscription had no review. */
+    ReviewHold without(Subscription subscription) {
+        return new ReviewHold(complete, Set.of(subscription.name()));
+    }
+
+    /** As if this plan had run too. */
+    ReviewHold after(InstallPlan plan) {
+        return new ReviewHold(Stream.concat(complete.stream(), Stream.of(plan)).toList(), ignored);
+    }
+
+    Verdict judge(String fingerprint, List<Release> releases, List<Subscription> members) {
+        // Nobody chooses an automatic rollback, so it neither waits for a review nor ends one.
+        List<ReviewedFingerprints> reviews = undoFailure(releases, members)
+                ? List.of()
+                : members.stream()
+                        .filter(member -> !ignored.contains(member.name()) && !isFinished(member))
+                        .flatMap(member -> ReviewedFingerprints.of(member).stream())
+                        .toList();
         List<ReviewedFingerprints> unmet =
                 reviews.stream().filter(review -> !review.lists(fingerprint)).toList();
-        return content(
+        return new Verdict(
                 Optional.of(fingerprint),
                 ReviewedFingerprints.join(reviews),
                 ReviewedFingerprints.join(unmet),
-                releases,
-                members);
+                !unmet.isEmpty());
     }
 
     /** What was found when the plan was last judged. */
-    static PlanContent recorded(InstallPlan plan, List<Subscription> members) {
-        return content(
+    static Verdict recorded(InstallPlan plan, List<Subscription> members) {
+        Optional<String> differsFrom = plan.annotation(ReviewedFingerprints.DIFFERS);
+        // Earlier versions of jolm marked an automatic rollback too.
+        boolean held = differsFrom.isPresent() && !undoFailure(Steps.releases(plan.status()), members);
+        return new Verdict(
                 plan.annotation(PlanFingerprint.ANNOTATION),
                 plan.annotation(ReviewedFingerprints.JUDGED),
-                plan.annotation(ReviewedFingerprints.DIFFERS),
-                Steps.releases(plan.status()),
-                members);
+                differsFrom,
+                held);
     }
 
     /**
      * Whether a Subscription has a review whose last plan has run, in whose place another plan was let run, or one of
-     * whose releases was rolled back. Plans from before the review do not count.
+     * whose releases someone rolled back. Plans from before the review do not count.
      */
     boolean isFinished(Subscription subscription) {
         return ReviewedFingerprints.of(subscription)
                 .filter(review -> {
-                    List<InstallPlan> complete = plans.stream()
-                            .filter(plan -> plan.isComplete()
-                                    && !Terms.owners(plan, List.of(subscription))
-                                            .isEmpty())
+                    List<InstallPlan> own = complete.stream()
+                            .filter(plan ->
+                                    !Terms.owners(plan, List.of(subscription)).isEmpty())
                             .toList();
-                    return hasEnded(review, complete) || wasOvertaken(review, complete);
+                    return hasEnded(review, own) || wasOvertaken(review, own);
                 })
                 .isPresent();
     }
@@ -94,24 +143,12 @@ record ReviewHold(List<InstallPlan> plans) {
                 .isPresent();
     }
 
-    private static PlanContent content(
-            Optional<String> fingerprint,
-            Optional<String> judgedAgainst,
-            Optional<String> differsFrom,
-            List<Release> releases,
-            List<Subscription> members) {
-        return new PlanContent(
-                fingerprint,
-                judgedAgainst,
-                differsFrom,
-                differsFrom.isPresent() && !releases.stream().allMatch(release -> undoesFailure(release, members)));
-    }
-
-    /** {@code jolm.dev/on-failure} returns to what ran before, and must not wait for a person. */
-    private static boolean undoesFailure(Release release, List<Subscription> members) {
-        return release.rollback()
-                && members.stream()
-                        .flatMap(member -> ReleaseHistory.abandoned(member).stream())
-                        .anyMatch(failed -> failed.name().equals(release.replaces()));
+    /** Whether the releases only return to what ran before, as {@code jolm.dev/on-failure} asks. */
+    private static boolean undoFailure(List<Release> releases, List<Subscription> members) {
+        return releases.stream()
+                .allMatch(release -> release.rollback()
+                        && members.stream()
+                                .flatMap(member -> ReleaseHistory.abandoned(member).stream())
+                                .anyMatch(failed -> failed.name().equals(release.replaces())));
     }
 }

@@ -7,7 +7,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
-import dev.jolm.resolver.Standing;
+import dev.jolm.planner.subscription.ResolvedSubscription;
 import java.util.Optional;
 
 /**
@@ -17,7 +17,7 @@ import java.util.Optional;
  * @param upkeep what the upkeep of its CSV found; none if that has not run yet
  */
 record Situation(
-        Standing standing,
+        ResolvedSubscription standing,
         Optional<Obstacle> obstacle,
         Optional<InstallPlan> plan,
         Optional<UpkeepReports.Report> upkeep,

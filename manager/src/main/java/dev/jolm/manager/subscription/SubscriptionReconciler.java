@@ -17,6 +17,7 @@ import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.planner.subscription.NamespaceScope;
 import dev.jolm.resolver.Note;
 import java.time.Duration;
 import java.time.Instant;
@@ -45,9 +46,9 @@ public final class SubscriptionReconciler implements Reconciler {
 
     private final Cluster cluster;
     private final Catalogs catalogs;
-    private final BundleStore store;
+
     private final PlanAdoption adoption;
-    private final Round.Tools tools;
+    private final NamespaceSync.Context context;
     private final AtomicReference<Instant> started = new AtomicReference<>();
     private Consumer<Key> wake = key -> {};
 
@@ -61,19 +62,20 @@ public final class SubscriptionReconciler implements Reconciler {
             String globalNamespace) {
         this.cluster = cluster;
         this.catalogs = catalogs;
-        this.store = store;
+
         this.adoption = adoption;
-        this.tools = new Round.Tools(
+        this.context = new NamespaceSync.Context(
                 cluster,
-                new Surroundings(cluster, catalogs, globalNamespace),
-                new Unpacker(store, cluster::now),
+                store,
+                new NamespaceScopes(cluster, catalogs, globalNamespace),
+                new BundleUnpacker(store, cluster::now),
                 upkeep,
                 metrics);
     }
 
     /** Works out what this reconciler would do, with the bundles that it has fetched. */
     public Courses courses() {
-        return new Courses(tools, store);
+        return new Courses(context);
     }
 
     @Override
@@ -94,48 +96,69 @@ public final class SubscriptionReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         Function<Resource, Collection<Key>> itsNamespace = object -> List.of(Key.cluster(object.namespace()));
-        Surroundings surroundings = tools.surroundings();
+        NamespaceScopes scopes = context.scopes();
         triggers.on(cluster.subscriptions, itsNamespace);
         triggers.on(cluster.plans, itsNamespace);
         triggers.on(cluster.groups, itsNamespace);
         triggers.on(cluster.csvs, itsNamespace);
         triggers.on(
                 cluster.csvs,
-                (before, after) -> !Surroundings.targets(before).equals(Surroundings.targets(after)),
-                surroundings::concernedBy);
+                (before, after) -> !NamespaceScope.targets(before).equals(NamespaceScope.targets(after)),
+                scopes::concernedBy);
         triggers.on(
                 cluster.catalogSources,
                 (before, after) -> before.generation() != after.generation()
                         || !before.status().message().equals(after.status().message()),
-                source -> surroundings.seeing(source.key()));
+                source -> scopes.seeing(source.key()));
         catalogs.onChange(catalog -> {
-            tools.unpacker().forget(catalog);
-            surroundings.seeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
+            context.unpacker().forget(catalog);
+            scopes.seeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
         });
-        tools.upkeep().onChange(csv -> triggers.wake(Key.cluster(csv.namespace()), "upkeep of " + csv));
+        context.upkeep().onChange(csv -> triggers.wake(Key.cluster(csv.namespace()), "upkeep of " + csv));
         wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
     @Override
     public Next reconcile(Key key) {
         String namespace = key.name();
-        List<Subscription> subscriptions = cluster.subscriptions.in(namespace).stream()
-                .filter(subscription -> !subscription.isDeleting())
-                .toList();
-        if (subscriptions.isEmpty()
-                || cluster.namespaces.get(key).filter(Resource::isDeleting).isPresent()) {
+        List<Subscription> subscriptions = activeSubscriptions(namespace);
+        if (subscriptions.isEmpty()) {
             return Next.ON_CHANGE;
         }
         if (!adoption.adopt(namespace, subscriptions)) {
             return Next.BACK_OFF;
         }
-        List<CatalogSource> sources = tools.surroundings().sources(namespace);
-        Optional<Duration> grace = graceFor(sources);
+        List<CatalogSource> sources = context.scopes().sources(namespace);
+        Optional<Duration> grace = waitForCatalogs(sources);
         if (grace.isPresent()) {
             return Next.after(grace.get());
         }
-        var plans = new Plans(cluster, store, subscriptions);
-        List<Situation> situations = new Round(tools, plans, subscriptions, () -> wake.accept(key)).run(sources);
+
+        var plans = new Plans(cluster, context.store(), subscriptions);
+        List<Situation> situations =
+                new NamespaceSync(context, plans, subscriptions, () -> wake.accept(key)).resolveAndPlan(sources);
+        writeStatuses(subscriptions, situations, plans, sources);
+        plans.removeFinishedReviews();
+        plans.publish();
+        plans.prune();
+        return nextCheck(situations);
+    }
+
+    /** None in a namespace that is being deleted. */
+    private List<Subscription> activeSubscriptions(String namespace) {
+        return cluster.namespaces
+                        .get(Key.cluster(namespace))
+                        .filter(Resource::isDeleting)
+                        .isPresent()
+                ? List.of()
+                : cluster.subscriptions.in(namespace).stream()
+                        .filter(subscription -> !subscription.isDeleting())
+                        .toList();
+    }
+
+    /** A generated Subscription that another has taken over from is deleted instead. */
+    private void writeStatuses(
+            List<Subscription> subscriptions, List<Situation> situations, Plans plans, List<CatalogSource> sources) {
         var generated = new GeneratedSubscriptions(cluster, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
         for (Situation situation : situations) {
@@ -149,8 +172,9 @@ public final class SubscriptionReconciler implements Reconciler {
         }
         // Only now that their successors have stored their history.
         obsolete.forEach(generated::delete);
-        plans.publish();
-        plans.prune();
+    }
+
+    private Next nextCheck(List<Situation> situations) {
         return situations.stream()
                 .flatMap(situation -> Stream.concat(
                         recheck(situation).stream(), chronicle(situation).deadline().map(this::until).stream()))
@@ -160,7 +184,7 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
-    private Optional<Duration> graceFor(List<CatalogSource> sources) {
+    private Optional<Duration> waitForCatalogs(List<CatalogSource> sources) {
         started.compareAndSet(null, cluster.now());
         Duration left =
                 Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
@@ -173,7 +197,7 @@ public final class SubscriptionReconciler implements Reconciler {
     private void report(Subscription subscription, Subscription.Status status) {
         cluster.writer().status(subscription, status);
         var reported = new Subscription(subscription.json(), subscription.spec(), status);
-        tools.metrics().subscriptionSynced(reported);
+        context.metrics().subscriptionSynced(reported);
         new Announcements(cluster, subscription, reported).make();
     }
 
@@ -200,6 +224,6 @@ public final class SubscriptionReconciler implements Reconciler {
 
     @Override
     public void close() {
-        tools.unpacker().close();
+        context.unpacker().close();
     }
 }

@@ -9,7 +9,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.ReleaseHistory;
 import dev.jolm.model.upgrade.Tenure;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.resolver.Standing;
+import dev.jolm.planner.subscription.ResolvedSubscription;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -91,7 +91,7 @@ class ChronicleTest {
 
     private Chronicle chronicle(ClusterServiceVersion installed, Instant since, ClusterServiceVersion... replaced) {
         return new Chronicle(
-                new Standing(
+                new ResolvedSubscription(
                         Subscription.of(subscription),
                         installed,
                         List.of(),

@@ -26,15 +26,15 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RepublishedBundleIT {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void aReviewDoesNotHoldTheRollbackOfAFailedUpgrade(boolean listsTheFirstRelease, Tenant tenant) {
+    void aReviewNeitherHoldsNorEndsWithTheRollbackOfAFailedUpgrade(boolean listsTheFirstRelease, Tenant tenant) {
         TestBundle v1 = tenant.bundle("app", "1.0.0");
         TestBundle v2 = tenant.bundle("app", "2.0.0")
                 .replaces(v1)
                 .set(
                         "/spec/apiservicedefinitions/owned",
                         "[{name: gadgets, group: api.$NS.example.com, version: v1, kind: Gadget, deploymentName: $NS-app, containerPort: 443}]");
-        TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2)
-                .subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
+        TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), v1, v2);
+        catalog.subscribe(tenant, v1, "installPlanApproval: Manual\nstartingCSV: " + v1.name());
         InstallPlan first = awaitPlan(tenant, v1, InstallPlanPhase.RequiresApproval);
         approve(tenant, first);
         String fingerprint = awaitPlan(tenant, v2, InstallPlanPhase.RequiresApproval)
@@ -51,15 +51,29 @@ class RepublishedBundleIT {
         tenant.eventually(
                 Subscription.TYPE,
                 v1.packageName(),
+                found -> assertThat(ReleaseHistory.abandoned(Subscription.of(found.json())))
+                        .hasSize(1));
+        tenant.awaitGone(ClusterServiceVersion.TYPE, v2.name());
+        awaitReady(tenant, v1);
+
+        // It has the place of the last reviewed plan, and other content.
+        TestBundle v3 = tenant.bundle("app", "3.0.0").replaces(v2);
+        catalog.restartWith(v1, v2, v3);
+        InstallPlan held = awaitPlan(tenant, v3, InstallPlanPhase.RequiresApproval);
+        assertThat(held.annotation(ReviewedFingerprints.DIFFERS)).contains(review);
+
+        approve(tenant, held);
+        tenant.eventually(
+                Subscription.TYPE,
+                v1.packageName(),
                 found -> assertThat(found.annotation(ReviewedFingerprints.ANNOTATION))
                         .isEmpty());
-        assertThat(ReleaseHistory.abandoned(awaitReady(tenant, v1))).hasSize(1);
 
-        // The same review again is a new one, which the rollback before it does not end.
+        // The same review again is a new one, which the plans before it do not end.
         Jolm.settle();
         annotate(tenant, v1, ReviewedFingerprints.ANNOTATION, review);
         Jolm.settle();
-        assertThat(awaitReady(tenant, v1).annotation(ReviewedFingerprints.ANNOTATION))
+        assertThat(awaitReady(tenant, v3).annotation(ReviewedFingerprints.ANNOTATION))
                 .isPresent();
     }
 

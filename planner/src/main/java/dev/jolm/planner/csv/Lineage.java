@@ -8,14 +8,11 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.planner.csv.Succession.Successor;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,12 +21,8 @@ import java.util.stream.Stream;
 
 /** A CSV among the others of its namespace, as {@code spec.replaces} links them. One that is being deleted, or that a rollback has withdrawn, is not there. */
 public final class Lineage {
-    private static final Comparator<Resource> BY_AGE = Comparator.<Resource, String>comparing(
-                    csv -> csv.text("/metadata/creationTimestamp"))
-            .thenComparing(Resource::name);
-
     private final ClusterServiceVersion csv;
-    private final Map<String, ClusterServiceVersion> present = new TreeMap<>();
+    private final Collection<ClusterServiceVersion> present;
     private final Predicate<ClusterServiceVersion> ownsDeployment;
     private final List<ClusterServiceVersion> earlier;
     private final List<ClusterServiceVersion> later;
@@ -41,12 +34,11 @@ public final class Lineage {
             Predicate<ClusterServiceVersion> ownsDeployment) {
         this.csv = csv;
         this.ownsDeployment = ownsDeployment;
-        originals.stream()
-                .filter(other -> !other.isDeleting()
-                        && RollbackMarks.withdrawnFor(other, originals).isEmpty())
-                .forEach(other -> present.put(other.name(), other));
-        this.earlier = before(csv);
-        this.later = others().filter(other -> before(other).stream().anyMatch(this::isThis))
+        var graph = new ReplacementGraph(
+                originals.stream().filter(other -> !other.isDeleting()).toList());
+        this.present = graph.csvs();
+        this.earlier = graph.predecessors(csv);
+        this.later = others().filter(other -> graph.predecessors(other).stream().anyMatch(this::isThis))
                 .toList();
     }
 
@@ -108,7 +100,7 @@ public final class Lineage {
         }
         Set<String> owned = ownedCrds(csv);
         return others().filter(other -> !isAmong(earlier, other.name()) && !isAmong(later, other.name()))
-                .filter(other -> hasStarted(other) || BY_AGE.compare(other, csv) < 0)
+                .filter(other -> hasStarted(other) || ReplacementGraph.BY_AGE.compare(other, csv) < 0)
                 .flatMap(other -> ownedCrds(other).stream()
                         .filter(owned::contains)
                         .map(crd -> "CRD " + crd + " is owned by " + other.describe()
@@ -124,7 +116,7 @@ public final class Lineage {
                 || (!owners.isEmpty()
                         && owners.stream()
                                 .allMatch(owner -> owner.namespace().equals(csv.namespace())
-                                        && present.values().stream().noneMatch(other -> names(owner, other))));
+                                        && present.stream().noneMatch(other -> names(owner, other))));
     }
 
     public static boolean owns(Resource csv, Resource object) {
@@ -143,21 +135,6 @@ public final class Lineage {
 
     private static boolean names(Key owner, Resource csv) {
         return owner.equals(Labels.ownerKey(csv.key()));
-    }
-
-    /** In a ring of replacements the oldest CSV replaces nothing, or none could ever run. */
-    private List<ClusterServiceVersion> before(ClusterServiceVersion start) {
-        List<ClusterServiceVersion> chain = new ArrayList<>(List.of(start));
-        for (var next = present.get(start.spec().replaces());
-                next != null;
-                next = present.get(next.spec().replaces())) {
-            int seen = chain.stream().map(Resource::name).toList().indexOf(next.name());
-            if (seen >= 0) {
-                return chain.subList(1, chain.indexOf(Collections.min(chain.subList(seen, chain.size()), BY_AGE)) + 1);
-            }
-            chain.add(next);
-        }
-        return chain.subList(1, chain.size());
     }
 
     private Successor progress(ClusterServiceVersion next) {
@@ -180,7 +157,7 @@ public final class Lineage {
     }
 
     private Stream<ClusterServiceVersion> others() {
-        return present.values().stream().filter(other -> !isThis(other));
+        return present.stream().filter(other -> !isThis(other));
     }
 
     private boolean isThis(ClusterServiceVersion other) {

@@ -1,0 +1,121 @@
+package dev.jolm.resolver;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Key;
+import dev.jolm.model.Version;
+import dev.jolm.model.api.InstallMode;
+import dev.jolm.resolver.constraint.Traits;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The visible catalogs, with one {@link Release} for each bundle that the request reaches. */
+final class VisibleCatalogs {
+    private final ResolutionRequest.Target target;
+    private final List<VisibleCatalog> catalogs;
+    private final Map<BundleId, Release> releases = new HashMap<>();
+
+    record Offer(Release release, CatalogIndex.Listing listing) {
+        Version version() {
+            return listing.bundle().version();
+        }
+    }
+
+    VisibleCatalogs(ResolutionRequest request) {
+        this.target = request.target();
+        this.catalogs = request.catalogs().stream()
+                .sorted(Comparator.comparingLong(VisibleCatalog::priority)
+                        .reversed()
+                        .thenComparing(catalog -> !catalog.key().namespace().equals(target.namespace()))
+                        .thenComparing(catalog -> catalog.key().name())
+                        .thenComparing(VisibleCatalog::key))
+                .toList();
+    }
+
+    String namespace() {
+        return target.namespace();
+    }
+
+    /** Best first. */
+    List<VisibleCatalog> all() {
+        return catalogs;
+    }
+
+    List<VisibleCatalog> unavailable() {
+        return catalogs.stream().filter(catalog -> catalog.content() == null).toList();
+    }
+
+    Optional<VisibleCatalog> catalog(Key key) {
+        return catalogs.stream().filter(catalog -> catalog.key().equals(key)).findFirst();
+    }
+
+    Optional<CatalogPackage> find(Key catalog, String packageName) {
+        return catalog(catalog).flatMap(visible -> visible.find(packageName));
+    }
+
+    Offer offer(Key catalog, CatalogIndex.Listing listing) {
+        Bundle bundle = listing.bundle();
+        Release release = releases.computeIfAbsent(
+                new BundleId(catalog, bundle.packageName(), bundle.name()),
+                id -> new Release(
+                        bundle.name(), Release.Origin.CATALOG, catalog, Traits.of(bundle), obstacles(id, bundle)));
+        return new Offer(release, listing);
+    }
+
+    private List<Release.Obstacle> obstacles(BundleId id, Bundle bundle) {
+        ClusterNeeds needs = target.pulled().getOrDefault(id, bundle.needs());
+        if (needs == null) {
+            return List.of();
+        }
+        boolean converted = needs.installModes().isEmpty() && target.converted().test(bundle.packageName());
+        Set<InstallMode> modes = (converted ? needs.converted() : needs).installModes();
+        return Stream.concat(kubeVersion(needs.minKubeVersion()).stream(), installMode(modes).stream())
+                .toList();
+    }
+
+    private Optional<Release.Obstacle> kubeVersion(String minimum) {
+        if (minimum.isBlank()) {
+            return Optional.empty();
+        }
+        Version needed;
+        try {
+            needed = Version.parseTolerant(minimum).core();
+        } catch (InputException e) {
+            return Optional.of(Release.Obstacle.invalid(new InputException("spec.minKubeVersion " + e.getMessage())));
+        }
+        Version actual = target.kubeVersion();
+        if (actual == null || actual.core().compareTo(needed) >= 0) {
+            return Optional.empty();
+        }
+        return Optional.of(new Release.Obstacle(
+                Note.Reason.KubernetesTooOld,
+                "needs Kubernetes " + needed + " or newer (minKubeVersion), and the cluster runs " + actual.core()));
+    }
+
+    private Optional<Release.Obstacle> installMode(Set<InstallMode> supported) {
+        if (supported.containsAll(target.installModes())) {
+            return Optional.empty();
+        }
+        if (supported.isEmpty()) {
+            return Optional.of(
+                    new Release.Obstacle(Note.Reason.NoInstallModes, "declares no install mode (spec.installModes)"));
+        }
+        String has = "supports only install mode " + modes(supported, " or ");
+        return Optional.of(new Release.Obstacle(
+                Note.Reason.UnsupportedInstallMode,
+                has + ", and the OperatorGroup needs " + modes(target.installModes(), " and ")));
+    }
+
+    private static String modes(Set<InstallMode> modes, String separator) {
+        return modes.stream().sorted().map(InstallMode::name).collect(joining(separator));
+    }
+}
