@@ -8,6 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.jolm.model.Resource;
+import dev.jolm.planner.subscription.SubscriptionResolver;
+import dev.jolm.resolver.ResolutionRequest;
+import dev.jolm.resolver.Resolver;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -87,6 +91,28 @@ class ArchitectureTest {
     @MethodSource("modulesBelowTheCli")
     void onlyTheCliParsesArgumentsAndSetsUpLogging(String module) {
         forbid(module, "picocli..", "ch.qos.logback..");
+    }
+
+    /** So that it can serve any API: the package {@code planner.subscription} adapts Subscriptions and CSVs to it. */
+    @Test
+    void theResolverKnowsNoClusterResource() {
+        noClasses()
+                .that()
+                .resideInAPackage(packagesOf("resolver"))
+                .should()
+                .dependOnClassesThat()
+                .areAssignableTo(Resource.class)
+                .check(SOURCE);
+    }
+
+    @Test
+    void oneClassMakesRequestsToTheResolver() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(SubscriptionResolver.class)
+                .should()
+                .callMethod(Resolver.class, "resolve", ResolutionRequest.class)
+                .check(SOURCE);
     }
 
     private static void forbid(String module, String... packages) {
