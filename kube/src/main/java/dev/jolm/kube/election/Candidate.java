@@ -8,21 +8,21 @@ import java.util.UUID;
 /**
  * One replica in an election.
  *
- * @param term how long others wait for a silent leader, in whole seconds
+ * @param leaseDuration how long others wait for a silent leader, in whole seconds
  */
-public record Candidate(String identity, Duration term) {
+public record Candidate(String identity, Duration leaseDuration) {
     /** Named for its host, which in a cluster is its pod, with the timing of Kubernetes' own controllers. */
     public static Candidate onThisHost() {
         return new Candidate(host() + "_" + UUID.randomUUID(), Duration.ofSeconds(15));
     }
 
-    /** How long it writes after it last renewed. The rest of the term lets requests under way arrive. */
-    Duration mandate() {
-        return term.multipliedBy(2).dividedBy(3);
+    /** How long it writes after it last renewed. The rest of the lease duration lets requests in flight arrive. */
+    Duration renewDeadline() {
+        return leaseDuration.multipliedBy(2).dividedBy(3);
     }
 
-    Duration interval() {
-        return term.multipliedBy(2).dividedBy(15);
+    Duration retryPeriod() {
+        return leaseDuration.multipliedBy(2).dividedBy(15);
     }
 
     private static String host() {

@@ -1,152 +1,159 @@
 package dev.jolm.kube.election;
 
-import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.Threads;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
+import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Competes for the Lease until it is closed. A leader that cannot renew stands by, and competes on. */
+/**
+ * Runs fabric8's leader election until it is closed. A leader that cannot renew stands by and competes again. The
+ * elector's callbacks come late when a request hangs, so a {@link WriteFence} decides whether this replica leads.
+ */
 public final class Election implements Leadership, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Election.class);
-    private static final Duration RELEASE_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration RELEASE_TIMEOUT = Duration.ofSeconds(5);
+
+    private record RunningElector(LeaderElector elector, CompletableFuture<?> ended) {}
 
     private final Candidate candidate;
-    private final Lease lease;
-    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final WriteFence fence;
+    private final LeaseLock lock;
 
     // One renews, one may wait for the caches, and one notices when a renewal hangs.
-    private final ScheduledExecutorService timers = Executors.newScheduledThreadPool(3, Threads.named("election"));
+    private final ScheduledExecutorService threads = Executors.newScheduledThreadPool(3, Threads.named("election"));
 
-    private volatile long mandateEndsNanos = System.nanoTime();
-    private volatile long mandateBeganNanos;
-    private volatile boolean inOffice;
-    private String lastNews = "";
+    private @Nullable RunningElector running;
 
     /** {@code kube} must be free to write. */
     public Election(Kube kube, Key lease, Candidate candidate) {
         this.candidate = candidate;
-        this.lease = new Lease(kube, lease, candidate);
+        this.fence = new WriteFence(candidate.renewDeadline(), System::nanoTime);
+        this.lock = new LeaseLock(kube, lease, candidate.identity(), new LeaseObserver());
     }
 
     /** @param caughtUp whether the caches show what the last leader wrote; the winner leads once they do */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void start(BooleanSupplier caughtUp) {
-        long interval = candidate.interval().toMillis();
-        timers.scheduleWithFixedDelay(this::claim, 0, interval, TimeUnit.MILLISECONDS);
-        timers.scheduleWithFixedDelay(() -> takeOffice(caughtUp), 0, interval / 8, TimeUnit.MILLISECONDS);
-        timers.scheduleWithFixedDelay(this::leaveOfficeIfDue, 0, interval / 8, TimeUnit.MILLISECONDS);
+        long tick = candidate.retryPeriod().toMillis() / 8;
+        threads.scheduleWithFixedDelay(() -> fence.openIf(caughtUp), 0, tick, TimeUnit.MILLISECONDS);
+        threads.scheduleWithFixedDelay(fence::closeIfExpired, 0, tick, TimeUnit.MILLISECONDS);
+        compete();
     }
 
-    /** Goes by the time, so that a process that was frozen does not write when it wakes. */
     @Override
     public boolean isLeading() {
-        return inOffice && hasMandate();
+        return fence.isLeading();
     }
 
     @Override
     public void onChange(Runnable listener) {
-        listeners.add(listener);
+        fence.onChange(listener);
     }
 
-    private boolean hasMandate() {
-        return mandateEndsNanos - System.nanoTime() > 0;
-    }
-
-    private void claim() {
-        long asked = System.nanoTime();
-        try {
-            String holder = lease.claim();
-            boolean ours = holder.equals(candidate.identity());
-            setMandate(ours ? asked + candidate.mandate().toNanos() : asked);
-            tell(
-                    ours
-                            ? "Holding the Lease as " + holder + "; leading once the caches are current"
-                            : "Standing by; the leader is " + holder);
-        } catch (RuntimeException | Error e) {
-            if (!timers.isShutdown() && !(e instanceof ApiException refusal && refusal.isConflict())) {
-                tell("Cannot claim the Lease, trying again: " + e.getMessage());
-            }
+    /** An elector ends when it loses the Lease, and cannot be used again. It passes its client only to the lock. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private synchronized void compete() {
+        if (!threads.isShutdown()) {
+            var elector = new LeaderElector(null, new Timing(), threads);
+            running = new RunningElector(elector, elector.start());
+            running.ended.whenCompleteAsync((lost, failure) -> compete(), threads);
         }
     }
 
-    /** A mandate that ran out is not prolonged: another may have led since. */
-    private synchronized void setMandate(long endsNanos) {
-        if (!hasMandate()) {
-            leaveOfficeIfDue();
-            mandateBeganNanos = System.nanoTime();
-        }
-        mandateEndsNanos = endsNanos;
-    }
-
-    private void takeOffice(BooleanSupplier caughtUp) {
-        try {
-            long began = mandateBeganNanos;
-            if (!inOffice && hasMandate() && caughtUp.getAsBoolean()) {
-                leadIfStillIn(began);
-            }
-        } catch (RuntimeException | Error e) {
-            LOG.debug("Cannot tell whether the caches are current: {}", e.getMessage());
-        }
-    }
-
-    /** A check of the caches that outlasted its mandate says nothing of what another has written since. */
-    private synchronized void leadIfStillIn(long mandateBegan) {
-        if (mandateBegan == mandateBeganNanos && hasMandate()) {
-            change(true);
-        }
-    }
-
-    private synchronized void leaveOfficeIfDue() {
-        if (inOffice && !hasMandate()) {
-            LOG.warn("Lost the lead; writing nothing until it is won again");
-            change(false);
-        }
-    }
-
-    private synchronized void change(boolean leading) {
-        inOffice = leading && !timers.isShutdown();
-        if (inOffice) {
-            LOG.info("Leading");
-        }
-        listeners.forEach(Runnable::run);
-    }
-
-    private void tell(String news) {
-        if (!news.equals(lastNews)) {
-            lastNews = news;
-            LOG.info(news);
-        }
-    }
-
-    /** Call it once the reconcilers have stopped. */
+    /** Releases the Lease. Call it once the reconcilers have stopped. */
     @Override
-    public void close() {
-        timers.shutdown();
-        change(false);
+    public synchronized void close() {
+        threads.shutdown();
+        fence.shutDown();
+        if (running != null) {
+            release(running);
+        }
+        threads.shutdownNow();
+    }
+
+    /** On another thread, since the elector first waits for any request that is in flight. */
+    private void release(RunningElector last) {
+        Runnable release = () -> {
+            last.ended.cancel(true);
+            if (lock.isOurs()) {
+                last.elector.release();
+            }
+        };
         try {
             CompletableFuture.runAsync(
-                            lease::release,
+                            release,
                             task -> Threads.named("release").newThread(task).start())
-                    .get(RELEASE_PATIENCE.toSeconds(), TimeUnit.SECONDS);
+                    .get(RELEASE_TIMEOUT.toSeconds(), TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException e) {
             LOG.warn(
                     "Could not release the Lease; it expires in {} s",
-                    candidate.term().toSeconds());
+                    candidate.leaseDuration().toSeconds());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        timers.shutdownNow();
+    }
+
+    private final class Timing extends LeaderElectionConfig {
+        Timing() {
+            super(
+                    lock,
+                    candidate.leaseDuration(),
+                    candidate.renewDeadline(),
+                    candidate.retryPeriod(),
+                    new LeaderCallbacks(() -> {}, () -> {}, leader -> {}),
+                    false,
+                    lock.describe());
+        }
+
+        /** The elector's jitter makes a standby wait 1.6 periods on average, which would delay every failover. */
+        @Override
+        public Duration getRetryPeriod() {
+            return fence.holdsLease()
+                    ? candidate.retryPeriod()
+                    : candidate.retryPeriod().multipliedBy(10).dividedBy(16);
+        }
+    }
+
+    private final class LeaseObserver implements LeaseLock.Observer {
+        private String lastMessage = "";
+
+        @Override
+        public void renewed(long askedNanos) {
+            fence.renewed(askedNanos);
+            logOnce("Holding the Lease as " + candidate.identity() + "; leading once the caches are current");
+        }
+
+        @Override
+        public void heldBy(String other) {
+            fence.lost();
+            logOnce("Standing by; the leader is " + other);
+        }
+
+        @Override
+        public void failed(Throwable failure) {
+            if (!threads.isShutdown()) {
+                logOnce("Cannot acquire or renew the Lease, trying again: " + failure.getMessage());
+            }
+        }
+
+        private void logOnce(String message) {
+            if (!message.equals(lastMessage)) {
+                lastMessage = message;
+                LOG.info(message);
+            }
+        }
     }
 }

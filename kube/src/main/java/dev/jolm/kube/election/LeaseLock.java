@@ -1,0 +1,149 @@
+package dev.jolm.kube.election;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Times;
+import dev.jolm.model.Types;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
+import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.Lock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The Lease, as fabric8's elector reads and writes it. With fabric8's own lock, a replica takes a running leader's Lease
+ * if its clock is ahead or if the Lease is deleted. This one times expiry on the local clock, as client-go does, and
+ * remembers a deleted Lease. The elector makes one call at a time.
+ */
+final class LeaseLock implements Lock {
+    private static final DateTimeFormatter MICRO_TIME =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
+
+    interface Observer {
+        /** @param askedNanos when the attempt began, which is before any other replica can have seen its result */
+        void renewed(long askedNanos);
+
+        void heldBy(String other);
+
+        void failed(Throwable failure);
+    }
+
+    private final Kube kube;
+    private final Key key;
+    private final String identity;
+    private final Observer observer;
+
+    private Optional<String> resourceVersion = Optional.empty();
+    private JsonNode seen = Json.object();
+    private long seenAtNanos;
+    private long askedNanos;
+
+    LeaseLock(Kube kube, Key key, String identity, Observer observer) {
+        this.kube = kube;
+        this.key = key;
+        this.identity = identity;
+        this.observer = observer;
+    }
+
+    @Override
+    public @Nullable LeaderElectionRecord get(KubernetesClient unused) {
+        askedNanos = System.nanoTime();
+        Optional<KubeObject> live = request(() -> kube.get(Types.LEASE, key));
+        resourceVersion = live.map(KubeObject::resourceVersion);
+        live.ifPresent(this::see);
+        if (seen.isEmpty()) {
+            return null;
+        }
+        if (!holder().isEmpty() && !isOurs()) {
+            observer.heldBy(holder());
+        }
+        ZonedDateTime renewed = ZonedDateTime.now(ZoneOffset.UTC).minusNanos(System.nanoTime() - seenAtNanos);
+        return new LeaderElectionRecord(
+                holder(),
+                Duration.ofSeconds(seen.path("leaseDurationSeconds").asLong()),
+                Times.parse(seen.path("acquireTime").asText())
+                        .orElse(Instant.EPOCH)
+                        .atZone(ZoneOffset.UTC),
+                renewed,
+                seen.path("leaseTransitions").asInt());
+    }
+
+    @Override
+    public void create(KubernetesClient unused, LeaderElectionRecord wanted) {
+        update(unused, wanted);
+    }
+
+    @Override
+    public void update(KubernetesClient unused, LeaderElectionRecord wanted) {
+        String holder = Objects.toString(wanted.getHolderIdentity(), "");
+        if (holder.isEmpty() && resourceVersion.isEmpty()) {
+            // A Lease that was deleted is not created again only to be released.
+            return;
+        }
+        ObjectNode lease = Types.LEASE.newObject(key.namespace(), key.name());
+        resourceVersion.ifPresent(version -> lease.withObject("/metadata").put("resourceVersion", version));
+        lease.putObject("spec")
+                .put("holderIdentity", holder)
+                .put("leaseDurationSeconds", wanted.getLeaseDuration().toSeconds())
+                .put("acquireTime", MICRO_TIME.format(wanted.getAcquireTime()))
+                .put("renewTime", MICRO_TIME.format(wanted.getRenewTime()))
+                .put("leaseTransitions", wanted.getLeaderTransitions());
+        see(request(() ->
+                resourceVersion.isEmpty() ? kube.create(Types.LEASE, lease) : kube.patch(Types.LEASE, key, lease)));
+        if (isOurs()) {
+            observer.renewed(askedNanos);
+        }
+    }
+
+    @Override
+    public String identity() {
+        return identity;
+    }
+
+    @Override
+    public String describe() {
+        return "Lease " + key;
+    }
+
+    /** Whether this replica held it when it last looked. */
+    boolean isOurs() {
+        return holder().equals(identity);
+    }
+
+    private String holder() {
+        return seen.path("holderIdentity").asText();
+    }
+
+    private void see(KubeObject lease) {
+        JsonNode spec = lease.json().path("spec");
+        if (!spec.equals(seen)) {
+            seen = spec;
+            seenAtNanos = System.nanoTime();
+        }
+    }
+
+    /** The elector retries after its own exception. Any other would end it for good. */
+    private <T> T request(Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (RuntimeException | Error e) {
+            if (!(e instanceof ApiException rejected && rejected.isConflict())) {
+                observer.failed(e);
+            }
+            throw new KubernetesClientException(describe(), e);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.jolm.kube.election;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lets a replica write from when its caches have caught up until the renew deadline of its last renewal. */
+final class WriteFence implements Leadership {
+    private static final Logger LOG = LoggerFactory.getLogger(WriteFence.class);
+
+    private final Duration renewDeadline;
+    private final LongSupplier nanoTime;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+    private volatile long expiresNanos;
+
+    /** Counts the times that the Lease was acquired. Another replica may have led between any two. */
+    private volatile long epoch;
+
+    private volatile boolean open;
+    private boolean shutDown;
+
+    WriteFence(Duration renewDeadline, LongSupplier nanoTime) {
+        this.renewDeadline = renewDeadline;
+        this.nanoTime = nanoTime;
+        this.expiresNanos = nanoTime.getAsLong();
+    }
+
+    /** Reads the clock, so that a process that was frozen does not write when it wakes. */
+    @Override
+    public boolean isLeading() {
+        return holdsLease() && open;
+    }
+
+    @Override
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    boolean holdsLease() {
+        return expiresNanos - nanoTime.getAsLong() > 0;
+    }
+
+    synchronized void renewed(long askedNanos) {
+        if (!holdsLease()) {
+            closeIfExpired();
+            epoch++;
+        }
+        expiresNanos = askedNanos + renewDeadline.toNanos();
+    }
+
+    synchronized void lost() {
+        expiresNanos = nanoTime.getAsLong();
+        closeIfExpired();
+    }
+
+    /** The check may block. One that began in an earlier epoch says nothing of what another replica wrote since. */
+    void openIf(BooleanSupplier caughtUp) {
+        long checkedEpoch = epoch;
+        try {
+            if (!open && holdsLease() && caughtUp.getAsBoolean()) {
+                openIn(checkedEpoch);
+            }
+        } catch (RuntimeException | Error e) {
+            LOG.debug("Cannot tell whether the caches are current: {}", e.getMessage());
+        }
+    }
+
+    synchronized void closeIfExpired() {
+        if (open && !holdsLease()) {
+            LOG.warn("Lost the Lease; writing nothing until it is acquired again");
+            setOpen(false);
+        }
+    }
+
+    synchronized void shutDown() {
+        shutDown = true;
+        setOpen(false);
+    }
+
+    private synchronized void openIn(long checkedEpoch) {
+        if (checkedEpoch == epoch && holdsLease() && !shutDown) {
+            LOG.info("Leading");
+            setOpen(true);
+        }
+    }
+
+    private void setOpen(boolean value) {
+        open = value;
+        listeners.forEach(Runnable::run);
+    }
+}
