@@ -24,6 +24,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jolm</groupId>
+      <artifactId>jolm-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- For dev.jolm.sandbox.junit alone; its users bring their own JUnit. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>

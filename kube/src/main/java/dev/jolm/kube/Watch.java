@@ -21,13 +21,15 @@ import org.slf4j.LoggerFactory;
 /**
  * Follows the objects of one kind until it is closed, through lost connections and expired watches. Of each object it
  * keeps only the identity, to tell what a new list changes.
+ *
+ * <p>It stands in for fabric8's informers, whose HTTP watches fail on non-ASCII text and then list again.
  */
 public final class Watch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Watch.class);
     private static final Backoff RECONNECT = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(5));
 
     /** The server ends a stream after one to two of these, and a stream that outlasts that is taken for dead. */
-    private static final Duration TERM = Duration.ofMinutes(2);
+    private static final Duration MIN_TIMEOUT = Duration.ofMinutes(2);
 
     /** Told of one change at a time, in order. Objects that exist at the start count as changed. */
     public interface Listener {
@@ -42,7 +44,7 @@ public final class Watch implements AutoCloseable {
 
     private record Identity(String uid, String resourceVersion) {}
 
-    private final Kube kube;
+    private final RestClient rest;
     private final ApiType type;
     private final Selection selection;
     private final Listener listener;
@@ -56,8 +58,8 @@ public final class Watch implements AutoCloseable {
     private int reconnects;
     private String lastFailure = "";
 
-    Watch(Kube kube, ApiType type, Selection selection, Listener listener) {
-        this.kube = kube;
+    Watch(RestClient rest, ApiType type, Selection selection, Listener listener) {
+        this.rest = rest;
         this.type = type;
         this.selection = selection;
         this.listener = listener;
@@ -78,7 +80,7 @@ public final class Watch implements AutoCloseable {
     }
 
     private boolean isOpen() {
-        return !closed && kube.isOpen();
+        return !closed && rest.connection().isOpen();
     }
 
     private void run() {
@@ -98,7 +100,7 @@ public final class Watch implements AutoCloseable {
     }
 
     private void recover(Throwable failure) {
-        int code = failure instanceof ApiException refusal ? refusal.code() : -1;
+        int code = failure instanceof ApiException rejected ? rejected.code() : -1;
         if (code != 0 && code != 429) {
             resumeFrom = null;
         }
@@ -111,7 +113,7 @@ public final class Watch implements AutoCloseable {
 
     private String list() {
         Set<Key> missing = new HashSet<>(known.keySet());
-        String version = kube.forEach(type, selection, object -> {
+        String version = rest.list(type, selection, object -> {
             missing.remove(object.key());
             changed(object);
         });
@@ -130,8 +132,8 @@ public final class Watch implements AutoCloseable {
     }
 
     private void follow(String version) {
-        Duration term = TERM.plusSeconds(ThreadLocalRandom.current().nextLong(TERM.toSeconds()));
-        try (EventStream events = kube.events(type, selection, version, term)) {
+        Duration timeout = MIN_TIMEOUT.plusSeconds(ThreadLocalRandom.current().nextLong(MIN_TIMEOUT.toSeconds()));
+        try (EventStream events = rest.watch(type, selection, version, timeout)) {
             for (JsonNode event = events.next(); event != null && !closed; event = events.next()) {
                 take(event.path("type").asText(), event.path("object"));
                 reconnects = 0;
@@ -145,7 +147,7 @@ public final class Watch implements AutoCloseable {
             throw new ApiException(
                     content.path("code").asInt(502), content.path("message").asText("an event holds no object"));
         }
-        KubeObject object = Kube.typed(type, json);
+        KubeObject object = RestClient.typed(type, json);
         // Before the listener, which may change the tree.
         resumeFrom = object.resourceVersion();
         if (change.equals("DELETED")) {

@@ -3,9 +3,12 @@ package dev.jolm.manager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.Tenant;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.Subscription;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,6 +20,20 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Jolm.class)
 class ManagerIT {
+    @Test
+    void anObjectWithAVeryLongKeyDoesNotStopIt(Tenant tenant) {
+        ObjectNode odd = Subscription.TYPE.newObject(tenant.namespace(), "odd");
+        odd.withObject("/spec").put("name", "a").put("source", "none").put("sourceNamespace", tenant.namespace());
+        odd.withObject("/spec/config/nodeSelector").put("k".repeat(60_000), "v");
+
+        Jolm.kube().create(Subscription.TYPE, odd);
+
+        tenant.eventually(
+                Subscription.TYPE,
+                "odd",
+                live -> assertThat(live.rawCondition("Ready").isObject()).isTrue());
+    }
+
     @Test
     void isAliveAtOnceAndReadyWhenItsNamespaceExists() throws Exception {
         Jolm.stop();

@@ -13,20 +13,20 @@ import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
 
 /** Small objects for the sandbox's tests. */
-final class Fixtures {
+public final class Fixtures {
     private Fixtures() {}
 
-    static String namespace(Kube kube) {
+    public static String namespace(Kube kube) {
         String name = "test-" + UUID.randomUUID();
         kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", name));
         return name;
     }
 
-    static ObjectNode object(ApiType type, String namespace, String name, String body) {
+    public static ObjectNode object(ApiType type, String namespace, String name, String body) {
         return type.newObject(namespace, name).setAll(Yaml.object(body));
     }
 
-    static ObjectNode deployment(String namespace, int replicas) {
+    public static ObjectNode deployment(String namespace, int replicas) {
         return object(Types.DEPLOYMENT, namespace, "web", """
                 spec:
                   replicas: %d
@@ -38,7 +38,7 @@ final class Fixtures {
     }
 
     /** A ClusterServiceVersion, with more fields of its spec in YAML's flow style. */
-    static ObjectNode csv(String namespace, String fields) {
+    public static ObjectNode csv(String namespace, String fields) {
         return object(
                 ClusterServiceVersion.TYPE,
                 namespace,
@@ -46,7 +46,7 @@ final class Fixtures {
                 "spec: {displayName: Demo, install: {strategy: deployment}, " + fields + "}");
     }
 
-    static ConditionFactory eventually() {
+    public static ConditionFactory eventually() {
         return await().atMost(Duration.ofSeconds(60)).pollInterval(Duration.ofMillis(20));
     }
 }

@@ -13,13 +13,15 @@ import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
 
 /** Sets up Logback, which finds this class as a service. Nothing is logged until a command asks for it. */
 public final class Logging extends ContextAwareBase implements Configurator {
-    /** It warns of what jolm reports in its own words. */
-    private static final String NOISY = "io.fabric8.kubernetes.client.Config";
+    /** They warn of what jolm reports in its own words. */
+    private static final List<String> NOISY =
+            List.of("io.fabric8.kubernetes.client.Config", "io.fabric8.kubernetes.client.extended.leaderelection");
 
     private static volatile boolean debugging;
 
@@ -80,7 +82,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         Level level = debugging ? Level.DEBUG : Level.toLevel(threshold.name());
         root.setLevel(level == Level.ERROR ? Level.ERROR : Level.WARN);
         logs.getLogger("dev.jolm").setLevel(level);
-        logs.getLogger(NOISY).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF);
+        NOISY.forEach(noisy -> logs.getLogger(noisy).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF));
         // Jetty warns of malformed requests, which anyone can send.
         logs.getLogger("org.eclipse.jetty").setLevel(level == Level.DEBUG ? Level.WARN : Level.ERROR);
     }

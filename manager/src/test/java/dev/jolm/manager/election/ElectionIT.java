@@ -4,22 +4,18 @@ import static dev.jolm.manager.testing.Subscriptions.awaitReady;
 import static dev.jolm.manager.testing.Subscriptions.plans;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.election.Candidate;
-import dev.jolm.kube.election.Election;
 import dev.jolm.manager.Manager;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.CsvPhase;
@@ -29,10 +25,8 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -119,51 +113,6 @@ class ElectionIT {
                     source -> assertThat(source.json().toString()).contains("READY"));
             assertThat(metrics(standby)).contains("jolm_leader 1");
         }
-    }
-
-    @Test
-    void writesEndTheMomentThatTheLeaseIsAnothers(Tenant tenant) {
-        ObjectNode note = Types.CONFIG_MAP.newObject(tenant.namespace(), "note");
-        try (var election = new Election(Jolm.kube(), LEASE, new Candidate("a", SHORT));
-                var cluster = new Cluster(Jolm.kube(), Clock.systemUTC(), election)) {
-            election.start(() -> true);
-            await().ignoreExceptions().until(() -> cluster.kube().apply(Types.CONFIG_MAP, note) != null);
-
-            giveTheLeaseTo("another", 3600);
-            await().until(() -> !election.isLeading());
-
-            assertThatThrownBy(() -> cluster.kube().apply(Types.CONFIG_MAP, note))
-                    .hasMessageContaining("not the leader");
-            assertThatThrownBy(() -> cluster.kube().delete(Types.CONFIG_MAP, new KubeObject(note).key()))
-                    .hasMessageContaining("not the leader");
-            assertThat(cluster.kube().dryRun().apply(Types.CONFIG_MAP, note).name())
-                    .isEqualTo("note");
-        }
-        assertThat(holder()).isEqualTo("another");
-    }
-
-    @Test
-    void theCachesAreCheckedAgainIfAnotherLedMeanwhile() {
-        var checks = new AtomicInteger();
-        try (var election = new Election(Jolm.kube(), LEASE, new Candidate("a", SHORT))) {
-            election.start(() -> {
-                if (checks.incrementAndGet() > 1) {
-                    return false;
-                }
-                giveTheLeaseTo("another", 1);
-                await().until(() -> holder().equals("a"));
-                String won = renewed();
-                await().until(() -> !renewed().equals(won));
-                return true;
-            });
-
-            await().until(() -> checks.get() > 1 || election.isLeading());
-            assertThat(election.isLeading()).isFalse();
-        }
-    }
-
-    private static String renewed() {
-        return Jolm.kube().get(Types.LEASE, LEASE).orElseThrow().text("/spec/renewTime");
     }
 
     private static Manager replica(Kube kube, String identity) {

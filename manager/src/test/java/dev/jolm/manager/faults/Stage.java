@@ -5,10 +5,11 @@ import static org.awaitility.Awaitility.await;
 import dev.jolm.kube.Kube;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
-import dev.jolm.manager.faults.ApiProxy.Call;
-import dev.jolm.manager.faults.ApiProxy.Reply;
 import dev.jolm.manager.testing.Jolm;
 import dev.jolm.registry.oci.RegistrySettings;
+import dev.jolm.testkit.ApiProxy;
+import dev.jolm.testkit.ApiProxy.Call;
+import dev.jolm.testkit.ApiProxy.Reply;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.RegistryFront;
 import dev.jolm.testkit.TestImage;
@@ -153,7 +154,7 @@ final class Stage implements AutoCloseable {
 
     private void startManager() throws Exception {
         proxy = new ApiProxy(Jolm.sandbox().managerKubeconfig(), this::meddle, () -> count(Mishap.WATCHES_EXPIRE));
-        client = proxy.connect(folder);
+        client = Kube.connect(proxy.writeKubeconfig(folder));
         manager = Manager.start(client, ManagerSettings.defaults(RegistrySettings.of(cache())));
     }
 

@@ -1,12 +1,15 @@
-package dev.jolm.manager.cluster;
+package dev.jolm.kube.write;
 
+import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.cache.Scope;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -18,6 +21,7 @@ import dev.jolm.sandbox.junit.SandboxExtension;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -39,30 +43,34 @@ class WriterIT {
                             Yaml.object(
                                     "{selector: {a: b}, ports: [{name: web, port: 80}], externalIPs: [], sessionAffinityConfig: {}}")));
     private Kube kube;
-    private Cluster cluster;
+    private Caches caches;
+    private Cache<KubeObject> services;
+    private Writer writer;
 
     @BeforeEach
     void start(Sandbox sandbox) {
         kube = sandbox.kube();
-        cluster = new Cluster(kube, Clock.systemUTC());
-        await().until(cluster.start()::isDone);
+        caches = new Caches(kube, Clock.systemUTC(), Kube.FIELD_MANAGER::equals, Scope.ALL);
+        services = caches.add(Types.SERVICE, Scope.withLabel(Labels.MANAGED, "true"));
+        writer = new Writer(kube, caches, Clock.systemUTC(), "test");
+        eventually().until(caches.start()::isDone);
     }
 
     @AfterEach
     void stop() {
-        cluster.close();
+        caches.close();
     }
 
     @Test
     void aWriteShowsInTheCacheAtOnceAndDefaultsAreNoDifference() {
-        assertThat(cluster.writer().isCurrent(desired)).isFalse();
+        assertThat(writer.isCurrent(desired)).isFalse();
 
-        cluster.writer().apply(desired);
+        writer.apply(desired);
 
-        assertThat(cluster.services.get(key).orElseThrow().text("/spec/ports/0/protocol"))
+        assertThat(services.get(key).orElseThrow().text("/spec/ports/0/protocol"))
                 .isEqualTo("TCP");
-        assertThat(cluster.writer().isCurrent(desired)).isTrue();
-        assertThat(cluster.writer().isCurrent(Labels.ownedBy(new KubeObject(desired), desired.deepCopy())))
+        assertThat(writer.isCurrent(desired)).isTrue();
+        assertThat(writer.isCurrent(Labels.ownedBy(new KubeObject(desired), desired.deepCopy())))
                 .isFalse();
     }
 
@@ -75,21 +83,21 @@ class WriterIT {
                 "spec: {ports: [{name: web, port: 81}]}"
             })
     void aChangeToOneOfOurFieldsIsADifference(String patch) {
-        cluster.writer().apply(desired);
+        writer.apply(desired);
 
         patchAndAwait(patch);
 
-        assertThat(cluster.writer().isCurrent(desired)).isFalse();
+        assertThat(writer.isCurrent(desired)).isFalse();
     }
 
     @Test
     void whatOthersAddIsNoDifference() {
-        cluster.writer().apply(desired);
+        writer.apply(desired);
 
         patchAndAwait(
                 "{metadata: {labels: {team: a}}, spec: {ports: [{name: web, port: 80}, {name: more, port: 81}]}}");
 
-        assertThat(cluster.writer().isCurrent(desired)).isTrue();
+        assertThat(writer.isCurrent(desired)).isTrue();
     }
 
     @Test
@@ -97,26 +105,26 @@ class WriterIT {
         desired.withObject("/spec/ports/0").put("a.typo", 1);
         List<String> warnings = new ArrayList<>();
 
-        cluster.writer().warningsTo(warnings::add).apply(desired);
+        writer.warningsTo(warnings::add).apply(desired);
 
         assertThat(warnings).contains("unknown field \"spec.ports[0].a.typo\" is ignored");
-        assertThat(cluster.writer().isCurrent(desired)).isTrue();
+        assertThat(writer.isCurrent(desired)).isTrue();
     }
 
     @Test
     void aDeletedObjectLeavesTheCache() {
-        cluster.writer().delete(cluster.writer().apply(desired));
+        writer.delete(writer.apply(desired));
 
-        await().until(() -> cluster.services.get(key).isEmpty());
+        eventually().until(() -> services.get(key).isEmpty());
         assertThat(kube.get(Types.SERVICE, key)).isEmpty();
     }
 
     @Test
     void aStatusThatSomeoneElseHasChangedIsNotOverwritten() {
-        Resource read = cluster.writer().apply(desired);
+        Resource read = writer.apply(desired);
         kube.replaceStatus(Types.SERVICE, read, statusWith("Theirs"));
 
-        assertThatThrownBy(() -> cluster.writer().status(read, statusWith("Ours")))
+        assertThatThrownBy(() -> writer.status(read, statusWith("Ours")))
                 .isInstanceOfSatisfying(
                         ApiException.class, e -> assertThat(e.isConflict()).isTrue());
 
@@ -125,7 +133,7 @@ class WriterIT {
 
     @Test
     void aStatusIsWrittenPastChangesToTheRestOfTheObject() {
-        Resource read = cluster.writer().apply(desired);
+        Resource read = writer.apply(desired);
         kube.patch(Types.SERVICE, key, Yaml.object("metadata: {labels: {team: a}}"));
 
         KubeObject written = kube.replaceStatus(Types.SERVICE, read, statusWith("Ours"));
@@ -136,14 +144,33 @@ class WriterIT {
 
     @Test
     void aStatusIsNotGivenToALaterObjectOfTheSameName() {
-        Resource read = cluster.writer().apply(desired);
+        Resource read = writer.apply(desired);
         kube.delete(Types.SERVICE, key);
         kube.create(Types.SERVICE, desired);
 
-        assertThatThrownBy(() -> cluster.writer().status(read, statusWith("Ours")))
-                .isInstanceOf(ApiException.class);
+        assertThatThrownBy(() -> writer.status(read, statusWith("Ours"))).isInstanceOf(ApiException.class);
 
         assertThat(kube.get(Types.SERVICE, key).orElseThrow().isTrue("Ours")).isFalse();
+    }
+
+    @Test
+    void anObjectThatSomeoneKeepsChangingIsRestoredTenTimesAMinute() {
+        writer.apply(desired);
+        for (int restores = 0; restores < 10; restores++) {
+            patchAndAwait("spec: {selector: {a: c}}");
+            writer.apply(desired);
+        }
+        patchAndAwait("spec: {selector: {a: c}}");
+
+        assertThatThrownBy(() -> writer.apply(desired)).hasMessageContaining("keeps being changed by someone else");
+    }
+
+    @Test
+    void anImpersonatingWriterHasOnlyThePermissionsOfItsServiceAccount() {
+        Writer scoped = writer.impersonating(Optional.of(new Key("default", "nobody")));
+
+        assertThatThrownBy(() -> scoped.apply(desired)).hasMessageContaining("system:serviceaccount:default:nobody");
+        assertThat(scoped.unscoped().apply(desired).key()).isEqualTo(key);
     }
 
     private static ObjectNode statusWith(String condition) {
@@ -154,7 +181,7 @@ class WriterIT {
 
     private void patchAndAwait(String patch) {
         String version = kube.patch(Types.SERVICE, key, Yaml.object(patch)).resourceVersion();
-        await().until(() ->
-                cluster.services.get(key).orElseThrow().resourceVersion().equals(version));
+        eventually()
+                .until(() -> services.get(key).orElseThrow().resourceVersion().equals(version));
     }
 }

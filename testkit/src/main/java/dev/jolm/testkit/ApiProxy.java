@@ -1,10 +1,9 @@
-package dev.jolm.manager.faults;
+package dev.jolm.testkit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.kube.Kube;
 import dev.jolm.model.Json;
 import dev.jolm.model.Threads;
 import dev.jolm.model.yaml.Yaml;
@@ -36,20 +35,20 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
 /** One manager's only way to the API server, in plain HTTP on loopback. Once it is closed, that manager is dead to the cluster. */
-final class ApiProxy implements AutoCloseable {
+public final class ApiProxy implements AutoCloseable {
     /** Decides what becomes of each request but watches. An exception ends the connection. */
-    interface Meddler {
+    public interface Meddler {
         Reply answer(Call call, ApiProxy proxy) throws IOException, InterruptedException;
     }
 
-    record Call(String method, String target, Map<String, String> headers, String body) {
-        boolean isWrite() {
+    public record Call(String method, String target, Map<String, String> headers, String body) {
+        public boolean isWrite() {
             return !method.equals("GET") && !target.contains("dryRun=") && !target.contains("reviews");
         }
     }
 
-    record Reply(int code, String body) {
-        static Reply failure(int code, String reason) {
+    public record Reply(int code, String body) {
+        public static Reply failure(int code, String reason) {
             return new Reply(
                     code,
                     Json.object()
@@ -76,7 +75,7 @@ final class ApiProxy implements AutoCloseable {
     private final Runnable onExpiry;
 
     /** @param onExpiry is told before a watch is answered with 410 */
-    ApiProxy(Path kubeconfig, Meddler meddler, Runnable onExpiry) throws IOException, GeneralSecurityException {
+    public ApiProxy(Path kubeconfig, Meddler meddler, Runnable onExpiry) throws IOException, GeneralSecurityException {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());
@@ -98,13 +97,14 @@ final class ApiProxy implements AutoCloseable {
         });
     }
 
-    Kube connect(Path folder) throws IOException {
+    /** A kubeconfig that leads through this proxy. */
+    public Path writeKubeconfig(Path folder) throws IOException {
         String address = "http://127.0.0.1:" + listener.getLocalPort();
-        return Kube.connect(Files.writeString(
-                folder.resolve("kubeconfig"), Files.readString(kubeconfig).replace(server.toString(), address)));
+        return Files.writeString(
+                folder.resolve("kubeconfig"), Files.readString(kubeconfig).replace(server.toString(), address));
     }
 
-    Reply forward(Call call) throws IOException, InterruptedException {
+    public Reply forward(Call call) throws IOException, InterruptedException {
         if (listener.isClosed()) {
             throw new EOFException();
         }
@@ -118,7 +118,7 @@ final class ApiProxy implements AutoCloseable {
     }
 
     /** Ends every watch, and answers its next request as a server that has forgotten its version. */
-    void expireWatches() throws IOException {
+    public void expireWatches() throws IOException {
         for (Map.Entry<Socket, String> watch : watches.entrySet()) {
             expired.add(watch.getValue());
             watch.getKey().close();

@@ -1,0 +1,197 @@
+package dev.jolm.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sends requests on a connection, with the options of one {@link Kube}, and turns each failure into an {@link ApiException}. */
+record RestClient(
+        Connection connection,
+        Map<String, String> impersonated,
+        boolean dryRun,
+        boolean metadataReplies,
+        Consumer<String> warnings,
+        BooleanSupplier mayWrite) {
+    static final String JSON = "application/json";
+
+    private static final Duration STREAM_GRACE = Duration.ofSeconds(15);
+    private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
+    private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
+
+    RestClient(Connection connection) {
+        this(connection, Map.of(), false, false, warning -> {}, () -> true);
+    }
+
+    RestClient as(Map<String, String> headers) {
+        return new RestClient(connection, headers, dryRun, metadataReplies, warnings, mayWrite);
+    }
+
+    RestClient asDryRun() {
+        return new RestClient(connection, impersonated, true, metadataReplies, warnings, mayWrite);
+    }
+
+    RestClient withMetadataReplies() {
+        return new RestClient(connection, impersonated, dryRun, true, warnings, mayWrite);
+    }
+
+    RestClient warningsTo(Consumer<String> listener) {
+        return new RestClient(connection, impersonated, dryRun, metadataReplies, listener, mayWrite);
+    }
+
+    RestClient writingWhile(BooleanSupplier condition) {
+        return new RestClient(connection, impersonated, dryRun, metadataReplies, warnings, condition);
+    }
+
+    /** Reads page by page, and returns the resource version of the list. */
+    String list(ApiType type, Selection selection, Consumer<KubeObject> action) {
+        String query = Paths.of(type, selection) + "limit=" + selection.pageSize(type);
+        JsonNode metadata;
+        String next = "";
+        do {
+            ObjectNode page = send(
+                    connection.request(query + (next.isEmpty() ? "" : "&continue=" + Paths.encode(next))),
+                    selection.metadataOnly() ? Connection.METADATA_LIST : JSON);
+            page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
+            metadata = page.path("metadata");
+            next = metadata.path("continue").asText();
+        } while (!next.isEmpty());
+        return metadata.path("resourceVersion").asText();
+    }
+
+    /** The changes after a version, until the server ends the stream after {@code timeout}. */
+    EventStream watch(ApiType type, Selection selection, String version, Duration timeout) {
+        String path = Paths.of(type, selection) + "watch=true&allowWatchBookmarks=true&resourceVersion="
+                + Paths.encode(version) + "&timeoutSeconds=" + timeout.toSeconds();
+        var events = new EventStream(timeout.plus(STREAM_GRACE));
+        HttpResponse<AsyncBody> response = connection.stream(
+                addressed(connection.request(path), selection.metadataOnly() ? Connection.METADATA : JSON), events);
+        events.open(response.body());
+        if (!response.isSuccessful()) {
+            try (events) {
+                throw toException(response.code(), events.status());
+            }
+        }
+        return events;
+    }
+
+    /** Lists leave out the type of their items, and metadata-only replies have one of their own. */
+    static KubeObject typed(ApiType type, ObjectNode object) {
+        return new KubeObject(object.put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind()));
+    }
+
+    Optional<KubeObject> delete(ApiType type, Key key, ObjectNode preconditions) {
+        ObjectNode options =
+                Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
+        if (dryRun) {
+            options.putArray("dryRun").add("All");
+        }
+        // The server reads the body, but audit logs show only the URL.
+        String path = Paths.of(type, key) + (dryRun ? "?dryRun=All" : "");
+        checkWriteFence(path);
+        try {
+            return Optional.of(
+                    new KubeObject(send(connection.request(path).method("DELETE", JSON, options.toString()), JSON)));
+        } catch (ApiException e) {
+            boolean replaced = e.isConflict() && e.getMessage().contains("precondition");
+            if (e.isNotFound() || replaced) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    Optional<ObjectNode> readIfPresent(String path) {
+        try {
+            return Optional.of(read(path));
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    ObjectNode read(String path) {
+        return send(connection.request(path), JSON);
+    }
+
+    byte[] download(String path, String accept) {
+        return exchange(connection.request(path), accept);
+    }
+
+    /** For subresources that store nothing, so the write fence does not apply. */
+    ObjectNode post(String path, JsonNode body) {
+        return send(connection.request(path).method("POST", JSON, body.toString()), JSON);
+    }
+
+    KubeObject write(
+            ApiType type,
+            String method,
+            String path,
+            String fieldManager,
+            String options,
+            String contentType,
+            JsonNode body) {
+        checkWriteFence(path);
+        String query = "?fieldManager=" + Paths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
+        HttpRequest.Builder request = connection.request(path + query).method(method, contentType, body.toString());
+        return metadataReplies
+                ? typed(type, send(request, Connection.METADATA + ", " + JSON))
+                : new KubeObject(send(request, JSON));
+    }
+
+    private void checkWriteFence(String path) {
+        if (!dryRun && !mayWrite.getAsBoolean() && !REVIEW.matcher(path).lookingAt()) {
+            throw ApiException.conflict("this replica is not the leader, and writes nothing");
+        }
+    }
+
+    private ObjectNode send(HttpRequest.Builder request, String accept) {
+        ObjectNode body = Replies.object(exchange(request, accept));
+        if (body == null) {
+            throw new ApiException(502, connection.server() + " answered with no Kubernetes object");
+        }
+        return body;
+    }
+
+    private HttpRequest.Builder addressed(HttpRequest.Builder request, String accept) {
+        request.setHeader("Accept", accept);
+        impersonated.forEach(request::setHeader);
+        return request;
+    }
+
+    private byte[] exchange(HttpRequest.Builder request, String accept) {
+        HttpResponse<byte[]> response =
+                connection.send(addressed(request, accept).build());
+        for (String header : response.headers("Warning")) {
+            Matcher warning = WARNING.matcher(header);
+            if (warning.matches()) {
+                warnings.accept(warning.group(1).replace("\\\"", "\""));
+            }
+        }
+        if (response.isSuccessful()) {
+            return response.body() == null ? new byte[0] : response.body();
+        }
+        throw toException(response.code(), Replies.object(response.body()));
+    }
+
+    private ApiException toException(int code, @Nullable JsonNode body) {
+        String fallback = connection.server() + " answered HTTP " + code + " with no Kubernetes object";
+        return new ApiException(
+                code, body == null ? fallback : body.path("message").asText(fallback));
+    }
+}

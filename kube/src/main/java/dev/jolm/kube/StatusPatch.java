@@ -1,0 +1,50 @@
+package dev.jolm.kube;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.jolm.model.ApiType;
+import dev.jolm.model.Json;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Resource;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Replaces a status under optimistic locking. */
+final class StatusPatch {
+    private static final int MAX_ATTEMPTS = 5;
+
+    private StatusPatch() {}
+
+    /** @param mayRebase whether to try again on this newer version of the object, after a conflict */
+    static KubeObject send(
+            RestClient rest,
+            ApiType type,
+            Resource read,
+            Predicate<Resource> mayRebase,
+            Function<Resource, JsonNode> status) {
+        String path = Paths.of(type, read.key());
+        Resource base = read;
+        for (int attempt = 1; ; attempt++) {
+            // The server makes a patch that sets the resource version conditional on it.
+            ArrayNode patch = Json.array();
+            patch.addObject()
+                    .put("op", "replace")
+                    .put("path", "/metadata/resourceVersion")
+                    .put("value", base.resourceVersion());
+            patch.addObject().put("op", "add").put("path", "/status").set("value", status.apply(base));
+            try {
+                return rest.write(
+                        type, "PATCH", path + "/status", Kube.FIELD_MANAGER, "", "application/json-patch+json", patch);
+            } catch (ApiException e) {
+                if (!e.isConflict() || attempt == MAX_ATTEMPTS) {
+                    throw e;
+                }
+                var live = new KubeObject(rest.read(path));
+                if (live.resourceVersion().equals(base.resourceVersion()) || !mayRebase.test(live)) {
+                    throw e;
+                }
+                base = live;
+            }
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.jolm.kube;
+
+import static dev.jolm.sandbox.Fixtures.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Key;
+import dev.jolm.model.KubeObject;
+import dev.jolm.model.Types;
+import dev.jolm.model.api.Subscription;
+import dev.jolm.sandbox.Fixtures;
+import dev.jolm.sandbox.Sandbox;
+import dev.jolm.sandbox.junit.SandboxExtension;
+import dev.jolm.testkit.ApiProxy;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ExtendWith(SandboxExtension.class)
+class WatchIT {
+    private final Sandbox sandbox = SandboxExtension.sandbox();
+    private final Kube kube = sandbox.kube();
+    private final String namespace = Fixtures.namespace(kube);
+    private final List<String> heard = new CopyOnWriteArrayList<>();
+    private final AtomicBoolean memoryIsShort = new AtomicBoolean(true);
+    private final Watch.Listener listener = new Watch.Listener() {
+        @Override
+        public void changed(KubeObject object) {
+            heard.add("changed " + object.name());
+            if (object.name().equals("upsetting")) {
+                throw new IllegalStateException("a bug in the listener");
+            }
+            if (object.name().equals("costly") && memoryIsShort.getAndSet(false)) {
+                throw new OutOfMemoryError("a transient shortage");
+            }
+        }
+
+        @Override
+        public void deleted(KubeObject object) {
+            heard.add("deleted " + object.name());
+        }
+    };
+
+    @ParameterizedTest(name = "metadata only: {0}")
+    @ValueSource(booleans = {false, true})
+    void reportsWhatHappenedWhileItHadExpired(boolean metadataOnly, @TempDir Path folder) throws Exception {
+        List.of("edited", "gone", "same").forEach(name -> put(name, "1"));
+        Runnable meanwhile = () -> {
+            put("edited", "2");
+            put("new", "1");
+            kube.delete(Types.CONFIG_MAP, new Key(namespace, "gone"));
+        };
+        try (var proxy = new ApiProxy(sandbox.managerKubeconfig(), (call, way) -> way.forward(call), meanwhile);
+                Kube proxied = Kube.connect(proxy.writeKubeconfig(folder));
+                Watch watch = proxied.watch(Types.CONFIG_MAP, selection(metadataOnly), listener)) {
+            eventually().until(watch.listed()::isDone);
+            put("before", "1");
+            eventually().until(() -> heard.contains("changed before"));
+            heard.clear();
+
+            proxy.expireWatches();
+            eventually().until(() -> heard.contains("deleted gone"));
+            put("z-after", "1");
+            eventually().until(() -> heard.contains("changed z-after"));
+
+            assertThat(heard).containsExactly("changed edited", "changed new", "deleted gone", "changed z-after");
+        }
+    }
+
+    @Test
+    void outlivesAFailingListenerAndDeliversLargeObjects() {
+        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), listener)) {
+            eventually().until(watch.listed()::isDone);
+            put("upsetting", "1");
+            put("large", "ü".repeat(400_000));
+
+            eventually().untilAsserted(() -> assertThat(heard).containsExactly("changed upsetting", "changed large"));
+        }
+    }
+
+    @Test
+    void nonAsciiTextArrivesIntactAndWithoutANewList() {
+        List<String> sent = List.of("é", "€" + "a".repeat(40_000), "€".repeat(30_000));
+        List<String> received = new CopyOnWriteArrayList<>();
+        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), new Watch.Listener() {
+            @Override
+            public void changed(KubeObject object) {
+                received.add(object.text("/data/value"));
+            }
+
+            @Override
+            public void listed(String resourceVersion) {
+                heard.add("listed");
+            }
+        })) {
+            eventually().until(watch.listed()::isDone);
+            for (String text : sent) {
+                put("text", text);
+                eventually().until(() -> received.contains(text));
+            }
+
+            assertThat(heard).containsExactly("listed");
+        }
+    }
+
+    @Test
+    void tellsAgainWhatAListenerHadNoMemoryFor() {
+        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), listener)) {
+            eventually().until(watch.listed()::isDone);
+            put("costly", "1");
+
+            eventually().untilAsserted(() -> assertThat(heard).containsExactly("changed costly", "changed costly"));
+        }
+    }
+
+    @Test
+    void anObjectWithAVeryLongKeyDoesNotStopIt() {
+        ObjectNode odd = Subscription.TYPE.newObject(namespace, "odd");
+        odd.withObject("/spec").put("name", "a").put("source", "none").put("sourceNamespace", namespace);
+        odd.withObject("/spec/config/nodeSelector").put("k".repeat(60_000), "v");
+        try (Watch watch = kube.watch(Subscription.TYPE, Selection.in(namespace), listener)) {
+            eventually().until(watch.listed()::isDone);
+            kube.create(Subscription.TYPE, odd);
+
+            eventually().untilAsserted(() -> assertThat(heard).containsExactly("changed odd"));
+        }
+    }
+
+    private Selection selection(boolean metadataOnly) {
+        return new Selection(namespace, "watched", Map.of(), metadataOnly);
+    }
+
+    private void put(String name, String value) {
+        ObjectNode configMap = Fixtures.object(Types.CONFIG_MAP, namespace, name, "data: {}");
+        configMap.withObject("/metadata/labels").put("watched", "it");
+        configMap.withObject("/data").put("value", value);
+        kube.apply(Types.CONFIG_MAP, configMap);
+    }
+}
