@@ -180,7 +180,7 @@
       </build>
     </profile>
 
-    <!-- The container image; docs/install.md describes these properties. -->
+    <!-- The container image; docs/reference/manager.md describes these properties. -->
     <profile>
       <id>image</id>
       <properties>

@@ -1,4 +1,4 @@
-# The manager grants whatever a bundle asks for, and acts as tenants' service accounts. No narrower role can do that.
+# The manager grants whatever a bundle asks for, and impersonates tenants' ServiceAccounts. No narrower role can do that.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
@@ -51,7 +51,7 @@ rules:
     resources: [packagemanifests, packagemanifests/icon, packagemanifests/releases]
     verbs: [get, list, watch]
 ---
-# Policies add up, so this lets the manager work in a namespace that denies all else.
+# NetworkPolicies are additive, so this lets the manager work in a default-deny namespace.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

@@ -1,4 +1,4 @@
-# Created once. From then on they are the administrator's, and a teardown leaves them.
+# Created once. After that they belong to the administrator, and teardown keeps them.
 apiVersion: v1
 kind: Namespace
 metadata:

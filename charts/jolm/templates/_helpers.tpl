@@ -14,7 +14,7 @@ labels: {app.kubernetes.io/name: jolm}
 {{- $deployment := include "jolm.manifest" (list . "deployment") | fromYaml }}
 {{- $pod := $deployment.spec.template.spec }}
 {{- $container := first $pod.containers }}
-{{- $image := required "set image, since none is published; docs/install.md tells how to build one" .Values.image }}
+{{- $image := required "set image: none is published. See docs/guides/install.md to build one" .Values.image }}
 {{- $_ := set $deployment.spec "replicas" .Values.replicas }}
 {{- $_ = set $container "image" $image }}
 {{- $_ = set $container.resources "limits" (dict "memory" .Values.memory) }}

@@ -1,4 +1,4 @@
-# The hook must reach the API server in a namespace that denies all else, as upstream OLM leaves it.
+# The hook must reach the API server in a default-deny namespace, such as the one that upstream OLM leaves.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -14,7 +14,7 @@ spec:
   policyTypes: [Egress]
   egress: [{}]
 ---
-# Without it, every operator's namespace would wait for ever on a finalizer that only the manager removes.
+# Without it, every operator's namespace would wait forever on a finalizer that only the manager removes.
 apiVersion: batch/v1
 kind: Job
 metadata:

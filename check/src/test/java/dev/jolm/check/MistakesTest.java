@@ -93,7 +93,7 @@ class MistakesTest {
     @Test
     void everyIdIsInTheManualWithItsLevel() {
         List<String> listed = Pattern.compile("(?m)^\\| `([a-z-]+)` \\| (error|warning|note)")
-                .matcher(Widgets.read(Path.of("../docs/check.md")))
+                .matcher(Widgets.read(Path.of("../docs/reference/check.md")))
                 .results()
                 .map(row -> row.group(1) + " " + row.group(2))
                 .toList();

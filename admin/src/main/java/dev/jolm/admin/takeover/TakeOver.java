@@ -106,7 +106,7 @@ public final class TakeOver implements Predecessor {
                                 .map(deployment -> "    kubectl -n " + deployment.namespace() + " scale deployment "
                                         + deployment.name() + " --replicas=1\n")
                                 .collect(joining())
-                        + "See docs/take-over.md.");
+                        + "See docs/guides/take-over.md.");
     }
 
     /** A pod that is being deleted no longer counts in its Deployment's status, but may still write. */

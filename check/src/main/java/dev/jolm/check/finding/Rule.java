@@ -87,7 +87,7 @@ public enum Rule {
             throw new InputException("\"" + id + "\" is not the id of a check; "
                     + Text.nearest(id, ids)
                             .map(meant -> "write " + meant)
-                            .orElse("take one from a finding or from docs/check.md"));
+                            .orElse("take one from a finding or from docs/reference/check.md"));
         }
         return values()[ids.indexOf(id)];
     }

@@ -163,7 +163,7 @@ public final class SetupCommand implements Callable<Integer> {
             throw new InputException("""
                     --image is needed, since no image of jolm is published. In a checkout, build and push one:
                         mvn -Dquick -DskipTests -Pimage package -Dimage=REGISTRY/jolm:TAG -Dimage.goal=build
-                    and give --image REGISTRY/jolm:TAG; see docs/install.md. To run the manager outside the cluster \
+                    and give --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
                     instead, use 'jolm setup --crds-only' and 'jolm run'""");
         }
         return choices.orElse(ManagerChoices.DEFAULTS);

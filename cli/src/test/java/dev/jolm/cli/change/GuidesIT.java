@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,22 +22,72 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs each command of the guides that follows a {@code $}, in a shell and through the real executable. Each line of
- * output that a guide shows must appear, where {@code ...} stands for anything.
+ * output that a guide shows must appear, where {@code ...} stands for anything. A YAML block that starts with
+ * {@code # NAME.yaml} is saved under that name first.
  */
 @ExtendWith(SharedPlayground.class)
 class GuidesIT {
-    private static final Pattern EXAMPLE =
-            Pattern.compile("^\\$ (.*\n(?:> .*\n)*)((?:(?!\\$ |```).*\n)*)", Pattern.MULTILINE);
+    private static final Path DOCS = Launched.ROOT.resolve("docs");
+    private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*\n)((?:(?!\\$ |```).*\n)*)");
+    private static final Pattern FILE = Pattern.compile("(?ms)^```yaml\n# ([\\w-]+\\.yaml)\n(.*?)^```");
+    private static final Pattern MANIFEST = Pattern.compile("(?ms)^```yaml\n(?:#[^\n]*\n)?(apiVersion: .*?)^```");
 
+    /** @param guides names of guides that continue one another */
     @ParameterizedTest
-    @ValueSource(strings = {"admin", "author", "gitops", "air-gapped"})
-    void itsCommandsDoWhatItSays(String guide, Playground box, LocalRegistry registry, @TempDir Path home)
+    @ValueSource(
+            strings = {
+                "install-an-operator configure upgrade roll-back approve uninstall",
+                "publish",
+                "gitops",
+                "tenants",
+                "air-gapped"
+            })
+    void itsCommandsDoWhatItSays(String guides, Playground box, LocalRegistry registry, @TempDir Path home)
             throws IOException {
-        String text = Files.readString(Launched.ROOT.resolve("docs/guides/" + guide + ".md"));
-        assumeTrue(!text.contains("$ kubectl") || hasKubectl(), "this guide needs kubectl on PATH");
+        var text = new StringBuilder();
+        for (String guide : guides.split(" ", -1)) {
+            text.append(Files.readString(DOCS.resolve("guides/" + guide + ".md")));
+        }
+        assumeTrue(text.indexOf("$ kubectl") < 0 || hasKubectl(), "this guide needs kubectl on PATH");
         Files.createSymbolicLink(home.resolve("examples"), Launched.ROOT.resolve("examples"));
+        for (var file : FILE.matcher(text).results().toList()) {
+            Files.writeString(home.resolve(file.group(1)), file.group(2));
+        }
+
+        assertThat(COMMAND.matcher(text).results()).isNotEmpty();
+        for (var example : COMMAND.matcher(text).results().toList()) {
+            String command = example.group(1);
+            String printed = run(command, box, registry, home);
+            example.group(2)
+                    .lines()
+                    .forEach(line -> assertThat(printed).as(command).containsPattern(pattern(line)));
+        }
+    }
+
+    @Test
+    void theApiServerAcceptsEveryManifest(Playground box, LocalRegistry registry, @TempDir Path home)
+            throws IOException {
+        assumeTrue(hasKubectl(), "this needs kubectl on PATH");
+        var manifests = new StringJoiner("---\n");
+        try (Stream<Path> files = Files.walk(DOCS)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                MANIFEST.matcher(Files.readString(page)).results().forEach(block -> manifests.add(block.group(1)));
+            }
+        }
+        // A dry run creates no namespace, so the objects go to one that exists.
+        Files.writeString(
+                home.resolve("all.yaml"),
+                manifests.toString().replaceAll("(?m)^  namespace: .*", "  namespace: default"));
+
+        assertThat(run("kubectl apply --dry-run=server --validate=strict -f all.yaml", box, registry, home))
+                .contains("subscription.operators.coreos.com/etcd");
+    }
+
+    /** Returns the output of a command, which must succeed. */
+    private static String run(String command, Playground box, LocalRegistry registry, Path home) throws IOException {
         Path output = home.resolve("output");
-        var shell = new ProcessBuilder()
+        var shell = new ProcessBuilder("sh", "-ec", command)
                 .directory(home.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
@@ -46,18 +98,11 @@ class GuidesIT {
                         "KUBECONFIG", box.kubeconfig().toString(),
                         "KUBECACHEDIR", home.resolve("cache").toString(),
                         "REGISTRY", registry.address()));
-
-        assertThat(EXAMPLE.matcher(text).results()).isNotEmpty();
-        for (var example : EXAMPLE.matcher(text).results().toList()) {
-            String command = example.group(1).replace("\n> ", "\n");
-            Process process = shell.command("sh", "-ec", command).start();
-            box.awaitThat(() -> !process.isAlive());
-            String printed = Files.readString(output);
-            assertThat(process.exitValue()).as(command + printed).isZero();
-            example.group(2)
-                    .lines()
-                    .forEach(line -> assertThat(printed).as(command).containsPattern(pattern(line)));
-        }
+        Process process = shell.start();
+        box.awaitThat(() -> !process.isAlive());
+        String printed = Files.readString(output);
+        assertThat(process.exitValue()).as(command + printed).isZero();
+        return printed;
     }
 
     private static String pattern(String shown) {

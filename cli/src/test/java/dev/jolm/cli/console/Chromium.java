@@ -104,6 +104,6 @@ final class Chromium implements AutoCloseable {
                 .map(folder -> new File(folder, program))
                 .filter(File::canExecute)
                 .findFirst()
-                .orElseThrow(() -> new IllegalStateException(program + " is not on PATH; see docs/console.md"));
+                .orElseThrow(() -> new IllegalStateException(program + " is not on PATH; see docs/development.md"));
     }
 }
