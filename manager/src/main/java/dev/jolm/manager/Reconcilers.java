@@ -109,7 +109,14 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 members.rbac(),
                 settings.protectedCopyNamespaces()));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
-                .map(served -> new PackageApi(cluster, settings, catalogs, store, List.of(previews)));
+                .map(served -> new PackageApi(
+                        cluster,
+                        served,
+                        settings.namespace(),
+                        settings.registries().cacheDir().resolve("spools"),
+                        catalogs,
+                        store,
+                        List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));
         return new Reconcilers(all, packageApi);
     }

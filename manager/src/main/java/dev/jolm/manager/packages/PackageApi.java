@@ -1,9 +1,6 @@
 package dev.jolm.manager.packages;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.kube.control.Reconciler;
-import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
@@ -17,6 +14,7 @@ import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -37,21 +35,22 @@ public final class PackageApi implements AutoCloseable {
     private final long started = System.nanoTime();
     private volatile boolean caughtUp;
 
-    /** @throws InputException if the port is taken */
+    /**
+     * @param namespace the manager's, whose catalogs every namespace sees
+     * @param scratch a folder for the rendered packages
+     * @throws InputException if the port is taken
+     */
     public PackageApi(
             Cluster cluster,
-            ManagerSettings settings,
+            PackageApiSettings settings,
+            String namespace,
+            Path scratch,
             Catalogs catalogs,
             BundleStore store,
             List<Subresource> subresources) {
-        PackageApiSettings own = requireNonNull(settings.packageApi());
 
         authenticator = new DelegatingAuthenticator(cluster.kube());
-        cache = new PackageManifestCache(
-                cluster,
-                catalogs,
-                settings.namespace(),
-                settings.registries().cacheDir().resolve("spools"));
+        cache = new PackageManifestCache(cluster, catalogs, namespace, scratch);
         reader = new PackageReleasesReader(store);
         try {
             // Handshakes fail until the reconciler has loaded a certificate.
@@ -59,7 +58,7 @@ public final class PackageApi implements AutoCloseable {
                     .maxThreads(MAX_THREADS)
                     .tls(TlsContexts.create(null, TlsContexts.TRUST_ALL))
                     .gzip()
-                    .bind(own.address())
+                    .bind(settings.address())
                     .start(new PackageApiHandler(
                             authenticator,
                             new DelegatingAuthorizer(cluster.kube()),
@@ -67,11 +66,11 @@ public final class PackageApi implements AutoCloseable {
                             subresources));
         } catch (IOException e) {
             throw new InputException(
-                    "cannot listen on port " + own.address().getPort() + ": " + e.getMessage()
+                    "cannot listen on port " + settings.address().getPort() + ": " + e.getMessage()
                             + "; choose another with --package-api-port",
                     e);
         }
-        apiService = new PackageApiServiceReconciler(cluster, server, settings.namespace(), own.besideApiServer());
+        apiService = new PackageApiServiceReconciler(cluster, server, namespace, settings.besideApiServer());
     }
 
     public List<Reconciler> reconcilers() {

@@ -139,7 +139,8 @@ public final class Yaml {
                 action.accept(new JsonDocumentReader(parser, name, budget).read());
             }
         } catch (JsonProcessingException notJson) {
-            // YAML in flow style starts with a brace too, and JSON objects may be separated by "---".
+            // YAML in flow style starts with a brace too, and JSON objects may be separated by "---". Kubernetes
+            // accepts both.
             try {
                 readYaml(content, name, budget, delivered, action);
             } catch (YAMLException notYaml) {
@@ -155,7 +156,7 @@ public final class Yaml {
         // The budget has the limits.
         options.setCodePointLimit(Integer.MAX_VALUE);
         try (Reader reader = budget.meter(new UnicodeReader(content.open()), name)) {
-            var text = new Lookahead(reader);
+            var text = new LongLineStreamReader(reader);
             var parser = new ParserImpl(text, options) {
                 @Override
                 public Event getEvent() {

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.zip.Deflater;
 import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.compression.gzip.GzipCompression;
@@ -26,6 +27,7 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.SslConnectionFactory;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
+import org.eclipse.jetty.util.compression.DeflaterPool;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.eclipse.jetty.util.thread.ScheduledExecutorScheduler;
@@ -146,7 +148,9 @@ public final class EmbeddedServer implements AutoCloseable {
     }
 
     private static QueuedThreadPool threadPool(Builder options) {
-        var threads = new QueuedThreadPool(options.maxThreads, /* minThreads= */ 1, (int) IDLE_TIMEOUT.toMillis());
+        // Jetty's own queue starts the JMX server, only to size its padding.
+        var threads = new QueuedThreadPool(
+                options.maxThreads, /* minThreads= */ 1, (int) IDLE_TIMEOUT.toMillis(), new LinkedBlockingQueue<>());
         threads.setName("jolm-" + options.name);
         threads.setDaemon(true);
         threads.setReservedThreads(0);
@@ -206,6 +210,8 @@ public final class EmbeddedServer implements AutoCloseable {
         var compression = new GzipCompression();
         compression.setDefaultEncoderConfig(encoder);
         compression.setMinCompressSize(MIN_GZIP_BYTES);
+        // A pooled deflater would keep its native memory while the server is idle.
+        compression.setDeflaterPool(new DeflaterPool(/* capacity= */ 0, Deflater.BEST_SPEED, /* nowrap= */ true));
         var handler = new CompressionHandler(next);
         handler.putCompression(compression);
         handler.putConfiguration(

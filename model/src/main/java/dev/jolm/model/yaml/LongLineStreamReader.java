@@ -11,7 +11,7 @@ import org.yaml.snakeyaml.reader.StreamReader;
  * Feeds the YAML scanner from a window that grows as needed. The library's own reader copies its window for every
  * 1,024 characters, and so takes minutes over one line of some megabytes, such as an embedded file.
  */
-final class Lookahead extends StreamReader {
+final class LongLineStreamReader extends StreamReader {
     private static final String NAME = "input";
     private static final int CHUNK = 4096;
     private static final int[] NO_SNIPPET = {};
@@ -26,7 +26,7 @@ final class Lookahead extends StreamReader {
     private int line;
     private int column;
 
-    Lookahead(Reader source) {
+    LongLineStreamReader(Reader source) {
         super("");
         this.source = source;
     }

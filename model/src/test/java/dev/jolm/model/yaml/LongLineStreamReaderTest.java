@@ -15,7 +15,7 @@ import org.yaml.snakeyaml.events.Event;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 
-class LookaheadTest {
+class LongLineStreamReaderTest {
     @Test
     void givesTheSameEventsAndPlacesAsTheLibrarysReader() {
         var random = new Random(3);
@@ -26,7 +26,8 @@ class LookaheadTest {
                     .mapToObj(
                             n -> forms.get(random.nextInt(forms.size())).formatted("é😀x".repeat(random.nextInt(3000))))
                     .collect(joining());
-            assertThat(events(new Lookahead(new StringReader(text)))).isEqualTo(events(new StreamReader(text)));
+            assertThat(events(new LongLineStreamReader(new StringReader(text))))
+                    .isEqualTo(events(new StreamReader(text)));
         }
     }
 
