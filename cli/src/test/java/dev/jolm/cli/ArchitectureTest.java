@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.toSet;
@@ -91,6 +92,25 @@ class ArchitectureTest {
     @MethodSource("modulesBelowTheCli")
     void onlyTheCliParsesArgumentsAndSetsUpLogging(String module) {
         forbid(module, "picocli..", "ch.qos.logback..");
+    }
+
+    @Test
+    void kubeKnowsNothingOfOlm() {
+        forbid(
+                "kube",
+                "dev.jolm.model.api..",
+                "dev.jolm.model.crd..",
+                "dev.jolm.model.packages..",
+                "dev.jolm.model.upgrade..");
+    }
+
+    @Test
+    void thePackagesOfKubeFormNoCycle() {
+        slices().matching("dev.jolm.(**)")
+                .that(describe("are in kube", slice -> slice.getNamePart(1).startsWith("kube")))
+                .should()
+                .beFreeOfCycles()
+                .check(SOURCE);
     }
 
     /** So that it can serve any API: the package {@code planner.subscription} adapts Subscriptions and CSVs to it. */
