@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -36,10 +38,22 @@ public final class FileBasedCatalog {
     /** As {@link #read(Path, Spool)}, with messages that call the root {@code displayName}. */
     public static LoadedCatalog read(Path root, String displayName, Spool spool) {
         var builder = new CatalogBuilder();
-        var blobs = new BlobReader(spool);
-        Parallel.map(files(new NamedPath(root, displayName)), file -> read(file, blobs::read))
-                .forEach(builder::add);
+        builder.add(read(new NamedPath(root, displayName), new BlobReader(spool), step -> {}));
         return builder.build();
+    }
+
+    /** The parts of all the files under a folder. {@code progress} is called from any thread. */
+    public static List<Part> read(NamedPath root, BlobReader blobs, Consumer<String> progress) {
+        List<NamedPath> files = files(root);
+        var started = new AtomicInteger();
+        return Parallel.map(files, file -> {
+                    progress.accept(
+                            "Reading file " + started.incrementAndGet() + " of " + files.size() + ": " + file.name());
+                    return read(file, blobs::read);
+                })
+                .stream()
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** What {@code reader} makes of each object in a file. Only one object is in memory at a time. */

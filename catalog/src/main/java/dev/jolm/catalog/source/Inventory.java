@@ -73,6 +73,10 @@ final class Inventory {
             openFile(root);
             return List.of();
         }
+        if (source.isCatalog()) {
+            openCatalog(root);
+            return List.of();
+        }
         var layout = new Layout(root);
         boolean hasIgnoreFile = root.resolve(".indexignore").isFile();
         boolean hasPackages =
@@ -106,14 +110,7 @@ final class Inventory {
     }
 
     private void openCatalog(NamedPath root) {
-        List<NamedPath> files = FileBasedCatalog.files(root);
-        var started = new AtomicInteger();
-        Parallel.map(files, file -> {
-                    progress.accept(
-                            "Reading file " + started.incrementAndGet() + " of " + files.size() + ": " + file.name());
-                    return FileBasedCatalog.read(file, blobs::read);
-                })
-                .forEach(this::add);
+        add(FileBasedCatalog.read(root, blobs, progress));
     }
 
     private void openLegacy(Layout.LegacyFolder legacy) {

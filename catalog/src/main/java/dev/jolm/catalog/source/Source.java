@@ -8,15 +8,16 @@ import java.nio.file.Path;
  *
  * @param name what messages call it
  * @param image the image that it was unpacked from, if any; else empty
+ * @param isCatalog whether it is known to be a file-based catalog, whatever else lies in its folder
  */
-public record Source(Path path, String name, String image) {
+public record Source(Path path, String name, String image, boolean isCatalog) {
     public static Source of(Path path) {
-        return new Source(path, path.toString(), "");
+        return new Source(path, path.toString(), "", false);
     }
 
     /** The content of an image: a bundle's root, or a catalog's folder. */
-    public static Source unpacked(String image, Path directory) {
-        return new Source(directory, image, image);
+    public static Source unpacked(String image, Path directory, boolean isCatalog) {
+        return new Source(directory, image, image, isCatalog);
     }
 
     NamedPath root() {

@@ -37,6 +37,21 @@ class SourcesTest extends SourceFixture {
         assertThat(stable(loaded)).containsExactly("v1.0.0", "v2.0.0<v1.0.0");
     }
 
+    @Test
+    void theFolderOfACatalogImageIsACatalogWhateverItLooksLike() {
+        write("c/metadata/annotations.yaml", "{schema: olm.package, name: c, defaultChannel: x}");
+        write("c/rest.json", """
+                {"schema": "olm.channel", "package": "c", "name": "x", "entries": [{"name": "c1"}]}
+                {"schema": "olm.bundle", "package": "c", "name": "c1", "image": "r.io/c",
+                 "properties": [{"type": "olm.package", "value": {"packageName": "c", "version": "1.0.0"}}]}
+                """);
+
+        LoadedCatalog loaded =
+                Sources.inspect(List.of(Source.unpacked("r.io/catalog", tree, true)), options, spool, step -> {});
+
+        assertThat(loaded.catalog().packages()).containsOnlyKeys("c");
+    }
+
     @ParameterizedTest
     @CsvSource({"a/1/,a/2/", "a/1.,a/2."})
     void readsPackageManifestsWithAFolderForEachVersionOrFlat(String first, String second) {

@@ -20,7 +20,7 @@ final class ImageSources implements AutoCloseable {
     private final Supplier<Images> images;
     private final Credentials credentials = RegistryOptions.userCredentials();
     private final Consumer<String> progress;
-    private final Map<String, Supplier<Path>> unpacked = new ConcurrentHashMap<>();
+    private final Map<String, Supplier<Source>> unpacked = new ConcurrentHashMap<>();
     private @Nullable ScratchFolder scratch;
 
     ImageSources(RegistryOptions registries, Consumer<String> progress) {
@@ -39,19 +39,21 @@ final class ImageSources implements AutoCloseable {
             return Source.of(Path.of(argument));
         }
         progress.accept("Pulling " + argument);
-        String image = RegistryOptions.reference(argument).toString();
-        return Source.unpacked(image, unpack(image));
+        return pullOnce(RegistryOptions.reference(argument).toString());
     }
 
     Path unpack(String image) {
+        return pullOnce(image).path();
+    }
+
+    private Source pullOnce(String image) {
         return unpacked.computeIfAbsent(image, unused -> Suppliers.memoize(() -> pull(image)))
                 .get();
     }
 
-    private Path pull(String image) {
+    private Source pull(String image) {
         Path folder = scratch().resolve(Hashes.fnv1a(image));
-        images.get().unpack(RegistryOptions.reference(image), credentials, folder);
-        return folder;
+        return images.get().unpack(RegistryOptions.reference(image), credentials, folder);
     }
 
     private synchronized Path scratch() {

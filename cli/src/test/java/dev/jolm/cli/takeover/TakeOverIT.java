@@ -136,7 +136,7 @@ class TakeOverIT {
                 .contains(
                         "would start Deployment olm/olm-operator again",
                         "add --namespace olm",
-                        "CatalogSource olm/apps cannot be read: its spec.configMap names no ConfigMap");
+                        "CatalogSource olm/apps cannot be read: ConfigMap olm/apps does not exist");
         assertNothingChanged();
     }
 

@@ -15,6 +15,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.registry.source.CatalogOrigin;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +40,7 @@ public final class CatalogReconciler implements Reconciler {
     private final Nodes nodes;
     private final Path scratch;
     private final Metrics metrics;
-    private final Map<Key, Follower> followers = new ConcurrentHashMap<>();
+    private final Map<Key, CatalogSyncer> syncers = new ConcurrentHashMap<>();
     private Consumer<Key> wake = key -> {};
 
     public CatalogReconciler(
@@ -89,10 +90,9 @@ public final class CatalogReconciler implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         Optional<CatalogSource> found = cluster.catalogSources.get(key);
-        if (followers.containsKey(key)
-                && found.filter(followers.get(key)::follows).isEmpty()) {
+        if (syncers.containsKey(key) && found.filter(syncers.get(key)::follows).isEmpty()) {
             catalogs.put(key, Catalogs.State.UNREAD);
-            followers.remove(key).close();
+            syncers.remove(key).close();
         }
         return found.map(this::follow).orElse(Next.ON_CHANGE);
     }
@@ -118,45 +118,45 @@ public final class CatalogReconciler implements Reconciler {
                                                     .put("image", template.get().image())));
             return Next.ON_CHANGE;
         }
-        Follower follower = followers.computeIfAbsent(
-                source.key(), key -> new Follower(source.uid(), scratch, origin -> feed(key, origin)));
-        follower.aimAt(Origin.of(source));
-        catalogs.put(source.key(), follower.state());
+        CatalogSyncer syncer = syncers.computeIfAbsent(
+                source.key(), key -> new CatalogSyncer(source.uid(), scratch, origin -> reader(key, origin)));
+        syncer.setOrigin(CatalogOrigin.of(source));
+        catalogs.put(source.key(), syncer.state());
         if (source.status().connectionState() == null) {
-            report(source, follower, template);
+            report(source, syncer, template);
         }
-        if (follower.refresh(source)) {
+        if (syncer.refresh(source)) {
             metrics.snapshotFetched(source.key());
             LOG.info(
                     "Read {} packages",
-                    requireNonNull(follower.state().content()).packages().size());
+                    requireNonNull(syncer.state().content()).packages().size());
         }
-        catalogs.put(source.key(), follower.state());
-        if (!follower.state().isBeingRead()) {
+        catalogs.put(source.key(), syncer.state());
+        if (!syncer.state().isBeingRead()) {
             cluster.catalogSources
                     .get(source.key())
-                    .filter(follower::follows)
-                    .ifPresent(current -> report(current, follower, template));
+                    .filter(syncer::follows)
+                    .ifPresent(current -> report(current, syncer, template));
         }
-        if (!follower.keepsPods(source)) {
+        if (!syncer.keepsPods(source)) {
             CatalogPods.remove(nodes, source);
         }
-        if (follower.isRetrying()) {
+        if (syncer.isRetrying()) {
             return Next.BACK_OFF;
         }
         return Stream.concat(
-                        follower.untilNextCheck(source).stream(), template.map(any -> CLUSTER_VERSION_CHECK).stream())
+                        syncer.untilNextCheck(source).stream(), template.map(any -> CLUSTER_VERSION_CHECK).stream())
                 .min(Duration::compareTo)
                 .map(Next::after)
                 .orElse(Next.ON_CHANGE);
     }
 
-    private void report(CatalogSource source, Follower follower, Optional<ImageTemplate> template) {
+    private void report(CatalogSource source, CatalogSyncer syncer, Optional<ImageTemplate> template) {
         if (!cluster.leadership().isLeading()) {
             return;
         }
         var status = new SourceStatus(source, cluster.now());
-        follower.describe(source, status);
+        syncer.describe(source, status);
         template.ifPresent(resolved -> status.add(resolved.conditions()));
         CatalogSource.Status next = status.build();
         cluster.writer().status(source, next);
@@ -165,18 +165,18 @@ public final class CatalogReconciler implements Reconciler {
         }
     }
 
-    private Feed feed(Key key, Origin origin) {
+    private OriginReader reader(Key key, CatalogOrigin origin) {
         Runnable changed = () -> wake.accept(key);
-        if (origin instanceof Origin.Address address) {
-            return new AddressFeed(address, tenancy.reach(key), cluster::now, changed);
+        if (origin instanceof CatalogOrigin.Address address) {
+            return new AddressOriginReader(address, tenancy.reach(key), cluster::now, changed);
         }
-        if (origin instanceof Origin.Image image) {
-            return new ImageFeed(new ImageReader(image, cluster, pulls, nodes), cluster, changed);
+        if (origin instanceof CatalogOrigin.Image image) {
+            return new ImageOriginReader(new CatalogImagePuller(image, cluster, pulls, nodes), cluster, changed);
         }
-        if (origin instanceof Origin.ConfigMap configMap) {
-            return new ConfigMapFeed(configMap, cluster.kube(), configMapGuard, changed);
+        if (origin instanceof CatalogOrigin.ConfigMap configMap) {
+            return new ConfigMapOriginReader(configMap, cluster.kube(), configMapGuard, changed);
         }
-        throw new InputException(((Origin.Invalid) origin).problem());
+        throw new InputException(((CatalogOrigin.Invalid) origin).problem());
     }
 
     /** Its own status writes must not cut a back-off short. A standby follows the digest in the leader's. */
@@ -190,6 +190,6 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public void close() {
-        followers.values().forEach(Follower::close);
+        syncers.values().forEach(CatalogSyncer::close);
     }
 }

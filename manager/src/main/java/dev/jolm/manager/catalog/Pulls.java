@@ -2,14 +2,18 @@ package dev.jolm.manager.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Spool;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.tenant.CatalogPolicy;
 import dev.jolm.model.Key;
+import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.oci.Credentials;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.oci.Images;
 import dev.jolm.registry.oci.RegistrySettings;
+import dev.jolm.registry.source.CatalogLoader;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -19,12 +23,14 @@ public final class Pulls {
     private final Cluster cluster;
     private final String globalNamespace;
     private final CatalogPolicy policy;
+    private final CatalogLoader loader;
     private final Map<Reach, Images> clients = new HashMap<>();
 
     public Pulls(Cluster cluster, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
         this.cluster = cluster;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
+        this.loader = new CatalogLoader(cluster.kube()::get);
         var images = new Images(settings);
         clients.put(Reach.ANYWHERE, images);
         clients.put(Reach.NOT_THIS_MACHINE, images.within(Reach.NOT_THIS_MACHINE));
@@ -42,8 +48,12 @@ public final class Pulls {
         Images images = images(catalog);
         return cluster.catalogSources
                 .get(catalog)
-                .map(source -> PullSecrets.with(cluster.kube(), source, credentials -> pull.apply(images, credentials)))
+                .map(source -> loader.withCredentials(source, credentials -> pull.apply(images, credentials)))
                 .orElseGet(() -> pull.apply(images, Credentials.NONE));
+    }
+
+    LoadedCatalog catalog(CatalogSource source, ImageReference image, String catalogDir, Spool spool) {
+        return loader.fromImage(source, image, catalogDir, images(source.key()), spool);
     }
 
     public Images images(Key catalog) {

@@ -37,7 +37,6 @@ public final class Nodes {
             ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
 
     private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
-    private static final String RUN_AS_POD = Labels.JOLM_PREFIX + "run-as-pod";
 
     final Cluster cluster;
     final Tenancy tenancy;
@@ -51,10 +50,6 @@ public final class Nodes {
         this.troubles = new Troubles(cluster);
     }
 
-    public static boolean areAskedFor(CatalogSource source) {
-        return source.annotation(RUN_AS_POD).equals(Optional.of("true"));
-    }
-
     /** Notes that the manager could pull an image by itself. */
     public void pulledDirectly(ImageReference image) {
         outages.answered(image.registry());
@@ -66,7 +61,7 @@ public final class Nodes {
                 && switch (PullFailure.of(failure)) {
                     case REFUSED, UNTRUSTED -> true;
                     case UNREACHABLE -> !outages.isPassing(image.registry(), cluster.now());
-                    case MISSING -> areAskedFor(source);
+                    case MISSING -> source.runsAsPod();
                     case OTHER -> false;
                 };
     }

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
+import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.crd.Doc;
 import dev.jolm.model.crd.Required;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog of operators that Subscriptions can install from. */
@@ -21,6 +23,11 @@ public record CatalogSource(ObjectNode json, Spec spec, Status status) implement
                 json,
                 Json.bind(json.path("spec"), Spec.class, "spec"),
                 Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    /** Whether its image is to be pulled by a node, and never by the manager. */
+    public boolean runsAsPod() {
+        return annotation(Labels.JOLM_PREFIX + "run-as-pod").equals(Optional.of("true"));
     }
 
     public boolean isIn(CatalogConnectionState state) {

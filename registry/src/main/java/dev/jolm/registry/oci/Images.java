@@ -8,6 +8,7 @@ import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
+import dev.jolm.catalog.source.Source;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.registry.Reach;
@@ -21,7 +22,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -123,13 +123,13 @@ public final class Images {
     }
 
     /** Writes the root of a bundle image, or the catalog of a catalog image, to a folder as plain files. */
-    public void unpack(ImageReference image, Credentials credentials, Path target) {
-        pull(
+    public Source unpack(ImageReference image, Credentials credentials, Path target) {
+        return pull(
                 image,
                 credentials,
                 pulled -> Layouts.isCatalog(pulled.labels())
-                        ? Layouts.catalog(pulled, "", target, Function.identity())
-                        : Layouts.bundle(pulled, target, Function.identity()));
+                        ? Layouts.catalog(pulled, "", target, root -> Source.unpacked(image.toString(), target, true))
+                        : Layouts.bundle(pulled, target, root -> Source.unpacked(image.toString(), target, false)));
     }
 
     /**

@@ -6,20 +6,21 @@ import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient;
+import dev.jolm.registry.source.CatalogOrigin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** A running catalog server. It is read on each new connection, and every half hour. */
-final class AddressFeed implements Feed {
+final class AddressOriginReader implements OriginReader {
     private static final Duration REREAD = Duration.ofMinutes(30);
 
     private final CatalogClient client;
     private final Supplier<Instant> clock;
     private final Instant started;
 
-    AddressFeed(Origin.Address origin, Reach reach, Supplier<Instant> clock, Runnable wake) {
+    AddressOriginReader(CatalogOrigin.Address origin, Reach reach, Supplier<Instant> clock, Runnable wake) {
         this.client = CatalogClient.connect(origin.address(), reach, wake);
         this.clock = clock;
         this.started = clock.get();

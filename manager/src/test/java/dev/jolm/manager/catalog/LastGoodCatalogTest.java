@@ -17,13 +17,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ContentTest {
+class LastGoodCatalogTest {
     @TempDir
     Path scratch;
 
     @Test
     void aPackageThatNewContentBreaksKeepsItsLastGoodStateAndOneThatIsRemovedGoes() {
-        try (var content = new Content()) {
+        try (var content = new LastGoodCatalog()) {
             content.replace(scratch, spool -> loaded(spool, "old", List.of(), "kept", "broken", "removed"));
             content.replace(scratch, spool -> loaded(spool, "new", List.of(error("broken")), "kept"));
 
@@ -37,7 +37,7 @@ class ContentTest {
 
     @Test
     void contentThatIsAllBrokenChangesNothing() {
-        try (var content = new Content()) {
+        try (var content = new LastGoodCatalog()) {
             content.replace(scratch, spool -> loaded(spool, "old", List.of(), "a"));
 
             assertThatThrownBy(() -> content.replace(scratch, spool -> loaded(spool, "new", List.of(error("")))))

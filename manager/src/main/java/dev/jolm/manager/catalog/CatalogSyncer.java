@@ -7,6 +7,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.source.CatalogOrigin;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,13 +17,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one CatalogSource's content in step with its origin. Used by one thread at a time. */
-final class Follower implements AutoCloseable {
+final class CatalogSyncer implements AutoCloseable {
     private final String uid;
     private final Path scratch;
-    private final Function<Origin, Feed> feeds;
-    private final Content content = new Content();
-    private @Nullable Origin origin;
-    private @Nullable Feed feed;
+    private final Function<CatalogOrigin, OriginReader> readers;
+    private final LastGoodCatalog content = new LastGoodCatalog();
+    private @Nullable CatalogOrigin origin;
+    private @Nullable OriginReader reader;
     private String loaded = "";
     private Optional<Invalid> invalid = Optional.empty();
     private boolean retrying;
@@ -32,10 +33,10 @@ final class Follower implements AutoCloseable {
     /** Content that is not read again until its revision changes. */
     private record Invalid(String revision, String problem) {}
 
-    Follower(String uid, Path scratch, Function<Origin, Feed> feeds) {
+    CatalogSyncer(String uid, Path scratch, Function<CatalogOrigin, OriginReader> readers) {
         this.uid = uid;
         this.scratch = scratch;
-        this.feeds = feeds;
+        this.readers = readers;
     }
 
     boolean follows(CatalogSource source) {
@@ -43,9 +44,9 @@ final class Follower implements AutoCloseable {
     }
 
     /** Starts afresh if the origin is another one. */
-    void aimAt(Origin next) {
+    void setOrigin(CatalogOrigin next) {
         if (!next.equals(origin)) {
-            closeFeed();
+            closeReader();
             origin = next;
             loaded = "";
             invalid = Optional.empty();
@@ -58,10 +59,10 @@ final class Follower implements AutoCloseable {
         retrying = false;
         starting = false;
         try {
-            if (feed == null) {
-                feed = feeds.apply(requireNonNull(origin));
+            if (reader == null) {
+                reader = readers.apply(requireNonNull(origin));
             }
-            Optional<String> revision = feed.revision(source);
+            Optional<String> revision = reader.revision(source);
             if (revision.isEmpty()) {
                 return false;
             }
@@ -71,14 +72,14 @@ final class Follower implements AutoCloseable {
             }
             boolean fresh = !revision.get().equals(loaded);
             if (fresh) {
-                load(source, feed, revision.get());
+                load(source, reader, revision.get());
             }
             problem = "";
             return fresh;
         } catch (RegistryException | InputException | UncheckedIOException e) {
             problem = Objects.toString(e.getMessage());
             starting = e instanceof PodStarting;
-            retrying = feed != null && !starting && !(e instanceof InputException);
+            retrying = reader != null && !starting && !(e instanceof InputException);
             return content.catalog() == null && loadRemembered(source);
         }
     }
@@ -98,17 +99,17 @@ final class Follower implements AutoCloseable {
             status.connecting();
         }
         status.problems(content.problems());
-        if (feed != null) {
-            feed.describe(source, loaded, status);
+        if (reader != null) {
+            reader.describe(source, loaded, status);
         }
     }
 
     Optional<Duration> untilNextCheck(CatalogSource source) {
-        return feed == null ? Optional.empty() : feed.untilNextCheck(source);
+        return reader == null ? Optional.empty() : reader.untilNextCheck(source);
     }
 
     boolean keepsPods(CatalogSource source) {
-        return feed != null && feed.keepsPods(source, loaded);
+        return reader != null && reader.keepsPods(source, loaded);
     }
 
     /** Whether trying the same again may help. */
@@ -116,7 +117,7 @@ final class Follower implements AutoCloseable {
         return retrying;
     }
 
-    private void load(CatalogSource source, Feed from, String revision) {
+    private void load(CatalogSource source, OriginReader from, String revision) {
         try {
             content.replace(scratch, spool -> from.load(source, revision, spool));
             loaded = revision;
@@ -127,7 +128,7 @@ final class Follower implements AutoCloseable {
     }
 
     private boolean loadRemembered(CatalogSource source) {
-        Feed from = feed;
+        OriginReader from = reader;
         Optional<String> revision = from == null ? Optional.empty() : from.remembered(source);
         if (from == null || revision.isEmpty()) {
             return false;
@@ -142,24 +143,24 @@ final class Follower implements AutoCloseable {
     }
 
     private CatalogSourceReason failureReason() {
-        if (feed == null) {
+        if (reader == null) {
             return CatalogSourceReason.SpecInvalidError;
         }
-        return origin instanceof Origin.ConfigMap
+        return origin instanceof CatalogOrigin.ConfigMap
                 ? CatalogSourceReason.ConfigMapError
                 : CatalogSourceReason.RegistryServerError;
     }
 
-    private void closeFeed() {
-        if (feed != null) {
-            feed.close();
-            feed = null;
+    private void closeReader() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
         }
     }
 
     @Override
     public void close() {
-        closeFeed();
+        closeReader();
         content.close();
     }
 }

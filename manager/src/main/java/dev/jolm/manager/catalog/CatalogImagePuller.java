@@ -14,6 +14,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.source.CatalogOrigin;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gets at a catalog image: by a pull where that works, and else through a pod. Revisions are digests either way. */
-final class ImageReader {
+final class CatalogImagePuller {
     private static final Duration LOOK_AT_POD = Duration.ofSeconds(5);
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
     private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
@@ -34,7 +35,7 @@ final class ImageReader {
     private final Nodes nodes;
     private final CatalogPods pods;
     private final ImageReference image;
-    private final Origin.Image origin;
+    private final CatalogOrigin.Image origin;
     private @Nullable PodNeed need;
     private String secrets = "";
     private boolean pollDue;
@@ -50,7 +51,7 @@ final class ImageReader {
     /** Content that was refused, which would be refused again at the same cost. */
     private record Unusable(String revision, RegistryException refusal) {}
 
-    ImageReader(Origin.Image origin, Cluster cluster, Pulls pulls, Nodes nodes) {
+    CatalogImagePuller(CatalogOrigin.Image origin, Cluster cluster, Pulls pulls, Nodes nodes) {
         this.cluster = cluster;
         this.pulls = pulls;
         this.nodes = nodes;
@@ -166,10 +167,7 @@ final class ImageReader {
             throw unusable.refusal;
         }
         try {
-            LoadedCatalog loaded = pulls.by(
-                    source.key(),
-                    (images, credentials) ->
-                            images.catalog(image.pinned(revision), credentials, origin.catalogDir(), spool));
+            LoadedCatalog loaded = pulls.catalog(source, image.pinned(revision), origin.catalogDir(), spool);
             if (revision.equals(digest)) {
                 nodes.pulledDirectly(image);
                 failures = 0;

@@ -25,12 +25,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** A catalog image. Its digest is checked at the start, when a poll is due, and when its source or secrets change. */
-final class ImageFeed implements Feed {
+final class ImageOriginReader implements OriginReader {
     private static final Duration FALLBACK_INTERVAL = Duration.ofMinutes(15);
     private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
 
     private final Cluster cluster;
-    private final ImageReader reader;
+    private final CatalogImagePuller puller;
     private final ImageReference image;
 
     private final Runnable wake;
@@ -38,10 +38,10 @@ final class ImageFeed implements Feed {
     private Optional<Instant> lastPoll = Optional.empty();
     private List<Object> checkedWith = List.of();
 
-    ImageFeed(ImageReader reader, Cluster cluster, Runnable wake) {
+    ImageOriginReader(CatalogImagePuller puller, Cluster cluster, Runnable wake) {
         this.cluster = cluster;
-        this.reader = reader;
-        this.image = reader.image();
+        this.puller = puller;
+        this.image = puller.image();
         this.wake = wake;
     }
 
@@ -59,22 +59,22 @@ final class ImageFeed implements Feed {
         }
         if (due || !inputs.equals(checkedWith)) {
             checkedWith = List.of();
-            reader.check(source, String.join(",", secretVersions), due);
+            puller.check(source, String.join(",", secretVersions), due);
             checkedWith = inputs;
         }
-        String found = reader.revision(source);
+        String found = puller.revision(source);
         // A tag may have moved since the leader looked, and a standby must offer what the leader would install.
         return Optional.of(leading ? found : published(source).orElse(found));
     }
 
     @Override
     public LoadedCatalog load(CatalogSource source, String revision, Spool spool) {
-        return reader.load(source, revision, spool);
+        return puller.load(source, revision, spool);
     }
 
     @Override
     public Optional<String> remembered(CatalogSource source) {
-        return reader.served(source).or(() -> published(source));
+        return puller.served(source).or(() -> published(source));
     }
 
     /** The digest that the source's status names. */
@@ -87,12 +87,12 @@ final class ImageFeed implements Feed {
 
     @Override
     public boolean keepsPods(CatalogSource source, String loaded) {
-        return awaitsSecrets() || reader.keepsPods(source, loaded);
+        return awaitsSecrets() || puller.keepsPods(source, loaded);
     }
 
     @Override
     public Optional<Duration> untilNextCheck(CatalogSource source) {
-        return Stream.concat(untilPoll(source).stream(), reader.untilNextLook(source).stream())
+        return Stream.concat(untilPoll(source).stream(), puller.untilNextLook(source).stream())
                 .min(Duration::compareTo);
     }
 
@@ -114,7 +114,7 @@ final class ImageFeed implements Feed {
                 loaded.isEmpty()
                         ? source.text("/status/connectionState/address")
                         : image.pinned(loaded).toString());
-        reader.describe(source, loaded, status);
+        puller.describe(source, loaded, status);
         status.polled(lastPoll.map(Times::format).orElse(source.status().latestImageRegistryPoll()));
         if (!loaded.isEmpty()) {
             status.serving();

@@ -2,28 +2,27 @@ package dev.jolm.manager.catalog;
 
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.source.ConfigMapCatalog;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.manager.tenant.ConfigMapGuard;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.planner.group.TrustPolicy;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.source.CatalogLoader;
+import dev.jolm.registry.source.CatalogOrigin;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog in a user's ConfigMap, which is only ever read. */
-final class ConfigMapFeed implements Feed {
+final class ConfigMapOriginReader implements OriginReader {
     private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
     private static final int QUICK_PROBES = 100;
 
-    private final Kube kube;
+    private final CatalogLoader loader;
     private final ConfigMapGuard guard;
     private final Key key;
     private final ObjectWatch watch;
@@ -31,8 +30,8 @@ final class ConfigMapFeed implements Feed {
     private boolean guarded;
     private int probes;
 
-    ConfigMapFeed(Origin.ConfigMap origin, Kube kube, ConfigMapGuard guard, Runnable wake) {
-        this.kube = kube;
+    ConfigMapOriginReader(CatalogOrigin.ConfigMap origin, Kube kube, ConfigMapGuard guard, Runnable wake) {
+        this.loader = new CatalogLoader(kube::get);
         this.guard = guard;
         this.key = origin.key();
         this.watch = new ObjectWatch(kube, Types.CONFIG_MAP, key, wake);
@@ -68,11 +67,8 @@ final class ConfigMapFeed implements Feed {
 
     @Override
     public LoadedCatalog load(CatalogSource source, String revision, Spool spool) {
-        KubeObject configMap = kube.get(Types.CONFIG_MAP, key)
-                .orElseThrow(() -> new InputException(
-                        "ConfigMap " + key + " does not exist; create it, or correct spec.configMap"));
-        LoadedCatalog loaded =
-                ConfigMapCatalog.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
+        KubeObject configMap = loader.configMap(key);
+        LoadedCatalog loaded = CatalogLoader.fromConfigMap(configMap, spool);
         read = new KubeObject(configMap.json().retain("metadata"));
         return loaded;
     }

@@ -8,8 +8,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.Spool;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Text;
+import dev.jolm.registry.source.CatalogLoader;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The packages that one CatalogSource offers, and the spools that hold their bulk. */
-final class Content implements AutoCloseable {
+final class LastGoodCatalog implements AutoCloseable {
     private final Map<String, Spool> spools = new HashMap<>();
     private @Nullable Catalog catalog;
     private List<Problem> problems = List.of();
@@ -40,11 +39,7 @@ final class Content implements AutoCloseable {
         Spool spool = Spool.in(scratch);
         unused.add(spool);
         try {
-            LoadedCatalog loaded = load.apply(spool);
-            if (loaded.catalog().packages().isEmpty() && !loaded.errors().isEmpty()) {
-                throw new InputException(Text.list(loaded.errors(), 3));
-            }
-            adopt(loaded, spool);
+            adopt(CatalogLoader.requireUsable(load.apply(spool)), spool);
         } finally {
             unused.removeAll(spools.values());
             unused.forEach(Spool::close);

@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.Optional;
 
 /** Follows one origin. Its methods report a failure as a {@link RegistryException} or an {@link InputException}. */
-interface Feed extends AutoCloseable {
+interface OriginReader extends AutoCloseable {
 
     /** Text that changes whenever the content may have; none until the origin has answered. */
     Optional<String> revision(CatalogSource source);
@@ -19,7 +19,7 @@ interface Feed extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** When to ask for the revision again, if the feed cannot tell of a change by itself. */
+    /** When to ask for the revision again, if the reader cannot tell of a change by itself. */
     default Optional<Duration> untilNextCheck(CatalogSource source) {
         return Optional.empty();
     }

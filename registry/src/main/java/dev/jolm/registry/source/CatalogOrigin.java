@@ -1,20 +1,19 @@
-package dev.jolm.manager.catalog;
+package dev.jolm.registry.source;
 
-import dev.jolm.manager.pod.Nodes;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
 
 /** Where a CatalogSource's content comes from. A change of origin means reading it afresh. */
-sealed interface Origin {
-    record Address(String address) implements Origin {}
+public sealed interface CatalogOrigin {
+    record Address(String address) implements CatalogOrigin {}
 
-    record Image(String image, String catalogDir, boolean asPod) implements Origin {}
+    record Image(String image, String catalogDir, boolean asPod) implements CatalogOrigin {}
 
-    record ConfigMap(Key key) implements Origin {}
+    record ConfigMap(Key key) implements CatalogOrigin {}
 
-    record Invalid(String problem) implements Origin {}
+    record Invalid(String problem) implements CatalogOrigin {}
 
-    static Origin of(CatalogSource source) {
+    static CatalogOrigin of(CatalogSource source) {
         CatalogSource.Spec spec = source.spec();
         return switch (spec.sourceType()) {
             case "grpc" -> grpc(source);
@@ -26,7 +25,7 @@ sealed interface Origin {
         };
     }
 
-    private static Origin grpc(CatalogSource source) {
+    private static CatalogOrigin grpc(CatalogSource source) {
         if (!source.spec().address().isEmpty()) {
             return new Address(source.spec().address());
         }
@@ -35,6 +34,6 @@ sealed interface Origin {
                 : new Image(
                         source.spec().image(),
                         source.text("/spec/grpcPodConfig/extractContent/catalogDir"),
-                        Nodes.areAskedFor(source));
+                        source.runsAsPod());
     }
 }
