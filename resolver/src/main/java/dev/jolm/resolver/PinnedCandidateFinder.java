@@ -33,7 +33,7 @@ final class PinnedCandidateFinder {
         this.pinned = new PinnedChannel(available.found(), channel, pin, available.abandoned());
     }
 
-    /** @param first the release that {@code startingCSV} asks for, which counts only inside the pin */
+    /** @param first the starting release, which counts only inside the pin */
     Candidates install(Optional<VisibleCatalogs.Offer> first) {
         List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin);
         List<VisibleCatalogs.Offer> offers = first.filter(offer -> pin.contains(offer.version()))

@@ -22,6 +22,8 @@ import java.util.Set;
 
 /** What jolm will do in one namespace once it has taken over. Bundles are not pulled, so their own needs are not weighed. */
 final class Outlook {
+    private static final int MAX_STEPS = 100;
+
     private final List<Survey.Change> changes = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final String namespace;
@@ -59,7 +61,7 @@ final class Outlook {
                         subscriptions,
                         Inventory.in(namespace, inventory.csvs()),
                         UpgradeSimulator.Bundles.FROM_CATALOGS)
-                .run(Outlook::isAutomatic, Integer.MAX_VALUE);
+                .run(Outlook::isAutomatic, MAX_STEPS);
         path.rounds().get(0).forEach(this::addDue);
         path.steps().stream()
                 .skip(1)
