@@ -8,7 +8,7 @@
     <h2>${heading}</h2>
     <ul class="list ruled">
       @for(var item : items)
-        <li>${item.kind()} <code class="quiet">${item.object().key().toString()}</code><p class="small quiet">${Words.withoutFlags(item.note())}</p></li>
+        <li>${item.kind()} <code class="quiet">${item.object().key().toString()}</code><p class="small quiet">${item.noteWith(Words::checkbox)}</p></li>
       @endfor
     </ul>
   </section>

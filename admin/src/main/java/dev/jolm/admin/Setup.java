@@ -1,5 +1,9 @@
 package dev.jolm.admin;
 
+import java.util.stream.Stream;
+
+import dev.jolm.model.api.CatalogConnectionState;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.admin.setup.Manifests;
 import dev.jolm.kube.Kube;
@@ -14,7 +18,6 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.crd.Crds;
 import java.time.Duration;
-import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -68,18 +71,11 @@ public final class Setup {
      * @throws InputException with the cause, if it could not
      */
     public void awaitCatalog(Key key) throws InterruptedException, TimeoutException {
-        String state = "/status/connectionState/lastObservedState";
-        Resource source = await(
-                CatalogSource.TYPE,
-                key,
-                CATALOG_PATIENCE,
-                seen -> Set.of("READY", "TRANSIENT_FAILURE").contains(seen.text(state)));
-        if (!source.text(state).equals("READY")) {
-            throw new InputException(source.describe() + ": " + source.text("/status/message"));
-        }
-    }
+        var source = CatalogSource.of(await(CatalogSource.TYPE, key, CATALOG_PATIENCE, seen -> Stream.of(CatalogConnectionState.READY, CatalogConnectionState.TRANSIENT_FAILURE).anyMatch(CatalogSource.of(seen.json())::isIn)).json());
+if (!source.isIn(CatalogConnectionState.READY)) { throw new InputException(source.describe() + ": " + source.status().message()); }
+}
 
-    private Resource await(ApiType type, Key key, Duration patience, Predicate<Resource> isSettled)
+private Resource await(ApiType type, Key key, Duration patience, Predicate<Resource> isSettled)
             throws InterruptedException, TimeoutException {
         BlockingQueue<Resource> settled = new LinkedBlockingQueue<>();
         Watch watch = kube.watch(type, Selection.of(key), object -> {

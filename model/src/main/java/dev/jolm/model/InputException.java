@@ -8,6 +8,7 @@ public class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private transient @Nullable Location where;
+private @Nullable String problem;
 
     public InputException(String message) {
         super(message);
@@ -20,6 +21,7 @@ public class InputException extends RuntimeException {
     public InputException(Location where, String problem) {
         super(where + ": " + problem);
         this.where = where;
+this.problem = problem;
     }
 
     public Optional<Location> location() {
@@ -28,6 +30,6 @@ public class InputException extends RuntimeException {
 
     /** The message without its {@link #location()}. */
     public String problem() {
-        return String.valueOf(getMessage()).substring(where == null ? 0 : (where + ": ").length());
-    }
+        return problem == null ? String.valueOf(getMessage()) : problem;
+}
 }

@@ -39,13 +39,13 @@ public final class Packages {
      * All that a namespace can install. An empty one stands for every catalog or, if the caller may not see them all,
      * for the namespace of the kubeconfig.
      */
-    public Offers offers(String namespace) {
+    public PackageIndex offers(String namespace) {
         List<String> notes = new ArrayList<>();
         List<PackageSummary> found =
                 list(namespace, Map.of(PackageManifest.VIEW, PackageManifest.SUMMARY), notes).stream()
                         .flatMap(manifest -> PackageSummary.of(manifest).stream())
                         .toList();
-        return new Offers(found, notes);
+        return new PackageIndex(found, notes);
     }
 
     /**
@@ -67,7 +67,7 @@ public final class Packages {
                                 choice.catalog(), manifest.catalog().toString()))
                 .findFirst()
                 .flatMap(manifest -> PackageSummary.of(manifest).map(summary -> {
-                    var details = new Details(manifest, summary, choice);
+                    var details = new PackageDetailBuilder(manifest, summary, choice);
                     List<Key> others = named.stream()
                             .map(PackageManifest::catalog)
                             .filter(key -> !key.equals(manifest.catalog()))
@@ -97,7 +97,7 @@ public final class Packages {
 
     /** The error for a package that is not on offer, with the likeliest remedy. */
     public InputException unknown(PackageChoice choice) {
-        Offers offers = offers(choice.namespace());
+        PackageIndex offers = offers(choice.namespace());
         List<Key> catalogs = offers.all().stream()
                 .filter(one -> one.name().equals(choice.name()))
                 .map(PackageSummary::catalog)

@@ -1,5 +1,7 @@
 package dev.jolm.admin.install;
 
+import dev.jolm.model.api.CatalogConnectionState;
+
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -206,15 +208,15 @@ public final class BundleInstall {
     }
 
     private Optional<Resource> unread(Key catalog) {
-        Resource source = kube.get(CatalogSource.TYPE, catalog)
+        CatalogSource source = kube.get(CatalogSource.TYPE, catalog).map(found -> CatalogSource.of(found.json()))
                 .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
-        String state = source.text("/status/connectionState/lastObservedState");
-        if (state.equals("TRANSIENT_FAILURE")) {
+        
+        if (source.isIn(CatalogConnectionState.TRANSIENT_FAILURE)) {
             kube.delete(CatalogSource.TYPE, source);
-            throw new InputException("the cluster cannot pull what was pushed: " + source.text("/status/message")
+            throw new InputException("the cluster cannot pull what was pushed: " + source.status().message()
                     + ". If the registry needs a login, name a Secret with --pull-secret");
         }
-        return state.equals("READY") ? Optional.empty() : Optional.of(source);
+        return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
     }
 
     private PreparedChange moveTo(Subscription subscription, Key catalog) {

@@ -1,5 +1,7 @@
 package dev.jolm.admin.install;
 
+import dev.jolm.model.FlagHintException;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.find.PackageChoice;
@@ -81,8 +83,8 @@ public final class Installs {
         List<String> namespaces =
                 found.stream().map(Resource::namespace).distinct().toList();
         if (namespaces.size() > 1) {
-            throw new InputException(request.packageName() + " is installed in the namespaces "
-                    + Text.list(namespaces, 5) + "; name one of them, or another, with -n");
+            throw new FlagHintException(request.packageName() + " is installed in the namespaces "
+                    + Text.list(namespaces, 5) + "; name one of them or another", "-n");
         }
         return found.stream().findFirst();
     }
@@ -90,8 +92,8 @@ public final class Installs {
     PreparedChange fresh(Site site, Offer offer, InstallRequest request) {
         Subscription subscription = subscription(site.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
-            throw new InputException(subscription.describe()
-                    + " exists, and is for another package; install in another namespace with -n");
+            throw new FlagHintException(subscription.describe()
+                    + " exists, and is for another package; install in another namespace", "-n");
         }
         request.targets().ifPresent(site::requireTargets);
         Candidate chosen = site.group().isPresent()
@@ -155,9 +157,7 @@ public final class Installs {
         if (candidate.preview.isRefused()
                 && !offer.modes().isEmpty()
                 && !offer.modes().containsAll(needed)) {
-            throw new InputException(site.misfit(
-                    group,
-                    "but " + offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4)));
+            throw site.misfit(group, "but " + offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4));
         }
         return candidate;
     }
@@ -184,8 +184,8 @@ public final class Installs {
                 && !offer.modes().isEmpty()
                 && !global
                 && !offer.modes().contains(InstallMode.OwnNamespace)) {
-            throw new InputException(offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4)
-                    + "; name the namespaces to serve with --target-namespaces");
+            throw new FlagHintException(offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4)
+                    + "; name the namespaces to serve", "--target-namespaces");
         }
         return best;
     }
@@ -237,9 +237,7 @@ public final class Installs {
             return InstalledOperator.subscriptions(kube, namespace);
         } catch (ApiException e) {
             if (e.isForbidden() && namespace.isEmpty()) {
-                throw new InputException(
-                        "you may not list Subscriptions in all namespaces; name the namespace to install in with -n",
-                        e);
+                throw new FlagHintException("you may not list Subscriptions in all namespaces; name the namespace to install in", "-n");
             }
             throw e;
         }

@@ -1,5 +1,7 @@
 package dev.jolm.admin.install;
 
+import dev.jolm.model.FlagHintException;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
@@ -49,13 +51,12 @@ record Site(Kube kube, String namespace, Optional<OperatorGroup> group) {
     /** @throws InputException if its group serves other namespaces than these */
     void requireTargets(List<String> wanted) {
         group.filter(found -> !targets(found).equals(wanted)).ifPresent(found -> {
-            throw new InputException(misfit(found, "not " + words(wanted)));
+            throw misfit(found, "not " + words(wanted));
         });
     }
 
-    String misfit(OperatorGroup found, String problem) {
-        return found.describe() + " serves " + words(targets(found)) + ", " + problem
-                + ". A namespace has only one OperatorGroup, so install in another namespace with -n, or edit that group";
+    InputException misfit(OperatorGroup found, String problem) { return new FlagHintException( found.describe() + " serves " + words(targets(found)) + ", " + problem
+                + ". A namespace has only one OperatorGroup, so install in another namespace", "-n", ", or edit that group");
     }
 
     /** The namespaces and the group, as far as they are missing. */
@@ -113,9 +114,9 @@ record Site(Kube kube, String namespace, Optional<OperatorGroup> group) {
     private static Optional<OperatorGroup> groupIn(Kube kube, String namespace) {
         List<KubeObject> groups = kube.list(OperatorGroup.TYPE, Selection.in(namespace));
         if (groups.size() > 1) {
-            throw new InputException("namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
+            throw new FlagHintException("namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
                     + Text.list(groups.stream().map(Resource::name).toList(), 5)
-                    + "), and may have only one; delete the others, or install in another namespace with -n");
+                    + "), and may have only one; delete the others, or install in another namespace", "-n");
         }
         return groups.stream().findFirst().map(found -> OperatorGroup.of(found.json()));
     }

@@ -1,5 +1,20 @@
 package dev.jolm.admin.install;
 
+import static java.util.Comparator.comparing;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.source.Requirements;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Text;
+import dev.jolm.model.Version;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Channel;
@@ -16,11 +31,74 @@ import dev.jolm.model.api.Subscription;
  * @param convert whether bundles with removed APIs are to be converted
  */
 public record Wish(Key catalog, String packageName, String channel, String startingRelease, boolean convert) {
-    public Wish(Key catalog, String packageName, String channel, String startingRelease) {
+    private static final int MOST_LISTED = 12;
+
+public Wish(Key catalog, String packageName, String channel, String startingRelease) {
         this(catalog, packageName, channel, startingRelease, false);
     }
 
-    public Wish converting(boolean wanted) {
+    
+
+    /**
+     * The package of this name; with none, the only one that no other depends on.
+     *
+     * @param source names the catalog in messages
+     */
+    public static CatalogPackage choosePackage(Catalog catalog, String name, String source) {
+        Set<String> names = catalog.packages().keySet();
+        if (!name.isEmpty()) {
+            return catalog.find(name)
+                    .orElseThrow(
+                            () -> new InputException(source + " has no package " + name + "; " + hint(name, names)));
+        }
+        Collection<CatalogPackage> all = catalog.packages().values();
+        List<String> free = all.stream()
+                .filter(one -> all.stream().noneMatch(other -> dependsOn(other, one)))
+                .map(CatalogPackage::name)
+                .toList();
+        if (free.size() != 1) {
+            throw ambiguous(source, names);
+        }
+        return catalog.find(free.get(0)).orElseThrow();
+    }
+
+    /**
+     * With no channel, takes the default one, or else the first that has the starting release.
+     *
+     * @param from the version or the name of the release to start with
+     */
+    public static Wish of(Key catalog, CatalogPackage wanted, String channel, String from) {
+        List<Channel> channels = channels(wanted, channel);
+        if (from.isEmpty()) {
+            return new Wish(catalog, wanted.name(), channels.get(0).name(), "");
+        }
+        Optional<Version> version = Version.tolerant(from);
+        for (Channel searched : channels) {
+            Optional<Bundle> start = releases(wanted, searched)
+                    .filter(bundle -> bundle.name().equals(from)
+                            || version.filter(bundle.version()::equals).isPresent())
+                    .findFirst();
+            if (start.isPresent()) {
+                return new Wish(
+                        catalog, wanted.name(), searched.name(), start.get().name());
+            }
+        }
+        List<Version> newestFirst = channels.stream()
+                .flatMap(searched -> releases(wanted, searched))
+                .map(Bundle::version)
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        throw new InputException((channel.isEmpty() ? "" : "channel " + channel + " of ") + "package " + wanted.name()
+                + " has no release " + from + "; choose one of " + Text.list(newestFirst, MOST_LISTED));
+    }
+
+    public static InputException ambiguous(String source, Set<String> packages) {
+        return new InputException(source + " has " + packages.size() + " packages; name one after it: "
+                + Text.list(packages, MOST_LISTED));
+    }
+
+public Wish converting(boolean wanted) {
         return new Wish(catalog, packageName, channel, startingRelease, wanted);
     }
 
@@ -57,4 +135,36 @@ public record Wish(Key catalog, String packageName, String channel, String start
     public Wish newest() {
         return new Wish(catalog, packageName, channel, "", convert);
     }
+
+    private static boolean dependsOn(CatalogPackage dependent, CatalogPackage other) {
+        Requirements needs = Requirements.of(List.copyOf(dependent.bundles().values()));
+        return !dependent.name().equals(other.name())
+                && (needs.packages().contains(other.name())
+                        || !Collections.disjoint(
+                                needs.apis(),
+                                Requirements.providedBy(
+                                        List.copyOf(other.bundles().values()))));
+    }
+
+    private static List<Channel> channels(CatalogPackage wanted, String name) {
+        if (name.isEmpty()) {
+            return wanted.channels().values().stream()
+                    .sorted(comparing(channel -> !channel.name().equals(wanted.defaultChannel())))
+                    .toList();
+        }
+        return List.of(wanted.channel(name)
+                .orElseThrow(() -> new InputException("package " + wanted.name() + " has no channel " + name + "; "
+                        + hint(name, wanted.channels().keySet()))));
+    }
+
+    private static Stream<Bundle> releases(CatalogPackage wanted, Channel channel) {
+        return channel.entries().stream().flatMap(entry -> wanted.bundle(entry.name()).stream());
+    }
+
+    private static String hint(String typed, Set<String> known) {
+        return Text.nearest(typed, known)
+                .map(meant -> "did you mean " + meant + "?")
+                .orElseGet(() -> "choose one of " + Text.list(known, MOST_LISTED));
+    }
+
 }

@@ -1,5 +1,7 @@
 package dev.jolm.admin.preview;
 
+import dev.jolm.admin.rights.Rights;
+
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
@@ -77,7 +79,7 @@ public final class Previewer {
                     ChangePreview.class,
                     "preview");
         } catch (ApiException e) {
-            if (e.isForbidden() && e.getMessage().contains(OperatorGroup.TYPE.plural())) {
+            if (e.isForbidden() && request.operatorGroup() != null && !new Rights(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
                 throw new PreviewUnavailable(
                         "namespace " + subject.namespace() + " has no OperatorGroup, and you may not create one;"
                                 + " ask an administrator to, or choose another namespace",

@@ -1,5 +1,7 @@
 package dev.jolm.admin.sources;
 
+import dev.jolm.model.api.CatalogSourceConditionType;
+
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
@@ -63,7 +65,7 @@ public record CatalogState(
 
     private static List<String> problems(CatalogSource.Status status) {
         Stream<String> conditions = status.conditions().stream()
-                .filter(condition -> condition.holds() == condition.type().equals("ContentProblems"))
+                .filter(condition -> condition.holds() == condition.hasType(CatalogSourceConditionType.ContentProblems))
                 .map(Condition::message);
         return Stream.concat(Stream.of(status.message()), conditions)
                 .filter(message -> !message.isEmpty())

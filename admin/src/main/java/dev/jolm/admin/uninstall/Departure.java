@@ -1,5 +1,7 @@
 package dev.jolm.admin.uninstall;
 
+import dev.jolm.admin.uninstall.Item.RemovalOption;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.admin.install.InstalledOperator;
@@ -83,12 +85,9 @@ record Departure(
         List<InstalledOperator> leaving =
                 Stream.concat(asked.stream(), pruned.stream()).toList();
         List<InstalledOperator> staying = needs.without(leaving);
-        String whyKept = removal.prune()
-                ? "a dependency whose API still has objects, or that serves one that has"
-                : "a dependency that nothing else needs; --prune removes it";
         List<Item> kept = needs.orphansOf(asked, orphan -> false).stream()
                 .filter(orphan -> !pruned.contains(orphan))
-                .map(orphan -> new Item(Subscription.TYPE, orphan.requireSubscription(), whyKept))
+                .map(orphan -> removal.prune() ? new Item(Subscription.TYPE, orphan.requireSubscription(), "a dependency whose API still has objects, or that serves one that has") : Item.of(Subscription.TYPE, orphan.requireSubscription()).keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
                 .toList();
         Optional<String> refusal = Optional.of(needs.brokenWithout(leaving))
                 .filter(broken -> !broken.isEmpty())

@@ -1,5 +1,7 @@
 package dev.jolm.admin.uninstall;
 
+import dev.jolm.admin.uninstall.Item.RemovalOption;
+
 import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
@@ -40,11 +42,10 @@ final class Operands {
         List<Item> staying = new ArrayList<>();
         for (Api api : apis) {
             if (!goes(api)) {
-                staying.add(new Item(
-                        Types.CRD, api.crd(), api.keeper().map(Operands::usedBy).orElse("--delete-crds removes it")));
+                staying.add(api.keeper().map(keeper -> new Item(Types.CRD, api.crd(), usedBy(keeper))).orElseGet(() -> Item.of(Types.CRD, api.crd()).keptWithout(RemovalOption.DELETE_CRDS, "")));
                 visibleObjects(api).stream()
                         .filter(item -> !goes(api, item))
-                        .forEach(item -> staying.add(new Item(item.type(), item.object(), whyKept(api, item))));
+                        .forEach(item -> staying.add(kept(api, item)));
             }
         }
         return staying;
@@ -70,18 +71,14 @@ final class Operands {
         return goes(api) || (removal.deleteOperands() && api.isLeftBehind(item.object()));
     }
 
-    private static String whyKept(Api api, Item item) {
-        if (!api.isLeftBehind(item.object())) {
-            return api.keeper().isPresent()
-                    ? "not served by this installation alone"
-                    : "not known to be served by this installation; --delete-crds removes it";
-        }
-        return item.object().finalizers().isEmpty()
-                ? "--delete-operands removes it"
-                : "has finalizers that nothing will run; --delete-operands removes it first";
-    }
+    private static Item kept(Api api, Item item) {
+if (!api.isLeftBehind(item.object())) {
+return api.keeper().isPresent() ? new Item(item.type(), item.object(), "not served by this installation alone") : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be served by this installation");
+}
+return item.keptWithout(RemovalOption.DELETE_OPERANDS, item.object().finalizers().isEmpty() ? "" : "has finalizers that nothing will run once the operator is gone");
+}
 
-    static String usedBy(InstalledOperator other) {
+static String usedBy(InstalledOperator other) {
         return other.packageName() + " in namespace " + other.namespace() + " uses it";
     }
 }

@@ -1,5 +1,7 @@
 package dev.jolm.admin.upgrade;
 
+import dev.jolm.model.FlagHintException;
+
 import dev.jolm.admin.install.Goal;
 import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.admin.install.PreparedChange;
@@ -29,7 +31,17 @@ import java.util.Optional;
 public final class Upgrades {
     private final Kube kube;
 
-    public Upgrades(Kube kube) {
+    /**
+ * Where a person wants an operator to go.
+ *
+ * @param to a version or a range, which becomes the pin; empty for the newest
+ * @param channel empty to keep it
+ * @param unpin remove the pin
+ * @param retry try again the releases that were rolled back for failing
+ */
+public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
+
+public Upgrades(Kube kube) {
         this.kube = kube;
     }
 
@@ -134,8 +146,8 @@ public final class Upgrades {
                 .previous()
                 .map(Tenure::version)
                 .orElseThrow(
-                        () -> new InputException(operator.packageName() + " has run no earlier release in namespace "
-                                + operator.namespace() + "; name one with --to VERSION"));
+                        () -> new FlagHintException(operator.packageName() + " has run no earlier release in namespace "
+                                + operator.namespace() + "; name one", "--to VERSION"));
     }
 
     private static boolean isOneVersion(String pin) {

@@ -1,5 +1,7 @@
 package dev.jolm.admin.why;
 
+import java.util.HashSet;
+
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
@@ -18,10 +20,11 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Reads the cluster with the caller's rights, and keeps a note of each thing that they do not reach. */
+/** Reads the cluster with the caller's permissions, and keeps a note of each thing that they do not reach. */
 final class ClusterReader implements Evidence {
     private final Kube kube;
     private final Set<String> notes = new LinkedHashSet<>();
+private final Set<String> denied = new HashSet<>();
 
     ClusterReader(Kube kube) {
         this.kube = kube;
@@ -34,7 +37,9 @@ final class ClusterReader implements Evidence {
         return List.copyOf(notes);
     }
 
-    Lookup get(ApiType type, Key key) {
+    Set<String> denied() { return Set.copyOf(denied); }
+
+Lookup get(ApiType type, Key key) {
         boolean unplaced = type.namespaced() && key.namespace().isEmpty();
         if (key.name().isEmpty() || key.name().contains("/") || unplaced) {
             return new Lookup(false, Optional.empty());
@@ -92,7 +97,7 @@ final class ClusterReader implements Evidence {
                 requireForbidden(e);
             }
         }
-        notes.add("you may not create SubjectAccessReviews, so the denials in the log are not confirmed");
+        deny("create SubjectAccessReviews, so the denials in the log are not confirmed");
         return true;
     }
 
@@ -101,12 +106,14 @@ final class ClusterReader implements Evidence {
             return Optional.of(request.get());
         } catch (ApiException e) {
             requireForbidden(e);
-            notes.add("you may not " + action);
+            deny(action);
             return Optional.empty();
         }
     }
 
-    private static void requireForbidden(ApiException failure) {
+    private void deny(String action) { String note = "you may not " + action; notes.add(note); denied.add(note); }
+
+private static void requireForbidden(ApiException failure) {
         if (!failure.isForbidden()) {
             throw failure;
         }

@@ -1,5 +1,7 @@
 package dev.jolm.admin.why;
 
+import dev.jolm.model.api.RequirementStatus;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.why.Explanation.RootCause;
@@ -155,7 +157,7 @@ final class CsvChecks {
 
     private static String describe(CsvStatus.Requirement requirement) {
         Stream<String> rules = requirement.dependents().stream()
-                .filter(rule -> !rule.status().equals("Satisfied"))
+                .filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied))
                 .map(CsvStatus.Dependent::message)
                 .limit(MOST_LISTED);
         return requirement.kind() + " " + requirement.name() + " ("

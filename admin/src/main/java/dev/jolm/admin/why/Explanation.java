@@ -1,5 +1,9 @@
 package dev.jolm.admin.why;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+
+import java.util.Set;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Problem;
 import java.util.List;
@@ -10,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name that of its Subscription or, without one, of its CSV
  * @param cause the root cause; null if it is healthy
- * @param notes its pin, holds and rollbacks, and what the caller may not see
+ * @param notes its pin, holds and rollbacks, and what could not be read
+ * @param denied those of the notes that name a permission which the caller lacks
  */
 public record Explanation(
         String namespace,
@@ -18,7 +23,7 @@ public record Explanation(
         boolean healthy,
         List<Link> chain,
         @Nullable RootCause cause,
-        List<String> notes) {
+        List<String> notes, @JsonIgnore Set<String> denied) {
     public enum State {
         OK,
         Waiting,

@@ -1,5 +1,7 @@
 package dev.jolm.admin.why;
 
+import java.util.stream.Collectors;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.why.Explanation.RootCause;
@@ -25,7 +27,8 @@ final class OperatorChecks {
         this.subject = subject;
     }
 
-    Explanation explain(List<String> earlierNotes) {
+    /** @param listing the reader that found the operator */
+Explanation explain(ClusterReader listing) {
         Optional<SubscriptionChecks> subscribed =
                 subject.subscription().map(found -> new SubscriptionChecks(reader, found));
         List<CheckResult> subscription =
@@ -60,9 +63,8 @@ final class OperatorChecks {
                         .map(CheckResult::link)
                         .toList(),
                 cause.orElse(null),
-                Stream.concat(notes, Stream.concat(earlierNotes.stream(), reader.notes().stream()))
-                        .distinct()
-                        .toList());
+                Stream.concat(notes, Stream.concat(listing.notes().stream(), reader.notes().stream()))
+                        .distinct().toList(), Stream.concat(listing.denied().stream(), reader.denied().stream()).collect(Collectors.toSet()));
     }
 
     private CheckResult group() {

@@ -1,5 +1,7 @@
 package dev.jolm.admin.why;
 
+import dev.jolm.model.FlagHintException;
+
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
@@ -46,7 +48,7 @@ public final class Why {
     public List<Explanation> explain(String namespace, String name) {
         List<Subject> all = subjects(namespace);
         if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
-            throw new InputException("namespace " + namespace + " does not exist; name another with -n, or use -A");
+            throw new FlagHintException("namespace " + namespace + " does not exist; name another", "-n", ", or use -A");
         }
         List<Subject> named = all.stream()
                 .filter(subject -> name.isEmpty() || subject.names().contains(name))
@@ -55,7 +57,7 @@ public final class Why {
             return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
         }
         return named.stream()
-                .map(subject -> new OperatorChecks(new ClusterReader(kube), subject).explain(reader.notes()))
+                .map(subject -> new OperatorChecks(new ClusterReader(kube), subject).explain(reader))
                 .toList();
     }
 
@@ -76,8 +78,8 @@ public final class Why {
                 ClusterServiceVersion.TYPE,
                 Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
         if (subscriptions.isEmpty() && csvs.isEmpty()) {
-            throw new InputException(String.join(", and ", reader.notes())
-                    + "; choose another namespace with -n, or ask for the role view there");
+            throw new FlagHintException(String.join(", and ", reader.notes())
+                    + "; choose another namespace", "-n", ", or ask for the role view there");
         }
         return Subject.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
     }

@@ -2,11 +2,11 @@ package dev.jolm.cli.find;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jolm.admin.find.Facet;
-import dev.jolm.admin.find.Offers;
+import dev.jolm.admin.find.PackageIndex;
 import dev.jolm.admin.find.PackageSummary;
 import dev.jolm.admin.find.Packages;
-import dev.jolm.admin.find.Query;
-import dev.jolm.admin.find.SearchResult;
+import dev.jolm.admin.find.PackageIndex.Query;
+import dev.jolm.admin.find.PackageIndex.SearchResult;
 import dev.jolm.cli.ClusterOptions;
 import dev.jolm.cli.Exit;
 import dev.jolm.cli.terminal.OutputOption;
@@ -81,7 +81,7 @@ public final class SearchCommand implements Callable<Integer> {
                 .with(Facet.PROVIDER, providers)
                 .with(Facet.CAPABILITY, capabilities);
         try (Kube kube = cluster.connect()) {
-            Offers offers = new Packages(kube).offers(scope.namespace(kube));
+            PackageIndex offers = new Packages(kube).offers(scope.namespace(kube));
             SearchResult result = offers.search(query);
             output.print(terminal, new Report(result.hits(), result.suggestion(), offers.notes()), () -> {
                 offers.notes().forEach(terminal::warn);
@@ -110,7 +110,7 @@ public final class SearchCommand implements Callable<Integer> {
         return table;
     }
 
-    private static String nothing(Offers offers, Query query, SearchResult result) {
+    private static String nothing(PackageIndex offers, Query query, SearchResult result) {
         if (offers.all().isEmpty()) {
             return "No catalog offers any package here; see 'kubectl get catalogsources -A'.";
         }

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import dev.jolm.admin.install.Forecast;
 import dev.jolm.admin.install.Wish;
-import dev.jolm.admin.install.Wishes;
+import dev.jolm.admin.install.Wish;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
@@ -33,10 +33,10 @@ record Trial(Catalog catalog, Wish wish, Forecast forecast) {
             refuse(errors.stream()
                     .filter(error -> catalog.find(error.packageName()).isEmpty()));
         }
-        CatalogPackage wanted = Wishes.choosePackage(catalog, packageName, source);
+        CatalogPackage wanted = Wish.choosePackage(catalog, packageName, source);
         Wish wish;
         try {
-            wish = Wishes.of(CATALOG, wanted, channel, from).converting(convert);
+            wish = Wish.of(CATALOG, wanted, channel, from).converting(convert);
         } catch (InputException absent) {
             refuse(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
             throw absent;

@@ -4,7 +4,7 @@ import dev.jolm.admin.install.ChangeResult;
 import dev.jolm.admin.install.InstallWatcher;
 import dev.jolm.admin.install.Placement;
 import dev.jolm.admin.install.Wish;
-import dev.jolm.admin.install.Wishes;
+import dev.jolm.admin.install.Wish;
 import dev.jolm.admin.why.Why;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
@@ -110,7 +110,7 @@ public final class TryCommand implements Callable<Integer> {
         if (packageName.isEmpty() && Files.isDirectory(Path.of(source))) {
             Set<String> names = Sources.packageNames(Source.of(Path.of(source)), spool);
             if (names.size() > MOST_PACKAGES_TO_CHOOSE_FROM) {
-                throw Wishes.ambiguous(source, names);
+                throw Wish.ambiguous(source, names);
             }
         }
     }

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.admin.install.ChangeResult;
 import dev.jolm.admin.install.PreparedChange;
 import dev.jolm.admin.upgrade.Approver;
-import dev.jolm.admin.upgrade.UpgradeRequest;
+import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
 import dev.jolm.admin.upgrade.Upgrades;
 import dev.jolm.cli.change.Bundles.Draft;
 import dev.jolm.cli.console.Visitor;

@@ -3,13 +3,13 @@ package dev.jolm.console.hub;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.admin.find.Facet;
-import dev.jolm.admin.find.Offers;
+import dev.jolm.admin.find.PackageIndex;
 import dev.jolm.admin.find.Operators;
 import dev.jolm.admin.find.PackageSummary;
 import dev.jolm.admin.find.Packages;
 import dev.jolm.admin.find.PackagesUnavailable;
-import dev.jolm.admin.find.Query;
-import dev.jolm.admin.find.SearchResult;
+import dev.jolm.admin.find.PackageIndex.Query;
+import dev.jolm.admin.find.PackageIndex.SearchResult;
 import dev.jolm.console.http.Fields;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
@@ -37,7 +37,7 @@ public final class HubPage {
     private volatile @Nullable Snapshot last;
 
     /** What was on offer when the page was opened, so that typing asks the cluster nothing. */
-    private record Snapshot(String namespace, Instant taken, Offers offers, Set<String> installed) {}
+    private record Snapshot(String namespace, Instant taken, PackageIndex offers, Set<String> installed) {}
 
     /**
      * @param from how many hits the page shows already
@@ -103,7 +103,7 @@ public final class HubPage {
             query = query.with(facet, List.of(fields.get(field(facet))));
         }
         Snapshot snapshot = snapshot(scope.namespace(), request.wantsFragment());
-        Offers offers = snapshot.offers;
+        PackageIndex offers = snapshot.offers;
         int from = fields.get("from").matches("[0-9]{1,6}") ? Integer.parseInt(fields.get("from")) : 0;
         return pages.render(
                 "hub/hub",
@@ -131,12 +131,12 @@ public final class HubPage {
     }
 
     /** A user who may see no packages here still gets the page, on which to name another namespace. */
-    private Offers offers(String namespace) {
+    private PackageIndex offers(String namespace) {
         try {
             return new Packages(kube).offers(namespace);
         } catch (PackagesUnavailable e) {
             if (e.isForbidden()) {
-                return new Offers(List.of(), List.of(e.getMessage()));
+                return new PackageIndex(List.of(), List.of(e.getMessage()));
             }
             throw e;
         }

@@ -65,14 +65,14 @@ public record Heading(
     }
 
     public List<String> limits() {
-        return Stream.of(noEdit.stream(), noRemoval.stream(), notes().filter(Heading::isOfRights))
+        return Stream.of(noEdit.stream(), noRemoval.stream(), notes().filter(this::isDenial))
                 .flatMap(Function.identity())
                 .toList();
     }
 
     /** Of its pin, holds and rollbacks. A release that is held back has a notice of its own. */
     public List<String> remarks() {
-        return notes().filter(note -> !isOfRights(note) && !note.equals(state.heldBack()))
+        return notes().filter(note -> !isDenial(note) && !note.equals(state.heldBack()))
                 .toList();
     }
 
@@ -80,7 +80,5 @@ public record Heading(
         return why.stream().flatMap(found -> found.notes().stream());
     }
 
-    private static boolean isOfRights(String note) {
-        return note.startsWith("you may not ");
-    }
+    private boolean isDenial(String note) { return why.filter(found -> found.denied().contains(note)).isPresent(); }
 }

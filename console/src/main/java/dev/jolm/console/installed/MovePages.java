@@ -8,7 +8,7 @@ import dev.jolm.admin.find.PackagesUnavailable;
 import dev.jolm.admin.install.PreparedChange;
 import dev.jolm.admin.rights.Rights;
 import dev.jolm.admin.upgrade.Approver;
-import dev.jolm.admin.upgrade.UpgradeRequest;
+import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
 import dev.jolm.admin.upgrade.Upgrades;
 import dev.jolm.console.http.Fields;
 import dev.jolm.console.http.Request;

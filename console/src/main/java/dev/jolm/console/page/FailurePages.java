@@ -1,5 +1,7 @@
 package dev.jolm.console.page;
 
+import dev.jolm.model.FlagHintException;
+
 import dev.jolm.admin.find.PackagesUnavailable;
 import dev.jolm.admin.preview.PreviewUnavailable;
 import dev.jolm.console.http.Request;
@@ -42,7 +44,7 @@ public final class FailurePages implements WebServer.Failures {
             return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "That was refused", message, "");
         }
         if (failure instanceof InputException) {
-            return new View(422, "That will not work", Words.withoutFlags(message), "");
+            return new View(422, "That will not work", failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message, "");
         }
         if (failure instanceof ApiException refused) {
             return describe(refused);

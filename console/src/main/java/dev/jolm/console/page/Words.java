@@ -1,5 +1,7 @@
 package dev.jolm.console.page;
 
+import dev.jolm.admin.uninstall.Item;
+
 import dev.jolm.model.Text;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +12,6 @@ public final class Words {
     private static final Pattern HUMP = Pattern.compile("(?<=[a-z])[A-Z](?=[a-z])");
     private static final Pattern PLAIN_START = Pattern.compile(
             "(?:you|your|the|there|this|it|its|no|a|an|create|edit|approve|cannot|namespace|catalog|package) ");
-    private static final Pattern FIELD_FLAG = Pattern.compile(",? with (?:-n|--to VERSION|--target-namespaces)\\b");
     private static final int HUES = 6;
 
     private Words() {}
@@ -27,17 +28,12 @@ public final class Words {
                 : phrase;
     }
 
-    /** Remedies are worded for the command line. A page has a field or a box in the place of each of these flags. */
-    public static String withoutFlags(String remedy) {
-        return FIELD_FLAG
-                .matcher(remedy)
-                .replaceAll("")
-                .replace("--delete-operands removes", "ticking “Its instances” removes")
-                .replace("--delete-crds removes", "ticking “Its CRDs” removes")
-                .replace("--prune removes", "ticking “Its dependencies” removes");
-    }
+    /** What a page offers in the place of a flag of {@code jolm uninstall}. */
+public static String checkbox(Item.RemovalOption option) {
+return "ticking “" + switch (option) { case DELETE_OPERANDS -> "Its instances"; case DELETE_CRDS -> "Its CRDs"; case PRUNE -> "Its dependencies"; } + "”";
+}
 
-    public static String count(int number, String noun) {
+public static String count(int number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 

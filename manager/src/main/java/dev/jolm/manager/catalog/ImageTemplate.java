@@ -1,5 +1,7 @@
 package dev.jolm.manager.catalog;
 
+import dev.jolm.model.api.CatalogSourceConditionType;
+
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.Condition;
@@ -40,10 +42,10 @@ record ImageTemplate(String image, String problem) {
         String reason = isResolved() ? "AllTemplatesResolved" : "UnableToResolve";
         return List.of(
                 Condition.of(
-                        "TemplatesHaveResolved",
+                        CatalogSourceConditionType.TemplatesHaveResolved,
                         isResolved(),
                         reason,
                         isResolved() ? "the image template is resolved" : problem),
-                Condition.of("ResolvedImage", isResolved(), reason, image));
+                Condition.of(CatalogSourceConditionType.ResolvedImage, isResolved(), reason, image));
     }
 }

@@ -1,5 +1,7 @@
 package dev.jolm.manager.catalog;
 
+import dev.jolm.model.api.CatalogSourceConditionType;
+
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.pod.PodStarting;
 import dev.jolm.model.Text;
@@ -36,6 +38,6 @@ record PodNeed(Reason reason, String cause, ImageReference image) {
     /** @param loaded the digest in use; may be empty */
     Condition condition(String loaded) {
         String inUse = loaded.isEmpty() ? "" : ". In use is " + image.pinned(loaded);
-        return Condition.of("RunsAsPod", true, reason.name(), Text.shorten(Text.oneLine(cause), 1500) + inUse);
+        return Condition.of(CatalogSourceConditionType.RunsAsPod, true, reason, Text.shorten(Text.oneLine(cause), 1500) + inUse);
     }
 }

@@ -1,5 +1,7 @@
 package dev.jolm.manager.catalog;
 
+import dev.jolm.model.api.CatalogSourceConditionType;
+
 import dev.jolm.catalog.Problem;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -89,7 +91,7 @@ final class SourceStatus {
         if (!problems.isEmpty()) {
             String level = problems.get(0).isError() ? "ContentLeftOut" : "ContentWarnings";
             conditions.add(
-                    Condition.of("ContentProblems", true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
+                    Condition.of(CatalogSourceConditionType.ContentProblems, true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
         }
     }
 

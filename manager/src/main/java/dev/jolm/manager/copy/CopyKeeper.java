@@ -1,5 +1,7 @@
 package dev.jolm.manager.copy;
 
+import dev.jolm.model.api.CsvReason;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.manager.cluster.Cluster;
@@ -45,7 +47,7 @@ final class CopyKeeper {
         Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
         // Only its status proves that a CSV without the label is a copy, and not one that a user made.
         if (unlabelled
-                .filter(csv -> !csv.status().reason().equals(CopyTemplate.COPIED))
+                .filter(csv -> !csv.hasReason(CsvReason.Copied))
                 .isPresent()) {
             return;
         }

@@ -1,5 +1,7 @@
 package dev.jolm.manager.csv;
 
+import dev.jolm.model.api.CsvReason;
+
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
@@ -88,7 +90,7 @@ public final class CsvReconciler implements Reconciler {
                 Cleanup.afterLoss(cluster, holdings, key, releaseBundleObjects);
             } else if (csv.isDeleting()) {
                 return finish(csv);
-            } else if (!csv.status().reason().equals("Copied")
+            } else if (!csv.hasReason(CsvReason.Copied)
                     && !isLeaving(csv.namespace())
                     && !Adoption.isSuperseded(cluster, csv)) {
                 return RollbackMarks.withdrawnFor(csv, cluster.originals(csv.namespace()))

@@ -1,5 +1,7 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.model.api.StepStatus;
+
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -22,7 +24,6 @@ import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Release;
-import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.UnservedApis;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -75,9 +76,9 @@ final class Execution {
     }
 
     private void installCrd(PlannedRelease planned, Part crd) {
-        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)
+        if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)
                 && cluster.crds.get(crd.key()).isEmpty()) {
-            progress.mark(planned, crd, Steps.UNKNOWN);
+            progress.mark(planned, crd, StepStatus.Unknown);
         }
         step(planned, crd, writer -> {
             CrdOutcome foreseen = crds.stream()
@@ -85,8 +86,8 @@ final class Execution {
                     .findFirst()
                     .orElseGet(() -> attempt.objects().crds().decide(crd, planned.csv(), attempt.subscriptions()));
             return carryOut(writer, foreseen, planned.componentLabels()).live() == null
-                    ? Steps.WAITING_FOR_API
-                    : Steps.PRESENT;
+                    ? StepStatus.WaitingForApi
+                    : StepStatus.Present;
         });
     }
 
@@ -128,7 +129,7 @@ final class Execution {
                                             + " is an instance of the operator's own API, and is not created"));
         }
         if (cluster.csvs.get(planned.csv().key()).isEmpty()) {
-            progress.mark(planned, planned.csv(), Steps.UNKNOWN);
+            progress.mark(planned, planned.csv(), StepStatus.Unknown);
         }
 
         step(planned, planned.csv(), writer -> {
@@ -175,25 +176,25 @@ final class Execution {
                         cluster.writer().annotate(later, Map.of(RollbackMarks.WITHDRAWN_FOR, csv.uid()), List.of()));
     }
 
-    private String create(Writer writer, Resource object) {
+    private StepStatus create(Writer writer, Resource object) {
         if (cluster.cached(object.gvk(), object.key())
                 .filter(live -> live.label(Labels.COPIED_FROM).isEmpty())
                 .isPresent()) {
-            return Steps.PRESENT;
+            return StepStatus.Present;
         }
         writer.create(object.json());
-        return Steps.CREATED;
+        return StepStatus.Created;
     }
 
-    private String place(Writer writer, PlannedRelease planned, Part part, ClusterServiceVersion csv) {
+    private StepStatus place(Writer writer, PlannedRelease planned, Part part, ClusterServiceVersion csv) {
         Placement placement = attempt.objects().install(writer, part, csv, planned.componentLabels());
         placement.conflict().ifPresent(finding -> {
             throw new Stopped(finding);
         });
-        return placement.live() == null ? Steps.CREATED : Steps.PRESENT;
+        return placement.live() == null ? StepStatus.Created : StepStatus.Present;
     }
 
-    private String skip(PlannedRelease planned, Part part) {
+    private StepStatus skip(PlannedRelease planned, Part part) {
         if (!part.bundleKind().isAddOn()) {
             throw new Stopped(UnservedApis.of(part, planned.name()));
         }
@@ -202,11 +203,11 @@ final class Execution {
                         attempt.plan(),
                         "AddOnSkipped",
                         part.describe() + " is applied once the cluster serves " + part.gvk());
-        return Steps.NOT_CREATED;
+        return StepStatus.NotCreated;
     }
 
     private void observe(PlannedRelease planned, Part crd) {
-        if (progress.statusOf(planned, crd).equals(Steps.WAITING_FOR_API)) {
+        if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)) {
             cluster.crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
                 if (names.path("status").asText().equals("False")) {
@@ -217,13 +218,13 @@ final class Execution {
                             .awaiting(Finding.Awaited.apiGroup(Crd.of(crd).group())));
                 }
                 if (live.isTrue("Established")) {
-                    progress.mark(planned, crd, Steps.CREATED);
+                    progress.mark(planned, crd, StepStatus.Created);
                 }
             });
         }
     }
 
-    private void step(PlannedRelease planned, Resource object, Function<Writer, String> action) {
+    private void step(PlannedRelease planned, Resource object, Function<Writer, StepStatus> action) {
         if (!progress.isDue(planned, object)) {
             return;
         }

@@ -1,5 +1,7 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.model.api.StepStatus;
+
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
@@ -139,7 +141,7 @@ public final class PlanReconciler implements Reconciler {
     /** The progress of the migrations of a plan's CRDs. While they run, a preflight would read all objects in vain. */
     private Optional<String> runningMigrations(InstallPlan plan) {
         return plan.status().plan().stream()
-                .filter(step -> step.status().equals(Steps.UNKNOWN)
+                .filter(step -> step.hasStatus(StepStatus.Unknown)
                         && step.resource().kind().equals(Types.CRD.kind()))
                 .flatMap(step -> cluster.crds.get(Key.cluster(step.resource().name())).stream())
                 .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())

@@ -1,5 +1,7 @@
 package dev.jolm.manager.plan;
 
+import dev.jolm.model.api.StepStatus;
+
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.planner.plan.Finding;
@@ -21,23 +23,21 @@ final class Progress {
         return List.copyOf(steps);
     }
 
-    String statusOf(PlannedRelease planned, Resource object) {
-        return steps.get(indexOf(planned, object)).status();
-    }
+    boolean hasStatus(PlannedRelease planned, Resource object, StepStatus status) { return steps.get(indexOf(planned, object)).hasStatus(status); }
 
     boolean isDue(PlannedRelease planned, Resource object) {
-        return statusOf(planned, object).equals(Steps.UNKNOWN);
+        return hasStatus(planned, object, StepStatus.Unknown);
     }
 
     boolean hasWritten() {
-        return steps.stream().anyMatch(step -> !step.status().equals(Steps.UNKNOWN));
+        return steps.stream().anyMatch(step -> !step.hasStatus(StepStatus.Unknown));
     }
 
     boolean isWaiting() {
-        return steps.stream().anyMatch(step -> step.status().equals(Steps.WAITING_FOR_API));
+        return steps.stream().anyMatch(step -> step.hasStatus(StepStatus.WaitingForApi));
     }
 
-    void mark(PlannedRelease planned, Resource object, String status) {
+    void mark(PlannedRelease planned, Resource object, StepStatus status) {
         int index = indexOf(planned, object);
         InstallPlan.Step step = steps.get(index);
         steps.set(
@@ -45,8 +45,7 @@ final class Progress {
                 new InstallPlan.Step(
                         step.resolving(),
                         step.resource(),
-                        status,
-                        status.equals(Steps.NOT_CREATED) ? Boolean.TRUE : null));
+                        status.name(), status == StepStatus.NotCreated ? Boolean.TRUE : null));
     }
 
     /** Only what a plan lists was approved, so nothing else is written. */

@@ -1,5 +1,7 @@
 package dev.jolm.manager.upstream;
 
+import dev.jolm.model.api.StepStatus;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +36,6 @@ import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.RenderedBundle;
-import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.planner.render.ShippedManifests;
 import dev.jolm.planner.upstream.UnpackedBundle;
@@ -176,7 +177,7 @@ final class UpstreamInstall {
                         catalog.name(),
                         catalog.namespace(),
                         "{\"kind\":\"ConfigMap\"}"),
-                Steps.UNKNOWN,
+                StepStatus.Unknown.name(),
                 null);
     }
 

@@ -35,7 +35,9 @@ public record CsvStatus(
             @Required String status,
             @Required String message,
             String uuid,
-            List<Dependent> dependents) {}
+            List<Dependent> dependents) {
+public boolean hasStatus(RequirementStatus other) { return status.equals(other.name()); }
+}
 
     public record Dependent(
             @Required String group,
@@ -43,5 +45,7 @@ public record CsvStatus(
             @Required String kind,
             @Required String status,
             String message,
-            String uuid) {}
+            String uuid) {
+public boolean hasStatus(RequirementStatus other) { return status.equals(other.name()); }
+}
 }

@@ -78,7 +78,9 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             @Required @Doc("Unknown until it has run; then Created, Present or WaitingForApi.")
             String status,
 
-            @Nullable Boolean optional) {}
+            @Nullable Boolean optional) {
+public boolean hasStatus(StepStatus other) { return status.equals(other.name()); }
+}
 
     public record StepResource(
             @Required String group,

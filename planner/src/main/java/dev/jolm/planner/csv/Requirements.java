@@ -1,5 +1,7 @@
 package dev.jolm.planner.csv;
 
+import dev.jolm.model.api.RequirementStatus;
+
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
@@ -28,11 +30,6 @@ import java.util.stream.Stream;
 
 /** What a CSV needs of its cluster, and whether it has it: {@code status.requirementStatus}. */
 public final class Requirements {
-    private static final String PRESENT = "Present";
-    private static final String NOT_PRESENT = "NotPresent";
-    private static final String NOT_SATISFIED = "PresentNotSatisfied";
-    private static final String DEPLOYMENT_FOUND = "DeploymentFound";
-    private static final String RULE_HOLDS = "Satisfied";
     private static final int SHOWN = 3;
 
     private final ClusterServiceVersion csv;
@@ -67,7 +64,7 @@ public final class Requirements {
     }
 
     public static boolean isMet(Requirement requirement) {
-        return requirement.status().equals(PRESENT) || requirement.status().equals(DEPLOYMENT_FOUND);
+        return requirement.hasStatus(RequirementStatus.Present) || requirement.hasStatus(RequirementStatus.DeploymentFound);
     }
 
     /** Names the first few that are not met; empty if all are. */
@@ -92,11 +89,11 @@ public final class Requirements {
             return Optional.of(entry(
                     kind,
                     csv.name(),
-                    NOT_SATISFIED,
+                    RequirementStatus.PresentNotSatisfied,
                     "spec.minKubeVersion \"" + text + "\" is not a version; write it as 1.30 or 1.30.2"));
         }
         // Clusters are not downgraded, so what was once met needs no further request.
-        Requirement met = entry(kind, csv.name(), PRESENT, "the cluster runs Kubernetes " + least.get() + " or later");
+        Requirement met = entry(kind, csv.name(), RequirementStatus.Present, "the cluster runs Kubernetes " + least.get() + " or later");
         return Optional.of(
                 csv.status().requirementStatus().contains(met)
                                 || cluster.kubeVersion().compareTo(least.get()) >= 0
@@ -104,7 +101,7 @@ public final class Requirements {
                         : entry(
                                 kind,
                                 csv.name(),
-                                NOT_SATISFIED,
+                                RequirementStatus.PresentNotSatisfied,
                                 "spec.minKubeVersion is " + least.get() + " and the cluster runs "
                                         + cluster.kubeVersion()
                                         + "; upgrade the cluster, or install an older release"));
@@ -121,13 +118,13 @@ public final class Requirements {
         Gvk kind = Types.CRD.gvk();
         Resource crd = cluster.crd(wanted.name()).orElse(null);
         if (crd == null) {
-            return entry(kind, wanted.name(), NOT_PRESENT, "CRD is not present");
+            return entry(kind, wanted.name(), RequirementStatus.NotPresent, "CRD is not present");
         }
         // The CSV's conversion webhook has suspended versions served again.
         boolean resumes = Conversions.crds(csv).contains(crd.name())
                 && Crd.of(crd).suspendedVersions().contains(wanted.version());
         if (!Crd.of(crd).serves(wanted.version()) && !resumes) {
-            return entry(kind, crd.name(), NOT_PRESENT, "CRD version not served");
+            return entry(kind, crd.name(), RequirementStatus.NotPresent, "CRD version not served");
         }
         if (!crd.isTrue("Established") || !crd.isTrue("NamesAccepted")) {
             boolean clash =
@@ -135,7 +132,7 @@ public final class Requirements {
             return entry(
                     kind,
                     crd.name(),
-                    "PresentNotAvailable",
+                    RequirementStatus.PresentNotAvailable,
                     clash
                             ? "CRD's names are refused: "
                                     + crd.rawCondition("NamesAccepted")
@@ -146,7 +143,7 @@ public final class Requirements {
         if (csv.spec().ownedCrds().contains(wanted)
                 && !cameWith(crd, csv)
                 && lineage.earlier().stream().anyMatch(old -> cameWith(crd, old))) {
-            return entry(kind, crd.name(), NOT_SATISFIED, "CRD is still that of the release which this one replaces");
+            return entry(kind, crd.name(), RequirementStatus.PresentNotSatisfied, "CRD is still that of the release which this one replaces");
         }
         return present(kind, crd, "CRD is present and Established condition is true");
     }
@@ -166,7 +163,7 @@ public final class Requirements {
                         .orElseGet(() -> entry(
                                 kind,
                                 ApiServices.name(api),
-                                NOT_PRESENT,
+                                RequirementStatus.NotPresent,
                                 "no available APIService serves " + api
                                         + "; install or mend the operator that provides it")));
     }
@@ -178,19 +175,19 @@ public final class Requirements {
                 ? entry(
                         Types.API_SERVICE.gvk(),
                         ApiServices.name(api.gvk()),
-                        DEPLOYMENT_FOUND,
+                        RequirementStatus.DeploymentFound,
                         "served by Deployment " + api.deploymentName())
                 : entry(
                         Types.API_SERVICE.gvk(),
                         ApiServices.name(api.gvk()),
-                        "DeploymentNotFound",
+                        RequirementStatus.DeploymentNotFound,
                         "deploymentName \"" + api.deploymentName() + "\" must name one of the CSV's Deployments");
     }
 
     private Requirement nativeApi(Gvk api) {
         return cluster.serves(api)
-                ? entry(api, ApiServices.name(api), PRESENT, "the cluster serves this API")
-                : entry(api, ApiServices.name(api), NOT_PRESENT, "the cluster does not serve this API");
+                ? entry(api, ApiServices.name(api), RequirementStatus.Present, "the cluster serves this API")
+                : entry(api, ApiServices.name(api), RequirementStatus.NotPresent, "the cluster does not serve this API");
     }
 
     private Requirement account(String name) {
@@ -198,7 +195,7 @@ public final class Requirements {
         var key = new Key(csv.namespace(), name);
         Resource account = cluster.account(key).orElse(null);
         if (account == null) {
-            return entry(kind, name, NOT_PRESENT, "the account does not exist");
+            return entry(kind, name, RequirementStatus.NotPresent, "the account does not exist");
         }
         List<OwnerReference> owners = account.owners().stream()
                 .filter(owner -> owner.kind().equals(csv.kind()))
@@ -207,7 +204,7 @@ public final class Requirements {
             return entry(
                     kind,
                     name,
-                    NOT_SATISFIED,
+                    RequirementStatus.PresentNotSatisfied,
                     "the account belongs to CSV " + owners.get(0).name() + "; add this CSV to its owner references");
         }
         List<Dependent> rules = Stream.concat(
@@ -215,13 +212,13 @@ public final class Requirements {
                         rules(key, csv.spec().clusterPermissions(), ""))
                 .toList();
         Optional<Dependent> lacking =
-                rules.stream().filter(rule -> !rule.status().equals(RULE_HOLDS)).findFirst();
+                rules.stream().filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied)).findFirst();
         return new Requirement(
                 kind.group(),
                 kind.version(),
                 kind.kind(),
                 name,
-                lacking.isEmpty() ? PRESENT : NOT_SATISFIED,
+                (lacking.isEmpty() ? RequirementStatus.Present : RequirementStatus.PresentNotSatisfied).name(),
                 lacking.map(rule -> "no role grants it the " + rule.message()).orElse("the account has all its rights"),
                 "",
                 rules);
@@ -237,17 +234,17 @@ public final class Requirements {
                         rbac.group(),
                         rbac.version(),
                         "PolicyRule",
-                        PolicyRules.covers(granted, rule) ? RULE_HOLDS : "NotSatisfied",
+                        (PolicyRules.covers(granted, rule) ? RequirementStatus.Satisfied : RequirementStatus.NotSatisfied).name(),
                         (namespace.isEmpty() ? "cluster" : "namespaced") + " rule:" + Json.tree(rule),
                         ""));
     }
 
     private static Requirement present(Gvk kind, Resource found, String message) {
         return new Requirement(
-                kind.group(), kind.version(), kind.kind(), found.name(), PRESENT, message, found.uid(), List.of());
+                kind.group(), kind.version(), kind.kind(), found.name(), RequirementStatus.Present.name(), message, found.uid(), List.of());
     }
 
-    private static Requirement entry(Gvk kind, String name, String status, String message) {
-        return new Requirement(kind.group(), kind.version(), kind.kind(), name, status, message, "", List.of());
+    private static Requirement entry(Gvk kind, String name, RequirementStatus status, String message) {
+        return new Requirement(kind.group(), kind.version(), kind.kind(), name, status.name(), message, "", List.of());
     }
 }

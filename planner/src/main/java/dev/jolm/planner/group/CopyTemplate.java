@@ -1,5 +1,7 @@
 package dev.jolm.planner.group;
 
+import dev.jolm.model.api.CsvReason;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Hashes;
@@ -18,9 +20,6 @@ import java.util.Map;
  * @param specHash as {@link #hash} gives it for a copy's spec
  */
 public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash, String statusHash) {
-    /** The status reason of every copy. */
-    public static final String COPIED = "Copied";
-
     private static final String METADATA_HASH = Labels.JOLM_PREFIX + "copied-metadata";
     private static final int HASH_LENGTH = 16;
 
@@ -45,7 +44,7 @@ public record CopyTemplate(ObjectNode object, ObjectNode status, String specHash
             spec.putObject("install").put("strategy", original.spec().strategy());
         }
         ObjectNode status = part(original, "status")
-                .put("reason", COPIED)
+                .put("reason", CsvReason.Copied.name())
                 .put(
                         "message",
                         "the operator runs in namespace " + original.namespace() + " and serves this namespace");

@@ -1,5 +1,7 @@
 package dev.jolm.planner.plan;
 
+import dev.jolm.model.api.StepStatus;
+
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
@@ -18,11 +20,6 @@ import java.util.WeakHashMap;
 
 /** A plan's releases as {@code status.plan}, and back. A CSV's step holds its release; the others name the bundle's digest. */
 public final class Steps {
-    public static final String UNKNOWN = "Unknown";
-    public static final String CREATED = "Created";
-    public static final String PRESENT = "Present";
-    public static final String WAITING_FOR_API = "WaitingForApi";
-    public static final String NOT_CREATED = "NotCreated";
 
     private static final String BUNDLE = "Bundle";
 
@@ -90,7 +87,7 @@ public final class Steps {
                 release.name(),
                 new InstallPlan.StepResource(
                         gvk.group(), gvk.version(), stepKind(gvk), name, catalog.name(), catalog.namespace(), manifest),
-                UNKNOWN,
+                StepStatus.Unknown.name(),
                 null);
     }
 

@@ -1,5 +1,7 @@
 package dev.jolm.admin.find;
 
+import dev.jolm.admin.find.PackageIndex.Query;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,8 +12,8 @@ import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
-class OffersTest {
-    private static final Offers OFFERS = new Offers(
+class PackageIndexTest {
+    private static final PackageIndex OFFERS = new PackageIndex(
             List.of(
                     offer(
                             "backup",

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WishesTest {
+class WishTest {
     private static final Gvk TABLE = Gvk.of("example.com/v1", "Table");
     private static final Catalog CATALOG = Catalogs.of(
             release("app", "1.0.0", Set.of(), Property.requires(TABLE)),
@@ -27,21 +27,21 @@ class WishesTest {
 
     @Test
     void choosesThePackageThatNoOtherNeeds() {
-        assertThat(Wishes.choosePackage(CATALOG, "", "tree")).isSameAs(APP);
+        assertThat(Wish.choosePackage(CATALOG, "", "tree")).isSameAs(APP);
     }
 
     @Test
     void listsThePackagesIfSeveralCouldBeMeant() {
         Catalog two = Catalogs.of(release("a", "1.0.0", Set.of()), release("b", "1.0.0", Set.of()));
 
-        assertThatThrownBy(() -> Wishes.choosePackage(two, "", "tree"))
+        assertThatThrownBy(() -> Wish.choosePackage(two, "", "tree"))
                 .hasMessage("tree has 2 packages; name one after it: a, b");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"1.0.0", "v1.0.0", "1.0", "app.v1.0.0"})
     void findsTheStartingReleaseByVersionOrName(String from) {
-        assertThat(Wishes.of(Catalogs.KEY, APP, "", from))
+        assertThat(Wish.of(Catalogs.KEY, APP, "", from))
                 .isEqualTo(new Wish(Catalogs.KEY, "app", "stable", "app.v1.0.0"));
     }
 
@@ -51,17 +51,17 @@ class WishesTest {
         channels.put("tip", new Channel("tip", List.of(new Channel.Entry("app.v1.1.0", "", List.of(), "")), ""));
         var app = new CatalogPackage("app", "tip", channels, APP.bundles(), "", APP.display());
 
-        assertThat(Wishes.of(Catalogs.KEY, app, "", "1.1.0").channel()).isEqualTo("tip");
-        assertThat(Wishes.of(Catalogs.KEY, app, "", "1.0.0").channel()).isEqualTo("stable");
-        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, app, "tip", "1.0.0"))
+        assertThat(Wish.of(Catalogs.KEY, app, "", "1.1.0").channel()).isEqualTo("tip");
+        assertThat(Wish.of(Catalogs.KEY, app, "", "1.0.0").channel()).isEqualTo("stable");
+        assertThatThrownBy(() -> Wish.of(Catalogs.KEY, app, "tip", "1.0.0"))
                 .hasMessage("channel tip of package app has no release 1.0.0; choose one of 1.1.0");
     }
 
     @Test
     void correctsMistypedNames() {
-        assertThatThrownBy(() -> Wishes.choosePackage(CATALOG, "cahce", "tree"))
+        assertThatThrownBy(() -> Wish.choosePackage(CATALOG, "cahce", "tree"))
                 .hasMessageEndingWith("did you mean cache?");
-        assertThatThrownBy(() -> Wishes.of(Catalogs.KEY, APP, "stabel", ""))
+        assertThatThrownBy(() -> Wish.of(Catalogs.KEY, APP, "stabel", ""))
                 .hasMessageEndingWith("did you mean stable?");
     }
 }

@@ -25,14 +25,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Puts a {@link PackageDetail} together from what the package API says. */
-final class Details {
+final class PackageDetailBuilder {
     private final PackageManifest manifest;
     private final PackageSummary summary;
     private final PackageManifest.Channel channel;
     private final PackageManifest.Entry entry;
 
     /** @throws InputException if the package lacks the channel or the version */
-    Details(PackageManifest manifest, PackageSummary summary, PackageChoice choice) {
+    PackageDetailBuilder(PackageManifest manifest, PackageSummary summary, PackageChoice choice) {
         this.manifest = manifest;
         this.summary = summary;
         List<PackageManifest.Channel> candidates = channels(choice.channel());
