@@ -1,9 +1,5 @@
 package dev.jolm.admin;
 
-import java.util.stream.Stream;
-
-import dev.jolm.model.api.CatalogConnectionState;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.admin.setup.Manifests;
 import dev.jolm.kube.Kube;
@@ -15,6 +11,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.crd.Crds;
 import java.time.Duration;
@@ -23,6 +20,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Puts on a cluster what jolm needs there. Every step can be repeated. */
 public final class Setup {
@@ -71,11 +69,19 @@ public final class Setup {
      * @throws InputException with the cause, if it could not
      */
     public void awaitCatalog(Key key) throws InterruptedException, TimeoutException {
-        var source = CatalogSource.of(await(CatalogSource.TYPE, key, CATALOG_PATIENCE, seen -> Stream.of(CatalogConnectionState.READY, CatalogConnectionState.TRANSIENT_FAILURE).anyMatch(CatalogSource.of(seen.json())::isIn)).json());
-if (!source.isIn(CatalogConnectionState.READY)) { throw new InputException(source.describe() + ": " + source.status().message()); }
-}
+        var source = CatalogSource.of(await(
+                        CatalogSource.TYPE,
+                        key,
+                        CATALOG_PATIENCE,
+                        seen -> Stream.of(CatalogConnectionState.READY, CatalogConnectionState.TRANSIENT_FAILURE)
+                                .anyMatch(CatalogSource.of(seen.json())::isIn))
+                .json());
+        if (!source.isIn(CatalogConnectionState.READY)) {
+            throw new InputException(source.describe() + ": " + source.status().message());
+        }
+    }
 
-private Resource await(ApiType type, Key key, Duration patience, Predicate<Resource> isSettled)
+    private Resource await(ApiType type, Key key, Duration patience, Predicate<Resource> isSettled)
             throws InterruptedException, TimeoutException {
         BlockingQueue<Resource> settled = new LinkedBlockingQueue<>();
         Watch watch = kube.watch(type, Selection.of(key), object -> {

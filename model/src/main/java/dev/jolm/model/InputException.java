@@ -8,7 +8,7 @@ public class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private transient @Nullable Location where;
-private @Nullable String problem;
+    private @Nullable String problem;
 
     public InputException(String message) {
         super(message);
@@ -21,7 +21,7 @@ private @Nullable String problem;
     public InputException(Location where, String problem) {
         super(where + ": " + problem);
         this.where = where;
-this.problem = problem;
+        this.problem = problem;
     }
 
     public Optional<Location> location() {
@@ -31,5 +31,5 @@ this.problem = problem;
     /** The message without its {@link #location()}. */
     public String problem() {
         return problem == null ? String.valueOf(getMessage()) : problem;
-}
+    }
 }

@@ -24,7 +24,7 @@ public final class Components {
      */
     public record Part(String kind, Key key, Optional<Operator.ComponentCondition> condition) {}
 
-    /** Needs the right to get the cluster-scoped Operator. Copies of the CSV are left out. */
+    /** Needs permission to get the cluster-scoped Operator. Copies of the CSV are left out. */
     public static List<Part> of(Kube kube, InstalledOperator operator) {
         return ComponentLabel.operator(ComponentLabel.of(operator.packageName(), operator.namespace()))
                 .flatMap(name -> kube.get(Operator.TYPE, Key.cluster(name)))

@@ -1,26 +1,24 @@
 package dev.jolm.admin.find;
 
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-
-import static java.util.stream.Collectors.toSet;
-import java.util.Collection;
-import java.util.HashMap;
-
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.model.Text;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The packages that were on offer at one moment. Searching makes no request, so keep one for as long as a user types. */
 public final class PackageIndex {
@@ -38,56 +36,56 @@ public final class PackageIndex {
     }
 
     /**
- * What to search for. A package must have every word, and one of the values of each facet that is given. Letter case
- * does not count.
- */
-public record Query(String words, Map<Facet, Set<String>> filters) {
-    public static Query of(String words) {
-        return new Query(words, Map.of());
+     * What to search for. A package must have every word, and one of the values of each facet that is given. Letter case
+     * does not count.
+     */
+    public record Query(String words, Map<Facet, Set<String>> filters) {
+        public static Query of(String words) {
+            return new Query(words, Map.of());
+        }
+
+        /** Blank values are left out, and none at all lifts the filter. */
+        public Query with(Facet facet, Collection<String> values) {
+            Map<Facet, Set<String>> next = new HashMap<>(filters);
+            next.put(
+                    facet,
+                    values.stream()
+                            .map(String::strip)
+                            .filter(value -> !value.isEmpty())
+                            .collect(toSet()));
+            return new Query(words, Map.copyOf(next));
+        }
+
+        public Set<String> selected(Facet facet) {
+            return filters.getOrDefault(facet, Set.of());
+        }
+
+        boolean selects(Facet facet, String value) {
+            return selected(facet).stream().anyMatch(wanted -> facet.selects(wanted, value));
+        }
+
+        boolean passes(Facet facet, PackageSummary found) {
+            return selected(facet).isEmpty() || facet.values(found).stream().anyMatch(value -> selects(facet, value));
+        }
     }
 
-    /** Blank values are left out, and none at all lifts the filter. */
-    public Query with(Facet facet, Collection<String> values) {
-        Map<Facet, Set<String>> next = new HashMap<>(filters);
-        next.put(
-                facet,
-                values.stream()
-                        .map(String::strip)
-                        .filter(value -> !value.isEmpty())
-                        .collect(toSet()));
-        return new Query(words, Map.copyOf(next));
-    }
+    /**
+     * What a search found.
+     *
+     * @param hits the best match first; by name if there are no words
+     * @param facets every facet, with its commonest values first; capability levels are in their own order
+     * @param suggestion words that would find something, if these find nothing; else empty
+     */
+    public record SearchResult(List<PackageSummary> hits, Map<Facet, List<Facet.Count>> facets, String suggestion) {}
 
-    public Set<String> selected(Facet facet) {
-        return filters.getOrDefault(facet, Set.of());
-    }
-
-    boolean selects(Facet facet, String value) {
-        return selected(facet).stream().anyMatch(wanted -> facet.selects(wanted, value));
-    }
-
-    boolean passes(Facet facet, PackageSummary found) {
-        return selected(facet).isEmpty() || facet.values(found).stream().anyMatch(value -> selects(facet, value));
-    }
-}
-
-/**
- * What a search found.
- *
- * @param hits the best match first; by name if there are no words
- * @param facets every facet, with its commonest values first; capability levels are in their own order
- * @param suggestion words that would find something, if these find nothing; else empty
- */
-public record SearchResult(List<PackageSummary> hits, Map<Facet, List<Facet.Count>> facets, String suggestion) {}
-
-private record Hit(PackageSummary found, int score) {}
+    private record Hit(PackageSummary found, int score) {}
 
     /** By name; of equal names, the one that an install would take comes first. */
     public List<PackageSummary> all() {
         return packages.stream().map(Relevance::found).toList();
     }
 
-    /** What is missing from them, and why: catalogs that cannot be read, or rights that the caller lacks. */
+    /** What is missing from them, and why: catalogs that cannot be read, or permissions that the caller lacks. */
     public List<String> notes() {
         return notes;
     }
@@ -161,79 +159,78 @@ private record Hit(PackageSummary found, int score) {}
         return matching(corrected).isEmpty() ? "" : String.join(" ", corrected);
     }
 
-/** Scores how well one package matches words. */
-private static final class Relevance {
-    private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}]+");
-    private static final Pattern GENERIC_ENDING = Pattern.compile("-(?:operator|controller)$");
-    private static final int WHOLE_NAME = 1000;
-    private static final int WHOLE_WORD = 4;
-    private static final int START_OF_WORD = 3;
-    private static final int INSIDE_WORD = 1;
-    private static final int SHORTEST_INSIDE = 3;
+    /** Scores how well one package matches words. */
+    private static final class Relevance {
+        private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}]+");
+        private static final Pattern GENERIC_ENDING = Pattern.compile("-(?:operator|controller)$");
+        private static final int WHOLE_NAME = 1000;
+        private static final int WHOLE_WORD = 4;
+        private static final int START_OF_WORD = 3;
+        private static final int INSIDE_WORD = 1;
+        private static final int SHORTEST_INSIDE = 3;
 
-    private record Field(int weight, List<String> words) {}
+        private record Field(int weight, List<String> words) {}
 
-    private final PackageSummary found;
-    private final Set<List<String>> wholeNames;
-    private final List<Field> fields;
+        private final PackageSummary found;
+        private final Set<List<String>> wholeNames;
+        private final List<Field> fields;
 
-    Relevance(PackageSummary found) {
-        this.found = found;
-        this.wholeNames = Stream.of(
-                        found.name(), GENERIC_ENDING.matcher(found.name()).replaceFirst(""), found.displayName())
-                .map(Relevance::words)
-                .collect(toSet());
-        this.fields = List.of(
-                new Field(20, words(found.name())),
-                new Field(16, words(found.displayName())),
-                new Field(6, words(String.join(" ", found.keywords()))),
-                new Field(5, words(String.join(" ", found.kinds()))),
-                new Field(4, words(found.provider())),
-                new Field(4, words(String.join(" ", found.categories()))),
-                new Field(2, words(found.summary())));
-    }
-
-    static List<String> words(String text) {
-        return SEPARATOR
-                .splitAsStream(text.toLowerCase(Locale.ROOT))
-                .filter(word -> !word.isEmpty())
-                .toList();
-    }
-
-    PackageSummary found() {
-        return found;
-    }
-
-    Stream<String> vocabulary() {
-        return fields.stream().flatMap(field -> field.words.stream());
-    }
-
-    /** Zero unless every word matches. Without words, all packages score alike. */
-    int score(List<String> wanted) {
-        int total = wholeNames.contains(wanted) && !wanted.isEmpty() ? WHOLE_NAME : 1;
-        for (String word : wanted) {
-            int score = fields.stream()
-                    .mapToInt(field -> field.weight * match(field.words, word))
-                    .sum();
-            if (score == 0) {
-                return 0;
-            }
-            total += score;
+        Relevance(PackageSummary found) {
+            this.found = found;
+            this.wholeNames = Stream.of(
+                            found.name(), GENERIC_ENDING.matcher(found.name()).replaceFirst(""), found.displayName())
+                    .map(Relevance::words)
+                    .collect(toSet());
+            this.fields = List.of(
+                    new Field(20, words(found.name())),
+                    new Field(16, words(found.displayName())),
+                    new Field(6, words(String.join(" ", found.keywords()))),
+                    new Field(5, words(String.join(" ", found.kinds()))),
+                    new Field(4, words(found.provider())),
+                    new Field(4, words(String.join(" ", found.categories()))),
+                    new Field(2, words(found.summary())));
         }
-        return total;
-    }
 
-    private static int match(List<String> words, String wanted) {
-        int best = 0;
-        for (String word : words) {
-            if (word.startsWith(wanted)) {
-                best = Math.max(best, word.length() == wanted.length() ? WHOLE_WORD : START_OF_WORD);
-            } else if (wanted.length() >= SHORTEST_INSIDE && word.contains(wanted)) {
-                best = Math.max(best, INSIDE_WORD);
-            }
+        static List<String> words(String text) {
+            return SEPARATOR
+                    .splitAsStream(text.toLowerCase(Locale.ROOT))
+                    .filter(word -> !word.isEmpty())
+                    .toList();
         }
-        return best;
-    }
-}
 
+        PackageSummary found() {
+            return found;
+        }
+
+        Stream<String> vocabulary() {
+            return fields.stream().flatMap(field -> field.words.stream());
+        }
+
+        /** Zero unless every word matches. Without words, all packages score alike. */
+        int score(List<String> wanted) {
+            int total = wholeNames.contains(wanted) && !wanted.isEmpty() ? WHOLE_NAME : 1;
+            for (String word : wanted) {
+                int score = fields.stream()
+                        .mapToInt(field -> field.weight * match(field.words, word))
+                        .sum();
+                if (score == 0) {
+                    return 0;
+                }
+                total += score;
+            }
+            return total;
+        }
+
+        private static int match(List<String> words, String wanted) {
+            int best = 0;
+            for (String word : words) {
+                if (word.startsWith(wanted)) {
+                    best = Math.max(best, word.length() == wanted.length() ? WHOLE_WORD : START_OF_WORD);
+                } else if (wanted.length() >= SHORTEST_INSIDE && word.contains(wanted)) {
+                    best = Math.max(best, INSIDE_WORD);
+                }
+            }
+            return best;
+        }
+    }
 }

@@ -14,7 +14,7 @@ public final class PackagesUnavailable extends RuntimeException {
         this.forbidden = cause.isForbidden();
     }
 
-    /** Whether it is the user's rights that are lacking. */
+    /** Whether it is the user's permissions that are lacking. */
     public boolean isForbidden() {
         return forbidden;
     }

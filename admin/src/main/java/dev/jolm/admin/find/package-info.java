@@ -1,4 +1,4 @@
-/** Finds what is on offer and what is installed, with the caller's own rights. */
+/** Finds what is on offer and what is installed, with the caller's own permissions. */
 @NullMarked
 package dev.jolm.admin.find;
 

@@ -1,7 +1,5 @@
 package dev.jolm.admin.install;
 
-import dev.jolm.model.api.CatalogConnectionState;
-
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -21,6 +19,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Poller;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
+import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
@@ -208,13 +207,14 @@ public final class BundleInstall {
     }
 
     private Optional<Resource> unread(Key catalog) {
-        CatalogSource source = kube.get(CatalogSource.TYPE, catalog).map(found -> CatalogSource.of(found.json()))
+        CatalogSource source = kube.get(CatalogSource.TYPE, catalog)
+                .map(found -> CatalogSource.of(found.json()))
                 .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
-        
+
         if (source.isIn(CatalogConnectionState.TRANSIENT_FAILURE)) {
             kube.delete(CatalogSource.TYPE, source);
-            throw new InputException("the cluster cannot pull what was pushed: " + source.status().message()
-                    + ". If the registry needs a login, name a Secret with --pull-secret");
+            throw new InputException("the cluster cannot pull what was pushed: "
+                    + source.status().message() + ". If the registry needs a login, name a Secret with --pull-secret");
         }
         return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
     }
@@ -233,7 +233,7 @@ public final class BundleInstall {
                 .followedBy(tidying(catalog));
     }
 
-    /** An earlier attempt that does not run would keep its mended successor waiting for minutes. */
+    /** An earlier attempt that does not run would keep its fixed successor waiting for minutes. */
     private List<Edit> tidying(Key catalog) {
         return Stream.concat(
                         installed.stream()

@@ -1,7 +1,5 @@
 package dev.jolm.admin.install;
 
-import dev.jolm.model.FlagHintException;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.find.PackageChoice;
@@ -9,6 +7,7 @@ import dev.jolm.admin.find.Packages;
 import dev.jolm.admin.preview.Previewer;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -83,8 +82,10 @@ public final class Installs {
         List<String> namespaces =
                 found.stream().map(Resource::namespace).distinct().toList();
         if (namespaces.size() > 1) {
-            throw new FlagHintException(request.packageName() + " is installed in the namespaces "
-                    + Text.list(namespaces, 5) + "; name one of them or another", "-n");
+            throw new FlagHintException(
+                    request.packageName() + " is installed in the namespaces " + Text.list(namespaces, 5)
+                            + "; name one of them or another",
+                    "-n");
         }
         return found.stream().findFirst();
     }
@@ -92,8 +93,9 @@ public final class Installs {
     PreparedChange fresh(Site site, Offer offer, InstallRequest request) {
         Subscription subscription = subscription(site.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
-            throw new FlagHintException(subscription.describe()
-                    + " exists, and is for another package; install in another namespace", "-n");
+            throw new FlagHintException(
+                    subscription.describe() + " exists, and is for another package; install in another namespace",
+                    "-n");
         }
         request.targets().ifPresent(site::requireTargets);
         Candidate chosen = site.group().isPresent()
@@ -157,7 +159,9 @@ public final class Installs {
         if (candidate.preview.isRefused()
                 && !offer.modes().isEmpty()
                 && !offer.modes().containsAll(needed)) {
-            throw site.misfit(group, "but " + offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4));
+            throw site.misfit(
+                    group,
+                    "but " + offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4));
         }
         return candidate;
     }
@@ -184,8 +188,10 @@ public final class Installs {
                 && !offer.modes().isEmpty()
                 && !global
                 && !offer.modes().contains(InstallMode.OwnNamespace)) {
-            throw new FlagHintException(offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4)
-                    + "; name the namespaces to serve", "--target-namespaces");
+            throw new FlagHintException(
+                    offer.release() + " supports only the install modes " + Text.list(offer.modes(), 4)
+                            + "; name the namespaces to serve",
+                    "--target-namespaces");
         }
         return best;
     }
@@ -237,7 +243,8 @@ public final class Installs {
             return InstalledOperator.subscriptions(kube, namespace);
         } catch (ApiException e) {
             if (e.isForbidden() && namespace.isEmpty()) {
-                throw new FlagHintException("you may not list Subscriptions in all namespaces; name the namespace to install in", "-n");
+                throw new FlagHintException(
+                        "you may not list Subscriptions in all namespaces; name the namespace to install in", "-n");
             }
             throw e;
         }

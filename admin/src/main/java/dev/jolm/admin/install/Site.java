@@ -1,11 +1,10 @@
 package dev.jolm.admin.install;
 
-import dev.jolm.model.FlagHintException;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
+import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -55,8 +54,12 @@ record Site(Kube kube, String namespace, Optional<OperatorGroup> group) {
         });
     }
 
-    InputException misfit(OperatorGroup found, String problem) { return new FlagHintException( found.describe() + " serves " + words(targets(found)) + ", " + problem
-                + ". A namespace has only one OperatorGroup, so install in another namespace", "-n", ", or edit that group");
+    InputException misfit(OperatorGroup found, String problem) {
+        return new FlagHintException(
+                found.describe() + " serves " + words(targets(found)) + ", " + problem
+                        + ". A namespace has only one OperatorGroup, so install in another namespace",
+                "-n",
+                ", or edit that group");
     }
 
     /** The namespaces and the group, as far as they are missing. */
@@ -114,9 +117,11 @@ record Site(Kube kube, String namespace, Optional<OperatorGroup> group) {
     private static Optional<OperatorGroup> groupIn(Kube kube, String namespace) {
         List<KubeObject> groups = kube.list(OperatorGroup.TYPE, Selection.in(namespace));
         if (groups.size() > 1) {
-            throw new FlagHintException("namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
-                    + Text.list(groups.stream().map(Resource::name).toList(), 5)
-                    + "), and may have only one; delete the others, or install in another namespace", "-n");
+            throw new FlagHintException(
+                    "namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
+                            + Text.list(groups.stream().map(Resource::name).toList(), 5)
+                            + "), and may have only one; delete the others, or install in another namespace",
+                    "-n");
         }
         return groups.stream().findFirst().map(found -> OperatorGroup.of(found.json()));
     }

@@ -1,12 +1,21 @@
 package dev.jolm.admin.install;
 
 import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.source.Requirements;
 import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.model.Key;
+import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Text;
 import dev.jolm.model.Version;
+import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.Subscription;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -14,15 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.Channel;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.RemovedApi;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.Subscription;
 
 /**
  * What a person asks to have installed.
@@ -33,11 +33,9 @@ import dev.jolm.model.api.Subscription;
 public record Wish(Key catalog, String packageName, String channel, String startingRelease, boolean convert) {
     private static final int MOST_LISTED = 12;
 
-public Wish(Key catalog, String packageName, String channel, String startingRelease) {
+    public Wish(Key catalog, String packageName, String channel, String startingRelease) {
         this(catalog, packageName, channel, startingRelease, false);
     }
-
-    
 
     /**
      * The package of this name; with none, the only one that no other depends on.
@@ -98,7 +96,7 @@ public Wish(Key catalog, String packageName, String channel, String startingRele
                 + Text.list(packages, MOST_LISTED));
     }
 
-public Wish converting(boolean wanted) {
+    public Wish converting(boolean wanted) {
         return new Wish(catalog, packageName, channel, startingRelease, wanted);
     }
 
@@ -166,5 +164,4 @@ public Wish converting(boolean wanted) {
                 .map(meant -> "did you mean " + meant + "?")
                 .orElseGet(() -> "choose one of " + Text.list(known, MOST_LISTED));
     }
-
 }

@@ -1,7 +1,6 @@
 package dev.jolm.admin.preview;
 
 import dev.jolm.admin.rights.Rights;
-
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;
@@ -79,7 +78,9 @@ public final class Previewer {
                     ChangePreview.class,
                     "preview");
         } catch (ApiException e) {
-            if (e.isForbidden() && request.operatorGroup() != null && !new Rights(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
+            if (e.isForbidden()
+                    && request.operatorGroup() != null
+                    && !new Rights(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
                 throw new PreviewUnavailable(
                         "namespace " + subject.namespace() + " has no OperatorGroup, and you may not create one;"
                                 + " ask an administrator to, or choose another namespace",

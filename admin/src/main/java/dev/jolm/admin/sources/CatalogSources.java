@@ -12,7 +12,7 @@ import dev.jolm.model.api.Subscription;
 import java.util.List;
 import java.util.Optional;
 
-/** Lists, adds and removes catalogs, with the caller's own rights. */
+/** Lists, adds and removes catalogs, with the caller's own permissions. */
 public final class CatalogSources {
     private final Kube kube;
 

@@ -1,10 +1,9 @@
 package dev.jolm.admin.sources;
 
-import dev.jolm.model.api.CatalogSourceConditionType;
-
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceConditionType;
 import dev.jolm.model.api.Condition;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,11 +1,10 @@
 package dev.jolm.admin.uninstall;
 
-import dev.jolm.admin.uninstall.Item.RemovalOption;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.admin.install.Marks;
+import dev.jolm.admin.uninstall.Item.RemovalOption;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
@@ -87,7 +86,13 @@ record Departure(
         List<InstalledOperator> staying = needs.without(leaving);
         List<Item> kept = needs.orphansOf(asked, orphan -> false).stream()
                 .filter(orphan -> !pruned.contains(orphan))
-                .map(orphan -> removal.prune() ? new Item(Subscription.TYPE, orphan.requireSubscription(), "a dependency whose API still has objects, or that serves one that has") : Item.of(Subscription.TYPE, orphan.requireSubscription()).keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
+                .map(orphan -> removal.prune()
+                        ? new Item(
+                                Subscription.TYPE,
+                                orphan.requireSubscription(),
+                                "a dependency whose API still has objects, or that serves one that has")
+                        : Item.of(Subscription.TYPE, orphan.requireSubscription())
+                                .keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
                 .toList();
         Optional<String> refusal = Optional.of(needs.brokenWithout(leaving))
                 .filter(broken -> !broken.isEmpty())

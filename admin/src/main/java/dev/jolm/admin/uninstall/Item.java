@@ -1,15 +1,12 @@
 package dev.jolm.admin.uninstall;
 
-import java.util.function.Function;
-
-import java.util.Optional;
-
-import java.util.Locale;
-
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Resource;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * An object that goes or stays.
@@ -17,30 +14,47 @@ import dev.jolm.model.Resource;
  * @param remark why it stays; for one that goes, what is worth knowing of it
  * @param removedBy the option that would remove one that stays
  */
-public record Item(@JsonIgnore ApiType type, @JsonIgnore Resource object, @JsonIgnore String remark, @JsonIgnore Optional<RemovalOption> removedBy) {
-public enum RemovalOption {
-DELETE_OPERANDS, DELETE_CRDS, PRUNE;
+public record Item(
+        @JsonIgnore ApiType type,
+        @JsonIgnore Resource object,
+        @JsonIgnore String remark,
+        @JsonIgnore Optional<RemovalOption> removedBy) {
+    public enum RemovalOption {
+        DELETE_OPERANDS,
+        DELETE_CRDS,
+        PRUNE;
 
-String flag() { return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-'); }
-}
+        String flag() {
+            return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
 
-Item(ApiType type, Resource object, String remark) { this(type, object, remark, Optional.empty()); }
+    Item(ApiType type, Resource object, String remark) {
+        this(type, object, remark, Optional.empty());
+    }
 
     static Item of(ApiType type, Resource object) {
         return new Item(type, object, "");
     }
 
-    Item keptWithout(RemovalOption option, String why) { return new Item(type, object, why, Optional.of(option)); }
+    Item keptWithout(RemovalOption option, String why) {
+        return new Item(type, object, why, Optional.of(option));
+    }
 
-@JsonProperty
-public String note() { return noteWith(RemovalOption::flag); }
+    @JsonProperty
+    public String note() {
+        return noteWith(RemovalOption::flag);
+    }
 
-/** The remark, then how to remove the object, with the caller's name for that option. */
-public String noteWith(Function<RemovalOption, String> optionName) {
-return removedBy.map(option -> (remark.isEmpty() ? "" : remark + "; ") + optionName.apply(option) + " removes it").orElse(remark);
-}
+    /** The remark, then how to remove the object, with the caller's name for that option. */
+    public String noteWith(Function<RemovalOption, String> optionName) {
+        return removedBy
+                .map(option -> (remark.isEmpty() ? "" : remark + "; ") + optionName.apply(option) + " removes it")
+                .orElse(remark);
+    }
 
-@JsonProperty public String kind() {
+    @JsonProperty
+    public String kind() {
         return type.kind();
     }
 

@@ -1,8 +1,7 @@
 package dev.jolm.admin.uninstall;
 
-import dev.jolm.admin.uninstall.Item.RemovalOption;
-
 import dev.jolm.admin.install.InstalledOperator;
+import dev.jolm.admin.uninstall.Item.RemovalOption;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Types;
@@ -42,7 +41,9 @@ final class Operands {
         List<Item> staying = new ArrayList<>();
         for (Api api : apis) {
             if (!goes(api)) {
-                staying.add(api.keeper().map(keeper -> new Item(Types.CRD, api.crd(), usedBy(keeper))).orElseGet(() -> Item.of(Types.CRD, api.crd()).keptWithout(RemovalOption.DELETE_CRDS, "")));
+                staying.add(api.keeper()
+                        .map(keeper -> new Item(Types.CRD, api.crd(), usedBy(keeper)))
+                        .orElseGet(() -> Item.of(Types.CRD, api.crd()).keptWithout(RemovalOption.DELETE_CRDS, "")));
                 visibleObjects(api).stream()
                         .filter(item -> !goes(api, item))
                         .forEach(item -> staying.add(kept(api, item)));
@@ -72,13 +73,19 @@ final class Operands {
     }
 
     private static Item kept(Api api, Item item) {
-if (!api.isLeftBehind(item.object())) {
-return api.keeper().isPresent() ? new Item(item.type(), item.object(), "not served by this installation alone") : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be served by this installation");
-}
-return item.keptWithout(RemovalOption.DELETE_OPERANDS, item.object().finalizers().isEmpty() ? "" : "has finalizers that nothing will run once the operator is gone");
-}
+        if (!api.isLeftBehind(item.object())) {
+            return api.keeper().isPresent()
+                    ? new Item(item.type(), item.object(), "not served by this installation alone")
+                    : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be served by this installation");
+        }
+        return item.keptWithout(
+                RemovalOption.DELETE_OPERANDS,
+                item.object().finalizers().isEmpty()
+                        ? ""
+                        : "has finalizers that nothing will run once the operator is gone");
+    }
 
-static String usedBy(InstalledOperator other) {
+    static String usedBy(InstalledOperator other) {
         return other.packageName() + " in namespace " + other.namespace() + " uses it";
     }
 }

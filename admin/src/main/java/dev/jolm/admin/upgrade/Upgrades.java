@@ -1,13 +1,12 @@
 package dev.jolm.admin.upgrade;
 
-import dev.jolm.model.FlagHintException;
-
 import dev.jolm.admin.install.Goal;
 import dev.jolm.admin.install.InstalledOperator;
 import dev.jolm.admin.install.PreparedChange;
 import dev.jolm.admin.install.SubscriptionEdit;
 import dev.jolm.admin.preview.Previewer;
 import dev.jolm.kube.Kube;
+import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Times;
@@ -32,16 +31,16 @@ public final class Upgrades {
     private final Kube kube;
 
     /**
- * Where a person wants an operator to go.
- *
- * @param to a version or a range, which becomes the pin; empty for the newest
- * @param channel empty to keep it
- * @param unpin remove the pin
- * @param retry try again the releases that were rolled back for failing
- */
-public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
+     * Where a person wants an operator to go.
+     *
+     * @param to a version or a range, which becomes the pin; empty for the newest
+     * @param channel empty to keep it
+     * @param unpin remove the pin
+     * @param retry try again the releases that were rolled back for failing
+     */
+    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
 
-public Upgrades(Kube kube) {
+    public Upgrades(Kube kube) {
         this.kube = kube;
     }
 
@@ -145,9 +144,10 @@ public Upgrades(Kube kube) {
         return ReleaseHistory.of(operator.requireSubscription())
                 .previous()
                 .map(Tenure::version)
-                .orElseThrow(
-                        () -> new FlagHintException(operator.packageName() + " has run no earlier release in namespace "
-                                + operator.namespace() + "; name one", "--to VERSION"));
+                .orElseThrow(() -> new FlagHintException(
+                        operator.packageName() + " has run no earlier release in namespace " + operator.namespace()
+                                + "; name one",
+                        "--to VERSION"));
     }
 
     private static boolean isOneVersion(String pin) {

@@ -1,7 +1,5 @@
 package dev.jolm.admin.why;
 
-import java.util.HashSet;
-
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
@@ -13,6 +11,7 @@ import dev.jolm.model.Types;
 import dev.jolm.planner.diagnosis.Denial;
 import dev.jolm.planner.diagnosis.Evidence;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +23,7 @@ import java.util.function.Supplier;
 final class ClusterReader implements Evidence {
     private final Kube kube;
     private final Set<String> notes = new LinkedHashSet<>();
-private final Set<String> denied = new HashSet<>();
+    private final Set<String> denied = new HashSet<>();
 
     ClusterReader(Kube kube) {
         this.kube = kube;
@@ -37,9 +36,11 @@ private final Set<String> denied = new HashSet<>();
         return List.copyOf(notes);
     }
 
-    Set<String> denied() { return Set.copyOf(denied); }
+    Set<String> denied() {
+        return Set.copyOf(denied);
+    }
 
-Lookup get(ApiType type, Key key) {
+    Lookup get(ApiType type, Key key) {
         boolean unplaced = type.namespaced() && key.namespace().isEmpty();
         if (key.name().isEmpty() || key.name().contains("/") || unplaced) {
             return new Lookup(false, Optional.empty());
@@ -111,9 +112,13 @@ Lookup get(ApiType type, Key key) {
         }
     }
 
-    private void deny(String action) { String note = "you may not " + action; notes.add(note); denied.add(note); }
+    private void deny(String action) {
+        String note = "you may not " + action;
+        notes.add(note);
+        denied.add(note);
+    }
 
-private static void requireForbidden(ApiException failure) {
+    private static void requireForbidden(ApiException failure) {
         if (!failure.isForbidden()) {
             throw failure;
         }

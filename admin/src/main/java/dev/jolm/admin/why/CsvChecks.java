@@ -1,7 +1,5 @@
 package dev.jolm.admin.why;
 
-import dev.jolm.model.api.RequirementStatus;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.why.Explanation.RootCause;
@@ -21,6 +19,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvStatus;
 import dev.jolm.model.api.PodFailureReason;
+import dev.jolm.model.api.RequirementStatus;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.api.SubscriptionConditionType;
 import dev.jolm.planner.csv.DeploymentProblem;

@@ -1,12 +1,10 @@
 package dev.jolm.admin.why;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-
-import java.util.Set;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Problem;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +21,8 @@ public record Explanation(
         boolean healthy,
         List<Link> chain,
         @Nullable RootCause cause,
-        List<String> notes, @JsonIgnore Set<String> denied) {
+        List<String> notes,
+        @JsonIgnore Set<String> denied) {
     public enum State {
         OK,
         Waiting,
@@ -38,7 +37,7 @@ public record Explanation(
      * What is wrong, and what to do.
      *
      * @param evidence lines of the log and events, as they were written
-     * @param manifests objects that mend it when they are applied
+     * @param manifests objects that fix it when they are applied
      */
     public record RootCause(
             String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {

@@ -1,7 +1,5 @@
 package dev.jolm.admin.why;
 
-import java.util.stream.Collectors;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.jolm.admin.why.Explanation.RootCause;
@@ -15,6 +13,7 @@ import dev.jolm.planner.group.GroupReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Checks each object of one operator, and picks the cause from which the others follow. */
@@ -28,7 +27,7 @@ final class OperatorChecks {
     }
 
     /** @param listing the reader that found the operator */
-Explanation explain(ClusterReader listing) {
+    Explanation explain(ClusterReader listing) {
         Optional<SubscriptionChecks> subscribed =
                 subject.subscription().map(found -> new SubscriptionChecks(reader, found));
         List<CheckResult> subscription =
@@ -64,7 +63,10 @@ Explanation explain(ClusterReader listing) {
                         .toList(),
                 cause.orElse(null),
                 Stream.concat(notes, Stream.concat(listing.notes().stream(), reader.notes().stream()))
-                        .distinct().toList(), Stream.concat(listing.denied().stream(), reader.denied().stream()).collect(Collectors.toSet()));
+                        .distinct()
+                        .toList(),
+                Stream.concat(listing.denied().stream(), reader.denied().stream())
+                        .collect(Collectors.toSet()));
     }
 
     private CheckResult group() {

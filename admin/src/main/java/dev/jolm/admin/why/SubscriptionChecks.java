@@ -155,7 +155,7 @@ final class SubscriptionChecks {
                         : Optional.of(UpstreamAdvice.noRelease(subscription, release.isHidden())));
     }
 
-    /** The Subscription's status lists the catalogs that it sees, which takes no further rights. */
+    /** The Subscription's status lists the catalogs that it sees, which takes no further permissions. */
     private CheckResult missingCatalog() {
         Key key = subscription.catalog();
         List<Key> seen = subscription.status().catalogHealth().stream()

@@ -47,7 +47,7 @@ final class UpstreamAdvice {
                                 "BlockedByOtherSubscription",
                                 "nothing in this namespace is installed or upgraded while Subscription "
                                         + String.join(", ", named) + " cannot be resolved: " + said,
-                                "mend or delete that Subscription; see: jolm why " + named.get(0) + " -n "
+                                "fix or delete that Subscription; see: jolm why " + named.get(0) + " -n "
                                         + subscription.namespace()));
     }
 
@@ -62,7 +62,7 @@ final class UpstreamAdvice {
         }
         return said.contains("no operators found")
                 ? "correct the Subscription's spec.name, spec.channel or spec.startingCSV"
-                : "mend or remove the catalog or Subscription that this names";
+                : "fix or remove the catalog or Subscription that this names";
     }
 
     private static Optional<RootCause> misnomer(ClusterReader reader, Subscription subscription) {
@@ -108,16 +108,16 @@ final class UpstreamAdvice {
 
     static String planStopped(InstallPlan plan, String said) {
         Matcher unserved = UNSERVED.matcher(said);
-        String mend = unserved.find()
+        String remedy = unserved.find()
                 ? "install the CRD of " + unserved.group(2) + " (" + unserved.group(1)
                         + ") or, if Kubernetes has removed that API, choose a newer release"
                 : said.contains("forbidden")
-                        ? "grant that right to the OperatorGroup's service account"
-                        : "mend what this names, or choose a release that does not have the fault";
+                        ? "grant that permission to the OperatorGroup's ServiceAccount"
+                        : "fix the problem that this names, or choose a release that does not have the fault";
         return plan.isIn(InstallPlanPhase.Failed)
-                ? mend + "; then delete the plan, which upstream OLM never tries again: kubectl -n " + plan.namespace()
-                        + " delete installplan " + plan.name()
-                : mend;
+                ? remedy + "; then delete the plan, which upstream OLM never tries again: kubectl -n "
+                        + plan.namespace() + " delete installplan " + plan.name()
+                : remedy;
     }
 
     static RootCause noRelease(Subscription subscription, boolean hidden) {

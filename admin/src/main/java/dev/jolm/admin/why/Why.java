@@ -1,11 +1,10 @@
 package dev.jolm.admin.why;
 
-import dev.jolm.model.FlagHintException;
-
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.model.ApiType;
+import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -33,7 +32,7 @@ public final class Why {
         this.reader = new ClusterReader(kube);
     }
 
-    /** What the rules of diagnosis may ask, read with the caller's rights. */
+    /** What the rules of diagnosis may ask, read with the caller's permissions. */
     public static Evidence evidence(Kube kube) {
         return new ClusterReader(kube);
     }
@@ -48,7 +47,8 @@ public final class Why {
     public List<Explanation> explain(String namespace, String name) {
         List<Subject> all = subjects(namespace);
         if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
-            throw new FlagHintException("namespace " + namespace + " does not exist; name another", "-n", ", or use -A");
+            throw new FlagHintException(
+                    "namespace " + namespace + " does not exist; name another", "-n", ", or use -A");
         }
         List<Subject> named = all.stream()
                 .filter(subject -> name.isEmpty() || subject.names().contains(name))
@@ -78,8 +78,10 @@ public final class Why {
                 ClusterServiceVersion.TYPE,
                 Selection.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
         if (subscriptions.isEmpty() && csvs.isEmpty()) {
-            throw new FlagHintException(String.join(", and ", reader.notes())
-                    + "; choose another namespace", "-n", ", or ask for the role view there");
+            throw new FlagHintException(
+                    String.join(", and ", reader.notes()) + "; choose another namespace",
+                    "-n",
+                    ", or ask for the role view there");
         }
         return Subject.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
     }

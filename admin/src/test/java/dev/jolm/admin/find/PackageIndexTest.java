@@ -1,10 +1,9 @@
 package dev.jolm.admin.find;
 
-import dev.jolm.admin.find.PackageIndex.Query;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.admin.find.PackageIndex.Query;
 import dev.jolm.model.Json;
 import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.model.yaml.Yaml;

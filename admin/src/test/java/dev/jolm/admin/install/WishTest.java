@@ -61,7 +61,6 @@ class WishTest {
     void correctsMistypedNames() {
         assertThatThrownBy(() -> Wish.choosePackage(CATALOG, "cahce", "tree"))
                 .hasMessageEndingWith("did you mean cache?");
-        assertThatThrownBy(() -> Wish.of(Catalogs.KEY, APP, "stabel", ""))
-                .hasMessageEndingWith("did you mean stable?");
+        assertThatThrownBy(() -> Wish.of(Catalogs.KEY, APP, "stabel", "")).hasMessageEndingWith("did you mean stable?");
     }
 }

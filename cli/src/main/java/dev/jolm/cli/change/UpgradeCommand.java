@@ -1,8 +1,8 @@
 package dev.jolm.cli.change;
 
 import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
 import dev.jolm.admin.upgrade.Upgrades;
+import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.InputException;

@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 
 import dev.jolm.admin.install.Forecast;
 import dev.jolm.admin.install.Wish;
-import dev.jolm.admin.install.Wish;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;

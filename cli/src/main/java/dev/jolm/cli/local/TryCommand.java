@@ -4,7 +4,6 @@ import dev.jolm.admin.install.ChangeResult;
 import dev.jolm.admin.install.InstallWatcher;
 import dev.jolm.admin.install.Placement;
 import dev.jolm.admin.install.Wish;
-import dev.jolm.admin.install.Wish;
 import dev.jolm.admin.why.Why;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;

@@ -3,13 +3,13 @@ package dev.jolm.console.hub;
 import static java.util.stream.Collectors.toSet;
 
 import dev.jolm.admin.find.Facet;
-import dev.jolm.admin.find.PackageIndex;
 import dev.jolm.admin.find.Operators;
+import dev.jolm.admin.find.PackageIndex;
+import dev.jolm.admin.find.PackageIndex.Query;
+import dev.jolm.admin.find.PackageIndex.SearchResult;
 import dev.jolm.admin.find.PackageSummary;
 import dev.jolm.admin.find.Packages;
 import dev.jolm.admin.find.PackagesUnavailable;
-import dev.jolm.admin.find.PackageIndex.Query;
-import dev.jolm.admin.find.PackageIndex.SearchResult;
 import dev.jolm.console.http.Fields;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;

@@ -80,5 +80,7 @@ public record Heading(
         return why.stream().flatMap(found -> found.notes().stream());
     }
 
-    private boolean isDenial(String note) { return why.filter(found -> found.denied().contains(note)).isPresent(); }
+    private boolean isDenial(String note) {
+        return why.filter(found -> found.denied().contains(note)).isPresent();
+    }
 }

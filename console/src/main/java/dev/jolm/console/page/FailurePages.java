@@ -1,13 +1,12 @@
 package dev.jolm.console.page;
 
-import dev.jolm.model.FlagHintException;
-
 import dev.jolm.admin.find.PackagesUnavailable;
 import dev.jolm.admin.preview.PreviewUnavailable;
 import dev.jolm.console.http.Request;
 import dev.jolm.console.http.Response;
 import dev.jolm.console.http.WebServer;
 import dev.jolm.kube.ApiException;
+import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.net.http.HttpStatusException;
 import org.slf4j.Logger;
@@ -44,7 +43,11 @@ public final class FailurePages implements WebServer.Failures {
             return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "That was refused", message, "");
         }
         if (failure instanceof InputException) {
-            return new View(422, "That will not work", failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message, "");
+            return new View(
+                    422,
+                    "That will not work",
+                    failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message,
+                    "");
         }
         if (failure instanceof ApiException refused) {
             return describe(refused);

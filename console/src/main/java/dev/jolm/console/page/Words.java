@@ -1,7 +1,6 @@
 package dev.jolm.console.page;
 
 import dev.jolm.admin.uninstall.Item;
-
 import dev.jolm.model.Text;
 import java.util.List;
 import java.util.Locale;
@@ -29,11 +28,17 @@ public final class Words {
     }
 
     /** What a page offers in the place of a flag of {@code jolm uninstall}. */
-public static String checkbox(Item.RemovalOption option) {
-return "ticking “" + switch (option) { case DELETE_OPERANDS -> "Its instances"; case DELETE_CRDS -> "Its CRDs"; case PRUNE -> "Its dependencies"; } + "”";
-}
+    public static String checkbox(Item.RemovalOption option) {
+        return "ticking “"
+                + switch (option) {
+                    case DELETE_OPERANDS -> "Its instances";
+                    case DELETE_CRDS -> "Its CRDs";
+                    case PRUNE -> "Its dependencies";
+                }
+                + "”";
+    }
 
-public static String count(int number, String noun) {
+    public static String count(int number, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 

@@ -1,9 +1,8 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.model.api.CatalogSourceConditionType;
-
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceConditionType;
 import dev.jolm.model.api.Condition;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;

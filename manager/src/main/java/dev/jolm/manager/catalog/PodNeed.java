@@ -1,10 +1,9 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.model.api.CatalogSourceConditionType;
-
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.pod.PodStarting;
 import dev.jolm.model.Text;
+import dev.jolm.model.api.CatalogSourceConditionType;
 import dev.jolm.model.api.Condition;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
@@ -38,6 +37,7 @@ record PodNeed(Reason reason, String cause, ImageReference image) {
     /** @param loaded the digest in use; may be empty */
     Condition condition(String loaded) {
         String inUse = loaded.isEmpty() ? "" : ". In use is " + image.pinned(loaded);
-        return Condition.of(CatalogSourceConditionType.RunsAsPod, true, reason, Text.shorten(Text.oneLine(cause), 1500) + inUse);
+        return Condition.of(
+                CatalogSourceConditionType.RunsAsPod, true, reason, Text.shorten(Text.oneLine(cause), 1500) + inUse);
     }
 }

@@ -1,7 +1,5 @@
 package dev.jolm.manager.catalog;
 
-import dev.jolm.model.api.CatalogSourceConditionType;
-
 import dev.jolm.catalog.Problem;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -9,6 +7,7 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.CatalogSource;
+import dev.jolm.model.api.CatalogSourceConditionType;
 import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.model.api.Condition;
 import java.time.Instant;
@@ -90,8 +89,11 @@ final class SourceStatus {
     void problems(List<Problem> problems) {
         if (!problems.isEmpty()) {
             String level = problems.get(0).isError() ? "ContentLeftOut" : "ContentWarnings";
-            conditions.add(
-                    Condition.of(CatalogSourceConditionType.ContentProblems, true, level, Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
+            conditions.add(Condition.of(
+                    CatalogSourceConditionType.ContentProblems,
+                    true,
+                    level,
+                    Text.oneLine(Text.list(problems, PROBLEMS_SHOWN))));
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.jolm.manager.copy;
 
-import dev.jolm.model.api.CsvReason;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.manager.cluster.Cluster;
@@ -10,6 +8,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.planner.group.CopyRules;
 import dev.jolm.planner.group.CopyTemplate;
 import dev.jolm.planner.group.GroupReason;
@@ -46,9 +45,7 @@ final class CopyKeeper {
     private void update(Key key) {
         Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
         // Only its status proves that a CSV without the label is a copy, and not one that a user made.
-        if (unlabelled
-                .filter(csv -> !csv.hasReason(CsvReason.Copied))
-                .isPresent()) {
+        if (unlabelled.filter(csv -> !csv.hasReason(CsvReason.Copied)).isPresent()) {
             return;
         }
         Optional<Resource> copy =

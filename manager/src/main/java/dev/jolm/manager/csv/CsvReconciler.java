@@ -1,7 +1,5 @@
 package dev.jolm.manager.csv;
 
-import dev.jolm.model.api.CsvReason;
-
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
@@ -19,6 +17,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
+import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.Membership;

@@ -1,7 +1,5 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.model.api.StepStatus;
-
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +15,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.StepStatus;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.planner.csv.Lineage;

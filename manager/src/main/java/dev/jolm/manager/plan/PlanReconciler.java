@@ -1,7 +1,5 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.model.api.StepStatus;
-
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
@@ -21,6 +19,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanConditionType;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.StepStatus;
 import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.plan.Finding;

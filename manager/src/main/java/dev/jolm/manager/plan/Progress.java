@@ -1,9 +1,8 @@
 package dev.jolm.manager.plan;
 
-import dev.jolm.model.api.StepStatus;
-
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.StepStatus;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Steps;
@@ -23,7 +22,9 @@ final class Progress {
         return List.copyOf(steps);
     }
 
-    boolean hasStatus(PlannedRelease planned, Resource object, StepStatus status) { return steps.get(indexOf(planned, object)).hasStatus(status); }
+    boolean hasStatus(PlannedRelease planned, Resource object, StepStatus status) {
+        return steps.get(indexOf(planned, object)).hasStatus(status);
+    }
 
     boolean isDue(PlannedRelease planned, Resource object) {
         return hasStatus(planned, object, StepStatus.Unknown);
@@ -45,7 +46,8 @@ final class Progress {
                 new InstallPlan.Step(
                         step.resolving(),
                         step.resource(),
-                        status.name(), status == StepStatus.NotCreated ? Boolean.TRUE : null));
+                        status.name(),
+                        status == StepStatus.NotCreated ? Boolean.TRUE : null));
     }
 
     /** Only what a plan lists was approved, so nothing else is written. */

@@ -1,7 +1,5 @@
 package dev.jolm.manager.upstream;
 
-import dev.jolm.model.api.StepStatus;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -30,6 +28,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.ObjectReference;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.model.api.StepStatus;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.group.Targets;

@@ -36,8 +36,10 @@ public record CsvStatus(
             @Required String message,
             String uuid,
             List<Dependent> dependents) {
-public boolean hasStatus(RequirementStatus other) { return status.equals(other.name()); }
-}
+        public boolean hasStatus(RequirementStatus other) {
+            return status.equals(other.name());
+        }
+    }
 
     public record Dependent(
             @Required String group,
@@ -46,6 +48,8 @@ public boolean hasStatus(RequirementStatus other) { return status.equals(other.n
             @Required String status,
             String message,
             String uuid) {
-public boolean hasStatus(RequirementStatus other) { return status.equals(other.name()); }
-}
+        public boolean hasStatus(RequirementStatus other) {
+            return status.equals(other.name());
+        }
+    }
 }

@@ -79,8 +79,10 @@ public record InstallPlan(ObjectNode json, Spec spec, Status status) implements 
             String status,
 
             @Nullable Boolean optional) {
-public boolean hasStatus(StepStatus other) { return status.equals(other.name()); }
-}
+        public boolean hasStatus(StepStatus other) {
+            return status.equals(other.name());
+        }
+    }
 
     public record StepResource(
             @Required String group,

@@ -1,10 +1,15 @@
 package dev.jolm.model.api;
 
-
-
 /** The values of {@code status} in a CSV's {@code status.requirementStatus}. */
 public enum RequirementStatus {
-Present, NotPresent, PresentNotSatisfied, PresentNotAvailable, DeploymentFound, DeploymentNotFound,
+    Present,
+    NotPresent,
+    PresentNotSatisfied,
+    PresentNotAvailable,
+    DeploymentFound,
+    DeploymentNotFound,
 
-// For the policy rules of a ServiceAccount
-Satisfied, NotSatisfied }
+    // For the policy rules of a ServiceAccount
+    Satisfied,
+    NotSatisfied
+}

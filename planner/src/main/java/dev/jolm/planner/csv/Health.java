@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 public record Health(Finding finding, String message, Optional<DeploymentProblem> problem) {
     public static final Health GOOD = new Health(Finding.HEALTHY, "install strategy completed with no errors");
 
-    /** From the most pressing to the least. Writes mend those up to {@link #UNADOPTED}. */
+    /** From the most pressing to the least. Writes fix those up to {@link #UNADOPTED}. */
     public enum Finding {
         API_SERVICE_BROKEN,
         CERTIFICATE_DUE,

@@ -141,7 +141,7 @@ public final class Lifecycle {
                 now.is(CsvReason.InstallComponentFailedNoRetry)
                         ? State.pending(
                                 CsvReason.DetectedClusterChange,
-                                "the rights that the install needs may have been granted")
+                                "the permissions that the install needs may have been granted")
                         : UNCHECKED);
     }
 }

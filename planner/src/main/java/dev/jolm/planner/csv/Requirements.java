@@ -1,7 +1,5 @@
 package dev.jolm.planner.csv;
 
-import dev.jolm.model.api.RequirementStatus;
-
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Json;
@@ -16,6 +14,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvStatus.Dependent;
 import dev.jolm.model.api.CsvStatus.Requirement;
+import dev.jolm.model.api.RequirementStatus;
 import dev.jolm.planner.webhook.ApiServices;
 import dev.jolm.planner.webhook.Conversions;
 import java.util.List;
@@ -64,7 +63,8 @@ public final class Requirements {
     }
 
     public static boolean isMet(Requirement requirement) {
-        return requirement.hasStatus(RequirementStatus.Present) || requirement.hasStatus(RequirementStatus.DeploymentFound);
+        return requirement.hasStatus(RequirementStatus.Present)
+                || requirement.hasStatus(RequirementStatus.DeploymentFound);
     }
 
     /** Names the first few that are not met; empty if all are. */
@@ -93,7 +93,11 @@ public final class Requirements {
                     "spec.minKubeVersion \"" + text + "\" is not a version; write it as 1.30 or 1.30.2"));
         }
         // Clusters are not downgraded, so what was once met needs no further request.
-        Requirement met = entry(kind, csv.name(), RequirementStatus.Present, "the cluster runs Kubernetes " + least.get() + " or later");
+        Requirement met = entry(
+                kind,
+                csv.name(),
+                RequirementStatus.Present,
+                "the cluster runs Kubernetes " + least.get() + " or later");
         return Optional.of(
                 csv.status().requirementStatus().contains(met)
                                 || cluster.kubeVersion().compareTo(least.get()) >= 0
@@ -143,7 +147,11 @@ public final class Requirements {
         if (csv.spec().ownedCrds().contains(wanted)
                 && !cameWith(crd, csv)
                 && lineage.earlier().stream().anyMatch(old -> cameWith(crd, old))) {
-            return entry(kind, crd.name(), RequirementStatus.PresentNotSatisfied, "CRD is still that of the release which this one replaces");
+            return entry(
+                    kind,
+                    crd.name(),
+                    RequirementStatus.PresentNotSatisfied,
+                    "CRD is still that of the release which this one replaces");
         }
         return present(kind, crd, "CRD is present and Established condition is true");
     }
@@ -165,7 +173,7 @@ public final class Requirements {
                                 ApiServices.name(api),
                                 RequirementStatus.NotPresent,
                                 "no available APIService serves " + api
-                                        + "; install or mend the operator that provides it")));
+                                        + "; install or fix the operator that provides it")));
     }
 
     private Requirement ownedApiService(CsvSpec.ApiServiceDescription api) {
@@ -187,7 +195,11 @@ public final class Requirements {
     private Requirement nativeApi(Gvk api) {
         return cluster.serves(api)
                 ? entry(api, ApiServices.name(api), RequirementStatus.Present, "the cluster serves this API")
-                : entry(api, ApiServices.name(api), RequirementStatus.NotPresent, "the cluster does not serve this API");
+                : entry(
+                        api,
+                        ApiServices.name(api),
+                        RequirementStatus.NotPresent,
+                        "the cluster does not serve this API");
     }
 
     private Requirement account(String name) {
@@ -211,15 +223,17 @@ public final class Requirements {
                         rules(key, csv.spec().permissions(), csv.namespace()),
                         rules(key, csv.spec().clusterPermissions(), ""))
                 .toList();
-        Optional<Dependent> lacking =
-                rules.stream().filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied)).findFirst();
+        Optional<Dependent> lacking = rules.stream()
+                .filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied))
+                .findFirst();
         return new Requirement(
                 kind.group(),
                 kind.version(),
                 kind.kind(),
                 name,
                 (lacking.isEmpty() ? RequirementStatus.Present : RequirementStatus.PresentNotSatisfied).name(),
-                lacking.map(rule -> "no role grants it the " + rule.message()).orElse("the account has all its rights"),
+                lacking.map(rule -> "no role grants it the " + rule.message())
+                        .orElse("the account has all its permissions"),
                 "",
                 rules);
     }
@@ -234,14 +248,24 @@ public final class Requirements {
                         rbac.group(),
                         rbac.version(),
                         "PolicyRule",
-                        (PolicyRules.covers(granted, rule) ? RequirementStatus.Satisfied : RequirementStatus.NotSatisfied).name(),
+                        (PolicyRules.covers(granted, rule)
+                                        ? RequirementStatus.Satisfied
+                                        : RequirementStatus.NotSatisfied)
+                                .name(),
                         (namespace.isEmpty() ? "cluster" : "namespaced") + " rule:" + Json.tree(rule),
                         ""));
     }
 
     private static Requirement present(Gvk kind, Resource found, String message) {
         return new Requirement(
-                kind.group(), kind.version(), kind.kind(), found.name(), RequirementStatus.Present.name(), message, found.uid(), List.of());
+                kind.group(),
+                kind.version(),
+                kind.kind(),
+                found.name(),
+                RequirementStatus.Present.name(),
+                message,
+                found.uid(),
+                List.of());
     }
 
     private static Requirement entry(Gvk kind, String name, RequirementStatus status, String message) {

@@ -59,7 +59,7 @@ public record State(CsvPhase phase, String reason, String message, Optional<Depl
         return phase == other.phase && reason.equals(other.reason);
     }
 
-    /** Whether a write was refused, which no watch may ever say is mended. */
+    /** Whether a write was refused, which no watch may ever say is fixed. */
     public boolean isRefusedInstall() {
         return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
     }

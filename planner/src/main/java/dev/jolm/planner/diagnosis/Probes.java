@@ -50,7 +50,7 @@ final class Probes {
                         PodFailureReason.ProbeFailed,
                         container.describe() + " " + effect + ", as its " + kind + " probe"
                                 + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
-                        "mend what its log names, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")
+                        "fix the problem in its log, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")
                 .quoting(Stream.concat(log.stream(), said.stream()).toList());
     }
 

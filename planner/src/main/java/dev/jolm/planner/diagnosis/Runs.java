@@ -61,7 +61,9 @@ final class Runs {
                         summary + "; its last run was denied a permission that it has now",
                         "wait for its next restart, or delete the pod to have that now")
                 : new Cause(
-                        PodFailureReason.CrashLoop, summary, "mend what its log names; jolm why quotes the last lines");
+                        PodFailureReason.CrashLoop,
+                        summary,
+                        "fix the problem in its log; jolm why quotes the last lines");
     }
 
     private static List<String> tail(String log) {

@@ -80,7 +80,7 @@ final class Starts {
         return new Cause(
                         PodFailureReason.PodSetupFailed,
                         "the node cannot set up the pod's " + part,
-                        "mend what the pod's events name; jolm why quotes them")
+                        "fix the problem in the pod's events; jolm why quotes them")
                 .quoting(List.of(event.message()));
     }
 
@@ -141,6 +141,6 @@ final class Starts {
         return new Cause(
                 PodFailureReason.ContainerCannotStart,
                 "the node's runtime refuses " + container.describe(),
-                "mend what the runtime's error names; jolm why quotes it");
+                "fix the problem in the runtime's error; jolm why quotes it");
     }
 }

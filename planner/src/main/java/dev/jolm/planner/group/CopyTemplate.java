@@ -1,7 +1,5 @@
 package dev.jolm.planner.group;
 
-import dev.jolm.model.api.CsvReason;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Hashes;
@@ -10,6 +8,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.model.api.CsvReason;
 import java.util.List;
 import java.util.Map;
 

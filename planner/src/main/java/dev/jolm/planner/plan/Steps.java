@@ -1,7 +1,5 @@
 package dev.jolm.planner.plan;
 
-import dev.jolm.model.api.StepStatus;
-
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
@@ -10,6 +8,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.model.api.StepStatus;
 import dev.jolm.model.api.Subscription;
 import java.util.ArrayList;
 import java.util.Collections;
