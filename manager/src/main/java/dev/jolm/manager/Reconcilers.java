@@ -2,10 +2,10 @@ package dev.jolm.manager;
 
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.manager.bundle.BundleImages;
-import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.bundle.UpkeepReconciler;
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftRepairReconciler;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.manager.catalog.CatalogReconciler;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.catalog.Pulls;
@@ -29,8 +29,8 @@ import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.plan.PlanReconciler;
 import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.pod.Nodes;
+import dev.jolm.manager.preview.PreviewService;
 import dev.jolm.manager.preview.PreviewSubresource;
-import dev.jolm.manager.preview.Previews;
 import dev.jolm.manager.rbac.ApiRolesReconciler;
 import dev.jolm.manager.rbac.GroupRolesReconciler;
 import dev.jolm.manager.rbac.NamespaceOwnerReconciler;
@@ -57,8 +57,8 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var configMapGuard = new ConfigMapGuard(cluster, tenancy);
         var nodes = new Nodes(cluster, tenancy);
         var store = new BundleStore(cluster, catalogs, tenancy, new BundleImages(cluster, pulls, nodes));
-        var objects = new BundleObjects(cluster, tenancy);
-        var upkeep = new UpkeepReports();
+        var objects = new BundleObjectInstaller(cluster, tenancy);
+        var upkeep = new DriftReports();
         var upstreams = new UpstreamBundles(cluster, catalogs, store);
         var adoption = new BundleAdoption(upstreams, upkeep);
         var members = new Members(cluster, tenancy);
@@ -78,7 +78,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new PlanReconciler(cluster, store, objects, preflight, metrics));
         all.add(new CrdPrompter(cluster));
         all.add(new CrdStorageReconciler(cluster));
-        all.add(new UpkeepReconciler(cluster, store, objects, upkeep));
+        all.add(new DriftRepairReconciler(cluster, store, objects, upkeep));
 
         all.add(new GroupReconciler(cluster, members));
         all.add(adoption);
@@ -100,7 +100,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new ComponentLabeller(cluster));
         all.add(new OnDeleteReconciler(cluster));
 
-        var previews = new PreviewSubresource(new Previews(
+        var previews = new PreviewSubresource(new PreviewService(
                 cluster,
                 store,
                 objects,

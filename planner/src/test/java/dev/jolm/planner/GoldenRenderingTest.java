@@ -22,7 +22,6 @@ import dev.jolm.model.yaml.Yaml;
 import dev.jolm.model.yaml.YamlWriter;
 import dev.jolm.planner.convert.Conversion;
 import dev.jolm.planner.csv.Defects;
-import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.ConditionObjects;
 import dev.jolm.planner.group.CopyTemplate;
 import dev.jolm.planner.group.GroupRoles;
@@ -31,12 +30,13 @@ import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.DependencySubscription;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
-import dev.jolm.planner.plan.RenderedBundle;
 import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.render.BundleObject;
+import dev.jolm.planner.render.DeploymentOverrides;
 import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.RenderedBundle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -139,7 +139,9 @@ class GoldenRenderingTest {
         RenderedBundle rendered = RenderedBundle.of(manifests, Targets.forCsv(csv, group), config(csv, install));
         rendered.all()
                 .forEach(object -> objects.add(
-                        object instanceof Part part ? Ownership.claim(part, Install.of(csv), null) : object.json()));
+                        object instanceof BundleObject bundleObject
+                                ? Ownership.claim(bundleObject, Install.of(csv), null)
+                                : object.json()));
         if (release.dependency()) {
             objects.add(DependencySubscription.render(release, new Key(group.namespace(), "install-1")));
         }
@@ -164,7 +166,7 @@ class GoldenRenderingTest {
     private static RenderConfig config(ClusterServiceVersion csv, JsonNode install) {
         var certificate = new RenderConfig.TlsData(CERTIFICATE, CA, CA_HASH);
         return new RenderConfig(
-                new Overrides(install.path("config"), install.path("proxy")),
+                new DeploymentOverrides(install.path("config"), install.path("proxy")),
                 csv.spec().deployments().stream()
                         .collect(Collectors.toMap(CsvSpec.Deployment::name, entry -> certificate)),
                 (kind, key) -> Stream.of(Types.CRD, Types.API_SERVICE)

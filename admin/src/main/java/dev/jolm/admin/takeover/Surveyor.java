@@ -11,7 +11,7 @@ import dev.jolm.model.Version;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
-import dev.jolm.planner.webhook.Server;
+import dev.jolm.planner.render.WebhookServer;
 import dev.jolm.registry.oci.Images;
 import java.time.Duration;
 import java.time.Instant;
@@ -112,8 +112,8 @@ record Surveyor(Kube kube, Images images, Report report) {
 
     private static Stream<String> warnings(ClusterServiceVersion csv) {
         Optional<String> renewal = Times.parse(csv.text("/status/certsRotateAt"))
-                .filter(due ->
-                        !Server.of(csv).isEmpty() && due.minus(RENEWAL_MARGIN).isBefore(Instant.now()))
+                .filter(due -> !WebhookServer.of(csv).isEmpty()
+                        && due.minus(RENEWAL_MARGIN).isBefore(Instant.now()))
                 .map(due -> "the certificate of " + csv.key()
                         + " expires within a month, so jolm will renew it, which restarts its pods");
         Optional<String> unhealthy = Optional.of(csv.text("/status/phase"))

@@ -12,7 +12,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Location;
 import dev.jolm.model.Version;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;

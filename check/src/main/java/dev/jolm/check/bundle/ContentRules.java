@@ -1,7 +1,7 @@
 package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import java.util.Base64;
 import java.util.List;
 

@@ -4,8 +4,8 @@ import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Crd;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.render.BundleKind;
+import dev.jolm.planner.render.ConversionWebhookRenderer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -112,7 +112,7 @@ final class CrdRules {
                     "choose another, or set the annotation " + APPROVAL);
         }
         if (spec.text("/conversion/strategy").equals("Webhook")
-                && !Conversions.crds(bundle.csv()).contains(crd.name())) {
+                && !ConversionWebhookRenderer.crds(bundle.csv()).contains(crd.name())) {
             notes.add(
                     Rule.CONVERSION_UNWIRED,
                     spec.get("conversion"),

@@ -6,10 +6,10 @@ import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.deployment.CertificateMounts;
-import dev.jolm.planner.deployment.DeploymentShape;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.group.LabelSelector;
+import dev.jolm.planner.render.CertificateMounts;
+import dev.jolm.planner.render.DeploymentRenderer;
+import dev.jolm.planner.render.DeploymentShape;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,8 @@ final class DeploymentRules {
         new BuiltInSchemas(Rule.OBJECT_INVALID, notes).check(spec, DeploymentSpec.class, Set.of());
         Metadata.labelsAndAnnotations(spec.at("/template/metadata"), Rule.OBJECT_INVALID, notes);
         Spot selector = spec.get("selector");
-        if (selector.isPresent() && !LabelSelector.of(selector.json()).matches(Deployments.podLabels(deployment))) {
+        if (selector.isPresent()
+                && !LabelSelector.of(selector.json()).matches(DeploymentRenderer.podLabels(deployment))) {
             notes.add(
                     Rule.OBJECT_INVALID,
                     selector,

@@ -14,7 +14,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Text;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.crd.CrdSchema;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.jolm.check.bundle;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.RemovedApi;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -6,10 +6,10 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvSpec.PolicyRule;
-import dev.jolm.planner.csv.PolicyRules;
 import dev.jolm.planner.csv.Requirements;
-import dev.jolm.planner.deployment.Deployments;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.rbac.PolicyRules;
+import dev.jolm.planner.render.BundleKind;
+import dev.jolm.planner.render.DeploymentRenderer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,7 +80,7 @@ final class PermissionRules {
         List<Spot> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
-            String account = Deployments.account(deployment);
+            String account = DeploymentRenderer.account(deployment);
             Optional<Subject.Shipped> manifest = shipped.stream()
                     .filter(found -> found.name().equals(account))
                     .findFirst();

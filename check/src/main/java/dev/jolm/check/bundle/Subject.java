@@ -7,7 +7,7 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
 import java.util.List;
 import java.util.stream.IntStream;

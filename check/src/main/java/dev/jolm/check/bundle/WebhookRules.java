@@ -2,9 +2,9 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.deployment.Deployments;
-import dev.jolm.planner.webhook.WebhookDefects;
-import dev.jolm.planner.webhook.WebhookType;
+import dev.jolm.planner.render.DeploymentRenderer;
+import dev.jolm.planner.render.WebhookType;
+import dev.jolm.planner.render.WebhookValidator;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,7 +19,7 @@ final class WebhookRules {
         for (int i = 0; i < webhooks.size(); i++) {
             CsvSpec.Webhook webhook = webhooks.get(i);
             Spot spot = bundle.source().at("/spec/webhookdefinitions/" + i);
-            WebhookDefects.of(bundle.csv(), i)
+            WebhookValidator.of(bundle.csv(), i)
                     .ifPresent(defect -> notes.quote(Rule.WEBHOOK_INVALID, spot.location(), defect));
             port(bundle, webhook, spot.get("targetPort"), notes);
             if (Stream.of("v1", "v1beta1").noneMatch(webhook.admissionReviewVersions()::contains)) {
@@ -77,7 +77,8 @@ final class WebhookRules {
     private static void port(Subject bundle, CsvSpec.Webhook webhook, Spot port, Notes notes) {
         bundle.spec().deployments().stream()
                 .filter(deployment -> deployment.name().equals(webhook.deploymentName())
-                        && !Deployments.portNumber(deployment, port.text()).matches("\\d*"))
+                        && !DeploymentRenderer.portNumber(deployment, port.text())
+                                .matches("\\d*"))
                 .forEach(deployment -> refuse(
                         webhook,
                         port,

@@ -19,7 +19,7 @@ import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -16,7 +16,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.deployment.KeptDeployment;
+import dev.jolm.planner.upstream.AdoptedDeployment;
 import dev.jolm.registry.grpc.CatalogServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -95,7 +95,7 @@ class RecordedStateIT {
         assertThat(cluster.kube.list(Types.DEPLOYMENT, Selection.ALL.labelled(Labels.MANAGED)))
                 .hasSize(3)
                 .allMatch(deployment ->
-                        deployment.annotation(KeptDeployment.ANNOTATION).isPresent());
+                        deployment.annotation(AdoptedDeployment.ANNOTATION).isPresent());
         assertThat(cluster.kube.list(Types.ROLE, Selection.in("olm")))
                 .as("the unpack jobs' roles")
                 .isEmpty();

@@ -19,9 +19,9 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.InstallPlan;
+import dev.jolm.planner.render.WebhookServer;
 import dev.jolm.planner.upstream.UnpackedBundle;
 import dev.jolm.planner.upstream.UpstreamRelease;
-import dev.jolm.planner.webhook.Server;
 import dev.jolm.testkit.UpstreamState;
 import java.time.Instant;
 import java.util.HashMap;
@@ -93,7 +93,7 @@ final class RestoredState {
     private Map<String, ServingCertificate> issueCertificates() {
         Map<String, ServingCertificate> certificates = new HashMap<>();
         UpstreamState.operators().stream()
-                .flatMap(csv -> Server.of(csv).stream())
+                .flatMap(csv -> WebhookServer.of(csv).stream())
                 .forEach(server -> {
                     ServingCertificate issued = new Authority(Instant.now()).issue(server.hosts());
                     certificates.put(server.service().name(), issued);

@@ -60,7 +60,7 @@ public final class BundleImages {
         }
     }
 
-    /** What a node pulled proves nothing of another source's rights, and its pod may have been a tenant's forgery. */
+    /** What a node pulled proves nothing of another source's permissions, and its pod may have been a tenant's forgery. */
     private static String owner(CatalogSource source) {
         return source.uid() + source.spec().secrets();
     }

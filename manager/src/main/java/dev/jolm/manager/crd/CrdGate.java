@@ -5,8 +5,8 @@ import com.google.common.util.concurrent.Striped;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.install.Adoption;
-import dev.jolm.manager.install.Holdings;
+import dev.jolm.manager.install.OwnedObjectIndex;
+import dev.jolm.manager.install.UpstreamAdoption;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -23,8 +23,8 @@ import dev.jolm.planner.crd.StoredObjects;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.Steps;
+import dev.jolm.planner.render.BundleObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,16 +45,19 @@ public final class CrdGate {
     }
 
     /** What installing a CRD would do now. The CSV need not exist yet. */
-    public CrdOutcome decide(Part part, ClusterServiceVersion csv, List<Subscription> subscriptions) {
-        return decide(part, csv, subscriptions, null);
+    public CrdOutcome decide(BundleObject bundleObject, ClusterServiceVersion csv, List<Subscription> subscriptions) {
+        return decide(bundleObject, csv, subscriptions, null);
     }
 
     /** @param projected the CRD that earlier steps would have written by then; null for the live one */
     public CrdOutcome decide(
-            Part part, ClusterServiceVersion csv, List<Subscription> subscriptions, @Nullable Crd projected) {
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            List<Subscription> subscriptions,
+            @Nullable Crd projected) {
         Crd real = cluster.crds
-                .get(part.key())
-                .flatMap(cached -> cluster.kube().get(Types.CRD, part.key()))
+                .get(bundleObject.key())
+                .flatMap(cached -> cluster.kube().get(Types.CRD, bundleObject.key()))
                 .map(Crd::of)
                 .orElse(null);
         Crd live = projected == null ? real : projected;
@@ -63,16 +66,17 @@ public final class CrdGate {
         if (real != null && objects != null) {
             seen = projected == null ? objects : objects.under(real, projected);
         }
-        List<ClusterServiceVersion> users = live == null ? List.of() : Holdings.users(cluster, live, csv.key());
+        List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(cluster, live, csv.key());
         var request = new CrdRequest(
-                new Crd(Ownership.claim(part, Install.of(csv), live)),
+                new Crd(Ownership.claim(bundleObject, Install.of(csv), live)),
                 csv,
                 users,
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
                         && (real == null || !StorageMigrator.isTurnedOff(cluster, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
-        return new CrdOutcome(part, csv, subscriptions, live, decision, objects != null && objects.wereListed());
+        return new CrdOutcome(
+                bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
     }
 
     /** Two operators that leave a version together would otherwise wait for each other. */
@@ -106,7 +110,7 @@ public final class CrdGate {
                     writer.rehearseCreate(write.next().json());
                 }
             } catch (ApiException e) {
-                if (!e.isConflict() && !Adoption.clashesWithUpstream(live, e)) {
+                if (!e.isConflict() && !UpstreamAdoption.clashesWithUpstream(live, e)) {
                     throw e;
                 }
             }
@@ -122,27 +126,30 @@ public final class CrdGate {
      */
     public CrdOutcome install(
             Writer writer, CrdOutcome foreseen, Map<String, String> labels, Predicate<RemovedFields> approved) {
-        Lock lock = locks.get(foreseen.part().name());
+        Lock lock = locks.get(foreseen.bundleObject().name());
         lock.lock();
         try {
-            Adoption.takeBundleFields(
+            UpstreamAdoption.takeBundleFields(
                     cluster,
                     writer,
                     Types.CRD,
                     foreseen.write()
-                            .flatMap(any -> cluster.crds.get(foreseen.part().key()))
+                            .flatMap(any ->
+                                    cluster.crds.get(foreseen.bundleObject().key()))
                             .orElse(null));
             CrdOutcome change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
                     ? foreseen
-                    : decide(foreseen.part(), foreseen.csv(), foreseen.subscriptions());
+                    : decide(foreseen.bundleObject(), foreseen.csv(), foreseen.subscriptions());
             Crd live = change.live();
             // The apply that creates a CRD would also overwrite one that the cache does not show yet.
             if (live == null
-                    && cluster.kube().get(Types.CRD, change.part().key()).isPresent()) {
-                throw ApiException.conflict(change.part().describe() + " has just been created");
+                    && cluster.kube()
+                            .get(Types.CRD, change.bundleObject().key())
+                            .isPresent()) {
+                throw ApiException.conflict(change.bundleObject().describe() + " has just been created");
             }
             if (change.decision() instanceof CrdDecision.Keep && live != null) {
-                join(writer, change.part(), change.csv(), live);
+                join(writer, change.bundleObject(), change.csv(), live);
             } else if (change.objections().isEmpty()
                     && change.removedFields().stream().allMatch(approved)) {
                 change.write().ifPresent(write -> write(writer, change, write, labels));
@@ -159,26 +166,30 @@ public final class CrdGate {
      * @return what stands in the way
      */
     public List<Finding> restore(
-            Writer writer, Part part, ClusterServiceVersion csv, Map<String, String> labels, boolean superseded) {
-        Resource live = cluster.crds.get(part.key()).orElse(null);
+            Writer writer,
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            Map<String, String> labels,
+            boolean superseded) {
+        Resource live = cluster.crds.get(bundleObject.key()).orElse(null);
         if (live == null
                 || (!superseded
                         && Ownership.isFromOlderRelease(
-                                live, Install.of(csv), Holdings.installs(cluster, live, csv.key())))) {
-            CrdOutcome change = install(writer, decide(part, csv, List.of()), labels, removed -> false);
+                                live, Install.of(csv), OwnedObjectIndex.installs(cluster, live, csv.key())))) {
+            CrdOutcome change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new Finding(
                             Finding.Reason.UnsafeCrdChange, removed.message() + "; remove those values first")))
                     .orElseGet(change::findings);
         }
         if (!superseded) {
-            Ownership.join(part, Install.of(csv), live, false).ifPresent(patch -> writer.patch(live, patch));
+            Ownership.join(bundleObject, Install.of(csv), live, false).ifPresent(patch -> writer.patch(live, patch));
         }
         return List.of();
     }
 
-    private static void join(Writer writer, Part part, ClusterServiceVersion csv, Crd live) {
-        Ownership.join(part, Install.of(csv), live, true).ifPresent(patch -> writer.patch(live, patch));
+    private static void join(Writer writer, BundleObject bundleObject, ClusterServiceVersion csv, Crd live) {
+        Ownership.join(bundleObject, Install.of(csv), live, true).ifPresent(patch -> writer.patch(live, patch));
     }
 
     private void write(Writer writer, CrdOutcome change, CrdDecision.Write write, Map<String, String> labels) {
@@ -199,7 +210,7 @@ public final class CrdGate {
                 Ownership.carry(
                         object,
                         base,
-                        Holdings.installs(cluster, base, change.csv().key()));
+                        OwnedObjectIndex.installs(cluster, base, change.csv().key()));
             }
         });
     }
@@ -218,7 +229,7 @@ public final class CrdGate {
         return Objects.equals(
                 live == null ? null : live.resourceVersion(),
                 cluster.crds
-                        .get(change.part().key())
+                        .get(change.bundleObject().key())
                         .map(Resource::resourceVersion)
                         .orElse(null));
     }

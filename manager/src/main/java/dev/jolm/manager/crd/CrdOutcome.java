@@ -6,7 +6,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.planner.crd.CrdDecision;
 import dev.jolm.planner.plan.Finding;
-import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.render.BundleObject;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param dependsOnObjects whether the CRD's objects were read for it
  */
 public record CrdOutcome(
-        Part part,
+        BundleObject bundleObject,
         ClusterServiceVersion csv,
         List<Subscription> subscriptions,
         @Nullable Crd live,

@@ -19,7 +19,7 @@ import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.csv.History;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.render.ConversionWebhookRenderer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -175,7 +175,7 @@ public final class CrdStorageReconciler implements Reconciler {
         List<ClusterServiceVersion> csvs = cluster.originals(namespace);
         return planned
                 || csvs.stream()
-                        .filter(csv -> Conversions.crds(csv).contains(crd.name()))
+                        .filter(csv -> ConversionWebhookRenderer.crds(csv).contains(crd.name()))
                         .anyMatch(csv -> new Lineage(csv, csvs, other -> false)
                                 .later().stream().noneMatch(History::hasStarted));
     }

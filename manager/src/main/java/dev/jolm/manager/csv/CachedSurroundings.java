@@ -14,7 +14,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.csv.Surroundings;
-import dev.jolm.planner.webhook.ApiServices;
+import dev.jolm.planner.render.ApiServiceRenderer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -65,7 +65,7 @@ final class CachedSurroundings implements Surroundings {
         if (crds.stream().map(Crd::of).anyMatch(crd -> crd.isEstablished() && crd.serves(api))) {
             return true;
         }
-        Optional<KubeObject> registered = apiService(ApiServices.name(api));
+        Optional<KubeObject> registered = apiService(ApiServiceRenderer.name(api));
         if (registered.isEmpty()
                 || registered
                         .get()
@@ -97,7 +97,7 @@ final class CachedSurroundings implements Surroundings {
 
     private boolean wasMet(Gvk api) {
         return csv.status().requirementStatus().stream()
-                .anyMatch(entry -> entry.name().equals(ApiServices.name(api))
+                .anyMatch(entry -> entry.name().equals(ApiServiceRenderer.name(api))
                         && Requirements.isMet(entry)
                         && (entry.kind().equals(api.kind()) || entry.kind().equals(Types.API_SERVICE.kind())));
     }

@@ -4,9 +4,9 @@ import dev.jolm.kube.Selection;
 import dev.jolm.kube.control.Next;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.crd.ConversionSwitch.Removal;
-import dev.jolm.manager.install.Holdings;
-import dev.jolm.manager.install.Release;
-import dev.jolm.manager.webhook.CrdConversions;
+import dev.jolm.manager.install.CsvContext;
+import dev.jolm.manager.install.OwnedObjectIndex;
+import dev.jolm.manager.webhook.ConversionWebhooks;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -15,7 +15,7 @@ import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.upgrade.UpgradePolicy;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.webhook.ServerObjects;
+import dev.jolm.planner.render.WebhookServerObjects;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -32,18 +32,18 @@ final class Cleanup {
     private Cleanup() {}
 
     /** For a CSV that may not run. Its callers go first, so that none is left pointing at no pods. */
-    static void stop(Release release) {
-        if (CrdConversions.release(release) != Removal.MIGRATING) {
-            removeCallers(release);
-            release.own(List.of(release.cluster().deployments)).forEach(release.writer()::delete);
+    static void stop(CsvContext context) {
+        if (ConversionWebhooks.release(context) != Removal.MIGRATING) {
+            removeCallers(context);
+            context.own(List.of(context.cluster().deployments)).forEach(context.writer()::delete);
         }
     }
 
     /** The finalizer keeps the operator's pods for as long as its conversion webhook is needed to migrate objects. */
-    static Next finish(Release release, Consumer<Key> releaseBundleObjects) {
-        Cluster cluster = release.cluster();
-        ClusterServiceVersion csv = release.csv();
-        Removal conversion = CrdConversions.release(release);
+    static Next finish(CsvContext context, Consumer<Key> releaseBundleObjects) {
+        Cluster cluster = context.cluster();
+        ClusterServiceVersion csv = context.csv();
+        Removal conversion = ConversionWebhooks.release(context);
         if (conversion == Removal.MIGRATING || (conversion == Removal.BLOCKED && isInGrace(cluster, csv))) {
             return Next.after(RECHECK);
         }
@@ -58,9 +58,9 @@ final class Cleanup {
                                     + UpgradePolicy.MIGRATE_STORAGE);
         }
         releaseBundleObjects.accept(csv.key());
-        removeCallers(release);
-        rbacElsewhere(cluster, release.holdings(), csv.key()).forEach(release.writer()::delete);
-        release.writer()
+        removeCallers(context);
+        rbacElsewhere(cluster, context.ownedObjects(), csv.key()).forEach(context.writer()::delete);
+        context.writer()
                 .replaceMetadataList(
                         csv,
                         "finalizers",
@@ -77,8 +77,8 @@ final class Cleanup {
                         .isPresent();
     }
 
-    private static Stream<KubeObject> rbacElsewhere(Cluster cluster, Holdings holdings, Key csv) {
-        return holdings
+    private static Stream<KubeObject> rbacElsewhere(Cluster cluster, OwnedObjectIndex ownedObjects, Key csv) {
+        return ownedObjects
                 .of(csv, List.of(cluster.clusterRoleBindings, cluster.clusterRoles, cluster.roleBindings))
                 .stream()
                 .filter(object -> !object.namespace().equals(csv.namespace())
@@ -89,11 +89,11 @@ final class Cleanup {
      * For a CSV that went without its finalizer. A webhook or an APIService with no server harms the whole cluster, and a
      * binding gives its permissions to whoever next creates a ServiceAccount of that name.
      */
-    static void afterLoss(Cluster cluster, Holdings holdings, Key csv, Consumer<Key> releaseBundleObjects) {
-        List<KubeObject> callers = holdings.of(csv, Release.callerKinds(cluster));
-        List<KubeObject> rbac = rbacElsewhere(cluster, holdings, csv).toList();
+    static void afterLoss(Cluster cluster, OwnedObjectIndex ownedObjects, Key csv, Consumer<Key> releaseBundleObjects) {
+        List<KubeObject> callers = ownedObjects.of(csv, CsvContext.callerKinds(cluster));
+        List<KubeObject> rbac = rbacElsewhere(cluster, ownedObjects, csv).toList();
         List<KubeObject> forServing = rbac.stream()
-                .filter(object -> object.annotation(ServerObjects.SERVES).isPresent())
+                .filter(object -> object.annotation(WebhookServerObjects.SERVES).isPresent())
                 .toList();
         boolean orphans =
                 !callers.isEmpty() || !forServing.isEmpty() || rbac.stream().anyMatch(Ownership::isFromBundle);
@@ -117,7 +117,7 @@ final class Cleanup {
                         .anyMatch(found -> Labels.ownerKey(found.key()).equals(Labels.ownerKey(csv)));
     }
 
-    private static void removeCallers(Release release) {
-        release.own(Release.callerKinds(release.cluster())).forEach(release.writer()::delete);
+    private static void removeCallers(CsvContext context) {
+        context.own(CsvContext.callerKinds(context.cluster())).forEach(context.writer()::delete);
     }
 }

@@ -7,9 +7,9 @@ import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
-import dev.jolm.manager.install.Adoption;
-import dev.jolm.manager.install.Holdings;
-import dev.jolm.manager.install.Release;
+import dev.jolm.manager.install.CsvContext;
+import dev.jolm.manager.install.OwnedObjectIndex;
+import dev.jolm.manager.install.UpstreamAdoption;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -19,8 +19,8 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.upgrade.RollbackMarks;
-import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.Membership;
+import dev.jolm.planner.render.DeploymentOverrides;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -36,7 +36,7 @@ public final class CsvReconciler implements Reconciler {
     private final Members members;
     private final Consumer<Key> releaseBundleObjects;
     private final Diagnoses diagnoses;
-    private final Holdings holdings;
+    private final OwnedObjectIndex ownedObjects;
     private final Bindings bindings;
     private final ClusterProxy proxy;
     private final Function<String, List<KubeObject>> crdsOfGroup;
@@ -48,7 +48,7 @@ public final class CsvReconciler implements Reconciler {
         this.cluster = cluster;
         this.members = members;
         this.releaseBundleObjects = releaseBundleObjects;
-        this.holdings = new Holdings(cluster);
+        this.ownedObjects = new OwnedObjectIndex(cluster);
         this.bindings = cluster.bindings;
         this.proxy = new ClusterProxy(cluster);
         this.crdsOfGroup = cluster.crds.index(crd -> List.of(Crd.of(crd).group()));
@@ -73,7 +73,7 @@ public final class CsvReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         var concerns = new CsvTriggers(cluster);
         concerns.watchCsvs(triggers);
-        concerns.watchObjects(triggers, holdings, proxy);
+        concerns.watchObjects(triggers, ownedObjects, proxy);
         concerns.watchRights(triggers, bindings);
         members.watch(triggers);
         diagnoses.onChange(
@@ -86,12 +86,12 @@ public final class CsvReconciler implements Reconciler {
         synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
             ClusterServiceVersion csv = cluster.csvs.get(key).orElse(null);
             if (csv == null) {
-                Cleanup.afterLoss(cluster, holdings, key, releaseBundleObjects);
+                Cleanup.afterLoss(cluster, ownedObjects, key, releaseBundleObjects);
             } else if (csv.isDeleting()) {
                 return finish(csv);
             } else if (!csv.hasReason(CsvReason.Copied)
                     && !isLeaving(csv.namespace())
-                    && !Adoption.isSuperseded(cluster, csv)) {
+                    && !UpstreamAdoption.isSuperseded(cluster, csv)) {
                 return RollbackMarks.withdrawnFor(csv, cluster.originals(csv.namespace()))
                         .map(kept -> withdraw(csv, kept))
                         .orElseGet(() -> advance(csv));
@@ -124,9 +124,9 @@ public final class CsvReconciler implements Reconciler {
             // It was edited or deleted meanwhile, which has queued it again.
             return Next.ON_CHANGE;
         }
-        var overrides = new Overrides(CsvMetadata.config(csv), proxy.status());
+        var overrides = new DeploymentOverrides(CsvMetadata.config(csv), proxy.status());
         return new Reconciliation(
-                        Release.of(cluster, holdings, csv),
+                        CsvContext.of(cluster, ownedObjects, csv),
                         membership,
                         members,
                         new CachedSurroundings(cluster, bindings, crdsOfGroup, csv),
@@ -137,7 +137,7 @@ public final class CsvReconciler implements Reconciler {
 
     private Next finish(ClusterServiceVersion csv) {
         return csv.finalizers().contains(Labels.CSV_FINALIZER)
-                ? Cleanup.finish(Release.of(cluster, holdings, csv), releaseBundleObjects)
+                ? Cleanup.finish(CsvContext.of(cluster, ownedObjects, csv), releaseBundleObjects)
                 : Next.ON_CHANGE;
     }
 

@@ -3,7 +3,7 @@ package dev.jolm.manager.csv;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
 import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.install.Holdings;
+import dev.jolm.manager.install.OwnedObjectIndex;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -16,7 +16,7 @@ import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.csv.State;
-import dev.jolm.planner.webhook.ApiServices;
+import dev.jolm.planner.render.ApiServiceRenderer;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -57,8 +57,8 @@ final class CsvTriggers {
                 CsvMetadata::configuredBy);
     }
 
-    void watchObjects(Triggers triggers, Holdings holdings, ClusterProxy proxy) {
-        holdings.caches().forEach(cache -> triggers.on(cache, this::owners));
+    void watchObjects(Triggers triggers, OwnedObjectIndex ownedObjects, ClusterProxy proxy) {
+        ownedObjects.caches().forEach(cache -> triggers.on(cache, this::owners));
         triggers.on(cluster.apiServices, apiService -> keys(byApi.apply(apiService.name())));
         triggers.on(
                 cluster.crds,
@@ -130,8 +130,8 @@ final class CsvTriggers {
                         Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
                                 .map(CsvSpec.CrdDescription::name),
                         Stream.concat(spec.ownedApiServices().stream(), spec.requiredApiServices().stream())
-                                .map(api -> ApiServices.name(api.gvk())),
-                        spec.nativeAPIs().stream().flatMap(api -> Stream.of(api.group(), ApiServices.name(api))))
+                                .map(api -> ApiServiceRenderer.name(api.gvk())),
+                        spec.nativeAPIs().stream().flatMap(api -> Stream.of(api.group(), ApiServiceRenderer.name(api))))
                 .flatMap(Function.identity())
                 .toList();
     }

@@ -31,11 +31,11 @@ final class InstallFailure extends RuntimeException {
         return new InstallFailure(reason, "cannot " + write + ": " + rejection.explanation());
     }
 
-    boolean isPassing() {
+    boolean isTransient() {
         return reason == null;
     }
 
-    /** A passing failure changes no phase, and does not even show on a healthy CSV. */
+    /** A transient failure changes no phase, and does not even show on a healthy CSV. */
     State from(State now) {
         String message = String.valueOf(getMessage());
         if (reason != null) {

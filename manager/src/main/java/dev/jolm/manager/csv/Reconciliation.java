@@ -4,8 +4,8 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.diagnosis.Diagnoses;
 import dev.jolm.manager.group.Members;
-import dev.jolm.manager.install.Release;
-import dev.jolm.manager.webhook.OwnedApis;
+import dev.jolm.manager.install.CsvContext;
+import dev.jolm.manager.webhook.OwnedApiServices;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
@@ -21,10 +21,10 @@ import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.csv.State;
 import dev.jolm.planner.csv.Step;
-import dev.jolm.planner.deployment.Overrides;
 import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.group.Membership;
 import dev.jolm.planner.group.Upgradeable;
+import dev.jolm.planner.render.DeploymentOverrides;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -38,7 +38,7 @@ final class Reconciliation {
     private static final int MAX_STEPS = 50;
     private static final Health UNOBSERVED = new Health(Finding.UNSETTLED, "");
 
-    private final Release release;
+    private final CsvContext context;
     private final Cluster cluster;
     private final ClusterServiceVersion csv;
     private final Membership membership;
@@ -47,7 +47,7 @@ final class Reconciliation {
     private final CachedSurroundings surroundings;
     private final List<CsvStatus.Requirement> requirements;
     private final Optional<String> missingRbac;
-    private final Optional<Installation> installation;
+    private final Optional<CsvInstaller> installation;
     private final Journey journey;
     private final Instant began;
     private Optional<InstallFailure> failure = Optional.empty();
@@ -55,25 +55,25 @@ final class Reconciliation {
     private boolean attempted;
 
     Reconciliation(
-            Release release,
+            CsvContext context,
             Membership membership,
             Members members,
             CachedSurroundings surroundings,
-            Overrides overrides,
+            DeploymentOverrides overrides,
             Diagnoses diagnoses) {
-        this.release = release;
-        this.cluster = release.cluster();
-        this.csv = release.csv();
+        this.context = context;
+        this.cluster = context.cluster();
+        this.csv = context.csv();
         this.began = cluster.now();
         this.membership = membership;
         this.group = membership instanceof Membership.Member member ? Optional.of(member.group()) : Optional.empty();
         this.defect = Defects.of(csv);
         this.surroundings = surroundings;
-        this.requirements = Requirements.of(csv, release.lineage(), surroundings);
+        this.requirements = Requirements.of(csv, context.lineage(), surroundings);
         this.missingRbac =
                 group.filter(found -> !History.hasStarted(csv)).flatMap(found -> members.missingRbac(csv, found));
         this.installation = group.filter(found -> defect.isEmpty())
-                .map(found -> new Installation(release, found, overrides, diagnoses));
+                .map(found -> new CsvInstaller(context, found, overrides, diagnoses));
         this.journey = new Journey(csv);
     }
 
@@ -94,7 +94,7 @@ final class Reconciliation {
         }
         report();
         if (step.action() == Step.Action.STOP) {
-            Cleanup.stop(release);
+            Cleanup.stop(context);
         } else if (step.action() == Step.Action.DELETE) {
             cluster.writer().delete(csv);
         }
@@ -102,7 +102,7 @@ final class Reconciliation {
     }
 
     private Facts observe() {
-        Health health = installation.map(Installation::health).orElseGet(this::availability);
+        Health health = installation.map(CsvInstaller::health).orElseGet(this::availability);
         List<String> unmet = requirements.stream()
                 .filter(one -> !Requirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
@@ -110,14 +110,14 @@ final class Reconciliation {
         boolean failsForward = cluster.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
         return new Facts(
                 membership,
-                release.lineage()
+                context.lineage()
                         .succession(
                                 failsForward,
                                 unmet,
                                 old -> cluster.operatorConditions.get(old.key()).flatMap(Upgradeable::obstacle)),
                 defect,
                 Requirements.summary(requirements),
-                release.lineage().crdConflict().or(new OwnedApis(release)::conflict),
+                context.lineage().crdConflict().or(new OwnedApiServices(context)::conflict),
                 missingRbac,
                 health,
                 setback,
@@ -154,12 +154,12 @@ final class Reconciliation {
     /** A retry that gets no further leaves no trace, and a passing error never takes the place of a real one. */
     private void report() {
         if (journey.start().isRefusedInstall()
-                && failure.filter(InstallFailure::isPassing).isPresent()) {
+                && failure.filter(InstallFailure::isTransient).isPresent()) {
             return;
         }
         if (journey.isRoundTrip()
                 && (failure.isPresent()
-                        || installation.filter(Installation::isInRepair).isEmpty())) {
+                        || installation.filter(CsvInstaller::isUpToDate).isEmpty())) {
             journey.forgetTheWay();
         }
         journey.report(
@@ -185,7 +185,7 @@ final class Reconciliation {
                 : Stream.empty();
         return Stream.of(
                         timeout,
-                        new OwnedApis(release).deadlines(),
+                        new OwnedApiServices(context).deadlines(),
                         installation.stream()
                                 .flatMap(found -> found.certificates().renewals()))
                 .flatMap(Function.identity())

@@ -14,9 +14,9 @@ import dev.jolm.model.Text;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.csv.PolicyRules;
-import dev.jolm.planner.group.Grant;
 import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.rbac.PermissionGrant;
+import dev.jolm.planner.rbac.PolicyRules;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,9 @@ public final class TargetRbac {
         this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
         for (Cache<KubeObject> cache :
                 List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
-            byCsv.put(cache, cache.index(object -> Grant.csvOf(object).stream().toList()));
+            byCsv.put(
+                    cache,
+                    cache.index(object -> PermissionGrant.csvOf(object).stream().toList()));
         }
     }
 
@@ -62,7 +64,7 @@ public final class TargetRbac {
     public void watch(Triggers triggers, Function<Key, List<Key>> keys) {
         byCsv.keySet()
                 .forEach(cache -> triggers.on(
-                        cache, object -> Grant.csvOf(object).map(keys).orElse(List.of())));
+                        cache, object -> PermissionGrant.csvOf(object).map(keys).orElse(List.of())));
         Stream.of(cluster.roleBindings, cluster.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding), keys)));
         Stream.of(cluster.roles, cluster.clusterRoles)
@@ -83,7 +85,7 @@ public final class TargetRbac {
         List<String> targets = group.status().namespaces().stream()
                 .filter(target -> !target.equals(csv.namespace()) && exists(target))
                 .toList();
-        List<Grant> grants = targets.isEmpty() ? List.of() : grants(csv);
+        List<PermissionGrant> grants = targets.isEmpty() ? List.of() : grants(csv);
         return targets.stream()
                 .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
                 .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cluster::cached).stream()))
@@ -93,7 +95,7 @@ public final class TargetRbac {
 
     /** The objects that were derived for a CSV, which may be gone. */
     public List<KubeObject> existing(Key owner) {
-        List<Grant> grants = csv(owner).map(this::grants).orElse(List.of());
+        List<PermissionGrant> grants = csv(owner).map(this::grants).orElse(List.of());
         return byCsv.values().stream()
                 .flatMap(index -> index.apply(owner).stream())
                 .filter(object -> isDerived(object, grants))
@@ -125,18 +127,18 @@ public final class TargetRbac {
      * Whether the operator has its permissions in a target namespace already. Those that come with another CSV do not count,
      * since the release that this one replaces takes its own along.
      */
-    public boolean isHeldAnyway(ClusterServiceVersion csv, List<Grant> grants, String target) {
+    public boolean isHeldAnyway(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
         Key owner = Labels.ownerKey(csv.key());
         Predicate<Resource> lasting =
-                binding -> Grant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
+                binding -> PermissionGrant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
         return csv.spec().permissions().stream().allMatch(permission -> {
             List<CsvSpec.PolicyRule> held = cluster.bindings.granted(account(csv, permission), target, lasting);
             return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
         });
     }
 
-    private static boolean isDerived(Resource object, List<Grant> grants) {
-        return Grant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
+    private static boolean isDerived(Resource object, List<PermissionGrant> grants) {
+        return PermissionGrant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
     }
 
     private List<Key> usersOf(List<Key> accounts, Function<Key, List<Key>> keys) {
@@ -150,9 +152,9 @@ public final class TargetRbac {
         return new Key(csv.namespace(), permission.serviceAccountName());
     }
 
-    private List<Grant> grants(ClusterServiceVersion csv) {
+    private List<PermissionGrant> grants(ClusterServiceVersion csv) {
         Key owner = Labels.ownerKey(csv.key());
-        return Grant.of(
+        return PermissionGrant.of(
                 csv,
                 requireNonNull(byCsv.get(cluster.roles)).apply(owner),
                 requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));

@@ -7,8 +7,8 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
-import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.webhook.ServerObjects;
+import dev.jolm.planner.render.BundleKind;
+import dev.jolm.planner.render.WebhookServerObjects;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -69,7 +69,7 @@ public record Applier(Cluster cluster, Writer writer) {
     /** The Secret of a serving certificate holds nothing but what jolm writes. */
     private static boolean mayHoldData(Resource desired) {
         return BundleKind.of(desired.gvk()).filter(BundleKind::holdsData).isPresent()
-                && desired.annotation(ServerObjects.SERVES).isEmpty();
+                && desired.annotation(WebhookServerObjects.SERVES).isEmpty();
     }
 
     private boolean isValidAsNew(Resource desired) {

@@ -13,7 +13,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.group.ComponentLabel;
-import dev.jolm.planner.group.Grant;
+import dev.jolm.planner.rbac.PermissionGrant;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -95,7 +95,7 @@ public final class ComponentLabeller implements Reconciler {
 
     /** RBAC that is derived for target namespaces takes its labels from its source. */
     private static Collection<Key> owners(Resource object) {
-        if (Grant.isDerived(object)) {
+        if (PermissionGrant.isDerived(object)) {
             return List.of();
         }
         Stream<Key> referenced = object.owners().stream()

@@ -4,7 +4,7 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.cluster.Cluster;
@@ -37,13 +37,13 @@ public final class PlanReconciler implements Reconciler {
 
     private final Cluster cluster;
     private final BundleStore store;
-    private final BundleObjects objects;
+    private final BundleObjectInstaller objects;
     private final Preflight preflight;
     private final Metrics metrics;
     private final PlanTriggers planTriggers;
 
     public PlanReconciler(
-            Cluster cluster, BundleStore store, BundleObjects objects, Preflight preflight, Metrics metrics) {
+            Cluster cluster, BundleStore store, BundleObjectInstaller objects, Preflight preflight, Metrics metrics) {
         this.cluster = cluster;
         this.store = store;
         this.objects = objects;
@@ -85,12 +85,12 @@ public final class PlanReconciler implements Reconciler {
     private boolean isRunnable(InstallPlan plan) {
         List<Release> releases = Steps.releases(plan.status());
         return !releases.isEmpty()
-                && approval(plan).termsHold()
+                && preconditions(plan).termsHold()
                 && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
     }
 
     private Next advance(InstallPlan plan) {
-        var progress = new Progress(plan);
+        var progress = new StepProgress(plan);
         GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.groups.in(plan.namespace()));
         if (choice instanceof GroupChoice.Unusable unusable) {
             return unusable.reason().equals(GroupChoice.NOT_READY)
@@ -98,39 +98,42 @@ public final class PlanReconciler implements Reconciler {
                     : report(
                             plan,
                             new PlanStatuses(plan, progress, null, cluster.now())
-                                    .held(unusable.message(), approval(plan).isApproved(), false));
+                                    .held(
+                                            unusable.message(),
+                                            preconditions(plan).isApproved(),
+                                            false));
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
         var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
-        if (approval(plan).isUnwanted()) {
+        if (preconditions(plan).isUnwanted()) {
             return holdUnwanted(plan, statuses);
         }
         Optional<String> migrations = runningMigrations(plan);
-        if (migrations.isPresent() && approval(plan).isApproved()) {
+        if (migrations.isPresent() && preconditions(plan).isApproved()) {
             return report(plan, statuses.migrating(migrations.get()));
         }
         try {
             List<PlannedRelease> releases = PlannedRelease.allOf(Steps.releases(plan.status()), store::read, group);
             return attempt(
-                    new Attempt(
+                    new PlanContext(
                             cluster,
                             objects,
                             plan,
                             group,
-                            approval(plan).subscriptions(),
+                            preconditions(plan).subscriptions(),
                             releases,
                             progress,
-                            new Attempt.EarlierSteps()),
+                            new PlanContext.EarlierSteps()),
                     statuses);
         } catch (BundleUnavailable e) {
-            return refuse(plan, statuses, List.of(e.finding()));
+            return reportFindings(plan, statuses, List.of(e.finding()));
         } catch (RuntimeException | Error e) {
-            if (!(e instanceof ApiException refusal && refusal.isConflict())) {
+            if (!(e instanceof ApiException error && error.isConflict())) {
                 report(
                         plan,
                         statuses.held(
                                 "trying again after an error: " + e.getMessage(),
-                                approval(plan).isApproved(),
+                                preconditions(plan).isApproved(),
                                 progress.hasWritten()));
             }
             throw e;
@@ -149,42 +152,42 @@ public final class PlanReconciler implements Reconciler {
                 .reduce((one, other) -> one + "; " + other);
     }
 
-    private Next attempt(Attempt attempt, PlanStatuses statuses) {
-        PreflightResult checked = preflight.run(attempt);
+    private Next attempt(PlanContext context, PlanStatuses statuses) {
+        PreflightResult checked = preflight.run(context);
         // Again, since a preflight may take long.
-        PlanApproval approval = approval(attempt.plan());
-        if (!approval.termsHold()) {
+        PlanPreconditions preconditions = preconditions(context.plan());
+        if (!preconditions.termsHold()) {
             return Next.ON_CHANGE;
         }
-        if (approval.isUnwanted()) {
-            return holdUnwanted(attempt.plan(), statuses);
+        if (preconditions.isUnwanted()) {
+            return holdUnwanted(context.plan(), statuses);
         }
         if (!checked.findings().isEmpty()) {
-            return refuse(attempt.plan(), statuses, checked.findings());
+            return reportFindings(context.plan(), statuses, checked.findings());
         }
-        InstallPlan plan = approval.listRemovedFields(checked.removedFields());
-        if (!approval(plan).isApproved()) {
-            Next next = refuse(plan, statuses, List.of());
+        InstallPlan plan = preconditions.listRemovedFields(checked.removedFields());
+        if (!preconditions(plan).isApproved()) {
+            Next next = reportFindings(plan, statuses, List.of());
             // Objects are not watched, and their values may be removed at any time.
             return checked.removedFields().isEmpty()
                     ? next
                     : retryAfter(Times.parse(plan.text("/metadata/creationTimestamp")));
         }
         if (!checked.objections().isEmpty()) {
-            return refuse(plan, statuses, checked.objections());
+            return reportFindings(plan, statuses, checked.objections());
         }
         try {
-            return execute(plan, new Execution(attempt, checked.crds(), metrics), statuses);
-        } catch (Stopped e) {
+            return execute(plan, new PlanExecutor(context, checked.crds(), metrics), statuses);
+        } catch (PlanStoppedException e) {
             planTriggers.stalledBy(plan.key(), List.of(e.finding()));
             return report(
                     plan,
-                    statuses.failed(List.of(e.finding()), attempt.progress().hasWritten()));
+                    statuses.failed(List.of(e.finding()), context.progress().hasWritten()));
         }
     }
 
-    private Next execute(InstallPlan plan, Execution execution, PlanStatuses statuses) {
-        if (execution.startMigrations()) {
+    private Next execute(InstallPlan plan, PlanExecutor executor, PlanStatuses statuses) {
+        if (executor.startMigrations()) {
             return runningMigrations(plan)
                     .map(progress -> report(plan, statuses.migrating(progress)))
                     .orElse(Next.BACK_OFF);
@@ -195,7 +198,7 @@ public final class PlanReconciler implements Reconciler {
         if (cached(plan).isEmpty()) {
             return Next.ON_CHANGE;
         }
-        execution.run();
+        executor.run();
         return report(plan, statuses.progress().isWaiting() ? statuses.installing() : statuses.complete());
     }
 
@@ -204,15 +207,15 @@ public final class PlanReconciler implements Reconciler {
                 plan,
                 statuses.held(
                         "no Subscription asks for these releases any more",
-                        approval(plan).isApproved(),
+                        preconditions(plan).isApproved(),
                         false));
     }
 
-    private Next refuse(InstallPlan plan, PlanStatuses statuses, List<Finding> findings) {
+    private Next reportFindings(InstallPlan plan, PlanStatuses statuses, List<Finding> findings) {
         planTriggers.stalledBy(plan.key(), findings);
         return report(
                 plan,
-                approval(plan).isApproved()
+                preconditions(plan).isApproved()
                         ? statuses.failed(findings, !plan.status().startTime().isEmpty())
                         : statuses.awaitingApproval(findings));
     }
@@ -240,7 +243,7 @@ public final class PlanReconciler implements Reconciler {
         return cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }
 
-    private PlanApproval approval(InstallPlan plan) {
-        return new PlanApproval(cluster, plan);
+    private PlanPreconditions preconditions(InstallPlan plan) {
+        return new PlanPreconditions(cluster, plan);
     }
 }

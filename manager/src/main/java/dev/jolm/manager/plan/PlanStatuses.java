@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The statuses that a plan can get next. */
 record PlanStatuses(
-        InstallPlan plan, Progress progress, @Nullable ObjectReference account, Instant now) {
+        InstallPlan plan, StepProgress progress, @Nullable ObjectReference account, Instant now) {
 
     private static final int FINDINGS_SHOWN = 8;
 

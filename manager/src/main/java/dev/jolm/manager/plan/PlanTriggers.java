@@ -95,7 +95,7 @@ final class PlanTriggers {
     }
 
     private static boolean isWaiting(InstallPlan plan) {
-        return new Progress(plan).isWaiting();
+        return new StepProgress(plan).isWaiting();
     }
 
     private static boolean mentions(InstallPlan plan, String name) {

@@ -2,7 +2,7 @@ package dev.jolm.manager.plan;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.SideBySide;
-import dev.jolm.manager.bundle.BundleObjects;
+import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.group.Members;
 import dev.jolm.model.api.CsvSpec;
@@ -10,8 +10,8 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.Finding;
-import dev.jolm.planner.plan.Part;
 import dev.jolm.planner.plan.PlannedRelease;
+import dev.jolm.planner.render.BundleObject;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Finds, without writing anything, all that would stop the steps of an InstallPlan that have not run yet. */
 public final class Preflight {
     private final Cluster cluster;
-    private final BundleObjects objects;
+    private final BundleObjectInstaller objects;
     private final Members members;
 
     /** A plan, which need not exist, with its releases. */
@@ -31,7 +31,7 @@ public final class Preflight {
 
     private record Task(Consumer<PreflightCheck> action, PreflightCheck check) {}
 
-    public Preflight(Cluster cluster, BundleObjects objects, Members members) {
+    public Preflight(Cluster cluster, BundleObjectInstaller objects, Members members) {
         this.cluster = cluster;
         this.objects = objects;
         this.members = members;
@@ -43,16 +43,16 @@ public final class Preflight {
      */
     public List<PreflightResult> run(List<RenderedPlan> plans, OperatorGroup group, List<Subscription> subscriptions) {
         List<PreflightResult> results = new ArrayList<>();
-        var earlier = new Attempt.EarlierSteps();
+        var earlier = new PlanContext.EarlierSteps();
         for (RenderedPlan next : plans) {
-            PreflightResult result = run(new Attempt(
+            PreflightResult result = run(new PlanContext(
                     cluster,
                     objects,
                     next.plan,
                     group,
                     subscriptions,
                     next.releases,
-                    new Progress(next.plan),
+                    new StepProgress(next.plan),
                     earlier));
             results.add(result);
             if (!result.findings().isEmpty()) {
@@ -63,14 +63,14 @@ public final class Preflight {
         return results;
     }
 
-    PreflightResult run(Attempt attempt) {
+    PreflightResult run(PlanContext context) {
         List<Task> tasks = new ArrayList<>();
         try {
-            attempt.releases()
-                    .forEach(planned -> checksOf(attempt, planned)
+            context.releases()
+                    .forEach(planned -> checksOf(context, planned)
                             .forEach(action ->
-                                    tasks.add(new Task(action, new PreflightCheck(attempt, planned.name())))));
-        } catch (Stopped e) {
+                                    tasks.add(new Task(action, new PreflightCheck(context, planned.name())))));
+        } catch (PlanStoppedException e) {
             return new PreflightResult(List.of(e.finding()), List.of());
         }
         SideBySide.forEach(tasks, task -> task.action.accept(task.check));
@@ -81,29 +81,29 @@ public final class Preflight {
                 tasks.stream().flatMap(task -> task.check.crds().stream()).toList());
     }
 
-    private List<Consumer<PreflightCheck>> checksOf(Attempt attempt, PlannedRelease planned) {
-        Optional<Finding> barred = objects.tenancy().refusal(planned.release().bundle(), attempt.group());
+    private List<Consumer<PreflightCheck>> checksOf(PlanContext context, PlannedRelease planned) {
+        Optional<Finding> barred = objects.tenancy().refusal(planned.release().bundle(), context.group());
         if (barred.isPresent()) {
             return List.of(check -> check.add(barred.get()));
         }
-        Map<String, Finding> barredCrds = barredCrds(planned, attempt.group());
+        Map<String, Finding> barredCrds = barredCrds(planned, context.group());
         List<Consumer<PreflightCheck>> checks = new ArrayList<>();
         checks.add(check -> Stream.concat(barredCrds.values().stream(), planned.unsupported().stream())
                 .forEach(check::add));
-        Progress progress = attempt.progress();
+        StepProgress progress = context.progress();
         if (progress.isDue(planned, planned.csv())
                 && cluster.csvs.get(planned.csv().key()).isEmpty()) {
-            checks.add(check -> new OperatorPreflight(attempt, members, planned, check).run());
+            checks.add(check -> new CsvPreflight(context, members, planned, check).run());
         }
         planned.bundle().bundleObjects().stream()
-                .filter(part -> progress.isDue(planned, part))
-                .filter(part -> !part.isCrd() || !barredCrds.containsKey(part.name()))
-                .forEach(part -> checks.add(check -> new PartPreflight(attempt, planned, part, check).run()));
-        planned.subscription(attempt.plan().key())
+                .filter(object -> progress.isDue(planned, object))
+                .filter(object -> !object.isCrd() || !barredCrds.containsKey(object.name()))
+                .forEach(object -> checks.add(check -> new ObjectPreflight(context, planned, object, check).run()));
+        planned.subscription(context.plan().key())
                 .filter(subscription -> progress.isDue(planned, subscription))
                 .ifPresent(subscription -> checks.add(check -> check.dryRun(
                         subscription,
-                        () -> attempt.writer().rehearseCreate(subscription.json()),
+                        () -> context.writer().rehearseCreate(subscription.json()),
                         ApiException::isConflict)));
         return checks;
     }
@@ -112,7 +112,7 @@ public final class Preflight {
     private Map<String, Finding> barredCrds(PlannedRelease planned, OperatorGroup group) {
         Map<String, Finding> barred = new LinkedHashMap<>();
         Stream.concat(
-                        planned.crds().stream().map(Part::name),
+                        planned.crds().stream().map(BundleObject::name),
                         planned.csv().spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name))
                 .distinct()
                 .forEach(crd -> objects.tenancy()

@@ -11,13 +11,13 @@ import java.util.function.Predicate;
 
 /** Collects the results of one check of a release. Each check has its own, which keeps their order whichever ends first. */
 final class PreflightCheck {
-    private final Attempt attempt;
+    private final PlanContext context;
     private final String release;
     private final List<Finding> findings = new ArrayList<>();
     private final List<CrdOutcome> crds = new ArrayList<>();
 
-    PreflightCheck(Attempt attempt, String release) {
-        this.attempt = attempt;
+    PreflightCheck(PlanContext context, String release) {
+        this.context = context;
         this.release = release;
     }
 
@@ -43,12 +43,12 @@ final class PreflightCheck {
         try {
             request.run();
         } catch (ApiException e) {
-            boolean namespaceAbsent = attempt.cluster()
+            boolean namespaceAbsent = context.cluster()
                     .namespaces
-                    .get(Key.cluster(attempt.group().namespace()))
+                    .get(Key.cluster(context.group().namespace()))
                     .isEmpty();
             if (!harmless.test(e) && !(namespaceAbsent && e.isNotFound())) {
-                add(attempt.rejected(e, object, release));
+                add(context.rejected(e, object, release));
             }
         }
     }

@@ -93,7 +93,7 @@ public final class Nodes {
                 .toList();
     }
 
-    /** Makes a write that a pod depends on. Throws {@link RegistryException} if it is refused. */
+    /** Makes a write that a pod depends on. Throws {@link RegistryException} if it is rejected. */
     <T> T admitted(CatalogSource source, Function<Writer, T> write) {
         try {
             return write.apply(tenancy.forPodsOf(source));

@@ -10,7 +10,7 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.preview.PreviewRequest;
 
 /** Serves previews through the package API. */
-public record PreviewSubresource(Previews previews) implements Subresource {
+public record PreviewSubresource(PreviewService previews) implements Subresource {
     @Override
     public String name() {
         return PreviewRequest.SUBRESOURCE;

@@ -9,7 +9,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
-import dev.jolm.planner.group.ApiRoles;
+import dev.jolm.planner.rbac.ApiRoles;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -10,6 +10,7 @@ import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.TargetRbac;
 import dev.jolm.manager.install.Applier;
+import dev.jolm.manager.install.Rejection;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -97,9 +98,10 @@ public final class TargetRbacReconciler implements Reconciler {
             try {
                 write(object, csv, group);
             } catch (ApiException e) {
-                if (!e.isTransient() && !e.isNotFound()) {
-                    refusals.add("cannot write " + object.describe() + ": " + e.getMessage()
-                            + "; lift what refuses it, or take that namespace out of the group's targets");
+                if (!Rejection.isTransient(e) && !e.isNotFound()) {
+                    refusals.add("cannot write " + object.describe() + ": "
+                            + Rejection.of(e, group, "correct the CSV's permissions")
+                                    .explanation() + ", or take that namespace out of the OperatorGroup's targets");
                 }
                 next = Next.BACK_OFF;
             }

@@ -2,7 +2,7 @@ package dev.jolm.manager.subscription;
 
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.model.api.CatalogSource;
@@ -31,7 +31,7 @@ final class NamespaceSync {
             BundleStore store,
             NamespaceScopes scopes,
             BundleUnpacker unpacker,
-            UpkeepReports upkeep,
+            DriftReports upkeep,
             Metrics metrics) {}
 
     private final Context context;

@@ -15,7 +15,7 @@ import dev.jolm.planner.permission.EffectivePermissions;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.planner.plan.Release;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderedBundle;
 import dev.jolm.planner.subscription.ResolvedSubscription;
 import dev.jolm.registry.oci.ImageReference;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
@@ -20,7 +20,7 @@ record Situation(
         ResolvedSubscription standing,
         Optional<Obstacle> obstacle,
         Optional<InstallPlan> plan,
-        Optional<UpkeepReports.Report> upkeep,
+        Optional<DriftReports.Report> upkeep,
 
         boolean failForward) {
     Subscription subscription() {

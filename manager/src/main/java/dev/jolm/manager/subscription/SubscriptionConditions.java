@@ -2,7 +2,7 @@ package dev.jolm.manager.subscription;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.model.EnumNames;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.Condition;
@@ -135,7 +135,7 @@ final class SubscriptionConditions {
                             && FROM_REPAIR.stream().anyMatch(earlier::hasType))
                     .toList();
         }
-        UpkeepReports.Report report = situation.upkeep().get();
+        DriftReports.Report report = situation.upkeep().get();
         List<Condition> conditions = new ArrayList<>();
         report.obstacles().stream()
                 .findFirst()

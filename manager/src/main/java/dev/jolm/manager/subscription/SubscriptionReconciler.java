@@ -6,7 +6,7 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.metrics.Metrics;
@@ -56,7 +56,7 @@ public final class SubscriptionReconciler implements Reconciler {
             Cluster cluster,
             Catalogs catalogs,
             BundleStore store,
-            UpkeepReports upkeep,
+            DriftReports upkeep,
             PlanAdoption adoption,
             Metrics metrics,
             String globalNamespace) {

@@ -4,7 +4,7 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.bundle.BundleUnavailable;
-import dev.jolm.manager.bundle.UpkeepReports;
+import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -35,11 +35,11 @@ public final class BundleAdoption implements Reconciler {
 
     private final Cluster cluster;
     private final UpstreamBundles bundles;
-    private final UpkeepReports upkeep;
+    private final DriftReports upkeep;
     private final Map<Key, Instant> awaitedUntil = new ConcurrentHashMap<>();
     private final Set<Key> withoutBundle = ConcurrentHashMap.newKeySet();
 
-    public BundleAdoption(UpstreamBundles bundles, UpkeepReports upkeep) {
+    public BundleAdoption(UpstreamBundles bundles, DriftReports upkeep) {
         this.upkeep = upkeep;
         this.cluster = bundles.cluster();
         this.bundles = bundles;

@@ -16,7 +16,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

@@ -26,7 +26,7 @@ import dev.jolm.model.api.Subscription;
 import dev.jolm.model.crd.Crds;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.convert.Conversion;
-import dev.jolm.planner.plan.BundleKind;
+import dev.jolm.planner.render.BundleKind;
 import dev.jolm.sandbox.AuditLog;
 import java.util.ArrayList;
 import java.util.List;

@@ -17,7 +17,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.planner.group.OverridePolicy;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderedBundle;
 import dev.jolm.sandbox.AuditLog;
 import java.util.List;
 import java.util.stream.Stream;

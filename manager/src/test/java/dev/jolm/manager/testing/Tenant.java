@@ -24,7 +24,7 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.RenderedBundle;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

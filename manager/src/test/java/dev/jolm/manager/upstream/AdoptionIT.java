@@ -17,7 +17,7 @@ import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.InstallPlanPhase;
 import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.deployment.KeptDeployment;
+import dev.jolm.planner.upstream.AdoptedDeployment;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,7 +44,7 @@ class AdoptionIT {
             tenant.eventually(
                     Types.DEPLOYMENT,
                     APP,
-                    adopted -> assertThat(adopted.annotations()).containsKey(KeptDeployment.ANNOTATION));
+                    adopted -> assertThat(adopted.annotations()).containsKey(AdoptedDeployment.ANNOTATION));
             Jolm.settle();
             assertThat(tenant.get(Types.DEPLOYMENT, APP).json().get("spec")).isEqualTo(found);
         }
@@ -54,7 +54,7 @@ class AdoptionIT {
             assertThat(changed.json().at(CONTAINER).toString())
                     .contains("LEVEL")
                     .doesNotContain("hot-fix");
-            assertThat(changed.annotations()).doesNotContainKey(KeptDeployment.ANNOTATION);
+            assertThat(changed.annotations()).doesNotContainKey(AdoptedDeployment.ANNOTATION);
         });
         Jolm.settle();
         assertThat(tenant.awaitCsv(app.name(), CsvPhase.Succeeded)

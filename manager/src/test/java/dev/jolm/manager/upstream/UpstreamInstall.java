@@ -32,10 +32,10 @@ import dev.jolm.model.api.StepStatus;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.group.Targets;
-import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.plan.Part;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.render.BundleKind;
+import dev.jolm.planner.render.BundleObject;
 import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.RenderedBundle;
 import dev.jolm.planner.render.ShippedManifests;
 import dev.jolm.planner.upstream.UnpackedBundle;
 import java.io.ByteArrayOutputStream;
@@ -77,13 +77,13 @@ final class UpstreamInstall {
                 .put(Labels.TARGET_NAMESPACES, tenant.namespace());
         var csv = ClusterServiceVersion.of(
                 create(ClusterServiceVersion.TYPE, "catalog", source).json());
-        for (Part part : rendered.bundleObjects()) {
-            ObjectNode object = Labels.managed(part.json().deepCopy());
+        for (BundleObject bundleObject : rendered.bundleObjects()) {
+            ObjectNode object = Labels.managed(bundleObject.json().deepCopy());
             // Upstream gives shipped roles no owner.
-            if (part.generated() || part.bundleKind() == BundleKind.SERVICE) {
+            if (bundleObject.generated() || bundleObject.bundleKind() == BundleKind.SERVICE) {
                 OwnerReference.plain(csv).addTo(object);
             }
-            create(part.type(), "catalog", object);
+            create(bundleObject.type(), "catalog", object);
         }
         ObjectNode deployment = RenderedBundle.of(
                         bundle.manifests(),

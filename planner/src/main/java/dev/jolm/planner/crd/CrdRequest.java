@@ -9,8 +9,8 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.upgrade.RemovedFields;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.planner.plan.Install;
-import dev.jolm.planner.webhook.Conversions;
-import dev.jolm.planner.webhook.Server;
+import dev.jolm.planner.render.ConversionWebhookRenderer;
+import dev.jolm.planner.render.WebhookServer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -78,14 +78,16 @@ public record CrdRequest(
 
     /** Whether the CSV has a conversion webhook for it. */
     boolean converts() {
-        return Conversions.crds(csv).contains(shipped.name());
+        return ConversionWebhookRenderer.crds(csv).contains(shipped.name());
     }
 
     /** The {@code spec.conversion} for that webhook, with no CA. */
     Optional<ObjectNode> csvConversion() {
-        return Server.of(csv).stream()
+        return WebhookServer.of(csv).stream()
                 .flatMap(server ->
-                        Optional.ofNullable(Conversions.render(server, "").get(shipped.name())).stream())
+                        Optional.ofNullable(
+                                ConversionWebhookRenderer.render(server, "").get(shipped.name()))
+                                .stream())
                 .findFirst()
                 .map(conversion -> {
                     conversion.withObject("/webhook/clientConfig").remove("caBundle");

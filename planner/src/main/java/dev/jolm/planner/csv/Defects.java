@@ -3,8 +3,8 @@ package dev.jolm.planner.csv;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvReason;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.deployment.DeploymentShape;
-import dev.jolm.planner.webhook.WebhookDefects;
+import dev.jolm.planner.render.DeploymentShape;
+import dev.jolm.planner.render.WebhookValidator;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,9 +23,9 @@ public final class Defects {
         return ofStrategy(csv).stream()
                 .findFirst()
                 .map(problem -> State.failed(CsvReason.InvalidInstallStrategy, problem))
-                .or(() -> WebhookDefects.ofDefinitions(csv)
+                .or(() -> WebhookValidator.ofDefinitions(csv)
                         .map(problem -> State.failed(CsvReason.InvalidWebhookDescription, problem)))
-                .or(() -> WebhookDefects.ofConversions(csv)
+                .or(() -> WebhookValidator.ofConversions(csv)
                         .map(problem -> State.failed(CsvReason.InstallComponentFailed, problem)));
     }
 

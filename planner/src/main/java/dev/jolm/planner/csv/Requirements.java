@@ -15,8 +15,9 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvStatus.Dependent;
 import dev.jolm.model.api.CsvStatus.Requirement;
 import dev.jolm.model.api.RequirementStatus;
-import dev.jolm.planner.webhook.ApiServices;
-import dev.jolm.planner.webhook.Conversions;
+import dev.jolm.planner.rbac.PolicyRules;
+import dev.jolm.planner.render.ApiServiceRenderer;
+import dev.jolm.planner.render.ConversionWebhookRenderer;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -125,7 +126,7 @@ public final class Requirements {
             return entry(kind, wanted.name(), RequirementStatus.NotPresent, "CRD is not present");
         }
         // The CSV's conversion webhook has suspended versions served again.
-        boolean resumes = Conversions.crds(csv).contains(crd.name())
+        boolean resumes = ConversionWebhookRenderer.crds(csv).contains(crd.name())
                 && Crd.of(crd).suspendedVersions().contains(wanted.version());
         if (!Crd.of(crd).serves(wanted.version()) && !resumes) {
             return entry(kind, crd.name(), RequirementStatus.NotPresent, "CRD version not served");
@@ -165,12 +166,12 @@ public final class Requirements {
         return csv.spec().requiredApiServices().stream()
                 .map(CsvSpec.ApiServiceDescription::gvk)
                 .filter(api -> !csv.providedApis().contains(api))
-                .map(api -> cluster.apiService(ApiServices.name(api))
+                .map(api -> cluster.apiService(ApiServiceRenderer.name(api))
                         .filter(found -> found.isTrue("Available") && cluster.serves(api))
                         .map(found -> present(kind, found, "APIService is available"))
                         .orElseGet(() -> entry(
                                 kind,
-                                ApiServices.name(api),
+                                ApiServiceRenderer.name(api),
                                 RequirementStatus.NotPresent,
                                 "no available APIService serves " + api
                                         + "; install or fix the operator that provides it")));
@@ -182,22 +183,22 @@ public final class Requirements {
         return found
                 ? entry(
                         Types.API_SERVICE.gvk(),
-                        ApiServices.name(api.gvk()),
+                        ApiServiceRenderer.name(api.gvk()),
                         RequirementStatus.DeploymentFound,
                         "served by Deployment " + api.deploymentName())
                 : entry(
                         Types.API_SERVICE.gvk(),
-                        ApiServices.name(api.gvk()),
+                        ApiServiceRenderer.name(api.gvk()),
                         RequirementStatus.DeploymentNotFound,
                         "deploymentName \"" + api.deploymentName() + "\" must name one of the CSV's Deployments");
     }
 
     private Requirement nativeApi(Gvk api) {
         return cluster.serves(api)
-                ? entry(api, ApiServices.name(api), RequirementStatus.Present, "the cluster serves this API")
+                ? entry(api, ApiServiceRenderer.name(api), RequirementStatus.Present, "the cluster serves this API")
                 : entry(
                         api,
-                        ApiServices.name(api),
+                        ApiServiceRenderer.name(api),
                         RequirementStatus.NotPresent,
                         "the cluster does not serve this API");
     }

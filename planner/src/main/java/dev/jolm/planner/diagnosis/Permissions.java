@@ -14,7 +14,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.PodFailureReason;
-import dev.jolm.planner.csv.AccountBinding;
+import dev.jolm.planner.rbac.Rbac;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -124,6 +124,6 @@ public final class Permissions {
         ObjectNode role = roleType.newObject(namespace, name).set("rules", rules);
         ObjectNode binding =
                 (namespace.isEmpty() ? Types.CLUSTER_ROLE_BINDING : Types.ROLE_BINDING).newObject(namespace, name);
-        return Stream.of(role, AccountBinding.fill(binding, roleType, name, account));
+        return Stream.of(role, Rbac.bind(binding, roleType, name, account));
     }
 }

@@ -8,6 +8,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.rbac.AccessLevel;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -24,10 +25,12 @@ public final class GroupRoles {
     public static List<ObjectNode> of(OperatorGroup group, List<ClusterServiceVersion> originals) {
         Set<Gvk> apis = new HashSet<>(ProvidedApis.listed(group));
         originals.forEach(csv -> apis.addAll(ProvidedApis.of(csv)));
-        return Stream.of(Level.values()).map(level -> role(group, level, apis)).toList();
+        return Stream.of(AccessLevel.values())
+                .map(level -> role(group, level, apis))
+                .toList();
     }
 
-    private static ObjectNode role(OperatorGroup group, Level level, Set<Gvk> apis) {
+    private static ObjectNode role(OperatorGroup group, AccessLevel level, Set<Gvk> apis) {
         ObjectNode role = Labels.ownedBy(group, Types.CLUSTER_ROLE.newObject("", name(group.key(), level)));
         apis.stream()
                 .map(level::aggregationLabel)
@@ -39,7 +42,7 @@ public final class GroupRoles {
         return role;
     }
 
-    private static String name(Key group, Level level) {
+    private static String name(Key group, AccessLevel level) {
         String suffix = "." + level + "-" + Hashes.sha224Base62(group + "/" + level);
         int room = MAX_NAME_LENGTH - PREFIX.length() - suffix.length();
         return PREFIX + group.name().substring(0, Math.min(room, group.name().length())) + suffix;

@@ -14,7 +14,7 @@ public sealed interface Membership {
     record Member(OperatorGroup group, Map<String, String> annotations) implements Membership {}
 
     /**
-     * It fails until someone mends the cause.
+     * It fails until someone fixes the cause.
      *
      * @param message the cause and its remedy
      * @param annotations those that it gets all the same; others stay as they are

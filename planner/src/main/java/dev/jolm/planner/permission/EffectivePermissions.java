@@ -3,9 +3,9 @@ package dev.jolm.planner.permission;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.csv.PolicyRules;
 import dev.jolm.planner.group.Targets;
-import dev.jolm.planner.plan.RenderedBundle;
+import dev.jolm.planner.rbac.PolicyRules;
+import dev.jolm.planner.render.RenderedBundle;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -18,19 +18,22 @@ public final class EffectivePermissions {
     /** Of an operator that is not installed. */
     public static final EffectivePermissions NONE = new EffectivePermissions(Set.of());
 
-    private final Set<Right> rights;
-    private final Map<Shelf, List<Right>> shelves;
+    private final Set<AtomicPermission> permissions;
+    private final Map<IndexKey, List<AtomicPermission>> index;
 
-    /** Only a right on the same resource, or one on a pattern, can cover another. */
-    private record Shelf(Right.Reach reach, Right.Kind kind, String resource) {
-        static Shelf of(Right right) {
-            return new Shelf(right.reach(), right.kind(), right.resource().contains("*") ? "*" : right.resource());
+    /** Only a permission on the same resource, or one on a pattern, can cover another. */
+    private record IndexKey(AtomicPermission.Scope scope, AtomicPermission.Kind kind, String resource) {
+        static IndexKey of(AtomicPermission permission) {
+            return new IndexKey(
+                    permission.scope(),
+                    permission.kind(),
+                    permission.resource().contains("*") ? "*" : permission.resource());
         }
     }
 
-    private EffectivePermissions(Set<Right> rights) {
-        this.rights = rights;
-        this.shelves = rights.stream().collect(Collectors.groupingBy(Shelf::of));
+    private EffectivePermissions(Set<AtomicPermission> permissions) {
+        this.permissions = permissions;
+        this.index = permissions.stream().collect(Collectors.groupingBy(IndexKey::of));
     }
 
     /**
@@ -42,7 +45,7 @@ public final class EffectivePermissions {
         return of(
                 bundle.csv(),
                 bundle.bundleObjects().stream()
-                        .filter(part -> !part.generated())
+                        .filter(object -> !object.generated())
                         .toList(),
                 group,
                 existing);
@@ -55,34 +58,36 @@ public final class EffectivePermissions {
         List<String> targets = !group.status().namespaces().isEmpty()
                 ? group.status().namespaces()
                 : listed.isEmpty() ? List.of(Targets.ALL) : listed;
-        return new EffectivePermissions(Grants.of(csv, shipped, targets, existing));
+        return new EffectivePermissions(PermissionCollector.of(csv, shipped, targets, existing));
     }
 
     public EffectivePermissions plus(EffectivePermissions other) {
-        Set<Right> both = new HashSet<>(rights);
-        both.addAll(other.rights);
+        Set<AtomicPermission> both = new HashSet<>(permissions);
+        both.addAll(other.permissions);
         return new EffectivePermissions(both);
     }
 
     /** What this allows and the other does not, for people: merged into few lines, the dangerous ones first. */
     public List<Permission> beyond(EffectivePermissions other) {
-        return Lines.of(rights.stream()
-                .filter(right -> other.covering(right).findAny().isEmpty())
-                .filter(right -> covering(right).allMatch(wider -> wider.equals(right) || covers(right, wider)))
+        return PermissionSummarizer.of(permissions.stream()
+                .filter(permission -> other.covering(permission).findAny().isEmpty())
+                .filter(permission ->
+                        covering(permission).allMatch(wider -> wider.equals(permission) || covers(permission, wider)))
                 .toList());
     }
 
-    private Stream<Right> covering(Right right) {
-        return right.reach()
+    private Stream<AtomicPermission> covering(AtomicPermission permission) {
+        return permission
+                .scope()
                 .andWider()
-                .flatMap(reach ->
-                        Stream.of(right.resource(), "*").map(resource -> new Shelf(reach, right.kind(), resource)))
-                .flatMap(shelf -> shelves.getOrDefault(shelf, List.of()).stream())
-                .filter(held -> covers(held, right));
+                .flatMap(scope -> Stream.of(permission.resource(), "*")
+                        .map(resource -> new IndexKey(scope, permission.kind(), resource)))
+                .flatMap(key -> index.getOrDefault(key, List.of()).stream())
+                .filter(held -> covers(held, permission));
     }
 
-    private static boolean covers(Right held, Right wanted) {
-        return wanted.reach().andWider().anyMatch(held.reach()::equals)
+    private static boolean covers(AtomicPermission held, AtomicPermission wanted) {
+        return wanted.scope().andWider().anyMatch(held.scope()::equals)
                 && PolicyRules.covers(List.of(held.rule()), wanted.rule());
     }
 }

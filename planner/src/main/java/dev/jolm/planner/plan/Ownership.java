@@ -8,6 +8,7 @@ import dev.jolm.model.OwnerReference;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.planner.render.BundleObject;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -105,20 +106,20 @@ public final class Ownership {
     }
 
     /** The object to apply when an install is its writer. */
-    public static ObjectNode claim(Part part, Install install, @Nullable Resource live) {
-        ObjectNode object = Labels.managed(part.json().deepCopy());
+    public static ObjectNode claim(BundleObject bundleObject, Install install, @Nullable Resource live) {
+        ObjectNode object = Labels.managed(bundleObject.json().deepCopy());
         ObjectNode annotations = object.withObject("/metadata/annotations")
                 .put(PACKAGE, install.packageName())
                 .put(PACKAGE_VERSION, install.version().toString())
                 .put(WRITER, install.csv().toString())
                 .put(Labels.installedAlongside(install.csv()), install.csv().toString());
         OwnerReference owner = install.owner();
-        if (part.isCrd()) {
+        if (bundleObject.isCrd()) {
             return object;
         }
-        if (live != null && existedBefore(part, live)) {
+        if (live != null && existedBefore(bundleObject, live)) {
             annotations.put(ADOPTED, "true");
-        } else if (!part.type().namespaced()) {
+        } else if (!bundleObject.type().namespaced()) {
             Labels.ownedBy(CSV_KIND, install.csv(), object);
         } else if (owner != null) {
             owner.addTo(object);
@@ -149,7 +150,8 @@ public final class Ownership {
      *
      * @param arriving whether the install is new here. One that has been running may have made a CRD that bears no mark
      */
-    public static Optional<ObjectNode> join(Part part, Install install, Resource live, boolean arriving) {
+    public static Optional<ObjectNode> join(
+            BundleObject bundleObject, Install install, Resource live, boolean arriving) {
         ObjectNode patch = Json.object();
         String listed = Labels.installedAlongside(install.csv());
         if (live.annotation(listed).isEmpty()) {
@@ -157,14 +159,14 @@ public final class Ownership {
         }
         if (!live.label(Labels.MANAGED).orElse("").equals("true")) {
             Labels.managed(patch);
-            if ((arriving || !part.isCrd()) && existedBefore(part, live)) {
+            if ((arriving || !bundleObject.isCrd()) && existedBefore(bundleObject, live)) {
                 patch.withObject("/metadata/annotations").put(ADOPTED, "true");
             }
         }
         OwnerReference owner = install.owner();
         if (owner != null
-                && part.type().namespaced()
-                && !existedBefore(part, live)
+                && bundleObject.type().namespaced()
+                && !existedBefore(bundleObject, live)
                 && live.owners().stream().noneMatch(other -> other.uid().equals(owner.uid()))) {
             live.owners().forEach(other -> other.addTo(patch));
             owner.addTo(patch).withObject("/metadata").put("resourceVersion", live.resourceVersion());
@@ -204,8 +206,9 @@ public final class Ownership {
     }
 
     /** What held someone's data before the install must outlive it. */
-    private static boolean existedBefore(Part part, Resource live) {
-        return live.annotation(ADOPTED).isPresent() || (part.bundleKind().holdsData() && !isManaged(live));
+    private static boolean existedBefore(BundleObject bundleObject, Resource live) {
+        return live.annotation(ADOPTED).isPresent()
+                || (bundleObject.bundleKind().holdsData() && !isManaged(live));
     }
 
     /** Whether an object is deleted when this CSV is: it has no other user, and was not there before. */

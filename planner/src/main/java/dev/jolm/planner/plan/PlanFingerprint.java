@@ -8,6 +8,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.group.Targets;
 import dev.jolm.planner.rbac.Rbac;
+import dev.jolm.planner.render.RenderedBundle;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

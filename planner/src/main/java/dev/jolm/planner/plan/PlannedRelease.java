@@ -11,7 +11,9 @@ import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.group.ComponentLabel;
 import dev.jolm.planner.group.Targets;
+import dev.jolm.planner.render.BundleObject;
 import dev.jolm.planner.render.RenderConfig;
+import dev.jolm.planner.render.RenderedBundle;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -46,11 +48,11 @@ public record PlannedRelease(Release release, ClusterServiceVersion csv, Rendere
         return Map.of(ComponentLabel.of(release.bundle().packageName(), csv.namespace()), "");
     }
 
-    public List<Part> crds() {
-        return bundle.bundleObjects().stream().filter(Part::isCrd).toList();
+    public List<BundleObject> crds() {
+        return bundle.bundleObjects().stream().filter(BundleObject::isCrd).toList();
     }
 
-    public List<Part> otherObjects() {
+    public List<BundleObject> otherObjects() {
         return bundle.bundleObjects().stream().filter(object -> !object.isCrd()).toList();
     }
 

@@ -8,6 +8,7 @@ import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
+import dev.jolm.planner.render.BundleKind;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;

@@ -10,6 +10,8 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.StepStatus;
 import dev.jolm.model.api.Subscription;
+import dev.jolm.planner.render.BundleObject;
+import dev.jolm.planner.render.RenderedBundle;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -35,8 +37,8 @@ public final class Steps {
                 .toString();
         List<InstallPlan.Step> steps = new ArrayList<>();
         bundle.bundleObjects().stream()
-                .filter(Part::isCrd)
-                .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+                .filter(BundleObject::isCrd)
+                .forEach(bundleObject -> steps.add(step(release, bundleObject.gvk(), bundleObject.name(), pointer)));
         if (release.dependency()) {
             steps.add(step(release, Subscription.TYPE.gvk(), DependencySubscription.name(release), ""));
         }
@@ -49,8 +51,8 @@ public final class Steps {
                         .set("release", Json.tree(release))
                         .toString()));
         bundle.bundleObjects().stream()
-                .filter(part -> !part.isCrd())
-                .forEach(part -> steps.add(step(release, part.gvk(), part.name(), pointer)));
+                .filter(bundleObject -> !bundleObject.isCrd())
+                .forEach(bundleObject -> steps.add(step(release, bundleObject.gvk(), bundleObject.name(), pointer)));
 
         return steps;
     }

@@ -3,13 +3,14 @@ package dev.jolm.planner.plan;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
+import dev.jolm.planner.render.BundleObject;
 
 /** Explains why an object's API is not served, and the way out. */
 public final class UnservedApis {
     private UnservedApis() {}
 
-    public static Finding of(Part part, String release) {
-        return of(part, part.file(), release);
+    public static Finding of(BundleObject bundleObject, String release) {
+        return of(bundleObject, bundleObject.file(), release);
     }
 
     static Finding of(Resource object, String file, String release) {

@@ -25,7 +25,7 @@ public record InstallTarget(
         Map<String, String> podAnnotations) {
 
     /** Adds the owner labels. Unlike a reference, they also work across namespaces. */
-    public ObjectNode addOwnerLabels(ObjectNode object) {
+    ObjectNode addOwnerLabels(ObjectNode object) {
         return Labels.ownedBy(owner.kind(), new Key(namespace, owner.name()), object);
     }
 }

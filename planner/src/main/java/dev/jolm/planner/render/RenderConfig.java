@@ -4,7 +4,6 @@ import dev.jolm.model.ApiType;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
-import dev.jolm.planner.deployment.Overrides;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,11 +17,11 @@ import java.util.function.BiFunction;
  * @param webhookConfigurations those of this release and earlier ones, which are updated under their names
  */
 public record RenderConfig(
-        Overrides overrides,
+        DeploymentOverrides overrides,
         Map<String, TlsData> certificates,
         BiFunction<Gvk, Key, Optional<Resource>> existing,
         List<? extends Resource> webhookConfigurations) {
-    public static final RenderConfig DEFAULT = of(Overrides.NONE);
+    public static final RenderConfig DEFAULT = of(DeploymentOverrides.NONE);
 
     /**
      * A serving certificate, as objects hold it.
@@ -35,7 +34,7 @@ public record RenderConfig(
     }
 
     /** For a first install, before any certificate is issued. */
-    public static RenderConfig of(Overrides overrides) {
+    public static RenderConfig of(DeploymentOverrides overrides) {
         return new RenderConfig(overrides, Map.of(), (kind, key) -> Optional.empty(), List.of());
     }
 
@@ -43,11 +42,11 @@ public record RenderConfig(
         return new RenderConfig(overrides, issued, existing, webhookConfigurations);
     }
 
-    public TlsData certificate(String deployment) {
+    TlsData certificate(String deployment) {
         return certificates.getOrDefault(deployment, TlsData.BLANK);
     }
 
-    public Optional<Resource> existing(ApiType type, Key key) {
+    Optional<Resource> existing(ApiType type, Key key) {
         return existing.apply(type.gvk(), key);
     }
 }

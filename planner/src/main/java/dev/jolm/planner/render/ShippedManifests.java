@@ -8,11 +8,6 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.planner.plan.BundleKind;
-import dev.jolm.planner.plan.Part;
-import dev.jolm.planner.webhook.Conversions;
-import dev.jolm.planner.webhook.Server;
-import dev.jolm.planner.webhook.ServerObjects;
 import java.util.List;
 
 /** Prepares the manifests of a bundle for a namespace. They stay JSON trees, since a bundle may hold anything. */
@@ -31,7 +26,7 @@ public final class ShippedManifests {
         return object.set("spec", Json.tree(shipped.spec()));
     }
 
-    public static Part place(KubeObject shipped, BundleKind kind, ClusterServiceVersion csv) {
+    static BundleObject place(KubeObject shipped, BundleKind kind, ClusterServiceVersion csv) {
         ObjectNode object = withAuthoredMetadata(kind.type().newObject(csv.namespace(), shipped.name()), shipped);
         shipped.json().forEachEntry((field, value) -> {
             if (!field.equals("metadata") && !field.equals("status") && !value.isNull()) {
@@ -46,17 +41,18 @@ public final class ShippedManifests {
             object.remove("rules");
         }
         if (kind == BundleKind.CRD
-                && (Conversions.crds(csv).contains(shipped.name())
+                && (ConversionWebhookRenderer.crds(csv).contains(shipped.name())
                         || shipped.text("/spec/conversion/strategy").equals("None"))) {
             // The CRD's conversion is decided when it is written. None is the default.
             object.withObject("/spec").remove("conversion");
         }
         if (kind == BundleKind.SERVICE) {
-            Server.of(csv).stream()
+            WebhookServer.of(csv).stream()
                     .filter(server -> server.service().name().equals(shipped.name()))
-                    .forEach(server -> ServerObjects.alignService(server, object));
+                    .forEach(server -> WebhookServerObjects.alignService(server, object));
         }
-        return new Part(object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
+        return new BundleObject(
+                object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
     }
 
     /** Values become text, as an unquoted {@code certified: false} is meant to be. Keys that jolm reads are its own to set. */

@@ -9,7 +9,7 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.webhook.ApiServices;
+import dev.jolm.planner.render.ApiServiceRenderer;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -67,7 +67,7 @@ public final class UpstreamOlm {
     }
 
     public static boolean isPackageServer(ClusterServiceVersion csv) {
-        return !csv.isCopy() && ApiServices.owned(csv).contains(PACKAGE_API);
+        return !csv.isCopy() && ApiServiceRenderer.owned(csv).contains(PACKAGE_API);
     }
 
     /** Whether an APIService is jolm's package API, whichever labels upstream has left on it. */

@@ -12,11 +12,11 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.upgrade.RollbackMarks;
 import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.plan.BundleKind;
 import dev.jolm.planner.plan.Finding;
 import dev.jolm.planner.plan.Install;
 import dev.jolm.planner.plan.Ownership;
-import dev.jolm.planner.plan.Part;
+import dev.jolm.planner.render.BundleKind;
+import dev.jolm.planner.render.BundleObject;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -298,22 +298,23 @@ class CrdPolicyTest {
     }
 
     private static Crd claim(ClusterServiceVersion csv, Crd crd) {
-        return new Crd(Ownership.claim(new Part(crd.json(), BundleKind.CRD, false), Install.of(csv), null));
+        return new Crd(Ownership.claim(new BundleObject(crd.json(), BundleKind.CRD, false), Install.of(csv), null));
     }
 
     private static ClusterServiceVersion csv(String release) {
-        String[] parts = release.split(":", -1);
-        ObjectNode csv = ClusterServiceVersion.TYPE.newObject(parts[0], parts[1] + ".v" + parts[2]);
+        String[] bundleObjects = release.split(":", -1);
+        ObjectNode csv =
+                ClusterServiceVersion.TYPE.newObject(bundleObjects[0], bundleObjects[1] + ".v" + bundleObjects[2]);
         csv.withObject("/metadata/annotations")
                 .put(
                         Labels.PROPERTIES,
                         Json.canonical(Yaml.object(
                                 "{properties: [{type: olm.package, value: {packageName: %s, version: %s.0.0}}]}"
-                                        .formatted(parts[1], parts[2]))));
+                                        .formatted(bundleObjects[1], bundleObjects[2]))));
         return ClusterServiceVersion.of(csv.set(
                 "spec",
                 Yaml.object(
                         "{version: %s.0.0, customresourcedefinitions: {owned: [{name: apps.example.com, version: v1, kind: App}]}}"
-                                .formatted(parts[2]))));
+                                .formatted(bundleObjects[2]))));
     }
 }

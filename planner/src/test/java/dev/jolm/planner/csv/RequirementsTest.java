@@ -14,6 +14,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.CsvStatus.Requirement;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.rbac.PolicyRules;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

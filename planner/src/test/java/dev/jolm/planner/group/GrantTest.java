@@ -9,6 +9,7 @@ import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.rbac.PermissionGrant;
 import dev.jolm.planner.render.RenderConfig;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +28,8 @@ class GrantTest {
             "{metadata: {name: b, namespace: home, labels: {%s}}, roleRef: {kind: Role, name: r}, subjects: [{kind: ServiceAccount, name: sa}]}"
                     .formatted(OWNED));
 
-    private final Grant grant = Grant.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
+    private final PermissionGrant grant =
+            PermissionGrant.of(CSV, List.of(ROLE), List.of(BINDING)).get(0);
 
     @Test
     void promotesToTheWholeCluster() {
@@ -72,7 +74,7 @@ class GrantTest {
             assertThat(copy.labels())
                     .containsEntry("olm.owner.namespace", "there")
                     .containsEntry("olm.copiedFrom", "home");
-            assertThat(Grant.csvOf(copy)).contains(CSV.key());
+            assertThat(PermissionGrant.csvOf(copy)).contains(CSV.key());
         });
     }
 
@@ -85,12 +87,13 @@ class GrantTest {
                         Yaml.object("rules: [{verbs: [get], apiGroups: [''], resources: [secrets]}]")
                                 .get("rules")));
 
-        assertThat(Grant.of(CSV, List.of(shipped), List.of(BINDING))).isEmpty();
+        assertThat(PermissionGrant.of(CSV, List.of(shipped), List.of(BINDING))).isEmpty();
     }
 
     @Test
     void recognisesWhatUpstreamPromoted() {
-        var hashed = new Grant(CSV.key(), object("metadata: {name: r, labels: {olm.permissions.hash: h}}"), List.of());
+        var hashed = new PermissionGrant(
+                CSV.key(), object("metadata: {name: r, labels: {olm.permissions.hash: h}}"), List.of());
 
         assertThat(hashed.wasPromotedTo(object("metadata: {name: r, labels: {olm.permissions.hash: h}}")))
                 .isTrue();
@@ -112,8 +115,9 @@ class GrantTest {
                 .add(Yaml.object("{kind: User, name: sa}"))
                 .add(Yaml.object("{kind: ServiceAccount, name: sa, namespace: other}"));
 
-        List<ObjectNode> derived =
-                Grant.of(CSV, List.of(role), List.of(binding)).get(0).in("there", RenderConfig.DEFAULT.existing());
+        List<ObjectNode> derived = PermissionGrant.of(CSV, List.of(role), List.of(binding))
+                .get(0)
+                .in("there", RenderConfig.DEFAULT.existing());
 
         assertThat(derived.get(0).get("rules")).containsExactly(Yaml.object(RULE));
         assertThat(derived.get(0).at("/metadata/labels").toString()).doesNotContain("aggregate");

@@ -11,6 +11,8 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorCondition;
 import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.planner.rbac.ApiRoles;
+import dev.jolm.planner.rbac.PermissionGrant;
 import dev.jolm.planner.render.RenderConfig;
 import dev.jolm.testkit.UpstreamState;
 import java.util.ArrayList;
@@ -31,7 +33,8 @@ class GroupsReferenceTest {
         for (ClusterServiceVersion csv : OPERATORS.stream()
                 .filter(csv -> UpstreamState.group(csv.namespace()).isGlobal())
                 .toList()) {
-            for (Grant grant : Grant.of(csv, UpstreamState.all(Types.ROLE), UpstreamState.all(Types.ROLE_BINDING))) {
+            for (PermissionGrant grant :
+                    PermissionGrant.of(csv, UpstreamState.all(Types.ROLE), UpstreamState.all(Types.ROLE_BINDING))) {
                 rendered.addAll(grant.in(Targets.ALL, RenderConfig.DEFAULT.existing()));
                 assertThat(grant.in(Targets.ALL, RenderConfig.DEFAULT.existing()))
                         .allMatch(object -> grant.wasPromotedTo(upstream(object)));

@@ -9,6 +9,7 @@ import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.yaml.Yaml;
+import dev.jolm.planner.rbac.ApiRoles;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
