@@ -11,7 +11,6 @@ import dev.jolm.model.api.SubscriptionReason;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.ReviewedFingerprints;
 import dev.jolm.model.upgrade.UpgradePolicy;
-import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
@@ -118,14 +117,12 @@ public final class Courses {
         var reviews = new ReviewHold(cluster.plans.in(group.namespace())).without(wouldBe);
         List<Course.Step> steps = new ArrayList<>();
         for (PlanProposer.Proposal proposal : proposals) {
-            var approval = new PlanApproval(
-                    proposal.members(),
-                    new PermissionHold(cluster, store, group).of(proposal),
-                    Optional.empty(),
-                    reviews.judge(
-                            PlanFingerprint.of(proposal.releases(), store::read, group),
-                            proposal.releases(),
-                            proposal.members()));
+            var approval = PlanApproval.judge(
+                    proposal,
+                    proposal.releases(),
+                    new PermissionHold(cluster, store, group),
+                    reviews,
+                    Optional.empty());
             InstallPlan plan = draft(approval, proposal.releases());
             steps.add(step(
                     plan,

@@ -7,6 +7,8 @@ import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.model.upgrade.PlanHold;
 import dev.jolm.model.upgrade.RemovedFields;
+import dev.jolm.planner.plan.PlanFingerprint;
+import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Terms;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +18,21 @@ import java.util.Optional;
 /** Who lets a plan run, and on what grounds. */
 record PlanApproval(
         List<Subscription> subscriptions, Optional<PlanHold> hold, Optional<String> terms, ReviewHold.Verdict review) {
+    /** Applies both holds to a plan for these releases. The manager and its previews decide by this alone. */
+    static PlanApproval judge(
+            PlanProposer.Proposal proposal,
+            List<Release> releases,
+            PermissionHold permissions,
+            ReviewHold reviews,
+            Optional<String> terms) {
+        String fingerprint = PlanFingerprint.of(releases, permissions.store()::read, permissions.group());
+        return new PlanApproval(
+                proposal.members(),
+                permissions.of(proposal),
+                terms,
+                reviews.judge(fingerprint, releases, proposal.members()));
+    }
+
     boolean isManual() {
         return hold.isPresent() || review.held() || subscriptions.stream().anyMatch(Subscription::needsApproval);
     }

@@ -148,12 +148,8 @@ final class Plans {
 
     private PlanApproval judge(
             PlanProposer.Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
-        return new PlanApproval(
-                proposal.members(),
-                new PermissionHold(cluster, store, group).of(proposal),
-                terms,
-                new ReviewHold(plans)
-                        .judge(PlanFingerprint.of(releases, store::read, group), releases, proposal.members()));
+        return PlanApproval.judge(
+                proposal, releases, new PermissionHold(cluster, store, group), new ReviewHold(plans), terms);
     }
 
     private InstallPlan draft(PlanApproval approval, List<Release> releases) {

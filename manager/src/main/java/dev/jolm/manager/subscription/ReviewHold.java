@@ -17,9 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/**
- * Holds a plan whose content is not what was confirmed for its Subscriptions.
- */
+/** Holds a plan whose content is not what was confirmed for its Subscriptions. */
 final class ReviewHold {
     /**
      * How a plan's content stands with the reviews of its Subscriptions.
