@@ -46,9 +46,10 @@
     <!-- Tests tagged "browser" need Chromium and its driver; see docs/console.md. -->
     <!-- Tests tagged "long" take minutes; see docs/development.md. -->
     <excludedGroups>reference,cluster,browser,long</excludedGroups>
-    <!-- Each JVM of integration tests has a sandbox of its own. -->
-    <it.forks>1</it.forks>
-    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+    <!-- Each JVM of integration tests has a sandbox of its own. Tests often wait, so it takes three to fill two cores. -->
+    <it.forks>3</it.forks>
+    <!-- With a common pool of one thread, as on two cores, Java 17 starts a thread for every HTTP response. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Djava.util.concurrent.ForkJoinPool.common.parallelism=4</argLine>
   </properties>
 
   <dependencyManagement>
@@ -311,6 +312,13 @@
         <version>3.6.1</version>
         <configuration>
           <forkCount>${it.forks}</forkCount>
+          <!-- The slowest classes come early in the alphabet, so the forks finish together. -->
+          <runOrder>alphabetical</runOrder>
+          <!-- The forks already fill the cores, so the programs that tests start should spend as little CPU as they can. -->
+          <environmentVariables>
+            <GOMAXPROCS>1</GOMAXPROCS>
+            <JOLM_JAVA_OPTS>-XX:TieredStopAtLevel=1</JOLM_JAVA_OPTS>
+          </environmentVariables>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
         <executions>
@@ -338,6 +346,18 @@
   </build>
 
   <profiles>
+    <!-- Tests tagged "cluster" share the one cluster that this variable names. -->
+    <profile>
+      <id>shared-cluster</id>
+      <activation>
+        <property>
+          <name>env.JOLM_TEST_KUBECONFIG</name>
+        </property>
+      </activation>
+      <properties>
+        <it.forks>1</it.forks>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given: Spotless and Error Prone on all code, NullAway on the source. -->
     <profile>
       <id>lint</id>

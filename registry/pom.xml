@@ -11,6 +11,11 @@
   <artifactId>jolm-registry</artifactId>
   <description>OCI images and the catalog gRPC API</description>
 
+  <properties>
+    <!-- Other modules build at the same time, and these tests are too few to pay for a second JVM. -->
+    <it.forks>1</it.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>

@@ -11,6 +11,11 @@
   <artifactId>jolm-sandbox</artifactId>
   <description>A real local control plane with a simulated node</description>
 
+  <properties>
+    <!-- Other modules build at the same time, and these tests are too few to pay for a second JVM. -->
+    <it.forks>1</it.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>

@@ -34,8 +34,9 @@ final class ControlPlane implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
     private static final int PORT_ATTEMPTS = 5;
 
-    /** The user's own variables stay out: a proxy or an ETCD_* setting would change what the daemons do. */
-    private static final Map<String, String> ENVIRONMENT = Map.of("GOGC", "200");
+    /** Of the user's variables only GOMAXPROCS is passed on: a proxy or an ETCD_* setting would change what the daemons do. */
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("GOGC", "200", "GOMAXPROCS", System.getenv().getOrDefault("GOMAXPROCS", ""));
 
     private final Binaries binaries;
     private final Workspace workspace;

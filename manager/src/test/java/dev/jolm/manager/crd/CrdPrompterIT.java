@@ -22,8 +22,6 @@ class CrdPrompterIT {
     void touchesOnlyAnInstalledCrdAndOnlyUntilItIsEstablished(Tenant tenant) {
         String foreign = apply(tenant, "foreign", "other", STUCK).name();
         String installed = apply(tenant, "installed", Labels.MANAGED, STUCK).name();
-        tenant.afterwards(() -> tenant.delete(Types.CRD, foreign));
-        tenant.afterwards(() -> tenant.delete(Types.CRD, installed));
 
         await().until(() -> isPrompted(tenant, installed));
         assertThat(isPrompted(tenant, foreign)).isFalse();

@@ -67,8 +67,6 @@ final class Story {
                         releases))
                 .reduce("", (text, next) -> text + next + "\n");
         image = stage.push(tenant.namespace() + ":latest", TestImage.catalog(catalog));
-        tenant.afterwards(
-                () -> Stream.of(db.crdName("Db"), v1.crdName("App")).forEach(crd -> tenant.delete(Types.CRD, crd)));
     }
 
     void tell(Witness witness) {

@@ -4,6 +4,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.Selection;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.packages.PackageApiSettings;
@@ -147,6 +148,15 @@ public final class Jolm implements BeforeEachCallback, AfterEachCallback, Parame
         List<Tenant> used = List.copyOf(tenants);
         tenants.clear();
         used.forEach(Tenant::remove);
+        deleteCrds(used);
+    }
+
+    /** Each CRD that stayed would slow down the deletion of every later namespace, and every start of a manager. */
+    private static void deleteCrds(List<Tenant> tenants) {
+        kube().list(Types.CRD, Selection.ALL.onlyMetadata()).stream()
+                .filter(crd -> tenants.stream()
+                        .anyMatch(tenant -> crd.name().endsWith("." + tenant.namespace() + ".example.com")))
+                .forEach(crd -> kube().delete(Types.CRD, crd.key()));
     }
 
     @Override
