@@ -59,13 +59,13 @@ public final class Manager implements AutoCloseable {
         this.upstream = new UpstreamGuard(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new PolicyGate(upstream);
         this.cluster = new Cluster(kube, settings.clock(), gate);
-        var metrics = new Metrics(cluster);
+        var metrics = new Metrics(cluster.olm, cluster.leadership());
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
         var rightOfWay = new RightOfWay();
         this.trustPolicy = new WorkQueue(
                 new TrustPolicyReconciler(
-                        cluster,
+                        cluster.caches,
                         kube,
                         gate,
                         settings.namespace(),
@@ -150,7 +150,8 @@ public final class Manager implements AutoCloseable {
 
     /** A new leader whose caches lag behind the last one's writes would create a second InstallPlan, or undo a step. */
     private boolean cachesAreCurrent() {
-        return Stream.of(cluster.plans, cluster.subscriptions, cluster.csvs).allMatch(cache -> cache.isCurrent(kube));
+        return Stream.of(cluster.olm.plans, cluster.olm.subscriptions, cluster.olm.csvs)
+                .allMatch(cache -> cache.isCurrent(kube));
     }
 
     private Optional<String> obstacle() {

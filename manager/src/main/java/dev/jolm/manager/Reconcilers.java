@@ -1,6 +1,11 @@
 package dev.jolm.manager;
 
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleImages;
 import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.bundle.BundleStore;
@@ -9,7 +14,10 @@ import dev.jolm.manager.bundle.DriftReports;
 import dev.jolm.manager.catalog.CatalogReconciler;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.catalog.Pulls;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.condition.ConditionReconciler;
 import dev.jolm.manager.condition.OverrideGuard;
 import dev.jolm.manager.copy.Copies;
@@ -43,6 +51,7 @@ import dev.jolm.manager.uninstall.OnDeleteReconciler;
 import dev.jolm.manager.upstream.BundleAdoption;
 import dev.jolm.manager.upstream.PlanAdoption;
 import dev.jolm.manager.upstream.UpstreamBundles;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,18 +59,28 @@ import java.util.Optional;
 /** Wires the reconcilers together, and the package API that shares their catalogs. */
 record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
     static Reconcilers create(Cluster cluster, ManagerSettings settings, Metrics metrics) {
+        OlmCaches olm = cluster.olm;
+        RbacCaches rbac = cluster.rbac;
+        BuiltInCaches builtIn = cluster.builtIn;
+        Caches caches = cluster.caches;
+        Kube kube = cluster.kube();
+        Writer writer = cluster.writer();
+        Events events = cluster.events();
+        Leadership leadership = cluster.leadership();
+        Clock clock = cluster.clock;
+
         List<Reconciler> all = new ArrayList<>();
         var catalogs = new Catalogs();
-        var pulls = new Pulls(cluster, settings.namespace(), settings.catalogPolicy(), settings.registries());
-        var tenancy = new Tenancy(cluster, catalogs, pulls, settings.namespace(), settings.catalogPolicy());
-        var configMapGuard = new ConfigMapGuard(cluster, tenancy);
+        var pulls = new Pulls(olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
+        var tenancy = new Tenancy(olm, kube, writer, catalogs, pulls, settings.namespace(), settings.catalogPolicy());
+        var configMapGuard = new ConfigMapGuard(olm, caches, kube, tenancy);
         var nodes = new Nodes(cluster, tenancy);
-        var store = new BundleStore(cluster, catalogs, tenancy, new BundleImages(cluster, pulls, nodes));
+        var store = new BundleStore(olm, kube, catalogs, tenancy, new BundleImages(olm, pulls, nodes));
         var objects = new BundleObjectInstaller(cluster, tenancy);
         var upkeep = new DriftReports();
-        var upstreams = new UpstreamBundles(cluster, catalogs, store);
-        var adoption = new BundleAdoption(upstreams, upkeep);
-        var members = new Members(cluster, tenancy);
+        var upstreams = new UpstreamBundles(olm, kube, catalogs, store);
+        var adoption = new BundleAdoption(olm, kube, writer, clock, upstreams, upkeep);
+        var members = new Members(olm, rbac, builtIn, caches, writer, tenancy);
         all.add(new CatalogReconciler(
                 cluster,
                 catalogs,
@@ -72,36 +91,49 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 settings.registries().cacheDir().resolve("spools"),
                 metrics));
         var subscriptions = new SubscriptionReconciler(
-                cluster, catalogs, store, upkeep, new PlanAdoption(upstreams, adoption), metrics, settings.namespace());
+                cluster,
+                catalogs,
+                store,
+                upkeep,
+                new PlanAdoption(olm, writer, events, clock, upstreams, adoption),
+                metrics,
+                settings.namespace());
         var preflight = new Preflight(cluster, objects, members);
         all.add(subscriptions);
         all.add(new PlanReconciler(cluster, store, objects, preflight, metrics));
-        all.add(new CrdPrompter(cluster));
-        all.add(new CrdStorageReconciler(cluster));
-        all.add(new DriftRepairReconciler(cluster, store, objects, upkeep));
+        all.add(new CrdPrompter(builtIn, writer, clock));
+        all.add(new CrdStorageReconciler(olm, builtIn, kube, writer, events, clock));
+        all.add(new DriftRepairReconciler(olm, rbac, builtIn, caches, writer, store, objects, upkeep));
 
-        all.add(new GroupReconciler(cluster, members));
+        all.add(new GroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);
-        all.add(new NamespaceLabeller(cluster));
+        all.add(new NamespaceLabeller(olm, builtIn, writer));
         all.add(configMapGuard);
-        all.add(new TrustRoleReconciler(cluster));
-        all.add(new NamespaceOwnerReconciler(cluster));
-        all.add(new TargetRbacReconciler(cluster, members, tenancy));
+        all.add(new TrustRoleReconciler(rbac, writer));
+        all.add(new NamespaceOwnerReconciler(olm, rbac, builtIn, kube, writer));
+        all.add(new TargetRbacReconciler(olm, writer, events, members, tenancy));
         var diagnoses = new Diagnoses();
-        all.add(new DiagnosisReconciler(cluster, diagnoses));
+        all.add(new DiagnosisReconciler(rbac, builtIn, kube, clock, diagnoses));
         all.add(new CsvReconciler(cluster, members, objects::release, diagnoses));
-        all.add(new ApiRolesReconciler(cluster, tenancy));
-        all.add(new GroupRolesReconciler(cluster));
-        all.addAll(Copies.reconcilers(cluster, settings.fullCopies(), settings.protectedCopyNamespaces()));
-        all.add(new ConditionReconciler(cluster));
-        all.add(new OverrideGuard(cluster));
-        all.add(new OperatorReconciler(cluster));
-        all.add(new SubscriptionLabeller(cluster));
-        all.add(new ComponentLabeller(cluster));
-        all.add(new OnDeleteReconciler(cluster));
+        all.add(new ApiRolesReconciler(olm, rbac, caches, writer, tenancy));
+        all.add(new GroupRolesReconciler(olm, rbac, writer));
+        all.addAll(Copies.reconcilers(
+                olm, builtIn, kube, writer, events, clock, settings.fullCopies(), settings.protectedCopyNamespaces()));
+        all.add(new ConditionReconciler(olm, rbac, builtIn, caches, writer, events));
+        all.add(new OverrideGuard(olm, builtIn, caches, writer));
+        all.add(new OperatorReconciler(olm, rbac, builtIn, caches, kube, writer));
+        all.add(new SubscriptionLabeller(olm, writer));
+        all.add(new ComponentLabeller(olm, rbac, builtIn, writer));
+        all.add(new OnDeleteReconciler(olm, writer, events));
 
         var previews = new PreviewSubresource(new PreviewService(
-                cluster,
+                olm,
+                rbac,
+                builtIn,
+                caches,
+                kube,
+                writer,
+                clock,
                 store,
                 objects,
                 subscriptions.courses(),
@@ -110,7 +142,12 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 settings.protectedCopyNamespaces()));
         Optional<PackageApi> packageApi = Optional.ofNullable(settings.packageApi())
                 .map(served -> new PackageApi(
-                        cluster,
+                        olm,
+                        builtIn,
+                        kube,
+                        writer,
+                        leadership,
+                        clock,
                         served,
                         settings.namespace(),
                         settings.registries().cacheDir().resolve("spools"),

@@ -70,6 +70,11 @@ public final class Writer {
         return new Writer(shared, kube, fieldManager, listener);
     }
 
+    /** Reads an object from the API server, with the controller's own permissions. Empty if its kind is not served. */
+    public Optional<KubeObject> readLive(Resource object) {
+        return shared.caches.apis().find(object.gvk()).flatMap(type -> shared.kube.get(type, object.key()));
+    }
+
     /** Whether the cached object is what applying this one made, with none of its fields changed or removed since. */
     public boolean isCurrent(ObjectNode desired) {
         return current(desired).isPresent();

@@ -1,7 +1,7 @@
 package dev.jolm.manager.bundle;
 
 import dev.jolm.manager.catalog.Pulls;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.pod.BundleJobs;
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.model.Key;
@@ -14,13 +14,13 @@ import java.util.Optional;
 
 /** Pulls bundle images: by the manager itself where it can, and else through a node. */
 public final class BundleImages {
-    private final Cluster cluster;
+    private final OlmCaches olm;
     private final Pulls pulls;
     private final Nodes nodes;
     private final BundleJobs jobs;
 
-    public BundleImages(Cluster cluster, Pulls pulls, Nodes nodes) {
-        this.cluster = cluster;
+    public BundleImages(OlmCaches olm, Pulls pulls, Nodes nodes) {
+        this.olm = olm;
         this.pulls = pulls;
         this.nodes = nodes;
         this.jobs = new BundleJobs(nodes);
@@ -30,7 +30,7 @@ public final class BundleImages {
     PulledBundle pull(Key catalog, String name, String digest) {
         ImageReference named = pulls.allowed(name);
         ImageReference image = digest.isEmpty() ? named : named.pinned(digest);
-        Optional<CatalogSource> source = cluster.catalogSources.get(catalog);
+        Optional<CatalogSource> source = olm.catalogSources.get(catalog);
         Optional<PulledBundle> kept =
                 source.flatMap(found -> pulls.images(catalog).kept(owner(found), image));
         if (kept.isPresent()) {

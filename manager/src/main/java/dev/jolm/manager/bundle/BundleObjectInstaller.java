@@ -68,13 +68,14 @@ public final class BundleObjectInstaller {
 
     /** A CRD counts from when it is established, which discovery shows a moment later. */
     public boolean isServed(BundleObject bundleObject) {
-        return cluster.crds
+        return cluster.builtIn
+                .crds
                 .get(Key.cluster(
                         bundleObject.type().plural() + "." + bundleObject.gvk().group()))
                 .map(crd -> crd.isTrue("Established")
                         && !crd.isDeleting()
                         && Crd.of(crd).serves(bundleObject.gvk().version()))
-                .orElseGet(() -> cluster.apis().find(bundleObject.gvk()).isPresent());
+                .orElseGet(() -> cluster.caches.apis().find(bundleObject.gvk()).isPresent());
     }
 
     /** What installing an object would do. The CSV need not exist yet. */
@@ -116,7 +117,7 @@ public final class BundleObjectInstaller {
      */
     public void release(Key csv) {
         locked(csvLocks.get(csv), () -> {
-            if (cluster.csvs.get(csv).stream()
+            if (cluster.olm.csvs.get(csv).stream()
                     .allMatch(found -> BundleRef.of(found).isPresent())) {
                 clusterScopedCaches()
                         .forEach(cache -> cache.all().stream()
@@ -126,7 +127,7 @@ public final class BundleObjectInstaller {
                                         objectLocks.get(object.describe()),
                                         () -> cache.get(object.key()).map(live -> release(live, csv)))));
             }
-            cluster.csvs.get(csv).ifPresent(this::keepEditedObjects);
+            cluster.olm.csvs.get(csv).ifPresent(this::keepEditedObjects);
             return csv;
         });
     }
@@ -146,19 +147,19 @@ public final class BundleObjectInstaller {
     /** Only an uninstall deletes them. A CSV that is deleted while its Subscription stays is installed again. */
     private void keepEditedObjects(ClusterServiceVersion departing) {
         Install leaving = Install.of(departing);
-        List<ClusterServiceVersion> staying = cluster.originals(departing.namespace()).stream()
+        List<ClusterServiceVersion> staying = cluster.olm.originals(departing.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
                 .filter(other -> Install.of(other).supersedes(leaving))
                 .findFirst();
-        boolean subscribed = cluster.subscriptions.in(departing.namespace()).stream()
+        boolean subscribed = cluster.olm.subscriptions.in(departing.namespace()).stream()
                 .anyMatch(subscription ->
                         !subscription.isDeleting() && subscription.spec().name().equals(leaving.packageName()));
-        if ((successor.isEmpty() && !subscribed) || !cluster.isActive(departing.namespace())) {
+        if ((successor.isEmpty() && !subscribed) || !cluster.builtIn.isActive(departing.namespace())) {
             return;
         }
-        Stream.of(cluster.configMaps, cluster.secrets)
+        Stream.of(cluster.builtIn.configMaps, cluster.builtIn.secrets)
                 .flatMap(cache -> cache.in(departing.namespace()).stream())
                 .filter(object -> isOwnedBy(object, departing)
                         && object.annotation(WebhookServerObjects.SERVES).isEmpty()
@@ -174,7 +175,7 @@ public final class BundleObjectInstaller {
     }
 
     private Resource release(Resource live, Key departing) {
-        List<Install> remaining = OwnedObjectIndex.installs(cluster, live, departing);
+        List<Install> remaining = OwnedObjectIndex.installs(cluster.olm, live, departing);
         if (remaining.isEmpty()) {
             cluster.writer().delete(live);
             return live;
@@ -186,12 +187,13 @@ public final class BundleObjectInstaller {
         return Stream.of(BundleKind.values())
                 .filter(kind -> kind != BundleKind.CRD && !kind.type().namespaced())
                 .filter(kind -> !kind.isAddOn()
-                        || cluster.crds
+                        || cluster.builtIn
+                                .crds
                                 .get(Key.cluster(kind.type().plural() + "."
                                         + kind.type().gvk().group()))
                                 .isPresent())
-                .flatMap(kind -> cluster.apis().find(kind.type().gvk()).stream())
-                .map(cluster::watching);
+                .flatMap(kind -> cluster.caches.apis().find(kind.type().gvk()).stream())
+                .map(cluster.caches::watching);
     }
 
     private InstallDecision write(
@@ -204,7 +206,8 @@ public final class BundleObjectInstaller {
                 csvLocks.get(csv.key()),
                 () -> locked(objectLocks.get(bundleObject.describe()), () -> {
                     if (!csv.uid().isEmpty()
-                            && cluster.csvs
+                            && cluster.olm
+                                    .csvs
                                     .get(csv.key())
                                     .filter(now -> now.uid().equals(csv.uid()) && !now.isDeleting())
                                     .isEmpty()) {
@@ -237,8 +240,7 @@ public final class BundleObjectInstaller {
                 }
             }
         };
-        new Applier(cluster, writer)
-                .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
+        new Applier(writer).apply(adopted.map(decision::over).orElse(decision).desired(), extras);
     }
 
     private InstallDecision place(
@@ -246,7 +248,7 @@ public final class BundleObjectInstaller {
             ClusterServiceVersion csv,
             Function<OwnershipPolicy, OwnershipPolicy.Verdict> decide) {
         Install install = Install.of(csv);
-        Cache<?> cache = cluster.watching(bundleObject.type());
+        Cache<?> cache = cluster.caches.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
         Resource live = cached.or(() -> cache.holdsAll()
                         ? Optional.empty()
@@ -255,7 +257,7 @@ public final class BundleObjectInstaller {
         if (live == null) {
             return new InstallDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
-        List<Install> users = OwnedObjectIndex.installs(cluster, live, csv.key());
+        List<Install> users = OwnedObjectIndex.installs(cluster.olm, live, csv.key());
         Supplier<Resource> whole = () -> cached.isEmpty()
                 ? live
                 : cluster.kube()

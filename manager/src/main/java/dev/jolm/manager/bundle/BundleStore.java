@@ -5,8 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.Manifests;
+import dev.jolm.kube.Kube;
 import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
@@ -37,7 +38,8 @@ public final class BundleStore {
     /** A bundle's manifests, and the reference that finds exactly these again. */
     public record Fetched(BundleRef ref, Manifests manifests) {}
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Kube kube;
     private final Catalogs catalogs;
     private final Tenancy tenancy;
     private final BundleImages images;
@@ -45,8 +47,9 @@ public final class BundleStore {
     // An install reads its bundle several times within moments. Guarded by itself.
     private final Map<BundleRef, Manifests> recent = new LinkedHashMap<>(16, 0.75f, true);
 
-    public BundleStore(Cluster cluster, Catalogs catalogs, Tenancy tenancy, BundleImages images) {
-        this.cluster = cluster;
+    public BundleStore(OlmCaches olm, Kube kube, Catalogs catalogs, Tenancy tenancy, BundleImages images) {
+        this.olm = olm;
+        this.kube = kube;
         this.catalogs = catalogs;
         this.tenancy = tenancy;
         this.images = images;
@@ -88,7 +91,7 @@ public final class BundleStore {
     /** Whether the catalog that carries a bundle's manifests, or must vouch for it, is still being read, as after a start. */
     public boolean isOnItsWay(BundleRef ref) {
         return (ref.image().isEmpty() || tenancy.needsWordOn(ref))
-                && cluster.catalogSources.get(ref.catalogKey()).isPresent()
+                && olm.catalogSources.get(ref.catalogKey()).isPresent()
                 && catalogs.of(ref.catalogKey()).isBeingRead();
     }
 
@@ -107,8 +110,7 @@ public final class BundleStore {
         Key key = UnpackedBundle.key(ref.catalogKey(), ref.image());
         Predicate<Manifests> pinned =
                 manifests -> UnpackedBundle.digest(manifests).equals(ref.digest());
-        return cluster.kube()
-                .get(Types.CONFIG_MAP, key)
+        return kube.get(Types.CONFIG_MAP, key)
                 .flatMap(BundleStore::unpack)
                 .filter(pinned)
                 .or(() -> Optional.of(pull(ref, "").manifests).filter(pinned))

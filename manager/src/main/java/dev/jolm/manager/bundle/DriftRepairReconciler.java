@@ -2,10 +2,14 @@ package dev.jolm.manager.bundle;
 
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.install.Rejection;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
@@ -31,15 +35,30 @@ import java.util.stream.Stream;
 
 /** Keeps the objects that a CSV's plan made as they should be, and adds its add-ons once their API is served. */
 public final class DriftRepairReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Writer writer;
 
     private final BundleStore store;
     private final BundleObjectInstaller objects;
     private final DriftReports reports;
 
     public DriftRepairReconciler(
-            Cluster cluster, BundleStore store, BundleObjectInstaller objects, DriftReports reports) {
-        this.cluster = cluster;
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            Caches caches,
+            Writer writer,
+            BundleStore store,
+            BundleObjectInstaller objects,
+            DriftReports reports) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.writer = writer;
 
         this.store = store;
         this.objects = objects;
@@ -60,37 +79,37 @@ public final class DriftRepairReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(),
                 csv -> List.of(csv.key(), new Key(csv.namespace(), csv.spec().replaces())));
         triggers.on(
-                cluster.plans,
+                olm.plans,
                 (before, after) -> after.isComplete() && !before.isComplete(),
                 plan -> plan.spec().clusterServiceVersionNames().stream()
                         .map(name -> new Key(plan.namespace(), name))
                         .toList());
         triggers.on(
-                cluster.groups,
+                olm.groups,
                 (before, after) -> !before.status().equals(after.status()),
-                group -> cluster.csvs.keysIn(group.namespace()));
+                group -> olm.csvs.keysIn(group.namespace()));
         triggers.on(
-                cluster.crds,
+                builtIn.crds,
                 crd -> BundleKind.of(Crd.of(crd).type("").gvk()).isEmpty()
                         ? List.of()
                         : reports.where(report -> !report.skippedAddOns().isEmpty()));
         List.of(
-                        cluster.crds,
-                        cluster.serviceAccounts,
-                        cluster.secrets,
-                        cluster.configMaps,
-                        cluster.services,
-                        cluster.roles,
-                        cluster.roleBindings,
-                        cluster.clusterRoles,
-                        cluster.clusterRoleBindings)
+                        builtIn.crds,
+                        rbac.serviceAccounts,
+                        builtIn.secrets,
+                        builtIn.configMaps,
+                        builtIn.services,
+                        rbac.roles,
+                        rbac.roleBindings,
+                        rbac.clusterRoles,
+                        rbac.clusterRoleBindings)
                 .forEach(cache -> watchObjects(triggers, cache));
-        cluster.onNewCache(cache -> watchObjects(triggers, cache));
-        store.onCatalogChange(catalog -> cluster.csvs.all().stream()
+        caches.onNewCache(cache -> watchObjects(triggers, cache));
+        store.onCatalogChange(catalog -> olm.csvs.all().stream()
                 .filter(csv -> BundleRef.of(csv)
                         .filter(ref -> ref.catalogKey().equals(catalog)
                                 && (ref.image().isEmpty() || objects.tenancy().needsWordOn(ref) || isBlocked(csv)))
@@ -111,15 +130,14 @@ public final class DriftRepairReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Optional<ClusterServiceVersion> csv =
-                cluster.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
+        Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
         Optional<BundleRef> ref = csv.flatMap(BundleRef::of);
         if (ref.isEmpty()) {
             reports.remove(key);
             return Next.ON_CHANGE;
         }
         if (isLeftToOthers(key, ref.get())
-                || !(GroupChoice.of(key.namespace(), cluster.groups.in(key.namespace()))
+                || !(GroupChoice.of(key.namespace(), olm.groups.in(key.namespace()))
                         instanceof GroupChoice.Usable usable)) {
             return Next.ON_CHANGE;
         }
@@ -146,20 +164,20 @@ public final class DriftRepairReconciler implements Reconciler {
     }
 
     private boolean isLeftToOthers(Key csv, BundleRef ref) {
-        boolean planned = cluster.plans.in(csv.namespace()).stream()
+        boolean planned = olm.plans.in(csv.namespace()).stream()
                 .anyMatch(plan -> !plan.isComplete()
                         && Steps.releases(plan.status()).stream()
                                 .anyMatch(release -> release.name().equals(csv.name())));
         return planned
                 || store.isOnItsWay(ref)
-                || cluster.namespaces
+                || builtIn.namespaces
                         .get(Key.cluster(csv.namespace()))
                         .filter(Resource::isDeleting)
                         .isPresent();
     }
 
     private DriftReports.Report restore(ClusterServiceVersion csv, Conversion bundle, OperatorGroup group) {
-        boolean superseded = cluster.originals(csv.namespace()).stream()
+        boolean superseded = olm.originals(csv.namespace()).stream()
                 .anyMatch(other -> !other.isDeleting()
                         && !other.name().equals(csv.name())
                         && other.spec().replaces().equals(csv.name()));
@@ -169,8 +187,8 @@ public final class DriftRepairReconciler implements Reconciler {
                 RenderedBundle.of(bundle.manifests(), csv.namespace()).bundleObjects()) {
             try {
                 if (objects.isServed(object)) {
-                    obstacles.addAll(objects.restore(
-                            cluster.writer().impersonating(group.serviceAccount()), object, csv, superseded));
+                    obstacles.addAll(
+                            objects.restore(writer.impersonating(group.serviceAccount()), object, csv, superseded));
                 } else if (object.bundleKind().isAddOn()) {
                     skipped.add(object.kind() + " " + object.name());
                 } else {
@@ -190,7 +208,7 @@ public final class DriftRepairReconciler implements Reconciler {
         return csv.spec().ownedCrds().stream()
                 .map(owned -> Key.cluster(owned.name()))
                 .distinct()
-                .flatMap(name -> cluster.crds.get(name).stream())
+                .flatMap(name -> builtIn.crds.get(name).stream())
                 .flatMap(crd -> StorageMigration.problemOf(crd).stream())
                 .toList();
     }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.manager.pod.CatalogPods;
 import dev.jolm.manager.pod.Nodes;
 import dev.jolm.manager.pod.PodSpecs;
@@ -15,6 +14,7 @@ import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.registry.source.CatalogOrigin;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,7 +30,7 @@ final class CatalogImagePuller {
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
     private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
 
-    private final Cluster cluster;
+    private final Clock clock;
     private final Pulls pulls;
     private final Nodes nodes;
     private final CatalogPods pods;
@@ -51,8 +51,8 @@ final class CatalogImagePuller {
     /** Content that was refused, which would be refused again at the same cost. */
     private record Unusable(String revision, RegistryException refusal) {}
 
-    CatalogImagePuller(CatalogOrigin.Image origin, Cluster cluster, Pulls pulls, Nodes nodes) {
-        this.cluster = cluster;
+    CatalogImagePuller(CatalogOrigin.Image origin, Clock clock, Pulls pulls, Nodes nodes) {
+        this.clock = clock;
         this.pulls = pulls;
         this.nodes = nodes;
         this.pods = new CatalogPods(nodes);
@@ -192,7 +192,7 @@ final class CatalogImagePuller {
                 || (falling && served(source).isPresent())) {
             need = new PodNeed(PodNeed.Reason.DirectPullFailed, Objects.toString(failure.getMessage()), image);
             failures++;
-            lastFailure = cluster.now();
+            lastFailure = clock.instant();
             return true;
         }
         if (falling) {
@@ -237,7 +237,7 @@ final class CatalogImagePuller {
             return Optional.empty();
         }
         Duration pause = (served(source).isPresent() ? RETRY_WHILE_SERVED : RETRY).delay(failures);
-        Duration left = Duration.between(cluster.now(), lastFailure.plus(pause));
+        Duration left = Duration.between(clock.instant(), lastFailure.plus(pause));
         return Optional.of(left.isNegative() ? Duration.ZERO : left);
     }
 }

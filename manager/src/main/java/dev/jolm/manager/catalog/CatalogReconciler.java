@@ -75,11 +75,11 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.catalogSources, this::matters, source -> List.of(source.key()));
+        triggers.on(cluster.olm.catalogSources, this::matters, source -> List.of(source.key()));
         CatalogPods.watch(cluster, triggers);
         wake = key -> triggers.wake(key, "its origin");
         cluster.leadership()
-                .onChange(() -> cluster.catalogSources.keys().forEach(key -> triggers.wake(key, "the election")));
+                .onChange(() -> cluster.olm.catalogSources.keys().forEach(key -> triggers.wake(key, "the election")));
     }
 
     @Override
@@ -89,7 +89,7 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Optional<CatalogSource> found = cluster.catalogSources.get(key);
+        Optional<CatalogSource> found = cluster.olm.catalogSources.get(key);
         if (syncers.containsKey(key) && found.filter(syncers.get(key)::follows).isEmpty()) {
             catalogs.put(key, Catalogs.State.UNREAD);
             syncers.remove(key).close();
@@ -101,7 +101,7 @@ public final class CatalogReconciler implements Reconciler {
         Optional<ImageTemplate> template = Optional.of(source)
                 .filter(ImageTemplate::isOn)
                 .map(templated ->
-                        ImageTemplate.resolve(templated, cluster.apis().version()));
+                        ImageTemplate.resolve(templated, cluster.caches.apis().version()));
         if (template.isPresent()
                 && template.get().isResolved()
                 && !template.get().image().equals(source.spec().image())) {
@@ -133,7 +133,8 @@ public final class CatalogReconciler implements Reconciler {
         }
         catalogs.put(source.key(), syncer.state());
         if (!syncer.state().isBeingRead()) {
-            cluster.catalogSources
+            cluster.olm
+                    .catalogSources
                     .get(source.key())
                     .filter(syncer::follows)
                     .ifPresent(current -> report(current, syncer, template));
@@ -155,7 +156,7 @@ public final class CatalogReconciler implements Reconciler {
         if (!cluster.leadership().isLeading()) {
             return;
         }
-        var status = new SourceStatus(source, cluster.now());
+        var status = new SourceStatus(source, cluster.clock.instant());
         syncer.describe(source, status);
         template.ifPresent(resolved -> status.add(resolved.conditions()));
         CatalogSource.Status next = status.build();
@@ -168,10 +169,15 @@ public final class CatalogReconciler implements Reconciler {
     private OriginReader reader(Key key, CatalogOrigin origin) {
         Runnable changed = () -> wake.accept(key);
         if (origin instanceof CatalogOrigin.Address address) {
-            return new AddressOriginReader(address, tenancy.reach(key), cluster::now, changed);
+            return new AddressOriginReader(address, tenancy.reach(key), cluster.clock::instant, changed);
         }
         if (origin instanceof CatalogOrigin.Image image) {
-            return new ImageOriginReader(new CatalogImagePuller(image, cluster, pulls, nodes), cluster, changed);
+            return new ImageOriginReader(
+                    new CatalogImagePuller(image, cluster.clock, pulls, nodes),
+                    cluster.kube(),
+                    cluster.leadership(),
+                    cluster.clock,
+                    changed);
         }
         if (origin instanceof CatalogOrigin.ConfigMap configMap) {
             return new ConfigMapOriginReader(configMap, cluster.kube(), configMapGuard, changed);

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Times;
@@ -12,6 +13,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.CatalogSourceReason;
 import dev.jolm.registry.oci.ImageReference;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -29,7 +31,9 @@ final class ImageOriginReader implements OriginReader {
     private static final Duration FALLBACK_INTERVAL = Duration.ofMinutes(15);
     private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(1);
 
-    private final Cluster cluster;
+    private final Kube kube;
+    private final Leadership leadership;
+    private final Clock clock;
     private final CatalogImagePuller puller;
     private final ImageReference image;
 
@@ -38,8 +42,10 @@ final class ImageOriginReader implements OriginReader {
     private Optional<Instant> lastPoll = Optional.empty();
     private List<Object> checkedWith = List.of();
 
-    ImageOriginReader(CatalogImagePuller puller, Cluster cluster, Runnable wake) {
-        this.cluster = cluster;
+    ImageOriginReader(CatalogImagePuller puller, Kube kube, Leadership leadership, Clock clock, Runnable wake) {
+        this.kube = kube;
+        this.leadership = leadership;
+        this.clock = clock;
         this.puller = puller;
         this.image = puller.image();
         this.wake = wake;
@@ -51,11 +57,11 @@ final class ImageOriginReader implements OriginReader {
         if (awaitsSecrets()) {
             return Optional.empty();
         }
-        boolean leading = cluster.leadership().isLeading();
+        boolean leading = leadership.isLeading();
         List<Object> inputs = List.of(source.generation(), source.annotations(), secretVersions, leading);
         boolean due = untilPoll(source).filter(Duration::isZero).isPresent();
         if (due) {
-            lastPoll = Optional.of(cluster.now());
+            lastPoll = Optional.of(clock.instant());
         }
         if (due || !inputs.equals(checkedWith)) {
             checkedWith = List.of();
@@ -104,7 +110,7 @@ final class ImageOriginReader implements OriginReader {
         Instant last = lastPoll.or(() -> Times.parse(source.status().latestImageRegistryPoll()))
                 .or(() -> Times.parse(source.text("/metadata/creationTimestamp")))
                 .orElse(Instant.EPOCH);
-        Duration left = Duration.between(cluster.now(), last.plus(interval(source, problem -> {})));
+        Duration left = Duration.between(clock.instant(), last.plus(interval(source, problem -> {})));
         return Optional.of(left.isNegative() ? Duration.ZERO : left);
     }
 
@@ -153,8 +159,7 @@ final class ImageOriginReader implements OriginReader {
         return names.stream()
                 .map(name -> secrets.computeIfAbsent(
                                 name,
-                                unused -> new ObjectWatch(
-                                        cluster.kube(), Types.SECRET, new Key(source.namespace(), name), wake))
+                                unused -> new ObjectWatch(kube, Types.SECRET, new Key(source.namespace(), name), wake))
                         .version())
                 .toList();
     }

@@ -4,7 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.tenant.CatalogPolicy;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
@@ -20,17 +21,17 @@ import java.util.function.BiFunction;
 
 /** The manager's own pulls, each with what its CatalogSource may reach and the credentials that it holds. */
 public final class Pulls {
-    private final Cluster cluster;
+    private final OlmCaches olm;
     private final String globalNamespace;
     private final CatalogPolicy policy;
     private final CatalogLoader loader;
     private final Map<Reach, Images> clients = new HashMap<>();
 
-    public Pulls(Cluster cluster, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
-        this.cluster = cluster;
+    public Pulls(OlmCaches olm, Kube kube, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
+        this.olm = olm;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
-        this.loader = new CatalogLoader(cluster.kube()::get);
+        this.loader = new CatalogLoader(kube::get);
         var images = new Images(settings);
         clients.put(Reach.ANYWHERE, images);
         clients.put(Reach.NOT_THIS_MACHINE, images.within(Reach.NOT_THIS_MACHINE));
@@ -46,7 +47,7 @@ public final class Pulls {
     /** The source may be gone, and then has no credentials. */
     public <T> T by(Key catalog, BiFunction<Images, Credentials, T> pull) {
         Images images = images(catalog);
-        return cluster.catalogSources
+        return olm.catalogSources
                 .get(catalog)
                 .map(source -> loader.withCredentials(source, credentials -> pull.apply(images, credentials)))
                 .orElseGet(() -> pull.apply(images, Credentials.NONE));

@@ -15,18 +15,18 @@ import java.util.stream.Stream;
 
 /** Which RBAC rules are bound to which service accounts, from the caches. */
 public final class Bindings {
-    private final Cluster cluster;
+    private final RbacCaches rbac;
     private final Function<Key, List<KubeObject>> localByAccount;
     private final Function<Key, List<KubeObject>> globalByAccount;
     private final Function<Key, List<KubeObject>> localByRole;
     private final Function<Key, List<KubeObject>> globalByRole;
 
-    Bindings(Cluster cluster) {
-        this.cluster = cluster;
-        this.localByAccount = cluster.roleBindings.index(Bindings::accounts);
-        this.globalByAccount = cluster.clusterRoleBindings.index(Bindings::accounts);
-        this.localByRole = cluster.roleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
-        this.globalByRole = cluster.clusterRoleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
+    Bindings(RbacCaches rbac) {
+        this.rbac = rbac;
+        this.localByAccount = rbac.roleBindings.index(Bindings::accounts);
+        this.globalByAccount = rbac.clusterRoleBindings.index(Bindings::accounts);
+        this.localByRole = rbac.roleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
+        this.globalByRole = rbac.clusterRoleBindings.index(binding -> List.of(Rbac.roleOf(binding)));
     }
 
     public List<CsvSpec.PolicyRule> granted(Key account, String namespace) {
@@ -42,7 +42,7 @@ public final class Bindings {
                 .filter(counts)
                 .map(Rbac::roleOf)
                 .distinct()
-                .flatMap(role -> (role.namespace().isEmpty() ? cluster.clusterRoles : cluster.roles).get(role).stream())
+                .flatMap(role -> (role.namespace().isEmpty() ? rbac.clusterRoles : rbac.roles).get(role).stream())
                 .flatMap(role -> Rbac.rules(role).stream())
                 .toList();
     }

@@ -1,9 +1,12 @@
 package dev.jolm.manager.condition;
 
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.OperatorCondition;
@@ -17,10 +20,16 @@ public final class OverrideGuard implements Reconciler {
             OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
     private static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Writer writer;
 
-    public OverrideGuard(Cluster cluster) {
-        this.cluster = cluster;
+    public OverrideGuard(OlmCaches olm, BuiltInCaches builtIn, Caches caches, Writer writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.writer = writer;
     }
 
     @Override
@@ -35,8 +44,8 @@ public final class OverrideGuard implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
-        cluster.onNewCache(cache -> {
+        triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
+        caches.onNewCache(cache -> {
             if (KINDS.contains(cache.type())) {
                 triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
             }
@@ -45,12 +54,12 @@ public final class OverrideGuard implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        if (cluster.apis().find(OverridePolicy.POLICY.gvk()).isPresent()) {
-            KINDS.forEach(cluster::watching);
-            cluster.crds
+        if (caches.apis().find(OverridePolicy.POLICY.gvk()).isPresent()) {
+            KINDS.forEach(caches::watching);
+            builtIn.crds
                     .get(CRD)
                     .filter(crd -> !crd.isDeleting())
-                    .ifPresent(crd -> OverridePolicy.objects(crd).forEach(cluster.writer()::apply));
+                    .ifPresent(crd -> OverridePolicy.objects(crd).forEach(writer::apply));
         }
         return Next.ON_CHANGE;
     }

@@ -1,7 +1,11 @@
 package dev.jolm.manager.copy;
 
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Reconciler;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -10,6 +14,7 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OlmConfig;
 import dev.jolm.planner.group.CopyRules;
 import dev.jolm.planner.group.Targets;
+import java.time.Clock;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -19,27 +24,37 @@ import java.util.stream.Stream;
 public final class Copies {
     static final Key CONFIG = Key.cluster("cluster");
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
     private final Set<String> protectedNamespaces;
     private final Function<String, List<ClusterServiceVersion>> originalsTargeting;
     private final Function<Key, List<KubeObject>> copiesOf;
 
-    private Copies(Cluster cluster, Set<String> protectedNamespaces) {
-        this.cluster = cluster;
+    private Copies(OlmCaches olm, BuiltInCaches builtIn, Set<String> protectedNamespaces) {
+        this.olm = olm;
+        this.builtIn = builtIn;
         this.protectedNamespaces = protectedNamespaces;
-        this.originalsTargeting = cluster.csvs.index(CopyRules::targets);
-        this.copiesOf = cluster.copies.index(copy -> List.of(originalOf(copy)));
+        this.originalsTargeting = olm.csvs.index(CopyRules::targets);
+        this.copiesOf = olm.copies.index(copy -> List.of(originalOf(copy)));
     }
 
-    public static List<Reconciler> reconcilers(Cluster cluster, boolean full, Set<String> protectedNamespaces) {
-        var copies = new Copies(cluster, protectedNamespaces);
-        var templates = new TemplateReconciler(cluster, copies, full);
-        var keeper = new CopyKeeper(cluster, copies, templates);
+    public static List<Reconciler> reconcilers(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            Kube kube,
+            Writer writer,
+            Events events,
+            Clock clock,
+            boolean full,
+            Set<String> protectedNamespaces) {
+        var copies = new Copies(olm, builtIn, protectedNamespaces);
+        var templates = new TemplateReconciler(olm, copies, full);
+        var keeper = new CopyKeeper(olm, builtIn, kube, writer, copies, templates);
         return List.of(
                 templates,
-                new CopyReconciler(cluster, copies, templates, keeper),
-                new FanOutReconciler(cluster, copies, templates, keeper),
-                new OlmConfigReconciler(cluster, copies));
+                new CopyReconciler(olm, builtIn, copies, templates, keeper),
+                new FanOutReconciler(olm, copies, templates, keeper),
+                new OlmConfigReconciler(olm, builtIn, kube, writer, events, clock, copies));
     }
 
     static Key originalOf(Resource copy) {
@@ -51,12 +66,12 @@ public final class Copies {
     }
 
     CopyRules rules() {
-        return rules(cluster, protectedNamespaces);
+        return rules(olm, protectedNamespaces);
     }
 
-    public static CopyRules rules(Cluster cluster, Set<String> protectedNamespaces) {
+    public static CopyRules rules(OlmCaches olm, Set<String> protectedNamespaces) {
         return new CopyRules(
-                cluster.olmConfigs
+                olm.olmConfigs
                         .get(CONFIG)
                         .map(config -> config.spec().features())
                         .filter(OlmConfig.Features::disableCopiedCSVs)
@@ -82,9 +97,9 @@ public final class Copies {
         List<String> targets = CopyRules.targets(original);
         CopyRules rules = rules();
         return (targets.contains(Targets.ALL)
-                        ? cluster.namespaces.keys().stream().map(Key::name)
+                        ? builtIn.namespaces.keys().stream().map(Key::name)
                         : targets.stream())
-                .filter(namespace -> rules.belongsIn(namespace, original) && cluster.isActive(namespace))
+                .filter(namespace -> rules.belongsIn(namespace, original) && builtIn.isActive(namespace))
                 .map(namespace -> new Key(namespace, original.name()))
                 .toList();
     }
@@ -92,7 +107,7 @@ public final class Copies {
     /** The keys that its copies have or should have. */
     List<Key> concerned(Key original) {
         return Stream.concat(
-                        cluster.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),
+                        olm.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),
                         existing(original).stream().map(Resource::key))
                 .distinct()
                 .toList();

@@ -2,7 +2,10 @@ package dev.jolm.manager.copy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -19,17 +22,27 @@ import java.util.concurrent.locks.Lock;
 final class CopyKeeper {
     private static final int LOCKS = 256;
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Writer writer;
     private final Copies copies;
     private final TemplateReconciler templates;
     private final CopyContents contents;
     private final Striped<Lock> locks = Striped.lock(LOCKS);
 
-    CopyKeeper(Cluster cluster, Copies copies, TemplateReconciler templates) {
-        this.cluster = cluster;
+    CopyKeeper(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            Kube kube,
+            Writer writer,
+            Copies copies,
+            TemplateReconciler templates) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
         this.copies = copies;
         this.templates = templates;
-        this.contents = new CopyContents(cluster.kube());
+        this.contents = new CopyContents(kube);
     }
 
     void keep(Key key) {
@@ -43,13 +56,12 @@ final class CopyKeeper {
     }
 
     private void update(Key key) {
-        Optional<ClusterServiceVersion> unlabelled = cluster.csvs.get(key);
+        Optional<ClusterServiceVersion> unlabelled = olm.csvs.get(key);
         // Only its status proves that a CSV without the label is a copy, and not one that a user made.
         if (unlabelled.filter(csv -> !csv.hasReason(CsvReason.Copied)).isPresent()) {
             return;
         }
-        Optional<Resource> copy =
-                cluster.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
+        Optional<Resource> copy = olm.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
         if (copy.isPresent()) {
             keepOrDelete(copy.get());
         } else {
@@ -64,22 +76,21 @@ final class CopyKeeper {
                 .filter(csv -> csv.name().equals(key.name())
                         && CopyRules.spreads(csv)
                         && rules.belongsIn(key.namespace(), csv)
-                        && cluster.isActive(key.namespace()))
+                        && builtIn.isActive(key.namespace()))
                 .flatMap(csv -> templates.of(csv.key()).stream())
                 .findFirst()
                 .ifPresent(template -> {
-                    KubeObject made =
-                            cluster.writer().createWithStatus(template.in(key.namespace()), template.status());
+                    KubeObject made = writer.createWithStatus(template.in(key.namespace()), template.status());
                     contents.matches(key, made.resourceVersion(), template);
                 });
     }
 
     private void keepOrDelete(Resource copy) {
-        Optional<ClusterServiceVersion> original = cluster.csvs
+        Optional<ClusterServiceVersion> original = olm.csvs
                 .get(Copies.originalOf(copy))
                 .filter(csv -> copies.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
         if (original.isEmpty()) {
-            cluster.writer().delete(copy);
+            writer.delete(copy);
         } else if (!copy.isDeleting()) {
             templates
                     .of(original.get().key())
@@ -102,10 +113,10 @@ final class CopyKeeper {
         }
         if (!patch.isEmpty()) {
             patch.withObject("/metadata").put("resourceVersion", version);
-            version = cluster.writer().patch(copy, patch).resourceVersion();
+            version = writer.patch(copy, patch).resourceVersion();
         }
         if (!content.statusHash().equals(template.statusHash())) {
-            Resource written = cluster.writer().status(copy, template.status());
+            Resource written = writer.status(copy, template.status());
             if (written.generation() != copy.generation()) {
                 // The spec may have been edited meanwhile, so the next run reads the copy.
                 return;

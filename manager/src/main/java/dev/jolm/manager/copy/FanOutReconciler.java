@@ -3,13 +3,13 @@ package dev.jolm.manager.copy;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import java.time.Duration;
 import java.util.List;
 
 /** Works through the changes that concern many copies at once, in a queue of its own so that they hold up no others. */
-record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templates, CopyKeeper keeper)
+record FanOutReconciler(OlmCaches olm, Copies copies, TemplateReconciler templates, CopyKeeper keeper)
         implements Reconciler {
     private static final int MANY = 20;
 
@@ -40,7 +40,7 @@ record FanOutReconciler(Cluster cluster, Copies copies, TemplateReconciler templ
             }
         });
         triggers.on(
-                cluster.olmConfigs,
+                olm.olmConfigs,
                 (before, after) -> before.generation() != after.generation(),
                 config -> copies.global().stream()
                         .flatMap(csv -> copies.concerned(csv.key()).stream())

@@ -1,10 +1,14 @@
 package dev.jolm.manager.copy;
 
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
@@ -13,6 +17,7 @@ import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.OlmConfig;
 import dev.jolm.planner.group.CopyRules;
 import dev.jolm.planner.group.Targets;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -26,13 +31,24 @@ final class OlmConfigReconciler implements Reconciler {
     private static final String ENABLED = "CopiedCSVsEnabled";
     private static final String DISABLED = "CopiedCSVsDisabled";
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
+    private final Writer writer;
+    private final Events events;
+    private final Clock clock;
     private final Copies copies;
     private final Set<Key> notified = new HashSet<>();
     private boolean started;
 
-    OlmConfigReconciler(Cluster cluster, Copies copies) {
-        this.cluster = cluster;
+    OlmConfigReconciler(
+            OlmCaches olm, BuiltInCaches builtIn, Kube kube, Writer writer, Events events, Clock clock, Copies copies) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.writer = writer;
+        this.events = events;
+        this.clock = clock;
         this.copies = copies;
     }
 
@@ -53,18 +69,17 @@ final class OlmConfigReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        Function<Resource, List<Key>> config =
-                object -> cluster.olmConfigs.get(Copies.CONFIG).map(Resource::key).stream()
-                        .toList();
-        triggers.on(cluster.olmConfigs, object -> List.of(Copies.CONFIG));
-        triggers.on(cluster.copies, (before, after) -> false, config::apply);
-        triggers.on(cluster.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), config::apply);
-        triggers.on(cluster.csvs, csv -> CopyRules.targets(csv).contains(Targets.ALL) ? config.apply(csv) : List.of());
+        Function<Resource, List<Key>> config = object ->
+                olm.olmConfigs.get(Copies.CONFIG).map(Resource::key).stream().toList();
+        triggers.on(olm.olmConfigs, object -> List.of(Copies.CONFIG));
+        triggers.on(olm.copies, (before, after) -> false, config::apply);
+        triggers.on(builtIn.namespaces, (before, after) -> before.isDeleting() != after.isDeleting(), config::apply);
+        triggers.on(olm.csvs, csv -> CopyRules.targets(csv).contains(Targets.ALL) ? config.apply(csv) : List.of());
     }
 
     @Override
     public Next reconcile(Key key) {
-        Optional<OlmConfig> config = cluster.olmConfigs.get(key);
+        Optional<OlmConfig> config = olm.olmConfigs.get(key);
         CopyRules rules = copies.rules();
         List<ClusterServiceVersion> global = copies.global();
         if (!started
@@ -78,11 +93,10 @@ final class OlmConfigReconciler implements Reconciler {
         config.ifPresent(found -> {
             Condition condition =
                     (rules.disabled() ? disabled(global, rules) : enabled(global)).observedAt(found.generation());
-            cluster.writer()
-                    .status(
-                            found,
-                            new OlmConfig.Status(Condition.stamp(
-                                    List.of(condition), found.status().conditions(), cluster.now())));
+            writer.status(
+                    found,
+                    new OlmConfig.Status(
+                            Condition.stamp(List.of(condition), found.status().conditions(), clock.instant())));
         });
         return Next.ON_CHANGE;
     }
@@ -104,8 +118,8 @@ final class OlmConfigReconciler implements Reconciler {
         boolean settled = global.stream()
                 .filter(CopyRules::spreads)
                 .flatMap(csv -> copies.places(csv).stream())
-                .allMatch(place -> cluster.copies.get(place).isPresent()
-                        || cluster.csvs.get(place).isPresent());
+                .allMatch(place ->
+                        olm.copies.get(place).isPresent() || olm.csvs.get(place).isPresent());
         return Condition.of(
                 TYPE,
                 false,
@@ -119,11 +133,10 @@ final class OlmConfigReconciler implements Reconciler {
     private void notify(List<ClusterServiceVersion> affected) {
         for (ClusterServiceVersion csv : affected) {
             if (notified.add(csv.key())) {
-                cluster.events()
-                        .warning(
-                                csv,
-                                TYPE,
-                                "this operator is not copied to other namespaces, since OLMConfig cluster sets disableCopiedCSVs");
+                events.warning(
+                        csv,
+                        TYPE,
+                        "this operator is not copied to other namespaces, since OLMConfig cluster sets disableCopiedCSVs");
             }
         }
         Set<Key> over = new HashSet<>(notified);
@@ -131,10 +144,10 @@ final class OlmConfigReconciler implements Reconciler {
         over.stream()
                 .map(Key::namespace)
                 .distinct()
-                .forEach(namespace -> cluster.kube().list(Types.EVENT, Selection.in(namespace)).stream()
+                .forEach(namespace -> kube.list(Types.EVENT, Selection.in(namespace)).stream()
                         .filter(event -> event.text("/reason").equals(TYPE)
                                 && over.contains(new Key(namespace, event.text("/involvedObject/name"))))
-                        .forEach(event -> cluster.kube().delete(Types.EVENT, event)));
+                        .forEach(event -> kube.delete(Types.EVENT, event)));
         notified.removeAll(over);
     }
 }

@@ -3,7 +3,7 @@ package dev.jolm.manager.copy;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvPhase;
@@ -19,7 +19,7 @@ import java.util.function.BiConsumer;
 
 /** Decides when a change of an original is passed on to its copies: at once if it has succeeded, else once it has lasted. */
 final class TemplateReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
     private final Copies copies;
     private final boolean full;
     private final Map<Key, Published> published = new ConcurrentHashMap<>();
@@ -29,8 +29,8 @@ final class TemplateReconciler implements Reconciler {
     /** All that decides an original's copies. */
     private record Published(CopyTemplate template, List<String> targets, boolean spreads) {}
 
-    TemplateReconciler(Cluster cluster, Copies copies, boolean full) {
-        this.cluster = cluster;
+    TemplateReconciler(OlmCaches olm, Copies copies, boolean full) {
+        this.olm = olm;
         this.copies = copies;
         this.full = full;
     }
@@ -57,12 +57,12 @@ final class TemplateReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs);
+        triggers.on(olm.csvs);
     }
 
     @Override
     public Next reconcile(Key key) {
-        Published next = cluster.csvs
+        Published next = olm.csvs
                 .get(key)
                 .filter(this::mayHaveCopies)
                 .map(csv -> new Published(CopyTemplate.of(csv, full), CopyRules.targets(csv), CopyRules.spreads(csv)))
@@ -87,7 +87,7 @@ final class TemplateReconciler implements Reconciler {
     }
 
     private Duration untilSettled(Key key) {
-        return cluster.csvs
+        return olm.csvs
                 .get(key)
                 .filter(csv -> !csv.isIn(CsvPhase.Succeeded))
                 .map(csv -> {

@@ -3,8 +3,9 @@ package dev.jolm.manager.crd;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Resource;
 import dev.jolm.model.Types;
@@ -13,7 +14,7 @@ import dev.jolm.planner.crd.StorageMigration;
 import dev.jolm.planner.plan.Ownership;
 
 /** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
-public record ConversionSwitch(Cluster cluster, Writer writer) {
+public record ConversionSwitch(OlmCaches olm, Kube kube, Writer writer) {
     /** How far the removal of a webhook has come. */
     public enum Removal {
         DONE,
@@ -48,7 +49,7 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
             CrdPatches.send(writer, live, CrdConversion.unwired(live));
             return Removal.DONE;
         }
-        if (!StorageMigrator.isAllowed(cluster, live)) {
+        if (!StorageMigrator.isAllowed(olm, live)) {
             if (!StorageMigration.isTurnedOffBy(live)) {
                 // On the CRD, since the CSV that says so is about to go.
                 CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
@@ -61,8 +62,7 @@ public record ConversionSwitch(Cluster cluster, Writer writer) {
 
     /** The cache holds no schemas. */
     private Crd read(Resource cached) {
-        return cluster.kube()
-                .get(Types.CRD, cached.key())
+        return kube.get(Types.CRD, cached.key())
                 .map(Crd::of)
                 .filter(live -> Ownership.writer(live).equals(Ownership.writer(cached))
                         && live.conversion().equals(Crd.of(cached).conversion()))

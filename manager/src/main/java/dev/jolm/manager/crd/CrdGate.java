@@ -55,7 +55,8 @@ public final class CrdGate {
             ClusterServiceVersion csv,
             List<Subscription> subscriptions,
             @Nullable Crd projected) {
-        Crd real = cluster.crds
+        Crd real = cluster.builtIn
+                .crds
                 .get(bundleObject.key())
                 .flatMap(cached -> cluster.kube().get(Types.CRD, bundleObject.key()))
                 .map(Crd::of)
@@ -66,14 +67,15 @@ public final class CrdGate {
         if (real != null && objects != null) {
             seen = projected == null ? objects : objects.under(real, projected);
         }
-        List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(cluster, live, csv.key());
+        List<ClusterServiceVersion> users =
+                live == null ? List.of() : OwnedObjectIndex.users(cluster.olm, live, csv.key());
         var request = new CrdRequest(
                 new Crd(Ownership.claim(bundleObject, Install.of(csv), live)),
                 csv,
                 users,
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
-                        && (real == null || !StorageMigrator.isTurnedOff(cluster, real)));
+                        && (real == null || !StorageMigrator.isTurnedOff(cluster.olm, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
         return new CrdOutcome(
                 bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
@@ -82,7 +84,7 @@ public final class CrdGate {
     /** Two operators that leave a version together would otherwise wait for each other. */
     private Map<Key, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
         Map<Key, CrdRequest.Upgrade> upgrades = new HashMap<>();
-        users.forEach(user -> cluster.plans.in(user.namespace()).stream()
+        users.forEach(user -> cluster.olm.plans.in(user.namespace()).stream()
                 .filter(plan -> plan.spec().approved())
                 .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
                 .forEach(plan -> Steps.releases(plan.status()).stream()
@@ -134,8 +136,8 @@ public final class CrdGate {
                     writer,
                     Types.CRD,
                     foreseen.write()
-                            .flatMap(any ->
-                                    cluster.crds.get(foreseen.bundleObject().key()))
+                            .flatMap(any -> cluster.builtIn.crds.get(
+                                    foreseen.bundleObject().key()))
                             .orElse(null));
             CrdOutcome change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
                     ? foreseen
@@ -171,11 +173,11 @@ public final class CrdGate {
             ClusterServiceVersion csv,
             Map<String, String> labels,
             boolean superseded) {
-        Resource live = cluster.crds.get(bundleObject.key()).orElse(null);
+        Resource live = cluster.builtIn.crds.get(bundleObject.key()).orElse(null);
         if (live == null
                 || (!superseded
                         && Ownership.isFromOlderRelease(
-                                live, Install.of(csv), OwnedObjectIndex.installs(cluster, live, csv.key())))) {
+                                live, Install.of(csv), OwnedObjectIndex.installs(cluster.olm, live, csv.key())))) {
             CrdOutcome change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new Finding(
@@ -210,7 +212,8 @@ public final class CrdGate {
                 Ownership.carry(
                         object,
                         base,
-                        OwnedObjectIndex.installs(cluster, base, change.csv().key()));
+                        OwnedObjectIndex.installs(
+                                cluster.olm, base, change.csv().key()));
             }
         });
     }
@@ -228,7 +231,8 @@ public final class CrdGate {
         Crd live = change.live();
         return Objects.equals(
                 live == null ? null : live.resourceVersion(),
-                cluster.crds
+                cluster.builtIn
+                        .crds
                         .get(change.bundleObject().key())
                         .map(Resource::resourceVersion)
                         .orElse(null));

@@ -1,10 +1,14 @@
 package dev.jolm.manager.crd;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Crd;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
@@ -20,6 +24,7 @@ import dev.jolm.planner.csv.History;
 import dev.jolm.planner.csv.Lineage;
 import dev.jolm.planner.plan.Ownership;
 import dev.jolm.planner.render.ConversionWebhookRenderer;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,17 +36,26 @@ import java.util.stream.Stream;
  * webhook answers, and removes a webhook that no CSV provides any more.
  */
 public final class CrdStorageReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
+    private final Writer writer;
+    private final Events events;
     private final StorageMigrator migrator;
     private final Function<String, List<KubeObject>> byNamespace;
 
-    public CrdStorageReconciler(Cluster cluster) {
-        this.cluster = cluster;
-        this.migrator = new StorageMigrator(cluster);
-        this.byNamespace = cluster.crds.index(crd -> Stream.concat(
+    public CrdStorageReconciler(
+            OlmCaches olm, BuiltInCaches builtIn, Kube kube, Writer writer, Events events, Clock clock) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.writer = writer;
+        this.events = events;
+        this.migrator = new StorageMigrator(olm, builtIn, kube, writer, events, clock);
+        this.byNamespace = builtIn.crds.index(crd -> Stream.concat(
                         Crd.of(crd).wiredService().stream(),
                         Ownership.writer(crd)
-                                .filter(writer ->
+                                .filter(csv ->
                                         crd.annotation(Crd.PENDING_STORAGE).isPresent())
                                 .stream())
                 .map(Key::namespace)
@@ -64,15 +78,15 @@ public final class CrdStorageReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         // Not on its own notes of progress and problems, which would have it retry with no pause.
         triggers.on(
-                cluster.crds,
+                builtIn.crds,
                 (before, after) -> !pendingWork(before).equals(pendingWork(after)),
                 crd -> Crd.STATE.stream().anyMatch(crd.annotations()::containsKey) ? List.of(crd.key()) : List.of());
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> before.generation() != after.generation()
                         || !before.status().phase().equals(after.status().phase()),
                 this::crdsOfNamespace);
-        triggers.on(cluster.plans, (before, after) -> before.isComplete() != after.isComplete(), this::crdsOfNamespace);
+        triggers.on(olm.plans, (before, after) -> before.isComplete() != after.isComplete(), this::crdsOfNamespace);
     }
 
     private static List<Object> pendingWork(KubeObject crd) {
@@ -92,7 +106,7 @@ public final class CrdStorageReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Crd cached = cluster.crds
+        Crd cached = builtIn.crds
                 .get(key)
                 .filter(crd -> !crd.isDeleting())
                 .map(Crd::of)
@@ -111,24 +125,24 @@ public final class CrdStorageReconciler implements Reconciler {
         if (cached.wiredService()
                 .filter(service -> !isProvided(cached, service.namespace()))
                 .isPresent()) {
-            new ConversionSwitch(cluster, cluster.writer()).remove(cached);
+            new ConversionSwitch(olm, kube, writer).remove(cached);
             return Next.ON_CHANGE;
         }
         if (cached.annotation(Crd.REMOVED_VERSIONS).isPresent()) {
-            return withWhole(key, crd -> new ManagedFieldsCleanup(cluster, crd).run());
+            return withWhole(key, crd -> new ManagedFieldsCleanup(olm, kube, writer, crd).run());
         }
         return isDueToMove(cached) ? withWhole(key, this::moveStorage) : Next.ON_CHANGE;
     }
 
     private Next withWhole(Key key, Function<Crd, Next> step) {
-        Crd crd = cluster.kube().get(Types.CRD, key).map(Crd::of).orElse(null);
+        Crd crd = kube.get(Types.CRD, key).map(Crd::of).orElse(null);
         try {
             return crd == null ? Next.ON_CHANGE : step.apply(crd);
         } catch (InputException e) {
             String problem = String.valueOf(e.getMessage());
             if (crd != null && !crd.annotation(Crd.STORAGE_PROBLEM).equals(Optional.of(problem))) {
-                CrdPatches.send(cluster.writer(), crd, crd.withAnnotation(Crd.STORAGE_PROBLEM, problem));
-                cluster.events().warning(crd, StorageMigration.CONDITION, problem);
+                CrdPatches.send(writer, crd, crd.withAnnotation(Crd.STORAGE_PROBLEM, problem));
+                events.warning(crd, StorageMigration.CONDITION, problem);
             }
             // No event tells that a webhook has begun to answer, or that an object has been fixed.
             return Next.BACK_OFF;
@@ -140,7 +154,7 @@ public final class CrdStorageReconciler implements Reconciler {
         return crd.hasWebhook()
                 && crd.pendingStorageVersion().isPresent()
                 && Ownership.writer(crd)
-                        .flatMap(cluster.csvs::get)
+                        .flatMap(olm.csvs::get)
                         .filter(csv -> csv.isIn(CsvPhase.Succeeded) && !csv.isDeleting())
                         .isPresent();
     }
@@ -152,7 +166,7 @@ public final class CrdStorageReconciler implements Reconciler {
         }
         try {
             if (crd.serves(pending)) {
-                cluster.kube().download(crd.type(pending), Key.cluster(""), "", Map.of("limit", "1"));
+                kube.download(crd.type(pending), Key.cluster(""), "", Map.of("limit", "1"));
             }
         } catch (ApiException e) {
             if (e.code() == 0 || e.isNotFound()) {
@@ -163,16 +177,15 @@ public final class CrdStorageReconciler implements Reconciler {
                             + "; check the logs of the operator's pods",
                     e);
         }
-        CrdPatches.send(
-                cluster.writer(), crd, CrdConversion.withStorageMoved(crd, StorageMigrator.isAllowed(cluster, crd)));
+        CrdPatches.send(writer, crd, CrdConversion.withStorageMoved(crd, StorageMigrator.isAllowed(olm, crd)));
         return Next.ON_CHANGE;
     }
 
     /** Whether a CSV of a namespace converts the CRD, or a plan may be about to create one that does. */
     private boolean isProvided(Crd crd, String namespace) {
         // Plans first: one that is seen as complete then has its CSV among those that are read.
-        boolean planned = cluster.plans.in(namespace).stream().anyMatch(plan -> isWriting(plan, crd));
-        List<ClusterServiceVersion> csvs = cluster.originals(namespace);
+        boolean planned = olm.plans.in(namespace).stream().anyMatch(plan -> isWriting(plan, crd));
+        List<ClusterServiceVersion> csvs = olm.originals(namespace);
         return planned
                 || csvs.stream()
                         .filter(csv -> ConversionWebhookRenderer.crds(csv).contains(crd.name()))

@@ -3,9 +3,11 @@ package dev.jolm.manager.crd;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.control.Next;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
@@ -19,22 +21,20 @@ import java.util.List;
  * Moves the managed fields of versions that a CRD no longer has to one that it serves. Server-side apply fails on an
  * object that still names such a version.
  */
-record ManagedFieldsCleanup(Cluster cluster, Crd crd) {
+record ManagedFieldsCleanup(OlmCaches olm, Kube kube, Writer writer, Crd crd) {
     /** @throws InputException if an object cannot be written, with the cause and the remedy */
     Next run() {
-        if (StorageMigrator.isAllowed(cluster, crd)) {
+        if (StorageMigrator.isAllowed(olm, crd)) {
             crd.preferredVersion().map(crd::type).ifPresent(this::cleanAll);
         }
         CrdPatches.send(
-                cluster.writer(),
-                crd,
-                crd.withAnnotation(Crd.REMOVED_VERSIONS, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
+                writer, crd, crd.withAnnotation(Crd.REMOVED_VERSIONS, null).withAnnotation(Crd.STORAGE_PROBLEM, null));
         return Next.after(Duration.ZERO);
     }
 
     private void cleanAll(ApiType type) {
         try {
-            cluster.kube().forEach(type, Selection.ALL.onlyMetadata(), object -> clean(type, object));
+            kube.forEach(type, Selection.ALL.onlyMetadata(), object -> clean(type, object));
         } catch (ApiException e) {
             if (e.code() == 0 || e.isConflict() || e.isNotFound()) {
                 throw e;
@@ -60,7 +60,7 @@ record ManagedFieldsCleanup(Cluster cluster, Crd crd) {
             patch.putObject("metadata")
                     .put("resourceVersion", object.resourceVersion())
                     .set("managedFields", Json.tree(entries));
-            cluster.kube().brief().patch(type, object.key(), patch);
+            kube.brief().patch(type, object.key(), patch);
         }
     }
 }

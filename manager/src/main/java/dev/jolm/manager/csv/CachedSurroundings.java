@@ -1,8 +1,10 @@
 package dev.jolm.manager.csv;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.manager.cluster.Bindings;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
@@ -21,18 +23,24 @@ import java.util.function.Function;
 
 /** Answers one CSV's questions from the caches. The server is asked only for what they do not hold. */
 final class CachedSurroundings implements Surroundings {
-    private final Cluster cluster;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
     private final Bindings bindings;
     private final Function<String, List<KubeObject>> crdsOfGroup;
     private final ClusterServiceVersion csv;
     private boolean asked;
 
     CachedSurroundings(
-            Cluster cluster,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            Caches caches,
             Bindings bindings,
             Function<String, List<KubeObject>> crdsOfGroup,
             ClusterServiceVersion csv) {
-        this.cluster = cluster;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.caches = caches;
         this.bindings = bindings;
         this.crdsOfGroup = crdsOfGroup;
         this.csv = csv;
@@ -46,17 +54,17 @@ final class CachedSurroundings implements Surroundings {
     @Override
     public Version kubeVersion() {
         asked = true;
-        return cluster.apis().version();
+        return caches.apis().version();
     }
 
     @Override
     public Optional<KubeObject> crd(String name) {
-        return cluster.crds.get(Key.cluster(name));
+        return builtIn.crds.get(Key.cluster(name));
     }
 
     @Override
     public Optional<KubeObject> apiService(String name) {
-        return cluster.apiServices.get(Key.cluster(name));
+        return builtIn.apiServices.get(Key.cluster(name));
     }
 
     @Override
@@ -79,7 +87,7 @@ final class CachedSurroundings implements Surroundings {
         }
         asked = true;
         try {
-            return cluster.apis().find(api).isPresent();
+            return caches.apis().find(api).isPresent();
         } catch (ApiException e) {
             return wasMet(api);
         }
@@ -87,7 +95,7 @@ final class CachedSurroundings implements Surroundings {
 
     @Override
     public Optional<KubeObject> account(Key key) {
-        return cluster.serviceAccounts.get(key);
+        return rbac.serviceAccounts.get(key);
     }
 
     @Override

@@ -35,7 +35,7 @@ final class Cleanup {
     static void stop(CsvContext context) {
         if (ConversionWebhooks.release(context) != Removal.MIGRATING) {
             removeCallers(context);
-            context.own(List.of(context.cluster().deployments)).forEach(context.writer()::delete);
+            context.own(List.of(context.cluster().builtIn.deployments)).forEach(context.writer()::delete);
         }
     }
 
@@ -71,15 +71,17 @@ final class Cleanup {
     }
 
     private static boolean isInGrace(Cluster cluster, ClusterServiceVersion csv) {
-        return cluster.isActive(csv.namespace())
+        return cluster.builtIn.isActive(csv.namespace())
                 && Times.parse(csv.text("/metadata/deletionTimestamp"))
-                        .filter(since -> cluster.now().isBefore(since.plus(MIGRATION_GRACE)))
+                        .filter(since -> cluster.clock.instant().isBefore(since.plus(MIGRATION_GRACE)))
                         .isPresent();
     }
 
     private static Stream<KubeObject> rbacElsewhere(Cluster cluster, OwnedObjectIndex ownedObjects, Key csv) {
         return ownedObjects
-                .of(csv, List.of(cluster.clusterRoleBindings, cluster.clusterRoles, cluster.roleBindings))
+                .of(
+                        csv,
+                        List.of(cluster.rbac.clusterRoleBindings, cluster.rbac.clusterRoles, cluster.rbac.roleBindings))
                 .stream()
                 .filter(object -> !object.namespace().equals(csv.namespace())
                         && Labels.owner(object, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv))));

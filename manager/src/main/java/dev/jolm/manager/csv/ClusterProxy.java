@@ -1,9 +1,10 @@
 package dev.jolm.manager.csv;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
 import dev.jolm.kube.Watch;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -20,20 +21,22 @@ public final class ClusterProxy implements AutoCloseable {
     private static final ApiType TYPE = ApiType.clusterScoped("config.openshift.io/v1", "Proxy", "proxies");
     private static final long LIST_TIMEOUT_SECONDS = 30;
 
-    private final Cluster cluster;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile JsonNode status = Json.MAPPER.missingNode();
     private @Nullable Watch watch;
 
-    ClusterProxy(Cluster cluster) {
-        this.cluster = cluster;
+    ClusterProxy(BuiltInCaches builtIn, Kube kube) {
+        this.builtIn = builtIn;
+        this.kube = kube;
     }
 
     /** The settings now, with no watch; a missing node if there are none. */
-    public static JsonNode read(Cluster cluster) {
-        return cluster.crds
+    public static JsonNode read(BuiltInCaches builtIn, Kube kube) {
+        return builtIn.crds
                 .get(Key.cluster(CRD))
-                .flatMap(crd -> cluster.kube().get(TYPE, Key.cluster("cluster")))
+                .flatMap(crd -> kube.get(TYPE, Key.cluster("cluster")))
                 .map(proxy -> proxy.json().path("status"))
                 .orElseGet(Json.MAPPER::missingNode);
     }
@@ -44,7 +47,7 @@ public final class ClusterProxy implements AutoCloseable {
 
     /** A missing node if there are none. It waits for them, since a rollout without them would have to be done again. */
     JsonNode status() {
-        if (cluster.crds
+        if (builtIn.crds
                 .get(Key.cluster(CRD))
                 .filter(crd -> crd.isTrue("Established"))
                 .isEmpty()) {
@@ -62,7 +65,7 @@ public final class ClusterProxy implements AutoCloseable {
     private synchronized Watch started() {
         if (watch == null) {
             status = Json.MAPPER.missingNode();
-            watch = cluster.kube().watch(TYPE, Selection.of(Key.cluster("cluster")), new Watch.Listener() {
+            watch = kube.watch(TYPE, Selection.of(Key.cluster("cluster")), new Watch.Listener() {
                 @Override
                 public void changed(KubeObject proxy) {
                     update(proxy.json().path("status"));

@@ -136,7 +136,7 @@ final class CsvInstaller {
         // Nearly everything else depends on the certificates.
         if (issued.size() == servers.size()) {
             RenderedBundle rendered =
-                    bundle.with(new RenderConfig(overrides, issued, context.cluster()::cached, context.callers()));
+                    bundle.with(new RenderConfig(overrides, issued, context.cluster().caches::find, context.callers()));
             RenderedBundle asNew = bundle.with(RenderConfig.of(overrides).withCertificates(issued));
             List<Runnable> wiring = csv.spec().deployments().stream()
                     .map(entry -> deploy(entry, rendered, asNew, writes))
@@ -167,24 +167,24 @@ final class CsvInstaller {
 
         Stream.of(
                         context.callers().stream(),
-                        context.own(List.of(cluster.deployments)).stream()
+                        context.own(List.of(cluster.builtIn.deployments)).stream()
                                 .filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE)
                                         .isPresent()),
                         context
                                 .own(List.of(
-                                        cluster.secrets,
-                                        cluster.roles,
-                                        cluster.roleBindings,
-                                        cluster.clusterRoleBindings))
+                                        cluster.builtIn.secrets,
+                                        cluster.rbac.roles,
+                                        cluster.rbac.roleBindings,
+                                        cluster.rbac.clusterRoleBindings))
                                 .stream()
                                 .filter(CsvInstaller::servesOnly),
-                        context.own(List.of(cluster.services)).stream()
+                        context.own(List.of(cluster.builtIn.services)).stream()
                                 .filter(service -> servesOnly(service)
                                         && OwnedObjectIndex.shippedFields(service)
                                                 .isMissingNode()),
                         ApiServiceRenderer.owned(csv).stream()
                                 .flatMap(name -> WebhookServerObjects.legacy(csv.namespace(), name).stream())
-                                .flatMap(old -> cluster.cached(old.gvk(), old.key()).stream())
+                                .flatMap(old -> cluster.caches.find(old.gvk(), old.key()).stream())
                                 .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
                                         .equals(Optional.of(Labels.ownerKey(csv.key())))))
                 .forEach(objects -> objects.forEach(writes::removeIfUnwanted));
@@ -195,6 +195,6 @@ final class CsvInstaller {
     }
 
     private Optional<KubeObject> live(CsvSpec.Deployment entry) {
-        return context.cluster().deployments.get(csv.namespace(), entry.name());
+        return context.cluster().builtIn.deployments.get(csv.namespace(), entry.name());
     }
 }

@@ -2,7 +2,8 @@ package dev.jolm.manager.csv;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -26,11 +27,12 @@ final class CsvMetadata {
     private CsvMetadata() {}
 
     /** Writes them in one patch, if any differs. */
-    static ClusterServiceVersion update(Cluster cluster, ClusterServiceVersion csv, Membership membership) {
+    static ClusterServiceVersion update(
+            OlmCaches olm, Writer writer, ClusterServiceVersion csv, Membership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
-        Optional<JsonNode> config = subscribedConfig(cluster, csv);
+        Optional<JsonNode> config = subscribedConfig(olm, csv);
         config.filter(JsonNode::isObject).ifPresent(found -> wanted.put(CONFIG, Json.canonical(found)));
-        Optional<Boolean> migrates = migrates(cluster, csv);
+        Optional<Boolean> migrates = migrates(olm, csv);
         if (migrates.equals(Optional.of(false))) {
             wanted.put(UpgradePolicy.MIGRATE_STORAGE, "false");
         }
@@ -57,8 +59,8 @@ final class CsvMetadata {
         if (annotations.isEmpty() && metadata.isEmpty()) {
             return csv;
         }
-        return ClusterServiceVersion.of(cluster.writer()
-                .patch(csv, Json.object().set("metadata", metadata.set("annotations", annotations)))
+        return ClusterServiceVersion.of(writer.patch(
+                        csv, Json.object().set("metadata", metadata.set("annotations", annotations)))
                 .json());
     }
 
@@ -82,8 +84,8 @@ final class CsvMetadata {
     }
 
     /** None if the CSV has no Subscription, or has several that disagree, so that it keeps the config that it has. */
-    private static Optional<JsonNode> subscribedConfig(Cluster cluster, ClusterServiceVersion csv) {
-        List<Subscription> all = cluster.subscriptions.in(csv.namespace());
+    private static Optional<JsonNode> subscribedConfig(OlmCaches olm, ClusterServiceVersion csv) {
+        List<Subscription> all = olm.subscriptions.in(csv.namespace());
         List<JsonNode> configs = all.stream()
                 .filter(subscription -> configuredBy(subscription).contains(csv.key())
                         && DuplicateSubscriptions.successor(subscription, all).isEmpty())
@@ -94,8 +96,8 @@ final class CsvMetadata {
     }
 
     /** None if the CSV has no Subscription, so that the choice still holds when the operator is uninstalled. */
-    private static Optional<Boolean> migrates(Cluster cluster, ClusterServiceVersion csv) {
-        return cluster.subscriptions.in(csv.namespace()).stream()
+    private static Optional<Boolean> migrates(OlmCaches olm, ClusterServiceVersion csv) {
+        return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> configuredBy(subscription).contains(csv.key()))
                 .map(subscription -> !StorageMigration.isTurnedOffBy(subscription))
                 .reduce(Boolean::logicalAnd);

@@ -48,10 +48,10 @@ public final class CsvReconciler implements Reconciler {
         this.cluster = cluster;
         this.members = members;
         this.releaseBundleObjects = releaseBundleObjects;
-        this.ownedObjects = new OwnedObjectIndex(cluster);
-        this.bindings = cluster.bindings;
-        this.proxy = new ClusterProxy(cluster);
-        this.crdsOfGroup = cluster.crds.index(crd -> List.of(Crd.of(crd).group()));
+        this.ownedObjects = new OwnedObjectIndex(cluster.rbac, cluster.builtIn);
+        this.bindings = cluster.rbac.bindings;
+        this.proxy = new ClusterProxy(cluster.builtIn, cluster.kube());
+        this.crdsOfGroup = cluster.builtIn.crds.index(crd -> List.of(Crd.of(crd).group()));
     }
 
     @Override
@@ -71,7 +71,7 @@ public final class CsvReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        var concerns = new CsvTriggers(cluster);
+        var concerns = new CsvTriggers(cluster.olm, cluster.rbac, cluster.builtIn);
         concerns.watchCsvs(triggers);
         concerns.watchObjects(triggers, ownedObjects, proxy);
         concerns.watchRights(triggers, bindings);
@@ -84,7 +84,7 @@ public final class CsvReconciler implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
-            ClusterServiceVersion csv = cluster.csvs.get(key).orElse(null);
+            ClusterServiceVersion csv = cluster.olm.csvs.get(key).orElse(null);
             if (csv == null) {
                 Cleanup.afterLoss(cluster, ownedObjects, key, releaseBundleObjects);
             } else if (csv.isDeleting()) {
@@ -92,7 +92,7 @@ public final class CsvReconciler implements Reconciler {
             } else if (!csv.hasReason(CsvReason.Copied)
                     && !isLeaving(csv.namespace())
                     && !UpstreamAdoption.isSuperseded(cluster, csv)) {
-                return RollbackMarks.withdrawnFor(csv, cluster.originals(csv.namespace()))
+                return RollbackMarks.withdrawnFor(csv, cluster.olm.originals(csv.namespace()))
                         .map(kept -> withdraw(csv, kept))
                         .orElseGet(() -> advance(csv));
             }
@@ -119,7 +119,7 @@ public final class CsvReconciler implements Reconciler {
             return Next.ON_CHANGE;
         }
         Membership membership = members.check(found);
-        ClusterServiceVersion csv = CsvMetadata.update(cluster, found, membership);
+        ClusterServiceVersion csv = CsvMetadata.update(cluster.olm, cluster.writer(), found, membership);
         if (csv.generation() != found.generation()) {
             // It was edited or deleted meanwhile, which has queued it again.
             return Next.ON_CHANGE;
@@ -129,7 +129,8 @@ public final class CsvReconciler implements Reconciler {
                         CsvContext.of(cluster, ownedObjects, csv),
                         membership,
                         members,
-                        new CachedSurroundings(cluster, bindings, crdsOfGroup, csv),
+                        new CachedSurroundings(
+                                cluster.rbac, cluster.builtIn, cluster.caches, bindings, crdsOfGroup, csv),
                         overrides,
                         diagnoses)
                 .run();
@@ -142,7 +143,8 @@ public final class CsvReconciler implements Reconciler {
     }
 
     private boolean isLeaving(String namespace) {
-        return cluster.namespaces
+        return cluster.builtIn
+                .namespaces
                 .get(Key.cluster(namespace))
                 .filter(Resource::isDeleting)
                 .isPresent();

@@ -2,7 +2,9 @@ package dev.jolm.manager.csv;
 
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.install.OwnedObjectIndex;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
@@ -23,34 +25,38 @@ import java.util.stream.Stream;
 
 /** The changes that concern a CSV, but for those of its OperatorGroup. */
 final class CsvTriggers {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
     private final Function<Key, List<ClusterServiceVersion>> byOwnerKey;
     private final Function<Key, List<ClusterServiceVersion>> byAccount;
     private final Function<String, List<ClusterServiceVersion>> byApi;
 
-    CsvTriggers(Cluster cluster) {
-        this.cluster = cluster;
-        this.byOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
-        this.byAccount = cluster.csvs.index(csv -> Requirements.accounts(csv).stream()
+    CsvTriggers(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.byOwnerKey = olm.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.byAccount = olm.csvs.index(csv -> Requirements.accounts(csv).stream()
                 .map(name -> new Key(csv.namespace(), name))
                 .toList());
-        this.byApi = cluster.csvs.index(CsvTriggers::apis);
+        this.byApi = olm.csvs.index(CsvTriggers::apis);
     }
 
     void watchCsvs(Triggers triggers) {
         // Not on a new message alone: an error that is worded anew each time would be retried with no pause.
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> hasMoved(before, after)
                         || !before.annotations().equals(after.annotations())
                         || !before.finalizers().equals(after.finalizers()),
                 csv -> List.of(csv.key()));
-        triggers.on(cluster.csvs, CsvTriggers::hasMoved, this::neighbours);
+        triggers.on(olm.csvs, CsvTriggers::hasMoved, this::neighbours);
         triggers.on(
-                cluster.operatorConditions,
+                olm.operatorConditions,
                 condition -> unsettledIn(condition.namespace()).toList());
         triggers.on(
-                cluster.subscriptions,
+                olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
                         || StorageMigration.isTurnedOffBy(before) != StorageMigration.isTurnedOffBy(after)
                         || !CsvMetadata.configuredBy(before).equals(CsvMetadata.configuredBy(after)),
@@ -59,22 +65,22 @@ final class CsvTriggers {
 
     void watchObjects(Triggers triggers, OwnedObjectIndex ownedObjects, ClusterProxy proxy) {
         ownedObjects.caches().forEach(cache -> triggers.on(cache, this::owners));
-        triggers.on(cluster.apiServices, apiService -> keys(byApi.apply(apiService.name())));
+        triggers.on(builtIn.apiServices, apiService -> keys(byApi.apply(apiService.name())));
         triggers.on(
-                cluster.crds,
+                builtIn.crds,
                 crd -> crd.name().equals(ClusterProxy.CRD)
-                        ? cluster.csvs.keys()
+                        ? olm.csvs.keys()
                         : Stream.of(crd.name(), Crd.of(crd).group())
                                 .flatMap(term -> keys(byApi.apply(term)).stream())
                                 .toList());
-        proxy.onChange(() -> cluster.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
+        proxy.onChange(() -> olm.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
     }
 
     void watchRights(Triggers triggers, Bindings bindings) {
-        triggers.on(cluster.serviceAccounts, account -> usersOf(List.of(account.key())));
-        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings)
+        triggers.on(rbac.serviceAccounts, account -> usersOf(List.of(account.key())));
+        Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding))));
-        Stream.of(cluster.roles, cluster.clusterRoles)
+        Stream.of(rbac.roles, rbac.clusterRoles)
                 .forEach(cache -> triggers.on(cache, role -> usersOf(bindings.boundTo(role))));
     }
 
@@ -89,10 +95,10 @@ final class CsvTriggers {
     private List<Key> usersOf(List<Key> accounts) {
         return accounts.stream()
                 .flatMap(account -> {
-                    boolean installs = cluster.groups.in(account.namespace()).stream()
+                    boolean installs = olm.groups.in(account.namespace()).stream()
                             .anyMatch(group -> group.spec().serviceAccountName().equals(account.name()));
                     return installs
-                            ? cluster.csvs.keysIn(account.namespace()).stream()
+                            ? olm.csvs.keysIn(account.namespace()).stream()
                             : keys(byAccount.apply(account)).stream();
                 })
                 .toList();
@@ -111,13 +117,13 @@ final class CsvTriggers {
     /** A healthy CSV cares only about the one that replaces it. */
     private List<Key> neighbours(ClusterServiceVersion csv) {
         return Stream.concat(
-                        cluster.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(),
+                        olm.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(),
                         unsettledIn(csv.namespace()))
                 .toList();
     }
 
     private Stream<Key> unsettledIn(String namespace) {
-        return cluster.csvs.in(namespace).stream()
+        return olm.csvs.in(namespace).stream()
                 .filter(csv -> !csv.isIn(CsvPhase.Succeeded)
                         || csv.annotation(RollbackMarks.WITHDRAWN_FOR).isPresent())
                 .map(Resource::key);

@@ -2,8 +2,8 @@ package dev.jolm.manager.csv;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.certificate.ServingCertificate;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
 import dev.jolm.model.Times;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -13,6 +13,7 @@ import dev.jolm.model.api.CsvStatus;
 import dev.jolm.planner.csv.DeploymentProblem;
 import dev.jolm.planner.csv.History;
 import dev.jolm.planner.csv.State;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,9 +58,14 @@ final class Journey {
         states.subList(0, states.size() - 1).clear();
     }
 
-    void report(Cluster cluster, List<CsvStatus.Requirement> requirements, Optional<ServingCertificate> issued) {
-        String now = Times.format(cluster.now());
-        ObjectNode status = Json.tree(History.after(csv.status(), states, cluster.now()), ObjectNode.class);
+    void report(
+            Writer writer,
+            Events events,
+            Clock clock,
+            List<CsvStatus.Requirement> requirements,
+            Optional<ServingCertificate> issued) {
+        String now = Times.format(clock.instant());
+        ObjectNode status = Json.tree(History.after(csv.status(), states, clock.instant()), ObjectNode.class);
         if (!requirements.equals(csv.status().requirementStatus())) {
             status.put("lastUpdateTime", now).set("requirementStatus", Json.tree(requirements));
         }
@@ -69,14 +75,13 @@ final class Journey {
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
         Optional<DeploymentProblem> problem = now().problem();
         problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
-                .ifPresent(value ->
-                        cluster.writer().annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
+                .ifPresent(value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
         if (!wanted.equals(csv.status())) {
-            cluster.writer().status(csv, wanted);
-            announce(cluster.events());
+            writer.status(csv, wanted);
+            announce(events);
         }
         if (problem.isEmpty()) {
-            cluster.writer().annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
+            writer.annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
         }
     }
 

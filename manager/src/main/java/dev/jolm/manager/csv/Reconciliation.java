@@ -64,7 +64,7 @@ final class Reconciliation {
         this.context = context;
         this.cluster = context.cluster();
         this.csv = context.csv();
-        this.began = cluster.now();
+        this.began = cluster.clock.instant();
         this.membership = membership;
         this.group = membership instanceof Membership.Member member ? Optional.of(member.group()) : Optional.empty();
         this.defect = Defects.of(csv);
@@ -107,14 +107,17 @@ final class Reconciliation {
                 .filter(one -> !Requirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
                 .toList();
-        boolean failsForward = cluster.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
+        boolean failsForward = cluster.olm.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
         return new Facts(
                 membership,
                 context.lineage()
                         .succession(
                                 failsForward,
                                 unmet,
-                                old -> cluster.operatorConditions.get(old.key()).flatMap(Upgradeable::obstacle)),
+                                old -> cluster.olm
+                                        .operatorConditions
+                                        .get(old.key())
+                                        .flatMap(Upgradeable::obstacle)),
                 defect,
                 Requirements.summary(requirements),
                 context.lineage().crdConflict().or(new OwnedApiServices(context)::conflict),
@@ -123,7 +126,7 @@ final class Reconciliation {
                 setback,
                 attempted && !health.needsWrites(),
                 installDeadline()
-                        .filter(deadline -> !cluster.now().isBefore(deadline))
+                        .filter(deadline -> !cluster.clock.instant().isBefore(deadline))
                         .isPresent());
     }
 
@@ -134,7 +137,8 @@ final class Reconciliation {
             return UNOBSERVED;
         }
         return Health.worst(csv.spec().deployments().stream()
-                .map(entry -> cluster.deployments
+                .map(entry -> cluster.builtIn
+                        .deployments
                         .get(csv.namespace(), entry.name())
                         .map(Rollout::of)
                         .orElseGet(() ->
@@ -163,7 +167,9 @@ final class Reconciliation {
             journey.forgetTheWay();
         }
         journey.report(
-                cluster,
+                cluster.writer(),
+                cluster.events(),
+                cluster.clock,
                 requirements,
                 installation.flatMap(found -> found.certificates().issued()));
     }
@@ -179,9 +185,9 @@ final class Reconciliation {
                 || (facts.unmet().isPresent() && surroundings.askedServer())) {
             return Next.BACK_OFF;
         }
-        Instant now = cluster.now();
+        Instant now = cluster.clock.instant();
         Stream<Instant> timeout = journey.now().phase() == CsvPhase.Installing
-                ? cluster.csvs.get(csv.key()).flatMap(Reconciliation::installDeadline).stream()
+                ? cluster.olm.csvs.get(csv.key()).flatMap(Reconciliation::installDeadline).stream()
                 : Stream.empty();
         return Stream.of(
                         timeout,

@@ -1,9 +1,11 @@
 package dev.jolm.manager.diagnosis;
 
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -13,6 +15,7 @@ import dev.jolm.planner.csv.Rollout;
 import dev.jolm.planner.diagnosis.Cause;
 import dev.jolm.planner.diagnosis.Denial;
 import dev.jolm.planner.diagnosis.Workload;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -27,14 +30,20 @@ public final class DiagnosisReconciler implements Reconciler {
     /** Most rollouts are over by then. */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
-    private final Cluster cluster;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
+    private final Clock clock;
     private final Diagnoses diagnoses;
     private final Map<Key, Instant> unavailableSince = new ConcurrentHashMap<>();
     private final Map<Key, Inquiry> inquiries = new ConcurrentHashMap<>();
     private Consumer<Key> wake = key -> {};
 
-    public DiagnosisReconciler(Cluster cluster, Diagnoses diagnoses) {
-        this.cluster = cluster;
+    public DiagnosisReconciler(RbacCaches rbac, BuiltInCaches builtIn, Kube kube, Clock clock, Diagnoses diagnoses) {
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.clock = clock;
         this.diagnoses = diagnoses;
     }
 
@@ -52,14 +61,14 @@ public final class DiagnosisReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         wake = key -> triggers.wake(key, "its pods");
-        triggers.on(cluster.deployments);
-        Stream.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)
+        triggers.on(builtIn.deployments);
+        Stream.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, changed -> denied()));
     }
 
     private List<Key> denied() {
         return inquiries.keySet().stream()
-                .filter(key -> cluster.deployments
+                .filter(key -> builtIn.deployments
                         .get(key)
                         .filter(found -> !denials(found).isEmpty())
                         .isPresent())
@@ -72,7 +81,7 @@ public final class DiagnosisReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        KubeObject deployment = cluster.deployments
+        KubeObject deployment = builtIn.deployments
                 .get(key)
                 .filter(found -> !found.isDeleting() && !Lineage.owners(found).isEmpty())
                 .orElse(null);
@@ -81,7 +90,7 @@ public final class DiagnosisReconciler implements Reconciler {
             end(key);
             return Next.ON_CHANGE;
         }
-        Instant now = cluster.now();
+        Instant now = clock.instant();
         Instant due = unavailableSince.computeIfAbsent(key, unused -> now).plus(GRACE);
         return now.isBefore(due) ? Next.after(Duration.between(now, due)) : examine(deployment);
     }
@@ -91,9 +100,9 @@ public final class DiagnosisReconciler implements Reconciler {
         Optional.ofNullable(inquiries.get(key))
                 .filter(open -> !open.isAbout(deployment))
                 .ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(Inquiry::close));
-        Inquiry inquiry = inquiries.computeIfAbsent(
-                key, unused -> new Inquiry(cluster.kube(), deployment, () -> wake.accept(key)));
-        Instant now = cluster.now();
+        Inquiry inquiry =
+                inquiries.computeIfAbsent(key, unused -> new Inquiry(kube, deployment, () -> wake.accept(key)));
+        Instant now = clock.instant();
         Workload workload = inquiry.workload(deployment);
         Optional<Cause> cause = workload.cause(inquiry.evidence(now, denials(deployment)));
         diagnoses.record(deployment, cause);

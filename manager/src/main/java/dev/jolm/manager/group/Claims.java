@@ -2,7 +2,8 @@ package dev.jolm.manager.group;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -28,16 +29,18 @@ import java.util.stream.Stream;
 
 /** Keeps each OperatorGroup's list of provided APIs, so that no two overlapping groups provide the same kind. */
 final class Claims {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Writer writer;
     private final Function<String, List<OperatorGroup>> groupsReaching;
     private final Function<String, List<OperatorGroup>> groupsListing;
     private final Function<String, List<ClusterServiceVersion>> csvsProviding;
 
-    Claims(Cluster cluster) {
-        this.cluster = cluster;
-        this.groupsReaching = cluster.groups.index(Targets::reach);
-        this.groupsListing = cluster.groups.index(Claims::listedKinds);
-        this.csvsProviding = cluster.csvs.index(Claims::kinds);
+    Claims(OlmCaches olm, Writer writer) {
+        this.olm = olm;
+        this.writer = writer;
+        this.groupsReaching = olm.groups.index(Targets::reach);
+        this.groupsListing = olm.groups.index(Claims::listedKinds);
+        this.csvsProviding = olm.csvs.index(Claims::kinds);
     }
 
     /** Whether a change of a group can alter who may provide what. */
@@ -55,13 +58,13 @@ final class Claims {
             return standing;
         }
         synchronized (this) {
-            cluster.groups.keysIn(csv.namespace()).forEach(this::settle);
+            olm.groups.keysIn(csv.namespace()).forEach(this::settle);
             return peek(csv);
         }
     }
 
     Membership peek(ClusterServiceVersion csv) {
-        return peek(csv, cluster.groups.in(csv.namespace()));
+        return peek(csv, olm.groups.in(csv.namespace()));
     }
 
     Membership peek(ClusterServiceVersion csv, List<OperatorGroup> groups) {
@@ -76,14 +79,14 @@ final class Claims {
 
     /** Brings a group's list up to date. Deciding and writing are one step, so two groups never claim a kind at once. */
     synchronized void settle(Key key) {
-        cluster.groups.get(key).ifPresent(group -> {
+        olm.groups.get(key).ifPresent(group -> {
             Claimant own = claimant(group);
             Set<String> kinds = own.installs().stream()
                     .flatMap(install -> kinds(install.csv()).stream())
                     .collect(toSet());
             Set<Gvk> wanted = own.claim(rivals(group, kinds));
             if (!wanted.equals(ProvidedApis.listed(group))) {
-                cluster.writer().annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
+                writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
             }
         });
     }
@@ -99,7 +102,7 @@ final class Claims {
                 : near(group)
                         .map(Resource::namespace)
                         .distinct()
-                        .flatMap(namespace -> cluster.csvs.in(namespace).stream())
+                        .flatMap(namespace -> olm.csvs.in(namespace).stream())
                         .filter(csv -> !Collections.disjoint(kinds(csv), kinds));
         return candidates.map(Resource::key).distinct().toList();
     }
@@ -124,11 +127,11 @@ final class Claims {
     }
 
     private Claimant claimant(OperatorGroup group) {
-        List<OperatorGroup> siblings = cluster.groups.in(group.namespace());
-        List<Subscription> subscriptions = cluster.subscriptions.in(group.namespace());
+        List<OperatorGroup> siblings = olm.groups.in(group.namespace());
+        List<Subscription> subscriptions = olm.subscriptions.in(group.namespace());
         return new Claimant(
                 group,
-                cluster.originals(group.namespace()).stream()
+                olm.originals(group.namespace()).stream()
                         .map(csv -> new Claimant.Install(
                                 csv,
                                 Admission.of(csv, siblings) instanceof Membership.Member,

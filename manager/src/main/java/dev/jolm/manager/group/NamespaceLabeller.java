@@ -3,7 +3,9 @@ package dev.jolm.manager.group;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.group.Targets;
@@ -14,12 +16,16 @@ import java.util.stream.Collectors;
 
 /** Labels each namespace with the groups that list or select it. Webhooks choose their namespaces by these labels. */
 public final class NamespaceLabeller implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Writer writer;
     private final Function<String, List<OperatorGroup>> groupsTargeting;
 
-    public NamespaceLabeller(Cluster cluster) {
-        this.cluster = cluster;
-        this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
+    public NamespaceLabeller(OlmCaches olm, BuiltInCaches builtIn, Writer writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.groupsTargeting = olm.groups.index(group -> group.status().namespaces());
     }
 
     @Override
@@ -29,9 +35,9 @@ public final class NamespaceLabeller implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.namespaces);
+        triggers.on(builtIn.namespaces);
         triggers.on(
-                cluster.groups,
+                olm.groups,
                 (before, after) ->
                         !before.status().namespaces().equals(after.status().namespaces()),
                 group -> group.status().namespaces().stream().map(Key::cluster).toList());
@@ -39,16 +45,15 @@ public final class NamespaceLabeller implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        cluster.namespaces.get(key).filter(namespace -> !namespace.isDeleting()).ifPresent(namespace -> {
+        builtIn.namespaces.get(key).filter(namespace -> !namespace.isDeleting()).ifPresent(namespace -> {
             Map<String, String> wanted = groupsTargeting.apply(key.name()).stream()
                     .collect(Collectors.toMap(group -> Targets.LABEL_PREFIX + group.uid(), group -> ""));
-            cluster.writer()
-                    .label(
-                            namespace,
-                            wanted,
-                            namespace.labels().keySet().stream()
-                                    .filter(label -> label.startsWith(Targets.LABEL_PREFIX))
-                                    .toList());
+            writer.label(
+                    namespace,
+                    wanted,
+                    namespace.labels().keySet().stream()
+                            .filter(label -> label.startsWith(Targets.LABEL_PREFIX))
+                            .toList());
         });
         return Next.ON_CHANGE;
     }

@@ -3,9 +3,12 @@ package dev.jolm.manager.group;
 import static java.util.Objects.requireNonNull;
 
 import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.cluster.Bindings;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -32,7 +35,10 @@ import java.util.stream.Stream;
 public final class TargetRbac {
     private static final int OBJECTS_SHOWN = 3;
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
     private final Function<Key, List<ClusterServiceVersion>> csvsByOwnerKey;
     private final Function<Key, List<ClusterServiceVersion>> csvsByAccount;
     private final Function<String, List<OperatorGroup>> groupsTargeting;
@@ -40,15 +46,18 @@ public final class TargetRbac {
     private final Map<Key, String> refusals = new ConcurrentHashMap<>();
     private final List<Consumer<Key>> refusalListeners = new CopyOnWriteArrayList<>();
 
-    TargetRbac(Cluster cluster) {
-        this.cluster = cluster;
-        this.csvsByOwnerKey = cluster.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
-        this.csvsByAccount = cluster.csvs.index(csv -> csv.spec().permissions().stream()
+    TargetRbac(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, Caches caches) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.csvsByOwnerKey = olm.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.csvsByAccount = olm.csvs.index(csv -> csv.spec().permissions().stream()
                 .map(permission -> account(csv, permission))
                 .toList());
-        this.groupsTargeting = cluster.groups.index(group -> group.status().namespaces());
+        this.groupsTargeting = olm.groups.index(group -> group.status().namespaces());
         for (Cache<KubeObject> cache :
-                List.of(cluster.roleBindings, cluster.clusterRoleBindings, cluster.roles, cluster.clusterRoles)) {
+                List.of(rbac.roleBindings, rbac.clusterRoleBindings, rbac.roles, rbac.clusterRoles)) {
             byCsv.put(
                     cache,
                     cache.index(object -> PermissionGrant.csvOf(object).stream().toList()));
@@ -65,17 +74,17 @@ public final class TargetRbac {
         byCsv.keySet()
                 .forEach(cache -> triggers.on(
                         cache, object -> PermissionGrant.csvOf(object).map(keys).orElse(List.of())));
-        Stream.of(cluster.roleBindings, cluster.clusterRoleBindings)
+        Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(Bindings.accounts(binding), keys)));
-        Stream.of(cluster.roles, cluster.clusterRoles)
-                .forEach(cache -> triggers.on(cache, role -> usersOf(cluster.bindings.boundTo(role), keys)));
+        Stream.of(rbac.roles, rbac.clusterRoles)
+                .forEach(cache -> triggers.on(cache, role -> usersOf(rbac.bindings.boundTo(role), keys)));
         refusalListeners.add(
                 owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
         triggers.on(
-                cluster.namespaces,
+                builtIn.namespaces,
                 (before, after) -> before.isDeleting() != after.isDeleting(),
                 namespace -> groupsTargeting.apply(namespace.name()).stream()
-                        .flatMap(group -> cluster.csvs.keysIn(group.namespace()).stream())
+                        .flatMap(group -> olm.csvs.keysIn(group.namespace()).stream())
                         .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
                         .toList());
     }
@@ -88,7 +97,7 @@ public final class TargetRbac {
         List<PermissionGrant> grants = targets.isEmpty() ? List.of() : grants(csv);
         return targets.stream()
                 .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
-                .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cluster::cached).stream()))
+                .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, caches::find).stream()))
                 .map(KubeObject::new)
                 .toList();
     }
@@ -132,7 +141,7 @@ public final class TargetRbac {
         Predicate<Resource> lasting =
                 binding -> PermissionGrant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
         return csv.spec().permissions().stream().allMatch(permission -> {
-            List<CsvSpec.PolicyRule> held = cluster.bindings.granted(account(csv, permission), target, lasting);
+            List<CsvSpec.PolicyRule> held = rbac.bindings.granted(account(csv, permission), target, lasting);
             return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
         });
     }
@@ -156,15 +165,15 @@ public final class TargetRbac {
         Key owner = Labels.ownerKey(csv.key());
         return PermissionGrant.of(
                 csv,
-                requireNonNull(byCsv.get(cluster.roles)).apply(owner),
-                requireNonNull(byCsv.get(cluster.roleBindings)).apply(owner));
+                requireNonNull(byCsv.get(rbac.roles)).apply(owner),
+                requireNonNull(byCsv.get(rbac.roleBindings)).apply(owner));
     }
 
     private Optional<Resource> live(Resource object) {
-        return cluster.cached(object.gvk(), object.key());
+        return caches.find(object.gvk(), object.key());
     }
 
     private boolean exists(String target) {
-        return target.equals(Targets.ALL) || cluster.isActive(target);
+        return target.equals(Targets.ALL) || builtIn.isActive(target);
     }
 }

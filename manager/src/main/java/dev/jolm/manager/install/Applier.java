@@ -3,7 +3,6 @@ package dev.jolm.manager.install;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Resource;
@@ -19,7 +18,7 @@ import java.util.function.Consumer;
  * change into the desired one, as with a new selector or roleRef, is recreated unless it may hold someone's data.
  * {@link Rejection} explains what it throws. CRDs go through the CRD gate instead.
  */
-public record Applier(Cluster cluster, Writer writer) {
+public record Applier(Writer writer) {
     /** A copy under another name would clash with the live object, over a cluster IP or over being the default. */
     private static final Set<BundleKind> HOLD_UNIQUE_VALUES = Set.of(BundleKind.SERVICE, BundleKind.PRIORITY_CLASS);
 
@@ -56,9 +55,7 @@ public record Applier(Cluster cluster, Writer writer) {
         if (!rejection.isInvalid() || !rejection.getMessage().contains("\" is invalid: ") || mayHoldData(desired)) {
             return Optional.empty();
         }
-        return cluster.apis()
-                .find(desired.gvk())
-                .flatMap(type -> cluster.kube().get(type, desired.key()))
+        return writer.readLive(desired)
                 .filter(live -> BundleKind.of(desired.gvk())
                                 .filter(HOLD_UNIQUE_VALUES::contains)
                                 .isPresent()

@@ -17,8 +17,8 @@ public record CsvContext(
     public static CsvContext of(Cluster cluster, OwnedObjectIndex ownedObjects, ClusterServiceVersion csv) {
         var lineage = new Lineage(
                 csv,
-                cluster.originals(csv.namespace()),
-                one -> ownedObjects.of(one.key(), List.of(cluster.deployments)).stream()
+                cluster.olm.originals(csv.namespace()),
+                one -> ownedObjects.of(one.key(), List.of(cluster.builtIn.deployments)).stream()
                         .anyMatch(deployment -> deployment.owners().contains(OwnerReference.plain(one))));
         return new CsvContext(cluster, ownedObjects, csv, lineage, cluster.writer());
     }
@@ -45,6 +45,7 @@ public record CsvContext(
 
     /** The kinds through which the API server sends requests to an operator, but for CRDs. */
     public static List<Cache<KubeObject>> callerKinds(Cluster cluster) {
-        return List.of(cluster.validatingWebhooks, cluster.mutatingWebhooks, cluster.apiServices);
+        return List.of(
+                cluster.builtIn.validatingWebhooks, cluster.builtIn.mutatingWebhooks, cluster.builtIn.apiServices);
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.Kube;
 import dev.jolm.kube.cache.Cache;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -29,21 +31,21 @@ public final class OwnedObjectIndex {
     private final Map<Cache<KubeObject>, Function<Key, List<KubeObject>>> byOwner = new LinkedHashMap<>();
     private final Function<Key, List<KubeObject>> crdsByConverter;
 
-    public OwnedObjectIndex(Cluster cluster) {
+    public OwnedObjectIndex(RbacCaches rbac, BuiltInCaches builtIn) {
         Stream.of(
-                        cluster.deployments,
-                        cluster.services,
-                        cluster.secrets,
-                        cluster.roles,
-                        cluster.roleBindings,
-                        cluster.clusterRoles,
-                        cluster.clusterRoleBindings,
-                        cluster.validatingWebhooks,
-                        cluster.mutatingWebhooks,
-                        cluster.apiServices)
+                        builtIn.deployments,
+                        builtIn.services,
+                        builtIn.secrets,
+                        rbac.roles,
+                        rbac.roleBindings,
+                        rbac.clusterRoles,
+                        rbac.clusterRoleBindings,
+                        builtIn.validatingWebhooks,
+                        builtIn.mutatingWebhooks,
+                        builtIn.apiServices)
                 .forEach(cache -> byOwner.put(cache, cache.index(OwnedObjectIndex::owners)));
         this.crdsByConverter =
-                cluster.crds.index(crd -> Crd.of(crd).webhookService().stream().toList());
+                builtIn.crds.index(crd -> Crd.of(crd).webhookService().stream().toList());
     }
 
     /** jolm's package API may still bear the labels of upstream's package server, and must outlive that. */
@@ -66,17 +68,17 @@ public final class OwnedObjectIndex {
     }
 
     /** The CSVs that use an object of a bundle and are not being deleted, but for one. */
-    public static List<ClusterServiceVersion> users(Cluster cluster, Resource live, Key except) {
+    public static List<ClusterServiceVersion> users(OlmCaches olm, Resource live, Key except) {
         return Ownership.users(live).stream()
                 .filter(key -> !key.equals(except))
-                .flatMap(key -> cluster.csvs.get(key).stream())
+                .flatMap(key -> olm.csvs.get(key).stream())
                 .filter(csv -> !csv.isCopy() && !csv.isDeleting())
                 .toList();
     }
 
     /** As {@link #users}, for the rules of ownership. */
-    public static List<Install> installs(Cluster cluster, Resource live, Key except) {
-        return users(cluster, live, except).stream().map(Install::of).toList();
+    public static List<Install> installs(OlmCaches olm, Resource live, Key except) {
+        return users(olm, live, except).stream().map(Install::of).toList();
     }
 
     /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */

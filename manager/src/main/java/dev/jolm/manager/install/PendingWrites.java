@@ -49,7 +49,7 @@ public final class PendingWrites {
     public boolean put(ObjectNode desired, Finding ifMissing, Finding ifChanged) {
         var object = new KubeObject(desired);
         keep(desired);
-        Optional<Resource> live = context.cluster().cached(object.gvk(), object.key());
+        Optional<Resource> live = context.cluster().caches.find(object.gvk(), object.key());
         if (writerFor(context, object).isCurrent(desired)
                 || live.filter(this::isLeftAlone).isPresent()) {
             return true;
@@ -97,7 +97,7 @@ public final class PendingWrites {
         var object = new KubeObject(desired);
         Writer writer = writerFor(context, object);
         UpstreamAdoption.takeCsvFields(context.cluster(), writer, object);
-        Resource written = new Applier(context.cluster(), writer).apply(desired, applied -> {
+        Resource written = new Applier(writer).apply(desired, applied -> {
             // Saves the write that would add the label a moment later. Webhook configurations are no components.
             if (!object.gvk().group().equals(Types.VALIDATING_WEBHOOKS.gvk().group())) {
                 ComponentLabel.inherit(context.csv(), applied);

@@ -49,6 +49,7 @@ public final class UpstreamAdoption {
             DeploymentOverrides overrides,
             PendingWrites writes) {
         KubeObject live = context.cluster()
+                .builtIn
                 .deployments
                 .get(deployment)
                 .filter(found -> wasNeverApplied(found) && !found.isDeleting())
@@ -82,7 +83,8 @@ public final class UpstreamAdoption {
     /** Whether a CSV is upstream's package server, whose API jolm now serves. Repairing it would take the API back. */
     public static boolean isSuperseded(Cluster cluster, ClusterServiceVersion csv) {
         return UpstreamOlm.isPackageServer(csv)
-                && cluster.apiServices
+                && cluster.builtIn
+                        .apiServices
                         .get(Key.cluster(UpstreamOlm.PACKAGE_API))
                         .filter(UpstreamOlm::isServedByJolm)
                         .isPresent();
@@ -104,7 +106,8 @@ public final class UpstreamAdoption {
 
     /** Makes the fields that upstream wrote for a CSV ours, before such an object is first applied. */
     static void takeCsvFields(Cluster cluster, Writer writer, Resource desired) {
-        if (cluster.cached(desired.gvk(), desired.key())
+        if (cluster.caches
+                .find(desired.gvk(), desired.key())
                 .filter(UpstreamAdoption::wasNeverApplied)
                 .isPresent()) {
             ADOPTED_IN_FULL.stream()

@@ -1,6 +1,7 @@
 package dev.jolm.manager.metrics;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogConnectionState;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -18,18 +19,18 @@ import java.util.stream.Stream;
 final class Gauges {
     private Gauges() {}
 
-    static List<GaugeSnapshot> of(Cluster cluster) {
+    static List<GaugeSnapshot> of(OlmCaches olm, Leadership leadership) {
         List<ClusterServiceVersion> csvs =
-                cluster.csvs.all().stream().filter(csv -> !csv.isCopy()).toList();
+                olm.csvs.all().stream().filter(csv -> !csv.isCopy()).toList();
         return List.of(
                 gauge(
                         "jolm_leader",
                         "Whether this replica is the one that writes",
-                        Stream.of(flag(Labels.EMPTY, cluster.leadership().isLeading()))),
+                        Stream.of(flag(Labels.EMPTY, leadership.isLeading()))),
                 count("csv_count", "ClusterServiceVersions, without copies", csvs),
-                count("install_plan_count", "InstallPlans", cluster.plans.keys()),
-                count("subscription_count", "Subscriptions", cluster.subscriptions.keys()),
-                count("catalog_source_count", "CatalogSources", cluster.catalogSources.keys()),
+                count("install_plan_count", "InstallPlans", olm.plans.keys()),
+                count("subscription_count", "Subscriptions", olm.subscriptions.keys()),
+                count("catalog_source_count", "CatalogSources", olm.catalogSources.keys()),
                 gauge(
                         "csv_succeeded",
                         "Whether a CSV is in phase Succeeded",
@@ -48,11 +49,11 @@ final class Gauges {
                 gauge(
                         "jolm_operator_health",
                         "The health and reason of each Subscription's operator, as jolm list shows them",
-                        cluster.subscriptions.all().stream().map(subscription -> health(cluster, subscription))),
+                        olm.subscriptions.all().stream().map(subscription -> health(olm, subscription))),
                 gauge(
                         "catalogsource_ready",
                         "Whether a CatalogSource is READY",
-                        cluster.catalogSources.all().stream()
+                        olm.catalogSources.all().stream()
                                 .map(source ->
                                         flag(identity(source.key()), source.isIn(CatalogConnectionState.READY)))));
     }
@@ -61,12 +62,12 @@ final class Gauges {
         return Labels.of("namespace", key.namespace(), "name", key.name());
     }
 
-    private static GaugeDataPointSnapshot health(Cluster cluster, Subscription subscription) {
+    private static GaugeDataPointSnapshot health(OlmCaches olm, Subscription subscription) {
         List<ClusterServiceVersion> csvs = Stream.of(
                         subscription.status().currentCSV(),
                         subscription.status().installedCSV())
                 .distinct()
-                .flatMap(name -> cluster.csvs.get(subscription.namespace(), name).stream())
+                .flatMap(name -> olm.csvs.get(subscription.namespace(), name).stream())
                 .toList();
         OperatorHealth health = OperatorHealth.of(Optional.of(subscription), Optional.of(csvs));
         return flag(

@@ -3,7 +3,8 @@ package dev.jolm.manager.metrics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jolm.kube.control.WorkQueue;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CsvPhase;
 import dev.jolm.model.api.Subscription;
@@ -60,15 +61,17 @@ public final class Metrics implements WorkQueue.Observer {
     private final AtomicLong upgrades = new AtomicLong();
     private final ObjectCounter snapshots;
     private final ObjectCounter syncs;
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Leadership leadership;
 
-    public Metrics(Cluster cluster) {
-        this.cluster = cluster;
+    public Metrics(OlmCaches olm, Leadership leadership) {
+        this.olm = olm;
+        this.leadership = leadership;
         this.snapshots = new ObjectCounter(
-                "catalog_source_snapshots", "Times that a catalog's content was fetched", cluster.catalogSources);
-        this.syncs = new ObjectCounter(
-                "subscription_sync", "Times that a Subscription was reconciled", cluster.subscriptions);
-        cluster.csvs.onChange((before, after) -> {
+                "catalog_source_snapshots", "Times that a catalog's content was fetched", olm.catalogSources);
+        this.syncs =
+                new ObjectCounter("subscription_sync", "Times that a Subscription was reconciled", olm.subscriptions);
+        olm.csvs.onChange((before, after) -> {
             if (before != null
                     && after != null
                     && !after.isCopy()
@@ -114,7 +117,7 @@ public final class Metrics implements WorkQueue.Observer {
 
     /** Every series, in Prometheus's text format. */
     public String scrape() {
-        List<MetricSnapshot> all = new ArrayList<>(Gauges.of(cluster));
+        List<MetricSnapshot> all = new ArrayList<>(Gauges.of(olm, leadership));
         registry.scrape().forEach(all::add);
         all.addAll(List.of(snapshots.snapshot(), syncs.snapshot(), upgradeCount()));
         var text = new ByteArrayOutputStream();

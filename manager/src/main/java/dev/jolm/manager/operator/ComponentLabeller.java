@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -23,18 +26,22 @@ import java.util.stream.Stream;
 
 /** Spreads a CSV's component labels to its CRDs and to what it owns. Keys are CSVs as owner labels spell them. */
 public final class ComponentLabeller implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Writer writer;
     private final Components components;
     private final Function<Key, List<Resource>> ownedBy;
     private final Function<Key, List<ClusterServiceVersion>> labelledCsvs;
     private final Function<String, List<ClusterServiceVersion>> ownersOfCrd;
 
-    public ComponentLabeller(Cluster cluster) {
-        this.cluster = cluster;
-        this.components = new Components(cluster);
+    public ComponentLabeller(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, Writer writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.components = new Components(olm, rbac, builtIn);
         this.ownedBy = components.index(ComponentLabeller::owners);
-        this.labelledCsvs = cluster.csvs.index(ComponentLabeller::keyIfLabelled);
-        this.ownersOfCrd = cluster.csvs.index(csv -> csv.spec().ownedCrds().stream()
+        this.labelledCsvs = olm.csvs.index(ComponentLabeller::keyIfLabelled);
+        this.ownersOfCrd = olm.csvs.index(csv -> csv.spec().ownedCrds().stream()
                 .map(CsvSpec.CrdDescription::name)
                 .toList());
     }
@@ -52,12 +59,12 @@ public final class ComponentLabeller implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> before.generation() != after.generation()
                         || !before.labels().equals(after.labels()),
                 ComponentLabeller::keyIfLabelled);
         triggers.on(
-                cluster.crds,
+                builtIn.crds,
                 crd -> ownersOfCrd.apply(crd.name()).stream()
                         .filter(csv -> !ComponentLabel.on(csv).keySet().stream()
                                 .allMatch(label -> crd.label(label).isPresent()))
@@ -76,13 +83,13 @@ public final class ComponentLabeller implements Reconciler {
             Stream<KubeObject> crds = csv.spec().ownedCrds().stream()
                     .map(CsvSpec.CrdDescription::name)
                     .distinct()
-                    .flatMap(name -> cluster.crds.get(Key.cluster(name)).stream())
+                    .flatMap(name -> builtIn.crds.get(Key.cluster(name)).stream())
                     .filter(Components::isManaged);
             Map<String, String> labels = ComponentLabel.on(csv);
             Stream.<Resource>concat(crds, ownedBy.apply(owner).stream())
                     .filter(object ->
                             !object.isDeleting() && !object.labels().keySet().containsAll(labels.keySet()))
-                    .forEach(object -> cluster.writer().label(object, labels, List.of()));
+                    .forEach(object -> writer.label(object, labels, List.of()));
         }
         return Next.ON_CHANGE;
     }

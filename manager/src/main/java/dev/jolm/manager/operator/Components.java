@@ -2,7 +2,9 @@ package dev.jolm.manager.operator;
 
 import dev.jolm.kube.cache.Cache;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.Resource;
@@ -20,24 +22,23 @@ final class Components {
 
     private record Kind(Cache<?> cache, Predicate<Resource> counts) {}
 
-    Components(Cluster cluster) {
-        Stream<Kind> any = Stream.of(
-                        cluster.subscriptions, cluster.plans, cluster.operatorConditions, cluster.namespaces)
+    Components(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn) {
+        Stream<Kind> any = Stream.of(olm.subscriptions, olm.plans, olm.operatorConditions, builtIn.namespaces)
                 .map(cache -> new Kind(cache, object -> true));
         Stream<Kind> managed = Stream.of(
-                        cluster.deployments,
-                        cluster.services,
-                        cluster.secrets,
-                        cluster.configMaps,
-                        cluster.serviceAccounts,
-                        cluster.roles,
-                        cluster.roleBindings,
-                        cluster.clusterRoles,
-                        cluster.clusterRoleBindings,
-                        cluster.crds,
-                        cluster.apiServices)
+                        builtIn.deployments,
+                        builtIn.services,
+                        builtIn.secrets,
+                        builtIn.configMaps,
+                        rbac.serviceAccounts,
+                        rbac.roles,
+                        rbac.roleBindings,
+                        rbac.clusterRoles,
+                        rbac.clusterRoleBindings,
+                        builtIn.crds,
+                        builtIn.apiServices)
                 .map(cache -> new Kind(cache, Components::isManaged));
-        var originals = new Kind(cluster.csvs, object -> object instanceof ClusterServiceVersion csv && !csv.isCopy());
+        var originals = new Kind(olm.csvs, object -> object instanceof ClusterServiceVersion csv && !csv.isCopy());
         kinds = Stream.concat(Stream.concat(any, managed), Stream.of(originals)).toList();
     }
 

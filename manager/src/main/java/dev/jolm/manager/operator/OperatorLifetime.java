@@ -1,6 +1,7 @@
 package dev.jolm.manager.operator;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
@@ -14,7 +15,7 @@ import dev.jolm.planner.group.ComponentLabel;
 import java.util.List;
 
 /** Says for how long the components with a label need an Operator. */
-record OperatorLifetime(Cluster cluster, String label, List<Resource> components) {
+record OperatorLifetime(Caches caches, Kube kube, String label, List<Resource> components) {
     /** A name that was cut to fit a label has 63 characters, less any trailing punctuation. */
     private static final int SHORTEST_CUT_NAME = 60;
 
@@ -22,9 +23,9 @@ record OperatorLifetime(Cluster cluster, String label, List<Resource> components
     boolean shouldBegin() {
         return components.stream()
                 .filter(this::needsOperator)
-                .anyMatch(component -> cluster.apis()
+                .anyMatch(component -> caches.apis()
                         .find(component.gvk())
-                        .flatMap(type -> cluster.kube().get(type, component.key()))
+                        .flatMap(type -> kube.get(type, component.key()))
                         .filter(live -> !live.isDeleting() && live.label(label).isPresent())
                         .isPresent());
     }
@@ -69,7 +70,7 @@ record OperatorLifetime(Cluster cluster, String label, List<Resource> components
                 && !component.owners().isEmpty()
                 && component.owners().stream()
                         .allMatch(owner -> isCsv(owner)
-                                && cluster.cached(
+                                && caches.find(
                                                 ClusterServiceVersion.TYPE.gvk(),
                                                 new Key(component.namespace(), owner.name()))
                                         .isEmpty());

@@ -1,10 +1,15 @@
 package dev.jolm.manager.operator;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -24,17 +29,23 @@ public final class OperatorReconciler implements Reconciler {
     /** Marks the Operators that the manager deletes. Those that users made for their own labels stay. */
     private static final String GENERATED = Labels.JOLM_PREFIX + "generated";
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
     private final Components components;
     private final Function<String, List<Resource>> labelled;
     private final Function<String, List<Operator>> operatorsSelecting;
 
-    public OperatorReconciler(Cluster cluster) {
-        this.cluster = cluster;
-        this.components = new Components(cluster);
+    public OperatorReconciler(
+            OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, Caches caches, Kube kube, Writer writer) {
+        this.olm = olm;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
+        this.components = new Components(olm, rbac, builtIn);
         this.labelled = components.index(object -> ComponentLabel.on(object).keySet());
-        this.operatorsSelecting =
-                cluster.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
+        this.operatorsSelecting = olm.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
     }
 
     @Override
@@ -54,7 +65,7 @@ public final class OperatorReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.operators);
+        triggers.on(olm.operators);
         components.watch(
                 triggers,
                 object -> ComponentLabel.on(object).keySet().stream()
@@ -66,22 +77,22 @@ public final class OperatorReconciler implements Reconciler {
     public Next reconcile(Key key) {
         String label = ComponentLabel.forOperator(key.name());
         List<Resource> parts = labelled.apply(label);
-        var lifetime = new OperatorLifetime(cluster, label, parts);
-        Resource operator = cluster.operators.get(key).orElse(null);
+        var lifetime = new OperatorLifetime(caches, kube, label, parts);
+        Resource operator = olm.operators.get(key).orElse(null);
         if (operator == null) {
             if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldBegin()) {
                 return Next.ON_CHANGE;
             }
             ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
             made.withObject("/metadata/annotations").put(GENERATED, "true");
-            operator = cluster.writer().create(made);
+            operator = writer.create(made);
         } else if (isGenerated(operator) && lifetime.isOver()) {
-            cluster.writer().delete(operator);
+            writer.delete(operator);
             return Next.ON_CHANGE;
         } else if (lifetime.isOfSubscription()) {
-            cluster.writer().annotate(operator, Map.of(GENERATED, "true"), List.of());
+            writer.annotate(operator, Map.of(GENERATED, "true"), List.of());
         }
-        cluster.writer().status(operator, OperatorStatus.of(label, parts));
+        writer.status(operator, OperatorStatus.of(label, parts));
         return Next.ON_CHANGE;
     }
 

@@ -5,7 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -21,10 +22,12 @@ import java.util.stream.Stream;
 
 /** Puts a Subscription's component label on it, on its installed CSV and on its latest InstallPlan. */
 public final class SubscriptionLabeller implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Writer writer;
 
-    public SubscriptionLabeller(Cluster cluster) {
-        this.cluster = cluster;
+    public SubscriptionLabeller(OlmCaches olm, Writer writer) {
+        this.olm = olm;
+        this.writer = writer;
     }
 
     @Override
@@ -34,15 +37,15 @@ public final class SubscriptionLabeller implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.subscriptions);
+        triggers.on(olm.subscriptions);
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 SubscriptionLabeller::relabelled,
                 csv -> subscriptions(
                         csv,
                         subscription -> subscription.status().installedCSV().equals(csv.name())));
         triggers.on(
-                cluster.plans,
+                olm.plans,
                 SubscriptionLabeller::relabelled,
                 plan -> subscriptions(
                         plan,
@@ -52,18 +55,17 @@ public final class SubscriptionLabeller implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        cluster.subscriptions
+        olm.subscriptions
                 .get(key)
                 .filter(subscription -> !subscription.isDeleting() && ComponentLabel.isValid(label(subscription)))
                 .ifPresent(subscription -> {
-                    Optional<InstallPlan> plan = cluster.plans.get(key.namespace(), planName(subscription));
-                    Optional<ClusterServiceVersion> csv = cluster.csvs
+                    Optional<InstallPlan> plan = olm.plans.get(key.namespace(), planName(subscription));
+                    Optional<ClusterServiceVersion> csv = olm.csvs
                             .get(key.namespace(), subscription.status().installedCSV())
                             .filter(found -> !found.isCopy());
                     Stream.<Optional<? extends Resource>>of(Optional.of(subscription), csv, plan)
                             .flatMap(Optional::stream)
-                            .forEach(object ->
-                                    cluster.writer().label(object, Map.of(label(subscription), ""), List.of()));
+                            .forEach(object -> writer.label(object, Map.of(label(subscription), ""), List.of()));
                     plan.ifPresent(latest -> unlabelBefore(latest, label(subscription)));
                 });
         return Next.ON_CHANGE;
@@ -71,18 +73,18 @@ public final class SubscriptionLabeller implements Reconciler {
 
     /** A newer plan is about to be named in the Subscription's status, and keeps the label that it was made with. */
     private void unlabelBefore(InstallPlan latest, String label) {
-        Set<String> inUse = cluster.subscriptions.in(latest.namespace()).stream()
+        Set<String> inUse = olm.subscriptions.in(latest.namespace()).stream()
                 .filter(subscription -> label(subscription).equals(label))
                 .map(SubscriptionLabeller::planName)
                 .collect(toSet());
-        cluster.plans.in(latest.namespace()).stream()
+        olm.plans.in(latest.namespace()).stream()
                 .filter(plan -> !inUse.contains(plan.name())
                         && plan.spec().generation() <= latest.spec().generation())
-                .forEach(plan -> cluster.writer().label(plan, Map.of(), List.of(label)));
+                .forEach(plan -> writer.label(plan, Map.of(), List.of(label)));
     }
 
     private List<Key> subscriptions(Resource beside, Predicate<Subscription> concerned) {
-        return cluster.subscriptions.in(beside.namespace()).stream()
+        return olm.subscriptions.in(beside.namespace()).stream()
                 .filter(concerned)
                 .map(Resource::key)
                 .toList();

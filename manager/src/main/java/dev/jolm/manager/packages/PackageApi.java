@@ -1,9 +1,13 @@
 package dev.jolm.manager.packages;
 
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
@@ -15,6 +19,7 @@ import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +46,12 @@ public final class PackageApi implements AutoCloseable {
      * @throws InputException if the port is taken
      */
     public PackageApi(
-            Cluster cluster,
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            Kube kube,
+            Writer writer,
+            Leadership leadership,
+            Clock clock,
             PackageApiSettings settings,
             String namespace,
             Path scratch,
@@ -49,8 +59,8 @@ public final class PackageApi implements AutoCloseable {
             BundleStore store,
             List<Subresource> subresources) {
 
-        authenticator = new DelegatingAuthenticator(cluster.kube());
-        cache = new PackageManifestCache(cluster, catalogs, namespace, scratch);
+        authenticator = new DelegatingAuthenticator(kube);
+        cache = new PackageManifestCache(olm, catalogs, namespace, scratch);
         reader = new PackageReleasesReader(store);
         try {
             // Handshakes fail until the reconciler has loaded a certificate.
@@ -61,8 +71,8 @@ public final class PackageApi implements AutoCloseable {
                     .bind(settings.address())
                     .start(new PackageApiHandler(
                             authenticator,
-                            new DelegatingAuthorizer(cluster.kube()),
-                            new PackageManifestEndpoint(cache, reader, cluster::now),
+                            new DelegatingAuthorizer(kube),
+                            new PackageManifestEndpoint(cache, reader, clock::instant),
                             subresources));
         } catch (IOException e) {
             throw new InputException(
@@ -70,7 +80,8 @@ public final class PackageApi implements AutoCloseable {
                             + "; choose another with --package-api-port",
                     e);
         }
-        apiService = new PackageApiServiceReconciler(cluster, server, namespace, settings.besideApiServer());
+        apiService = new PackageApiServiceReconciler(
+                builtIn, kube, writer, leadership, clock, server, namespace, settings.besideApiServer());
     }
 
     public List<Reconciler> reconcilers() {

@@ -2,11 +2,14 @@ package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.certificate.ServingCertificate;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -15,6 +18,7 @@ import dev.jolm.model.Types;
 import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.tls.TlsContexts;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -40,15 +44,31 @@ final class PackageApiServiceReconciler implements Reconciler {
     /** Timers do not count the time in which a machine sleeps. */
     private static final Duration MAX_REQUEUE_DELAY = Duration.ofHours(12);
 
-    private final Cluster cluster;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
+    private final Writer writer;
+    private final Leadership leadership;
+    private final Clock clock;
     private final EmbeddedServer server;
     private final boolean besideApiServer;
     private final Key secret;
     private final List<String> hosts;
     private volatile Map<String, String> served = Map.of();
 
-    PackageApiServiceReconciler(Cluster cluster, EmbeddedServer server, String namespace, boolean besideApiServer) {
-        this.cluster = cluster;
+    PackageApiServiceReconciler(
+            BuiltInCaches builtIn,
+            Kube kube,
+            Writer writer,
+            Leadership leadership,
+            Clock clock,
+            EmbeddedServer server,
+            String namespace,
+            boolean besideApiServer) {
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
         this.server = server;
         this.besideApiServer = besideApiServer;
         this.secret = new Key(namespace, SERVICE + "-tls");
@@ -65,10 +85,10 @@ final class PackageApiServiceReconciler implements Reconciler {
         Set<Key> own = Set.of(secret, API_SERVICE, new Key(secret.namespace(), SERVICE));
         Function<Resource, Collection<Key>> concerned =
                 object -> own.contains(object.key()) ? List.of(secret) : List.of();
-        triggers.on(cluster.secrets, concerned);
-        triggers.on(cluster.services, concerned);
-        triggers.on(cluster.apiServices, concerned);
-        cluster.leadership().onChange(() -> triggers.wake(secret, "leadership"));
+        triggers.on(builtIn.secrets, concerned);
+        triggers.on(builtIn.services, concerned);
+        triggers.on(builtIn.apiServices, concerned);
+        leadership.onChange(() -> triggers.wake(secret, "leadership"));
         triggers.wake(secret, "start");
     }
 
@@ -79,9 +99,9 @@ final class PackageApiServiceReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Instant now = cluster.now();
-        boolean leading = cluster.leadership().isLeading();
-        Optional<CertificateRotation> certificates = cluster.secrets
+        Instant now = clock.instant();
+        boolean leading = leadership.isLeading();
+        Optional<CertificateRotation> certificates = builtIn.secrets
                 .get(secret)
                 .flatMap(found ->
                         CertificateRotation.read(Json.textMap(found.json().path("data")), hosts));
@@ -102,7 +122,7 @@ final class PackageApiServiceReconciler implements Reconciler {
 
     private void serve(CertificateRotation certificates, Instant now) {
         ServingCertificate certificate = certificates.serving(
-                cluster.apiServices
+                builtIn.apiServices
                         .get(API_SERVICE)
                         .map(found -> found.text("/spec/caBundle"))
                         .orElse(""),
@@ -121,7 +141,7 @@ final class PackageApiServiceReconciler implements Reconciler {
 
     private void store(CertificateRotation certificates) {
         ObjectNode object = Labels.managed(Types.SECRET.newObject(secret.namespace(), secret.name()));
-        cluster.writer().apply(object.set("data", Json.tree(certificates.data())));
+        writer.apply(object.set("data", Json.tree(certificates.data())));
     }
 
     private void register(String caBundle) {
@@ -130,7 +150,7 @@ final class PackageApiServiceReconciler implements Reconciler {
             return;
         }
         // One that leads elsewhere is another server's, such as upstream's before a take-over.
-        cluster.apiServices
+        builtIn.apiServices
                 .get(API_SERVICE)
                 .filter(found -> found.text("/spec/service/name").equals(SERVICE)
                         && found.text("/spec/service/namespace").equals(secret.namespace()))
@@ -138,14 +158,14 @@ final class PackageApiServiceReconciler implements Reconciler {
                 .ifPresent(found -> {
                     ObjectNode patch = Json.object();
                     patch.putObject("spec").put("caBundle", caBundle).putNull("insecureSkipTLSVerify");
-                    cluster.writer().patch(found, patch);
+                    writer.patch(found, patch);
                 });
     }
 
     private void routeToLoopback(String caBundle) {
         ObjectNode service = Labels.managed(Types.SERVICE.newObject(secret.namespace(), SERVICE));
         service.putObject("spec").put("type", "ExternalName").put("externalName", "localhost");
-        cluster.writer().apply(service);
+        writer.apply(service);
         ObjectNode apiService = Types.API_SERVICE.newObject("", API_SERVICE.name());
         apiService
                 .putObject("spec")
@@ -158,7 +178,7 @@ final class PackageApiServiceReconciler implements Reconciler {
                 .put("namespace", secret.namespace())
                 .put("name", SERVICE)
                 .put("port", server.address().getPort());
-        cluster.writer().apply(apiService);
+        writer.apply(apiService);
     }
 
     /** An APIService that nothing answers would keep every namespace from being deleted. */
@@ -166,7 +186,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     public void close() {
         try {
             if (besideApiServer && hasCertificate()) {
-                cluster.kube().delete(Types.API_SERVICE, API_SERVICE);
+                kube.delete(Types.API_SERVICE, API_SERVICE);
             }
         } catch (ApiException e) {
             LOG.debug("APIService {} stays: {}", API_SERVICE, e.getMessage());

@@ -75,7 +75,7 @@ final class CsvPreflight {
                     .filter(shipped -> shipped.name().equals(name))
                     .findFirst()
                     .or(() -> context.earlierSteps().crd(name))
-                    .or(() -> cluster.crds.get(Key.cluster(name)));
+                    .or(() -> cluster.builtIn.crds.get(Key.cluster(name)));
             if (crd.filter(found ->
                             Crd.of(found).serves(version) || !found.gvk().equals(Types.CRD.gvk()))
                     .isEmpty()) {
@@ -92,7 +92,7 @@ final class CsvPreflight {
     private void checkWorkloads() {
         var lineage = new Lineage(
                 csv,
-                Stream.concat(cluster.originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
+                Stream.concat(cluster.olm.originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
                         .toList(),
                 other -> false);
         var overrides = new DeploymentOverrides(planned.config(context.subscriptions()), Json.MAPPER.missingNode());
@@ -104,7 +104,7 @@ final class CsvPreflight {
 
     /** One that the bundle ships is checked with its other objects. */
     private void checkService(WebhookServer server) {
-        boolean known = cluster.services.get(server.service()).isPresent()
+        boolean known = cluster.builtIn.services.get(server.service()).isPresent()
                 || planned.otherObjects().stream()
                         .anyMatch(part ->
                                 part.type().equals(Types.SERVICE) && part.key().equals(server.service()));
@@ -125,7 +125,8 @@ final class CsvPreflight {
 
     private void checkDeployment(ObjectNode desired, Lineage lineage) {
         var object = new KubeObject(desired);
-        Optional<Resource> foreign = cluster.cached(object.gvk(), object.key())
+        Optional<Resource> foreign = cluster.caches
+                .find(object.gvk(), object.key())
                 .or(() -> cluster.kube().get(Types.DEPLOYMENT, object.key()))
                 .filter(live -> !lineage.mayTake(live));
         foreign.ifPresentOrElse(this::inTheWay, () -> dryRun(desired));
@@ -139,7 +140,7 @@ final class CsvPreflight {
 
     private boolean isServed(Gvk api) {
         try {
-            return cluster.apis().find(api).isPresent();
+            return cluster.caches.apis().find(api).isPresent();
         } catch (ApiException e) {
             if (e.isInvalid()) {
                 return false;

@@ -59,7 +59,7 @@ final class ObjectPreflight {
     }
 
     private void checkCrd() {
-        if (isBeingDeleted(cluster.crds.get(bundleObject.key()).orElse(null))) {
+        if (isBeingDeleted(cluster.builtIn.crds.get(bundleObject.key()).orElse(null))) {
             return;
         }
         CrdGate gate = context.objects().crds();

@@ -59,7 +59,7 @@ record PlanContext(
     }
 
     Applier applier() {
-        return new Applier(cluster, writer());
+        return new Applier(writer());
     }
 
     /** What an error of the API server means for the plan. A transient one is thrown again, and ends the attempt. */

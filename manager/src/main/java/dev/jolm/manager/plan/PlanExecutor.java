@@ -77,7 +77,7 @@ final class PlanExecutor {
 
     private void installCrd(PlannedRelease planned, BundleObject crd) {
         if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)
-                && cluster.crds.get(crd.key()).isEmpty()) {
+                && cluster.builtIn.crds.get(crd.key()).isEmpty()) {
             progress.mark(planned, crd, StepStatus.Unknown);
         }
         step(planned, crd, writer -> {
@@ -93,7 +93,8 @@ final class PlanExecutor {
     }
 
     private CrdOutcome carryOut(Writer writer, CrdOutcome foreseen, Map<String, String> labels) {
-        Predicate<RemovedFields> approved = new PlanPreconditions(cluster, context.plan())::approves;
+        Predicate<RemovedFields> approved =
+                new PlanPreconditions(cluster.olm, cluster.writer(), context.plan())::approves;
         CrdOutcome done = context.objects()
                 .crds()
                 .install(
@@ -129,17 +130,18 @@ final class PlanExecutor {
                                     sample.gvk() + " " + sample.name()
                                             + " is an instance of the operator's own API, and is not created"));
         }
-        if (cluster.csvs.get(planned.csv().key()).isEmpty()) {
+        if (cluster.olm.csvs.get(planned.csv().key()).isEmpty()) {
             progress.mark(planned, planned.csv(), StepStatus.Unknown);
         }
 
         step(planned, planned.csv(), writer -> {
             breakReplacesCycle(planned.release(), planned.csv().namespace());
             // The operator has come to this namespace itself, so a copy from elsewhere gives way.
-            cluster.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
+            cluster.olm.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
             return create(writer, planned.csv());
         });
-        ClusterServiceVersion csv = cluster.csvs
+        ClusterServiceVersion csv = cluster.olm
+                .csvs
                 .get(planned.csv().key())
                 .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
         for (BundleObject bundleObject : planned.otherObjects()) {
@@ -157,7 +159,7 @@ final class PlanExecutor {
 
     /** Before the CSV is created. The release that it replaces may name it in turn, which would make a cycle. */
     private void breakReplacesCycle(Release release, String namespace) {
-        List<ClusterServiceVersion> present = cluster.originals(namespace);
+        List<ClusterServiceVersion> present = cluster.olm.originals(namespace);
         if (present.stream().noneMatch(csv -> csv.name().equals(release.name()))
                 && present.stream().anyMatch(csv -> csv.name().equals(release.replaces()))) {
             present.stream()
@@ -169,7 +171,7 @@ final class PlanExecutor {
 
     /** Where the CSV to go back to is still being replaced, its successors give up. It then takes its objects back. */
     private void withdrawSuccessors(ClusterServiceVersion csv) {
-        List<ClusterServiceVersion> present = cluster.originals(csv.namespace());
+        List<ClusterServiceVersion> present = cluster.olm.originals(csv.namespace());
         Function<ClusterServiceVersion, Lineage> lineage = one -> new Lineage(one, present, other -> false);
         // The newest first, so that the chain has no gap at any moment.
         lineage.apply(csv).later().stream()
@@ -179,7 +181,8 @@ final class PlanExecutor {
     }
 
     private StepStatus create(Writer writer, Resource object) {
-        if (cluster.cached(object.gvk(), object.key())
+        if (cluster.caches
+                .find(object.gvk(), object.key())
                 .filter(live -> live.label(Labels.COPIED_FROM).isEmpty())
                 .isPresent()) {
             return StepStatus.Present;
@@ -211,7 +214,7 @@ final class PlanExecutor {
 
     private void observe(PlannedRelease planned, BundleObject crd) {
         if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)) {
-            cluster.crds.get(crd.key()).ifPresent(live -> {
+            cluster.builtIn.crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
                 if (names.path("status").asText().equals("False")) {
                     throw new PlanStoppedException(new Finding(

@@ -1,7 +1,8 @@
 package dev.jolm.manager.plan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
@@ -13,12 +14,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Whether an InstallPlan may run, by its own spec and by its Subscriptions as they are now. */
-record PlanPreconditions(Cluster cluster, InstallPlan plan) {
+record PlanPreconditions(OlmCaches olm, Writer writer, InstallPlan plan) {
 
     /** The Subscriptions that the plan is for. */
     List<Subscription> subscriptions() {
         return plan.owners().stream()
-                .flatMap(owner -> cluster
+                .flatMap(owner -> olm
                         .subscriptions
                         .get(plan.namespace(), owner.name())
                         .filter(found -> found.uid().equals(owner.uid()))
@@ -28,12 +29,12 @@ record PlanPreconditions(Cluster cluster, InstallPlan plan) {
 
     /** Whether the pins, holds and reviews are still those under which the plan was judged. */
     boolean termsHold() {
-        return Terms.hold(plan, cluster.subscriptions.in(plan.namespace()));
+        return Terms.hold(plan, olm.subscriptions.in(plan.namespace()));
     }
 
     /** Whether it has not started, and the Subscriptions no longer ask for what it installs. */
     boolean isUnwanted() {
-        List<Subscription> all = cluster.subscriptions.in(plan.namespace());
+        List<Subscription> all = olm.subscriptions.in(plan.namespace());
         return plan.status().startTime().isEmpty()
                 && (subscriptions().stream().allMatch(Resource::isDeleting)
                         || Steps.releases(plan.status()).stream()
@@ -76,6 +77,6 @@ record PlanPreconditions(Cluster cluster, InstallPlan plan) {
                 () -> patch.withObject("/metadata/annotations")
                         .putNull(RemovedFields.FIELDS_ANNOTATION)
                         .putNull(RemovedFields.MESSAGE_ANNOTATION));
-        return InstallPlan.of(cluster.writer().patch(plan, patch).json());
+        return InstallPlan.of(writer.patch(plan, patch).json());
     }
 }

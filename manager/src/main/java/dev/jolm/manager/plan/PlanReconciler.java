@@ -49,7 +49,7 @@ public final class PlanReconciler implements Reconciler {
         this.objects = objects;
         this.preflight = preflight;
         this.metrics = metrics;
-        this.planTriggers = new PlanTriggers(cluster, store);
+        this.planTriggers = new PlanTriggers(cluster.olm, cluster.rbac, cluster.builtIn, store);
     }
 
     @Override
@@ -75,7 +75,8 @@ public final class PlanReconciler implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         planTriggers.forgetUnlessStalled(key);
-        return cluster.plans
+        return cluster.olm
+                .plans
                 .get(key)
                 .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
                 .map(this::advance)
@@ -91,20 +92,20 @@ public final class PlanReconciler implements Reconciler {
 
     private Next advance(InstallPlan plan) {
         var progress = new StepProgress(plan);
-        GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.groups.in(plan.namespace()));
+        GroupChoice choice = GroupChoice.of(plan.namespace(), cluster.olm.groups.in(plan.namespace()));
         if (choice instanceof GroupChoice.Unusable unusable) {
             return unusable.reason().equals(GroupChoice.NOT_READY)
                     ? Next.ON_CHANGE
                     : report(
                             plan,
-                            new PlanStatuses(plan, progress, null, cluster.now())
+                            new PlanStatuses(plan, progress, null, cluster.clock.instant())
                                     .held(
                                             unusable.message(),
                                             preconditions(plan).isApproved(),
                                             false));
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
-        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.now());
+        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.clock.instant());
         if (preconditions(plan).isUnwanted()) {
             return holdUnwanted(plan, statuses);
         }
@@ -145,7 +146,8 @@ public final class PlanReconciler implements Reconciler {
         return plan.status().plan().stream()
                 .filter(step -> step.hasStatus(StepStatus.Unknown)
                         && step.resource().kind().equals(Types.CRD.kind()))
-                .flatMap(step -> cluster.crds.get(Key.cluster(step.resource().name())).stream())
+                .flatMap(step ->
+                        cluster.builtIn.crds.get(Key.cluster(step.resource().name())).stream())
                 .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())
                 .flatMap(crd -> StorageMigration.of(crd).map(migration -> migration.describe(crd)).stream())
                 .distinct()
@@ -234,16 +236,16 @@ public final class PlanReconciler implements Reconciler {
     }
 
     private Next retryAfter(Optional<Instant> waitingSince) {
-        Duration waited = Duration.between(waitingSince.orElse(cluster.now()), cluster.now());
+        Duration waited = Duration.between(waitingSince.orElse(cluster.clock.instant()), cluster.clock.instant());
         return Next.after(RETRY.delayAfter(waited));
     }
 
     /** This very plan as it is now, unless it has been deleted. */
     private Optional<InstallPlan> cached(InstallPlan plan) {
-        return cluster.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
+        return cluster.olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }
 
     private PlanPreconditions preconditions(InstallPlan plan) {
-        return new PlanPreconditions(cluster, plan);
+        return new PlanPreconditions(cluster.olm, cluster.writer(), plan);
     }
 }

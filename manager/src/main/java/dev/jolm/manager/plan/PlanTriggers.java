@@ -3,7 +3,9 @@ package dev.jolm.manager.plan;
 import dev.jolm.kube.cache.Cache;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Crd;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -20,51 +22,55 @@ import java.util.function.Predicate;
 
 /** Decides which changes wake which InstallPlans. A stalled one also wakes when what it waits for changes. */
 final class PlanTriggers {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
     private final BundleStore store;
     private final Function<Boolean, List<InstallPlan>> byStalled;
     // Each plan is attempted after a start, which fills this again.
     private final Map<Key, List<Finding>> lastFindings = new ConcurrentHashMap<>();
 
-    PlanTriggers(Cluster cluster, BundleStore store) {
-        this.cluster = cluster;
+    PlanTriggers(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, BundleStore store) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
         this.store = store;
-        this.byStalled = cluster.plans.index(plan -> List.of(isStalled(plan)));
+        this.byStalled = olm.plans.index(plan -> List.of(isStalled(plan)));
     }
 
     void watch(Triggers triggers) {
         triggers.on(
-                cluster.plans,
+                olm.plans,
                 (before, after) -> before.generation() != after.generation()
                         || !before.annotations().equals(after.annotations())
                         || !before.owners().equals(after.owners())
                         || Steps.releases(before.status()).isEmpty()
                         || (isWaiting(after) && !isWaiting(before)),
                 plan -> List.of(plan.key()));
-        triggers.on(cluster.groups, group -> cluster.plans.keysIn(group.namespace()));
+        triggers.on(olm.groups, group -> olm.plans.keysIn(group.namespace()));
         triggers.on(
-                cluster.subscriptions,
+                olm.subscriptions,
                 (before, after) -> before.generation() != after.generation()
                         || !before.annotations().equals(after.annotations()),
-                subscription -> cluster.plans.keysIn(subscription.namespace()));
-        triggers.on(cluster.groups, group -> stalled(plan -> awaits(plan, Finding.Awaited.operatorGroup(group.key()))));
-        store.onCatalogChange(catalog -> cluster.plans.all().stream()
+                subscription -> olm.plans.keysIn(subscription.namespace()));
+        triggers.on(olm.groups, group -> stalled(plan -> awaits(plan, Finding.Awaited.operatorGroup(group.key()))));
+        store.onCatalogChange(catalog -> olm.plans.all().stream()
                 .filter(plan ->
                         !plan.isComplete() && plan.status().catalogSources().contains(catalog.name()))
                 .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
         triggers.on(
-                cluster.crds,
+                builtIn.crds,
                 crd -> stalled(plan -> mentions(plan, crd.name())
                         || awaits(plan, Finding.Awaited.apiGroup(Crd.of(crd).group()))));
         for (Cache<KubeObject> cache :
-                List.of(cluster.roles, cluster.roleBindings, cluster.clusterRoles, cluster.clusterRoleBindings)) {
+                List.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)) {
             triggers.on(
                     cache,
-                    rbac -> stalled(plan ->
-                            (rbac.namespace().isEmpty() || rbac.namespace().equals(plan.namespace()))
-                                    && (mentions(plan, rbac.name())
-                                            || (plan.status().attenuatedServiceAccountRef() != null
-                                                    && !Ownership.isFromBundle(rbac)))));
+                    rbacObject -> stalled(plan -> (rbacObject.namespace().isEmpty()
+                                    || rbacObject.namespace().equals(plan.namespace()))
+                            && (mentions(plan, rbacObject.name())
+                                    || (plan.status().attenuatedServiceAccountRef() != null
+                                            && !Ownership.isFromBundle(rbacObject)))));
         }
     }
 
@@ -73,7 +79,7 @@ final class PlanTriggers {
     }
 
     void forgetUnlessStalled(Key plan) {
-        if (cluster.plans.get(plan).filter(PlanTriggers::isStalled).isEmpty()) {
+        if (olm.plans.get(plan).filter(PlanTriggers::isStalled).isEmpty()) {
             lastFindings.remove(plan);
         }
     }

@@ -92,7 +92,7 @@ public final class Preflight {
                 .forEach(check::add));
         StepProgress progress = context.progress();
         if (progress.isDue(planned, planned.csv())
-                && cluster.csvs.get(planned.csv().key()).isEmpty()) {
+                && cluster.olm.csvs.get(planned.csv().key()).isEmpty()) {
             checks.add(check -> new CsvPreflight(context, members, planned, check).run());
         }
         planned.bundle().bundleObjects().stream()

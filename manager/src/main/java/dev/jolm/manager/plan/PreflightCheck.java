@@ -44,6 +44,7 @@ final class PreflightCheck {
             request.run();
         } catch (ApiException e) {
             boolean namespaceAbsent = context.cluster()
+                    .builtIn
                     .namespaces
                     .get(Key.cluster(context.group().namespace()))
                     .isEmpty();

@@ -56,7 +56,7 @@ public final class BundleJobs {
     public BundleJobs(Nodes nodes) {
         this.nodes = nodes;
         this.cluster = nodes.cluster;
-        cluster.catalogPods.onChange((before, after) -> {
+        cluster.builtIn.catalogPods.onChange((before, after) -> {
             synchronized (podChanges) {
                 podChanges.notifyAll();
             }

@@ -68,9 +68,9 @@ public final class CatalogPods {
                 .filter(owner -> owner.kind().equals(CatalogSource.TYPE.kind()))
                 .map(owner -> new Key(object.namespace(), owner.name()))
                 .toList();
-        triggers.on(cluster.catalogPods, sources);
-        triggers.on(cluster.services, sources);
-        cluster.onNewCache(cache -> {
+        triggers.on(cluster.builtIn.catalogPods, sources);
+        triggers.on(cluster.builtIn.services, sources);
+        cluster.caches.onNewCache(cache -> {
             if (cache.type().equals(Nodes.NETWORK_POLICY)) {
                 triggers.on(cache, sources);
             }
@@ -233,7 +233,7 @@ public final class CatalogPods {
     /** A node waits up to five minutes before it tries a pull again, also with new secrets. */
     private boolean isSpent(ImagePod pod, Demand demand) {
         return pod.isDead()
-                ? pod.created().plus(SHORTEST_LIFE).isBefore(cluster.now())
+                ? pod.created().plus(SHORTEST_LIFE).isBefore(cluster.clock.instant())
                 : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(demand.secrets));
     }
 

@@ -39,13 +39,15 @@ final class CatalogService {
 
     /** Upstream's Service of this source is taken over. Anyone else's is left alone. */
     void apply() {
-        if (cluster.watching(Nodes.NETWORK_POLICY)
+        if (cluster.caches
+                .watching(Nodes.NETWORK_POLICY)
                 .get(policyKey())
                 .map(this::isOwned)
                 .orElse(true)) {
             nodes.applyIfAllowed(source, Nodes.networkPolicy(source, policyKey().name(), selector(source)));
         }
-        if (cluster.services
+        if (cluster.builtIn
+                .services
                 .get(key())
                 .or(() -> cluster.kube().get(Types.SERVICE, key()))
                 .map(live -> isOwned(live) && !live.isDeleting())
@@ -56,7 +58,8 @@ final class CatalogService {
 
     /** The Service, if jolm keeps one. */
     Optional<KubeObject> live() {
-        return cluster.services
+        return cluster.builtIn
+                .services
                 .get(key())
                 .filter(live -> isOwned(live) && live.label(Labels.CATALOG).isPresent());
     }

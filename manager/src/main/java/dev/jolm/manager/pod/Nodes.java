@@ -47,7 +47,7 @@ public final class Nodes {
     public Nodes(Cluster cluster, Tenancy tenancy) {
         this.cluster = cluster;
         this.tenancy = tenancy;
-        this.troubles = new Troubles(cluster);
+        this.troubles = new Troubles(cluster.kube(), cluster.clock);
     }
 
     /** Notes that the manager could pull an image by itself. */
@@ -60,7 +60,7 @@ public final class Nodes {
         return helper().isPresent()
                 && switch (PullFailure.of(failure)) {
                     case REFUSED, UNTRUSTED -> true;
-                    case UNREACHABLE -> !outages.isPassing(image.registry(), cluster.now());
+                    case UNREACHABLE -> !outages.isPassing(image.registry(), cluster.clock.instant());
                     case MISSING -> source.runsAsPod();
                     case OTHER -> false;
                 };
@@ -79,14 +79,15 @@ public final class Nodes {
     }
 
     PodSpecs specs(CatalogSource source) {
-        Resource namespace = cluster.namespaces
+        Resource namespace = cluster.builtIn
+                .namespaces
                 .get(Key.cluster(source.namespace()))
                 .orElseThrow(() -> ApiException.conflict("namespace " + source.namespace() + " is not known yet"));
         return new PodSpecs(source, namespace, tenancy.isGlobal(source.key()));
     }
 
     List<ImagePod> podsOf(Resource owner) {
-        return cluster.catalogPods.in(owner.namespace()).stream()
+        return cluster.builtIn.catalogPods.in(owner.namespace()).stream()
                 .filter(pod -> pod.owners().stream()
                         .anyMatch(reference -> reference.uid().equals(owner.uid())))
                 .map(ImagePod::of)

@@ -2,8 +2,8 @@ package dev.jolm.manager.pod;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.Selection;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.Labels;
@@ -16,6 +16,7 @@ import dev.jolm.planner.diagnosis.Denial;
 import dev.jolm.planner.diagnosis.Evidence;
 import dev.jolm.planner.diagnosis.Workload;
 import dev.jolm.registry.RegistryException;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,10 +30,12 @@ final class Troubles implements Evidence {
     private static final int UNUSABLE_INPUT = 2;
     private static final String CONFIG = "spec.grpcPodConfig";
 
-    private final Cluster cluster;
+    private final Kube kube;
+    private final Clock clock;
 
-    Troubles(Cluster cluster) {
-        this.cluster = cluster;
+    Troubles(Kube kube, Clock clock) {
+        this.kube = kube;
+        this.clock = clock;
     }
 
     /** Empty while it may be merely starting. */
@@ -108,7 +111,7 @@ final class Troubles implements Evidence {
     }
 
     Optional<String> noNode() {
-        return cluster.kube().list(NODE, Selection.ALL.onlyMetadata()).isEmpty()
+        return kube.list(NODE, Selection.ALL.onlyMetadata()).isEmpty()
                 ? Optional.of("the pod cannot run, as this cluster has no node, and a sandbox runs no containers;"
                         + " use a real cluster, or an image that the manager can read by itself")
                 : Optional.empty();
@@ -116,12 +119,12 @@ final class Troubles implements Evidence {
 
     @Override
     public Instant now() {
-        return cluster.now();
+        return clock.instant();
     }
 
     @Override
     public List<KubeObject> events(Resource pod) {
-        return cluster.kube().list(Types.EVENT, Selection.about(pod));
+        return kube.list(Types.EVENT, Selection.about(pod));
     }
 
     /** Logs are searched for denied requests, and these pods have no token to make any with. */

@@ -6,9 +6,13 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.bundle.InstallDecision;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.group.TargetRbac;
 import dev.jolm.manager.install.Rejection;
@@ -61,7 +65,11 @@ final class ObjectChangeCollector {
             Types.API_SERVICE,
             OperatorCondition.TYPE);
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
     private final BundleObjectInstaller bundleObjects;
     private final List<CrdOutcome> decided;
     private final TargetRbac targetRbac;
@@ -74,7 +82,11 @@ final class ObjectChangeCollector {
     private final Set<String> seen = new HashSet<>();
 
     ObjectChangeCollector(
-            Cluster cluster,
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
             BundleObjectInstaller bundleObjects,
             List<CrdOutcome> decided,
             TargetRbac targetRbac,
@@ -82,7 +94,11 @@ final class ObjectChangeCollector {
             OperatorGroup group,
             JsonNode proxy,
             PreviewService.Viewer viewer) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
         this.bundleObjects = bundleObjects;
         this.decided = decided;
         this.targetRbac = targetRbac;
@@ -122,8 +138,7 @@ final class ObjectChangeCollector {
 
     /** Adds the OperatorGroup's ClusterRoles, as they are once these CSVs have joined it. */
     void addGroup(List<ClusterServiceVersion> joining) {
-        List<ClusterServiceVersion> members = Stream.concat(
-                        cluster.originals(group.namespace()).stream(), joining.stream())
+        List<ClusterServiceVersion> members = Stream.concat(olm.originals(group.namespace()).stream(), joining.stream())
                 .toList();
         GroupRoles.of(group, members).forEach(role -> writeGenerated(new KubeObject(role)));
     }
@@ -131,11 +146,11 @@ final class ObjectChangeCollector {
     /** Certificates are left blank. */
     private RenderConfig renderConfig(DeploymentOverrides overrides, Optional<RunningRelease> running) {
         List<KubeObject> webhooks = running.stream()
-                .flatMap(old -> Stream.of(cluster.validatingWebhooks, cluster.mutatingWebhooks)
+                .flatMap(old -> Stream.of(builtIn.validatingWebhooks, builtIn.mutatingWebhooks)
                         .flatMap(cache -> cache.all().stream())
                         .filter(live -> Lineage.owns(old.csv(), live)))
                 .toList();
-        return new RenderConfig(overrides, Map.of(), cluster::cached, webhooks);
+        return new RenderConfig(overrides, Map.of(), caches::find, webhooks);
     }
 
     /** Skips what a later release writes too. Returns the objects that go with the release. */
@@ -233,14 +248,14 @@ final class ObjectChangeCollector {
     private void addConversions(ClusterServiceVersion csv) {
         ConversionWebhookRenderer.crds(csv).stream()
                 .filter(name -> crds.stream().noneMatch(listed -> listed.name().equals(name)))
-                .flatMap(name -> cluster.crds.get(Key.cluster(name)).stream())
+                .flatMap(name -> builtIn.crds.get(Key.cluster(name)).stream())
                 .filter(live -> !Crd.of(live).hasWebhook())
                 .forEach(live -> crds.add(CrdChange.converted(live)));
     }
 
     /** There are four ClusterRoles for each API, so RBAC that the caches show as current costs no request. */
     private void writeGenerated(Resource desired) {
-        Optional<Resource> live = cluster.cached(desired.gvk(), desired.key());
+        Optional<Resource> live = caches.find(desired.gvk(), desired.key());
         if (live.isEmpty()) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, desired));
             return;
@@ -259,7 +274,7 @@ final class ObjectChangeCollector {
 
     /** Discovery tells everyone a CRD's versions and fields, so only its diff is held back. */
     private void writeCrd(Resource crd, ObjectNode desired) {
-        Optional<KubeObject> live = cluster.kube().get(Types.CRD, crd.key());
+        Optional<KubeObject> live = kube.get(Types.CRD, crd.key());
         if (live.isEmpty()) {
             crds.add(CrdChange.created(crd));
             return;
@@ -272,10 +287,10 @@ final class ObjectChangeCollector {
 
     private void write(ObjectNode desired, Set<String> inherited) {
         var object = new KubeObject(desired);
-        ApiType type = cluster.apis()
+        ApiType type = caches.apis()
                 .find(object.gvk())
                 .orElseThrow(() -> ApiException.conflict("the cluster no longer serves " + object.gvk()));
-        Optional<KubeObject> live = cluster.kube().get(type, object.key());
+        Optional<KubeObject> live = kube.get(type, object.key());
         if (live.isEmpty()) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, object));
         } else if (!viewer.mayGet(type, object.key())) {
@@ -292,7 +307,7 @@ final class ObjectChangeCollector {
     private Resource outcome(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
         try {
-            return cluster.writer().foresee(desired);
+            return writer.foresee(desired);
         } catch (ApiException e) {
             if (Rejection.isTransient(e)) {
                 throw e;
@@ -304,7 +319,7 @@ final class ObjectChangeCollector {
     private void remove(RunningRelease old, RenderConfig config, Set<String> staying) {
         old.objects().stream()
                 .filter(object -> !staying.contains(object.describe()))
-                .flatMap(object -> cluster.cached(object.gvk(), object.key()).stream())
+                .flatMap(object -> caches.find(object.gvk(), object.key()).stream())
                 .filter(live -> Ownership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
                 .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
         Stream.concat(
@@ -314,8 +329,8 @@ final class ObjectChangeCollector {
                                                 .existing(Labels.ownerKey(
                                                         old.csv().key()))
                                                 .stream())
-                                .filter(object -> cluster.cached(object.gvk(), object.key())
-                                        .isPresent()),
+                                .filter(object ->
+                                        caches.find(object.gvk(), object.key()).isPresent()),
                         copies(old.csv()).stream())
                 .filter(object -> !staying.contains(object.describe()))
                 .forEach(object -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, object)));

@@ -2,10 +2,15 @@ package dev.jolm.manager.preview;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleObjectInstaller;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.copy.Copies;
 import dev.jolm.manager.crd.CrdOutcome;
 import dev.jolm.manager.csv.ClusterProxy;
@@ -28,6 +33,7 @@ import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.preview.ChangePreview;
 import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.PreviewRequest;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -36,7 +42,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers requests for a preview. Throws {@link InputException} for one that makes no sense. */
 public final class PreviewService {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
+    private final Clock clock;
     private final BundleStore store;
     private final BundleObjectInstaller objects;
     private final Courses courses;
@@ -45,14 +57,26 @@ public final class PreviewService {
     private final Set<String> protectedCopyNamespaces;
 
     public PreviewService(
-            Cluster cluster,
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
+            Clock clock,
             BundleStore store,
             BundleObjectInstaller objects,
             Courses courses,
             Preflight preflight,
             TargetRbac targetRbac,
             Set<String> protectedCopyNamespaces) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
+        this.clock = clock;
         this.store = store;
         this.objects = objects;
         this.courses = courses;
@@ -87,8 +111,7 @@ public final class PreviewService {
     }
 
     private Course waiting(Key key) {
-        InstallPlan plan = cluster.kube()
-                .get(InstallPlan.TYPE, key)
+        InstallPlan plan = kube.get(InstallPlan.TYPE, key)
                 .map(found -> InstallPlan.of(found.json()))
                 .orElseThrow(() -> new InputException(
                         "InstallPlan " + key + " does not exist; a newer plan may have taken its place"));
@@ -130,7 +153,7 @@ public final class PreviewService {
         crds.stream()
                 .flatMap(crd -> crd.objections().stream())
                 .forEach(objection -> notes.add(new Remark(objection.reason().name(), objection.message())));
-        if (cluster.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
+        if (builtIn.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
             notes.add(
                     new Remark(
                             "NamespaceAbsent",
@@ -143,21 +166,25 @@ public final class PreviewService {
                     "This takes " + course.steps().size()
                             + " InstallPlans. Each is checked again when its turn comes."));
         }
-        JsonNode proxy = ClusterProxy.read(cluster);
+        JsonNode proxy = ClusterProxy.read(builtIn, kube);
         if (!proxy.isEmpty()) {
             notes.add(
                     new Remark(
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
-        return new ReleaseComparison(cluster, store, group, course.steps(), plans, checked)
+        return new ReleaseComparison(olm, rbac, store, group, course.steps(), plans, checked)
                 .preview(
                         new ObjectChangeCollector(
-                                cluster,
+                                olm,
+                                builtIn,
+                                caches,
+                                kube,
+                                writer,
                                 objects,
                                 crds,
                                 targetRbac,
-                                Copies.rules(cluster, protectedCopyNamespaces),
+                                Copies.rules(olm, protectedCopyNamespaces),
                                 group,
                                 proxy,
                                 viewer),
@@ -167,7 +194,7 @@ public final class PreviewService {
     }
 
     private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode wouldBe) {
-        List<OperatorGroup> existing = cluster.groups.in(namespace);
+        List<OperatorGroup> existing = olm.groups.in(namespace);
         if (wouldBe == null || !existing.isEmpty()) {
             return existing;
         }
@@ -176,9 +203,9 @@ public final class PreviewService {
         OperatorGroup.Status status = GroupStatus.of(
                 group,
                 List.of(group),
-                cluster.serviceAccounts.get(namespace, group.spec().serviceAccountName()),
-                cluster.namespaces::all,
-                cluster.now());
+                rbac.serviceAccounts.get(namespace, group.spec().serviceAccountName()),
+                builtIn.namespaces::all,
+                clock.instant());
         return List.of(OperatorGroup.of(object.set("status", Json.tree(status))));
     }
 

@@ -3,7 +3,8 @@ package dev.jolm.manager.preview;
 import static java.util.Comparator.comparing;
 
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
@@ -35,7 +36,8 @@ import java.util.stream.Stream;
 
 /** Follows releases, plan after plan, and sets where they lead against what runs now. */
 final class ReleaseComparison {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
     private final BundleStore store;
     private final OperatorGroup group;
     private final List<OperatorChange> operators = new ArrayList<>();
@@ -52,13 +54,15 @@ final class ReleaseComparison {
 
     /** @param checked the preflight of each step, up to the first that fails */
     ReleaseComparison(
-            Cluster cluster,
+            OlmCaches olm,
+            RbacCaches rbac,
             BundleStore store,
             OperatorGroup group,
             List<Course.Step> steps,
             List<Preflight.RenderedPlan> rendered,
             List<PreflightResult> checked) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.rbac = rbac;
         this.store = store;
         this.group = group;
         for (int step = 0; step < steps.size(); step++) {
@@ -94,7 +98,7 @@ final class ReleaseComparison {
         PackageChange last = byPackage.get(release.bundle().packageName());
         Optional<RunningRelease> from = last != null
                 ? last.from
-                : cluster.csvs
+                : olm.csvs
                         .get(group.namespace(), release.replaces())
                         .filter(csv -> !csv.isCopy())
                         .map(csv -> RunningRelease.of(csv, store));
@@ -167,9 +171,8 @@ final class ReleaseComparison {
         List<Permission> gained = new ArrayList<>();
         List<Permission> lost = new ArrayList<>();
         byPackage.forEach((name, change) -> {
-            EffectivePermissions before = change.from
-                    .map(old -> old.permissions(group, cluster::roles))
-                    .orElse(EffectivePermissions.NONE);
+            EffectivePermissions before =
+                    change.from.map(old -> old.permissions(group, rbac::roles)).orElse(EffectivePermissions.NONE);
             change.held.beyond(before).forEach(line -> gained.add(attributed(line, name)));
             before.beyond(permissions(change.to())).forEach(line -> lost.add(attributed(line, name)));
         });
@@ -187,7 +190,7 @@ final class ReleaseComparison {
     }
 
     private EffectivePermissions permissions(PlannedRelease planned) {
-        return EffectivePermissions.of(planned.bundle(), group, cluster::roles);
+        return EffectivePermissions.of(planned.bundle(), group, rbac::roles);
     }
 
     private static Remark partlyKnown(RunningRelease old) {

@@ -1,9 +1,12 @@
 package dev.jolm.manager.rbac;
 
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -19,14 +22,20 @@ import java.util.stream.Stream;
 
 /** Keeps the users' ClusterRoles for each API that a Succeeded CSV provides. Keys are the stems of their names. */
 public final class ApiRolesReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final Caches caches;
+    private final Writer writer;
     private final Tenancy tenancy;
     private final Function<Key, List<ClusterServiceVersion>> providers;
 
-    public ApiRolesReconciler(Cluster cluster, Tenancy tenancy) {
+    public ApiRolesReconciler(OlmCaches olm, RbacCaches rbac, Caches caches, Writer writer, Tenancy tenancy) {
         this.tenancy = tenancy;
-        this.cluster = cluster;
-        this.providers = cluster.csvs.index(ApiRolesReconciler::stems);
+        this.olm = olm;
+        this.rbac = rbac;
+        this.caches = caches;
+        this.writer = writer;
+        this.providers = olm.csvs.index(ApiRolesReconciler::stems);
     }
 
     @Override
@@ -42,9 +51,9 @@ public final class ApiRolesReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, ApiRolesReconciler::stems);
+        triggers.on(olm.csvs, ApiRolesReconciler::stems);
         triggers.on(
-                cluster.clusterRoles,
+                rbac.clusterRoles,
                 role -> Stream.of(Key.cluster(ApiRoles.stem(role.name())))
                         .filter(stem -> !providers.apply(stem).isEmpty())
                         .toList());
@@ -58,11 +67,11 @@ public final class ApiRolesReconciler implements Reconciler {
                 .distinct()
                 .toList();
         Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
-        apis.forEach(api -> cluster.cached(api.definedBy().gvk(), Key.cluster(api.definition()))
+        apis.forEach(api -> caches.find(api.definedBy().gvk(), Key.cluster(api.definition()))
                 .filter(found -> !found.isDeleting() && mayOpen(stem, api))
                 .ifPresent(found -> definitions.put(api, found)));
         if (!definitions.isEmpty()) {
-            ApiRoles.of(stem.name(), definitions).forEach(cluster.writer()::apply);
+            ApiRoles.of(stem.name(), definitions).forEach(writer::apply);
         }
         return definitions.size() == apis.size() ? Next.ON_CHANGE : Next.BACK_OFF;
     }

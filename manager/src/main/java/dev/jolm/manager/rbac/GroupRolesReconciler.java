@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -21,12 +23,16 @@ import java.util.function.Function;
  * those of a group that went while the manager was down are found without a finalizer.
  */
 public final class GroupRolesReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final Writer writer;
     private final Function<Key, List<KubeObject>> rolesOf;
 
-    public GroupRolesReconciler(Cluster cluster) {
-        this.cluster = cluster;
-        this.rolesOf = cluster.clusterRoles.index(GroupRolesReconciler::owner);
+    public GroupRolesReconciler(OlmCaches olm, RbacCaches rbac, Writer writer) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.writer = writer;
+        this.rolesOf = rbac.clusterRoles.index(GroupRolesReconciler::owner);
     }
 
     @Override
@@ -46,36 +52,35 @@ public final class GroupRolesReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.groups, group -> List.of(Labels.ownerKey(group.key())));
+        triggers.on(olm.groups, group -> List.of(Labels.ownerKey(group.key())));
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> before.generation() != after.generation(),
-                csv -> cluster.groups.keysIn(csv.namespace()).stream()
+                csv -> olm.groups.keysIn(csv.namespace()).stream()
                         .map(Labels::ownerKey)
                         .toList());
-        triggers.on(cluster.clusterRoles, GroupRolesReconciler::owner);
+        triggers.on(rbac.clusterRoles, GroupRolesReconciler::owner);
     }
 
     @Override
     public Next reconcile(Key owner) {
-        cluster.groups.in(owner.namespace()).stream()
+        olm.groups.in(owner.namespace()).stream()
                 .filter(group -> Labels.ownerKey(group.key()).equals(owner))
                 .findFirst()
                 .ifPresentOrElse(
-                        group -> GroupRoles.of(group, cluster.originals(group.namespace()))
+                        group -> GroupRoles.of(group, olm.originals(group.namespace()))
                                 .forEach(this::write),
-                        () -> rolesOf.apply(owner).forEach(cluster.writer()::delete));
+                        () -> rolesOf.apply(owner).forEach(writer::delete));
         return Next.ON_CHANGE;
     }
 
     /** Kubernetes leaves the rules that it gathered in a role that no longer aggregates. */
     private void write(ObjectNode role) {
-        Resource live = cluster.writer().apply(role);
+        Resource live = writer.apply(role);
         if (!role.has("aggregationRule")
                 && (live.json().has("aggregationRule")
                         || !live.json().path("rules").isEmpty())) {
-            cluster.writer()
-                    .patch(live, Json.object().putNull("aggregationRule").putNull("rules"));
+            writer.patch(live, Json.object().putNull("aggregationRule").putNull("rules"));
         }
     }
 

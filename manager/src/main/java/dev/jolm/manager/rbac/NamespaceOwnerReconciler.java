@@ -5,7 +5,10 @@ import dev.jolm.kube.cache.Cache;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -21,17 +24,21 @@ import java.util.List;
  * an operator elsewhere, and must then outlive the namespace that it was tied to. Keys are the objects' names.
  */
 public final class NamespaceOwnerReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Kube kube;
+    private final Writer writer;
     private final List<Cache<KubeObject>> caches;
 
-    public NamespaceOwnerReconciler(Cluster cluster) {
-        this.cluster = cluster;
+    public NamespaceOwnerReconciler(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, Kube kube, Writer writer) {
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
         this.caches = List.of(
-                cluster.clusterRoles,
-                cluster.clusterRoleBindings,
-                cluster.validatingWebhooks,
-                cluster.mutatingWebhooks,
-                cluster.apiServices);
+                rbac.clusterRoles,
+                rbac.clusterRoleBindings,
+                builtIn.validatingWebhooks,
+                builtIn.mutatingWebhooks,
+                builtIn.apiServices);
     }
 
     @Override
@@ -49,16 +56,14 @@ public final class NamespaceOwnerReconciler implements Reconciler {
         // The caches hold only the managed fields of applies.
         caches.forEach(cache -> cache.get(key)
                 .filter(NamespaceOwnerReconciler::isTied)
-                .flatMap(cached -> cluster.kube().get(cache.type(), key))
+                .flatMap(cached -> kube.get(cache.type(), key))
                 .filter(live -> isTied(live) && wasTiedByTeardown(live) && hasOperator(live))
-                .ifPresent(live -> cluster.writer()
-                        .replaceMetadataList(
-                                live,
-                                "ownerReferences",
-                                Json.items(live.metadata().path("ownerReferences"))
-                                        .filter(owner ->
-                                                !owner.path("kind").asText().equals(Types.NAMESPACE.kind()))
-                                        .toList())));
+                .ifPresent(live -> writer.replaceMetadataList(
+                        live,
+                        "ownerReferences",
+                        Json.items(live.metadata().path("ownerReferences"))
+                                .filter(owner -> !owner.path("kind").asText().equals(Types.NAMESPACE.kind()))
+                                .toList())));
         return Next.ON_CHANGE;
     }
 
@@ -76,7 +81,7 @@ public final class NamespaceOwnerReconciler implements Reconciler {
     /** Nothing else would remove an object whose CSV was deleted while no manager ran. */
     private boolean hasOperator(Resource object) {
         return Ownership.users(object).stream()
-                .anyMatch(user -> cluster.originals(user.namespace()).stream()
+                .anyMatch(user -> olm.originals(user.namespace()).stream()
                         .anyMatch(csv -> Labels.ownerKey(csv.key()).equals(Labels.ownerKey(user))));
     }
 }

@@ -6,7 +6,9 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.group.Members;
 import dev.jolm.manager.group.TargetRbac;
 import dev.jolm.manager.install.Applier;
@@ -27,14 +29,18 @@ import java.util.Set;
 
 /** Extends each operator's permissions to its target namespaces, and takes them back. Keys are CSVs as owner labels spell them. */
 public final class TargetRbacReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Writer writer;
+    private final Events events;
     private final Members members;
     private final Tenancy tenancy;
     private final TargetRbac rbac;
 
-    public TargetRbacReconciler(Cluster cluster, Members members, Tenancy tenancy) {
+    public TargetRbacReconciler(OlmCaches olm, Writer writer, Events events, Members members, Tenancy tenancy) {
         this.tenancy = tenancy;
-        this.cluster = cluster;
+        this.olm = olm;
+        this.writer = writer;
+        this.events = events;
         this.members = members;
         this.rbac = members.rbac();
     }
@@ -52,14 +58,14 @@ public final class TargetRbacReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.on(
-                cluster.csvs,
+                olm.csvs,
                 (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),
                 csv -> List.of(Labels.ownerKey(csv.key())));
         members.watchGroups(triggers, Labels::ownerKey);
         rbac.watch(triggers, List::of);
-        triggers.on(cluster.copies, (before, after) -> false, copy -> {
+        triggers.on(olm.copies, (before, after) -> false, copy -> {
             String home = copy.label(Labels.COPIED_FROM).orElse("");
-            return cluster.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal)
+            return olm.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal)
                     ? List.of()
                     : List.of(Labels.ownerKey(new Key(home, copy.name())));
         });
@@ -70,7 +76,7 @@ public final class TargetRbacReconciler implements Reconciler {
         Optional<ClusterServiceVersion> found = rbac.csv(owner);
         if (found.isEmpty()) {
             rbac.noteRefusal(owner, Optional.empty());
-            rbac.existing(owner).forEach(cluster.writer()::delete);
+            rbac.existing(owner).forEach(writer::delete);
             return Next.ON_CHANGE;
         }
         ClusterServiceVersion csv = found.get();
@@ -84,7 +90,7 @@ public final class TargetRbacReconciler implements Reconciler {
         if (standing instanceof Membership.Refused refused) {
             rbac.existing(owner).stream()
                     .filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv))
-                    .forEach(cluster.writer()::delete);
+                    .forEach(writer::delete);
         }
         return Next.ON_CHANGE;
     }
@@ -108,27 +114,27 @@ public final class TargetRbacReconciler implements Reconciler {
         }
         Optional<String> refusal = refusals.stream().findFirst();
         if (rbac.noteRefusal(Labels.ownerKey(csv.key()), refusal)) {
-            refusal.ifPresent(message -> cluster.events().warning(csv, "TargetRBACFailed", message));
+            refusal.ifPresent(message -> events.warning(csv, "TargetRBACFailed", message));
         }
         Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
         rbac.existing(Labels.ownerKey(csv.key())).stream()
                 .filter(object -> !kept.contains(object.describe()))
-                .forEach(cluster.writer()::delete);
+                .forEach(writer::delete);
         return next;
     }
 
     /** An object in a target belongs to the CSV's copy there, but does not wait for it. */
     private void write(KubeObject object, ClusterServiceVersion csv, OperatorGroup group) {
-        cluster.copies
+        olm.copies
                 .get(object.namespace(), csv.name())
                 .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
                 .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
-        new Applier(cluster, tenancy.forTargetsOf(csv, group)).apply(object.json());
+        new Applier(tenancy.forTargetsOf(csv, group)).apply(object.json());
     }
 
     /** A refused operator may still be running, so it keeps its rights wherever its group still points. */
     private boolean isOutOfReach(Resource object, ClusterServiceVersion csv) {
-        List<OperatorGroup> groups = cluster.groups.in(csv.namespace());
+        List<OperatorGroup> groups = olm.groups.in(csv.namespace());
         return groups.size() == 1 && !groups.get(0).targets(object.namespace());
     }
 }

@@ -1,6 +1,7 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.Condition;
 import dev.jolm.model.api.Subscription;
@@ -13,13 +14,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Records an Event for what is new in a Subscription's status. */
-record Announcements(Cluster cluster, Subscription before, Subscription after) {
+record Announcements(BuiltInCaches builtIn, Events events, Subscription before, Subscription after) {
     void make() {
         news(SubscriptionConditionType.ResolutionFailed)
-                .ifPresent(failure -> cluster.namespaces
+                .ifPresent(failure -> builtIn.namespaces
                         .get(Key.cluster(before.namespace()))
-                        .ifPresent(namespace -> cluster.events()
-                                .warning(namespace, failure.type(), before.describe() + ": " + failure.message())));
+                        .ifPresent(namespace -> events.warning(
+                                namespace, failure.type(), before.describe() + ": " + failure.message())));
         Stream.of(SubscriptionConditionType.BundleUnpackFailed, SubscriptionConditionType.RemovedApisConverted)
                 .flatMap(type -> news(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
@@ -32,11 +33,11 @@ record Announcements(Cluster cluster, Subscription before, Subscription after) {
                 .forEach(tenure -> warn("UpgradeAbandoned", CourseConditions.abandonment(tenure)));
         news(SubscriptionConditionType.RolledBack)
                 .filter(Condition::holds)
-                .ifPresent(done -> cluster.events().normal(before, done.type(), done.message()));
+                .ifPresent(done -> events.normal(before, done.type(), done.message()));
     }
 
     private void warn(String reason, String message) {
-        cluster.events().warning(before, reason, message);
+        events.warning(before, reason, message);
     }
 
     private Optional<Condition> news(SubscriptionConditionType type) {

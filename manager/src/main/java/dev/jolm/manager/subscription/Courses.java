@@ -68,7 +68,7 @@ public final class Courses {
                         !plan.spec().approved(),
                         PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
                         ReviewedFingerprints.holdOf(plan).isPresent())),
-                Terms.owners(plan, cluster.subscriptions.in(plan.namespace())),
+                Terms.owners(plan, cluster.olm.subscriptions.in(plan.namespace())),
                 List.of(),
                 List.of());
     }
@@ -77,7 +77,7 @@ public final class Courses {
     public Course of(Subscription wouldBe, OperatorGroup group) {
         String namespace = group.namespace();
         Map<String, Subscription> subscriptions = new TreeMap<>();
-        cluster.subscriptions.in(namespace).stream()
+        cluster.olm.subscriptions.in(namespace).stream()
                 .filter(one -> !one.isDeleting())
                 .forEach(one -> subscriptions.put(one.name(), one));
         subscriptions.merge(wouldBe.name(), wouldBe, Courses::edited);
@@ -86,8 +86,9 @@ public final class Courses {
         var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
         NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
         Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(wouldBe.name());
-        UpgradeSimulator.UpgradePath path =
-                new UpgradeSimulator(scope, start, cluster.originals(namespace), proposer).run(previewed, MAX_STEPS);
+        UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
+                        scope, start, cluster.olm.originals(namespace), proposer)
+                .run(previewed, MAX_STEPS);
         List<PlanProposer.Proposal> proposals = path.rounds().stream()
                 .flatMap(List::stream)
                 .filter(previewed)
@@ -114,13 +115,13 @@ public final class Courses {
 
     private List<Course.Step> steps(List<PlanProposer.Proposal> proposals, Subscription wouldBe, OperatorGroup group) {
         // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
-        var reviews = new ReviewHold(cluster.plans.in(group.namespace())).without(wouldBe);
+        var reviews = new ReviewHold(cluster.olm.plans.in(group.namespace())).without(wouldBe);
         List<Course.Step> steps = new ArrayList<>();
         for (PlanProposer.Proposal proposal : proposals) {
             var approval = PlanApproval.judge(
                     proposal,
                     proposal.releases(),
-                    new PermissionHold(cluster, store, group),
+                    new PermissionHold(cluster.rbac, store, group),
                     reviews,
                     Optional.empty());
             InstallPlan plan = draft(approval, proposal.releases());
@@ -145,7 +146,7 @@ public final class Courses {
         return InstallPlan.of(plan.set(
                 "status",
                 Json.tree(InstallPlanDrafts.status(
-                        InstallPlan.of(plan), releases, store::read, cluster.catalogSources::get))));
+                        InstallPlan.of(plan), releases, store::read, cluster.olm.catalogSources::get))));
     }
 
     private static List<Remark> notes(PlanProposer.Proposal proposal, Subscription subject) {

@@ -1,6 +1,8 @@
 package dev.jolm.manager.subscription;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Labels;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.Subscription;
@@ -12,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Hands a dependency over from its generated Subscription to one that someone has written for it. */
-record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions) {
+record GeneratedSubscriptions(OlmCaches olm, Writer writer, Events events, List<Subscription> subscriptions) {
     /** A successor goes on from the history of the generated Subscription, so that it can roll back as that could. */
     ReleaseHistory historyOf(Subscription subscription) {
         ReleaseHistory own = ReleaseHistory.of(subscription);
@@ -33,7 +35,7 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
         Optional<Subscription> successor = DuplicateSubscriptions.successor(generated, subscriptions);
         return successor.isPresent()
                 && isUntouched(generated)
-                && cluster.originals(generated.namespace()).stream()
+                && olm.originals(generated.namespace()).stream()
                         .flatMap(csv -> csv.owners().stream())
                         .noneMatch(owner -> owner.uid().equals(generated.uid()))
                 && all.stream()
@@ -45,14 +47,12 @@ record GeneratedSubscriptions(Cluster cluster, List<Subscription> subscriptions)
     }
 
     void delete(Subscription generated) {
-        cluster.writer().delete(generated);
+        writer.delete(generated);
         DuplicateSubscriptions.successor(generated, subscriptions)
-                .ifPresent(successor -> cluster.events()
-                        .normal(
-                                successor,
-                                "TookOver",
-                                "took over from the generated Subscription " + generated.name()
-                                        + ", which was deleted"));
+                .ifPresent(successor -> events.normal(
+                        successor,
+                        "TookOver",
+                        "took over from the generated Subscription " + generated.name() + ", which was deleted"));
     }
 
     /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */

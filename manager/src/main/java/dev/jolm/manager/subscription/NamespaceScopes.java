@@ -1,35 +1,41 @@
 package dev.jolm.manager.subscription;
 
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.planner.subscription.NamespaceScope;
 import dev.jolm.resolver.VisibleCatalog;
+import java.time.Clock;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What a namespace sees of the rest of the cluster: catalogs, and operators that serve it from elsewhere. */
 final class NamespaceScopes implements NamespaceScope.CsvIndex {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Caches caches;
+    private final Clock clock;
     private final Catalogs catalogs;
     private final String globalNamespace;
     private final Function<String, List<ClusterServiceVersion>> byTarget;
 
-    NamespaceScopes(Cluster cluster, Catalogs catalogs, String globalNamespace) {
-        this.cluster = cluster;
+    NamespaceScopes(OlmCaches olm, Caches caches, Clock clock, Catalogs catalogs, String globalNamespace) {
+        this.olm = olm;
+        this.caches = caches;
+        this.clock = clock;
         this.catalogs = catalogs;
         this.globalNamespace = globalNamespace;
-        this.byTarget = cluster.csvs.index(NamespaceScope::targets);
+        this.byTarget = olm.csvs.index(NamespaceScope::targets);
     }
 
     /** Sorted by namespace and name. */
     List<CatalogSource> sources(String namespace) {
-        return NamespaceScope.catalogNamespaces(namespace, cluster.groups.in(namespace), globalNamespace).stream()
-                .flatMap(visible -> cluster.catalogSources.in(visible).stream())
+        return NamespaceScope.catalogNamespaces(namespace, olm.groups.in(namespace), globalNamespace).stream()
+                .flatMap(visible -> olm.catalogSources.in(visible).stream())
                 .toList();
     }
 
@@ -38,8 +44,8 @@ final class NamespaceScopes implements NamespaceScope.CsvIndex {
                 group,
                 sources.stream().map(this::content).toList(),
                 this,
-                cluster.apis().version(),
-                cluster.now());
+                caches.apis().version(),
+                clock.instant());
     }
 
     private VisibleCatalog content(CatalogSource source) {
@@ -57,7 +63,7 @@ final class NamespaceScopes implements NamespaceScope.CsvIndex {
 
     @Override
     public List<ClusterServiceVersion> in(String namespace) {
-        return namespace.equals(NamespaceScope.EVERY_NAMESPACE) ? cluster.csvs.all() : cluster.csvs.in(namespace);
+        return namespace.equals(NamespaceScope.EVERY_NAMESPACE) ? olm.csvs.all() : olm.csvs.in(namespace);
     }
 
     @Override
@@ -81,7 +87,7 @@ final class NamespaceScopes implements NamespaceScope.CsvIndex {
     }
 
     private List<Key> subscribed() {
-        return cluster.subscriptions.keys().stream()
+        return olm.subscriptions.keys().stream()
                 .map(key -> Key.cluster(key.namespace()))
                 .distinct()
                 .toList();

@@ -49,7 +49,7 @@ final class NamespaceSync {
     }
 
     List<Situation> resolveAndPlan(List<CatalogSource> sources) {
-        GroupChoice choice = GroupChoice.of(namespace, context.cluster.groups.in(namespace));
+        GroupChoice choice = GroupChoice.of(namespace, context.cluster.olm.groups.in(namespace));
         if (choice instanceof GroupChoice.Unusable unusable) {
             return subscriptions.stream()
                     .map(subscription -> withoutGroup(subscription, unusable))
@@ -57,7 +57,7 @@ final class NamespaceSync {
         }
         OperatorGroup group = ((GroupChoice.Usable) choice).group();
         var resolver = new SubscriptionResolver(
-                context.scopes.scopeOf(group, sources), subscriptions, context.cluster.originals(namespace));
+                context.scopes.scopeOf(group, sources), subscriptions, context.cluster.olm.originals(namespace));
         var proposer = new PlanProposer(context, subscriptions, UNPACK_WAIT, wake);
         return proposer.resolve(resolver, context.metrics::resolved).stream()
                 .map(proposer::propose)
@@ -71,6 +71,7 @@ final class NamespaceSync {
                 : new Obstacle.Unresolved(
                         Outcome.Reason.ErrorPreventedResolution, unusable.reason(), unusable.message());
         ClusterServiceVersion csv = context.cluster
+                .olm
                 .csvs
                 .get(namespace, subscription.status().installedCSV())
                 .filter(found -> !found.isCopy())
@@ -92,8 +93,8 @@ final class NamespaceSync {
             // It was fetched earlier, and has since left both the cache and its registry.
             proposal.releases()
                     .forEach(release -> context.unpacker.forget(release.bundle().catalogKey()));
-            obstacle = Optional.of(
-                    new Obstacle.UnpackFailed(PlanProposer.UNPACK_FAILED + e.getMessage(), context.cluster.now()));
+            obstacle = Optional.of(new Obstacle.UnpackFailed(
+                    PlanProposer.UNPACK_FAILED + e.getMessage(), context.cluster.clock.instant()));
             plan = plans.keep(proposal.members());
         }
         return situations(proposal.group().members(), obstacle, plan, group.failsForward());

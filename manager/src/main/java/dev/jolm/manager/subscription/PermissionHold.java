@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.bundle.BundleUnavailable;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import dev.jolm.model.api.OperatorGroup;
@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Decides whether {@code jolm.dev/hold-new-permissions} holds a group's plan. */
-record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
+record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
     private static final int MOST_LINES = 8;
     private static final int MAX_LINE_LENGTH = 240;
 
@@ -92,7 +92,7 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
         return Stream.concat(Stream.of(standing.installed()), standing.replaced().stream())
                 .map(csv -> BundleRef.of(csv)
                         .flatMap(this::ifAvailable)
-                        .orElseGet(() -> EffectivePermissions.of(csv, List.of(), group, cluster::roles)))
+                        .orElseGet(() -> EffectivePermissions.of(csv, List.of(), group, rbac::roles)))
                 .reduce(EffectivePermissions.NONE, EffectivePermissions::plus);
     }
 
@@ -106,6 +106,6 @@ record PermissionHold(Cluster cluster, BundleStore store, OperatorGroup group) {
     }
 
     private EffectivePermissions permissions(BundleRef bundle) {
-        return EffectivePermissions.of(RenderedBundle.of(store.read(bundle), group.namespace()), group, cluster::roles);
+        return EffectivePermissions.of(RenderedBundle.of(store.read(bundle), group.namespace()), group, rbac::roles);
     }
 }

@@ -3,8 +3,10 @@ package dev.jolm.manager.subscription;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.InstallPlan;
@@ -31,7 +33,9 @@ import java.util.stream.Stream;
 final class Plans {
     private static final int KEPT = 5;
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final Writer writer;
     private final BundleStore store;
     private final String namespace;
     private final List<Subscription> subscriptions;
@@ -40,12 +44,14 @@ final class Plans {
     private final List<InstallPlan> unpublished = new ArrayList<>();
 
     /** Make it before reading the CSVs: a plan that it sees as complete then has all its CSVs among them. */
-    Plans(Cluster cluster, BundleStore store, List<Subscription> subscriptions) {
-        this.cluster = cluster;
+    Plans(OlmCaches olm, RbacCaches rbac, Writer writer, BundleStore store, List<Subscription> subscriptions) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.writer = writer;
         this.store = store;
         this.namespace = subscriptions.get(0).namespace();
         this.subscriptions = subscriptions;
-        this.plans = new ArrayList<>(cluster.plans.in(namespace).stream()
+        this.plans = new ArrayList<>(olm.plans.in(namespace).stream()
                 .filter(plan -> !plan.isDeleting())
                 .toList());
         plans.sort(Comparator.<InstallPlan>comparingLong(plan -> plan.spec().generation())
@@ -90,13 +96,12 @@ final class Plans {
      */
     void publish() {
 
-        unpublished.forEach(
-                plan -> cluster.writer().status(cluster.plans.get(plan.key()).orElse(plan), plan.status()));
+        unpublished.forEach(plan -> writer.status(olm.plans.get(plan.key()).orElse(plan), plan.status()));
     }
 
     /** Deletes unfinished plans that nothing needs any more, and finished ones beyond the newest few. */
     void prune() {
-        Set<String> referenced = cluster.subscriptions.in(namespace).stream()
+        Set<String> referenced = olm.subscriptions.in(namespace).stream()
                 .map(subscription -> subscription.text("/status/installPlanRef/name"))
                 .collect(toSet());
         for (int age = 0; age < plans.size(); age++) {
@@ -105,14 +110,14 @@ final class Plans {
                     ? age >= KEPT && !referenced.contains(plan.name())
                     : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
             if (needless) {
-                cluster.writer().delete(plan);
+                writer.delete(plan);
             }
         }
     }
 
     /** With the resource version, since a new review may have taken its place. */
     void removeFinishedReviews() {
-        cluster.subscriptions.in(namespace).stream()
+        olm.subscriptions.in(namespace).stream()
                 .filter(new ReviewHold(plans)::isFinished)
                 .forEach(subscription -> {
                     ObjectNode patch = Json.object();
@@ -120,14 +125,14 @@ final class Plans {
                             .put("resourceVersion", subscription.resourceVersion())
                             .putObject("annotations")
                             .putNull(ReviewedFingerprints.ANNOTATION);
-                    cluster.writer().patch(subscription, patch);
+                    writer.patch(subscription, patch);
                 });
         forgetRemovedReviews();
     }
 
     /** A review that is written by hand has no identity, so the same one written again would count as finished. */
     private void forgetRemovedReviews() {
-        Set<ReviewedFingerprints> current = cluster.subscriptions.in(namespace).stream()
+        Set<ReviewedFingerprints> current = olm.subscriptions.in(namespace).stream()
                 .flatMap(subscription -> ReviewedFingerprints.of(subscription).stream())
                 .collect(toSet());
         for (InstallPlan plan : plans) {
@@ -141,7 +146,7 @@ final class Plans {
                         .put(
                                 ReviewedFingerprints.JUDGED,
                                 ReviewedFingerprints.join(kept).orElse(null));
-                cluster.writer().patch(plan, patch);
+                writer.patch(plan, patch);
             }
         }
     }
@@ -149,7 +154,7 @@ final class Plans {
     private PlanApproval judge(
             PlanProposer.Proposal proposal, List<Release> releases, OperatorGroup group, Optional<String> terms) {
         return PlanApproval.judge(
-                proposal, releases, new PermissionHold(cluster, store, group), new ReviewHold(plans), terms);
+                proposal, releases, new PermissionHold(rbac, store, group), new ReviewHold(plans), terms);
     }
 
     private InstallPlan draft(PlanApproval approval, List<Release> releases) {
@@ -163,13 +168,13 @@ final class Plans {
                                 .equals(InstallPlanDrafts.name(
                                         members, releases, plan.spec().generation())))
                 .findFirst()
-                .orElseGet(() -> InstallPlan.of(cluster.writer()
-                        .create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
-                        .json()));
+                .orElseGet(
+                        () -> InstallPlan.of(writer.create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
+                                .json()));
         var plan = new InstallPlan(
                 bare.json(),
                 bare.spec(),
-                InstallPlanDrafts.status(bare, releases, store::read, cluster.catalogSources::get));
+                InstallPlanDrafts.status(bare, releases, store::read, olm.catalogSources::get));
         plans.remove(bare);
         plans.add(0, plan);
         unpublished.add(plan);
@@ -180,7 +185,7 @@ final class Plans {
         return 1
                 + Stream.concat(
                                 plans.stream().map(plan -> plan.spec().generation()),
-                                cluster.subscriptions.in(namespace).stream()
+                                olm.subscriptions.in(namespace).stream()
                                         .flatMap(subscription -> Stream.ofNullable(
                                                 subscription.status().installPlanGeneration())))
                         .reduce(0L, Math::max);
@@ -200,7 +205,7 @@ final class Plans {
                         ReviewHold.recorded(plan, proposal.members()))
                 : judge(proposal, Steps.releases(plan.status()), group, terms);
         return approval.patchFor(plan, newcomers)
-                .map(patch -> InstallPlan.of(cluster.writer().patch(plan, patch).json()))
+                .map(patch -> InstallPlan.of(writer.patch(plan, patch).json()))
                 .orElse(plan);
     }
 
@@ -220,9 +225,8 @@ final class Plans {
     /** Whether what the plan has still to install is exactly what is wanted. */
     private boolean covers(InstallPlan plan, PlanProposer.Proposal proposal) {
         List<Release> wanted = proposal.releases();
-        Set<String> installed = cluster.originals(namespace).stream()
-                .map(Resource::name)
-                .collect(Collectors.toCollection(HashSet::new));
+        Set<String> installed =
+                olm.originals(namespace).stream().map(Resource::name).collect(Collectors.toCollection(HashSet::new));
         // The CSV that a rollback returns to may exist still.
         wanted.forEach(release -> installed.remove(release.name()));
         Function<Release, List<Object>> essence = release -> List.of(

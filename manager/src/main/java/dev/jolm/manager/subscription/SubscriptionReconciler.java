@@ -67,8 +67,8 @@ public final class SubscriptionReconciler implements Reconciler {
         this.context = new NamespaceSync.Context(
                 cluster,
                 store,
-                new NamespaceScopes(cluster, catalogs, globalNamespace),
-                new BundleUnpacker(store, cluster::now),
+                new NamespaceScopes(cluster.olm, cluster.caches, cluster.clock, catalogs, globalNamespace),
+                new BundleUnpacker(store, cluster.clock::instant),
                 upkeep,
                 metrics);
     }
@@ -97,16 +97,16 @@ public final class SubscriptionReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         Function<Resource, Collection<Key>> itsNamespace = object -> List.of(Key.cluster(object.namespace()));
         NamespaceScopes scopes = context.scopes();
-        triggers.on(cluster.subscriptions, itsNamespace);
-        triggers.on(cluster.plans, itsNamespace);
-        triggers.on(cluster.groups, itsNamespace);
-        triggers.on(cluster.csvs, itsNamespace);
+        triggers.on(cluster.olm.subscriptions, itsNamespace);
+        triggers.on(cluster.olm.plans, itsNamespace);
+        triggers.on(cluster.olm.groups, itsNamespace);
+        triggers.on(cluster.olm.csvs, itsNamespace);
         triggers.on(
-                cluster.csvs,
+                cluster.olm.csvs,
                 (before, after) -> !NamespaceScope.targets(before).equals(NamespaceScope.targets(after)),
                 scopes::concernedBy);
         triggers.on(
-                cluster.catalogSources,
+                cluster.olm.catalogSources,
                 (before, after) -> before.generation() != after.generation()
                         || !before.status().message().equals(after.status().message()),
                 source -> scopes.seeing(source.key()));
@@ -134,7 +134,7 @@ public final class SubscriptionReconciler implements Reconciler {
             return Next.after(grace.get());
         }
 
-        var plans = new Plans(cluster, context.store(), subscriptions);
+        var plans = new Plans(cluster.olm, cluster.rbac, cluster.writer(), context.store(), subscriptions);
         List<Situation> situations =
                 new NamespaceSync(context, plans, subscriptions, () -> wake.accept(key)).resolveAndPlan(sources);
         writeStatuses(subscriptions, situations, plans, sources);
@@ -146,12 +146,13 @@ public final class SubscriptionReconciler implements Reconciler {
 
     /** None in a namespace that is being deleted. */
     private List<Subscription> activeSubscriptions(String namespace) {
-        return cluster.namespaces
+        return cluster.builtIn
+                        .namespaces
                         .get(Key.cluster(namespace))
                         .filter(Resource::isDeleting)
                         .isPresent()
                 ? List.of()
-                : cluster.subscriptions.in(namespace).stream()
+                : cluster.olm.subscriptions.in(namespace).stream()
                         .filter(subscription -> !subscription.isDeleting())
                         .toList();
     }
@@ -159,15 +160,18 @@ public final class SubscriptionReconciler implements Reconciler {
     /** A generated Subscription that another has taken over from is deleted instead. */
     private void writeStatuses(
             List<Subscription> subscriptions, List<Situation> situations, Plans plans, List<CatalogSource> sources) {
-        var generated = new GeneratedSubscriptions(cluster, subscriptions);
+        var generated = new GeneratedSubscriptions(cluster.olm, cluster.writer(), cluster.events(), subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
         for (Situation situation : situations) {
             Subscription subscription = situation.subscription();
             if (generated.isObsolete(situation, situations)) {
                 obsolete.add(subscription);
             } else {
-                ReleaseHistory history = chronicle(situation).after(generated.historyOf(subscription), cluster.now());
-                report(subscription, SubscriptionStatus.of(situation, history, plans, sources, cluster.now()));
+                ReleaseHistory history =
+                        chronicle(situation).after(generated.historyOf(subscription), cluster.clock.instant());
+                report(
+                        subscription,
+                        SubscriptionStatus.of(situation, history, plans, sources, cluster.clock.instant()));
             }
         }
         // Only now that their successors have stored their history.
@@ -185,9 +189,9 @@ public final class SubscriptionReconciler implements Reconciler {
 
     /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
     private Optional<Duration> waitForCatalogs(List<CatalogSource> sources) {
-        started.compareAndSet(null, cluster.now());
-        Duration left =
-                Duration.between(cluster.now(), requireNonNull(started.get()).plus(START_GRACE));
+        started.compareAndSet(null, cluster.clock.instant());
+        Duration left = Duration.between(
+                cluster.clock.instant(), requireNonNull(started.get()).plus(START_GRACE));
         boolean rereading = sources.stream()
                 .anyMatch(source -> source.isIn(CatalogConnectionState.READY)
                         && catalogs.of(source.key()).isBeingRead());
@@ -198,7 +202,7 @@ public final class SubscriptionReconciler implements Reconciler {
         cluster.writer().status(subscription, status);
         var reported = new Subscription(subscription.json(), subscription.spec(), status);
         context.metrics().subscriptionSynced(reported);
-        new Announcements(cluster, subscription, reported).make();
+        new Announcements(cluster.builtIn, cluster.events(), subscription, reported).make();
     }
 
     private Chronicle chronicle(Situation situation) {
@@ -206,7 +210,7 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     private Duration until(Instant due) {
-        return Collections.max(List.of(Duration.between(cluster.now(), due), SOONEST_RETRY));
+        return Collections.max(List.of(Duration.between(cluster.clock.instant(), due), SOONEST_RETRY));
     }
 
     private Optional<Duration> recheck(Situation situation) {

@@ -3,10 +3,12 @@ package dev.jolm.manager.tenant;
 import static java.util.stream.Collectors.toCollection;
 
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
@@ -26,14 +28,16 @@ public final class ConfigMapGuard implements Reconciler {
     /** No ConfigMap has another name, and one in the policy would make it invalid for all. */
     private static final Pattern NAME = Pattern.compile("[a-z0-9][-.a-z0-9]{0,252}");
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Caches caches;
     private final Tenancy tenancy;
     private final AdmissionPolicies policies;
 
-    public ConfigMapGuard(Cluster cluster, Tenancy tenancy) {
-        this.cluster = cluster;
+    public ConfigMapGuard(OlmCaches olm, Caches caches, Kube kube, Tenancy tenancy) {
+        this.olm = olm;
+        this.caches = caches;
         this.tenancy = tenancy;
-        this.policies = new AdmissionPolicies(cluster.kube());
+        this.policies = new AdmissionPolicies(kube);
     }
 
     @Override
@@ -45,10 +49,10 @@ public final class ConfigMapGuard implements Reconciler {
     public void watch(Triggers triggers) {
         triggers.wake(KEY, "the start");
         triggers.on(
-                cluster.catalogSources,
+                olm.catalogSources,
                 (before, after) -> before.generation() != after.generation(),
                 source -> guarded(source).map(configMap -> KEY).stream().toList());
-        cluster.onNewCache(cache -> {
+        caches.onNewCache(cache -> {
             if (AdmissionPolicies.KINDS.contains(cache.type())) {
                 triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
             }
@@ -58,7 +62,7 @@ public final class ConfigMapGuard implements Reconciler {
     @Override
     public Next reconcile(Key key) {
         if (isServed()) {
-            SortedSet<Key> configMaps = cluster.catalogSources.all().stream()
+            SortedSet<Key> configMaps = olm.catalogSources.all().stream()
                     .flatMap(source -> guarded(source).stream())
                     .collect(toCollection(TreeSet::new));
             if (configMaps.isEmpty()) {
@@ -92,6 +96,6 @@ public final class ConfigMapGuard implements Reconciler {
     }
 
     private boolean isServed() {
-        return cluster.apis().find(OverridePolicy.POLICY.gvk()).isPresent();
+        return caches.apis().find(OverridePolicy.POLICY.gvk()).isPresent();
     }
 }

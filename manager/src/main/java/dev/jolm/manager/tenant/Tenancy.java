@@ -2,10 +2,11 @@ package dev.jolm.manager.tenant;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.catalog.Pulls;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
@@ -26,14 +27,25 @@ import java.util.Optional;
 
 /** Decides whose permissions a catalog's content is written with. It restricts only scoped catalogs. */
 public final class Tenancy {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Kube kube;
+    private final Writer writer;
     private final Catalogs catalogs;
     private final String globalNamespace;
     private final CatalogPolicy policy;
     private final PublishedDigests digests;
 
-    public Tenancy(Cluster cluster, Catalogs catalogs, Pulls pulls, String globalNamespace, CatalogPolicy policy) {
-        this.cluster = cluster;
+    public Tenancy(
+            OlmCaches olm,
+            Kube kube,
+            Writer writer,
+            Catalogs catalogs,
+            Pulls pulls,
+            String globalNamespace,
+            CatalogPolicy policy) {
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
         this.catalogs = catalogs;
         this.globalNamespace = globalNamespace;
         this.policy = policy;
@@ -114,16 +126,16 @@ public final class Tenancy {
 
     /** If all tenants' catalogs are scoped it ignores the CSV's origin, since the ServiceAccount may have written the CSV. */
     public Writer forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
-        return allScoped() || confines(csv) ? cluster.writer().impersonating(group.serviceAccount()) : cluster.writer();
+        return allScoped() || confines(csv) ? writer.impersonating(group.serviceAccount()) : writer;
     }
 
     /** @throws RegistryException if the source may have no pods */
     public Writer forPodsOf(CatalogSource source) {
         if (!isScoped(source.key())) {
-            return cluster.writer();
+            return writer;
         }
         return scopedGroup(source.namespace())
-                .map(group -> cluster.writer().impersonating(group.serviceAccount()))
+                .map(group -> writer.impersonating(group.serviceAccount()))
                 .orElseThrow(() -> new RegistryException("pods for a scoped catalog"
                         + " are made only through a service account; give namespace "
                         + source.namespace() + " one OperatorGroup, with spec.serviceAccountName"));
@@ -181,7 +193,7 @@ public final class Tenancy {
     }
 
     private Optional<OperatorGroup> scopedGroup(String namespace) {
-        List<OperatorGroup> groups = cluster.groups.in(namespace);
+        List<OperatorGroup> groups = olm.groups.in(namespace);
         return groups.stream()
                 .filter(group -> groups.size() == 1 && account(group).isPresent())
                 .findFirst();
@@ -189,7 +201,7 @@ public final class Tenancy {
 
     private boolean mayChange(Key account, ApiType type, String name) {
         return !new Denial(account, "patch", type.gvk().group(), type.plural(), name, "")
-                .stands(Types.ACCESS_REVIEW, cluster.kube()::create);
+                .stands(Types.ACCESS_REVIEW, kube::create);
     }
 
     private static Optional<Key> account(OperatorGroup group) {

@@ -3,10 +3,10 @@ package dev.jolm.manager.tenant;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
@@ -24,7 +24,7 @@ public final class TrustPolicyReconciler implements Reconciler {
     private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
     private static final int QUICK_PROBES = 100;
 
-    private final Cluster cluster;
+    private final Caches caches;
     private final PolicyGate gate;
     private final AdmissionPolicies policies;
     private final String globalNamespace;
@@ -34,8 +34,8 @@ public final class TrustPolicyReconciler implements Reconciler {
 
     /** @param kube a client that the gate does not hold back */
     public TrustPolicyReconciler(
-            Cluster cluster, Kube kube, PolicyGate gate, String globalNamespace, TenantCatalogs mode) {
-        this.cluster = cluster;
+            Caches caches, Kube kube, PolicyGate gate, String globalNamespace, TenantCatalogs mode) {
+        this.caches = caches;
         this.gate = gate;
         this.policies = new AdmissionPolicies(kube.writingWhile(gate.replica()::isLeading));
         this.globalNamespace = globalNamespace;
@@ -63,7 +63,7 @@ public final class TrustPolicyReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         triggers.wake(KEY, "the start");
         gate.replica().onChange(() -> triggers.wake(KEY, "the election"));
-        cluster.onNewCache(cache -> {
+        caches.onNewCache(cache -> {
             if (AdmissionPolicies.KINDS.contains(cache.type())) {
                 triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
             }
@@ -72,7 +72,7 @@ public final class TrustPolicyReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        if (cluster.apis().find(OverridePolicy.POLICY.gvk()).isEmpty()) {
+        if (caches.apis().find(OverridePolicy.POLICY.gvk()).isEmpty()) {
             return withoutPolicies();
         }
         if (mode == TenantCatalogs.trusted) {
@@ -90,7 +90,7 @@ public final class TrustPolicyReconciler implements Reconciler {
     }
 
     private Next keep() {
-        AdmissionPolicies.KINDS.forEach(cluster::watching);
+        AdmissionPolicies.KINDS.forEach(caches::watching);
         if (!policies.isCurrent(policy)) {
             if (gate.isLeading()) {
                 LOG.warn("The admission policy {} or its binding was changed or deleted; restoring it", KEY.name());

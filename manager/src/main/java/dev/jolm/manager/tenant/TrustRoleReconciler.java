@@ -3,13 +3,14 @@ package dev.jolm.manager.tenant;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.model.Key;
 import dev.jolm.planner.group.TrustPolicy;
 import java.util.List;
 
 /** Keeps the ClusterRole that the policies' denials name, however the manager was deployed. */
-public record TrustRoleReconciler(Cluster cluster) implements Reconciler {
+public record TrustRoleReconciler(RbacCaches rbac, Writer writer) implements Reconciler {
     private static final Key KEY = Key.cluster(TrustPolicy.ROLE);
 
     @Override
@@ -20,12 +21,12 @@ public record TrustRoleReconciler(Cluster cluster) implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         triggers.wake(KEY, "the start");
-        triggers.on(cluster.clusterRoles, role -> role.key().equals(KEY) ? List.of(KEY) : List.of());
+        triggers.on(rbac.clusterRoles, role -> role.key().equals(KEY) ? List.of(KEY) : List.of());
     }
 
     @Override
     public Next reconcile(Key key) {
-        cluster.writer().apply(TrustPolicy.role());
+        writer.apply(TrustPolicy.role());
         return Next.ON_CHANGE;
     }
 }

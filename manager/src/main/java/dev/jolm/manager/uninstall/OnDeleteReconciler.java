@@ -3,7 +3,9 @@ package dev.jolm.manager.uninstall;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
 import dev.jolm.model.OwnerReference;
@@ -23,13 +25,17 @@ import java.util.function.Function;
  * removes them with it. A finalizer would keep the Subscription for as long as no manager runs. Keys are namespaces.
  */
 public final class OnDeleteReconciler implements Reconciler {
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Writer writer;
+    private final Events events;
 
     /** The unknown value that each Subscription was last warned of. */
     private final Map<Key, String> warned = new ConcurrentHashMap<>();
 
-    public OnDeleteReconciler(Cluster cluster) {
-        this.cluster = cluster;
+    public OnDeleteReconciler(OlmCaches olm, Writer writer, Events events) {
+        this.olm = olm;
+        this.writer = writer;
+        this.events = events;
     }
 
     @Override
@@ -40,17 +46,17 @@ public final class OnDeleteReconciler implements Reconciler {
     @Override
     public void watch(Triggers triggers) {
         Function<Resource, Collection<Key>> itsNamespace = object -> List.of(Key.cluster(object.namespace()));
-        triggers.on(cluster.subscriptions, itsNamespace);
-        triggers.on(cluster.csvs, (before, after) -> !before.owners().equals(after.owners()), itsNamespace);
+        triggers.on(olm.subscriptions, itsNamespace);
+        triggers.on(olm.csvs, (before, after) -> !before.owners().equals(after.owners()), itsNamespace);
     }
 
     @Override
     public Next reconcile(Key key) {
         String namespace = key.name();
-        List<Subscription> subscriptions = cluster.subscriptions.in(namespace);
+        List<Subscription> subscriptions = olm.subscriptions.in(namespace);
         warned.keySet()
                 .removeIf(one -> one.namespace().equals(namespace)
-                        && cluster.subscriptions.get(one).isEmpty());
+                        && olm.subscriptions.get(one).isEmpty());
         subscriptions.stream().filter(one -> !one.isDeleting()).forEach(this::follow);
         return Next.ON_CHANGE;
     }
@@ -58,19 +64,17 @@ public final class OnDeleteReconciler implements Reconciler {
     private void follow(Subscription subscription) {
         String value = subscription.annotation(Labels.ON_DELETE).orElse("");
         if (!asks(subscription) && !value.isEmpty() && !value.equals(warned.put(subscription.key(), value))) {
-            cluster.events()
-                    .warning(
-                            subscription,
-                            "InvalidAnnotation",
-                            Labels.ON_DELETE + " is \"" + value + "\", which has no effect; write " + Labels.UNINSTALL
-                                    + ", or remove it");
+            events.warning(
+                    subscription,
+                    "InvalidAnnotation",
+                    Labels.ON_DELETE + " is \"" + value + "\", which has no effect; write " + Labels.UNINSTALL
+                            + ", or remove it");
         }
         // Or deleting one of two Subscriptions for a package would take the operator from the other.
         boolean wanted = asks(subscription)
-                && DuplicateSubscriptions.inForce(subscription, cluster.subscriptions.in(subscription.namespace()))
-                        .stream()
+                && DuplicateSubscriptions.inForce(subscription, olm.subscriptions.in(subscription.namespace())).stream()
                         .allMatch(OnDeleteReconciler::asks);
-        cluster.originals(subscription.namespace()).stream()
+        olm.originals(subscription.namespace()).stream()
                 .filter(csv -> !csv.isDeleting())
                 .forEach(csv -> own(subscription, csv, wanted));
     }
@@ -84,9 +88,9 @@ public final class OnDeleteReconciler implements Reconciler {
                 .contains(csv.name());
         if (wanted && its && !owned) {
             owners.add(OwnerReference.plain(subscription));
-            cluster.writer().replaceMetadataList(csv, "ownerReferences", owners);
+            writer.replaceMetadataList(csv, "ownerReferences", owners);
         } else if (!wanted && owned) {
-            cluster.writer().replaceMetadataList(csv, "ownerReferences", owners);
+            writer.replaceMetadataList(csv, "ownerReferences", owners);
         }
     }
 

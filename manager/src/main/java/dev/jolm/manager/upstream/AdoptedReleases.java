@@ -1,6 +1,6 @@
 package dev.jolm.manager.upstream;
 
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.BundleRef;
@@ -12,17 +12,17 @@ import java.util.Optional;
 
 /** What the unfinished plans that a namespace took over from upstream would install. */
 public final class AdoptedReleases {
-    private final Cluster cluster;
+    private final OlmCaches olm;
     private final String namespace;
     private final List<Subscription> subscriptions;
     private final List<Release> releases;
 
-    public AdoptedReleases(Cluster cluster, List<Subscription> subscriptions) {
-        this.cluster = cluster;
+    public AdoptedReleases(OlmCaches olm, List<Subscription> subscriptions) {
+        this.olm = olm;
         this.namespace =
                 subscriptions.stream().map(Resource::namespace).findFirst().orElse("");
         this.subscriptions = subscriptions;
-        this.releases = cluster.plans.in(namespace).stream()
+        this.releases = olm.plans.in(namespace).stream()
                 .filter(plan ->
                         plan.annotation(PlanAdoption.ADOPTED).isPresent() && !plan.isDeleting() && !plan.isComplete())
                 .flatMap(plan -> Steps.releases(plan.status()).stream())
@@ -47,6 +47,6 @@ public final class AdoptedReleases {
         return !choice.rollback()
                 && (release.dependency() || subscriptions.stream().anyMatch(release::isFor))
                 && (release.replaces().equals(choice.replaces())
-                        || cluster.csvs.get(namespace, choice.replaces()).isEmpty());
+                        || olm.csvs.get(namespace, choice.replaces()).isEmpty());
     }
 }

@@ -1,11 +1,13 @@
 package dev.jolm.manager.upstream;
 
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.Writer;
 import dev.jolm.manager.bundle.BundleUnavailable;
 import dev.jolm.manager.bundle.DriftReports;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.Labels;
@@ -17,6 +19,7 @@ import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.upstream.UpstreamOlm;
 import dev.jolm.planner.upstream.UpstreamRelease;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -33,15 +36,22 @@ public final class BundleAdoption implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(BundleAdoption.class);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Kube kube;
+    private final Writer writer;
+    private final Clock clock;
     private final UpstreamBundles bundles;
     private final DriftReports upkeep;
     private final Map<Key, Instant> awaitedUntil = new ConcurrentHashMap<>();
     private final Set<Key> withoutBundle = ConcurrentHashMap.newKeySet();
 
-    public BundleAdoption(UpstreamBundles bundles, DriftReports upkeep) {
+    public BundleAdoption(
+            OlmCaches olm, Kube kube, Writer writer, Clock clock, UpstreamBundles bundles, DriftReports upkeep) {
         this.upkeep = upkeep;
-        this.cluster = bundles.cluster();
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
+        this.clock = clock;
         this.bundles = bundles;
     }
 
@@ -52,31 +62,31 @@ public final class BundleAdoption implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.csvs, (before, after) -> false, csv -> List.of(csv.key()));
+        triggers.on(olm.csvs, (before, after) -> false, csv -> List.of(csv.key()));
         triggers.on(
-                cluster.subscriptions,
+                olm.subscriptions,
                 (before, after) ->
                         !before.status().installedCSV().equals(after.status().installedCSV())
                                 || before.generation() != after.generation(),
-                subscription -> candidates(cluster.csvs.in(subscription.namespace())));
+                subscription -> candidates(olm.csvs.in(subscription.namespace())));
         triggers.on(
-                cluster.plans,
+                olm.plans,
                 plan -> plan.annotation(PlanAdoption.ADOPTED).isPresent()
-                        ? candidates(cluster.csvs.in(plan.namespace()))
+                        ? candidates(olm.csvs.in(plan.namespace()))
                         : List.of());
         bundles.store()
                 .onCatalogChange(catalog ->
-                        candidates(cluster.csvs.all()).forEach(csv -> triggers.wake(csv, "CatalogSource " + catalog)));
+                        candidates(olm.csvs.all()).forEach(csv -> triggers.wake(csv, "CatalogSource " + catalog)));
     }
 
     @Override
     public Next reconcile(Key key) {
-        if (cluster.csvs.get(key).isEmpty()) {
+        if (olm.csvs.get(key).isEmpty()) {
             awaitedUntil.remove(key);
             withoutBundle.remove(key);
         }
         try {
-            cluster.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(this::adopt);
+            olm.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(this::adopt);
             return Next.ON_CHANGE;
         } catch (BundleUnavailable e) {
             withoutBundle.add(key);
@@ -87,37 +97,34 @@ public final class BundleAdoption implements Reconciler {
 
     /** Whether upgrades may start. One that came before upkeep had claimed the old release's objects would orphan them. */
     boolean isSettled(String namespace) {
-        return cluster.csvs.in(namespace).stream()
+        return olm.csvs.in(namespace).stream()
                 .filter(csv -> lacksBundle(csv)
                         ? !withoutBundle.contains(csv.key())
                         : awaitedUntil.containsKey(csv.key())
                                 && upkeep.of(csv.key()).isEmpty())
-                .noneMatch(csv -> cluster.now().isBefore(deadline(csv)));
+                .noneMatch(csv -> clock.instant().isBefore(deadline(csv)));
     }
 
     private Instant deadline(Resource csv) {
-        return awaitedUntil.computeIfAbsent(csv.key(), key -> cluster.now().plus(PATIENCE));
+        return awaitedUntil.computeIfAbsent(csv.key(), key -> clock.instant().plus(PATIENCE));
     }
 
     private void adopt(ClusterServiceVersion csv) {
-        boolean answered = cluster.subscriptions.in(csv.namespace()).stream()
+        boolean answered = olm.subscriptions.in(csv.namespace()).stream()
                 .map(Subscription::catalog)
                 .noneMatch(bundles::isBeingRead);
         Optional<BundleRef> bundle = fromPlan(csv).or(() -> fromSubscription(csv));
         if (bundle.isPresent()) {
-            awaitedUntil.put(csv.key(), cluster.now().plus(PATIENCE));
-            cluster.writer()
-                    .annotate(
-                            csv,
-                            Map.of(BundleRef.ANNOTATION, Json.tree(bundle.get()).toString()),
-                            List.of());
+            awaitedUntil.put(csv.key(), clock.instant().plus(PATIENCE));
+            writer.annotate(
+                    csv, Map.of(BundleRef.ANNOTATION, Json.tree(bundle.get()).toString()), List.of());
         } else if (answered) {
             withoutBundle.add(csv.key());
         }
     }
 
     private Optional<BundleRef> fromPlan(ClusterServiceVersion csv) {
-        return cluster.plans.in(csv.namespace()).stream()
+        return olm.plans.in(csv.namespace()).stream()
                 .filter(plan -> plan.spec().approved()
                         && plan.spec().clusterServiceVersionNames().contains(csv.name()))
                 .max(Comparator.comparingLong(plan -> plan.spec().generation()))
@@ -134,11 +141,10 @@ public final class BundleAdoption implements Reconciler {
 
     /** Upstream keeps only five plans in a namespace. A CSV that someone applied by hand has no bundle. */
     private Optional<BundleRef> fromSubscription(ClusterServiceVersion csv) {
-        return cluster.subscriptions.in(csv.namespace()).stream()
+        return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))
                 .findFirst()
-                .filter(subscription -> cluster.kube()
-                        .get(ClusterServiceVersion.TYPE, csv.key())
+                .filter(subscription -> kube.get(ClusterServiceVersion.TYPE, csv.key())
                         .filter(whole -> UpstreamOlm.writers(whole).contains(UpstreamOlm.PLAN_CONTROLLER))
                         .isPresent())
                 .flatMap(subscription ->

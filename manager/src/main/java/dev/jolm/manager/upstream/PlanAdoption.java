@@ -3,7 +3,9 @@ package dev.jolm.manager.upstream;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Labels;
@@ -19,6 +21,7 @@ import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.render.RenderedBundle;
 import dev.jolm.planner.upstream.UpstreamRelease;
 import dev.jolm.planner.upstream.WaitingPlan;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,20 +30,32 @@ import java.util.Optional;
 public final class PlanAdoption {
     static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final Writer writer;
+    private final Events events;
+    private final Clock clock;
     private final UpstreamBundles bundles;
     private final BundleAdoption installed;
 
-    public PlanAdoption(UpstreamBundles bundles, BundleAdoption installed) {
+    public PlanAdoption(
+            OlmCaches olm,
+            Writer writer,
+            Events events,
+            Clock clock,
+            UpstreamBundles bundles,
+            BundleAdoption installed) {
         this.installed = installed;
-        this.cluster = bundles.cluster();
+        this.olm = olm;
+        this.writer = writer;
+        this.events = events;
+        this.clock = clock;
         this.bundles = bundles;
     }
 
     /** Returns false while it is too early to plan in the namespace. A plan that cannot be adopted is left to be replaced. */
     public boolean adopt(String namespace, List<Subscription> subscriptions) {
         return installed.isSettled(namespace)
-                && cluster.plans.in(namespace).stream()
+                && olm.plans.in(namespace).stream()
                         .flatMap(plan -> WaitingPlan.of(plan, subscriptions).stream())
                         .allMatch(waiting -> adopt(waiting, subscriptions));
     }
@@ -61,11 +76,8 @@ public final class PlanAdoption {
             }
             rewrite(waiting, releases, subscriptions);
         } catch (InputException e) {
-            cluster.events()
-                    .warning(
-                            waiting.plan(),
-                            "NotAdopted",
-                            "this plan of upstream OLM is replaced, since " + e.getMessage());
+            events.warning(
+                    waiting.plan(), "NotAdopted", "this plan of upstream OLM is replaced, since " + e.getMessage());
         }
         return true;
     }
@@ -105,12 +117,9 @@ public final class PlanAdoption {
                 .filter(release -> !waiting.releases().contains(release))
                 .forEach(moved -> patch.withObject("/metadata/labels")
                         .putNull(ComponentLabel.of(moved.packageName(), plan.namespace())));
-        cluster.writer().status(cluster.writer().patch(plan, patch), status);
-        cluster.events()
-                .normal(
-                        plan,
-                        "Adopted",
-                        "took over this plan from upstream OLM, for " + String.join(", ", waiting.names()));
+        writer.status(writer.patch(plan, patch), status);
+        events.normal(
+                plan, "Adopted", "took over this plan from upstream OLM, for " + String.join(", ", waiting.names()));
     }
 
     /** An approved plan counts as begun, since upstream may have run any of its steps. Each can be run again. */
@@ -132,6 +141,6 @@ public final class PlanAdoption {
                         .toList(),
                 List.of(),
                 earlier.attenuatedServiceAccountRef(),
-                approved && earlier.startTime().isEmpty() ? Times.format(cluster.now()) : earlier.startTime());
+                approved && earlier.startTime().isEmpty() ? Times.format(clock.instant()) : earlier.startTime());
     }
 }

@@ -2,9 +2,10 @@ package dev.jolm.manager.upstream;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Manifests;
+import dev.jolm.kube.Kube;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
 import dev.jolm.model.Types;
@@ -16,7 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds the manifests of a release that upstream planned or installed. */
-public record UpstreamBundles(Cluster cluster, Catalogs catalogs, BundleStore store) {
+public record UpstreamBundles(OlmCaches olm, Kube kube, Catalogs catalogs, BundleStore store) {
     private static final Logger LOG = LoggerFactory.getLogger(UpstreamBundles.class);
 
     /** From upstream's own copy, or else from the catalog; none if neither has it. Throws {@link BundleUnavailable}. */
@@ -38,7 +39,7 @@ public record UpstreamBundles(Cluster cluster, Catalogs catalogs, BundleStore st
     }
 
     boolean isBeingRead(Key catalog) {
-        return cluster.catalogSources.get(catalog).isPresent()
+        return olm.catalogSources.get(catalog).isPresent()
                 && catalogs.of(catalog).isBeingRead();
     }
 
@@ -46,8 +47,7 @@ public record UpstreamBundles(Cluster cluster, Catalogs catalogs, BundleStore st
         try {
             return image.isEmpty()
                     ? Optional.empty()
-                    : cluster.kube()
-                            .get(Types.CONFIG_MAP, UnpackedBundle.key(catalog, image))
+                    : kube.get(Types.CONFIG_MAP, UnpackedBundle.key(catalog, image))
                             .map(UnpackedBundle::read);
         } catch (InputException e) {
             LOG.warn("Ignoring upstream's copy of {}: {}", image, e.getMessage());

@@ -37,7 +37,7 @@ final class CaBundleUpdater {
     void extend(KubeObject caller, String ca) {
         ObjectNode patch = patch(caller, ca);
         if (Types.CRD.matches(caller.gvk())) {
-            new ConversionSwitch(context.cluster(), context.writer())
+            new ConversionSwitch(context.cluster().olm, context.cluster().kube(), context.writer())
                     .trust(caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
             return;
         }

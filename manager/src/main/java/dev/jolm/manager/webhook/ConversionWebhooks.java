@@ -40,11 +40,12 @@ public final class ConversionWebhooks {
         Set<String> stillConverted = context.lineage()
                 .running()
                 .filter(other -> !GroupReason.includes(other.status().reason())
-                        || context.cluster().deployments.in(other.namespace()).stream()
+                        || context.cluster().builtIn.deployments.in(other.namespace()).stream()
                                 .anyMatch(deployment -> !deployment.isDeleting() && Lineage.owns(other, deployment)))
                 .flatMap(other -> ConversionWebhookRenderer.crds(other).stream())
                 .collect(toSet());
-        var conversion = new ConversionSwitch(context.cluster(), context.writer());
+        var conversion =
+                new ConversionSwitch(context.cluster().olm, context.cluster().kube(), context.writer());
         List<Removal> removals = Stream.concat(wired(context).stream(), servedByShippedService(context))
                 .distinct()
                 .filter(crd ->
@@ -61,7 +62,7 @@ public final class ConversionWebhooks {
     public static Optional<String> obstacle(CsvContext context) {
         return ConversionWebhookRenderer.crds(context.csv()).stream()
                 .sorted()
-                .flatMap(name -> context.cluster().crds.get(Key.cluster(name)).stream())
+                .flatMap(name -> context.cluster().builtIn.crds.get(Key.cluster(name)).stream())
                 .filter(crd -> crd.json().at("/spec/preserveUnknownFields").asBoolean())
                 .map(crd -> crd.describe()
                         + " cannot have a conversion webhook; set its spec.preserveUnknownFields to false")
@@ -84,7 +85,9 @@ public final class ConversionWebhooks {
                 new Health(
                         same ? Finding.UNADOPTED : finding,
                         crd.describe() + " does not use the CSV's conversion webhook"),
-                () -> new ConversionSwitch(context.cluster(), context.writer()).wire(crd, conversion));
+                () -> new ConversionSwitch(
+                                context.cluster().olm, context.cluster().kube(), context.writer())
+                        .wire(crd, conversion));
     }
 
     /** The CRDs that jolm or upstream has pointed at this release or an earlier one. */
@@ -124,7 +127,7 @@ public final class ConversionWebhooks {
                         && context.lineage().later().isEmpty()
                         && Crd.of(crd)
                                 .webhookService()
-                                .flatMap(context.cluster().services::get)
+                                .flatMap(context.cluster().builtIn.services::get)
                                 .filter(service -> Ownership.goesWith(
                                         service, context.csv().key()))
                                 .isPresent());
@@ -132,7 +135,7 @@ public final class ConversionWebhooks {
 
     private static Stream<KubeObject> ownedCrds(CsvContext context, ClusterServiceVersion csv) {
         return csv.spec().ownedCrds().stream()
-                .flatMap(owned -> context.cluster().crds.get(Key.cluster(owned.name())).stream());
+                .flatMap(owned -> context.cluster().builtIn.crds.get(Key.cluster(owned.name())).stream());
     }
 
     /** A plan writes its CRDs before it creates its CSV, so the successor that wrote one need not exist yet. */
@@ -140,7 +143,7 @@ public final class ConversionWebhooks {
         Key own = context.csv().key();
         return Ownership.writer(crd)
                 .filter(writer -> writer.namespace().equals(own.namespace()) && !writer.equals(own))
-                .filter(writer -> context.cluster().plans.in(own.namespace()).stream()
+                .filter(writer -> context.cluster().olm.plans.in(own.namespace()).stream()
                                 .anyMatch(plan -> !plan.isComplete()
                                         && plan.spec()
                                                 .clusterServiceVersionNames()
@@ -149,6 +152,7 @@ public final class ConversionWebhooks {
                                                 .clusterServiceVersionNames()
                                                 .contains(own.name()))
                         || context.cluster()
+                                .olm
                                 .csvs
                                 .get(writer)
                                 .filter(csv -> !csv.isDeleting()

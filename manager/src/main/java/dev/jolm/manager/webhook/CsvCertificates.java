@@ -41,6 +41,7 @@ public final class CsvCertificates {
         if (!usable.containsKey(server.secret())) {
             Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
             context.cluster()
+                    .builtIn
                     .secrets
                     .get(server.secret())
                     .map(secret -> inspect(server, secret, ifBroken))
@@ -63,7 +64,7 @@ public final class CsvCertificates {
         try {
             var certificate =
                     ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.calledAs()));
-            if (certificate.isDue(context.cluster().now())) {
+            if (certificate.isDue(context.cluster().clock.instant())) {
                 return Optional.of(new Health(
                         Finding.CERTIFICATE_DUE,
                         "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to "
@@ -83,14 +84,14 @@ public final class CsvCertificates {
     /** Callers learn of the CA first, since running pods may pick up the Secret at any moment. */
     private void renew(WebhookServerObjects objects) {
         WebhookServer server = objects.server();
-        authority = authority == null ? new Authority(context.cluster().now()) : authority;
+        authority = authority == null ? new Authority(context.cluster().clock.instant()) : authority;
         ServingCertificate fresh = authority.issue(server.hosts());
         ObjectNode secret = objects.withCertificate(tlsData(fresh)).secret();
         var trust = new CaBundleUpdater(context, server.service());
         List<KubeObject> callers = trust.distrusting(fresh.ca());
         if (!callers.isEmpty()) {
             // Or each try at a write that is rejected would leave one more CA in their bundles.
-            new Applier(context.cluster(), context.writer()).dryRun(secret);
+            new Applier(context.writer()).dryRun(secret);
             callers.forEach(caller -> trust.extend(caller, fresh.ca()));
         }
         PendingWrites.apply(context, secret);

@@ -56,6 +56,7 @@ public final class OwnedApiServices {
         return Health.worst(csv.spec().ownedApiServices().stream()
                 .map(CsvSpec.ApiServiceDescription::gvk)
                 .map(api -> context.cluster()
+                        .builtIn
                         .apiServices
                         .get(Key.cluster(ApiServiceRenderer.name(api)))
                         .map(found -> found.isTrue("Available")
@@ -73,7 +74,7 @@ public final class OwnedApiServices {
     private Health unavailable(Resource apiService) {
         boolean excused = csv.isIn(CsvPhase.Succeeded)
                 && graceEnds(apiService)
-                        .filter(context.cluster().now()::isBefore)
+                        .filter(context.cluster().clock.instant()::isBefore)
                         .isPresent();
         return new Health(
                 excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
@@ -83,7 +84,7 @@ public final class OwnedApiServices {
 
     private Health discover(Gvk api) {
         try {
-            return context.cluster().apis().find(api).isPresent()
+            return context.cluster().caches.apis().find(api).isPresent()
                     ? Health.GOOD
                     : new Health(
                             Finding.API_UNAVAILABLE,
@@ -108,14 +109,14 @@ public final class OwnedApiServices {
         }
         return context.lineage().mayTake(apiService)
                 || context.lineage().later().stream().anyMatch(next -> Lineage.owns(next, apiService))
-                || context.cluster().originals(owner.get().namespace()).stream()
+                || context.cluster().olm.originals(owner.get().namespace()).stream()
                         .anyMatch(other -> Lineage.owns(other, apiService)
                                 && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
     }
 
     private Stream<KubeObject> live() {
         return ApiServiceRenderer.owned(csv).stream()
-                .flatMap(name -> context.cluster().apiServices.get(Key.cluster(name)).stream());
+                .flatMap(name -> context.cluster().builtIn.apiServices.get(Key.cluster(name)).stream());
     }
 
     private static Optional<Instant> graceEnds(Resource apiService) {

@@ -45,6 +45,7 @@ public final class WebhookInstaller {
         objects.rbac().forEach(object -> writes.put(object, finding, finding));
         // An earlier release's pods go on serving through its ports until ours are ready.
         if (context.cluster()
+                .builtIn
                 .services
                 .get(server.service())
                 .filter(live -> context.lineage().earlier().stream().anyMatch(old -> Lineage.owns(old, live)))
@@ -78,6 +79,7 @@ public final class WebhookInstaller {
     private void wireConversions(boolean ready) {
         objects.conversions()
                 .forEach((name, conversion) -> context.cluster()
+                        .builtIn
                         .crds
                         .get(Key.cluster(name))
                         .ifPresent(crd -> ConversionWebhooks.wire(context, writes, crd, conversion, ready)));

@@ -169,15 +169,17 @@ class OperatorIT {
         Jolm.stop();
         home.apply(
                 "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub, labels: {operators.coreos.com/absent.$NS: ''}}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
-        var lagging = new Cluster(Jolm.kube(), Clock.systemUTC());
-        try (lagging) {
-            await().until(lagging.start()::isDone);
+        var cluster = new Cluster(Jolm.kube(), Clock.systemUTC());
+        try (cluster) {
+            await().until(cluster.start()::isDone);
         }
         home.delete(Subscription.TYPE, "sub");
 
-        new OperatorReconciler(lagging).reconcile(Key.cluster(name));
+        new OperatorReconciler(
+                        cluster.olm, cluster.rbac, cluster.builtIn, cluster.caches, cluster.kube(), cluster.writer())
+                .reconcile(Key.cluster(name));
 
-        assertThat(lagging.subscriptions.in(home.namespace())).hasSize(1);
+        assertThat(cluster.olm.subscriptions.in(home.namespace())).hasSize(1);
         assertThat(home.find(Operator.TYPE, name)).isEmpty();
     }
 

@@ -7,7 +7,7 @@ import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.model.Key;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.CatalogConnectionState;
@@ -28,15 +28,15 @@ import org.jspecify.annotations.Nullable;
 public final class PackageManifestCache implements Reconciler {
     private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
     private final Catalogs catalogs;
     private final String globalNamespace;
     private final Path scratch;
     private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
 
-    public PackageManifestCache(Cluster cluster, Catalogs catalogs, String globalNamespace, Path scratch) {
-        this.cluster = cluster;
+    public PackageManifestCache(OlmCaches olm, Catalogs catalogs, String globalNamespace, Path scratch) {
+        this.olm = olm;
         this.catalogs = catalogs;
         this.globalNamespace = globalNamespace;
         this.scratch = scratch;
@@ -45,7 +45,7 @@ public final class PackageManifestCache implements Reconciler {
     /** The packages of a namespace's own catalogs and then of the global ones; of every catalog if it is empty. */
     public Snapshot open(String namespace, Predicate<Key> wanted) {
         String preferred = namespace.isEmpty() ? globalNamespace : namespace;
-        List<CatalogSource> sources = cluster.catalogSources.all().stream()
+        List<CatalogSource> sources = olm.catalogSources.all().stream()
                 .filter(source -> namespace.isEmpty()
                         || source.namespace().equals(namespace)
                         || source.namespace().equals(globalNamespace))
@@ -72,7 +72,7 @@ public final class PackageManifestCache implements Reconciler {
 
     /** A catalog that another replica, or an earlier run, has read and this one has not yet. */
     public Optional<Key> lagging() {
-        return cluster.catalogSources.all().stream()
+        return olm.catalogSources.all().stream()
                 .filter(this::lags)
                 .map(Resource::key)
                 .findFirst();
