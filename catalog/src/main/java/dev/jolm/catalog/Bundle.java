@@ -8,13 +8,13 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One release in a catalog.
+ * One release of an operator in a catalog.
  *
- * @param image the bundle image; empty if the catalog carries the manifests itself
- * @param properties all but the bulky {@code olm.bundle.object} and {@code olm.csv.metadata}
- * @param needs what it asks of a cluster; null if the catalog does not tell
+ * @param image the bundle image; empty if the manifests are inline in the catalog
+ * @param properties all except the large {@code olm.bundle.object} and {@code olm.csv.metadata}
+ * @param needs its cluster requirements; null if the catalog does not include them
  * @param deprecation the catalog's deprecation notice; empty if there is none
- * @param details reads the bulky parts from disk on each call
+ * @param details reads the large parts from disk on each call
  */
 public record Bundle(
         String name,
@@ -26,7 +26,7 @@ public record Bundle(
         String deprecation,
         Supplier<Details> details) {
 
-    /** What tells apart several builds of one version; empty for most bundles. */
+    /** Distinguishes several builds of the same version; empty for most bundles. */
     public String release() {
         return properties(Property.PACKAGE).stream()
                 .map(own -> own.text("release"))
@@ -41,9 +41,9 @@ public record Bundle(
     }
 
     /**
-     * The bulky parts of a bundle.
+     * The large parts of a bundle.
      *
-     * @param objects the manifests that the catalog carries; often none if there is an image
+     * @param objects the inline manifests; often empty if the bundle has an image
      * @param csvMetadata the value of {@code olm.csv.metadata}
      */
     public record Details(

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The upgrade graphs and properties of a set of packages, by name. Bulky content stays on disk. */
+/** The upgrade graphs and properties of a set of packages, by name. Large content stays on disk. */
 public record Catalog(SortedMap<String, CatalogPackage> packages) {
     public static Catalog of(Collection<CatalogPackage> packages) {
         SortedMap<String, CatalogPackage> byName = new TreeMap<>();

@@ -21,7 +21,7 @@ public record CatalogPackage(
         String deprecation,
         Supplier<Display> display) {
 
-    /** What people see of a package. */
+    /** The package's user-facing metadata. */
     public record Display(String description, @Nullable Icon icon, List<Property> properties) {
         public static final Display NONE = new Display("", null);
 

@@ -20,7 +20,7 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
         this(name, entries, deprecation, List.of());
     }
 
-    /** A bundle's place in this channel. Absent edges are empty. */
+    /** A bundle's upgrade edges in this channel. Unset edges are empty. */
     public record Entry(String name, String replaces, List<String> skips, String skipRange) {}
 
     public Optional<Entry> entry(String bundleName) {
@@ -41,20 +41,20 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
         if (heads.isEmpty()) {
             throw new InputException(
                     "channel " + name
-                            + " has no head, as every entry is replaced or skipped by another; remove the edge that closes the cycle");
+                            + " has no head because every entry is replaced or skipped by another; remove the edge that closes the cycle");
         }
         if (heads.size() > 1) {
             throw new InputException("channel " + name + " has " + heads.size() + " heads ("
                     + Text.list(heads.stream().map(Entry::name).toList(), 5)
-                    + "); let the newest replace or skip the others");
+                    + "); make the newest replace or skip the others");
         }
         return heads.get(0);
     }
 
     /**
-     * The entries that can be chosen, head first: those reached along {@code replaces} that nothing skips.
+     * The installable entries, head first: those on the {@code replaces} chain that no entry skips.
      *
-     * @throws InputException if the channel has no single head, or a cycle
+     * @throws InputException if the channel has no single head, or has a cycle
      */
     public List<Entry> chain() {
         Map<String, Entry> byName = new HashMap<>();

@@ -8,22 +8,22 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What a release asks of the place where it is installed.
+ * What a bundle requires of the cluster and the OperatorGroup it is installed in.
  *
- * @param minKubeVersion as its author wrote it; empty if any will do
- * @param installModes the supported ones
+ * @param minKubeVersion as written in the CSV; empty if there is no minimum
+ * @param installModes the supported install modes
  */
 public record ClusterNeeds(String minKubeVersion, Set<InstallMode> installModes) {
     public static ClusterNeeds of(CsvSpec csv) {
         return new ClusterNeeds(csv.minKubeVersion(), InstallMode.supported(csv.installModes()));
     }
 
-    /** What the release asks once it has been converted. */
+    /** The requirements after bundle conversion. */
     public ClusterNeeds converted() {
         return installModes.isEmpty() ? new ClusterNeeds(minKubeVersion, Set.of(InstallMode.OwnNamespace)) : this;
     }
 
-    /** From a CSV's {@code spec} or {@code olm.csv.metadata}, whatever shape the rest of it has. */
+    /** Reads a CSV's {@code spec} or {@code olm.csv.metadata}, even if its other fields are malformed. */
     public static ClusterNeeds read(JsonNode spec) {
         List<InstallMode.Support> modes = Json.items(spec.path("installModes"))
                 .map(mode -> new InstallMode.Support(

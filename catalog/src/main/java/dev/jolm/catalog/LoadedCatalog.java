@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * What could be read, and what was wrong. Callers decide whether errors are fatal.
+ * The result of reading a catalog, with the problems found. Callers decide whether errors are fatal.
  *
  * @param catalog the usable packages
- * @param customBlobs the objects of schemas that OLM does not define
+ * @param customBlobs the objects whose schemas OLM does not define
  */
 public record LoadedCatalog(Catalog catalog, List<Problem> problems, List<CustomBlob> customBlobs) {
     public LoadedCatalog(Catalog catalog, List<Problem> problems) {

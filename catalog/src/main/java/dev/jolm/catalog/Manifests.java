@@ -14,10 +14,11 @@ import java.util.stream.Stream;
 public record Manifests(ClusterServiceVersion csv, List<KubeObject> others) {
 
     /**
-     * Sorts out the CSV. Its {@code apiVersion} is corrected, since published bundles have odd ones.
+     * Separates the CSV from the other objects, and corrects its {@code apiVersion}, which is often wrong in published
+     * bundles.
      *
-     * @param bundle names the bundle in messages
-     * @throws InputException unless there is exactly one CSV, of the right shape
+     * @param bundle the bundle's name in messages
+     * @throws InputException unless there is exactly one well-formed CSV
      */
     public static Manifests of(List<ObjectNode> objects, String bundle) {
         Map<Boolean, List<KubeObject>> isCsv = objects.stream()

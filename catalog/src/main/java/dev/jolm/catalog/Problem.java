@@ -6,10 +6,10 @@ import java.util.Comparator;
 import java.util.regex.Pattern;
 
 /**
- * Something wrong with a catalog or with what it is built from.
+ * An error or warning about a catalog or its inputs.
  *
- * @param packageName empty if it concerns no one package
- * @param message says what is wrong and what to do; it may hold text from the catalog
+ * @param packageName empty if it is not specific to a package
+ * @param message the cause and the remedy; may contain untrusted text from the catalog
  */
 public record Problem(Level level, Location location, String packageName, String message, Topic topic) {
     /** By file, then line. */
@@ -17,13 +17,13 @@ public record Problem(Level level, Location location, String packageName, String
             .thenComparingInt(problem -> problem.location.line())
             .thenComparing(Problem::message);
 
-    /** An error means that something cannot be used; a warning, that it is used but may surprise. */
+    /** An error makes something unusable. After a warning it is still used, but may behave unexpectedly. */
     public enum Level {
         ERROR,
         WARNING
     }
 
-    /** What kind of problem it is, for those who treat some kinds apart. */
+    /** The category of a problem, for callers that handle some categories specially. */
     public enum Topic {
         VERSION_RANGE,
         IMAGE,
@@ -39,7 +39,7 @@ public record Problem(Level level, Location location, String packageName, String
         return new Problem(Level.ERROR, location, packageName, message, Topic.OTHER);
     }
 
-    /** The error that {@code cause} tells of, at {@code fallback} unless it knows its own place. */
+    /** Converts {@code cause} to an error, located at {@code fallback} if it has no location of its own. */
     public static Problem error(Location fallback, String packageName, InputException cause) {
         String problem = cause.problem();
         return error(

@@ -22,7 +22,7 @@ public final class PropertiesAnnotation {
     }
 
     /**
-     * The properties, each once.
+     * Parses the annotation and removes duplicates.
      *
      * @throws InputException if the text is malformed
      */
@@ -49,6 +49,6 @@ public final class PropertiesAnnotation {
     }
 
     private static InputException malformed(String problem) {
-        return new InputException("annotation " + Labels.PROPERTIES + " " + problem + "; correct or remove it");
+        return new InputException("annotation " + Labels.PROPERTIES + " " + problem + "; fix or remove it");
     }
 }

@@ -37,13 +37,13 @@ public record Property(String type, JsonNode value) {
         return new Property(GVK_REQUIRED, value(api));
     }
 
-    /** The value of a field or property of this name, with a version such as an unquoted {@code 4.10} kept as text. */
+    /** Returns the value of a field or property, keeping a version such as an unquoted {@code 4.10} as a string. */
     public static JsonNode keepingDigits(String name, JsonNode value, String spelling) {
         boolean lost = value.isNumber() && spelling.contains(".") && !spelling.equals(value.asText());
         return lost && name.toLowerCase(Locale.ROOT).contains("version") ? TextNode.valueOf(spelling) : value;
     }
 
-    /** A text field of the value; empty if it is absent. */
+    /** A string field of the value; empty if it is missing. */
     public String text(String field) {
         return Json.text(value.path(field));
     }

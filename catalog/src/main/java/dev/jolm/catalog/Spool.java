@@ -15,12 +15,12 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
-/** Keeps bulky values in one compressed scratch file, and reads each back on demand. Thread-safe. */
+/** Stores large values in one compressed temporary file and reads them back on demand. Thread-safe. */
 public final class Spool implements AutoCloseable {
     private static final int BUFFER_BYTES = 16 << 10;
 
     private final Path path;
-    // Not a FileChannel, which one interrupted reader would close for all.
+    // // Not a FileChannel: interrupting one reader would close it for all readers.
     private final RandomAccessFile file;
     private long end;
 
@@ -28,17 +28,17 @@ public final class Spool implements AutoCloseable {
         this.path = path;
         this.file = new RandomAccessFile(path.toFile(), "rw");
         if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            // An open file needs no name, and without one a killed process leaves nothing behind.
+            // // Unlink the open file, so that a killed process leaves nothing behind.
             Files.delete(path);
         }
     }
 
-    /** A spool whose file is in {@code directory}, which is created if need be. */
+    /** Creates a spool in {@code directory}, creating the directory if necessary. */
     public static Spool in(Path directory) {
         try {
             return new Spool(Files.createTempFile(Files.createDirectories(directory), "jolm-", ".spool"));
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot create a scratch file in " + directory + "; make it writable", e);
+            throw new UncheckedIOException("cannot create a temporary file in " + directory + "; make it writable", e);
         }
     }
 

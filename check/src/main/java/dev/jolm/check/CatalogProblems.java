@@ -9,7 +9,7 @@ import java.util.Optional;
 final class CatalogProblems {
     private CatalogProblems() {}
 
-    /** @param alone whether just one bundle of the package was given, so that nothing is known of the others */
+    /** @param alone whether only one bundle of the package was given, so the others are unknown */
     static Optional<Finding> finding(Problem problem, boolean alone) {
         Optional<Rule> rule = switch (problem.topic()) {
             case VERSION_RANGE -> Optional.of(Rule.VERSION_RANGE);
@@ -18,7 +18,7 @@ final class CatalogProblems {
             case IDENTITY -> Optional.of(Rule.BUNDLE_IDENTITY);
             case ABSENT_PREDECESSOR -> alone ? Optional.empty() : Optional.of(Rule.REPLACES_ABSENT);
             case CHANNELS -> alone ? Optional.empty() : Optional.of(Rule.CHANNELS);
-            // The rules for a bundle name the very line.
+            // // The bundle rules already report this, with the exact line.
             case IMAGE -> Optional.empty();
             case OTHER -> Optional.of(problem.isError() ? Rule.UNUSABLE : Rule.CATALOG_QUIRK);
         };

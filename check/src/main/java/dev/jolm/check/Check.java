@@ -26,19 +26,19 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
- * One run of the check. It watches while sources are read, and judges each bundle as it is parsed, so that memory
- * holds no more manifests than there are threads. {@link #finish} then judges the packages.
+ * One run of the check. Each bundle is checked as it is parsed, so memory holds the manifests of at most one bundle per
+ * thread. {@link #finish} then checks the packages.
  */
 public final class Check implements BundleObserver {
     /**
-     * What to check for, and what to report.
+     * What to check and report.
      *
-     * @param kubeVersion that of the cluster that the bundles are meant for, if it is known
-     * @param level the least that is reported
+     * @param kubeVersion the target cluster's version, if known
+     * @param level the lowest severity to report
      */
     public record Settings(Optional<Version> kubeVersion, Set<Rule> ignored, Level level) {}
 
-    /** What is kept of a bundle once its manifests are gone. */
+    /** What is kept of a bundle after its manifests are released. */
     private record Seen(Set<Rule> silenced, Map<String, Location> crds) {
         static final Seen NOTHING = new Seen(Set.of(), Map.of());
     }
@@ -81,9 +81,9 @@ public final class Check implements BundleObserver {
     }
 
     /**
-     * Judges the packages, once all sources are read.
+     * Checks the packages, after all sources are read.
      *
-     * @param progress is told what is being checked, from any thread
+     * @param progress receives progress messages, from any thread
      */
     public Report finish(LoadedCatalog loaded, Consumer<String> progress) {
         Parallel.map(
@@ -122,12 +122,12 @@ public final class Check implements BundleObserver {
         return result;
     }
 
-    /** An entry of a file-based catalog, whose manifests, if it has any, have no lines of their own. */
+    /** Checks a file-based catalog entry. Its inline manifests, if any, have no line numbers. */
     private Map.Entry<Location, Seen> inspect(Listed entry) {
         List<Field> manifests = entry.bundle.details().get().objects().stream()
                 .map(object -> Field.of(Document.at(entry.location, object)))
                 .toList();
-        // Beside an image, a catalog may carry only some of the manifests.
+        // // If the bundle has an image, the catalog may inline only some of the manifests.
         boolean whole = entry.bundle.image().isEmpty();
         if (!whole) {
             unopened.incrementAndGet();

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** Keeps the findings that are to be shown, and only counts the others. Thread-safe. */
+/** Keeps the findings to show, and only counts the others. Thread-safe. */
 final class Collector {
     private final Check.Settings settings;
     private final SortedSet<Finding> shown = new TreeSet<>(Finding.ORDER);

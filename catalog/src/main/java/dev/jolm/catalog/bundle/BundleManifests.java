@@ -29,9 +29,9 @@ public final class BundleManifests {
     private BundleManifests() {}
 
     /**
-     * Every document of every manifest file, by file name.
+     * Reads all manifest files, in order of file name.
      *
-     * @param displayName what messages call {@code bundleRoot}
+     * @param displayName the name of {@code bundleRoot} in messages
      * @throws InputException if a manifest cannot be parsed, or there is not exactly one CSV
      */
     public static Manifests read(Path bundleRoot, String displayName) {
@@ -44,7 +44,7 @@ public final class BundleManifests {
         if (!folder.isFolder()) {
             throw new InputException(
                     root.location(),
-                    "has no folder " + folderName + "; a bundle keeps its ClusterServiceVersion there");
+                    "has no directory " + folderName + "; a bundle's ClusterServiceVersion must be there");
         }
         return inFiles(folder.confinedTo(root).visibleFiles(), root).stream()
                 .filter(BundleManifests::isManifest)
@@ -59,7 +59,7 @@ public final class BundleManifests {
                 .toList();
     }
 
-    /** The documents of a file, with lists flattened; none if the file is plainly something else, such as a README. */
+    /** The documents in a file, with lists flattened; empty if the file is clearly not a manifest, such as a README. */
     public static List<Field> inFile(NamedPath file) {
         return inFile(file, new ReadBudget("a file"));
     }
@@ -87,13 +87,13 @@ public final class BundleManifests {
         return Json.text(document.json().path("kind"));
     }
 
-    /** Tool settings such as a kustomization have a kind too, but nothing installs them. */
+    /** Tool configuration such as a kustomization also has a kind, but is never installed. */
     public static boolean isManifest(Field document) {
         return !kind(document).isEmpty()
                 && !Json.text(document.json().path("apiVersion")).startsWith("kustomize.config.k8s.io/");
     }
 
-    /** Whether a file may hold a CSV, told without parsing it. */
+    /** Checks, without parsing, whether a file may contain a CSV. */
     public static boolean mentionsCsv(NamedPath file) {
         return CSV_KIND.matcher(file.glimpse(SNIFFED_CSV_BYTES)).find();
     }
@@ -103,10 +103,10 @@ public final class BundleManifests {
     }
 
     /**
-     * The bundle that these documents make.
+     * Builds a bundle's manifests from its documents.
      *
-     * @param bundle names the bundle in messages
-     * @throws InputException unless there is exactly one CSV, of the right shape
+     * @param bundle the bundle's name in messages
+     * @throws InputException unless there is exactly one well-formed CSV
      */
     public static Manifests manifests(List<Field> documents, String bundle) {
         documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
@@ -114,7 +114,7 @@ public final class BundleManifests {
                 documents.stream().map(BundleManifests::withFileName).toList(), bundle);
     }
 
-    /** A manifest with a removed API is refused far from its file, which the refusal should name all the same. */
+    /** A manifest that uses a removed API is rejected much later, and that error should still name the file. */
     private static ObjectNode withFileName(Field document) {
         var object = new KubeObject((ObjectNode) document.json());
         String file = document.location().file().replaceFirst("(?s).*/", "");
@@ -152,7 +152,7 @@ public final class BundleManifests {
         }
     }
 
-    /** The items of a list, or else the document itself. */
+    /** The items of a List, or the document itself if it is not one. */
     public static Stream<Field> flatten(Field document) {
         boolean isList = kind(document).equals("List")
                 || (kind(document).endsWith("List")

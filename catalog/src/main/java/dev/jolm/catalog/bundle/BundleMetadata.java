@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The content of a bundle's {@code metadata} folder. Files count by their top-level keys, whatever their names. */
+/** A bundle's {@code metadata} directory. Files are recognized by their top-level keys, not by their names. */
 public final class BundleMetadata {
     private static final String PREFIX = "operators.operatorframework.io.bundle.";
     private static final Pattern PLAIN_PACKAGE_LINE =
@@ -40,12 +40,15 @@ public final class BundleMetadata {
         Field annotations = first(documents, "annotations")
                 .orElseThrow(() -> new InputException(
                         root.location(),
-                        "has no metadata/annotations.yaml with a mapping named annotations; add one that sets " + PREFIX
+                        "has no metadata/annotations.yaml with an annotations object; add one that sets " + PREFIX
                                 + "package.v1"));
         return new BundleMetadata(annotations, documents);
     }
 
-    /** Spares the parser where the name is written in the usual way, since a tree has thousands of bundles. */
+    /**
+     * Finds the package name without parsing YAML if it is written in the usual way. A tree can have thousands of
+     * bundles.
+     */
     public static Optional<String> peekPackageName(NamedPath root) {
         String text = root.resolve("metadata/annotations.yaml").glimpse(PEEKED_BYTES);
         List<String> names = PLAIN_PACKAGE_LINE
@@ -60,7 +63,7 @@ public final class BundleMetadata {
         }
     }
 
-    /** An install needs nothing else from the metadata, so it reads no other file. */
+    /** Reads only the annotations, because an install needs no other metadata. */
     static String manifestsFolder(NamedPath root) {
         NamedPath file = root.resolve("metadata/annotations.yaml");
         List<Field> documents = file.isFile() ? BundleManifests.inFile(file.confinedTo(root)) : List.of();
@@ -69,7 +72,7 @@ public final class BundleMetadata {
                 .orElse(MANIFESTS);
     }
 
-    /** Published bundles often name the folder as it was called where they were built, so a wrong name is passed over. */
+    /** Published bundles often give the directory's name at build time, so a name that does not exist is ignored. */
     String manifestsFolderIn(NamedPath root) {
         Field mediaType = annotation("mediatype.v1");
         if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
@@ -82,7 +85,7 @@ public final class BundleMetadata {
         return usable ? named : MANIFESTS;
     }
 
-    /** Every annotation as its author spelt it. */
+    /** All annotations, exactly as written. */
     public Map<String, String> annotations() {
         Map<String, String> all = new LinkedHashMap<>();
         annotations.keys().forEach(key -> all.put(key, annotations.get(key).spelling()));
@@ -114,13 +117,13 @@ public final class BundleMetadata {
         for (Field document : documents) {
             if (document.location().file().matches(".*/" + key + "\\.ya?ml")
                     && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
-                throw document.error("must be a mapping with a list named " + key + "; check that key's spelling");
+                throw document.error("must be an object with a list named " + key + "; check that key's spelling");
             }
         }
         return first(documents, key).map(Field::items).orElse(List.of());
     }
 
-    /** The mapping of all annotations, with its place. */
+    /** The annotations object, with its source location. */
     public Field annotationsField() {
         return annotations;
     }

@@ -7,7 +7,7 @@ import dev.jolm.model.Location;
 import java.util.List;
 import java.util.Optional;
 
-/** Is shown bundles while a catalog is read, so that nothing needs parsing twice. It is called from several threads. */
+/** Receives bundles while a catalog is read, so that nothing is parsed twice. Called from several threads. */
 public interface BundleObserver {
     BundleObserver NONE = new BundleObserver() {};
 
@@ -15,12 +15,12 @@ public interface BundleObserver {
     record Folder(NamedPath root, NamedPath manifests, BundleMetadata metadata) {}
 
     /**
-     * The manifests of one bundle, before anything is asked of them.
+     * Called with the manifests of one bundle, before they are validated.
      *
      * @param folder empty for the legacy formats
      */
     default void parsed(String packageName, List<Field> manifests, Optional<Folder> folder) {}
 
-    /** A bundle that its package lists, and the place of its CSV or of its entry in a file-based catalog. */
+    /** Called for each bundle in a package, with the location of its CSV or of its file-based catalog entry. */
     default void listed(Location location, Bundle bundle) {}
 }

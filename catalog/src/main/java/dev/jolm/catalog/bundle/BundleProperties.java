@@ -18,7 +18,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a bundle is, provides and requires. */
+/** Derives a bundle's properties: its package, and the APIs and packages it provides and requires. */
 public final class BundleProperties {
     private static final Comparator<Property> ORDER =
             Comparator.comparing(Property::type).thenComparing(property -> Json.canonical(property.value()));
@@ -92,7 +92,7 @@ public final class BundleProperties {
                         .items()
                         .get(i)
                         .error("names the CRD " + owned.name() + " with kind " + owned.kind() + " and version "
-                                + owned.version() + ", which no manifest defines; add the CRD or correct this entry"));
+                                + owned.version() + ", which no manifest defines; add the CRD or fix this entry"));
             }
         }
         return absent;
@@ -107,7 +107,7 @@ public final class BundleProperties {
     private static Gvk complete(Gvk api, Field csv) {
         if (api.kind().isEmpty() || api.version().isEmpty()) {
             throw csv.get("spec")
-                    .error("owns or requires the API \"" + api + "\", which lacks its kind or version; give both");
+                    .error("owns or requires the API \"" + api + "\", which has no kind or no version; set both");
         }
         return api;
     }

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Derives what a catalog says of a bundle. Thread-safe. */
+/** Builds the catalog entry for a bundle. Thread-safe. */
 public final class BundleRenderer {
     private final Spool spool;
     private final BundleObserver observer;
@@ -40,8 +40,8 @@ public final class BundleRenderer {
     /**
      * Renders a registry+v1 bundle.
      *
-     * @param image where it is published; if empty, the catalog carries the manifests
-     * @throws InputException if the bundle is broken
+     * @param image the bundle image; if empty, the manifests are inlined in the catalog
+     * @throws InputException if the bundle is invalid
      */
     public Release render(NamedPath root, String image, Consumer<Problem> warnings) {
         BundleMetadata metadata = BundleMetadata.read(root);
@@ -66,7 +66,7 @@ public final class BundleRenderer {
                 release.display());
     }
 
-    /** Renders a CSV and its companions from one of the legacy formats, which have no metadata. */
+    /** Renders a CSV and its accompanying manifests from a legacy format, which has no bundle metadata. */
     public Release render(Field csv, List<Field> companions, Remarks remarks) {
         List<Field> documents =
                 Stream.concat(Stream.of(csv), companions.stream()).toList();
@@ -122,7 +122,7 @@ public final class BundleRenderer {
             return range.spelling();
         } catch (InputException e) {
             remarks.about(Problem.Topic.VERSION_RANGE)
-                    .warn(range.location(), e.problem() + "; until then it is ignored");
+                    .warn(range.location(), e.problem() + "; it is ignored until it is fixed");
             return "";
         }
     }

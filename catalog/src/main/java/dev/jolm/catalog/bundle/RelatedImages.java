@@ -24,9 +24,9 @@ public final class RelatedImages {
     private RelatedImages() {}
 
     /**
-     * Those that the CSV lists, those of its containers, and the bundle's own, sorted by image.
+     * The CSV's related images, its container images and the bundle image, sorted by image.
      *
-     * @param complaints is told of each malformed reference, which is left out
+     * @param complaints receives a message for each malformed reference, which is omitted
      */
     public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<String> complaints) {
         List<CsvSpec.RelatedImage> images = new ArrayList<>(csv.relatedImages());
@@ -45,7 +45,7 @@ public final class RelatedImages {
         return wellFormed.getOrDefault(true, List.of());
     }
 
-    /** Every image that a catalog's entry tells of: its own, its related images, and those in a CSV that it carries. */
+    /** Every image a catalog entry refers to: the bundle image, its related images, and those in an inline CSV. */
     public static Set<String> of(Bundle bundle) {
         Bundle.Details details = bundle.details().get();
         Stream<CsvSpec.RelatedImage> carried = CsvMetadata.csvAmong(details.objects()).stream()

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * A bundle as a catalog lists it, and what it says of its own place in the upgrade graph.
+ * A bundle's catalog entry, with the upgrade edges and channels that the bundle declares.
  *
- * @param location its CSV
+ * @param location the location of its CSV
  * @param entry the edges that its CSV declares
- * @param defaultChannel empty if it names none
+ * @param defaultChannel empty if it declares none
  */
 public record Release(
         Bundle bundle,
@@ -39,7 +39,7 @@ public record Release(
         return bundle.version();
     }
 
-    /** In the legacy formats a CSV does not know its package; whichever channel reaches it decides. */
+    /** In the legacy formats a CSV does not name its package. It belongs to the package whose channel reaches it. */
     public Release inPackage(String packageName) {
         List<Property> properties = bundle.properties().stream()
                 .map(property -> property.type().equals(Property.PACKAGE)

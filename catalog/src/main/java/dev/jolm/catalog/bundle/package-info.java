@@ -1,4 +1,4 @@
-/** Reading registry+v1 bundles, and deriving what a catalog says of them. */
+/** Reads registry+v1 bundles and builds their catalog entries. */
 @NullMarked
 package dev.jolm.catalog.bundle;
 

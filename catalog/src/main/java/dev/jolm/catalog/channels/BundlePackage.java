@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Makes a package of registry+v1 bundles, each of which names its channels. */
+/** Builds a package from registry+v1 bundles, each of which names its channels. */
 public final class BundlePackage {
     private static final String FALLBACK_CHANNEL = "stable";
 
@@ -116,7 +116,7 @@ public final class BundlePackage {
                 remarks.warn(
                         higher.location(),
                         "versions " + lower.version() + " and " + higher.version()
-                                + " differ only in build metadata, and are taken in that order; give each its own version");
+                                + " differ only in build metadata and are ordered as shown; give each its own version");
             }
         }
     }

@@ -4,7 +4,7 @@ import dev.jolm.model.InputException;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Where the edges between the bundles of a package come from. */
+/** How the upgrade edges between the bundles of a package are derived. */
 public enum ChannelMode {
     /** {@link #REPLACES} if some CSV sets {@code replaces} or {@code skips}, else {@link #SEMVER}. */
     AUTO,

@@ -14,14 +14,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Builds a channel from the edges that CSVs declare, mending what would make it invalid. */
+/** Builds a channel from the edges that CSVs declare, repairing those that would make it invalid. */
 final class DeclaredChannel {
     private final Releases releases;
     private final List<Release> standIns;
     private final Remarks remarks;
     private final Map<String, Channel.Entry> entries = new LinkedHashMap<>();
 
-    /** @param standIns those that may take the place of a replaced bundle that is absent */
+    /** @param standIns the bundles that may substitute for a missing {@code replaces} target */
     DeclaredChannel(Releases releases, List<Release> standIns, Remarks remarks) {
         this.releases = releases;
         this.standIns = standIns;
@@ -64,15 +64,15 @@ final class DeclaredChannel {
         if (replaced.isPresent()) {
             warn(
                     entry,
-                    "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; correct spec.replaces");
+                    "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; fix spec.replaces");
             replace(entry, standIn.map(Release::name).orElse(""), List.of());
         } else {
             warn(
                     Problem.Topic.ABSENT_PREDECESSOR,
                     entry,
-                    "replaces " + entry.replaces() + ", which is absent or broken" + outcome
-                            + "; add that bundle or correct spec.replaces");
-            // Skipping the absent one keeps the way up for those who have it installed.
+                    "replaces " + entry.replaces() + ", which is missing or invalid" + outcome
+                            + "; add that bundle or fix spec.replaces");
+            // // Skip the missing bundle, so that clusters that have it installed can still upgrade.
             standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
         return standIn;
@@ -97,7 +97,7 @@ final class DeclaredChannel {
         return kept;
     }
 
-    /** Nothing upgrades to a skipped bundle, so that whatever it replaces would have no way up. */
+    /** Nothing upgrades to a skipped bundle, so the bundle it replaces would have no upgrade path. */
     private void bridgeSkipped(List<String> chain) {
         Set<String> skipped = skipped();
         int upper = 0;
@@ -111,7 +111,7 @@ final class DeclaredChannel {
                 warn(
                         entry,
                         "replaces " + between.get(0) + ", which is skipped, so it replaces " + chain.get(lower)
-                                + " instead; let spec.replaces name a bundle that nothing skips");
+                                + " instead; set spec.replaces to a bundle that is not skipped");
                 replace(entry, chain.get(lower), between);
             }
             upper = lower;

@@ -31,7 +31,7 @@ public record PackageDocument(Location location, String name, String defaultChan
             Field name = channel.get("name");
             if (name.spelling().isEmpty()
                     || heads.put(name.spelling(), channel.get("currentCSV").requiredText()) != null) {
-                throw name.error("is empty or repeated; give each channel a name of its own");
+                throw name.error("is empty or a duplicate; give each channel a unique name");
             }
         }
         if (heads.isEmpty()) {
@@ -45,10 +45,10 @@ public record PackageDocument(Location location, String name, String defaultChan
     }
 
     /**
-     * The parts of the package; none if no channel has its head.
+     * The parts of the package; empty if no channel's head was found.
      *
-     * @param pool the CSVs that were found beside this document
-     * @param shared whether other packages draw on the same pool
+     * @param pool the CSVs found next to this document
+     * @param shared whether other packages use the same pool
      */
     public List<Part> parts(List<Release> pool, boolean shared, Consumer<Problem> problems) {
         var remarks = new Remarks(name, problems);
@@ -70,7 +70,7 @@ public record PackageDocument(Location location, String name, String defaultChan
                                 location,
                                 name,
                                 "the currentCSV " + head + " of channel " + channel
-                                        + " is absent or broken; add it or name another"))));
+                                        + " is missing or invalid; add it or name another CSV"))));
         return channels.isEmpty()
                 ? List.of()
                 : releases.parts(

@@ -21,12 +21,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The bundles of one package, each with a name and a version of its own. */
+/** The bundles of one package, each with a unique name and version. */
 final class Releases {
     private final Map<String, Release> oldestFirst = new LinkedHashMap<>();
     private final Remarks remarks;
 
-    /** Reports and leaves out those that would make the whole package invalid. */
+    /** Reports and omits bundles that would make the whole package invalid. */
     Releases(List<Release> found, Remarks remarks) {
         this.remarks = remarks;
         Map<List<String>, Release> byVersion = new HashMap<>();
@@ -48,7 +48,7 @@ final class Releases {
         byName.values().stream().sorted(Release.ORDER).forEach(release -> oldestFirst.put(release.name(), release));
     }
 
-    /** A clash mostly comes of copying a release's folder and not updating its CSV. */
+    /** A conflict usually comes from copying a release's directory without updating its CSV. */
     private static boolean isFiledUnderItsVersion(Release release) {
         return release.location().file().contains("/" + release.version() + "/");
     }
@@ -56,7 +56,7 @@ final class Releases {
     private static Optional<String> clash(String what, @Nullable Release other) {
         return Optional.ofNullable(other)
                 .map(found ->
-                        "the " + what + " is also that of " + found.location().file() + "; give each bundle its own");
+                        "the " + what + " is also used by " + found.location().file() + "; make it unique");
     }
 
     List<Release> oldestFirst() {
@@ -67,7 +67,7 @@ final class Releases {
         return Optional.ofNullable(oldestFirst.get(name));
     }
 
-    /** The package that these channels make. Bundles in none of them are reported, with {@code remedy}, and left out. */
+    /** Builds the package from these channels. Bundles in no channel are omitted and reported with {@code remedy}. */
     List<Part> parts(Location location, List<Channel> channels, String defaultChannel, String remedy) {
         Set<String> listed = channels.stream()
                 .flatMap(channel -> channel.entries().stream())
@@ -80,7 +80,7 @@ final class Releases {
             remarks.about(Problem.Topic.UNREACHABLE)
                     .warn(
                             unlisted.get(0).location(),
-                            "left out, as no channel leads to them: "
+                            "omitted because they are not reachable in any channel: "
                                     + Text.list(
                                             unlisted.stream().map(Release::name).toList(), 5) + "; " + remedy);
         }

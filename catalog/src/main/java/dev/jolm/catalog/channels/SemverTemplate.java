@@ -44,7 +44,7 @@ public final class SemverTemplate {
         String preference = template.get(PREFERENCE).text();
         this.prefersMajor = preference.isEmpty() ? !minorChannels : preference.equals("major");
         if (!List.of("", "minor", "major").contains(preference) || !(prefersMajor ? majorChannels : minorChannels)) {
-            throw template.get(PREFERENCE).error("must be minor or major, and a type of channel that is generated");
+            throw template.get(PREFERENCE).error("must be minor or major, and that type of channel must be generated");
         }
     }
 
@@ -104,7 +104,7 @@ public final class SemverTemplate {
         for (Field image : images(tier)) {
             Field twin = members.put(rendered.apply(image.text()), image);
             if (twin != null) {
-                throw image.error("has the same version, but for any build metadata, as " + twin.text()
+                throw image.error("has the same version, ignoring build metadata, as " + twin.text()
                         + "; list each version once in a tier");
             }
         }

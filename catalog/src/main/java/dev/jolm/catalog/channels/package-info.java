@@ -1,4 +1,4 @@
-/** From a set of bundles to a package with channels. */
+/** Builds a package and its channels from a set of bundles. */
 @NullMarked
 package dev.jolm.catalog.channels;
 

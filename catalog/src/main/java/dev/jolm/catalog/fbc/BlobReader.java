@@ -18,9 +18,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads single objects of a file-based catalog, and checks what can be checked without the others. Thread-safe. */
+/** Reads and validates individual objects of a file-based catalog. Thread-safe. */
 public final class BlobReader {
-    static final String IGNORE_HINT = "if this file is no part of the catalog, list it in " + IndexIgnore.FILE_NAME;
+    static final String IGNORE_HINT = "if this file is not part of the catalog, list it in " + IndexIgnore.FILE_NAME;
 
     private static final Pattern SERVABLE_NAME = Pattern.compile("[a-zA-Z0-9][a-zA-Z0-9._-]*");
 
@@ -34,9 +34,9 @@ public final class BlobReader {
     }
 
     /**
-     * The part that an object stands for and any problems with it; or, if it is unusable, only why.
+     * Returns the parsed object and its problems, or only the problems if it is unusable.
      *
-     * @throws InputException once all that was read is more than one catalog may hold
+     * @throws InputException if the catalog read so far exceeds the memory limit
      */
     public List<Part> read(Field blob) {
         String packageName = packageOf(blob);
@@ -69,7 +69,7 @@ public final class BlobReader {
         Set<String> keys = new HashSet<>();
         for (String key : blob.keys()) {
             if (!keys.add(key.toLowerCase(Locale.ROOT))) {
-                throw blob.get(key).error("is given twice, in different letter case; remove one");
+                throw blob.get(key).error("is set twice with different capitalization; remove one");
             }
         }
         blob.get("name").text();

@@ -18,9 +18,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The objects of a file-based catalog that stand for a package. */
+/** Converts a package to file-based catalog objects. */
 public final class Blobs {
-    // In base 64, these stay within what a catalog's reader takes.
+    // // After base64 encoding, these sizes are still within the catalog reader's limits.
     private static final int MOST_BYTES_OF_ONE = 9_000_000;
     private static final int MOST_BYTES_OF_ALL = 24_000_000;
 
@@ -29,17 +29,17 @@ public final class Blobs {
 
     private final ImageTemplate images;
 
-    /** Keeps the manifests that bundles carry. */
+    /** Keeps inline manifests. */
     public Blobs() {
         this(ImageTemplate.NONE);
     }
 
-    /** Has bundles that carry their manifests refer to images instead. */
+    /** Replaces inline manifests with image references. */
     public Blobs(ImageTemplate images) {
         this.images = images;
     }
 
-    /** Hands over one object at a time, always in the same order. */
+    /** Emits one object at a time, in a deterministic order. */
     public void forEach(CatalogPackage found, Consumer<ObjectNode> action) {
         action.accept(packageBlob(found));
         found.channels().values().forEach(channel -> action.accept(channel(found, channel)));
@@ -86,9 +86,9 @@ public final class Blobs {
             byte[] manifest = object.toString().getBytes(UTF_8);
             embedded += manifest.length;
             if (manifest.length > MOST_BYTES_OF_ONE || embedded > MOST_BYTES_OF_ALL) {
-                throw new InputException("bundle " + bundle.name() + " is too large for a catalog to carry, at "
-                        + new KubeObject(object).describe() + ": one manifest may have 9 MB and all 24 MB;"
-                        + " publish the bundle as an image, and name that in the catalog");
+                throw new InputException("bundle " + bundle.name() + " is too large to inline in a catalog, at "
+                        + new KubeObject(object).describe() + ": the limits are 9 MB per manifest and 24 MB in total;"
+                        + " publish the bundle as an image and reference that in the catalog");
             }
             String data = Base64.getEncoder().encodeToString(manifest);
             add(blob, new Property(Property.BUNDLE_OBJECT, Json.object().put("data", data)));

@@ -22,14 +22,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code olm.bundle} objects, and moves their bulky parts to disk. Thread-safe. */
+/** Reads {@code olm.bundle} objects and moves their large parts to disk. Thread-safe. */
 final class BundleBlobReader {
     private static final Set<String> REQUIREMENTS =
             Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
 
     private final Spool spool;
     private final GraphBudget graph;
-    // The releases of an operator repeat the same APIs, so that one copy of each property serves them all.
+    // // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
     private final Map<Property, Property> shared = new ConcurrentHashMap<>();
 
     BundleBlobReader(Spool spool, GraphBudget graph) {
@@ -88,7 +88,7 @@ final class BundleBlobReader {
                 .filter(property -> property.type().equals(Property.PACKAGE))
                 .toList();
         if (own.size() != 1) {
-            throw blob.get("properties").error("has " + own.size() + " of type olm.package; give exactly one");
+            throw blob.get("properties").error("has " + own.size() + " of type olm.package; exactly one is required");
         }
         return Version.parse(own.get(0).text("version"));
     }
@@ -107,7 +107,7 @@ final class BundleBlobReader {
         Optional<JsonNode> spec = CsvMetadata.csvAmong(objects)
                 .map(csv -> csv.path("spec"))
                 .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
-        // A CSV without install modes supports none, but metadata without them just does not tell.
+        // // A CSV without install modes supports none, but in olm.csv.metadata their absence means unknown.
         return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
                 .map(ClusterNeeds::read)
                 .orElse(null);
@@ -134,10 +134,10 @@ final class BundleBlobReader {
                     .map(Document::json)
                     .toList();
         } catch (InputException e) {
-            throw data.error("does not hold a manifest: " + e.getMessage());
+            throw data.error("does not contain a manifest: " + e.getMessage());
         }
         if (documents.isEmpty() || !documents.stream().allMatch(JsonNode::isObject)) {
-            throw data.error("must be the base64 of a manifest in JSON or YAML");
+            throw data.error("must be a base64-encoded JSON or YAML manifest");
         }
         return documents.stream().map(ObjectNode.class::cast).toList();
     }

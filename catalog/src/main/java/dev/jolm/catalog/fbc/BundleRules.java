@@ -4,11 +4,11 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
 import java.util.Optional;
 
-/** The rules that tie a bundle's name, package and version together. */
+/** Checks that a bundle's name, package and version are consistent. */
 public final class BundleRules {
     private BundleRules() {}
 
-    /** What is wrong, and the remedy. */
+    /** The cause and remedy, if the bundle is invalid. */
     public static Optional<String> fault(Bundle bundle) {
         String subject = "bundle " + bundle.name();
         for (Property own : bundle.properties(Property.PACKAGE)) {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Puts the parts of a catalog together, whatever they were read from, and keeps the packages that are valid. */
+/** Assembles a catalog from parts of any input format, keeping only the valid packages. */
 public final class CatalogBuilder {
     private final SortedMap<String, List<Part>> partsByPackage = new TreeMap<>();
 
@@ -27,7 +27,7 @@ public final class CatalogBuilder {
             List<Part.Reported> reported = select(parts, Part.Reported.class);
             reported.forEach(part -> problems.add(part.problem()));
             select(parts, Part.Custom.class).forEach(part -> customBlobs.add(part.blob()));
-            // With a part missing, the checks across parts would only find echoes of that.
+            // // If a part is missing, cross-checks would only report consequences of that error.
             if (reported.stream().noneMatch(Part.Reported::fatal)) {
                 new PackageAssembly(name, parts).assemble(problems::add).ifPresent(packages::add);
             }

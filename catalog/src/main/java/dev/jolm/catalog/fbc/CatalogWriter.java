@@ -42,10 +42,10 @@ public final class CatalogWriter {
     }
 
     /**
-     * What became of the folder's other files, by their paths in it.
+     * What happened to the directory's other files, by relative path.
      *
-     * @param removed those of an earlier build that this one no longer has
-     * @param foreign those that were left alone, and so are part of the catalog
+     * @param removed files from an earlier build that this build no longer produces
+     * @param foreign files that jolm did not write, which were kept and so are part of the catalog
      */
     public record Outcome(List<String> removed, List<String> foreign) {}
 
@@ -57,7 +57,7 @@ public final class CatalogWriter {
         this.images = images;
     }
 
-    /** Leaves out the packages that are usable but not valid: those with a malformed requirement. */
+    /** Omits packages that are usable but invalid because they have a malformed requirement. */
     public static LoadedCatalog validPart(LoadedCatalog loaded) {
         Set<String> suspects =
                 loaded.errors().stream().map(Problem::packageName).collect(Collectors.toSet());
@@ -71,9 +71,9 @@ public final class CatalogWriter {
     }
 
     /**
-     * Replaces what an earlier build wrote to {@code directory}, and touches nothing else in it.
+     * Replaces what an earlier build wrote to {@code directory}, and changes nothing else in it.
      *
-     * @throws InputException if a file is in the way; the folder's catalog is then as it was
+     * @throws InputException if another file conflicts; the existing catalog is then unchanged
      */
     public Outcome write(LoadedCatalog loaded, Path directory, Consumer<String> progress) {
         images.check(loaded.catalog());

@@ -13,7 +13,7 @@ import java.util.Set;
 final class ChannelRules {
     private ChannelRules() {}
 
-    /** @throws InputException unless every entry has a way to one head */
+    /** @throws InputException unless every entry has an upgrade path to a single head */
     static void check(Channel channel) {
         if (channel.entries().isEmpty()) {
             throw new InputException("channel " + channel.name() + " has no entries; add one or remove the channel");
@@ -29,7 +29,7 @@ final class ChannelRules {
         List<String> stranded = stranded(channel, channel.head());
         if (!stranded.isEmpty()) {
             throw new InputException(
-                    "in channel " + channel.name() + ", no upgrade leads from " + Text.list(stranded, 5)
+                    "in channel " + channel.name() + ", there is no upgrade path from " + Text.list(stranded, 5)
                             + " to the head " + channel.head().name()
                             + "; name each in the replaces or skips of an entry that is not itself skipped");
         }

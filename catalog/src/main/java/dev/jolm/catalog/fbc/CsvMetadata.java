@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The value of {@code olm.csv.metadata}: what a catalog shows of a CSV that it does not carry. */
+/** The value of {@code olm.csv.metadata}: the display fields of a CSV that is not inline in the catalog. */
 public final class CsvMetadata {
-    /** Each field, and where a CSV has it. */
+    /** Maps each metadata field to its path in a CSV. */
     private static final SortedMap<String, String> SOURCES = new TreeMap<>(Map.ofEntries(
             Map.entry("annotations", "/metadata/annotations"),
             Map.entry("apiServiceDefinitions", "/spec/apiservicedefinitions"),
@@ -49,7 +49,7 @@ public final class CsvMetadata {
                 .findFirst();
     }
 
-    /** The value with its field names in the usual letter case. */
+    /** The value with canonical capitalization of its field names. */
     static ObjectNode read(Field value) {
         value.get("minKubeVersion").text();
         value.get("installModes").items().forEach(mode -> mode.get("supported").flag());

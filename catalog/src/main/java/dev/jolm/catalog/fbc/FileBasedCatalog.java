@@ -18,8 +18,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Reads a file-based catalog. An invalid package is reported and left out. A bundle with a malformed requirement is
- * reported as an error too, but stays: it harms only those who choose it.
+ * Reads a file-based catalog. An invalid package is reported and omitted. A bundle with a malformed requirement is also
+ * reported as an error, but is kept because it affects only users who select it.
  */
 public final class FileBasedCatalog {
     private static final int MAX_IGNORE_FILE_BYTES = 64 << 10;
@@ -27,22 +27,22 @@ public final class FileBasedCatalog {
     private FileBasedCatalog() {}
 
     /**
-     * Reads a folder or a single file.
+     * Reads a directory or a single file.
      *
-     * @throws InputException if a file cannot be parsed, since there is no telling which packages it would affect
+     * @throws InputException if a file cannot be parsed, because the affected packages are then unknown
      */
     public static LoadedCatalog read(Path root, Spool spool) {
         return read(root, root.toString(), spool);
     }
 
-    /** As {@link #read(Path, Spool)}, with messages that call the root {@code displayName}. */
+    /** Like {@link #read(Path, Spool)}, but messages refer to the root as {@code displayName}. */
     public static LoadedCatalog read(Path root, String displayName, Spool spool) {
         var builder = new CatalogBuilder();
         builder.add(read(new NamedPath(root, displayName), new BlobReader(spool), step -> {}));
         return builder.build();
     }
 
-    /** The parts of all the files under a folder. {@code progress} is called from any thread. */
+    /** Reads all files under a directory. {@code progress} may be called from any thread. */
     public static List<Part> read(NamedPath root, BlobReader blobs, Consumer<String> progress) {
         List<NamedPath> files = files(root);
         var started = new AtomicInteger();
@@ -56,7 +56,7 @@ public final class FileBasedCatalog {
                 .toList();
     }
 
-    /** What {@code reader} makes of each object in a file. Only one object is in memory at a time. */
+    /** Applies {@code reader} to each object in a file. Only one object is in memory at a time. */
     public static List<Part> read(NamedPath file, Function<Field, List<Part>> reader) {
         List<Part> parts = new ArrayList<>();
         try {

@@ -9,7 +9,9 @@ import dev.jolm.model.Location;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Bounds what one catalog keeps in memory. It estimates from the content, so every machine gives the same verdict. */
+/**
+ * Limits the memory one catalog uses. The size is estimated from the content, so every machine gets the same result.
+ */
 final class GraphBudget {
     private static final int MAX_MIB = 96;
     private static final int BYTES_PER_PART = 250;
@@ -19,7 +21,7 @@ final class GraphBudget {
 
     private final AtomicLong bytes = new AtomicLong();
 
-    /** For a bundle's property that no earlier bundle has. */
+    /** Call only for a property that is not shared with an earlier bundle. */
     void charge(Property property) {
         bytes.addAndGet(size(property));
     }
@@ -32,8 +34,8 @@ final class GraphBudget {
         if (bytes.get() > (long) MAX_MIB << 20) {
             throw new InputException(
                     reached,
-                    "a catalog's names, edges and properties may take at most " + MAX_MIB
-                            + " MiB; split it into several");
+                    "a catalog's names, edges and properties are limited to " + MAX_MIB
+                            + " MiB; split it into several catalogs");
         }
     }
 

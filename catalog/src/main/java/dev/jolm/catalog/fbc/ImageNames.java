@@ -3,7 +3,7 @@ package dev.jolm.catalog.fbc;
 import dev.jolm.model.Text;
 import java.util.regex.Pattern;
 
-/** The form of image references. */
+/** Validates the syntax of image references. */
 public final class ImageNames {
     private static final int MAX_LENGTH = 600;
     private static final String LABEL = "[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?";

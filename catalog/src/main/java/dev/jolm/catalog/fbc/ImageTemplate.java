@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Names the image of each bundle, from a pattern such as {@code registry.example/{package}:v{version}}. */
 public final class ImageTemplate {
-    /** Gives no bundle an image. */
+    /** Assigns no images. */
     public static final ImageTemplate NONE = new ImageTemplate("");
 
     private final String pattern;
@@ -18,14 +18,14 @@ public final class ImageTemplate {
     }
 
     /**
-     * Reads a pattern.
+     * Parses a pattern.
      *
-     * @throws InputException unless the pattern gives well-formed references that tell releases apart
+     * @throws InputException unless the pattern yields a valid, distinct reference for each release
      */
     public static ImageTemplate parse(String pattern) {
         if (!pattern.contains("{version}") && !pattern.contains("{name}")) {
             throw new InputException(
-                    "the image template must hold {version} or {name}, so that each bundle gets an image of its own");
+                    "the image template must contain {version} or {name}, so that each bundle gets its own image");
         }
         var template = new ImageTemplate(pattern);
         if (!ImageNames.isWellFormed(template.fill("package", "1.0.0", "name"))) {
@@ -59,7 +59,7 @@ public final class ImageTemplate {
                 });
     }
 
-    /** A tag cannot hold the plus sign of build metadata. */
+    /** A tag cannot contain the plus sign of build metadata. */
     private String fill(String packageName, String version, String name) {
         return pattern.replace("{package}", packageName)
                 .replace("{version}", version)

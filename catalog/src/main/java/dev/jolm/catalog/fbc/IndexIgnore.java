@@ -6,7 +6,7 @@ import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The rules of the {@code .indexignore} files above a folder, in gitignore's syntax. The last match decides. */
+/** The {@code .indexignore} rules that apply to a directory, in gitignore syntax. The last match wins. */
 final class IndexIgnore {
     static final String FILE_NAME = ".indexignore";
     static final IndexIgnore NONE = new IndexIgnore(List.of());
@@ -14,7 +14,7 @@ final class IndexIgnore {
     private static final Pattern TOKEN = Pattern.compile("\\\\.|\\[[!^]?+.[^]]*]|.");
     private static final String ANY_FOLDERS = "**";
 
-    /** {@code depth} is the number of folders between the catalog's root and the rule's file. */
+    /** {@code depth} is the number of directories between the catalog root and the rule's file. */
     private record Rule(boolean ignores, int depth, List<String> segments) {}
 
     private final List<Rule> rules;
@@ -44,7 +44,7 @@ final class IndexIgnore {
         return ignored;
     }
 
-    /** Spells out that a pattern with no inner slash matches at any depth, and that a folder stands for its content. */
+    /** A pattern with no inner slash matches at any depth, and a directory matches everything in it. */
     private static List<String> segments(String pattern) {
         List<String> segments = new ArrayList<>(List.of(pattern.split("/", -1)));
         segments.removeIf(String::isEmpty);
@@ -80,7 +80,7 @@ final class IndexIgnore {
         return negated;
     }
 
-    /** Backs up only to the latest wildcard, so that no pattern takes the exponential time that a regex could. */
+    /** Backtracks only to the last wildcard, which avoids the exponential time that a regex could take. */
     private static <T> boolean matches(
             List<String> pattern, List<T> items, String wildcard, BiPredicate<String, T> fits) {
         int step = 0;

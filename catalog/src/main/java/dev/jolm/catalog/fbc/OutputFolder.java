@@ -34,8 +34,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A folder that a build shares with its owner. The checksums of the build's files are kept as comments in
- * {@code .indexignore}, the one file that is not parsed as part of a catalog. A file with another checksum is not ours.
+ * An output directory that may also contain the user's files. Checksums of generated files are stored as comments in
+ * {@code .indexignore}, the only file not parsed as catalog content. A file with a different checksum is the user's.
  */
 final class OutputFolder {
     private static final String PARTIAL = ".jolm-partial";
@@ -57,7 +57,7 @@ final class OutputFolder {
         this.root = root;
     }
 
-    /** Every file is written aside first, so that a failure or a kill leaves each one either old or new. */
+    /** Files are staged first, so after a failure or a kill each one is either entirely old or entirely new. */
     CatalogWriter.Outcome replace(Map<String, Content> files) {
         try {
             readRecord();
@@ -89,7 +89,7 @@ final class OutputFolder {
     private RuntimeException unwritable(IOException cause) {
         return cause instanceof AccessDeniedException
                 ? new InputException(
-                        cause.getMessage() + ": permission denied; make it writable, or choose another folder", cause)
+                        cause.getMessage() + ": permission denied; make it writable, or choose another directory", cause)
                 : new UncheckedIOException("cannot write to " + root + ": " + cause.getMessage(), cause);
     }
 
@@ -120,7 +120,7 @@ final class OutputFolder {
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !isOurs(path)) {
             throw new InputException(
                     Location.of(file),
-                    "would be overwritten, but jolm did not write it or it was edited since; move it away, or choose another folder");
+                    "would be overwritten, but jolm did not write it or it has been edited; move it, or choose another directory");
         }
     }
 
@@ -128,7 +128,7 @@ final class OutputFolder {
         if (folder != null && Files.exists(folder) && !Files.isDirectory(folder)) {
             throw new InputException(
                     Location.of(folder),
-                    "is a file, where the catalog needs a folder; move it away, or choose another folder");
+                    "is a file, but the catalog needs a directory there; move it, or choose another directory");
         }
     }
 
@@ -175,7 +175,7 @@ final class OutputFolder {
         Files.move(root.resolve(path + PARTIAL), root.resolve(path), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Removes a file, and its package's folder if that is then empty. */
+    /** Removes a file, and its package directory if that becomes empty. */
     private void remove(String path) throws IOException {
         Files.deleteIfExists(root.resolve(path));
         NamedPath folder = NamedPath.of(root.resolve(path).resolveSibling(""));

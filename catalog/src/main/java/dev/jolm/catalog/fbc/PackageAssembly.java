@@ -48,7 +48,7 @@ final class PackageAssembly {
                     .flatMap(PackageAssembly::needsPackageAt)
                     .findFirst()
                     .ifPresent(
-                            at -> fail(at, "no olm.package has this name; add one, or correct the package field here"));
+                            at -> fail(at, "no olm.package has this name; add one, or fix the package field here"));
         } else {
             check(declared.get(0));
         }
@@ -108,7 +108,7 @@ final class PackageAssembly {
             fail(
                     part.location(),
                     "channel " + channel.name() + " lists " + Text.list(absent, 5)
-                            + ", for which there is no olm.bundle; add the bundle or remove the entry");
+                            + ", which has no olm.bundle; add the bundle or remove the entry");
         }
         try {
             ChannelRules.check(channel);
@@ -133,7 +133,7 @@ final class PackageAssembly {
                 fail(
                         part.location(),
                         "bundles " + twin + " and " + bundle.name() + " both have version " + bundle.version()
-                                + "; give each its own");
+                                + "; give each a unique version");
             }
             BundleRules.fault(bundle).ifPresent(fault -> fail(part.location(), fault));
         }
@@ -154,7 +154,7 @@ final class PackageAssembly {
         if (!notice.schema().equals(Schemas.PACKAGE) && !known.containsKey(notice.name())) {
             fail(
                     notice.location(),
-                    "the deprecated " + subject + " does not exist; correct the name or remove the entry");
+                    "the deprecated " + subject + " does not exist; fix the name or remove the entry");
         }
         if (notices.putIfAbsent(List.of(notice.schema(), notice.name()), notice.message()) != null) {
             fail(notice.location(), subject + " is deprecated twice; merge the two entries");

@@ -9,7 +9,7 @@ import dev.jolm.model.Location;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** One piece of a catalog, sound in itself but not yet checked against the others. */
+/** One piece of a catalog, valid by itself but not yet checked against the others. */
 public sealed interface Part {
     /** Empty if it belongs to no package. */
     String packageName();
@@ -44,7 +44,7 @@ public sealed interface Part {
         }
     }
 
-    /** A problem found while reading. If it is {@code fatal}, its package is left out. */
+    /** A problem found while reading. If it is {@code fatal}, its package is omitted. */
     record Reported(Problem problem, boolean fatal) implements Part {
         @Override
         public String packageName() {

@@ -15,7 +15,7 @@ import dev.jolm.model.yaml.Yaml;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Checks the properties that OLM defines, and spells their field names in the usual letter case. */
+/** Validates the properties that OLM defines, and normalizes the capitalization of their field names. */
 public final class PropertyReader {
     private static final int MAX_CONSTRAINT_BYTES = 128 << 10;
     private static final int MAX_RELEASE_LENGTH = 20;
@@ -26,7 +26,7 @@ public final class PropertyReader {
 
     private PropertyReader() {}
 
-    /** A {@code {type, value}} item, whatever its value. */
+    /** Reads a {@code {type, value}} item without validating its value. */
     static Property verbatim(Field item) {
         String type = item.get("type").requiredText();
         Field value = item.get("value");
@@ -36,7 +36,7 @@ public final class PropertyReader {
         return new Property(type, type.equals(Property.CSV_METADATA) ? value.json() : keepingDigits(type, value));
     }
 
-    /** Only versions become text, since CEL rules compare other numbers as numbers. */
+    /** Only versions become strings, because CEL rules compare other numbers numerically. */
     private static JsonNode keepingDigits(String name, Field value) {
         if (value.json().isArray()) {
             return Json.array()
@@ -82,7 +82,7 @@ public final class PropertyReader {
         }
     }
 
-    /** The requirement that an item of a bundle's {@code dependencies} stands for. */
+    /** Converts an item of a bundle's {@code dependencies} to a property. */
     public static Property dependency(Field item, Remarks remarks) {
         Field value = item.get("value");
         return switch (item.get("type").requiredText()) {
@@ -152,8 +152,8 @@ public final class PropertyReader {
         if (kinds.size() > 1) {
             remarks.warn(
                     value.location(),
-                    "of " + String.join(", ", kinds) + " in one constraint only " + kinds.get(0)
-                            + " counts; join them with all or any");
+                    "the constraint sets " + String.join(", ", kinds) + " , but only " + kinds.get(0)
+                            + " is used; combine them with all or any");
         }
         ObjectNode result = Json.object();
         if (value.has("failureMessage")) {

@@ -7,9 +7,9 @@ import dev.jolm.model.Location;
 import dev.jolm.model.VersionRange;
 import java.util.function.Consumer;
 
-/** Takes the problems of one package that do not stop it being read. */
+/** Collects the non-fatal problems of one package. */
 public record Remarks(String packageName, Consumer<Problem> sink) {
-    /** Remarks whose problems all have this topic. */
+    /** Returns a collector that gives every problem this topic. */
     public Remarks about(Problem.Topic topic) {
         return new Remarks(packageName, problem -> sink.accept(problem.about(topic)));
     }
@@ -23,9 +23,9 @@ public record Remarks(String packageName, Consumer<Problem> sink) {
     }
 
     /**
-     * Warns of each part of a range that does not mean what it seems to.
+     * Warns about each misleading part of a range.
      *
-     * @throws InputException if the field is no version range
+     * @throws InputException if the field is not a version range
      */
     public void checkRange(Field range) {
         range.parse(VersionRange::parse)

@@ -1,4 +1,4 @@
-/** File-based catalogs: reading, the rules that every catalog must meet, and writing. */
+/** Reads, validates and writes file-based catalogs. */
 @NullMarked
 package dev.jolm.catalog.fbc;
 

@@ -11,12 +11,15 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A value in a document, with its place. Names match in any letter case; a wrong shape is an {@link InputException}. */
+/**
+ * A value in a document, with its source location. Names are case-insensitive. A wrong type throws {@link
+ * InputException}.
+ */
 public final class Field {
     private final Document document;
     private final JsonNode json;
     private final @Nullable Field parent;
-    // A key, or for an item its index. Places are spelt out only when asked for, as most never are.
+    // // A key, or a list index. Locations are computed lazily because most are never needed.
     private final Object step;
 
     private Field(Document document, JsonNode json, @Nullable Field parent, Object step) {
@@ -38,7 +41,7 @@ public final class Field {
         return document.locate(pointer());
     }
 
-    /** Where the value at a JSON pointer below this one stands or, if it is absent, its nearest ancestor. */
+    /** The location of the value at a relative JSON pointer or, if it is missing, of its nearest ancestor. */
     public Location locate(String below) {
         return document.locate(pointer() + below);
     }
@@ -47,16 +50,16 @@ public final class Field {
         return !json.isMissingNode() && !json.isNull();
     }
 
-    /** A field of this mapping, which may be absent. */
+    /** A field of this object, which may be missing. */
     public Field get(String name) {
         if (isPresent() && !json.isObject()) {
-            throw error("must be a mapping");
+            throw error("must be an object");
         }
         String key = json.has(name) ? name : inOtherCase(name);
         return new Field(document, json.path(key), this, key);
     }
 
-    /** Whether this is a mapping with a value for {@code name}. */
+    /** Whether this is an object with a value for {@code name}. */
     public boolean has(String name) {
         return json.isObject() && get(name).isPresent();
     }
@@ -65,7 +68,7 @@ public final class Field {
         return json.propertyStream().map(Map.Entry::getKey).toList();
     }
 
-    /** The items of this list; none if it is absent. */
+    /** The items of this list; empty if it is missing. */
     public List<Field> items() {
         if (isPresent() && !json.isArray()) {
             throw error("must be a list");
@@ -75,10 +78,10 @@ public final class Field {
                 .toList();
     }
 
-    /** This text; empty if it is absent. */
+    /** This string; empty if it is missing. */
     public String text() {
         if (isPresent() && !json.isTextual()) {
-            throw error(json.isValueNode() ? "must be text; put " + spelling() + " in quotes" : "must be text");
+            throw error(json.isValueNode() ? "must be a string; put " + spelling() + " in quotes" : "must be a string");
         }
         return Json.text(json);
     }
@@ -91,7 +94,7 @@ public final class Field {
         return text;
     }
 
-    /** As {@link #text}, but a number or boolean counts as the text that its author typed. */
+    /** Like {@link #text}, but also accepts a number or boolean and returns it exactly as written. */
     public String spelling() {
         return json.isNumber() || json.isBoolean() ? document.literal(pointer()) : text();
     }
@@ -103,7 +106,7 @@ public final class Field {
         return json.asBoolean();
     }
 
-    /** What {@code parser} makes of this text; its complaint gets this place. */
+    /** Parses this string, adding this location to any error. */
     public <T> T parse(Function<String, T> parser) {
         String text = spelling();
         try {

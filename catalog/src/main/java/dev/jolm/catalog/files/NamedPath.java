@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A file or folder, and what messages call it. The two differ for the content of an image. */
+/** A file or directory, and its name in messages. The two differ for files extracted from an image. */
 public record NamedPath(Path path, String name) {
     public static NamedPath of(Path path) {
         return new NamedPath(path, path.toString());
@@ -52,10 +52,10 @@ public record NamedPath(Path path, String name) {
         return fileName().startsWith(".");
     }
 
-    /** The content of this folder, by name. */
+    /** The entries of this directory, sorted by name. */
     public List<NamedPath> children() {
         try (Stream<Path> entries = Files.list(path)) {
-            // The entry itself is kept, as its name may not survive the locale's character set.
+            // // Keep the Path itself, because its name may not be representable in the locale's charset.
             return entries.map(entry -> new NamedPath(entry, nameOf(String.valueOf(entry.getFileName()))))
                     .sorted(Comparator.comparing(NamedPath::name))
                     .toList();
@@ -66,20 +66,20 @@ public record NamedPath(Path path, String name) {
         }
     }
 
-    /** The files directly in this folder that are not hidden, by name. */
+    /** The non-hidden files directly in this directory, sorted by name. */
     public List<NamedPath> visibleFiles() {
         return children().stream()
                 .filter(child -> !child.isHidden() && !child.isFolder())
                 .toList();
     }
 
-    /** Refuses a link that leads out of {@code root}, so that content from others cannot name this machine's files. */
+    /** Rejects a symlink that points outside {@code root}, so that untrusted content cannot read local files. */
     public NamedPath confinedTo(NamedPath root) {
         try {
             if (!path.toRealPath().startsWith(root.path.toRealPath())) {
                 throw new InputException(
                         location(),
-                        "is a link that leads out of " + root.name + "; replace it with a copy of its target");
+                        "is a symlink that points outside " + root.name + "; replace it with a copy of its target");
             }
             return this;
         } catch (IOException e) {
@@ -111,7 +111,7 @@ public record NamedPath(Path path, String name) {
 
     private InputException unreadable(@Nullable IOException cause) {
         if (cause instanceof NoSuchFileException) {
-            return new InputException(location(), "no such file or folder; check the path");
+            return new InputException(location(), "no such file or directory; check the path");
         }
         return new InputException(
                 location(),

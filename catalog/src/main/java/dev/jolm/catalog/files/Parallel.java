@@ -9,7 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 
-/** Spreads parsing over the cores, with no more threads than the heap has room for. */
+/** Parses in parallel, using no more threads than the heap can support. */
 public final class Parallel {
     private static final long HEAP_PER_THREAD = 128 << 20;
 

@@ -1,4 +1,4 @@
-/** What all readers of catalog files share: folders, fields in any letter case, and parallel work. */
+/** Utilities shared by catalog readers: directories, case-insensitive fields and parallel parsing. */
 @NullMarked
 package dev.jolm.catalog.files;
 

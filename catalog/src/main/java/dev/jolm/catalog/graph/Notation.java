@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The languages in which upgrade graphs are drawn. Names appear only in labels, and only escaped. */
+/** The output formats for upgrade graphs. Names appear only in labels, and are always escaped. */
 public enum Notation {
     mermaid {
         @Override
@@ -98,7 +98,7 @@ public enum Notation {
 
     abstract String edge(String from, String to, String field);
 
-    /** One picture, with a box for each graph. */
+    /** Draws one diagram, with a box for each graph. */
     public String draw(List<UpgradeGraph> graphs) {
         List<String> body = new ArrayList<>();
         for (int i = 0; i < graphs.size(); i++) {

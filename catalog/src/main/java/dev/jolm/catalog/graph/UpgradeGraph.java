@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The upgrades that one channel offers. Edges lead from the older release to the newer. */
 public record UpgradeGraph(String title, List<Node> nodes, List<Edge> edges) {
-    /** {@code ABSENT} is a release that an edge names but the channel lacks. */
+    /** {@code ABSENT} is a release that an edge refers to but that is not in the channel. */
     public enum Role {
         HEAD,
         MEMBER,
@@ -45,7 +45,7 @@ public record UpgradeGraph(String title, List<Node> nodes, List<Edge> edges) {
         return new UpgradeGraph(title, List.copyOf(nodes.values()), edges);
     }
 
-    /** One edge from each release, however many fields name it. */
+    /** At most one edge from each release, even if several fields name it. */
     private static Stream<Edge> edgesTo(Channel.Entry entry, List<Bundle> members) {
         Map<String, String> fields = new LinkedHashMap<>();
         fields.put(entry.replaces(), "replaces");

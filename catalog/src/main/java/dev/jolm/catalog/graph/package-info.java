@@ -1,4 +1,4 @@
-/** Pictures of upgrade graphs. */
+/** Diagrams of upgrade graphs. */
 @NullMarked
 package dev.jolm.catalog.graph;
 

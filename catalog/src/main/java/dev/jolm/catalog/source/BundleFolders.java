@@ -106,14 +106,15 @@ final class BundleFolders implements PackageOnDisk {
                 if (root.has("updateGraph")) {
                     return Optional.of(root.get("updateGraph").parse(ChannelMode::parse));
                 }
-                // Such a package keeps its edges in templates, by image, and no longer maintains those of its CSVs.
+                // // Such a package defines its edges in templates, by image, and no longer maintains those in its
+                // CSVs.
                 if (fallbackMode == ChannelMode.AUTO
                         && root.get("fbc").get("enabled").flag()) {
                     return Optional.of(ChannelMode.SEMVER);
                 }
             }
         } catch (InputException e) {
-            remarks.warn(e.location().orElse(settings.location()), e.problem() + "; until then this file is ignored");
+            remarks.warn(e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
         }
         return Optional.empty();
     }

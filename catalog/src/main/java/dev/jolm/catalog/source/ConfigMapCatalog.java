@@ -19,15 +19,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the legacy catalog that a ConfigMap holds: three YAML lists, of CRDs, CSVs and package documents. */
+/** Reads a legacy ConfigMap catalog: three YAML lists, of CRDs, CSVs and package documents. */
 public final class ConfigMapCatalog {
     private ConfigMapCatalog() {}
 
     /**
-     * Reads what is usable, and reports the rest.
+     * Reads what is usable and reports the rest.
      *
-     * @param displayName what messages call the ConfigMap
-     * @throws InputException if a key is missing or is no YAML list
+     * @param displayName the ConfigMap's name in messages
+     * @throws InputException if a key is missing or is not a YAML list
      */
     public static LoadedCatalog read(Map<String, String> data, String displayName, Spool spool) {
         List<Field> crds = typed(list(data, "customResourceDefinitions", displayName), "CustomResourceDefinition");
@@ -65,7 +65,7 @@ public final class ConfigMapCatalog {
                 .toList();
     }
 
-    /** The list that an item is in tells its kind, so it may leave that out. */
+    /** An item may omit its kind, because the list it is in implies it. */
     private static List<Field> typed(List<Field> items, String kind) {
         for (Field item : items) {
             if (!(item.json() instanceof ObjectNode object)) {

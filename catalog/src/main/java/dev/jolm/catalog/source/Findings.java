@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Collects the problems that cost at most one bundle or channel. Thread-safe. */
+/** Collects problems that affect at most one bundle or channel. Thread-safe. */
 final class Findings implements Consumer<Problem> {
     private final Queue<Problem> problems = new ConcurrentLinkedQueue<>();
 
@@ -20,7 +20,7 @@ final class Findings implements Consumer<Problem> {
         problems.add(problem);
     }
 
-    /** The result of {@code work}, unless it meets bad input, which is then reported. */
+    /** Runs {@code work}. On invalid input, reports the problem and returns empty. */
     <T> Optional<T> attempt(Location location, String packageName, Supplier<T> work) {
         try {
             return Optional.of(work.get());

@@ -36,7 +36,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The packages of some sources. Catalog files are read at once; bundles, which are far slower, when asked for. */
+/**
+ * An index of the packages in some sources. Catalog files are read eagerly. Bundles are much slower, so are read
+ * lazily.
+ */
 final class Inventory {
     private final Sources.Options options;
     private final Consumer<String> progress;
@@ -63,11 +66,11 @@ final class Inventory {
                 .forEach((name, found) -> add(name, new BundleFolders(name, found, options.mode(), renderer)));
     }
 
-    /** Takes in what a source holds, but for its bundles, which may form packages with those of other sources. */
+    /** Indexes a source. Its bundles are returned instead, because a package's bundles may span several sources. */
     private List<BundleFolders.Found> open(Source source) {
         NamedPath root = source.root();
         if (!Files.exists(root.path())) {
-            throw new InputException(root.location(), "no such file or folder; check the path");
+            throw new InputException(root.location(), "no such file or directory; check the path");
         }
         if (!root.isFolder()) {
             openFile(root);
@@ -88,7 +91,7 @@ final class Inventory {
         if (!hasPackages) {
             throw new InputException(
                     root.location(),
-                    "holds no bundle (a folder with manifests/ and metadata/), no package document and no file-based catalog; check the path");
+                    "contains no bundle (a directory with manifests/ and metadata/), package manifest or file-based catalog; check the path");
         }
         layout.legacyFolders().forEach(this::openLegacy);
         String image = options.inlineImages() || !layout.bundles().equals(List.of(root)) ? "" : source.image();
@@ -103,7 +106,7 @@ final class Inventory {
                     && !document.has("schema")
                     && (document.has("kind") || document.has("packageName") || document.has("annotations"))) {
                 throw new InputException(
-                        file.location(), "is no catalog or template; for a bundle or a package, name its folder");
+                        file.location(), "is not a catalog or template; for a bundle or a package, specify its directory");
             }
             return templates.read(document);
         }));
@@ -144,14 +147,14 @@ final class Inventory {
         unparsed.computeIfAbsent(name, unused -> new ArrayList<>()).add(found);
     }
 
-    /** Includes the empty name, under which the parts of no package are. */
+    /** Includes the empty name, which holds the parts that belong to no package. */
     SortedSet<String> names() {
         SortedSet<String> names = new TreeSet<>(parsed.keySet());
         names.addAll(unparsed.keySet());
         return names;
     }
 
-    /** The parts of some packages, which are parsed now if they were not before. */
+    /** The parts of these packages, parsed on first use. */
     List<Part> parts(Collection<String> names) {
         Map<PackageOnDisk, List<PackageOnDisk.Job>> jobs = new LinkedHashMap<>();
         names.stream()
@@ -174,7 +177,10 @@ final class Inventory {
                 .toList();
     }
 
-    /** The packages that may meet the requirements of {@code chosen}. Those that are named come first and alone. */
+    /**
+     * The packages that may satisfy the requirements of {@code chosen}. Packages required by name are returned first,
+     * without the others.
+     */
     Set<String> providersFor(Set<String> chosen) {
         List<Bundle> bundles = bundles(parts(chosen));
         Requirements requirements = Requirements.of(bundles);

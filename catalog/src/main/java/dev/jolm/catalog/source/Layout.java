@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The bundles and package-manifest folders under a folder, found without parsing any manifest. */
+/** The bundles and package-manifest directories under a directory, found without parsing any manifest. */
 final class Layout {
     private static final int MAX_DEPTH = 8;
     private static final int MAX_FOLDERS = 200_000;
@@ -22,7 +22,7 @@ final class Layout {
     private static final Pattern CATALOG_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
     private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
 
-    /** A package-manifest folder, and the files in it that hold package documents. */
+    /** A package-manifest directory, and its files that contain package documents. */
     record LegacyFolder(NamedPath folder, List<NamedPath> packageFiles) {}
 
     private final NamedPath root;
@@ -54,7 +54,7 @@ final class Layout {
     private void visit(NamedPath folder, int depth) {
         if (++folders > MAX_FOLDERS) {
             throw new InputException(
-                    root.location(), "has more than " + MAX_FOLDERS + " folders; name one closer to the bundles");
+                    root.location(), "has more than " + MAX_FOLDERS + " directories; specify one closer to the bundles");
         }
         if (isBundle(folder)) {
             bundles.add(folder);
@@ -75,7 +75,7 @@ final class Layout {
         }
     }
 
-    /** Links to packages make a handy tree, but none may lead to the same content twice. */
+    /** Symlinks to packages are followed, but the same content must not be visited twice. */
     private boolean isNew(NamedPath folder) {
         try {
             if (!Files.isSymbolicLink(folder.path())) {
@@ -89,7 +89,7 @@ final class Layout {
         }
     }
 
-    /** A bundle that lacks one of its halves counts too, so that it is reported rather than overlooked. */
+    /** A bundle without its manifests or its metadata also counts, so that it is reported instead of ignored. */
     private static boolean isBundle(NamedPath folder) {
         if (hasAnnotations(folder)) {
             return true;

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A package in the legacy package-manifest format: each CSV makes a bundle with the other objects in its folder. */
+/** A package in the legacy package-manifest format: each CSV forms a bundle with the other objects in its directory. */
 final class ManifestFolders implements PackageOnDisk {
     private final NamedPath root;
     private final PackageDocument document;
@@ -24,7 +24,7 @@ final class ManifestFolders implements PackageOnDisk {
     private final BundleRenderer renderer;
     private final Findings findings = new Findings();
 
-    /** @param shared whether the folder has other package documents too */
+    /** @param shared whether the directory also has other package documents */
     ManifestFolders(NamedPath root, PackageDocument document, boolean shared, BundleRenderer renderer) {
         this.root = root;
         this.document = document;
@@ -56,7 +56,7 @@ final class ManifestFolders implements PackageOnDisk {
                 .toList();
     }
 
-    /** A broken CSV costs only its own bundle, but any other file may belong to every bundle in the folder. */
+    /** An invalid CSV affects only its own bundle, but any other file may belong to every bundle in the directory. */
     private List<Field> documents(NamedPath file) {
         return BundleManifests.mentionsCsv(file)
                 ? attempt(file.location(), () -> BundleManifests.inFile(file)).orElse(List.of())

@@ -8,17 +8,17 @@ import java.util.function.Supplier;
 
 /** A package whose manifests have not been parsed yet. */
 interface PackageOnDisk {
-    /** One piece of parsing, which can run beside any other. */
+    /** A unit of parsing that can run in parallel with any other. */
     record Job(NamedPath folder, Supplier<List<Release>> work) {}
 
     List<Job> jobs();
 
-    /** The package that the results of {@link #jobs()} make. */
+    /** Builds the package from the results of {@link #jobs()}. */
     List<Part> assemble(List<Release> releases);
 
-    /** The folders that hold its manifests. */
+    /** The directories that contain its manifests. */
     List<NamedPath> manifestFolders();
 
-    /** Whether some bundle has properties that its manifests do not show. */
+    /** Whether any bundle declares properties that cannot be derived from its manifests. */
     boolean declaresProperties();
 }

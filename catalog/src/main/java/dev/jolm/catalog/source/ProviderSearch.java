@@ -58,7 +58,10 @@ final class ProviderSearch {
         return found;
     }
 
-    /** A CRD or an APIService has its group and its kind as values; the CSVs that merely require a CRD have only its kind. */
+    /**
+     * A CRD or an APIService contains both the group and the kind as values. A CSV that only requires the CRD has just
+     * the kind.
+     */
     private static boolean suggests(String text, Gvk api) {
         return hasValue(text, "group", api.group()) && hasValue(text, "kind", api.kind());
     }

@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What some bundles may need from other packages.
+ * What a set of bundles may require from other packages.
  *
- * @param opaque whether they need something that only properties can tell: a label, or a CEL rule
+ * @param opaque whether a requirement can only be evaluated against properties: a label or a CEL rule
  */
 public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) {
     public static Requirements of(List<Bundle> bundles) {
@@ -49,7 +49,10 @@ public record Requirements(Set<String> packages, Set<Gvk> apis, boolean opaque) 
                         .flatMap(Requirements::leaves);
     }
 
-    /** The APIs that some bundle lacks. Another release of its own package is no help, as only one can be installed. */
+    /**
+     * The required APIs that are not provided. Another release of the same package does not count, because only one can
+     * be installed.
+     */
     static Set<Gvk> unmetAmong(List<Bundle> bundles) {
         Set<Gvk> unmet = new HashSet<>();
         for (Bundle bundle : bundles) {

@@ -4,18 +4,18 @@ import dev.jolm.catalog.files.NamedPath;
 import java.nio.file.Path;
 
 /**
- * Something on disk to read a catalog from.
+ * A file or directory to read a catalog from.
  *
- * @param name what messages call it
- * @param image the image that it was unpacked from, if any; else empty
- * @param isCatalog whether it is known to be a file-based catalog, whatever else lies in its folder
+ * @param name its name in messages
+ * @param image the image it was unpacked from; empty if none
+ * @param isCatalog whether it is known to be a file-based catalog, whatever else is in the directory
  */
 public record Source(Path path, String name, String image, boolean isCatalog) {
     public static Source of(Path path) {
         return new Source(path, path.toString(), "", false);
     }
 
-    /** The content of an image: a bundle's root, or a catalog's folder. */
+    /** The content of an image: a bundle root or a catalog directory. */
     public static Source unpacked(String image, Path directory, boolean isCatalog) {
         return new Source(directory, image, image, isCatalog);
     }

@@ -20,18 +20,21 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Reads one catalog from any mix of bundles, package folders, trees of packages, file-based catalogs and templates. */
+/**
+ * Reads one catalog from any mix of bundles, package directories, trees of packages, file-based catalogs and templates.
+ */
 public final class Sources {
     private Sources() {}
 
     /**
      * What to read, and how.
      *
-     * @param mode for packages whose {@code ci.yaml} names none
-     * @param packages those to read; all if empty
+     * @param mode the mode for packages whose {@code ci.yaml} sets none
+     * @param packages the packages to read; all if empty
      * @param dependencies whether to add the packages that may provide what {@code packages} require
-     * @param images unpacks a bundle image that a template names; it is called from several threads
-     * @param inlineImages whether a bundle read from an image carries its manifests, rather than refer to the image
+     * @param images unpacks a bundle image that a template names; called from several threads
+     * @param inlineImages whether to inline the manifests of a bundle read from an image, instead of referencing the
+     *     image
      */
     public record Options(
             ChannelMode mode,
@@ -60,7 +63,7 @@ public final class Sources {
             return new Options(mode, Set.copyOf(names), false, images, inlineImages, observer);
         }
 
-        /** Only these packages and what they may need; all if there are none. */
+        /** Only these packages and their possible dependencies; all packages if the list is empty. */
         public Options withDependenciesOf(Collection<String> names) {
             return new Options(mode, Set.copyOf(names), true, images, inlineImages, observer);
         }
@@ -75,16 +78,16 @@ public final class Sources {
     }
 
     /**
-     * Reads what is usable, and reports the rest.
+     * Reads what is usable and reports the rest.
      *
-     * @param progress is told what is being read, from any thread
-     * @throws InputException if a path holds nothing to read, or no package or one that was asked for is usable
+     * @param progress receives progress messages, from any thread
+     * @throws InputException if a path contains nothing to read, no package is usable, or a requested package is not
      */
     public static LoadedCatalog read(List<Path> paths, Options options, Spool spool, Consumer<String> progress) {
         return usable(inspect(paths.stream().map(Source::of).toList(), options, spool, progress), options);
     }
 
-    /** As {@link #read}, but with no complaint if every package turns out to be invalid. */
+    /** Like {@link #read}, but does not fail if every package is invalid. */
     public static LoadedCatalog inspect(List<Source> sources, Options options, Spool spool, Consumer<String> progress) {
         var inventory = new Inventory(sources, options, spool, progress);
         SortedSet<String> known = inventory.names();
@@ -108,12 +111,12 @@ public final class Sources {
         LoadedCatalog loaded = builder.build();
         if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
             throw new InputException(
-                    names(sources) + " holds no package; check the path, and for a template name its file");
+                    names(sources) + " contains no package; check the path, or for a template specify its file");
         }
         return loaded;
     }
 
-    /** The packages that a source holds, found without reading the manifests of its bundles. */
+    /** The packages in a source, found without reading bundle manifests. */
     public static SortedSet<String> packageNames(Source source, Spool spool) {
         SortedSet<String> names = new Inventory(List.of(source), Options.DEFAULT, spool, step -> {}).names();
         names.remove("");
@@ -121,9 +124,9 @@ public final class Sources {
     }
 
     /**
-     * Passes on a catalog that has what was asked for.
+     * Returns the catalog if it has the requested packages.
      *
-     * @throws InputException with the first error, if no package is usable or one that was asked for is not
+     * @throws InputException with the first error, if no package is usable or a requested package is not
      */
     public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
         Set<String> usable = loaded.catalog().packages().keySet();

@@ -35,7 +35,7 @@ final class Templates {
         this.progress = progress;
     }
 
-    /** The parts that a template stands for; any other document is read as an object of a file-based catalog. */
+    /** Expands a template. Any other document is read as a file-based catalog object. */
     List<Part> read(Field document) {
         var findings = new Findings();
         String schema = BlobReader.schemaOf(document);
@@ -61,7 +61,7 @@ final class Templates {
             for (String derived : List.of("package", "properties", "relatedImages")) {
                 JsonNode value = bundle.get(derived).json();
                 if (!value.isEmpty() || !Json.text(value).isEmpty()) {
-                    throw bundle.get(derived).error("must not be set, as it comes from the image; remove it");
+                    throw bundle.get(derived).error("must not be set because it comes from the image; remove it");
                 }
             }
         }

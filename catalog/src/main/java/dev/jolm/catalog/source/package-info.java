@@ -1,4 +1,4 @@
-/** Everything that a catalog can be made from: bundles, trees of packages, templates and ConfigMaps. */
+/** The inputs that a catalog can be built from: bundles, trees of packages, templates and ConfigMaps. */
 @NullMarked
 package dev.jolm.catalog.source;
 

@@ -16,20 +16,20 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Holds values against the fields and types of Kubernetes' own kinds, as fabric8's model classes have them. */
+/** Validates values against the fields and types of built-in Kubernetes kinds, using fabric8's model classes. */
 final class BuiltInSchemas {
     private static final Map<JavaType, Map<String, JavaType>> FIELDS = new ConcurrentHashMap<>();
 
     private final Rule refusal;
     private final Notes notes;
 
-    /** @param refusal the rule for what the API server refuses */
+    /** @param refusal the rule to report for values that the API server rejects */
     BuiltInSchemas(Rule refusal, Notes notes) {
         this.refusal = refusal;
         this.notes = notes;
     }
 
-    /** @param skipped the fields of {@code value} that an install does not pass on */
+    /** @param skipped the fields of {@code value} that are not sent to the API server on install */
     void check(Spot value, Class<?> model, Set<String> skipped) {
         fields(value, value.json(), Json.MAPPER.constructType(model), skipped);
     }
@@ -40,7 +40,7 @@ final class BuiltInSchemas {
         }
         Optional<String> expected = misfit(value, type);
         if (expected.isPresent()) {
-            // An install spells the values of environment variables as text.
+            // // jolm converts environment variable values to strings on install.
             boolean mended = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
             notes.add(
                     mended ? Rule.UPSTREAM_FIELD : refusal,
@@ -48,7 +48,7 @@ final class BuiltInSchemas {
                     spot + " must be " + expected.get() + (mended ? " for upstream OLM" : ""),
                     value.isValueNode() && type.hasRawClass(String.class)
                             ? "put it in quotes"
-                            : "correct the value, or its indentation");
+                            : "fix the value or its indentation");
         } else if (type.isCollectionLikeType()) {
             IntStream.range(0, value.size())
                     .forEach(index -> check(spot.at("/" + index), value.path(index), type.getContentType()));
@@ -79,7 +79,7 @@ final class BuiltInSchemas {
         });
     }
 
-    /** What the value should be, if it is something else. */
+    /** Describes the expected type if the value does not match it. */
     private static Optional<String> misfit(JsonNode value, JavaType type) {
         if (type.hasRawClass(String.class)) {
             return unless(value.isTextual(), "text");
@@ -88,10 +88,10 @@ final class BuiltInSchemas {
             return unless(value.isBoolean(), "true or false");
         }
         if (type.hasRawClass(Integer.class) || type.hasRawClass(Long.class)) {
-            return unless(value.canConvertToExactIntegral(), "a whole number");
+            return unless(value.canConvertToExactIntegral(), "an integer");
         }
         if (type.hasRawClass(IntOrString.class)) {
-            return unless(value.isTextual() || value.canConvertToExactIntegral(), "a whole number or text");
+            return unless(value.isTextual() || value.canConvertToExactIntegral(), "an integer or a string");
         }
         if (type.hasRawClass(Quantity.class)) {
             return unless(
@@ -101,7 +101,7 @@ final class BuiltInSchemas {
         if (type.isCollectionLikeType()) {
             return unless(value.isArray(), "a list");
         }
-        return unless(value.isObject() || !(type.isMapLikeType() || isRecord(type)), "a mapping");
+        return unless(value.isObject() || !(type.isMapLikeType() || isRecord(type)), "an object");
     }
 
     private static Optional<String> unless(boolean fits, String expected) {
@@ -116,7 +116,7 @@ final class BuiltInSchemas {
         }
     }
 
-    /** The schemas within a CRD have rules of their own, and quantities and ports are scalars. */
+    /** Schemas inside a CRD have their own rules, and quantities and ports are scalars. */
     private static boolean isRecord(JavaType type) {
         return type.getRawClass().getName().startsWith("io.fabric8.")
                 && !type.getRawClass().getSimpleName().startsWith("JSONSchemaProps")

@@ -28,11 +28,11 @@ public final class BundleCheck {
     public static final String IGNORE = Labels.JOLM_PREFIX + "check-ignore";
 
     /**
-     * What was found in one bundle.
+     * The findings for one bundle.
      *
-     * @param csv where the CSV stands; empty unless there is exactly one
-     * @param silenced the rules that the bundle itself turns off, whose findings are still among these
-     * @param crds where each CRD stands, by name
+     * @param csv the CSV's location; empty unless there is exactly one
+     * @param silenced the rules that the bundle turns off; their findings are still included
+     * @param crds the location of each CRD, by name
      */
     public record Result(
             Optional<Location> csv, List<Finding> findings, Set<Rule> silenced, Map<String, Location> crds) {}
@@ -40,9 +40,9 @@ public final class BundleCheck {
     private final Optional<Version> kubeVersion;
 
     /**
-     * Sets the rules up for one target.
+     * Creates the rules for one target.
      *
-     * @param kubeVersion that of the cluster that the bundles are meant for, if it is known
+     * @param kubeVersion the target cluster's version, if known
      */
     public BundleCheck(Optional<Version> kubeVersion) {
         this.kubeVersion = kubeVersion;
@@ -74,7 +74,7 @@ public final class BundleCheck {
         return new Result(Optional.of(csv.location()), findings, silenced, crds);
     }
 
-    /** The requirements of a bundle, which are all that a catalog may tell of it. */
+    /** Checks only a bundle's requirements, which may be all that a catalog has for it. */
     public static List<Finding> requirements(Bundle bundle, Location location) {
         List<Finding> findings = new ArrayList<>();
         bundle.properties()

@@ -5,7 +5,7 @@ import dev.jolm.planner.render.BundleKind;
 import java.util.Base64;
 import java.util.List;
 
-/** What is asked of an object of a built-in kind beyond the types of its fields. */
+/** Validation of built-in kinds beyond the types of their fields. */
 final class ContentRules {
     private ContentRules() {}
 
@@ -48,7 +48,7 @@ final class ContentRules {
                         Rule.OBJECT_INVALID,
                         port.get("port"),
                         port.get("port") + " is not a port",
-                        "give a number from 1 to 65535");
+                        "use a number from 1 to 65535");
             }
         }
     }
@@ -85,7 +85,7 @@ final class ContentRules {
                 notes.add(
                         Rule.OBJECT_INVALID,
                         subject,
-                        binding.describe() + " names the account " + subject.text("/name") + " without a namespace",
+                        binding.describe() + " names the ServiceAccount " + subject.text("/name") + " without a namespace",
                         "grant the rules in the CSV's clusterPermissions instead");
             }
         }
@@ -104,8 +104,8 @@ final class ContentRules {
             notes.add(
                     Rule.RISKY_OBJECT,
                     most.isPresent() ? most : least,
-                    budget.describe() + " allows no eviction, so no node with such a pod can be drained",
-                    "let at least one pod be unavailable");
+                    budget.describe() + " allows no evictions, so nodes that run its pods cannot be drained",
+                    "allow at least one pod to be unavailable");
         }
     }
 
@@ -115,7 +115,7 @@ final class ContentRules {
             notes.add(
                     Rule.RISKY_OBJECT,
                     global,
-                    priority.describe() + " becomes the default of every pod in the cluster",
+                    priority.describe() + " becomes the default for every pod in the cluster",
                     "remove globalDefault");
         }
     }

@@ -39,14 +39,14 @@ final class CrdRules {
                     Rule.CRD_INVALID,
                     crd.source().at("/metadata/name"),
                     crd.describe() + " is not named after its plural and group",
-                    "name it " + expected + ", or correct those");
+                    "name it " + expected + ", or fix those fields");
         }
         if (!spec.text("/group").contains(".")) {
             notes.add(
                     Rule.CRD_INVALID,
                     spec.get("group"),
                     "the group \"" + spec.text("/group") + "\" is not a domain",
-                    "write one with a dot, as in example.com");
+                    "use a name with a dot, such as example.com");
         }
         Names.LETTER_LABEL.check(spec.at("/names/plural"), Rule.CRD_INVALID, notes);
         Stream.concat(Stream.of(spec.at("/names/singular")), spec.at("/names/shortNames").items().stream())
@@ -94,7 +94,7 @@ final class CrdRules {
                     Rule.CRD_INVALID,
                     spec.get("scope"),
                     crd.describe() + " has the scope \"" + spec.text("/scope") + "\"",
-                    "write Namespaced or Cluster");
+                    "use Namespaced or Cluster");
         }
         if (spec.get("preserveUnknownFields").json().asBoolean()) {
             notes.add(
@@ -116,14 +116,14 @@ final class CrdRules {
             notes.add(
                     Rule.CONVERSION_UNWIRED,
                     spec.get("conversion"),
-                    "this CRD converts through a webhook whose address and certificate nothing fills in",
+                    "this CRD uses a conversion webhook, but nothing sets its address and certificate",
                     "list it in the conversionCRDs of a ConversionWebhook in the CSV, or remove spec.conversion");
         }
     }
 
     private static void ownership(Subject bundle, Subject.Shipped crd, Notes notes) {
         List<CsvSpec.CrdDescription> owned = bundle.spec().ownedCrds();
-        // Of several entries for one CRD, an install waits for the last.
+        // // If several entries name the same CRD, an install waits for the last one.
         int last = owned.stream().map(CsvSpec.CrdDescription::name).toList().lastIndexOf(crd.name());
         if (last < 0) {
             notes.add(

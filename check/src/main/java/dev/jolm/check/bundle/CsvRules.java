@@ -50,7 +50,7 @@ final class CsvRules {
             notes.add(
                     Rule.UPSTREAM_FIELD,
                     name,
-                    "upstream OLM puts the CSV's name in labels, for which it is too long",
+                    "the CSV's name is too long for the labels that upstream OLM puts it in",
                     "shorten it to 63 characters");
         }
         if (!replaces.text().isEmpty()
@@ -59,7 +59,7 @@ final class CsvRules {
                     Rule.UPSTREAM_VALIDATION,
                     replaces,
                     "spec.replaces \"" + replaces.text() + "\" is not the name of a CSV",
-                    "write the metadata.name of the release before this one");
+                    "use the metadata.name of the previous release");
         }
         int version = name.text().indexOf(".v");
         if (bundle.spec().release().isEmpty()
@@ -97,7 +97,7 @@ final class CsvRules {
                             Rule.ANNOTATION_CASE,
                             bundle.annotation(key),
                             "upstream OLM ignores the annotation " + key,
-                            "write " + known));
+                            "use " + known));
         }
         Spot properties = bundle.annotation("olm.properties");
         if (properties.isPresent()) {
@@ -123,13 +123,13 @@ final class CsvRules {
             notes.add(
                     Rule.INSTALL_MODES,
                     modes,
-                    "the CSV has no spec.installModes, so no OperatorGroup can hold it",
+                    "the CSV has no spec.installModes, so it supports no OperatorGroup",
                     "list the modes that it supports; 'jolm bundle convert' assumes OwnNamespace");
         } else if (InstallMode.supported(bundle.spec().installModes()).isEmpty()) {
             notes.add(
                     Rule.INSTALL_MODES,
                     modes,
-                    "spec.installModes supports no mode, so no OperatorGroup can hold it",
+                    "spec.installModes enables no mode, so the CSV supports no OperatorGroup",
                     "set supported: true for one of " + Text.list(List.of(InstallMode.values()), 4));
         }
         Set<String> seen = new HashSet<>();
@@ -139,7 +139,7 @@ final class CsvRules {
                         Rule.UPSTREAM_FIELD,
                         mode,
                         "the install mode " + mode.text("/type")
-                                + " is listed twice, for which upstream OLM fails the CSV",
+                                + " is listed twice, which makes upstream OLM fail the CSV",
                         "keep one entry");
             }
         }

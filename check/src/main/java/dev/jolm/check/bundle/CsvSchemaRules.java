@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Holds a CSV against the CRD that jolm serves it with. */
+/** Validates a CSV against jolm's ClusterServiceVersion CRD. */
 final class CsvSchemaRules {
     private static final JsonNode OPEN_API = Crds.all().stream()
             .filter(crd -> crd.at("/spec/names/kind").asText().equals(ClusterServiceVersion.TYPE.kind()))
@@ -25,7 +25,7 @@ final class CsvSchemaRules {
 
     private CsvSchemaRules() {}
 
-    /** Finds the place of each value that keeps a CSV from being read at all. */
+    /** Locates each value that makes a CSV unreadable. */
     static void explain(Spot csv, InputException failure, Notes notes) {
         List<CrdSchema.Violation> misshapen = wrongTypes(csv);
         misshapen.forEach(violation -> refuse(csv, violation, notes));
@@ -43,8 +43,8 @@ final class CsvSchemaRules {
                 .forEach(violation -> notes.add(
                         Rule.UPSTREAM_FIELD,
                         csv.at(violation.pointer()),
-                        Schemas.cause(csv, violation) + ", which upstream OLM refuses",
-                        "write text in quotes, and other values without"));
+                        Schemas.cause(csv, violation) + ", which upstream OLM rejects",
+                        "quote strings, and do not quote other values"));
         Schemas.unknownFields(csv, OPEN_API, (field, known) -> unknown(field, known, notes));
         Stream.of("customresourcedefinitions", "apiservicedefinitions")
                 .flatMap(apis -> Stream.of("/owned", "/required").map(csv.at("/spec/" + apis)::at))
@@ -65,10 +65,10 @@ final class CsvSchemaRules {
                 Rule.CSV_SCHEMA,
                 csv.at(violation.pointer()),
                 Schemas.cause(csv, violation),
-                "correct it; 'kubectl explain csv.spec' describes the fields");
+                "fix it; 'kubectl explain csv.spec' describes the fields");
     }
 
-    /** Published CSVs are full of fields that were never read, so only a likely slip is worth a warning. */
+    /** Published CSVs have many fields that OLM never read, so only a likely typo gets a warning. */
     private static void unknown(Spot field, List<String> known, Notes notes) {
         if (!field.pointer().startsWith("/status")) {
             boolean matters =
@@ -82,7 +82,7 @@ final class CsvSchemaRules {
         }
     }
 
-    /** Upstream's CRD declares this field as bytes, so that only base64 text gets past its API server. */
+    /** Upstream's CRD declares this field as bytes, so its API server accepts only a base64 string. */
     private static void descriptorValue(Spot value, Notes notes) {
         boolean bytes = value.json().isTextual()
                 && value.text().length() % 4 == 0
@@ -91,8 +91,8 @@ final class CsvSchemaRules {
             notes.add(
                     Rule.UPSTREAM_DESCRIPTOR_VALUE,
                     value,
-                    value + " holds a plain value, for which upstream OLM refuses the whole CSV",
-                    "remove it; give defaults in the CRD's schema or in alm-examples");
+                    value + " is a plain value, which makes upstream OLM reject the whole CSV",
+                    "remove it; set defaults in the CRD's schema or in alm-examples");
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.group.LabelSelector;
 import dev.jolm.planner.render.CertificateMounts;
 import dev.jolm.planner.render.DeploymentRenderer;
@@ -17,7 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What the API server and the nodes ask of a CSV's Deployments. */
+/** Checks a CSV's Deployments against the requirements of the API server and the kubelet. */
 final class DeploymentRules {
     private static final String ARCH = "kubernetes.io/arch";
     private static final String ARCH_LABEL = "operatorframework.io/arch.";
@@ -27,7 +28,7 @@ final class DeploymentRules {
     static void check(Subject bundle, Notes notes) {
         List<CsvSpec.Deployment> deployments = bundle.spec().deployments();
         for (int i = 0; i < deployments.size(); i++) {
-            // A wrong shape is reported with the install strategy.
+            // // A malformed Deployment is reported with the install strategy.
             if (DeploymentShape.problem(deployments.get(i)).isEmpty()) {
                 check(bundle, deployments.get(i), bundle.deployment(i).get("spec"), notes);
             }
@@ -84,7 +85,7 @@ final class DeploymentRules {
             notes.add(
                     Rule.RESOURCE_REQUESTS,
                     container,
-                    "container " + container.text("/name") + " requests no resources, so a ResourceQuota may refuse it",
+                    "container " + container.text("/name") + " requests no resources, so a ResourceQuota may reject it",
                     "set resources.requests for cpu and memory");
         }
     }
@@ -99,7 +100,7 @@ final class DeploymentRules {
                         Rule.OBJECT_INVALID,
                         mount,
                         "container " + container.text("/name") + " mounts the volume " + mount.text("/name")
-                                + ", which its pod lacks",
+                                + ", which its pod does not define",
                         "add the volume, or remove the mount");
             }
         }
@@ -123,8 +124,8 @@ final class DeploymentRules {
             notes.add(
                     Rule.PLATFORMS,
                     required,
-                    "the CSV's labels claim " + claimed + ", and this node affinity allows " + allowed,
-                    "list in both the architectures that the images are built for");
+                    "the CSV's labels claim " + claimed + ", but this node affinity allows " + allowed,
+                    "make both list the architectures that the images are built for");
         }
     }
 }

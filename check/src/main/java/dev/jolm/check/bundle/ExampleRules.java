@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The examples in a CSV's annotation, which consoles offer to users as they are. */
+/** Checks the examples in a CSV's annotation, which consoles offer to users unchanged. */
 final class ExampleRules {
     private static final int SHOWN = 3;
 
@@ -40,7 +40,7 @@ final class ExampleRules {
         Spot usual = bundle.annotation("alm-examples");
         Spot other = bundle.annotation("olm.examples");
         if (usual.isPresent() && other.isPresent()) {
-            notes.add(Rule.GOOD_PRACTICE, other, "olm.examples is ignored beside alm-examples", "keep one");
+            notes.add(Rule.GOOD_PRACTICE, other, "olm.examples is ignored when alm-examples is set", "keep one");
         }
         var rules = new ExampleRules(bundle, usual.isPresent() || !other.isPresent() ? usual : other, notes);
         rules.read().ifPresent(rules::check);
@@ -85,7 +85,7 @@ final class ExampleRules {
                         Rule.EXAMPLE_FOREIGN,
                         annotation,
                         "the example " + example.name() + " is a " + example.gvk() + ", which the CSV does not own",
-                        "correct its apiVersion and kind, or remove it");
+                        "fix its apiVersion and kind, or remove it");
             }
         }
         List<String> lacking = provided.stream()
@@ -114,7 +114,7 @@ final class ExampleRules {
                     Rule.CRD_INVALID,
                     crd.source().at("/spec/versions"),
                     "the schema of " + crd.name() + " is malformed: " + e.getMessage(),
-                    "correct that keyword");
+                    "fix that keyword");
         }
     }
 
@@ -127,13 +127,13 @@ final class ExampleRules {
                         .map(violation -> Schemas.cause(root, violation))
                         .toList();
         if (!refused.isEmpty()) {
-            // An empty spec is a form to fill in, which nobody expects to pass.
+            // // An empty spec is a template for the user to fill in, and is not expected to be valid.
             notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING)
                     .add(
                             Rule.EXAMPLE_INVALID,
                             annotation,
-                            subject + " is refused by its CRD: " + Text.list(refused, SHOWN),
-                            "correct the example, or the CRD's schema");
+                            subject + " is rejected by its CRD: " + Text.list(refused, SHOWN),
+                            "fix the example or the CRD's schema");
         }
         List<Spot> unknown = new ArrayList<>();
         Schemas.unknownFields(root, schema, (field, known) -> unknown.add(field));
@@ -141,7 +141,7 @@ final class ExampleRules {
             notes.add(
                     Rule.EXAMPLE_INVALID,
                     annotation,
-                    subject + " has fields that its CRD lacks: " + Text.list(unknown, SHOWN),
+                    subject + " has fields that its CRD does not define: " + Text.list(unknown, SHOWN),
                     "remove them, or add them to the CRD's schema");
         }
     }

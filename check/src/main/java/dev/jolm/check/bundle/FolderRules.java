@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPOutputStream;
 
-/** The files and annotations of a registry+v1 bundle, of which upstream OLM asks more than jolm. */
+/** Checks the files and annotations of a registry+v1 bundle, where upstream OLM is stricter than jolm. */
 final class FolderRules {
     private static final int UPSTREAM_LIMIT = 1 << 20;
     private static final int NEARLY_FULL = UPSTREAM_LIMIT * 85 / 100;
@@ -58,7 +58,7 @@ final class FolderRules {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     named.location(),
-                    "upstream OLM installs only with annotations from metadata/annotations.yaml",
+                    "upstream OLM reads annotations only from metadata/annotations.yaml when installing",
                     "rename this file");
         }
     }
@@ -71,7 +71,7 @@ final class FolderRules {
                     Rule.CHANNELS,
                     channels.location(),
                     "the annotation channels.v1 is missing or empty",
-                    "list the bundle's channels there, with commas between");
+                    "list the bundle's channels there, separated by commas");
         } else if (names.stream().anyMatch(name -> !name.equals(name.strip()))) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
@@ -88,7 +88,7 @@ final class FolderRules {
             notes.add(
                     Rule.NAMING,
                     channels.location(),
-                    "no tier is plain from the channel name " + Text.list(unusual, 3),
+                    "the stability level is not clear from the channel name " + Text.list(unusual, 3),
                     "start names with candidate, fast or stable");
         }
         Field preferred = metadata.annotation("channel.default.v1");
@@ -106,20 +106,20 @@ final class FolderRules {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     file.location(),
-                    "jolm skips a folder among the manifests, and upstream OLM fails on it",
+                    "jolm skips a directory among the manifests, and upstream OLM fails on it",
                     "move its files up, or remove it");
         } else if (manifests.isEmpty()) {
             notes.add(
                     Rule.UPSTREAM_VALIDATION,
                     file.location(),
-                    "this file is hidden or holds no manifest, and is skipped",
+                    "this file is skipped because it is hidden or contains no manifest",
                     "move it out of the bundle's manifests");
         } else if (manifests.size() > 1) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     manifests.get(1).location(),
                     "upstream OLM installs only the first of this file's " + manifests.size() + " objects",
-                    "give each object a file of its own");
+                    "put each object in its own file");
         }
     }
 
@@ -138,7 +138,7 @@ final class FolderRules {
             notes.add(
                     Rule.UPSTREAM_SIZE,
                     manifests.location(),
-                    "the manifests take " + size * 100 / UPSTREAM_LIMIT + "% of the 1 MiB that upstream OLM can unpack",
+                    "the manifests use " + size * 100 / UPSTREAM_LIMIT + "% of the 1 MiB that upstream OLM can unpack",
                     "shorten the descriptions in the CRDs, or the icon");
         }
     }

@@ -29,7 +29,7 @@ final class KubeVersionRules {
                     Rule.MIN_KUBE_VERSION_INVALID,
                     spot,
                     "spec.minKubeVersion \"" + text + "\" is not a version",
-                    "write three numbers, as in 1.30.0");
+                    "use three numbers, such as 1.30.0");
             return least;
         }
         if (Version.strict(text).isEmpty()) {
@@ -38,7 +38,7 @@ final class KubeVersionRules {
                     spot,
                     "jolm reads spec.minKubeVersion \"" + text + "\" as " + least.get()
                             + ", but upstream OLM needs three parts and no v",
-                    "write " + least.get());
+                    "use " + least.get());
         }
         target.filter(version -> version.compareTo(least.get()) < 0)
                 .ifPresent(version -> notes.add(

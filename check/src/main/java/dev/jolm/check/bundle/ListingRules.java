@@ -4,7 +4,7 @@ import dev.jolm.check.finding.Rule;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What OperatorHub asks of the fields that people see. */
+/** OperatorHub's requirements for the user-facing fields. */
 final class ListingRules {
     private static final List<String> CAPABILITIES =
             List.of("Basic Install", "Seamless Upgrades", "Full Lifecycle", "Deep Insights", "Auto Pilot");
@@ -31,14 +31,14 @@ final class ListingRules {
 
     static void check(Subject bundle, Notes notes) {
         Spot spec = bundle.source().get("spec");
-        require(spec.at("/provider/name"), ".+", "the name of whoever publishes the operator", notes);
+        require(spec.at("/provider/name"), ".+", "the name of the operator's publisher", notes);
         for (Spot maintainer : spec.get("maintainers").items()) {
             require(maintainer.get("name"), ".+", "a name", notes);
             require(maintainer.get("email"), "[^@]+@[^@\\s]+", "an email address", notes);
         }
         for (Spot link : spec.get("links").items()) {
             require(link.get("name"), ".+", "a name", notes);
-            require(link.get("url"), "[A-Za-z][A-Za-z0-9+.-]*:\\S+", "a whole URL", notes);
+            require(link.get("url"), "[A-Za-z][A-Za-z0-9+.-]*:\\S+", "an absolute URL", notes);
         }
         icons(spec.get("icon"), notes);
         Spot capabilities = bundle.annotation("capabilities");
@@ -58,7 +58,7 @@ final class ListingRules {
                     Rule.LISTING,
                     icons,
                     icons.items().isEmpty() ? "the CSV has no icon" : "the CSV has several icons",
-                    "give it one in spec.icon");
+                    "set exactly one in spec.icon");
         }
         for (Spot icon : icons.items()) {
             require(icon.get("base64data"), "(?s).+", "the image in base64", notes);
@@ -68,7 +68,7 @@ final class ListingRules {
 
     private static void require(Spot value, String form, String expected, Notes notes) {
         if (!value.text().strip().matches(form)) {
-            notes.add(Rule.LISTING, value, value + " is missing or malformed", "give " + expected);
+            notes.add(Rule.LISTING, value, value + " is missing or malformed", "provide " + expected);
         }
     }
 
@@ -77,7 +77,7 @@ final class ListingRules {
             notes.add(
                     Rule.LISTING,
                     spot,
-                    "OperatorHub does not know \"" + value + "\" in " + spot,
+                    "OperatorHub does not recognize \"" + value + "\" in " + spot,
                     "choose from " + String.join(", ", known));
         }
     }

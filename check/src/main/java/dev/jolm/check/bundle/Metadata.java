@@ -11,7 +11,7 @@ final class Metadata {
 
     private Metadata() {}
 
-    /** @param refusal the rule for what the API server refuses */
+    /** @param refusal the rule to report for values that the API server rejects */
     static void check(Spot object, Names form, Rule refusal, Notes notes) {
         form.check(object.at("/metadata/name"), refusal, notes);
         labelsAndAnnotations(object.get("metadata"), refusal, notes);
@@ -33,7 +33,7 @@ final class Metadata {
             notes.add(
                     refusal,
                     annotations,
-                    annotations + " hold " + size + " bytes, and Kubernetes allows " + MAX_ANNOTATION_BYTES,
+                    annotations + " take " + size + " bytes, but Kubernetes allows only " + MAX_ANNOTATION_BYTES,
                     "shorten the longest");
         }
     }
@@ -46,7 +46,7 @@ final class Metadata {
             notes.add(
                     Rule.UPSTREAM_FIELD,
                     value,
-                    value + " is not text, which upstream OLM refuses or drops",
+                    value + " is not a string, which upstream OLM rejects or drops",
                     "put it in quotes");
         }
     }

@@ -3,7 +3,7 @@ package dev.jolm.check.bundle;
 import dev.jolm.check.finding.Rule;
 import java.util.regex.Pattern;
 
-/** The forms of name that Kubernetes asks for. */
+/** The name formats that Kubernetes requires. */
 enum Names {
     SUBDOMAIN(
             253,
@@ -48,6 +48,6 @@ enum Names {
     }
 
     String advice() {
-        return "write at most " + maxLength + " " + alphabet;
+        return "use at most " + maxLength + " " + alphabet;
     }
 }

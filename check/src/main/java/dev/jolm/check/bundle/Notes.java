@@ -7,7 +7,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import java.util.function.Consumer;
 
-/** Takes the findings of one bundle. */
+/** Collects the findings of one bundle. */
 record Notes(String packageName, Consumer<Finding> sink) {
     void add(Rule rule, Spot spot, String cause, String fix) {
         add(rule, spot.location(), cause, fix);

@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The manifests beside the CSV. */
+/** Checks the manifests other than the CSV. */
 final class ObjectRules {
     private static final Map<BundleKind, Class<?>> MODELS = Map.ofEntries(
             Map.entry(BundleKind.CRD, CustomResourceDefinition.class),
@@ -54,7 +54,7 @@ final class ObjectRules {
                         .add(
                                 Rule.DUPLICATE_OBJECT,
                                 object.source(),
-                                object.describe() + " is defined more than once, and only the last counts",
+                                object.describe() + " is defined more than once, and only the last is used",
                                 "remove this or " + earlier.source().location());
             }
             check(object, kind.get(), notes);
@@ -74,8 +74,8 @@ final class ObjectRules {
             notes.add(
                     Rule.UNSUPPORTED_KIND,
                     kind,
-                    "a bundle may not hold " + object.gvk() + " " + object.name(),
-                    "correct its apiVersion, remove it, or have the operator create it");
+                    "a bundle may not contain " + object.gvk() + " " + object.name(),
+                    "fix its apiVersion, remove it, or have the operator create it");
         }
     }
 
@@ -94,7 +94,7 @@ final class ObjectRules {
             notes.add(
                     Rule.UPSTREAM_VALIDATION,
                     source.at("/metadata/namespace"),
-                    object.describe() + " names a namespace, which an install overrides",
+                    object.describe() + " sets a namespace, which is overridden on install",
                     "remove metadata.namespace");
         }
         if (kind == BundleKind.POD_MONITOR) {
@@ -107,7 +107,7 @@ final class ObjectRules {
             notes.add(
                     Rule.ADD_ON,
                     source.get("kind"),
-                    "where " + object.gvk().group() + " is not served, jolm skips " + object.describe()
+                    "on clusters where " + object.gvk().group() + " is not served, jolm skips " + object.describe()
                             + " and upstream OLM fails",
                     "have the operator create it where the API exists");
         }

@@ -17,7 +17,7 @@ import java.util.SortedSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The accounts that an operator runs as, and their rights. */
+/** Checks an operator's ServiceAccounts and their permissions. */
 final class PermissionRules {
     private static final List<String> WATCHING = List.of("list", "watch");
     private static final List<String> WRITING = List.of("create", "update", "patch", "delete");
@@ -44,7 +44,7 @@ final class PermissionRules {
         }
     }
 
-    /** What the API server asks of one rule of a role. */
+    /** Validates one RBAC rule as the API server does. */
     static void rule(Spot rule, boolean namespaced, Rule refusal, Notes notes) {
         if (!rule.get("nonResourceURLs").json().isEmpty()) {
             if (namespaced) {
@@ -69,7 +69,7 @@ final class PermissionRules {
                         Rule.BROAD_PERMISSION,
                         rule,
                         "the operator may write " + resource + ", which affect the whole cluster",
-                        "ship such objects in the bundle, and grant only reading");
+                        "ship such objects in the bundle, and grant only read access");
             }
         });
     }
@@ -89,15 +89,15 @@ final class PermissionRules {
                         Rule.UPSTREAM_VALIDATION,
                         manifest.get().source(),
                         "a manifest defines the ServiceAccount " + account + " of a Deployment",
-                        "remove it, and name the account in the CSV's permissions");
+                        "remove it, and name the ServiceAccount in the CSV's permissions");
             } else if (!account.equals("default") && !granted.contains(account)) {
                 notes.add(
                         Rule.ACCOUNT_MISSING,
                         pods.get(i).get("serviceAccountName"),
                         "Deployment " + deployment.name() + " runs as " + account
-                                + ", which the bundle does not create, so no pod starts until someone does",
+                                + ", which the bundle does not create, so no pod starts until that ServiceAccount exists",
                         Text.nearest(account, granted)
-                                        .map(meant -> "write " + meant + ", or ")
+                                        .map(meant -> "use " + meant + ", or ")
                                         .orElse("") + "name it in the CSV's permissions");
             }
         }
@@ -160,7 +160,7 @@ final class PermissionRules {
         return new PolicyRule(verbs, List.of(group), List.of(resource), names, List.of());
     }
 
-    /** Whatever its shape, which is another rule's concern. */
+    /** Tolerates a malformed rule, which is reported elsewhere. */
     private static PolicyRule read(JsonNode rule) {
         return new PolicyRule(
                 Json.texts(rule.path("verbs")),

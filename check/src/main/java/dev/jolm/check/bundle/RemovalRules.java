@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The APIs that a bundle ships or asks for, and that Kubernetes has removed. */
+/** Finds APIs that a bundle ships or requires and that Kubernetes has removed. */
 final class RemovalRules {
-    /** The releases that removed APIs which a CSV can ask for, beyond those that a bundle can ship. */
+    /** Removed APIs that a CSV can require, other than those a bundle can ship, by the release that removed them. */
     private static final Map<String, List<String>> NATIVE_APIS = Map.of(
             "1.16", List.of("apps/v1beta1", "apps/v1beta2"),
             "1.22",
@@ -47,7 +47,7 @@ final class RemovalRules {
     private final Optional<Version> minimum;
     private final Notes notes;
 
-    /** @param minimum the bundle's own, which stands in for an unknown target */
+    /** @param minimum the bundle's minKubeVersion, used if the target is unknown */
     RemovalRules(Optional<Version> target, Optional<Version> minimum, Notes notes) {
         this.target = target;
         this.minimum = minimum;
@@ -68,7 +68,7 @@ final class RemovalRules {
             removedIn(api)
                     .ifPresent(release -> report(
                             entry,
-                            "spec.nativeAPIs asks for " + api,
+                            "spec.nativeAPIs requires " + api,
                             release,
                             "move the operator to a current version of that API, and name that"));
         }

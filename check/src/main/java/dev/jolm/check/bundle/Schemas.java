@@ -11,13 +11,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
-/** What jolm's checks share in judging a value by an OpenAPI schema. */
+/** Shared helpers for validating a value against an OpenAPI schema. */
 final class Schemas {
     private static final Set<String> OBJECT_FIELDS = Set.of("apiVersion", "kind", "metadata");
 
     private Schemas() {}
 
-    /** Tells of each field of an object that the API server would prune, and of the fields that it knows in that place. */
+    /** Reports each field that the API server would prune, along with the known fields at that path. */
     static void unknownFields(Spot object, JsonNode schema, BiConsumer<Spot, List<String>> action) {
         walk(object, schema, true, action);
     }
@@ -51,14 +51,14 @@ final class Schemas {
         }
     }
 
-    /** The known field that an unknown one is a slip for. */
+    /** The known field that an unknown one is probably a typo of. */
     static Optional<String> meant(Spot unknown, Collection<String> known) {
         return Text.nearest(JsonPointer.compile(unknown.pointer()).last().getMatchingProperty(), known);
     }
 
     static String fix(Spot unknown, Collection<String> known) {
         return meant(unknown, known)
-                .map(field -> "write " + field + ", or remove it")
+                .map(field -> "use " + field + ", or remove it")
                 .orElse("check its spelling and indentation, or remove it");
     }
 

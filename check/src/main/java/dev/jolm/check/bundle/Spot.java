@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A value of a manifest, which may be absent or have any shape, and its place. */
+/** A manifest value, which may be missing or of any type, and its location. */
 record Spot(Field document, String pointer) {
     static Spot of(Field document) {
         return new Spot(document, "");

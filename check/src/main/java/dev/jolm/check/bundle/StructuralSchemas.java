@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The commonest reasons for which the API server refuses the schema of a CRD. */
+/** Checks for the most common reasons why the API server rejects a CRD's schema. */
 final class StructuralSchemas {
     private static final List<String> TYPES = List.of("object", "array", "string", "integer", "number", "boolean");
     private static final List<String> FORBIDDEN =
@@ -36,7 +36,7 @@ final class StructuralSchemas {
         }
     }
 
-    /** The tree goes along with its place, as schemas are large and a place is slow to look up. */
+    /** The JSON node is passed with its location, because schemas are large and lookup by pointer is slow. */
     private void node(Spot spot, JsonNode schema) {
         problem(schema).ifPresent(problem -> notes.quote(Rule.CRD_INVALID, spot.location(), spot + " " + problem));
         schema.path("properties").forEachEntry((name, child) -> {
@@ -68,12 +68,12 @@ final class StructuralSchemas {
             return Optional.of("has both properties and additionalProperties; keep one");
         }
         if (schema.path("uniqueItems").asBoolean()) {
-            return Optional.of("sets uniqueItems, which CRDs may not; set x-kubernetes-list-type: set instead");
+            return Optional.of("sets uniqueItems, which CRDs do not allow; set x-kubernetes-list-type: set instead");
         }
         return FORBIDDEN.stream()
                 .filter(schema::hasNonNull)
                 .findFirst()
-                .map(keyword -> "uses " + keyword + ", which CRDs may not; write the schema out in place")
+                .map(keyword -> "uses " + keyword + ", which CRDs do not allow; inline the schema")
                 .or(() -> pattern(Json.text(schema.path("pattern"))));
     }
 

@@ -2,6 +2,7 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.api.CsvSpec;
+import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.render.DeploymentRenderer;
 import dev.jolm.planner.render.WebhookType;
 import dev.jolm.planner.render.WebhookValidator;
@@ -26,7 +27,7 @@ final class WebhookRules {
                 refuse(
                         webhook,
                         spot.get("admissionReviewVersions"),
-                        "speaks no review version that Kubernetes knows",
+                        "supports no review version that Kubernetes recognizes",
                         "list v1 in admissionReviewVersions",
                         notes);
             }
@@ -52,7 +53,7 @@ final class WebhookRules {
                     webhook,
                     spot.get("sideEffects"),
                     "has the sideEffects \"" + webhook.sideEffects() + "\"",
-                    "write None or NoneOnDryRun",
+                    "use None or NoneOnDryRun",
                     notes);
         }
         if (!List.of("", "Fail", "Ignore").contains(webhook.failurePolicy())) {
@@ -60,7 +61,7 @@ final class WebhookRules {
                     webhook,
                     spot.get("failurePolicy"),
                     "has the failurePolicy \"" + webhook.failurePolicy() + "\"",
-                    "write Fail or Ignore",
+                    "use Fail or Ignore",
                     notes);
         }
         Integer timeout = webhook.timeoutSeconds();
@@ -83,7 +84,7 @@ final class WebhookRules {
                         webhook,
                         port,
                         "has the targetPort " + port.text() + ", which no container of " + deployment.name() + " has",
-                        "name one of their ports, or give its number",
+                        "use the name of a container port, or a port number",
                         notes));
     }
 

@@ -6,7 +6,7 @@ import dev.jolm.model.Location;
 import dev.jolm.model.Text;
 import java.util.Comparator;
 
-/** One thing that is wrong, where, and what to do. Its texts may come from a bundle. */
+/** One problem, with its location and remedy. Its strings may contain untrusted text from a bundle. */
 public record Finding(Rule rule, Level level, Location location, String packageName, String cause, String fix) {
     /** By package, file and line. */
     public static final Comparator<Finding> ORDER = comparing(Finding::packageName)
@@ -26,11 +26,11 @@ public record Finding(Rule rule, Level level, Location location, String packageN
         return new Finding(rule, rule.level(), location, packageName, cause, fix);
     }
 
-    /** From a message as the rest of jolm words them: the cause, a semicolon, and the remedy. */
+    /** Parses a message in jolm's usual format, "cause; remedy". */
     public static Finding of(Rule rule, Location location, String packageName, String message) {
         int end = message.indexOf("; ");
         return end < 0
-                ? of(rule, location, packageName, message, "correct it")
+                ? of(rule, location, packageName, message, "fix it")
                 : of(rule, location, packageName, message.substring(0, end), message.substring(end + 2));
     }
 

@@ -2,11 +2,11 @@ package dev.jolm.check.finding;
 
 import java.util.Locale;
 
-/** How much a finding matters, worst first. */
+/** The severity of a finding, highest first. */
 public enum Level {
     /** An install or upgrade fails. */
     ERROR,
-    /** It installs, but fails elsewhere or does not do what it seems to. */
+    /** It installs, but fails elsewhere or behaves unexpectedly. */
     WARNING,
     /** Advice. */
     NOTE;

@@ -3,10 +3,10 @@ package dev.jolm.check.finding;
 import java.util.List;
 
 /**
- * The outcome of a check.
+ * The result of a check.
  *
- * @param unopened how many of the bundles a catalog names by image alone, so that their manifests were not seen
- * @param hidden how many findings were below the chosen level
+ * @param unopened the number of bundles that the catalog references only by image, so their manifests were not checked
+ * @param hidden the number of findings below the chosen level
  */
 public record Report(List<Finding> findings, int bundles, int unopened, int silenced, int hidden) {
     public long count(Level level) {

@@ -1,4 +1,4 @@
-/** What a check finds, and the ids under which it does. */
+/** Findings and the ids of their rules. */
 @NullMarked
 package dev.jolm.check.finding;
 

@@ -8,7 +8,7 @@ import dev.jolm.check.finding.Report;
 import dev.jolm.model.Json;
 import java.util.stream.Stream;
 
-/** Findings for scripts. */
+/** Formats findings as JSON, for scripts. */
 public final class JsonReport {
     private JsonReport() {}
 

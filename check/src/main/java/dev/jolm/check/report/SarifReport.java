@@ -54,7 +54,7 @@ public final class SarifReport {
         return log;
     }
 
-    /** SARIF reads {@code [text](target)} as a link, which no bundle may plant. */
+    /** SARIF renders {@code [text](target)} as a link, which a bundle must not be able to inject. */
     private static String plain(String message) {
         return Text.oneLine(message).replace("](", "] (");
     }

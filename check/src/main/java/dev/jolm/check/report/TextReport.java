@@ -14,11 +14,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Findings for people, each starting as a compiler's does, so that editors link to the line. */
+/** Formats findings like compiler diagnostics, so that editors link to the line. */
 public final class TextReport {
     private TextReport() {}
 
-    /** A finding that repeats within a package, as most do from release to release, is shown once, at its last place. */
+    /** A finding that repeats within a package, as most do across releases, is shown once, at its last location. */
     public static List<String> lines(Report report) {
         Map<List<Object>, List<Finding>> alike = report.findings().stream()
                 .collect(Collectors.groupingBy(
@@ -26,7 +26,7 @@ public final class TextReport {
                         LinkedHashMap::new,
                         Collectors.toList()));
         List<String> lines = new ArrayList<>();
-        // Errors come last, where a terminal leaves them in sight.
+        // // Errors come last, so that they stay visible in a terminal.
         alike.values().stream()
                 .sorted(comparing((List<Finding> same) -> same.get(0).level()).reversed())
                 .forEach(same -> {

@@ -1,4 +1,4 @@
-/** The forms in which findings are shown. */
+/** Output formats for findings. */
 @NullMarked
 package dev.jolm.check.report;
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 public final class UpgradeCheck {
     private static final int SHOWN = 3;
 
-    /** Where things were written. */
+    /** Looks up source locations. */
     public interface Places {
         Location of(Bundle bundle);
 
@@ -35,9 +35,9 @@ public final class UpgradeCheck {
     private final BiConsumer<Bundle, Finding> sink;
 
     /**
-     * Sets the comparison up.
+     * Creates the comparison.
      *
-     * @param sink takes each finding with the newer release, which it is about
+     * @param sink receives each finding with the newer release, which it applies to
      */
     public UpgradeCheck(Places places, BiConsumer<Bundle, Finding> sink) {
         this.places = places;
@@ -54,7 +54,7 @@ public final class UpgradeCheck {
                         Rule.UPGRADE_EDGE,
                         places.of(step.to),
                         step.to.name() + " replaces the higher version " + step.from.version()
-                                + ", so the upgrade is a downgrade; correct its version, or what it replaces");
+                                + ", so the upgrade is a downgrade; fix its version or what it replaces");
             }
             Map<String, Crd> before = step.from.name().equals(heldName) ? held : crds(step.from);
             held = crds(step.to);
@@ -110,7 +110,7 @@ public final class UpgradeCheck {
                             + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
         }
         before.servedVersions().forEach(version -> {
-            // The operator writes the status anew.
+            // // The operator rewrites the status.
             List<String> changes = after.serves(version)
                     ? SchemaDiff.between(before.schema(version), after.schema(version)).stream()
                             .filter(change -> change.isBreaking() && !change.isInStatus())

@@ -1,4 +1,4 @@
-/** The rules for the step from one release to the next. */
+/** The rules for upgrading from one release to the next. */
 @NullMarked
 package dev.jolm.check.upgrade;
 
