@@ -68,9 +68,9 @@ public final class Bench {
         report(name, workload.get(), manager, audit, cpu);
     }
 
-    /** What the manager does after the workload's end counts too. */
+    /** Includes the work that the manager does after the workload ends. */
     private void report(String name, ObjectNode times, ManagerProcess manager, AuditLog audit, Duration cpuBefore) {
-        Timing.await("the manager to rest", () -> rests(manager));
+        Timing.await("the manager to become idle", () -> rests(manager));
         List<AuditLog.Request> requests = audit.requests().stream()
                 .filter(request -> !request.verb().equals("watch"))
                 .toList();

@@ -42,7 +42,7 @@ import org.openjdk.jmh.annotations.Warmup;
 public class CatalogBenchmarks {
     private static final Key SOURCE = new Key("team", "catalog");
 
-    /** A number of bundles to make up, or the path of a file-based catalog. */
+    /** A number of bundles to generate, or the path of a file-based catalog. */
     @Param({"5000", "50000"})
     public String catalog;
 

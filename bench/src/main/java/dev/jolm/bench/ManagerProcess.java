@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** {@code jolm run} as the launcher starts it, and what Linux says of it. */
+/** {@code jolm run} as the launcher starts it, with its CPU and memory usage as reported by Linux. */
 final class ManagerProcess implements AutoCloseable {
     private final Process process;
     private final Path log;
@@ -32,7 +32,7 @@ final class ManagerProcess implements AutoCloseable {
     boolean hasLogged(String text) {
         String logged = read(log);
         if (!process.isAlive()) {
-            throw new IllegalStateException("the manager has ended:\n" + logged);
+            throw new IllegalStateException("the manager has exited:\n" + logged);
         }
         return logged.contains(text);
     }

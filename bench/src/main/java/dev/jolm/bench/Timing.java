@@ -5,7 +5,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.DoubleStream;
 
-/** Waits and times. */
+/** Polling and timing helpers. */
 final class Timing {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
     private static final Duration POLL = Duration.ofMillis(10);
@@ -16,7 +16,7 @@ final class Timing {
         long began = System.nanoTime();
         while (!done.getAsBoolean()) {
             if (System.nanoTime() - began > PATIENCE.toNanos()) {
-                throw new IllegalStateException("gave up waiting for " + what);
+                throw new IllegalStateException("timed out waiting for " + what);
             }
             pause(POLL);
         }

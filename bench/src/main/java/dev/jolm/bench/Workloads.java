@@ -26,7 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** What admins ask of a manager, through the Kubernetes API alone. Each workload gives its times, in seconds. */
+/** Typical administrator tasks, run only through the Kubernetes API. Each workload returns its timings in seconds. */
 final class Workloads implements AutoCloseable {
     static final String GLOBAL = "default";
     private static final int BUNDLES = 5000;

@@ -5,15 +5,15 @@ import java.net.InetAddress;
 import java.util.Optional;
 import java.util.Set;
 
-/** Which network addresses may be dialled. Nothing here asks a name server. */
+/** Decides which network addresses may be connected to. Performs no DNS lookups. */
 public final class Addresses {
-    /** Clouds serve machine credentials on link-local addresses, and on these. */
+    /** Cloud providers serve instance credentials on link-local addresses and on these. */
     private static final Set<InetAddress> METADATA_SERVICES =
             Set.of(InetAddresses.forString("fd00:ec2::254"), InetAddresses.forString("100.100.100.200"));
 
     private Addresses() {}
 
-    /** The address that a host spells out, with or without brackets; empty for a name. */
+    /** Parses an IP literal, with or without brackets; empty for a host name. */
     public static Optional<InetAddress> literal(String host) {
         String bare = host.replaceAll("^\\[|]$", "").replaceFirst("%.*", "");
         return InetAddresses.isInetAddress(bare) ? Optional.of(InetAddresses.forString(bare)) : Optional.empty();
@@ -30,13 +30,13 @@ public final class Addresses {
     }
 
     /**
-     * Guards a connection that is about to be made.
+     * Checks an address just before connecting.
      *
-     * @throws RegistryException if {@code address}, which {@code host} stands for, must never be dialled
+     * @throws RegistryException if {@code address}, which {@code host} resolved to, is always blocked
      */
     public static void requireDialable(String host, InetAddress address) {
         if (address.isLinkLocalAddress() || METADATA_SERVICES.contains(address)) {
-            throw new RegistryException(host + " is a link-local or cloud metadata address, which jolm never dials;"
+            throw new RegistryException(host + " is a link-local or cloud metadata address, which jolm never connects to;"
                     + " use a server with an ordinary address");
         }
     }

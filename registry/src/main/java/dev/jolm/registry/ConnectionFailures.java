@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
-/** Says why a connection failed, in words that stay the same from one attempt to the next. */
+/** Describes a connection failure in words that are stable across retries. */
 public final class ConnectionFailures {
     private static final Pattern FLEETING = Pattern.compile("\\[id: [^]]*]|\\S*/[0-9a-f.:\\[\\]]+:[0-9]+");
 

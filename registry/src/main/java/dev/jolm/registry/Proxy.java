@@ -13,15 +13,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * A proxy that an environment variable names.
+ * A proxy configured by an environment variable.
  *
- * @param user empty if the proxy asks for none
+ * @param user empty if the proxy needs no authentication
  */
 public record Proxy(String scheme, String host, int port, String user, String password) {
 
     /**
-     * The proxy through which to reach a host, going by {@code variable} and {@code NO_PROXY} in upper or lower case.
-     * Loopback is always reached directly.
+     * The proxy for a host, according to {@code variable} and {@code NO_PROXY} in upper or lower case. Loopback is
+     * never proxied.
      */
     public static Optional<Proxy> toReach(String host, int port, String variable, Map<String, String> environment) {
         String url = lookUp(variable, environment);
@@ -49,9 +49,9 @@ public record Proxy(String scheme, String host, int port, String user, String pa
     }
 
     private static Proxy parse(String url, String variable) {
-        // The value may hold a password, so neither the message nor a cause repeats it.
+        // // The value may contain a password, so neither the message nor a cause includes it.
         var malformed = new RegistryException(variable
-                + " is not the address of a proxy; write it as http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
+                + " is not a valid proxy URL; use http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
         URI uri;
         try {
             uri = new URI(url.contains("://") ? url : "http://" + url);
@@ -85,7 +85,7 @@ public record Proxy(String scheme, String host, int port, String user, String pa
             HostAndPort exempt = HostAndPort.fromString(rule);
             return exempt.getPortOrDefault(port) == port && coversHost(exempt.getHost(), host);
         } catch (IllegalArgumentException unreadable) {
-            // Other programs share this variable and may know forms that we do not.
+            // // Other programs read this variable too, and may support formats that jolm does not.
             return false;
         }
     }

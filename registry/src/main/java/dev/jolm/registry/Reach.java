@@ -2,23 +2,23 @@ package dev.jolm.registry;
 
 import java.net.InetAddress;
 
-/** Which addresses a client may dial. Link-local and cloud metadata addresses are never among them. */
+/** Which addresses a client may connect to. Link-local and cloud metadata addresses are always blocked. */
 public enum Reach {
     ANYWHERE,
 
-    /** For names that a tenant chose: what listens on loopback trusts its callers. */
+    /** For hosts that a tenant chose, because services on loopback trust their callers. */
     NOT_THIS_MACHINE;
 
     /**
-     * Guards a connection that is about to be made.
+     * Checks an address just before connecting.
      *
-     * @throws RegistryException if {@code address}, which {@code host} stands for, is out of reach
+     * @throws RegistryException if {@code address}, which {@code host} resolved to, is not allowed
      */
     public void require(String host, InetAddress address) {
         Addresses.requireDialable(host, address);
         if (this == NOT_THIS_MACHINE && Addresses.isThisMachine(address)) {
             throw new RegistryException(host + " is the manager's own loopback, which only a catalog in the global"
-                    + " namespace may use; name a Service or another host");
+                    + " namespace may use; use a Service or another host");
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.jolm.registry;
 
 /**
- * An image registry or a catalog server did not give what was asked of it. The message names the cause and a remedy, is
- * the same each time that the same thing goes wrong, and is shown as it is.
+ * A request to an image registry or a catalog server failed. The message gives the cause and a remedy, is stable across
+ * retries, and is shown to users unchanged.
  */
 public class RegistryException extends RuntimeException {
     private static final long serialVersionUID = 1L;

@@ -1,4 +1,4 @@
-/** What the clients of image registries and of catalog servers have in common. */
+/** Code shared by the image registry client and the catalog server client. */
 @NullMarked
 package dev.jolm.registry;
 

@@ -9,7 +9,7 @@ import java.net.URI;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 
-/** A starting API server. Its probes give up quickly, and trust no other server that may have taken its port. */
+/** An API server that is starting. Its probes time out quickly, and do not trust another server that took its port. */
 final class ApiServer {
     private static final int PROBE_MILLIS = 2000;
 
@@ -44,7 +44,7 @@ final class ApiServer {
             probe.setReadTimeout(PROBE_MILLIS);
             probe.setRequestProperty("Authorization", "Bearer " + token);
             boolean passed = probe.getResponseCode() == HttpURLConnection.HTTP_OK;
-            // Read to its end, the connection serves the next probe too.
+            // // Read the whole body, so that the next probe can reuse the connection.
             try (InputStream body = passed ? probe.getInputStream() : probe.getErrorStream()) {
                 if (body != null) {
                     body.readAllBytes();

@@ -18,8 +18,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The requests made with the manager's kubeconfig since some moment. The API server records a request before it acts
- * on it, so a write whose effect can be seen is always here.
+ * The requests made with the manager's kubeconfig since a point in time. The API server logs a request before acting on
+ * it, so any write whose effect is visible is included.
  */
 public final class AuditLog {
     private static final Set<String> WRITES = Set.of("create", "update", "patch", "delete", "deletecollection");
@@ -31,7 +31,7 @@ public final class AuditLog {
      * @param code the HTTP status; 0 until it has been answered
      */
     public record Request(String verb, String resource, String namespace, String name, int code, String uri) {
-        /** Whether it asked to change what is stored, which dry runs and access or token reviews do not. */
+        /** Whether it is a request to change stored state. Dry runs, access reviews and token reviews are not. */
         public boolean isWrite() {
             boolean review =
                     uri.startsWith("/apis/authorization.k8s.io/") || uri.startsWith("/apis/authentication.k8s.io/");
@@ -86,7 +86,7 @@ public final class AuditLog {
 
     private Stream<String> wholeLines() {
         try (SeekableByteChannel channel = Files.newByteChannel(file)) {
-            // The server may have been in mid-line at either end. The byte before the start tells.
+            // // The first and last lines may be partial. The byte before the start shows whether the first one is.
             String text = new String(
                     Channels.newInputStream(channel.position(Math.max(0, start - 1)))
                             .readAllBytes(),

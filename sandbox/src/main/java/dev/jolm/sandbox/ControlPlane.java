@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs etcd, kube-apiserver and kube-controller-manager, and notices when one dies. */
 final class ControlPlane implements AutoCloseable {
-    /** A socket in the private folder: unlike a port, it needs no TLS to keep other users out. */
+    /** A socket in the private directory. Unlike a port, it needs no TLS to keep other users out. */
     private static final String ETCD_SOCKET = "etcd:0";
 
     private static final String LOOPBACK = "127.0.0.1";
@@ -34,7 +34,7 @@ final class ControlPlane implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
     private static final int PORT_ATTEMPTS = 5;
 
-    /** Of the user's variables only GOMAXPROCS is passed on: a proxy or an ETCD_* setting would change what the daemons do. */
+    /** Only GOMAXPROCS is inherited, because a proxy or an ETCD_* variable would change how the daemons behave. */
     private static final Map<String, String> ENVIRONMENT =
             Map.of("GOGC", "200", "GOMAXPROCS", System.getenv().getOrDefault("GOMAXPROCS", ""));
 
@@ -77,9 +77,9 @@ final class ControlPlane implements AutoCloseable {
     }
 
     /**
-     * Returns once the server takes CRDs, which is a second or two before it is ready.
+     * Returns once the server accepts CRDs, which is a second or two before it is ready.
      *
-     * @param connect makes the client, which takes a while and so is done while the server starts
+     * @param connect creates the client, which is slow and so overlaps with server startup
      */
     ApiServer startApiServer(List<String> moreFlags, IntSupplier ports, Function<String, ApiServer> connect) {
         List<String> flags = new ArrayList<>(List.of(
@@ -136,7 +136,7 @@ final class ControlPlane implements AutoCloseable {
                         "--kube-api-burst=500")));
     }
 
-    /** Waits until the daemon that was started last has done something, unless any of them dies first. */
+    /** Waits until the most recently started daemon meets a condition. Fails if any daemon exits first. */
     void await(BooleanSupplier done) {
         Daemon daemon = requireNonNull(latest);
         if (!new Poller(START_TIMEOUT, POLL_INTERVAL).poll(() -> isDoneOrFail(done), ready -> ready)) {

@@ -13,7 +13,7 @@ import dev.jolm.model.Types;
 import java.time.Instant;
 import java.util.List;
 
-/** Applies CRDs so that their very first use is as quick as any other. */
+/** Applies CRDs so that their first use is not delayed. */
 record CrdInstaller(Kube kube, ControlPlane plane) {
     private static final String ESTABLISHED = "Established";
 
@@ -32,7 +32,10 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
         return kube.get(Types.CRD, name).orElseThrow();
     }
 
-    /** While a CRD is under five seconds old, the server holds each create for two, for the sake of peers that a sandbox lacks. */
+    /**
+     * While a CRD is under five seconds old, the API server delays each create by two seconds to let HA peers catch up.
+     * A sandbox has no peers.
+     */
     private void backdate(KubeObject crd) {
         kube.editStatus(Types.CRD, crd.key(), live -> {
             ((ObjectNode) live.rawCondition(ESTABLISHED))
@@ -41,7 +44,10 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
         });
     }
 
-    /** The first request for a kind sets up its cache; a watch that comes sooner is told to wait for a second. */
+    /**
+     * The first request for a kind initializes its watch cache. A watch that arrives earlier is told to retry after a
+     * second.
+     */
     private void fillCache(Crd crd) {
         ApiType type = crd.type(crd.storageVersion());
         plane.await(() -> {

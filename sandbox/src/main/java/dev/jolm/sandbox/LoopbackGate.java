@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The HTTP CONNECT proxy through which the API server reaches webhooks and aggregated APIs. Bundles choose those
- * addresses, so it dials only loopback and looks up no name.
+ * addresses, so it connects only to loopback and performs no DNS lookups.
  */
 final class LoopbackGate implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LoopbackGate.class);
@@ -71,7 +71,7 @@ final class LoopbackGate implements AutoCloseable {
         return configuration.toString();
     }
 
-    /** Where a request may go; nowhere unless it spells out a loopback address. */
+    /** The target of a request; empty unless it is a literal loopback address. */
     static Optional<InetSocketAddress> target(String request) {
         Matcher target = LOOPBACK.matcher(request);
         if (!target.lookingAt() || Integer.parseInt(target.group(2)) > MAX_PORT) {
@@ -88,7 +88,7 @@ final class LoopbackGate implements AutoCloseable {
                 threads.execute(() -> serve(client));
             }
         } catch (IOException | RejectedExecutionException e) {
-            LOG.debug("The gate has closed", e);
+            LOG.debug("The egress proxy has closed", e);
         }
     }
 
@@ -96,7 +96,7 @@ final class LoopbackGate implements AutoCloseable {
         try (client) {
             Optional<InetSocketAddress> target = target(readRequest(client));
             if (target.isEmpty()) {
-                reply(client, "403 the sandbox dials nothing but loopback");
+                reply(client, "403 the sandbox connects only to loopback");
                 return;
             }
             try (SocketChannel server = SocketChannel.open()) {
@@ -112,7 +112,7 @@ final class LoopbackGate implements AutoCloseable {
                 relay(client, server);
             }
         } catch (IOException | RejectedExecutionException e) {
-            LOG.debug("A connection through the gate broke", e);
+            LOG.debug("A connection through the egress proxy failed", e);
         }
     }
 

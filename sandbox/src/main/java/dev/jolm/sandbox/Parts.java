@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Things to close together, last first. One thread may close them while another is still adding. */
+/** Resources that are closed together, in reverse order. One thread may close them while another is still adding. */
 final class Parts implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Parts.class);
 
@@ -20,7 +20,7 @@ final class Parts implements AutoCloseable {
         return part;
     }
 
-    /** Has the JVM close them on its way out, unless that has been done by then. */
+    /** Closes them in a shutdown hook, unless they are already closed. */
     void closeOnExit() {
         var hook = new Thread(this::close, "sandbox-stop");
         Runtime.getRuntime().addShutdownHook(hook);
@@ -28,7 +28,7 @@ final class Parts implements AutoCloseable {
             try {
                 Runtime.getRuntime().removeShutdownHook(hook);
             } catch (IllegalStateException e) {
-                LOG.trace("The JVM is already on its way out", e);
+                LOG.trace("The JVM is already shutting down", e);
             }
         });
     }

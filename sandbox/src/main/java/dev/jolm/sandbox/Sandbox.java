@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A real etcd, kube-apiserver and kube-controller-manager on this machine, with a {@link SimulatedNode}. It stops on
- * {@link #close()}, and when the JVM ends in whatever way.
+ * {@link #close()}, and when the JVM exits for any reason.
  */
 public final class Sandbox implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
@@ -33,8 +33,8 @@ public final class Sandbox implements AutoCloseable {
     /**
      * Returns once everything is ready.
      *
-     * @throws InputException if the programs can be neither found nor installed, or the directory cannot be used
-     * @throws SandboxException if one of them does not start
+     * @throws InputException if the binaries cannot be found or installed, or the directory cannot be used
+     * @throws SandboxException if a component does not start
      */
     public static Sandbox start(SandboxOptions options) {
         Tether.requireShell();
@@ -112,7 +112,7 @@ public final class Sandbox implements AutoCloseable {
         workspace.write(kubeconfig(), adminKubeconfig);
     }
 
-    /** The same rights under another user name, whose requests {@link #audit()} records. */
+    /** The same permissions under another user name, whose requests {@link #audit()} records. */
     public Path managerKubeconfig() {
         return workspace.managerKubeconfig();
     }

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to start a {@link Sandbox}.
  *
- * @param directory where kubeconfigs and logs go; with none, a temporary one that is removed at the end
- * @param progress is told what is being started or installed, one line at a time
+ * @param directory where kubeconfigs and logs go; if null, a temporary directory that is removed at the end
+ * @param progress receives a line for each thing that is started or installed
  * @param crds whether the CRDs of operators.coreos.com are applied
  * @param audit whether the manager's requests are recorded
  * @param deferredKubeconfig whether the kubeconfig waits for {@link Sandbox#publishKubeconfig}

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Marks each Deployment available the moment it changes, unless told otherwise. It runs no containers. */
+/** Marks each Deployment available as soon as it changes, unless a fault is injected. It runs no containers. */
 public final class SimulatedNode {
     /** What to tell users, wherever the sandbox's results are shown. */
     public static final String NOTICE =
@@ -43,7 +43,7 @@ public final class SimulatedNode {
         this.kube = kube;
     }
 
-    /** Follows Deployments until the result is closed. */
+    /** Watches Deployments until the result is closed. */
     AutoCloseable run() {
         Watch watch = kube.watch(Types.DEPLOYMENT, Selection.ALL, deployment -> sync(deployment.key()));
         return () -> {
@@ -52,7 +52,10 @@ public final class SimulatedNode {
         };
     }
 
-    /** Gives a Deployment a fault until it is released. It need not exist yet; if it does, its status shows the fault on return. */
+    /**
+     * Injects a fault into a Deployment until it is released. The Deployment need not exist yet. If it does, its status
+     * shows the fault on return.
+     */
     public void hold(String namespace, String name, Fault fault) {
         var key = new Key(namespace, name);
         faults.put(key, fault);
@@ -86,7 +89,7 @@ public final class SimulatedNode {
         Fault fault = faults.get(deployment.key());
         ObjectNode status = Workloads.status(deployment, fault, Instant.now());
         try {
-            // First, so that whoever sees the Deployment's status also finds the Pod.
+            // // The Pod comes first, so that anyone who sees the Deployment's status also finds the Pod.
             simulatePod(deployment, fault == Fault.CRASH_LOOPING && !deployment.isDeleting());
         } finally {
             if (!Json.canonical(status).equals(Json.canonical(deployment.json().path("status")))) {

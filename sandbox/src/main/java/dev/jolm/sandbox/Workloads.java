@@ -13,11 +13,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What Kubernetes would report of a Deployment that is healthy, or has a fault. */
+/** The status that Kubernetes would report for a healthy or faulty Deployment. */
 final class Workloads {
     private Workloads() {}
 
-    /** Conditions keep their times while they stand, so an unchanged status is equal to the stored one. */
+    /** Unchanged conditions keep their timestamps, so an unchanged status equals the stored one. */
     static ObjectNode status(Resource deployment, @Nullable Fault fault, Instant now) {
         int replicas = deployment.json().at("/spec/replicas").asInt(1);
         ObjectNode status = Json.object().put("observedGeneration", deployment.generation());

@@ -20,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one sandbox. Data, keys and sockets are in a private temporary folder; kubeconfigs and logs go to the
- * user's directory if there is one. Only the logs in that directory outlast the sandbox.
+ * The files of one sandbox. Data, keys and sockets are in a private temporary directory. Kubeconfigs and logs go to the
+ * user's directory if there is one. Only the logs in that directory outlive the sandbox.
  */
 final class Workspace implements AutoCloseable {
     /** Closing any channel to a locked file would drop this process's lock, so a second one is never opened. */
@@ -41,7 +41,7 @@ final class Workspace implements AutoCloseable {
         try {
             state = Files.createTempDirectory("jolm-sandbox-").toAbsolutePath();
         } catch (IOException e) {
-            throw new InputException("cannot make a folder in " + System.getProperty("java.io.tmpdir") + ": " + e, e);
+            throw new InputException("cannot create a directory in " + System.getProperty("java.io.tmpdir") + ": " + e, e);
         }
         var workspace = new Workspace(state, given == null ? state : given.toAbsolutePath());
         try {
@@ -62,7 +62,7 @@ final class Workspace implements AutoCloseable {
         List<Path> kubeconfigs = List.of(kubeconfig(), managerKubeconfig());
         for (Path file : kubeconfigs) {
             if (Files.exists(file) && !isSandboxKubeconfig(file)) {
-                throw new InputException(file + " exists and is not a sandbox's; move it, or choose another directory");
+                throw new InputException(file + " exists and was not created by a sandbox; move it, or choose another directory");
             }
         }
         Files.createDirectories(
@@ -124,7 +124,7 @@ final class Workspace implements AutoCloseable {
         return write(state.resolve(name), content);
     }
 
-    /** The file appears whole, and only its owner can read it. */
+    /** Writes the file atomically, readable only by its owner. */
     Path write(Path file, String content) {
         try {
             Path draft =

@@ -34,9 +34,11 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 
-/** One manager's only way to the API server, in plain HTTP on loopback. Once it is closed, that manager is dead to the cluster. */
+/**
+ * A plain HTTP proxy on loopback that is one manager's only route to the API server. Closing it cuts that manager off.
+ */
 public final class ApiProxy implements AutoCloseable {
-    /** Decides what becomes of each request but watches. An exception ends the connection. */
+    /** Intercepts every request except watches. An exception closes the connection. */
     public interface Meddler {
         Reply answer(Call call, ApiProxy proxy) throws IOException, InterruptedException;
     }
@@ -74,7 +76,7 @@ public final class ApiProxy implements AutoCloseable {
     private final Meddler meddler;
     private final Runnable onExpiry;
 
-    /** @param onExpiry is told before a watch is answered with 410 */
+    /** @param onExpiry runs before a watch is answered with 410 */
     public ApiProxy(Path kubeconfig, Meddler meddler, Runnable onExpiry) throws IOException, GeneralSecurityException {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
@@ -97,7 +99,7 @@ public final class ApiProxy implements AutoCloseable {
         });
     }
 
-    /** A kubeconfig that leads through this proxy. */
+    /** Writes a kubeconfig that points to this proxy. */
     public Path writeKubeconfig(Path folder) throws IOException {
         String address = "http://127.0.0.1:" + listener.getLocalPort();
         return Files.writeString(
@@ -117,7 +119,7 @@ public final class ApiProxy implements AutoCloseable {
         return new Reply(response.statusCode(), response.body());
     }
 
-    /** Ends every watch, and answers its next request as a server that has forgotten its version. */
+    /** Ends every watch, and answers its next request with 410, as if its resourceVersion had expired. */
     public void expireWatches() throws IOException {
         for (Map.Entry<Socket, String> watch : watches.entrySet()) {
             expired.add(watch.getValue());
@@ -158,7 +160,7 @@ public final class ApiProxy implements AutoCloseable {
             write(near, new Reply(200, "{\"type\":\"ERROR\",\"object\":" + Reply.failure(410, "Expired").body + "}"));
             return null;
         }
-        // Else the client would send its next request into this tunnel.
+        // // Otherwise the client would send its next request into this tunnel.
         call.headers.put("Connection", "close");
         var head = new StringBuilder("GET " + call.target + " HTTP/1.1\r\n");
         call.headers.forEach(
@@ -204,7 +206,7 @@ public final class ApiProxy implements AutoCloseable {
         return line.toString().strip();
     }
 
-    /** An exception is how each of these ends. */
+    /** These tasks normally end with an exception. */
     private void inBackground(Callable<?> traffic) {
         var unused = threads.submit(traffic);
     }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Removes scratch folders. */
+/** Removes temporary directories. */
 public final class Folders {
     private Folders() {}
 

@@ -21,8 +21,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Feeds a parser seeded mutations of sound samples. It may accept each or refuse it in plain words; anything else fails.
- * {@code -Dfuzz.scale=N} multiplies the rounds, and {@code -Dfuzz.seed=N} gives other inputs.
+ * Feeds a parser seeded mutations of valid samples. It must accept each input or reject it with a clear error. {@code
+ * -Dfuzz.scale=N} multiplies the rounds, and {@code -Dfuzz.seed=N} gives other inputs.
  */
 public final class Fuzz {
     private static final int HANG_SECONDS = 30;
@@ -80,7 +80,7 @@ public final class Fuzz {
         void read(T input) throws Exception;
     }
 
-    /** How many inputs were accepted and refused. A test should want some of both. */
+    /** How many inputs were accepted and rejected. A test should expect some of both. */
     public record Tally(int accepted, int refused) {}
 
     private final int rounds;
@@ -101,7 +101,7 @@ public final class Fuzz {
         return text(texts, text -> parser.read(text.getBytes(ISO_8859_1)));
     }
 
-    /** Changes values of a tree, which gets past the syntax to the rules behind it. */
+    /** Mutates the values of a tree, so that inputs pass the syntax check and exercise validation. */
     public Tally trees(JsonNode sample, Parser<JsonNode> parser) {
         return run(random -> mutate(sample.deepCopy(), random), parser);
     }

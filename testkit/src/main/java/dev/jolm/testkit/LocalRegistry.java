@@ -28,15 +28,15 @@ public final class LocalRegistry implements AutoCloseable {
     public static final String USER = "alice";
     public static final String PASSWORD = "open:sesame";
 
-    /** The certificate holds this name too. It can never resolve, so only a test's own proxy reaches it. */
+    /** The certificate also covers this name. It never resolves, so only a test's own proxy can reach it. */
     public static final String PROXIED_NAME = "registry.invalid";
 
     private static final Pattern LISTENING = Pattern.compile("listening on 127\\.0\\.0\\.1:([0-9]+)");
     private static final long START_SECONDS = 60;
 
-    /** What a registry may demand. */
+    /** What a registry can require of clients. */
     public enum Guard {
-        /** A certificate that {@link #caFile()} vouches for. */
+        /** A certificate signed by {@link #caFile()}. */
         TLS,
         /** {@link #USER} and {@link #PASSWORD}. */
         LOGIN
@@ -63,7 +63,7 @@ public final class LocalRegistry implements AutoCloseable {
         this.client = builder.build();
     }
 
-    /** Skips the calling test only where the registry's program is absent and cannot be fetched. */
+    /** Skips the calling test only if the registry binary is missing and cannot be fetched. */
     public static LocalRegistry start(Guard... guards) {
         try {
             RegistryProgram.find();

@@ -24,7 +24,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.UnaryOperator;
 
-/** Stands on loopback before a plain {@link LocalRegistry}, notes each request, and misbehaves as a test tells it to. */
+/** A loopback proxy for a plain HTTP {@link LocalRegistry} that records each request and injects faults. */
 public final class RegistryFront implements AutoCloseable {
     private static final List<String> PASSED_HEADERS =
             List.of("Accept", "Content-Type", "Docker-Content-Digest", "Location");
@@ -35,7 +35,9 @@ public final class RegistryFront implements AutoCloseable {
 
         void answer(Call call) throws IOException;
 
-        /** Changes one byte of what is read from paths that hold {@code part}, and still claims the right digest. */
+        /**
+         * Corrupts one byte of responses for paths that contain {@code part}, while still claiming the original digest.
+         */
         static Behaviour lyingAbout(String part) {
             return call -> call.forward(body -> {
                 if (call.path().contains(part) && body.length > 0) {
@@ -89,7 +91,7 @@ public final class RegistryFront implements AutoCloseable {
         return "127.0.0.1:" + server.getAddress().getPort();
     }
 
-    /** The name by which an image of the registry is pulled through this front. */
+    /** The reference that pulls an image of the registry through this proxy. */
     public String nameOf(String image) {
         return image.replace(registry.address(), address());
     }
@@ -147,7 +149,7 @@ public final class RegistryFront implements AutoCloseable {
             forward(UnaryOperator.identity());
         }
 
-        /** Gives the registry's answer with a changed body. */
+        /** Forwards the request and modifies the response body. */
         public void forward(UnaryOperator<byte[]> change) throws IOException {
             HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://" + registry.address() + path()))
                     .method(method(), HttpRequest.BodyPublishers.ofByteArray(body));
@@ -166,13 +168,13 @@ public final class RegistryFront implements AutoCloseable {
             reply(status, headers, content.getBytes(UTF_8));
         }
 
-        /** Forwards the request, and hangs up half-way through the answer. */
+        /** Forwards the request and disconnects halfway through the response. */
         public void cutShort() throws IOException {
             cut = true;
             forward();
         }
 
-        /** Promises a body, sends one byte of it, and says no more until the front is closed. */
+        /** Sends the headers and one byte of the body, then stalls until the proxy is closed. */
         public void stall() throws IOException {
             exchange.sendResponseHeaders(200, 1000);
             exchange.getResponseBody().write(0);

@@ -14,13 +14,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
-/** Finds the registry of the Distribution project: on {@code PATH}, else from Debian's package, fetched once. */
+/** Finds the Distribution project's registry binary on {@code PATH}, or else fetches Debian's package once. */
 final class RegistryProgram {
     private static final String NAME = "docker-registry";
 
     private RegistryProgram() {}
 
-    /** Skips the test if this machine has no way to get the program, unless {@code CI} is true. */
+    /** Skips the test if the binary cannot be obtained on this machine, unless {@code CI} is true. */
     static synchronized Path find() throws IOException {
         Optional<Path> installed = onPath(NAME).or(() -> onPath("registry"));
         if (installed.isPresent()) {
@@ -38,7 +38,7 @@ final class RegistryProgram {
         return cached;
     }
 
-    /** Apt keeps its state in a folder of our own, so this needs no root and changes nothing else. */
+    /** Apt is given a private state directory, so this needs no root and changes nothing else. */
     private static void fetch(Path target) throws IOException {
         Path work = Files.createTempDirectory(Files.createDirectories(requireNonNull(target.getParent())), "apt");
         try {

@@ -30,7 +30,7 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
             "oci.image.config.v1", "docker.container.image.v1",
             "oci.image.layer.v1.tar+gzip", "docker.image.rootfs.diff.tar.gzip");
 
-    /** A catalog image of a folder that holds a file-based catalog. */
+    /** A catalog image built from a file-based catalog directory. */
     public static TestImage catalog(Path folder) {
         return of(CATALOG_LABELS, new TestLayer().copy("configs", folder));
     }
@@ -40,7 +40,7 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
         return of(CATALOG_LABELS, new TestLayer().file("configs/catalog.yaml", content));
     }
 
-    /** A bundle image of a folder with {@code manifests} and {@code metadata}. */
+    /** A bundle image built from a directory with {@code manifests} and {@code metadata}. */
     public static TestImage bundle(Path folder) {
         return of(Map.of(), new TestLayer().copy("", folder));
     }

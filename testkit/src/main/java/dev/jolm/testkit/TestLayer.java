@@ -18,7 +18,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.archivers.tar.TarConstants;
 
-/** Builds a layer entry by entry. Names are taken as they are, however harmful. */
+/** Builds a layer entry by entry. Names are not sanitized, so tests can use malicious ones. */
 public final class TestLayer {
     /** How a layer is stored. */
     public enum Compression {
@@ -38,7 +38,7 @@ public final class TestLayer {
         return add(name, TarConstants.LF_NORMAL, "", content);
     }
 
-    /** Every file in and below a folder on disk, under {@code name}; with an empty name, at the root. */
+    /** Adds every file under a directory on disk as {@code name}, or at the root if the name is empty. */
     public TestLayer copy(String name, Path folder) {
         try (Stream<Path> files = Files.walk(folder)) {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {

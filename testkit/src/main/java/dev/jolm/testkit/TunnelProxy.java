@@ -13,7 +13,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** A proxy on loopback that speaks HTTP's CONNECT and SOCKS5, and leads every tunnel to one loopback port. */
+/** An HTTP CONNECT and SOCKS5 proxy on loopback that connects every tunnel to one loopback port. */
 public final class TunnelProxy implements AutoCloseable {
     private static final int SOCKS_5 = 5;
 

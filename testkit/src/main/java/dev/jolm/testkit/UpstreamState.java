@@ -42,7 +42,7 @@ public final class UpstreamState {
                 .findFirst();
     }
 
-    /** The CSVs that are no copies. */
+    /** The CSVs, without the copied CSVs. */
     public static List<ClusterServiceVersion> operators() {
         return all(ClusterServiceVersion.TYPE).stream()
                 .map(csv -> ClusterServiceVersion.of(csv.json()))

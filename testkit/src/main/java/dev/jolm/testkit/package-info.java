@@ -1,4 +1,4 @@
-/** A real image registry on loopback, a front that makes it misbehave, and images to push to it. */
+/** A real image registry on loopback, a proxy that injects faults, and images to push to it. */
 @NullMarked
 package dev.jolm.testkit;
 

@@ -19,12 +19,12 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** A connection to a catalog server that mends itself for as long as it is open. Thread-safe. */
+/** A connection to a catalog server that reconnects until it is closed. Thread-safe. */
 public final class CatalogClient implements AutoCloseable {
     private static final Duration RETRY_INTERVAL = Duration.ofSeconds(2);
     private static final Duration GREETING_TIMEOUT = Duration.ofSeconds(20);
 
-    /** The states of a gRPC connection, as a CatalogSource's status spells them. */
+    /** The states of a gRPC connection, named as in a CatalogSource's status. */
     public enum Connectivity {
         IDLE,
         CONNECTING,
@@ -34,10 +34,10 @@ public final class CatalogClient implements AutoCloseable {
     }
 
     /**
-     * How the connection stands.
+     * The state of the connection.
      *
      * @param error why the last attempt failed, with a remedy; empty while ready and before the first failure
-     * @param connections how often it has become ready; the server may have new content each time
+     * @param connections how many times it has become ready; the server may have new content each time
      */
     public record State(Connectivity connectivity, String error, int connections) {
         public boolean ready() {
@@ -71,22 +71,22 @@ public final class CatalogClient implements AutoCloseable {
     }
 
     /**
-     * Starts connecting and returns at once.
+     * Starts connecting and returns immediately.
      *
      * @param onStateChange runs after each change of {@link #state()}; it must not block
-     * @throws RegistryException if the address is not {@code HOST:PORT}, or is one that is never dialled
+     * @throws RegistryException if the address is not {@code HOST:PORT}, or is blocked
      */
     public static CatalogClient connect(String address, Runnable onStateChange) {
         return new CatalogClient(address, onStateChange, System.getenv(), GREETING_TIMEOUT);
     }
 
-    /** As {@link #connect(String, Runnable)}, but only to these addresses. */
+    /** Like {@link #connect(String, Runnable)}, but restricted to the allowed addresses. */
     public static CatalogClient connect(String address, Reach reach, Runnable onStateChange) {
         return new CatalogClient(
                 address, onStateChange, Channels.open(address, System.getenv(), reach), GREETING_TIMEOUT);
     }
 
-    /** Reads a catalog once from a server that is known to be up, through no proxy. See {@link #load}. */
+    /** Reads a catalog once, without a proxy, from a server that is known to be up. See {@link #load}. */
     public static LoadedCatalog readOnce(String address, Reach reach, Spool spool) {
         ManagedChannel channel = Channels.open(address, Map.of(), reach);
         try {
@@ -102,9 +102,9 @@ public final class CatalogClient implements AutoCloseable {
     }
 
     /**
-     * Reads the whole catalog. Manifests that it carries go to the spool, which must outlive the result.
+     * Reads the whole catalog. Inline manifests go to the spool, which must outlive the result.
      *
-     * @throws RegistryException if the server cannot be reached, breaks off, or exceeds a limit
+     * @throws RegistryException if the server is unreachable, disconnects or exceeds a limit
      */
     public LoadedCatalog load(Spool spool) {
         return new CatalogDownload(address, channel, spool, CatalogDownload.Limits.DEFAULT).run();
@@ -134,22 +134,22 @@ public final class CatalogClient implements AutoCloseable {
         channel.notifyWhenStateChanged(now, () -> Channels.EVENT_LOOP.execute(this::observe));
     }
 
-    /** gRPC's own back-off grows to two minutes, and it waits for ever for a server that accepts and says nothing. */
+    /** gRPC's own backoff grows to two minutes, and it waits forever for a server that accepts but never responds. */
     private void retry() {
         ConnectivityState now = channel.getState(/* requestConnection= */ true);
         boolean waitedLong = System.nanoTime() - connectingSince > greetingTimeout.toNanos();
         if (now == ConnectivityState.CONNECTING && waitedLong) {
-            fail("it does not answer");
+            fail("it does not respond");
             channel.enterIdle();
         } else if (now == ConnectivityState.TRANSIENT_FAILURE && waitedLong) {
-            // This state hides the attempts behind it, one of which may hang.
+            // // This state hides the underlying connection attempts, one of which may hang.
             channel.enterIdle();
         } else if (now == ConnectivityState.TRANSIENT_FAILURE) {
             channel.resetConnectBackoff();
         }
     }
 
-    /** A channel tells why it is down only to a call, which it then fails at once. */
+    /** A channel reports why it is down only by failing a call, which it does immediately. */
     private void learnError() {
         var call = HealthGrpc.newFutureStub(channel)
                 .withDeadlineAfter(greetingTimeout)

@@ -25,17 +25,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** One reading of a server's whole catalog. */
+/** One download of a server's whole catalog. */
 final class CatalogDownload {
-    /** Statuses that speak of the connection, and so of every package alike. */
+    /** Status codes that indicate a connection problem, and so affect every package. */
     private static final Set<Status.Code> BROKEN =
             EnumSet.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED, Status.Code.CANCELLED);
 
     /**
-     * How much a catalog may cost.
+     * Resource limits for one catalog.
      *
-     * @param totalBytes all messages together
-     * @param graphBytes the same without manifests: what stays in memory
+     * @param totalBytes the size of all messages
+     * @param graphBytes the size without manifests, which is what stays in memory
      */
     record Limits(Duration time, int entries, long totalBytes, long graphBytes) {
         static final Limits DEFAULT = new Limits(Duration.ofMinutes(5), 500_000, 8L << 30, 128L << 20);
@@ -59,7 +59,7 @@ final class CatalogDownload {
     }
 
     LoadedCatalog run() {
-        // Closing the context ends a stream that was left unfinished.
+        // // Closing the context cancels any unfinished stream.
         try (Context.CancellableContext calls = Context.current().withCancellation()) {
             Context before = calls.attach();
             try {
@@ -107,13 +107,13 @@ final class CatalogDownload {
             problems.add(Problem.error(
                     location,
                     name,
-                    "left out, as the server lists its bundles but cannot describe it: "
+                    "omitted because the server lists its bundles but cannot describe it: "
                             + CatalogClient.describe(e.getStatus()) + "; rebuild the catalog"));
             return Optional.empty();
         }
     }
 
-    /** A package can be installed without it, so a server that will not tell costs only the description. */
+    /** A package can be installed without this, so a server error loses only the description. */
     private Optional<Wire.Bundle> head(String packageName, String channel) {
         try {
             Wire.Bundle head = server.getBundleForChannel(Wire.GetBundleInChannelRequest.newBuilder()
@@ -134,7 +134,7 @@ final class CatalogDownload {
     private void within(long used, long limit, String unit) {
         if (used > limit) {
             throw new RegistryException("the catalog at " + address + " has more than the limit of " + limit + " "
-                    + unit + "; split it into several");
+                    + unit + "; split it into several catalogs");
         }
     }
 
@@ -142,7 +142,7 @@ final class CatalogDownload {
         return switch (status.getCode()) {
             case DEADLINE_EXCEEDED ->
                 "it took more than " + limits.time.toSeconds() + " s; check the server's load, or split the catalog";
-            case UNIMPLEMENTED -> "the server there does not offer the catalog API; check the address";
+            case UNIMPLEMENTED -> "the server does not implement the catalog API; check the address";
             case RESOURCE_EXHAUSTED ->
                 CatalogClient.describe(status) + "; give large bundles an image instead of inline manifests";
             default -> CatalogClient.describe(status) + "; check the catalog server and its log";

@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The questions that the API can ask of a catalog. What is absent is a {@code NOT_FOUND} status. */
+/** The queries that the API supports. A missing result is a {@code NOT_FOUND} status. */
 final class CatalogQueries {
     private final Catalog catalog;
 

@@ -31,7 +31,7 @@ public final class CatalogServer implements AutoCloseable {
                 .toString();
     }
 
-    /** Serves a catalog that has no objects of custom schemas. Port 0 stands for any free one. */
+    /** Serves a catalog without custom-schema objects. Port 0 selects a free port. */
     public static CatalogServer start(Catalog catalog, InetSocketAddress address) {
         return start(catalog, List.of(), address);
     }
@@ -39,8 +39,8 @@ public final class CatalogServer implements AutoCloseable {
     /**
      * Starts listening.
      *
-     * @param customBlobs the catalog's objects of other schemas than OLM's own
-     * @throws RegistryException if the address is taken or not of this machine
+     * @param customBlobs the catalog's objects whose schemas OLM does not define
+     * @throws RegistryException if the address is in use or is not local
      */
     public static CatalogServer start(Catalog catalog, List<CustomBlob> customBlobs, InetSocketAddress address) {
         var custom = new CustomSchemaService(customBlobs);
@@ -62,7 +62,7 @@ public final class CatalogServer implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("deprecation") // grpcurl before 1.9 knows only v1alpha
+    @SuppressWarnings("deprecation") // // grpcurl before 1.9 supports only v1alpha.
     private static BindableService olderReflection() {
         return io.grpc.protobuf.services.ProtoReflectionService.newInstance();
     }
@@ -76,7 +76,7 @@ public final class CatalogServer implements AutoCloseable {
         return HostAndPort.fromString(address).getPort();
     }
 
-    /** Cuts off calls in progress. The port is free when this returns. */
+    /** Cancels calls in progress. The port is free when this returns. */
     @Override
     public void close() {
         try {

@@ -47,7 +47,7 @@ final class Channels {
         String host = server.getHost();
         Addresses.literal(host).ifPresent(literal -> reach.require(host, literal));
         Optional<Proxy> proxy = Proxy.toReach(host, server.getPort(), "GRPC_PROXY", environment);
-        // Behind a proxy the name is the proxy's to look up.
+        // // With a proxy, the proxy resolves the name.
         NettyChannelBuilder builder = proxy.isPresent()
                 ? NettyChannelBuilder.forAddress(
                         InetSocketAddress.createUnresolved(host, server.getPort()), InsecureChannelCredentials.create())
@@ -69,7 +69,7 @@ final class Channels {
         } catch (IllegalArgumentException e) {
             throw new RegistryException(
                     "\"" + Text.oneLine(address) + "\" is not the address of a catalog server;"
-                            + " write HOST:PORT, as in my-catalog.olm.svc:50051",
+                            + " use HOST:PORT, such as my-catalog.olm.svc:50051",
                     e);
         }
     }
@@ -90,7 +90,7 @@ final class Channels {
                 : new HttpProxyHandler(address, proxy.user(), proxy.password());
     }
 
-    /** Checks the very address that is about to be dialled, whatever the name stood for a moment ago. */
+    /** Checks the resolved address just before connecting, which prevents DNS rebinding. */
     private static final class Guard extends ChannelOutboundHandlerAdapter {
         private final String host;
         private final Reach reach;

@@ -20,7 +20,10 @@ import io.grpc.stub.StreamObserver;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The service {@code api.ExperimentalRegistry}. As an interceptor, it notes whether the caller accepts experiments. */
+/**
+ * The {@code api.ExperimentalRegistry} service. As an interceptor, it records whether the caller opted in to
+ * experimental APIs.
+ */
 final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalRegistryImplBase
         implements ServerInterceptor {
     private static final Metadata.Key<String> HEADER =

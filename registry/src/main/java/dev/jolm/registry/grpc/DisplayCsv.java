@@ -8,7 +8,9 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import java.util.List;
 
-/** Makes up a CSV that consoles can show from {@code olm.csv.metadata}. It has no deployments and is never installed. */
+/**
+ * Builds a display-only CSV for consoles from {@code olm.csv.metadata}. It has no Deployments and is never installed.
+ */
 final class DisplayCsv {
     private DisplayCsv() {}
 

@@ -77,7 +77,7 @@ final class ListedBundle {
         throw new InputException(what + " must be a JSON object");
     }
 
-    /** With an image, the CSV may be one for display only, so it is kept as metadata and never as a manifest. */
+    /** If the bundle has an image, the CSV may be display-only, so it is kept as metadata and never as a manifest. */
     static Bundle.Details details(ObjectNode csv, List<ObjectNode> manifests) {
         List<CsvSpec.RelatedImage> images = Json.items(csv.at("/spec/relatedImages"))
                 .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))

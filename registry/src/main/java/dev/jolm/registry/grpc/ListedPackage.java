@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts one package together from the channel entries that a server lists, and reports what it has to leave out. */
+/** Assembles one package from the channel entries that a server lists, and reports what it omits. */
 final class ListedPackage {
     private final String name;
     private final Location location;
@@ -54,7 +54,7 @@ final class ListedPackage {
             return;
         }
         try {
-            // A bundle comes once for each of its channels, perhaps with its manifests only the first time.
+            // // A bundle is sent once per channel, possibly with its manifests only the first time.
             bundles.computeIfAbsent(listed.getCsvName(), unused -> ListedBundle.read(listed, spool));
             var entry = new Channel.Entry(
                     listed.getCsvName(),
@@ -68,7 +68,7 @@ final class ListedPackage {
         } catch (InputException e) {
             unusable.add(listed.getCsvName());
             problems.accept(
-                    Problem.error(location, name, "bundle " + listed.getCsvName() + " is left out: " + e.getMessage()));
+                    Problem.error(location, name, "bundle " + listed.getCsvName() + " is omitted: " + e.getMessage()));
         }
     }
 
@@ -86,7 +86,7 @@ final class ListedPackage {
                 channel.chain();
                 channels.put(channelName, channel);
             } catch (InputException e) {
-                problems.accept(Problem.error(location, name, "a channel is left out: " + e.getMessage()));
+                problems.accept(Problem.error(location, name, "a channel is omitted: " + e.getMessage()));
             }
         });
         if (channels.isEmpty()) {
@@ -120,7 +120,8 @@ final class ListedPackage {
     }
 
     /**
-     * A list leaves out the CSVs of bundles that have an image, so each channel's head is asked for its own.
+     * ListBundles omits the CSVs of bundles that have an image, so the CSV of each channel head is requested
+     * separately.
      *
      * @return the head's CSV, if the server has one
      */
@@ -150,7 +151,9 @@ final class ListedPackage {
         }
     }
 
-    /** Describes every head that has an image, each once, and gives the package's display, which is that of {@code shown}. */
+    /**
+     * Fetches the CSV of each head that has an image, once. The package's display metadata comes from {@code shown}.
+     */
     private Supplier<CatalogPackage.Display> describe(
             Channel shown, Collection<Channel> channels, Function<String, Optional<Wire.Bundle>> heads) {
         Bundle main = requireNonNull(bundles.get(shown.head().name()));
@@ -166,7 +169,7 @@ final class ListedPackage {
                 : spool.put(display(describeHead(shown, heads)));
     }
 
-    /** The API has no place for a package's description and icon but the CSV. */
+    /** The API carries a package's description and icon only in the CSV. */
     private static CatalogPackage.Display display(Optional<ObjectNode> csv) {
         return csv.map(found -> found.path("spec"))
                 .map(spec -> new CatalogPackage.Display(

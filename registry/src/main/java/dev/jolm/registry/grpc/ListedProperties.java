@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Gathers a listed bundle's properties from the several places where servers of different ages put them. */
+/** Collects a listed bundle's properties from the fields that different server versions put them in. */
 final class ListedProperties {
     private ListedProperties() {}
 
@@ -68,7 +68,7 @@ final class ListedProperties {
                 });
     }
 
-    /** A requirement without the fields that mean nothing, so that two spellings of it are equal. */
+    /** Removes the insignificant fields of a requirement, so that equivalent requirements are equal. */
     private static Property essence(Property property) {
         return switch (property.type()) {
             case Property.GVK_REQUIRED -> Property.requires(property.gvk());

@@ -8,7 +8,7 @@ import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 
-/** A bundle in its place in one channel. */
+/** A bundle's entry in one channel. */
 record Listing(CatalogPackage owner, Channel channel, Channel.Entry entry) {
     Bundle bundle() {
         return requireNonNull(owner.bundles().get(entry.name()), entry.name());

@@ -14,8 +14,8 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * {@code ListBundles} repeats a bundle's manifests for each of its channels, of which some have dozens. With this header
- * a client asks for them only the first time. Other servers ignore it.
+ * {@code ListBundles} repeats a bundle's manifests for each of its channels, and some bundles are in dozens. A client
+ * sends this header to get them only once. Other servers ignore it.
  */
 final class ManifestsOnce implements ServerInterceptor {
     private static final Metadata.Key<String> HEADER =
@@ -29,7 +29,7 @@ final class ManifestsOnce implements ServerInterceptor {
         return MetadataUtils.newAttachHeadersInterceptor(headers);
     }
 
-    /** Whether each listing of the current call, in turn, is to carry its manifests. */
+    /** Decides, for each entry of the current call in turn, whether to include its manifests. */
     static Predicate<Listing> due() {
         Set<List<String>> sent = new HashSet<>();
         return ASKED.get()

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Spells the parts of a catalog as messages of the API. */
+/** Converts catalog types to API messages. */
 final class Messages {
     private Messages() {}
 
@@ -30,7 +30,7 @@ final class Messages {
         return message.build();
     }
 
-    /** As {@code ListBundles} gives it: with its edges, and with manifests only if there is no image to take them from. */
+    /** The {@code ListBundles} form: with edges, and with manifests only if the bundle has no image. */
     static Wire.Bundle listed(Listing listing, boolean withManifests) {
         Wire.Bundle.Builder message = summary(listing)
                 .setReplaces(listing.entry().replaces())
@@ -41,14 +41,14 @@ final class Messages {
         return message.build();
     }
 
-    /** As the calls for one bundle give it: with manifests and without edges. */
+    /** The form for single-bundle calls: with manifests and without edges. */
     static Wire.Bundle single(Listing listing) {
         Wire.Bundle.Builder message = summary(listing);
         addManifests(message, listing);
         return message.build();
     }
 
-    /** The entry with what it replaces, then once more for each other bundle that it skips and the filter admits. */
+    /** The entry with the bundle it replaces, repeated for each other skipped bundle that matches the filter. */
     static Stream<Wire.ChannelEntry> edges(Listing listing, Predicate<String> skipped) {
         return Stream.concat(
                         Stream.of(listing.entry().replaces()),

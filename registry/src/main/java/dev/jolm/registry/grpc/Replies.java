@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends the answer to a call, or the status that says why there is none. */
+/** Sends the response to a call, or an error status. */
 final class Replies {
     private static final Logger LOG = LoggerFactory.getLogger(Replies.class);
 
@@ -26,7 +26,7 @@ final class Replies {
         }
     }
 
-    /** Makes each message only once the caller has room for it, so a slow reader holds neither memory nor a thread. */
+    /** Builds each message only when the caller is ready for it, so a slow reader holds neither memory nor a thread. */
     static <T, M> void each(StreamObserver<M> caller, Supplier<? extends Iterable<T>> items, Function<T, M> message) {
         var call = (ServerCallStreamObserver<M>) caller;
         try {
@@ -43,7 +43,7 @@ final class Replies {
             return status;
         }
         LOG.warn("Cannot answer a catalog call: {}", failure.toString());
-        LOG.debug("The failure in full", failure);
+        LOG.debug("Stack trace", failure);
         return Status.INTERNAL
                 .withDescription(Text.shorten(String.valueOf(failure.getMessage()), 1000))
                 .asRuntimeException();

@@ -28,9 +28,9 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Carries a bundle's manifests from the pod that read them to the manager, over HTTP, for the bearer of a token. */
+/** Transfers a bundle's manifests from the pod that read them to the manager, over HTTP with a bearer token. */
 public final class BundleHandover implements AutoCloseable {
-    /** The variable in which the pod gets its token. */
+    /** The environment variable that gives the pod its token. */
     public static final String TOKEN = "JOLM_TOKEN";
 
     private static final int INVALID = 422;
@@ -49,7 +49,7 @@ public final class BundleHandover implements AutoCloseable {
         this.server = server;
     }
 
-    /** Reads the bundle, and then serves its manifests, or what is wrong with it. */
+    /** Reads the bundle, then serves its manifests or the error. */
     public static BundleHandover serve(Supplier<Manifests> bundle, String token, InetSocketAddress address)
             throws IOException {
         Answer answer = answer(bundle);
@@ -67,7 +67,7 @@ public final class BundleHandover implements AutoCloseable {
                 }));
     }
 
-    /** @throws RegistryException if the pod cannot be reached, or its image is no valid bundle */
+    /** @throws RegistryException if the pod is unreachable, or its image is not a valid bundle */
     public static Manifests fetch(InetSocketAddress pod, Reach reach, String token) {
         reach.require(pod.getHostString(), pod.getAddress());
         try {
@@ -80,7 +80,7 @@ public final class BundleHandover implements AutoCloseable {
             throw new RegistryException(Objects.toString(e.getMessage()), e);
         } catch (IOException e) {
             throw new RegistryException(
-                    "the pod that read it gives no usable answer: " + ConnectionFailures.describe(e)
+                    "the pod that read it gave no usable response: " + ConnectionFailures.describe(e)
                             + "; check that the manager can reach pods in that namespace on port " + pod.getPort(),
                     e);
         }
@@ -90,10 +90,10 @@ public final class BundleHandover implements AutoCloseable {
         return server.address();
     }
 
-    /** The pod may be a tenant's forgery, so the limits hold here too. */
+    /** A tenant could forge the pod, so the size limits apply here too. */
     private static Manifests manifests(byte[] body) {
         JsonNode list =
-                Yaml.json(new String(body, UTF_8), "the answer of the pod that read it", new ReadBudget("a bundle"));
+                Yaml.json(new String(body, UTF_8), "the response of the pod that read it", new ReadBudget("a bundle"));
         return Manifests.of(
                 Json.items(list)
                         .filter(JsonNode::isObject)

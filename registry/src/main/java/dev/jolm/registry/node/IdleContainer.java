@@ -16,10 +16,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps a container of any image running, so that another in its pod can read its files through {@code /proc}.
+ * Keeps a container of any image running, so that another container in its pod can read its files through {@code
+ * /proc}.
  *
- * <p>Bundle images hold no program, and jolm's image no static one but the C library's loader. Asked to load a terminal
- * that nobody writes to, the loader waits for ever, before it has looked at any file or variable of the image.
+ * <p>Bundle images contain no executable, and the only static one in jolm's image is the C library's dynamic loader.
+ * When told to load a terminal that nothing writes to, the loader blocks forever, before it reads any file or
+ * environment variable of the image.
  */
 public final class IdleContainer {
     /** Where all containers of the pod mount one empty volume. */
@@ -38,14 +40,14 @@ public final class IdleContainer {
     public static void prepare() throws IOException {
         Matcher loader = LOADER.matcher(Files.readString(Path.of("/proc/self/maps")));
         if (!loader.find()) {
-            throw new InputException("this Java runs with no dynamic loader; use jolm's own image as the helper");
+            throw new InputException("this JVM has no dynamic loader; use jolm's own image as the helper");
         }
         Path program = Path.of(PROGRAM);
         Files.copy(Path.of(loader.group(1)), program, StandardCopyOption.REPLACE_EXISTING);
         Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("r-xr-xr-x"));
     }
 
-    /** Waits until the container runs, which takes as long as the node's pull, and gives its root folder. */
+    /** Waits for the container to start, which includes the node's image pull, and returns its root directory. */
     public static Path awaitRoot() throws IOException, InterruptedException {
         while (true) {
             try (Stream<Path> processes = Files.list(Path.of("/proc"))) {

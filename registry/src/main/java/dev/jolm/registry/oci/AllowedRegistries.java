@@ -6,9 +6,9 @@ import dev.jolm.registry.RegistryException;
 import java.util.List;
 
 /**
- * The places that images may come from, judged by an image's name.
+ * The registries that images may come from, matched by image name.
  *
- * @param prefixes each a registry, or a registry and the start of a repository; none allows every image
+ * @param prefixes each a registry, optionally with a repository prefix; an empty list allows every image
  */
 public record AllowedRegistries(List<String> prefixes) {
     public static final AllowedRegistries ANY = new AllowedRegistries(List.of());
@@ -29,7 +29,7 @@ public record AllowedRegistries(List<String> prefixes) {
     public void require(ImageReference image) {
         if (!prefixes.isEmpty() && prefixes.stream().noneMatch(image::isBelow)) {
             throw new RegistryException("image " + image + " is not from an allowed registry ("
-                    + Text.list(prefixes, 10) + "); copy it to one, or have an administrator add "
+                    + Text.list(prefixes, 10) + "); copy it to one, or ask an administrator to add "
                     + image.registry() + " to jolm's --allowed-registries");
         }
     }
@@ -48,7 +48,7 @@ public record AllowedRegistries(List<String> prefixes) {
 
     private static InputException malformed(String value) {
         return new InputException("--allowed-registries: \"" + Text.oneLine(value)
-                + "\" is no prefix of images; write HOST[:PORT][/PATH], as in registry.example/team,"
+                + "\" is not an image prefix; use HOST[:PORT][/PATH], such as registry.example/team,"
                 + " with no scheme, tag or wildcard");
     }
 }

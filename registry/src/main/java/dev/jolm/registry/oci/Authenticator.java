@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Answers registries' challenges, and remembers the answers so that most requests need one round trip. */
+/** Responds to registry authentication challenges, and caches the results so that most requests need one round trip. */
 final class Authenticator {
     private static final Pattern BEARER = Pattern.compile("(?i)(?:^|,)\\s*Bearer\\b");
     private static final Pattern PARAMETER = Pattern.compile("(\\w++)\\s*+=\\s*+(?:\"([^\"]*+)\"|([^,\\s]*+))");
@@ -37,7 +37,7 @@ final class Authenticator {
         this.transport = transport;
     }
 
-    /** Sends a request, with proof of the login if it goes to the registry itself and the registry asks for one. */
+    /** Sends a request, authenticating only if it goes to the registry itself and the registry requires it. */
     Response send(Request request, Access access) {
         if (!Transport.sameOrigin(request.uri(), access.origin)) {
             return transport.send(request, access.origin);
@@ -84,7 +84,7 @@ final class Authenticator {
                 .filter(token -> !token.isEmpty())
                 .findFirst()
                 .orElseThrow(() ->
-                        new RegistryException("the registry's token service gave no token; tell its administrator"));
+                        new RegistryException("the registry's token service returned no token; contact its administrator"));
     }
 
     private static Request tokenRequest(String realm, String service, Access access) {
@@ -100,7 +100,7 @@ final class Authenticator {
             return Request.of("GET", URI.create(realm + (realm.contains("?") ? "&" : "?") + wanted))
                     .with(Request.AUTHORIZATION, login.hasPassword() ? login.basicAuthorization() : "");
         } catch (IllegalArgumentException e) {
-            throw new RegistryException("the registry names a malformed token service; tell its administrator", e);
+            throw new RegistryException("the registry returned a malformed token service URL; contact its administrator", e);
         }
     }
 

@@ -25,7 +25,10 @@ import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 
-/** An OCI image on disk. It holds no time, owner or file order of this machine, and every user can read its files. */
+/**
+ * An OCI image on disk. It is reproducible, with no local timestamps, owners or file order, and its files are
+ * world-readable.
+ */
 final class BuiltImage {
     private static final int BUFFER_BYTES = 64 << 10;
 

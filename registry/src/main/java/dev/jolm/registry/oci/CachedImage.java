@@ -21,10 +21,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One image at one digest, for a login that may pull it. Its parts come from the cache or else the registry.
+ * One image at one digest, for a login that may pull it. Its parts come from the cache, or else from the registry.
  *
- * <p>Entries are kept per repository. By digest alone, any registry could claim to have another's private image and be
- * handed it from the cache.
+ * <p>Entries are cached per repository. If they were keyed by digest alone, any registry could claim to have another's
+ * private image and get it from the cache.
  */
 final class CachedImage implements AutoCloseable {
     private static final byte[] NOTHING = {};
@@ -44,7 +44,7 @@ final class CachedImage implements AutoCloseable {
                 () -> ImageManifest.find(pinned.digest(), this::manifestDocument, System.getProperty("os.arch")));
     }
 
-    /** Asks the registry, unless the image is pinned and this login has been allowed it before. */
+    /** Contacts the registry, unless the image is pinned and this login was authorized for it before. */
     static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
         ImageReference pinned =
                 isProven(image, repository, cache) ? image.pinned(image.digest()) : prove(image, repository, cache);
@@ -57,7 +57,7 @@ final class CachedImage implements AutoCloseable {
                         .isPresent();
     }
 
-    /** Asks the registry for the image's digest, and notes that this login was given it. */
+    /** Gets the image's digest from the registry, and records that this login is authorized for it. */
     static ImageReference prove(ImageReference image, Repository repository, DiskCache cache) throws IOException {
         ImageReference pinned = image.pinned(repository.digest(image.version()));
         if (!isProven(pinned, repository, cache)) {
@@ -93,7 +93,7 @@ final class CachedImage implements AutoCloseable {
                 layers, expectedFolders, Files.createDirectory(scratch().resolve("staging")), limits);
     }
 
-    /** A folder that goes when this is closed. */
+    /** A temporary directory that is deleted on close. */
     Path scratch() throws IOException {
         if (scratch == null) {
             scratch = cache.scratchFolder();
@@ -123,7 +123,7 @@ final class CachedImage implements AutoCloseable {
         }
         Path download = Files.createTempFile(scratch(), "blob", "");
         repository.blob(descriptor, download);
-        // Open before others can see it, so that eviction cannot take it away.
+        // // Open the file before it enters the cache, so that eviction cannot remove it first.
         Extraction.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
         cache.adopt(key, download);
         return blob;

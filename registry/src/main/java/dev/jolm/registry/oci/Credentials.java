@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Logins for any number of registries. Each is shown only to the registry that it is for. */
+/** Logins for any number of registries. Each is sent only to its own registry. */
 public final class Credentials {
     public static final Credentials NONE = new Credentials(List.of());
 
@@ -17,17 +17,17 @@ public final class Credentials {
     }
 
     /**
-     * Reads the content of a pull secret's {@code .dockerconfigjson} or {@code .dockercfg}. Credential helpers that it
-     * names are never run.
+     * Reads a pull secret's {@code .dockerconfigjson} or {@code .dockercfg}. Credential helpers that it names are never
+     * run.
      *
-     * @param displayName names it in messages, as in {@code Secret olm/pull}
+     * @param displayName its name in messages, such as {@code Secret olm/pull}
      * @throws RegistryException if it is malformed
      */
     public static Credentials fromDockerConfig(byte[] content, String displayName) {
         return new Credentials(List.of(DockerConfig.parse(content, displayName)::stored));
     }
 
-    /** What {@code podman login} and {@code docker login} have saved. It is read only when an image is asked for. */
+    /** The credentials saved by {@code podman login} and {@code docker login}, read only when an image is requested. */
     public static Credentials ofUser(Map<String, String> environment) {
         return new Credentials(List.of(new UserLogins(environment)::find));
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.registry.RegistryException;
 
-/** What a manifest says of a piece of content. */
+/** An OCI content descriptor. */
 record Descriptor(String mediaType, String digest, long size) {
     static Descriptor read(JsonNode json) {
         String digest = Json.text(json.path("digest"));

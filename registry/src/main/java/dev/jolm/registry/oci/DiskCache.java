@@ -30,9 +30,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Files by key, the least recently used of which make room for new ones. It needs no lock, also between processes: an
- * entry is one file that appears by a rename, is checked whenever it is read, and is read through a handle that
- * outlives its name.
+ * An LRU file cache. It needs no lock, even between processes: each entry is one file that is created by an atomic
+ * rename, verified on every read, and read through a handle that stays valid if the file is deleted.
  */
 final class DiskCache {
     private static final Logger LOG = LoggerFactory.getLogger(DiskCache.class);
@@ -47,7 +46,7 @@ final class DiskCache {
     private final Path scratch;
     private final long capacity;
 
-    /** What may be added before the folder is looked over again. */
+    /** The bytes that may be added before the directory is scanned again. */
     private long allowance;
 
     DiskCache(Path directory, long capacity) {
@@ -56,14 +55,14 @@ final class DiskCache {
         this.capacity = capacity;
     }
 
-    /** A new folder on the cache's file system, for the caller to {@link #delete}. */
+    /** Creates a temporary directory on the cache's file system. The caller must {@link #delete} it. */
     Path scratchFolder() throws IOException {
         Path parent = privateFolder(scratch);
         sweep();
         return Files.createTempDirectory(parent, SCRATCH_PREFIX);
     }
 
-    /** The content that {@link #write} stored, unless it is gone or damaged. */
+    /** The content that {@link #write} stored, unless it is missing or corrupt. */
     Optional<byte[]> read(String key) {
         try {
             byte[] stored = Files.readAllBytes(file(key));
@@ -93,7 +92,7 @@ final class DiskCache {
         }
     }
 
-    /** Opens a file that {@link #adopt} stored, unless it is gone or no longer has its digest. */
+    /** Opens a file that {@link #adopt} stored, unless it is missing or no longer matches its digest. */
     Optional<SeekableByteChannel> open(String key, String digest) {
         try {
             SeekableByteChannel content = Files.newByteChannel(file(key));
@@ -112,7 +111,7 @@ final class DiskCache {
         }
     }
 
-    /** Moves a finished file out of a scratch folder into the cache. */
+    /** Moves a finished file from a temporary directory into the cache. */
     void adopt(String key, Path finished) throws IOException {
         long bytes = onDisk(Files.size(finished));
         if (bytes <= capacity) {
@@ -122,7 +121,7 @@ final class DiskCache {
         }
     }
 
-    /** Removes a file or folder as far as it can; what stays is swept up later. */
+    /** Best-effort removal of a file or directory. Leftovers are cleaned up later. */
     static void delete(Path path) {
         try {
             MoreFiles.deleteRecursively(path, RecursiveDeleteOption.ALLOW_INSECURE);
@@ -134,13 +133,13 @@ final class DiskCache {
     private synchronized void added(long bytes) throws IOException {
         allowance -= bytes;
         if (allowance < 0) {
-            // Other processes add to the folder too, so never go long without a look.
+            // // Other processes also add to the directory, so rescan it regularly.
             allowance = Math.min(capacity - evict(), capacity / 10);
             sweep();
         }
     }
 
-    /** Returns the bytes that remain. It frees a tenth more than it must, so that a full cache is not listed on every write. */
+    /** Returns the bytes that remain. Frees an extra tenth, so that a full cache is not listed on every write. */
     private long evict() throws IOException {
         List<Entry> oldestFirst = list(entries, name -> ENTRY_NAME.matcher(name).matches());
         long total = oldestFirst.stream().mapToLong(Entry::bytes).sum();
@@ -153,7 +152,7 @@ final class DiskCache {
         return total;
     }
 
-    /** Removes what killed processes left half done. */
+    /** Removes temporary files left by killed processes. */
     private void sweep() throws IOException {
         FileTime cutoff = FileTime.from(Instant.now().minus(ABANDONED));
         list(scratch, name -> name.startsWith(SCRATCH_PREFIX)).stream()
@@ -189,7 +188,7 @@ final class DiskCache {
         return entries.resolve(Hashes.sha256(key));
     }
 
-    /** Private images must not become readable to the machine's other users. */
+    /** Private images must not be readable by other local users. */
     private static Path privateFolder(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** A Docker config file, in its present form or the older one that holds only the logins. */
+/** A Docker config file, in the current format or the legacy one that contains only logins. */
 final class DockerConfig {
     private record Entry(String pattern, Login login) {}
 
@@ -49,7 +49,7 @@ final class DockerConfig {
                 .toList();
     }
 
-    /** The program that keeps the login for a registry, without its prefix {@code docker-credential-}. */
+    /** The credential helper for a registry, without its {@code docker-credential-} prefix. */
     Optional<String> helper(ImageReference image) {
         return json.path("credHelpers")
                 .propertyStream()
@@ -61,7 +61,7 @@ final class DockerConfig {
     }
 
     private static JsonNode tree(String content, String name) {
-        // The parser's own message would quote the file, and so a password.
+        // // The parser's own message would quote the file, and could leak a password.
         var malformed = new RegistryException(name + " is not a Docker config; it must be JSON of the form"
                 + " {\"auths\": {\"REGISTRY\": {\"username\": ..., \"password\": ...}}}");
         try {
@@ -109,7 +109,7 @@ final class DockerConfig {
         return ImageReference.canonicalRegistry(parts.get(0)) + (path.equals("/") ? "" : path);
     }
 
-    /** A {@code *} stands for any part of one label of the host. Ports must be equal; the path is a prefix. */
+    /** A {@code *} matches any part of one label of the host. Ports must be equal; the path is a prefix. */
     private static boolean matches(String pattern, ImageReference image) {
         List<String> parts = Splitter.on('/').limit(2).splitToList(pattern);
         String host = Splitter.on('*')

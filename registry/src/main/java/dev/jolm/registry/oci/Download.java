@@ -18,7 +18,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Flow;
 import org.jspecify.annotations.Nullable;
 
-/** Takes in the body of one answer, up to its limit, and tells how long the other side has been silent. */
+/** Receives one response body, up to a size limit, and tracks how long the connection has been idle. */
 final class Download implements HttpResponse.BodySubscriber<byte[]>, AutoCloseable {
     private static final int ERROR_BYTES = 64 << 10;
 
@@ -86,7 +86,7 @@ final class Download implements HttpResponse.BodySubscriber<byte[]>, AutoCloseab
     private void overflow() {
         if (success) {
             result.completeExceptionally(new RegistryException("the registry sent more than the " + request.maxBytes()
-                    + " bytes that this part of an image may have; push the image again"));
+                    + " bytes allowed for this part of an image; push the image again"));
         } else {
             onComplete();
         }

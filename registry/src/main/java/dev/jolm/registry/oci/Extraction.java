@@ -21,8 +21,8 @@ import java.util.TreeMap;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 
 /**
- * Takes folders out of an image. One pass over the layers learns the file system and keeps the files that lie in the
- * expected folders; only links to files elsewhere cost a second.
+ * Extracts directories from an image. One pass over the layers indexes the file system and stages the files in the
+ * expected directories. A second pass is needed only for links to files elsewhere.
  */
 final class Extraction {
     private static final int ENTRY_OVERHEAD = 512;
@@ -43,7 +43,7 @@ final class Extraction {
     /**
      * Reads the layers, lowest first.
      *
-     * @param staging an empty folder
+     * @param staging an empty directory
      */
     Extraction(List<Blob> layers, List<String> expectedFolders, Path staging, Limits limits) throws IOException {
         this.layers = layers;
@@ -61,7 +61,9 @@ final class Extraction {
         return tree.isFolder(FileTree.path(folder));
     }
 
-    /** Writes the content of one of the image's folders to {@code target}, as plain files; nothing if it is absent. */
+    /**
+     * Writes the content of an image directory to {@code target} as regular files. Does nothing if it does not exist.
+     */
     void export(String folder, Path target) throws IOException {
         if (!hasFolder(folder)) {
             return;
@@ -69,7 +71,7 @@ final class Extraction {
         Map<List<String>, Content> files = tree.files(FileTree.path(folder));
         exportedBytes += files.values().stream().mapToLong(Content::size).sum();
         if (exportedBytes > limits.extractedBytes()) {
-            throw Limits.exceeded("its folder " + folder + " holds", limits.extractedBytes());
+            throw Limits.exceeded("its directory " + folder + " contains", limits.extractedBytes());
         }
         stageMissing(files.values());
         Files.createDirectories(target);
@@ -78,7 +80,7 @@ final class Extraction {
         }
     }
 
-    /** Whether all that was exported is still there. The cache may be wiped at any time. */
+    /** Whether all exported files still exist. The cache may be wiped at any time. */
     boolean isIntact() {
         return Files.isDirectory(staging) && exported.stream().allMatch(Files::exists);
     }
@@ -97,7 +99,7 @@ final class Extraction {
                 var content = new Content(number, index, size);
                 boolean wanted =
                         record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
-                // Files that a higher layer hides must not fill the disk, nor count against those that remain.
+                // // Files hidden by a higher layer must not fill the disk or count toward the limit.
                 if (wanted && stagedBytes + size <= limits.extractedBytes()) {
                     stage(layer, content);
                 }
@@ -112,7 +114,7 @@ final class Extraction {
         } else if (entry.isLink()) {
             tree.addHardLink(path, entry.getLinkName());
         } else if (entry.isDirectory() || entry.isCharacterDevice() || entry.isBlockDevice() || entry.isFIFO()) {
-            // A device or pipe hides the file below it and has no content, just like an empty folder.
+            // // A device or pipe hides the file below it and has no content, just like an empty directory.
             tree.addFolder(path);
         } else {
             tree.addFile(path, content);
@@ -163,11 +165,11 @@ final class Extraction {
         String name = String.join("/", path);
         try {
             Path file = folder.resolve(name).normalize();
-            // Other separators than the slash, as on Windows, could still lead out.
+            // // A separator other than the slash, as on Windows, could still escape the directory.
             if (file.startsWith(folder.normalize())) {
                 return file;
             }
-            throw new InvalidPathException(name, "it leads out of its folder");
+            throw new InvalidPathException(name, "it points outside its directory");
         } catch (InvalidPathException e) {
             throw new RegistryException(
                     "the file name \"" + Text.shorten(Text.oneLine(name), 200)

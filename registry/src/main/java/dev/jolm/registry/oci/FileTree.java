@@ -15,8 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An image's file system, in memory. Links are followed here and never made on disk, so none can lead out of the
- * image.
+ * An image's file system, in memory. Links are resolved here and never created on disk, so none can escape the image.
  */
 final class FileTree {
     private static final String WHITEOUT = ".wh.";
@@ -31,7 +30,7 @@ final class FileTree {
     /** A regular file: the entry at {@code index} of one layer. */
     record Content(int layer, int index, long size) {}
 
-    /** A folder, unless it has content or a link's target. */
+    /** A directory, unless it has content or a link target. */
     private static final class Node {
         final SortedMap<String, Node> children = new TreeMap<>();
         final @Nullable Content content;
@@ -66,7 +65,7 @@ final class FileTree {
                 .filter(segment -> !segment.equals("."))
                 .toList();
         if (path.contains("..")) {
-            throw malformed(name, "leads out of the image");
+            throw malformed(name, "points outside the image");
         }
         if (path.size() > MAX_DEPTH || path.stream().anyMatch(segment -> segment.length() > MAX_NAME_CHARS)) {
             throw malformed(name, "is too long");
@@ -74,7 +73,7 @@ final class FileTree {
         return path;
     }
 
-    /** Entries from now on lie above all earlier ones. */
+    /** Later entries override those of all earlier layers. */
     void beginLayer(int number) {
         layer = number;
     }
@@ -89,7 +88,7 @@ final class FileTree {
 
     void addSymbolicLink(List<String> path, String target) {
         if (target.length() > MAX_LINK_CHARS) {
-            throw malformed(String.join("/", path), "is a link with too long a target");
+            throw malformed(String.join("/", path), "is a link whose target is too long");
         }
         count(target.length() / CHARS_PER_NODE);
         add(path, new Node(layer, null, target));
@@ -99,7 +98,7 @@ final class FileTree {
         Node original = walk(path(target), /* create= */ false)
                 .filter(node -> node.content != null)
                 .orElse(null);
-        // Where the original is missing, the link is as good as one that dangles: harmless unless it is needed.
+        // // A hard link to a missing file is treated as a dangling symlink: harmless unless it is needed.
         add(
                 path,
                 original == null
@@ -111,7 +110,7 @@ final class FileTree {
         return walk(path, /* create= */ false).filter(Node::isFolder).isPresent();
     }
 
-    /** The files in a folder and below it, by their paths from it; none if it is absent. */
+    /** The files under a directory, by relative path; empty if it does not exist. */
     Map<List<String>, Content> files(List<String> folder) {
         Map<List<String>, Content> found = new LinkedHashMap<>();
         walk(folder, /* create= */ false).ifPresent(node -> collect(node, folder, folder.size(), found));
@@ -123,7 +122,7 @@ final class FileTree {
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(name)).toList();
             if (childPath.size() > MAX_DEPTH || ++visits > maxNodes) {
-                throw malformed(String.join("/", childPath), "is part of a loop of links");
+                throw malformed(String.join("/", childPath), "is part of a symlink loop");
             }
             Node node = child.target == null
                     ? child
@@ -158,7 +157,7 @@ final class FileTree {
         }
     }
 
-    /** A whiteout spares what its own layer has added. Returns whether the node itself is hidden. */
+    /** A whiteout does not hide what its own layer added. Returns whether the node itself is hidden. */
     private boolean hideLowerLayers(Node node) {
         if (node.layer < layer) {
             return true;
@@ -193,7 +192,7 @@ final class FileTree {
                 follow(next.target, remaining, trail);
             }
             if (links > MAX_LINKS || trail.size() > MAX_DEPTH) {
-                throw malformed(String.join("/", path), "is part of a loop of links");
+                throw malformed(String.join("/", path), "is part of a symlink loop");
             }
         }
         return Optional.of(trail.isEmpty() ? root : trail.getLast());
@@ -211,7 +210,7 @@ final class FileTree {
         }
     }
 
-    /** Layers need not list the folders that their files are in. */
+    /** Layers do not have to list the parent directories of their files. */
     private Node enter(Node folder, String name) {
         Node child = folder.children.get(name);
         if (child == null || child.content != null) {
@@ -228,7 +227,7 @@ final class FileTree {
         nodes += more;
         if (nodes > maxNodes) {
             throw new RegistryException(
-                    "its layers hold more than the limit of " + maxNodes + " files; make the image smaller");
+                    "its layers contain more than the limit of " + maxNodes + " files; make the image smaller");
         }
     }
 

@@ -19,7 +19,7 @@ public record ImageContent(SortedMap<String, String> labels, SortedMap<String, P
     private static final String CONFIGS = "configs";
     private static final String SCORECARD = "tests/scorecard";
 
-    /** A file-based catalog, from a folder or a single file, in {@code /configs} and without a server. */
+    /** A file-based catalog, from a directory or a single file, in {@code /configs} and without a server. */
     public static ImageContent ofCatalog(Path catalog) {
         SortedMap<String, Path> files = new TreeMap<>();
         for (NamedPath file : FileBasedCatalog.files(new NamedPath(catalog, CONFIGS))) {

@@ -22,9 +22,9 @@ record ImageManifest(Descriptor config, List<Descriptor> layers) {
     private static final int MAX_INDEXES = 4;
 
     /**
-     * Reads the manifest at a digest or, if that is an index, the best one in it.
+     * Reads the manifest at a digest or, if that is an index, its best match.
      *
-     * @param architecture as {@code os.arch} spells it
+     * @param architecture in the format of {@code os.arch}
      */
     static ImageManifest find(String digest, Function<String, JsonNode> documents, String architecture) {
         JsonNode json = documents.apply(digest);
@@ -49,7 +49,7 @@ record ImageManifest(Descriptor config, List<Descriptor> layers) {
         return new RegistryException("its manifest has Docker's obsolete schema 1; push it again with a current tool");
     }
 
-    /** Catalogs and bundles are data, so any platform will do when ours is absent. Attestations are no platform. */
+    /** Catalogs and bundles are data, so any platform works if ours is missing. Attestations are skipped. */
     private static Descriptor choose(JsonNode manifests, String architecture) {
         String ours = Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(architecture, architecture);
         return Json.items(manifests)

@@ -34,10 +34,10 @@ public record ImageReference(String registry, String repository, String tag, Str
      */
     public static ImageReference parse(String text) {
         String bare = text.strip().replaceFirst("^docker://", "");
-        require(!bare.contains("://"), text, "leave out the scheme");
+        require(!bare.contains("://"), text, "remove the scheme");
         require(bare.length() <= MAX_LENGTH, text, "it is too long");
         Matcher parts = PARTS.matcher(bare);
-        require(parts.matches(), text, "write REGISTRY/REPOSITORY:TAG");
+        require(parts.matches(), text, "use REGISTRY/REPOSITORY:TAG");
         String name = parts.group(1);
         String tag = parts.group(2);
         String digest = parts.group(3);
@@ -70,13 +70,13 @@ public record ImageReference(String registry, String repository, String tag, Str
         return REGISTRY.matcher(text).matches();
     }
 
-    /** Docker Hub goes by several names. */
+    /** Docker Hub has several host names. */
     static String canonicalRegistry(String registry) {
         String lower = registry.toLowerCase(Locale.ROOT);
         return Set.of("index.docker.io", "registry-1.docker.io").contains(lower) ? DOCKER_HUB : lower;
     }
 
-    /** A registry, or a registry and the start of a repository, as {@link #name} spells it. */
+    /** Normalizes a registry, optionally with a repository prefix, to the format of {@link #name}. */
     static String canonicalPrefix(String prefix) {
         String padding = "/a/a";
         String name = parse(prefix + padding).name();
@@ -102,7 +102,7 @@ public record ImageReference(String registry, String repository, String tag, Str
         return registry + "/" + repository;
     }
 
-    /** What the registry is asked for. */
+    /** The digest or tag to request from the registry. */
     String version() {
         return isPinned() ? digest : tag;
     }

@@ -25,13 +25,13 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Pulls and pushes the images of catalogs and bundles. Thread-safe. Every failure is a {@link RegistryException}.
+ * Pulls and pushes catalog and bundle images. Thread-safe. Every failure is a {@link RegistryException}.
  *
- * <p>What is cached is given only to credentials that the registry has accepted for that image. Once it has, the same
- * credentials get the same digest again without the network.
+ * <p>Cached content is returned only for credentials that the registry has accepted for that image. After that, the
+ * same credentials get the same digest without network access.
  */
 public final class Images {
-    /** Changes with the way that bundles are read, so that no older reading is taken from the cache. */
+    /** Change this when bundle parsing changes, to invalidate cached results. */
     private static final String BUNDLE_KEY = "bundle v2 ";
 
     private static final int DISK_ATTEMPTS = 3;
@@ -65,12 +65,12 @@ public final class Images {
         this.registries = new Registries(settings, patience, reach);
     }
 
-    /** A client with the same cache, which dials only these addresses and the mirrors. */
+    /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
     public Images within(Reach reach) {
         return new Images(settings, patience, cache, reach);
     }
 
-    /** The digest that the image has now. It always asks the registry, and so proves that these credentials may pull. */
+    /** The image's current digest. Always contacts the registry, which proves that these credentials may pull it. */
     public String digest(ImageReference image, Credentials credentials) {
         return attempt(
                 "pull",
@@ -83,10 +83,10 @@ public final class Images {
     }
 
     /**
-     * Reads a catalog image. The result depends on the spool alone, not on the cache.
+     * Reads a catalog image. The result depends only on the spool, not on the cache.
      *
-     * @param catalogDir where the catalog is if the image has no label that says so; may be empty
-     * @throws NoCatalogException if the image holds no file-based catalog
+     * @param catalogDir the catalog directory if the image has no label for it; may be empty
+     * @throws NoCatalogException if the image contains no file-based catalog
      */
     public LoadedCatalog catalog(ImageReference image, Credentials credentials, String catalogDir, Spool spool) {
         return pull(
@@ -99,12 +99,12 @@ public final class Images {
                         root -> FileBasedCatalog.read(root.path(), root.name(), spool)));
     }
 
-    /** Whether an image is neither a file-based catalog nor a bundle, so that only running it can give a catalog. */
+    /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */
     public boolean needsServer(ImageReference image, Credentials credentials, String catalogDir) {
         return catalogDir.isEmpty() && pull(image, credentials, pulled -> Layouts.needsServer(pulled.labels()));
     }
 
-    /** Caches a bundle that came by another way, for one owner alone. */
+    /** Caches a bundle that was obtained another way. Only the given owner can read it back. */
     public void keep(String owner, ImageReference image, PulledBundle bundle) {
         attempt("keep", image, () -> store(keptKey(owner, image.pinned(bundle.digest())), bundle.manifests()));
     }
@@ -122,7 +122,7 @@ public final class Images {
                 image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
     }
 
-    /** Writes the root of a bundle image, or the catalog of a catalog image, to a folder as plain files. */
+    /** Writes the root of a bundle image, or the catalog of a catalog image, to a directory as regular files. */
     public Source unpack(ImageReference image, Credentials credentials, Path target) {
         return pull(
                 image,
@@ -133,14 +133,14 @@ public final class Images {
     }
 
     /**
-     * Pushes an image of one layer. Equal content gives an equal digest. Mirrors play no part.
+     * Pushes a single-layer image. Equal content gives an equal digest. Mirrors are not used.
      *
-     * @return the image by its digest
+     * @return the image, pinned by digest
      */
     public ImageReference push(ImageReference image, Credentials credentials, ImageContent content) {
         if (image.isPinned()) {
             throw new RegistryException(
-                    "cannot push " + image + ": the digest follows from the content; name a tag instead");
+                    "cannot push " + image + ": the digest is computed from the content; use a tag instead");
         }
         return attempt("push", image, () -> {
             Path scratch = cache.scratchFolder();
@@ -156,7 +156,7 @@ public final class Images {
         });
     }
 
-    /** Kept as JSON, which is read many times faster than YAML. */
+    /** Cached as JSON, which parses many times faster than YAML. */
     private Manifests manifests(CachedImage image) throws IOException {
         String key = BUNDLE_KEY + image.pinned();
         Optional<Manifests> cached = stored(key);
@@ -199,7 +199,7 @@ public final class Images {
         });
     }
 
-    /** Starts over if the cache is wiped meanwhile. */
+    /** Retries if the cache is wiped during the work. */
     private <T> T attempt(String verb, ImageReference image, DiskWork<T> work) {
         String failed = "cannot " + verb + " " + image + ": ";
         for (int attempt = 1; ; attempt++) {
@@ -223,12 +223,12 @@ public final class Images {
         }
     }
 
-    /** Without the names of scratch files, which differ each time. */
+    /** Omits temporary file names, so that the message is stable across retries. */
     private static String reason(Throwable failure) {
         if (failure instanceof AccessDeniedException) {
             return "permission denied";
         }
         String reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
-        return Objects.toString(reason, "a folder is missing, or a file is in its place");
+        return Objects.toString(reason, "a directory is missing, or a file is in its place");
     }
 }

@@ -19,7 +19,7 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.apache.commons.compress.compressors.zstandard.ZstdUtils;
 import org.jspecify.annotations.Nullable;
 
-/** One reading of a layer's archive. Its compression is told by its content, since media types often get it wrong. */
+/** Reads a layer's archive once. Compression is detected from the content, because media types are often wrong. */
 final class Layer implements AutoCloseable {
     private static final int BUFFER_BYTES = 64 << 10;
     private static final int USUAL_HEADER_BYTES = 8 << 10;
@@ -102,8 +102,8 @@ final class Layer implements AutoCloseable {
 
     private RegistryException damaged(Exception cause) {
         return new RegistryException(
-                "layer " + digest + " is not a sound tar archive, plain or in gzip or zstd: "
-                        + Text.shorten(Text.oneLine(Objects.toString(cause.getMessage(), "it ends early")), 200)
+                "layer " + digest + " is not a valid tar archive (uncompressed, gzip or zstd): "
+                        + Text.shorten(Text.oneLine(Objects.toString(cause.getMessage(), "it is truncated")), 200)
                         + "; rebuild the image",
                 cause);
     }

@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Where images keep catalogs and bundles. Each method unpacks one to a folder and has it read there. */
+/** Finds catalogs and bundles in images. Each method unpacks one to a directory and reads it there. */
 final class Layouts {
     static final String CONFIGS_LABEL = "operators.operatorframework.io.index.configs.v1";
     static final String MANIFESTS_LABEL = "operators.operatorframework.io.bundle.manifests.v1";
     static final String MANIFESTS = "manifests";
     static final String METADATA = "metadata";
 
-    static final String NO_BUNDLE = "it has no folder /manifests, so it is no bundle; check the image's name";
+    static final String NO_BUNDLE = "it has no directory /manifests, so it is not a bundle; check the image's name";
 
     private static final String DATABASE_LABEL = "operators.operatorframework.io.index.database.v1";
 
@@ -35,7 +35,7 @@ final class Layouts {
         return labels.getOrDefault(CONFIGS_LABEL, "").isEmpty() && !labels.containsKey(MANIFESTS_LABEL);
     }
 
-    /** @param otherwise the folder to take if no label names one; may be empty */
+    /** @param otherwise the directory to use if no label names one; may be empty */
     static <T> T catalog(CachedImage image, String otherwise, Path root, Function<NamedPath, T> reader)
             throws IOException {
         Map<String, String> labels = image.labels();
@@ -46,7 +46,7 @@ final class Layouts {
         }
         Extraction extraction = image.extract(List.of(folder), Limits.CATALOG);
         if (!extraction.hasFolder(folder)) {
-            throw new NoCatalogException(image.pinned() + " has no folder " + Text.oneLine(folder) + "; correct "
+            throw new NoCatalogException(image.pinned() + " has no directory " + Text.oneLine(folder) + "; fix "
                     + (labelled.isEmpty() ? "extractContent.catalogDir" : "its label " + CONFIGS_LABEL));
         }
         extraction.export(folder, root);
@@ -61,13 +61,13 @@ final class Layouts {
         String folder = namedManifestsFolder(root).filter(extraction::hasFolder).orElse(MANIFESTS);
         if (!extraction.hasFolder(folder)) {
             throw new RegistryException(
-                    isCatalog ? "it is a catalog, where a bundle is needed; name a bundle image" : NO_BUNDLE);
+                    isCatalog ? "it is a catalog, not a bundle; use a bundle image" : NO_BUNDLE);
         }
         extraction.export(folder, root.path().resolve(folder));
         return read(extraction, root, reader);
     }
 
-    /** The folder that the bundle's annotations name, if that is a plain relative path. */
+    /** The directory that the bundle's annotations name, if it is a simple relative path. */
     static Optional<String> namedManifestsFolder(NamedPath root) {
         try {
             return Optional.ofNullable(BundleMetadata.read(root).annotations().get(MANIFESTS_LABEL))
@@ -92,20 +92,20 @@ final class Layouts {
 
     private static void requireIntact(Extraction extraction) throws IOException {
         if (!extraction.isIntact()) {
-            throw new NoSuchFileException("files vanished while they were read");
+            throw new NoSuchFileException("files were deleted while they were being read");
         }
     }
 
     private static NoCatalogException noCatalog(CachedImage image, Map<String, String> labels) {
         if (labels.containsKey(DATABASE_LABEL)) {
             return new NoCatalogException(image.pinned() + " is an SQLite index, which only its own server can read;"
-                    + " convert it with opm migrate, or run it and give its address");
+                    + " convert it with opm migrate, or run it and use its address");
         }
         return new NoCatalogException(
                 labels.containsKey(MANIFESTS_LABEL)
                         ? image.pinned()
-                                + " is a bundle, where a catalog is needed; make one of it with jolm catalog push"
-                        : image.pinned() + " holds no catalog: it lacks the label " + CONFIGS_LABEL
-                                + "; add the label, or name the folder in spec.grpcPodConfig.extractContent.catalogDir");
+                                + " is a bundle, not a catalog; build a catalog from it with jolm catalog push"
+                        : image.pinned() + " contains no catalog: it does not have the label " + CONFIGS_LABEL
+                                + "; add the label, or set the directory in spec.grpcPodConfig.extractContent.catalogDir");
     }
 }

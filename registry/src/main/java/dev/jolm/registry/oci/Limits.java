@@ -3,12 +3,12 @@ package dev.jolm.registry.oci;
 import dev.jolm.registry.RegistryException;
 
 /**
- * How much one image may cost.
+ * Resource limits for one image.
  *
- * @param downloadBytes its layers as they are stored
- * @param unpackedBytes its layers once decompressed, including what is not extracted
- * @param extractedBytes the files that are taken from it
- * @param files the files and folders in all its layers
+ * @param downloadBytes the compressed size of its layers
+ * @param unpackedBytes the decompressed size of its layers, including what is not extracted
+ * @param extractedBytes the size of the extracted files
+ * @param files the number of files and directories in all its layers
  */
 record Limits(long downloadBytes, long unpackedBytes, long extractedBytes, int files) {
     static final Limits CATALOG = new Limits(4L << 30, 16L << 30, 4L << 30, 250_000);

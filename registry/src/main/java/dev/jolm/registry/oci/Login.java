@@ -8,11 +8,11 @@ import java.util.Base64;
 import java.util.List;
 
 /**
- * One way to prove who is asking. Unused parts are empty.
+ * One set of registry credentials. Unused fields are empty.
  *
  * @param source where it came from, for messages
- * @param identityToken a refresh token, which the token service takes in place of a password
- * @param registryToken a bearer token, which the registry takes as it is
+ * @param identityToken a refresh token, which the token service accepts instead of a password
+ * @param registryToken a bearer token, which is sent to the registry unchanged
  */
 record Login(String source, String user, String password, String identityToken, String registryToken) {
     static final Login ANONYMOUS = new Login("", "", "", "", "");
@@ -41,6 +41,6 @@ record Login(String source, String user, String password, String identityToken, 
 
     @Override
     public String toString() {
-        return isAnonymous() ? "no credentials" : "the credentials of " + source;
+        return isAnonymous() ? "no credentials" : "the credentials from " + source;
     }
 }

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Where images are pulled from instead of where their names say.
+ * A registry mirror: images under a prefix are pulled from another location.
  *
- * @param prefix a registry, or a registry and the start of a repository, in whole path segments
- * @param location what takes the prefix's place
+ * @param prefix a registry, optionally with a repository prefix, in whole path segments
+ * @param location what replaces the prefix
  */
 public record Mirror(String prefix, String location) {
 
@@ -23,13 +23,16 @@ public record Mirror(String prefix, String location) {
                 .map(side -> side.strip().replaceFirst("/+$", ""))
                 .toList();
         if (sides.size() != 2 || !sides.stream().allMatch(side -> ImageReference.namesRegistry(side + "/"))) {
-            throw new RegistryException("\"" + Text.oneLine(text) + "\" is not a mirror; write PREFIX=LOCATION,"
-                    + " as in registry.example/operators=mirror.example:5000/operators");
+            throw new RegistryException("\"" + Text.oneLine(text) + "\" is not a mirror; use PREFIX=LOCATION,"
+                    + " such as registry.example/operators=mirror.example:5000/operators");
         }
         return new Mirror(ImageReference.canonicalPrefix(sides.get(0)), ImageReference.canonicalPrefix(sides.get(1)));
     }
 
-    /** The places to try, in order: those of the longest prefix that fits or, if none does, the image itself. */
+    /**
+     * The locations to try, in order: the mirrors with the longest matching prefix, or the image itself if none
+     * matches.
+     */
     static List<ImageReference> locate(ImageReference image, List<Mirror> mirrors) {
         List<Mirror> fitting =
                 mirrors.stream().filter(mirror -> image.isBelow(mirror.prefix)).toList();

@@ -23,7 +23,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An image whose files a container runtime has laid out. Links are followed inside it, as they are in a pulled one. */
+/** An image that a container runtime has unpacked. Links are resolved inside the image, as for a pulled one. */
 public final class MountedImage {
     private static final int MOST_LINKS = 40;
     private static final int MOST_DEPTH = 64;
@@ -33,14 +33,14 @@ public final class MountedImage {
     private long bytes;
     private int files;
 
-    /** @param scratch a folder for plain copies, which is emptied */
+    /** @param scratch a temporary directory for copies, which is emptied */
     public MountedImage(Path root, Path scratch) {
         this.root = root;
         this.scratch = scratch;
         DiskCache.delete(scratch);
     }
 
-    /** @throws InputException or {@link RegistryException} if it is no bundle */
+    /** @throws InputException or {@link RegistryException} if it is not a bundle */
     public Manifests bundle() {
         var bundle = new NamedPath(scratch, "bundle");
         export(Layouts.METADATA, scratch.resolve(Layouts.METADATA), Limits.BUNDLE);
@@ -53,16 +53,16 @@ public final class MountedImage {
         return BundleManifests.read(bundle.path(), bundle.name());
     }
 
-    /** @throws InputException or {@link RegistryException} if the folder cannot be read */
+    /** @throws InputException or {@link RegistryException} if the directory cannot be read */
     public LoadedCatalog catalog(String folder, Spool spool) {
         if (!export(folder, scratch, Limits.CATALOG)) {
-            throw new InputException("the image has no folder " + Text.oneLine(folder)
-                    + "; name its catalog's folder in spec.grpcPodConfig.extractContent.catalogDir");
+            throw new InputException("the image has no directory " + Text.oneLine(folder)
+                    + "; set the catalog directory in spec.grpcPodConfig.extractContent.catalogDir");
         }
         return FileBasedCatalog.read(scratch, folder, spool);
     }
 
-    /** False if there is no such folder. */
+    /** Returns false if the directory does not exist. */
     private boolean export(String folder, Path target, Limits limits) {
         if (!Files.isDirectory(locate(folder))) {
             return false;
@@ -89,11 +89,11 @@ public final class MountedImage {
                 }
                 Files.copy(source, target, StandardCopyOption.REPLACE_EXISTING);
             } else if (!Files.exists(source)) {
-                throw new InputException(Text.oneLine(name) + " in the image is a link that leads nowhere; remove it");
+                throw new InputException(Text.oneLine(name) + " in the image is a dangling symlink; remove it");
             }
         } catch (AccessDeniedException e) {
             throw new InputException(
-                    Text.oneLine(name) + " in the image is not readable by everyone; make it so, or set"
+                    Text.oneLine(name) + " in the image is not world-readable; change its mode, or set"
                             + " spec.grpcPodConfig.securityContextConfig to legacy",
                     e);
         } catch (IOException e) {
@@ -107,7 +107,7 @@ public final class MountedImage {
         }
     }
 
-    /** The system would resolve an absolute link against the reader's own root. */
+    /** The OS would resolve an absolute symlink against this process's root, not the image's. */
     private Path locate(String name) {
         Deque<String> ahead = new ArrayDeque<>(List.of(name.split("/", -1)));
         Path at = root;
@@ -131,7 +131,7 @@ public final class MountedImage {
 
     private static String linkTarget(Path link, String name, int count) {
         if (count > MOST_LINKS) {
-            throw new InputException(Text.oneLine(name) + " in the image is a loop of links; remove it");
+            throw new InputException(Text.oneLine(name) + " in the image is a symlink loop; remove it");
         }
         try {
             return Files.readSymbolicLink(link).toString();

@@ -31,7 +31,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import javax.net.ssl.SSLContext;
 
-/** Makes single HTTP exchanges: to hosts that may be dialled, through the right proxy, and in bounded time. */
+/** Sends single HTTP requests, applying the address restrictions, proxy settings and timeouts. */
 final class Network {
     private record Route(Optional<Proxy> proxy, boolean insecure) {}
 
@@ -49,7 +49,7 @@ final class Network {
         this.trust = Suppliers.memoize(() -> RegistryTrust.systemAnd(authorities));
     }
 
-    /** Whether the administrator has named this host as insecure. A name without a port stands for every port. */
+    /** Whether the administrator marked this host as insecure. A host without a port matches every port. */
     boolean isInsecure(URI uri) {
         return settings.insecureRegistries().stream()
                 .anyMatch(named -> named.equalsIgnoreCase(uri.getHost())
@@ -91,7 +91,7 @@ final class Network {
         return proxy;
     }
 
-    /** By the addresses that the host stands for, however it is spelt. */
+    /** Decided by the resolved addresses, not by the host name. */
     boolean isThisMachine(URI uri) {
         try {
             return addresses(uri).stream().anyMatch(Addresses::isThisMachine);
@@ -100,7 +100,10 @@ final class Network {
         }
     }
 
-    /** The client looks the name up again at once, and gets the same answer from Java's cache. A proxy does its own lookup. */
+    /**
+     * The client resolves the name again immediately, and gets the same result from the JVM's DNS cache. A proxy does
+     * its own lookup.
+     */
     private List<InetAddress> addresses(URI uri) throws UnknownHostException {
         return proxy(uri).isPresent()
                 ? Addresses.literal(uri.getHost()).stream().toList()
@@ -135,7 +138,7 @@ final class Network {
             return builder.build();
         } catch (IllegalArgumentException e) {
             // Its message would quote the header, which may be a token.
-            throw new RegistryException("a token holds characters that HTTP cannot carry; log in again");
+            throw new RegistryException("a token contains characters that are not valid in an HTTP header; log in again");
         }
     }
 
@@ -151,7 +154,7 @@ final class Network {
             try {
                 return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException notYet) {
-                // Bytes may have come meanwhile; the next round tells.
+                // // Data may have arrived in the meantime; the next iteration checks.
             } catch (ExecutionException e) {
                 throw unwrap(e);
             } catch (InterruptedException e) {

@@ -3,12 +3,12 @@ package dev.jolm.registry.oci;
 import java.time.Duration;
 
 /**
- * How long a registry is waited for.
+ * Timeouts and retry delays for registry requests.
  *
- * @param silence the longest wait for the next byte of an answer
- * @param transfer the longest time for one request as a whole
- * @param firstRetry the pause before the first retry, which then doubles
- * @param longestRetry a {@code Retry-After} beyond this ends the attempt, so that no thread waits for long
+ * @param silence the longest wait for the next byte of a response
+ * @param transfer the timeout for a whole request
+ * @param firstRetry the delay before the first retry, which then doubles
+ * @param longestRetry a longer {@code Retry-After} fails the attempt, so that no thread blocks for long
  */
 record Patience(Duration connect, Duration silence, Duration transfer, Duration firstRetry, Duration longestRetry) {
     static final Patience DEFAULT = new Patience(

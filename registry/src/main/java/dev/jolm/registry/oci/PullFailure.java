@@ -5,9 +5,9 @@ import dev.jolm.registry.RegistryException;
 import java.util.List;
 import javax.net.ssl.SSLException;
 
-/** Why a pull failed, as far as that tells whether someone else could do better. */
+/** Why a pull failed. Callers use this to decide whether another way of pulling could succeed. */
 public enum PullFailure {
-    /** The registry, or a proxy, wants other credentials. */
+    /** The registry or a proxy requires different credentials. */
     REFUSED,
     UNTRUSTED,
     UNREACHABLE,

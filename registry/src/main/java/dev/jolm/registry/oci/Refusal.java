@@ -10,13 +10,13 @@ import dev.jolm.registry.RegistryException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A registry or its token service answered with an error. */
+/** A registry or its token service returned an error. */
 final class Refusal extends RegistryException {
     private static final long serialVersionUID = 1L;
 
     private static final Pattern PAGE_SUMMARY = Pattern.compile("(?i)<(?:Message|title)>([^<]*)<");
 
-    /** What differs from one answer to the next: times, addresses with ports, and request ids. Digests stay. */
+    /** Text that varies between responses: times, addresses with ports, and request ids. Digests are kept. */
     private static final Pattern FLEETING = Pattern.compile(String.join(
             "|",
             "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d[\\d:.]*(?:Z|[+-][\\d:]{4,5})?",
@@ -32,17 +32,20 @@ final class Refusal extends RegistryException {
 
     /** @param who as in {@code the registry} */
     Refusal(String who, Response response, Login login) {
-        super(who + " answered " + response.status() + words(response) + "; " + remedy(response.status(), login));
+        super(who + " returned " + response.status() + words(response) + "; " + remedy(response.status(), login));
         this.status = response.status();
         this.loggedIn = !login.isAnonymous();
     }
 
-    /** Whether other credentials might fare better. Some registries hide a private image behind 404. */
+    /** Whether other credentials might succeed. Some registries return 404 for a private image. */
     boolean concernsAccess() {
         return status == 401 || status == 403 || status == 404;
     }
 
-    /** Whether credentials were accepted and the image is not there, which tells more than another login's refusal. */
+    /**
+     * Whether the credentials were accepted and the image does not exist, which is more useful to report than another
+     * login's rejection.
+     */
     boolean showsAbsence() {
         return status == 404 && loggedIn;
     }
@@ -84,15 +87,15 @@ final class Refusal extends RegistryException {
         return switch (status) {
             case 401, 403 ->
                 login.isAnonymous()
-                        ? "check the image's name, and give credentials for this registry: a pull secret, or docker login"
-                        : "check the image's name, and that " + login + " are valid and allow this";
+                        ? "check the image's name, and provide credentials for this registry with a pull secret or docker login"
+                        : "check the image's name, and that " + login + " are valid and have access";
             case 404 -> "check the image's name and its tag or digest";
-            case 407 -> "give the proxy's user and password in its variable";
-            case 429 -> "it limits the rate of requests: wait, log in, or use a mirror";
+            case 407 -> "set the proxy's user and password in its environment variable";
+            case 429 -> "the registry is rate limiting requests: wait, log in, or use a mirror";
             default ->
                 status >= 500
-                        ? "the fault is the registry's: try again later"
-                        : "check that this is an image registry and allows this";
+                        ? "this is a registry error: try again later"
+                        : "check that this is an image registry and that it allows this request";
         };
     }
 }

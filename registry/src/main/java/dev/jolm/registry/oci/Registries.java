@@ -14,9 +14,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds a place and a login with which an image can be had. */
+/** Finds a repository and a login that give access to an image. */
 final class Registries {
-    /** Work on one repository, which fails with an {@link IOException} only for the sake of the disk. */
+    /** Work on one repository. An {@link IOException} always means a disk error. */
     interface Task<T> {
         T run(Repository repository) throws IOException;
     }
@@ -33,12 +33,14 @@ final class Registries {
         this.mirrors = settings.mirrors();
     }
 
-    /** Each mirror of an image, or else its own registry, with each login that is meant for it. Nothing is dialled yet. */
+    /**
+     * Each mirror of an image, or else its own registry, paired with each matching login. No connection is made yet.
+     */
     List<Repository> toPull(ImageReference image, Credentials credentials) {
         List<ImageReference> places = Mirror.locate(image, mirrors);
         String host = image.registry().replaceFirst(":[0-9]+$", "");
         if (places.contains(image) && Addresses.isLoopback(host)) {
-            // Else the cache would answer for it, with no connection to guard.
+            // // Otherwise the cache could serve the image, bypassing the check made on connect.
             reach.require(host, InetAddress.getLoopbackAddress());
         }
         return places.stream()
@@ -50,7 +52,7 @@ final class Registries {
         return repositories(image, credentials, "pull,push").toList();
     }
 
-    /** The result from the first candidate that gives one. Else it reports the first failure of each place. */
+    /** The result from the first candidate that succeeds. If none does, reports the first failure of each location. */
     <T> T firstToSucceed(ImageReference image, List<Repository> candidates, Task<T> task) throws IOException {
         Map<ImageReference, RegistryException> failures = new LinkedHashMap<>();
         Set<ImageReference> hopeless = new HashSet<>();

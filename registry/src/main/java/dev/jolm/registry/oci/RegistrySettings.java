@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * How registries are reached, and where their content is kept.
+ * How to reach registries, and where to cache their content.
  *
  * @param insecureRegistries hosts, with or without a port, that may use plain HTTP or an untrusted certificate
- * @param caFiles PEM files, or folders of them, to trust besides the system's authorities
- * @param environment holds the proxy variables
+ * @param caFiles PEM files, or directories of them, to trust in addition to the system CAs
+ * @param environment contains the proxy variables
  */
 public record RegistrySettings(
         Path cacheDir,
@@ -23,9 +23,9 @@ public record RegistrySettings(
     public static final long DEFAULT_CACHE_BYTES = 4L << 30;
 
     /**
-     * Checks the hosts.
+     * Validates the hosts.
      *
-     * @throws RegistryException if an insecure registry is no host
+     * @throws RegistryException if an insecure registry is not a valid host
      */
     public RegistrySettings {
         for (String host : insecureRegistries) {
@@ -36,7 +36,7 @@ public record RegistrySettings(
         }
     }
 
-    /** No mirrors, proxies or exceptions to trust. */
+    /** No mirrors, proxies, extra CAs or insecure registries. */
     public static RegistrySettings of(Path cacheDir) {
         return new RegistrySettings(cacheDir, DEFAULT_CACHE_BYTES, List.of(), List.of(), List.of(), Map.of());
     }

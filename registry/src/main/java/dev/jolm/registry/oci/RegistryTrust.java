@@ -23,7 +23,9 @@ public final class RegistryTrust {
 
     private RegistryTrust() {}
 
-    /** The certificates in a PEM file, or in the {@code .crt} and {@code .pem} files of a folder. Keys are left out. */
+    /**
+     * The certificates in a PEM file, or in the {@code .crt} and {@code .pem} files of a directory. Keys are omitted.
+     */
     public static String readPem(Path path) {
         var pem = new StringBuilder();
         try (Stream<Path> files =
@@ -40,7 +42,7 @@ public final class RegistryTrust {
         }
         if (pem.isEmpty()) {
             throw new InputException(
-                    "the registry CA " + path + " holds no certificate; give a PEM file or a folder of them");
+                    "the registry CA " + path + " contains no certificate; use a PEM file or a directory of them");
         }
         return pem.toString();
     }
@@ -54,7 +56,7 @@ public final class RegistryTrust {
                 throw new RegistryException(String.valueOf(e.getMessage()), e);
             } catch (CertificateException e) {
                 throw new RegistryException(
-                        "the registry CA " + path + " holds a malformed certificate; export it again as PEM", e);
+                        "the registry CA " + path + " contains a malformed certificate; export it again as PEM", e);
             }
         }
         return certificates;

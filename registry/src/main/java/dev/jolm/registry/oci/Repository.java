@@ -10,7 +10,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** One repository of one registry, as one login sees it. Whatever it reads is checked against its digest. */
+/** A client for one repository, using one login. Everything it reads is verified against its digest. */
 final class Repository {
     private static final String DIGEST_HEADER = "Docker-Content-Digest";
 
@@ -38,7 +38,7 @@ final class Repository {
         return login;
     }
 
-    /** The digest that a tag or digest stands for. Rate limits do not count a HEAD as a pull. */
+    /** Resolves a tag or digest to a digest. Uses HEAD, which rate limits do not count as a pull. */
     String digest(String version) {
         Response head = send(manifestRequest("HEAD", version));
         String claimed = head.header(DIGEST_HEADER);
@@ -95,7 +95,7 @@ final class Repository {
     private static void verify(InputStream content, String digest) throws IOException {
         if (!Digests.of(content, digest).equals(digest)) {
             throw new RegistryException("what the registry sent as " + digest + " does not match that digest;"
-                    + " the registry or a proxy is damaged or lying: push the image again, or use another registry");
+                    + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
         }
     }
 

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An HTTP request that can be sent any number of times.
  *
- * @param target the file that takes the body of a successful answer; null to hold it in memory
- * @param maxBytes the longest such body
+ * @param target the file to write a successful response body to; null to keep it in memory
+ * @param maxBytes the size limit for that body
  */
 record Request(
         String method,

@@ -9,7 +9,7 @@ import dev.jolm.registry.RegistryException;
 import java.net.URI;
 import java.net.http.HttpHeaders;
 
-/** The answer to a {@link Request}. */
+/** The response to a {@link Request}. */
 final class Response {
     private final URI uri;
     private final int status;
@@ -23,7 +23,7 @@ final class Response {
         this.body = body;
     }
 
-    /** Who answered, after any redirects. */
+    /** The final URI, after any redirects. */
     URI uri() {
         return uri;
     }
@@ -61,8 +61,8 @@ final class Response {
                 return uri.resolve(location);
             }
         } catch (IllegalArgumentException e) {
-            throw new RegistryException("the registry points to a malformed location; tell its administrator", e);
+            throw new RegistryException("the registry returned a malformed location; contact its administrator", e);
         }
-        throw new RegistryException("the registry answered " + status + " without a location; tell its administrator");
+        throw new RegistryException("the registry returned " + status + " without a location; contact its administrator");
     }
 }

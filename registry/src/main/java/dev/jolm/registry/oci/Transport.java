@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ssl.SSLException;
 
-/** Sends requests for registries: chooses HTTP or HTTPS, follows redirects, and retries what may pass. */
+/** Sends registry requests: chooses HTTP or HTTPS, follows redirects, and retries transient failures. */
 final class Transport {
     private static final int MAX_REDIRECTS = 10;
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
@@ -38,7 +38,7 @@ final class Transport {
         this.patience = patience;
     }
 
-    /** The scheme, host and port at which a registry answers. */
+    /** The scheme, host and port of a registry. */
     URI origin(String registry) {
         String authority = registry.equals(ImageReference.DOCKER_HUB) ? "registry-1.docker.io" : registry;
         URI secure = uri("https", authority);
@@ -53,15 +53,15 @@ final class Transport {
         return known;
     }
 
-    /** After a failure: the registry may have gained or lost its certificate. */
+    /** Call after a failure, because the registry may have switched between HTTP and HTTPS. */
     void forget(String registry) {
         origins.remove(registry);
     }
 
     /**
-     * Sends a request on behalf of the registry at {@code origin}.
+     * Sends a request for the registry at {@code origin}.
      *
-     * @return the last answer, whatever its status
+     * @return the final response, whatever its status
      */
     Response send(Request first, URI origin) {
         Request request = first;
@@ -80,7 +80,7 @@ final class Transport {
             request = elsewhere ? first.at(next).with(Request.AUTHORIZATION, "") : first.at(next);
         }
         throw new RegistryException(
-                "the registry redirects more than " + MAX_REDIRECTS + " times; tell its administrator");
+                "the registry redirects more than " + MAX_REDIRECTS + " times; contact its administrator");
     }
 
     static boolean sameOrigin(URI one, URI other) {
@@ -102,7 +102,7 @@ final class Transport {
         }
     }
 
-    /** Asks without credentials. Loopback is mostly plain, and so is tried that way first. */
+    /** Probes without credentials. A loopback registry usually uses plain HTTP, so that is tried first. */
     private URI probe(URI secure, URI plain) {
         boolean loopback = Addresses.isLoopback(secure.getHost());
         URI first = loopback ? plain : secure;
@@ -120,14 +120,14 @@ final class Transport {
         }
     }
 
-    /** Redirects and token services are the registry's choice, and must not undo what protects the request. */
+    /** The registry chooses redirects and token services, so they must not weaken the request's security. */
     private void requireSafe(URI uri, URI origin) {
         String host = uri.getHost();
         if (host == null
                 || uri.getPort() > 0xFFFF
                 || !(Network.isPlain(uri) || "https".equalsIgnoreCase(uri.getScheme()))) {
             throw new RegistryException(
-                    "the registry points to a location that is no HTTP URL; tell its administrator");
+                    "the registry points to a location that is not an HTTP URL; contact its administrator");
         }
         if (sameOrigin(uri, origin) || network.isInsecure(uri)) {
             return;
@@ -168,7 +168,7 @@ final class Transport {
         return status == 408 || status == 429 || (status >= 500 && status != 501);
     }
 
-    /** A host that is down or silent is reported at once; the caller knows better when to come back. */
+    /** A host that is down or unresponsive is reported immediately, and the caller decides when to retry. */
     private static boolean brokeOff(IOException failure) {
         return !(failure instanceof ConnectException
                 || failure instanceof UnknownHostException
@@ -196,16 +196,16 @@ final class Transport {
         String message;
         if (Throwables.getCausalChain(failure).stream().anyMatch(CertificateException.class::isInstance)) {
             message = "the certificate of " + host + " is not trusted: " + cause
-                    + "; renew it if it has expired or is for another name, or give its authority with --registry-ca";
+                    + "; renew it if it has expired or is for another name, or add its CA with --registry-ca";
         } else if (failure instanceof SSLException) {
             message = "no TLS connection to " + host + ": " + cause
-                    + "; if it speaks plain HTTP, allow that with --insecure-registry " + host;
+                    + "; if it uses plain HTTP, allow that with --insecure-registry " + host;
         } else {
             message = network.proxy(uri)
-                    .map(proxy -> "no answer from " + host + " through the proxy " + proxy + ": " + cause
+                    .map(proxy -> "no response from " + host + " through the proxy " + proxy + ": " + cause
                             + "; check the proxy, or exempt the host in NO_PROXY")
-                    .orElse("no answer from " + host + ": " + cause
-                            + "; check the name, and that the registry is up and can be reached");
+                    .orElse("no response from " + host + ": " + cause
+                            + "; check the name, and that the registry is up and reachable");
         }
         return new Unreachable(message, failure);
     }

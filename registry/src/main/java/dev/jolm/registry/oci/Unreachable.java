@@ -3,7 +3,7 @@ package dev.jolm.registry.oci;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 
-/** No answer came from a registry, or from a host that it points to. */
+/** A registry, or a host that it redirects to, did not respond. */
 final class Unreachable extends RegistryException {
     private static final long serialVersionUID = 1L;
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The logins that Podman and Docker keep for the person who runs a command. */
+/** The logins that Podman and Docker store for the current user. */
 final class UserLogins {
     private static final Logger LOG = LoggerFactory.getLogger(UserLogins.class);
     private static final Duration HELPER_TIMEOUT = Duration.ofSeconds(60);
@@ -75,7 +75,7 @@ final class UserLogins {
         }
     }
 
-    /** A helper that fails, as each does for a registry that it does not know, gives no login. */
+    /** A failing helper yields no login. Helpers fail for any registry that they do not know. */
     private List<Login> ask(String helper, String registry) {
         String name = "docker-credential-" + helper;
         Optional<Path> program = Splitter.on(File.pathSeparatorChar)
@@ -85,7 +85,7 @@ final class UserLogins {
                 .filter(Files::isExecutable)
                 .findFirst();
         if (program.isEmpty()) {
-            LOG.warn("Your Docker config names {}, which is not on PATH; going on without its logins", name);
+            LOG.warn("Your Docker config names {}, which is not on PATH; continuing without its logins", name);
             return List.of();
         }
         try {

@@ -43,7 +43,7 @@ public final class CatalogLoader {
         this.objects = objects;
     }
 
-    /** Reads it once, wherever it comes from. To follow an origin as it changes, use the methods for each kind. */
+    /** Reads the catalog once, from any origin. To follow changes, use the origin-specific methods. */
     public LoadedCatalog load(CatalogSource source, Images images, Spool spool) throws InterruptedException {
         CatalogOrigin origin = CatalogOrigin.of(source);
         if (origin instanceof CatalogOrigin.Image image) {
@@ -75,7 +75,7 @@ public final class CatalogLoader {
     public KubeObject configMap(Key key) {
         return objects.apply(Types.CONFIG_MAP, key)
                 .orElseThrow(() -> new InputException(
-                        "ConfigMap " + key + " does not exist; create it, or correct spec.configMap"));
+                        "ConfigMap " + key + " does not exist; create it, or fix spec.configMap"));
     }
 
     public static LoadedCatalog fromConfigMap(KubeObject configMap, Spool spool) {
@@ -90,14 +90,17 @@ public final class CatalogLoader {
                     throw new RegistryException(state.error());
                 }
                 if (!changes.tryAcquire(CONNECT_TIMEOUT.toSeconds(), TimeUnit.SECONDS)) {
-                    throw new RegistryException(address + " does not answer");
+                    throw new RegistryException(address + " does not respond");
                 }
             }
             return client.load(spool);
         }
     }
 
-    /** Runs a pull with the source's {@code spec.secrets}. As on a node, an unusable secret stops nothing, but is named if the pull fails. */
+    /**
+     * Runs a pull with the source's {@code spec.secrets}. As in the kubelet, an unusable Secret does not stop the pull,
+     * but is reported if the pull fails.
+     */
     public <T> T withCredentials(CatalogSource source, Function<Credentials, T> pull) {
         List<Credentials> found = new ArrayList<>();
         List<String> unusable = new ArrayList<>();
@@ -127,6 +130,6 @@ public final class CatalogLoader {
                         Credentials.fromDockerConfig(Base64.getDecoder().decode(content.asText()), secret.describe()))
                 .findFirst()
                 .orElseThrow(() -> new RegistryException(secret.describe() + " has no key " + SECRET_KEYS.get(0)
-                        + "; make it with \"kubectl create secret docker-registry\""));
+                        + "; create it with \"kubectl create secret docker-registry\""));
     }
 }

@@ -3,7 +3,7 @@ package dev.jolm.registry.source;
 import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
 
-/** Where a CatalogSource's content comes from. A change of origin means reading it afresh. */
+/** Where a CatalogSource's content comes from. If the origin changes, the catalog is reloaded. */
 public sealed interface CatalogOrigin {
     record Address(String address) implements CatalogOrigin {}
 

@@ -13,14 +13,14 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The three programs of a control plane. */
+/** The three control plane binaries. */
 public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
     static final String KUBERNETES_MINOR = "1.34";
     static final String ETCD = "etcd";
     static final String API_SERVER = "kube-apiserver";
     static final String CONTROLLER_MANAGER = "kube-controller-manager";
     static final String REMEDY =
-            "set JOLM_KUBE_BIN to a folder that holds etcd, kube-apiserver and kube-controller-manager";
+            "set JOLM_KUBE_BIN to a directory that contains etcd, kube-apiserver and kube-controller-manager";
 
     /** Finds them where the environment points, or else installs them once into the user's cache. */
     public static Binaries locate(Map<String, String> environment, Consumer<String> progress) {
@@ -33,7 +33,7 @@ public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
             return in(chosen)
                     .orElseThrow(() -> new InputException("JOLM_KUBE_BIN is " + environment.get("JOLM_KUBE_BIN")
                             + ", which has no executable " + missingIn(chosen)
-                            + "; correct it, or unset it to have them installed"));
+                            + "; fix it, or unset it to install the binaries automatically"));
         }
         List<Path> path = folders(environment, "PATH");
         List<Path> usual = Stream.concat(folders(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The one installed copy of the programs that all of a user's sandboxes share. */
+/** The installed binaries, which all of a user's sandboxes share. */
 final class BinaryCache {
     private final Path prefix;
 
@@ -34,12 +34,12 @@ final class BinaryCache {
         } catch (IOException e) {
             String cause = e.getClass() == IOException.class ? e.getMessage() : e.toString();
             throw new InputException(
-                    "the sandbox's programs were not found, and could not be installed " + installer.origin() + " into "
+                    "the sandbox's binaries were not found, and could not be installed " + installer.origin() + " into "
                             + prefix + ": " + cause + "\nTry again, or " + Binaries.REMEDY,
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new InputException("interrupted while installing the sandbox's programs", e);
+            throw new InputException("interrupted while installing the sandbox's binaries", e);
         }
     }
 
@@ -66,7 +66,7 @@ final class BinaryCache {
         removeRemains();
         installer.install(prefix);
         Binaries binaries =
-                Binaries.in(bin()).orElseThrow(() -> new IOException("it brought no " + Binaries.missingIn(bin())));
+                Binaries.in(bin()).orElseThrow(() -> new IOException("it did not provide " + Binaries.missingIn(bin())));
         Files.createFile(marker());
         return binaries;
     }
@@ -90,7 +90,7 @@ final class BinaryCache {
         return List.of(prefix.resolve("bin"));
     }
 
-    /** Written last, so that an install that was cut short is never used. */
+    /** Written last, so that an interrupted install is never used. */
     private Path marker() {
         return prefix.resolve("complete");
     }

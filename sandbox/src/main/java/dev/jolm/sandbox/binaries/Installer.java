@@ -3,11 +3,11 @@ package dev.jolm.sandbox.binaries;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A source of the control plane's programs. */
+/** A source of the control plane binaries. */
 interface Installer {
     /** For messages: {@code from somewhere}. */
     String origin();
 
-    /** Puts the programs into {@code prefix/bin}. The prefix does not exist yet, but its parent does. */
+    /** Installs the binaries into {@code prefix/bin}. The prefix does not exist yet, but its parent does. */
     void install(Path prefix) throws IOException, InterruptedException;
 }

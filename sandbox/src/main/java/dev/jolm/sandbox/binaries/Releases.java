@@ -43,7 +43,7 @@ record Releases(String kubernetesBase, String etcdBase, String os, String javaAr
     public void install(Path prefix) throws IOException {
         if (!os.equals("Linux")) {
             throw new IOException(
-                    "Kubernetes publishes no servers for " + os + "; install micromamba to get them from conda-forge");
+                    "Kubernetes publishes no server binaries for " + os + "; install micromamba to get them from conda-forge");
         }
         String arch = javaArch.equals("aarch64") ? "arm64" : javaArch;
         Path bin = Files.createDirectories(prefix.resolve("bin"));
@@ -71,25 +71,25 @@ record Releases(String kubernetesBase, String etcdBase, String os, String javaAr
         }
     }
 
-    /** Reads a lone hash, or the output of sha256sum. */
+    /** Reads a bare hash, or the output of sha256sum. */
     private static String checksum(String url, String name) throws IOException {
         try (InputStream content = open(url)) {
             Matcher line = Pattern.compile("(?m)^(\\p{XDigit}{64})(?: +\\*?" + Pattern.quote(name) + ")?$")
                     .matcher(new String(content.readNBytes(MAX_CHECKSUM_BYTES), UTF_8));
             if (!line.find()) {
-                throw new IOException(url + " holds no checksum for " + name);
+                throw new IOException(url + " contains no checksum for " + name);
             }
             return line.group(1);
         }
     }
 
-    /** This client has a limit on silence within a body, and follows no redirect from HTTPS to HTTP. */
+    /** This client has a read timeout within a body, and does not follow redirects from HTTPS to HTTP. */
     private static InputStream open(String url) throws IOException {
         var connection = (HttpURLConnection) URI.create(url).toURL().openConnection();
         connection.setConnectTimeout(SILENCE_MILLIS);
         connection.setReadTimeout(SILENCE_MILLIS);
         if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
-            throw new IOException(url + " answered HTTP " + connection.getResponseCode());
+            throw new IOException(url + " returned HTTP " + connection.getResponseCode());
         }
         return connection.getInputStream();
     }
@@ -105,7 +105,7 @@ record Releases(String kubernetesBase, String etcdBase, String os, String javaAr
                 }
             }
         }
-        throw new IOException(archive.getFileName() + " holds no " + name);
+        throw new IOException(archive.getFileName() + " contains no " + name);
     }
 
     private static void makeExecutable(Path file) throws IOException {

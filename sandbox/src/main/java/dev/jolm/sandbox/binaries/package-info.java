@@ -1,4 +1,4 @@
-/** Finds or installs the programs of a control plane. */
+/** Finds or installs the control plane binaries. */
 @NullMarked
 package dev.jolm.sandbox.binaries;
 

@@ -12,8 +12,8 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Injects a {@link Sandbox}, with CRDs and audit log, that all tests of a JVM share. Tests keep apart by using
- * namespaces and names of their own, and do not close it. If a daemon dies, each test fails with the tail of its log.
+ * Injects a {@link Sandbox}, with CRDs and an audit log, that all tests in a JVM share. Tests must use their own
+ * namespaces and names, and must not close it. If a daemon dies, each test fails with the tail of its log.
  */
 public final class SandboxExtension implements ParameterResolver, BeforeEachCallback, AfterEachCallback {
     private static @Nullable Sandbox shared;

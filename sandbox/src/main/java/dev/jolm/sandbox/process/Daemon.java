@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** A program with a log file. It is killed on close, and when this JVM ends in whatever way. */
+/** A child process with a log file. It is killed on close, and when this JVM exits for any reason. */
 public final class Daemon implements AutoCloseable {
     private static final int TAIL_BYTES = 8192;
     private static final int TAIL_LINES = 10;

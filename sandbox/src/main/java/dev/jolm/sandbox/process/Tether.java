@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * A shell script that waits for the end of its input. This JVM holds the pipe's other end, which the kernel closes even
+ * A shell script that waits for end of input. This JVM holds the other end of the pipe, which the kernel closes even
  * after SIGKILL, when no shutdown hook runs.
  */
 public final class Tether implements AutoCloseable {
@@ -31,7 +31,7 @@ public final class Tether implements AutoCloseable {
         exit = process.onExit().thenApply(Process::exitValue);
     }
 
-    /** Deletes files and folders on close, or when this JVM ends. */
+    /** Deletes files and directories on close, or when this JVM exits. */
     public static Tether removing(List<Path> paths) {
         // After SIGKILL of the JVM, a daemon may still be writing during the first attempt.
         String script = "read -r _; rm -rf -- \"$@\" || { sleep 1; rm -rf -- \"$@\"; }";
@@ -40,7 +40,7 @@ public final class Tether implements AutoCloseable {
         return new Tether(shell.redirectOutput(ProcessBuilder.Redirect.DISCARD));
     }
 
-    /** Refuses systems on which no script could run. */
+    /** Fails on systems without a POSIX shell. */
     public static void requireShell() {
         if (!Files.isExecutable(SHELL)) {
             throw new InputException("the sandbox needs " + SHELL + "; on Windows, run it in WSL");
@@ -49,7 +49,7 @@ public final class Tether implements AutoCloseable {
 
     static ProcessBuilder shell(String script, List<String> arguments) {
         List<String> command = new ArrayList<>();
-        // In a session of its own, Ctrl-C reaches only the JVM, which then stops things in order.
+        // // With the script in its own session, Ctrl-C reaches only the JVM, which then shuts down in order.
         Stream.of("/usr/bin/setsid", "/bin/setsid")
                 .filter(setsid -> Files.isExecutable(Path.of(setsid)))
                 .findFirst()
@@ -63,7 +63,7 @@ public final class Tether implements AutoCloseable {
         return exit.copy();
     }
 
-    /** Lets go, and waits for the script to finish, even if this thread was interrupted. */
+    /** Closes the pipe and waits for the script to finish, even if this thread was interrupted. */
     @Override
     public void close() {
         try {
