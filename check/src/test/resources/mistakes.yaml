@@ -3,7 +3,7 @@
 #   at: text on the line of the first finding. says: part of its cause or fix. kube: --kube-version.
 - {finds: [unusable], change: "displayName: Widget", to: "displayName: a: b", at: "a: b", says: not valid YAML}
 - {finds: [unusable], in: manifests/second.yaml, to: "{apiVersion: v1alpha1, kind: ClusterServiceVersion}", says: 2 ClusterServiceVersions}
-- {finds: [bundle-identity], change: "version: 1.1.0", to: "version: 1.0.0", says: give each bundle its own}
+- {finds: [bundle-identity], change: "version: 1.1.0", to: "version: 1.0.0", says: make it unique}
 - {finds: [csv-schema], change: "provider: {name: Example}", to: "provider: Example", at: "provider:", says: "spec.provider: string found, object expected"}
 - {finds: [csv-schema, naming], change: "name: widget.v1.1.0", to: "name: Widget_1", at: Widget_1, says: lower-case}
 - {finds: [install-strategy], change: "strategy: deployment", to: "strategy: helm", at: helm, says: set it to deployment}
@@ -21,7 +21,7 @@
 - {finds: [crd-invalid], in: manifests/crd.yaml, change: "plural: widgets", to: "plural: gadgets", at: widgets.example, says: gadgets.example.com}
 - {finds: [object-invalid], change: "cpu: 10m", to: "cpu: lots", at: lots, says: a quantity}
 - {finds: [object-invalid], change: "labels: {app: widget}", to: "labels: {app: other}", at: "selector:", says: does not match}
-- {finds: [object-invalid], to: "                    volumeMounts: [{name: data, mountPath: /data}]", at: /data, says: which its pod lacks}
+- {finds: [object-invalid], to: "                    volumeMounts: [{name: data, mountPath: /data}]", at: /data, says: which its pod does not define}
 - {finds: [object-invalid], to: "                    ports: [{containerPort: '80'}]", at: ports, says: a whole number}
 - {finds: [object-invalid], in: manifests/x.yaml, to: "{apiVersion: v1, kind: Service, metadata: {name: web}}", says: has no ports}
 - {finds: [object-invalid], in: manifests/x.yaml, to: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {port: 80}}", says: put it in quotes}

@@ -20,7 +20,7 @@ public final class Spool implements AutoCloseable {
     private static final int BUFFER_BYTES = 16 << 10;
 
     private final Path path;
-    // // Not a FileChannel: interrupting one reader would close it for all readers.
+    // Not a FileChannel: interrupting one reader would close it for all readers.
     private final RandomAccessFile file;
     private long end;
 
@@ -28,7 +28,7 @@ public final class Spool implements AutoCloseable {
         this.path = path;
         this.file = new RandomAccessFile(path.toFile(), "rw");
         if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            // // Unlink the open file, so that a killed process leaves nothing behind.
+            // Unlink the open file, so that a killed process leaves nothing behind.
             Files.delete(path);
         }
     }

@@ -98,7 +98,7 @@ public final class Check implements BundleObserver {
         Set<Location> explained = new HashSet<>(collector.placesWithErrors());
         explained.addAll(misshapen);
         for (Problem problem : loaded.problems()) {
-            CatalogProblems.finding(problem, bundlesByPackage.getOrDefault(problem.packageName(), 0) == 1)
+            toFinding(problem, bundlesByPackage.getOrDefault(problem.packageName(), 0) == 1)
                     .filter(finding -> finding.rule() != Rule.UNUSABLE || !explained.contains(finding.location()))
                     .ifPresent(finding -> collector.add(
                             finding,
@@ -127,7 +127,7 @@ public final class Check implements BundleObserver {
         List<Field> manifests = entry.bundle.details().get().objects().stream()
                 .map(object -> Field.of(Document.at(entry.location, object)))
                 .toList();
-        // // If the bundle has an image, the catalog may inline only some of the manifests.
+        // If the bundle has an image, the catalog may inline only some of the manifests.
         boolean whole = entry.bundle.image().isEmpty();
         if (!whole) {
             unopened.incrementAndGet();
@@ -136,6 +136,23 @@ public final class Check implements BundleObserver {
                 .silenced();
         BundleCheck.requirements(entry.bundle, entry.location).forEach(finding -> collector.add(finding, silenced));
         return Map.entry(entry.location, new Seen(silenced, Map.of()));
+    }
+
+    /** @param alone whether only one bundle of the package was given, so the others are unknown */
+    private static Optional<Finding> toFinding(Problem problem, boolean alone) {
+        Optional<Rule> rule = switch (problem.topic()) {
+            case VERSION_RANGE -> Optional.of(Rule.VERSION_RANGE);
+            case BAD_EDGE -> Optional.of(Rule.UPGRADE_EDGE);
+            case UNREACHABLE -> Optional.of(Rule.BUNDLE_UNREACHABLE);
+            case IDENTITY -> Optional.of(Rule.BUNDLE_IDENTITY);
+            case ABSENT_PREDECESSOR -> alone ? Optional.empty() : Optional.of(Rule.REPLACES_ABSENT);
+            case CHANNELS -> alone ? Optional.empty() : Optional.of(Rule.CHANNELS);
+            // The bundle rules already report this, with the exact line.
+            case IMAGE -> Optional.empty();
+            case OTHER -> Optional.of(problem.isError() ? Rule.UNUSABLE : Rule.CATALOG_QUIRK);
+        };
+        String message = problem.message().replaceFirst("^its ", "the package's ");
+        return rule.map(found -> Finding.of(found, problem.location(), problem.packageName(), message));
     }
 
     private Seen seen(Bundle bundle) {

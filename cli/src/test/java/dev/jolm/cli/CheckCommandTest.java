@@ -62,7 +62,7 @@ class CheckCommandTest {
 
     @Test
     void refusesWrongUsage() {
-        Cli.run("check", temp).assertRefused("holds no bundle");
+        Cli.run("check", temp).assertRefused("contains no bundle");
         Cli.run("check", BUNDLE, "--kube-version", "new").assertRefused("--kube-version", "1.34");
         Cli.run("check", BUNDLE, "--ignore", "removed-apis").assertRefused("write removed-api");
     }

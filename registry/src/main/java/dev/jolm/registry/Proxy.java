@@ -49,7 +49,7 @@ public record Proxy(String scheme, String host, int port, String user, String pa
     }
 
     private static Proxy parse(String url, String variable) {
-        // // The value may contain a password, so neither the message nor a cause includes it.
+        // The value may contain a password, so neither the message nor a cause includes it.
         var malformed = new RegistryException(variable
                 + " is not a valid proxy URL; use http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
         URI uri;
@@ -85,7 +85,7 @@ public record Proxy(String scheme, String host, int port, String user, String pa
             HostAndPort exempt = HostAndPort.fromString(rule);
             return exempt.getPortOrDefault(port) == port && coversHost(exempt.getHost(), host);
         } catch (IllegalArgumentException unreadable) {
-            // // Other programs read this variable too, and may support formats that jolm does not.
+            // Other programs read this variable too, and may support formats that jolm does not.
             return false;
         }
     }

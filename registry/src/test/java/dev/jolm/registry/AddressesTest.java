@@ -15,7 +15,7 @@ class AddressesTest {
     void refusesLinkLocalAndMetadataAddresses(String host) {
         assertThatThrownBy(() ->
                         Addresses.requireDialable(host, Addresses.literal(host).orElseThrow()))
-                .hasMessageContaining("never dials");
+                .hasMessageContaining("never connects to");
     }
 
     @ParameterizedTest

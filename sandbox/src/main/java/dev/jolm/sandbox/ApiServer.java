@@ -44,7 +44,7 @@ final class ApiServer {
             probe.setReadTimeout(PROBE_MILLIS);
             probe.setRequestProperty("Authorization", "Bearer " + token);
             boolean passed = probe.getResponseCode() == HttpURLConnection.HTTP_OK;
-            // // Read the whole body, so that the next probe can reuse the connection.
+            // Read the whole body, so that the next probe can reuse the connection.
             try (InputStream body = passed ? probe.getInputStream() : probe.getErrorStream()) {
                 if (body != null) {
                     body.readAllBytes();

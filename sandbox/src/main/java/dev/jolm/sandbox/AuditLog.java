@@ -86,7 +86,7 @@ public final class AuditLog {
 
     private Stream<String> wholeLines() {
         try (SeekableByteChannel channel = Files.newByteChannel(file)) {
-            // // The first and last lines may be partial. The byte before the start shows whether the first one is.
+            // The first and last lines may be partial. The byte before the start shows whether the first one is.
             String text = new String(
                     Channels.newInputStream(channel.position(Math.max(0, start - 1)))
                             .readAllBytes(),

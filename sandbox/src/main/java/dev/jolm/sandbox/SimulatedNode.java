@@ -89,7 +89,7 @@ public final class SimulatedNode {
         Fault fault = faults.get(deployment.key());
         ObjectNode status = Workloads.status(deployment, fault, Instant.now());
         try {
-            // // The Pod comes first, so that anyone who sees the Deployment's status also finds the Pod.
+            // The Pod comes first, so that anyone who sees the Deployment's status also finds the Pod.
             simulatePod(deployment, fault == Fault.CRASH_LOOPING && !deployment.isDeleting());
         } finally {
             if (!Json.canonical(status).equals(Json.canonical(deployment.json().path("status")))) {

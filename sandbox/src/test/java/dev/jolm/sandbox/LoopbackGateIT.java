@@ -65,7 +65,7 @@ class LoopbackGateIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"127.0.0.1, the webhook was here", "0.0.0.0, the sandbox dials nothing but loopback"})
+    @CsvSource({"127.0.0.1, the webhook was here", "0.0.0.0, the sandbox connects only to loopback"})
     void aWebhookIsCalledOnlyOnLoopback(String host, String outcome) {
         register("url: 'https://%s:%d/admit'".formatted(host, port()));
 
@@ -76,7 +76,7 @@ class LoopbackGateIT {
     void aWebhooksServiceCannotLeadElsewhere() {
         register(serviceFor("0.0.0.0"));
 
-        assertWritesFailWith("the sandbox dials nothing but loopback");
+        assertWritesFailWith("the sandbox connects only to loopback");
     }
 
     @Test
@@ -102,7 +102,7 @@ class LoopbackGateIT {
                                 .rawCondition("Available")
                                 .path("message")
                                 .asText())
-                        .contains("the sandbox dials nothing but loopback"));
+                        .contains("the sandbox connects only to loopback"));
     }
 
     private KubeObject apiService() {

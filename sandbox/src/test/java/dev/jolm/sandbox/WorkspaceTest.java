@@ -23,7 +23,7 @@ class WorkspaceTest {
 
         assertThatThrownBy(() -> Workspace.create(directory))
                 .isInstanceOf(InputException.class)
-                .hasMessageContaining("is not a sandbox's");
+                .hasMessageContaining("was not created by a sandbox");
         assertThat(kubeconfig).hasContent(content);
     }
 

@@ -160,7 +160,7 @@ public final class ApiProxy implements AutoCloseable {
             write(near, new Reply(200, "{\"type\":\"ERROR\",\"object\":" + Reply.failure(410, "Expired").body + "}"));
             return null;
         }
-        // // Otherwise the client would send its next request into this tunnel.
+        // Otherwise the client would send its next request into this tunnel.
         call.headers.put("Connection", "close");
         var head = new StringBuilder("GET " + call.target + " HTTP/1.1\r\n");
         call.headers.forEach(

@@ -72,7 +72,7 @@ final class DeclaredChannel {
                     entry,
                     "replaces " + entry.replaces() + ", which is missing or invalid" + outcome
                             + "; add that bundle or fix spec.replaces");
-            // // Skip the missing bundle, so that clusters that have it installed can still upgrade.
+            // Skip the missing bundle, so that clusters that have it installed can still upgrade.
             standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
         return standIn;

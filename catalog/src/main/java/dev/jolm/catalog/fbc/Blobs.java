@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** Converts a package to file-based catalog objects. */
 public final class Blobs {
-    // // After base64 encoding, these sizes are still within the catalog reader's limits.
+    // After base64 encoding, these sizes are still within the catalog reader's limits.
     private static final int MOST_BYTES_OF_ONE = 9_000_000;
     private static final int MOST_BYTES_OF_ALL = 24_000_000;
 

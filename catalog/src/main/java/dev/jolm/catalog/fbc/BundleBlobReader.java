@@ -29,7 +29,7 @@ final class BundleBlobReader {
 
     private final Spool spool;
     private final GraphBudget graph;
-    // // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
+    // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
     private final Map<Property, Property> shared = new ConcurrentHashMap<>();
 
     BundleBlobReader(Spool spool, GraphBudget graph) {
@@ -107,7 +107,7 @@ final class BundleBlobReader {
         Optional<JsonNode> spec = CsvMetadata.csvAmong(objects)
                 .map(csv -> csv.path("spec"))
                 .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
-        // // A CSV without install modes supports none, but in olm.csv.metadata their absence means unknown.
+        // A CSV without install modes supports none, but in olm.csv.metadata their absence means unknown.
         return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
                 .map(ClusterNeeds::read)
                 .orElse(null);

@@ -27,7 +27,7 @@ public final class CatalogBuilder {
             List<Part.Reported> reported = select(parts, Part.Reported.class);
             reported.forEach(part -> problems.add(part.problem()));
             select(parts, Part.Custom.class).forEach(part -> customBlobs.add(part.blob()));
-            // // If a part is missing, cross-checks would only report consequences of that error.
+            // If a part is missing, cross-checks would only report consequences of that error.
             if (reported.stream().noneMatch(Part.Reported::fatal)) {
                 new PackageAssembly(name, parts).assemble(problems::add).ifPresent(packages::add);
             }

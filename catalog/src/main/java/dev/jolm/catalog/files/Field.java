@@ -19,7 +19,7 @@ public final class Field {
     private final Document document;
     private final JsonNode json;
     private final @Nullable Field parent;
-    // // A key, or a list index. Locations are computed lazily because most are never needed.
+    // A key, or a list index. Locations are computed lazily because most are never needed.
     private final Object step;
 
     private Field(Document document, JsonNode json, @Nullable Field parent, Object step) {

@@ -55,7 +55,7 @@ public record NamedPath(Path path, String name) {
     /** The entries of this directory, sorted by name. */
     public List<NamedPath> children() {
         try (Stream<Path> entries = Files.list(path)) {
-            // // Keep the Path itself, because its name may not be representable in the locale's charset.
+            // Keep the Path itself, because its name may not be representable in the locale's charset.
             return entries.map(entry -> new NamedPath(entry, nameOf(String.valueOf(entry.getFileName()))))
                     .sorted(Comparator.comparing(NamedPath::name))
                     .toList();

@@ -106,7 +106,7 @@ final class BundleFolders implements PackageOnDisk {
                 if (root.has("updateGraph")) {
                     return Optional.of(root.get("updateGraph").parse(ChannelMode::parse));
                 }
-                // // Such a package defines its edges in templates, by image, and no longer maintains those in its
+                // Such a package defines its edges in templates, by image, and no longer maintains those in its
                 // CSVs.
                 if (fallbackMode == ChannelMode.AUTO
                         && root.get("fbc").get("enabled").flag()) {

@@ -93,7 +93,7 @@ class BundleManifestsTest {
                 bundle.resolve("manifests/link.yaml"), write(tree.resolve("outside.yaml"), secret("private")));
 
         assertThatThrownBy(this::read)
-                .hasMessageContaining("image/manifests/link.yaml: is a link that leads out of image");
+                .hasMessageContaining("image/manifests/link.yaml: is a symlink that points outside image");
     }
 
     @Test

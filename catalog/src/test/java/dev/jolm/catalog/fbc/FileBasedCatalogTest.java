@@ -151,7 +151,7 @@ class FileBasedCatalogTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             defaultChannel: stable | defaultChannel: beta | 1 | defaultChannel "beta" is not a channel
             defaultChannel: stable | defaultChannel: 4.10 | 3 | put 4.10 in quotes
-            description: The A. | Name: a | 4 | in different letter case
+            description: The A. | Name: a | 4 | with different capitalization
             AAAA | A*A | 5 | is not base64
             schema: olm.package\\nname | schema: x\\nname | 8 | no olm.package has this name
             {schema: example.note, package: a, | {schema: olm.package, name: a, | 38 | also defined at image:/configs/a/catalog.yaml:1
@@ -160,7 +160,7 @@ class FileBasedCatalogTest {
             {name: a.v1}, | {name: a.v1, replaces: a.v2}, | 8 | has no head
             {name: a.v1}, | {name: a.v1, replaces: a.v1}, | 8 | has a cycle
             {name: a.v1}, | {name: a.v1}, {name: a.v1}, | 8 | lists a.v1 twice
-            {name: a.v1}, | {name: a.v1, replaces: a.v0}, {name: a.v0}, | 8 | for which there is no olm.bundle
+            {name: a.v1}, | {name: a.v1, replaces: a.v0}, {name: a.v0}, | 8 | which has no olm.bundle
             {name: a.v1}, | `` | 14 | bundle a.v1 is in no channel
             {name: a.v1}, | {name: a.v1, skips: ['']}, | 11 | skips[0] is missing or empty
             '<2.0.0' | '<2.0' | 11 | is not a version range
@@ -174,7 +174,7 @@ class FileBasedCatalogTest {
             version: 2.0.0 | version: 2.0.0, release: '01' | 28 | no leading zero
             {type: olm.package, value: {packageName: a, version: 2 | {type: x, value: {version: 2 | 27 | has 0 of type olm.package
             relatedImages: | - {type: olm.csv.metadata, value: {}}\\nx: | 21 | a second olm.csv.metadata
-            relatedImages: | - {type: olm.bundle.object, value: {data: YQ==}}\\nx: | 21 | must be the base64 of a manifest
+            relatedImages: | - {type: olm.bundle.object, value: {data: YQ==}}\\nx: | 21 | must be a base64-encoded JSON or YAML manifest
             olm.bundle, name: a.v1} | olm.channel, name: beta} | 35 | olm.channel beta does not exist
             olm.bundle, name: a.v1} | olm.package} | 36 | is deprecated twice
             {schema: olm.package} | {schema: olm.package, name: a} | 36 | must not be set
@@ -202,7 +202,7 @@ class FileBasedCatalogTest {
                 "");
 
         assertThatThrownBy(() -> ChannelRules.check(channel))
-                .hasMessageContaining("no upgrade leads from v1 to the head v3");
+                .hasMessageContaining("there is no upgrade path from v1 to the head v3");
     }
 
     @ParameterizedTest(name = "{2}")
@@ -253,6 +253,6 @@ class FileBasedCatalogTest {
     void refusesALinkOutOfTheCatalog(@TempDir Path elsewhere) throws IOException {
         Files.createSymbolicLink(root.resolve("link"), write(elsewhere.resolve("token"), "secret: value"));
 
-        assertThatThrownBy(() -> read(VALID)).hasMessageContaining("is a link that leads out of image:/configs");
+        assertThatThrownBy(() -> read(VALID)).hasMessageContaining("is a symlink that points outside image:/configs");
     }
 }

@@ -45,7 +45,7 @@ class ChannelModesTest extends SourceFixture {
         write("a/ci.yaml", "updateGraph: replaces-mode");
         LoadedCatalog loaded = read();
         assertThat(stable(loaded)).containsExactly("v1.0.1");
-        assertThat(loaded.problems()).singleElement().asString().contains("no channel leads to them: v1.0.0");
+        assertThat(loaded.problems()).singleElement().asString().contains("not reachable in any channel: v1.0.0");
     }
 
     @Test
@@ -102,7 +102,7 @@ class ChannelModesTest extends SourceFixture {
         assertThat(read().errors())
                 .singleElement()
                 .asString()
-                .containsSubsequence("a/1.0.0/", "the name v2.0.0 is also that of", "a/2.0.0/");
+                .containsSubsequence("a/1.0.0/", "the name v2.0.0 is also used by", "a/2.0.0/");
     }
 
     @Test

@@ -85,7 +85,7 @@ class ConfigMapCatalogTest extends SourceFixture {
         LoadedCatalog loaded = readData();
 
         assertThat(loaded.catalog().packages()).containsOnlyKeys("a");
-        assertThat(loaded.errors()).singleElement().asString().contains("currentCSV v4.0.0 of channel beta is absent");
+        assertThat(loaded.errors()).singleElement().asString().contains("currentCSV v4.0.0 of channel beta is missing");
     }
 
     @Test

@@ -133,13 +133,13 @@ class SourcesTest extends SourceFixture {
 
     @Test
     void aPathThatDoesNotExistIsRefused() {
-        assertRefused(tree.resolve("nowhere"), "nowhere: no such file or folder");
+        assertRefused(tree.resolve("nowhere"), "nowhere: no such file or directory");
     }
 
     @Test
     void aFolderWithNoBundleIsRefused() {
         write("docs/notes.yaml", "a: b");
-        assertRefused(tree, "holds no bundle");
+        assertRefused(tree, "contains no bundle");
     }
 
     @Test
@@ -155,7 +155,7 @@ class SourcesTest extends SourceFixture {
 
     @Test
     void aFileOfABundleIsRefused() {
-        assertRefused(bundle("1.0.0").resolve("manifests/csv.yaml"), "name its folder");
+        assertRefused(bundle("1.0.0").resolve("manifests/csv.yaml"), "specify its directory");
     }
 
     @Test

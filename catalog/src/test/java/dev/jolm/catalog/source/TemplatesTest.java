@@ -98,7 +98,7 @@ class TemplatesTest extends SourceFixture {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             stable: {} | lists no bundle
             stabel: {} | stabel is not a known field
-            defaultChannelTypePreference: major | a type of channel that is generated
+            defaultChannelTypePreference: major | that type of channel must be generated
             fast: {bundles: [{image: 'r.io/a:1.0.0'}, {image: 'r.io/a:1.0.0'}]} | list each version once
             fast: {bundles: [{image: 'r.io/a:1.0.0_a'}, {image: 'r.io/a:1.0.0_b'}]} | list each version once
             fast: {bundles: [{image: 'not an image'}]} | is not an image reference

@@ -40,7 +40,7 @@ final class BuiltInSchemas {
         }
         Optional<String> expected = misfit(value, type);
         if (expected.isPresent()) {
-            // // jolm converts environment variable values to strings on install.
+            // jolm converts environment variable values to strings on install.
             boolean mended = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
             notes.add(
                     mended ? Rule.UPSTREAM_FIELD : refusal,

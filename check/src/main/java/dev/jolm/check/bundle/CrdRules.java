@@ -123,7 +123,7 @@ final class CrdRules {
 
     private static void ownership(Subject bundle, Subject.Shipped crd, Notes notes) {
         List<CsvSpec.CrdDescription> owned = bundle.spec().ownedCrds();
-        // // If several entries name the same CRD, an install waits for the last one.
+        // If several entries name the same CRD, an install waits for the last one.
         int last = owned.stream().map(CsvSpec.CrdDescription::name).toList().lastIndexOf(crd.name());
         if (last < 0) {
             notes.add(

@@ -17,7 +17,7 @@ final class DependencyRules {
     private DependencyRules() {}
 
     static void check(BundleMetadata metadata, Notes notes) {
-        // // Warnings are reported when the bundle is added to its catalog.
+        // Warnings are reported when the bundle is added to its catalog.
         var quiet = new Remarks(notes.packageName(), problem -> {});
         metadata.list("dependencies").forEach(item -> read(item, () -> PropertyReader.dependency(item, quiet), notes));
         metadata.list("properties").forEach(item -> read(item, () -> PropertyReader.read(item, quiet), notes));

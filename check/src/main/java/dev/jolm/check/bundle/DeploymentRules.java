@@ -28,7 +28,7 @@ final class DeploymentRules {
     static void check(Subject bundle, Notes notes) {
         List<CsvSpec.Deployment> deployments = bundle.spec().deployments();
         for (int i = 0; i < deployments.size(); i++) {
-            // // A malformed Deployment is reported with the install strategy.
+            // A malformed Deployment is reported with the install strategy.
             if (DeploymentShape.problem(deployments.get(i)).isEmpty()) {
                 check(bundle, deployments.get(i), bundle.deployment(i).get("spec"), notes);
             }

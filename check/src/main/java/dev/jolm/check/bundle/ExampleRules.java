@@ -127,7 +127,7 @@ final class ExampleRules {
                         .map(violation -> Schemas.cause(root, violation))
                         .toList();
         if (!refused.isEmpty()) {
-            // // An empty spec is a template for the user to fill in, and is not expected to be valid.
+            // An empty spec is a template for the user to fill in, and is not expected to be valid.
             notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING)
                     .add(
                             Rule.EXAMPLE_INVALID,

@@ -26,7 +26,7 @@ public final class TextReport {
                         LinkedHashMap::new,
                         Collectors.toList()));
         List<String> lines = new ArrayList<>();
-        // // Errors come last, so that they stay visible in a terminal.
+        // Errors come last, so that they stay visible in a terminal.
         alike.values().stream()
                 .sorted(comparing((List<Finding> same) -> same.get(0).level()).reversed())
                 .forEach(same -> {

@@ -110,7 +110,7 @@ public final class UpgradeCheck {
                             + ", in which its objects are stored; keep that version, with storage: false, until a release has migrated them");
         }
         before.servedVersions().forEach(version -> {
-            // // The operator rewrites the status.
+            // The operator rewrites the status.
             List<String> changes = after.serves(version)
                     ? SchemaDiff.between(before.schema(version), after.schema(version)).stream()
                             .filter(change -> change.isBreaking() && !change.isInStatus())

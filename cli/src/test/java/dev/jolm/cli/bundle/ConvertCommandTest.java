@@ -116,7 +116,7 @@ class ConvertCommandTest {
         write("1.0.0/manifests/broken.yaml", "kind: [");
         Cli.run("bundle", "convert", source, "--out", out).assertRefused("broken.yaml", "not valid YAML");
         Files.createSymbolicLink(source.resolve("link"), Files.writeString(folder.resolve("elsewhere"), "private"));
-        Cli.run("bundle", "convert", source, "--out", out).assertRefused("is a link that leads out");
+        Cli.run("bundle", "convert", source, "--out", out).assertRefused("is a symlink that points outside");
 
         assertThat(out).doesNotExist();
     }

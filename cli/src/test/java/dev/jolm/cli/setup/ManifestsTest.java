@@ -120,7 +120,7 @@ class ManifestsTest {
             --image-pull-secret=a/b  | cannot name a Secret
             --env=A B=c              | cannot name a variable
             --registry-mirror=a      | is not a mirror
-            --registry-ca=/dev/null  | holds no certificate
+            --registry-ca=/dev/null  | contains no certificate
             --registry-ca=/no/such   | cannot be read
             """)
     void refusesBadInputBeforeItAsksACluster(String flag, String problem) {

@@ -65,7 +65,7 @@ class NodePullIT {
         var kubelet = new Kubelet(tenant);
         KubeObject own = kubelet.awaitNewPod();
         kubelet.holdUp(own, "ErrImagePull", "dial tcp: no such host");
-        awaitStatus(tenant, "catalog", "TRANSIENT_FAILURE", "registry answered 401", "the node cannot reach");
+        awaitStatus(tenant, "catalog", "TRANSIENT_FAILURE", "registry returned 401", "the node cannot reach");
 
         kubelet.holdUp(own, "CreateContainerError", "failed to generate spec: no command specified");
         KubeObject helped = kubelet.serve(kubelet.awaitNewPod(), digest(1), app);
@@ -105,7 +105,7 @@ class NodePullIT {
         subscribe(stranger, app, "{image: '" + catalog + "'}");
         var strangers = new Kubelet(stranger);
         strangers.holdUp(strangers.awaitNewJobsPod(), "ErrImagePull", "401 unauthorized");
-        awaitCondition(stranger, app, "BundleUnpackFailed", "registry answered 401", "ImagePullFailed", "spec.secrets");
+        awaitCondition(stranger, app, "BundleUnpackFailed", "registry returned 401", "ImagePullFailed", "spec.secrets");
     }
 
     @Test
@@ -118,8 +118,8 @@ class NodePullIT {
         }
         tenant.patch(CatalogSource.TYPE, "catalog", "metadata: {annotations: {refreshed: now}}");
 
-        awaitStatus(tenant, "catalog", "READY", "no answer from", "last good content");
-        awaitStatus(tenant, "missing", "TRANSIENT_FAILURE", "registry answered 404");
+        awaitStatus(tenant, "catalog", "READY", "no response from", "last good content");
+        awaitStatus(tenant, "missing", "TRANSIENT_FAILURE", "registry returned 404");
         assertThat(tenant.list(Types.POD)).isEmpty();
 
         source(
@@ -130,6 +130,6 @@ class NodePullIT {
                                 .text("/spec/image")
                                 .replace("127.0.0.1", "localhost")
                         + "'}");
-        awaitStatus(tenant, "never-reached", "no answer from", "The node was asked", "DirectPullFailed");
+        awaitStatus(tenant, "never-reached", "no response from", "The node was asked", "DirectPullFailed");
     }
 }

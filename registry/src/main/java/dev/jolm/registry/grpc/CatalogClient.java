@@ -142,7 +142,7 @@ public final class CatalogClient implements AutoCloseable {
             fail("it does not respond");
             channel.enterIdle();
         } else if (now == ConnectivityState.TRANSIENT_FAILURE && waitedLong) {
-            // // This state hides the underlying connection attempts, one of which may hang.
+            // This state hides the underlying connection attempts, one of which may hang.
             channel.enterIdle();
         } else if (now == ConnectivityState.TRANSIENT_FAILURE) {
             channel.resetConnectBackoff();

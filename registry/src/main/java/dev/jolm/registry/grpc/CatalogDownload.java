@@ -59,7 +59,7 @@ final class CatalogDownload {
     }
 
     LoadedCatalog run() {
-        // // Closing the context cancels any unfinished stream.
+        // Closing the context cancels any unfinished stream.
         try (Context.CancellableContext calls = Context.current().withCancellation()) {
             Context before = calls.attach();
             try {

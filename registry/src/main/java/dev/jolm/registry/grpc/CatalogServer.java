@@ -1,5 +1,9 @@
 package dev.jolm.registry.grpc;
 
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthGrpc;
+import io.grpc.stub.StreamObserver;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.jolm.catalog.Catalog;
@@ -62,7 +66,7 @@ public final class CatalogServer implements AutoCloseable {
         }
     }
 
-    @SuppressWarnings("deprecation") // // grpcurl before 1.9 supports only v1alpha.
+    @SuppressWarnings("deprecation") // grpcurl before 1.9 supports only v1alpha.
     private static BindableService olderReflection() {
         return io.grpc.protobuf.services.ProtoReflectionService.newInstance();
     }
@@ -85,4 +89,16 @@ public final class CatalogServer implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
     }
+
+/** Healthy under any service name: probes and client libraries disagree on it, and the port opens only after loading. */
+private static final class HealthService extends HealthGrpc.HealthImplBase {
+    @Override
+    public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> caller) {
+        Replies.one(
+                caller,
+                () -> HealthCheckResponse.newBuilder()
+                        .setStatus(HealthCheckResponse.ServingStatus.SERVING)
+                        .build());
+    }
+}
 }

@@ -47,7 +47,7 @@ final class Channels {
         String host = server.getHost();
         Addresses.literal(host).ifPresent(literal -> reach.require(host, literal));
         Optional<Proxy> proxy = Proxy.toReach(host, server.getPort(), "GRPC_PROXY", environment);
-        // // With a proxy, the proxy resolves the name.
+        // With a proxy, the proxy resolves the name.
         NettyChannelBuilder builder = proxy.isPresent()
                 ? NettyChannelBuilder.forAddress(
                         InetSocketAddress.createUnresolved(host, server.getPort()), InsecureChannelCredentials.create())

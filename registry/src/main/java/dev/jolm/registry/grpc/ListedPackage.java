@@ -54,7 +54,7 @@ final class ListedPackage {
             return;
         }
         try {
-            // // A bundle is sent once per channel, possibly with its manifests only the first time.
+            // A bundle is sent once per channel, possibly with its manifests only the first time.
             bundles.computeIfAbsent(listed.getCsvName(), unused -> ListedBundle.read(listed, spool));
             var entry = new Channel.Entry(
                     listed.getCsvName(),

@@ -123,7 +123,7 @@ final class CachedImage implements AutoCloseable {
         }
         Path download = Files.createTempFile(scratch(), "blob", "");
         repository.blob(descriptor, download);
-        // // Open the file before it enters the cache, so that eviction cannot remove it first.
+        // Open the file before it enters the cache, so that eviction cannot remove it first.
         Extraction.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
         cache.adopt(key, download);
         return blob;

@@ -133,7 +133,7 @@ final class DiskCache {
     private synchronized void added(long bytes) throws IOException {
         allowance -= bytes;
         if (allowance < 0) {
-            // // Other processes also add to the directory, so rescan it regularly.
+            // Other processes also add to the directory, so rescan it regularly.
             allowance = Math.min(capacity - evict(), capacity / 10);
             sweep();
         }

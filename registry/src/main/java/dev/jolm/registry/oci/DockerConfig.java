@@ -61,7 +61,7 @@ final class DockerConfig {
     }
 
     private static JsonNode tree(String content, String name) {
-        // // The parser's own message would quote the file, and could leak a password.
+        // The parser's own message would quote the file, and could leak a password.
         var malformed = new RegistryException(name + " is not a Docker config; it must be JSON of the form"
                 + " {\"auths\": {\"REGISTRY\": {\"username\": ..., \"password\": ...}}}");
         try {

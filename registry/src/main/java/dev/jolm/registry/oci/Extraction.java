@@ -99,7 +99,7 @@ final class Extraction {
                 var content = new Content(number, index, size);
                 boolean wanted =
                         record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
-                // // Files hidden by a higher layer must not fill the disk or count toward the limit.
+                // Files hidden by a higher layer must not fill the disk or count toward the limit.
                 if (wanted && stagedBytes + size <= limits.extractedBytes()) {
                     stage(layer, content);
                 }
@@ -114,7 +114,7 @@ final class Extraction {
         } else if (entry.isLink()) {
             tree.addHardLink(path, entry.getLinkName());
         } else if (entry.isDirectory() || entry.isCharacterDevice() || entry.isBlockDevice() || entry.isFIFO()) {
-            // // A device or pipe hides the file below it and has no content, just like an empty directory.
+            // A device or pipe hides the file below it and has no content, just like an empty directory.
             tree.addFolder(path);
         } else {
             tree.addFile(path, content);
@@ -165,7 +165,7 @@ final class Extraction {
         String name = String.join("/", path);
         try {
             Path file = folder.resolve(name).normalize();
-            // // A separator other than the slash, as on Windows, could still escape the directory.
+            // A separator other than the slash, as on Windows, could still escape the directory.
             if (file.startsWith(folder.normalize())) {
                 return file;
             }

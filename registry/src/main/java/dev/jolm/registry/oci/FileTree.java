@@ -98,7 +98,7 @@ final class FileTree {
         Node original = walk(path(target), /* create= */ false)
                 .filter(node -> node.content != null)
                 .orElse(null);
-        // // A hard link to a missing file is treated as a dangling symlink: harmless unless it is needed.
+        // A hard link to a missing file is treated as a dangling symlink: harmless unless it is needed.
         add(
                 path,
                 original == null

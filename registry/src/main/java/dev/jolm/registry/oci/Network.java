@@ -154,7 +154,7 @@ final class Network {
             try {
                 return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException notYet) {
-                // // Data may have arrived in the meantime; the next iteration checks.
+                // Data may have arrived in the meantime; the next iteration checks.
             } catch (ExecutionException e) {
                 throw unwrap(e);
             } catch (InterruptedException e) {

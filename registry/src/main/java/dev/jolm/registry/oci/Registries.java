@@ -40,7 +40,7 @@ final class Registries {
         List<ImageReference> places = Mirror.locate(image, mirrors);
         String host = image.registry().replaceFirst(":[0-9]+$", "");
         if (places.contains(image) && Addresses.isLoopback(host)) {
-            // // Otherwise the cache could serve the image, bypassing the check made on connect.
+            // Otherwise the cache could serve the image, bypassing the check made on connect.
             reach.require(host, InetAddress.getLoopbackAddress());
         }
         return places.stream()

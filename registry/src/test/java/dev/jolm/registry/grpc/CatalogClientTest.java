@@ -108,7 +108,7 @@ class CatalogClientTest {
         try (var mute = new ServerSocket(0, 5, ANY_PORT.getAddress());
                 var client = new CatalogClient(
                         "127.0.0.1:" + mute.getLocalPort(), () -> {}, Map.of(), Duration.ofMillis(100))) {
-            await().until(() -> client.state().error().contains("it does not answer"));
+            await().until(() -> client.state().error().contains("it does not respond"));
             assertThat(client.state().connectivity()).isEqualTo(Connectivity.TRANSIENT_FAILURE);
         }
     }
@@ -133,6 +133,6 @@ class CatalogClientTest {
     void refusesWhatIsNoHostAndPort(String address) {
         assertThatThrownBy(() -> CatalogClient.connect(address, () -> {}))
                 .isInstanceOf(RegistryException.class)
-                .hasMessageContaining("write HOST:PORT");
+                .hasMessageContaining("use HOST:PORT");
     }
 }

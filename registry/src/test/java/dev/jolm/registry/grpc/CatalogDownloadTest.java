@@ -94,10 +94,10 @@ class CatalogDownloadTest {
                 .extracting(problem -> problem.level() + " " + problem.message().replaceFirst("[:,].*", ""))
                 .containsExactlyInAnyOrder(
                         "WARNING the skipRange of bundle a.v1 is ignored",
-                        "ERROR bundle a.v2 is left out",
-                        "ERROR bundle a.v3 is left out",
-                        "ERROR a channel is left out",
-                        "ERROR left out");
+                        "ERROR bundle a.v2 is omitted",
+                        "ERROR bundle a.v3 is omitted",
+                        "ERROR a channel is omitted",
+                        "ERROR omitted");
     }
 
     @Test

@@ -99,18 +99,18 @@ class ExtractionTest {
     @Test
     void refusesDotDotAnywhere() {
         assertThatThrownBy(() -> extract(new TestLayer().file("../a", "")))
-                .hasMessageContaining("leads out of the image");
+                .hasMessageContaining("points outside the image");
         assertThatThrownBy(() -> extract(new TestLayer().hardLink("data/a", "../a")))
-                .hasMessageContaining("leads out of the image");
+                .hasMessageContaining("points outside the image");
     }
 
     @Test
     void refusesLoopsOfLinks() {
         assertThatThrownBy(() ->
                         extract(new TestLayer().symbolicLink("data/a", "b").symbolicLink("data/b", "a")))
-                .hasMessageContaining("loop of links");
+                .hasMessageContaining("symlink loop");
         assertThatThrownBy(() -> extract(new TestLayer().symbolicLink("data/self", ".")))
-                .hasMessageContaining("loop of links");
+                .hasMessageContaining("symlink loop");
     }
 
     @Test

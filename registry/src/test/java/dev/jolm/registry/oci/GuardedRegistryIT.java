@@ -53,9 +53,9 @@ class GuardedRegistryIT {
     @Test
     void saysWhichCredentialsWereRefused() {
         assertThatThrownBy(() -> csvName(trusting(), image))
-                .hasMessageContainingAll("401 (UNAUTHORIZED: authentication required)", "give credentials");
+                .hasMessageContainingAll("401 (UNAUTHORIZED: authentication required)", "provide credentials");
         assertThatThrownBy(() -> csvName(trusting(), image, Samples.login(registry.address(), "wrong")))
-                .hasMessageContaining("the credentials of Secret olm/pull")
+                .hasMessageContaining("the credentials from Secret olm/pull")
                 .hasMessageNotContaining("wrong");
     }
 
@@ -81,7 +81,7 @@ class GuardedRegistryIT {
             assertThat(csvName(trusting(), pinned, Credentials.merge(List.of(stranger, owner))))
                     .isEqualTo("secret");
             assertThatThrownBy(() -> csvName(trusting(), pinned, stranger))
-                    .hasMessageContaining("no answer from " + plain.address() + ": connection refused");
+                    .hasMessageContaining("no response from " + plain.address() + ": connection refused");
         }
     }
 
@@ -128,7 +128,7 @@ class GuardedRegistryIT {
                 Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
         var target = ImageReference.parse(registry.address() + "/pushed:1");
         assertThatThrownBy(() -> trusting().push(target, Credentials.NONE, ImageContent.ofCatalog(folder)))
-                .hasMessageStartingWith("cannot push " + target + ": the registry answered 401");
+                .hasMessageStartingWith("cannot push " + target + ": the registry returned 401");
 
         ImageReference pushed = trusting().push(target, right, ImageContent.ofCatalog(folder));
         Files.setLastModifiedTime(file, FileTime.fromMillis(1_000_000));

@@ -42,7 +42,7 @@ class MountedImageTest {
         Files.createSymbolicLink(
                 Files.createDirectory(root.resolve("manifests")).resolve("csv.yaml"), outside);
 
-        assertThatThrownBy(image()::bundle).hasMessageContaining("leads nowhere");
+        assertThatThrownBy(image()::bundle).hasMessageContaining("dangling symlink");
     }
 
     @ParameterizedTest
@@ -56,9 +56,9 @@ class MountedImageTest {
 
     @Test
     void namesTheFolderThatIsMissing() {
-        assertThatThrownBy(image()::bundle).hasMessageContaining("no folder /manifests");
+        assertThatThrownBy(image()::bundle).hasMessageContaining("no directory /manifests");
         try (Spool spool = Spool.temporary()) {
-            assertThatThrownBy(() -> image().catalog("/configs", spool)).hasMessageContaining("no folder /configs");
+            assertThatThrownBy(() -> image().catalog("/configs", spool)).hasMessageContaining("no directory /configs");
         }
     }
 

@@ -119,10 +119,10 @@ class PullIT {
         assertThat(packages(unlabelled, "/other/")).containsExactly("given");
         assertThatThrownBy(() -> packages(unlabelled, ""))
                 .isInstanceOf(NoCatalogException.class)
-                .hasMessageContaining("lacks the label");
+                .hasMessageContaining("does not have the label");
         assertThatThrownBy(() -> packages(unlabelled, "/absent"))
                 .isInstanceOf(NoCatalogException.class)
-                .hasMessageContaining("has no folder /absent");
+                .hasMessageContaining("has no directory /absent");
     }
 
     @Test
@@ -146,7 +146,7 @@ class PullIT {
                 .hasMessageContaining("is an SQLite index");
         String catalog = registry.push("kind:catalog", TestImage.catalog(Samples.catalog("a")));
         assertThatThrownBy(() -> csvName(images, catalog))
-                .hasMessageContaining("it is a catalog, where a bundle is needed");
+                .hasMessageContaining("it is a catalog, not a bundle");
     }
 
     @Test
@@ -163,7 +163,7 @@ class PullIT {
         assertThatThrownBy(() -> images.digest(ImageReference.parse(image), Credentials.NONE))
                 .hasMessage(
                         "cannot pull " + image
-                                + ": the registry answered 404 (MANIFEST_UNKNOWN: manifest unknown); check the image's name and its tag or digest");
+                                + ": the registry returned 404 (MANIFEST_UNKNOWN: manifest unknown); check the image's name and its tag or digest");
     }
 
     @Test
@@ -172,7 +172,7 @@ class PullIT {
                 "escape:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/../../escaped", "x")));
         assertThatThrownBy(() -> csvName(images, image))
                 .isInstanceOf(RegistryException.class)
-                .hasMessageContaining("\"manifests/../../escaped\", which leads out of the image");
+                .hasMessageContaining("\"manifests/../../escaped\", which points outside the image");
         assertThat(cache.resolve("unpacking")).isEmptyDirectory();
     }
 
@@ -204,7 +204,7 @@ class PullIT {
             assertThatThrownBy(() -> csvName(mirrored, origin.address() + "/team/bundle:2"))
                     .hasMessageContainingAll(
                             "at the mirror " + registry.address() + "/copies/a/bundle, ",
-                            "/copies/b/bundle, the registry answered 404");
+                            "/copies/b/bundle, the registry returned 404");
             assertThat(origin.calls()).isEmpty();
         }
     }

@@ -151,7 +151,7 @@ class UnrulyRegistryIT {
         front.behave(call -> call.reply(302, Map.of("Location", "/again"), ""));
         assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("redirects more than 10 times");
         front.behave(call -> call.reply(302, Map.of("Location", cache.toUri().toString()), ""));
-        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("no HTTP URL");
+        assertThatThrownBy(() -> csvName(images, image)).hasMessageContaining("not an HTTP URL");
     }
 
     /** The number is a host name that stands for 127.0.0.1. */

@@ -49,7 +49,7 @@ public final class Tether implements AutoCloseable {
 
     static ProcessBuilder shell(String script, List<String> arguments) {
         List<String> command = new ArrayList<>();
-        // // With the script in its own session, Ctrl-C reaches only the JVM, which then shuts down in order.
+        // With the script in its own session, Ctrl-C reaches only the JVM, which then shuts down in order.
         Stream.of("/usr/bin/setsid", "/bin/setsid")
                 .filter(setsid -> Files.isExecutable(Path.of(setsid)))
                 .findFirst()

@@ -154,7 +154,7 @@ class BinariesTest {
     void withNoSourceAtAllThereIsOneClearError() {
         assertThatThrownBy(this::locate)
                 .isInstanceOf(InputException.class)
-                .hasMessageContainingAll("were not found", "answered HTTP 404", "set JOLM_KUBE_BIN");
+                .hasMessageContainingAll("were not found", "returned HTTP 404", "set JOLM_KUBE_BIN");
     }
 
     private Binaries locate() {
