@@ -1,11 +1,12 @@
 package dev.jolm.bench;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import dev.jolm.sandbox.AuditLog;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.testkit.LocalRegistry;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -70,7 +71,7 @@ public final class Bench {
 
     /** Includes the work that the manager does after the workload ends. */
     private void report(String name, ObjectNode times, ManagerProcess manager, AuditLog audit, Duration cpuBefore) {
-        Timing.await("the manager to become idle", () -> rests(manager));
+        Timing.await("the manager to become idle", () -> isIdle(manager));
         List<AuditLog.Request> requests = audit.requests().stream()
                 .filter(request -> !request.verb().equals("watch"))
                 .toList();
@@ -84,7 +85,7 @@ public final class Bench {
         System.out.println(line);
     }
 
-    private boolean rests(ManagerProcess manager) {
+    private boolean isIdle(ManagerProcess manager) {
         AuditLog audit = sandbox.audit();
         Duration cpu = manager.cpu();
         Timing.pause(QUIET);

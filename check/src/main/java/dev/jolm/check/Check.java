@@ -1,7 +1,6 @@
 package dev.jolm.check;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.jolm.check.finding.Finding;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
@@ -16,6 +15,9 @@ import dev.jolm.check.upgrade.UpgradeCheck;
 import dev.jolm.model.Location;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.Document;
+
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -39,17 +41,17 @@ public final class Check implements BundleObserver {
     public record Settings(Optional<Version> kubeVersion, Set<Rule> ignored, Level level) {}
 
     /** What is kept of a bundle after its manifests are released. */
-    private record Seen(Set<Rule> silenced, Map<String, Location> crds) {
-        static final Seen NOTHING = new Seen(Set.of(), Map.of());
+    private record BundleSummary(Set<Rule> silenced, Map<String, Location> crds) {
+        static final BundleSummary NOTHING = new BundleSummary(Set.of(), Map.of());
     }
 
     private record Listed(Location location, Bundle bundle) {}
 
     private final BundleCheck rules;
     private final Collector collector;
-    private final Map<Location, Seen> byCsv = new ConcurrentHashMap<>();
+    private final Map<Location, BundleSummary> byCsv = new ConcurrentHashMap<>();
     private final Map<String, Set<Rule>> silencedByFile = new ConcurrentHashMap<>();
-    private final Set<Location> misshapen = ConcurrentHashMap.newKeySet();
+    private final Set<Location> malformed = ConcurrentHashMap.newKeySet();
     private final Map<List<String>, Listed> listed = new ConcurrentHashMap<>();
     private final Map<String, Integer> bundlesByPackage = new ConcurrentHashMap<>();
     private final AtomicInteger unopened = new AtomicInteger();
@@ -60,16 +62,16 @@ public final class Check implements BundleObserver {
     }
 
     @Override
-    public void parsed(String packageName, List<Field> manifests, Optional<Folder> folder) {
-        BundleCheck.Result result = inspect(packageName, manifests, folder);
+    public void parsed(String packageName, List<Field> manifests, Optional<BundleDirectory> bundleDirectory) {
+        BundleCheck.Result result = inspect(packageName, manifests, bundleDirectory);
         result.csv().ifPresent(csv -> {
-            byCsv.put(csv, new Seen(result.silenced(), result.crds()));
+            byCsv.put(csv, new BundleSummary(result.silenced(), result.crds()));
             silencedByFile.put(csv.file(), result.silenced());
             if (result.findings().stream().anyMatch(finding -> finding.rule() == Rule.CSV_SCHEMA)) {
-                misshapen.add(folder.map(found -> found.root().location()).orElse(csv));
+                malformed.add(bundleDirectory.map(found -> found.root().location()).orElse(csv));
             }
         });
-        folder.ifPresent(found -> found.root()
+        bundleDirectory.ifPresent(found -> found.root()
                 .resolve("metadata")
                 .visibleFiles()
                 .forEach(file -> silencedByFile.put(file.name(), result.silenced())));
@@ -95,8 +97,8 @@ public final class Check implements BundleObserver {
                             return inspect(entry);
                         })
                 .forEach(seen -> byCsv.put(seen.getKey(), seen.getValue()));
-        Set<Location> explained = new HashSet<>(collector.placesWithErrors());
-        explained.addAll(misshapen);
+        Set<Location> explained = new HashSet<>(collector.errorLocations());
+        explained.addAll(malformed);
         for (Problem problem : loaded.problems()) {
             toFinding(problem, bundlesByPackage.getOrDefault(problem.packageName(), 0) == 1)
                     .filter(finding -> finding.rule() != Rule.UNUSABLE || !explained.contains(finding.location()))
@@ -105,7 +107,7 @@ public final class Check implements BundleObserver {
                             silencedByFile.getOrDefault(finding.location().file(), Set.of())));
         }
         var upgrades =
-                new UpgradeCheck(new Places(), (bundle, finding) -> collector.add(finding, seen(bundle).silenced));
+                new UpgradeCheck(new Locations(), (bundle, finding) -> collector.add(finding, seen(bundle).silenced));
         Parallel.map(List.copyOf(loaded.catalog().packages().values()), found -> {
             progress.accept("Comparing the releases of " + found.name());
             upgrades.run(found);
@@ -115,15 +117,15 @@ public final class Check implements BundleObserver {
                 bundlesByPackage.values().stream().mapToInt(Integer::intValue).sum(), unopened.get());
     }
 
-    private BundleCheck.Result inspect(String packageName, List<Field> manifests, Optional<Folder> folder) {
+    private BundleCheck.Result inspect(String packageName, List<Field> manifests, Optional<BundleDirectory> bundleDirectory) {
         bundlesByPackage.merge(packageName, 1, Integer::sum);
-        BundleCheck.Result result = rules.run(packageName, manifests, folder);
+        BundleCheck.Result result = rules.run(packageName, manifests, bundleDirectory);
         result.findings().forEach(finding -> collector.add(finding, result.silenced()));
         return result;
     }
 
     /** Checks a file-based catalog entry. Its inline manifests, if any, have no line numbers. */
-    private Map.Entry<Location, Seen> inspect(Listed entry) {
+    private Map.Entry<Location, BundleSummary> inspect(Listed entry) {
         List<Field> manifests = entry.bundle.details().get().objects().stream()
                 .map(object -> Field.of(Document.at(entry.location, object)))
                 .toList();
@@ -135,7 +137,7 @@ public final class Check implements BundleObserver {
         Set<Rule> silenced = inspect(entry.bundle.packageName(), whole ? manifests : List.of(), Optional.empty())
                 .silenced();
         BundleCheck.requirements(entry.bundle, entry.location).forEach(finding -> collector.add(finding, silenced));
-        return Map.entry(entry.location, new Seen(silenced, Map.of()));
+        return Map.entry(entry.location, new BundleSummary(silenced, Map.of()));
     }
 
     /** @param alone whether only one bundle of the package was given, so the others are unknown */
@@ -155,11 +157,11 @@ public final class Check implements BundleObserver {
         return rule.map(found -> Finding.of(found, problem.location(), problem.packageName(), message));
     }
 
-    private Seen seen(Bundle bundle) {
-        return byCsv.getOrDefault(place(bundle), Seen.NOTHING);
+    private BundleSummary seen(Bundle bundle) {
+        return byCsv.getOrDefault(location(bundle), BundleSummary.NOTHING);
     }
 
-    private Location place(Bundle bundle) {
+    private Location location(Bundle bundle) {
         return requireNonNull(listed.get(key(bundle))).location;
     }
 
@@ -167,15 +169,15 @@ public final class Check implements BundleObserver {
         return List.of(bundle.packageName(), bundle.name());
     }
 
-    private final class Places implements UpgradeCheck.Places {
+    private final class Locations implements UpgradeCheck.Locations {
         @Override
         public Location of(Bundle bundle) {
-            return place(bundle);
+            return location(bundle);
         }
 
         @Override
         public Location ofCrd(Bundle bundle, String name) {
-            return seen(bundle).crds.getOrDefault(name, place(bundle));
+            return seen(bundle).crds.getOrDefault(name, location(bundle));
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Report;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Location;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,7 @@ final class Collector {
         }
     }
 
-    synchronized Set<Location> placesWithErrors() {
+    synchronized Set<Location> errorLocations() {
         return Set.copyOf(errors);
     }
 

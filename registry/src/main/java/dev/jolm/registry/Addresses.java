@@ -1,5 +1,6 @@
 package dev.jolm.registry;
 
+
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.util.Optional;
@@ -25,7 +26,7 @@ public final class Addresses {
     }
 
     /** A connection to the wildcard address goes to loopback. */
-    public static boolean isThisMachine(InetAddress address) {
+    public static boolean isLocalHost(InetAddress address) {
         return address.isLoopbackAddress() || address.isAnyLocalAddress();
     }
 

@@ -1,7 +1,8 @@
 package dev.jolm.registry;
 
-import com.google.common.base.Throwables;
 import dev.jolm.model.Text;
+
+import com.google.common.base.Throwables;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Describes a connection failure in words that are stable across retries. */
 public final class ConnectionFailures {
-    private static final Pattern FLEETING = Pattern.compile("\\[id: [^]]*]|\\S*/[0-9a-f.:\\[\\]]+:[0-9]+");
+    private static final Pattern VOLATILE_TEXT = Pattern.compile("\\[id: [^]]*]|\\S*/[0-9a-f.:\\[\\]]+:[0-9]+");
 
     private ConnectionFailures() {}
 
@@ -37,6 +38,6 @@ public final class ConnectionFailures {
         return words.isEmpty()
                 ? "connection closed"
                 : Text.shorten(
-                        Text.oneLine(FLEETING.matcher(words).replaceAll("").strip()), 300);
+                        Text.oneLine(VOLATILE_TEXT.matcher(words).replaceAll("").strip()), 300);
     }
 }

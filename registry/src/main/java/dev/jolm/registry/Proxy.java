@@ -1,5 +1,6 @@
 package dev.jolm.registry;
 
+
 import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import java.math.BigInteger;
@@ -23,7 +24,7 @@ public record Proxy(String scheme, String host, int port, String user, String pa
      * The proxy for a host, according to {@code variable} and {@code NO_PROXY} in upper or lower case. Loopback is
      * never proxied.
      */
-    public static Optional<Proxy> toReach(String host, int port, String variable, Map<String, String> environment) {
+    public static Optional<Proxy> forHost(String host, int port, String variable, Map<String, String> environment) {
         String url = lookUp(variable, environment);
         if (url.isEmpty() || Addresses.isLoopback(host)) {
             return Optional.empty();

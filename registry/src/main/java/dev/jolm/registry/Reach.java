@@ -1,5 +1,6 @@
 package dev.jolm.registry;
 
+
 import java.net.InetAddress;
 
 /** Which addresses a client may connect to. Link-local and cloud metadata addresses are always blocked. */
@@ -16,7 +17,7 @@ public enum Reach {
      */
     public void require(String host, InetAddress address) {
         Addresses.requireDialable(host, address);
-        if (this == NOT_THIS_MACHINE && Addresses.isThisMachine(address)) {
+        if (this == NOT_THIS_MACHINE && Addresses.isLocalHost(address)) {
             throw new RegistryException(host + " is the manager's own loopback, which only a catalog in the global"
                     + " namespace may use; use a Service or another host");
         }

@@ -1,5 +1,6 @@
 package dev.jolm.registry;
 
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,13 +30,13 @@ class ProxyTest {
             """)
     void exemptsWhatNoProxyNames(String exempt, String host, boolean proxied) {
         Map<String, String> environment = Map.of("HTTPS_PROXY", "proxy.example:3128", "no_proxy", exempt);
-        assertThat(Proxy.toReach(host, 443, "HTTPS_PROXY", environment).isPresent())
+        assertThat(Proxy.forHost(host, 443, "HTTPS_PROXY", environment).isPresent())
                 .isEqualTo(proxied);
     }
 
     @Test
     void refusesAMalformedProxyWithoutShowingItsPassword() {
-        assertThatThrownBy(() -> Proxy.toReach(
+        assertThatThrownBy(() -> Proxy.forHost(
                         "a.example", 443, "HTTPS_PROXY", Map.of("HTTPS_PROXY", "http://u:hunter 2@proxy")))
                 .hasMessageStartingWith("HTTPS_PROXY is not")
                 .hasMessageNotContaining("hunter")

@@ -1,6 +1,7 @@
 package dev.jolm.sandbox;
 
 import dev.jolm.kube.Kube;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -27,7 +28,7 @@ final class ApiServer {
         return kube;
     }
 
-    boolean takesCrds() {
+    boolean acceptsCrds() {
         return passes("/readyz/poststarthook/crd-informer-synced") && passes("/readyz/informer-sync");
     }
 

@@ -100,14 +100,14 @@ final class ControlPlane implements AutoCloseable {
                     .toList();
             Daemon server = start(binaries.apiServer(), all);
             ApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
-            await(() -> server.exit().isDone() || api.takesCrds());
+            await(() -> server.exit().isDone() || api.acceptsCrds());
             if (!server.exit().isDone()) {
                 watch(server);
                 apiServer = new Running(server, all, api);
                 return api;
             }
             daemons.requireOpen();
-            String death = death(server);
+            String death = exitReport(server);
             if (attempt == PORT_ATTEMPTS || !death.contains("address already in use")) {
                 throw new SandboxException(death);
             }
@@ -173,12 +173,12 @@ final class ControlPlane implements AutoCloseable {
     private void watch(Daemon daemon) {
         var unused = daemon.exit().thenRun(() -> {
             if (!daemons.isClosed() && !killed.contains(daemon)) {
-                failure.complete(new SandboxException(death(daemon)));
+                failure.complete(new SandboxException(exitReport(daemon)));
             }
         });
     }
 
-    private static String death(Daemon daemon) {
+    private static String exitReport(Daemon daemon) {
         return daemon.report("exited with status " + daemon.exit().join());
     }
 

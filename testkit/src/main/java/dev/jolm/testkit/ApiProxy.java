@@ -1,14 +1,15 @@
 package dev.jolm.testkit;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Threads;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -39,7 +40,7 @@ import javax.net.ssl.SSLContext;
  */
 public final class ApiProxy implements AutoCloseable {
     /** Intercepts every request except watches. An exception closes the connection. */
-    public interface Meddler {
+    public interface Interceptor {
         Reply answer(Call call, ApiProxy proxy) throws IOException, InterruptedException;
     }
 
@@ -73,11 +74,11 @@ public final class ApiProxy implements AutoCloseable {
     private final URI server;
     private final SSLContext tls;
     private final HttpClient client;
-    private final Meddler meddler;
+    private final Interceptor interceptor;
     private final Runnable onExpiry;
 
     /** @param onExpiry runs before a watch is answered with 410 */
-    public ApiProxy(Path kubeconfig, Meddler meddler, Runnable onExpiry) throws IOException, GeneralSecurityException {
+    public ApiProxy(Path kubeconfig, Interceptor interceptor, Runnable onExpiry) throws IOException, GeneralSecurityException {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());
@@ -90,7 +91,7 @@ public final class ApiProxy implements AutoCloseable {
                 .proxy(HttpClient.Builder.NO_PROXY)
                 .version(HttpClient.Version.HTTP_1_1)
                 .build();
-        this.meddler = meddler;
+        this.interceptor = interceptor;
         this.onExpiry = onExpiry;
         inBackground(() -> {
             while (true) {
@@ -100,10 +101,10 @@ public final class ApiProxy implements AutoCloseable {
     }
 
     /** Writes a kubeconfig that points to this proxy. */
-    public Path writeKubeconfig(Path folder) throws IOException {
+    public Path writeKubeconfig(Path directory) throws IOException {
         String address = "http://127.0.0.1:" + listener.getLocalPort();
         return Files.writeString(
-                folder.resolve("kubeconfig"), Files.readString(kubeconfig).replace(server.toString(), address));
+                directory.resolve("kubeconfig"), Files.readString(kubeconfig).replace(server.toString(), address));
     }
 
     public Reply forward(Call call) throws IOException, InterruptedException {
@@ -145,7 +146,7 @@ public final class ApiProxy implements AutoCloseable {
                 if (call.target.contains("watch=true")) {
                     return tunnel(call, near, in);
                 }
-                write(near, meddler.answer(call, this));
+                write(near, interceptor.answer(call, this));
             }
         } finally {
             sockets.remove(near);

@@ -11,8 +11,8 @@ import java.util.stream.Stream;
 public final class Folders {
     private Folders() {}
 
-    public static void delete(Path folder) {
-        try (Stream<Path> files = Files.walk(folder)) {
+    public static void delete(Path directory) {
+        try (Stream<Path> files = Files.walk(directory)) {
             for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
                 Files.deleteIfExists(file);
             }

@@ -1,12 +1,13 @@
 package dev.jolm.testkit;
 
+import dev.jolm.model.Json;
+import dev.jolm.model.Text;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -81,32 +82,32 @@ public final class Fuzz {
     }
 
     /** How many inputs were accepted and rejected. A test should expect some of both. */
-    public record Tally(int accepted, int refused) {}
+    public record Counts(int accepted, int refused) {}
 
     private final int rounds;
-    private final Class<? extends RuntimeException> refusal;
+    private final Class<? extends RuntimeException> rejection;
 
-    public Fuzz(int rounds, Class<? extends RuntimeException> refusal) {
+    public Fuzz(int rounds, Class<? extends RuntimeException> rejection) {
         this.rounds = rounds * Integer.getInteger("fuzz.scale", 1);
-        this.refusal = refusal;
+        this.rejection = rejection;
     }
 
-    public Tally text(List<String> samples, Parser<String> parser) {
+    public Counts text(List<String> samples, Parser<String> parser) {
         return run(random -> mutate(pick(samples, random), samples, random), parser);
     }
 
-    public Tally bytes(List<byte[]> samples, Parser<byte[]> parser) {
+    public Counts bytes(List<byte[]> samples, Parser<byte[]> parser) {
         List<String> texts =
                 samples.stream().map(sample -> new String(sample, ISO_8859_1)).toList();
         return text(texts, text -> parser.read(text.getBytes(ISO_8859_1)));
     }
 
     /** Mutates the values of a tree, so that inputs pass the syntax check and exercise validation. */
-    public Tally trees(JsonNode sample, Parser<JsonNode> parser) {
+    public Counts trees(JsonNode sample, Parser<JsonNode> parser) {
         return run(random -> mutate(sample.deepCopy(), random), parser);
     }
 
-    private <T> Tally run(Function<Random, T> inputs, Parser<T> parser) {
+    private <T> Counts run(Function<Random, T> inputs, Parser<T> parser) {
         var random = new Random(Long.getLong("fuzz.seed", 1));
         ExecutorService thread = Executors.newSingleThreadExecutor();
         try {
@@ -114,7 +115,7 @@ public final class Fuzz {
             for (int round = 0; round < rounds; round++) {
                 accepted += accepts(parser, inputs.apply(random), thread) ? 1 : 0;
             }
-            return new Tally(accepted, rounds - accepted);
+            return new Counts(accepted, rounds - accepted);
         } finally {
             thread.shutdownNow();
         }
@@ -129,7 +130,7 @@ public final class Fuzz {
                     .get(HANG_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            if (refusal.isInstance(cause)
+            if (rejection.isInstance(cause)
                     && !JAVA_TALK.matcher(String.valueOf(cause.getMessage())).find()) {
                 return false;
             }

@@ -31,8 +31,8 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
             "oci.image.layer.v1.tar+gzip", "docker.image.rootfs.diff.tar.gzip");
 
     /** A catalog image built from a file-based catalog directory. */
-    public static TestImage catalog(Path folder) {
-        return of(CATALOG_LABELS, new TestLayer().copy("configs", folder));
+    public static TestImage catalog(Path directory) {
+        return of(CATALOG_LABELS, new TestLayer().copy("configs", directory));
     }
 
     /** A catalog image of one file with this YAML or JSON. */
@@ -41,8 +41,8 @@ public record TestImage(String mediaType, String manifest, Map<String, byte[]> b
     }
 
     /** A bundle image built from a directory with {@code manifests} and {@code metadata}. */
-    public static TestImage bundle(Path folder) {
-        return of(Map.of(), new TestLayer().copy("", folder));
+    public static TestImage bundle(Path directory) {
+        return of(Map.of(), new TestLayer().copy("", directory));
     }
 
     /** A bundle image with these manifests and no metadata, which is all that an install reads. */

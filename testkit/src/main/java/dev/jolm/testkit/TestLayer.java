@@ -39,10 +39,10 @@ public final class TestLayer {
     }
 
     /** Adds every file under a directory on disk as {@code name}, or at the root if the name is empty. */
-    public TestLayer copy(String name, Path folder) {
-        try (Stream<Path> files = Files.walk(folder)) {
+    public TestLayer copy(String name, Path directory) {
+        try (Stream<Path> files = Files.walk(directory)) {
             for (Path file : files.filter(Files::isRegularFile).sorted().toList()) {
-                file((name.isEmpty() ? "" : name + "/") + folder.relativize(file), Files.readAllBytes(file));
+                file((name.isEmpty() ? "" : name + "/") + directory.relativize(file), Files.readAllBytes(file));
             }
             return this;
         } catch (IOException e) {

@@ -1,11 +1,12 @@
 package dev.jolm.admin.convert;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -125,7 +126,7 @@ public final class FolderConversion {
                 Files.createSymbolicLink(
                         target,
                         Path.of(".").resolve(requireNonNull(target.getParent()).relativize(linked)));
-            } else if (entry.isFolder()) {
+            } else if (entry.isDirectory()) {
                 Files.createDirectory(target);
             }
         }

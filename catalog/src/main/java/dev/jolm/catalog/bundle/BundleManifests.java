@@ -1,6 +1,5 @@
 package dev.jolm.catalog.bundle;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
@@ -12,6 +11,8 @@ import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -36,17 +37,17 @@ public final class BundleManifests {
      */
     public static Manifests read(Path bundleRoot, String displayName) {
         var root = new NamedPath(bundleRoot, displayName);
-        return manifests(read(root, BundleMetadata.manifestsFolder(root)), displayName);
+        return manifests(read(root, BundleMetadata.manifestsDirectory(root)), displayName);
     }
 
-    static List<Field> read(NamedPath root, String folderName) {
-        NamedPath folder = root.resolve(folderName);
-        if (!folder.isFolder()) {
+    static List<Field> read(NamedPath root, String directoryName) {
+        NamedPath directory = root.resolve(directoryName);
+        if (!directory.isDirectory()) {
             throw new InputException(
                     root.location(),
-                    "has no directory " + folderName + "; a bundle's ClusterServiceVersion must be there");
+                    "has no directory " + directoryName + "; a bundle's ClusterServiceVersion must be there");
         }
-        return inFiles(folder.confinedTo(root).visibleFiles(), root).stream()
+        return inFiles(directory.confinedTo(root).visibleFiles(), root).stream()
                 .filter(BundleManifests::isManifest)
                 .toList();
     }
@@ -75,7 +76,7 @@ public final class BundleManifests {
                     .toList();
         } catch (InputException e) {
             if (MANIFEST_NAME.matcher(file.fileName()).matches()
-                    || KIND_FIELD.matcher(file.glimpse(SNIFFED_BYTES)).find()) {
+                    || KIND_FIELD.matcher(file.peek(SNIFFED_BYTES)).find()) {
                 throw e;
             }
             return List.of();
@@ -95,7 +96,7 @@ public final class BundleManifests {
 
     /** Checks, without parsing, whether a file may contain a CSV. */
     public static boolean mentionsCsv(NamedPath file) {
-        return CSV_KIND.matcher(file.glimpse(SNIFFED_CSV_BYTES)).find();
+        return CSV_KIND.matcher(file.peek(SNIFFED_CSV_BYTES)).find();
     }
 
     public static boolean isCsv(Field document) {
@@ -109,7 +110,7 @@ public final class BundleManifests {
      * @throws InputException unless there is exactly one well-formed CSV
      */
     public static Manifests manifests(List<Field> documents, String bundle) {
-        documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::spellVersions);
+        documents.stream().filter(BundleManifests::isCsv).forEach(BundleManifests::keepVersionsAsStrings);
         return Manifests.of(
                 documents.stream().map(BundleManifests::withFileName).toList(), bundle);
     }
@@ -132,11 +133,11 @@ public final class BundleManifests {
     }
 
     /** YAML reads an unquoted {@code 1.20} as the number 1.2. */
-    private static void spellVersions(Field csv) {
+    private static void keepVersionsAsStrings(Field csv) {
         Field spec = csv.get("spec");
         for (String name : List.of("version", "minKubeVersion", "release")) {
             if (spec.json().path(name).isNumber()) {
-                ((ObjectNode) spec.json()).put(name, spec.get(name).spelling());
+                ((ObjectNode) spec.json()).put(name, spec.get(name).rawText());
             }
         }
         for (String name : List.of("labels", "annotations")) {
@@ -147,7 +148,7 @@ public final class BundleManifests {
                         .forEach(key -> entries.set(
                                 key,
                                 Property.keepingDigits(
-                                        key, entries.get(key), given.get(key).spelling())));
+                                        key, entries.get(key), given.get(key).rawText())));
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.jolm.catalog.bundle;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
+
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,8 +35,8 @@ public final class BundleMetadata {
      * @throws InputException if a file cannot be parsed, or none has the annotations
      */
     public static BundleMetadata read(NamedPath root) {
-        NamedPath folder = root.resolve("metadata");
-        List<NamedPath> files = folder.isFolder() ? folder.confinedTo(root).visibleFiles() : List.of();
+        NamedPath directory = root.resolve("metadata");
+        List<NamedPath> files = directory.isDirectory() ? directory.confinedTo(root).visibleFiles() : List.of();
         List<Field> documents = BundleManifests.inFiles(files, root);
         Field annotations = first(documents, "annotations")
                 .orElseThrow(() -> new InputException(
@@ -50,7 +51,7 @@ public final class BundleMetadata {
      * bundles.
      */
     public static Optional<String> peekPackageName(NamedPath root) {
-        String text = root.resolve("metadata/annotations.yaml").glimpse(PEEKED_BYTES);
+        String text = root.resolve("metadata/annotations.yaml").peek(PEEKED_BYTES);
         List<String> names = PLAIN_PACKAGE_LINE
                 .matcher(text)
                 .results()
@@ -64,16 +65,16 @@ public final class BundleMetadata {
     }
 
     /** Reads only the annotations, because an install needs no other metadata. */
-    static String manifestsFolder(NamedPath root) {
+    static String manifestsDirectory(NamedPath root) {
         NamedPath file = root.resolve("metadata/annotations.yaml");
         List<Field> documents = file.isFile() ? BundleManifests.inFile(file.confinedTo(root)) : List.of();
         return first(documents, "annotations")
-                .map(annotations -> new BundleMetadata(annotations, documents).manifestsFolderIn(root))
+                .map(annotations -> new BundleMetadata(annotations, documents).manifestsDirectoryIn(root))
                 .orElse(MANIFESTS);
     }
 
     /** Published bundles often give the directory's name at build time, so a name that does not exist is ignored. */
-    String manifestsFolderIn(NamedPath root) {
+    String manifestsDirectoryIn(NamedPath root) {
         Field mediaType = annotation("mediatype.v1");
         if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
             throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");
@@ -81,27 +82,27 @@ public final class BundleMetadata {
         String named = annotation("manifests.v1").text().replaceAll("^/+|/+$", "");
         boolean usable = named.matches("[\\w./-]+")
                 && !named.contains("..")
-                && root.resolve(named).isFolder();
+                && root.resolve(named).isDirectory();
         return usable ? named : MANIFESTS;
     }
 
     /** All annotations, exactly as written. */
     public Map<String, String> annotations() {
         Map<String, String> all = new LinkedHashMap<>();
-        annotations.keys().forEach(key -> all.put(key, annotations.get(key).spelling()));
+        annotations.keys().forEach(key -> all.put(key, annotations.get(key).rawText()));
         return all;
     }
 
     public String packageName() {
         Field name = annotation("package.v1");
-        if (name.spelling().isBlank()) {
+        if (name.rawText().isBlank()) {
             throw name.error("is missing or empty; set it to the name of the package");
         }
-        return name.spelling().strip();
+        return name.rawText().strip();
     }
 
     List<String> channels() {
-        return Arrays.stream(annotation("channels.v1").spelling().split(",", -1))
+        return Arrays.stream(annotation("channels.v1").rawText().split(",", -1))
                 .map(String::strip)
                 .filter(name -> !name.isEmpty())
                 .distinct()
@@ -109,7 +110,7 @@ public final class BundleMetadata {
     }
 
     String defaultChannel() {
-        return annotation("channel.default.v1").spelling().strip();
+        return annotation("channel.default.v1").rawText().strip();
     }
 
     /** The items of {@code dependencies} or {@code properties}. */

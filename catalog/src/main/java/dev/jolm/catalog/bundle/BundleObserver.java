@@ -4,6 +4,7 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.Location;
+
 import java.util.List;
 import java.util.Optional;
 
@@ -12,14 +13,14 @@ public interface BundleObserver {
     BundleObserver NONE = new BundleObserver() {};
 
     /** The parts of a registry+v1 bundle on disk. */
-    record Folder(NamedPath root, NamedPath manifests, BundleMetadata metadata) {}
+    record BundleDirectory(NamedPath root, NamedPath manifests, BundleMetadata metadata) {}
 
     /**
      * Called with the manifests of one bundle, before they are validated.
      *
-     * @param folder empty for the legacy formats
+     * @param bundleDirectory empty for the legacy formats
      */
-    default void parsed(String packageName, List<Field> manifests, Optional<Folder> folder) {}
+    default void parsed(String packageName, List<Field> manifests, Optional<BundleDirectory> bundleDirectory) {}
 
     /** Called for each bundle in a package, with the location of its CSV or of its file-based catalog entry. */
     default void listed(Location location, Bundle bundle) {}

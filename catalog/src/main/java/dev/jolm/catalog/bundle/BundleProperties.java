@@ -1,7 +1,5 @@
 package dev.jolm.catalog.bundle;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.fbc.PropertyReader;
@@ -13,6 +11,9 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.yaml.Yaml;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,16 +26,16 @@ public final class BundleProperties {
 
     private BundleProperties() {}
 
-    static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks remarks) {
+    static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks warnings) {
 
-        absentCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
+        missingCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
             throw absent;
         });
 
         List<Property> properties = new ArrayList<>(declared);
-        properties.addAll(annotated(csv, remarks));
+        properties.addAll(annotated(csv, warnings));
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
-            properties.add(ownPackage(csv.get("spec"), remarks.packageName()));
+            properties.add(ownPackage(csv.get("spec"), warnings.packageName()));
         }
         crdApis(manifests).forEach(api -> properties.add(Property.provides(api)));
         manifests.csv().providedApis().forEach(api -> properties.add(Property.provides(complete(api, csv))));
@@ -79,7 +80,7 @@ public final class BundleProperties {
     }
 
     /** An error for each CRD that the CSV owns and no manifest defines. */
-    public static List<InputException> absentCrds(Manifests manifests, Field csv) {
+    public static List<InputException> missingCrds(Manifests manifests, Field csv) {
         CsvSpec spec = manifests.csv().spec();
         List<Gvk> crdApis = crdApis(manifests);
         List<InputException> absent = new ArrayList<>();
@@ -122,10 +123,10 @@ public final class BundleProperties {
         return own;
     }
 
-    private static List<Property> annotated(Field csv, Remarks remarks) {
+    private static List<Property> annotated(Field csv, Remarks warnings) {
         Field annotation = csv.get("metadata").get("annotations").get("olm.properties");
         Remarks relocated =
-                new Remarks(remarks.packageName(), problem -> remarks.warn(annotation.location(), problem.message()));
+                new Remarks(warnings.packageName(), problem -> warnings.warn(annotation.location(), problem.message()));
         return annotation.parse(text -> Yaml.read(text, "its value").stream()
                 .flatMap(document -> Field.of(document).items().stream())
                 .map(item -> PropertyReader.read(item, relocated))

@@ -17,6 +17,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.Icon;
+
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
@@ -46,12 +47,12 @@ public final class BundleRenderer {
     public Release render(NamedPath root, String image, Consumer<Problem> warnings) {
         BundleMetadata metadata = BundleMetadata.read(root);
         var remarks = new Remarks(metadata.packageName(), warnings);
-        String folder = metadata.manifestsFolderIn(root);
-        List<Field> documents = BundleManifests.read(root, folder);
+        String directory = metadata.manifestsDirectoryIn(root);
+        List<Field> documents = BundleManifests.read(root, directory);
         observer.parsed(
                 remarks.packageName(),
                 documents,
-                Optional.of(new BundleObserver.Folder(root, root.resolve(folder), metadata)));
+                Optional.of(new BundleObserver.BundleDirectory(root, root.resolve(directory), metadata)));
         List<Property> declared = Stream.concat(
                         metadata.list("dependencies").stream().map(item -> PropertyReader.dependency(item, remarks)),
                         metadata.list("properties").stream().map(item -> PropertyReader.read(item, remarks)))
@@ -116,10 +117,10 @@ public final class BundleRenderer {
     private static String skipRange(Field csv, Remarks remarks) {
         Field range = csv.get("metadata").get("annotations").get("olm.skipRange");
         try {
-            if (!range.spelling().isEmpty()) {
+            if (!range.rawText().isEmpty()) {
                 remarks.checkRange(range);
             }
-            return range.spelling();
+            return range.rawText();
         } catch (InputException e) {
             remarks.about(Problem.Topic.VERSION_RANGE)
                     .warn(range.location(), e.problem() + "; it is ignored until it is fixed");

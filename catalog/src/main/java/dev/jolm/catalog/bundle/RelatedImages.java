@@ -1,14 +1,15 @@
 package dev.jolm.catalog.bundle;
 
-import static java.util.stream.Collectors.toSet;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -26,9 +27,9 @@ public final class RelatedImages {
     /**
      * The CSV's related images, its container images and the bundle image, sorted by image.
      *
-     * @param complaints receives a message for each malformed reference, which is omitted
+     * @param warnings receives a message for each malformed reference, which is omitted
      */
-    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<String> complaints) {
+    public static List<CsvSpec.RelatedImage> of(CsvSpec csv, String bundleImage, Consumer<String> warnings) {
         List<CsvSpec.RelatedImage> images = new ArrayList<>(csv.relatedImages());
         Set<String> named = images.stream().map(CsvSpec.RelatedImage::image).collect(toSet());
         Stream.concat(Stream.of(bundleImage), csv.deployments().stream().flatMap(RelatedImages::containerImages))
@@ -41,7 +42,7 @@ public final class RelatedImages {
                 .collect(Collectors.partitioningBy(related -> ImageNames.isWellFormed(related.image())));
         wellFormed
                 .getOrDefault(false, List.of())
-                .forEach(related -> complaints.accept(ImageNames.complaint(related.image())));
+                .forEach(related -> warnings.accept(ImageNames.errorMessage(related.image())));
         return wellFormed.getOrDefault(true, List.of());
     }
 

@@ -21,12 +21,12 @@ public final class BundlePackage {
     private final Location location;
     private final Releases releases;
     private final ChannelMode mode;
-    private final Remarks remarks;
+    private final Remarks warnings;
 
-    private BundlePackage(Location location, Releases releases, ChannelMode mode, Remarks remarks) {
+    private BundlePackage(Location location, Releases releases, ChannelMode mode, Remarks warnings) {
         this.location = location;
         this.releases = releases;
-        this.remarks = remarks;
+        this.warnings = warnings;
         boolean declaresEdges = releases.oldestFirst().stream()
                 .anyMatch(release -> !release.entry().replaces().isEmpty()
                         || !release.entry().skips().isEmpty());
@@ -34,11 +34,11 @@ public final class BundlePackage {
     }
 
     /** The parts of the package; none if no bundle is usable. */
-    public static List<Part> parts(Location location, List<Release> found, ChannelMode mode, Remarks remarks) {
-        var releases = new Releases(found, remarks);
+    public static List<Part> parts(Location location, List<Release> found, ChannelMode mode, Remarks warnings) {
+        var releases = new Releases(found, warnings);
         return releases.oldestFirst().isEmpty()
                 ? List.of()
-                : new BundlePackage(location, releases, mode, remarks).parts();
+                : new BundlePackage(location, releases, mode, warnings).parts();
     }
 
     private List<Part> parts() {
@@ -63,7 +63,7 @@ public final class BundlePackage {
                     members.computeIfAbsent(name, unused -> new ArrayList<>()).add(release));
         }
         if (members.isEmpty()) {
-            remarks.about(Problem.Topic.CHANNELS)
+            warnings.about(Problem.Topic.CHANNELS)
                     .warn(
                             location,
                             "no bundle names a channel, so all are in " + FALLBACK_CHANNEL
@@ -75,7 +75,7 @@ public final class BundlePackage {
 
     private Channel channel(String name, List<Release> members) {
         if (mode == ChannelMode.REPLACES) {
-            return new DeclaredChannel(releases, members, remarks).build(name, members.get(members.size() - 1));
+            return new DeclaredChannel(releases, members, warnings).build(name, members.get(members.size() - 1));
         }
         warnOfEqualVersions(members);
         List<List<Release>> steps =
@@ -113,7 +113,7 @@ public final class BundlePackage {
             Release higher = members.get(i);
             if (lower.version().compareTo(higher.version()) == 0
                     && !lower.version().equals(higher.version())) {
-                remarks.warn(
+                warnings.warn(
                         higher.location(),
                         "versions " + lower.version() + " and " + higher.version()
                                 + " differ only in build metadata and are ordered as shown; give each its own version");
@@ -139,13 +139,13 @@ public final class BundlePackage {
                 .findFirst()
                 .orElseThrow();
         if (naming.isEmpty() || !naming.get(0).defaultChannel().equals(chosen)) {
-            String fault = naming.isEmpty()
+            String problem = naming.isEmpty()
                     ? "no bundle names a default channel"
                     : "no bundle is in the default channel " + naming.get(0).defaultChannel();
-            remarks.about(Problem.Topic.CHANNELS)
+            warnings.about(Problem.Topic.CHANNELS)
                     .warn(
                             location,
-                            fault + ", so " + chosen
+                            problem + ", so " + chosen
                                     + " is the default; set the annotation channel.default.v1 of the newest bundle");
         }
         return chosen;

@@ -1,12 +1,13 @@
 package dev.jolm.catalog.channels;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Remarks;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +18,15 @@ import java.util.stream.Stream;
 /** Builds a channel from the edges that CSVs declare, repairing those that would make it invalid. */
 final class DeclaredChannel {
     private final Releases releases;
-    private final List<Release> standIns;
-    private final Remarks remarks;
+    private final List<Release> substitutes;
+    private final Remarks warnings;
     private final Map<String, Channel.Entry> entries = new LinkedHashMap<>();
 
     /** @param standIns the bundles that may substitute for a missing {@code replaces} target */
-    DeclaredChannel(Releases releases, List<Release> standIns, Remarks remarks) {
+    DeclaredChannel(Releases releases, List<Release> standIns, Remarks warnings) {
         this.releases = releases;
-        this.standIns = standIns;
-        this.remarks = remarks;
+        this.substitutes = standIns;
+        this.warnings = warnings;
     }
 
     Channel build(String name, Release head) {
@@ -58,14 +59,14 @@ final class DeclaredChannel {
         if (entry.replaces().isEmpty() || (replaced.isPresent() && !entries.containsKey(entry.replaces()))) {
             return replaced;
         }
-        Optional<Release> standIn = standInBelow(release);
-        String outcome = standIn.map(found -> ", so it replaces " + found.name() + " instead")
+        Optional<Release> substitute = substituteBelow(release);
+        String outcome = substitute.map(found -> ", so it replaces " + found.name() + " instead")
                 .orElse("");
         if (replaced.isPresent()) {
             warn(
                     entry,
                     "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; fix spec.replaces");
-            replace(entry, standIn.map(Release::name).orElse(""), List.of());
+            replace(entry, substitute.map(Release::name).orElse(""), List.of());
         } else {
             warn(
                     Problem.Topic.ABSENT_PREDECESSOR,
@@ -73,14 +74,14 @@ final class DeclaredChannel {
                     "replaces " + entry.replaces() + ", which is missing or invalid" + outcome
                             + "; add that bundle or fix spec.replaces");
             // Skip the missing bundle, so that clusters that have it installed can still upgrade.
-            standIn.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
+            substitute.ifPresent(found -> replace(entry, found.name(), List.of(entry.replaces())));
         }
-        return standIn;
+        return substitute;
     }
 
-    private Optional<Release> standInBelow(Release release) {
+    private Optional<Release> substituteBelow(Release release) {
         Set<String> skipped = skipped();
-        return standIns.stream()
+        return substitutes.stream()
                 .filter(other -> Release.ORDER.compare(other, release) < 0)
                 .filter(other -> !entries.containsKey(other.name()) && !skipped.contains(other.name()))
                 .max(Release.ORDER);
@@ -140,6 +141,6 @@ final class DeclaredChannel {
     }
 
     private void warn(Problem.Topic topic, Channel.Entry entry, String problem) {
-        remarks.about(topic).warn(releases.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
+        warnings.about(topic).warn(releases.named(entry.name()).orElseThrow().location(), entry.name() + " " + problem);
     }
 }

@@ -7,6 +7,7 @@ import dev.jolm.catalog.fbc.Part;
 import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Location;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,8 +30,8 @@ public record PackageDocument(Location location, String name, String defaultChan
         SortedMap<String, String> heads = new TreeMap<>();
         for (Field channel : document.get("channels").items()) {
             Field name = channel.get("name");
-            if (name.spelling().isEmpty()
-                    || heads.put(name.spelling(), channel.get("currentCSV").requiredText()) != null) {
+            if (name.rawText().isEmpty()
+                    || heads.put(name.rawText(), channel.get("currentCSV").requiredText()) != null) {
                 throw name.error("is empty or a duplicate; give each channel a unique name");
             }
         }
@@ -40,7 +41,7 @@ public record PackageDocument(Location location, String name, String defaultChan
         return new PackageDocument(
                 document.location(),
                 document.get("packageName").requiredText(),
-                document.get("defaultChannel").spelling(),
+                document.get("defaultChannel").rawText(),
                 heads);
     }
 
@@ -51,21 +52,21 @@ public record PackageDocument(Location location, String name, String defaultChan
      * @param shared whether other packages use the same pool
      */
     public List<Part> parts(List<Release> pool, boolean shared, Consumer<Problem> problems) {
-        var remarks = new Remarks(name, problems);
+        var warnings = new Remarks(name, problems);
         Set<String> reached = reached(pool);
         var releases = new Releases(
                 pool.stream()
                         .filter(release -> !shared || reached.contains(release.name()))
                         .map(release -> release.inPackage(name))
                         .toList(),
-                remarks);
+                warnings);
         List<Release> standIns = releases.oldestFirst().stream()
                 .filter(release -> !reached.contains(release.name()))
                 .toList();
         List<Channel> channels = new ArrayList<>();
         heads.forEach((channel, head) -> releases.named(head)
                 .ifPresentOrElse(
-                        found -> channels.add(new DeclaredChannel(releases, standIns, remarks).build(channel, found)),
+                        found -> channels.add(new DeclaredChannel(releases, standIns, warnings).build(channel, found)),
                         () -> problems.accept(Problem.error(
                                 location,
                                 name,
@@ -76,7 +77,7 @@ public record PackageDocument(Location location, String name, String defaultChan
                 : releases.parts(
                         location,
                         channels,
-                        defaultAmong(channels, remarks),
+                        defaultAmong(channels, warnings),
                         "name each in the spec.replaces or spec.skips of a newer CSV, or as a currentCSV");
     }
 
@@ -93,13 +94,13 @@ public record PackageDocument(Location location, String name, String defaultChan
         return reached;
     }
 
-    private String defaultAmong(List<Channel> channels, Remarks remarks) {
+    private String defaultAmong(List<Channel> channels, Remarks warnings) {
         if (channels.stream().anyMatch(channel -> channel.name().equals(defaultChannel))) {
             return defaultChannel;
         }
         String chosen = channels.get(0).name();
         if (channels.size() > 1 || !defaultChannel.isEmpty()) {
-            remarks.about(Problem.Topic.CHANNELS)
+            warnings.about(Problem.Topic.CHANNELS)
                     .warn(location, "defaultChannel names no usable channel, so " + chosen + " is the default; set it");
         }
         return chosen;

@@ -1,7 +1,5 @@
 package dev.jolm.catalog.channels;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
@@ -11,6 +9,9 @@ import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.Text;
+
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,22 +25,22 @@ import org.jspecify.annotations.Nullable;
 /** The bundles of one package, each with a unique name and version. */
 final class Releases {
     private final Map<String, Release> oldestFirst = new LinkedHashMap<>();
-    private final Remarks remarks;
+    private final Remarks warnings;
 
     /** Reports and omits bundles that would make the whole package invalid. */
-    Releases(List<Release> found, Remarks remarks) {
-        this.remarks = remarks;
+    Releases(List<Release> found, Remarks warnings) {
+        this.warnings = warnings;
         Map<List<String>, Release> byVersion = new HashMap<>();
-        Comparator<Release> rightfulFirst = Comparator.comparing(release -> !isFiledUnderItsVersion(release));
+        Comparator<Release> rightfulFirst = Comparator.comparing(release -> !isInVersionDirectory(release));
         Map<String, Release> byName = new HashMap<>();
         for (Release release : found.stream().sorted(rightfulFirst).toList()) {
             List<String> version =
                     List.of(release.version().toString(), release.bundle().release());
-            Optional<String> fault = BundleRules.fault(release.bundle())
-                    .or(() -> clash("name " + release.name(), byName.get(release.name())))
-                    .or(() -> clash("version " + release.version(), byVersion.get(version)));
-            if (fault.isPresent()) {
-                remarks.about(Problem.Topic.IDENTITY).error(release.location(), new InputException(fault.get()));
+            Optional<String> problem = BundleRules.problem(release.bundle())
+                    .or(() -> conflict("name " + release.name(), byName.get(release.name())))
+                    .or(() -> conflict("version " + release.version(), byVersion.get(version)));
+            if (problem.isPresent()) {
+                warnings.about(Problem.Topic.IDENTITY).error(release.location(), new InputException(problem.get()));
             } else {
                 byName.put(release.name(), release);
                 byVersion.put(version, release);
@@ -49,11 +50,11 @@ final class Releases {
     }
 
     /** A conflict usually comes from copying a release's directory without updating its CSV. */
-    private static boolean isFiledUnderItsVersion(Release release) {
+    private static boolean isInVersionDirectory(Release release) {
         return release.location().file().contains("/" + release.version() + "/");
     }
 
-    private static Optional<String> clash(String what, @Nullable Release other) {
+    private static Optional<String> conflict(String what, @Nullable Release other) {
         return Optional.ofNullable(other)
                 .map(found ->
                         "the " + what + " is also used by " + found.location().file() + "; make it unique");
@@ -77,7 +78,7 @@ final class Releases {
                 .filter(release -> !listed.contains(release.name()))
                 .toList();
         if (!unlisted.isEmpty()) {
-            remarks.about(Problem.Topic.UNREACHABLE)
+            warnings.about(Problem.Topic.UNREACHABLE)
                     .warn(
                             unlisted.get(0).location(),
                             "omitted because they are not reachable in any channel: "
@@ -90,8 +91,8 @@ final class Releases {
                 .flatMap(channel -> named(channel.head().name()))
                 .orElseThrow();
         List<Part> parts = new ArrayList<>();
-        parts.add(new Part.OfPackage(location, remarks.packageName(), defaultChannel, shown.display()));
-        channels.forEach(channel -> parts.add(new Part.OfChannel(location, remarks.packageName(), channel)));
+        parts.add(new Part.OfPackage(location, warnings.packageName(), defaultChannel, shown.display()));
+        channels.forEach(channel -> parts.add(new Part.OfChannel(location, warnings.packageName(), channel)));
         oldestFirst.values().stream()
                 .filter(release -> listed.contains(release.name()))
                 .forEach(release -> parts.add(new Part.OfBundle(release.location(), release.bundle())));

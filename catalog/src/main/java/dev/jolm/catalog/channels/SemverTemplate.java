@@ -102,9 +102,9 @@ public final class SemverTemplate {
         SortedMap<Release, Field> members = new TreeMap<>(Comparator.comparing(Release::version)
                 .thenComparing(release -> release.bundle().release()));
         for (Field image : images(tier)) {
-            Field twin = members.put(rendered.apply(image.text()), image);
-            if (twin != null) {
-                throw image.error("has the same version, ignoring build metadata, as " + twin.text()
+            Field duplicate = members.put(rendered.apply(image.text()), image);
+            if (duplicate != null) {
+                throw image.error("has the same version, ignoring build metadata, as " + duplicate.text()
                         + "; list each version once in a tier");
             }
         }

@@ -62,7 +62,7 @@ public final class BlobReader {
         return blob.has(key) ? blob.get(key).json().asText() : "";
     }
 
-    private Part part(Field blob, Remarks remarks) {
+    private Part part(Field blob, Remarks warnings) {
         if (!blob.has("schema")) {
             throw blob.error("has no schema; every object of a catalog needs one, such as olm.package; " + IGNORE_HINT);
         }
@@ -76,10 +76,10 @@ public final class BlobReader {
         blob.get("package").text();
         return switch (blob.get("schema").requiredText()) {
             case Schemas.PACKAGE -> packagePart(blob);
-            case Schemas.CHANNEL -> channel(blob, remarks);
-            case Schemas.BUNDLE -> new Part.OfBundle(blob.location(), bundles.read(blob, remarks));
+            case Schemas.CHANNEL -> channel(blob, warnings);
+            case Schemas.BUNDLE -> new Part.OfBundle(blob.location(), bundles.read(blob, warnings));
             case Schemas.DEPRECATIONS -> deprecations(blob);
-            default -> custom(blob, remarks);
+            default -> custom(blob, warnings);
         };
     }
 
@@ -100,9 +100,9 @@ public final class BlobReader {
                 : new Icon(data.text(), icon.get("mediatype").text());
     }
 
-    private static Part channel(Field blob, Remarks remarks) {
+    private static Part channel(Field blob, Remarks warnings) {
         List<Channel.Entry> entries = blob.get("entries").items().stream()
-                .map(entry -> entry(entry, remarks))
+                .map(entry -> entry(entry, warnings))
                 .toList();
         return new Part.OfChannel(
                 blob.location(),
@@ -110,10 +110,10 @@ public final class BlobReader {
                 new Channel(blob.get("name").requiredText(), entries, "", properties(blob)));
     }
 
-    private static Channel.Entry entry(Field entry, Remarks remarks) {
+    private static Channel.Entry entry(Field entry, Remarks warnings) {
         Field skipRange = entry.get("skipRange");
         if (!skipRange.text().isEmpty()) {
-            remarks.checkRange(skipRange);
+            warnings.checkRange(skipRange);
         }
         return new Channel.Entry(
                 entry.get("name").requiredText(),
@@ -151,10 +151,10 @@ public final class BlobReader {
                 entry.get("message").requiredText());
     }
 
-    private Part custom(Field blob, Remarks remarks) {
+    private Part custom(Field blob, Remarks warnings) {
         for (Field name : List.of(blob.get("schema"), blob.get("package"))) {
             if (!name.text().isEmpty() && !SERVABLE_NAME.matcher(name.text()).matches()) {
-                remarks.warn(
+                warnings.warn(
                         name.location(),
                         "opm cannot serve an object with the schema or package \"" + name.text()
                                 + "\"; use only letters, digits, dots, dashes and underscores");

@@ -1,8 +1,5 @@
 package dev.jolm.catalog.fbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -11,6 +8,10 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.CsvSpec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
@@ -21,8 +22,8 @@ import java.util.stream.Stream;
 /** Converts a package to file-based catalog objects. */
 public final class Blobs {
     // After base64 encoding, these sizes are still within the catalog reader's limits.
-    private static final int MOST_BYTES_OF_ONE = 9_000_000;
-    private static final int MOST_BYTES_OF_ALL = 24_000_000;
+    private static final int MAX_MANIFEST_BYTES = 9_000_000;
+    private static final int MAX_TOTAL_BYTES = 24_000_000;
 
     private static final Comparator<Bundle> BUNDLE_ORDER =
             Comparator.comparing(Bundle::version).thenComparing(Bundle::name);
@@ -85,7 +86,7 @@ public final class Blobs {
         for (ObjectNode object : details.objects()) {
             byte[] manifest = object.toString().getBytes(UTF_8);
             embedded += manifest.length;
-            if (manifest.length > MOST_BYTES_OF_ONE || embedded > MOST_BYTES_OF_ALL) {
+            if (manifest.length > MAX_MANIFEST_BYTES || embedded > MAX_TOTAL_BYTES) {
                 throw new InputException("bundle " + bundle.name() + " is too large to inline in a catalog, at "
                         + new KubeObject(object).describe() + ": the limits are 9 MB per manifest and 24 MB in total;"
                         + " publish the bundle as an image and reference that in the catalog");

@@ -1,7 +1,5 @@
 package dev.jolm.catalog.fbc;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.ClusterNeeds;
 import dev.jolm.catalog.Property;
@@ -13,6 +11,9 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -37,7 +38,7 @@ final class BundleBlobReader {
         this.graph = graph;
     }
 
-    Bundle read(Field blob, Remarks remarks) {
+    Bundle read(Field blob, Remarks warnings) {
         List<Property> properties = new ArrayList<>();
         List<ObjectNode> objects = new ArrayList<>();
         List<Field> csvMetadata = new ArrayList<>();
@@ -48,7 +49,7 @@ final class BundleBlobReader {
                     objects.addAll(objects(item.get("value").get("data"), manifests));
                 case Property.CSV_METADATA -> csvMetadata.add(item.get("value"));
                 default ->
-                    properties.add(shared.computeIfAbsent(property(item, remarks), first -> {
+                    properties.add(shared.computeIfAbsent(property(item, warnings), first -> {
                         graph.charge(first);
                         return first;
                     }));
@@ -70,15 +71,15 @@ final class BundleBlobReader {
                 spool.put(details));
     }
 
-    private static Property property(Field item, Remarks remarks) {
+    private static Property property(Field item, Remarks warnings) {
         try {
-            return PropertyReader.read(item, remarks);
+            return PropertyReader.read(item, warnings);
         } catch (InputException e) {
             Property verbatim = PropertyReader.verbatim(item);
             if (!REQUIREMENTS.contains(verbatim.type())) {
                 throw e;
             }
-            remarks.error(item.location(), e);
+            warnings.error(item.location(), e);
             return verbatim;
         }
     }
@@ -121,7 +122,7 @@ final class BundleBlobReader {
 
     private static String image(Field field) {
         if (!field.text().isEmpty() && !ImageNames.isWellFormed(field.text())) {
-            throw field.error(ImageNames.complaint(field.text()));
+            throw field.error(ImageNames.errorMessage(field.text()));
         }
         return field.text();
     }

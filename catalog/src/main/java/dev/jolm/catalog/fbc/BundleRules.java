@@ -2,6 +2,7 @@ package dev.jolm.catalog.fbc;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
+
 import java.util.Optional;
 
 /** Checks that a bundle's name, package and version are consistent. */
@@ -9,7 +10,7 @@ public final class BundleRules {
     private BundleRules() {}
 
     /** The cause and remedy, if the bundle is invalid. */
-    public static Optional<String> fault(Bundle bundle) {
+    public static Optional<String> problem(Bundle bundle) {
         String subject = "bundle " + bundle.name();
         for (Property own : bundle.properties(Property.PACKAGE)) {
             if (!own.text("packageName").equals(bundle.packageName())) {

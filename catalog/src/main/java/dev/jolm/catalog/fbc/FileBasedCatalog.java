@@ -8,6 +8,7 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.InputException;
 import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Yaml;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ public final class FileBasedCatalog {
 
     /** The files that belong to the catalog, by name. */
     public static List<NamedPath> files(NamedPath root) {
-        if (!root.isFolder()) {
+        if (!root.isDirectory()) {
             return List.of(root);
         }
         List<NamedPath> files = new ArrayList<>();
@@ -81,12 +82,12 @@ public final class FileBasedCatalog {
     }
 
     private static void collect(
-            NamedPath root, NamedPath folder, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
-        IndexIgnore ignore = withRulesOf(folder.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
-        for (NamedPath child : folder.children()) {
+            NamedPath root, NamedPath directory, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
+        IndexIgnore ignore = withRulesOf(directory.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
+        for (NamedPath child : directory.children()) {
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
-            if (child.isFolder() && !Files.isSymbolicLink(child.path())) {
+            if (child.isDirectory() && !Files.isSymbolicLink(child.path())) {
                 collect(root, child, childPath, ignore, files);
             } else if (!child.fileName().equals(IndexIgnore.FILE_NAME)
                     && !ignore.ignores(childPath)

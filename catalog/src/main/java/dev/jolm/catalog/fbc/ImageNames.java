@@ -1,6 +1,7 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.model.Text;
+
 import java.util.regex.Pattern;
 
 /** Validates the syntax of image references. */
@@ -20,7 +21,7 @@ public final class ImageNames {
         return image.length() <= MAX_LENGTH && REFERENCE.matcher(image).matches();
     }
 
-    public static String complaint(String image) {
+    public static String errorMessage(String image) {
         return "\"" + Text.shorten(image, MAX_LENGTH)
                 + "\" is not an image reference; write HOST/NAME:TAG or HOST/NAME@sha256:DIGEST, with NAME in lower case";
     }

@@ -3,6 +3,7 @@ package dev.jolm.catalog.fbc;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.model.InputException;
+
 import java.util.HashMap;
 import java.util.Map;
 
@@ -29,7 +30,7 @@ public final class ImageTemplate {
         }
         var template = new ImageTemplate(pattern);
         if (!ImageNames.isWellFormed(template.fill("package", "1.0.0", "name"))) {
-            throw new InputException("the image template " + ImageNames.complaint(pattern)
+            throw new InputException("the image template " + ImageNames.errorMessage(pattern)
                     + " and only {package}, {version} and {name} as placeholders");
         }
         return template;
@@ -39,7 +40,7 @@ public final class ImageTemplate {
         String version = bundle.version() + (bundle.release().isEmpty() ? "" : "-" + bundle.release());
         String image = fill(bundle.packageName(), version, bundle.name());
         if (!image.isEmpty() && !ImageNames.isWellFormed(image)) {
-            throw new InputException("for bundle " + bundle.name() + ", " + ImageNames.complaint(image));
+            throw new InputException("for bundle " + bundle.name() + ", " + ImageNames.errorMessage(image));
         }
         return image;
     }

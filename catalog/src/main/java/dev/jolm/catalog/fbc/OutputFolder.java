@@ -1,14 +1,15 @@
 package dev.jolm.catalog.fbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.TextFiles;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -94,7 +95,7 @@ final class OutputFolder {
     }
 
     private void readRecord() throws IOException {
-        checkFolder(root);
+        checkDirectory(root);
         Path file = root.resolve(IndexIgnore.FILE_NAME);
         for (String line : Files.exists(file) ? TextFiles.read(file).lines().toList() : List.<String>of()) {
             Matcher recorded = RECORDED.matcher(line);
@@ -116,7 +117,7 @@ final class OutputFolder {
 
     private void checkFree(String path) {
         Path file = root.resolve(path);
-        checkFolder(file.getParent());
+        checkDirectory(file.getParent());
         if (Files.exists(file, LinkOption.NOFOLLOW_LINKS) && !isOurs(path)) {
             throw new InputException(
                     Location.of(file),
@@ -124,10 +125,10 @@ final class OutputFolder {
         }
     }
 
-    private static void checkFolder(@Nullable Path folder) {
-        if (folder != null && Files.exists(folder) && !Files.isDirectory(folder)) {
+    private static void checkDirectory(@Nullable Path directory) {
+        if (directory != null && Files.exists(directory) && !Files.isDirectory(directory)) {
             throw new InputException(
-                    Location.of(folder),
+                    Location.of(directory),
                     "is a file, but the catalog needs a directory there; move it, or choose another directory");
         }
     }
@@ -178,11 +179,11 @@ final class OutputFolder {
     /** Removes a file, and its package directory if that becomes empty. */
     private void remove(String path) throws IOException {
         Files.deleteIfExists(root.resolve(path));
-        NamedPath folder = NamedPath.of(root.resolve(path).resolveSibling(""));
+        NamedPath directory = NamedPath.of(root.resolve(path).resolveSibling(""));
         if (path.contains("/")
-                && Files.isDirectory(folder.path(), LinkOption.NOFOLLOW_LINKS)
-                && folder.children().isEmpty()) {
-            Files.delete(folder.path());
+                && Files.isDirectory(directory.path(), LinkOption.NOFOLLOW_LINKS)
+                && directory.children().isEmpty()) {
+            Files.delete(directory.path());
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.jolm.catalog.fbc;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -9,6 +7,9 @@ import dev.jolm.catalog.Problem;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.Text;
+
+import static java.util.stream.Collectors.toSet;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ final class PackageAssembly {
     Optional<CatalogPackage> assemble(Consumer<Problem> report) {
         List<Part.OfPackage> declared = CatalogBuilder.select(parts, Part.OfPackage.class);
         if (declared.size() > 1) {
-            repeated(declared.get(1).location(), "the package", declared.get(0).location());
+            reportDuplicate(declared.get(1).location(), "the package", declared.get(0).location());
         } else if (declared.isEmpty()) {
             parts.stream()
                     .flatMap(PackageAssembly::needsPackageAt)
@@ -90,7 +91,7 @@ final class PackageAssembly {
     private void addBundle(Part.OfBundle part) {
         Part.OfBundle earlier = bundles.putIfAbsent(part.bundle().name(), part);
         if (earlier != null) {
-            repeated(part.location(), "bundle " + part.bundle().name(), earlier.location());
+            reportDuplicate(part.location(), "bundle " + part.bundle().name(), earlier.location());
         }
     }
 
@@ -98,7 +99,7 @@ final class PackageAssembly {
         Channel channel = part.channel();
         Part.OfChannel earlier = channels.putIfAbsent(channel.name(), part);
         if (earlier != null) {
-            repeated(part.location(), "channel " + channel.name(), earlier.location());
+            reportDuplicate(part.location(), "channel " + channel.name(), earlier.location());
         }
         List<String> absent = channel.entries().stream()
                 .map(Channel.Entry::name)
@@ -128,21 +129,21 @@ final class PackageAssembly {
             if (!listed.contains(bundle.name())) {
                 fail(part.location(), "bundle " + bundle.name() + " is in no channel; add it to one or remove it");
             }
-            String twin = byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
-            if (twin != null) {
+            String duplicate = byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
+            if (duplicate != null) {
                 fail(
                         part.location(),
-                        "bundles " + twin + " and " + bundle.name() + " both have version " + bundle.version()
+                        "bundles " + duplicate + " and " + bundle.name() + " both have version " + bundle.version()
                                 + "; give each a unique version");
             }
-            BundleRules.fault(bundle).ifPresent(fault -> fail(part.location(), fault));
+            BundleRules.problem(bundle).ifPresent(problem -> fail(part.location(), problem));
         }
     }
 
     private void addDeprecations() {
         List<Part.OfDeprecations> found = CatalogBuilder.select(parts, Part.OfDeprecations.class);
         if (found.size() > 1) {
-            repeated(found.get(1).location(), "olm.deprecations", found.get(0).location());
+            reportDuplicate(found.get(1).location(), "olm.deprecations", found.get(0).location());
         } else {
             found.forEach(part -> part.notices().forEach(this::addNotice));
         }
@@ -197,7 +198,7 @@ final class PackageAssembly {
         return notices.getOrDefault(List.of(schema, subject), "");
     }
 
-    private void repeated(Location location, String subject, Location first) {
+    private void reportDuplicate(Location location, String subject, Location first) {
         fail(location, subject + " is also defined at " + first + "; keep only one");
     }
 

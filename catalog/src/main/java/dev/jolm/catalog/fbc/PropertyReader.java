@@ -1,10 +1,5 @@
 package dev.jolm.catalog.fbc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Gvk;
@@ -12,6 +7,12 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.Yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -49,7 +50,7 @@ public final class PropertyReader {
             value.keys().forEach(key -> mapping.set(key, keepingDigits(key, value.get(key))));
             return mapping;
         }
-        return value.json().isNumber() ? Property.keepingDigits(name, value.json(), value.spelling()) : value.json();
+        return value.json().isNumber() ? Property.keepingDigits(name, value.json(), value.rawText()) : value.json();
     }
 
     /**
@@ -57,7 +58,7 @@ public final class PropertyReader {
      *
      * @throws InputException if the value does not fit the type
      */
-    public static Property read(Field item, Remarks remarks) {
+    public static Property read(Field item, Remarks warnings) {
         Property property = verbatim(item);
         Field value = item.get("value");
         return new Property(
@@ -65,9 +66,9 @@ public final class PropertyReader {
                 switch (property.type()) {
                     case Property.PACKAGE -> ownPackage(value);
                     case Property.GVK, Property.GVK_REQUIRED -> gvk(value);
-                    case Property.PACKAGE_REQUIRED -> requiredPackage(value, "versionRange", remarks);
+                    case Property.PACKAGE_REQUIRED -> requiredPackage(value, "versionRange", warnings);
                     case Property.LABEL, Property.LABEL_REQUIRED -> label(value);
-                    case Property.CONSTRAINT -> boundedConstraint(value, remarks);
+                    case Property.CONSTRAINT -> boundedConstraint(value, warnings);
                     default -> property.value();
                 });
     }
@@ -83,22 +84,22 @@ public final class PropertyReader {
     }
 
     /** Converts an item of a bundle's {@code dependencies} to a property. */
-    public static Property dependency(Field item, Remarks remarks) {
+    public static Property dependency(Field item, Remarks warnings) {
         Field value = item.get("value");
         return switch (item.get("type").requiredText()) {
             case Property.PACKAGE ->
-                new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", remarks));
+                new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", warnings));
             case Property.GVK -> new Property(Property.GVK_REQUIRED, gvk(value));
             case Property.LABEL -> new Property(Property.LABEL_REQUIRED, label(value));
             case Property.CONSTRAINT, Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED ->
-                read(item, remarks);
+                read(item, warnings);
             default -> throw item.get("type").error("must be olm.package, olm.gvk, olm.label or olm.constraint");
         };
     }
 
     /** The release in a field; empty if there is none. */
     public static String release(Field field) {
-        String release = field.spelling();
+        String release = field.rawText();
         if (!release.isEmpty()
                 && (release.length() > MAX_RELEASE_LENGTH
                         || release.contains("+")
@@ -125,9 +126,9 @@ public final class PropertyReader {
                 .value();
     }
 
-    private static JsonNode requiredPackage(Field value, String rangeField, Remarks remarks) {
+    private static JsonNode requiredPackage(Field value, String rangeField, Remarks warnings) {
         String packageName = value.get("packageName").requiredText();
-        remarks.checkRange(value.get(rangeField));
+        warnings.checkRange(value.get(rangeField));
         return Property.requiresPackage(packageName, value.get(rangeField).text())
                 .value();
     }
@@ -136,21 +137,21 @@ public final class PropertyReader {
         return Json.object().put("label", value.get("label").requiredText());
     }
 
-    private static JsonNode boundedConstraint(Field value, Remarks remarks) {
+    private static JsonNode boundedConstraint(Field value, Remarks warnings) {
         if (value.json().toString().getBytes(UTF_8).length > MAX_CONSTRAINT_BYTES) {
             throw value.error("is larger than 128 KiB; split the constraint into several");
         }
-        return constraint(value, remarks);
+        return constraint(value, warnings);
     }
 
-    private static JsonNode constraint(Field value, Remarks remarks) {
+    private static JsonNode constraint(Field value, Remarks warnings) {
         value.allowOnly(CONSTRAINT_FIELDS);
         List<String> kinds = CONSTRAINT_KINDS.stream().filter(value::has).toList();
         if (kinds.isEmpty()) {
             throw value.error("needs one of " + String.join(", ", CONSTRAINT_KINDS));
         }
         if (kinds.size() > 1) {
-            remarks.warn(
+            warnings.warn(
                     value.location(),
                     "the constraint sets " + String.join(", ", kinds) + " , but only " + kinds.get(0)
                             + " is used; combine them with all or any");
@@ -159,11 +160,11 @@ public final class PropertyReader {
         if (value.has("failureMessage")) {
             result.put("failureMessage", value.get("failureMessage").text());
         }
-        kinds.forEach(kind -> result.set(kind, operand(kind, value.get(kind), remarks)));
+        kinds.forEach(kind -> result.set(kind, operand(kind, value.get(kind), warnings)));
         return result;
     }
 
-    private static JsonNode operand(String kind, Field value, Remarks remarks) {
+    private static JsonNode operand(String kind, Field value, Remarks warnings) {
         switch (kind) {
             case "gvk" -> {
                 value.allowOnly(List.of("group", "version", "kind"));
@@ -171,7 +172,7 @@ public final class PropertyReader {
             }
             case "package" -> {
                 value.allowOnly(List.of("packageName", "versionRange"));
-                return requiredPackage(value, "versionRange", remarks);
+                return requiredPackage(value, "versionRange", warnings);
             }
             case "cel" -> {
                 value.allowOnly(List.of("rule"));
@@ -180,7 +181,7 @@ public final class PropertyReader {
             default -> {
                 value.allowOnly(List.of("constraints"));
                 ArrayNode children = Json.array();
-                value.get("constraints").items().forEach(child -> children.add(constraint(child, remarks)));
+                value.get("constraints").items().forEach(child -> children.add(constraint(child, warnings)));
                 return Json.object().set("constraints", children);
             }
         }

@@ -5,6 +5,7 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.VersionRange;
+
 import java.util.function.Consumer;
 
 /** Collects the non-fatal problems of one package. */
@@ -31,6 +32,6 @@ public record Remarks(String packageName, Consumer<Problem> sink) {
         range.parse(VersionRange::parse)
                 .surprises()
                 .forEach(surprise -> about(Problem.Topic.VERSION_RANGE)
-                        .warn(range.location(), "in the range \"" + range.spelling() + "\", " + surprise));
+                        .warn(range.location(), "in the range \"" + range.rawText() + "\", " + surprise));
     }
 }

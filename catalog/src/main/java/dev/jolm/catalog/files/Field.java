@@ -1,10 +1,11 @@
 package dev.jolm.catalog.files;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Location;
 import dev.jolm.model.yaml.Document;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -81,7 +82,7 @@ public final class Field {
     /** This string; empty if it is missing. */
     public String text() {
         if (isPresent() && !json.isTextual()) {
-            throw error(json.isValueNode() ? "must be a string; put " + spelling() + " in quotes" : "must be a string");
+            throw error(json.isValueNode() ? "must be a string; put " + rawText() + " in quotes" : "must be a string");
         }
         return Json.text(json);
     }
@@ -95,7 +96,7 @@ public final class Field {
     }
 
     /** Like {@link #text}, but also accepts a number or boolean and returns it exactly as written. */
-    public String spelling() {
+    public String rawText() {
         return json.isNumber() || json.isBoolean() ? document.literal(pointer()) : text();
     }
 
@@ -108,7 +109,7 @@ public final class Field {
 
     /** Parses this string, adding this location to any error. */
     public <T> T parse(Function<String, T> parser) {
-        String text = spelling();
+        String text = rawText();
         try {
             return parser.apply(text);
         } catch (InputException e) {

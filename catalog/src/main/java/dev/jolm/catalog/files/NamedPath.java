@@ -6,6 +6,7 @@ import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -40,7 +41,7 @@ public record NamedPath(Path path, String name) {
         return new Location(name, 0);
     }
 
-    public boolean isFolder() {
+    public boolean isDirectory() {
         return Files.isDirectory(path);
     }
 
@@ -69,7 +70,7 @@ public record NamedPath(Path path, String name) {
     /** The non-hidden files directly in this directory, sorted by name. */
     public List<NamedPath> visibleFiles() {
         return children().stream()
-                .filter(child -> !child.isHidden() && !child.isFolder())
+                .filter(child -> !child.isHidden() && !child.isDirectory())
                 .toList();
     }
 
@@ -101,7 +102,7 @@ public record NamedPath(Path path, String name) {
     }
 
     /** The first {@code limit} bytes of this file as text. Empty if it is unreadable. */
-    public String glimpse(int limit) {
+    public String peek(int limit) {
         try {
             return isFile() ? TextFiles.decode(bytes(limit)) : "";
         } catch (InputException unreadable) {

@@ -12,6 +12,7 @@ import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.yaml.Document;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,9 +26,9 @@ final class BundleFolders implements PackageOnDisk {
     /** @param image empty unless the catalog is to refer to an image */
     record Found(NamedPath root, Source source, String image, String packageName) {
         static Found at(NamedPath root, Source source, String image) {
-            String folderAbove = NamedPath.of(root.path().resolve("..")).fileName();
+            String parentDirectory = NamedPath.of(root.path().resolve("..")).fileName();
             return new Found(
-                    root, source, image, BundleMetadata.peekPackageName(root).orElse(folderAbove));
+                    root, source, image, BundleMetadata.peekPackageName(root).orElse(parentDirectory));
         }
 
         /** The {@code ci.yaml} of its package. */
@@ -54,13 +55,13 @@ final class BundleFolders implements PackageOnDisk {
     private final ChannelMode fallbackMode;
     private final BundleRenderer renderer;
     private final Findings findings = new Findings();
-    private final Remarks remarks;
+    private final Remarks warnings;
 
     BundleFolders(String name, List<Found> bundles, ChannelMode fallbackMode, BundleRenderer renderer) {
         this.bundles = bundles;
         this.fallbackMode = fallbackMode;
         this.renderer = renderer;
-        this.remarks = new Remarks(name, findings);
+        this.warnings = new Remarks(name, findings);
     }
 
     @Override
@@ -74,7 +75,7 @@ final class BundleFolders implements PackageOnDisk {
         return findings
                 .attempt(
                         found.root.location(),
-                        remarks.packageName(),
+                        warnings.packageName(),
                         () -> renderer.render(found.root, found.image, findings))
                 .stream()
                 .toList();
@@ -86,7 +87,7 @@ final class BundleFolders implements PackageOnDisk {
                 .max(Release.ORDER)
                 .map(Release::location)
                 .orElse(bundles.get(0).root.location());
-        List<Part> parts = new ArrayList<>(BundlePackage.parts(newest, releases, mode(), remarks));
+        List<Part> parts = new ArrayList<>(BundlePackage.parts(newest, releases, mode(), warnings));
         parts.addAll(findings.parts());
         return parts;
     }
@@ -114,16 +115,16 @@ final class BundleFolders implements PackageOnDisk {
                 }
             }
         } catch (InputException e) {
-            remarks.warn(e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
+            warnings.warn(e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
         }
         return Optional.empty();
     }
 
     @Override
-    public List<NamedPath> manifestFolders() {
+    public List<NamedPath> manifestDirectories() {
         return bundles.stream()
                 .map(found -> found.root.resolve("manifests"))
-                .filter(NamedPath::isFolder)
+                .filter(NamedPath::isDirectory)
                 .toList();
     }
 

@@ -40,13 +40,13 @@ public final class ConfigMapCatalog {
                         findings.attempt(document.location(), "", () -> PackageDocument.read(document)).stream())
                 .toList();
         var renderer = new BundleRenderer(spool);
-        var remarks = new Remarks(packages.size() == 1 ? packages.get(0).name() : "", findings);
+        var warnings = new Remarks(packages.size() == 1 ? packages.get(0).name() : "", findings);
         List<Release> pool = csvs.stream()
                 .flatMap(csv -> findings
                         .attempt(
                                 csv.location(),
-                                remarks.packageName(),
-                                () -> renderer.render(csv, owned(csv, crds), remarks))
+                                warnings.packageName(),
+                                () -> renderer.render(csv, owned(csv, crds), warnings))
                         .stream())
                 .toList();
         var builder = new CatalogBuilder();

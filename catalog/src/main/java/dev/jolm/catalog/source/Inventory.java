@@ -1,7 +1,5 @@
 package dev.jolm.catalog.source;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.bundle.BundleRenderer;
@@ -16,6 +14,9 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
+
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -72,7 +73,7 @@ final class Inventory {
         if (!Files.exists(root.path())) {
             throw new InputException(root.location(), "no such file or directory; check the path");
         }
-        if (!root.isFolder()) {
+        if (!root.isDirectory()) {
             openFile(root);
             return List.of();
         }
@@ -83,7 +84,7 @@ final class Inventory {
         var layout = new Layout(root);
         boolean hasIgnoreFile = root.resolve(".indexignore").isFile();
         boolean hasPackages =
-                !layout.bundles().isEmpty() || !layout.legacyFolders().isEmpty();
+                !layout.bundles().isEmpty() || !layout.legacyDirectories().isEmpty();
         if ((hasIgnoreFile || !hasPackages) && layout.hasCatalogFiles()) {
             openCatalog(root);
             return List.of();
@@ -93,7 +94,7 @@ final class Inventory {
                     root.location(),
                     "contains no bundle (a directory with manifests/ and metadata/), package manifest or file-based catalog; check the path");
         }
-        layout.legacyFolders().forEach(this::openLegacy);
+        layout.legacyDirectories().forEach(this::openLegacy);
         String image = options.inlineImages() || !layout.bundles().equals(List.of(root)) ? "" : source.image();
         return Parallel.map(layout.bundles(), bundle -> BundleFolders.Found.at(bundle, source, image));
     }
@@ -116,7 +117,7 @@ final class Inventory {
         add(FileBasedCatalog.read(root, blobs, progress));
     }
 
-    private void openLegacy(Layout.LegacyFolder legacy) {
+    private void openLegacy(Layout.LegacyDirectory legacy) {
         var findings = new Findings();
         List<PackageDocument> documents = legacy.packageFiles().stream()
                 .flatMap(file ->

@@ -3,6 +3,7 @@ package dev.jolm.catalog.source;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,21 +17,21 @@ import java.util.stream.Stream;
 /** The bundles and package-manifest directories under a directory, found without parsing any manifest. */
 final class Layout {
     private static final int MAX_DEPTH = 8;
-    private static final int MAX_FOLDERS = 200_000;
+    private static final int MAX_DIRECTORIES = 200_000;
     private static final int SMALL_FILE_BYTES = 64 << 10;
     private static final int SNIFFED_BYTES = 16 << 20;
     private static final Pattern CATALOG_SCHEMA = Pattern.compile("(?i)schema[\"']?\\s*:\\s*[\"']?olm\\.");
     private static final Pattern PACKAGE_NAME = Pattern.compile("(?i)packageName");
 
     /** A package-manifest directory, and its files that contain package documents. */
-    record LegacyFolder(NamedPath folder, List<NamedPath> packageFiles) {}
+    record LegacyDirectory(NamedPath folder, List<NamedPath> packageFiles) {}
 
     private final NamedPath root;
     private final List<NamedPath> bundles = new ArrayList<>();
-    private final List<LegacyFolder> legacyFolders = new ArrayList<>();
+    private final List<LegacyDirectory> legacyDirectories = new ArrayList<>();
     private final List<NamedPath> otherFiles = new ArrayList<>();
     private final Set<Path> linkTargets = new HashSet<>();
-    private int folders;
+    private int directories;
 
     Layout(NamedPath root) {
         this.root = root;
@@ -41,20 +42,20 @@ final class Layout {
         return bundles;
     }
 
-    List<LegacyFolder> legacyFolders() {
-        return legacyFolders;
+    List<LegacyDirectory> legacyDirectories() {
+        return legacyDirectories;
     }
 
     boolean hasCatalogFiles() {
         return otherFiles.stream()
                 .anyMatch(file ->
-                        CATALOG_SCHEMA.matcher(file.glimpse(SNIFFED_BYTES)).find());
+                        CATALOG_SCHEMA.matcher(file.peek(SNIFFED_BYTES)).find());
     }
 
     private void visit(NamedPath folder, int depth) {
-        if (++folders > MAX_FOLDERS) {
+        if (++directories > MAX_DIRECTORIES) {
             throw new InputException(
-                    root.location(), "has more than " + MAX_FOLDERS + " directories; specify one closer to the bundles");
+                    root.location(), "has more than " + MAX_DIRECTORIES + " directories; specify one closer to the bundles");
         }
         if (isBundle(folder)) {
             bundles.add(folder);
@@ -66,12 +67,12 @@ final class Layout {
         List<NamedPath> packageFiles =
                 files.stream().filter(Layout::isPackageFile).toList();
         if (!packageFiles.isEmpty() && children.stream().noneMatch(Layout::hasAnnotations)) {
-            legacyFolders.add(new LegacyFolder(folder, packageFiles));
+            legacyDirectories.add(new LegacyDirectory(folder, packageFiles));
             return;
         }
         otherFiles.addAll(files);
         if (depth < MAX_DEPTH) {
-            children.stream().filter(NamedPath::isFolder).filter(this::isNew).forEach(child -> visit(child, depth + 1));
+            children.stream().filter(NamedPath::isDirectory).filter(this::isNew).forEach(child -> visit(child, depth + 1));
         }
     }
 
@@ -95,10 +96,10 @@ final class Layout {
             return true;
         }
         NamedPath manifests = folder.resolve("manifests");
-        if (!manifests.isFolder()) {
+        if (!manifests.isDirectory()) {
             return false;
         }
-        return folder.resolve("metadata").isFolder()
+        return folder.resolve("metadata").isDirectory()
                 || (manifests.visibleFiles().stream().anyMatch(BundleManifests::mentionsCsv)
                         && Stream.of(folder, manifests)
                                 .flatMap(place -> place.visibleFiles().stream())
@@ -110,7 +111,7 @@ final class Layout {
     }
 
     private static boolean isPackageFile(NamedPath file) {
-        String start = file.glimpse(SMALL_FILE_BYTES);
+        String start = file.peek(SMALL_FILE_BYTES);
         if (start.length() == SMALL_FILE_BYTES
                 || !PACKAGE_NAME.matcher(start).find()
                 || CATALOG_SCHEMA.matcher(start).find()) {

@@ -9,6 +9,7 @@ import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.Location;
+
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,25 +35,25 @@ final class ManifestFolders implements PackageOnDisk {
 
     @Override
     public List<Job> jobs() {
-        return manifestFolders().stream()
-                .map(folder -> new Job(
-                        folder,
-                        () -> attempt(folder.location(), () -> render(folder)).orElse(List.of())))
+        return manifestDirectories().stream()
+                .map(directory -> new Job(
+                        directory,
+                        () -> attempt(directory.location(), () -> render(directory)).orElse(List.of())))
                 .toList();
     }
 
-    private List<Release> render(NamedPath folder) {
-        List<Field> manifests = folder.visibleFiles().stream()
+    private List<Release> render(NamedPath directory) {
+        List<Field> manifests = directory.visibleFiles().stream()
                 .flatMap(file -> documents(file.confinedTo(root)).stream())
                 .filter(BundleManifests::isManifest)
                 .toList();
         List<Field> companions = manifests.stream()
                 .filter(manifest -> !BundleManifests.isCsv(manifest))
                 .toList();
-        var remarks = new Remarks(document.name(), findings);
+        var warnings = new Remarks(document.name(), findings);
         return manifests.stream()
                 .filter(BundleManifests::isCsv)
-                .flatMap(csv -> attempt(csv.location(), () -> renderer.render(csv, companions, remarks)).stream())
+                .flatMap(csv -> attempt(csv.location(), () -> renderer.render(csv, companions, warnings)).stream())
                 .toList();
     }
 
@@ -75,16 +76,16 @@ final class ManifestFolders implements PackageOnDisk {
     }
 
     @Override
-    public List<NamedPath> manifestFolders() {
-        return foldersFrom(root).toList();
+    public List<NamedPath> manifestDirectories() {
+        return directoriesFrom(root).toList();
     }
 
-    private static Stream<NamedPath> foldersFrom(NamedPath folder) {
+    private static Stream<NamedPath> directoriesFrom(NamedPath directory) {
         return Stream.concat(
-                Stream.of(folder),
-                folder.children().stream()
-                        .filter(child -> child.isFolder() && !child.isHidden() && !Files.isSymbolicLink(child.path()))
-                        .flatMap(ManifestFolders::foldersFrom));
+                Stream.of(directory),
+                directory.children().stream()
+                        .filter(child -> child.isDirectory() && !child.isHidden() && !Files.isSymbolicLink(child.path()))
+                        .flatMap(ManifestFolders::directoriesFrom));
     }
 
     @Override

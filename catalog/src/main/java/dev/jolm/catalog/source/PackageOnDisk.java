@@ -3,6 +3,7 @@ package dev.jolm.catalog.source;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Part;
 import dev.jolm.catalog.files.NamedPath;
+
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -17,7 +18,7 @@ interface PackageOnDisk {
     List<Part> assemble(List<Release> releases);
 
     /** The directories that contain its manifests. */
-    List<NamedPath> manifestFolders();
+    List<NamedPath> manifestDirectories();
 
     /** Whether any bundle declares properties that cannot be derived from its manifests. */
     boolean declaresProperties();

@@ -1,6 +1,5 @@
 package dev.jolm.catalog.source;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleProperties;
@@ -10,6 +9,8 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +48,9 @@ final class ProviderSearch {
 
     private static Set<Gvk> provided(PackageOnDisk candidate, Set<Gvk> sought, int limit) {
         Set<Gvk> found = new HashSet<>();
-        for (NamedPath folder : sought.isEmpty() ? List.<NamedPath>of() : candidate.manifestFolders()) {
-            for (NamedPath file : folder.children()) {
-                String text = file.glimpse(limit);
+        for (NamedPath directory : sought.isEmpty() ? List.<NamedPath>of() : candidate.manifestDirectories()) {
+            for (NamedPath file : directory.children()) {
+                String text = file.peek(limit);
                 if (sought.stream().anyMatch(api -> !found.contains(api) && suggests(text, api))) {
                     apisIn(file).filter(sought::contains).forEach(found::add);
                 }

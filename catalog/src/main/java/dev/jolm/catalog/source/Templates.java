@@ -1,6 +1,5 @@
 package dev.jolm.catalog.source;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.bundle.BundleRenderer;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.channels.SemverTemplate;
@@ -12,6 +11,8 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -83,7 +84,7 @@ final class Templates {
     private Function<String, Release> render(List<Field> fields, Findings findings) {
         for (Field field : fields) {
             if (!ImageNames.isWellFormed(field.requiredText())) {
-                throw field.error(ImageNames.complaint(field.text()));
+                throw field.error(ImageNames.errorMessage(field.text()));
             }
         }
         List<String> images = fields.stream().map(Field::text).distinct().toList();

@@ -1,9 +1,5 @@
 package dev.jolm.catalog.source;
 
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
@@ -11,6 +7,11 @@ import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.Yaml;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -55,11 +56,11 @@ class CorpusTest {
         Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
         return new Layout(NamedPath.of(corpus.resolve("operators").resolve(packageName)))
                 .bundles().stream()
-                        .filter(bundle -> bundle.resolve("manifests").isFolder())
+                        .filter(bundle -> bundle.resolve("manifests").isDirectory())
                         .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))
                         .filter(bundle -> bundle.resolve("manifests").children().stream()
                                 .anyMatch(file ->
-                                        naming.matcher(file.glimpse(1 << 24)).find()))
+                                        naming.matcher(file.peek(1 << 24)).find()))
                         .findFirst()
                         .orElseThrow()
                         .path();

@@ -1,10 +1,11 @@
 package dev.jolm.check.bundle;
 
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
+
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import dev.jolm.check.finding.Rule;
-import dev.jolm.model.Json;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;
@@ -20,12 +21,12 @@ import java.util.stream.IntStream;
 final class BuiltInSchemas {
     private static final Map<JavaType, Map<String, JavaType>> FIELDS = new ConcurrentHashMap<>();
 
-    private final Rule refusal;
+    private final Rule rejection;
     private final Notes notes;
 
-    /** @param refusal the rule to report for values that the API server rejects */
-    BuiltInSchemas(Rule refusal, Notes notes) {
-        this.refusal = refusal;
+    /** @param rejection the rule to report for values that the API server rejects */
+    BuiltInSchemas(Rule rejection, Notes notes) {
+        this.rejection = rejection;
         this.notes = notes;
     }
 
@@ -38,14 +39,14 @@ final class BuiltInSchemas {
         if (value.isNull()) {
             return;
         }
-        Optional<String> expected = misfit(value, type);
+        Optional<String> expected = typeMismatch(value, type);
         if (expected.isPresent()) {
             // jolm converts environment variable values to strings on install.
-            boolean mended = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
+            boolean converted = value.isValueNode() && spot.pointer().matches(".*/env/\\d+/value");
             notes.add(
-                    mended ? Rule.UPSTREAM_FIELD : refusal,
+                    converted ? Rule.UPSTREAM_FIELD : rejection,
                     spot,
-                    spot + " must be " + expected.get() + (mended ? " for upstream OLM" : ""),
+                    spot + " must be " + expected.get() + (converted ? " for upstream OLM" : ""),
                     value.isValueNode() && type.hasRawClass(String.class)
                             ? "put it in quotes"
                             : "fix the value or its indentation");
@@ -80,7 +81,7 @@ final class BuiltInSchemas {
     }
 
     /** Describes the expected type if the value does not match it. */
-    private static Optional<String> misfit(JsonNode value, JavaType type) {
+    private static Optional<String> typeMismatch(JsonNode value, JavaType type) {
         if (type.hasRawClass(String.class)) {
             return unless(value.isTextual(), "text");
         }

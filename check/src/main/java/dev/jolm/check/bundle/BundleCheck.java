@@ -13,6 +13,7 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Location;
 import dev.jolm.model.Version;
 import dev.jolm.planner.render.BundleKind;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -48,11 +49,11 @@ public final class BundleCheck {
         this.kubeVersion = kubeVersion;
     }
 
-    public Result run(String packageName, List<Field> documents, Optional<BundleObserver.Folder> folder) {
+    public Result run(String packageName, List<Field> documents, Optional<BundleObserver.BundleDirectory> bundleDirectory) {
         List<Finding> findings = new ArrayList<>();
         var notes = new Notes(packageName, findings::add);
         Set<Rule> silenced = EnumSet.noneOf(Rule.class);
-        folder.ifPresent(found -> {
+        bundleDirectory.ifPresent(found -> {
             FolderRules.check(found, documents, notes);
             DependencyRules.check(found.metadata(), notes);
             silenced.addAll(
@@ -91,7 +92,7 @@ public final class BundleCheck {
             CsvSchemaRules.explain(Spot.of(csv), misshapen, notes);
             return Optional.empty();
         }
-        BundleProperties.absentCrds(manifests, csv)
+        BundleProperties.missingCrds(manifests, csv)
                 .forEach(absent -> notes.quote(Rule.OWNED_CRD_MISSING, csv.location(), absent));
         return Optional.of(Subject.of(csv, documents, manifests));
     }

@@ -2,6 +2,7 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
 import dev.jolm.planner.render.BundleKind;
+
 import java.util.Base64;
 import java.util.List;
 
@@ -9,7 +10,7 @@ import java.util.List;
 final class ContentRules {
     private ContentRules() {}
 
-    static void check(Subject.Shipped object, BundleKind kind, Notes notes) {
+    static void check(Subject.Manifest object, BundleKind kind, Notes notes) {
         Spot source = object.source();
         switch (kind) {
             case SERVICE -> service(object, notes);
@@ -26,7 +27,7 @@ final class ContentRules {
         }
     }
 
-    private static void service(Subject.Shipped service, Notes notes) {
+    private static void service(Subject.Manifest service, Notes notes) {
         Spot spec = service.source().get("spec");
         List<Spot> ports = spec.get("ports").items();
         if (ports.isEmpty()
@@ -68,7 +69,7 @@ final class ContentRules {
         PermissionRules.rule(rule, namespaced, Rule.OBJECT_INVALID, notes);
     }
 
-    private static void binding(Subject.Shipped binding, boolean clusterWide, Notes notes) {
+    private static void binding(Subject.Manifest binding, boolean clusterWide, Notes notes) {
         Spot role = binding.source().get("roleRef");
         List<String> kinds = clusterWide ? List.of("ClusterRole") : List.of("Role", "ClusterRole");
         if (!kinds.contains(role.text("/kind")) || role.text("/name").isEmpty()) {
@@ -91,7 +92,7 @@ final class ContentRules {
         }
     }
 
-    private static void budget(Subject.Shipped budget, Notes notes) {
+    private static void budget(Subject.Manifest budget, Notes notes) {
         Spot most = budget.source().at("/spec/maxUnavailable");
         Spot least = budget.source().at("/spec/minAvailable");
         if (most.isPresent() && least.isPresent()) {
@@ -109,7 +110,7 @@ final class ContentRules {
         }
     }
 
-    private static void priority(Subject.Shipped priority, Notes notes) {
+    private static void priority(Subject.Manifest priority, Notes notes) {
         Spot global = priority.source().get("globalDefault");
         if (global.json().asBoolean()) {
             notes.add(

@@ -6,6 +6,7 @@ import dev.jolm.model.Crd;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ConversionWebhookRenderer;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,7 @@ final class CrdRules {
     private CrdRules() {}
 
     static void check(Subject bundle, Notes notes) {
-        for (Subject.Shipped crd : bundle.all(BundleKind.CRD)) {
+        for (Subject.Manifest crd : bundle.all(BundleKind.CRD)) {
             names(crd, notes);
             ownership(bundle, crd, notes);
             if (crd.isCurrent(BundleKind.CRD)) {
@@ -31,7 +32,7 @@ final class CrdRules {
         }
     }
 
-    private static void names(Subject.Shipped crd, Notes notes) {
+    private static void names(Subject.Manifest crd, Notes notes) {
         Spot spec = crd.source().get("spec");
         String expected = spec.text("/names/plural") + "." + spec.text("/group");
         if (!crd.name().equals(expected)) {
@@ -61,7 +62,7 @@ final class CrdRules {
         }
     }
 
-    private static void versions(Subject.Shipped crd, Notes notes) {
+    private static void versions(Subject.Manifest crd, Notes notes) {
         Spot versions = crd.source().at("/spec/versions");
         long stored = versions.items().stream()
                 .filter(version -> version.get("storage").json().asBoolean())
@@ -87,7 +88,7 @@ final class CrdRules {
         }
     }
 
-    private static void settings(Subject bundle, Subject.Shipped crd, Notes notes) {
+    private static void settings(Subject bundle, Subject.Manifest crd, Notes notes) {
         Spot spec = crd.source().get("spec");
         if (!List.of("Namespaced", "Cluster").contains(spec.text("/scope"))) {
             notes.add(
@@ -121,7 +122,7 @@ final class CrdRules {
         }
     }
 
-    private static void ownership(Subject bundle, Subject.Shipped crd, Notes notes) {
+    private static void ownership(Subject bundle, Subject.Manifest crd, Notes notes) {
         List<CsvSpec.CrdDescription> owned = bundle.spec().ownedCrds();
         // If several entries name the same CRD, an install waits for the last one.
         int last = owned.stream().map(CsvSpec.CrdDescription::name).toList().lastIndexOf(crd.name());
@@ -134,20 +135,20 @@ final class CrdRules {
             return;
         }
         CsvSpec.CrdDescription entry = owned.get(last);
-        Spot spot = bundle.source().at("/spec/customresourcedefinitions/owned/" + last);
+        Spot field = bundle.source().at("/spec/customresourcedefinitions/owned/" + last);
         if (crd.isCurrent(BundleKind.CRD)
                 && BundleProperties.crdApis(crd.json()).contains(entry.gvk())
                 && !Crd.of(crd).serves(entry.version())) {
             notes.add(
                     Rule.OWNED_CRD_MISSING,
-                    spot,
+                    field,
                     "the CSV waits for version " + entry.version() + " of " + crd.name() + ", which is not served",
                     "serve it, or remove this entry");
         }
         if (entry.description().isBlank()) {
             notes.add(
                     Rule.GOOD_PRACTICE,
-                    spot,
+                    field,
                     "the owned CRD " + crd.name() + " has no description",
                     "add one to this entry");
         }

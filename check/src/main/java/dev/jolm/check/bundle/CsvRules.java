@@ -7,6 +7,7 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.planner.csv.Defects;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,7 +38,7 @@ final class CsvRules {
                 notes.quote(
                         Rule.RELATED_IMAGE,
                         related.get("image").location(),
-                        ImageNames.complaint(related.text("/image")));
+                        ImageNames.errorMessage(related.text("/image")));
             }
         }
     }

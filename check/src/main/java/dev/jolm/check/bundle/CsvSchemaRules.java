@@ -1,12 +1,13 @@
 package dev.jolm.check.bundle;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.InputException;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.crd.Crds;
 import dev.jolm.planner.crd.CrdSchema;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -28,7 +29,7 @@ final class CsvSchemaRules {
     /** Locates each value that makes a CSV unreadable. */
     static void explain(Spot csv, InputException failure, Notes notes) {
         List<CrdSchema.Violation> misshapen = wrongTypes(csv);
-        misshapen.forEach(violation -> refuse(csv, violation, notes));
+        misshapen.forEach(violation -> reject(csv, violation, notes));
         if (misshapen.isEmpty()) {
             notes.quote(Rule.CSV_SCHEMA, csv.location(), failure);
         }
@@ -36,10 +37,10 @@ final class CsvSchemaRules {
 
     static void check(Subject bundle, Notes notes) {
         Spot csv = bundle.source();
-        List<CrdSchema.Violation> refused = SCHEMA.get().check(bundle.csv().json());
-        refused.forEach(violation -> refuse(csv, violation, notes));
+        List<CrdSchema.Violation> rejected = SCHEMA.get().check(bundle.csv().json());
+        rejected.forEach(violation -> reject(csv, violation, notes));
         wrongTypes(csv).stream()
-                .filter(violation -> !refused.contains(violation))
+                .filter(violation -> !rejected.contains(violation))
                 .forEach(violation -> notes.add(
                         Rule.UPSTREAM_FIELD,
                         csv.at(violation.pointer()),
@@ -60,7 +61,7 @@ final class CsvSchemaRules {
                 .toList();
     }
 
-    private static void refuse(Spot csv, CrdSchema.Violation violation, Notes notes) {
+    private static void reject(Spot csv, CrdSchema.Violation violation, Notes notes) {
         notes.add(
                 Rule.CSV_SCHEMA,
                 csv.at(violation.pointer()),
@@ -72,7 +73,7 @@ final class CsvSchemaRules {
     private static void unknown(Spot field, List<String> known, Notes notes) {
         if (!field.pointer().startsWith("/status")) {
             boolean matters =
-                    Schemas.meant(field, known).isPresent() && !field.pointer().contains("Descriptors/");
+                    Schemas.suggestion(field, known).isPresent() && !field.pointer().contains("Descriptors/");
             notes.as(matters ? Level.WARNING : Level.NOTE)
                     .add(
                             Rule.UNKNOWN_FIELD,

@@ -1,16 +1,17 @@
 package dev.jolm.check.bundle;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.group.LabelSelector;
 import dev.jolm.planner.render.CertificateMounts;
 import dev.jolm.planner.render.DeploymentRenderer;
 import dev.jolm.planner.render.DeploymentShape;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.planner.deployment.Deployments;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import java.util.HashSet;
 import java.util.List;
@@ -74,7 +75,7 @@ final class DeploymentRules {
     private static void container(Spot container, Notes notes) {
         Spot image = container.get("image");
         if (!ImageNames.isWellFormed(image.text())) {
-            notes.quote(Rule.IMAGE_INVALID, image.location(), ImageNames.complaint(image.text()));
+            notes.quote(Rule.IMAGE_INVALID, image.location(), ImageNames.errorMessage(image.text()));
         }
         for (Spot port : container.get("ports").items()) {
             if (!port.text("/name").isEmpty()) {

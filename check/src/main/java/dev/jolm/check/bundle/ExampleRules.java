@@ -1,7 +1,5 @@
 package dev.jolm.check.bundle;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.check.finding.Level;
@@ -15,6 +13,9 @@ import dev.jolm.model.Text;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.crd.CrdSchema;
 import dev.jolm.planner.render.BundleKind;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,22 +89,22 @@ final class ExampleRules {
                         "fix its apiVersion and kind, or remove it");
             }
         }
-        List<String> lacking = provided.stream()
+        List<String> missing = provided.stream()
                 .map(Gvk::kind)
                 .distinct()
                 .filter(kind ->
                         examples.stream().noneMatch(example -> example.kind().equals(kind)))
                 .toList();
-        if (!lacking.isEmpty()) {
+        if (!missing.isEmpty()) {
             notes.add(
                     Rule.EXAMPLE_MISSING,
                     annotation,
-                    "there is no example of " + Text.list(lacking, SHOWN),
+                    "there is no example of " + Text.list(missing, SHOWN),
                     "add one of each to the annotation alm-examples");
         }
     }
 
-    private void check(KubeObject example, Subject.Shipped crd) {
+    private void check(KubeObject example, Subject.Manifest crd) {
         JsonNode schema = Crd.of(crd).serves(example.gvk().version())
                 ? Crd.of(crd).schema(example.gvk().version())
                 : Json.object();
@@ -122,17 +123,17 @@ final class ExampleRules {
         Spot root = Spot.of(
                 Field.of(Document.at(annotation.location(), example.json().without("status"))));
         String subject = "the example " + (example.kind() + " " + example.name()).strip();
-        List<String> refused =
+        List<String> rejected =
                 compiled.computeIfAbsent(example.gvk(), api -> new CrdSchema(schema)).check(root.json()).stream()
                         .map(violation -> Schemas.cause(root, violation))
                         .toList();
-        if (!refused.isEmpty()) {
+        if (!rejected.isEmpty()) {
             // An empty spec is a template for the user to fill in, and is not expected to be valid.
             notes.as(example.json().path("spec").isEmpty() ? Level.NOTE : Level.WARNING)
                     .add(
                             Rule.EXAMPLE_INVALID,
                             annotation,
-                            subject + " is rejected by its CRD: " + Text.list(refused, SHOWN),
+                            subject + " is rejected by its CRD: " + Text.list(rejected, SHOWN),
                             "fix the example or the CRD's schema");
         }
         List<Spot> unknown = new ArrayList<>();

@@ -8,6 +8,7 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,18 +26,18 @@ final class FolderRules {
 
     private FolderRules() {}
 
-    static void check(BundleObserver.Folder folder, List<Field> documents, Notes notes) {
-        annotations(folder, notes);
-        channels(folder.metadata(), notes);
+    static void check(BundleObserver.BundleDirectory bundleDirectory, List<Field> documents, Notes notes) {
+        annotations(bundleDirectory, notes);
+        channels(bundleDirectory.metadata(), notes);
         Map<String, List<Field>> byFile = documents.stream()
                 .collect(Collectors.groupingBy(document -> document.location().file()));
-        folder.manifests().children().forEach(file -> file(file, byFile.getOrDefault(file.name(), List.of()), notes));
-        size(folder.manifests(), notes);
+        bundleDirectory.manifests().children().forEach(file -> file(file, byFile.getOrDefault(file.name(), List.of()), notes));
+        size(bundleDirectory.manifests(), notes);
     }
 
-    private static void annotations(BundleObserver.Folder folder, Notes notes) {
+    private static void annotations(BundleObserver.BundleDirectory bundleDirectory, Notes notes) {
         USUAL_VALUES.forEach((suffix, usual) -> {
-            Field annotation = folder.metadata().annotation(suffix);
+            Field annotation = bundleDirectory.metadata().annotation(suffix);
             if (Json.text(annotation.json()).isEmpty()) {
                 notes.add(
                         Rule.UPSTREAM_VALIDATION,
@@ -45,16 +46,16 @@ final class FolderRules {
                         "set it to " + usual);
             }
         });
-        Field named = folder.metadata().annotation("manifests.v1");
+        Field named = bundleDirectory.metadata().annotation("manifests.v1");
         String given = named.text().replaceAll("^/+|/+$", "");
-        if (!given.isEmpty() && !folder.manifests().equals(folder.root().resolve(given))) {
+        if (!given.isEmpty() && !bundleDirectory.manifests().equals(bundleDirectory.root().resolve(given))) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     named.location(),
                     "the annotation manifests.v1 names " + named.text() + ", where upstream OLM finds nothing",
                     "set it to manifests/");
         }
-        if (!folder.root().resolve("metadata/annotations.yaml").isFile()) {
+        if (!bundleDirectory.root().resolve("metadata/annotations.yaml").isFile()) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     named.location(),
@@ -65,8 +66,8 @@ final class FolderRules {
 
     private static void channels(BundleMetadata metadata, Notes notes) {
         Field channels = metadata.annotation("channels.v1");
-        List<String> names = List.of(channels.spelling().split(",", -1));
-        if (channels.spelling().isBlank()) {
+        List<String> names = List.of(channels.rawText().split(",", -1));
+        if (channels.rawText().isBlank()) {
             notes.add(
                     Rule.CHANNELS,
                     channels.location(),
@@ -76,7 +77,7 @@ final class FolderRules {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     channels.location(),
-                    "upstream's tools keep the spaces in \"" + channels.spelling()
+                    "upstream's tools keep the spaces in \"" + channels.rawText()
                             + "\" as part of the channels' names",
                     "remove the spaces");
         }
@@ -92,7 +93,7 @@ final class FolderRules {
                     "start names with candidate, fast or stable");
         }
         Field preferred = metadata.annotation("channel.default.v1");
-        if (!preferred.json().isMissingNode() && preferred.spelling().isBlank()) {
+        if (!preferred.json().isMissingNode() && preferred.rawText().isBlank()) {
             notes.add(
                     Rule.UPSTREAM_VALIDATION,
                     preferred.location(),
@@ -102,7 +103,7 @@ final class FolderRules {
     }
 
     private static void file(NamedPath file, List<Field> manifests, Notes notes) {
-        if (file.isFolder()) {
+        if (file.isDirectory()) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     file.location(),

@@ -13,12 +13,12 @@ final class KubeVersionRules {
     }
 
     private static Optional<Version> minimum(Subject bundle, Optional<Version> target, Notes notes) {
-        Spot spot = bundle.source().at("/spec/minKubeVersion");
+        Spot field = bundle.source().at("/spec/minKubeVersion");
         String text = bundle.spec().minKubeVersion();
         if (text.isEmpty()) {
             notes.add(
                     Rule.MIN_KUBE_VERSION_ABSENT,
-                    spot,
+                    field,
                     "the CSV has no spec.minKubeVersion, so it is offered to every cluster",
                     "set it to the oldest Kubernetes that you test with");
             return Optional.empty();
@@ -27,7 +27,7 @@ final class KubeVersionRules {
         if (least.isEmpty()) {
             notes.add(
                     Rule.MIN_KUBE_VERSION_INVALID,
-                    spot,
+                    field,
                     "spec.minKubeVersion \"" + text + "\" is not a version",
                     "use three numbers, such as 1.30.0");
             return least;
@@ -35,7 +35,7 @@ final class KubeVersionRules {
         if (Version.strict(text).isEmpty()) {
             notes.add(
                     Rule.UPSTREAM_MIN_KUBE_VERSION,
-                    spot,
+                    field,
                     "jolm reads spec.minKubeVersion \"" + text + "\" as " + least.get()
                             + ", but upstream OLM needs three parts and no v",
                     "use " + least.get());
@@ -43,7 +43,7 @@ final class KubeVersionRules {
         target.filter(version -> version.compareTo(least.get()) < 0)
                 .ifPresent(version -> notes.add(
                         Rule.MIN_KUBE_VERSION_TOO_HIGH,
-                        spot,
+                        field,
                         "spec.minKubeVersion is " + least.get() + ", and the target is " + version,
                         "upgrade the cluster, choose an older release, or lower the field"));
         return least;

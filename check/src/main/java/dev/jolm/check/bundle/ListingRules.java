@@ -72,12 +72,12 @@ final class ListingRules {
         }
     }
 
-    private static void choose(Spot spot, String value, List<String> known, Notes notes) {
+    private static void choose(Spot field, String value, List<String> known, Notes notes) {
         if (!known.contains(value)) {
             notes.add(
                     Rule.LISTING,
-                    spot,
-                    "OperatorHub does not recognize \"" + value + "\" in " + spot,
+                    field,
+                    "OperatorHub does not recognize \"" + value + "\" in " + field,
                     "choose from " + String.join(", ", known));
         }
     }

@@ -9,8 +9,8 @@ import java.util.function.Consumer;
 
 /** Collects the findings of one bundle. */
 record Notes(String packageName, Consumer<Finding> sink) {
-    void add(Rule rule, Spot spot, String cause, String fix) {
-        add(rule, spot.location(), cause, fix);
+    void add(Rule rule, Spot field, String cause, String fix) {
+        add(rule, field.location(), cause, fix);
     }
 
     void add(Rule rule, Location location, String cause, String fix) {
@@ -22,8 +22,8 @@ record Notes(String packageName, Consumer<Finding> sink) {
         sink.accept(Finding.of(rule, location, packageName, message));
     }
 
-    void quote(Rule rule, Location fallback, InputException refusal) {
-        quote(rule, refusal.location().orElse(fallback), refusal.problem());
+    void quote(Rule rule, Location fallback, InputException rejection) {
+        quote(rule, rejection.location().orElse(fallback), rejection.problem());
     }
 
     Notes as(Level level) {

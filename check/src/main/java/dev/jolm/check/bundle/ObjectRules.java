@@ -5,6 +5,7 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
+
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;
@@ -41,14 +42,14 @@ final class ObjectRules {
     private ObjectRules() {}
 
     static void check(Subject bundle, Notes notes) {
-        Map<String, Subject.Shipped> seen = new HashMap<>();
-        for (Subject.Shipped object : bundle.others()) {
+        Map<String, Subject.Manifest> seen = new HashMap<>();
+        for (Subject.Manifest object : bundle.others()) {
             Optional<BundleKind> kind = BundleKind.of(object.gvk());
             if (kind.isEmpty()) {
                 foreign(bundle, object, notes);
                 continue;
             }
-            Subject.Shipped earlier = seen.put(object.describe(), object);
+            Subject.Manifest earlier = seen.put(object.describe(), object);
             if (earlier != null) {
                 notes.as(earlier.json().equals(object.json()) ? Level.NOTE : Level.WARNING)
                         .add(
@@ -61,7 +62,7 @@ final class ObjectRules {
         }
     }
 
-    private static void foreign(Subject bundle, Subject.Shipped object, Notes notes) {
+    private static void foreign(Subject bundle, Subject.Manifest object, Notes notes) {
         Spot kind = object.source().get("kind");
         if (ShippedManifests.isSample(object, bundle.csv())) {
             notes.add(
@@ -79,10 +80,10 @@ final class ObjectRules {
         }
     }
 
-    private static void check(Subject.Shipped object, BundleKind kind, Notes notes) {
+    private static void check(Subject.Manifest object, BundleKind kind, Notes notes) {
         Spot source = object.source();
-        Rule refusal = kind == BundleKind.CRD ? Rule.CRD_INVALID : Rule.OBJECT_INVALID;
-        Metadata.check(source, nameForm(kind), refusal, notes);
+        Rule rejection = kind == BundleKind.CRD ? Rule.CRD_INVALID : Rule.OBJECT_INVALID;
+        Metadata.check(source, nameForm(kind), rejection, notes);
         if (object.gvk().apiVersion().isEmpty()) {
             notes.add(
                     Rule.UPSTREAM_VALIDATION,
@@ -113,7 +114,7 @@ final class ObjectRules {
         }
         Class<?> model = MODELS.get(kind);
         if (model != null && object.isCurrent(kind)) {
-            new BuiltInSchemas(refusal, notes).check(source, model, Set.of("status"));
+            new BuiltInSchemas(rejection, notes).check(source, model, Set.of("status"));
         }
         ContentRules.check(object, kind, notes);
     }

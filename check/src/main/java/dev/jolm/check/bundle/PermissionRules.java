@@ -1,6 +1,5 @@
 package dev.jolm.check.bundle;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
@@ -10,6 +9,8 @@ import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.rbac.PolicyRules;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.DeploymentRenderer;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class PermissionRules {
     private PermissionRules() {}
 
     static void check(Subject bundle, Notes notes) {
-        accounts(bundle, notes);
+        serviceAccounts(bundle, notes);
         for (String list : List.of("permissions", "clusterPermissions")) {
             bundle.source().at("/spec/install/spec/" + list).items().forEach(permission -> {
                 Names.SUBDOMAIN.check(permission.get("serviceAccountName"), Rule.INSTALL_STRATEGY, notes);
@@ -39,24 +40,24 @@ final class PermissionRules {
                         .forEach(rule -> rule(rule, list.equals("permissions"), Rule.INSTALL_STRATEGY, notes));
             });
         }
-        if (!bundle.spec().deployments().isEmpty() && !hasRightsFromElsewhere(bundle)) {
+        if (!bundle.spec().deployments().isEmpty() && !hasOtherPermissions(bundle)) {
             watching(bundle, notes);
         }
     }
 
     /** Validates one RBAC rule as the API server does. */
-    static void rule(Spot rule, boolean namespaced, Rule refusal, Notes notes) {
+    static void rule(Spot rule, boolean namespaced, Rule rejection, Notes notes) {
         if (!rule.get("nonResourceURLs").json().isEmpty()) {
             if (namespaced) {
                 notes.add(
-                        refusal,
+                        rejection,
                         rule,
                         rule + " has nonResourceURLs, which a namespaced role cannot grant",
                         "move it to clusterPermissions or a ClusterRole");
             }
         } else if (rule.get("apiGroups").json().isEmpty()
                 || rule.get("resources").json().isEmpty()) {
-            notes.add(refusal, rule, rule + " needs both apiGroups and resources", "list them; the core group is \"\"");
+            notes.add(rejection, rule, rule + " needs both apiGroups and resources", "list them; the core group is \"\"");
         }
         SENSITIVE.forEach((resource, group) -> {
             PolicyRule granted = read(rule.json());
@@ -74,14 +75,14 @@ final class PermissionRules {
         });
     }
 
-    private static void accounts(Subject bundle, Notes notes) {
-        List<Subject.Shipped> shipped = bundle.all(BundleKind.SERVICE_ACCOUNT);
+    private static void serviceAccounts(Subject bundle, Notes notes) {
+        List<Subject.Manifest> shipped = bundle.all(BundleKind.SERVICE_ACCOUNT);
         SortedSet<String> granted = Requirements.accounts(bundle.csv());
         List<Spot> pods = bundle.pods();
         for (int i = 0; i < pods.size(); i++) {
             CsvSpec.Deployment deployment = bundle.spec().deployments().get(i);
             String account = DeploymentRenderer.account(deployment);
-            Optional<Subject.Shipped> manifest = shipped.stream()
+            Optional<Subject.Manifest> manifest = shipped.stream()
                     .filter(found -> found.name().equals(account))
                     .findFirst();
             if (manifest.isPresent()) {
@@ -97,7 +98,7 @@ final class PermissionRules {
                         "Deployment " + deployment.name() + " runs as " + account
                                 + ", which the bundle does not create, so no pod starts until that ServiceAccount exists",
                         Text.nearest(account, granted)
-                                        .map(meant -> "use " + meant + ", or ")
+                                        .map(suggested -> "use " + suggested + ", or ")
                                         .orElse("") + "name it in the CSV's permissions");
             }
         }
@@ -138,18 +139,18 @@ final class PermissionRules {
         return crd.name().substring(0, crd.name().indexOf('.'));
     }
 
-    private static boolean hasRightsFromElsewhere(Subject bundle) {
+    private static boolean hasOtherPermissions(Subject bundle) {
         return bindings(bundle)
                 .anyMatch(binding ->
                         List.of("cluster-admin", "admin", "edit", "view").contains(binding.text("/roleRef/name")));
     }
 
-    private static Stream<Subject.Shipped> bindings(Subject bundle) {
+    private static Stream<Subject.Manifest> bindings(Subject bundle) {
         return bundle.others().stream()
                 .filter(object -> object.is(BundleKind.ROLE_BINDING) || object.is(BundleKind.CLUSTER_ROLE_BINDING));
     }
 
-    private static Optional<Subject.Shipped> role(Subject bundle, Subject.Shipped binding) {
+    private static Optional<Subject.Manifest> role(Subject bundle, Subject.Manifest binding) {
         return bundle.others().stream()
                 .filter(role -> role.kind().equals(binding.text("/roleRef/kind"))
                         && role.name().equals(binding.text("/roleRef/name")))

@@ -5,6 +5,7 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Version;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -55,7 +56,7 @@ final class RemovalRules {
     }
 
     void check(Subject bundle) {
-        for (Subject.Shipped object : bundle.others()) {
+        for (Subject.Manifest object : bundle.others()) {
             RemovedApi.of(object.gvk())
                     .ifPresent(removed -> report(
                             object.source().get("apiVersion"),
@@ -85,14 +86,14 @@ final class RemovalRules {
                 .map(Version::parseTolerant);
     }
 
-    private void report(Spot spot, String use, Version release, String fix) {
+    private void report(Spot field, String use, Version release, String fix) {
         boolean gone = target.or(() -> minimum)
                 .filter(version -> version.compareTo(release) >= 0)
                 .isPresent();
         notes.as(gone ? Level.ERROR : Level.WARNING)
                 .add(
                         target.isPresent() && !gone ? Rule.DEPRECATED_API : Rule.REMOVED_API,
-                        spot,
+                        field,
                         use + ", which Kubernetes " + release.major() + "." + release.minor() + " removed",
                         fix);
     }

@@ -1,9 +1,10 @@
 package dev.jolm.check.bundle;
 
-import com.fasterxml.jackson.core.JsonPointer;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Text;
 import dev.jolm.planner.crd.CrdSchema;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -52,12 +53,12 @@ final class Schemas {
     }
 
     /** The known field that an unknown one is probably a typo of. */
-    static Optional<String> meant(Spot unknown, Collection<String> known) {
+    static Optional<String> suggestion(Spot unknown, Collection<String> known) {
         return Text.nearest(JsonPointer.compile(unknown.pointer()).last().getMatchingProperty(), known);
     }
 
     static String fix(Spot unknown, Collection<String> known) {
-        return meant(unknown, known)
+        return suggestion(unknown, known)
                 .map(field -> "use " + field + ", or remove it")
                 .orElse("check its spelling and indentation, or remove it");
     }

@@ -37,16 +37,16 @@ final class StructuralSchemas {
     }
 
     /** The JSON node is passed with its location, because schemas are large and lookup by pointer is slow. */
-    private void node(Spot spot, JsonNode schema) {
-        problem(schema).ifPresent(problem -> notes.quote(Rule.CRD_INVALID, spot.location(), spot + " " + problem));
+    private void node(Spot field, JsonNode schema) {
+        problem(schema).ifPresent(problem -> notes.quote(Rule.CRD_INVALID, field.location(), field + " " + problem));
         schema.path("properties").forEachEntry((name, child) -> {
             if (!child.isNull()) {
-                node(spot.at("/properties").get(name), child);
+                node(field.at("/properties").get(name), child);
             }
         });
         for (String keyword : List.of("items", "additionalProperties")) {
             if (schema.path(keyword).isObject()) {
-                node(spot.at("/" + keyword), schema.path(keyword));
+                node(field.at("/" + keyword), schema.path(keyword));
             }
         }
     }

@@ -1,6 +1,5 @@
 package dev.jolm.check.bundle;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.Field;
@@ -9,6 +8,8 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -19,9 +20,9 @@ import java.util.stream.Stream;
  * @param source the CSV as it was written
  * @param csv the CSV as it is installed
  */
-record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
+record Subject(Spot source, ClusterServiceVersion csv, List<Manifest> others) {
     /** A manifest other than the CSV. */
-    record Shipped(Spot source) implements Resource {
+    record Manifest(Spot source) implements Resource {
         @Override
         public ObjectNode json() {
             return (ObjectNode) source.json();
@@ -43,9 +44,9 @@ record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
     }
 
     static Subject of(Field csv, List<Field> documents, Manifests manifests) {
-        List<Shipped> others = documents.stream()
+        List<Manifest> others = documents.stream()
                 .filter(document -> !BundleManifests.isCsv(document))
-                .map(document -> new Shipped(Spot.of(document)))
+                .map(document -> new Manifest(Spot.of(document)))
                 .toList();
         return new Subject(
                 Spot.of(csv), ClusterServiceVersion.of(ShippedManifests.placeCsv(manifests.csv(), "default")), others);
@@ -55,7 +56,7 @@ record Subject(Spot source, ClusterServiceVersion csv, List<Shipped> others) {
         return csv.spec();
     }
 
-    List<Shipped> all(BundleKind kind) {
+    List<Manifest> all(BundleKind kind) {
         return others.stream().filter(object -> object.is(kind)).toList();
     }
 

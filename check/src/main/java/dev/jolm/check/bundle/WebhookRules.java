@@ -2,10 +2,11 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.api.CsvSpec;
-import dev.jolm.planner.deployment.Deployments;
 import dev.jolm.planner.render.DeploymentRenderer;
 import dev.jolm.planner.render.WebhookType;
 import dev.jolm.planner.render.WebhookValidator;
+
+import dev.jolm.planner.deployment.Deployments;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -19,56 +20,56 @@ final class WebhookRules {
         List<CsvSpec.Webhook> webhooks = bundle.spec().webhookdefinitions();
         for (int i = 0; i < webhooks.size(); i++) {
             CsvSpec.Webhook webhook = webhooks.get(i);
-            Spot spot = bundle.source().at("/spec/webhookdefinitions/" + i);
+            Spot field = bundle.source().at("/spec/webhookdefinitions/" + i);
             WebhookValidator.of(bundle.csv(), i)
-                    .ifPresent(defect -> notes.quote(Rule.WEBHOOK_INVALID, spot.location(), defect));
-            port(bundle, webhook, spot.get("targetPort"), notes);
+                    .ifPresent(defect -> notes.quote(Rule.WEBHOOK_INVALID, field.location(), defect));
+            port(bundle, webhook, field.get("targetPort"), notes);
             if (Stream.of("v1", "v1beta1").noneMatch(webhook.admissionReviewVersions()::contains)) {
-                refuse(
+                reject(
                         webhook,
-                        spot.get("admissionReviewVersions"),
+                        field.get("admissionReviewVersions"),
                         "supports no review version that Kubernetes recognizes",
                         "list v1 in admissionReviewVersions",
                         notes);
             }
             if (!WebhookType.ConversionWebhook.includes(webhook)) {
-                admission(webhook, spot, notes);
+                admission(webhook, field, notes);
             }
         }
         apiServices(bundle, notes);
     }
 
-    private static void admission(CsvSpec.Webhook webhook, Spot spot, Notes notes) {
+    private static void admission(CsvSpec.Webhook webhook, Spot field, Notes notes) {
         if (!Names.SUBDOMAIN.allows(webhook.generateName())
                 || webhook.generateName().split("\\.", -1).length < 3) {
-            refuse(
+            reject(
                     webhook,
-                    spot.get("generateName"),
+                    field.get("generateName"),
                     "needs a domain name of three or more parts",
                     "name it as in vwidget.example.com",
                     notes);
         }
         if (!List.of("None", "NoneOnDryRun").contains(webhook.sideEffects())) {
-            refuse(
+            reject(
                     webhook,
-                    spot.get("sideEffects"),
+                    field.get("sideEffects"),
                     "has the sideEffects \"" + webhook.sideEffects() + "\"",
                     "use None or NoneOnDryRun",
                     notes);
         }
         if (!List.of("", "Fail", "Ignore").contains(webhook.failurePolicy())) {
-            refuse(
+            reject(
                     webhook,
-                    spot.get("failurePolicy"),
+                    field.get("failurePolicy"),
                     "has the failurePolicy \"" + webhook.failurePolicy() + "\"",
                     "use Fail or Ignore",
                     notes);
         }
         Integer timeout = webhook.timeoutSeconds();
         if (timeout != null && (timeout < 1 || timeout > MAX_TIMEOUT_SECONDS)) {
-            refuse(
+            reject(
                     webhook,
-                    spot.get("timeoutSeconds"),
+                    field.get("timeoutSeconds"),
                     "has a timeout of " + timeout + " seconds",
                     "choose one from 1 to " + MAX_TIMEOUT_SECONDS,
                     notes);
@@ -80,7 +81,7 @@ final class WebhookRules {
                 .filter(deployment -> deployment.name().equals(webhook.deploymentName())
                         && !DeploymentRenderer.portNumber(deployment, port.text())
                                 .matches("\\d*"))
-                .forEach(deployment -> refuse(
+                .forEach(deployment -> reject(
                         webhook,
                         port,
                         "has the targetPort " + port.text() + ", which no container of " + deployment.name() + " has",
@@ -104,7 +105,7 @@ final class WebhookRules {
         }
     }
 
-    private static void refuse(CsvSpec.Webhook webhook, Spot spot, String problem, String fix, Notes notes) {
-        notes.add(Rule.WEBHOOK_INVALID, spot, "webhook " + webhook.generateName() + " " + problem, fix);
+    private static void reject(CsvSpec.Webhook webhook, Spot field, String problem, String fix, Notes notes) {
+        notes.add(Rule.WEBHOOK_INVALID, field, "webhook " + webhook.generateName() + " " + problem, fix);
     }
 }

@@ -86,7 +86,7 @@ public enum Rule {
         if (!ids.contains(id)) {
             throw new InputException("\"" + id + "\" is not the id of a check; "
                     + Text.nearest(id, ids)
-                            .map(meant -> "use " + meant)
+                            .map(suggested -> "use " + suggested)
                             .orElse("use one from a finding or from docs/reference/check.md"));
         }
         return values()[ids.indexOf(id)];

@@ -1,7 +1,5 @@
 package dev.jolm.check.upgrade;
 
-import static java.util.Comparator.comparing;
-
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.check.finding.Finding;
@@ -11,6 +9,9 @@ import dev.jolm.model.Location;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.planner.crd.SchemaDiff;
+
+import static java.util.Comparator.comparing;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +24,7 @@ public final class UpgradeCheck {
     private static final int SHOWN = 3;
 
     /** Looks up source locations. */
-    public interface Places {
+    public interface Locations {
         Location of(Bundle bundle);
 
         Location ofCrd(Bundle bundle, String name);
@@ -31,7 +32,7 @@ public final class UpgradeCheck {
 
     private record Step(Bundle from, Bundle to) {}
 
-    private final Places places;
+    private final Locations locations;
     private final BiConsumer<Bundle, Finding> sink;
 
     /**
@@ -39,8 +40,8 @@ public final class UpgradeCheck {
      *
      * @param sink receives each finding with the newer release, which it applies to
      */
-    public UpgradeCheck(Places places, BiConsumer<Bundle, Finding> sink) {
-        this.places = places;
+    public UpgradeCheck(Locations locations, BiConsumer<Bundle, Finding> sink) {
+        this.locations = locations;
         this.sink = sink;
     }
 
@@ -52,7 +53,7 @@ public final class UpgradeCheck {
                 report(
                         step,
                         Rule.UPGRADE_EDGE,
-                        places.of(step.to),
+                        locations.of(step.to),
                         step.to.name() + " replaces the higher version " + step.from.version()
                                 + ", so the upgrade is a downgrade; fix its version or what it replaces");
             }
@@ -86,7 +87,7 @@ public final class UpgradeCheck {
     }
 
     private void compare(Step step, Crd before, Crd after) {
-        Location place = places.ofCrd(step.to, after.name());
+        Location place = locations.ofCrd(step.to, after.name());
         String subject = "since " + step.from.name() + ", CRD " + after.name();
         for (String field : List.of("/spec/scope", "/spec/names/kind")) {
             if (!before.text(field).equals(after.text(field))) {

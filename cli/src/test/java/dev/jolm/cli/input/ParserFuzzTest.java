@@ -1,10 +1,5 @@
 package dev.jolm.cli.input;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
@@ -24,6 +19,12 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.resolver.VisibleCatalog;
 import dev.jolm.testkit.Fuzz;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -204,8 +205,8 @@ class ParserFuzzTest {
         }
     }
 
-    private static void assertBoth(Fuzz.Tally tally) {
-        assertThat(tally.accepted()).as("accepted").isGreaterThan(20);
-        assertThat(tally.refused()).as("refused").isGreaterThan(20);
+    private static void assertBoth(Fuzz.Counts counts) {
+        assertThat(counts.accepted()).as("accepted").isGreaterThan(20);
+        assertThat(counts.refused()).as("refused").isGreaterThan(20);
     }
 }

@@ -1,9 +1,5 @@
 package dev.jolm.manager.bundle;
 
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.Jolm;
@@ -14,6 +10,11 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.convert.Converted;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ class PublishedOldCrdsIT {
             files.sorted()
                     .map(NamedPath::of)
                     .filter(file -> file.name().endsWith(".yaml")
-                            && OLD_CRD.matcher(file.glimpse(2048)).find())
+                            && OLD_CRD.matcher(file.peek(2048)).find())
                     .flatMap(file -> file.documents().stream())
                     .filter(document ->
                             document.json().path("apiVersion").asText().equals(OLD))

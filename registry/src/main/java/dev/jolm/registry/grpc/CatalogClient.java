@@ -1,12 +1,13 @@
 package dev.jolm.registry.grpc;
 
-import com.google.common.util.concurrent.FutureCallback;
-import com.google.common.util.concurrent.Futures;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.model.Text;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
+
+import com.google.common.util.concurrent.FutureCallback;
+import com.google.common.util.concurrent.Futures;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
@@ -123,7 +124,7 @@ public final class CatalogClient implements AutoCloseable {
                 return;
             }
             case READY -> publish(new State(Connectivity.READY, "", state.connections + 1));
-            case TRANSIENT_FAILURE -> learnError();
+            case TRANSIENT_FAILURE -> probeError();
             case IDLE, CONNECTING -> {
                 connectingSince = System.nanoTime();
                 if (state.ready()) {
@@ -150,7 +151,7 @@ public final class CatalogClient implements AutoCloseable {
     }
 
     /** A channel reports why it is down only by failing a call, which it does immediately. */
-    private void learnError() {
+    private void probeError() {
         var call = HealthGrpc.newFutureStub(channel)
                 .withDeadlineAfter(greetingTimeout)
                 .check(HealthCheckRequest.getDefaultInstance());

@@ -5,6 +5,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Text;
+
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Collection;
@@ -25,7 +26,7 @@ final class CatalogQueries {
 
     CatalogPackage find(String packageName) {
         return catalog.find(packageName)
-                .orElseThrow(() -> absent("the catalog has no package \"" + packageName + "\""));
+                .orElseThrow(() -> notFound("the catalog has no package \"" + packageName + "\""));
     }
 
     List<Listing> all() {
@@ -44,7 +45,7 @@ final class CatalogQueries {
         Channel channel = channel(owner, channelName);
         return channel.entry(bundleName)
                 .map(entry -> new Listing(owner, channel, entry))
-                .orElseThrow(() -> absent("channel " + channelName + " of package " + packageName + " has no bundle \""
+                .orElseThrow(() -> notFound("channel " + channelName + " of package " + packageName + " has no bundle \""
                         + bundleName + "\""));
     }
 
@@ -56,7 +57,7 @@ final class CatalogQueries {
         return Stream.concat(headFirst, listings(owner, channel))
                 .filter(listing -> listing.supersedes(bundleName))
                 .findFirst()
-                .orElseThrow(() -> absent("nothing in channel " + channelName + " of package " + packageName
+                .orElseThrow(() -> notFound("nothing in channel " + channelName + " of package " + packageName
                         + " replaces or skips \"" + bundleName + "\""));
     }
 
@@ -81,12 +82,12 @@ final class CatalogQueries {
                 .flatMap(owner -> owner.channel(owner.defaultChannel()).map(channel -> head(owner, channel)).stream())
                 .filter(listing -> listing.provides(api))
                 .findFirst()
-                .orElseThrow(() -> absent("no default channel's head provides " + api));
+                .orElseThrow(() -> notFound("no default channel's head provides " + api));
     }
 
     private static Channel channel(CatalogPackage owner, String name) {
         return owner.channel(name)
-                .orElseThrow(() -> absent("package " + owner.name() + " has no channel \"" + name + "\"; it has "
+                .orElseThrow(() -> notFound("package " + owner.name() + " has no channel \"" + name + "\"; it has "
                         + Text.list(owner.channels().keySet(), 10)));
     }
 
@@ -101,12 +102,12 @@ final class CatalogQueries {
     private static List<Listing> some(Stream<Listing> found, String otherwise) {
         List<Listing> listings = found.toList();
         if (listings.isEmpty()) {
-            throw absent(otherwise);
+            throw notFound(otherwise);
         }
         return listings;
     }
 
-    private static StatusRuntimeException absent(String what) {
+    private static StatusRuntimeException notFound(String what) {
         return Status.NOT_FOUND.withDescription(Text.shorten(what, 1000)).asRuntimeException();
     }
 }

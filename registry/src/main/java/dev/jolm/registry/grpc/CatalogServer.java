@@ -1,15 +1,16 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.LoadedCatalog.CustomBlob;
+import dev.jolm.registry.ConnectionFailures;
+import dev.jolm.registry.RegistryException;
+
 import io.grpc.health.v1.HealthCheckRequest;
 import io.grpc.health.v1.HealthCheckResponse;
 import io.grpc.health.v1.HealthGrpc;
 import io.grpc.stub.StreamObserver;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
-import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.LoadedCatalog.CustomBlob;
-import dev.jolm.registry.ConnectionFailures;
-import dev.jolm.registry.RegistryException;
 import io.grpc.BindableService;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
@@ -54,7 +55,7 @@ public final class CatalogServer implements AutoCloseable {
                     .addService(ServerInterceptors.intercept(custom, custom))
                     .addService(new HealthService())
                     .addService(ProtoReflectionServiceV1.newInstance())
-                    .addService(olderReflection())
+                    .addService(v1alphaReflection())
                     .build()
                     .start();
             return new CatalogServer(server, address.getAddress());
@@ -67,7 +68,7 @@ public final class CatalogServer implements AutoCloseable {
     }
 
     @SuppressWarnings("deprecation") // grpcurl before 1.9 supports only v1alpha.
-    private static BindableService olderReflection() {
+    private static BindableService v1alphaReflection() {
         return io.grpc.protobuf.services.ProtoReflectionService.newInstance();
     }
 

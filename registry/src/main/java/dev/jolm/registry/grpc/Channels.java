@@ -1,11 +1,12 @@
 package dev.jolm.registry.grpc;
 
-import com.google.common.net.HostAndPort;
 import dev.jolm.model.Text;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Proxy;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
+
+import com.google.common.net.HostAndPort;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
@@ -46,7 +47,7 @@ final class Channels {
         HostAndPort server = parse(address);
         String host = server.getHost();
         Addresses.literal(host).ifPresent(literal -> reach.require(host, literal));
-        Optional<Proxy> proxy = Proxy.toReach(host, server.getPort(), "GRPC_PROXY", environment);
+        Optional<Proxy> proxy = Proxy.forHost(host, server.getPort(), "GRPC_PROXY", environment);
         // With a proxy, the proxy resolves the name.
         NettyChannelBuilder builder = proxy.isPresent()
                 ? NettyChannelBuilder.forAddress(

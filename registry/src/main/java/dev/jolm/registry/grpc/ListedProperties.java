@@ -1,13 +1,14 @@
 package dev.jolm.registry.grpc;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,7 +36,7 @@ final class ListedProperties {
         }
         // Newer servers give each requirement both as a property and as a dependency.
         Set<Property> known =
-                new HashSet<>(properties.stream().map(ListedProperties::essence).toList());
+                new HashSet<>(properties.stream().map(ListedProperties::normalize).toList());
         requirements(bundle, budget).filter(known::add).forEach(properties::add);
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
             properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
@@ -69,7 +70,7 @@ final class ListedProperties {
     }
 
     /** Removes the insignificant fields of a requirement, so that equivalent requirements are equal. */
-    private static Property essence(Property property) {
+    private static Property normalize(Property property) {
         return switch (property.type()) {
             case Property.GVK_REQUIRED -> Property.requires(property.gvk());
             case Property.PACKAGE_REQUIRED ->

@@ -77,11 +77,11 @@ final class BuiltImage {
                                 new DigestOutputStream(new GZIPOutputStream(stored, BUFFER_BYTES), hash), BUFFER_BYTES),
                         UTF_8.name())) {
             archive.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
-            Set<String> folders = new HashSet<>();
+            Set<String> directories = new HashSet<>();
             for (Map.Entry<String, Path> file : files.entrySet()) {
                 String name = file.getKey();
                 for (int slash = name.indexOf('/'); slash > 0; slash = name.indexOf('/', slash + 1)) {
-                    if (folders.add(name.substring(0, slash))) {
+                    if (directories.add(name.substring(0, slash))) {
                         archive.putArchiveEntry(entry(name.substring(0, slash + 1), 0));
                         archive.closeArchiveEntry();
                     }

@@ -1,12 +1,13 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.registry.RegistryException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -47,21 +48,21 @@ final class CachedImage implements AutoCloseable {
     /** Contacts the registry, unless the image is pinned and this login was authorized for it before. */
     static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
         ImageReference pinned =
-                isProven(image, repository, cache) ? image.pinned(image.digest()) : prove(image, repository, cache);
+                isAuthorized(image, repository, cache) ? image.pinned(image.digest()) : authorize(image, repository, cache);
         return new CachedImage(pinned, repository, cache);
     }
 
-    static boolean isProven(ImageReference image, Repository repository, DiskCache cache) {
+    static boolean isAuthorized(ImageReference image, Repository repository, DiskCache cache) {
         return image.isPinned()
-                && cache.read(proofKey(image.pinned(image.digest()), repository))
+                && cache.read(authorizationKey(image.pinned(image.digest()), repository))
                         .isPresent();
     }
 
     /** Gets the image's digest from the registry, and records that this login is authorized for it. */
-    static ImageReference prove(ImageReference image, Repository repository, DiskCache cache) throws IOException {
+    static ImageReference authorize(ImageReference image, Repository repository, DiskCache cache) throws IOException {
         ImageReference pinned = image.pinned(repository.digest(image.version()));
-        if (!isProven(pinned, repository, cache)) {
-            cache.write(proofKey(pinned, repository), NOTHING);
+        if (!isAuthorized(pinned, repository, cache)) {
+            cache.write(authorizationKey(pinned, repository), NOTHING);
         }
         return pinned;
     }
@@ -80,7 +81,7 @@ final class CachedImage implements AutoCloseable {
         return Json.textMap(parse(content, "config").path("config").path("Labels"));
     }
 
-    Extraction extract(List<String> expectedFolders, Limits limits) throws IOException {
+    Extraction extract(List<String> expectedDirectories, Limits limits) throws IOException {
         List<Descriptor> descriptors = manifest.get().layers();
         if (descriptors.stream().mapToDouble(Descriptor::size).sum() > limits.downloadBytes()) {
             throw Limits.exceeded("its layers have", limits.downloadBytes());
@@ -90,13 +91,13 @@ final class CachedImage implements AutoCloseable {
             layers.add(blob(layer));
         }
         return new Extraction(
-                layers, expectedFolders, Files.createDirectory(scratch().resolve("staging")), limits);
+                layers, expectedDirectories, Files.createDirectory(scratch().resolve("staging")), limits);
     }
 
     /** A temporary directory that is deleted on close. */
     Path scratch() throws IOException {
         if (scratch == null) {
-            scratch = cache.scratchFolder();
+            scratch = cache.tempDirectory();
         }
         return scratch;
     }
@@ -144,8 +145,8 @@ final class CachedImage implements AutoCloseable {
         }
     }
 
-    private static String proofKey(ImageReference pinned, Repository repository) {
-        return "allowed " + pinned + " at " + repository.place().name() + " to "
+    private static String authorizationKey(ImageReference pinned, Repository repository) {
+        return "allowed " + pinned + " at " + repository.location().name() + " to "
                 + repository.login().fingerprint();
     }
 

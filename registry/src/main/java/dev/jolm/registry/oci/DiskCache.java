@@ -1,10 +1,11 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.model.Hashes;
+
 import static java.util.Comparator.comparing;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.jolm.model.Hashes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -56,8 +57,8 @@ final class DiskCache {
     }
 
     /** Creates a temporary directory on the cache's file system. The caller must {@link #delete} it. */
-    Path scratchFolder() throws IOException {
-        Path parent = privateFolder(scratch);
+    Path tempDirectory() throws IOException {
+        Path parent = privateDirectory(scratch);
         sweep();
         return Files.createTempDirectory(parent, SCRATCH_PREFIX);
     }
@@ -78,7 +79,7 @@ final class DiskCache {
     }
 
     void write(String key, byte[] content) throws IOException {
-        Path draft = Files.createTempFile(privateFolder(scratch), SCRATCH_PREFIX, "");
+        Path draft = Files.createTempFile(privateDirectory(scratch), SCRATCH_PREFIX, "");
         try {
             try (OutputStream out = Files.newOutputStream(draft)) {
                 out.write(ByteBuffer.allocate(Long.BYTES)
@@ -115,7 +116,7 @@ final class DiskCache {
     void adopt(String key, Path finished) throws IOException {
         long bytes = onDisk(Files.size(finished));
         if (bytes <= capacity) {
-            privateFolder(entries);
+            privateDirectory(entries);
             Files.move(finished, file(key), StandardCopyOption.ATOMIC_MOVE);
             added(bytes);
         }
@@ -189,7 +190,7 @@ final class DiskCache {
     }
 
     /** Private images must not be readable by other local users. */
-    private static Path privateFolder(Path folder) throws IOException {
+    private static Path privateDirectory(Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             Files.createDirectories(folder);
             if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import dev.jolm.registry.RegistryException;
+
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -49,7 +50,7 @@ final class Download implements HttpResponse.BodySubscriber<byte[]>, AutoCloseab
         return this;
     }
 
-    Duration silence() {
+    Duration idleTime() {
         return Duration.ofNanos(System.nanoTime() - lastHeard);
     }
 

@@ -1,10 +1,11 @@
 package dev.jolm.registry.oci;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.FileTree.Content;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -45,33 +46,33 @@ final class Extraction {
      *
      * @param staging an empty directory
      */
-    Extraction(List<Blob> layers, List<String> expectedFolders, Path staging, Limits limits) throws IOException {
+    Extraction(List<Blob> layers, List<String> expectedDirectories, Path staging, Limits limits) throws IOException {
         this.layers = layers;
         this.staging = staging;
         this.limits = limits;
         this.tree = new FileTree(limits.files());
         List<List<String>> expected =
-                expectedFolders.stream().map(FileTree::path).toList();
+                expectedDirectories.stream().map(FileTree::path).toList();
         for (int number = 0; number < layers.size(); number++) {
             index(number, expected);
         }
     }
 
-    boolean hasFolder(String folder) {
-        return tree.isFolder(FileTree.path(folder));
+    boolean hasDirectory(String directory) {
+        return tree.isFolder(FileTree.path(directory));
     }
 
     /**
      * Writes the content of an image directory to {@code target} as regular files. Does nothing if it does not exist.
      */
-    void export(String folder, Path target) throws IOException {
-        if (!hasFolder(folder)) {
+    void export(String directory, Path target) throws IOException {
+        if (!hasDirectory(directory)) {
             return;
         }
-        Map<List<String>, Content> files = tree.files(FileTree.path(folder));
+        Map<List<String>, Content> files = tree.files(FileTree.path(directory));
         exportedBytes += files.values().stream().mapToLong(Content::size).sum();
         if (exportedBytes > limits.extractedBytes()) {
-            throw Limits.exceeded("its directory " + folder + " contains", limits.extractedBytes());
+            throw Limits.exceeded("its directory " + directory + " contains", limits.extractedBytes());
         }
         stageMissing(files.values());
         Files.createDirectories(target);
@@ -98,7 +99,7 @@ final class Extraction {
                 List<String> path = FileTree.path(entry.getName());
                 var content = new Content(number, index, size);
                 boolean wanted =
-                        record(entry, path, content) && expected.stream().anyMatch(folder -> isWithin(path, folder));
+                        record(entry, path, content) && expected.stream().anyMatch(directory -> isWithin(path, directory));
                 // Files hidden by a higher layer must not fill the disk or count toward the limit.
                 if (wanted && stagedBytes + size <= limits.extractedBytes()) {
                     stage(layer, content);
@@ -115,7 +116,7 @@ final class Extraction {
             tree.addHardLink(path, entry.getLinkName());
         } else if (entry.isDirectory() || entry.isCharacterDevice() || entry.isBlockDevice() || entry.isFIFO()) {
             // A device or pipe hides the file below it and has no content, just like an empty directory.
-            tree.addFolder(path);
+            tree.addDirectory(path);
         } else {
             tree.addFile(path, content);
             return true;
@@ -161,12 +162,12 @@ final class Extraction {
         exported.add(file);
     }
 
-    private static Path resolve(Path folder, List<String> path) {
+    private static Path resolve(Path directory, List<String> path) {
         String name = String.join("/", path);
         try {
-            Path file = folder.resolve(name).normalize();
+            Path file = directory.resolve(name).normalize();
             // A separator other than the slash, as on Windows, could still escape the directory.
-            if (file.startsWith(folder.normalize())) {
+            if (file.startsWith(directory.normalize())) {
                 return file;
             }
             throw new InvalidPathException(name, "it points outside its directory");
@@ -178,8 +179,8 @@ final class Extraction {
         }
     }
 
-    private static boolean isWithin(List<String> path, List<String> folder) {
-        return path.size() > folder.size() && path.subList(0, folder.size()).equals(folder);
+    private static boolean isWithin(List<String> path, List<String> directory) {
+        return path.size() > directory.size() && path.subList(0, directory.size()).equals(directory);
     }
 
     private Layer open(int number) throws IOException {

@@ -1,8 +1,9 @@
 package dev.jolm.registry.oci;
 
-import com.google.common.base.Splitter;
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
+
+import com.google.common.base.Splitter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -43,7 +44,7 @@ final class FileTree {
             this.target = target;
         }
 
-        boolean isFolder() {
+        boolean isDirectory() {
             return content == null && target == null;
         }
     }
@@ -78,7 +79,7 @@ final class FileTree {
         layer = number;
     }
 
-    void addFolder(List<String> path) {
+    void addDirectory(List<String> path) {
         add(path, new Node(layer, null, null));
     }
 
@@ -107,18 +108,18 @@ final class FileTree {
     }
 
     boolean isFolder(List<String> path) {
-        return walk(path, /* create= */ false).filter(Node::isFolder).isPresent();
+        return walk(path, /* create= */ false).filter(Node::isDirectory).isPresent();
     }
 
     /** The files under a directory, by relative path; empty if it does not exist. */
-    Map<List<String>, Content> files(List<String> folder) {
+    Map<List<String>, Content> files(List<String> directory) {
         Map<List<String>, Content> found = new LinkedHashMap<>();
-        walk(folder, /* create= */ false).ifPresent(node -> collect(node, folder, folder.size(), found));
+        walk(directory, /* create= */ false).ifPresent(node -> collect(node, directory, directory.size(), found));
         return found;
     }
 
-    private void collect(Node folder, List<String> path, int skipped, Map<List<String>, Content> found) {
-        folder.children.forEach((name, child) -> {
+    private void collect(Node directory, List<String> path, int skipped, Map<List<String>, Content> found) {
+        directory.children.forEach((name, child) -> {
             List<String> childPath =
                     Stream.concat(path.stream(), Stream.of(name)).toList();
             if (childPath.size() > MAX_DEPTH || ++visits > maxNodes) {
@@ -150,7 +151,7 @@ final class FileTree {
         } else if (name.startsWith(WHITEOUT)) {
             parent.children.computeIfPresent(
                     name.substring(WHITEOUT.length()), (unused, hidden) -> hideLowerLayers(hidden) ? null : hidden);
-        } else if (existing != null && existing.isFolder() && node.isFolder()) {
+        } else if (existing != null && existing.isDirectory() && node.isDirectory()) {
             existing.layer = layer;
         } else {
             parent.children.put(name, node);
@@ -211,13 +212,13 @@ final class FileTree {
     }
 
     /** Layers do not have to list the parent directories of their files. */
-    private Node enter(Node folder, String name) {
-        Node child = folder.children.get(name);
+    private Node enter(Node directory, String name) {
+        Node child = directory.children.get(name);
         if (child == null || child.content != null) {
             count(1);
             child = new Node(layer, null, null);
-            folder.children.put(name, child);
-        } else if (child.isFolder()) {
+            directory.children.put(name, child);
+        } else if (child.isDirectory()) {
             child.layer = layer;
         }
         return child;

@@ -4,6 +4,7 @@ import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
 import dev.jolm.catalog.files.NamedPath;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,16 +39,16 @@ public record ImageContent(SortedMap<String, String> labels, SortedMap<String, P
         BundleMetadata metadata = BundleMetadata.read(root);
         metadata.packageName();
         BundleManifests.read(bundle, root.name());
-        String manifests = Layouts.namedManifestsFolder(root)
-                .filter(named -> root.resolve(named).isFolder())
+        String manifests = Layouts.namedManifestsDirectory(root)
+                .filter(named -> root.resolve(named).isDirectory())
                 .orElse(Layouts.MANIFESTS);
         SortedMap<String, Path> files = new TreeMap<>();
-        for (String folder : List.of(manifests, Layouts.METADATA, SCORECARD)) {
-            if (root.resolve(folder).isFolder()) {
-                root.resolve(folder)
+        for (String directory : List.of(manifests, Layouts.METADATA, SCORECARD)) {
+            if (root.resolve(directory).isDirectory()) {
+                root.resolve(directory)
                         .visibleFiles()
                         .forEach(file -> files.put(
-                                String.join("/", FileTree.path(folder + "/" + file.fileName())),
+                                String.join("/", FileTree.path(directory + "/" + file.fileName())),
                                 file.confinedTo(root).path()));
             }
         }

@@ -1,8 +1,5 @@
 package dev.jolm.registry.oci;
 
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
@@ -13,6 +10,10 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -45,7 +46,7 @@ public final class Images {
     }
 
     private final RegistrySettings settings;
-    private final Patience patience;
+    private final Patience timeouts;
     private final DiskCache cache;
     private final Registries registries;
 
@@ -54,20 +55,20 @@ public final class Images {
         this(settings, Patience.DEFAULT);
     }
 
-    Images(RegistrySettings settings, Patience patience) {
-        this(settings, patience, new DiskCache(settings.cacheDir(), settings.cacheBytes()), Reach.ANYWHERE);
+    Images(RegistrySettings settings, Patience timeouts) {
+        this(settings, timeouts, new DiskCache(settings.cacheDir(), settings.cacheBytes()), Reach.ANYWHERE);
     }
 
-    private Images(RegistrySettings settings, Patience patience, DiskCache cache, Reach reach) {
+    private Images(RegistrySettings settings, Patience timeouts, DiskCache cache, Reach reach) {
         this.settings = settings;
-        this.patience = patience;
+        this.timeouts = timeouts;
         this.cache = cache;
-        this.registries = new Registries(settings, patience, reach);
+        this.registries = new Registries(settings, timeouts, reach);
     }
 
     /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
     public Images within(Reach reach) {
-        return new Images(settings, patience, cache, reach);
+        return new Images(settings, timeouts, cache, reach);
     }
 
     /** The image's current digest. Always contacts the registry, which proves that these credentials may pull it. */
@@ -79,7 +80,7 @@ public final class Images {
                         image,
                         registries.toPull(image, credentials),
                         repository ->
-                                CachedImage.prove(image, repository, cache).digest()));
+                                CachedImage.authorize(image, repository, cache).digest()));
     }
 
     /**
@@ -143,7 +144,7 @@ public final class Images {
                     "cannot push " + image + ": the digest is computed from the content; use a tag instead");
         }
         return attempt("push", image, () -> {
-            Path scratch = cache.scratchFolder();
+            Path scratch = cache.tempDirectory();
             try {
                 var built = new BuiltImage(content, scratch);
                 return image.pinned(registries.firstToSucceed(
@@ -188,7 +189,7 @@ public final class Images {
     private <T> T pull(ImageReference image, Credentials credentials, ImageWork<T> work) {
         return attempt("pull", image, () -> {
             List<Repository> candidates = registries.toPull(image, credentials);
-            Stream<Repository> proven = candidates.stream().filter(each -> CachedImage.isProven(image, each, cache));
+            Stream<Repository> proven = candidates.stream().filter(each -> CachedImage.isAuthorized(image, each, cache));
             List<Repository> provenFirst =
                     Stream.concat(proven, candidates.stream()).distinct().toList();
             return registries.firstToSucceed(image, provenFirst, repository -> {

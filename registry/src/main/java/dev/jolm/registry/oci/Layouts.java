@@ -5,6 +5,7 @@ import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -40,17 +41,17 @@ final class Layouts {
             throws IOException {
         Map<String, String> labels = image.labels();
         String labelled = labels.getOrDefault(CONFIGS_LABEL, "");
-        String folder = labelled.isEmpty() ? otherwise : labelled;
-        if (folder.isEmpty()) {
+        String directory = labelled.isEmpty() ? otherwise : labelled;
+        if (directory.isEmpty()) {
             throw noCatalog(image, labels);
         }
-        Extraction extraction = image.extract(List.of(folder), Limits.CATALOG);
-        if (!extraction.hasFolder(folder)) {
-            throw new NoCatalogException(image.pinned() + " has no directory " + Text.oneLine(folder) + "; fix "
+        Extraction extraction = image.extract(List.of(directory), Limits.CATALOG);
+        if (!extraction.hasDirectory(directory)) {
+            throw new NoCatalogException(image.pinned() + " has no directory " + Text.oneLine(directory) + "; fix "
                     + (labelled.isEmpty() ? "extractContent.catalogDir" : "its label " + CONFIGS_LABEL));
         }
-        extraction.export(folder, root);
-        return read(extraction, new NamedPath(root, "/" + String.join("/", FileTree.path(folder))), reader);
+        extraction.export(directory, root);
+        return read(extraction, new NamedPath(root, "/" + String.join("/", FileTree.path(directory))), reader);
     }
 
     static <T> T bundle(CachedImage image, Path target, Function<NamedPath, T> reader) throws IOException {
@@ -58,17 +59,17 @@ final class Layouts {
         Extraction extraction = image.extract(List.of(MANIFESTS, METADATA), Limits.BUNDLE);
         var root = new NamedPath(Files.createDirectories(target), "bundle");
         extraction.export(METADATA, root.path().resolve(METADATA));
-        String folder = namedManifestsFolder(root).filter(extraction::hasFolder).orElse(MANIFESTS);
-        if (!extraction.hasFolder(folder)) {
+        String directory = namedManifestsDirectory(root).filter(extraction::hasDirectory).orElse(MANIFESTS);
+        if (!extraction.hasDirectory(directory)) {
             throw new RegistryException(
                     isCatalog ? "it is a catalog, not a bundle; use a bundle image" : NO_BUNDLE);
         }
-        extraction.export(folder, root.path().resolve(folder));
+        extraction.export(directory, root.path().resolve(directory));
         return read(extraction, root, reader);
     }
 
     /** The directory that the bundle's annotations name, if it is a simple relative path. */
-    static Optional<String> namedManifestsFolder(NamedPath root) {
+    static Optional<String> namedManifestsDirectory(NamedPath root) {
         try {
             return Optional.ofNullable(BundleMetadata.read(root).annotations().get(MANIFESTS_LABEL))
                     .map(named -> named.replaceAll("^/+|/+$", ""))

@@ -1,7 +1,5 @@
 package dev.jolm.registry.oci;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
@@ -10,6 +8,9 @@ import dev.jolm.catalog.fbc.FileBasedCatalog;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
+
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -25,8 +26,8 @@ import java.util.stream.Stream;
 
 /** An image that a container runtime has unpacked. Links are resolved inside the image, as for a pulled one. */
 public final class MountedImage {
-    private static final int MOST_LINKS = 40;
-    private static final int MOST_DEPTH = 64;
+    private static final int MAX_LINKS = 40;
+    private static final int MAX_DEPTH = 64;
 
     private final Path root;
     private final Path scratch;
@@ -44,36 +45,36 @@ public final class MountedImage {
     public Manifests bundle() {
         var bundle = new NamedPath(scratch, "bundle");
         export(Layouts.METADATA, scratch.resolve(Layouts.METADATA), Limits.BUNDLE);
-        String folder = Layouts.namedManifestsFolder(bundle)
+        String directory = Layouts.namedManifestsDirectory(bundle)
                 .filter(named -> Files.isDirectory(locate(named)))
                 .orElse(Layouts.MANIFESTS);
-        if (!export(folder, scratch.resolve(folder), Limits.BUNDLE)) {
+        if (!export(directory, scratch.resolve(directory), Limits.BUNDLE)) {
             throw new InputException(Layouts.NO_BUNDLE);
         }
         return BundleManifests.read(bundle.path(), bundle.name());
     }
 
     /** @throws InputException or {@link RegistryException} if the directory cannot be read */
-    public LoadedCatalog catalog(String folder, Spool spool) {
-        if (!export(folder, scratch, Limits.CATALOG)) {
-            throw new InputException("the image has no directory " + Text.oneLine(folder)
+    public LoadedCatalog catalog(String directory, Spool spool) {
+        if (!export(directory, scratch, Limits.CATALOG)) {
+            throw new InputException("the image has no directory " + Text.oneLine(directory)
                     + "; set the catalog directory in spec.grpcPodConfig.extractContent.catalogDir");
         }
-        return FileBasedCatalog.read(scratch, folder, spool);
+        return FileBasedCatalog.read(scratch, directory, spool);
     }
 
     /** Returns false if the directory does not exist. */
-    private boolean export(String folder, Path target, Limits limits) {
-        if (!Files.isDirectory(locate(folder))) {
+    private boolean export(String directory, Path target, Limits limits) {
+        if (!Files.isDirectory(locate(directory))) {
             return false;
         }
-        copy(folder, target, limits, 0);
+        copy(directory, target, limits, 0);
         return true;
     }
 
     private void copy(String name, Path target, Limits limits, int depth) {
         Path source = locate(name);
-        if (++files > limits.files() || depth > MOST_DEPTH) {
+        if (++files > limits.files() || depth > MAX_DEPTH) {
             throw new InputException("the image has too many files, or links that form a loop; make it smaller");
         }
         try {
@@ -101,8 +102,8 @@ public final class MountedImage {
         }
     }
 
-    private static List<Path> children(Path folder) throws IOException {
-        try (Stream<Path> entries = Files.list(folder)) {
+    private static List<Path> children(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
             return entries.map(Path::getFileName).toList();
         }
     }
@@ -130,7 +131,7 @@ public final class MountedImage {
     }
 
     private static String linkTarget(Path link, String name, int count) {
-        if (count > MOST_LINKS) {
+        if (count > MAX_LINKS) {
             throw new InputException(Text.oneLine(name) + " in the image is a symlink loop; remove it");
         }
         try {

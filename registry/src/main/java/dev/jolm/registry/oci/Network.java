@@ -1,12 +1,13 @@
 package dev.jolm.registry.oci;
 
-import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Proxy;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
+
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -36,15 +37,15 @@ final class Network {
     private record Route(Optional<Proxy> proxy, boolean insecure) {}
 
     private final RegistrySettings settings;
-    private final Patience patience;
+    private final Patience timeouts;
     private final Reach reach;
     private final Supplier<SSLContext> trust;
     private final Map<Route, HttpClient> clients = new ConcurrentHashMap<>();
 
-    Network(RegistrySettings settings, Patience patience, Reach reach) {
+    Network(RegistrySettings settings, Patience timeouts, Reach reach) {
         this.reach = reach;
         this.settings = settings;
-        this.patience = patience;
+        this.timeouts = timeouts;
         List<X509Certificate> authorities = RegistryTrust.read(settings.caFiles());
         this.trust = Suppliers.memoize(() -> RegistryTrust.systemAnd(authorities));
     }
@@ -84,7 +85,7 @@ final class Network {
 
     Optional<Proxy> proxy(URI uri) {
         String variable = isPlain(uri) ? "HTTP_PROXY" : "HTTPS_PROXY";
-        Optional<Proxy> proxy = Proxy.toReach(uri.getHost(), port(uri), variable, settings.environment());
+        Optional<Proxy> proxy = Proxy.forHost(uri.getHost(), port(uri), variable, settings.environment());
         if (proxy.filter(Proxy::isSocks).isPresent()) {
             throw new RegistryException(variable + " names a SOCKS proxy; images need an HTTP proxy");
         }
@@ -92,9 +93,9 @@ final class Network {
     }
 
     /** Decided by the resolved addresses, not by the host name. */
-    boolean isThisMachine(URI uri) {
+    boolean isLocalHost(URI uri) {
         try {
-            return addresses(uri).stream().anyMatch(Addresses::isThisMachine);
+            return addresses(uri).stream().anyMatch(Addresses::isLocalHost);
         } catch (UnknownHostException leftToTheExchange) {
             return false;
         }
@@ -118,7 +119,7 @@ final class Network {
     private HttpClient client(Route route) {
         return HttpClient.newBuilder()
                 .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(patience.connect())
+                .connectTimeout(timeouts.connect())
                 .sslContext(route.insecure ? TlsContexts.create(null, TlsContexts.TRUST_ALL) : trust.get())
                 .proxy(route.proxy
                         .map(proxy -> ProxySelector.of(InetSocketAddress.createUnresolved(proxy.host(), proxy.port())))
@@ -145,11 +146,11 @@ final class Network {
     private <T> T finish(Future<T> pending, Download download, Request request) throws IOException {
         long start = System.nanoTime();
         boolean uploading = request.body().contentLength() > Limits.DOCUMENT_BYTES;
-        while (System.nanoTime() - start < patience.transfer().toNanos()) {
-            Duration left = uploading ? patience.silence() : patience.silence().minus(download.silence());
+        while (System.nanoTime() - start < timeouts.transfer().toNanos()) {
+            Duration left = uploading ? timeouts.silence() : timeouts.silence().minus(download.idleTime());
             if (left.isNegative()) {
                 throw new HttpTimeoutException(
-                        "it sent nothing for " + patience.silence().toSeconds() + " s");
+                        "it sent nothing for " + timeouts.silence().toSeconds() + " s");
             }
             try {
                 return pending.get(left.toNanos(), TimeUnit.NANOSECONDS);
@@ -162,7 +163,7 @@ final class Network {
             }
         }
         throw new HttpTimeoutException(
-                "one transfer took more than " + patience.transfer().toMinutes() + " min");
+                "one transfer took more than " + timeouts.transfer().toMinutes() + " min");
     }
 
     private static IOException unwrap(ExecutionException failure) {

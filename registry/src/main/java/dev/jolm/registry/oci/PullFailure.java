@@ -19,8 +19,8 @@ public enum PullFailure {
     public static PullFailure of(RegistryException failure) {
         List<Throwable> chain = Throwables.getCausalChain(failure);
         for (Throwable cause : chain) {
-            if (cause instanceof Refusal refusal) {
-                return refusal.failure();
+            if (cause instanceof Refusal rejection) {
+                return rejection.failure();
             }
             if (cause instanceof Unreachable) {
                 return chain.stream().anyMatch(SSLException.class::isInstance) ? UNTRUSTED : UNREACHABLE;

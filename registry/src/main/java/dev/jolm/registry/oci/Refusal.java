@@ -1,12 +1,13 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.model.Json;
+import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
-import dev.jolm.registry.RegistryException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,7 +18,7 @@ final class Refusal extends RegistryException {
     private static final Pattern PAGE_SUMMARY = Pattern.compile("(?i)<(?:Message|title)>([^<]*)<");
 
     /** Text that varies between responses: times, addresses with ports, and request ids. Digests are kept. */
-    private static final Pattern FLEETING = Pattern.compile(String.join(
+    private static final Pattern VOLATILE_TEXT = Pattern.compile(String.join(
             "|",
             "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d[\\d:.]*(?:Z|[+-][\\d:]{4,5})?",
             "\\b\\d\\d:\\d\\d:\\d\\d\\b",
@@ -32,13 +33,13 @@ final class Refusal extends RegistryException {
 
     /** @param who as in {@code the registry} */
     Refusal(String who, Response response, Login login) {
-        super(who + " returned " + response.status() + words(response) + "; " + remedy(response.status(), login));
+        super(who + " returned " + response.status() + errorText(response) + "; " + remedy(response.status(), login));
         this.status = response.status();
         this.loggedIn = !login.isAnonymous();
     }
 
     /** Whether other credentials might succeed. Some registries return 404 for a private image. */
-    boolean concernsAccess() {
+    boolean isAccessError() {
         return status == 401 || status == 403 || status == 404;
     }
 
@@ -46,7 +47,7 @@ final class Refusal extends RegistryException {
      * Whether the credentials were accepted and the image does not exist, which is more useful to report than another
      * login's rejection.
      */
-    boolean showsAbsence() {
+    boolean isNotFound() {
         return status == 404 && loggedIn;
     }
 
@@ -58,7 +59,7 @@ final class Refusal extends RegistryException {
         };
     }
 
-    private static String words(Response response) {
+    private static String errorText(Response response) {
         JsonNode json = response.json();
         String text = new String(response.body(), UTF_8).strip();
         if (json.path("errors").isArray()) {
@@ -79,7 +80,7 @@ final class Refusal extends RegistryException {
                     .findFirst()
                     .orElse("");
         }
-        String steady = FLEETING.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
+        String steady = VOLATILE_TEXT.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
         return steady.isBlank() ? "" : " (" + Text.shorten(steady, 400) + ")";
     }
 

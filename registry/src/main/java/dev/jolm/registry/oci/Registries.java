@@ -1,10 +1,11 @@
 package dev.jolm.registry.oci;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
+
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashSet;
@@ -26,9 +27,9 @@ final class Registries {
     private final List<Mirror> mirrors;
     private final Reach reach;
 
-    Registries(RegistrySettings settings, Patience patience, Reach reach) {
+    Registries(RegistrySettings settings, Patience timeouts, Reach reach) {
         this.reach = reach;
-        this.transport = new Transport(settings, patience, reach);
+        this.transport = new Transport(settings, timeouts, reach);
         this.authenticator = new Authenticator(transport);
         this.mirrors = settings.mirrors();
     }
@@ -57,7 +58,7 @@ final class Registries {
         Map<ImageReference, RegistryException> failures = new LinkedHashMap<>();
         Set<ImageReference> hopeless = new HashSet<>();
         for (Repository repository : candidates) {
-            ImageReference place = repository.place();
+            ImageReference place = repository.location();
             if (hopeless.contains(place)) {
                 continue;
             }
@@ -66,8 +67,8 @@ final class Registries {
             } catch (NoCatalogException e) {
                 throw e;
             } catch (RegistryException e) {
-                if (e instanceof Refusal refusal && refusal.concernsAccess()) {
-                    failures.merge(place, e, (first, later) -> refusal.showsAbsence() ? later : first);
+                if (e instanceof Refusal rejection && rejection.isAccessError()) {
+                    failures.merge(place, e, (first, later) -> rejection.isNotFound() ? later : first);
                 } else {
                     failures.put(place, e);
                     hopeless.add(place);

@@ -1,6 +1,7 @@
 package dev.jolm.registry.oci;
 
 import dev.jolm.registry.RegistryException;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,7 @@ final class Repository {
 
     private final Transport transport;
     private final Authenticator authenticator;
-    private final ImageReference place;
+    private final ImageReference location;
     private final String actions;
     private final Login login;
 
@@ -24,14 +25,14 @@ final class Repository {
     Repository(Transport transport, Authenticator authenticator, ImageReference place, String actions, Login login) {
         this.transport = transport;
         this.authenticator = authenticator;
-        this.place = place;
+        this.location = place;
         this.actions = actions;
         this.login = login;
     }
 
     /** The image under its name in this repository, which may be a mirror. */
-    ImageReference place() {
-        return place;
+    ImageReference location() {
+        return location;
     }
 
     Login login() {
@@ -112,11 +113,11 @@ final class Repository {
     }
 
     private Response send(Request request) {
-        String scope = "repository:" + place.repository() + ":" + actions;
-        return authenticator.send(request, new Authenticator.Access(transport.origin(place.registry()), scope, login));
+        String scope = "repository:" + location.repository() + ":" + actions;
+        return authenticator.send(request, new Authenticator.Access(transport.origin(location.registry()), scope, login));
     }
 
     private URI uri(String path) {
-        return transport.origin(place.registry()).resolve("/v2/" + place.repository() + "/" + path);
+        return transport.origin(location.registry()).resolve("/v2/" + location.repository() + "/" + path);
     }
 }

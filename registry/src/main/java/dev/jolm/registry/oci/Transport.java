@@ -1,11 +1,12 @@
 package dev.jolm.registry.oci;
 
-import com.google.common.base.Throwables;
 import dev.jolm.model.Backoff;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
+
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
@@ -30,12 +31,12 @@ final class Transport {
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 303, 307, 308);
 
     private final Network network;
-    private final Patience patience;
+    private final Patience timeouts;
     private final Map<String, URI> origins = new ConcurrentHashMap<>();
 
-    Transport(RegistrySettings settings, Patience patience, Reach reach) {
-        this.network = new Network(settings, patience, reach);
-        this.patience = patience;
+    Transport(RegistrySettings settings, Patience timeouts, Reach reach) {
+        this.network = new Network(settings, timeouts, reach);
+        this.timeouts = timeouts;
     }
 
     /** The scheme, host and port of a registry. */
@@ -67,7 +68,7 @@ final class Transport {
         Request request = first;
         for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
             requireSafe(request.uri(), origin);
-            Response response = persist(request);
+            Response response = sendWithRetries(request);
             if (!REDIRECTS.contains(response.status())) {
                 return response;
             }
@@ -132,27 +133,27 @@ final class Transport {
         if (sameOrigin(uri, origin) || network.isInsecure(uri)) {
             return;
         }
-        boolean loopback = network.isThisMachine(uri);
-        if (loopback ? !network.isThisMachine(origin) : Network.isPlain(uri)) {
+        boolean loopback = network.isLocalHost(uri);
+        if (loopback ? !network.isLocalHost(origin) : Network.isPlain(uri)) {
             throw new RegistryException(
                     "the registry points to " + host + (loopback ? ", which is this machine" : " over plain HTTP")
                             + "; if that is intended, allow it with --insecure-registry " + host);
         }
     }
 
-    private Response persist(Request request) {
+    private Response sendWithRetries(Request request) {
         for (int attempt = 1; ; attempt++) {
-            Duration pause = new Backoff(patience.firstRetry(), patience.longestRetry()).delay(attempt);
+            Duration pause = new Backoff(timeouts.firstRetry(), timeouts.longestRetry()).delay(attempt);
             try {
                 Response response = network.exchange(request);
                 pause = retryAfter(response).orElse(pause);
-                if (!mayPass(response.status())
+                if (!isTransient(response.status())
                         || attempt == Patience.ATTEMPTS
-                        || pause.compareTo(patience.longestRetry()) > 0) {
+                        || pause.compareTo(timeouts.longestRetry()) > 0) {
                     return response;
                 }
             } catch (IOException e) {
-                if (!brokeOff(e) || attempt == Patience.ATTEMPTS) {
+                if (!isConnectionLost(e) || attempt == Patience.ATTEMPTS) {
                     throw unreachable(request.uri(), e);
                 }
             }
@@ -164,12 +165,12 @@ final class Transport {
         }
     }
 
-    private static boolean mayPass(int status) {
+    private static boolean isTransient(int status) {
         return status == 408 || status == 429 || (status >= 500 && status != 501);
     }
 
     /** A host that is down or unresponsive is reported immediately, and the caller decides when to retry. */
-    private static boolean brokeOff(IOException failure) {
+    private static boolean isConnectionLost(IOException failure) {
         return !(failure instanceof ConnectException
                 || failure instanceof UnknownHostException
                 || failure instanceof HttpTimeoutException

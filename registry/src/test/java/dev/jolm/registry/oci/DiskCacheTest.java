@@ -1,8 +1,9 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.model.Hashes;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.model.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,8 +34,8 @@ class DiskCacheTest {
     @Test
     void sweepsUpAfterKilledProcessesAndLeavesOtherFilesAlone() throws IOException {
         var cache = new DiskCache(folder, 4096);
-        Path abandoned = Files.setLastModifiedTime(cache.scratchFolder(), FileTime.fromMillis(0));
-        Path inUse = cache.scratchFolder();
+        Path abandoned = Files.setLastModifiedTime(cache.tempDirectory(), FileTime.fromMillis(0));
+        Path inUse = cache.tempDirectory();
         Path foreign =
                 Files.write(Files.createDirectories(folder.resolve("images")).resolve("holiday.png"), new byte[10_000]);
         cache.write("a", new byte[1]);

@@ -1,12 +1,13 @@
 package dev.jolm.registry.oci;
 
+import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.Fuzz;
+import dev.jolm.testkit.TestLayer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.registry.RegistryException;
-import dev.jolm.testkit.Fuzz;
-import dev.jolm.testkit.TestLayer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -150,10 +151,10 @@ class ExtractionTest {
                         .bytes())
                 .toList();
 
-        Fuzz.Tally tally = new Fuzz(600, RegistryException.class).bytes(layers, damaged -> extract(List.of(damaged)));
+        Fuzz.Counts counts = new Fuzz(600, RegistryException.class).bytes(layers, damaged -> extract(List.of(damaged)));
 
-        assertThat(tally.accepted()).isGreaterThan(30);
-        assertThat(tally.refused()).isGreaterThan(30);
+        assertThat(counts.accepted()).isGreaterThan(30);
+        assertThat(counts.refused()).isGreaterThan(30);
     }
 
     private Map<String, String> extract(TestLayer... layers) throws IOException {

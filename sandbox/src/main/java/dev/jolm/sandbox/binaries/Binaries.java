@@ -1,8 +1,9 @@
 package dev.jolm.sandbox.binaries;
 
+import dev.jolm.model.InputException;
+
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.model.InputException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,15 +29,15 @@ public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
     }
 
     static Binaries locate(Map<String, String> environment, Installer withoutConda, Consumer<String> progress) {
-        List<Path> chosen = folders(environment, "JOLM_KUBE_BIN");
+        List<Path> chosen = directories(environment, "JOLM_KUBE_BIN");
         if (!chosen.isEmpty()) {
             return in(chosen)
                     .orElseThrow(() -> new InputException("JOLM_KUBE_BIN is " + environment.get("JOLM_KUBE_BIN")
                             + ", which has no executable " + missingIn(chosen)
                             + "; fix it, or unset it to install the binaries automatically"));
         }
-        List<Path> path = folders(environment, "PATH");
-        List<Path> usual = Stream.concat(folders(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())
+        List<Path> path = directories(environment, "PATH");
+        List<Path> usual = Stream.concat(directories(environment, "KUBEBUILDER_ASSETS").stream(), path.stream())
                 .toList();
         return in(usual).orElseGet(() -> {
             Installer installer = Stream.of("micromamba", "mamba", "conda")
@@ -48,32 +49,32 @@ public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
         });
     }
 
-    static Optional<Binaries> in(List<Path> folders) {
-        List<Path> found = names().flatMap(name -> find(name, folders).stream()).toList();
+    static Optional<Binaries> in(List<Path> directories) {
+        List<Path> found = names().flatMap(name -> find(name, directories).stream()).toList();
         return found.size() == 3
                 ? Optional.of(new Binaries(found.get(0), found.get(1), found.get(2)))
                 : Optional.empty();
     }
 
-    static String missingIn(List<Path> folders) {
-        return names().filter(name -> find(name, folders).isEmpty()).collect(joining(", "));
+    static String missingIn(List<Path> directories) {
+        return names().filter(name -> find(name, directories).isEmpty()).collect(joining(", "));
     }
 
     private static Stream<String> names() {
         return Stream.of(ETCD, API_SERVER, CONTROLLER_MANAGER);
     }
 
-    private static Optional<Path> find(String name, List<Path> folders) {
-        return folders.stream()
-                .map(folder -> folder.resolve(name))
+    private static Optional<Path> find(String name, List<Path> directories) {
+        return directories.stream()
+                .map(directory -> directory.resolve(name))
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
                 .findFirst();
     }
 
-    private static List<Path> folders(Map<String, String> environment, String variable) {
+    private static List<Path> directories(Map<String, String> environment, String variable) {
         return Arrays.stream(environment.getOrDefault(variable, "").split(File.pathSeparator))
-                .filter(folder -> !folder.isEmpty())
-                .map(folder -> Path.of(folder).toAbsolutePath())
+                .filter(directory -> !directory.isEmpty())
+                .map(directory -> Path.of(directory).toAbsolutePath())
                 .toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.jolm.sandbox.binaries;
 
 import dev.jolm.model.InputException;
 import dev.jolm.model.UserCache;
+
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class BinaryCache {
     Binaries getOrInstall(Installer installer, Consumer<String> progress) {
         try {
             Optional<Binaries> installed = installed();
-            return installed.isPresent() ? installed.get() : installAlone(installer, progress);
+            return installed.isPresent() ? installed.get() : installUnderLock(installer, progress);
         } catch (IOException e) {
             String cause = e.getClass() == IOException.class ? e.getMessage() : e.toString();
             throw new InputException(
@@ -43,7 +44,7 @@ final class BinaryCache {
         }
     }
 
-    private Binaries installAlone(Installer installer, Consumer<String> progress)
+    private Binaries installUnderLock(Installer installer, Consumer<String> progress)
             throws IOException, InterruptedException {
         Files.createDirectories(prefix.getParent());
         // A file lock keeps out other processes, but not other threads.
@@ -63,7 +64,7 @@ final class BinaryCache {
     private Binaries install(Installer installer, Consumer<String> progress) throws IOException, InterruptedException {
         progress.accept("Installing etcd and Kubernetes " + Binaries.KUBERNETES_MINOR + " " + installer.origin()
                 + " into " + prefix + " (once)");
-        removeRemains();
+        removePartialInstall();
         installer.install(prefix);
         Binaries binaries =
                 Binaries.in(bin()).orElseThrow(() -> new IOException("it did not provide " + Binaries.missingIn(bin())));
@@ -71,7 +72,7 @@ final class BinaryCache {
         return binaries;
     }
 
-    private void removeRemains() throws IOException {
+    private void removePartialInstall() throws IOException {
         if (Files.exists(prefix, LinkOption.NOFOLLOW_LINKS)) {
             Files.deleteIfExists(marker());
             try (Stream<Path> files = Files.walk(prefix)) {

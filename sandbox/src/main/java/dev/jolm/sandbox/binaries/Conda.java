@@ -13,7 +13,7 @@ import java.util.concurrent.TimeoutException;
 
 /** Installs from conda-forge with micromamba, mamba or conda, which take the same arguments. */
 record Conda(Path tool, Map<String, String> environment) implements Installer {
-    private static final long PATIENCE_MINUTES = 30;
+    private static final long TIMEOUT_MINUTES = 30;
 
     @Override
     public String origin() {
@@ -35,12 +35,12 @@ record Conda(Path tool, Map<String, String> environment) implements Installer {
                 "etcd");
         try (var conda =
                 Daemon.start(command, requireNonNull(prefix.getParent()), environment, Path.of(prefix + ".log"))) {
-            int status = conda.exit().get(PATIENCE_MINUTES, TimeUnit.MINUTES);
+            int status = conda.exit().get(TIMEOUT_MINUTES, TimeUnit.MINUTES);
             if (status != 0) {
                 throw new IOException(conda.report("exited with status " + status));
             }
         } catch (ExecutionException | TimeoutException e) {
-            throw new IOException("it did not finish in " + PATIENCE_MINUTES + " minutes", e);
+            throw new IOException("it did not finish in " + TIMEOUT_MINUTES + " minutes", e);
         }
     }
 }

@@ -52,11 +52,11 @@ record Releases(String kubernetesBase, String etcdBase, String os, String javaAr
             download(url, url + ".sha256", bin.resolve(name));
             makeExecutable(bin.resolve(name));
         }
-        String folder = "etcd-" + ETCD + "-linux-" + arch;
-        Path archive = prefix.resolve(folder + ".tar.gz");
+        String directory = "etcd-" + ETCD + "-linux-" + arch;
+        Path archive = prefix.resolve(directory + ".tar.gz");
         String release = etcdBase + "/" + ETCD + "/";
         download(release + archive.getFileName(), release + "SHA256SUMS", archive);
-        extract(archive, folder + "/" + Binaries.ETCD, bin.resolve(Binaries.ETCD));
+        extract(archive, directory + "/" + Binaries.ETCD, bin.resolve(Binaries.ETCD));
         Files.delete(archive);
     }
 
