@@ -8,7 +8,7 @@
 - {finds: [csv-schema, naming], change: "name: widget.v1.1.0", to: "name: Widget_1", at: Widget_1, says: lower-case}
 - {finds: [install-strategy], change: "strategy: deployment", to: "strategy: helm", at: helm, says: set it to deployment}
 - {finds: [install-strategy], change: "watch]}", to: "watch]}\n            - {nonResourceURLs: [/metrics], verbs: [get]}", at: /metrics, says: clusterPermissions}
-- {finds: [install-modes], change: "supported: true", to: "supported: false", at: installModes, says: supports no mode}
+- {finds: [install-modes], change: "supported: true", to: "supported: false", at: installModes, says: enables no mode}
 - {finds: [min-kube-version-invalid], change: 1.20.0, to: latest, at: latest, says: '"latest" is not a version'}
 - {finds: [min-kube-version-too-high], kube: v1.30.2-gke.100, change: 1.20.0, to: 1.31.0, at: 1.31.0, says: "is 1.31.0, and the target is 1.30.2"}
 - {finds: [], kube: v1.30.2-gke.100, change: 1.20.0, to: 1.30.2}
@@ -22,7 +22,7 @@
 - {finds: [object-invalid], change: "cpu: 10m", to: "cpu: lots", at: lots, says: a quantity}
 - {finds: [object-invalid], change: "labels: {app: widget}", to: "labels: {app: other}", at: "selector:", says: does not match}
 - {finds: [object-invalid], to: "                    volumeMounts: [{name: data, mountPath: /data}]", at: /data, says: which its pod does not define}
-- {finds: [object-invalid], to: "                    ports: [{containerPort: '80'}]", at: ports, says: a whole number}
+- {finds: [object-invalid], to: "                    ports: [{containerPort: '80'}]", at: ports, says: an integer}
 - {finds: [object-invalid], in: manifests/x.yaml, to: "{apiVersion: v1, kind: Service, metadata: {name: web}}", says: has no ports}
 - {finds: [object-invalid], in: manifests/x.yaml, to: "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {port: 80}}", says: put it in quotes}
 - {finds: [object-invalid], in: manifests/x.yaml, to: "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {key: 'plain text'}}", says: not base64}
@@ -46,7 +46,7 @@
 - {finds: [deprecated-api], kube: "1.24", in: manifests/x.yaml, to: "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}}", says: "1.25"}
 - {finds: [removed-api], kube: "1.25", in: manifests/x.yaml, to: "{apiVersion: policy/v1beta1, kind: PodDisruptionBudget, metadata: {name: a}}", says: policy/v1}
 - {finds: [removed-api], kube: "1.25", to: "  nativeAPIs: [{group: batch, version: v1beta1, kind: CronJob}]", at: nativeAPIs}
-- {finds: [account-missing], change: "                serviceAccountName: widget", to: "                serviceAccountName: widgte", at: widgte, says: write widget}
+- {finds: [account-missing], change: "                serviceAccountName: widget", to: "                serviceAccountName: widgte", at: widgte, says: use widget}
 - {finds: [crd-not-watchable], change: "list, watch", to: list, at: "- name: widgets", says: "resources: [widgets]"}
 - {finds: [], change: "resources: [widgets]", to: "resources: ['*']"}
 - {finds: [crd-schema-narrowed], in: manifests/crd.yaml, change: "red, green", to: red, says: spec.colour no longer allows green}
@@ -55,10 +55,10 @@
 - {finds: [crd-schema-narrowed], in: manifests/crd.yaml, to: "              required: [size]", says: spec.size becomes required}
 - {finds: [], in: manifests/crd.yaml, change: "type: integer, maximum: 9", to: "type: number, maximum: 99"}
 - {finds: [conversion-unwired], in: manifests/crd.yaml, to: "  conversion: {strategy: Webhook}", at: conversion}
-- {finds: [unknown-field], to: "  keyword: [a]", at: keyword, says: write keywords}
-- {finds: [unknown-field], to: "                    imagePullPolcy: Always", at: Polcy, says: write imagePullPolicy}
+- {finds: [unknown-field], to: "  keyword: [a]", at: keyword, says: use keywords}
+- {finds: [unknown-field], to: "                    imagePullPolcy: Always", at: Polcy, says: use imagePullPolicy}
 - {finds: [example-invalid], change: '"size": 1', to: '"size": 10', at: alm-examples, says: spec.size}
-- {finds: [example-invalid], change: '"size": 1', to: '"sise": 1', says: "lacks: spec.sise"}
+- {finds: [example-invalid], change: '"size": 1', to: '"sise": 1', says: "does not define: spec.sise"}
 - {finds: [example-invalid], change: '"size": 1', to: '"size": ', says: not valid JSON}
 - finds: [duplicate-object, upstream-layout]
   in: manifests/x.yaml
@@ -67,23 +67,23 @@
 - {finds: [risky-object], in: manifests/x.yaml, to: "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 0%}}", says: drained}
 - {finds: [], in: manifests/x.yaml, to: "{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: a}, spec: {maxUnavailable: 50%}}"}
 - {finds: [risky-object], in: manifests/x.yaml, to: "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: a}, value: 1, globalDefault: true}"}
-- {finds: [annotation-case], change: "capabilities: Basic Install", to: "olm.skiprange: <1.1.0", at: skiprange, says: write olm.skipRange}
+- {finds: [annotation-case], change: "capabilities: Basic Install", to: "olm.skiprange: <1.1.0", at: skiprange, says: use olm.skipRange}
 - {finds: [related-image], to: "  relatedImages: [{name: a, image: 'oci://a'}]", at: oci}
 - {finds: [version-range], change: "capabilities: Basic Install", to: "olm.skipRange: 1.x.x", at: skipRange, says: 1.0.x}
-- {finds: [replaces-absent], change: "replaces: widget.v1.0.0", to: "replaces: widget.v1.0.1", says: absent}
+- {finds: [replaces-absent], change: "replaces: widget.v1.0.0", to: "replaces: widget.v1.0.1", says: missing}
 - {finds: [upgrade-edge], change: "replaces: widget.v1.0.0", to: "replaces: widget.v1.1.0", says: cycle}
 - {finds: [bundle-unreachable], change: "replaces: widget.v1.0.0", to: "skips: [widget.v0.9.0]", says: widget.v1.0.0}
 - {finds: [channels], in: metadata/annotations.yaml, to: "  operators.operatorframework.io.bundle.channel.default.v1: fast", says: default channel fast}
 - {finds: [catalog-quirk], in: ../ci.yaml, to: "updateGraph: sideways", at: sideways}
-- {finds: [unknown-id], change: "capabilities: Basic Install", to: "jolm.dev/check-ignore: listnig", at: listnig, says: write listing}
+- {finds: [unknown-id], change: "capabilities: Basic Install", to: "jolm.dev/check-ignore: listnig", at: listnig, says: use listing}
 
-- {finds: [upstream-min-kube-version], change: 1.20.0, to: "1.20", at: minKubeVersion, says: write 1.20.0}
+- {finds: [upstream-min-kube-version], change: 1.20.0, to: "1.20", at: minKubeVersion, says: use 1.20.0}
 - {finds: [upstream-descriptor-value], change: "description: A widget.", to: "description: A widget.\n        specDescriptors: [{path: size, value: 1}]", at: "value: 1"}
 - {finds: [upstream-field], change: "capabilities: Basic Install", to: "certified: false", at: certified, says: put it in quotes}
 - {finds: [upstream-field], to: "                    env: [{name: PORT, value: 80}]", at: PORT}
 - {finds: [upstream-field], change: "installModes:", to: "installModes:\n    - {type: AllNamespaces, supported: false}", at: "supported: true", says: twice}
 - {finds: [upstream-kind], in: manifests/x.yaml, to: "{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: a}}"}
-- {finds: [upstream-layout], in: manifests/more/x.yaml, to: "a: b", says: folder}
+- {finds: [upstream-layout], in: manifests/more/x.yaml, to: "a: b", says: directory}
 - {finds: [upstream-layout], in: metadata/annotations.yaml, change: "v1: manifests/", to: "v1: bundle/manifests/", at: bundle/manifests}
 
 - {finds: [upstream-validation], in: manifests/x.yaml, to: "{apiVersion: v1, kind: ServiceAccount, metadata: {name: widget}}", says: ServiceAccount widget}

@@ -1,12 +1,11 @@
 package dev.jolm.bench;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.model.Json;
 import dev.jolm.sandbox.AuditLog;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.testkit.LocalRegistry;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

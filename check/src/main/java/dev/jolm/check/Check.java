@@ -1,6 +1,7 @@
 package dev.jolm.check;
 
-import dev.jolm.check.finding.Finding;
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Problem;
@@ -8,6 +9,7 @@ import dev.jolm.catalog.bundle.BundleObserver;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.check.bundle.BundleCheck;
+import dev.jolm.check.finding.Finding;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Report;
 import dev.jolm.check.finding.Rule;
@@ -15,9 +17,6 @@ import dev.jolm.check.upgrade.UpgradeCheck;
 import dev.jolm.model.Location;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.Document;
-
-import static java.util.Objects.requireNonNull;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,7 +67,8 @@ public final class Check implements BundleObserver {
             byCsv.put(csv, new BundleSummary(result.silenced(), result.crds()));
             silencedByFile.put(csv.file(), result.silenced());
             if (result.findings().stream().anyMatch(finding -> finding.rule() == Rule.CSV_SCHEMA)) {
-                malformed.add(bundleDirectory.map(found -> found.root().location()).orElse(csv));
+                malformed.add(
+                        bundleDirectory.map(found -> found.root().location()).orElse(csv));
             }
         });
         bundleDirectory.ifPresent(found -> found.root()
@@ -117,7 +117,8 @@ public final class Check implements BundleObserver {
                 bundlesByPackage.values().stream().mapToInt(Integer::intValue).sum(), unopened.get());
     }
 
-    private BundleCheck.Result inspect(String packageName, List<Field> manifests, Optional<BundleDirectory> bundleDirectory) {
+    private BundleCheck.Result inspect(
+            String packageName, List<Field> manifests, Optional<BundleDirectory> bundleDirectory) {
         bundlesByPackage.merge(packageName, 1, Integer::sum);
         BundleCheck.Result result = rules.run(packageName, manifests, bundleDirectory);
         result.findings().forEach(finding -> collector.add(finding, result.silenced()));

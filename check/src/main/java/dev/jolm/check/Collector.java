@@ -5,7 +5,6 @@ import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Report;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Location;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -64,7 +64,7 @@ class CheckCommandTest {
     void refusesWrongUsage() {
         Cli.run("check", temp).assertRefused("contains no bundle");
         Cli.run("check", BUNDLE, "--kube-version", "new").assertRefused("--kube-version", "1.34");
-        Cli.run("check", BUNDLE, "--ignore", "removed-apis").assertRefused("write removed-api");
+        Cli.run("check", BUNDLE, "--ignore", "removed-apis").assertRefused("use removed-api");
     }
 
     private Path withCsv(String text) throws IOException {

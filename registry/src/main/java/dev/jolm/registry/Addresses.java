@@ -1,6 +1,5 @@
 package dev.jolm.registry;
 
-
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.util.Optional;
@@ -37,8 +36,9 @@ public final class Addresses {
      */
     public static void requireDialable(String host, InetAddress address) {
         if (address.isLinkLocalAddress() || METADATA_SERVICES.contains(address)) {
-            throw new RegistryException(host + " is a link-local or cloud metadata address, which jolm never connects to;"
-                    + " use a server with an ordinary address");
+            throw new RegistryException(
+                    host + " is a link-local or cloud metadata address, which jolm never connects to;"
+                            + " use a server with an ordinary address");
         }
     }
 }

@@ -1,8 +1,7 @@
 package dev.jolm.registry;
 
-import dev.jolm.model.Text;
-
 import com.google.common.base.Throwables;
+import dev.jolm.model.Text;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.net.http.HttpConnectTimeoutException;

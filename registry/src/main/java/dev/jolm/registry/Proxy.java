@@ -1,6 +1,5 @@
 package dev.jolm.registry;
 
-
 import com.google.common.base.Splitter;
 import com.google.common.net.HostAndPort;
 import java.math.BigInteger;
@@ -51,8 +50,8 @@ public record Proxy(String scheme, String host, int port, String user, String pa
 
     private static Proxy parse(String url, String variable) {
         // The value may contain a password, so neither the message nor a cause includes it.
-        var malformed = new RegistryException(variable
-                + " is not a valid proxy URL; use http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
+        var malformed = new RegistryException(
+                variable + " is not a valid proxy URL; use http://HOST:PORT or http://USER:PASSWORD@HOST:PORT");
         URI uri;
         try {
             uri = new URI(url.contains("://") ? url : "http://" + url);

@@ -1,6 +1,5 @@
 package dev.jolm.registry;
 
-
 import java.net.InetAddress;
 
 /** Which addresses a client may connect to. Link-local and cloud metadata addresses are always blocked. */

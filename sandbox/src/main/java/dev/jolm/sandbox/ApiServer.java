@@ -1,7 +1,6 @@
 package dev.jolm.sandbox;
 
 import dev.jolm.kube.Kube;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;

@@ -41,7 +41,8 @@ final class Workspace implements AutoCloseable {
         try {
             state = Files.createTempDirectory("jolm-sandbox-").toAbsolutePath();
         } catch (IOException e) {
-            throw new InputException("cannot create a directory in " + System.getProperty("java.io.tmpdir") + ": " + e, e);
+            throw new InputException(
+                    "cannot create a directory in " + System.getProperty("java.io.tmpdir") + ": " + e, e);
         }
         var workspace = new Workspace(state, given == null ? state : given.toAbsolutePath());
         try {
@@ -62,7 +63,8 @@ final class Workspace implements AutoCloseable {
         List<Path> kubeconfigs = List.of(kubeconfig(), managerKubeconfig());
         for (Path file : kubeconfigs) {
             if (Files.exists(file) && !isSandboxKubeconfig(file)) {
-                throw new InputException(file + " exists and was not created by a sandbox; move it, or choose another directory");
+                throw new InputException(
+                        file + " exists and was not created by a sandbox; move it, or choose another directory");
             }
         }
         Files.createDirectories(

@@ -1,15 +1,14 @@
 package dev.jolm.testkit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.Json;
 import dev.jolm.model.Threads;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -78,7 +77,8 @@ public final class ApiProxy implements AutoCloseable {
     private final Runnable onExpiry;
 
     /** @param onExpiry runs before a watch is answered with 410 */
-    public ApiProxy(Path kubeconfig, Interceptor interceptor, Runnable onExpiry) throws IOException, GeneralSecurityException {
+    public ApiProxy(Path kubeconfig, Interceptor interceptor, Runnable onExpiry)
+            throws IOException, GeneralSecurityException {
         JsonNode cluster = Yaml.read(kubeconfig).get(0).json().at("/clusters/0/cluster");
         this.kubeconfig = kubeconfig;
         this.server = URI.create(cluster.path("server").asText());

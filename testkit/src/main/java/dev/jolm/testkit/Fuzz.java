@@ -1,13 +1,12 @@
 package dev.jolm.testkit;
 
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

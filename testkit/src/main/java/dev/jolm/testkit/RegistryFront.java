@@ -38,7 +38,7 @@ public final class RegistryFront implements AutoCloseable {
         /**
          * Corrupts one byte of responses for paths that contain {@code part}, while still claiming the original digest.
          */
-        static Behaviour lyingAbout(String part) {
+        static Behaviour corrupting(String part) {
             return call -> call.forward(body -> {
                 if (call.path().contains(part) && body.length > 0) {
                     body[body.length / 2] ^= 1;
@@ -169,7 +169,7 @@ public final class RegistryFront implements AutoCloseable {
         }
 
         /** Forwards the request and disconnects halfway through the response. */
-        public void cutShort() throws IOException {
+        public void truncate() throws IOException {
             cut = true;
             forward();
         }

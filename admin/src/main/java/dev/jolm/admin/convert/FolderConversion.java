@@ -1,12 +1,11 @@
 package dev.jolm.admin.convert;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
-
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

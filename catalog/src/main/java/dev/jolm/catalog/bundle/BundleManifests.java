@@ -1,5 +1,6 @@
 package dev.jolm.catalog.bundle;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
@@ -11,8 +12,6 @@ import dev.jolm.model.RemovedApi;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;

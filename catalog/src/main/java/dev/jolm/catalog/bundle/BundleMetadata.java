@@ -3,7 +3,6 @@ package dev.jolm.catalog.bundle;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
-
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +35,8 @@ public final class BundleMetadata {
      */
     public static BundleMetadata read(NamedPath root) {
         NamedPath directory = root.resolve("metadata");
-        List<NamedPath> files = directory.isDirectory() ? directory.confinedTo(root).visibleFiles() : List.of();
+        List<NamedPath> files =
+                directory.isDirectory() ? directory.confinedTo(root).visibleFiles() : List.of();
         List<Field> documents = BundleManifests.inFiles(files, root);
         Field annotations = first(documents, "annotations")
                 .orElseThrow(() -> new InputException(

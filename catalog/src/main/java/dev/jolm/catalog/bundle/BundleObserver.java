@@ -4,7 +4,6 @@ import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.Location;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,7 @@
 package dev.jolm.catalog.bundle;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.fbc.PropertyReader;
@@ -11,9 +13,6 @@ import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.yaml.Yaml;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

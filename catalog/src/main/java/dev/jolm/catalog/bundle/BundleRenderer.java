@@ -17,7 +17,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.api.Icon;
-
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;

@@ -1,15 +1,14 @@
 package dev.jolm.catalog.bundle;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.fbc.CsvMetadata;
 import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.model.Json;
 import dev.jolm.model.api.CsvSpec;
-
-import static java.util.stream.Collectors.toSet;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,13 +1,12 @@
 package dev.jolm.catalog.channels;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Remarks;
-
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,12 +59,11 @@ final class DeclaredChannel {
             return replaced;
         }
         Optional<Release> substitute = substituteBelow(release);
-        String outcome = substitute.map(found -> ", so it replaces " + found.name() + " instead")
+        String outcome = substitute
+                .map(found -> ", so it replaces " + found.name() + " instead")
                 .orElse("");
         if (replaced.isPresent()) {
-            warn(
-                    entry,
-                    "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; fix spec.replaces");
+            warn(entry, "replaces " + entry.replaces() + ", which closes a cycle" + outcome + "; fix spec.replaces");
             replace(entry, substitute.map(Release::name).orElse(""), List.of());
         } else {
             warn(

@@ -7,7 +7,6 @@ import dev.jolm.catalog.fbc.Part;
 import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Location;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

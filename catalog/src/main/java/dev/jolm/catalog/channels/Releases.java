@@ -1,5 +1,7 @@
 package dev.jolm.catalog.channels;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Problem;
 import dev.jolm.catalog.bundle.Release;
@@ -9,9 +11,6 @@ import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.Text;
-
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

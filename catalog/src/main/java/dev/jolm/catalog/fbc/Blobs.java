@@ -1,5 +1,8 @@
 package dev.jolm.catalog.fbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -8,10 +11,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.KubeObject;
 import dev.jolm.model.api.CsvSpec;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;

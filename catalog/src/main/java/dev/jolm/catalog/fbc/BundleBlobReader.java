@@ -1,5 +1,7 @@
 package dev.jolm.catalog.fbc;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.ClusterNeeds;
 import dev.jolm.catalog.Property;
@@ -11,9 +13,6 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;

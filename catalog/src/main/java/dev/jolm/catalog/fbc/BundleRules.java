@@ -2,7 +2,6 @@ package dev.jolm.catalog.fbc;
 
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Property;
-
 import java.util.Optional;
 
 /** Checks that a bundle's name, package and version are consistent. */

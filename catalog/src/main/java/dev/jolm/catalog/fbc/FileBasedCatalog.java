@@ -8,7 +8,6 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.InputException;
 import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Yaml;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,7 +1,6 @@
 package dev.jolm.catalog.fbc;
 
 import dev.jolm.model.Text;
-
 import java.util.regex.Pattern;
 
 /** Validates the syntax of image references. */

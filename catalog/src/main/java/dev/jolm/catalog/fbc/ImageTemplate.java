@@ -3,7 +3,6 @@ package dev.jolm.catalog.fbc;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.model.InputException;
-
 import java.util.HashMap;
 import java.util.Map;
 

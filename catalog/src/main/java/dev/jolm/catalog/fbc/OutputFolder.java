@@ -1,15 +1,14 @@
 package dev.jolm.catalog.fbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.TextFiles;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -90,7 +89,8 @@ final class OutputFolder {
     private RuntimeException unwritable(IOException cause) {
         return cause instanceof AccessDeniedException
                 ? new InputException(
-                        cause.getMessage() + ": permission denied; make it writable, or choose another directory", cause)
+                        cause.getMessage() + ": permission denied; make it writable, or choose another directory",
+                        cause)
                 : new UncheckedIOException("cannot write to " + root + ": " + cause.getMessage(), cause);
     }
 

@@ -1,5 +1,7 @@
 package dev.jolm.catalog.fbc;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
@@ -7,9 +9,6 @@ import dev.jolm.catalog.Problem;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.Text;
-
-import static java.util.stream.Collectors.toSet;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,13 +42,13 @@ final class PackageAssembly {
     Optional<CatalogPackage> assemble(Consumer<Problem> report) {
         List<Part.OfPackage> declared = CatalogBuilder.select(parts, Part.OfPackage.class);
         if (declared.size() > 1) {
-            reportDuplicate(declared.get(1).location(), "the package", declared.get(0).location());
+            reportDuplicate(
+                    declared.get(1).location(), "the package", declared.get(0).location());
         } else if (declared.isEmpty()) {
             parts.stream()
                     .flatMap(PackageAssembly::needsPackageAt)
                     .findFirst()
-                    .ifPresent(
-                            at -> fail(at, "no olm.package has this name; add one, or fix the package field here"));
+                    .ifPresent(at -> fail(at, "no olm.package has this name; add one, or fix the package field here"));
         } else {
             check(declared.get(0));
         }
@@ -129,7 +128,8 @@ final class PackageAssembly {
             if (!listed.contains(bundle.name())) {
                 fail(part.location(), "bundle " + bundle.name() + " is in no channel; add it to one or remove it");
             }
-            String duplicate = byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
+            String duplicate =
+                    byVersion.putIfAbsent(List.of(bundle.version().toString(), bundle.release()), bundle.name());
             if (duplicate != null) {
                 fail(
                         part.location(),
@@ -143,7 +143,8 @@ final class PackageAssembly {
     private void addDeprecations() {
         List<Part.OfDeprecations> found = CatalogBuilder.select(parts, Part.OfDeprecations.class);
         if (found.size() > 1) {
-            reportDuplicate(found.get(1).location(), "olm.deprecations", found.get(0).location());
+            reportDuplicate(
+                    found.get(1).location(), "olm.deprecations", found.get(0).location());
         } else {
             found.forEach(part -> part.notices().forEach(this::addNotice));
         }
@@ -153,9 +154,7 @@ final class PackageAssembly {
         String subject = (notice.schema() + " " + notice.name()).strip();
         Map<String, ? extends Part> known = notice.schema().equals(Schemas.CHANNEL) ? channels : bundles;
         if (!notice.schema().equals(Schemas.PACKAGE) && !known.containsKey(notice.name())) {
-            fail(
-                    notice.location(),
-                    "the deprecated " + subject + " does not exist; fix the name or remove the entry");
+            fail(notice.location(), "the deprecated " + subject + " does not exist; fix the name or remove the entry");
         }
         if (notices.putIfAbsent(List.of(notice.schema(), notice.name()), notice.message()) != null) {
             fail(notice.location(), subject + " is deprecated twice; merge the two entries");

@@ -1,5 +1,10 @@
 package dev.jolm.catalog.fbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.model.Gvk;
@@ -7,12 +12,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.Yaml;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -5,7 +5,6 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.VersionRange;
-
 import java.util.function.Consumer;
 
 /** Collects the non-fatal problems of one package. */

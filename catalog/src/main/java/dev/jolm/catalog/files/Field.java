@@ -1,11 +1,10 @@
 package dev.jolm.catalog.files;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Location;
 import dev.jolm.model.yaml.Document;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -6,7 +6,6 @@ import dev.jolm.model.TextFiles;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -12,7 +12,6 @@ import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Location;
 import dev.jolm.model.yaml.Document;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -115,7 +114,8 @@ final class BundleFolders implements PackageOnDisk {
                 }
             }
         } catch (InputException e) {
-            warnings.warn(e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
+            warnings.warn(
+                    e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
         }
         return Optional.empty();
     }

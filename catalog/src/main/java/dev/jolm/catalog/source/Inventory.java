@@ -1,5 +1,7 @@
 package dev.jolm.catalog.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.bundle.BundleRenderer;
@@ -14,9 +16,6 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
-
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -107,7 +106,8 @@ final class Inventory {
                     && !document.has("schema")
                     && (document.has("kind") || document.has("packageName") || document.has("annotations"))) {
                 throw new InputException(
-                        file.location(), "is not a catalog or template; for a bundle or a package, specify its directory");
+                        file.location(),
+                        "is not a catalog or template; for a bundle or a package, specify its directory");
             }
             return templates.read(document);
         }));

@@ -3,7 +3,6 @@ package dev.jolm.catalog.source;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,14 +47,15 @@ final class Layout {
 
     boolean hasCatalogFiles() {
         return otherFiles.stream()
-                .anyMatch(file ->
-                        CATALOG_SCHEMA.matcher(file.peek(SNIFFED_BYTES)).find());
+                .anyMatch(
+                        file -> CATALOG_SCHEMA.matcher(file.peek(SNIFFED_BYTES)).find());
     }
 
     private void visit(NamedPath folder, int depth) {
         if (++directories > MAX_DIRECTORIES) {
             throw new InputException(
-                    root.location(), "has more than " + MAX_DIRECTORIES + " directories; specify one closer to the bundles");
+                    root.location(),
+                    "has more than " + MAX_DIRECTORIES + " directories; specify one closer to the bundles");
         }
         if (isBundle(folder)) {
             bundles.add(folder);
@@ -72,7 +72,10 @@ final class Layout {
         }
         otherFiles.addAll(files);
         if (depth < MAX_DEPTH) {
-            children.stream().filter(NamedPath::isDirectory).filter(this::isNew).forEach(child -> visit(child, depth + 1));
+            children.stream()
+                    .filter(NamedPath::isDirectory)
+                    .filter(this::isNew)
+                    .forEach(child -> visit(child, depth + 1));
         }
     }
 

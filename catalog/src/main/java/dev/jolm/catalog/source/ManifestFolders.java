@@ -9,7 +9,6 @@ import dev.jolm.catalog.fbc.Remarks;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.Location;
-
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +37,8 @@ final class ManifestFolders implements PackageOnDisk {
         return manifestDirectories().stream()
                 .map(directory -> new Job(
                         directory,
-                        () -> attempt(directory.location(), () -> render(directory)).orElse(List.of())))
+                        () -> attempt(directory.location(), () -> render(directory))
+                                .orElse(List.of())))
                 .toList();
     }
 
@@ -84,7 +84,8 @@ final class ManifestFolders implements PackageOnDisk {
         return Stream.concat(
                 Stream.of(directory),
                 directory.children().stream()
-                        .filter(child -> child.isDirectory() && !child.isHidden() && !Files.isSymbolicLink(child.path()))
+                        .filter(child ->
+                                child.isDirectory() && !child.isHidden() && !Files.isSymbolicLink(child.path()))
                         .flatMap(ManifestFolders::directoriesFrom));
     }
 

@@ -3,7 +3,6 @@ package dev.jolm.catalog.source;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.fbc.Part;
 import dev.jolm.catalog.files.NamedPath;
-
 import java.util.List;
 import java.util.function.Supplier;
 

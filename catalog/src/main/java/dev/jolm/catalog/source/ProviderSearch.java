@@ -1,5 +1,6 @@
 package dev.jolm.catalog.source;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleProperties;
@@ -9,8 +10,6 @@ import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

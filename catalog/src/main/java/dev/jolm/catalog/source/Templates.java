@@ -1,5 +1,6 @@
 package dev.jolm.catalog.source;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.bundle.BundleRenderer;
 import dev.jolm.catalog.bundle.Release;
 import dev.jolm.catalog.channels.SemverTemplate;
@@ -11,8 +12,6 @@ import dev.jolm.catalog.files.Field;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.catalog.files.Parallel;
 import dev.jolm.model.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;

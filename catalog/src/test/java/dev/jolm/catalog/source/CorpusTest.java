@@ -1,5 +1,9 @@
 package dev.jolm.catalog.source;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
@@ -7,11 +11,6 @@ import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.model.yaml.Yaml;
-
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

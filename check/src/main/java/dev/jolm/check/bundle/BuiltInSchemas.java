@@ -1,11 +1,10 @@
 package dev.jolm.check.bundle;
 
-import dev.jolm.check.finding.Rule;
-import dev.jolm.model.Json;
-
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import dev.jolm.check.finding.Rule;
+import dev.jolm.model.Json;
 import io.fabric8.kubernetes.api.model.IntOrString;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Quantity;

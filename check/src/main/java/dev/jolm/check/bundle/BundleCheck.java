@@ -13,7 +13,6 @@ import dev.jolm.model.Labels;
 import dev.jolm.model.Location;
 import dev.jolm.model.Version;
 import dev.jolm.planner.render.BundleKind;
-
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -49,7 +48,8 @@ public final class BundleCheck {
         this.kubeVersion = kubeVersion;
     }
 
-    public Result run(String packageName, List<Field> documents, Optional<BundleObserver.BundleDirectory> bundleDirectory) {
+    public Result run(
+            String packageName, List<Field> documents, Optional<BundleObserver.BundleDirectory> bundleDirectory) {
         List<Finding> findings = new ArrayList<>();
         var notes = new Notes(packageName, findings::add);
         Set<Rule> silenced = EnumSet.noneOf(Rule.class);

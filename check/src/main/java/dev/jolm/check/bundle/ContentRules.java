@@ -2,7 +2,6 @@ package dev.jolm.check.bundle;
 
 import dev.jolm.check.finding.Rule;
 import dev.jolm.planner.render.BundleKind;
-
 import java.util.Base64;
 import java.util.List;
 
@@ -86,7 +85,8 @@ final class ContentRules {
                 notes.add(
                         Rule.OBJECT_INVALID,
                         subject,
-                        binding.describe() + " names the ServiceAccount " + subject.text("/name") + " without a namespace",
+                        binding.describe() + " names the ServiceAccount " + subject.text("/name")
+                                + " without a namespace",
                         "grant the rules in the CSV's clusterPermissions instead");
             }
         }

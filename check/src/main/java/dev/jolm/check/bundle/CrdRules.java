@@ -6,7 +6,6 @@ import dev.jolm.model.Crd;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ConversionWebhookRenderer;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

@@ -7,7 +7,6 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.InstallMode;
 import dev.jolm.planner.csv.Defects;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

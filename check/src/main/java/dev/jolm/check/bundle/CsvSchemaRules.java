@@ -1,13 +1,12 @@
 package dev.jolm.check.bundle;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.check.finding.Level;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.InputException;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.crd.Crds;
 import dev.jolm.planner.crd.CrdSchema;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -72,8 +71,8 @@ final class CsvSchemaRules {
     /** Published CSVs have many fields that OLM never read, so only a likely typo gets a warning. */
     private static void unknown(Spot field, List<String> known, Notes notes) {
         if (!field.pointer().startsWith("/status")) {
-            boolean matters =
-                    Schemas.suggestion(field, known).isPresent() && !field.pointer().contains("Descriptors/");
+            boolean matters = Schemas.suggestion(field, known).isPresent()
+                    && !field.pointer().contains("Descriptors/");
             notes.as(matters ? Level.WARNING : Level.NOTE)
                     .add(
                             Rule.UNKNOWN_FIELD,

@@ -1,5 +1,7 @@
 package dev.jolm.check.bundle;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.jolm.catalog.fbc.ImageNames;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
@@ -8,10 +10,6 @@ import dev.jolm.planner.group.LabelSelector;
 import dev.jolm.planner.render.CertificateMounts;
 import dev.jolm.planner.render.DeploymentRenderer;
 import dev.jolm.planner.render.DeploymentShape;
-
-import static java.util.stream.Collectors.toSet;
-
-import dev.jolm.planner.deployment.Deployments;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import java.util.HashSet;
 import java.util.List;

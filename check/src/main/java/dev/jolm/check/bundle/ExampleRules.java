@@ -1,5 +1,7 @@
 package dev.jolm.check.bundle;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.bundle.BundleProperties;
 import dev.jolm.catalog.files.Field;
 import dev.jolm.check.finding.Level;
@@ -13,9 +15,6 @@ import dev.jolm.model.Text;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.crd.CrdSchema;
 import dev.jolm.planner.render.BundleKind;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

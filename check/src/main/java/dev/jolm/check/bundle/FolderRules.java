@@ -8,7 +8,6 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +30,10 @@ final class FolderRules {
         channels(bundleDirectory.metadata(), notes);
         Map<String, List<Field>> byFile = documents.stream()
                 .collect(Collectors.groupingBy(document -> document.location().file()));
-        bundleDirectory.manifests().children().forEach(file -> file(file, byFile.getOrDefault(file.name(), List.of()), notes));
+        bundleDirectory
+                .manifests()
+                .children()
+                .forEach(file -> file(file, byFile.getOrDefault(file.name(), List.of()), notes));
         size(bundleDirectory.manifests(), notes);
     }
 
@@ -48,7 +50,8 @@ final class FolderRules {
         });
         Field named = bundleDirectory.metadata().annotation("manifests.v1");
         String given = named.text().replaceAll("^/+|/+$", "");
-        if (!given.isEmpty() && !bundleDirectory.manifests().equals(bundleDirectory.root().resolve(given))) {
+        if (!given.isEmpty()
+                && !bundleDirectory.manifests().equals(bundleDirectory.root().resolve(given))) {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     named.location(),
@@ -77,8 +80,7 @@ final class FolderRules {
             notes.add(
                     Rule.UPSTREAM_LAYOUT,
                     channels.location(),
-                    "upstream's tools keep the spaces in \"" + channels.rawText()
-                            + "\" as part of the channels' names",
+                    "upstream's tools keep the spaces in \"" + channels.rawText() + "\" as part of the channels' names",
                     "remove the spaces");
         }
         List<String> unusual = names.stream()

@@ -5,7 +5,6 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
-
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Service;

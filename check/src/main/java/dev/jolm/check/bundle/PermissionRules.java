@@ -1,5 +1,6 @@
 package dev.jolm.check.bundle;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Json;
 import dev.jolm.model.Text;
@@ -9,8 +10,6 @@ import dev.jolm.planner.csv.Requirements;
 import dev.jolm.planner.rbac.PolicyRules;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.DeploymentRenderer;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +56,8 @@ final class PermissionRules {
             }
         } else if (rule.get("apiGroups").json().isEmpty()
                 || rule.get("resources").json().isEmpty()) {
-            notes.add(rejection, rule, rule + " needs both apiGroups and resources", "list them; the core group is \"\"");
+            notes.add(
+                    rejection, rule, rule + " needs both apiGroups and resources", "list them; the core group is \"\"");
         }
         SENSITIVE.forEach((resource, group) -> {
             PolicyRule granted = read(rule.json());

@@ -5,7 +5,6 @@ import dev.jolm.check.finding.Rule;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.RemovedApi;
 import dev.jolm.model.Version;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,10 +1,9 @@
 package dev.jolm.check.bundle;
 
-import dev.jolm.model.Text;
-import dev.jolm.planner.crd.CrdSchema;
-
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Text;
+import dev.jolm.planner.crd.CrdSchema;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;

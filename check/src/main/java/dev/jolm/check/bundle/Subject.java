@@ -1,5 +1,6 @@
 package dev.jolm.check.bundle;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.files.Field;
@@ -8,8 +9,6 @@ import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.render.BundleKind;
 import dev.jolm.planner.render.ShippedManifests;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -5,8 +5,6 @@ import dev.jolm.model.api.CsvSpec;
 import dev.jolm.planner.render.DeploymentRenderer;
 import dev.jolm.planner.render.WebhookType;
 import dev.jolm.planner.render.WebhookValidator;
-
-import dev.jolm.planner.deployment.Deployments;
 import java.util.List;
 import java.util.stream.Stream;
 

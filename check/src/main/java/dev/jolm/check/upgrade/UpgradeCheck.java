@@ -1,5 +1,7 @@
 package dev.jolm.check.upgrade;
 
+import static java.util.Comparator.comparing;
+
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.check.finding.Finding;
@@ -9,9 +11,6 @@ import dev.jolm.model.Location;
 import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.planner.crd.SchemaDiff;
-
-import static java.util.Comparator.comparing;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

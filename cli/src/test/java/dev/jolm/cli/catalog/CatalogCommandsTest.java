@@ -78,7 +78,8 @@ class CatalogCommandsTest {
     @Test
     void unreadableInputGetsOneMessage() throws IOException {
         Cli.run("catalog", "validate", folder).assertRefused("contains no bundle");
-        Cli.run("catalog", "build", folder.resolve("nowhere"), "--out", folder).assertRefused("no such file or directory");
+        Cli.run("catalog", "build", folder.resolve("nowhere"), "--out", folder)
+                .assertRefused("no such file or directory");
         Cli.run("catalog", "graph", file("schema: olm.package\nname: a: b"))
                 .assertRefused("catalog.yaml:2: not valid YAML");
         Cli.run("catalog", "graph", EXAMPLES, "--channel", "beta").assertRefused("no channel beta; choose from stable");

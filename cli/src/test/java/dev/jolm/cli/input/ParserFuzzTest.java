@@ -1,5 +1,10 @@
 package dev.jolm.cli.input;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
@@ -19,12 +24,6 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import dev.jolm.resolver.VisibleCatalog;
 import dev.jolm.testkit.Fuzz;
-
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

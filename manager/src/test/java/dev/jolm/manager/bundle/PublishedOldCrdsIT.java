@@ -1,5 +1,9 @@
 package dev.jolm.manager.bundle;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.testing.Jolm;
@@ -10,11 +14,6 @@ import dev.jolm.model.Text;
 import dev.jolm.model.Types;
 import dev.jolm.model.yaml.Document;
 import dev.jolm.planner.convert.Converted;
-
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

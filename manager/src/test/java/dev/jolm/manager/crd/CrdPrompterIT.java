@@ -13,7 +13,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(Jolm.class)
 class CrdPrompterIT {
-    /** The API server does not establish a CRD whose CA bundle contains no certificate. */
+    /** The API server does not establish a CRD whose CA bundle holds no certificate. */
     private static final String STUCK = """
             {strategy: Webhook, webhook: {conversionReviewVersions: [v1],
               clientConfig: {url: 'https://127.0.0.1:1', caBundle: bm9uZQ==}}}""";

@@ -76,7 +76,7 @@ final class Stage implements AutoCloseable {
                         .filter(story -> story.schedule().cutsLayer())
                         .isPresent()) {
             count(Mishap.LAYER_CUT);
-            call.cutShort();
+            call.truncate();
         } else {
             call.forward();
         }

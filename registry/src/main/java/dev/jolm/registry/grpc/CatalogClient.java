@@ -1,13 +1,12 @@
 package dev.jolm.registry.grpc;
 
+import com.google.common.util.concurrent.FutureCallback;
+import com.google.common.util.concurrent.Futures;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
 import dev.jolm.model.Text;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
-
-import com.google.common.util.concurrent.FutureCallback;
-import com.google.common.util.concurrent.Futures;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;

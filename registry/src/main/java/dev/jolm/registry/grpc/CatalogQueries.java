@@ -5,7 +5,6 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.Text;
-
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Collection;
@@ -45,8 +44,8 @@ final class CatalogQueries {
         Channel channel = channel(owner, channelName);
         return channel.entry(bundleName)
                 .map(entry -> new Listing(owner, channel, entry))
-                .orElseThrow(() -> notFound("channel " + channelName + " of package " + packageName + " has no bundle \""
-                        + bundleName + "\""));
+                .orElseThrow(() -> notFound("channel " + channelName + " of package " + packageName
+                        + " has no bundle \"" + bundleName + "\""));
     }
 
     /** Of the entries of one channel that replace or skip a bundle, the nearest to the head. */

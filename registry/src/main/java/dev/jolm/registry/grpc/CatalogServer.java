@@ -1,22 +1,21 @@
 package dev.jolm.registry.grpc;
 
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.LoadedCatalog.CustomBlob;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.RegistryException;
-
-import io.grpc.health.v1.HealthCheckRequest;
-import io.grpc.health.v1.HealthCheckResponse;
-import io.grpc.health.v1.HealthGrpc;
-import io.grpc.stub.StreamObserver;
-import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
 import io.grpc.BindableService;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.ServerInterceptors;
+import io.grpc.health.v1.HealthCheckRequest;
+import io.grpc.health.v1.HealthCheckResponse;
+import io.grpc.health.v1.HealthGrpc;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.protobuf.services.ProtoReflectionServiceV1;
+import io.grpc.stub.StreamObserver;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -91,15 +90,15 @@ public final class CatalogServer implements AutoCloseable {
         }
     }
 
-/** Healthy under any service name: probes and client libraries disagree on it, and the port opens only after loading. */
-private static final class HealthService extends HealthGrpc.HealthImplBase {
-    @Override
-    public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> caller) {
-        Replies.one(
-                caller,
-                () -> HealthCheckResponse.newBuilder()
-                        .setStatus(HealthCheckResponse.ServingStatus.SERVING)
-                        .build());
+    /** Healthy under any service name: probes and client libraries disagree on it, and the port opens only after loading. */
+    private static final class HealthService extends HealthGrpc.HealthImplBase {
+        @Override
+        public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> caller) {
+            Replies.one(
+                    caller,
+                    () -> HealthCheckResponse.newBuilder()
+                            .setStatus(HealthCheckResponse.ServingStatus.SERVING)
+                            .build());
+        }
     }
-}
 }

@@ -1,12 +1,11 @@
 package dev.jolm.registry.grpc;
 
+import com.google.common.net.HostAndPort;
 import dev.jolm.model.Text;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Proxy;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
-
-import com.google.common.net.HostAndPort;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;

@@ -1,14 +1,13 @@
 package dev.jolm.registry.grpc;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.jolm.catalog.Property;
 import dev.jolm.model.Gvk;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Version;
 import dev.jolm.model.yaml.ReadBudget;
 import dev.jolm.model.yaml.Yaml;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.NullNode;
 import dev.jolm.registry.grpc.wire.Wire;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,8 +34,8 @@ final class ListedProperties {
             bundle.getProvidedApisList().forEach(api -> properties.add(Property.provides(gvk(api))));
         }
         // Newer servers give each requirement both as a property and as a dependency.
-        Set<Property> known =
-                new HashSet<>(properties.stream().map(ListedProperties::normalize).toList());
+        Set<Property> known = new HashSet<>(
+                properties.stream().map(ListedProperties::normalize).toList());
         requirements(bundle, budget).filter(known::add).forEach(properties::add);
         if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
             properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));

@@ -83,8 +83,8 @@ final class Authenticator {
                 .map(field -> Json.text(granted.path(field)))
                 .filter(token -> !token.isEmpty())
                 .findFirst()
-                .orElseThrow(() ->
-                        new RegistryException("the registry's token service returned no token; contact its administrator"));
+                .orElseThrow(() -> new RegistryException(
+                        "the registry's token service returned no token; contact its administrator"));
     }
 
     private static Request tokenRequest(String realm, String service, Access access) {
@@ -100,7 +100,8 @@ final class Authenticator {
             return Request.of("GET", URI.create(realm + (realm.contains("?") ? "&" : "?") + wanted))
                     .with(Request.AUTHORIZATION, login.hasPassword() ? login.basicAuthorization() : "");
         } catch (IllegalArgumentException e) {
-            throw new RegistryException("the registry returned a malformed token service URL; contact its administrator", e);
+            throw new RegistryException(
+                    "the registry returned a malformed token service URL; contact its administrator", e);
         }
     }
 

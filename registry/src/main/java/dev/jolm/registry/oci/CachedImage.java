@@ -1,13 +1,12 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.registry.RegistryException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
+import dev.jolm.model.InputException;
+import dev.jolm.model.Json;
+import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -47,8 +46,9 @@ final class CachedImage implements AutoCloseable {
 
     /** Contacts the registry, unless the image is pinned and this login was authorized for it before. */
     static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
-        ImageReference pinned =
-                isAuthorized(image, repository, cache) ? image.pinned(image.digest()) : authorize(image, repository, cache);
+        ImageReference pinned = isAuthorized(image, repository, cache)
+                ? image.pinned(image.digest())
+                : authorize(image, repository, cache);
         return new CachedImage(pinned, repository, cache);
     }
 

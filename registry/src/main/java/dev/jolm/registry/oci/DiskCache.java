@@ -1,11 +1,10 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Hashes;
-
 import static java.util.Comparator.comparing;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
+import dev.jolm.model.Hashes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -1,7 +1,6 @@
 package dev.jolm.registry.oci;
 
 import dev.jolm.registry.RegistryException;
-
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

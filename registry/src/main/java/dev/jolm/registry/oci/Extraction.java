@@ -1,11 +1,10 @@
 package dev.jolm.registry.oci;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.FileTree.Content;
-
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.SeekableByteChannel;
@@ -98,8 +97,8 @@ final class Extraction {
                 }
                 List<String> path = FileTree.path(entry.getName());
                 var content = new Content(number, index, size);
-                boolean wanted =
-                        record(entry, path, content) && expected.stream().anyMatch(directory -> isWithin(path, directory));
+                boolean wanted = record(entry, path, content)
+                        && expected.stream().anyMatch(directory -> isWithin(path, directory));
                 // Files hidden by a higher layer must not fill the disk or count toward the limit.
                 if (wanted && stagedBytes + size <= limits.extractedBytes()) {
                     stage(layer, content);
@@ -180,7 +179,8 @@ final class Extraction {
     }
 
     private static boolean isWithin(List<String> path, List<String> directory) {
-        return path.size() > directory.size() && path.subList(0, directory.size()).equals(directory);
+        return path.size() > directory.size()
+                && path.subList(0, directory.size()).equals(directory);
     }
 
     private Layer open(int number) throws IOException {

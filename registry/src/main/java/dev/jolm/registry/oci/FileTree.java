@@ -1,9 +1,8 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.base.Splitter;
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
-
-import com.google.common.base.Splitter;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;

@@ -4,7 +4,6 @@ import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleMetadata;
 import dev.jolm.catalog.fbc.FileBasedCatalog;
 import dev.jolm.catalog.files.NamedPath;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

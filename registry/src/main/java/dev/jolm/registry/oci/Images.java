@@ -1,5 +1,8 @@
 package dev.jolm.registry.oci;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
@@ -10,10 +13,6 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
-
-import static java.util.Objects.requireNonNull;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -189,7 +188,8 @@ public final class Images {
     private <T> T pull(ImageReference image, Credentials credentials, ImageWork<T> work) {
         return attempt("pull", image, () -> {
             List<Repository> candidates = registries.toPull(image, credentials);
-            Stream<Repository> proven = candidates.stream().filter(each -> CachedImage.isAuthorized(image, each, cache));
+            Stream<Repository> proven =
+                    candidates.stream().filter(each -> CachedImage.isAuthorized(image, each, cache));
             List<Repository> provenFirst =
                     Stream.concat(proven, candidates.stream()).distinct().toList();
             return registries.firstToSucceed(image, provenFirst, repository -> {

@@ -5,7 +5,6 @@ import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
 import dev.jolm.registry.RegistryException;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -59,10 +58,10 @@ final class Layouts {
         Extraction extraction = image.extract(List.of(MANIFESTS, METADATA), Limits.BUNDLE);
         var root = new NamedPath(Files.createDirectories(target), "bundle");
         extraction.export(METADATA, root.path().resolve(METADATA));
-        String directory = namedManifestsDirectory(root).filter(extraction::hasDirectory).orElse(MANIFESTS);
+        String directory =
+                namedManifestsDirectory(root).filter(extraction::hasDirectory).orElse(MANIFESTS);
         if (!extraction.hasDirectory(directory)) {
-            throw new RegistryException(
-                    isCatalog ? "it is a catalog, not a bundle; use a bundle image" : NO_BUNDLE);
+            throw new RegistryException(isCatalog ? "it is a catalog, not a bundle; use a bundle image" : NO_BUNDLE);
         }
         extraction.export(directory, root.path().resolve(directory));
         return read(extraction, root, reader);
@@ -104,8 +103,7 @@ final class Layouts {
         }
         return new NoCatalogException(
                 labels.containsKey(MANIFESTS_LABEL)
-                        ? image.pinned()
-                                + " is a bundle, not a catalog; build a catalog from it with jolm catalog push"
+                        ? image.pinned() + " is a bundle, not a catalog; build a catalog from it with jolm catalog push"
                         : image.pinned() + " contains no catalog: it does not have the label " + CONFIGS_LABEL
                                 + "; add the label, or set the directory in spec.grpcPodConfig.extractContent.catalogDir");
     }

@@ -1,5 +1,7 @@
 package dev.jolm.registry.oci;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Spool;
@@ -8,9 +10,6 @@ import dev.jolm.catalog.fbc.FileBasedCatalog;
 import dev.jolm.catalog.files.NamedPath;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Text;
-
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

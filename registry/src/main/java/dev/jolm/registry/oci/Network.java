@@ -1,13 +1,12 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.base.Suppliers;
+import com.google.common.base.Throwables;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Proxy;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
-
-import com.google.common.base.Suppliers;
-import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -139,7 +138,8 @@ final class Network {
             return builder.build();
         } catch (IllegalArgumentException e) {
             // Its message would quote the header, which may be a token.
-            throw new RegistryException("a token contains characters that are not valid in an HTTP header; log in again");
+            throw new RegistryException(
+                    "a token contains characters that are not valid in an HTTP header; log in again");
         }
     }
 

@@ -1,13 +1,12 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
-import dev.jolm.registry.RegistryException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.model.Json;
+import dev.jolm.model.Text;
+import dev.jolm.registry.RegistryException;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -80,7 +79,8 @@ final class Refusal extends RegistryException {
                     .findFirst()
                     .orElse("");
         }
-        String steady = VOLATILE_TEXT.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
+        String steady =
+                VOLATILE_TEXT.matcher(Text.oneLine(Text.shorten(text, 2000))).replaceAll("...");
         return steady.isBlank() ? "" : " (" + Text.shorten(steady, 400) + ")";
     }
 

@@ -1,11 +1,10 @@
 package dev.jolm.registry.oci;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
-
-import static java.util.stream.Collectors.joining;
-
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.HashSet;

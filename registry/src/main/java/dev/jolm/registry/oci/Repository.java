@@ -1,7 +1,6 @@
 package dev.jolm.registry.oci;
 
 import dev.jolm.registry.RegistryException;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -95,8 +94,9 @@ final class Repository {
 
     private static void verify(InputStream content, String digest) throws IOException {
         if (!Digests.of(content, digest).equals(digest)) {
-            throw new RegistryException("what the registry sent as " + digest + " does not match that digest;"
-                    + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
+            throw new RegistryException(
+                    "what the registry sent as " + digest + " does not match that digest;"
+                            + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
         }
     }
 
@@ -114,7 +114,8 @@ final class Repository {
 
     private Response send(Request request) {
         String scope = "repository:" + location.repository() + ":" + actions;
-        return authenticator.send(request, new Authenticator.Access(transport.origin(location.registry()), scope, login));
+        return authenticator.send(
+                request, new Authenticator.Access(transport.origin(location.registry()), scope, login));
     }
 
     private URI uri(String path) {

@@ -63,6 +63,7 @@ final class Response {
         } catch (IllegalArgumentException e) {
             throw new RegistryException("the registry returned a malformed location; contact its administrator", e);
         }
-        throw new RegistryException("the registry returned " + status + " without a location; contact its administrator");
+        throw new RegistryException(
+                "the registry returned " + status + " without a location; contact its administrator");
     }
 }

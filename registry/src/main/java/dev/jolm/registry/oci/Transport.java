@@ -1,12 +1,11 @@
 package dev.jolm.registry.oci;
 
+import com.google.common.base.Throwables;
 import dev.jolm.model.Backoff;
 import dev.jolm.registry.Addresses;
 import dev.jolm.registry.ConnectionFailures;
 import dev.jolm.registry.Reach;
 import dev.jolm.registry.RegistryException;
-
-import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;

@@ -74,8 +74,8 @@ public final class CatalogLoader {
 
     public KubeObject configMap(Key key) {
         return objects.apply(Types.CONFIG_MAP, key)
-                .orElseThrow(() -> new InputException(
-                        "ConfigMap " + key + " does not exist; create it, or fix spec.configMap"));
+                .orElseThrow(() ->
+                        new InputException("ConfigMap " + key + " does not exist; create it, or fix spec.configMap"));
     }
 
     public static LoadedCatalog fromConfigMap(KubeObject configMap, Spool spool) {

@@ -97,7 +97,7 @@ class CatalogDownloadTest {
                         "ERROR bundle a.v2 is omitted",
                         "ERROR bundle a.v3 is omitted",
                         "ERROR a channel is omitted",
-                        "ERROR omitted");
+                        "ERROR omitted because the server lists its bundles but cannot describe it");
     }
 
     @Test

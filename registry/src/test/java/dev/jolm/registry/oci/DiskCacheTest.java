@@ -1,9 +1,8 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Hashes;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.model.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,12 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.registry.RegistryException;
-import dev.jolm.testkit.Fuzz;
-import dev.jolm.testkit.TestLayer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.Fuzz;
+import dev.jolm.testkit.TestLayer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -121,7 +120,7 @@ class ExtractionTest {
                 .hasMessageContaining("its layers unpack to more than");
         assertThatThrownBy(() ->
                         extract(new TestLayer().file("data/a", new byte[600]).hardLink("data/b", "data/a")))
-                .hasMessageContaining("its folder data holds more than");
+                .hasMessageContaining("its directory data contains more than");
         assertThatThrownBy(() -> extract(new TestLayer().file("a/b/c/d/e/f", "")))
                 .hasMessageContaining("limit of 5 files");
     }

@@ -145,8 +145,7 @@ class PullIT {
                 .isInstanceOf(NoCatalogException.class)
                 .hasMessageContaining("is an SQLite index");
         String catalog = registry.push("kind:catalog", TestImage.catalog(Samples.catalog("a")));
-        assertThatThrownBy(() -> csvName(images, catalog))
-                .hasMessageContaining("it is a catalog, not a bundle");
+        assertThatThrownBy(() -> csvName(images, catalog)).hasMessageContaining("it is a catalog, not a bundle");
     }
 
     @Test

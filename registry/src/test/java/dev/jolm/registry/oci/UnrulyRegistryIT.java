@@ -122,7 +122,7 @@ class UnrulyRegistryIT {
         demandToken(new AtomicReference<>("never"));
         elsewhere.behave(call -> call.reply(403, Map.of(), "{\"details\": \"account suspended\"}"));
         assertThatThrownBy(() -> csvName(images, image))
-                .hasMessageContaining("token service answered 403 (account suspended)");
+                .hasMessageContaining("token service returned 403 (account suspended)");
     }
 
     @Test
@@ -239,7 +239,7 @@ class UnrulyRegistryIT {
                         TestImage.of(Map.of(), LAYER).blobs().keySet().stream()
                                 .sorted(comparing(digest -> digest.endsWith(Hashes.sha256(LAYER.bytes())))))
                 .toList()) {
-            front.behave(Behaviour.lyingAbout(part));
+            front.behave(Behaviour.corrupting(part));
             assertThatThrownBy(() -> csvName(images, image))
                     .as(part)
                     .isInstanceOf(RegistryException.class)

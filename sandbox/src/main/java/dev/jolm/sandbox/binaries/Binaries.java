@@ -1,9 +1,8 @@
 package dev.jolm.sandbox.binaries;
 
-import dev.jolm.model.InputException;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.jolm.model.InputException;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,7 +49,8 @@ public record Binaries(Path etcd, Path apiServer, Path controllerManager) {
     }
 
     static Optional<Binaries> in(List<Path> directories) {
-        List<Path> found = names().flatMap(name -> find(name, directories).stream()).toList();
+        List<Path> found =
+                names().flatMap(name -> find(name, directories).stream()).toList();
         return found.size() == 3
                 ? Optional.of(new Binaries(found.get(0), found.get(1), found.get(2)))
                 : Optional.empty();

@@ -2,7 +2,6 @@ package dev.jolm.sandbox.binaries;
 
 import dev.jolm.model.InputException;
 import dev.jolm.model.UserCache;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -66,8 +65,8 @@ final class BinaryCache {
                 + " into " + prefix + " (once)");
         removePartialInstall();
         installer.install(prefix);
-        Binaries binaries =
-                Binaries.in(bin()).orElseThrow(() -> new IOException("it did not provide " + Binaries.missingIn(bin())));
+        Binaries binaries = Binaries.in(bin())
+                .orElseThrow(() -> new IOException("it did not provide " + Binaries.missingIn(bin())));
         Files.createFile(marker());
         return binaries;
     }

@@ -42,8 +42,8 @@ record Releases(String kubernetesBase, String etcdBase, String os, String javaAr
     @Override
     public void install(Path prefix) throws IOException {
         if (!os.equals("Linux")) {
-            throw new IOException(
-                    "Kubernetes publishes no server binaries for " + os + "; install micromamba to get them from conda-forge");
+            throw new IOException("Kubernetes publishes no server binaries for " + os
+                    + "; install micromamba to get them from conda-forge");
         }
         String arch = javaArch.equals("aarch64") ? "arm64" : javaArch;
         Path bin = Files.createDirectories(prefix.resolve("bin"));
