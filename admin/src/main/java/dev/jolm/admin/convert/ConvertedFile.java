@@ -68,6 +68,7 @@ public record ConvertedFile(
     private static String header(NamedPath file) {
         return TextFiles.decode(file.bytes(MAX_HEADER_BYTES))
                 .lines()
+                .dropWhile(line -> line.isBlank() || line.strip().equals("---"))
                 .takeWhile(line -> line.startsWith("#"))
                 .map(line -> line + "\n")
                 .collect(joining());

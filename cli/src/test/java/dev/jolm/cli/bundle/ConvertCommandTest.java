@@ -60,6 +60,14 @@ class ConvertCommandTest {
     }
 
     @Test
+    void keepsALicenceThatFollowsADocumentMarker() throws IOException {
+        write("1.0.0/manifests/rbac.yaml", "---\n" + RBAC);
+
+        assertThat(Cli.run("bundle", "convert", source, "--out", out).exit()).isZero();
+        assertThat(Files.readString(out.resolve("1.0.0/manifests/rbac.yaml"))).startsWith("# Licensed to all.\n");
+    }
+
+    @Test
     void keepsTheLicenceOfAFileThatPowerShellSaved() throws IOException {
         Files.writeString(source.resolve("1.0.0/manifests/rbac.yaml"), "\uFEFF" + RBAC.replace("\n", "\r\n"), UTF_16LE);
 
