@@ -173,7 +173,7 @@ final class ResolveCommand implements Callable<Integer> {
         preview.failures().forEach(failure -> terminal.error(line(failure)));
     }
 
-    private static String line(Preview.Remark remark) {
+    private static String line(Preview.Problem remark) {
         return Text.oneLine(remark.packageName() + ": " + remark.message());
     }
 }

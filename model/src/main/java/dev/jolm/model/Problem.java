@@ -11,6 +11,10 @@ public record Problem(String reason, String message, String remedy) {
         this(reason.name(), message, remedy);
     }
 
+    public Problem(String reason, String message) {
+        this(reason, message, "");
+    }
+
     public Problem(Enum<?> reason, String message) {
         this(reason, message, "");
     }

@@ -7,6 +7,7 @@ import dev.jolm.admin.install.ChangeResult.Ending;
 import dev.jolm.kube.Kube;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.Problem;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.Subscription;
 import dev.jolm.planner.plan.BundleRef;
@@ -116,9 +117,7 @@ public final class PreparedChange {
             return ChangeResult.of(
                     Ending.Failed,
                     preview.problems().get(0).reason(),
-                    preview.problems().stream()
-                            .map(ChangePreview.Remark::message)
-                            .collect(joining("; ")));
+                    preview.problems().stream().map(Problem::message).collect(joining("; ")));
         }
         if (goal.isEmpty()) {
             write(listener);

@@ -82,7 +82,7 @@ public final class OfflineResolver {
         }
         Optional<Bundle> known = find(found, from);
         Bundle installed = known.orElseGet(() -> assumed(found, from));
-        var assumption = new Preview.Remark(
+        var assumption = new Preview.Problem(
                 packageName,
                 "ReleaseNotInCatalog",
                 from + " is not in the catalog, so it is taken to be named " + installed.name()
@@ -106,7 +106,7 @@ public final class OfflineResolver {
 
     private static Preview unreadable(Problem error) {
         var failure =
-                new Preview.Remark(error.packageName(), "InvalidPackage", error.location() + ": " + error.message());
+                new Preview.Problem(error.packageName(), "InvalidPackage", error.location() + ": " + error.message());
         return new Preview(List.of(error.packageName()), List.of(), List.of(), List.of(failure));
     }
 
@@ -114,7 +114,7 @@ public final class OfflineResolver {
             List<String> packages,
             String channel,
             List<ClusterServiceVersion> installed,
-            List<Preview.Remark> assumptions) {
+            List<Preview.Problem> assumptions) {
         InstallMode mode = target.installMode();
         var scope = NamespaceScope.standalone(
                 NAMESPACE,
@@ -129,7 +129,7 @@ public final class OfflineResolver {
                 .run(group -> true, Integer.MAX_VALUE);
 
         List<Preview.Step> steps = new ArrayList<>();
-        List<Preview.Remark> notes = new ArrayList<>(assumptions);
+        List<Preview.Problem> notes = new ArrayList<>(assumptions);
         for (int round = 1; round <= path.steps().size(); round++) {
             List<ResolvedGroup> groups = path.steps().get(round - 1);
             // What holds an upgrade back on the way may be gone by the end, so only what lasts is told.
@@ -166,7 +166,7 @@ public final class OfflineResolver {
     }
 
     /** Only a catalog that carries the manifests can tell. */
-    private List<Preview.Remark> removedApis(Bundle bundle) {
+    private List<Preview.Problem> removedApis(Bundle bundle) {
         Version cluster = target.kubeVersion();
         if (cluster == null || target.convert()) {
             return List.of();
@@ -175,7 +175,7 @@ public final class OfflineResolver {
                 .map(object -> new KubeObject(object).gvk())
                 .flatMap(api -> RemovedApi.of(api)
                         .filter(removed -> removed.removedIn().compareTo(cluster.core()) <= 0)
-                        .map(removed -> new Preview.Remark(
+                        .map(removed -> new Preview.Problem(
                                 bundle.packageName(),
                                 "RemovedApi",
                                 bundle.name() + " would be refused, since Kubernetes " + removed.release() + " removed "
@@ -184,9 +184,9 @@ public final class OfflineResolver {
                 .toList();
     }
 
-    private Optional<Preview.Remark> uncheckedNeeds(Bundle bundle) {
+    private Optional<Preview.Problem> uncheckedNeeds(Bundle bundle) {
         return bundle.needs() == null && (target.kubeVersion() != null || target.installMode() != null)
-                ? Optional.of(new Preview.Remark(
+                ? Optional.of(new Preview.Problem(
                         bundle.packageName(),
                         "NeedsUnknown",
                         "The catalog does not tell the minKubeVersion and install modes of " + bundle.name()
@@ -198,27 +198,27 @@ public final class OfflineResolver {
         return groups.stream().flatMap(group -> group.members().stream());
     }
 
-    private static Stream<Preview.Remark> notes(ResolvedSubscription member) {
+    private static Stream<Preview.Problem> notes(ResolvedSubscription member) {
         return Stream.concat(
                 member.notes().stream()
                         .map(note ->
-                                new Preview.Remark(member.name(), note.reason().name(), note.message())),
+                                new Preview.Problem(member.name(), note.reason().name(), note.message())),
                 member.deprecations().stream()
                         .map(notice ->
-                                new Preview.Remark(member.name(), notice.type().name(), notice.message())));
+                                new Preview.Problem(member.name(), notice.type().name(), notice.message())));
     }
 
-    private static List<Preview.Remark> firstOfEachReason(List<Preview.Remark> notes) {
+    private static List<Preview.Problem> firstOfEachReason(List<Preview.Problem> notes) {
         Set<List<String>> seen = new HashSet<>();
         return notes.stream()
                 .filter(note -> seen.add(List.of(note.packageName(), note.reason())))
                 .toList();
     }
 
-    private static List<Preview.Remark> failures(List<ResolvedGroup> groups) {
+    private static List<Preview.Problem> failures(List<ResolvedGroup> groups) {
         return groups.stream()
                 .flatMap(group -> group.outcome() instanceof Outcome.Failed failed
-                        ? Stream.of(new Preview.Remark(
+                        ? Stream.of(new Preview.Problem(
                                 group.members().get(0).name(), failed.reason().name(), failed.message()))
                         : Stream.empty())
                 .toList();

@@ -14,8 +14,8 @@ import java.util.List;
 public record Preview(
         List<String> packages,
         @JsonInclude(Include.ALWAYS) List<Step> steps,
-        @JsonInclude(Include.ALWAYS) List<Remark> notes,
-        @JsonInclude(Include.ALWAYS) List<Remark> failures) {
+        @JsonInclude(Include.ALWAYS) List<Problem> notes,
+        @JsonInclude(Include.ALWAYS) List<Problem> failures) {
 
     /**
      * One release to install.
@@ -34,7 +34,7 @@ public record Preview(
             boolean dependency,
             String image) {}
 
-    public record Remark(@JsonProperty("package") String packageName, String reason, String message) {}
+    public record Problem(@JsonProperty("package") String packageName, String reason, String message) {}
 
     @JsonProperty
     public boolean resolved() {

@@ -9,6 +9,7 @@ import dev.jolm.kube.Kube;
 import dev.jolm.model.FlagHintException;
 import dev.jolm.model.InputException;
 import dev.jolm.model.Key;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Times;
 import dev.jolm.model.Version;
 import dev.jolm.model.api.ClusterServiceVersion;
@@ -137,7 +138,7 @@ public final class Upgrades {
                 + end.orElseThrow() + "; 'jolm show " + operator.packageName() + " -n " + operator.namespace()
                 + "' lists its releases";
         return ChangePreview.unchanged(
-                preview.namespace(), List.of(new ChangePreview.Remark("VersionUnreachable", message)), preview.notes());
+                preview.namespace(), List.of(new Problem("VersionUnreachable", message)), preview.notes());
     }
 
     private static String previous(InstalledOperator operator) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.admin.install.ChangeResult;
 import dev.jolm.admin.install.PreparedChange;
 import dev.jolm.admin.why.Explanation;
+import dev.jolm.model.Problem;
 import dev.jolm.planner.preview.ChangePreview;
 import java.util.List;
 import java.util.Optional;
@@ -35,13 +36,12 @@ record ChangeReport(
 
     /** For a change that was not carried out. */
     static ChangeReport of(PreparedChange change, String result) {
-        Optional<ChangePreview.Remark> problem =
-                change.preview().problems().stream().findFirst();
+        Optional<Problem> problem = change.preview().problems().stream().findFirst();
         return of(
                 change,
                 result,
-                problem.map(ChangePreview.Remark::reason).orElse(""),
-                problem.map(ChangePreview.Remark::message).orElse(""),
+                problem.map(Problem::reason).orElse(""),
+                problem.map(Problem::message).orElse(""),
                 List.of(),
                 List.of());
     }

@@ -9,8 +9,8 @@ import dev.jolm.cli.terminal.Progress;
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.cli.why.ChainText;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Text;
-import dev.jolm.planner.preview.ChangePreview;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -64,7 +64,7 @@ record ChangeRun(Terminal terminal, ChangeOptions options) {
     }
 
     static void complain(Terminal terminal, PreparedChange refused) {
-        ChangePreview.Remark problem = refused.preview().problems().get(0);
+        Problem problem = refused.preview().problems().get(0);
         terminal.error(
                 "refused, and nothing was changed. " + Text.oneLine(problem.reason() + ": " + problem.message()));
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jolm.cli.terminal.Style;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Text;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.permission.PermissionChange;
@@ -170,7 +171,7 @@ public final class PreviewText {
         item(permission.isDangerous() ? Style.BAD : Style.PLAIN, (permission.isDangerous() ? "! " : "+ ") + permission);
     }
 
-    private void remarks(String heading, Style style, List<ChangePreview.Remark> remarks) {
+    private void remarks(String heading, Style style, List<Problem> remarks) {
         if (!remarks.isEmpty()) {
             heading(heading);
             remarks.forEach(remark -> item(style, Text.oneLine(remark.message())));

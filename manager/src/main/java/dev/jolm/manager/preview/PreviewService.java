@@ -24,6 +24,7 @@ import dev.jolm.model.InputException;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
+import dev.jolm.model.Problem;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
@@ -31,7 +32,6 @@ import dev.jolm.planner.group.GroupChoice;
 import dev.jolm.planner.group.GroupStatus;
 import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.preview.ChangePreview;
-import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.PreviewRequest;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -119,14 +119,14 @@ public final class PreviewService {
     }
 
     private ChangePreview preview(Course course, OperatorGroup group, Viewer viewer) {
-        List<Remark> problems = new ArrayList<>(course.problems());
-        List<Remark> notes = new ArrayList<>(course.notes());
+        List<Problem> problems = new ArrayList<>(course.problems());
+        List<Problem> notes = new ArrayList<>(course.notes());
         // A bundle that the namespace may not have is not shown to it either.
         course.steps().stream()
                 .flatMap(step -> step.releases().stream())
                 .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
                 .findFirst()
-                .ifPresent(barred -> problems.add(new Remark(barred.reason().name(), barred.message())));
+                .ifPresent(barred -> problems.add(new Problem(barred.reason().name(), barred.message())));
         if (course.steps().isEmpty() || problems.size() > course.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
         }
@@ -140,28 +140,28 @@ public final class PreviewService {
                 0,
                 checked.get(checked.size() - 1).findings().stream()
                         .map(finding -> Course.atStep(
-                                checked.size(), new Remark(finding.reason().name(), finding.message())))
+                                checked.size(), new Problem(finding.reason().name(), finding.message())))
                         .toList());
         List<CrdOutcome> crds =
                 checked.stream().flatMap(step -> step.crds().stream()).toList();
         crds.stream()
                 .flatMap(crd -> crd.migration().stream())
-                .forEach(crd -> notes.add(new Remark(
+                .forEach(crd -> notes.add(new Problem(
                         "StorageMigration",
                         "The objects of CRD " + crd.name() + " are rewritten in storage version " + crd.storageVersion()
                                 + ".")));
         crds.stream()
                 .flatMap(crd -> crd.objections().stream())
-                .forEach(objection -> notes.add(new Remark(objection.reason().name(), objection.message())));
+                .forEach(objection -> notes.add(new Problem(objection.reason().name(), objection.message())));
         if (builtIn.namespaces.get(Key.cluster(group.namespace())).isEmpty()) {
             notes.add(
-                    new Remark(
+                    new Problem(
                             "NamespaceAbsent",
                             "Namespace " + group.namespace()
                                     + " does not exist yet, so the API server checks the objects that go there only once it is made."));
         }
         if (course.steps().size() > 1) {
-            notes.add(new Remark(
+            notes.add(new Problem(
                     "SeveralPlans",
                     "This takes " + course.steps().size()
                             + " InstallPlans. Each is checked again when its turn comes."));
@@ -169,7 +169,7 @@ public final class PreviewService {
         JsonNode proxy = ClusterProxy.read(builtIn, kube);
         if (!proxy.isEmpty()) {
             notes.add(
-                    new Remark(
+                    new Problem(
                             "ClusterProxy",
                             "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
         }
@@ -223,7 +223,7 @@ public final class PreviewService {
     }
 
     private static ChangePreview refused(String namespace, String reason, String message) {
-        return ChangePreview.unchanged(namespace, List.of(new Remark(reason, message)), List.of());
+        return ChangePreview.unchanged(namespace, List.of(new Problem(reason, message)), List.of());
     }
 
     /** Whoever asks for a preview. The manager sees everything, and must show no more of a live object than they could get. */

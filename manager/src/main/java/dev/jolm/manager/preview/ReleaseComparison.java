@@ -8,6 +8,7 @@ import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.plan.Preflight;
 import dev.jolm.manager.plan.PreflightResult;
 import dev.jolm.manager.subscription.Course;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Resource;
 import dev.jolm.model.api.ClusterServiceVersion;
 import dev.jolm.model.api.OperatorGroup;
@@ -22,7 +23,6 @@ import dev.jolm.planner.plan.PlanFingerprint;
 import dev.jolm.planner.plan.PlannedRelease;
 import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.preview.ChangePreview;
-import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.ImageChange;
 import dev.jolm.planner.preview.OperatorChange;
 import dev.jolm.planner.preview.PlanPreview;
@@ -130,7 +130,10 @@ final class ReleaseComparison {
     }
 
     ChangePreview preview(
-            ObjectChangeCollector writes, List<Subscription> subscriptions, List<Remark> problems, List<Remark> notes) {
+            ObjectChangeCollector writes,
+            List<Subscription> subscriptions,
+            List<Problem> problems,
+            List<Problem> notes) {
         byPackage
                 .values()
                 .forEach(change -> writes.add(change.releases, change.to().config(subscriptions), change.from));
@@ -193,8 +196,8 @@ final class ReleaseComparison {
         return EffectivePermissions.of(planned.bundle(), group, rbac::roles);
     }
 
-    private static Remark partlyKnown(RunningRelease old) {
-        return new Remark(
+    private static Problem partlyKnown(RunningRelease old) {
+        return new Problem(
                 "OldBundleUnavailable",
                 "The bundle of " + old.csv().name() + " could not be pulled, so only its CSV was compared: "
                         + "more objects may go, and fewer permissions may be new.");

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.manager.bundle.BundleStore;
 import dev.jolm.manager.cluster.Cluster;
 import dev.jolm.model.Json;
+import dev.jolm.model.Problem;
 import dev.jolm.model.api.InstallPlan;
 import dev.jolm.model.api.OperatorGroup;
 import dev.jolm.model.api.Subscription;
@@ -15,7 +16,6 @@ import dev.jolm.planner.plan.Release;
 import dev.jolm.planner.plan.Steps;
 import dev.jolm.planner.plan.Terms;
 import dev.jolm.planner.preview.ChangePreview;
-import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.subscription.NamespaceScope;
 import dev.jolm.planner.subscription.ResolvedGroup;
 import dev.jolm.planner.subscription.ResolvedSubscription;
@@ -53,13 +53,13 @@ public final class Courses {
                     List.of(),
                     List.of(),
                     List.of(),
-                    List.of(new Remark("PlanComplete", plan.describe() + " has run already.")));
+                    List.of(new Problem("PlanComplete", plan.describe() + " has run already.")));
         }
         if (Steps.releases(plan.status()).isEmpty()) {
             return new Course(
                     List.of(),
                     List.of(),
-                    List.of(new Remark(ChangePreview.IN_PROGRESS, plan.describe() + " does not list its steps yet")),
+                    List.of(new Problem(ChangePreview.IN_PROGRESS, plan.describe() + " does not list its steps yet")),
                     List.of());
         }
         return new Course(
@@ -97,11 +97,11 @@ public final class Courses {
         PlanProposer.Proposal last = proposals.get(proposals.size() - 1);
 
         List<Course.Step> steps = steps(proposals.subList(0, proposals.size() - 1), wouldBe, group);
-        List<Remark> notes = notes(last, wouldBe);
-        Optional<Remark> problem =
+        List<Problem> notes = notes(last, wouldBe);
+        Optional<Problem> problem =
                 last.obstacle().map(Courses::remark).map(found -> Course.atStep(steps.size() + 1, found));
         if (path.truncated()) {
-            notes.add(new Remark(
+            notes.add(new Problem(
                     "TooManySteps", "Only the first " + MAX_STEPS + " InstallPlans are shown; more follow."));
         }
         return new Course(steps, proposals.get(0).members(), problem.stream().toList(), notes);
@@ -149,24 +149,24 @@ public final class Courses {
                         InstallPlan.of(plan), releases, store::read, cluster.olm.catalogSources::get))));
     }
 
-    private static List<Remark> notes(PlanProposer.Proposal proposal, Subscription subject) {
-        List<Remark> notes = new ArrayList<>();
+    private static List<Problem> notes(PlanProposer.Proposal proposal, Subscription subject) {
+        List<Problem> notes = new ArrayList<>();
         for (ResolvedSubscription member : proposal.group().members()) {
             if (member.name().equals(subject.name())) {
                 member.notes()
-                        .forEach(note -> notes.add(new Remark(note.reason().name(), note.message())));
+                        .forEach(note -> notes.add(new Problem(note.reason().name(), note.message())));
             }
             member.deprecations()
-                    .forEach(notice -> notes.add(new Remark(notice.type().name(), notice.message())));
+                    .forEach(notice -> notes.add(new Problem(notice.type().name(), notice.message())));
         }
         return notes;
     }
 
-    private static Remark remark(Obstacle obstacle) {
+    private static Problem remark(Obstacle obstacle) {
         if (obstacle instanceof Obstacle.Unresolved unresolved) {
-            return new Remark(unresolved.cause(), unresolved.message());
+            return new Problem(unresolved.cause(), unresolved.message());
         }
-        return new Remark(
+        return new Problem(
                 obstacle instanceof Obstacle.UnpackFailed
                         ? SubscriptionReason.BundleUnpackFailed.name()
                         : ChangePreview.IN_PROGRESS,

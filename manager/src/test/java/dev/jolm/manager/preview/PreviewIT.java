@@ -18,6 +18,7 @@ import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
+import dev.jolm.model.Problem;
 import dev.jolm.model.Types;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.model.api.InstallPlanPhase;
@@ -25,7 +26,6 @@ import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.model.yaml.Yaml;
 import dev.jolm.planner.permission.Permission;
 import dev.jolm.planner.preview.ChangePreview;
-import dev.jolm.planner.preview.ChangePreview.Remark;
 import dev.jolm.planner.preview.CrdChange;
 import dev.jolm.planner.preview.ObjectChange;
 import dev.jolm.planner.preview.OperatorChange;
@@ -80,7 +80,7 @@ class PreviewIT {
                 .contains("Create Deployment " + app.packageName(), "Create ServiceAccount " + store.packageName());
         assertThat(preview.permissions().gained().get(0).toString())
                 .startsWith("list on secrets cluster-wide for " + app.packageName() + " (dangerous");
-        assertThat(preview.notes()).extracting(Remark::reason).containsExactly("NamespaceAbsent");
+        assertThat(preview.notes()).extracting(Problem::reason).containsExactly("NamespaceAbsent");
         assertThat(Jolm.sandbox().audit().writes().stream().skip(writes))
                 .allMatch(write -> write.resource().equals("subjectaccessreviews"));
     }
@@ -225,7 +225,7 @@ class PreviewIT {
         ObjectNode subscription = subscription(catalogOf(tenant), app, "");
 
         assertThat(ask(tenant, subscription).problems())
-                .extracting(Remark::reason)
+                .extracting(Problem::reason)
                 .containsExactly("NoOperatorGroup");
         tenant.ownNamespaceGroup();
         await().untilAsserted(() -> assertThat(ask(tenant, subscription).problems())
@@ -269,7 +269,7 @@ class PreviewIT {
         ChangePreview preview = ask(tenant, subscription(catalogOf(tenant), v1, "2.0.0"));
 
         assertThat(changedLines(preview, "Deployment")).isNotEmpty().noneMatch(line -> line.contains("PROXY"));
-        assertThat(preview.notes()).extracting(Remark::reason).contains("ClusterProxy");
+        assertThat(preview.notes()).extracting(Problem::reason).contains("ClusterProxy");
     }
 
     private static Key catalogOf(Tenant tenant) {

@@ -2,6 +2,7 @@ package dev.jolm.planner.preview;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import dev.jolm.model.Problem;
 import dev.jolm.planner.permission.PermissionChange;
 import java.util.List;
 
@@ -27,16 +28,13 @@ public record ChangePreview(
         List<CrdChange> crds,
         List<ObjectChange> objects,
         PermissionChange permissions,
-        List<Remark> problems,
-        List<Remark> notes) {
+        List<Problem> problems,
+        List<Problem> notes) {
     /** The reason of a problem that passes by itself within moments, such as a bundle that is being fetched. */
     public static final String IN_PROGRESS = "InProgress";
 
-    /** The reason is a stable word. The message gives the cause and, for a problem, the remedy. */
-    public record Remark(String reason, String message) {}
-
     /** The preview of a Subscription or plan that installs nothing. */
-    public static ChangePreview unchanged(String namespace, List<Remark> problems, List<Remark> notes) {
+    public static ChangePreview unchanged(String namespace, List<Problem> problems, List<Problem> notes) {
         return new ChangePreview(
                 namespace,
                 List.of(),
