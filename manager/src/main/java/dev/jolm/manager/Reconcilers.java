@@ -74,15 +74,22 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var pulls = new Pulls(olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
         var tenancy = new Tenancy(olm, kube, writer, catalogs, pulls, settings.namespace(), settings.catalogPolicy());
         var configMapGuard = new ConfigMapGuard(olm, caches, kube, tenancy);
-        var nodes = new Nodes(cluster, tenancy);
+        var nodes = new Nodes(builtIn, caches, kube, writer, leadership, clock, tenancy);
         var store = new BundleStore(olm, kube, catalogs, tenancy, new BundleImages(olm, pulls, nodes));
-        var objects = new BundleObjectInstaller(cluster, tenancy);
+        var objects = new BundleObjectInstaller(olm, builtIn, caches, kube, writer, tenancy);
         var upkeep = new DriftReports();
         var upstreams = new UpstreamBundles(olm, kube, catalogs, store);
         var adoption = new BundleAdoption(olm, kube, writer, clock, upstreams, upkeep);
         var members = new Members(olm, rbac, builtIn, caches, writer, tenancy);
         all.add(new CatalogReconciler(
-                cluster,
+                olm,
+                builtIn,
+                caches,
+                kube,
+                writer,
+                events,
+                leadership,
+                clock,
                 catalogs,
                 tenancy,
                 configMapGuard,

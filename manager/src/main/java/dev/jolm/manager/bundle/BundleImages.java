@@ -23,7 +23,7 @@ public final class BundleImages {
         this.olm = olm;
         this.pulls = pulls;
         this.nodes = nodes;
-        this.jobs = new BundleJobs(nodes);
+        this.jobs = nodes.newBundleJobs();
     }
 
     /** @param digest what to pull in place of the image's tag; may be empty */

@@ -3,9 +3,12 @@ package dev.jolm.manager.bundle;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.cache.Cache;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.crd.CrdGate;
 import dev.jolm.manager.install.Applier;
 import dev.jolm.manager.install.OwnedObjectIndex;
@@ -39,7 +42,11 @@ import java.util.stream.Stream;
 public final class BundleObjectInstaller {
     private static final int LOCKS = 4096;
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
     private final Tenancy tenancy;
     private final CrdGate crds;
 
@@ -47,10 +54,15 @@ public final class BundleObjectInstaller {
     private final Striped<Lock> csvLocks = Striped.lazyWeakLock(LOCKS);
     private final Striped<Lock> objectLocks = Striped.lazyWeakLock(LOCKS);
 
-    public BundleObjectInstaller(Cluster cluster, Tenancy tenancy) {
-        this.cluster = cluster;
+    public BundleObjectInstaller(
+            OlmCaches olm, BuiltInCaches builtIn, Caches caches, Kube kube, Writer writer, Tenancy tenancy) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
         this.tenancy = tenancy;
-        this.crds = new CrdGate(cluster);
+        this.crds = new CrdGate(olm, builtIn, kube);
     }
 
     public CrdGate crds() {
@@ -68,14 +80,13 @@ public final class BundleObjectInstaller {
 
     /** A CRD counts from when it is established, which discovery shows a moment later. */
     public boolean isServed(BundleObject bundleObject) {
-        return cluster.builtIn
-                .crds
+        return builtIn.crds
                 .get(Key.cluster(
                         bundleObject.type().plural() + "." + bundleObject.gvk().group()))
                 .map(crd -> crd.isTrue("Established")
                         && !crd.isDeleting()
                         && Crd.of(crd).serves(bundleObject.gvk().version()))
-                .orElseGet(() -> cluster.caches.apis().find(bundleObject.gvk()).isPresent());
+                .orElseGet(() -> caches.apis().find(bundleObject.gvk()).isPresent());
     }
 
     /** What installing an object would do. The CSV need not exist yet. */
@@ -85,8 +96,8 @@ public final class BundleObjectInstaller {
 
     /** Installs an object, with the given component labels, unless the result is a conflict. */
     public InstallDecision install(
-            Writer writer, BundleObject bundleObject, ClusterServiceVersion csv, Map<String, String> labels) {
-        return write(writer, bundleObject, csv, labels, () -> foresee(bundleObject, csv));
+            Writer scopedWriter, BundleObject bundleObject, ClusterServiceVersion csv, Map<String, String> labels) {
+        return write(scopedWriter, bundleObject, csv, labels, () -> foresee(bundleObject, csv));
     }
 
     /**
@@ -94,13 +105,14 @@ public final class BundleObjectInstaller {
      *
      * @return what stands in the way
      */
-    List<Finding> restore(Writer writer, BundleObject bundleObject, ClusterServiceVersion csv, boolean superseded) {
+    List<Finding> restore(
+            Writer scopedWriter, BundleObject bundleObject, ClusterServiceVersion csv, boolean superseded) {
         if (bundleObject.isCrd()) {
             return crds.restore(
-                    writerFor(writer, bundleObject, csv), bundleObject, csv, ComponentLabel.on(csv), superseded);
+                    writerFor(scopedWriter, bundleObject, csv), bundleObject, csv, ComponentLabel.on(csv), superseded);
         }
         InstallDecision decision = write(
-                writer,
+                scopedWriter,
                 bundleObject,
                 csv,
                 ComponentLabel.on(csv),
@@ -117,8 +129,7 @@ public final class BundleObjectInstaller {
      */
     public void release(Key csv) {
         locked(csvLocks.get(csv), () -> {
-            if (cluster.olm.csvs.get(csv).stream()
-                    .allMatch(found -> BundleRef.of(found).isPresent())) {
+            if (olm.csvs.get(csv).stream().allMatch(found -> BundleRef.of(found).isPresent())) {
                 clusterScopedCaches()
                         .forEach(cache -> cache.all().stream()
                                 .filter(object -> Ownership.isFromBundle(object)
@@ -127,7 +138,7 @@ public final class BundleObjectInstaller {
                                         objectLocks.get(object.describe()),
                                         () -> cache.get(object.key()).map(live -> release(live, csv)))));
             }
-            cluster.olm.csvs.get(csv).ifPresent(this::keepEditedObjects);
+            olm.csvs.get(csv).ifPresent(this::keepEditedObjects);
             return csv;
         });
     }
@@ -140,33 +151,33 @@ public final class BundleObjectInstaller {
     private Optional<KubeObject> editedWhole(Resource cached) {
         return BundleKind.of(cached.gvk())
                 .filter(ShippedData::isOfKind)
-                .flatMap(kind -> cluster.kube().get(kind.type(), cached.key()))
+                .flatMap(kind -> kube.get(kind.type(), cached.key()))
                 .filter(whole -> Ownership.wasShipped(whole) && new ShippedData(whole).isEdited());
     }
 
     /** Only an uninstall deletes them. A CSV that is deleted while its Subscription stays is installed again. */
     private void keepEditedObjects(ClusterServiceVersion departing) {
         Install leaving = Install.of(departing);
-        List<ClusterServiceVersion> staying = cluster.olm.originals(departing.namespace()).stream()
+        List<ClusterServiceVersion> staying = olm.originals(departing.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
                 .filter(other -> Install.of(other).supersedes(leaving))
                 .findFirst();
-        boolean subscribed = cluster.olm.subscriptions.in(departing.namespace()).stream()
+        boolean subscribed = olm.subscriptions.in(departing.namespace()).stream()
                 .anyMatch(subscription ->
                         !subscription.isDeleting() && subscription.spec().name().equals(leaving.packageName()));
-        if ((successor.isEmpty() && !subscribed) || !cluster.builtIn.isActive(departing.namespace())) {
+        if ((successor.isEmpty() && !subscribed) || !builtIn.isActive(departing.namespace())) {
             return;
         }
-        Stream.of(cluster.builtIn.configMaps, cluster.builtIn.secrets)
+        Stream.of(builtIn.configMaps, builtIn.secrets)
                 .flatMap(cache -> cache.in(departing.namespace()).stream())
                 .filter(object -> isOwnedBy(object, departing)
                         && object.annotation(WebhookServerObjects.SERVES).isEmpty()
                         && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
                 .flatMap(object -> editedWhole(object).stream())
-                .forEach(edited -> cluster.writer()
-                        .patch(edited, Ownership.bequeath(edited, departing.key(), successor.orElse(null))));
+                .forEach(edited ->
+                        writer.patch(edited, Ownership.bequeath(edited, departing.key(), successor.orElse(null))));
     }
 
     /** By UID, as the garbage collector sees it. Annotations may name an earlier CSV of the same name. */
@@ -175,29 +186,28 @@ public final class BundleObjectInstaller {
     }
 
     private Resource release(Resource live, Key departing) {
-        List<Install> remaining = OwnedObjectIndex.installs(cluster.olm, live, departing);
+        List<Install> remaining = OwnedObjectIndex.installs(olm, live, departing);
         if (remaining.isEmpty()) {
-            cluster.writer().delete(live);
+            writer.delete(live);
             return live;
         }
-        return cluster.writer().patch(live, Ownership.handOver(live, departing, remaining.get(0)));
+        return writer.patch(live, Ownership.handOver(live, departing, remaining.get(0)));
     }
 
     private Stream<Cache<?>> clusterScopedCaches() {
         return Stream.of(BundleKind.values())
                 .filter(kind -> kind != BundleKind.CRD && !kind.type().namespaced())
                 .filter(kind -> !kind.isAddOn()
-                        || cluster.builtIn
-                                .crds
+                        || builtIn.crds
                                 .get(Key.cluster(kind.type().plural() + "."
                                         + kind.type().gvk().group()))
                                 .isPresent())
-                .flatMap(kind -> cluster.caches.apis().find(kind.type().gvk()).stream())
-                .map(cluster.caches::watching);
+                .flatMap(kind -> caches.apis().find(kind.type().gvk()).stream())
+                .map(caches::watching);
     }
 
     private InstallDecision write(
-            Writer writer,
+            Writer scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Map<String, String> labels,
@@ -206,8 +216,7 @@ public final class BundleObjectInstaller {
                 csvLocks.get(csv.key()),
                 () -> locked(objectLocks.get(bundleObject.describe()), () -> {
                     if (!csv.uid().isEmpty()
-                            && cluster.olm
-                                    .csvs
+                            && olm.csvs
                                     .get(csv.key())
                                     .filter(now -> now.uid().equals(csv.uid()) && !now.isDeleting())
                                     .isEmpty()) {
@@ -216,19 +225,19 @@ public final class BundleObjectInstaller {
                     InstallDecision decision = decide.get();
                     Resource live = decision.live();
                     if (decision.writes()) {
-                        apply(writer, decision, labels);
+                        apply(scopedWriter, decision, labels);
                     } else if (decision.verdict() == OwnershipPolicy.Action.JOIN && live != null) {
                         Ownership.join(bundleObject, decision.install(), live, true)
-                                .ifPresent(patch -> writer.patch(live, patch));
+                                .ifPresent(patch -> scopedWriter.patch(live, patch));
                     }
                     return decision;
                 }));
     }
 
-    private void apply(Writer writer, InstallDecision decision, Map<String, String> labels) {
+    private void apply(Writer scopedWriter, InstallDecision decision, Map<String, String> labels) {
         Resource live = decision.live();
         Optional<Resource> adopted = UpstreamAdoption.takeBundleFields(
-                cluster, writer, decision.bundleObject().type(), live);
+                kube, scopedWriter, decision.bundleObject().type(), live);
         Consumer<ObjectNode> extras = object -> {
             labels.forEach(object.withObject("/metadata/labels")::put);
             if (live != null) {
@@ -240,7 +249,8 @@ public final class BundleObjectInstaller {
                 }
             }
         };
-        new Applier(writer).apply(adopted.map(decision::over).orElse(decision).desired(), extras);
+        new Applier(scopedWriter)
+                .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
     }
 
     private InstallDecision place(
@@ -248,20 +258,18 @@ public final class BundleObjectInstaller {
             ClusterServiceVersion csv,
             Function<OwnershipPolicy, OwnershipPolicy.Verdict> decide) {
         Install install = Install.of(csv);
-        Cache<?> cache = cluster.caches.watching(bundleObject.type());
+        Cache<?> cache = caches.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
-        Resource live = cached.or(() -> cache.holdsAll()
-                        ? Optional.empty()
-                        : cluster.kube().get(bundleObject.type(), bundleObject.key()))
+        Resource live = cached.or(
+                        () -> cache.holdsAll() ? Optional.empty() : kube.get(bundleObject.type(), bundleObject.key()))
                 .orElse(null);
         if (live == null) {
             return new InstallDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
-        List<Install> users = OwnedObjectIndex.installs(cluster.olm, live, csv.key());
+        List<Install> users = OwnedObjectIndex.installs(olm, live, csv.key());
         Supplier<Resource> whole = () -> cached.isEmpty()
                 ? live
-                : cluster.kube()
-                        .get(bundleObject.type(), bundleObject.key())
+                : kube.get(bundleObject.type(), bundleObject.key())
                         .orElseThrow(() -> ApiException.conflict(bundleObject.describe() + " was just deleted"));
         OwnershipPolicy.Verdict verdict = decide.apply(new OwnershipPolicy(bundleObject, install, live, users, whole));
         boolean merges = verdict == OwnershipPolicy.Action.WRITE && InstallDecision.mergesContent(bundleObject);

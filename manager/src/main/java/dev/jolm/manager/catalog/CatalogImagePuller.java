@@ -55,7 +55,7 @@ final class CatalogImagePuller {
         this.clock = clock;
         this.pulls = pulls;
         this.nodes = nodes;
-        this.pods = new CatalogPods(nodes);
+        this.pods = nodes.newCatalogPods();
         this.origin = origin;
         this.image = pulls.allowed(origin.image());
         if (origin.asPod()) {

@@ -2,10 +2,16 @@ package dev.jolm.manager.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Events;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.metrics.Metrics;
 import dev.jolm.manager.pod.CatalogPods;
 import dev.jolm.manager.pod.Nodes;
@@ -17,6 +23,7 @@ import dev.jolm.model.Key;
 import dev.jolm.model.api.CatalogSource;
 import dev.jolm.registry.source.CatalogOrigin;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +39,14 @@ public final class CatalogReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogReconciler.class);
     private static final Duration CLUSTER_VERSION_CHECK = Duration.ofMinutes(15);
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
+    private final Events events;
+    private final Leadership leadership;
+    private final Clock clock;
     private final Catalogs catalogs;
     private final Tenancy tenancy;
     private final ConfigMapGuard configMapGuard;
@@ -44,7 +58,14 @@ public final class CatalogReconciler implements Reconciler {
     private Consumer<Key> wake = key -> {};
 
     public CatalogReconciler(
-            Cluster cluster,
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
+            Events events,
+            Leadership leadership,
+            Clock clock,
             Catalogs catalogs,
             Tenancy tenancy,
             ConfigMapGuard configMapGuard,
@@ -52,7 +73,14 @@ public final class CatalogReconciler implements Reconciler {
             Nodes nodes,
             Path scratch,
             Metrics metrics) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
+        this.events = events;
+        this.leadership = leadership;
+        this.clock = clock;
         this.catalogs = catalogs;
         this.tenancy = tenancy;
         this.configMapGuard = configMapGuard;
@@ -75,11 +103,10 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        triggers.on(cluster.olm.catalogSources, this::matters, source -> List.of(source.key()));
-        CatalogPods.watch(cluster, triggers);
+        triggers.on(olm.catalogSources, this::matters, source -> List.of(source.key()));
+        CatalogPods.watch(builtIn, caches, triggers);
         wake = key -> triggers.wake(key, "its origin");
-        cluster.leadership()
-                .onChange(() -> cluster.olm.catalogSources.keys().forEach(key -> triggers.wake(key, "the election")));
+        leadership.onChange(() -> olm.catalogSources.keys().forEach(key -> triggers.wake(key, "the election")));
     }
 
     @Override
@@ -89,7 +116,7 @@ public final class CatalogReconciler implements Reconciler {
 
     @Override
     public Next reconcile(Key key) {
-        Optional<CatalogSource> found = cluster.olm.catalogSources.get(key);
+        Optional<CatalogSource> found = olm.catalogSources.get(key);
         if (syncers.containsKey(key) && found.filter(syncers.get(key)::follows).isEmpty()) {
             catalogs.put(key, Catalogs.State.UNREAD);
             syncers.remove(key).close();
@@ -100,22 +127,19 @@ public final class CatalogReconciler implements Reconciler {
     private Next follow(CatalogSource source) {
         Optional<ImageTemplate> template = Optional.of(source)
                 .filter(ImageTemplate::isOn)
-                .map(templated ->
-                        ImageTemplate.resolve(templated, cluster.caches.apis().version()));
+                .map(templated -> ImageTemplate.resolve(templated, caches.apis().version()));
         if (template.isPresent()
                 && template.get().isResolved()
                 && !template.get().image().equals(source.spec().image())) {
-            if (!cluster.leadership().isLeading()) {
+            if (!leadership.isLeading()) {
                 return Next.ON_CHANGE;
             }
-            cluster.writer()
-                    .patch(
-                            source,
-                            Json.object()
-                                    .set(
-                                            "spec",
-                                            Json.object()
-                                                    .put("image", template.get().image())));
+            writer.patch(
+                    source,
+                    Json.object()
+                            .set(
+                                    "spec",
+                                    Json.object().put("image", template.get().image())));
             return Next.ON_CHANGE;
         }
         CatalogSyncer syncer = syncers.computeIfAbsent(
@@ -133,14 +157,13 @@ public final class CatalogReconciler implements Reconciler {
         }
         catalogs.put(source.key(), syncer.state());
         if (!syncer.state().isBeingRead()) {
-            cluster.olm
-                    .catalogSources
+            olm.catalogSources
                     .get(source.key())
                     .filter(syncer::follows)
                     .ifPresent(current -> report(current, syncer, template));
         }
         if (!syncer.keepsPods(source)) {
-            CatalogPods.remove(nodes, source);
+            CatalogPods.remove(builtIn, caches, kube, writer, leadership, nodes, source);
         }
         if (syncer.isRetrying()) {
             return Next.BACK_OFF;
@@ -153,34 +176,30 @@ public final class CatalogReconciler implements Reconciler {
     }
 
     private void report(CatalogSource source, CatalogSyncer syncer, Optional<ImageTemplate> template) {
-        if (!cluster.leadership().isLeading()) {
+        if (!leadership.isLeading()) {
             return;
         }
-        var status = new SourceStatus(source, cluster.clock.instant());
+        var status = new SourceStatus(source, clock.instant());
         syncer.describe(source, status);
         template.ifPresent(resolved -> status.add(resolved.conditions()));
         CatalogSource.Status next = status.build();
-        cluster.writer().status(source, next);
+        writer.status(source, next);
         if (!next.reason().isEmpty() && !next.message().equals(source.status().message())) {
-            cluster.events().warning(source, next.reason(), next.message());
+            events.warning(source, next.reason(), next.message());
         }
     }
 
     private OriginReader reader(Key key, CatalogOrigin origin) {
         Runnable changed = () -> wake.accept(key);
         if (origin instanceof CatalogOrigin.Address address) {
-            return new AddressOriginReader(address, tenancy.reach(key), cluster.clock::instant, changed);
+            return new AddressOriginReader(address, tenancy.reach(key), clock::instant, changed);
         }
         if (origin instanceof CatalogOrigin.Image image) {
             return new ImageOriginReader(
-                    new CatalogImagePuller(image, cluster.clock, pulls, nodes),
-                    cluster.kube(),
-                    cluster.leadership(),
-                    cluster.clock,
-                    changed);
+                    new CatalogImagePuller(image, clock, pulls, nodes), kube, leadership, clock, changed);
         }
         if (origin instanceof CatalogOrigin.ConfigMap configMap) {
-            return new ConfigMapOriginReader(configMap, cluster.kube(), configMapGuard, changed);
+            return new ConfigMapOriginReader(configMap, kube, configMapGuard, changed);
         }
         throw new InputException(((CatalogOrigin.Invalid) origin).problem());
     }
@@ -191,7 +210,7 @@ public final class CatalogReconciler implements Reconciler {
         return before.generation() != after.generation()
                 || !before.annotations().equals(after.annotations())
                 || after.status().connectionState() == null
-                || (!cluster.leadership().isLeading() && !before.text(address).equals(after.text(address)));
+                || (!leadership.isLeading() && !before.text(address).equals(after.text(address)));
     }
 
     @Override

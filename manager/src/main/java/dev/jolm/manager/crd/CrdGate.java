@@ -3,8 +3,10 @@ package dev.jolm.manager.crd;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.install.OwnedObjectIndex;
 import dev.jolm.manager.install.UpstreamAdoption;
 import dev.jolm.model.Crd;
@@ -37,11 +39,15 @@ import org.jspecify.annotations.Nullable;
 public final class CrdGate {
     private static final int LOCKS = 1024;
 
-    private final Cluster cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Kube kube;
     private final Striped<Lock> locks = Striped.lazyWeakLock(LOCKS);
 
-    public CrdGate(Cluster cluster) {
-        this.cluster = cluster;
+    public CrdGate(OlmCaches olm, BuiltInCaches builtIn, Kube kube) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.kube = kube;
     }
 
     /** What installing a CRD would do now. The CSV need not exist yet. */
@@ -55,27 +61,25 @@ public final class CrdGate {
             ClusterServiceVersion csv,
             List<Subscription> subscriptions,
             @Nullable Crd projected) {
-        Crd real = cluster.builtIn
-                .crds
+        Crd real = builtIn.crds
                 .get(bundleObject.key())
-                .flatMap(cached -> cluster.kube().get(Types.CRD, bundleObject.key()))
+                .flatMap(cached -> kube.get(Types.CRD, bundleObject.key()))
                 .map(Crd::of)
                 .orElse(null);
         Crd live = projected == null ? real : projected;
-        CustomResources objects = real == null ? null : new CustomResources(cluster.kube(), real);
+        CustomResources objects = real == null ? null : new CustomResources(kube, real);
         StoredObjects seen = StoredObjects.NONE;
         if (real != null && objects != null) {
             seen = projected == null ? objects : objects.under(real, projected);
         }
-        List<ClusterServiceVersion> users =
-                live == null ? List.of() : OwnedObjectIndex.users(cluster.olm, live, csv.key());
+        List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(olm, live, csv.key());
         var request = new CrdRequest(
                 new Crd(Ownership.claim(bundleObject, Install.of(csv), live)),
                 csv,
                 users,
                 upgrades(users),
                 subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
-                        && (real == null || !StorageMigrator.isTurnedOff(cluster.olm, real)));
+                        && (real == null || !StorageMigrator.isTurnedOff(olm, real)));
         CrdDecision decision = CrdPolicy.decide(request, live, seen);
         return new CrdOutcome(
                 bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
@@ -84,7 +88,7 @@ public final class CrdGate {
     /** Two operators that leave a version together would otherwise wait for each other. */
     private Map<Key, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
         Map<Key, CrdRequest.Upgrade> upgrades = new HashMap<>();
-        users.forEach(user -> cluster.olm.plans.in(user.namespace()).stream()
+        users.forEach(user -> olm.plans.in(user.namespace()).stream()
                 .filter(plan -> plan.spec().approved())
                 .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
                 .forEach(plan -> Steps.releases(plan.status()).stream()
@@ -132,22 +136,19 @@ public final class CrdGate {
         lock.lock();
         try {
             UpstreamAdoption.takeBundleFields(
-                    cluster,
+                    kube,
                     writer,
                     Types.CRD,
                     foreseen.write()
-                            .flatMap(any -> cluster.builtIn.crds.get(
-                                    foreseen.bundleObject().key()))
+                            .flatMap(any ->
+                                    builtIn.crds.get(foreseen.bundleObject().key()))
                             .orElse(null));
             CrdOutcome change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
                     ? foreseen
                     : decide(foreseen.bundleObject(), foreseen.csv(), foreseen.subscriptions());
             Crd live = change.live();
             // The apply that creates a CRD would also overwrite one that the cache does not show yet.
-            if (live == null
-                    && cluster.kube()
-                            .get(Types.CRD, change.bundleObject().key())
-                            .isPresent()) {
+            if (live == null && kube.get(Types.CRD, change.bundleObject().key()).isPresent()) {
                 throw ApiException.conflict(change.bundleObject().describe() + " has just been created");
             }
             if (change.decision() instanceof CrdDecision.Keep && live != null) {
@@ -173,11 +174,11 @@ public final class CrdGate {
             ClusterServiceVersion csv,
             Map<String, String> labels,
             boolean superseded) {
-        Resource live = cluster.builtIn.crds.get(bundleObject.key()).orElse(null);
+        Resource live = builtIn.crds.get(bundleObject.key()).orElse(null);
         if (live == null
                 || (!superseded
                         && Ownership.isFromOlderRelease(
-                                live, Install.of(csv), OwnedObjectIndex.installs(cluster.olm, live, csv.key())))) {
+                                live, Install.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
             CrdOutcome change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
             return change.removedFields()
                     .map(removed -> List.of(new Finding(
@@ -212,8 +213,7 @@ public final class CrdGate {
                 Ownership.carry(
                         object,
                         base,
-                        OwnedObjectIndex.installs(
-                                cluster.olm, base, change.csv().key()));
+                        OwnedObjectIndex.installs(olm, base, change.csv().key()));
             }
         });
     }
@@ -231,8 +231,7 @@ public final class CrdGate {
         Crd live = change.live();
         return Objects.equals(
                 live == null ? null : live.resourceVersion(),
-                cluster.builtIn
-                        .crds
+                builtIn.crds
                         .get(change.bundleObject().key())
                         .map(Resource::resourceVersion)
                         .orElse(null));

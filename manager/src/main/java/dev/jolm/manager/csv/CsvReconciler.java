@@ -91,7 +91,7 @@ public final class CsvReconciler implements Reconciler {
                 return finish(csv);
             } else if (!csv.hasReason(CsvReason.Copied)
                     && !isLeaving(csv.namespace())
-                    && !UpstreamAdoption.isSuperseded(cluster, csv)) {
+                    && !UpstreamAdoption.isSuperseded(cluster.builtIn, csv)) {
                 return RollbackMarks.withdrawnFor(csv, cluster.olm.originals(csv.namespace()))
                         .map(kept -> withdraw(csv, kept))
                         .orElseGet(() -> advance(csv));

@@ -96,7 +96,8 @@ public final class PendingWrites {
     public static void apply(CsvContext context, ObjectNode desired) {
         var object = new KubeObject(desired);
         Writer writer = writerFor(context, object);
-        UpstreamAdoption.takeCsvFields(context.cluster(), writer, object);
+        UpstreamAdoption.takeCsvFields(
+                context.cluster().caches, context.cluster().kube(), writer, object);
         Resource written = new Applier(writer).apply(desired, applied -> {
             // Saves the write that would add the label a moment later. Webhook configurations are no components.
             if (!object.gvk().group().equals(Types.VALIDATING_WEBHOOKS.gvk().group())) {

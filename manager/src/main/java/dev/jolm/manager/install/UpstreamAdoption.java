@@ -3,8 +3,9 @@ package dev.jolm.manager.install;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Key;
 import dev.jolm.model.KubeObject;
@@ -68,7 +69,7 @@ public final class UpstreamAdoption {
                     () -> {
                         // Now, so that the preflight of an upgrade sees what its apply would drop.
                         takeFields(
-                                context.cluster(),
+                                context.cluster().kube(),
                                 context.writer(),
                                 Types.DEPLOYMENT,
                                 live.key(),
@@ -81,10 +82,9 @@ public final class UpstreamAdoption {
     }
 
     /** Whether a CSV is upstream's package server, whose API jolm now serves. Repairing it would take the API back. */
-    public static boolean isSuperseded(Cluster cluster, ClusterServiceVersion csv) {
+    public static boolean isSuperseded(BuiltInCaches builtIn, ClusterServiceVersion csv) {
         return UpstreamOlm.isPackageServer(csv)
-                && cluster.builtIn
-                        .apiServices
+                && builtIn.apiServices
                         .get(Key.cluster(UpstreamOlm.PACKAGE_API))
                         .filter(UpstreamOlm::isServedByJolm)
                         .isPresent();
@@ -95,24 +95,22 @@ public final class UpstreamAdoption {
      *
      * @return the whole object, if that changed it
      */
-    public static Optional<Resource> takeBundleFields(
-            Cluster cluster, Writer writer, ApiType type, @Nullable Resource live) {
+    public static Optional<Resource> takeBundleFields(Kube kube, Writer writer, ApiType type, @Nullable Resource live) {
         return live != null
                         && !Ownership.isFromBundle(live)
-                        && takeFields(cluster, writer, type, live.key(), UpstreamOlm.PLAN_CONTROLLER)
-                ? cluster.kube().get(type, live.key()).map(Resource.class::cast)
+                        && takeFields(kube, writer, type, live.key(), UpstreamOlm.PLAN_CONTROLLER)
+                ? kube.get(type, live.key()).map(Resource.class::cast)
                 : Optional.empty();
     }
 
     /** Makes the fields that upstream wrote for a CSV ours, before such an object is first applied. */
-    static void takeCsvFields(Cluster cluster, Writer writer, Resource desired) {
-        if (cluster.caches
-                .find(desired.gvk(), desired.key())
+    static void takeCsvFields(Caches caches, Kube kube, Writer writer, Resource desired) {
+        if (caches.find(desired.gvk(), desired.key())
                 .filter(UpstreamAdoption::wasNeverApplied)
                 .isPresent()) {
             ADOPTED_IN_FULL.stream()
                     .filter(type -> type.matches(desired.gvk()))
-                    .forEach(type -> takeFields(cluster, writer, type, desired.key(), UpstreamOlm.CSV_CONTROLLER));
+                    .forEach(type -> takeFields(kube, writer, type, desired.key(), UpstreamOlm.CSV_CONTROLLER));
         }
     }
 
@@ -126,8 +124,8 @@ public final class UpstreamAdoption {
     }
 
     /** Or an apply could never remove what a later release drops. Caches hold only our own managed fields. */
-    private static boolean takeFields(Cluster cluster, Writer writer, ApiType type, Key key, String from) {
-        Optional<KubeObject> live = cluster.kube().get(type, key);
+    private static boolean takeFields(Kube kube, Writer writer, ApiType type, Key key, String from) {
+        Optional<KubeObject> live = kube.get(type, key);
         Optional<List<ObjectNode>> entries =
                 live.flatMap(found -> UpstreamFields.handOver(found, from, Kube.FIELD_MANAGER));
         entries.ifPresent(handed -> writer.replaceMetadataList(live.orElseThrow(), "managedFields", handed));

@@ -5,7 +5,10 @@ import static java.util.Comparator.comparing;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.util.concurrent.Striped;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
@@ -46,17 +49,21 @@ public final class BundleJobs {
     private static final Duration LIFETIME = Duration.ofMinutes(10);
 
     private final Nodes nodes;
-    private final Cluster cluster;
+    private final Kube kube;
+    private final Writer writer;
+    private final Leadership leadership;
     private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
     private final Map<Request, KubeObject> started = new ConcurrentHashMap<>();
     private final Object podChanges = new Object();
 
     private record Request(String sourceUid, ImageReference image) {}
 
-    public BundleJobs(Nodes nodes) {
+    BundleJobs(BuiltInCaches builtIn, Kube kube, Writer writer, Leadership leadership, Nodes nodes) {
         this.nodes = nodes;
-        this.cluster = nodes.cluster;
-        cluster.builtIn.catalogPods.onChange((before, after) -> {
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        builtIn.catalogPods.onChange((before, after) -> {
             synchronized (podChanges) {
                 podChanges.notifyAll();
             }
@@ -69,7 +76,7 @@ public final class BundleJobs {
      * @throws RegistryException with the cause
      */
     public PulledBundle pull(CatalogSource source, ImageReference image) {
-        if (!cluster.leadership().isLeading()) {
+        if (!leadership.isLeading()) {
             throw new RegistryException("only the leading replica of jolm starts Jobs; try again");
         }
         var request = new Request(source.uid(), image);
@@ -79,7 +86,7 @@ public final class BundleJobs {
             KubeObject job = job(source, image);
             Optional.ofNullable(started.put(request, job))
                     .filter(earlier -> !earlier.uid().equals(job.uid()))
-                    .ifPresent(cluster.writer()::delete);
+                    .ifPresent(writer::delete);
             ImagePod pod = awaitPod(job);
             Manifests manifests = BundleHandover.fetch(pod.address(), nodes.tenancy.reach(source.key()), token(job));
             var pulled = new PulledBundle(pod.requireDigest(), manifests);
@@ -93,8 +100,8 @@ public final class BundleJobs {
     /** Deletes the Job for an image, if this manager waits for one. */
     public void cancel(CatalogSource source, ImageReference image) {
         Optional.ofNullable(started.remove(new Request(source.uid(), image)))
-                .filter(job -> cluster.leadership().isLeading())
-                .ifPresent(cluster.writer()::delete);
+                .filter(job -> leadership.isLeading())
+                .ifPresent(writer::delete);
     }
 
     /** Its name changes with the pull secrets, so that a corrected one is tried at once. */
@@ -102,13 +109,13 @@ public final class BundleJobs {
         PodSpec spec = nodes.specs(source).unpacking(image, nodes.helper().orElseThrow());
         List<String> secrets = spec.getImagePullSecrets().stream()
                 .map(LocalObjectReference::getName)
-                .flatMap(name -> cluster.kube().get(Types.SECRET, new Key(source.namespace(), name)).stream())
+                .flatMap(name -> kube.get(Types.SECRET, new Key(source.namespace(), name)).stream())
                 .map(Resource::resourceVersion)
                 .toList();
         String name = "jolm-unpack-"
                 + Hashes.sha256(source.uid() + secrets + Json.canonical(Json.tree(spec)))
                         .substring(0, 16);
-        return cluster.kube().get(JOB, new Key(source.namespace(), name)).orElseGet(() -> create(source, name, spec));
+        return kube.get(JOB, new Key(source.namespace(), name)).orElseGet(() -> create(source, name, spec));
     }
 
     private KubeObject create(CatalogSource source, String name, PodSpec spec) {
@@ -127,12 +134,10 @@ public final class BundleJobs {
                         new ObjectMetaBuilder().withLabels(labels).build(), spec))
                 .build();
         job.set("spec", Json.tree(jobSpec));
-        KubeObject created = nodes.admitted(source, writer -> {
+        KubeObject created = nodes.admitted(source, podWriter -> {
             // A Job tells only in events that its pod is not admitted.
-            cluster.writer()
-                    .rehearseCreate(
-                            Types.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
-            return writer.create(job);
+            writer.rehearseCreate(Types.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
+            return podWriter.create(job);
         });
         nodes.applyIfAllowed(source, Nodes.networkPolicy(created, name, labels));
         return created;
@@ -156,14 +161,13 @@ public final class BundleJobs {
     }
 
     private Optional<String> withoutPod(KubeObject job) {
-        boolean running = cluster.kube()
-                .get(JOB, job.key())
+        boolean running = kube.get(JOB, job.key())
                 .filter(live -> live.uid().equals(job.uid()) && !live.isTrue("Failed"))
                 .isPresent();
         if (running) {
             return nodes.troubles.noNode();
         }
-        cluster.writer().delete(job);
+        writer.delete(job);
         return Optional.of("its Job ended before it had read the image; another is started");
     }
 

@@ -6,8 +6,12 @@ import static java.util.stream.Collectors.toSet;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Spool;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -21,6 +25,7 @@ import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient;
 import dev.jolm.registry.oci.ImageReference;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -46,7 +51,12 @@ public final class CatalogPods {
     private static final Duration SHORTEST_LIFE = Duration.ofSeconds(5);
 
     private final Nodes nodes;
-    private final Cluster cluster;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
+    private final Leadership leadership;
+    private final Clock clock;
     private String wantedHash = "";
 
     /**
@@ -57,20 +67,32 @@ public final class CatalogPods {
      */
     public record Demand(ImageReference image, String folder, String secrets) {}
 
-    public CatalogPods(Nodes nodes) {
+    CatalogPods(
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
+            Leadership leadership,
+            Clock clock,
+            Nodes nodes) {
         this.nodes = nodes;
-        this.cluster = nodes.cluster;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
     }
 
     /** Wakes the source of each pod, Service and NetworkPolicy that changes. */
-    public static void watch(Cluster cluster, Triggers triggers) {
+    public static void watch(BuiltInCaches builtIn, Caches caches, Triggers triggers) {
         Function<Resource, Collection<Key>> sources = object -> object.owners().stream()
                 .filter(owner -> owner.kind().equals(CatalogSource.TYPE.kind()))
                 .map(owner -> new Key(object.namespace(), owner.name()))
                 .toList();
-        triggers.on(cluster.builtIn.catalogPods, sources);
-        triggers.on(cluster.builtIn.services, sources);
-        cluster.caches.onNewCache(cache -> {
+        triggers.on(builtIn.catalogPods, sources);
+        triggers.on(builtIn.services, sources);
+        caches.onNewCache(cache -> {
             if (cache.type().equals(Nodes.NETWORK_POLICY)) {
                 triggers.on(cache, sources);
             }
@@ -78,13 +100,19 @@ public final class CatalogPods {
     }
 
     /** For a source that needs no pod. */
-    public static void remove(Nodes nodes, CatalogSource source) {
-        var service = new CatalogService(nodes, source);
+    public static void remove(
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
+            Leadership leadership,
+            Nodes nodes,
+            CatalogSource source) {
+        var service = new CatalogService(builtIn, caches, kube, writer, nodes, source);
         List<ImagePod> pods = nodes.podsOf(source);
-        if (nodes.cluster.leadership().isLeading()
-                && (!pods.isEmpty() || service.live().isPresent())) {
+        if (leadership.isLeading() && (!pods.isEmpty() || service.live().isPresent())) {
             service.remove();
-            pods.forEach(nodes.cluster.writer()::delete);
+            pods.forEach(writer::delete);
         }
     }
 
@@ -95,13 +123,13 @@ public final class CatalogPods {
      */
     public String serve(CatalogSource source, Demand demand) {
         ObjectNode wanted = wanted(source, demand);
-        if (cluster.leadership().isLeading() && !source.isDeleting()) {
+        if (leadership.isLeading() && !source.isDeleting()) {
             Optional<ImagePod> latest = latest(source);
             if (latest.map(pod -> isSpent(pod, demand)).orElse(true)) {
-                latest.ifPresent(cluster.writer()::delete);
+                latest.ifPresent(writer::delete);
                 create(source, wanted, demand);
             }
-            new CatalogService(nodes, source).apply();
+            new CatalogService(builtIn, caches, kube, writer, nodes, source).apply();
         }
         Optional<ImagePod> latest = latest(source);
         if (latest.filter(ImagePod::isReady).isPresent()) {
@@ -116,7 +144,7 @@ public final class CatalogPods {
     /** Has the node look a tag up again, by starting a second pod. */
     public void poll(CatalogSource source, Demand demand) {
         ObjectNode wanted = wanted(source, demand);
-        if (cluster.leadership().isLeading()
+        if (leadership.isLeading()
                 && !demand.image.isPinned()
                 && latest(source).filter(ImagePod::isReady).isPresent()) {
             create(source, wanted, demand);
@@ -148,7 +176,7 @@ public final class CatalogPods {
 
     /** Deletes all but the pod whose content is in use, and one that may take its place. */
     public void retire(CatalogSource source, String loaded) {
-        if (!cluster.leadership().isLeading() || wantedHash.isEmpty()) {
+        if (!leadership.isLeading() || wantedHash.isEmpty()) {
             return;
         }
         Optional<ImagePod> inUse = holder(source, loaded).or(() -> ready(source).findFirst());
@@ -156,7 +184,7 @@ public final class CatalogPods {
                 latest(source).filter(pod -> !pod.isReady() || !pod.digest().equals(Optional.of(loaded)));
         Set<String> kept =
                 Stream.concat(inUse.stream(), next.stream()).map(Resource::uid).collect(toSet());
-        nodes.podsOf(source).stream().filter(pod -> !kept.contains(pod.uid())).forEach(cluster.writer()::delete);
+        nodes.podsOf(source).stream().filter(pod -> !kept.contains(pod.uid())).forEach(writer::delete);
     }
 
     /** Whether a pod is on its way, so that it is worth looking at its events now and then. */
@@ -165,7 +193,9 @@ public final class CatalogPods {
     }
 
     public Optional<Key> service(CatalogSource source) {
-        return new CatalogService(nodes, source).live().map(Resource::key);
+        return new CatalogService(builtIn, caches, kube, writer, nodes, source)
+                .live()
+                .map(Resource::key);
     }
 
     /** The start of the names of a source's objects. */
@@ -227,13 +257,13 @@ public final class CatalogPods {
         pod.withObject("/metadata/annotations")
                 .put(SEQUENCE, Long.toString(number))
                 .put(SECRETS, demand.secrets);
-        nodes.admitted(source, writer -> writer.create(pod));
+        nodes.admitted(source, podWriter -> podWriter.create(pod));
     }
 
     /** A node waits up to five minutes before it tries a pull again, also with new secrets. */
     private boolean isSpent(ImagePod pod, Demand demand) {
         return pod.isDead()
-                ? pod.created().plus(SHORTEST_LIFE).isBefore(cluster.clock.instant())
+                ? pod.created().plus(SHORTEST_LIFE).isBefore(clock.instant())
                 : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(demand.secrets));
     }
 

@@ -1,7 +1,10 @@
 package dev.jolm.manager.pod;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.write.Writer;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.model.Hashes;
 import dev.jolm.model.Json;
 import dev.jolm.model.Key;
@@ -23,12 +26,18 @@ final class CatalogService {
     private static final String ROLE = Labels.JOLM_PREFIX + "serves";
 
     private final Nodes nodes;
-    private final Cluster cluster;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
     private final CatalogSource source;
 
-    CatalogService(Nodes nodes, CatalogSource source) {
+    CatalogService(BuiltInCaches builtIn, Caches caches, Kube kube, Writer writer, Nodes nodes, CatalogSource source) {
         this.nodes = nodes;
-        this.cluster = nodes.cluster;
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
         this.source = source;
     }
 
@@ -39,17 +48,15 @@ final class CatalogService {
 
     /** Upstream's Service of this source is taken over. Anyone else's is left alone. */
     void apply() {
-        if (cluster.caches
-                .watching(Nodes.NETWORK_POLICY)
+        if (caches.watching(Nodes.NETWORK_POLICY)
                 .get(policyKey())
                 .map(this::isOwned)
                 .orElse(true)) {
             nodes.applyIfAllowed(source, Nodes.networkPolicy(source, policyKey().name(), selector(source)));
         }
-        if (cluster.builtIn
-                .services
+        if (builtIn.services
                 .get(key())
-                .or(() -> cluster.kube().get(Types.SERVICE, key()))
+                .or(() -> kube.get(Types.SERVICE, key()))
                 .map(live -> isOwned(live) && !live.isDeleting())
                 .orElse(true)) {
             nodes.applyIfAllowed(source, service());
@@ -58,18 +65,14 @@ final class CatalogService {
 
     /** The Service, if jolm keeps one. */
     Optional<KubeObject> live() {
-        return cluster.builtIn
-                .services
+        return builtIn.services
                 .get(key())
                 .filter(live -> isOwned(live) && live.label(Labels.CATALOG).isPresent());
     }
 
     void remove() {
-        cluster.kube()
-                .get(Nodes.NETWORK_POLICY, policyKey())
-                .filter(this::isOwned)
-                .ifPresent(cluster.writer()::delete);
-        live().ifPresent(cluster.writer()::delete);
+        kube.get(Nodes.NETWORK_POLICY, policyKey()).filter(this::isOwned).ifPresent(writer::delete);
+        live().ifPresent(writer::delete);
     }
 
     private ObjectNode service() {

@@ -2,8 +2,11 @@ package dev.jolm.manager.pod;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.Kube;
+import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.tenant.Tenancy;
 import dev.jolm.model.ApiType;
 import dev.jolm.model.Json;
@@ -23,6 +26,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
 import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpecBuilder;
+import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,16 +42,41 @@ public final class Nodes {
 
     private static final Logger LOG = LoggerFactory.getLogger(Nodes.class);
 
-    final Cluster cluster;
+    private final BuiltInCaches builtIn;
+    private final Caches caches;
+    private final Kube kube;
+    private final Writer writer;
+    private final Leadership leadership;
+    private final Clock clock;
     final Tenancy tenancy;
     final Troubles troubles;
 
     private final Outages outages = new Outages();
 
-    public Nodes(Cluster cluster, Tenancy tenancy) {
-        this.cluster = cluster;
+    public Nodes(
+            BuiltInCaches builtIn,
+            Caches caches,
+            Kube kube,
+            Writer writer,
+            Leadership leadership,
+            Clock clock,
+            Tenancy tenancy) {
+        this.builtIn = builtIn;
+        this.caches = caches;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
         this.tenancy = tenancy;
-        this.troubles = new Troubles(cluster.kube(), cluster.clock);
+        this.troubles = new Troubles(kube, clock);
+    }
+
+    public CatalogPods newCatalogPods() {
+        return new CatalogPods(builtIn, caches, kube, writer, leadership, clock, this);
+    }
+
+    public BundleJobs newBundleJobs() {
+        return new BundleJobs(builtIn, kube, writer, leadership, this);
     }
 
     /** Notes that the manager could pull an image by itself. */
@@ -60,7 +89,7 @@ public final class Nodes {
         return helper().isPresent()
                 && switch (PullFailure.of(failure)) {
                     case REFUSED, UNTRUSTED -> true;
-                    case UNREACHABLE -> !outages.isPassing(image.registry(), cluster.clock.instant());
+                    case UNREACHABLE -> !outages.isPassing(image.registry(), clock.instant());
                     case MISSING -> source.runsAsPod();
                     case OTHER -> false;
                 };
@@ -79,15 +108,14 @@ public final class Nodes {
     }
 
     PodSpecs specs(CatalogSource source) {
-        Resource namespace = cluster.builtIn
-                .namespaces
+        Resource namespace = builtIn.namespaces
                 .get(Key.cluster(source.namespace()))
                 .orElseThrow(() -> ApiException.conflict("namespace " + source.namespace() + " is not known yet"));
         return new PodSpecs(source, namespace, tenancy.isGlobal(source.key()));
     }
 
     List<ImagePod> podsOf(Resource owner) {
-        return cluster.builtIn.catalogPods.in(owner.namespace()).stream()
+        return builtIn.catalogPods.in(owner.namespace()).stream()
                 .filter(pod -> pod.owners().stream()
                         .anyMatch(reference -> reference.uid().equals(owner.uid())))
                 .map(ImagePod::of)
@@ -106,7 +134,7 @@ public final class Nodes {
     /** Applies what a pod can mostly do without. */
     void applyIfAllowed(CatalogSource source, ObjectNode object) {
         try {
-            admitted(source, writer -> writer.apply(object));
+            admitted(source, podWriter -> podWriter.apply(object));
         } catch (RegistryException e) {
             LOG.debug("Going on without {}: {}", new KubeObject(object).describe(), e.getMessage());
         }
