@@ -43,7 +43,7 @@
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.jolm -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.*</errorprone>
     <!-- Tests tagged "reference" compare with upstream's data, which is not part of this repository. -->
     <!-- Tests tagged "cluster" need a cluster that runs containers; see docs/development.md. -->
-    <!-- Tests tagged "browser" need Chromium and its driver; see docs/console.md. -->
+    <!-- Tests tagged "browser" need Chromium and its driver; see docs/development.md. -->
     <!-- Tests tagged "long" take minutes; see docs/development.md. -->
     <excludedGroups>reference,cluster,browser,long</excludedGroups>
     <!-- Each JVM of integration tests has a sandbox of its own. Tests often wait, so it takes three to fill two cores. -->

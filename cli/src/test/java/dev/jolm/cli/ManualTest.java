@@ -45,9 +45,7 @@ class ManualTest {
 
     @Test
     void everyLinkLeadsToAFileAndAHeading() throws IOException {
-        List<Path> pages = files("{*,examples/*,docs/**}.md").stream()
-                .filter(page -> !page.endsWith("architecture.md"))
-                .toList();
+        List<Path> pages = files("{*,examples/*,docs/**}.md");
 
         assertThat(pages)
                 .contains(Launched.ROOT.resolve("README.md"))
