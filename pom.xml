@@ -17,18 +17,16 @@
   </licenses>
 
   <modules>
-    <module>model</module>
+    <module>api</module>
     <module>catalog</module>
-    <module>resolver</module>
-    <module>planner</module>
-    <module>check</module>
+    <module>engine</module>
     <module>net</module>
     <module>testkit</module>
     <module>registry</module>
     <module>kube</module>
     <module>sandbox</module>
     <module>manager</module>
-    <module>admin</module>
+    <module>client</module>
     <module>console</module>
     <module>cli</module>
     <module>bench</module>
@@ -56,7 +54,7 @@
     <dependencies>
       <dependency>
         <groupId>dev.jolm</groupId>
-        <artifactId>jolm-model</artifactId>
+        <artifactId>jolm-api</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -66,17 +64,7 @@
       </dependency>
       <dependency>
         <groupId>dev.jolm</groupId>
-        <artifactId>jolm-resolver</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.jolm</groupId>
-        <artifactId>jolm-planner</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.jolm</groupId>
-        <artifactId>jolm-check</artifactId>
+        <artifactId>jolm-engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -112,7 +100,7 @@
       </dependency>
       <dependency>
         <groupId>dev.jolm</groupId>
-        <artifactId>jolm-admin</artifactId>
+        <artifactId>jolm-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -17,7 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-resolver</artifactId>
+      <artifactId>jolm-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>

@@ -18,11 +18,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-admin</artifactId>
+      <artifactId>jolm-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-check</artifactId>
+      <artifactId>jolm-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>

@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-admin</artifactId>
+      <artifactId>jolm-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>

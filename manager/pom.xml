@@ -22,15 +22,11 @@
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-planner</artifactId>
+      <artifactId>jolm-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>
       <artifactId>jolm-registry</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.jolm</groupId>
-      <artifactId>jolm-resolver</artifactId>
     </dependency>
     <dependency>
       <groupId>io.fabric8</groupId>

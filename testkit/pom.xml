@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.jolm</groupId>
-      <artifactId>jolm-model</artifactId>
+      <artifactId>jolm-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jolm</groupId>

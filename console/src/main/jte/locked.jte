@@ -1,5 +1,5 @@
-@import dev.jolm.console.page.FailurePages
-@param FailurePages.View view
+@import dev.jolm.console.page.ErrorPages
+@param ErrorPages.View view
 <%-- Assets are behind the guard too, so this page has only the browser's own style. --%>
 <!doctype html>
 <html lang="en">

@@ -1,13 +1,13 @@
-@import dev.jolm.console.catalogs.CatalogPages
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@param Frame frame
+@import dev.jolm.console.hub.CatalogPages
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@param PageContext frame
 @param CatalogPages.Addition view
-@template.parts.layout(frame = frame, title = "Add a catalog", section = Link.CATALOGS, body = @`
-  <a class="crumb" href="${Link.CATALOGS.href()}">Catalogs</a>
+@template.parts.layout(frame = frame, title = "Add a catalog", section = ConsoleLink.CATALOGS, body = @`
+  <a class="crumb" href="${ConsoleLink.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Add a catalog</h1><p>Its operators can ask for any permission, so add only one that you trust.</p></div></div>
   @template.parts.notes(notes = view.notes())
-  <form class="card slim" hx-post="${Link.to("catalogs", "new").href()}" hx-target="#result">
+  <form class="card slim" hx-post="${ConsoleLink.to("catalogs", "new").href()}" hx-target="#result">
     <div class="inline-fields">
       <label class="field"><span>Name</span><input id="name" name="name" required autocomplete="off" autofocus><small>Lower-case letters, digits, dashes and dots.</small></label>
       <label class="field">

@@ -1,15 +1,15 @@
-@import dev.jolm.admin.sources.CatalogState
-@import dev.jolm.console.catalogs.CatalogPages
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@param Frame frame
+@import dev.jolm.client.catalog.CatalogState
+@import dev.jolm.console.hub.CatalogPages
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@param PageContext frame
 @param CatalogPages.Listing view
-@template.parts.layout(frame = frame, title = "Catalogs", section = Link.CATALOGS, namespace = view.scope().namespace(), body = @`
+@template.parts.layout(frame = frame, title = "Catalogs", section = ConsoleLink.CATALOGS, namespace = view.scope().namespace(), body = @`
   @template.parts.listHead(title = "Catalogs", lead = "Where operators and their upgrades come from.", scope = view.scope(), action = @`
-    @if(view.mayAdd())<a id="add" class="button primary" href="${view.scope().narrow(Link.CATALOGS.then("new")).href()}">${view.trusted() ? "Add a catalog…" : "Add a scoped catalog…"}</a>@endif
+    @if(view.mayAdd())<a id="add" class="button primary" href="${view.scope().narrow(ConsoleLink.CATALOGS.then("new")).href()}">${view.trusted() ? "Add a catalog…" : "Add a scoped catalog…"}</a>@endif
   `)
-  @template.parts.live(page = view.scope().narrow(Link.CATALOGS), body = @`
+  @template.parts.live(page = view.scope().narrow(ConsoleLink.CATALOGS), body = @`
     @template.parts.notes(notes = view.notes())
     @if(view.catalogs().isEmpty())
       <div class="empty">
@@ -24,14 +24,14 @@
           <h2 class="row">${catalog.title()} @template.parts.state(catalog.health().name())</h2>
           <p class="row">
             @if(catalog.health() == CatalogState.Health.Ready)
-              <a id="${key}/browse" class="button" href="${view.scope().narrow(Link.HUB).with("catalog", key).href()}" aria-label="Browse ${key}">Browse</a>
+              <a id="${key}/browse" class="button" href="${view.scope().narrow(ConsoleLink.HUB).with("catalog", key).href()}" aria-label="Browse ${key}">Browse</a>
             @endif
             @if(view.mayRemoveIn().contains(catalog.key().namespace()))
               <a id="${key}/remove" class="button bad" href="${CatalogPages.removal(catalog.key()).href()}" aria-label="Remove ${key}">Remove…</a>
             @endif
           </p>
         </div>
-        @template.parts.notes(notes = catalog.problems(), tone = catalog.health() == CatalogState.Health.Failing ? Tone.bad : Tone.warn)
+        @template.parts.notes(notes = catalog.problems(), tone = catalog.health() == CatalogState.Health.Failing ? StatusColor.bad : StatusColor.warn)
         <dl class="facts across">
           @template.parts.fact("CatalogSource", key)
           @template.parts.fact("Publisher", catalog.publisher())

@@ -1,14 +1,14 @@
-@import dev.jolm.console.catalogs.CatalogPages
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
-@param Frame frame
+@import dev.jolm.console.hub.CatalogPages
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
+@param PageContext frame
 @param CatalogPages.Farewell view
 !{var key = view.catalog().key();}
 !{var users = view.users().subscriptions();}
-@template.parts.layout(frame = frame, title = "Remove " + view.catalog().title(), section = Link.CATALOGS, body = @`
-  <a class="crumb" href="${Link.CATALOGS.href()}">Catalogs</a>
+@template.parts.layout(frame = frame, title = "Remove " + view.catalog().title(), section = ConsoleLink.CATALOGS, body = @`
+  <a class="crumb" href="${ConsoleLink.CATALOGS.href()}">Catalogs</a>
   <div class="head"><div class="titles"><h1>Remove “${view.catalog().title()}”</h1><p>This deletes CatalogSource ${key.toString()}, and takes its operators out of the hub.</p></div></div>
   <form class="card slim" hx-post="${CatalogPages.removal(key).href()}" hx-target="#result">
     <input type="hidden" name="uid" value="${view.catalog().uid()}">
@@ -16,17 +16,17 @@
       <p>No operator${view.users().complete() ? "" : " that you may see"} was installed from it.</p>
     @else
       <section id="users" class="notice warn">
-        <h2>It is the source of ${Words.count(users.size(), "installed operator")}</h2>
+        <h2>It is the source of ${DisplayNames.count(users.size(), "installed operator")}</h2>
         <p>What is installed runs on, but gets no more upgrades.</p>
-        <ul>@for(var user : users)<li><a href="${Link.toOperator(user).href()}">${user.name()}</a> in ${user.namespace()}</li>@endfor</ul>
+        <ul>@for(var user : users)<li><a href="${ConsoleLink.toOperator(user).href()}">${user.name()}</a> in ${user.namespace()}</li>@endfor</ul>
       </section>
     @endif
     @if(!view.users().complete())<p class="notice">You may not list Subscriptions in all namespaces, so others may use it too.</p>@endif
-    @template.parts.notes(notes = view.lack().stream().toList(), tone = Tone.warn)
+    @template.parts.notes(notes = view.lack().stream().toList(), tone = StatusColor.warn)
     <div id="result"></div>
     <p class="row">
       @if(view.lack().isEmpty())<button id="confirm" class="destroy">Remove catalog</button>@endif
-      <a class="button" href="${Link.CATALOGS.href()}">Keep it</a>
+      <a class="button" href="${ConsoleLink.CATALOGS.href()}">Keep it</a>
     </p>
   </form>
 `)

@@ -1,7 +1,7 @@
-@import dev.jolm.admin.find.Facet
+@import dev.jolm.client.catalog.SearchFacet
 @import dev.jolm.console.hub.HubPage
 @param HubPage.View view
-@param Facet facet
+@param SearchFacet facet
 @param String label
 <select id="${HubPage.field(facet)}" name="${HubPage.field(facet)}" aria-label="${label}">
   <option value="">Any ${HubPage.field(facet)}</option>

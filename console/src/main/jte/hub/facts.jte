@@ -1,9 +1,9 @@
-@import dev.jolm.console.content.SafeLink
+@import dev.jolm.console.page.SafeLink
 @import dev.jolm.console.hub.PackagePage
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Words
-@import dev.jolm.model.Key
-@import dev.jolm.model.Text
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.api.ObjectKey
+@import dev.jolm.api.DisplayText
 @param PackagePage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}
@@ -17,16 +17,16 @@
       <div>
         <dt>Also in</dt>
         @for(var other : detail.otherCatalogs())
-          <dd><a href="${Link.toPackage(new Key(summary.namespace(), summary.name()), other.toString()).href()}">${other.toString()}</a></dd>
+          <dd><a href="${ConsoleLink.toPackage(new ObjectKey(summary.namespace(), summary.name()), other.toString()).href()}">${other.toString()}</a></dd>
         @endfor
       </div>
     @endif
     @template.parts.fact("Capability level", summary.capability())
     @template.parts.fact("Maturity", detail.maturity())
     @template.parts.fact("Categories", String.join(", ", summary.categories()))
-    @template.parts.fact("Install modes", Text.list(detail.installModes(), 4))
+    @template.parts.fact("Install modes", DisplayText.list(detail.installModes(), 4))
     @template.parts.fact("Needs Kubernetes", detail.minKubeVersion().isEmpty() ? "" : detail.minKubeVersion() + " or later")
-    @template.parts.fact("Maintainers", Text.list(detail.maintainers().stream().map(one -> one.name()).toList(), 6))
+    @template.parts.fact("Maintainers", DisplayText.list(detail.maintainers().stream().map(one -> one.name()).toList(), 6))
     @if(!links.isEmpty())
       <div>
         <dt>Links</dt>
@@ -38,7 +38,7 @@
   </dl>
   @if(!detail.images().isEmpty())
     <details>
-      <summary>${Words.count(detail.images().size(), "image")}</summary>
+      <summary>${DisplayNames.count(detail.images().size(), "image")}</summary>
       <ul class="list ruled">@for(var image : detail.images())<li><code>${image}</code></li>@endfor</ul>
     </details>
   @endif

@@ -1,18 +1,18 @@
-@import dev.jolm.console.content.Icons
-@import dev.jolm.console.hub.InstallChoices
+@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.hub.InstallForm
 @import dev.jolm.console.hub.InstallPage
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Words
-@param Frame frame
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.DisplayNames
+@param PageContext frame
 @param InstallPage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}
 !{var choices = view.choices();}
-@template.parts.layout(frame = frame, title = "Install " + summary.displayName(), section = Link.HUB, body = @`
-  <a class="crumb" href="${Link.toPackage(summary).href()}">${summary.displayName()}</a>
+@template.parts.layout(frame = frame, title = "Install " + summary.displayName(), section = ConsoleLink.HUB, body = @`
+  <a class="crumb" href="${ConsoleLink.toPackage(summary).href()}">${summary.displayName()}</a>
   <div class="head">
-    @template.parts.icon(name = summary.displayName(), source = Icons.of(summary))
+    @template.parts.icon(name = summary.displayName(), source = IconResponses.of(summary))
     <div class="titles"><h1>Install ${summary.displayName()}</h1><p>Nothing changes until you confirm.</p></div>
   </div>
   <div id="installation" class="columns form-first">
@@ -46,8 +46,8 @@
         @template.parts.suggestions(id = "namespaces", values = view.namespaces())
         <fieldset>
           <legend>Install mode</legend>
-          @for(var mode : InstallChoices.MODES.stream().filter(detail.installModes()::contains).toList())
-            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().get() == mode, label = Words.spaced(mode.name()), hint = InstallChoices.explain(mode))
+          @for(var mode : InstallForm.MODES.stream().filter(detail.installModes()::contains).toList())
+            @template.parts.choice(name = "mode", value = mode.name(), checked = choices.mode().get() == mode, label = DisplayNames.spaced(mode.name()), hint = InstallForm.explain(mode))
           @endfor
           @if(choices.mode().isEmpty())<p class="quiet">This release declares none.</p>@endif
         </fieldset>

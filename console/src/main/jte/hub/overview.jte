@@ -1,4 +1,4 @@
-@import dev.jolm.console.content.Markdown
+@import dev.jolm.console.page.MarkdownRenderer
 @import dev.jolm.console.hub.PackagePage
 @param PackagePage.View view
 !{var detail = view.detail();}
@@ -6,7 +6,7 @@
   @if(detail.description().isBlank())
     <p class="quiet">Its author has given no description.</p>
   @else
-    <div class="prose">${Markdown.of(detail.description())}</div>
+    <div class="prose">${MarkdownRenderer.of(detail.description())}</div>
   @endif
 </section>
 <section class="card">

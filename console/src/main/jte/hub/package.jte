@@ -1,28 +1,28 @@
-@import dev.jolm.console.content.Icons
+@import dev.jolm.console.page.IconResponses
 @import dev.jolm.console.hub.PackagePage
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
 @import java.util.List
 @import java.util.Locale
-@param Frame frame
+@param PageContext frame
 @param PackagePage.View view
 !{var detail = view.detail();}
 !{var summary = detail.summary();}
-@template.parts.layout(frame = frame, title = summary.displayName(), section = Link.HUB, body = @`
-  <a class="crumb" href="${Link.HUB.href()}">Hub</a>
+@template.parts.layout(frame = frame, title = summary.displayName(), section = ConsoleLink.HUB, body = @`
+  <a class="crumb" href="${ConsoleLink.HUB.href()}">Hub</a>
   <div class="head">
-    @template.parts.icon(name = summary.displayName(), source = Icons.of(summary))
+    @template.parts.icon(name = summary.displayName(), source = IconResponses.of(summary))
     <div class="titles">
       <h1>${summary.displayName()}</h1>
       <p>${detail.release().version()}@if(!summary.provider().isEmpty()) by ${summary.provider()}@endif</p>
     </div>
     <a id="install" class="button primary" href="${view.link("install").href()}">Install…</a>
   </div>
-  @template.parts.notes(notes = detail.deprecations(), tone = Tone.warn, heading = "Deprecated")
+  @template.parts.notes(notes = detail.deprecations(), tone = StatusColor.warn, heading = "Deprecated")
   @for(var operator : view.installed())
-    <p class="notice ${Tone.of(operator.health().name())}">
-      <span><a href="${Link.toOperator(operator).href()}">Installed in namespace ${operator.namespace()}</a> ${operator.version()} @template.parts.state(operator.health().name())</span>
+    <p class="notice ${StatusColor.of(operator.health().name())}">
+      <span><a href="${ConsoleLink.toOperator(operator).href()}">Installed in namespace ${operator.namespace()}</a> ${operator.version()} @template.parts.state(operator.health().name())</span>
     </p>
   @endfor
   <nav class="tabs" aria-label="Package">

@@ -1,4 +1,4 @@
-@import dev.jolm.admin.find.PackageDetail
+@import dev.jolm.client.catalog.PackageDetail
 @param PackageDetail detail
 @if(detail.permissions() == null)
   <div class="empty"><h2>Its permissions are not known</h2><p>They are in the release’s bundle, which could not be read.</p></div>

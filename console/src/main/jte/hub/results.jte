@@ -1,9 +1,9 @@
-@import dev.jolm.console.content.Icons
+@import dev.jolm.console.page.IconResponses
 @import dev.jolm.console.hub.HubPage
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Words
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.DisplayNames
 @param HubPage.View view
-!{var all = view.scope().narrow(Link.HUB);}
+!{var all = view.scope().narrow(ConsoleLink.HUB);}
 @if(view.result().hits().isEmpty())
   <div class="empty">
     <h2 data-announce>No operator matches</h2>
@@ -16,16 +16,16 @@
   </div>
 @else
   <p class="small quiet">
-    <span data-announce>${Words.count(view.result().hits().size(), "operator")}</span>
+    <span data-announce>${DisplayNames.count(view.result().hits().size(), "operator")}</span>
     @if(view.isNarrowed())· <a href="${all.href()}">Show all</a>@endif
   </p>
   <div class="tiles">
     @for(var found : view.tiles())
       <article class="card tile">
         <header>
-          @template.parts.icon(name = found.displayName(), source = Icons.of(found))
+          @template.parts.icon(name = found.displayName(), source = IconResponses.of(found))
           <div>
-            <h2 class="clamp"><a href="${Link.toPackage(found).href()}">${found.displayName()}</a></h2>
+            <h2 class="clamp"><a href="${ConsoleLink.toPackage(found).href()}">${found.displayName()}</a></h2>
             <p class="small quiet">${found.provider()}</p>
           </div>
         </header>

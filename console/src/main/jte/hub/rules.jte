@@ -1,5 +1,5 @@
-@import dev.jolm.console.page.Words
-@import dev.jolm.model.api.CsvSpec
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.api.v0.CsvSpec
 @import java.util.List
 @param String heading
 @param List<CsvSpec.Permission> permissions
@@ -18,7 +18,7 @@
               @if(!rule.resourceNames().isEmpty())<span class="small quiet">named ${String.join(", ", rule.resourceNames())}</span>@endif
             </td>
             <td><code class="quiet">${String.join(", ", rule.apiGroups().stream().map(group -> group.isEmpty() ? "core" : group).toList())}</code></td>
-            <td class="small">${Words.verbs(rule.verbs())}</td>
+            <td class="small">${DisplayNames.verbs(rule.verbs())}</td>
           </tr>
         @endfor
       </tbody>

@@ -1,4 +1,4 @@
-@import dev.jolm.console.hub.GraphDrawing
+@import dev.jolm.console.hub.UpgradeGraphLayout
 @import dev.jolm.console.hub.PackagePage
 @param PackagePage.View view
 !{var detail = view.detail();}
@@ -15,7 +15,7 @@
       @for(var line : drawing.lines())<path class="${line.style()}" d="${line.path()}"/>@endfor
       @for(var row : drawing.rows())
         <a href="${view.at("versions", detail.channel(), row.release().version()).href()}" class="${row.leadsToChosen() ? "source" : null}" aria-current="${row.chosen() ? "true" : null}">
-          <rect x="1" y="${row.y() - GraphDrawing.ROW_HEIGHT / 2 + 1}" width="99.5%" height="${GraphDrawing.ROW_HEIGHT - 2}" rx="6"/>
+          <rect x="1" y="${row.y() - UpgradeGraphLayout.ROW_HEIGHT / 2 + 1}" width="99.5%" height="${UpgradeGraphLayout.ROW_HEIGHT - 2}" rx="6"/>
           <circle cx="${drawing.spine()}" cy="${row.y()}" r="5"/>
           <text x="${drawing.spine() + 16}" y="${row.y() + 5}">${row.release().version()}</text>
           <text x="${drawing.noteColumn()}" y="${row.y() + 5}">

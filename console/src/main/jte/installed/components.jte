@@ -1,8 +1,8 @@
 @import dev.jolm.console.installed.OperatorPage
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Tone
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.StatusColor
 @import java.util.Locale
-@param Frame frame
+@param PageContext frame
 @param OperatorPage.Parts view
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "components", page = view.heading().link().then("components"), content = @`
   @if(view.parts().isEmpty())
@@ -23,7 +23,7 @@
                 @if(part.condition().isPresent())
                   !{var condition = part.condition().get();}
                   !{var holds = condition.status().equals("True");}
-                  <span class="badge dot ${holds ? Tone.good : Tone.warn}" title="${condition.message()}">${holds ? condition.type() : "Not " + condition.type().toLowerCase(Locale.ROOT)}</span>
+                  <span class="badge dot ${holds ? StatusColor.good : StatusColor.warn}" title="${condition.message()}">${holds ? condition.type() : "Not " + condition.type().toLowerCase(Locale.ROOT)}</span>
                 @endif
               </td>
             </tr>

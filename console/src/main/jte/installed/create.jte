@@ -1,15 +1,15 @@
-@import dev.jolm.console.installed.InstancePages
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@param Frame frame
-@param InstancePages.Form view
+@import dev.jolm.console.installed.OperandPages
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@param PageContext frame
+@param OperandPages.Form view
 !{var title = "Create " + view.api().gvk().kind();}
-@template.parts.layout(frame = frame, title = title, section = Link.INSTALLED, body = @`
-  <a class="crumb" href="${Link.toOperator(view.operator()).then("instances").href()}">${view.operator().name()}</a>
+@template.parts.layout(frame = frame, title = title, section = ConsoleLink.INSTALLED, body = @`
+  <a class="crumb" href="${ConsoleLink.toOperator(view.operator()).then("instances").href()}">${view.operator().name()}</a>
   <div class="head slim"><div class="titles"><h1>${title}</h1><p class="clamp">${view.api().description()}</p></div></div>
   <form class="card slim" hx-post="${view.self().href()}" hx-target="#result">
-    @template.parts.notes(notes = view.lack().stream().toList(), tone = Tone.warn)
+    @template.parts.notes(notes = view.lack().stream().toList(), tone = StatusColor.warn)
     @if(view.examples().size() > 1)
       <nav class="tabs" aria-label="Examples">
         @for(int index = 0; index < view.examples().size(); index++)

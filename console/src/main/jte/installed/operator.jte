@@ -1,23 +1,23 @@
-@import dev.jolm.console.content.Icons
-@import dev.jolm.console.installed.Heading
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
+@import dev.jolm.console.page.IconResponses
+@import dev.jolm.console.installed.OperatorHeader
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
 @import gg.jte.Content
 @import java.util.List
-@param Frame frame
-@param Heading heading
+@param PageContext frame
+@param OperatorHeader heading
 @param String tab
-@param Link page
+@param ConsoleLink page
 @param Content content
 !{var state = heading.state();}
 !{var link = heading.link();}
-@template.parts.layout(frame = frame, title = state.displayName(), section = Link.INSTALLED, body = @`
-  <a class="crumb" href="${Link.INSTALLED.href()}">Installed</a>
+@template.parts.layout(frame = frame, title = state.displayName(), section = ConsoleLink.INSTALLED, body = @`
+  <a class="crumb" href="${ConsoleLink.INSTALLED.href()}">Installed</a>
   @template.parts.live(page = page, body = @`
     <div class="head">
-      @template.parts.icon(name = state.displayName(), source = Icons.of(state))
+      @template.parts.icon(name = state.displayName(), source = IconResponses.of(state))
       <div class="titles">
         <h1>${state.displayName()}</h1>
         <p><span id="health" data-announce>@template.parts.state(state.health().name())</span> ${state.version()} in namespace ${state.namespace()}</p>
@@ -31,7 +31,7 @@
         @if(heading.noRemoval().isEmpty())<a id="uninstall" class="button bad" href="${link.then("uninstall").href()}">Uninstall…</a>@endif
       </div>
     </div>
-    @if(heading.trouble().isPresent())@template.parts.cause(why = heading.trouble().get(), tone = Tone.of(state.health().name()))@endif
+    @if(heading.trouble().isPresent())@template.parts.cause(why = heading.trouble().get(), tone = StatusColor.of(state.health().name()))@endif
     @if(state.waiting() != null)
       <section class="notice warn">
         <div class="row between">
@@ -45,13 +45,13 @@
         </div>
       </section>
     @elseif(!state.heldBack().isEmpty())
-      @template.parts.notes(notes = List.of(state.heldBack()), tone = Tone.busy)
+      @template.parts.notes(notes = List.of(state.heldBack()), tone = StatusColor.busy)
     @endif
-    @if(!state.deprecation().isEmpty())@template.parts.notes(notes = List.of(state.deprecation()), tone = Tone.warn, heading = "Deprecated")@endif
+    @if(!state.deprecation().isEmpty())@template.parts.notes(notes = List.of(state.deprecation()), tone = StatusColor.warn, heading = "Deprecated")@endif
     @if(!heading.limits().isEmpty())
       <details id="limits" class="notice">
         <summary>${heading.noEdit().isPresent() ? "You cannot upgrade, pin or roll back this operator" : "Some of this is beyond your rights"}</summary>
-        @for(var limit : heading.limits())<p>${Words.sentence(limit)}</p>@endfor
+        @for(var limit : heading.limits())<p>${DisplayNames.sentence(limit)}</p>@endfor
       </details>
     @endif
     <nav class="tabs" aria-label="Operator">

@@ -1,10 +1,10 @@
 @import dev.jolm.console.installed.OperatorPage
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
-@import dev.jolm.model.Key
-@param Frame frame
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.api.ObjectKey
+@param PageContext frame
 @param OperatorPage.Overview view
 !{var state = view.heading().state();}
 @template.installed.operator(frame = frame, heading = view.heading(), tab = "overview", page = view.heading().link(), content = @`
@@ -15,7 +15,7 @@
           <h2>From Subscription to pod</h2>
           <ol class="steps">
             @for(var step : view.heading().why().get().chain())
-              <li class="${Tone.of(step.state().name())}">
+              <li class="${StatusColor.of(step.state().name())}">
                 <div><p>${step.kind()} <code class="quiet">${step.name()}</code></p><p class="small quiet clamp">${step.detail()}</p></div>
                 <span>${step.state()}</span>
               </li>
@@ -29,8 +29,8 @@
         @if(view.timeline().isEmpty())<p class="quiet">Nothing that you may see has happened yet.</p>@endif
         <ol class="steps">
           @for(var moment : view.timeline())
-            <li class="${Tone.of(moment.what())}">
-              <div><p>${Words.spaced(moment.what())} <code class="quiet">${moment.subject()}</code></p><p class="small quiet clamp">${moment.message()}</p></div>
+            <li class="${StatusColor.of(moment.what())}">
+              <div><p>${DisplayNames.spaced(moment.what())} <code class="quiet">${moment.subject()}</code></p><p class="small quiet clamp">${moment.message()}</p></div>
               @template.parts.time(time = moment.time(), exact = true)
             </li>
           @endfor
@@ -40,14 +40,14 @@
     <aside class="card" aria-label="Facts">
       <dl class="facts">
         @if(!state.catalog().isEmpty())
-          <div><dt>Package</dt><dd><a id="package" href="${Link.toPackage(new Key(state.namespace(), state.packageName()), state.catalog()).href()}">${state.packageName()}</a></dd></div>
+          <div><dt>Package</dt><dd><a id="package" href="${ConsoleLink.toPackage(new ObjectKey(state.namespace(), state.packageName()), state.catalog()).href()}">${state.packageName()}</a></dd></div>
         @endif
         @template.parts.fact("Release", state.csv())
         @template.parts.fact("Catalog", state.catalog())
         @template.parts.fact("Channel", state.channel())
         @template.parts.fact("Approval", state.approval())
         @template.parts.fact("Pinned to", state.pin())
-        @template.parts.fact("Serves", Words.targets(state.targets()))
+        @template.parts.fact("Serves", DisplayNames.targets(state.targets()))
         @template.parts.fact("Installed as", state.dependency() ? "A dependency of another operator" : "")
         <div><dt>Since</dt><dd>@template.parts.time(state.created())</dd></div>
       </dl>

@@ -1,14 +1,14 @@
 @import dev.jolm.console.installed.UninstallPage
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
-@import dev.jolm.model.Text
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.api.DisplayText
 @param UninstallPage.Review view
 !{var uninstall = view.uninstall();}
-@template.parts.notes(notes = uninstall.refusal().stream().toList(), tone = Tone.bad, heading = "It cannot go ahead")
-@template.parts.notes(notes = view.lacks(), tone = Tone.warn, heading = "You lack a right")
+@template.parts.notes(notes = uninstall.refusal().stream().toList(), tone = StatusColor.bad, heading = "It cannot go ahead")
+@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "You lack a right")
 @template.parts.notes(notes = uninstall.notes())
 @template.installed.items(heading = "Goes", items = uninstall.goes())
 @template.installed.items(heading = "Stays", items = uninstall.stays())
 @if(view.confirm().isPresent())
-  @template.parts.confirm(link = view.confirm().get(), verb = "Uninstall", destroys = true, summary = "Removes " + Text.list(uninstall.packages(), 5) + ": " + Words.count(uninstall.goes().size(), "object"))
+  @template.parts.confirm(link = view.confirm().get(), verb = "Uninstall", destroys = true, summary = "Removes " + DisplayText.list(uninstall.packages(), 5) + ": " + DisplayNames.count(uninstall.goes().size(), "object"))
 @endif

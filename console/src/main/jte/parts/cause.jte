@@ -1,18 +1,18 @@
-@import dev.jolm.admin.why.Explanation
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
-@import dev.jolm.model.Key
-@import dev.jolm.model.yaml.YamlWriter
-@param Explanation why
-@param Tone tone
+@import dev.jolm.client.troubleshoot.TroubleshootingReport
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.api.ObjectKey
+@import dev.jolm.api.yaml.YamlWriter
+@param TroubleshootingReport why
+@param StatusColor tone
 @param boolean named = false
 !{var cause = why.cause();}
-!{var name = new Key(why.namespace(), why.name());}
+!{var name = new ObjectKey(why.namespace(), why.name());}
 @if(cause != null)
   <section class="notice cause ${tone}">
-    <h2>@if(named)<a class="toned" href="${Link.toOperator(name).href()}">${why.name()}</a> in ${why.namespace()}: @endif${cause.reason()}</h2>
-    <p class="sentence">${Words.sentence(cause.message())}</p>
+    <h2>@if(named)<a class="toned" href="${ConsoleLink.toOperator(name).href()}">${why.name()}</a> in ${why.namespace()}: @endif${cause.reason()}</h2>
+    <p class="sentence">${DisplayNames.sentence(cause.message())}</p>
     @if(!cause.evidence().isEmpty())<pre tabindex="0">${String.join("\n", cause.evidence())}</pre>@endif
     @if(!cause.remedy().isEmpty())<p class="sentence"><strong>What to do:</strong> ${cause.remedy()}</p>@endif
     @if(!cause.manifests().isEmpty())

@@ -1,5 +1,5 @@
-@import dev.jolm.console.page.Link
-@param Link link
+@import dev.jolm.console.page.ConsoleLink
+@param ConsoleLink link
 @param String verb
 @param String summary
 @param boolean destroys = false

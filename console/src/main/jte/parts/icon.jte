@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.Words
+@import dev.jolm.console.page.DisplayNames
 @param String name
 @param String source
-<span class="icon hue${Words.hue(name)}" aria-hidden="true">${Words.initial(name)}@if(!source.isEmpty())<img src="${source}" alt="" loading="lazy">@endif</span>
+<span class="icon hue${DisplayNames.hue(name)}" aria-hidden="true">${DisplayNames.initial(name)}@if(!source.isEmpty())<img src="${source}" alt="" loading="lazy">@endif</span>

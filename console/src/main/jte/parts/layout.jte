@@ -1,9 +1,9 @@
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
 @import gg.jte.Content
-@param Frame frame
+@param PageContext frame
 @param String title
-@param Link section = null
+@param ConsoleLink section = null
 @param String namespace = ""
 @param Content body
 <!doctype html>
@@ -13,20 +13,20 @@
   <meta name="viewport" content="width=device-width, initial-scale=1">
   <meta name="htmx-config" content='{"allowEval": false, "allowScriptTags": false, "includeIndicatorStyles": false, "attributesToSettle": [], "disableInheritance": true, "historyCacheSize": 0, "refreshOnHistoryMiss": true, "responseHandling": [{"code": "204", "swap": false}, {"code": "...", "swap": true}]}'>
   <title>${title} · jolm</title>
-  <link rel="icon" href="${Link.to("assets", "logo.svg").href()}">
-  <link rel="stylesheet" href="${Link.to("assets", "console.css").href()}">
-  <script src="${Link.to("assets", "htmx.min.js").href()}"></script>
-  <script src="${Link.to("assets", "console.js").href()}"></script>
+  <link rel="icon" href="${ConsoleLink.to("assets", "logo.svg").href()}">
+  <link rel="stylesheet" href="${ConsoleLink.to("assets", "console.css").href()}">
+  <script src="${ConsoleLink.to("assets", "htmx.min.js").href()}"></script>
+  <script src="${ConsoleLink.to("assets", "console.js").href()}"></script>
 </head>
 <body>
   <a class="skip" href="#main">Skip to content</a>
   <header class="top">
     <div>
-      <a class="brand" href="${Link.HUB.href()}"><img src="${Link.to("assets", "logo.svg").href()}" alt="" width="26" height="26">jolm</a>
+      <a class="brand" href="${ConsoleLink.HUB.href()}"><img src="${ConsoleLink.to("assets", "logo.svg").href()}" alt="" width="26" height="26">jolm</a>
       <nav class="tabs" aria-label="Main">
-        @template.parts.tab(link = Link.HUB.with("namespace", namespace), label = "Hub", current = Link.HUB.equals(section))
-        @template.parts.tab(link = Link.INSTALLED.with("namespace", namespace), label = "Installed", current = Link.INSTALLED.equals(section))
-        @template.parts.tab(link = Link.CATALOGS.with("namespace", namespace), label = "Catalogs", current = Link.CATALOGS.equals(section))
+        @template.parts.tab(link = ConsoleLink.HUB.with("namespace", namespace), label = "Hub", current = ConsoleLink.HUB.equals(section))
+        @template.parts.tab(link = ConsoleLink.INSTALLED.with("namespace", namespace), label = "Installed", current = ConsoleLink.INSTALLED.equals(section))
+        @template.parts.tab(link = ConsoleLink.CATALOGS.with("namespace", namespace), label = "Catalogs", current = ConsoleLink.CATALOGS.equals(section))
       </nav>
       <p class="who">${frame.describe()}</p>
       <button id="theme" type="button" aria-label="Switch between light and dark" title="Switch between light and dark">

@@ -1,8 +1,8 @@
-@import dev.jolm.console.page.Scope
+@import dev.jolm.console.page.NamespaceFilter
 @import gg.jte.Content
 @param String title
 @param String lead
-@param Scope scope
+@param NamespaceFilter scope
 @param Content action = null
 <div class="head">
   <div class="titles"><h1>${title}</h1><p>${lead}</p></div>

@@ -1,4 +1,4 @@
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
 @param String state
-<span class="badge dot ${Tone.of(state)}">${Words.spaced(state)}</span>
+<span class="badge dot ${StatusColor.of(state)}">${DisplayNames.spaced(state)}</span>

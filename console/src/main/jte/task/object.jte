@@ -1,20 +1,20 @@
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.task.Reviews
-@import dev.jolm.planner.preview.ObjectChange
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.task.ChangeReviewPage
+@import dev.jolm.engine.preview.ObjectChange
 @import java.util.List
 @param ObjectChange.Action action
 @param String kind
 @param String name
 @param List<String> remarks
 @param String diff
-!{var tone = action == ObjectChange.Action.Create ? Tone.good : action == ObjectChange.Action.Update ? Tone.busy : Tone.bad;}
+!{var tone = action == ObjectChange.Action.Create ? StatusColor.good : action == ObjectChange.Action.Update ? StatusColor.busy : StatusColor.bad;}
 <li class="stack tight">
   <p><span class="badge ${tone}">${action}</span> ${kind} <code class="quiet">${name}</code></p>
   @for(var remark : remarks)@if(!remark.isEmpty())<p class="small quiet">${remark}</p>@endif@endfor
   @if(!diff.isEmpty())
     <details open="${kind.equals("Deployment")}">
       <summary class="small">Diff</summary>
-      <pre class="diff" tabindex="0">@for(var line : Reviews.lines(diff))<span class="${line.tone()}">${line.text()}</span>@endfor</pre>
+      <pre class="diff" tabindex="0">@for(var line : ChangeReviewPage.lines(diff))<span class="${line.tone()}">${line.text()}</span>@endfor</pre>
     </details>
   @endif
 </li>

@@ -1,5 +1,5 @@
-@import dev.jolm.model.Key
-@import dev.jolm.planner.preview.ChangePreview
+@import dev.jolm.api.ObjectKey
+@import dev.jolm.engine.preview.ChangePreview
 @import java.util.List
 @param ChangePreview preview
 <section id="objects" class="card">
@@ -11,7 +11,7 @@
       @template.task.object(action = crd.action(), kind = "CRD", name = crd.name(), remarks = crd.changes(), diff = crd.diff())
     @endfor
     @for(var object : preview.objects())
-      @template.task.object(action = object.action(), kind = object.kind(), name = new Key(object.namespace(), object.name()).toString(), remarks = List.of(object.withheld()), diff = object.diff())
+      @template.task.object(action = object.action(), kind = object.kind(), name = new ObjectKey(object.namespace(), object.name()).toString(), remarks = List.of(object.withheld()), diff = object.diff())
     @endfor
   </ul>
 </section>

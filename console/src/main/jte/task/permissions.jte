@@ -1,5 +1,5 @@
-@import dev.jolm.console.page.Words
-@import dev.jolm.planner.permission.Permission
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.engine.permission.Permission
 @import java.util.List
 @param List<Permission> permissions
 @param boolean gained = true
@@ -16,7 +16,7 @@
             @if(!permission.names().isEmpty())<span class="small quiet">named ${String.join(", ", permission.names())}</span>@endif
             @if(gained && permission.isDangerous())<p class="small toned bad"><strong>Dangerous:</strong> ${permission.danger()}</p>@endif
           </td>
-          <td class="small">${Words.verbs(permission.verbs())}</td>
+          <td class="small">${DisplayNames.verbs(permission.verbs())}</td>
           <td class="small">
             ${permission.namespaces().isEmpty() ? "Cluster-wide" : String.join(", ", permission.namespaces())}
             @if(!permission.holder().equals(Permission.OPERATOR))<p class="quiet">for ${permission.holder()}</p>@endif

@@ -1,22 +1,22 @@
-@import dev.jolm.console.page.Frame
-@import dev.jolm.console.page.Link
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
+@import dev.jolm.console.page.PageContext
+@import dev.jolm.console.page.ConsoleLink
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
 @import dev.jolm.console.task.TaskPage
-@import dev.jolm.model.Times
-@param Frame frame
+@import dev.jolm.api.KubeTime
+@param PageContext frame
 @param TaskPage.View view
 !{var task = view.task();}
-@template.parts.layout(frame = frame, title = task.title(), section = Link.INSTALLED, body = @`
+@template.parts.layout(frame = frame, title = task.title(), section = ConsoleLink.INSTALLED, body = @`
   <div class="head slim">
     <div class="titles"><h1>${task.title()}</h1></div>
-    <a id="onward" class="button" href="${task.subject().href()}">${task.subject().equals(Link.INSTALLED) ? "See what is installed" : "Go to the operator"}</a>
+    <a id="onward" class="button" href="${task.subject().href()}">${task.subject().equals(ConsoleLink.INSTALLED) ? "See what is installed" : "Go to the operator"}</a>
   </div>
   <div class="slim">
     @template.parts.live(page = view.self(), body = @`
       @if(view.outcome().isEmpty())
         <div class="card"><p class="working">Under way. You may leave this page.</p><p class="small quiet clamp">${task.activity()}</p></div>
-        @for(var why : task.troubles())@template.parts.cause(why = why, tone = Tone.bad, named = true)@endfor
+        @for(var why : task.troubles())@template.parts.cause(why = why, tone = StatusColor.bad, named = true)@endfor
       @else
         !{var outcome = view.outcome().get();}
         <section id="outcome" class="notice ${outcome.tone()}">
@@ -24,7 +24,7 @@
           @if(!outcome.why().isEmpty())
             <p>jolm keeps trying, and recovers by itself once the cause is gone.</p>
           @elseif(!outcome.message().isEmpty())
-            <p class="sentence">${Words.sentence(outcome.message())}</p>
+            <p class="sentence">${DisplayNames.sentence(outcome.message())}</p>
           @endif
         </section>
         @for(var why : outcome.why())@template.parts.cause(why = why, tone = outcome.tone(), named = true)@endfor
@@ -36,7 +36,7 @@
             @for(var step : task.steps())
               <li class="${step.tone()}">
                 <div><p>${step.text()}</p><p class="small quiet clamp">${step.detail()}</p></div>
-                @template.parts.time(time = Times.format(step.time()), exact = true)
+                @template.parts.time(time = KubeTime.format(step.time()), exact = true)
               </li>
             @endfor
           </ol>

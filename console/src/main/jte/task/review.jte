@@ -1,7 +1,7 @@
-@import dev.jolm.console.page.Tone
-@import dev.jolm.console.page.Words
-@import dev.jolm.console.task.Reviews
-@param Reviews.View view
+@import dev.jolm.console.page.StatusColor
+@import dev.jolm.console.page.DisplayNames
+@import dev.jolm.console.task.ChangeReviewPage
+@param ChangeReviewPage.View view
 !{var preview = view.change().preview();}
 @if(preview.isRefused())
   <section class="notice bad">
@@ -16,13 +16,13 @@
     @for(var plan : preview.plans())
       @if(!plan.removedFields().isEmpty())<p class="sentence">${plan.approvalReason()}</p>@endif
     @endfor
-    @if(view.change().stopsShort().isPresent())<p>${Words.sentence(view.change().stopsShort().get())}.</p>@endif
+    @if(view.change().stopsShort().isPresent())<p>${DisplayNames.sentence(view.change().stopsShort().get())}.</p>@endif
   </section>
 @elseif(!preview.changesNothing())
   <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager has found nothing that would stop it.</span></p>
 @endif
-@template.parts.notes(notes = view.lacks(), tone = Tone.warn, heading = "You lack a right")
-@template.parts.notes(notes = view.change().warning().stream().toList(), tone = Tone.warn)
+@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "You lack a right")
+@template.parts.notes(notes = view.change().warning().stream().toList(), tone = StatusColor.warn)
 @template.parts.notes(notes = preview.notes().stream().map(note -> note.message()).toList())
 @if(!preview.changesNothing())
   <section class="card">
@@ -36,7 +36,7 @@
       @endfor
     </ul>
     @for(var plan : preview.plans())
-      @if(plan.needsApproval())<p class="small">${Words.sentence(plan.describe())} needs approval: ${plan.approvalReason()}.</p>@endif
+      @if(plan.needsApproval())<p class="small">${DisplayNames.sentence(plan.describe())} needs approval: ${plan.approvalReason()}.</p>@endif
     @endfor
     <p class="small quiet">Fingerprint <code>${preview.fingerprint()}</code></p>
   </section>
@@ -53,15 +53,15 @@
 @if(!preview.isRefused() && !view.change().edits().isEmpty())
   <section class="card">
     <h2>What you write</h2>
-    <ul class="list ruled">@for(var edit : view.change().edits())<li>${Words.sentence(edit)}</li>@endfor</ul>
+    <ul class="list ruled">@for(var edit : view.change().edits())<li>${DisplayNames.sentence(edit)}</li>@endfor</ul>
     <details><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.manifests()}</pre></details>
   </section>
 @endif
-@template.parts.notes(notes = view.cannotApprove().stream().toList(), tone = Tone.warn, heading = "Someone else must approve it")
+@template.parts.notes(notes = view.cannotApprove().stream().toList(), tone = StatusColor.warn, heading = "Someone else must approve it")
 @if(!view.approvals().isEmpty())
   <section id="approvals" class="card">
     <h2>What you approve</h2>
-    <ul class="list ruled">@for(var approval : view.approvals())<li>${Words.sentence(approval)}</li>@endfor</ul>
+    <ul class="list ruled">@for(var approval : view.approvals())<li>${DisplayNames.sentence(approval)}</li>@endfor</ul>
   </section>
 @endif
 @if(view.confirm().isPresent())

@@ -1,14 +1,14 @@
 package dev.jolm.bench;
 
+import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.fbc.FileBasedCatalog;
-import dev.jolm.model.Key;
-import dev.jolm.resolver.PackageRequirement;
-import dev.jolm.resolver.Resolution;
-import dev.jolm.resolver.ResolutionRequest;
-import dev.jolm.resolver.Resolver;
-import dev.jolm.resolver.VisibleCatalog;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
+import dev.jolm.engine.resolve.PackageRequirement;
+import dev.jolm.engine.resolve.Resolution;
+import dev.jolm.engine.resolve.ResolutionRequest;
+import dev.jolm.engine.resolve.Resolver;
+import dev.jolm.engine.resolve.VisibleCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,14 +40,14 @@ import org.openjdk.jmh.annotations.Warmup;
         jvmArgs = {"-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"})
 @SuppressWarnings("NullAway.Init")
 public class CatalogBenchmarks {
-    private static final Key SOURCE = new Key("team", "catalog");
+    private static final ObjectKey SOURCE = new ObjectKey("team", "catalog");
 
     /** A number of bundles to generate, or the path of a file-based catalog. */
     @Param({"5000", "50000"})
     public String catalog;
 
     private Path path;
-    private Spool spool;
+    private DiskSpool spool;
     private List<VisibleCatalog> visible;
     private List<PackageRequirement> requirements;
     private int next;
@@ -57,13 +57,13 @@ public class CatalogBenchmarks {
         if (catalog.matches("[0-9]+")) {
             path = Files.writeString(
                     Files.createTempFile("jolm-bench-", ".json"),
-                    MadeUpCatalog.text(Integer.parseInt(catalog), release -> "example.invalid/" + release.name()));
+                    GeneratedCatalog.text(Integer.parseInt(catalog), release -> "example.invalid/" + release.name()));
             path.toFile().deleteOnExit();
         } else {
             path = Path.of(catalog);
         }
-        spool = Spool.temporary();
-        Catalog content = FileBasedCatalog.read(path, spool).catalog();
+        spool = DiskSpool.temporary();
+        Catalog content = FileBasedCatalogReader.read(path, spool).catalog();
         visible = List.of(VisibleCatalog.of(SOURCE, 0, content));
         requirements = content.packages().keySet().stream()
                 .map(CatalogBenchmarks::requirement)
@@ -77,8 +77,8 @@ public class CatalogBenchmarks {
 
     @Benchmark
     public Catalog read() {
-        try (Spool own = Spool.temporary()) {
-            return FileBasedCatalog.read(path, own).catalog();
+        try (DiskSpool own = DiskSpool.temporary()) {
+            return FileBasedCatalogReader.read(path, own).catalog();
         }
     }
 

@@ -1,7 +1,7 @@
 package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import dev.jolm.sandbox.Sandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,20 +1,20 @@
 package dev.jolm.bench;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.bench.MadeUpCatalog.Release;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.kube.Watch;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.bench.GeneratedCatalog.Release;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.ListWatcher;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.util.HashMap;
@@ -37,15 +37,15 @@ final class Workloads implements AutoCloseable {
     private static final int FAN_OUTS = 3;
     private static final int NEIGHBOURS = 3;
 
-    private final Kube kube;
+    private final KubeClient kube;
     private final int scale;
     private final Release upgraded = Release.newest(1);
     private final Iterator<Release> unused;
     private final String catalogImage;
-    private final Set<Key> succeeded = ConcurrentHashMap.newKeySet();
-    private final Watch originals;
+    private final Set<ObjectKey> succeeded = ConcurrentHashMap.newKeySet();
+    private final ListWatcher originals;
 
-    Workloads(Kube kube, LocalRegistry registry, int scale) {
+    Workloads(KubeClient kube, LocalRegistry registry, int scale) {
         this.kube = kube;
         this.scale = scale;
         List<Release> installed = IntStream.iterate(2, operator -> operator + 1)
@@ -60,15 +60,15 @@ final class Workloads implements AutoCloseable {
                         release,
                         registry.push(
                                 release.packageName() + ":" + release.version(),
-                                TestImage.bundle(MadeUpCatalog.manifests(release)))));
+                                TestImage.bundle(GeneratedCatalog.manifests(release)))));
         this.catalogImage = registry.push(
                 "catalog:latest",
-                TestImage.catalog(MadeUpCatalog.text(
+                TestImage.catalog(GeneratedCatalog.text(
                         BUNDLES * scale,
                         release ->
                                 images.getOrDefault(release, registry.address() + "/never-pulled:" + release.name()))));
         this.originals =
-                kube.watch(ClusterServiceVersion.TYPE, Selection.ALL.labelled("!" + Labels.COPIED_FROM), csv -> {
+                kube.watch(ClusterServiceVersion.TYPE, ListOptions.ALL.labelled("!" + Labels.COPIED_FROM), csv -> {
                     if (csv.text("/status/phase").equals("Succeeded")) {
                         succeeded.add(csv.key());
                     }
@@ -76,7 +76,7 @@ final class Workloads implements AutoCloseable {
     }
 
     ObjectNode catalog() {
-        var key = new Key(GLOBAL, "catalog");
+        var key = new ObjectKey(GLOBAL, "catalog");
         return Json.object().put("bundles", BUNDLES * scale).put("wall_s", Timing.seconds(() -> {
             create(CatalogSource.TYPE, key, "{sourceType: grpc, image: '" + catalogImage + "'}");
             Timing.await(
@@ -96,7 +96,7 @@ final class Workloads implements AutoCloseable {
         String namespace = tenant(upgraded);
         return Json.object().put("wall_s", Timing.seconds(() -> {
             subscribe(namespace, beforeUpgraded(UPGRADES - 1));
-            awaitAll(List.of(new Key(namespace, upgraded.name())));
+            awaitAll(List.of(new ObjectKey(namespace, upgraded.name())));
         }));
     }
 
@@ -114,13 +114,16 @@ final class Workloads implements AutoCloseable {
     ObjectNode fanOut() {
         IntStream.range(0, NAMESPACES * scale).parallel().forEach(number -> namespace("tenant-" + number));
         namespace("everywhere");
-        create(OperatorGroup.TYPE, new Key("everywhere", "group"), "{}");
+        create(OperatorGroup.TYPE, new ObjectKey("everywhere", "group"), "{}");
         int wanted = FAN_OUTS
-                * (kube.list(Types.NAMESPACE, Selection.ALL.onlyMetadata()).size() - 1 + NEIGHBOURS);
-        Set<Key> copies = ConcurrentHashMap.newKeySet();
-        try (Watch watch = kube.watch(
+                * (kube.list(BuiltInTypes.NAMESPACE, ListOptions.ALL.onlyMetadata())
+                                .size()
+                        - 1
+                        + NEIGHBOURS);
+        Set<ObjectKey> copies = ConcurrentHashMap.newKeySet();
+        try (ListWatcher watch = kube.watch(
                 ClusterServiceVersion.TYPE,
-                Selection.ALL.labelled(Labels.COPIED_FROM).onlyMetadata(),
+                ListOptions.ALL.labelled(Labels.COPIED_FROM).onlyMetadata(),
                 copy -> copies.add(copy.key()))) {
             watch.listed().join();
             long began = System.nanoTime();
@@ -154,28 +157,28 @@ final class Workloads implements AutoCloseable {
     private String tenant(Release release) {
         String name = release.packageName();
         namespace(name);
-        create(OperatorGroup.TYPE, new Key(name, "group"), "targetNamespaces: [" + name + "]");
+        create(OperatorGroup.TYPE, new ObjectKey(name, "group"), "targetNamespaces: [" + name + "]");
         return name;
     }
 
-    private Key subscribe(String namespace, Release release) {
+    private ObjectKey subscribe(String namespace, Release release) {
         create(
                 Subscription.TYPE,
-                new Key(namespace, release.packageName()),
+                new ObjectKey(namespace, release.packageName()),
                 "{name: %s, startingCSV: %s, source: catalog, sourceNamespace: %s}"
                         .formatted(release.packageName(), release.name(), GLOBAL));
-        return new Key(namespace, release.name());
+        return new ObjectKey(namespace, release.name());
     }
 
-    private void awaitAll(List<Key> csvs) {
+    private void awaitAll(List<ObjectKey> csvs) {
         Timing.await(csvs.toString(), () -> succeeded.containsAll(csvs));
     }
 
     private void namespace(String name) {
-        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", name));
+        kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
     }
 
-    private void create(ApiType type, Key key, String spec) {
+    private void create(ApiType type, ObjectKey key, String spec) {
         kube.create(type, type.newObject(key.namespace(), key.name()).set("spec", Yaml.object(spec)));
     }
 

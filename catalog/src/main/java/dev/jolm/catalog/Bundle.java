@@ -1,8 +1,8 @@
 package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.CsvSpec;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CsvSpec;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ public record Bundle(
         Version version,
         String image,
         List<Property> properties,
-        @Nullable ClusterNeeds needs,
+        @Nullable ClusterRequirements needs,
         String deprecation,
         Supplier<Details> details) {
 

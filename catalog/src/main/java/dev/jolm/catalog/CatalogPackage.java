@@ -1,6 +1,6 @@
 package dev.jolm.catalog;
 
-import dev.jolm.model.api.Icon;
+import dev.jolm.api.v0.Icon;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

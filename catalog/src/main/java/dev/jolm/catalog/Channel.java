@@ -1,7 +1,7 @@
 package dev.jolm.catalog;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -45,7 +45,7 @@ public record Channel(String name, List<Entry> entries, String deprecation, List
         }
         if (heads.size() > 1) {
             throw new InputException("channel " + name + " has " + heads.size() + " heads ("
-                    + Text.list(heads.stream().map(Entry::name).toList(), 5)
+                    + DisplayText.list(heads.stream().map(Entry::name).toList(), 5)
                     + "); make the newest replace or skip the others");
         }
         return heads.get(0);

@@ -10,8 +10,8 @@ import java.util.function.Supplier;
  * @param catalog the usable packages
  * @param customBlobs the objects whose schemas OLM does not define
  */
-public record LoadedCatalog(Catalog catalog, List<Problem> problems, List<CustomBlob> customBlobs) {
-    public LoadedCatalog(Catalog catalog, List<Problem> problems) {
+public record LoadedCatalog(Catalog catalog, List<CatalogProblem> problems, List<CustomBlob> customBlobs) {
+    public LoadedCatalog(Catalog catalog, List<CatalogProblem> problems) {
         this(catalog, problems, List.of());
     }
 
@@ -22,7 +22,7 @@ public record LoadedCatalog(Catalog catalog, List<Problem> problems, List<Custom
      */
     public record CustomBlob(String schema, String packageName, Supplier<ObjectNode> content) {}
 
-    public List<Problem> errors() {
-        return problems.stream().filter(Problem::isError).toList();
+    public List<CatalogProblem> errors() {
+        return problems.stream().filter(CatalogProblem::isError).toList();
     }
 }

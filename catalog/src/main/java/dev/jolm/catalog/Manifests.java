@@ -1,10 +1,10 @@
 package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -3,9 +3,9 @@ package dev.jolm.catalog;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Labels;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
 import java.util.List;
 
 /** The value of the annotation in which an installed CSV keeps its bundle's properties. */

@@ -2,8 +2,8 @@ package dev.jolm.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
 import java.util.Locale;
 
 /** A typed fact about a bundle: what it is, provides or requires. */

@@ -1,6 +1,6 @@
 package dev.jolm.catalog;
 
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import dev.jolm.cli.terminal.ExitCode;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
@@ -25,6 +26,6 @@ final class CompletionCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         spec.commandLine().getOut().print(AutoComplete.bash("jolm", spec.root().commandLine()));
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 }

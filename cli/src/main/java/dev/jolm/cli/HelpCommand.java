@@ -1,5 +1,6 @@
 package dev.jolm.cli;
 
+import dev.jolm.cli.terminal.ExitCode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -29,6 +30,6 @@ final class HelpCommand implements Callable<Integer> {
             command = next;
         }
         command.usage(command.getOut());
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 }

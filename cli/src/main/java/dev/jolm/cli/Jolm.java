@@ -1,23 +1,29 @@
 package dev.jolm.cli;
 
-import dev.jolm.cli.bundle.BundleCommand;
+import dev.jolm.cli.catalog.BundleCommand;
 import dev.jolm.cli.catalog.CatalogCommand;
+import dev.jolm.cli.catalog.CheckCommand;
+import dev.jolm.cli.catalog.ResolveCommand;
 import dev.jolm.cli.change.ApproveCommand;
 import dev.jolm.cli.change.InstallCommand;
 import dev.jolm.cli.change.RollbackCommand;
 import dev.jolm.cli.change.UninstallCommand;
 import dev.jolm.cli.change.UpgradeCommand;
-import dev.jolm.cli.console.ConsoleCommand;
-import dev.jolm.cli.find.ListCommand;
-import dev.jolm.cli.find.SearchCommand;
-import dev.jolm.cli.find.ShowCommand;
+import dev.jolm.cli.inspect.ListCommand;
+import dev.jolm.cli.inspect.SearchCommand;
+import dev.jolm.cli.inspect.ShowCommand;
+import dev.jolm.cli.inspect.WhyCommand;
+import dev.jolm.cli.local.ConsoleCommand;
 import dev.jolm.cli.local.SandboxCommand;
 import dev.jolm.cli.local.TryCommand;
+import dev.jolm.cli.manager.HelperCommand;
+import dev.jolm.cli.manager.RunCommand;
 import dev.jolm.cli.setup.SetupCommand;
 import dev.jolm.cli.setup.TeardownCommand;
-import dev.jolm.cli.terminal.Logging;
+import dev.jolm.cli.terminal.BuildInfo;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.LoggingConfigurator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.cli.why.WhyCommand;
 import java.util.List;
 import java.util.Set;
 import picocli.CommandLine;
@@ -27,14 +33,14 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /**
- * The root command. A subcommand is a {@code Callable<Integer>} that returns an {@link Exit} code. It may take the
+ * The root command. A subcommand is a {@code Callable<Integer>} that returns an {@link ExitCode} code. It may take the
  * {@link Terminal} in its constructor, and throws {@link InputException} for input that cannot be used.
  */
 @Command(
         name = "jolm",
         description = "Installs and upgrades Kubernetes operators.",
         synopsisSubcommandLabel = "COMMAND",
-        versionProvider = Build.class,
+        versionProvider = BuildInfo.class,
         footer = "%nExit codes: 0 done, 1 the operation failed, 2 wrong usage or unusable input.")
 public final class Jolm {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
@@ -82,7 +88,7 @@ public final class Jolm {
     void debug(boolean wanted) {
         if (wanted) {
             debug = true;
-            Logging.debug();
+            LoggingConfigurator.debug();
         }
     }
 
@@ -95,7 +101,7 @@ public final class Jolm {
     /** Runs one command line and returns its exit code. */
     public static int run(Terminal terminal, String... args) {
         var root = new Jolm();
-        var failures = new Failures(terminal, () -> root.debug);
+        var errorHandler = new ErrorHandler(terminal, () -> root.debug);
         try {
             return commands(root, terminal, args)
                     .setOut(terminal.out())
@@ -103,11 +109,11 @@ public final class Jolm {
                     .setColorScheme(CommandLine.Help.defaultColorScheme(terminal.colours() ? Ansi.ON : Ansi.OFF))
                     .setCaseInsensitiveEnumValuesAllowed(true)
                     .setExpandAtFiles(false)
-                    .setParameterExceptionHandler((mistake, unused) -> failures.usage(mistake))
-                    .setExecutionExceptionHandler((failure, command, parsed) -> failures.report(failure))
+                    .setParameterExceptionHandler((mistake, unused) -> errorHandler.usage(mistake))
+                    .setExecutionExceptionHandler((failure, command, parsed) -> errorHandler.report(failure))
                     .execute(args);
         } catch (OutOfMemoryError | StackOverflowError failure) {
-            return failures.report(failure);
+            return errorHandler.report(failure);
         } finally {
             terminal.flush();
         }

@@ -1,5 +1,7 @@
 package dev.jolm.cli;
 
+import dev.jolm.cli.terminal.BuildInfo;
+import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputOption;
 import dev.jolm.cli.terminal.Terminal;
 import java.util.concurrent.Callable;
@@ -21,10 +23,10 @@ final class VersionCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        var build = new Build();
+        var build = new BuildInfo();
         var report =
                 new Report(build.version(), build.commit(), Runtime.version().toString());
         output.print(terminal, report, () -> terminal.print(build.describe()));
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 }

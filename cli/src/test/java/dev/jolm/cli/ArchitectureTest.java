@@ -1,18 +1,20 @@
 package dev.jolm.cli;
 
-import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.jolm.model.Resource;
-import dev.jolm.planner.subscription.SubscriptionResolver;
-import dev.jolm.resolver.ResolutionRequest;
-import dev.jolm.resolver.Resolver;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.resolve.ResolutionRequest;
+import dev.jolm.engine.resolve.Resolver;
+import dev.jolm.engine.subscription.SubscriptionResolver;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,18 +34,16 @@ class ArchitectureTest {
 
     /** Each module, and all that it may use. */
     private static final Map<String, List<String>> MAY_USE = Map.ofEntries(
-            Map.entry("model", List.of()),
-            Map.entry("catalog", List.of("model")),
-            Map.entry("resolver", List.of("model", "catalog")),
-            Map.entry("planner", List.of("model", "catalog", "resolver")),
-            Map.entry("check", List.of("model", "catalog", "resolver", "planner")),
-            Map.entry("net", List.of("model")),
-            Map.entry("registry", List.of("model", "net", "catalog")),
-            Map.entry("kube", List.of("model")),
-            Map.entry("sandbox", List.of("model", "net", "kube")),
-            Map.entry("manager", List.of("model", "net", "catalog", "resolver", "planner", "registry", "kube")),
-            Map.entry("admin", List.of("model", "catalog", "resolver", "planner", "registry", "kube")),
-            Map.entry("console", List.of("model", "net", "catalog", "resolver", "planner", "kube", "admin")));
+            Map.entry("api", List.of()),
+            Map.entry("catalog", List.of("api")),
+            Map.entry("engine", List.of("api", "catalog")),
+            Map.entry("net", List.of("api")),
+            Map.entry("registry", List.of("api", "net", "catalog")),
+            Map.entry("kube", List.of("api")),
+            Map.entry("sandbox", List.of("api", "net", "kube")),
+            Map.entry("manager", List.of("api", "net", "catalog", "engine", "registry", "kube")),
+            Map.entry("client", List.of("api", "catalog", "engine", "registry", "kube")),
+            Map.entry("console", List.of("api", "net", "catalog", "engine", "kube", "client")));
 
     static Set<String> modulesBelowTheCli() {
         return new TreeSet<>(MAY_USE.keySet());
@@ -71,7 +71,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"model", "catalog", "resolver", "planner", "check"})
+    @ValueSource(strings = {"api", "catalog", "engine"})
     void thePureCoreKnowsNoNetwork(String module) {
         forbid(
                 module,
@@ -83,7 +83,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"registry", "sandbox", "manager", "admin", "console", "cli"})
+    @ValueSource(strings = {"registry", "sandbox", "manager", "client", "console", "cli"})
     void theClusterIsReachedThroughKubeAlone(String module) {
         forbid(module, "io.fabric8.kubernetes.client..");
     }
@@ -96,29 +96,47 @@ class ArchitectureTest {
 
     @Test
     void kubeKnowsNothingOfOlm() {
-        forbid(
-                "kube",
-                "dev.jolm.model.api..",
-                "dev.jolm.model.crd..",
-                "dev.jolm.model.packages..",
-                "dev.jolm.model.upgrade..");
+        forbid("kube", "dev.jolm.api.v0..", "dev.jolm.api.crd..", "dev.jolm.api.packages..", "dev.jolm.api.upgrade..");
     }
 
     @Test
-    void thePackagesOfKubeFormNoCycle() {
-        slices().matching("dev.jolm.(**)")
-                .that(describe("are in kube", slice -> slice.getNamePart(1).startsWith("kube")))
+    void packagesFormNoCycle() {
+        slices().matching("dev.jolm.(**)").should().beFreeOfCycles().check(SOURCE);
+    }
+
+    @Test
+    void everyClassNameIsUnique() {
+        assertThat(SOURCE.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getPackageName().contains(".templates"))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"manager.source", "manager.tenant", "manager.packages", "manager.cluster"})
+    void whatEveryApiSharesKnowsNoReconcilerOfV0(String part) {
+        forbid(part, "dev.jolm.manager.v0..");
+    }
+
+    @Test
+    void theResolverUsesNoOtherPartOfTheEngine() {
+        noClasses()
+                .that()
+                .resideInAPackage(packagesOf("engine.resolve"))
                 .should()
-                .beFreeOfCycles()
+                .dependOnClassesThat(resideInAPackage(packagesOf("engine"))
+                        .and(resideOutsideOfPackage(packagesOf("engine.resolve"))))
                 .check(SOURCE);
     }
 
-    /** So that it can serve any API: the package {@code planner.subscription} adapts Subscriptions and CSVs to it. */
+    /** So that it can serve any API: the package {@code engine.subscription} adapts Subscriptions and CSVs to it. */
     @Test
     void theResolverKnowsNoClusterResource() {
         noClasses()
                 .that()
-                .resideInAPackage(packagesOf("resolver"))
+                .resideInAPackage(packagesOf("engine.resolve"))
                 .should()
                 .dependOnClassesThat()
                 .areAssignableTo(Resource.class)

@@ -3,9 +3,9 @@ package dev.jolm.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.model.InputException;
-import dev.jolm.model.yaml.Yaml;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,10 +14,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class JolmTest {
     @Test
     void printsResultsAsJsonAndYaml() {
-        JsonNode json = Cli.run("version", "-o", "json").json();
+        JsonNode json = CommandResult.run("version", "-o", "json").json();
 
         assertThat(json.path("java").asText()).isEqualTo(Runtime.version().toString());
-        assertThat(Yaml.object(Cli.run("version", "-oyaml").out())).isEqualTo(json);
+        assertThat(Yaml.object(CommandResult.run("version", "-oyaml").out())).isEqualTo(json);
     }
 
     @ParameterizedTest
@@ -30,7 +30,7 @@ class JolmTest {
                 "version extra|error: unexpected argument 'extra'"
             })
     void explainsWrongUsage(String line, String message) {
-        Cli result = Cli.run((Object[]) line.split(" "));
+        CommandResult result = CommandResult.run((Object[]) line.split(" "));
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.out()).isEmpty();
@@ -39,7 +39,7 @@ class JolmTest {
 
     @Test
     void showsTheCommandsWhenGivenNone() {
-        Cli result = Cli.run();
+        CommandResult result = CommandResult.run();
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.err()).startsWith("Usage: jolm").contains("version");
@@ -47,7 +47,7 @@ class JolmTest {
 
     @Test
     void completesCommandsAndFlags() {
-        assertThat(Cli.run("completion", "bash").out()).contains("complete -F _complete_jolm", "--output");
+        assertThat(CommandResult.run("completion", "bash").out()).contains("complete -F _complete_jolm", "--output");
     }
 
     @Test
@@ -56,9 +56,10 @@ class JolmTest {
         var quiet = new StringWriter();
         var traced = new StringWriter();
 
-        assertThat(new Failures(Terminal.plain(quiet, quiet), () -> false).report(failure))
+        assertThat(new ErrorHandler(Terminal.plain(quiet, quiet), () -> false).report(failure))
                 .isEqualTo(2);
-        assertThat(new Failures(Terminal.plain(traced, traced), () -> true).report(new IllegalStateException("odd")))
+        assertThat(new ErrorHandler(Terminal.plain(traced, traced), () -> true)
+                        .report(new IllegalStateException("odd")))
                 .isEqualTo(1);
 
         assertThat(quiet).hasToString("error: a.yaml:3: bad \\u001b[2J\n");

@@ -33,12 +33,12 @@ class LauncherTest {
     void makeCheckout() throws IOException {
         checkout = temp.toRealPath().resolve("my checkout");
         source = Files.writeString(
-                Files.createDirectories(checkout.resolve("model/src/main")).resolve("A.java"), "");
-        launcher =
-                Files.copy(Launched.ROOT.resolve("jolm"), checkout.resolve("jolm"), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.createDirectories(checkout.resolve("api/src/main")).resolve("A.java"), "");
+        launcher = Files.copy(
+                JolmProcess.ROOT.resolve("jolm"), checkout.resolve("jolm"), StandardCopyOption.COPY_ATTRIBUTES);
         String shared = "cli/src/dist/lib/java.sh";
         Files.createDirectories(checkout.resolve(shared).getParent());
-        Files.copy(Launched.ROOT.resolve(shared), checkout.resolve(shared));
+        Files.copy(JolmProcess.ROOT.resolve(shared), checkout.resolve(shared));
         script("bin/mvn", "echo built >>builds; echo noise; touch cli/target/jolm.jar");
         environment.put("PATH", temp.resolve("bin") + ":/usr/bin:/bin");
         environment.put("JAVA_HOME", jdk("25.0.1"));
@@ -48,8 +48,8 @@ class LauncherTest {
     void buildsOnceAndPassesArgumentsAsTheyAre() throws Exception {
         Path link = Files.createSymbolicLink(temp.resolve("bin/kubectl-jolm"), Path.of("../my checkout/jolm"));
 
-        Cli first = finish(start(link, "try", "a b", "*"));
-        Cli second = finish(start(launcher, "version"));
+        CommandResult first = finish(start(link, "try", "a b", "*"));
+        CommandResult second = finish(start(launcher, "version"));
 
         assertThat(first.out().lines())
                 .endsWith("-jar", checkout + "/cli/target/jolm.jar", "try", "a b", "*")
@@ -99,7 +99,7 @@ class LauncherTest {
     void showsMavensOutputWhenTheBuildFails() throws Exception {
         script("bin/mvn", "echo 'A.java: broken'; exit 1");
 
-        Cli result = finish(start(launcher));
+        CommandResult result = finish(start(launcher));
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.out()).isEmpty();
@@ -110,7 +110,7 @@ class LauncherTest {
     void refusesAnOldJdk() throws Exception {
         environment.put("JAVA_HOME", jdk("1.8.0_402"));
 
-        Cli result = finish(start(launcher));
+        CommandResult result = finish(start(launcher));
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.err()).contains("is not a JDK of version 17 or later");
@@ -168,9 +168,9 @@ class LauncherTest {
         return builder.directory(temp.toFile()).start();
     }
 
-    private static Cli finish(Process process) throws Exception {
+    private static CommandResult finish(Process process) throws Exception {
         assertThat(process.waitFor(1, TimeUnit.MINUTES)).isTrue();
-        return new Cli(
+        return new CommandResult(
                 process.exitValue(),
                 new String(process.getInputStream().readAllBytes(), UTF_8),
                 new String(process.getErrorStream().readAllBytes(), UTF_8));

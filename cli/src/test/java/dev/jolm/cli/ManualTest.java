@@ -31,7 +31,7 @@ class ManualTest {
 
     @Test
     void namesEveryCommandAndFlag() throws IOException {
-        String manual = Files.readString(Launched.ROOT.resolve("docs/reference/cli.md"));
+        String manual = Files.readString(JolmProcess.ROOT.resolve("docs/reference/cli.md"));
         var nowhere = Writer.nullWriter();
 
         assertThat(words(Jolm.commands(new Jolm(), Terminal.plain(nowhere, nowhere)))
@@ -48,7 +48,7 @@ class ManualTest {
         List<Path> pages = files("{*,examples/*,docs/**}.md");
 
         assertThat(pages)
-                .contains(Launched.ROOT.resolve("README.md"))
+                .contains(JolmProcess.ROOT.resolve("README.md"))
                 .allSatisfy(page -> assertThat(Outline.of(page).links)
                         .as("broken links in %s", page)
                         .filteredOn(link -> !link.startsWith("https://") && !resolves(page, link))
@@ -61,7 +61,7 @@ class ManualTest {
                         .flatMap(file -> PAGE_NAME.matcher(read(file)).results())
                         .map(MatchResult::group))
                 .isNotEmpty()
-                .allSatisfy(page -> assertThat(Launched.ROOT.resolve(page)).exists());
+                .allSatisfy(page -> assertThat(JolmProcess.ROOT.resolve(page)).exists());
     }
 
     private static boolean resolves(Path page, String link) {
@@ -72,9 +72,9 @@ class ManualTest {
     }
 
     private static List<Path> files(String glob) throws IOException {
-        var matcher = Launched.ROOT.getFileSystem().getPathMatcher("glob:" + glob);
+        var matcher = JolmProcess.ROOT.getFileSystem().getPathMatcher("glob:" + glob);
         var files = new ArrayList<Path>();
-        Files.walkFileTree(Launched.ROOT, new SimpleFileVisitor<>() {
+        Files.walkFileTree(JolmProcess.ROOT, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes attributes) {
                 boolean skipped = directory.endsWith(".git") || directory.endsWith("target");
@@ -83,7 +83,7 @@ class ManualTest {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-                if (matcher.matches(Launched.ROOT.relativize(file))) {
+                if (matcher.matches(JolmProcess.ROOT.relativize(file))) {
                     files.add(file);
                 }
                 return FileVisitResult.CONTINUE;

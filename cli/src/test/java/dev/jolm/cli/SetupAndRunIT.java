@@ -2,11 +2,11 @@ package dev.jolm.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Json;
-import dev.jolm.model.Types;
-import dev.jolm.model.crd.Crds;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import java.io.IOException;
@@ -29,7 +29,7 @@ class SetupAndRunIT {
     @Test
     void theManagerWaitsForSetupAndStopsCleanly() throws Exception {
         try (Sandbox sandbox = Sandbox.start(SandboxOptions.defaults().withoutCrds());
-                Launched manager = Launched.start(
+                JolmProcess manager = JolmProcess.start(
                         "run",
                         "--kubeconfig",
                         sandbox.kubeconfig(),
@@ -43,11 +43,11 @@ class SetupAndRunIT {
             assertThat(status(health + "/healthz")).isEqualTo(200);
             assertThat(status(health + "/readyz")).isEqualTo(503);
 
-            Cli first = Launched.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
-            assertThat(sandbox.kube().list(Types.CRD, Selection.ALL))
+            CommandResult first = JolmProcess.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
+            assertThat(sandbox.kube().list(BuiltInTypes.CRD, ListOptions.ALL))
                     .hasSize(8)
                     .allMatch(crd -> crd.isTrue("Established"));
-            Cli second = Cli.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
+            CommandResult second = CommandResult.run("setup", "--crds-only", "--kubeconfig", sandbox.kubeconfig());
 
             assertThat(first.exit()).isZero();
             assertThat(first.err()).doesNotContain("warning");
@@ -55,7 +55,7 @@ class SetupAndRunIT {
             assertThat(second.out().lines()).hasSize(8).allMatch(line -> line.endsWith(" unchanged"));
             manager.awaitThat(() -> status(health + "/readyz") == 200);
 
-            Cli stopped = manager.stop("TERM");
+            CommandResult stopped = manager.stop("TERM");
 
             assertThat(stopped.exit()).isZero();
             assertThat(stopped.out()).isEmpty();
@@ -79,17 +79,17 @@ class SetupAndRunIT {
                 users: [{name: gone, user: {token: none}}]
                 """.formatted(server));
 
-        Launched.runWith(Map.of("KUBECONFIG", kubeconfig.toString()), (Object[]) command.split(" "))
+        JolmProcess.runWith(Map.of("KUBECONFIG", kubeconfig.toString()), (Object[]) command.split(" "))
                 .assertRefused("cannot reach the API server at " + server, "connection refused");
     }
 
     @Test
     void printNeedsNoCluster() throws IOException {
-        Cli result = Launched.run("setup", "--crds-only", "--print");
+        CommandResult result = JolmProcess.run("setup", "--crds-only", "--print");
 
         assertThat(Yaml.read(result.out(), "stdout"))
                 .map(document -> Json.canonical(document.json()))
-                .isEqualTo(Crds.all().stream().map(Json::canonical).toList());
+                .isEqualTo(OlmCrds.all().stream().map(Json::canonical).toList());
     }
 
     private static int closedPort() throws IOException {

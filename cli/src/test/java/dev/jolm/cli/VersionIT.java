@@ -11,9 +11,9 @@ class VersionIT {
     @ParameterizedTest
     @ValueSource(strings = {"version", "--version", "-version"})
     void printsVersionAndCommitAndNothingElse(String form) throws IOException {
-        String commit = Files.exists(Launched.ROOT.resolve(".git")) ? "[0-9a-f]{40}" : "\\w+";
+        String commit = Files.exists(JolmProcess.ROOT.resolve(".git")) ? "[0-9a-f]{40}" : "\\w+";
 
-        Cli result = Launched.run(form);
+        CommandResult result = JolmProcess.run(form);
 
         assertThat(result.exit()).isZero();
         assertThat(result.out()).matches("jolm \\d+\\.\\d+\\.\\d+\\S* \\(commit " + commit + "\\)\n");

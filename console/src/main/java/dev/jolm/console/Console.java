@@ -1,38 +1,38 @@
 package dev.jolm.console;
 
-import dev.jolm.admin.live.SharedWatches;
-import dev.jolm.admin.rights.Rights;
-import dev.jolm.console.catalogs.CatalogPages;
-import dev.jolm.console.content.Icons;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.SharedWatches;
+import dev.jolm.console.http.ConsoleServer;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.http.WebServer;
+import dev.jolm.console.hub.CatalogPages;
 import dev.jolm.console.hub.HubPage;
 import dev.jolm.console.hub.InstallPage;
 import dev.jolm.console.hub.PackagePage;
 import dev.jolm.console.installed.InstalledPage;
-import dev.jolm.console.installed.InstancePages;
-import dev.jolm.console.installed.MovePages;
+import dev.jolm.console.installed.OperandPages;
 import dev.jolm.console.installed.OperatorPage;
 import dev.jolm.console.installed.UninstallPage;
-import dev.jolm.console.page.Assets;
-import dev.jolm.console.page.FailurePages;
-import dev.jolm.console.page.Frame;
-import dev.jolm.console.page.Live;
-import dev.jolm.console.page.Pages;
-import dev.jolm.console.task.Reviews;
+import dev.jolm.console.installed.UpgradePages;
+import dev.jolm.console.page.ErrorPages;
+import dev.jolm.console.page.IconResponses;
+import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.PageContext;
+import dev.jolm.console.page.StaticAssets;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.console.task.ChangeReviewPage;
 import dev.jolm.console.task.TaskPage;
-import dev.jolm.console.task.Tasks;
-import dev.jolm.kube.Kube;
+import dev.jolm.console.task.TaskRegistry;
+import dev.jolm.kube.KubeClient;
 import java.net.URI;
 
 /** The web console of one cluster, on loopback. Everything it does, it does with the rights of its client. */
 public final class Console implements AutoCloseable {
-    private final WebServer server;
-    private final Tasks tasks;
+    private final ConsoleServer server;
+    private final TaskRegistry taskRegistry;
 
-    private Console(WebServer server, Tasks tasks) {
+    private Console(ConsoleServer server, TaskRegistry taskRegistry) {
         this.server = server;
-        this.tasks = tasks;
+        this.taskRegistry = taskRegistry;
     }
 
     /**
@@ -41,25 +41,26 @@ public final class Console implements AutoCloseable {
      * @param caveat what every page is to say of the cluster; may be empty
      * @throws InputException if the port cannot be had
      */
-    public static Console start(Kube kube, int port, String caveat) {
-        var pages = new Pages(new Frame(kube.server(), new Rights(kube).user().orElse(""), caveat));
-        var live = new Live(new SharedWatches(kube));
-        var tasks = new Tasks();
-        var reviews = new Reviews(kube, pages, tasks);
+    public static Console start(KubeClient kube, int port, String caveat) {
+        var templateRenderer = new TemplateRenderer(
+                new PageContext(kube.server(), new AccessReviewer(kube).user().orElse(""), caveat));
+        var live = new LiveUpdates(new SharedWatches(kube));
+        var taskRegistry = new TaskRegistry();
+        var reviewPage = new ChangeReviewPage(kube, templateRenderer, taskRegistry);
         var router = new Router();
-        Assets.route(router);
-        new Icons(kube).route(router);
-        new HubPage(kube, pages).route(router);
-        new PackagePage(kube, pages).route(router);
-        new InstallPage(kube, pages, reviews).route(router);
-        new InstalledPage(kube, pages, live).route(router);
-        new OperatorPage(kube, pages, live).route(router);
-        new InstancePages(kube, pages).route(router);
-        new MovePages(kube, pages, reviews).route(router);
-        new UninstallPage(kube, pages, tasks).route(router);
-        new CatalogPages(kube, pages, live).route(router);
-        new TaskPage(pages, tasks, live).route(router);
-        return new Console(WebServer.start(port, router, new FailurePages(pages)), tasks);
+        StaticAssets.route(router);
+        new IconResponses(kube).route(router);
+        new HubPage(kube, templateRenderer).route(router);
+        new PackagePage(kube, templateRenderer).route(router);
+        new InstallPage(kube, templateRenderer, reviewPage).route(router);
+        new InstalledPage(kube, templateRenderer, live).route(router);
+        new OperatorPage(kube, templateRenderer, live).route(router);
+        new OperandPages(kube, templateRenderer).route(router);
+        new UpgradePages(kube, templateRenderer, reviewPage).route(router);
+        new UninstallPage(kube, templateRenderer, taskRegistry).route(router);
+        new CatalogPages(kube, templateRenderer, live).route(router);
+        new TaskPage(templateRenderer, taskRegistry, live).route(router);
+        return new Console(ConsoleServer.start(port, router, new ErrorPages(templateRenderer)), taskRegistry);
     }
 
     /** Whoever has it can act as the user, until the console is closed. */
@@ -75,6 +76,6 @@ public final class Console implements AutoCloseable {
     @Override
     public void close() {
         server.close();
-        tasks.close();
+        taskRegistry.close();
     }
 }

@@ -1,6 +1,6 @@
 package dev.jolm.kube;
 
-import dev.jolm.model.Key;
+import dev.jolm.api.ObjectKey;
 import io.fabric8.kubernetes.api.model.AuthInfo;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
 import io.fabric8.kubernetes.client.Config;
@@ -20,11 +20,11 @@ record Impersonation(AuthInfo user) implements Interceptor {
     private static final String EXTRA_HEADER = "Impersonate-Extra-";
 
     /** The headers for acting as a service account, with each of these user attributes set to {@code true}. */
-    static Map<String, String> headers(Key serviceAccount, String... attributes) {
+    static Map<String, String> headers(ObjectKey serviceAccount, String... attributes) {
         Map<String, String> headers = new HashMap<>();
         headers.put(USER_HEADER, "system:serviceaccount:" + serviceAccount.namespace() + ":" + serviceAccount.name());
         for (String attribute : attributes) {
-            headers.put(EXTRA_HEADER + Paths.encode(attribute), "true");
+            headers.put(EXTRA_HEADER + ApiPaths.encode(attribute), "true");
         }
         return headers;
     }
@@ -56,6 +56,6 @@ record Impersonation(AuthInfo user) implements Interceptor {
         user.getAsGroups().forEach(group -> builder.header("Impersonate-Group", group));
         user.getAsUserExtra()
                 .forEach((key, values) ->
-                        values.forEach(value -> builder.header(EXTRA_HEADER + Paths.encode(key), value)));
+                        values.forEach(value -> builder.header(EXTRA_HEADER + ApiPaths.encode(key), value)));
     }
 }

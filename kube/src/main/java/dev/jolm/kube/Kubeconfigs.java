@@ -1,7 +1,7 @@
 package dev.jolm.kube;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.InputException;
+import dev.jolm.api.yaml.Yaml;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
@@ -41,7 +41,7 @@ final class Kubeconfigs {
         if (ClientKeys.isEllipticCurve(config)) {
             config.setClientKeyAlgo("EC");
         }
-        config.setUserAgent(Kube.FIELD_MANAGER);
+        config.setUserAgent(KubeClient.FIELD_MANAGER);
         config.setRequestTimeout(REQUEST_TIMEOUT_MILLIS);
         // Callers retry whole operations from current state; long retries of one request would only hide the error.
         config.setRequestRetryBackoffLimit(1);

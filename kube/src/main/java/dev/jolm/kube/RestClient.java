@@ -2,10 +2,10 @@ package dev.jolm.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
 import io.fabric8.kubernetes.client.http.AsyncBody;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
@@ -18,9 +18,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests on a connection, with the options of one {@link Kube}, and turns each failure into an {@link ApiException}. */
+/** Sends requests on a connection, with the options of one {@link KubeClient}, and turns each failure into an {@link ApiException}. */
 record RestClient(
-        Connection connection,
+        ApiServerConnection connection,
         Map<String, String> impersonated,
         boolean dryRun,
         boolean metadataReplies,
@@ -32,7 +32,7 @@ record RestClient(
     private static final Pattern WARNING = Pattern.compile("299 \\S+ \"(.*)\"");
     private static final Pattern REVIEW = Pattern.compile("/apis/(authentication|authorization)\\.k8s\\.io/");
 
-    RestClient(Connection connection) {
+    RestClient(ApiServerConnection connection) {
         this(connection, Map.of(), false, false, warning -> {}, () -> true);
     }
 
@@ -57,14 +57,14 @@ record RestClient(
     }
 
     /** Reads page by page, and returns the resource version of the list. */
-    String list(ApiType type, Selection selection, Consumer<KubeObject> action) {
-        String query = Paths.of(type, selection) + "limit=" + selection.pageSize(type);
+    String list(ApiType type, ListOptions listOptions, Consumer<KubeObject> action) {
+        String query = ApiPaths.of(type, listOptions) + "limit=" + listOptions.pageSize(type);
         JsonNode metadata;
         String next = "";
         do {
             ObjectNode page = send(
-                    connection.request(query + (next.isEmpty() ? "" : "&continue=" + Paths.encode(next))),
-                    selection.metadataOnly() ? Connection.METADATA_LIST : JSON);
+                    connection.request(query + (next.isEmpty() ? "" : "&continue=" + ApiPaths.encode(next))),
+                    listOptions.metadataOnly() ? ApiServerConnection.METADATA_LIST : JSON);
             page.path("items").forEach(item -> action.accept(typed(type, (ObjectNode) item)));
             metadata = page.path("metadata");
             next = metadata.path("continue").asText();
@@ -73,12 +73,13 @@ record RestClient(
     }
 
     /** The changes after a version, until the server ends the stream after {@code timeout}. */
-    EventStream watch(ApiType type, Selection selection, String version, Duration timeout) {
-        String path = Paths.of(type, selection) + "watch=true&allowWatchBookmarks=true&resourceVersion="
-                + Paths.encode(version) + "&timeoutSeconds=" + timeout.toSeconds();
-        var events = new EventStream(timeout.plus(STREAM_GRACE));
+    WatchEventStream watch(ApiType type, ListOptions listOptions, String version, Duration timeout) {
+        String path = ApiPaths.of(type, listOptions) + "watch=true&allowWatchBookmarks=true&resourceVersion="
+                + ApiPaths.encode(version) + "&timeoutSeconds=" + timeout.toSeconds();
+        var events = new WatchEventStream(timeout.plus(STREAM_GRACE));
         HttpResponse<AsyncBody> response = connection.stream(
-                addressed(connection.request(path), selection.metadataOnly() ? Connection.METADATA : JSON), events);
+                addressed(connection.request(path), listOptions.metadataOnly() ? ApiServerConnection.METADATA : JSON),
+                events);
         events.open(response.body());
         if (!response.isSuccessful()) {
             try (events) {
@@ -93,14 +94,14 @@ record RestClient(
         return new KubeObject(object.put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind()));
     }
 
-    Optional<KubeObject> delete(ApiType type, Key key, ObjectNode preconditions) {
+    Optional<KubeObject> delete(ApiType type, ObjectKey key, ObjectNode preconditions) {
         ObjectNode options =
                 Json.object().put("propagationPolicy", "Background").set("preconditions", preconditions);
         if (dryRun) {
             options.putArray("dryRun").add("All");
         }
         // The server reads the body, but audit logs show only the URL.
-        String path = Paths.of(type, key) + (dryRun ? "?dryRun=All" : "");
+        String path = ApiPaths.of(type, key) + (dryRun ? "?dryRun=All" : "");
         checkWriteFence(path);
         try {
             return Optional.of(
@@ -147,10 +148,10 @@ record RestClient(
             String contentType,
             JsonNode body) {
         checkWriteFence(path);
-        String query = "?fieldManager=" + Paths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
+        String query = "?fieldManager=" + ApiPaths.encode(fieldManager) + options + (dryRun ? "&dryRun=All" : "");
         HttpRequest.Builder request = connection.request(path + query).method(method, contentType, body.toString());
         return metadataReplies
-                ? typed(type, send(request, Connection.METADATA + ", " + JSON))
+                ? typed(type, send(request, ApiServerConnection.METADATA + ", " + JSON))
                 : new KubeObject(send(request, JSON));
     }
 
@@ -161,7 +162,7 @@ record RestClient(
     }
 
     private ObjectNode send(HttpRequest.Builder request, String accept) {
-        ObjectNode body = Replies.object(exchange(request, accept));
+        ObjectNode body = ResponseParser.object(exchange(request, accept));
         if (body == null) {
             throw new ApiException(502, connection.server() + " answered with no Kubernetes object");
         }
@@ -186,7 +187,7 @@ record RestClient(
         if (response.isSuccessful()) {
             return response.body() == null ? new byte[0] : response.body();
         }
-        throw toException(response.code(), Replies.object(response.body()));
+        throw toException(response.code(), ResponseParser.object(response.body()));
     }
 
     private ApiException toException(int code, @Nullable JsonNode body) {

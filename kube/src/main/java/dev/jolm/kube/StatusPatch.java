@@ -2,10 +2,10 @@ package dev.jolm.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
@@ -22,7 +22,7 @@ final class StatusPatch {
             Resource read,
             Predicate<Resource> mayRebase,
             Function<Resource, JsonNode> status) {
-        String path = Paths.of(type, read.key());
+        String path = ApiPaths.of(type, read.key());
         Resource base = read;
         for (int attempt = 1; ; attempt++) {
             // The server makes a patch that sets the resource version conditional on it.
@@ -34,7 +34,13 @@ final class StatusPatch {
             patch.addObject().put("op", "add").put("path", "/status").set("value", status.apply(base));
             try {
                 return rest.write(
-                        type, "PATCH", path + "/status", Kube.FIELD_MANAGER, "", "application/json-patch+json", patch);
+                        type,
+                        "PATCH",
+                        path + "/status",
+                        KubeClient.FIELD_MANAGER,
+                        "",
+                        "application/json-patch+json",
+                        patch);
             } catch (ApiException e) {
                 if (!e.isConflict() || attempt == MAX_ATTEMPTS) {
                     throw e;

@@ -2,8 +2,8 @@ package dev.jolm.manager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.manager.metrics.Metrics;
-import dev.jolm.model.InputException;
+import dev.jolm.api.InputException;
+import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.http.Exchange;
 import dev.jolm.net.http.HttpStatusException;
@@ -15,10 +15,10 @@ import java.util.function.Supplier;
 /** Serves {@code /healthz}, {@code /readyz} and {@code /metrics} over plain HTTP. */
 final class HealthServer implements AutoCloseable {
     private final Supplier<Optional<String>> notReadyReason;
-    private final Metrics metrics;
+    private final ManagerMetrics metrics;
     private final EmbeddedServer server;
 
-    HealthServer(InetSocketAddress address, Supplier<Optional<String>> notReadyReason, Metrics metrics) {
+    HealthServer(InetSocketAddress address, Supplier<Optional<String>> notReadyReason, ManagerMetrics metrics) {
         this.notReadyReason = notReadyReason;
         this.metrics = metrics;
         try {
@@ -43,7 +43,8 @@ final class HealthServer implements AutoCloseable {
                 exchange.replyText(reason.isEmpty() ? 200 : 503, reason.orElse("ok") + "\n");
             }
             case "/metrics" ->
-                exchange.reply(200, Metrics.CONTENT_TYPE, metrics.scrape().getBytes(UTF_8));
+                exchange.reply(
+                        200, ManagerMetrics.CONTENT_TYPE, metrics.scrape().getBytes(UTF_8));
             default -> throw HttpStatusException.notFound("only /healthz, /readyz and /metrics are served here");
         }
     }

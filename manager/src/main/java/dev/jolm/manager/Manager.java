@@ -1,21 +1,21 @@
 package dev.jolm.manager;
 
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.control.RightOfWay;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.ReconcilePriority;
 import dev.jolm.kube.control.WorkQueue;
-import dev.jolm.kube.election.Candidate;
-import dev.jolm.kube.election.Election;
+import dev.jolm.kube.election.LeaderCandidate;
+import dev.jolm.kube.election.LeaderElection;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.manager.cluster.Cluster;
-import dev.jolm.manager.metrics.Metrics;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
-import dev.jolm.manager.tenant.PolicyGate;
+import dev.jolm.manager.tenant.TrustPolicyGate;
 import dev.jolm.manager.tenant.TrustPolicyReconciler;
-import dev.jolm.manager.upstream.UpstreamGuard;
-import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Threads;
+import dev.jolm.manager.v0.upstream.UpstreamOlmGate;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
@@ -34,35 +34,36 @@ public final class Manager implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Manager.class);
     private static final Duration RECHECK = Duration.ofMillis(500);
 
-    private final Kube kube;
+    private final KubeClient kube;
     private final ManagerSettings settings;
-    private final @Nullable Election election;
-    private final UpstreamGuard upstream;
-    private final PolicyGate gate;
-    private final Cluster cluster;
+    private final @Nullable LeaderElection election;
+    private final UpstreamOlmGate upstream;
+    private final TrustPolicyGate gate;
+    private final ClusterContext cluster;
     private final WorkQueue trustPolicy;
     private final List<WorkQueue> queues;
     private final Optional<PackageApi> packageApi;
     private final @Nullable HealthServer health;
-    private final ScheduledExecutorService starter = Executors.newSingleThreadScheduledExecutor(Threads.named("start"));
+    private final ScheduledExecutorService starter =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("start"));
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private volatile String waitingFor = "starting";
     private volatile boolean cachesFull;
 
-    private Manager(Kube kube, ManagerSettings settings) {
+    private Manager(KubeClient kube, ManagerSettings settings) {
         this.kube = kube;
         this.settings = settings;
-        Candidate candidate = settings.candidate();
+        LeaderCandidate candidate = settings.candidate();
         this.election = candidate == null
                 ? null
-                : new Election(kube, new Key(settings.namespace(), Labels.MANAGER_NAME), candidate);
-        this.upstream = new UpstreamGuard(kube, settings.clock(), election == null ? Leadership.SOLE : election);
-        this.gate = new PolicyGate(upstream);
-        this.cluster = new Cluster(kube, settings.clock(), gate);
-        var metrics = new Metrics(cluster.olm, cluster.leadership());
+                : new LeaderElection(kube, new ObjectKey(settings.namespace(), Labels.MANAGER_NAME), candidate);
+        this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
+        this.gate = new TrustPolicyGate(upstream);
+        this.cluster = new ClusterContext(kube, settings.clock(), gate);
+        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership());
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
-        var rightOfWay = new RightOfWay();
+        var reconcilePriority = new ReconcilePriority();
         this.trustPolicy = new WorkQueue(
                 new TrustPolicyReconciler(
                         cluster.caches,
@@ -71,16 +72,16 @@ public final class Manager implements AutoCloseable {
                         settings.namespace(),
                         settings.catalogPolicy().tenants()),
                 metrics,
-                rightOfWay);
+                reconcilePriority);
         this.queues = reconcilers.all().stream()
-                .map(reconciler -> new WorkQueue(reconciler, metrics, rightOfWay))
+                .map(reconciler -> new WorkQueue(reconciler, metrics, reconcilePriority))
                 .toList();
         InetSocketAddress address = settings.healthAddress();
         this.health = address == null ? null : new HealthServer(address, this::obstacle, metrics);
     }
 
     /** Returns at once. The manager waits for its CRDs and its namespace. The caller keeps the client, and closes it. */
-    public static Manager start(Kube kube, ManagerSettings settings) {
+    public static Manager start(KubeClient kube, ManagerSettings settings) {
         var manager = new Manager(kube, settings);
         manager.starter.execute(manager::startWhenPossible);
         return manager;
@@ -113,7 +114,7 @@ public final class Manager implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored")
     private synchronized void startWhenPossible() {
-        Optional<String> missing = Prerequisites.missing(kube, settings);
+        Optional<String> missing = StartupPrerequisites.missing(kube, settings);
         if (starter.isShutdown()) {
             return;
         }

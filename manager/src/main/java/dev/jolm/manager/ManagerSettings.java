@@ -1,8 +1,8 @@
 package dev.jolm.manager;
 
-import dev.jolm.kube.election.Candidate;
+import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.packages.PackageApiSettings;
-import dev.jolm.manager.tenant.CatalogPolicy;
+import dev.jolm.manager.source.CatalogPolicy;
 import dev.jolm.registry.oci.RegistrySettings;
 import java.net.InetSocketAddress;
 import java.time.Clock;
@@ -27,7 +27,7 @@ public record ManagerSettings(
         Set<String> protectedCopyNamespaces,
         RegistrySettings registries,
         Clock clock,
-        @Nullable Candidate candidate,
+        @Nullable LeaderCandidate candidate,
         CatalogPolicy catalogPolicy,
         @Nullable PackageApiSettings packageApi) {
     public ManagerSettings(
@@ -49,7 +49,7 @@ public record ManagerSettings(
                 null);
     }
 
-    public ManagerSettings withCandidate(@Nullable Candidate replica) {
+    public ManagerSettings withCandidate(@Nullable LeaderCandidate replica) {
         return new ManagerSettings(
                 namespace,
                 healthAddress,

@@ -1,56 +1,56 @@
 package dev.jolm.manager;
 
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.cache.Caches;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.kube.write.Events;
-import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.bundle.BundleImages;
-import dev.jolm.manager.bundle.BundleObjectInstaller;
-import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.bundle.DriftRepairReconciler;
-import dev.jolm.manager.bundle.DriftReports;
-import dev.jolm.manager.catalog.CatalogReconciler;
-import dev.jolm.manager.catalog.Catalogs;
-import dev.jolm.manager.catalog.Pulls;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
-import dev.jolm.manager.cluster.Cluster;
+import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.manager.condition.ConditionReconciler;
-import dev.jolm.manager.condition.OverrideGuard;
-import dev.jolm.manager.copy.Copies;
-import dev.jolm.manager.crd.CrdPrompter;
-import dev.jolm.manager.crd.CrdStorageReconciler;
-import dev.jolm.manager.csv.CsvReconciler;
-import dev.jolm.manager.diagnosis.Diagnoses;
-import dev.jolm.manager.diagnosis.DiagnosisReconciler;
-import dev.jolm.manager.group.GroupReconciler;
-import dev.jolm.manager.group.Members;
-import dev.jolm.manager.group.NamespaceLabeller;
-import dev.jolm.manager.metrics.Metrics;
-import dev.jolm.manager.operator.ComponentLabeller;
-import dev.jolm.manager.operator.OperatorReconciler;
-import dev.jolm.manager.operator.SubscriptionLabeller;
+import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
-import dev.jolm.manager.plan.PlanReconciler;
-import dev.jolm.manager.plan.Preflight;
-import dev.jolm.manager.pod.Nodes;
-import dev.jolm.manager.preview.PreviewService;
-import dev.jolm.manager.preview.PreviewSubresource;
-import dev.jolm.manager.rbac.ApiRolesReconciler;
-import dev.jolm.manager.rbac.GroupRolesReconciler;
-import dev.jolm.manager.rbac.NamespaceOwnerReconciler;
-import dev.jolm.manager.rbac.TargetRbacReconciler;
-import dev.jolm.manager.subscription.SubscriptionReconciler;
-import dev.jolm.manager.tenant.ConfigMapGuard;
-import dev.jolm.manager.tenant.Tenancy;
+import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.bundle.BundleImages;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.catalog.CatalogReconciler;
+import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
+import dev.jolm.manager.tenant.TenantAuthorizer;
 import dev.jolm.manager.tenant.TrustRoleReconciler;
-import dev.jolm.manager.uninstall.OnDeleteReconciler;
-import dev.jolm.manager.upstream.BundleAdoption;
-import dev.jolm.manager.upstream.PlanAdoption;
-import dev.jolm.manager.upstream.UpstreamBundles;
+import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
+import dev.jolm.manager.v0.bundle.DriftRepairReconciler;
+import dev.jolm.manager.v0.bundle.DriftReports;
+import dev.jolm.manager.v0.copy.CopiedCsvIndex;
+import dev.jolm.manager.v0.crd.CrdEstablishReconciler;
+import dev.jolm.manager.v0.crd.CrdStorageReconciler;
+import dev.jolm.manager.v0.csv.CsvReconciler;
+import dev.jolm.manager.v0.diagnosis.DiagnosisReconciler;
+import dev.jolm.manager.v0.diagnosis.PodFailureCache;
+import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.group.NamespaceLabeller;
+import dev.jolm.manager.v0.group.OperatorGroupReconciler;
+import dev.jolm.manager.v0.operator.ComponentLabeller;
+import dev.jolm.manager.v0.operator.OperatorConditionReconciler;
+import dev.jolm.manager.v0.operator.OperatorReconciler;
+import dev.jolm.manager.v0.operator.OverridePolicyReconciler;
+import dev.jolm.manager.v0.operator.SubscriptionLabeller;
+import dev.jolm.manager.v0.plan.InstallPlanReconciler;
+import dev.jolm.manager.v0.plan.Preflight;
+import dev.jolm.manager.v0.preview.PreviewService;
+import dev.jolm.manager.v0.preview.PreviewSubresource;
+import dev.jolm.manager.v0.rbac.ApiRolesReconciler;
+import dev.jolm.manager.v0.rbac.NamespaceOwnerReconciler;
+import dev.jolm.manager.v0.rbac.OperatorGroupRolesReconciler;
+import dev.jolm.manager.v0.rbac.TargetRbacReconciler;
+import dev.jolm.manager.v0.subscription.OnDeleteReconciler;
+import dev.jolm.manager.v0.subscription.SubscriptionReconciler;
+import dev.jolm.manager.v0.upstream.BundleAdoption;
+import dev.jolm.manager.v0.upstream.PlanAdoption;
+import dev.jolm.manager.v0.upstream.UpstreamBundles;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,86 +58,97 @@ import java.util.Optional;
 
 /** Wires the reconcilers together, and the package API that shares their catalogs. */
 record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
-    static Reconcilers create(Cluster cluster, ManagerSettings settings, Metrics metrics) {
+    static Reconcilers create(ClusterContext cluster, ManagerSettings settings, ManagerMetrics metrics) {
         OlmCaches olm = cluster.olm;
         RbacCaches rbac = cluster.rbac;
         BuiltInCaches builtIn = cluster.builtIn;
-        Caches caches = cluster.caches;
-        Kube kube = cluster.kube();
-        Writer writer = cluster.writer();
-        Events events = cluster.events();
+        CacheRegistry cacheRegistry = cluster.caches;
+        KubeClient kube = cluster.kube();
+        ObjectWriter writer = cluster.writer();
+        EventRecorder eventRecorder = cluster.events();
         Leadership leadership = cluster.leadership();
         Clock clock = cluster.clock;
 
         List<Reconciler> all = new ArrayList<>();
-        var catalogs = new Catalogs();
-        var pulls = new Pulls(olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
-        var tenancy = new Tenancy(olm, kube, writer, catalogs, pulls, settings.namespace(), settings.catalogPolicy());
-        var configMapGuard = new ConfigMapGuard(olm, caches, kube, tenancy);
-        var nodes = new Nodes(builtIn, caches, kube, writer, leadership, clock, tenancy);
-        var store = new BundleStore(olm, kube, catalogs, tenancy, new BundleImages(olm, pulls, nodes));
-        var objects = new BundleObjectInstaller(olm, builtIn, caches, kube, writer, tenancy);
+        var catalogStore = new CatalogStore();
+        var imageAccess = new CatalogImageAccess(
+                olm, kube, settings.namespace(), settings.catalogPolicy(), settings.registries());
+        var tenantAuthorizer = new TenantAuthorizer(
+                olm, kube, writer, catalogStore, imageAccess, settings.namespace(), settings.catalogPolicy());
+        var admissionPolicy = new ConfigMapAdmissionPolicy(olm, cacheRegistry, kube, tenantAuthorizer);
+        var pullSupport =
+                new NodePullSupport(builtIn, cacheRegistry, kube, writer, leadership, clock, tenantAuthorizer);
+        var store = new BundleStore(
+                olm, kube, catalogStore, tenantAuthorizer, new BundleImages(olm, imageAccess, pullSupport));
+        var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
         var upkeep = new DriftReports();
-        var upstreams = new UpstreamBundles(olm, kube, catalogs, store);
+        var upstreams = new UpstreamBundles(olm, kube, catalogStore, store);
         var adoption = new BundleAdoption(olm, kube, writer, clock, upstreams, upkeep);
-        var members = new Members(olm, rbac, builtIn, caches, writer, tenancy);
+        var members = new MembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
         all.add(new CatalogReconciler(
                 olm,
                 builtIn,
-                caches,
+                cacheRegistry,
                 kube,
                 writer,
-                events,
+                eventRecorder,
                 leadership,
                 clock,
-                catalogs,
-                tenancy,
-                configMapGuard,
-                pulls,
-                nodes,
+                catalogStore,
+                tenantAuthorizer,
+                admissionPolicy,
+                imageAccess,
+                pullSupport,
                 settings.registries().cacheDir().resolve("spools"),
                 metrics));
         var subscriptions = new SubscriptionReconciler(
                 cluster,
-                catalogs,
+                catalogStore,
                 store,
                 upkeep,
-                new PlanAdoption(olm, writer, events, clock, upstreams, adoption),
+                new PlanAdoption(olm, writer, eventRecorder, clock, upstreams, adoption),
                 metrics,
                 settings.namespace());
         var preflight = new Preflight(cluster, objects, members);
         all.add(subscriptions);
-        all.add(new PlanReconciler(cluster, store, objects, preflight, metrics));
-        all.add(new CrdPrompter(builtIn, writer, clock));
-        all.add(new CrdStorageReconciler(olm, builtIn, kube, writer, events, clock));
-        all.add(new DriftRepairReconciler(olm, rbac, builtIn, caches, writer, store, objects, upkeep));
+        all.add(new InstallPlanReconciler(cluster, store, objects, preflight, metrics));
+        all.add(new CrdEstablishReconciler(builtIn, writer, clock));
+        all.add(new CrdStorageReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
+        all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, upkeep));
 
-        all.add(new GroupReconciler(olm, rbac, builtIn, writer, clock, members));
+        all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);
         all.add(new NamespaceLabeller(olm, builtIn, writer));
-        all.add(configMapGuard);
+        all.add(admissionPolicy);
         all.add(new TrustRoleReconciler(rbac, writer));
         all.add(new NamespaceOwnerReconciler(olm, rbac, builtIn, kube, writer));
-        all.add(new TargetRbacReconciler(olm, writer, events, members, tenancy));
-        var diagnoses = new Diagnoses();
-        all.add(new DiagnosisReconciler(rbac, builtIn, kube, clock, diagnoses));
-        all.add(new CsvReconciler(cluster, members, objects::release, diagnoses));
-        all.add(new ApiRolesReconciler(olm, rbac, caches, writer, tenancy));
-        all.add(new GroupRolesReconciler(olm, rbac, writer));
-        all.addAll(Copies.reconcilers(
-                olm, builtIn, kube, writer, events, clock, settings.fullCopies(), settings.protectedCopyNamespaces()));
-        all.add(new ConditionReconciler(olm, rbac, builtIn, caches, writer, events));
-        all.add(new OverrideGuard(olm, builtIn, caches, writer));
-        all.add(new OperatorReconciler(olm, rbac, builtIn, caches, kube, writer));
+        all.add(new TargetRbacReconciler(olm, writer, eventRecorder, members, tenantAuthorizer));
+        var failureCache = new PodFailureCache();
+        all.add(new DiagnosisReconciler(rbac, builtIn, kube, clock, failureCache));
+        all.add(new CsvReconciler(cluster, members, objects::release, failureCache));
+        all.add(new ApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
+        all.add(new OperatorGroupRolesReconciler(olm, rbac, writer));
+        all.addAll(CopiedCsvIndex.reconcilers(
+                olm,
+                builtIn,
+                kube,
+                writer,
+                eventRecorder,
+                clock,
+                settings.fullCopies(),
+                settings.protectedCopyNamespaces()));
+        all.add(new OperatorConditionReconciler(olm, rbac, builtIn, cacheRegistry, writer, eventRecorder));
+        all.add(new OverridePolicyReconciler(olm, builtIn, cacheRegistry, writer));
+        all.add(new OperatorReconciler(olm, rbac, builtIn, cacheRegistry, kube, writer));
         all.add(new SubscriptionLabeller(olm, writer));
         all.add(new ComponentLabeller(olm, rbac, builtIn, writer));
-        all.add(new OnDeleteReconciler(olm, writer, events));
+        all.add(new OnDeleteReconciler(olm, writer, eventRecorder));
 
         var previews = new PreviewSubresource(new PreviewService(
                 olm,
                 rbac,
                 builtIn,
-                caches,
+                cacheRegistry,
                 kube,
                 writer,
                 clock,
@@ -158,7 +169,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                         served,
                         settings.namespace(),
                         settings.registries().cacheDir().resolve("spools"),
-                        catalogs,
+                        catalogStore,
                         store,
                         List.of(previews)));
         packageApi.ifPresent(api -> all.addAll(api.reconcilers()));

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.Subscription;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -18,7 +18,7 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class ManagerIT {
     @Test
     void anObjectWithAVeryLongKeyDoesNotStopIt(Tenant tenant) {
@@ -26,7 +26,7 @@ class ManagerIT {
         odd.withObject("/spec").put("name", "a").put("source", "none").put("sourceNamespace", tenant.namespace());
         odd.withObject("/spec/config/nodeSelector").put("k".repeat(60_000), "v");
 
-        Jolm.kube().create(Subscription.TYPE, odd);
+        ManagerExtension.kube().create(Subscription.TYPE, odd);
 
         tenant.eventually(
                 Subscription.TYPE,
@@ -36,20 +36,20 @@ class ManagerIT {
 
     @Test
     void isAliveAtOnceAndReadyWhenItsNamespaceExists() throws Exception {
-        Jolm.stop();
-        ManagerSettings usual = Jolm.settings();
+        ManagerExtension.stop();
+        ManagerSettings usual = ManagerExtension.settings();
         var settings =
                 new ManagerSettings("later", usual.healthAddress(), false, Set.of(), usual.registries(), usual.clock());
-        try (Manager manager = Manager.start(Jolm.kube(), settings)) {
+        try (Manager manager = Manager.start(ManagerExtension.kube(), settings)) {
             assertThat(get(manager, "/healthz")).isEqualTo("200 ok");
             await().untilAsserted(
                             () -> assertThat(get(manager, "/readyz")).startsWith("503 namespace later does not exist"));
 
-            Jolm.kube().create(Types.NAMESPACE, Types.NAMESPACE.newObject("", "later"));
+            ManagerExtension.kube().create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", "later"));
 
             await().untilAsserted(() -> assertThat(get(manager, "/readyz")).isEqualTo("200 ok"));
         } finally {
-            Jolm.kube().delete(Types.NAMESPACE, Key.cluster("later"));
+            ManagerExtension.kube().delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster("later"));
         }
     }
 

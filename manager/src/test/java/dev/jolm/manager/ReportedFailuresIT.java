@@ -5,28 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.source.Sources;
-import dev.jolm.manager.testing.Jolm;
-import dev.jolm.manager.testing.Subscriptions;
+import dev.jolm.catalog.source.LocalCatalogLoader;
+import dev.jolm.engine.convert.ConvertedBundle;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.RemovedApi;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.convert.Conversion;
-import dev.jolm.planner.plan.Steps;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Published bundles whose installs were reported to hang without a word. */
 @Tag("reference")
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class ReportedFailuresIT {
     private static final String CONVERTED = "RemovedApisConverted";
 
@@ -80,11 +80,11 @@ class ReportedFailuresIT {
 
         awaitRunning(tenant, "webhook-operator", "webhook-operator.v0.0.1");
 
-        KubeObject crd = tenant.get(Types.CRD, "webhooktests.webhook.operators.coreos.io");
+        KubeObject crd = tenant.get(BuiltInTypes.CRD, "webhooktests.webhook.operators.coreos.io");
         assertThat(crd.text("/spec/conversion/webhook/clientConfig/service/namespace"))
                 .isEqualTo(tenant.namespace());
         assertThat(crd.text("/spec/conversion/webhook/clientConfig/caBundle")).isNotEmpty();
-        assertThat(tenant.get(Types.SECRET, "webhook-operator-webhook-service-cert")
+        assertThat(tenant.get(BuiltInTypes.SECRET, "webhook-operator-webhook-service-cert")
                         .text("/data/tls.crt"))
                 .isNotEmpty();
     }
@@ -101,14 +101,14 @@ class ReportedFailuresIT {
                 "Kubernetes 1.22 removed apiextensions.k8s.io/v1beta1",
                 RemovedApi.CONVERT);
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
-        assertThat(tenant.find(Types.CRD, "etcdclusters.etcd.database.coreos.com"))
+        assertThat(tenant.find(BuiltInTypes.CRD, "etcdclusters.etcd.database.coreos.com"))
                 .isEmpty();
 
         convert(tenant, "etcd");
 
         awaitRunning(tenant, "etcd", "etcdoperator.v0.9.4");
-        awaitMessage(tenant, "etcd", CONVERTED, Conversion.CAUTION);
-        assertThat(tenant.get(Types.CRD, "etcdclusters.etcd.database.coreos.com")
+        awaitMessage(tenant, "etcd", CONVERTED, ConvertedBundle.CAUTION);
+        assertThat(tenant.get(BuiltInTypes.CRD, "etcdclusters.etcd.database.coreos.com")
                         .annotation(RemovedApi.FILE))
                 .isEmpty();
         assertThat(tenant.apply(
@@ -136,9 +136,10 @@ class ReportedFailuresIT {
     }
 
     private static void subscribe(Tenant tenant, Path source, String packageName, String spec) {
-        Spool spool = Spool.temporary();
+        DiskSpool spool = DiskSpool.temporary();
         tenant.afterwards(spool::close);
-        Catalog catalog = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, progress -> {})
+        Catalog catalog = LocalCatalogLoader.read(
+                        List.of(source), LocalCatalogLoader.Options.DEFAULT, spool, progress -> {})
                 .catalog();
         catalog.find(packageName).orElseThrow().bundles().values().stream()
                 .flatMap(bundle ->
@@ -146,11 +147,11 @@ class ReportedFailuresIT {
                 .map(CsvSpec.CrdDescription::name)
                 .distinct()
                 .forEach(crd -> tenant.afterwards(() -> {
-                    tenant.delete(Types.CRD, crd);
-                    tenant.awaitGone(Types.CRD, crd);
+                    tenant.delete(BuiltInTypes.CRD, crd);
+                    tenant.awaitGone(BuiltInTypes.CRD, crd);
                 }));
         new TestCatalog(tenant, tenant.namespace(), "catalog").publish(catalog);
-        TestCatalog.subscribe(tenant, new Key(tenant.namespace(), "catalog"), packageName, spec);
+        TestCatalog.subscribe(tenant, new ObjectKey(tenant.namespace(), "catalog"), packageName, spec);
     }
 
     private static void convert(Tenant tenant, String packageName) {
@@ -158,13 +159,13 @@ class ReportedFailuresIT {
     }
 
     private static void approveConverted(Tenant tenant, String csv) {
-        Predicate<InstallPlan> wanted = plan -> Steps.releases(plan.status()).stream()
+        Predicate<InstallPlan> wanted = plan -> PlanSteps.releases(plan.status()).stream()
                 .anyMatch(release ->
                         release.name().equals(csv) && release.bundle().convert());
-        Subscriptions.approve(
+        SubscriptionSteps.approve(
                 tenant,
                 await().until(
-                                () -> Subscriptions.plans(tenant).stream()
+                                () -> SubscriptionSteps.plans(tenant).stream()
                                         .filter(wanted)
                                         .findFirst(),
                                 Optional::isPresent)

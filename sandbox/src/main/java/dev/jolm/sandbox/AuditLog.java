@@ -3,7 +3,7 @@ package dev.jolm.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
@@ -47,17 +47,17 @@ public final class AuditLog {
         this.start = file.toFile().length();
     }
 
-    static List<String> apiServerFlags(Workspace workspace) {
+    static List<String> apiServerFlags(SandboxDirectory sandboxDirectory) {
         String policy = """
                 apiVersion: audit.k8s.io/v1
                 kind: Policy
                 omitStages: [ResponseStarted]
                 rules:
                 - {level: Metadata, users: [%s]}
-                """.formatted(Credentials.MANAGER);
+                """.formatted(SandboxCredentials.MANAGER);
         return List.of(
-                "--audit-policy-file=" + workspace.write("audit.yaml", policy),
-                "--audit-log-path=" + workspace.log("audit"),
+                "--audit-policy-file=" + sandboxDirectory.write("audit.yaml", policy),
+                "--audit-log-path=" + sandboxDirectory.log("audit"),
                 "--audit-log-maxsize=100000");
     }
 

@@ -2,9 +2,9 @@ package dev.jolm.sandbox;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.model.Poller;
-import dev.jolm.sandbox.binaries.Binaries;
-import dev.jolm.sandbox.process.Daemon;
+import dev.jolm.api.Poller;
+import dev.jolm.sandbox.binaries.ControlPlaneBinaries;
+import dev.jolm.sandbox.process.ChildProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -38,19 +38,19 @@ final class ControlPlane implements AutoCloseable {
     private static final Map<String, String> ENVIRONMENT =
             Map.of("GOGC", "200", "GOMAXPROCS", System.getenv().getOrDefault("GOMAXPROCS", ""));
 
-    private final Binaries binaries;
-    private final Workspace workspace;
-    private final Parts daemons = new Parts();
+    private final ControlPlaneBinaries binaries;
+    private final SandboxDirectory sandboxDirectory;
+    private final CloseableStack daemons = new CloseableStack();
     private final CompletableFuture<SandboxException> failure = new CompletableFuture<>();
-    private @Nullable Daemon latest;
+    private @Nullable ChildProcess latest;
     private @Nullable Running apiServer;
-    private final Set<Daemon> killed = ConcurrentHashMap.newKeySet();
+    private final Set<ChildProcess> killed = ConcurrentHashMap.newKeySet();
 
-    private record Running(Daemon daemon, List<String> flags, ApiServer api) {}
+    private record Running(ChildProcess daemon, List<String> flags, ApiServerHandle api) {}
 
-    ControlPlane(Binaries binaries, Workspace workspace) {
+    ControlPlane(ControlPlaneBinaries binaries, SandboxDirectory sandboxDirectory) {
         this.binaries = binaries;
-        this.workspace = workspace;
+        this.sandboxDirectory = sandboxDirectory;
     }
 
     static int freePort() {
@@ -81,7 +81,8 @@ final class ControlPlane implements AutoCloseable {
      *
      * @param connect creates the client, which is slow and so overlaps with server startup
      */
-    ApiServer startApiServer(List<String> moreFlags, IntSupplier ports, Function<String, ApiServer> connect) {
+    ApiServerHandle startApiServer(
+            List<String> moreFlags, IntSupplier ports, Function<String, ApiServerHandle> connect) {
         List<String> flags = new ArrayList<>(List.of(
                 "--etcd-servers=unix://" + ETCD_SOCKET,
                 "--bind-address=" + LOOPBACK,
@@ -93,13 +94,13 @@ final class ControlPlane implements AutoCloseable {
                 "--enable-priority-and-fairness=false",
                 "--profiling=false"));
         flags.addAll(moreFlags);
-        await(() -> Files.exists(workspace.state().resolve(ETCD_SOCKET)));
+        await(() -> Files.exists(sandboxDirectory.state().resolve(ETCD_SOCKET)));
         for (int attempt = 1; ; attempt++) {
             int port = ports.getAsInt();
             List<String> all = Stream.concat(flags.stream(), Stream.of("--secure-port=" + port))
                     .toList();
-            Daemon server = start(binaries.apiServer(), all);
-            ApiServer api = connect.apply("https://" + LOOPBACK + ":" + port);
+            ChildProcess server = start(binaries.apiServer(), all);
+            ApiServerHandle api = connect.apply("https://" + LOOPBACK + ":" + port);
             await(() -> server.exit().isDone() || api.acceptsCrds());
             if (!server.exit().isDone()) {
                 watch(server);
@@ -118,7 +119,7 @@ final class ControlPlane implements AutoCloseable {
         Running old = requireNonNull(apiServer);
         killed.add(old.daemon);
         old.daemon.close();
-        Daemon server = start(binaries.apiServer(), old.flags);
+        ChildProcess server = start(binaries.apiServer(), old.flags);
         watch(server);
         apiServer = new Running(server, old.flags, old.api);
         await(old.api::isReady);
@@ -138,12 +139,12 @@ final class ControlPlane implements AutoCloseable {
 
     /** Waits until the most recently started daemon meets a condition. Fails if any daemon exits first. */
     void await(BooleanSupplier done) {
-        Daemon daemon = requireNonNull(latest);
+        ChildProcess childProcess = requireNonNull(latest);
         if (!new Poller(START_TIMEOUT, POLL_INTERVAL).poll(() -> isDoneOrFail(done), ready -> ready)) {
             throw new SandboxException(
                     Thread.currentThread().isInterrupted()
-                            ? "interrupted while starting " + daemon.name()
-                            : daemon.report("was not ready after " + START_TIMEOUT.toSeconds() + " s"));
+                            ? "interrupted while starting " + childProcess.name()
+                            : childProcess.report("was not ready after " + START_TIMEOUT.toSeconds() + " s"));
         }
     }
 
@@ -162,24 +163,24 @@ final class ControlPlane implements AutoCloseable {
         return failure.copy();
     }
 
-    private Daemon start(Path program, List<String> flags) {
+    private ChildProcess start(Path program, List<String> flags) {
         List<String> command =
                 Stream.concat(Stream.of(program.toString()), flags.stream()).toList();
-        Path log = workspace.log(program.getFileName().toString());
-        latest = daemons.add(() -> Daemon.start(command, workspace.state(), ENVIRONMENT, log));
+        Path log = sandboxDirectory.log(program.getFileName().toString());
+        latest = daemons.add(() -> ChildProcess.start(command, sandboxDirectory.state(), ENVIRONMENT, log));
         return latest;
     }
 
-    private void watch(Daemon daemon) {
-        var unused = daemon.exit().thenRun(() -> {
-            if (!daemons.isClosed() && !killed.contains(daemon)) {
-                failure.complete(new SandboxException(exitReport(daemon)));
+    private void watch(ChildProcess childProcess) {
+        var unused = childProcess.exit().thenRun(() -> {
+            if (!daemons.isClosed() && !killed.contains(childProcess)) {
+                failure.complete(new SandboxException(exitReport(childProcess)));
             }
         });
     }
 
-    private static String exitReport(Daemon daemon) {
-        return daemon.report("exited with status " + daemon.exit().join());
+    private static String exitReport(ChildProcess childProcess) {
+        return childProcess.report("exited with status " + childProcess.exit().join());
     }
 
     @Override

@@ -1,26 +1,27 @@
 package dev.jolm.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Crd;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Times;
-import dev.jolm.model.Types;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import java.time.Instant;
 import java.util.List;
 
 /** Applies CRDs so that their first use is not delayed. */
-record CrdInstaller(Kube kube, ControlPlane plane) {
+record CrdInstaller(KubeClient kube, ControlPlane plane) {
     private static final String ESTABLISHED = "Established";
 
     void install(List<ObjectNode> crds) {
-        List<Key> names =
-                crds.stream().map(crd -> kube.apply(Types.CRD, crd).key()).toList();
-        for (Key name : names) {
+        List<ObjectKey> names = crds.stream()
+                .map(crd -> kube.apply(BuiltInTypes.CRD, crd).key())
+                .toList();
+        for (ObjectKey name : names) {
             plane.await(() -> read(name).isTrue(ESTABLISHED));
             KubeObject crd = read(name);
             backdate(crd);
@@ -28,8 +29,8 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
         }
     }
 
-    private KubeObject read(Key name) {
-        return kube.get(Types.CRD, name).orElseThrow();
+    private KubeObject read(ObjectKey name) {
+        return kube.get(BuiltInTypes.CRD, name).orElseThrow();
     }
 
     /**
@@ -37,9 +38,9 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
      * A sandbox has no peers.
      */
     private void backdate(KubeObject crd) {
-        kube.editStatus(Types.CRD, crd.key(), live -> {
+        kube.editStatus(BuiltInTypes.CRD, crd.key(), live -> {
             ((ObjectNode) live.rawCondition(ESTABLISHED))
-                    .put("lastTransitionTime", Times.format(Instant.now().minusSeconds(10)));
+                    .put("lastTransitionTime", KubeTime.format(Instant.now().minusSeconds(10)));
             return live.json().path("status");
         });
     }
@@ -52,7 +53,7 @@ record CrdInstaller(Kube kube, ControlPlane plane) {
         ApiType type = crd.type(crd.storageVersion());
         plane.await(() -> {
             try {
-                kube.list(type, Selection.ALL);
+                kube.list(type, ListOptions.ALL);
                 return true;
             } catch (ApiException notYet) {
                 return false;

@@ -1,12 +1,12 @@
 package dev.jolm.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.crd.Crds;
-import dev.jolm.sandbox.binaries.Binaries;
-import dev.jolm.sandbox.process.Tether;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.sandbox.binaries.ControlPlaneBinaries;
+import dev.jolm.sandbox.process.ShellWatchdog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +23,10 @@ public final class Sandbox implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Sandbox.class);
 
     private final SandboxOptions options;
-    private final Parts parts;
-    private final Workspace workspace;
+    private final CloseableStack closeableStack;
+    private final SandboxDirectory sandboxDirectory;
     private final ControlPlane plane;
-    private final Kube kube;
+    private final KubeClient kube;
     private final SimulatedNode node;
     private final String adminKubeconfig;
 
@@ -37,34 +37,36 @@ public final class Sandbox implements AutoCloseable {
      * @throws SandboxException if a component does not start
      */
     public static Sandbox start(SandboxOptions options) {
-        Tether.requireShell();
-        return start(options, Binaries.locate(System.getenv(), options.progress()), ControlPlane::freePort);
+        ShellWatchdog.requireShell();
+        return start(options, ControlPlaneBinaries.locate(System.getenv(), options.progress()), ControlPlane::freePort);
     }
 
-    static Sandbox start(SandboxOptions options, Binaries binaries, IntSupplier ports) {
-        var parts = new Parts();
+    static Sandbox start(SandboxOptions options, ControlPlaneBinaries binaries, IntSupplier ports) {
+        var closeableStack = new CloseableStack();
         try {
-            parts.closeOnExit();
-            return new Sandbox(options, binaries, ports, parts);
+            closeableStack.closeOnExit();
+            return new Sandbox(options, binaries, ports, closeableStack);
         } catch (RuntimeException e) {
-            parts.close();
+            closeableStack.close();
             throw e;
         }
     }
 
-    private Sandbox(SandboxOptions options, Binaries binaries, IntSupplier ports, Parts parts) {
+    private Sandbox(
+            SandboxOptions options, ControlPlaneBinaries binaries, IntSupplier ports, CloseableStack closeableStack) {
         this.options = options;
-        this.parts = parts;
-        workspace = parts.add(() -> Workspace.create(options.directory()));
-        LoopbackGate gate = parts.add(() -> new LoopbackGate(workspace.state().resolve("gate")));
-        plane = parts.add(() -> new ControlPlane(binaries, workspace));
+        this.closeableStack = closeableStack;
+        sandboxDirectory = closeableStack.add(() -> SandboxDirectory.create(options.directory()));
+        LoopbackEgressProxy gate = closeableStack.add(
+                () -> new LoopbackEgressProxy(sandboxDirectory.state().resolve("gate")));
+        plane = closeableStack.add(() -> new ControlPlane(binaries, sandboxDirectory));
 
         options.progress().accept("Starting etcd and kube-apiserver");
         plane.startEtcd();
-        var credentials = new Credentials();
+        var credentials = new SandboxCredentials();
         CompletableFuture<List<ObjectNode>> crds =
-                CompletableFuture.supplyAsync(() -> options.crds() ? Crds.all() : List.of());
-        ApiServer api = plane.startApiServer(
+                CompletableFuture.supplyAsync(() -> options.crds() ? OlmCrds.all() : List.of());
+        ApiServerHandle api = plane.startApiServer(
                 apiServerFlags(credentials, gate), ports, address -> connect(credentials, address));
         kube = api.kube();
         // The garbage collector looks for new kinds at its start, and then only every 30 s.
@@ -72,15 +74,15 @@ public final class Sandbox implements AutoCloseable {
         plane.await(api::isReady);
 
         options.progress().accept("Starting kube-controller-manager");
-        plane.startControllers(workspace.write(
-                "controllers.kubeconfig", credentials.kubeconfig(Credentials.CONTROLLERS, kube.server())));
+        plane.startControllers(sandboxDirectory.write(
+                "controllers.kubeconfig", credentials.kubeconfig(SandboxCredentials.CONTROLLERS, kube.server())));
         node = new SimulatedNode(kube);
-        parts.add(node::run);
-        plane.await(() ->
-                kube.get(Types.SERVICE_ACCOUNT, new Key("default", "default")).isPresent());
+        closeableStack.add(node::run);
+        plane.await(() -> kube.get(BuiltInTypes.SERVICE_ACCOUNT, new ObjectKey("default", "default"))
+                .isPresent());
 
-        workspace.write(managerKubeconfig(), credentials.kubeconfig(Credentials.MANAGER, kube.server()));
-        adminKubeconfig = credentials.kubeconfig(Credentials.ADMIN, kube.server());
+        sandboxDirectory.write(managerKubeconfig(), credentials.kubeconfig(SandboxCredentials.MANAGER, kube.server()));
+        adminKubeconfig = credentials.kubeconfig(SandboxCredentials.ADMIN, kube.server());
         if (!options.deferredKubeconfig()) {
             publishKubeconfig();
         }
@@ -88,37 +90,38 @@ public final class Sandbox implements AutoCloseable {
         options.progress().accept(SimulatedNode.NOTICE);
     }
 
-    private ApiServer connect(Credentials credentials, String address) {
-        Path kubeconfig = workspace.write("own.kubeconfig", credentials.kubeconfig(Credentials.ADMIN, address));
-        return new ApiServer(parts.add(() -> Kube.connect(kubeconfig)), credentials);
+    private ApiServerHandle connect(SandboxCredentials credentials, String address) {
+        Path kubeconfig =
+                sandboxDirectory.write("own.kubeconfig", credentials.kubeconfig(SandboxCredentials.ADMIN, address));
+        return new ApiServerHandle(closeableStack.add(() -> KubeClient.connect(kubeconfig)), credentials);
     }
 
-    private List<String> apiServerFlags(Credentials credentials, LoopbackGate gate) {
-        List<String> flags = new ArrayList<>(credentials.apiServerFlags(workspace));
-        flags.add("--egress-selector-config-file=" + workspace.write("egress.json", gate.configuration()));
+    private List<String> apiServerFlags(SandboxCredentials credentials, LoopbackEgressProxy gate) {
+        List<String> flags = new ArrayList<>(credentials.apiServerFlags(sandboxDirectory));
+        flags.add("--egress-selector-config-file=" + sandboxDirectory.write("egress.json", gate.configuration()));
         if (options.audit()) {
-            flags.addAll(AuditLog.apiServerFlags(workspace));
+            flags.addAll(AuditLog.apiServerFlags(sandboxDirectory));
         }
         return flags;
     }
 
     /** An administrator's kubeconfig. It appears when the sandbox is ready, and refers to no other file. */
     public Path kubeconfig() {
-        return workspace.kubeconfig();
+        return sandboxDirectory.kubeconfig();
     }
 
     /** Writes {@link #kubeconfig()}, for a caller that deferred it until its own additions were ready. */
     public void publishKubeconfig() {
-        workspace.write(kubeconfig(), adminKubeconfig);
+        sandboxDirectory.write(kubeconfig(), adminKubeconfig);
     }
 
     /** The same permissions under another user name, whose requests {@link #audit()} records. */
     public Path managerKubeconfig() {
-        return workspace.managerKubeconfig();
+        return sandboxDirectory.managerKubeconfig();
     }
 
     /** An administrator's client, which the sandbox closes. */
-    public Kube kube() {
+    public KubeClient kube() {
         return kube;
     }
 
@@ -128,7 +131,7 @@ public final class Sandbox implements AutoCloseable {
 
     /** Holds the kubeconfigs, and the daemons' logs in {@code sandbox-logs}. */
     public Path directory() {
-        return workspace.directory();
+        return sandboxDirectory.directory();
     }
 
     /** The manager's requests from this call on. */
@@ -136,7 +139,7 @@ public final class Sandbox implements AutoCloseable {
         if (!options.audit()) {
             throw new IllegalStateException("this sandbox was started without SandboxOptions.withAudit()");
         }
-        return new AuditLog(workspace.log("audit"));
+        return new AuditLog(sandboxDirectory.log("audit"));
     }
 
     /** Kills kube-apiserver, and returns once another is ready at its address. */
@@ -152,6 +155,6 @@ public final class Sandbox implements AutoCloseable {
     /** Returns once the processes have ended and the cluster's data is deleted. */
     @Override
     public void close() {
-        parts.close();
+        closeableStack.close();
     }
 }

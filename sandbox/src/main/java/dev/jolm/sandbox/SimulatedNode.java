@@ -1,16 +1,16 @@
 package dev.jolm.sandbox;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.kube.Watch;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Threads;
-import dev.jolm.model.Types;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.ListWatcher;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.Map;
@@ -32,20 +32,20 @@ public final class SimulatedNode {
     private static final Logger LOG = LoggerFactory.getLogger(SimulatedNode.class);
     private static final long RETRY_MILLIS = 500;
 
-    private final Kube kube;
-    private final Map<Key, Fault> faults = new ConcurrentHashMap<>();
-    private final Set<Key> withPod = new HashSet<>();
-    private final Set<Key> retrying = new HashSet<>();
+    private final KubeClient kube;
+    private final Map<ObjectKey, PodFault> faults = new ConcurrentHashMap<>();
+    private final Set<ObjectKey> withPod = new HashSet<>();
+    private final Set<ObjectKey> retrying = new HashSet<>();
     private final ScheduledExecutorService retries =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("sandbox-node"));
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("sandbox-node"));
 
-    SimulatedNode(Kube kube) {
+    SimulatedNode(KubeClient kube) {
         this.kube = kube;
     }
 
     /** Watches Deployments until the result is closed. */
     AutoCloseable run() {
-        Watch watch = kube.watch(Types.DEPLOYMENT, Selection.ALL, deployment -> sync(deployment.key()));
+        ListWatcher watch = kube.watch(BuiltInTypes.DEPLOYMENT, ListOptions.ALL, deployment -> sync(deployment.key()));
         return () -> {
             watch.close();
             retries.shutdownNow();
@@ -56,22 +56,22 @@ public final class SimulatedNode {
      * Injects a fault into a Deployment until it is released. The Deployment need not exist yet. If it does, its status
      * shows the fault on return.
      */
-    public void hold(String namespace, String name, Fault fault) {
-        var key = new Key(namespace, name);
+    public void hold(String namespace, String name, PodFault fault) {
+        var key = new ObjectKey(namespace, name);
         faults.put(key, fault);
         sync(key);
     }
 
     /** Makes a Deployment available again. */
     public void release(String namespace, String name) {
-        var key = new Key(namespace, name);
+        var key = new ObjectKey(namespace, name);
         faults.remove(key);
         sync(key);
     }
 
-    private synchronized void sync(Key key) {
+    private synchronized void sync(ObjectKey key) {
         try {
-            kube.get(Types.DEPLOYMENT, key).ifPresent(this::simulate);
+            kube.get(BuiltInTypes.DEPLOYMENT, key).ifPresent(this::simulate);
         } catch (ApiException e) {
             LOG.debug("Cannot simulate Deployment {} yet: {}", key, e.getMessage());
             if (!retries.isShutdown() && retrying.add(key)) {
@@ -80,41 +80,41 @@ public final class SimulatedNode {
         }
     }
 
-    private synchronized void retry(Key key) {
+    private synchronized void retry(ObjectKey key) {
         retrying.remove(key);
         sync(key);
     }
 
     private void simulate(Resource deployment) {
-        Fault fault = faults.get(deployment.key());
-        ObjectNode status = Workloads.status(deployment, fault, Instant.now());
+        PodFault fault = faults.get(deployment.key());
+        ObjectNode status = SimulatedWorkloadStatus.status(deployment, fault, Instant.now());
         try {
             // The Pod comes first, so that anyone who sees the Deployment's status also finds the Pod.
-            simulatePod(deployment, fault == Fault.CRASH_LOOPING && !deployment.isDeleting());
+            simulatePod(deployment, fault == PodFault.CRASH_LOOPING && !deployment.isDeleting());
         } finally {
             if (!Json.canonical(status).equals(Json.canonical(deployment.json().path("status")))) {
-                kube.replaceStatus(Types.DEPLOYMENT, deployment, status);
+                kube.replaceStatus(BuiltInTypes.DEPLOYMENT, deployment, status);
             }
         }
     }
 
     private void simulatePod(Resource deployment, boolean crashing) {
-        Key key = Workloads.crashingPodKey(deployment.key());
+        ObjectKey key = SimulatedWorkloadStatus.crashingPodKey(deployment.key());
         if (crashing) {
             withPod.add(key);
-            Optional<KubeObject> earlier = kube.get(Types.POD, key);
+            Optional<KubeObject> earlier = kube.get(BuiltInTypes.POD, key);
             if (earlier.isEmpty()
                     || !earlier.get()
                             .json()
                             .at("/metadata/ownerReferences/0/uid")
                             .asText()
                             .equals(deployment.uid())) {
-                kube.delete(Types.POD, key);
-                earlier = Optional.of(kube.create(Types.POD, Workloads.crashingPod(deployment)));
+                kube.delete(BuiltInTypes.POD, key);
+                earlier = Optional.of(kube.create(BuiltInTypes.POD, SimulatedWorkloadStatus.crashingPod(deployment)));
             }
-            kube.replaceStatus(Types.POD, earlier.get(), Workloads.crashingStatus(earlier.get()));
+            kube.replaceStatus(BuiltInTypes.POD, earlier.get(), SimulatedWorkloadStatus.crashingStatus(earlier.get()));
         } else if (withPod.contains(key)) {
-            kube.delete(Types.POD, key);
+            kube.delete(BuiltInTypes.POD, key);
             withPod.remove(key);
         }
     }

@@ -4,10 +4,10 @@ import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.Subscription;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.Subscription;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
@@ -26,11 +26,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SandboxExtension.class)
 class WatchIT {
     private final Sandbox sandbox = SandboxExtension.sandbox();
-    private final Kube kube = sandbox.kube();
+    private final KubeClient kube = sandbox.kube();
     private final String namespace = Fixtures.namespace(kube);
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private final AtomicBoolean memoryIsShort = new AtomicBoolean(true);
-    private final Watch.Listener listener = new Watch.Listener() {
+    private final ListWatcher.Listener listener = new ListWatcher.Listener() {
         @Override
         public void changed(KubeObject object) {
             heard.add("changed " + object.name());
@@ -55,11 +55,11 @@ class WatchIT {
         Runnable meanwhile = () -> {
             put("edited", "2");
             put("new", "1");
-            kube.delete(Types.CONFIG_MAP, new Key(namespace, "gone"));
+            kube.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "gone"));
         };
         try (var proxy = new ApiProxy(sandbox.managerKubeconfig(), (call, way) -> way.forward(call), meanwhile);
-                Kube proxied = Kube.connect(proxy.writeKubeconfig(folder));
-                Watch watch = proxied.watch(Types.CONFIG_MAP, selection(metadataOnly), listener)) {
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder));
+                ListWatcher watch = proxied.watch(BuiltInTypes.CONFIG_MAP, selection(metadataOnly), listener)) {
             eventually().until(watch.listed()::isDone);
             put("before", "1");
             eventually().until(() -> heard.contains("changed before"));
@@ -76,7 +76,7 @@ class WatchIT {
 
     @Test
     void outlivesAFailingListenerAndDeliversLargeObjects() {
-        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), listener)) {
+        try (ListWatcher watch = kube.watch(BuiltInTypes.CONFIG_MAP, selection(false), listener)) {
             eventually().until(watch.listed()::isDone);
             put("upsetting", "1");
             put("large", "ü".repeat(400_000));
@@ -89,7 +89,7 @@ class WatchIT {
     void nonAsciiTextArrivesIntactAndWithoutANewList() {
         List<String> sent = List.of("é", "€" + "a".repeat(40_000), "€".repeat(30_000));
         List<String> received = new CopyOnWriteArrayList<>();
-        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), new Watch.Listener() {
+        try (ListWatcher watch = kube.watch(BuiltInTypes.CONFIG_MAP, selection(false), new ListWatcher.Listener() {
             @Override
             public void changed(KubeObject object) {
                 received.add(object.text("/data/value"));
@@ -112,7 +112,7 @@ class WatchIT {
 
     @Test
     void tellsAgainWhatAListenerHadNoMemoryFor() {
-        try (Watch watch = kube.watch(Types.CONFIG_MAP, selection(false), listener)) {
+        try (ListWatcher watch = kube.watch(BuiltInTypes.CONFIG_MAP, selection(false), listener)) {
             eventually().until(watch.listed()::isDone);
             put("costly", "1");
 
@@ -125,7 +125,7 @@ class WatchIT {
         ObjectNode odd = Subscription.TYPE.newObject(namespace, "odd");
         odd.withObject("/spec").put("name", "a").put("source", "none").put("sourceNamespace", namespace);
         odd.withObject("/spec/config/nodeSelector").put("k".repeat(60_000), "v");
-        try (Watch watch = kube.watch(Subscription.TYPE, Selection.in(namespace), listener)) {
+        try (ListWatcher watch = kube.watch(Subscription.TYPE, ListOptions.in(namespace), listener)) {
             eventually().until(watch.listed()::isDone);
             kube.create(Subscription.TYPE, odd);
 
@@ -133,14 +133,14 @@ class WatchIT {
         }
     }
 
-    private Selection selection(boolean metadataOnly) {
-        return new Selection(namespace, "watched", Map.of(), metadataOnly);
+    private ListOptions selection(boolean metadataOnly) {
+        return new ListOptions(namespace, "watched", Map.of(), metadataOnly);
     }
 
     private void put(String name, String value) {
-        ObjectNode configMap = Fixtures.object(Types.CONFIG_MAP, namespace, name, "data: {}");
+        ObjectNode configMap = Fixtures.object(BuiltInTypes.CONFIG_MAP, namespace, name, "data: {}");
         configMap.withObject("/metadata/labels").put("watched", "it");
         configMap.withObject("/data").put("value", value);
-        kube.apply(Types.CONFIG_MAP, configMap);
+        kube.apply(BuiltInTypes.CONFIG_MAP, configMap);
     }
 }

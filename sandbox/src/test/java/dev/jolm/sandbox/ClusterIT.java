@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,12 +24,13 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(SandboxExtension.class)
 class ClusterIT {
     private final Sandbox sandbox = SandboxExtension.sandbox();
-    private final Kube kube = sandbox.kube();
+    private final KubeClient kube = sandbox.kube();
     private final String namespace = Fixtures.namespace(kube);
 
     @Test
     void enforcesRbac() {
-        assertThatThrownBy(() -> kube.as(new Key(namespace, "default")).list(Types.SECRET, Selection.in(namespace)))
+        assertThatThrownBy(() -> kube.as(new ObjectKey(namespace, "default"))
+                        .list(BuiltInTypes.SECRET, ListOptions.in(namespace)))
                 .hasMessageContaining("forbidden");
     }
 
@@ -37,20 +38,21 @@ class ClusterIT {
     void aKubeconfigThatImpersonatesHasOnlyThoseRights(@TempDir Path folder) throws IOException {
         ObjectNode config = Yaml.object(Files.readString(sandbox.kubeconfig()));
         config.withObject("/users/0/user").put("as", "visitor");
-        try (Kube visitor = Kube.connect(Files.writeString(folder.resolve("visitor"), config.toString()))) {
-            assertThatThrownBy(() -> visitor.list(Types.SECRET, Selection.in(namespace)))
+        try (KubeClient visitor = KubeClient.connect(Files.writeString(folder.resolve("visitor"), config.toString()))) {
+            assertThatThrownBy(() -> visitor.list(BuiltInTypes.SECRET, ListOptions.in(namespace)))
                     .hasMessageContaining("User \"visitor\" cannot list");
         }
         config.withArray("/users/0/user/as-groups").add("system:masters");
-        try (Kube master = Kube.connect(Files.writeString(folder.resolve("master"), config.toString()))) {
-            assertThat(master.get(Types.NAMESPACE, Key.cluster(namespace))).isPresent();
+        try (KubeClient master = KubeClient.connect(Files.writeString(folder.resolve("master"), config.toString()))) {
+            assertThat(master.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace)))
+                    .isPresent();
         }
     }
 
     @Test
     void collectsWhatADeletedCsvOwned() {
         KubeObject csv = kube.create(ClusterServiceVersion.TYPE, Fixtures.csv(namespace, ""));
-        ObjectNode owned = Types.CONFIG_MAP.newObject(namespace, "owned");
+        ObjectNode owned = BuiltInTypes.CONFIG_MAP.newObject(namespace, "owned");
         owned.withObjectProperty("metadata")
                 .putArray("ownerReferences")
                 .addObject()
@@ -58,29 +60,30 @@ class ClusterIT {
                 .put("kind", csv.kind())
                 .put("name", csv.name())
                 .put("uid", csv.uid());
-        Key key = kube.create(Types.CONFIG_MAP, owned).key();
+        ObjectKey key = kube.create(BuiltInTypes.CONFIG_MAP, owned).key();
 
         kube.delete(ClusterServiceVersion.TYPE, csv);
 
-        eventually().until(() -> kube.get(Types.CONFIG_MAP, key).isEmpty());
+        eventually().until(() -> kube.get(BuiltInTypes.CONFIG_MAP, key).isEmpty());
     }
 
     @Test
     void givesANamespaceItsAccountAndFinishesItsDeletion() {
         eventually()
-                .until(() -> kube.get(Types.SERVICE_ACCOUNT, new Key(namespace, "default"))
+                .until(() -> kube.get(BuiltInTypes.SERVICE_ACCOUNT, new ObjectKey(namespace, "default"))
                         .isPresent());
 
-        kube.delete(Types.NAMESPACE, Key.cluster(namespace));
+        kube.delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
 
         eventually()
-                .until(() -> kube.get(Types.NAMESPACE, Key.cluster(namespace)).isEmpty());
+                .until(() -> kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace))
+                        .isEmpty());
     }
 
     @Test
     void aggregatesRoles() {
         eventually()
-                .untilAsserted(() -> assertThat(kube.get(Types.CLUSTER_ROLE, Key.cluster("view"))
+                .untilAsserted(() -> assertThat(kube.get(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster("view"))
                                 .orElseThrow()
                                 .json()
                                 .path("rules"))
@@ -89,19 +92,19 @@ class ClusterIT {
 
     @Test
     void recordsTheManagersWritesAndNobodyElses() {
-        try (Kube manager = Kube.connect(sandbox.managerKubeconfig())) {
-            manager.apply(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(namespace, "earlier"));
+        try (KubeClient manager = KubeClient.connect(sandbox.managerKubeconfig())) {
+            manager.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "earlier"));
             AuditLog audit = sandbox.audit();
 
-            kube.apply(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(namespace, "by-admin"));
-            manager.dryRun().apply(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(namespace, "dry"));
-            manager.dryRun().delete(Types.CONFIG_MAP, new Key(namespace, "earlier"));
-            manager.list(Types.CONFIG_MAP, Selection.in(namespace));
+            kube.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "by-admin"));
+            manager.dryRun().apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "dry"));
+            manager.dryRun().delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "earlier"));
+            manager.list(BuiltInTypes.CONFIG_MAP, ListOptions.in(namespace));
             assertThat(audit.writesIn(namespace)).isEmpty();
             assertThat(audit.requests()).anyMatch(request -> request.verb().equals("list"));
 
-            manager.apply(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(namespace, "real"));
-            manager.delete(Types.CONFIG_MAP, new Key(namespace, "real"));
+            manager.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(namespace, "real"));
+            manager.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, "real"));
             assertThat(audit.writesIn(namespace))
                     .extracting(AuditLog.Request::verb, AuditLog.Request::resource, AuditLog.Request::name)
                     .containsExactly(tuple("patch", "configmaps", "real"), tuple("delete", "configmaps", "real"));

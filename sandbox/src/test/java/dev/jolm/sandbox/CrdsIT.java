@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.crd.Crds;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -30,13 +30,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ExtendWith(SandboxExtension.class)
 class CrdsIT {
     private final Sandbox sandbox = SandboxExtension.sandbox();
-    private final Kube kube = sandbox.kube();
+    private final KubeClient kube = sandbox.kube();
     private final String namespace = Fixtures.namespace(kube);
 
     @Test
     void takeTheAnnotationOfAClientSideApplyWithoutWarnings() {
         List<String> warnings = new ArrayList<>();
-        for (ObjectNode crd : Crds.all()) {
+        for (ObjectNode crd : OlmCrds.all()) {
             String applied = crd.toString();
             String name = crd.at("/spec/names/plural").asText() + ".copy.jolm.dev";
             crd.withObjectProperty("spec").put("group", "copy.jolm.dev");
@@ -47,7 +47,7 @@ class CrdsIT {
 
             assertThat(kube.dryRun()
                             .warningsTo(warnings::add)
-                            .create(Types.CRD, crd)
+                            .create(BuiltInTypes.CRD, crd)
                             .name())
                     .isEqualTo(name);
         }
@@ -56,8 +56,9 @@ class CrdsIT {
 
     @Test
     void areStoredAsGenerated() {
-        for (ObjectNode crd : Crds.all()) {
-            KubeObject stored = kube.get(Types.CRD, new KubeObject(crd).key()).orElseThrow();
+        for (ObjectNode crd : OlmCrds.all()) {
+            KubeObject stored =
+                    kube.get(BuiltInTypes.CRD, new KubeObject(crd).key()).orElseThrow();
             assertThat(stored.json().at("/spec/versions")).isEqualTo(crd.at("/spec/versions"));
         }
     }
@@ -114,7 +115,7 @@ class CrdsIT {
     @Test
     void serveOlderVersions() {
         var older = ApiType.namespaced("operators.coreos.com/v1alpha2", "OperatorGroup", "operatorgroups");
-        Key key = kube.create(older, object(older, namespace, "old", "spec: {targetNamespaces: [a]}"))
+        ObjectKey key = kube.create(older, object(older, namespace, "old", "spec: {targetNamespaces: [a]}"))
                 .key();
 
         assertThat(OperatorGroup.of(

@@ -3,11 +3,11 @@ package dev.jolm.sandbox;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.util.UUID;
 import org.awaitility.core.ConditionFactory;
@@ -16,9 +16,9 @@ import org.awaitility.core.ConditionFactory;
 public final class Fixtures {
     private Fixtures() {}
 
-    public static String namespace(Kube kube) {
+    public static String namespace(KubeClient kube) {
         String name = "test-" + UUID.randomUUID();
-        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", name));
+        kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
         return name;
     }
 
@@ -27,7 +27,7 @@ public final class Fixtures {
     }
 
     public static ObjectNode deployment(String namespace, int replicas) {
-        return object(Types.DEPLOYMENT, namespace, "web", """
+        return object(BuiltInTypes.DEPLOYMENT, namespace, "web", """
                 spec:
                   replicas: %d
                   selector: {matchLabels: {app: web}}

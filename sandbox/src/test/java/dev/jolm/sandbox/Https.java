@@ -3,8 +3,8 @@ package dev.jolm.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;

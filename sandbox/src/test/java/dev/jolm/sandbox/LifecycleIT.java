@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.kube.Selection;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.sandbox.binaries.Binaries;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.sandbox.binaries.ControlPlaneBinaries;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.io.IOException;
 import java.net.URI;
@@ -50,9 +50,9 @@ class LifecycleIT {
                     .filter(process -> !others.contains(process))
                     .toList();
 
-            assertThat(second.kube().get(Types.NAMESPACE, Key.cluster(namespace)))
+            assertThat(second.kube().get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace)))
                     .isEmpty();
-            assertThat(second.kube().list(Types.CRD, Selection.ALL)).isEmpty();
+            assertThat(second.kube().list(BuiltInTypes.CRD, ListOptions.ALL)).isEmpty();
             assertThat(second.kubeconfig()).isEqualTo(directory.resolve("kubeconfig"));
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(second.kubeconfig())))
                     .isEqualTo("rw-------");
@@ -61,7 +61,8 @@ class LifecycleIT {
 
         assertThat(own).noneMatch(ProcessHandle::isAlive);
         assertThat(directory.toFile().list()).containsExactly("sandbox-logs");
-        assertThat(first.kube().get(Types.NAMESPACE, Key.cluster(namespace))).isPresent();
+        assertThat(first.kube().get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace)))
+                .isPresent();
     }
 
     @ParameterizedTest
@@ -125,11 +126,13 @@ class LifecycleIT {
     void aDaemonThatCannotStartIsReportedWithItsLog(@TempDir Path bin) throws IOException {
         Path broken = Files.writeString(bin.resolve("kube-apiserver"), "#!/bin/sh\necho 'unknown flag' >&2\nexit 3\n");
         assertThat(broken.toFile().setExecutable(true)).isTrue();
-        Binaries real = binaries();
+        ControlPlaneBinaries real = binaries();
         Set<ProcessHandle> others = ProcessHandle.current().descendants().collect(toSet());
 
         assertThatThrownBy(() -> Sandbox.start(
-                        options(), new Binaries(real.etcd(), broken, real.controllerManager()), ControlPlane::freePort))
+                        options(),
+                        new ControlPlaneBinaries(real.etcd(), broken, real.controllerManager()),
+                        ControlPlane::freePort))
                 .isInstanceOf(SandboxException.class)
                 .hasMessage("kube-apiserver exited with status 3; its log ends:\n  unknown flag");
         assertThat(ProcessHandle.current().descendants()).isSubsetOf(others);
@@ -139,8 +142,8 @@ class LifecycleIT {
         return SandboxOptions.defaults().withoutCrds().withDirectory(directory);
     }
 
-    private static Binaries binaries() {
-        return Binaries.locate(System.getenv(), line -> {});
+    private static ControlPlaneBinaries binaries() {
+        return ControlPlaneBinaries.locate(System.getenv(), line -> {});
     }
 
     private static List<String> daemons(List<ProcessHandle> processes) {

@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.net.tls.CertifiedKey;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.sandbox.junit.SandboxExtension;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Every address here leads to this test's own server: dialling 0.0.0.0, which the gate refuses, would reach it too. */
 @ExtendWith(SandboxExtension.class)
 class LoopbackGateIT {
-    private final Kube kube = SandboxExtension.sandbox().kube();
+    private final KubeClient kube = SandboxExtension.sandbox().kube();
     private final String namespace = Fixtures.namespace(kube);
     private final String group = namespace + ".jolm.dev";
     private final CertifiedKey identity = CertifiedKey.forLoopback("test");
@@ -59,8 +59,8 @@ class LoopbackGateIT {
 
     @AfterEach
     void stop() {
-        kube.delete(Types.VALIDATING_WEBHOOKS, Key.cluster(group));
-        kube.delete(Types.API_SERVICE, Key.cluster("v1." + group));
+        kube.delete(BuiltInTypes.VALIDATING_WEBHOOKS, ObjectKey.cluster(group));
+        kube.delete(BuiltInTypes.API_SERVICE, ObjectKey.cluster("v1." + group));
         server.stop(0);
     }
 
@@ -106,14 +106,15 @@ class LoopbackGateIT {
     }
 
     private KubeObject apiService() {
-        return kube.get(Types.API_SERVICE, Key.cluster("v1." + group)).orElseThrow();
+        return kube.get(BuiltInTypes.API_SERVICE, ObjectKey.cluster("v1." + group))
+                .orElseThrow();
     }
 
     private void aggregate(String host) {
         kube.create(
-                Types.API_SERVICE,
+                BuiltInTypes.API_SERVICE,
                 object(
-                        Types.API_SERVICE,
+                        BuiltInTypes.API_SERVICE,
                         "",
                         "v1." + group,
                         "spec: {group: %s, version: v1, groupPriorityMinimum: 1, versionPriority: 1, insecureSkipTLSVerify: true, %s}"
@@ -122,13 +123,17 @@ class LoopbackGateIT {
 
     private String serviceFor(String host) {
         kube.create(
-                Types.SERVICE,
-                object(Types.SERVICE, namespace, "backend", "spec: {type: ExternalName, externalName: " + host + "}"));
+                BuiltInTypes.SERVICE,
+                object(
+                        BuiltInTypes.SERVICE,
+                        namespace,
+                        "backend",
+                        "spec: {type: ExternalName, externalName: " + host + "}"));
         return "service: {namespace: %s, name: backend, port: %d}".formatted(namespace, port());
     }
 
     private void register(String client) {
-        kube.create(Types.VALIDATING_WEBHOOKS, object(Types.VALIDATING_WEBHOOKS, "", group, """
+        kube.create(BuiltInTypes.VALIDATING_WEBHOOKS, object(BuiltInTypes.VALIDATING_WEBHOOKS, "", group, """
                 webhooks:
                 - name: %s
                   admissionReviewVersions: [v1]
@@ -145,8 +150,8 @@ class LoopbackGateIT {
 
     private void assertWritesFailWith(String message) {
         eventually()
-                .untilAsserted(() -> assertThatThrownBy(
-                                () -> kube.dryRun().create(Types.SECRET, Types.SECRET.newObject(namespace, "s")))
+                .untilAsserted(() -> assertThatThrownBy(() -> kube.dryRun()
+                                .create(BuiltInTypes.SECRET, BuiltInTypes.SECRET.newObject(namespace, "s")))
                         .hasMessageContaining(message));
     }
 

@@ -4,12 +4,12 @@ import static dev.jolm.sandbox.Fixtures.deployment;
 import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.time.Instant;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(SandboxExtension.class)
 class SimulatedNodeIT {
-    private final Kube kube;
+    private final KubeClient kube;
     private final SimulatedNode node;
     private final String namespace;
 
@@ -33,7 +33,7 @@ class SimulatedNodeIT {
     @Test
     void followsEachChangeOfADeployment() {
         for (int replicas : List.of(2, 0, 3)) {
-            kube.apply(Types.DEPLOYMENT, deployment(namespace, replicas));
+            kube.apply(BuiltInTypes.DEPLOYMENT, deployment(namespace, replicas));
 
             KubeObject seen = observed();
             assertThat(seen.isTrue("Available")).isTrue();
@@ -48,9 +48,9 @@ class SimulatedNodeIT {
         "CRASH_LOOPING, ReplicaSetUpdated",
         "PAST_DEADLINE, ProgressDeadlineExceeded"
     })
-    void holdsADeploymentThatDoesNotExistYet(Fault fault, String progress) {
+    void holdsADeploymentThatDoesNotExistYet(PodFault fault, String progress) {
         node.hold(namespace, "web", fault);
-        kube.apply(Types.DEPLOYMENT, deployment(namespace, 1));
+        kube.apply(BuiltInTypes.DEPLOYMENT, deployment(namespace, 1));
 
         KubeObject held = observed();
         assertThat(held.isTrue("Available")).isFalse();
@@ -63,10 +63,10 @@ class SimulatedNodeIT {
 
     @Test
     void showsACrashLoopInAPodUntilReleased() {
-        kube.apply(Types.DEPLOYMENT, deployment(namespace, 1));
+        kube.apply(BuiltInTypes.DEPLOYMENT, deployment(namespace, 1));
         assertThat(observed().isTrue("Available")).isTrue();
 
-        node.hold(namespace, "web", Fault.CRASH_LOOPING);
+        node.hold(namespace, "web", PodFault.CRASH_LOOPING);
         assertThat(observed().isTrue("Available")).isFalse();
         eventually()
                 .untilAsserted(() -> assertThat(pods())
@@ -79,21 +79,21 @@ class SimulatedNodeIT {
 
     @Test
     void findsNothingToChangeInAStatusThatItWrote() {
-        kube.apply(Types.DEPLOYMENT, deployment(namespace, 1));
+        kube.apply(BuiltInTypes.DEPLOYMENT, deployment(namespace, 1));
         KubeObject seen = observed();
 
-        assertThat(Json.canonical(Workloads.status(seen, null, Instant.MAX)))
+        assertThat(Json.canonical(SimulatedWorkloadStatus.status(seen, null, Instant.MAX)))
                 .isEqualTo(Json.canonical(seen.json().path("status")));
     }
 
     private List<KubeObject> pods() {
-        return kube.list(Types.POD, Selection.in(namespace).labelled("app=web"));
+        return kube.list(BuiltInTypes.POD, ListOptions.in(namespace).labelled("app=web"));
     }
 
     private KubeObject observed() {
         return eventually()
                 .until(
-                        () -> kube.get(Types.DEPLOYMENT, new Key(namespace, "web"))
+                        () -> kube.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(namespace, "web"))
                                 .orElseThrow(),
                         deployment -> deployment
                                         .json()

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.Threads;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
 import java.io.BufferedInputStream;
@@ -65,7 +65,7 @@ public final class ApiProxy implements AutoCloseable {
     }
 
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("proxy"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named("proxy"));
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final Map<Socket, String> watches = new ConcurrentHashMap<>();
     private final Set<String> expired = ConcurrentHashMap.newKeySet();

@@ -3,7 +3,7 @@ package dev.jolm.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import dev.jolm.net.tls.CertifiedKey;
 import dev.jolm.net.tls.TlsContexts;
 import java.io.BufferedReader;
@@ -66,7 +66,7 @@ public final class LocalRegistry implements AutoCloseable {
     /** Skips the calling test only if the registry binary is missing and cannot be fetched. */
     public static LocalRegistry start(Guard... guards) {
         try {
-            RegistryProgram.find();
+            RegistryBinary.find();
             var registry = new LocalRegistry(Set.of(guards));
             Runtime.getRuntime().addShutdownHook(registry.stopAtExit);
             registry.resume();
@@ -124,7 +124,7 @@ public final class LocalRegistry implements AutoCloseable {
     public synchronized void resume() {
         try {
             Path config = Files.writeString(home.resolve("config.yaml"), config().toString());
-            var builder = new ProcessBuilder(RegistryProgram.find().toString(), "serve", config.toString());
+            var builder = new ProcessBuilder(RegistryBinary.find().toString(), "serve", config.toString());
             builder.environment().keySet().removeIf(variable -> variable.startsWith("REGISTRY_"));
             builder.environment().put("OTEL_TRACES_EXPORTER", "none");
             Process started = builder.redirectErrorStream(true).start();
@@ -143,7 +143,7 @@ public final class LocalRegistry implements AutoCloseable {
     public void close() {
         stop();
         Runtime.getRuntime().removeShutdownHook(stopAtExit);
-        Folders.delete(home);
+        TempDirectories.delete(home);
     }
 
     private ObjectNode config() throws IOException {

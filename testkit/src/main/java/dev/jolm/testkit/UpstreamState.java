@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.github.luben.zstd.ZstdInputStream;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,7 +35,7 @@ public final class UpstreamState {
         return OBJECTS.stream().filter(object -> type.matches(object.gvk())).toList();
     }
 
-    public static Optional<Resource> find(Gvk kind, Key key) {
+    public static Optional<Resource> find(Gvk kind, ObjectKey key) {
         return OBJECTS.stream()
                 .filter(object -> object.gvk().equals(kind) && object.key().equals(key))
                 .<Resource>map(object -> object)

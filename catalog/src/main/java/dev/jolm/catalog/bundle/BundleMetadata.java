@@ -1,8 +1,8 @@
 package dev.jolm.catalog.bundle;
 
-import dev.jolm.catalog.files.Field;
+import dev.jolm.api.InputException;
+import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.NamedPath;
-import dev.jolm.model.InputException;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,10 +20,10 @@ public final class BundleMetadata {
     private static final String MEDIA_TYPE = "registry+v1";
     private static final String MANIFESTS = "manifests";
 
-    private final Field annotations;
-    private final List<Field> documents;
+    private final DocumentField annotations;
+    private final List<DocumentField> documents;
 
-    private BundleMetadata(Field annotations, List<Field> documents) {
+    private BundleMetadata(DocumentField annotations, List<DocumentField> documents) {
         this.annotations = annotations;
         this.documents = documents;
     }
@@ -37,8 +37,8 @@ public final class BundleMetadata {
         NamedPath directory = root.resolve("metadata");
         List<NamedPath> files =
                 directory.isDirectory() ? directory.confinedTo(root).visibleFiles() : List.of();
-        List<Field> documents = BundleManifests.inFiles(files, root);
-        Field annotations = first(documents, "annotations")
+        List<DocumentField> documents = ManifestReader.inFiles(files, root);
+        DocumentField annotations = first(documents, "annotations")
                 .orElseThrow(() -> new InputException(
                         root.location(),
                         "has no metadata/annotations.yaml with an annotations object; add one that sets " + PREFIX
@@ -67,7 +67,7 @@ public final class BundleMetadata {
     /** Reads only the annotations, because an install needs no other metadata. */
     static String manifestsDirectory(NamedPath root) {
         NamedPath file = root.resolve("metadata/annotations.yaml");
-        List<Field> documents = file.isFile() ? BundleManifests.inFile(file.confinedTo(root)) : List.of();
+        List<DocumentField> documents = file.isFile() ? ManifestReader.inFile(file.confinedTo(root)) : List.of();
         return first(documents, "annotations")
                 .map(annotations -> new BundleMetadata(annotations, documents).manifestsDirectoryIn(root))
                 .orElse(MANIFESTS);
@@ -75,7 +75,7 @@ public final class BundleMetadata {
 
     /** Published bundles often give the directory's name at build time, so a name that does not exist is ignored. */
     String manifestsDirectoryIn(NamedPath root) {
-        Field mediaType = annotation("mediatype.v1");
+        DocumentField mediaType = annotation("mediatype.v1");
         if (!mediaType.text().isEmpty() && !mediaType.text().equals(MEDIA_TYPE)) {
             throw mediaType.error("is " + mediaType.text() + ", but only " + MEDIA_TYPE + " bundles can be installed");
         }
@@ -94,7 +94,7 @@ public final class BundleMetadata {
     }
 
     public String packageName() {
-        Field name = annotation("package.v1");
+        DocumentField name = annotation("package.v1");
         if (name.rawText().isBlank()) {
             throw name.error("is missing or empty; set it to the name of the package");
         }
@@ -114,27 +114,27 @@ public final class BundleMetadata {
     }
 
     /** The items of {@code dependencies} or {@code properties}. */
-    public List<Field> list(String key) {
-        for (Field document : documents) {
+    public List<DocumentField> list(String key) {
+        for (DocumentField document : documents) {
             if (document.location().file().matches(".*/" + key + "\\.ya?ml")
                     && document.keys().stream().noneMatch(KNOWN_KEY.asMatchPredicate())) {
                 throw document.error("must be an object with a list named " + key + "; check that key's spelling");
             }
         }
-        return first(documents, key).map(Field::items).orElse(List.of());
+        return first(documents, key).map(DocumentField::items).orElse(List.of());
     }
 
     /** The annotations object, with its source location. */
-    public Field annotationsField() {
+    public DocumentField annotationsField() {
         return annotations;
     }
 
     /** The annotation whose key ends in {@code suffix}, such as {@code channels.v1}. */
-    public Field annotation(String suffix) {
+    public DocumentField annotation(String suffix) {
         return annotations.get(PREFIX + suffix);
     }
 
-    private static Optional<Field> first(List<Field> documents, String key) {
+    private static Optional<DocumentField> first(List<DocumentField> documents, String key) {
         return documents.stream()
                 .filter(document -> document.has(key))
                 .findFirst()

@@ -2,17 +2,17 @@ package dev.jolm.catalog.bundle;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.PackageProblems;
 import dev.jolm.catalog.fbc.PropertyReader;
-import dev.jolm.catalog.fbc.Remarks;
-import dev.jolm.catalog.files.Field;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +25,8 @@ public final class BundleProperties {
 
     private BundleProperties() {}
 
-    static List<Property> derive(Manifests manifests, Field csv, List<Property> declared, Remarks warnings) {
+    static List<Property> derive(
+            Manifests manifests, DocumentField csv, List<Property> declared, PackageProblems warnings) {
 
         missingCrds(manifests, csv).stream().findFirst().ifPresent(absent -> {
             throw absent;
@@ -79,7 +80,7 @@ public final class BundleProperties {
     }
 
     /** An error for each CRD that the CSV owns and no manifest defines. */
-    public static List<InputException> missingCrds(Manifests manifests, Field csv) {
+    public static List<InputException> missingCrds(Manifests manifests, DocumentField csv) {
         CsvSpec spec = manifests.csv().spec();
         List<Gvk> crdApis = crdApis(manifests);
         List<InputException> absent = new ArrayList<>();
@@ -104,7 +105,7 @@ public final class BundleProperties {
                 .toList();
     }
 
-    private static Gvk complete(Gvk api, Field csv) {
+    private static Gvk complete(Gvk api, DocumentField csv) {
         if (api.kind().isEmpty() || api.version().isEmpty()) {
             throw csv.get("spec")
                     .error("owns or requires the API \"" + api + "\", which has no kind or no version; set both");
@@ -112,7 +113,7 @@ public final class BundleProperties {
         return api;
     }
 
-    private static Property ownPackage(Field spec, String packageName) {
+    private static Property ownPackage(DocumentField spec, String packageName) {
         Version version = spec.get("version").parse(Version::parseTolerant);
         Property own = Property.ofPackage(packageName, version.toString());
         String release = PropertyReader.release(spec.get("release"));
@@ -122,12 +123,12 @@ public final class BundleProperties {
         return own;
     }
 
-    private static List<Property> annotated(Field csv, Remarks warnings) {
-        Field annotation = csv.get("metadata").get("annotations").get("olm.properties");
-        Remarks relocated =
-                new Remarks(warnings.packageName(), problem -> warnings.warn(annotation.location(), problem.message()));
+    private static List<Property> annotated(DocumentField csv, PackageProblems warnings) {
+        DocumentField annotation = csv.get("metadata").get("annotations").get("olm.properties");
+        PackageProblems relocated = new PackageProblems(
+                warnings.packageName(), problem -> warnings.warn(annotation.location(), problem.message()));
         return annotation.parse(text -> Yaml.read(text, "its value").stream()
-                .flatMap(document -> Field.of(document).items().stream())
+                .flatMap(document -> DocumentField.of(document).items().stream())
                 .map(item -> PropertyReader.read(item, relocated))
                 .toList());
     }

@@ -3,12 +3,12 @@ package dev.jolm.catalog.bundle;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.CsvSpec;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.fbc.CsvMetadata;
-import dev.jolm.catalog.fbc.ImageNames;
-import dev.jolm.model.Json;
-import dev.jolm.model.api.CsvSpec;
+import dev.jolm.catalog.fbc.ImageReferenceSyntax;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -38,10 +38,10 @@ public final class RelatedImages {
                 .filter(related -> !related.image().isEmpty())
                 .distinct()
                 .sorted(Comparator.comparing(CsvSpec.RelatedImage::image).thenComparing(CsvSpec.RelatedImage::name))
-                .collect(Collectors.partitioningBy(related -> ImageNames.isWellFormed(related.image())));
+                .collect(Collectors.partitioningBy(related -> ImageReferenceSyntax.isWellFormed(related.image())));
         wellFormed
                 .getOrDefault(false, List.of())
-                .forEach(related -> warnings.accept(ImageNames.errorMessage(related.image())));
+                .forEach(related -> warnings.accept(ImageReferenceSyntax.errorMessage(related.image())));
         return wellFormed.getOrDefault(true, List.of());
     }
 

@@ -1,12 +1,12 @@
 package dev.jolm.catalog.channels;
 
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.bundle.Release;
-import dev.jolm.catalog.fbc.Part;
-import dev.jolm.catalog.fbc.Remarks;
-import dev.jolm.catalog.files.Field;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Text;
+import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class SemverTemplate {
     private static final String MAJOR_FLAG = "generateMajorChannels";
     private static final String PREFERENCE = "defaultChannelTypePreference";
 
-    private final Field template;
+    private final DocumentField template;
     private final boolean majorChannels;
     private final boolean minorChannels;
     private final boolean prefersMajor;
@@ -34,7 +34,7 @@ public final class SemverTemplate {
      *
      * @throws InputException if the template is malformed
      */
-    public SemverTemplate(Field template) {
+    public SemverTemplate(DocumentField template) {
         template.allowOnly(
                 Stream.concat(Stream.of("schema", MINOR_FLAG, MAJOR_FLAG, PREFERENCE), TIERS_BY_STABILITY.stream())
                         .toList());
@@ -49,8 +49,8 @@ public final class SemverTemplate {
     }
 
     /** The fields that name images, in all tiers. */
-    public List<Field> images() {
-        List<Field> images = TIERS_BY_STABILITY.stream()
+    public List<DocumentField> images() {
+        List<DocumentField> images = TIERS_BY_STABILITY.stream()
                 .flatMap(tier -> images(tier).stream())
                 .toList();
         if (images.isEmpty()) {
@@ -59,9 +59,9 @@ public final class SemverTemplate {
         return images;
     }
 
-    private List<Field> images(String tier) {
+    private List<DocumentField> images(String tier) {
         template.get(tier).allowOnly(List.of("bundles"));
-        List<Field> bundles = template.get(tier).get("bundles").items();
+        List<DocumentField> bundles = template.get(tier).get("bundles").items();
         bundles.forEach(bundle -> bundle.allowOnly(List.of("image")));
         return bundles.stream().map(bundle -> bundle.get("image")).toList();
     }
@@ -71,64 +71,67 @@ public final class SemverTemplate {
      *
      * @param rendered the release of each of {@link #images()}
      */
-    public List<Part> parts(Function<String, Release> rendered) {
-        List<Release> all =
-                images().stream().map(Field::text).distinct().map(rendered).toList();
+    public List<CatalogFragment> parts(Function<String, BundleEntry> rendered) {
+        List<BundleEntry> all = images().stream()
+                .map(DocumentField::text)
+                .distinct()
+                .map(rendered)
+                .toList();
         List<String> packages = all.stream()
-                .map(release -> release.bundle().packageName())
+                .map(bundleEntry -> bundleEntry.bundle().packageName())
                 .distinct()
                 .sorted()
                 .toList();
         if (packages.size() > 1) {
-            throw template.error(
-                    "has bundles of several packages (" + Text.list(packages, 5) + "); write a template for each");
+            throw template.error("has bundles of several packages (" + DisplayText.list(packages, 5)
+                    + "); write a template for each");
         }
-        var releases = new Releases(all, new Remarks(packages.get(0), problem -> {
+        var packageBundles = new PackageBundles(all, new PackageProblems(packages.get(0), problem -> {
             throw new InputException(problem.location(), problem.message());
         }));
         List<Channel> channels = new ArrayList<>();
         String defaultChannel = "";
         for (String tier : TIERS_BY_STABILITY) {
-            List<Release> members = members(tier, rendered);
+            List<BundleEntry> members = members(tier, rendered);
             if (!members.isEmpty()) {
                 channels.addAll(channels(tier, members));
                 defaultChannel = channelName(tier, members.get(members.size() - 1), prefersMajor);
             }
         }
-        return releases.parts(template.location(), channels, defaultChannel, "list them in a tier");
+        return packageBundles.parts(template.location(), channels, defaultChannel, "list them in a tier");
     }
 
-    private List<Release> members(String tier, Function<String, Release> rendered) {
-        SortedMap<Release, Field> members = new TreeMap<>(Comparator.comparing(Release::version)
-                .thenComparing(release -> release.bundle().release()));
-        for (Field image : images(tier)) {
-            Field duplicate = members.put(rendered.apply(image.text()), image);
+    private List<BundleEntry> members(String tier, Function<String, BundleEntry> rendered) {
+        SortedMap<BundleEntry, DocumentField> members = new TreeMap<>(Comparator.comparing(BundleEntry::version)
+                .thenComparing(bundleEntry -> bundleEntry.bundle().release()));
+        for (DocumentField image : images(tier)) {
+            DocumentField duplicate = members.put(rendered.apply(image.text()), image);
             if (duplicate != null) {
                 throw image.error("has the same version, ignoring build metadata, as " + duplicate.text()
                         + "; list each version once in a tier");
             }
         }
-        return members.keySet().stream().sorted(Release.ORDER).toList();
+        return members.keySet().stream().sorted(BundleEntry.ORDER).toList();
     }
 
-    private List<Channel> channels(String tier, List<Release> members) {
+    private List<Channel> channels(String tier, List<BundleEntry> members) {
         SortedMap<String, List<Channel.Entry>> entries = new TreeMap<>();
         String previous = "";
-        List<Release> lowerInMajor = new ArrayList<>();
-        for (List<Release> minor : BundlePackage.byMinor(members)) {
-            Release top = minor.get(minor.size() - 1);
+        List<BundleEntry> lowerInMajor = new ArrayList<>();
+        for (List<BundleEntry> minor : PackageBuilder.byMinor(members)) {
+            BundleEntry top = minor.get(minor.size() - 1);
             if (lowerInMajor.removeIf(
                     lower -> lower.version().major() != top.version().major())) {
                 previous = "";
             }
-            for (Release release : minor) {
-                Channel.Entry entry = release.equals(top)
+            for (BundleEntry bundleEntry : minor) {
+                Channel.Entry entry = bundleEntry.equals(top)
                         ? entry(top, previous, lowerInMajor)
-                        : new Channel.Entry(release.name(), "", List.of(), "");
-                channelNames(tier, release)
+                        : new Channel.Entry(bundleEntry.name(), "", List.of(), "");
+                channelNames(tier, bundleEntry)
                         .forEach(name -> entries.computeIfAbsent(name, unused -> new ArrayList<>())
                                 .add(entry));
-                lowerInMajor.add(release);
+                lowerInMajor.add(bundleEntry);
             }
             previous = top.name();
         }
@@ -137,23 +140,23 @@ public final class SemverTemplate {
                 .toList();
     }
 
-    private static Channel.Entry entry(Release top, String replaces, List<Release> lower) {
+    private static Channel.Entry entry(BundleEntry top, String replaces, List<BundleEntry> lower) {
         List<String> skips = lower.stream()
-                .map(Release::name)
+                .map(BundleEntry::name)
                 .filter(name -> !name.equals(replaces))
                 .sorted()
                 .toList();
         return new Channel.Entry(top.name(), replaces, skips, "");
     }
 
-    private Stream<String> channelNames(String tier, Release release) {
+    private Stream<String> channelNames(String tier, BundleEntry bundleEntry) {
         return Stream.of(true, false)
                 .filter(major -> major ? majorChannels : minorChannels)
-                .map(major -> channelName(tier, release, major));
+                .map(major -> channelName(tier, bundleEntry, major));
     }
 
-    private static String channelName(String tier, Release release, boolean major) {
-        return tier + "-v" + release.version().major()
-                + (major ? "" : "." + release.version().minor());
+    private static String channelName(String tier, BundleEntry bundleEntry, boolean major) {
+        return tier + "-v" + bundleEntry.version().major()
+                + (major ? "" : "." + bundleEntry.version().minor());
     }
 }

@@ -2,17 +2,17 @@ package dev.jolm.catalog.fbc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
-import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Property;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.files.Field;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.yaml.Document;
-import dev.jolm.model.yaml.ReadBudget;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.catalog.files.DocumentField;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -27,22 +27,22 @@ final class BundleBlobReader {
     private static final Set<String> REQUIREMENTS =
             Set.of(Property.PACKAGE_REQUIRED, Property.GVK_REQUIRED, Property.LABEL_REQUIRED, Property.CONSTRAINT);
 
-    private final Spool spool;
-    private final GraphBudget graph;
+    private final DiskSpool spool;
+    private final CatalogMemoryLimit graph;
     // The releases of an operator repeat the same APIs, so equal properties are shared to save memory.
     private final Map<Property, Property> shared = new ConcurrentHashMap<>();
 
-    BundleBlobReader(Spool spool, GraphBudget graph) {
+    BundleBlobReader(DiskSpool spool, CatalogMemoryLimit graph) {
         this.spool = spool;
         this.graph = graph;
     }
 
-    Bundle read(Field blob, Remarks warnings) {
+    Bundle read(DocumentField blob, PackageProblems warnings) {
         List<Property> properties = new ArrayList<>();
         List<ObjectNode> objects = new ArrayList<>();
-        List<Field> csvMetadata = new ArrayList<>();
-        var manifests = new ReadBudget("a bundle");
-        for (Field item : blob.get("properties").items()) {
+        List<DocumentField> csvMetadata = new ArrayList<>();
+        var manifests = new ParseMemoryLimit("a bundle");
+        for (DocumentField item : blob.get("properties").items()) {
             switch (PropertyReader.verbatim(item).type()) {
                 case Property.BUNDLE_OBJECT ->
                     objects.addAll(objects(item.get("value").get("data"), manifests));
@@ -70,7 +70,7 @@ final class BundleBlobReader {
                 spool.put(details));
     }
 
-    private static Property property(Field item, Remarks warnings) {
+    private static Property property(DocumentField item, PackageProblems warnings) {
         try {
             return PropertyReader.read(item, warnings);
         } catch (InputException e) {
@@ -83,7 +83,7 @@ final class BundleBlobReader {
         }
     }
 
-    private static Version version(Field blob, List<Property> properties) {
+    private static Version version(DocumentField blob, List<Property> properties) {
         List<Property> own = properties.stream()
                 .filter(property -> property.type().equals(Property.PACKAGE))
                 .toList();
@@ -93,7 +93,7 @@ final class BundleBlobReader {
         return Version.parse(own.get(0).text("version"));
     }
 
-    private static @Nullable ObjectNode csvMetadata(List<Field> values) {
+    private static @Nullable ObjectNode csvMetadata(List<DocumentField> values) {
         if (values.size() > 1) {
             throw values.get(1).error("is a second olm.csv.metadata; keep only one");
         }
@@ -103,35 +103,35 @@ final class BundleBlobReader {
         return CsvMetadata.read(values.get(0));
     }
 
-    private static @Nullable ClusterNeeds needs(List<Field> csvMetadata, List<ObjectNode> objects) {
+    private static @Nullable ClusterRequirements needs(List<DocumentField> csvMetadata, List<ObjectNode> objects) {
         Optional<JsonNode> spec = CsvMetadata.csvAmong(objects)
                 .map(csv -> csv.path("spec"))
                 .or(() -> csvMetadata.stream().findFirst().map(CsvMetadata::read));
         // A CSV without install modes supports none, but in olm.csv.metadata their absence means unknown.
         return spec.filter(found -> !objects.isEmpty() || found.has("installModes"))
-                .map(ClusterNeeds::read)
+                .map(ClusterRequirements::read)
                 .orElse(null);
     }
 
-    private static List<CsvSpec.RelatedImage> relatedImages(Field blob) {
+    private static List<CsvSpec.RelatedImage> relatedImages(DocumentField blob) {
         return blob.get("relatedImages").items().stream()
                 .map(item -> new CsvSpec.RelatedImage(item.get("name").text(), image(item.get("image"))))
                 .toList();
     }
 
-    private static String image(Field field) {
-        if (!field.text().isEmpty() && !ImageNames.isWellFormed(field.text())) {
-            throw field.error(ImageNames.errorMessage(field.text()));
+    private static String image(DocumentField field) {
+        if (!field.text().isEmpty() && !ImageReferenceSyntax.isWellFormed(field.text())) {
+            throw field.error(ImageReferenceSyntax.errorMessage(field.text()));
         }
         return field.text();
     }
 
-    private static List<ObjectNode> objects(Field data, ReadBudget budget) {
+    private static List<ObjectNode> objects(DocumentField data, ParseMemoryLimit budget) {
         byte[] content = decode(data);
         List<JsonNode> documents;
         try {
             documents = Yaml.read(content, "decoded data", budget).stream()
-                    .map(Document::json)
+                    .map(YamlDocument::json)
                     .toList();
         } catch (InputException e) {
             throw data.error("does not contain a manifest: " + e.getMessage());
@@ -142,7 +142,7 @@ final class BundleBlobReader {
         return documents.stream().map(ObjectNode.class::cast).toList();
     }
 
-    static byte[] decode(Field base64) {
+    static byte[] decode(DocumentField base64) {
         try {
             return Base64.getDecoder().decode(base64.text().replace("\n", "").replace("\r", ""));
         } catch (IllegalArgumentException e) {

@@ -7,12 +7,12 @@ import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Problem;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.YamlWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -50,9 +50,9 @@ public final class CatalogWriter {
     public record Outcome(List<String> removed, List<String> foreign) {}
 
     private final Format format;
-    private final ImageTemplate images;
+    private final BundleImageTemplate images;
 
-    public CatalogWriter(Format format, ImageTemplate images) {
+    public CatalogWriter(Format format, BundleImageTemplate images) {
         this.format = format;
         this.images = images;
     }
@@ -60,7 +60,7 @@ public final class CatalogWriter {
     /** Omits packages that are usable but invalid because they have a malformed requirement. */
     public static LoadedCatalog validPart(LoadedCatalog loaded) {
         Set<String> suspects =
-                loaded.errors().stream().map(Problem::packageName).collect(Collectors.toSet());
+                loaded.errors().stream().map(CatalogProblem::packageName).collect(Collectors.toSet());
         List<CatalogPackage> valid = loaded.catalog().packages().values().stream()
                 .filter(found -> !suspects.contains(found.name())
                         || found.bundles().values().stream()
@@ -77,7 +77,7 @@ public final class CatalogWriter {
      */
     public Outcome write(LoadedCatalog loaded, Path directory, Consumer<String> progress) {
         images.check(loaded.catalog());
-        Map<String, OutputFolder.Content> files = new TreeMap<>();
+        Map<String, OutputDirectory.Content> files = new TreeMap<>();
         Map<String, List<LoadedCatalog.CustomBlob>> custom = loaded.customBlobs().stream()
                 .collect(Collectors.groupingBy(blob -> loaded.catalog()
                         .find(blob.packageName())
@@ -88,14 +88,14 @@ public final class CatalogWriter {
             files.put(found.name() + "/catalog." + format, out -> {
                 progress.accept("Writing package " + started.incrementAndGet() + " of "
                         + loaded.catalog().packages().size() + ": " + found.name());
-                new Blobs(images).forEach(found, blob -> write(blob, out));
+                new PackageBlobs(images).forEach(found, blob -> write(blob, out));
                 write(custom.getOrDefault(found.name(), List.of()), out);
             });
         }
         if (custom.containsKey("")) {
             files.put("custom." + format, out -> write(custom.getOrDefault("", List.of()), out));
         }
-        return new OutputFolder(directory).replace(files);
+        return new OutputDirectory(directory).replace(files);
     }
 
     private void write(List<LoadedCatalog.CustomBlob> blobs, OutputStream out) {

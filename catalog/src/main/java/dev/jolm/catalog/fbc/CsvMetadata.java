@@ -2,9 +2,9 @@ package dev.jolm.catalog.fbc;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.catalog.files.Field;
-import dev.jolm.model.Json;
-import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.catalog.files.DocumentField;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +50,7 @@ public final class CsvMetadata {
     }
 
     /** The value with canonical capitalization of its field names. */
-    static ObjectNode read(Field value) {
+    static ObjectNode read(DocumentField value) {
         value.get("minKubeVersion").text();
         value.get("installModes").items().forEach(mode -> mode.get("supported").flag());
         ObjectNode metadata = Json.object();

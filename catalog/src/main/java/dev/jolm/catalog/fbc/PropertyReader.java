@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Version;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Property;
-import dev.jolm.catalog.files.Field;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Version;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.catalog.files.DocumentField;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -27,9 +27,9 @@ public final class PropertyReader {
     private PropertyReader() {}
 
     /** Reads a {@code {type, value}} item without validating its value. */
-    static Property verbatim(Field item) {
+    static Property verbatim(DocumentField item) {
         String type = item.get("type").requiredText();
-        Field value = item.get("value");
+        DocumentField value = item.get("value");
         if (value.json().isMissingNode()) {
             throw value.error("is missing; set it");
         }
@@ -37,7 +37,7 @@ public final class PropertyReader {
     }
 
     /** Only versions become strings, because CEL rules compare other numbers numerically. */
-    private static JsonNode keepingDigits(String name, Field value) {
+    private static JsonNode keepingDigits(String name, DocumentField value) {
         if (value.json().isArray()) {
             return Json.array()
                     .addAll(value.items().stream()
@@ -57,9 +57,9 @@ public final class PropertyReader {
      *
      * @throws InputException if the value does not fit the type
      */
-    public static Property read(Field item, Remarks warnings) {
+    public static Property read(DocumentField item, PackageProblems warnings) {
         Property property = verbatim(item);
-        Field value = item.get("value");
+        DocumentField value = item.get("value");
         return new Property(
                 property.type(),
                 switch (property.type()) {
@@ -75,7 +75,7 @@ public final class PropertyReader {
     static boolean isWellFormed(Property property) {
         try {
             Yaml.read(Json.tree(property).toString(), property.type())
-                    .forEach(item -> read(Field.of(item), new Remarks("", warning -> {})));
+                    .forEach(item -> read(DocumentField.of(item), new PackageProblems("", warning -> {})));
             return true;
         } catch (InputException e) {
             return false;
@@ -83,8 +83,8 @@ public final class PropertyReader {
     }
 
     /** Converts an item of a bundle's {@code dependencies} to a property. */
-    public static Property dependency(Field item, Remarks warnings) {
-        Field value = item.get("value");
+    public static Property dependency(DocumentField item, PackageProblems warnings) {
+        DocumentField value = item.get("value");
         return switch (item.get("type").requiredText()) {
             case Property.PACKAGE ->
                 new Property(Property.PACKAGE_REQUIRED, requiredPackage(value, "version", warnings));
@@ -97,7 +97,7 @@ public final class PropertyReader {
     }
 
     /** The release in a field; empty if there is none. */
-    public static String release(Field field) {
+    public static String release(DocumentField field) {
         String release = field.rawText();
         if (!release.isEmpty()
                 && (release.length() > MAX_RELEASE_LENGTH
@@ -109,7 +109,7 @@ public final class PropertyReader {
         return release;
     }
 
-    private static JsonNode ownPackage(Field value) {
+    private static JsonNode ownPackage(DocumentField value) {
         ObjectNode result = Json.object()
                 .put("packageName", value.get("packageName").requiredText())
                 .put("version", value.get("version").parse(Version::parse).toString());
@@ -117,7 +117,7 @@ public final class PropertyReader {
         return release.isEmpty() ? result : result.put("release", release);
     }
 
-    private static JsonNode gvk(Field value) {
+    private static JsonNode gvk(DocumentField value) {
         return Property.provides(new Gvk(
                         value.get("group").text(),
                         value.get("version").requiredText(),
@@ -125,25 +125,25 @@ public final class PropertyReader {
                 .value();
     }
 
-    private static JsonNode requiredPackage(Field value, String rangeField, Remarks warnings) {
+    private static JsonNode requiredPackage(DocumentField value, String rangeField, PackageProblems warnings) {
         String packageName = value.get("packageName").requiredText();
         warnings.checkRange(value.get(rangeField));
         return Property.requiresPackage(packageName, value.get(rangeField).text())
                 .value();
     }
 
-    private static JsonNode label(Field value) {
+    private static JsonNode label(DocumentField value) {
         return Json.object().put("label", value.get("label").requiredText());
     }
 
-    private static JsonNode boundedConstraint(Field value, Remarks warnings) {
+    private static JsonNode boundedConstraint(DocumentField value, PackageProblems warnings) {
         if (value.json().toString().getBytes(UTF_8).length > MAX_CONSTRAINT_BYTES) {
             throw value.error("is larger than 128 KiB; split the constraint into several");
         }
         return constraint(value, warnings);
     }
 
-    private static JsonNode constraint(Field value, Remarks warnings) {
+    private static JsonNode constraint(DocumentField value, PackageProblems warnings) {
         value.allowOnly(CONSTRAINT_FIELDS);
         List<String> kinds = CONSTRAINT_KINDS.stream().filter(value::has).toList();
         if (kinds.isEmpty()) {
@@ -163,7 +163,7 @@ public final class PropertyReader {
         return result;
     }
 
-    private static JsonNode operand(String kind, Field value, Remarks warnings) {
+    private static JsonNode operand(String kind, DocumentField value, PackageProblems warnings) {
         switch (kind) {
             case "gvk" -> {
                 value.allowOnly(List.of("group", "version", "kind"));

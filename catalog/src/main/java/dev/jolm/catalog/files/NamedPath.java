@@ -1,11 +1,11 @@
 package dev.jolm.catalog.files;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.Location;
-import dev.jolm.model.TextFiles;
-import dev.jolm.model.yaml.Document;
-import dev.jolm.model.yaml.ReadBudget;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.api.TextFiles;
+import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlDocument;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -36,8 +36,8 @@ public record NamedPath(Path path, String name) {
         return String.valueOf(path.toAbsolutePath().normalize().getFileName());
     }
 
-    public Location location() {
-        return new Location(name, 0);
+    public SourceLocation location() {
+        return new SourceLocation(name, 0);
     }
 
     public boolean isDirectory() {
@@ -87,8 +87,8 @@ public record NamedPath(Path path, String name) {
         }
     }
 
-    public List<Document> documents() {
-        return Yaml.read(path, name, new ReadBudget("a file"));
+    public List<YamlDocument> documents() {
+        return Yaml.read(path, name, new ParseMemoryLimit("a file"));
     }
 
     /** At most the first {@code limit} bytes of this file. */

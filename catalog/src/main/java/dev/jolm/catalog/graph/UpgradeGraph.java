@@ -1,9 +1,9 @@
 package dev.jolm.catalog.graph;
 
+import dev.jolm.api.VersionRange;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.model.VersionRange;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package dev.jolm.catalog.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
 import dev.jolm.catalog.Property;
-import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleProperties;
-import dev.jolm.catalog.files.Field;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.files.DocumentField;
 import dev.jolm.catalog.files.NamedPath;
-import dev.jolm.catalog.files.Parallel;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
+import dev.jolm.catalog.files.ParallelParser;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,14 +27,14 @@ final class ProviderSearch {
 
     private ProviderSearch() {}
 
-    static Set<String> find(Map<String, PackageOnDisk> candidates, Set<Gvk> apis) {
+    static Set<String> find(Map<String, UnparsedPackage> candidates, Set<Gvk> apis) {
         Set<String> providers = new TreeSet<>();
         Set<Gvk> missing = new HashSet<>(apis);
-        List<Map.Entry<String, PackageOnDisk>> packages = List.copyOf(candidates.entrySet());
+        List<Map.Entry<String, UnparsedPackage>> packages = List.copyOf(candidates.entrySet());
         for (int limit : new int[] {HEAD_BYTES, WHOLE_BYTES}) {
             Set<Gvk> sought = Set.copyOf(missing);
             List<Set<Gvk>> provided =
-                    Parallel.map(packages, candidate -> provided(candidate.getValue(), sought, limit));
+                    ParallelParser.map(packages, candidate -> provided(candidate.getValue(), sought, limit));
             for (int i = 0; i < packages.size(); i++) {
                 if (!provided.get(i).isEmpty()) {
                     providers.add(packages.get(i).getKey());
@@ -45,7 +45,7 @@ final class ProviderSearch {
         return providers;
     }
 
-    private static Set<Gvk> provided(PackageOnDisk candidate, Set<Gvk> sought, int limit) {
+    private static Set<Gvk> provided(UnparsedPackage candidate, Set<Gvk> sought, int limit) {
         Set<Gvk> found = new HashSet<>();
         for (NamedPath directory : sought.isEmpty() ? List.<NamedPath>of() : candidate.manifestDirectories()) {
             for (NamedPath file : directory.children()) {
@@ -75,7 +75,7 @@ final class ProviderSearch {
 
     private static Stream<Gvk> apisIn(NamedPath file) {
         try {
-            return BundleManifests.inFile(file).stream().map(Field::json).flatMap(ProviderSearch::apisOf);
+            return ManifestReader.inFile(file).stream().map(DocumentField::json).flatMap(ProviderSearch::apisOf);
         } catch (InputException brokenBundlesProvideNothing) {
             return Stream.empty();
         }

@@ -7,15 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.bundle.BundleManifests;
-import dev.jolm.catalog.source.Sources;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.Document;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.source.LocalCatalogLoader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,31 +34,32 @@ class CatalogWriterTest {
     Path out;
 
     @AutoClose
-    final Spool spool = Spool.temporary();
+    final DiskSpool spool = DiskSpool.temporary();
 
-    private CatalogWriter.Outcome build(Path source, CatalogWriter.Format format, ImageTemplate images) {
-        LoadedCatalog loaded = Sources.read(List.of(source), Sources.Options.DEFAULT, spool, step -> {});
+    private CatalogWriter.Outcome build(Path source, CatalogWriter.Format format, BundleImageTemplate images) {
+        LoadedCatalog loaded =
+                LocalCatalogLoader.read(List.of(source), LocalCatalogLoader.Options.DEFAULT, spool, step -> {});
         return new CatalogWriter(format, images).write(loaded, out, step -> {});
     }
 
     private CatalogWriter.Outcome build(Path source) {
-        return build(source, CatalogWriter.Format.json, ImageTemplate.NONE);
+        return build(source, CatalogWriter.Format.json, BundleImageTemplate.NONE);
     }
 
     @ParameterizedTest
     @EnumSource
     void losesNothingOfACatalog(CatalogWriter.Format format) {
-        Path source = write(tree.resolve("catalog.yaml"), FileBasedCatalogTest.VALID);
+        Path source = write(tree.resolve("catalog.yaml"), FileBasedCatalogReaderTest.VALID);
 
-        build(source, format, ImageTemplate.NONE);
+        build(source, format, BundleImageTemplate.NONE);
 
         List<JsonNode> written = Yaml.read(out.resolve("a/catalog." + format)).stream()
-                .map(Document::json)
+                .map(YamlDocument::json)
                 .toList();
         assertThat(written)
                 .usingElementComparator(comparing(CatalogWriterTest::inAnyOrder))
                 .containsExactlyElementsOf(
-                        Yaml.read(source).stream().map(Document::json).toList());
+                        Yaml.read(source).stream().map(YamlDocument::json).toList());
     }
 
     @Test
@@ -73,7 +74,7 @@ class CatalogWriterTest {
         assertThatThrownBy(() -> build(tree))
                 .hasMessageContainingAll("ConfigMap big", "publish the bundle as an image");
 
-        assertThat(FileBasedCatalog.read(out, spool).catalog().packages()).containsOnlyKeys("a");
+        assertThat(FileBasedCatalogReader.read(out, spool).catalog().packages()).containsOnlyKeys("a");
     }
 
     private static String inAnyOrder(JsonNode blob) {
@@ -92,7 +93,7 @@ class CatalogWriterTest {
 
         build(out);
 
-        LoadedCatalog written = FileBasedCatalog.read(out, spool);
+        LoadedCatalog written = FileBasedCatalogReader.read(out, spool);
         assertThat(out.resolve("a/catalog.json")).hasContent(first);
         assertThat(written.problems()).isEmpty();
         assertThat(written.catalog()
@@ -103,14 +104,14 @@ class CatalogWriterTest {
                         .details()
                         .get()
                         .objects())
-                .isEqualTo(BundleManifests.read(bundle, "a").objects());
+                .isEqualTo(ManifestReader.read(bundle, "a").objects());
     }
 
     @Test
     void anImageTemplateSwapsManifestsForMetadata() {
         Fixtures.bundle(tree, "a", "1.0.0+7", "description: The A.", "minKubeVersion: 1.30.0");
 
-        build(tree, CatalogWriter.Format.yaml, ImageTemplate.parse("r.io/{package}:v{version}"));
+        build(tree, CatalogWriter.Format.yaml, BundleImageTemplate.parse("r.io/{package}:v{version}"));
 
         assertThat(out.resolve("a/catalog.yaml")).hasContent("""
                 ---
@@ -149,9 +150,10 @@ class CatalogWriterTest {
         Fixtures.bundle(tree, "a", "1.0.0");
         Fixtures.bundle(tree, "b", "1.0.0");
 
-        assertThatThrownBy(() -> build(tree, CatalogWriter.Format.json, ImageTemplate.parse("r.io/x:{version}")))
+        assertThatThrownBy(() -> build(tree, CatalogWriter.Format.json, BundleImageTemplate.parse("r.io/x:{version}")))
                 .hasMessageContaining("add {package}");
-        assertThatThrownBy(() -> ImageTemplate.parse("r.io/{pkg}:{version}")).hasMessageContaining("as placeholders");
+        assertThatThrownBy(() -> BundleImageTemplate.parse("r.io/{pkg}:{version}"))
+                .hasMessageContaining("as placeholders");
         assertThat(out).isEmptyDirectory();
     }
 

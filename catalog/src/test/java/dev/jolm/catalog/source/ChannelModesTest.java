@@ -3,10 +3,10 @@ package dev.jolm.catalog.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.catalog.CatalogProblem;
 import dev.jolm.catalog.Fixtures;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Problem;
-import dev.jolm.catalog.channels.ChannelMode;
+import dev.jolm.catalog.channels.UpgradeGraphMode;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.function.Supplier;
@@ -39,7 +39,7 @@ class ChannelModesTest extends SourceFixture {
         bundle("1.0.1");
         assertThat(stable(read())).containsExactly("v1.0.0", "v1.0.1<v1.0.0");
 
-        options = options.withMode(ChannelMode.SEMVER_SKIPPATCH);
+        options = options.withMode(UpgradeGraphMode.SEMVER_SKIPPATCH);
         assertThat(stable(read())).containsExactly("v1.0.0", "v1.0.1[v1.0.0]");
 
         write("a/ci.yaml", "updateGraph: replaces-mode");
@@ -82,7 +82,7 @@ class ChannelModesTest extends SourceFixture {
         LoadedCatalog loaded = read(bundle("2.0.0", "replaces: v1.0.0"));
 
         assertThat(stable(loaded)).containsExactly("v2.0.0<v1.0.0");
-        assertThat(loaded.problems()).extracting(Problem::level).containsExactly(Problem.Level.WARNING);
+        assertThat(loaded.problems()).extracting(CatalogProblem::level).containsExactly(CatalogProblem.Level.WARNING);
     }
 
     @Test
@@ -120,7 +120,7 @@ class ChannelModesTest extends SourceFixture {
     void whateverEdgesCsvsDeclareThePackageIsValid() {
         var random = new Random(1);
         Supplier<String> anyName = () -> "v" + random.nextInt(7) + ".0.0";
-        options = options.withMode(ChannelMode.REPLACES);
+        options = options.withMode(UpgradeGraphMode.REPLACES);
         for (int round = 0; round < 150; round++) {
             for (int major = 1; major <= 5; major++) {
                 String skips = Stream.generate(anyName).limit(random.nextInt(3)).collect(joining(","));

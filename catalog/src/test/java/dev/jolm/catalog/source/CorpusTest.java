@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlDocument;
 import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.bundle.BundleManifests;
+import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.catalog.files.NamedPath;
-import dev.jolm.model.yaml.Document;
-import dev.jolm.model.yaml.Yaml;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ class CorpusTest {
     private final Path corpus = folder("JOLM_CORPUS");
 
     @AutoClose
-    final Spool spool = Spool.temporary();
+    final DiskSpool spool = DiskSpool.temporary();
 
     private static Path folder(String variable) {
         return Path.of(requireNonNull(System.getenv(variable), variable + " is not set"));
@@ -38,13 +38,13 @@ class CorpusTest {
     void theBundleOfEveryPackageThatUpstreamInstallsIsReadable() {
         List<JsonNode> installed =
                 Yaml.read(folder("JOLM_REFERENCE_DATA").resolve("reference/upstream-sweep.jsonl")).stream()
-                        .map(Document::json)
+                        .map(YamlDocument::json)
                         .filter(result -> result.path("installed").asBoolean())
                         .toList();
 
         assertThat(installed).hasSizeGreaterThan(200).allSatisfy(result -> {
             String name = result.path("csv").asText();
-            assertThat(BundleManifests.read(bundleOf(result.path("package").asText(), name), name)
+            assertThat(ManifestReader.read(bundleOf(result.path("package").asText(), name), name)
                             .csv()
                             .name())
                     .isEqualTo(name);
@@ -53,7 +53,7 @@ class CorpusTest {
 
     private Path bundleOf(String packageName, String csv) {
         Pattern naming = Pattern.compile("(?m)^ {1,4}name: ['\"]?" + Pattern.quote(csv) + "['\"]?\\s*$");
-        return new Layout(NamedPath.of(corpus.resolve("operators").resolve(packageName)))
+        return new DirectoryScan(NamedPath.of(corpus.resolve("operators").resolve(packageName)))
                 .bundles().stream()
                         .filter(bundle -> bundle.resolve("manifests").isDirectory())
                         .sorted(Comparator.comparing(bundle -> !csv.endsWith(bundle.fileName())))
@@ -91,6 +91,7 @@ class CorpusTest {
     }
 
     private LoadedCatalog read(String path) {
-        return Sources.read(List.of(corpus.resolve(path)), Sources.Options.DEFAULT, spool, step -> {});
+        return LocalCatalogLoader.read(
+                List.of(corpus.resolve(path)), LocalCatalogLoader.Options.DEFAULT, spool, step -> {});
     }
 }

@@ -1,8 +1,8 @@
 package dev.jolm.catalog.source;
 
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.Fixtures;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -14,12 +14,12 @@ abstract class SourceFixture {
     Path tree;
 
     @AutoClose
-    final Spool spool = Spool.temporary();
+    final DiskSpool spool = DiskSpool.temporary();
 
-    Sources.Options options = Sources.Options.DEFAULT;
+    LocalCatalogLoader.Options options = LocalCatalogLoader.Options.DEFAULT;
 
     LoadedCatalog read(Path... paths) {
-        return Sources.read(paths.length == 0 ? List.of(tree) : List.of(paths), options, spool, step -> {});
+        return LocalCatalogLoader.read(paths.length == 0 ? List.of(tree) : List.of(paths), options, spool, step -> {});
     }
 
     Path bundle(String version, String... spec) {

@@ -8,11 +8,11 @@ import picocli.CommandLine.Command;
         description = "Build, check, inspect and publish catalogs.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
-            BuildCommand.class,
-            ValidateCommand.class,
-            GraphCommand.class,
-            ImagesCommand.class,
-            ServeCommand.class,
-            PushCommand.class,
+            CatalogBuildCommand.class,
+            CatalogValidateCommand.class,
+            CatalogGraphCommand.class,
+            CatalogImagesCommand.class,
+            CatalogServeCommand.class,
+            CatalogPushCommand.class,
         })
 public final class CatalogCommand {}

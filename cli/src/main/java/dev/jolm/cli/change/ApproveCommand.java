@@ -1,10 +1,10 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.upgrade.Approver;
-import dev.jolm.cli.Exit;
+import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
+import dev.jolm.client.install.ApprovalPreparer;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -34,17 +34,17 @@ public final class ApproveCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Kube kube = options.cluster.connect()) {
-            var run = new ChangeRun(terminal, options);
+        try (KubeClient kube = options.cluster.connect()) {
+            var run = new ChangeRunner(terminal, options);
             String namespace = options.namespace(kube);
-            Optional<PreparedChange> change = run.prepare(() -> new Approver(kube).prepare(namespace, name));
+            Optional<PreparedChange> change = run.prepare(() -> new ApprovalPreparer(kube).prepare(namespace, name));
             if (change.isPresent()) {
                 return run.propose(change.get(), "Approve it?");
             }
             String message = "No plan" + (name.isEmpty() ? "" : " of " + name) + " waits for approval in namespace "
                     + namespace + ".";
             terminal.note(message);
-            return run.report(ChangeReport.bare(namespace, ChangeReport.UNCHANGED, message, List.of()), Exit.DONE);
+            return run.report(ChangeReport.bare(namespace, ChangeReport.UNCHANGED, message, List.of()), ExitCode.DONE);
         }
     }
 }

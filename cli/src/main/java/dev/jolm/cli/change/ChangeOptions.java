@@ -1,12 +1,12 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.cli.ClusterOptions;
-import dev.jolm.cli.local.TimeSpan;
+import dev.jolm.api.InputException;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.terminal.ConfirmationPrompt;
 import dev.jolm.cli.terminal.OutputOption;
-import dev.jolm.cli.terminal.Question;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
+import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.ITypeConverter;
@@ -35,7 +35,7 @@ final class ChangeOptions {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
-            converter = TimeSpan.class,
+            converter = DurationConverter.class,
             description = "How long to wait, such as 90s. Default: 5m.")
     Duration timeout = Duration.ofMinutes(5);
 
@@ -57,7 +57,7 @@ final class ChangeOptions {
         }
     }
 
-    String namespace(Kube kube) {
+    String namespace(KubeClient kube) {
         return namespace.isEmpty() ? kube.defaultNamespace() : namespace;
     }
 
@@ -70,7 +70,7 @@ final class ChangeOptions {
         if (yes) {
             return true;
         }
-        boolean agreed = Question.ask(question)
+        boolean agreed = ConfirmationPrompt.ask(question)
                 .orElseThrow(
                         () -> new InputException(
                                 "there is no terminal to ask on, so nothing was changed; add --yes to go ahead, or --dry-run only to look"));

@@ -2,11 +2,11 @@ package dev.jolm.cli.change;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.install.ChangeResult;
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.why.Explanation;
-import dev.jolm.model.Problem;
-import dev.jolm.planner.preview.ChangePreview;
+import dev.jolm.api.Problem;
+import dev.jolm.client.install.ChangeResult;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.engine.preview.ChangePreview;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ record ChangeReport(
         List<ObjectNode> manifests,
         @Nullable ChangePreview preview,
         List<ChangeResult.Installed> operators,
-        List<Explanation> why) {
+        List<TroubleshootingReport> why) {
 
     static final String UNCHANGED = "Unchanged";
     static final String DRY_RUN = "DryRun";
@@ -62,7 +62,7 @@ record ChangeReport(
             String reason,
             String message,
             List<ChangeResult.Installed> operators,
-            List<Explanation> why) {
+            List<TroubleshootingReport> why) {
         return new ChangeReport(
                 change.packageName(),
                 change.subscription().namespace(),

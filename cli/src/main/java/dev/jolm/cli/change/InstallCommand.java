@@ -1,18 +1,18 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.BundleInstall;
-import dev.jolm.admin.install.InstallRequest;
-import dev.jolm.admin.install.Installs;
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.RegistryOptions;
-import dev.jolm.cli.catalog.ScratchFolder;
-import dev.jolm.cli.local.Timeline;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.api.InputException;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.options.TempDirectory;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
-import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.client.install.BundleInstall;
+import dev.jolm.client.install.InstallPreparer;
+import dev.jolm.client.install.InstallRequest;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.kube.KubeClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,22 +73,22 @@ public final class InstallCommand implements Callable<Integer> {
         if (bundle) {
             requireBundle(request);
         }
-        try (Kube kube = options.cluster.connect()) {
+        try (KubeClient kube = options.cluster.connect()) {
             wishes.convert.caution(terminal);
             return bundle ? installBundle(kube) : installPackage(kube, request);
         }
     }
 
-    private int installPackage(Kube kube, InstallRequest request) throws InterruptedException {
-        var run = new ChangeRun(terminal, options);
-        PreparedChange change = run.prepare(() -> new Installs(kube).prepare(request));
+    private int installPackage(KubeClient kube, InstallRequest request) throws InterruptedException {
+        var run = new ChangeRunner(terminal, options);
+        PreparedChange change = run.prepare(() -> new InstallPreparer(kube).prepare(request));
         if (options.dryRun && options.output.isYaml()) {
             if (change.isRefused()) {
-                ChangeRun.complain(terminal, change);
-                return Exit.FAILED;
+                ChangeRunner.complain(terminal, change);
+                return ExitCode.FAILED;
             }
             change.manifests().forEach(manifest -> terminal.out().print("---\n" + YamlWriter.write(manifest)));
-            return Exit.DONE;
+            return ExitCode.DONE;
         }
         if (change.changesNothing() && !change.isRefused()) {
             terminal.note(change.packageName() + " is subscribed to in namespace "
@@ -97,8 +97,8 @@ public final class InstallCommand implements Callable<Integer> {
         return run.run(change, () -> true);
     }
 
-    private int installBundle(Kube kube) throws InterruptedException, TimeoutException {
-        var run = new ChangeRun(terminal, options);
+    private int installBundle(KubeClient kube) throws InterruptedException, TimeoutException {
+        var run = new ChangeRunner(terminal, options);
         var install = new BundleInstall(
                 kube,
                 Path.of(subject),
@@ -110,17 +110,17 @@ public final class InstallCommand implements Callable<Integer> {
                     ChangeReport.bare(install.namespace(), ChangeReport.DRY_RUN, "", install.outline()),
                     () -> install.outline().forEach(terminal::print));
             terminal.note("Dry run: nothing was pushed or changed. 'jolm check' and 'jolm try' tell more of a bundle.");
-            return Exit.DONE;
+            return ExitCode.DONE;
         }
         PreparedChange change;
-        try (var scratch = new ScratchFolder();
-                Progress unused = terminal.progress("Publishing " + subject)) {
+        try (var scratch = new TempDirectory();
+                ProgressIndicator unused = terminal.progress("Publishing " + subject)) {
             change = install.publish(
                     registries.images(),
                     RegistryOptions.userCredentials(),
                     scratch.path(),
                     options.timeout,
-                    new Timeline(terminal)::step);
+                    new StepLog(terminal)::step);
         }
         int exit = run.run(change, () -> true);
         if (change.isRefused()) {

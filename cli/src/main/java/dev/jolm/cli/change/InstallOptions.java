@@ -1,12 +1,12 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.InstallRequest;
-import dev.jolm.cli.ConvertOption;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Labels;
-import dev.jolm.model.RemovedApi;
-import dev.jolm.model.Times;
-import dev.jolm.model.upgrade.UpgradePolicy;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.cli.options.ConvertOption;
+import dev.jolm.client.install.InstallRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -92,7 +92,7 @@ final class InstallOptions {
         if (everywhere && !targets.isEmpty()) {
             throw new InputException("give either --all-namespaces or --target-namespaces");
         }
-        if (!deadline.isEmpty() && Times.duration(deadline).isZero()) {
+        if (!deadline.isEmpty() && KubeTime.duration(deadline).isZero()) {
             throw new InputException("--upgrade-deadline must be above zero, as in 15m");
         }
         InstallRequest request = InstallRequest.of(packageName)

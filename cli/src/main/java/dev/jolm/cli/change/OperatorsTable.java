@@ -1,11 +1,11 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.ChangeResult.Installed;
-import dev.jolm.cli.terminal.Style;
-import dev.jolm.cli.terminal.Table;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.cli.terminal.TablePrinter;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.model.Text;
-import dev.jolm.model.api.CsvPhase;
+import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.client.install.ChangeResult.Installed;
 import java.util.List;
 
 /** The operators that an install or an upgrade has led to. */
@@ -16,16 +16,16 @@ public final class OperatorsTable {
         if (operators.isEmpty()) {
             return;
         }
-        var table = new Table("PACKAGE", "CHANNEL", "CSV", "PHASE", "APIS");
+        var table = new TablePrinter("PACKAGE", "CHANNEL", "CSV", "PHASE", "APIS");
         for (Installed operator : operators) {
             table.row(
                     operator.packageName() + (operator.dependency() ? " (dependency)" : ""),
                     orNone(operator.channel()),
                     orNone(operator.csv()),
-                    new Table.Cell(
-                            operator.phase().equals(CsvPhase.Succeeded.name()) ? Style.GOOD : Style.BAD,
+                    new TablePrinter.Cell(
+                            operator.phase().equals(CsvPhase.Succeeded.name()) ? TextStyle.GOOD : TextStyle.BAD,
                             orNone(operator.phase())),
-                    orNone(Text.list(operator.apis(), 2)));
+                    orNone(DisplayText.list(operator.apis(), 2)));
         }
         terminal.note("");
         terminal.print(table);

@@ -1,10 +1,10 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.upgrade.Upgrades;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.UpgradePreparer;
+import dev.jolm.kube.KubeClient;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -36,10 +36,10 @@ public final class RollbackCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Kube kube = options.cluster.connect()) {
-            var run = new ChangeRun(terminal, options);
-            PreparedChange change =
-                    run.prepare(() -> new Upgrades(kube).rollback(new Key(options.namespace(kube), name), to));
+        try (KubeClient kube = options.cluster.connect()) {
+            var run = new ChangeRunner(terminal, options);
+            PreparedChange change = run.prepare(
+                    () -> new UpgradePreparer(kube).rollback(new ObjectKey(options.namespace(kube), name), to));
             return run.propose(
                     change,
                     change.destination()

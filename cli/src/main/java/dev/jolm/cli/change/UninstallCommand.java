@@ -1,19 +1,19 @@
 package dev.jolm.cli.change;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jolm.admin.rights.Rights;
-import dev.jolm.admin.uninstall.Item;
-import dev.jolm.admin.uninstall.Removal;
-import dev.jolm.admin.uninstall.Uninstall;
-import dev.jolm.admin.uninstall.UninstallEvent;
-import dev.jolm.admin.uninstall.UninstallResult;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.local.Timeline;
-import dev.jolm.cli.terminal.Progress;
-import dev.jolm.cli.terminal.Style;
+import dev.jolm.api.DisplayText;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Text;
+import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.uninstall.UninstallEvent;
+import dev.jolm.client.uninstall.UninstallItem;
+import dev.jolm.client.uninstall.UninstallPlan;
+import dev.jolm.client.uninstall.UninstallRequest;
+import dev.jolm.client.uninstall.UninstallResult;
+import dev.jolm.kube.KubeClient;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -56,8 +56,8 @@ public final class UninstallCommand implements Callable<Integer> {
             String namespace,
             String result,
             String message,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<Item> goes,
-            @JsonInclude(JsonInclude.Include.ALWAYS) List<Item> stays,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallItem> goes,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<UninstallItem> stays,
             List<String> notes) {}
 
     UninstallCommand(Terminal terminal) {
@@ -66,17 +66,21 @@ public final class UninstallCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Kube kube = options.cluster.connect()) {
-            var removal = new Removal(options.namespace(kube), names, deleteOperands, deleteCrds, prune);
-            Uninstall uninstall = new ChangeRun(terminal, options).prepare(() -> Uninstall.prepare(kube, removal));
+        try (KubeClient kube = options.cluster.connect()) {
+            var uninstallRequest =
+                    new UninstallRequest(options.namespace(kube), names, deleteOperands, deleteCrds, prune);
+            UninstallPlan uninstall =
+                    new ChangeRunner(terminal, options).prepare(() -> UninstallPlan.prepare(kube, uninstallRequest));
             uninstall.notes().forEach(terminal::warn);
             Ending ending = run(
                     uninstall,
-                    removal.namespace(),
-                    options.dryRun ? List.of() : Uninstall.lacks(new Rights(kube), removal.namespace()));
+                    uninstallRequest.namespace(),
+                    options.dryRun
+                            ? List.of()
+                            : UninstallPlan.lacks(new AccessReviewer(kube), uninstallRequest.namespace()));
             var report = new Report(
                     uninstall.packages(),
-                    removal.namespace(),
+                    uninstallRequest.namespace(),
                     ending.result,
                     ending.message,
                     uninstall.goes(),
@@ -89,46 +93,46 @@ public final class UninstallCommand implements Callable<Integer> {
 
     private record Ending(String result, String message, int exit) {}
 
-    private Ending run(Uninstall uninstall, String namespace, List<String> lacks) throws InterruptedException {
+    private Ending run(UninstallPlan uninstall, String namespace, List<String> lacks) throws InterruptedException {
         String packages = String.join(", ", uninstall.packages());
         Optional<String> refusal = lacks.isEmpty()
                 ? uninstall.refusal()
                 : Optional.of(String.join(" ", lacks) + " Ask for the role edit there");
         if (refusal.isPresent()) {
-            terminal.error("refused, and nothing was changed: " + Text.oneLine(refusal.get()));
-            return new Ending(UninstallResult.Ending.Refused.name(), refusal.get(), Exit.FAILED);
+            terminal.error("refused, and nothing was changed: " + DisplayText.oneLine(refusal.get()));
+            return new Ending(UninstallResult.Ending.Refused.name(), refusal.get(), ExitCode.FAILED);
         }
         options.audience(terminal)
-                .ifPresent(shown -> shown.print(RemovalText.of(uninstall.goes(), uninstall.stays(), namespace)));
+                .ifPresent(shown -> shown.print(UninstallPrinter.of(uninstall.goes(), uninstall.stays(), namespace)));
         if (uninstall.goes().isEmpty()) {
             terminal.note("Nothing to do: " + packages + " is not installed in namespace " + namespace + " any more.");
-            return new Ending(ChangeReport.UNCHANGED, "", Exit.DONE);
+            return new Ending(ChangeReport.UNCHANGED, "", ExitCode.DONE);
         }
         if (options.dryRun) {
             terminal.note("Dry run: nothing was changed.");
-            return new Ending(ChangeReport.DRY_RUN, "", Exit.DONE);
+            return new Ending(ChangeReport.DRY_RUN, "", ExitCode.DONE);
         }
         if (!options.confirms(terminal, "Uninstall " + packages + " from namespace " + namespace + "?")) {
-            return new Ending(ChangeReport.DECLINED, "", Exit.FAILED);
+            return new Ending(ChangeReport.DECLINED, "", ExitCode.FAILED);
         }
         UninstallResult result = carryOut(uninstall);
         if (result.ending() != UninstallResult.Ending.Succeeded) {
-            terminal.error("not done in time (--timeout); " + Text.oneLine(result.message()));
-            return new Ending(result.ending().name(), result.message(), Exit.FAILED);
+            terminal.error("not done in time (--timeout); " + DisplayText.oneLine(result.message()));
+            return new Ending(result.ending().name(), result.message(), ExitCode.FAILED);
         }
-        terminal.note(Style.GOOD, "Succeeded:", "uninstalled " + packages + ".");
-        return new Ending(result.ending().name(), "", Exit.DONE);
+        terminal.note(TextStyle.GOOD, "Succeeded:", "uninstalled " + packages + ".");
+        return new Ending(result.ending().name(), "", ExitCode.DONE);
     }
 
-    private UninstallResult carryOut(Uninstall uninstall) throws InterruptedException {
-        var timeline = new Timeline(terminal);
+    private UninstallResult carryOut(UninstallPlan uninstall) throws InterruptedException {
+        var stepLog = new StepLog(terminal);
         String parting =
                 "Stopped part of the way. What was deleted goes on leaving, and the rest stays; run the same command again to finish.";
-        try (var unused = new Parting(terminal, parting);
-                Progress progress = terminal.progress("Uninstalling")) {
+        try (var unused = new InterruptNotice(terminal, parting);
+                ProgressIndicator progress = terminal.progress("Uninstalling")) {
             return uninstall.carryOut(options.timeout, event -> {
                 if (event instanceof UninstallEvent.Removed removed) {
-                    timeline.step("Removed " + RemovalText.tally(removed.items()));
+                    stepLog.step("Removed " + UninstallPrinter.tally(removed.items()));
                 } else if (event instanceof UninstallEvent.Waiting waiting) {
                     progress.update("Waiting for " + waiting.item().describe() + " to go"
                             + (waiting.finalizers().isEmpty()

@@ -1,12 +1,12 @@
 package dev.jolm.cli.change;
 
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.upgrade.Upgrades;
-import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.UpgradePreparer;
+import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
+import dev.jolm.kube.KubeClient;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,10 +53,12 @@ public final class UpgradeCommand implements Callable<Integer> {
         if (unpin && !to.isEmpty()) {
             throw new InputException("--to sets a pin and --unpin removes it; give only one");
         }
-        try (Kube kube = options.cluster.connect()) {
-            var run = new ChangeRun(terminal, options);
-            PreparedChange change = run.prepare(() -> new Upgrades(kube)
-                    .upgrade(new Key(options.namespace(kube), name), new UpgradeRequest(to, channel, unpin, retry)));
+        try (KubeClient kube = options.cluster.connect()) {
+            var run = new ChangeRunner(terminal, options);
+            PreparedChange change = run.prepare(() -> new UpgradePreparer(kube)
+                    .upgrade(
+                            new ObjectKey(options.namespace(kube), name),
+                            new UpgradeRequest(to, channel, unpin, retry)));
             return run.propose(
                     change,
                     change.destination()

@@ -1,17 +1,18 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.admin.Setup;
-import dev.jolm.admin.find.Packages;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.cli.StopSignal;
-import dev.jolm.cli.terminal.Logging;
+import dev.jolm.cli.terminal.LoggingConfigurator;
+import dev.jolm.cli.terminal.ShellQuoting;
+import dev.jolm.cli.terminal.ShutdownSignal;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.setup.ClusterSetup;
 import dev.jolm.console.Console;
-import dev.jolm.kube.Kube;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.packages.PackageApiSettings;
-import dev.jolm.model.Key;
 import dev.jolm.registry.grpc.CatalogServer;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.Sandbox;
@@ -62,11 +63,11 @@ final class LocalCluster implements AutoCloseable {
     }
 
     private void startManager(RegistrySettings registries) {
-        Logging.toFile(managerLog());
-        var setup = new Setup(kube());
+        LoggingConfigurator.toFile(managerLog());
+        var setup = new ClusterSetup(kube());
         setup.createNamespace(CATALOG_NAMESPACE);
         setup.applyUserRoles();
-        Kube own = Kube.connect(sandbox.managerKubeconfig());
+        KubeClient own = KubeClient.connect(sandbox.managerKubeconfig());
         closers.push(own::close);
         Manager manager = Manager.start(
                 own, ManagerSettings.defaults(registries).withPackageApi(PackageApiSettings.onLoopback()));
@@ -76,16 +77,16 @@ final class LocalCluster implements AutoCloseable {
 
     /** Serves each catalog on loopback under its name, and returns once the manager has read them all. */
     void offer(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
-        var setup = new Setup(kube());
+        var setup = new ClusterSetup(kube());
         catalogs.forEach((name, catalog) -> {
             CatalogServer server =
                     CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
             // Closed last, so that the manager never finds a catalog gone.
             closers.addLast(server::close);
-            setup.addCatalog(new Key(CATALOG_NAMESPACE, name), server.address(), name);
+            setup.addCatalog(new ObjectKey(CATALOG_NAMESPACE, name), server.address(), name);
         });
         for (String name : catalogs.keySet()) {
-            setup.awaitCatalog(new Key(CATALOG_NAMESPACE, name));
+            setup.awaitCatalog(new ObjectKey(CATALOG_NAMESPACE, name));
         }
     }
 
@@ -98,14 +99,14 @@ final class LocalCluster implements AutoCloseable {
 
     /** Writes the kubeconfig, says how to use it, and returns on Ctrl-C. */
     void serveUntilStopped(Terminal terminal, List<String> suggestions) {
-        try (var stop = new StopSignal()) {
-            if (!new Packages(kube()).awaitServed(PACKAGE_API_PATIENCE)) {
+        try (var stop = new ShutdownSignal()) {
+            if (!new PackageClient(kube()).awaitServed(PACKAGE_API_PATIENCE)) {
                 terminal.warn("the package API does not answer; see " + managerLog());
             }
             sandbox.publishKubeconfig();
             terminal.note("\nThe sandbox runs until you press Ctrl-C. In another terminal, try:\n");
-            terminal.note(
-                    "export KUBECONFIG=" + ShellWords.quote(sandbox.kubeconfig().toString()));
+            terminal.note("export KUBECONFIG="
+                    + ShellQuoting.quote(sandbox.kubeconfig().toString()));
             suggestions.forEach(terminal::note);
             terminal.note("\nThe manager's log is " + managerLog());
             stop.await(sandbox.failure());
@@ -114,14 +115,14 @@ final class LocalCluster implements AutoCloseable {
 
     /** Runs work that would wait in vain if a part of the control plane died, and reports that death instead. */
     <T> T unlessItFails(CompletableFuture<T> work) {
-        Background.join(CompletableFuture.anyOf(work, sandbox.failure()));
+        BackgroundTask.join(CompletableFuture.anyOf(work, sandbox.failure()));
         if (sandbox.failure().isDone()) {
             throw sandbox.failure().join();
         }
-        return Background.join(work);
+        return BackgroundTask.join(work);
     }
 
-    Kube kube() {
+    KubeClient kube() {
         return sandbox.kube();
     }
 

@@ -1,19 +1,19 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.admin.install.Forecast;
-import dev.jolm.admin.install.Placement;
-import dev.jolm.admin.install.Wish;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.catalog.SourceOptions;
-import dev.jolm.cli.console.ConsoleOptions;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.model.Key;
-import dev.jolm.model.Text;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.client.install.DefaultOperatorGroup;
+import dev.jolm.client.install.InstallModeChoice;
+import dev.jolm.client.install.SubscriptionRequest;
 import dev.jolm.sandbox.SimulatedNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -74,31 +74,32 @@ public final class SandboxCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        var timeline = new Timeline(terminal);
-        try (Spool spool = Spool.temporary();
-                var startup = new Startup(directory, sources.registries().settings(), terminal)) {
+        var stepLog = new StepLog(terminal);
+        try (DiskSpool spool = DiskSpool.temporary();
+                var clusterStart =
+                        new DeferredClusterStart(directory, sources.registries().settings(), terminal)) {
             Map<String, Catalog> catalogs = read(spool);
             LocalCluster cluster;
-            try (Progress progress = terminal.progress("Starting the sandbox")) {
-                cluster = startup.cluster(progress);
-                timeline.step(cluster.describe() + ". " + SimulatedNode.NOTICE);
+            try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {
+                cluster = clusterStart.cluster(progress);
+                stepLog.step(cluster.describe() + ". " + SimulatedNode.NOTICE);
                 progress.update("Serving the catalogs");
-                Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE)
+                DefaultOperatorGroup.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE)
                         .create(cluster.kube());
                 cluster.offer(catalogs);
             }
-            catalogs.forEach(
-                    (name, catalog) -> timeline.step("CatalogSource " + new Key(LocalCluster.CATALOG_NAMESPACE, name)
-                            + " offers " + Text.list(catalog.packages().keySet(), 5)));
+            catalogs.forEach((name, catalog) ->
+                    stepLog.step("CatalogSource " + new ObjectKey(LocalCluster.CATALOG_NAMESPACE, name) + " offers "
+                            + DisplayText.list(catalog.packages().keySet(), 5)));
             if (wantsConsole) {
                 console.announce(cluster.console(console.port()), terminal);
             }
             cluster.serveUntilStopped(terminal, suggestions(catalogs));
         }
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 
-    private Map<String, Catalog> read(Spool spool) {
+    private Map<String, Catalog> read(DiskSpool spool) {
         Map<String, Catalog> catalogs = new LinkedHashMap<>();
         for (String source : new LinkedHashSet<>(catalogSources)) {
             Catalog catalog = sources.inliningImages()
@@ -129,20 +130,26 @@ public final class SandboxCommand implements Callable<Integer> {
         String namespace = LocalCluster.OPERATOR_NAMESPACE;
         return catalogs.entrySet().stream()
                 .flatMap(offer -> offer.getValue().packages().values().stream()
-                        .map(found ->
-                                new Wish(new Key(LocalCluster.CATALOG_NAMESPACE, offer.getKey()), found.name(), "", ""))
-                        .filter(wish -> servesAllNamespaces(offer.getValue(), wish)))
+                        .map(found -> new SubscriptionRequest(
+                                new ObjectKey(LocalCluster.CATALOG_NAMESPACE, offer.getKey()), found.name(), "", ""))
+                        .filter(subscriptionRequest -> servesAllNamespaces(offer.getValue(), subscriptionRequest)))
                 .findFirst()
-                .map(wish -> List.of(
+                .map(subscriptionRequest -> List.of(
                         "kubectl apply -f - <<'EOF'\n"
-                                + YamlWriter.write(wish.subscription(namespace).json()) + "EOF",
-                        "kubectl wait -n " + namespace + " --for=condition=Ready sub/" + wish.packageName(),
+                                + YamlWriter.write(subscriptionRequest
+                                        .subscription(namespace)
+                                        .json()) + "EOF",
+                        "kubectl wait -n " + namespace + " --for=condition=Ready sub/"
+                                + subscriptionRequest.packageName(),
                         "kubectl get -n " + namespace + " sub,installplans,csv"))
                 .orElse(List.of("kubectl get -A catalogsources,operatorgroups"));
     }
 
-    private static boolean servesAllNamespaces(Catalog catalog, Wish wish) {
-        return Forecast.in(Placement.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE), catalog, wish)
+    private static boolean servesAllNamespaces(Catalog catalog, SubscriptionRequest subscriptionRequest) {
+        return InstallModeChoice.in(
+                        DefaultOperatorGroup.of(InstallMode.AllNamespaces, LocalCluster.OPERATOR_NAMESPACE),
+                        catalog,
+                        subscriptionRequest)
                 .isFeasible();
     }
 }

@@ -1,24 +1,27 @@
 package dev.jolm.cli.local;
 
-import dev.jolm.admin.install.ChangeResult;
-import dev.jolm.admin.install.InstallWatcher;
-import dev.jolm.admin.install.Placement;
-import dev.jolm.admin.install.Wish;
-import dev.jolm.admin.why.Why;
+import dev.jolm.api.DisplayText;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.source.Source;
-import dev.jolm.catalog.source.Sources;
-import dev.jolm.cli.ConvertOption;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.catalog.SourceOptions;
+import dev.jolm.catalog.source.LocalCatalogLoader;
+import dev.jolm.catalog.source.LocalSource;
 import dev.jolm.cli.change.OperatorsTable;
+import dev.jolm.cli.inspect.TroubleshootingPrinter;
+import dev.jolm.cli.options.ConvertOption;
+import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
 import dev.jolm.cli.terminal.OutputOption;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.ShellQuoting;
+import dev.jolm.cli.terminal.StepLog;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.cli.why.ChainText;
-import dev.jolm.model.Text;
-import dev.jolm.resolver.Outcome;
+import dev.jolm.client.install.ChangeResult;
+import dev.jolm.client.install.DefaultOperatorGroup;
+import dev.jolm.client.install.InstallWatcher;
+import dev.jolm.client.install.SubscriptionRequest;
+import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.engine.resolve.ResolutionOutcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,7 +47,7 @@ public final class TryCommand implements Callable<Integer> {
     private static final int MOST_PACKAGES_TO_CHOOSE_FROM = 25;
 
     private final Terminal terminal;
-    private final Timeline timeline;
+    private final StepLog stepLog;
 
     @Parameters(index = "0", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     String source;
@@ -74,7 +77,7 @@ public final class TryCommand implements Callable<Integer> {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
-            converter = TimeSpan.class,
+            converter = DurationConverter.class,
             description = "How long installing and upgrading may take, such as 90s. Default: 5m.")
     Duration timeout = Duration.ofMinutes(5);
 
@@ -89,107 +92,108 @@ public final class TryCommand implements Callable<Integer> {
 
     TryCommand(Terminal terminal) {
         this.terminal = terminal;
-        this.timeline = new Timeline(terminal);
+        this.stepLog = new StepLog(terminal);
     }
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        try (Spool spool = Spool.temporary()) {
+        try (DiskSpool spool = DiskSpool.temporary()) {
             requireFewPackages(spool);
-            try (var startup = new Startup(null, sources.registries().settings(), terminal)) {
-                Trial trial = prepare(spool);
-                return trial.forecast().outcome() instanceof Outcome.Failed failure
-                        ? refuse(trial, failure)
-                        : run(trial, startup);
+            try (var clusterStart =
+                    new DeferredClusterStart(null, sources.registries().settings(), terminal)) {
+                TryPlan tryPlan = prepare(spool);
+                return tryPlan.forecast().outcome() instanceof ResolutionOutcome.Failed failure
+                        ? refuse(tryPlan, failure)
+                        : run(tryPlan, clusterStart);
             }
         }
     }
 
-    private void requireFewPackages(Spool spool) {
+    private void requireFewPackages(DiskSpool spool) {
         if (packageName.isEmpty() && Files.isDirectory(Path.of(source))) {
-            Set<String> names = Sources.packageNames(Source.of(Path.of(source)), spool);
+            Set<String> names = LocalCatalogLoader.packageNames(LocalSource.of(Path.of(source)), spool);
             if (names.size() > MOST_PACKAGES_TO_CHOOSE_FROM) {
-                throw Wish.ambiguous(source, names);
+                throw SubscriptionRequest.ambiguous(source, names);
             }
         }
     }
 
-    private Trial prepare(Spool spool) {
-        var options =
-                Sources.Options.DEFAULT.withDependenciesOf(packageName.isEmpty() ? List.of() : List.of(packageName));
-        LoadedCatalog loaded =
-                Sources.usable(sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
-        Trial trial = Trial.of(loaded, source, packageName, channel, from, convert.isWanted());
+    private TryPlan prepare(DiskSpool spool) {
+        var options = LocalCatalogLoader.Options.DEFAULT.withDependenciesOf(
+                packageName.isEmpty() ? List.of() : List.of(packageName));
+        LoadedCatalog loaded = LocalCatalogLoader.usable(
+                sources.inliningImages().inspect(terminal, List.of(source), options, spool), options);
+        TryPlan tryPlan = TryPlan.of(loaded, source, packageName, channel, from, convert.isWanted());
         SourceOptions.report(terminal, loaded.errors());
-        timeline.step("Read " + Text.list(trial.catalog().packages().keySet(), 5) + " from " + source);
+        stepLog.step("Read " + DisplayText.list(tryPlan.catalog().packages().keySet(), 5) + " from " + source);
         convert.caution(terminal);
-        return trial;
+        return tryPlan;
     }
 
-    private int refuse(Trial trial, Outcome.Failed failure) {
+    private int refuse(TryPlan tryPlan, ResolutionOutcome.Failed failure) {
         int exit = report(
-                trial,
+                tryPlan,
                 ChangeResult.of(ChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
         Path tree = Path.of(source).resolve("..").normalize();
-        if (Files.isDirectory(Path.of(source)) && trial.lacksDependencies()) {
+        if (Files.isDirectory(Path.of(source)) && tryPlan.lacksDependencies()) {
             terminal.note("If what it needs is beside it, name the whole tree: jolm try "
-                    + ShellWords.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
-                    + trial.wish().packageName());
+                    + ShellQuoting.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
+                    + tryPlan.wish().packageName());
         }
         return exit;
     }
 
-    private int run(Trial trial, Startup startup) throws InterruptedException, TimeoutException {
+    private int run(TryPlan tryPlan, DeferredClusterStart clusterStart) throws InterruptedException, TimeoutException {
         LocalCluster cluster;
         ChangeResult result;
-        try (Progress progress = terminal.progress("Starting the sandbox")) {
-            cluster = startup.cluster(progress);
-            timeline.step(cluster.describe() + ", with a simulated node");
+        try (ProgressIndicator progress = terminal.progress("Starting the sandbox")) {
+            cluster = clusterStart.cluster(progress);
+            stepLog.step(cluster.describe() + ", with a simulated node");
             progress.update("Serving the catalog");
-            cluster.offer(Map.of(Trial.CATALOG.name(), trial.catalog()));
-            result = install(trial, cluster, progress);
+            cluster.offer(Map.of(TryPlan.CATALOG.name(), tryPlan.catalog()));
+            result = install(tryPlan, cluster, progress);
         }
         if (result.ending() != ChangeResult.Ending.Succeeded) {
-            explain(cluster, trial);
+            explain(cluster, tryPlan);
         }
-        int exit = report(trial, result);
+        int exit = report(tryPlan, result);
         if (channel.isEmpty()) {
-            trial.newerChannel().ifPresent(terminal::note);
+            tryPlan.newerChannel().ifPresent(terminal::note);
         }
         if (keep) {
             terminal.note(
                     "\nLook around in the web console: " + cluster.console(0).link());
             cluster.serveUntilStopped(
                     terminal, List.of("kubectl get sub,installplans,csv -n " + LocalCluster.OPERATOR_NAMESPACE));
-        } else if (exit != Exit.DONE) {
+        } else if (exit != ExitCode.DONE) {
             terminal.note("To look around with kubectl, run this again with --keep.");
         }
         return exit;
     }
 
-    private ChangeResult install(Trial trial, LocalCluster cluster, Progress progress) {
-        Placement placement = trial.forecast().placement();
-        Wish wish = trial.wish();
+    private ChangeResult install(TryPlan tryPlan, LocalCluster cluster, ProgressIndicator progress) {
+        DefaultOperatorGroup operatorGroup = tryPlan.forecast().placement();
+        SubscriptionRequest subscriptionRequest = tryPlan.wish();
         progress.update("Subscribing");
-        placement.create(cluster.kube());
-        InstallWatcher install = InstallWatcher.start(cluster.kube(), wish, placement.namespace());
-        timeline.step("Subscribed to " + wish.packageName() + ", channel " + wish.channel() + ", in namespace "
-                + placement.namespace() + " (" + placement.mode() + ")");
-        return cluster.unlessItFails(Background.start(
-                "follow", () -> install.follow(timeout, event -> timeline.show(event, progress))));
+        operatorGroup.create(cluster.kube());
+        InstallWatcher install = InstallWatcher.start(cluster.kube(), subscriptionRequest, operatorGroup.namespace());
+        stepLog.step("Subscribed to " + subscriptionRequest.packageName() + ", channel " + subscriptionRequest.channel()
+                + ", in namespace " + operatorGroup.namespace() + " (" + operatorGroup.mode() + ")");
+        return cluster.unlessItFails(BackgroundTask.start(
+                "follow", () -> install.follow(timeout, event -> stepLog.show(event, progress))));
     }
 
-    private void explain(LocalCluster cluster, Trial trial) {
-        new Why(cluster.kube())
-                .explain(trial.forecast().placement().namespace(), "").stream()
+    private void explain(LocalCluster cluster, TryPlan tryPlan) {
+        new Troubleshooter(cluster.kube())
+                .explain(tryPlan.forecast().placement().namespace(), "").stream()
                         .filter(operator -> !operator.healthy())
-                        .forEach(operator -> terminal.note("\n" + ChainText.of(operator)));
+                        .forEach(operator -> terminal.note("\n" + TroubleshootingPrinter.of(operator)));
     }
 
-    private int report(Trial trial, ChangeResult result) {
-        var report = TrialReport.of(trial, result);
+    private int report(TryPlan tryPlan, ChangeResult result) {
+        var report = TryReport.of(tryPlan, result);
         output.print(terminal, report, () -> OperatorsTable.print(terminal, report.operators()));
         report.printVerdict(terminal);
-        return result.ending() == ChangeResult.Ending.Succeeded ? Exit.DONE : Exit.FAILED;
+        return result.ending() == ChangeResult.Ending.Succeeded ? ExitCode.DONE : ExitCode.FAILED;
     }
 }

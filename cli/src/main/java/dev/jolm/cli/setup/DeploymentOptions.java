@@ -1,9 +1,9 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.admin.setup.ManagerChoices;
-import dev.jolm.cli.RegistryOptions;
-import dev.jolm.cli.RunCommand;
-import dev.jolm.model.InputException;
+import dev.jolm.api.InputException;
+import dev.jolm.cli.manager.RunCommand;
+import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.client.setup.ManagerOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ final class DeploymentOptions {
     Map<String, String> environment = new TreeMap<>();
 
     /** Only what was given. */
-    ManagerChoices choices(ManagerFlags flags) {
+    ManagerOptions choices(ManagerFlags flags) {
         if (!image.isEmpty()) {
             RegistryOptions.reference(image);
         }
@@ -76,7 +76,7 @@ final class DeploymentOptions {
         require(
                 !environment.containsKey("JOLM_IMAGE"),
                 "--env JOLM_IMAGE follows --image; use --helper-image for another");
-        return new ManagerChoices(
+        return new ManagerOptions(
                 namespace,
                 image,
                 replicas == null ? 0 : replicas,

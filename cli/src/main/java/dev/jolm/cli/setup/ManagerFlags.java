@@ -2,8 +2,8 @@ package dev.jolm.cli.setup;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.jolm.cli.RunCommand;
-import dev.jolm.model.InputException;
+import dev.jolm.api.InputException;
+import dev.jolm.cli.manager.RunCommand;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.registry.oci.RegistryTrust;
 import java.util.List;

@@ -1,22 +1,22 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.admin.setup.Installed;
-import dev.jolm.admin.setup.Installer;
-import dev.jolm.admin.setup.ManagerChoices;
-import dev.jolm.admin.setup.Manifests;
-import dev.jolm.admin.setup.Predecessor;
-import dev.jolm.admin.takeover.TakeOver;
-import dev.jolm.admin.takeover.Upstream;
-import dev.jolm.cli.ClusterOptions;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.local.TimeSpan;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.api.InputException;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
-import dev.jolm.model.crd.Crds;
-import dev.jolm.model.yaml.YamlWriter;
-import dev.jolm.registry.oci.Images;
+import dev.jolm.client.setup.ExistingInstallation;
+import dev.jolm.client.setup.ManagerInstaller;
+import dev.jolm.client.setup.ManagerOptions;
+import dev.jolm.client.setup.PreviousOlm;
+import dev.jolm.client.setup.SetupManifests;
+import dev.jolm.client.setup.UpstreamInstallation;
+import dev.jolm.client.takeover.TakeOver;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.registry.oci.ImageClient;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -68,7 +68,7 @@ public final class SetupCommand implements Callable<Integer> {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
-            converter = TimeSpan.class,
+            converter = DurationConverter.class,
             description = "How long to wait for jolm to be ready. Default: 5m.")
     Duration timeout = Duration.ofMinutes(5);
 
@@ -83,20 +83,20 @@ public final class SetupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        ManagerChoices given = deployment.choices(flags);
+        ManagerOptions given = deployment.choices(flags);
         if (takeOver.wanted && (print || crdsOnly)) {
             throw new InputException(
                     "--take-over needs a cluster and deploys the manager; leave out --print and --crds-only");
         }
         if (print) {
-            (crdsOnly ? Crds.all() : Manifests.all(complete(given), wantsCatalog(true)))
+            (crdsOnly ? OlmCrds.all() : SetupManifests.all(complete(given), wantsCatalog(true)))
                     .forEach(object -> terminal.out().print("---\n" + YamlWriter.write(object)));
-            return Exit.DONE;
+            return ExitCode.DONE;
         }
-        try (Kube connection = cluster.connect();
-                Progress progress = terminal.progress("Setting up")) {
-            Kube kube = connection.warningsTo(terminal::warn);
-            var installer = new Installer(kube, new TerminalReport(terminal, progress), dryRun, timeout);
+        try (KubeClient connection = cluster.connect();
+                ProgressIndicator progress = terminal.progress("Setting up")) {
+            KubeClient kube = connection.warningsTo(terminal::warn);
+            var installer = new ManagerInstaller(kube, new TerminalReport(terminal, progress), dryRun, timeout);
             if (crdsOnly) {
                 installer.applyCrds();
             } else {
@@ -104,35 +104,36 @@ public final class SetupCommand implements Callable<Integer> {
             }
         } catch (CancellationException declined) {
             terminal.note("Nothing was changed.");
-            return Exit.FAILED;
+            return ExitCode.FAILED;
         }
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 
-    private Optional<TakeOver> predecessor(Kube kube, Progress progress) {
+    private Optional<TakeOver> predecessor(KubeClient kube, ProgressIndicator progress) {
         if (!takeOver.wanted) {
             return Optional.empty();
         }
         return Optional.of(new TakeOver(
                 kube,
-                new Images(flags.registries()),
+                new ImageClient(flags.registries()),
                 new TerminalReport(terminal, progress),
                 timeout,
                 takeOver.review(terminal, progress, dryRun)));
     }
 
-    private void install(Kube kube, Installer installer, ManagerChoices given, Optional<TakeOver> predecessor)
+    private void install(
+            KubeClient kube, ManagerInstaller installer, ManagerOptions given, Optional<TakeOver> predecessor)
             throws InterruptedException, TimeoutException {
-        Optional<Installed> earlier = Installed.on(kube);
+        Optional<ExistingInstallation> earlier = ExistingInstallation.on(kube);
         if (predecessor.isEmpty()) {
-            Upstream.on(kube).requireGone();
+            UpstreamInstallation.on(kube).requireGone();
         }
-        ManagerChoices manager =
+        ManagerOptions manager =
                 complete(earlier.map(found -> over(found, given)).orElse(given));
-        boolean first =
-                predecessor.isEmpty() && earlier.filter(Installed::deployed).isEmpty();
+        boolean first = predecessor.isEmpty()
+                && earlier.filter(ExistingInstallation::deployed).isEmpty();
         try {
-            installer.install(manager, wantsCatalog(first), predecessor.map(Predecessor.class::cast));
+            installer.install(manager, wantsCatalog(first), predecessor.map(PreviousOlm.class::cast));
         } catch (TimeoutException | RuntimeException e) {
             predecessor.flatMap(TakeOver::wayBack).ifPresent(terminal::note);
             throw e;
@@ -144,21 +145,21 @@ public final class SetupCommand implements Callable<Integer> {
                                 + (manager.flags().isEmpty() ? "" : " with " + String.join(" ", manager.flags())));
     }
 
-    private ManagerChoices over(Installed earlier, ManagerChoices given) {
+    private ManagerOptions over(ExistingInstallation earlier, ManagerOptions given) {
         earlier.requireNoHelm("upgrade");
-        ManagerChoices kept = earlier.choices();
+        ManagerOptions kept = earlier.choices();
         if (!given.namespace().isEmpty() && !given.namespace().equals(kept.namespace())) {
             throw new InputException("jolm is installed in namespace " + kept.namespace()
                     + ", and a cluster has room for one; leave --namespace out, or run 'jolm teardown' first");
         }
-        return given.orElse(reset ? ManagerChoices.of(kept.namespace(), kept.image()) : kept);
+        return given.orElse(reset ? ManagerOptions.of(kept.namespace(), kept.image()) : kept);
     }
 
     private boolean wantsCatalog(boolean firstInstall) {
         return defaultCatalog == null ? firstInstall : defaultCatalog;
     }
 
-    private static ManagerChoices complete(ManagerChoices choices) {
+    private static ManagerOptions complete(ManagerOptions choices) {
         if (choices.image().isEmpty()) {
             throw new InputException("""
                     --image is needed, since no image of jolm is published. In a checkout, build and push one:
@@ -166,6 +167,6 @@ public final class SetupCommand implements Callable<Integer> {
                     and give --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
                     instead, use 'jolm setup --crds-only' and 'jolm run'""");
         }
-        return choices.orElse(ManagerChoices.DEFAULTS);
+        return choices.orElse(ManagerOptions.DEFAULTS);
     }
 }

@@ -1,9 +1,9 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.admin.takeover.Survey;
-import dev.jolm.cli.terminal.Progress;
-import dev.jolm.cli.terminal.Question;
+import dev.jolm.cli.terminal.ConfirmationPrompt;
+import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.takeover.TakeOverPlan;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
@@ -19,13 +19,13 @@ final class TakeOverOptions {
     boolean yes;
 
     /** Shows the survey, and throws {@link CancellationException} if the person then says no. */
-    Consumer<Survey> review(Terminal terminal, Progress progress, boolean dryRun) {
-        return survey -> progress.pause(() -> {
-            SurveyText.print(terminal, survey);
+    Consumer<TakeOverPlan> review(Terminal terminal, ProgressIndicator progress, boolean dryRun) {
+        return overPlan -> progress.pause(() -> {
+            TakeOverPrinter.print(terminal, overPlan);
             if (!yes
                     && !dryRun
-                    && survey.obstacles().isEmpty()
-                    && !Question.ask("Take over?").orElse(true)) {
+                    && overPlan.obstacles().isEmpty()
+                    && !ConfirmationPrompt.ask("Take over?").orElse(true)) {
                 throw new CancellationException();
             }
         });

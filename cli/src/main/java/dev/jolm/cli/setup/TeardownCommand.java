@@ -1,14 +1,14 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.admin.setup.Installed;
-import dev.jolm.admin.setup.ManagerChoices;
-import dev.jolm.admin.setup.Teardown;
-import dev.jolm.cli.ClusterOptions;
-import dev.jolm.cli.Exit;
-import dev.jolm.cli.local.TimeSpan;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.DurationConverter;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
-import dev.jolm.kube.Kube;
+import dev.jolm.client.setup.ExistingInstallation;
+import dev.jolm.client.setup.ManagerOptions;
+import dev.jolm.client.setup.Teardown;
+import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -30,7 +30,7 @@ public final class TeardownCommand implements Callable<Integer> {
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
-            converter = TimeSpan.class,
+            converter = DurationConverter.class,
             description = "How long to wait for jolm's pods to end. Default: 2m.")
     Duration timeout = Duration.ofMinutes(2);
 
@@ -44,24 +44,24 @@ public final class TeardownCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException, TimeoutException {
-        try (Kube kube = cluster.connect();
-                Progress progress = terminal.progress("Tearing down")) {
-            Optional<Installed> installed = Installed.on(kube);
+        try (KubeClient kube = cluster.connect();
+                ProgressIndicator progress = terminal.progress("Tearing down")) {
+            Optional<ExistingInstallation> existingInstallation = ExistingInstallation.on(kube);
             if (!helmHook) {
-                installed.ifPresent(found -> found.requireNoHelm("uninstall"));
+                existingInstallation.ifPresent(found -> found.requireNoHelm("uninstall"));
             }
-            String namespace = installed
-                    .map(Installed::choices)
-                    .orElse(ManagerChoices.DEFAULTS)
+            String namespace = existingInstallation
+                    .map(ExistingInstallation::choices)
+                    .orElse(ManagerOptions.DEFAULTS)
                     .namespace();
             var teardown = new Teardown(kube, new TerminalReport(terminal, progress), dryRun, timeout);
             teardown.stopManager(namespace);
             if (!helmHook) {
                 teardown.removeAccess(namespace);
             }
-            terminal.note(summary(installed.isPresent()));
+            terminal.note(summary(existingInstallation.isPresent()));
         }
-        return Exit.DONE;
+        return ExitCode.DONE;
     }
 
     private String summary(boolean wasInstalled) {

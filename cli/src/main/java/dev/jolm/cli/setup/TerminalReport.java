@@ -1,11 +1,11 @@
 package dev.jolm.cli.setup;
 
-import dev.jolm.admin.setup.Report;
-import dev.jolm.cli.terminal.Progress;
+import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.setup.SetupListener;
 
 /** Objects go to stdout, and the rest to stderr. */
-record TerminalReport(Terminal terminal, Progress progress) implements Report {
+record TerminalReport(Terminal terminal, ProgressIndicator progress) implements SetupListener {
     @Override
     public void result(String line) {
         terminal.print(line);

@@ -5,8 +5,8 @@ import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.LayoutBase;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.util.Locale;
@@ -19,23 +19,23 @@ final class LogLayout extends LayoutBase<ILoggingEvent> {
     private static final DateTimeFormatter TIME =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
-    private final Logging.Format format;
+    private final LoggingConfigurator.Format format;
 
-    LogLayout(Logging.Format format) {
+    LogLayout(LoggingConfigurator.Format format) {
         this.format = format;
     }
 
     @Override
     public String doLayout(ILoggingEvent event) {
-        return (format == Logging.Format.json ? json(event) : text(event)) + "\n";
+        return (format == LoggingConfigurator.Format.json ? json(event) : text(event)) + "\n";
     }
 
     private static String text(ILoggingEvent event) {
         var line = new StringBuilder(String.format(
                 "%s %-5s %s", TIME.format(event.getInstant()), event.getLevel(), event.getFormattedMessage()));
         context(event).forEach((key, value) -> line.append(" " + key + "=" + quoted(value)));
-        return Text.oneLine(line.toString())
-                + trace(event).map(trace -> "\n" + Text.printable(trace)).orElse("");
+        return DisplayText.oneLine(line.toString())
+                + trace(event).map(trace -> "\n" + DisplayText.printable(trace)).orElse("");
     }
 
     private static String json(ILoggingEvent event) {

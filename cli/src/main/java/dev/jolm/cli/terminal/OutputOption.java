@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.YamlWriter;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.YamlWriter;
 import java.io.UncheckedIOException;
 import picocli.CommandLine.Option;
 

@@ -2,7 +2,7 @@ package dev.jolm.cli.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
@@ -61,35 +61,35 @@ public final class Terminal {
 
     /** Writes a result. */
     public void print(String text) {
-        write(out, Text.printable(text));
+        write(out, DisplayText.printable(text));
     }
 
     /** Writes a result in colour. */
-    public void print(Style style, String text) {
-        String printable = Text.printable(text);
+    public void print(TextStyle style, String text) {
+        String printable = DisplayText.printable(text);
         write(out, screen.out && screen.colour ? style.paint(printable) : printable);
     }
 
-    public void print(Table table) {
+    public void print(TablePrinter table) {
         table.lines(screen.out && screen.colour).forEach(line -> write(out, line));
     }
 
     /** Writes a line that is no result: a step taken, a summary or a hint. */
     public void note(String text) {
-        write(err, Text.printable(text));
+        write(err, DisplayText.printable(text));
     }
 
     /** As {@link #note(String)}, after a word in colour. */
-    public void note(Style style, String word, String text) {
-        write(err, paint(style, Text.printable(word)) + " " + Text.printable(text));
+    public void note(TextStyle style, String word, String text) {
+        write(err, paint(style, DisplayText.printable(word)) + " " + DisplayText.printable(text));
     }
 
     public void warn(String text) {
-        note(Style.WARNING, "warning:", text);
+        note(TextStyle.WARNING, "warning:", text);
     }
 
     public void error(String text) {
-        note(Style.BAD, "error:", text);
+        note(TextStyle.BAD, "error:", text);
     }
 
     public void trace(Throwable failure) {
@@ -99,8 +99,8 @@ public final class Terminal {
     }
 
     /** Shows that work is going on, until the result is closed. */
-    public Progress progress(String activity) {
-        return new Progress(this, activity);
+    public ProgressIndicator progress(String activity) {
+        return new ProgressIndicator(this, activity);
     }
 
     /** Stdout as it is, for output in a format that does its own escaping. */
@@ -149,7 +149,7 @@ public final class Terminal {
         ended = true;
     }
 
-    String paint(Style style, String text) {
+    String paint(TextStyle style, String text) {
         return screen.err && screen.colour ? style.paint(text) : text;
     }
 

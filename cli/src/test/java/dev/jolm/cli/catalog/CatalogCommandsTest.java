@@ -2,7 +2,7 @@ package dev.jolm.cli.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Cli;
+import dev.jolm.cli.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,23 +39,25 @@ class CatalogCommandsTest {
 
     @Test
     void whatBuildWritesIsValid() {
-        Cli built = Cli.run("catalog", "build", EXAMPLES, "--out", folder);
+        CommandResult built = CommandResult.run("catalog", "build", EXAMPLES, "--out", folder);
 
-        assertThat(built).isEqualTo(new Cli(0, "Wrote 2 packages, 2 channels, 3 bundles to " + folder + "\n", ""));
-        assertThat(Cli.run("catalog", "validate", folder))
-                .isEqualTo(new Cli(0, "Valid: 2 packages, 2 channels, 3 bundles; 0 errors, 0 warnings\n", ""));
+        assertThat(built)
+                .isEqualTo(new CommandResult(0, "Wrote 2 packages, 2 channels, 3 bundles to " + folder + "\n", ""));
+        assertThat(CommandResult.run("catalog", "validate", folder))
+                .isEqualTo(
+                        new CommandResult(0, "Valid: 2 packages, 2 channels, 3 bundles; 0 errors, 0 warnings\n", ""));
     }
 
     @Test
     void buildGoesOnPastAnErrorUnlessStrict() throws IOException {
         Path out = folder.resolve("out");
 
-        assertThat(Cli.run("catalog", "build", EXAMPLES, invalid(), "--out", out, "--strict")
+        assertThat(CommandResult.run("catalog", "build", EXAMPLES, invalid(), "--out", out, "--strict")
                         .exit())
                 .isEqualTo(1);
         assertThat(out).doesNotExist();
 
-        Cli built = Cli.run("catalog", "build", EXAMPLES, invalid(), "--out", out);
+        CommandResult built = CommandResult.run("catalog", "build", EXAMPLES, invalid(), "--out", out);
         assertThat(built.exit()).isZero();
         assertThat(built.err()).contains("catalog.yaml:1: package a: defaultChannel");
         assertThat(out.toFile().list()).containsExactlyInAnyOrder(".indexignore", "guestbook", "notebook");
@@ -63,8 +65,8 @@ class CatalogCommandsTest {
 
     @Test
     void validateFailsOnAnErrorInTextAndInJson() throws IOException {
-        Cli text = Cli.run("catalog", "validate", invalid());
-        Cli json = Cli.run("catalog", "validate", invalid(), "-o", "json");
+        CommandResult text = CommandResult.run("catalog", "validate", invalid());
+        CommandResult json = CommandResult.run("catalog", "validate", invalid(), "-o", "json");
 
         assertThat(List.of(text.exit(), json.exit())).containsOnly(1);
         assertThat(text.out())
@@ -77,18 +79,19 @@ class CatalogCommandsTest {
 
     @Test
     void unreadableInputGetsOneMessage() throws IOException {
-        Cli.run("catalog", "validate", folder).assertRefused("contains no bundle");
-        Cli.run("catalog", "build", folder.resolve("nowhere"), "--out", folder)
+        CommandResult.run("catalog", "validate", folder).assertRefused("contains no bundle");
+        CommandResult.run("catalog", "build", folder.resolve("nowhere"), "--out", folder)
                 .assertRefused("no such file or directory");
-        Cli.run("catalog", "graph", file("schema: olm.package\nname: a: b"))
+        CommandResult.run("catalog", "graph", file("schema: olm.package\nname: a: b"))
                 .assertRefused("catalog.yaml:2: not valid YAML");
-        Cli.run("catalog", "graph", EXAMPLES, "--channel", "beta").assertRefused("no channel beta; choose from stable");
-        Cli.run("catalog", "build", EXAMPLES, "--out", file("")).assertRefused("is a file");
+        CommandResult.run("catalog", "graph", EXAMPLES, "--channel", "beta")
+                .assertRefused("no channel beta; choose from stable");
+        CommandResult.run("catalog", "build", EXAMPLES, "--out", file("")).assertRefused("is a file");
     }
 
     @Test
     void graphDrawsOnlyTheChosenPackage() {
-        assertThat(Cli.run("catalog", "graph", EXAMPLES, "-p", "guestbook", "-o", "dot")
+        assertThat(CommandResult.run("catalog", "graph", EXAMPLES, "-p", "guestbook", "-o", "dot")
                         .out())
                 .contains("guestbook.v1.1.0", "c0n0 -> c0n1;")
                 .doesNotContain("notebook");
@@ -96,10 +99,10 @@ class CatalogCommandsTest {
 
     @Test
     void imagesListsAChannelAndOwnsUpToGaps() throws IOException {
-        assertThat(Cli.run("catalog", "images", file(CATALOG), "--channel", "stable"))
-                .isEqualTo(new Cli(0, "r.io/a:1\nr.io/op:1\n", ""));
+        assertThat(CommandResult.run("catalog", "images", file(CATALOG), "--channel", "stable"))
+                .isEqualTo(new CommandResult(0, "r.io/a:1\nr.io/op:1\n", ""));
 
-        Cli all = Cli.run("catalog", "images", file(CATALOG));
+        CommandResult all = CommandResult.run("catalog", "images", file(CATALOG));
         assertThat(all.out()).isEqualTo("r.io/a:1\nr.io/a:2\nr.io/op:1\n");
         assertThat(all.err()).contains("incomplete", "a2");
     }

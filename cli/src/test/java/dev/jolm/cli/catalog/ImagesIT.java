@@ -3,8 +3,8 @@ package dev.jolm.cli.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
@@ -35,8 +35,9 @@ class ImagesIT {
                      properties: [{type: olm.package, value: {packageName: a, version: 1.0.0}}]}
                     """.formatted(image));
 
-            assertThat(Cli.run("catalog", "images", catalog, "--pull", "--cache-dir", folder.resolve("cache")))
-                    .isEqualTo(new Cli(0, image + "\nr.invalid/operand:1\nr.invalid/operator:1\n", ""));
+            assertThat(CommandResult.run(
+                            "catalog", "images", catalog, "--pull", "--cache-dir", folder.resolve("cache")))
+                    .isEqualTo(new CommandResult(0, image + "\nr.invalid/operand:1\nr.invalid/operator:1\n", ""));
         }
     }
 }

@@ -3,11 +3,11 @@ package dev.jolm.cli.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.catalog.Spool;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import dev.jolm.registry.grpc.CatalogClient;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.LocalRegistry.Guard;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Pushes bundles and catalogs to a real registry, reads them back as a SOURCE, and serves them. */
 class PublishIT {
-    static final Path EXAMPLES = Launched.ROOT.resolve("examples/catalog");
+    static final Path EXAMPLES = JolmProcess.ROOT.resolve("examples/catalog");
 
     static LocalRegistry registry;
 
@@ -71,7 +71,7 @@ class PublishIT {
     void checksTheImageOfABundle() {
         String image = push("bundle", EXAMPLES.resolve("notebook/1.0.0"), "checked:1");
 
-        Cli check = jolm("check", image, "--kube-version", "1.9");
+        CommandResult check = jolm("check", image, "--kube-version", "1.9");
 
         assertThat(check.out()).startsWith(image + "/manifests/").contains("[min-kube-version-too-high]");
         assertThat(check.exit()).isEqualTo(1);
@@ -116,12 +116,12 @@ class PublishIT {
                 "--cache-dir",
                 temp
             };
-            Cli refused = Cli.run(command);
+            CommandResult refused = CommandResult.run(command);
             assertThat(refused.exit()).isEqualTo(1);
             assertThat(refused.err()).contains("UNAUTHORIZED", "docker login").doesNotContain("--debug");
 
             Files.writeString(temp.resolve("config.json"), guarded.dockerConfig());
-            assertThat(Launched.runWith(Map.of("DOCKER_CONFIG", temp.toString()), command)
+            assertThat(JolmProcess.runWith(Map.of("DOCKER_CONFIG", temp.toString()), command)
                             .out())
                     .startsWith(guarded.address() + "/private@sha256:");
         }
@@ -146,8 +146,8 @@ class PublishIT {
 
     @Test
     void servesUntilItIsStopped() throws IOException {
-        try (var serve = Launched.start("catalog", "serve", EXAMPLES, "--port", 0);
-                var spool = Spool.temporary()) {
+        try (var serve = JolmProcess.start("catalog", "serve", EXAMPLES, "--port", 0);
+                var spool = DiskSpool.temporary()) {
             serve.awaitThat(() -> serve.out().endsWith("\n"));
             assertThat(serve.out()).startsWith("Serving 2 packages").contains(" at 127.0.0.1:");
             try (var client = CatalogClient.connect(serve.out().strip().replaceFirst(".* ", ""), () -> {})) {
@@ -160,26 +160,26 @@ class PublishIT {
     @Test
     void saysThatThePortIsTaken() throws IOException {
         try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Cli serve = jolm("catalog", "serve", EXAMPLES, "--port", taken.getLocalPort());
+            CommandResult serve = jolm("catalog", "serve", EXAMPLES, "--port", taken.getLocalPort());
             assertThat(serve.err()).contains("choose another port");
             assertThat(serve.exit()).isEqualTo(1);
         }
     }
 
     private String push(String kind, Path source, String name) {
-        Cli push = jolm(kind, "push", source, registry.address() + "/" + name);
+        CommandResult push = jolm(kind, "push", source, registry.address() + "/" + name);
         assertThat(push.exit()).as(push.err()).isZero();
         return push.out().strip();
     }
 
     private String built(Object source, String folder, String packageName) throws IOException {
-        Cli build = jolm("catalog", "build", source, "--out", temp.resolve(folder));
+        CommandResult build = jolm("catalog", "build", source, "--out", temp.resolve(folder));
         assertThat(build.exit()).as(build.err()).isZero();
         return Files.readString(temp.resolve(folder).resolve(packageName).resolve("catalog.json"));
     }
 
-    private Cli jolm(Object... args) {
-        return Cli.run(Stream.concat(Stream.of(args), Stream.of("--cache-dir", temp.resolve("cache")))
+    private CommandResult jolm(Object... args) {
+        return CommandResult.run(Stream.concat(Stream.of(args), Stream.of("--cache-dir", temp.resolve("cache")))
                 .toArray());
     }
 }

@@ -3,12 +3,12 @@ package dev.jolm.cli.change;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlWriter;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.model.yaml.YamlWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ final class Bundles {
             csv.withObject("/metadata/annotations").put("operatorframework.io/suggested-namespace", name + "-system");
         }
 
-        /** The {@link Playground} lets no such Deployment become available. */
+        /** The {@link SandboxProcess} lets no such Deployment become available. */
         void broken() {
             csv.withObject("/spec/install/spec/deployments/0/spec/template/metadata/labels")
                     .put("broken", "true");

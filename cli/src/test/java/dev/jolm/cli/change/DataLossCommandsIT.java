@@ -2,25 +2,25 @@ package dev.jolm.cli.change;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Cli;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.cli.CommandResult;
 import dev.jolm.cli.change.Bundles.Draft;
-import dev.jolm.model.Json;
-import dev.jolm.model.api.ClusterServiceVersion;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What the commands say and do when a later step of an upgrade touches stored data. */
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class DataLossCommandsIT {
-    private final Playground box;
+    private final SandboxProcess box;
 
-    DataLossCommandsIT(Playground box) {
+    DataLossCommandsIT(SandboxProcess box) {
         this.box = box;
     }
 
     @Test
     void aDryRunFailsForAnUpgradeThatMustStopHalfway() {
-        try (var catalog = new ChangingCatalog(box, "halfway")) {
+        try (var catalog = new MutableTestCatalog(box, "halfway")) {
             catalog.publish(
                     Draft::addsField,
                     second -> {
@@ -30,7 +30,7 @@ class DataLossCommandsIT {
                     third -> third.movesTo("v3"));
             installWithSize("halfway");
 
-            Cli all = Playground.expect(1, box.run("upgrade halfway -n halfway --unpin --dry-run"));
+            CommandResult all = SandboxProcess.expect(1, box.run("upgrade halfway -n halfway --unpin --dry-run"));
 
             assertThat(all.out()).contains("step 2", "removes version v2", "halfway/one (spec.size)");
             assertThat(box.ok("upgrade halfway -n halfway --to 2.0.0 --dry-run").out())
@@ -40,14 +40,14 @@ class DataLossCommandsIT {
 
     @Test
     void onlyApproveAcceptsTheLossOfValues() {
-        try (var catalog = new ChangingCatalog(box, "lossy")) {
+        try (var catalog = new MutableTestCatalog(box, "lossy")) {
             catalog.publish(Draft::addsField, Draft::addsField, Draft::plain);
             installWithSize("lossy");
 
-            assertThat(Playground.expect(1, box.run("upgrade lossy -n lossy --unpin --dry-run"))
+            assertThat(SandboxProcess.expect(1, box.run("upgrade lossy -n lossy --unpin --dry-run"))
                             .out())
                     .contains("Needs approval", "lossy.v3.0.0 removes spec.size", "lossy/one");
-            assertThat(Playground.expect(1, box.run("upgrade lossy -n lossy --unpin --yes"))
+            assertThat(SandboxProcess.expect(1, box.run("upgrade lossy -n lossy --unpin --yes"))
                             .err())
                     .contains("lossy/one (spec.size)", "jolm approve");
             assertThat(box.names(ClusterServiceVersion.TYPE, "lossy")).containsExactly("lossy.v2.0.0");

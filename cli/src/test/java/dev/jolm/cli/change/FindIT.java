@@ -4,23 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.admin.find.Operators;
-import dev.jolm.admin.find.PackageChoice;
-import dev.jolm.admin.find.PackageDetail;
-import dev.jolm.admin.find.Packages;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.kube.KubeClient;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** {@code search}, {@code show} and {@code list}. It stands here to share the sandbox of the commands that install. */
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class FindIT {
     @Test
-    void aPackageIsFoundInstalledPinnedAndShownWithItsHistory(Playground box) throws IOException {
+    void aPackageIsFoundInstalledPinnedAndShownWithItsHistory(SandboxProcess box) throws IOException {
         assertThat(box.launched(0, "search sought").out())
                 .containsPattern("NAME +VERSION +CATALOG +SUMMARY\nsought +\\S+ +olm/tests");
         JsonNode offered = box.ok("show sought -o json").json();
@@ -48,7 +48,7 @@ class FindIT {
     }
 
     @Test
-    void aNearMissGetsAHint(Playground box) {
+    void aNearMissGetsAHint(SandboxProcess box) {
         assertThat(box.ok("search guestbok").err()).contains("did you mean 'guestbook'?");
         assertThat(box.ok("search guestbook --provider nobody").err()).contains("for --provider there is jolm");
         assertThat(box.ok("search zzzzzz -o json").json().path("packages").isArray())
@@ -62,36 +62,36 @@ class FindIT {
     }
 
     @Test
-    void aUserWithFewRightsSeesWhatTheyMayAndIsToldTheRest(Playground box) {
-        Kube user = box.kube.as(new Key("default", "narrow"));
-        assertThatThrownBy(() -> new Packages(user).offers(""))
+    void aUserWithFewRightsSeesWhatTheyMayAndIsToldTheRest(SandboxProcess box) {
+        KubeClient user = box.kube.as(new ObjectKey("default", "narrow"));
+        assertThatThrownBy(() -> new PackageClient(user).offers(""))
                 .hasMessageContaining("you may not list packages in namespace default");
-        assertThat(new Operators(user).list("default").notes())
+        assertThat(new OperatorLister(user).list("default").notes())
                 .singleElement()
                 .asString()
                 .contains("you may not list operators");
 
-        box.kube.apply(Types.ROLE, Yaml.object("""
+        box.kube.apply(BuiltInTypes.ROLE, Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: Role
                 metadata: {name: narrow, namespace: default}
                 rules: [{apiGroups: [operators.coreos.com, packages.operators.coreos.com], resources: [subscriptions, packagemanifests], verbs: [list]}]
                 """));
-        box.kube.apply(Types.ROLE_BINDING, Yaml.object("""
+        box.kube.apply(BuiltInTypes.ROLE_BINDING, Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
                 kind: RoleBinding
                 metadata: {name: narrow, namespace: default}
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: narrow}
                 subjects: [{kind: ServiceAccount, name: narrow, namespace: default}]
                 """));
-        box.awaitThat(() -> new Operators(user)
+        box.awaitThat(() -> new OperatorLister(user)
                 .list("")
                 .notes()
                 .contains("you may not list clusterserviceversions in namespace default"));
 
-        assertThat(new Packages(user).offers("").notes())
+        assertThat(new PackageClient(user).offers("").notes())
                 .anyMatch(note -> note.endsWith("the ones of namespace default"));
-        PackageDetail detail = new Packages(user).show(PackageChoice.of("default", "guestbook"));
+        PackageDetail detail = new PackageClient(user).show(PackageSelector.of("default", "guestbook"));
         assertThat(detail.chosenChannel().releases()).hasSize(2);
         assertThat(detail.permissions()).isNull();
         assertThat(detail.notes()).anyMatch(note -> note.contains("you may not get packagemanifests/releases"));

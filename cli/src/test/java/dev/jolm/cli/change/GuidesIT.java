@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.jolm.cli.Launched;
+import dev.jolm.cli.JolmProcess;
 import dev.jolm.testkit.LocalRegistry;
 import java.io.File;
 import java.io.IOException;
@@ -25,9 +25,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * output that a guide shows must appear, where {@code ...} stands for anything. A YAML block that starts with
  * {@code # NAME.yaml} is saved under that name first.
  */
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class GuidesIT {
-    private static final Path DOCS = Launched.ROOT.resolve("docs");
+    private static final Path DOCS = JolmProcess.ROOT.resolve("docs");
     private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*\n)((?:(?!\\$ |```).*\n)*)");
     private static final Pattern FILE = Pattern.compile("(?ms)^```yaml\n# ([\\w-]+\\.yaml)\n(.*?)^```");
     private static final Pattern MANIFEST = Pattern.compile("(?ms)^```yaml\n(?:#[^\n]*\n)?(apiVersion: .*?)^```");
@@ -42,14 +42,14 @@ class GuidesIT {
                 "tenants",
                 "air-gapped"
             })
-    void itsCommandsDoWhatItSays(String guides, Playground box, LocalRegistry registry, @TempDir Path home)
+    void itsCommandsDoWhatItSays(String guides, SandboxProcess box, LocalRegistry registry, @TempDir Path home)
             throws IOException {
         var text = new StringBuilder();
         for (String guide : guides.split(" ", -1)) {
             text.append(Files.readString(DOCS.resolve("guides/" + guide + ".md")));
         }
         assumeTrue(text.indexOf("$ kubectl") < 0 || hasKubectl(), "this guide needs kubectl on PATH");
-        Files.createSymbolicLink(home.resolve("examples"), Launched.ROOT.resolve("examples"));
+        Files.createSymbolicLink(home.resolve("examples"), JolmProcess.ROOT.resolve("examples"));
         for (var file : FILE.matcher(text).results().toList()) {
             Files.writeString(home.resolve(file.group(1)), file.group(2));
         }
@@ -65,7 +65,7 @@ class GuidesIT {
     }
 
     @Test
-    void theApiServerAcceptsEveryManifest(Playground box, LocalRegistry registry, @TempDir Path home)
+    void theApiServerAcceptsEveryManifest(SandboxProcess box, LocalRegistry registry, @TempDir Path home)
             throws IOException {
         assumeTrue(hasKubectl(), "this needs kubectl on PATH");
         var manifests = new StringJoiner("---\n");
@@ -85,7 +85,8 @@ class GuidesIT {
     }
 
     /** Returns the output of a command, which must succeed. */
-    private static String run(String command, Playground box, LocalRegistry registry, Path home) throws IOException {
+    private static String run(String command, SandboxProcess box, LocalRegistry registry, Path home)
+            throws IOException {
         Path output = home.resolve("output");
         var shell = new ProcessBuilder("sh", "-ec", command)
                 .directory(home.toFile())
@@ -93,7 +94,7 @@ class GuidesIT {
                 .redirectOutput(output.toFile());
         shell.environment()
                 .putAll(Map.of(
-                        "PATH", Launched.ROOT + File.pathSeparator + System.getenv("PATH"),
+                        "PATH", JolmProcess.ROOT + File.pathSeparator + System.getenv("PATH"),
                         "JOLM_NO_BUILD", "1",
                         "KUBECONFIG", box.kubeconfig().toString(),
                         "KUBECACHEDIR", home.resolve("cache").toString(),

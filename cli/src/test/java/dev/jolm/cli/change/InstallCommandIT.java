@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import dev.jolm.cli.change.Bundles.Draft;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.testkit.LocalRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,17 +23,17 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class InstallCommandIT {
-    private final Playground box;
+    private final SandboxProcess box;
 
-    InstallCommandIT(Playground box) {
+    InstallCommandIT(SandboxProcess box) {
         this.box = box;
     }
 
     @Test
     void aDryRunWritesNothingAndASecondRunIsHarmless() {
-        Cli manifests = box.ok("install twice --target-namespaces twice-served --dry-run=client -o yaml");
+        CommandResult manifests = box.ok("install twice --target-namespaces twice-served --dry-run=client -o yaml");
         assertThat(Yaml.read(manifests.out(), "manifests"))
                 .map(document -> new KubeObject((ObjectNode) document.json()).describe())
                 .containsExactly(
@@ -41,7 +41,7 @@ class InstallCommandIT {
                         "Namespace twice-served",
                         "OperatorGroup twice/twice",
                         "Subscription twice/twice");
-        assertThat(box.names(Types.NAMESPACE, "")).doesNotContain("twice");
+        assertThat(box.names(BuiltInTypes.NAMESPACE, "")).doesNotContain("twice");
 
         assertThat(box.ok("install twice --target-namespaces twice-served -o json")
                         .json()
@@ -67,29 +67,29 @@ class InstallCommandIT {
 
         box.ok("install local");
 
-        assertThat(box.kube.list(OperatorGroup.TYPE, Selection.in("local-system")))
+        assertThat(box.kube.list(OperatorGroup.TYPE, ListOptions.in("local-system")))
                 .map(group -> OperatorGroup.of(group.json()).spec().targetNamespaces())
                 .containsExactly(List.of("local-system"));
     }
 
     @Test
     void aFailedInstallIsExplainedAndCanBeUninstalled() throws IOException {
-        var deployment = new Key("dud", "dud");
-        try (Launched install = box.launch("install dud")) {
+        var deployment = new ObjectKey("dud", "dud");
+        try (JolmProcess install = box.launch("install dud")) {
             install.awaitThat(() -> install.err().contains("dud.v1.0.0: Installing"));
-            Cli stopped = install.stop("INT");
+            CommandResult stopped = install.stop("INT");
             assertThat(stopped.exit()).isEqualTo(130);
             assertThat(stopped.err()).contains("the manager goes on", "jolm why dud -n dud");
         }
-        assertThat(Playground.expect(1, box.run("install dud --timeout 1s")).err())
+        assertThat(SandboxProcess.expect(1, box.run("install dud --timeout 1s")).err())
                 .contains("not ready in time");
 
-        KubeObject live = box.kube.get(Types.DEPLOYMENT, deployment).orElseThrow();
-        box.kube.editStatus(Types.DEPLOYMENT, deployment, any -> Yaml.object("""
+        KubeObject live = box.kube.get(BuiltInTypes.DEPLOYMENT, deployment).orElseThrow();
+        box.kube.editStatus(BuiltInTypes.DEPLOYMENT, deployment, any -> Yaml.object("""
                 observedGeneration: %d
                 conditions: [{type: Progressing, status: "False", reason: ProgressDeadlineExceeded}]
                 """.formatted(live.generation())));
-        assertThat(Playground.expect(1, box.run("install dud")).err())
+        assertThat(SandboxProcess.expect(1, box.run("install dud")).err())
                 .contains("dud/dud is not healthy", "Cause: ", "error: dud has failed");
 
         box.ok("uninstall dud -n dud --yes");
@@ -103,8 +103,8 @@ class InstallCommandIT {
         var broken = new Draft("loop", 1);
         broken.broken();
         broken.write(folder);
-        Playground.expect(1, box.run(install + " --timeout 3s"));
-        box.awaitThat(() -> !box.names(Types.DEPLOYMENT, "loop").isEmpty());
+        SandboxProcess.expect(1, box.run(install + " --timeout 3s"));
+        box.awaitThat(() -> !box.names(BuiltInTypes.DEPLOYMENT, "loop").isEmpty());
 
         new Draft("loop", 1).write(folder);
         assertThat(box.ok(install).err()).contains("Succeeded: loop.v1.0.0-");

@@ -4,20 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.admin.install.ChangeResult;
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.upgrade.Approver;
-import dev.jolm.admin.upgrade.Upgrades;
-import dev.jolm.admin.upgrade.Upgrades.UpgradeRequest;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.cli.change.Bundles.Draft;
-import dev.jolm.cli.console.Visitor;
+import dev.jolm.cli.local.Visitor;
+import dev.jolm.client.install.ApprovalPreparer;
+import dev.jolm.client.install.ChangeResult;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.UpgradePreparer;
+import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
 import dev.jolm.console.Console;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.upgrade.ReviewedFingerprints;
-import dev.jolm.model.yaml.Yaml;
 import java.time.Duration;
 import java.util.List;
 import org.jsoup.nodes.Document;
@@ -27,11 +27,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The catalog changes between a preview and its confirmation. */
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class ReviewedContentIT {
-    private final Playground box;
+    private final SandboxProcess box;
 
-    ReviewedContentIT(Playground box) {
+    ReviewedContentIT(SandboxProcess box) {
         this.box = box;
     }
 
@@ -39,11 +39,11 @@ class ReviewedContentIT {
     @CsvSource({"swap-held, --hold-new-permissions", "swap-manual, --approval=manual", "swap-auto, --approval=automatic"
     })
     void anUpgradeStopsAtTheStepThatWasRepublished(String name, String flag) throws InterruptedException {
-        try (var catalog = new ChangingCatalog(box, name)) {
+        try (var catalog = new MutableTestCatalog(box, name)) {
             catalog.publish(Draft::plain, Draft::plain, Draft::plain);
             box.ok("install %1$s -n %1$s --version 1.0.0 %2$s".formatted(name, flag));
-            PreparedChange shown =
-                    new Upgrades(box.kube).upgrade(new Key(name, name), new UpgradeRequest("", "", true, false));
+            PreparedChange shown = new UpgradePreparer(box.kube)
+                    .upgrade(new ObjectKey(name, name), new UpgradeRequest("", "", true, false));
             assertThat(shown.preview().permissions().gained()).isEmpty();
 
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
@@ -64,18 +64,18 @@ class ReviewedContentIT {
 
     @Test
     void aRollbackIsRetriedOnlyWithWhatWasReviewed() throws InterruptedException {
-        try (var catalog = new ChangingCatalog(box, "retried")) {
-            var key = new Key("retried", "retried");
+        try (var catalog = new MutableTestCatalog(box, "retried")) {
+            var key = new ObjectKey("retried", "retried");
             catalog.publish(Draft::plain, Draft::plain, Draft::broken);
             box.ok("install retried -n retried --version 1.0.0 --on-failure rollback");
             box.annotate("retried", "retried", "jolm.dev/upgrade-deadline: 6s");
-            Playground.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
+            SandboxProcess.expect(1, box.run("upgrade retried -n retried --unpin --yes"));
             awaitOnly("retried", "retried.v2.0.0");
             box.awaitThat(() -> ReviewedFingerprints.of(box.subscription("retried", "retried"))
                     .isEmpty());
 
             var retry = new UpgradeRequest("", "", false, true);
-            PreparedChange shown = new Upgrades(box.kube).upgrade(key, retry);
+            PreparedChange shown = new UpgradePreparer(box.kube).upgrade(key, retry);
             catalog.publish(Draft::plain, Draft::plain, Draft::mayDoAnything);
             ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
 
@@ -86,13 +86,14 @@ class ReviewedContentIT {
 
     @Test
     void anApprovalThatTheManagerWithdrawsEndsTheCommand() throws InterruptedException {
-        try (var catalog = new ChangingCatalog(box, "withdrawn")) {
+        try (var catalog = new MutableTestCatalog(box, "withdrawn")) {
             catalog.publish(Draft::addsField, Draft::plain);
             box.ok("install withdrawn -n withdrawn --version 1.0.0 --approval manual --target-namespaces withdrawn");
             box.annotate("withdrawn", "withdrawn", "jolm.dev/version: null");
-            box.awaitThat(() -> new Approver(box.kube).prepare("withdrawn", "").isPresent());
-            PreparedChange shown = new Upgrades(box.kube)
-                    .upgrade(new Key("withdrawn", "withdrawn"), new UpgradeRequest("", "", false, false));
+            box.awaitThat(() ->
+                    new ApprovalPreparer(box.kube).prepare("withdrawn", "").isPresent());
+            PreparedChange shown = new UpgradePreparer(box.kube)
+                    .upgrade(new ObjectKey("withdrawn", "withdrawn"), new UpgradeRequest("", "", false, false));
 
             ApiType things = Bundles.things("withdrawn");
             box.kube.create(things, things.newObject("withdrawn", "one").set("spec", Yaml.object("size: 3")));
@@ -105,7 +106,7 @@ class ReviewedContentIT {
 
     @Test
     void theConsoleInstallsNoNewerReleaseThanItReviewed() {
-        try (var catalog = new ChangingCatalog(box, "newer");
+        try (var catalog = new MutableTestCatalog(box, "newer");
                 Console console = Console.start(box.kube, 0, "")) {
             var visitor = new Visitor(console.link().toString());
             catalog.publish(Draft::plain);
@@ -128,15 +129,15 @@ class ReviewedContentIT {
 
     @Test
     void aPlanIsNotApprovedForMoreNamespacesThanWereShown() {
-        try (var catalog = new ChangingCatalog(box, "widened")) {
+        try (var catalog = new MutableTestCatalog(box, "widened")) {
             catalog.publish(Draft::plain, Draft::plain);
             box.ok("install widened -n widened --version 1.0.0 --approval manual --target-namespaces widened");
             box.annotate("widened", "widened", "jolm.dev/version: null");
-            var approver = new Approver(box.kube);
-            box.awaitThat(() -> approver.prepare("widened", "").isPresent());
-            PreparedChange shown = approver.prepare("widened", "").orElseThrow();
+            var approvalPreparer = new ApprovalPreparer(box.kube);
+            box.awaitThat(() -> approvalPreparer.prepare("widened", "").isPresent());
+            PreparedChange shown = approvalPreparer.prepare("widened", "").orElseThrow();
 
-            var group = new Key("widened", "widened");
+            var group = new ObjectKey("widened", "widened");
             box.kube.patch(OperatorGroup.TYPE, group, Yaml.object("spec: {targetNamespaces: null}"));
             box.awaitThat(() -> OperatorGroup.of(box.kube
                             .get(OperatorGroup.TYPE, group)
@@ -151,12 +152,12 @@ class ReviewedContentIT {
 
     @Test
     void anUpgradeThatWentAheadWithOtherContentIsNoSuccess() throws InterruptedException {
-        try (var catalog = new ChangingCatalog(box, "ahead")) {
+        try (var catalog = new MutableTestCatalog(box, "ahead")) {
             catalog.publish(Draft::plain);
             box.ok("install ahead -n ahead --hold-new-permissions");
             catalog.publish(Draft::plain, Draft::readsSecrets);
-            PreparedChange shown =
-                    new Upgrades(box.kube).upgrade(new Key("ahead", "ahead"), new UpgradeRequest("", "", false, false));
+            PreparedChange shown = new UpgradePreparer(box.kube)
+                    .upgrade(new ObjectKey("ahead", "ahead"), new UpgradeRequest("", "", false, false));
 
             catalog.publish(Draft::plain, Draft::addsField);
             ChangeResult result = shown.carryOut(Duration.ofMinutes(1), event -> {});
@@ -168,7 +169,7 @@ class ReviewedContentIT {
 
     @Test
     void whateverApprovesAPlanSaysSo() {
-        try (var catalog = new ChangingCatalog(box, "told");
+        try (var catalog = new MutableTestCatalog(box, "told");
                 Console console = Console.start(box.kube, 0, "")) {
             var visitor = new Visitor(console.link().toString());
             catalog.publish(Draft::plain, Draft::plain, Draft::readsSecrets);

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.cli.Cli;
+import dev.jolm.cli.CommandResult;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,15 +23,15 @@ class StrimziRoundIT {
 
     @Test
     void theWholeRoundLeavesOnlyItsCrdsAndItsNamespace(@TempDir Path folder) throws IOException {
-        try (var box =
-                new Playground(folder.resolve("box"), releases(folder.resolve("hub"), "0.50.0", "0.50.1", "0.51.0"))) {
+        try (var box = new SandboxProcess(
+                folder.resolve("box"), releases(folder.resolve("hub"), "0.50.0", "0.50.1", "0.51.0"))) {
             box.awaitThat(() -> box.inventory().stream().anyMatch(object -> object.startsWith("ClusterRole olm.og.")));
             Set<String> before = box.inventory();
 
             assertThat(box.launched(0, "search kafka").out()).contains(PACKAGE);
             assertThat(box.launched(0, "install " + NAMED + " --version 0.50.0").err())
                     .contains("v0.50.0 runs");
-            Cli preview = box.launched(0, "upgrade " + NAMED + " --to 0.50.1 --dry-run");
+            CommandResult preview = box.launched(0, "upgrade " + NAMED + " --to 0.50.1 --dry-run");
             assertThat(preview.out()).contains("0.50.0 -> 0.50.1", "Images", "+ Deployment");
             assertThat(box.subscription("kafka", PACKAGE).status().currentCSV()).endsWith("v0.50.0");
             assertThat(box.launched(0, "upgrade " + NAMED + " --to 0.50.1 --yes")

@@ -5,30 +5,30 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.uninstall.Removal;
-import dev.jolm.admin.uninstall.Uninstall;
-import dev.jolm.cli.Cli;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
-import dev.jolm.model.OwnerReference;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.Operator;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.client.uninstall.UninstallPlan;
+import dev.jolm.client.uninstall.UninstallRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class UninstallCommandIT {
-    private final Playground box;
+    private final SandboxProcess box;
 
-    UninstallCommandIT(Playground box) {
+    UninstallCommandIT(SandboxProcess box) {
         this.box = box;
     }
 
@@ -37,7 +37,7 @@ class UninstallCommandIT {
         box.ok("install db -A");
         box.ok("install app -n shop --target-namespaces shop");
 
-        assertThat(Playground.expect(1, box.run("uninstall db -n db --yes")).err())
+        assertThat(SandboxProcess.expect(1, box.run("uninstall db -n db --yes")).err())
                 .contains("app in namespace shop needs db");
 
         box.ok("uninstall app -n shop --prune --delete-crds --yes");
@@ -57,7 +57,8 @@ class UninstallCommandIT {
         ApiType things = Bundles.things("shared");
         box.ok("install shared -n left --target-namespaces left");
         box.kube.create(things, things.newObject("left", "of-left"));
-        Uninstall stale = Uninstall.prepare(box.kube, new Removal("left", List.of("shared"), true, true, false));
+        UninstallPlan stale =
+                UninstallPlan.prepare(box.kube, new UninstallRequest("left", List.of("shared"), true, true, false));
         box.ok("install shared -n right --target-namespaces right");
         box.kube.create(things, things.newObject("right", "of-right"));
         assertThatThrownBy(() -> stale.carryOut(Duration.ofMinutes(1), event -> {}))
@@ -65,12 +66,12 @@ class UninstallCommandIT {
         box.annotate("left", "shared", "argocd.argoproj.io/tracking-id: left");
         assertThat(box.ok("upgrade shared -n left --to 1.x --dry-run").err()).contains("Argo CD applies");
 
-        Cli uninstall = box.ok("uninstall shared -n left --delete-crds --yes");
+        CommandResult uninstall = box.ok("uninstall shared -n left --delete-crds --yes");
 
         assertThat(uninstall.out()).contains("things.shared.example.com (shared in namespace right uses it)");
         assertThat(uninstall.err()).contains("Argo CD applies");
         assertThat(box.names(things, "")).containsExactly("of-right");
-        assertThat(box.names(Types.CLUSTER_ROLE, "")).contains("things.shared.example.com-v1-edit");
+        assertThat(box.names(BuiltInTypes.CLUSTER_ROLE, "")).contains("things.shared.example.com-v1-edit");
 
         box.ok("uninstall shared -n right --yes");
         assertThat(box.names(things, "")).containsExactly("of-right");
@@ -83,7 +84,7 @@ class UninstallCommandIT {
         box.ok("uninstall shared -n right --delete-operands --yes");
         assertThat(box.names(things, "")).containsExactly("of-another");
         box.ok("uninstall shared -n right --delete-crds --yes");
-        assertThat(box.names(Types.CRD, "")).doesNotContain("things.shared.example.com");
+        assertThat(box.names(BuiltInTypes.CRD, "")).doesNotContain("things.shared.example.com");
     }
 
     @Test
@@ -92,10 +93,10 @@ class UninstallCommandIT {
         box.ok("install sticky");
         ObjectNode thing = things.newObject("sticky", "held");
         thing.withArray("/metadata/finalizers").add("example.com/clean-up");
-        Key held = box.kube.create(things, thing).key();
+        ObjectKey held = box.kube.create(things, thing).key();
         String uninstall = "uninstall sticky -n sticky --delete-operands";
 
-        Playground.expect(2, box.run(uninstall));
+        SandboxProcess.expect(2, box.run(uninstall));
         assertThat(box.ok(uninstall + " --dry-run -o json")
                         .json()
                         .at("/goes/0/name")
@@ -103,22 +104,22 @@ class UninstallCommandIT {
                 .isEqualTo("held");
         assertThat(box.kube.get(things, held).orElseThrow().isDeleting()).isFalse();
 
-        assertThat(Playground.expect(1, box.run(uninstall + " --yes --timeout 1s"))
+        assertThat(SandboxProcess.expect(1, box.run(uninstall + " --yes --timeout 1s"))
                         .err())
                 .contains("Thing sticky/held (finalizer example.com/clean-up)", "The operator was kept");
         assertThat(box.subscription("sticky", "sticky").isTrue("Ready")).isTrue();
 
         box.kube.patch(things, held, Yaml.object("metadata: {finalizers: null}"));
         box.ok(uninstall + " --yes");
-        assertThat(box.names(Types.DEPLOYMENT, "sticky")).isEmpty();
-        assertThat(box.names(Types.CRD, "")).contains("things.sticky.example.com");
+        assertThat(box.names(BuiltInTypes.DEPLOYMENT, "sticky")).isEmpty();
+        assertThat(box.names(BuiltInTypes.CRD, "")).contains("things.sticky.example.com");
     }
 
     @Test
     void itFinishesWhatWasInterruptedAndLeavesAGroupThatItDidNotMake() {
         box.ok("install halted -n operators");
         box.awaitThat(() -> box.names(Operator.TYPE, "").contains("halted.operators"));
-        box.kube.delete(Subscription.TYPE, new Key("operators", "halted"));
+        box.kube.delete(Subscription.TYPE, new ObjectKey("operators", "halted"));
         box.run("uninstall halte -n operators").assertRefused("did you mean");
 
         box.ok("uninstall halted -n operators --yes");
@@ -131,23 +132,24 @@ class UninstallCommandIT {
     @Test
     void itRemovesUsersRolesThatWereMadeAfterTheListWasShown() throws InterruptedException {
         box.ok("install late");
-        Uninstall prepared = Uninstall.prepare(box.kube, new Removal("late", List.of("late"), false, false, false));
-        ObjectNode role = Labels.managed(Types.CLUSTER_ROLE.newObject("", "things.late.example.com-v2-view"));
+        UninstallPlan prepared =
+                UninstallPlan.prepare(box.kube, new UninstallRequest("late", List.of("late"), false, false, false));
+        ObjectNode role = Labels.managed(BuiltInTypes.CLUSTER_ROLE.newObject("", "things.late.example.com-v2-view"));
         box.kube.create(
-                Types.CLUSTER_ROLE,
+                BuiltInTypes.CLUSTER_ROLE,
                 OwnerReference.plain(box.kube
-                                .get(Types.CRD, Key.cluster("things.late.example.com"))
+                                .get(BuiltInTypes.CRD, ObjectKey.cluster("things.late.example.com"))
                                 .orElseThrow())
                         .addTo(role));
 
         prepared.carryOut(Duration.ofMinutes(1), event -> {});
 
-        assertThat(box.names(Types.CLUSTER_ROLE, "")).doesNotContain("things.late.example.com-v2-view");
+        assertThat(box.names(BuiltInTypes.CLUSTER_ROLE, "")).doesNotContain("things.late.example.com-v2-view");
     }
 
     @Test
     void aSubscriptionOwnsItsCsvOnlyWhileItAsksTo() {
-        var csv = new Key("declared", "declared.v1.0.0");
+        var csv = new ObjectKey("declared", "declared.v1.0.0");
         BooleanSupplier owned = () -> !box.kube
                 .get(ClusterServiceVersion.TYPE, csv)
                 .orElseThrow()
@@ -161,10 +163,10 @@ class UninstallCommandIT {
         box.awaitThat(() -> owned.getAsBoolean() && box.names(Operator.TYPE, "").contains("declared.declared"));
         assertThat(box.subscription("declared", "declared").finalizers()).isEmpty();
 
-        box.kube.delete(Subscription.TYPE, new Key("declared", "declared"));
+        box.kube.delete(Subscription.TYPE, new ObjectKey("declared", "declared"));
 
         box.awaitThat(() -> !box.names(Operator.TYPE, "").contains("declared.declared"));
         assertThat(box.names(ClusterServiceVersion.TYPE, "declared")).isEmpty();
-        assertThat(box.names(Types.DEPLOYMENT, "declared")).isEmpty();
+        assertThat(box.names(BuiltInTypes.DEPLOYMENT, "declared")).isEmpty();
     }
 }

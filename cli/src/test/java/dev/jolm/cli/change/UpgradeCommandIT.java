@@ -3,22 +3,22 @@ package dev.jolm.cli.change;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.upgrade.Pin;
-import dev.jolm.model.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.kube.ListOptions;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(SharedPlayground.class)
+@ExtendWith(SandboxProcessExtension.class)
 class UpgradeCommandIT {
-    private final Playground box;
+    private final SandboxProcess box;
 
-    UpgradeCommandIT(Playground box) {
+    UpgradeCommandIT(SandboxProcess box) {
         this.box = box;
     }
 
@@ -26,12 +26,12 @@ class UpgradeCommandIT {
     void underManualApprovalEachCommandApprovesWhatItShowedAndNoMore() {
         box.ok("install steps --version 1.0.0 --approval manual");
 
-        Cli unasked = Playground.expect(2, box.run("upgrade steps -n steps"));
+        CommandResult unasked = SandboxProcess.expect(2, box.run("upgrade steps -n steps"));
         assertThat(unasked.err()).contains("no terminal", "--yes");
-        assertThat(Playground.expect(1, box.run("upgrade steps -n steps --to 9.0.0 --yes"))
+        assertThat(SandboxProcess.expect(1, box.run("upgrade steps -n steps --to 9.0.0 --yes"))
                         .err())
                 .contains("refused");
-        assertThat(Pin.textOf(box.subscription("steps", "steps"))).contains("1.0.0");
+        assertThat(VersionPin.textOf(box.subscription("steps", "steps"))).contains("1.0.0");
 
         box.annotate("steps", "steps", "jolm.dev/version: null");
         box.awaitThat(() -> waits("steps", "steps.v2.0.0"));
@@ -59,7 +59,7 @@ class UpgradeCommandIT {
         box.annotate("greedy", "greedy", "jolm.dev/version: '>=1.0.0'");
         box.awaitThat(() -> waits("greedy", "greedy.v2.0.0"));
 
-        Cli approval = box.launched(0, "approve greedy -n greedy --yes");
+        CommandResult approval = box.launched(0, "approve greedy -n greedy --yes");
 
         assertThat(approval.out()).containsPattern("Permissions gained\n  ! .*secrets");
         assertThat(box.names(ClusterServiceVersion.TYPE, "greedy")).containsExactly("greedy.v2.0.0");
@@ -69,7 +69,7 @@ class UpgradeCommandIT {
     void anUpgradeThatMissesItsDeadlineIsRolledBackAndReportedAsFailed() throws IOException {
         box.ok("install fragile --version 1.0.0 --on-failure rollback --upgrade-deadline 2s");
 
-        Cli upgrade = box.launched(1, "upgrade fragile -n fragile --yes");
+        CommandResult upgrade = box.launched(1, "upgrade fragile -n fragile --yes");
 
         assertThat(upgrade.err()).contains("error: fragile has failed", "fragile.v2.0.0");
         box.awaitThat(() -> box.names(ClusterServiceVersion.TYPE, "fragile").equals(List.of("fragile.v1.0.0")));
@@ -85,14 +85,14 @@ class UpgradeCommandIT {
         thing.putObject("spec").put("size", 9);
         box.kube.create(Bundles.things("grown"), thing);
 
-        Cli rollback = Playground.expect(1, box.run("rollback grown -n grown --to 1.0.0 --yes"));
+        CommandResult rollback = SandboxProcess.expect(1, box.run("rollback grown -n grown --to 1.0.0 --yes"));
 
         assertThat(rollback.err()).contains("refused, and nothing was changed", "size");
-        assertThat(Pin.textOf(box.subscription("grown", "grown"))).isEmpty();
+        assertThat(VersionPin.textOf(box.subscription("grown", "grown"))).isEmpty();
     }
 
     private boolean waits(String namespace, String release) {
-        return box.kube.list(InstallPlan.TYPE, Selection.in(namespace)).stream()
+        return box.kube.list(InstallPlan.TYPE, ListOptions.in(namespace)).stream()
                 .map(plan -> InstallPlan.of(plan.json()))
                 .anyMatch(plan -> plan.awaitsApproval()
                         && plan.spec().clusterServiceVersionNames().contains(release));

@@ -4,15 +4,15 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.cli.Launched;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.JolmProcess;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import dev.jolm.testkit.LocalRegistry;
@@ -47,7 +47,7 @@ class LimitsIT {
 
     private static Sandbox sandbox;
     private static LocalRegistry registry;
-    private static Launched manager;
+    private static JolmProcess manager;
     private static String soundBundle;
     private static String soundCatalog;
 
@@ -61,7 +61,7 @@ class LimitsIT {
     @BeforeAll
     static void start(@TempDir Path cache) throws IOException {
         sandbox = Sandbox.start(SandboxOptions.defaults());
-        manager = Launched.startWith(
+        manager = JolmProcess.startWith(
                 Map.of("JOLM_JAVA_OPTS", "-Xmx256m -XX:+ExitOnOutOfMemoryError"),
                 "run",
                 "--kubeconfig",
@@ -119,15 +119,15 @@ class LimitsIT {
     @MethodSource("excesses")
     void isRefusedAndOtherTenantsGoOn(Excess excess) throws IOException {
         String image = registry.push("catalog:" + excess.name, TestImage.catalog(excess.catalog.get()));
-        Key offender = subscribe(excess.name, image);
-        Key neighbour = subscribe("beside-" + excess.name, soundCatalog);
+        ObjectKey offender = subscribe(excess.name, image);
+        ObjectKey neighbour = subscribe("beside-" + excess.name, soundCatalog);
 
         awaitReadiness(offender, "False", excess.refusal);
         awaitReadiness(neighbour, "True", "app.v1 is running");
         assertThat(manager.err()).doesNotContain("ERROR");
     }
 
-    private static void awaitReadiness(Key subscription, String status, String message) {
+    private static void awaitReadiness(ObjectKey subscription, String status, String message) {
         await().atMost(Duration.ofMinutes(2)).untilAsserted(() -> {
             manager.awaitThat(() -> true);
             KubeObject found =
@@ -136,16 +136,16 @@ class LimitsIT {
         });
     }
 
-    private static Key subscribe(String namespace, String catalog) {
-        sandbox.kube().create(Types.NAMESPACE, Types.NAMESPACE.newObject("", namespace));
-        var key = new Key(namespace, "app");
+    private static ObjectKey subscribe(String namespace, String catalog) {
+        sandbox.kube().create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", namespace));
+        var key = new ObjectKey(namespace, "app");
         create(OperatorGroup.TYPE, key, "targetNamespaces: [" + namespace + "]");
         create(CatalogSource.TYPE, key, "{sourceType: grpc, image: '" + catalog + "'}");
         create(Subscription.TYPE, key, "{name: app, source: app, sourceNamespace: " + namespace + "}");
         return key;
     }
 
-    private static void create(ApiType type, Key key, String spec) {
+    private static void create(ApiType type, ObjectKey key, String spec) {
         sandbox.kube().create(type, type.newObject(key.namespace(), key.name()).set("spec", Yaml.object(spec)));
     }
 

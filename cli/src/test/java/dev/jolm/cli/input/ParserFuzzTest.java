@@ -5,25 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Version;
+import dev.jolm.api.VersionRange;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.fbc.FileBasedCatalog;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Version;
-import dev.jolm.model.VersionRange;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.Pin;
-import dev.jolm.model.yaml.Document;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.model.yaml.YamlWriter;
-import dev.jolm.planner.subscription.NamespaceScope;
-import dev.jolm.planner.subscription.SubscriptionResolver;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
+import dev.jolm.engine.resolve.VisibleCatalog;
+import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.SubscriptionResolver;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.resolver.VisibleCatalog;
-import dev.jolm.testkit.Fuzz;
+import dev.jolm.testkit.Fuzzer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -34,8 +34,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ParserFuzzTest {
-    private static final Fuzz QUICK = new Fuzz(4000, InputException.class);
-    private static final Fuzz SLOW = new Fuzz(600, InputException.class);
+    private static final Fuzzer QUICK = new Fuzzer(4000, InputException.class);
+    private static final Fuzzer SLOW = new Fuzzer(600, InputException.class);
     private static final List<Version> VERSIONS =
             List.of(Version.parse("0.0.0"), Version.parse("1.2.3-rc.1"), Version.parse("2.0.0"));
     private static final String CATALOG = """
@@ -138,10 +138,10 @@ class ParserFuzzTest {
     @Test
     void pins() {
         assertBoth(QUICK.text(List.of("1.2.3", "v1.2", "~1.2", "^0.3.1", ">=1.2, <2 || 3.x", "!=1.1.0"), text -> {
-            Pin pin = Pin.parse(text);
+            VersionPin pin = VersionPin.parse(text);
             assertThat(VERSIONS.stream().filter(pin::contains).toList())
                     .isEqualTo(VERSIONS.stream()
-                            .filter(Pin.parse(pin.toString())::contains)
+                            .filter(VersionPin.parse(pin.toString())::contains)
                             .toList());
         }));
     }
@@ -153,7 +153,7 @@ class ParserFuzzTest {
                 "registry.invalid:5000/a/b_c-d:v1.2",
                 "[::1]:5000/app:1",
                 "localhost/app:1@sha256:" + "a".repeat(64));
-        assertBoth(new Fuzz(4000, RegistryException.class).text(samples, text -> {
+        assertBoth(new Fuzzer(4000, RegistryException.class).text(samples, text -> {
             ImageReference image = ImageReference.parse(text);
             assertThat(ImageReference.parse(image.toString())).isEqualTo(image);
         }));
@@ -167,7 +167,7 @@ class ParserFuzzTest {
     @Test
     void theValuesOfCatalogs() {
         JsonNode blobs = Json.tree(
-                Yaml.read(CATALOG, "sample").stream().map(Document::json).toList());
+                Yaml.read(CATALOG, "sample").stream().map(YamlDocument::json).toList());
         assertBoth(SLOW.trees(
                 blobs,
                 changed -> readAndResolve(
@@ -181,7 +181,7 @@ class ParserFuzzTest {
     }
 
     private static void readBack(String text) {
-        for (Document document : Yaml.read(text, "fuzzed")) {
+        for (YamlDocument document : Yaml.read(text, "fuzzed")) {
             JsonNode wrapped = Json.object().set("value", document.json());
             assertThat(Yaml.object(YamlWriter.write(wrapped))).hasToString(wrapped.toString());
         }
@@ -189,12 +189,12 @@ class ParserFuzzTest {
 
     private void readAndResolve(String content) throws IOException {
         Path file = Files.write(folder.resolve("catalog.yaml"), content.getBytes(StandardCharsets.UTF_8));
-        try (Spool spool = Spool.in(folder)) {
-            LoadedCatalog loaded = FileBasedCatalog.read(file, spool);
+        try (DiskSpool spool = DiskSpool.in(folder)) {
+            LoadedCatalog loaded = FileBasedCatalogReader.read(file, spool);
             Subscription subscription = Subscription.of(
                     Yaml.object(
                             "{metadata: {namespace: team, name: app}, spec: {name: app, source: fuzzed, sourceNamespace: team}}"));
-            var catalog = VisibleCatalog.of(new Key("team", "fuzzed"), 0, loaded.catalog());
+            var catalog = VisibleCatalog.of(new ObjectKey("team", "fuzzed"), 0, loaded.catalog());
             var scope = NamespaceScope.standalone("team", catalog, Version.parse("1.34.0"), Set.of());
             assertThat(new SubscriptionResolver(scope, List.of(subscription), List.of()).resolve())
                     .hasSize(1);
@@ -204,7 +204,7 @@ class ParserFuzzTest {
         }
     }
 
-    private static void assertBoth(Fuzz.Counts counts) {
+    private static void assertBoth(Fuzzer.Counts counts) {
         assertThat(counts.accepted()).as("accepted").isGreaterThan(20);
         assertThat(counts.refused()).as("refused").isGreaterThan(20);
     }

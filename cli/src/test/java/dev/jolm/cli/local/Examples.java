@@ -2,7 +2,7 @@ package dev.jolm.cli.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Launched;
+import dev.jolm.cli.JolmProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** The example catalog, and copies of it to spoil. */
 final class Examples {
-    static final Path CATALOG = Launched.ROOT.resolve("examples/catalog");
+    static final Path CATALOG = JolmProcess.ROOT.resolve("examples/catalog");
 
     private Examples() {}
 

@@ -3,16 +3,15 @@ package dev.jolm.cli.local;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.cli.console.Visitor;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,20 +23,21 @@ class SandboxIT {
     @Test
     void isReadyOnceItsKubeconfigExistsAndLeavesNothingAfterCtrlC(@TempDir Path directory) throws IOException {
         Path kubeconfig = directory.resolve("kubeconfig");
-        try (Launched sandbox = Launched.start(
+        try (JolmProcess sandbox = JolmProcess.start(
                 "sandbox", "--catalog", "examples/catalog", "--dir", directory, "--console", "--no-browser")) {
             sandbox.awaitThat(() -> Files.exists(kubeconfig));
-            try (Kube kube = Kube.connect(kubeconfig)) {
-                assertThat(kube.list(OperatorGroup.TYPE, Selection.in("operators")))
+            try (KubeClient kube = KubeClient.connect(kubeconfig)) {
+                assertThat(kube.list(OperatorGroup.TYPE, ListOptions.in("operators")))
                         .hasSize(1);
-                assertThat(kube.get(CatalogSource.TYPE, new Key("olm", "catalog"))
+                assertThat(kube.get(CatalogSource.TYPE, new ObjectKey("olm", "catalog"))
                                 .orElseThrow()
                                 .text("/status/connectionState/lastObservedState"))
                         .isEqualTo("READY");
 
                 sandbox.awaitThat(() -> sandbox.err().contains("manager.log"));
                 ObjectNode suggested = Yaml.object(sandbox.err().replaceAll("(?s).*<<'EOF'\n(.*)\nEOF\n.*", "$1"));
-                Key subscription = kube.apply(Subscription.TYPE, suggested).key();
+                ObjectKey subscription =
+                        kube.apply(Subscription.TYPE, suggested).key();
                 sandbox.awaitThat(() ->
                         kube.get(Subscription.TYPE, subscription).orElseThrow().isTrue("Ready"));
             }
@@ -47,7 +47,7 @@ class SandboxIT {
                     .map(process -> process.info().command().orElse(""))
                     .anyMatch(program -> program.endsWith("kube-apiserver"));
 
-            Cli result = sandbox.stop("INT");
+            CommandResult result = sandbox.stop("INT");
 
             assertThat(result.exit()).isZero();
             assertThat(result.err()).contains("simulated");

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
@@ -23,7 +23,7 @@ class TryCorpusIT {
         "etcd, etcdoperator.v0.9.4, OwnNamespace"
     })
     void installsAPackageFolder(String packageName, String csv, String mode) throws IOException {
-        JsonNode report = succeeded(Launched.run("try", operators().resolve(packageName), "-o", "json"));
+        JsonNode report = succeeded(JolmProcess.run("try", operators().resolve(packageName), "-o", "json"));
 
         assertThat(report.findValuesAsText("csv")).containsExactly(csv);
         assertThat(report.path("installMode").asText()).isEqualTo(mode);
@@ -31,7 +31,8 @@ class TryCorpusIT {
 
     @Test
     void upgradesThroughTenReleases() throws IOException {
-        Cli result = Launched.run("try", operators().resolve("flux-operator"), "--from", "0.50.0", "-o", "json");
+        CommandResult result =
+                JolmProcess.run("try", operators().resolve("flux-operator"), "--from", "0.50.0", "-o", "json");
 
         assertThat(succeeded(result).findValuesAsText("csv")).containsExactly("flux-operator.v0.58.1");
         assertThat(result.err()
@@ -45,7 +46,7 @@ class TryCorpusIT {
     @Test
     void findsDependenciesInTheTree() throws IOException {
         JsonNode report =
-                succeeded(Launched.run("try", operators(), "mercury-operator", "--channel", "stable", "-o", "json"));
+                succeeded(JolmProcess.run("try", operators(), "mercury-operator", "--channel", "stable", "-o", "json"));
 
         assertThat(report.findValuesAsText("csv"))
                 .containsExactly(
@@ -55,13 +56,13 @@ class TryCorpusIT {
     @ParameterizedTest
     @CsvSource({"awss3-operator-registry, awss3operator.", "lib-bucket-provisioner, lib-bucket-provisioner.v"})
     void convertsAPackageFromBeforeKubernetes122(String packageName, String csvPrefix) throws IOException {
-        Cli result = Launched.run("try", operators(), packageName, "--convert-removed-apis", "-o", "json");
+        CommandResult result = JolmProcess.run("try", operators(), packageName, "--convert-removed-apis", "-o", "json");
 
         assertThat(succeeded(result).findValuesAsText("csv")).anyMatch(csv -> csv.startsWith(csvPrefix));
         assertThat(result.err()).contains("may still call removed APIs");
     }
 
-    private static JsonNode succeeded(Cli result) {
+    private static JsonNode succeeded(CommandResult result) {
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.json().findValuesAsText("phase")).containsOnly("Succeeded");
         return result.json();

@@ -2,12 +2,11 @@ package dev.jolm.cli.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.cli.console.Visitor;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.ClusterServiceVersion;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
+import dev.jolm.kube.KubeClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +21,7 @@ class TryIT {
 
     @Test
     void installsTheExampleWithItsDependency() throws IOException {
-        Cli result = Launched.run("try", "examples/catalog");
+        CommandResult result = JolmProcess.run("try", "examples/catalog");
 
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.out()).isEqualTo("""
@@ -40,7 +39,7 @@ class TryIT {
         Path catalog = Examples.copyTo(temp);
         Examples.edit(catalog, "notebook/1.0.0", "AllNamespaces, supported: true", "AllNamespaces, supported: false");
 
-        Cli result = Launched.run("try", catalog, "--from", "1.0.0", "-o", "json");
+        CommandResult result = JolmProcess.run("try", catalog, "--from", "1.0.0", "-o", "json");
 
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.err()).containsSubsequence("guestbook.v1.0.0: Succeeded", "guestbook.v1.1.0: Succeeded");
@@ -54,15 +53,15 @@ class TryIT {
         Path catalog = Examples.copyTo(temp);
         Examples.edit(catalog, "guestbook/1.1.0", "minKubeVersion: 1.25.0", "minKubeVersion: 9.0.0");
 
-        try (Launched run = Launched.start("try", catalog, "--from", "1.0.0", "--keep")) {
+        try (JolmProcess run = JolmProcess.start("try", catalog, "--from", "1.0.0", "--keep")) {
             run.awaitThat(() -> run.err().contains("manager.log"));
             Path kubeconfig = Path.of(run.err().replaceAll("(?s).*export KUBECONFIG=(\\S+).*", "$1"));
-            try (Kube kube = Kube.connect(kubeconfig)) {
-                assertThat(kube.get(ClusterServiceVersion.TYPE, new Key("operators", "guestbook.v1.0.0")))
+            try (KubeClient kube = KubeClient.connect(kubeconfig)) {
+                assertThat(kube.get(ClusterServiceVersion.TYPE, new ObjectKey("operators", "guestbook.v1.0.0")))
                         .isPresent();
             }
             assertThat(new Visitor(run.err()).get("/installed").text()).contains("Guestbook");
-            Cli result = run.stop("TERM");
+            CommandResult result = run.stop("TERM");
 
             assertThat(result.exit()).isZero();
             assertThat(result.err()).containsPattern("warning: .*guestbook.v1.1.0, was not reached.*9\\.0\\.0");
@@ -80,7 +79,7 @@ class TryIT {
                 spec: {ports: [{port: 99999}]}
                 """);
 
-        Cli result = Launched.run("try", catalog, "notebook", "--timeout", "1h", "-o", "json");
+        CommandResult result = JolmProcess.run("try", catalog, "notebook", "--timeout", "1h", "-o", "json");
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.json().path("result").asText()).isEqualTo("Failed");
@@ -99,7 +98,7 @@ class TryIT {
                 "  maturity:",
                 "  nativeAPIs: [{group: absent.example.com, version: v1, kind: Shelf}]\n  maturity:");
 
-        Cli result = Launched.run("try", temp, "notebook", "--timeout", "1h");
+        CommandResult result = JolmProcess.run("try", temp, "notebook", "--timeout", "1h");
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err()).containsPattern("error: notebook does not install.*Shelf");
@@ -107,24 +106,24 @@ class TryIT {
 
     @Test
     void refusesAPathThatDoesNotExist() throws IOException {
-        Launched.run("try", temp.resolve("absent")).assertRefused("absent", "no such file");
+        JolmProcess.run("try", temp.resolve("absent")).assertRefused("absent", "no such file");
     }
 
     @Test
     void refusesAFolderWithNoBundle() throws IOException {
-        Launched.run("try", temp).assertRefused(temp.toString(), "no bundle");
+        JolmProcess.run("try", temp).assertRefused(temp.toString(), "no bundle");
     }
 
     @Test
     void refusesBrokenYaml() throws IOException {
         Path csv = Examples.edit(Examples.copyTo(temp), "guestbook/1.1.0", "kind: ClusterServiceVersion", "kind: a: b");
 
-        Launched.run("try", temp).assertRefused(csv + ":2", "not valid YAML");
+        JolmProcess.run("try", temp).assertRefused(csv + ":2", "not valid YAML");
     }
 
     @Test
     void saysWhichProgramsAreMissing() throws IOException {
-        Launched.runWith(Map.of("JOLM_KUBE_BIN", temp.toString()), "sandbox")
+        JolmProcess.runWith(Map.of("JOLM_KUBE_BIN", temp.toString()), "sandbox")
                 .assertRefused("JOLM_KUBE_BIN", "etcd, kube-apiserver, kube-controller-manager");
     }
 }

@@ -2,9 +2,9 @@ package dev.jolm.cli.setup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,12 +16,13 @@ class ArchiveIT {
     @Test
     void unpackedElsewhereItRunsTryOnAJre(@TempDir Path temp) throws Exception {
         Path home = Files.createDirectory(temp.resolve("my tools"));
-        String version = Cli.run("version", "-o=json").json().path("version").asText();
-        Path archive = Launched.ROOT.resolve("cli/target/jolm-" + version + ".tar.gz");
+        String version =
+                CommandResult.run("version", "-o=json").json().path("version").asText();
+        Path archive = JolmProcess.ROOT.resolve("cli/target/jolm-" + version + ".tar.gz");
         Programs.run("tar", "-xzf", archive, "-C", home, "--strip-components=1");
         Path plugin = Files.createSymbolicLink(temp.resolve("kubectl-jolm"), home.resolve("bin/kubectl-jolm"));
 
-        Cli result = Programs.attempt(
+        CommandResult result = Programs.attempt(
                 Map.of("JAVA_HOME", withoutCompiler(temp).toString()),
                 plugin,
                 "try",

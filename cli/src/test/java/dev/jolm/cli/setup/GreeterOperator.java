@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -45,8 +45,8 @@ final class GreeterOperator {
                 new HttpsConfigurator(Files.exists(CERTIFICATES) ? tls() : SSLContext.getDefault()));
         server.createContext("/convert", GreeterOperator::review);
         server.setExecutor(Executors.newCachedThreadPool());
-        Kube kube = Kube.connect(null, null);
-        kube.watch(V1, Selection.ALL, greeting -> {
+        KubeClient kube = KubeClient.connect(null, null);
+        kube.watch(V1, ListOptions.ALL, greeting -> {
             String message = "Hello " + greeting.text("/spec/name") + ", from " + args[0];
             if (!message.equals(greeting.text("/status/message"))) {
                 kube.replaceStatus(V1, greeting, Json.object().put("message", message));

@@ -1,11 +1,11 @@
 package dev.jolm.cli.setup;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
+import dev.jolm.kube.KubeClient;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -30,12 +30,12 @@ final class GreetingWriter implements AutoCloseable {
 
     private static final int MOST_OBJECTS = 60;
 
-    private final Kube kube;
+    private final KubeClient kube;
     private final Random random = new Random(1);
     private final ScheduledExecutorService thread = Executors.newSingleThreadScheduledExecutor();
     private int writes;
 
-    GreetingWriter(Kube kube) {
+    GreetingWriter(KubeClient kube) {
         this.kube = kube;
         var unused = thread.scheduleWithFixedDelay(this::write, 0, 10, TimeUnit.MILLISECONDS);
     }
@@ -52,11 +52,12 @@ final class GreetingWriter implements AutoCloseable {
             if (labels) {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/labels").put("write", value);
-                kube.patch(type, new Key(NAMESPACE, name), patch);
+                kube.patch(type, new ObjectKey(NAMESPACE, name), patch);
             } else {
                 if (expected.containsKey(name)) {
                     expected.get(name).add(value);
-                    kube.patch(type, new Key(NAMESPACE, name), Json.object().set("spec", spec));
+                    kube.patch(
+                            type, new ObjectKey(NAMESPACE, name), Json.object().set("spec", spec));
                 } else {
                     kube.create(type, type.newObject(NAMESPACE, name).set("spec", spec));
                 }

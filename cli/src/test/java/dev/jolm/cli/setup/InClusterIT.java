@@ -6,21 +6,21 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -44,15 +44,15 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class InClusterIT {
     private static final String OPERATORS = "operators";
-    private static final Key GREETER = new Key(OPERATORS, "greeter");
-    private static final Key GREETING = new Key("default", "ada");
-    private static final Key CRD = Key.cluster("greetings.e2e.jolm.dev");
-    private static final Key PACKAGE_API = Key.cluster("v1.packages.operators.coreos.com");
-    private static final Selection MANAGERS = Selection.in("olm").labelled("app.kubernetes.io/component=manager");
+    private static final ObjectKey GREETER = new ObjectKey(OPERATORS, "greeter");
+    private static final ObjectKey GREETING = new ObjectKey("default", "ada");
+    private static final ObjectKey CRD = ObjectKey.cluster("greetings.e2e.jolm.dev");
+    private static final ObjectKey PACKAGE_API = ObjectKey.cluster("v1.packages.operators.coreos.com");
+    private static final ListOptions MANAGERS = ListOptions.in("olm").labelled("app.kubernetes.io/component=manager");
 
     private final String registry = requireNonNull(System.getenv("JOLM_TEST_REGISTRY"), "set JOLM_TEST_REGISTRY");
     private final String kubeconfig = requireNonNull(System.getenv("JOLM_TEST_KUBECONFIG"), "set JOLM_TEST_KUBECONFIG");
-    private final Kube kube = Kube.connect(Path.of(kubeconfig));
+    private final KubeClient kube = KubeClient.connect(Path.of(kubeconfig));
     private TestImages images;
 
     @BeforeAll
@@ -82,8 +82,8 @@ class InClusterIT {
                 "--set=replicas=1,defaultCatalog=false,image=" + images.jolm,
                 "--set=flags={--insecure-registry=" + registry + "}");
 
-        assertThat(kube.list(Types.POD, MANAGERS)).singleElement().matches(pod -> pod.isTrue("Ready"));
-        Cli.run("setup", "--kubeconfig", kubeconfig).assertRefused("helm upgrade");
+        assertThat(kube.list(BuiltInTypes.POD, MANAGERS)).singleElement().matches(pod -> pod.isTrue("Ready"));
+        CommandResult.run("setup", "--kubeconfig", kubeconfig).assertRefused("helm upgrade");
     }
 
     @Test
@@ -125,7 +125,7 @@ class InClusterIT {
     void setupRunsTwoReplicasThatServeThePackageApi() throws Exception {
         jolm("setup", "--image", images.jolm, "--no-default-catalog", "--insecure-registry", registry);
 
-        assertThat(kube.list(Types.POD, MANAGERS)).hasSize(2).allMatch(pod -> pod.isTrue("Ready"));
+        assertThat(kube.list(BuiltInTypes.POD, MANAGERS)).hasSize(2).allMatch(pod -> pod.isTrue("Ready"));
         assertThat(jolm("setup").lines()).isNotEmpty().allMatch(line -> line.endsWith(" unchanged"));
         soon().untilAsserted(() -> assertThat(program("kubectl", "get", "packagemanifests", "-n", OPERATORS))
                 .contains("CATALOG", "greeter"));
@@ -147,10 +147,10 @@ class InClusterIT {
 
         awaitRunning("2.0.0");
         awaitGreeting("Hello Grace, from 2.0.0");
-        soon().untilAsserted(() -> assertThat(kube.list(ClusterServiceVersion.TYPE, Selection.in(OPERATORS)))
+        soon().untilAsserted(() -> assertThat(kube.list(ClusterServiceVersion.TYPE, ListOptions.in(OPERATORS)))
                 .map(Resource::name)
                 .containsExactly("greeter.v2.0.0"));
-        assertThat(kube.list(InstallPlan.TYPE, Selection.in(OPERATORS)))
+        assertThat(kube.list(InstallPlan.TYPE, ListOptions.in(OPERATORS)))
                 .map(plan -> plan.text("/spec/clusterServiceVersionNames/0") + " " + plan.text("/status/phase"))
                 .containsExactlyInAnyOrder("greeter.v1.0.0 Complete", "greeter.v2.0.0 Complete");
         assertThat(authority()).isNotEmpty().startsWith(authority);
@@ -172,21 +172,21 @@ class InClusterIT {
     void aLaterSetupManagesItAgainAndRemovesIt() {
         jolm("setup", "--image", images.jolm, "--no-default-catalog", "--insecure-registry", registry, "--replicas=1");
         soon().until(() -> csv("2.0.0").finalizers().contains(Labels.CSV_FINALIZER));
-        Selection owned = Selection.ALL.labelled(Labels.OWNER + "=greeter.v2.0.0");
-        assertThat(kube.list(Types.CLUSTER_ROLE_BINDING, owned)).isNotEmpty();
+        ListOptions owned = ListOptions.ALL.labelled(Labels.OWNER + "=greeter.v2.0.0");
+        assertThat(kube.list(BuiltInTypes.CLUSTER_ROLE_BINDING, owned)).isNotEmpty();
 
         kube.delete(Subscription.TYPE, GREETER);
         kube.delete(ClusterServiceVersion.TYPE, csv("2.0.0"));
 
         soon().untilAsserted(() -> {
             assertThat(greeterPods()).isEmpty();
-            assertThat(kube.list(Types.CLUSTER_ROLE_BINDING, owned)).isEmpty();
-            assertThat(kube.list(ClusterServiceVersion.TYPE, Selection.in(OPERATORS)))
+            assertThat(kube.list(BuiltInTypes.CLUSTER_ROLE_BINDING, owned)).isEmpty();
+            assertThat(kube.list(ClusterServiceVersion.TYPE, ListOptions.in(OPERATORS)))
                     .isEmpty();
         });
         assertThat(kube.get(GreeterOperator.V1, GREETING)).as("the user's data").isPresent();
-        kube.delete(Types.CRD, CRD);
-        soon().until(() -> kube.get(Types.CRD, CRD).isEmpty());
+        kube.delete(BuiltInTypes.CRD, CRD);
+        soon().until(() -> kube.get(BuiltInTypes.CRD, CRD).isEmpty());
     }
 
     @Test
@@ -218,7 +218,7 @@ class InClusterIT {
 
             allow("4.0.0");
             awaitRunning("4.0.0");
-            soon().until(() -> kube.get(Types.CRD, CRD)
+            soon().until(() -> kube.get(BuiltInTypes.CRD, CRD)
                     .orElseThrow()
                     .json()
                     .at("/status/storedVersions")
@@ -235,8 +235,8 @@ class InClusterIT {
 
         soon().until(() -> greeterPods().isEmpty());
         assertWhole(writer, GreeterOperator.V2, "/spec/recipient");
-        kube.delete(Types.CRD, CRD);
-        soon().until(() -> kube.get(Types.CRD, CRD).isEmpty());
+        kube.delete(BuiltInTypes.CRD, CRD);
+        soon().until(() -> kube.get(BuiltInTypes.CRD, CRD).isEmpty());
     }
 
     private static void withoutV2(ObjectNode manifest) {
@@ -259,7 +259,7 @@ class InClusterIT {
     }
 
     private void assertWhole(GreetingWriter writer, ApiType type, String field) {
-        soon().untilAsserted(() -> assertThat(kube.list(type, Selection.in(GreetingWriter.NAMESPACE)))
+        soon().untilAsserted(() -> assertThat(kube.list(type, ListOptions.in(GreetingWriter.NAMESPACE)))
                 .hasSize(writer.expected.size())
                 .allSatisfy(greeting -> assertThat(greeting.text(field))
                         .as(greeting.name())
@@ -267,10 +267,11 @@ class InClusterIT {
     }
 
     private void assertUnmanaged(String version, String recipient, List<String> pods) {
-        assertThat(kube.list(Types.POD, MANAGERS))
+        assertThat(kube.list(BuiltInTypes.POD, MANAGERS))
                 .noneMatch(pod -> pod.text("/status/phase").equals("Running"));
-        assertThat(kube.get(Types.API_SERVICE, PACKAGE_API)).isEmpty();
-        assertThat(kube.get(Types.CLUSTER_ROLE_BINDING, Key.cluster("jolm"))).isEmpty();
+        assertThat(kube.get(BuiltInTypes.API_SERVICE, PACKAGE_API)).isEmpty();
+        assertThat(kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster("jolm")))
+                .isEmpty();
         assertThat(csv(version).finalizers()).isEmpty();
         kube.apply(GreeterOperator.V2, object(GreeterOperator.V2, GREETING, "{recipient: " + recipient + "}"));
         awaitGreeting("Hello " + recipient + ", from " + version);
@@ -278,9 +279,9 @@ class InClusterIT {
     }
 
     private void assertThatANamespaceCanBeDeleted() {
-        KubeObject namespace = kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", "passing"));
-        kube.delete(Types.NAMESPACE, namespace);
-        soon().until(() -> kube.get(Types.NAMESPACE, namespace.key()).isEmpty());
+        KubeObject namespace = kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", "passing"));
+        kube.delete(BuiltInTypes.NAMESPACE, namespace);
+        soon().until(() -> kube.get(BuiltInTypes.NAMESPACE, namespace.key()).isEmpty());
     }
 
     private void awaitRunning(String version) {
@@ -298,35 +299,37 @@ class InClusterIT {
     }
 
     private void allow(String version) {
-        kube.apply(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(OPERATORS, "go-" + version));
+        kube.apply(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(OPERATORS, "go-" + version));
     }
 
     private KubeObject csv(String version) {
-        return kube.get(ClusterServiceVersion.TYPE, new Key(OPERATORS, "greeter.v" + version))
+        return kube.get(ClusterServiceVersion.TYPE, new ObjectKey(OPERATORS, "greeter.v" + version))
                 .orElseThrow();
     }
 
     private String authority() {
-        return Json.text(
-                kube.get(Types.CRD, CRD).orElseThrow().json().at("/spec/conversion/webhook/clientConfig/caBundle"));
+        return Json.text(kube.get(BuiltInTypes.CRD, CRD)
+                .orElseThrow()
+                .json()
+                .at("/spec/conversion/webhook/clientConfig/caBundle"));
     }
 
     private String leader() {
-        return kube.get(Types.LEASE, new Key("olm", "jolm"))
+        return kube.get(BuiltInTypes.LEASE, new ObjectKey("olm", "jolm"))
                 .orElseThrow()
                 .text("/spec/holderIdentity")
                 .split("_", 2)[0];
     }
 
     private List<String> greeterPods() {
-        return kube.list(Types.POD, Selection.in(OPERATORS).labelled("app=greeter")).stream()
+        return kube.list(BuiltInTypes.POD, ListOptions.in(OPERATORS).labelled("app=greeter")).stream()
                 .filter(pod -> !pod.isDeleting())
                 .map(pod -> pod.name() + ", restarts: " + pod.text("/status/containerStatuses/0/restartCount"))
                 .toList();
     }
 
     private String jolm(Object... args) {
-        return Programs.output(Cli.run(onTheCluster(args)));
+        return Programs.output(CommandResult.run(onTheCluster(args)));
     }
 
     private String program(Object... command) throws Exception {
@@ -338,7 +341,7 @@ class InClusterIT {
                 .toArray();
     }
 
-    private static ObjectNode object(ApiType type, Key key, String spec) {
+    private static ObjectNode object(ApiType type, ObjectKey key, String spec) {
         return type.newObject(key.namespace(), key.name()).set("spec", Yaml.object(spec));
     }
 

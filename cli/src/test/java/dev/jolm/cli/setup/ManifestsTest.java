@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.RunCommand;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Resource;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.manager.RunCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +35,8 @@ class ManifestsTest {
     @Test
     void theChartHoldsTheCurrentCrds() throws IOException {
         assertThat(Files.readString(Programs.CHART.resolve("crds/crds.yaml"))
-                        .equals(Cli.run("setup", "--crds-only", "--print").out()))
+                        .equals(CommandResult.run("setup", "--crds-only", "--print")
+                                .out()))
                 .as("run: ./jolm setup --crds-only --print >charts/jolm/crds/crds.yaml")
                 .isTrue();
     }
@@ -103,7 +104,7 @@ class ManifestsTest {
 
     @Test
     void saysHowToGetAnImage() {
-        Cli result = Cli.run("setup", "--print");
+        CommandResult result = CommandResult.run("setup", "--print");
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.err()).contains("--image is needed", "-Pimage", "--crds-only");
@@ -124,7 +125,7 @@ class ManifestsTest {
             --registry-ca=/no/such   | cannot be read
             """)
     void refusesBadInputBeforeItAsksACluster(String flag, String problem) {
-        Cli.run("setup", flag, "--kubeconfig", temp.resolve("absent")).assertRefused(problem);
+        CommandResult.run("setup", flag, "--kubeconfig", temp.resolve("absent")).assertRefused(problem);
     }
 
     private Map<String, JsonNode> chart(String values) throws Exception {
@@ -144,8 +145,8 @@ class ManifestsTest {
     }
 
     private static Map<String, JsonNode> printed(String... flags) {
-        return objects(
-                Programs.output(Cli.run(Stream.concat(Stream.of("setup", "--print", "--image", IMAGE), Stream.of(flags))
+        return objects(Programs.output(
+                CommandResult.run(Stream.concat(Stream.of("setup", "--print", "--image", IMAGE), Stream.of(flags))
                         .toArray())));
     }
 

@@ -6,23 +6,23 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
-import dev.jolm.admin.Setup;
-import dev.jolm.catalog.Spool;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.plan.BundleRef;
-import dev.jolm.registry.Reach;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
+import dev.jolm.client.setup.ClusterSetup;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.grpc.CatalogClient;
 import dev.jolm.testkit.TestLayer;
 import java.io.IOException;
@@ -78,11 +78,11 @@ class NodePullsIT {
 
     private final String registry = requireNonNull(System.getenv("JOLM_TEST_REGISTRY"), "set JOLM_TEST_REGISTRY");
     private final String kubeconfig = requireNonNull(System.getenv("JOLM_TEST_KUBECONFIG"), "set JOLM_TEST_KUBECONFIG");
-    private final Kube kube = Kube.connect(Path.of(kubeconfig));
+    private final KubeClient kube = KubeClient.connect(Path.of(kubeconfig));
     private Path folder;
     private String helper;
     private HttpServer refusing;
-    private Launched manager;
+    private JolmProcess manager;
 
     @BeforeAll
     void start(@TempDir Path temp) throws Exception {
@@ -94,12 +94,12 @@ class NodePullsIT {
             exchange.close();
         });
         refusing.start();
-        var setup = new Setup(kube);
+        var setup = new ClusterSetup(kube);
         setup.applyCrds();
         setup.createNamespace("olm");
-        ObjectNode namespace = Types.NAMESPACE.newObject("", NAMESPACE);
+        ObjectNode namespace = BuiltInTypes.NAMESPACE.newObject("", NAMESPACE);
         namespace.withObject("/metadata/labels").put("pod-security.kubernetes.io/enforce", "restricted");
-        kube.apply(Types.NAMESPACE, namespace);
+        kube.apply(BuiltInTypes.NAMESPACE, namespace);
         apply(OperatorGroup.TYPE, "group", "{targetNamespaces: [" + NAMESPACE + "]}");
         startManager();
         subscribe("old", pushIndex("old"));
@@ -109,9 +109,9 @@ class NodePullsIT {
     @AfterAll
     void stop() throws IOException {
         try (kube;
-                Launched running = manager) {
+                JolmProcess running = manager) {
             refusing.stop(0);
-            kube.delete(Types.NAMESPACE, Key.cluster(NAMESPACE));
+            kube.delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster(NAMESPACE));
             soon().until(() -> list(ClusterServiceVersion.TYPE).isEmpty());
         }
     }
@@ -123,9 +123,9 @@ class NodePullsIT {
 
         assertThat(get(CatalogSource.TYPE, "old").rawCondition("RunsAsPod").toString())
                 .contains("NoFileBasedCatalog");
-        try (Spool spool = Spool.temporary()) {
-            String service = get(Types.SERVICE, "old").text("/spec/clusterIP") + ":50051";
-            soon().untilAsserted(() -> assertThat(CatalogClient.readOnce(service, Reach.ANYWHERE, spool)
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            String service = get(BuiltInTypes.SERVICE, "old").text("/spec/clusterIP") + ":50051";
+            soon().untilAsserted(() -> assertThat(CatalogClient.readOnce(service, EgressPolicy.ANYWHERE, spool)
                             .catalog()
                             .packages())
                     .containsOnlyKeys("old"));
@@ -143,7 +143,7 @@ class NodePullsIT {
                         .orElseThrow()
                         .digest())
                 .isEqualTo(digest("secret:1.0.0"));
-        assertThat(get(Types.CONFIG_MAP, "filler-2").text("/data/a")).hasSize(FILLER_CHARS);
+        assertThat(get(BuiltInTypes.CONFIG_MAP, "filler-2").text("/data/a")).hasSize(FILLER_CHARS);
         soon().until(() -> list(JOB).isEmpty());
     }
 
@@ -151,18 +151,18 @@ class NodePullsIT {
     @Order(3)
     void aManagerWithAnEmptyCacheHealsThroughTheNodeAndNamesWhatNoOneCanPull() throws Exception {
         manager.close();
-        kube.delete(Types.CONFIG_MAP, new Key(NAMESPACE, "filler-1"));
+        kube.delete(BuiltInTypes.CONFIG_MAP, new ObjectKey(NAMESPACE, "filler-1"));
         apply(CatalogSource.TYPE, "nowhere", "{sourceType: grpc, image: '" + registry + "/private/nowhere'}");
         startManager();
 
-        soon().until(() ->
-                kube.get(Types.CONFIG_MAP, new Key(NAMESPACE, "filler-1")).isPresent());
+        soon().until(() -> kube.get(BuiltInTypes.CONFIG_MAP, new ObjectKey(NAMESPACE, "filler-1"))
+                .isPresent());
         soon().untilAsserted(() -> assertThat(get(CatalogSource.TYPE, "nowhere").text("/status/message"))
                 .contains("answered 401", "ImagePullFailed", "does not exist"));
     }
 
     private void startManager() throws IOException {
-        manager = Launched.start(
+        manager = JolmProcess.start(
                 "run",
                 "--kubeconfig=" + kubeconfig,
                 "--cache-dir=" + Files.createTempDirectory(folder, "cache"),
@@ -196,7 +196,7 @@ class NodePullsIT {
     private String pushPrivately(String name) throws IOException {
         Path bundle = bundle(name);
         for (int number = 1; number <= 2; number++) {
-            ObjectNode filler = Types.CONFIG_MAP.newObject("", "filler-" + number);
+            ObjectNode filler = BuiltInTypes.CONFIG_MAP.newObject("", "filler-" + number);
             filler.putObject("data").put("a", "x".repeat(FILLER_CHARS));
             Files.writeString(bundle.resolve("manifests/filler-" + number + ".json"), filler.toString());
         }
@@ -211,7 +211,7 @@ class NodePullsIT {
     }
 
     private void push(String kind, Object... arguments) {
-        Programs.output(Cli.run(Stream.concat(
+        Programs.output(CommandResult.run(Stream.concat(
                         Stream.of(
                                 kind,
                                 "push",
@@ -255,11 +255,11 @@ class NodePullsIT {
     }
 
     private KubeObject get(ApiType type, String name) {
-        return kube.get(type, new Key(NAMESPACE, name)).orElseThrow();
+        return kube.get(type, new ObjectKey(NAMESPACE, name)).orElseThrow();
     }
 
     private List<KubeObject> list(ApiType type) {
-        return kube.list(type, Selection.in(NAMESPACE).onlyMetadata());
+        return kube.list(type, ListOptions.in(NAMESPACE).onlyMetadata());
     }
 
     private static ConditionFactory soon() {

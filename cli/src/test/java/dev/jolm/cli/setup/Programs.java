@@ -3,8 +3,8 @@ package dev.jolm.cli.setup;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Runs the programs that an administrator would. */
 final class Programs {
-    static final Path CHART = Launched.ROOT.resolve("charts/jolm");
+    static final Path CHART = JolmProcess.ROOT.resolve("charts/jolm");
 
     private Programs() {}
 
@@ -22,12 +22,13 @@ final class Programs {
         return output(attempt(Map.of(), command));
     }
 
-    static String output(Cli result) {
+    static String output(CommandResult result) {
         assertThat(result.exit()).as(result.out() + result.err()).isZero();
         return result.out();
     }
 
-    static Cli attempt(Map<String, String> environment, Object... command) throws IOException, InterruptedException {
+    static CommandResult attempt(Map<String, String> environment, Object... command)
+            throws IOException, InterruptedException {
         Path err = Files.createTempFile("program", ".err");
         try {
             var builder =
@@ -36,7 +37,7 @@ final class Programs {
             builder.environment().putAll(environment);
             Process process = builder.redirectError(err.toFile()).start();
             String out = new String(process.getInputStream().readAllBytes(), UTF_8);
-            return new Cli(process.waitFor(), out, Files.readString(err));
+            return new CommandResult(process.waitFor(), out, Files.readString(err));
         } finally {
             Files.delete(err);
         }

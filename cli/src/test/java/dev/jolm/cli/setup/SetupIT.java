@@ -5,22 +5,22 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.admin.setup.Installer;
-import dev.jolm.admin.setup.ManagerChoices;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.group.OverridePolicy;
-import dev.jolm.sandbox.Fault;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.client.setup.ManagerInstaller;
+import dev.jolm.client.setup.ManagerOptions;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.sandbox.PodFault;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
 import java.time.Duration;
@@ -38,12 +38,12 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SetupIT {
-    private static final Key JOLM = new Key("lifecycle", "jolm");
-    private static final Key CATALOG = new Key("lifecycle", "operatorhubio-catalog");
-    private static final Key PACKAGE_API = Key.cluster("v1.packages.operators.coreos.com");
+    private static final ObjectKey JOLM = new ObjectKey("lifecycle", "jolm");
+    private static final ObjectKey CATALOG = new ObjectKey("lifecycle", "operatorhubio-catalog");
+    private static final ObjectKey PACKAGE_API = ObjectKey.cluster("v1.packages.operators.coreos.com");
 
     private Sandbox sandbox;
-    private Kube kube;
+    private KubeClient kube;
 
     @BeforeAll
     void start() {
@@ -59,10 +59,11 @@ class SetupIT {
     @Test
     @Order(1)
     void nothingIsWrittenWithoutAnImageWithoutRightsOrInADryRun() {
-        var unprivileged = new Installer(kube.as(new Key("default", "nobody")), null, false, Duration.ZERO);
+        var unprivileged =
+                new ManagerInstaller(kube.as(new ObjectKey("default", "nobody")), null, false, Duration.ZERO);
 
         assertThat(jolm("setup").err()).contains("--image is needed");
-        assertThatThrownBy(() -> unprivileged.install(ManagerChoices.DEFAULTS, true, Optional.empty()))
+        assertThatThrownBy(() -> unprivileged.install(ManagerOptions.DEFAULTS, true, Optional.empty()))
                 .hasMessageContaining("rights of cluster-admin");
         assertThat(Programs.output(jolm("setup", "--image=example.com/jolm:1", "--dry-run"))
                         .lines())
@@ -70,16 +71,17 @@ class SetupIT {
                 .allMatch(line -> line.endsWith(" created (dry run)"));
         assertThat(jolm("teardown").err()).contains("jolm is not installed");
 
-        assertThat(kube.list(Types.CRD, Selection.ALL)).isEmpty();
-        assertThat(kube.get(Types.CLUSTER_ROLE_BINDING, Key.cluster("jolm"))).isEmpty();
+        assertThat(kube.list(BuiltInTypes.CRD, ListOptions.ALL)).isEmpty();
+        assertThat(kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster("jolm")))
+                .isEmpty();
     }
 
     @Test
     @Order(2)
     void aPodThatCrashesIsExplainedAndNoApiIsRegistered() {
-        sandbox.node().hold(JOLM.namespace(), JOLM.name(), Fault.CRASH_LOOPING);
+        sandbox.node().hold(JOLM.namespace(), JOLM.name(), PodFault.CRASH_LOOPING);
 
-        Cli first = jolm(
+        CommandResult first = jolm(
                 "setup",
                 "--image=example.com/jolm:1",
                 "-n=lifecycle",
@@ -88,18 +90,18 @@ class SetupIT {
                 "--log-level=warn",
                 "--copied-csvs=full");
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> kube.list(Types.POD, Selection.ALL).size() == 1
-                        && kube.get(Types.DEPLOYMENT, JOLM)
+                .until(() -> kube.list(BuiltInTypes.POD, ListOptions.ALL).size() == 1
+                        && kube.get(BuiltInTypes.DEPLOYMENT, JOLM)
                                 .orElseThrow()
                                 .text("/status/replicas")
                                 .equals("3"));
-        Cli result = jolm("setup", "--timeout=1s");
+        CommandResult result = jolm("setup", "--timeout=1s");
 
         assertThat(first.err()).doesNotContain("PodSecurity", "deprecated");
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err())
                 .contains("gave up waiting for jolm after 1 s", "keeps exiting with code 1", "check that --image");
-        assertThat(kube.get(Types.API_SERVICE, PACKAGE_API)).isEmpty();
+        assertThat(kube.get(BuiltInTypes.API_SERVICE, PACKAGE_API)).isEmpty();
         assertThat(kube.get(CatalogSource.TYPE, CATALOG)).isPresent();
         sandbox.node().release(JOLM.namespace(), JOLM.name());
     }
@@ -117,10 +119,10 @@ class SetupIT {
     @Order(4)
     void anUpgradeKeepsEarlierChoicesAndTheAdministratorsEdits() {
         kube.delete(CatalogSource.TYPE, CATALOG);
-        kube.delete(OperatorGroup.TYPE, new Key("operators", "global-operators"));
+        kube.delete(OperatorGroup.TYPE, new ObjectKey("operators", "global-operators"));
         kube.create(OperatorGroup.TYPE, OperatorGroup.TYPE.newObject("operators", "mine"));
         ObjectNode privileged = Yaml.object("metadata: {labels: {pod-security.kubernetes.io/enforce: privileged}}");
-        kube.patch(Types.NAMESPACE, Key.cluster("operators"), privileged);
+        kube.patch(BuiltInTypes.NAMESPACE, ObjectKey.cluster("operators"), privileged);
 
         Programs.output(jolm("setup", "--image=example.com/jolm:2", "--log-level=debug"));
 
@@ -128,10 +130,10 @@ class SetupIT {
                 .contains("example.com/jolm:2", "\"replicas\":3", "--copied-csvs=full", "--log-level=debug")
                 .doesNotContain("--log-level=warn");
         assertThat(kube.get(CatalogSource.TYPE, CATALOG)).isEmpty();
-        assertThat(kube.list(OperatorGroup.TYPE, Selection.in("operators")))
+        assertThat(kube.list(OperatorGroup.TYPE, ListOptions.in("operators")))
                 .map(Resource::name)
                 .containsExactly("mine");
-        assertThat(kube.get(Types.NAMESPACE, Key.cluster("operators"))
+        assertThat(kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster("operators"))
                         .orElseThrow()
                         .labels())
                 .containsValue("privileged");
@@ -146,7 +148,7 @@ class SetupIT {
     @Test
     @Order(5)
     void afterATeardownAnOperatorsNamespaceCanBeDeletedAndTakesAllWithIt() {
-        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", "team"));
+        kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", "team"));
         KubeObject csv = kube.create(ClusterServiceVersion.TYPE, Yaml.object("""
                 apiVersion: operators.coreos.com/v1alpha1
                 kind: ClusterServiceVersion
@@ -154,16 +156,20 @@ class SetupIT {
                 spec: {displayName: App, install: {strategy: deployment}}
                 """));
         var gone = new KubeObject(ClusterServiceVersion.TYPE.newObject("team", "gone.v1"));
-        kube.create(Types.CLUSTER_ROLE, Labels.ownedBy(csv, Types.CLUSTER_ROLE.newObject("", "app")));
-        kube.create(Types.VALIDATING_WEBHOOKS, Labels.ownedBy(csv, Types.VALIDATING_WEBHOOKS.newObject("", "app")));
-        kube.create(Types.VALIDATING_WEBHOOKS, Labels.ownedBy(gone, Types.VALIDATING_WEBHOOKS.newObject("", "gone")));
-        OverridePolicy.objects(kube.list(Types.CRD, Selection.ALL).get(0))
+        kube.create(BuiltInTypes.CLUSTER_ROLE, Labels.ownedBy(csv, BuiltInTypes.CLUSTER_ROLE.newObject("", "app")));
+        kube.create(
+                BuiltInTypes.VALIDATING_WEBHOOKS,
+                Labels.ownedBy(csv, BuiltInTypes.VALIDATING_WEBHOOKS.newObject("", "app")));
+        kube.create(
+                BuiltInTypes.VALIDATING_WEBHOOKS,
+                Labels.ownedBy(gone, BuiltInTypes.VALIDATING_WEBHOOKS.newObject("", "gone")));
+        OverridePolicy.objects(kube.list(BuiltInTypes.CRD, ListOptions.ALL).get(0))
                 .forEach(object -> kube.create(
                         OverridePolicy.POLICY.matches(new KubeObject(object).gvk())
                                 ? OverridePolicy.POLICY
                                 : OverridePolicy.BINDING,
                         object));
-        await().ignoreExceptions().until(() -> kube.create(Types.POD, Yaml.object("""
+        await().ignoreExceptions().until(() -> kube.create(BuiltInTypes.POD, Yaml.object("""
                 apiVersion: v1
                 kind: Pod
                 metadata: {name: catalog, namespace: team, labels: {olm.catalogSource: a}, annotations: {jolm.dev/pod-hash: b}}
@@ -174,41 +180,44 @@ class SetupIT {
         String done = Programs.output(jolm("teardown"));
 
         assertThat(rehearsed.replace(" (dry run)", "")).isEqualTo(done).contains("pod/catalog deleted");
-        Selection own = Selection.ALL.labelled("app.kubernetes.io/name=jolm");
+        ListOptions own = ListOptions.ALL.labelled("app.kubernetes.io/name=jolm");
         assertThat(Stream.of(
-                                Types.API_SERVICE,
-                                Types.DEPLOYMENT,
-                                Types.SERVICE,
-                                Types.SERVICE_ACCOUNT,
-                                Types.CLUSTER_ROLE,
-                                Types.CLUSTER_ROLE_BINDING)
+                                BuiltInTypes.API_SERVICE,
+                                BuiltInTypes.DEPLOYMENT,
+                                BuiltInTypes.SERVICE,
+                                BuiltInTypes.SERVICE_ACCOUNT,
+                                BuiltInTypes.CLUSTER_ROLE,
+                                BuiltInTypes.CLUSTER_ROLE_BINDING)
                         .flatMap(type -> kube.list(type, own).stream()))
                 .isEmpty();
-        assertThat(kube.list(OverridePolicy.POLICY, Selection.ALL)).isEmpty();
-        assertThat(kube.list(Types.CRD, Selection.ALL)).hasSize(8);
-        assertThat(kube.list(Types.VALIDATING_WEBHOOKS, Selection.ALL))
+        assertThat(kube.list(OverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
+        assertThat(kube.list(BuiltInTypes.CRD, ListOptions.ALL)).hasSize(8);
+        assertThat(kube.list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL))
                 .map(Resource::name)
                 .containsExactly("app");
         assertThat(Programs.output(jolm("teardown"))).isEmpty();
 
-        kube.delete(Types.NAMESPACE, Key.cluster("team"));
+        kube.delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster("team"));
 
         await().atMost(Duration.ofMinutes(2))
-                .until(() -> kube.get(Types.NAMESPACE, Key.cluster("team")).isEmpty()
-                        && kube.get(Types.CLUSTER_ROLE, Key.cluster("app")).isEmpty()
-                        && kube.list(Types.VALIDATING_WEBHOOKS, Selection.ALL).isEmpty());
+                .until(() -> kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster("team"))
+                                .isEmpty()
+                        && kube.get(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster("app"))
+                                .isEmpty()
+                        && kube.list(BuiltInTypes.VALIDATING_WEBHOOKS, ListOptions.ALL)
+                                .isEmpty());
     }
 
     private String deployment() {
-        return kube.get(Types.DEPLOYMENT, JOLM)
+        return kube.get(BuiltInTypes.DEPLOYMENT, JOLM)
                 .orElseThrow()
                 .json()
                 .path("spec")
                 .toString();
     }
 
-    private Cli jolm(Object... args) {
-        return Cli.run(Stream.concat(Stream.of(args), Stream.of("--kubeconfig", sandbox.kubeconfig()))
+    private CommandResult jolm(Object... args) {
+        return CommandResult.run(Stream.concat(Stream.of(args), Stream.of("--kubeconfig", sandbox.kubeconfig()))
                 .toArray());
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.cli.Launched;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
 import dev.jolm.testkit.TestLayer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -41,7 +41,7 @@ final class TestImages {
     }
 
     static String pushJolm(String registry) throws Exception {
-        Path tar = Launched.ROOT.resolve("cli/target/jolm-image.tar");
+        Path tar = JolmProcess.ROOT.resolve("cli/target/jolm-image.tar");
         assertThat(tar).as("the image, which -Pimage builds").exists();
         return Programs.run("crane", "push", "--insecure", tar, registry + "/jolm/jolm")
                 .strip();
@@ -64,7 +64,7 @@ final class TestImages {
             change.accept(manifest);
             Files.writeString(target, manifest.toPrettyString());
         }
-        Programs.output(Cli.run(
+        Programs.output(CommandResult.run(
                 "catalog",
                 "push",
                 bundle.getParent(),

@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.InstallPlanPhase;
-import dev.jolm.model.api.OperatorCondition;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.upstream.AdoptedDeployment;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.engine.upstream.AdoptedDeployment;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.registry.grpc.CatalogServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -83,7 +83,7 @@ class RecordedStateIT {
 
     private void takeOver() {
         cluster.startManager();
-        Cli result = cluster.setup("--take-over", "--yes");
+        CommandResult result = cluster.setup("--take-over", "--yes");
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.out())
                 .contains(
@@ -92,11 +92,11 @@ class RecordedStateIT {
                         "careful/flux-operator.v0.58.1 still waits for approval of InstallPlan install-prhfk");
         Stream.of("team/etcd", "operators/" + TOPOLOGY).forEach(this::awaitReady);
         cluster.settle();
-        assertThat(cluster.kube.list(Types.DEPLOYMENT, Selection.ALL.labelled(Labels.MANAGED)))
+        assertThat(cluster.kube.list(BuiltInTypes.DEPLOYMENT, ListOptions.ALL.labelled(Labels.MANAGED)))
                 .hasSize(3)
                 .allMatch(deployment ->
                         deployment.annotation(AdoptedDeployment.ANNOTATION).isPresent());
-        assertThat(cluster.kube.list(Types.ROLE, Selection.in("olm")))
+        assertThat(cluster.kube.list(BuiltInTypes.ROLE, ListOptions.in("olm")))
                 .as("the unpack jobs' roles")
                 .isEmpty();
     }
@@ -104,7 +104,7 @@ class RecordedStateIT {
     private void approve(String uid) {
         cluster.patch(InstallPlan.TYPE, WAITING_PLAN, "spec: {approved: true}");
         awaitReady("careful/flux-operator");
-        await().untilAsserted(() -> assertThat(cluster.kube.list(InstallPlan.TYPE, Selection.in("careful")))
+        await().untilAsserted(() -> assertThat(cluster.kube.list(InstallPlan.TYPE, ListOptions.in("careful")))
                 .singleElement()
                 .matches(plan ->
                         plan.uid().equals(uid) && plan.text("/status/phase").equals(InstallPlanPhase.Complete.name())));
@@ -112,30 +112,30 @@ class RecordedStateIT {
 
     private void heals() {
         KubeObject role = cluster.kube
-                .list(Types.ROLE, Selection.in("team").labelled(Labels.OWNER))
+                .list(BuiltInTypes.ROLE, ListOptions.in("team").labelled(Labels.OWNER))
                 .get(0);
-        cluster.kube.delete(Types.ROLE, role);
-        assertThat(cluster.get(Types.ROLE, role.key().toString()).json().get("rules"))
+        cluster.kube.delete(BuiltInTypes.ROLE, role);
+        assertThat(cluster.get(BuiltInTypes.ROLE, role.key().toString()).json().get("rules"))
                 .isEqualTo(role.json().get("rules"));
     }
 
     private void leavesNothingBehind() {
-        cluster.kube.delete(Subscription.TYPE, new Key("operators", TOPOLOGY));
+        cluster.kube.delete(Subscription.TYPE, new ObjectKey("operators", TOPOLOGY));
         cluster.settle();
-        cluster.kube.delete(ClusterServiceVersion.TYPE, new Key("operators", TOPOLOGY + ".v1.19.3"));
+        cluster.kube.delete(ClusterServiceVersion.TYPE, new ObjectKey("operators", TOPOLOGY + ".v1.19.3"));
         await().untilAsserted(() -> assertThat(Stream.of(
-                                Types.DEPLOYMENT,
-                                Types.SERVICE,
-                                Types.SECRET,
-                                Types.SERVICE_ACCOUNT,
-                                Types.ROLE,
-                                Types.ROLE_BINDING,
-                                Types.CLUSTER_ROLE,
-                                Types.CLUSTER_ROLE_BINDING,
-                                Types.VALIDATING_WEBHOOKS,
+                                BuiltInTypes.DEPLOYMENT,
+                                BuiltInTypes.SERVICE,
+                                BuiltInTypes.SECRET,
+                                BuiltInTypes.SERVICE_ACCOUNT,
+                                BuiltInTypes.ROLE,
+                                BuiltInTypes.ROLE_BINDING,
+                                BuiltInTypes.CLUSTER_ROLE,
+                                BuiltInTypes.CLUSTER_ROLE_BINDING,
+                                BuiltInTypes.VALIDATING_WEBHOOKS,
                                 ClusterServiceVersion.TYPE,
                                 OperatorCondition.TYPE)
-                        .flatMap(type -> cluster.kube.list(type, Selection.ALL.onlyMetadata()).stream())
+                        .flatMap(type -> cluster.kube.list(type, ListOptions.ALL.onlyMetadata()).stream())
                         .filter(object -> (object.name() + object.label(Labels.OWNER)).contains("messaging-topolo"))
                         .map(Resource::describe))
                 .isEmpty());
@@ -152,18 +152,18 @@ class RecordedStateIT {
     private Map<String, Object> untouchables() {
         Map<String, Object> parts = new TreeMap<>();
         Map.of(
-                        Types.DEPLOYMENT,
+                        BuiltInTypes.DEPLOYMENT,
                         "/spec",
-                        Types.SECRET,
+                        BuiltInTypes.SECRET,
                         "/data",
-                        Types.VALIDATING_WEBHOOKS,
+                        BuiltInTypes.VALIDATING_WEBHOOKS,
                         "/webhooks/0/clientConfig",
-                        Types.MUTATING_WEBHOOKS,
+                        BuiltInTypes.MUTATING_WEBHOOKS,
                         "/webhooks/0/clientConfig",
                         ClusterServiceVersion.TYPE,
                         "/status/conditions")
                 .forEach((type, pointer) -> cluster.kube
-                        .list(type, Selection.ALL.labelled(Labels.MANAGED + ",!" + Labels.COPIED_FROM))
+                        .list(type, ListOptions.ALL.labelled(Labels.MANAGED + ",!" + Labels.COPIED_FROM))
                         .forEach(object -> parts.put(
                                 object.describe() + " " + object.uid(),
                                 object.json().at(pointer))));

@@ -3,25 +3,25 @@ package dev.jolm.cli.takeover;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.InstallPlan;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.PropertiesAnnotation;
 import dev.jolm.catalog.Property;
-import dev.jolm.kube.Kube;
-import dev.jolm.manager.certificate.Authority;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamRelease;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.manager.certificate.ServingCertificate;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.planner.render.WebhookServer;
-import dev.jolm.planner.upstream.UnpackedBundle;
-import dev.jolm.planner.upstream.UpstreamRelease;
+import dev.jolm.manager.certificate.ServingCertificateIssuer;
 import dev.jolm.testkit.UpstreamState;
 import java.time.Instant;
 import java.util.HashMap;
@@ -49,7 +49,7 @@ final class RestoredState {
 
     RestoredState(String registry) {
         replacements.put(RECORDED_REGISTRY, registry);
-        for (KubeObject unpacked : UpstreamState.all(Types.CONFIG_MAP)) {
+        for (KubeObject unpacked : UpstreamState.all(BuiltInTypes.CONFIG_MAP)) {
             String image = unpacked.annotation("olm.sourceImage").orElseThrow().replace(RECORDED_REGISTRY, registry);
             replacements.put(
                     unpacked.name(), UnpackedBundle.key(unpacked.key(), image).name());
@@ -64,7 +64,7 @@ final class RestoredState {
                 .toList());
     }
 
-    void load(Kube kube, String catalogAddress) {
+    void load(KubeClient kube, String catalogAddress) {
         replacements.put(RECORDED_CATALOG, catalogAddress);
         Map<String, ServingCertificate> certificates = issueCertificates();
         Map<KubeObject, ApiType> made = new LinkedHashMap<>();
@@ -95,10 +95,10 @@ final class RestoredState {
         UpstreamState.operators().stream()
                 .flatMap(csv -> WebhookServer.of(csv).stream())
                 .forEach(server -> {
-                    ServingCertificate issued = new Authority(Instant.now()).issue(server.hosts());
+                    ServingCertificate issued = new ServingCertificateIssuer(Instant.now()).issue(server.hosts());
                     certificates.put(server.service().name(), issued);
                     replacements.put(
-                            UpstreamState.find(Types.SECRET.gvk(), server.secret())
+                            UpstreamState.find(BuiltInTypes.SECRET.gvk(), server.secret())
                                     .orElseThrow()
                                     .annotation("olmcahash")
                                     .orElseThrow(),
@@ -135,11 +135,11 @@ final class RestoredState {
     }
 
     /** Adds what a create cannot set, and what names objects that were made later. */
-    private static void complete(Kube kube, ApiType type, KubeObject object) {
+    private static void complete(KubeClient kube, ApiType type, KubeObject object) {
         if (type.gvk().group().equals("operators.coreos.com") && object.json().has("status")) {
             kube.editStatus(type, object.key(), any -> object.json().get("status"));
         }
-        if (type.equals(Types.NAMESPACE)) {
+        if (type.equals(BuiltInTypes.NAMESPACE)) {
             kube.patch(
                     type,
                     object.key(),

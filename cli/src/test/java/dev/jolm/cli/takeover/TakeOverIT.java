@@ -5,23 +5,23 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Selection;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.OwnerReference;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.planner.group.OverridePolicy;
-import dev.jolm.planner.upstream.UpstreamOlm;
-import dev.jolm.sandbox.Fault;
+import dev.jolm.sandbox.PodFault;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -49,7 +49,7 @@ class TakeOverIT {
     static void installUpstream(@TempDir Path cache) {
         Awaitility.setDefaultTimeout(Duration.ofSeconds(60));
         cluster = new UpstreamCluster(cache);
-        cluster.write(Types.NAMESPACE, "kubectl", "metadata: {name: olm}");
+        cluster.write(BuiltInTypes.NAMESPACE, "kubectl", "metadata: {name: olm}");
         cluster.addControllers();
         cluster.write(
                 OperatorGroup.TYPE,
@@ -76,11 +76,11 @@ class TakeOverIT {
         String labels =
                 "{olm.managed: 'true', olm.owner: packageserver, olm.owner.kind: ClusterServiceVersion, olm.owner.namespace: olm}";
         cluster.write(
-                Types.DEPLOYMENT,
+                BuiltInTypes.DEPLOYMENT,
                 "olm",
                 "{metadata: {name: packageserver, namespace: olm, labels: %s, ownerReferences: [%s]}, spec: %s}"
                         .formatted(labels, Json.tree(OwnerReference.plain(csv)), SERVER_SPEC));
-        cluster.write(Types.API_SERVICE, "olm", """
+        cluster.write(BuiltInTypes.API_SERVICE, "olm", """
                 metadata: {name: v1.packages.operators.coreos.com, labels: %s}
                 spec:
                   {group: packages.operators.coreos.com, version: v1, groupPriorityMinimum: 2000, versionPriority: 15,
@@ -95,11 +95,11 @@ class TakeOverIT {
                 "{metadata: {name: apps, namespace: olm}, spec: {sourceType: configmap, configMap: apps}}");
         String metadata = "metadata: {name: %s, namespace: olm, ownerReferences: ["
                 + Json.tree(OwnerReference.plain(catalog)) + "]}";
-        cluster.write(Types.SERVICE_ACCOUNT, "catalog", metadata.formatted("apps-configmap-server"));
-        cluster.write(Types.SERVICE_ACCOUNT, "kubectl", metadata.formatted("someone-elses"));
-        cluster.write(Types.SERVICE, "catalog", metadata.formatted("apps") + "\nspec: {ports: [{port: 50051}]}");
+        cluster.write(BuiltInTypes.SERVICE_ACCOUNT, "catalog", metadata.formatted("apps-configmap-server"));
+        cluster.write(BuiltInTypes.SERVICE_ACCOUNT, "kubectl", metadata.formatted("someone-elses"));
+        cluster.write(BuiltInTypes.SERVICE, "catalog", metadata.formatted("apps") + "\nspec: {ports: [{port: 50051}]}");
         cluster.write(
-                Types.POD,
+                BuiltInTypes.POD,
                 "catalog",
                 metadata.formatted("apps-x7k2p")
                         + "\nspec: {serviceAccountName: apps-configmap-server, containers: [{name: server, image: example.invalid/opm}]}");
@@ -127,9 +127,11 @@ class TakeOverIT {
     @Order(2)
     void everyObstacleIsToldBeforeAnythingChanges() {
         cluster.patch(
-                Types.DEPLOYMENT, "olm/olm-operator", "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: base}}");
+                BuiltInTypes.DEPLOYMENT,
+                "olm/olm-operator",
+                "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: base}}");
 
-        Cli result = cluster.setup("--take-over", "--yes", "--namespace=default");
+        CommandResult result = cluster.setup("--take-over", "--yes", "--namespace=default");
 
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.err())
@@ -144,8 +146,10 @@ class TakeOverIT {
     @Order(3)
     void aDryRunShowsWhatWouldChange() {
         cluster.patch(
-                Types.DEPLOYMENT, "olm/olm-operator", "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: null}}");
-        cluster.write(Types.CONFIG_MAP, "kubectl", """
+                BuiltInTypes.DEPLOYMENT,
+                "olm/olm-operator",
+                "metadata: {labels: {kustomize.toolkit.fluxcd.io/name: null}}");
+        cluster.write(BuiltInTypes.CONFIG_MAP, "kubectl", """
                 metadata: {name: apps, namespace: olm}
                 data:
                   packages: "[{packageName: app, defaultChannel: stable, channels: [{name: stable, currentCSV: app.v1.0.0}]}]"
@@ -161,7 +165,7 @@ class TakeOverIT {
                         install: {strategy: deployment, spec: {deployments: [{name: app, spec: %s}]}}
                 """.formatted(SERVER_SPEC.replace("packageserver", "app")));
 
-        Cli result = cluster.setup("--take-over", "--dry-run");
+        CommandResult result = cluster.setup("--take-over", "--dry-run");
 
         assertThat(result.exit()).as(result.err()).isZero();
         assertThat(result.out())
@@ -180,10 +184,12 @@ class TakeOverIT {
     void upstreamRunsOnIfTheServerRefusesTheDeployment() {
         // A selector cannot be changed.
         KubeObject inTheWay = cluster.write(
-                Types.DEPLOYMENT, "kubectl", "{metadata: {name: jolm, namespace: olm}, spec: " + SERVER_SPEC + "}");
+                BuiltInTypes.DEPLOYMENT,
+                "kubectl",
+                "{metadata: {name: jolm, namespace: olm}, spec: " + SERVER_SPEC + "}");
 
-        Cli result = cluster.setup("--take-over", "--yes");
-        cluster.kube.delete(Types.DEPLOYMENT, inTheWay);
+        CommandResult result = cluster.setup("--take-over", "--yes");
+        cluster.kube.delete(BuiltInTypes.DEPLOYMENT, inTheWay);
 
         assertThat(result.exit()).isNotZero();
         assertThat(result.err()).contains("immutable").doesNotContain("Upstream OLM is stopped");
@@ -194,15 +200,15 @@ class TakeOverIT {
     @Order(4)
     void upstreamRunsOnIfTheServerRefusesACrd() {
         // No CRD may drop a version that is listed as stored.
-        KubeObject crd = cluster.get(Types.CRD, "olmconfigs.operators.coreos.com");
+        KubeObject crd = cluster.get(BuiltInTypes.CRD, "olmconfigs.operators.coreos.com");
         ObjectNode extended = Json.object();
         ArrayNode versions = crd.json().withArray("/spec/versions").deepCopy();
         versions.add(versions.get(0).<ObjectNode>deepCopy().put("name", "v9").put("storage", false));
         extended.putObject("spec").set("versions", versions);
-        cluster.kube.patch(Types.CRD, crd.key(), extended);
+        cluster.kube.patch(BuiltInTypes.CRD, crd.key(), extended);
         setStoredVersions(crd, "v1", "v9");
 
-        Cli result = cluster.setup("--take-over", "--yes");
+        CommandResult result = cluster.setup("--take-over", "--yes");
         setStoredVersions(crd, "v1");
 
         assertThat(result.exit()).isNotZero();
@@ -212,7 +218,7 @@ class TakeOverIT {
 
     private static void setStoredVersions(KubeObject crd, String... versions) {
         cluster.kube.editStatus(
-                Types.CRD,
+                BuiltInTypes.CRD,
                 crd.key(),
                 live -> live.json().withObject("/status").deepCopy().set("storedVersions", Json.tree(versions)));
     }
@@ -221,9 +227,9 @@ class TakeOverIT {
     @Order(5)
     void aJolmThatDoesNotStartLeavesAWayBack() {
         cluster.stopManager();
-        cluster.sandbox.node().hold("olm", "jolm", Fault.UNREADY);
+        cluster.sandbox.node().hold("olm", "jolm", PodFault.UNREADY);
 
-        Cli result = cluster.setup("--take-over", "--yes", "--timeout=2s");
+        CommandResult result = cluster.setup("--take-over", "--yes", "--timeout=2s");
 
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err())
@@ -238,7 +244,7 @@ class TakeOverIT {
         assertThat(packageService()).isEqualTo("packageserver-service");
         assertThat(cluster.get(ClusterServiceVersion.TYPE, PACKAGE_SERVER).isDeleting())
                 .isFalse();
-        assertThat(cluster.get(Types.POD, "olm/apps-x7k2p").isDeleting()).isFalse();
+        assertThat(cluster.get(BuiltInTypes.POD, "olm/apps-x7k2p").isDeleting()).isFalse();
     }
 
     @Test
@@ -247,16 +253,18 @@ class TakeOverIT {
         cluster.sandbox.node().release("olm", "jolm");
         manager = cluster.startManager();
 
-        Cli result = cluster.setup("--take-over", "--yes");
+        CommandResult result = cluster.setup("--take-over", "--yes");
 
         assertThat(result.exit()).as(result.err()).isZero();
-        await().untilAsserted(() ->
-                assertThat(names(Types.DEPLOYMENT)).containsExactly("app", "catalog-operator", "jolm", "olm-operator"));
+        await().untilAsserted(() -> assertThat(names(BuiltInTypes.DEPLOYMENT))
+                .containsExactly("app", "catalog-operator", "jolm", "olm-operator"));
         cluster.settle();
         assertThat(names(ClusterServiceVersion.TYPE)).containsExactly("app.v1.0.0");
-        assertThat(names(Types.POD)).isEmpty();
-        assertThat(names(Types.SERVICE)).containsExactly("jolm-packages");
-        assertThat(names(Types.SERVICE_ACCOUNT)).contains("someone-elses").doesNotContain("apps-configmap-server");
+        assertThat(names(BuiltInTypes.POD)).isEmpty();
+        assertThat(names(BuiltInTypes.SERVICE)).containsExactly("jolm-packages");
+        assertThat(names(BuiltInTypes.SERVICE_ACCOUNT))
+                .contains("someone-elses")
+                .doesNotContain("apps-configmap-server");
         assertThat(names(CatalogSource.TYPE)).containsExactly("apps");
         assertThat(packageService()).isEqualTo("jolm-packages");
         assertThat(cluster.setup().exit()).isZero();
@@ -265,72 +273,72 @@ class TakeOverIT {
     @Test
     @Order(7)
     void aPackageServerThatComesBackNeitherTakesTheApiNorRemovesIt() {
-        KubeObject api = cluster.get(Types.API_SERVICE, UpstreamOlm.PACKAGE_API);
+        KubeObject api = cluster.get(BuiltInTypes.API_SERVICE, UpstreamOlm.PACKAGE_API);
         cluster.stopManager();
         addPackageServer();
         cluster.kube.patch(
-                Types.API_SERVICE,
+                BuiltInTypes.API_SERVICE,
                 api.key(),
                 Json.object().set("spec", api.json().get("spec")));
         manager = cluster.startManager();
         cluster.settle();
 
-        cluster.kube.delete(ClusterServiceVersion.TYPE, Key.parse(PACKAGE_SERVER));
+        cluster.kube.delete(ClusterServiceVersion.TYPE, ObjectKey.parse(PACKAGE_SERVER));
 
         await().untilAsserted(
                         () -> assertThat(names(ClusterServiceVersion.TYPE)).containsExactly("app.v1.0.0"));
-        assertThat(cluster.kube.get(Types.API_SERVICE, api.key())).get().matches(UpstreamOlm::isServedByJolm);
+        assertThat(cluster.kube.get(BuiltInTypes.API_SERVICE, api.key())).get().matches(UpstreamOlm::isServedByJolm);
     }
 
     @Test
     @Order(8)
     void theManagerStandsByWhileUpstreamIsBack() {
-        cluster.patch(Types.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 1}");
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 1}");
         await().until(() -> !manager.isLeading());
-        cluster.kube.delete(Types.DEPLOYMENT, Key.parse("olm/app"));
+        cluster.kube.delete(BuiltInTypes.DEPLOYMENT, ObjectKey.parse("olm/app"));
 
-        await().until(() -> cluster.kube.list(Types.EVENT, Selection.in("olm")).stream()
+        await().until(() -> cluster.kube.list(BuiltInTypes.EVENT, ListOptions.in("olm")).stream()
                 .anyMatch(event -> event.text("/reason").equals("UpstreamRunning")));
         await().during(Duration.ofMillis(500))
-                .until(() -> !names(Types.DEPLOYMENT).contains("app"));
+                .until(() -> !names(BuiltInTypes.DEPLOYMENT).contains("app"));
 
-        cluster.patch(Types.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 0}");
-        await().until(() -> names(Types.DEPLOYMENT).contains("app"));
+        cluster.patch(BuiltInTypes.DEPLOYMENT, "olm/olm-operator", "spec: {replicas: 0}");
+        await().until(() -> names(BuiltInTypes.DEPLOYMENT).contains("app"));
     }
 
     @Test
     @Order(9)
     void aTeardownLeavesUpstreamWhatItNeedsToStartAgain() {
         cluster.stopManager();
-        assertThat(cluster.kube.list(OverridePolicy.POLICY, Selection.ALL)).hasSize(3);
+        assertThat(cluster.kube.list(OverridePolicy.POLICY, ListOptions.ALL)).hasSize(3);
 
         assertThat(cluster.jolm("teardown").exit()).isZero();
 
-        assertThat(cluster.kube.list(OverridePolicy.POLICY, Selection.ALL)).isEmpty();
-        assertThat(cluster.kube.list(OverridePolicy.BINDING, Selection.ALL)).isEmpty();
-        assertThat(cluster.kube.get(Types.CLUSTER_ROLE, Key.cluster("jolm-trusted-installer")))
+        assertThat(cluster.kube.list(OverridePolicy.POLICY, ListOptions.ALL)).isEmpty();
+        assertThat(cluster.kube.list(OverridePolicy.BINDING, ListOptions.ALL)).isEmpty();
+        assertThat(cluster.kube.get(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster("jolm-trusted-installer")))
                 .isEmpty();
-        assertThat(names(Types.DEPLOYMENT))
+        assertThat(names(BuiltInTypes.DEPLOYMENT))
                 .contains("app", "catalog-operator", "olm-operator")
                 .doesNotContain("jolm");
         assertThat(names(Subscription.TYPE)).containsExactly("app");
-        assertThat(cluster.kube.get(Types.API_SERVICE, Key.cluster(UpstreamOlm.PACKAGE_API)))
+        assertThat(cluster.kube.get(BuiltInTypes.API_SERVICE, ObjectKey.cluster(UpstreamOlm.PACKAGE_API)))
                 .isEmpty();
     }
 
     private static void assertNothingChanged() {
         assertThat(cluster.upstreamReplicas()).containsExactly(1, 1);
-        assertThat(cluster.kube.get(Types.CLUSTER_ROLE_BINDING, Key.cluster("jolm")))
+        assertThat(cluster.kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster("jolm")))
                 .isEmpty();
-        assertThat(names(Types.POD)).containsExactly("apps-x7k2p");
+        assertThat(names(BuiltInTypes.POD)).containsExactly("apps-x7k2p");
     }
 
     private static String packageService() {
-        return cluster.get(Types.API_SERVICE, UpstreamOlm.PACKAGE_API).text("/spec/service/name");
+        return cluster.get(BuiltInTypes.API_SERVICE, UpstreamOlm.PACKAGE_API).text("/spec/service/name");
     }
 
     private static List<String> names(ApiType type) {
-        return cluster.kube.list(type, Selection.in("olm")).stream()
+        return cluster.kube.list(type, ListOptions.in("olm")).stream()
                 .map(Resource::name)
                 .toList();
     }

@@ -3,17 +3,17 @@ package dev.jolm.cli.takeover;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.cli.Cli;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.upstream.UpstreamOlm;
 import dev.jolm.registry.oci.RegistrySettings;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.SandboxOptions;
@@ -30,10 +30,10 @@ import java.util.stream.Stream;
  */
 final class UpstreamCluster implements AutoCloseable {
     final Sandbox sandbox = Sandbox.start(SandboxOptions.defaults());
-    final Kube kube = sandbox.kube();
+    final KubeClient kube = sandbox.kube();
 
     private final Path cache;
-    private Kube managerClient;
+    private KubeClient managerClient;
     private Manager manager;
 
     UpstreamCluster(Path cache) {
@@ -42,8 +42,7 @@ final class UpstreamCluster implements AutoCloseable {
 
     void addControllers() {
         Map.of("olm-operator", "olm", "catalog-operator", "catalog")
-                .forEach((name, program) -> write(
-                        Types.DEPLOYMENT, "kubectl", """
+                .forEach((name, program) -> write(BuiltInTypes.DEPLOYMENT, "kubectl", """
                 metadata: {name: NAME, namespace: olm, labels: {app: NAME}}
                 spec:
                   replicas: 1
@@ -51,7 +50,8 @@ final class UpstreamCluster implements AutoCloseable {
                   template:
                     metadata: {labels: {app: NAME}}
                     spec: {containers: [{name: NAME, image: example.invalid/olm, command: [/bin/%s], args: [--namespace, olm]}]}
-                """.replace("NAME", name).formatted(program)));
+                """.replace("NAME", name)
+                        .formatted(program)));
     }
 
     KubeObject write(ApiType type, String fieldManager, String yaml) {
@@ -63,33 +63,35 @@ final class UpstreamCluster implements AutoCloseable {
 
     KubeObject get(ApiType type, String key) {
         return await(type.kind() + " " + key)
-                .until(() -> kube.get(type, Key.parse(key)), Optional::isPresent)
+                .until(() -> kube.get(type, ObjectKey.parse(key)), Optional::isPresent)
                 .orElseThrow();
     }
 
     void patch(ApiType type, String key, String yaml) {
-        kube.patch(type, Key.parse(key), Yaml.object(yaml));
+        kube.patch(type, ObjectKey.parse(key), Yaml.object(yaml));
     }
 
     List<Integer> upstreamReplicas() {
-        return kube.list(Types.DEPLOYMENT, Selection.in("olm").labelled(UpstreamOlm.CONTROLLER_SELECTOR)).stream()
+        return kube
+                .list(BuiltInTypes.DEPLOYMENT, ListOptions.in("olm").labelled(UpstreamOlm.CONTROLLER_SELECTOR))
+                .stream()
                 .map(deployment -> deployment.json().at("/spec/replicas").asInt())
                 .toList();
     }
 
-    Cli jolm(Object... args) {
-        return Cli.run(Stream.concat(Stream.of(args), Stream.of("--kubeconfig", sandbox.kubeconfig()))
+    CommandResult jolm(Object... args) {
+        return CommandResult.run(Stream.concat(Stream.of(args), Stream.of("--kubeconfig", sandbox.kubeconfig()))
                 .toArray());
     }
 
-    Cli setup(Object... args) {
+    CommandResult setup(Object... args) {
         return jolm(Stream.concat(Stream.of("setup", "--image=example.invalid/jolm:1"), Stream.of(args))
                 .toArray());
     }
 
     Manager startManager() {
         stopManager();
-        managerClient = Kube.connect(sandbox.managerKubeconfig());
+        managerClient = KubeClient.connect(sandbox.managerKubeconfig());
         manager = Manager.start(managerClient, ManagerSettings.defaults(RegistrySettings.of(cache)));
         return manager;
     }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.LoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
@@ -25,7 +25,7 @@ class LogLayoutTest {
 
     @Test
     void textIsOneLineWithItsContext() {
-        assertThat(new LogLayout(Logging.Format.text).doLayout(event))
+        assertThat(new LogLayout(LoggingConfigurator.Format.text).doLayout(event))
                 .isEqualTo(
                         "2026-01-02T03:04:05.000Z WARN  first second object=team/etcd trigger=\"Deployment team/etcd\"\n");
     }
@@ -34,7 +34,7 @@ class LogLayoutTest {
     void jsonIsOneLineEvenWithAStackTrace() {
         event.setThrowableProxy(new ThrowableProxy(new IllegalStateException("odd")));
 
-        String line = new LogLayout(Logging.Format.json).doLayout(event);
+        String line = new LogLayout(LoggingConfigurator.Format.json).doLayout(event);
 
         assertThat(line).hasLineCount(1);
         assertThat(Json.textMap(Json.parse(line)))

@@ -14,8 +14,8 @@ class TerminalTest {
 
     @Test
     void alignsATableAndKeepsItsTextHarmless() {
-        var table = new Table("NAME", "PHASE");
-        table.row("a\u001b[2J\nb", new Table.Cell(Style.GOOD, "Succeeded"));
+        var table = new TablePrinter("NAME", "PHASE");
+        table.row("a\u001b[2J\nb", new TablePrinter.Cell(TextStyle.GOOD, "Succeeded"));
 
         terminal("", Map.of("TERM", "xterm")).print(table);
 
@@ -26,7 +26,7 @@ class TerminalTest {
     void coloursOnlyTheStreamThatIsATerminal() {
         Terminal terminal = terminal(",stderr", Map.of("TERM", "xterm"));
 
-        terminal.print(new Table("NAME"));
+        terminal.print(new TablePrinter("NAME"));
         terminal.error("no");
 
         assertThat(out).hasToString("NAME\n");
@@ -45,7 +45,7 @@ class TerminalTest {
     void keepsTheSpinnerBelowOtherLinesAndRemovesIt() {
         Terminal terminal = terminal("stderr", Map.of("TERM", "xterm"));
 
-        try (Progress progress = terminal.progress("Reading")) {
+        try (ProgressIndicator progress = terminal.progress("Reading")) {
             progress.update("Installing");
             await().until(() -> err.toString().contains("Installing"));
             terminal.note("a step");

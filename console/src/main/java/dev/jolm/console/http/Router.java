@@ -11,18 +11,18 @@ import org.eclipse.jetty.http.pathmap.UriTemplatePathSpec;
 public final class Router {
     private final List<Route> routes = new ArrayList<>();
 
-    private record Route(String method, UriTemplatePathSpec path, Function<Request, Response> handler) {}
+    private record Route(String method, UriTemplatePathSpec path, Function<ConsoleRequest, ConsoleResponse> handler) {}
 
     /** The handler must change nothing. */
-    public Router get(String pattern, Function<Request, Response> handler) {
+    public Router get(String pattern, Function<ConsoleRequest, ConsoleResponse> handler) {
         return add("GET", pattern, handler);
     }
 
-    public Router post(String pattern, Function<Request, Response> handler) {
+    public Router post(String pattern, Function<ConsoleRequest, ConsoleResponse> handler) {
         return add("POST", pattern, handler);
     }
 
-    Response handle(Request request) {
+    ConsoleResponse handle(ConsoleRequest request) {
         String path = request.rawPath().substring(SecretPath.PREFIX.length());
         List<String> allowed = new ArrayList<>();
         for (Route route : routes) {
@@ -38,10 +38,10 @@ public final class Router {
         if (allowed.isEmpty()) {
             throw HttpStatusException.notFound("The console has no page at this address.");
         }
-        return Response.empty(405).with("Allow", String.join(", ", allowed));
+        return ConsoleResponse.empty(405).with("Allow", String.join(", ", allowed));
     }
 
-    private Router add(String method, String pattern, Function<Request, Response> handler) {
+    private Router add(String method, String pattern, Function<ConsoleRequest, ConsoleResponse> handler) {
         routes.add(new Route(method, new UriTemplatePathSpec(pattern), handler));
         return this;
     }

@@ -6,11 +6,11 @@ package dev.jolm.console.http;
  */
 public final class SecretPath {
     /** As in {@code /3f9a…}. It is new in each process, and only a request that brings the token is told it. */
-    public static final String PREFIX = "/" + Secret.random().text().substring(0, 32);
+    public static final String PREFIX = "/" + RandomToken.random().text().substring(0, 32);
 
     private SecretPath() {}
 
     static boolean starts(String path) {
-        return new Secret(PREFIX + "/").is(path.substring(0, Math.min(path.length(), PREFIX.length() + 1)));
+        return new RandomToken(PREFIX + "/").is(path.substring(0, Math.min(path.length(), PREFIX.length() + 1)));
     }
 }

@@ -2,22 +2,22 @@ package dev.jolm.console.hub;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.jolm.admin.find.Facet;
-import dev.jolm.admin.find.Operators;
-import dev.jolm.admin.find.PackageIndex;
-import dev.jolm.admin.find.PackageIndex.Query;
-import dev.jolm.admin.find.PackageIndex.SearchResult;
-import dev.jolm.admin.find.PackageSummary;
-import dev.jolm.admin.find.Packages;
-import dev.jolm.admin.find.PackagesUnavailable;
-import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.client.catalog.PackageApiException;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageSearchIndex;
+import dev.jolm.client.catalog.PackageSearchIndex.Query;
+import dev.jolm.client.catalog.PackageSearchIndex.SearchResult;
+import dev.jolm.client.catalog.PackageSummary;
+import dev.jolm.client.catalog.SearchFacet;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Link;
-import dev.jolm.console.page.Pages;
-import dev.jolm.console.page.Scope;
-import dev.jolm.kube.Kube;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.NamespaceFilter;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.kube.KubeClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -32,19 +32,19 @@ public final class HubPage {
     private static final int PAGE_SIZE = 48;
     private static final Duration KEPT = Duration.ofMinutes(2);
 
-    private final Kube kube;
-    private final Pages pages;
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
     private volatile @Nullable Snapshot last;
 
     /** What was on offer when the page was opened, so that typing asks the cluster nothing. */
-    private record Snapshot(String namespace, Instant taken, PackageIndex offers, Set<String> installed) {}
+    private record Snapshot(String namespace, Instant taken, PackageSearchIndex offers, Set<String> installed) {}
 
     /**
      * @param from how many hits the page shows already
      * @param installed as {@link #identity} spells them
      */
     public record View(
-            Scope scope,
+            NamespaceFilter scope,
             Query query,
             SearchResult result,
             int from,
@@ -59,20 +59,20 @@ public final class HubPage {
             return installed.contains(identity(found.catalog().toString(), found.name()));
         }
 
-        public List<Facet.Count> counts(Facet facet) {
+        public List<SearchFacet.Count> counts(SearchFacet facet) {
             return result.facets().getOrDefault(facet, List.of());
         }
 
         public boolean isNarrowed() {
             return !query.words().isEmpty()
-                    || Stream.of(Facet.values())
+                    || Stream.of(SearchFacet.values())
                             .anyMatch(facet -> !query.selected(facet).isEmpty());
         }
 
         /** None after the last tile. */
-        public Optional<Link> more() {
-            Link link = scope.narrow(Link.HUB).with("q", query.words());
-            for (Facet facet : Facet.values()) {
+        public Optional<ConsoleLink> more() {
+            ConsoleLink link = scope.narrow(ConsoleLink.HUB).with("q", query.words());
+            for (SearchFacet facet : SearchFacet.values()) {
                 link = link.with(field(facet), String.join("", query.selected(facet)));
             }
             int next = from + PAGE_SIZE;
@@ -82,12 +82,12 @@ public final class HubPage {
         }
     }
 
-    public HubPage(Kube kube, Pages pages) {
+    public HubPage(KubeClient kube, TemplateRenderer templateRenderer) {
         this.kube = kube;
-        this.pages = pages;
+        this.templateRenderer = templateRenderer;
     }
 
-    public static String field(Facet facet) {
+    public static String field(SearchFacet facet) {
         return facet.name().toLowerCase(Locale.ROOT);
     }
 
@@ -95,20 +95,20 @@ public final class HubPage {
         router.get("/", this::show);
     }
 
-    private Response show(Request request) {
-        Scope scope = Scope.of(request, kube);
-        Fields fields = request.query();
+    private ConsoleResponse show(ConsoleRequest request) {
+        NamespaceFilter namespaceFilter = NamespaceFilter.of(request, kube);
+        FormFields fields = request.query();
         Query query = Query.of(fields.get("q"));
-        for (Facet facet : Facet.values()) {
+        for (SearchFacet facet : SearchFacet.values()) {
             query = query.with(facet, List.of(fields.get(field(facet))));
         }
-        Snapshot snapshot = snapshot(scope.namespace(), request.wantsFragment());
-        PackageIndex offers = snapshot.offers;
+        Snapshot snapshot = snapshot(namespaceFilter.namespace(), request.wantsFragment());
+        PackageSearchIndex offers = snapshot.offers;
         int from = fields.get("from").matches("[0-9]{1,6}") ? Integer.parseInt(fields.get("from")) : 0;
-        return pages.render(
+        return templateRenderer.render(
                 "hub/hub",
                 new View(
-                        scope,
+                        namespaceFilter,
                         query,
                         offers.search(query),
                         from,
@@ -131,19 +131,19 @@ public final class HubPage {
     }
 
     /** A user who may see no packages here still gets the page, on which to name another namespace. */
-    private PackageIndex offers(String namespace) {
+    private PackageSearchIndex offers(String namespace) {
         try {
-            return new Packages(kube).offers(namespace);
-        } catch (PackagesUnavailable e) {
+            return new PackageClient(kube).offers(namespace);
+        } catch (PackageApiException e) {
             if (e.isForbidden()) {
-                return new PackageIndex(List.of(), List.of(e.getMessage()));
+                return new PackageSearchIndex(List.of(), List.of(e.getMessage()));
             }
             throw e;
         }
     }
 
     private Set<String> installed(String namespace) {
-        return new Operators(kube)
+        return new OperatorLister(kube)
                 .list(namespace).operators().stream()
                         .map(operator -> identity(operator.catalog(), operator.packageName()))
                         .collect(toSet());

@@ -1,43 +1,43 @@
 package dev.jolm.console.hub;
 
-import dev.jolm.admin.find.PackageDetail;
-import dev.jolm.admin.install.Installs;
-import dev.jolm.admin.install.PreparedChange;
-import dev.jolm.admin.rights.Rights;
-import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.install.InstallPreparer;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Link;
-import dev.jolm.console.page.Pages;
-import dev.jolm.console.task.Reviews;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.console.task.ChangeReviewPage;
+import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** The install form, and beside it the review of what its choices would do. */
 public final class InstallPage {
-    private final Kube kube;
-    private final Pages pages;
-    private final Reviews reviews;
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
+    private final ChangeReviewPage reviewPage;
 
     /** @param namespaces those to suggest */
-    public record View(PackageDetail detail, InstallChoices choices, List<String> namespaces) {
+    public record View(PackageDetail detail, InstallForm choices, List<String> namespaces) {
         /** With no query, as the form supplies all of it. */
-        public Link form() {
-            return Link.to(
+        public ConsoleLink form() {
+            return ConsoleLink.to(
                     "packages", detail.summary().namespace(), detail.summary().name(), "install");
         }
     }
 
-    public InstallPage(Kube kube, Pages pages, Reviews reviews) {
+    public InstallPage(KubeClient kube, TemplateRenderer templateRenderer, ChangeReviewPage reviewPage) {
         this.kube = kube;
-        this.pages = pages;
-        this.reviews = reviews;
+        this.templateRenderer = templateRenderer;
+        this.reviewPage = reviewPage;
     }
 
     public void route(Router router) {
@@ -45,34 +45,34 @@ public final class InstallPage {
                 .get("/packages/{namespace}/{name}/install/review", this::review);
     }
 
-    private Response form(Request request) {
+    private ConsoleResponse form(ConsoleRequest request) {
         PackageDetail detail = PackagePage.find(kube, request);
-        var choices = InstallChoices.of(request.query(), detail.installModes(), defaultNamespace(detail));
-        return pages.render("hub/install", new View(detail, choices, new Rights(kube).namespaces()));
+        var choices = InstallForm.of(request.query(), detail.installModes(), defaultNamespace(detail));
+        return templateRenderer.render("hub/install", new View(detail, choices, new AccessReviewer(kube).namespaces()));
     }
 
     /** Where a user may not make a namespace, the one of their kubeconfig is the likeliest. */
     private String defaultNamespace(PackageDetail detail) {
-        if (!new Rights(kube).may("create", Types.NAMESPACE, "")) {
+        if (!new AccessReviewer(kube).may("create", BuiltInTypes.NAMESPACE, "")) {
             return kube.defaultNamespace();
         }
         return detail.suggestedNamespace().isEmpty() ? detail.summary().name() : detail.suggestedNamespace();
     }
 
     /** The manager judges the mode, so the package need not be read again. */
-    private Response review(Request request) {
-        Fields form = request.query();
-        var choices = InstallChoices.of(form, form.has("mode") ? InstallChoices.MODES : List.of(), "");
-        PreparedChange change = new Installs(kube)
+    private ConsoleResponse review(ConsoleRequest request) {
+        FormFields form = request.query();
+        var choices = InstallForm.of(form, form.has("mode") ? InstallForm.MODES : List.of(), "");
+        PreparedChange change = new InstallPreparer(kube)
                 .prepare(choices.request(request.key().name(), form.get("catalog"), form.get("channel")));
-        var rights = new Rights(kube);
+        var accessReviewer = new AccessReviewer(kube);
         List<String> lacks = change.manifests().stream()
                 .map(KubeObject::new)
-                .flatMap(object -> Stream.of(Types.NAMESPACE, OperatorGroup.TYPE, Subscription.TYPE)
+                .flatMap(object -> Stream.of(BuiltInTypes.NAMESPACE, OperatorGroup.TYPE, Subscription.TYPE)
                         .filter(type -> type.matches(object.gvk()))
-                        .flatMap(type -> rights.lack("create", type, object.namespace()).stream()))
+                        .flatMap(type -> accessReviewer.lack("create", type, object.namespace()).stream()))
                 .distinct()
                 .toList();
-        return reviews.show("Install", change, lacks);
+        return reviewPage.show("Install", change, lacks);
     }
 }

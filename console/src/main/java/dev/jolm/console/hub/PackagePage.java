@@ -1,35 +1,35 @@
 package dev.jolm.console.hub;
 
-import dev.jolm.admin.find.OperatorState;
-import dev.jolm.admin.find.Operators;
-import dev.jolm.admin.find.PackageChoice;
-import dev.jolm.admin.find.PackageDetail;
-import dev.jolm.admin.find.Packages;
-import dev.jolm.console.http.Fields;
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.installed.OperatorState;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.http.FormFields;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Link;
-import dev.jolm.console.page.Pages;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 
 /** One package, seen at one release. */
 public final class PackagePage {
-    private final Kube kube;
-    private final Pages pages;
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
 
     /** @param tab {@code overview}, {@code versions} or {@code permissions} */
     public record View(String tab, PackageDetail detail, List<OperatorState> installed) {
-        public Link link(String step) {
+        public ConsoleLink link(String step) {
             return at(step, detail.channel(), isHead() ? "" : detail.release().version());
         }
 
-        public Link at(String step, String channel, String version) {
-            Link base = Link.toPackage(detail.summary());
+        public ConsoleLink at(String step, String channel, String version) {
+            ConsoleLink base = ConsoleLink.toPackage(detail.summary());
             return (step.equals("overview") ? base : base.then(step))
                     .with("channel", channel)
                     .with("version", version);
@@ -39,20 +39,20 @@ public final class PackagePage {
             return detail.release().name().equals(detail.chosenChannel().head());
         }
 
-        public GraphDrawing drawing() {
+        public UpgradeGraphLayout drawing() {
             PackageDetail.ChannelDetail channel = detail.chosenChannel();
-            return GraphDrawing.of(
+            return UpgradeGraphLayout.of(
                     channel.releases(), channel.graph(), detail.release().name());
         }
 
-        public Link linkTo(String packageName) {
-            return Link.toPackage(new Key(detail.summary().namespace(), packageName), "");
+        public ConsoleLink linkTo(String packageName) {
+            return ConsoleLink.toPackage(new ObjectKey(detail.summary().namespace(), packageName), "");
         }
     }
 
-    public PackagePage(Kube kube, Pages pages) {
+    public PackagePage(KubeClient kube, TemplateRenderer templateRenderer) {
         this.kube = kube;
-        this.pages = pages;
+        this.templateRenderer = templateRenderer;
     }
 
     public void route(Router router) {
@@ -61,28 +61,28 @@ public final class PackagePage {
                 .get("/packages/{namespace}/{name}/permissions", request -> show(request, "permissions"));
     }
 
-    static PackageDetail find(Kube kube, Request request) {
-        Fields query = request.query();
-        var choice = new PackageChoice(
+    static PackageDetail find(KubeClient kube, ConsoleRequest request) {
+        FormFields query = request.query();
+        var choice = new PackageSelector(
                 request.key().namespace(),
                 request.key().name(),
                 query.get("catalog"),
                 query.get("channel"),
                 query.get("version"));
         try {
-            return new Packages(kube).show(choice);
+            return new PackageClient(kube).show(choice);
         } catch (InputException unknown) {
             throw HttpStatusException.notFound(unknown.problem());
         }
     }
 
-    private Response show(Request request, String tab) {
+    private ConsoleResponse show(ConsoleRequest request, String tab) {
         PackageDetail detail = find(kube, request);
-        List<OperatorState> installed = new Operators(kube)
+        List<OperatorState> installed = new OperatorLister(kube)
                 .list("").operators().stream()
                         .filter(operator ->
                                 operator.packageName().equals(detail.summary().name()))
                         .toList();
-        return pages.render("hub/package", new View(tab, detail, installed));
+        return templateRenderer.render("hub/package", new View(tab, detail, installed));
     }
 }

@@ -2,20 +2,20 @@ package dev.jolm.console.installed;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.admin.find.OperatorList;
-import dev.jolm.admin.find.OperatorState;
-import dev.jolm.admin.find.Operators;
-import dev.jolm.admin.live.Topic;
-import dev.jolm.admin.why.Explanation;
-import dev.jolm.admin.why.Why;
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.api.InputException;
+import dev.jolm.client.WatchTopic;
+import dev.jolm.client.installed.OperatorList;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.installed.OperatorState;
+import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Live;
-import dev.jolm.console.page.Pages;
-import dev.jolm.console.page.Scope;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
+import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.NamespaceFilter;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,15 +24,15 @@ public final class InstalledPage {
     /** Each explanation takes several requests. */
     private static final int MOST_EXPLAINED = 4;
 
-    private final Kube kube;
-    private final Pages pages;
-    private final Live live;
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
+    private final LiveUpdates live;
 
-    public record View(Scope scope, OperatorList list, List<Explanation> troubles) {}
+    public record View(NamespaceFilter scope, OperatorList list, List<TroubleshootingReport> troubles) {}
 
-    public InstalledPage(Kube kube, Pages pages, Live live) {
+    public InstalledPage(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
         this.kube = kube;
-        this.pages = pages;
+        this.templateRenderer = templateRenderer;
         this.live = live;
     }
 
@@ -40,14 +40,14 @@ public final class InstalledPage {
         router.get("/installed", this::show)
                 .get(
                         "/installed/events",
-                        request -> live.of(Topic.operators(request.query().get("namespace"))));
+                        request -> live.of(WatchTopic.operators(request.query().get("namespace"))));
     }
 
     /** None if it has gone since it was listed. */
-    static Optional<Explanation> explain(Kube kube, OperatorState operator) {
+    static Optional<TroubleshootingReport> explain(KubeClient kube, OperatorState operator) {
         try {
             String name = operator.subscription().isEmpty() ? operator.csv() : operator.subscription();
-            return new Why(kube)
+            return new Troubleshooter(kube)
                     .explain(operator.namespace(), name).stream()
                             .min(comparing(found -> !found.name().equals(name)));
         } catch (InputException gone) {
@@ -55,14 +55,14 @@ public final class InstalledPage {
         }
     }
 
-    private Response show(Request request) {
-        Scope scope = Scope.of(request, kube);
-        OperatorList list = new Operators(kube).list(scope.namespace());
-        List<Explanation> troubles = list.operators().stream()
+    private ConsoleResponse show(ConsoleRequest request) {
+        NamespaceFilter namespaceFilter = NamespaceFilter.of(request, kube);
+        OperatorList list = new OperatorLister(kube).list(namespaceFilter.namespace());
+        List<TroubleshootingReport> troubles = list.operators().stream()
                 .filter(operator -> operator.health().isFailing())
                 .limit(MOST_EXPLAINED)
                 .flatMap(operator -> explain(kube, operator).stream())
                 .toList();
-        return pages.render("installed/list", new View(scope, list, troubles));
+        return templateRenderer.render("installed/list", new View(namespaceFilter, list, troubles));
     }
 }

@@ -2,43 +2,43 @@ package dev.jolm.console.installed;
 
 import static java.util.Comparator.comparing;
 
-import dev.jolm.admin.detail.Components;
-import dev.jolm.admin.detail.Timeline;
-import dev.jolm.admin.install.InstalledOperator;
-import dev.jolm.admin.instances.Instances;
-import dev.jolm.admin.instances.ProvidedApi;
-import dev.jolm.admin.live.Topic;
-import dev.jolm.admin.rights.Rights;
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.WatchTopic;
+import dev.jolm.client.installed.InstalledComponents;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.installed.OperandClient;
+import dev.jolm.client.installed.OperatorApi;
+import dev.jolm.client.installed.OperatorTimeline;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Live;
-import dev.jolm.console.page.Pages;
+import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.TemplateRenderer;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.Operator;
+import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One operator: how it stands, what it is made of, and the objects of its APIs. */
 public final class OperatorPage {
-    private final Kube kube;
-    private final Pages pages;
-    private final Live live;
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
+    private final LiveUpdates live;
 
-    public record Overview(Heading heading, List<Timeline.Moment> timeline) {}
+    public record Overview(OperatorHeader heading, List<OperatorTimeline.Moment> timeline) {}
 
     /** @param lack the right without which there are no parts to show */
-    public record Parts(Heading heading, List<Components.Part> parts, Optional<String> lack) {}
+    public record Parts(OperatorHeader heading, List<InstalledComponents.Part> parts, Optional<String> lack) {}
 
-    public record Apis(Heading heading, List<Instances.Listing> listings) {}
+    public record Apis(OperatorHeader heading, List<OperandClient.Listing> listings) {}
 
-    public OperatorPage(Kube kube, Pages pages, Live live) {
+    public OperatorPage(KubeClient kube, TemplateRenderer templateRenderer, LiveUpdates live) {
         this.kube = kube;
-        this.pages = pages;
+        this.templateRenderer = templateRenderer;
         this.live = live;
     }
 
@@ -50,12 +50,12 @@ public final class OperatorPage {
                 .get(operator + "/events", request -> follow(request, Stream.empty()))
                 .get(
                         operator + "/components/events",
-                        request -> follow(request, Stream.of(Topic.of(Operator.TYPE, ""))))
+                        request -> follow(request, Stream.of(WatchTopic.of(Operator.TYPE, ""))))
                 .get(operator + "/instances/events", request -> follow(request, instanceTopics(request)));
     }
 
     /** None if it is gone, or the user may not list both Subscriptions and CSVs. The heading tells of either. */
-    static Optional<InstalledOperator> objects(Kube kube, Key name) {
+    static Optional<InstalledOperator> objects(KubeClient kube, ObjectKey name) {
         try {
             return InstalledOperator.named(InstalledOperator.all(kube, name.namespace()), name.name());
         } catch (ApiException e) {
@@ -66,52 +66,53 @@ public final class OperatorPage {
         }
     }
 
-    private Response overview(Request request) {
-        Heading heading = heading(request);
-        return pages.render(
+    private ConsoleResponse overview(ConsoleRequest request) {
+        OperatorHeader operatorHeader = heading(request);
+        return templateRenderer.render(
                 "installed/overview",
                 new Overview(
-                        heading, objects(kube, request.key()).map(Timeline::of).orElse(List.of())));
+                        operatorHeader,
+                        objects(kube, request.key()).map(OperatorTimeline::of).orElse(List.of())));
     }
 
-    private Response components(Request request) {
-        Heading heading = heading(request);
-        Optional<String> lack = new Rights(kube).lack("get", Operator.TYPE, "");
-        List<Components.Part> parts = lack.isPresent()
+    private ConsoleResponse components(ConsoleRequest request) {
+        OperatorHeader operatorHeader = heading(request);
+        Optional<String> lack = new AccessReviewer(kube).lack("get", Operator.TYPE, "");
+        List<InstalledComponents.Part> parts = lack.isPresent()
                 ? List.of()
                 : objects(kube, request.key())
-                        .map(operator -> Components.of(kube, operator))
+                        .map(operator -> InstalledComponents.of(kube, operator))
                         .orElse(List.of());
-        return pages.render("installed/components", new Parts(heading, parts, lack));
+        return templateRenderer.render("installed/components", new Parts(operatorHeader, parts, lack));
     }
 
-    private Response instances(Request request) {
-        Heading heading = heading(request);
-        List<Instances.Listing> listings = release(request)
-                .flatMap(csv -> ProvidedApi.of(kube, csv).stream().map(new Instances(kube, csv)::list))
+    private ConsoleResponse instances(ConsoleRequest request) {
+        OperatorHeader operatorHeader = heading(request);
+        List<OperandClient.Listing> listings = release(request)
+                .flatMap(csv -> OperatorApi.of(kube, csv).stream().map(new OperandClient(kube, csv)::list))
                 .sorted(comparing(listing -> listing.total() == 0))
                 .toList();
-        return pages.render("installed/instances", new Apis(heading, listings));
+        return templateRenderer.render("installed/instances", new Apis(operatorHeader, listings));
     }
 
-    private Stream<Topic> instanceTopics(Request request) {
+    private Stream<WatchTopic> instanceTopics(ConsoleRequest request) {
         return release(request)
-                .flatMap(csv -> ProvidedApi.of(kube, csv).stream()
+                .flatMap(csv -> OperatorApi.of(kube, csv).stream()
                         .flatMap(api -> api.type().stream())
-                        .flatMap(type -> new Instances(kube, csv)
-                                .scope(type).stream().map(namespace -> Topic.of(type, namespace))));
+                        .flatMap(type -> new OperandClient(kube, csv)
+                                .scope(type).stream().map(namespace -> WatchTopic.of(type, namespace))));
     }
 
-    private Stream<ClusterServiceVersion> release(Request request) {
+    private Stream<ClusterServiceVersion> release(ConsoleRequest request) {
         return objects(kube, request.key()).flatMap(InstalledOperator::newest).stream();
     }
 
-    private Response follow(Request request, Stream<Topic> more) {
-        return live.of(Stream.concat(Topic.operators(request.key().namespace()).stream(), more)
+    private ConsoleResponse follow(ConsoleRequest request, Stream<WatchTopic> more) {
+        return live.of(Stream.concat(WatchTopic.operators(request.key().namespace()).stream(), more)
                 .toList());
     }
 
-    private Heading heading(Request request) {
-        return Heading.of(kube, Heading.find(kube, request.key()));
+    private OperatorHeader heading(ConsoleRequest request) {
+        return OperatorHeader.of(kube, OperatorHeader.find(kube, request.key()));
     }
 }

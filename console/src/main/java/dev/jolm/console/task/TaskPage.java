@@ -1,25 +1,25 @@
 package dev.jolm.console.task;
 
-import dev.jolm.console.http.Request;
-import dev.jolm.console.http.Response;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
 import dev.jolm.console.http.Router;
-import dev.jolm.console.page.Link;
-import dev.jolm.console.page.Live;
-import dev.jolm.console.page.Pages;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.LiveUpdates;
+import dev.jolm.console.page.TemplateRenderer;
 import java.util.Optional;
 
 /** Confirms a task, and shows its progress. */
 public final class TaskPage {
-    private final Pages pages;
-    private final Tasks tasks;
-    private final Live live;
+    private final TemplateRenderer templateRenderer;
+    private final TaskRegistry taskRegistry;
+    private final LiveUpdates live;
 
     /** The outcome is read once, so that the whole page agrees on it. */
-    public record View(Link self, Task task, Optional<Task.Outcome> outcome) {}
+    public record View(ConsoleLink self, ConfirmableTask task, Optional<ConfirmableTask.Outcome> outcome) {}
 
-    public TaskPage(Pages pages, Tasks tasks, Live live) {
-        this.pages = pages;
-        this.tasks = tasks;
+    public TaskPage(TemplateRenderer templateRenderer, TaskRegistry taskRegistry, LiveUpdates live) {
+        this.templateRenderer = templateRenderer;
+        this.taskRegistry = taskRegistry;
         this.live = live;
     }
 
@@ -29,16 +29,18 @@ public final class TaskPage {
                 .get(
                         "/tasks/{id}/events",
                         request -> live.ofListeners(
-                                tasks.confirmed(request.variable("id")).listeners()));
+                                taskRegistry.confirmed(request.variable("id")).listeners()));
     }
 
-    private Response confirm(Request request) {
-        tasks.confirm(request.variable("id"));
-        return Response.goTo(Link.to("tasks", request.variable("id")).href());
+    private ConsoleResponse confirm(ConsoleRequest request) {
+        taskRegistry.confirm(request.variable("id"));
+        return ConsoleResponse.goTo(
+                ConsoleLink.to("tasks", request.variable("id")).href());
     }
 
-    private Response show(Request request) {
-        Task task = tasks.confirmed(request.variable("id"));
-        return pages.render("task/progress", new View(Link.to("tasks", request.variable("id")), task, task.outcome()));
+    private ConsoleResponse show(ConsoleRequest request) {
+        ConfirmableTask task = taskRegistry.confirmed(request.variable("id"));
+        return templateRenderer.render(
+                "task/progress", new View(ConsoleLink.to("tasks", request.variable("id")), task, task.outcome()));
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.kube.control;
 
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.model.Key;
 import java.time.Duration;
 
 /** Brings one part of the cluster to the state that it should have, working from current state alone. */
@@ -15,7 +15,7 @@ public interface Reconciler extends AutoCloseable {
     /**
      * Never runs twice at once for one key, whose object may be gone. An exception means another try, with back-off.
      */
-    Next reconcile(Key key);
+    Requeue reconcile(ObjectKey key);
 
     /** How many keys it works on at once. */
     default int workers() {

@@ -1,8 +1,8 @@
 package dev.jolm.kube.control;
 
-import dev.jolm.kube.cache.Cache;
-import dev.jolm.model.Key;
-import dev.jolm.model.Resource;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.cache.ObjectCache;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.BiPredicate;
@@ -18,18 +18,20 @@ public final class Triggers {
     }
 
     /** Reconciles the key of each object that is added, changed or deleted. */
-    public <T extends Resource> void on(Cache<T> cache) {
+    public <T extends Resource> void on(ObjectCache<T> cache) {
         on(cache, object -> List.of(object.key()));
     }
 
     /** Reconciles the keys that an object concerns, both as it was and as it is. */
-    public <T extends Resource> void on(Cache<T> cache, Function<? super T, Collection<Key>> concerned) {
+    public <T extends Resource> void on(ObjectCache<T> cache, Function<? super T, Collection<ObjectKey>> concerned) {
         on(cache, (before, after) -> true, concerned);
     }
 
     /** As above, but an update counts only if {@code matters} says so. */
     public <T extends Resource> void on(
-            Cache<T> cache, BiPredicate<? super T, ? super T> matters, Function<? super T, Collection<Key>> concerned) {
+            ObjectCache<T> cache,
+            BiPredicate<? super T, ? super T> matters,
+            Function<? super T, Collection<ObjectKey>> concerned) {
         cache.onChange((before, after) -> {
             if (before != null && after != null && before.uid().equals(after.uid()) && !matters.test(before, after)) {
                 return;
@@ -40,7 +42,7 @@ public final class Triggers {
     }
 
     /** Reconciles a key for a cause outside the caches, which logs will name. */
-    public void wake(Key key, String cause) {
+    public void wake(ObjectKey key, String cause) {
         queue.add(key, cause);
     }
 }

@@ -2,12 +2,12 @@ package dev.jolm.kube.control;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.Backoff;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.model.Backoff;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
-import dev.jolm.model.Threads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,24 +36,24 @@ public final class WorkQueue implements AutoCloseable {
 
     private final Reconciler reconciler;
     private final Observer observer;
-    private final RightOfWay rightOfWay;
+    private final ReconcilePriority reconcilePriority;
     private final ScheduledThreadPoolExecutor workers;
 
     // All guarded by this.
-    private final Map<Key, String> causes = new LinkedHashMap<>();
-    private final Set<Key> running = new HashSet<>();
-    private final Map<Key, Integer> failures = new HashMap<>();
-    private final Map<Key, ScheduledFuture<?>> timers = new HashMap<>();
-    private final Set<Key> submitted = new HashSet<>();
+    private final Map<ObjectKey, String> causes = new LinkedHashMap<>();
+    private final Set<ObjectKey> running = new HashSet<>();
+    private final Map<ObjectKey, Integer> failures = new HashMap<>();
+    private final Map<ObjectKey, ScheduledFuture<?>> timers = new HashMap<>();
+    private final Set<ObjectKey> submitted = new HashSet<>();
     private Leadership leadership = Leadership.SOLE;
     private boolean open;
 
     /** Collects keys from now on, and holds them until {@link #start}. */
-    public WorkQueue(Reconciler reconciler, Observer observer, RightOfWay rightOfWay) {
-        this.rightOfWay = rightOfWay;
+    public WorkQueue(Reconciler reconciler, Observer observer, ReconcilePriority reconcilePriority) {
+        this.reconcilePriority = reconcilePriority;
         this.reconciler = reconciler;
         this.observer = observer;
-        this.workers = new ScheduledThreadPoolExecutor(reconciler.workers(), Threads.named(reconciler.name()));
+        this.workers = new ScheduledThreadPoolExecutor(reconciler.workers(), DaemonThreads.named(reconciler.name()));
         workers.setRemoveOnCancelPolicy(true);
         workers.setKeepAliveTime(1, TimeUnit.MINUTES);
         workers.allowCoreThreadTimeOut(true);
@@ -77,23 +77,23 @@ public final class WorkQueue implements AutoCloseable {
         return causes.isEmpty() && running.isEmpty();
     }
 
-    synchronized void add(Key key, String cause) {
+    synchronized void add(ObjectKey key, String cause) {
         if (causes.putIfAbsent(key, cause) == null && !running.contains(key)) {
             submit(key);
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void submit(Key key) {
+    private void submit(ObjectKey key) {
         if (open && leadership.isLeading() && submitted.add(key)) {
             long now = System.nanoTime();
             workers.schedule(() -> run(key, now), reconciler.gathering().toMillis(), TimeUnit.MILLISECONDS);
         }
     }
 
-    private void run(Key key, long queuedAt) {
+    private void run(ObjectKey key, long queuedAt) {
         try {
-            rightOfWay.giveWay(reconciler.givesWayFor(Duration.ofNanos(System.nanoTime() - queuedAt)));
+            reconcilePriority.giveWay(reconciler.givesWayFor(Duration.ofNanos(System.nanoTime() - queuedAt)));
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
             return;
@@ -107,24 +107,24 @@ public final class WorkQueue implements AutoCloseable {
         MDC.put("trigger", cause);
         noteStep();
         long started = System.nanoTime();
-        Next next = Next.BACK_OFF;
+        Requeue requeue = Requeue.BACK_OFF;
         boolean failed = true;
         try {
-            next = reconciler.reconcile(key);
+            requeue = reconciler.reconcile(key);
             failed = false;
         } catch (RuntimeException | Error e) {
             log(e);
         } finally {
             observer.reconciled(reconciler.name(), Duration.ofNanos(System.nanoTime() - started), failed);
             noteStep();
-            end(key, next);
+            end(key, requeue);
             MDC.clear();
         }
     }
 
     private void noteStep() {
         if (reconciler.advancesInstalls()) {
-            rightOfWay.noteInstallStep();
+            reconcilePriority.noteInstallStep();
         }
     }
 
@@ -140,7 +140,7 @@ public final class WorkQueue implements AutoCloseable {
     }
 
     /** The key's cause; null if the lead was lost while it waited. */
-    private synchronized @Nullable String begin(Key key) {
+    private synchronized @Nullable String begin(ObjectKey key) {
         submitted.remove(key);
         if (!leadership.isLeading()) {
             return null;
@@ -150,14 +150,14 @@ public final class WorkQueue implements AutoCloseable {
         return requireNonNull(causes.remove(key));
     }
 
-    private synchronized void end(Key key, Next next) {
+    private synchronized void end(ObjectKey key, Requeue requeue) {
         running.remove(key);
-        if (next instanceof Next.BackOff) {
+        if (requeue instanceof Requeue.BackOff) {
             later(key, RETRY.delay(failures.merge(key, 1, Integer::sum)), "retry");
         } else {
             failures.remove(key);
         }
-        if (next instanceof Next.After after) {
+        if (requeue instanceof Requeue.After after) {
             later(key, after.delay(), "timer");
         }
         if (causes.containsKey(key)) {
@@ -165,7 +165,7 @@ public final class WorkQueue implements AutoCloseable {
         }
     }
 
-    private void later(Key key, Duration delay, String cause) {
+    private void later(ObjectKey key, Duration delay, String cause) {
         if (open) {
             timers.put(key, workers.schedule(() -> add(key, cause), delay.toMillis(), TimeUnit.MILLISECONDS));
         }

@@ -2,13 +2,13 @@ package dev.jolm.kube.election;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Times;
-import dev.jolm.model.Types;
+import dev.jolm.kube.KubeClient;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaderElectionRecord;
@@ -41,8 +41,8 @@ final class LeaseLock implements Lock {
         void failed(Throwable failure);
     }
 
-    private final Kube kube;
-    private final Key key;
+    private final KubeClient kube;
+    private final ObjectKey key;
     private final String identity;
     private final Observer observer;
 
@@ -51,7 +51,7 @@ final class LeaseLock implements Lock {
     private long seenAtNanos;
     private long askedNanos;
 
-    LeaseLock(Kube kube, Key key, String identity, Observer observer) {
+    LeaseLock(KubeClient kube, ObjectKey key, String identity, Observer observer) {
         this.kube = kube;
         this.key = key;
         this.identity = identity;
@@ -61,7 +61,7 @@ final class LeaseLock implements Lock {
     @Override
     public @Nullable LeaderElectionRecord get(KubernetesClient unused) {
         askedNanos = System.nanoTime();
-        Optional<KubeObject> live = request(() -> kube.get(Types.LEASE, key));
+        Optional<KubeObject> live = request(() -> kube.get(BuiltInTypes.LEASE, key));
         resourceVersion = live.map(KubeObject::resourceVersion);
         live.ifPresent(this::see);
         if (seen.isEmpty()) {
@@ -74,7 +74,7 @@ final class LeaseLock implements Lock {
         return new LeaderElectionRecord(
                 holder(),
                 Duration.ofSeconds(seen.path("leaseDurationSeconds").asLong()),
-                Times.parse(seen.path("acquireTime").asText())
+                KubeTime.parse(seen.path("acquireTime").asText())
                         .orElse(Instant.EPOCH)
                         .atZone(ZoneOffset.UTC),
                 renewed,
@@ -93,7 +93,7 @@ final class LeaseLock implements Lock {
             // A Lease that was deleted is not created again only to be released.
             return;
         }
-        ObjectNode lease = Types.LEASE.newObject(key.namespace(), key.name());
+        ObjectNode lease = BuiltInTypes.LEASE.newObject(key.namespace(), key.name());
         resourceVersion.ifPresent(version -> lease.withObject("/metadata").put("resourceVersion", version));
         lease.putObject("spec")
                 .put("holderIdentity", holder)
@@ -101,8 +101,9 @@ final class LeaseLock implements Lock {
                 .put("acquireTime", MICRO_TIME.format(wanted.getAcquireTime()))
                 .put("renewTime", MICRO_TIME.format(wanted.getRenewTime()))
                 .put("leaseTransitions", wanted.getLeaderTransitions());
-        see(request(() ->
-                resourceVersion.isEmpty() ? kube.create(Types.LEASE, lease) : kube.patch(Types.LEASE, key, lease)));
+        see(request(() -> resourceVersion.isEmpty()
+                ? kube.create(BuiltInTypes.LEASE, lease)
+                : kube.patch(BuiltInTypes.LEASE, key, lease)));
         if (isOurs()) {
             observer.renewed(askedNanos);
         }

@@ -3,9 +3,9 @@ package dev.jolm.kube.control;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.model.Key;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.slf4j.MDC;
 
 class WorkQueueTest {
-    private static final Key KEY = Key.cluster("a");
+    private static final ObjectKey KEY = ObjectKey.cluster("a");
 
     private final List<String> runs = new CopyOnWriteArrayList<>();
 
@@ -24,7 +24,7 @@ class WorkQueueTest {
         var finish = new Semaphore(0);
         try (WorkQueue queue = queue(() -> {
             finish.acquireUninterruptibly();
-            return Next.ON_CHANGE;
+            return Requeue.ON_CHANGE;
         })) {
             List.of("first", "second").forEach(cause -> queue.add(KEY, cause));
             queue.start(Leadership.SOLE);
@@ -42,8 +42,8 @@ class WorkQueueTest {
     void aFailureIsRetriedAndATimerIsKept() {
         try (WorkQueue queue = queue(() -> switch (runs.size()) {
             case 1 -> throw ApiException.conflict("overtaken");
-            case 2 -> Next.after(Duration.ofMillis(1));
-            default -> Next.ON_CHANGE;
+            case 2 -> Requeue.after(Duration.ofMillis(1));
+            default -> Requeue.ON_CHANGE;
         })) {
             queue.start(Leadership.SOLE);
             queue.add(KEY, "change");
@@ -52,7 +52,7 @@ class WorkQueueTest {
         }
     }
 
-    private WorkQueue queue(Supplier<Next> work) {
+    private WorkQueue queue(Supplier<Requeue> work) {
         return new WorkQueue(
                 new Reconciler() {
                     @Override
@@ -64,12 +64,12 @@ class WorkQueueTest {
                     public void watch(Triggers triggers) {}
 
                     @Override
-                    public Next reconcile(Key key) {
+                    public Requeue reconcile(ObjectKey key) {
                         runs.add(MDC.get("trigger"));
                         return work.get();
                     }
                 },
                 (name, took, failed) -> {},
-                new RightOfWay());
+                new ReconcilePriority());
     }
 }

@@ -1,7 +1,7 @@
 package dev.jolm.manager.certificate;
 
-import dev.jolm.model.Hashes;
-import dev.jolm.model.InputException;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
 import dev.jolm.net.tls.CertifiedKey;
 import dev.jolm.net.tls.Pem;
 import java.io.IOException;

@@ -1,52 +1,52 @@
 package dev.jolm.manager.cluster;
 
-import dev.jolm.kube.cache.Cache;
-import dev.jolm.kube.cache.Caches;
-import dev.jolm.kube.cache.Scope;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.CacheScope;
+import dev.jolm.kube.cache.ObjectCache;
 
 /** The caches of Kubernetes' own kinds, apart from those in {@link RbacCaches}. */
 public final class BuiltInCaches {
-    static final Scope MANAGED = Scope.withLabel(Labels.MANAGED, "true");
+    static final CacheScope MANAGED = CacheScope.withLabel(Labels.MANAGED, "true");
 
     // Cached whoever created them.
-    public final Cache<KubeObject> namespaces;
-    public final Cache<KubeObject> crds;
-    public final Cache<KubeObject> apiServices;
+    public final ObjectCache<KubeObject> namespaces;
+    public final ObjectCache<KubeObject> crds;
+    public final ObjectCache<KubeObject> apiServices;
 
     // Cached only with the managed label.
-    public final Cache<KubeObject> deployments;
-    public final Cache<KubeObject> services;
-    public final Cache<KubeObject> secrets;
-    public final Cache<KubeObject> configMaps;
-    public final Cache<KubeObject> validatingWebhooks;
-    public final Cache<KubeObject> mutatingWebhooks;
+    public final ObjectCache<KubeObject> deployments;
+    public final ObjectCache<KubeObject> services;
+    public final ObjectCache<KubeObject> secrets;
+    public final ObjectCache<KubeObject> configMaps;
+    public final ObjectCache<KubeObject> validatingWebhooks;
+    public final ObjectCache<KubeObject> mutatingWebhooks;
 
     /** The pods that serve catalogs or read bundles. */
-    public final Cache<KubeObject> catalogPods;
+    public final ObjectCache<KubeObject> catalogPods;
 
-    BuiltInCaches(Caches caches) {
-        this.namespaces = caches.add(Types.NAMESPACE, Scope.ALL.metadataOnly());
-        this.crds = caches.add(Types.CRD, Scope.ALL.withoutSchemas());
-        this.apiServices = caches.add(Types.API_SERVICE, Scope.ALL);
-        this.deployments = caches.add(Types.DEPLOYMENT, MANAGED);
-        this.services = caches.add(Types.SERVICE, MANAGED);
-        this.secrets = caches.add(Types.SECRET, MANAGED);
-        this.configMaps = caches.add(Types.CONFIG_MAP, MANAGED.metadataOnly());
-        this.validatingWebhooks = caches.add(Types.VALIDATING_WEBHOOKS, MANAGED);
-        this.mutatingWebhooks = caches.add(Types.MUTATING_WEBHOOKS, MANAGED);
-        this.catalogPods = caches.add(Types.POD, Scope.withLabel(Labels.CATALOG));
-        caches.trackApisIn(crds);
-        caches.trackApisIn(apiServices);
+    BuiltInCaches(CacheRegistry cacheRegistry) {
+        this.namespaces = cacheRegistry.add(BuiltInTypes.NAMESPACE, CacheScope.ALL.metadataOnly());
+        this.crds = cacheRegistry.add(BuiltInTypes.CRD, CacheScope.ALL.withoutSchemas());
+        this.apiServices = cacheRegistry.add(BuiltInTypes.API_SERVICE, CacheScope.ALL);
+        this.deployments = cacheRegistry.add(BuiltInTypes.DEPLOYMENT, MANAGED);
+        this.services = cacheRegistry.add(BuiltInTypes.SERVICE, MANAGED);
+        this.secrets = cacheRegistry.add(BuiltInTypes.SECRET, MANAGED);
+        this.configMaps = cacheRegistry.add(BuiltInTypes.CONFIG_MAP, MANAGED.metadataOnly());
+        this.validatingWebhooks = cacheRegistry.add(BuiltInTypes.VALIDATING_WEBHOOKS, MANAGED);
+        this.mutatingWebhooks = cacheRegistry.add(BuiltInTypes.MUTATING_WEBHOOKS, MANAGED);
+        this.catalogPods = cacheRegistry.add(BuiltInTypes.POD, CacheScope.withLabel(Labels.CATALOG));
+        cacheRegistry.trackApisIn(crds);
+        cacheRegistry.trackApisIn(apiServices);
     }
 
     /** Whether a namespace exists and is not being deleted, so that objects can be created in it. */
     public boolean isActive(String namespace) {
         return namespaces
-                .get(Key.cluster(namespace))
+                .get(ObjectKey.cluster(namespace))
                 .filter(found -> !found.isDeleting())
                 .isPresent();
     }

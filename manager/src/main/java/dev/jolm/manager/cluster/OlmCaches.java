@@ -1,53 +1,55 @@
 package dev.jolm.manager.cluster;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.cache.Cache;
-import dev.jolm.kube.cache.Caches;
-import dev.jolm.kube.cache.Scope;
-import dev.jolm.model.InputException;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.OlmConfig;
-import dev.jolm.model.api.Operator;
-import dev.jolm.model.api.OperatorCondition;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OlmConfig;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.CacheScope;
+import dev.jolm.kube.cache.ObjectCache;
 import java.util.List;
 import java.util.function.Function;
 
 /** The caches of OLM's own kinds. */
 public final class OlmCaches {
-    public final Cache<CatalogSource> catalogSources;
-    public final Cache<Subscription> subscriptions;
-    public final Cache<InstallPlan> plans;
-    public final Cache<OperatorGroup> groups;
-    public final Cache<OperatorCondition> operatorConditions;
-    public final Cache<Operator> operators;
-    public final Cache<OlmConfig> olmConfigs;
+    public final ObjectCache<CatalogSource> catalogSources;
+    public final ObjectCache<Subscription> subscriptions;
+    public final ObjectCache<InstallPlan> plans;
+    public final ObjectCache<OperatorGroup> groups;
+    public final ObjectCache<OperatorCondition> operatorConditions;
+    public final ObjectCache<Operator> operators;
+    public final ObjectCache<OlmConfig> olmConfigs;
 
     /** CSVs without the label of a copy. */
-    public final Cache<ClusterServiceVersion> csvs;
+    public final ObjectCache<ClusterServiceVersion> csvs;
 
     /** CSVs with that label, as metadata only. */
-    public final Cache<KubeObject> copies;
+    public final ObjectCache<KubeObject> copies;
 
-    OlmCaches(Caches caches) {
-        this.catalogSources = caches.add(CatalogSource.TYPE, Scope.ALL, withRemedy(CatalogSource::of));
-        this.subscriptions = caches.add(Subscription.TYPE, Scope.ALL, withRemedy(Subscription::of));
-        this.plans = caches.add(InstallPlan.TYPE, Scope.ALL, withRemedy(InstallPlan::of));
-        this.groups = caches.add(OperatorGroup.TYPE, Scope.ALL, withRemedy(OperatorGroup::of));
-        this.operatorConditions = caches.add(OperatorCondition.TYPE, Scope.ALL, withRemedy(OperatorCondition::of));
-        this.operators = caches.add(Operator.TYPE, Scope.ALL, withRemedy(Operator::of));
-        this.olmConfigs = caches.add(OlmConfig.TYPE, Scope.ALL, withRemedy(OlmConfig::of));
-        this.csvs = caches.add(
+    OlmCaches(CacheRegistry cacheRegistry) {
+        this.catalogSources = cacheRegistry.add(CatalogSource.TYPE, CacheScope.ALL, withRemedy(CatalogSource::of));
+        this.subscriptions = cacheRegistry.add(Subscription.TYPE, CacheScope.ALL, withRemedy(Subscription::of));
+        this.plans = cacheRegistry.add(InstallPlan.TYPE, CacheScope.ALL, withRemedy(InstallPlan::of));
+        this.groups = cacheRegistry.add(OperatorGroup.TYPE, CacheScope.ALL, withRemedy(OperatorGroup::of));
+        this.operatorConditions =
+                cacheRegistry.add(OperatorCondition.TYPE, CacheScope.ALL, withRemedy(OperatorCondition::of));
+        this.operators = cacheRegistry.add(Operator.TYPE, CacheScope.ALL, withRemedy(Operator::of));
+        this.olmConfigs = cacheRegistry.add(OlmConfig.TYPE, CacheScope.ALL, withRemedy(OlmConfig::of));
+        this.csvs = cacheRegistry.add(
                 ClusterServiceVersion.TYPE,
-                Scope.withoutLabel(Labels.COPIED_FROM),
+                CacheScope.withoutLabel(Labels.COPIED_FROM),
                 withRemedy(ClusterServiceVersion::of));
-        this.copies = caches.add(
-                ClusterServiceVersion.TYPE, Scope.withLabel(Labels.COPIED_FROM).metadataOnly());
+        this.copies = cacheRegistry.add(
+                ClusterServiceVersion.TYPE,
+                CacheScope.withLabel(Labels.COPIED_FROM).metadataOnly());
     }
 
     /** The CSVs of a namespace that are not copies. */

@@ -1,28 +1,28 @@
 package dev.jolm.manager.cluster;
 
-import dev.jolm.kube.cache.Cache;
-import dev.jolm.kube.cache.Caches;
-import dev.jolm.kube.cache.Scope;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.CacheScope;
+import dev.jolm.kube.cache.ObjectCache;
 import java.util.List;
 
 /** The caches of ServiceAccounts and RBAC objects, whoever created them: anyone's can meet an operator's requirements. */
 public final class RbacCaches {
-    public final Cache<KubeObject> serviceAccounts;
-    public final Cache<KubeObject> roles;
-    public final Cache<KubeObject> roleBindings;
-    public final Cache<KubeObject> clusterRoles;
-    public final Cache<KubeObject> clusterRoleBindings;
-    public final Bindings bindings;
+    public final ObjectCache<KubeObject> serviceAccounts;
+    public final ObjectCache<KubeObject> roles;
+    public final ObjectCache<KubeObject> roleBindings;
+    public final ObjectCache<KubeObject> clusterRoles;
+    public final ObjectCache<KubeObject> clusterRoleBindings;
+    public final RoleBindingIndex bindings;
 
-    RbacCaches(Caches caches) {
-        this.serviceAccounts = caches.add(Types.SERVICE_ACCOUNT, Scope.ALL.metadataOnly());
-        this.roles = caches.add(Types.ROLE, Scope.ALL);
-        this.roleBindings = caches.add(Types.ROLE_BINDING, Scope.ALL);
-        this.clusterRoles = caches.add(Types.CLUSTER_ROLE, Scope.ALL);
-        this.clusterRoleBindings = caches.add(Types.CLUSTER_ROLE_BINDING, Scope.ALL);
-        this.bindings = new Bindings(this);
+    RbacCaches(CacheRegistry cacheRegistry) {
+        this.serviceAccounts = cacheRegistry.add(BuiltInTypes.SERVICE_ACCOUNT, CacheScope.ALL.metadataOnly());
+        this.roles = cacheRegistry.add(BuiltInTypes.ROLE, CacheScope.ALL);
+        this.roleBindings = cacheRegistry.add(BuiltInTypes.ROLE_BINDING, CacheScope.ALL);
+        this.clusterRoles = cacheRegistry.add(BuiltInTypes.CLUSTER_ROLE, CacheScope.ALL);
+        this.clusterRoleBindings = cacheRegistry.add(BuiltInTypes.CLUSTER_ROLE_BINDING, CacheScope.ALL);
+        this.bindings = new RoleBindingIndex(this);
     }
 
     /** The Roles of a namespace; for the empty name, the ClusterRoles. */

@@ -1,9 +1,9 @@
 package dev.jolm.manager.packages;
 
-import dev.jolm.manager.certificate.Authority;
+import dev.jolm.api.InputException;
 import dev.jolm.manager.certificate.CaBundles;
 import dev.jolm.manager.certificate.ServingCertificate;
-import dev.jolm.model.InputException;
+import dev.jolm.manager.certificate.ServingCertificateIssuer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -39,7 +39,7 @@ record CertificateRotation(ServingCertificate current, Optional<ServingCertifica
         return stored.filter(pair -> !pair.current.isDue(now))
                 .map(pair -> new CertificateRotation(pair.current, pair.previous.filter(valid)))
                 .orElseGet(() -> new CertificateRotation(
-                        new Authority(now).issue(hosts),
+                        new ServingCertificateIssuer(now).issue(hosts),
                         stored.map(CertificateRotation::current).filter(valid)));
     }
 

@@ -2,11 +2,11 @@ package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Hashes;
-import dev.jolm.model.Json;
-import dev.jolm.model.crd.Crds;
-import dev.jolm.model.packages.PackageManifest;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.packages.PackageManifest;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.UnaryOperator;
@@ -19,7 +19,7 @@ final class OpenApiDocuments {
     private static final String NAME = "com.coreos.operators.packages.v1.PackageManifest";
     private static final String GVK = "x-kubernetes-group-version-kind";
 
-    private final ObjectNode schema = Crds.schema(PackageManifest.class);
+    private final ObjectNode schema = OlmCrds.schema(PackageManifest.class);
 
     private final String root;
 

@@ -1,19 +1,19 @@
 package dev.jolm.manager.packages;
 
-import dev.jolm.kube.Kube;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.kube.write.Writer;
-import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.manager.catalog.Catalogs;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
 import dev.jolm.manager.packages.cache.PackageReleasesReader;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
+import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.tls.TlsContexts;
 import java.io.IOException;
@@ -48,19 +48,19 @@ public final class PackageApi implements AutoCloseable {
     public PackageApi(
             OlmCaches olm,
             BuiltInCaches builtIn,
-            Kube kube,
-            Writer writer,
+            KubeClient kube,
+            ObjectWriter writer,
             Leadership leadership,
             Clock clock,
             PackageApiSettings settings,
             String namespace,
             Path scratch,
-            Catalogs catalogs,
+            CatalogStore catalogStore,
             BundleStore store,
-            List<Subresource> subresources) {
+            List<PostSubresource> subresources) {
 
         authenticator = new DelegatingAuthenticator(kube);
-        cache = new PackageManifestCache(olm, catalogs, namespace, scratch);
+        cache = new PackageManifestCache(olm, catalogStore, namespace, scratch);
         reader = new PackageReleasesReader(store);
         try {
             // Handshakes fail until the reconciler has loaded a certificate.
@@ -102,7 +102,7 @@ public final class PackageApi implements AutoCloseable {
         if (!apiService.hasCertificate()) {
             return Optional.of("waiting for the leader to issue the package API's certificate");
         }
-        Optional<Key> lagging = caughtUp || System.nanoTime() - started > MAX_CATALOG_WAIT.toNanos()
+        Optional<ObjectKey> lagging = caughtUp || System.nanoTime() - started > MAX_CATALOG_WAIT.toNanos()
                 ? Optional.empty()
                 : cache.lagging();
         caughtUp = lagging.isEmpty();

@@ -2,16 +2,16 @@ package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
 import dev.jolm.manager.packages.auth.DelegatingAuthenticator;
 import dev.jolm.manager.packages.auth.DelegatingAuthorizer;
 import dev.jolm.manager.packages.auth.ResourceAttributes;
 import dev.jolm.manager.packages.auth.UserInfo;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Text;
-import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.http.Exchange;
 import dev.jolm.net.http.HttpStatusException;
@@ -63,7 +63,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
     private final DelegatingAuthenticator authenticator;
     private final DelegatingAuthorizer authorizer;
     private final PackageManifestEndpoint packages;
-    private final Map<String, Subresource> subresources;
+    private final Map<String, PostSubresource> subresources;
     private final DiscoveryDocuments discovery;
     private final Semaphore readPermits = new Semaphore(MAX_READS_IN_FLIGHT, true);
     private final Semaphore postPermits = new Semaphore(MAX_POSTS_IN_FLIGHT, true);
@@ -72,13 +72,13 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
             DelegatingAuthenticator authenticator,
             DelegatingAuthorizer authorizer,
             PackageManifestEndpoint packages,
-            List<Subresource> subresources) {
+            List<PostSubresource> subresources) {
         this.authenticator = authenticator;
         this.authorizer = authorizer;
         this.packages = packages;
-        this.subresources = subresources.stream().collect(Collectors.toMap(Subresource::name, Function.identity()));
+        this.subresources = subresources.stream().collect(Collectors.toMap(PostSubresource::name, Function.identity()));
         this.discovery = new DiscoveryDocuments(
-                subresources.stream().map(Subresource::name).toList());
+                subresources.stream().map(PostSubresource::name).toList());
     }
 
     @Override
@@ -89,7 +89,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         } catch (InputException e) {
             throw new HttpStatusException(400, String.valueOf(e.getMessage()));
         } catch (ApiException | UncheckedIOException e) {
-            LOG.debug("Cannot answer {} at present", Text.oneLine(exchange.path()), e);
+            LOG.debug("Cannot answer {} at present", DisplayText.oneLine(exchange.path()), e);
             throw new HttpStatusException(503, "the package API cannot answer at present: " + e.getMessage());
         }
     }
@@ -130,9 +130,9 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
             discover(exchange, user);
             return;
         }
-        var key = new Key(Objects.toString(path.group(1), ""), Objects.toString(path.group(2), ""));
+        var key = new ObjectKey(Objects.toString(path.group(1), ""), Objects.toString(path.group(2), ""));
         String subresource = Objects.toString(path.group(3), "");
-        Subresource posted = subresources.get(subresource);
+        PostSubresource posted = subresources.get(subresource);
         boolean exists =
                 subresource.isEmpty() || PackageManifestEndpoint.SUBRESOURCES.contains(subresource) || posted != null;
         if (!exists || (key.namespace().isEmpty() && !key.name().isEmpty())) {
@@ -154,7 +154,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
         exchange.reply(200, document.contentType(), Json.MAPPER.writeValueAsBytes(document.content()));
     }
 
-    private void read(Exchange exchange, UserInfo user, Key key, String subresource)
+    private void read(Exchange exchange, UserInfo user, ObjectKey key, String subresource)
             throws IOException, InterruptedException {
         requireMethod(exchange, "GET");
         if (Set.of("true", "1").contains(exchange.parameter("watch"))) {
@@ -166,7 +166,7 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                 ? ResourceAttributes.on(
                         "list",
                         PackageManifest.TYPE,
-                        new Key(key.namespace(), QuerySelectors.soleName(exchange.parameter("fieldSelector"))))
+                        new ObjectKey(key.namespace(), QuerySelectors.soleName(exchange.parameter("fieldSelector"))))
                 : new ResourceAttributes(
                         "get", GROUP, subresource.isEmpty() ? PLURAL : PLURAL + "/" + subresource, key);
         if (!authorizer.allows(user, action)) {
@@ -180,10 +180,10 @@ final class PackageApiHandler implements EmbeddedServer.RequestHandler {
                         : admitted -> packages.get(admitted, key, subresource));
     }
 
-    private void post(Exchange exchange, UserInfo user, Key key, Subresource posted)
+    private void post(Exchange exchange, UserInfo user, ObjectKey key, PostSubresource posted)
             throws IOException, InterruptedException {
         requireMethod(exchange, "POST");
-        var call = new Subresource.Call(user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
+        var call = new PostSubresource.Call(user, key, jsonBody(exchange), action -> authorizer.allows(user, action));
         posted.authorize(call);
         limited(postPermits, exchange, admitted -> admitted.replyJson(200, posted.post(call)));
     }

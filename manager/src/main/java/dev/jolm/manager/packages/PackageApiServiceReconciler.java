@@ -1,21 +1,21 @@
 package dev.jolm.manager.packages;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.control.Next;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.kube.write.Writer;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.certificate.ServingCertificate;
 import dev.jolm.manager.cluster.BuiltInCaches;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.packages.PackageManifest;
 import dev.jolm.net.http.EmbeddedServer;
 import dev.jolm.net.tls.TlsContexts;
 import java.time.Clock;
@@ -36,7 +36,8 @@ final class PackageApiServiceReconciler implements Reconciler {
     private static final String GROUP = PackageManifest.TYPE.gvk().group();
 
     static final String SERVICE = "jolm-packages";
-    static final Key API_SERVICE = Key.cluster(PackageManifest.TYPE.gvk().version() + "." + GROUP);
+    static final ObjectKey API_SERVICE =
+            ObjectKey.cluster(PackageManifest.TYPE.gvk().version() + "." + GROUP);
 
     private static final Logger LOG = LoggerFactory.getLogger(PackageApiServiceReconciler.class);
     private static final int GROUP_PRIORITY = 2000;
@@ -45,20 +46,20 @@ final class PackageApiServiceReconciler implements Reconciler {
     private static final Duration MAX_REQUEUE_DELAY = Duration.ofHours(12);
 
     private final BuiltInCaches builtIn;
-    private final Kube kube;
-    private final Writer writer;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
     private final Leadership leadership;
     private final Clock clock;
     private final EmbeddedServer server;
     private final boolean besideApiServer;
-    private final Key secret;
+    private final ObjectKey secret;
     private final List<String> hosts;
     private volatile Map<String, String> served = Map.of();
 
     PackageApiServiceReconciler(
             BuiltInCaches builtIn,
-            Kube kube,
-            Writer writer,
+            KubeClient kube,
+            ObjectWriter writer,
             Leadership leadership,
             Clock clock,
             EmbeddedServer server,
@@ -71,7 +72,7 @@ final class PackageApiServiceReconciler implements Reconciler {
         this.clock = clock;
         this.server = server;
         this.besideApiServer = besideApiServer;
-        this.secret = new Key(namespace, SERVICE + "-tls");
+        this.secret = new ObjectKey(namespace, SERVICE + "-tls");
         this.hosts = List.of(SERVICE + "." + namespace + ".svc");
     }
 
@@ -82,8 +83,8 @@ final class PackageApiServiceReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        Set<Key> own = Set.of(secret, API_SERVICE, new Key(secret.namespace(), SERVICE));
-        Function<Resource, Collection<Key>> concerned =
+        Set<ObjectKey> own = Set.of(secret, API_SERVICE, new ObjectKey(secret.namespace(), SERVICE));
+        Function<Resource, Collection<ObjectKey>> concerned =
                 object -> own.contains(object.key()) ? List.of(secret) : List.of();
         triggers.on(builtIn.secrets, concerned);
         triggers.on(builtIn.services, concerned);
@@ -98,7 +99,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     }
 
     @Override
-    public Next reconcile(Key key) {
+    public Requeue reconcile(ObjectKey key) {
         Instant now = clock.instant();
         boolean leading = leadership.isLeading();
         Optional<CertificateRotation> certificates = builtIn.secrets
@@ -117,7 +118,7 @@ final class PackageApiServiceReconciler implements Reconciler {
                 .flatMap(known -> known.nextChange(now))
                 .map(time -> Duration.between(now, time))
                 .orElse(MAX_REQUEUE_DELAY);
-        return Next.after(Collections.min(List.of(wait, MAX_REQUEUE_DELAY)));
+        return Requeue.after(Collections.min(List.of(wait, MAX_REQUEUE_DELAY)));
     }
 
     private void serve(CertificateRotation certificates, Instant now) {
@@ -140,7 +141,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     }
 
     private void store(CertificateRotation certificates) {
-        ObjectNode object = Labels.managed(Types.SECRET.newObject(secret.namespace(), secret.name()));
+        ObjectNode object = Labels.managed(BuiltInTypes.SECRET.newObject(secret.namespace(), secret.name()));
         writer.apply(object.set("data", Json.tree(certificates.data())));
     }
 
@@ -163,10 +164,10 @@ final class PackageApiServiceReconciler implements Reconciler {
     }
 
     private void routeToLoopback(String caBundle) {
-        ObjectNode service = Labels.managed(Types.SERVICE.newObject(secret.namespace(), SERVICE));
+        ObjectNode service = Labels.managed(BuiltInTypes.SERVICE.newObject(secret.namespace(), SERVICE));
         service.putObject("spec").put("type", "ExternalName").put("externalName", "localhost");
         writer.apply(service);
-        ObjectNode apiService = Types.API_SERVICE.newObject("", API_SERVICE.name());
+        ObjectNode apiService = BuiltInTypes.API_SERVICE.newObject("", API_SERVICE.name());
         apiService
                 .putObject("spec")
                 .put("group", GROUP)
@@ -186,7 +187,7 @@ final class PackageApiServiceReconciler implements Reconciler {
     public void close() {
         try {
             if (besideApiServer && hasCertificate()) {
-                kube.delete(Types.API_SERVICE, API_SERVICE);
+                kube.delete(BuiltInTypes.API_SERVICE, API_SERVICE);
             }
         } catch (ApiException e) {
             LOG.debug("APIService {} stays: {}", API_SERVICE, e.getMessage());

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.IconImage;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.packages.PackageReleases;
 import dev.jolm.manager.packages.cache.OfferedPackage;
 import dev.jolm.manager.packages.cache.PackageManifestCache;
 import dev.jolm.manager.packages.cache.PackageReleasesReader;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Text;
-import dev.jolm.model.Times;
-import dev.jolm.model.packages.PackageManifest;
-import dev.jolm.model.packages.PackageReleases;
-import dev.jolm.model.packages.Picture;
 import dev.jolm.net.http.Exchange;
 import dev.jolm.net.http.HttpStatusException;
 import java.io.IOException;
@@ -30,7 +30,8 @@ final class PackageManifestEndpoint {
     static final List<String> SUBRESOURCES = List.of(PackageManifest.ICON, PackageReleases.SUBRESOURCE);
 
     private static final int MAX_WARNINGS = 10;
-    private static final Picture PLACEHOLDER = Picture.of("""
+    private static final IconImage PLACEHOLDER =
+            IconImage.of("""
             <svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 48 48" fill="none" stroke="#8a8f98" stroke-width="3" \
             stroke-linejoin="round"><path d="M24 5l17 9v20l-17 9-17-9V14zM7 14l17 9 17-9M24 23v20"/></svg>
             """.getBytes(UTF_8)).orElseThrow();
@@ -47,7 +48,7 @@ final class PackageManifestEndpoint {
 
     void list(Exchange exchange, String namespace) throws IOException, InterruptedException {
         Predicate<Map<String, String>> labels = QuerySelectors.labels(exchange.parameter("labelSelector"));
-        Predicate<Key> fields = QuerySelectors.fields(exchange.parameter("fieldSelector"));
+        Predicate<ObjectKey> fields = QuerySelectors.fields(exchange.parameter("fieldSelector"));
         var writer = new ResponseWriter(exchange, now.get());
         try (PackageManifestCache.Snapshot snapshot = open(exchange, namespace)) {
             writer.all(snapshot.packages().stream()
@@ -56,7 +57,7 @@ final class PackageManifestEndpoint {
         }
     }
 
-    void get(Exchange exchange, Key key, String subresource) throws IOException, InterruptedException {
+    void get(Exchange exchange, ObjectKey key, String subresource) throws IOException, InterruptedException {
         try (PackageManifestCache.Snapshot snapshot = open(exchange, key.namespace())) {
             OfferedPackage found = snapshot.packages().stream()
                     .filter(one -> one.key().equals(key))
@@ -103,9 +104,9 @@ final class PackageManifestEndpoint {
         boolean known = exchange.headers().getCSV("If-None-Match", /* keepQuotes= */ true).stream()
                 .map(held -> held.replaceFirst("^W/", ""))
                 .anyMatch(held -> held.equals(tag) || held.equals("*"));
-        Picture picture = found.icon().orElse(PLACEHOLDER);
-        exchange.responseHeaders().put("ETag", tag).put("Content-Security-Policy", Picture.CONTENT_SECURITY_POLICY);
-        exchange.reply(known ? 304 : 200, picture.mediaType(), known ? new byte[0] : picture.content());
+        IconImage iconImage = found.icon().orElse(PLACEHOLDER);
+        exchange.responseHeaders().put("ETag", tag).put("Content-Security-Policy", IconImage.CONTENT_SECURITY_POLICY);
+        exchange.reply(known ? 304 : 200, iconImage.mediaType(), known ? new byte[0] : iconImage.content());
     }
 
     /** Writes packages in the form that one request asks for, holding one at a time. */
@@ -168,9 +169,9 @@ final class PackageManifestEndpoint {
         private ObjectNode row(OfferedPackage found) {
             ObjectNode row = Json.object();
             row.putArray("cells")
-                    .add(Text.oneLine(found.key().name()))
-                    .add(Text.oneLine(found.source().spec().displayName()))
-                    .add(Times.age(found.source().text("/metadata/creationTimestamp"), now));
+                    .add(DisplayText.oneLine(found.key().name()))
+                    .add(DisplayText.oneLine(found.source().spec().displayName()))
+                    .add(KubeTime.age(found.source().text("/metadata/creationTimestamp"), now));
             return includeObject.equals("None")
                     ? row
                     : row.set("object", includeObject.equals("Object") ? found.manifest(summary) : item(found));

@@ -1,8 +1,8 @@
 package dev.jolm.manager.packages;
 
-import dev.jolm.model.Key;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.LabelSelector;
 import dev.jolm.net.http.HttpStatusException;
-import dev.jolm.planner.group.LabelSelector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,8 +34,8 @@ final class QuerySelectors {
         return labels -> terms.stream().allMatch(term -> term.test(labels));
     }
 
-    static Predicate<Key> fields(String selector) {
-        List<Predicate<Key>> terms = terms(selector).stream()
+    static Predicate<ObjectKey> fields(String selector) {
+        List<Predicate<ObjectKey>> terms = terms(selector).stream()
                 .filter(term -> !term.isEmpty())
                 .map(QuerySelectors::field)
                 .toList();
@@ -85,15 +85,15 @@ final class QuerySelectors {
         };
     }
 
-    private static Predicate<Key> field(String term) {
+    private static Predicate<ObjectKey> field(String term) {
         Matcher found = FIELD.matcher(term);
         if (!found.matches()) {
             throw new HttpStatusException(
                     400, "unable to parse \"" + term + "\" of the field selector; write metadata.name=NAME");
         }
-        Function<Key, String> field = switch (found.group(1)) {
-            case "metadata.name" -> Key::name;
-            case "metadata.namespace" -> Key::namespace;
+        Function<ObjectKey, String> field = switch (found.group(1)) {
+            case "metadata.name" -> ObjectKey::name;
+            case "metadata.namespace" -> ObjectKey::namespace;
             default ->
                 throw new HttpStatusException(
                         400,

@@ -2,9 +2,9 @@ package dev.jolm.manager.tenant;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.jolm.manager.catalog.Pulls;
-import dev.jolm.planner.plan.BundleRef;
-import dev.jolm.planner.upstream.UnpackedBundle;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.manager.source.CatalogImageAccess;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.oci.ImageReference;
 import java.time.Duration;
@@ -20,13 +20,13 @@ final class PublishedDigests {
 
     private record Claim(String image, String digest) {}
 
-    private final Pulls pulls;
+    private final CatalogImageAccess imageAccess;
     private final Set<Claim> confirmed = ConcurrentHashMap.newKeySet();
     private final Cache<Claim, Boolean> unconfirmed =
             CacheBuilder.newBuilder().expireAfterWrite(ASK_AGAIN).build();
 
-    PublishedDigests(Pulls pulls) {
-        this.pulls = pulls;
+    PublishedDigests(CatalogImageAccess imageAccess) {
+        this.imageAccess = imageAccess;
     }
 
     /** For a bundle that was just pulled by its name. */
@@ -52,12 +52,14 @@ final class PublishedDigests {
 
     private boolean isCurrent(BundleRef ref) {
         try {
-            ImageReference image = pulls.allowed(ref.image());
+            ImageReference image = imageAccess.allowed(ref.image());
             return ref.digest()
                     .equals(
                             image.isPinned()
                                     ? image.digest()
-                                    : pulls.by(ref.catalogKey(), (images, login) -> images.digest(image, login)));
+                                    : imageAccess.by(
+                                            ref.catalogKey(),
+                                            (imageClient, login) -> imageClient.digest(image, login)));
         } catch (RegistryException e) {
             LOG.warn("Cannot confirm the digest of {}: {}", ref.name(), e.getMessage());
             return false;

@@ -1,46 +1,51 @@
 package dev.jolm.manager.tenant;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.TrustPolicy;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.cache.Caches;
-import dev.jolm.kube.control.Next;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.planner.group.OverridePolicy;
-import dev.jolm.planner.group.TrustPolicy;
+import dev.jolm.manager.source.TenantCatalogMode;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the admission policy {@link TrustPolicy#NAME}, and opens the {@link PolicyGate} while it is in force. */
+/** Keeps the admission policy {@link TrustPolicy#NAME}, and opens the {@link TrustPolicyGate} while it is in force. */
 public final class TrustPolicyReconciler implements Reconciler {
     private static final Logger LOG = LoggerFactory.getLogger(TrustPolicyReconciler.class);
-    private static final Key KEY = Key.cluster(TrustPolicy.NAME);
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.NAME);
     private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
     private static final int QUICK_PROBES = 100;
 
-    private final Caches caches;
-    private final PolicyGate gate;
-    private final AdmissionPolicies policies;
+    private final CacheRegistry cacheRegistry;
+    private final TrustPolicyGate gate;
+    private final AdmissionPolicyClient policies;
     private final String globalNamespace;
-    private final TenantCatalogs mode;
+    private final TenantCatalogMode mode;
     private final ObjectNode policy;
     private int probes;
 
     /** @param kube a client that the gate does not hold back */
     public TrustPolicyReconciler(
-            Caches caches, Kube kube, PolicyGate gate, String globalNamespace, TenantCatalogs mode) {
-        this.caches = caches;
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            TrustPolicyGate gate,
+            String globalNamespace,
+            TenantCatalogMode mode) {
+        this.cacheRegistry = cacheRegistry;
         this.gate = gate;
-        this.policies = new AdmissionPolicies(kube.writingWhile(gate.replica()::isLeading));
+        this.policies = new AdmissionPolicyClient(kube.writingWhile(gate.replica()::isLeading));
         this.globalNamespace = globalNamespace;
         this.mode = mode;
-        this.policy = TrustPolicy.policy(globalNamespace, mode == TenantCatalogs.scoped);
+        this.policy = TrustPolicy.policy(globalNamespace, mode == TenantCatalogMode.scoped);
     }
 
     @Override
@@ -63,24 +68,24 @@ public final class TrustPolicyReconciler implements Reconciler {
     public void watch(Triggers triggers) {
         triggers.wake(KEY, "the start");
         gate.replica().onChange(() -> triggers.wake(KEY, "the election"));
-        caches.onNewCache(cache -> {
-            if (AdmissionPolicies.KINDS.contains(cache.type())) {
+        cacheRegistry.onNewCache(cache -> {
+            if (AdmissionPolicyClient.KINDS.contains(cache.type())) {
                 triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
             }
         });
     }
 
     @Override
-    public Next reconcile(Key key) {
-        if (caches.apis().find(OverridePolicy.POLICY.gvk()).isEmpty()) {
+    public Requeue reconcile(ObjectKey key) {
+        if (cacheRegistry.apis().find(OverridePolicy.POLICY.gvk()).isEmpty()) {
             return withoutPolicies();
         }
-        if (mode == TenantCatalogs.trusted) {
+        if (mode == TenantCatalogMode.trusted) {
             gate.open();
             if (gate.isLeading()) {
                 policies.delete(TrustPolicy.NAME);
             }
-            return Next.ON_CHANGE;
+            return Requeue.ON_CHANGE;
         }
         try {
             return keep();
@@ -89,46 +94,46 @@ public final class TrustPolicyReconciler implements Reconciler {
         }
     }
 
-    private Next keep() {
-        AdmissionPolicies.KINDS.forEach(caches::watching);
+    private Requeue keep() {
+        AdmissionPolicyClient.KINDS.forEach(cacheRegistry::watching);
         if (!policies.isCurrent(policy)) {
             if (gate.isLeading()) {
                 LOG.warn("The admission policy {} or its binding was changed or deleted; restoring it", KEY.name());
-                gate.close(PolicyGate.PENDING);
+                gate.close(TrustPolicyGate.PENDING);
             }
             if (!gate.replica().isLeading()) {
-                gate.close(PolicyGate.PENDING);
-                return Next.ON_CHANGE;
+                gate.close(TrustPolicyGate.PENDING);
+                return Requeue.ON_CHANGE;
             }
             policies.write(policy);
         }
         if (gate.isOpen() || policies.rejects(CatalogSource.TYPE, TrustPolicy.probe(policy, globalNamespace))) {
             probes = 0;
             gate.open();
-            return Next.ON_CHANGE;
+            return Requeue.ON_CHANGE;
         }
         return ++probes < QUICK_PROBES
-                ? Next.after(PROBE_AGAIN)
+                ? Requeue.after(PROBE_AGAIN)
                 : hold("the API server does not enforce the admission policy " + TrustPolicy.NAME
                         + "; enable its admission plugin ValidatingAdmissionPolicy");
     }
 
-    private Next withoutPolicies() {
-        if (mode == TenantCatalogs.authorized) {
+    private Requeue withoutPolicies() {
+        if (mode == TenantCatalogMode.authorized) {
             return hold(TrustPolicy.NOT_SERVED);
         }
-        if (mode == TenantCatalogs.scoped && !gate.isOpen()) {
+        if (mode == TenantCatalogMode.scoped && !gate.isOpen()) {
             LOG.warn(
                     "The cluster has no admission policies, so only RBAC says who writes CSVs and the status of InstallPlans");
         }
         gate.open();
-        return Next.ON_CHANGE;
+        return Requeue.ON_CHANGE;
     }
 
-    private Next hold(String cause) {
+    private Requeue hold(String cause) {
         if (gate.close(cause)) {
             LOG.error("Writing nothing, since {}", cause);
         }
-        return Next.BACK_OFF;
+        return Requeue.BACK_OFF;
     }
 }

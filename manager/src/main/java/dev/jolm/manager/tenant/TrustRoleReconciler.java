@@ -1,17 +1,17 @@
 package dev.jolm.manager.tenant;
 
-import dev.jolm.kube.control.Next;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.TrustPolicy;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.kube.write.Writer;
+import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.RbacCaches;
-import dev.jolm.model.Key;
-import dev.jolm.planner.group.TrustPolicy;
 import java.util.List;
 
 /** Keeps the ClusterRole that the policies' denials name, however the manager was deployed. */
-public record TrustRoleReconciler(RbacCaches rbac, Writer writer) implements Reconciler {
-    private static final Key KEY = Key.cluster(TrustPolicy.ROLE);
+public record TrustRoleReconciler(RbacCaches rbac, ObjectWriter writer) implements Reconciler {
+    private static final ObjectKey KEY = ObjectKey.cluster(TrustPolicy.ROLE);
 
     @Override
     public String name() {
@@ -25,8 +25,8 @@ public record TrustRoleReconciler(RbacCaches rbac, Writer writer) implements Rec
     }
 
     @Override
-    public Next reconcile(Key key) {
+    public Requeue reconcile(ObjectKey key) {
         writer.apply(TrustPolicy.role());
-        return Next.ON_CHANGE;
+        return Requeue.ON_CHANGE;
     }
 }

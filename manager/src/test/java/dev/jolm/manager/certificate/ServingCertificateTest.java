@@ -3,7 +3,7 @@ package dev.jolm.manager.certificate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.model.InputException;
+import dev.jolm.api.InputException;
 import dev.jolm.net.tls.Pem;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ServingCertificateTest {
     private static final Instant NOW = Instant.parse("2030-01-01T00:00:00Z");
     private static final List<String> HOSTS = List.of("a-service.b", "a-service.b.svc");
-    private static final ServingCertificate ISSUED = new Authority(NOW).issue(HOSTS);
+    private static final ServingCertificate ISSUED = new ServingCertificateIssuer(NOW).issue(HOSTS);
 
     @Test
     void readsBackWhatWasIssued() {
@@ -43,7 +43,7 @@ class ServingCertificateTest {
     void namesThePartThatIsWrong(String key, String problem) {
         Map<String, String> data = new HashMap<>(ISSUED.data());
 
-        data.put(key, new Authority(NOW).issue(HOSTS).data().get(key));
+        data.put(key, new ServingCertificateIssuer(NOW).issue(HOSTS).data().get(key));
         assertThatThrownBy(() -> ServingCertificate.read(data, HOSTS)).hasMessage(problem);
 
         for (String broken : List.of(
@@ -67,7 +67,7 @@ class ServingCertificateTest {
 
     @Test
     void aBundleGainsACaOnceAndLosesWhatIsNoCertificate() {
-        String other = new Authority(NOW).issue(HOSTS).ca();
+        String other = new ServingCertificateIssuer(NOW).issue(HOSTS).ca();
 
         String both = CaBundles.alsoTrusting(CaBundles.encode("junk\n" + ISSUED.ca()), other);
 

@@ -2,9 +2,9 @@ package dev.jolm.manager.compatibility;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.model.UserCache;
-import dev.jolm.sandbox.process.Daemon;
-import dev.jolm.testkit.Folders;
+import dev.jolm.api.UserCacheDirectory;
+import dev.jolm.sandbox.process.ChildProcess;
+import dev.jolm.testkit.TempDirectories;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -28,7 +28,8 @@ final class EarlierRelease {
 
     /** The release's own launcher builds it, under a lock, unless it has done so before. */
     static EarlierRelease build(String commit, Path logs) throws IOException {
-        Path checkout = UserCache.folder(System.getenv()).resolve("releases").resolve(commit);
+        Path checkout =
+                UserCacheDirectory.folder(System.getenv()).resolve("releases").resolve(commit);
         if (!Files.isDirectory(checkout)) {
             extract(commit, checkout, logs);
         }
@@ -42,10 +43,10 @@ final class EarlierRelease {
     }
 
     /** Runs its manager in a process of its own, until the result is closed. */
-    Daemon startManager(Path kubeconfig, Path directory) {
+    ChildProcess startManager(Path kubeconfig, Path directory) {
         List<String> command = List.of(
                 launcher.toString(), "run", "--kubeconfig=" + kubeconfig, "--cache-dir=" + directory.resolve("cache"));
-        return Daemon.start(command, directory, environment(), directory.resolve("manager.log"));
+        return ChildProcess.start(command, directory, environment(), directory.resolve("manager.log"));
     }
 
     private static void extract(String commit, Path checkout, Path logs) throws IOException {
@@ -65,12 +66,12 @@ final class EarlierRelease {
                 throw e;
             }
         } finally {
-            Folders.delete(partial);
+            TempDirectories.delete(partial);
         }
     }
 
     private static void run(List<String> command, Path logs, String failure) {
-        try (Daemon program = Daemon.start(command, REPOSITORY, environment(), logs.resolve("build.log"))) {
+        try (ChildProcess program = ChildProcess.start(command, REPOSITORY, environment(), logs.resolve("build.log"))) {
             int status =
                     program.exit().orTimeout(TIMEOUT_MINUTES, TimeUnit.MINUTES).join();
             assertThat(status)

@@ -1,8 +1,8 @@
 package dev.jolm.manager.compatibility;
 
-import static dev.jolm.manager.testing.Subscriptions.annotate;
-import static dev.jolm.manager.testing.Subscriptions.approve;
-import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
+import static dev.jolm.manager.testing.SubscriptionSteps.annotate;
+import static dev.jolm.manager.testing.SubscriptionSteps.approve;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitPlan;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -11,28 +11,28 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Maps;
-import dev.jolm.kube.Selection;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.testing.ImageCatalogs;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.manager.webhook.OperatorServer;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.InstallPlanPhase;
-import dev.jolm.model.api.OperatorCondition;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.sandbox.process.Daemon;
+import dev.jolm.manager.v0.webhook.OperatorWebhookServer;
+import dev.jolm.sandbox.process.ChildProcess;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
@@ -56,7 +56,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The manager of an earlier release installs and upgrades operators, and the current one takes over with an empty cache.
  * Annotations and phases are spelled out here, so that a changed constant fails the test.
  */
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class UpgradeFromEarlierReleaseIT {
     private static final String PIN = "jolm.dev/version";
     private static final String ANY_CONTENT =
@@ -64,19 +64,19 @@ class UpgradeFromEarlierReleaseIT {
 
     /** The current manager has no reason to write objects of these kinds. */
     private static final List<ApiType> NOT_WRITTEN = List.of(
-            Types.DEPLOYMENT,
-            Types.SECRET,
-            Types.SERVICE,
-            Types.CONFIG_MAP,
-            Types.SERVICE_ACCOUNT,
-            Types.ROLE,
-            Types.ROLE_BINDING,
-            Types.CLUSTER_ROLE,
-            Types.CLUSTER_ROLE_BINDING,
-            Types.CRD,
-            Types.API_SERVICE,
-            Types.VALIDATING_WEBHOOKS,
-            Types.MUTATING_WEBHOOKS,
+            BuiltInTypes.DEPLOYMENT,
+            BuiltInTypes.SECRET,
+            BuiltInTypes.SERVICE,
+            BuiltInTypes.CONFIG_MAP,
+            BuiltInTypes.SERVICE_ACCOUNT,
+            BuiltInTypes.ROLE,
+            BuiltInTypes.ROLE_BINDING,
+            BuiltInTypes.CLUSTER_ROLE,
+            BuiltInTypes.CLUSTER_ROLE_BINDING,
+            BuiltInTypes.CRD,
+            BuiltInTypes.API_SERVICE,
+            BuiltInTypes.VALIDATING_WEBHOOKS,
+            BuiltInTypes.MUTATING_WEBHOOKS,
             OperatorCondition.TYPE);
 
     /** Of these it may reword the messages. */
@@ -86,24 +86,25 @@ class UpgradeFromEarlierReleaseIT {
     @AutoClose
     private final LocalRegistry registry = LocalRegistry.start();
 
-    private final Tenant global = Jolm.newTenant();
-    private final Tenant manual = Jolm.newTenant();
-    private final Tenant target = Jolm.newTenant();
+    private final Tenant global = ManagerExtension.newTenant();
+    private final Tenant manual = ManagerExtension.newTenant();
+    private final Tenant target = ManagerExtension.newTenant();
 
     /** Add each release's commit here. */
     @ParameterizedTest
     @ValueSource(strings = {"7e32f859ec3d8bb42dc82c0a90ee94cf315d13d0"})
     void theCurrentManagerCarriesOn(String commit, @TempDir Path folder) throws IOException {
         EarlierRelease earlier = EarlierRelease.build(commit, folder);
-        var server = new OperatorServer(global, "$NS-shop");
+        var server = new OperatorWebhookServer(global, "$NS-shop");
         List<TestBundle> shop = chain(4, version -> shop(version, server.port()));
         List<TestBundle> db = chain(1, version -> global.bundle("db", version).owns("Db"));
         List<TestBundle> audit = chain(4, this::audit);
         ApiType carts = shop.get(0).api("Cart");
 
-        Jolm.stop();
+        ManagerExtension.stop();
         Map<String, String> before;
-        try (Daemon manager = earlier.startManager(Jolm.sandbox().managerKubeconfig(), folder)) {
+        try (ChildProcess manager =
+                earlier.startManager(ManagerExtension.sandbox().managerKubeconfig(), folder)) {
             try {
                 subscribe(
                         global,
@@ -139,10 +140,10 @@ class UpgradeFromEarlierReleaseIT {
         List<JsonNode> userData = userData(carts);
         InstallPlan waiting = awaitPlan(manual, audit.get(2), InstallPlanPhase.RequiresApproval);
 
-        Jolm.restart();
+        ManagerExtension.restart();
         // Until the catalogs are loaded, an idle manager has not yet resolved anything.
         Stream.of(global, manual).forEach(UpgradeFromEarlierReleaseIT::awaitCatalogLoaded);
-        Jolm.settle();
+        ManagerExtension.settle();
         assertThat(Maps.difference(before, awaitStableState(carts))).hasToString("equal");
         assertWebhookAnswers(shop.get(0));
 
@@ -229,14 +230,15 @@ class UpgradeFromEarlierReleaseIT {
         ImageCatalogs.source(tenant, "catalog", "image: '" + image + "'");
         TestCatalog.subscribe(
                 tenant,
-                new Key(tenant.namespace(), "catalog"),
+                new ObjectKey(tenant.namespace(), "catalog"),
                 packages.get(0).get(0).packageName(),
                 spec);
     }
 
     /** The status that the earlier manager left proves nothing, so the current one has to write it again. */
     private static void awaitCatalogLoaded(Tenant tenant) {
-        Jolm.kube().editStatus(CatalogSource.TYPE, new Key(tenant.namespace(), "catalog"), source -> Json.object());
+        ManagerExtension.kube()
+                .editStatus(CatalogSource.TYPE, new ObjectKey(tenant.namespace(), "catalog"), source -> Json.object());
         ImageCatalogs.awaitStatus(tenant, "catalog", "READY");
     }
 
@@ -253,14 +255,16 @@ class UpgradeFromEarlierReleaseIT {
             assertThat(releases(subscription)).first().isEqualTo(release.version() + " Installed");
         });
         tenant.awaitCsv(release.name(), CsvPhase.Succeeded);
-        assertThat(tenant.get(Types.DEPLOYMENT, release.packageName()).text("/spec/template/spec/containers/0/image"))
+        assertThat(tenant.get(BuiltInTypes.DEPLOYMENT, release.packageName())
+                        .text("/spec/template/spec/containers/0/image"))
                 .endsWith(":" + release.version());
     }
 
     /** The server still has the certificate that the earlier manager issued. */
     private void assertWebhookAnswers(TestBundle shop) {
         ApiType coupons = shop.api("Coupon");
-        assertThatThrownBy(() -> Jolm.kube().dryRun().create(coupons, coupons.newObject(global.namespace(), "free")))
+        assertThatThrownBy(() ->
+                        ManagerExtension.kube().dryRun().create(coupons, coupons.newObject(global.namespace(), "free")))
                 .hasMessageContaining("refused by the operator");
     }
 
@@ -280,7 +284,7 @@ class UpgradeFromEarlierReleaseIT {
     }
 
     private List<JsonNode> userData(ApiType carts) {
-        KubeObject crd = global.get(Types.CRD, "carts.$NS.example.com");
+        KubeObject crd = global.get(BuiltInTypes.CRD, "carts.$NS.example.com");
         return List.of(
                 global.get(carts, "mine").json(),
                 crd.json().at("/metadata/uid"),
@@ -334,7 +338,7 @@ class UpgradeFromEarlierReleaseIT {
             return tenants.stream().flatMap(tenant -> tenant.list(type).stream());
         }
         Pattern names = Pattern.compile(tenants.stream().map(Tenant::namespace).collect(joining("|", "\\b(", ")\\b")));
-        return Jolm.kube().list(type, Selection.ALL.labelled("olm.managed")).stream()
+        return ManagerExtension.kube().list(type, ListOptions.ALL.labelled("olm.managed")).stream()
                 .filter(object ->
                         names.matcher(object.name() + " " + object.labels()).find());
     }

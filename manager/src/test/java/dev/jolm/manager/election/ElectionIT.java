@@ -1,25 +1,25 @@
 package dev.jolm.manager.election;
 
-import static dev.jolm.manager.testing.Subscriptions.awaitReady;
-import static dev.jolm.manager.testing.Subscriptions.plans;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
+import static dev.jolm.manager.testing.SubscriptionSteps.plans;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.election.Candidate;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.Manager;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.sandbox.Fault;
+import dev.jolm.sandbox.PodFault;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -32,14 +32,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class ElectionIT {
-    private static final Key LEASE = new Key(Jolm.GLOBAL_NAMESPACE, "jolm");
+    private static final ObjectKey LEASE = new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, "jolm");
     private static final Duration SHORT = Duration.ofSeconds(3);
 
     @AfterEach
     void removeTheLease() {
-        Jolm.kube().delete(Types.LEASE, LEASE);
+        ManagerExtension.kube().delete(BuiltInTypes.LEASE, LEASE);
     }
 
     @Test
@@ -50,17 +50,17 @@ class ElectionIT {
                 .replaces(first)
                 .set("/spec/install/spec/deployments/0/name", "next");
         TestBundle third = tenant.bundle("app", "3.0.0").owns("App").replaces(second);
-        Jolm.stop();
+        ManagerExtension.stop();
         try (var link = new Link();
-                Kube linked = link.connect(temp);
+                KubeClient linked = link.connect(temp);
                 Manager a = replica(linked, "a")) {
             await().until(a::isLeading);
             TestCatalog catalog = TestCatalog.of(tenant.ownNamespaceGroup(), first);
             catalog.subscribe(first);
             awaitReady(tenant, first);
-            try (Manager b = replica(Jolm.kube(), "b")) {
+            try (Manager b = replica(ManagerExtension.kube(), "b")) {
                 await().until(() -> status(b, "/readyz") == 200);
-                Jolm.sandbox().node().hold(tenant.namespace(), "next", Fault.UNREADY);
+                ManagerExtension.sandbox().node().hold(tenant.namespace(), "next", PodFault.UNREADY);
                 catalog.publish(first, second);
                 tenant.awaitCsv(second.name(), CsvPhase.Installing);
 
@@ -69,7 +69,7 @@ class ElectionIT {
 
                 assertThat(a.isLeading()).isFalse();
                 assertThat(List.of(status(a, "/healthz"), status(a, "/readyz"))).containsExactly(200, 503);
-                Jolm.sandbox().node().release(tenant.namespace(), "next");
+                ManagerExtension.sandbox().node().release(tenant.namespace(), "next");
                 awaitReady(tenant, second);
             }
             assertThat(holder()).as("released on shutdown").isEmpty();
@@ -89,19 +89,24 @@ class ElectionIT {
     void aStandbyReadsCatalogsAndWritesNothingUntilItLeads(Tenant tenant) throws Exception {
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog catalog = TestCatalog.of(tenant, app);
-        Jolm.stop();
+        ManagerExtension.stop();
         giveTheLeaseTo("another", 3600);
         catalog.subscribe(tenant.ownNamespaceGroup(), app, "{}");
-        Jolm.kube().replaceStatus(CatalogSource.TYPE, tenant.get(CatalogSource.TYPE, "catalog"), Json.object());
-        int writes = Jolm.sandbox().audit().writesIn(tenant.namespace()).size();
+        ManagerExtension.kube()
+                .replaceStatus(CatalogSource.TYPE, tenant.get(CatalogSource.TYPE, "catalog"), Json.object());
+        int writes =
+                ManagerExtension.sandbox().audit().writesIn(tenant.namespace()).size();
 
-        try (Kube own = Kube.connect(Jolm.sandbox().managerKubeconfig());
+        try (KubeClient own = KubeClient.connect(ManagerExtension.sandbox().managerKubeconfig());
                 Manager standby = replica(own, "standby")) {
             await().untilAsserted(() -> assertThat(metrics(standby))
                     .containsPattern("catalog_source_snapshots_total\\{[^}]*\"" + tenant.namespace() + "\""));
             await().during(Duration.ofMillis(500))
-                    .until(() ->
-                            Jolm.sandbox().audit().writesIn(tenant.namespace()).size() == writes);
+                    .until(() -> ManagerExtension.sandbox()
+                                    .audit()
+                                    .writesIn(tenant.namespace())
+                                    .size()
+                            == writes);
             assertThat(metrics(standby)).contains("jolm_leader 0");
 
             giveTheLeaseTo("", 3600);
@@ -115,18 +120,21 @@ class ElectionIT {
         }
     }
 
-    private static Manager replica(Kube kube, String identity) {
-        return Manager.start(kube, Jolm.settings().withCandidate(new Candidate(identity, SHORT)));
+    private static Manager replica(KubeClient kube, String identity) {
+        return Manager.start(kube, ManagerExtension.settings().withCandidate(new LeaderCandidate(identity, SHORT)));
     }
 
     private static void giveTheLeaseTo(String identity, int seconds) {
-        ObjectNode lease = Types.LEASE.newObject(LEASE.namespace(), LEASE.name());
+        ObjectNode lease = BuiltInTypes.LEASE.newObject(LEASE.namespace(), LEASE.name());
         lease.putObject("spec").put("holderIdentity", identity).put("leaseDurationSeconds", seconds);
-        Jolm.kube().apply(Types.LEASE, lease, "test");
+        ManagerExtension.kube().apply(BuiltInTypes.LEASE, lease, "test");
     }
 
     private static String holder() {
-        return Jolm.kube().get(Types.LEASE, LEASE).orElseThrow().text("/spec/holderIdentity");
+        return ManagerExtension.kube()
+                .get(BuiltInTypes.LEASE, LEASE)
+                .orElseThrow()
+                .text("/spec/holderIdentity");
     }
 
     private static int status(Manager manager, String path) throws IOException {

@@ -1,8 +1,8 @@
 package dev.jolm.manager.election;
 
-import dev.jolm.kube.Kube;
-import dev.jolm.manager.testing.Jolm;
-import dev.jolm.model.Threads;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.manager.testing.ManagerExtension;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -16,7 +16,7 @@ import java.util.List;
 /** A replica's way to the API server, which a test can cut. */
 final class Link implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
-    private final URI server = URI.create(Jolm.kube().server());
+    private final URI server = URI.create(ManagerExtension.kube().server());
     private final List<Socket> sockets = new ArrayList<>();
     private boolean cut;
 
@@ -28,10 +28,10 @@ final class Link implements AutoCloseable {
         });
     }
 
-    Kube connect(Path folder) throws IOException {
-        return Kube.connect(Files.writeString(
+    KubeClient connect(Path folder) throws IOException {
+        return KubeClient.connect(Files.writeString(
                 folder.resolve("kubeconfig"),
-                Files.readString(Jolm.sandbox().managerKubeconfig())
+                Files.readString(ManagerExtension.sandbox().managerKubeconfig())
                         .replace(server.getAuthority(), server.getHost() + ":" + listener.getLocalPort())));
     }
 
@@ -71,7 +71,7 @@ final class Link implements AutoCloseable {
     }
 
     private static void background(Traffic traffic) {
-        Threads.named("link")
+        DaemonThreads.named("link")
                 .newThread(() -> {
                     try {
                         traffic.run();

@@ -3,7 +3,7 @@ package dev.jolm.manager.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.testkit.LocalRegistry;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,8 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Tells a {@link Story} for each seed, amid that seed's mishaps. After each step the cluster must be as with none. */
-@ExtendWith(Jolm.class)
+/** Tells a {@link OperatorLifecycleScenario} for each seed, amid that seed's mishaps. After each step the cluster must be as with none. */
+@ExtendWith(ManagerExtension.class)
 class FaultsIT {
     private static final long FIRST_SEED = Long.getLong("faults.first", 1);
 
@@ -45,9 +45,9 @@ class FaultsIT {
     @AfterAll
     static void report() {
         registry.close();
-        System.out.println("Mishaps in " + SEEDS + " seeds: " + Stage.TALLY);
+        System.out.println("Mishaps in " + SEEDS + " seeds: " + FaultInjectingManager.TALLY);
         if (FIRST_SEED == 1 && SEEDS >= 4) {
-            assertThat(Stage.TALLY).containsOnlyKeys(Mishap.values());
+            assertThat(FaultInjectingManager.TALLY).containsOnlyKeys(InjectedFault.values());
         }
     }
 
@@ -62,28 +62,32 @@ class FaultsIT {
     @ParameterizedTest(name = "seeds {0}")
     @MethodSource("seeds")
     void everyRunEndsAsAnUndisturbedOne(List<Long> seeds, @TempDir Path folder) throws Exception {
-        try (var stage = new Stage(registry, folder)) {
+        try (var injectingManager = new FaultInjectingManager(registry, folder)) {
             if (UNDISTURBED.isEmpty()) {
-                together(List.of(() -> recordUndisturbed(stage, false), () -> recordUndisturbed(stage, true)));
+                together(List.of(
+                        () -> recordUndisturbed(injectingManager, false),
+                        () -> recordUndisturbed(injectingManager, true)));
             }
             List<Callable<?>> runs = new ArrayList<>();
             for (long seed : seeds) {
                 boolean manual = seed % 2 == 0;
                 Undisturbed expected = UNDISTURBED.get(manual);
-                var story = new Story(stage, manual, Schedule.of(seed, expected.writes));
-                runs.add(() -> compare(seed, story, expected, stage));
+                var lifecycleScenario = new OperatorLifecycleScenario(
+                        injectingManager, manual, FaultSchedule.of(seed, expected.writes));
+                runs.add(() -> compare(seed, lifecycleScenario, expected, injectingManager));
             }
             together(runs);
         }
     }
 
-    private static Story recordUndisturbed(Stage stage, boolean manual) throws Exception {
+    private static OperatorLifecycleScenario recordUndisturbed(FaultInjectingManager injectingManager, boolean manual)
+            throws Exception {
         Map<String, List<String>> states = new ConcurrentHashMap<>();
-        var story = new Story(stage, manual, Schedule.undisturbed());
-        story.tell(step -> Story.insist(() -> {
-            List<String> before = story.state();
-            stage.settle();
-            assertThat(story.state()).isEqualTo(before);
+        var lifecycleScenario = new OperatorLifecycleScenario(injectingManager, manual, FaultSchedule.undisturbed());
+        lifecycleScenario.tell(step -> OperatorLifecycleScenario.insist(() -> {
+            List<String> before = lifecycleScenario.state();
+            injectingManager.settle();
+            assertThat(lifecycleScenario.state()).isEqualTo(before);
             states.put(step, before);
         }));
         assertThat(states.get("install")).anyMatch(line -> line.startsWith("ClusterRoleBinding"));
@@ -92,27 +96,34 @@ class FaultsIT {
                         "(lost|Role|ClusterRoleBinding|Deployment|ClusterServiceVersion).*|.*without approval"))
                 .filteredOn(line -> line.startsWith("made a plan"))
                 .hasSize(4);
-        UNDISTURBED.put(manual, new Undisturbed(states, story.schedule().writes()));
-        return story;
+        UNDISTURBED.put(
+                manual, new Undisturbed(states, lifecycleScenario.schedule().writes()));
+        return lifecycleScenario;
     }
 
-    private static Story compare(long seed, Story story, Undisturbed expected, Stage stage) throws Exception {
+    private static OperatorLifecycleScenario compare(
+            long seed,
+            OperatorLifecycleScenario lifecycleScenario,
+            Undisturbed expected,
+            FaultInjectingManager injectingManager)
+            throws Exception {
         try {
-            story.tell(step -> Story.insist(() -> assertState(story, step, expected)));
-            story.schedule().end();
-            stage.settle();
-            Story.insist(() -> assertState(story, "removal", expected));
-            return story;
+            lifecycleScenario.tell(
+                    step -> OperatorLifecycleScenario.insist(() -> assertState(lifecycleScenario, step, expected)));
+            lifecycleScenario.schedule().end();
+            injectingManager.settle();
+            OperatorLifecycleScenario.insist(() -> assertState(lifecycleScenario, "removal", expected));
+            return lifecycleScenario;
         } catch (RuntimeException e) {
             throw new AssertionError(
-                    "seed " + seed + " in " + story.tenant().namespace() + ": " + e.getMessage() + "\nafter\n"
-                            + story.schedule() + "\n" + story.plans(),
+                    "seed " + seed + " in " + lifecycleScenario.tenant().namespace() + ": " + e.getMessage()
+                            + "\nafter\n" + lifecycleScenario.schedule() + "\n" + lifecycleScenario.plans(),
                     e);
         }
     }
 
-    private static void assertState(Story story, String step, Undisturbed expected) {
-        List<String> extra = new ArrayList<>(story.state());
+    private static void assertState(OperatorLifecycleScenario lifecycleScenario, String step, Undisturbed expected) {
+        List<String> extra = new ArrayList<>(lifecycleScenario.state());
         List<String> missing = new ArrayList<>(expected.states.get(step));
         missing.removeIf(extra::remove);
         assertThat(Stream.concat(

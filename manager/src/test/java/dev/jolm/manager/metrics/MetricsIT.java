@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.manager.testing.Jolm;
-import dev.jolm.manager.testing.Subscriptions;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.Subscription;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -21,7 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class MetricsIT {
     @Test
     void csvSeriesShowTheCurrentStateAndVanishWithTheCsv(Tenant home, Tenant target) {
@@ -55,7 +55,7 @@ class MetricsIT {
         TestBundle bundle = one.bundle("a", "1.0.0");
         for (Tenant tenant : List.of(one, other)) {
             TestCatalog.of(tenant.ownNamespaceGroup(), bundle).subscribe(bundle);
-            Subscriptions.awaitReady(tenant, bundle);
+            SubscriptionSteps.awaitReady(tenant, bundle);
         }
         String catalog = "{name=\"catalog\",namespace=\"" + one.namespace() + "\"}";
 
@@ -84,7 +84,7 @@ class MetricsIT {
     }
 
     private static List<String> series(String text) {
-        InetSocketAddress address = Jolm.manager().healthAddress().orElseThrow();
+        InetSocketAddress address = ManagerExtension.manager().healthAddress().orElseThrow();
         try (InputStream body = URI.create("http://127.0.0.1:" + address.getPort() + "/metrics")
                 .toURL()
                 .openStream()) {

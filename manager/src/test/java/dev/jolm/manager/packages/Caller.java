@@ -3,7 +3,7 @@ package dev.jolm.manager.packages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import dev.jolm.net.tls.CertifiedKey;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;

@@ -4,33 +4,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.packages.PackageManifest;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.packages.PackageManifest;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Jolm.class)
-@Jolm.WithPackageApi
+@ExtendWith(ManagerExtension.class)
+@ManagerExtension.WithPackageApi
 class PackageAccessIT {
-    private static final Key AUTHENTICATION = new Key("kube-system", "extension-apiserver-authentication");
+    private static final ObjectKey AUTHENTICATION = new ObjectKey("kube-system", "extension-apiserver-authentication");
 
     @Test
     void aUserWithoutRightsGets403(Tenant tenant) throws Exception {
         TestBundle bundle = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant, bundle);
         Caller direct = Served.direct(null).with("Authorization", Served.bearer(tenant, "user"));
-        Kube proxied = Jolm.kube().as(new Key(tenant.namespace(), "user"));
+        KubeClient proxied = ManagerExtension.kube().as(new ObjectKey(tenant.namespace(), "user"));
         String one = Served.path(tenant) + "/" + bundle.packageName();
 
         Caller.Reply refused = direct.get(Served.path(tenant));
@@ -39,7 +39,7 @@ class PackageAccessIT {
                 .contains("User \"system:serviceaccount:" + tenant.namespace()
                         + ":user\" cannot list resource \"packagemanifests\"");
         assertThat(direct.get(one).code()).isEqualTo(403);
-        assertThatThrownBy(() -> proxied.list(PackageManifest.TYPE, Selection.in(tenant.namespace())))
+        assertThatThrownBy(() -> proxied.list(PackageManifest.TYPE, ListOptions.in(tenant.namespace())))
                 .isInstanceOfSatisfying(
                         ApiException.class, e -> assertThat(e.code()).isEqualTo(403));
 
@@ -49,7 +49,7 @@ class PackageAccessIT {
                 "[packagemanifests]");
 
         await().until(() -> direct.get(one).code() == 200);
-        assertThat(proxied.list(PackageManifest.TYPE, Selection.in(tenant.namespace())))
+        assertThat(proxied.list(PackageManifest.TYPE, ListOptions.in(tenant.namespace())))
                 .extracting(Resource::name)
                 .contains(bundle.packageName());
         assertThat(direct.get(one + "/icon").code()).isEqualTo(403);
@@ -100,9 +100,9 @@ class PackageAccessIT {
     }
 
     private static void trust(String pem) {
-        Jolm.kube()
+        ManagerExtension.kube()
                 .patch(
-                        Types.CONFIG_MAP,
+                        BuiltInTypes.CONFIG_MAP,
                         AUTHENTICATION,
                         Json.object().set("data", Json.object().put("client-ca-file", pem)));
     }

@@ -5,25 +5,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Icon;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.fbc.CsvMetadata;
-import dev.jolm.kube.Selection;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.Icon;
-import dev.jolm.model.packages.PackageManifest;
-import dev.jolm.model.packages.PackageReleases;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.util.ArrayList;
@@ -33,8 +33,8 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Jolm.class)
-@Jolm.WithPackageApi
+@ExtendWith(ManagerExtension.class)
+@ManagerExtension.WithPackageApi
 class PackageApiIT {
     private static final String SVG = "<svg xmlns='http://www.w3.org/2000/svg'><script>alert(1)</script></svg>";
     private static final String SVG_BASE64 = Base64.getEncoder().encodeToString(SVG.getBytes(UTF_8));
@@ -42,33 +42,36 @@ class PackageApiIT {
     @Test
     void aNamespaceSeesItsOwnCatalogsByPriorityAndThenTheGlobalOnes(Tenant tenant) {
         TestBundle bundle = tenant.bundle("app", "1.0.0").set("/spec/provider", "{name: Example Inc}");
-        new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(bundle);
+        new TestCatalog(tenant, ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace()).publish(bundle);
         new TestCatalog(tenant, tenant.namespace(), "a").publish(bundle);
         new TestCatalog(tenant, tenant.namespace(), "b").publish(bundle);
         tenant.patch(
                 CatalogSource.TYPE, "b", "{metadata: {labels: {tier: gold}}, spec: {priority: 5, displayName: Best}}");
-        var key = new Key(tenant.namespace(), bundle.packageName());
+        var key = new ObjectKey(tenant.namespace(), bundle.packageName());
 
         await().untilAsserted(
-                        () -> assertThat(catalogs(Selection.of(key))).containsExactly("b", "a", tenant.namespace()));
-        assertThat(Jolm.kube().list(PackageManifest.TYPE, Selection.of(key)))
+                        () -> assertThat(catalogs(ListOptions.of(key))).containsExactly("b", "a", tenant.namespace()));
+        assertThat(ManagerExtension.kube().list(PackageManifest.TYPE, ListOptions.of(key)))
                 .extracting(Resource::key)
                 .containsOnly(key);
-        assertThat(Jolm.kube().list(PackageManifest.TYPE, Selection.of(Key.cluster(key.name()))))
+        assertThat(ManagerExtension.kube().list(PackageManifest.TYPE, ListOptions.of(ObjectKey.cluster(key.name()))))
                 .extracting(Resource::namespace)
-                .containsExactly(Jolm.GLOBAL_NAMESPACE, tenant.namespace(), tenant.namespace());
-        assertThat(catalogs(Selection.of(new Key("default", key.name())))).containsExactly(tenant.namespace());
-        assertThat(catalogs(Selection.of(key)
+                .containsExactly(ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace(), tenant.namespace());
+        assertThat(catalogs(ListOptions.of(new ObjectKey("default", key.name()))))
+                .containsExactly(tenant.namespace());
+        assertThat(catalogs(ListOptions.of(key)
                         .labelled("tier!=gold,catalog-namespace in (" + tenant.namespace() + ",other)")))
                 .containsExactly("a");
-        PackageManifest first = PackageManifest.of(
-                Jolm.kube().get(PackageManifest.TYPE, key).orElseThrow().json());
+        PackageManifest first = PackageManifest.of(ManagerExtension.kube()
+                .get(PackageManifest.TYPE, key)
+                .orElseThrow()
+                .json());
         assertThat(first.status().catalogSourceDisplayName()).isEqualTo("Best");
         assertThat(first.labels())
                 .containsEntry("provider", "Example Inc")
                 .containsEntry("operatorframework.io/os.linux", "supported")
                 .containsEntry("operatorframework.io/arch.amd64", "supported");
-        assertThat(Jolm.kube().get(PackageManifest.TYPE, new Key(tenant.namespace(), "absent")))
+        assertThat(ManagerExtension.kube().get(PackageManifest.TYPE, new ObjectKey(tenant.namespace(), "absent")))
                 .isEmpty();
     }
 
@@ -87,7 +90,9 @@ class PackageApiIT {
                 .set("spec", Yaml.object("{sourceType: configmap, configMap: absent}")));
         await().untilAsserted(() -> {
             List<String> warnings = new ArrayList<>();
-            Jolm.kube().warningsTo(warnings::add).list(PackageManifest.TYPE, Selection.in(tenant.namespace()));
+            ManagerExtension.kube()
+                    .warningsTo(warnings::add)
+                    .list(PackageManifest.TYPE, ListOptions.in(tenant.namespace()));
             assertThat(warnings)
                     .anyMatch(text -> text.contains(tenant.namespace() + "/broken are missing, as it cannot be read"));
         });
@@ -192,12 +197,12 @@ class PackageApiIT {
             new TestCatalog(tenant, tenant.namespace(), "catalog")
                     .publish(Catalog.of(List.of(new CatalogPackage(
                             inline.name(), "stable", inline.channels(), bundles, "", () -> display))));
-            var key = new Key(tenant.namespace(), inline.name());
+            var key = new ObjectKey(tenant.namespace(), inline.name());
 
             assertThat(tenant.get(PackageManifest.TYPE, key.name())
                             .text("/status/channels/0/currentCSVDesc/description"))
                     .isEqualTo("Does things.");
-            assertThat(Jolm.kube().download(PackageManifest.TYPE, key, "icon", Map.of()))
+            assertThat(ManagerExtension.kube().download(PackageManifest.TYPE, key, "icon", Map.of()))
                     .asString(UTF_8)
                     .isEqualTo(SVG);
             await().untilAsserted(() ->
@@ -229,10 +234,11 @@ class PackageApiIT {
                         .asText())
                 .isEqualTo("string");
 
-        var doomed = Key.cluster(tenant.namespace() + "-doomed");
-        Jolm.kube().create(Types.NAMESPACE, Types.NAMESPACE.newObject("", doomed.name()));
-        Jolm.kube().delete(Types.NAMESPACE, doomed);
-        await().until(() -> Jolm.kube().get(Types.NAMESPACE, doomed).isEmpty());
+        var doomed = ObjectKey.cluster(tenant.namespace() + "-doomed");
+        ManagerExtension.kube().create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", doomed.name()));
+        ManagerExtension.kube().delete(BuiltInTypes.NAMESPACE, doomed);
+        await().until(() ->
+                ManagerExtension.kube().get(BuiltInTypes.NAMESPACE, doomed).isEmpty());
     }
 
     private static Bundle withImage(TestBundle release, String image) {
@@ -249,8 +255,9 @@ class PackageApiIT {
                 () -> details);
     }
 
-    private static PackageReleases releases(Key key, TestBundle release) {
-        byte[] reply = Jolm.kube().download(PackageManifest.TYPE, key, "releases", Map.of("release", release.name()));
+    private static PackageReleases releases(ObjectKey key, TestBundle release) {
+        byte[] reply = ManagerExtension.kube()
+                .download(PackageManifest.TYPE, key, "releases", Map.of("release", release.name()));
         return Json.bind(Json.parse(new String(reply, UTF_8)), PackageReleases.class, "releases");
     }
 
@@ -258,8 +265,8 @@ class PackageApiIT {
         return tenant.get(PackageManifest.TYPE, bundle.packageName()).text("/status/channels/0/currentCSV");
     }
 
-    private static List<String> catalogs(Selection selection) {
-        return Jolm.kube().list(PackageManifest.TYPE, selection).stream()
+    private static List<String> catalogs(ListOptions listOptions) {
+        return ManagerExtension.kube().list(PackageManifest.TYPE, listOptions).stream()
                 .map(found -> found.text("/status/catalogSource"))
                 .toList();
     }

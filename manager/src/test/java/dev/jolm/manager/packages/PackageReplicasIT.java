@@ -3,19 +3,19 @@ package dev.jolm.manager.packages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.election.Candidate;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.manager.Manager;
 import dev.jolm.manager.ManagerSettings;
 import dev.jolm.manager.testing.ImageCatalogs;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.testkit.LocalRegistry;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -27,28 +27,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The package API as an installation has it: the APIService is someone else's, and several replicas serve it. */
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class PackageReplicasIT {
     private static final PackageApiSettings INSTALLED =
             new PackageApiSettings(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), false);
 
     @AfterEach
     void unregister() {
-        Jolm.kube().delete(Types.API_SERVICE, PackageApiServiceReconciler.API_SERVICE);
-        Jolm.kube().delete(Types.LEASE, new Key(Jolm.GLOBAL_NAMESPACE, "jolm"));
+        ManagerExtension.kube().delete(BuiltInTypes.API_SERVICE, PackageApiServiceReconciler.API_SERVICE);
+        ManagerExtension.kube().delete(BuiltInTypes.LEASE, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, "jolm"));
     }
 
     @Test
     void aStandbyServesWithTheLeadersCertificate(Tenant tenant) throws Exception {
         TestBundle bundle = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant, bundle);
-        Jolm.restart(replica());
-        await().until(Jolm.manager()::isLeading);
+        ManagerExtension.restart(replica());
+        await().until(ManagerExtension.manager()::isLeading);
         register();
         X509Certificate leaders = Served.reader(tenant).get("/readyz").server();
         String bearer = Served.bearer(tenant, "reader");
 
-        try (Kube kube = Kube.connect(Jolm.sandbox().managerKubeconfig());
+        try (KubeClient kube = KubeClient.connect(ManagerExtension.sandbox().managerKubeconfig());
                 Manager standby = Manager.start(kube, replica())) {
             Callable<Caller.Reply> ask =
                     () -> Caller.of(standby.packageApiAddress().orElseThrow().getPort(), Served.caBundle(), null)
@@ -58,7 +58,8 @@ class PackageReplicasIT {
                     .until(() -> ask.call().code() == 200);
             assertThat(ask.call().server()).isEqualTo(leaders);
 
-            Jolm.kube().delete(Types.SECRET, new Key(Jolm.GLOBAL_NAMESPACE, "jolm-packages-tls"));
+            ManagerExtension.kube()
+                    .delete(BuiltInTypes.SECRET, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, "jolm-packages-tls"));
             await().ignoreExceptionsInstanceOf(IOException.class)
                     .until(() -> !ask.call().server().equals(leaders));
             assertThat(standby.isLeading()).isFalse();
@@ -69,7 +70,7 @@ class PackageReplicasIT {
     void aStandbyOffersTheLeadersDigestOfATagThatHasMoved(Tenant tenant) throws Exception {
         TestBundle first = tenant.bundle("app", "1.0.0");
         TestBundle second = tenant.bundle("app", "2.0.0").replaces(first);
-        Jolm.restart(replica());
+        ManagerExtension.restart(replica());
         try (LocalRegistry registry = LocalRegistry.start()) {
             ImageCatalogs.source(
                     tenant, "catalog", "{image: '" + ImageCatalogs.publish(registry, tenant, first) + "'}");
@@ -79,7 +80,7 @@ class PackageReplicasIT {
             String bearer = Served.bearer(tenant, "reader");
             Served.reader(tenant);
 
-            try (Kube kube = Kube.connect(Jolm.sandbox().managerKubeconfig());
+            try (KubeClient kube = KubeClient.connect(ManagerExtension.sandbox().managerKubeconfig());
                     Manager standby = Manager.start(kube, replica())) {
                 Callable<Caller.Reply> ask = () -> Caller.of(
                                 standby.packageApiAddress().orElseThrow().getPort(), ca, null)
@@ -98,7 +99,7 @@ class PackageReplicasIT {
 
     /** Makes the APIService, and gives the CAs that the leader puts into it. */
     private static String register() {
-        Jolm.kube().apply(Types.API_SERVICE, Yaml.object("""
+        ManagerExtension.kube().apply(BuiltInTypes.API_SERVICE, Yaml.object("""
                 apiVersion: apiregistration.k8s.io/v1
                 kind: APIService
                 metadata: {name: v1.packages.operators.coreos.com}
@@ -111,6 +112,6 @@ class PackageReplicasIT {
     }
 
     private static ManagerSettings replica() {
-        return Jolm.settings().withPackageApi(INSTALLED).withCandidate(Candidate.onThisHost());
+        return ManagerExtension.settings().withPackageApi(INSTALLED).withCandidate(LeaderCandidate.onThisHost());
     }
 }

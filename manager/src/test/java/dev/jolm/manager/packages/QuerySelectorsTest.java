@@ -3,7 +3,7 @@ package dev.jolm.manager.packages;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.model.Key;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -49,7 +49,7 @@ class QuerySelectorsTest {
 
     @Test
     void fieldsAreSelected() {
-        var key = new Key("ns", "a,b");
+        var key = new ObjectKey("ns", "a,b");
         assertThat(QuerySelectors.fields("metadata.name=a\\,b,metadata.namespace==ns")
                         .test(key))
                 .isTrue();

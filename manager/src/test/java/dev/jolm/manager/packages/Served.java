@@ -3,11 +3,11 @@ package dev.jolm.manager.packages;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
-import dev.jolm.model.Key;
-import dev.jolm.model.Types;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.net.tls.CertifiedKey;
 
 /** Ways to reach the package API of the tests' manager. */
@@ -19,24 +19,25 @@ final class Served {
     }
 
     static String caBundle() {
-        return Jolm.kube()
-                .get(Types.API_SERVICE, PackageApiServiceReconciler.API_SERVICE)
+        return ManagerExtension.kube()
+                .get(BuiltInTypes.API_SERVICE, PackageApiServiceReconciler.API_SERVICE)
                 .orElseThrow()
                 .text("/spec/caBundle");
     }
 
     static Caller direct(CertifiedKey identity) throws Exception {
-        return Caller.of(Jolm.manager().packageApiAddress().orElseThrow().getPort(), caBundle(), identity);
+        return Caller.of(
+                ManagerExtension.manager().packageApiAddress().orElseThrow().getPort(), caBundle(), identity);
     }
 
     /** The {@code Authorization} header of a new service account. */
     static String bearer(Tenant tenant, String account) {
-        Key key = tenant.apply(Types.SERVICE_ACCOUNT.newObject(tenant.namespace(), account))
+        ObjectKey key = tenant.apply(BuiltInTypes.SERVICE_ACCOUNT.newObject(tenant.namespace(), account))
                 .key();
         ObjectNode request = Yaml.object("{apiVersion: authentication.k8s.io/v1, kind: TokenRequest, spec: {}}");
         return "Bearer "
-                + Jolm.kube()
-                        .post(Types.SERVICE_ACCOUNT, key, "token", request)
+                + ManagerExtension.kube()
+                        .post(BuiltInTypes.SERVICE_ACCOUNT, key, "token", request)
                         .at("/status/token")
                         .asText();
     }

@@ -2,28 +2,30 @@ package dev.jolm.manager.tenant;
 
 import static dev.jolm.manager.testing.ImageCatalogs.awaitStatus;
 import static dev.jolm.manager.testing.ImageCatalogs.source;
-import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
-import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Selection;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.planner.plan.BundleRef;
 import dev.jolm.registry.oci.AllowedRegistries;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
@@ -31,10 +33,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class TenantsIT {
     private static final CatalogPolicy SCOPED =
-            new CatalogPolicy(TenantCatalogs.scoped, AllowedRegistries.ANY, false, "");
+            new CatalogPolicy(TenantCatalogMode.scoped, AllowedRegistries.ANY, false, "");
 
     /** The account administers its namespace, and nothing else. */
     private static final String ACCOUNT = """
@@ -56,21 +58,21 @@ class TenantsIT {
 
         useAccount(tenant);
         awaitCondition(tenant, app, "Ready", "False/PermissionDenied", app.crdName("Widget"), "/installer");
-        assertThat(tenant.find(Types.CRD, app.crdName("Widget"))).isEmpty();
+        assertThat(tenant.find(BuiltInTypes.CRD, app.crdName("Widget"))).isEmpty();
 
         allowCrds(tenant, "patch");
         awaitCondition(tenant, app, "Ready", "False/PermissionDenied", "cannot create resource");
         allowCrds(tenant, "patch, create");
         awaitReady(tenant, app);
-        tenant.get(Types.CLUSTER_ROLE, app.crdName("Widget") + "-v1-edit");
+        tenant.get(BuiltInTypes.CLUSTER_ROLE, app.crdName("Widget") + "-v1-edit");
 
         tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: null, targetNamespaces: null}");
         awaitCondition(tenant, app, "SelfHealingBlocked", "True/ServiceAccountRequired");
-        tenant.delete(Types.DEPLOYMENT, app.packageName());
-        tenant.delete(Types.SERVICE_ACCOUNT, app.packageName());
-        Jolm.settle();
-        assertThat(tenant.find(Types.DEPLOYMENT, app.packageName())).isEmpty();
-        assertThat(tenant.find(Types.SERVICE_ACCOUNT, app.packageName())).isEmpty();
+        tenant.delete(BuiltInTypes.DEPLOYMENT, app.packageName());
+        tenant.delete(BuiltInTypes.SERVICE_ACCOUNT, app.packageName());
+        ManagerExtension.settle();
+        assertThat(tenant.find(BuiltInTypes.DEPLOYMENT, app.packageName())).isEmpty();
+        assertThat(tenant.find(BuiltInTypes.SERVICE_ACCOUNT, app.packageName())).isEmpty();
         assertThat(promoted(tenant)).isEmpty();
 
         tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: installer}");
@@ -78,7 +80,7 @@ class TenantsIT {
         assertThat(promoted(tenant)).isEmpty();
 
         tenant.patch(OperatorGroup.TYPE, "group", "spec: {targetNamespaces: [$NS]}");
-        tenant.get(Types.DEPLOYMENT, app.packageName());
+        tenant.get(BuiltInTypes.DEPLOYMENT, app.packageName());
         awaitReady(tenant, app);
     }
 
@@ -88,14 +90,15 @@ class TenantsIT {
         TestBundle plain = tenant.bundle("plain", "1.0.0").owns("Gadget");
         TestBundle db = tenant.bundle("db", "1.0.0");
         TestBundle app = tenant.bundle("app", "1.0.0").requiresPackage(db, ">=1.0.0");
-        TestCatalog global = new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(plain, app);
+        TestCatalog global =
+                new TestCatalog(tenant, ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace()).publish(plain, app);
         TestCatalog.of(tenant.ownNamespaceGroup(), db);
         global.subscribe(app);
         useAccount(other.ownNamespaceGroup());
         global.subscribe(other, plain, "{}");
 
         awaitReady(other, plain);
-        other.get(Types.CLUSTER_ROLE, plain.crdName("Gadget") + "-v1-edit");
+        other.get(BuiltInTypes.CLUSTER_ROLE, plain.crdName("Gadget") + "-v1-edit");
         awaitCondition(tenant, app, "Ready", "False/ServiceAccountRequired", db.name());
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
@@ -109,29 +112,30 @@ class TenantsIT {
                     .ships("{apiVersion: v1, kind: ConfigMap, metadata: {name: loot}}");
             TestImage image = TestImage.bundle(app.manifests().objects());
             String name = registry.push("app:1", image);
-            new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(tenant.bundle("other", "1.0.0"));
+            new TestCatalog(tenant, ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace())
+                    .publish(tenant.bundle("other", "1.0.0"));
             useAccount(tenant.ownNamespaceGroup());
             tenant.applyByHand(app);
             tenant.awaitCsv(app.name(), CsvPhase.Succeeded);
-            Jolm.settle();
-            assertThat(tenant.find(Types.CLUSTER_ROLE, app.crdName("Gizmo") + "-v1-edit"))
+            ManagerExtension.settle();
+            assertThat(tenant.find(BuiltInTypes.CLUSTER_ROLE, app.crdName("Gizmo") + "-v1-edit"))
                     .isEmpty();
 
-            tenant.delete(Types.CONFIG_MAP, "loot");
+            tenant.delete(BuiltInTypes.CONFIG_MAP, "loot");
             claim(
                     tenant,
                     new BundleRef(
                             neighbour.namespace() + "/catalog", app.packageName(), app.name(), name, image.digest()));
-            assertThat(tenant.find(Types.CONFIG_MAP, "loot")).isEmpty();
+            assertThat(tenant.find(BuiltInTypes.CONFIG_MAP, "loot")).isEmpty();
 
             tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: null}");
             claim(
                     tenant,
                     new BundleRef("olm/" + tenant.namespace(), app.packageName(), app.name(), name, image.digest()));
-            assertThat(tenant.find(Types.CONFIG_MAP, "loot")).isEmpty();
+            assertThat(tenant.find(BuiltInTypes.CONFIG_MAP, "loot")).isEmpty();
 
-            Jolm.restart();
-            tenant.get(Types.CONFIG_MAP, "loot");
+            ManagerExtension.restart();
+            tenant.get(BuiltInTypes.CONFIG_MAP, "loot");
         }
     }
 
@@ -149,8 +153,8 @@ class TenantsIT {
             String tag = app.packageName() + ":1.0.0";
             registry.push(tag, TestImage.bundle(app.manifests().objects()));
             String catalog = ImageCatalogs.catalog(release -> registry.address() + "/" + tag, app);
-            var global = new Key(Jolm.GLOBAL_NAMESPACE, tenant.namespace());
-            tenant.afterwards(() -> Jolm.kube().delete(CatalogSource.TYPE, global));
+            var global = new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace());
+            tenant.afterwards(() -> ManagerExtension.kube().delete(CatalogSource.TYPE, global));
             ObjectNode source = CatalogSource.TYPE.newObject(global.namespace(), global.name());
             source.putObject("spec")
                     .put("sourceType", "grpc")
@@ -160,8 +164,8 @@ class TenantsIT {
             awaitReady(tenant, app);
 
             run(SCOPED);
-            tenant.delete(Types.CONFIG_MAP, "settings");
-            tenant.get(Types.CONFIG_MAP, "settings");
+            tenant.delete(BuiltInTypes.CONFIG_MAP, "settings");
+            tenant.get(BuiltInTypes.CONFIG_MAP, "settings");
 
             claim(
                     tenant,
@@ -171,7 +175,7 @@ class TenantsIT {
                             app.name(),
                             registry.address() + "/" + tag,
                             other.digest()));
-            assertThat(tenant.find(Types.CONFIG_MAP, "loot")).isEmpty();
+            assertThat(tenant.find(BuiltInTypes.CONFIG_MAP, "loot")).isEmpty();
             awaitCondition(tenant, app, "SelfHealingBlocked", "True/ServiceAccountRequired");
         }
     }
@@ -189,10 +193,10 @@ class TenantsIT {
 
         tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: default}");
         awaitStatus(tenant, "catalog", "PodRefused", "cannot create resource", "grant that to the account");
-        assertThat(tenant.list(Types.POD)).isEmpty();
+        assertThat(tenant.list(BuiltInTypes.POD)).isEmpty();
 
         useAccount(tenant);
-        await().until(() -> tenant.list(Types.POD).size() == 1);
+        await().until(() -> tenant.list(BuiltInTypes.POD).size() == 1);
     }
 
     @Test
@@ -200,7 +204,7 @@ class TenantsIT {
         try (LocalRegistry registry = LocalRegistry.start()) {
             String allowed = registry.address() + "/" + tenant.namespace();
             run(new CatalogPolicy(
-                    TenantCatalogs.authorized,
+                    TenantCatalogMode.authorized,
                     AllowedRegistries.parse(List.of(allowed)),
                     false,
                     "registry.invalid/jolm"));
@@ -211,16 +215,17 @@ class TenantsIT {
 
             awaitCondition(tenant, app, "BundleUnpackFailed", app.packageName() + "@", "--allowed-registries");
             awaitStatus(tenant, "other", "SpecInvalidError", "--allowed-registries");
-            assertThat(tenant.list(Types.POD)).isEmpty();
+            assertThat(tenant.list(BuiltInTypes.POD)).isEmpty();
         }
     }
 
     @Test
     void inAClusterOnlyAGlobalCatalogMayBeOnLoopback(Tenant tenant) {
-        run(new CatalogPolicy(TenantCatalogs.authorized, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
-        new TestCatalog(tenant, Jolm.GLOBAL_NAMESPACE, tenant.namespace()).publish(tenant.bundle("app", "1.0.0"));
-        String address = Jolm.kube()
-                .get(CatalogSource.TYPE, new Key(Jolm.GLOBAL_NAMESPACE, tenant.namespace()))
+        run(new CatalogPolicy(TenantCatalogMode.authorized, AllowedRegistries.ANY, true, "registry.invalid/jolm"));
+        new TestCatalog(tenant, ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace())
+                .publish(tenant.bundle("app", "1.0.0"));
+        String address = ManagerExtension.kube()
+                .get(CatalogSource.TYPE, new ObjectKey(ManagerExtension.GLOBAL_NAMESPACE, tenant.namespace()))
                 .orElseThrow()
                 .text("/spec/address");
         source(tenant, "server", "{address: '" + address.replace("127.0.0.1", "localhost") + "'}");
@@ -228,13 +233,13 @@ class TenantsIT {
 
         awaitStatus(tenant, "server", "TRANSIENT_FAILURE", "the manager's own loopback");
         awaitStatus(tenant, "image", "TRANSIENT_FAILURE", "the manager's own loopback");
-        assertThat(tenant.list(Types.POD)).isEmpty();
+        assertThat(tenant.list(BuiltInTypes.POD)).isEmpty();
         // The next manager would pull it.
         tenant.delete(CatalogSource.TYPE, "image");
     }
 
     private static void run(CatalogPolicy policy) {
-        Jolm.restart(Jolm.settings().withCatalogPolicy(policy));
+        ManagerExtension.restart(ManagerExtension.settings().withCatalogPolicy(policy));
     }
 
     private static void useAccount(Tenant tenant) {
@@ -266,13 +271,13 @@ class TenantsIT {
         patch.withObject("/metadata/annotations")
                 .put(BundleRef.ANNOTATION, Json.tree(origin).toString());
         tenant.patch(ClusterServiceVersion.TYPE, origin.name(), patch.toString());
-        Jolm.settle();
+        ManagerExtension.settle();
     }
 
     private static List<KubeObject> promoted(Tenant tenant) {
-        return Jolm.kube()
+        return ManagerExtension.kube()
                 .list(
-                        Types.CLUSTER_ROLE_BINDING,
-                        Selection.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace()));
+                        BuiltInTypes.CLUSTER_ROLE_BINDING,
+                        ListOptions.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace()));
     }
 }

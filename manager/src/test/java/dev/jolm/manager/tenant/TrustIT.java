@@ -1,38 +1,40 @@
 package dev.jolm.manager.tenant;
 
 import static dev.jolm.manager.testing.ImageCatalogs.awaitStatus;
-import static dev.jolm.manager.testing.Subscriptions.awaitCondition;
-import static dev.jolm.manager.testing.Subscriptions.awaitPlan;
-import static dev.jolm.manager.testing.Subscriptions.awaitReady;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitCondition;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitPlan;
+import static dev.jolm.manager.testing.SubscriptionSteps.awaitReady;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.engine.group.OverridePolicy;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import dev.jolm.manager.Manager;
+import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.TenantCatalogMode;
 import dev.jolm.manager.testing.ImageCatalogs;
-import dev.jolm.manager.testing.Jolm;
+import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import dev.jolm.manager.testing.TestBundle;
 import dev.jolm.manager.testing.TestCatalog;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.InstallPlanPhase;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.upgrade.ReleaseHistory;
-import dev.jolm.model.upgrade.Tenure;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.group.OverridePolicy;
 import dev.jolm.registry.oci.AllowedRegistries;
 import dev.jolm.testkit.LocalRegistry;
 import java.io.IOException;
@@ -46,14 +48,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** What a user who has every permission in one namespace, and none outside it, can make the manager do by default. */
-@ExtendWith(Jolm.class)
+@ExtendWith(ManagerExtension.class)
 class TrustIT {
     private static final String ROLE = "jolm-trusted-installer";
-    private static final Key POLICY = Key.cluster("trusted-installers.jolm.dev");
+    private static final ObjectKey POLICY = ObjectKey.cluster("trusted-installers.jolm.dev");
 
     @Test
     void aCatalogSourceNeedsTheRoleThatTheDenialNames(Tenant tenant) {
-        Kube owner = owner(tenant);
+        KubeClient owner = owner(tenant);
         ObjectNode source = source(tenant, "mine", "{sourceType: configmap}");
         String binding = """
                 apiVersion: rbac.authorization.k8s.io/v1
@@ -73,12 +75,12 @@ class TrustIT {
 
     @Test
     void anAdministratorsObjectsTakeOnlyHarmlessWritesFromOthers(Tenant tenant) {
-        Kube owner = owner(tenant);
+        KubeClient owner = owner(tenant);
         TestBundle app = tenant.bundle("app", "1.0.0");
         TestCatalog.of(tenant.ownNamespaceGroup(), app).subscribe(tenant, app, "{installPlanApproval: Manual}");
         InstallPlan plan = awaitPlan(tenant, app, InstallPlanPhase.RequiresApproval);
-        var catalog = new Key(tenant.namespace(), "catalog");
-        var csv = new Key(tenant.namespace(), app.name());
+        var catalog = new ObjectKey(tenant.namespace(), "catalog");
+        var csv = new ObjectKey(tenant.namespace(), app.name());
 
         assertDenied(() ->
                 owner.replaceStatus(InstallPlan.TYPE, plan, Yaml.object("{phase: Installing, catalogSources: []}")));
@@ -120,8 +122,8 @@ class TrustIT {
 
     @Test
     void anOperatorGroupNeedsTrustOnlyForWhatCanStopOthersOperators(Tenant tenant) {
-        Kube owner = owner(tenant);
-        var key = new Key(tenant.namespace(), "group");
+        KubeClient owner = owner(tenant);
+        var key = new ObjectKey(tenant.namespace(), "group");
         ObjectNode group = OperatorGroup.TYPE.newObject(key.namespace(), key.name());
         String turnOn = "spec: {staticProvidedAPIs: true}";
 
@@ -129,7 +131,7 @@ class TrustIT {
         owner.create(OperatorGroup.TYPE, group);
         owner.patch(OperatorGroup.TYPE, key, Yaml.object("spec: {targetNamespaces: [" + key.namespace() + "]}"));
         assertDenied(() -> owner.patch(OperatorGroup.TYPE, key, Yaml.object(turnOn)));
-        Jolm.settle();
+        ManagerExtension.settle();
         assertDenied(() -> owner.replaceStatus(
                 OperatorGroup.TYPE,
                 tenant.get(OperatorGroup.TYPE, key.name()),
@@ -147,30 +149,32 @@ class TrustIT {
 
     @Test
     void theConfigMapOfAnAdministratorsCatalogIsGuardedWithIt(Tenant tenant, Tenant neighbour) {
-        Kube owner = owner(tenant);
-        ObjectNode content = Types.CONFIG_MAP.newObject(tenant.namespace(), "content");
-        var key = new Key(tenant.namespace(), "content");
+        KubeClient owner = owner(tenant);
+        ObjectNode content = BuiltInTypes.CONFIG_MAP.newObject(tenant.namespace(), "content");
+        var key = new ObjectKey(tenant.namespace(), "content");
         ObjectNode edit = Yaml.object("data: {packages: '[]'}");
         tenant.apply(source(tenant, "catalog", "{sourceType: configmap, configMap: content}"));
         owner.create(CatalogSource.TYPE, source(tenant, "own.scoped", "{sourceType: configmap, configMap: own}"));
         awaitStatus(tenant, "catalog", "does not exist");
 
-        assertDenied(() -> owner.create(Types.CONFIG_MAP, content));
+        assertDenied(() -> owner.create(BuiltInTypes.CONFIG_MAP, content));
         tenant.apply(content);
-        assertDenied(() -> owner.patch(Types.CONFIG_MAP, key, edit));
+        assertDenied(() -> owner.patch(BuiltInTypes.CONFIG_MAP, key, edit));
 
-        owner.patch(Types.CONFIG_MAP, key, Yaml.object("metadata: {labels: {team: a}}"));
-        owner.create(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(tenant.namespace(), "own"));
-        owner(neighbour).create(Types.CONFIG_MAP, Types.CONFIG_MAP.newObject(neighbour.namespace(), "content"));
+        owner.patch(BuiltInTypes.CONFIG_MAP, key, Yaml.object("metadata: {labels: {team: a}}"));
+        owner.create(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(tenant.namespace(), "own"));
+        owner(neighbour)
+                .create(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.newObject(neighbour.namespace(), "content"));
         tenant.delete(CatalogSource.TYPE, "catalog");
-        await().ignoreException(ApiException.class).untilAsserted(() -> owner.patch(Types.CONFIG_MAP, key, edit));
+        await().ignoreException(ApiException.class)
+                .untilAsserted(() -> owner.patch(BuiltInTypes.CONFIG_MAP, key, edit));
     }
 
     @Test
     void aScopedCatalogNeedsNoTrustAndInstallsOnlyWhatTheServiceAccountMay(Tenant tenant) {
         try (LocalRegistry registry = LocalRegistry.start()) {
-            Kube owner = owner(tenant.ownNamespaceGroup());
-            var catalog = new Key(tenant.namespace(), "mine.scoped");
+            KubeClient owner = owner(tenant.ownNamespaceGroup());
+            var catalog = new ObjectKey(tenant.namespace(), "mine.scoped");
             TestBundle v1 = tenant.bundle("app", "1.0.0");
             TestBundle v2 = tenant.bundle("app", "2.0.0").replaces(v1).owns("Widget");
             String image = ImageCatalogs.publish(registry, tenant, v1);
@@ -182,35 +186,35 @@ class TrustIT {
             tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: owner}");
             // A rollback would install this image as one of whichever catalog the Subscription names by then.
             assertThat(ReleaseHistory.of(awaitReady(tenant, v1)).releases())
-                    .map(Tenure::image)
+                    .map(HistoryEntry::image)
                     .containsExactly("");
             // The manager wrote the CSV as this very ServiceAccount, which still may not do so itself.
             assertDenied(() -> owner.patch(
                     ClusterServiceVersion.TYPE,
-                    new Key(tenant.namespace(), v1.name()),
+                    new ObjectKey(tenant.namespace(), v1.name()),
                     Yaml.object("metadata: {annotations: {jolm.dev/bundle: null}}")));
 
             ImageCatalogs.publish(registry, tenant, v1, v2);
             owner.patch(CatalogSource.TYPE, catalog, Yaml.object("spec: {displayName: Mine}"));
             awaitPlan(tenant, v2, InstallPlanPhase.Failed);
-            assertThat(tenant.find(Types.CRD, v2.crdName("Widget"))).isEmpty();
+            assertThat(tenant.find(BuiltInTypes.CRD, v2.crdName("Widget"))).isEmpty();
 
             owner.delete(CatalogSource.TYPE, catalog);
             tenant.patch(OperatorGroup.TYPE, "group", "spec: {targetNamespaces: null}");
             await().until(() -> tenant.eventReasons(v1.name()).contains("TargetRBACFailed"));
             tenant.patch(OperatorGroup.TYPE, "group", "spec: {serviceAccountName: null}");
-            Jolm.settle();
-            assertThat(Jolm.kube()
+            ManagerExtension.settle();
+            assertThat(ManagerExtension.kube()
                             .list(
-                                    Types.CLUSTER_ROLE_BINDING,
-                                    Selection.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace())))
+                                    BuiltInTypes.CLUSTER_ROLE_BINDING,
+                                    ListOptions.ALL.labelled(Labels.OWNER_NAMESPACE + "=" + tenant.namespace())))
                     .isEmpty();
         }
     }
 
     @Test
     void thePolicyComesBackAndIsThenLeftAlone(Tenant tenant) {
-        Kube owner = owner(tenant);
+        KubeClient owner = owner(tenant);
         KubeObject policy = tenant.get(OverridePolicy.POLICY, POLICY.name());
         KubeObject binding = tenant.get(OverridePolicy.BINDING, POLICY.name());
 
@@ -223,34 +227,34 @@ class TrustIT {
         awaitRestored(tenant, policy, binding);
         tenant.delete(OverridePolicy.POLICY, POLICY.name());
         tenant.delete(OverridePolicy.BINDING, POLICY.name());
-        tenant.delete(Types.CLUSTER_ROLE, ROLE);
+        tenant.delete(BuiltInTypes.CLUSTER_ROLE, ROLE);
         awaitRestored(tenant, policy, binding);
-        tenant.get(Types.CLUSTER_ROLE, ROLE);
+        tenant.get(BuiltInTypes.CLUSTER_ROLE, ROLE);
         await().untilAsserted(() -> assertDenied(
                 () -> owner.dryRun().create(CatalogSource.TYPE, source(tenant, "mine", "{sourceType: configmap}"))));
 
-        Jolm.settle();
-        var audit = Jolm.sandbox().audit();
-        Jolm.restart();
-        Jolm.settle();
+        ManagerExtension.settle();
+        var audit = ManagerExtension.sandbox().audit();
+        ManagerExtension.restart();
+        ManagerExtension.settle();
         assertThat(audit.writes().toString()).doesNotContain("admissionpolic", ROLE);
     }
 
     @Test
     void theOtherModesLeaveTenantsCatalogsToRbac(Tenant tenant) {
-        Kube owner = owner(tenant).dryRun();
+        KubeClient owner = owner(tenant).dryRun();
         ObjectNode source = source(tenant, "mine", "{sourceType: configmap}");
         ObjectNode csv = tenant.bundle("app", "1.0.0").manifests().csv().json();
         csv.withObject("/metadata").put("namespace", tenant.namespace());
 
-        run(TenantCatalogs.scoped);
+        run(TenantCatalogMode.scoped);
         owner.create(CatalogSource.TYPE, source);
         assertDenied(() -> owner.create(ClusterServiceVersion.TYPE, csv));
 
-        run(TenantCatalogs.trusted);
+        run(TenantCatalogMode.trusted);
         await().ignoreException(ApiException.class).untilAsserted(() -> owner.create(ClusterServiceVersion.TYPE, csv));
 
-        Jolm.restart();
+        ManagerExtension.restart();
         assertDenied(() -> owner.create(CatalogSource.TYPE, source));
     }
 
@@ -270,12 +274,14 @@ class TrustIT {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: $NS-manager}
                 subjects: [{kind: ServiceAccount, name: manager, namespace: $NS}]
                 """;
-        Jolm.stop();
+        ManagerExtension.stop();
         tenant.apply(permissions.formatted("operators.coreos.com, jolm.dev"));
         tenant.delete(OverridePolicy.BINDING, POLICY.name());
         tenant.ownNamespaceGroup();
 
-        try (Manager manager = Manager.start(Jolm.kube().as(new Key(tenant.namespace(), "manager")), Jolm.settings())) {
+        try (Manager manager = Manager.start(
+                ManagerExtension.kube().as(new ObjectKey(tenant.namespace(), "manager")),
+                ManagerExtension.settings())) {
             await().untilAsserted(() -> assertThat(readiness(manager))
                     .startsWith("503")
                     .contains(POLICY.name() + " cannot be kept", "validatingadmissionpolicybindings"));
@@ -300,8 +306,9 @@ class TrustIT {
         return response.statusCode() + " " + response.body();
     }
 
-    private static void run(TenantCatalogs mode) {
-        Jolm.restart(Jolm.settings().withCatalogPolicy(new CatalogPolicy(mode, AllowedRegistries.ANY, false, "")));
+    private static void run(TenantCatalogMode mode) {
+        ManagerExtension.restart(ManagerExtension.settings()
+                .withCatalogPolicy(new CatalogPolicy(mode, AllowedRegistries.ANY, false, "")));
     }
 
     private static void awaitRestored(Tenant tenant, KubeObject policy, KubeObject binding) {
@@ -328,7 +335,7 @@ class TrustIT {
     }
 
     /** The ServiceAccount {@code owner}, with every permission in the namespace. */
-    private static Kube owner(Tenant tenant) {
+    private static KubeClient owner(Tenant tenant) {
         tenant.apply("""
                 {apiVersion: v1, kind: ServiceAccount, metadata: {name: owner}}
                 ---
@@ -338,9 +345,9 @@ class TrustIT {
                 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
                 subjects: [{kind: ServiceAccount, name: owner, namespace: $NS}]
                 """);
-        Kube owner = Jolm.kube().as(new Key(tenant.namespace(), "owner"));
+        KubeClient owner = ManagerExtension.kube().as(new ObjectKey(tenant.namespace(), "owner"));
         await().ignoreException(ApiException.class)
-                .untilAsserted(() -> owner.list(Types.SECRET, Selection.in(tenant.namespace())));
+                .untilAsserted(() -> owner.list(BuiltInTypes.SECRET, ListOptions.in(tenant.namespace())));
         return owner;
     }
 }

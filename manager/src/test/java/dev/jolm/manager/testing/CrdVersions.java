@@ -1,9 +1,9 @@
 package dev.jolm.manager.testing;
 
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -42,12 +42,12 @@ public final class CrdVersions {
     }
 
     public static List<String> storedVersions(Tenant tenant) {
-        return Json.texts(tenant.get(Types.CRD, CRD).json().at("/status/storedVersions"));
+        return Json.texts(tenant.get(BuiltInTypes.CRD, CRD).json().at("/status/storedVersions"));
     }
 
     /** The versions that have {@code served} or {@code storage} set. */
     public static List<String> versionsWith(Tenant tenant, String flag) {
-        return Json.items(tenant.get(Types.CRD, CRD).json().at("/spec/versions"))
+        return Json.items(tenant.get(BuiltInTypes.CRD, CRD).json().at("/spec/versions"))
                 .filter(version -> version.path(flag).asBoolean())
                 .map(version -> version.path("name").asText())
                 .toList();

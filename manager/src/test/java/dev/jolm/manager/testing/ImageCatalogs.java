@@ -3,11 +3,11 @@ package dev.jolm.manager.testing;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Channel;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.TestImage;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ public final class ImageCatalogs {
 
     public static void subscribe(Tenant tenant, TestBundle bundle, String sourceSpec) {
         source(tenant.ownNamespaceGroup(), "catalog", sourceSpec);
-        TestCatalog.subscribe(tenant, new Key(tenant.namespace(), "catalog"), bundle.packageName(), "{}");
+        TestCatalog.subscribe(tenant, new ObjectKey(tenant.namespace(), "catalog"), bundle.packageName(), "{}");
     }
 
     /** Pushes the releases and their catalog, and returns the catalog's tag. */

@@ -5,26 +5,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.OwnerReference;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.CsvPhase;
-import dev.jolm.model.api.InstallPlan;
-import dev.jolm.model.api.OperatorGroup;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.planner.render.RenderedBundle;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,11 +39,11 @@ public final class Tenant {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
     private final String namespace = "t" + COUNT.incrementAndGet();
-    private final Kube kube = Jolm.kube();
+    private final KubeClient kube = ManagerExtension.kube();
     private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
     Tenant() {
-        kube.create(Types.NAMESPACE, Types.NAMESPACE.newObject("", namespace));
+        kube.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", namespace));
     }
 
     public String namespace() {
@@ -122,7 +122,7 @@ public final class Tenant {
     }
 
     public List<KubeObject> list(ApiType type) {
-        return kube.list(type, Selection.in(namespace));
+        return kube.list(type, ListOptions.in(namespace));
     }
 
     /** Waits until the assertions hold for the object. */
@@ -166,7 +166,7 @@ public final class Tenant {
 
     /** The reasons of the events about an object. */
     public List<String> eventReasons(String name) {
-        return list(Types.EVENT).stream()
+        return list(BuiltInTypes.EVENT).stream()
                 .filter(event -> event.text("/involvedObject/name").equals(name))
                 .map(event -> event.text("/reason"))
                 .toList();
@@ -186,10 +186,10 @@ public final class Tenant {
                 OperatorGroup.TYPE)) {
             list(type).forEach(object -> kube.delete(type, object));
         }
-        kube.delete(Types.NAMESPACE, Key.cluster(namespace));
+        kube.delete(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
         await().until(() -> kube.list(
                         ClusterServiceVersion.TYPE,
-                        Selection.in(namespace)
+                        ListOptions.in(namespace)
                                 .labelled("!" + Labels.COPIED_FROM)
                                 .onlyMetadata())
                 .isEmpty());
@@ -203,8 +203,8 @@ public final class Tenant {
                 .collect(joining("; "));
     }
 
-    private Key key(ApiType type, String name) {
-        return new Key(type.namespaced() ? namespace : "", expand(name));
+    private ObjectKey key(ApiType type, String name) {
+        return new ObjectKey(type.namespaced() ? namespace : "", expand(name));
     }
 
     private String expand(String text) {

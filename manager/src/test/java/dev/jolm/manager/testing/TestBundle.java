@@ -3,14 +3,14 @@ package dev.jolm.manager.testing;
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.Property;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.model.yaml.Yaml;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -103,7 +103,7 @@ public final class TestBundle {
 
     /** Ships a CRD with this {@code spec.versions}, and owns the first of them. */
     public TestBundle owns(String kind, String versionsYaml) {
-        ObjectNode crd = Types.CRD.newObject("", crdName(kind));
+        ObjectNode crd = BuiltInTypes.CRD.newObject("", crdName(kind));
         ObjectNode spec =
                 crd.putObject("spec").put("group", api(kind).gvk().group()).put("scope", "Namespaced");
         spec.putObject("names").put("kind", kind).put("plural", api(kind).plural());

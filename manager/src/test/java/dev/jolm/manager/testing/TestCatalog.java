@@ -4,18 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.Version;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.Subscription;
-import dev.jolm.model.yaml.Yaml;
 import dev.jolm.registry.grpc.CatalogServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,16 +30,16 @@ import java.util.stream.Stream;
 /** A real catalog server on loopback, and the CatalogSource that names it. Each package has one channel, {@code stable}. */
 public final class TestCatalog {
     private final Tenant tenant;
-    private final Key key;
+    private final ObjectKey key;
     private CatalogServer server;
     private Catalog content;
 
     public TestCatalog(Tenant tenant, String namespace, String name) {
         this.tenant = tenant;
-        this.key = new Key(namespace, name);
+        this.key = new ObjectKey(namespace, name);
         tenant.afterwards(() -> {
             stop();
-            Jolm.kube().delete(CatalogSource.TYPE, key);
+            ManagerExtension.kube().delete(CatalogSource.TYPE, key);
         });
     }
 
@@ -69,7 +69,7 @@ public final class TestCatalog {
         tenant.apply(CatalogSource.TYPE
                 .newObject(key.namespace(), key.name())
                 .set("spec", Json.object().put("sourceType", "grpc").put("address", server.address())));
-        await().untilAsserted(() -> assertThat(Jolm.kube()
+        await().untilAsserted(() -> assertThat(ManagerExtension.kube()
                         .get(CatalogSource.TYPE, key)
                         .orElseThrow()
                         .json()
@@ -100,7 +100,7 @@ public final class TestCatalog {
         subscribe(subscriber, key, bundle.packageName(), spec);
     }
 
-    public static void subscribe(Tenant subscriber, Key catalog, String packageName, String spec) {
+    public static void subscribe(Tenant subscriber, ObjectKey catalog, String packageName, String spec) {
         ObjectNode fields = Json.object()
                 .put("name", packageName)
                 .put("channel", "stable")

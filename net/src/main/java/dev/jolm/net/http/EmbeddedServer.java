@@ -2,7 +2,7 @@ package dev.jolm.net.http;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
@@ -233,7 +233,7 @@ public final class EmbeddedServer implements AutoCloseable {
         try {
             handleOrReport(handler, exchange, response);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            LOG.debug("The reply to {} broke off: {}", Text.oneLine(exchange.rawPath()), e.toString());
+            LOG.debug("The reply to {} broke off: {}", DisplayText.oneLine(exchange.rawPath()), e.toString());
             failure = e;
         } finally {
             connection.endHandling();
@@ -255,7 +255,7 @@ public final class EmbeddedServer implements AutoCloseable {
         } catch (HttpStatusException e) {
             error = e;
         } catch (RuntimeException e) {
-            LOG.error("Failed to answer {}", Text.oneLine(exchange.rawPath()), e);
+            LOG.error("Failed to answer {}", DisplayText.oneLine(exchange.rawPath()), e);
             error = new HttpStatusException(500, "the request failed; jolm's log has the cause");
         }
         if (response.isCommitted()) {

@@ -3,7 +3,7 @@ package dev.jolm.net.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -2,11 +2,11 @@ package dev.jolm.registry.grpc;
 
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
+import dev.jolm.api.DisplayText;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.Text;
-import dev.jolm.registry.ConnectionFailures;
-import dev.jolm.registry.Reach;
+import dev.jolm.registry.ConnectionErrors;
+import dev.jolm.registry.EgressPolicy;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
@@ -56,7 +56,11 @@ public final class CatalogClient implements AutoCloseable {
     private long connectingSince = System.nanoTime();
 
     CatalogClient(String address, Runnable onStateChange, Map<String, String> environment, Duration greetingTimeout) {
-        this(address, onStateChange, Channels.open(address, environment, Reach.ANYWHERE), greetingTimeout);
+        this(
+                address,
+                onStateChange,
+                GrpcChannelFactory.open(address, environment, EgressPolicy.ANYWHERE),
+                greetingTimeout);
     }
 
     private CatalogClient(String address, Runnable onStateChange, ManagedChannel channel, Duration greetingTimeout) {
@@ -65,9 +69,9 @@ public final class CatalogClient implements AutoCloseable {
         this.greetingTimeout = greetingTimeout;
         this.channel = channel;
         long interval = RETRY_INTERVAL.toMillis();
-        this.retries =
-                Channels.EVENT_LOOP.scheduleWithFixedDelay(this::retry, interval, interval, TimeUnit.MILLISECONDS);
-        Channels.EVENT_LOOP.execute(this::observe);
+        this.retries = GrpcChannelFactory.EVENT_LOOP.scheduleWithFixedDelay(
+                this::retry, interval, interval, TimeUnit.MILLISECONDS);
+        GrpcChannelFactory.EVENT_LOOP.execute(this::observe);
     }
 
     /**
@@ -81,14 +85,17 @@ public final class CatalogClient implements AutoCloseable {
     }
 
     /** Like {@link #connect(String, Runnable)}, but restricted to the allowed addresses. */
-    public static CatalogClient connect(String address, Reach reach, Runnable onStateChange) {
+    public static CatalogClient connect(String address, EgressPolicy egressPolicy, Runnable onStateChange) {
         return new CatalogClient(
-                address, onStateChange, Channels.open(address, System.getenv(), reach), GREETING_TIMEOUT);
+                address,
+                onStateChange,
+                GrpcChannelFactory.open(address, System.getenv(), egressPolicy),
+                GREETING_TIMEOUT);
     }
 
     /** Reads a catalog once, without a proxy, from a server that is known to be up. See {@link #load}. */
-    public static LoadedCatalog readOnce(String address, Reach reach, Spool spool) {
-        ManagedChannel channel = Channels.open(address, Map.of(), reach);
+    public static LoadedCatalog readOnce(String address, EgressPolicy egressPolicy, DiskSpool spool) {
+        ManagedChannel channel = GrpcChannelFactory.open(address, Map.of(), egressPolicy);
         try {
             return new CatalogDownload(address, channel, spool, CatalogDownload.Limits.DEFAULT).run();
         } finally {
@@ -106,7 +113,7 @@ public final class CatalogClient implements AutoCloseable {
      *
      * @throws RegistryException if the server is unreachable, disconnects or exceeds a limit
      */
-    public LoadedCatalog load(Spool spool) {
+    public LoadedCatalog load(DiskSpool spool) {
         return new CatalogDownload(address, channel, spool, CatalogDownload.Limits.DEFAULT).run();
     }
 
@@ -131,7 +138,7 @@ public final class CatalogClient implements AutoCloseable {
                 }
             }
         }
-        channel.notifyWhenStateChanged(now, () -> Channels.EVENT_LOOP.execute(this::observe));
+        channel.notifyWhenStateChanged(now, () -> GrpcChannelFactory.EVENT_LOOP.execute(this::observe));
     }
 
     /** gRPC's own backoff grows to two minutes, and it waits forever for a server that accepts but never responds. */
@@ -165,17 +172,17 @@ public final class CatalogClient implements AutoCloseable {
                 }
             }
         };
-        Futures.addCallback(call, callback, Channels.EVENT_LOOP);
+        Futures.addCallback(call, callback, GrpcChannelFactory.EVENT_LOOP);
     }
 
     static String describe(Status status) {
         Throwable cause = status.getCause();
         return cause == null
-                ? Text.shorten(
-                        Text.oneLine(Objects.toString(
+                ? DisplayText.shorten(
+                        DisplayText.oneLine(Objects.toString(
                                 status.getDescription(), status.getCode().name())),
                         300)
-                : ConnectionFailures.describe(cause);
+                : ConnectionErrors.describe(cause);
     }
 
     private void fail(String cause) {

@@ -2,12 +2,12 @@ package dev.jolm.registry.grpc;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.SourceLocation;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Problem;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.Location;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -43,19 +43,20 @@ final class CatalogDownload {
 
     private final String address;
     private final RegistryGrpc.RegistryBlockingStub server;
-    private final Spool spool;
+    private final DiskSpool spool;
     private final Limits limits;
-    private final Location location;
-    private final SortedMap<String, ListedPackage> packages = new TreeMap<>();
-    private final Set<Problem> problems = new TreeSet<>(Problem.ORDER.thenComparing(Problem::packageName));
+    private final SourceLocation location;
+    private final SortedMap<String, ListedPackageBuilder> packages = new TreeMap<>();
+    private final Set<CatalogProblem> problems =
+            new TreeSet<>(CatalogProblem.ORDER.thenComparing(CatalogProblem::packageName));
     private long totalBytes;
 
-    CatalogDownload(String address, ManagedChannel channel, Spool spool, Limits limits) {
+    CatalogDownload(String address, ManagedChannel channel, DiskSpool spool, Limits limits) {
         this.address = address;
         this.server = RegistryGrpc.newBlockingStub(channel).withDeadlineAfter(limits.time);
         this.spool = spool;
         this.limits = limits;
-        this.location = new Location(address, 0);
+        this.location = new SourceLocation(address, 0);
     }
 
     LoadedCatalog run() {
@@ -79,8 +80,8 @@ final class CatalogDownload {
     private void listBundles() {
         int entries = 0;
         long graphBytes = 0;
-        Iterator<Wire.Bundle> stream =
-                server.withInterceptors(ManifestsOnce.ask()).listBundles(Wire.ListBundlesRequest.getDefaultInstance());
+        Iterator<Wire.Bundle> stream = server.withInterceptors(ManifestDeduplicator.ask())
+                .listBundles(Wire.ListBundlesRequest.getDefaultInstance());
         while (stream.hasNext()) {
             Wire.Bundle listed = stream.next();
             totalBytes += listed.getSerializedSize();
@@ -90,7 +91,8 @@ final class CatalogDownload {
             within(totalBytes, limits.totalBytes, "bytes");
             within(graphBytes, limits.graphBytes, "bytes of names and properties");
             packages.computeIfAbsent(
-                            listed.getPackageName(), name -> new ListedPackage(name, location, spool, problems::add))
+                            listed.getPackageName(),
+                            name -> new ListedPackageBuilder(name, location, spool, problems::add))
                     .add(listed);
         }
     }
@@ -104,7 +106,7 @@ final class CatalogDownload {
             if (BROKEN.contains(e.getStatus().getCode())) {
                 throw e;
             }
-            problems.add(Problem.error(
+            problems.add(CatalogProblem.error(
                     location,
                     name,
                     "omitted because the server lists its bundles but cannot describe it: "

@@ -1,10 +1,10 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Gvk;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.model.Gvk;
-import dev.jolm.model.Text;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Collection;
@@ -28,58 +28,59 @@ final class CatalogQueries {
                 .orElseThrow(() -> notFound("the catalog has no package \"" + packageName + "\""));
     }
 
-    List<Listing> all() {
+    List<BundleChannelEntry> all() {
         return catalog.packages().values().stream()
                 .flatMap(owner -> owner.channels().values().stream().flatMap(channel -> listings(owner, channel)))
                 .toList();
     }
 
-    Listing head(String packageName, String channelName) {
+    BundleChannelEntry head(String packageName, String channelName) {
         CatalogPackage owner = find(packageName);
         return head(owner, channel(owner, channelName));
     }
 
-    Listing entry(String packageName, String channelName, String bundleName) {
+    BundleChannelEntry entry(String packageName, String channelName, String bundleName) {
         CatalogPackage owner = find(packageName);
         Channel channel = channel(owner, channelName);
         return channel.entry(bundleName)
-                .map(entry -> new Listing(owner, channel, entry))
+                .map(entry -> new BundleChannelEntry(owner, channel, entry))
                 .orElseThrow(() -> notFound("channel " + channelName + " of package " + packageName
                         + " has no bundle \"" + bundleName + "\""));
     }
 
     /** Of the entries of one channel that replace or skip a bundle, the nearest to the head. */
-    Listing successor(String packageName, String channelName, String bundleName) {
+    BundleChannelEntry successor(String packageName, String channelName, String bundleName) {
         CatalogPackage owner = find(packageName);
         Channel channel = channel(owner, channelName);
-        Stream<Listing> headFirst = channel.chain().stream().map(entry -> new Listing(owner, channel, entry));
+        Stream<BundleChannelEntry> headFirst =
+                channel.chain().stream().map(entry -> new BundleChannelEntry(owner, channel, entry));
         return Stream.concat(headFirst, listings(owner, channel))
-                .filter(listing -> listing.supersedes(bundleName))
+                .filter(channelEntry -> channelEntry.supersedes(bundleName))
                 .findFirst()
                 .orElseThrow(() -> notFound("nothing in channel " + channelName + " of package " + packageName
                         + " replaces or skips \"" + bundleName + "\""));
     }
 
-    List<Listing> successors(String bundleName) {
+    List<BundleChannelEntry> successors(String bundleName) {
         return some(
-                all().stream().filter(listing -> listing.supersedes(bundleName)),
+                all().stream().filter(channelEntry -> channelEntry.supersedes(bundleName)),
                 "nothing in the catalog replaces or skips \"" + bundleName + "\"");
     }
 
-    List<Listing> providers(Gvk api) {
-        return some(all().stream().filter(listing -> listing.provides(api)), "no bundle provides " + api);
+    List<BundleChannelEntry> providers(Gvk api) {
+        return some(all().stream().filter(channelEntry -> channelEntry.provides(api)), "no bundle provides " + api);
     }
 
-    List<Listing> providingHeads(Gvk api) {
-        Stream<Listing> heads = catalog.packages().values().stream()
+    List<BundleChannelEntry> providingHeads(Gvk api) {
+        Stream<BundleChannelEntry> heads = catalog.packages().values().stream()
                 .flatMap(owner -> owner.channels().values().stream().map(channel -> head(owner, channel)));
-        return some(heads.filter(listing -> listing.provides(api)), "no channel's head provides " + api);
+        return some(heads.filter(channelEntry -> channelEntry.provides(api)), "no channel's head provides " + api);
     }
 
-    Listing defaultProvider(Gvk api) {
+    BundleChannelEntry defaultProvider(Gvk api) {
         return catalog.packages().values().stream()
                 .flatMap(owner -> owner.channel(owner.defaultChannel()).map(channel -> head(owner, channel)).stream())
-                .filter(listing -> listing.provides(api))
+                .filter(channelEntry -> channelEntry.provides(api))
                 .findFirst()
                 .orElseThrow(() -> notFound("no default channel's head provides " + api));
     }
@@ -87,19 +88,19 @@ final class CatalogQueries {
     private static Channel channel(CatalogPackage owner, String name) {
         return owner.channel(name)
                 .orElseThrow(() -> notFound("package " + owner.name() + " has no channel \"" + name + "\"; it has "
-                        + Text.list(owner.channels().keySet(), 10)));
+                        + DisplayText.list(owner.channels().keySet(), 10)));
     }
 
-    private static Listing head(CatalogPackage owner, Channel channel) {
-        return new Listing(owner, channel, channel.head());
+    private static BundleChannelEntry head(CatalogPackage owner, Channel channel) {
+        return new BundleChannelEntry(owner, channel, channel.head());
     }
 
-    private static Stream<Listing> listings(CatalogPackage owner, Channel channel) {
-        return channel.entries().stream().map(entry -> new Listing(owner, channel, entry));
+    private static Stream<BundleChannelEntry> listings(CatalogPackage owner, Channel channel) {
+        return channel.entries().stream().map(entry -> new BundleChannelEntry(owner, channel, entry));
     }
 
-    private static List<Listing> some(Stream<Listing> found, String otherwise) {
-        List<Listing> listings = found.toList();
+    private static List<BundleChannelEntry> some(Stream<BundleChannelEntry> found, String otherwise) {
+        List<BundleChannelEntry> listings = found.toList();
         if (listings.isEmpty()) {
             throw notFound(otherwise);
         }
@@ -107,6 +108,6 @@ final class CatalogQueries {
     }
 
     private static StatusRuntimeException notFound(String what) {
-        return Status.NOT_FOUND.withDescription(Text.shorten(what, 1000)).asRuntimeException();
+        return Status.NOT_FOUND.withDescription(DisplayText.shorten(what, 1000)).asRuntimeException();
     }
 }

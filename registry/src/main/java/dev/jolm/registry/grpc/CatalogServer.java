@@ -4,7 +4,7 @@ import com.google.common.net.HostAndPort;
 import com.google.common.net.InetAddresses;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.LoadedCatalog.CustomBlob;
-import dev.jolm.registry.ConnectionFailures;
+import dev.jolm.registry.ConnectionErrors;
 import dev.jolm.registry.RegistryException;
 import io.grpc.BindableService;
 import io.grpc.InsecureServerCredentials;
@@ -50,7 +50,7 @@ public final class CatalogServer implements AutoCloseable {
         var custom = new CustomSchemaService(customBlobs);
         try {
             Server server = NettyServerBuilder.forAddress(address, InsecureServerCredentials.create())
-                    .addService(ServerInterceptors.intercept(new RegistryService(catalog), new ManifestsOnce()))
+                    .addService(ServerInterceptors.intercept(new RegistryService(catalog), new ManifestDeduplicator()))
                     .addService(ServerInterceptors.intercept(custom, custom))
                     .addService(new HealthService())
                     .addService(ProtoReflectionServiceV1.newInstance())
@@ -61,7 +61,7 @@ public final class CatalogServer implements AutoCloseable {
         } catch (IOException e) {
             throw new RegistryException(
                     "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
-                            + ConnectionFailures.describe(e) + "; choose another port or address",
+                            + ConnectionErrors.describe(e) + "; choose another port or address",
                     e);
         }
     }
@@ -94,7 +94,7 @@ public final class CatalogServer implements AutoCloseable {
     private static final class HealthService extends HealthGrpc.HealthImplBase {
         @Override
         public void check(HealthCheckRequest request, StreamObserver<HealthCheckResponse> caller) {
-            Replies.one(
+            GrpcResponses.one(
                     caller,
                     () -> HealthCheckResponse.newBuilder()
                             .setStatus(HealthCheckResponse.ServingStatus.SERVING)

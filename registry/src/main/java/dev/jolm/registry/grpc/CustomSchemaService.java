@@ -5,8 +5,8 @@ import com.google.protobuf.ListValue;
 import com.google.protobuf.NullValue;
 import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
+import dev.jolm.api.Json;
 import dev.jolm.catalog.LoadedCatalog.CustomBlob;
-import dev.jolm.model.Json;
 import dev.jolm.registry.grpc.wire.ExperimentalRegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
 import io.grpc.Context;
@@ -47,7 +47,7 @@ final class CustomSchemaService extends ExperimentalRegistryGrpc.ExperimentalReg
     @Override
     public void experimentalListPackageCustomSchemas(
             Wire.ExperimentalListPackageCustomSchemasRequest request, StreamObserver<Struct> caller) {
-        Replies.each(
+        GrpcResponses.each(
                 caller,
                 () -> ACKNOWLEDGED.get() ? select(request.getSchema(), request.getPackageName()) : List.of(),
                 blob -> struct(blob.content().get()));

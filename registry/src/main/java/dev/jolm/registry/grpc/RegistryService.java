@@ -1,7 +1,7 @@
 package dev.jolm.registry.grpc;
 
+import dev.jolm.api.Gvk;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.model.Gvk;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
 import io.grpc.stub.StreamObserver;
@@ -21,7 +21,7 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void listPackages(Wire.ListPackageRequest request, StreamObserver<Wire.PackageName> caller) {
-        Replies.each(
+        GrpcResponses.each(
                 caller,
                 queries::packageNames,
                 name -> Wire.PackageName.newBuilder().setName(name).build());
@@ -29,13 +29,16 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
 
     @Override
     public void getPackage(Wire.GetPackageRequest request, StreamObserver<Wire.Package> caller) {
-        Replies.one(caller, () -> Messages.of(queries.find(request.getName())));
+        GrpcResponses.one(caller, () -> GrpcMessages.of(queries.find(request.getName())));
     }
 
     @Override
     public void listBundles(Wire.ListBundlesRequest request, StreamObserver<Wire.Bundle> caller) {
-        Predicate<Listing> withManifests = ManifestsOnce.due();
-        Replies.each(caller, queries::all, listing -> Messages.listed(listing, withManifests.test(listing)));
+        Predicate<BundleChannelEntry> withManifests = ManifestDeduplicator.due();
+        GrpcResponses.each(
+                caller,
+                queries::all,
+                channelEntry -> GrpcMessages.listed(channelEntry, withManifests.test(channelEntry)));
     }
 
     @Override
@@ -63,14 +66,14 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
     @Override
     public void getChannelEntriesThatReplace(
             Wire.GetAllReplacementsRequest request, StreamObserver<Wire.ChannelEntry> caller) {
-        edges(caller, () -> queries.successors(request.getCsvName()), (listing, skipped) -> false);
+        edges(caller, () -> queries.successors(request.getCsvName()), (channelEntry, skipped) -> false);
     }
 
     @Override
     public void getChannelEntriesThatProvide(
             Wire.GetAllProvidersRequest request, StreamObserver<Wire.ChannelEntry> caller) {
         var api = new Gvk(request.getGroup(), request.getVersion(), request.getKind());
-        edges(caller, () -> queries.providers(api), (listing, skipped) -> true);
+        edges(caller, () -> queries.providers(api), (channelEntry, skipped) -> true);
     }
 
     @Override
@@ -83,17 +86,18 @@ final class RegistryService extends RegistryGrpc.RegistryImplBase {
                 (head, skipped) -> head.channel().entry(skipped).isPresent());
     }
 
-    private static void bundle(StreamObserver<Wire.Bundle> caller, Supplier<Listing> query) {
-        Replies.one(caller, () -> Messages.single(query.get()));
+    private static void bundle(StreamObserver<Wire.Bundle> caller, Supplier<BundleChannelEntry> query) {
+        GrpcResponses.one(caller, () -> GrpcMessages.single(query.get()));
     }
 
     private static void edges(
             StreamObserver<Wire.ChannelEntry> caller,
-            Supplier<List<Listing>> query,
-            BiPredicate<Listing, String> showsSkip) {
+            Supplier<List<BundleChannelEntry>> query,
+            BiPredicate<BundleChannelEntry, String> showsSkip) {
         Supplier<List<Wire.ChannelEntry>> rows = () -> query.get().stream()
-                .flatMap(listing -> Messages.edges(listing, skipped -> showsSkip.test(listing, skipped)))
+                .flatMap(channelEntry ->
+                        GrpcMessages.edges(channelEntry, skipped -> showsSkip.test(channelEntry, skipped)))
                 .toList();
-        Replies.each(caller, rows, Function.identity());
+        GrpcResponses.each(caller, rows, Function.identity());
     }
 }

@@ -2,7 +2,7 @@ package dev.jolm.registry.node;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jolm.model.InputException;
+import dev.jolm.api.InputException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

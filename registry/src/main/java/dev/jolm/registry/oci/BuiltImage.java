@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Hashes;
-import dev.jolm.model.Json;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,7 +32,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 final class BuiltImage {
     private static final int BUFFER_BYTES = 64 << 10;
 
-    private final Map<Descriptor, Path> blobs = new LinkedHashMap<>();
+    private final Map<OciDescriptor, Path> blobs = new LinkedHashMap<>();
     private final byte[] manifest;
 
     BuiltImage(ImageContent content, Path scratch) throws IOException {
@@ -52,8 +52,8 @@ final class BuiltImage {
     }
 
     /** Returns the image's digest. */
-    String push(Repository repository, String tag) throws IOException {
-        for (Map.Entry<Descriptor, Path> blob : blobs.entrySet()) {
+    String push(RepositoryClient repository, String tag) throws IOException {
+        for (Map.Entry<OciDescriptor, Path> blob : blobs.entrySet()) {
             repository.upload(blob.getKey(), blob.getValue());
         }
         repository.putManifest(tag, manifest);
@@ -62,7 +62,7 @@ final class BuiltImage {
 
     private JsonNode describe(String mediaType, Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            var descriptor = new Descriptor(mediaType, Digests.of(in, "sha256:"), Files.size(file));
+            var descriptor = new OciDescriptor(mediaType, Digests.of(in, "sha256:"), Files.size(file));
             blobs.put(descriptor, file);
             return Json.tree(descriptor);
         }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Suppliers;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
 import dev.jolm.registry.RegistryException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,13 +30,13 @@ final class CachedImage implements AutoCloseable {
     private static final byte[] NOTHING = {};
 
     private final ImageReference pinned;
-    private final Repository repository;
+    private final RepositoryClient repository;
     private final DiskCache cache;
-    private final List<Extraction.Blob> opened = new ArrayList<>();
+    private final List<ImageExtractor.Blob> opened = new ArrayList<>();
     private final Supplier<ImageManifest> manifest;
     private @Nullable Path scratch;
 
-    private CachedImage(ImageReference pinned, Repository repository, DiskCache cache) {
+    private CachedImage(ImageReference pinned, RepositoryClient repository, DiskCache cache) {
         this.pinned = pinned;
         this.repository = repository;
         this.cache = cache;
@@ -45,21 +45,22 @@ final class CachedImage implements AutoCloseable {
     }
 
     /** Contacts the registry, unless the image is pinned and this login was authorized for it before. */
-    static CachedImage open(ImageReference image, Repository repository, DiskCache cache) throws IOException {
+    static CachedImage open(ImageReference image, RepositoryClient repository, DiskCache cache) throws IOException {
         ImageReference pinned = isAuthorized(image, repository, cache)
                 ? image.pinned(image.digest())
                 : authorize(image, repository, cache);
         return new CachedImage(pinned, repository, cache);
     }
 
-    static boolean isAuthorized(ImageReference image, Repository repository, DiskCache cache) {
+    static boolean isAuthorized(ImageReference image, RepositoryClient repository, DiskCache cache) {
         return image.isPinned()
                 && cache.read(authorizationKey(image.pinned(image.digest()), repository))
                         .isPresent();
     }
 
     /** Gets the image's digest from the registry, and records that this login is authorized for it. */
-    static ImageReference authorize(ImageReference image, Repository repository, DiskCache cache) throws IOException {
+    static ImageReference authorize(ImageReference image, RepositoryClient repository, DiskCache cache)
+            throws IOException {
         ImageReference pinned = image.pinned(repository.digest(image.version()));
         if (!isAuthorized(pinned, repository, cache)) {
             cache.write(authorizationKey(pinned, repository), NOTHING);
@@ -72,25 +73,25 @@ final class CachedImage implements AutoCloseable {
     }
 
     Map<String, String> labels() throws IOException {
-        Descriptor config = manifest.get().config();
-        if (config.size() > Limits.DOCUMENT_BYTES) {
-            throw Limits.exceeded("its config has", Limits.DOCUMENT_BYTES);
+        OciDescriptor config = manifest.get().config();
+        if (config.size() > ImageLimits.DOCUMENT_BYTES) {
+            throw ImageLimits.exceeded("its config has", ImageLimits.DOCUMENT_BYTES);
         }
         byte[] content =
                 Channels.newInputStream(blob(config).content().position(0)).readAllBytes();
         return Json.textMap(parse(content, "config").path("config").path("Labels"));
     }
 
-    Extraction extract(List<String> expectedDirectories, Limits limits) throws IOException {
-        List<Descriptor> descriptors = manifest.get().layers();
-        if (descriptors.stream().mapToDouble(Descriptor::size).sum() > limits.downloadBytes()) {
-            throw Limits.exceeded("its layers have", limits.downloadBytes());
+    ImageExtractor extract(List<String> expectedDirectories, ImageLimits limits) throws IOException {
+        List<OciDescriptor> descriptors = manifest.get().layers();
+        if (descriptors.stream().mapToDouble(OciDescriptor::size).sum() > limits.downloadBytes()) {
+            throw ImageLimits.exceeded("its layers have", limits.downloadBytes());
         }
-        List<Extraction.Blob> layers = new ArrayList<>();
-        for (Descriptor layer : descriptors) {
+        List<ImageExtractor.Blob> layers = new ArrayList<>();
+        for (OciDescriptor layer : descriptors) {
             layers.add(blob(layer));
         }
-        return new Extraction(
+        return new ImageExtractor(
                 layers, expectedDirectories, Files.createDirectory(scratch().resolve("staging")), limits);
     }
 
@@ -116,7 +117,7 @@ final class CachedImage implements AutoCloseable {
         return parse(content, "manifest");
     }
 
-    private Extraction.Blob blob(Descriptor descriptor) throws IOException {
+    private ImageExtractor.Blob blob(OciDescriptor descriptor) throws IOException {
         String key = "blob " + pinned.pinned(descriptor.digest());
         Optional<SeekableByteChannel> cached = cache.open(key, descriptor.digest());
         if (cached.isPresent()) {
@@ -125,13 +126,13 @@ final class CachedImage implements AutoCloseable {
         Path download = Files.createTempFile(scratch(), "blob", "");
         repository.blob(descriptor, download);
         // Open the file before it enters the cache, so that eviction cannot remove it first.
-        Extraction.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
+        ImageExtractor.Blob blob = keepOpen(descriptor, Files.newByteChannel(download));
         cache.adopt(key, download);
         return blob;
     }
 
-    private Extraction.Blob keepOpen(Descriptor descriptor, SeekableByteChannel content) {
-        var blob = new Extraction.Blob(descriptor.digest(), content);
+    private ImageExtractor.Blob keepOpen(OciDescriptor descriptor, SeekableByteChannel content) {
+        var blob = new ImageExtractor.Blob(descriptor.digest(), content);
         opened.add(blob);
         return blob;
     }
@@ -145,14 +146,14 @@ final class CachedImage implements AutoCloseable {
         }
     }
 
-    private static String authorizationKey(ImageReference pinned, Repository repository) {
+    private static String authorizationKey(ImageReference pinned, RepositoryClient repository) {
         return "allowed " + pinned + " at " + repository.location().name() + " to "
                 + repository.login().fingerprint();
     }
 
     @Override
     public void close() throws IOException {
-        for (Extraction.Blob blob : opened) {
+        for (ImageExtractor.Blob blob : opened) {
             blob.content().close();
         }
         if (scratch != null) {

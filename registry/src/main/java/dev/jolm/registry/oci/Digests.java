@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Hashes;
+import dev.jolm.api.Hashes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparing;
 
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
-import dev.jolm.model.Hashes;
+import dev.jolm.api.Hashes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

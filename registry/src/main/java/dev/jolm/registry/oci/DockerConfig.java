@@ -6,10 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Splitter;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
-import dev.jolm.model.TextFiles;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.TextFiles;
 import dev.jolm.registry.RegistryException;
 import java.util.Base64;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 
 /** A Docker config file, in the current format or the legacy one that contains only logins. */
 final class DockerConfig {
-    private record Entry(String pattern, Login login) {}
+    private record Entry(String pattern, RegistryLogin login) {}
 
     private final JsonNode json;
     private final List<Entry> entries;
@@ -42,7 +42,7 @@ final class DockerConfig {
     }
 
     /** The logins in the file that apply to an image, the most specific first. */
-    List<Login> stored(ImageReference image) {
+    List<RegistryLogin> stored(ImageReference image) {
         return entries.stream()
                 .filter(entry -> matches(entry.pattern, image))
                 .map(Entry::login)
@@ -75,7 +75,7 @@ final class DockerConfig {
         }
     }
 
-    private static Login login(JsonNode auth, String registry, String name) {
+    private static RegistryLogin login(JsonNode auth, String registry, String name) {
         String user = Json.text(auth.path("username"));
         String password = Json.text(auth.path("password"));
         String encoded = Json.text(auth.path("auth"));
@@ -83,12 +83,12 @@ final class DockerConfig {
             List<String> account = decode(encoded);
             if (account.size() != 2) {
                 throw new RegistryException(
-                        name + ": \"auth\" of " + Text.oneLine(registry) + " must be USER:PASSWORD in base64");
+                        name + ": \"auth\" of " + DisplayText.oneLine(registry) + " must be USER:PASSWORD in base64");
             }
             user = account.get(0);
             password = account.get(1);
         }
-        return new Login(
+        return new RegistryLogin(
                 name, user, password, Json.text(auth.path("identitytoken")), Json.text(auth.path("registrytoken")));
     }
 

@@ -1,8 +1,8 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.catalog.bundle.BundleManifests;
 import dev.jolm.catalog.bundle.BundleMetadata;
-import dev.jolm.catalog.fbc.FileBasedCatalog;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.NamedPath;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,10 +22,10 @@ public record ImageContent(SortedMap<String, String> labels, SortedMap<String, P
     /** A file-based catalog, from a directory or a single file, in {@code /configs} and without a server. */
     public static ImageContent ofCatalog(Path catalog) {
         SortedMap<String, Path> files = new TreeMap<>();
-        for (NamedPath file : FileBasedCatalog.files(new NamedPath(catalog, CONFIGS))) {
+        for (NamedPath file : FileBasedCatalogReader.files(new NamedPath(catalog, CONFIGS))) {
             files.put(file.name().equals(CONFIGS) ? CONFIGS + "/" + file.fileName() : file.name(), file.path());
         }
-        return new ImageContent(new TreeMap<>(Map.of(Layouts.CONFIGS_LABEL, "/" + CONFIGS)), files);
+        return new ImageContent(new TreeMap<>(Map.of(ImageLayouts.CONFIGS_LABEL, "/" + CONFIGS)), files);
     }
 
     /**
@@ -37,17 +37,17 @@ public record ImageContent(SortedMap<String, String> labels, SortedMap<String, P
         NamedPath root = NamedPath.of(bundle);
         BundleMetadata metadata = BundleMetadata.read(root);
         metadata.packageName();
-        BundleManifests.read(bundle, root.name());
-        String manifests = Layouts.namedManifestsDirectory(root)
+        ManifestReader.read(bundle, root.name());
+        String manifests = ImageLayouts.namedManifestsDirectory(root)
                 .filter(named -> root.resolve(named).isDirectory())
-                .orElse(Layouts.MANIFESTS);
+                .orElse(ImageLayouts.MANIFESTS);
         SortedMap<String, Path> files = new TreeMap<>();
-        for (String directory : List.of(manifests, Layouts.METADATA, SCORECARD)) {
+        for (String directory : List.of(manifests, ImageLayouts.METADATA, SCORECARD)) {
             if (root.resolve(directory).isDirectory()) {
                 root.resolve(directory)
                         .visibleFiles()
                         .forEach(file -> files.put(
-                                String.join("/", FileTree.path(directory + "/" + file.fileName())),
+                                String.join("/", ImageFileTree.path(directory + "/" + file.fileName())),
                                 file.confinedTo(root).path()));
             }
         }

@@ -3,14 +3,14 @@ package dev.jolm.registry.oci;
 import static java.util.Comparator.comparing;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.Json;
+import dev.jolm.api.Json;
 import dev.jolm.registry.RegistryException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /** The parts of one platform's image. */
-record ImageManifest(Descriptor config, List<Descriptor> layers) {
+record ImageManifest(OciDescriptor config, List<OciDescriptor> layers) {
     static final String OCI_MANIFEST = "application/vnd.oci.image.manifest.v1+json";
     static final String ACCEPTED = String.join(
             ", ",
@@ -37,12 +37,12 @@ record ImageManifest(Descriptor config, List<Descriptor> layers) {
         if (!json.path("layers").isArray() || json.has("manifests")) {
             throw new RegistryException("its manifest is not that of an OCI or Docker image; check the image's name");
         }
-        if (json.path("layers").size() > Limits.LAYERS) {
-            throw new RegistryException("it has more than the limit of " + Limits.LAYERS + " layers; squash them");
+        if (json.path("layers").size() > ImageLimits.LAYERS) {
+            throw new RegistryException("it has more than the limit of " + ImageLimits.LAYERS + " layers; squash them");
         }
         return new ImageManifest(
-                Descriptor.read(json.path("config")),
-                Json.items(json.path("layers")).map(Descriptor::read).toList());
+                OciDescriptor.read(json.path("config")),
+                Json.items(json.path("layers")).map(OciDescriptor::read).toList());
     }
 
     static RegistryException obsolete() {
@@ -50,14 +50,14 @@ record ImageManifest(Descriptor config, List<Descriptor> layers) {
     }
 
     /** Catalogs and bundles are data, so any platform works if ours is missing. Attestations are skipped. */
-    private static Descriptor choose(JsonNode manifests, String architecture) {
+    private static OciDescriptor choose(JsonNode manifests, String architecture) {
         String ours = Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(architecture, architecture);
         return Json.items(manifests)
                 .filter(entry -> !platform(entry, "os").equals("unknown"))
                 .min(comparing((JsonNode entry) -> !platform(entry, "os").equals("linux"))
                         .thenComparing(entry -> !platform(entry, "architecture").equals(ours))
                         .thenComparing(entry -> !platform(entry, "architecture").equals("amd64")))
-                .map(Descriptor::read)
+                .map(OciDescriptor::read)
                 .orElseThrow(() -> new RegistryException("its index lists no image; push the image again"));
     }
 

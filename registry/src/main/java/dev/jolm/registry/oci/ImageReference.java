@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
 import dev.jolm.registry.RegistryException;
 import java.util.Locale;
 import java.util.Objects;
@@ -118,8 +118,8 @@ public record ImageReference(String registry, String repository, String tag, Str
 
     private static void require(boolean holds, String text, String remedy) {
         if (!holds) {
-            throw new RegistryException(
-                    "\"" + Text.shorten(Text.oneLine(text), 200) + "\" is not an image reference: " + remedy);
+            throw new RegistryException("\"" + DisplayText.shorten(DisplayText.oneLine(text), 200)
+                    + "\" is not an image reference: " + remedy);
         }
     }
 }

@@ -2,14 +2,14 @@ package dev.jolm.registry.oci;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Manifests;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.bundle.BundleManifests;
-import dev.jolm.catalog.fbc.FileBasedCatalog;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import dev.jolm.catalog.files.NamedPath;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Text;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -43,27 +43,27 @@ public final class MountedImage {
     /** @throws InputException or {@link RegistryException} if it is not a bundle */
     public Manifests bundle() {
         var bundle = new NamedPath(scratch, "bundle");
-        export(Layouts.METADATA, scratch.resolve(Layouts.METADATA), Limits.BUNDLE);
-        String directory = Layouts.namedManifestsDirectory(bundle)
+        export(ImageLayouts.METADATA, scratch.resolve(ImageLayouts.METADATA), ImageLimits.BUNDLE);
+        String directory = ImageLayouts.namedManifestsDirectory(bundle)
                 .filter(named -> Files.isDirectory(locate(named)))
-                .orElse(Layouts.MANIFESTS);
-        if (!export(directory, scratch.resolve(directory), Limits.BUNDLE)) {
-            throw new InputException(Layouts.NO_BUNDLE);
+                .orElse(ImageLayouts.MANIFESTS);
+        if (!export(directory, scratch.resolve(directory), ImageLimits.BUNDLE)) {
+            throw new InputException(ImageLayouts.NO_BUNDLE);
         }
-        return BundleManifests.read(bundle.path(), bundle.name());
+        return ManifestReader.read(bundle.path(), bundle.name());
     }
 
     /** @throws InputException or {@link RegistryException} if the directory cannot be read */
-    public LoadedCatalog catalog(String directory, Spool spool) {
-        if (!export(directory, scratch, Limits.CATALOG)) {
-            throw new InputException("the image has no directory " + Text.oneLine(directory)
+    public LoadedCatalog catalog(String directory, DiskSpool spool) {
+        if (!export(directory, scratch, ImageLimits.CATALOG)) {
+            throw new InputException("the image has no directory " + DisplayText.oneLine(directory)
                     + "; set the catalog directory in spec.grpcPodConfig.extractContent.catalogDir");
         }
-        return FileBasedCatalog.read(scratch, directory, spool);
+        return FileBasedCatalogReader.read(scratch, directory, spool);
     }
 
     /** Returns false if the directory does not exist. */
-    private boolean export(String directory, Path target, Limits limits) {
+    private boolean export(String directory, Path target, ImageLimits limits) {
         if (!Files.isDirectory(locate(directory))) {
             return false;
         }
@@ -71,7 +71,7 @@ public final class MountedImage {
         return true;
     }
 
-    private void copy(String name, Path target, Limits limits, int depth) {
+    private void copy(String name, Path target, ImageLimits limits, int depth) {
         Path source = locate(name);
         if (++files > limits.files() || depth > MAX_DEPTH) {
             throw new InputException("the image has too many files, or links that form a loop; make it smaller");
@@ -85,15 +85,15 @@ public final class MountedImage {
             } else if (Files.isRegularFile(source)) {
                 bytes += Files.size(source);
                 if (bytes > limits.extractedBytes()) {
-                    throw Limits.exceeded("its files have", limits.extractedBytes());
+                    throw ImageLimits.exceeded("its files have", limits.extractedBytes());
                 }
                 Files.copy(source, target, StandardCopyOption.REPLACE_EXISTING);
             } else if (!Files.exists(source)) {
-                throw new InputException(Text.oneLine(name) + " in the image is a dangling symlink; remove it");
+                throw new InputException(DisplayText.oneLine(name) + " in the image is a dangling symlink; remove it");
             }
         } catch (AccessDeniedException e) {
             throw new InputException(
-                    Text.oneLine(name) + " in the image is not world-readable; change its mode, or set"
+                    DisplayText.oneLine(name) + " in the image is not world-readable; change its mode, or set"
                             + " spec.grpcPodConfig.securityContextConfig to legacy",
                     e);
         } catch (IOException e) {
@@ -131,7 +131,7 @@ public final class MountedImage {
 
     private static String linkTarget(Path link, String name, int count) {
         if (count > MAX_LINKS) {
-            throw new InputException(Text.oneLine(name) + " in the image is a symlink loop; remove it");
+            throw new InputException(DisplayText.oneLine(name) + " in the image is a symlink loop; remove it");
         }
         try {
             return Files.readSymbolicLink(link).toString();

@@ -1,6 +1,6 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.Text;
+import dev.jolm.api.DisplayText;
 import dev.jolm.registry.RegistryException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +18,7 @@ public record RegistrySettings(
         long cacheBytes,
         List<String> insecureRegistries,
         List<Path> caFiles,
-        List<Mirror> mirrors,
+        List<RegistryMirror> mirrors,
         Map<String, String> environment) {
     public static final long DEFAULT_CACHE_BYTES = 4L << 30;
 
@@ -30,7 +30,7 @@ public record RegistrySettings(
     public RegistrySettings {
         for (String host : insecureRegistries) {
             if (!ImageReference.isRegistry(host)) {
-                throw new RegistryException("the insecure registry \"" + Text.oneLine(host)
+                throw new RegistryException("the insecure registry \"" + DisplayText.oneLine(host)
                         + "\" must be HOST or HOST:PORT, with no scheme or path");
             }
         }

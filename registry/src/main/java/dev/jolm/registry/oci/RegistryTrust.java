@@ -1,7 +1,7 @@
 package dev.jolm.registry.oci;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.TextFiles;
+import dev.jolm.api.InputException;
+import dev.jolm.api.TextFiles;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
 import dev.jolm.registry.RegistryException;

@@ -1,22 +1,22 @@
 package dev.jolm.registry.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.source.ConfigMapCatalog;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Text;
-import dev.jolm.model.Types;
-import dev.jolm.model.api.CatalogSource;
+import dev.jolm.catalog.source.ConfigMapCatalogReader;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient;
-import dev.jolm.registry.oci.Credentials;
+import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.ImageReference;
-import dev.jolm.registry.oci.Images;
+import dev.jolm.registry.oci.RegistryCredentials;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -36,19 +36,20 @@ public final class CatalogLoader {
     private static final List<String> SECRET_KEYS = List.of(".dockerconfigjson", ".dockercfg");
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
-    private final BiFunction<ApiType, Key, Optional<KubeObject>> objects;
+    private final BiFunction<ApiType, ObjectKey, Optional<KubeObject>> objects;
 
     /** @param objects gets a Secret or ConfigMap from the cluster */
-    public CatalogLoader(BiFunction<ApiType, Key, Optional<KubeObject>> objects) {
+    public CatalogLoader(BiFunction<ApiType, ObjectKey, Optional<KubeObject>> objects) {
         this.objects = objects;
     }
 
     /** Reads the catalog once, from any origin. To follow changes, use the origin-specific methods. */
-    public LoadedCatalog load(CatalogSource source, Images images, Spool spool) throws InterruptedException {
+    public LoadedCatalog load(CatalogSource source, ImageClient imageClient, DiskSpool spool)
+            throws InterruptedException {
         CatalogOrigin origin = CatalogOrigin.of(source);
         if (origin instanceof CatalogOrigin.Image image) {
             return requireUsable(
-                    fromImage(source, ImageReference.parse(image.image()), image.catalogDir(), images, spool));
+                    fromImage(source, ImageReference.parse(image.image()), image.catalogDir(), imageClient, spool));
         }
         if (origin instanceof CatalogOrigin.Address address) {
             return requireUsable(fromAddress(address.address(), spool));
@@ -62,27 +63,27 @@ public final class CatalogLoader {
     /** An empty catalog is valid, but one in which every package is broken is not. */
     public static LoadedCatalog requireUsable(LoadedCatalog loaded) {
         if (loaded.catalog().packages().isEmpty() && !loaded.errors().isEmpty()) {
-            throw new InputException(Text.list(loaded.errors(), 3));
+            throw new InputException(DisplayText.list(loaded.errors(), 3));
         }
         return loaded;
     }
 
     public LoadedCatalog fromImage(
-            CatalogSource source, ImageReference image, String catalogDir, Images images, Spool spool) {
-        return withCredentials(source, credentials -> images.catalog(image, credentials, catalogDir, spool));
+            CatalogSource source, ImageReference image, String catalogDir, ImageClient imageClient, DiskSpool spool) {
+        return withCredentials(source, credentials -> imageClient.catalog(image, credentials, catalogDir, spool));
     }
 
-    public KubeObject configMap(Key key) {
-        return objects.apply(Types.CONFIG_MAP, key)
+    public KubeObject configMap(ObjectKey key) {
+        return objects.apply(BuiltInTypes.CONFIG_MAP, key)
                 .orElseThrow(() ->
                         new InputException("ConfigMap " + key + " does not exist; create it, or fix spec.configMap"));
     }
 
-    public static LoadedCatalog fromConfigMap(KubeObject configMap, Spool spool) {
-        return ConfigMapCatalog.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
+    public static LoadedCatalog fromConfigMap(KubeObject configMap, DiskSpool spool) {
+        return ConfigMapCatalogReader.read(Json.textMap(configMap.json().path("data")), configMap.describe(), spool);
     }
 
-    private static LoadedCatalog fromAddress(String address, Spool spool) throws InterruptedException {
+    private static LoadedCatalog fromAddress(String address, DiskSpool spool) throws InterruptedException {
         var changes = new Semaphore(0);
         try (CatalogClient client = CatalogClient.connect(address, changes::release)) {
             for (CatalogClient.State state = client.state(); !state.ready(); state = client.state()) {
@@ -101,18 +102,18 @@ public final class CatalogLoader {
      * Runs a pull with the source's {@code spec.secrets}. As in the kubelet, an unusable Secret does not stop the pull,
      * but is reported if the pull fails.
      */
-    public <T> T withCredentials(CatalogSource source, Function<Credentials, T> pull) {
-        List<Credentials> found = new ArrayList<>();
+    public <T> T withCredentials(CatalogSource source, Function<RegistryCredentials, T> pull) {
+        List<RegistryCredentials> found = new ArrayList<>();
         List<String> unusable = new ArrayList<>();
         source.spec().secrets().stream().filter(name -> !name.isEmpty()).forEach(name -> {
             try {
-                found.add(credentials(new Key(source.namespace(), name)));
+                found.add(credentials(new ObjectKey(source.namespace(), name)));
             } catch (RegistryException e) {
                 unusable.add(Objects.toString(e.getMessage()));
             }
         });
         try {
-            return pull.apply(Credentials.merge(found));
+            return pull.apply(RegistryCredentials.merge(found));
         } catch (RegistryException e) {
             throw unusable.isEmpty()
                     ? e
@@ -120,14 +121,14 @@ public final class CatalogLoader {
         }
     }
 
-    private Credentials credentials(Key key) {
-        KubeObject secret = objects.apply(Types.SECRET, key)
+    private RegistryCredentials credentials(ObjectKey key) {
+        KubeObject secret = objects.apply(BuiltInTypes.SECRET, key)
                 .orElseThrow(() -> new RegistryException("Secret " + key + " of spec.secrets does not exist"));
         return SECRET_KEYS.stream()
                 .map(secret.json().path("data")::path)
                 .filter(JsonNode::isTextual)
-                .map(content ->
-                        Credentials.fromDockerConfig(Base64.getDecoder().decode(content.asText()), secret.describe()))
+                .map(content -> RegistryCredentials.fromDockerConfig(
+                        Base64.getDecoder().decode(content.asText()), secret.describe()))
                 .findFirst()
                 .orElseThrow(() -> new RegistryException(secret.describe() + " has no key " + SECRET_KEYS.get(0)
                         + "; create it with \"kubectl create secret docker-registry\""));

@@ -1,7 +1,7 @@
 package dev.jolm.registry.source;
 
-import dev.jolm.model.Key;
-import dev.jolm.model.api.CatalogSource;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
 
 /** Where a CatalogSource's content comes from. If the origin changes, the catalog is reloaded. */
 public sealed interface CatalogOrigin {
@@ -9,7 +9,7 @@ public sealed interface CatalogOrigin {
 
     record Image(String image, String catalogDir, boolean asPod) implements CatalogOrigin {}
 
-    record ConfigMap(Key key) implements CatalogOrigin {}
+    record ConfigMap(ObjectKey key) implements CatalogOrigin {}
 
     record Invalid(String problem) implements CatalogOrigin {}
 
@@ -20,7 +20,7 @@ public sealed interface CatalogOrigin {
             case "configmap", "internal" ->
                 spec.configMap().isEmpty()
                         ? new Invalid("spec.configMap is empty; name the ConfigMap that holds the catalog")
-                        : new ConfigMap(new Key(source.namespace(), spec.configMap()));
+                        : new ConfigMap(new ObjectKey(source.namespace(), spec.configMap()));
             default -> new Invalid("spec.sourceType \"" + spec.sourceType() + "\" is unknown; use grpc or configmap");
         };
     }

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.v0.InstallMode;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Property;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.api.InstallMode;
-import dev.jolm.registry.Reach;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.CatalogClient.Connectivity;
 import dev.jolm.testkit.TunnelProxy;
@@ -34,7 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CatalogClientTest {
-    final Spool spool = Spool.temporary();
+    final DiskSpool spool = DiskSpool.temporary();
     Catalog catalog;
 
     @BeforeEach
@@ -64,7 +64,7 @@ class CatalogClientTest {
                     .extracting(ObjectNode::toString)
                     .containsExactly(SampleCatalog.INLINE_CSV, SampleCatalog.INLINE_CONFIG);
             assertThat(app.bundles().get("app.v1").needs())
-                    .isEqualTo(new ClusterNeeds("1.25.0", Set.of(InstallMode.OwnNamespace)));
+                    .isEqualTo(new ClusterRequirements("1.25.0", Set.of(InstallMode.OwnNamespace)));
             assertThat(app.display().get().description()).isEqualTo("An app");
         }
     }
@@ -97,7 +97,8 @@ class CatalogClientTest {
     @Test
     void aTenantsAddressMayNotResolveToThisMachine() {
         try (var server = CatalogServer.start(catalog, ANY_PORT);
-                var client = CatalogClient.connect("localhost:" + server.port(), Reach.NOT_THIS_MACHINE, () -> {})) {
+                var client =
+                        CatalogClient.connect("localhost:" + server.port(), EgressPolicy.NOT_THIS_MACHINE, () -> {})) {
             await().until(() -> client.state().error().contains("the manager's own loopback"));
             assertThat(client.state().connections()).isZero();
         }

@@ -3,13 +3,13 @@ package dev.jolm.registry.grpc;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jolm.api.Gvk;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
 import dev.jolm.catalog.Property;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.Gvk;
-import dev.jolm.registry.Reach;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -38,7 +38,7 @@ class CatalogDownloadTest {
             .setPlural("dbs")
             .build();
 
-    final Spool spool = Spool.temporary();
+    final DiskSpool spool = DiskSpool.temporary();
     Consumer<StreamObserver<Wire.Bundle>> ending = StreamObserver::onCompleted;
     CatalogDownload.Limits limits = CatalogDownload.Limits.DEFAULT;
 
@@ -150,7 +150,7 @@ class CatalogDownloadTest {
 
             @Override
             public void getPackage(Wire.GetPackageRequest request, StreamObserver<Wire.Package> caller) {
-                Replies.one(caller, () -> {
+                GrpcResponses.one(caller, () -> {
                     if (!request.getName().equals("a")) {
                         throw Status.UNKNOWN.withDescription("not found").asRuntimeException();
                     }
@@ -166,7 +166,7 @@ class CatalogDownloadTest {
                 .build()
                 .start();
         String address = "127.0.0.1:" + server.getPort();
-        ManagedChannel channel = Channels.open(address, Map.of(), Reach.ANYWHERE);
+        ManagedChannel channel = GrpcChannelFactory.open(address, Map.of(), EgressPolicy.ANYWHERE);
         try {
             return new CatalogDownload(address, channel, spool, limits).run();
         } finally {

@@ -4,16 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableList;
+import dev.jolm.api.Json;
+import dev.jolm.api.Version;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.Json;
-import dev.jolm.model.Version;
-import dev.jolm.model.yaml.Yaml;
-import dev.jolm.registry.Reach;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.grpc.wire.ExperimentalRegistryGrpc;
 import dev.jolm.registry.grpc.wire.RegistryGrpc;
 import dev.jolm.registry.grpc.wire.Wire;
@@ -42,17 +42,17 @@ import org.junit.jupiter.api.io.TempDir;
 class CatalogServerTest {
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
-    static Spool spool;
+    static DiskSpool spool;
     static CatalogServer server;
     static ManagedChannel channel;
     static RegistryGrpc.RegistryBlockingStub api;
 
     @BeforeAll
     static void serve(@TempDir Path folder) throws IOException {
-        spool = Spool.temporary();
+        spool = DiskSpool.temporary();
         LoadedCatalog loaded = SampleCatalog.load(folder, spool);
         server = CatalogServer.start(loaded.catalog(), loaded.customBlobs(), ANY_PORT);
-        channel = Channels.open(server.address(), Map.of(), Reach.ANYWHERE);
+        channel = GrpcChannelFactory.open(server.address(), Map.of(), EgressPolicy.ANYWHERE);
         api = RegistryGrpc.newBlockingStub(channel);
     }
 
@@ -232,7 +232,7 @@ class CatalogServerTest {
         var big = new CatalogPackage(
                 "big", "c0", channels, Map.of("big.v1", bundle), "", () -> CatalogPackage.Display.NONE);
         try (var bigServer = CatalogServer.start(Catalog.of(List.of(big)), ANY_PORT)) {
-            ManagedChannel slow = Channels.open(bigServer.address(), Map.of(), Reach.ANYWHERE);
+            ManagedChannel slow = GrpcChannelFactory.open(bigServer.address(), Map.of(), EgressPolicy.ANYWHERE);
             Iterator<Wire.Bundle> stream =
                     RegistryGrpc.newBlockingStub(slow).listBundles(Wire.ListBundlesRequest.getDefaultInstance());
             int taken = 0;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.catalog.LoadedCatalog;
-import dev.jolm.catalog.Spool;
-import dev.jolm.catalog.fbc.FileBasedCatalog;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ final class SampleCatalog {
 
     private SampleCatalog() {}
 
-    static LoadedCatalog load(Path folder, Spool spool) throws IOException {
+    static LoadedCatalog load(Path folder, DiskSpool spool) throws IOException {
         String yaml = """
                 schema: olm.package
                 name: db
@@ -80,7 +80,7 @@ final class SampleCatalog {
                   value: {displayName: Db, annotations: {a: b}, crdDescriptions: {owned: [{name: dbs.example.com}]}}
                 """.replace("#", "" + n)).collect(joining());
         LoadedCatalog loaded =
-                FileBasedCatalog.read(Files.writeString(folder.resolve("catalog.yaml"), yaml + bundles), spool);
+                FileBasedCatalogReader.read(Files.writeString(folder.resolve("catalog.yaml"), yaml + bundles), spool);
         assertThat(loaded.errors()).isEmpty();
         return loaded;
     }

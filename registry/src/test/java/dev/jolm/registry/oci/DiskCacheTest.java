@@ -2,7 +2,7 @@ package dev.jolm.registry.oci;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jolm.model.Hashes;
+import dev.jolm.api.Hashes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

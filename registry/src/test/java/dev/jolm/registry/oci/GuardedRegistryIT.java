@@ -4,11 +4,11 @@ import static dev.jolm.registry.oci.Samples.csvName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
 import dev.jolm.testkit.LocalRegistry.Guard;
-import dev.jolm.testkit.RegistryFront;
 import dev.jolm.testkit.TunnelProxy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,7 +25,7 @@ import org.junit.jupiter.api.io.TempDir;
 class GuardedRegistryIT {
     static LocalRegistry registry;
     static String image;
-    static Credentials right;
+    static RegistryCredentials right;
 
     @TempDir
     Path cache;
@@ -61,7 +61,8 @@ class GuardedRegistryIT {
 
     @Test
     void triesEachLoginThatFits() {
-        Credentials both = Credentials.merge(List.of(Samples.login(registry.address(), "stale"), right));
+        RegistryCredentials both =
+                RegistryCredentials.merge(List.of(Samples.login(registry.address(), "stale"), right));
         assertThat(csvName(trusting(), image, both)).isEqualTo("secret");
         assertThatThrownBy(() -> csvName(trusting(), registry.address() + "/private:absent", both))
                 .hasMessageContaining("404");
@@ -71,14 +72,14 @@ class GuardedRegistryIT {
     void givesCachedContentOnlyToCredentialsThatCouldPullIt() {
         try (var plain = LocalRegistry.start(Guard.LOGIN)) {
             String pinned = plain.push("private:1", Samples.bundle("secret"));
-            Credentials owner = Samples.login(plain.address(), LocalRegistry.PASSWORD);
-            Credentials stranger = Samples.login(plain.address(), "guess");
+            RegistryCredentials owner = Samples.login(plain.address(), LocalRegistry.PASSWORD);
+            RegistryCredentials stranger = Samples.login(plain.address(), "guess");
             csvName(trusting(), pinned, owner);
             assertThatThrownBy(() -> csvName(trusting(), pinned, stranger)).hasMessageContaining("401");
             assertThatThrownBy(() -> csvName(trusting(), pinned)).hasMessageContaining("401");
 
             plain.stop();
-            assertThat(csvName(trusting(), pinned, Credentials.merge(List.of(stranger, owner))))
+            assertThat(csvName(trusting(), pinned, RegistryCredentials.merge(List.of(stranger, owner))))
                     .isEqualTo("secret");
             assertThatThrownBy(() -> csvName(trusting(), pinned, stranger))
                     .hasMessageContaining("no response from " + plain.address() + ": connection refused");
@@ -88,12 +89,12 @@ class GuardedRegistryIT {
     @Test
     void tunnelsThroughAProxyWithItsPassword() throws IOException {
         try (var proxy = new TunnelProxy(registry.port())) {
-            Images images = images(
+            ImageClient imageClient = images(
                     List.of(),
                     List.of(registry.caFile()),
                     Map.of("https_proxy", "http://bob:p%40ss@" + proxy.address()));
             assertThat(csvName(
-                            images,
+                            imageClient,
                             LocalRegistry.PROXIED_NAME + "/private:1",
                             Samples.login(LocalRegistry.PROXIED_NAME, LocalRegistry.PASSWORD)))
                     .isEqualTo("secret");
@@ -101,7 +102,7 @@ class GuardedRegistryIT {
                     .isNotEmpty()
                     .allSatisfy(request -> assertThat(request)
                             .startsWith("CONNECT registry.invalid:443")
-                            .contains(Login.basicAuthorization("bob", "p@ss")));
+                            .contains(RegistryLogin.basicAuthorization("bob", "p@ss")));
         }
     }
 
@@ -109,7 +110,7 @@ class GuardedRegistryIT {
     void speaksPlainHttpBeyondLoopbackOnlyToAHostNamedAsInsecure() throws IOException {
         try (var plain = LocalRegistry.start();
                 var tunnel = new TunnelProxy(plain.port());
-                var front = RegistryFront.before(plain)) {
+                var front = FaultInjectingRegistryProxy.before(plain)) {
             plain.push("open:1", Samples.bundle("open"));
             Map<String, String> proxies = Map.of("HTTPS_PROXY", tunnel.address(), "HTTP_PROXY", front.address());
             String remote = LocalRegistry.PROXIED_NAME + ":5000/open:1";
@@ -127,7 +128,7 @@ class GuardedRegistryIT {
         Path file = Files.writeString(
                 Files.createDirectories(folder.resolve("a")).resolve("catalog.yaml"), Samples.catalog("a"));
         var target = ImageReference.parse(registry.address() + "/pushed:1");
-        assertThatThrownBy(() -> trusting().push(target, Credentials.NONE, ImageContent.ofCatalog(folder)))
+        assertThatThrownBy(() -> trusting().push(target, RegistryCredentials.NONE, ImageContent.ofCatalog(folder)))
                 .hasMessageStartingWith("cannot push " + target + ": the registry returned 401");
 
         ImageReference pushed = trusting().push(target, right, ImageContent.ofCatalog(folder));
@@ -136,7 +137,7 @@ class GuardedRegistryIT {
         assertThat(trusting().push(target, right, ImageContent.ofCatalog(folder)))
                 .isEqualTo(pushed);
         assertThat(trusting().digest(target, right)).isEqualTo(pushed.digest());
-        try (var spool = Spool.temporary()) {
+        try (var spool = DiskSpool.temporary()) {
             assertThat(trusting().catalog(pushed, right, "", spool).catalog().packages())
                     .containsOnlyKeys("a");
         }
@@ -152,12 +153,12 @@ class GuardedRegistryIT {
         }
     }
 
-    private Images trusting() {
+    private ImageClient trusting() {
         return images(List.of(), List.of(registry.caFile()), Map.of());
     }
 
-    private Images images(List<String> insecure, List<Path> authorities, Map<String, String> environment) {
-        return new Images(
+    private ImageClient images(List<String> insecure, List<Path> authorities, Map<String, String> environment) {
+        return new ImageClient(
                 new RegistrySettings(cache, 1 << 20, insecure, authorities, List.of(), environment), Samples.QUICK);
     }
 }

@@ -4,11 +4,11 @@ import static dev.jolm.registry.oci.Samples.csvName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.RegistryException;
-import dev.jolm.testkit.Folders;
+import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.RegistryFront;
+import dev.jolm.testkit.TempDirectories;
 import dev.jolm.testkit.TestImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -48,17 +48,17 @@ class ImageCacheIT {
 
     @Test
     void repeatsAPullByDigestWithoutTheNetworkAlsoInANewProcess() {
-        try (var front = RegistryFront.before(registry);
-                var spool = Spool.temporary()) {
+        try (var front = FaultInjectingRegistryProxy.before(registry);
+                var spool = DiskSpool.temporary()) {
             var catalog = ImageReference.parse(
                     front.nameOf(registry.push("catalog:1", TestImage.catalog(Samples.catalog("a")))));
-            images(1 << 20).catalog(catalog, Credentials.NONE, "", spool);
+            images(1 << 20).catalog(catalog, RegistryCredentials.NONE, "", spool);
             csvName(images(1 << 20), front.nameOf(bundles.get(0)));
             front.calls().clear();
 
             assertThat(csvName(images(1 << 20), front.nameOf(bundles.get(0)))).isEqualTo("v0");
             assertThat(images(1 << 20)
-                            .catalog(catalog, Credentials.NONE, "", spool)
+                            .catalog(catalog, RegistryCredentials.NONE, "", spool)
                             .catalog()
                             .packages())
                     .containsOnlyKeys("a");
@@ -68,26 +68,26 @@ class ImageCacheIT {
 
     @Test
     void recoversFromDamageAndFromBeingWiped() throws IOException {
-        Images images = images(1 << 20);
-        csvName(images, bundles.get(0));
+        ImageClient imageClient = images(1 << 20);
+        csvName(imageClient, bundles.get(0));
         for (Path entry : entries()) {
             byte[] content = Files.readAllBytes(entry);
             content[content.length / 2] ^= 1;
             Files.write(entry, content);
         }
-        assertThat(csvName(images, bundles.get(0))).isEqualTo("v0");
+        assertThat(csvName(imageClient, bundles.get(0))).isEqualTo("v0");
 
-        Folders.delete(cache);
-        assertThat(csvName(images, bundles.get(0))).isEqualTo("v0");
+        TempDirectories.delete(cache);
+        assertThat(csvName(imageClient, bundles.get(0))).isEqualTo("v0");
     }
 
     @Test
     void startsOverIfItIsWipedDuringAPull() {
-        try (var front = RegistryFront.before(registry)) {
+        try (var front = FaultInjectingRegistryProxy.before(registry)) {
             var wiped = new AtomicBoolean();
             front.behave(call -> {
                 if (call.path().contains("/blobs/") && !wiped.getAndSet(true)) {
-                    Folders.delete(cache);
+                    TempDirectories.delete(cache);
                 }
                 call.forward();
             });
@@ -98,7 +98,7 @@ class ImageCacheIT {
 
     @Test
     void servesTwoUsersThatKeepEvictingEachOthersEntries() throws IOException {
-        List<Images> users = List.of(images(8192), images(8192));
+        List<ImageClient> users = List.of(images(8192), images(8192));
         ExecutorService threads = Executors.newFixedThreadPool(4);
         List<CompletableFuture<String>> pulls = IntStream.range(0, 36)
                 .mapToObj(n ->
@@ -120,13 +120,13 @@ class ImageCacheIT {
     @Test
     void saysWhenItsFolderCannotBeUsed() throws IOException {
         Path file = Files.writeString(cache.resolve("file"), "");
-        assertThatThrownBy(() -> csvName(new Images(RegistrySettings.of(file)), bundles.get(0)))
+        assertThatThrownBy(() -> csvName(new ImageClient(RegistrySettings.of(file)), bundles.get(0)))
                 .isInstanceOf(RegistryException.class)
                 .hasMessageContainingAll("the cache in " + file, "--cache-dir");
     }
 
-    private Images images(long bytes) {
-        return new Images(new RegistrySettings(cache, bytes, List.of(), List.of(), List.of(), Map.of()));
+    private ImageClient images(long bytes) {
+        return new ImageClient(new RegistrySettings(cache, bytes, List.of(), List.of(), List.of(), Map.of()));
     }
 
     private List<Path> entries() throws IOException {

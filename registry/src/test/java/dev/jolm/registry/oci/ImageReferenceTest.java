@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.Json;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.Json;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.registry.RegistryException;
 import java.util.HashMap;
 import java.util.List;
@@ -63,11 +63,12 @@ class ImageReferenceTest {
         "etcd, m.example/hub/library/etcd:latest"
     })
     void takesTheMirrorWithTheLongestPrefix(String image, String place) {
-        List<Mirror> mirrors = Stream.of(
+        List<RegistryMirror> mirrors = Stream.of(
                         "a.example=m.example/all/", "a.example/team=m.example/team", "docker.io=m.example/hub")
-                .map(Mirror::parse)
+                .map(RegistryMirror::parse)
                 .toList();
-        assertThat(Mirror.locate(ImageReference.parse(image), mirrors)).containsExactly(ImageReference.parse(place));
+        assertThat(RegistryMirror.locate(ImageReference.parse(image), mirrors))
+                .containsExactly(ImageReference.parse(place));
     }
 
     @ParameterizedTest

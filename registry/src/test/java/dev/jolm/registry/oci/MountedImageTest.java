@@ -3,7 +3,7 @@ package dev.jolm.registry.oci;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.DiskSpool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,7 +57,7 @@ class MountedImageTest {
     @Test
     void namesTheFolderThatIsMissing() {
         assertThatThrownBy(image()::bundle).hasMessageContaining("no directory /manifests");
-        try (Spool spool = Spool.temporary()) {
+        try (DiskSpool spool = DiskSpool.temporary()) {
             assertThatThrownBy(() -> image().catalog("/configs", spool)).hasMessageContaining("no directory /configs");
         }
     }

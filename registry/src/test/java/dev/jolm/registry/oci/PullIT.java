@@ -4,10 +4,10 @@ import static dev.jolm.registry.oci.Samples.csvName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.catalog.Spool;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.FaultInjectingRegistryProxy;
 import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.RegistryFront;
 import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestLayer;
 import dev.jolm.testkit.TestLayer.Compression;
@@ -32,8 +32,8 @@ class PullIT {
     @TempDir
     Path cache;
 
-    final Spool spool = Spool.temporary();
-    Images images;
+    final DiskSpool spool = DiskSpool.temporary();
+    ImageClient images;
 
     @BeforeAll
     static void start() {
@@ -47,7 +47,7 @@ class PullIT {
 
     @BeforeEach
     void create() {
-        images = new Images(RegistrySettings.of(cache));
+        images = new ImageClient(RegistrySettings.of(cache));
     }
 
     @AfterEach
@@ -65,8 +65,8 @@ class PullIT {
                         .compressed(compression));
         registry.push("bundle:" + compression, image);
 
-        PulledBundle pulled =
-                images.bundle(ImageReference.parse(registry.address() + "/bundle:" + compression), Credentials.NONE);
+        PulledBundle pulled = images.bundle(
+                ImageReference.parse(registry.address() + "/bundle:" + compression), RegistryCredentials.NONE);
 
         assertThat(pulled.digest()).isEqualTo(image.digest());
         assertThat(pulled.manifests().objects())
@@ -103,7 +103,7 @@ class PullIT {
         for (String name : List.of("first", "second")) {
             TestImage image = TestImage.catalog(Samples.catalog(name));
             registry.push("moving:latest", image);
-            assertThat(images.digest(tag, Credentials.NONE)).isEqualTo(image.digest());
+            assertThat(images.digest(tag, RegistryCredentials.NONE)).isEqualTo(image.digest());
             assertThat(packages(tag.toString(), "")).containsExactly(name);
         }
     }
@@ -129,7 +129,7 @@ class PullIT {
     void takesManifestsFromTheFolderThatTheAnnotationsName() {
         var layer = new TestLayer()
                 .file("deploy/csv.yaml", Samples.csv("moved"))
-                .file("metadata/annotations.yaml", "annotations: {" + Layouts.MANIFESTS_LABEL + ": deploy/}");
+                .file("metadata/annotations.yaml", "annotations: {" + ImageLayouts.MANIFESTS_LABEL + ": deploy/}");
         assertThat(csvName(images, registry.push("moved:1", TestImage.of(Map.of(), layer))))
                 .isEqualTo("moved");
     }
@@ -159,7 +159,7 @@ class PullIT {
     @Test
     void passesOnTheRegistrysOwnError() {
         String image = registry.address() + "/absent:1";
-        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), Credentials.NONE))
+        assertThatThrownBy(() -> images.digest(ImageReference.parse(image), RegistryCredentials.NONE))
                 .hasMessage(
                         "cannot pull " + image
                                 + ": the registry returned 404 (MANIFEST_UNKNOWN: manifest unknown); check the image's name and its tag or digest");
@@ -180,7 +180,7 @@ class PullIT {
         String big = "{kind: ConfigMap, data: {a: " + "x".repeat(10 << 20) + "}}";
         var image = ImageReference.parse(registry.push(
                 "big:1", TestImage.of(Map.of(), Samples.bundleLayer("a").file("manifests/big.yaml", big))));
-        assertThat(images.bundle(image, Credentials.NONE)
+        assertThat(images.bundle(image, RegistryCredentials.NONE)
                         .manifests()
                         .others()
                         .get(0)
@@ -193,11 +193,12 @@ class PullIT {
     @Test
     void pullsFromMirrorsInOrderAndNeverFromTheOrigin() {
         registry.push("copies/b/bundle:1", Samples.bundle("mirrored"));
-        try (var origin = RegistryFront.before(registry)) {
-            List<Mirror> mirrors = Stream.of("/copies/a", "/copies/b")
-                    .map(path -> Mirror.parse(origin.address() + "/team=" + registry.address() + path))
+        try (var origin = FaultInjectingRegistryProxy.before(registry)) {
+            List<RegistryMirror> mirrors = Stream.of("/copies/a", "/copies/b")
+                    .map(path -> RegistryMirror.parse(origin.address() + "/team=" + registry.address() + path))
                     .toList();
-            var mirrored = new Images(new RegistrySettings(cache, 1 << 20, List.of(), List.of(), mirrors, Map.of()));
+            var mirrored =
+                    new ImageClient(new RegistrySettings(cache, 1 << 20, List.of(), List.of(), mirrors, Map.of()));
 
             assertThat(csvName(mirrored, origin.address() + "/team/bundle:1")).isEqualTo("mirrored");
             assertThatThrownBy(() -> csvName(mirrored, origin.address() + "/team/bundle:2"))
@@ -209,7 +210,7 @@ class PullIT {
     }
 
     private Set<String> packages(String image, String catalogDir) {
-        return images.catalog(ImageReference.parse(image), Credentials.NONE, catalogDir, spool)
+        return images.catalog(ImageReference.parse(image), RegistryCredentials.NONE, catalogDir, spool)
                 .catalog()
                 .packages()
                 .keySet();

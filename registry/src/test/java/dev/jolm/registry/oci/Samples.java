@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** Small catalogs and bundles. */
 final class Samples {
-    static final Patience QUICK = new Patience(
+    static final RegistryTimeouts QUICK = new RegistryTimeouts(
             Duration.ofSeconds(10),
             Duration.ofSeconds(30),
             Duration.ofMinutes(1),
@@ -46,21 +46,22 @@ final class Samples {
                 """.replace("NAME", packageName);
     }
 
-    static Credentials login(String registry, String password) {
-        return Credentials.fromDockerConfig(
+    static RegistryCredentials login(String registry, String password) {
+        return RegistryCredentials.fromDockerConfig(
                 LocalRegistry.dockerConfig(registry, LocalRegistry.USER, password)
                         .getBytes(UTF_8),
                 "Secret olm/pull");
     }
 
-    static String csvName(Images images, String image, Credentials credentials) {
-        return images.bundle(ImageReference.parse(image), credentials)
+    static String csvName(ImageClient imageClient, String image, RegistryCredentials credentials) {
+        return imageClient
+                .bundle(ImageReference.parse(image), credentials)
                 .manifests()
                 .csv()
                 .name();
     }
 
-    static String csvName(Images images, String image) {
-        return csvName(images, image, Credentials.NONE);
+    static String csvName(ImageClient imageClient, String image) {
+        return csvName(imageClient, image, RegistryCredentials.NONE);
     }
 }

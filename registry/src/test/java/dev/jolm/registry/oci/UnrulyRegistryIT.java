@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.jolm.model.Hashes;
-import dev.jolm.registry.Reach;
+import dev.jolm.api.Hashes;
+import dev.jolm.registry.EgressPolicy;
 import dev.jolm.registry.RegistryException;
+import dev.jolm.testkit.FaultInjectingRegistryProxy;
+import dev.jolm.testkit.FaultInjectingRegistryProxy.Behaviour;
+import dev.jolm.testkit.FaultInjectingRegistryProxy.Call;
 import dev.jolm.testkit.LocalRegistry;
-import dev.jolm.testkit.RegistryFront;
-import dev.jolm.testkit.RegistryFront.Behaviour;
-import dev.jolm.testkit.RegistryFront.Call;
 import dev.jolm.testkit.TestImage;
 import dev.jolm.testkit.TestLayer;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a plain registry cannot show: tokens, redirects, overload and lies. */
 class UnrulyRegistryIT {
     static final TestLayer LAYER = Samples.bundleLayer("a.v1");
-    static final String BASIC = Login.basicAuthorization(LocalRegistry.USER, LocalRegistry.PASSWORD);
+    static final String BASIC = RegistryLogin.basicAuthorization(LocalRegistry.USER, LocalRegistry.PASSWORD);
 
     static LocalRegistry registry;
     static String pushed;
@@ -46,10 +46,10 @@ class UnrulyRegistryIT {
     @TempDir
     Path cache;
 
-    RegistryFront front;
-    RegistryFront elsewhere;
+    FaultInjectingRegistryProxy front;
+    FaultInjectingRegistryProxy elsewhere;
     String image;
-    Images images;
+    ImageClient images;
 
     @BeforeAll
     static void start() {
@@ -64,10 +64,10 @@ class UnrulyRegistryIT {
 
     @BeforeEach
     void open() {
-        front = RegistryFront.before(registry);
-        elsewhere = RegistryFront.before(registry);
+        front = FaultInjectingRegistryProxy.before(registry);
+        elsewhere = FaultInjectingRegistryProxy.before(registry);
         image = front.nameOf(pushed);
-        images = new Images(RegistrySettings.of(cache), Samples.QUICK);
+        images = new ImageClient(RegistrySettings.of(cache), Samples.QUICK);
     }
 
     @AfterEach
@@ -82,7 +82,7 @@ class UnrulyRegistryIT {
         demandToken(valid);
         elsewhere.behave(call -> call.reply(
                 call.header("Authorization").equals(BASIC) ? 200 : 401, Map.of(), "{\"token\": \"" + valid + "\"}"));
-        Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
+        RegistryCredentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
 
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
         assertThat(elsewhere.calls())
@@ -103,7 +103,7 @@ class UnrulyRegistryIT {
                         : 400,
                 Map.of(),
                 "{\"access_token\": \"granted\"}"));
-        Credentials login = Credentials.fromDockerConfig(
+        RegistryCredentials login = RegistryCredentials.fromDockerConfig(
                 ("{\"auths\": {\"" + front.address() + "\": {\"identitytoken\": \"a+b\"}}}").getBytes(UTF_8), "config");
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
     }
@@ -134,7 +134,7 @@ class UnrulyRegistryIT {
                 call.reply(307, Map.of("Location", "http://" + elsewhere.address() + call.path()), "");
             }
         });
-        Credentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
+        RegistryCredentials login = Samples.login(front.address(), LocalRegistry.PASSWORD);
         assertThat(csvName(images, image, login)).isEqualTo("a.v1");
 
         elsewhere.behave(call -> call.reply(
@@ -162,7 +162,7 @@ class UnrulyRegistryIT {
         front.behave(call -> call.reply(302, Map.of("Location", target + call.path()), ""));
         Map<String, String> proxies =
                 Map.of("HTTP_PROXY", front.address(), "HTTPS_PROXY", registry.address(), "NO_PROXY", "2130706433");
-        var remote = new Images(
+        var remote = new ImageClient(
                 new RegistrySettings(cache, 0, List.of(LocalRegistry.PROXIED_NAME), List.of(), List.of(), proxies),
                 Samples.QUICK);
         assertThatThrownBy(() -> csvName(remote, LocalRegistry.PROXIED_NAME + "/team/bundle:1"))
@@ -173,32 +173,34 @@ class UnrulyRegistryIT {
     @Test
     void aTenantGetsNothingFromThisMachineButThroughAMirror() {
         String cached = ImageReference.parse(image)
-                .pinned(images.bundle(ImageReference.parse(image), Credentials.NONE)
+                .pinned(images.bundle(ImageReference.parse(image), RegistryCredentials.NONE)
                         .digest())
                 .toString();
         String disguised = image.replaceFirst("^[^:]+", "2130706433");
         int calls = front.calls().size();
-        Images tenants = images.within(Reach.NOT_THIS_MACHINE);
+        ImageClient tenants = images.within(EgressPolicy.NOT_THIS_MACHINE);
 
         for (String name : List.of(image, cached, disguised)) {
             assertThatThrownBy(() -> csvName(tenants, name)).hasMessageContaining("the manager's own loopback");
         }
         assertThat(front.calls()).hasSize(calls);
 
-        var mirrors = List.of(Mirror.parse("registry.invalid=" + front.address()));
-        var mirrored = new Images(new RegistrySettings(cache, 0, List.of(), List.of(), mirrors, Map.of()));
-        assertThat(csvName(mirrored.within(Reach.NOT_THIS_MACHINE), image.replace(front.address(), "registry.invalid")))
+        var mirrors = List.of(RegistryMirror.parse("registry.invalid=" + front.address()));
+        var mirrored = new ImageClient(new RegistrySettings(cache, 0, List.of(), List.of(), mirrors, Map.of()));
+        assertThat(csvName(
+                        mirrored.within(EgressPolicy.NOT_THIS_MACHINE),
+                        image.replace(front.address(), "registry.invalid")))
                 .isEqualTo("a.v1");
     }
 
     @ParameterizedTest
     @CsvSource({"401, REFUSED", "403, REFUSED", "404, MISSING", "429, OTHER", "503, OTHER"})
-    void tellsWhetherOthersMightFareBetter(int status, PullFailure expected) {
+    void tellsWhetherOthersMightFareBetter(int status, PullFailureKind expected) {
         front.behave(Behaviour.failing(status, "NO", "no"));
         assertThatThrownBy(() -> csvName(images, image))
                 .isInstanceOfSatisfying(
                         RegistryException.class,
-                        e -> assertThat(PullFailure.of(e)).isEqualTo(expected));
+                        e -> assertThat(PullFailureKind.of(e)).isEqualTo(expected));
     }
 
     @ParameterizedTest
@@ -269,9 +271,9 @@ class UnrulyRegistryIT {
     void givesUpOnABodyThatStalls() {
         front.behave(
                 call -> (call.path().contains("/blobs/") ? (Behaviour) Call::stall : Behaviour.HONEST).answer(call));
-        var impatient = new Images(
+        var impatient = new ImageClient(
                 RegistrySettings.of(cache),
-                new Patience(
+                new RegistryTimeouts(
                         Duration.ofSeconds(10),
                         Duration.ofSeconds(2),
                         Duration.ofMinutes(1),
@@ -283,16 +285,16 @@ class UnrulyRegistryIT {
     @Test
     void pollsWithOneHeadAndHashesTheManifestIfThatTellsNoDigest() {
         var tag = ImageReference.parse(front.address() + "/team/bundle:1");
-        images.digest(tag, Credentials.NONE);
+        images.digest(tag, RegistryCredentials.NONE);
         front.calls().clear();
-        images.digest(tag, Credentials.NONE);
+        images.digest(tag, RegistryCredentials.NONE);
         assertThat(front.calls()).extracting(Call::toString).containsExactly("HEAD /v2/team/bundle/manifests/1");
 
         front.behave(call -> (call.method().equals("HEAD")
                         ? (Behaviour) head -> head.reply(200, Map.of(), "")
                         : Behaviour.HONEST)
                 .answer(call));
-        assertThat(pushed).endsWith(images.digest(tag, Credentials.NONE));
+        assertThat(pushed).endsWith(images.digest(tag, RegistryCredentials.NONE));
     }
 
     private void demandToken(AtomicReference<String> valid) {

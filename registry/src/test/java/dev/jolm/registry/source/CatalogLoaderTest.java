@@ -3,14 +3,14 @@ package dev.jolm.registry.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.DiskSpool;
 import dev.jolm.registry.RegistryException;
-import dev.jolm.registry.oci.Images;
+import dev.jolm.registry.oci.ImageClient;
 import dev.jolm.registry.oci.RegistrySettings;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -25,7 +25,7 @@ class CatalogLoaderTest {
     Path cache;
 
     @AutoClose
-    private final Spool spool = Spool.temporary();
+    private final DiskSpool spool = DiskSpool.temporary();
 
     private final CatalogLoader loader = new CatalogLoader((type, key) -> Optional.of(key)
             .filter(named -> named.name().equals("broken"))
@@ -48,7 +48,7 @@ class CatalogLoaderTest {
                 "{sourceType: grpc} | spec.image and spec.address are both empty"
             })
     void anInvalidSourceIsRejectedWithItsCause(String spec, String cause) {
-        assertThatThrownBy(() -> loader.load(source(spec), new Images(RegistrySettings.of(cache)), spool))
+        assertThatThrownBy(() -> loader.load(source(spec), new ImageClient(RegistrySettings.of(cache)), spool))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining(cause);
     }

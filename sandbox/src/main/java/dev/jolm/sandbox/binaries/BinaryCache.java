@@ -1,7 +1,7 @@
 package dev.jolm.sandbox.binaries;
 
-import dev.jolm.model.InputException;
-import dev.jolm.model.UserCache;
+import dev.jolm.api.InputException;
+import dev.jolm.api.UserCacheDirectory;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -24,18 +24,19 @@ final class BinaryCache {
     }
 
     static BinaryCache of(Map<String, String> environment) {
-        return new BinaryCache(UserCache.folder(environment).resolve("kubernetes-" + Binaries.KUBERNETES_MINOR));
+        return new BinaryCache(
+                UserCacheDirectory.folder(environment).resolve("kubernetes-" + ControlPlaneBinaries.KUBERNETES_MINOR));
     }
 
-    Binaries getOrInstall(Installer installer, Consumer<String> progress) {
+    ControlPlaneBinaries getOrInstall(BinaryInstaller installer, Consumer<String> progress) {
         try {
-            Optional<Binaries> installed = installed();
+            Optional<ControlPlaneBinaries> installed = installed();
             return installed.isPresent() ? installed.get() : installUnderLock(installer, progress);
         } catch (IOException e) {
             String cause = e.getClass() == IOException.class ? e.getMessage() : e.toString();
             throw new InputException(
                     "the sandbox's binaries were not found, and could not be installed " + installer.origin() + " into "
-                            + prefix + ": " + cause + "\nTry again, or " + Binaries.REMEDY,
+                            + prefix + ": " + cause + "\nTry again, or " + ControlPlaneBinaries.REMEDY,
                     e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -43,7 +44,7 @@ final class BinaryCache {
         }
     }
 
-    private Binaries installUnderLock(Installer installer, Consumer<String> progress)
+    private ControlPlaneBinaries installUnderLock(BinaryInstaller installer, Consumer<String> progress)
             throws IOException, InterruptedException {
         Files.createDirectories(prefix.getParent());
         // A file lock keeps out other processes, but not other threads.
@@ -54,19 +55,20 @@ final class BinaryCache {
                     progress.accept("Waiting for another jolm to install the control plane");
                     lock.lock();
                 }
-                Optional<Binaries> installed = installed();
+                Optional<ControlPlaneBinaries> installed = installed();
                 return installed.isPresent() ? installed.get() : install(installer, progress);
             }
         }
     }
 
-    private Binaries install(Installer installer, Consumer<String> progress) throws IOException, InterruptedException {
-        progress.accept("Installing etcd and Kubernetes " + Binaries.KUBERNETES_MINOR + " " + installer.origin()
-                + " into " + prefix + " (once)");
+    private ControlPlaneBinaries install(BinaryInstaller installer, Consumer<String> progress)
+            throws IOException, InterruptedException {
+        progress.accept("Installing etcd and Kubernetes " + ControlPlaneBinaries.KUBERNETES_MINOR + " "
+                + installer.origin() + " into " + prefix + " (once)");
         removePartialInstall();
         installer.install(prefix);
-        Binaries binaries = Binaries.in(bin())
-                .orElseThrow(() -> new IOException("it did not provide " + Binaries.missingIn(bin())));
+        ControlPlaneBinaries binaries = ControlPlaneBinaries.in(bin())
+                .orElseThrow(() -> new IOException("it did not provide " + ControlPlaneBinaries.missingIn(bin())));
         Files.createFile(marker());
         return binaries;
     }
@@ -82,8 +84,8 @@ final class BinaryCache {
         }
     }
 
-    private Optional<Binaries> installed() {
-        return Files.exists(marker()) ? Binaries.in(bin()) : Optional.empty();
+    private Optional<ControlPlaneBinaries> installed() {
+        return Files.exists(marker()) ? ControlPlaneBinaries.in(bin()) : Optional.empty();
     }
 
     private List<Path> bin() {

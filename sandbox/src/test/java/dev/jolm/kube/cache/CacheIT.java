@@ -4,11 +4,11 @@ import static dev.jolm.sandbox.Fixtures.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.time.Clock;
@@ -18,22 +18,22 @@ import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(SandboxExtension.class)
 class CacheIT {
-    private final Kube kube = SandboxExtension.sandbox().kube();
+    private final KubeClient kube = SandboxExtension.sandbox().kube();
     private final String namespace = Fixtures.namespace(kube);
-    private final Scope labelled = Scope.withLabel("test", namespace);
-    private final Caches caches =
-            new Caches(kube, Clock.systemUTC(), Kube.FIELD_MANAGER::equals, labelled.metadataOnly());
+    private final CacheScope labelled = CacheScope.withLabel("test", namespace);
+    private final CacheRegistry cacheRegistry =
+            new CacheRegistry(kube, Clock.systemUTC(), KubeClient.FIELD_MANAGER::equals, labelled.metadataOnly());
 
     @AfterEach
     void stop() {
-        caches.close();
+        cacheRegistry.close();
     }
 
     @Test
     void anObjectThatCannotBeBoundIsLeftOutAndTheRestIsKept() {
         put("odd");
         put("plain");
-        Cache<KubeObject> cache = caches.add(Types.CONFIG_MAP, labelled, json -> {
+        ObjectCache<KubeObject> cache = cacheRegistry.add(BuiltInTypes.CONFIG_MAP, labelled, json -> {
             var object = new KubeObject(json);
             if (object.name().equals("odd")) {
                 throw new InputException("cannot be bound");
@@ -41,35 +41,35 @@ class CacheIT {
             return object;
         });
 
-        eventually().until(caches.start()::isDone);
+        eventually().until(cacheRegistry.start()::isDone);
 
-        assertThat(cache.keys()).containsExactly(new Key(namespace, "plain"));
+        assertThat(cache.keys()).containsExactly(new ObjectKey(namespace, "plain"));
     }
 
     @Test
     void aLateReplyDoesNotBringBackADeletedObject() {
-        Cache<KubeObject> cache = caches.add(Types.CONFIG_MAP, labelled);
-        eventually().until(caches.start()::isDone);
+        ObjectCache<KubeObject> cache = cacheRegistry.add(BuiltInTypes.CONFIG_MAP, labelled);
+        eventually().until(cacheRegistry.start()::isDone);
         KubeObject reply = put("brief");
         eventually().until(() -> !cache.all().isEmpty());
-        kube.delete(Types.CONFIG_MAP, reply);
+        kube.delete(BuiltInTypes.CONFIG_MAP, reply);
         eventually().until(() -> cache.all().isEmpty());
 
-        caches.wrote(reply);
+        cacheRegistry.wrote(reply);
 
         assertThat(cache.all()).isEmpty();
     }
 
     @Test
     void theFirstListDropsWhatWasWrittenAndDeletedBeforeIt() {
-        Cache<KubeObject> cache = caches.add(Types.CONFIG_MAP, labelled);
+        ObjectCache<KubeObject> cache = cacheRegistry.add(BuiltInTypes.CONFIG_MAP, labelled);
         KubeObject reply = put("brief");
-        caches.wrote(reply);
-        kube.delete(Types.CONFIG_MAP, reply);
+        cacheRegistry.wrote(reply);
+        kube.delete(BuiltInTypes.CONFIG_MAP, reply);
         assertThat(cache.keys()).containsExactly(reply.key());
         assertThat(cache.isCurrent(kube)).isFalse();
 
-        eventually().until(caches.start()::isDone);
+        eventually().until(cacheRegistry.start()::isDone);
 
         assertThat(cache.all()).isEmpty();
         assertThat(cache.isCurrent(kube)).isTrue();
@@ -77,17 +77,21 @@ class CacheIT {
 
     @Test
     void anotherKindIsWatchedFromItsFirstUse() {
-        Key key = put("found").key();
-        assertThat(caches.find(Types.CONFIG_MAP.gvk(), key)).isEmpty();
+        ObjectKey key = put("found").key();
+        assertThat(cacheRegistry.find(BuiltInTypes.CONFIG_MAP.gvk(), key)).isEmpty();
 
-        assertThat(caches.watching(Types.CONFIG_MAP).keys()).containsExactly(key);
-        assertThat(caches.find(Types.CONFIG_MAP.gvk(), key).orElseThrow().json().has("data"))
+        assertThat(cacheRegistry.watching(BuiltInTypes.CONFIG_MAP).keys()).containsExactly(key);
+        assertThat(cacheRegistry
+                        .find(BuiltInTypes.CONFIG_MAP.gvk(), key)
+                        .orElseThrow()
+                        .json()
+                        .has("data"))
                 .isFalse();
     }
 
     private KubeObject put(String name) {
-        ObjectNode configMap = Fixtures.object(Types.CONFIG_MAP, namespace, name, "data: {value: a}");
+        ObjectNode configMap = Fixtures.object(BuiltInTypes.CONFIG_MAP, namespace, name, "data: {value: a}");
         configMap.withObject("/metadata/labels").put("test", namespace);
-        return kube.apply(Types.CONFIG_MAP, configMap);
+        return kube.apply(BuiltInTypes.CONFIG_MAP, configMap);
     }
 }

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.sandbox.Fixtures;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import dev.jolm.testkit.ApiProxy;
@@ -26,24 +26,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LeaseElectionIT {
     private static final Duration LEASE_DURATION = Duration.ofSeconds(3);
 
-    private final Kube kube = SandboxExtension.sandbox().kube();
-    private final Key lease = new Key(Fixtures.namespace(kube), "leader");
+    private final KubeClient kube = SandboxExtension.sandbox().kube();
+    private final ObjectKey lease = new ObjectKey(Fixtures.namespace(kube), "leader");
 
     @Test
     void writesEndTheMomentThatTheLeaseIsAnothers() {
-        ObjectNode note = Types.CONFIG_MAP.newObject(lease.namespace(), "note");
-        try (Election election = candidate(kube)) {
-            Kube fenced = kube.writingWhile(election::isLeading);
+        ObjectNode note = BuiltInTypes.CONFIG_MAP.newObject(lease.namespace(), "note");
+        try (LeaderElection election = candidate(kube)) {
+            KubeClient fenced = kube.writingWhile(election::isLeading);
             election.start(() -> true);
-            eventually().ignoreExceptions().until(() -> fenced.apply(Types.CONFIG_MAP, note) != null);
+            eventually().ignoreExceptions().until(() -> fenced.apply(BuiltInTypes.CONFIG_MAP, note) != null);
 
             setLease("{holderIdentity: another, leaseDurationSeconds: 3600}");
             eventually().until(() -> !election.isLeading());
 
-            assertThatThrownBy(() -> fenced.apply(Types.CONFIG_MAP, note)).hasMessageContaining("not the leader");
-            assertThatThrownBy(() -> fenced.delete(Types.CONFIG_MAP, new KubeObject(note).key()))
+            assertThatThrownBy(() -> fenced.apply(BuiltInTypes.CONFIG_MAP, note))
                     .hasMessageContaining("not the leader");
-            assertThat(fenced.dryRun().apply(Types.CONFIG_MAP, note).name()).isEqualTo("note");
+            assertThatThrownBy(() -> fenced.delete(BuiltInTypes.CONFIG_MAP, new KubeObject(note).key()))
+                    .hasMessageContaining("not the leader");
+            assertThat(fenced.dryRun().apply(BuiltInTypes.CONFIG_MAP, note).name())
+                    .isEqualTo("note");
         }
         assertThat(spec("holderIdentity")).isEqualTo("another");
     }
@@ -51,7 +53,7 @@ class LeaseElectionIT {
     @Test
     void theCachesAreCheckedAgainIfAnotherLedMeanwhile() {
         var checks = new AtomicInteger();
-        try (Election election = candidate(kube)) {
+        try (LeaderElection election = candidate(kube)) {
             election.start(() -> {
                 if (checks.incrementAndGet() > 1) {
                     return false;
@@ -74,7 +76,7 @@ class LeaseElectionIT {
         setLease(
                 "{holderIdentity: another, leaseDurationSeconds: 2, renewTime: '" + year + "-01-01T00:00:00.000000Z'}");
         long started = System.nanoTime();
-        try (Election election = candidate(kube)) {
+        try (LeaderElection election = candidate(kube)) {
             election.start(() -> true);
 
             eventually().until(election::isLeading);
@@ -85,14 +87,14 @@ class LeaseElectionIT {
 
     @Test
     void aDeletedLeaseStaysItsHoldersUntilItWouldHaveExpired() {
-        try (Election election = candidate(kube)) {
+        try (LeaderElection election = candidate(kube)) {
             election.start(() -> true);
             eventually().until(election::isLeading);
             long handedOver = System.nanoTime();
             setLease("{holderIdentity: another, leaseDurationSeconds: 4}");
             eventually().until(() -> !election.isLeading());
 
-            kube.delete(Types.LEASE, lease);
+            kube.delete(BuiltInTypes.LEASE, lease);
 
             eventually().until(election::isLeading);
             assertThat(Duration.ofNanos(System.nanoTime() - handedOver)).isGreaterThan(Duration.ofSeconds(4));
@@ -106,8 +108,8 @@ class LeaseElectionIT {
                         SandboxExtension.sandbox().managerKubeconfig(),
                         (call, way) -> failing.get() ? ApiProxy.Reply.failure(403, "Forbidden") : way.forward(call),
                         () -> {});
-                Kube proxied = Kube.connect(proxy.writeKubeconfig(folder));
-                Election election = candidate(proxied)) {
+                KubeClient proxied = KubeClient.connect(proxy.writeKubeconfig(folder));
+                LeaderElection election = candidate(proxied)) {
             election.start(() -> true);
             eventually().until(election::isLeading);
 
@@ -119,15 +121,18 @@ class LeaseElectionIT {
         }
     }
 
-    private Election candidate(Kube client) {
-        return new Election(client, lease, new Candidate("a", LEASE_DURATION));
+    private LeaderElection candidate(KubeClient client) {
+        return new LeaderElection(client, lease, new LeaderCandidate("a", LEASE_DURATION));
     }
 
     private void setLease(String spec) {
-        kube.apply(Types.LEASE, Fixtures.object(Types.LEASE, lease.namespace(), lease.name(), "spec: " + spec), "test");
+        kube.apply(
+                BuiltInTypes.LEASE,
+                Fixtures.object(BuiltInTypes.LEASE, lease.namespace(), lease.name(), "spec: " + spec),
+                "test");
     }
 
     private String spec(String field) {
-        return kube.get(Types.LEASE, lease).orElseThrow().text("/spec/" + field);
+        return kube.get(BuiltInTypes.LEASE, lease).orElseThrow().text("/spec/" + field);
     }
 }

@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.yaml.Yaml;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.cache.Cache;
-import dev.jolm.kube.cache.Caches;
-import dev.jolm.kube.cache.Scope;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Labels;
-import dev.jolm.model.Resource;
-import dev.jolm.model.Types;
-import dev.jolm.model.yaml.Yaml;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.CacheScope;
+import dev.jolm.kube.cache.ObjectCache;
 import dev.jolm.sandbox.Sandbox;
 import dev.jolm.sandbox.junit.SandboxExtension;
 import java.time.Clock;
@@ -34,31 +34,31 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WriterIT {
     private static final AtomicInteger COUNT = new AtomicInteger();
 
-    private final Key key = new Key("default", "writer-" + COUNT.incrementAndGet());
+    private final ObjectKey key = new ObjectKey("default", "writer-" + COUNT.incrementAndGet());
     private final ObjectNode desired = Labels.managed(
-            Types.SERVICE
+            BuiltInTypes.SERVICE
                     .newObject(key.namespace(), key.name())
                     .set(
                             "spec",
                             Yaml.object(
                                     "{selector: {a: b}, ports: [{name: web, port: 80}], externalIPs: [], sessionAffinityConfig: {}}")));
-    private Kube kube;
-    private Caches caches;
-    private Cache<KubeObject> services;
-    private Writer writer;
+    private KubeClient kube;
+    private CacheRegistry cacheRegistry;
+    private ObjectCache<KubeObject> services;
+    private ObjectWriter writer;
 
     @BeforeEach
     void start(Sandbox sandbox) {
         kube = sandbox.kube();
-        caches = new Caches(kube, Clock.systemUTC(), Kube.FIELD_MANAGER::equals, Scope.ALL);
-        services = caches.add(Types.SERVICE, Scope.withLabel(Labels.MANAGED, "true"));
-        writer = new Writer(kube, caches, Clock.systemUTC(), "test");
-        eventually().until(caches.start()::isDone);
+        cacheRegistry = new CacheRegistry(kube, Clock.systemUTC(), KubeClient.FIELD_MANAGER::equals, CacheScope.ALL);
+        services = cacheRegistry.add(BuiltInTypes.SERVICE, CacheScope.withLabel(Labels.MANAGED, "true"));
+        writer = new ObjectWriter(kube, cacheRegistry, Clock.systemUTC(), "test");
+        eventually().until(cacheRegistry.start()::isDone);
     }
 
     @AfterEach
     void stop() {
-        caches.close();
+        cacheRegistry.close();
     }
 
     @Test
@@ -116,27 +116,28 @@ class WriterIT {
         writer.delete(writer.apply(desired));
 
         eventually().until(() -> services.get(key).isEmpty());
-        assertThat(kube.get(Types.SERVICE, key)).isEmpty();
+        assertThat(kube.get(BuiltInTypes.SERVICE, key)).isEmpty();
     }
 
     @Test
     void aStatusThatSomeoneElseHasChangedIsNotOverwritten() {
         Resource read = writer.apply(desired);
-        kube.replaceStatus(Types.SERVICE, read, statusWith("Theirs"));
+        kube.replaceStatus(BuiltInTypes.SERVICE, read, statusWith("Theirs"));
 
         assertThatThrownBy(() -> writer.status(read, statusWith("Ours")))
                 .isInstanceOfSatisfying(
                         ApiException.class, e -> assertThat(e.isConflict()).isTrue());
 
-        assertThat(kube.get(Types.SERVICE, key).orElseThrow().isTrue("Theirs")).isTrue();
+        assertThat(kube.get(BuiltInTypes.SERVICE, key).orElseThrow().isTrue("Theirs"))
+                .isTrue();
     }
 
     @Test
     void aStatusIsWrittenPastChangesToTheRestOfTheObject() {
         Resource read = writer.apply(desired);
-        kube.patch(Types.SERVICE, key, Yaml.object("metadata: {labels: {team: a}}"));
+        kube.patch(BuiltInTypes.SERVICE, key, Yaml.object("metadata: {labels: {team: a}}"));
 
-        KubeObject written = kube.replaceStatus(Types.SERVICE, read, statusWith("Ours"));
+        KubeObject written = kube.replaceStatus(BuiltInTypes.SERVICE, read, statusWith("Ours"));
 
         assertThat(written.isTrue("Ours")).isTrue();
         assertThat(written.labels()).containsKey("team");
@@ -145,12 +146,13 @@ class WriterIT {
     @Test
     void aStatusIsNotGivenToALaterObjectOfTheSameName() {
         Resource read = writer.apply(desired);
-        kube.delete(Types.SERVICE, key);
-        kube.create(Types.SERVICE, desired);
+        kube.delete(BuiltInTypes.SERVICE, key);
+        kube.create(BuiltInTypes.SERVICE, desired);
 
         assertThatThrownBy(() -> writer.status(read, statusWith("Ours"))).isInstanceOf(ApiException.class);
 
-        assertThat(kube.get(Types.SERVICE, key).orElseThrow().isTrue("Ours")).isFalse();
+        assertThat(kube.get(BuiltInTypes.SERVICE, key).orElseThrow().isTrue("Ours"))
+                .isFalse();
     }
 
     @Test
@@ -167,7 +169,7 @@ class WriterIT {
 
     @Test
     void anImpersonatingWriterHasOnlyThePermissionsOfItsServiceAccount() {
-        Writer scoped = writer.impersonating(Optional.of(new Key("default", "nobody")));
+        ObjectWriter scoped = writer.impersonating(Optional.of(new ObjectKey("default", "nobody")));
 
         assertThatThrownBy(() -> scoped.apply(desired)).hasMessageContaining("system:serviceaccount:default:nobody");
         assertThat(scoped.unscoped().apply(desired).key()).isEqualTo(key);
@@ -180,7 +182,8 @@ class WriterIT {
     }
 
     private void patchAndAwait(String patch) {
-        String version = kube.patch(Types.SERVICE, key, Yaml.object(patch)).resourceVersion();
+        String version =
+                kube.patch(BuiltInTypes.SERVICE, key, Yaml.object(patch)).resourceVersion();
         eventually()
                 .until(() -> services.get(key).orElseThrow().resourceVersion().equals(version));
     }

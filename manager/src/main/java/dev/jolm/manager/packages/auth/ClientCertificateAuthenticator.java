@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
 import dev.jolm.net.tls.Pem;
 import dev.jolm.net.tls.TlsContexts;
 import java.net.URLDecoder;

@@ -2,17 +2,17 @@ package dev.jolm.manager.packages.auth;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.kube.Selection;
-import dev.jolm.kube.Watch;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Hashes;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.KubeObject;
-import dev.jolm.model.Types;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.ListWatcher;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
@@ -28,8 +28,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Identifies callers as the API server would, and follows the ConfigMap in which it says how. */
-public final class DelegatingAuthenticator implements Watch.Listener, AutoCloseable {
-    static final Key CONFIG_MAP = new Key("kube-system", "extension-apiserver-authentication");
+public final class DelegatingAuthenticator implements ListWatcher.Listener, AutoCloseable {
+    static final ObjectKey CONFIG_MAP = new ObjectKey("kube-system", "extension-apiserver-authentication");
 
     private static final Logger LOG = LoggerFactory.getLogger(DelegatingAuthenticator.class);
     private static final ApiType TOKEN_REVIEW =
@@ -37,23 +37,23 @@ public final class DelegatingAuthenticator implements Watch.Listener, AutoClosea
     private static final int MAX_REVIEWS_IN_FLIGHT = 8;
     private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S{1,65536})");
 
-    private final Kube kube;
+    private final KubeClient kube;
     // Keyed by hashes, so that no token stays in memory.
     private final Cache<String, Optional<UserInfo>> owners = DelegatingAuthorizer.reviewCache();
     // Anyone who reaches the port can present tokens, and must not flood the API server through it.
     private final Semaphore tokenReviews = new Semaphore(MAX_REVIEWS_IN_FLIGHT);
     private volatile ClientCertificateAuthenticator certificates = ClientCertificateAuthenticator.NOBODY;
     private volatile boolean synced;
-    private @Nullable Watch watch;
+    private @Nullable ListWatcher watch;
 
-    public DelegatingAuthenticator(Kube kube) {
+    public DelegatingAuthenticator(KubeClient kube) {
         this.kube = kube;
     }
 
     /** Completes once the ConfigMap has been read, or found to be missing. */
     public synchronized CompletableFuture<?> start() {
         if (watch == null) {
-            watch = kube.watch(Types.CONFIG_MAP, Selection.of(CONFIG_MAP), this);
+            watch = kube.watch(BuiltInTypes.CONFIG_MAP, ListOptions.of(CONFIG_MAP), this);
         }
         return watch.listed();
     }

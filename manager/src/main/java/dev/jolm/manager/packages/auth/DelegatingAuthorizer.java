@@ -3,11 +3,11 @@ package dev.jolm.manager.packages.auth;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
 import dev.jolm.kube.ApiException;
-import dev.jolm.kube.Kube;
-import dev.jolm.model.Hashes;
-import dev.jolm.model.Json;
-import dev.jolm.model.Types;
+import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.time.Duration;
 
@@ -16,11 +16,11 @@ public final class DelegatingAuthorizer {
     private static final Duration CACHE_TTL = Duration.ofSeconds(10);
     private static final int CACHE_SIZE = 4096;
 
-    private final Kube kube;
+    private final KubeClient kube;
     // Keyed by hashes, so that no long list of groups stays in memory.
     private final Cache<String, Boolean> allowed = reviewCache();
 
-    public DelegatingAuthorizer(Kube kube) {
+    public DelegatingAuthorizer(KubeClient kube) {
         this.kube = kube;
     }
 
@@ -51,8 +51,8 @@ public final class DelegatingAuthorizer {
             return true;
         }
         boolean answer = kube.create(
-                        Types.ACCESS_REVIEW,
-                        Types.ACCESS_REVIEW.newObject("", "").set("spec", spec))
+                        BuiltInTypes.ACCESS_REVIEW,
+                        BuiltInTypes.ACCESS_REVIEW.newObject("", "").set("spec", spec))
                 .json()
                 .at("/status/allowed")
                 .asBoolean();

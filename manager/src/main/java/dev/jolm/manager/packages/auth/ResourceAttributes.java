@@ -1,9 +1,9 @@
 package dev.jolm.manager.packages.auth;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.jolm.model.ApiType;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
 import dev.jolm.net.http.HttpStatusException;
 
 /**
@@ -12,8 +12,8 @@ import dev.jolm.net.http.HttpStatusException;
  * @param resource a plural, or {@code plural/subresource}
  * @param key its empty parts stand for all
  */
-public record ResourceAttributes(String verb, String group, String resource, Key key) {
-    public static ResourceAttributes on(String verb, ApiType type, Key key) {
+public record ResourceAttributes(String verb, String group, String resource, ObjectKey key) {
+    public static ResourceAttributes on(String verb, ApiType type, ObjectKey key) {
         return new ResourceAttributes(verb, type.gvk().group(), type.plural(), key);
     }
 

@@ -1,12 +1,12 @@
 package dev.jolm.manager.packages.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.IconImage;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.model.Json;
-import dev.jolm.model.Key;
-import dev.jolm.model.api.CatalogSource;
-import dev.jolm.model.packages.PackageManifest;
-import dev.jolm.model.packages.Picture;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -24,8 +24,8 @@ public final class OfferedPackage {
         this.item = item;
     }
 
-    public Key key() {
-        return new Key(namespace, item.content().name());
+    public ObjectKey key() {
+        return new ObjectKey(namespace, item.content().name());
     }
 
     public CatalogSource source() {
@@ -68,8 +68,8 @@ public final class OfferedPackage {
                         .put("catalogSourcePublisher", source.spec().publisher()));
     }
 
-    public Optional<Picture> icon() {
-        return item.icon().map(Supplier::get).flatMap(Picture::of);
+    public Optional<IconImage> icon() {
+        return item.icon().map(Supplier::get).flatMap(IconImage::of);
     }
 
     CatalogPackage content() {

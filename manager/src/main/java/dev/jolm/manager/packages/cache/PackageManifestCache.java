@@ -2,16 +2,16 @@ package dev.jolm.manager.packages.cache;
 
 import static java.util.Comparator.comparing;
 
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogConnectionState;
+import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.catalog.Catalog;
-import dev.jolm.kube.control.Next;
 import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.catalog.Catalogs;
 import dev.jolm.manager.cluster.OlmCaches;
-import dev.jolm.model.Key;
-import dev.jolm.model.Resource;
-import dev.jolm.model.api.CatalogConnectionState;
-import dev.jolm.model.api.CatalogSource;
+import dev.jolm.manager.source.CatalogStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,21 +29,21 @@ public final class PackageManifestCache implements Reconciler {
     private static final Duration MAX_CATCH_UP_WAIT = Duration.ofSeconds(5);
 
     private final OlmCaches olm;
-    private final Catalogs catalogs;
+    private final CatalogStore catalogStore;
     private final String globalNamespace;
     private final Path scratch;
-    private final Map<Key, Slot> slots = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, Slot> slots = new ConcurrentHashMap<>();
     private final Object changes = new Object();
 
-    public PackageManifestCache(OlmCaches olm, Catalogs catalogs, String globalNamespace, Path scratch) {
+    public PackageManifestCache(OlmCaches olm, CatalogStore catalogStore, String globalNamespace, Path scratch) {
         this.olm = olm;
-        this.catalogs = catalogs;
+        this.catalogStore = catalogStore;
         this.globalNamespace = globalNamespace;
         this.scratch = scratch;
     }
 
     /** The packages of a namespace's own catalogs and then of the global ones; of every catalog if it is empty. */
-    public Snapshot open(String namespace, Predicate<Key> wanted) {
+    public Snapshot open(String namespace, Predicate<ObjectKey> wanted) {
         String preferred = namespace.isEmpty() ? globalNamespace : namespace;
         List<CatalogSource> sources = olm.catalogSources.all().stream()
                 .filter(source -> namespace.isEmpty()
@@ -61,7 +61,7 @@ public final class PackageManifestCache implements Reconciler {
                         .ifPresentOrElse(
                                 rendered -> snapshot.add(namespace, source, rendered),
                                 () -> snapshot.warnMissing(
-                                        source, catalogs.of(source.key()).isBeingRead()));
+                                        source, catalogStore.of(source.key()).isBeingRead()));
             }
             return snapshot;
         } catch (RuntimeException e) {
@@ -71,7 +71,7 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     /** A catalog that another replica, or an earlier run, has read and this one has not yet. */
-    public Optional<Key> lagging() {
+    public Optional<ObjectKey> lagging() {
         return olm.catalogSources.all().stream()
                 .filter(this::lags)
                 .map(Resource::key)
@@ -85,7 +85,7 @@ public final class PackageManifestCache implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        catalogs.onChange(key -> {
+        catalogStore.onChange(key -> {
             triggers.wake(key, "its content");
             synchronized (changes) {
                 changes.notifyAll();
@@ -94,9 +94,9 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     @Override
-    public Next reconcile(Key key) {
+    public Requeue reconcile(ObjectKey key) {
         hold(key).ifPresent(RenderedCatalog::release);
-        return Next.ON_CHANGE;
+        return Requeue.ON_CHANGE;
     }
 
     @Override
@@ -115,7 +115,7 @@ public final class PackageManifestCache implements Reconciler {
     }
 
     private boolean lags(CatalogSource source) {
-        return catalogs.of(source.key()).isBeingRead() && source.isIn(CatalogConnectionState.READY);
+        return catalogStore.of(source.key()).isBeingRead() && source.isIn(CatalogConnectionState.READY);
     }
 
     /** Whoever has seen a catalog READY expects its packages, from whichever replica answers. */
@@ -132,7 +132,7 @@ public final class PackageManifestCache implements Reconciler {
         }
     }
 
-    private Optional<RenderedCatalog> hold(Key key) {
+    private Optional<RenderedCatalog> hold(ObjectKey key) {
         while (true) {
             Slot slot = slots.computeIfAbsent(key, Slot::new);
             synchronized (slot) {
@@ -145,15 +145,15 @@ public final class PackageManifestCache implements Reconciler {
 
     /** Its lock lets one thread render a catalog while those of other catalogs go on. */
     private final class Slot {
-        private final Key key;
+        private final ObjectKey key;
         private @Nullable RenderedCatalog rendered;
 
-        Slot(Key key) {
+        Slot(ObjectKey key) {
             this.key = key;
         }
 
         synchronized Optional<RenderedCatalog> hold() {
-            Catalog content = catalogs.of(key).content();
+            Catalog content = catalogStore.of(key).content();
             if (content == null) {
                 clear();
                 slots.remove(key, this);

@@ -2,21 +2,21 @@ package dev.jolm.manager.packages.cache;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.packages.PackageReleases.Contents;
+import dev.jolm.api.packages.ReleaseDescription;
+import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
-import dev.jolm.catalog.ClusterNeeds;
+import dev.jolm.catalog.ClusterRequirements;
 import dev.jolm.catalog.Property;
-import dev.jolm.manager.bundle.BundleStore;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Key;
-import dev.jolm.model.Threads;
-import dev.jolm.model.api.ClusterServiceVersion;
-import dev.jolm.model.packages.PackageReleases;
-import dev.jolm.model.packages.PackageReleases.Contents;
-import dev.jolm.model.packages.ReleaseDescription;
-import dev.jolm.resolver.constraint.Constraint;
-import dev.jolm.resolver.constraint.Requirement;
+import dev.jolm.engine.resolve.constraint.Constraint;
+import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import dev.jolm.manager.source.bundle.BundleStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -45,7 +45,7 @@ public final class PackageReleasesReader implements AutoCloseable {
             1,
             TimeUnit.MINUTES,
             new ArrayBlockingQueue<>(MAX_QUEUED_PULLS),
-            Threads.named("packages-pull"));
+            DaemonThreads.named("packages-pull"));
 
     public PackageReleasesReader(BundleStore store) {
         this.store = store;
@@ -82,7 +82,7 @@ public final class PackageReleasesReader implements AutoCloseable {
     }
 
     /** A bundle that the catalog carries does not queue behind pulls. */
-    private Future<ClusterServiceVersion> fetch(Key catalog, Bundle bundle) {
+    private Future<ClusterServiceVersion> fetch(ObjectKey catalog, Bundle bundle) {
         return CompletableFuture.supplyAsync(
                 () -> store.fetch(catalog, bundle).manifests().csv(),
                 bundle.image().isEmpty() ? Runnable::run : pulls);
@@ -121,7 +121,7 @@ public final class PackageReleasesReader implements AutoCloseable {
     }
 
     private static PackageReleases.Offer offer(Bundle bundle) {
-        Optional<ClusterNeeds> needs = Optional.ofNullable(bundle.needs());
+        Optional<ClusterRequirements> needs = Optional.ofNullable(bundle.needs());
         boolean withdrawn = bundle.deprecation().isEmpty()
                 && !bundle.properties(Property.DEPRECATED).isEmpty();
         return new PackageReleases.Offer(
@@ -133,7 +133,7 @@ public final class PackageReleasesReader implements AutoCloseable {
                         .distinct()
                         .toList(),
                 dependencies(bundle),
-                needs.map(ClusterNeeds::minKubeVersion).orElse(""),
+                needs.map(ClusterRequirements::minKubeVersion).orElse(""),
                 needs.stream()
                         .flatMap(known -> known.installModes().stream())
                         .sorted()
@@ -145,8 +145,8 @@ public final class PackageReleasesReader implements AutoCloseable {
 
     private static List<PackageReleases.Dependency> dependencies(Bundle bundle) {
         try {
-            return Requirement.among(bundle.properties()).stream()
-                    .map(Requirement::constraint)
+            return DependencyRequirement.among(bundle.properties()).stream()
+                    .map(DependencyRequirement::constraint)
                     .map(PackageReleasesReader::dependency)
                     .toList();
         } catch (InputException e) {

@@ -1,11 +1,11 @@
 package dev.jolm.manager.packages.cache;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Catalog;
 import dev.jolm.catalog.CatalogPackage;
-import dev.jolm.catalog.Spool;
-import dev.jolm.model.Json;
-import dev.jolm.model.api.Icon;
+import dev.jolm.catalog.DiskSpool;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
@@ -27,13 +27,13 @@ final class RenderedCatalog {
             Optional<Supplier<Icon>> icon) {}
 
     private final Catalog content;
-    private final Spool spool;
+    private final DiskSpool spool;
     private final SortedMap<String, Item> items = new TreeMap<>();
     private final AtomicInteger holders = new AtomicInteger(1);
 
     RenderedCatalog(Catalog content, Path scratch) {
         this.content = content;
-        this.spool = Spool.in(scratch);
+        this.spool = DiskSpool.in(scratch);
         try {
             content.packages()
                     .values()

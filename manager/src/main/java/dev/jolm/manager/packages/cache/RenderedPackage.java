@@ -6,18 +6,18 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.packages.IconImage;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.packages.PackageManifest.Deprecation;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.Icon;
 import dev.jolm.catalog.Bundle;
 import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.Channel;
 import dev.jolm.catalog.Property;
-import dev.jolm.model.InputException;
-import dev.jolm.model.Json;
-import dev.jolm.model.Text;
-import dev.jolm.model.api.CsvSpec;
-import dev.jolm.model.api.Icon;
-import dev.jolm.model.packages.PackageManifest;
-import dev.jolm.model.packages.PackageManifest.Deprecation;
-import dev.jolm.model.packages.Picture;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -111,7 +111,9 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
                         "customresourcedefinitions",
                         "apiservicedefinitions");
                 head.withObjectProperty("annotations").retain(SUMMARY_ANNOTATIONS);
-                head.put("description", Text.shorten(head.path("description").asText(), SUMMARY_LENGTH));
+                head.put(
+                        "description",
+                        DisplayText.shorten(head.path("description").asText(), SUMMARY_LENGTH));
                 head.findValues("owned")
                         .forEach(apis ->
                                 apis.forEach(api -> ((ObjectNode) api).remove(List.of("displayName", "description"))));
@@ -123,7 +125,7 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
     }
 
     private static boolean isImage(Icon icon) {
-        return Picture.of(icon).isPresent();
+        return IconImage.of(icon).isPresent();
     }
 
     private static List<PackageManifest.Entry> entries(CatalogPackage found, Channel channel) {
@@ -140,8 +142,8 @@ record RenderedPackage(PackageManifest.Status status, Map<String, String> labels
     private static Map<String, String> labels(ReleaseMetadata shown) {
         CsvSpec.Link provider = requireNonNull(shown.description().provider());
         Map<String, String> labels = new HashMap<>();
-        labels.put("provider", Text.shorten(provider.name(), MAX_LABEL_LENGTH));
-        labels.put("provider-url", Text.shorten(provider.url(), MAX_LABEL_LENGTH));
+        labels.put("provider", DisplayText.shorten(provider.name(), MAX_LABEL_LENGTH));
+        labels.put("provider-url", DisplayText.shorten(provider.url(), MAX_LABEL_LENGTH));
         shown.labels().entrySet().stream()
                 .filter(label -> label.getKey().length() + label.getValue().length() <= MAX_LABEL_LENGTH)
                 .limit(MAX_LABELS)

@@ -1,5 +1,0 @@
-/** What subscribing to packages would install, worked out by the resolver with no cluster. */
-@NullMarked
-package dev.jolm.admin.resolve;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The CatalogSources of a cluster: how they stand, and adding and removing them. */
-@NullMarked
-package dev.jolm.admin.sources;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Replaces upstream OLM with jolm, on a cluster whose operators keep running. */
-@NullMarked
-package dev.jolm.admin.takeover;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Taking an operator off a cluster: what goes, what stays, and in which order. */
-@NullMarked
-package dev.jolm.admin.uninstall;
-
-import org.jspecify.annotations.NullMarked;

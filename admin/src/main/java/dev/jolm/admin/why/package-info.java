@@ -1,5 +1,0 @@
-/** Follows an operator from its Subscription to its pods, on a cluster that jolm or upstream OLM manages. */
-@NullMarked
-package dev.jolm.admin.why;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,79 @@
+package dev.jolm.api;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Makes text that others wrote fit for messages and terminals. */
+public final class DisplayText {
+    private static final Pattern CONTROLS = Pattern.compile("[\\p{Cc}\\p{Cf}&&[^\\n\\t]]");
+    private static final Pattern BREAKS = Pattern.compile("\\s*[\\n\\t]\\s*");
+
+    private DisplayText() {}
+
+    /** Spells out control characters, so that a terminal shows them and does not obey them. */
+    public static String printable(String text) {
+        return CONTROLS.matcher(text)
+                .replaceAll(
+                        control -> String.format("\\\\u%04x", control.group().codePointAt(0)));
+    }
+
+    /** As {@link #printable}, on one line. */
+    public static String oneLine(String text) {
+        return printable(BREAKS.matcher(text).replaceAll(" "));
+    }
+
+    public static String shorten(String text, int maxLength) {
+        if (text.length() <= maxLength) {
+            return text;
+        }
+        int end = maxLength - 3;
+        return text.substring(0, Character.isLowSurrogate(text.charAt(end)) ? end - 1 : end) + "...";
+    }
+
+    /** The first few items, then how many more there are: {@code a, b, c and 4 more}. */
+    public static String list(Collection<?> items, int most) {
+        String first = items.stream().limit(most).map(Object::toString).collect(joining(", "));
+        return items.size() > most ? first + " and " + (items.size() - most) + " more" : first;
+    }
+
+    /** The known name that was most likely meant: one a few slips away or, failing that, the shortest that holds it. */
+    public static Optional<String> nearest(String name, Collection<String> known) {
+        String typed = name.strip().toLowerCase(Locale.ROOT);
+        int mostSlips = Math.min(3, Math.max(1, typed.length() / 3));
+        return known.stream()
+                .filter(other -> Math.abs(other.length() - typed.length()) <= mostSlips)
+                .filter(other -> slips(typed, other) <= mostSlips)
+                .min(Comparator.comparingInt(other -> slips(typed, other)))
+                .or(() -> known.stream()
+                        .filter(other -> typed.length() > 2 && other.contains(typed))
+                        .min(Comparator.comparingInt(String::length)));
+    }
+
+    /** How many characters must be added, dropped, changed or swapped with their neighbour. */
+    public static int slips(String typed, String known) {
+        String meant = known.toLowerCase(Locale.ROOT);
+        int[][] cost = new int[typed.length() + 1][meant.length() + 1];
+        for (int i = 0; i <= typed.length(); i++) {
+            for (int j = 0; j <= meant.length(); j++) {
+                if (i == 0 || j == 0) {
+                    cost[i][j] = i + j;
+                    continue;
+                }
+                int changed = cost[i - 1][j - 1] + (typed.charAt(i - 1) == meant.charAt(j - 1) ? 0 : 1);
+                cost[i][j] = Math.min(changed, Math.min(cost[i - 1][j], cost[i][j - 1]) + 1);
+                if (i > 1
+                        && j > 1
+                        && typed.charAt(i - 1) == meant.charAt(j - 2)
+                        && typed.charAt(i - 2) == meant.charAt(j - 1)) {
+                    cost[i][j] = Math.min(cost[i][j], cost[i - 2][j - 2] + 1);
+                }
+            }
+        }
+        return cost[typed.length()][meant.length()];
+    }
+}

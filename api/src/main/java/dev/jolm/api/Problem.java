@@ -1,0 +1,34 @@
+package dev.jolm.api;
+
+/**
+ * What is wrong and how to fix it. Code decides by the reason, and never reads the texts.
+ *
+ * @param reason one CamelCase word, as in a condition; it may be one that another controller wrote
+ * @param remedy empty if none is known, or if the message already includes it
+ */
+public record Problem(String reason, String message, String remedy) {
+    public Problem(Enum<?> reason, String message, String remedy) {
+        this(reason.name(), message, remedy);
+    }
+
+    public Problem(String reason, String message) {
+        this(reason, message, "");
+    }
+
+    public Problem(Enum<?> reason, String message) {
+        this(reason, message, "");
+    }
+
+    public boolean hasReason(Enum<?> other) {
+        return reason.equals(other.name());
+    }
+
+    public Problem withRemedy(String other) {
+        return new Problem(reason, message, other);
+    }
+
+    /** All three parts as one text, for a status message. */
+    public String describe() {
+        return reason + ": " + message + (remedy.isEmpty() ? "" : ". Remedy: " + remedy);
+    }
+}

@@ -1,0 +1,42 @@
+package dev.jolm.api;
+
+import java.util.Optional;
+
+/**
+ * A version of an API that bundles have used and Kubernetes no longer serves.
+ *
+ * @param release the first Kubernetes release without it
+ * @param successor the {@code apiVersion} that took its place
+ */
+public record RemovedApi(String release, String successor) {
+    /** The annotation by which a Subscription asks for conversion. */
+    public static final String CONVERT = Labels.JOLM_PREFIX + "convert-removed-apis";
+
+    /** The annotation by which a manifest with a removed API keeps the name of its file, wherever it travels. */
+    public static final String FILE = Labels.JOLM_PREFIX + "file";
+
+    /** How to have a bundle converted, as the end of a sentence. */
+    public static final String WAY_OUT = "annotate the Subscription with " + CONVERT
+            + ": \"true\" (--convert-removed-apis for jolm try and jolm resolve), or run jolm bundle convert";
+
+    private static final RemovedApi RBAC = new RemovedApi("1.22", "rbac.authorization.k8s.io/v1");
+    private static final RemovedApi SCHEDULING = new RemovedApi("1.22", "scheduling.k8s.io/v1");
+
+    public static Optional<RemovedApi> of(Gvk api) {
+        return Optional.ofNullable(
+                switch (api.apiVersion()) {
+                    case "apiextensions.k8s.io/v1beta1" -> new RemovedApi("1.22", "apiextensions.k8s.io/v1");
+                    case "rbac.authorization.k8s.io/v1alpha1", "rbac.authorization.k8s.io/v1beta1" -> RBAC;
+                    case "scheduling.k8s.io/v1alpha1", "scheduling.k8s.io/v1beta1" -> SCHEDULING;
+                    case "policy/v1beta1" ->
+                        api.kind().equals("PodDisruptionBudget") ? new RemovedApi("1.25", "policy/v1") : null;
+                    case "extensions/v1beta1" ->
+                        api.kind().equals("NetworkPolicy") ? new RemovedApi("1.16", "networking.k8s.io/v1") : null;
+                    default -> null;
+                });
+    }
+
+    public Version removedIn() {
+        return Version.parseTolerant(release);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.jolm.api.packages;
+
+import dev.jolm.api.Description;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.InstallMode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a ClusterServiceVersion that are meant for people who choose an operator. */
+public record ReleaseDescription(
+        @Description("Name to show to people.") String displayName,
+        String version,
+        CsvSpec.@Nullable Link provider,
+
+        @Description("The ClusterServiceVersion's own, such as categories, capabilities and alm-examples.")
+        Map<String, String> annotations,
+
+        List<String> keywords,
+        List<CsvSpec.Link> links,
+        List<CsvSpec.Maintainer> maintainers,
+        String maturity,
+        @Description("Description, in Markdown.") String description,
+
+        @Description("The kinds of OperatorGroup that the operator supports.")
+        List<InstallMode.Support> installModes,
+
+        @Description("CRDs that the operator provides or needs.") @Nullable
+        Apis customresourcedefinitions,
+
+        @Description("Aggregated APIs that the operator provides or needs.") @Nullable
+        Apis apiservicedefinitions,
+
+        @Description("Other APIs that the cluster must serve.")
+        List<Gvk> nativeApis,
+
+        @Description("The oldest Kubernetes that the operator runs on.")
+        String minKubeVersion,
+
+        @Description("Images that the operator may run.") List<String> relatedImages) {
+
+    public record Apis(List<Api> owned, List<Api> required) {}
+
+    public record Api(
+            @Description("A CRD's name, or the plural of an aggregated API.")
+            String name,
+
+            String group,
+            String version,
+            String kind,
+            String displayName,
+            String description) {
+
+        public Gvk gvk() {
+            return new Gvk(group.isEmpty() ? name.substring(name.indexOf('.') + 1) : group, version, kind);
+        }
+    }
+
+    public List<Api> ownedApis() {
+        return Stream.concat(Stream.ofNullable(customresourcedefinitions), Stream.ofNullable(apiservicedefinitions))
+                .flatMap(apis -> apis.owned.stream())
+                .toList();
+    }
+
+    public String annotation(String key) {
+        return annotations.getOrDefault(key, "").strip();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.jolm.api.upgrade;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Labels;
+import dev.jolm.api.v0.Subscription;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Finds the annotations and labels of a Subscription that were meant for jolm, and that it would not follow. */
+public final class AnnotationTypos {
+    private static final String DOMAIN = Labels.JOLM_PREFIX.replace("/", "");
+
+    /** jolm's name with any top-level domain or none, and any separator: {@code jolm.io/}, {@code jolm.dev.}. */
+    private static final Pattern LIKE_OURS =
+            Pattern.compile("(?:[^/]+\\.jolm\\.dev|jolm(?:[._-][a-z]{2,4})?)[/._-]([^/]+)");
+
+    private static final List<String> NAMES = UpgradePolicy.KEYS.stream()
+            .map(key -> key.substring(Labels.JOLM_PREFIX.length()))
+            .toList();
+
+    private AnnotationTypos() {}
+
+    /** A sentence for each, with the key that was most likely meant. */
+    public static List<String> of(Subscription subscription) {
+        Stream<String> annotations = subscription.annotations().keySet().stream()
+                .filter(key -> !UpgradePolicy.KEYS.contains(key))
+                .sorted()
+                .flatMap(key -> annotation(subscription, key).stream());
+        Stream<String> labels = subscription.labels().keySet().stream()
+                .sorted()
+                .flatMap(key -> lacking(subscription, key)
+                        .map(meant ->
+                                key + " is set as a label, which jolm does not read; use the annotation " + meant + ".")
+                        .stream());
+        return Stream.concat(annotations, labels).toList();
+    }
+
+    private static Optional<String> annotation(Subscription subscription, String key) {
+        String unknown = "The annotation " + key + " is not known; ";
+        if (key.startsWith(Labels.JOLM_PREFIX)) {
+            return Optional.of(unknown
+                    + meant(key)
+                            .map(meant -> "did you mean " + meant + "?")
+                            .orElse("the known ones are " + String.join(", ", UpgradePolicy.KEYS) + "."));
+        }
+        return lacking(subscription, key).map(meant -> unknown + "did you mean " + meant + "?");
+    }
+
+    /** A key that may be someone else's is no mistake beside the annotation that it resembles. */
+    private static Optional<String> lacking(Subscription subscription, String key) {
+        return meant(key).filter(meant -> subscription.annotation(meant).isEmpty());
+    }
+
+    private static Optional<String> meant(String key) {
+        return nameAfterOurPrefix(key.toLowerCase(Locale.ROOT))
+                .flatMap(name -> DisplayText.nearest(name, NAMES))
+                .map(name -> Labels.JOLM_PREFIX + name);
+    }
+
+    private static Optional<String> nameAfterOurPrefix(String key) {
+        int slash = key.indexOf('/');
+        // One slip at most, since two lead to the domains of other projects.
+        if (slash > 0 && DisplayText.slips(key.substring(0, slash), DOMAIN) <= 1) {
+            return Optional.of(key.substring(slash + 1));
+        }
+        return Optional.of(LIKE_OURS.matcher(key)).filter(Matcher::matches).map(found -> found.group(1));
+    }
+}

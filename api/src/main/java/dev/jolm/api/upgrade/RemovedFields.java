@@ -1,0 +1,55 @@
+package dev.jolm.api.upgrade;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Labels;
+import dev.jolm.api.v0.InstallPlan;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Fields that an upgrade removes from its CRDs though users have values in them. The InstallPlan lists them and waits
+ * for approval, which covers only what is listed.
+ *
+ * @param fields each as {@code CRD:path}, sorted
+ * @param message names the fields and the first few objects
+ */
+public record RemovedFields(List<String> fields, String message) {
+    public static final String FIELDS_ANNOTATION = Labels.JOLM_PREFIX + "removed-fields";
+    public static final String MESSAGE_ANNOTATION = Labels.JOLM_PREFIX + "removed-values";
+
+    /** What a plan lists, whether it is approved or not. */
+    public static Optional<RemovedFields> listedOn(InstallPlan plan) {
+        return plan.annotation(FIELDS_ANNOTATION)
+                .map(fields -> new RemovedFields(
+                        fields.lines().toList(),
+                        plan.annotation(MESSAGE_ANNOTATION).orElse("")));
+    }
+
+    /** Those of several CRDs together; none if there are none. */
+    public static Optional<RemovedFields> of(Collection<RemovedFields> parts) {
+        return parts.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new RemovedFields(
+                        parts.stream()
+                                .flatMap(part -> part.fields.stream())
+                                .distinct()
+                                .sorted()
+                                .toList(),
+                        parts.stream().map(RemovedFields::message).distinct().collect(Collectors.joining(". "))));
+    }
+
+    public boolean areListedOn(InstallPlan plan) {
+        return listedOn(plan)
+                .filter(listed -> listed.fields.containsAll(fields))
+                .isPresent();
+    }
+
+    /** Adds the annotations to a merge patch of a plan. */
+    public void listOn(ObjectNode patch) {
+        patch.withObject("/metadata/annotations")
+                .put(FIELDS_ANNOTATION, String.join("\n", fields))
+                .put(MESSAGE_ANNOTATION, message);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.jolm.api.upgrade;
+
+import dev.jolm.api.Labels;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The content that someone confirmed for a Subscription. Until it is installed, an InstallPlan with other content waits
+ * for approval, even under Automatic approval.
+ *
+ * @param fingerprints one for each InstallPlan, in order
+ * @param generation that of the Subscription's InstallPlan at the time of the preview, written after an {@code @}. It
+ *     tells this review from an earlier one of the same content. One that is written by hand may have none.
+ */
+public record ReviewedFingerprints(List<String> fingerprints, OptionalLong generation) {
+    /** On a Subscription. The manager removes it once it has served its purpose. */
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "reviewed";
+
+    /** On an InstallPlan: the reviews that do not list it, separated by spaces. */
+    public static final String DIFFERS = Labels.JOLM_PREFIX + "differs-from-review";
+
+    /** On an InstallPlan: the unfinished reviews that it was last judged against, separated by spaces. */
+    public static final String JUDGED = Labels.JOLM_PREFIX + "judged-against";
+
+    private static final Pattern WITH_GENERATION = Pattern.compile("(.*)@([0-9]{1,18})");
+
+    public ReviewedFingerprints(List<String> fingerprints) {
+        this(fingerprints, OptionalLong.empty());
+    }
+
+    public static Optional<ReviewedFingerprints> of(Subscription subscription) {
+        return subscription
+                .annotation(ANNOTATION)
+                .map(text -> text.replaceAll("\\s", ""))
+                .filter(text -> !text.isEmpty())
+                .map(ReviewedFingerprints::parse);
+    }
+
+    /** The reviews in a plan's annotation {@link #DIFFERS} or {@link #JUDGED}. */
+    public static List<ReviewedFingerprints> listed(InstallPlan plan, String annotation) {
+        return plan.annotation(annotation).stream()
+                .flatMap(text -> Stream.of(text.split(" ", -1)))
+                .map(ReviewedFingerprints::parse)
+                .toList();
+    }
+
+    /** The value of such an annotation; none for no reviews. */
+    public static Optional<String> join(List<ReviewedFingerprints> reviews) {
+        return reviews.stream().map(ReviewedFingerprints::toString).sorted().reduce((one, other) -> one + " " + other);
+    }
+
+    private static ReviewedFingerprints parse(String text) {
+        Matcher stamped = WITH_GENERATION.matcher(text);
+        return stamped.matches()
+                ? new ReviewedFingerprints(
+                        List.of(stamped.group(1).split(",", -1)), OptionalLong.of(Long.parseLong(stamped.group(2))))
+                : new ReviewedFingerprints(List.of(text.split(",", -1)));
+    }
+
+    /** As it is written on a Subscription that was read for the preview. One that has a generation keeps it. */
+    public ReviewedFingerprints writtenOn(Subscription subscription) {
+        long current = Objects.requireNonNullElse(subscription.status().installPlanGeneration(), 0L);
+        return new ReviewedFingerprints(fingerprints, OptionalLong.of(generation.orElse(current)));
+    }
+
+    /** Why a plan waits, if it is for a review. */
+    public static Optional<String> holdOf(InstallPlan plan) {
+        return plan.annotation(DIFFERS)
+                .map(any -> "it differs from the preview that was confirmed (annotation " + ANNOTATION
+                        + " of the Subscription); review it with: jolm approve " + plan.name() + " -n "
+                        + plan.namespace());
+    }
+
+    public boolean lists(String fingerprint) {
+        return fingerprints.contains(fingerprint);
+    }
+
+    public boolean endsWith(String fingerprint) {
+        return fingerprints.get(fingerprints.size() - 1).equals(fingerprint);
+    }
+
+    /** As the annotation and the preview spell it. */
+    @Override
+    public String toString() {
+        return String.join(",", fingerprints) + (generation.isPresent() ? "@" + generation.getAsLong() : "");
+    }
+}

@@ -1,0 +1,115 @@
+package dev.jolm.api.v0;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Description;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Required;
+import dev.jolm.api.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog of operators that Subscriptions can install from. */
+public record CatalogSource(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE =
+            ApiType.namespaced("operators.coreos.com/v1alpha1", "CatalogSource", "catalogsources");
+
+    public static CatalogSource of(ObjectNode json) {
+        return new CatalogSource(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    /** Whether its image is to be pulled by a node, and never by the manager. */
+    public boolean runsAsPod() {
+        return annotation(Labels.JOLM_PREFIX + "run-as-pod").equals(Optional.of("true"));
+    }
+
+    public boolean isIn(CatalogConnectionState state) {
+        return status.connectionState != null && status.connectionState.lastObservedState.equals(state.name());
+    }
+
+    public record Spec(
+            @Required @Description("grpc, with an image or an address; or configmap (also spelt internal).")
+            String sourceType,
+
+            @Description("The catalog image.") String image,
+
+            @Description("host:port of a running catalog server. It takes precedence over image.")
+            String address,
+
+            @Description("The ConfigMap in this namespace that holds the catalog.")
+            String configMap,
+
+            @Description("Among catalogs that offer a dependency, the higher priority wins.")
+            long priority,
+
+            @Description("Pull secrets in this namespace, for the catalog image and its bundle images.")
+            List<String> secrets,
+
+            @Description("How new content of the image is found.") @Nullable
+            UpdateStrategy updateStrategy,
+
+            @Description("Settings for a catalog image, most of which concern a pod that serves it.") @Nullable
+            PodConfig grpcPodConfig,
+
+            @Description("Name to show to people.") String displayName,
+            @Description("Description to show to people.") String description,
+            @Description("Who publishes the catalog.") String publisher,
+            @Nullable Icon icon) {}
+
+    public record UpdateStrategy(@Nullable RegistryPoll registryPoll) {}
+
+    public record RegistryPoll(
+            @Description("Time between checks of the image's digest, such as 10m or 1h.")
+            String interval) {}
+
+    public record PodConfig(
+            Map<String, String> nodeSelector,
+            List<ObjectNode> tolerations,
+            @Nullable ObjectNode affinity,
+            String priorityClassName,
+            @Description("legacy or restricted.") String securityContextConfig,
+            @Nullable JsonNode memoryTarget,
+
+            @Description("Where in the image the catalog lies, if no label says so.") @Nullable
+            ExtractContent extractContent) {}
+
+    public record ExtractContent(@Required String catalogDir, String cacheDir) {}
+
+    public record Status(
+            @Description("Why the catalog cannot be read; empty when it can.")
+            String reason,
+
+            @Description("The cause and its remedy.") String message,
+            @Nullable ConnectionState connectionState,
+            @Nullable RegistryService registryService,
+            @Nullable ConfigMapReference configMapReference,
+
+            @Description("When the image's digest was last checked.")
+            String latestImageRegistryPoll,
+
+            List<Condition> conditions) {}
+
+    public record ConnectionState(
+            String address,
+            String lastConnect,
+
+            @Required @Description("READY once the catalog has been read; else CONNECTING or TRANSIENT_FAILURE.")
+            String lastObservedState) {}
+
+    public record RegistryService(
+            String protocol, String serviceName, String serviceNamespace, String port, String createdAt) {}
+
+    public record ConfigMapReference(
+            @Required String name,
+            @Required String namespace,
+            String uid,
+            String resourceVersion,
+            String lastUpdateTime) {}
+}

@@ -1,0 +1,11 @@
+package dev.jolm.api.v0;
+
+/** The types of a CatalogSource's conditions. */
+public enum CatalogSourceConditionType {
+    TemplatesHaveResolved,
+    ResolvedImage,
+    /** The manager cannot read the image itself. */
+    RunsAsPod,
+    /** Some of the content is left out, or has warnings. */
+    ContentProblems
+}

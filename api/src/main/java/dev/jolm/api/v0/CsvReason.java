@@ -1,0 +1,27 @@
+package dev.jolm.api.v0;
+
+/** The values of a CSV's {@code status.reason}, but for those of the group checks. */
+public enum CsvReason {
+    RequirementsUnknown,
+    RequirementsNotMet,
+    AllRequirementsMet,
+    OperatorConditionNotUpgradeable,
+    InvalidInstallStrategy,
+    InvalidWebhookDescription,
+    OwnerConflict,
+    InstallComponentFailed,
+    InstallComponentFailedNoRetry,
+    DetectedClusterChange,
+    InstallSucceeded,
+    InstallWaiting,
+    InstallCheckFailed,
+    ComponentUnhealthy,
+    NeedsReinstall,
+    NeedsCertRotation,
+    APIServiceResourceIssue,
+    APIServiceResourcesNeedReinstall,
+    APIServiceInstallFailed,
+    BeingReplaced,
+    Replaced,
+    Copied
+}

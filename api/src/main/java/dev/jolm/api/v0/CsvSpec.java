@@ -1,0 +1,218 @@
+package dev.jolm.api.v0;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Description;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Required;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What an operator's author declares about a release. Parts that Kubernetes defines stay JSON trees. */
+public record CsvSpec(
+        @Required @Description("Name to show to people.") String displayName,
+        @Description("Description, in Markdown.") String description,
+        @Description("Semantic version of the release.") String version,
+        @Description("Tells builds of one version apart.") String release,
+
+        @Description("The ClusterServiceVersion in this namespace that this one takes over from.")
+        String replaces,
+
+        @Description("Releases that an upgrade to this one passes over.")
+        List<String> skips,
+
+        @Description("The oldest Kubernetes that the operator runs on.")
+        String minKubeVersion,
+
+        @Required @Description("The operator's Deployments and permissions.") @Nullable
+        Install install,
+
+        @Description("The kinds of OperatorGroup that the operator supports.")
+        List<InstallMode.Support> installModes,
+
+        @Description("CRDs that the operator provides or needs.") @Nullable
+        CrdDefinitions customresourcedefinitions,
+
+        @Description("Aggregated APIs that the operator provides or needs.") @Nullable
+        ApiServiceDefinitions apiservicedefinitions,
+
+        @Description("Admission and conversion webhooks that the operator serves.")
+        List<Webhook> webhookdefinitions,
+
+        @Description("Other APIs that the cluster must serve.")
+        List<Gvk> nativeAPIs,
+
+        @Description("Images that the operator may run.") List<RelatedImage> relatedImages,
+        List<Icon> icon,
+        List<String> keywords,
+        List<Link> links,
+        List<Maintainer> maintainers,
+        String maturity,
+        @Nullable Link provider,
+        Map<String, String> labels,
+        Map<String, String> annotations,
+        @Description("Has no effect.") @Nullable ObjectNode selector,
+        @Description("Has no effect.") @Nullable ObjectNode cleanup) {
+
+    public String strategy() {
+        return install == null ? "" : install.strategy;
+    }
+
+    public List<Deployment> deployments() {
+        return details().deployments;
+    }
+
+    public List<Permission> permissions() {
+        return details().permissions;
+    }
+
+    public List<Permission> clusterPermissions() {
+        return details().clusterPermissions;
+    }
+
+    public List<CrdDescription> ownedCrds() {
+        return customresourcedefinitions == null ? List.of() : customresourcedefinitions.owned;
+    }
+
+    public List<CrdDescription> requiredCrds() {
+        return customresourcedefinitions == null ? List.of() : customresourcedefinitions.required;
+    }
+
+    public List<ApiServiceDescription> ownedApiServices() {
+        return apiservicedefinitions == null ? List.of() : apiservicedefinitions.owned;
+    }
+
+    public List<ApiServiceDescription> requiredApiServices() {
+        return apiservicedefinitions == null ? List.of() : apiservicedefinitions.required;
+    }
+
+    private InstallDetails details() {
+        return install == null || install.spec == null
+                ? new InstallDetails(List.of(), List.of(), List.of())
+                : install.spec;
+    }
+
+    public record Install(
+            @Required @Description("Always deployment.") String strategy,
+            @Nullable InstallDetails spec) {}
+
+    public record InstallDetails(
+            @Required List<Deployment> deployments,
+            @Description("Rights in each target namespace.") List<Permission> permissions,
+            @Description("Rights in the whole cluster.") List<Permission> clusterPermissions) {}
+
+    public record Deployment(
+            @Required String name,
+            @Description("Labels of the Deployment.") Map<String, String> label,
+
+            @Required @Description("The spec of an apps/v1 Deployment.") @Nullable
+            ObjectNode spec) {}
+
+    public record Permission(
+            @Required String serviceAccountName, @Required List<PolicyRule> rules) {}
+
+    public record PolicyRule(
+            @Required List<String> verbs,
+            List<String> apiGroups,
+            List<String> resources,
+            List<String> resourceNames,
+            List<String> nonResourceURLs) {}
+
+    public record CrdDefinitions(List<CrdDescription> owned, List<CrdDescription> required) {}
+
+    public record CrdDescription(
+            @Required @Description("The CRD's name: plural.group.")
+            String name,
+
+            @Required String version,
+            @Required String kind,
+            String displayName,
+            String description,
+            List<CreatedResource> resources,
+            List<Descriptor> specDescriptors,
+            List<Descriptor> statusDescriptors,
+            List<Descriptor> actionDescriptors) {
+
+        public Gvk gvk() {
+            int dot = name.indexOf('.');
+            return new Gvk(dot < 0 ? "" : name.substring(dot + 1), version, kind);
+        }
+    }
+
+    public record ApiServiceDefinitions(List<ApiServiceDescription> owned, List<ApiServiceDescription> required) {}
+
+    public record ApiServiceDescription(
+            @Required @Description("The resource's plural name.")
+            String name,
+
+            @Required String group,
+            @Required String version,
+            @Required String kind,
+
+            @Description("The Deployment that serves the API.")
+            String deploymentName,
+
+            @Description("The port that it listens on; 443 if absent.") @Nullable
+            Integer containerPort,
+
+            String displayName,
+            String description,
+            List<CreatedResource> resources,
+            List<Descriptor> specDescriptors,
+            List<Descriptor> statusDescriptors,
+            List<Descriptor> actionDescriptors) {
+
+        public Gvk gvk() {
+            return new Gvk(group, version, kind);
+        }
+    }
+
+    public record CreatedResource(String name, String version, String kind) {}
+
+    public record Descriptor(
+            @Required String path,
+            String displayName,
+            String description,
+            @JsonProperty("x-descriptors") List<String> hints,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Description("Any JSON value.") @Nullable
+            JsonNode value) {}
+
+    public record Webhook(
+            @Required @Description("ValidatingAdmissionWebhook, MutatingAdmissionWebhook or ConversionWebhook.")
+            String type,
+
+            @Required @Description("The webhook's name, and the start of its configuration's name.")
+            String generateName,
+
+            @Description("The Deployment that serves the webhook.")
+            String deploymentName,
+
+            @Description("The port of the Service; 443 if absent.") @Nullable
+            Integer containerPort,
+
+            @Description("Number or name of the port that pods listen on; containerPort if absent.") @Nullable
+            JsonNode targetPort,
+
+            String webhookPath,
+            @Required List<String> admissionReviewVersions,
+            @Required String sideEffects,
+            List<ObjectNode> rules,
+            String failurePolicy,
+            String matchPolicy,
+            String reinvocationPolicy,
+            @Nullable ObjectNode objectSelector,
+            @Nullable Integer timeoutSeconds,
+
+            @Description("The owned CRDs that a conversion webhook converts.")
+            List<String> conversionCRDs) {}
+
+    public record RelatedImage(String name, @Required String image) {}
+
+    public record Link(String name, String url) {}
+
+    public record Maintainer(String name, String email) {}
+}

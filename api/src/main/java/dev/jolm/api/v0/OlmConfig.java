@@ -1,0 +1,32 @@
+package dev.jolm.api.v0;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Description;
+import dev.jolm.api.Json;
+import dev.jolm.api.Resource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Cluster-wide settings. Only the object named {@code cluster} counts. */
+public record OlmConfig(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE = ApiType.clusterScoped("operators.coreos.com/v1", "OLMConfig", "olmconfigs");
+
+    public static OlmConfig of(ObjectNode json) {
+        return new OlmConfig(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    public record Spec(@Nullable Features features) {}
+
+    public record Features(
+            @Description("If true, operators that serve all namespaces are not copied into each.")
+            boolean disableCopiedCSVs,
+
+            @Description("Has no effect: the package API follows each catalog at once.")
+            String packageServerSyncInterval) {}
+
+    public record Status(List<Condition> conditions) {}
+}

@@ -1,0 +1,68 @@
+package dev.jolm.api.v0;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Description;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Required;
+import dev.jolm.api.Resource;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Says which namespaces the operators of its own namespace serve. */
+public record OperatorGroup(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE = ApiType.namespaced("operators.coreos.com/v1", "OperatorGroup", "operatorgroups");
+
+    public static OperatorGroup of(ObjectNode json) {
+        return new OperatorGroup(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    /** Whether its status says that it targets every namespace. */
+    public boolean isGlobal() {
+        return status.namespaces.contains("");
+    }
+
+    public boolean targets(String namespace) {
+        return isGlobal() || status.namespaces.contains(namespace);
+    }
+
+    /** The ServiceAccount whose permissions its installs use, if it names one. */
+    public Optional<ObjectKey> serviceAccount() {
+        return spec.serviceAccountName.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ObjectKey(namespace(), spec.serviceAccountName));
+    }
+
+    public boolean failsForward() {
+        return spec.upgradeStrategy.equals("TechPreviewUnsafeFailForward");
+    }
+
+    public record Spec(
+            @Description("The namespaces to serve. With neither this nor a selector, all are served.")
+            List<String> targetNamespaces,
+
+            @Description("Selects the namespaces to serve by label. Ignored beside targetNamespaces.") @Nullable
+            ObjectNode selector,
+
+            @Description("Installs in this namespace are made with the rights of this account.")
+            String serviceAccountName,
+
+            @Description("If true, the annotation olm.providedAPIs is never changed.")
+            boolean staticProvidedAPIs,
+
+            @Description("Default, or TechPreviewUnsafeFailForward to upgrade past a failed release.")
+            String upgradeStrategy) {}
+
+    public record Status(
+            @Description("The target namespaces; one empty name stands for all.")
+            List<String> namespaces,
+
+            @Nullable ObjectReference serviceAccountRef,
+            List<Condition> conditions,
+            @Required String lastUpdated) {}
+}

@@ -1,0 +1,149 @@
+package dev.jolm.api.v0;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Description;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.Required;
+import dev.jolm.api.Resource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The wish to have a package installed in a namespace and kept up to date. */
+public record Subscription(ObjectNode json, Spec spec, Status status) implements Resource {
+    public static final ApiType TYPE =
+            ApiType.namespaced("operators.coreos.com/v1alpha1", "Subscription", "subscriptions");
+
+    public static Subscription of(ObjectNode json) {
+        return new Subscription(
+                json,
+                Json.bind(json.path("spec"), Spec.class, "spec"),
+                Json.bind(json.path("status"), Status.class, "status"));
+    }
+
+    public ObjectKey catalog() {
+        return new ObjectKey(spec.sourceNamespace, spec.source);
+    }
+
+    public Optional<Condition> condition(SubscriptionConditionType type) {
+        return Condition.find(status.conditions(), type);
+    }
+
+    /** The condition of this type, if its status is True. */
+    public Optional<Condition> trueCondition(SubscriptionConditionType type) {
+        return condition(type).filter(Condition::holds);
+    }
+
+    /** A misspelt Manual counts, since an upgrade that nobody approved cannot be taken back. */
+    public boolean needsApproval() {
+        return DisplayText.nearest(spec.installPlanApproval, List.of(InstallPlan.MANUAL))
+                .isPresent();
+    }
+
+    /**
+     * Whether a package's bundles are to be converted. Its own Subscription decides; a dependency that has none yet
+     * follows any of the others.
+     */
+    public static boolean converts(List<Subscription> subscriptions, String packageName) {
+        List<Subscription> own = subscriptions.stream()
+                .filter(one -> one.spec.name.equals(packageName))
+                .toList();
+        return (own.isEmpty() ? subscriptions : own)
+                .stream()
+                        .anyMatch(one -> Boolean.parseBoolean(
+                                one.annotation(RemovedApi.CONVERT).orElse("")));
+    }
+
+    public record Spec(
+            @Required @Description("The package to install.")
+            String name,
+
+            @Required @Description("Name of the CatalogSource that has the package.")
+            String source,
+
+            @Required @Description("Namespace of that CatalogSource.")
+            String sourceNamespace,
+
+            @Description("The channel to follow. Without one, the package's default channel comes first.")
+            String channel,
+
+            @Description("The release to install first, in place of the channel's newest.")
+            String startingCSV,
+
+            @Description(
+                    "Manual, even misspelt, makes every InstallPlan wait for approval. Anything else is Automatic.")
+            String installPlanApproval,
+
+            @Description("Overrides for the operator's Deployments.") @Nullable
+            Config config) {}
+
+    public record Config(
+            @Description("Variables for every container; they replace those of the same name.")
+            List<ObjectNode> env,
+
+            @Description("Added to every container.") List<ObjectNode> envFrom,
+            @Description("Added to every pod.") List<ObjectNode> tolerations,
+
+            @Description("Added to every pod; they replace those of the same name.")
+            List<ObjectNode> volumes,
+
+            @Description("Added to every container; they replace those of the same name.")
+            List<ObjectNode> volumeMounts,
+
+            @Description("Replaces the resources of every container.") @Nullable
+            ObjectNode resources,
+
+            @Description("Replaces the node selector of every pod.")
+            Map<String, String> nodeSelector,
+
+            @Description("Each part given replaces the pod's; an empty part removes it.") @Nullable
+            ObjectNode affinity,
+
+            @Description("Added to Deployments and pods; existing keys win.")
+            Map<String, String> annotations,
+
+            @Description("Has no effect.") @Nullable ObjectNode selector) {}
+
+    public record Status(
+            @Description("The release last chosen.") String currentCSV,
+
+            @Description("The release whose ClusterServiceVersion exists.")
+            String installedCSV,
+
+            @Description("UpgradePending, AtLatestKnown or UpgradeFailed.")
+            String state,
+
+            String reason,
+
+            @Description("The latest InstallPlan.") @Nullable
+            ObjectReference installPlanRef,
+
+            @Description("The older spelling of installPlanRef.") @Nullable
+            PlanReference installplan,
+
+            @Nullable Long installPlanGeneration,
+
+            @Description("Every catalog that this namespace sees.")
+            List<CatalogHealth> catalogHealth,
+
+            @Description("Ready covers the whole way to a running operator; the others appear while they hold.")
+            List<Condition> conditions,
+
+            @Required String lastUpdated) {}
+
+    public record PlanReference(
+            @Required String apiVersion,
+            @Required String kind,
+            @Required String name,
+            @Required String uuid) {}
+
+    public record CatalogHealth(
+            @Required ObjectReference catalogSourceRef,
+            @Required boolean healthy,
+            @Required String lastUpdated) {}
+}

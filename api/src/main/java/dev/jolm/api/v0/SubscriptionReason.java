@@ -1,0 +1,38 @@
+package dev.jolm.api.v0;
+
+/** The reasons of a Subscription's conditions, besides those taken from the resolver, a plan, a CSV or a pod. */
+public enum SubscriptionReason {
+    // Ready
+    Succeeded,
+    Resolving,
+    WaitingForCatalog,
+    Unpacking,
+    Installing,
+    Upgrading,
+    RequiresApproval,
+    CatalogUnavailable,
+    BundleUnpackFailed,
+    InstallPlanFailed,
+
+    // CatalogSourcesUnhealthy
+    AllCatalogSourcesHealthy,
+    NoCatalogSourcesFound,
+    UnhealthyCatalogSourceFound,
+
+    // Pinned
+    InsidePin,
+    OutsidePin,
+    NotInstalled,
+
+    // RolledBack
+    InProgress,
+    Refused,
+    Requested,
+    UpgradeFailed,
+
+    // The other conditions
+    UnpackingInProgress,
+    ReferencedInstallPlanNotFound,
+    ManifestsConverted,
+    Recorded
+}

@@ -1,0 +1,202 @@
+package dev.jolm.api.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.SourceLocation;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.scanner.ScannerException;
+
+/**
+ * Reads a stream of YAML documents or of JSON objects, told apart by content. Empty documents are left out. Anything
+ * unreadable is an {@link InputException} that names file and line.
+ */
+public final class Yaml {
+    private static final int MAX_DEPTH = 250;
+    private static final int MAX_LEADING_BLANKS = 1 << 16;
+
+    private interface Content {
+        InputStream open() throws IOException;
+    }
+
+    private Yaml() {}
+
+    public static List<YamlDocument> read(Path file) {
+        return read(file, file.toString(), new ParseMemoryLimit("a file"));
+    }
+
+    /** Messages call the file {@code name}. Files that are held in memory together share a budget. */
+    public static List<YamlDocument> read(Path file, String name, ParseMemoryLimit budget) {
+        List<YamlDocument> documents = new ArrayList<>();
+        forEach(() -> Files.newInputStream(file), name, budget, documents::add);
+        return documents;
+    }
+
+    public static List<YamlDocument> read(String text, String name) {
+        return read(text.getBytes(UTF_8), name, new ParseMemoryLimit("a file"));
+    }
+
+    public static List<YamlDocument> read(byte[] content, String name, ParseMemoryLimit budget) {
+        List<YamlDocument> documents = new ArrayList<>();
+        forEach(() -> new ByteArrayInputStream(content), name, budget, documents::add);
+        return documents;
+    }
+
+    /** Holds one document in memory at a time. Messages call the file {@code name}. */
+    public static void forEach(Path file, String name, Consumer<YamlDocument> action) {
+        var budget = new ParseMemoryLimit("a document");
+        forEach(() -> Files.newInputStream(file), name, budget, action.andThen(done -> budget.renew()));
+    }
+
+    /** As {@link Json#parse}, for text that a server sent. */
+    public static JsonNode json(String text, String name, ParseMemoryLimit budget) {
+        try (JsonParser parser = Json.MAPPER.createParser(budget.meter(new StringReader(text), name))) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token.isScalarValue() || token.isStructStart()) {
+                    budget.chargeValue(0);
+                    checkDepth(parser.getParsingContext().getNestingDepth() - 1, () -> new SourceLocation(name, 0));
+                }
+            }
+        } catch (IOException e) {
+            throw new InputException(
+                    name + " is not valid JSON: "
+                            + (e instanceof JsonProcessingException json ? json.getOriginalMessage() : e.getMessage()),
+                    e);
+        }
+        return Json.parse(text);
+    }
+
+    /** The mapping that a piece of text holds, for text that the program itself supplies. */
+    public static ObjectNode object(String text) {
+        return (ObjectNode) read(text, "text").get(0).json();
+    }
+
+    private static void forEach(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action) {
+        try {
+            if (startsLikeJson(content)) {
+                readJson(content, name, budget, action);
+            } else {
+                readYaml(content, name, budget, 0, action);
+            }
+        } catch (MarkedYAMLException e) {
+            String context = e.getContext() == null ? "" : " " + e.getContext();
+            throw new InputException(
+                    new SourceLocation(name, e.getProblemMark().getLine() + 1),
+                    "not valid YAML: " + e.getProblem() + context + "; check the indentation and quoting here");
+        } catch (YAMLException e) {
+            throw e.getCause() instanceof IOException cause
+                    ? unreadable(name, cause)
+                    : new InputException(name + ": not valid YAML: " + e.getMessage(), e);
+        } catch (JsonProcessingException e) {
+            int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+            throw new InputException(
+                    new SourceLocation(name, Math.max(line, 0)), "not valid JSON: " + e.getOriginalMessage());
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    private static boolean startsLikeJson(Content content) throws IOException {
+        try (Reader reader = new UnicodeReader(content.open())) {
+            int first = reader.read();
+            for (int blanks = 0; Character.isWhitespace(first) && blanks < MAX_LEADING_BLANKS; blanks++) {
+                first = reader.read();
+            }
+            return first == '{';
+        }
+    }
+
+    private static void readJson(Content content, String name, ParseMemoryLimit budget, Consumer<YamlDocument> action)
+            throws IOException {
+        int delivered = 0;
+        try (JsonParser parser = Json.MAPPER.createParser(budget.meter(new UnicodeReader(content.open()), name))) {
+            for (; parser.nextToken() != null; delivered++) {
+                action.accept(new JsonDocumentReader(parser, name, budget).read());
+            }
+        } catch (JsonProcessingException notJson) {
+            // YAML in flow style starts with a brace too, and JSON objects may be separated by "---". Kubernetes
+            // accepts both.
+            try {
+                readYaml(content, name, budget, delivered, action);
+            } catch (YAMLException notYaml) {
+                throw notJson;
+            }
+        }
+    }
+
+    private static void readYaml(
+            Content content, String name, ParseMemoryLimit budget, int skipped, Consumer<YamlDocument> action)
+            throws IOException {
+        var options = new LoaderOptions();
+        // The budget has the limits.
+        options.setCodePointLimit(Integer.MAX_VALUE);
+        try (Reader reader = budget.meter(new UnicodeReader(content.open()), name)) {
+            var text = new LongLineStreamReader(reader);
+            var parser = new ParserImpl(text, options) {
+                @Override
+                public Event getEvent() {
+                    try {
+                        return super.getEvent();
+                    } catch (IllegalArgumentException e) {
+                        // The scanner does not check the digits of an escape before it converts them.
+                        throw new ScannerException(null, null, "an escape stands for no character", text.getMark());
+                    }
+                }
+            };
+            int seen = 0;
+            for (Event event = parser.getEvent(); !event.is(Event.ID.StreamEnd); event = parser.getEvent()) {
+                if (event.is(Event.ID.DocumentStart)) {
+                    YamlDocument document = new YamlDocumentReader(parser, name, budget).read();
+                    if (!document.json().isNull() && ++seen > skipped) {
+                        action.accept(document);
+                    }
+                }
+            }
+        }
+    }
+
+    static void checkDepth(int depth, Supplier<SourceLocation> where) {
+        if (depth > MAX_DEPTH) {
+            throw new InputException(where.get(), "values are nested more than " + MAX_DEPTH + " deep; flatten them");
+        }
+    }
+
+    private static InputException unreadable(String name, IOException cause) {
+        String problem;
+        if (cause instanceof CharacterCodingException) {
+            problem = "not UTF-8 text; save it as UTF-8";
+        } else if (cause instanceof NoSuchFileException) {
+            problem = "no such file; check the path";
+        } else if (cause instanceof AccessDeniedException) {
+            problem = "permission denied; make the file readable";
+        } else {
+            problem = "cannot be read: " + cause.getMessage();
+        }
+        return new InputException(name + ": " + problem, cause);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.jolm.api.yaml;
+
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.SourceLocation;
+import java.util.Optional;
+
+/** One document of a YAML or JSON file, and where each of its values was written. */
+public final class YamlDocument {
+    private final JsonNode json;
+    private final SourceLocation location;
+    private final NodePositions positions;
+
+    YamlDocument(JsonNode json, SourceLocation location, NodePositions positions) {
+        this.json = json;
+        this.location = location;
+        this.positions = positions;
+    }
+
+    /** A tree that was not read from text of its own, so that all its values stand in one place. */
+    public static YamlDocument at(SourceLocation location, JsonNode json) {
+        return new YamlDocument(json, location, new NodePositions());
+    }
+
+    public JsonNode json() {
+        return json;
+    }
+
+    public SourceLocation location() {
+        return location;
+    }
+
+    /** Where the value at a JSON pointer stands or, if it is absent, its nearest ancestor. */
+    public SourceLocation locate(String pointer) {
+        for (JsonPointer step = JsonPointer.compile(pointer); !step.matches(); step = step.head()) {
+            Optional<NodePositions.Position> found = position(step);
+            if (found.isPresent()) {
+                return new SourceLocation(location.file(), found.get().line());
+            }
+        }
+        return location;
+    }
+
+    /** The scalar at a JSON pointer as its author spelt it: an unquoted {@code 4.10} is "4.10" here and 4.1 in the tree. */
+    public String literal(String pointer) {
+        JsonPointer step = JsonPointer.compile(pointer);
+        Optional<NodePositions.Position> found = step.matches() ? Optional.empty() : position(step);
+        return found.map(NodePositions.Position::literal)
+                .filter(text -> !text.isEmpty())
+                .orElseGet(() -> Json.text(json.at(step)));
+    }
+
+    /** An error about the value at a JSON pointer. */
+    public InputException error(String pointer, String problem) {
+        return new InputException(locate(pointer), problem);
+    }
+
+    private Optional<NodePositions.Position> position(JsonPointer pointer) {
+        return positions.of(json.at(pointer.head()), pointer.last().getMatchingProperty());
+    }
+}

@@ -1,0 +1,68 @@
+package dev.jolm.catalog;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import java.util.Comparator;
+import java.util.regex.Pattern;
+
+/**
+ * An error or warning about a catalog or its inputs.
+ *
+ * @param packageName empty if it is not specific to a package
+ * @param message the cause and the remedy; may contain untrusted text from the catalog
+ */
+public record CatalogProblem(Level level, SourceLocation location, String packageName, String message, Topic topic) {
+    /** By file, then line. */
+    public static final Comparator<CatalogProblem> ORDER = Comparator.comparing(
+                    (CatalogProblem problem) -> problem.location.file())
+            .thenComparingInt(problem -> problem.location.line())
+            .thenComparing(CatalogProblem::message);
+
+    /** An error makes something unusable. After a warning it is still used, but may behave unexpectedly. */
+    public enum Level {
+        ERROR,
+        WARNING
+    }
+
+    /** The category of a problem, for callers that handle some categories specially. */
+    public enum Topic {
+        VERSION_RANGE,
+        IMAGE,
+        ABSENT_PREDECESSOR,
+        BAD_EDGE,
+        UNREACHABLE,
+        CHANNELS,
+        IDENTITY,
+        OTHER
+    }
+
+    public static CatalogProblem error(SourceLocation location, String packageName, String message) {
+        return new CatalogProblem(Level.ERROR, location, packageName, message, Topic.OTHER);
+    }
+
+    /** Converts {@code cause} to an error, located at {@code fallback} if it has no location of its own. */
+    public static CatalogProblem error(SourceLocation fallback, String packageName, InputException cause) {
+        String problem = cause.problem();
+        return error(
+                cause.location().orElse(fallback),
+                packageName,
+                problem.replaceFirst("^" + Pattern.quote(fallback.file()) + ":? ", ""));
+    }
+
+    public static CatalogProblem warning(SourceLocation location, String packageName, String message) {
+        return new CatalogProblem(Level.WARNING, location, packageName, message, Topic.OTHER);
+    }
+
+    public CatalogProblem about(Topic subject) {
+        return new CatalogProblem(level, location, packageName, message, subject);
+    }
+
+    public boolean isError() {
+        return level == Level.ERROR;
+    }
+
+    @Override
+    public String toString() {
+        return location + ": " + (packageName.isEmpty() ? "" : "package " + packageName + ": ") + message;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.jolm.catalog.bundle;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.api.Version;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.Property;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A bundle's catalog entry, with the upgrade edges and channels that the bundle declares.
+ *
+ * @param location the location of its CSV
+ * @param entry the edges that its CSV declares
+ * @param defaultChannel empty if it declares none
+ */
+public record BundleEntry(
+        Bundle bundle,
+        SourceLocation location,
+        Channel.Entry entry,
+        List<String> channels,
+        String defaultChannel,
+        Supplier<CatalogPackage.Display> display) {
+
+    /** Oldest first: by version, then release, then build metadata. */
+    public static final Comparator<BundleEntry> ORDER = Comparator.comparing(BundleEntry::version)
+            .thenComparing(BundleEntry::releaseIdentifiers, Version::compareIdentifiers)
+            .thenComparing(bundleEntry -> bundleEntry.version().build(), Version::compareIdentifiers);
+
+    public String name() {
+        return bundle.name();
+    }
+
+    public Version version() {
+        return bundle.version();
+    }
+
+    /** In the legacy formats a CSV does not name its package. It belongs to the package whose channel reaches it. */
+    public BundleEntry inPackage(String packageName) {
+        List<Property> properties = bundle.properties().stream()
+                .map(property -> property.type().equals(Property.PACKAGE)
+                        ? new Property(
+                                Property.PACKAGE,
+                                property.value().<ObjectNode>deepCopy().put("packageName", packageName))
+                        : property)
+                .toList();
+        var moved = new Bundle(
+                name(), packageName, version(), bundle.image(), properties, bundle.needs(), "", bundle.details());
+        return new BundleEntry(moved, location, entry, channels, defaultChannel, display);
+    }
+
+    private List<String> releaseIdentifiers() {
+        return bundle.release().isEmpty() ? List.of() : List.of(bundle.release().split("\\.", -1));
+    }
+}

@@ -1,0 +1,158 @@
+package dev.jolm.catalog.bundle;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.Icon;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.CsvMetadata;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PropertyReader;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.NamedPath;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Builds the catalog entry for a bundle. Thread-safe. */
+public final class BundleEntryBuilder {
+    private final DiskSpool spool;
+    private final BundleReadListener observer;
+
+    public BundleEntryBuilder(DiskSpool spool) {
+        this(spool, BundleReadListener.NONE);
+    }
+
+    public BundleEntryBuilder(DiskSpool spool, BundleReadListener observer) {
+        this.spool = spool;
+        this.observer = observer;
+    }
+
+    /**
+     * Renders a registry+v1 bundle.
+     *
+     * @param image the bundle image; if empty, the manifests are inlined in the catalog
+     * @throws InputException if the bundle is invalid
+     */
+    public BundleEntry render(NamedPath root, String image, Consumer<CatalogProblem> warnings) {
+        BundleMetadata metadata = BundleMetadata.read(root);
+        var packageProblems = new PackageProblems(metadata.packageName(), warnings);
+        String directory = metadata.manifestsDirectoryIn(root);
+        List<DocumentField> documents = ManifestReader.read(root, directory);
+        observer.parsed(
+                packageProblems.packageName(),
+                documents,
+                Optional.of(new BundleReadListener.BundleDirectory(root, root.resolve(directory), metadata)));
+        List<Property> declared = Stream.concat(
+                        metadata.list("dependencies").stream()
+                                .map(item -> PropertyReader.dependency(item, packageProblems)),
+                        metadata.list("properties").stream().map(item -> PropertyReader.read(item, packageProblems)))
+                .toList();
+        BundleEntry bundleEntry = render(documents, root.name(), declared, image, packageProblems);
+        return new BundleEntry(
+                bundleEntry.bundle(),
+                bundleEntry.location(),
+                bundleEntry.entry(),
+                metadata.channels(),
+                metadata.defaultChannel(),
+                bundleEntry.display());
+    }
+
+    /** Renders a CSV and its accompanying manifests from a legacy format, which has no bundle metadata. */
+    public BundleEntry render(DocumentField csv, List<DocumentField> companions, PackageProblems packageProblems) {
+        List<DocumentField> documents =
+                Stream.concat(Stream.of(csv), companions.stream()).toList();
+        observer.parsed(packageProblems.packageName(), documents, Optional.empty());
+        return render(documents, csv.location().file(), List.of(), "", packageProblems);
+    }
+
+    private BundleEntry render(
+            List<DocumentField> documents,
+            String name,
+            List<Property> declared,
+            String image,
+            PackageProblems packageProblems) {
+        Manifests manifests = ManifestReader.manifests(documents, name);
+        DocumentField csv =
+                documents.stream().filter(ManifestReader::isCsv).findFirst().orElseThrow();
+        String csvName = csv.get("metadata").get("name").requiredText();
+        List<Property> properties = BundleProperties.derive(manifests, csv, declared, packageProblems);
+        List<CsvSpec.RelatedImage> related = RelatedImages.of(
+                manifests.csv().spec(),
+                image,
+                complaint -> packageProblems.about(CatalogProblem.Topic.IMAGE).warn(csv.location(), complaint));
+        Bundle.Details details = image.isEmpty()
+                ? new Bundle.Details(manifests.objects(), null, related)
+                : new Bundle.Details(List.of(), CsvMetadata.of(manifests.csv().json()), related);
+        var bundle = new Bundle(
+                csvName,
+                packageProblems.packageName(),
+                BundleProperties.version(properties),
+                image,
+                properties,
+                ClusterRequirements.of(manifests.csv().spec()),
+                "",
+                spool.put(details));
+        return new BundleEntry(
+                bundle,
+                csv.location(),
+                entry(manifests.csv(), csv, packageProblems),
+                List.of(),
+                "",
+                spool.put(display(manifests.csv().spec())));
+    }
+
+    private static Channel.Entry entry(
+            ClusterServiceVersion csv, DocumentField source, PackageProblems packageProblems) {
+        List<String> skips = csv.spec().skips().stream()
+                .filter(skip -> !skip.isBlank())
+                .distinct()
+                .toList();
+        return new Channel.Entry(csv.name(), csv.spec().replaces(), skips, skipRange(source, packageProblems));
+    }
+
+    private static String skipRange(DocumentField csv, PackageProblems packageProblems) {
+        DocumentField range = csv.get("metadata").get("annotations").get("olm.skipRange");
+        try {
+            if (!range.rawText().isEmpty()) {
+                packageProblems.checkRange(range);
+            }
+            return range.rawText();
+        } catch (InputException e) {
+            packageProblems
+                    .about(CatalogProblem.Topic.VERSION_RANGE)
+                    .warn(range.location(), e.problem() + "; it is ignored until it is fixed");
+            return "";
+        }
+    }
+
+    private static CatalogPackage.Display display(CsvSpec csv) {
+        return new CatalogPackage.Display(
+                csv.description(),
+                csv.icon().stream()
+                        .flatMap(BundleEntryBuilder::ifUsable)
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    private static Stream<Icon> ifUsable(Icon icon) {
+        String data = icon.base64data().replaceAll("\\s", "");
+        try {
+            byte[] image = Base64.getDecoder().decode(data);
+            return image.length == 0
+                    ? Stream.empty()
+                    : Stream.of(new Icon(Base64.getEncoder().encodeToString(image), icon.mediatype()));
+        } catch (IllegalArgumentException notBase64) {
+            return Stream.empty();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package dev.jolm.catalog.fbc;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.TextFiles;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.files.ParallelParser;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Reads a file-based catalog. An invalid package is reported and omitted. A bundle with a malformed requirement is also
+ * reported as an error, but is kept because it affects only users who select it.
+ */
+public final class FileBasedCatalogReader {
+    private static final int MAX_IGNORE_FILE_BYTES = 64 << 10;
+
+    private FileBasedCatalogReader() {}
+
+    /**
+     * Reads a directory or a single file.
+     *
+     * @throws InputException if a file cannot be parsed, because the affected packages are then unknown
+     */
+    public static LoadedCatalog read(Path root, DiskSpool spool) {
+        return read(root, root.toString(), spool);
+    }
+
+    /** Like {@link #read(Path, Spool)}, but messages refer to the root as {@code displayName}. */
+    public static LoadedCatalog read(Path root, String displayName, DiskSpool spool) {
+        var builder = new CatalogBuilder();
+        builder.add(read(new NamedPath(root, displayName), new BlobReader(spool), step -> {}));
+        return builder.build();
+    }
+
+    /** Reads all files under a directory. {@code progress} may be called from any thread. */
+    public static List<CatalogFragment> read(NamedPath root, BlobReader blobs, Consumer<String> progress) {
+        List<NamedPath> files = files(root);
+        var started = new AtomicInteger();
+        return ParallelParser.map(files, file -> {
+                    progress.accept(
+                            "Reading file " + started.incrementAndGet() + " of " + files.size() + ": " + file.name());
+                    return read(file, blobs::read);
+                })
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Applies {@code reader} to each object in a file. Only one object is in memory at a time. */
+    public static List<CatalogFragment> read(NamedPath file, Function<DocumentField, List<CatalogFragment>> reader) {
+        List<CatalogFragment> catalogFragments = new ArrayList<>();
+        try {
+            Yaml.forEach(
+                    file.path(),
+                    file.name(),
+                    document -> catalogFragments.addAll(reader.apply(DocumentField.of(document))));
+        } catch (InputException e) {
+            if (file.fileName().matches("(?i).*\\.(ya?ml|json)") || !file.isFile()) {
+                throw e;
+            }
+            throw new InputException(e.getMessage() + "; " + BlobReader.IGNORE_HINT, e);
+        }
+        return catalogFragments;
+    }
+
+    /** The files that belong to the catalog, by name. */
+    public static List<NamedPath> files(NamedPath root) {
+        if (!root.isDirectory()) {
+            return List.of(root);
+        }
+        List<NamedPath> files = new ArrayList<>();
+        collect(root, root, List.of(), IndexIgnore.NONE, files);
+        return files;
+    }
+
+    private static void collect(
+            NamedPath root, NamedPath directory, List<String> path, IndexIgnore inherited, List<NamedPath> files) {
+        IndexIgnore ignore = withRulesOf(directory.resolve(IndexIgnore.FILE_NAME), root, inherited, path.size());
+        for (NamedPath child : directory.children()) {
+            List<String> childPath =
+                    Stream.concat(path.stream(), Stream.of(child.fileName())).toList();
+            if (child.isDirectory() && !Files.isSymbolicLink(child.path())) {
+                collect(root, child, childPath, ignore, files);
+            } else if (!child.fileName().equals(IndexIgnore.FILE_NAME)
+                    && !ignore.ignores(childPath)
+                    && child.confinedTo(root).isFile()) {
+                files.add(child);
+            }
+        }
+    }
+
+    private static IndexIgnore withRulesOf(NamedPath file, NamedPath root, IndexIgnore inherited, int depth) {
+        if (!file.isFile()) {
+            return inherited;
+        }
+        byte[] content = file.confinedTo(root).bytes(MAX_IGNORE_FILE_BYTES + 1);
+        if (content.length > MAX_IGNORE_FILE_BYTES) {
+            throw new InputException(file.location(), "is larger than 64 KiB; use fewer, wider patterns");
+        }
+        return inherited.with(TextFiles.decode(content), depth);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.jolm.catalog.fbc;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.api.VersionRange;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.files.DocumentField;
+import java.util.function.Consumer;
+
+/** Collects the non-fatal problems of one package. */
+public record PackageProblems(String packageName, Consumer<CatalogProblem> sink) {
+    /** Returns a collector that gives every problem this topic. */
+    public PackageProblems about(CatalogProblem.Topic topic) {
+        return new PackageProblems(packageName, problem -> sink.accept(problem.about(topic)));
+    }
+
+    public void warn(SourceLocation location, String message) {
+        sink.accept(CatalogProblem.warning(location, packageName, message));
+    }
+
+    public void error(SourceLocation fallback, InputException cause) {
+        sink.accept(CatalogProblem.error(fallback, packageName, cause));
+    }
+
+    /**
+     * Warns about each misleading part of a range.
+     *
+     * @throws InputException if the field is not a version range
+     */
+    public void checkRange(DocumentField range) {
+        range.parse(VersionRange::parse)
+                .surprises()
+                .forEach(surprise -> about(CatalogProblem.Topic.VERSION_RANGE)
+                        .warn(range.location(), "in the range \"" + range.rawText() + "\", " + surprise));
+    }
+}

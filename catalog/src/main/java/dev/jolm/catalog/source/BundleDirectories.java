@@ -1,0 +1,136 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.api.yaml.YamlDocument;
+import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.channels.PackageBuilder;
+import dev.jolm.catalog.channels.UpgradeGraphMode;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.NamedPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The registry+v1 bundles of one package, wherever they were found. */
+final class BundleDirectories implements UnparsedPackage {
+    private static final String SETTINGS_FILE = "ci.yaml";
+    private static final int SETTINGS_LEVELS = 2;
+
+    /** @param image empty unless the catalog is to refer to an image */
+    record Found(NamedPath root, LocalSource source, String image, String packageName) {
+        static Found at(NamedPath root, LocalSource source, String image) {
+            String parentDirectory = NamedPath.of(root.path().resolve("..")).fileName();
+            return new Found(
+                    root, source, image, BundleMetadata.peekPackageName(root).orElse(parentDirectory));
+        }
+
+        /** The {@code ci.yaml} of its package. */
+        Optional<NamedPath> settings() {
+            int levels = root.path().equals(source.path()) ? 1 : SETTINGS_LEVELS;
+            return IntStream.rangeClosed(1, source.image().isEmpty() ? levels : 0)
+                    .mapToObj(up -> NamedPath.of(root.path()
+                            .resolve("../".repeat(up) + SETTINGS_FILE)
+                            .normalize()))
+                    .filter(NamedPath::isFile)
+                    .findFirst();
+        }
+
+        boolean declaresProperties() {
+            try {
+                return !BundleMetadata.read(root).list("properties").isEmpty();
+            } catch (InputException brokenBundlesProvideNothing) {
+                return false;
+            }
+        }
+    }
+
+    private final List<Found> bundles;
+    private final UpgradeGraphMode fallbackMode;
+    private final BundleEntryBuilder renderer;
+    private final ProblemCollector problemCollector = new ProblemCollector();
+    private final PackageProblems warnings;
+
+    BundleDirectories(String name, List<Found> bundles, UpgradeGraphMode fallbackMode, BundleEntryBuilder renderer) {
+        this.bundles = bundles;
+        this.fallbackMode = fallbackMode;
+        this.renderer = renderer;
+        this.warnings = new PackageProblems(name, problemCollector);
+    }
+
+    @Override
+    public List<Job> jobs() {
+        return bundles.stream()
+                .map(found -> new Job(found.root, () -> render(found)))
+                .toList();
+    }
+
+    private List<BundleEntry> render(Found found) {
+        return problemCollector
+                .attempt(
+                        found.root.location(),
+                        warnings.packageName(),
+                        () -> renderer.render(found.root, found.image, problemCollector))
+                .stream()
+                .toList();
+    }
+
+    @Override
+    public List<CatalogFragment> assemble(List<BundleEntry> releases) {
+        SourceLocation newest = releases.stream()
+                .max(BundleEntry.ORDER)
+                .map(BundleEntry::location)
+                .orElse(bundles.get(0).root.location());
+        List<CatalogFragment> catalogFragments =
+                new ArrayList<>(PackageBuilder.parts(newest, releases, mode(), warnings));
+        catalogFragments.addAll(problemCollector.parts());
+        return catalogFragments;
+    }
+
+    private UpgradeGraphMode mode() {
+        return bundles.stream()
+                .flatMap(found -> found.settings().stream())
+                .findFirst()
+                .flatMap(this::modeIn)
+                .orElse(fallbackMode);
+    }
+
+    private Optional<UpgradeGraphMode> modeIn(NamedPath settings) {
+        try {
+            for (YamlDocument document : settings.documents()) {
+                DocumentField root = DocumentField.of(document);
+                if (root.has("updateGraph")) {
+                    return Optional.of(root.get("updateGraph").parse(UpgradeGraphMode::parse));
+                }
+                // Such a package defines its edges in templates, by image, and no longer maintains those in its
+                // CSVs.
+                if (fallbackMode == UpgradeGraphMode.AUTO
+                        && root.get("fbc").get("enabled").flag()) {
+                    return Optional.of(UpgradeGraphMode.SEMVER);
+                }
+            }
+        } catch (InputException e) {
+            warnings.warn(
+                    e.location().orElse(settings.location()), e.problem() + "; this file is ignored until it is fixed");
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public List<NamedPath> manifestDirectories() {
+        return bundles.stream()
+                .map(found -> found.root.resolve("manifests"))
+                .filter(NamedPath::isDirectory)
+                .toList();
+    }
+
+    @Override
+    public boolean declaresProperties() {
+        return bundles.stream().anyMatch(Found::declaresProperties);
+    }
+}

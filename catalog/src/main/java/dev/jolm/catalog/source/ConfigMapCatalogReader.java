@@ -1,0 +1,110 @@
+package dev.jolm.catalog.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.BundleProperties;
+import dev.jolm.catalog.channels.LegacyPackageManifest;
+import dev.jolm.catalog.fbc.CatalogBuilder;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.files.DocumentField;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a legacy ConfigMap catalog: three YAML lists, of CRDs, CSVs and package documents. */
+public final class ConfigMapCatalogReader {
+    private ConfigMapCatalogReader() {}
+
+    /**
+     * Reads what is usable and reports the rest.
+     *
+     * @param displayName the ConfigMap's name in messages
+     * @throws InputException if a key is missing or is not a YAML list
+     */
+    public static LoadedCatalog read(Map<String, String> data, String displayName, DiskSpool spool) {
+        List<DocumentField> crds =
+                typed(list(data, "customResourceDefinitions", displayName), "CustomResourceDefinition");
+        List<DocumentField> csvs =
+                typed(list(data, "clusterServiceVersions", displayName), ClusterServiceVersion.TYPE.kind());
+        List<DocumentField> documents = list(data, "packages", displayName);
+
+        var problemCollector = new ProblemCollector();
+        List<LegacyPackageManifest> packages = documents.stream()
+                .flatMap(document ->
+                        problemCollector
+                                .attempt(document.location(), "", () -> LegacyPackageManifest.read(document))
+                                .stream())
+                .toList();
+        var renderer = new BundleEntryBuilder(spool);
+        var warnings =
+                new PackageProblems(packages.size() == 1 ? packages.get(0).name() : "", problemCollector);
+        List<BundleEntry> pool = csvs.stream()
+                .flatMap(csv -> problemCollector
+                        .attempt(
+                                csv.location(),
+                                warnings.packageName(),
+                                () -> renderer.render(csv, owned(csv, crds), warnings))
+                        .stream())
+                .toList();
+        var builder = new CatalogBuilder();
+        packages.forEach(document -> builder.add(document.parts(pool, packages.size() > 1, problemCollector)));
+        builder.add(problemCollector.parts());
+        return builder.build();
+    }
+
+    private static List<DocumentField> list(Map<String, String> data, String key, String displayName) {
+        String text = data.get(key);
+        if (text == null) {
+            throw new InputException(displayName + " has no data." + key + "; add it, as a YAML list");
+        }
+        return Yaml.read(text, displayName + " data." + key).stream()
+                .flatMap(document -> DocumentField.of(document).items().stream())
+                .toList();
+    }
+
+    /** An item may omit its kind, because the list it is in implies it. */
+    private static List<DocumentField> typed(List<DocumentField> items, String kind) {
+        for (DocumentField item : items) {
+            if (!(item.json() instanceof ObjectNode object)) {
+                throw item.error("must be a " + kind);
+            }
+            object.put("kind", kind);
+        }
+        return items;
+    }
+
+    private static List<DocumentField> owned(DocumentField csv, List<DocumentField> crds) {
+        List<DocumentField> found = new ArrayList<>();
+        for (DocumentField owned :
+                csv.get("spec").get("customresourcedefinitions").get("owned").items()) {
+            List<DocumentField> matching =
+                    crds.stream().filter(crd -> defines(crd.json(), owned)).toList();
+            if (matching.size() > 1) {
+                throw new InputException(
+                        matching.get(1).location(),
+                        "version " + owned.get("version").text() + " of the CRD "
+                                + owned.get("name").text() + " is defined twice; keep one");
+            }
+            matching.stream().filter(crd -> !found.contains(crd)).forEach(found::add);
+        }
+        return found;
+    }
+
+    private static boolean defines(JsonNode crd, DocumentField owned) {
+        String group = crd.at("/spec/group").asText();
+        return owned.get("name").text().equals(crd.at("/spec/names/plural").asText() + "." + group)
+                && BundleProperties.crdApis(crd)
+                        .contains(new Gvk(
+                                group,
+                                owned.get("version").text(),
+                                owned.get("kind").text()));
+    }
+}

@@ -1,0 +1,162 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.bundle.BundleReadListener;
+import dev.jolm.catalog.channels.UpgradeGraphMode;
+import dev.jolm.catalog.fbc.CatalogBuilder;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Reads one catalog from any mix of bundles, package directories, trees of packages, file-based catalogs and templates.
+ */
+public final class LocalCatalogLoader {
+    private LocalCatalogLoader() {}
+
+    /**
+     * What to read, and how.
+     *
+     * @param mode the mode for packages whose {@code ci.yaml} sets none
+     * @param packages the packages to read; all if empty
+     * @param dependencies whether to add the packages that may provide what {@code packages} require
+     * @param images unpacks a bundle image that a template names; called from several threads
+     * @param inlineImages whether to inline the manifests of a bundle read from an image, instead of referencing the
+     *     image
+     */
+    public record Options(
+            UpgradeGraphMode mode,
+            Set<String> packages,
+            boolean dependencies,
+            Function<String, Path> images,
+            boolean inlineImages,
+            BundleReadListener observer) {
+        public static final Options DEFAULT = new Options(
+                UpgradeGraphMode.AUTO,
+                Set.of(),
+                false,
+                image -> {
+                    throw new InputException("the image " + image
+                            + " cannot be pulled here; render the template with jolm catalog build first");
+                },
+                false,
+                BundleReadListener.NONE);
+
+        public Options withMode(UpgradeGraphMode fallback) {
+            return new Options(fallback, packages, dependencies, images, inlineImages, observer);
+        }
+
+        /** Only these packages; all if there are none. */
+        public Options only(Collection<String> names) {
+            return new Options(mode, Set.copyOf(names), false, images, inlineImages, observer);
+        }
+
+        /** Only these packages and their possible dependencies; all packages if the list is empty. */
+        public Options withDependenciesOf(Collection<String> names) {
+            return new Options(mode, Set.copyOf(names), true, images, inlineImages, observer);
+        }
+
+        public Options withImages(Function<String, Path> unpack, boolean inline) {
+            return new Options(mode, packages, dependencies, unpack, inline, observer);
+        }
+
+        public Options withObserver(BundleReadListener other) {
+            return new Options(mode, packages, dependencies, images, inlineImages, other);
+        }
+    }
+
+    /**
+     * Reads what is usable and reports the rest.
+     *
+     * @param progress receives progress messages, from any thread
+     * @throws InputException if a path contains nothing to read, no package is usable, or a requested package is not
+     */
+    public static LoadedCatalog read(List<Path> paths, Options options, DiskSpool spool, Consumer<String> progress) {
+        return usable(inspect(paths.stream().map(LocalSource::of).toList(), options, spool, progress), options);
+    }
+
+    /** Like {@link #read}, but does not fail if every package is invalid. */
+    public static LoadedCatalog inspect(
+            List<LocalSource> sources, Options options, DiskSpool spool, Consumer<String> progress) {
+        var packageScanner = new PackageScanner(sources, options, spool, progress);
+        SortedSet<String> known = packageScanner.names();
+        Set<String> chosen = new TreeSet<>(options.packages().isEmpty() ? known : options.packages());
+        chosen.stream().filter(name -> !known.contains(name)).findFirst().ifPresent(name -> {
+            throw unknown(name, known, sources);
+        });
+        chosen.add("");
+        boolean growing = options.dependencies() && !options.packages().isEmpty();
+        while (growing) {
+            growing = chosen.addAll(packageScanner.providersFor(chosen));
+        }
+        var builder = new CatalogBuilder();
+        List<CatalogFragment> catalogFragments = packageScanner.parts(chosen);
+        for (CatalogFragment catalogFragment : catalogFragments) {
+            if (catalogFragment instanceof CatalogFragment.OfBundle listed) {
+                options.observer().listed(listed.location(), listed.bundle());
+            }
+        }
+        builder.add(catalogFragments);
+        LoadedCatalog loaded = builder.build();
+        if (loaded.catalog().packages().isEmpty() && loaded.errors().isEmpty()) {
+            throw new InputException(
+                    names(sources) + " contains no package; check the path, or for a template specify its file");
+        }
+        return loaded;
+    }
+
+    /** The packages in a source, found without reading bundle manifests. */
+    public static SortedSet<String> packageNames(LocalSource source, DiskSpool spool) {
+        SortedSet<String> names = new PackageScanner(List.of(source), Options.DEFAULT, spool, step -> {}).names();
+        names.remove("");
+        return names;
+    }
+
+    /**
+     * Returns the catalog if it has the requested packages.
+     *
+     * @throws InputException with the first error, if no package is usable or a requested package is not
+     */
+    public static LoadedCatalog usable(LoadedCatalog loaded, Options options) {
+        Set<String> usable = loaded.catalog().packages().keySet();
+        List<CatalogProblem> fatal = loaded.errors().stream()
+                .filter(error -> usable.isEmpty()
+                        || (options.packages().contains(error.packageName()) && !usable.contains(error.packageName())))
+                .toList();
+        if (fatal.isEmpty()) {
+            return loaded;
+        }
+        String more = fatal.size() == 1 ? "" : " (jolm catalog validate shows " + (fatal.size() - 1) + " more)";
+        throw new InputException(fatal.get(0).location(), fatal.get(0).message() + more);
+    }
+
+    private static InputException unknown(String name, SortedSet<String> known, List<LocalSource> sources) {
+        List<String> closestFirst = known.stream()
+                .filter(other -> !other.isEmpty())
+                .sorted(Comparator.comparingInt(
+                        other -> other.contains(name) ? -name.length() : -sharedStart(name, other)))
+                .toList();
+        return new InputException("there is no package " + name + " in " + names(sources) + "; choose from "
+                + DisplayText.list(closestFirst, 5));
+    }
+
+    private static int sharedStart(String left, String right) {
+        return Arrays.mismatch(left.toCharArray(), right.toCharArray());
+    }
+
+    private static String names(List<LocalSource> sources) {
+        return DisplayText.list(sources.stream().map(LocalSource::name).toList(), 3);
+    }
+}

@@ -1,0 +1,81 @@
+package dev.jolm.catalog.source;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Property;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What a set of bundles may require from other packages.
+ *
+ * @param opaque whether a requirement can only be evaluated against properties: a label or a CEL rule
+ */
+public record PackageDependencies(Set<String> packages, Set<Gvk> apis, boolean opaque) {
+    public static PackageDependencies of(List<Bundle> bundles) {
+        List<Property> required = bundles.stream()
+                .flatMap(bundle -> bundle.properties().stream())
+                .flatMap(property ->
+                        property.type().equals(Property.CONSTRAINT) ? leaves(property.value()) : Stream.of(property))
+                .toList();
+        return new PackageDependencies(
+                ofType(required, Property.PACKAGE_REQUIRED)
+                        .map(property -> property.text("packageName"))
+                        .collect(toSet()),
+                ofType(required, Property.GVK_REQUIRED).map(Property::gvk).collect(toSet()),
+                required.stream()
+                        .anyMatch(property -> List.of(Property.LABEL_REQUIRED, Property.CONSTRAINT)
+                                .contains(property.type())));
+    }
+
+    /** The plain requirements within a constraint; a CEL rule stays a constraint. */
+    private static Stream<Property> leaves(JsonNode constraint) {
+        if (constraint.has("gvk")) {
+            return Stream.of(new Property(Property.GVK_REQUIRED, constraint.path("gvk")));
+        }
+        if (constraint.has("package")) {
+            return Stream.of(new Property(Property.PACKAGE_REQUIRED, constraint.path("package")));
+        }
+        return constraint.has("cel")
+                ? Stream.of(new Property(Property.CONSTRAINT, constraint))
+                : Stream.of("all", "any")
+                        .flatMap(kind -> Json.items(constraint.path(kind).path("constraints")))
+                        .flatMap(PackageDependencies::leaves);
+    }
+
+    /**
+     * The required APIs that are not provided. Another release of the same package does not count, because only one can
+     * be installed.
+     */
+    static Set<Gvk> unmetAmong(List<Bundle> bundles) {
+        Set<Gvk> unmet = new HashSet<>();
+        for (Bundle bundle : bundles) {
+            Set<Gvk> needed = new HashSet<>(of(List.of(bundle)).apis());
+            if (!needed.isEmpty()) {
+                needed.removeAll(providedBy(List.of(bundle)));
+                needed.removeAll(providedBy(bundles.stream()
+                        .filter(other -> !other.packageName().equals(bundle.packageName()))
+                        .toList()));
+                unmet.addAll(needed);
+            }
+        }
+        return unmet;
+    }
+
+    public static Set<Gvk> providedBy(List<Bundle> bundles) {
+        return bundles.stream()
+                .flatMap(bundle -> bundle.properties(Property.GVK).stream())
+                .map(Property::gvk)
+                .collect(toSet());
+    }
+
+    private static Stream<Property> ofType(List<Property> properties, String type) {
+        return properties.stream().filter(property -> property.type().equals(type));
+    }
+}

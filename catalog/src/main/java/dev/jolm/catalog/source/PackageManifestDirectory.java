@@ -1,0 +1,97 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.api.SourceLocation;
+import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.bundle.BundleEntryBuilder;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.channels.LegacyPackageManifest;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.NamedPath;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A package in the legacy package-manifest format: each CSV forms a bundle with the other objects in its directory. */
+final class PackageManifestDirectory implements UnparsedPackage {
+    private final NamedPath root;
+    private final LegacyPackageManifest document;
+    private final boolean shared;
+    private final BundleEntryBuilder renderer;
+    private final ProblemCollector problemCollector = new ProblemCollector();
+
+    /** @param shared whether the directory also has other package documents */
+    PackageManifestDirectory(
+            NamedPath root, LegacyPackageManifest document, boolean shared, BundleEntryBuilder renderer) {
+        this.root = root;
+        this.document = document;
+        this.shared = shared;
+        this.renderer = renderer;
+    }
+
+    @Override
+    public List<Job> jobs() {
+        return manifestDirectories().stream()
+                .map(directory -> new Job(
+                        directory,
+                        () -> attempt(directory.location(), () -> render(directory))
+                                .orElse(List.of())))
+                .toList();
+    }
+
+    private List<BundleEntry> render(NamedPath directory) {
+        List<DocumentField> manifests = directory.visibleFiles().stream()
+                .flatMap(file -> documents(file.confinedTo(root)).stream())
+                .filter(ManifestReader::isManifest)
+                .toList();
+        List<DocumentField> companions = manifests.stream()
+                .filter(manifest -> !ManifestReader.isCsv(manifest))
+                .toList();
+        var warnings = new PackageProblems(document.name(), problemCollector);
+        return manifests.stream()
+                .filter(ManifestReader::isCsv)
+                .flatMap(csv -> attempt(csv.location(), () -> renderer.render(csv, companions, warnings)).stream())
+                .toList();
+    }
+
+    /** An invalid CSV affects only its own bundle, but any other file may belong to every bundle in the directory. */
+    private List<DocumentField> documents(NamedPath file) {
+        return ManifestReader.mentionsCsv(file)
+                ? attempt(file.location(), () -> ManifestReader.inFile(file)).orElse(List.of())
+                : ManifestReader.inFile(file);
+    }
+
+    private <T> Optional<T> attempt(SourceLocation location, Supplier<T> work) {
+        return problemCollector.attempt(location, document.name(), work);
+    }
+
+    @Override
+    public List<CatalogFragment> assemble(List<BundleEntry> releases) {
+        List<CatalogFragment> catalogFragments = new ArrayList<>(document.parts(releases, shared, problemCollector));
+        catalogFragments.addAll(problemCollector.parts());
+        return catalogFragments;
+    }
+
+    @Override
+    public List<NamedPath> manifestDirectories() {
+        return directoriesFrom(root).toList();
+    }
+
+    private static Stream<NamedPath> directoriesFrom(NamedPath directory) {
+        return Stream.concat(
+                Stream.of(directory),
+                directory.children().stream()
+                        .filter(child ->
+                                child.isDirectory() && !child.isHidden() && !Files.isSymbolicLink(child.path()))
+                        .flatMap(PackageManifestDirectory::directoriesFrom));
+    }
+
+    @Override
+    public boolean declaresProperties() {
+        return false;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.jolm.catalog.source;
+
+import dev.jolm.catalog.bundle.BundleEntry;
+import dev.jolm.catalog.fbc.CatalogFragment;
+import dev.jolm.catalog.files.NamedPath;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A package whose manifests have not been parsed yet. */
+interface UnparsedPackage {
+    /** A unit of parsing that can run in parallel with any other. */
+    record Job(NamedPath folder, Supplier<List<BundleEntry>> work) {}
+
+    List<Job> jobs();
+
+    /** Builds the package from the results of {@link #jobs()}. */
+    List<CatalogFragment> assemble(List<BundleEntry> releases);
+
+    /** The directories that contain its manifests. */
+    List<NamedPath> manifestDirectories();
+
+    /** Whether any bundle declares properties that cannot be derived from its manifests. */
+    boolean declaresProperties();
+}

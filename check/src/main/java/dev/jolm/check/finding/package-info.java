@@ -1,5 +1,0 @@
-/** Findings and the ids of their rules. */
-@NullMarked
-package dev.jolm.check.finding;
-
-import org.jspecify.annotations.NullMarked;

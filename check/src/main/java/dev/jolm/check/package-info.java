@@ -1,5 +1,0 @@
-/** Finds, with no cluster, what would fail when bundles are installed or upgraded. */
-@NullMarked
-package dev.jolm.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The commands for bundles. */
-@NullMarked
-package dev.jolm.cli.bundle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package dev.jolm.cli.catalog;
+
+import picocli.CommandLine.Command;
+
+/** Groups the commands for bundles. */
+@Command(
+        name = "bundle",
+        description = "Convert and publish bundles.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {BundleConvertCommand.class, BundlePushCommand.class})
+public final class BundleCommand {}

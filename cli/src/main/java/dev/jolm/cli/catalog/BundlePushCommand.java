@@ -1,0 +1,50 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.cli.options.ImageTargetOption;
+import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.ImageContent;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "push",
+        sortOptions = false,
+        description = {
+            "Push a bundle as an image, and print its name by digest.",
+            "The labels are those of metadata/annotations.yaml. Equal bundles give equal digests."
+        })
+final class BundlePushCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(index = "0", paramLabel = "BUNDLE", description = "A folder with manifests/ and metadata/.")
+    Path bundle = Path.of("");
+
+    @Parameters(index = "1", paramLabel = "IMAGE", description = ImageTargetOption.DESCRIPTION)
+    String image = "";
+
+    @Mixin
+    RegistryOptions registries;
+
+    BundlePushCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        var target = new ImageTargetOption(image, registries);
+        if (!Files.isDirectory(bundle)) {
+            throw new InputException(
+                    SourceLocation.of(bundle), "no such folder; name a bundle's folder, with manifests/ and metadata/");
+        }
+        target.push(ImageContent.ofBundle(bundle), bundle.toString(), terminal);
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.fbc.BundleImageTemplate;
+import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "build",
+        description = {
+            "Write a file-based catalog.",
+            "A broken bundle is reported and left out. In DIR, only the files of an earlier build are replaced or removed."
+        })
+final class CatalogBuildCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    List<String> sources = new ArrayList<>();
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "Where to write PACKAGE/catalog.json.")
+    Path out = Path.of("");
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default) or yaml.")
+    CatalogWriter.Format format = CatalogWriter.Format.json;
+
+    @Option(
+            names = "--image-template",
+            paramLabel = "TEMPLATE",
+            description =
+                    "Refer to bundle images, such as 'example.com/{package}:v{version}', rather than carry the manifests.")
+    @Nullable
+    String imageTemplate;
+
+    @Option(names = "--strict", description = "Write nothing, and exit 1, if anything has an error.")
+    boolean strict;
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    CatalogBuildCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        var writer = new CatalogWriter(
+                format, imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate));
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            LoadedCatalog loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
+            CatalogCounts catalogCounts = CatalogCounts.of(loaded);
+            if (strict && catalogCounts.errors() > 0) {
+                terminal.error(
+                        "nothing was written, as --strict allows no error and there are " + catalogCounts.problems());
+                return ExitCode.FAILED;
+            }
+            try (ProgressIndicator progress = terminal.progress("Writing " + out)) {
+                tell(writer.write(loaded, out, progress::update));
+            }
+            terminal.print("Wrote " + catalogCounts.content() + " to " + out
+                    + (loaded.problems().isEmpty() ? "" : "; the sources have " + catalogCounts.problems()));
+            return ExitCode.DONE;
+        }
+    }
+
+    private void tell(CatalogWriter.Outcome outcome) {
+        if (!outcome.removed().isEmpty()) {
+            terminal.note("Removed from an earlier build: " + DisplayText.list(outcome.removed(), 10));
+        }
+        if (!outcome.foreign().isEmpty()) {
+            terminal.warn(out + " also holds " + DisplayText.list(outcome.foreign(), 5)
+                    + "; every file there is read as part of the catalog, unless .indexignore lists it");
+        }
+    }
+}

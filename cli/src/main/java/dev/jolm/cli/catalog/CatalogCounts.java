@@ -1,0 +1,30 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.LoadedCatalog;
+import java.util.Collection;
+
+/** How much a catalog holds, and how much was wrong with it. */
+record CatalogCounts(int packages, int channels, int bundles, int errors, int warnings) {
+    static CatalogCounts of(LoadedCatalog loaded) {
+        Collection<CatalogPackage> packages = loaded.catalog().packages().values();
+        return new CatalogCounts(
+                packages.size(),
+                packages.stream().mapToInt(found -> found.channels().size()).sum(),
+                packages.stream().mapToInt(found -> found.bundles().size()).sum(),
+                loaded.errors().size(),
+                loaded.problems().size() - loaded.errors().size());
+    }
+
+    String content() {
+        return count(packages, "package") + ", " + count(channels, "channel") + ", " + count(bundles, "bundle");
+    }
+
+    String problems() {
+        return count(errors, "error") + ", " + count(warnings, "warning");
+    }
+
+    static String count(int number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,120 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.bundle.RelatedImages;
+import dev.jolm.catalog.files.ParallelParser;
+import dev.jolm.cli.options.ChannelFilterOption;
+import dev.jolm.cli.options.ImageSourceUnpacker;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.RegistryCredentials;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "images", description = "List the images to mirror for a catalog, sorted, one on each line.")
+final class CatalogImagesCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    List<String> sources = new ArrayList<>();
+
+    @Option(
+            names = "--pull",
+            description = "Pull the bundles for which the catalog names no related images, and add theirs.")
+    boolean pull;
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    ChannelFilterOption channels;
+
+    @Mixin
+    OutputOption output;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    CatalogImagesCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            Catalog catalog = sourceOptions
+                    .load(terminal, sources, filter.options(), spool)
+                    .catalog();
+            Set<String> images = new TreeSet<>();
+            sources.stream()
+                    .filter(ImageSourceUnpacker::isImage)
+                    .map(source -> RegistryOptions.reference(source).toString())
+                    .forEach(images::add);
+            List<Bundle> untold = new ArrayList<>();
+            for (Bundle bundle : bundles(catalog)) {
+                Set<String> own = RelatedImages.of(bundle);
+                if (own.equals(Set.of(bundle.image()))) {
+                    untold.add(bundle);
+                }
+                images.addAll(own);
+            }
+            if (pull) {
+                images.addAll(pulledFrom(untold));
+            } else if (!untold.isEmpty()) {
+                terminal.warn("the list is incomplete, as the catalog names no related images for "
+                        + DisplayText.list(untold.stream().map(Bundle::name).toList(), 3)
+                        + "; add --pull to read them from the bundles");
+            }
+            output.print(terminal, images, () -> images.forEach(terminal::print));
+            return ExitCode.DONE;
+        }
+    }
+
+    private List<String> pulledFrom(List<Bundle> bundles) {
+        ImageClient registries = sourceOptions.registries().images();
+        RegistryCredentials credentials = RegistryOptions.userCredentials();
+        var started = new AtomicInteger();
+        try (ProgressIndicator progress = terminal.progress("Pulling bundles")) {
+            return ParallelParser.map(bundles, bundle -> {
+                        progress.update("Pulling bundle " + started.incrementAndGet() + " of " + bundles.size() + ": "
+                                + bundle.image());
+                        CsvSpec csv = registries
+                                .bundle(RegistryOptions.reference(bundle.image()), credentials)
+                                .manifests()
+                                .csv()
+                                .spec();
+                        return RelatedImages.of(csv, "", complaint -> terminal.warn(bundle.name() + ": " + complaint));
+                    })
+                    .stream()
+                    .flatMap(List::stream)
+                    .map(CsvSpec.RelatedImage::image)
+                    .toList();
+        }
+    }
+
+    private List<Bundle> bundles(Catalog catalog) {
+        return channels.choose(catalog, filter).stream()
+                .flatMap(chosen -> chosen.channel().entries().stream()
+                        .flatMap(entry -> chosen.owner().bundle(entry.name()).stream()))
+                .distinct()
+                .toList();
+    }
+}

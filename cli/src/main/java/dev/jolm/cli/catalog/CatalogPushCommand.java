@@ -1,0 +1,88 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.fbc.BundleImageTemplate;
+import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.cli.options.ImageTargetOption;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.options.TempDirectory;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.oci.ImageContent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "push",
+        sortOptions = false,
+        customSynopsis = "jolm catalog push [OPTIONS] SOURCE... IMAGE",
+        description = {
+            "Push a catalog as an image, and print its name by digest.",
+            "The image holds what 'jolm catalog build' would write, in /configs. Equal catalogs give equal digests."
+        })
+final class CatalogPushCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(
+            arity = "2..*",
+            paramLabel = "SOURCE... IMAGE",
+            hideParamSyntax = true,
+            description = {SourceOptions.DESCRIPTION, ImageTargetOption.DESCRIPTION})
+    List<String> arguments = new ArrayList<>();
+
+    @Option(
+            names = "--image-template",
+            paramLabel = "TEMPLATE",
+            description =
+                    "Name the images of bundles that come from disk, as in 'example.com/{package}:v{version}'. They are not pushed.")
+    @Nullable
+    String imageTemplate;
+
+    @Option(names = "--strict", description = "Push nothing, and exit 1, if anything has an error.")
+    boolean strict;
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    CatalogPushCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        var target = new ImageTargetOption(arguments.get(arguments.size() - 1), sourceOptions.registries);
+        BundleImageTemplate bundleImages =
+                imageTemplate == null ? BundleImageTemplate.NONE : BundleImageTemplate.parse(imageTemplate);
+        try (DiskSpool spool = DiskSpool.temporary();
+                var scratch = new TempDirectory()) {
+            LoadedCatalog loaded = sourceOptions.loadValid(
+                    terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
+            if (strict && !loaded.errors().isEmpty()) {
+                terminal.error("nothing was pushed, as --strict allows no error and there are "
+                        + CatalogCounts.of(loaded).problems());
+                return ExitCode.FAILED;
+            }
+            try (ProgressIndicator progress = terminal.progress("Writing the catalog")) {
+                new CatalogWriter(CatalogWriter.Format.json, bundleImages)
+                        .write(loaded, scratch.path(), progress::update);
+            }
+            target.push(
+                    ImageContent.ofCatalog(scratch.path()),
+                    CatalogCounts.of(loaded).content(),
+                    terminal);
+            return ExitCode.DONE;
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package dev.jolm.cli.catalog;
+
+import dev.jolm.api.InputException;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ShutdownSignal;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.registry.grpc.CatalogServer;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "serve",
+        sortOptions = false,
+        description = {
+            "Serve a catalog over gRPC, until it is stopped.",
+            "It is read once. The port opens when that is done."
+        })
+final class CatalogServeCommand implements Callable<Integer> {
+    private static final int LAST_PORT = 65_535;
+
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    List<String> sources = new ArrayList<>();
+
+    @Option(names = "--port", paramLabel = "PORT", description = "0 takes any free one. Default: ${DEFAULT-VALUE}.")
+    int port = 50_051;
+
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS",
+            description = "Default: 127.0.0.1. With 0.0.0.0, anyone who can reach this machine can read the catalog.")
+    String listen = "127.0.0.1";
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    CatalogServeCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        InetSocketAddress address = address();
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            LoadedCatalog loaded = sourceOptions.load(terminal, sources, filter.options(), spool);
+            try (var stop = new ShutdownSignal();
+                    var server = CatalogServer.start(loaded.catalog(), loaded.customBlobs(), address)) {
+                terminal.print("Serving " + CatalogCounts.of(loaded).content() + " at " + server.address());
+                terminal.flush();
+                stop.await();
+            }
+        }
+        return ExitCode.DONE;
+    }
+
+    private InetSocketAddress address() {
+        if (port < 0 || port > LAST_PORT) {
+            throw new InputException("--port must be from 1 to " + LAST_PORT + ", or 0 for any free one");
+        }
+        var address = new InetSocketAddress(listen, port);
+        if (address.isUnresolved()) {
+            throw new InputException("--listen '" + listen
+                    + "' is not an address of this machine; give one such as 0.0.0.0, and the port with --port");
+        }
+        return address;
+    }
+}

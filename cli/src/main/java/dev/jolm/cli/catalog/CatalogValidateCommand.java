@@ -1,0 +1,80 @@
+package dev.jolm.cli.catalog;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.Terminal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "validate",
+        description = {
+            "Check a catalog, or what one would be built from.",
+            "Exits 1 if there is an error; warnings do not count."
+        })
+final class CatalogValidateCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    List<String> sources = new ArrayList<>();
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    OutputOption output;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    CatalogValidateCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            LoadedCatalog loaded = sourceOptions.inspect(terminal, sources, filter.options(), spool);
+            CatalogCounts catalogCounts = CatalogCounts.of(loaded);
+            output.print(terminal, report(loaded, catalogCounts), () -> {
+                loaded.problems()
+                        .forEach(problem -> terminal.print(DisplayText.oneLine(level(problem) + ": " + problem)));
+                terminal.print((catalogCounts.errors() == 0 ? "Valid: " : "Not valid. Usable: ")
+                        + catalogCounts.content() + "; " + catalogCounts.problems());
+            });
+            return catalogCounts.errors() == 0 ? ExitCode.DONE : ExitCode.FAILED;
+        }
+    }
+
+    private static ObjectNode report(LoadedCatalog loaded, CatalogCounts catalogCounts) {
+        ObjectNode report = Json.object().put("valid", catalogCounts.errors() == 0);
+        report.setAll(Json.tree(catalogCounts, ObjectNode.class));
+        ArrayNode problems = report.putArray("problems");
+        loaded.problems()
+                .forEach(problem -> problems.addObject()
+                        .put("level", level(problem))
+                        .put("file", problem.location().file())
+                        .put("line", problem.location().line())
+                        .put("package", problem.packageName())
+                        .put("message", problem.message()));
+        return report;
+    }
+
+    private static String level(CatalogProblem problem) {
+        return problem.level().name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,123 @@
+package dev.jolm.cli.catalog;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.cli.options.PackageFilterOption;
+import dev.jolm.cli.options.SourceOptions;
+import dev.jolm.cli.terminal.BuildInfo;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.engine.check.Checker;
+import dev.jolm.engine.check.finding.CheckReport;
+import dev.jolm.engine.check.finding.CheckRule;
+import dev.jolm.engine.check.finding.Severity;
+import dev.jolm.engine.check.report.JsonReport;
+import dev.jolm.engine.check.report.SarifReport;
+import dev.jolm.engine.check.report.TextReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "check",
+        description = {
+            "Find what would fail when bundles are installed or upgraded, with no cluster.",
+            "Exits 1 if there is an error; warnings and notes do not count."
+        })
+public final class CheckCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
+    List<String> sources = new ArrayList<>();
+
+    @Option(
+            names = "--kube-version",
+            paramLabel = "VERSION",
+            description = "The Kubernetes to check for, such as 1.34. APIs that it lacks are then errors.")
+    @Nullable
+    String kubeVersion;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "Print the findings as text (the default), json or sarif.")
+    Format format = Format.text;
+
+    @Option(
+            names = "--level",
+            paramLabel = "LEVEL",
+            description = "The least to report: error, warning (the default) or note.")
+    Severity level = Severity.WARNING;
+
+    @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Silence the findings with these ids.")
+    List<String> ignored = new ArrayList<>();
+
+    @Mixin
+    PackageFilterOption filter;
+
+    @Mixin
+    SourceOptions sourceOptions;
+
+    enum Format {
+        text,
+        json,
+        sarif
+    }
+
+    CheckCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        CheckReport report = run(new Checker(new Checker.Settings(
+                target(), ignored.stream().map(CheckRule::of).collect(toSet()), level)));
+        switch (format) {
+            case text -> TextReport.lines(report).forEach(terminal::print);
+            case json -> OutputOption.printJson(terminal, JsonReport.of(report));
+            case sarif -> OutputOption.printJson(terminal, SarifReport.of(report, new BuildInfo().version()));
+        }
+        if (report.unopened() > 0) {
+            terminal.note("The catalog names " + report.unopened()
+                    + " of them by image; to check their manifests, name those images as sources.");
+        }
+        if (report.hidden() > 0 && format == Format.text && level == Severity.WARNING) {
+            terminal.note("Advice is hidden; '--level note' shows " + report.hidden() + " more.");
+        }
+        if (report.passed()) {
+            return ExitCode.DONE;
+        }
+        return report.bundles() == 0 ? ExitCode.BAD_INPUT : ExitCode.FAILED;
+    }
+
+    private CheckReport run(Checker check) {
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            LoadedCatalog loaded = sourceOptions
+                    .inliningImages()
+                    .inspect(terminal, sources, filter.options().withObserver(check), spool);
+            try (ProgressIndicator progress = terminal.progress("Checking packages")) {
+                return check.finish(loaded, progress::update);
+            }
+        }
+    }
+
+    private Optional<Version> target() {
+        return Optional.ofNullable(kubeVersion)
+                .map(text -> Version.tolerant(text)
+                        .orElseThrow(() -> new InputException(
+                                "--kube-version \"" + text + "\" is not a version; write it as 1.34 or v1.34.2"))
+                        .core());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.jolm.cli.change;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Problem;
+import dev.jolm.cli.inspect.TroubleshootingPrinter;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.StepLog;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.client.install.ChangeResult;
+import dev.jolm.client.install.PreparedChange;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Takes a prepared change through its preview, the question, the wait and the verdict. */
+record ChangeRunner(Terminal terminal, ChangeOptions options) {
+    <T> T prepare(Supplier<T> preparation) {
+        try (ProgressIndicator unused = terminal.progress("Working out what would happen")) {
+            return preparation.get();
+        }
+    }
+
+    /** Asks first, and does nothing where nothing would change. */
+    int propose(PreparedChange change, String question) throws InterruptedException {
+        if (change.changesNothing() && !change.isRefused()) {
+            change.preview().notes().forEach(note -> terminal.note(DisplayText.oneLine(note.message())));
+            terminal.note("Nothing to do: " + change.packageName() + " stays as it is.");
+            return report(ChangeReport.of(change, ChangeReport.UNCHANGED), ExitCode.DONE);
+        }
+        return run(change, () -> options.confirms(terminal, question));
+    }
+
+    int run(PreparedChange change, BooleanSupplier agreed) throws InterruptedException {
+        options.audience(terminal).ifPresent(shown -> show(shown, change));
+        if (change.isRefused()) {
+            complain(terminal, change);
+            return report(ChangeReport.of(change, "Refused"), ExitCode.FAILED);
+        }
+        change.warning().ifPresent(terminal::warn);
+        change.stopsShort().ifPresent(terminal::warn);
+        if (options.dryRun) {
+            terminal.note("Dry run: nothing was changed.");
+            return report(
+                    ChangeReport.of(change, ChangeReport.DRY_RUN),
+                    change.stopsShort().isPresent() ? ExitCode.FAILED : ExitCode.DONE);
+        }
+        if (!agreed.getAsBoolean()) {
+            return report(ChangeReport.of(change, ChangeReport.DECLINED), ExitCode.FAILED);
+        }
+        ChangeResult result = carryOut(change);
+        options.output.print(
+                terminal, ChangeReport.of(change, result), () -> OperatorsTable.print(terminal, result.operators()));
+        conclude(change, result);
+        return result.succeeded() ? ExitCode.DONE : ExitCode.FAILED;
+    }
+
+    int report(ChangeReport report, int exit) {
+        options.output.print(terminal, report, () -> {});
+        return exit;
+    }
+
+    static void complain(Terminal terminal, PreparedChange refused) {
+        Problem problem = refused.preview().problems().get(0);
+        terminal.error("refused, and nothing was changed. "
+                + DisplayText.oneLine(problem.reason() + ": " + problem.message()));
+    }
+
+    private static void show(Terminal shown, PreparedChange change) {
+        if (change.changesNothing()) {
+            return;
+        }
+        List<String> writes = Stream.concat(change.edits().stream(), change.approvals().stream())
+                .toList();
+        if (!change.isRefused() && !writes.isEmpty()) {
+            shown.print(TextStyle.HEADING, "Edits");
+            writes.forEach(edit -> shown.print("  " + DisplayText.oneLine(edit)));
+            shown.print("");
+        }
+        PreviewPrinter.print(shown, change.preview());
+        shown.print("");
+    }
+
+    private ChangeResult carryOut(PreparedChange change) throws InterruptedException {
+        var stepLog = new StepLog(terminal);
+        String parting = "Stopped waiting. What was written stays, and the manager goes on with it; a plan that needs"
+                + " approval waits for 'jolm approve'. To see how it stands: " + why(change);
+        try (var unused = new InterruptNotice(terminal, parting);
+                ProgressIndicator progress = terminal.progress("Waiting for the manager")) {
+            return change.carryOut(options.timeout, event -> stepLog.show(event, progress));
+        }
+    }
+
+    private void conclude(PreparedChange change, ChangeResult result) {
+        result.why().forEach(operator -> terminal.note(TroubleshootingPrinter.of(operator) + "\n"));
+        String cause = DisplayText.oneLine(result.reason() + ": " + result.message());
+        switch (result.ending()) {
+            case Succeeded -> terminal.note(TextStyle.GOOD, "Succeeded:", success(change, result));
+            case TimedOut ->
+                terminal.error(change.packageName() + " was not ready in time (--timeout). " + cause
+                        + ". The manager goes on; to see how it stands: " + why(change));
+            case RequiresApproval ->
+                terminal.error("a plan needs an approval that this command does not give. "
+                        + DisplayText.oneLine(result.message()));
+            case Failed -> terminal.error(change.packageName() + " has failed. " + cause);
+        }
+    }
+
+    private static String success(PreparedChange change, ChangeResult result) {
+        return result.operators().stream()
+                .findFirst()
+                .map(operator -> operator.csv() + " runs in namespace "
+                        + change.subscription().namespace() + "."
+                        + (operator.heldBack().isEmpty() ? "" : "\n" + DisplayText.oneLine(operator.heldBack())))
+                .orElse(change.packageName() + " keeps its release.");
+    }
+
+    private static String why(PreparedChange change) {
+        return "jolm why " + change.subscription().name() + " -n "
+                + change.subscription().namespace();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.jolm.cli.change;
+
+import dev.jolm.cli.terminal.Terminal;
+
+/** Says what goes on in the cluster, if Ctrl-C or SIGTERM ends the command before this is closed. */
+final class InterruptNotice implements AutoCloseable {
+    private final Thread hook;
+
+    InterruptNotice(Terminal terminal, String words) {
+        hook = new Thread(() -> terminal.note("\n" + words));
+        Runtime.getRuntime().addShutdownHook(hook);
+    }
+
+    @Override
+    public void close() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException shuttingDown) {
+            // It is being said.
+        }
+    }
+}

@@ -1,0 +1,201 @@
+package dev.jolm.cli.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Problem;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.engine.permission.Permission;
+import dev.jolm.engine.permission.PermissionChange;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.CrdChange;
+import dev.jolm.engine.preview.ImageChange;
+import dev.jolm.engine.preview.ObjectChange;
+import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.engine.preview.PlanPreview;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Prints a preview for people. What matters most to a decision comes last, next to the prompt. */
+final class PreviewPrinter {
+    private static final String INDENT = "  ";
+    private static final int DIFF_LINES = 40;
+    private static final int IMAGES = 10;
+    private static final int NAMESPACES = 4;
+
+    private final Terminal terminal;
+    private boolean shortened;
+
+    private PreviewPrinter(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public static void print(Terminal terminal, ChangePreview preview) {
+        new PreviewPrinter(terminal).print(preview);
+    }
+
+    private void print(ChangePreview preview) {
+        if (!preview.changesNothing()) {
+            terminal.print(TextStyle.HEADING, "Operators in namespace " + preview.namespace());
+            preview.operators().forEach(operator -> item(TextStyle.PLAIN, describe(operator)));
+            images(preview.images());
+            crds(preview.crds());
+            objects(preview.objects(), preview.namespace());
+            permissions(preview.permissions());
+            approval(preview);
+        } else if (!preview.isRefused()) {
+            terminal.print("No release would be installed in namespace " + preview.namespace() + ".");
+        }
+        if (shortened) {
+            terminal.print(TextStyle.FAINT, "\nSome of this is shortened; --dry-run -o json has more.");
+        }
+        remarks("Notes", TextStyle.WARNING, preview.notes());
+        remarks("What stands in the way", TextStyle.BAD, preview.problems());
+    }
+
+    private static String describe(OperatorChange operator) {
+        String move = switch (operator.action()) {
+            case Install -> "install " + operator.packageName() + " ";
+            case Upgrade -> "upgrade " + operator.packageName() + " " + operator.fromVersion() + " -> ";
+            case Rollback -> "roll back " + operator.packageName() + " " + operator.fromVersion() + " -> ";
+        };
+        return move + operator.version() + " (" + (operator.dependency() ? "a dependency; " : "")
+                + (operator.channel().isEmpty() ? "" : "channel " + operator.channel() + " of ") + "catalog "
+                + operator.catalog() + ")";
+    }
+
+    private void images(ImageChange images) {
+        if (!images.equals(ImageChange.NONE)) {
+            heading("Images");
+            some(images.added(), IMAGES, image -> item(TextStyle.GOOD, "+ " + image));
+            some(images.removed(), IMAGES, image -> item(TextStyle.BAD, "- " + image));
+        }
+    }
+
+    private void crds(List<CrdChange> crds) {
+        if (!crds.isEmpty()) {
+            heading("CRDs");
+        }
+        for (CrdChange crd : crds) {
+            if (crd.action() == ObjectChange.Action.Create) {
+                item(TextStyle.GOOD, "+ " + crd.name() + " (" + String.join(", ", crd.versions()) + ")");
+            } else {
+                item(TextStyle.WARNING, "~ " + crd.name());
+                crd.changes().forEach(change -> item(TextStyle.PLAIN, INDENT.repeat(2) + change));
+            }
+        }
+    }
+
+    private void objects(List<ObjectChange> objects, String home) {
+        if (objects.isEmpty()) {
+            return;
+        }
+        heading("Other objects");
+        byKind(objects, home, ObjectChange.Action.Create, TextStyle.GOOD, "+ ");
+        byKind(objects, home, ObjectChange.Action.Delete, TextStyle.BAD, "- ");
+        objects.stream()
+                .filter(object -> object.action() == ObjectChange.Action.Update)
+                .forEach(object -> update(object, home));
+    }
+
+    /** Every name is listed, once for all the namespaces that get an object of that name. */
+    private void byKind(
+            List<ObjectChange> objects, String home, ObjectChange.Action action, TextStyle style, String sign) {
+        Map<String, Map<String, List<String>>> kinds = new TreeMap<>();
+        objects.stream()
+                .filter(object -> object.action() == action)
+                .forEach(object -> kinds.computeIfAbsent(object.kind(), kind -> new LinkedHashMap<>())
+                        .computeIfAbsent(object.name(), name -> new ArrayList<>())
+                        .add(object.namespace()));
+        kinds.forEach((kind, names) -> item(
+                style,
+                sign + kind + " "
+                        + names.entrySet().stream()
+                                .map(named -> placed(named.getKey(), named.getValue(), home))
+                                .collect(joining(", "))));
+    }
+
+    private String placed(String name, List<String> namespaces, String home) {
+        if (List.of("", home).containsAll(namespaces)) {
+            return name;
+        }
+        shortened |= namespaces.size() > NAMESPACES;
+        return name + " (in "
+                + (namespaces.contains(ObjectChange.EVERY_NAMESPACE)
+                        ? "every other namespace"
+                        : DisplayText.list(namespaces, NAMESPACES))
+                + ")";
+    }
+
+    private void update(ObjectChange object, String home) {
+        item(
+                TextStyle.WARNING,
+                "~ " + object.kind() + " " + placed(object.name(), List.of(object.namespace()), home)
+                        + (object.withheld().isEmpty() ? "" : " (" + object.withheld() + ")"));
+        some(object.diff().lines().toList(), DIFF_LINES, line -> {
+            TextStyle style =
+                    line.startsWith("+") ? TextStyle.GOOD : line.startsWith("-") ? TextStyle.BAD : TextStyle.FAINT;
+            terminal.print(style, INDENT.repeat(3) + line);
+        });
+    }
+
+    private void permissions(PermissionChange change) {
+        if (change.gained().isEmpty()) {
+            terminal.print("\nNo permission is gained.");
+        }
+        if (!change.lost().isEmpty()) {
+            heading("Permissions lost");
+            change.lost().forEach(permission -> item(TextStyle.PLAIN, "- " + permission.describe()));
+        }
+        if (!change.gained().isEmpty()) {
+            heading("Permissions gained");
+            change.gained().forEach(this::gained);
+        }
+    }
+
+    private void approval(ChangePreview preview) {
+        List<PlanPreview> waiting =
+                preview.plans().stream().filter(PlanPreview::needsApproval).toList();
+        if (!waiting.isEmpty()) {
+            heading("Needs approval");
+            waiting.forEach(plan -> item(TextStyle.WARNING, plan.describe() + ": " + plan.approvalReason()));
+        }
+        terminal.print(TextStyle.FAINT, "\nFingerprint: " + preview.fingerprint());
+    }
+
+    private void gained(Permission permission) {
+        item(
+                permission.isDangerous() ? TextStyle.BAD : TextStyle.PLAIN,
+                (permission.isDangerous() ? "! " : "+ ") + permission);
+    }
+
+    private void remarks(String heading, TextStyle style, List<Problem> remarks) {
+        if (!remarks.isEmpty()) {
+            heading(heading);
+            remarks.forEach(remark -> item(style, DisplayText.oneLine(remark.message())));
+        }
+    }
+
+    private void some(List<String> lines, int most, Consumer<String> print) {
+        lines.stream().limit(most).forEach(print);
+        if (lines.size() > most) {
+            shortened = true;
+            item(TextStyle.FAINT, INDENT + "... and " + (lines.size() - most) + " more");
+        }
+    }
+
+    private void heading(String text) {
+        terminal.print("");
+        terminal.print(TextStyle.HEADING, text);
+    }
+
+    /** Always one line, so that a bundle's text cannot pass for another item. */
+    private void item(TextStyle style, String text) {
+        terminal.print(style, INDENT + text.replace('\n', ' '));
+    }
+}

@@ -1,0 +1,68 @@
+package dev.jolm.cli.change;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.client.uninstall.UninstallItem;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** What an uninstall removes and leaves, for people: a line for each kind. */
+final class UninstallPrinter {
+    private static final int MOST_NAMED = 3;
+
+    private UninstallPrinter() {}
+
+    static String of(List<UninstallItem> goes, List<UninstallItem> stays, String namespace) {
+        List<String> lines = new ArrayList<>();
+        if (!goes.isEmpty()) {
+            lines.add("Goes");
+            lines.addAll(lines(goes, namespace));
+            lines.add("");
+        }
+        lines.add("Stays");
+        lines.add("  Namespace " + namespace);
+        lines.addAll(lines(stays, namespace));
+        return String.join("\n", lines) + "\n";
+    }
+
+    /** Such as {@code Deployment kafka/web, 3 × ClusterRole}. */
+    static String tally(List<UninstallItem> items) {
+        return grouped(items).stream()
+                .map(alike -> (alike.size() == 1
+                                ? alike.get(0).describe()
+                                : alike.size() + " × " + alike.get(0).kind())
+                        + note(alike.get(0)))
+                .collect(joining(", "));
+    }
+
+    private static List<String> lines(List<UninstallItem> items, String namespace) {
+        return grouped(items).stream()
+                .map(alike -> {
+                    UninstallItem first = alike.get(0);
+                    List<String> names = alike.stream()
+                            .map(item -> item.namespace().equals(namespace)
+                                    ? item.name()
+                                    : item.object().key().toString())
+                            .toList();
+                    return "  "
+                            + DisplayText.oneLine(
+                                    first.kind() + " " + DisplayText.list(names, MOST_NAMED) + note(first));
+                })
+                .toList();
+    }
+
+    private static String note(UninstallItem item) {
+        return item.note().isEmpty() ? "" : " (" + item.note() + ")";
+    }
+
+    private static Collection<List<UninstallItem>> grouped(List<UninstallItem> items) {
+        return items.stream()
+                .collect(Collectors.groupingBy(
+                        item -> List.of(item.kind(), item.note()), LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+}

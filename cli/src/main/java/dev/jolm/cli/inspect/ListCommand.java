@@ -1,0 +1,71 @@
+package dev.jolm.cli.inspect;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.NamespaceOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.installed.OperatorList;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.kube.KubeClient;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "list",
+        sortOptions = false,
+        description = {
+            "List the installed operators, with their health, pins and waiting upgrades.",
+            "It needs no package API, and also works on a cluster that upstream OLM manages."
+        })
+public final class ListCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    NamespaceOptions scope;
+
+    @Mixin
+    OutputOption output;
+
+    @Mixin
+    ClusterOptions cluster;
+
+    ListCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        try (KubeClient kube = cluster.connect()) {
+            String namespace = scope.namespace(kube);
+            var operatorLister = new OperatorLister(kube);
+            OperatorList found = operatorLister.list(namespace);
+            output.print(terminal, found, () -> print(found, namespace, operatorLister));
+            // An empty list must not pass for "nothing is installed" when nothing could be seen.
+            return found.operators().isEmpty() && !found.notes().isEmpty() ? ExitCode.FAILED : ExitCode.DONE;
+        }
+    }
+
+    private void print(OperatorList found, String namespace, OperatorLister operatorLister) {
+        if (!found.operators().isEmpty()) {
+            terminal.print(OperatorPrinter.table(found.operators(), namespace.isEmpty(), Instant.now()));
+        } else if (found.notes().isEmpty()) {
+            terminal.note(
+                    namespace.isEmpty()
+                            ? "No operator is installed; 'jolm search' tells what is on offer."
+                            : "No operator is installed in namespace " + namespace + "; try -A.");
+        }
+        List<String> elsewhere = namespace.isEmpty() ? List.of() : operatorLister.servingFromElsewhere(namespace);
+        if (!elsewhere.isEmpty()) {
+            terminal.note("Operators in " + DisplayText.list(elsewhere, 5) + " also serve this namespace.");
+        }
+        found.operators().stream()
+                .flatMap(operator -> OperatorPrinter.nextStep(operator).stream())
+                .forEach(terminal::note);
+        found.notes().forEach(terminal::warn);
+    }
+}

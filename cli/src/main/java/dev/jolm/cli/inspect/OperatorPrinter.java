@@ -1,0 +1,118 @@
+package dev.jolm.cli.inspect;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.KubeTime;
+import dev.jolm.cli.terminal.TablePrinter;
+import dev.jolm.cli.terminal.TextStyle;
+import dev.jolm.client.installed.OperatorState;
+import dev.jolm.engine.health.HealthStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Installed operators for people. */
+final class OperatorPrinter {
+    private static final String NONE = "-";
+
+    private OperatorPrinter() {}
+
+    static TablePrinter table(List<OperatorState> operators, boolean withNamespace, Instant now) {
+        int first = withNamespace ? 0 : 1;
+        var table =
+                new TablePrinter(Stream.of("NAMESPACE", "NAME", "VERSION", "CHANNEL", "HEALTH", "PIN", "UPGRADE", "AGE")
+                        .skip(first)
+                        .toArray(String[]::new));
+        for (OperatorState operator : operators) {
+            table.row(Stream.of(
+                            operator.namespace(),
+                            operator.name(),
+                            orNone(operator.version()),
+                            orNone(operator.channel()),
+                            new TablePrinter.Cell(style(operator), health(operator)),
+                            orNone(operator.pin()),
+                            orNone(upgrade(operator)),
+                            KubeTime.age(operator.created(), now))
+                    .skip(first)
+                    .toArray());
+        }
+        return table;
+    }
+
+    static void print(DescribePrinter describePrinter, OperatorState operator) {
+        describePrinter.heading("Installed in namespace " + operator.namespace());
+        describePrinter.field(
+                "Health",
+                List.of(health(operator), operator.health() == HealthStatus.Healthy ? "" : operator.message()));
+        describePrinter.field("Release", operator.csv());
+        describePrinter.field(
+                "Subscription",
+                operator.subscription().isEmpty()
+                        ? "none, so it gets no upgrades"
+                        : operator.subscription() + (operator.dependency() ? " (a dependency)" : ""));
+        describePrinter.field("Catalog", operator.catalog());
+        describePrinter.field("Channel", operator.channel());
+        describePrinter.field("Approval", operator.approval());
+        describePrinter.field(
+                "Serves",
+                operator.targets().equals(List.of("*")) ? "all namespaces" : String.join(", ", operator.targets()));
+        describePrinter.field("Pin", operator.pin());
+        describePrinter.field(
+                "Upgrade", List.of(operator.waiting() == null ? "" : upgrade(operator), operator.heldBack()));
+        describePrinter.field("Deprecated", operator.deprecation());
+        if (!operator.history().isEmpty()) {
+            var history = new TablePrinter("RELEASE", "VERSION", "OUTCOME", "FROM", "UNTIL");
+            operator.history()
+                    .forEach(past -> history.row(
+                            past.name(), past.version(), past.outcome(), orNone(past.started()), orNone(past.ended())));
+            describePrinter.table(history);
+        }
+    }
+
+    /** The command that a person would want next, if the operator needs one. */
+    static Optional<String> nextStep(OperatorState operator) {
+        String which = DisplayText.oneLine(operator.name() + " -n " + operator.namespace());
+        if (operator.health().isFailing()) {
+            return Optional.of("For the cause and the remedy: jolm why " + which);
+        }
+        return Optional.ofNullable(operator.waiting())
+                .map(waiting -> "To see what waits, and let it run: jolm approve " + which);
+    }
+
+    private static String upgrade(OperatorState operator) {
+        OperatorState.Waiting waiting = operator.waiting();
+        List<String> parts = new ArrayList<>();
+        if (waiting != null) {
+            parts.add(waiting.version() + " awaits approval"
+                    + (waiting.newPermissions().isEmpty() ? "" : " (new permissions)")
+                    + (waiting.removedValues().isEmpty() ? "" : " (drops values)"));
+        }
+        if (!operator.newer().isEmpty()) {
+            parts.add(operator.newer() + " is outside the pin");
+        }
+        if (parts.isEmpty() && !operator.heldBack().isEmpty()) {
+            return "held back";
+        }
+        return operator.subscription().isEmpty() ? "no Subscription" : String.join("; ", parts);
+    }
+
+    private static String health(OperatorState operator) {
+        return operator.health()
+                + (operator.health().isFailing() && !operator.reason().isEmpty() ? " (" + operator.reason() + ")" : "");
+    }
+
+    private static TextStyle style(OperatorState operator) {
+        return switch (operator.health()) {
+            case Healthy -> TextStyle.GOOD;
+            case Installing, Upgrading, Removing -> TextStyle.BUSY;
+            case NeedsApproval, Degraded -> TextStyle.WARNING;
+            case Failed -> TextStyle.BAD;
+            case Unknown -> TextStyle.FAINT;
+        };
+    }
+
+    private static String orNone(String text) {
+        return text.isEmpty() ? NONE : text;
+    }
+}

@@ -1,0 +1,171 @@
+package dev.jolm.cli.inspect;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Version;
+import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.cli.terminal.TablePrinter;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.catalog.PackageSummary;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A package for people. Without {@code details}, long lists are cut. */
+record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean details) {
+    private static final int FEW = 8;
+    private static final int DESCRIPTION_WIDTH = 60;
+
+    void print() {
+        PackageSummary summary = found.summary();
+        sheet.heading(summary.displayName() + " " + found.release().version());
+        sheet.text(summary.summary());
+        sheet.gap();
+        facts(summary);
+        channels();
+        apis();
+        if (details) {
+            rules();
+            section("Description", found.description());
+            section("Examples", found.examples().stream().map(YamlWriter::write).collect(joining("---\n")));
+        }
+    }
+
+    private void facts(PackageSummary summary) {
+        sheet.field("Package", summary.name());
+        sheet.field("Deprecated", found.deprecations());
+        sheet.field("Release", found.release().name() + ", in channel " + found.channel());
+        sheet.field(
+                "Catalog",
+                summary.catalog()
+                        + (found.otherCatalogs().isEmpty()
+                                ? ""
+                                : " (also in " + DisplayText.list(found.otherCatalogs(), most()) + ")"));
+        sheet.field("Provider", summary.provider());
+        sheet.field("Categories", String.join(", ", summary.categories()));
+        sheet.field("Capability level", summary.capability());
+        sheet.field("Install modes", DisplayText.list(found.installModes(), most()));
+        sheet.field("Suggested namespace", found.suggestedNamespace());
+        sheet.field("Kubernetes", found.minKubeVersion().isEmpty() ? "" : found.minKubeVersion() + " or later");
+        sheet.field(
+                "Requires",
+                found.release().dependencies().stream()
+                        .map(PackageReleases.Dependency::description)
+                        .toList());
+        PackageDetail.Rights rights = found.permissions();
+        if (rights != null) {
+            sheet.field(
+                    "RBAC rules",
+                    count(rights.cluster()) + " cluster-wide, " + count(rights.namespaced())
+                            + " in each target namespace" + (details ? "" : " (--details lists them)"));
+        }
+        sheet.field(
+                "Links",
+                found.links().stream()
+                        .map(CsvSpec.Link::url)
+                        .distinct()
+                        .limit(most())
+                        .toList());
+        if (details) {
+            sheet.field(
+                    "Maintainers",
+                    found.maintainers().stream()
+                            .map(one -> one.name() + " " + one.email())
+                            .toList());
+            sheet.field("Images", found.images());
+        }
+    }
+
+    private void channels() {
+        List<PackageDetail.ChannelDetail> shown = found.channels().stream()
+                .sorted(comparing(
+                                (PackageDetail.ChannelDetail one) -> !one.name().equals(found.channel()))
+                        .thenComparing(one -> !one.isDefault())
+                        .thenComparing(
+                                one -> Version.tolerant(one.version()).orElse(Version.ZERO), Comparator.reverseOrder()))
+                .toList();
+        var table = new TablePrinter("CHANNEL", "HEAD", "OTHER VERSIONS");
+        shown.stream()
+                .limit(most())
+                .forEach(channel -> table.row(
+                        channel.name()
+                                + (channel.isDefault() ? " (default)" : "")
+                                + (channel.deprecation().isEmpty() ? "" : " (deprecated)"),
+                        channel.version(),
+                        DisplayText.list(
+                                channel.releases().stream()
+                                        .filter(one -> !one.name().equals(channel.head()))
+                                        .map(PackageReleases.Offer::version)
+                                        .toList(),
+                                details ? most() : FEW / 2)));
+        print(table, shown.size());
+    }
+
+    private void apis() {
+        List<PackageDetail.ProvidedApi> shown =
+                found.apis().stream().filter(api -> details || !api.internal()).toList();
+        var table = new TablePrinter("KIND", "API VERSION", "DESCRIPTION");
+        shown.stream()
+                .limit(most())
+                .forEach(api -> table.row(
+                        api.api().kind(),
+                        api.api().apiVersion(),
+                        DisplayText.shorten(api.description(), DESCRIPTION_WIDTH)));
+        print(table, shown.size());
+    }
+
+    private void rules() {
+        PackageDetail.Rights rights = found.permissions();
+        if (rights != null) {
+            var table = new TablePrinter("SCOPE", "ACCOUNT", "VERBS", "RESOURCES");
+            rules(table, "cluster", rights.cluster());
+            rules(table, "targets", rights.namespaced());
+            print(table, count(rights.cluster()) + count(rights.namespaced()));
+        }
+    }
+
+    private static void rules(TablePrinter table, String scope, List<CsvSpec.Permission> permissions) {
+        for (CsvSpec.Permission permission : permissions) {
+            for (CsvSpec.PolicyRule rule : permission.rules()) {
+                Stream<String> resources = rule.apiGroups().stream()
+                        .map(group -> String.join(",", rule.resources()) + (group.isEmpty() ? "" : " in " + group));
+                String named = rule.resourceNames().isEmpty() ? "" : " named " + String.join(",", rule.resourceNames());
+                table.row(
+                        scope,
+                        permission.serviceAccountName(),
+                        String.join(",", rule.verbs()),
+                        Stream.concat(resources, rule.nonResourceURLs().stream())
+                                        .collect(joining("; "))
+                                + named);
+            }
+        }
+    }
+
+    private void section(String title, String text) {
+        if (!text.isBlank()) {
+            sheet.heading(title);
+            sheet.text(text);
+        }
+    }
+
+    private void print(TablePrinter table, int rows) {
+        if (rows > 0) {
+            sheet.table(table);
+            sheet.text(rows > most() ? "and " + (rows - most()) + " more (--details lists them)" : "");
+        }
+    }
+
+    private int most() {
+        return details ? Integer.MAX_VALUE : FEW;
+    }
+
+    private static int count(List<CsvSpec.Permission> permissions) {
+        return permissions.stream()
+                .mapToInt(permission -> permission.rules().size())
+                .sum();
+    }
+}

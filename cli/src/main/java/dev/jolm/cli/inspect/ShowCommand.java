@@ -1,0 +1,128 @@
+package dev.jolm.cli.inspect;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jolm.api.InputException;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.OutputOption;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.catalog.PackageApiException;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.installed.OperatorList;
+import dev.jolm.client.installed.OperatorLister;
+import dev.jolm.client.installed.OperatorState;
+import dev.jolm.kube.KubeClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "show",
+        sortOptions = false,
+        description = "Show a package on offer and, where it is installed, its state, pin and history.")
+public final class ShowCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Parameters(paramLabel = "NAME", description = "A package, a Subscription or a CSV.")
+    String name = "";
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAMESPACE",
+            description = "Default: wherever it is installed, or else that of the kubeconfig's context.")
+    String namespace = "";
+
+    @Option(names = "--catalog", paramLabel = "NAME", description = "The CatalogSource, as NAME or NAMESPACE/NAME.")
+    String catalog = "";
+
+    @Option(
+            names = "--channel",
+            paramLabel = "NAME",
+            description = "Default: the one that is subscribed to, or else the default channel.")
+    String channel = "";
+
+    @Option(
+            names = "--version",
+            paramLabel = "VERSION",
+            description = "The release to describe. Default: the channel's newest.")
+    String version = "";
+
+    @Option(
+            names = "--details",
+            description = "Also print the description, every version and image, the RBAC rules and the examples.")
+    boolean details;
+
+    @Mixin
+    OutputOption output;
+
+    @Mixin
+    ClusterOptions cluster;
+
+    record Report(
+            @JsonProperty("package") @Nullable PackageDetail offered,
+            @JsonInclude(JsonInclude.Include.ALWAYS) List<OperatorState> installed,
+            List<String> notes) {}
+
+    ShowCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        try (KubeClient kube = cluster.connect()) {
+            OperatorList all = new OperatorLister(kube).list(namespace);
+            List<OperatorState> installed = all.named(name);
+            List<String> notes = new ArrayList<>(all.notes());
+            var packageClient = new PackageClient(kube);
+            PackageDetail offered = installed.isEmpty()
+                    ? packageClient.show(new PackageSelector(
+                            namespace.isEmpty() ? kube.defaultNamespace() : namespace, name, catalog, channel, version))
+                    : offered(packageClient, installed.get(0), notes).orElse(null);
+            var report = new Report(offered, installed, notes);
+            output.print(terminal, report, () -> print(report));
+            return ExitCode.DONE;
+        }
+    }
+
+    /** What is installed is worth showing also when its package cannot be found. */
+    private Optional<PackageDetail> offered(PackageClient packageClient, OperatorState operator, List<String> notes) {
+        var asked = new PackageSelector(operator.namespace(), operator.packageName(), catalog, channel, version);
+        if (!catalog.isEmpty() || !channel.isEmpty() || !version.isEmpty()) {
+            return Optional.of(packageClient.show(catalog.isEmpty() ? asked.from(operator.catalog()) : asked));
+        }
+        try {
+            return Optional.of(packageClient.show(asked.from(operator.catalog()).at(operator.channel(), "")));
+        } catch (PackageApiException | InputException e) {
+            notes.add(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    private void print(Report report) {
+        var describePrinter = new DescribePrinter(terminal);
+        if (report.offered != null) {
+            new PackagePrinter(describePrinter, report.offered, details).print();
+        }
+        report.installed.forEach(operator -> OperatorPrinter.print(describePrinter, operator));
+        if (report.offered != null) {
+            report.offered.notes().forEach(terminal::warn);
+        }
+        report.notes.forEach(terminal::warn);
+        report.installed.stream()
+                .flatMap(operator -> OperatorPrinter.nextStep(operator).stream())
+                .forEach(terminal::note);
+        if (report.installed.isEmpty() && report.notes.isEmpty()) {
+            terminal.note("\nIt is not installed" + (namespace.isEmpty() ? "" : " in namespace " + namespace)
+                    + "; 'jolm install " + name + " --dry-run' shows what that would do.");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.jolm.cli.inspect;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.Link;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** An explanation for people. Whatever comes from the cluster stays on its line, so it cannot pose as another part. */
+public final class TroubleshootingPrinter {
+    private TroubleshootingPrinter() {}
+
+    public static String of(TroubleshootingReport operator) {
+        List<String> lines = new ArrayList<>(List.of(verdict(operator)));
+        int width = operator.chain().stream()
+                .mapToInt(link -> subject(link).length())
+                .max()
+                .orElse(1);
+        operator.chain()
+                .forEach(link -> lines.add(("  %-8s %-" + width + "s  %s")
+                        .formatted(
+                                link.state().name().toLowerCase(Locale.ROOT),
+                                subject(link),
+                                DisplayText.oneLine(link.detail()))));
+        RootCause cause = operator.cause();
+        if (cause != null) {
+            lines.add("");
+            lines.addAll(cause(cause));
+        }
+        operator.notes().forEach(note -> lines.add("Note: " + DisplayText.oneLine(note)));
+        return String.join("\n", lines);
+    }
+
+    static String verdict(TroubleshootingReport operator) {
+        return new ObjectKey(operator.namespace(), operator.name())
+                + (operator.healthy() ? " is healthy" : " is not healthy");
+    }
+
+    private static List<String> cause(RootCause cause) {
+        List<String> lines =
+                new ArrayList<>(List.of("Cause: " + DisplayText.oneLine(cause.reason() + ": " + cause.message())));
+        cause.evidence().forEach(line -> lines.add("  | " + DisplayText.oneLine(line)));
+        if (!cause.remedy().isEmpty()) {
+            lines.add("Remedy: " + DisplayText.oneLine(cause.remedy()));
+        }
+        if (!cause.manifests().isEmpty()) {
+            lines.add("If you trust the operator with it, apply this with kubectl:");
+            cause.manifests()
+                    .forEach(object ->
+                            lines.add("---\n" + YamlWriter.write(object).stripTrailing()));
+            lines.add("...");
+        }
+        return lines;
+    }
+
+    private static String subject(Link link) {
+        return DisplayText.oneLine(link.kind() + " " + link.name()).strip();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.jolm.cli.local;
+
+import dev.jolm.api.DaemonThreads;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Work on a thread of its own, whose failure reaches the caller as if it were the caller's. */
+final class BackgroundTask {
+    private BackgroundTask() {}
+
+    static <T> CompletableFuture<T> start(String name, Callable<T> work) {
+        var result = new CompletableFuture<T>();
+        DaemonThreads.named(name)
+                .newThread(() -> {
+                    try {
+                        result.complete(work.call());
+                    } catch (Throwable failure) {
+                        result.completeExceptionally(failure);
+                    }
+                })
+                .start();
+        return result;
+    }
+
+    static <T> T join(CompletableFuture<T> work) {
+        try {
+            return work.join();
+        } catch (CompletionException e) {
+            throw DaemonThreads.failureOf(e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.jolm.cli.local;
+
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.ShutdownSignal;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.console.Console;
+import dev.jolm.kube.KubeClient;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "console",
+        sortOptions = false,
+        description = {"Serve the web console on this machine, until Ctrl-C.", "It acts with your kubeconfig's rights."
+        })
+public final class ConsoleCommand implements Callable<Integer> {
+    private final Terminal terminal;
+
+    @Mixin
+    ConsoleOptions options;
+
+    @Mixin
+    ClusterOptions cluster;
+
+    ConsoleCommand(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    @Override
+    public Integer call() {
+        try (KubeClient kube = cluster.connect();
+                Console console = Console.start(kube, options.port(), "");
+                var stop = new ShutdownSignal()) {
+            options.announce(console, terminal);
+            terminal.note("It serves " + kube.server() + " until you press Ctrl-C.");
+            stop.await();
+        }
+        return ExitCode.DONE;
+    }
+}

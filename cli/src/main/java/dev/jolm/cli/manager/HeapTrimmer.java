@@ -1,0 +1,75 @@
+package dev.jolm.cli.manager;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.jolm.api.DaemonThreads;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Keeps the manager's heap near what is in use. Left alone, the serial collector may grow the heap far before it looks
+ * at old objects, and never gives memory back while the process waits.
+ */
+final class HeapTrimmer implements AutoCloseable {
+    private static final long PERIOD_MILLIS = 500;
+    private static final long HEADROOM = 96 << 20;
+    private static final long QUIET_ALLOCATION = 1 << 20;
+    private static final int YOUNG_COLLECTIONS_OF_A_SPELL = 4;
+    private static final String LEAST_FREE = "MinHeapFreeRatio";
+    private static final String MOST_FREE = "MaxHeapFreeRatio";
+
+    /** The heap at one moment. */
+    record Reading(long used, long collections) {
+        static Reading now() {
+            Runtime runtime = Runtime.getRuntime();
+            return new Reading(
+                    runtime.totalMemory() - runtime.freeMemory(),
+                    ManagementFactory.getGarbageCollectorMXBeans().stream()
+                            .mapToLong(GarbageCollectorMXBean::getCollectionCount)
+                            .sum());
+        }
+    }
+
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("heap"));
+    private Reading trimmed = Reading.now();
+    private Reading previous = trimmed;
+
+    HeapTrimmer() {
+        var unused = timer.scheduleWithFixedDelay(this::look, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+    }
+
+    /** A full collection is due when the heap has more than doubled, and once after each spell of work. */
+    static boolean isDue(Reading trimmed, Reading previous, Reading now) {
+        boolean quiet = now.collections == previous.collections && now.used - previous.used < QUIET_ALLOCATION;
+        return now.used > 2 * trimmed.used + HEADROOM
+                || (quiet && now.collections - trimmed.collections >= YOUNG_COLLECTIONS_OF_A_SPELL);
+    }
+
+    private void look() {
+        if (isDue(trimmed, previous, Reading.now())) {
+            collectAndShrink();
+            trimmed = Reading.now();
+        }
+        previous = Reading.now();
+    }
+
+    /** The room that spares a growing heap many collections is of no use to one that has just been trimmed. */
+    private static void collectAndShrink() {
+        HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        String least = vm.getVMOption(LEAST_FREE).getValue();
+        String most = vm.getVMOption(MOST_FREE).getValue();
+        vm.setVMOption(LEAST_FREE, "0");
+        vm.setVMOption(MOST_FREE, "10");
+        System.gc();
+        vm.setVMOption(MOST_FREE, most);
+        vm.setVMOption(LEAST_FREE, least);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+    }
+}

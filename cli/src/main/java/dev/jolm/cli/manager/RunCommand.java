@@ -1,0 +1,142 @@
+package dev.jolm.cli.manager;
+
+import dev.jolm.api.InputException;
+import dev.jolm.cli.options.ClusterOptions;
+import dev.jolm.cli.options.RegistryOptions;
+import dev.jolm.cli.terminal.BuildInfo;
+import dev.jolm.cli.terminal.ExitCode;
+import dev.jolm.cli.terminal.LoggingConfigurator;
+import dev.jolm.cli.terminal.ShutdownSignal;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.election.LeaderCandidate;
+import dev.jolm.manager.Manager;
+import dev.jolm.manager.ManagerSettings;
+import dev.jolm.manager.packages.PackageApiSettings;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Clock;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "run", description = "Run the manager against a cluster, until it is stopped.", sortOptions = false)
+public final class RunCommand implements Callable<Integer> {
+    private static final int LAST_PORT = 65_535;
+
+    @Mixin
+    ClusterOptions cluster;
+
+    @Mixin
+    RegistryOptions registries;
+
+    @Mixin
+    CatalogPolicyOptions catalogs;
+
+    @Option(
+            names = {"-n", "--namespace"},
+            paramLabel = "NAME",
+            description = "The namespace whose catalogs every namespace sees. Default: ${DEFAULT-VALUE}.")
+    String namespace = "olm";
+
+    @Option(names = "--health-port", paramLabel = "PORT", description = "Serve /healthz, /readyz and /metrics here.")
+    @Nullable
+    Integer healthPort;
+
+    @Option(
+            names = "--health-address",
+            paramLabel = "IP",
+            description = "The address for that port. Default: every address of this machine.")
+    @Nullable
+    InetAddress healthAddress;
+
+    @Option(
+            names = "--package-api-port",
+            paramLabel = "PORT",
+            description = "Serve the package API here over HTTPS, for the Service jolm-packages.")
+    @Nullable
+    Integer packageApiPort;
+
+    @Option(
+            names = "--leader-elect",
+            description = "Write only while holding the Lease 'jolm' in that namespace, so that replicas can stand by.")
+    boolean leaderElect;
+
+    @Option(
+            names = "--copied-csvs",
+            paramLabel = "slim|full",
+            description = "Whether copies of a ClusterServiceVersion leave out its bulky parts. Default: slim.")
+    Copies copies = Copies.slim;
+
+    @Option(
+            names = "--protected-copied-csv-namespaces",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Namespaces that keep their copies when an OLMConfig disables them.")
+    Set<String> protectedNamespaces = new HashSet<>();
+
+    @Option(names = "--log-format", paramLabel = "text|json", description = "Default: text.")
+    LoggingConfigurator.Format logFormat = LoggingConfigurator.Format.text;
+
+    @Option(names = "--log-level", paramLabel = "LEVEL", description = "debug, info, warn or error. Default: info.")
+    LoggingConfigurator.Threshold logLevel = LoggingConfigurator.Threshold.info;
+
+    enum Copies {
+        slim,
+        full
+    }
+
+    @Override
+    public Integer call() {
+        ManagerSettings settings = settings().withCandidate(leaderElect ? LeaderCandidate.onThisHost() : null);
+        LoggingConfigurator.toStderr(logFormat, logLevel);
+        Logger log = LoggerFactory.getLogger(RunCommand.class);
+        try (KubeClient kube = leaderElect ? cluster.connectLater() : cluster.connect();
+                var stop = new ShutdownSignal();
+                var heap = new HeapTrimmer();
+                Manager manager = Manager.start(kube, settings)) {
+            log.info("Started {}", new BuildInfo().describe());
+            manager.healthAddress().ifPresent(address -> log.info("Serving health on port {}", address.getPort()));
+            manager.packageApiAddress()
+                    .ifPresent(address -> log.info("Serving the package API on port {}", address.getPort()));
+            stop.await();
+        }
+        log.info("Stopped");
+        return ExitCode.DONE;
+    }
+
+    public static void requireNamespaceName(String namespace) {
+        if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+            throw new InputException("--namespace '" + namespace
+                    + "' cannot name a namespace; use up to 63 lower-case letters, digits and '-'");
+        }
+    }
+
+    private static void requirePort(String flag, @Nullable Integer port) {
+        if (port != null && (port < 0 || port > LAST_PORT)) {
+            throw new InputException(
+                    flag + " " + port + " is no port; give one from 1 to " + LAST_PORT + ", or 0 for any free one");
+        }
+    }
+
+    /** @throws InputException if a flag's value cannot be used */
+    public ManagerSettings settings() {
+        requireNamespaceName(namespace);
+        requirePort("--health-port", healthPort);
+        requirePort("--package-api-port", packageApiPort);
+        return new ManagerSettings(
+                        namespace,
+                        healthPort == null ? null : new InetSocketAddress(healthAddress, healthPort),
+                        copies == Copies.full,
+                        Set.copyOf(protectedNamespaces),
+                        registries.settings(),
+                        Clock.systemUTC())
+                .withPackageApi(packageApiPort == null ? null : PackageApiSettings.onPort(packageApiPort))
+                .withCatalogPolicy(catalogs.policy(System.getenv(), cluster.isOwnCluster(System.getenv())));
+    }
+}

@@ -1,0 +1,71 @@
+package dev.jolm.cli.options;
+
+import com.google.common.base.Suppliers;
+import dev.jolm.api.Hashes;
+import dev.jolm.catalog.source.LocalSource;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.RegistryCredentials;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Unpacks the images that SOURCE arguments and templates name, for as long as they are being read. Thread-safe. */
+public final class ImageSourceUnpacker implements AutoCloseable {
+    private final Supplier<ImageClient> images;
+    private final RegistryCredentials credentials = RegistryOptions.userCredentials();
+    private final Consumer<String> progress;
+    private final Map<String, Supplier<LocalSource>> unpacked = new ConcurrentHashMap<>();
+    private @Nullable TempDirectory scratch;
+
+    ImageSourceUnpacker(RegistryOptions registries, Consumer<String> progress) {
+        this.images = Suppliers.memoize(registries::images);
+        this.progress = progress;
+    }
+
+    /** An argument is an image if it starts with a registry's name, and no folder here has that name. */
+    public static boolean isImage(String argument) {
+        return ImageReference.namesRegistry(argument)
+                && !Files.exists(Path.of(argument).getName(0));
+    }
+
+    LocalSource source(String argument) {
+        if (!isImage(argument)) {
+            return LocalSource.of(Path.of(argument));
+        }
+        progress.accept("Pulling " + argument);
+        return pullOnce(RegistryOptions.reference(argument).toString());
+    }
+
+    Path unpack(String image) {
+        return pullOnce(image).path();
+    }
+
+    private LocalSource pullOnce(String image) {
+        return unpacked.computeIfAbsent(image, unused -> Suppliers.memoize(() -> pull(image)))
+                .get();
+    }
+
+    private LocalSource pull(String image) {
+        Path folder = scratch().resolve(Hashes.fnv1a(image));
+        return images.get().unpack(RegistryOptions.reference(image), credentials, folder);
+    }
+
+    private synchronized Path scratch() {
+        if (scratch == null) {
+            scratch = new TempDirectory();
+        }
+        return scratch.path();
+    }
+
+    @Override
+    public synchronized void close() {
+        if (scratch != null) {
+            scratch.close();
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.jolm.cli.options;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.UserCacheDirectory;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.RegistryCredentials;
+import dev.jolm.registry.oci.RegistryMirror;
+import dev.jolm.registry.oci.RegistrySettings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The options of every command that pulls or pushes images. */
+public final class RegistryOptions {
+    @Option(
+            names = "--insecure-registry",
+            paramLabel = "HOST[:PORT]",
+            split = ",",
+            hideParamSyntax = true,
+            description = "Allow plain HTTP and untrusted certificates for this registry. Repeatable.")
+    List<String> insecure = new ArrayList<>();
+
+    @Option(
+            names = "--registry-ca",
+            paramLabel = "FILE",
+            description = "Also trust the authorities in this PEM file or folder. Repeatable.")
+    List<Path> caFiles = new ArrayList<>();
+
+    @Option(
+            names = "--registry-mirror",
+            paramLabel = "PREFIX=MIRROR",
+            description = "Pull images whose names start with PREFIX from MIRROR instead. Repeatable.")
+    List<String> mirrors = new ArrayList<>();
+
+    @Option(
+            names = "--cache-dir",
+            paramLabel = "DIR",
+            description = "Where to keep pulled images. Default: ~/.cache/jolm.")
+    @Nullable
+    Path cacheDir;
+
+    @Option(
+            names = "--cache-size",
+            paramLabel = "SIZE",
+            converter = Size.class,
+            description = "The most that pulled images may take up there. Default: 4Gi.")
+    long cacheBytes = RegistrySettings.DEFAULT_CACHE_BYTES;
+
+    /**
+     * The options, with the proxy variables of this process.
+     *
+     * @throws InputException if an option is malformed
+     */
+    public RegistrySettings settings() {
+        Map<String, String> environment = System.getenv();
+        Path folder = cacheDir == null ? UserCacheDirectory.folder(environment) : cacheDir;
+        return asInput(() -> new RegistrySettings(
+                folder,
+                cacheBytes,
+                List.copyOf(insecure),
+                List.copyOf(caFiles),
+                mirrors.stream().map(RegistryMirror::parse).toList(),
+                environment));
+    }
+
+    /**
+     * A client with these settings.
+     *
+     * @throws InputException if an option is malformed, or a CA file cannot be read
+     */
+    public ImageClient images() {
+        return asInput(() -> new ImageClient(settings()));
+    }
+
+    /** The logins of the person who runs the command. The manager never uses them. */
+    public static RegistryCredentials userCredentials() {
+        return RegistryCredentials.ofUser(System.getenv());
+    }
+
+    /**
+     * Reads an image's name from the command line.
+     *
+     * @throws InputException if the text is malformed
+     */
+    public static ImageReference reference(String text) {
+        return asInput(() -> ImageReference.parse(text));
+    }
+
+    private static <T> T asInput(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (RegistryException e) {
+            throw new InputException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** A number of bytes, with the suffixes of Kubernetes' quantities. */
+    static final class Size implements ITypeConverter<Long> {
+        private static final Pattern FORM = Pattern.compile("(?i)([0-9]{1,15}(?:\\.[0-9]+)?) ?(?:([kmgt])(i?))?b?");
+
+        @Override
+        public Long convert(String text) {
+            Matcher parts = FORM.matcher(text.strip());
+            if (!parts.matches()) {
+                throw new TypeConversionException("'" + text + "' is not a size; write it as 500Mi or 4Gi");
+            }
+            int power =
+                    parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;
+            int base = "i".equalsIgnoreCase(parts.group(3)) ? 1024 : 1000;
+            return (long) (Double.parseDouble(parts.group(1)) * Math.pow(base, power));
+        }
+    }
+}

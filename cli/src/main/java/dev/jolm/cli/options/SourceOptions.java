@@ -1,0 +1,123 @@
+package dev.jolm.cli.options;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.catalog.CatalogProblem;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.channels.UpgradeGraphMode;
+import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.catalog.source.LocalCatalogLoader;
+import dev.jolm.cli.terminal.ProgressIndicator;
+import dev.jolm.cli.terminal.Terminal;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The mixin of every command that takes a SOURCE. */
+public final class SourceOptions {
+    /** For the help of a SOURCE parameter. */
+    public static final String DESCRIPTION =
+            "A bundle, a package folder, a tree of packages, a file-based catalog, a template, or the image of a bundle or catalog.";
+
+    private static final int PROBLEMS_SHOWN = 5;
+
+    @Option(
+            names = "--channel-mode",
+            paramLabel = "MODE",
+            converter = ModeConverter.class,
+            description =
+                    "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
+                            + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
+    UpgradeGraphMode mode = UpgradeGraphMode.AUTO;
+
+    private boolean inlineImages;
+
+    @Mixin
+    public RegistryOptions registries;
+
+    public RegistryOptions registries() {
+        return registries;
+    }
+
+    static final class ModeConverter implements ITypeConverter<UpgradeGraphMode> {
+        @Override
+        public UpgradeGraphMode convert(String text) {
+            try {
+                return UpgradeGraphMode.parse(text);
+            } catch (InputException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        }
+    }
+
+    /**
+     * Reads every package, with progress, and tells of the first few problems on stderr.
+     *
+     * @throws InputException if no package is usable
+     */
+    public LoadedCatalog load(Terminal terminal, List<String> sources, DiskSpool spool) {
+        return load(terminal, sources, LocalCatalogLoader.Options.DEFAULT, spool);
+    }
+
+    /** As {@link #load(Terminal, List, Spool)}, but only {@code packages} and what they may need; all if there are none. */
+    public LoadedCatalog load(Terminal terminal, List<String> sources, Collection<String> packages, DiskSpool spool) {
+        return load(terminal, sources, LocalCatalogLoader.Options.DEFAULT.withDependenciesOf(packages), spool);
+    }
+
+    public LoadedCatalog load(
+            Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
+        LoadedCatalog loaded = LocalCatalogLoader.usable(inspect(terminal, sources, options, spool), options);
+        report(terminal, loaded.problems());
+        return loaded;
+    }
+
+    /** Reads what may be published: the valid packages. It tells of every problem. */
+    public LoadedCatalog loadValid(
+            Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
+        LoadedCatalog loaded =
+                LocalCatalogLoader.usable(CatalogWriter.validPart(inspect(terminal, sources, options, spool)), options);
+        loaded.problems().forEach(problem -> report(terminal, problem));
+        return loaded;
+    }
+
+    /** Makes bundles that come from images carry their manifests, for a manager that lacks the user's logins. */
+    public SourceOptions inliningImages() {
+        inlineImages = true;
+        return this;
+    }
+
+    /** Tells of the first few. */
+    public static void report(Terminal terminal, List<CatalogProblem> problems) {
+        List<CatalogProblem> worstFirst = problems.stream()
+                .sorted(Comparator.comparing(CatalogProblem::level))
+                .toList();
+        worstFirst.stream().limit(PROBLEMS_SHOWN).forEach(problem -> report(terminal, problem));
+        if (worstFirst.size() > PROBLEMS_SHOWN) {
+            terminal.note("... and " + (worstFirst.size() - PROBLEMS_SHOWN)
+                    + " more; 'jolm catalog validate' lists them all.");
+        }
+    }
+
+    /** Reads with progress, and leaves the problems to the caller. */
+    public LoadedCatalog inspect(
+            Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
+        try (ProgressIndicator progress = terminal.progress("Reading " + DisplayText.list(sources, 3));
+                var images = new ImageSourceUnpacker(registries, progress::update)) {
+            return LocalCatalogLoader.inspect(
+                    sources.stream().map(images::source).toList(),
+                    options.withMode(mode).withImages(images::unpack, inlineImages),
+                    spool,
+                    progress::update);
+        }
+    }
+
+    /** The command goes on without what is broken, so even an error is only a warning to its user. */
+    static void report(Terminal terminal, CatalogProblem problem) {
+        terminal.warn(DisplayText.oneLine((problem.isError() ? "not usable: " : "") + problem));
+    }
+}

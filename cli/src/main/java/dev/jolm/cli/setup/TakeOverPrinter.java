@@ -1,0 +1,77 @@
+package dev.jolm.cli.setup;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.cli.terminal.Terminal;
+import dev.jolm.client.takeover.TakeOverPlan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Shows what a take-over would change. */
+final class TakeOverPrinter {
+    private static final int MOST_NAMED = 8;
+
+    private TakeOverPrinter() {}
+
+    static void print(Terminal terminal, TakeOverPlan overPlan) {
+        section(
+                terminal,
+                "Catalogs in use:",
+                overPlan.catalogs().stream().map(TakeOverPrinter::describe).toList());
+        section(terminal, "Stopped, and kept at 0 replicas:", overPlan.stopped());
+        section(terminal, "Removed:", abridged(overPlan.removed()));
+        section(
+                terminal,
+                "Adopted as they run:",
+                overPlan.adopted().stream().map(ObjectKey::toString).toList());
+        section(
+                terminal,
+                "Installs and upgrades:",
+                overPlan.changes().stream().map(TakeOverPrinter::describe).toList());
+        overPlan.warnings().forEach(terminal::warn);
+    }
+
+    private static String describe(TakeOverPlan.CatalogState catalog) {
+        String verdict = switch (catalog.access()) {
+            case READ -> "read";
+            case IN_CLUSTER_ONLY -> "not checked";
+            case UNREADABLE -> "cannot be read";
+        };
+        return catalog.catalog() + " " + verdict + ": " + catalog.detail();
+    }
+
+    private static String describe(TakeOverPlan.Change change) {
+        return change.release()
+                + switch (change.fate()) {
+                    case KEEPS_WAITING -> " still waits for approval of InstallPlan " + change.plan();
+                    case WAITS_ANEW ->
+                        " will wait for approval of a new InstallPlan"
+                                + (change.plan().isEmpty() ? "" : ", and no longer of " + change.plan());
+                    case RELEASED ->
+                        " STARTS AT ONCE: only upstream's approval for the whole namespace held it back. To hold it, make its Subscription Manual first";
+                    case STARTS -> " starts at once";
+                };
+    }
+
+    /** Each unpacked bundle leaves three objects, so a long list is told in numbers. */
+    private static List<String> abridged(List<String> objects) {
+        return objects.stream()
+                .collect(Collectors.groupingBy(
+                        object -> object.substring(0, object.indexOf(' ')), LinkedHashMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .flatMap(kind -> kind.getValue().size() > MOST_NAMED
+                        ? Stream.of(kind.getValue().size() + " objects of kind " + kind.getKey())
+                        : kind.getValue().stream())
+                .toList();
+    }
+
+    private static void section(Terminal terminal, String heading, List<String> lines) {
+        if (!lines.isEmpty()) {
+            terminal.print(heading);
+            lines.forEach(line -> terminal.print("  " + DisplayText.oneLine(line)));
+        }
+    }
+}

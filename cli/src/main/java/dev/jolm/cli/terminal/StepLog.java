@@ -1,0 +1,39 @@
+package dev.jolm.cli.terminal;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.client.install.InstallEvent;
+import dev.jolm.engine.health.OperatorHealth.Readiness;
+import java.util.Locale;
+
+/** Tells the steps of a run on stderr, each with the time since the start. */
+public final class StepLog {
+    private final Terminal terminal;
+    private final long start = System.nanoTime();
+
+    public StepLog(Terminal terminal) {
+        this.terminal = terminal;
+    }
+
+    public void step(String text) {
+        terminal.note(
+                TextStyle.FAINT,
+                String.format(Locale.ROOT, "%5.1fs", (System.nanoTime() - start) / 1e9),
+                " " + DisplayText.oneLine(text));
+    }
+
+    public void show(InstallEvent event, ProgressIndicator progress) {
+        if (event instanceof InstallEvent.Edited edited) {
+            step("Done: " + edited.description());
+        } else if (event instanceof InstallEvent.PlanChanged plan) {
+            step("InstallPlan " + plan.name() + " (" + String.join(", ", plan.releases()) + "): " + plan.phase());
+        } else if (event instanceof InstallEvent.ReleaseChanged release) {
+            step("ClusterServiceVersion " + release.name() + ": " + release.phase());
+        } else if (event instanceof InstallEvent.SubscriptionChanged subscription
+                && subscription.readiness() != Readiness.READY) {
+            progress.update(subscription.reason() + ": " + subscription.message());
+            if (subscription.readiness() == Readiness.TRANSIENT_FAILURE) {
+                step(subscription.reason() + ", which may pass: " + subscription.message());
+            }
+        }
+    }
+}

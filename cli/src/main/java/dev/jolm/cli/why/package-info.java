@@ -1,5 +1,0 @@
-/** The command that says why an operator does not run. */
-@NullMarked
-package dev.jolm.cli.why;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,167 @@
+package dev.jolm.cli.change;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.cli.CommandResult;
+import dev.jolm.cli.JolmProcess;
+import dev.jolm.engine.render.BundleKind;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A running {@code jolm sandbox}, and the commands of a user of it. */
+public final class SandboxProcess implements AutoCloseable {
+    private final Path directory;
+    private final JolmProcess sandbox;
+    public final KubeClient kube;
+
+    SandboxProcess(Path directory, Path... catalogs) throws IOException {
+        this.directory = directory;
+        sandbox = JolmProcess.start(Stream.concat(
+                        Stream.of("sandbox", "--dir", directory),
+                        Stream.of(catalogs).flatMap(catalog -> Stream.of("--catalog", catalog)))
+                .toArray());
+        sandbox.awaitThat(() -> Files.exists(kubeconfig()));
+        kube = KubeClient.connect(kubeconfig());
+    }
+
+    public Path kubeconfig() {
+        return directory.resolve("kubeconfig");
+    }
+
+    /** Keeps the simulated node from reporting a Deployment with the pod label {@code broken} as available. */
+    void holdBrokenDeployments() {
+        String admission = "admissionregistration.k8s.io/v1";
+        kube.apply(
+                ApiType.clusterScoped(admission, "ValidatingAdmissionPolicy", "validatingadmissionpolicies"),
+                Yaml.object("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicy
+                metadata: {name: broken}
+                spec:
+                  matchConstraints:
+                    resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [UPDATE], resources: [deployments/status]}]
+                  validations:
+                  - expression: "!('broken' in object.spec.template.metadata.labels) || !has(object.status.availableReplicas)"
+                """));
+        kube.apply(
+                ApiType.clusterScoped(
+                        admission, "ValidatingAdmissionPolicyBinding", "validatingadmissionpolicybindings"),
+                Yaml.object("""
+                apiVersion: admissionregistration.k8s.io/v1
+                kind: ValidatingAdmissionPolicyBinding
+                metadata: {name: broken}
+                spec: {policyName: broken, validationActions: [Deny]}
+                """));
+    }
+
+    /** Runs a command line, split at spaces, in this process. */
+    CommandResult run(String line) {
+        return CommandResult.run(words(line));
+    }
+
+    /** As {@link #run}, through the real executable. */
+    public JolmProcess launch(String line) throws IOException {
+        return JolmProcess.start(words(line));
+    }
+
+    /** Asserts that it succeeds. */
+    public CommandResult ok(String line) {
+        return expect(0, run(line));
+    }
+
+    CommandResult launched(int exit, String line) throws IOException {
+        return expect(exit, JolmProcess.run(words(line)));
+    }
+
+    static CommandResult expect(int exit, CommandResult result) {
+        assertThat(result.exit()).as(result.out() + result.err()).isEqualTo(exit);
+        return result;
+    }
+
+    public void awaitThat(Callable<Boolean> done) {
+        sandbox.awaitThat(done);
+    }
+
+    public List<String> names(ApiType type, String namespace) {
+        return kube
+                .list(
+                        type,
+                        ListOptions.in(namespace)
+                                .labelled("!" + Labels.COPIED_FROM)
+                                .onlyMetadata())
+                .stream()
+                .map(Resource::name)
+                .toList();
+    }
+
+    Subscription subscription(String namespace, String name) {
+        return Subscription.of(kube.get(Subscription.TYPE, new ObjectKey(namespace, name))
+                .orElseThrow()
+                .json());
+    }
+
+    public void annotate(String namespace, String name, String annotations) {
+        kube.patch(
+                Subscription.TYPE,
+                new ObjectKey(namespace, name),
+                Yaml.object("metadata: {annotations: {" + annotations + "}}"));
+    }
+
+    /** Every object of the kinds that an install can make, but for what Kubernetes puts into each namespace. */
+    Set<String> inventory() {
+        return Stream.concat(
+                        Stream.of(BundleKind.values())
+                                .filter(kind -> !kind.isAddOn() && kind != BundleKind.VERTICAL_AUTOSCALER)
+                                .map(BundleKind::type),
+                        Stream.of(
+                                BuiltInTypes.NAMESPACE,
+                                BuiltInTypes.DEPLOYMENT,
+                                Subscription.TYPE,
+                                InstallPlan.TYPE,
+                                ClusterServiceVersion.TYPE,
+                                OperatorGroup.TYPE,
+                                OperatorCondition.TYPE,
+                                Operator.TYPE,
+                                CatalogSource.TYPE))
+                .flatMap(type -> kube.list(type, ListOptions.ALL.onlyMetadata()).stream())
+                .filter(object -> object.namespace().isEmpty()
+                        || !List.of("default", "kube-root-ca.crt").contains(object.name()))
+                .map(Resource::describe)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private Object[] words(String line) {
+        return Stream.concat(Stream.of(line.split(" ")), Stream.of("--kubeconfig", kubeconfig()))
+                .toArray();
+    }
+
+    @Override
+    public void close() throws IOException {
+        kube.close();
+        try (sandbox) {
+            sandbox.stop("TERM");
+        }
+    }
+}

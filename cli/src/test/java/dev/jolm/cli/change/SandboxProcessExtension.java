@@ -1,0 +1,78 @@
+package dev.jolm.cli.change;
+
+import dev.jolm.cli.JolmProcess;
+import dev.jolm.cli.change.Bundles.Draft;
+import dev.jolm.testkit.LocalRegistry;
+import dev.jolm.testkit.TempDirectories;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.ParameterContext;
+import org.junit.jupiter.api.extension.ParameterResolver;
+
+/** Injects one {@link SandboxProcess} and one registry into all tests. Each test has packages and namespaces of its own. */
+public final class SandboxProcessExtension implements ParameterResolver {
+    private record Shared(Path folder, SandboxProcess playground, LocalRegistry registry) implements AutoCloseable {
+        @Override
+        public void close() throws IOException {
+            playground.close();
+            registry.close();
+            TempDirectories.delete(folder);
+        }
+    }
+
+    @Override
+    public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
+        return List.of(SandboxProcess.class, LocalRegistry.class)
+                .contains(parameter.getParameter().getType());
+    }
+
+    @Override
+    public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
+        Shared shared = context.getRoot()
+                .getStore(ExtensionContext.Namespace.GLOBAL)
+                .getOrComputeIfAbsent(Shared.class, key -> start(), Shared.class);
+        return parameter.getParameter().getType() == SandboxProcess.class ? shared.playground : shared.registry;
+    }
+
+    private static Shared start() {
+        try {
+            Path folder = Files.createTempDirectory("jolm-changes");
+            Path tree = folder.resolve("tests");
+            write(new Bundles(tree));
+            var sandboxProcess =
+                    new SandboxProcess(folder.resolve("box"), JolmProcess.ROOT.resolve("examples/catalog"), tree);
+            sandboxProcess.holdBrokenDeployments();
+            return new Shared(folder, sandboxProcess, LocalRegistry.start());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void write(Bundles bundles) throws IOException {
+        for (String name : List.of("twice", "db", "shared", "sticky", "halted", "declared", "busy", "late")) {
+            bundles.add(name, Draft::plain);
+        }
+        bundles.add("local", Draft::ownNamespaceOnly);
+        bundles.add("app", draft -> draft.requires("db"));
+        bundles.add("dud", Draft::broken);
+        bundles.add("steps", Draft::plain, Draft::plain, Draft::plain, Draft::plain);
+        bundles.add("greedy", Draft::plain, Draft::readsSecrets);
+        bundles.add("sought", Draft::plain, Draft::plain);
+        bundles.add("mistyped", Draft::plain, Draft::plain);
+        bundles.add("fragile", Draft::plain, Draft::broken);
+        bundles.add("grown", Draft::plain, Draft::addsField);
+        Consumer<Draft> needsStore = draft -> draft.requires("webstore");
+        bundles.add("webshop", needsStore, needsStore.andThen(Draft::readsSecrets));
+        bundles.add("webstore", Draft::plain);
+        bundles.add("retraced", Draft::plain);
+        bundles.add("overtaken", Draft::plain, Draft::plain);
+        bundles.add("viewed", Draft::addsField);
+        bundles.add("hostile", Draft::carriesScript);
+        bundles.add("misnamed", Draft::namedWithScript);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.jolm.client;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks before acting, so that a person can be told what they lack. The server still decides each request. */
+public final class AccessReviewer {
+    private static final ApiType ACCESS_REVIEW =
+            ApiType.clusterScoped("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
+    private static final ApiType SELF_REVIEW =
+            ApiType.clusterScoped("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews");
+
+    /** No such resource is served. It exists only in RBAC rules. */
+    private static final ApiType INSTALLS = ApiType.clusterScoped("jolm.dev/v1", "Install", "installs");
+
+    private final KubeClient kube;
+
+    public AccessReviewer(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /** An empty namespace stands for all. A caller who may not even ask is given the benefit of the doubt. */
+    public boolean may(String verb, ApiType type, String namespace) {
+        ObjectNode review = blank(ACCESS_REVIEW);
+        review.withObject("/spec/resourceAttributes")
+                .put("verb", verb)
+                .put("group", type.gvk().group())
+                .put("resource", type.plural())
+                .put("namespace", type.namespaced() ? namespace : "");
+        return ask(ACCESS_REVIEW, review)
+                .map(answer -> answer.json().at("/status/allowed").asBoolean())
+                .orElse(true);
+    }
+
+    /** A sentence that names the missing right; none if the caller has it. */
+    public Optional<String> lack(String verb, ApiType type, String namespace) {
+        String where = namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace;
+        return may(verb, type, namespace)
+                ? Optional.empty()
+                : Optional.of("You may not " + verb + " " + type.plural() + (type.namespaced() ? where : "") + ".");
+    }
+
+    /** Whether the trust policy lets the caller write catalogs that are not scoped, and CSVs. */
+    public boolean isTrustedInstaller() {
+        return may("trust", INSTALLS, "");
+    }
+
+    /** Whom the server takes the caller for; none before Kubernetes 1.28. */
+    public Optional<String> user() {
+        return ask(SELF_REVIEW, blank(SELF_REVIEW)).map(answer -> answer.text("/status/userInfo/username"));
+    }
+
+    /** The names of all namespaces or, for a caller who may not list them, that of the kubeconfig's context. */
+    public List<String> namespaces() {
+        return may("list", BuiltInTypes.NAMESPACE, "")
+                ? kube.list(BuiltInTypes.NAMESPACE, ListOptions.ALL.onlyMetadata()).stream()
+                        .map(Resource::name)
+                        .toList()
+                : List.of(kube.defaultNamespace());
+    }
+
+    /** Where to look for a kind unless told: in all namespaces, which is empty, or else in the context's. */
+    public String widestScope(ApiType type) {
+        return may("list", type, "") ? "" : kube.defaultNamespace();
+    }
+
+    private static ObjectNode blank(ApiType type) {
+        return Json.object().put("apiVersion", type.gvk().apiVersion()).put("kind", type.kind());
+    }
+
+    private Optional<KubeObject> ask(ApiType type, ObjectNode review) {
+        try {
+            return Optional.of(kube.create(type, review));
+        } catch (ApiException e) {
+            if (e.isForbidden() || e.isNotFound()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.jolm.client;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Poller;
+import dev.jolm.api.Resource;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.PreviewRequest;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The manager answers, with the code that would make the change, and writes nothing. Each call throws
+ * {@link PreviewUnavailableException} if it cannot be asked.
+ */
+public final class PreviewClient {
+
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(300);
+
+    private final KubeClient kube;
+
+    public PreviewClient(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /**
+     * What would happen, plan after plan, if the Subscription were made or edited so.
+     *
+     * @param wouldBeGroup the OperatorGroup that would be made with it; its namespace need not exist yet
+     */
+    public ChangePreview of(Subscription wouldBe, Optional<OperatorGroup> wouldBeGroup) {
+        return ask(
+                new ObjectKey(wouldBe.namespace(), wouldBe.spec().name()),
+                new PreviewRequest(
+                        wouldBe.json(), wouldBeGroup.map(Resource::json).orElse(null), ""));
+    }
+
+    /** What approving a plan would do. */
+    public ChangePreview of(InstallPlan waiting) {
+        String packageName = PlanSteps.releases(waiting.status()).stream()
+                .map(release -> release.bundle().packageName())
+                .reduce((dependency, dependent) -> dependent)
+                .orElse(waiting.name());
+        return ask(new ObjectKey(waiting.namespace(), packageName), new PreviewRequest(null, null, waiting.name()));
+    }
+
+    private ChangePreview ask(ObjectKey subject, PreviewRequest request) {
+        return new Poller(TIMEOUT, POLL_INTERVAL)
+                .poll(
+                        () -> requireFingerprint(askOnce(subject, request)),
+                        preview -> preview.problems().stream()
+                                .noneMatch(problem -> problem.reason().equals(ChangePreview.IN_PROGRESS)));
+    }
+
+    private static ChangePreview requireFingerprint(ChangePreview preview) {
+        if (!preview.changesNothing() && preview.plans().isEmpty()) {
+            throw new InputException(
+                    "the cluster's jolm is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
+        }
+        return preview;
+    }
+
+    private ChangePreview askOnce(ObjectKey subject, PreviewRequest request) {
+        try {
+            return Json.bind(
+                    kube.post(PackageManifest.TYPE, subject, PreviewRequest.SUBRESOURCE, Json.tree(request)),
+                    ChangePreview.class,
+                    "preview");
+        } catch (ApiException e) {
+            if (e.isForbidden()
+                    && request.operatorGroup() != null
+                    && !new AccessReviewer(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
+                throw new PreviewUnavailableException(
+                        "namespace " + subject.namespace() + " has no OperatorGroup, and you may not create one;"
+                                + " ask an administrator to, or choose another namespace",
+                        e);
+            }
+            if (e.isForbidden()) {
+                throw new PreviewUnavailableException(
+                        "you may not preview changes in namespace " + subject.namespace()
+                                + "; ask for the role edit there, or for the right to create packagemanifests/preview",
+                        e);
+            }
+            if (e.code() == 503
+                    || e.code() == 405
+                    || (e.isNotFound() && request.installPlan().isEmpty())) {
+                throw new PreviewUnavailableException(
+                        "previews come from jolm's package API, which does not answer on this cluster ("
+                                + DisplayText.oneLine(e.getMessage()) + "); run 'jolm setup', or see to jolm's pods",
+                        e);
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,10 @@
+package dev.jolm.client;
+
+/** The manager cannot be asked for a preview. The message gives the cause and the remedy. */
+public final class PreviewUnavailableException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    PreviewUnavailableException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

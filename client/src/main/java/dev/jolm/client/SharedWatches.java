@@ -1,0 +1,103 @@
+package dev.jolm.client;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListWatcher;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.stream.Stream;
+
+/** Watches a topic for as long as anyone follows it. Followers of one topic share one watch. */
+public final class SharedWatches {
+    /** Each takes a connection, and some operators have hundreds of APIs. */
+    private static final int MOST_TOPICS = 32;
+
+    private final KubeClient kube;
+    private final Map<WatchTopic, Feed> feeds = new HashMap<>();
+
+    private record Feed(ListWatcher watch, Set<Subscriber> followers) {}
+
+    /** One view's interest in some topics. */
+    public final class Subscriber implements AutoCloseable {
+        private final List<WatchTopic> topics;
+        private final boolean complete;
+        private final Runnable listener;
+
+        private Subscriber(List<WatchTopic> topics, boolean complete, Runnable listener) {
+            this.topics = topics;
+            this.complete = complete;
+            this.listener = listener;
+        }
+
+        /** False if the caller may not watch every topic, or there are too many, so that changes are missed. */
+        public boolean isComplete() {
+            return complete;
+        }
+
+        @Override
+        public void close() {
+            topics.forEach(topic -> leave(topic, this));
+        }
+    }
+
+    public SharedWatches(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /** The listener is called on a watch's thread, and must not block. It may be called when nothing has changed. */
+    public Subscriber follow(Collection<WatchTopic> topics, Runnable listener) {
+        var accessReviewer = new AccessReviewer(kube);
+        List<WatchTopic> allowed = topics.stream()
+                .limit(MOST_TOPICS)
+                .filter(topic -> Stream.of("list", "watch")
+                        .allMatch(verb -> accessReviewer.may(
+                                verb, topic.type(), topic.selection().namespace())))
+                .toList();
+        var subscriber = new Subscriber(allowed, allowed.size() == topics.size(), listener);
+        allowed.forEach(topic -> join(topic, subscriber));
+        return subscriber;
+    }
+
+    private synchronized void join(WatchTopic topic, Subscriber follower) {
+        Feed feed = feeds.get(topic);
+        if (feed == null) {
+            Set<Subscriber> followers = new CopyOnWriteArraySet<>(List.of(follower));
+            feeds.put(topic, new Feed(kube.watch(topic.type(), topic.selection(), new Relay(followers)), followers));
+        } else {
+            feed.followers.add(follower);
+        }
+    }
+
+    private synchronized void leave(WatchTopic topic, Subscriber follower) {
+        Feed feed = feeds.get(topic);
+        if (feed != null && feed.followers.remove(follower) && feed.followers.isEmpty()) {
+            feeds.remove(topic);
+            feed.watch.close();
+        }
+    }
+
+    private record Relay(Set<Subscriber> followers) implements ListWatcher.Listener {
+        @Override
+        public void changed(KubeObject object) {
+            tell();
+        }
+
+        @Override
+        public void deleted(KubeObject object) {
+            tell();
+        }
+
+        @Override
+        public void listed(String resourceVersion) {
+            tell();
+        }
+
+        private void tell() {
+            followers.forEach(follower -> follower.listener.run());
+        }
+    }
+}

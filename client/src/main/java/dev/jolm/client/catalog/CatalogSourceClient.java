@@ -1,0 +1,75 @@
+package dev.jolm.client.catalog;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+
+/** Lists, adds and removes catalogs, with the caller's own permissions. */
+public final class CatalogSourceClient {
+    private final KubeClient kube;
+
+    /**
+     * The Subscriptions that get their upgrades from a catalog.
+     *
+     * @param complete false if the caller may not see those of every namespace
+     */
+    public record Users(List<ObjectKey> subscriptions, boolean complete) {}
+
+    public CatalogSourceClient(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /** An empty namespace stands for all. */
+    public List<CatalogState> list(String namespace) {
+        return kube.list(CatalogSource.TYPE, ListOptions.in(namespace)).stream()
+                .map(CatalogSourceClient::state)
+                .toList();
+    }
+
+    public Optional<CatalogState> find(ObjectKey key) {
+        return kube.get(CatalogSource.TYPE, key).map(CatalogSourceClient::state);
+    }
+
+    /** Never overwrites one that exists. */
+    public void add(CatalogSourceRequest catalog) {
+        kube.create(CatalogSource.TYPE, catalog.toSource());
+    }
+
+    public Users users(ObjectKey catalog) {
+        var accessReviewer = new AccessReviewer(kube);
+        boolean complete = accessReviewer.may("list", Subscription.TYPE, "");
+        String namespace = complete ? "" : catalog.namespace();
+        List<KubeObject> seen = complete || accessReviewer.may("list", Subscription.TYPE, namespace)
+                ? kube.list(Subscription.TYPE, ListOptions.in(namespace))
+                : List.of();
+        return new Users(
+                seen.stream()
+                        .filter(found -> catalog.equals(
+                                new ObjectKey(found.text("/spec/sourceNamespace"), found.text("/spec/source"))))
+                        .map(Resource::key)
+                        .toList(),
+                complete);
+    }
+
+    /** Removes the catalog with this UID, and not a later one of its name. Its operators run on. */
+    public void remove(ObjectKey key, String uid) {
+        kube.get(CatalogSource.TYPE, key).ifPresent(found -> {
+            if (!found.uid().equals(uid)) {
+                throw ApiException.conflict("CatalogSource " + key + " was made anew meanwhile; look at it again");
+            }
+            kube.delete(CatalogSource.TYPE, found);
+        });
+    }
+
+    private static CatalogState state(KubeObject found) {
+        return CatalogState.of(CatalogSource.of(found.json()));
+    }
+}

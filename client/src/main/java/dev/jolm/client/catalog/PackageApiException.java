@@ -1,0 +1,26 @@
+package dev.jolm.client.catalog;
+
+import dev.jolm.kube.ApiException;
+import java.util.Objects;
+
+/** The package API does not answer, or not to this user. The message has the remedy. */
+public final class PackageApiException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final boolean forbidden;
+
+    PackageApiException(String message, ApiException cause) {
+        super(message, cause);
+        this.forbidden = cause.isForbidden();
+    }
+
+    /** Whether it is the user's permissions that are lacking. */
+    public boolean isForbidden() {
+        return forbidden;
+    }
+
+    @Override
+    public String getMessage() {
+        return Objects.toString(super.getMessage(), "");
+    }
+}

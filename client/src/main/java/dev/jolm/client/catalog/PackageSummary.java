@@ -1,0 +1,100 @@
+package dev.jolm.client.catalog;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.packages.ReleaseDescription;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * A package in one catalog, as a tile or a row shows it. All text is a stranger's, and plain.
+ *
+ * @param namespace the one through which the caller sees it; pass it on to {@link PackageClient}
+ * @param summary one or two sentences
+ * @param version that of the default channel's head
+ * @param capability one of {@link SearchFacet#CAPABILITY_LEVELS}, another word of the author's, or empty
+ * @param kinds those of the APIs that it provides
+ * @param deprecation empty unless the whole package is deprecated
+ */
+public record PackageSummary(
+        String name,
+        String namespace,
+        ObjectKey catalog,
+        String catalogDisplayName,
+        String displayName,
+        String summary,
+        String provider,
+        String version,
+        String defaultChannel,
+        List<String> channels,
+        List<String> categories,
+        String capability,
+        List<String> keywords,
+        List<String> kinds,
+        String deprecation,
+        boolean hasIcon) {
+    private static final int SUMMARY_LENGTH = 200;
+    private static final int DESCRIPTION_READ = 2000;
+    private static final Pattern LINK = Pattern.compile("!?\\[([^\\[\\]]*)]\\([^()]*\\)");
+    private static final Pattern MARKUP = Pattern.compile("(?m)^\\s*(?:#.*|[=-]{3,})$|[*`]|<[^<>]*>");
+
+    /** None if it has no channel. */
+    static Optional<PackageSummary> of(PackageManifest manifest) {
+        PackageManifest.Status status = manifest.status();
+        return status.channel(status.defaultChannel())
+                .or(() -> status.channels().stream().findFirst())
+                .map(channel -> of(manifest, channel.name(), channel.currentCSVDesc()));
+    }
+
+    static PackageSummary of(PackageManifest manifest, String defaultChannel, ReleaseDescription head) {
+        PackageManifest.Status status = manifest.status();
+        return new PackageSummary(
+                manifest.name(),
+                manifest.namespace(),
+                manifest.catalog(),
+                status.catalogSourceDisplayName().isBlank()
+                        ? status.catalogSource()
+                        : status.catalogSourceDisplayName(),
+                head.displayName().isBlank()
+                        ? manifest.name()
+                        : head.displayName().strip(),
+                summary(head),
+                head.provider() == null ? "" : head.provider().name().strip(),
+                head.version(),
+                defaultChannel,
+                status.channels().stream().map(PackageManifest.Channel::name).toList(),
+                Arrays.stream(head.annotation("categories").split(","))
+                        .map(String::strip)
+                        .filter(category -> !category.isEmpty())
+                        .distinct()
+                        .toList(),
+                capability(head.annotation("capabilities")),
+                head.keywords(),
+                head.ownedApis().stream()
+                        .map(ReleaseDescription.Api::kind)
+                        .distinct()
+                        .toList(),
+                PackageManifest.Deprecation.notice(status.deprecation()),
+                manifest.annotation(PackageManifest.NO_ICON).isEmpty());
+    }
+
+    private static String capability(String declared) {
+        return SearchFacet.CAPABILITY_LEVELS.stream()
+                .filter(level -> level.replace(" ", "").equalsIgnoreCase(declared.replace(" ", "")))
+                .findFirst()
+                .orElse(declared);
+    }
+
+    /** The author's own, or else the description's first paragraph without its markup. */
+    private static String summary(ReleaseDescription head) {
+        String own = head.annotation("description");
+        String markdown = DisplayText.shorten(own.isEmpty() ? head.description() : own, DESCRIPTION_READ);
+        String plain = MARKUP.matcher(LINK.matcher(markdown).replaceAll("$1"))
+                .replaceAll("")
+                .strip();
+        return DisplayText.shorten(plain.split("\\n\\s*\\n", 2)[0].replaceAll("\\s+", " "), SUMMARY_LENGTH);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.jolm.client.convert;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.files.NamedPath;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Copies a folder of bundles, converting their manifests on the way. Nothing is written until all have been read. */
+public final class DirectoryConverter {
+    private static final int MAX_DEPTH = 32;
+
+    private final NamedPath root;
+    private final List<NamedPath> entries = new ArrayList<>();
+    private final SortedMap<Path, ConvertedFile> converted = new TreeMap<>();
+
+    private DirectoryConverter(NamedPath root) {
+        this.root = root;
+    }
+
+    /**
+     * Writes the converted copy.
+     *
+     * @param out a folder outside the source that is empty or does not exist yet
+     * @return the files that differ from their originals
+     * @throws InputException if the source holds no bundle or a broken manifest, or {@code out} will not do
+     */
+    public static List<ConvertedFile> write(Path source, Path out) {
+        var conversion = new DirectoryConverter(NamedPath.of(source));
+        try {
+            check(source, out);
+            if (!conversion.read(conversion.root, 0)) {
+                throw new InputException(
+                        SourceLocation.of(source),
+                        "holds no ClusterServiceVersion; name the folder of a bundle or of a package");
+            }
+            conversion.writeTo(out);
+        } catch (AccessDeniedException e) {
+            throw new InputException(
+                    e.getMessage() + ": permission denied; change its permissions, or choose another folder", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write to " + out + ": " + e.getMessage(), e);
+        }
+        return List.copyOf(conversion.converted.values());
+    }
+
+    private static void check(Path source, Path out) throws IOException {
+        if (!Files.isDirectory(source)) {
+            throw new InputException(
+                    SourceLocation.of(source), "is not a folder; name the folder of a bundle or of a package");
+        }
+        Path existing = out.toAbsolutePath().normalize();
+        while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing)) {
+            throw new InputException(SourceLocation.of(existing), "is not a folder; choose another place for the copy");
+        }
+        if (existing.toRealPath().startsWith(source.toRealPath())) {
+            throw new InputException(
+                    SourceLocation.of(out),
+                    "is within " + source + ", which is never changed; choose a folder outside it");
+        }
+        if (Files.exists(out.normalize())
+                && !NamedPath.of(out.normalize()).children().isEmpty()) {
+            throw new InputException(
+                    SourceLocation.of(out), "is not empty, and nothing is ever overwritten; choose a new folder");
+        }
+    }
+
+    /** Whether there is a CSV in or below the folder. Elsewhere, as among a bundle's tests, nothing is a manifest. */
+    private boolean read(NamedPath folder, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new InputException(
+                    folder.location(),
+                    "is more than " + MAX_DEPTH + " folders deep; name a folder closer to the bundles");
+        }
+        List<NamedPath> children = folder.children().stream()
+                .filter(child -> !child.fileName().equals(".git"))
+                .map(child -> child.confinedTo(root))
+                .toList();
+        entries.addAll(children);
+        List<NamedPath> files = folder.visibleFiles();
+        boolean hasCsv = files.stream()
+                .filter(ManifestReader::mentionsCsv)
+                .flatMap(file -> ManifestReader.inFile(file).stream())
+                .anyMatch(ManifestReader::isCsv);
+        for (NamedPath child : children) {
+            if (Files.isDirectory(child.path(), LinkOption.NOFOLLOW_LINKS)) {
+                hasCsv |= read(child, depth + 1);
+            }
+        }
+        if (hasCsv) {
+            files.stream()
+                    .filter(file -> !ManifestReader.inFile(file).isEmpty())
+                    .forEach(file -> ConvertedFile.of(file, below(file).toString())
+                            .ifPresent(result -> converted.put(below(file), result)));
+        }
+        return hasCsv;
+    }
+
+    private void writeTo(Path out) throws IOException {
+        Path top = Files.createDirectories(out.toAbsolutePath().normalize());
+        for (NamedPath entry : entries) {
+            Path target = top.resolve(below(entry));
+            ConvertedFile changed = converted.get(below(entry));
+            if (changed != null) {
+                Files.writeString(target, changed.text(), StandardOpenOption.CREATE_NEW);
+            } else if (entry.isFile()) {
+                Files.copy(entry.path(), target);
+            } else if (Files.isSymbolicLink(entry.path())) {
+                Path linked = top.resolve(
+                        root.path().toRealPath().relativize(entry.path().toRealPath()));
+                Files.createSymbolicLink(
+                        target,
+                        Path.of(".").resolve(requireNonNull(target.getParent()).relativize(linked)));
+            } else if (entry.isDirectory()) {
+                Files.createDirectory(target);
+            }
+        }
+    }
+
+    private Path below(NamedPath entry) {
+        return root.path().relativize(entry.path());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.jolm.client.install;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.PreviewClient;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Prepares the approval of a plan that waits, and only reads. */
+public final class ApprovalPreparer {
+    private final KubeClient kube;
+
+    public ApprovalPreparer(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /**
+     * Carrying it out approves that very plan, and no later one.
+     *
+     * @param name an InstallPlan, a Subscription, a package or a CSV; empty for the only plan that waits
+     * @return none if no plan of it waits
+     * @throws InputException if nothing has that name, or several plans wait
+     */
+    public Optional<PreparedChange> prepare(String namespace, String name) {
+        List<InstalledOperator> operators = InstalledOperator.all(kube, namespace);
+        List<InstallPlan> plans = kube.list(InstallPlan.TYPE, ListOptions.in(namespace)).stream()
+                .map(found -> InstallPlan.of(found.json()))
+                .toList();
+        Optional<InstalledOperator> named = InstalledOperator.named(operators, name);
+        List<InstallPlan> matching = plans.stream()
+                .filter(plan -> name.isEmpty()
+                        || plan.name().equals(name)
+                        || plan.spec().clusterServiceVersionNames().contains(name)
+                        || named.filter(operator -> owns(operator, plan)).isPresent())
+                .toList();
+        if (matching.isEmpty() && named.isEmpty() && !name.isEmpty()) {
+            throw InstalledOperator.unknown(kube, namespace, name);
+        }
+        List<InstallPlan> waiting =
+                matching.stream().filter(InstallPlan::awaitsApproval).toList();
+        if (waiting.size() > 1) {
+            throw new InputException(waiting.size() + " plans wait in namespace " + namespace + "; name one: "
+                    + waiting.stream()
+                            .map(plan -> plan.name() + " ("
+                                    + DisplayText.list(plan.spec().clusterServiceVersionNames(), 3) + ")")
+                            .collect(joining(", ")));
+        }
+        return waiting.stream().findFirst().map(plan -> prepare(plan, named, operators));
+    }
+
+    private PreparedChange prepare(
+            InstallPlan plan, Optional<InstalledOperator> named, List<InstalledOperator> operators) {
+        ChangePreview preview = new PreviewClient(kube).of(plan);
+        Subscription subscription = Stream.concat(named.stream(), operators.stream())
+                .filter(operator -> owns(operator, plan))
+                .min(comparing(operator -> DesiredRelease.destination(preview, operator.packageName())
+                        .isEmpty()))
+                .orElseThrow(() -> new InputException(plan.describe()
+                        + " belongs to no Subscription; approve it with kubectl, by setting spec.approved"))
+                .requireSubscription();
+        List<ClusterEdit> edits = preview.plans().stream()
+                .map(shown -> new ClusterEdit(
+                        "approve " + plan.describe(), Optional.empty(), writer -> approve(writer, plan, shown)))
+                .toList();
+        return new PreparedChange(
+                kube,
+                subscription,
+                edits,
+                preview,
+                Optional.of(DesiredRelease.watching(preview, subscription.spec().name())));
+    }
+
+    private static void approve(KubeClient writer, InstallPlan plan, PlanPreview shown) {
+        InstallPlanApprovals.approve(writer, plan, shown).ifPresent(changed -> {
+            throw ApiException.conflict(plan.describe() + " is not what was reviewed, so nothing was approved: "
+                    + changed + "; review it again");
+        });
+    }
+
+    private static boolean owns(InstalledOperator operator, InstallPlan plan) {
+        return operator.subscription()
+                .filter(subscription ->
+                        plan.owners().stream().anyMatch(owner -> owner.uid().equals(subscription.uid())))
+                .isPresent();
+    }
+}

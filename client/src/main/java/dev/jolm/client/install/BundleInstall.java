@@ -1,0 +1,268 @@
+package dev.jolm.client.install;
+
+import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Poller;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.CatalogConnectionState;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.fbc.BundleImageTemplate;
+import dev.jolm.catalog.fbc.CatalogWriter;
+import dev.jolm.client.PreviewClient;
+import dev.jolm.client.catalog.CsvAnnotations;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.ImageContent;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.RegistryCredentials;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Installs or upgrades to a bundle on disk, through a catalog of it alone. Each content gets a CatalogSource of its own,
+ * so the running release is untouched until the Subscription moves over.
+ */
+public final class BundleInstall {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
+    private static final int MAX_STEM_LENGTH = 40;
+
+    private final KubeClient kube;
+    private final LocalBundle bundle;
+    private final InstallRequest request;
+    private final Destination destination;
+    private final Optional<Subscription> existing;
+    private final InstallNamespace installNamespace;
+    private final List<ClusterServiceVersion> installed;
+
+    /**
+     * Where the images go.
+     *
+     * @param prefix a registry and perhaps a path, as in {@code registry.example/team}
+     * @param pullSecrets those in the operator's namespace with which the cluster can pull from there
+     */
+    public record Destination(String prefix, List<String> pullSecrets) {}
+
+    /** Only reads. The request's package is that of the bundle. */
+    public BundleInstall(
+            KubeClient kube, Path folder, Function<String, InstallRequest> request, Destination destination) {
+        this.kube = kube;
+        this.bundle = LocalBundle.read(folder);
+        this.request = request.apply(bundle.packageName());
+        this.destination = destination;
+        if (!ImageReference.namesRegistry(destination.prefix + "/image")) {
+            throw new InputException(
+                    "'" + destination.prefix + "' names no registry; write it as registry.example/team");
+        }
+        image("bundle");
+        this.existing = new InstallPreparer(kube).existing(this.request);
+        String namespace = existing.map(Resource::namespace).orElse(this.request.namespace());
+        this.installNamespace = InstallNamespace.read(
+                kube,
+                namespace.isEmpty()
+                        ? PackageOffer.namespace(
+                                bundle.packageName(),
+                                CsvAnnotations.suggestedNamespace(bundle.csv().annotations()))
+                        : namespace);
+        this.request.targets().ifPresent(installNamespace::requireTargets);
+        this.installed = InstalledOperator.all(kube, installNamespace.namespace()).stream()
+                .filter(operator -> operator.packageName().equals(bundle.packageName()))
+                .flatMap(operator -> operator.csvs().stream())
+                .toList();
+    }
+
+    public String namespace() {
+        return installNamespace.namespace();
+    }
+
+    /** What {@link #publish} and the change after it would do. No preview can be had before the images are pushed. */
+    public List<String> outline() {
+        String release = bundle.releaseName(installed);
+        return isCurrent()
+                ? List.of("keep " + release + ", which is this very bundle")
+                : List.of(
+                        "push " + image("bundle"),
+                        "push " + image("catalog"),
+                        "create a CatalogSource of that in namespace " + namespace(),
+                        installed.isEmpty()
+                                ? "install " + release
+                                : "upgrade " + installed.get(0).name() + " to " + release);
+    }
+
+    /**
+     * Pushes both images, makes the namespace and the CatalogSource, and prepares the rest.
+     *
+     * @param scratch an empty folder
+     */
+    public PreparedChange publish(
+            ImageClient imageClient,
+            RegistryCredentials credentials,
+            Path scratch,
+            Duration timeout,
+            Consumer<String> steps)
+            throws InterruptedException, TimeoutException {
+        if (isCurrent()) {
+            return moveTo(existing.orElseThrow(), existing.orElseThrow().catalog());
+        }
+        ObjectKey catalog = offer(push(imageClient, credentials, scratch, steps), steps);
+        awaitRead(catalog, timeout);
+        if (existing.isPresent() && installNamespace.group().isPresent()) {
+            return moveTo(existing.get(), catalog);
+        }
+        if (existing.isPresent()) {
+            throw new InputException("namespace " + namespace() + " has a Subscription to " + bundle.packageName()
+                    + " and no OperatorGroup; run 'jolm uninstall " + bundle.packageName() + " -n " + namespace()
+                    + "' first");
+        }
+        var offer = new PackageOffer(
+                catalog,
+                LocalBundle.CHANNEL,
+                bundle.releaseName(installed),
+                InstallMode.supported(bundle.csv().spec().installModes()),
+                "");
+        return new InstallPreparer(kube).fresh(installNamespace, offer, request).followedBy(tidying(catalog));
+    }
+
+    private boolean isCurrent() {
+        return installed.stream().findFirst().filter(bundle::isInstalledAs).isPresent()
+                && existing.filter(found -> catalogs().anyMatch(own -> own.key().equals(found.catalog())))
+                        .isPresent();
+    }
+
+    private ImageReference push(
+            ImageClient imageClient, RegistryCredentials credentials, Path scratch, Consumer<String> steps) {
+        String release = bundle.releaseName(installed);
+        Path copy = scratch.resolve("bundle");
+        Path catalog = scratch.resolve("catalog");
+        bundle.copy(copy, release);
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            String template = image("bundle").toString().replace(bundle.tag(), "v{version}-" + bundle.hash());
+            new CatalogWriter(CatalogWriter.Format.json, BundleImageTemplate.parse(template))
+                    .write(bundle.catalog(copy, entry(release), spool), catalog, progress -> {});
+        }
+        imageClient.push(image("bundle"), credentials, ImageContent.ofBundle(copy));
+        steps.accept("Pushed " + image("bundle"));
+        ImageReference pushed = imageClient.push(image("catalog"), credentials, ImageContent.ofCatalog(catalog));
+        steps.accept("Pushed " + image("catalog"));
+        return pushed;
+    }
+
+    /** It follows whatever is installed, whichever release its author has it replace. */
+    private Channel.Entry entry(String release) {
+        List<String> others = installed.stream()
+                .sorted(comparing(BundleInstall::isStuck))
+                .map(Resource::name)
+                .filter(name -> !name.equals(release))
+                .toList();
+        return new Channel.Entry(
+                release,
+                others.stream().findFirst().orElse(""),
+                others.stream().skip(1).toList(),
+                "");
+    }
+
+    private ObjectKey offer(ImageReference pushed, Consumer<String> steps) {
+        installNamespace.namespaceEdit(namespace()).forEach(edit -> {
+            edit.write().accept(kube);
+            steps.accept("Created Namespace " + namespace());
+        });
+        String stem = DisplayText.shorten(bundle.packageName(), MAX_STEM_LENGTH).replaceAll("[^a-z0-9]+", "-");
+        ObjectNode source = CatalogSource.TYPE.newObject(
+                namespace(),
+                stem + "-local-"
+                        + Hashes.sha256(pushed.toString() + destination.pullSecrets)
+                                .substring(0, 8));
+        ObjectNode spec = source.putObject("spec")
+                .put("sourceType", "grpc")
+                .put("image", pushed.toString())
+                .put("displayName", "Local bundle " + bundle.csv().name());
+        destination.pullSecrets.forEach(
+                secret -> spec.withArrayProperty("secrets").add(secret));
+        Resource made = kube.apply(CatalogSource.TYPE, InstalledForAnnotation.marked(source, bundle.packageName()));
+        steps.accept("Created " + made.describe());
+        return made.key();
+    }
+
+    private void awaitRead(ObjectKey catalog, Duration timeout) throws InterruptedException, TimeoutException {
+        new Poller(timeout, POLL_INTERVAL)
+                .awaitEmpty(
+                        () -> unread(catalog),
+                        source -> source.describe()
+                                + " was not read in time; see that the manager runs, or allow more with --timeout");
+    }
+
+    private Optional<Resource> unread(ObjectKey catalog) {
+        CatalogSource source = kube.get(CatalogSource.TYPE, catalog)
+                .map(found -> CatalogSource.of(found.json()))
+                .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
+
+        if (source.isIn(CatalogConnectionState.TRANSIENT_FAILURE)) {
+            kube.delete(CatalogSource.TYPE, source);
+            throw new InputException("the cluster cannot pull what was pushed: "
+                    + source.status().message() + ". If the registry needs a login, name a Secret with --pull-secret");
+        }
+        return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
+    }
+
+    private PreparedChange moveTo(Subscription subscription, ObjectKey catalog) {
+        SubscriptionEdit edit = InstallPreparer.settings(new SubscriptionEdit(subscription), request)
+                .specify("source", catalog.name())
+                .specify("sourceNamespace", catalog.namespace())
+                .specify("channel", LocalBundle.CHANNEL)
+                .specify("startingCSV", "")
+                .annotate(UpgradePolicy.VERSION, "");
+        String release = bundle.releaseName(installed);
+        ChangePreview preview = new PreviewClient(kube).of(edit.result(), Optional.empty());
+        DesiredRelease desiredRelease = DesiredRelease.ofOwnRelease(preview, release);
+        return new PreparedChange(kube, edit.result(), edit.edits(desiredRelease), preview, Optional.of(desiredRelease))
+                .followedBy(tidying(catalog));
+    }
+
+    /** An earlier attempt that does not run would keep its fixed successor waiting for minutes. */
+    private List<ClusterEdit> tidying(ObjectKey catalog) {
+        return Stream.concat(
+                        installed.stream()
+                                .filter(csv -> isStuck(csv) && !bundle.isInstalledAs(csv))
+                                .map(csv -> ClusterEdit.delete(ClusterServiceVersion.TYPE, csv, "it does not run")),
+                        catalogs()
+                                .filter(other -> !other.key().equals(catalog))
+                                .map(other -> ClusterEdit.delete(CatalogSource.TYPE, other, "of an earlier bundle")))
+                .toList();
+    }
+
+    private Stream<KubeObject> catalogs() {
+        return kube.list(CatalogSource.TYPE, ListOptions.in(namespace())).stream()
+                .filter(source -> InstalledForAnnotation.isFor(source, bundle.packageName()));
+    }
+
+    private static boolean isStuck(ClusterServiceVersion csv) {
+        return !csv.isIn(CsvPhase.Succeeded) && !csv.isIn(CsvPhase.Replacing);
+    }
+
+    private ImageReference image(String what) {
+        return ImageReference.parse(destination.prefix.replaceFirst("/+$", "") + "/" + bundle.packageName() + "-" + what
+                + ":" + bundle.tag());
+    }
+}

@@ -1,0 +1,38 @@
+package dev.jolm.client.install;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.KubeClient;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One write.
+ *
+ * @param created the object, if it makes one
+ * @param changesSettings whether it edits the spec or annotations that the user keeps on a Subscription
+ */
+public record ClusterEdit(
+        String description, Optional<ObjectNode> created, boolean changesSettings, Consumer<KubeClient> write) {
+    public ClusterEdit(String description, Optional<ObjectNode> created, Consumer<KubeClient> write) {
+        this(description, created, false, write);
+    }
+
+    /** Someone else's object of that name, made meanwhile, is a conflict and is left as it is. */
+    static ClusterEdit create(ApiType type, ObjectNode object, String remark) {
+        return new ClusterEdit(describe(object, remark), Optional.of(object), kube -> kube.create(type, object));
+    }
+
+    static ClusterEdit delete(ApiType type, Resource object, String remark) {
+        return new ClusterEdit(
+                "delete " + object.describe() + " (" + remark + ")",
+                Optional.empty(),
+                kube -> kube.delete(type, object));
+    }
+
+    static String describe(ObjectNode created, String remark) {
+        return "create " + new KubeObject(created).describe() + (remark.isEmpty() ? "" : " (" + remark + ")");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.jolm.client.install;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.client.setup.ClusterSetup;
+import dev.jolm.kube.KubeClient;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Where operators run, and which namespaces they serve.
+ *
+ * @param targets empty for all namespaces
+ */
+public record DefaultOperatorGroup(InstallMode mode, String namespace, List<String> targets) {
+    /** The simplest placement in this mode. Namespaces to serve beside its own are named after that. */
+    public static DefaultOperatorGroup of(InstallMode mode, String namespace) {
+        List<String> targets = switch (mode) {
+            case AllNamespaces -> List.of();
+            case OwnNamespace -> List.of(namespace);
+            case SingleNamespace -> List.of(namespace + "-target");
+            case MultiNamespace -> List.of(namespace + "-target-1", namespace + "-target-2");
+        };
+        return new DefaultOperatorGroup(mode, namespace, targets);
+    }
+
+    /** Makes the namespaces and the OperatorGroup. */
+    public void create(KubeClient kube) {
+        Stream.concat(Stream.of(namespace), targets.stream())
+                .distinct()
+                .forEach(new ClusterSetup(kube)::createNamespace);
+        ObjectNode group = OperatorGroup.TYPE.newObject(namespace, targets.isEmpty() ? "global-operators" : namespace);
+        ObjectNode spec = group.putObject("spec");
+        targets.forEach(target -> spec.withArrayProperty("targetNamespaces").add(target));
+        kube.apply(OperatorGroup.TYPE, group);
+    }
+}

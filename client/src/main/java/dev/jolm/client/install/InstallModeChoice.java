@@ -1,0 +1,80 @@
+package dev.jolm.client.install;
+
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.VisibleCatalog;
+import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.SubscriptionResolver;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+
+/** What a wish would install in an empty namespace, worked out with no cluster. */
+public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcome outcome) {
+    /** The most widely used first. */
+    private static final List<InstallMode> PREFERENCE = List.of(
+            InstallMode.AllNamespaces,
+            InstallMode.OwnNamespace,
+            InstallMode.SingleNamespace,
+            InstallMode.MultiNamespace);
+
+    /**
+     * Picks an install mode that the package and its dependencies all support: of those in which the wish can be met,
+     * the one that allows the newest release. If there is none, the outcome says why.
+     */
+    public static InstallModeChoice of(Catalog catalog, SubscriptionRequest subscriptionRequest, String namespace) {
+        List<InstallModeChoice> possible = PREFERENCE.stream()
+                .map(mode -> in(DefaultOperatorGroup.of(mode, namespace), catalog, subscriptionRequest))
+                .toList();
+        return possible.stream()
+                .filter(InstallModeChoice::isFeasible)
+                .min(Comparator.comparingInt(
+                        modeChoice -> releasesBehind(modeChoice.placement, catalog, subscriptionRequest)))
+                .orElseGet(() -> likeliest(possible, catalog, subscriptionRequest));
+    }
+
+    public boolean isFeasible() {
+        return outcome instanceof ResolutionOutcome.Solved;
+    }
+
+    public static InstallModeChoice in(
+            DefaultOperatorGroup operatorGroup, Catalog catalog, SubscriptionRequest subscriptionRequest) {
+        var scope = NamespaceScope.standalone(
+                operatorGroup.namespace(),
+                VisibleCatalog.of(subscriptionRequest.catalog(), 0, catalog),
+                null,
+                Set.of(operatorGroup.mode()));
+        var resolver = new SubscriptionResolver(
+                scope, List.of(subscriptionRequest.subscription(operatorGroup.namespace())), List.of());
+        return new InstallModeChoice(operatorGroup, resolver.resolve().get(0).outcome());
+    }
+
+    private static int releasesBehind(
+            DefaultOperatorGroup operatorGroup, Catalog catalog, SubscriptionRequest subscriptionRequest) {
+        List<Channel.Entry> chain = subscriptionRequest.channelIn(catalog).chain();
+        return in(operatorGroup, catalog, subscriptionRequest.newest()).outcome.choices().stream()
+                .filter(choice -> choice.bundle().packageName().equals(subscriptionRequest.packageName()))
+                .map(choice -> chain.indexOf(choice.entry()))
+                .findFirst()
+                .orElse(chain.size());
+    }
+
+    /** In a mode that the wanted release supports, the failure names the real obstacle. */
+    private static InstallModeChoice likeliest(
+            List<InstallModeChoice> failures, Catalog catalog, SubscriptionRequest subscriptionRequest) {
+        Set<InstallMode> supported = catalog.find(subscriptionRequest.packageName())
+                .flatMap(wanted -> wanted.bundle(subscriptionRequest.firstRelease(catalog)))
+                .map(Bundle::needs)
+                .map(needs -> subscriptionRequest.convert() ? needs.converted() : needs)
+                .map(ClusterRequirements::installModes)
+                .orElse(Set.of());
+        return failures.stream()
+                .filter(failure -> supported.contains(failure.placement.mode()))
+                .findFirst()
+                .orElse(failures.get(0));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.jolm.client.install;
+
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.VersionPin;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a person asks of {@link InstallPreparer}. What is not said is empty, and gets a default or stays as it is. */
+public record InstallRequest(
+        String packageName,
+        String namespace,
+        String catalog,
+        String channel,
+        String approval,
+        Optional<List<String>> targets,
+        Map<String, String> annotations) {
+
+    public static InstallRequest of(String packageName) {
+        return new InstallRequest(packageName, "", "", "", "", Optional.empty(), Map.of());
+    }
+
+    /** Default: where it is installed already, else the namespace that the package suggests, else one named after it. */
+    public InstallRequest in(String wanted) {
+        return new InstallRequest(packageName, wanted, catalog, channel, approval, targets, annotations);
+    }
+
+    /** A CatalogSource, as {@code name} or {@code namespace/name}. */
+    public InstallRequest from(String wanted) {
+        return new InstallRequest(packageName, namespace, wanted, channel, approval, targets, annotations);
+    }
+
+    public InstallRequest following(String wanted) {
+        return new InstallRequest(packageName, namespace, catalog, wanted, approval, targets, annotations);
+    }
+
+    /** {@link InstallPlan#AUTOMATIC} or {@link InstallPlan#MANUAL}. */
+    public InstallRequest approved(String wanted) {
+        return new InstallRequest(packageName, namespace, catalog, channel, wanted, targets, annotations);
+    }
+
+    /** The namespaces to serve; none for all. Default: as the namespace's OperatorGroup says, else all, else its own. */
+    public InstallRequest serving(List<String> wanted) {
+        return new InstallRequest(
+                packageName,
+                namespace,
+                catalog,
+                channel,
+                approval,
+                Optional.of(wanted.stream().distinct().sorted().toList()),
+                annotations);
+    }
+
+    /** A version or a range. Throws {@link InputException} for a malformed one. */
+    public InstallRequest pinned(String version) {
+        return annotated(
+                UpgradePolicy.VERSION,
+                version.isEmpty() ? "" : VersionPin.parse(version).toString());
+    }
+
+    /** Such as those of {@link UpgradePolicy}. An empty value says nothing. */
+    public InstallRequest annotated(String key, String value) {
+        Map<String, String> all = new LinkedHashMap<>(annotations);
+        if (!value.isEmpty()) {
+            all.put(key, value);
+        }
+        return new InstallRequest(packageName, namespace, catalog, channel, approval, targets, all);
+    }
+
+    public String version() {
+        return annotations.getOrDefault(UpgradePolicy.VERSION, "");
+    }
+}

@@ -1,0 +1,183 @@
+package dev.jolm.client.install;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.install.InstallProgress.PendingResult;
+import dev.jolm.client.install.InstallProgress.UnapprovedPlan;
+import dev.jolm.engine.preview.PlanPreview;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListWatcher;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Follows an install, an upgrade or a rollback to its end, and approves the InstallPlans that were reviewed. */
+public final class InstallWatcher {
+    private final KubeClient kube;
+    private final WatchedObjects objects;
+    private final DesiredRelease desiredRelease;
+    private final Optional<JsonNode> statusBefore;
+
+    /** A plan with one spec. The manager may withdraw an approval, and the plan is then decided anew. */
+    private record PlanRevision(String uid, long generation) {
+        static PlanRevision of(InstallPlan plan) {
+            return new PlanRevision(plan.uid(), plan.generation());
+        }
+    }
+
+    /** Each plan that has waited; none for one that was approved. */
+    private final Map<PlanRevision, Optional<UnapprovedPlan>> decisions = new HashMap<>();
+
+    private InstallWatcher(
+            KubeClient kube, ObjectKey subscription, DesiredRelease desiredRelease, BooleanSupplier change) {
+        this.kube = kube;
+        this.desiredRelease = desiredRelease;
+        this.objects = new WatchedObjects(kube, subscription);
+        Optional<JsonNode> status = status();
+        this.statusBefore = change.getAsBoolean() ? status : Optional.empty();
+    }
+
+    /** Subscribes, in a namespace that has its OperatorGroup. */
+    public static InstallWatcher start(KubeClient kube, SubscriptionRequest subscriptionRequest, String namespace) {
+        Subscription subscription = subscriptionRequest.subscription(namespace);
+        return start(kube, subscription.key(), DesiredRelease.ANY_RELEASE, () -> {
+            kube.apply(Subscription.TYPE, subscription.json());
+            return true;
+        });
+    }
+
+    /** @param change makes the writes, and tells whether there were any that the manager has to answer */
+    public static InstallWatcher start(
+            KubeClient kube, ObjectKey subscription, DesiredRelease desiredRelease, BooleanSupplier change) {
+        return new InstallWatcher(kube, subscription, desiredRelease, change);
+    }
+
+    /** Reports each step on the calling thread, until all runs, or status shows why it will not, or time is up. */
+    public ChangeResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
+        BlockingQueue<Runnable> changes = new LinkedBlockingQueue<>();
+        objects.read(kube);
+        List<ListWatcher> watches =
+                WatchedObjects.KINDS.stream().map(type -> watch(type, changes)).toList();
+        try {
+            return follow(changes, Instant.now().plus(timeout), listener);
+        } finally {
+            watches.forEach(ListWatcher::close);
+        }
+    }
+
+    private ChangeResult follow(BlockingQueue<Runnable> changes, Instant end, Consumer<InstallEvent> listener)
+            throws InterruptedException {
+        objects.report(listener);
+        Instant deadline = end.plus(decide());
+        PendingResult last = pendingResult();
+        Instant due = Instant.now().plus(last.gracePeriod());
+        while (true) {
+            Instant next = Collections.min(List.of(due, deadline));
+            Runnable change = next.isAfter(Instant.now())
+                    ? changes.poll(Duration.between(Instant.now(), next).toMillis() + 1, TimeUnit.MILLISECONDS)
+                    : null;
+            if (change != null) {
+                change.run();
+            } else {
+                // Each kind has a watch of its own, so only a fresh read shows them all at one time.
+                objects.read(kube);
+            }
+            objects.report(listener);
+            deadline = deadline.plus(decide());
+            PendingResult pending = pendingResult();
+            if (change == null && (pending.agreesWith(last) || !Instant.now().isBefore(deadline))) {
+                return pending.result();
+            }
+            if (!pending.agreesWith(last)) {
+                last = pending;
+                due = Instant.now().plus(pending.gracePeriod());
+            }
+        }
+    }
+
+    /** Approves the plan that waits, if it is to be. Returns how long that took, since it is previewed again. */
+    private Duration decide() {
+        Optional<InstallPlan> plan =
+                objects.waitingPlan().filter(waiting -> !decisions.containsKey(PlanRevision.of(waiting)));
+        if (plan.isEmpty()) {
+            return Duration.ZERO;
+        }
+        Instant start = Instant.now();
+        decisions.put(PlanRevision.of(plan.get()), approve(plan.get()));
+        return Duration.between(start, Instant.now());
+    }
+
+    private Optional<UnapprovedPlan> approve(InstallPlan plan) {
+        Optional<PlanPreview> step = desiredRelease.approvable(plan);
+        if (step.isEmpty()) {
+            return Optional.of(new UnapprovedPlan(
+                    plan,
+                    desiredRelease.shown().isEmpty()
+                            ? Optional.empty()
+                            : InstallPlanApprovals.difference(plan, desiredRelease.shown())
+                                    .or(() -> ReviewedFingerprints.holdOf(plan)
+                                            .map(any -> "its fingerprint is not one that the preview showed"))));
+        }
+        try {
+            return InstallPlanApprovals.approve(kube, plan, step.get())
+                    .map(changed -> new UnapprovedPlan(plan, Optional.of(changed)));
+        } catch (ApiException e) {
+            // The role edit may change a Subscription and not approve its plan, which then waits for someone who may.
+            if (e.isForbidden()) {
+                return Optional.of(new UnapprovedPlan(plan, Optional.empty()));
+            }
+            throw e;
+        }
+    }
+
+    private PendingResult pendingResult() {
+        boolean starting =
+                objects.progress().filter(InstallProgress::hasUnfinishedRelease).isPresent();
+        Optional<UnapprovedPlan> declined = objects.waitingPlan()
+                .filter(plan -> !(starting && desiredRelease.isPartOfStep(plan)))
+                .flatMap(plan -> decisions.getOrDefault(PlanRevision.of(plan), Optional.empty()));
+        String outstanding = objects.hasRun(desiredRelease.release()) ? "" : desiredRelease.release();
+        return objects.progress()
+                .map(progress -> progress.pendingResult(outstanding, declined, !status().equals(statusBefore)))
+                .orElse(PendingResult.SUBSCRIPTION_DELETED);
+    }
+
+    private Optional<JsonNode> status() {
+        return objects.asked().map(asked -> asked.json().path("status"));
+    }
+
+    private ListWatcher watch(ApiType type, BlockingQueue<Runnable> changes) {
+        return kube.watch(type, objects.selection(), new ListWatcher.Listener() {
+            @Override
+            public void changed(KubeObject object) {
+                changes.add(() -> objects.put(object));
+            }
+
+            @Override
+            public void deleted(KubeObject object) {
+                changes.add(() -> objects.remove(object));
+            }
+
+            /** A watch never tells of an object that went between the last read and its own start. */
+            @Override
+            public void listed(String resourceVersion) {
+                changes.add(() -> objects.read(kube));
+            }
+        });
+    }
+}

@@ -1,0 +1,146 @@
+package dev.jolm.client.install;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.catalog.files.NamedPath;
+import dev.jolm.catalog.source.LocalCatalogLoader;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.registry.oci.ImageContent;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * A bundle on an author's disk.
+ *
+ * @param hash of its files, which tells a changed bundle from the installed one of the same name
+ */
+record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, ImageContent content, String hash) {
+    static final String CHANNEL = "local";
+    private static final int HASH_LENGTH = 8;
+
+    /** @throws InputException unless it is a bundle that can be read */
+    static LocalBundle read(Path folder) {
+        ImageContent content = ImageContent.ofBundle(folder);
+        MessageDigest digest = Hashes.digest("SHA-256");
+        content.files()
+                .forEach((name, file) ->
+                        digest.update((name + " " + Hashes.sha256(bytes(file)) + "\n").getBytes(UTF_8)));
+        return new LocalBundle(
+                folder,
+                BundleMetadata.read(NamedPath.of(folder)).packageName(),
+                ManifestReader.read(folder, folder.toString()).csv(),
+                content,
+                HexFormat.of().formatHex(digest.digest()).substring(0, HASH_LENGTH));
+    }
+
+    String tag() {
+        return "v" + csv.version().orElse(Version.ZERO).toString().replace('+', '_') + "-" + hash;
+    }
+
+    boolean isInstalledAs(ClusterServiceVersion installed) {
+        return BundleRef.of(installed)
+                .filter(bundle -> bundle.image().endsWith(":" + tag()))
+                .isPresent();
+    }
+
+    /** A CSV can only give way to one of another name, so a changed bundle of the same name gets its hash added. */
+    String releaseName(List<ClusterServiceVersion> installed) {
+        Pattern same = Pattern.compile(Pattern.quote(csv.name()) + "(-[0-9a-f]{" + HASH_LENGTH + "})?");
+        return installed.stream()
+                .filter(this::isInstalledAs)
+                .map(Resource::name)
+                .findFirst()
+                .orElseGet(() -> installed.stream()
+                                .anyMatch(one -> same.matcher(one.name()).matches())
+                        ? csv.name() + "-" + hash
+                        : csv.name());
+    }
+
+    /** Writes it to an empty folder, with its CSV under this name. */
+    void copy(Path target, String releaseName) {
+        content.files().forEach((name, file) -> {
+            try {
+                Files.createDirectories(requireNonNull(target.resolve(name).getParent()));
+                Files.write(
+                        target.resolve(name),
+                        releaseName.equals(csv.name()) ? bytes(file) : renamed(file, releaseName));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    /**
+     * A catalog of the copy alone.
+     *
+     * @param entry its place after the releases that are installed
+     */
+    LoadedCatalog catalog(Path copy, Channel.Entry entry, DiskSpool spool) {
+        // Read in place first, so that a problem names the author's own file.
+        requireUsable(folder, spool);
+        CatalogPackage found = requireUsable(copy, spool);
+        var channels = new TreeMap<>(Map.of(CHANNEL, new Channel(CHANNEL, List.of(entry), "")));
+        return new LoadedCatalog(
+                Catalog.of(List.of(
+                        new CatalogPackage(packageName, CHANNEL, channels, found.bundles(), "", found.display()))),
+                List.of());
+    }
+
+    private CatalogPackage requireUsable(Path bundle, DiskSpool spool) {
+        LoadedCatalog loaded =
+                LocalCatalogLoader.read(List.of(bundle), LocalCatalogLoader.Options.DEFAULT, spool, progress -> {});
+        loaded.errors().stream().findFirst().ifPresent(error -> {
+            throw new InputException(error.location(), error.message());
+        });
+        return loaded.catalog().find(packageName).orElseThrow();
+    }
+
+    private static byte[] renamed(Path file, String releaseName) {
+        NamedPath named = NamedPath.of(file);
+        if (!ManifestReader.mentionsCsv(named)
+                || ManifestReader.inFile(named).stream().noneMatch(ManifestReader::isCsv)) {
+            return bytes(file);
+        }
+        var text = new StringBuilder();
+        for (DocumentField document : ManifestReader.inFile(named)) {
+            JsonNode object = document.json().deepCopy();
+            if (ManifestReader.isCsv(document)) {
+                object.withObject("/metadata").put("name", releaseName);
+            }
+            text.append("---\n").append(YamlWriter.write(object));
+        }
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private static byte[] bytes(Path file) {
+        try {
+            return Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new InputException("cannot read " + file + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.jolm.client.install;
+
+import dev.jolm.api.FlagHintException;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.PreviewClient;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.OperatorChange;
+import dev.jolm.kube.KubeClient;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Prepares moves of an installed operator, and only reads. Each approves the plans that its preview shows. An operator
+ * is named by its namespace and its Subscription, package or CSV; an unknown one is an {@link InputException}.
+ */
+public final class UpgradePreparer {
+    private final KubeClient kube;
+
+    /**
+     * Where a person wants an operator to go.
+     *
+     * @param to a version or a range, which becomes the pin; empty for the newest
+     * @param channel empty to keep it
+     * @param unpin remove the pin
+     * @param retry try again the releases that were rolled back for failing
+     */
+    public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
+
+    public UpgradePreparer(KubeClient kube) {
+        this.kube = kube;
+    }
+
+    /** With no version named, a pin of one version moves to the newest, and a range stays and bounds the upgrade. */
+    public PreparedChange upgrade(ObjectKey name, UpgradeRequest request) {
+        InstalledOperator operator = find(name);
+        Subscription subscription = operator.requireSubscription();
+        var edit = new SubscriptionEdit(subscription);
+        if (!request.channel().isEmpty()) {
+            edit.specify("channel", request.channel());
+        }
+        if (request.retry()) {
+            edit.annotate(UpgradePolicy.RETRY, KubeTime.format(Instant.now()));
+        }
+        if (request.unpin()) {
+            edit.annotate(UpgradePolicy.VERSION, "");
+        } else if (!request.to().isEmpty()) {
+            edit.annotate(UpgradePolicy.VERSION, VersionPin.parse(request.to()).toString());
+        } else if (VersionPin.textOf(subscription)
+                .filter(UpgradePreparer::isOneVersion)
+                .isPresent()) {
+            newest(edit.result()).ifPresent(version -> edit.annotate(UpgradePolicy.VERSION, version));
+        }
+        PreparedChange change = prepare(operator, edit);
+        change.destination().filter(UpgradePreparer::goesBack).ifPresent(earlier -> {
+            throw new InputException(earlier.version() + " is before the installed " + earlier.fromVersion()
+                    + "; to go back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
+                    + earlier.version());
+        });
+        return change;
+    }
+
+    /** Sets the pin to a version or a range, and leads wherever that does: forwards, back or nowhere. */
+    public PreparedChange pin(ObjectKey name, String version) {
+        return repin(find(name), VersionPin.parse(version).toString());
+    }
+
+    public PreparedChange unpin(ObjectKey name) {
+        return repin(find(name), "");
+    }
+
+    /** @param to a version; empty for the last release before this one that ran */
+    public PreparedChange rollback(ObjectKey name, String to) {
+        InstalledOperator operator = find(name);
+        String version =
+                to.isEmpty() ? previous(operator) : VersionPin.parse(to).toString();
+        PreparedChange change = repin(operator, version);
+        change.destination()
+                .filter(next -> next.action() == OperatorChange.Action.Upgrade)
+                .ifPresent(later -> {
+                    throw new InputException(
+                            later.version() + " is after the installed release; to go there, run: jolm upgrade "
+                                    + operator.name() + " -n " + operator.namespace() + " --to " + later.version());
+                });
+        return change;
+    }
+
+    private InstalledOperator find(ObjectKey name) {
+        return InstalledOperator.find(kube, name.namespace(), name.name());
+    }
+
+    private PreparedChange repin(InstalledOperator operator, String pin) {
+        return prepare(
+                operator, new SubscriptionEdit(operator.requireSubscription()).annotate(UpgradePolicy.VERSION, pin));
+    }
+
+    private PreparedChange prepare(InstalledOperator operator, SubscriptionEdit edit) {
+        Subscription edited = edit.result();
+        ChangePreview preview = requireInsidePin(preview(edited), edited, operator);
+        DesiredRelease desiredRelease = DesiredRelease.of(preview, operator.packageName());
+        return new PreparedChange(
+                kube,
+                edited,
+                edit.edits(desiredRelease),
+                preview,
+                Optional.of(desiredRelease).filter(any -> !preview.changesNothing()));
+    }
+
+    private ChangePreview preview(Subscription edited) {
+        return new PreviewClient(kube).of(edited, Optional.empty());
+    }
+
+    private Optional<String> newest(Subscription pinned) {
+        Subscription free =
+                new SubscriptionEdit(pinned).annotate(UpgradePolicy.VERSION, "").result();
+        return DesiredRelease.destination(preview(free), pinned.spec().name()).map(OperatorChange::version);
+    }
+
+    /** The manager leaves an operator running where a pin cannot be met, but that is not what was asked for. */
+    private static ChangePreview requireInsidePin(
+            ChangePreview preview, Subscription edited, InstalledOperator operator) {
+        Optional<Version> end = DesiredRelease.destination(preview, operator.packageName())
+                .flatMap(last -> Version.tolerant(last.version()))
+                .or(() -> operator.newest().flatMap(ClusterServiceVersion::version));
+        Optional<VersionPin> missed = VersionPin.of(edited)
+                .filter(pin -> end.filter(version -> !pin.contains(version)).isPresent());
+        if (preview.isRefused() || missed.isEmpty()) {
+            return preview;
+        }
+        String message = operator.packageName() + " cannot reach " + missed.get() + ", and would stop at "
+                + end.orElseThrow() + "; 'jolm show " + operator.packageName() + " -n " + operator.namespace()
+                + "' lists its releases";
+        return ChangePreview.unchanged(
+                preview.namespace(), List.of(new Problem("VersionUnreachable", message)), preview.notes());
+    }
+
+    private static String previous(InstalledOperator operator) {
+        return ReleaseHistory.of(operator.requireSubscription())
+                .previous()
+                .map(HistoryEntry::version)
+                .orElseThrow(() -> new FlagHintException(
+                        operator.packageName() + " has run no earlier release in namespace " + operator.namespace()
+                                + "; name one",
+                        "--to VERSION"));
+    }
+
+    private static boolean isOneVersion(String pin) {
+        return Version.strict(pin.replaceFirst("^=*v?", "")).isPresent();
+    }
+
+    private static boolean goesBack(OperatorChange change) {
+        return change.action() == OperatorChange.Action.Rollback;
+    }
+}

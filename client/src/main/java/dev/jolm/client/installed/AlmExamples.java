@@ -1,0 +1,37 @@
+package dev.jolm.client.installed;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.client.catalog.CsvAnnotations;
+import java.util.List;
+
+/** What a new object of an operator's API may start from. */
+public final class AlmExamples {
+    private AlmExamples() {}
+
+    /** The bundle's own examples or, if it has none that can be read, a bare object. Each is put in a served namespace. */
+    public static List<ObjectNode> of(ClusterServiceVersion csv, ApiType type) {
+        List<ObjectNode> examples = CsvAnnotations.examples(csv.annotations()).stream()
+                .filter(example -> example.path("metadata").isObject())
+                .filter(example -> type.matches(new KubeObject(example).gvk()))
+                .toList();
+        if (examples.isEmpty()) {
+            examples = List.of(type.newObject("", "example").set("spec", Json.object()));
+        }
+        examples.forEach(example -> place(example, type, OperandClient.targets(csv), csv.namespace()));
+        return examples;
+    }
+
+    private static void place(ObjectNode example, ApiType type, List<String> targets, String home) {
+        example.remove("status");
+        ObjectNode metadata = example.withObject("/metadata");
+        if (type.namespaced()) {
+            metadata.put("namespace", targets.contains("") || targets.contains(home) ? home : targets.get(0));
+        } else {
+            metadata.remove("namespace");
+        }
+    }
+}

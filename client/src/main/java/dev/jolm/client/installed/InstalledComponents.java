@@ -1,0 +1,49 @@
+package dev.jolm.client.installed;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.kube.KubeClient;
+import java.util.List;
+import java.util.Optional;
+
+/** The objects that make up an operator, as its Operator object lists them. */
+public final class InstalledComponents {
+    private static final List<String> TELLING = List.of("Succeeded", "Ready", "Available", "Established", "Installed");
+
+    private InstalledComponents() {}
+
+    /**
+     * One object.
+     *
+     * @param condition the one that best says whether it works; none for kinds that have no such state
+     */
+    public record Part(String kind, ObjectKey key, Optional<Operator.ComponentCondition> condition) {}
+
+    /** Needs permission to get the cluster-scoped Operator. Copies of the CSV are left out. */
+    public static List<Part> of(KubeClient kube, InstalledOperator operator) {
+        return ComponentLabel.operator(ComponentLabel.of(operator.packageName(), operator.namespace()))
+                .flatMap(name -> kube.get(Operator.TYPE, ObjectKey.cluster(name)))
+                .map(found -> Operator.of(found.json()).status().components())
+                .map(Operator.Components::refs)
+                .orElse(List.of())
+                .stream()
+                .filter(ref -> !ref.kind().equals(ClusterServiceVersion.TYPE.kind())
+                        || ref.namespace().equals(operator.namespace()))
+                .map(ref -> new Part(ref.kind(), new ObjectKey(ref.namespace(), ref.name()), telling(ref.conditions())))
+                .sorted(comparing((Part part) -> part.condition.isEmpty())
+                        .thenComparing(Part::kind)
+                        .thenComparing(Part::key))
+                .toList();
+    }
+
+    private static Optional<Operator.ComponentCondition> telling(List<Operator.ComponentCondition> conditions) {
+        return TELLING.stream()
+                .flatMap(type ->
+                        conditions.stream().filter(condition -> condition.type().equals(type)))
+                .findFirst();
+    }
+}

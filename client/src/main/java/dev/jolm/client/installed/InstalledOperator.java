@@ -1,0 +1,175 @@
+package dev.jolm.client.installed;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.engine.subscription.ReplacementChain;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * An operator in a namespace, however far its install has come.
+ *
+ * @param csvs newest first; several during an upgrade
+ */
+public record InstalledOperator(
+        String namespace, String packageName, Optional<Subscription> subscription, List<ClusterServiceVersion> csvs) {
+
+    /** Each Subscription with its CSVs, then the CSVs that have none. An empty namespace stands for all. */
+    public static List<InstalledOperator> all(KubeClient kube, String namespace) {
+        return among(
+                subscriptions(kube, namespace),
+                kube
+                        .list(
+                                ClusterServiceVersion.TYPE,
+                                ListOptions.in(namespace).labelled("!" + Labels.COPIED_FROM))
+                        .stream()
+                        .map(found -> ClusterServiceVersion.of(found.json()))
+                        .toList());
+    }
+
+    public static List<Subscription> subscriptions(KubeClient kube, String namespace) {
+        try {
+            return kube.list(Subscription.TYPE, ListOptions.in(namespace)).stream()
+                    .map(found -> Subscription.of(found.json()))
+                    .toList();
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                throw new InputException(
+                        "no OLM is set up on the cluster at " + kube.server() + "; see 'jolm setup'", e);
+            }
+            throw e;
+        }
+    }
+
+    public static List<InstalledOperator> among(List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
+        Map<String, List<ReplacementChain>> unclaimed = new TreeMap<>();
+        csvs.stream()
+                .collect(groupingBy(Resource::namespace))
+                .forEach((namespace, own) -> unclaimed.put(namespace, new ArrayList<>(ReplacementChain.among(own))));
+        List<InstalledOperator> operators = new ArrayList<>();
+        // A generated Subscription that another has taken over from leaves the CSVs to that one.
+        for (Subscription subscription : subscriptions.stream()
+                .sorted(comparing(one ->
+                        DuplicateSubscriptions.successor(one, subscriptions).isPresent()))
+                .toList()) {
+            String packageName = subscription.spec().name();
+            List<ReplacementChain> free = unclaimed.getOrDefault(subscription.namespace(), new ArrayList<>());
+            List<ReplacementChain> own =
+                    ReplacementChain.of(subscription, free, packageName::equals).toList();
+            free.removeAll(own);
+            operators.add(new InstalledOperator(
+                    subscription.namespace(), packageName, Optional.of(subscription), csvsOf(own)));
+        }
+        unclaimed.forEach((namespace, chains) -> chains.stream()
+                .collect(groupingBy(InstalledOperator::packageOf, LinkedHashMap::new, Collectors.toList()))
+                .forEach((packageName, own) ->
+                        operators.add(new InstalledOperator(namespace, packageName, Optional.empty(), csvsOf(own)))));
+        return operators;
+    }
+
+    /**
+     * The operator with a Subscription, package or CSV of this name.
+     *
+     * @throws InputException with a hint, if there is none
+     */
+    public static InstalledOperator find(KubeClient kube, String namespace, String name) {
+        return named(all(kube, namespace), name).orElseThrow(() -> unknown(kube, namespace, name));
+    }
+
+    /** A Subscription's own name comes before the others. */
+    public static Optional<InstalledOperator> named(List<InstalledOperator> operators, String name) {
+        return Stream.<Predicate<InstalledOperator>>of(
+                        operator -> operator.name().equals(name),
+                        operator -> operator.packageName.equals(name),
+                        operator -> operator.has(name))
+                .flatMap(rule -> operators.stream().filter(rule))
+                .findFirst();
+    }
+
+    /** {@code why} has the hints for a name that is unknown, and follows a copied CSV to its original. */
+    public static InputException unknown(KubeClient kube, String namespace, String name) {
+        try {
+            List<TroubleshootingReport> found = new Troubleshooter(kube).explain(namespace, name);
+            return new InputException(
+                    name.isEmpty() || found.isEmpty()
+                            ? "name an operator by its Subscription, package or CSV"
+                            : name + " is not installed in namespace " + namespace + ", but serves it; add -n "
+                                    + found.get(0).namespace());
+        } catch (InputException hinted) {
+            return hinted;
+        }
+    }
+
+    /** That of its Subscription or, without one, of its package. */
+    public String name() {
+        return subscription.map(Resource::name).orElse(packageName);
+    }
+
+    public ObjectKey key() {
+        return new ObjectKey(namespace, name());
+    }
+
+    public boolean has(String csvName) {
+        return csvs.stream().anyMatch(csv -> csv.name().equals(csvName));
+    }
+
+    public Optional<ClusterServiceVersion> newest() {
+        return csvs.stream().findFirst();
+    }
+
+    /** Whether a plan, not a person, subscribed to it. */
+    public boolean isDependency() {
+        return subscription
+                .flatMap(found -> found.annotation(Labels.GENERATED_BY))
+                .isPresent();
+    }
+
+    /** @throws InputException if it has none */
+    public Subscription requireSubscription() {
+        return subscription.orElseThrow(() ->
+                new InputException(packageName + " in namespace " + namespace + " has no Subscription; 'jolm install "
+                        + packageName + " -n " + namespace + "' makes one that adopts it"));
+    }
+
+    /** What its bundle declared; none for a CSV that was applied by hand. */
+    public static List<Property> properties(ClusterServiceVersion csv) {
+        try {
+            return csv.annotation(Labels.PROPERTIES)
+                    .map(PropertiesAnnotation::read)
+                    .orElse(List.of());
+        } catch (InputException edited) {
+            return List.of();
+        }
+    }
+
+    /** A CSV that tells of no package stands for itself. */
+    private static String packageOf(ReplacementChain chain) {
+        return chain.declaredPackage().orElse(chain.newest().name());
+    }
+
+    private static List<ClusterServiceVersion> csvsOf(List<ReplacementChain> chains) {
+        return chains.stream().flatMap(chain -> chain.csvs().stream()).toList();
+    }
+}

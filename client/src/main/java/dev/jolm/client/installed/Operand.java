@@ -1,0 +1,39 @@
+package dev.jolm.client.installed;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/**
+ * An object of an operator's API.
+ *
+ * @param state in a word, as far as its status follows a common habit; else empty
+ */
+public record Operand(ObjectKey key, String state, String created) {
+    private static final int MAX_STATE_LENGTH = 60;
+
+    static Operand of(Resource object) {
+        return new Operand(
+                object.key(),
+                DisplayText.shorten(state(object), MAX_STATE_LENGTH),
+                object.text("/metadata/creationTimestamp"));
+    }
+
+    private static String state(Resource object) {
+        if (object.isDeleting()) {
+            return "Deleting";
+        }
+        Stream<String> conditions = Stream.of("Ready", "Available")
+                .filter(type -> !object.rawCondition(type).isMissingNode())
+                .map(type -> object.isTrue(type) ? type : "Not " + type.toLowerCase(Locale.ROOT));
+        return Stream.concat(
+                        Stream.of("/status/phase", "/status/state", "/status/status")
+                                .map(object::text),
+                        conditions)
+                .filter(word -> !word.isEmpty())
+                .findFirst()
+                .orElse("");
+    }
+}

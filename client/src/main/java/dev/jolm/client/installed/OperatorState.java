@@ -1,0 +1,194 @@
+package dev.jolm.client.installed;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.PinStatus;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.health.HealthStatus;
+import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An operator in a namespace, however far its install has come. Texts are empty where there is nothing to tell.
+ *
+ * @param name that of its Subscription or, without one, of its package or CSV; {@code Why} takes it
+ * @param subscription empty for a CSV that has none
+ * @param csv the newest that exists; empty for a Subscription that has none yet
+ * @param reason why it has this health, in one word
+ * @param catalog {@code namespace/name}
+ * @param approval Automatic or Manual
+ * @param targets the namespaces that it serves; {@code *} for all
+ * @param dependency whether it was installed because another operator needs it
+ * @param pin the version or range that it is held to
+ * @param newer the version of the newest release that the pin keeps out
+ * @param heldBack why it does not get a better release, be it the pin or another cause
+ * @param created when its Subscription or, without one, its CSV was made
+ * @param history newest first
+ */
+public record OperatorState(
+        String namespace,
+        String name,
+        String packageName,
+        String displayName,
+        String subscription,
+        String csv,
+        String version,
+        HealthStatus health,
+        String reason,
+        String message,
+        String catalog,
+        String channel,
+        String approval,
+        List<String> targets,
+        boolean dependency,
+        String pin,
+        String newer,
+        String heldBack,
+        @Nullable Waiting waiting,
+        String deprecation,
+        String created,
+        List<PastRelease> history) {
+
+    private static final Pattern VERSION_IN_NAME = Pattern.compile("[.-]v?(\\d+\\.\\d+.*)$");
+
+    /**
+     * An install or upgrade that waits for approval.
+     *
+     * @param plan the InstallPlan's name
+     * @param release the name of the CSV that it would install
+     * @param newPermissions those for which it is held, if that is the cause
+     * @param removedValues users' values that it drops, if that is the cause
+     */
+    public record Waiting(String plan, String release, String version, String newPermissions, String removedValues) {}
+
+    /** A {@link HistoryEntry}, as far as it concerns people. */
+    public record PastRelease(
+            String name, String version, HistoryEntry.Outcome outcome, String started, String ended) {}
+
+    static OperatorState of(InstalledOperator operator, List<InstallPlan> plans, boolean seesCsvs) {
+        Optional<Subscription> subscription = operator.subscription();
+        Optional<ClusterServiceVersion> csv = operator.newest();
+        Optional<Waiting> waiting = subscription.flatMap(found -> waitingPlan(found, plans));
+        OperatorHealth health =
+                OperatorHealth.of(subscription, Optional.of(operator.csvs()).filter(any -> seesCsvs));
+        String csvName = csv.map(Resource::name)
+                .orElse(
+                        seesCsvs
+                                ? ""
+                                : subscription
+                                        .map(found -> found.status().installedCSV())
+                                        .orElse(""));
+        return new OperatorState(
+                operator.namespace(),
+                operator.name(),
+                operator.packageName(),
+                csv.map(found -> found.spec().displayName())
+                        .filter(name -> !name.isBlank())
+                        .orElse(operator.packageName()),
+                subscription.map(Resource::name).orElse(""),
+                csvName,
+                csv.map(found -> found.spec().version()).orElseGet(() -> versionIn(csvName)),
+                health.status(),
+                health.state().reason(),
+                health.state().message(),
+                subscription.map(found -> found.catalog().toString()).orElse(""),
+                subscription.map(found -> found.spec().channel()).orElse(""),
+                subscription
+                        .map(found -> found.needsApproval() ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                        .orElse(""),
+                csv.flatMap(found -> found.annotation(Labels.TARGET_NAMESPACES))
+                        .map(targets -> targets.isEmpty() ? List.of("*") : List.of(targets.split(",")))
+                        .orElse(List.of()),
+                operator.isDependency(),
+                subscription.flatMap(VersionPin::textOf).orElse(""),
+                subscription.flatMap(PinStatus::of).map(PinStatus::newer).orElse(""),
+                trueMessage(subscription, SubscriptionConditionType.UpgradeHeldBack),
+                waiting.orElse(null),
+                trueMessage(subscription, SubscriptionConditionType.Deprecated),
+                subscription
+                        .<Resource>map(found -> found)
+                        .or(() -> csv)
+                        .map(found -> found.text("/metadata/creationTimestamp"))
+                        .orElse(""),
+                subscription.map(OperatorState::pastReleases).orElse(List.of()));
+    }
+
+    private static List<PastRelease> pastReleases(Subscription subscription) {
+        return ReleaseHistory.of(subscription).releases().stream()
+                .map(past -> new PastRelease(past.name(), past.version(), past.outcome(), past.started(), past.ended()))
+                .toList();
+    }
+
+    private static String trueMessage(Optional<Subscription> subscription, SubscriptionConditionType type) {
+        return subscription
+                .flatMap(found -> found.trueCondition(type))
+                .map(Condition::message)
+                .orElse("");
+    }
+
+    /** The Subscription's own status is enough; the plan, where it can be seen, tells more. */
+    private static Optional<Waiting> waitingPlan(Subscription subscription, List<InstallPlan> plans) {
+        Subscription.Status status = subscription.status();
+        if (status.installPlanRef() == null || status.currentCSV().equals(status.installedCSV())) {
+            return Optional.empty();
+        }
+        var key =
+                new ObjectKey(subscription.namespace(), status.installPlanRef().name());
+        Optional<InstallPlan> plan =
+                plans.stream().filter(one -> one.key().equals(key)).findFirst();
+        boolean waits = plan.map(InstallPlan::awaitsApproval)
+                .orElseGet(() -> subscription
+                        .condition(SubscriptionConditionType.InstallPlanPending)
+                        .filter(pending -> pending.hasReason(InstallPlanPhase.RequiresApproval))
+                        .isPresent());
+        if (!waits) {
+            return Optional.empty();
+        }
+        String release = status.currentCSV();
+        return Optional.of(new Waiting(
+                key.name(),
+                release,
+                plan.flatMap(found -> plannedVersion(found, release)).orElseGet(() -> versionIn(release)),
+                plan.flatMap(PlanHold::of).map(PlanHold::permissions).orElse(""),
+                plan.flatMap(PlanHold::of).map(PlanHold::removedValues).orElse("")));
+    }
+
+    private static Optional<String> plannedVersion(InstallPlan plan, String release) {
+        try {
+            return PlanSteps.releases(plan.status()).stream()
+                    .filter(one -> one.name().equals(release))
+                    .map(ResolvedRelease::properties)
+                    .flatMap(text -> PropertiesAnnotation.read(text).stream())
+                    .filter(property -> property.type().equals(Property.PACKAGE))
+                    .map(property -> property.text("version"))
+                    .findFirst();
+        } catch (InputException edited) {
+            return Optional.empty();
+        }
+    }
+
+    /** Names end in the version by convention only. */
+    private static String versionIn(String release) {
+        Matcher version = VERSION_IN_NAME.matcher(release);
+        return version.find() ? version.group(1) : release;
+    }
+}

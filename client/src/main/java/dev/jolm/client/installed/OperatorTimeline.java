@@ -1,0 +1,68 @@
+package dev.jolm.client.installed;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvStatus;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+
+/** What has happened to an operator, as far as the cluster remembers it. */
+public final class OperatorTimeline {
+    private static final int MOST_MOMENTS = 30;
+
+    private OperatorTimeline() {}
+
+    /**
+     * One event.
+     *
+     * @param what a CSV's phase, {@code Subscribed}, or how an earlier release ended
+     * @param subject the release or the package
+     */
+    public record Moment(String time, String what, String subject, String message) {}
+
+    /** Newest first. */
+    public static List<Moment> of(InstalledOperator operator) {
+        List<Moment> moments = new ArrayList<>();
+        operator.subscription().ifPresent(subscription -> {
+            ReleaseHistory.of(subscription).releases().stream()
+                    .filter(historyEntry -> !historyEntry.ended().isEmpty())
+                    .forEach(historyEntry -> moments.add(ending(historyEntry)));
+            moments.add(new Moment(
+                    subscription.text("/metadata/creationTimestamp"), "Subscribed", operator.packageName(), ""));
+        });
+        moments.addAll(
+                0, operator.csvs().stream().flatMap(csv -> phases(csv).stream()).toList());
+        // Times have only seconds, so the order above settles ties.
+        return moments.stream()
+                .sorted(comparing(Moment::time).reversed())
+                .limit(MOST_MOMENTS)
+                .toList();
+    }
+
+    /** Of several entries in a row with one phase, the last says the most. */
+    private static List<Moment> phases(ClusterServiceVersion csv) {
+        Deque<Moment> phases = new ArrayDeque<>();
+        for (CsvStatus.Transition entry : csv.status().conditions()) {
+            boolean repeats = !phases.isEmpty() && phases.getFirst().what.equals(entry.phase());
+            String since = repeats ? phases.pop().time : entry.lastTransitionTime();
+            phases.push(new Moment(since, entry.phase(), csv.name(), entry.message()));
+        }
+        return List.copyOf(phases);
+    }
+
+    private static Moment ending(HistoryEntry historyEntry) {
+        String message = historyEntry.hasSucceeded() ? "" : "it never succeeded";
+        return new Moment(
+                historyEntry.ended(),
+                historyEntry.outcome() == HistoryEntry.Outcome.Upgraded
+                        ? "Replaced"
+                        : historyEntry.outcome().name(),
+                historyEntry.name(),
+                message);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.jolm.client.setup;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.KubeClient;
+import java.util.Optional;
+
+/** The jolm that a cluster has, found through the binding that a setup makes first and a teardown removes last. */
+public record ExistingInstallation(ManagerOptions choices, boolean deployed, Optional<ObjectKey> helmRelease) {
+    public static Optional<ExistingInstallation> on(KubeClient kube) {
+        return kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster(Labels.MANAGER_NAME))
+                .filter(SetupManifests::isOwn)
+                .map(binding -> read(kube, binding));
+    }
+
+    /** Refuses to change behind Helm's back what Helm has installed. */
+    public void requireNoHelm(String helmCommand) {
+        helmRelease.ifPresent(release -> {
+            throw new InputException("jolm was installed by Helm, as release " + release.name() + " in namespace "
+                    + release.namespace() + "; use 'helm " + helmCommand + "'");
+        });
+    }
+
+    private static ExistingInstallation read(KubeClient kube, Resource binding) {
+        String namespace = binding.text("/subjects/0/namespace");
+        String registryCa = kube.get(BuiltInTypes.CONFIG_MAP, new ObjectKey(namespace, ManagerDeployment.CA_NAME))
+                .map(found -> found.text("/data/" + ManagerDeployment.CA_KEY))
+                .orElse("");
+        Optional<ManagerOptions> choices = kube.get(
+                        BuiltInTypes.DEPLOYMENT, new ObjectKey(namespace, Labels.MANAGER_NAME))
+                .map(deployment -> ManagerDeployment.choices(deployment, registryCa));
+        return new ExistingInstallation(
+                choices.orElse(ManagerOptions.of(namespace, "")),
+                choices.isPresent(),
+                binding.annotation("meta.helm.sh/release-name")
+                        .map(name -> new ObjectKey(
+                                binding.annotation("meta.helm.sh/release-namespace")
+                                        .orElse(""),
+                                name)));
+    }
+}

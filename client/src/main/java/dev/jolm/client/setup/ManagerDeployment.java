@@ -1,0 +1,114 @@
+package dev.jolm.client.setup;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Writes an administrator's choices into the manager's Deployment, and reads them back. */
+final class ManagerDeployment {
+    static final String CA_NAME = "jolm-registry-ca";
+    static final String CA_KEY = "ca.crt";
+
+    private static final String POD = "/spec/template/spec";
+    private static final String OWN_IMAGE = "JOLM_IMAGE";
+    private static final String CA_FOLDER = "/registry-ca";
+    private static final String CA_FLAG = "--registry-ca=" + CA_FOLDER + "/" + CA_KEY;
+
+    private ManagerDeployment() {}
+
+    /** The Deployment, after the ConfigMap that it mounts if there is one. */
+    static List<ObjectNode> objects(ManagerOptions choices) {
+        ObjectNode deployment = SetupManifests.deployment(choices.namespace());
+        deployment.withObject("/spec").put("replicas", choices.replicas());
+        choices.pullSecrets()
+                .forEach(name -> deployment
+                        .withArray(POD + "/imagePullSecrets")
+                        .addObject()
+                        .put("name", name));
+        ObjectNode container = container(deployment).put("image", choices.image());
+        container.withObject("/resources/limits").put("memory", choices.memory());
+        choices.flags().forEach(container.withArray("/args")::add);
+        container.withArray("/env").addObject().put("name", OWN_IMAGE).put("value", choices.image());
+        new TreeMap<>(choices.environment())
+                .forEach((name, value) -> container
+                        .withArray("/env")
+                        .addObject()
+                        .put("name", name)
+                        .put("value", value));
+        return choices.registryCa().isEmpty() ? List.of(deployment) : List.of(mountCa(deployment, choices), deployment);
+    }
+
+    static ManagerOptions choices(Resource deployment, String registryCa) {
+        JsonNode container = container(deployment.json());
+        Set<String> fixed =
+                Json.texts(container(SetupManifests.deployment(deployment.namespace()))
+                                .path("args"))
+                        .stream()
+                        .map(ManagerOptions::name)
+                        .collect(toSet());
+        Map<String, String> environment = new TreeMap<>();
+        Json.items(container.path("env"))
+                .filter(variable -> !variable.has("valueFrom"))
+                .forEach(variable -> environment.put(
+                        variable.path("name").asText(), variable.path("value").asText()));
+        environment.remove(OWN_IMAGE);
+        return new ManagerOptions(
+                deployment.namespace(),
+                container.path("image").asText(),
+                deployment.json().at("/spec/replicas").asInt(),
+                container.at("/resources/limits/memory").asText(),
+                deployment.json().at(POD + "/imagePullSecrets").findValuesAsText("name"),
+                environment,
+                joined(Json.texts(container.path("args"))).stream()
+                        .filter(flag -> !fixed.contains(ManagerOptions.name(flag)) && !flag.equals(CA_FLAG))
+                        .toList(),
+                registryCa);
+    }
+
+    /** Someone who edits the Deployment may write a flag and its value as two arguments. */
+    private static List<String> joined(List<String> arguments) {
+        Deque<String> flags = new ArrayDeque<>();
+        arguments.forEach(
+                word -> flags.add(word.startsWith("-") || flags.isEmpty() ? word : flags.removeLast() + "=" + word));
+        return List.copyOf(flags);
+    }
+
+    private static ObjectNode mountCa(ObjectNode deployment, ManagerOptions choices) {
+        ObjectNode container = container(deployment);
+        container.withArray("/args").add(CA_FLAG);
+        container.withArray("/volumeMounts").addObject().put("name", CA_NAME).put("mountPath", CA_FOLDER);
+        deployment
+                .withArray(POD + "/volumes")
+                .addObject()
+                .put("name", CA_NAME)
+                .putObject("configMap")
+                .put("name", CA_NAME);
+        // The manager reads the file once, so a change must restart it.
+        deployment
+                .withObject("/spec/template/metadata/annotations")
+                .put(Labels.JOLM_PREFIX + "registry-ca", Hashes.sha256(choices.registryCa()));
+        ObjectNode authorities = BuiltInTypes.CONFIG_MAP.newObject(choices.namespace(), CA_NAME);
+        authorities.putObject("data").put(CA_KEY, choices.registryCa());
+        return SetupManifests.own(authorities);
+    }
+
+    private static ObjectNode container(ObjectNode deployment) {
+        return Json.items(deployment.at(POD + "/containers"))
+                .filter(container -> container.path("name").asText().equals("manager"))
+                .map(ObjectNode.class::cast)
+                .findFirst()
+                .orElseGet(Json::object);
+    }
+}

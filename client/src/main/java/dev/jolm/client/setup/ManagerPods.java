@@ -1,0 +1,102 @@
+package dev.jolm.client.setup;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.client.troubleshoot.Troubleshooter;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.PodFailure;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells what keeps the manager's pods from being ready, or from being gone. */
+final class ManagerPods {
+    private static final Duration DIAGNOSIS_INTERVAL = Duration.ofSeconds(2);
+
+    private final KubeClient kube;
+    private final ObjectKey key;
+    private final ListOptions listOptions;
+    private final SetupListener setupListener;
+    private final Set<String> told = new HashSet<>();
+    private Optional<PodFailure> podFailure = Optional.empty();
+    private Instant nextDiagnosis = Instant.EPOCH;
+
+    ManagerPods(KubeClient kube, String namespace, SetupListener setupListener) {
+        this.kube = kube;
+        this.key = new ObjectKey(namespace, Labels.MANAGER_NAME);
+        this.listOptions = ListOptions.in(namespace)
+                .labelled(DeploymentPods.selector(new KubeObject(SetupManifests.deployment(namespace))));
+        this.setupListener = setupListener;
+    }
+
+    /** Those that a node may still be running. */
+    List<KubeObject> running() {
+        return kube.list(BuiltInTypes.POD, listOptions).stream()
+                .filter(pod -> !pod.text("/spec/nodeName").isEmpty()
+                        && !Set.of("Failed", "Succeeded").contains(pod.text("/status/phase")))
+                .toList();
+    }
+
+    /** Each cause is reported once, when it appears, since most can be mended while setup waits. */
+    Optional<String> unready() {
+        KubeObject deployment = kube.get(BuiltInTypes.DEPLOYMENT, key)
+                .orElseThrow(() -> new InputException("Deployment " + key + " was deleted meanwhile; run setup again"));
+        JsonNode status = deployment.json().path("status");
+        int wanted = deployment.json().at("/spec/replicas").asInt();
+        int outdated =
+                status.path("replicas").asInt() - status.path("updatedReplicas").asInt();
+        int ready = Math.max(0, status.path("availableReplicas").asInt() - outdated);
+        if (status.path("observedGeneration").asLong() >= deployment.generation() && outdated <= 0 && ready >= wanted) {
+            return Optional.empty();
+        }
+        diagnose(deployment);
+        return podFailure
+                .map(ManagerPods::explain)
+                .or(() -> Optional.of(ready + " of " + wanted + " new pods are ready"));
+    }
+
+    private void diagnose(KubeObject deployment) {
+        if (Instant.now().isBefore(nextDiagnosis)) {
+            return;
+        }
+        nextDiagnosis = Instant.now().plus(DIAGNOSIS_INTERVAL);
+        podFailure = DeploymentPods.of(
+                        deployment,
+                        kube.list(BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata()),
+                        kube.list(BuiltInTypes.POD, listOptions))
+                .cause(Troubleshooter.evidence(kube));
+        podFailure
+                .filter(found -> told.add(found.summary()))
+                .ifPresent(found -> setupListener.warn(Stream.concat(Stream.of(explain(found)), found.quotes().stream())
+                        .collect(joining("\n    "))));
+    }
+
+    /** The rules' own remedies speak of an operator's Subscription and CSV, which jolm has not. */
+    private static String explain(PodFailure podFailure) {
+        return podFailure.summary() + "; "
+                + switch (podFailure.reason()) {
+                    case ImagePullFailed ->
+                        "push the image where the nodes can pull it, or run setup again with another --image or with --image-pull-secret";
+                    case OutOfMemory -> "run setup again with more --memory";
+                    case Unschedulable -> "add a node that fits, or make room on one";
+                    case QuotaExceeded -> "raise the quota, or run setup again with fewer --replicas or less --memory";
+                    case PodSecurityViolation, PodRefused -> "let the cluster's admission rules accept the pod";
+                    case MissingPermission -> "check that nothing changes ClusterRoleBinding jolm, and run setup again";
+                    default ->
+                        "check that --image is this version of jolm, and see the log and events of pod "
+                                + podFailure.pod();
+                };
+    }
+}

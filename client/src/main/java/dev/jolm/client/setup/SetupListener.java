@@ -1,0 +1,32 @@
+package dev.jolm.client.setup;
+
+import dev.jolm.api.Resource;
+import java.util.Locale;
+
+/** Told of a setup or teardown as it goes. */
+public interface SetupListener {
+    SetupListener NONE = new SetupListener() {
+        @Override
+        public void result(String line) {}
+
+        @Override
+        public void waiting(String activity) {}
+
+        @Override
+        public void warn(String text) {}
+    };
+
+    /** What happened to an object, as kubectl would put it: {@code deployment.apps/jolm created}. */
+    void result(String line);
+
+    /** What it is waiting for at present. */
+    void waiting(String activity);
+
+    void warn(String text);
+
+    default void result(Resource object, Object outcome) {
+        String group = object.gvk().group();
+        result(object.kind().toLowerCase(Locale.ROOT) + (group.isEmpty() ? "" : "." + group) + "/" + object.name() + " "
+                + outcome);
+    }
+}

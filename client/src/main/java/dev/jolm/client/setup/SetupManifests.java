@@ -1,0 +1,109 @@
+package dev.jolm.client.setup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
+import dev.jolm.api.crd.OlmCrds;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.OlmConfig;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.yaml.Yaml;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The objects of an installation. Their source is the Helm chart's {@code manifests} folder. */
+public final class SetupManifests {
+    private static final String NAME_LABEL = "app.kubernetes.io/name";
+    private static final List<ApiType> TYPES = List.of(
+            BuiltInTypes.CRD,
+            BuiltInTypes.NAMESPACE,
+            OlmConfig.TYPE,
+            OperatorGroup.TYPE,
+            CatalogSource.TYPE,
+            BuiltInTypes.SERVICE_ACCOUNT,
+            BuiltInTypes.CLUSTER_ROLE,
+            BuiltInTypes.CLUSTER_ROLE_BINDING,
+            BuiltInTypes.CONFIG_MAP,
+            BuiltInTypes.SERVICE,
+            BuiltInTypes.DEPLOYMENT,
+            BuiltInTypes.API_SERVICE,
+            ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"),
+            ApiType.namespaced("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"));
+
+    private SetupManifests() {}
+
+    /** Everything, in an order in which it can be applied. */
+    public static List<ObjectNode> all(ManagerOptions manager, boolean defaultCatalog) {
+        String namespace = manager.namespace();
+        return Stream.of(
+                        OlmCrds.all(),
+                        defaults(namespace, defaultCatalog),
+                        access(namespace),
+                        ManagerDeployment.objects(manager),
+                        List.of(packageApi(namespace)))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** What is created once, and is the administrator's from then on. */
+    static List<ObjectNode> defaults(String namespace, boolean defaultCatalog) {
+        return Stream.concat(read("defaults", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
+                .toList();
+    }
+
+    /** Who may do and reach what. The manager's binding comes first. */
+    static List<ObjectNode> access(String namespace) {
+        return read("access", namespace).toList();
+    }
+
+    /** What Kubernetes' roles view, edit and admin gain for OLM's kinds. They are the same in any namespace. */
+    public static List<ObjectNode> userRoles() {
+        return access("").stream()
+                .filter(object -> type(new KubeObject(object)).equals(BuiltInTypes.CLUSTER_ROLE))
+                .toList();
+    }
+
+    static ObjectNode deployment(String namespace) {
+        return read("deployment", namespace).findFirst().orElseThrow();
+    }
+
+    static ObjectNode packageApi(String namespace) {
+        return read("package-api", namespace).findFirst().orElseThrow();
+    }
+
+    static ObjectNode own(ObjectNode object) {
+        object.withObject("/metadata/labels").put(NAME_LABEL, Labels.MANAGER_NAME);
+        return object;
+    }
+
+    /** Upstream has objects of some of the same names. */
+    static boolean isOwn(Resource object) {
+        return object.label(NAME_LABEL).filter(Labels.MANAGER_NAME::equals).isPresent();
+    }
+
+    static ApiType type(Resource object) {
+        return TYPES.stream()
+                .filter(type -> type.matches(object.gvk()))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Stream<ObjectNode> read(String name, String namespace) {
+        try (InputStream in =
+                requireNonNull(SetupManifests.class.getResourceAsStream("/manifests/" + name + ".yaml"))) {
+            return Yaml.read(new String(in.readAllBytes(), UTF_8).replace("${namespace}", namespace), name).stream()
+                    .map(document -> (ObjectNode) document.json());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

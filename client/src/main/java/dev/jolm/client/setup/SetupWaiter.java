@@ -1,0 +1,45 @@
+package dev.jolm.client.setup;
+
+import dev.jolm.api.Poller;
+import dev.jolm.kube.ApiException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** Waits for the steps of a setup or teardown under one timeout, and reports what it is waiting for. */
+public final class SetupWaiter {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(300);
+
+    private final Duration timeout;
+    private final SetupListener setupListener;
+    private final Poller poller;
+
+    public SetupWaiter(Duration timeout, SetupListener setupListener) {
+        this.timeout = timeout;
+        this.setupListener = setupListener;
+        this.poller = new Poller(timeout, POLL_INTERVAL);
+    }
+
+    /** Polls until there is no obstacle. A transient API error counts as one. */
+    public void until(String goal, Supplier<Optional<String>> obstacle) throws InterruptedException, TimeoutException {
+        poller.awaitEmpty(
+                () -> {
+                    Optional<String> found = ask(obstacle);
+                    found.ifPresent(cause -> setupListener.waiting("Waiting for " + goal + ": " + cause));
+                    return found;
+                },
+                cause -> "gave up waiting for " + goal + " after " + timeout.toSeconds() + " s: " + cause);
+    }
+
+    private static Optional<String> ask(Supplier<Optional<String>> obstacle) {
+        try {
+            return obstacle.get();
+        } catch (ApiException e) {
+            if (!e.isTransient()) {
+                throw e;
+            }
+            return Optional.of(e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.jolm.client.setup;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+
+/** Takes jolm off a cluster, and leaves operators running. It can be cut short anywhere, and run again. */
+public final class Teardown {
+    private final KubeClient kube;
+    private final SetupListener setupListener;
+    private final boolean dryRun;
+    private final SetupWriter changes;
+    private final Duration timeout;
+
+    public Teardown(KubeClient kube, SetupListener setupListener, boolean dryRun, Duration timeout) {
+        this.kube = kube;
+        this.setupListener = setupListener;
+        this.dryRun = dryRun;
+        this.changes = new SetupWriter(kube, setupListener, dryRun);
+        this.timeout = timeout;
+    }
+
+    /** Stops the manager, and removes whatever would block or mislead without it. */
+    public void stopManager(String namespace) throws InterruptedException, TimeoutException {
+        // First, since an APIService with no server keeps every namespace from being deleted.
+        changes.deleteIfOwn(SetupManifests.packageApi(namespace));
+        changes.deleteIfOwn(SetupManifests.deployment(namespace));
+        if (!dryRun) {
+            var pods = new ManagerPods(kube, namespace, setupListener);
+            new SetupWaiter(timeout, setupListener)
+                    .until(
+                            "jolm's pods to end",
+                            () -> pods.running().stream()
+                                    .findFirst()
+                                    .map(pod ->
+                                            "pod " + pod.name() + " is still on node " + pod.text("/spec/nodeName")));
+        }
+        delete(BuiltInTypes.LEASE, new ObjectKey(namespace, Labels.MANAGER_NAME));
+        delete(BuiltInTypes.SECRET, new ObjectKey(namespace, "jolm-packages-tls"));
+        for (String policy : List.of(OverridePolicy.NAME, TrustPolicy.NAME, TrustPolicy.CONFIG_MAPS)) {
+            delete(OverridePolicy.BINDING, ObjectKey.cluster(policy));
+            delete(OverridePolicy.POLICY, ObjectKey.cluster(policy));
+        }
+        delete(BuiltInTypes.CLUSTER_ROLE, ObjectKey.cluster(TrustPolicy.ROLE));
+        kube
+                .list(
+                        BuiltInTypes.POD,
+                        ListOptions.ALL.labelled("olm.catalogSource").onlyMetadata())
+                .stream()
+                .filter(pod -> pod.annotation(Labels.JOLM_PREFIX + "pod-hash").isPresent() && !pod.isDeleting())
+                .forEach(pod -> changes.delete(BuiltInTypes.POD, pod));
+        new OperatorOrphaner(kube, changes, setupListener).releaseOperators();
+    }
+
+    /** The manager's binding goes last, since it tells a later run where jolm was. */
+    public void removeAccess(String namespace) {
+        changes.deleteIfOwn(BuiltInTypes.CONFIG_MAP.newObject(namespace, ManagerDeployment.CA_NAME));
+        List<ObjectNode> access = new ArrayList<>(SetupManifests.access(namespace));
+        Collections.reverse(access);
+        access.forEach(changes::deleteIfOwn);
+    }
+
+    private void delete(ApiType type, ObjectKey key) {
+        kube.get(type, key).ifPresent(found -> changes.delete(type, found));
+    }
+}

@@ -1,0 +1,5 @@
+/** Puts jolm on a cluster, upgrades it there, and takes it off. */
+@NullMarked
+package dev.jolm.client.setup;
+
+import org.jspecify.annotations.NullMarked;

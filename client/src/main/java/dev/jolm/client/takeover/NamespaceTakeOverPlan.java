@@ -1,0 +1,136 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.VisibleCatalog;
+import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.UpgradeSimulator;
+import dev.jolm.engine.upstream.PendingUpstreamPlan;
+import dev.jolm.engine.upstream.UpstreamRelease;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** What jolm will do in one namespace once it has taken over. Bundles are not pulled, so their own needs are not weighed. */
+final class NamespaceTakeOverPlan {
+    private static final int MAX_STEPS = 100;
+
+    private final List<TakeOverPlan.Change> changes = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final String namespace;
+    private final OlmObjects olmObjects;
+    private final List<Subscription> subscriptions;
+    private final List<PendingUpstreamPlan> waiting;
+
+    NamespaceTakeOverPlan(String namespace, OlmObjects olmObjects, List<VisibleCatalog> catalogs, Version kubeVersion) {
+        this.namespace = namespace;
+        this.olmObjects = olmObjects;
+        this.subscriptions = OlmObjects.in(namespace, olmObjects.subscriptions());
+        this.waiting = OlmObjects.in(namespace, olmObjects.plans()).stream()
+                .flatMap(plan -> PendingUpstreamPlan.of(plan, subscriptions).stream())
+                .toList();
+        OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, OlmObjects.in(namespace, olmObjects.groups()));
+        if (choice instanceof OperatorGroupChoice.Usable usable) {
+            foresee(NamespaceScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
+        } else if (choice instanceof OperatorGroupChoice.Unusable unusable) {
+            warnings.add("nothing is installed or upgraded in namespace " + namespace + ": " + unusable.message());
+        }
+    }
+
+    List<TakeOverPlan.Change> changes() {
+        return changes;
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+
+    /** What is due now, and the upgrades that follow from it with no approval. */
+    private void foresee(NamespaceScope scope) {
+        UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
+                        scope,
+                        subscriptions,
+                        OlmObjects.in(namespace, olmObjects.csvs()),
+                        UpgradeSimulator.Bundles.FROM_CATALOGS)
+                .run(NamespaceTakeOverPlan::isAutomatic, MAX_STEPS);
+        path.rounds().get(0).forEach(this::addDue);
+        path.steps().stream()
+                .skip(1)
+                .flatMap(List::stream)
+                .filter(NamespaceTakeOverPlan::isAutomatic)
+                .flatMap(group -> group.outcome().choices().stream())
+                .forEach(choice -> changes.add(new TakeOverPlan.Change(
+                        new ObjectKey(namespace, choice.bundle().name()), TakeOverPlan.Fate.STARTS, "")));
+    }
+
+    private static boolean isAutomatic(ResolvedGroup group) {
+        return group.subscriptions().stream()
+                .noneMatch(one -> one.needsApproval() || UpgradePolicy.holdsNewPermissions(one));
+    }
+
+    private void addDue(ResolvedGroup group) {
+        List<Subscription> members = group.subscriptions();
+        if (group.outcome() instanceof ResolutionOutcome.Solved solved) {
+            add(solved.choices().stream().map(choice -> choice.bundle().name()).toList(), members);
+        } else if (group.outcome() instanceof ResolutionOutcome.Failed failed) {
+            if (failed.awaited().isEmpty()) {
+                warnings.add(members.get(0).describe() + " will not resolve: " + failed.message());
+            } else {
+                // Its catalog could not be read from here, so upstream's plan is all there is to go by.
+                add(
+                        waiting.stream()
+                                .flatMap(plan -> UpstreamRelease.of(plan.plan()).stream())
+                                .filter(release -> members.stream().anyMatch(release::isFor))
+                                .map(UpstreamRelease::name)
+                                .toList(),
+                        members);
+            }
+        }
+    }
+
+    private void add(List<String> releases, List<Subscription> members) {
+        // As when an interrupted take-over is run again.
+        Optional<InstallPlan> adopted = OlmObjects.in(namespace, olmObjects.plans()).stream()
+                .filter(plan -> !plan.spec().approved()
+                        && !PlanSteps.releases(plan.status()).isEmpty()
+                        && Set.copyOf(plan.spec().clusterServiceVersionNames()).equals(Set.copyOf(releases)))
+                .findFirst();
+        Optional<PendingUpstreamPlan> planned = waiting.stream()
+                .filter(plan ->
+                        plan.plan().spec().clusterServiceVersionNames().stream().anyMatch(releases::contains))
+                .findFirst();
+        TakeOverPlan.Fate fate =
+                adopted.isPresent() ? TakeOverPlan.Fate.KEEPS_WAITING : fate(releases, members, planned);
+        String name = adopted.or(() -> planned.map(PendingUpstreamPlan::plan))
+                .map(InstallPlan::name)
+                .orElse("");
+        releases.forEach(
+                release -> changes.add(new TakeOverPlan.Change(new ObjectKey(namespace, release), fate, name)));
+    }
+
+    private TakeOverPlan.Fate fate(
+            List<String> releases, List<Subscription> members, Optional<PendingUpstreamPlan> planned) {
+        if (planned.filter(plan -> plan.plan().spec().approved()).isPresent()) {
+            return TakeOverPlan.Fate.STARTS;
+        }
+        if (members.stream().anyMatch(Subscription::needsApproval)) {
+            return planned.filter(plan -> Set.copyOf(plan.names()).equals(Set.copyOf(releases)))
+                            .isPresent()
+                    ? TakeOverPlan.Fate.KEEPS_WAITING
+                    : TakeOverPlan.Fate.WAITS_ANEW;
+        }
+        return planned.isPresent() || subscriptions.stream().anyMatch(Subscription::needsApproval)
+                ? TakeOverPlan.Fate.RELEASED
+                : TakeOverPlan.Fate.STARTS;
+    }
+}

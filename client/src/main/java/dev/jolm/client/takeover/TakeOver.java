@@ -1,0 +1,143 @@
+package dev.jolm.client.takeover;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.client.setup.ManagerOptions;
+import dev.jolm.client.setup.PreviousOlm;
+import dev.jolm.client.setup.SetupListener;
+import dev.jolm.client.setup.SetupWaiter;
+import dev.jolm.client.setup.UpstreamInstallation;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.registry.oci.ImageClient;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
+/** The steps by which a setup replaces upstream OLM. The manager adopts its operators and plans by itself. */
+public final class TakeOver implements PreviousOlm {
+    /** Upstream puts no owner on it. */
+    private static final ObjectKey PACKAGE_SERVER_BINDING =
+            new ObjectKey("kube-system", "packageserver-service-auth-reader");
+
+    private final KubeClient kube;
+    private final ImageClient imageClient;
+    private final SetupListener setupListener;
+    private final Duration timeout;
+    private final Consumer<TakeOverPlan> review;
+    private List<KubeObject> stopped = List.of();
+    private boolean removing;
+
+    /** @param review sees the survey before any write, and throws to call the take-over off */
+    public TakeOver(
+            KubeClient kube,
+            ImageClient imageClient,
+            SetupListener setupListener,
+            Duration timeout,
+            Consumer<TakeOverPlan> review) {
+        this.kube = kube;
+        this.imageClient = imageClient;
+        this.setupListener = setupListener;
+        this.timeout = timeout;
+        this.review = review;
+    }
+
+    @Override
+    public void check(ManagerOptions manager) throws InterruptedException {
+        TakeOverPlan overPlan = new TakeOverPlanner(kube, imageClient, setupListener).survey(manager.namespace());
+        review.accept(overPlan);
+        if (!overPlan.obstacles().isEmpty()) {
+            throw new InputException(
+                    "cannot take over, and nothing was changed: " + String.join(". Also: ", overPlan.obstacles()));
+        }
+    }
+
+    /** The Deployments stay, at no replicas, as the way back. */
+    @Override
+    public void stop() throws InterruptedException, TimeoutException {
+        stopped = UpstreamInstallation.on(kube).controllers();
+        for (KubeObject deployment : stopped) {
+            if (deployment.json().at("/spec/replicas").asInt() > 0) {
+                kube.patch(
+                        BuiltInTypes.DEPLOYMENT,
+                        deployment.key(),
+                        Json.object().set("spec", Json.object().put("replicas", 0)));
+                setupListener.result(deployment, "stopped");
+            }
+        }
+        new SetupWaiter(timeout, setupListener).until("upstream OLM to stop", this::stillRunning);
+    }
+
+    /** The package server goes last, since it tells a later setup that the take-over is unfinished. */
+    @Override
+    public void remove() throws InterruptedException, TimeoutException {
+        removing = true;
+        UpstreamLeftovers.on(kube).forEach(leftover -> delete(leftover.type(), leftover.object()));
+        UpstreamInstallation.on(kube).packageServers().forEach(csv -> delete(ClusterServiceVersion.TYPE, csv));
+        new SetupWaiter(timeout, setupListener)
+                .until(
+                        "upstream's package server to go",
+                        () -> UpstreamInstallation.on(kube).packageServers().stream()
+                                .findFirst()
+                                .map(csv -> csv.describe() + " still has the finalizers "
+                                        + String.join(", ", csv.finalizers())));
+        kube.get(BuiltInTypes.ROLE_BINDING, PACKAGE_SERVER_BINDING)
+                .filter(binding -> binding.label(Labels.MANAGED).isPresent())
+                .ifPresent(binding -> delete(BuiltInTypes.ROLE_BINDING, binding));
+    }
+
+    /** What to tell someone whose setup has failed; nothing if upstream was not touched. */
+    public Optional<String> wayBack() {
+        if (stopped.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                "Upstream OLM is stopped, and operators keep running. Mend the cause and run this command again, or go back:\n"
+                        + "    jolm teardown\n"
+                        + "Delete the InstallPlans that are not Complete, and apply upstream's manifests again, for its roles"
+                        + (removing ? " and its package server" : "") + ". Only then start it:\n"
+                        + stopped.stream()
+                                .map(deployment -> "    kubectl -n " + deployment.namespace() + " scale deployment "
+                                        + deployment.name() + " --replicas=1\n")
+                                .collect(joining())
+                        + "See docs/guides/take-over.md.");
+    }
+
+    /** A pod that is being deleted no longer counts in its Deployment's status, but may still write. */
+    private Optional<String> stillRunning() {
+        return UpstreamInstallation.on(kube).running().stream()
+                .map(deployment -> deployment.describe()
+                        + (deployment.json().at("/spec/replicas").asInt() > 0
+                                ? " was scaled up again; stop whatever does that"
+                                : " still has replicas"))
+                .findFirst()
+                .or(() -> stopped.stream()
+                        .flatMap(deployment -> kube
+                                .list(
+                                        BuiltInTypes.POD,
+                                        ListOptions.in(deployment.namespace())
+                                                .labelled(DeploymentPods.selector(deployment)))
+                                .stream())
+                        .filter(pod -> !Set.of("Failed", "Succeeded").contains(pod.text("/status/phase")))
+                        .map(pod -> pod.describe() + " has not ended")
+                        .findFirst());
+    }
+
+    private void delete(ApiType type, Resource object) {
+        kube.delete(type, object);
+        setupListener.result(object, "deleted");
+    }
+}

@@ -1,0 +1,60 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.client.GitOpsDetector;
+import dev.jolm.client.setup.UpstreamInstallation;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds what in upstream's own Deployments stands in the way of a take-over. Each sentence ends in its remedy. */
+final class TakeOverBlockers {
+    private static final String STOP_THERE =
+            "; set its replicas to 0 there, or remove it there without deleting OLM's CRDs and namespaces";
+
+    private TakeOverBlockers() {}
+
+    /** @param openShift whether the cluster has a cluster-version operator */
+    static List<String> of(UpstreamInstallation upstream, String namespace, boolean openShift) {
+        return Stream.concat(
+                        upstream.running().stream().flatMap(deployment -> restarter(deployment, openShift).stream()),
+                        upstream.controllers().stream()
+                                .flatMap(deployment -> otherScope(deployment, namespace).stream()))
+                .distinct()
+                .toList();
+    }
+
+    private static Optional<String> restarter(Resource deployment, boolean openShift) {
+        if (openShift) {
+            return Optional.of(
+                    "OpenShift's cluster-version operator would start upstream OLM again, and the cluster's upgrades depend on it; jolm cannot take over there");
+        }
+        String restarts = " would start " + deployment.describe() + " again";
+        if (deployment.label("addonmanager.kubernetes.io/mode").equals(Optional.of("Reconcile"))) {
+            return Optional.of("the cluster's add-on manager" + restarts + STOP_THERE);
+        }
+        return deployment.owners().stream()
+                .filter(OwnerReference::controller)
+                .map(owner -> "its owner, " + owner.kind() + " " + owner.name() + ",")
+                .findFirst()
+                .or(() -> GitOpsDetector.mark(deployment).map(mark -> mark.tool() + " (see " + mark.key() + ")"))
+                .map(keeper -> keeper + restarts + STOP_THERE);
+    }
+
+    private static Optional<String> otherScope(Resource deployment, String namespace) {
+        if (UpstreamOlm.runs(deployment, UpstreamOlm.PLAN_CONTROLLER)) {
+            return Optional.of(UpstreamOlm.globalNamespace(deployment))
+                    .filter(global -> !global.equals(namespace))
+                    .map(global -> "upstream offers the catalogs of namespace " + global
+                            + " to all namespaces, and jolm would offer those of " + namespace + "; add --namespace "
+                            + global);
+        }
+        return UpstreamOlm.flag(deployment, "watchedNamespaces")
+                .filter(watched -> !watched.isEmpty())
+                .map(watched -> "upstream manages only the namespaces " + watched
+                        + ", and jolm manages all; if that is right, remove --watchedNamespaces from "
+                        + deployment.describe());
+    }
+}

@@ -1,0 +1,46 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.ObjectKey;
+import java.util.List;
+
+/**
+ * What a take-over would change.
+ *
+ * @param stopped upstream's controllers
+ * @param removed what else of upstream's goes
+ * @param adopted the operators that keep running
+ * @param warnings side effects, each a sentence
+ * @param obstacles why it must not go ahead, each with its remedy
+ */
+public record TakeOverPlan(
+        List<String> stopped,
+        List<String> removed,
+        List<CatalogState> catalogs,
+        List<ObjectKey> adopted,
+        List<Change> changes,
+        List<String> warnings,
+        List<String> obstacles) {
+
+    public enum Access {
+        READ,
+        IN_CLUSTER_ONLY,
+        UNREADABLE
+    }
+
+    /** A catalog that a Subscription names. */
+    public record CatalogState(ObjectKey catalog, Access access, String detail) {}
+
+    /** What becomes of an install or upgrade that is due. */
+    public enum Fate {
+        /** Its plan is kept, and still needs approval. */
+        KEEPS_WAITING,
+        /** It gets a new plan, which needs approval. */
+        WAITS_ANEW,
+        /** Its Subscription is Automatic, and only a Manual one in the same namespace was holding it back. */
+        RELEASED,
+        STARTS
+    }
+
+    /** @param plan upstream's plan for it; empty if there is none */
+    public record Change(ObjectKey release, Fate fate, String plan) {}
+}

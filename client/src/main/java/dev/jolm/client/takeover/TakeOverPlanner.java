@@ -1,0 +1,133 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.client.setup.SetupListener;
+import dev.jolm.client.setup.UpstreamInstallation;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.registry.oci.ImageClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Works out what a take-over would change, and writes nothing. */
+record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report) {
+    /** As early as the manager renews a certificate. */
+    private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
+
+    TakeOverPlan survey(String globalNamespace) throws InterruptedException {
+        report.waiting("Reading the cluster");
+        UpstreamInstallation upstream = UpstreamInstallation.on(kube);
+        OlmObjects olmObjects = OlmObjects.of(kube);
+        try (DiskSpool spool = DiskSpool.temporary()) {
+            List<CatalogAccessCheck.Result> catalogs = readCatalogs(olmObjects, globalNamespace, spool);
+            List<TakeOverPlan.CatalogState> inUse = catalogs.stream()
+                    .map(CatalogAccessCheck.Result::state)
+                    .filter(state -> !users(state.catalog(), olmObjects).isEmpty())
+                    .toList();
+            List<NamespaceTakeOverPlan> overPlans = outlooks(olmObjects, catalogs, globalNamespace);
+            return new TakeOverPlan(
+                    upstream.controllers().stream().map(Resource::describe).toList(),
+                    Stream.concat(
+                                    upstream.packageServers().stream(),
+                                    UpstreamLeftovers.on(kube).stream().map(UpstreamLeftovers.Leftover::object))
+                            .map(Resource::describe)
+                            .toList(),
+                    inUse,
+                    olmObjects.csvs().stream().map(Resource::key).toList(),
+                    overPlans.stream()
+                            .flatMap(overPlan -> overPlan.changes().stream())
+                            .toList(),
+                    Stream.concat(
+                                    overPlans.stream().flatMap(overPlan -> overPlan.warnings().stream()),
+                                    olmObjects.csvs().stream().flatMap(TakeOverPlanner::warnings))
+                            .toList(),
+                    Stream.concat(
+                                    TakeOverBlockers.of(upstream, globalNamespace, isOpenShift()).stream(),
+                                    unreadable(inUse, olmObjects))
+                            .toList());
+        }
+    }
+
+    /** Also those that no Subscription names, since a dependency may come from any that a namespace sees. */
+    private List<CatalogAccessCheck.Result> readCatalogs(OlmObjects olmObjects, String globalNamespace, DiskSpool spool)
+            throws InterruptedException {
+        var check = new CatalogAccessCheck(kube, images, spool);
+        Map<ObjectKey, CatalogAccessCheck.Result> results = new TreeMap<>();
+        for (CatalogSource source : olmObjects.catalogs()) {
+            if (olmObjects.subscriptions().stream()
+                    .anyMatch(one -> one.catalog().equals(source.key())
+                            || olmObjects.sees(one.namespace(), source.key(), globalNamespace))) {
+                report.waiting("Reading " + source.describe());
+                results.put(source.key(), check.check(source, olmObjects.catalogs()));
+            }
+        }
+        olmObjects
+                .subscriptions()
+                .forEach(subscription -> results.computeIfAbsent(subscription.catalog(), CatalogAccessCheck::missing));
+        return List.copyOf(results.values());
+    }
+
+    private List<NamespaceTakeOverPlan> outlooks(
+            OlmObjects olmObjects, List<CatalogAccessCheck.Result> catalogs, String globalNamespace) {
+        Version version = Version.parseTolerant(kube.version().replaceFirst("[-+].*", ""));
+        return olmObjects.subscriptions().stream()
+                .map(Resource::namespace)
+                .distinct()
+                .map(namespace -> new NamespaceTakeOverPlan(
+                        namespace,
+                        olmObjects,
+                        catalogs.stream()
+                                .map(CatalogAccessCheck.Result::visible)
+                                .filter(catalog -> olmObjects.sees(namespace, catalog.key(), globalNamespace))
+                                .toList(),
+                        version))
+                .toList();
+    }
+
+    private static Stream<String> unreadable(List<TakeOverPlan.CatalogState> catalogs, OlmObjects olmObjects) {
+        return catalogs.stream()
+                .filter(state -> state.access() == TakeOverPlan.Access.UNREADABLE)
+                .map(state -> "CatalogSource " + state.catalog() + " cannot be read: " + state.detail()
+                        + "; mend it, or point Subscription " + DisplayText.list(users(state.catalog(), olmObjects), 3)
+                        + " at another");
+    }
+
+    private static List<ObjectKey> users(ObjectKey catalog, OlmObjects olmObjects) {
+        return olmObjects.subscriptions().stream()
+                .filter(one -> one.catalog().equals(catalog))
+                .map(Resource::key)
+                .toList();
+    }
+
+    private static Stream<String> warnings(ClusterServiceVersion csv) {
+        Optional<String> renewal = KubeTime.parse(csv.text("/status/certsRotateAt"))
+                .filter(due -> !WebhookServer.of(csv).isEmpty()
+                        && due.minus(RENEWAL_MARGIN).isBefore(Instant.now()))
+                .map(due -> "the certificate of " + csv.key()
+                        + " expires within a month, so jolm will renew it, which restarts its pods");
+        Optional<String> unhealthy = Optional.of(csv.text("/status/phase"))
+                .filter(phase -> !csv.isIn(CsvPhase.Succeeded))
+                .map(phase -> csv.key() + " is in phase '" + phase
+                        + "', so jolm will try to finish or repair it, which may restart its pods");
+        return Stream.concat(renewal.stream(), unhealthy.stream());
+    }
+
+    private boolean isOpenShift() {
+        return kube.discover("config.openshift.io/v1").stream()
+                .anyMatch(type -> type.kind().equals("ClusterVersion"));
+    }
+}

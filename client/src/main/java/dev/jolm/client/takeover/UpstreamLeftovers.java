@@ -1,0 +1,54 @@
+package dev.jolm.client.takeover;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.client.setup.OlmObjects;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Set;
+
+/** What upstream made to serve catalogs and unpack bundles. Its unpack ConfigMaps stay, since jolm reads them. */
+final class UpstreamLeftovers {
+    private static final List<ApiType> KINDS = List.of(
+            BuiltInTypes.POD,
+            ApiType.namespaced("batch/v1", "Job", "jobs"),
+            BuiltInTypes.SERVICE,
+            ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"),
+            BuiltInTypes.ROLE_BINDING,
+            BuiltInTypes.ROLE,
+            BuiltInTypes.SERVICE_ACCOUNT);
+
+    record Leftover(ApiType type, KubeObject object) {}
+
+    private UpstreamLeftovers() {}
+
+    static List<Leftover> on(KubeClient kube) {
+        return OlmObjects.list(kube, CatalogSource.TYPE, ListOptions.ALL.onlyMetadata()).stream()
+                .map(Resource::namespace)
+                .distinct()
+                .flatMap(namespace -> KINDS.stream()
+                        .flatMap(type -> kube
+                                .list(type, ListOptions.in(namespace).onlyMetadata())
+                                .stream()
+                                .filter(UpstreamLeftovers::isLeftover)
+                                .map(object -> new Leftover(type, object))))
+                .toList();
+    }
+
+    /** jolm's own catalog pods have the same owners and labels, so it goes by who wrote the object. */
+    private static boolean isLeftover(Resource object) {
+        Set<String> writers = UpstreamOlm.writers(object);
+        return !object.isDeleting()
+                && writers.contains(UpstreamOlm.PLAN_CONTROLLER)
+                && !writers.contains(KubeClient.FIELD_MANAGER)
+                && object.owners().stream()
+                        .anyMatch(owner -> owner.kind().equals(CatalogSource.TYPE.kind())
+                                || (owner.kind().equals(BuiltInTypes.CONFIG_MAP.kind())
+                                        && owner.name().matches("[0-9a-f]{63}")));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jolm.client.troubleshoot;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.Link;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
+import java.util.Optional;
+
+/** One object in an operator's chain, and what is wrong with it. */
+record CheckResult(Link link, Optional<RootCause> cause) {
+    static CheckResult of(ApiType type, String name, State state, String detail) {
+        return new CheckResult(new Link(type.kind(), name, state, detail), Optional.empty());
+    }
+
+    static CheckResult hidden(ApiType type, String name) {
+        return of(type, name, State.Unknown, "you may not read it");
+    }
+
+    CheckResult because(String reason, String message, String remedy) {
+        return because(new RootCause(reason, message, remedy));
+    }
+
+    CheckResult because(RootCause found) {
+        return new CheckResult(link, Optional.of(found));
+    }
+}

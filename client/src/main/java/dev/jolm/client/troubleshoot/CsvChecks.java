@@ -1,0 +1,236 @@
+package dev.jolm.client.troubleshoot;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.EnumNames;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.CsvStatus;
+import dev.jolm.api.v0.PodFailureReason;
+import dev.jolm.api.v0.RequirementStatus;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvRequirements;
+import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.MissingPermissions;
+import dev.jolm.engine.diagnosis.PodFailure;
+import dev.jolm.engine.group.OperatorGroupFailureReason;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Checks an operator's CSV, with its Deployments and their pods. */
+final class CsvChecks {
+    private static final int MOST_LISTED = 5;
+    private static final int LONGEST_QUOTE = 2000;
+
+    /** By the CSV's reason, for the messages that give no remedy. */
+    private static final Map<String, String> REMEDIES = Map.of(
+            OperatorGroupFailureReason.UnsupportedOperatorGroup.name(),
+                    "give the OperatorGroup targets that fit the CSV's spec.installModes, or install in another namespace",
+            OperatorGroupFailureReason.InterOperatorGroupOwnerConflict.name(),
+                    "remove the other operator that provides these APIs, or give the two OperatorGroups separate targets",
+            CsvReason.InstallWaiting.name(), "wait: its pods show no fault so far");
+
+    private final ClusterReader reader;
+    private final Optional<Subscription> subscription;
+    private final Optional<ObjectKey> hidden;
+    private final Optional<ClusterServiceVersion> csv;
+
+    CsvChecks(ClusterReader reader, TroubleshootingTarget troubleshootingTarget) {
+        this.reader = reader;
+        this.subscription = troubleshootingTarget.subscription();
+        List<ClusterReader.Lookup> found = troubleshootingTarget.csvs().stream()
+                .map(key -> reader.get(ClusterServiceVersion.TYPE, key))
+                .toList();
+        this.hidden = troubleshootingTarget.csvs().stream()
+                .findFirst()
+                .filter(first -> found.get(0).hidden());
+        this.csv = found.stream()
+                .flatMap(lookup -> lookup.object().stream())
+                .findFirst()
+                .map(object -> ClusterServiceVersion.of(object.json()));
+    }
+
+    boolean exists() {
+        return csv.isPresent();
+    }
+
+    boolean isHidden() {
+        return hidden.isPresent();
+    }
+
+    /** Empty if the caller may not read it. */
+    Optional<List<ClusterServiceVersion>> visibleCsvs() {
+        return isHidden() ? Optional.empty() : Optional.of(csv.stream().toList());
+    }
+
+    boolean isRunning() {
+        return csv.filter(found -> found.isIn(CsvPhase.Succeeded)).isPresent();
+    }
+
+    Optional<CheckResult> csv() {
+        return csv.map(this::check)
+                .or(() -> hidden.map(key -> CheckResult.hidden(ClusterServiceVersion.TYPE, key.name())));
+    }
+
+    List<CheckResult> workloads() {
+        return csv.stream()
+                .flatMap(found -> found.spec().deployments().stream().flatMap(entry -> workload(found, entry.name())))
+                .toList();
+    }
+
+    private static RootCause rootCause(PodFailure podFailure) {
+        return new RootCause(
+                podFailure.reason().name(),
+                podFailure.summary(),
+                podFailure.remedy(),
+                podFailure.quotes().stream()
+                        .map(line -> DisplayText.shorten(line, LONGEST_QUOTE))
+                        .toList(),
+                MissingPermissions.grants(podFailure.denials()));
+    }
+
+    /** What the manager found in the pods. An older manager gives its reason only on the Subscription. */
+    private Optional<Problem> reportedPodProblem(ClusterServiceVersion owner) {
+        return DeploymentProblem.of(owner)
+                .map(DeploymentProblem::problem)
+                .or(() -> subscription
+                        .flatMap(found -> found.condition(SubscriptionConditionType.Ready))
+                        .map(Condition::problem)
+                        .filter(ready -> EnumNames.parse(PodFailureReason.class, ready.reason())
+                                .isPresent()));
+    }
+
+    private CheckResult check(ClusterServiceVersion csv) {
+        CsvStatus status = csv.status();
+        if (csv.isIn(CsvPhase.Succeeded)) {
+            return CheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.OK, status.phase());
+        }
+        if (status.phase().isEmpty()) {
+            return CheckResult.of(ClusterServiceVersion.TYPE, csv.name(), State.Waiting, "has no status")
+                    .because(
+                            "NotReconciled",
+                            "CSV " + csv.name() + " has no status yet",
+                            "if this lasts, check that jolm or upstream OLM is running, and what its log says of this CSV");
+        }
+        List<String> unmet = status.requirementStatus().stream()
+                .filter(one -> !CsvRequirements.isMet(one))
+                .map(CsvChecks::describe)
+                .toList();
+        boolean lacks = csv.hasReason(CsvReason.RequirementsNotMet) && !unmet.isEmpty();
+        RootCause cause = lacks
+                ? new RootCause(
+                        status.reason(),
+                        "CSV " + csv.name() + " needs " + DisplayText.list(unmet, MOST_LISTED),
+                        "provide that, and the install goes on by itself")
+                : reportedPodProblem(csv)
+                        .map(RootCause::of)
+                        .orElseGet(() -> new RootCause(
+                                status.reason(),
+                                "CSV " + csv.name() + " is " + status.phase() + ": " + status.message(),
+                                REMEDIES.getOrDefault(status.reason(), "")));
+        return CheckResult.of(
+                        ClusterServiceVersion.TYPE,
+                        csv.name(),
+                        lacks || csv.isIn(CsvPhase.Failed) ? State.Failed : State.Waiting,
+                        status.phase() + ", " + status.reason())
+                .because(cause);
+    }
+
+    private static String describe(CsvStatus.Requirement requirement) {
+        Stream<String> rules = requirement.dependents().stream()
+                .filter(rule -> !rule.hasStatus(RequirementStatus.Satisfied))
+                .map(CsvStatus.Dependent::message)
+                .limit(MOST_LISTED);
+        return requirement.kind() + " " + requirement.name() + " ("
+                + Stream.concat(Stream.of(requirement.message()), rules).collect(joining("; ")) + ")";
+    }
+
+    /** A Deployment that is absent, or still an earlier release's, is the CSV's to explain. */
+    private Stream<CheckResult> workload(ClusterServiceVersion owner, String name) {
+        ClusterReader.Lookup found = reader.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(owner.namespace(), name));
+        if (found.hidden()) {
+            return Stream.of(CheckResult.hidden(BuiltInTypes.DEPLOYMENT, name));
+        }
+        return found.object()
+                .filter(deployment -> CsvLineage.owners(deployment).isEmpty() || CsvLineage.owns(owner, deployment))
+                .map(deployment -> workload(owner, deployment))
+                .orElseGet(() -> Stream.of(unnoticed(CheckResult.of(
+                        BuiltInTypes.DEPLOYMENT, name, State.Waiting, "does not exist for this release"))));
+    }
+
+    private Stream<CheckResult> workload(ClusterServiceVersion owner, KubeObject deployment) {
+        int notes = reader.notes().size();
+        ListOptions listOptions = ListOptions.in(deployment.namespace()).labelled(DeploymentPods.selector(deployment));
+        Optional<List<KubeObject>> pods = reader.list(BuiltInTypes.POD, listOptions);
+        DeploymentPods deploymentPods = DeploymentPods.of(
+                deployment,
+                reader.list(BuiltInTypes.REPLICA_SET, listOptions.onlyMetadata())
+                        .orElse(List.of()),
+                pods.orElse(List.of()));
+        Optional<PodFailure> seen = deploymentPods.cause(reader);
+        // The manager may have read what the caller may not.
+        Optional<Problem> reported = reportedPodProblem(owner)
+                .filter(cause -> reader.notes().size() > notes
+                        && seen.filter(own -> own.reason() != PodFailureReason.CrashLoop)
+                                .isEmpty())
+                .filter(cause ->
+                        seen.filter(own -> cause.hasReason(own.reason())).isEmpty());
+        boolean available = RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
+        CheckResult result = CheckResult.of(
+                BuiltInTypes.DEPLOYMENT,
+                deployment.name(),
+                seen.isPresent() ? State.Failed : available ? State.OK : State.Waiting,
+                deployment.json().at("/status/availableReplicas").asInt() + " of "
+                        + deployment.json().at("/spec/replicas").asInt() + " available");
+        return Stream.concat(
+                Stream.of(reported.map(RootCause::of)
+                        .or(() -> seen.map(CsvChecks::rootCause))
+                        .map(result::because)
+                        .orElseGet(() -> available ? result : unnoticed(result))),
+                pods.isEmpty()
+                        ? Stream.of(CheckResult.hidden(BuiltInTypes.POD, ""))
+                        : deploymentPods.pods().stream().map(pod -> pod(pod, seen)));
+    }
+
+    private CheckResult unnoticed(CheckResult deployment) {
+        return isRunning()
+                ? deployment.because(
+                        "DeploymentUnavailable",
+                        "Deployment " + deployment.link().name() + " is not available, although its CSV has succeeded",
+                        "if this lasts, check that jolm or upstream OLM is running")
+                : deployment;
+    }
+
+    private static CheckResult pod(Resource pod, Optional<PodFailure> podFailure) {
+        long restarts = Json.items(pod.json().at("/status/containerStatuses"))
+                .mapToLong(status -> status.path("restartCount").asLong())
+                .sum();
+        Optional<PodFailure> own = podFailure.filter(found -> found.pod().equals(pod.name()));
+        String detail = own.map(found -> found.reason().name()).orElse(pod.text("/status/phase"))
+                + (restarts == 0 ? "" : ", restarts: " + restarts);
+        return CheckResult.of(
+                BuiltInTypes.POD,
+                pod.name(),
+                own.isPresent() ? State.Failed : pod.isTrue("Ready") ? State.OK : State.Waiting,
+                detail);
+    }
+}

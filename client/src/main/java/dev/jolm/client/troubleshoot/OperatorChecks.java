@@ -1,0 +1,128 @@
+package dev.jolm.client.troubleshoot;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.group.OperatorGroupFailureReason;
+import dev.jolm.kube.ListOptions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Checks each object of one operator, and picks the cause from which the others follow. */
+final class OperatorChecks {
+    private final ClusterReader reader;
+    private final TroubleshootingTarget troubleshootingTarget;
+
+    OperatorChecks(ClusterReader reader, TroubleshootingTarget troubleshootingTarget) {
+        this.reader = reader;
+        this.troubleshootingTarget = troubleshootingTarget;
+    }
+
+    /** @param listing the reader that found the operator */
+    TroubleshootingReport explain(ClusterReader listing) {
+        Optional<SubscriptionChecks> subscribed =
+                troubleshootingTarget.subscription().map(found -> new SubscriptionChecks(reader, found));
+        List<CheckResult> subscription =
+                subscribed.map(SubscriptionChecks::subscription).stream().toList();
+        List<CheckResult> catalog =
+                subscribed.map(SubscriptionChecks::catalog).stream().toList();
+        List<CheckResult> group = List.of(group());
+        var release = new CsvChecks(reader, troubleshootingTarget);
+        List<CheckResult> plan = subscribed.flatMap(found -> found.plan(release.isRunning())).stream()
+                .toList();
+        List<CheckResult> csv = release.csv().stream().toList();
+        List<CheckResult> workloads = release.workloads();
+
+        // An installed operator runs on without its catalog, so that comes late, and not at all if the manager is
+        // content.
+        Stream<CheckResult> deepestFirst =
+                subscribed.filter(SubscriptionChecks::isReady).isPresent()
+                        ? join(group, workloads, csv)
+                        : release.exists()
+                                ? join(group, workloads, plan, csv, catalog, subscription)
+                                : join(catalog, group, subscription, plan);
+        Optional<RootCause> cause = deepestFirst
+                .flatMap(check -> check.cause().stream())
+                .findFirst()
+                .or(() -> subscribed.flatMap(found -> found.remainingProblem(release)));
+        Stream<String> notes = subscribed.stream().flatMap(found -> found.notes(cause));
+        return new TroubleshootingReport(
+                troubleshootingTarget.key().namespace(),
+                troubleshootingTarget.key().name(),
+                cause.isEmpty(),
+                join(subscription, catalog, group, plan, csv, workloads)
+                        .map(CheckResult::link)
+                        .toList(),
+                cause.orElse(null),
+                Stream.concat(notes, Stream.concat(listing.notes().stream(), reader.notes().stream()))
+                        .distinct()
+                        .toList(),
+                Stream.concat(listing.denied().stream(), reader.denied().stream())
+                        .collect(Collectors.toSet()));
+    }
+
+    private CheckResult group() {
+        String namespace = troubleshootingTarget.key().namespace();
+        return reader.list(OperatorGroup.TYPE, ListOptions.in(namespace))
+                .map(found -> group(
+                        namespace,
+                        found.stream()
+                                .map(group -> OperatorGroup.of(group.json()))
+                                .toList()))
+                .orElseGet(() -> CheckResult.hidden(OperatorGroup.TYPE, ""));
+    }
+
+    private static CheckResult group(String namespace, List<OperatorGroup> groups) {
+        String names = groups.stream().map(Resource::name).collect(joining(", "));
+        if (groups.isEmpty()) {
+            return CheckResult.of(OperatorGroup.TYPE, "", State.Failed, "there is none")
+                    .because(
+                            OperatorGroupFailureReason.NoOperatorGroup.name(),
+                            "namespace " + namespace
+                                    + " has no OperatorGroup, so nothing says which namespaces its operators serve",
+                            "create one there: with spec.targetNamespaces: [" + namespace
+                                    + "] to serve this namespace, or with no spec to serve all");
+        }
+        if (groups.size() > 1) {
+            return CheckResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
+                    .because(
+                            OperatorGroupFailureReason.TooManyOperatorGroups.name(),
+                            "namespace " + namespace + " has " + groups.size() + " OperatorGroups (" + names
+                                    + "), and may have only one",
+                            "delete all but one: kubectl -n " + namespace + " delete operatorgroup NAME");
+        }
+        if (OperatorGroupChoice.of(namespace, groups) instanceof OperatorGroupChoice.Unusable unusable) {
+            return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
+                    ? CheckResult.of(
+                            OperatorGroup.TYPE, names, State.Waiting, "its status does not reflect its spec yet")
+                    : CheckResult.of(OperatorGroup.TYPE, names, State.Failed, unusable.reason())
+                            .because(unusable.reason(), unusable.message(), "");
+        }
+        OperatorGroup group = groups.get(0);
+        return CheckResult.of(
+                OperatorGroup.TYPE,
+                names,
+                State.OK,
+                "serves "
+                        + (group.isGlobal()
+                                ? "all namespaces"
+                                : DisplayText.list(group.status().namespaces(), 3)));
+    }
+
+    @SafeVarargs
+    private static Stream<CheckResult> join(List<CheckResult>... parts) {
+        List<CheckResult> all = new ArrayList<>();
+        for (List<CheckResult> part : parts) {
+            all.addAll(part);
+        }
+        return all.stream();
+    }
+}

@@ -1,0 +1,250 @@
+package dev.jolm.client.troubleshoot;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanConditionType;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.InstallPlanReason;
+import dev.jolm.api.v0.ObjectReference;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.client.catalog.CatalogState;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.State;
+import dev.jolm.engine.health.HealthStatus;
+import dev.jolm.engine.health.OperatorHealth;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Checks a Subscription, its CatalogSource and its InstallPlan. jolm's messages carry their remedies; upstream's get theirs here. */
+final class SubscriptionChecks {
+    private static final int MOST_LISTED = 8;
+
+    private final ClusterReader reader;
+    private final Subscription subscription;
+
+    /** Upstream OLM has no such condition. */
+    private final Optional<Condition> ready;
+
+    SubscriptionChecks(ClusterReader reader, Subscription subscription) {
+        this.reader = reader;
+        this.subscription = subscription;
+        this.ready = subscription.condition(SubscriptionConditionType.Ready);
+    }
+
+    boolean isReady() {
+        return ready.filter(Condition::holds).isPresent();
+    }
+
+    CheckResult subscription() {
+        String channel = subscription.spec().channel();
+        String detail = "package " + subscription.spec().name() + (channel.isEmpty() ? "" : ", channel " + channel);
+        Optional<RootCause> cause = subscription
+                .trueCondition(SubscriptionConditionType.ResolutionFailed)
+                .map(failed -> ready.isPresent()
+                        ? RootCause.of((ready.get().holds() ? failed : ready.get()).problem())
+                        : UpstreamRemedies.unresolved(reader, subscription, failed))
+                .or(() -> subscription
+                        .trueCondition(SubscriptionConditionType.BundleUnpackFailed)
+                        .map(failed -> new RootCause(
+                                failed.type(),
+                                failed.message(),
+                                unlessStated(UpstreamRemedies.unpackFailed(subscription)))));
+        State state = cause.isPresent()
+                ? State.Failed
+                : subscription.status().lastUpdated().isEmpty() ? State.Waiting : State.OK;
+        return new CheckResult(
+                new TroubleshootingReport.Link(Subscription.TYPE.kind(), subscription.name(), state, detail), cause);
+    }
+
+    CheckResult catalog() {
+        ObjectKey key = subscription.catalog();
+        ClusterReader.Lookup found = reader.get(CatalogSource.TYPE, key);
+        boolean unseen = subscription
+                        .condition(SubscriptionConditionType.CatalogSourcesUnhealthy)
+                        .filter(Condition::holds)
+                        .isPresent()
+                && subscription.status().catalogHealth().stream()
+                        .noneMatch(seen -> seen.catalogSourceRef().key().equals(key));
+        if (found.hidden() && !unseen) {
+            return CheckResult.hidden(CatalogSource.TYPE, key.toString());
+        }
+        if (found.object().isEmpty()) {
+            return missingCatalog();
+        }
+        if (unseen && !key.namespace().equals(subscription.namespace())) {
+            return CheckResult.of(
+                            CatalogSource.TYPE,
+                            key.toString(),
+                            State.Failed,
+                            "not visible from " + subscription.namespace())
+                    .because(
+                            "CatalogNotVisible",
+                            "CatalogSource " + key + " is neither in namespace " + subscription.namespace()
+                                    + " nor in the global catalog namespace",
+                            "create it in one of those, and set the Subscription's spec.sourceNamespace to match");
+        }
+        return catalogState(CatalogSource.of(found.object().get().json()));
+    }
+
+    /** What its pin, a hold or a rollback keeps it from, unless that only repeats the root cause. */
+    Stream<String> notes(Optional<RootCause> cause) {
+        return Stream.of(
+                        SubscriptionConditionType.Pinned,
+                        SubscriptionConditionType.RolledBack,
+                        SubscriptionConditionType.UpgradeHeldBack)
+                .flatMap(type -> subscription.condition(type).stream())
+                .filter(note -> cause.filter(told -> repeats(note, told)).isEmpty())
+                .map(Condition::message);
+    }
+
+    private boolean repeats(Condition note, RootCause cause) {
+        if (note.hasType(SubscriptionConditionType.RolledBack)) {
+            // After a missed deadline, it also says what was wrong with that release.
+            return note.hasReason(SubscriptionReason.Refused)
+                    && ready.filter(found -> found.reason().equals(cause.reason()))
+                            .isPresent()
+                    && ReleaseHistory.of(subscription)
+                            .current()
+                            .filter(entry -> entry.outcome() == HistoryEntry.Outcome.Abandoned)
+                            .isEmpty();
+        }
+        return note.hasType(SubscriptionConditionType.Pinned) && note.reason().equals(cause.reason());
+    }
+
+    /** Old plans are deleted, so one that is gone is no fault. */
+    Optional<CheckResult> plan(boolean running) {
+        ObjectReference reference = subscription.status().installPlanRef();
+        if (reference == null) {
+            return Optional.empty();
+        }
+        ClusterReader.Lookup found =
+                reader.get(InstallPlan.TYPE, new ObjectKey(subscription.namespace(), reference.name()));
+        return found.hidden()
+                ? Optional.of(CheckResult.hidden(InstallPlan.TYPE, reference.name()))
+                : found.object().map(plan -> plan(InstallPlan.of(plan.json()), running));
+    }
+
+    /** Why it is not healthy although no link shows a fault; empty if it is. */
+    Optional<RootCause> remainingProblem(CsvChecks release) {
+        if (ready.isPresent()) {
+            OperatorHealth health = OperatorHealth.of(Optional.of(subscription), release.visibleCsvs());
+            return health.status() == HealthStatus.Healthy
+                    ? Optional.empty()
+                    : Optional.of(RootCause.of(health.state()));
+        }
+        return subscription
+                .trueCondition(SubscriptionConditionType.InstallPlanFailed)
+                .or(() -> subscription
+                        .trueCondition(SubscriptionConditionType.InstallPlanPending)
+                        .or(() -> subscription.trueCondition(SubscriptionConditionType.BundleUnpacking))
+                        .filter(pending -> !release.isRunning()))
+                .map(found ->
+                        new RootCause(found.type(), found.message().isEmpty() ? found.reason() : found.message(), ""))
+                .or(() -> release.isRunning()
+                        ? Optional.empty()
+                        : Optional.of(UpstreamRemedies.noRelease(subscription, release.isHidden())));
+    }
+
+    /** The Subscription's status lists the catalogs that it sees, which takes no further permissions. */
+    private CheckResult missingCatalog() {
+        ObjectKey key = subscription.catalog();
+        List<ObjectKey> seen = subscription.status().catalogHealth().stream()
+                .map(health -> health.catalogSourceRef().key())
+                .filter(other -> !other.equals(key))
+                .toList();
+        List<ObjectKey> known = seen.isEmpty()
+                ? reader
+                        .glance(
+                                CatalogSource.TYPE,
+                                ListOptions.in(key.namespace()).onlyMetadata())
+                        .stream()
+                        .map(Resource::key)
+                        .toList()
+                : seen;
+        String hint = DisplayText.nearest(
+                        key.name(), known.stream().map(ObjectKey::name).toList())
+                .flatMap(name -> known.stream()
+                        .filter(other -> other.name().equals(name))
+                        .findFirst())
+                .map(meant -> "; did you mean " + meant + "?")
+                .orElse(known.isEmpty() ? "" : "; there are " + DisplayText.list(known, MOST_LISTED));
+        return CheckResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
+                .because(
+                        "CatalogNotFound",
+                        "CatalogSource " + key + " does not exist" + hint,
+                        "correct the Subscription's spec.source and spec.sourceNamespace, or create the CatalogSource");
+    }
+
+    private static CheckResult catalogState(CatalogSource catalog) {
+        String state = catalog.text("/status/connectionState/lastObservedState");
+        String name = catalog.key().toString();
+        CatalogState.Health health = CatalogState.Health.of(catalog);
+        if (health == CatalogState.Health.Ready) {
+            return CheckResult.of(CatalogSource.TYPE, name, State.OK, state);
+        }
+        String said = catalog.status().message();
+        String detail = state.isEmpty() ? "not read yet" : state;
+        return CheckResult.of(
+                        CatalogSource.TYPE,
+                        name,
+                        health == CatalogState.Health.Failing ? State.Failed : State.Waiting,
+                        detail)
+                .because(
+                        "CatalogNotReady",
+                        "CatalogSource " + name + " is not ready: " + (said.isEmpty() ? detail : said),
+                        said.isEmpty()
+                                ? "check its spec.image or spec.address, that the OLM runs, and any pod of it: kubectl -n "
+                                        + catalog.namespace() + " get pods -l olm.catalogSource=" + catalog.name()
+                                : "");
+    }
+
+    private CheckResult plan(InstallPlan plan, boolean running) {
+        String phase = plan.status().phase();
+        String releases = DisplayText.list(plan.spec().clusterServiceVersionNames(), 3);
+        if (plan.isIn(InstallPlanPhase.Complete)) {
+            return CheckResult.of(InstallPlan.TYPE, plan.name(), State.OK, phase);
+        }
+        if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
+            String problem = plan.status().message().isEmpty()
+                    ? ""
+                    : "; as things stand it would fail: " + plan.status().message();
+            String command = OperatorHealth.approveCommand(plan);
+            String detail = "awaits approval for " + releases
+                    + (RemovedFields.listedOn(plan).isPresent() ? ", which drops users' values" : "");
+            return running
+                    ? CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
+                    : CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
+                            .because(phase, "InstallPlan " + plan.name() + " awaits approval" + problem, command);
+        }
+        Optional<Condition> stopped =
+                plan.condition(InstallPlanConditionType.Installed).filter(installed -> !installed.holds());
+        String said = plan.status().message().isEmpty()
+                ? stopped.map(Condition::message).orElse("")
+                : plan.status().message();
+        if (said.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
+            return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
+                    .because("Installing", "InstallPlan " + plan.name() + " is installing " + releases, "wait for it");
+        }
+        String reason = ready.filter(found -> !found.holds() && plan.isIn(InstallPlanPhase.Failed))
+                .or(() -> stopped)
+                .map(Condition::reason)
+                .orElse(InstallPlanReason.InstallComponentFailed.name());
+        return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Failed, phase)
+                .because(reason, said, unlessStated(UpstreamRemedies.planStopped(plan, said)));
+    }
+
+    private String unlessStated(String remedy) {
+        return ready.isPresent() ? "" : remedy;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.jolm.client.troubleshoot;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.FlagHintException;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.diagnosis.PodEvidence;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Says of installed operators whether they run, and if not, why. It changes nothing. */
+public final class Troubleshooter {
+    private static final int MOST_LISTED = 8;
+
+    private final KubeClient kube;
+    private final ClusterReader reader;
+
+    public Troubleshooter(KubeClient kube) {
+        this.kube = kube;
+        this.reader = new ClusterReader(kube);
+    }
+
+    /** What the rules of diagnosis may ask, read with the caller's permissions. */
+    public static PodEvidence evidence(KubeClient kube) {
+        return new ClusterReader(kube);
+    }
+
+    /**
+     * One explanation for each operator that matches.
+     *
+     * @param namespace empty for all
+     * @param name a Subscription, a package or a CSV; empty for every operator
+     * @throws InputException if there is nothing of that name, or nothing that the caller may read
+     */
+    public List<TroubleshootingReport> explain(String namespace, String name) {
+        List<TroubleshootingTarget> all = subjects(namespace);
+        if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
+            throw new FlagHintException(
+                    "namespace " + namespace + " does not exist; name another", "-n", ", or use -A");
+        }
+        List<TroubleshootingTarget> named = all.stream()
+                .filter(troubleshootingTarget ->
+                        name.isEmpty() || troubleshootingTarget.names().contains(name))
+                .toList();
+        if (named.isEmpty() && !name.isEmpty()) {
+            return explain(original(namespace, name).orElseThrow(() -> unknown(namespace, name, all)), name);
+        }
+        return named.stream()
+                .map(troubleshootingTarget ->
+                        new OperatorChecks(new ClusterReader(kube), troubleshootingTarget).explain(reader))
+                .toList();
+    }
+
+    /** What kept {@link #explain} from seeing every operator. */
+    public List<String> notes() {
+        return reader.notes();
+    }
+
+    /** A caller who may not read namespaces is given the benefit of the doubt. */
+    private boolean isAbsent(String namespace) {
+        ClusterReader.Lookup found = new ClusterReader(kube).get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
+        return !found.hidden() && found.object().isEmpty();
+    }
+
+    private List<TroubleshootingTarget> subjects(String namespace) {
+        Optional<List<KubeObject>> subscriptions = list(Subscription.TYPE, ListOptions.in(namespace));
+        Optional<List<KubeObject>> csvs = list(
+                ClusterServiceVersion.TYPE,
+                ListOptions.in(namespace).labelled("!" + Labels.COPIED_FROM).onlyMetadata());
+        if (subscriptions.isEmpty() && csvs.isEmpty()) {
+            throw new FlagHintException(
+                    String.join(", and ", reader.notes()) + "; choose another namespace",
+                    "-n",
+                    ", or ask for the role view there");
+        }
+        return TroubleshootingTarget.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
+    }
+
+    private Optional<List<KubeObject>> list(ApiType type, ListOptions listOptions) {
+        try {
+            return reader.list(type, listOptions);
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                throw new InputException(
+                        "the cluster at " + kube.server() + " has no " + type.kind()
+                                + " API, so no OLM is set up there; see 'jolm setup'",
+                        e);
+            }
+            throw e;
+        }
+    }
+
+    /** The namespace in which the operator of a copied CSV runs. */
+    private Optional<String> original(String namespace, String name) {
+        return reader.get(ClusterServiceVersion.TYPE, new ObjectKey(namespace, name))
+                .object()
+                .flatMap(copy -> copy.label(Labels.COPIED_FROM))
+                .filter(home -> reader.get(ClusterServiceVersion.TYPE, new ObjectKey(home, name))
+                        .object()
+                        .filter(csv -> csv.label(Labels.COPIED_FROM).isEmpty())
+                        .isPresent());
+    }
+
+    private InputException unknown(String namespace, String name, List<TroubleshootingTarget> here) {
+        Set<String> known = here.stream()
+                .flatMap(troubleshootingTarget -> troubleshootingTarget.names().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+        String hint = TroubleshootingTarget.all(reader.glance(Subscription.TYPE, ListOptions.ALL), List.of()).stream()
+                .filter(troubleshootingTarget -> troubleshootingTarget.names().contains(name))
+                .findFirst()
+                .map(troubleshootingTarget -> "there is one in another namespace: add -n "
+                        + troubleshootingTarget.key().namespace())
+                .or(() -> DisplayText.nearest(name, known).map(meant -> "did you mean " + meant + "?"))
+                .orElseGet(() -> here.isEmpty()
+                        ? "no operator is installed there"
+                        : "choose one of "
+                                + DisplayText.list(
+                                        here.stream()
+                                                .map(troubleshootingTarget -> troubleshootingTarget
+                                                        .key()
+                                                        .name())
+                                                .toList(),
+                                        MOST_LISTED));
+        return new InputException("there is no Subscription, package or CSV " + name + " in "
+                + (namespace.isEmpty() ? "any namespace" : "namespace " + namespace) + "; " + hint);
+    }
+}

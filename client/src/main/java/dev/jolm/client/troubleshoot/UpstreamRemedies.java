@@ -1,0 +1,151 @@
+package dev.jolm.client.troubleshoot;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.packages.PackageManifest;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.troubleshoot.TroubleshootingReport.RootCause;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Causes and remedies for what upstream OLM reports without them. */
+final class UpstreamRemedies {
+    private static final int MOST_LISTED = 8;
+    private static final Pattern SUBSCRIPTION = Pattern.compile("subscription (\\S+) exists");
+    private static final Pattern ORPHAN =
+            Pattern.compile("clusterserviceversion (\\S+) exists and is not referenced by a subscription");
+    private static final Pattern NEED =
+            Pattern.compile("bundle \\S+ requires an operator (?:with package|providing an API)");
+    private static final Pattern UNSERVED =
+            Pattern.compile("GroupVersionKind (\\S+), Kind=(\\S+) not found on the cluster");
+
+    private UpstreamRemedies() {}
+
+    /** Upstream puts one failure on every Subscription of the namespace. */
+    static RootCause unresolved(ClusterReader reader, Subscription subscription, Condition failed) {
+        String said = failed.message();
+        List<String> named = SUBSCRIPTION
+                .matcher(said)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .sorted()
+                .toList();
+        return misnomer(reader, subscription)
+                .orElseGet(() -> named.isEmpty() || named.contains(subscription.name())
+                        ? new RootCause(failed.reason(), said, unresolved(subscription, said))
+                        : new RootCause(
+                                "BlockedByOtherSubscription",
+                                "nothing in this namespace is installed or upgraded while Subscription "
+                                        + String.join(", ", named) + " cannot be resolved: " + said,
+                                "fix or delete that Subscription; see: jolm why " + named.get(0) + " -n "
+                                        + subscription.namespace()));
+    }
+
+    private static String unresolved(Subscription subscription, String said) {
+        Matcher orphan = ORPHAN.matcher(said);
+        if (orphan.find()) {
+            return "delete the CSV that has no Subscription, and it is installed anew: kubectl -n "
+                    + subscription.namespace() + " delete csv " + orphan.group(1);
+        }
+        if (NEED.matcher(said).find()) {
+            return "add a catalog that offers what the bundle requires, or choose another channel";
+        }
+        return said.contains("no operators found")
+                ? "correct the Subscription's spec.name, spec.channel or spec.startingCSV"
+                : "fix or remove the catalog or Subscription that this names";
+    }
+
+    private static Optional<RootCause> misnomer(ClusterReader reader, Subscription subscription) {
+        String name = subscription.spec().name();
+        List<KubeObject> visible = reader.glance(PackageManifest.TYPE, ListOptions.in(subscription.namespace()));
+        List<KubeObject> offered = visible.stream()
+                .filter(found -> catalog(found).equals(subscription.catalog()))
+                .toList();
+        Optional<KubeObject> wanted =
+                offered.stream().filter(found -> found.name().equals(name)).findFirst();
+        if (wanted.isPresent() || offered.isEmpty()) {
+            return wanted.flatMap(found -> channel(subscription, found));
+        }
+        String hint = visible.stream()
+                .filter(found -> found.name().equals(name))
+                .findFirst()
+                .map(found -> "; it is in catalog " + catalog(found))
+                .orElseGet(
+                        () -> nearest(name, offered.stream().map(Resource::name).toList()));
+        return Optional.of(new RootCause(
+                "PackageNotFound",
+                "catalog " + subscription.catalog() + " has no package " + name + hint,
+                "correct the Subscription's spec.name or spec.source"));
+    }
+
+    private static Optional<RootCause> channel(Subscription subscription, Resource offer) {
+        String wanted = subscription.spec().channel();
+        List<String> channels = Json.items(offer.json().at("/status/channels"))
+                .map(channel -> channel.path("name").asText())
+                .toList();
+        return wanted.isEmpty() || channels.contains(wanted)
+                ? Optional.empty()
+                : Optional.of(new RootCause(
+                        "ChannelNotFound",
+                        "package " + offer.name() + " has no channel " + wanted + nearest(wanted, channels),
+                        "set the Subscription's spec.channel to one of " + DisplayText.list(channels, MOST_LISTED)));
+    }
+
+    static String unpackFailed(Subscription subscription) {
+        return "check that the nodes can pull the bundle's image; the unpacking Job's pod tells more: kubectl -n "
+                + subscription.spec().sourceNamespace() + " get pods -l operatorframework.io/bundle-unpack-ref";
+    }
+
+    static String planStopped(InstallPlan plan, String said) {
+        Matcher unserved = UNSERVED.matcher(said);
+        String remedy = unserved.find()
+                ? "install the CRD of " + unserved.group(2) + " (" + unserved.group(1)
+                        + ") or, if Kubernetes has removed that API, choose a newer release"
+                : said.contains("forbidden")
+                        ? "grant that permission to the OperatorGroup's ServiceAccount"
+                        : "fix the problem that this names, or choose a release that does not have the fault";
+        return plan.isIn(InstallPlanPhase.Failed)
+                ? remedy + "; then delete the plan, which upstream OLM never tries again: kubectl -n "
+                        + plan.namespace() + " delete installplan " + plan.name()
+                : remedy;
+    }
+
+    static RootCause noRelease(Subscription subscription, boolean hidden) {
+        String csv = subscription.status().currentCSV();
+        if (hidden) {
+            return new RootCause(
+                    "Unknown",
+                    "only CSV " + csv + " tells whether the operator runs, and you may not read it",
+                    "ask for the role view in namespace " + subscription.namespace());
+        }
+        return csv.isEmpty()
+                ? new RootCause(
+                        "NotResolved",
+                        "no release has been chosen for this Subscription yet",
+                        "if this lasts, check that jolm or upstream OLM is running")
+                : new RootCause(
+                        "CsvMissing",
+                        "CSV " + csv + " does not exist, and no plan is going to create it",
+                        "delete the Subscription and create it again");
+    }
+
+    private static ObjectKey catalog(Resource offer) {
+        return new ObjectKey(offer.text("/status/catalogSourceNamespace"), offer.text("/status/catalogSource"));
+    }
+
+    private static String nearest(String name, List<String> known) {
+        return DisplayText.nearest(name, known)
+                .map(meant -> "; did you mean " + meant + "?")
+                .orElse("");
+    }
+}

@@ -1,0 +1,85 @@
+package dev.jolm.client.uninstall;
+
+import dev.jolm.api.Backoff;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Poller;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+
+/** Deletes objects, and waits until they are gone or a deadline has passed. */
+final class ObjectDeleter {
+    private static final Backoff POLL_INTERVAL = new Backoff(Duration.ofMillis(100), Duration.ofMillis(500));
+    private static final int MOST_NAMED = 5;
+
+    private final KubeClient kube;
+    private final Poller poller;
+    private final Consumer<UninstallEvent> listener;
+
+    ObjectDeleter(KubeClient kube, Duration timeout, Consumer<UninstallEvent> listener) {
+        this.kube = kube;
+        this.poller = new Poller(timeout, POLL_INTERVAL);
+        this.listener = listener;
+    }
+
+    /** @param remedy follows the names of those that are still there when time is up */
+    void remove(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
+        items.forEach(item -> kube.delete(item.type(), item.object()));
+        awaitGone(items, remedy);
+    }
+
+    /** For what others remove in any case, so that the caller needs no right to. */
+    void hasten(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
+        List<UninstallItem> deleted = new ArrayList<>();
+        for (UninstallItem item : items) {
+            try {
+                kube.delete(item.type(), item.object());
+                deleted.add(item);
+            } catch (ApiException e) {
+                if (!e.isForbidden()) {
+                    throw e;
+                }
+            }
+        }
+        awaitGone(deleted, remedy);
+    }
+
+    /** Polls, since these are a few objects each of many kinds, some of which are about to be no longer served. */
+    void awaitGone(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
+        for (UninstallItem item : items) {
+            poller.awaitEmpty(
+                    () -> {
+                        Optional<KubeObject> live = live(item);
+                        live.ifPresent(
+                                object -> listener.accept(new UninstallEvent.Waiting(item, object.finalizers())));
+                        return live;
+                    },
+                    object -> "still there: " + DisplayText.list(remaining(items), MOST_NAMED) + ". " + remedy);
+        }
+        if (!items.isEmpty()) {
+            listener.accept(new UninstallEvent.Removed(items));
+        }
+    }
+
+    private List<String> remaining(List<UninstallItem> items) {
+        return items.stream()
+                .flatMap(item -> live(item).map(live -> item.describe() + heldBy(live)).stream())
+                .toList();
+    }
+
+    private static String heldBy(Resource object) {
+        return object.finalizers().isEmpty() ? "" : " (finalizer " + String.join(", ", object.finalizers()) + ")";
+    }
+
+    private Optional<KubeObject> live(UninstallItem item) {
+        return kube.get(item.type(), item.object().key())
+                .filter(live -> live.uid().equals(item.object().uid()));
+    }
+}

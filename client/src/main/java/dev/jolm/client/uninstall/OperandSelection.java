@@ -1,0 +1,92 @@
+package dev.jolm.client.uninstall;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.uninstall.UninstallItem.RemovalOption;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The CRDs of the operators that leave, and their objects: which go and which stay. */
+final class OperandSelection {
+    private final KubeClient kube;
+    private final UninstallRequest uninstallRequest;
+    private final List<OwnedCrd> ownedCrds;
+
+    OperandSelection(KubeClient kube, UninstallRequest uninstallRequest, List<OwnedCrd> ownedCrds) {
+        this.kube = kube;
+        this.uninstallRequest = uninstallRequest;
+        this.ownedCrds = ownedCrds;
+    }
+
+    List<UninstallItem> crdsThatGo() {
+        return ownedCrds.stream()
+                .filter(this::goes)
+                .map(ownedCrd -> UninstallItem.of(BuiltInTypes.CRD, ownedCrd.crd()))
+                .toList();
+    }
+
+    /** Reads them anew, since people and operators may add to them at any time. */
+    List<UninstallItem> objectsThatGo() {
+        if (!uninstallRequest.deleteOperands()) {
+            return List.of();
+        }
+        return ownedCrds.stream()
+                .flatMap(ownedCrd -> ownedCrd.objects(kube).stream().filter(item -> goes(ownedCrd, item)))
+                .toList();
+    }
+
+    List<UninstallItem> staying() {
+        List<UninstallItem> staying = new ArrayList<>();
+        for (OwnedCrd ownedCrd : ownedCrds) {
+            if (!goes(ownedCrd)) {
+                staying.add(ownedCrd.keeper()
+                        .map(keeper -> new UninstallItem(BuiltInTypes.CRD, ownedCrd.crd(), usedBy(keeper)))
+                        .orElseGet(() -> UninstallItem.of(BuiltInTypes.CRD, ownedCrd.crd())
+                                .keptWithout(RemovalOption.DELETE_CRDS, "")));
+                visibleObjects(ownedCrd).stream()
+                        .filter(item -> !goes(ownedCrd, item))
+                        .forEach(item -> staying.add(kept(ownedCrd, item)));
+            }
+        }
+        return staying;
+    }
+
+    /** Objects that are not to be touched need not be readable, as they are not when a conversion webhook is down. */
+    private List<UninstallItem> visibleObjects(OwnedCrd ownedCrd) {
+        try {
+            return ownedCrd.objects(kube);
+        } catch (ApiException e) {
+            if (uninstallRequest.deleteOperands()) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    private boolean goes(OwnedCrd ownedCrd) {
+        return uninstallRequest.deleteCrds() && ownedCrd.keeper().isEmpty();
+    }
+
+    private boolean goes(OwnedCrd ownedCrd, UninstallItem item) {
+        return goes(ownedCrd) || (uninstallRequest.deleteOperands() && ownedCrd.isLeftBehind(item.object()));
+    }
+
+    private static UninstallItem kept(OwnedCrd ownedCrd, UninstallItem item) {
+        if (!ownedCrd.isLeftBehind(item.object())) {
+            return ownedCrd.keeper().isPresent()
+                    ? new UninstallItem(item.type(), item.object(), "not served by this installation alone")
+                    : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be served by this installation");
+        }
+        return item.keptWithout(
+                RemovalOption.DELETE_OPERANDS,
+                item.object().finalizers().isEmpty()
+                        ? ""
+                        : "has finalizers that nothing will run once the operator is gone");
+    }
+
+    static String usedBy(InstalledOperator other) {
+        return other.packageName() + " in namespace " + other.namespace() + " uses it";
+    }
+}

@@ -1,0 +1,220 @@
+package dev.jolm.client.uninstall;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.install.InstalledForAnnotation;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.render.BundleKind;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The objects that were made for operators, but for their CRDs. */
+final class OwnedResources {
+    private static final List<ApiType> KINDS = Stream.concat(
+                    Stream.of(
+                            BuiltInTypes.VALIDATING_WEBHOOKS,
+                            BuiltInTypes.MUTATING_WEBHOOKS,
+                            BuiltInTypes.API_SERVICE,
+                            BuiltInTypes.DEPLOYMENT),
+                    Stream.of(BundleKind.values())
+                            .filter(kind -> kind != BundleKind.CRD)
+                            .map(BundleKind::type))
+            .toList();
+
+    private final KubeClient kube;
+    private final String namespace;
+    private final List<InstalledOperator> leaving;
+    private final List<InstalledOperator> staying;
+
+    OwnedResources(
+            KubeClient kube, String namespace, List<InstalledOperator> leaving, List<InstalledOperator> staying) {
+        this.kube = kube;
+        this.namespace = namespace;
+        this.leaving = leaving;
+        this.staying = staying;
+    }
+
+    List<UninstallItem> subscriptions() {
+        return leaving.stream()
+                .flatMap(operator -> operator.subscription().stream())
+                .map(subscription -> UninstallItem.of(Subscription.TYPE, subscription))
+                .toList();
+    }
+
+    /** A plan that also belongs to a Subscription that stays is left to that one. */
+    List<UninstallItem> plans() {
+        Set<String> others = staying.stream()
+                .flatMap(operator -> operator.subscription().stream())
+                .map(Resource::uid)
+                .collect(toSet());
+        Set<String> own =
+                subscriptions().stream().map(item -> item.object().uid()).collect(toSet());
+        return list(kube, InstallPlan.TYPE, ListOptions.in(namespace)).stream()
+                .filter(plan -> plan.object().owners().stream().anyMatch(owner -> own.contains(owner.uid())))
+                .filter(plan -> plan.object().owners().stream().noneMatch(owner -> others.contains(owner.uid())))
+                .toList();
+    }
+
+    List<UninstallItem> csvs() {
+        return csvsOf(leaving)
+                .map(csv -> UninstallItem.of(ClusterServiceVersion.TYPE, csv))
+                .toList();
+    }
+
+    /** What the CSVs made or brought. Those with a note stay. */
+    List<UninstallItem> parts() {
+        Set<ObjectKey> own = keys(leaving);
+        Set<ObjectKey> others = keys(staying);
+        List<UninstallItem> conditions = visible(OperatorCondition.TYPE, ListOptions.in(namespace)).stream()
+                .filter(condition -> own.contains(condition.object().key()))
+                .toList();
+        Set<String> conditionUids =
+                conditions.stream().map(item -> item.object().uid()).collect(toSet());
+        List<UninstallItem> parts = new ArrayList<>(conditions);
+        KINDS.stream().flatMap(type -> managed(type).stream()).forEach(item -> {
+            if (item.object().owners().stream().anyMatch(owner -> conditionUids.contains(owner.uid()))) {
+                parts.add(item);
+            } else if (!Collections.disjoint(ObjectOwnership.users(item.object()), own)) {
+                parts.add(new UninstallItem(item.type(), item.object(), whyKept(item.object(), others)));
+            }
+        });
+        return parts;
+    }
+
+    /** The roles that let users at an API belong to its CRD, but are of no use once nothing serves it. */
+    List<UninstallItem> userRoles(List<OwnedCrd> ownedCrds) {
+        Set<String> crds = ownedCrds.stream()
+                .filter(ownedCrd -> ownedCrd.otherOwners().isEmpty())
+                .map(ownedCrd -> ownedCrd.crd().uid())
+                .collect(toSet());
+        return managed(BuiltInTypes.CLUSTER_ROLE).stream()
+                .filter(role -> !role.object().owners().isEmpty()
+                        && role.object().owners().stream().allMatch(owner -> crds.contains(owner.uid())))
+                .toList();
+    }
+
+    /** The manager removes the copies of a CSV. */
+    List<UninstallItem> copies() {
+        return csvsOf(leaving)
+                .flatMap(csv -> visible(
+                        ClusterServiceVersion.TYPE,
+                        ListOptions.of(ObjectKey.cluster(csv.name())).labelled(Labels.COPIED_FROM + "=" + namespace))
+                        .stream())
+                .map(copy -> new UninstallItem(copy.type(), copy.object(), "copied to other namespaces"))
+                .toList();
+    }
+
+    /** What {@code install} made for these operators. Those with a note stay. */
+    List<UninstallItem> setting() {
+        Optional<InstalledOperator> neighbour = staying.stream()
+                .filter(other -> other.namespace().equals(namespace))
+                .findFirst();
+        Stream<UninstallItem> groups = visible(OperatorGroup.TYPE, ListOptions.in(namespace)).stream()
+                .map(group -> new UninstallItem(
+                        group.type(),
+                        group.object(),
+                        group.object()
+                                        .annotation(InstalledForAnnotation.INSTALLED_FOR)
+                                        .isEmpty()
+                                ? "jolm install did not make it"
+                                : neighbour.map(OperandSelection::usedBy).orElse("")));
+        Stream<UninstallItem> catalogs = visible(CatalogSource.TYPE, ListOptions.in(namespace)).stream()
+                .filter(catalog -> leaving.stream()
+                        .anyMatch(operator -> InstalledForAnnotation.isFor(catalog.object(), operator.packageName())))
+                .map(catalog -> new UninstallItem(
+                        catalog.type(),
+                        catalog.object(),
+                        subscriberTo(catalog).map(OperandSelection::usedBy).orElse("")));
+        return Stream.concat(catalogs, groups).toList();
+    }
+
+    private Optional<InstalledOperator> subscriberTo(UninstallItem catalog) {
+        return staying.stream()
+                .filter(other -> other.subscription()
+                        .filter(one -> one.catalog().equals(catalog.object().key()))
+                        .isPresent())
+                .findFirst();
+    }
+
+    List<UninstallItem> operators() {
+        Set<String> labels = leaving.stream()
+                .map(operator -> ComponentLabel.of(operator.packageName(), namespace))
+                .collect(toSet());
+        return visible(Operator.TYPE, ListOptions.ALL).stream()
+                .filter(operator -> labels.contains(ComponentLabel.forOperator(operator.name())))
+                .toList();
+    }
+
+    /** Metadata only; none of a kind that the cluster does not serve. */
+    static List<UninstallItem> list(KubeClient kube, ApiType type, ListOptions listOptions) {
+        try {
+            return kube.list(type, listOptions.onlyMetadata()).stream()
+                    .map(object -> UninstallItem.of(type, object))
+                    .toList();
+        } catch (ApiException e) {
+            if (e.isNotFound()) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private List<UninstallItem> managed(ApiType type) {
+        boolean anywhere =
+                !type.namespaced() || type.equals(BuiltInTypes.ROLE) || type.equals(BuiltInTypes.ROLE_BINDING);
+        return visible(
+                type, (anywhere ? ListOptions.ALL : ListOptions.in(namespace)).labelled(Labels.MANAGED + "=true"));
+    }
+
+    /** What the caller may not list is left to the manager and the garbage collector. */
+    private List<UninstallItem> visible(ApiType type, ListOptions listOptions) {
+        try {
+            return list(kube, type, listOptions);
+        } catch (ApiException e) {
+            if (e.isForbidden()) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private static String whyKept(Resource object, Set<ObjectKey> others) {
+        if (!Collections.disjoint(ObjectOwnership.users(object), others)) {
+            return "another operator uses it";
+        }
+        return CsvLineage.owners(object).isEmpty() ? "it was there before the operator" : "";
+    }
+
+    /** Both as they are, and as owner labels spell them. */
+    private static Set<ObjectKey> keys(List<InstalledOperator> operators) {
+        return csvsOf(operators)
+                .flatMap(csv -> Stream.of(csv.key(), Labels.ownerKey(csv.key())))
+                .collect(toSet());
+    }
+
+    private static Stream<ClusterServiceVersion> csvsOf(List<InstalledOperator> operators) {
+        return operators.stream().flatMap(operator -> operator.csvs().stream());
+    }
+}

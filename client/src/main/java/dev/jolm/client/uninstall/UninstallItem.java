@@ -1,0 +1,74 @@
+package dev.jolm.client.uninstall;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Resource;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * An object that goes or stays.
+ *
+ * @param remark why it stays; for one that goes, what is worth knowing of it
+ * @param removedBy the option that would remove one that stays
+ */
+public record UninstallItem(
+        @JsonIgnore ApiType type,
+        @JsonIgnore Resource object,
+        @JsonIgnore String remark,
+        @JsonIgnore Optional<RemovalOption> removedBy) {
+    public enum RemovalOption {
+        DELETE_OPERANDS,
+        DELETE_CRDS,
+        PRUNE;
+
+        String flag() {
+            return "--" + name().toLowerCase(Locale.ROOT).replace('_', '-');
+        }
+    }
+
+    UninstallItem(ApiType type, Resource object, String remark) {
+        this(type, object, remark, Optional.empty());
+    }
+
+    static UninstallItem of(ApiType type, Resource object) {
+        return new UninstallItem(type, object, "");
+    }
+
+    UninstallItem keptWithout(RemovalOption option, String why) {
+        return new UninstallItem(type, object, why, Optional.of(option));
+    }
+
+    @JsonProperty
+    public String note() {
+        return noteWith(RemovalOption::flag);
+    }
+
+    /** The remark, then how to remove the object, with the caller's name for that option. */
+    public String noteWith(Function<RemovalOption, String> optionName) {
+        return removedBy
+                .map(option -> (remark.isEmpty() ? "" : remark + "; ") + optionName.apply(option) + " removes it")
+                .orElse(remark);
+    }
+
+    @JsonProperty
+    public String kind() {
+        return type.kind();
+    }
+
+    @JsonProperty
+    public String namespace() {
+        return object.namespace();
+    }
+
+    @JsonProperty
+    public String name() {
+        return object.name();
+    }
+
+    public String describe() {
+        return kind() + " " + object.key();
+    }
+}

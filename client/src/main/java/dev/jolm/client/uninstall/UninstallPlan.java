@@ -1,0 +1,222 @@
+package dev.jolm.client.uninstall;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.GitOpsDetector;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.uninstall.UninstallResult.Ending;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An uninstall that is prepared: what would go and stay. Nothing has changed until it is carried out. */
+public final class UninstallPlan {
+    /** An operator may make anew what was deleted, and must not keep the uninstall busy for ever. */
+    private static final int MOST_OPERAND_ROUNDS = 4;
+
+    private static final String MANAGER_GONE = "The manager removes that; see that it runs, and run this again";
+    private static final String RUN_AGAIN = "Run this again to go on";
+
+    private final KubeClient kube;
+    private final UninstallRequest uninstallRequest;
+    private final String namespace;
+    private final UninstallSelection uninstallSelection;
+    private final OwnedResources ownedResources;
+    private final OperandSelection operandSelection;
+    private final List<UninstallItem> parts;
+    private final List<UninstallItem> goes = new ArrayList<>();
+    private final List<UninstallItem> stays = new ArrayList<>();
+
+    private UninstallPlan(KubeClient kube, UninstallRequest uninstallRequest) {
+        this.kube = kube;
+        this.uninstallRequest = uninstallRequest;
+        this.namespace = uninstallRequest.namespace();
+        this.uninstallSelection = UninstallSelection.of(kube, uninstallRequest);
+        this.ownedResources =
+                new OwnedResources(kube, namespace, uninstallSelection.leaving(), uninstallSelection.staying());
+        this.operandSelection = new OperandSelection(kube, uninstallRequest, uninstallSelection.apis());
+        this.parts = ownedResources.parts();
+        Stream.of(
+                        operandSelection.objectsThatGo(),
+                        ownedResources.subscriptions(),
+                        ownedResources.plans(),
+                        ownedResources.csvs(),
+                        parts,
+                        ownedResources.userRoles(uninstallSelection.apis()),
+                        operandSelection.crdsThatGo(),
+                        ownedResources.setting(),
+                        ownedResources.operators(),
+                        uninstallSelection.keptDependencies(),
+                        operandSelection.staying())
+                .flatMap(List::stream)
+                .forEach(item -> (item.note().isEmpty() ? goes : stays).add(item));
+    }
+
+    /**
+     * Only reads.
+     *
+     * @throws InputException if nothing is left of an operator of that name
+     */
+    public static UninstallPlan prepare(KubeClient kube, UninstallRequest uninstallRequest) {
+        return new UninstallPlan(kube, uninstallRequest);
+    }
+
+    /** The packages that go: those asked for, then pruned dependencies. */
+    public List<String> packages() {
+        return uninstallSelection.leaving().stream()
+                .map(InstalledOperator::packageName)
+                .toList();
+    }
+
+    /** In the order of their removal. */
+    public List<UninstallItem> goes() {
+        return List.copyOf(goes);
+    }
+
+    /** Each with the reason. The namespace stays too. */
+    public List<UninstallItem> stays() {
+        return List.copyOf(stays);
+    }
+
+    /** Why it must not go ahead, and the remedy. */
+    public Optional<String> refusal() {
+        return uninstallSelection.refusal();
+    }
+
+    /** What the caller's rights kept from being checked, and which GitOps tool would undo it. */
+    public List<String> notes() {
+        return Stream.concat(
+                        uninstallSelection.notes().stream(),
+                        ownedResources.subscriptions().stream()
+                                .flatMap(item -> GitOpsDetector.warning(item.object()).stream()))
+                .toList();
+    }
+
+    /** Reports each step on the calling thread. */
+    public UninstallResult carryOut(Duration timeout, Consumer<UninstallEvent> listener) throws InterruptedException {
+        if (refusal().isPresent()) {
+            return new UninstallResult(Ending.Refused, refusal().get());
+        }
+        // Any time may have passed since the list was shown.
+        if (!UninstallSelection.of(kube, uninstallRequest).agreesWith(uninstallSelection)) {
+            throw ApiException.conflict(
+                    "other operators have come or gone since the list was made, so nothing was changed; try again");
+        }
+        var objectDeleter = new ObjectDeleter(kube, timeout, listener);
+        try {
+            removeOperands(objectDeleter);
+            removeOperators(objectDeleter);
+            // Listed anew, since the manager makes these some time after an install.
+            objectDeleter.hasten(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
+            removeCrds(objectDeleter);
+            removeSetting(objectDeleter);
+            objectDeleter.hasten(ownedResources.operators(), RUN_AGAIN);
+            return new UninstallResult(Ending.Succeeded, "");
+        } catch (TimeoutException e) {
+            return new UninstallResult(Ending.TimedOut, String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** Those with finalizers first, since what runs these may itself be an operand. */
+    private void removeOperands(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
+        String remedy = "The operator was kept, so that it can run its finalizers: see 'jolm why -n " + namespace
+                + "' and its log, or remove the finalizers yourself. Then run this again";
+        for (int round = 0; round < MOST_OPERAND_ROUNDS; round++) {
+            Map<Boolean, List<UninstallItem>> objects = operandSelection.objectsThatGo().stream()
+                    .collect(Collectors.partitioningBy(
+                            item -> item.object().finalizers().isEmpty()));
+            if (objects.values().stream().allMatch(List::isEmpty)) {
+                return;
+            }
+            objectDeleter.remove(objects.getOrDefault(false, List.of()), remedy);
+            objectDeleter.remove(objects.getOrDefault(true, List.of()), remedy);
+        }
+    }
+
+    /** Subscriptions and plans first, or they would bring the CSVs back. */
+    private void removeOperators(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
+        List<UninstallItem> plans = ownedResources.plans();
+        objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
+        objectDeleter.hasten(plans, RUN_AGAIN);
+        List<UninstallItem> copies = ownedResources.copies();
+        for (List<UninstallItem> csvs = csvsNow(); !csvs.isEmpty(); csvs = csvsNow()) {
+            objectDeleter.remove(csvs, MANAGER_GONE);
+        }
+        objectDeleter.hasten(going(parts), RUN_AGAIN);
+        objectDeleter.awaitGone(copies, MANAGER_GONE);
+    }
+
+    /** Dependents first. A plan that was running may have made another CSV since this was prepared. */
+    private List<UninstallItem> csvsNow() {
+        List<String> packages = packages();
+        List<InstalledOperator> now = InstalledOperator.all(kube, namespace);
+        for (InstalledOperator operator : now) {
+            if (operator.subscription().isPresent() && packages.contains(operator.packageName())) {
+                throw ApiException.conflict(
+                        "Subscription " + operator.key()
+                                + " was made again at once; remove it from what applies it, such as a GitOps tool, and run this again");
+            }
+        }
+        return now.stream()
+                .sorted(Comparator.comparing(operator -> packages.indexOf(operator.packageName())))
+                .flatMap(operator -> operator.csvs().stream()
+                        .filter(csv -> packages.contains(operator.packageName())
+                                || uninstallSelection.leaving().stream().anyMatch(left -> left.has(csv.name()))))
+                .map(csv -> UninstallItem.of(ClusterServiceVersion.TYPE, csv))
+                .toList();
+    }
+
+    /** Finalizers may have taken minutes, in which someone may have installed an operator that has a stake in them. */
+    private void removeCrds(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
+        List<UninstallItem> crds = operandSelection.crdsThatGo();
+        if (crds.isEmpty()) {
+            return;
+        }
+        for (OwnedCrd ownedCrd : OwnedCrd.of(kube, uninstallSelection.leaving(), InstalledOperator.all(kube, ""))) {
+            if (ownedCrd.keeper().isPresent()
+                    && crds.stream()
+                            .anyMatch(crd -> crd.name().equals(ownedCrd.crd().name()))) {
+                throw ApiException.conflict(
+                        "no CRD was deleted, for " + ownedCrd.crd().name() + " is needed again: "
+                                + OperandSelection.usedBy(ownedCrd.keeper().get()) + ". " + RUN_AGAIN);
+            }
+        }
+        objectDeleter.remove(crds, "A CRD goes with the last of its objects; see to their finalizers");
+    }
+
+    /** Someone may have installed another operator beside it meanwhile. */
+    private void removeSetting(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
+        var now = new OwnedResources(
+                kube, namespace, uninstallSelection.leaving(), InstalledOperator.all(kube, namespace));
+        Set<String> listed = goes.stream().map(item -> item.object().uid()).collect(toSet());
+        objectDeleter.remove(
+                going(now.setting()).stream()
+                        .filter(item -> listed.contains(item.object().uid()))
+                        .toList(),
+                RUN_AGAIN);
+    }
+
+    private static List<UninstallItem> going(List<UninstallItem> items) {
+        return items.stream().filter(item -> item.note().isEmpty()).toList();
+    }
+
+    /** A sentence for each right that any uninstall in the namespace takes, and the caller lacks. */
+    public static List<String> lacks(AccessReviewer accessReviewer, String namespace) {
+        return Stream.of(Subscription.TYPE, ClusterServiceVersion.TYPE)
+                .flatMap(type -> accessReviewer.lack("delete", type, namespace).stream())
+                .toList();
+    }
+}

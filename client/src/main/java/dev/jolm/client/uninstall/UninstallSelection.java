@@ -1,0 +1,166 @@
+package dev.jolm.client.uninstall;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.install.InstalledForAnnotation;
+import dev.jolm.client.installed.InstalledOperator;
+import dev.jolm.client.uninstall.UninstallItem.RemovalOption;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Which operators leave, and which stay.
+ *
+ * @param keptDependencies the Subscriptions of dependencies that nothing needs any more, and that stay all the same
+ */
+record UninstallSelection(
+        List<InstalledOperator> leaving,
+        List<InstalledOperator> staying,
+        List<OwnedCrd> apis,
+        List<UninstallItem> keptDependencies,
+        Optional<String> refusal,
+        List<String> notes) {
+
+    static UninstallSelection of(KubeClient kube, UninstallRequest uninstallRequest) {
+        try {
+            return among(kube, uninstallRequest, InstalledOperator.all(kube, ""), List.of());
+        } catch (ApiException e) {
+            if (!e.isForbidden()) {
+                throw e;
+            }
+            if (uninstallRequest.deleteOperands() || uninstallRequest.prune()) {
+                throw ApiException.forbidden(
+                        "deleting operands or CRDs, or pruning, takes the right to list operators and CRDs in the whole cluster, to see who else uses them; uninstall without that, or ask an administrator ("
+                                + e.getMessage() + ")");
+            }
+            return among(
+                    kube,
+                    uninstallRequest,
+                    InstalledOperator.all(kube, uninstallRequest.namespace()),
+                    List.of(
+                            "you may not list operators in all namespaces, so dependents elsewhere were not looked for, and the lists leave out what you may not see"));
+        }
+    }
+
+    /** Whether the same operators leave, and the same others have a stake in them and their CRDs. */
+    boolean agreesWith(UninstallSelection other) {
+        return refusal.equals(other.refusal)
+                && keys(leaving).equals(keys(other.leaving))
+                && stakes().equals(other.stakes());
+    }
+
+    private Set<List<Object>> stakes() {
+        return apis.stream()
+                .filter(ownedCrd -> ownedCrd.keeper().isPresent())
+                .map(ownedCrd -> List.<Object>of(
+                        ownedCrd.crd().name(), keys(ownedCrd.otherOwners()), keys(ownedCrd.otherUsers())))
+                .collect(toSet());
+    }
+
+    private static Set<ObjectKey> keys(List<InstalledOperator> operators) {
+        return operators.stream().map(InstalledOperator::key).collect(toSet());
+    }
+
+    private static UninstallSelection among(
+            KubeClient kube, UninstallRequest uninstallRequest, List<InstalledOperator> operators, List<String> notes) {
+        var operatorDependencies = new OperatorDependencies(operators);
+        List<InstalledOperator> asked = uninstallRequest.names().stream()
+                .flatMap(name -> find(kube, uninstallRequest.namespace(), name, operators))
+                .distinct()
+                .toList();
+        List<InstalledOperator> pruned = uninstallRequest.prune()
+                ? operatorDependencies.orphansOf(
+                        asked,
+                        orphan -> !uninstallRequest.deleteOperands() && hasObjects(kube, orphan, operatorDependencies))
+                : List.of();
+        List<InstalledOperator> leaving =
+                Stream.concat(asked.stream(), pruned.stream()).toList();
+        List<InstalledOperator> staying = operatorDependencies.without(leaving);
+        List<UninstallItem> kept = operatorDependencies.orphansOf(asked, orphan -> false).stream()
+                .filter(orphan -> !pruned.contains(orphan))
+                .map(orphan -> uninstallRequest.prune()
+                        ? new UninstallItem(
+                                Subscription.TYPE,
+                                orphan.requireSubscription(),
+                                "a dependency whose API still has objects, or that serves one that has")
+                        : UninstallItem.of(Subscription.TYPE, orphan.requireSubscription())
+                                .keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
+                .toList();
+        Optional<String> refusal = Optional.of(operatorDependencies.brokenWithout(leaving))
+                .filter(broken -> !broken.isEmpty())
+                .map(broken -> String.join("; ", broken) + ". Uninstall what needs it first");
+        return new UninstallSelection(
+                leaving, staying, apis(kube, uninstallRequest, leaving, staying), kept, refusal, notes);
+    }
+
+    private static List<OwnedCrd> apis(
+            KubeClient kube,
+            UninstallRequest uninstallRequest,
+            List<InstalledOperator> leaving,
+            List<InstalledOperator> staying) {
+        try {
+            return OwnedCrd.of(kube, leaving, staying);
+        } catch (ApiException e) {
+            if (!e.isForbidden() || uninstallRequest.deleteOperands()) {
+                throw e;
+            }
+            return List.of();
+        }
+    }
+
+    private static boolean hasObjects(
+            KubeClient kube, InstalledOperator operator, OperatorDependencies operatorDependencies) {
+        return OwnedCrd.of(kube, List.of(operator), operatorDependencies.without(List.of(operator))).stream()
+                .anyMatch(ownedCrd ->
+                        ownedCrd.objects(kube).stream().anyMatch(item -> ownedCrd.isLeftBehind(item.object())));
+    }
+
+    /** Every Subscription to its package goes, or one would install it again. */
+    private static Stream<InstalledOperator> find(
+            KubeClient kube, String namespace, String name, List<InstalledOperator> all) {
+        List<InstalledOperator> here = all.stream()
+                .filter(operator -> operator.namespace().equals(namespace))
+                .toList();
+        return InstalledOperator.named(here, name)
+                .map(found ->
+                        here.stream().filter(operator -> operator.packageName().equals(found.packageName())))
+                .or(() -> remains(kube, namespace, name).map(Stream::of))
+                .orElseThrow(() -> InstalledOperator.unknown(kube, namespace, name));
+    }
+
+    /** An uninstall that was interrupted may leave what {@code install} made, and one that finished may have left CRDs. */
+    private static Optional<InstalledOperator> remains(KubeClient kube, String namespace, String packageName) {
+        String label = ComponentLabel.of(packageName, namespace);
+        try {
+            boolean left = ComponentLabel.isValid(label)
+                    && (ComponentLabel.operator(label)
+                                    .flatMap(name -> kube.get(Operator.TYPE, ObjectKey.cluster(name)))
+                                    .isPresent()
+                            || !OwnedResources.list(kube, BuiltInTypes.CRD, ListOptions.ALL.labelled(label))
+                                    .isEmpty()
+                            || Stream.of(CatalogSource.TYPE, OperatorGroup.TYPE)
+                                    .flatMap(
+                                            type -> OwnedResources.list(kube, type, ListOptions.in(namespace)).stream())
+                                    .anyMatch(made -> InstalledForAnnotation.isFor(made.object(), packageName)));
+            return Optional.of(new InstalledOperator(namespace, packageName, Optional.empty(), List.of()))
+                    .filter(any -> left);
+        } catch (ApiException e) {
+            if (e.isForbidden()) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.jolm.console.http;
+
+import dev.jolm.net.http.HttpStatusException;
+import java.net.URI;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Lets in only the browser that opened the printed link.
+ *
+ * <p>The link's token is exchanged for two other secrets. A cookie allows reading, and is sent only below the
+ * {@link SecretPath}. Changes also need a key, which no page holds:
+ * the script keeps it in the storage of this one origin, and sends it in a header. That defeats CSRF as well.
+ */
+final class AccessGuard {
+    private static final String KEY_HEADER = "X-Jolm-Key";
+
+    private final int port;
+    private final RandomToken token = RandomToken.random();
+    private final RandomToken cookie = RandomToken.random();
+    private final RandomToken key = RandomToken.random();
+    private final Set<RandomToken> singleUseTokens = ConcurrentHashMap.newKeySet();
+
+    AccessGuard(int port) {
+        this.port = port;
+    }
+
+    URI link() {
+        return link(token);
+    }
+
+    URI singleUseLink() {
+        RandomToken once = RandomToken.random();
+        singleUseTokens.add(once);
+        return link(once);
+    }
+
+    /**
+     * The answer to a request that brings the token; none for a request that may go on to its page.
+     *
+     * @throws HttpStatusException for any other
+     */
+    Optional<ConsoleResponse> check(ConsoleRequest request) {
+        requireOwnHost(request);
+        String offered = request.query().get("token");
+        if (!request.isChange() && (token.is(offered) || singleUseTokens.removeIf(once -> once.is(offered)))) {
+            return Optional.of(welcome(request));
+        }
+        if (!SecretPath.starts(request.rawPath()) || !hasCookie(request)) {
+            throw new HttpStatusException(
+                    401, "Open the link that jolm printed in your terminal. Each start prints a new one.");
+        }
+        requireOwnOrigin(request);
+        if (request.isChange() && !key.is(request.header(KEY_HEADER))) {
+            throw new HttpStatusException(
+                    403, "This browser may only read. Open the link that jolm printed again, then retry.");
+        }
+        return Optional.empty();
+    }
+
+    private URI link(RandomToken randomToken) {
+        return URI.create("http://127.0.0.1:" + port + "/?token=" + randomToken.text());
+    }
+
+    /** A name that someone else's DNS points at loopback would make their pages our origin. */
+    private void requireOwnHost(ConsoleRequest request) {
+        String host = request.header("Host").toLowerCase(Locale.ROOT);
+        if (!Set.of("127.0.0.1:" + port, "localhost:" + port).contains(host.contains(":") ? host : host + ":80")) {
+            throw new HttpStatusException(
+                    403, "The console answers only as 127.0.0.1:" + port + " or localhost:" + port + ".");
+        }
+    }
+
+    /** To a browser another port is the same site, so SameSite does not keep its pages out. They may only link here. */
+    private static void requireOwnOrigin(ConsoleRequest request) {
+        String origin = request.header("Origin");
+        boolean foreign = !origin.isEmpty() && !origin.equalsIgnoreCase("http://" + request.header("Host"));
+        boolean embedded = request.header("Sec-Fetch-Site").endsWith("-site")
+                && !request.header("Sec-Fetch-Dest").equals("document");
+        if (foreign || embedded || (request.isChange() && origin.isEmpty())) {
+            throw new HttpStatusException(403, "The request did not come from a page of this console.");
+        }
+    }
+
+    /** Another port may have planted a cookie of the same name, so each is tried. */
+    private boolean hasCookie(ConsoleRequest request) {
+        return request.cookies(cookieName()).stream().anyMatch(cookie::is);
+    }
+
+    /** A redirect that began on another site would go on without the Strict cookie; a refresh begins here. */
+    private ConsoleResponse welcome(ConsoleRequest request) {
+        String home = SecretPath.PREFIX + "/#key=" + key.text();
+        ConsoleResponse onward = request.header("Sec-Fetch-Site").equals("cross-site")
+                ? ConsoleResponse.html("").with("Refresh", "0; url=" + home)
+                : ConsoleResponse.empty(303).with("Location", home);
+        return onward.with(
+                "Set-Cookie",
+                cookieName() + "=" + cookie.text() + "; Path=" + SecretPath.PREFIX + "/; HttpOnly; SameSite=Strict");
+    }
+
+    /** By port, so that two consoles do not overwrite each other's. */
+    private String cookieName() {
+        return "jolm-" + port;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.jolm.console.http;
+
+import dev.jolm.api.InputException;
+import dev.jolm.net.http.EmbeddedServer;
+import dev.jolm.net.http.Exchange;
+import dev.jolm.net.http.HttpStatusException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Map;
+
+/** Serves routes on 127.0.0.1, each behind the {@link AccessGuard}. */
+public final class ConsoleServer implements AutoCloseable {
+    private static final int MAX_URL_LENGTH = 8192;
+    private static final Map<String, String> SECURITY_HEADERS = Map.of(
+            "Content-Security-Policy",
+            "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+                    + " form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+            "X-Content-Type-Options",
+            "nosniff",
+            "X-Frame-Options",
+            "DENY",
+            "Referrer-Policy",
+            "same-origin",
+            "Cross-Origin-Opener-Policy",
+            "same-origin",
+            "Cross-Origin-Resource-Policy",
+            "same-origin",
+            "Cache-Control",
+            "no-store");
+
+    private final EmbeddedServer server;
+    private final AccessGuard guard;
+    private final Router router;
+    private final Failures failures;
+
+    /** Puts what went wrong into words. */
+    public interface Failures {
+        /** For someone who was kept out, and must learn nothing of the cluster. */
+        ConsoleResponse keptOut(ConsoleRequest request, HttpStatusException refusal);
+
+        ConsoleResponse failed(ConsoleRequest request, RuntimeException failure);
+    }
+
+    private ConsoleServer(EmbeddedServer server, Router router, Failures failures) {
+        this.server = server;
+        this.guard = new AccessGuard(server.address().getPort());
+        this.router = router;
+        this.failures = failures;
+    }
+
+    /**
+     * Port 0 stands for any that is free.
+     *
+     * @throws InputException if the port cannot be had
+     */
+    public static ConsoleServer start(int port, Router router, Failures failures) {
+        try {
+            var address = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
+            var web = new ConsoleServer(EmbeddedServer.named("console").bind(address), router, failures);
+            web.server.start(web.new Dispatcher());
+            return web;
+        } catch (IOException | IllegalArgumentException e) {
+            throw new InputException(
+                    "cannot listen on 127.0.0.1:" + port + " (" + e.getMessage() + "); choose another --port", e);
+        }
+    }
+
+    public URI link() {
+        return guard.link();
+    }
+
+    public URI singleUseLink() {
+        return guard.singleUseLink();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private final class Dispatcher implements EmbeddedServer.RequestHandler {
+        /** The guard throws for a request that it keeps out. */
+        @Override
+        public void handle(Exchange exchange) throws IOException, InterruptedException {
+            var request = new ConsoleRequest(exchange);
+            ConsoleResponse response = guard.check(request).orElseGet(() -> route(exchange, request));
+            if (response.body() instanceof ConsoleResponse.Events events) {
+                setHeaders(exchange, response);
+                exchange.stream(events);
+            } else {
+                send(exchange, response);
+            }
+        }
+
+        @Override
+        public void handleError(Exchange exchange, HttpStatusException error) throws IOException {
+            send(exchange, failures.keptOut(new ConsoleRequest(exchange), error));
+        }
+    }
+
+    private ConsoleResponse route(Exchange exchange, ConsoleRequest request) {
+        exchange.clearDeadline();
+        try {
+            if (exchange.rawPath().length() + exchange.rawQuery().length() > MAX_URL_LENGTH) {
+                throw new HttpStatusException(414, "The address is longer than " + MAX_URL_LENGTH + " characters.");
+            }
+            return router.handle(request);
+        } catch (RuntimeException failure) {
+            return failures.failed(request, failure);
+        }
+    }
+
+    private static void send(Exchange exchange, ConsoleResponse response) throws IOException {
+        setHeaders(exchange, response);
+        exchange.reply(response.status(), ((ConsoleResponse.Whole) response.body()).content());
+    }
+
+    private static void setHeaders(Exchange exchange, ConsoleResponse response) {
+        SECURITY_HEADERS.forEach(exchange.responseHeaders()::put);
+        response.headers().forEach(exchange.responseHeaders()::put);
+    }
+}

@@ -1,0 +1,93 @@
+package dev.jolm.console.hub;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.InstallMode;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.client.install.InstallRequest;
+import dev.jolm.console.http.FormFields;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * What the install form says.
+ *
+ * @param mode none if the release supports no install mode
+ * @param targets as typed
+ * @param version empty to follow the channel
+ */
+public record InstallForm(
+        String version,
+        Optional<InstallMode> mode,
+        String namespace,
+        String targets,
+        boolean manual,
+        boolean holdsNewPermissions,
+        boolean rollsBack) {
+    /** In the order in which they are offered. */
+    public static final List<InstallMode> MODES = List.of(
+            InstallMode.AllNamespaces,
+            InstallMode.OwnNamespace,
+            InstallMode.SingleNamespace,
+            InstallMode.MultiNamespace);
+
+    /** A mode that is not supported gives way to the first that is. */
+    static InstallForm of(FormFields form, List<InstallMode> supported, String defaultNamespace) {
+        return new InstallForm(
+                form.get("version"),
+                MODES.stream()
+                        .filter(supported::contains)
+                        .min(comparing(mode -> !mode.name().equals(form.get("mode")))),
+                form.has("namespace") ? form.get("namespace") : defaultNamespace,
+                form.get("targets"),
+                form.get("approval").equals(InstallPlan.MANUAL),
+                form.has("hold"),
+                form.has("rollback"));
+    }
+
+    public static String explain(InstallMode mode) {
+        return switch (mode) {
+            case AllNamespaces -> "It serves the whole cluster.";
+            case OwnNamespace -> "It serves only the namespace that it runs in.";
+            case SingleNamespace -> "It serves one other namespace.";
+            case MultiNamespace -> "It serves several namespaces.";
+        };
+    }
+
+    InstallRequest request(String packageName, String catalog, String channel) {
+        if (namespace.isEmpty()) {
+            throw new InputException("Name the namespace that the operator is to run in.");
+        }
+        InstallRequest request = InstallRequest.of(packageName)
+                .in(namespace)
+                .from(catalog)
+                .following(channel)
+                .pinned(version)
+                .approved(manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)
+                .annotated(UpgradePolicy.HOLD_NEW_PERMISSIONS, holdsNewPermissions ? "true" : "")
+                .annotated(UpgradePolicy.ON_FAILURE, rollsBack ? UpgradePolicy.ROLLBACK : "");
+        return mode.map(this::served).map(request::serving).orElse(request);
+    }
+
+    private List<String> served(InstallMode chosen) {
+        List<String> named = Pattern.compile("[\\s,]+")
+                .splitAsStream(targets)
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+        if (chosen == InstallMode.SingleNamespace && named.size() != 1) {
+            throw new InputException("Name the one namespace that the operator is to serve.");
+        }
+        if (chosen == InstallMode.MultiNamespace && named.size() < 2) {
+            throw new InputException("Name two or more namespaces to serve, with commas between them.");
+        }
+        return switch (chosen) {
+            case AllNamespaces -> List.of();
+            case OwnNamespace -> List.of(namespace);
+            case SingleNamespace, MultiNamespace -> named;
+        };
+    }
+}

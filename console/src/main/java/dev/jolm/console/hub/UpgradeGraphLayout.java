@@ -1,0 +1,186 @@
+package dev.jolm.console.hub;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.packages.PackageReleases.Offer;
+import dev.jolm.catalog.graph.UpgradeGraph;
+import dev.jolm.console.page.DisplayNames;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Lays out a channel as a commit log does: a row for each release, highest first, so that a long channel only grows
+ * downwards. An upgrade between neighbours is a straight line, and the others run in lanes to the left. Ranges are drawn
+ * for the chosen release alone, as each may reach all earlier ones. Every row also says in words what leads to it.
+ *
+ * @param spine the x of the releases' dots
+ */
+public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
+    public static final int ROW_HEIGHT = 32;
+    static final int MOST_LANES = 6;
+    private static final int LANE_WIDTH = 12;
+    private static final int BEND = 8;
+    private static final int MARGIN = 16;
+    private static final int LETTER_WIDTH = 8;
+    private static final String REPLACES = "replaces";
+    private static final String SKIPS = "skips";
+    private static final String RANGE = "skipRange";
+
+    /** @param leadsToChosen whether it upgrades to the chosen release in one step */
+    public record Row(Offer release, int y, boolean chosen, boolean leadsToChosen, boolean head, String note) {}
+
+    /** @param style a class of the stylesheet */
+    public record Line(String path, String style) {}
+
+    /** The upgrades into one row, from rows that are not next to it. They share a lane. */
+    private record Bus(int to, SortedSet<Integer> from, String style) {
+        int top() {
+            return Math.min(to, from.first());
+        }
+
+        int bottom() {
+            return Math.max(to, from.last());
+        }
+
+        boolean overlaps(Bus other) {
+            return top() < other.bottom() && other.top() < bottom();
+        }
+    }
+
+    static UpgradeGraphLayout of(List<Offer> releases, UpgradeGraph graph, String chosen) {
+        Map<String, Integer> rowOf = new HashMap<>();
+        releases.forEach(release -> rowOf.putIfAbsent(release.name(), rowOf.size()));
+        List<UpgradeGraph.Edge> edges = graph.edges().stream()
+                .filter(edge -> rowOf.containsKey(edge.from()) && rowOf.containsKey(edge.to()))
+                .toList();
+        List<Bus> direct = new ArrayList<>();
+        Map<String, Bus> buses = new LinkedHashMap<>();
+        for (UpgradeGraph.Edge edge : edges) {
+            int from = rowOf.getOrDefault(edge.from(), 0);
+            int to = rowOf.getOrDefault(edge.to(), 0);
+            String style = edge.to().equals(chosen) ? "chosen" : edge.field().equals(REPLACES) ? REPLACES : SKIPS;
+            if (from == to + 1) {
+                direct.add(new Bus(to, new TreeSet<>(Set.of(from)), style));
+            } else if (edge.to().equals(chosen) || !edge.field().equals(RANGE)) {
+                buses.computeIfAbsent(to + style, any -> new Bus(to, new TreeSet<>(), style))
+                        .from
+                        .add(from);
+            }
+        }
+        List<List<Bus>> lanes = lanes(buses.values());
+        int spine = MARGIN + lanes.size() * LANE_WIDTH + (lanes.isEmpty() ? 0 : BEND);
+        return new UpgradeGraphLayout(spine, rows(releases, graph, edges, chosen), lines(spine, direct, lanes));
+    }
+
+    public int height() {
+        return rows.size() * ROW_HEIGHT;
+    }
+
+    /** Where the notes start. The server cannot measure text, so this allows for wide letters. */
+    public int noteColumn() {
+        return spine + 3 * MARGIN + LETTER_WIDTH * longest(row -> row.release.version());
+    }
+
+    public int width() {
+        return noteColumn() + (LETTER_WIDTH - 1) * longest(Row::note) + 6 * MARGIN;
+    }
+
+    private int longest(Function<Row, String> text) {
+        return rows.stream().map(text).mapToInt(String::length).max().orElse(0);
+    }
+
+    /** Short ones go inside, where they cross the least. The chosen release's always has a lane. */
+    private static List<List<Bus>> lanes(Collection<Bus> buses) {
+        List<List<Bus>> lanes = new ArrayList<>();
+        Comparator<Bus> order =
+                comparing((Bus bus) -> bus.style.equals("chosen")).thenComparing(bus -> bus.bottom() - bus.top());
+        for (Bus bus : buses.stream().sorted(order).toList()) {
+            Optional<List<Bus>> free = lanes.stream()
+                    .filter(lane -> lane.stream().noneMatch(bus::overlaps))
+                    .findFirst();
+            if (free.isPresent()) {
+                free.get().add(bus);
+            } else if (lanes.size() < MOST_LANES || bus.style.equals("chosen")) {
+                lanes.add(new ArrayList<>(List.of(bus)));
+            }
+        }
+        return lanes;
+    }
+
+    private static List<Line> lines(int spine, List<Bus> direct, List<List<Bus>> lanes) {
+        List<Line> lines = new ArrayList<>();
+        direct.forEach(bus -> lines.add(new Line("M" + spine + " " + y(bus.bottom()) + "V" + y(bus.to), bus.style)));
+        for (int lane = 0; lane < lanes.size(); lane++) {
+            int x = spine - BEND - (lane + 1) * LANE_WIDTH;
+            lanes.get(lane).forEach(bus -> lines.add(new Line(path(bus, x, spine), bus.style)));
+        }
+        lines.sort(comparing(line -> line.style.equals("chosen")));
+        return lines;
+    }
+
+    private static String path(Bus bus, int x, int spine) {
+        var path = new StringBuilder("M" + x + " " + (y(bus.top()) + BEND) + "V" + (y(bus.bottom()) - BEND));
+        Stream.concat(Stream.of(bus.to), bus.from.stream()).forEach(row -> {
+            int leaves = row == bus.top() || row < bus.to ? BEND : -BEND;
+            path.append("M" + x + " " + (y(row) + leaves) + "Q" + x + " " + y(row) + " " + (x + BEND) + " " + y(row)
+                    + "H" + spine);
+        });
+        return path.toString();
+    }
+
+    private static List<Row> rows(
+            List<Offer> releases, UpgradeGraph graph, List<UpgradeGraph.Edge> edges, String chosen) {
+        Map<String, String> versions = new HashMap<>();
+        releases.forEach(release -> versions.put(release.name(), release.version()));
+        Map<String, List<UpgradeGraph.Edge>> into =
+                edges.stream().collect(Collectors.groupingBy(UpgradeGraph.Edge::to));
+        Set<String> sources = into.getOrDefault(chosen, List.of()).stream()
+                .map(UpgradeGraph.Edge::from)
+                .collect(toSet());
+        List<Row> rows = new ArrayList<>();
+        for (Offer release : releases) {
+            String name = release.name();
+            rows.add(new Row(
+                    release,
+                    y(rows.size()),
+                    name.equals(chosen),
+                    sources.contains(name),
+                    graph.nodes().contains(new UpgradeGraph.Node(name, UpgradeGraph.Role.HEAD)),
+                    note(into.getOrDefault(name, List.of()), versions)));
+        }
+        return rows;
+    }
+
+    private static String note(List<UpgradeGraph.Edge> into, Map<String, String> versions) {
+        Function<String, List<String>> by = field -> into.stream()
+                .filter(edge -> edge.field().equals(field))
+                .map(edge -> versions.getOrDefault(edge.from(), ""))
+                .toList();
+        List<String> parts = new ArrayList<>();
+        Stream.of(REPLACES, SKIPS)
+                .filter(field -> !by.apply(field).isEmpty())
+                .forEach(field -> parts.add(field + " " + DisplayText.list(by.apply(field), 3)));
+        if (!by.apply(RANGE).isEmpty()) {
+            parts.add("by range from " + DisplayNames.count(by.apply(RANGE).size(), "release"));
+        }
+        return String.join(" · ", parts);
+    }
+
+    private static int y(int row) {
+        return row * ROW_HEIGHT + ROW_HEIGHT / 2;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.jolm.console.installed;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.packages.PackageReleases;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.catalog.PackageApiException;
+import dev.jolm.client.catalog.PackageClient;
+import dev.jolm.client.catalog.PackageDetail;
+import dev.jolm.client.catalog.PackageSelector;
+import dev.jolm.client.install.ApprovalPreparer;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.client.install.UpgradePreparer;
+import dev.jolm.client.install.UpgradePreparer.UpgradeRequest;
+import dev.jolm.client.installed.OperatorState;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.http.FormFields;
+import dev.jolm.console.http.Router;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.console.task.ChangeReviewPage;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.net.http.HttpStatusException;
+import java.util.List;
+import java.util.Optional;
+
+/** Approving, upgrading, pinning and rolling back. Each is a short form, if any, above a review. */
+public final class UpgradePages {
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
+    private final ChangeReviewPage reviewPage;
+
+    /** Its name is the last part of its address. */
+    public enum Move {
+        approve("Approve"),
+        upgrade("Upgrade"),
+        pin("Pin"),
+        rollback("Roll back");
+
+        private final String verb;
+
+        Move(String verb) {
+            this.verb = verb;
+        }
+
+        public String verb() {
+            return verb;
+        }
+    }
+
+    /**
+     * @param channels those to suggest
+     * @param versions likewise, highest first
+     */
+    public record View(Move move, OperatorState state, List<String> channels, List<String> versions) {}
+
+    public UpgradePages(KubeClient kube, TemplateRenderer templateRenderer, ChangeReviewPage reviewPage) {
+        this.kube = kube;
+        this.templateRenderer = templateRenderer;
+        this.reviewPage = reviewPage;
+    }
+
+    public void route(Router router) {
+        for (Move move : Move.values()) {
+            String page = "/installed/{namespace}/{name}/" + move;
+            router.get(page, request -> form(move, request)).get(page + "/review", request -> review(move, request));
+        }
+    }
+
+    private ConsoleResponse form(Move move, ConsoleRequest request) {
+        OperatorState state = OperatorHeader.find(kube, request.key());
+        Optional<PackageDetail> offered = move == Move.approve ? Optional.empty() : offered(state);
+        return templateRenderer.render(
+                "installed/move",
+                new View(
+                        move,
+                        state,
+                        offered.map(detail -> detail.summary().channels()).orElse(List.of()),
+                        offered.stream()
+                                .flatMap(detail -> detail.chosenChannel().releases().stream())
+                                .map(PackageReleases.Offer::version)
+                                .toList()));
+    }
+
+    /** An operator can be moved without its package in sight: back, say, when its catalog is gone. */
+    private Optional<PackageDetail> offered(OperatorState state) {
+        try {
+            return new PackageClient(kube)
+                    .find(new PackageSelector(
+                            state.namespace(), state.packageName(), state.catalog(), state.channel(), ""));
+        } catch (InputException | PackageApiException unseen) {
+            return Optional.empty();
+        }
+    }
+
+    private ConsoleResponse review(Move move, ConsoleRequest request) {
+        ObjectKey name = request.key();
+        FormFields form = request.query();
+        String version = form.get("version");
+        var upgradePreparer = new UpgradePreparer(kube);
+        PreparedChange change = switch (move) {
+            case approve ->
+                new ApprovalPreparer(kube)
+                        .prepare(name.namespace(), name.name())
+                        .orElseThrow(() ->
+                                HttpStatusException.notFound("No plan of " + name.name() + " waits for approval."));
+            case upgrade ->
+                upgradePreparer.upgrade(
+                        name, new UpgradeRequest(version, form.get("channel"), false, form.has("retry")));
+            case pin -> version.isEmpty() ? upgradePreparer.unpin(name) : upgradePreparer.pin(name, version);
+            case rollback -> upgradePreparer.rollback(name, version);
+        };
+        Optional<String> lack = new AccessReviewer(kube)
+                .lack("patch", move == Move.approve ? InstallPlan.TYPE : Subscription.TYPE, name.namespace());
+        return reviewPage.show(
+                move == Move.pin && version.isEmpty() ? "Unpin" : move.verb,
+                change,
+                lack.stream().toList());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.jolm.console.page;
+
+import dev.jolm.api.FlagHintException;
+import dev.jolm.api.InputException;
+import dev.jolm.client.PreviewUnavailableException;
+import dev.jolm.client.catalog.PackageApiException;
+import dev.jolm.console.http.ConsoleRequest;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.http.ConsoleServer;
+import dev.jolm.kube.ApiException;
+import dev.jolm.net.http.HttpStatusException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Says what went wrong, on a page of its own or in the place of a fragment. */
+public final class ErrorPages implements ConsoleServer.Failures {
+    private static final Logger LOG = LoggerFactory.getLogger(ErrorPages.class);
+
+    private final TemplateRenderer templateRenderer;
+
+    /** The advice may be empty. */
+    public record View(int status, String headline, String message, String advice) {}
+
+    public ErrorPages(TemplateRenderer templateRenderer) {
+        this.templateRenderer = templateRenderer;
+    }
+
+    @Override
+    public ConsoleResponse keptOut(ConsoleRequest request, HttpStatusException refusal) {
+        var view = new View(refusal.status(), "This console is private", String.valueOf(refusal.getMessage()), "");
+        return finish(request, templateRenderer.render("locked", PageContext.NONE, view), view);
+    }
+
+    @Override
+    public ConsoleResponse failed(ConsoleRequest request, RuntimeException failure) {
+        View view = describe(failure);
+        return finish(request, templateRenderer.render("failure", view), view);
+    }
+
+    public static View describe(RuntimeException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof HttpStatusException refusal) {
+            return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "That was refused", message, "");
+        }
+        if (failure instanceof InputException) {
+            return new View(
+                    422,
+                    "That will not work",
+                    failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message,
+                    "");
+        }
+        if (failure instanceof ApiException refused) {
+            return describe(refused);
+        }
+        if (failure instanceof PackageApiException || failure instanceof PreviewUnavailableException) {
+            return failure.getCause() instanceof ApiException cause && cause.isForbidden()
+                    ? new View(403, "You lack a right", message, "")
+                    : new View(502, "The package API does not answer", message, "");
+        }
+        LOG.error("A page of the console failed", failure);
+        return new View(
+                500, "The console failed", failure.toString(), "This is a fault in jolm. Its log has the details.");
+    }
+
+    private static View describe(ApiException failure) {
+        String message = failure.getMessage();
+        if (failure.isForbidden()) {
+            return new View(
+                    403, "You lack a right", message, "The console acts with your kubeconfig's rights, and no others.");
+        }
+        if (failure.isInvalid() || failure.isConflict() || failure.isNotFound()) {
+            return new View(failure.code(), "The cluster refused it", message, "");
+        }
+        return failure.code() == 401
+                ? new View(
+                        502, "The cluster refuses your credentials", message, "Log in again, and restart the console.")
+                : new View(502, "The cluster does not answer", message, "Check that it is running, then try again.");
+    }
+
+    private static ConsoleResponse finish(ConsoleRequest request, ConsoleResponse page, View view) {
+        return (request.wantsFragment() ? page.with("HX-Reselect", "#failure") : page).withStatus(view.status);
+    }
+}

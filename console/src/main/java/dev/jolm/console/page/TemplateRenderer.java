@@ -1,0 +1,28 @@
+package dev.jolm.console.page;
+
+import dev.jolm.console.http.ConsoleResponse;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import java.util.Map;
+
+/** Renders templates, which escape every value for its place. Each may take the parameters {@code frame} and {@code view}. */
+public final class TemplateRenderer {
+    private final TemplateEngine engine = TemplateEngine.createPrecompiled(
+            null, ContentType.Html, TemplateRenderer.class.getClassLoader(), "dev.jolm.console.templates");
+    private final PageContext pageContext;
+
+    public TemplateRenderer(PageContext pageContext) {
+        this.pageContext = pageContext;
+    }
+
+    public ConsoleResponse render(String template, Object view) {
+        return render(template, pageContext, view);
+    }
+
+    ConsoleResponse render(String template, PageContext shown, Object view) {
+        var output = new StringOutput();
+        engine.render(template + ".jte", Map.of("frame", shown, "view", view), output);
+        return ConsoleResponse.html(output.toString());
+    }
+}

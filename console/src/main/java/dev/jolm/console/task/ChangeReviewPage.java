@@ -1,0 +1,108 @@
+package dev.jolm.console.task;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.yaml.YamlWriter;
+import dev.jolm.client.AccessReviewer;
+import dev.jolm.client.install.PreparedChange;
+import dev.jolm.console.http.ConsoleResponse;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.DisplayNames;
+import dev.jolm.console.page.StatusColor;
+import dev.jolm.console.page.TemplateRenderer;
+import dev.jolm.engine.permission.Permission;
+import dev.jolm.kube.KubeClient;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Shows what an install, an upgrade, an approval or a rollback would do, above the button that does it. */
+public final class ChangeReviewPage {
+    private static final int MOST_DIFF_LINES = 2000;
+
+    private final KubeClient kube;
+    private final TemplateRenderer templateRenderer;
+    private final TaskRegistry taskRegistry;
+
+    /**
+     * @param lacks the rights that the user is missing for it
+     * @param cannotApprove why the user may not approve the plans that it leads to, which then wait for someone who may
+     * @param confirm none if it cannot go ahead
+     */
+    public record View(
+            String verb,
+            PreparedChange change,
+            List<String> lacks,
+            Optional<String> cannotApprove,
+            Optional<ConsoleLink> confirm) {
+        public List<String> approvals() {
+            return change.isRefused() || cannotApprove.isPresent() ? List.of() : change.approvals();
+        }
+
+        public String button() {
+            return approvals().isEmpty() ? verb : verb + " and approve";
+        }
+
+        public String manifests() {
+            return change.manifests().stream().map(YamlWriter::write).collect(joining("---\n"));
+        }
+
+        public String summary() {
+            List<Permission> gained = change.preview().permissions().gained();
+            long dangerous = gained.stream().filter(Permission::isDangerous).count();
+            return change.destination()
+                            .map(last -> last.packageName() + " " + last.version())
+                            .orElse(change.packageName())
+                    + " in namespace " + change.subscription().namespace() + ", with "
+                    + (gained.isEmpty() ? "no new permissions" : DisplayNames.count(gained.size(), "new permission"))
+                    + (dangerous == 0 ? "" : " (" + dangerous + " dangerous)");
+        }
+    }
+
+    /** One line of a diff. */
+    public record DiffLine(StatusColor tone, String text) {}
+
+    public ChangeReviewPage(KubeClient kube, TemplateRenderer templateRenderer, TaskRegistry taskRegistry) {
+        this.kube = kube;
+        this.templateRenderer = templateRenderer;
+        this.taskRegistry = taskRegistry;
+    }
+
+    public static List<DiffLine> lines(String diff) {
+        long hidden = diff.lines().count() - MOST_DIFF_LINES;
+        return Stream.concat(
+                        diff.lines().limit(MOST_DIFF_LINES).map(line -> new DiffLine(tone(line), line)),
+                        Stream.of(new DiffLine(StatusColor.busy, "… and " + hidden + " more lines"))
+                                .filter(any -> hidden > 0))
+                .toList();
+    }
+
+    public ConsoleResponse show(String verb, PreparedChange change, List<String> lacks) {
+        var task = new ConfirmableTask(
+                verb + " " + change.packageName(),
+                ConsoleLink.toOperator(change.subscription()),
+                new OperatorChangeTask(kube, change));
+        boolean possible = lacks.isEmpty() && !change.isRefused() && !change.changesNothing();
+        Optional<String> cannotApprove = change.approvals().isEmpty()
+                ? Optional.empty()
+                : new AccessReviewer(kube)
+                        .lack("patch", InstallPlan.TYPE, change.subscription().namespace());
+        return templateRenderer.render(
+                "task/review",
+                new View(
+                        verb,
+                        change,
+                        lacks,
+                        cannotApprove,
+                        possible ? Optional.of(taskRegistry.offer(task)) : Optional.empty()));
+    }
+
+    private static StatusColor tone(String diffLine) {
+        return diffLine.startsWith("+")
+                ? StatusColor.good
+                : diffLine.startsWith("-")
+                        ? StatusColor.bad
+                        : diffLine.startsWith("@@") ? StatusColor.busy : StatusColor.plain;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jolm.console.task;
+
+import dev.jolm.client.troubleshoot.TroubleshootingReport;
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.console.page.ErrorPages;
+import dev.jolm.console.page.StatusColor;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CopyOnWriteArraySet;
+
+/** A change that was shown to a person. Confirming runs this very change, and nothing that is worked out later. */
+public final class ConfirmableTask {
+    private final String title;
+    private final ConsoleLink subject;
+    private final Work work;
+    private final List<Step> steps = new CopyOnWriteArrayList<>();
+    private final Set<Runnable> listeners = new CopyOnWriteArraySet<>();
+    private final Map<String, List<TroubleshootingReport>> troubles = new ConcurrentSkipListMap<>();
+    private volatile String activity = "";
+    private volatile Optional<Outcome> outcome = Optional.empty();
+
+    /** Makes the change, and reports to its task on the way. */
+    public interface Work {
+        Outcome run(ConfirmableTask task) throws InterruptedException;
+    }
+
+    /** The detail may be empty. */
+    public record Step(Instant time, StatusColor tone, String text, String detail) {
+        public static Step now(StatusColor statusColor, String text, String detail) {
+            return new Step(Instant.now(), statusColor, text, detail);
+        }
+    }
+
+    /** @param why of the operators that are not healthy */
+    public record Outcome(StatusColor tone, String headline, String message, List<TroubleshootingReport> why) {}
+
+    /** @param subject the page on which to go on */
+    public ConfirmableTask(String title, ConsoleLink subject, Work work) {
+        this.title = title;
+        this.subject = subject;
+        this.work = work;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public ConsoleLink subject() {
+        return subject;
+    }
+
+    public List<Step> steps() {
+        return List.copyOf(steps);
+    }
+
+    /** None while it runs. */
+    public Optional<Outcome> outcome() {
+        return outcome;
+    }
+
+    /** What holds it up at present, and may yet pass. */
+    public List<TroubleshootingReport> troubles() {
+        return troubles.values().stream().flatMap(List::stream).toList();
+    }
+
+    /** What it is doing now; may be empty. */
+    public String activity() {
+        return activity;
+    }
+
+    void busyWith(String next) {
+        activity = next;
+        listeners.forEach(Runnable::run);
+    }
+
+    public void report(Step step) {
+        steps.add(step);
+        listeners.forEach(Runnable::run);
+    }
+
+    /** Takes the place of what was said of this operator before. */
+    void explain(String operator, List<TroubleshootingReport> why) {
+        troubles.put(operator, why);
+    }
+
+    Set<Runnable> listeners() {
+        return listeners;
+    }
+
+    void run() {
+        try {
+            outcome = Optional.of(work.run(this));
+        } catch (RuntimeException e) {
+            ErrorPages.View failure = ErrorPages.describe(e);
+            outcome = Optional.of(new Outcome(StatusColor.bad, failure.headline(), failure.message(), List.of()));
+        } catch (InterruptedException closing) {
+            Thread.currentThread().interrupt();
+        }
+        listeners.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.jolm.console.task;
+
+import dev.jolm.console.page.ConsoleLink;
+import dev.jolm.net.http.HttpStatusException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+
+/** The tasks that were offered of late, and those that were confirmed. They live only as long as the console. */
+public final class TaskRegistry implements AutoCloseable {
+    /** How long a task waits for the cluster, which goes on regardless. */
+    public static final Duration PATIENCE = Duration.ofMinutes(10);
+
+    static final int MOST_KEPT = 50;
+    static final Duration OFFER_LIFE = Duration.ofMinutes(15);
+
+    private final Supplier<Instant> clock;
+    private final Map<String, Offer> offered = new LinkedHashMap<>();
+    private final Map<String, ConfirmableTask> confirmed = new LinkedHashMap<>();
+    private final ExecutorService threads = Executors.newCachedThreadPool(work -> new Thread(work, "console-task"));
+
+    private record Offer(ConfirmableTask task, Instant expires) {}
+
+    public TaskRegistry() {
+        this(Instant::now);
+    }
+
+    TaskRegistry(Supplier<Instant> clock) {
+        this.clock = clock;
+    }
+
+    /** Returns the address to which a post confirms it. */
+    public synchronized ConsoleLink offer(ConfirmableTask task) {
+        String id = UUID.randomUUID().toString();
+        keep(offered, id, new Offer(task, clock.get().plus(OFFER_LIFE)));
+        return ConsoleLink.to("tasks", id);
+    }
+
+    /** Confirming twice runs it once. */
+    synchronized void confirm(String id) {
+        if (confirmed.containsKey(id)) {
+            return;
+        }
+        Offer offer = offered.remove(id);
+        if (offer == null || clock.get().isAfter(offer.expires)) {
+            throw new HttpStatusException(
+                    410, "This review is out of date, so nothing was changed. Reload the page for a new one.");
+        }
+        keep(confirmed, id, offer.task);
+        threads.execute(offer.task::run);
+    }
+
+    synchronized ConfirmableTask confirmed(String id) {
+        ConfirmableTask task = confirmed.get(id);
+        if (task == null) {
+            throw HttpStatusException.notFound(
+                    "The console no longer knows this change. The page Installed shows how things stand.");
+        }
+        return task;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    private static <T> void keep(Map<String, T> recent, String id, T value) {
+        recent.put(id, value);
+        if (recent.size() > MOST_KEPT) {
+            recent.remove(recent.keySet().iterator().next());
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Output formats for findings. */
+@NullMarked
+package dev.jolm.engine.check.report;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package dev.jolm.engine.check.rules;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.engine.check.finding.CheckFinding;
+import dev.jolm.engine.check.finding.CheckRule;
+import dev.jolm.engine.check.finding.Severity;
+import java.util.function.Consumer;
+
+/** Collects the findings of one bundle. */
+record BundleFindings(String packageName, Consumer<CheckFinding> sink) {
+    void add(CheckRule rule, ManifestField field, String cause, String fix) {
+        add(rule, field.location(), cause, fix);
+    }
+
+    void add(CheckRule rule, SourceLocation location, String cause, String fix) {
+        sink.accept(CheckFinding.of(rule, location, packageName, cause, fix));
+    }
+
+    /** @param message the cause, a semicolon, and the remedy */
+    void quote(CheckRule rule, SourceLocation location, String message) {
+        sink.accept(CheckFinding.of(rule, location, packageName, message));
+    }
+
+    void quote(CheckRule rule, SourceLocation fallback, InputException rejection) {
+        quote(rule, rejection.location().orElse(fallback), rejection.problem());
+    }
+
+    BundleFindings as(Severity severity) {
+        return new BundleFindings(packageName, finding -> sink.accept(finding.as(severity)));
+    }
+}

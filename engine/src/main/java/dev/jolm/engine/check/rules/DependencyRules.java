@@ -1,0 +1,42 @@
+package dev.jolm.engine.check.rules;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.SourceLocation;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.bundle.BundleMetadata;
+import dev.jolm.catalog.fbc.PackageProblems;
+import dev.jolm.catalog.fbc.PropertyReader;
+import dev.jolm.catalog.files.DocumentField;
+import dev.jolm.engine.check.finding.CheckRule;
+import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Reads each dependency and property as a catalog and then the resolver would. */
+final class DependencyRules {
+    private DependencyRules() {}
+
+    static void check(BundleMetadata metadata, BundleFindings bundleFindings) {
+        // Warnings are reported when the bundle is added to its catalog.
+        var quiet = new PackageProblems(bundleFindings.packageName(), problem -> {});
+        metadata.list("dependencies")
+                .forEach(item -> read(item, () -> PropertyReader.dependency(item, quiet), bundleFindings));
+        metadata.list("properties").forEach(item -> read(item, () -> PropertyReader.read(item, quiet), bundleFindings));
+    }
+
+    private static void read(DocumentField item, Supplier<Property> reader, BundleFindings bundleFindings) {
+        try {
+            check(reader.get(), item.location(), bundleFindings);
+        } catch (InputException e) {
+            bundleFindings.quote(CheckRule.DEPENDENCY_INVALID, item.location(), e);
+        }
+    }
+
+    static void check(Property property, SourceLocation location, BundleFindings bundleFindings) {
+        try {
+            DependencyRequirement.among(List.of(property));
+        } catch (InputException e) {
+            bundleFindings.quote(CheckRule.DEPENDENCY_INVALID, location, e);
+        }
+    }
+}

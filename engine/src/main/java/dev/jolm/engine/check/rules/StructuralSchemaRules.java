@@ -1,0 +1,93 @@
+package dev.jolm.engine.check.rules;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.jolm.api.Json;
+import dev.jolm.engine.check.finding.CheckRule;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Checks for the most common reasons why the API server rejects a CRD's schema. */
+final class StructuralSchemaRules {
+    private static final List<String> TYPES = List.of("object", "array", "string", "integer", "number", "boolean");
+    private static final List<String> FORBIDDEN =
+            List.of("$ref", "definitions", "dependencies", "patternProperties", "additionalItems", "id");
+    private static final String OPEN = "x-kubernetes-preserve-unknown-fields";
+
+    private final BundleFindings bundleFindings;
+    private final Set<String> patterns = new HashSet<>();
+
+    private StructuralSchemaRules(BundleFindings bundleFindings) {
+        this.bundleFindings = bundleFindings;
+    }
+
+    static void check(ManifestField schema, BundleFindings bundleFindings) {
+        if (schema.json().isObject()) {
+            new StructuralSchemaRules(bundleFindings).node(schema, schema.json());
+        } else {
+            bundleFindings.add(
+                    CheckRule.CRD_INVALID,
+                    schema,
+                    schema + " is missing",
+                    "add a schema; {type: object, " + OPEN + ": true} accepts anything");
+        }
+    }
+
+    /** The JSON node is passed with its location, because schemas are large and lookup by pointer is slow. */
+    private void node(ManifestField field, JsonNode schema) {
+        problem(schema)
+                .ifPresent(problem ->
+                        bundleFindings.quote(CheckRule.CRD_INVALID, field.location(), field + " " + problem));
+        schema.path("properties").forEachEntry((name, child) -> {
+            if (!child.isNull()) {
+                node(field.at("/properties").get(name), child);
+            }
+        });
+        for (String keyword : List.of("items", "additionalProperties")) {
+            if (schema.path(keyword).isObject()) {
+                node(field.at("/" + keyword), schema.path(keyword));
+            }
+        }
+    }
+
+    private Optional<String> problem(JsonNode schema) {
+        String type = Json.text(schema.path("type"));
+        boolean untyped = schema.path(OPEN).asBoolean()
+                || schema.path("x-kubernetes-int-or-string").asBoolean();
+        if (!TYPES.contains(type) && !(type.isEmpty() && untyped)) {
+            return Optional.of(
+                    "has no valid type; set type to one of " + String.join(", ", TYPES) + ", or set " + OPEN);
+        }
+        if (type.equals("array") && !schema.path("items").isObject()) {
+            return Optional.of("is an array without a schema for its items; add items");
+        }
+        if (!schema.path("properties").isEmpty()
+                && schema.hasNonNull("additionalProperties")
+                && !schema.path("additionalProperties").asBoolean()) {
+            return Optional.of("has both properties and additionalProperties; keep one");
+        }
+        if (schema.path("uniqueItems").asBoolean()) {
+            return Optional.of("sets uniqueItems, which CRDs do not allow; set x-kubernetes-list-type: set instead");
+        }
+        return FORBIDDEN.stream()
+                .filter(schema::hasNonNull)
+                .findFirst()
+                .map(keyword -> "uses " + keyword + ", which CRDs do not allow; inline the schema")
+                .or(() -> pattern(Json.text(schema.path("pattern"))));
+    }
+
+    private Optional<String> pattern(String text) {
+        try {
+            if (!text.isEmpty() && patterns.add(text)) {
+                Pattern.compile(text);
+            }
+            return Optional.empty();
+        } catch (PatternSyntaxException e) {
+            return Optional.of("has a pattern that is not RE2 (" + e.getDescription()
+                    + "); write it without look-around and back-references");
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package dev.jolm.engine.convert;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Rewrites v1beta1 schemas as the structural ones that v1 demands. What cannot be expressed is dropped, so the result
+ * accepts every object that the original did, and prunes no more than it did.
+ */
+final class StructuralSchemaConverter {
+    private static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
+    private static final String INT_OR_STRING = "x-kubernetes-int-or-string";
+    private static final String EMBEDDED = "x-kubernetes-embedded-resource";
+    private static final String LIST_TYPE = "x-kubernetes-list-type";
+    private static final String LIST_KEYS = "x-kubernetes-list-map-keys";
+    private static final String MAP_TYPE = "x-kubernetes-map-type";
+    private static final String PROPERTIES = "properties";
+    private static final String ADDITIONAL = "additionalProperties";
+    private static final List<String> NOT_WITH_STATUS =
+            List.of("allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", MAP_TYPE, EMBEDDED);
+
+    /** The keywords whose loss changes what the server does. It ignored those that it did not know. */
+    private static final Set<String> WORTH_TELLING = Set.of(
+            "type",
+            "allOf",
+            "anyOf",
+            "oneOf",
+            "not",
+            "$ref",
+            "pattern",
+            "default",
+            "uniqueItems",
+            "patternProperties",
+            "dependencies",
+            "enum",
+            "required",
+            "minProperties",
+            "maxProperties",
+            ADDITIONAL,
+            LIST_TYPE);
+
+    private final boolean preserving;
+    private final Set<String> dropped = new LinkedHashSet<>();
+
+    /** @param preserving whether the CRD kept the fields that its schema does not declare */
+    StructuralSchemaConverter(boolean preserving) {
+        this.preserving = preserving;
+    }
+
+    /** Each lost keyword with its place, such as {@code oneOf at .spec.storage}. */
+    Set<String> dropped() {
+        return dropped;
+    }
+
+    ObjectNode root(JsonNode old, boolean hasStatus) {
+        ObjectNode source = old instanceof ObjectNode given ? given.deepCopy() : Json.object();
+        if (source.path(PROPERTIES).isEmpty() || source.has(ADDITIONAL)) {
+            source.put(PRESERVE, true);
+        }
+        source.put("type", "object").remove(List.of("nullable", INT_OR_STRING));
+        ObjectNode root = node(source, "");
+        root.remove(ADDITIONAL);
+        if (hasStatus) {
+            root.remove(NOT_WITH_STATUS);
+        }
+        typeMeta(root);
+        noteLosses(source, root, "");
+        return root;
+    }
+
+    private ObjectNode field(JsonNode old, String path) {
+        ObjectNode schema = node(old, path);
+        if (!schema.has(INT_OR_STRING)) {
+            noteLosses(old, schema, path);
+        }
+        return schema;
+    }
+
+    private ObjectNode node(JsonNode old, String path) {
+        ObjectNode schema = Json.object();
+        old.properties().stream()
+                .filter(entry -> SchemaKeywords.describes(entry.getKey(), entry.getValue())
+                        || SchemaKeywords.restricts(entry.getKey(), entry.getValue()))
+                .forEach(entry -> schema.set(entry.getKey(), entry.getValue().deepCopy()));
+        if (old.path("nullable").asBoolean()) {
+            schema.put("nullable", true);
+        }
+        String type = old.path("type").asText();
+        boolean typed = SchemaKeywords.SCALAR_TYPES.contains(type) || type.equals("object") || type.equals("array");
+        if (old.path(INT_OR_STRING).asBoolean() || (!typed && isIntOrString(old))) {
+            return schema.put(INT_OR_STRING, true);
+        }
+        if (typed) {
+            schema.put("type", type);
+        } else {
+            // A guessed type could refuse objects that users already have.
+            schema.put("nullable", true).put(PRESERVE, true);
+        }
+        children(old, schema, path);
+        junctors(old, schema);
+        if (old.has("default") && SchemaKeywords.isSoundDefault(old.path("default"), schema)) {
+            schema.set("default", old.path("default"));
+        }
+        if (type.equals("object")) {
+            objectExtensions(old, schema);
+        } else if (type.equals("array")) {
+            listExtensions(old, schema);
+        }
+        return schema;
+    }
+
+    private void children(JsonNode old, ObjectNode schema, String path) {
+        old.path(PROPERTIES)
+                .forEachEntry((name, child) ->
+                        JsonEdits.mapping(schema, PROPERTIES).set(name, field(child, path + "." + name)));
+        if (old.path(ADDITIONAL).isObject() && !schema.has(PROPERTIES)) {
+            schema.set(ADDITIONAL, field(old.path(ADDITIONAL), path + ".*"));
+        }
+        if (old.path("items").isObject() || old.path("type").asText().equals("array")) {
+            schema.set("items", field(old.path("items"), path + "[]"));
+        }
+    }
+
+    private static void junctors(JsonNode old, ObjectNode schema) {
+        SchemaKeywords.JUNCTORS.stream()
+                .filter(keyword -> SchemaKeywords.isSoundJunctor(keyword, old.path(keyword), schema))
+                .forEach(keyword -> schema.set(keyword, old.path(keyword).deepCopy()));
+    }
+
+    /** Keeping unknown fields is not inherited: each object that declares fields of its own must ask for it again. */
+    private void objectExtensions(JsonNode old, ObjectNode schema) {
+        boolean embedded = old.path(EMBEDDED).asBoolean() && !schema.has(ADDITIONAL);
+        boolean lostFields = Stream.of("allOf", "anyOf", "oneOf", "$ref", "patternProperties", ADDITIONAL)
+                .anyMatch(keyword -> old.has(keyword) && !schema.has(keyword));
+        if (old.path(PRESERVE).asBoolean()
+                || lostFields
+                || (preserving && !schema.has(ADDITIONAL))
+                || (embedded && !schema.has(PROPERTIES))) {
+            schema.put(PRESERVE, true);
+        }
+        if (embedded) {
+            typeMeta(schema.put(EMBEDDED, true));
+        }
+        if (List.of("atomic", "granular").contains(old.path(MAP_TYPE).asText())) {
+            schema.set(MAP_TYPE, old.path(MAP_TYPE));
+        }
+    }
+
+    private static void listExtensions(JsonNode old, ObjectNode schema) {
+        String listType = old.path(LIST_TYPE).asText();
+        if (old.path(PRESERVE).asBoolean()) {
+            schema.put(PRESERVE, true);
+        }
+        if (SchemaKeywords.isSoundListType(listType, Json.texts(old.path(LIST_KEYS)), schema.path("items"))) {
+            schema.put(LIST_TYPE, listType);
+            if (listType.equals("map")) {
+                schema.set(LIST_KEYS, old.path(LIST_KEYS).deepCopy());
+            }
+        }
+    }
+
+    /** The server owns these fields of a resource. A schema may only restrict the name. */
+    private static void typeMeta(ObjectNode resource) {
+        if (!(resource.get(PROPERTIES) instanceof ObjectNode fields)) {
+            return;
+        }
+        Stream.of("apiVersion", "kind").filter(fields::has).forEach(name -> asText(JsonEdits.mapping(fields, name)));
+        if (fields.get("metadata") instanceof ObjectNode old) {
+            ObjectNode metadata = fields.putObject("metadata").put("type", "object");
+            for (String name : List.of("name", "generateName")) {
+                if (old.path(PROPERTIES).get(name) instanceof ObjectNode restricted) {
+                    JsonEdits.mapping(metadata, PROPERTIES).set(name, asText(restricted));
+                }
+            }
+        }
+    }
+
+    private static ObjectNode asText(ObjectNode schema) {
+        return schema.retain("description", "enum", "pattern", "minLength", "maxLength")
+                .put("type", "string");
+    }
+
+    private static boolean isIntOrString(JsonNode old) {
+        return Stream.of("anyOf", "oneOf")
+                .map(keyword -> Json.items(old.path(keyword))
+                        .map(branch -> branch.path("type").asText())
+                        .collect(toSet()))
+                .anyMatch(Set.of("integer", "string")::equals);
+    }
+
+    private void noteLosses(JsonNode old, ObjectNode schema, String path) {
+        old.forEachEntry((keyword, value) -> {
+            boolean saysNothing =
+                    value.isNull() || (value.isBoolean() && value.asBoolean() == keyword.equals(ADDITIONAL));
+            if (WORTH_TELLING.contains(keyword) && !schema.has(keyword) && !saysNothing) {
+                dropped.add(keyword + " at " + (path.isEmpty() ? "the root" : path));
+            }
+        });
+    }
+}

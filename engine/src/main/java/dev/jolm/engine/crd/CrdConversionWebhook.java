@@ -1,0 +1,130 @@
+package dev.jolm.engine.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Crd;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+
+/** Turns a CRD's conversion webhook on and off. Versions whose schemas differ are never both served without it. */
+public final class CrdConversionWebhook {
+    private static final Set<String> LIFECYCLE_MANAGERS =
+            Set.of(Labels.MANAGER_NAME, UpstreamOlm.CSV_CONTROLLER, UpstreamOlm.PLAN_CONTROLLER);
+
+    private CrdConversionWebhook() {}
+
+    /** With the webhook of a CSV, and the versions that were waiting for one. */
+    public static Crd wired(Crd crd, JsonNode conversion) {
+        Crd wired = crd.withConversion(conversion)
+                .withServed(crd.suspendedVersions(), true)
+                .withAnnotation(Crd.SUSPENDED_VERSIONS, null)
+                .withAnnotation(Crd.MIGRATION_SKIPPED, null);
+        return wired.withAnnotation(
+                Crd.CONVERSION_SERVICE,
+                wired.webhookService().map(ObjectKey::toString).orElse(null));
+    }
+
+    /** With no webhook. No object may be stored in another schema than the storage version's. */
+    public static Crd unwired(Crd crd) {
+        return suspending(
+                        crd,
+                        crd.servedVersions().stream()
+                                .filter(version -> schemasDiffer(crd, version, crd.storageVersion()))
+                                .toList())
+                .withConversion(Json.object().put("strategy", "None"))
+                .withAnnotation(Crd.CONVERSION_SERVICE, null)
+                .withAnnotation(Crd.MIGRATION_SKIPPED, null)
+                .withAnnotation(Crd.STORAGE_PROBLEM, null);
+    }
+
+    /** The CRD of a release as it is to be written: its conversion is in place from the same write as its versions. */
+    static Crd forRelease(CrdRequest request, Crd live) {
+        Crd shipped = request.shipped();
+        if (!shipped.hasWebhook() && live.hasWebhook() && (request.converts() || isSetUpByOthers(live))) {
+            // The running release goes on converting until the CSV has pods of its own.
+            return shipped.withConversion(live.conversion())
+                    .withAnnotation(
+                            Crd.CONVERSION_SERVICE,
+                            live.wiredService().map(ObjectKey::toString).orElse(null));
+        }
+        Crd next = forFirstInstall(request);
+        if (next.hasWebhook()) {
+            return next;
+        }
+        return suspending(
+                next,
+                (live.hasWebhook() ? live.versions() : live.suspendedVersions())
+                        .stream()
+                                .filter(version -> next.serves(version)
+                                        && fieldsDiffer(next, version, next.storageVersion())
+                                        && !request.ownedVersions().contains(version))
+                                .toList());
+    }
+
+    /** A webhook that has no CA yet fails every request that needs it. */
+    static Crd forFirstInstall(CrdRequest request) {
+        return request.csvConversion().map(own -> wired(request.shipped(), own)).orElse(request.shipped());
+    }
+
+    /** Keeps the storage version where it is, so that the running release needs no webhook that has yet to start. */
+    static Crd keepingStorage(Crd next, String current) {
+        return next.hasWebhook() && next.has(current) && !next.storageVersion().equals(current)
+                ? next.withAnnotation(Crd.PENDING_STORAGE, next.storageVersion())
+                        .withStorageVersion(current)
+                : next;
+    }
+
+    /** With the pending storage version in force, and the migration that lets the webhook go at any later time. */
+    public static Crd withStorageMoved(Crd crd, boolean mayMigrate) {
+        String pending = crd.pendingStorageVersion().orElse(crd.storageVersion());
+        Crd moved = crd.withStorageVersion(pending)
+                .withAnnotation(Crd.PENDING_STORAGE, null)
+                .withAnnotation(Crd.STORAGE_PROBLEM, null);
+        return mayMigrate && needsWebhookToRead(moved, pending) ? StorageMigration.start(moved) : moved;
+    }
+
+    /** Whether objects may be stored in a version that only the webhook can convert to this one. */
+    public static boolean needsWebhookToRead(Crd crd, String version) {
+        return crd.storedVersions().stream()
+                .anyMatch(stored -> !stored.equals(version) && schemasDiffer(crd, stored, version));
+    }
+
+    /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
+    private static boolean schemasDiffer(Crd crd, String one, String other) {
+        return fieldsDiffer(crd, one, other)
+                || !new CrdSchemaValidator(crd.schema(one)).demandsTheSameAs(new CrdSchemaValidator(crd.schema(other)))
+                || crd.schema(one).findValues(Crd.PRESERVE_UNKNOWN_FIELDS).stream()
+                        .anyMatch(JsonNode::asBoolean);
+    }
+
+    /** Whether one of two versions would prune a field of the other. */
+    private static boolean fieldsDiffer(Crd crd, String one, String other) {
+        return !SchemaDiff.lostFields(crd.schema(one), crd.schema(other)).isEmpty()
+                || !SchemaDiff.lostFields(crd.schema(other), crd.schema(one)).isEmpty();
+    }
+
+    /** Some operators point their CRDs at themselves when they start, and a chart may have done so. */
+    private static boolean isSetUpByOthers(Crd live) {
+        return live.wiredService().isEmpty()
+                && Json.items(live.metadata().path("managedFields"))
+                        .filter(entry -> !LIFECYCLE_MANAGERS.contains(
+                                entry.path("manager").asText()))
+                        .map(entry -> entry.at("/fieldsV1/f:spec/f:conversion/f:webhook/f:clientConfig"))
+                        .anyMatch(config -> config.has("f:service") || config.has("f:url"));
+    }
+
+    private static Crd suspending(Crd crd, Collection<String> versions) {
+        String storage = crd.storageVersion();
+        List<String> differing =
+                versions.stream().filter(version -> !version.equals(storage)).toList();
+        return differing.isEmpty()
+                ? crd
+                : crd.withServed(differing, false)
+                        .withServed(List.of(storage), true)
+                        .withAnnotation(Crd.SUSPENDED_VERSIONS, String.join(",", differing));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.jolm.engine.crd;
+
+import dev.jolm.api.Crd;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.engine.plan.PlanFinding;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The rewriting of a CRD's objects in its storage version. It is kept in an annotation of the CRD, so it resumes after
+ * a restart.
+ *
+ * @param generation the CRD's generation that the progress is for; 0 until the migration has been taken up
+ * @param since when that generation was first seen
+ * @param after the last object that has been rewritten, in the order of their keys
+ */
+public record StorageMigration(String to, long generation, String since, String after, int done, int total) {
+
+    /** The condition of a Subscription one of whose CRDs has a {@linkplain #problemOf problem}. */
+    public static final String CONDITION = "StorageMigrationBlocked";
+
+    public static Optional<StorageMigration> of(Resource crd) {
+        try {
+            return crd.annotation(Crd.STORAGE_MIGRATION)
+                    .map(text -> Json.bind(Json.parse(text), StorageMigration.class, Crd.STORAGE_MIGRATION));
+        } catch (InputException editedByHand) {
+            return Optional.empty();
+        }
+    }
+
+    /** For a Subscription, a CSV or a CRD. A mistyped value turns it off too, as that is the side on which nothing changes. */
+    public static boolean isTurnedOffBy(Resource object) {
+        return !List.of("", "true")
+                .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
+                        .orElse("")
+                        .strip());
+    }
+
+    /** Why a CRD's objects cannot be migrated, or its storage version cannot move. */
+    public static Optional<PlanFinding> problemOf(Resource crd) {
+        return crd.annotation(Crd.STORAGE_PROBLEM)
+                .map(problem -> of(crd).isPresent()
+                                || crd.annotation(Crd.REMOVED_VERSIONS).isPresent()
+                        ? new PlanFinding(
+                                PlanFinding.Reason.UnsafeCrdChange,
+                                "the objects of CRD " + crd.name() + " cannot be migrated, as " + problem)
+                        : new PlanFinding(
+                                PlanFinding.Reason.ConversionUnavailable,
+                                "CRD " + crd.name() + " keeps its storage version, as " + problem));
+    }
+
+    /** The CRD with a migration to its storage version waiting to be taken up. */
+    public static Crd start(Crd crd) {
+        return new StorageMigration(crd.storageVersion(), 0, "", "", 0, 0).recordOn(crd);
+    }
+
+    public StorageMigration restart(long newGeneration, String now) {
+        return new StorageMigration(to, newGeneration, now, "", 0, 0);
+    }
+
+    public StorageMigration advance(String last, int rewritten, int remaining) {
+        return new StorageMigration(to, generation, since, last, done + rewritten, done + rewritten + remaining);
+    }
+
+    /** Progress also ends any earlier problem. */
+    public Crd recordOn(Crd crd) {
+        return crd.withAnnotation(Crd.STORAGE_MIGRATION, Json.tree(this).toString())
+                .withAnnotation(Crd.STORAGE_PROBLEM, null);
+    }
+
+    public String describe(Resource crd) {
+        return "migrating the objects of CRD " + crd.name() + " to storage version " + to
+                + (total == 0 ? "" : ": " + done + " of " + total + " done");
+    }
+
+    /** How to do it by hand. */
+    public static String commands(Crd crd, String to) {
+        String resource = crd.type(to).plural() + "." + to + "." + crd.group();
+        String move = crd.has(to) ? "make " + to : "add the bundle's version " + to + " and make it";
+        return "To migrate by hand, which drops whatever " + to + " cannot hold, "
+                + (crd.storageVersion().equals(to)
+                        ? ""
+                        : move + " the storage version with kubectl edit crd " + crd.name() + ", then ")
+                + "run: kubectl get " + resource + " -A -o json | kubectl replace -f - && kubectl patch crd "
+                + crd.name() + " --subresource=status --type=merge -p '{\"status\":{\"storedVersions\":[\"" + to
+                + "\"]}}'";
+    }
+}

@@ -1,0 +1,155 @@
+package dev.jolm.engine.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What replacing a CRD would do to its stored objects. The API server prunes an object by the schema of the version
+ * that it is stored in, then of the version that a client uses, and then of the storage version. Objects are listed only
+ * if the schemas alone show that one of these could lose or reject something.
+ */
+final class StoredObjectCheck {
+    /** @param before the schema that pruned at this point already; null if none did */
+    private record Stage(JsonNode schema, @Nullable JsonNode before) {}
+
+    private final Crd live;
+    private final Crd next;
+    private final boolean countsStatus;
+    private final boolean rewritesAll;
+
+    final AffectedObjects pruned = new AffectedObjects();
+    final AffectedObjects invalid = new AffectedObjects();
+
+    /** Fields that would be pruned if any object has them, which could not be told. */
+    final SortedSet<String> unchecked = new TreeSet<>();
+
+    private Optional<String> listError = Optional.empty();
+
+    /** @param rewritesAll whether a migration writes every object, and so prunes what only a later write would have */
+    StoredObjectCheck(Crd live, Crd next, StoredObjects objects, boolean countsStatus, boolean rewritesAll) {
+        this.live = live;
+        this.next = next;
+        this.countsStatus = countsStatus;
+        this.rewritesAll = rewritesAll;
+        versionsToRead().forEach(version -> check(version, objects));
+    }
+
+    /** Why objects in a stored version could not be checked. */
+    Optional<String> listError() {
+        return listError;
+    }
+
+    /** A webhook goes only when all objects are stored in one schema, and its other views of them go with it. */
+    private List<String> versionsToRead() {
+        String stored = live.storageVersion();
+        return live.hasWebhook() && !next.hasWebhook() && live.serves(stored) ? List.of(stored) : live.servedVersions();
+    }
+
+    private void check(String version, StoredObjects objects) {
+        JsonNode schema = live.pruningSchema(version);
+        List<String> atRisk = new ArrayList<>();
+        List<Consumer<KubeObject>> checks = new ArrayList<>();
+        for (Stage stage : stages(version)) {
+            List<String> missing = stage.schema.equals(stage.before)
+                    ? List.of()
+                    : SchemaDiff.lostFields(schema, stage.schema).stream()
+                            .filter(this::counts)
+                            .toList();
+            if (!missing.isEmpty()) {
+                atRisk.addAll(missing);
+                checks.add(object -> findLosses(object, schema, stage));
+            }
+        }
+        validatingVersion(version).ifPresent(validating -> {
+            var before = new CrdSchemaValidator(live.schema(version));
+            var after = new CrdSchemaValidator(next.schema(validating));
+            if (!before.demandsTheSameAs(after)) {
+                checks.add(object -> findViolations(object, before, after));
+            }
+        });
+        if (checks.isEmpty()) {
+            return;
+        }
+        // A broken webhook fails the list of a version that stores nothing, and must not keep out the release that
+        // fixes it.
+        objects.forEach(version, object -> checks.forEach(check -> check.accept(object)))
+                .filter(error -> !live.hasWebhook() || live.storedVersions().contains(version))
+                .ifPresent(error -> {
+                    listError = Optional.of(error);
+                    unchecked.addAll(atRisk);
+                });
+    }
+
+    /** The schemas that a value, as it is read in a version today, has to pass. */
+    private List<Stage> stages(String version) {
+        List<Stage> stages = new ArrayList<>();
+        if (next.has(version)) {
+            stages.add(new Stage(next.pruningSchema(version), null));
+        }
+        String storage = next.storageVersion();
+        if (next.hasWebhook()) {
+            if (!live.hasWebhook() && !next.has(version)) {
+                stages.add(new Stage(next.pruningSchema(storage), null));
+            }
+            return stages;
+        }
+        for (String other : next.versions()) {
+            boolean stores = other.equals(storage) || live.storedVersions().contains(other);
+            if (!other.equals(version) && (stores || next.serves(other))) {
+                stages.add(new Stage(
+                        next.pruningSchema(other), prunedAlready(version, other) ? live.pruningSchema(other) : null));
+            }
+        }
+        return stages;
+    }
+
+    /** Whether a value of one version goes through another, unconverted, today as much as it would afterwards. */
+    private boolean prunedAlready(String version, String other) {
+        if (live.hasWebhook() || !live.has(other)) {
+            return false;
+        }
+        if (other.equals(next.storageVersion())) {
+            return other.equals(live.storageVersion()) && next.serves(version) && !rewritesAll;
+        }
+        return live.serves(other) || !next.serves(other);
+    }
+
+    private Optional<String> validatingVersion(String version) {
+        if (next.serves(version)) {
+            return Optional.of(version);
+        }
+        // Objects that can be read in the storage version today are checked there.
+        return Optional.of(next.storageVersion())
+                .filter(storage -> !next.hasWebhook() && !live.hasWebhook() && !live.serves(storage));
+    }
+
+    private void findLosses(KubeObject object, JsonNode schema, Stage stage) {
+        JsonNode before = stage.before;
+        JsonNode values = before == null ? object.json() : SchemaPruning.pruned(object.json(), before);
+        pruned.addLosses(
+                object,
+                SchemaPruning.losses(values, schema, stage.schema).stream()
+                        .filter(loss -> counts(loss.path()))
+                        .toList());
+    }
+
+    private void findViolations(KubeObject object, CrdSchemaValidator before, CrdSchemaValidator after) {
+        SortedSet<String> violations = after.violations(object.json());
+        if (!violations.isEmpty()) {
+            violations.removeAll(before.violations(object.json()));
+        }
+        invalid.add(object, violations);
+    }
+
+    private boolean counts(String path) {
+        return countsStatus || !SchemaPruning.isInStatus(path);
+    }
+}

@@ -1,0 +1,44 @@
+package dev.jolm.engine.crd;
+
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The objects of one CRD, in all namespaces. */
+public interface StoredObjects {
+    StoredObjects NONE = (version, action) -> Optional.empty();
+
+    /**
+     * Reads each in a served version.
+     *
+     * @return the API server's error, if they cannot be listed in that version
+     */
+    Optional<String> forEach(String version, Consumer<KubeObject> action);
+
+    /** The first few, in a served version; none if they cannot be listed. */
+    default List<KubeObject> sample(String version) {
+        return List.of();
+    }
+
+    /** The paths of the values that an object, as read in a version, loses when the webhook converts it for storage. */
+    default List<String> lostInConversion(String version, KubeObject object) {
+        return List.of();
+    }
+
+    /** The same objects under a CRD that earlier steps of an upgrade would have written in place of the real one. */
+    default StoredObjects under(Crd real, Crd projected) {
+        return (version, action) -> {
+            // What a webhook would make of them in a version that is not served yet cannot be known.
+            Optional<String> source = real.serves(version)
+                    ? Optional.of(version)
+                    : Optional.of(real.storageVersion())
+                            .filter(stored -> real.serves(stored) && !real.hasWebhook() && !projected.hasWebhook());
+            return source.flatMap(read -> forEach(
+                    read,
+                    object -> action.accept(
+                            new KubeObject(SchemaPruning.pruned(object.json(), projected.pruningSchema(version))))));
+        };
+    }
+}

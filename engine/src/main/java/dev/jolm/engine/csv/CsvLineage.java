@@ -1,0 +1,176 @@
+package dev.jolm.engine.csv;
+
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.RollbackAnnotations;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.csv.ReplacementState.Successor;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A CSV among the others of its namespace, as {@code spec.replaces} links them. One that is being deleted, or that a rollback has withdrawn, is not there. */
+public final class CsvLineage {
+    private final ClusterServiceVersion csv;
+    private final Collection<ClusterServiceVersion> present;
+    private final Predicate<ClusterServiceVersion> ownsDeployment;
+    private final List<ClusterServiceVersion> earlier;
+    private final List<ClusterServiceVersion> later;
+
+    /** @param ownsDeployment covers the moment between a CSV's first rollout and the status that tells of it */
+    public CsvLineage(
+            ClusterServiceVersion csv,
+            List<ClusterServiceVersion> originals,
+            Predicate<ClusterServiceVersion> ownsDeployment) {
+        this.csv = csv;
+        this.ownsDeployment = ownsDeployment;
+        var graph = new ReplacementGraph(
+                originals.stream().filter(other -> !other.isDeleting()).toList());
+        this.present = graph.csvs();
+        this.earlier = graph.predecessors(csv);
+        this.later = others().filter(other -> graph.predecessors(other).stream().anyMatch(this::isThis))
+                .toList();
+    }
+
+    /** The releases that this one replaces, nearest first. */
+    public List<ClusterServiceVersion> earlier() {
+        return earlier;
+    }
+
+    public List<ClusterServiceVersion> later() {
+        return later;
+    }
+
+    /** The other CSVs that have rolled out. */
+    public Stream<ClusterServiceVersion> running() {
+        return others().filter(this::hasStarted);
+    }
+
+    /**
+     * What the state machine needs to know of the chain.
+     *
+     * @param unmet the names of its unmet requirements
+     * @param hold tells why a release does not let itself be upgraded
+     */
+    public ReplacementState succession(
+            boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
+        // A plan writes its CRDs before its CSV, so an upgrade that retires a version fails the old release first.
+        boolean superseded = !unmet.isEmpty()
+                && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
+        // A rollback is the way out of a release that is in trouble, so it does not wait for that to be healthy.
+        boolean leftBehind = later.stream().anyMatch(RollbackAnnotations::isRollback);
+        boolean stalled = leftBehind && (csv.isIn(CsvPhase.InstallReady) || csv.isIn(CsvPhase.Installing));
+        return new ReplacementState(
+                later.stream()
+                        .map(next -> stalled ? Successor.STARTED : progress(next))
+                        .max(Comparator.naturalOrder())
+                        .orElse(Successor.NONE),
+                later.stream()
+                        .filter(next -> next.spec().replaces().equals(csv.name()))
+                        .map(Resource::name)
+                        .findFirst()
+                        .orElse(""),
+                hasStarted(csv),
+                failsForward || superseded || leftBehind || !csv.hasBeen(CsvPhase.Succeeded),
+                earlier.isEmpty(),
+                earlier.stream()
+                        .filter(old -> !RollbackAnnotations.isRollback(csv) || old.hasBeen(CsvPhase.Succeeded))
+                        .flatMap(old -> hold.apply(old).stream())
+                        .findFirst(),
+                earlier.stream()
+                        .filter(old -> !old.isIn(CsvPhase.Replacing) && !old.isIn(CsvPhase.Deleting))
+                        .findFirst()
+                        .map(CsvLineage::waitingFor));
+    }
+
+    /** Of two unrelated owners of a CRD, the one that runs keeps it, and else the older. */
+    public Optional<String> crdConflict() {
+        if (hasStarted(csv)) {
+            return Optional.empty();
+        }
+        Set<String> owned = ownedCrds(csv);
+        return others().filter(other -> !isAmong(earlier, other.name()) && !isAmong(later, other.name()))
+                .filter(other -> hasStarted(other) || ReplacementGraph.BY_AGE.compare(other, csv) < 0)
+                .flatMap(other -> ownedCrds(other).stream()
+                        .filter(owned::contains)
+                        .map(crd -> "CRD " + crd + " is owned by " + other.describe()
+                                + "; delete one of the two CSVs, or name that one in spec.replaces"))
+                .findFirst();
+    }
+
+    /** Whether this CSV may write an object that exists: it is its own, an earlier release's, or left by a CSV that is gone. */
+    public boolean mayTake(Resource object) {
+        List<ObjectKey> owners = owners(object);
+        return owners.stream()
+                        .anyMatch(owner -> names(owner, csv) || earlier.stream().anyMatch(old -> names(owner, old)))
+                || (!owners.isEmpty()
+                        && owners.stream()
+                                .allMatch(owner -> owner.namespace().equals(csv.namespace())
+                                        && present.stream().noneMatch(other -> names(owner, other))));
+    }
+
+    public static boolean owns(Resource csv, Resource object) {
+        return owners(object).stream().anyMatch(owner -> names(owner, csv));
+    }
+
+    /** The CSVs that an object's owner labels and owner references name, spelled as in labels. */
+    public static List<ObjectKey> owners(Resource object) {
+        Stream<ObjectKey> referenced = object.owners().stream()
+                .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .map(owner -> Labels.ownerKey(new ObjectKey(object.namespace(), owner.name())));
+        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced)
+                .distinct()
+                .toList();
+    }
+
+    private static boolean names(ObjectKey owner, Resource csv) {
+        return owner.equals(Labels.ownerKey(csv.key()));
+    }
+
+    private Successor progress(ClusterServiceVersion next) {
+        if (next.hasBeen(CsvPhase.Succeeded)) {
+            return Successor.SUCCEEDED;
+        }
+        return hasStarted(next) ? Successor.STARTED : Successor.WAITING;
+    }
+
+    private boolean hasStarted(ClusterServiceVersion one) {
+        return CsvPhaseHistory.hasStarted(one) || ownsDeployment.test(one);
+    }
+
+    private static String waitingFor(ClusterServiceVersion old) {
+        String waiting = "waiting for " + old.name() + " to give way";
+        return old.isIn(CsvPhase.Failed) || old.isIn(CsvPhase.Pending)
+                ? waiting
+                        + ", which it does once it is healthy again; mend it, or set the OperatorGroup's upgradeStrategy to TechPreviewUnsafeFailForward"
+                : waiting;
+    }
+
+    private Stream<ClusterServiceVersion> others() {
+        return present.stream().filter(other -> !isThis(other));
+    }
+
+    private boolean isThis(ClusterServiceVersion other) {
+        return other.name().equals(csv.name());
+    }
+
+    private static boolean isAmong(List<ClusterServiceVersion> csvs, String name) {
+        return csvs.stream().anyMatch(one -> one.name().equals(name));
+    }
+
+    private static Set<String> ownedCrds(ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream()
+                .map(CsvSpec.CrdDescription::name)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+}

@@ -1,0 +1,74 @@
+package dev.jolm.engine.csv;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.EnumNames;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.CsvStatus;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A CSV's phase, with the reason and the message that go with it.
+ *
+ * @param problem the one that the message reports, if it is about pods
+ */
+public record CsvState(CsvPhase phase, String reason, String message, Optional<DeploymentProblem> problem) {
+    /** Of a CSV that has no status yet. */
+    public static final CsvState NEW = new CsvState(CsvPhase.Pending, "", "");
+
+    private static final int MAX_MESSAGE_LENGTH = 2000;
+
+    public CsvState {
+        message = DisplayText.shorten(message, MAX_MESSAGE_LENGTH);
+    }
+
+    public CsvState(CsvPhase phase, String reason, String message) {
+        this(phase, reason, message, Optional.empty());
+    }
+
+    public CsvState(CsvPhase phase, CsvReason reason, String message) {
+        this(phase, reason.name(), message);
+    }
+
+    public static CsvState of(ClusterServiceVersion csv) {
+        return of(csv.status()).reporting(DeploymentProblem.of(csv));
+    }
+
+    public static CsvState of(CsvStatus status) {
+        return EnumNames.parse(CsvPhase.class, status.phase())
+                .map(phase -> new CsvState(phase, status.reason(), status.message()))
+                .orElse(NEW);
+    }
+
+    public static CsvState failed(CsvReason reason, String message) {
+        return new CsvState(CsvPhase.Failed, reason, message);
+    }
+
+    static CsvState pending(CsvReason reason, String message) {
+        return new CsvState(CsvPhase.Pending, reason, message);
+    }
+
+    public boolean is(CsvReason... reasons) {
+        return Stream.of(reasons).anyMatch(one -> one.name().equals(reason));
+    }
+
+    /** Whether the two differ in no more than their messages. */
+    public boolean isLike(CsvState other) {
+        return phase == other.phase && reason.equals(other.reason);
+    }
+
+    /** Whether a write was refused, which no watch may ever say is fixed. */
+    public boolean isRefusedInstall() {
+        return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
+    }
+
+    CsvState reporting(Optional<DeploymentProblem> found) {
+        return new CsvState(phase, reason, message, found);
+    }
+
+    public CsvState saying(String text) {
+        return new CsvState(phase, reason, text);
+    }
+}

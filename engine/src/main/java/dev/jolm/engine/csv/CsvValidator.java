@@ -1,0 +1,98 @@
+package dev.jolm.engine.csv;
+
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.render.DeploymentShapeValidator;
+import dev.jolm.engine.render.WebhookValidator;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the mistakes in a CSV that no cluster can make up for. */
+public final class CsvValidator {
+    private static final String INSTALL = "spec.install.spec.";
+
+    private CsvValidator() {}
+
+    /** The failure that its first mistake means. */
+    public static Optional<CsvState> of(ClusterServiceVersion csv) {
+        return ofStrategy(csv).stream()
+                .findFirst()
+                .map(problem -> CsvState.failed(CsvReason.InvalidInstallStrategy, problem))
+                .or(() -> WebhookValidator.ofDefinitions(csv)
+                        .map(problem -> CsvState.failed(CsvReason.InvalidWebhookDescription, problem)))
+                .or(() -> WebhookValidator.ofConversions(csv)
+                        .map(problem -> CsvState.failed(CsvReason.InstallComponentFailed, problem)));
+    }
+
+    /** Every mistake but those of webhooks. Each starts with the path of its field. */
+    public static List<String> ofStrategy(ClusterServiceVersion csv) {
+        return Stream.of(
+                        basics(csv),
+                        rules("permissions", csv.spec().permissions()),
+                        rules("clusterPermissions", csv.spec().clusterPermissions()),
+                        deployments(csv.spec().deployments()))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static List<String> basics(ClusterServiceVersion csv) {
+        CsvSpec spec = csv.spec();
+        List<String> problems = new ArrayList<>();
+        if (!spec.strategy().equals("deployment")) {
+            problems.add("spec.install.strategy is \"" + spec.strategy()
+                    + "\"; set it to deployment, the only strategy there is");
+        }
+        if (!spec.version().isEmpty() && csv.version().isEmpty()) {
+            problems.add("spec.version \"" + spec.version() + "\" is not a version; write it as 1.2.3");
+        }
+        Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
+                .filter(crd -> !crd.name().contains("."))
+                .forEach(crd -> problems.add("spec.customresourcedefinitions names the CRD \"" + crd.name()
+                        + "\"; write its whole name, as in <plural>.<group>"));
+        return problems;
+    }
+
+    private static List<String> rules(String field, List<CsvSpec.Permission> permissions) {
+        List<String> problems = new ArrayList<>();
+        for (int i = 0; i < permissions.size(); i++) {
+            List<CsvSpec.PolicyRule> rules = permissions.get(i).rules();
+            for (int j = 0; j < rules.size(); j++) {
+                CsvSpec.PolicyRule rule = rules.get(j);
+                String path = INSTALL + field + "[" + i + "].rules[" + j + "]";
+                if (rule.verbs().isEmpty()) {
+                    problems.add(path + " has no verbs; add some, or remove the rule");
+                } else if (!rule.nonResourceURLs().isEmpty()
+                        && !(rule.apiGroups().isEmpty()
+                                && rule.resources().isEmpty()
+                                && rule.resourceNames().isEmpty())) {
+                    problems.add(path + " has both nonResourceURLs and resources; split it into two rules");
+                }
+            }
+        }
+        return problems;
+    }
+
+    /** Only what rendering depends on. The API server judges the rest. */
+    private static List<String> deployments(List<CsvSpec.Deployment> deployments) {
+        List<String> problems = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (int i = 0; i < deployments.size(); i++) {
+            String path = INSTALL + "deployments[" + i + "]";
+            String name = deployments.get(i).name();
+            if (!name.matches("[a-z0-9][-.a-z0-9]*")) {
+                problems.add(
+                        path + ".name \"" + name + "\" is not a valid name; use lower-case letters, digits, - and .");
+            } else if (!names.add(name)) {
+                problems.add(path + ".name \"" + name + "\" is used twice; give each Deployment its own name");
+            }
+            DeploymentShapeValidator.problem(deployments.get(i))
+                    .ifPresent(problem -> problems.add(path + ".spec" + problem));
+        }
+        return problems;
+    }
+}

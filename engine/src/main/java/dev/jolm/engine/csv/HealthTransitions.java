@@ -1,0 +1,85 @@
+package dev.jolm.engine.csv;
+
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+
+/** Where the health of its objects takes a CSV. */
+final class HealthTransitions {
+    private HealthTransitions() {}
+
+    static CsvTransition whileInstalling(CsvState now, ComponentHealth health, boolean overdue) {
+        return switch (health.finding()) {
+            case API_SERVICE_BROKEN, DEPLOYMENT_MISSING, WEBHOOK_MISSING, MISWIRED, UNADOPTED ->
+                new CsvTransition(now, CsvTransition.Action.INSTALL);
+            case OUTDATED -> to(CsvPhase.InstallReady, CsvReason.InstallWaiting, health);
+            case UNREADY, API_UNAVAILABLE, UNSETTLED ->
+                overdue
+                        ? CsvTransition.to(timedOut(health))
+                        : to(CsvPhase.Installing, CsvReason.InstallWaiting, health);
+            default -> inAnyPhase(health);
+        };
+    }
+
+    static CsvTransition afterSuccess(CsvState now, ComponentHealth health) {
+        return switch (health.finding()) {
+            case API_SERVICE_BROKEN -> to(CsvPhase.Failed, CsvReason.APIServiceResourceIssue, health);
+            case DEPLOYMENT_MISSING, UNREADY, API_UNAVAILABLE ->
+                to(CsvPhase.Failed, CsvReason.ComponentUnhealthy, health);
+            case OUTDATED, MISWIRED -> to(CsvPhase.InstallReady, CsvReason.ComponentUnhealthy, health);
+            case WEBHOOK_MISSING -> to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
+            case UNADOPTED -> new CsvTransition(now, CsvTransition.Action.INSTALL);
+            case UNSETTLED, HEALTHY -> CsvTransition.to(now);
+            default -> inAnyPhase(health);
+        };
+    }
+
+    /** A rollout that has had its time stays failed until it is healthy or there is something new to write. */
+    static CsvTransition afterFailure(CsvState now, ComponentHealth health) {
+        boolean hadItsTime = now.is(CsvReason.InstallCheckFailed);
+        return switch (health.finding()) {
+            case API_SERVICE_BROKEN -> to(CsvPhase.Pending, CsvReason.APIServiceResourcesNeedReinstall, health);
+            case DEPLOYMENT_MISSING, WEBHOOK_MISSING, UNADOPTED ->
+                to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
+            case OUTDATED, MISWIRED -> to(CsvPhase.InstallReady, CsvReason.NeedsReinstall, health);
+            case UNREADY, API_UNAVAILABLE ->
+                hadItsTime
+                        ? CsvTransition.to(timedOut(health))
+                        : to(CsvPhase.Pending, CsvReason.NeedsReinstall, health);
+            case UNSETTLED -> CsvTransition.to(now);
+            default -> inAnyPhase(health);
+        };
+    }
+
+    /** For an operator that has run, while nothing may be written for it: its phase still says whether it runs. */
+    static CsvState withoutRepair(CsvState now, ComponentHealth health, String cause) {
+        boolean unhealthy = now.phase() == CsvPhase.Failed && now.is(CsvReason.ComponentUnhealthy);
+        if (now.phase() != CsvPhase.Succeeded && !unhealthy) {
+            return now;
+        }
+        return switch (health.finding()) {
+            case DEPLOYMENT_MISSING, PAST_DEADLINE, UNREADY ->
+                CsvState.failed(CsvReason.ComponentUnhealthy, health.message() + ", and cannot be repaired: " + cause);
+            case HEALTHY -> unhealthy ? inAnyPhase(health).state() : now;
+            default -> now;
+        };
+    }
+
+    private static CsvTransition inAnyPhase(ComponentHealth health) {
+        return switch (health.finding()) {
+            case CERTIFICATE_DUE -> to(CsvPhase.Pending, CsvReason.NeedsCertRotation, health);
+            case PAST_DEADLINE -> to(CsvPhase.Failed, CsvReason.InstallCheckFailed, health);
+            case DISCOVERY_FAILED -> to(CsvPhase.Failed, CsvReason.APIServiceInstallFailed, health);
+            case HEALTHY -> to(CsvPhase.Succeeded, CsvReason.InstallSucceeded, health);
+            default -> throw new IllegalArgumentException(health.finding() + " depends on the phase");
+        };
+    }
+
+    private static CsvState timedOut(ComponentHealth health) {
+        return CsvState.failed(CsvReason.InstallCheckFailed, "install timeout: " + health.message())
+                .reporting(health.problem());
+    }
+
+    private static CsvTransition to(CsvPhase phase, CsvReason reason, ComponentHealth health) {
+        return CsvTransition.to(new CsvState(phase, reason, health.message()).reporting(health.problem()));
+    }
+}

@@ -1,0 +1,5 @@
+/** The life of a ClusterServiceVersion, as pure functions. */
+@NullMarked
+package dev.jolm.engine.csv;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package dev.jolm.engine.diagnosis;
+
+import dev.jolm.api.v0.PodFailureReason;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Containers that start, but keep ending or never become ready. */
+final class ContainerCrashes {
+    private static final int LINES_QUOTED = 10;
+
+    private ContainerCrashes() {}
+
+    static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
+        if (container.isLooping(evidence.now())) {
+            return container.lastRun().path("reason").asText().equals("OOMKilled")
+                    ? Optional.of(outOfMemory(container))
+                    : crashing(container, evidence);
+        }
+        if (container.readyDue().filter(due -> !evidence.now().isBefore(due)).isEmpty()) {
+            return Optional.empty();
+        }
+        String log = evidence.log(container.pod(), container.name(), false);
+        return MissingPermissions.cause(container.pod(), RbacDenialParser.read(log, container.pod()), evidence)
+                .or(() -> Optional.of(ProbeFailures.unready(container, evidence, tail(log))));
+    }
+
+    private static PodFailure outOfMemory(PodContainer container) {
+        String limit = container.spec().at("/resources/limits/memory").asText();
+        return limit.isEmpty()
+                ? new PodFailure(
+                        PodFailureReason.OutOfMemory,
+                        container.describe() + " is killed because its node runs out of memory",
+                        "request memory for it in the Subscription's spec.config.resources")
+                : new PodFailure(
+                        PodFailureReason.OutOfMemory,
+                        container.describe() + " is killed at its memory limit of " + limit,
+                        "raise limits.memory in the Subscription's spec.config.resources");
+    }
+
+    private static Optional<PodFailure> crashing(PodContainer container, PodEvidence evidence) {
+        // The termination message may hold the end of the log, also when the node has dropped the log itself.
+        String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n"
+                + container.lastRun().path("message").asText();
+        Map<RbacDenial, String> logged = RbacDenialParser.read(log, container.pod());
+        Optional<PodFailure> denied = MissingPermissions.cause(container.pod(), logged, evidence);
+        boolean granted = denied.isEmpty() && !logged.isEmpty();
+        if (granted && container.status().path("ready").asBoolean()) {
+            return Optional.empty();
+        }
+        return denied.or(() -> ProbeFailures.killed(container, evidence, tail(log)))
+                .or(() -> Optional.of(exits(container, granted).quoting(tail(log))));
+    }
+
+    private static PodFailure exits(PodContainer container, boolean granted) {
+        String summary = container.describe() + " keeps exiting with code "
+                + container.lastRun().path("exitCode").asInt();
+        return granted
+                ? new PodFailure(
+                        PodFailureReason.CrashLoop,
+                        summary + "; its last run was denied a permission that it has now",
+                        "wait for its next restart, or delete the pod to have that now")
+                : new PodFailure(
+                        PodFailureReason.CrashLoop,
+                        summary,
+                        "fix the problem in its log; jolm why quotes the last lines");
+    }
+
+    private static List<String> tail(String log) {
+        List<String> lines = log.lines().filter(line -> !line.isBlank()).toList();
+        return lines.subList(Math.max(0, lines.size() - LINES_QUOTED), lines.size());
+    }
+}

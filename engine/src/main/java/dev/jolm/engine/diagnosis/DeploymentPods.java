@@ -1,0 +1,113 @@
+package dev.jolm.engine.diagnosis;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.RolloutStatus;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A Deployment and the pods of its current template: the way in to the rules. */
+public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
+    private static final String REVISION = "deployment.kubernetes.io/revision";
+
+    /** Leaves out the pods of earlier templates, and those of other operators that have the same labels. */
+    public static DeploymentPods of(
+            Resource deployment, Collection<KubeObject> replicaSets, Collection<KubeObject> pods) {
+        Set<String> owners = new HashSet<>(Set.of(deployment.uid()));
+        replicaSets.stream()
+                .filter(set -> isOwned(set, Set.of(deployment.uid()))
+                        && set.annotation(REVISION).equals(deployment.annotation(REVISION)))
+                .forEach(set -> owners.add(set.uid()));
+        return new DeploymentPods(
+                deployment,
+                pods.stream()
+                        .filter(pod -> isOwned(pod, owners)
+                                && !pod.isDeleting()
+                                && !pod.text("/status/phase").equals("Failed"))
+                        .sorted(comparing(Resource::name))
+                        .toList());
+    }
+
+    /** A label selector for at least the Deployment's ReplicaSets and pods. */
+    public static String selector(Resource deployment) {
+        return Json.textMap(deployment.json().at("/spec/selector/matchLabels")).entrySet().stream()
+                .map(Object::toString)
+                .collect(joining(","));
+    }
+
+    /** What the Deployment tells by itself: that its ReplicaSet may not create pods. */
+    public static Optional<PodFailure> refusal(Resource deployment) {
+        return deployment.isTrue("ReplicaFailure") && isObserved(deployment)
+                ? Optional.of(PodAdmissionFailures.cause(
+                        deployment.namespace(),
+                        deployment
+                                .rawCondition("ReplicaFailure")
+                                .path("message")
+                                .asText()))
+                : Optional.empty();
+    }
+
+    /** A Deployment is available between the crashes of a container that has no readiness probe, and still has a cause. */
+    public Optional<PodFailure> cause(PodEvidence evidence) {
+        if (!isObserved(deployment)) {
+            return Optional.empty();
+        }
+        boolean available = RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
+        if (available
+                && !pods.stream()
+                        .allMatch(pod ->
+                                PodContainer.in(pod).anyMatch(container -> container.isLooping(evidence.now())))) {
+            return Optional.empty();
+        }
+        return refusal(deployment)
+                .filter(refused -> !available)
+                .or(() -> pods.stream()
+                        .flatMap(pod -> cause(pod, evidence).map(found -> found.in(pod)).stream())
+                        .min(comparing(PodFailure::reason).thenComparing(PodFailure::summary)));
+    }
+
+    /** When the answer may change although no object does. */
+    public Optional<Instant> nextChange(Instant now) {
+        return pods.stream()
+                .flatMap(PodContainer::in)
+                .flatMap(container -> Stream.concat(container.provenAt().stream(), container.readyDue().stream()))
+                .filter(now::isBefore)
+                .min(Comparator.naturalOrder());
+    }
+
+    /** Why the API server does not admit a pod, from its own words. */
+    public static PodFailure refusal(String namespace, String message) {
+        return PodAdmissionFailures.cause(namespace, message);
+    }
+
+    /** Why one pod does not run, whoever made it. */
+    public static Optional<PodFailure> cause(Resource pod, PodEvidence evidence) {
+        return SchedulingFailures.cause(pod)
+                .or(() -> PodContainer.in(pod)
+                        .map(container -> ImagePullFailures.cause(container, evidence)
+                                .or(() -> ContainerStartFailures.cause(container))
+                                .or(() -> ContainerCrashes.cause(container, evidence)))
+                        .flatMap(Optional::stream)
+                        .findFirst())
+                .or(() -> ContainerStartFailures.setup(pod, evidence));
+    }
+
+    private static boolean isObserved(Resource deployment) {
+        return deployment.json().at("/status/observedGeneration").asLong() >= deployment.generation();
+    }
+
+    private static boolean isOwned(Resource object, Set<String> owners) {
+        return object.owners().stream().anyMatch(owner -> owners.contains(owner.uid()));
+    }
+}

@@ -1,0 +1,106 @@
+package dev.jolm.engine.diagnosis;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.v0.PodFailureReason;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Images that the node cannot get. */
+final class ImagePullFailures {
+    private static final int LONGEST_IMAGE = 400;
+    private static final Set<String> WAITING = Set.of(
+            "ErrImagePull",
+            "ImagePullBackOff",
+            "InvalidImageName",
+            "ErrImageNeverPull",
+            "ImageInspectError",
+            "RegistryUnavailable");
+    private static final Failure UNKNOWN = new Failure(
+            "",
+            "cannot be pulled",
+            "check the image's name, the pod's pull secrets and the node's way to the registry");
+
+    /** The first that matches counts. */
+    private static final List<Failure> FAILURES = List.of(
+            new Failure(
+                    "invalid reference format|couldn't parse image", "is no valid image name", "correct it in the CSV"),
+            new Failure(
+                    "pull policy of never",
+                    "is not on the node, and its pull policy is Never",
+                    "load it onto the node, or change imagePullPolicy in the CSV"),
+            new Failure(
+                    "toomanyrequests|too many requests|rate limit",
+                    "is held back by the registry's rate limit",
+                    "add a pull secret to the pod's service account, or use a mirror"),
+            new Failure(
+                    "no match for platform|no matching manifest|no image found in (manifest list|image index)",
+                    "is not built for the node's platform",
+                    "choose other nodes in the Subscription's spec.config.nodeSelector, or use a release that is built for these"),
+            new Failure(
+                    "unauthorized|authorization failed|access denied|denied: |403 forbidden|authentication required|no basic auth",
+                    "needs credentials, or does not exist",
+                    "add a pull secret for its registry to the imagePullSecrets of the pod's service account, then delete the pod"),
+            new Failure(
+                            "x509: |http response to https client",
+                            "is in a registry that the node does not trust",
+                            "give the node's container runtime the registry's CA")
+                    .onNode(),
+            new Failure(
+                            "no such host|dial tcp|i/o timeout|connection refused|deadline exceeded",
+                            "is in a registry that the node cannot reach",
+                            "check the node's DNS, proxy and firewall, or use a mirror")
+                    .onNode(),
+            new Failure(
+                    "not found|manifest unknown|name unknown",
+                    "does not exist",
+                    "push or mirror it, or use a release whose image exists"));
+
+    private record Failure(Pattern sign, String summary, String remedy, boolean nodeProblem) {
+        Failure(String sign, String summary, String remedy) {
+            this(Pattern.compile(sign, Pattern.CASE_INSENSITIVE), summary, remedy, false);
+        }
+
+        Failure onNode() {
+            return new Failure(sign, summary, remedy, true);
+        }
+    }
+
+    private ImagePullFailures() {}
+
+    /** While it backs off, an older kubelet tells the error only in an event. */
+    static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
+        if (!WAITING.contains(container.waitingReason())) {
+            return Optional.empty();
+        }
+        String image = container.spec().path("image").asText();
+        return recognise(image, container.waitingMessage())
+                .or(() -> container.events(evidence).stream()
+                        .filter(event -> event.reason().equals("Failed"))
+                        .flatMap(event -> recognise(image, event.message()).stream())
+                        .findFirst())
+                .or(() -> Optional.of(cause(image, UNKNOWN, container.waitingMessage())));
+    }
+
+    private static Optional<PodFailure> recognise(String image, String message) {
+        String error = message.replace(image, "");
+        return FAILURES.stream()
+                .filter(failure -> failure.sign.matcher(error).find())
+                .findFirst()
+                .map(failure -> cause(image, failure, message));
+    }
+
+    private static PodFailure cause(String image, Failure failure, String message) {
+        return new PodFailure(
+                        PodFailureReason.ImagePullFailed,
+                        "image " + DisplayText.shorten(DisplayText.oneLine(image), LONGEST_IMAGE) + " "
+                                + failure.summary,
+                        failure.remedy,
+                        List.of(),
+                        Optional.of(new PodFailure.FailedPull(image, failure.nodeProblem)),
+                        "",
+                        List.of())
+                .quoting(List.of(message));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.jolm.engine.diagnosis;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.PodFailureReason;
+import dev.jolm.engine.rbac.RbacObjects;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Turns denials into the rules that would end them. */
+public final class MissingPermissions {
+    private static final int MOST_REVIEWED = 40;
+    private static final int MOST_NAMED = 4;
+
+    /** A status message has room for a few rules only. */
+    private static final int MOST_TEXT = 700;
+
+    private MissingPermissions() {}
+
+    /** The Roles and bindings that grant what was denied, with no new release. */
+    public static List<ObjectNode> grants(List<RbacDenial> denials) {
+        Map<String, List<RbacDenial>> byNamespace = denials.stream()
+                .collect(Collectors.groupingBy(RbacDenial::namespace, TreeMap::new, Collectors.toList()));
+        return byNamespace.values().stream().flatMap(MissingPermissions::grant).toList();
+    }
+
+    static Optional<PodFailure> cause(Resource pod, Map<RbacDenial, String> logged, PodEvidence evidence) {
+        Set<String> seen = new HashSet<>();
+        List<RbacDenial> denials = Stream.concat(evidence.earlierDenials().stream(), logged.keySet().stream())
+                .distinct()
+                .limit(MOST_REVIEWED)
+                .filter(evidence::confirms)
+                .filter(denial -> seen.add(denial.verb() + " " + denial.target()))
+                .sorted(comparing(RbacDenial::target).thenComparing(RbacDenial::verb))
+                .toList();
+        if (denials.isEmpty()) {
+            return Optional.empty();
+        }
+        List<List<RbacDenial>> needs = byTarget(denials);
+        String summary = "service account " + denials.get(0).account() + " may not "
+                + some(needs.stream()
+                        .map(need -> String.join(" or ", verbs(need)) + " "
+                                + need.get(0).target())
+                        .toList());
+        String remedy = "under that account, add "
+                + some(needs.stream()
+                        .map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0)))
+                        .distinct()
+                        .toList())
+                + "; jolm why prints a role that grants it meanwhile";
+        List<String> lines = denials.stream()
+                .flatMap(denial -> Stream.ofNullable(logged.get(denial)))
+                .distinct()
+                .toList();
+        return Optional.of(new PodFailure(
+                PodFailureReason.MissingPermission, summary, remedy, denials, Optional.empty(), "", lines));
+    }
+
+    private static String some(List<String> items) {
+        return DisplayText.shorten(DisplayText.list(items, MOST_NAMED), MOST_TEXT);
+    }
+
+    /** {@code permissions} hold in the operator's own namespace and in its targets. */
+    private static String section(Resource pod, RbacDenial denial) {
+        boolean served = denial.namespace().equals(pod.namespace())
+                || pod.annotation(Labels.TARGET_NAMESPACES)
+                        .filter(targets ->
+                                targets.isEmpty() || List.of(targets.split(",")).contains(denial.namespace()))
+                        .isPresent();
+        return "spec.install.spec." + (served && !denial.namespace().isEmpty() ? "permissions" : "clusterPermissions");
+    }
+
+    private static List<List<RbacDenial>> byTarget(List<RbacDenial> denials) {
+        return List.copyOf(denials.stream()
+                .collect(Collectors.groupingBy(RbacDenial::target, TreeMap::new, Collectors.toList()))
+                .values());
+    }
+
+    private static List<String> verbs(List<RbacDenial> need) {
+        return need.stream().map(RbacDenial::verb).toList();
+    }
+
+    private static ObjectNode rule(List<RbacDenial> need) {
+        ObjectNode rule = Json.object();
+        rule.putArray("apiGroups").add(need.get(0).group());
+        rule.putArray("resources").add(need.get(0).resource());
+        return rule.set("verbs", Json.tree(verbs(need)));
+    }
+
+    /** One line of YAML. */
+    private static String flow(ObjectNode rule) {
+        return rule.properties().stream()
+                .map(field ->
+                        field.getKey() + ": " + field.getValue().toString().replace(",", ", "))
+                .collect(joining(", ", "{", "}"));
+    }
+
+    /** The name follows from the rules, so that a later grant never replaces this one. */
+    private static Stream<ObjectNode> grant(List<RbacDenial> denials) {
+        ObjectKey account = denials.get(0).account();
+        String namespace = denials.get(0).namespace();
+        JsonNode rules = Json.tree(
+                byTarget(denials).stream().map(MissingPermissions::rule).toList());
+        String name =
+                account.name() + "-" + Hashes.sha256(account + " " + rules).substring(0, 8);
+        ApiType roleType = namespace.isEmpty() ? BuiltInTypes.CLUSTER_ROLE : BuiltInTypes.ROLE;
+        ObjectNode role = roleType.newObject(namespace, name).set("rules", rules);
+        ObjectNode binding = (namespace.isEmpty() ? BuiltInTypes.CLUSTER_ROLE_BINDING : BuiltInTypes.ROLE_BINDING)
+                .newObject(namespace, name);
+        return Stream.of(role, RbacObjects.bind(binding, roleType, name, account));
+    }
+}

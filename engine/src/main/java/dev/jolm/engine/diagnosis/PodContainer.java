@@ -1,0 +1,112 @@
+package dev.jolm.engine.diagnosis;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Resource;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One container of a pod, with its status. */
+record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
+    private static final Duration LEAST_MARGIN = Duration.ofSeconds(10);
+    private static final Duration LONGEST_LOOP = Duration.ofMinutes(5);
+
+    /** Init containers come first, as they hold up the others. */
+    static Stream<PodContainer> in(Resource pod) {
+        return Stream.concat(
+                in(pod, "/spec/initContainers", "/status/initContainerStatuses"),
+                in(pod, "/spec/containers", "/status/containerStatuses"));
+    }
+
+    private static Stream<PodContainer> in(Resource pod, String specs, String statuses) {
+        return Json.items(pod.json().at(specs))
+                .flatMap(spec -> Json.items(pod.json().at(statuses))
+                        .filter(status -> status.path("name").equals(spec.path("name")))
+                        .map(status -> new PodContainer(pod, spec, status)));
+    }
+
+    String name() {
+        return spec.path("name").asText();
+    }
+
+    String describe() {
+        return "container " + name();
+    }
+
+    String waitingReason() {
+        return status.at("/state/waiting/reason").asText();
+    }
+
+    String waitingMessage() {
+        return status.at("/state/waiting/message").asText();
+    }
+
+    boolean hasEnded() {
+        return status.path("state").has("terminated");
+    }
+
+    /** The latest run that has ended; a missing node if none has. */
+    JsonNode lastRun() {
+        return status.at(hasEnded() ? "/state/terminated" : "/lastState/terminated");
+    }
+
+    /** Whether it has ended at least twice, and has not outlived its last run since. */
+    boolean isLooping(Instant now) {
+        if (hasEnded()) {
+            // An init container that has done its job counts as ready.
+            return restarts() > 0 && !(isReady() && lastRun().path("exitCode").asInt() == 0);
+        }
+        return waitingReason().equals("CrashLoopBackOff")
+                || provenAt().filter(now::isBefore).isPresent();
+    }
+
+    /** When a container that has been crashing has run clearly longer than it did last time. */
+    Optional<Instant> provenAt() {
+        return time(lastRun().path("startedAt"))
+                .flatMap(start -> time(lastRun().path("finishedAt")).map(end -> Duration.between(start, end)))
+                .filter(lasted -> restarts() > 1 && lasted.compareTo(LONGEST_LOOP) < 0)
+                .flatMap(lasted -> runningSince()
+                        .map(since ->
+                                since.plus(lasted).plus(lasted.dividedBy(2)).plus(LEAST_MARGIN)));
+    }
+
+    /** When a running container that is not ready has used up the time that its readiness probe allows. */
+    Optional<Instant> readyDue() {
+        JsonNode probe = spec.path("readinessProbe");
+        if (probe.isMissingNode() || isReady() || !status.path("started").asBoolean(true)) {
+            return Optional.empty();
+        }
+        return runningSince()
+                .map(since ->
+                        since.plusSeconds(probe.path("initialDelaySeconds").asLong()
+                                + probe.path("periodSeconds").asLong(10)
+                                        * probe.path("failureThreshold").asLong(3)));
+    }
+
+    /** The events of this container, newest first. */
+    List<PodEvent> events(PodEvidence evidence) {
+        return PodEvent.of(pod, evidence).stream()
+                .filter(event -> event.fieldPath().endsWith("{" + name() + "}"))
+                .toList();
+    }
+
+    private boolean isReady() {
+        return status.path("ready").asBoolean();
+    }
+
+    private int restarts() {
+        return status.path("restartCount").asInt();
+    }
+
+    private Optional<Instant> runningSince() {
+        return time(status.at("/state/running/startedAt"));
+    }
+
+    private static Optional<Instant> time(JsonNode text) {
+        return KubeTime.parse(text.asText());
+    }
+}

@@ -1,0 +1,75 @@
+package dev.jolm.engine.diagnosis;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.v0.PodFailureReason;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Probes that fail. What a probe printed or was answered is the container's own text, so it is only classified. */
+final class ProbeFailures {
+    private static final Pattern KILLED = Pattern.compile("failed (liveness|startup) probe");
+    private static final Pattern STATUS = Pattern.compile("HTTP probe failed with statuscode: (\\d{3})\\b");
+    private static final Set<Integer> EXITS_ON_SIGNAL = Set.of(0, 137, 143);
+
+    private ProbeFailures() {}
+
+    static PodFailure unready(PodContainer container, PodEvidence evidence, List<String> log) {
+        return failing(container, "readiness", "is not ready", container.events(evidence), log);
+    }
+
+    /** The kubelet thins out repeated events, so an old one still counts if the container ended as if told to. */
+    static Optional<PodFailure> killed(PodContainer container, PodEvidence evidence, List<String> log) {
+        Instant began =
+                KubeTime.parse(container.lastRun().path("startedAt").asText()).orElse(Instant.EPOCH);
+        boolean signalled =
+                EXITS_ON_SIGNAL.contains(container.lastRun().path("exitCode").asInt());
+        List<PodEvent> events = container.events(evidence);
+        return events.stream()
+                .filter(event -> event.reason().equals("Killing")
+                        && (signalled || event.time().isAfter(began)))
+                .flatMap(event -> KILLED.matcher(event.message()).results())
+                .findFirst()
+                .map(found -> failing(container, found.group(1), "is restarted again and again", events, log));
+    }
+
+    private static PodFailure failing(
+            PodContainer container, String kind, String effect, List<PodEvent> events, List<String> log) {
+        Optional<String> said = events.stream()
+                .filter(event -> event.reason().equals("Unhealthy")
+                        && event.message().toLowerCase(Locale.ROOT).startsWith(kind))
+                .map(PodEvent::message)
+                .findFirst();
+        return new PodFailure(
+                        PodFailureReason.ProbeFailed,
+                        container.describe() + " " + effect + ", as its " + kind + " probe"
+                                + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
+                        "fix the problem in its log, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")
+                .quoting(Stream.concat(log.stream(), said.stream()).toList());
+    }
+
+    private static String target(JsonNode probe) {
+        return Stream.of("httpGet", "tcpSocket", "grpc")
+                .filter(probe::has)
+                .map(way -> " on port " + probe.path(way).path("port").asText())
+                .findFirst()
+                .orElse("");
+    }
+
+    private static String outcome(String said) {
+        Matcher status = STATUS.matcher(said);
+        if (status.find()) {
+            return "gets HTTP " + status.group(1);
+        }
+        if (said.contains("connection refused")) {
+            return "finds nothing listening";
+        }
+        return Stream.of("deadline exceeded", "timeout", "timed out").anyMatch(said::contains) ? "times out" : "fails";
+    }
+}

@@ -1,0 +1,53 @@
+package dev.jolm.engine.diagnosis;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import java.util.function.BiFunction;
+
+/**
+ * A request that a service account was refused.
+ *
+ * @param resource the plural, with any subresource after a slash
+ * @param name the object's; empty for a whole collection
+ * @param namespace empty for the cluster scope
+ */
+public record RbacDenial(ObjectKey account, String verb, String group, String resource, String name, String namespace) {
+    /** The review that the administrator of a namespace may ask for. */
+    public static final ApiType LOCAL_REVIEW =
+            ApiType.namespaced("authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews");
+
+    /** Puts the request to the API server's authorizer, with a function that creates a review of this type. */
+    public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
+        ObjectNode review = type.newObject(namespace, "");
+        ObjectNode spec = review.putObject("spec").put("user", user(account));
+        spec.putArray("groups")
+                .add("system:serviceaccounts")
+                .add("system:serviceaccounts:" + account.namespace())
+                .add("system:authenticated");
+        String[] parts = resource.split("/", 2);
+        spec.putObject("resourceAttributes")
+                .put("verb", verb)
+                .put("group", group)
+                .put("resource", parts[0])
+                .put("subresource", parts.length > 1 ? parts[1] : "")
+                .put("name", name)
+                .put("namespace", namespace);
+        return !create.apply(type, review).json().at("/status/allowed").asBoolean();
+    }
+
+    static String user(ObjectKey account) {
+        return "system:serviceaccount:" + account.namespace() + ":" + account.name();
+    }
+
+    RbacDenial to(String otherVerb) {
+        return new RbacDenial(account, otherVerb, group, resource, name, namespace);
+    }
+
+    /** What is denied and where, but not the verb: {@code deployments.apps in namespace a}. */
+    String target() {
+        return resource.replaceFirst("^[^/]+", group.isEmpty() ? "$0" : "$0." + group)
+                + (namespace.isEmpty() ? " at the cluster scope" : " in namespace " + namespace);
+    }
+}

@@ -1,0 +1,56 @@
+package dev.jolm.engine.diagnosis;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.PodFailureReason;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Pods that fit on no node. */
+final class SchedulingFailures {
+    private static final int MOST_QUOTED = 600;
+    private static final Pattern OBSTACLES = Pattern.compile("nodes are available: (.+?)(?:\\. |\\.?$)");
+    private static final Pattern COUNT = Pattern.compile("(?:^|, )\\d+ ");
+    private static final List<Map.Entry<String, String>> REMEDIES = List.of(
+            Map.entry("Insufficient", "ask for less in the Subscription's spec.config.resources"),
+            Map.entry("taint", "tolerate the taint in the Subscription's spec.config.tolerations"),
+            Map.entry(
+                    "affinity",
+                    "label a node to match, or set the Subscription's spec.config.nodeSelector or spec.config.affinity"),
+            Map.entry("ersistentvolumeclaim", "create the claim"),
+            Map.entry("PersistentVolumeClaim", "provide a volume for the claim"));
+
+    private SchedulingFailures() {}
+
+    /** Counts of nodes are left out, since they change as a cluster scales. */
+    static Optional<PodFailure> cause(Resource pod) {
+        JsonNode scheduled = pod.rawCondition("PodScheduled");
+        if (!scheduled.path("reason").asText().equals("Unschedulable")) {
+            return Optional.empty();
+        }
+        String message = scheduled.path("message").asText();
+        Matcher found = OBSTACLES.matcher(message);
+        String obstacles = COUNT.splitAsStream(found.find() ? found.group(1) : message)
+                .filter(part -> !part.isEmpty())
+                .sorted()
+                .collect(joining("; "));
+        String remedy = Stream.concat(
+                        REMEDIES.stream()
+                                .filter(entry -> obstacles.contains(entry.getKey()))
+                                .map(Map.Entry::getValue),
+                        Stream.of("add a node that fits"))
+                .collect(joining(", or "));
+        return Optional.of(new PodFailure(
+                        PodFailureReason.Unschedulable,
+                        "no node can run the pod: " + DisplayText.shorten(DisplayText.oneLine(obstacles), MOST_QUOTED),
+                        remedy)
+                .quoting(List.of(message)));
+    }
+}

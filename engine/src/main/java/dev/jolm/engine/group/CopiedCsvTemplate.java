@@ -1,0 +1,111 @@
+package dev.jolm.engine.group;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvReason;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What every copy of a CSV holds.
+ *
+ * @param object a copy without namespace or status
+ * @param specHash as {@link #hash} gives it for a copy's spec
+ */
+public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String specHash, String statusHash) {
+    private static final String METADATA_HASH = Labels.JOLM_PREFIX + "copied-metadata";
+    private static final int HASH_LENGTH = 16;
+
+    /** Only a full copy keeps the bulky parts: icon, description, examples and the install strategy's content. */
+    public static CopiedCsvTemplate of(ClusterServiceVersion original, boolean full) {
+        ObjectNode object = ClusterServiceVersion.TYPE.newObject("", original.name());
+        ObjectNode labels = object.withObject("/metadata/labels");
+        original.labels().forEach(labels::put);
+        labels.put(Labels.COPIED_FROM, original.namespace())
+                .remove(ComponentLabel.on(original).keySet());
+        ObjectNode annotations = object.withObject("/metadata/annotations");
+        original.annotations().forEach((key, value) -> {
+            if (!key.startsWith(Labels.JOLM_PREFIX) && (full || !key.equals("alm-examples"))) {
+                annotations.put(key, value);
+            }
+        });
+        annotations.remove(List.of(Labels.TARGET_NAMESPACES, "kubectl.kubernetes.io/last-applied-configuration"));
+        annotations.put(METADATA_HASH, hash(object.path("metadata")));
+        ObjectNode spec = part(original, "spec");
+        if (!full) {
+            spec.remove(List.of("icon", "description"));
+            spec.putObject("install").put("strategy", original.spec().strategy());
+        }
+        ObjectNode status = part(original, "status")
+                .put("reason", CsvReason.Copied.name())
+                .put(
+                        "message",
+                        "the operator runs in namespace " + original.namespace() + " and serves this namespace");
+        return new CopiedCsvTemplate(object.set("spec", spec), status, hash(spec), hash(status));
+    }
+
+    public static String hash(JsonNode part) {
+        return Hashes.sha256(Json.canonical(part)).substring(0, HASH_LENGTH);
+    }
+
+    /** A new copy, without status. */
+    public ObjectNode in(String namespace) {
+        ObjectNode copy = object.deepCopy();
+        copy.withObject("/metadata").put("namespace", namespace);
+        return copy;
+    }
+
+    /**
+     * The merge patch that restores a copy's labels and annotations; empty if they are right. What others added stays
+     * until the original's own change, when it can no longer be told from what the original has dropped.
+     */
+    public ObjectNode metadataPatch(Resource copy) {
+        boolean outdated = !copy.annotation(METADATA_HASH).equals(new KubeObject(object).annotation(METADATA_HASH));
+        ObjectNode metadata = Json.object();
+        for (String field : List.of("labels", "annotations")) {
+            ObjectNode changes = difference(
+                    copy.metadata().path(field), object.path("metadata").path(field));
+            changes.properties()
+                    .removeIf(change -> change.getValue().isNull()
+                            && !outdated
+                            && !(field.equals("labels") && change.getKey().startsWith(Labels.COMPONENT_PREFIX)));
+            if (!changes.isEmpty()) {
+                metadata.set(field, changes);
+            }
+        }
+        return metadata.isEmpty() ? metadata : Json.object().set("metadata", metadata);
+    }
+
+    /** The merge patch of a whole copy's spec that restores it. */
+    public ObjectNode specPatch(Resource copy) {
+        return difference(copy.json().path("spec"), object.path("spec"));
+    }
+
+    private static ObjectNode difference(JsonNode live, JsonNode wanted) {
+        ObjectNode patch = Json.object();
+        live.properties().stream()
+                .map(Map.Entry::getKey)
+                .filter(key -> !wanted.has(key))
+                .forEach(patch::putNull);
+        wanted.forEachEntry((key, value) -> {
+            if (!value.equals(live.path(key))) {
+                patch.set(
+                        key, value.isObject() && live.path(key).isObject() ? difference(live.path(key), value) : value);
+            }
+        });
+        return patch;
+    }
+
+    /** A copy of one level, which shares everything below it with the original. */
+    private static ObjectNode part(Resource original, String field) {
+        ObjectNode part = Json.object();
+        original.json().path(field).forEachEntry(part::set);
+        return part;
+    }
+}

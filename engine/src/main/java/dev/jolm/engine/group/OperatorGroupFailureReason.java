@@ -1,0 +1,18 @@
+package dev.jolm.engine.group;
+
+import java.util.stream.Stream;
+
+/** The reasons for which a CSV fails its group checks, spelled as in {@code status.reason}. */
+public enum OperatorGroupFailureReason {
+    NoOperatorGroup,
+    TooManyOperatorGroups,
+    NoTargetNamespaces,
+    InvalidInstallModes,
+    UnsupportedOperatorGroup,
+    CannotModifyStaticOperatorGroupProvidedAPIs,
+    InterOperatorGroupOwnerConflict;
+
+    public static boolean includes(String reason) {
+        return Stream.of(values()).anyMatch(value -> value.name().equals(reason));
+    }
+}

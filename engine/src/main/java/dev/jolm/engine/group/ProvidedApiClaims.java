@@ -1,0 +1,138 @@
+package dev.jolm.engine.group;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * An OperatorGroup as it contends with overlapping groups for APIs.
+ *
+ * @param installs the original CSVs of its namespace
+ */
+public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
+    private static final int APIS_SHOWN = 5;
+
+    /**
+     * One of those CSVs.
+     *
+     * @param admitted whether it passes the other group checks
+     * @param since when the operator was first installed
+     */
+    public record Install(ClusterServiceVersion csv, boolean admitted, Instant since) {}
+
+    /** Why an admitted CSV of this group may not provide its APIs, if it may not. */
+    public Optional<OperatorGroupMembership.Refused> refusal(
+            ClusterServiceVersion csv, List<ProvidedApiClaims> rivals) {
+        Set<Gvk> unlisted = new HashSet<>(ProvidedApis.of(csv));
+        unlisted.removeAll(ProvidedApis.listed(group));
+        for (ProvidedApiClaims rival : rivals) {
+            List<String> lost = lostTo(rival, csv);
+            if (!lost.isEmpty()) {
+                OperatorGroupFailureReason reason = isStatic() && unlisted.isEmpty()
+                        ? OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs
+                        : OperatorGroupFailureReason.InterOperatorGroupOwnerConflict;
+                return refuse(
+                        reason,
+                        rival.group.describe() + " provides " + DisplayText.list(lost, APIS_SHOWN)
+                                + " to some of the same namespaces; " + rival.wayToYield()
+                                + ", or change the groups' targets so that they share no namespace, their own included",
+                        Optional.of(rival.group.key()));
+            }
+        }
+        if (isStatic() && !unlisted.isEmpty()) {
+            return refuse(
+                    OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs,
+                    group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted)
+                            + "; add that to its annotation " + Labels.PROVIDED_APIS
+                            + ", or turn staticProvidedAPIs off",
+                    Optional.empty());
+        }
+        return Optional.empty();
+    }
+
+    /** What the group should list. A CSV that is not admitted claims nothing new, but keeps what it has, as it may be running. */
+    public Set<Gvk> claim(List<ProvidedApiClaims> rivals) {
+        Set<Gvk> listed = ProvidedApis.listed(group);
+        if (isStatic()) {
+            return listed;
+        }
+        return installs.stream()
+                .filter(install -> rivals.stream()
+                        .allMatch(rival -> lostTo(rival, install.csv).isEmpty()))
+                .flatMap(install ->
+                        ProvidedApis.of(install.csv).stream().filter(api -> install.admitted || listed.contains(api)))
+                .collect(toSet());
+    }
+
+    private List<String> lostTo(ProvidedApiClaims rival, ClusterServiceVersion csv) {
+        Set<String> ours = ProvidedApis.kinds(ProvidedApis.listed(group));
+        Set<String> theirs = ProvidedApis.kinds(ProvidedApis.listed(rival.group));
+        return ProvidedApis.kinds(ProvidedApis.of(csv)).stream()
+                .filter(kind -> theirs.contains(kind)
+                        && (!ours.contains(kind) || precedence(kind).compare(rival, this) < 0))
+                .sorted()
+                .toList();
+    }
+
+    /**
+     * Among groups that all list a kind: static ones, which cannot give it up, and then those whose operator runs. Of these,
+     * the one whose targets changed last has caused the overlap and yields, so that no tenant can stop another's operator.
+     */
+    private static Comparator<ProvidedApiClaims> precedence(String kind) {
+        return Comparator.<ProvidedApiClaims, Boolean>comparing(apiClaims -> !apiClaims.isStatic())
+                .thenComparing(apiClaims -> !apiClaims.isStatic() && !apiClaims.runs(kind))
+                .thenComparing(apiClaims ->
+                        apiClaims.isStatic() ? "" : apiClaims.group.status().lastUpdated())
+                .thenComparing(apiClaims -> apiClaims.isStatic() ? Instant.MIN : apiClaims.providesSince(kind))
+                .thenComparing(apiClaims -> apiClaims.group.text("/metadata/creationTimestamp"))
+                .thenComparing(apiClaims -> apiClaims.group.key());
+    }
+
+    /** A CSV that has lost does not, even if someone writes its APIs into the annotation again. */
+    private boolean runs(String kind) {
+        return providers(kind)
+                .anyMatch(install -> !OperatorGroupFailureReason.includes(
+                        install.csv.status().reason()));
+    }
+
+    private Instant providesSince(String kind) {
+        return providers(kind)
+                .map(Install::since)
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+    }
+
+    private Stream<Install> providers(String kind) {
+        return installs.stream()
+                .filter(install -> install.admitted
+                        && ProvidedApis.kinds(ProvidedApis.of(install.csv)).contains(kind));
+    }
+
+    private String wayToYield() {
+        return isStatic()
+                ? "take that out of its annotation " + Labels.PROVIDED_APIS
+                : "uninstall one of the two operators";
+    }
+
+    private boolean isStatic() {
+        return group.spec().staticProvidedAPIs();
+    }
+
+    private Optional<OperatorGroupMembership.Refused> refuse(
+            OperatorGroupFailureReason reason, String message, Optional<ObjectKey> rival) {
+        return Optional.of(new OperatorGroupMembership.Refused(
+                reason, message, true, OperatorGroupMembership.annotations(group), rival));
+    }
+}

@@ -1,0 +1,290 @@
+package dev.jolm.engine.health;
+
+import dev.jolm.api.Problem;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.PinStatus;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanConditionType;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.PodFailureReason;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.plan.PlanSteps;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * An operator's health. The manager {@linkplain #assess assesses} it and stores it as the Subscription's {@code Ready}
+ * condition. Commands, the console and metrics {@linkplain #of read} it back, or work it out by the same rules where
+ * there is no such condition.
+ *
+ * @param state the reason and the message; for an operator that is not ready, the first thing that stops it
+ */
+public record OperatorHealth(HealthStatus status, Readiness readiness, Problem state) {
+    private static final List<SubscriptionConditionType> UPSTREAM_FAILURES = List.of(
+            SubscriptionConditionType.ResolutionFailed,
+            SubscriptionConditionType.BundleUnpackFailed,
+            SubscriptionConditionType.InstallPlanFailed);
+
+    private static final Set<String> IN_PROGRESS = names(
+            SubscriptionReason.Resolving,
+            SubscriptionReason.WaitingForCatalog,
+            SubscriptionReason.Unpacking,
+            SubscriptionReason.Installing,
+            SubscriptionReason.Upgrading);
+
+    private static final Set<String> TRANSIENT = names(
+            PodFailureReason.QuotaExceeded,
+            PodFailureReason.Unschedulable,
+            PodFailureReason.ImagePullFailed,
+            PodFailureReason.MissingSecret,
+            PodFailureReason.MissingConfigMap,
+            PodFailureReason.PodSetupFailed,
+            PodFailureReason.MissingPermission,
+            PodFailureReason.ProbeFailed,
+            PodFailureReason.CrashLoop,
+            CsvReason.ComponentUnhealthy);
+
+    /** What someone who waits for the operator can expect. */
+    public enum Readiness {
+        READY,
+        IN_PROGRESS,
+        /** Its pods do not run, for a cause that often clears: a node is added, a Secret created, a pull retried. */
+        TRANSIENT_FAILURE,
+        NEEDS_APPROVAL,
+        FAILED
+    }
+
+    /**
+     * From what the manager has just resolved.
+     *
+     * @param csvs the installed CSV, then those that it replaces
+     * @param blocker what keeps the Subscription from having the InstallPlan that it needs
+     * @param plan the unfinished InstallPlan that concerns it
+     * @param planOnlyUpgrades whether the operator has all that it needs without that plan
+     */
+    public static OperatorHealth assess(
+            Subscription subscription,
+            List<ClusterServiceVersion> csvs,
+            Optional<Problem> blocker,
+            Optional<InstallPlan> plan,
+            boolean planOnlyUpgrades) {
+        // An upgrade may be left waiting for approval on purpose, so the running release decides.
+        Optional<InstallPlan> optional =
+                plan.filter(open -> planOnlyUpgrades && open.isIn(InstallPlanPhase.RequiresApproval));
+        Optional<Problem> problem =
+                blocker.or(() -> plan.filter(open -> optional.isEmpty()).map(open -> planState(open, csvs)));
+        if (problem.isPresent()) {
+            return notReady(problem.get(), csvs);
+        }
+        OperatorHealth health = ofCsvs(csvs);
+        Stream<String> warnings = health.isReady()
+                ? Stream.concat(approvalTypo(subscription).stream(), UpgradePolicy.mistakes(subscription).stream())
+                : Stream.empty();
+        String message = Stream.concat(
+                        Stream.concat(
+                                Stream.of(health.state.message()),
+                                optional.map(OperatorHealth::awaitsApproval).stream()),
+                        warnings)
+                .collect(Collectors.joining("; "));
+        return new OperatorHealth(health.status, health.readiness, new Problem(health.state.reason(), message, ""));
+    }
+
+    /**
+     * From stored objects, whether jolm or upstream OLM wrote their status.
+     *
+     * @param subscription empty for a CSV that has none
+     * @param csvs newest first; empty if the caller may not list CSVs
+     */
+    public static OperatorHealth of(Optional<Subscription> subscription, Optional<List<ClusterServiceVersion>> csvs) {
+        List<ClusterServiceVersion> visible = csvs.orElse(List.of());
+        Optional<Condition> ready = subscription.flatMap(found -> found.condition(SubscriptionConditionType.Ready));
+        if (subscription.filter(Resource::isDeleting).isPresent()
+                || (ready.isEmpty() && !visible.isEmpty() && visible.get(0).isDeleting())) {
+            return new OperatorHealth(
+                    HealthStatus.Removing,
+                    Readiness.IN_PROGRESS,
+                    new Problem(CsvPhase.Deleting, "it is being removed"));
+        }
+        if (ready.isEmpty()) {
+            return withoutReady(subscription, csvs);
+        }
+        return subscription
+                .flatMap(found -> found.trueCondition(SubscriptionConditionType.StorageMigrationBlocked))
+                .filter(any -> ready.get().holds())
+                .map(blocked -> new OperatorHealth(HealthStatus.Degraded, Readiness.READY, blocked.problem()))
+                .orElseGet(() -> ofReady(ready.get(), visible));
+    }
+
+    /** For someone who has just changed the Subscription: {@code Ready} counts only once it is about that change. */
+    public static OperatorHealth afterChange(Subscription subscription, List<ClusterServiceVersion> csvs) {
+        return subscription
+                .condition(SubscriptionConditionType.Ready)
+                .filter(ready ->
+                        ready.observedGeneration() == null || ready.observedGeneration() >= subscription.generation())
+                .filter(ready -> PinStatus.isCurrent(subscription))
+                .map(ready -> ofReady(ready, csvs))
+                .orElseGet(() -> notReady(new Problem(SubscriptionReason.Resolving, "waiting for the manager"), csvs));
+    }
+
+    /** The command that approves an InstallPlan. */
+    public static String approveCommand(InstallPlan plan) {
+        return "kubectl -n " + plan.namespace() + " patch installplan " + plan.name()
+                + " --type merge -p '{\"spec\":{\"approved\":true}}'";
+    }
+
+    public boolean isReady() {
+        return readiness == Readiness.READY;
+    }
+
+    public Condition readyCondition() {
+        return Condition.of(SubscriptionConditionType.Ready, isReady(), state.reason(), state.message());
+    }
+
+    private static OperatorHealth ofReady(Condition ready, List<ClusterServiceVersion> csvs) {
+        return ready.holds() ? healthy(ready.problem()) : notReady(ready.problem(), csvs);
+    }
+
+    private static OperatorHealth withoutReady(
+            Optional<Subscription> subscription, Optional<List<ClusterServiceVersion>> csvs) {
+        List<Condition> conditions = subscription.stream()
+                .flatMap(found -> found.status().conditions().stream())
+                .filter(Condition::holds)
+                .toList();
+        List<ClusterServiceVersion> visible = csvs.orElse(List.of());
+        Optional<Problem> failure = conditions.stream()
+                .filter(condition -> UPSTREAM_FAILURES.stream().anyMatch(condition::hasType))
+                .map(condition -> new Problem(condition.type(), condition.message(), ""))
+                .findFirst()
+                // Nothing says that the missing requirements are on their way.
+                .or(() -> visible.stream()
+                        .limit(1)
+                        .filter(csv -> csv.hasReason(CsvReason.RequirementsNotMet))
+                        .map(csv -> new Problem(CsvReason.RequirementsNotMet, describe(csv)))
+                        .findFirst());
+        if (failure.isPresent()) {
+            return notReady(failure.get(), visible);
+        }
+        if (csvs.isEmpty()) {
+            return new OperatorHealth(
+                    HealthStatus.Unknown,
+                    Readiness.IN_PROGRESS,
+                    new Problem("Forbidden", "you may not see its ClusterServiceVersion", ""));
+        }
+        boolean awaitsApproval = conditions.stream()
+                .anyMatch(condition -> condition.hasType(SubscriptionConditionType.InstallPlanPending)
+                        && condition.hasReason(InstallPlanPhase.RequiresApproval));
+        return awaitsApproval && visible.isEmpty()
+                ? notReady(new Problem(SubscriptionReason.RequiresApproval, "its InstallPlan awaits approval"), visible)
+                : ofCsvs(visible);
+    }
+
+    private static OperatorHealth ofCsvs(List<ClusterServiceVersion> csvs) {
+        if (csvs.isEmpty()) {
+            return notReady(new Problem(SubscriptionReason.Resolving, "no release has been chosen yet"), csvs);
+        }
+        ClusterServiceVersion csv = csvs.get(0);
+        SubscriptionReason progress = csvs.size() > 1 ? SubscriptionReason.Upgrading : SubscriptionReason.Installing;
+        if (csv.isDeleting()) {
+            return notReady(new Problem(progress, csv.name() + " is being deleted, and will be installed again"), csvs);
+        }
+        if (csv.isIn(CsvPhase.Succeeded)) {
+            return csvs.size() > 1
+                    ? notReady(new Problem(progress, csvs.get(1).name() + " is being removed"), csvs)
+                    : healthy(new Problem(SubscriptionReason.Succeeded, csv.name() + " is running"));
+        }
+        String reason = DeploymentProblem.of(csv)
+                .map(found -> found.problem().reason())
+                .orElse(csv.isIn(CsvPhase.Failed) ? csv.status().reason() : progress.name());
+        return notReady(new Problem(reason, describe(csv), ""), csvs);
+    }
+
+    private static OperatorHealth healthy(Problem state) {
+        return new OperatorHealth(HealthStatus.Healthy, Readiness.READY, state);
+    }
+
+    /** A reason that is not known counts as a failure. */
+    private static OperatorHealth notReady(Problem state, List<ClusterServiceVersion> csvs) {
+        boolean running = !csvs.isEmpty() && csvs.get(0).isIn(CsvPhase.Succeeded);
+        if (state.hasReason(SubscriptionReason.RequiresApproval)) {
+            return new OperatorHealth(HealthStatus.NeedsApproval, Readiness.NEEDS_APPROVAL, state);
+        }
+        if (IN_PROGRESS.contains(state.reason())) {
+            boolean upgrading = running || csvs.size() > 1 || state.hasReason(SubscriptionReason.Upgrading);
+            return new OperatorHealth(
+                    upgrading ? HealthStatus.Upgrading : HealthStatus.Installing, Readiness.IN_PROGRESS, state);
+        }
+        return new OperatorHealth(
+                running ? HealthStatus.Degraded : HealthStatus.Failed,
+                TRANSIENT.contains(state.reason()) ? Readiness.TRANSIENT_FAILURE : Readiness.FAILED,
+                state);
+    }
+
+    private static Problem planState(InstallPlan plan, List<ClusterServiceVersion> csvs) {
+        if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
+            return new Problem(SubscriptionReason.RequiresApproval, awaitsApproval(plan));
+        }
+        String detail =
+                plan.status().message().isEmpty() ? "" : ": " + plan.status().message();
+        if (plan.isIn(InstallPlanPhase.Failed)) {
+            String reason = plan.condition(InstallPlanConditionType.Obstructed)
+                    .map(Condition::reason)
+                    .orElse(SubscriptionReason.InstallPlanFailed.name());
+            return new Problem(reason, "InstallPlan " + plan.name() + " cannot go ahead" + detail, "");
+        }
+        boolean upgrade = !csvs.isEmpty()
+                && PlanSteps.releases(plan.status()).stream()
+                        .anyMatch(
+                                release -> release.replaces().equals(csvs.get(0).name()));
+        return new Problem(
+                upgrade ? SubscriptionReason.Upgrading : SubscriptionReason.Installing,
+                "InstallPlan " + plan.name() + " is installing "
+                        + String.join(", ", plan.spec().clusterServiceVersionNames()) + detail);
+    }
+
+    private static String describe(ClusterServiceVersion csv) {
+        return csv.name()
+                + (csv.status().phase().isEmpty()
+                        ? " was just created"
+                        : ": " + csv.status().message());
+    }
+
+    private static String awaitsApproval(InstallPlan plan) {
+        return "the plan for " + String.join(", ", plan.spec().clusterServiceVersionNames()) + " awaits approval"
+                + PlanHold.of(plan)
+                        .map(hold -> ". " + hold.message() + ". To approve it")
+                        .orElse("") + ": " + approveCommand(plan)
+                + ReviewedFingerprints.holdOf(plan)
+                        .map(why -> ". It is held because " + why)
+                        .orElse("")
+                + (plan.status().message().isEmpty()
+                        ? ""
+                        : ". As things stand it would fail: " + plan.status().message());
+    }
+
+    private static Optional<String> approvalTypo(Subscription subscription) {
+        String approval = subscription.spec().installPlanApproval();
+        return List.of("", InstallPlan.AUTOMATIC, InstallPlan.MANUAL).contains(approval)
+                ? Optional.empty()
+                : Optional.of("spec.installPlanApproval \"" + approval
+                        + (subscription.needsApproval()
+                                ? "\" counts as Manual; write Manual or Automatic"
+                                : "\" counts as Automatic, so write Manual to hold upgrades"));
+    }
+
+    private static Set<String> names(Enum<?>... reasons) {
+        return Stream.of(reasons).map(Enum::name).collect(Collectors.toUnmodifiableSet());
+    }
+}

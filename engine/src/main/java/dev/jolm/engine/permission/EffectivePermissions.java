@@ -1,0 +1,93 @@
+package dev.jolm.engine.permission;
+
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.rbac.PolicyRules;
+import dev.jolm.engine.render.RenderedBundle;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** All that a release's RBAC allows, however its rules, roles and accounts are cut and named. */
+public final class EffectivePermissions {
+    /** Of an operator that is not installed. */
+    public static final EffectivePermissions NONE = new EffectivePermissions(Set.of());
+
+    private final Set<AtomicPermission> permissions;
+    private final Map<IndexKey, List<AtomicPermission>> index;
+
+    /** Only a permission on the same resource, or one on a pattern, can cover another. */
+    private record IndexKey(AtomicPermission.Scope scope, AtomicPermission.Kind kind, String resource) {
+        static IndexKey of(AtomicPermission permission) {
+            return new IndexKey(
+                    permission.scope(),
+                    permission.kind(),
+                    permission.resource().contains("*") ? "*" : permission.resource());
+        }
+    }
+
+    private EffectivePermissions(Set<AtomicPermission> permissions) {
+        this.permissions = permissions;
+        this.index = permissions.stream().collect(Collectors.groupingBy(IndexKey::of));
+    }
+
+    /**
+     * For a group that has no status yet, the namespaces that its spec lists count, or else all.
+     *
+     * @throws InputException if the rules are malformed, or too many
+     */
+    public static EffectivePermissions of(RenderedBundle bundle, OperatorGroup group, ExistingRoles existing) {
+        return of(
+                bundle.csv(),
+                bundle.bundleObjects().stream()
+                        .filter(object -> !object.generated())
+                        .toList(),
+                group,
+                existing);
+    }
+
+    /** As above, from a CSV and the objects that were shipped with it, each in its namespace. */
+    public static EffectivePermissions of(
+            ClusterServiceVersion csv, List<? extends Resource> shipped, OperatorGroup group, ExistingRoles existing) {
+        List<String> listed = group.spec().targetNamespaces();
+        List<String> targets = !group.status().namespaces().isEmpty()
+                ? group.status().namespaces()
+                : listed.isEmpty() ? List.of(TargetNamespaces.ALL) : listed;
+        return new EffectivePermissions(PermissionCollector.of(csv, shipped, targets, existing));
+    }
+
+    public EffectivePermissions plus(EffectivePermissions other) {
+        Set<AtomicPermission> both = new HashSet<>(permissions);
+        both.addAll(other.permissions);
+        return new EffectivePermissions(both);
+    }
+
+    /** What this allows and the other does not, for people: merged into few lines, the dangerous ones first. */
+    public List<Permission> beyond(EffectivePermissions other) {
+        return PermissionSummarizer.of(permissions.stream()
+                .filter(permission -> other.covering(permission).findAny().isEmpty())
+                .filter(permission ->
+                        covering(permission).allMatch(wider -> wider.equals(permission) || covers(permission, wider)))
+                .toList());
+    }
+
+    private Stream<AtomicPermission> covering(AtomicPermission permission) {
+        return permission
+                .scope()
+                .andWider()
+                .flatMap(scope -> Stream.of(permission.resource(), "*")
+                        .map(resource -> new IndexKey(scope, permission.kind(), resource)))
+                .flatMap(key -> index.getOrDefault(key, List.of()).stream())
+                .filter(held -> covers(held, permission));
+    }
+
+    private static boolean covers(AtomicPermission held, AtomicPermission wanted) {
+        return wanted.scope().andWider().anyMatch(held.scope()::equals)
+                && PolicyRules.covers(List.of(held.rule()), wanted.rule());
+    }
+}

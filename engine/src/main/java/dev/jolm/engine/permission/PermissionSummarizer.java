@@ -1,0 +1,106 @@
+package dev.jolm.engine.permission;
+
+import static java.util.Comparator.comparing;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Merges permissions into few lines that allow exactly the same. */
+final class PermissionSummarizer {
+    private static final List<String> VERB_ORDER =
+            List.of("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection");
+
+    private record Target(
+            AtomicPermission.Scope scope, AtomicPermission.Kind kind, String group, String resource, String name) {}
+
+    private PermissionSummarizer() {}
+
+    static List<Permission> of(List<AtomicPermission> permissions) {
+        List<Permission> lines = permissions.stream()
+                .collect(Collectors.groupingBy(permission -> new Target(
+                        permission.scope(),
+                        permission.kind(),
+                        permission.group(),
+                        permission.resource(),
+                        permission.name())))
+                .values()
+                .stream()
+                .map(PermissionSummarizer::line)
+                .toList();
+        lines = merged(
+                lines,
+                Permission::names,
+                (line, names) -> new Permission(
+                        line.holder(), line.namespaces(), line.verbs(), line.resources(), names, line.danger()));
+        lines = merged(
+                lines,
+                Permission::resources,
+                (line, resources) -> new Permission(
+                        line.holder(), line.namespaces(), line.verbs(), resources, line.names(), line.danger()));
+        lines = merged(
+                lines,
+                Permission::namespaces,
+                (line, namespaces) -> new Permission(
+                        line.holder(), namespaces, line.verbs(), line.resources(), line.names(), line.danger()));
+        return lines.stream()
+                .sorted(comparing((Permission line) -> DangerousPermissions.rank(line.danger()))
+                        .thenComparing(line -> !line.namespaces().isEmpty())
+                        .thenComparing(line -> line.resources().get(0))
+                        .thenComparing(Permission::describe))
+                .toList();
+    }
+
+    /** The permissions differ in their verbs alone. */
+    private static Permission line(List<AtomicPermission> permissions) {
+        AtomicPermission first = permissions.get(0);
+        return new Permission(
+                first.scope().holder(),
+                first.scope().isClusterWide()
+                        ? List.of()
+                        : List.of(first.scope().namespace()),
+                permissions.stream()
+                        .map(AtomicPermission::verb)
+                        .sorted(comparing((String verb) ->
+                                        VERB_ORDER.contains(verb) ? VERB_ORDER.indexOf(verb) : VERB_ORDER.size())
+                                .thenComparing(Comparator.naturalOrder()))
+                        .toList(),
+                List.of(resource(first)),
+                first.name().isEmpty() ? List.of() : List.of(first.name()),
+                DangerousPermissions.of(permissions));
+    }
+
+    private static String resource(AtomicPermission permission) {
+        if (permission.kind() == AtomicPermission.Kind.UNKNOWN_ROLE) {
+            return "whatever " + permission.resource() + " allows";
+        }
+        int slash = permission.resource().indexOf('/');
+        int end = slash < 0 ? permission.resource().length() : slash;
+        return permission.group().isEmpty()
+                ? permission.resource()
+                : permission.resource().substring(0, end) + "." + permission.group()
+                        + permission.resource().substring(end);
+    }
+
+    /** Joins the lines that differ in one list alone. An empty list means "all", and joins no other. */
+    private static List<Permission> merged(
+            List<Permission> lines,
+            Function<Permission, List<String>> list,
+            BiFunction<Permission, List<String>, Permission> with) {
+        Map<Permission, SortedSet<String>> joined = new HashMap<>();
+        for (Permission line : lines) {
+            List<String> items = list.apply(line);
+            joined.computeIfAbsent(with.apply(line, items.isEmpty() ? items : List.of("")), unused -> new TreeSet<>())
+                    .addAll(items);
+        }
+        return joined.entrySet().stream()
+                .map(entry -> with.apply(entry.getKey(), List.copyOf(entry.getValue())))
+                .toList();
+    }
+}

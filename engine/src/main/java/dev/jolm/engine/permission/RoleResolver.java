@@ -1,0 +1,88 @@
+package dev.jolm.engine.permission;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CsvSpec.PolicyRule;
+import dev.jolm.engine.group.LabelSelector;
+import dev.jolm.engine.rbac.RbacObjects;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The roles as they are once a release's objects are written. */
+final class RoleResolver {
+    private static final String AGGREGATE_TO = "rbac.authorization.k8s.io/aggregate-to-";
+
+    private final List<? extends Resource> shipped;
+    private final ExistingRoles existing;
+    private final Map<String, Map<String, Resource>> byNamespace = new HashMap<>();
+
+    RoleResolver(List<? extends Resource> shipped, ExistingRoles existing) {
+        this.shipped = shipped;
+        this.existing = existing;
+    }
+
+    /** With those that aggregation adds; none if there is no such role. */
+    Optional<List<PolicyRule>> rulesOf(ObjectKey role) {
+        return Optional.ofNullable(in(role.namespace()).get(role.name())).map(found -> {
+            Set<Resource> parts = new LinkedHashSet<>(List.of(found));
+            Deque<Resource> open = new ArrayDeque<>(parts);
+            while (!open.isEmpty()) {
+                Resource whole = open.remove();
+                if (whole.json().has("aggregationRule")) {
+                    in("").values().stream()
+                            .filter(part -> aggregates(whole, part) && parts.add(part))
+                            .forEach(open::add);
+                }
+            }
+            return parts.stream()
+                    .flatMap(part -> RbacObjects.rules(part).stream())
+                    .toList();
+        });
+    }
+
+    /** The names of the ClusterRoles, other than the release's own, that take up the rules of this one. */
+    Set<String> aggregating(Resource role) {
+        Set<String> names = new TreeSet<>();
+        role.labels().forEach((key, value) -> {
+            if (key.startsWith(AGGREGATE_TO) && value.equals("true")) {
+                names.add(key.substring(AGGREGATE_TO.length()));
+            }
+        });
+        if (!role.labels().isEmpty()) {
+            in("").values().stream().filter(whole -> aggregates(whole, role)).forEach(whole -> names.add(whole.name()));
+        }
+        shipped.stream()
+                .filter(own -> BuiltInTypes.CLUSTER_ROLE.matches(own.gvk()))
+                .forEach(own -> names.remove(own.name()));
+        return names;
+    }
+
+    private Map<String, Resource> in(String namespace) {
+        return byNamespace.computeIfAbsent(namespace, unused -> {
+            ApiType type = namespace.isEmpty() ? BuiltInTypes.CLUSTER_ROLE : BuiltInTypes.ROLE;
+            Map<String, Resource> roles = new TreeMap<>();
+            existing.in(namespace).forEach(role -> roles.put(role.name(), role));
+            shipped.stream()
+                    .filter(object ->
+                            type.matches(object.gvk()) && object.namespace().equals(namespace))
+                    .forEach(role -> roles.put(role.name(), role));
+            return roles;
+        });
+    }
+
+    private static boolean aggregates(Resource whole, Resource part) {
+        return Json.items(whole.json().at("/aggregationRule/clusterRoleSelectors"))
+                .anyMatch(selector -> LabelSelector.of(selector).matches(part.labels()));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.jolm.engine.plan;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.upgrade.AnnotationTypos;
+import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The pins, holds and reviews under which a plan was judged. Drafting and running a plan are apart in time, so one whose
+ * Subscriptions have changed these since, or that has a new Subscription, does not start until it has been judged again.
+ */
+public final class ApprovalTerms {
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "terms";
+
+    private ApprovalTerms() {}
+
+    /** None if no Subscription has a pin, a hold, a review or an unknown annotation. */
+    public static Optional<String> of(List<Subscription> owners) {
+        Stream<String> mistakes = owners.stream().flatMap(owner -> AnnotationTypos.of(owner).stream());
+        Stream<String> policies = owners.stream()
+                .filter(owner -> VersionPin.textOf(owner).isPresent()
+                        || UpgradePolicy.holdsNewPermissions(owner)
+                        || ReviewedFingerprints.of(owner).isPresent())
+                .map(owner -> owner.name() + " " + UpgradePolicy.holdsNewPermissions(owner) + " "
+                        + VersionPin.textOf(owner).orElse("")
+                        + ReviewedFingerprints.of(owner)
+                                .map(review -> " " + review)
+                                .orElse(""));
+        List<String> terms = Stream.concat(policies, mistakes).sorted().toList();
+        return terms.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Hashes.sha256(String.join("\n", terms)).substring(0, 16));
+    }
+
+    /** @param subscriptions those of the plan's namespace */
+    public static boolean hold(InstallPlan plan, List<Subscription> subscriptions) {
+        return !plan.status().startTime().isEmpty()
+                || (plan.annotation(ANNOTATION).equals(of(owners(plan, subscriptions)))
+                        && newcomers(plan, subscriptions, List.of()).isEmpty());
+    }
+
+    /**
+     * The Subscriptions that have a say in a plan and do not own it yet: those for a package that it installs or that an
+     * owner subscribes to, and these members of its dependency group. One that the plan generates as it runs has none.
+     */
+    public static List<Subscription> newcomers(
+            InstallPlan plan, List<Subscription> subscriptions, List<Subscription> members) {
+        List<Subscription> owners = owners(plan, subscriptions);
+        Set<String> packages = Stream.concat(
+                        PlanSteps.releases(plan.status()).stream()
+                                .map(release -> release.bundle().packageName()),
+                        Stream.concat(owners.stream(), members.stream())
+                                .map(one -> one.spec().name()))
+                .collect(toSet());
+        return subscriptions.stream()
+                .filter(one -> !one.isDeleting()
+                        && packages.contains(one.spec().name())
+                        && !owners.contains(one)
+                        && !one.annotation(Labels.GENERATED_BY).equals(Optional.of(plan.name()))
+                        && DuplicateSubscriptions.successor(one, subscriptions).isEmpty())
+                .toList();
+    }
+
+    public static List<Subscription> owners(InstallPlan plan, List<Subscription> subscriptions) {
+        return subscriptions.stream()
+                .filter(one -> !one.isDeleting()
+                        && plan.owners().stream().anyMatch(owner -> owner.uid().equals(one.uid())))
+                .toList();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.jolm.engine.plan;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import java.util.Optional;
+
+/**
+ * Says where a bundle's manifests are, so that they need not be stored in the cluster.
+ *
+ * @param catalog the CatalogSource, as {@code namespace/name}
+ * @param image the bundle image as the catalog names it; empty if the catalog carries the manifests
+ * @param digest that of the image, or of the manifests that the catalog carries
+ * @param convert whether the manifests are converted from removed APIs before they are used
+ */
+public record BundleRef(
+        String catalog,
+        @JsonProperty("package") String packageName,
+        String name,
+        String image,
+        String digest,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean convert) {
+    /** The annotation by which a CSV records its bundle. */
+    public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
+
+    /** The manifests as they were published. */
+    public BundleRef(String catalog, String packageName, String name, String image, String digest) {
+        this(catalog, packageName, name, image, digest, false);
+    }
+
+    /** The bundle that a CSV was installed from; none if it was applied by hand. */
+    public static Optional<BundleRef> of(Resource csv) {
+        try {
+            return csv.annotation(ANNOTATION)
+                    .map(text -> Json.bind(Json.parse(text), BundleRef.class, ANNOTATION))
+                    .filter(bundle -> bundle.name.equals(csv.name()));
+        } catch (InputException edited) {
+            return Optional.empty();
+        }
+    }
+
+    public BundleRef converting(boolean wanted) {
+        return new BundleRef(catalog, packageName, name, image, digest, wanted);
+    }
+
+    public ObjectKey catalogKey() {
+        return ObjectKey.parse(catalog);
+    }
+}

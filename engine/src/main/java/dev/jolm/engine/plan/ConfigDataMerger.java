@@ -1,0 +1,136 @@
+package dev.jolm.engine.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.render.BundleKind;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys of a ConfigMap or Secret that a bundle ships. One that someone has changed, added or removed stays as they
+ * left it, and the others follow the bundle. An annotation holds a hash of each shipped value, which tells them apart.
+ */
+public final class ConfigDataMerger {
+    private static final String RECORD = Labels.JOLM_PREFIX + "shipped-keys";
+    private static final List<String> FIELDS = List.of("data", "binaryData");
+    private static final String OUR_APPLY = Labels.MANAGER_NAME + "/Apply";
+    private static final Set<String> LIFECYCLE_MANAGERS =
+            Set.of(OUR_APPLY, ObjectOwnership.UPSTREAM_FIELD_MANAGER + "/Update");
+    private static final int HASH_LENGTH = 12;
+
+    private record Value(String field, String text) {
+        String hash() {
+            return Hashes.sha256(text).substring(0, HASH_LENGTH);
+        }
+    }
+
+    private final Resource live;
+    private final Map<String, Value> values;
+    private final Optional<Map<String, String>> recorded;
+
+    /** @param live the whole object, with its managed fields */
+    public ConfigDataMerger(Resource live) {
+        this.live = live;
+        this.values = values(live.json());
+        this.recorded = live.annotation(RECORD)
+                .map(text -> Stream.of(text.split(","))
+                        .map(entry -> entry.split("=", 2))
+                        .filter(entry -> entry.length == 2)
+                        .collect(Collectors.toMap(entry -> entry[0], entry -> entry[1], (one, other) -> one)));
+    }
+
+    public static boolean isOfKind(BundleKind kind) {
+        return kind == BundleKind.CONFIG_MAP || kind == BundleKind.SECRET;
+    }
+
+    /** Whether any key is not as a bundle left it. */
+    public boolean isEdited() {
+        return Stream.concat(values.keySet().stream(), recorded.orElse(Map.of()).keySet().stream())
+                .anyMatch(this::isEdited);
+    }
+
+    /**
+     * Turns a bundle's object into the one to apply.
+     *
+     * @param live null if there is none
+     * @param shared whether another package ships it too, whose keys the apply would otherwise remove
+     */
+    public static void merge(ObjectNode desired, @Nullable ConfigDataMerger live, boolean shared) {
+        Map<String, Value> wanted = values(desired);
+        Map<String, String> record = new TreeMap<>();
+        if (live != null && shared) {
+            live.values.forEach((key, value) -> {
+                if (!live.isEdited(key)) {
+                    wanted.putIfAbsent(key, value);
+                }
+            });
+        }
+        wanted.forEach((key, value) -> record.put(key, value.hash()));
+        if (live != null) {
+            wanted.keySet().removeIf(live::isEdited);
+            // An apply deletes a key that it leaves out only if the key is its own.
+            live.values.forEach((key, value) -> {
+                if (live.isEdited(key) && live.owners(value.field, key).contains(OUR_APPLY)) {
+                    wanted.put(key, value);
+                }
+            });
+        }
+        desired.remove(FIELDS).remove("stringData");
+        wanted.forEach((key, value) -> desired.withObjectProperty(value.field).put(key, value.text));
+        desired.withObject("/metadata/annotations")
+                .put(RECORD, record.entrySet().stream().map(Object::toString).collect(Collectors.joining(",")));
+    }
+
+    private boolean isEdited(String key) {
+        Value value = values.get(key);
+        if (recorded.isPresent()) {
+            return !Optional.ofNullable(value)
+                    .map(Value::hash)
+                    .equals(Optional.ofNullable(recorded.get().get(key)));
+        }
+        if (value == null) {
+            return false;
+        }
+        // Upstream OLM and earlier releases of jolm kept no record, but whoever changes a key becomes its manager.
+        Set<String> owners = owners(value.field, key);
+        return (owners.isEmpty() ? owners("stringData", key) : owners).stream().noneMatch(LIFECYCLE_MANAGERS::contains);
+    }
+
+    private Set<String> owners(String field, String key) {
+        return Json.items(live.metadata().path("managedFields"))
+                .filter(entry -> entry.path("fieldsV1").path("f:" + field).has("f:" + key))
+                .map(entry -> entry.path("manager").asText() + "/"
+                        + entry.path("operation").asText())
+                .collect(Collectors.toSet());
+    }
+
+    /** In the form in which the API server gives them back. */
+    private static Map<String, Value> values(JsonNode object) {
+        Map<String, Value> values = new TreeMap<>();
+        boolean secret =
+                object.path("kind").asText().equals(BundleKind.SECRET.type().kind());
+        for (String field : FIELDS) {
+            boolean encoded = secret || field.equals("binaryData");
+            Json.textMap(object.path(field))
+                    .forEach((key, text) ->
+                            values.put(key, new Value(field, encoded ? text.replaceAll("[\\r\\n]", "") : text)));
+        }
+        Json.textMap(object.path("stringData"))
+                .forEach((key, text) ->
+                        values.put(key, new Value("data", Base64.getEncoder().encodeToString(text.getBytes(UTF_8)))));
+        return values;
+    }
+}

@@ -1,0 +1,218 @@
+package dev.jolm.engine.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.render.BundleObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How an object records the installs that use it. Each user has an annotation, and a namespaced object has an owner
+ * reference to each, so that it goes with the last of them. One user, the writer, decides its content.
+ */
+public final class ObjectOwnership {
+    /** The CSV whose content it has. */
+    public static final String WRITER = Labels.JOLM_PREFIX + "written-for";
+
+    /** The field manager of what upstream OLM wrote from a bundle. */
+    public static final String UPSTREAM_FIELD_MANAGER = "catalog";
+
+    private static final String PACKAGE = Labels.JOLM_PREFIX + "package";
+    private static final String PACKAGE_VERSION = Labels.JOLM_PREFIX + "package-version";
+    private static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
+    private static final String CSV_KIND = ClusterServiceVersion.TYPE.kind();
+
+    private ObjectOwnership() {}
+
+    /** The keys of the CSVs that an object names as its users, whether they still exist or not. */
+    public static Set<ObjectKey> users(Resource live) {
+        Set<ObjectKey> users = listedUsers(live);
+        live.owners().stream()
+                .filter(owner -> owner.kind().equals(CSV_KIND))
+                .forEach(owner -> users.add(new ObjectKey(live.namespace(), owner.name())));
+        Labels.owner(live, ClusterServiceVersion.TYPE).ifPresent(users::add);
+        return users;
+    }
+
+    /** Those that a plan has recorded, as opposed to owners for other reasons. */
+    public static Set<ObjectKey> listedUsers(Resource live) {
+        Set<ObjectKey> users = new TreeSet<>();
+        live.metadata().path("annotations").forEachEntry((key, value) -> {
+            if (key.startsWith(Labels.INSTALLED_ALONGSIDE_PREFIX)) {
+                users.add(ObjectKey.parse(value.asText()));
+            }
+        });
+        return users;
+    }
+
+    /** Whether a plan of jolm's wrote it. */
+    public static boolean isFromBundle(Resource live) {
+        return live.annotation(PACKAGE).isPresent();
+    }
+
+    /**
+     * Whether it came from a bundle, also if upstream installed that and jolm has never seen it.
+     *
+     * @param whole with its managed fields
+     */
+    public static boolean wasShipped(Resource whole) {
+        return isFromBundle(whole)
+                || !listedUsers(whole).isEmpty()
+                || Json.items(whole.metadata().path("managedFields"))
+                        .anyMatch(entry -> entry.path("manager").asText().equals(UPSTREAM_FIELD_MANAGER));
+    }
+
+    /** Whether jolm or upstream made it, for whatever purpose. */
+    static boolean isManaged(Resource live) {
+        return isFromBundle(live)
+                || live.label(Labels.MANAGED).orElse("").equals("true")
+                || !users(live).isEmpty();
+    }
+
+    public static Optional<ObjectKey> writer(Resource live) {
+        return live.annotation(WRITER).map(ObjectKey::parse);
+    }
+
+    /** The package whose content it has. */
+    public static Optional<String> packageOf(Resource live) {
+        return live.annotation(PACKAGE);
+    }
+
+    public static Optional<Version> versionOf(Resource live) {
+        return live.annotation(PACKAGE_VERSION).flatMap(Version::strict);
+    }
+
+    /** Whether it was there before any operator that uses it. */
+    public static boolean isAdopted(Resource live) {
+        return live.annotation(ADOPTED).isPresent();
+    }
+
+    /** Whether its writer is an older release of this install's package, in another namespace. */
+    public static boolean isFromOlderRelease(Resource live, OperatorInstall install, List<OperatorInstall> users) {
+        return users.stream()
+                .anyMatch(user -> writer(live).equals(Optional.of(user.csv()))
+                        && install.samePackage(user)
+                        && !install.supersedes(user)
+                        && user.version().compareTo(install.version()) < 0);
+    }
+
+    /** The object to apply when an install is its writer. */
+    public static ObjectNode claim(BundleObject bundleObject, OperatorInstall install, @Nullable Resource live) {
+        ObjectNode object = Labels.managed(bundleObject.json().deepCopy());
+        ObjectNode annotations = object.withObject("/metadata/annotations")
+                .put(PACKAGE, install.packageName())
+                .put(PACKAGE_VERSION, install.version().toString())
+                .put(WRITER, install.csv().toString())
+                .put(Labels.installedAlongside(install.csv()), install.csv().toString());
+        OwnerReference owner = install.owner();
+        if (bundleObject.isCrd()) {
+            return object;
+        }
+        if (live != null && existedBefore(bundleObject, live)) {
+            annotations.put(ADOPTED, "true");
+        } else if (!bundleObject.type().namespaced()) {
+            Labels.ownedBy(CSV_KIND, install.csv(), object);
+        } else if (owner != null) {
+            owner.addTo(object);
+        }
+        return object;
+    }
+
+    /** Keeps the other users, and the component labels, on an object that {@link #claim} made. */
+    public static void carry(ObjectNode object, Resource live, List<OperatorInstall> users) {
+        boolean owned = object.path("metadata").has("ownerReferences");
+        for (OperatorInstall user : users) {
+            object.withObject("/metadata/annotations")
+                    .put(Labels.installedAlongside(user.csv()), user.csv().toString());
+            OwnerReference owner = user.owner();
+            if (owned && owner != null) {
+                owner.addTo(object);
+            }
+        }
+        live.labels().forEach((key, value) -> {
+            if (key.startsWith(Labels.COMPONENT_PREFIX)) {
+                object.withObject("/metadata/labels").put(key, value);
+            }
+        });
+    }
+
+    /**
+     * The merge patch that adds an install to an object's users and leaves its content; none if it is one already.
+     *
+     * @param arriving whether the install is new here. One that has been running may have made a CRD that bears no mark
+     */
+    public static Optional<ObjectNode> join(
+            BundleObject bundleObject, OperatorInstall install, Resource live, boolean arriving) {
+        ObjectNode patch = Json.object();
+        String listed = Labels.installedAlongside(install.csv());
+        if (live.annotation(listed).isEmpty()) {
+            patch.withObject("/metadata/annotations").put(listed, install.csv().toString());
+        }
+        if (!live.label(Labels.MANAGED).orElse("").equals("true")) {
+            Labels.managed(patch);
+            if ((arriving || !bundleObject.isCrd()) && existedBefore(bundleObject, live)) {
+                patch.withObject("/metadata/annotations").put(ADOPTED, "true");
+            }
+        }
+        OwnerReference owner = install.owner();
+        if (owner != null
+                && bundleObject.type().namespaced()
+                && !existedBefore(bundleObject, live)
+                && live.owners().stream().noneMatch(other -> other.uid().equals(owner.uid()))) {
+            live.owners().forEach(other -> other.addTo(patch));
+            owner.addTo(patch).withObject("/metadata").put("resourceVersion", live.resourceVersion());
+        }
+        return patch.isEmpty() ? Optional.empty() : Optional.of(patch);
+    }
+
+    /** The merge patch that takes a departing install off a cluster-scoped object, and leaves it to another user. */
+    public static ObjectNode handOver(Resource live, ObjectKey departing, OperatorInstall heir) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
+        if (Labels.owner(live, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(departing)))) {
+            Labels.ownedBy(CSV_KIND, heir.csv(), patch);
+        }
+        return patch;
+    }
+
+    /**
+     * The merge patch that leaves a namespaced object of a departing install to the release that takes its place.
+     *
+     * @param successor null if it has yet to be installed, and will claim the object then
+     */
+    public static ObjectNode bequeath(Resource live, ObjectKey departing, @Nullable ClusterServiceVersion successor) {
+        ObjectNode patch = Json.object();
+        patch.withObject("/metadata")
+                .put("resourceVersion", live.resourceVersion())
+                .putArray("ownerReferences");
+        ObjectNode annotations =
+                patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
+        live.owners().stream().filter(owner -> !owner.kind().equals(CSV_KIND)).forEach(owner -> owner.addTo(patch));
+        if (successor != null) {
+            annotations.put(
+                    Labels.installedAlongside(successor.key()), successor.key().toString());
+            OwnerReference.plain(successor).addTo(patch);
+        }
+        return patch;
+    }
+
+    /** What held someone's data before the install must outlive it. */
+    private static boolean existedBefore(BundleObject bundleObject, Resource live) {
+        return live.annotation(ADOPTED).isPresent()
+                || (bundleObject.bundleKind().holdsData() && !isManaged(live));
+    }
+
+    /** Whether an object is deleted when this CSV is: it has no other user, and was not there before. */
+    public static boolean goesWith(Resource live, ObjectKey csv) {
+        return live.annotation(ADOPTED).isEmpty() && users(live).equals(Set.of(csv));
+    }
+}

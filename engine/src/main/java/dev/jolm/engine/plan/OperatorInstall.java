@@ -1,0 +1,57 @@
+package dev.jolm.engine.plan;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A release in a namespace, as a user of the objects that it ships.
+ *
+ * @param owner the reference to its CSV; null until that exists
+ */
+public record OperatorInstall(
+        ObjectKey csv,
+        String packageName,
+        Version version,
+        String replaces,
+        @Nullable OwnerReference owner) {
+
+    /** The CSV need not exist in the cluster yet. */
+    public static OperatorInstall of(ClusterServiceVersion csv) {
+        return new OperatorInstall(
+                csv.key(),
+                packageOf(csv),
+                csv.version().orElse(Version.ZERO),
+                csv.spec().replaces(),
+                csv.uid().isEmpty() ? null : OwnerReference.plain(csv));
+    }
+
+    public boolean samePackage(OperatorInstall other) {
+        return !packageName.isEmpty() && packageName.equals(other.packageName);
+    }
+
+    /** Whether this takes the other's place. A namespace holds one release of a package, but for an upgrade. */
+    public boolean supersedes(OperatorInstall other) {
+        return csv.namespace().equals(other.csv.namespace())
+                && (samePackage(other) || replaces.equals(other.csv.name()));
+    }
+
+    private static String packageOf(ClusterServiceVersion csv) {
+        try {
+            return csv.annotation(Labels.PROPERTIES).stream()
+                    .flatMap(text -> PropertiesAnnotation.read(text).stream())
+                    .filter(property -> property.type().equals(Property.PACKAGE))
+                    .map(property -> property.text("packageName"))
+                    .findFirst()
+                    .orElse("");
+        } catch (InputException malformed) {
+            return "";
+        }
+    }
+}

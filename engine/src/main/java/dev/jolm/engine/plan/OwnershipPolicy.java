@@ -1,0 +1,127 @@
+package dev.jolm.engine.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.render.BundleObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** Decides what an install may do to an object that exists already. CRDs have a policy of their own. */
+public final class OwnershipPolicy {
+    private static final Set<String> NOT_CONTENT = Set.of("apiVersion", "kind", "metadata");
+
+    /** What to do. */
+    public sealed interface Verdict {}
+
+    /** The verdicts that need no explanation. */
+    public enum Action implements Verdict {
+        /** Give it the bundle's content. */
+        WRITE,
+        /** Become one of its users, and leave its content. */
+        JOIN,
+        /** Rely on it and leave it alone: it is someone else's, and equal. */
+        LEAVE
+    }
+
+    public record Conflict(PlanFinding finding) implements Verdict {}
+
+    private final BundleObject bundleObject;
+    private final OperatorInstall install;
+    private final Resource live;
+    private final List<OperatorInstall> users;
+    private final List<OperatorInstall> others;
+    private final Supplier<Resource> whole;
+
+    /**
+     * @param live at least the object's metadata
+     * @param users the installs that use it, but for this one
+     * @param whole gives the object with its content, which is seldom needed
+     */
+    public OwnershipPolicy(
+            BundleObject bundleObject,
+            OperatorInstall install,
+            Resource live,
+            List<OperatorInstall> users,
+            Supplier<Resource> whole) {
+        this.bundleObject = bundleObject;
+        this.install = install;
+        this.live = live;
+        this.users = users;
+        this.others = users.stream().filter(user -> !install.supersedes(user)).toList();
+        this.whole = whole;
+    }
+
+    /** For a plan. */
+    public Verdict onInstall() {
+        if (others.isEmpty()) {
+            if (bundleObject.generated() || bundleObject.bundleKind().holdsData() || ObjectOwnership.isManaged(live)) {
+                return Action.WRITE;
+            }
+            return isEqual()
+                    ? Action.LEAVE
+                    : conflict(
+                            "exists with other content, and no operator's install made it; delete or rename it if it is not needed");
+        }
+        if (others.stream().allMatch(install::samePackage)) {
+            boolean outranked = others.stream()
+                    .anyMatch(other -> other.version().compareTo(install.version()) > 0
+                            || (other.version().compareTo(install.version()) == 0 && isWriter(other)));
+            return outranked ? Action.JOIN : Action.WRITE;
+        }
+        if (isEqual()) {
+            return others.stream().anyMatch(this::isWriter) ? Action.JOIN : Action.WRITE;
+        }
+        return bundleObject.bundleKind().holdsData()
+                ? Action.WRITE
+                : conflict("has other content for "
+                        + DisplayText.list(
+                                others.stream().map(OperatorInstall::csv).toList(), 3)
+                        + "; the two cannot be installed together until one of their authors renames it");
+    }
+
+    /** For keeping an installed operator's objects as they should be. */
+    public Verdict onDriftRepair() {
+        if (bundleObject.bundleKind().holdsData() || users.stream().anyMatch(this::isWriter)) {
+            return Action.JOIN;
+        }
+        return isWriter(install) ? Action.WRITE : onInstall();
+    }
+
+    private boolean isWriter(OperatorInstall user) {
+        return ObjectOwnership.writer(live).equals(Optional.of(user.csv()));
+    }
+
+    /** Labels and annotations are no content: they differ between bundles that ship the same role. */
+    private boolean isEqual() {
+        JsonNode existing = whole.get().json();
+        return bundleObject
+                .json()
+                .propertyStream()
+                .allMatch(field -> NOT_CONTENT.contains(field.getKey())
+                        || isWithin(field.getValue(), existing.path(field.getKey())));
+    }
+
+    /** The live value may have defaults added, and has empty values left out. */
+    public static boolean isWithin(JsonNode wanted, JsonNode existing) {
+        if (wanted.isObject()) {
+            return wanted.propertyStream().allMatch(field -> isWithin(field.getValue(), existing.path(field.getKey())));
+        }
+        if (wanted.isArray()) {
+            return wanted.size() == existing.size()
+                    && IntStream.range(0, wanted.size()).allMatch(i -> isWithin(wanted.get(i), existing.path(i)));
+        }
+        return wanted.asText().equals(existing.asText(wanted.isBoolean() ? "false" : ""));
+    }
+
+    private Verdict conflict(String problem) {
+        return new Conflict(PlanFinding.about(
+                PlanFinding.Reason.ObjectConflict,
+                bundleObject.kind() + " ",
+                bundleObject.key().toString(),
+                ", which " + install.csv().name() + " ships, " + problem));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.jolm.engine.plan;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.StepStatus;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.RenderedBundle;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.WeakHashMap;
+
+/** A plan's releases as {@code status.plan}, and back. A CSV's step holds its release; the others name the bundle's digest. */
+public final class PlanSteps {
+
+    private static final String BUNDLE = "Bundle";
+
+    /** Reconcilers ask for a plan's releases at each turn. An entry goes with the plan that holds its text. */
+    private static final Map<String, Optional<ResolvedRelease>> PARSED =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    private PlanSteps() {}
+
+    /** The steps of one release, none of them run. */
+    public static List<InstallPlan.Step> of(ResolvedRelease release, RenderedBundle bundle) {
+        String pointer = Json.object()
+                .put("kind", BUNDLE)
+                .put("digest", release.bundle().digest())
+                .toString();
+        List<InstallPlan.Step> steps = new ArrayList<>();
+        bundle.bundleObjects().stream()
+                .filter(BundleObject::isCrd)
+                .forEach(bundleObject -> steps.add(step(release, bundleObject.gvk(), bundleObject.name(), pointer)));
+        if (release.dependency()) {
+            steps.add(step(release, Subscription.TYPE.gvk(), DependencySubscription.name(release), ""));
+        }
+        steps.add(step(
+                release,
+                ClusterServiceVersion.TYPE.gvk(),
+                release.name(),
+                Json.object()
+                        .put("kind", BUNDLE)
+                        .set("release", Json.tree(release))
+                        .toString()));
+        bundle.bundleObjects().stream()
+                .filter(bundleObject -> !bundleObject.isCrd())
+                .forEach(bundleObject -> steps.add(step(release, bundleObject.gvk(), bundleObject.name(), pointer)));
+
+        return steps;
+    }
+
+    /** Dependencies first. None for a plan that jolm did not make. */
+    public static List<ResolvedRelease> releases(InstallPlan.Status status) {
+        try {
+            return status.plan().stream()
+                    .map(InstallPlan.Step::resource)
+                    .filter(resource -> resource.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                    .flatMap(resource -> PARSED.computeIfAbsent(resource.manifest(), PlanSteps::release).stream())
+                    .toList();
+        } catch (InputException foreign) {
+            return List.of();
+        }
+    }
+
+    private static Optional<ResolvedRelease> release(String manifest) {
+        return Optional.of(Json.parse(manifest).path("release"))
+                .filter(release -> release.path("bundle").isObject())
+                .map(release -> Json.bind(release, ResolvedRelease.class, "manifest"));
+    }
+
+    public static boolean isFor(InstallPlan.Step step, ResolvedRelease release, Resource object) {
+        return step.resolving().equals(release.name())
+                && step.resource().name().equals(object.name())
+                && step.resource().kind().equals(stepKind(object.gvk()));
+    }
+
+    private static InstallPlan.Step step(ResolvedRelease release, Gvk gvk, String name, String manifest) {
+        ObjectKey catalog = release.bundle().catalogKey();
+        return new InstallPlan.Step(
+                release.name(),
+                new InstallPlan.StepResource(
+                        gvk.group(), gvk.version(), stepKind(gvk), name, catalog.name(), catalog.namespace(), manifest),
+                StepStatus.Unknown.name(),
+                null);
+    }
+
+    private static String stepKind(Gvk gvk) {
+        return BuiltInTypes.SECRET.matches(gvk) ? "BundleSecret" : gvk.kind();
+    }
+}

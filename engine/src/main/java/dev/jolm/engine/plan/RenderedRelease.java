@@ -1,0 +1,92 @@
+package dev.jolm.engine.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.RenderedBundle;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * One release of an InstallPlan, rendered for the plan's namespace and OperatorGroup.
+ *
+ * @param csv the CSV to create
+ */
+public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv, RenderedBundle bundle) {
+
+    public static RenderedRelease of(ResolvedRelease release, Manifests manifests, OperatorGroup group) {
+        ClusterServiceVersion csv = ClusterServiceVersion.of(release.csv(manifests, group));
+        return new RenderedRelease(
+                release, csv, RenderedBundle.of(manifests, TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT));
+    }
+
+    public static List<RenderedRelease> allOf(
+            List<ResolvedRelease> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
+        return releases.stream()
+                .map(release -> of(release, manifests.apply(release.bundle()), group))
+                .toList();
+    }
+
+    public String name() {
+        return release.name();
+    }
+
+    /** The label that makes its objects components of their Operator. */
+    public Map<String, String> componentLabels() {
+        return Map.of(ComponentLabel.of(release.bundle().packageName(), csv.namespace()), "");
+    }
+
+    public List<BundleObject> crds() {
+        return bundle.bundleObjects().stream().filter(BundleObject::isCrd).toList();
+    }
+
+    public List<BundleObject> otherObjects() {
+        return bundle.bundleObjects().stream().filter(object -> !object.isCrd()).toList();
+    }
+
+    /** The Subscription to create, if the release is a dependency. */
+    public Optional<KubeObject> subscription(ObjectKey plan) {
+        return release.dependency()
+                ? Optional.of(new KubeObject(DependencySubscription.render(release, plan)))
+                : Optional.empty();
+    }
+
+    /** The {@code spec.config} of its package's Subscription, if that is among these. */
+    public JsonNode config(List<Subscription> subscriptions) {
+        return subscriptions.stream()
+                .filter(subscription ->
+                        subscription.spec().name().equals(release.bundle().packageName()))
+                .map(subscription -> subscription.json().at("/spec/config"))
+                .findFirst()
+                .orElseGet(Json.MAPPER::missingNode);
+    }
+
+    /** A finding for each manifest that cannot be installed. */
+    public List<PlanFinding> unsupported() {
+        return bundle.unsupported().stream()
+                .map(
+                        manifest -> RemovedApi.of(manifest.gvk()).isPresent()
+                                ? UnservedApiFindings.of(
+                                        manifest,
+                                        manifest.annotation(RemovedApi.FILE).orElse(""),
+                                        name())
+                                : PlanFinding.about(
+                                        PlanFinding.Reason.UnsupportedResource,
+                                        name() + " ships " + manifest.gvk() + " ",
+                                        manifest.name(),
+                                        ", and a bundle may not hold that kind; its author must remove it, or have the operator create it"))
+                .toList();
+    }
+}

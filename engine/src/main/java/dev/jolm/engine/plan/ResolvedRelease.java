@@ -1,0 +1,86 @@
+package dev.jolm.engine.plan;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.upgrade.RollbackAnnotations;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.render.ShippedManifests;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * One bundle of a plan, with all that the resolution decided about it.
+ *
+ * @param replaces the value for the CSV's {@code spec.replaces}
+ * @param properties the text of the CSV's properties annotation
+ * @param dependency whether it needs a Subscription made for it
+ * @param rollback whether it goes back from the release that it replaces
+ */
+public record ResolvedRelease(
+        BundleRef bundle,
+        String channel,
+        String replaces,
+        String properties,
+        boolean dependency,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rollback) {
+
+    /** One that is installed for the first time, or as an upgrade. */
+    public ResolvedRelease(BundleRef bundle, String channel, String replaces, String properties, boolean dependency) {
+        this(bundle, channel, replaces, properties, dependency, false);
+    }
+
+    public String name() {
+        return bundle.name();
+    }
+
+    /** None if its properties cannot be read. */
+    public Set<Gvk> providedApis() {
+        try {
+            return PropertiesAnnotation.read(properties).stream()
+                    .filter(property -> property.type().equals(Property.GVK))
+                    .map(Property::gvk)
+                    .collect(Collectors.toSet());
+        } catch (InputException malformed) {
+            return Set.of();
+        }
+    }
+
+    /** The CSV to create. It is a member of its OperatorGroup from the start, which saves a write and a rollout. */
+    public ObjectNode csv(Manifests manifests, OperatorGroup group) {
+        ObjectNode object = ShippedManifests.placeCsv(manifests.csv(), group.namespace());
+        object.withObject("/metadata/labels").put(ComponentLabel.of(bundle.packageName(), group.namespace()), "");
+        ObjectNode annotations = object.withObject("/metadata/annotations");
+        OperatorGroupMembership.annotations(group).forEach(annotations::put);
+        annotations
+                .put(Labels.PROPERTIES, properties)
+                .put(BundleRef.ANNOTATION, Json.tree(bundle).toString());
+        if (rollback) {
+            annotations.put(RollbackAnnotations.RETURNED_FROM, replaces);
+        }
+        object.withArray("/metadata/finalizers").add(Labels.CSV_FINALIZER);
+        ObjectNode spec = object.withObject("/spec");
+        spec.remove("replaces");
+        if (!replaces.isEmpty()) {
+            spec.put("replaces", replaces);
+        }
+        return object;
+    }
+
+    public boolean isFor(Subscription subscription) {
+        Subscription.Spec spec = subscription.spec();
+        return !subscription.isDeleting()
+                && spec.name().equals(bundle.packageName())
+                && subscription.catalog().equals(bundle.catalogKey())
+                && (spec.channel().isEmpty() || spec.channel().equals(channel));
+    }
+}

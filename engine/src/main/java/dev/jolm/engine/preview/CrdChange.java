@@ -1,0 +1,99 @@
+package dev.jolm.engine.preview;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonInclude.Include;
+import dev.jolm.api.Crd;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.crd.SchemaDiff;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+
+/**
+ * A CRD that is new or changes.
+ *
+ * @param versions those that it will serve
+ * @param changes a phrase for each change that matters to its users; none for a new one
+ * @param diff a unified diff of the live CRD's YAML; empty for a new one
+ */
+public record CrdChange(
+        String name,
+        ObjectChange.Action action,
+        List<String> versions,
+        @JsonInclude(Include.ALWAYS) List<String> changes,
+        String diff) {
+    private static final int FIELDS_NAMED = 5;
+
+    public static CrdChange created(Resource crd) {
+        return new CrdChange(crd.name(), ObjectChange.Action.Create, served(crd), List.of(), "");
+    }
+
+    public static CrdChange updated(Resource liveObject, Resource nextObject, String diff) {
+        Crd live = Crd.of(liveObject);
+        Crd next = Crd.of(nextObject);
+        List<String> changes = new ArrayList<>();
+        describe(changes, "starts serving", servedOnlyBy(next, live));
+        describe(changes, "stops serving", servedOnlyBy(live, next));
+        if (!live.storageVersion().equals(next.storageVersion())) {
+            changes.add("stores " + next.storageVersion() + " in place of " + live.storageVersion());
+        }
+        live.servedVersions().stream()
+                .filter(next::serves)
+                .forEach(version -> SchemaDiff.between(live.schema(version), next.schema(version)).stream()
+                        .sorted(comparing(SchemaDiff.Change::kind))
+                        .collect(groupingBy(
+                                change -> verb(change.kind()),
+                                LinkedHashMap::new,
+                                mapping(SchemaDiff.Change::field, toList())))
+                        .forEach((verb, fields) -> describe(
+                                changes,
+                                version + " " + verb,
+                                fields.stream().distinct().toList())));
+        if (changes.isEmpty()) {
+            changes.add("keeps its versions and fields; only other details change");
+        }
+        return new CrdChange(next.name(), ObjectChange.Action.Update, served(next), changes, diff);
+    }
+
+    /** A CRD that the bundle leaves as it is, and whose conversion the operator's webhook takes over. */
+    public static CrdChange converted(Resource live) {
+        return new CrdChange(
+                live.name(),
+                ObjectChange.Action.Update,
+                served(live),
+                List.of("is converted by the operator's webhook"),
+                "");
+    }
+
+    private static void describe(List<String> changes, String phrase, List<String> names) {
+        if (!names.isEmpty()) {
+            changes.add(phrase + " " + DisplayText.list(names, FIELDS_NAMED));
+        }
+    }
+
+    private static String verb(SchemaDiff.Kind kind) {
+        return switch (kind) {
+            case REMOVED -> "removes";
+            case RETYPED, TYPE_ADJUSTED -> "changes the type of";
+            case REQUIRED -> "now requires";
+            case RESTRICTED -> "restricts the values of";
+            case ADDED -> "adds";
+        };
+    }
+
+    private static List<String> servedOnlyBy(Crd one, Crd other) {
+        return one.servedVersions().stream()
+                .filter(version -> !other.serves(version))
+                .toList();
+    }
+
+    private static List<String> served(Resource crd) {
+        return Crd.of(crd).servedVersions();
+    }
+}

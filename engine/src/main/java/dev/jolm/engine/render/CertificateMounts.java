@@ -1,0 +1,79 @@
+package dev.jolm.engine.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Gives a pod its serving certificate, where both controller-runtime and Kubernetes' API server library look for it.
+ *
+ * @param caHash changes with the CA, and so restarts the pods
+ * @param keptVolumes the volumes of a Deployment that runs, which must not restart only to lose an unused one
+ */
+public record CertificateMounts(String secretName, String caHash, Set<String> keptVolumes) {
+    public static final String CA_HASH = "olmcahash";
+
+    private static final String API_VOLUME = "apiservice-cert";
+    private static final String API_PATH = "/apiserver.local.config/certificates";
+    private static final String WEBHOOK_VOLUME = "webhook-cert";
+    private static final String WEBHOOK_PATH = "/tmp/k8s-webhook-server/serving-certs";
+
+    /** Whether a container's mount gets its volume, or gives way, when the certificate is added. */
+    public static boolean supplies(JsonNode mount) {
+        return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(PodSpecLists.name(mount))
+                || List.of(API_PATH, WEBHOOK_PATH)
+                        .contains(mount.path("mountPath").asText());
+    }
+
+    void addTo(ObjectNode template) {
+        template.withObject("/metadata/annotations").put(CA_HASH, caHash);
+        ObjectNode pod = template.withObjectProperty("spec");
+        if (pod.path("serviceAccountName").asText().isEmpty()) {
+            pod.put("serviceAccountName", DeploymentRenderer.account(pod));
+        }
+        Set<String> displaced = mounted(pod);
+        add(pod, API_VOLUME, API_PATH, "apiserver");
+        add(pod, WEBHOOK_VOLUME, WEBHOOK_PATH, "tls");
+
+        // Such a volume names a Secret that cert-manager would have made, and would keep the pod from starting.
+        displaced.removeAll(mounted(pod));
+        displaced.removeAll(keptVolumes);
+        pod.withArrayProperty("volumes").removeIf(volume -> displaced.contains(PodSpecLists.name(volume)));
+    }
+
+    private void add(ObjectNode pod, String name, String path, String fileName) {
+        ObjectNode volume = Json.object().put("name", name);
+        ArrayNode items =
+                volume.putObject("secret").put("secretName", secretName).putArray("items");
+        Stream.of(".crt", ".key")
+                .forEach(ending -> items.addObject().put("key", "tls" + ending).put("path", fileName + ending));
+        PodSpecLists.putByName(pod, "volumes", volume);
+
+        for (ObjectNode container : PodSpecLists.objects(pod.path("containers"))) {
+            ArrayNode mounts = container.withArrayProperty("volumeMounts");
+            int at = PodSpecLists.indexOf(
+                    mounts,
+                    other -> PodSpecLists.name(other).equals(name)
+                            || other.path("mountPath").asText().equals(path));
+            ObjectNode mount = Json.object().put("name", name).put("mountPath", path);
+            if (at < 0) {
+                mounts.add(mount);
+            } else if (!PodSpecLists.name(mounts.get(at)).equals(name)) {
+                mounts.set(at, mount);
+            }
+        }
+    }
+
+    private static Set<String> mounted(ObjectNode pod) {
+        return DeploymentRenderer.allContainers(pod)
+                .flatMap(container -> Json.items(container.path("volumeMounts")))
+                .map(PodSpecLists::name)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+}

@@ -1,0 +1,128 @@
+package dev.jolm.engine.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.CsvSpec;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Renders the Deployments of a CSV whose {@link DeploymentShapeValidator shape} is sound. */
+public final class DeploymentRenderer {
+    private static final String SPEC_HASH = "olm.deployment-spec-hash";
+
+    private DeploymentRenderer() {}
+
+    static ObjectNode render(
+            String release,
+            CsvSpec.Deployment entry,
+            InstallTarget target,
+            Optional<CertificateMounts> certificate,
+            DeploymentOverrides overrides) {
+        ObjectNode spec = DeploymentShapeValidator.spec(entry).put("revisionHistoryLimit", 1);
+        ObjectNode template = spec.withObjectProperty("template");
+        ObjectNode pod = template.withObjectProperty("spec");
+        target.podAnnotations()
+                .forEach((key, value) ->
+                        template.withObject("/metadata/annotations").put(key, value));
+        // Also first, so that a later duplicate cannot undo an override.
+        tidy(pod);
+        certificate.ifPresent(mounts -> mounts.addTo(template));
+        overrides.applyTo(pod);
+        overrides.annotate(template);
+        ObjectNode conditionName =
+                Json.object().put("name", "OPERATOR_CONDITION_NAME").put("value", release);
+        PodSpecLists.objects(pod.path("containers"))
+                .forEach(container -> PodSpecLists.putByName(container, "env", conditionName));
+        tidy(pod);
+        spellOutDefaults(spec, pod);
+
+        ObjectNode deployment = BuiltInTypes.DEPLOYMENT.newObject(target.namespace(), entry.name());
+        entry.label().forEach(deployment.withObject("/metadata/labels")::put);
+        deployment.withObject("/metadata/labels").put(SPEC_HASH, Hashes.sha224Base62(Json.canonical(spec)));
+        overrides.annotate(deployment);
+        return target.owner().addTo(target.addOwnerLabels(deployment)).set("spec", spec);
+    }
+
+    /** The service account that an entry's pods run as. */
+    public static String account(CsvSpec.Deployment entry) {
+        return account(DeploymentShapeValidator.spec(entry).at("/template/spec"));
+    }
+
+    /** The labels that tell an entry's pods from others: those that its selector mentions. */
+    static Map<String, String> selectingLabels(CsvSpec.Deployment entry) {
+        ObjectNode spec = DeploymentShapeValidator.spec(entry);
+        Map<String, String> all = podLabels(entry);
+        Map<String, String> selecting = Json.textMap(spec.at("/selector/matchLabels"));
+        Json.items(spec.at("/selector/matchExpressions"))
+                .map(term -> term.path("key").asText())
+                .filter(all::containsKey)
+                .forEach(key -> selecting.put(key, all.getOrDefault(key, "")));
+        return selecting.isEmpty() ? all : selecting;
+    }
+
+    public static Map<String, String> podLabels(CsvSpec.Deployment entry) {
+        return Json.textMap(DeploymentShapeValidator.spec(entry).at("/template/metadata/labels"));
+    }
+
+    /** The number of the container port with this name, or the port as it is. */
+    public static String portNumber(CsvSpec.Deployment entry, String port) {
+        return allContainers(DeploymentShapeValidator.spec(entry).at("/template/spec"))
+                .flatMap(container -> Json.items(container.path("ports")))
+                .filter(declared -> PodSpecLists.name(declared).equals(port))
+                .map(declared -> declared.path("containerPort").asText())
+                .findFirst()
+                .orElse(port);
+    }
+
+    static String account(JsonNode pod) {
+        return Stream.of("serviceAccountName", "serviceAccount")
+                .map(field -> pod.path(field).asText())
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse("default");
+    }
+
+    static Stream<ObjectNode> allContainers(JsonNode pod) {
+        return Stream.of("containers", "initContainers")
+                .flatMap(field -> PodSpecLists.objects(pod.path(field)).stream());
+    }
+
+    /** Server-side apply rejects repeated keys and a number where text belongs, which published bundles have. */
+    private static void tidy(ObjectNode pod) {
+        PodSpecLists.deduplicate(pod.path("volumes"), PodSpecLists::name);
+        PodSpecLists.deduplicate(pod.path("imagePullSecrets"), PodSpecLists::name);
+        allContainers(pod).forEach(container -> {
+            PodSpecLists.deduplicate(container.path("env"), PodSpecLists::name);
+            PodSpecLists.deduplicate(
+                    container.path("volumeMounts"),
+                    mount -> mount.path("mountPath").asText());
+            PodSpecLists.deduplicate(
+                    container.path("ports"),
+                    port -> port.path("containerPort").asText()
+                            + port.path("protocol").asText("TCP"));
+            PodSpecLists.objects(container.path("env")).stream()
+                    .filter(variable -> variable.path("value").isValueNode())
+                    .forEach(variable ->
+                            variable.put("value", variable.path("value").asText()));
+        });
+    }
+
+    /** Defaults belong to no field manager, so they would outlive a release and clash with the next one's choice. */
+    private static void spellOutDefaults(ObjectNode spec, ObjectNode pod) {
+        ObjectNode strategy = spec.withObjectProperty("strategy");
+        if (strategy.path("type").asText().isEmpty()) {
+            strategy.put("type", "RollingUpdate");
+        }
+        if (strategy.path("type").asText().equals("RollingUpdate")
+                && strategy.path("rollingUpdate").isEmpty()) {
+            strategy.putObject("rollingUpdate").put("maxSurge", "25%").put("maxUnavailable", "25%");
+        }
+        if (!pod.path("serviceAccountName").asText().isEmpty()) {
+            pod.set("serviceAccount", pod.get("serviceAccountName"));
+        }
+    }
+}

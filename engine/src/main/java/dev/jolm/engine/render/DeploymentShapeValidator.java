@@ -1,0 +1,99 @@
+package dev.jolm.engine.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.CsvSpec;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Checks the parts of a Deployment's spec that rendering reads. A CSV may hold any JSON there. */
+public final class DeploymentShapeValidator {
+    private static final String POD = "/template/spec";
+
+    private DeploymentShapeValidator() {}
+
+    /** The path below the spec and what is wrong there, such as {@code .template must be a mapping}. */
+    public static Optional<String> problem(CsvSpec.Deployment deployment) {
+        JsonNode spec = spec(deployment);
+        List<Stream<String>> problems = new ArrayList<>();
+        Stream.of("/selector", "/strategy", "/template", "/template/metadata", POD, POD + "/affinity")
+                .forEach(path -> problems.add(expect(spec, path, JsonNode::isObject, "a mapping")));
+        Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
+                .forEach(path -> problems.add(textMap(spec, path)));
+        Stream.of("containers", "initContainers", "volumes", "tolerations")
+                .forEach(field -> problems.add(mappings(spec, POD + "/" + field)));
+        for (int i = 0; i < spec.at(POD + "/containers").size(); i++) {
+            String container = POD + "/containers/" + i + "/";
+            Stream.of("env", "envFrom", "volumeMounts")
+                    .forEach(field -> problems.add(mappings(spec, container + field)));
+        }
+        if (spec.at(POD + "/containers").isEmpty()) {
+            problems.add(Stream.of(".template.spec.containers must list at least one container"));
+        }
+        return problems.stream().flatMap(Function.identity()).findFirst();
+    }
+
+    /** A copy of the spec without its nulls, which mean nothing in a CSV but would in an apply. */
+    static ObjectNode spec(CsvSpec.Deployment deployment) {
+        ObjectNode spec =
+                deployment.spec() == null ? Json.object() : deployment.spec().deepCopy();
+        // A label or annotation with no value is an empty one.
+        Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
+                .forEach(path -> spellAsText(spec.at(path)));
+        dropNulls(spec);
+        return spec;
+    }
+
+    private static void spellAsText(JsonNode node) {
+        if (node instanceof ObjectNode map) {
+            map.properties().stream()
+                    .filter(entry -> entry.getValue().isValueNode())
+                    .forEach(entry -> entry.setValue(TextNode.valueOf(Json.text(entry.getValue()))));
+        }
+    }
+
+    private static void dropNulls(JsonNode node) {
+        for (Iterator<JsonNode> children = node.elements(); children.hasNext(); ) {
+            JsonNode child = children.next();
+            if (child.isNull()) {
+                children.remove();
+            }
+            dropNulls(child);
+        }
+    }
+
+    private static Stream<String> textMap(JsonNode spec, String path) {
+        return Stream.concat(
+                expect(spec, path, JsonNode::isObject, "a mapping"),
+                spec.at(path)
+                        .propertyStream()
+                        .filter(entry -> !entry.getValue().isTextual())
+                        .map(entry -> field(path) + "." + entry.getKey() + " must be text"));
+    }
+
+    private static Stream<String> mappings(JsonNode spec, String path) {
+        return expect(
+                spec,
+                path,
+                list -> list.isArray() && list.valueStream().allMatch(JsonNode::isObject),
+                "a list of mappings");
+    }
+
+    private static Stream<String> expect(JsonNode spec, String path, Predicate<JsonNode> fits, String shape) {
+        JsonNode value = spec.at(path);
+        return value.isMissingNode() || fits.test(value)
+                ? Stream.empty()
+                : Stream.of(field(path) + " must be " + shape);
+    }
+
+    private static String field(String pointer) {
+        return pointer.replaceAll("/([0-9]+)", "[$1]").replace('/', '.');
+    }
+}

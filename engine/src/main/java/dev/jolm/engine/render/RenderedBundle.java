@@ -1,0 +1,195 @@
+package dev.jolm.engine.render;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.engine.rbac.ApiRoles;
+import dev.jolm.engine.rbac.PermissionGrant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+
+/**
+ * Every object that installs a bundle. InstallPlans, the CSV's reconciler, preflight and previews all take theirs from
+ * here. Each part is rendered only when it is asked for. Those other than {@link #bundleObjects} assume that the CSV is
+ * valid.
+ */
+public final class RenderedBundle {
+    private final ClusterServiceVersion csv;
+    private final List<KubeObject> shipped;
+    private final InstallTarget target;
+    private final RenderConfig config;
+    private final AtomicReference<List<BundleObject>> bundleObjects;
+
+    private RenderedBundle(
+            ClusterServiceVersion csv,
+            List<KubeObject> shipped,
+            InstallTarget target,
+            RenderConfig config,
+            AtomicReference<List<BundleObject>> bundleObjects) {
+        this.csv = csv;
+        this.shipped = shipped;
+        this.target = target;
+        this.config = config;
+        this.bundleObjects = bundleObjects;
+    }
+
+    /** Of the bundle's CSV, only the name and the spec are read. */
+    public static RenderedBundle of(Manifests bundle, InstallTarget target, RenderConfig config) {
+        ClusterServiceVersion manifest = bundle.csv();
+        ObjectNode placed = ClusterServiceVersion.TYPE
+                .newObject(target.namespace(), manifest.name())
+                .set("spec", manifest.json().get("spec"));
+        return new RenderedBundle(
+                new ClusterServiceVersion(placed, manifest.spec(), manifest.status()),
+                bundle.others(),
+                target,
+                config,
+                new AtomicReference<>());
+    }
+
+    /** For an operator that watches its own namespace, and whose objects belong to a CSV that does not exist yet. */
+    public static RenderedBundle of(Manifests bundle, String namespace) {
+        var target =
+                new InstallTarget(namespace, List.of(namespace), null, OwnerReference.plain(bundle.csv()), Map.of());
+        return of(bundle, target, RenderConfig.DEFAULT);
+    }
+
+    /** The same bundle and target. {@link #bundleObjects} depend on no config, and are not rendered again. */
+    public RenderedBundle with(RenderConfig other) {
+        return new RenderedBundle(csv, shipped, target, other, bundleObjects);
+    }
+
+    /** The bundle's CSV, with no metadata but its name and namespace. */
+    public ClusterServiceVersion csv() {
+        return csv;
+    }
+
+    public List<Resource> all() {
+        return Stream.<Resource>concat(
+                        bundleObjects().stream(),
+                        Stream.of(
+                                        deployments(),
+                                        servers().stream()
+                                                .flatMap(server -> server.all().stream())
+                                                .toList(),
+                                        watchNamespaceRbac(),
+                                        apiRoles())
+                                .flatMap(List::stream)
+                                .map(KubeObject::new))
+                .toList();
+    }
+
+    /**
+     * The shipped manifests and the RBAC for the CSV's permissions, in the order of writing: CRDs first, and last the
+     * RBAC that lets the operator start.
+     */
+    public List<BundleObject> bundleObjects() {
+        return requireNonNull(bundleObjects.updateAndGet(known -> known == null ? renderBundleObjects() : known));
+    }
+
+    /** Manifests that are instances of the operator's own APIs. They are deliberately left out. */
+    public List<KubeObject> samples() {
+        return leftOut().filter(this::isSample).toList();
+    }
+
+    /** Manifests of a kind that cannot be installed. */
+    public List<KubeObject> unsupported() {
+        return leftOut().filter(manifest -> !isSample(manifest)).toList();
+    }
+
+    public List<ObjectNode> deployments() {
+        return csv.spec().deployments().stream().map(this::deployment).toList();
+    }
+
+    public ObjectNode deployment(CsvSpec.Deployment entry) {
+        return DeploymentRenderer.render(
+                csv.name(), entry, target, server(entry).map(WebhookServerObjects::mounts), config.overrides());
+    }
+
+    /** The objects of each Deployment that serves webhooks or APIServices. */
+    public List<WebhookServerObjects> servers() {
+        return WebhookServer.of(csv).stream()
+                .map(server -> new WebhookServerObjects(server, target, config))
+                .toList();
+    }
+
+    public Optional<WebhookServerObjects> server(CsvSpec.Deployment entry) {
+        return servers().stream()
+                .filter(objects -> objects.server().deployment().name().equals(entry.name()))
+                .findFirst();
+    }
+
+    /** The Roles for the CSV's {@code permissions}, which are repeated in each watched namespace. */
+    public List<PermissionGrant> grants() {
+        return PermissionGrant.of(
+                csv,
+                ofKind(BundleKind.ROLE)
+                        .filter(role -> PermissionGrant.isPermissionsRole(role, csv))
+                        .toList(),
+                ofKind(BundleKind.ROLE_BINDING).toList());
+    }
+
+    /** The ClusterRoles that give users access to the operator's APIs. They belong to the CRDs and APIServices. */
+    public List<ObjectNode> apiRoles() {
+        Map<String, Map<ApiRoles.Api, Resource>> byStem = new TreeMap<>();
+        for (ApiRoles.Api api : ApiRoles.apis(csv)) {
+            Resource definition = config.existing(api.definedBy(), ObjectKey.cluster(api.definition()))
+                    .orElseGet(() -> new KubeObject(api.definedBy().newObject("", api.definition())));
+            byStem.computeIfAbsent(api.stem(), stem -> new LinkedHashMap<>()).put(api, definition);
+        }
+        return byStem.entrySet().stream()
+                .flatMap(stem -> ApiRoles.of(stem.getKey(), stem.getValue()).stream())
+                .toList();
+    }
+
+    private List<ObjectNode> watchNamespaceRbac() {
+        List<PermissionGrant> grants = grants();
+        return target.watchNamespaces().stream()
+                .filter(namespace -> !namespace.equals(target.namespace()))
+                .flatMap(namespace -> grants.stream().flatMap(grant -> grant.in(namespace, config.existing()).stream()))
+                .toList();
+    }
+
+    private List<BundleObject> renderBundleObjects() {
+        Map<String, BundleObject> objects = new LinkedHashMap<>();
+        shipped.forEach(manifest -> BundleKind.of(manifest.gvk())
+                .map(kind -> ShippedManifests.place(manifest, kind, csv))
+                .ifPresent(object -> objects.put(object.describe(), object)));
+        for (ObjectNode rbac : PermissionRenderer.render(csv, target)) {
+            var object = new BundleObject(
+                    rbac, BundleKind.of(new KubeObject(rbac).gvk()).orElseThrow(), true);
+            objects.putIfAbsent(object.describe(), object);
+        }
+        return objects.values().stream()
+                .sorted(comparing((BundleObject object) ->
+                                object.generated() && object.bundleKind().isRbac())
+                        .thenComparing(BundleObject::bundleKind))
+                .toList();
+    }
+
+    private Stream<BundleObject> ofKind(BundleKind kind) {
+        return bundleObjects().stream().filter(object -> object.bundleKind() == kind);
+    }
+
+    private Stream<KubeObject> leftOut() {
+        return shipped.stream().filter(manifest -> BundleKind.of(manifest.gvk()).isEmpty());
+    }
+
+    private boolean isSample(KubeObject manifest) {
+        return RemovedApi.of(manifest.gvk()).isEmpty() && ShippedManifests.isSample(manifest, csv);
+    }
+}

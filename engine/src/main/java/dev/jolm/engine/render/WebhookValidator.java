@@ -1,0 +1,120 @@
+package dev.jolm.engine.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.InstallMode;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds the webhook definitions that are rejected before anything is created. */
+public final class WebhookValidator {
+    private static final Set<String> CONFIGURATIONS = Set.of(
+            "*",
+            "mutatingwebhookconfiguration",
+            "validatingwebhookconfiguration",
+            BuiltInTypes.MUTATING_WEBHOOKS.plural(),
+            BuiltInTypes.VALIDATING_WEBHOOKS.plural());
+
+    private WebhookValidator() {}
+
+    public static Optional<String> ofDefinitions(ClusterServiceVersion csv) {
+        return first(csv, index -> ofDefinition(csv, index));
+    }
+
+    public static Optional<String> ofConversions(ClusterServiceVersion csv) {
+        return first(csv, index -> ofConversion(csv, index));
+    }
+
+    /** The first mistake of the definition at this index. */
+    public static Optional<String> of(ClusterServiceVersion csv, int index) {
+        return ofDefinition(csv, index).or(() -> ofConversion(csv, index));
+    }
+
+    private static Optional<String> first(ClusterServiceVersion csv, IntFunction<Optional<String>> defect) {
+        return IntStream.range(0, csv.spec().webhookdefinitions().size())
+                .mapToObj(defect)
+                .flatMap(Optional::stream)
+                .findFirst();
+    }
+
+    private static Optional<String> ofDefinition(ClusterServiceVersion csv, int index) {
+        List<CsvSpec.Webhook> all = csv.spec().webhookdefinitions();
+        CsvSpec.Webhook webhook = all.get(index);
+        if (all.stream().limit(index).anyMatch(earlier -> earlier.generateName().equals(webhook.generateName()))) {
+            return Optional.of(about(webhook, "is defined twice; give each definition its own generateName"));
+        }
+        Optional<String> forbidden =
+                webhook.rules().stream().flatMap(rule -> ofRule(rule).stream()).findFirst();
+        if (forbidden.isPresent()) {
+            return forbidden;
+        }
+        if (Stream.of(WebhookType.values()).noneMatch(type -> type.includes(webhook))) {
+            return Optional.of(about(
+                    webhook, "has the type \"" + webhook.type() + "\"; use one of " + List.of(WebhookType.values())));
+        }
+        List<String> deployments =
+                csv.spec().deployments().stream().map(CsvSpec.Deployment::name).toList();
+        if (!deployments.contains(webhook.deploymentName())) {
+            return Optional.of(about(
+                    webhook,
+                    "has the deploymentName \"" + webhook.deploymentName() + "\"; use one of the CSV's Deployments, "
+                            + deployments));
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> ofConversion(ClusterServiceVersion csv, int index) {
+        CsvSpec.Webhook webhook = csv.spec().webhookdefinitions().get(index);
+        return WebhookType.ConversionWebhook.includes(webhook)
+                ? ofConversion(csv, webhook).map(problem -> about(webhook, problem))
+                : Optional.empty();
+    }
+
+    private static Optional<String> ofConversion(ClusterServiceVersion csv, CsvSpec.Webhook webhook) {
+        if (!InstallMode.supported(csv.spec().installModes()).equals(Set.of(InstallMode.AllNamespaces))) {
+            return Optional.of(
+                    "converts a CRD for the whole cluster, so spec.installModes must support AllNamespaces and no other mode");
+        }
+        if (webhook.conversionCRDs().isEmpty()) {
+            return Optional.of("converts nothing; list its CRDs in conversionCRDs");
+        }
+        return webhook.conversionCRDs().stream()
+                .filter(name -> csv.spec().ownedCrds().stream()
+                        .noneMatch(owned -> owned.name().equals(name)))
+                .map(name -> "converts " + name
+                        + ", which the CSV does not own; add it to spec.customresourcedefinitions.owned")
+                .findFirst();
+    }
+
+    /** Such webhooks could keep anyone, jolm included, from removing them. */
+    private static Optional<String> ofRule(JsonNode rule) {
+        List<String> groups = Json.texts(rule.path("apiGroups"));
+        if (groups.contains("*")) {
+            return Optional.of("webhook rules cannot include all groups");
+        }
+        if (groups.contains(ClusterServiceVersion.TYPE.gvk().group())) {
+            return Optional.of("webhook rules cannot include the OLM group");
+        }
+        boolean onWebhooks =
+                groups.contains(BuiltInTypes.MUTATING_WEBHOOKS.gvk().group())
+                        && Json.texts(rule.path("resources")).stream()
+                                .anyMatch(resource -> CONFIGURATIONS.contains(
+                                        resource.toLowerCase(Locale.ROOT).replaceFirst("/\\*$", "")));
+        return onWebhooks
+                ? Optional.of(
+                        "webhook rules cannot include MutatingWebhookConfiguration or ValidatingWebhookConfiguration resources")
+                : Optional.empty();
+    }
+
+    private static String about(CsvSpec.Webhook webhook, String problem) {
+        return "webhook " + webhook.generateName() + " " + problem;
+    }
+}

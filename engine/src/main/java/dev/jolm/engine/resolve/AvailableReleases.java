@@ -1,0 +1,111 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The releases that one requirement can draw on: those of its catalog, and those that its history remembers. */
+final class AvailableReleases {
+    private final PackageRequirement requirement;
+    private final CatalogPackage found;
+    private final VisibleCatalogs catalogs;
+    private final Set<String> abandoned;
+
+    AvailableReleases(PackageRequirement requirement, CatalogPackage found, VisibleCatalogs catalogs) {
+        this.requirement = requirement;
+        this.found = found;
+        this.catalogs = catalogs;
+        this.abandoned =
+                requirement.history().abandoned().stream().map(Bundle::name).collect(toSet());
+    }
+
+    PackageRequirement requirement() {
+        return requirement;
+    }
+
+    CatalogPackage found() {
+        return found;
+    }
+
+    Set<String> abandoned() {
+        return abandoned;
+    }
+
+    /** The channels that it may follow, best first; at least one. */
+    List<Channel> channels() {
+        String named = requirement.channel();
+        List<Channel> allowed = named.isEmpty()
+                ? CatalogIndex.channelsInOrder(found)
+                : found.channel(named).stream().toList();
+        if (allowed.isEmpty()) {
+            throw new InputException("there is no channel");
+        }
+        return allowed;
+    }
+
+    Optional<VisibleCatalogs.Offer> named(String bundleName) {
+        return channels().stream()
+                .flatMap(channel ->
+                        offered(
+                                channel,
+                                ChannelNode.in(
+                                        found,
+                                        channel.entry(bundleName).stream().toList()))
+                                .stream())
+                .findFirst();
+    }
+
+    List<VisibleCatalogs.Offer> offered(Channel channel, List<ChannelNode> nodes) {
+        return nodes.stream()
+                .flatMap(node -> CatalogIndex.Listing.of(found, channel, node.entry()).stream())
+                .map(listing -> catalogs.offer(requirement.catalog(), listing))
+                .toList();
+    }
+
+    List<VisibleCatalogs.Offer> untried(List<VisibleCatalogs.Offer> some) {
+        return some.stream()
+                .filter(offer -> !abandoned.contains(offer.release().name()))
+                .toList();
+    }
+
+    /** The releases inside a pin, newest first: the channel's, and those that once ran here. */
+    List<VisibleCatalogs.Offer> inside(PinnedChannel pinned, VersionPin pin) {
+        Stream<VisibleCatalogs.Offer> remembered = succeeded()
+                .filter(earlier -> pin.contains(earlier.version()))
+                .flatMap(earlier -> recalled(pinned.channel(), earlier.name()).stream());
+        Set<String> seen = new HashSet<>();
+        return Stream.concat(offered(pinned.channel(), pinned.inside()).stream(), remembered)
+                .filter(offer -> seen.add(offer.release().name()))
+                .sorted(comparing(VisibleCatalogs.Offer::version).reversed())
+                .toList();
+    }
+
+    /** A release that has run here, whichever channel has it now; by its digest if none does. */
+    Optional<VisibleCatalogs.Offer> recalled(Channel channel, String name) {
+        return found.bundle(name)
+                .or(() -> succeeded()
+                        .filter(earlier ->
+                                earlier.name().equals(name) && !earlier.image().isEmpty())
+                        .findFirst())
+                .map(bundle -> catalogs.offer(requirement.catalog(), listing(channel, bundle)));
+    }
+
+    Stream<Bundle> succeeded() {
+        return requirement.history().succeeded().stream();
+    }
+
+    private static CatalogIndex.Listing listing(Channel channel, Bundle bundle) {
+        return new CatalogIndex.Listing(
+                bundle, channel.name(), new Channel.Entry(bundle.name(), "", List.of(), ""), false);
+    }
+}

@@ -1,0 +1,110 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a requirement could take, from its channel, its pin and what it has installed. */
+final class CandidateFinder {
+    private final PackageRequirement requirement;
+    private final AvailableReleases available;
+    private final Optional<VersionPin> pin;
+
+    private CandidateFinder(AvailableReleases available, Optional<VersionPin> pin) {
+        this.requirement = available.requirement();
+        this.available = available;
+        this.pin = pin;
+    }
+
+    static Candidates of(
+            PackageRequirement requirement,
+            Candidates.@Nullable Current installed,
+            VisibleCatalogs catalogs,
+            ResolutionRequest.Target target) {
+        Optional<ResolutionOutcome.Failed> missing =
+                requirement.rejection().or(() -> NotFoundErrors.check(requirement, catalogs));
+        if (missing.isPresent()) {
+            return Candidates.failed(requirement, installed, missing.get());
+        }
+        CatalogPackage found =
+                catalogs.find(requirement.catalog(), requirement.packageName()).orElseThrow();
+        var available = new AvailableReleases(requirement, found, catalogs);
+        CandidateFinder finder;
+        try {
+            finder = new CandidateFinder(
+                    available,
+                    Optional.of(requirement.versionRange())
+                            .filter(text -> !text.isEmpty())
+                            .map(VersionPin::parse));
+        } catch (InputException e) {
+            return Candidates.failed(requirement, installed, PinnedCandidateFinder.malformed(e, available));
+        }
+        try {
+            return installed == null ? finder.install() : finder.move(installed, target);
+        } catch (InputException e) {
+            String cause =
+                    "In package " + found.name() + " of catalog " + requirement.catalog() + ", " + e.getMessage() + ".";
+            String remedy = "The catalog's author has to correct this; until then, use another channel or catalog.";
+            return Candidates.failed(
+                    requirement, installed, ResolutionOutcome.Failed.prevented(cause, remedy, List.of()));
+        }
+    }
+
+    private Candidates install() {
+        Optional<VisibleCatalogs.Offer> first = requirement.startingRelease().isEmpty() ? Optional.empty() : starting();
+        if (first.isEmpty() && !requirement.startingRelease().isEmpty()) {
+            return Candidates.failed(
+                    requirement,
+                    null,
+                    NotFoundErrors.startingCsv(requirement, available.found(), available.channels()));
+        }
+        Channel channel = available.channels().get(0);
+        if (pin.isPresent()) {
+            return new PinnedCandidateFinder(available, pin.get(), channel).install(first);
+        }
+        List<VisibleCatalogs.Offer> all = first.map(List::of)
+                .orElseGet(() -> available.untried(
+                        available.offered(channel, ChannelNode.in(available.found(), channel.chain()))));
+        if (all.isEmpty()) {
+            throw new InputException("channel " + channel.name() + " has no bundle that can be installed");
+        }
+        return new Candidates(requirement, null, all.get(0).listing().channel(), all, List.of(), null);
+    }
+
+    /** A deleted release comes back as it was: going back to the starting release would be a downgrade. */
+    private Optional<VisibleCatalogs.Offer> starting() {
+        Optional<VisibleCatalogs.Offer> start = available.named(requirement.startingRelease());
+        return available
+                .named(requirement.history().lastInstalled())
+                .filter(last -> !available.abandoned().contains(last.release().name()))
+                .filter(last -> start.isEmpty() || start.get().version().compareTo(last.version()) < 0)
+                .or(() -> start);
+    }
+
+    private Candidates move(Candidates.Current installed, ResolutionRequest.Target target) {
+        Channel channel = followedFrom(installed.operator());
+        var upgrades = new UpgradeFinder(available);
+        var rollbacks = new RollbackFinder(available, target.served());
+        return pin.map(found ->
+                        new PinnedCandidateFinder(available, found, channel).move(installed, upgrades, rollbacks))
+                .or(() -> rollbacks.fromUnfinished(installed, channel, pin))
+                .orElseGet(() -> upgrades.along(installed, channel));
+    }
+
+    /** With no channel named, another than the default is followed only by a release that the default does not know. */
+    private Channel followedFrom(InstalledRelease installed) {
+        Channel first = available.channels().get(0);
+        if (first.entry(installed.name()).isPresent()
+                || !new UpgradeEdges().successors(installed, first, available).isEmpty()) {
+            return first;
+        }
+        return available.channels().stream()
+                .filter(channel -> channel.entry(installed.name()).isPresent())
+                .findFirst()
+                .orElse(first);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.resolve.constraint.CandidateProperties;
+import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Something that can be part of a solution: a bundle of a catalog, or an installed release. Compared by identity. */
+final class CandidateRelease {
+    enum Origin {
+        CATALOG,
+        INSTALLED,
+        /** Installed in another namespace, from where it serves this one. */
+        SERVING
+    }
+
+    /**
+     * Why a release cannot be in a solution, whatever else is.
+     *
+     * @param text completes a sentence that starts with the release's name
+     */
+    record Obstacle(HoldBackNote.Reason reason, String text) {
+        static Obstacle invalid(InputException problem) {
+            return new Obstacle(HoldBackNote.Reason.InvalidRelease, "is invalid: " + problem.getMessage());
+        }
+    }
+
+    /** Something that only one release in a namespace can have. */
+    sealed interface Claim {
+        record OnPackage(String name) implements Claim {}
+
+        record OnName(String name) implements Claim {}
+
+        record OnApi(Gvk api) implements Claim {}
+    }
+
+    private final String name;
+    private final Origin origin;
+    private final ObjectKey home;
+    private final CandidateProperties candidateProperties;
+    private final List<DependencyRequirement> requirements = new ArrayList<>();
+    private final List<Obstacle> obstacles;
+
+    /** @param home the key of its catalog, or its own if it is installed */
+    CandidateRelease(
+            String name, Origin origin, ObjectKey home, CandidateProperties candidateProperties, List<Obstacle> known) {
+        this.name = name;
+        this.origin = origin;
+        this.home = home;
+        this.candidateProperties = candidateProperties;
+        this.obstacles = new ArrayList<>(known);
+        if (origin == Origin.SERVING) {
+            return;
+        }
+        if (candidateProperties.properties().stream()
+                .anyMatch(property -> property.type().equals(Property.DEPRECATED))) {
+            obstacles.add(
+                    new Obstacle(HoldBackNote.Reason.DeprecatedRelease, "is withdrawn (property olm.deprecated)"));
+        }
+        try {
+            requirements.addAll(DependencyRequirement.among(candidateProperties.properties()));
+        } catch (InputException e) {
+            obstacles.add(Obstacle.invalid(e));
+        }
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean is(Origin wanted) {
+        return origin == wanted;
+    }
+
+    ObjectKey home() {
+        return home;
+    }
+
+    CandidateProperties traits() {
+        return candidateProperties;
+    }
+
+    String packageName() {
+        return candidateProperties.packageName();
+    }
+
+    List<DependencyRequirement> requirements() {
+        return requirements;
+    }
+
+    List<Obstacle> obstacles() {
+        return obstacles;
+    }
+
+    /** What no other release in the namespace may have too. */
+    List<Claim> claims() {
+        List<Claim> claims = new ArrayList<>();
+        if (!packageName().isEmpty()) {
+            claims.add(new Claim.OnPackage(packageName()));
+        }
+        if (origin != Origin.SERVING) {
+            claims.add(new Claim.OnName(name));
+        }
+        candidateProperties.apis().forEach(api -> claims.add(new Claim.OnApi(api)));
+        return claims;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.jolm.engine.resolve;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A requirement with the releases that it could take in one step.
+ *
+ * @param channel the one that it follows; empty if there is none
+ * @param offers best first
+ * @param failure why it takes no part in solving
+ * @param goesBack whether it is to be rolled back, so that staying as it is counts as a failure
+ * @param upcoming its best step, if that must wait for the installed release
+ */
+record Candidates(
+        PackageRequirement requirement,
+        @Nullable Current installed,
+        String channel,
+        List<VisibleCatalogs.Offer> offers,
+        List<HoldBackNote> notes,
+        ResolutionOutcome.@Nullable Failed failure,
+        boolean goesBack,
+        VisibleCatalogs.@Nullable Offer upcoming) {
+    /** The operator that a requirement has installed, and what stands for it in the solver. */
+    record Current(InstalledRelease operator, CandidateRelease release) {}
+
+    Candidates(
+            PackageRequirement requirement,
+            @Nullable Current installed,
+            String channel,
+            List<VisibleCatalogs.Offer> offers,
+            List<HoldBackNote> notes,
+            ResolutionOutcome.@Nullable Failed failure) {
+        this(requirement, installed, channel, offers, notes, failure, false, null);
+    }
+
+    static Candidates failed(
+            PackageRequirement requirement, @Nullable Current installed, ResolutionOutcome.Failed failure) {
+        return new Candidates(requirement, installed, "", List.of(), List.of(), failure);
+    }
+
+    Candidates goingBack() {
+        return new Candidates(requirement, installed, channel, offers, notes, failure, true, null);
+    }
+
+    Candidates before(VisibleCatalogs.@Nullable Offer next) {
+        return new Candidates(requirement, installed, channel, offers, notes, failure, goesBack, next);
+    }
+
+    /** Without its upgrades, for the reason given. */
+    Candidates staying(HoldBackNote why) {
+        List<HoldBackNote> all = Stream.concat(Stream.of(why), notes.stream()).toList();
+        return new Candidates(requirement, installed, channel, List.of(), all, failure, goesBack, upcoming);
+    }
+
+    Candidates failing(ResolutionOutcome.Failed why) {
+        return new Candidates(requirement, installed, "", List.of(), List.of(), why, goesBack, null);
+    }
+
+    String name() {
+        return requirement.name();
+    }
+
+    String packageName() {
+        return requirement.packageName();
+    }
+
+    Optional<CandidateRelease> current() {
+        return Optional.ofNullable(installed).map(Current::release);
+    }
+
+    /** Best first; staying as it is comes last. */
+    List<CandidateRelease> releases() {
+        return Stream.concat(offers.stream().map(VisibleCatalogs.Offer::release), current().stream())
+                .toList();
+    }
+}

@@ -1,0 +1,20 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.Version;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import java.util.List;
+
+/** A channel's entry with its version: a place on an upgrade path. */
+record ChannelNode(Channel.Entry entry, Version version) {
+    static List<ChannelNode> in(CatalogPackage found, List<Channel.Entry> entries) {
+        return entries.stream()
+                .flatMap(entry ->
+                        found.bundle(entry.name()).map(bundle -> new ChannelNode(entry, bundle.version())).stream())
+                .toList();
+    }
+
+    String name() {
+        return entry.name();
+    }
+}

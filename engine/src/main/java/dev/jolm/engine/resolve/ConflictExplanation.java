@@ -1,0 +1,370 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Labels;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.engine.resolve.constraint.Constraint;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** Says why a release was not chosen and what to do about it, from the facts that rule it out. */
+final class ConflictExplanation {
+    private static final int MOST_SENTENCES = 6;
+    private static final int MOST_PER_PACKAGE = 2;
+    private static final int MOST_NAMES = 3;
+
+    private final SatProblem problem;
+    private final CandidateRelease subject;
+
+    /** In the order in which they are best told. */
+    private final Set<SolverFact> facts = new LinkedHashSet<>();
+
+    /** The releases that the facts are about, the subject first. */
+    private final Set<CandidateRelease> involved = new LinkedHashSet<>();
+
+    ConflictExplanation(SatProblem problem, ReleaseSelector.Objection objection) {
+        this.problem = problem;
+        this.subject = objection.release();
+        follow(List.of(subject), objection.facts());
+        for (SolverFact fact : objection.facts()) {
+            List<CandidateRelease> held = heldBy(fact);
+            if (!held.isEmpty()) {
+                facts.add(fact);
+                follow(held, objection.facts());
+            }
+        }
+        facts.addAll(objection.facts());
+    }
+
+    /** Walks along requirements, so that each sentence is about something that an earlier one has named. */
+    private void follow(Collection<CandidateRelease> start, List<SolverFact> cited) {
+        Deque<CandidateRelease> queue = new ArrayDeque<>(start);
+        while (!queue.isEmpty()) {
+            CandidateRelease release = queue.remove();
+            if (involved.add(release)) {
+                for (SolverFact fact : problem.factsAbout(release)) {
+                    if (cited.contains(fact) && facts.add(fact)) {
+                        found(fact).ifPresent(found -> queue.addAll(found.releases()));
+                    }
+                }
+            }
+        }
+    }
+
+    /** The releases that a fact keeps in the namespace, or one of which it does. */
+    private List<CandidateRelease> heldBy(SolverFact fact) {
+        if (fact instanceof SolverFact.Wants wants) {
+            return problem.candidatesOf(wants.requirement()).releases();
+        }
+        if (fact instanceof SolverFact.Takes takes) {
+            return List.of(takes.release());
+        }
+        return fact instanceof SolverFact.Stays stays ? List.of(stays.release()) : List.of();
+    }
+
+    private Optional<ProviderFinder.Found> found(SolverFact fact) {
+        return fact instanceof SolverFact.Requires requires
+                        && !requires.requirement().forbids()
+                ? Optional.of(problem.providers().of(requires.requirement().constraint()))
+                : Optional.empty();
+    }
+
+    CandidateRelease subject() {
+        return subject;
+    }
+
+    boolean isTooHard() {
+        return facts.isEmpty();
+    }
+
+    /** Whether a catalog that cannot be read might hold what is missing. */
+    boolean dependsOnCatalogs() {
+        return facts.stream()
+                .anyMatch(fact -> fact instanceof SolverFact.Requires requires
+                        && !requires.requirement().forbids()
+                        && !isDecidedHere(requires.requirement().constraint()));
+    }
+
+    private boolean isDecidedHere(Constraint constraint) {
+        if (!(constraint instanceof Constraint.InPackage wanted)) {
+            return false;
+        }
+        List<Candidates> required = problem.requirements().stream()
+                .filter(candidates -> candidates.packageName().equals(wanted.name()))
+                .toList();
+        return required.isEmpty()
+                ? problem.fixed().stream()
+                        .anyMatch(release -> release.packageName().equals(wanted.name()))
+                : required.stream()
+                        .allMatch(candidates -> candidates.failure() == null
+                                || candidates.failure().awaited().isEmpty());
+    }
+
+    HoldBackNote.Reason reason() {
+        if (facts.stream().anyMatch(fact -> !heldBy(fact).isEmpty())) {
+            return HoldBackNote.Reason.Conflict;
+        }
+        for (SolverFact fact : facts) {
+            if (fact instanceof SolverFact.Unusable unusable) {
+                return unusable.obstacle().reason();
+            }
+        }
+        boolean lacking = facts.stream()
+                .flatMap(fact -> found(fact).stream())
+                .anyMatch(
+                        found -> found.releases().isEmpty() && found.withheld().isEmpty());
+        return lacking ? HoldBackNote.Reason.RequirementNotMet : HoldBackNote.Reason.Conflict;
+    }
+
+    /** Each fact in a sentence. */
+    String cause() {
+        if (isTooHard()) {
+            return "The requirements of " + subject + " are too tangled to be solved within the resolver's limit.";
+        }
+        List<SolverFact> told = worthTelling();
+        String text = told.stream().map(this::sentence).collect(joining(" "));
+        int untold = facts.size() - told.size();
+        return untold == 0 ? text : text + " (Further causes left out: " + untold + ".)";
+    }
+
+    /** Each old release of a package tends to add a variant of one cause, which must not crowd out the others. */
+    private List<SolverFact> worthTelling() {
+        if (facts.size() <= MOST_SENTENCES) {
+            return List.copyOf(facts);
+        }
+        Map<Object, Integer> counts = new HashMap<>();
+        return facts.stream()
+                .filter(fact -> counts.merge(topic(fact), 1, Integer::sum) <= MOST_PER_PACKAGE)
+                .limit(MOST_SENTENCES)
+                .toList();
+    }
+
+    private static Object topic(SolverFact fact) {
+        if (fact instanceof SolverFact.Requires requires) {
+            return requires.holder();
+        }
+        return fact instanceof SolverFact.Unusable unusable ? unusable.holder() : fact;
+    }
+
+    private String sentence(SolverFact fact) {
+        if (fact instanceof SolverFact.Requires requires) {
+            return holders(fact) + requirement(requires);
+        }
+        if (fact instanceof SolverFact.Unusable unusable) {
+            return withFullStop(holders(fact) + " " + unusable.obstacle().text());
+        }
+        if (fact instanceof SolverFact.Wants wants) {
+            return position(problem.candidatesOf(wants.requirement())) + ".";
+        }
+        if (fact instanceof SolverFact.Takes takes) {
+            return problem.candidatesOf(takes.requirement()).requirement().owner() + ", which chooses first, takes "
+                    + takes.release() + ".";
+        }
+        return fact instanceof SolverFact.Stays stays
+                ? presence(stays.release())
+                : uniqueness(((SolverFact.Unique) fact).claim());
+    }
+
+    private String holders(SolverFact fact) {
+        List<CandidateRelease> holders = involved.stream()
+                .filter(release -> problem.factsAbout(release).contains(fact))
+                .toList();
+        CandidateRelease first = holders.isEmpty() ? subject : holders.get(0);
+        int others = holders.size() - 1;
+        if (first.is(CandidateRelease.Origin.INSTALLED)) {
+            return "The installed " + first;
+        }
+        return others < 1
+                ? first.name()
+                : first + ", like " + others + (others == 1 ? " other release," : " other releases,");
+    }
+
+    private String requirement(SolverFact.Requires fact) {
+        Constraint constraint = fact.requirement().constraint();
+        String words = fact.requirement().failureMessages().stream()
+                .limit(MOST_NAMES)
+                .map(message -> " Its author says: " + withFullStop(DisplayText.shorten(message, 300)))
+                .collect(joining());
+        if (constraint instanceof Constraint.Not not) {
+            return " cannot run beside " + DisplayText.list(not.parts(), MOST_NAMES) + "." + words;
+        }
+        ProviderFinder.Found found = problem.providers().of(constraint);
+        String lead = constraint instanceof Constraint.Api || constraint instanceof Constraint.InPackage
+                ? " requires "
+                : " requires an operator with ";
+        return lead + constraint + supply(constraint, found) + "." + words;
+    }
+
+    private String supply(Constraint constraint, ProviderFinder.Found found) {
+        String withheld = found.withheld().stream()
+                .filter(candidates ->
+                        found.releases().isEmpty() || !facts.contains(new SolverFact.Wants(candidates.name())))
+                .limit(MOST_NAMES)
+                .map(candidates -> ", but " + position(candidates))
+                .collect(joining());
+        if (found.releases().isEmpty()) {
+            return withheld.isEmpty() ? ", which no catalog offers" + nearMiss(constraint, found) : withheld;
+        }
+        if (constraint instanceof Constraint.InPackage) {
+            return withheld;
+        }
+
+        boolean dropped = !found.releases().contains(subject)
+                && found.releases().stream()
+                        .anyMatch(other -> other.packageName().equals(subject.packageName()));
+        return ", which comes with " + byPackage(found.releases()) + (dropped ? " and not with " + subject : "")
+                + withheld;
+    }
+
+    private String nearMiss(Constraint constraint, ProviderFinder.Found found) {
+        return found.leftOut().stream()
+                .findFirst()
+                .or(() -> constraint instanceof Constraint.InPackage wanted
+                        ? problem.providers().versionsOnOffer(wanted.name()).map(versions -> "on offer: " + versions)
+                        : Optional.empty())
+                .map(text -> " (" + text + ")")
+                .orElse("");
+    }
+
+    private static String byPackage(Set<CandidateRelease> releases) {
+        List<String> names = releases.stream()
+                .collect(Collectors.groupingBy(
+                        ConflictExplanation::packageOrName, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(some -> some.size() == 1
+                        ? some.get(0).name()
+                        : some.size() + " releases of " + packageOrName(some.get(0)))
+                .toList();
+        return DisplayText.list(names, MOST_NAMES);
+    }
+
+    private static String packageOrName(CandidateRelease release) {
+        return release.packageName().isEmpty() ? release.name() : release.packageName();
+    }
+
+    private static String position(Candidates candidates) {
+        String start = candidates.requirement().owner()
+                + candidates
+                        .requirement()
+                        .describePin()
+                        .map(pin -> " (" + pin + ")")
+                        .orElse("");
+        List<CandidateRelease> offered =
+                candidates.offers().stream().map(VisibleCatalogs.Offer::release).toList();
+        CandidateRelease current = candidates.current().orElse(null);
+        if (current != null) {
+            return start
+                    + (offered.isEmpty()
+                            ? " stays at " + current
+                            : " is at " + current + " and can next take only " + DisplayText.list(offered, MOST_NAMES));
+        }
+        return offered.isEmpty()
+                ? start + ", which decides on package " + candidates.packageName() + ", cannot be resolved"
+                : start + " asks for "
+                        + (offered.size() == 1
+                                ? offered.get(0)
+                                : "a release of " + candidates.packageName() + " from channel " + candidates.channel());
+    }
+
+    private String presence(CandidateRelease release) {
+        if (release.is(CandidateRelease.Origin.SERVING)) {
+            return release + " in namespace " + release.home().namespace() + " already serves this namespace.";
+        }
+        return release
+                + problem.ownerOf(release)
+                        .map(candidates ->
+                                " stays, as " + candidates.requirement().owner() + " cannot be resolved.")
+                        .orElse(" is installed without a Subscription, so it stays.");
+    }
+
+    private String uniqueness(CandidateRelease.Claim claim) {
+        if (claim instanceof CandidateRelease.Claim.OnPackage onPackage) {
+            return "Only one release of package " + onPackage.name() + " can serve a namespace.";
+        }
+        Map<String, CandidateRelease> rivals = new LinkedHashMap<>();
+        involved.stream()
+                .filter(release -> release.claims().contains(claim))
+                .forEach(release -> rivals.putIfAbsent(packageOrName(release), release));
+        return claim instanceof CandidateRelease.Claim.OnApi onApi
+                ? "API " + onApi.api() + " can have only one provider, and comes with each of "
+                        + DisplayText.list(rivals.values(), MOST_NAMES) + "."
+                : "Only one CSV can be named " + ((CandidateRelease.Claim.OnName) claim).name() + ".";
+    }
+
+    /** What a person can do about it. */
+    String remedy() {
+        if (isTooHard()) {
+            return "Subscribe to its dependencies first, which narrows the search.";
+        }
+        return switch (reason()) {
+            case KubernetesTooOld -> "Upgrade the cluster, or choose a channel with older releases.";
+            case UnsupportedInstallMode ->
+                "Subscribe in a namespace whose OperatorGroup has a supported install mode, or change this one's target namespaces."
+                        + (isAboutSubject()
+                                ? ""
+                                : " A dependency can also be installed in another namespace, if it serves this one from there.");
+            case NoInstallModes -> "Choose a newer release, or have OwnNamespace assumed: " + RemovedApi.WAY_OUT + ".";
+            case InvalidRelease ->
+                subject.is(CandidateRelease.Origin.INSTALLED) && isAboutSubject()
+                        ? "Correct or remove the CSV's annotation " + Labels.PROPERTIES
+                                + ", or publish a release that replaces it."
+                        : "The bundle's author has to correct this; until then, choose another release, channel or catalog.";
+            case DeprecatedRelease -> "Choose a channel or catalog that has a newer release.";
+            case RequirementNotMet ->
+                "Add a catalog that offers what is missing, or install an operator that provides it to this namespace.";
+            default -> conflictRemedy();
+        };
+    }
+
+    private boolean isAboutSubject() {
+        return problem.factsAbout(subject).stream()
+                .anyMatch(fact -> fact instanceof SolverFact.Unusable && facts.contains(fact));
+    }
+
+    private String conflictRemedy() {
+        for (SolverFact fact : facts) {
+            if (fact instanceof SolverFact.Stays stays && stays.release().is(CandidateRelease.Origin.SERVING)) {
+                String there = "namespace " + stays.release().home().namespace();
+                return stays.release().packageName().equals(subject.packageName())
+                        ? "Use that operator and delete this Subscription, or have the OperatorGroup of " + there
+                                + " leave this namespace out."
+                        : "Change or remove the operator in " + there
+                                + ", or have its OperatorGroup leave this namespace out.";
+            }
+            if (fact instanceof SolverFact.Stays stays
+                    && problem.ownerOf(stays.release()).isEmpty()) {
+                return "Subscribe to the package of " + stays.release()
+                        + " so that it can be upgraded, or delete that CSV.";
+            }
+        }
+        Set<String> others = new TreeSet<>();
+        for (SolverFact fact : facts) {
+            heldBy(fact)
+                    .forEach(
+                            release -> problem.ownerOf(release).ifPresent(candidates -> others.add(candidates.name())));
+            found(fact).ifPresent(found -> found.withheld().forEach(candidates -> others.add(candidates.name())));
+        }
+        problem.ownerOf(subject).ifPresent(own -> others.remove(own.name()));
+        return others.isEmpty()
+                ? "Choose another channel, or add a catalog with releases that fit together."
+                : "Change this Subscription or Subscription " + DisplayText.list(others, MOST_NAMES)
+                        + " so that they fit together, or remove one.";
+    }
+
+    static String withFullStop(String text) {
+        return text.endsWith(".") ? text : text + ".";
+    }
+}

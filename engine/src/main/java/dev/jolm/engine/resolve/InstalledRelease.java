@@ -1,0 +1,97 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Version;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.resolve.constraint.CandidateProperties;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The newest release of an installed operator.
+ *
+ * @param key its namespace and name
+ * @param assumedPackage its package if its properties name none; empty if that is not known either
+ * @param ownVersion what it says of itself, which a {@code skipRange} is tested against; null if it says nothing
+ * @param defect why the properties that it declares could not be read; empty if they could
+ */
+public record InstalledRelease(
+        ObjectKey key,
+        String assumedPackage,
+        @Nullable Version ownVersion,
+        List<Property> properties,
+        String defect,
+        Progress progress) {
+    /**
+     * How far its install or upgrade has come.
+     *
+     * @param replacing the names of the operator's other releases that still exist
+     * @param terminating those of them, or itself, that have to be gone before they can be installed again
+     * @param fallback what ran before it, for as long as it has not succeeded itself
+     */
+    public record Progress(State state, List<String> replacing, Set<String> terminating, Optional<Fallback> fallback) {
+        public static final Progress DONE = new Progress(State.REPLACEABLE, List.of(), Set.of(), Optional.empty());
+    }
+
+    /** Whether a successor may take over now, and if not, why. */
+    public enum State {
+        REPLACEABLE,
+        IN_PROGRESS,
+        FAILED
+    }
+
+    /** @param rollingBack whether it is being left for an older release, not for an upgrade */
+    public record Fallback(String name, Version version, boolean rollingBack) {}
+
+    public String name() {
+        return key.name();
+    }
+
+    /** The package that its properties name. */
+    public Optional<String> declaredPackage() {
+        return packageProperty().map(property -> property.text("packageName"));
+    }
+
+    public Version version() {
+        return packageProperty()
+                .flatMap(property -> Version.tolerant(property.text("version")))
+                .or(() -> Optional.ofNullable(ownVersion))
+                .orElse(Version.ZERO);
+    }
+
+    boolean includes(String release) {
+        return name().equals(release) || progress.replacing.contains(release);
+    }
+
+    String describeReplaced() {
+        return DisplayText.list(progress.replacing, 3);
+    }
+
+    boolean canReturnTo(String release) {
+        return !progress.terminating.contains(name()) && !progress.terminating.contains(release);
+    }
+
+    CandidateRelease toRelease(CandidateRelease.Origin origin) {
+        List<Property> all = new ArrayList<>(properties);
+        if (packageProperty().isEmpty() && !assumedPackage.isEmpty()) {
+            all.add(Property.ofPackage(assumedPackage, version().toString()));
+        }
+        return new CandidateRelease(
+                name(),
+                origin,
+                key,
+                CandidateProperties.of(declaredPackage().orElse(assumedPackage), version(), all),
+                defect.isEmpty() ? List.of() : List.of(CandidateRelease.Obstacle.invalid(new InputException(defect))));
+    }
+
+    private Optional<Property> packageProperty() {
+        return properties.stream()
+                .filter(property -> property.type().equals(Property.PACKAGE))
+                .findFirst();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.Bundle;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A package that is to be installed and kept up to date.
+ *
+ * @param channel empty for the package's default
+ * @param startingRelease the name of the release to install first; empty for the newest that fits
+ * @param versionRange the pin as it was written, which may be malformed; empty if there is none
+ * @param installed the name of its {@link InstalledRelease}; empty if it has none
+ * @param rejection set if the caller has found it invalid. It then fails, and what it has installed stays.
+ */
+public record PackageRequirement(
+        Owner owner,
+        ObjectKey catalog,
+        String packageName,
+        String channel,
+        String startingRelease,
+        String versionRange,
+        String installed,
+        History history,
+        Set<Option> options,
+        Optional<ResolutionOutcome.Failed> rejection) {
+    /**
+     * The object that states a requirement, as messages name it.
+     *
+     * @param name unique within a request
+     * @param created of two new requirements that conflict, the older one wins
+     */
+    public record Owner(String kind, String name, Instant created) {
+        @Override
+        public String toString() {
+            return kind + " " + name;
+        }
+    }
+
+    /**
+     * What was installed for a requirement earlier, newest first.
+     *
+     * @param lastInstalled the name of the release that it had last, which may be gone; empty if there is none
+     * @param succeeded a rollback can return to one of these that has an image, even if no catalog lists it any more
+     * @param abandoned those that missed their deadline, and are not tried again
+     */
+    public record History(String lastInstalled, List<Bundle> succeeded, List<Bundle> abandoned) {
+        public static final History NONE = new History("", List.of(), List.of());
+    }
+
+    public enum Option {
+        /** It exists only to keep a dependency up to date, so the other requirements choose first. */
+        DEPENDENCY,
+        /** Its upgrades may wait for a person, so a missing dependency is installed apart from them. */
+        NEEDS_APPROVAL,
+        /** An upgrade that was abandoned is rolled back. */
+        ROLL_BACK_ON_FAILURE
+    }
+
+    /** For a first install from the default channel. */
+    public static PackageRequirement newest(Owner owner, ObjectKey catalog, String packageName) {
+        return new PackageRequirement(
+                owner, catalog, packageName, "", "", "", "", History.NONE, Set.of(), Optional.empty());
+    }
+
+    public String name() {
+        return owner.name();
+    }
+
+    boolean has(Option option) {
+        return options.contains(option);
+    }
+
+    /** The pin as messages name it. */
+    Optional<String> describePin() {
+        return versionRange.isEmpty() ? Optional.empty() : Optional.of(VersionPin.named(versionRange));
+    }
+}

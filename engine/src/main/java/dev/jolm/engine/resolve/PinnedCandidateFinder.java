@@ -1,0 +1,163 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Works out what a pinned requirement could take. */
+final class PinnedCandidateFinder {
+    private static final int MOST_LISTED = 12;
+
+    private final AvailableReleases available;
+    private final PackageRequirement requirement;
+    private final VersionPin pin;
+    private final PinnedChannel pinned;
+
+    /** With no channel named, another than {@code preferred} is followed if only that has something inside the pin. */
+    PinnedCandidateFinder(AvailableReleases available, VersionPin pin, Channel preferred) {
+        this.available = available;
+        this.requirement = available.requirement();
+        this.pin = pin;
+        Channel channel = Stream.concat(Stream.of(preferred), available.channels().stream())
+                .filter(this::hasAnyInside)
+                .findFirst()
+                .orElse(preferred);
+        this.pinned = new PinnedChannel(available.found(), channel, pin, available.abandoned());
+    }
+
+    /** @param first the starting release, which counts only inside the pin */
+    Candidates install(Optional<VisibleCatalogs.Offer> first) {
+        List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin);
+        List<VisibleCatalogs.Offer> offers = first.filter(offer -> pin.contains(offer.version()))
+                .map(List::of)
+                .orElseGet(() -> available.untried(inside));
+        if (offers.isEmpty()) {
+            return Candidates.failed(
+                    requirement, null, inside.isEmpty() ? nothingInside() : onlyAbandoned(inside.get(0)));
+        }
+        return new Candidates(
+                requirement,
+                null,
+                pinned.channel().name(),
+                offers,
+                newerOutside(offers.get(0).version()),
+                null);
+    }
+
+    Candidates move(Candidates.Current installed, UpgradeFinder upgrades, RollbackFinder rollbacks) {
+        InstalledRelease operator = installed.operator();
+        String name = operator.name();
+        Version version = operator.version();
+        List<ChannelNode> ahead = pinned.ahead(name, version);
+        if (ahead.isEmpty() && !pin.contains(version)) {
+            return back(installed, rollbacks);
+        }
+        return rollbacks
+                .fromUnfinished(installed, pinned.channel(), Optional.of(pin))
+                .orElseGet(() -> forward(installed, ahead, upgrades));
+    }
+
+    private Candidates forward(Candidates.Current installed, List<ChannelNode> ahead, UpgradeFinder upgrades) {
+        String name = installed.operator().name();
+        Version version = installed.operator().version();
+        List<ChannelNode> steps = pinned.steps(name, version);
+        List<HoldBackNote> notes = new ArrayList<>();
+        Optional<ChannelNode> missed = ahead.stream()
+                .filter(node -> steps.isEmpty() && !available.abandoned().contains(node.name()))
+                .findFirst();
+        if (missed.isPresent()) {
+            String cause = missed.get().name() + " is inside " + pin.describe() + ", and no upgrade path of channel "
+                    + pinned.channel().name() + " leads there from " + name
+                    + (pin.contains(version) ? " without leaving the pin." : ".");
+            if (!pin.contains(version)) {
+                return Candidates.failed(requirement, installed, unsatisfiable(cause));
+            }
+            notes.add(HoldBackNote.of(HoldBackNote.Reason.HeadUnreachable, cause));
+        }
+        notes.addAll(newerOutside(ahead.isEmpty() ? version : ahead.get(0).version()));
+        return upgrades.to(installed, pinned.channel(), steps, notes);
+    }
+
+    private Candidates back(Candidates.Current installed, RollbackFinder rollbacks) {
+        List<VisibleCatalogs.Offer> inside = available.inside(pinned, pin).stream()
+                .filter(offer -> offer.version().compareTo(installed.operator().version()) <= 0)
+                .toList();
+        List<VisibleCatalogs.Offer> older = available.untried(inside);
+        return older.isEmpty()
+                ? Candidates.failed(
+                        requirement, installed, inside.isEmpty() ? nothingInside() : onlyAbandoned(inside.get(0)))
+                : rollbacks.to(installed, pinned.channel(), older);
+    }
+
+    private List<HoldBackNote> newerOutside(Version reached) {
+        return ChannelNode.in(available.found(), List.of(pinned.channel().head())).stream()
+                .filter(head -> !pin.contains(head.version()) && head.version().compareTo(reached) > 0)
+                .map(head -> HoldBackNote.outsidePin(head.name(), head.version(), pin))
+                .toList();
+    }
+
+    private boolean hasAnyInside(Channel channel) {
+        return ChannelNode.in(available.found(), channel.entries()).stream()
+                .anyMatch(node -> pin.contains(node.version()));
+    }
+
+    private ResolutionOutcome.Failed nothingInside() {
+        List<String> elsewhere = available.found().channels().values().stream()
+                .filter(this::hasAnyInside)
+                .map(Channel::name)
+                .filter(name -> !name.equals(pinned.channel().name()))
+                .toList();
+        String lost = available
+                .succeeded()
+                .filter(earlier ->
+                        pin.contains(earlier.version()) && earlier.image().isEmpty())
+                .findFirst()
+                .map(earlier ->
+                        " " + earlier.name() + " once ran here, but has no bundle image by which to fetch it again.")
+                .orElse("");
+        return unsatisfiable("no release of " + available.found().name() + " in channel "
+                + pinned.channel().name()
+                + " of catalog " + requirement.catalog() + " is inside " + pin.describe() + "."
+                + (elsewhere.isEmpty() ? "" : " Channel " + DisplayText.list(elsewhere, MOST_LISTED) + " has one.")
+                + lost);
+    }
+
+    private static ResolutionOutcome.Failed onlyAbandoned(VisibleCatalogs.Offer newest) {
+        return ResolutionOutcome.Failed.unsatisfiable(
+                        UpgradeFinder.abandonment(newest.release().name()), "Or change the pin.")
+                .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
+    }
+
+    private ResolutionOutcome.Failed unsatisfiable(String cause) {
+        return ResolutionOutcome.Failed.unsatisfiable(
+                        cause + " " + onOffer(available.found(), pinned.channel()),
+                        "Change or remove the annotation, or choose another channel.")
+                .as(ResolutionOutcome.Failed.PIN_UNSATISFIABLE);
+    }
+
+    static ResolutionOutcome.Failed malformed(InputException problem, AvailableReleases available) {
+        String offered = available.found().channels().isEmpty()
+                ? ""
+                : onOffer(available.found(), available.channels().get(0));
+        return ResolutionOutcome.Failed.prevented(problem.getMessage() + ".", offered, List.of())
+                .as(ResolutionOutcome.Failed.INVALID_PIN);
+    }
+
+    private static String onOffer(CatalogPackage found, Channel channel) {
+        List<Version> versions = ChannelNode.in(found, channel.entries()).stream()
+                .map(ChannelNode::version)
+                .distinct()
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        return "On offer: " + DisplayText.list(versions, MOST_LISTED)
+                + (versions.size() > MOST_LISTED ? ", down to " + versions.get(versions.size() - 1) : "") + ".";
+    }
+}

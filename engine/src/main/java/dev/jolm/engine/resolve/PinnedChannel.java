@@ -1,0 +1,120 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.Version;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.Channel;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * A channel as a pin sees it. Versions decide the order, and an entry counts as skipped only where what skips it lies
+ * inside the pin or on the way there: a release beyond the pin hides nothing.
+ */
+final class PinnedChannel {
+    private final Channel channel;
+    private final VersionPin pin;
+    private final Set<String> abandoned;
+    private final List<ChannelNode> all;
+    private final List<ChannelNode> usable;
+
+    /** Where a step leads at best, as a place among the usable nodes, and through how many releases outside the pin. */
+    private record Prospect(int goal, int detours) {
+        static final Comparator<Prospect> BEST_FIRST =
+                Comparator.comparingInt(Prospect::goal).thenComparingInt(Prospect::detours);
+    }
+
+    PinnedChannel(CatalogPackage found, Channel channel, VersionPin pin, Set<String> abandoned) {
+        this.channel = channel;
+        this.pin = pin;
+        this.abandoned = abandoned;
+        List<Channel.Entry> entries = new ArrayList<>(channel.chain());
+        channel.entries().stream()
+                .filter(entry -> !entries.contains(entry))
+                .sorted(comparing(Channel.Entry::name).reversed())
+                .forEach(entries::add);
+        this.all = ChannelNode.in(found, entries).stream()
+                .sorted(comparing(ChannelNode::version).reversed())
+                .toList();
+        List<ChannelNode> upToPin =
+                all.stream().dropWhile(node -> !isInside(node)).toList();
+        Set<String> skipped = upToPin.stream()
+                .filter(skipper -> !abandoned.contains(skipper.name()))
+                .flatMap(skipper -> skipper.entry().skips().stream())
+                .collect(toSet());
+        List<ChannelNode> unskipped = upToPin.stream()
+                .filter(node -> !skipped.contains(node.name()) || abandoned.contains(node.name()))
+                .toList();
+        this.usable = unskipped.stream().anyMatch(this::isInside) ? unskipped : upToPin;
+    }
+
+    Channel channel() {
+        return channel;
+    }
+
+    /** Newest first, and with those that were abandoned. */
+    List<ChannelNode> inside() {
+        return usable.stream().filter(this::isInside).toList();
+    }
+
+    /** Those inside the pin that are newer than this release, newest first. */
+    List<ChannelNode> ahead(String name, Version version) {
+        return newerThan(name, version).stream().filter(this::isInside).toList();
+    }
+
+    /** The steps from a release that lead to the newest inside the pin, best first. What is inside never leaves. */
+    List<ChannelNode> steps(String name, Version version) {
+        List<ChannelNode> newer = newerThan(name, version);
+        var edges = new UpgradeEdges();
+        Map<ChannelNode, Prospect> prospects = new LinkedHashMap<>();
+        for (ChannelNode node : newer) {
+            prospect(node, newer.indexOf(node), prospects, edges).ifPresent(found -> prospects.put(node, found));
+        }
+        List<ChannelNode> steps = edges.from(name, version, List.copyOf(prospects.keySet()), abandoned).stream()
+                .filter(node -> isInside(node) || !pin.contains(version))
+                .sorted(comparing(node -> requireNonNull(prospects.get(node)), Prospect.BEST_FIRST))
+                .toList();
+        return !steps.isEmpty() && isInside(steps.get(0))
+                ? steps.stream().filter(this::isInside).toList()
+                : steps;
+    }
+
+    /** {@code later} holds those of all newer nodes that lead anywhere. An abandoned node is passed, never run. */
+    private Optional<Prospect> prospect(
+            ChannelNode node, int place, Map<ChannelNode, Prospect> later, UpgradeEdges edges) {
+        boolean passed = abandoned.contains(node.name());
+        boolean goal = isInside(node) && !passed;
+        Stream<Prospect> onward = later.entrySet().stream()
+                .filter(next -> (!goal
+                                || isInside(next.getKey())
+                                || abandoned.contains(next.getKey().name()))
+                        && edges.leads(
+                                node.name(), node.version(), next.getKey().entry()))
+                .map(Map.Entry::getValue)
+                .map(next -> new Prospect(next.goal, next.detours + (goal || passed ? 0 : 1)));
+        return Stream.concat(onward, goal ? Stream.of(new Prospect(place, 0)) : Stream.empty())
+                .min(Prospect.BEST_FIRST);
+    }
+
+    /** Builds of one version keep the channel's order. */
+    private List<ChannelNode> newerThan(String name, Version version) {
+        Set<ChannelNode> before = all.stream()
+                .takeWhile(node -> !node.name().equals(name) && node.version().compareTo(version) >= 0)
+                .collect(toSet());
+        return usable.stream().filter(before::contains).toList();
+    }
+
+    private boolean isInside(ChannelNode node) {
+        return pin.contains(node.version());
+    }
+}

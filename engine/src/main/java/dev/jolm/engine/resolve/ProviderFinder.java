@@ -1,0 +1,132 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.api.VersionRange;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.engine.resolve.constraint.CelBudget;
+import dev.jolm.engine.resolve.constraint.Constraint;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Finds the releases that could meet a constraint. */
+final class ProviderFinder {
+    private final VisibleCatalogs catalogs;
+    private final List<CandidateRelease> installed;
+    private final Set<CandidateRelease> fixed;
+    private final List<Candidates> requirements;
+    private final Map<Constraint, Found> found = new HashMap<>();
+    private final Map<CandidateRelease, VisibleCatalogs.Offer> dependencies = new HashMap<>();
+
+    /**
+     * @param releases best first, if the requirer's own catalog is left aside
+     * @param withheld requirements whose package has a release that would do, though none that they could take does
+     * @param leftOut why other bundles that would do cannot be chosen
+     */
+    record Found(Set<CandidateRelease> releases, List<Candidates> withheld, List<String> leftOut) {}
+
+    /** @param fixed the installed releases that are in every solution */
+    ProviderFinder(
+            VisibleCatalogs catalogs,
+            List<CandidateRelease> installed,
+            Set<CandidateRelease> fixed,
+            List<Candidates> requirements) {
+        this.catalogs = catalogs;
+        this.installed = installed;
+        this.fixed = fixed;
+        this.requirements = requirements;
+    }
+
+    /** @throws InputException if the constraint costs too much */
+    Found of(Constraint constraint) {
+        return found.computeIfAbsent(constraint, this::search);
+    }
+
+    /** Those installed, then those of the requirer's own catalog, then the rest. */
+    List<CandidateRelease> preferredBy(CandidateRelease requirer, Constraint constraint) {
+        return of(constraint).releases().stream()
+                .sorted(comparing(release -> release.is(CandidateRelease.Origin.CATALOG)
+                        && !(requirer.is(CandidateRelease.Origin.CATALOG)
+                                && release.home().equals(requirer.home()))))
+                .toList();
+    }
+
+    /** Where a provider that no requirement asks for comes from. */
+    VisibleCatalogs.Offer offerOf(CandidateRelease dependency) {
+        return requireNonNull(dependencies.get(dependency));
+    }
+
+    /** The span of a package's versions that a requirement could get; empty if there are none. */
+    Optional<String> versionsOnOffer(String packageName) {
+        Constraint any = new Constraint.InPackage(packageName, VersionRange.parse(">=0.0.0-0"));
+        TreeSet<Version> versions = catalogs.all().stream()
+                .flatMap(catalog -> matches(catalog, any).listings().stream())
+                .map(listing -> listing.bundle().version())
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (versions.isEmpty()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                versions.size() == 1
+                        ? versions.first().toString()
+                        : versions.size() + " versions from " + versions.first() + " to " + versions.last());
+    }
+
+    private Found search(Constraint constraint) {
+        CelBudget budget = new CelBudget();
+        Predicate<CandidateRelease> passes = release -> constraint.test(release.traits(), budget);
+        Set<CandidateRelease> releases =
+                new LinkedHashSet<>(installed.stream().filter(passes).toList());
+        if (releases.stream().anyMatch(fixed::contains)) {
+            return new Found(releases, List.of(), List.of());
+        }
+        // A package that is required can have only what its requirement could take.
+        Map<String, Candidates> required = new LinkedHashMap<>();
+        for (Candidates candidates : requirements) {
+            required.putIfAbsent(candidates.packageName(), candidates);
+            candidates.releases().stream().filter(passes).forEach(releases::add);
+        }
+        Set<String> withheld = new TreeSet<>();
+        List<String> leftOut = new ArrayList<>();
+        for (VisibleCatalog catalog : catalogs.all()) {
+            CatalogIndex.Matches matches = matches(catalog, constraint);
+            leftOut.addAll(matches.leftOut());
+            for (CatalogIndex.Listing listing : matches.listings()) {
+                if (required.containsKey(listing.bundle().packageName())) {
+                    withheld.add(listing.bundle().packageName());
+                } else {
+                    VisibleCatalogs.Offer offer = catalogs.offer(catalog.key(), listing);
+                    dependencies.putIfAbsent(offer.release(), offer);
+                    releases.add(offer.release());
+                }
+            }
+        }
+        releases.forEach(release -> withheld.remove(release.packageName()));
+        required.keySet().retainAll(withheld);
+        return new Found(releases, List.copyOf(required.values()), leftOut);
+    }
+
+    private static CatalogIndex.Matches matches(VisibleCatalog catalog, Constraint constraint) {
+        Catalog content = catalog.content();
+        if (content == null) {
+            return new CatalogIndex.Matches(List.of(), List.of(), "");
+        }
+        CatalogIndex.Matches matches = CatalogIndex.of(content).matching(constraint);
+        if (!matches.failure().isEmpty()) {
+            throw new InputException(matches.failure());
+        }
+        return matches;
+    }
+}

@@ -1,0 +1,212 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.engine.resolve.constraint.Constraint;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Solves a problem in three steps. requirements are admitted one by one, the settled ones first, so that one that
+ * cannot be had fails alone. Each then takes its best candidate that still allows a solution, and so does each
+ * requirement, breadth-first.
+ */
+final class ReleaseSelector {
+    private static final int MOST_OBJECTIONS = 4;
+
+    private final SatProblem problem;
+    private final SatAssumptions accepted;
+    private final Map<String, List<Objection>> objections = new HashMap<>();
+    private final Map<String, CandidateRelease> picks = new LinkedHashMap<>();
+    private final Set<String> rejected = new HashSet<>();
+    private final Set<CandidateRelease> chosen = new HashSet<>();
+    private final Map<CandidateRelease, List<CandidateRelease>> dependencies = new LinkedHashMap<>();
+
+    /**
+     * Why a candidate was not taken.
+     *
+     * @param facts none if the solver gave up
+     */
+    record Objection(CandidateRelease release, List<SolverFact> facts) {}
+
+    ReleaseSelector(SatProblem problem) {
+        this.problem = problem;
+        this.accepted = new SatAssumptions(problem, harmlessFacts());
+        List<Candidates> active = problem.requirements().stream()
+                .filter(candidates -> candidates.failure() == null)
+                .toList();
+        accepted.hopeFor(active.stream().flatMap(ReleaseSelector::bestCase).toList());
+        active.stream()
+                .sorted(comparing((Candidates candidates) -> candidates.installed() == null)
+                        .thenComparing(
+                                candidates -> candidates.requirement().owner().created()))
+                .forEach(this::admit);
+        chosen.addAll(problem.fixed());
+        active.forEach(this::pick);
+        List<CandidateRelease> wanted = picks.entrySet().stream()
+                .filter(pick -> !rejected.contains(pick.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        meetRequirements(wanted, true);
+        meetRequirements(problem.installed().stream().filter(chosen::contains).toList(), false);
+    }
+
+    boolean isRejected(Candidates candidates) {
+        return rejected.contains(candidates.name());
+    }
+
+    /** What an admitted requirement has in the solution. */
+    CandidateRelease pickOf(Candidates candidates) {
+        return requireNonNull(picks.get(candidates.name()));
+    }
+
+    /** Against the best candidates that it did not get, a few with different causes. */
+    List<Objection> objectionsOf(Candidates candidates) {
+        return objections.getOrDefault(candidates.name(), List.of());
+    }
+
+    /** Every release of the solution, with those that meet its requirements. */
+    Map<CandidateRelease, List<CandidateRelease>> dependencies() {
+        return dependencies;
+    }
+
+    boolean lacksDependency(CandidateRelease installed) {
+        return troubles(installed).stream().anyMatch(SolverFact.Requires.class::isInstance);
+    }
+
+    private static Stream<SolverFact> bestCase(Candidates candidates) {
+        return Stream.of(
+                new SolverFact.Wants(candidates.name()),
+                new SolverFact.Takes(candidates.name(), candidates.releases().get(0)));
+    }
+
+    private List<SolverFact> harmlessFacts() {
+        Set<SolverFact> facts = new LinkedHashSet<>(problem.facts());
+        problem.installed().forEach(release -> troubles(release).forEach(facts::remove));
+        problem.requirements().stream()
+                .filter(candidates -> candidates.installed() == null)
+                .forEach(candidates -> facts.remove(new SolverFact.Wants(candidates.name())));
+        problem.fixed().forEach(release -> facts.add(new SolverFact.Stays(release)));
+        return List.copyOf(facts);
+    }
+
+    /** The facts about an installed release that do not hold as things are. */
+    private List<SolverFact> troubles(CandidateRelease installed) {
+        Stream<SolverFact> unusable =
+                problem.factsAbout(installed).stream().filter(SolverFact.Unusable.class::isInstance);
+        Stream<SolverFact.Requires> unmet = problem.needsOf(installed).stream()
+                .filter(need -> problem.providers().of(need.requirement().constraint()).releases().stream()
+                        .allMatch(provider -> provider.is(CandidateRelease.Origin.CATALOG)));
+        return Stream.concat(unusable, unmet).toList();
+    }
+
+    private void admit(Candidates candidates) {
+        List<SolverFact> asked = candidates
+                .current()
+                .map(this::troubles)
+                .orElseGet(() -> List.of(new SolverFact.Wants(candidates.name())));
+        if (!accepted.accept(asked)) {
+            rejected.add(candidates.name());
+            List<CandidateRelease> releases = new ArrayList<>(candidates.releases());
+            if (candidates.installed() != null) {
+                // What is wrong with the installed release is said first.
+                Collections.rotate(releases, 1);
+            }
+            object(candidates, releases, candidates.installed() == null ? List.of() : asked);
+        }
+    }
+
+    private void pick(Candidates candidates) {
+        List<CandidateRelease> releases =
+                isRejected(candidates) ? candidates.current().stream().toList() : candidates.releases();
+        for (int i = 0; i < releases.size(); i++) {
+            CandidateRelease candidate = releases.get(i);
+            SolverFact takes = new SolverFact.Takes(candidates.name(), candidate);
+            if (accepted.allow(takes)) {
+                if (i > 0) {
+                    object(candidates, releases.subList(0, i), List.of());
+                }
+                accepted.accept(List.of(takes));
+                picks.put(candidates.name(), candidate);
+                chosen.add(candidate);
+                return;
+            }
+        }
+    }
+
+    private void object(Candidates candidates, List<CandidateRelease> releases, List<SolverFact> extra) {
+        List<Objection> found = new ArrayList<>();
+        for (CandidateRelease candidate : releases) {
+            if (found.size() < MOST_OBJECTIONS
+                    && found.stream().noneMatch(known -> accepted.rulesOut(known.facts(), candidate))) {
+                List<SolverFact> evident = evidentlyAgainst(candidate);
+                found.add(new Objection(
+                        candidate,
+                        evident.isEmpty() ? accepted.against(candidate, extra).orElse(List.of()) : evident));
+            }
+        }
+        objections.put(candidates.name(), found);
+    }
+
+    /** All that is wrong with the release itself, so that it can be fixed in one go. */
+    private List<SolverFact> evidentlyAgainst(CandidateRelease release) {
+        Stream<SolverFact> unusable =
+                problem.factsAbout(release).stream().filter(SolverFact.Unusable.class::isInstance);
+        Stream<SolverFact.Requires> hopeless = problem.needsOf(release).stream()
+                .filter(need -> problem.providers()
+                        .of(need.requirement().constraint())
+                        .releases()
+                        .isEmpty());
+        return Stream.concat(unusable, hopeless).toList();
+    }
+
+    /**
+     * @param repair whether to look for what installed releases lack. An operator that no requirement leads to keeps
+     *     what it has, but nothing is installed for its sake alone.
+     */
+    private void meetRequirements(List<CandidateRelease> roots, boolean repair) {
+        Deque<CandidateRelease> queue = new ArrayDeque<>(roots);
+        while (!queue.isEmpty()) {
+            CandidateRelease release = queue.remove();
+            if (dependencies.containsKey(release)) {
+                continue;
+            }
+            List<CandidateRelease> providers = new ArrayList<>();
+            for (SolverFact.Requires need : problem.needsOf(release)) {
+                if (repair || accepted.contains(need)) {
+                    provider(release, need.requirement().constraint()).ifPresent(providers::add);
+                }
+            }
+            dependencies.put(release, providers);
+            queue.addAll(providers);
+        }
+    }
+
+    private Optional<CandidateRelease> provider(CandidateRelease requirer, Constraint constraint) {
+        List<CandidateRelease> options = problem.providers().preferredBy(requirer, constraint);
+        Optional<CandidateRelease> present =
+                options.stream().filter(chosen::contains).findFirst();
+        if (present.isPresent()) {
+            return present;
+        }
+        for (CandidateRelease option : options) {
+            if (accepted.accept(option)) {
+                chosen.add(option);
+                return Optional.of(option);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import java.util.List;
+
+/** What is to happen to a group of requirements. */
+public sealed interface ResolutionOutcome {
+    /** What to install, dependencies first. */
+    default List<BundleChoice> choices() {
+        return List.of();
+    }
+
+    /** There are no choices if all is as it should be. */
+    record Solved(List<BundleChoice> choices) implements ResolutionOutcome {}
+
+    /** An upgrade is under way and there is nothing else to install. This is no failure. */
+    record Waiting(String message) implements ResolutionOutcome {}
+
+    /**
+     * There is no answer for this requirement.
+     *
+     * @param message the cause, then the remedy
+     * @param awaited the catalogs without content that the answer depends on; none if that is not the cause
+     * @param cause a word that is more exact than the reason, where there is one
+     */
+    record Failed(Reason reason, String message, List<ObjectKey> awaited, String cause) implements ResolutionOutcome {
+        public static final String INVALID_PIN = "InvalidPin";
+        public static final String PIN_UNSATISFIABLE = "PinUnsatisfiable";
+        public static final String ROLLBACK_REFUSED = "RollbackRefused";
+        public static final String UNKNOWN_ANNOTATION = "UnknownAnnotation";
+        public static final String CONFLICTING_SUBSCRIPTIONS = "ConflictingSubscriptions";
+        public static final String SUPERSEDED = "Superseded";
+
+        private static final int MAX_CAUSE_LENGTH = 2000;
+        private static final int MAX_REMEDY_LENGTH = 600;
+
+        public static Failed unsatisfiable(String cause, String remedy) {
+            Reason reason = Reason.ConstraintsNotSatisfiable;
+            return new Failed(reason, text(cause, remedy), List.of(), reason.name());
+        }
+
+        public static Failed prevented(String cause, String remedy, List<ObjectKey> awaited) {
+            Reason reason = Reason.ErrorPreventedResolution;
+            return new Failed(reason, text(cause, remedy), awaited, reason.name());
+        }
+
+        /** It quotes catalogs, so it is made printable and cut to fit a condition. */
+        private static String text(String cause, String remedy) {
+            return DisplayText.shorten(DisplayText.oneLine(cause), MAX_CAUSE_LENGTH) + " "
+                    + DisplayText.shorten(DisplayText.oneLine(remedy), MAX_REMEDY_LENGTH);
+        }
+
+        public Failed as(String exactCause) {
+            return new Failed(reason, message, awaited, exactCause);
+        }
+    }
+
+    /** The reasons of the condition {@code ResolutionFailed}. */
+    enum Reason {
+        ConstraintsNotSatisfiable,
+        ErrorPreventedResolution
+    }
+}

@@ -1,0 +1,148 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses what to install in one namespace. Equal requests get equal answers, and any thread may ask. */
+public final class Resolver {
+
+    private final VisibleCatalogs catalogs;
+    private final SatProblem problem;
+    private final ReleaseSelector releaseSelector;
+    private final FailureAnalysis analysis;
+
+    private Resolver(List<Candidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+        this.catalogs = catalogs;
+        this.problem = new SatProblem(requirements, installed, catalogs);
+        this.releaseSelector = new ReleaseSelector(problem);
+        this.analysis = new FailureAnalysis(problem, releaseSelector, catalogs);
+    }
+
+    public static Resolution resolve(ResolutionRequest request) {
+        VisibleCatalogs catalogs = new VisibleCatalogs(request);
+        Map<String, Candidates.Current> current = new LinkedHashMap<>();
+        request.installed().stream()
+                .sorted(comparing(InstalledRelease::key))
+                .forEach(operator -> current.put(
+                        operator.name(),
+                        new Candidates.Current(operator, operator.toRelease(CandidateRelease.Origin.INSTALLED))));
+        List<CandidateRelease> installed = Stream.concat(
+                        current.values().stream().map(Candidates.Current::release),
+                        request.target().serving().stream()
+                                .sorted(comparing(InstalledRelease::key))
+                                .map(operator -> operator.toRelease(CandidateRelease.Origin.SERVING)))
+                .toList();
+        // A rollback chooses first, or another's upgrade could block it. A dependency chooses after those that need it.
+        List<Candidates> requirements = request.requirements().stream()
+                .map(requirement -> CandidateFinder.of(
+                        requirement, current.get(requirement.installed()), catalogs, request.target()))
+                .sorted(comparing((Candidates candidates) -> !candidates.goesBack())
+                        .thenComparing(candidates -> candidates.requirement().has(PackageRequirement.Option.DEPENDENCY))
+                        .thenComparing(Candidates::name))
+                .toList();
+        return new Resolution(DependencyRepair.groups(requirements, some -> solve(some, installed, catalogs)).stream()
+                .sorted(comparing(group -> group.members().get(0).name()))
+                .toList());
+    }
+
+    private static List<Resolution.Group> solve(
+            List<Candidates> given, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+        List<Candidates> requirements = new ArrayList<>(given);
+        Resolver attempt;
+        do {
+            attempt = new Resolver(List.copyOf(requirements), installed, catalogs);
+        } while (attempt.withdrawUndecided(requirements));
+        return attempt.groups();
+    }
+
+    /** Nothing may build on a requirement whose answer is not known, so the rest is solved again without it. */
+    private boolean withdrawUndecided(List<Candidates> requirements) {
+        boolean any = false;
+        for (int i = 0; i < requirements.size(); i++) {
+            Candidates candidates = requirements.get(i);
+            Optional<ResolutionOutcome.Failed> failure = analysis.undecided(candidates)
+                    .or(() -> analysis.outranked(candidates))
+                    .or(() -> analysis.refusedRollback(candidates));
+            if (failure.isPresent()) {
+                requirements.set(i, candidates.failing(failure.get()));
+                any = true;
+            }
+        }
+        return any;
+    }
+
+    private List<Resolution.Group> groups() {
+        List<Resolution.Group> groups = new ArrayList<>();
+        List<Candidates> admitted = new ArrayList<>();
+        for (Candidates candidates : problem.requirements()) {
+            ResolutionOutcome.Failed failure =
+                    releaseSelector.isRejected(candidates) ? analysis.failure(candidates) : candidates.failure();
+            if (failure == null) {
+                admitted.add(candidates);
+            } else {
+                groups.add(group(List.of(candidates), failure));
+            }
+        }
+        for (SolutionSplitter.Part part : new SolutionSplitter(problem, releaseSelector, admitted).parts()) {
+            groups.add(group(part.requirements(), outcome(part)));
+        }
+        return groups;
+    }
+
+    /** Choices come before waiting: the upgrade that is under way may itself be waiting for one of them. */
+    private static ResolutionOutcome outcome(SolutionSplitter.Part part) {
+        String underWay = part.requirements().stream()
+                .flatMap(candidates -> Stream.ofNullable(candidates.installed()))
+                .map(Candidates.Current::operator)
+                .filter(operator -> !operator.progress().replacing().isEmpty())
+                .map(operator -> operator.name() + " is replacing " + operator.describeReplaced() + ".")
+                .distinct()
+                .collect(joining(" "));
+        return part.choices().isEmpty() && !underWay.isEmpty()
+                ? new ResolutionOutcome.Waiting(underWay)
+                : new ResolutionOutcome.Solved(part.choices());
+    }
+
+    private Resolution.Group group(List<Candidates> requirements, ResolutionOutcome outcome) {
+        return new Resolution.Group(
+                requirements.stream()
+                        .map(this::member)
+                        .sorted(comparing(Resolution.Member::name))
+                        .toList(),
+                outcome);
+    }
+
+    private Resolution.Member member(Candidates candidates) {
+        return new Resolution.Member(
+                candidates.requirement(),
+                analysis.notes(candidates),
+                Deprecation.of(candidates, catalogs),
+                candidates.goesBack(),
+                candidates.current().filter(releaseSelector::lacksDependency).isPresent(),
+                upcoming(candidates));
+    }
+
+    private static @Nullable BundleChoice upcoming(Candidates candidates) {
+        VisibleCatalogs.Offer next = candidates.upcoming();
+        if (next == null) {
+            return null;
+        }
+        CatalogIndex.Listing listing = next.listing();
+        return new BundleChoice(
+                next.release().home(),
+                listing.channel(),
+                listing.entry(),
+                listing.bundle(),
+                candidates.current().orElseThrow().name(),
+                List.of(candidates.name()),
+                false);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.Comparator.comparing;
+
+import dev.jolm.api.InputException;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.catalog.Channel;
+import dev.jolm.engine.resolve.constraint.CandidateProperties;
+import dev.jolm.engine.resolve.constraint.CelBudget;
+import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * Finds the candidates of a requirement that goes back. No edge is needed for that, and no health of what is installed.
+ *
+ * @param served the operators of other namespaces that this one's serve
+ */
+record RollbackFinder(AvailableReleases available, Supplier<List<InstalledRelease>> served) {
+    /** The way back from a move that has not succeeded, and is no longer wanted. */
+    Optional<Candidates> fromUnfinished(Candidates.Current installed, Channel channel, Optional<VersionPin> pin) {
+        InstalledRelease operator = installed.operator();
+        return operator.progress()
+                .fallback()
+                .filter(earlier -> earlier.rollingBack()
+                        ? pin.filter(found -> found.contains(operator.version()) && !found.contains(earlier.version()))
+                                .isEmpty()
+                        : isAbandoned(operator))
+                .map(earlier -> available
+                        .recalled(channel, earlier.name())
+                        .map(offer -> to(installed, channel, List.of(offer)))
+                        .orElseGet(() -> refused(
+                                installed,
+                                earlier.name(),
+                                "Catalog " + available.requirement().catalog()
+                                        + " no longer has it, and it has no bundle image by which to fetch it.",
+                                "Publish it there again, or pin another release.")));
+    }
+
+    private boolean isAbandoned(InstalledRelease release) {
+        return available.abandoned().contains(release.name())
+                && available.requirement().has(PackageRequirement.Option.ROLL_BACK_ON_FAILURE);
+    }
+
+    /** @param earlier best first */
+    Candidates to(Candidates.Current installed, Channel channel, List<VisibleCatalogs.Offer> earlier) {
+        InstalledRelease operator = installed.operator();
+        CandidateRelease best = earlier.get(0).release();
+        if (!operator.canReturnTo(best.name())) {
+            HoldBackNote waiting = HoldBackNote.of(
+                    HoldBackNote.Reason.AwaitingInstalledRelease,
+                    best + " waits until " + operator.name() + " has settled.");
+            return new Candidates(available.requirement(), installed, channel.name(), List.of(), List.of(waiting), null)
+                    .goingBack();
+        }
+        List<VisibleCatalogs.Offer> harmless = earlier.stream()
+                .filter(offer -> dependent(installed.release(), offer.release()).isEmpty())
+                .toList();
+        return harmless.isEmpty()
+                ? refused(
+                        installed,
+                        best.name(),
+                        dependent(installed.release(), best).orElseThrow(),
+                        "Roll back or remove that operator first.")
+                : new Candidates(available.requirement(), installed, channel.name(), harmless, List.of(), null)
+                        .goingBack();
+    }
+
+    /** Dependents in this namespace are the solver's to find. */
+    private Optional<String> dependent(CandidateRelease current, CandidateRelease earlier) {
+        return served.get().stream()
+                .sorted(comparing(InstalledRelease::key))
+                .flatMap(other -> other.toRelease(CandidateRelease.Origin.INSTALLED).requirements().stream()
+                        .filter(need ->
+                                !need.forbids() && meets(current.traits(), need) && !meets(earlier.traits(), need))
+                        .map(need -> other.name() + " in namespace "
+                                + other.key().namespace() + " requires " + need.constraint() + "."))
+                .findFirst();
+    }
+
+    private static boolean meets(CandidateProperties candidateProperties, DependencyRequirement need) {
+        try {
+            return need.constraint().test(candidateProperties, new CelBudget());
+        } catch (InputException tooCostly) {
+            return false;
+        }
+    }
+
+    private Candidates refused(Candidates.Current installed, String target, String cause, String remedy) {
+        return Candidates.failed(
+                        available.requirement(),
+                        installed,
+                        refusal(installed.release().name(), target, cause, remedy))
+                .goingBack();
+    }
+
+    static ResolutionOutcome.Failed refusal(String from, String target, String cause, String remedy) {
+        return ResolutionOutcome.Failed.unsatisfiable(
+                        from + " cannot be rolled back to " + target + ". " + cause, remedy)
+                .as(ResolutionOutcome.Failed.ROLLBACK_REFUSED);
+    }
+}

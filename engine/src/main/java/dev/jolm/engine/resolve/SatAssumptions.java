@@ -1,0 +1,133 @@
+package dev.jolm.engine.resolve;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The facts and releases accepted so far, which always allow a complete solution. */
+final class SatAssumptions {
+    private final SatProblem problem;
+    private final Set<SolverFact> facts = new LinkedHashSet<>();
+    private final Set<Integer> assumptions = new LinkedHashSet<>();
+
+    /** A solution for all of them. It answers many questions with no call to the solver. */
+    private BitSet witness;
+
+    /** @param harmless facts that hold if everything stays as it is */
+    SatAssumptions(SatProblem problem, List<SolverFact> harmless) {
+        this.problem = problem;
+        facts.addAll(harmless);
+        assumptions.addAll(variables(harmless));
+        List<Integer> unchanged = new ArrayList<>(assumptions);
+        problem.installed().forEach(release -> unchanged.add(problem.variable(release)));
+        if (!(problem.sat().solve(unchanged) instanceof SatSolver.Model model)) {
+            throw new IllegalStateException("what is installed contradicts itself");
+        }
+        witness = model.trueVariables();
+    }
+
+    boolean contains(SolverFact fact) {
+        return facts.contains(fact);
+    }
+
+    /** Accepts all of these or, if that leaves no solution, none. */
+    boolean accept(List<SolverFact> more) {
+        boolean possible = assume(variables(more));
+        if (possible) {
+            facts.addAll(more);
+        }
+        return possible;
+    }
+
+    boolean accept(CandidateRelease dependency) {
+        return assume(List.of(problem.variable(dependency)));
+    }
+
+    /**
+     * Looks for a witness that has as many of these as is easy. It decides nothing; but where all requirements can have
+     * what they want, which is usual, it saves a call to the solver for each of them.
+     */
+    void hopeFor(List<SolverFact> likely) {
+        Set<Integer> hopes = new LinkedHashSet<>(variables(likely));
+        boolean worthTrying = true;
+        while (worthTrying) {
+            SatSolver.Answer answer = problem.sat()
+                    .solve(Stream.concat(assumptions.stream(), hopes.stream()).toList());
+            if (answer instanceof SatSolver.Model model) {
+                witness = model.trueVariables();
+            }
+            worthTrying = answer instanceof SatSolver.Conflict conflict && hopes.removeAll(conflict.assumptions());
+        }
+    }
+
+    boolean allow(SolverFact fact) {
+        return allow(List.of(problem.variable(fact)));
+    }
+
+    private boolean assume(List<Integer> more) {
+        boolean possible = allow(more);
+        if (possible) {
+            assumptions.addAll(more);
+        }
+        return possible;
+    }
+
+    private boolean allow(List<Integer> more) {
+        if (!more.stream().allMatch(witness::get)) {
+            List<Integer> all = new ArrayList<>(assumptions);
+            all.addAll(more);
+            if (!(problem.sat().solve(all) instanceof SatSolver.Model model)) {
+                return false;
+            }
+            witness = model.trueVariables();
+        }
+        return true;
+    }
+
+    /**
+     * Facts, among those accepted and the extra ones, that together rule a release out, none of them in excess. The
+     * choices of other requirements are blamed only if nothing else is enough.
+     *
+     * @return empty if the solver gave up
+     */
+    Optional<List<SolverFact>> against(CandidateRelease release, List<SolverFact> extra) {
+        List<SolverFact> all = Stream.concat(facts.stream(), extra.stream()).toList();
+        List<SolverFact> lasting =
+                all.stream().filter(fact -> !(fact instanceof SolverFact.Takes)).toList();
+        return conflict(release, lasting).or(() -> conflict(release, all)).map(found -> minimal(release, found));
+    }
+
+    boolean rulesOut(List<SolverFact> some, CandidateRelease release) {
+        return conflict(release, some).isPresent();
+    }
+
+    private List<SolverFact> minimal(CandidateRelease release, List<SolverFact> conflict) {
+        List<SolverFact> kept = conflict;
+        for (SolverFact fact : conflict) {
+            if (kept.contains(fact)) {
+                List<SolverFact> without = new ArrayList<>(kept);
+                without.remove(fact);
+                kept = conflict(release, without).orElse(kept);
+            }
+        }
+        return kept;
+    }
+
+    private Optional<List<SolverFact>> conflict(CandidateRelease release, List<SolverFact> some) {
+        Set<Integer> all = new LinkedHashSet<>(variables(some));
+        all.add(problem.variable(release));
+        return problem.sat().solve(all) instanceof SatSolver.Conflict conflict
+                ? Optional.of(some.stream()
+                        .filter(fact -> conflict.assumptions().contains(problem.variable(fact)))
+                        .toList())
+                : Optional.empty();
+    }
+
+    private List<Integer> variables(List<SolverFact> some) {
+        return some.stream().map(problem::variable).toList();
+    }
+}

@@ -1,0 +1,252 @@
+package dev.jolm.engine.resolve;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.InputException;
+import dev.jolm.engine.resolve.constraint.CelBudget;
+import dev.jolm.engine.resolve.constraint.Constraint;
+import dev.jolm.engine.resolve.constraint.DependencyRequirement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The releases that the requirements can reach, and the facts about them, as clauses. Each fact has a variable that
+ * turns it on, so that it can be tried, left out or blamed.
+ */
+final class SatProblem {
+    private final SatSolver sat = new SatSolver();
+    private final List<Candidates> requirements;
+    private final List<CandidateRelease> installed;
+    private final Set<CandidateRelease> fixed;
+    private final ProviderFinder providers;
+    private final Map<CandidateRelease, Integer> releases = new LinkedHashMap<>();
+    private final Map<SolverFact, Integer> switches = new LinkedHashMap<>();
+    private final Map<Constraint, Integer> met = new HashMap<>();
+    private final Map<CandidateRelease, List<SolverFact>> factsAbout = new HashMap<>();
+    private final Map<DependencyRequirement, List<CandidateRelease>> forbidden = new HashMap<>();
+    private final Deque<CandidateRelease> unexplored = new ArrayDeque<>();
+
+    SatProblem(List<Candidates> requirements, List<CandidateRelease> installed, VisibleCatalogs catalogs) {
+        this.requirements = requirements;
+        this.installed = installed;
+        this.fixed = new LinkedHashSet<>(installed);
+        List<Candidates> active = requirements.stream()
+                .filter(candidates -> candidates.failure() == null)
+                .toList();
+        active.forEach(candidates -> candidates.current().ifPresent(fixed::remove));
+        this.providers = new ProviderFinder(catalogs, installed, fixed, requirements);
+
+        installed.forEach(this::variable);
+        active.forEach(this::encodeRequirement);
+        while (!unexplored.isEmpty()) {
+            explore(unexplored.remove());
+        }
+        releases.keySet().forEach(this::encodeProhibitions);
+        encodeClaims();
+    }
+
+    SatSolver sat() {
+        return sat;
+    }
+
+    List<Candidates> requirements() {
+        return requirements;
+    }
+
+    Candidates candidatesOf(String requirement) {
+        return requirements.stream()
+                .filter(candidates -> candidates.name().equals(requirement))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** A requirement that has it or could take it. */
+    Optional<Candidates> ownerOf(CandidateRelease release) {
+        return requirements.stream()
+                .filter(candidates -> candidates.releases().contains(release))
+                .findFirst();
+    }
+
+    List<CandidateRelease> installed() {
+        return installed;
+    }
+
+    /** The installed releases that no requirement can replace. */
+    Set<CandidateRelease> fixed() {
+        return fixed;
+    }
+
+    ProviderFinder providers() {
+        return providers;
+    }
+
+    Set<SolverFact> facts() {
+        return switches.keySet();
+    }
+
+    /** Its requirements, and what makes it unusable. */
+    List<SolverFact> factsAbout(CandidateRelease release) {
+        return factsAbout.getOrDefault(release, List.of());
+    }
+
+    /** What it needs another release for, in the order of its properties. */
+    List<SolverFact.Requires> needsOf(CandidateRelease release) {
+        return factsAbout(release).stream()
+                .filter(fact -> fact instanceof SolverFact.Requires requires
+                        && !requires.requirement().forbids())
+                .map(SolverFact.Requires.class::cast)
+                .toList();
+    }
+
+    /** The releases that a top-level {@code not} rules out. */
+    List<CandidateRelease> forbiddenBy(DependencyRequirement requirement) {
+        return forbidden.getOrDefault(requirement, List.of());
+    }
+
+    int variable(CandidateRelease release) {
+        return releases.computeIfAbsent(release, unused -> {
+            unexplored.add(release);
+            return sat.variable();
+        });
+    }
+
+    int variable(SolverFact fact) {
+        if (fact instanceof SolverFact.Takes takes) {
+            return variable(takes.release());
+        }
+        if (fact instanceof SolverFact.Stays stays) {
+            return variable(stays.release());
+        }
+        return switches.computeIfAbsent(fact, unused -> sat.variable());
+    }
+
+    private List<Integer> variables(Collection<CandidateRelease> some) {
+        return some.stream().map(this::variable).toList();
+    }
+
+    private void encodeRequirement(Candidates candidates) {
+        int wants = variable(new SolverFact.Wants(candidates.name()));
+        sat.someOf(wants, variables(candidates.releases()));
+        // Within one package the claims see to this; an edge may also lead from another package.
+        candidates
+                .current()
+                .filter(current -> !current.packageName().equals(candidates.packageName()))
+                .ifPresent(current -> sat.atMostOneOf(wants, variables(candidates.releases())));
+    }
+
+    private void explore(CandidateRelease release) {
+        if (release.is(CandidateRelease.Origin.SERVING)) {
+            return;
+        }
+        release.obstacles().forEach(obstacle -> encodeObstacle(release, obstacle));
+        if (release.is(CandidateRelease.Origin.CATALOG) && !release.obstacles().isEmpty()) {
+            return;
+        }
+        for (DependencyRequirement requirement : release.requirements()) {
+            try {
+                if (!requirement.forbids()) {
+                    int isMet = met(requirement.constraint());
+                    sat.clause(-about(release, requirement), -variable(release), isMet);
+                }
+            } catch (InputException e) {
+                encodeObstacle(release, CandidateRelease.Obstacle.invalid(e));
+            }
+        }
+    }
+
+    private int met(Constraint constraint) {
+        return met.computeIfAbsent(constraint, unused -> {
+            List<Integer> options = variables(providers.of(constraint).releases());
+            int isMet = sat.variable();
+            sat.someOf(isMet, options);
+            return isMet;
+        });
+    }
+
+    private void encodeObstacle(CandidateRelease release, CandidateRelease.Obstacle obstacle) {
+        sat.clause(
+                -about(release, new SolverFact.Unusable(SolverFact.Holder.of(release), obstacle)), -variable(release));
+    }
+
+    private void encodeProhibitions(CandidateRelease release) {
+        for (DependencyRequirement requirement : release.requirements()) {
+            try {
+                if (requirement.forbids()) {
+                    List<CandidateRelease> others = forbidden.computeIfAbsent(requirement, this::failing);
+                    int forbids = about(release, requirement);
+                    others.stream()
+                            .filter(other -> other != release)
+                            .filter(other -> release.is(CandidateRelease.Origin.CATALOG)
+                                    || other.is(CandidateRelease.Origin.CATALOG))
+                            .forEach(other -> sat.clause(-forbids, -variable(release), -variable(other)));
+                }
+            } catch (InputException e) {
+                encodeObstacle(release, CandidateRelease.Obstacle.invalid(e));
+            }
+        }
+    }
+
+    private List<CandidateRelease> failing(DependencyRequirement requirement) {
+        CelBudget budget = new CelBudget();
+        return releases.keySet().stream()
+                .filter(release -> !requirement.constraint().test(release.traits(), budget))
+                .toList();
+    }
+
+    private int about(CandidateRelease release, DependencyRequirement requirement) {
+        return about(release, new SolverFact.Requires(SolverFact.Holder.of(release), requirement));
+    }
+
+    private int about(CandidateRelease release, SolverFact fact) {
+        factsAbout.computeIfAbsent(release, unused -> new ArrayList<>()).add(fact);
+        return variable(fact);
+    }
+
+    private void encodeClaims() {
+        Map<CandidateRelease.Claim, List<CandidateRelease>> claimants = new LinkedHashMap<>();
+        for (CandidateRelease release : releases.keySet()) {
+            release.claims()
+                    .forEach(claim -> claimants
+                            .computeIfAbsent(claim, unused -> new ArrayList<>())
+                            .add(release));
+        }
+        claimants.forEach((claim, rivals) -> {
+            String first = rivals.get(0).packageName();
+            boolean impliedByPackage = !(claim instanceof CandidateRelease.Claim.OnPackage)
+                    && rivals.stream().allMatch(rival -> rival.packageName().equals(first));
+            if (rivals.size() > 1 && !impliedByPackage) {
+                encodeClaim(claim, rivals);
+            }
+        });
+    }
+
+    /** Clashes among what is installed already are not for resolution to settle, and are let be. */
+    private void encodeClaim(CandidateRelease.Claim claim, List<CandidateRelease> rivals) {
+        int unique = variable(new SolverFact.Unique(claim));
+        List<CandidateRelease> offered = rivals.stream()
+                .filter(rival -> rival.is(CandidateRelease.Origin.CATALOG))
+                .toList();
+        Set<String> heldHere = rivals.stream()
+                .filter(rival -> rival.is(CandidateRelease.Origin.INSTALLED))
+                .map(CandidateRelease::packageName)
+                .collect(toSet());
+        sat.atMostOneOf(unique, variables(offered));
+        for (CandidateRelease present : rivals) {
+            if (!present.is(CandidateRelease.Origin.CATALOG)) {
+                offered.stream()
+                        .filter(offer ->
+                                !present.is(CandidateRelease.Origin.SERVING) || !heldHere.contains(offer.packageName()))
+                        .forEach(offer -> sat.clause(-unique, -variable(present), -variable(offer)));
+            }
+        }
+    }
+}

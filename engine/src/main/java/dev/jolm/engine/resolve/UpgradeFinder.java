@@ -1,0 +1,77 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Channel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the candidates of a requirement that stays or goes forward. */
+record UpgradeFinder(AvailableReleases available) {
+    /** Towards the head of a channel. */
+    Candidates along(Candidates.Current installed, Channel channel) {
+        InstalledRelease operator = installed.operator();
+        var edges = new UpgradeEdges();
+        List<ChannelNode> steps = edges.successors(operator, channel, available);
+        boolean stranded = steps.stream().allMatch(node -> operator.includes(node.name()))
+                && abandonedAhead(operator, channel).isEmpty();
+        return to(
+                installed,
+                channel,
+                steps,
+                stranded
+                        ? edges.whyHeadIsUnreachable(operator, channel).stream().toList()
+                        : List.of());
+    }
+
+    /** @param steps best first */
+    Candidates to(Candidates.Current installed, Channel channel, List<ChannelNode> steps, List<HoldBackNote> known) {
+        InstalledRelease operator = installed.operator();
+        List<VisibleCatalogs.Offer> next = available.offered(channel, steps).stream()
+                .filter(offer -> !operator.includes(offer.release().name()))
+                .toList();
+        List<HoldBackNote> notes = new ArrayList<>();
+        VisibleCatalogs.Offer upcoming = null;
+        if (next.isEmpty()) {
+            abandonedAhead(operator, channel)
+                    .ifPresent(name ->
+                            notes.add(HoldBackNote.of(HoldBackNote.Reason.ReleaseAbandoned, abandonment(name))));
+        } else if (operator.progress().state() != InstalledRelease.State.REPLACEABLE) {
+            upcoming = next.get(0);
+            notes.add(awaiting(operator, upcoming.release()));
+            next = List.of();
+        }
+        notes.addAll(known);
+        return new Candidates(available.requirement(), installed, channel.name(), next, notes, null).before(upcoming);
+    }
+
+    private Optional<String> abandonedAhead(InstalledRelease operator, Channel channel) {
+        return available.requirement().history().abandoned().stream()
+                .filter(release -> channel.entry(release.name()).isPresent()
+                        && !release.name().equals(operator.name())
+                        && release.version().compareTo(operator.version()) >= 0)
+                .map(Bundle::name)
+                .findFirst();
+    }
+
+    static String abandonment(String release) {
+        return release
+                + " did not succeed by its deadline, and is not tried again. To try it once more, give the annotation "
+                + UpgradePolicy.RETRY + " a new value.";
+    }
+
+    private static HoldBackNote awaiting(InstalledRelease operator, CandidateRelease next) {
+
+        String until = operator.progress().replacing().isEmpty()
+                ? " has succeeded."
+                : " has succeeded and " + operator.describeReplaced() + " is gone.";
+        String wayOut = operator.progress().state() == InstalledRelease.State.FAILED
+                ? " To replace a failed release, set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward,"
+                        + " or go back first by pinning an earlier one with " + UpgradePolicy.VERSION + "."
+                : "";
+        return HoldBackNote.of(
+                HoldBackNote.Reason.AwaitingInstalledRelease,
+                next + " waits until " + operator.name() + until + wayOut);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.jolm.engine.resolve;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.catalog.Catalog;
+import dev.jolm.catalog.CatalogPackage;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A catalog that the namespace may use. Pass the same {@link Catalog} instance for as long as the content is the same:
+ * its index is built once.
+ *
+ * @param content null if there is none to be had
+ * @param problem why there is none
+ */
+public record VisibleCatalog(
+        ObjectKey key, long priority, @Nullable Catalog content, String problem) {
+    public static VisibleCatalog of(ObjectKey key, long priority, Catalog content) {
+        return new VisibleCatalog(key, priority, content, "");
+    }
+
+    public static VisibleCatalog unavailable(ObjectKey key, long priority, String problem) {
+        return new VisibleCatalog(key, priority, null, problem);
+    }
+
+    public Optional<CatalogPackage> find(String packageName) {
+        return content == null ? Optional.empty() : content.find(packageName);
+    }
+
+    String describeProblem() {
+        return "Catalog " + key + " cannot be read: "
+                + ConflictExplanation.withFullStop(DisplayText.shorten(problem, 500));
+    }
+}

@@ -1,0 +1,30 @@
+package dev.jolm.engine.resolve.constraint;
+
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Version;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Property;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a release is and provides.
+ *
+ * @param packageName empty if it is not known
+ */
+public record CandidateProperties(String packageName, Version version, Set<Gvk> apis, List<Property> properties) {
+    public static CandidateProperties of(String packageName, Version version, List<Property> properties) {
+        Set<Gvk> apis = new LinkedHashSet<>();
+        for (Property property : properties) {
+            if (property.type().equals(Property.GVK)) {
+                apis.add(property.gvk());
+            }
+        }
+        return new CandidateProperties(packageName, version, apis, properties);
+    }
+
+    public static CandidateProperties of(Bundle bundle) {
+        return of(bundle.packageName(), bundle.version(), bundle.properties());
+    }
+}

@@ -1,0 +1,36 @@
+package dev.jolm.engine.subscription;
+
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.resolve.BundleChoice;
+import dev.jolm.engine.resolve.Deprecation;
+import dev.jolm.engine.resolve.HoldBackNote;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What resolution has to say of one Subscription, whatever the outcome of its group.
+ *
+ * @param installed the CSV that belongs to it, the newest if an upgrade is under way; null if there is none
+ * @param replaced its other CSVs, which that one is taking over from
+ * @see Resolution.Member
+ */
+public record ResolvedSubscription(
+        Subscription subscription,
+        @Nullable ClusterServiceVersion installed,
+        List<HoldBackNote> notes,
+        List<Deprecation> deprecations,
+        List<ClusterServiceVersion> replaced,
+        boolean goesBack,
+        boolean lacksDependency,
+        @Nullable BundleChoice upcoming) {
+    /** For a Subscription that cannot be resolved at all. */
+    public static ResolvedSubscription unresolved(
+            Subscription subscription, @Nullable ClusterServiceVersion installed) {
+        return new ResolvedSubscription(subscription, installed, List.of(), List.of(), List.of(), false, false, null);
+    }
+
+    public String name() {
+        return subscription.name();
+    }
+}

@@ -1,0 +1,169 @@
+package dev.jolm.engine.subscription;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.upgrade.VersionPin;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.engine.resolve.BundleId;
+import dev.jolm.engine.resolve.InstalledRelease;
+import dev.jolm.engine.resolve.PackageRequirement;
+import dev.jolm.engine.resolve.Resolution;
+import dev.jolm.engine.resolve.ResolutionRequest;
+import dev.jolm.engine.resolve.Resolver;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Resolves the Subscriptions of one namespace. This is the only place that makes a request to the resolver from them. */
+public final class SubscriptionResolver {
+    private final NamespaceScope scope;
+    private final List<Subscription> subscriptions;
+    private final List<ReplacementChain> operators;
+    private final Map<String, ReplacementChain> operatorOf = new HashMap<>();
+
+    /** @param csvs those of the namespace; copies are ignored */
+    public SubscriptionResolver(
+            NamespaceScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs) {
+        this.scope = scope;
+        this.subscriptions = subscriptions;
+        this.operators = ReplacementChain.among(csvs);
+        for (Subscription subscription : subscriptions) {
+            Optional<CatalogPackage> listed = SubscriptionValidator.catalogOf(subscription, scope.catalogs())
+                    .flatMap(catalog -> catalog.find(subscription.spec().name()));
+            ReplacementChain.of(
+                            subscription,
+                            operators,
+                            csv -> listed.flatMap(found -> found.bundle(csv)).isPresent())
+                    .findFirst()
+                    .ifPresent(operator -> operatorOf.put(subscription.name(), operator));
+        }
+    }
+
+    /** By what the catalogs tell. Each Subscription is in exactly one group. */
+    public List<ResolvedGroup> resolve() {
+        return resolve(Map.of());
+    }
+
+    /** @param pulled what pulled bundles turned out to need, which overrides what the catalogs tell */
+    public List<ResolvedGroup> resolve(Map<BundleId, ClusterRequirements> pulled) {
+        List<ResolvedGroup> groups = new ArrayList<>();
+        Map<String, Subscription> inForce = new HashMap<>();
+        for (Subscription subscription : subscriptions) {
+            DuplicateSubscriptions.successor(subscription, subscriptions)
+                    .ifPresentOrElse(
+                            successor -> groups.add(superseded(subscription, successor)),
+                            () -> inForce.put(subscription.name(), subscription));
+        }
+        var request = new ResolutionRequest(
+                inForce.values().stream().map(this::requirement).toList(),
+                installed(),
+                scope.catalogs(),
+                target(pulled));
+        for (Resolution.Group group : Resolver.resolve(request).groups()) {
+            groups.add(new ResolvedGroup(
+                    group.members().stream()
+                            .map(member -> resolved(requireNonNull(inForce.get(member.name())), member))
+                            .toList(),
+                    group.outcome()));
+        }
+        groups.sort(comparing(group -> group.members().get(0).name()));
+        return List.copyOf(groups);
+    }
+
+    private PackageRequirement requirement(Subscription subscription) {
+        Optional<ClusterServiceVersion> installed = newestCsv(subscription);
+        return new PackageRequirement(
+                new PackageRequirement.Owner(
+                        Subscription.TYPE.kind(),
+                        subscription.name(),
+                        KubeTime.parse(subscription.text("/metadata/creationTimestamp"))
+                                .orElse(Instant.MIN)),
+                subscription.catalog(),
+                subscription.spec().name(),
+                subscription.spec().channel(),
+                subscription.spec().startingCSV(),
+                VersionPin.textOf(subscription).orElse(""),
+                installed.map(Resource::name).orElse(""),
+                HistoryEntries.of(subscription),
+                options(subscription),
+                new SubscriptionValidator(subscriptions, scope.catalogs()).check(subscription, installed.isPresent()));
+    }
+
+    private static Set<PackageRequirement.Option> options(Subscription subscription) {
+        Set<PackageRequirement.Option> options = EnumSet.noneOf(PackageRequirement.Option.class);
+        if (subscription.annotation(Labels.GENERATED_BY).isPresent()) {
+            options.add(PackageRequirement.Option.DEPENDENCY);
+        }
+        if (subscription.needsApproval() || UpgradePolicy.holdsNewPermissions(subscription)) {
+            options.add(PackageRequirement.Option.NEEDS_APPROVAL);
+        }
+        if (UpgradePolicy.deadline(subscription).isPresent()) {
+            options.add(PackageRequirement.Option.ROLL_BACK_ON_FAILURE);
+        }
+        return options;
+    }
+
+    /** An operator that declares no package is taken to be of the one that its Subscriptions agree on. */
+    private List<InstalledRelease> installed() {
+        Map<ReplacementChain, String> packages = new HashMap<>();
+        for (Subscription subscription : subscriptions) {
+            ReplacementChain operator = operatorOf.get(subscription.name());
+            if (operator != null) {
+                packages.merge(operator, subscription.spec().name(), (one, other) -> one.equals(other) ? one : "");
+            }
+        }
+        return operators.stream()
+                .map(operator -> operator.toRelease(
+                        packages.getOrDefault(operator, ""), scope.failForward(), scope.stuckBefore()))
+                .toList();
+    }
+
+    private ResolutionRequest.Target target(Map<BundleId, ClusterRequirements> pulled) {
+        return new ResolutionRequest.Target(
+                scope.namespace(),
+                scope.kubeVersion(),
+                scope.installModes(),
+                packageName -> Subscription.converts(subscriptions, packageName),
+                pulled,
+                scope.serving().stream().map(ReplacementChain::releaseOf).toList(),
+                () -> scope.served().stream().map(ReplacementChain::releaseOf).toList());
+    }
+
+    private ResolvedSubscription resolved(Subscription subscription, Resolution.Member member) {
+        ReplacementChain operator = operatorOf.get(subscription.name());
+        return new ResolvedSubscription(
+                subscription,
+                operator == null ? null : operator.newest(),
+                member.notes(),
+                member.deprecations(),
+                operator == null ? List.of() : operator.replaced(),
+                member.goesBack(),
+                member.lacksDependency(),
+                member.upcoming());
+    }
+
+    private ResolvedGroup superseded(Subscription generated, Subscription successor) {
+        return new ResolvedGroup(
+                List.of(ResolvedSubscription.unresolved(
+                        generated, newestCsv(generated).orElse(null))),
+                SubscriptionValidator.superseded(generated, successor));
+    }
+
+    private Optional<ClusterServiceVersion> newestCsv(Subscription subscription) {
+        return Optional.ofNullable(operatorOf.get(subscription.name())).map(ReplacementChain::newest);
+    }
+}

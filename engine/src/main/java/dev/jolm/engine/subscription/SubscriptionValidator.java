@@ -1,0 +1,127 @@
+package dev.jolm.engine.subscription;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.upgrade.AnnotationTypos;
+import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.CatalogPackage;
+import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.resolve.VisibleCatalog;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Fails the Subscriptions that leave in doubt what is wanted, since no guess can be taken back once it is installed. */
+record SubscriptionValidator(List<Subscription> all, List<VisibleCatalog> catalogs) {
+    /** Those for one package share its release, so a fault of one holds them all. */
+    Optional<ResolutionOutcome.Failed> check(Subscription subscription, boolean installed) {
+        List<Subscription> peers = DuplicateSubscriptions.inForce(subscription, all);
+        return unknownKeys(subscription, "")
+                .or(() -> peers.stream()
+                        .flatMap(
+                                peer -> unknownKeys(
+                                        peer,
+                                        "Subscription " + peer.name() + " is for the same package, and has a mistake. ")
+                                        .stream())
+                        .findFirst())
+                .or(() -> conflict(peers, installed));
+    }
+
+    static ResolutionOutcome.Failed superseded(Subscription generated, Subscription successor) {
+        return ResolutionOutcome.Failed.prevented(
+                        "Subscription " + successor.name() + " has taken over package "
+                                + generated.spec().name() + " from this generated one.",
+                        "This one has no effect, and can be deleted.",
+                        List.of())
+                .as(ResolutionOutcome.Failed.SUPERSEDED);
+    }
+
+    private static Optional<ResolutionOutcome.Failed> unknownKeys(Subscription subscription, String preface) {
+        return Optional.of(AnnotationTypos.of(subscription))
+                .filter(mistakes -> !mistakes.isEmpty())
+                .map(mistakes -> ResolutionOutcome.Failed.prevented(
+                                preface + String.join(" ", mistakes),
+                                "Correct or remove it. Until then "
+                                        + subscription.spec().name() + " is neither installed nor upgraded.",
+                                List.of())
+                        .as(ResolutionOutcome.Failed.UNKNOWN_ANNOTATION));
+    }
+
+    private Optional<ResolutionOutcome.Failed> conflict(List<Subscription> peers, boolean installed) {
+        if (peers.size() < 2) {
+            return Optional.empty();
+        }
+        // One that names a catalog or channel that does not exist says so itself, and offers no other release.
+        Stream<Subscription> wellNamed = peers.stream().filter(peer -> !namesSomethingMissing(peer));
+        List<String> differing = Stream.concat(
+                        differing(wellNamed.map(this::origin).toList()),
+                        differing(peers.stream()
+                                .map(peer -> settings(peer, installed))
+                                .toList()))
+                .toList();
+        if (differing.isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> names = peers.stream().map(Subscription::name).sorted().toList();
+        return Optional.of(ResolutionOutcome.Failed.unsatisfiable(
+                        "Subscriptions " + DisplayText.list(names, 5) + " are for the same package "
+                                + peers.get(0).spec().name() + ", and differ in " + String.join(", ", differing) + ".",
+                        "Delete all but one, or make them agree. Until then the operator is left as it is.")
+                .as(ResolutionOutcome.Failed.CONFLICTING_SUBSCRIPTIONS));
+    }
+
+    private boolean namesSomethingMissing(Subscription subscription) {
+        Subscription.Spec spec = subscription.spec();
+        return catalogOf(subscription, catalogs)
+                .filter(catalog -> catalog.content() == null
+                        || catalog.find(spec.name())
+                                .filter(found -> spec.channel().isEmpty()
+                                        || found.channel(spec.channel()).isPresent())
+                                .isPresent())
+                .isEmpty();
+    }
+
+    static Optional<VisibleCatalog> catalogOf(Subscription subscription, List<VisibleCatalog> catalogs) {
+        return catalogs.stream()
+                .filter(catalog -> catalog.key().equals(subscription.catalog()))
+                .findFirst();
+    }
+
+    private static Stream<String> differing(List<Map<String, String>> all) {
+        return all.stream()
+                .limit(1)
+                .flatMap(first -> first.keySet().stream())
+                .filter(field ->
+                        all.stream().map(one -> one.get(field)).distinct().count() > 1);
+    }
+
+    private Map<String, String> origin(Subscription subscription) {
+        Subscription.Spec spec = subscription.spec();
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("spec.source", spec.source());
+        settings.put("spec.sourceNamespace", spec.sourceNamespace());
+        settings.put(
+                "spec.channel",
+                spec.channel().isEmpty()
+                        ? catalogOf(subscription, catalogs)
+                                .flatMap(catalog -> catalog.find(spec.name()))
+                                .map(CatalogPackage::defaultChannel)
+                                .orElse("")
+                        : spec.channel());
+        return settings;
+    }
+
+    private static Map<String, String> settings(Subscription subscription, boolean installed) {
+        Subscription.Spec spec = subscription.spec();
+        Map<String, String> settings = new LinkedHashMap<>();
+        settings.put("spec.startingCSV", installed ? "" : spec.startingCSV());
+        settings.put("spec.installPlanApproval", Boolean.toString(subscription.needsApproval()));
+        settings.put("spec.config", spec.config() == null ? "{}" : Json.canonical(Json.tree(spec.config())));
+        DuplicateSubscriptions.STEERING.forEach(
+                key -> settings.put(key, subscription.annotation(key).orElse("").strip()));
+        return settings;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.jolm.engine.subscription;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.DependencySubscription;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.resolve.BundleChoice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Works out where a namespace's Subscriptions lead, one round of InstallPlans after another, with each chosen release
+ * succeeding at once.
+ */
+public final class UpgradeSimulator {
+    /** What is known of the bundles. The defaults go by the catalogs alone, and pull nothing. */
+    public interface Bundles {
+        Bundles FROM_CATALOGS = new Bundles() {};
+
+        default List<ResolvedGroup> resolve(SubscriptionResolver resolver) {
+            return resolver.resolve();
+        }
+
+        /** One for each of a group's choices, or none if they cannot be installed yet. */
+        default List<ResolvedRelease> releases(ResolvedGroup group) {
+            return group.outcome().choices().stream()
+                    .map(choice -> group.release(
+                            choice,
+                            new BundleRef(
+                                    choice.catalog().toString(),
+                                    choice.bundle().packageName(),
+                                    choice.bundle().name(),
+                                    choice.bundle().image(),
+                                    "",
+                                    false)))
+                    .toList();
+        }
+
+        default ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
+            return csvOf(choice.bundle());
+        }
+    }
+
+    /**
+     * @param rounds each resolution of the namespace, with all its groups. Nothing was installed from the last one.
+     * @param truncated whether more would follow
+     */
+    public record UpgradePath(List<List<ResolvedGroup>> rounds, boolean truncated) {
+        /** The rounds that installed something. */
+        public List<List<ResolvedGroup>> steps() {
+            return rounds.subList(0, rounds.size() - 1);
+        }
+
+        public List<ResolvedGroup> end() {
+            return rounds.get(rounds.size() - 1);
+        }
+    }
+
+    private final NamespaceScope scope;
+    private final Bundles bundles;
+    private final Map<String, Subscription> subscriptions = new TreeMap<>();
+    private final Map<String, ClusterServiceVersion> csvs = new TreeMap<>();
+
+    /** Starts from these Subscriptions and CSVs, which need not exist. */
+    public UpgradeSimulator(
+            NamespaceScope scope, List<Subscription> subscriptions, List<ClusterServiceVersion> csvs, Bundles bundles) {
+        this.scope = scope;
+        this.bundles = bundles;
+        subscriptions.forEach(subscription -> this.subscriptions.put(subscription.name(), subscription));
+        csvs.forEach(csv -> this.csvs.put(csv.name(), csv));
+    }
+
+    /** The CSV of a bundle that is running, as far as resolution reads it. */
+    public static ObjectNode csvOf(Bundle bundle) {
+        ObjectNode csv = ClusterServiceVersion.TYPE.newObject("", bundle.name());
+        csv.withObject("/metadata/annotations").put(Labels.PROPERTIES, PropertiesAnnotation.write(bundle.properties()));
+        csv.putObject("spec").put("version", bundle.version().toString());
+        csv.putObject("status").put("phase", CsvPhase.Succeeded.name());
+        return csv;
+    }
+
+    /** @param approved tells whose InstallPlans run; the other groups stay as they are */
+    public UpgradePath run(Predicate<ResolvedGroup> approved, int maxSteps) {
+        List<List<ResolvedGroup>> rounds = new ArrayList<>();
+        while (true) {
+            List<ResolvedGroup> groups = bundles.resolve(
+                    new SubscriptionResolver(scope, List.copyOf(subscriptions.values()), List.copyOf(csvs.values())));
+            rounds.add(groups);
+            List<ResolvedGroup> due = groups.stream()
+                    .filter(approved)
+                    .filter(group -> !bundles.releases(group).isEmpty())
+                    .toList();
+            if (due.isEmpty() || rounds.size() > maxSteps) {
+                return new UpgradePath(List.copyOf(rounds), !due.isEmpty());
+            }
+            due.forEach(this::install);
+        }
+    }
+
+    private void install(ResolvedGroup group) {
+        List<ResolvedRelease> releases = bundles.releases(group);
+        for (int i = 0; i < releases.size(); i++) {
+            BundleChoice choice = group.outcome().choices().get(i);
+            ResolvedRelease release = releases.get(i);
+            for (ResolvedSubscription member : group.members()) {
+                if (choice.requirements().contains(member.name())) {
+                    Stream.concat(Stream.ofNullable(member.installed()), member.replaced().stream())
+                            .forEach(old -> csvs.remove(old.name()));
+                    put(member.subscription().json().deepCopy(), release);
+                }
+            }
+            if (release.dependency()) {
+                put(generatedSubscription(release, choice.catalog()), release);
+            }
+            ObjectNode csv = bundles.csv(choice, release);
+            csv.withObject("/metadata").put("namespace", scope.namespace());
+            csv.withObject("/spec").put("replaces", release.replaces());
+            csv.putObject("status").put("phase", CsvPhase.Succeeded.name());
+            csvs.put(release.name(), ClusterServiceVersion.of(csv));
+        }
+    }
+
+    private ObjectNode generatedSubscription(ResolvedRelease release, ObjectKey catalog) {
+        ObjectNode subscription = DependencySubscription.render(release, new ObjectKey(scope.namespace(), ""));
+        if (catalog.namespace().isEmpty()) {
+            // A catalog on disk is named by its path, which fits neither a Subscription's name nor a bundle reference.
+            subscription.withObject("/metadata").put("name", release.bundle().packageName());
+            subscription.withObject("/spec").put("source", catalog.name()).put("sourceNamespace", "");
+        }
+        return subscription;
+    }
+
+    private void put(ObjectNode subscription, ResolvedRelease installed) {
+        subscription.withObject("/status").put("currentCSV", installed.name()).put("installedCSV", installed.name());
+        Subscription updated = Subscription.of(subscription);
+        subscriptions.put(updated.name(), updated);
+    }
+}

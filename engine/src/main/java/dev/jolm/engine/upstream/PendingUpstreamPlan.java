@@ -1,0 +1,85 @@
+package dev.jolm.engine.upstream;
+
+import dev.jolm.api.Json;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.Subscription;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * What stays in an unfinished plan of upstream's. Upstream makes one plan for a namespace, and jolm one for each group
+ * of operators that depend on each other. So a plan that awaits approval keeps one group, and the rest is planned anew.
+ *
+ * @param releases dependencies first
+ */
+public record PendingUpstreamPlan(InstallPlan plan, List<UpstreamRelease> releases) {
+    /** None unless a Subscription waits for the plan. One that failed was final, and is planned anew. */
+    public static Optional<PendingUpstreamPlan> of(InstallPlan plan, List<Subscription> subscriptions) {
+        boolean awaited = !plan.isDeleting()
+                && (plan.isIn(InstallPlanPhase.RequiresApproval) || plan.isIn(InstallPlanPhase.Installing))
+                && subscriptions.stream()
+                        .anyMatch(one -> one.text("/status/installPlanRef/name").equals(plan.name()));
+        List<UpstreamRelease> all = awaited ? UpstreamRelease.of(plan) : List.of();
+        if (all.isEmpty()) {
+            return Optional.empty();
+        }
+        List<UpstreamRelease> kept = plan.spec().approved() ? all : firstGroup(all, subscriptions);
+        List<UpstreamRelease> ordered = new ArrayList<>();
+        Set<UpstreamRelease> seen = new HashSet<>();
+        kept.forEach(release -> order(release, kept, seen, ordered));
+        return Optional.of(new PendingUpstreamPlan(plan, ordered));
+    }
+
+    /** That of a Manual Subscription if there is one, since that is what someone is to approve. */
+    private static List<UpstreamRelease> firstGroup(List<UpstreamRelease> all, List<Subscription> subscriptions) {
+        UpstreamRelease first = all.stream()
+                .filter(release -> subscriptions.stream().anyMatch(one -> release.isFor(one) && one.needsApproval()))
+                .findFirst()
+                .orElse(all.get(0));
+        Predicate<UpstreamRelease> unsubscribed =
+                release -> subscriptions.stream().noneMatch(release::isFor);
+        List<UpstreamRelease> group = new ArrayList<>(List.of(first));
+        for (int i = 0; i < group.size(); i++) {
+            UpstreamRelease member = group.get(i);
+            group.addAll(all.stream()
+                    .filter(other -> !group.contains(other)
+                            && (member.needs(other)
+                                    || other.needs(member)
+                                    || (member.hasConstraints() && unsubscribed.test(other))))
+                    .toList());
+        }
+        return group;
+    }
+
+    private static void order(
+            UpstreamRelease release,
+            List<UpstreamRelease> all,
+            Set<UpstreamRelease> seen,
+            List<UpstreamRelease> ordered) {
+        if (seen.add(release)) {
+            all.stream().filter(release::needs).forEach(needed -> order(needed, all, seen, ordered));
+            ordered.add(release);
+        }
+    }
+
+    public List<String> names() {
+        return releases.stream().map(UpstreamRelease::name).toList();
+    }
+
+    /** The channel of the Subscription that the plan would make for a dependency. */
+    public String channelOf(UpstreamRelease dependency) {
+        return plan.status().plan().stream()
+                .map(InstallPlan.Step::resource)
+                .filter(step -> step.kind().equals(Subscription.TYPE.kind()))
+                .map(step -> Json.parse(step.manifest()).path("spec"))
+                .filter(spec -> spec.path("name").asText().equals(dependency.packageName()))
+                .map(spec -> spec.path("channel").asText())
+                .findFirst()
+                .orElse("");
+    }
+}

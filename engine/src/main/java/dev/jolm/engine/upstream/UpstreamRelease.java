@@ -1,0 +1,93 @@
+package dev.jolm.engine.upstream;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.catalog.PropertiesAnnotation;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.plan.PlanSteps;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * One bundle of a plan that upstream made.
+ *
+ * @param image empty if the catalog carries the manifests
+ * @param properties the text of the CSV's properties annotation
+ */
+public record UpstreamRelease(String name, ObjectKey catalog, String image, String replaces, String properties) {
+    /** None for a plan of jolm's, or one that cannot be read. */
+    public static List<UpstreamRelease> of(InstallPlan plan) {
+        if (!PlanSteps.releases(plan.status()).isEmpty()) {
+            return List.of();
+        }
+        try {
+            return plan.status().plan().stream()
+                    .map(InstallPlan.Step::resource)
+                    .filter(step -> step.kind().equals(ClusterServiceVersion.TYPE.kind())
+                            && plan.spec().clusterServiceVersionNames().contains(step.name()))
+                    .map(step -> of(plan, step))
+                    .filter(release -> !release.packageName().isEmpty())
+                    .toList();
+        } catch (InputException unreadable) {
+            return List.of();
+        }
+    }
+
+    private static UpstreamRelease of(InstallPlan plan, InstallPlan.StepResource step) {
+        var catalog = new ObjectKey(step.sourceNamespace(), step.sourceName());
+        return plan.status().bundleLookups().stream()
+                .filter(lookup -> lookup.identifier().equals(step.name()))
+                .map(lookup -> new UpstreamRelease(
+                        step.name(), catalog, lookup.path(), lookup.replaces(), lookup.properties()))
+                .findFirst()
+                .orElseGet(() -> {
+                    JsonNode csv = Json.parse(step.manifest());
+                    return new UpstreamRelease(
+                            step.name(),
+                            catalog,
+                            "",
+                            csv.at("/spec/replaces").asText(),
+                            csv.at("/metadata/annotations")
+                                    .path(Labels.PROPERTIES)
+                                    .asText());
+                });
+    }
+
+    public String packageName() {
+        return having(Property.PACKAGE)
+                .map(property -> property.text("packageName"))
+                .findFirst()
+                .orElse("");
+    }
+
+    public boolean isFor(Subscription subscription) {
+        return subscription.spec().name().equals(packageName());
+    }
+
+    boolean needs(UpstreamRelease other) {
+        return having(Property.PACKAGE_REQUIRED)
+                        .anyMatch(need -> need.text("packageName").equals(other.packageName()))
+                || having(Property.GVK_REQUIRED)
+                        .anyMatch(need ->
+                                other.having(Property.GVK).map(Property::gvk).anyMatch(need.gvk()::equals));
+    }
+
+    /** Whether it has a dependency that only a resolver can match. */
+    boolean hasConstraints() {
+        return Stream.of(Property.CONSTRAINT, Property.LABEL_REQUIRED)
+                .flatMap(this::having)
+                .findAny()
+                .isPresent();
+    }
+
+    private Stream<Property> having(String type) {
+        return PropertiesAnnotation.read(properties).stream()
+                .filter(property -> property.type().equals(type));
+    }
+}

@@ -1,0 +1,246 @@
+package dev.jolm.kube.cache;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListWatcher;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The watched objects of one kind. It also takes in the replies to the controller's own writes, so a reconciler never
+ * reads state that is older than its last write.
+ */
+public final class ObjectCache<T extends Resource> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ObjectCache.class);
+
+    /** {@code before} is null for a new object, {@code after} for a deleted one. */
+    public interface Listener<T> {
+        void changed(@Nullable T before, @Nullable T after);
+    }
+
+    private final ApiType type;
+    private final CacheScope scope;
+    private final Predicate<String> keptFieldManagers;
+    private final Function<ObjectNode, T> bind;
+    private final ConcurrentSkipListMap<ObjectKey, T> objects = new ConcurrentSkipListMap<>();
+    private final List<Listener<T>> indexes = new CopyOnWriteArrayList<>();
+    private final List<Listener<T>> listeners = new CopyOnWriteArrayList<>();
+
+    // All guarded by this.
+    private final Map<ObjectKey, Long> aheadOfWatch = new HashMap<>();
+    private long watchVersion;
+    private @Nullable ListWatcher watch;
+
+    ObjectCache(ApiType type, CacheScope scope, Predicate<String> keptFieldManagers, Function<ObjectNode, T> bind) {
+        this.type = type;
+        this.scope = scope;
+        this.keptFieldManagers = keptFieldManagers;
+        this.bind = bind;
+    }
+
+    public ApiType type() {
+        return type;
+    }
+
+    /** Whether an object that it lacks does not exist. */
+    public boolean holdsAll() {
+        return scope.selection().labels().isEmpty();
+    }
+
+    public Optional<T> get(ObjectKey key) {
+        return Optional.ofNullable(objects.get(key));
+    }
+
+    public Optional<T> get(String namespace, String name) {
+        return get(new ObjectKey(namespace, name));
+    }
+
+    /** Sorted by name. */
+    public List<T> in(String namespace) {
+        return List.copyOf(objects.subMap(new ObjectKey(namespace, ""), new ObjectKey(namespace + "\0", ""))
+                .values());
+    }
+
+    /** Sorted by namespace and name. */
+    public List<T> all() {
+        return List.copyOf(objects.values());
+    }
+
+    public List<ObjectKey> keys() {
+        return List.copyOf(objects.keySet());
+    }
+
+    public List<ObjectKey> keysIn(String namespace) {
+        return in(namespace).stream().map(Resource::key).toList();
+    }
+
+    /** Makes a lookup from any term of an object to the objects that have it, sorted by key. */
+    public synchronized <K> Function<K, List<T>> index(Function<? super T, Collection<K>> terms) {
+        Map<K, SortedMap<ObjectKey, T>> byTerm = new HashMap<>();
+        Listener<T> index = (before, after) -> {
+            if (before != null) {
+                terms.apply(before)
+                        .forEach(term -> byTerm.computeIfPresent(term, (unused, found) -> {
+                            found.remove(before.key());
+                            return found.isEmpty() ? null : found;
+                        }));
+            }
+            if (after != null) {
+                terms.apply(after)
+                        .forEach(term -> byTerm.computeIfAbsent(term, unused -> new TreeMap<>())
+                                .put(after.key(), after));
+            }
+        };
+        objects.values().forEach(object -> index.changed(null, object));
+        indexes.add(index);
+        return term -> {
+            synchronized (this) {
+                return List.copyOf(
+                        byTerm.getOrDefault(term, Collections.emptySortedMap()).values());
+            }
+        };
+    }
+
+    public void onChange(Listener<T> listener) {
+        listeners.add(listener);
+    }
+
+    /** Asks the server whether the watch has delivered all that has happened so far. */
+    public boolean isCurrent(KubeClient kube) {
+        Map<ObjectKey, Long> listed = new HashMap<>();
+        kube.forEach(
+                type,
+                scope.selection().onlyMetadata(),
+                live -> listed.put(live.key(), version(live.resourceVersion())));
+        synchronized (this) {
+            return listed.keySet().containsAll(objects.keySet())
+                    && listed.values().stream().allMatch(version -> version <= watchVersion);
+        }
+    }
+
+    synchronized CompletableFuture<@Nullable Void> start(KubeClient kube) {
+        watch = kube.watch(type, scope.selection(), new Feed());
+        return watch.listed();
+    }
+
+    /** Takes in the reply to a write. */
+    void wrote(KubeObject reply) {
+        if (scope.includes().test(reply)) {
+            Optional<T> bound = bind(reply);
+            change(reply.key(), () -> {
+                long version = version(reply.resourceVersion());
+                if (version <= watchVersion || version <= aheadOfWatch.getOrDefault(reply.key(), 0L)) {
+                    return get(reply.key());
+                }
+                aheadOfWatch.put(reply.key(), version);
+                return bound;
+            });
+        }
+    }
+
+    private void watched(KubeObject object, Optional<T> state) {
+        change(object.key(), () -> {
+            long version = version(object.resourceVersion());
+            watchVersion = Math.max(watchVersion, version);
+            long written = aheadOfWatch.getOrDefault(object.key(), 0L);
+            if (version < written) {
+                return get(object.key());
+            }
+            aheadOfWatch.remove(object.key());
+            return version == written && state.isPresent() ? get(object.key()) : state;
+        });
+    }
+
+    /** What was written before a list, and is not in it, was deleted while no watch ran. */
+    private void listed(long version) {
+        List<ObjectKey> unseen;
+        synchronized (this) {
+            watchVersion = version;
+            unseen = List.copyOf(aheadOfWatch.keySet());
+        }
+        unseen.forEach(key -> change(
+                key,
+                () -> aheadOfWatch.getOrDefault(key, Long.MAX_VALUE) <= version && aheadOfWatch.remove(key) != null
+                        ? Optional.empty()
+                        : get(key)));
+    }
+
+    /** Decides an object's next state under the lock, and tells listeners outside it, as they read other caches. */
+    @SuppressWarnings("ReferenceEquality")
+    private void change(ObjectKey key, Supplier<Optional<T>> decide) {
+        T before;
+        T after;
+        synchronized (this) {
+            after = decide.get().orElse(null);
+            before = after == null ? objects.remove(key) : objects.put(key, after);
+            if (before == after) {
+                return;
+            }
+            indexes.forEach(index -> index.changed(before, after));
+        }
+        for (Listener<T> listener : listeners) {
+            try {
+                listener.changed(before, after);
+            } catch (RuntimeException e) {
+                LOG.error("Could not act on a change of {} {}", type.kind(), key, e);
+            }
+        }
+    }
+
+    private Optional<T> bind(KubeObject object) {
+        try {
+            return Optional.of(bind.apply(scope.prune(object.json(), keptFieldManagers)));
+        } catch (InputException e) {
+            LOG.warn("Ignoring {}: {}", object.describe(), e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    private static long version(String resourceVersion) {
+        return Long.parseLong(resourceVersion);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (watch != null) {
+            watch.close();
+        }
+    }
+
+    private final class Feed implements ListWatcher.Listener {
+        @Override
+        public void changed(KubeObject object) {
+            watched(object, bind(object));
+        }
+
+        @Override
+        public void deleted(KubeObject object) {
+            watched(object, Optional.empty());
+        }
+
+        @Override
+        public void listed(String resourceVersion) {
+            ObjectCache.this.listed(version(resourceVersion));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.jolm.kube.control;
+
+import dev.jolm.api.DaemonThreads;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.MDC;
+
+/** Overlaps independent requests. With no helper free the caller does the work, so no caller waits for another. */
+public final class ParallelRequests {
+    private static final int MOST_HELPERS = 3;
+    private static final Executor HELPERS = new ThreadPoolExecutor(
+            0,
+            MOST_HELPERS,
+            1,
+            TimeUnit.MINUTES,
+            new SynchronousQueue<>(),
+            DaemonThreads.named("request-helper"),
+            new ThreadPoolExecutor.CallerRunsPolicy());
+
+    private ParallelRequests() {}
+
+    /** Returns when every action has ended, and then throws the failure of the first item that had one. */
+    public static <T> void forEach(List<T> items, Consumer<T> action) {
+        if (items.size() == 1) {
+            items.forEach(action);
+            return;
+        }
+        Map<String, String> logContext = Objects.requireNonNullElse(MDC.getCopyOfContextMap(), Map.of());
+        List<CompletableFuture<Void>> runs = items.stream()
+                .map(item -> CompletableFuture.runAsync(
+                        () -> {
+                            MDC.setContextMap(logContext);
+                            action.accept(item);
+                        },
+                        HELPERS))
+                .toList();
+        runs.forEach(run -> run.exceptionally(failure -> null).join());
+        try {
+            runs.forEach(CompletableFuture::join);
+        } catch (CompletionException e) {
+            throw DaemonThreads.failureOf(e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dev.jolm.kube.write;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.DaemonThreads;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Records Kubernetes events in the background. Status is the record that counts, so one that fails is only logged. */
+public final class EventRecorder implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
+
+    private static final int MAX_MESSAGE_LENGTH = 1024;
+    private static final int MAX_NAME_PREFIX_LENGTH = 200;
+
+    private final KubeClient kube;
+    private final Clock clock;
+    private final String component;
+    private final AtomicLong lastNumber = new AtomicLong();
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(DaemonThreads.named("events"));
+
+    public EventRecorder(KubeClient kube, Clock clock, String component) {
+        this.kube = kube.brief();
+        this.clock = clock;
+        this.component = component;
+    }
+
+    public void normal(Resource about, String reason, String message) {
+        record(about, "", "Normal", reason, message);
+    }
+
+    public void warning(Resource about, String reason, String message) {
+        record(about, "", "Warning", reason, message);
+    }
+
+    /** A warning about one field of an object, such as {@code status.plan[3]}. */
+    public void warning(Resource about, String fieldPath, String reason, String message) {
+        record(about, fieldPath, "Warning", reason, message);
+    }
+
+    private void record(Resource about, String fieldPath, String type, String reason, String message) {
+        LOG.info("{} {}: {}: {}", about.kind(), about.key(), reason, DisplayText.oneLine(message));
+        Instant now = clock.instant();
+        long number = lastNumber.updateAndGet(last -> Math.max(last + 1, ChronoUnit.NANOS.between(Instant.EPOCH, now)));
+        String prefix = about.name().length() > MAX_NAME_PREFIX_LENGTH ? Hashes.fnv1a(about.name()) : about.name();
+        ObjectNode event = BuiltInTypes.EVENT
+                .newObject(
+                        about.namespace().isEmpty() ? "default" : about.namespace(),
+                        prefix + "." + Long.toHexString(number))
+                .put("type", type)
+                .put("reason", reason)
+                .put("message", DisplayText.shorten(message, MAX_MESSAGE_LENGTH))
+                .put("count", 1)
+                .put("firstTimestamp", KubeTime.format(now))
+                .put("lastTimestamp", KubeTime.format(now))
+                .put("reportingComponent", component);
+        event.putObject("involvedObject")
+                .put("apiVersion", about.gvk().apiVersion())
+                .put("kind", about.kind())
+                .put("namespace", about.namespace())
+                .put("name", about.name())
+                .put("uid", about.uid())
+                .put("fieldPath", fieldPath);
+        event.putObject("source").put("component", component);
+        sender.execute(() -> {
+            try {
+                kube.create(BuiltInTypes.EVENT, event);
+            } catch (ApiException e) {
+                LOG.debug("Could not record event {} on {}: {}", reason, about.key(), e.getMessage());
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        sender.shutdownNow();
+    }
+}

@@ -1,0 +1,237 @@
+package dev.jolm.kube.write;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import java.time.Clock;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A controller's writes. Each is skipped when nothing would change, and its result shows in the caches at once. */
+public final class ObjectWriter {
+    private static final Logger LOG = LoggerFactory.getLogger(ObjectWriter.class);
+
+    /** What a writer shares with all that are derived from it. */
+    private record Shared(
+            KubeClient kube, CacheRegistry caches, RestoreRateLimiter contention, String impersonationMarker) {}
+
+    private final Shared shared;
+    private final KubeClient kube;
+    private final String fieldManager;
+    private final Consumer<String> warnings;
+
+    /** @param impersonationMarker the user attribute by which admission can recognize impersonated requests */
+    public ObjectWriter(KubeClient kube, CacheRegistry cacheRegistry, Clock clock, String impersonationMarker) {
+        this(
+                new Shared(kube, cacheRegistry, new RestoreRateLimiter(clock), impersonationMarker),
+                kube,
+                KubeClient.FIELD_MANAGER,
+                warning -> {});
+    }
+
+    private ObjectWriter(Shared shared, KubeClient kube, String fieldManager, Consumer<String> warnings) {
+        this.shared = shared;
+        this.kube = kube.warningsTo(warnings);
+        this.fieldManager = fieldManager;
+        this.warnings = warnings;
+    }
+
+    /** Writes with the permissions of a ServiceAccount, if there is one. */
+    public ObjectWriter impersonating(Optional<ObjectKey> serviceAccount) {
+        return serviceAccount
+                .map(account ->
+                        new ObjectWriter(shared, kube.as(account, shared.impersonationMarker), fieldManager, warnings))
+                .orElse(this);
+    }
+
+    /** Writes with the controller's own permissions again. */
+    public ObjectWriter unscoped() {
+        return new ObjectWriter(shared, shared.kube, fieldManager, warnings);
+    }
+
+    /** For a second, independent set of fields on an object. The caches must keep this field manager's entries. */
+    public ObjectWriter fieldManager(String name) {
+        return new ObjectWriter(shared, kube, name, warnings);
+    }
+
+    public ObjectWriter warningsTo(Consumer<String> listener) {
+        return new ObjectWriter(shared, kube, fieldManager, listener);
+    }
+
+    /** Reads an object from the API server, with the controller's own permissions. Empty if its kind is not served. */
+    public Optional<KubeObject> readLive(Resource object) {
+        return shared.caches.apis().find(object.gvk()).flatMap(type -> shared.kube.get(type, object.key()));
+    }
+
+    /** Whether the cached object is what applying this one made, with none of its fields changed or removed since. */
+    public boolean isCurrent(ObjectNode desired) {
+        return current(desired).isPresent();
+    }
+
+    /**
+     * Server-side apply, unless {@link #isCurrent}. What others added is kept. Fields that the server does not know are
+     * dropped with a warning, as they are when an object is created.
+     *
+     * @return the live object, perhaps pruned as its cache prunes
+     */
+    public Resource apply(ObjectNode desired) {
+        return apply(desired, object -> {});
+    }
+
+    /** As above; {@code extras} adds fields that are written with the object, but never cause a write. */
+    public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
+        return current(desired).orElseGet(() -> {
+            cached(desired)
+                    .filter(live -> LastApplied.wasApplied(desired, live, fieldManager))
+                    .ifPresent(shared.contention::restoring);
+            ObjectNode object = LastApplied.stamp(desired, fieldManager);
+            extras.accept(object);
+            return wrote("Applied", applyKnownFields(kube, object));
+        });
+    }
+
+    /** Has the server check an apply in full, rights and admission included, and write nothing. */
+    public void rehearse(ObjectNode desired) {
+        applyKnownFields(kube.dryRun().brief(), LastApplied.stamp(desired, fieldManager));
+    }
+
+    /** As {@link #rehearse}, giving the object as it would be stored. */
+    public KubeObject foresee(ObjectNode desired) {
+        return applyKnownFields(kube.dryRun(), LastApplied.stamp(desired, fieldManager));
+    }
+
+    public void rehearseCreate(ObjectNode object) {
+        kube.dryRun().brief().create(type(new KubeObject(object)), object);
+    }
+
+    public KubeObject create(ObjectNode object) {
+        return wrote("Created", kube.create(type(new KubeObject(object)), object));
+    }
+
+    /** Creates an object that is cached as metadata, and gives it its status. */
+    public KubeObject createWithStatus(ObjectNode object, JsonNode status) {
+        ApiType type = type(new KubeObject(object));
+        KubeObject made = wrote("Created", kube.brief().create(type, object));
+        return wrote("Wrote the status of", kube.brief().updateStatus(type, made, status));
+    }
+
+    /** A JSON merge patch of this very object: it fails on a later one of the same name. */
+    public KubeObject patch(Resource object, ObjectNode patch) {
+        patch.withObject("/metadata").put("uid", object.uid());
+        return wrote("Patched", kube.patch(type(object), object.key(), patch));
+    }
+
+    /** Sets and removes labels, leaving the others alone. */
+    public void label(Resource object, Map<String, String> set, Collection<String> remove) {
+        patchEntries(object, "labels", set, remove);
+    }
+
+    /** Sets and removes annotations, leaving the others alone. */
+    public void annotate(Resource object, Map<String, String> set, Collection<String> remove) {
+        patchEntries(object, "annotations", set, remove);
+    }
+
+    /** Replaces a list of the metadata, such as {@code finalizers}; a conflict if the object has changed since it was read. */
+    public void replaceMetadataList(Resource object, String field, List<?> items) {
+        JsonNode wanted = Json.tree(items);
+        if (!wanted.equals(object.metadata().has(field) ? object.metadata().get(field) : Json.array())) {
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata")
+                    .put("resourceVersion", object.resourceVersion())
+                    .set(field, wanted);
+            patch(object, patch);
+        }
+    }
+
+    /** Replaces the status with a record or tree. It is a conflict if the status has changed since it was read. */
+    public Resource status(Resource object, Object status) {
+        // Through text, so that numbers have the node types that a reply would give them.
+        JsonNode wanted = Json.parse(Json.tree(status).toString());
+        if (!wanted.equals(object.json().has("status") ? object.json().get("status") : Json.object())) {
+            // Other reconcilers label and annotate the object meanwhile, which need not cost a refused request.
+            Resource base = shared.caches
+                    .find(object.gvk(), object.key())
+                    .filter(cached -> KubeClient.hasSameStatus(object, cached))
+                    .orElse(object);
+            return wrote("Wrote the status of", kube.replaceStatus(type(object), base, wanted));
+        }
+        return object;
+    }
+
+    /** The object stays in its cache until the watch reports it gone. */
+    public void delete(Resource object) {
+        if (!object.isDeleting()) {
+            kube.delete(type(object), object).ifPresent(shared.caches::wrote);
+            LOG.info("Deleted {}", object.describe());
+        }
+    }
+
+    private Optional<Resource> current(ObjectNode desired) {
+        return cached(desired).filter(live -> LastApplied.isCurrent(desired, live, fieldManager));
+    }
+
+    private Optional<Resource> cached(ObjectNode desired) {
+        var wanted = new KubeObject(desired);
+        return shared.caches.find(wanted.gvk(), wanted.key());
+    }
+
+    private KubeObject applyKnownFields(KubeClient target, ObjectNode object) {
+        ApiType type = type(new KubeObject(object));
+        try {
+            return target.apply(type, object, fieldManager);
+        } catch (ApiException e) {
+            List<String> unknown = e.getMessage().contains("field not declared in schema")
+                    ? shared.kube.unknownFields(type, object)
+                    : List.of();
+            if (unknown.isEmpty()) {
+                throw e;
+            }
+            unknown.forEach(path -> warnings.accept("unknown field \"" + path + "\" is ignored"));
+            LastApplied.drop(object, unknown);
+            return target.apply(type, object, fieldManager);
+        }
+    }
+
+    private void patchEntries(Resource object, String field, Map<String, String> set, Collection<String> remove) {
+        JsonNode live = object.metadata().path(field);
+        ObjectNode changes = Json.object();
+        remove.stream().filter(key -> live.has(key) && !set.containsKey(key)).forEach(changes::putNull);
+        set.forEach((key, value) -> {
+            if (!value.equals(live.path(key).textValue())) {
+                changes.put(key, value);
+            }
+        });
+        if (!changes.isEmpty()) {
+            ObjectNode patch = Json.object();
+            patch.putObject("metadata").set(field, changes);
+            patch(object, patch);
+        }
+    }
+
+    private KubeObject wrote(String verb, KubeObject reply) {
+        LOG.debug("{} {}", verb, reply.describe());
+        shared.caches.wrote(reply);
+        return reply;
+    }
+
+    private ApiType type(Resource object) {
+        return shared.caches
+                .apis()
+                .find(object.gvk())
+                .orElseThrow(
+                        () -> new InputException(object.describe() + ": the cluster does not serve " + object.gvk()));
+    }
+}

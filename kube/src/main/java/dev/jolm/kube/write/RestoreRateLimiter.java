@@ -1,0 +1,37 @@
+package dev.jolm.kube.write;
+
+import dev.jolm.api.Resource;
+import dev.jolm.kube.ApiException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Keeps a controller from fighting another over an object as fast as the two can write. */
+final class RestoreRateLimiter {
+    private static final int RESTORES_PER_PERIOD = 10;
+    private static final Duration PERIOD = Duration.ofMinutes(1);
+
+    private record Tally(Instant since, int restores) {}
+
+    private final Map<String, Tally> tallies = new HashMap<>();
+    private final Clock clock;
+
+    RestoreRateLimiter(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** Counts one more restore of an object. Over the limit, it throws as an API server that throttles does. */
+    synchronized void restoring(Resource live) {
+        Instant now = clock.instant();
+        tallies.values().removeIf(tally -> tally.since.plus(PERIOD).isBefore(now));
+        Tally tally = tallies.merge(
+                live.uid(), new Tally(now, 1), (earlier, next) -> new Tally(earlier.since, earlier.restores + 1));
+        if (tally.restores > RESTORES_PER_PERIOD) {
+            throw ApiException.throttled(live.describe()
+                    + " keeps being changed by someone else, so it is restored at most " + RESTORES_PER_PERIOD
+                    + " times a minute; \"kubectl get --show-managed-fields\" shows by whom");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Fetches bundles, writes their objects, and restores those when they are deleted or changed. */
-@NullMarked
-package dev.jolm.manager.bundle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Reads the catalog of each CatalogSource, and keeps its last good content. */
-@NullMarked
-package dev.jolm.manager.catalog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,76 @@
+package dev.jolm.manager.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.rbac.RbacObjects;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Which RBAC rules are bound to which service accounts, from the caches. */
+public final class RoleBindingIndex {
+    private final RbacCaches rbac;
+    private final Function<ObjectKey, List<KubeObject>> localByAccount;
+    private final Function<ObjectKey, List<KubeObject>> globalByAccount;
+    private final Function<ObjectKey, List<KubeObject>> localByRole;
+    private final Function<ObjectKey, List<KubeObject>> globalByRole;
+
+    RoleBindingIndex(RbacCaches rbac) {
+        this.rbac = rbac;
+        this.localByAccount = rbac.roleBindings.index(RoleBindingIndex::accounts);
+        this.globalByAccount = rbac.clusterRoleBindings.index(RoleBindingIndex::accounts);
+        this.localByRole = rbac.roleBindings.index(binding -> List.of(RbacObjects.roleOf(binding)));
+        this.globalByRole = rbac.clusterRoleBindings.index(binding -> List.of(RbacObjects.roleOf(binding)));
+    }
+
+    public List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace) {
+        return granted(account, namespace, binding -> true);
+    }
+
+    /** As above, through some of the account's bindings only. */
+    public List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace, Predicate<Resource> counts) {
+        return Stream.concat(
+                        globalByAccount.apply(account).stream(),
+                        localByAccount.apply(account).stream()
+                                .filter(binding -> binding.namespace().equals(namespace)))
+                .filter(counts)
+                .map(RbacObjects::roleOf)
+                .distinct()
+                .flatMap(role -> (role.namespace().isEmpty() ? rbac.clusterRoles : rbac.roles).get(role).stream())
+                .flatMap(role -> RbacObjects.rules(role).stream())
+                .toList();
+    }
+
+    /** The accounts that a Role or a ClusterRole is bound to. */
+    public List<ObjectKey> boundTo(Resource role) {
+        return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream())
+                .flatMap(binding -> accounts(binding).stream())
+                .toList();
+    }
+
+    public static List<ObjectKey> accounts(Resource binding) {
+        return Json.items(binding.json().path("subjects"))
+                .flatMap(subject -> account(subject, binding.namespace()).stream())
+                .toList();
+    }
+
+    private static Optional<ObjectKey> account(JsonNode subject, String bindingNamespace) {
+        String name = subject.path("name").asText();
+        List<String> user = List.of(name.split(":", -1));
+        return switch (subject.path("kind").asText()) {
+            case "ServiceAccount" ->
+                Optional.of(new ObjectKey(subject.path("namespace").asText(bindingNamespace), name));
+            case "User" ->
+                name.startsWith("system:serviceaccount:") && user.size() == 4
+                        ? Optional.of(new ObjectKey(user.get(2), user.get(3)))
+                        : Optional.empty();
+            default -> Optional.empty();
+        };
+    }
+}

@@ -1,5 +1,0 @@
-/** Takes ClusterServiceVersions through their phases. */
-@NullMarked
-package dev.jolm.manager.csv;
-
-import org.jspecify.annotations.NullMarked;

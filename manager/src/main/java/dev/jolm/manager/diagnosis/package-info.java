@@ -1,5 +1,0 @@
-/** Looks into the Deployments of operators that do not become available. */
-@NullMarked
-package dev.jolm.manager.diagnosis;
-
-import org.jspecify.annotations.NullMarked;

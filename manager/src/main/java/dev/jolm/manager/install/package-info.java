@@ -1,5 +1,0 @@
-/** Finds and makes the writes that bring a CSV's objects to what they should be. */
-@NullMarked
-package dev.jolm.manager.install;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,142 @@
+package dev.jolm.manager.metrics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.control.WorkQueue;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.manager.cluster.OlmCaches;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.core.metrics.Summary;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import io.prometheus.metrics.model.snapshots.MetricSnapshot;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.prometheus.metrics.model.snapshots.Unit;
+import io.prometheus.metrics.model.snapshots.UnknownSnapshot;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Counts what one manager does. Gauges are read from the caches at each scrape, so they are never stale. */
+public final class ManagerMetrics implements WorkQueue.Observer {
+    public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
+
+    private final PrometheusRegistry registry = new PrometheusRegistry();
+    private final Summary resolutions = Summary.builder()
+            .name("olm_resolution_duration_seconds")
+            .help("Time taken to resolve a namespace's Subscriptions")
+            .labelNames("outcome")
+            .quantile(0.9, 0.01)
+            .quantile(0.95, 0.005)
+            .quantile(0.99, 0.001)
+            .withoutExemplars()
+            .register(registry);
+    private final Counter planWarnings = Counter.builder()
+            .name("installplan_warnings_total")
+            .help("InstallPlan steps that drew a warning from the API server")
+            .withoutExemplars()
+            .register(registry);
+    private final Histogram reconciles = Histogram.builder()
+            .name("jolm_reconcile_duration_seconds")
+            .help("Time taken by one run of a reconciler")
+            .labelNames("reconciler")
+            .classicOnly()
+            .classicUpperBounds(0.001, 0.01, 0.1, 0.5, 1, 5, 30)
+            .withoutExemplars()
+            .register(registry);
+    private final Counter errors = Counter.builder()
+            .name("jolm_reconcile_errors_total")
+            .help("Runs of a reconciler that ended in an error and are tried again")
+            .labelNames("reconciler")
+            .withoutExemplars()
+            .register(registry);
+    private final AtomicLong upgrades = new AtomicLong();
+    private final PerObjectCounter snapshots;
+    private final PerObjectCounter syncs;
+    private final OlmCaches olm;
+    private final Leadership leadership;
+
+    public ManagerMetrics(OlmCaches olm, Leadership leadership) {
+        this.olm = olm;
+        this.leadership = leadership;
+        this.snapshots = new PerObjectCounter(
+                "catalog_source_snapshots", "Times that a catalog's content was fetched", olm.catalogSources);
+        this.syncs = new PerObjectCounter(
+                "subscription_sync", "Times that a Subscription was reconciled", olm.subscriptions);
+        olm.csvs.onChange((before, after) -> {
+            if (before != null
+                    && after != null
+                    && !after.isCopy()
+                    && after.isIn(CsvPhase.Replacing)
+                    && !before.isIn(CsvPhase.Replacing)) {
+                upgrades.incrementAndGet();
+            }
+        });
+    }
+
+    public void resolved(Duration took, boolean succeeded) {
+        resolutions.labelValues(succeeded ? "succeeded" : "failed").observe(Unit.nanosToSeconds(took.toNanos()));
+    }
+
+    public void snapshotFetched(ObjectKey catalogSource) {
+        snapshots.increment(catalogSource);
+    }
+
+    public void subscriptionSynced(Subscription subscription) {
+        Subscription.Spec spec = subscription.spec();
+        syncs.increment(
+                subscription.key(),
+                "installed",
+                subscription.status().installedCSV(),
+                "channel",
+                spec.channel(),
+                "package",
+                spec.name(),
+                "approval",
+                spec.installPlanApproval());
+    }
+
+    /** A step of an InstallPlan drew a warning from the API server. */
+    public void planWarning() {
+        planWarnings.inc();
+    }
+
+    @Override
+    public void reconciled(String reconciler, Duration took, boolean failed) {
+        reconciles.labelValues(reconciler).observe(Unit.nanosToSeconds(took.toNanos()));
+        errors.labelValues(reconciler).inc(failed ? 1 : 0);
+    }
+
+    /** Every series, in Prometheus's text format. */
+    public String scrape() {
+        List<MetricSnapshot> all = new ArrayList<>(ClusterStateGauges.of(olm, leadership));
+        registry.scrape().forEach(all::add);
+        all.addAll(List.of(snapshots.snapshot(), syncs.snapshot(), upgradeCount()));
+        var text = new ByteArrayOutputStream();
+        try {
+            PrometheusTextFormatWriter.create().write(text, new MetricSnapshots(all));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString(UTF_8);
+    }
+
+    /** Untyped, since the client library would add {@code _total} to a counter's name. */
+    private MetricSnapshot upgradeCount() {
+        return UnknownSnapshot.builder()
+                .name("csv_upgrade_count")
+                .help("Times that a CSV entered phase Replacing")
+                .dataPoint(UnknownSnapshot.UnknownDataPointSnapshot.builder()
+                        .value((double) upgrades.get())
+                        .build())
+                .build();
+    }
+}

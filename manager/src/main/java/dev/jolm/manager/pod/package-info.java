@@ -1,5 +1,0 @@
-/** The pods and Jobs through which a node pulls, or runs, what the manager cannot read by itself. */
-@NullMarked
-package dev.jolm.manager.pod;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The RBAC that follows from OperatorGroups: operators' rights in their targets, and roles for users. */
-@NullMarked
-package dev.jolm.manager.rbac;
-
-import org.jspecify.annotations.NullMarked;

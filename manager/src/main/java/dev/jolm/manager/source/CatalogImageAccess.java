@@ -1,0 +1,63 @@
+package dev.jolm.manager.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.oci.ImageClient;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.RegistryCredentials;
+import dev.jolm.registry.oci.RegistrySettings;
+import dev.jolm.registry.source.CatalogLoader;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/** The manager's own pulls, each with what its CatalogSource may reach and the credentials that it holds. */
+public final class CatalogImageAccess {
+    private final OlmCaches olm;
+    private final String globalNamespace;
+    private final CatalogPolicy policy;
+    private final CatalogLoader loader;
+    private final Map<EgressPolicy, ImageClient> clients = new HashMap<>();
+
+    public CatalogImageAccess(
+            OlmCaches olm, KubeClient kube, String globalNamespace, CatalogPolicy policy, RegistrySettings settings) {
+        this.olm = olm;
+        this.globalNamespace = globalNamespace;
+        this.policy = policy;
+        this.loader = new CatalogLoader(kube::get);
+        var imageClient = new ImageClient(settings);
+        clients.put(EgressPolicy.ANYWHERE, imageClient);
+        clients.put(EgressPolicy.NOT_THIS_MACHINE, imageClient.within(EgressPolicy.NOT_THIS_MACHINE));
+    }
+
+    /** @throws RegistryException if the name is malformed, or not among the allowed registries */
+    public ImageReference allowed(String image) {
+        ImageReference parsed = ImageReference.parse(image);
+        policy.registries().require(parsed);
+        return parsed;
+    }
+
+    /** The source may be gone, and then has no credentials. */
+    public <T> T by(ObjectKey catalog, BiFunction<ImageClient, RegistryCredentials, T> pull) {
+        ImageClient imageClient = images(catalog);
+        return olm.catalogSources
+                .get(catalog)
+                .map(source -> loader.withCredentials(source, credentials -> pull.apply(imageClient, credentials)))
+                .orElseGet(() -> pull.apply(imageClient, RegistryCredentials.NONE));
+    }
+
+    public LoadedCatalog catalog(CatalogSource source, ImageReference image, String catalogDir, DiskSpool spool) {
+        return loader.fromImage(source, image, catalogDir, images(source.key()), spool);
+    }
+
+    public ImageClient images(ObjectKey catalog) {
+        return requireNonNull(clients.get(policy.reach(catalog.namespace().equals(globalNamespace))));
+    }
+}

@@ -1,0 +1,251 @@
+package dev.jolm.manager.source.catalog;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.Backoff;
+import dev.jolm.api.InputException;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.pod.CatalogPods;
+import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.manager.source.pod.PodSpecs;
+import dev.jolm.manager.source.pod.PodStartingException;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.source.CatalogOrigin;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gets at a catalog image: by a pull where that works, and else through a pod. Revisions are digests either way. */
+final class CatalogImagePuller {
+    private static final Duration LOOK_AT_POD = Duration.ofSeconds(5);
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(1));
+    private static final Backoff RETRY_WHILE_SERVED = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(15));
+
+    private final Clock clock;
+    private final CatalogImageAccess imageAccess;
+    private final NodePullSupport pullSupport;
+    private final CatalogPods pods;
+    private final ImageReference image;
+    private final CatalogOrigin.Image origin;
+    private @Nullable CatalogPodRequirement need;
+    private String secrets = "";
+    private boolean pollDue;
+
+    /** What the registry said last; empty if it did not answer. */
+    private String digest = "";
+
+    private String fileBased = "";
+    private int failures;
+    private Instant lastFailure = Instant.EPOCH;
+    private @Nullable Unusable unusable;
+
+    /** Content that was refused, which would be refused again at the same cost. */
+    private record Unusable(String revision, RegistryException refusal) {}
+
+    CatalogImagePuller(
+            CatalogOrigin.Image origin, Clock clock, CatalogImageAccess imageAccess, NodePullSupport pullSupport) {
+        this.clock = clock;
+        this.imageAccess = imageAccess;
+        this.pullSupport = pullSupport;
+        this.pods = pullSupport.newCatalogPods();
+        this.origin = origin;
+        this.image = imageAccess.allowed(origin.image());
+        if (origin.asPod()) {
+            need = new CatalogPodRequirement(
+                    CatalogPodRequirement.Reason.Requested,
+                    "the catalog has the annotation jolm.dev/run-as-pod",
+                    image);
+        }
+    }
+
+    ImageReference image() {
+        return image;
+    }
+
+    /** Looks the image up again, with these versions of the secrets. */
+    void check(CatalogSource source, String secretVersions, boolean poll) {
+        secrets = secretVersions;
+        pollDue |= poll;
+        unusable = null;
+        if (!origin.asPod()) {
+            askRegistry(source);
+        }
+    }
+
+    String revision(CatalogSource source) {
+        if ((need == null && digest.isEmpty())
+                || untilRetry(source).filter(Duration::isZero).isPresent()) {
+            askRegistry(source);
+        }
+        if (need == null) {
+            pollDue = false;
+            return digest;
+        }
+        return serve(source, need);
+    }
+
+    LoadedCatalog load(CatalogSource source, String revision, DiskSpool spool) {
+        CatalogPodRequirement present = need;
+        if (present != null || digest.isEmpty()) {
+            Optional<LoadedCatalog> served = explained(present, () -> pods.read(source, revision, spool));
+            if (served.isPresent()) {
+                return served.get();
+            }
+            if (present != null && !present.isFallback()) {
+                throw new PodStartingException();
+            }
+        }
+        return pull(source, revision, spool);
+    }
+
+    /** A digest that an earlier pod still serves. */
+    Optional<String> served(CatalogSource source) {
+        return pods.servedBefore(source);
+    }
+
+    /** Deletes the pods that are not needed any more, and says whether any are. */
+    boolean keepsPods(CatalogSource source, String loaded) {
+        if (need != null) {
+            pods.retire(source, loaded);
+            return true;
+        }
+        return (digest.isEmpty() || !digest.equals(loaded)) && served(source).isPresent();
+    }
+
+    Optional<Duration> untilNextLook(CatalogSource source) {
+        return Stream.concat(
+                        untilRetry(source).stream(),
+                        Stream.of(LOOK_AT_POD).filter(soon -> need != null && pods.isUnsettled(source)))
+                .min(Duration::compareTo);
+    }
+
+    void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status) {
+        if (need != null) {
+            status.add(List.of(need.condition(loaded)));
+            pods.service(source).ifPresent(service -> status.service(service, PodSpecs.PORT));
+        }
+    }
+
+    private void askRegistry(CatalogSource source) {
+        digest = "";
+        try {
+            String found = image.isPinned()
+                    ? image.digest()
+                    : imageAccess.by(
+                            source.key(), (imageClient, credentials) -> imageClient.digest(image, credentials));
+            need = found.equals(fileBased) ? null : inspect(source, image.pinned(found));
+            digest = found;
+        } catch (RegistryException e) {
+            if (!fallBack(source, e)) {
+                keepRunning(source);
+                throw e;
+            }
+        }
+    }
+
+    private @Nullable CatalogPodRequirement inspect(CatalogSource source, ImageReference pinned) {
+        if (imageAccess.by(
+                source.key(),
+                (imageClient, credentials) -> imageClient.needsServer(pinned, credentials, origin.catalogDir()))) {
+            pullSupport.pulledDirectly(image);
+            return new CatalogPodRequirement(
+                    CatalogPodRequirement.Reason.NoFileBasedCatalog,
+                    "the image is an SQLite index, or has no label for a file-based catalog and no"
+                            + " spec.grpcPodConfig.extractContent.catalogDir",
+                    pinned);
+        }
+        fileBased = pinned.digest();
+        return null;
+    }
+
+    /** Layers may lie on another host than the manifest, so this too can fail where a node would not. */
+    private LoadedCatalog pull(CatalogSource source, String revision, DiskSpool spool) {
+        if (unusable != null && unusable.revision.equals(revision)) {
+            throw unusable.refusal;
+        }
+        try {
+            LoadedCatalog loaded = imageAccess.catalog(source, image.pinned(revision), origin.catalogDir(), spool);
+            if (revision.equals(digest)) {
+                pullSupport.pulledDirectly(image);
+                failures = 0;
+            }
+            return loaded;
+        } catch (RegistryException e) {
+            if (e.getCause() instanceof InputException) {
+                unusable = new Unusable(revision, e);
+            }
+            if (!revision.equals(digest) || !fallBack(source, e)) {
+                throw e;
+            }
+            serve(source, requireNonNull(need));
+            return explained(need, () -> pods.read(source, revision, spool)).orElseThrow(PodStartingException::new);
+        }
+    }
+
+    /** A pod that serves is kept, whatever the registry says to the manager now. */
+    private boolean fallBack(CatalogSource source, RegistryException failure) {
+        boolean falling = need != null && need.isFallback();
+        if (pullSupport.mayDoBetter(source, image, failure)
+                || (falling && served(source).isPresent())) {
+            need = new CatalogPodRequirement(
+                    CatalogPodRequirement.Reason.DirectPullFailed, Objects.toString(failure.getMessage()), image);
+            failures++;
+            lastFailure = clock.instant();
+            return true;
+        }
+        if (falling) {
+            need = null;
+        }
+        return false;
+    }
+
+    /** The pod of the last digest must come back also while the registry is away. */
+    private void keepRunning(CatalogSource source) {
+        try {
+            if (need != null) {
+                serve(source, need);
+            }
+        } catch (RegistryException toldOnceTheRegistryIsBack) {
+            // The registry's failure is the one to report, and most likely the cause of this one.
+        }
+    }
+
+    private String serve(CatalogSource source, CatalogPodRequirement present) {
+        var demand = new CatalogPods.Demand(present.image(), origin.catalogDir(), secrets);
+        return explained(present, () -> {
+            if (pollDue) {
+                pods.poll(source, demand);
+                pollDue = false;
+            }
+            return pods.serve(source, demand);
+        });
+    }
+
+    private static <T> T explained(@Nullable CatalogPodRequirement present, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RegistryException e) {
+            throw present == null ? e : present.explain(e);
+        }
+    }
+
+    /** When the manager tries again to do without the node. */
+    private Optional<Duration> untilRetry(CatalogSource source) {
+        if (need == null || !need.isFallback()) {
+            return Optional.empty();
+        }
+        Duration pause = (served(source).isPresent() ? RETRY_WHILE_SERVED : RETRY).delay(failures);
+        Duration left = Duration.between(clock.instant(), lastFailure.plus(pause));
+        return Optional.of(left.isNegative() ? Duration.ZERO : left);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.jolm.manager.source.catalog;
+
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CatalogSourceConditionType;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+import java.util.List;
+
+/** The annotation that makes a CatalogSource's image follow the cluster's version. */
+record CatalogImageTemplate(String image, String problem) {
+    private static final String ANNOTATION = "olm.catalogImageTemplate";
+
+    static boolean isOn(CatalogSource source) {
+        return source.annotation(ANNOTATION).isPresent();
+    }
+
+    static CatalogImageTemplate resolve(CatalogSource source, Version kube) {
+        String image = source.annotation(ANNOTATION)
+                .orElse("")
+                .replace("{kube_major_version}", Long.toString(kube.major()))
+                .replace("{kube_minor_version}", Long.toString(kube.minor()))
+                .replace("{kube_patch_version}", Long.toString(kube.patch()));
+        try {
+            ImageReference.parse(image);
+            return new CatalogImageTemplate(image, "");
+        } catch (RegistryException e) {
+            return new CatalogImageTemplate(
+                    image,
+                    "annotation " + ANNOTATION + ": " + e.getMessage()
+                            + ". The variables are {kube_major_version}, {kube_minor_version} and {kube_patch_version}");
+        }
+    }
+
+    boolean isResolved() {
+        return problem.isEmpty();
+    }
+
+    List<Condition> conditions() {
+        String reason = isResolved() ? "AllTemplatesResolved" : "UnableToResolve";
+        return List.of(
+                Condition.of(
+                        CatalogSourceConditionType.TemplatesHaveResolved,
+                        isResolved(),
+                        reason,
+                        isResolved() ? "the image template is resolved" : problem),
+                Condition.of(CatalogSourceConditionType.ResolvedImage, isResolved(), reason, image));
+    }
+}

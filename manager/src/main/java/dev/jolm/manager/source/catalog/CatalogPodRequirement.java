@@ -1,0 +1,46 @@
+package dev.jolm.manager.source.catalog;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.v0.CatalogSourceConditionType;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.manager.source.pod.NodePullSupport;
+import dev.jolm.manager.source.pod.PodStartingException;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+
+/**
+ * Why a catalog runs as a pod.
+ *
+ * @param image what the pod runs
+ */
+record CatalogPodRequirement(Reason reason, String cause, ImageReference image) {
+    enum Reason {
+        Requested,
+        NoFileBasedCatalog,
+        DirectPullFailed
+    }
+
+    boolean isFallback() {
+        return reason == Reason.DirectPullFailed;
+    }
+
+    /** Adds why there is a pod to what is wrong with it. */
+    RegistryException explain(RegistryException trouble) {
+        if (trouble instanceof PodStartingException) {
+            return trouble;
+        }
+        return isFallback()
+                ? NodePullSupport.bothFailed(cause, trouble)
+                : new RegistryException(cause + ", so it runs as a pod, but " + trouble.getMessage(), trouble);
+    }
+
+    /** @param loaded the digest in use; may be empty */
+    Condition condition(String loaded) {
+        String inUse = loaded.isEmpty() ? "" : ". In use is " + image.pinned(loaded);
+        return Condition.of(
+                CatalogSourceConditionType.RunsAsPod,
+                true,
+                reason,
+                DisplayText.shorten(DisplayText.oneLine(cause), 1500) + inUse);
+    }
+}

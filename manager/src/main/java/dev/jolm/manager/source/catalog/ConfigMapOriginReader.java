@@ -1,0 +1,89 @@
+package dev.jolm.manager.source.catalog;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.manager.tenant.ConfigMapAdmissionPolicy;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.source.CatalogLoader;
+import dev.jolm.registry.source.CatalogOrigin;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog in a user's ConfigMap, which is only ever read. */
+final class ConfigMapOriginReader implements OriginReader {
+    private static final Duration PROBE_AGAIN = Duration.ofMillis(100);
+    private static final int QUICK_PROBES = 100;
+
+    private final CatalogLoader loader;
+    private final ConfigMapAdmissionPolicy guard;
+    private final ObjectKey key;
+    private final SingleObjectWatch watch;
+    private @Nullable KubeObject read;
+    private boolean guarded;
+    private int probes;
+
+    ConfigMapOriginReader(
+            CatalogOrigin.ConfigMap origin, KubeClient kube, ConfigMapAdmissionPolicy guard, Runnable wake) {
+        this.loader = new CatalogLoader(kube::get);
+        this.guard = guard;
+        this.key = origin.key();
+        this.watch = new SingleObjectWatch(kube, BuiltInTypes.CONFIG_MAP, key, wake);
+    }
+
+    @Override
+    public Optional<String> revision(CatalogSource source) {
+        return isGuarded(source) && watch.hasAnswered() ? Optional.of("version " + watch.version()) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Duration> untilNextCheck(CatalogSource source) {
+        return guarded ? Optional.empty() : Optional.of(PROBE_AGAIN);
+    }
+
+    /** Until then, whoever may edit the namespace's ConfigMaps could choose what is installed. */
+    private boolean isGuarded(CatalogSource source) {
+        try {
+            guarded = guarded || guard.mayRead(source);
+        } catch (ApiException e) {
+            throw unguarded(e.getMessage());
+        }
+        if (!guarded && ++probes > QUICK_PROBES) {
+            throw unguarded("look for the reconciler configmap-guard in the manager's log");
+        }
+        return guarded;
+    }
+
+    private RegistryException unguarded(String detail) {
+        return new RegistryException("ConfigMap " + key + " is not read until the admission policy "
+                + TrustPolicy.CONFIG_MAPS + " is known to guard it: " + detail);
+    }
+
+    @Override
+    public LoadedCatalog load(CatalogSource source, String revision, DiskSpool spool) {
+        KubeObject configMap = loader.configMap(key);
+        LoadedCatalog loaded = CatalogLoader.fromConfigMap(configMap, spool);
+        read = new KubeObject(configMap.json().retain("metadata"));
+        return loaded;
+    }
+
+    @Override
+    public void describe(CatalogSource source, String loaded, CatalogSourceStatusBuilder status) {
+        if (read != null) {
+            status.configMap(read);
+            status.serving();
+        }
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+    }
+}

@@ -1,0 +1,202 @@
+package dev.jolm.manager.source.pod;
+
+import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.node.BundleTransfer;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.PulledBundle;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.LocalObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.JobSpec;
+import io.fabric8.kubernetes.api.model.batch.v1.JobSpecBuilder;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.Lock;
+
+/** Has a node pull a bundle for a CatalogSource, in a Job in that source's namespace, and takes the manifests from its pod. */
+public final class BundleJobs {
+    private static final ApiType JOB = ApiType.namespaced("batch/v1", "Job", "jobs");
+    private static final String UNPACKS = Labels.JOLM_PREFIX + "unpacks";
+    private static final Duration POD_TIMEOUT = Duration.ofMinutes(2);
+    private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
+
+    /** A Job that no manager comes back for goes by itself. */
+    private static final Duration LIFETIME = Duration.ofMinutes(10);
+
+    private final NodePullSupport pullSupport;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Leadership leadership;
+    private final Striped<Lock> locks = Striped.lazyWeakLock(1024);
+    private final Map<Request, KubeObject> started = new ConcurrentHashMap<>();
+    private final Object podChanges = new Object();
+
+    private record Request(String sourceUid, ImageReference image) {}
+
+    BundleJobs(
+            BuiltInCaches builtIn,
+            KubeClient kube,
+            ObjectWriter writer,
+            Leadership leadership,
+            NodePullSupport pullSupport) {
+        this.pullSupport = pullSupport;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        builtIn.catalogPods.onChange((before, after) -> {
+            synchronized (podChanges) {
+                podChanges.notifyAll();
+            }
+        });
+    }
+
+    /**
+     * Waits for the bundle, but not once it is known what holds the pod up. The Job then stays, for the next try.
+     *
+     * @throws RegistryException with the cause
+     */
+    public PulledBundle pull(CatalogSource source, ImageReference image) {
+        if (!leadership.isLeading()) {
+            throw new RegistryException("only the leading replica of jolm starts Jobs; try again");
+        }
+        var request = new Request(source.uid(), image);
+        Lock lock = locks.get(request);
+        lock.lock();
+        try {
+            KubeObject job = job(source, image);
+            Optional.ofNullable(started.put(request, job))
+                    .filter(earlier -> !earlier.uid().equals(job.uid()))
+                    .ifPresent(writer::delete);
+            ImagePod pod = awaitPod(job);
+            Manifests manifests =
+                    BundleTransfer.fetch(pod.address(), pullSupport.tenancy.reach(source.key()), token(job));
+            var pulled = new PulledBundle(pod.requireDigest(), manifests);
+            cancel(source, image);
+            return pulled;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Deletes the Job for an image, if this manager waits for one. */
+    public void cancel(CatalogSource source, ImageReference image) {
+        Optional.ofNullable(started.remove(new Request(source.uid(), image)))
+                .filter(job -> leadership.isLeading())
+                .ifPresent(writer::delete);
+    }
+
+    /** Its name changes with the pull secrets, so that a corrected one is tried at once. */
+    private KubeObject job(CatalogSource source, ImageReference image) {
+        PodSpec spec =
+                pullSupport.specs(source).unpacking(image, pullSupport.helper().orElseThrow());
+        List<String> secrets = spec.getImagePullSecrets().stream()
+                .map(LocalObjectReference::getName)
+                .flatMap(name -> kube.get(BuiltInTypes.SECRET, new ObjectKey(source.namespace(), name)).stream())
+                .map(Resource::resourceVersion)
+                .toList();
+        String name = "jolm-unpack-"
+                + Hashes.sha256(source.uid() + secrets + Json.canonical(Json.tree(spec)))
+                        .substring(0, 16);
+        return kube.get(JOB, new ObjectKey(source.namespace(), name)).orElseGet(() -> create(source, name, spec));
+    }
+
+    private KubeObject create(CatalogSource source, String name, PodSpec spec) {
+        spec.getContainers()
+                .get(1)
+                .setEnv(List.of(
+                        new EnvVar(BundleTransfer.TOKEN, UUID.randomUUID().toString(), null)));
+        Map<String, String> labels = Map.of(Labels.CATALOG, Labels.value(source.name()), UNPACKS, name);
+        ObjectNode job = OwnerReference.controlling(source).addTo(JOB.newObject(source.namespace(), name));
+        job.withObject("/metadata").set("labels", Json.tree(labels));
+        JobSpec jobSpec = new JobSpecBuilder()
+                .withBackoffLimit(3)
+                .withActiveDeadlineSeconds(LIFETIME.toSeconds())
+                .withTtlSecondsAfterFinished(0)
+                .withTemplate(new PodTemplateSpec(
+                        new ObjectMetaBuilder().withLabels(labels).build(), spec))
+                .build();
+        job.set("spec", Json.tree(jobSpec));
+        KubeObject created = pullSupport.admitted(source, podWriter -> {
+            // A Job tells only in events that its pod is not admitted.
+            writer.rehearseCreate(
+                    BuiltInTypes.POD.newObject(source.namespace(), name).set("spec", Json.tree(spec)));
+            return podWriter.create(job);
+        });
+        pullSupport.applyIfAllowed(source, NodePullSupport.networkPolicy(created, name, labels));
+        return created;
+    }
+
+    private ImagePod awaitPod(KubeObject job) {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < POD_TIMEOUT.toNanos()) {
+            Optional<ImagePod> pod = pullSupport.podsOf(job).stream()
+                    .filter(found -> !found.isDeleting())
+                    .max(comparing(ImagePod::created));
+            if (pod.filter(ImagePod::isReady).isPresent()) {
+                return pod.get();
+            }
+            pod.map(pullSupport.troubles::of).orElseGet(() -> withoutPod(job)).ifPresent(trouble -> {
+                throw new RegistryException(trouble);
+            });
+            awaitChange();
+        }
+        throw new RegistryException(job.describe() + " has not read it yet; if that lasts, see its events and its pod");
+    }
+
+    private Optional<String> withoutPod(KubeObject job) {
+        boolean running = kube.get(JOB, job.key())
+                .filter(live -> live.uid().equals(job.uid()) && !live.isTrue("Failed"))
+                .isPresent();
+        if (running) {
+            return pullSupport.troubles.noNode();
+        }
+        writer.delete(job);
+        return Optional.of("its Job ended before it had read the image; another is started");
+    }
+
+    @SuppressWarnings("WaitNotInLoop")
+    private void awaitChange() {
+        synchronized (podChanges) {
+            try {
+                podChanges.wait(POLL_INTERVAL.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new RegistryException("the wait for it was interrupted", e);
+            }
+        }
+    }
+
+    private static String token(Resource job) {
+        return Json.items(job.json().at("/spec/template/spec/containers"))
+                .flatMap(container -> Json.items(container.path("env")))
+                .filter(variable -> variable.path("name").asText().equals(BundleTransfer.TOKEN))
+                .map(variable -> variable.path("value").asText())
+                .findFirst()
+                .orElse("");
+    }
+}

@@ -1,0 +1,310 @@
+package dev.jolm.manager.source.pod;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.grpc.CatalogClient;
+import dev.jolm.registry.oci.ImageReference;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The pods that serve one catalog. A change starts a new pod beside the one in use, which goes only once the new one's
+ * content has been read. A standby reads the leader's pods, and writes nothing. Used by one thread at a time.
+ */
+public final class CatalogPods {
+    private static final String HASH = Labels.JOLM_PREFIX + "pod-hash";
+    private static final String SEQUENCE = Labels.JOLM_PREFIX + "pod-number";
+    private static final String ORIGIN = Labels.JOLM_PREFIX + "pod-origin";
+    private static final String SECRETS = Labels.JOLM_PREFIX + "pod-secrets";
+    private static final String USUAL_FOLDER = "/configs";
+
+    /** Keeps a node that rejects each pod at once from getting a stream of them. */
+    private static final Duration SHORTEST_LIFE = Duration.ofSeconds(5);
+
+    private final NodePullSupport pullSupport;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Leadership leadership;
+    private final Clock clock;
+    private String wantedHash = "";
+
+    /**
+     * What a pod is to serve.
+     *
+     * @param folder where in the image the catalog is; empty to run the image's own server
+     * @param secrets changes whenever the pull secrets do
+     */
+    public record Demand(ImageReference image, String folder, String secrets) {}
+
+    CatalogPods(
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            Leadership leadership,
+            Clock clock,
+            NodePullSupport pullSupport) {
+        this.pullSupport = pullSupport;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
+    }
+
+    /** Wakes the source of each pod, Service and NetworkPolicy that changes. */
+    public static void watch(BuiltInCaches builtIn, CacheRegistry cacheRegistry, Triggers triggers) {
+        Function<Resource, Collection<ObjectKey>> sources = object -> object.owners().stream()
+                .filter(owner -> owner.kind().equals(CatalogSource.TYPE.kind()))
+                .map(owner -> new ObjectKey(object.namespace(), owner.name()))
+                .toList();
+        triggers.on(builtIn.catalogPods, sources);
+        triggers.on(builtIn.services, sources);
+        cacheRegistry.onNewCache(cache -> {
+            if (cache.type().equals(NodePullSupport.NETWORK_POLICY)) {
+                triggers.on(cache, sources);
+            }
+        });
+    }
+
+    /** For a source that needs no pod. */
+    public static void remove(
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            Leadership leadership,
+            NodePullSupport pullSupport,
+            CatalogSource source) {
+        var service = new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source);
+        List<ImagePod> pods = pullSupport.podsOf(source);
+        if (leadership.isLeading() && (!pods.isEmpty() || service.live().isPresent())) {
+            service.remove();
+            pods.forEach(writer::delete);
+        }
+    }
+
+    /**
+     * Sees to it that a pod runs as demanded, and gives the digest to read.
+     *
+     * @throws RegistryException if the pod cannot run, or {@link PodStartingException}
+     */
+    public String serve(CatalogSource source, Demand demand) {
+        ObjectNode wanted = wanted(source, demand);
+        if (leadership.isLeading() && !source.isDeleting()) {
+            Optional<ImagePod> latest = latest(source);
+            if (latest.map(pod -> isSpent(pod, demand)).orElse(true)) {
+                latest.ifPresent(writer::delete);
+                create(source, wanted, demand);
+            }
+            new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source).apply();
+        }
+        Optional<ImagePod> latest = latest(source);
+        if (latest.filter(ImagePod::isReady).isPresent()) {
+            return latest.get().requireDigest();
+        }
+        latest.flatMap(pullSupport.troubles::of).ifPresent(trouble -> {
+            throw new RegistryException(trouble);
+        });
+        return servedBefore(source).orElseThrow(PodStartingException::new);
+    }
+
+    /** Has the node look a tag up again, by starting a second pod. */
+    public void poll(CatalogSource source, Demand demand) {
+        ObjectNode wanted = wanted(source, demand);
+        if (leadership.isLeading()
+                && !demand.image.isPinned()
+                && latest(source).filter(ImagePod::isReady).isPresent()) {
+            create(source, wanted, demand);
+        }
+    }
+
+    /** The digest in the oldest pod that is ready with the source's present image. */
+    public Optional<String> servedBefore(CatalogSource source) {
+        return ready(source)
+                .filter(pod -> pod.annotation(ORIGIN).equals(Optional.of(origin(source))))
+                .flatMap(pod -> pod.digest().stream())
+                .findFirst();
+    }
+
+    /** Empty if no pod is ready with this digest. */
+    public Optional<LoadedCatalog> read(CatalogSource source, String digest, DiskSpool spool) {
+        return holder(source, digest).map(pod -> {
+            try {
+                return CatalogClient.readOnce(pod.hostAndPort(), pullSupport.tenancy.reach(source.key()), spool);
+            } catch (RegistryException e) {
+                throw new RegistryException(
+                        "the pod cannot be read: "
+                                + Objects.toString(e.getMessage()).replace(pod.hostAndPort(), "the pod")
+                                + ". The manager must be able to reach pods in " + source.namespace(),
+                        e);
+            }
+        });
+    }
+
+    /** Deletes all but the pod whose content is in use, and one that may take its place. */
+    public void retire(CatalogSource source, String loaded) {
+        if (!leadership.isLeading() || wantedHash.isEmpty()) {
+            return;
+        }
+        Optional<ImagePod> inUse = holder(source, loaded).or(() -> ready(source).findFirst());
+        Optional<ImagePod> next =
+                latest(source).filter(pod -> !pod.isReady() || !pod.digest().equals(Optional.of(loaded)));
+        Set<String> kept =
+                Stream.concat(inUse.stream(), next.stream()).map(Resource::uid).collect(toSet());
+        pullSupport.podsOf(source).stream()
+                .filter(pod -> !kept.contains(pod.uid()))
+                .forEach(writer::delete);
+    }
+
+    /** Whether a pod is on its way, so that it is worth looking at its events now and then. */
+    public boolean isUnsettled(CatalogSource source) {
+        return latest(source).filter(ImagePod::isReady).isEmpty();
+    }
+
+    public Optional<ObjectKey> service(CatalogSource source) {
+        return new CatalogService(builtIn, cacheRegistry, kube, writer, pullSupport, source)
+                .live()
+                .map(Resource::key);
+    }
+
+    /** The start of the names of a source's objects. */
+    static String stem(CatalogSource source) {
+        String name = source.name().replace('.', '-');
+        return name.substring(0, Math.min(name.length(), 46));
+    }
+
+    /** An image with nothing to run gets the helper, and keeps it for as long as such a pod is there. */
+    private ObjectNode wanted(CatalogSource source, Demand demand) {
+        PodSpecs specs = pullSupport.specs(source);
+        Optional<ObjectNode> helped = pullSupport
+                .helper()
+                .map(helper -> pod(
+                        source,
+                        specs.serving(demand.image, demand.folder.isEmpty() ? USUAL_FOLDER : demand.folder, helper)));
+        ObjectNode chosen;
+        if (demand.folder.isEmpty()) {
+            ObjectNode own = pod(source, specs.running(demand.image));
+            chosen = helped.filter(other -> pullSupport.podsOf(source).stream()
+                            .anyMatch(pod -> hash(pod).equals(hash(other))
+                                    || (hash(pod).equals(hash(own)) && pod.lacksCommand())))
+                    .orElse(own);
+        } else {
+            chosen = helped.orElseThrow(() -> new RegistryException("a pod for spec.grpcPodConfig.extractContent needs"
+                    + " jolm's own image; start the manager with --helper-image, or let it pull the catalog itself"));
+        }
+        wantedHash = hash(chosen);
+        return chosen;
+    }
+
+    private static ObjectNode pod(CatalogSource source, PodSpec spec) {
+        ObjectNode pod = Labels.managed(BuiltInTypes.POD.newObject(source.namespace(), ""))
+                .set("spec", Json.tree(spec));
+        ObjectNode labels = pod.withObject("/metadata/labels").put("olm.catalogSource", Labels.value(source.name()));
+        CatalogService.selector(source).forEach(labels::put);
+        ObjectNode annotations = pod.withObject("/metadata/annotations");
+        source.annotations().forEach(annotations::put);
+        annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        annotations
+                .put("cluster-autoscaler.kubernetes.io/safe-to-evict", "true")
+                .put(ORIGIN, origin(source));
+        annotations.put(HASH, Hashes.fnv1a(Json.canonical(pod)));
+        return OwnerReference.controlling(source).addTo(pod);
+    }
+
+    /** The name follows from the pods that exist, so two leaders in a row cannot both make it. */
+    private void create(CatalogSource source, ObjectNode pod, Demand demand) {
+        long number = pullSupport.podsOf(source).stream()
+                        .mapToLong(CatalogPods::number)
+                        .max()
+                        .orElse(0)
+                + 1;
+        pod.withObject("/metadata")
+                .put(
+                        "name",
+                        stem(source) + "-"
+                                + Hashes.sha256(source.uid() + hash(pod) + number)
+                                        .substring(0, 8));
+        pod.withObject("/metadata/annotations")
+                .put(SEQUENCE, Long.toString(number))
+                .put(SECRETS, demand.secrets);
+        pullSupport.admitted(source, podWriter -> podWriter.create(pod));
+    }
+
+    /** A node waits up to five minutes before it tries a pull again, also with new secrets. */
+    private boolean isSpent(ImagePod pod, Demand demand) {
+        return pod.isDead()
+                ? pod.created().plus(SHORTEST_LIFE).isBefore(clock.instant())
+                : !pod.isReady() && !pod.annotation(SECRETS).equals(Optional.of(demand.secrets));
+    }
+
+    private Optional<ImagePod> latest(CatalogSource source) {
+        return pullSupport.podsOf(source).stream()
+                .filter(pod -> !pod.isDeleting() && hash(pod).equals(wantedHash))
+                .max(Comparator.comparingLong(CatalogPods::number));
+    }
+
+    /** Among pods of equal content the oldest stays, unless its spec is out of date. */
+    private Optional<ImagePod> holder(CatalogSource source, String digest) {
+        return ready(source)
+                .filter(pod -> pod.digest().equals(Optional.of(digest)))
+                .min(comparing((ImagePod pod) -> !hash(pod).equals(wantedHash)).thenComparingLong(CatalogPods::number));
+    }
+
+    private Stream<ImagePod> ready(CatalogSource source) {
+        return pullSupport.podsOf(source).stream()
+                .filter(ImagePod::isReady)
+                .sorted(Comparator.comparingLong(CatalogPods::number));
+    }
+
+    private static String origin(CatalogSource source) {
+        return source.spec().image();
+    }
+
+    private static long number(Resource pod) {
+        return pod.annotation(SEQUENCE)
+                .filter(text -> text.matches("[0-9]{1,15}"))
+                .map(Long::parseLong)
+                .orElse(0L);
+    }
+
+    private static String hash(ObjectNode pod) {
+        return hash(new KubeObject(pod));
+    }
+
+    private static String hash(Resource pod) {
+        return pod.annotation(HASH).orElse("");
+    }
+}

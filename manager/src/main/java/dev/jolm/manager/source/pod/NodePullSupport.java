@@ -1,0 +1,156 @@
+package dev.jolm.manager.source.pod;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.registry.RegistryException;
+import dev.jolm.registry.oci.ImageReference;
+import dev.jolm.registry.oci.PullFailureKind;
+import io.fabric8.kubernetes.api.model.IntOrString;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyIngressRule;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicyPort;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpec;
+import io.fabric8.kubernetes.api.model.networking.v1.NetworkPolicySpecBuilder;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What catalog pods and bundle Jobs share: when a node is asked to pull, with which helper, and behind which policy. */
+public final class NodePullSupport {
+    static final ApiType NETWORK_POLICY =
+            ApiType.namespaced("networking.k8s.io/v1", "NetworkPolicy", "networkpolicies");
+
+    private static final Logger LOG = LoggerFactory.getLogger(NodePullSupport.class);
+
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Leadership leadership;
+    private final Clock clock;
+    final TenantAuthorizer tenancy;
+    final CatalogPodDiagnostics troubles;
+
+    private final RegistryOutages outages = new RegistryOutages();
+
+    public NodePullSupport(
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            Leadership leadership,
+            Clock clock,
+            TenantAuthorizer tenantAuthorizer) {
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.leadership = leadership;
+        this.clock = clock;
+        this.tenancy = tenantAuthorizer;
+        this.troubles = new CatalogPodDiagnostics(kube, clock);
+    }
+
+    public CatalogPods newCatalogPods() {
+        return new CatalogPods(builtIn, cacheRegistry, kube, writer, leadership, clock, this);
+    }
+
+    public BundleJobs newBundleJobs() {
+        return new BundleJobs(builtIn, kube, writer, leadership, this);
+    }
+
+    /** Notes that the manager could pull an image by itself. */
+    public void pulledDirectly(ImageReference image) {
+        outages.answered(image.registry());
+    }
+
+    /** Whether a node, with its own credentials, mirrors and authorities, should try what the manager could not pull. */
+    public boolean mayDoBetter(CatalogSource source, ImageReference image, RegistryException failure) {
+        return helper().isPresent()
+                && switch (PullFailureKind.of(failure)) {
+                    case REFUSED, UNTRUSTED -> true;
+                    case UNREACHABLE -> !outages.isPassing(image.registry(), clock.instant());
+                    case MISSING -> source.runsAsPod();
+                    case OTHER -> false;
+                };
+    }
+
+    /** One message for the failures of both ways. */
+    public static RegistryException bothFailed(String direct, RegistryException byNode) {
+        return new RegistryException(
+                DisplayText.shorten(direct, 900) + ". The node was asked to pull it instead, but "
+                        + byNode.getMessage(),
+                byNode);
+    }
+
+    /** jolm's own image, which reads other images inside their pods. */
+    Optional<String> helper() {
+        return Optional.of(tenancy.policy().helperImage()).filter(image -> !image.isEmpty());
+    }
+
+    PodSpecs specs(CatalogSource source) {
+        Resource namespace = builtIn.namespaces
+                .get(ObjectKey.cluster(source.namespace()))
+                .orElseThrow(() -> ApiException.conflict("namespace " + source.namespace() + " is not known yet"));
+        return new PodSpecs(source, namespace, tenancy.isGlobal(source.key()));
+    }
+
+    List<ImagePod> podsOf(Resource owner) {
+        return builtIn.catalogPods.in(owner.namespace()).stream()
+                .filter(pod -> pod.owners().stream()
+                        .anyMatch(reference -> reference.uid().equals(owner.uid())))
+                .map(ImagePod::of)
+                .toList();
+    }
+
+    /** Makes a write that a pod depends on. Throws {@link RegistryException} if it is rejected. */
+    <T> T admitted(CatalogSource source, Function<ObjectWriter, T> write) {
+        try {
+            return write.apply(tenancy.forPodsOf(source));
+        } catch (ApiException e) {
+            throw e.isTransient() ? e : CatalogPodDiagnostics.refusal(source, e);
+        }
+    }
+
+    /** Applies what a pod can mostly do without. */
+    void applyIfAllowed(CatalogSource source, ObjectNode object) {
+        try {
+            admitted(source, podWriter -> podWriter.apply(object));
+        } catch (RegistryException e) {
+            LOG.debug("Going on without {}: {}", new KubeObject(object).describe(), e.getMessage());
+        }
+    }
+
+    /** Lets the manager in where a namespace denies all, and lets nothing out. */
+    static ObjectNode networkPolicy(Resource owner, String name, Map<String, String> pods) {
+        ObjectNode policy = Labels.managed(NETWORK_POLICY.newObject(owner.namespace(), name));
+        var port = new NetworkPolicyPort(null, new IntOrString(PodSpecs.PORT), "TCP");
+        NetworkPolicySpec spec = new NetworkPolicySpecBuilder()
+                .withPolicyTypes("Ingress", "Egress")
+                .withIngress(new NetworkPolicyIngressRule(List.of(), List.of(port)))
+                .withPodSelector(new LabelSelector(List.of(), new TreeMap<>(pods)))
+                .build();
+        policy.set("spec", Json.tree(spec));
+        return OwnerReference.plain(owner).addTo(policy);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.jolm.manager.source.pod;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells a registry that is away for a while from one that the manager has no way to. */
+final class RegistryOutages {
+    private static final Duration PASSING = Duration.ofMinutes(5);
+
+    /** Failures are retried sooner than this, so a longer gap means that the registry was back. */
+    private static final Duration GAP = Duration.ofMinutes(3);
+
+    private final Set<String> answered = new HashSet<>();
+    private final Map<String, Outage> outages = new HashMap<>();
+
+    private record Outage(Instant began, Instant lastSeen) {}
+
+    synchronized void answered(String registry) {
+        answered.add(registry);
+        outages.remove(registry);
+    }
+
+    /** Notes that a registry is out of reach, and says whether that is to be waited out. */
+    synchronized boolean isPassing(String registry, Instant now) {
+        if (!answered.contains(registry)) {
+            return false;
+        }
+        Outage last = outages.get(registry);
+        Instant began = last == null || last.lastSeen.plus(GAP).isBefore(now) ? now : last.began;
+        outages.put(registry, new Outage(began, now));
+        if (now.isBefore(began.plus(PASSING))) {
+            return true;
+        }
+        answered.remove(registry);
+        return false;
+    }
+}

@@ -1,5 +1,0 @@
-/** Resolves each namespace's Subscriptions, makes their plans, and writes their status. */
-@NullMarked
-package dev.jolm.manager.subscription;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package dev.jolm.manager.tenant;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads, writes and probes admission policies. Not by server-side apply, which keeps an added exemption. */
+record AdmissionPolicyClient(KubeClient kube) {
+    static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
+
+    /** Whether the policy and its binding exist, exactly as wanted. */
+    boolean isCurrent(ObjectNode policy) {
+        return isCurrent(OverridePolicy.POLICY, policy) && isCurrent(OverridePolicy.BINDING, binding(policy));
+    }
+
+    void write(ObjectNode policy) {
+        write(OverridePolicy.POLICY, policy);
+        write(OverridePolicy.BINDING, binding(policy));
+    }
+
+    void delete(String name) {
+        KINDS.forEach(type -> kube.get(type, ObjectKey.cluster(name)).ifPresent(live -> kube.delete(type, live)));
+    }
+
+    /** An API server takes up a stored policy about a second later, and never if its admission plugin is off. */
+    boolean rejects(ApiType type, ObjectNode probe) {
+        try {
+            kube.dryRun().create(type, probe);
+            return false;
+        } catch (ApiException e) {
+            if (e.code() == TrustPolicy.PROBE_REJECTED || e.isConflict()) {
+                return !e.isConflict();
+            }
+            throw e;
+        }
+    }
+
+    private boolean isCurrent(ApiType type, ObjectNode wanted) {
+        return live(type, wanted).filter(live -> matches(live, wanted)).isPresent();
+    }
+
+    private void write(ApiType type, ObjectNode wanted) {
+        Optional<KubeObject> live = live(type, wanted);
+        if (live.isEmpty()) {
+            kube.create(type, wanted);
+        } else if (!matches(live.get(), wanted)) {
+            ObjectNode patch = wanted.deepCopy();
+            patch.set("spec", Json.mergePatch(live.get().json().path("spec"), wanted.path("spec")));
+            kube.patch(type, live.get().key(), patch);
+        }
+    }
+
+    private Optional<KubeObject> live(ApiType type, ObjectNode wanted) {
+        return kube.get(type, new KubeObject(wanted).key());
+    }
+
+    /** Without the label it would not be watched. */
+    private static boolean matches(KubeObject live, ObjectNode wanted) {
+        return live.json().path("spec").equals(wanted.path("spec"))
+                && live.label(Labels.MANAGED).equals(Optional.of("true"));
+    }
+
+    private static ObjectNode binding(ObjectNode policy) {
+        return TrustPolicy.binding(new KubeObject(policy).name());
+    }
+}

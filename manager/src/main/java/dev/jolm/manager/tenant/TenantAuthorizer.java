@@ -1,0 +1,214 @@
+package dev.jolm.manager.tenant;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Property;
+import dev.jolm.engine.diagnosis.RbacDenial;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.rbac.ApiRoles;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.CatalogImageAccess;
+import dev.jolm.manager.source.CatalogPolicy;
+import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.TenantCatalogMode;
+import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.RegistryException;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides whose permissions a catalog's content is written with. It restricts only scoped catalogs. */
+public final class TenantAuthorizer {
+    private final OlmCaches olm;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final CatalogStore catalogStore;
+    private final String globalNamespace;
+    private final CatalogPolicy policy;
+    private final PublishedDigests digests;
+
+    public TenantAuthorizer(
+            OlmCaches olm,
+            KubeClient kube,
+            ObjectWriter writer,
+            CatalogStore catalogStore,
+            CatalogImageAccess imageAccess,
+            String globalNamespace,
+            CatalogPolicy policy) {
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
+        this.catalogStore = catalogStore;
+        this.globalNamespace = globalNamespace;
+        this.policy = policy;
+        this.digests = new PublishedDigests(imageAccess);
+    }
+
+    public CatalogPolicy policy() {
+        return policy;
+    }
+
+    public boolean isGlobal(ObjectKey catalog) {
+        return catalog.namespace().equals(globalNamespace);
+    }
+
+    public EgressPolicy reach(ObjectKey catalog) {
+        return policy.reach(isGlobal(catalog));
+    }
+
+    /** Whether a catalog installs only through the ServiceAccount that an OperatorGroup names. */
+    public boolean isScoped(ObjectKey catalog) {
+        return !isGlobal(catalog) && (allScoped() || TrustPolicy.hasScopedName(catalog));
+    }
+
+    /** Notes the digest of a bundle that was just pulled by the name that its catalog gives. */
+    public void fetched(BundleRef ref) {
+        if (needsWordOn(ref)) {
+            digests.confirm(ref);
+        }
+    }
+
+    /** Whether all of a CSV's bundle, CRDs included, must be written by its group's account. */
+    public boolean confines(Resource csv) {
+        return BundleRef.of(csv).filter(this::confines).isPresent();
+    }
+
+    /** Whether the rights that a bundle is written with depend on its catalog's content. */
+    public boolean needsWordOn(BundleRef ref) {
+        return allScoped() && isGlobal(ref.catalogKey());
+    }
+
+    /** Why nothing of a bundle may be written for a group. */
+    public Optional<PlanFinding> refusal(BundleRef ref, OperatorGroup group) {
+        if (!confines(ref)) {
+            return Optional.empty();
+        }
+        ObjectKey catalog = ref.catalogKey();
+        if (!isGlobal(catalog) && !catalog.namespace().equals(group.namespace())) {
+            return Optional.of(new PlanFinding(
+                    PlanFinding.Reason.PermissionDenied,
+                    ref.name() + " names CatalogSource " + catalog + ", which namespace " + group.namespace()
+                            + " cannot see; install it from a catalog in that namespace or in " + globalNamespace));
+        }
+        String origin = isGlobal(catalog)
+                ? " is not among what CatalogSource " + catalog
+                        + " offers at present, or its image is not known to have"
+                        + " that digest, so with --tenant-catalogs=scoped"
+                : " comes from CatalogSource " + catalog + ", which is scoped, so";
+        return account(group).isPresent()
+                ? Optional.empty()
+                : Optional.of(new PlanFinding(
+                        PlanFinding.Reason.ServiceAccountRequired,
+                        ref.name() + origin + " it is installed only through a ServiceAccount;"
+                                + " set spec.serviceAccountName in " + group.describe()
+                                + ", or have an administrator offer it in a catalog in namespace " + globalNamespace));
+    }
+
+    /** A tenant's operator whose group has lost its account runs on, but nothing is written for it. */
+    public OperatorGroupMembership narrow(ClusterServiceVersion csv, OperatorGroupMembership membership) {
+        if (!(membership instanceof OperatorGroupMembership.Member member)) {
+            return membership;
+        }
+        return tenants(csv)
+                .flatMap(ref -> refusal(ref, member.group()))
+                .<OperatorGroupMembership>map(finding ->
+                        new OperatorGroupMembership.Waiting(finding.reason().name(), finding.message()))
+                .orElse(membership);
+    }
+
+    /** If all tenants' catalogs are scoped it ignores the CSV's origin, since the ServiceAccount may have written the CSV. */
+    public ObjectWriter forTargetsOf(ClusterServiceVersion csv, OperatorGroup group) {
+        return allScoped() || confines(csv) ? writer.impersonating(group.serviceAccount()) : writer;
+    }
+
+    /** @throws RegistryException if the source may have no pods */
+    public ObjectWriter forPodsOf(CatalogSource source) {
+        if (!isScoped(source.key())) {
+            return writer;
+        }
+        return scopedGroup(source.namespace())
+                .map(group -> writer.impersonating(group.serviceAccount()))
+                .orElseThrow(() -> new RegistryException("pods for a scoped catalog"
+                        + " are made only through a service account; give namespace "
+                        + source.namespace() + " one OperatorGroup, with spec.serviceAccountName"));
+    }
+
+    /** Why a confined CSV may neither ship nor own a CRD. */
+    public Optional<PlanFinding> crdRefusal(ClusterServiceVersion csv, String crd, OperatorGroup group) {
+        return account(group)
+                .filter(account -> confines(csv) && !mayChange(account, BuiltInTypes.CRD, crd))
+                .map(account -> PlanFinding.about(
+                        PlanFinding.Reason.PermissionDenied,
+                        "CustomResourceDefinition ",
+                        crd,
+                        " of " + csv.name() + " cannot be written: for"
+                                + " a scoped catalog that takes the permissions to create and patch it; grant them"
+                                + " to ServiceAccount " + account + ", which " + group.describe() + " names"));
+    }
+
+    /** Whether a CSV's claim to own an API may give the cluster's editors rights on it. Anyone can make that claim. */
+    public boolean mayOpen(ClusterServiceVersion csv, ApiRoles.Api api) {
+        if (!(allScoped() || confines(csv)) || csv.namespace().equals(globalNamespace)) {
+            return true;
+        }
+        boolean vouched = BundleRef.of(csv).flatMap(this::offeredGlobally).stream()
+                .flatMap(bundle -> bundle.properties(Property.GVK).stream())
+                .anyMatch(provided -> provided.gvk().equals(api.gvk()));
+        return vouched
+                || scopedGroup(csv.namespace())
+                        .flatMap(TenantAuthorizer::account)
+                        .map(account -> mayChange(account, api.definedBy(), api.definition()))
+                        .orElseGet(() -> tenants(csv).isEmpty());
+    }
+
+    /** Plans and CSVs merely claim an origin, so a global one counts only if that catalog has this very bundle. */
+    private boolean confines(BundleRef ref) {
+        return isScoped(ref.catalogKey())
+                || (allScoped() && (offeredGlobally(ref).isEmpty() || !digests.includes(ref)));
+    }
+
+    private boolean allScoped() {
+        return policy.tenants() == TenantCatalogMode.scoped;
+    }
+
+    private Optional<Bundle> offeredGlobally(BundleRef ref) {
+        return Optional.of(ref.catalogKey())
+                .filter(this::isGlobal)
+                .map(key -> catalogStore.of(key).content())
+                .flatMap(content -> content.find(ref.packageName()))
+                .flatMap(found -> found.bundle(ref.name()))
+                .filter(bundle -> bundle.image().equals(ref.image()));
+    }
+
+    private Optional<BundleRef> tenants(ClusterServiceVersion csv) {
+        return BundleRef.of(csv).filter(ref -> isScoped(ref.catalogKey()));
+    }
+
+    private Optional<OperatorGroup> scopedGroup(String namespace) {
+        List<OperatorGroup> groups = olm.groups.in(namespace);
+        return groups.stream()
+                .filter(group -> groups.size() == 1 && account(group).isPresent())
+                .findFirst();
+    }
+
+    private boolean mayChange(ObjectKey account, ApiType type, String name) {
+        return !new RbacDenial(account, "patch", type.gvk().group(), type.plural(), name, "")
+                .stands(BuiltInTypes.ACCESS_REVIEW, kube::create);
+    }
+
+    private static Optional<ObjectKey> account(OperatorGroup group) {
+        return Optional.of(group.spec().serviceAccountName())
+                .filter(name -> !name.isEmpty())
+                .map(name -> new ObjectKey(group.namespace(), name));
+    }
+}

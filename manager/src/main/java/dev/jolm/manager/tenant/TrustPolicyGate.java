@@ -1,0 +1,69 @@
+package dev.jolm.manager.tenant;
+
+import dev.jolm.kube.election.Leadership;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the manager from writing unless the admission policy is in force, since anyone could then direct its writes. */
+public final class TrustPolicyGate implements Leadership {
+    static final String PENDING = "the admission policy that guards CatalogSources is not in force yet";
+
+    private final Leadership replica;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<@Nullable Void> firstOpened = new CompletableFuture<>();
+    private volatile Optional<String> obstacle = Optional.of(PENDING);
+
+    public TrustPolicyGate(Leadership replica) {
+        this.replica = replica;
+    }
+
+    @Override
+    public boolean isLeading() {
+        return obstacle.isEmpty() && replica.isLeading();
+    }
+
+    @Override
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+        replica.onChange(listener);
+    }
+
+    /** Why a replica that should write does not. A standby has no obstacle: only as the leader could it remove one. */
+    public Optional<String> obstacle() {
+        return obstacle.filter(cause -> replica.isLeading());
+    }
+
+    public CompletableFuture<@Nullable Void> firstOpened() {
+        return firstOpened.copy();
+    }
+
+    /** Who may write the policy itself. */
+    Leadership replica() {
+        return replica;
+    }
+
+    boolean isOpen() {
+        return obstacle.isEmpty();
+    }
+
+    void open() {
+        if (!isOpen()) {
+            obstacle = Optional.empty();
+            listeners.forEach(Runnable::run);
+            firstOpened.complete(null);
+        }
+    }
+
+    /** Returns whether the cause is news. */
+    boolean close(String cause) {
+        Optional<String> before = obstacle;
+        obstacle = Optional.of(cause);
+        if (before.isEmpty()) {
+            listeners.forEach(Runnable::run);
+        }
+        return !before.equals(obstacle);
+    }
+}

@@ -1,5 +1,0 @@
-/** Adopts the plans and bundles of upstream OLM, and stands by while it runs. */
-@NullMarked
-package dev.jolm.manager.upstream;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,295 @@
+package dev.jolm.manager.v0.bundle;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.ConfigDataMerger;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.OperatorInstall;
+import dev.jolm.engine.plan.OwnershipPolicy;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.manager.v0.crd.CrdGate;
+import dev.jolm.manager.v0.install.ObjectApplier;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import dev.jolm.manager.v0.install.UpstreamAdoption;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Writes and releases the objects of bundles. Installs in different namespaces may share one, so each has a lock. CRDs go through the {@link CrdGate}. */
+public final class BundleObjectInstaller {
+    private static final int LOCKS = 4096;
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final TenantAuthorizer tenantAuthorizer;
+    private final CrdGate crds;
+
+    // Always taken in this order.
+    private final Striped<Lock> csvLocks = Striped.lazyWeakLock(LOCKS);
+    private final Striped<Lock> objectLocks = Striped.lazyWeakLock(LOCKS);
+
+    public BundleObjectInstaller(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            TenantAuthorizer tenantAuthorizer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.crds = new CrdGate(olm, builtIn, kube);
+    }
+
+    public CrdGate crds() {
+        return crds;
+    }
+
+    public TenantAuthorizer tenancy() {
+        return tenantAuthorizer;
+    }
+
+    /** CRDs are beyond a group's account, unless they are a tenant's. */
+    public ObjectWriter writerFor(ObjectWriter scoped, BundleObject bundleObject, ClusterServiceVersion csv) {
+        return bundleObject.isCrd() && !tenantAuthorizer.confines(csv) ? scoped.unscoped() : scoped;
+    }
+
+    /** A CRD counts from when it is established, which discovery shows a moment later. */
+    public boolean isServed(BundleObject bundleObject) {
+        return builtIn.crds
+                .get(ObjectKey.cluster(
+                        bundleObject.type().plural() + "." + bundleObject.gvk().group()))
+                .map(crd -> crd.isTrue("Established")
+                        && !crd.isDeleting()
+                        && Crd.of(crd).serves(bundleObject.gvk().version()))
+                .orElseGet(() -> cacheRegistry.apis().find(bundleObject.gvk()).isPresent());
+    }
+
+    /** What installing an object would do. The CSV need not exist yet. */
+    public InstallDecision foresee(BundleObject bundleObject, ClusterServiceVersion csv) {
+        return place(bundleObject, csv, OwnershipPolicy::onInstall);
+    }
+
+    /** Installs an object, with the given component labels, unless the result is a conflict. */
+    public InstallDecision install(
+            ObjectWriter scopedWriter,
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            Map<String, String> labels) {
+        return write(scopedWriter, bundleObject, csv, labels, () -> foresee(bundleObject, csv));
+    }
+
+    /**
+     * Restores an object of an installed CSV. Once a successor has come, only a missing one.
+     *
+     * @return what stands in the way
+     */
+    List<PlanFinding> restore(
+            ObjectWriter scopedWriter, BundleObject bundleObject, ClusterServiceVersion csv, boolean superseded) {
+        if (bundleObject.isCrd()) {
+            return crds.restore(
+                    writerFor(scopedWriter, bundleObject, csv), bundleObject, csv, ComponentLabel.on(csv), superseded);
+        }
+        InstallDecision decision = write(
+                scopedWriter,
+                bundleObject,
+                csv,
+                ComponentLabel.on(csv),
+                () -> place(
+                        bundleObject,
+                        csv,
+                        policy -> superseded ? OwnershipPolicy.Action.LEAVE : policy.onDriftRepair()));
+        return decision.conflict().stream().toList();
+    }
+
+    /**
+     * Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use, and leaves its edited
+     * ConfigMaps and Secrets to the release that follows it. The rest are garbage-collected.
+     */
+    public void release(ObjectKey csv) {
+        locked(csvLocks.get(csv), () -> {
+            if (olm.csvs.get(csv).stream().allMatch(found -> BundleRef.of(found).isPresent())) {
+                clusterScopedCaches()
+                        .forEach(cache -> cache.all().stream()
+                                .filter(object -> ObjectOwnership.isFromBundle(object)
+                                        && ObjectOwnership.users(object).contains(csv))
+                                .forEach(object -> locked(
+                                        objectLocks.get(object.describe()),
+                                        () -> cache.get(object.key()).map(live -> release(live, csv)))));
+            }
+            olm.csvs.get(csv).ifPresent(this::keepEditedObjects);
+            return csv;
+        });
+    }
+
+    /** Whether a ConfigMap or Secret that no release ships any more stays, since someone has edited it. */
+    public boolean isEdited(Resource cached) {
+        return editedWhole(cached).isPresent();
+    }
+
+    private Optional<KubeObject> editedWhole(Resource cached) {
+        return BundleKind.of(cached.gvk())
+                .filter(ConfigDataMerger::isOfKind)
+                .flatMap(kind -> kube.get(kind.type(), cached.key()))
+                .filter(whole -> ObjectOwnership.wasShipped(whole) && new ConfigDataMerger(whole).isEdited());
+    }
+
+    /** Only an uninstall deletes them. A CSV that is deleted while its Subscription stays is installed again. */
+    private void keepEditedObjects(ClusterServiceVersion departing) {
+        OperatorInstall leaving = OperatorInstall.of(departing);
+        List<ClusterServiceVersion> staying = olm.originals(departing.namespace()).stream()
+                .filter(other -> !other.isDeleting())
+                .toList();
+        Optional<ClusterServiceVersion> successor = staying.stream()
+                .filter(other -> OperatorInstall.of(other).supersedes(leaving))
+                .findFirst();
+        boolean subscribed = olm.subscriptions.in(departing.namespace()).stream()
+                .anyMatch(subscription ->
+                        !subscription.isDeleting() && subscription.spec().name().equals(leaving.packageName()));
+        if ((successor.isEmpty() && !subscribed) || !builtIn.isActive(departing.namespace())) {
+            return;
+        }
+        Stream.of(builtIn.configMaps, builtIn.secrets)
+                .flatMap(cache -> cache.in(departing.namespace()).stream())
+                .filter(object -> isOwnedBy(object, departing)
+                        && object.annotation(WebhookServerObjects.SERVES).isEmpty()
+                        && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
+                .flatMap(object -> editedWhole(object).stream())
+                .forEach(edited -> writer.patch(
+                        edited, ObjectOwnership.bequeath(edited, departing.key(), successor.orElse(null))));
+    }
+
+    /** By UID, as the garbage collector sees it. Annotations may name an earlier CSV of the same name. */
+    private static boolean isOwnedBy(Resource object, ClusterServiceVersion csv) {
+        return object.owners().stream().anyMatch(owner -> owner.uid().equals(csv.uid()));
+    }
+
+    private Resource release(Resource live, ObjectKey departing) {
+        List<OperatorInstall> remaining = OwnedObjectIndex.installs(olm, live, departing);
+        if (remaining.isEmpty()) {
+            writer.delete(live);
+            return live;
+        }
+        return writer.patch(live, ObjectOwnership.handOver(live, departing, remaining.get(0)));
+    }
+
+    private Stream<ObjectCache<?>> clusterScopedCaches() {
+        return Stream.of(BundleKind.values())
+                .filter(kind -> kind != BundleKind.CRD && !kind.type().namespaced())
+                .filter(kind -> !kind.isAddOn()
+                        || builtIn.crds
+                                .get(ObjectKey.cluster(kind.type().plural() + "."
+                                        + kind.type().gvk().group()))
+                                .isPresent())
+                .flatMap(kind -> cacheRegistry.apis().find(kind.type().gvk()).stream())
+                .map(cacheRegistry::watching);
+    }
+
+    private InstallDecision write(
+            ObjectWriter scopedWriter,
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            Map<String, String> labels,
+            Supplier<InstallDecision> decide) {
+        return locked(
+                csvLocks.get(csv.key()),
+                () -> locked(objectLocks.get(bundleObject.describe()), () -> {
+                    if (!csv.uid().isEmpty()
+                            && olm.csvs
+                                    .get(csv.key())
+                                    .filter(now -> now.uid().equals(csv.uid()) && !now.isDeleting())
+                                    .isEmpty()) {
+                        throw ApiException.conflict(csv.describe() + " is being deleted");
+                    }
+                    InstallDecision decision = decide.get();
+                    Resource live = decision.live();
+                    if (decision.writes()) {
+                        apply(scopedWriter, decision, labels);
+                    } else if (decision.verdict() == OwnershipPolicy.Action.JOIN && live != null) {
+                        ObjectOwnership.join(bundleObject, decision.install(), live, true)
+                                .ifPresent(patch -> scopedWriter.patch(live, patch));
+                    }
+                    return decision;
+                }));
+    }
+
+    private void apply(ObjectWriter scopedWriter, InstallDecision decision, Map<String, String> labels) {
+        Resource live = decision.live();
+        Optional<Resource> adopted = UpstreamAdoption.takeBundleFields(
+                kube, scopedWriter, decision.bundleObject().type(), live);
+        Consumer<ObjectNode> extras = object -> {
+            labels.forEach(object.withObject("/metadata/labels")::put);
+            if (live != null) {
+                ObjectOwnership.carry(object, live, decision.users());
+                if (InstallDecision.mergesContent(decision.bundleObject())) {
+                    // What was merged in must still be what the object holds.
+                    object.withObject("/metadata")
+                            .put("resourceVersion", adopted.orElse(live).resourceVersion());
+                }
+            }
+        };
+        new ObjectApplier(scopedWriter)
+                .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
+    }
+
+    private InstallDecision place(
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            Function<OwnershipPolicy, OwnershipPolicy.Verdict> decide) {
+        OperatorInstall install = OperatorInstall.of(csv);
+        ObjectCache<?> cache = cacheRegistry.watching(bundleObject.type());
+        Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
+        Resource live = cached.or(
+                        () -> cache.holdsAll() ? Optional.empty() : kube.get(bundleObject.type(), bundleObject.key()))
+                .orElse(null);
+        if (live == null) {
+            return new InstallDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
+        }
+        List<OperatorInstall> users = OwnedObjectIndex.installs(olm, live, csv.key());
+        Supplier<Resource> whole = () -> cached.isEmpty()
+                ? live
+                : kube.get(bundleObject.type(), bundleObject.key())
+                        .orElseThrow(() -> ApiException.conflict(bundleObject.describe() + " was just deleted"));
+        OwnershipPolicy.Verdict verdict = decide.apply(new OwnershipPolicy(bundleObject, install, live, users, whole));
+        boolean merges = verdict == OwnershipPolicy.Action.WRITE && InstallDecision.mergesContent(bundleObject);
+        return new InstallDecision(bundleObject, install, merges ? whole.get() : live, users, verdict);
+    }
+
+    private static <T> T locked(Lock lock, Supplier<T> action) {
+        lock.lock();
+        try {
+            return action.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

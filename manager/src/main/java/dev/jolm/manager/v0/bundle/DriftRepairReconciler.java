@@ -1,0 +1,224 @@
+package dev.jolm.manager.v0.bundle;
+
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.convert.ConvertedBundle;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.UnservedApiFindings;
+import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.v0.install.ApiRejection;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Keeps the objects that a CSV's plan made as they should be, and adds its add-ons once their API is served. */
+public final class DriftRepairReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final ObjectWriter writer;
+
+    private final BundleStore store;
+    private final BundleObjectInstaller objects;
+    private final DriftReports reports;
+
+    public DriftRepairReconciler(
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            ObjectWriter writer,
+            BundleStore store,
+            BundleObjectInstaller objects,
+            DriftReports reports) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.writer = writer;
+
+        this.store = store;
+        this.objects = objects;
+        this.reports = reports;
+    }
+
+    @Override
+    public String name() {
+        return "upkeep";
+    }
+
+    /** Many, since each may wait long for a slow registry. */
+    @Override
+    public int workers() {
+        return 8;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(
+                olm.csvs,
+                (before, after) -> !BundleRef.of(before).equals(BundleRef.of(after)) || after.isDeleting(),
+                csv -> List.of(
+                        csv.key(), new ObjectKey(csv.namespace(), csv.spec().replaces())));
+        triggers.on(
+                olm.plans,
+                (before, after) -> after.isComplete() && !before.isComplete(),
+                plan -> plan.spec().clusterServiceVersionNames().stream()
+                        .map(name -> new ObjectKey(plan.namespace(), name))
+                        .toList());
+        triggers.on(
+                olm.groups,
+                (before, after) -> !before.status().equals(after.status()),
+                group -> olm.csvs.keysIn(group.namespace()));
+        triggers.on(
+                builtIn.crds,
+                crd -> BundleKind.of(Crd.of(crd).type("").gvk()).isEmpty()
+                        ? List.of()
+                        : reports.where(report -> !report.skippedAddOns().isEmpty()));
+        List.of(
+                        builtIn.crds,
+                        rbac.serviceAccounts,
+                        builtIn.secrets,
+                        builtIn.configMaps,
+                        builtIn.services,
+                        rbac.roles,
+                        rbac.roleBindings,
+                        rbac.clusterRoles,
+                        rbac.clusterRoleBindings)
+                .forEach(cache -> watchObjects(triggers, cache));
+        cacheRegistry.onNewCache(cache -> watchObjects(triggers, cache));
+        store.onCatalogChange(catalog -> olm.csvs.all().stream()
+                .filter(csv -> BundleRef.of(csv)
+                        .filter(ref -> ref.catalogKey().equals(catalog)
+                                && (ref.image().isEmpty() || objects.tenancy().needsWordOn(ref) || isBlocked(csv)))
+                        .isPresent())
+                .forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
+    }
+
+    /** A change to a field of ours shows in the managed fields, so the rest of an object need not be compared. */
+    private static void watchObjects(Triggers triggers, ObjectCache<KubeObject> cache) {
+        triggers.on(
+                cache,
+                (before, after) -> Stream.of("annotations", "ownerReferences", "managedFields")
+                        .anyMatch(field -> !before.metadata()
+                                .path(field)
+                                .equals(after.metadata().path(field))),
+                ObjectOwnership::listedUsers);
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        Optional<ClusterServiceVersion> csv = olm.csvs.get(key).filter(found -> !found.isCopy() && !found.isDeleting());
+        Optional<BundleRef> ref = csv.flatMap(BundleRef::of);
+        if (ref.isEmpty()) {
+            reports.remove(key);
+            return Requeue.ON_CHANGE;
+        }
+        if (isLeftToOthers(key, ref.get())
+                || !(OperatorGroupChoice.of(key.namespace(), olm.groups.in(key.namespace()))
+                        instanceof OperatorGroupChoice.Usable usable)) {
+            return Requeue.ON_CHANGE;
+        }
+        DriftReports.Report report;
+        try {
+            report = objects.tenancy()
+                    .refusal(ref.get(), usable.group())
+                    .map(refusal -> obstructed(key, refusal))
+                    .orElseGet(() -> restore(csv.get(), store.readWithChanges(ref.get()), usable.group()));
+        } catch (BundleUnavailableException e) {
+            report = obstructed(key, e.finding());
+        }
+        reports.put(key, report);
+        return report.obstacles().isEmpty() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
+    }
+
+    private DriftReports.Report obstructed(ObjectKey csv, PlanFinding finding) {
+        Optional<DriftReports.Report> last = reports.of(csv);
+        return new DriftReports.Report(
+                List.of(finding),
+                last.map(DriftReports.Report::storage).orElse(List.of()),
+                last.map(DriftReports.Report::skippedAddOns).orElse(List.of()),
+                last.map(DriftReports.Report::converted).orElse(List.of()));
+    }
+
+    private boolean isLeftToOthers(ObjectKey csv, BundleRef ref) {
+        boolean planned = olm.plans.in(csv.namespace()).stream()
+                .anyMatch(plan -> !plan.isComplete()
+                        && PlanSteps.releases(plan.status()).stream()
+                                .anyMatch(release -> release.name().equals(csv.name())));
+        return planned
+                || store.isOnItsWay(ref)
+                || builtIn.namespaces
+                        .get(ObjectKey.cluster(csv.namespace()))
+                        .filter(Resource::isDeleting)
+                        .isPresent();
+    }
+
+    private DriftReports.Report restore(ClusterServiceVersion csv, ConvertedBundle bundle, OperatorGroup group) {
+        boolean superseded = olm.originals(csv.namespace()).stream()
+                .anyMatch(other -> !other.isDeleting()
+                        && !other.name().equals(csv.name())
+                        && other.spec().replaces().equals(csv.name()));
+        List<PlanFinding> obstacles = new ArrayList<>();
+        List<String> skipped = new ArrayList<>();
+        for (BundleObject object :
+                RenderedBundle.of(bundle.manifests(), csv.namespace()).bundleObjects()) {
+            try {
+                if (objects.isServed(object)) {
+                    obstacles.addAll(
+                            objects.restore(writer.impersonating(group.serviceAccount()), object, csv, superseded));
+                } else if (object.bundleKind().isAddOn()) {
+                    skipped.add(object.kind() + " " + object.name());
+                } else {
+                    obstacles.add(UnservedApiFindings.of(object, csv.name()));
+                }
+            } catch (ApiException e) {
+                if (e.isConflict() || e.code() == 0) {
+                    throw e;
+                }
+                obstacles.add(ApiRejection.finding(e, object, csv.name(), group));
+            }
+        }
+        return new DriftReports.Report(PlanFinding.merged(obstacles), storageProblems(csv), skipped, bundle.changes());
+    }
+
+    private List<PlanFinding> storageProblems(ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream()
+                .map(owned -> ObjectKey.cluster(owned.name()))
+                .distinct()
+                .flatMap(name -> builtIn.crds.get(name).stream())
+                .flatMap(crd -> StorageMigration.problemOf(crd).stream())
+                .toList();
+    }
+
+    private boolean isBlocked(ClusterServiceVersion csv) {
+        return reports.of(csv.key())
+                .filter(report -> !report.obstacles().isEmpty())
+                .isPresent();
+    }
+}

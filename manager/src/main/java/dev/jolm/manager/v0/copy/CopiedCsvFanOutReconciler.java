@@ -1,0 +1,56 @@
+package dev.jolm.manager.v0.copy;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.time.Duration;
+import java.util.List;
+
+/** Works through the changes that concern many copies at once, in a queue of its own so that they hold up no others. */
+record CopiedCsvFanOutReconciler(
+        OlmCaches olm, CopiedCsvIndex copies, CopiedCsvTemplateReconciler templates, CopiedCsvWriter keeper)
+        implements Reconciler {
+    private static final int MANY = 20;
+
+    static boolean takes(List<ObjectKey> keys) {
+        return keys.size() >= MANY;
+    }
+
+    @Override
+    public String name() {
+        return "copy-fan-out";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public Duration givesWayFor(Duration queued) {
+        return Duration.ofMillis(500);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        templates.onChange((original, keys) -> {
+            if (takes(keys)) {
+                keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
+            }
+        });
+        triggers.on(
+                olm.olmConfigs,
+                (before, after) -> before.generation() != after.generation(),
+                config -> copies.global().stream()
+                        .flatMap(csv -> copies.concerned(csv.key()).stream())
+                        .toList());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        keeper.keep(key);
+        return Requeue.ON_CHANGE;
+    }
+}

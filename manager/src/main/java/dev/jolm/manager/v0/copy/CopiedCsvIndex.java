@@ -1,0 +1,115 @@
+package dev.jolm.manager.v0.copy;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OlmConfig;
+import dev.jolm.engine.group.CopiedCsvRules;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.time.Clock;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Where copies belong and where they are. It also wires the reconcilers that share this knowledge. */
+public final class CopiedCsvIndex {
+    static final ObjectKey CONFIG = ObjectKey.cluster("cluster");
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final Set<String> protectedNamespaces;
+    private final Function<String, List<ClusterServiceVersion>> originalsTargeting;
+    private final Function<ObjectKey, List<KubeObject>> copiesOf;
+
+    private CopiedCsvIndex(OlmCaches olm, BuiltInCaches builtIn, Set<String> protectedNamespaces) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.protectedNamespaces = protectedNamespaces;
+        this.originalsTargeting = olm.csvs.index(CopiedCsvRules::targets);
+        this.copiesOf = olm.copies.index(copy -> List.of(originalOf(copy)));
+    }
+
+    public static List<Reconciler> reconcilers(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            KubeClient kube,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock,
+            boolean full,
+            Set<String> protectedNamespaces) {
+        var csvIndex = new CopiedCsvIndex(olm, builtIn, protectedNamespaces);
+        var templates = new CopiedCsvTemplateReconciler(olm, csvIndex, full);
+        var keeper = new CopiedCsvWriter(olm, builtIn, kube, writer, csvIndex, templates);
+        return List.of(
+                templates,
+                new CopiedCsvReconciler(olm, builtIn, csvIndex, templates, keeper),
+                new CopiedCsvFanOutReconciler(olm, csvIndex, templates, keeper),
+                new OlmConfigReconciler(olm, builtIn, kube, writer, eventRecorder, clock, csvIndex));
+    }
+
+    static ObjectKey originalOf(Resource copy) {
+        return new ObjectKey(
+                copy.label(Labels.COPIED_FROM)
+                        .or(() -> copy.annotation(Labels.OPERATOR_NAMESPACE))
+                        .orElse(""),
+                copy.name());
+    }
+
+    CopiedCsvRules rules() {
+        return rules(olm, protectedNamespaces);
+    }
+
+    public static CopiedCsvRules rules(OlmCaches olm, Set<String> protectedNamespaces) {
+        return new CopiedCsvRules(
+                olm.olmConfigs
+                        .get(CONFIG)
+                        .map(config -> config.spec().features())
+                        .filter(OlmConfig.Features::disableCopiedCSVs)
+                        .isPresent(),
+                protectedNamespaces);
+    }
+
+    List<ClusterServiceVersion> global() {
+        return originalsTargeting.apply(TargetNamespaces.ALL);
+    }
+
+    /** The originals whose targets include a namespace. */
+    Stream<ClusterServiceVersion> serving(String namespace) {
+        return Stream.concat(originalsTargeting.apply(namespace).stream(), global().stream());
+    }
+
+    List<KubeObject> existing(ObjectKey original) {
+        return copiesOf.apply(original);
+    }
+
+    /** The keys that its copies should have. */
+    List<ObjectKey> places(ClusterServiceVersion original) {
+        List<String> targets = CopiedCsvRules.targets(original);
+        CopiedCsvRules rules = rules();
+        return (targets.contains(TargetNamespaces.ALL)
+                        ? builtIn.namespaces.keys().stream().map(ObjectKey::name)
+                        : targets.stream())
+                .filter(namespace -> rules.belongsIn(namespace, original) && builtIn.isActive(namespace))
+                .map(namespace -> new ObjectKey(namespace, original.name()))
+                .toList();
+    }
+
+    /** The keys that its copies have or should have. */
+    List<ObjectKey> concerned(ObjectKey original) {
+        return Stream.concat(
+                        olm.csvs.get(original).stream().flatMap(csv -> places(csv).stream()),
+                        existing(original).stream().map(Resource::key))
+                .distinct()
+                .toList();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.jolm.manager.v0.copy;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+
+/** Keeps single copies, and those of originals that have few. Each key is one copy. */
+record CopiedCsvReconciler(
+        OlmCaches olm,
+        BuiltInCaches builtIn,
+        CopiedCsvIndex copies,
+        CopiedCsvTemplateReconciler templates,
+        CopiedCsvWriter keeper)
+        implements Reconciler {
+    @Override
+    public String name() {
+        return "copy";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        templates.onChange((original, keys) -> {
+            if (!CopiedCsvFanOutReconciler.takes(keys)) {
+                keys.forEach(key -> triggers.wake(key, "ClusterServiceVersion " + original));
+            }
+        });
+        triggers.on(olm.copies);
+        triggers.on(olm.csvs, (before, after) -> after.isCopy(), csv -> List.of(csv.key()));
+        triggers.on(
+                builtIn.namespaces,
+                (before, after) -> false,
+                namespace -> copies.serving(namespace.name())
+                        .map(csv -> new ObjectKey(namespace.name(), csv.name()))
+                        .toList());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        keeper.keep(key);
+        return Requeue.ON_CHANGE;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.jolm.manager.v0.copy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.engine.group.CopiedCsvRules;
+import dev.jolm.engine.group.CopiedCsvTemplate;
+import dev.jolm.engine.group.OperatorGroupFailureReason;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+
+/** Makes, restores and deletes copied CSVs. */
+final class CopiedCsvWriter {
+    private static final int LOCKS = 256;
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final ObjectWriter writer;
+    private final CopiedCsvIndex csvIndex;
+    private final CopiedCsvTemplateReconciler templates;
+    private final CopiedCsvContentCache contents;
+    private final Striped<Lock> locks = Striped.lock(LOCKS);
+
+    CopiedCsvWriter(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            KubeClient kube,
+            ObjectWriter writer,
+            CopiedCsvIndex csvIndex,
+            CopiedCsvTemplateReconciler templates) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.csvIndex = csvIndex;
+        this.templates = templates;
+        this.contents = new CopiedCsvContentCache(kube);
+    }
+
+    void keep(ObjectKey key) {
+        Lock lock = locks.get(key);
+        lock.lock();
+        try {
+            update(key);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private void update(ObjectKey key) {
+        Optional<ClusterServiceVersion> unlabelled = olm.csvs.get(key);
+        // Only its status proves that a CSV without the label is a copy, and not one that a user made.
+        if (unlabelled.filter(csv -> !csv.hasReason(CsvReason.Copied)).isPresent()) {
+            return;
+        }
+        Optional<Resource> copy = olm.copies.get(key).map(Resource.class::cast).or(() -> unlabelled);
+        if (copy.isPresent()) {
+            keepOrDelete(copy.get());
+        } else {
+            contents.forget(key);
+            create(key);
+        }
+    }
+
+    private void create(ObjectKey key) {
+        CopiedCsvRules rules = csvIndex.rules();
+        csvIndex.serving(key.namespace())
+                .filter(csv -> csv.name().equals(key.name())
+                        && CopiedCsvRules.spreads(csv)
+                        && rules.belongsIn(key.namespace(), csv)
+                        && builtIn.isActive(key.namespace()))
+                .flatMap(csv -> templates.of(csv.key()).stream())
+                .findFirst()
+                .ifPresent(template -> {
+                    KubeObject made = writer.createWithStatus(template.in(key.namespace()), template.status());
+                    contents.matches(key, made.resourceVersion(), template);
+                });
+    }
+
+    private void keepOrDelete(Resource copy) {
+        Optional<ClusterServiceVersion> original = olm.csvs
+                .get(CopiedCsvIndex.originalOf(copy))
+                .filter(csv -> csvIndex.rules().belongsIn(copy.namespace(), csv) || isBeingAnnotated(csv));
+        if (original.isEmpty()) {
+            writer.delete(copy);
+        } else if (!copy.isDeleting()) {
+            templates
+                    .of(original.get().key())
+                    .ifPresent(template -> contents.of(copy).ifPresent(content -> restore(copy, content, template)));
+        }
+    }
+
+    /** An original that was replaced by hand gets its targets back within moments. */
+    private static boolean isBeingAnnotated(ClusterServiceVersion csv) {
+        return !csv.isCopy()
+                && csv.annotation(Labels.TARGET_NAMESPACES).isEmpty()
+                && !OperatorGroupFailureReason.includes(csv.status().reason());
+    }
+
+    private void restore(Resource copy, CopiedCsvContentCache.Content content, CopiedCsvTemplate template) {
+        String version = content.resourceVersion();
+        ObjectNode patch = template.metadataPatch(copy);
+        if (!content.specHash().equals(template.specHash())) {
+            contents.read(copy.key()).ifPresent(whole -> patch.set("spec", template.specPatch(whole)));
+        }
+        if (!patch.isEmpty()) {
+            patch.withObject("/metadata").put("resourceVersion", version);
+            version = writer.patch(copy, patch).resourceVersion();
+        }
+        if (!content.statusHash().equals(template.statusHash())) {
+            Resource written = writer.status(copy, template.status());
+            if (written.generation() != copy.generation()) {
+                // The spec may have been edited meanwhile, so the next run reads the copy.
+                return;
+            }
+            version = written.resourceVersion();
+        }
+        contents.matches(copy.key(), version, template);
+    }
+}

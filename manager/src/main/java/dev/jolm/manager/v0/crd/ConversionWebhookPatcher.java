@@ -1,0 +1,71 @@
+package dev.jolm.manager.v0.crd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.crd.CrdConversionWebhook;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+
+/** Turns the conversion webhook of a live CRD on and off. Each call is a conflict if the CRD has since got another writer or webhook. */
+public record ConversionWebhookPatcher(OlmCaches olm, KubeClient kube, ObjectWriter writer) {
+    /** How far the removal of a webhook has come. */
+    public enum Removal {
+        DONE,
+        /** Objects are being migrated, which takes the webhook. */
+        MIGRATING,
+        /** The migration fails, so the webhook stays and requests that need it fail. */
+        BLOCKED,
+        /** The same, as migration is turned off. */
+        TURNED_OFF
+    }
+
+    public void wire(Resource cached, JsonNode conversion) {
+        Crd live = read(cached);
+        CrdPatches.send(writer, live, CrdConversionWebhook.wired(live, conversion));
+    }
+
+    /** Replaces the CAs that the API server trusts for the webhook. */
+    public void trust(Resource cached, String caBundle) {
+        Crd live = read(cached);
+        ObjectNode conversion = live.conversion().deepCopy();
+        conversion.withObject("/webhook/clientConfig").put("caBundle", caBundle);
+        CrdPatches.send(writer, live, live.withConversion(conversion));
+    }
+
+    /** Removes the webhook once no stored object needs it, and first starts the migration that sees to that. */
+    public Removal remove(Resource cached) {
+        if (StorageMigration.of(cached).isPresent()) {
+            return cached.annotation(Crd.STORAGE_PROBLEM).isPresent() ? Removal.BLOCKED : Removal.MIGRATING;
+        }
+        Crd live = read(cached);
+        if (!CrdConversionWebhook.needsWebhookToRead(live, live.storageVersion())) {
+            CrdPatches.send(writer, live, CrdConversionWebhook.unwired(live));
+            return Removal.DONE;
+        }
+        if (!StorageMigrator.isAllowed(olm, live)) {
+            if (!StorageMigration.isTurnedOffBy(live)) {
+                // On the CRD, since the CSV that says so is about to go.
+                CrdPatches.send(writer, live, live.withAnnotation(Crd.MIGRATION_SKIPPED, "true"));
+            }
+            return Removal.TURNED_OFF;
+        }
+        CrdPatches.send(writer, live, StorageMigration.start(live));
+        return Removal.MIGRATING;
+    }
+
+    /** The cache holds no schemas. */
+    private Crd read(Resource cached) {
+        return kube.get(BuiltInTypes.CRD, cached.key())
+                .map(Crd::of)
+                .filter(live -> ObjectOwnership.writer(live).equals(ObjectOwnership.writer(cached))
+                        && live.conversion().equals(Crd.of(cached).conversion()))
+                .orElseThrow(() -> ApiException.conflict(cached.describe() + " has just changed"));
+    }
+}

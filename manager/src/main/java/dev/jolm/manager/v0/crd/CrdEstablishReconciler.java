@@ -1,0 +1,85 @@
+package dev.jolm.manager.v0.crd;
+
+import dev.jolm.api.Backoff;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Touches an installed CRD that the API server leaves unestablished. A server that restarts after it has accepted a
+ * CRD's names takes that CRD up again only when it changes.
+ */
+public final class CrdEstablishReconciler implements Reconciler {
+    static final String PROMPTED = Labels.JOLM_PREFIX + "prompted";
+
+    /** Servers with peers wait five seconds on purpose. */
+    private static final Backoff RETRY = Backoff.unbounded(Duration.ofSeconds(10));
+
+    private final BuiltInCaches builtIn;
+    private final ObjectWriter writer;
+    private final Clock clock;
+
+    public CrdEstablishReconciler(BuiltInCaches builtIn, ObjectWriter writer, Clock clock) {
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.clock = clock;
+    }
+
+    @Override
+    public String name() {
+        return "crd-prompt";
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(
+                builtIn.crds,
+                crd -> isStuck(crd) || crd.annotation(PROMPTED).isPresent() ? List.of(crd.key()) : List.of());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        return builtIn.crds.get(key).map(this::prompt).orElse(Requeue.ON_CHANGE);
+    }
+
+    /** Each prompt waits as long as the CRD had before the last. */
+    private Requeue prompt(KubeObject crd) {
+        if (!isStuck(crd)) {
+            writer.annotate(crd, Map.of(), List.of(PROMPTED));
+            return Requeue.ON_CHANGE;
+        }
+        Instant now = clock.instant();
+        Instant created =
+                KubeTime.parse(crd.text("/metadata/creationTimestamp")).orElse(now);
+        Instant last = crd.annotation(PROMPTED).flatMap(KubeTime::parse).orElse(created);
+        Instant due = last.plus(RETRY.delayAfter(Duration.between(created, last)));
+        if (now.isBefore(due)) {
+            return Requeue.after(Duration.between(now, due));
+        }
+        writer.annotate(crd, Map.of(PROMPTED, KubeTime.format(now)), List.of());
+        return Requeue.ON_CHANGE;
+    }
+
+    private static boolean isStuck(KubeObject crd) {
+        return crd.label(Labels.MANAGED).orElse("").equals("true")
+                && crd.isTrue("NamesAccepted")
+                && !crd.isTrue("Established")
+                && !crd.isDeleting();
+    }
+}

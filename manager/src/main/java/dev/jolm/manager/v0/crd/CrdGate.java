@@ -1,0 +1,247 @@
+package dev.jolm.manager.v0.crd;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.util.concurrent.Striped;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.RemovedFields;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.crd.CrdDecision;
+import dev.jolm.engine.crd.CrdPolicy;
+import dev.jolm.engine.crd.CrdRequest;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.crd.StoredObjects;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.OperatorInstall;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import dev.jolm.manager.v0.install.UpstreamAdoption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.locks.Lock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Every CRD of a bundle is written here, whether for an install, an upgrade, a rollback or a repair, as {@link CrdPolicy} allows. */
+public final class CrdGate {
+    private static final int LOCKS = 1024;
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final KubeClient kube;
+    private final Striped<Lock> locks = Striped.lazyWeakLock(LOCKS);
+
+    public CrdGate(OlmCaches olm, BuiltInCaches builtIn, KubeClient kube) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.kube = kube;
+    }
+
+    /** What installing a CRD would do now. The CSV need not exist yet. */
+    public CrdGateResult decide(
+            BundleObject bundleObject, ClusterServiceVersion csv, List<Subscription> subscriptions) {
+        return decide(bundleObject, csv, subscriptions, null);
+    }
+
+    /** @param projected the CRD that earlier steps would have written by then; null for the live one */
+    public CrdGateResult decide(
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            List<Subscription> subscriptions,
+            @Nullable Crd projected) {
+        Crd real = builtIn.crds
+                .get(bundleObject.key())
+                .flatMap(cached -> kube.get(BuiltInTypes.CRD, bundleObject.key()))
+                .map(Crd::of)
+                .orElse(null);
+        Crd live = projected == null ? real : projected;
+        CustomResourceReader objects = real == null ? null : new CustomResourceReader(kube, real);
+        StoredObjects seen = StoredObjects.NONE;
+        if (real != null && objects != null) {
+            seen = projected == null ? objects : objects.under(real, projected);
+        }
+        List<ClusterServiceVersion> users = live == null ? List.of() : OwnedObjectIndex.users(olm, live, csv.key());
+        var request = new CrdRequest(
+                new Crd(ObjectOwnership.claim(bundleObject, OperatorInstall.of(csv), live)),
+                csv,
+                users,
+                upgrades(users),
+                subscriptions.stream().noneMatch(StorageMigration::isTurnedOffBy)
+                        && (real == null || !StorageMigrator.isTurnedOff(olm, real)));
+        CrdDecision decision = CrdPolicy.decide(request, live, seen);
+        return new CrdGateResult(
+                bundleObject, csv, subscriptions, live, decision, objects != null && objects.wereListed());
+    }
+
+    /** Two operators that leave a version together would otherwise wait for each other. */
+    private Map<ObjectKey, CrdRequest.Upgrade> upgrades(List<ClusterServiceVersion> users) {
+        Map<ObjectKey, CrdRequest.Upgrade> upgrades = new HashMap<>();
+        users.forEach(user -> olm.plans.in(user.namespace()).stream()
+                .filter(plan -> plan.spec().approved())
+                .filter(plan -> !plan.isComplete() || user.isIn(CsvPhase.Replacing) || user.isIn(CsvPhase.Deleting))
+                .forEach(plan -> PlanSteps.releases(plan.status()).stream()
+                        .filter(release -> release.replaces().equals(user.name()))
+                        .forEach(release -> upgrades.put(
+                                user.key(),
+                                new CrdRequest.Upgrade(
+                                        release.providedApis(),
+                                        RemovedFields.listedOn(plan)
+                                                .map(RemovedFields::fields)
+                                                .orElse(List.of()))))));
+        return upgrades;
+    }
+
+    /** Has the API server check the write, and store nothing. */
+    public void rehearse(ObjectWriter writer, CrdGateResult change) {
+        change.write().ifPresent(write -> {
+            Crd live = change.live();
+            try {
+                if (live == null
+                        || (write.migration() == null && isCurrent(change) && !needsPatch(live, write.next()))) {
+                    writer.rehearse(write.next().json());
+                } else {
+                    // An apply to the CRD as it is now would be rejected for what changes before the write.
+                    writer.rehearseCreate(write.next().json());
+                }
+            } catch (ApiException e) {
+                if (!e.isConflict() && !UpstreamAdoption.clashesWithUpstream(live, e)) {
+                    throw e;
+                }
+            }
+        });
+    }
+
+    /**
+     * Carries out a decision, which is made again if it may be out of date: writes the CRD, joins its users, or starts
+     * the migration that must come first. Nothing is written if it is a refusal, or removes fields with no approval.
+     *
+     * @param labels component labels for a CRD that is written
+     * @return the decision that counted
+     */
+    public CrdGateResult install(
+            ObjectWriter writer,
+            CrdGateResult foreseen,
+            Map<String, String> labels,
+            Predicate<RemovedFields> approved) {
+        Lock lock = locks.get(foreseen.bundleObject().name());
+        lock.lock();
+        try {
+            UpstreamAdoption.takeBundleFields(
+                    kube,
+                    writer,
+                    BuiltInTypes.CRD,
+                    foreseen.write()
+                            .flatMap(any ->
+                                    builtIn.crds.get(foreseen.bundleObject().key()))
+                            .orElse(null));
+            CrdGateResult change = isCurrent(foreseen) && !foreseen.dependsOnObjects()
+                    ? foreseen
+                    : decide(foreseen.bundleObject(), foreseen.csv(), foreseen.subscriptions());
+            Crd live = change.live();
+            // The apply that creates a CRD would also overwrite one that the cache does not show yet.
+            if (live == null
+                    && kube.get(BuiltInTypes.CRD, change.bundleObject().key()).isPresent()) {
+                throw ApiException.conflict(change.bundleObject().describe() + " has just been created");
+            }
+            if (change.decision() instanceof CrdDecision.Keep && live != null) {
+                join(writer, change.bundleObject(), change.csv(), live);
+            } else if (change.objections().isEmpty()
+                    && change.removedFields().stream().allMatch(approved)) {
+                change.write().ifPresent(write -> write(writer, change, write, labels));
+            }
+            return change;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /**
+     * Restores a CRD of an installed CSV if it is missing, or if an older release in another namespace restored it first.
+     *
+     * @return what stands in the way
+     */
+    public List<PlanFinding> restore(
+            ObjectWriter writer,
+            BundleObject bundleObject,
+            ClusterServiceVersion csv,
+            Map<String, String> labels,
+            boolean superseded) {
+        Resource live = builtIn.crds.get(bundleObject.key()).orElse(null);
+        if (live == null
+                || (!superseded
+                        && ObjectOwnership.isFromOlderRelease(
+                                live, OperatorInstall.of(csv), OwnedObjectIndex.installs(olm, live, csv.key())))) {
+            CrdGateResult change = install(writer, decide(bundleObject, csv, List.of()), labels, removed -> false);
+            return change.removedFields()
+                    .map(removed -> List.of(new PlanFinding(
+                            PlanFinding.Reason.UnsafeCrdChange, removed.message() + "; remove those values first")))
+                    .orElseGet(change::findings);
+        }
+        if (!superseded) {
+            ObjectOwnership.join(bundleObject, OperatorInstall.of(csv), live, false)
+                    .ifPresent(patch -> writer.patch(live, patch));
+        }
+        return List.of();
+    }
+
+    private static void join(ObjectWriter writer, BundleObject bundleObject, ClusterServiceVersion csv, Crd live) {
+        ObjectOwnership.join(bundleObject, OperatorInstall.of(csv), live, true)
+                .ifPresent(patch -> writer.patch(live, patch));
+    }
+
+    private void write(ObjectWriter writer, CrdGateResult change, CrdDecision.Write write, Map<String, String> labels) {
+        Crd live = change.live();
+        Crd migration = write.migration();
+        if (live != null && migration != null) {
+            CrdPatches.send(writer, live, migration);
+            return;
+        }
+        Crd next = write.next();
+        // The patch names the writer too, so that the outgoing CSV leaves its result alone.
+        Resource base = live != null && needsPatch(live, next)
+                ? CrdPatches.send(writer, live, next, ObjectOwnership.WRITER)
+                : live;
+        writer.apply(next.json(), (ObjectNode object) -> {
+            labels.forEach(object.withObject("/metadata/labels")::put);
+            if (base != null) {
+                object.withObject("/metadata").put("resourceVersion", base.resourceVersion());
+                ObjectOwnership.carry(
+                        object,
+                        base,
+                        OwnedObjectIndex.installs(olm, base, change.csv().key()));
+            }
+        });
+    }
+
+    /** An apply removes only what an earlier apply set, and conversion is also wired by patches. */
+    private static boolean needsPatch(Crd live, Crd next) {
+        return (live.hasWebhook() && !next.hasWebhook())
+                || Crd.STATE.stream()
+                        .anyMatch(key -> live.annotation(key).isPresent()
+                                && next.annotation(key).isEmpty());
+    }
+
+    /** Whether the CRD that was decided about is the one in the cluster. */
+    private boolean isCurrent(CrdGateResult change) {
+        Crd live = change.live();
+        return Objects.equals(
+                live == null ? null : live.resourceVersion(),
+                builtIn.crds
+                        .get(change.bundleObject().key())
+                        .map(Resource::resourceVersion)
+                        .orElse(null));
+    }
+}

@@ -1,0 +1,207 @@
+package dev.jolm.manager.v0.crd;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.InputException;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.engine.crd.CrdConversionWebhook;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.render.ConversionWebhookRenderer;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Finishes what a CRD's annotations say is pending: migrates its objects, moves its storage version once the conversion
+ * webhook answers, and removes a webhook that no CSV provides any more.
+ */
+public final class CrdStorageReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final EventRecorder eventRecorder;
+    private final StorageMigrator migrator;
+    private final Function<String, List<KubeObject>> byNamespace;
+
+    public CrdStorageReconciler(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            KubeClient kube,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.writer = writer;
+        this.eventRecorder = eventRecorder;
+        this.migrator = new StorageMigrator(olm, builtIn, kube, writer, eventRecorder, clock);
+        this.byNamespace = builtIn.crds.index(crd -> Stream.concat(
+                        Crd.of(crd).wiredService().stream(),
+                        ObjectOwnership.writer(crd)
+                                .filter(csv ->
+                                        crd.annotation(Crd.PENDING_STORAGE).isPresent())
+                                .stream())
+                .map(ObjectKey::namespace)
+                .distinct()
+                .toList());
+    }
+
+    @Override
+    public String name() {
+        return "crd-storage";
+    }
+
+    /** A migration waits for the API server, and must not hold up those of other CRDs. */
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        // Not on its own notes of progress and problems, which would have it retry with no pause.
+        triggers.on(
+                builtIn.crds,
+                (before, after) -> !pendingWork(before).equals(pendingWork(after)),
+                crd -> Crd.STATE.stream().anyMatch(crd.annotations()::containsKey) ? List.of(crd.key()) : List.of());
+        triggers.on(
+                olm.csvs,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.status().phase().equals(after.status().phase()),
+                this::crdsOfNamespace);
+        triggers.on(olm.plans, (before, after) -> before.isComplete() != after.isComplete(), this::crdsOfNamespace);
+    }
+
+    private static List<Object> pendingWork(KubeObject crd) {
+        return List.of(
+                crd.generation(),
+                StorageMigration.of(crd).map(StorageMigration::generation),
+                StorageMigration.isTurnedOffBy(crd),
+                crd.annotation(Crd.MIGRATION_SKIPPED),
+                ObjectOwnership.writer(crd),
+                crd.annotation(Crd.REMOVED_VERSIONS),
+                Crd.of(crd).storedVersions());
+    }
+
+    private List<ObjectKey> crdsOfNamespace(Resource object) {
+        return byNamespace.apply(object.namespace()).stream().map(Resource::key).toList();
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        Crd cached = builtIn.crds
+                .get(key)
+                .filter(crd -> !crd.isDeleting())
+                .map(Crd::of)
+                .orElse(null);
+        if (cached != null && StorageMigration.of(cached).isPresent()) {
+            return withWhole(
+                    key,
+                    crd -> StorageMigration.of(crd)
+                            .map(migration -> migrator.advance(crd, migration))
+                            .orElse(Requeue.ON_CHANGE));
+        }
+        migrator.forget(key);
+        if (cached == null) {
+            return Requeue.ON_CHANGE;
+        }
+        if (cached.wiredService()
+                .filter(service -> !isProvided(cached, service.namespace()))
+                .isPresent()) {
+            new ConversionWebhookPatcher(olm, kube, writer).remove(cached);
+            return Requeue.ON_CHANGE;
+        }
+        if (cached.annotation(Crd.REMOVED_VERSIONS).isPresent()) {
+            return withWhole(key, crd -> new ManagedFieldsCleanup(olm, kube, writer, crd).run());
+        }
+        return isDueToMove(cached) ? withWhole(key, this::moveStorage) : Requeue.ON_CHANGE;
+    }
+
+    private Requeue withWhole(ObjectKey key, Function<Crd, Requeue> step) {
+        Crd crd = kube.get(BuiltInTypes.CRD, key).map(Crd::of).orElse(null);
+        try {
+            return crd == null ? Requeue.ON_CHANGE : step.apply(crd);
+        } catch (InputException e) {
+            String problem = String.valueOf(e.getMessage());
+            if (crd != null && !crd.annotation(Crd.STORAGE_PROBLEM).equals(Optional.of(problem))) {
+                CrdPatches.send(writer, crd, crd.withAnnotation(Crd.STORAGE_PROBLEM, problem));
+                eventRecorder.warning(crd, StorageMigration.CONDITION, problem);
+            }
+            // No event tells that a webhook has begun to answer, or that an object has been fixed.
+            return Requeue.BACK_OFF;
+        }
+    }
+
+    /** Until the release that asked for it has succeeded, pods of the one before may still use the old version. */
+    private boolean isDueToMove(Crd crd) {
+        return crd.hasWebhook()
+                && crd.pendingStorageVersion().isPresent()
+                && ObjectOwnership.writer(crd)
+                        .flatMap(olm.csvs::get)
+                        .filter(csv -> csv.isIn(CsvPhase.Succeeded) && !csv.isDeleting())
+                        .isPresent();
+    }
+
+    private Requeue moveStorage(Crd crd) {
+        String pending = crd.pendingStorageVersion().orElse(null);
+        if (pending == null || !isDueToMove(crd)) {
+            return Requeue.ON_CHANGE;
+        }
+        try {
+            if (crd.serves(pending)) {
+                kube.download(crd.type(pending), ObjectKey.cluster(""), "", Map.of("limit", "1"));
+            }
+        } catch (ApiException e) {
+            if (e.code() == 0 || e.isNotFound()) {
+                throw e;
+            }
+            throw new InputException(
+                    "its conversion webhook does not answer for version " + pending + ": "
+                            + CustomResourceReader.describe(e) + "; check the logs of the operator's pods",
+                    e);
+        }
+        CrdPatches.send(writer, crd, CrdConversionWebhook.withStorageMoved(crd, StorageMigrator.isAllowed(olm, crd)));
+        return Requeue.ON_CHANGE;
+    }
+
+    /** Whether a CSV of a namespace converts the CRD, or a plan may be about to create one that does. */
+    private boolean isProvided(Crd crd, String namespace) {
+        // Plans first: one that is seen as complete then has its CSV among those that are read.
+        boolean planned = olm.plans.in(namespace).stream().anyMatch(plan -> isWriting(plan, crd));
+        List<ClusterServiceVersion> csvs = olm.originals(namespace);
+        return planned
+                || csvs.stream()
+                        .filter(csv -> ConversionWebhookRenderer.crds(csv).contains(crd.name()))
+                        .anyMatch(csv -> new CsvLineage(csv, csvs, other -> false)
+                                .later().stream().noneMatch(CsvPhaseHistory::hasStarted));
+    }
+
+    private static boolean isWriting(InstallPlan plan, Crd crd) {
+        return !plan.isComplete()
+                && plan.spec().approved()
+                && plan.status().plan().stream()
+                        .anyMatch(step -> step.resource().name().equals(crd.name()));
+    }
+}

@@ -1,0 +1,204 @@
+package dev.jolm.manager.v0.csv;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.render.ApiServiceRenderer;
+import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.v0.diagnosis.PodFailureCache;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import dev.jolm.manager.v0.install.PendingWrites;
+import dev.jolm.manager.v0.install.PendingWrites.Write;
+import dev.jolm.manager.v0.install.UpstreamAdoption;
+import dev.jolm.manager.v0.webhook.ConversionWebhooks;
+import dev.jolm.manager.v0.webhook.CsvCertificates;
+import dev.jolm.manager.v0.webhook.OwnedApiServices;
+import dev.jolm.manager.v0.webhook.WebhookInstaller;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The objects of one valid CSV in one reconciliation. One comparison says both how healthy they are and what to write. */
+final class CsvInstaller {
+    private final CsvContext context;
+    private final ClusterServiceVersion csv;
+    private final OperatorGroup group;
+    private final DeploymentOverrides overrides;
+    private final RenderedBundle bundle;
+    private final CsvCertificates certificates;
+    private final PodFailureCache failureCache;
+    private final Set<String> made = new HashSet<>();
+
+    CsvInstaller(CsvContext context, OperatorGroup group, DeploymentOverrides overrides, PodFailureCache failureCache) {
+        this.failureCache = failureCache;
+        this.context = context.scopedTo(group);
+        this.csv = context.csv();
+        this.group = group;
+        this.overrides = overrides;
+        // The InstallPlan writes the bundle's other manifests, and a CSV that was applied by hand has none.
+        this.bundle = RenderedBundle.of(
+                new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
+        this.certificates = new CsvCertificates(this.context);
+    }
+
+    CsvCertificates certificates() {
+        return certificates;
+    }
+
+    ComponentHealth health() {
+        // Read first: pods that get ready just after the comparison would hide that their webhooks are not wired yet.
+        List<ComponentHealth> rollouts = csv.spec().deployments().stream()
+                .map(entry -> live(entry)
+                        .map(found -> failureCache.health(csv, found))
+                        .orElseGet(
+                                () -> new ComponentHealth(Finding.UNSETTLED, "waiting for Deployment " + entry.name())))
+                .toList();
+        ComponentHealth own =
+                ComponentHealth.worst(Stream.concat(writes(made).stream().map(Write::health), rollouts.stream()));
+        return own.equals(ComponentHealth.GOOD)
+                ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && made.isEmpty())
+                : own;
+    }
+
+    /** Whether the caches show that nothing is left to write. */
+    boolean isUpToDate() {
+        return writes(Set.of()).isEmpty();
+    }
+
+    /** Makes each write that is due, or becomes due on the way, once. Throws {@link CsvInstallException}. */
+    void install() {
+        ConversionWebhooks.obstacle(context).ifPresent(message -> {
+            throw new CsvInstallException(CsvReason.InstallComponentFailed, message);
+        });
+        csv.spec()
+                .deployments()
+                .forEach(entry -> attempt("read Deployment " + entry.name(), () -> failIfForeign(entry)));
+        for (List<Write> due = writes(made); !due.isEmpty(); due = writes(made)) {
+            for (Write write : due) {
+                attempt(write.id(), write.action());
+                made.add(write.id());
+            }
+        }
+    }
+
+    private void attempt(String what, Runnable request) {
+        try {
+            request.run();
+        } catch (ApiException e) {
+            throw CsvInstallException.of(what, e, group);
+        }
+    }
+
+    /** The cache holds only what OLM made. */
+    private void failIfForeign(CsvSpec.Deployment entry) {
+        live(entry)
+                .or(() -> context.cluster()
+                        .kube()
+                        .get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
+                .filter(found -> !context.lineage().mayTake(found))
+                .ifPresent(found -> {
+                    String whose = CsvLineage.owners(found).stream()
+                            .findFirst()
+                            .map(owner -> " belongs to CSV " + owner
+                                    + "; delete one of the two CSVs, or name that one in spec.replaces")
+                            .orElse(
+                                    " exists, and no CSV made it; remove it, or install the operator in another namespace");
+                    throw new CsvInstallException(CsvReason.OwnerConflict, found.describe() + whose);
+                });
+    }
+
+    private List<Write> writes(Set<String> except) {
+        var writes = new PendingWrites(context, except);
+        List<WebhookServerObjects> servers = bundle.servers();
+        Map<String, RenderConfig.TlsData> issued = new HashMap<>();
+        servers.forEach(objects -> certificates
+                .of(objects, writes)
+                .ifPresent(tls -> issued.put(objects.server().deployment().name(), tls)));
+        // Nearly everything else depends on the certificates.
+        if (issued.size() == servers.size()) {
+            RenderedBundle rendered =
+                    bundle.with(new RenderConfig(overrides, issued, context.cluster().caches::find, context.callers()));
+            RenderedBundle asNew = bundle.with(RenderConfig.of(overrides).withCertificates(issued));
+            List<Runnable> wiring = csv.spec().deployments().stream()
+                    .map(entry -> deploy(entry, rendered, asNew, writes))
+                    .toList();
+            wiring.forEach(Runnable::run);
+            removeLeftovers(writes);
+        }
+        return writes.due();
+    }
+
+    /** Returns what comes after all Deployments have been written. */
+    private Runnable deploy(
+            CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, PendingWrites writes) {
+        Optional<WebhookInstaller> webhooks =
+                rendered.server(entry).map(objects -> new WebhookInstaller(context, objects, writes));
+        webhooks.ifPresent(WebhookInstaller::prepare);
+        Finding ifMissing =
+                webhooks.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING);
+        var key = new ObjectKey(csv.namespace(), entry.name());
+        boolean current = UpstreamAdoption.keeps(context, key, () -> asNew.deployment(entry), overrides, writes)
+                || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
+        return () -> webhooks.ifPresent(one ->
+                one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(ComponentHealth.GOOD))));
+    }
+
+    private void removeLeftovers(PendingWrites writes) {
+        ClusterContext cluster = context.cluster();
+
+        Stream.of(
+                        context.callers().stream(),
+                        context.own(List.of(cluster.builtIn.deployments)).stream()
+                                .filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE)
+                                        .isPresent()),
+                        context
+                                .own(List.of(
+                                        cluster.builtIn.secrets,
+                                        cluster.rbac.roles,
+                                        cluster.rbac.roleBindings,
+                                        cluster.rbac.clusterRoleBindings))
+                                .stream()
+                                .filter(CsvInstaller::servesOnly),
+                        context.own(List.of(cluster.builtIn.services)).stream()
+                                .filter(service -> servesOnly(service)
+                                        && OwnedObjectIndex.shippedFields(service)
+                                                .isMissingNode()),
+                        ApiServiceRenderer.owned(csv).stream()
+                                .flatMap(name -> WebhookServerObjects.legacy(csv.namespace(), name).stream())
+                                .flatMap(old -> cluster.caches.find(old.gvk(), old.key()).stream())
+                                .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
+                                        .equals(Optional.of(Labels.ownerKey(csv.key())))))
+                .forEach(objects -> objects.forEach(writes::removeIfUnwanted));
+    }
+
+    private static boolean servesOnly(Resource object) {
+        return object.annotation(WebhookServerObjects.SERVES).isPresent();
+    }
+
+    private Optional<KubeObject> live(CsvSpec.Deployment entry) {
+        return context.cluster().builtIn.deployments.get(csv.namespace(), entry.name());
+    }
+}

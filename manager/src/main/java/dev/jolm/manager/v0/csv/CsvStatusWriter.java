@@ -1,0 +1,99 @@
+package dev.jolm.manager.v0.csv;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvReason;
+import dev.jolm.api.v0.CsvStatus;
+import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.csv.CsvState;
+import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.certificate.ServingCertificate;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The states that a CSV passes through in one reconciliation, and their report: one status write, and an event for each. */
+final class CsvStatusWriter {
+    private final ClusterServiceVersion csv;
+    private final CsvState start;
+    private final List<CsvState> states = new ArrayList<>();
+
+    CsvStatusWriter(ClusterServiceVersion csv) {
+        this.csv = csv;
+        this.start = CsvState.of(csv);
+    }
+
+    CsvState start() {
+        return start;
+    }
+
+    CsvState now() {
+        return states.isEmpty() ? start : states.get(states.size() - 1);
+    }
+
+    void enter(CsvState state) {
+        if (!states.isEmpty() && state.isLike(now())) {
+            states.remove(states.size() - 1);
+        }
+        states.add(state);
+    }
+
+    boolean hasChangedPhase() {
+        return states.stream().anyMatch(state -> state.phase() != start.phase());
+    }
+
+    boolean isRoundTrip() {
+        return states.size() > 1 && now().isLike(start);
+    }
+
+    /** Leaves only where it ended. */
+    void forgetTheWay() {
+        states.subList(0, states.size() - 1).clear();
+    }
+
+    void report(
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock,
+            List<CsvStatus.Requirement> requirements,
+            Optional<ServingCertificate> issued) {
+        String now = KubeTime.format(clock.instant());
+        ObjectNode status = Json.tree(CsvPhaseHistory.after(csv.status(), states, clock.instant()), ObjectNode.class);
+        if (!requirements.equals(csv.status().requirementStatus())) {
+            status.put("lastUpdateTime", now).set("requirementStatus", Json.tree(requirements));
+        }
+        issued.ifPresent(certificate ->
+                status.put("certsLastUpdated", now).put("certsRotateAt", KubeTime.format(certificate.renewAt())));
+        // Through the record, which leaves out what is empty, whoever wrote it.
+        CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
+        Optional<DeploymentProblem> problem = now().problem();
+        problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
+                .ifPresent(value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
+        if (!wanted.equals(csv.status())) {
+            writer.status(csv, wanted);
+            announce(eventRecorder);
+        }
+        if (problem.isEmpty()) {
+            writer.annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
+        }
+    }
+
+    private void announce(EventRecorder eventRecorder) {
+        CsvState before = start;
+        for (CsvState state : states) {
+            if (state.phase() == CsvPhase.Failed && !state.equals(before)) {
+                eventRecorder.warning(csv, state.reason(), state.message());
+            } else if (!state.isLike(before) && !state.is(CsvReason.DetectedClusterChange)) {
+                eventRecorder.normal(csv, state.reason(), state.message());
+            }
+            before = state;
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package dev.jolm.manager.v0.csv;
+
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvStatus;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvObservation;
+import dev.jolm.engine.csv.CsvPhaseHistory;
+import dev.jolm.engine.csv.CsvRequirements;
+import dev.jolm.engine.csv.CsvState;
+import dev.jolm.engine.csv.CsvStateMachine;
+import dev.jolm.engine.csv.CsvTransition;
+import dev.jolm.engine.csv.CsvValidator;
+import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.group.UpgradeableCondition;
+import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.v0.diagnosis.PodFailureCache;
+import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.webhook.OwnedApiServices;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Runs the state machine for one CSV until it rests, acting as it says and observing anew after each action. */
+final class CsvSync {
+    private static final int MAX_STEPS = 50;
+    private static final ComponentHealth UNOBSERVED = new ComponentHealth(Finding.UNSETTLED, "");
+
+    private final CsvContext context;
+    private final ClusterContext cluster;
+    private final ClusterServiceVersion csv;
+    private final OperatorGroupMembership membership;
+    private final Optional<OperatorGroup> group;
+    private final Optional<CsvState> defect;
+    private final CachedClusterView surroundings;
+    private final List<CsvStatus.Requirement> requirements;
+    private final Optional<String> missingRbac;
+    private final Optional<CsvInstaller> installation;
+    private final CsvStatusWriter statusWriter;
+    private final Instant began;
+    private Optional<CsvInstallException> failure = Optional.empty();
+    private Optional<CsvState> setback = Optional.empty();
+    private boolean attempted;
+
+    CsvSync(
+            CsvContext context,
+            OperatorGroupMembership membership,
+            MembershipResolver members,
+            CachedClusterView surroundings,
+            DeploymentOverrides overrides,
+            PodFailureCache failureCache) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.csv = context.csv();
+        this.began = cluster.clock.instant();
+        this.membership = membership;
+        this.group = membership instanceof OperatorGroupMembership.Member member
+                ? Optional.of(member.group())
+                : Optional.empty();
+        this.defect = CsvValidator.of(csv);
+        this.surroundings = surroundings;
+        this.requirements = CsvRequirements.of(csv, context.lineage(), surroundings);
+        this.missingRbac = group.filter(found -> !CsvPhaseHistory.hasStarted(csv))
+                .flatMap(found -> members.missingRbac(csv, found));
+        this.installation = group.filter(found -> defect.isEmpty())
+                .map(found -> new CsvInstaller(context, found, overrides, failureCache));
+        this.statusWriter = new CsvStatusWriter(csv);
+    }
+
+    Requeue run() {
+        CsvObservation csvObservation = observe();
+        CsvTransition csvTransition = CsvStateMachine.next(statusWriter.now(), csvObservation);
+        for (int steps = 0;
+                !csvTransition.state().equals(statusWriter.now())
+                        || csvTransition.action() == CsvTransition.Action.INSTALL;
+                steps++) {
+            if (steps == MAX_STEPS) {
+                throw new IllegalStateException(
+                        csv.describe() + " does not come to rest; it was last in " + statusWriter.now());
+            }
+            statusWriter.enter(csvTransition.state());
+            if (csvTransition.action() == CsvTransition.Action.INSTALL) {
+                install();
+                csvObservation = observe();
+            }
+            csvTransition = CsvStateMachine.next(statusWriter.now(), csvObservation);
+        }
+        report();
+        if (csvTransition.action() == CsvTransition.Action.STOP) {
+            CsvCleanup.stop(context);
+        } else if (csvTransition.action() == CsvTransition.Action.DELETE) {
+            cluster.writer().delete(csv);
+        }
+        return next(csvObservation);
+    }
+
+    private CsvObservation observe() {
+        ComponentHealth health = installation.map(CsvInstaller::health).orElseGet(this::availability);
+        List<String> unmet = requirements.stream()
+                .filter(one -> !CsvRequirements.isMet(one))
+                .map(CsvStatus.Requirement::name)
+                .toList();
+        boolean failsForward = cluster.olm.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
+        return new CsvObservation(
+                membership,
+                context.lineage()
+                        .succession(
+                                failsForward,
+                                unmet,
+                                old -> cluster.olm
+                                        .operatorConditions
+                                        .get(old.key())
+                                        .flatMap(UpgradeableCondition::obstacle)),
+                defect,
+                CsvRequirements.summary(requirements),
+                context.lineage().crdConflict().or(new OwnedApiServices(context)::conflict),
+                missingRbac,
+                health,
+                setback,
+                attempted && !health.needsWrites(),
+                installDeadline()
+                        .filter(deadline -> !cluster.clock.instant().isBefore(deadline))
+                        .isPresent());
+    }
+
+    /** What can be told of a CSV whose objects cannot be rendered until its OperatorGroup is fixed. */
+    private ComponentHealth availability() {
+        if (!(membership instanceof OperatorGroupMembership.Waiting waiting)
+                || waiting.reason().equals(OperatorGroupChoice.NOT_READY)) {
+            return UNOBSERVED;
+        }
+        return ComponentHealth.worst(csv.spec().deployments().stream()
+                .map(entry -> cluster.builtIn
+                        .deployments
+                        .get(csv.namespace(), entry.name())
+                        .map(RolloutStatus::of)
+                        .orElseGet(() -> new ComponentHealth(
+                                Finding.DEPLOYMENT_MISSING, "Deployment " + entry.name() + " is missing"))));
+    }
+
+    private void install() {
+        attempted = true;
+        try {
+            installation.orElseThrow().install();
+        } catch (CsvInstallException e) {
+            failure = Optional.of(e);
+            setback = Optional.of(e.from(statusWriter.now()));
+        }
+    }
+
+    /** A retry that gets no further leaves no trace, and a passing error never takes the place of a real one. */
+    private void report() {
+        if (statusWriter.start().isRefusedInstall()
+                && failure.filter(CsvInstallException::isTransient).isPresent()) {
+            return;
+        }
+        if (statusWriter.isRoundTrip()
+                && (failure.isPresent()
+                        || installation.filter(CsvInstaller::isUpToDate).isEmpty())) {
+            statusWriter.forgetTheWay();
+        }
+        statusWriter.report(
+                cluster.writer(),
+                cluster.events(),
+                cluster.clock,
+                requirements,
+                installation.flatMap(found -> found.certificates().issued()));
+    }
+
+    /** No event tells that a refused write would now pass, or that discovery has changed. Those are tried again. */
+    private Requeue next(CsvObservation csvObservation) {
+        boolean awaitsDiscovery = !csv.spec().ownedApiServices().isEmpty()
+                && statusWriter.now().phase() != CsvPhase.Succeeded
+                && csvObservation.health().finding().compareTo(Finding.DISCOVERY_FAILED) >= 0;
+        if (failure.isPresent()
+                || csvObservation.conflict().isPresent()
+                || awaitsDiscovery
+                || (csvObservation.unmet().isPresent() && surroundings.askedServer())) {
+            return Requeue.BACK_OFF;
+        }
+        Instant now = cluster.clock.instant();
+        Stream<Instant> timeout = statusWriter.now().phase() == CsvPhase.Installing
+                ? cluster.olm.csvs.get(csv.key()).flatMap(CsvSync::installDeadline).stream()
+                : Stream.empty();
+        return Stream.of(
+                        timeout,
+                        new OwnedApiServices(context).deadlines(),
+                        installation.stream()
+                                .flatMap(found -> found.certificates().renewals()))
+                .flatMap(Function.identity())
+                .filter(began::isBefore)
+                .min(Comparator.naturalOrder())
+                .map(due -> Requeue.after(Duration.between(now, due)))
+                .orElse(Requeue.ON_CHANGE);
+    }
+
+    /** A rollout that this run has begun has all its time left. */
+    private Optional<Instant> installDeadline() {
+        return statusWriter.hasChangedPhase() ? Optional.empty() : installDeadline(csv);
+    }
+
+    private static Optional<Instant> installDeadline(ClusterServiceVersion csv) {
+        return KubeTime.parse(csv.status().lastTransitionTime())
+                .filter(since -> csv.isIn(CsvPhase.Installing))
+                .map(since -> since.plus(CsvStateMachine.INSTALL_TIMEOUT));
+    }
+}

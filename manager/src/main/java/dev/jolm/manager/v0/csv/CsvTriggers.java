@@ -1,0 +1,149 @@
+package dev.jolm.manager.v0.csv;
+
+import dev.jolm.api.Crd;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.RollbackAnnotations;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvRequirements;
+import dev.jolm.engine.csv.CsvState;
+import dev.jolm.engine.render.ApiServiceRenderer;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.cluster.RoleBindingIndex;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The changes that concern a CSV, but for those of its OperatorGroup. */
+final class CsvTriggers {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> byOwnerKey;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> byAccount;
+    private final Function<String, List<ClusterServiceVersion>> byApi;
+
+    CsvTriggers(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.byOwnerKey = olm.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.byAccount = olm.csvs.index(csv -> CsvRequirements.accounts(csv).stream()
+                .map(name -> new ObjectKey(csv.namespace(), name))
+                .toList());
+        this.byApi = olm.csvs.index(CsvTriggers::apis);
+    }
+
+    void watchCsvs(Triggers triggers) {
+        // Not on a new message alone: an error that is worded anew each time would be retried with no pause.
+        triggers.on(
+                olm.csvs,
+                (before, after) -> hasMoved(before, after)
+                        || !before.annotations().equals(after.annotations())
+                        || !before.finalizers().equals(after.finalizers()),
+                csv -> List.of(csv.key()));
+        triggers.on(olm.csvs, CsvTriggers::hasMoved, this::neighbours);
+        triggers.on(
+                olm.operatorConditions,
+                condition -> unsettledIn(condition.namespace()).toList());
+        triggers.on(
+                olm.subscriptions,
+                (before, after) -> before.generation() != after.generation()
+                        || StorageMigration.isTurnedOffBy(before) != StorageMigration.isTurnedOffBy(after)
+                        || !CsvMetadataSync.configuredBy(before).equals(CsvMetadataSync.configuredBy(after)),
+                CsvMetadataSync::configuredBy);
+    }
+
+    void watchObjects(Triggers triggers, OwnedObjectIndex ownedObjects, ClusterProxySettings proxy) {
+        ownedObjects.caches().forEach(cache -> triggers.on(cache, this::owners));
+        triggers.on(builtIn.apiServices, apiService -> keys(byApi.apply(apiService.name())));
+        triggers.on(
+                builtIn.crds,
+                crd -> crd.name().equals(ClusterProxySettings.CRD)
+                        ? olm.csvs.keys()
+                        : Stream.of(crd.name(), Crd.of(crd).group())
+                                .flatMap(term -> keys(byApi.apply(term)).stream())
+                                .toList());
+        proxy.onChange(() -> olm.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
+    }
+
+    void watchRights(Triggers triggers, RoleBindingIndex bindingIndex) {
+        triggers.on(rbac.serviceAccounts, account -> usersOf(List.of(account.key())));
+        Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding))));
+        Stream.of(rbac.roles, rbac.clusterRoles)
+                .forEach(cache -> triggers.on(cache, role -> usersOf(bindingIndex.boundTo(role))));
+    }
+
+    private static boolean hasMoved(ClusterServiceVersion before, ClusterServiceVersion after) {
+        return before.generation() != after.generation()
+                || !before.annotation(RollbackAnnotations.WITHDRAWN_FOR)
+                        .equals(after.annotation(RollbackAnnotations.WITHDRAWN_FOR))
+                || !CsvState.of(before.status()).isLike(CsvState.of(after.status()))
+                || !before.status().conditions().equals(after.status().conditions());
+    }
+
+    /** The CSVs that run as one of these accounts, or are installed with its rights. */
+    private List<ObjectKey> usersOf(List<ObjectKey> accounts) {
+        return accounts.stream()
+                .flatMap(account -> {
+                    boolean installs = olm.groups.in(account.namespace()).stream()
+                            .anyMatch(group -> group.spec().serviceAccountName().equals(account.name()));
+                    return installs
+                            ? olm.csvs.keysIn(account.namespace()).stream()
+                            : keys(byAccount.apply(account)).stream();
+                })
+                .toList();
+    }
+
+    /** An owner that does not exist is woken too, to remove what it left. */
+    List<ObjectKey> owners(Resource object) {
+        return CsvLineage.owners(object).stream()
+                .map(owner -> byOwnerKey.apply(owner).stream()
+                        .map(Resource::key)
+                        .findFirst()
+                        .orElse(owner))
+                .toList();
+    }
+
+    /** A healthy CSV cares only about the one that replaces it. */
+    private List<ObjectKey> neighbours(ClusterServiceVersion csv) {
+        return Stream.concat(
+                        olm.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(),
+                        unsettledIn(csv.namespace()))
+                .toList();
+    }
+
+    private Stream<ObjectKey> unsettledIn(String namespace) {
+        return olm.csvs.in(namespace).stream()
+                .filter(csv -> !csv.isIn(CsvPhase.Succeeded)
+                        || csv.annotation(RollbackAnnotations.WITHDRAWN_FOR).isPresent())
+                .map(Resource::key);
+    }
+
+    /** The names of the CRDs and APIServices that a CSV mentions, and the groups of its native APIs. */
+    private static List<String> apis(ClusterServiceVersion csv) {
+        CsvSpec spec = csv.spec();
+        return Stream.of(
+                        Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
+                                .map(CsvSpec.CrdDescription::name),
+                        Stream.concat(spec.ownedApiServices().stream(), spec.requiredApiServices().stream())
+                                .map(api -> ApiServiceRenderer.name(api.gvk())),
+                        spec.nativeAPIs().stream().flatMap(api -> Stream.of(api.group(), ApiServiceRenderer.name(api))))
+                .flatMap(Function.identity())
+                .toList();
+    }
+
+    private static List<ObjectKey> keys(List<ClusterServiceVersion> csvs) {
+        return csvs.stream().map(Resource::key).toList();
+    }
+}

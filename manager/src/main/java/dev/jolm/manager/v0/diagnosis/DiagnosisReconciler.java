@@ -1,0 +1,135 @@
+package dev.jolm.manager.v0.diagnosis;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.PodFailure;
+import dev.jolm.engine.diagnosis.RbacDenial;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Keeps an {@link DeploymentPodWatcher} open for each operator's Deployment that stays unavailable. It makes no request for any other. */
+public final class DiagnosisReconciler implements Reconciler {
+    /** Most rollouts are over by then. */
+    private static final Duration GRACE = Duration.ofSeconds(5);
+
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final KubeClient kube;
+    private final Clock clock;
+    private final PodFailureCache failureCache;
+    private final Map<ObjectKey, Instant> unavailableSince = new ConcurrentHashMap<>();
+    private final Map<ObjectKey, DeploymentPodWatcher> inquiries = new ConcurrentHashMap<>();
+    private Consumer<ObjectKey> wake = key -> {};
+
+    public DiagnosisReconciler(
+            RbacCaches rbac, BuiltInCaches builtIn, KubeClient kube, Clock clock, PodFailureCache failureCache) {
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.kube = kube;
+        this.clock = clock;
+        this.failureCache = failureCache;
+    }
+
+    @Override
+    public String name() {
+        return "diagnosis";
+    }
+
+    /** Also lets the API server's authorizer learn of a grant before it is asked. */
+    @Override
+    public Duration gathering() {
+        return Duration.ofMillis(200);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        wake = key -> triggers.wake(key, "its pods");
+        triggers.on(builtIn.deployments);
+        Stream.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, changed -> denied()));
+    }
+
+    private List<ObjectKey> denied() {
+        return inquiries.keySet().stream()
+                .filter(key -> builtIn.deployments
+                        .get(key)
+                        .filter(found -> !denials(found).isEmpty())
+                        .isPresent())
+                .toList();
+    }
+
+    private List<RbacDenial> denials(Resource deployment) {
+        return failureCache.cause(deployment).map(PodFailure::denials).orElse(List.of());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        KubeObject deployment = builtIn.deployments
+                .get(key)
+                .filter(found ->
+                        !found.isDeleting() && !CsvLineage.owners(found).isEmpty())
+                .orElse(null);
+        if (deployment == null
+                || (isAvailable(deployment) && failureCache.cause(deployment).isEmpty())) {
+            end(key);
+            return Requeue.ON_CHANGE;
+        }
+        Instant now = clock.instant();
+        Instant due = unavailableSince.computeIfAbsent(key, unused -> now).plus(GRACE);
+        return now.isBefore(due) ? Requeue.after(Duration.between(now, due)) : examine(deployment);
+    }
+
+    private Requeue examine(KubeObject deployment) {
+        ObjectKey key = deployment.key();
+        Optional.ofNullable(inquiries.get(key))
+                .filter(open -> !open.isAbout(deployment))
+                .ifPresent(stale -> Optional.ofNullable(inquiries.remove(key)).ifPresent(DeploymentPodWatcher::close));
+        DeploymentPodWatcher podWatcher = inquiries.computeIfAbsent(
+                key, unused -> new DeploymentPodWatcher(kube, deployment, () -> wake.accept(key)));
+        Instant now = clock.instant();
+        DeploymentPods deploymentPods = podWatcher.workload(deployment);
+        Optional<PodFailure> podFailure = deploymentPods.cause(podWatcher.evidence(now, denials(deployment)));
+        failureCache.record(deployment, podFailure);
+        if (podFailure.isEmpty() && isAvailable(deployment)) {
+            end(key);
+            return Requeue.ON_CHANGE;
+        }
+        return deploymentPods
+                .nextChange(now)
+                .map(due -> Requeue.after(Duration.between(now, due)))
+                .orElse(Requeue.ON_CHANGE);
+    }
+
+    private static boolean isAvailable(Resource deployment) {
+        return RolloutStatus.of(deployment).equals(ComponentHealth.GOOD);
+    }
+
+    private void end(ObjectKey key) {
+        unavailableSince.remove(key);
+        failureCache.forget(key);
+        Optional.ofNullable(inquiries.remove(key)).ifPresent(DeploymentPodWatcher::close);
+    }
+
+    @Override
+    public void close() {
+        inquiries.values().forEach(DeploymentPodWatcher::close);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.jolm.manager.v0.diagnosis;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.DeploymentProblem;
+import dev.jolm.engine.csv.RolloutStatus;
+import dev.jolm.engine.diagnosis.DeploymentPods;
+import dev.jolm.engine.diagnosis.PodFailure;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/** The causes found so far, for the status of CSVs. */
+public final class PodFailureCache {
+    private final Map<ObjectKey, Verdict> verdicts = new ConcurrentHashMap<>();
+    private final List<Consumer<Resource>> listeners = new CopyOnWriteArrayList<>();
+
+    private record Verdict(String uid, long generation, Optional<PodFailure> cause) {
+        boolean isAbout(Resource deployment) {
+            return uid.equals(deployment.uid()) && generation == deployment.generation();
+        }
+    }
+
+    /** Tells of each Deployment whose cause has changed. */
+    public void onChange(Consumer<Resource> listener) {
+        listeners.add(listener);
+    }
+
+    /** How far one of a CSV's Deployments has come, and what keeps it from going further. */
+    public ComponentHealth health(ClusterServiceVersion csv, Resource deployment) {
+        ComponentHealth rollout = RolloutStatus.of(deployment);
+        boolean good = rollout.equals(ComponentHealth.GOOD);
+        if (rollout.finding() == ComponentHealth.Finding.UNSETTLED || deployment.isDeleting()) {
+            return rollout;
+        }
+        Optional<DeploymentProblem> problem = DeploymentPods.refusal(deployment)
+                .filter(refused -> !good)
+                .or(() -> cause(deployment))
+                .map(podFailure -> new DeploymentProblem(deployment.name(), podFailure.problem()))
+                // After a restart, what the CSV reports stands until the pods have been examined again.
+                .or(() -> DeploymentProblem.of(csv)
+                        .filter(reported -> !good
+                                && !verdicts.containsKey(deployment.key())
+                                && reported.deployment().equals(deployment.name())));
+        return problem.map((good ? RolloutStatus.unavailable(deployment) : rollout)::causedBy)
+                .orElse(rollout);
+    }
+
+    Optional<PodFailure> cause(Resource deployment) {
+        return Optional.ofNullable(verdicts.get(deployment.key()))
+                .filter(verdict -> verdict.isAbout(deployment))
+                .flatMap(Verdict::cause);
+    }
+
+    void record(Resource deployment, Optional<PodFailure> podFailure) {
+        Verdict before =
+                verdicts.put(deployment.key(), new Verdict(deployment.uid(), deployment.generation(), podFailure));
+        if (before == null
+                || !before.isAbout(deployment)
+                || !before.cause.map(PodFailure::problem).equals(podFailure.map(PodFailure::problem))) {
+            listeners.forEach(listener -> listener.accept(deployment));
+        }
+    }
+
+    void forget(ObjectKey deployment) {
+        verdicts.remove(deployment);
+    }
+}

@@ -1,0 +1,5 @@
+/** Looks into the Deployments of operators that do not become available. */
+@NullMarked
+package dev.jolm.manager.v0.diagnosis;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,89 @@
+package dev.jolm.manager.v0.group;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Answers where a CSV stands with its OperatorGroup. A manager has one, shared by its reconcilers. */
+public final class MembershipResolver {
+    private final OlmCaches olm;
+    private final TenantAuthorizer tenantAuthorizer;
+    private final ProvidedApiTracker apiTracker;
+    private final TargetNamespaceRbac namespaceRbac;
+
+    public MembershipResolver(
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            ObjectWriter writer,
+            TenantAuthorizer tenantAuthorizer) {
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.olm = olm;
+        this.apiTracker = new ProvidedApiTracker(olm, writer);
+        this.namespaceRbac = new TargetNamespaceRbac(olm, rbac, builtIn, cacheRegistry);
+    }
+
+    /** Makes the group checks, and claims or gives up the CSV's APIs. A member's APIs are in its group's list. */
+    public OperatorGroupMembership check(ClusterServiceVersion csv) {
+        return tenantAuthorizer.narrow(csv, apiTracker.check(csv));
+    }
+
+    /** What {@link #check} would answer, with nothing claimed. */
+    public OperatorGroupMembership peek(ClusterServiceVersion csv) {
+        return tenantAuthorizer.narrow(csv, apiTracker.peek(csv));
+    }
+
+    /** As above, if its namespace had this group, which need not exist. */
+    public OperatorGroupMembership peek(ClusterServiceVersion csv, OperatorGroup group) {
+        return apiTracker.peek(csv, List.of(group));
+    }
+
+    /** What a member still lacks of its RBAC in the target namespaces that exist, as a message; empty if nothing. */
+    public Optional<String> missingRbac(ClusterServiceVersion csv, OperatorGroup group) {
+        return namespaceRbac.missing(csv, group);
+    }
+
+    /** Wakes the key of each CSV for which {@link #check} or {@link #missingRbac} may answer differently. */
+    public void watch(Triggers triggers) {
+        watchGroups(triggers, UnaryOperator.identity());
+        namespaceRbac.watch(
+                triggers,
+                owner -> namespaceRbac.csv(owner).map(Resource::key).stream().toList());
+    }
+
+    /** Wakes a key for each CSV that a change of its own or an overlapping group concerns. */
+    public void watchGroups(Triggers triggers, UnaryOperator<ObjectKey> keyForCsv) {
+        triggers.on(
+                olm.groups,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.status().equals(after.status()),
+                group -> olm.csvs.keysIn(group.namespace()).stream()
+                        .map(keyForCsv)
+                        .toList());
+        triggers.on(
+                olm.groups,
+                ProvidedApiTracker::differ,
+                group -> apiTracker.contenders(group).stream().map(keyForCsv).toList());
+    }
+
+    public TargetNamespaceRbac rbac() {
+        return namespaceRbac;
+    }
+
+    ProvidedApiTracker claims() {
+        return apiTracker;
+    }
+}

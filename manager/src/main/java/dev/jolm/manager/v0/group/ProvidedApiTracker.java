@@ -1,0 +1,164 @@
+package dev.jolm.manager.v0.group;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.Gvk;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.group.MembershipChecks;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.group.ProvidedApiClaims;
+import dev.jolm.engine.group.ProvidedApis;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Keeps each OperatorGroup's list of provided APIs, so that no two overlapping groups provide the same kind. */
+final class ProvidedApiTracker {
+    private final OlmCaches olm;
+    private final ObjectWriter writer;
+    private final Function<String, List<OperatorGroup>> groupsReaching;
+    private final Function<String, List<OperatorGroup>> groupsListing;
+    private final Function<String, List<ClusterServiceVersion>> csvsProviding;
+
+    ProvidedApiTracker(OlmCaches olm, ObjectWriter writer) {
+        this.olm = olm;
+        this.writer = writer;
+        this.groupsReaching = olm.groups.index(TargetNamespaces::reach);
+        this.groupsListing = olm.groups.index(ProvidedApiTracker::listedKinds);
+        this.csvsProviding = olm.csvs.index(ProvidedApiTracker::kinds);
+    }
+
+    /** Whether a change of a group can alter who may provide what. */
+    static boolean differ(OperatorGroup before, OperatorGroup after) {
+        return before.generation() != after.generation()
+                || !before.status().equals(after.status())
+                || !ProvidedApis.listed(before).equals(ProvidedApis.listed(after));
+    }
+
+    OperatorGroupMembership check(ClusterServiceVersion csv) {
+        OperatorGroupMembership standing = peek(csv);
+        if (standing instanceof OperatorGroupMembership.Waiting
+                || (standing instanceof OperatorGroupMembership.Member member
+                        && ProvidedApis.listed(member.group()).containsAll(ProvidedApis.of(csv)))) {
+            return standing;
+        }
+        synchronized (this) {
+            olm.groups.keysIn(csv.namespace()).forEach(this::settle);
+            return peek(csv);
+        }
+    }
+
+    OperatorGroupMembership peek(ClusterServiceVersion csv) {
+        return peek(csv, olm.groups.in(csv.namespace()));
+    }
+
+    OperatorGroupMembership peek(ClusterServiceVersion csv, List<OperatorGroup> groups) {
+        OperatorGroupMembership admission = MembershipChecks.of(csv, groups);
+        if (!(admission instanceof OperatorGroupMembership.Member member)) {
+            return admission;
+        }
+        List<ProvidedApiClaims> rivals = rivals(member.group(), kinds(csv));
+        ProvidedApiClaims own =
+                rivals.isEmpty() ? new ProvidedApiClaims(member.group(), List.of()) : claimant(member.group());
+        return own.refusal(csv, rivals).map(OperatorGroupMembership.class::cast).orElse(member);
+    }
+
+    /** Brings a group's list up to date. Deciding and writing are one step, so two groups never claim a kind at once. */
+    synchronized void settle(ObjectKey key) {
+        olm.groups.get(key).ifPresent(group -> {
+            ProvidedApiClaims own = claimant(group);
+            Set<String> kinds = own.installs().stream()
+                    .flatMap(install -> kinds(install.csv()).stream())
+                    .collect(toSet());
+            Set<Gvk> wanted = own.claim(rivals(group, kinds));
+            if (!wanted.equals(ProvidedApis.listed(group))) {
+                writer.annotate(group, Map.of(Labels.PROVIDED_APIS, ProvidedApis.format(wanted)), List.of());
+            }
+        });
+    }
+
+    /** The CSVs, in this group or an overlapping one, that own a kind which it lists. */
+    List<ObjectKey> contenders(OperatorGroup group) {
+        Set<String> kinds = listedKinds(group);
+        if (kinds.isEmpty()) {
+            return List.of();
+        }
+        Stream<ClusterServiceVersion> candidates = group.isGlobal()
+                ? kinds.stream().flatMap(kind -> csvsProviding.apply(kind).stream())
+                : near(group)
+                        .map(Resource::namespace)
+                        .distinct()
+                        .flatMap(namespace -> olm.csvs.in(namespace).stream())
+                        .filter(csv -> !Collections.disjoint(kinds(csv), kinds));
+        return candidates.map(Resource::key).distinct().toList();
+    }
+
+    private List<ProvidedApiClaims> rivals(OperatorGroup group, Set<String> kinds) {
+        Stream<OperatorGroup> candidates =
+                group.isGlobal() ? kinds.stream().flatMap(kind -> groupsListing.apply(kind).stream()) : near(group);
+        Map<ObjectKey, OperatorGroup> others = new TreeMap<>();
+        candidates
+                .filter(other -> !other.namespace().equals(group.namespace()))
+                .forEach(other -> others.put(other.key(), other));
+        return others.values().stream()
+                .filter(other ->
+                        TargetNamespaces.overlap(group, other) && !Collections.disjoint(listedKinds(other), kinds))
+                .map(this::claimant)
+                .toList();
+    }
+
+    /** The groups that are global or share a namespace with this one. */
+    private Stream<OperatorGroup> near(OperatorGroup group) {
+        return Stream.concat(Stream.of(TargetNamespaces.ALL), TargetNamespaces.reach(group).stream())
+                .flatMap(namespace -> groupsReaching.apply(namespace).stream());
+    }
+
+    private ProvidedApiClaims claimant(OperatorGroup group) {
+        List<OperatorGroup> siblings = olm.groups.in(group.namespace());
+        List<Subscription> subscriptions = olm.subscriptions.in(group.namespace());
+        return new ProvidedApiClaims(
+                group,
+                olm.originals(group.namespace()).stream()
+                        .map(csv -> new ProvidedApiClaims.Install(
+                                csv,
+                                MembershipChecks.of(csv, siblings) instanceof OperatorGroupMembership.Member,
+                                since(csv, subscriptions)))
+                        .toList());
+    }
+
+    /** Each upgrade makes a new CSV, so its Subscription tells best how old an install is. */
+    private static Instant since(ClusterServiceVersion csv, List<Subscription> subscriptions) {
+        return Stream.<Resource>concat(
+                        Stream.of(csv),
+                        subscriptions.stream()
+                                .filter(subscription -> subscription
+                                        .text("/status/installedCSV")
+                                        .equals(csv.name())))
+                .flatMap(object -> KubeTime.parse(object.text("/metadata/creationTimestamp")).stream())
+                .min(Comparator.naturalOrder())
+                .orElse(Instant.MAX);
+    }
+
+    private static Set<String> listedKinds(OperatorGroup group) {
+        return ProvidedApis.kinds(ProvidedApis.listed(group));
+    }
+
+    private static Set<String> kinds(ClusterServiceVersion csv) {
+        return ProvidedApis.kinds(ProvidedApis.of(csv));
+    }
+}

@@ -1,0 +1,179 @@
+package dev.jolm.manager.v0.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.PolicyRules;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.cluster.RoleBindingIndex;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Reads which RBAC objects an operator should have for its target namespaces, and which it has. */
+public final class TargetNamespaceRbac {
+    private static final int OBJECTS_SHOWN = 3;
+
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> csvsByOwnerKey;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> csvsByAccount;
+    private final Function<String, List<OperatorGroup>> groupsTargeting;
+    private final Map<ObjectCache<KubeObject>, Function<ObjectKey, List<KubeObject>>> byCsv = new LinkedHashMap<>();
+    private final Map<ObjectKey, String> refusals = new ConcurrentHashMap<>();
+    private final List<Consumer<ObjectKey>> refusalListeners = new CopyOnWriteArrayList<>();
+
+    TargetNamespaceRbac(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, CacheRegistry cacheRegistry) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.csvsByOwnerKey = olm.csvs.index(csv -> List.of(Labels.ownerKey(csv.key())));
+        this.csvsByAccount = olm.csvs.index(csv -> csv.spec().permissions().stream()
+                .map(permission -> account(csv, permission))
+                .toList());
+        this.groupsTargeting = olm.groups.index(group -> group.status().namespaces());
+        for (ObjectCache<KubeObject> cache :
+                List.of(rbac.roleBindings, rbac.clusterRoleBindings, rbac.roles, rbac.clusterRoles)) {
+            byCsv.put(
+                    cache,
+                    cache.index(object -> PermissionGrant.csvOf(object).stream().toList()));
+        }
+    }
+
+    /** The original CSV that owner labels name. */
+    public Optional<ClusterServiceVersion> csv(ObjectKey owner) {
+        return csvsByOwnerKey.apply(owner).stream().filter(csv -> !csv.isCopy()).findFirst();
+    }
+
+    /** Wakes keys for a CSV, named as in owner labels, when its RBAC changes or a target namespace comes or goes. */
+    public void watch(Triggers triggers, Function<ObjectKey, List<ObjectKey>> keys) {
+        byCsv.keySet()
+                .forEach(cache -> triggers.on(
+                        cache, object -> PermissionGrant.csvOf(object).map(keys).orElse(List.of())));
+        Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
+                .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding), keys)));
+        Stream.of(rbac.roles, rbac.clusterRoles)
+                .forEach(cache -> triggers.on(cache, role -> usersOf(rbac.bindings.boundTo(role), keys)));
+        refusalListeners.add(
+                owner -> keys.apply(owner).forEach(key -> triggers.wake(key, "RBAC in target namespaces")));
+        triggers.on(
+                builtIn.namespaces,
+                (before, after) -> before.isDeleting() != after.isDeleting(),
+                namespace -> groupsTargeting.apply(namespace.name()).stream()
+                        .flatMap(group -> olm.csvs.keysIn(group.namespace()).stream())
+                        .flatMap(csv -> keys.apply(Labels.ownerKey(csv)).stream())
+                        .toList());
+    }
+
+    /** The objects that a member of this group needs, each role before its bindings. */
+    public List<KubeObject> wanted(ClusterServiceVersion csv, OperatorGroup group) {
+        List<String> targets = group.status().namespaces().stream()
+                .filter(target -> !target.equals(csv.namespace()) && exists(target))
+                .toList();
+        List<PermissionGrant> grants = targets.isEmpty() ? List.of() : grants(csv);
+        return targets.stream()
+                .filter(target -> !grants.isEmpty() && !isHeldAnyway(csv, grants, target))
+                .flatMap(target -> grants.stream().flatMap(grant -> grant.in(target, cacheRegistry::find).stream()))
+                .map(KubeObject::new)
+                .toList();
+    }
+
+    /** The objects that were derived for a CSV, which may be gone. */
+    public List<KubeObject> existing(ObjectKey owner) {
+        List<PermissionGrant> grants = csv(owner).map(this::grants).orElse(List.of());
+        return byCsv.values().stream()
+                .flatMap(index -> index.apply(owner).stream())
+                .filter(object -> isDerived(object, grants))
+                .toList();
+    }
+
+    /** Records why the API server refuses a CSV's objects, or that it does not. True if that is news. */
+    public boolean noteRefusal(ObjectKey owner, Optional<String> refusal) {
+        boolean news = !refusal.equals(
+                Optional.ofNullable(refusal.isPresent() ? refusals.put(owner, refusal.get()) : refusals.remove(owner)));
+        if (news) {
+            refusalListeners.forEach(listener -> listener.accept(owner));
+        }
+        return news;
+    }
+
+    Optional<String> missing(ClusterServiceVersion csv, OperatorGroup group) {
+        List<String> missing = wanted(csv, group).stream()
+                .filter(object -> live(object).isEmpty())
+                .map(Resource::describe)
+                .toList();
+        return missing.isEmpty()
+                ? Optional.empty()
+                : Optional.of("waiting for the operator's rights in its target namespaces: "
+                        + refusals.getOrDefault(Labels.ownerKey(csv.key()), DisplayText.list(missing, OBJECTS_SHOWN)));
+    }
+
+    /**
+     * Whether the operator has its permissions in a target namespace already. Those that come with another CSV do not count,
+     * since the release that this one replaces takes its own along.
+     */
+    public boolean isHeldAnyway(ClusterServiceVersion csv, List<PermissionGrant> grants, String target) {
+        ObjectKey owner = Labels.ownerKey(csv.key());
+        Predicate<Resource> lasting =
+                binding -> PermissionGrant.csvOf(binding).orElse(owner).equals(owner) && !isDerived(binding, grants);
+        return csv.spec().permissions().stream().allMatch(permission -> {
+            List<CsvSpec.PolicyRule> held = rbac.bindings.granted(account(csv, permission), target, lasting);
+            return permission.rules().stream().allMatch(rule -> PolicyRules.covers(held, rule));
+        });
+    }
+
+    private static boolean isDerived(Resource object, List<PermissionGrant> grants) {
+        return PermissionGrant.isDerived(object) || grants.stream().anyMatch(grant -> grant.wasPromotedTo(object));
+    }
+
+    private List<ObjectKey> usersOf(List<ObjectKey> accounts, Function<ObjectKey, List<ObjectKey>> keys) {
+        return accounts.stream()
+                .flatMap(account -> csvsByAccount.apply(account).stream())
+                .flatMap(csv -> keys.apply(Labels.ownerKey(csv.key())).stream())
+                .toList();
+    }
+
+    private static ObjectKey account(ClusterServiceVersion csv, CsvSpec.Permission permission) {
+        return new ObjectKey(csv.namespace(), permission.serviceAccountName());
+    }
+
+    private List<PermissionGrant> grants(ClusterServiceVersion csv) {
+        ObjectKey owner = Labels.ownerKey(csv.key());
+        return PermissionGrant.of(
+                csv,
+                requireNonNull(byCsv.get(rbac.roles)).apply(owner),
+                requireNonNull(byCsv.get(rbac.roleBindings)).apply(owner));
+    }
+
+    private Optional<Resource> live(Resource object) {
+        return cacheRegistry.find(object.gvk(), object.key());
+    }
+
+    private boolean exists(String target) {
+        return target.equals(TargetNamespaces.ALL) || builtIn.isActive(target);
+    }
+}

@@ -1,0 +1,85 @@
+package dev.jolm.manager.v0.install;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.render.BundleKind;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.write.ObjectWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Applies an operator's objects, whether a bundle ships them or jolm generates them. One that the API server cannot
+ * change into the desired one, as with a new selector or roleRef, is recreated unless it may hold someone's data.
+ * {@link ApiRejection} explains what it throws. CRDs go through the CRD gate instead.
+ */
+public record ObjectApplier(ObjectWriter writer) {
+    /** A copy under another name would clash with the live object, over a cluster IP or over being the default. */
+    private static final Set<BundleKind> HOLD_UNIQUE_VALUES = Set.of(BundleKind.SERVICE, BundleKind.PRIORITY_CLASS);
+
+    private static final List<String> IMMUTABLE =
+            List.of("field is immutable", "may not change once set", "may not be changed in an update");
+
+    public Resource apply(ObjectNode desired) {
+        return apply(desired, object -> {});
+    }
+
+    /** @param extras adds fields that are written with the object, but never cause a write */
+    public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
+        try {
+            return writer.apply(desired, extras);
+        } catch (ApiException e) {
+            writer.delete(toRecreate(new KubeObject(desired), e).orElseThrow(() -> e));
+            return writer.apply(desired, extras);
+        }
+    }
+
+    /** Throws what {@link #apply} would, and writes nothing. */
+    public void dryRun(ObjectNode desired) {
+        try {
+            writer.rehearse(desired);
+        } catch (ApiException e) {
+            if (toRecreate(new KubeObject(desired), e).isEmpty()) {
+                throw e;
+            }
+        }
+    }
+
+    /** The live object, if the server's own validation rejected the update but would accept the object as a new one. */
+    private Optional<KubeObject> toRecreate(KubeObject desired, ApiException rejection) {
+        if (!rejection.isInvalid() || !rejection.getMessage().contains("\" is invalid: ") || mayHoldData(desired)) {
+            return Optional.empty();
+        }
+        return writer.readLive(desired)
+                .filter(live -> BundleKind.of(desired.gvk())
+                                .filter(HOLD_UNIQUE_VALUES::contains)
+                                .isPresent()
+                        ? IMMUTABLE.stream().anyMatch(rejection.getMessage()::contains)
+                        : isValidAsNew(desired));
+    }
+
+    /** The Secret of a serving certificate holds nothing but what jolm writes. */
+    private static boolean mayHoldData(Resource desired) {
+        return BundleKind.of(desired.gvk()).filter(BundleKind::holdsData).isPresent()
+                && desired.annotation(WebhookServerObjects.SERVES).isEmpty();
+    }
+
+    private boolean isValidAsNew(Resource desired) {
+        ObjectNode renamed = desired.json().deepCopy();
+        renamed.withObjectProperty("metadata").put("name", "jolm-" + Hashes.fnv1a(desired.name()));
+        try {
+            writer.rehearse(renamed);
+            return true;
+        } catch (ApiException e) {
+            if (e.isTransient()) {
+                throw e;
+            }
+            return false;
+        }
+    }
+}

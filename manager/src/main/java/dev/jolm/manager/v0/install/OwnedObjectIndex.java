@@ -1,0 +1,93 @@
+package dev.jolm.manager.v0.install;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Crd;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.OperatorInstall;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The objects that each CSV owns, by owner labels or owner references. */
+public final class OwnedObjectIndex {
+    private final Map<ObjectCache<KubeObject>, Function<ObjectKey, List<KubeObject>>> byOwner = new LinkedHashMap<>();
+    private final Function<ObjectKey, List<KubeObject>> crdsByConverter;
+
+    public OwnedObjectIndex(RbacCaches rbac, BuiltInCaches builtIn) {
+        Stream.of(
+                        builtIn.deployments,
+                        builtIn.services,
+                        builtIn.secrets,
+                        rbac.roles,
+                        rbac.roleBindings,
+                        rbac.clusterRoles,
+                        rbac.clusterRoleBindings,
+                        builtIn.validatingWebhooks,
+                        builtIn.mutatingWebhooks,
+                        builtIn.apiServices)
+                .forEach(cache -> byOwner.put(cache, cache.index(OwnedObjectIndex::owners)));
+        this.crdsByConverter =
+                builtIn.crds.index(crd -> Crd.of(crd).webhookService().stream().toList());
+    }
+
+    /** jolm's package API may still bear the labels of upstream's package server, and must outlive that. */
+    private static List<ObjectKey> owners(Resource object) {
+        return UpstreamOlm.isServedByJolm(object) ? List.of() : CsvLineage.owners(object);
+    }
+
+    public Set<ObjectCache<KubeObject>> caches() {
+        return byOwner.keySet();
+    }
+
+    public List<KubeObject> of(ObjectKey csv, List<ObjectCache<KubeObject>> kinds) {
+        return kinds.stream()
+                .flatMap(cache -> requireNonNull(byOwner.get(cache)).apply(Labels.ownerKey(csv)).stream())
+                .toList();
+    }
+
+    public List<KubeObject> crdsConvertedBy(ObjectKey service) {
+        return crdsByConverter.apply(service);
+    }
+
+    /** The CSVs that use an object of a bundle and are not being deleted, but for one. */
+    public static List<ClusterServiceVersion> users(OlmCaches olm, Resource live, ObjectKey except) {
+        return ObjectOwnership.users(live).stream()
+                .filter(key -> !key.equals(except))
+                .flatMap(key -> olm.csvs.get(key).stream())
+                .filter(csv -> !csv.isCopy() && !csv.isDeleting())
+                .toList();
+    }
+
+    /** As {@link #users}, for the rules of ownership. */
+    public static List<OperatorInstall> installs(OlmCaches olm, Resource live, ObjectKey except) {
+        return users(olm, live, except).stream().map(OperatorInstall::of).toList();
+    }
+
+    /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */
+    public static JsonNode shippedFields(Resource object) {
+        return Json.items(object.metadata().path("managedFields"))
+                .filter(entry -> entry.path("manager").asText().equals(KubeClient.FIELD_MANAGER)
+                        && entry.path("operation").asText().equals("Apply"))
+                .map(entry -> entry.path("fieldsV1"))
+                .findFirst()
+                .orElseGet(Json.MAPPER::missingNode);
+    }
+}

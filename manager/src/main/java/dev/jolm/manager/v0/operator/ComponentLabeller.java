@@ -1,0 +1,114 @@
+package dev.jolm.manager.v0.operator;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Spreads a CSV's component labels to its CRDs and to what it owns. Keys are CSVs as owner labels spell them. */
+public final class ComponentLabeller implements Reconciler {
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final ObjectWriter writer;
+    private final OperatorComponents components;
+    private final Function<ObjectKey, List<Resource>> ownedBy;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> labelledCsvs;
+    private final Function<String, List<ClusterServiceVersion>> ownersOfCrd;
+
+    public ComponentLabeller(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, ObjectWriter writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.components = new OperatorComponents(olm, rbac, builtIn);
+        this.ownedBy = components.index(ComponentLabeller::owners);
+        this.labelledCsvs = olm.csvs.index(ComponentLabeller::keyIfLabelled);
+        this.ownersOfCrd = olm.csvs.index(csv -> csv.spec().ownedCrds().stream()
+                .map(CsvSpec.CrdDescription::name)
+                .toList());
+    }
+
+    @Override
+    public String name() {
+        return "component-label";
+    }
+
+    @Override
+    public Duration gathering() {
+        return Duration.ofMillis(250);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(
+                olm.csvs,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.labels().equals(after.labels()),
+                ComponentLabeller::keyIfLabelled);
+        triggers.on(
+                builtIn.crds,
+                crd -> ownersOfCrd.apply(crd.name()).stream()
+                        .filter(csv -> !ComponentLabel.on(csv).keySet().stream()
+                                .allMatch(label -> crd.label(label).isPresent()))
+                        .flatMap(csv -> keyIfLabelled(csv).stream())
+                        .toList());
+        components.watch(
+                triggers,
+                object -> owners(object).stream()
+                        .filter(owner -> !labelledCsvs.apply(owner).isEmpty())
+                        .toList());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey owner) {
+        for (ClusterServiceVersion csv : labelledCsvs.apply(owner)) {
+            Stream<KubeObject> crds = csv.spec().ownedCrds().stream()
+                    .map(CsvSpec.CrdDescription::name)
+                    .distinct()
+                    .flatMap(name -> builtIn.crds.get(ObjectKey.cluster(name)).stream())
+                    .filter(OperatorComponents::isManaged);
+            Map<String, String> labels = ComponentLabel.on(csv);
+            Stream.<Resource>concat(crds, ownedBy.apply(owner).stream())
+                    .filter(object ->
+                            !object.isDeleting() && !object.labels().keySet().containsAll(labels.keySet()))
+                    .forEach(object -> writer.label(object, labels, List.of()));
+        }
+        return Requeue.ON_CHANGE;
+    }
+
+    private static List<ObjectKey> keyIfLabelled(ClusterServiceVersion csv) {
+        return csv.isCopy() || csv.isDeleting() || ComponentLabel.on(csv).isEmpty()
+                ? List.of()
+                : List.of(Labels.ownerKey(csv.key()));
+    }
+
+    /** RBAC that is derived for target namespaces takes its labels from its source. */
+    private static Collection<ObjectKey> owners(Resource object) {
+        if (PermissionGrant.isDerived(object)) {
+            return List.of();
+        }
+        Stream<ObjectKey> referenced = object.owners().stream()
+                .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .map(owner -> Labels.ownerKey(new ObjectKey(object.namespace(), owner.name())));
+        return Stream.concat(Labels.owner(object, ClusterServiceVersion.TYPE).stream(), referenced)
+                .collect(toSet());
+    }
+}

@@ -1,0 +1,83 @@
+package dev.jolm.manager.v0.operator;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import java.util.List;
+
+/** Says for how long the components with a label need an Operator. */
+record OperatorLifetime(CacheRegistry caches, KubeClient kube, String label, List<Resource> components) {
+    /** A name that was cut to fit a label has 63 characters, less any trailing punctuation. */
+    private static final int SHORTEST_CUT_NAME = 60;
+
+    /** Asks the server, since a cache that lags behind an uninstall would bring the Operator back. */
+    boolean shouldBegin() {
+        return components.stream()
+                .filter(this::needsOperator)
+                .anyMatch(component -> caches.apis()
+                        .find(component.gvk())
+                        .flatMap(type -> kube.get(type, component.key()))
+                        .filter(live -> !live.isDeleting() && live.label(label).isPresent())
+                        .isPresent());
+    }
+
+    /** The Operator goes last, so that one can wait for it, and see in it what holds up an uninstall. */
+    boolean isOver() {
+        return components.stream().noneMatch(component -> needsOperator(component) || isLeaving(component));
+    }
+
+    /** Whether it is the Operator of a Subscription, whoever created it. */
+    boolean isOfSubscription() {
+        return components.stream()
+                .anyMatch(component -> component instanceof Subscription subscription
+                        && label.equals(ComponentLabel.of(subscription.spec().name(), subscription.namespace())));
+    }
+
+    private boolean needsOperator(Resource component) {
+        if (component.isDeleting() || BuiltInTypes.CRD.matches(component.gvk())) {
+            return false;
+        }
+        // What an install has labelled may outlast it: shared, adopted and edited objects, and shared InstallPlans.
+        return component instanceof Subscription
+                || component instanceof ClusterServiceVersion
+                || !(namesPackageAndNamespace() && wasInstalled(component));
+    }
+
+    private boolean namesPackageAndNamespace() {
+        String name = label.substring(Labels.COMPONENT_PREFIX.length());
+        return name.contains(".") || name.length() >= SHORTEST_CUT_NAME;
+    }
+
+    private static boolean wasInstalled(Resource component) {
+        return component instanceof InstallPlan
+                || component instanceof OperatorCondition
+                || component.label(Labels.OWNER).isPresent()
+                || component.owners().stream().anyMatch(OperatorLifetime::isCsv)
+                || component.annotations().keySet().stream().anyMatch(key -> key.startsWith(Labels.JOLM_PREFIX));
+    }
+
+    private boolean isLeaving(Resource component) {
+        boolean awaitsCollection = !component.namespace().isEmpty()
+                && !component.owners().isEmpty()
+                && component.owners().stream()
+                        .allMatch(owner -> isCsv(owner)
+                                && caches.find(
+                                                ClusterServiceVersion.TYPE.gvk(),
+                                                new ObjectKey(component.namespace(), owner.name()))
+                                        .isEmpty());
+        return !BuiltInTypes.CRD.matches(component.gvk()) && (component.isDeleting() || awaitsCollection);
+    }
+
+    private static boolean isCsv(OwnerReference owner) {
+        return owner.kind().equals(ClusterServiceVersion.TYPE.kind());
+    }
+}

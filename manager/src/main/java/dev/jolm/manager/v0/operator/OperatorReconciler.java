@@ -1,0 +1,118 @@
+package dev.jolm.manager.v0.operator;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.OperatorStatus;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Makes an Operator for each component label, lists its components, and deletes it after them. */
+public final class OperatorReconciler implements Reconciler {
+    /** Marks the Operators that the manager deletes. Those that users made for their own labels stay. */
+    private static final String GENERATED = Labels.JOLM_PREFIX + "generated";
+
+    private final OlmCaches olm;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final OperatorComponents components;
+    private final Function<String, List<Resource>> labelled;
+    private final Function<String, List<Operator>> operatorsSelecting;
+
+    public OperatorReconciler(
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer) {
+        this.olm = olm;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.components = new OperatorComponents(olm, rbac, builtIn);
+        this.labelled = components.index(object -> ComponentLabel.on(object).keySet());
+        this.operatorsSelecting = olm.operators.index(operator -> List.of(ComponentLabel.forOperator(operator.name())));
+    }
+
+    @Override
+    public String name() {
+        return "operator";
+    }
+
+    @Override
+    public Duration gathering() {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public Duration givesWayFor(Duration queued) {
+        return Duration.ofSeconds(10).minus(queued);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.operators);
+        components.watch(
+                triggers,
+                object -> ComponentLabel.on(object).keySet().stream()
+                        .flatMap(this::operators)
+                        .toList());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        String label = ComponentLabel.forOperator(key.name());
+        List<Resource> parts = labelled.apply(label);
+        var lifetime = new OperatorLifetime(cacheRegistry, kube, label, parts);
+        Resource operator = olm.operators.get(key).orElse(null);
+        if (operator == null) {
+            if (!ComponentLabel.operator(label).equals(Optional.of(key.name())) || !lifetime.shouldBegin()) {
+                return Requeue.ON_CHANGE;
+            }
+            ObjectNode made = Operator.TYPE.newObject("", key.name()).set("spec", Json.object());
+            made.withObject("/metadata/annotations").put(GENERATED, "true");
+            operator = writer.create(made);
+        } else if (isGenerated(operator) && lifetime.isOver()) {
+            writer.delete(operator);
+            return Requeue.ON_CHANGE;
+        } else if (lifetime.isOfSubscription()) {
+            writer.annotate(operator, Map.of(GENERATED, "true"), List.of());
+        }
+        writer.status(operator, OperatorStatus.of(label, parts));
+        return Requeue.ON_CHANGE;
+    }
+
+    /** Users may make Operators whose names are longer than their label. */
+    private Stream<ObjectKey> operators(String label) {
+        return Stream.concat(
+                        ComponentLabel.operator(label).stream(),
+                        operatorsSelecting.apply(label).stream().map(Resource::name))
+                .distinct()
+                .map(ObjectKey::cluster);
+    }
+
+    /** Earlier versions marked those that were to go with their Subscription. */
+    private static boolean isGenerated(Resource operator) {
+        return operator.annotation(GENERATED).isPresent()
+                || operator.annotation(Labels.ON_DELETE).isPresent();
+    }
+}

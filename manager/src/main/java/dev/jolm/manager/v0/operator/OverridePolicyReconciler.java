@@ -1,0 +1,67 @@
+package dev.jolm.manager.v0.operator;
+
+import dev.jolm.api.ApiType;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.engine.group.OverridePolicy;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+
+/** Keeps {@link OverridePolicy} in place from the first OperatorCondition on, where the cluster serves admission policies. */
+public final class OverridePolicyReconciler implements Reconciler {
+    private static final ObjectKey KEY = ObjectKey.cluster(OverridePolicy.NAME);
+    private static final ObjectKey CRD = ObjectKey.cluster(
+            OperatorCondition.TYPE.plural() + "." + OperatorCondition.TYPE.gvk().group());
+    private static final List<ApiType> KINDS = List.of(OverridePolicy.POLICY, OverridePolicy.BINDING);
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final ObjectWriter writer;
+
+    public OverridePolicyReconciler(
+            OlmCaches olm, BuiltInCaches builtIn, CacheRegistry cacheRegistry, ObjectWriter writer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.writer = writer;
+    }
+
+    @Override
+    public String name() {
+        return "override-guard";
+    }
+
+    @Override
+    public int workers() {
+        return 1;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.operatorConditions, (before, after) -> false, condition -> List.of(KEY));
+        cacheRegistry.onNewCache(cache -> {
+            if (KINDS.contains(cache.type())) {
+                triggers.on(cache, object -> object.key().equals(KEY) ? List.of(KEY) : List.of());
+            }
+        });
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        if (cacheRegistry.apis().find(OverridePolicy.POLICY.gvk()).isPresent()) {
+            KINDS.forEach(cacheRegistry::watching);
+            builtIn.crds
+                    .get(CRD)
+                    .filter(crd -> !crd.isDeleting())
+                    .ifPresent(crd -> OverridePolicy.objects(crd).forEach(writer::apply));
+        }
+        return Requeue.ON_CHANGE;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.jolm.manager.v0.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvValidator;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.plan.UnservedApiFindings;
+import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.v0.group.MembershipResolver;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
+final class CsvPreflight {
+    private final PlanContext context;
+    private final ClusterContext cluster;
+    private final MembershipResolver members;
+    private final RenderedRelease planned;
+    private final ClusterServiceVersion csv;
+    private final PreflightCheck check;
+
+    CsvPreflight(PlanContext context, MembershipResolver members, RenderedRelease planned, PreflightCheck check) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.members = members;
+        this.planned = planned;
+        this.csv = planned.csv();
+        this.check = check;
+    }
+
+    void run() {
+        csv.spec().nativeAPIs().stream()
+                .filter(api -> !context.provides(api) && !isServed(api))
+                .forEach(api -> check.add(UnservedApiFindings.ofNativeApi(api, csv.name())));
+        checkOwnedCrds();
+        check.dryRun(csv, () -> context.writer().rehearseCreate(csv.json()), ApiException::isConflict);
+        if (members.peek(csv, context.group()) instanceof OperatorGroupMembership.Refused refused) {
+            check.add(new PlanFinding(
+                    PlanFinding.Reason.GroupRefuses,
+                    csv.name() + " cannot run in this namespace (" + refused.reason() + "): " + refused.message(),
+                    refused.rival().map(PlanFinding.Awaited::operatorGroup).stream()
+                            .toList()));
+        }
+        CsvValidator.of(csv)
+                .ifPresentOrElse(
+                        defect -> check.add(new PlanFinding(
+                                PlanFinding.Reason.InvalidCsv,
+                                "in the ClusterServiceVersion " + csv.name() + ", " + defect.message())),
+                        this::checkWorkloads);
+    }
+
+    /** Of several versions that it owns of one CRD, the last must be served. */
+    private void checkOwnedCrds() {
+        Map<String, String> versions = new TreeMap<>();
+        csv.spec().ownedCrds().forEach(owned -> versions.put(owned.name(), owned.version()));
+        versions.forEach((name, version) -> {
+            Optional<Resource> crd = context.releases().stream()
+                    .<Resource>flatMap(release -> release.crds().stream())
+                    .filter(shipped -> shipped.name().equals(name))
+                    .findFirst()
+                    .or(() -> context.earlierSteps().crd(name))
+                    .or(() -> cluster.builtIn.crds.get(ObjectKey.cluster(name)));
+            if (crd.filter(found ->
+                            Crd.of(found).serves(version) || !found.gvk().equals(BuiltInTypes.CRD.gvk()))
+                    .isEmpty()) {
+                check.add(PlanFinding.about(
+                                PlanFinding.Reason.InvalidCsv,
+                                csv.name() + " owns version " + version + " of CRD ",
+                                name,
+                                ", which neither its bundle nor the cluster serves; the bundle's author must add it")
+                        .awaiting(PlanFinding.Awaited.apiGroup(name.substring(name.indexOf('.') + 1))));
+            }
+        });
+    }
+
+    private void checkWorkloads() {
+        var lineage = new CsvLineage(
+                csv,
+                Stream.concat(cluster.olm.originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
+                        .toList(),
+                other -> false);
+        var overrides = new DeploymentOverrides(planned.config(context.subscriptions()), Json.MAPPER.missingNode());
+        RenderedBundle bundle = planned.bundle().with(RenderConfig.of(overrides));
+        bundle.deployments().forEach(deployment -> checkDeployment(deployment, lineage));
+        bundle.servers().forEach(objects -> checkService(objects.server()));
+        bundle.servers().forEach(objects -> objects.webhookConfigurations().forEach(this::dryRun));
+    }
+
+    /** One that the bundle ships is checked with its other objects. */
+    private void checkService(WebhookServer server) {
+        boolean known = cluster.builtIn.services.get(server.service()).isPresent()
+                || planned.otherObjects().stream()
+                        .anyMatch(part -> part.type().equals(BuiltInTypes.SERVICE)
+                                && part.key().equals(server.service()));
+        if (!known) {
+            cluster.kube()
+                    .get(BuiltInTypes.SERVICE, server.service())
+                    .filter(live -> CsvLineage.owners(live).isEmpty())
+                    .ifPresent(this::inTheWay);
+        }
+    }
+
+    private void inTheWay(Resource live) {
+        check.add(new PlanFinding(
+                PlanFinding.Reason.ObjectConflict,
+                live.describe() + ", which " + csv.name()
+                        + " needs, exists and is not this operator's; delete or rename it"));
+    }
+
+    private void checkDeployment(ObjectNode desired, CsvLineage lineage) {
+        var object = new KubeObject(desired);
+        Optional<Resource> foreign = cluster.caches
+                .find(object.gvk(), object.key())
+                .or(() -> cluster.kube().get(BuiltInTypes.DEPLOYMENT, object.key()))
+                .filter(live -> !lineage.mayTake(live));
+        foreign.ifPresentOrElse(this::inTheWay, () -> dryRun(desired));
+    }
+
+    /** Its owner does not exist yet. */
+    private void dryRun(ObjectNode desired) {
+        desired.withObject("/metadata").remove("ownerReferences");
+        check.dryRun(new KubeObject(desired), () -> context.applier().dryRun(desired), rejection -> false);
+    }
+
+    private boolean isServed(Gvk api) {
+        try {
+            return cluster.caches.apis().find(api).isPresent();
+        } catch (ApiException e) {
+            if (e.isInvalid()) {
+                return false;
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,259 @@
+package dev.jolm.manager.v0.plan;
+
+import dev.jolm.api.Backoff;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanConditionType;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.StepStatus;
+import dev.jolm.engine.crd.StorageMigration;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.metrics.ManagerMetrics;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** Takes each InstallPlan from approval to {@code Complete}. No failure is final. */
+public final class InstallPlanReconciler implements Reconciler {
+    private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(2));
+
+    private final ClusterContext cluster;
+    private final BundleStore store;
+    private final BundleObjectInstaller objects;
+    private final Preflight preflight;
+    private final ManagerMetrics metrics;
+    private final PlanTriggers planTriggers;
+
+    public InstallPlanReconciler(
+            ClusterContext cluster,
+            BundleStore store,
+            BundleObjectInstaller objects,
+            Preflight preflight,
+            ManagerMetrics metrics) {
+        this.cluster = cluster;
+        this.store = store;
+        this.objects = objects;
+        this.preflight = preflight;
+        this.metrics = metrics;
+        this.planTriggers = new PlanTriggers(cluster.olm, cluster.rbac, cluster.builtIn, store);
+    }
+
+    @Override
+    public String name() {
+        return "plan";
+    }
+
+    @Override
+    public int workers() {
+        return 8;
+    }
+
+    @Override
+    public boolean advancesInstalls() {
+        return true;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        planTriggers.watch(triggers);
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        planTriggers.forgetUnlessStalled(key);
+        return cluster.olm
+                .plans
+                .get(key)
+                .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
+                .map(this::advance)
+                .orElse(Requeue.ON_CHANGE);
+    }
+
+    private boolean isRunnable(InstallPlan plan) {
+        List<ResolvedRelease> releases = PlanSteps.releases(plan.status());
+        return !releases.isEmpty()
+                && preconditions(plan).termsHold()
+                && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
+    }
+
+    private Requeue advance(InstallPlan plan) {
+        var progress = new StepProgress(plan);
+        OperatorGroupChoice choice = OperatorGroupChoice.of(plan.namespace(), cluster.olm.groups.in(plan.namespace()));
+        if (choice instanceof OperatorGroupChoice.Unusable unusable) {
+            return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
+                    ? Requeue.ON_CHANGE
+                    : report(
+                            plan,
+                            new PlanStatuses(plan, progress, null, cluster.clock.instant())
+                                    .held(
+                                            unusable.message(),
+                                            preconditions(plan).isApproved(),
+                                            false));
+        }
+        OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
+        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.clock.instant());
+        if (preconditions(plan).isUnwanted()) {
+            return holdUnwanted(plan, statuses);
+        }
+        Optional<String> migrations = runningMigrations(plan);
+        if (migrations.isPresent() && preconditions(plan).isApproved()) {
+            return report(plan, statuses.migrating(migrations.get()));
+        }
+        try {
+            List<RenderedRelease> releases =
+                    RenderedRelease.allOf(PlanSteps.releases(plan.status()), store::read, group);
+            return attempt(
+                    new PlanContext(
+                            cluster,
+                            objects,
+                            plan,
+                            group,
+                            preconditions(plan).subscriptions(),
+                            releases,
+                            progress,
+                            new PlanContext.EarlierSteps()),
+                    statuses);
+        } catch (BundleUnavailableException e) {
+            return reportFindings(plan, statuses, List.of(e.finding()));
+        } catch (RuntimeException | Error e) {
+            if (!(e instanceof ApiException error && error.isConflict())) {
+                report(
+                        plan,
+                        statuses.held(
+                                "trying again after an error: " + e.getMessage(),
+                                preconditions(plan).isApproved(),
+                                progress.hasWritten()));
+            }
+            throw e;
+        }
+    }
+
+    /** The progress of the migrations of a plan's CRDs. While they run, a preflight would read all objects in vain. */
+    private Optional<String> runningMigrations(InstallPlan plan) {
+        return plan.status().plan().stream()
+                .filter(step -> step.hasStatus(StepStatus.Unknown)
+                        && step.resource().kind().equals(BuiltInTypes.CRD.kind()))
+                .flatMap(step -> cluster
+                        .builtIn
+                        .crds
+                        .get(ObjectKey.cluster(step.resource().name()))
+                        .stream())
+                .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())
+                .flatMap(crd -> StorageMigration.of(crd).map(migration -> migration.describe(crd)).stream())
+                .distinct()
+                .reduce((one, other) -> one + "; " + other);
+    }
+
+    private Requeue attempt(PlanContext context, PlanStatuses statuses) {
+        PreflightResult checked = preflight.run(context);
+        // Again, since a preflight may take long.
+        PlanPreconditions preconditions = preconditions(context.plan());
+        if (!preconditions.termsHold()) {
+            return Requeue.ON_CHANGE;
+        }
+        if (preconditions.isUnwanted()) {
+            return holdUnwanted(context.plan(), statuses);
+        }
+        if (!checked.findings().isEmpty()) {
+            return reportFindings(context.plan(), statuses, checked.findings());
+        }
+        InstallPlan plan = preconditions.listRemovedFields(checked.removedFields());
+        if (!preconditions(plan).isApproved()) {
+            Requeue requeue = reportFindings(plan, statuses, List.of());
+            // Objects are not watched, and their values may be removed at any time.
+            return checked.removedFields().isEmpty()
+                    ? requeue
+                    : retryAfter(KubeTime.parse(plan.text("/metadata/creationTimestamp")));
+        }
+        if (!checked.objections().isEmpty()) {
+            return reportFindings(plan, statuses, checked.objections());
+        }
+        try {
+            return execute(plan, new InstallPlanExecutor(context, checked.crds(), metrics), statuses);
+        } catch (PlanStoppedException e) {
+            planTriggers.stalledBy(plan.key(), List.of(e.finding()));
+            return report(
+                    plan,
+                    statuses.failed(List.of(e.finding()), context.progress().hasWritten()));
+        }
+    }
+
+    private Requeue execute(InstallPlan plan, InstallPlanExecutor executor, PlanStatuses statuses) {
+        if (executor.startMigrations()) {
+            return runningMigrations(plan)
+                    .map(progress -> report(plan, statuses.migrating(progress)))
+                    .orElse(Requeue.BACK_OFF);
+        }
+        if (!plan.isIn(InstallPlanPhase.Installing) && plan.status().startTime().isEmpty()) {
+            cluster.writer().status(plan, statuses.installing());
+        }
+        if (cached(plan).isEmpty()) {
+            return Requeue.ON_CHANGE;
+        }
+        executor.run();
+        return report(plan, statuses.progress().isWaiting() ? statuses.installing() : statuses.complete());
+    }
+
+    private Requeue holdUnwanted(InstallPlan plan, PlanStatuses statuses) {
+        return report(
+                plan,
+                statuses.held(
+                        "no Subscription asks for these releases any more",
+                        preconditions(plan).isApproved(),
+                        false));
+    }
+
+    private Requeue reportFindings(InstallPlan plan, PlanStatuses statuses, List<PlanFinding> findings) {
+        planTriggers.stalledBy(plan.key(), findings);
+        return report(
+                plan,
+                preconditions(plan).isApproved()
+                        ? statuses.failed(findings, !plan.status().startTime().isEmpty())
+                        : statuses.awaitingApproval(findings));
+    }
+
+    /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
+    private Requeue report(InstallPlan plan, InstallPlan.Status status) {
+        cluster.writer().status(cached(plan).orElse(plan), status);
+        Optional<Condition> obstacle = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
+        if (obstacle.isEmpty()) {
+            return Requeue.ON_CHANGE;
+        }
+        if (!status.message().equals(plan.status().message())) {
+            cluster.events().warning(plan, obstacle.get().reason(), status.message());
+        }
+        return retryAfter(KubeTime.parse(obstacle.get().lastTransitionTime()));
+    }
+
+    private Requeue retryAfter(Optional<Instant> waitingSince) {
+        Duration waited = Duration.between(waitingSince.orElse(cluster.clock.instant()), cluster.clock.instant());
+        return Requeue.after(RETRY.delayAfter(waited));
+    }
+
+    /** This very plan as it is now, unless it has been deleted. */
+    private Optional<InstallPlan> cached(InstallPlan plan) {
+        return cluster.olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
+    }
+
+    private PlanPreconditions preconditions(InstallPlan plan) {
+        return new PlanPreconditions(cluster.olm, cluster.writer(), plan);
+    }
+}

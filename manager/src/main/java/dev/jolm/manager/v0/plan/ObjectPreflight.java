@@ -1,0 +1,93 @@
+package dev.jolm.manager.v0.plan;
+
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.plan.UnservedApiFindings;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.v0.bundle.InstallDecision;
+import dev.jolm.manager.v0.crd.CrdGate;
+import dev.jolm.manager.v0.crd.CrdGateResult;
+import dev.jolm.manager.v0.install.UpstreamAdoption;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what would stop one object of a bundle from being written. */
+final class ObjectPreflight {
+
+    private final PlanContext context;
+    private final ClusterContext cluster;
+    private final RenderedRelease planned;
+    private final BundleObject bundleObject;
+    private final PreflightCheck check;
+
+    ObjectPreflight(PlanContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCheck check) {
+        this.context = context;
+        this.cluster = context.cluster();
+        this.planned = planned;
+        this.bundleObject = bundleObject;
+        this.check = check;
+    }
+
+    void run() {
+        check.dryRun(
+                bundleObject,
+                () -> {
+                    if (context.objects().isServed(bundleObject) && bundleObject.isCrd()) {
+                        checkCrd();
+                    } else if (context.objects().isServed(bundleObject)) {
+                        checkDecision(context.objects().foresee(bundleObject, planned.csv()));
+                    } else if (!bundleObject.bundleKind().isAddOn()
+                            || (demandsAllApis() && !context.provides(bundleObject.gvk()))) {
+                        check.add(UnservedApiFindings.of(bundleObject, planned.name()));
+                    }
+                },
+                rejection -> false);
+    }
+
+    private void checkDecision(InstallDecision decision) {
+        Resource live = decision.live();
+        decision.conflict().ifPresent(check::add);
+        if (!isBeingDeleted(live) && decision.writes()) {
+            // A binding is checked against its role, which may come with the same plan.
+            check.dryRun(
+                    bundleObject,
+                    () -> context.applier().dryRun(decision.desired()),
+                    rejection -> rejection.isNotFound() || UpstreamAdoption.clashesWithUpstream(live, rejection));
+        }
+    }
+
+    private void checkCrd() {
+        if (isBeingDeleted(cluster.builtIn.crds.get(bundleObject.key()).orElse(null))) {
+            return;
+        }
+        CrdGate gate = context.objects().crds();
+        CrdGateResult change = gate.decide(
+                bundleObject,
+                planned.csv(),
+                context.subscriptions(),
+                context.earlierSteps().crd(bundleObject.name()).orElse(null));
+        check.add(change);
+        gate.rehearse(context.objects().writerFor(context.writer(), bundleObject, planned.csv()), change);
+    }
+
+    private boolean isBeingDeleted(@Nullable Resource live) {
+        if (live == null || !live.isDeleting()) {
+            return false;
+        }
+        check.add(new PlanFinding(
+                PlanFinding.Reason.ObjectConflict,
+                live.describe() + " is still being deleted; if that lasts, check its finalizers ("
+                        + String.join(", ", live.finalizers()) + ")"));
+        return true;
+    }
+
+    private boolean demandsAllApis() {
+        return context.subscriptions().stream()
+                .anyMatch(subscription -> subscription
+                        .annotation(UpgradePolicy.MISSING_APIS)
+                        .orElse("")
+                        .equals("fail"));
+    }
+}

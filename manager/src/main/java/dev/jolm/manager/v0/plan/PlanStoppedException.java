@@ -1,0 +1,19 @@
+package dev.jolm.manager.v0.plan;
+
+import dev.jolm.engine.plan.PlanFinding;
+
+/** Ends an attempt at a plan with a finding. */
+final class PlanStoppedException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final transient PlanFinding finding;
+
+    PlanStoppedException(PlanFinding finding) {
+        super(finding.message());
+        this.finding = finding;
+    }
+
+    PlanFinding finding() {
+        return finding;
+    }
+}

@@ -1,0 +1,111 @@
+package dev.jolm.manager.v0.plan;
+
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** Decides which changes wake which InstallPlans. A stalled one also wakes when what it waits for changes. */
+final class PlanTriggers {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final BundleStore store;
+    private final Function<Boolean, List<InstallPlan>> byStalled;
+    // Each plan is attempted after a start, which fills this again.
+    private final Map<ObjectKey, List<PlanFinding>> lastFindings = new ConcurrentHashMap<>();
+
+    PlanTriggers(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, BundleStore store) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.store = store;
+        this.byStalled = olm.plans.index(plan -> List.of(isStalled(plan)));
+    }
+
+    void watch(Triggers triggers) {
+        triggers.on(
+                olm.plans,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.annotations().equals(after.annotations())
+                        || !before.owners().equals(after.owners())
+                        || PlanSteps.releases(before.status()).isEmpty()
+                        || (isWaiting(after) && !isWaiting(before)),
+                plan -> List.of(plan.key()));
+        triggers.on(olm.groups, group -> olm.plans.keysIn(group.namespace()));
+        triggers.on(
+                olm.subscriptions,
+                (before, after) -> before.generation() != after.generation()
+                        || !before.annotations().equals(after.annotations()),
+                subscription -> olm.plans.keysIn(subscription.namespace()));
+        triggers.on(olm.groups, group -> stalled(plan -> awaits(plan, PlanFinding.Awaited.operatorGroup(group.key()))));
+        store.onCatalogChange(catalog -> olm.plans.all().stream()
+                .filter(plan ->
+                        !plan.isComplete() && plan.status().catalogSources().contains(catalog.name()))
+                .forEach(plan -> triggers.wake(plan.key(), "CatalogSource " + catalog)));
+        triggers.on(
+                builtIn.crds,
+                crd -> stalled(plan -> mentions(plan, crd.name())
+                        || awaits(plan, PlanFinding.Awaited.apiGroup(Crd.of(crd).group()))));
+        for (ObjectCache<KubeObject> cache :
+                List.of(rbac.roles, rbac.roleBindings, rbac.clusterRoles, rbac.clusterRoleBindings)) {
+            triggers.on(
+                    cache,
+                    rbacObject -> stalled(plan -> (rbacObject.namespace().isEmpty()
+                                    || rbacObject.namespace().equals(plan.namespace()))
+                            && (mentions(plan, rbacObject.name())
+                                    || (plan.status().attenuatedServiceAccountRef() != null
+                                            && !ObjectOwnership.isFromBundle(rbacObject)))));
+        }
+    }
+
+    void stalledBy(ObjectKey plan, List<PlanFinding> findings) {
+        lastFindings.put(plan, findings);
+    }
+
+    void forgetUnlessStalled(ObjectKey plan) {
+        if (olm.plans.get(plan).filter(PlanTriggers::isStalled).isEmpty()) {
+            lastFindings.remove(plan);
+        }
+    }
+
+    private List<ObjectKey> stalled(Predicate<InstallPlan> concerned) {
+        return byStalled.apply(true).stream()
+                .filter(concerned)
+                .map(Resource::key)
+                .toList();
+    }
+
+    private boolean awaits(InstallPlan plan, PlanFinding.Awaited changed) {
+        return lastFindings.getOrDefault(plan.key(), List.of()).stream()
+                .anyMatch(finding -> finding.awaits().contains(changed));
+    }
+
+    private static boolean isStalled(InstallPlan plan) {
+        return !plan.isComplete() && (!plan.status().message().isEmpty() || isWaiting(plan));
+    }
+
+    private static boolean isWaiting(InstallPlan plan) {
+        return new StepProgress(plan).isWaiting();
+    }
+
+    private static boolean mentions(InstallPlan plan, String name) {
+        return plan.status().plan().stream()
+                .anyMatch(step -> step.resource().name().equals(name));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.jolm.manager.v0.plan;
+
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.StepStatus;
+import dev.jolm.engine.plan.PlanFinding;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.RenderedRelease;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+
+/** How far the steps of a plan have come during one attempt. Several threads may each mark other steps. */
+final class StepProgress {
+    private final List<InstallPlan.Step> steps;
+
+    StepProgress(InstallPlan plan) {
+        this.steps = new CopyOnWriteArrayList<>(plan.status().plan());
+    }
+
+    List<InstallPlan.Step> steps() {
+        return List.copyOf(steps);
+    }
+
+    boolean hasStatus(RenderedRelease planned, Resource object, StepStatus status) {
+        return steps.get(indexOf(planned, object)).hasStatus(status);
+    }
+
+    boolean isDue(RenderedRelease planned, Resource object) {
+        return hasStatus(planned, object, StepStatus.Unknown);
+    }
+
+    boolean hasWritten() {
+        return steps.stream().anyMatch(step -> !step.hasStatus(StepStatus.Unknown));
+    }
+
+    boolean isWaiting() {
+        return steps.stream().anyMatch(step -> step.hasStatus(StepStatus.WaitingForApi));
+    }
+
+    void mark(RenderedRelease planned, Resource object, StepStatus status) {
+        int index = indexOf(planned, object);
+        InstallPlan.Step step = steps.get(index);
+        steps.set(
+                index,
+                new InstallPlan.Step(
+                        step.resolving(),
+                        step.resource(),
+                        status.name(),
+                        status == StepStatus.NotCreated ? Boolean.TRUE : null));
+    }
+
+    /** Only what a plan lists was approved, so nothing else is written. */
+    int indexOf(RenderedRelease planned, Resource object) {
+        return IntStream.range(0, steps.size())
+                .filter(i -> PlanSteps.isFor(steps.get(i), planned.release(), object))
+                .findFirst()
+                .orElseThrow(() -> new PlanStoppedException(new PlanFinding(
+                        PlanFinding.Reason.ObjectRefused,
+                        "status.plan has no step for " + object.describe()
+                                + "; delete this InstallPlan, and a new one is made")));
+    }
+}

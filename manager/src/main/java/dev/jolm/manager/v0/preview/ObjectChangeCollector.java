@@ -1,0 +1,341 @@
+package dev.jolm.manager.v0.preview;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Operator;
+import dev.jolm.api.v0.OperatorCondition;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.csv.CsvValidator;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.group.CopiedCsvRules;
+import dev.jolm.engine.group.OperatorConditionRenderer;
+import dev.jolm.engine.group.OperatorGroupRoles;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.plan.OperatorInstall;
+import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.preview.CrdChange;
+import dev.jolm.engine.preview.ObjectChange;
+import dev.jolm.engine.preview.ObjectDiffs;
+import dev.jolm.engine.rbac.PermissionGrant;
+import dev.jolm.engine.rbac.RbacObjects;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.ConversionWebhookRenderer;
+import dev.jolm.engine.render.DeploymentOverrides;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
+import dev.jolm.manager.v0.bundle.InstallDecision;
+import dev.jolm.manager.v0.crd.CrdGateResult;
+import dev.jolm.manager.v0.group.TargetNamespaceRbac;
+import dev.jolm.manager.v0.install.ApiRejection;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Collects what releases would do to the live objects. The API server makes each update as a dry run. */
+final class ObjectChangeCollector {
+    /** Generated kinds whose content the reconcilers keep up. The others are only created. */
+    private static final List<ApiType> KEPT_UP = List.of(
+            BuiltInTypes.SERVICE,
+            BuiltInTypes.VALIDATING_WEBHOOKS,
+            BuiltInTypes.MUTATING_WEBHOOKS,
+            BuiltInTypes.API_SERVICE,
+            OperatorCondition.TYPE);
+
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final BundleObjectInstaller bundleObjects;
+    private final List<CrdGateResult> decided;
+    private final TargetNamespaceRbac namespaceRbac;
+    private final CopiedCsvRules csvRules;
+    private final OperatorGroup group;
+    private final JsonNode proxy;
+    private final PreviewService.Viewer viewer;
+    private final List<CrdChange> crds = new ArrayList<>();
+    private final List<ObjectChange> objects = new ArrayList<>();
+    private final Set<String> seen = new HashSet<>();
+
+    ObjectChangeCollector(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            BundleObjectInstaller bundleObjects,
+            List<CrdGateResult> decided,
+            TargetNamespaceRbac namespaceRbac,
+            CopiedCsvRules csvRules,
+            OperatorGroup group,
+            JsonNode proxy,
+            PreviewService.Viewer viewer) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.bundleObjects = bundleObjects;
+        this.decided = decided;
+        this.namespaceRbac = namespaceRbac;
+        this.csvRules = csvRules;
+        this.group = group;
+        this.proxy = proxy;
+        this.viewer = viewer;
+    }
+
+    List<CrdChange> crds() {
+        return crds.stream().distinct().toList();
+    }
+
+    List<ObjectChange> objects() {
+        return objects.stream().distinct().toList();
+    }
+
+    /**
+     * Adds one package. What only a release on the way needs is listed as created and as deleted.
+     *
+     * @param releases in the order of their installing
+     * @param config the Subscription's {@code spec.config}
+     */
+    void add(List<RenderedRelease> releases, JsonNode config, Optional<RunningRelease> running) {
+        RenderConfig rendering = renderConfig(new DeploymentOverrides(config, proxy), running);
+        Set<String> staying = add(releases.get(releases.size() - 1), rendering, running).stream()
+                .map(Resource::describe)
+                .collect(toSet());
+        for (int i = releases.size() - 2; i >= 0; i--) {
+            add(releases.get(i), rendering, running).stream()
+                    .filter(passing -> !staying.contains(passing.describe())
+                            && objects.contains(ObjectChange.of(ObjectChange.Action.Create, passing)))
+                    .forEach(passing -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, passing)));
+        }
+        running.ifPresent(old -> remove(old, rendering, staying));
+    }
+
+    /** Adds the OperatorGroup's ClusterRoles, as they are once these CSVs have joined it. */
+    void addGroup(List<ClusterServiceVersion> joining) {
+        List<ClusterServiceVersion> members = Stream.concat(olm.originals(group.namespace()).stream(), joining.stream())
+                .toList();
+        OperatorGroupRoles.of(group, members).forEach(role -> writeGenerated(new KubeObject(role)));
+    }
+
+    /** Certificates are left blank. */
+    private RenderConfig renderConfig(DeploymentOverrides overrides, Optional<RunningRelease> running) {
+        List<KubeObject> webhooks = running.stream()
+                .flatMap(old -> Stream.of(builtIn.validatingWebhooks, builtIn.mutatingWebhooks)
+                        .flatMap(cache -> cache.all().stream())
+                        .filter(live -> CsvLineage.owns(old.csv(), live)))
+                .toList();
+        return new RenderConfig(overrides, Map.of(), cacheRegistry::find, webhooks);
+    }
+
+    /** Skips what a later release writes too. Returns the objects that go with the release. */
+    private List<Resource> add(RenderedRelease planned, RenderConfig config, Optional<RunningRelease> running) {
+        ClusterServiceVersion csv = planned.csv();
+        Set<String> inherited = new HashSet<>(csv.annotations().keySet());
+        running.ifPresent(old -> inherited.addAll(old.csv().annotations().keySet()));
+        RenderedBundle bundle = planned.bundle().with(config);
+        List<Resource> written =
+                new ArrayList<>(CsvValidator.of(csv).isPresent() ? bundle.bundleObjects() : bundle.all());
+        List<PermissionGrant> grants = bundle.grants();
+        written.removeIf(
+                object -> object.annotation(PermissionGrant.DERIVED_FOR).isPresent()
+                        && namespaceRbac.isHeldAnyway(csv, grants, object.namespace()));
+        written.addAll(OperatorConditionRenderer.all(csv));
+        for (Resource object : written) {
+            if (object instanceof BundleObject bundleObject) {
+                addBundleObject(bundleObject, csv);
+            } else if (isNew(object)) {
+                if (BuiltInTypes.DEPLOYMENT.matches(object.gvk())) {
+                    write(object.json(), inherited);
+                } else {
+                    writeGenerated(object);
+                }
+            }
+        }
+        addConversions(csv);
+        operatorAndSubscription(planned).filter(this::isNew).forEach(this::writeGenerated);
+        List<KubeObject> copies = copies(csv);
+        copies.forEach(copy -> objects.add(ObjectChange.of(ObjectChange.Action.Create, copy)));
+        Set<String> outliving = bundle.apiRoles().stream()
+                .map(role -> new KubeObject(role).describe())
+                .collect(toSet());
+        return Stream.concat(written.stream().filter(object -> !outliving.contains(object.describe())), copies.stream())
+                .toList();
+    }
+
+    private static Stream<KubeObject> operatorAndSubscription(RenderedRelease planned) {
+        return Stream.concat(
+                planned.componentLabels().keySet().stream()
+                        .flatMap(label -> ComponentLabel.operator(label).stream())
+                        .map(name -> new KubeObject(Operator.TYPE.newObject("", name))),
+                planned.subscription(new ObjectKey(planned.csv().namespace(), "")).stream());
+    }
+
+    /** One copy stands for those in every namespace, whose names the viewer may not know. */
+    private List<KubeObject> copies(ClusterServiceVersion csv) {
+        List<String> targets = CopiedCsvRules.targets(csv);
+        Stream<String> candidates = !targets.contains(TargetNamespaces.ALL)
+                ? targets.stream()
+                : csvRules.disabled()
+                        ? csvRules.protectedNamespaces().stream().sorted()
+                        : Stream.of(ObjectChange.EVERY_NAMESPACE);
+        return candidates
+                .filter(namespace -> csvRules.belongsIn(namespace, csv))
+                .map(namespace -> new KubeObject(ClusterServiceVersion.TYPE.newObject(namespace, csv.name())))
+                .toList();
+    }
+
+    private boolean isNew(Resource object) {
+        return seen.add(object.describe());
+    }
+
+    private void addBundleObject(BundleObject bundleObject, ClusterServiceVersion csv) {
+        if (!bundleObjects.isServed(bundleObject) || !isNew(bundleObject)) {
+            return;
+        }
+        if (bundleObject.isCrd()) {
+            addCrd(bundleObject, csv);
+            return;
+        }
+        InstallDecision decision = bundleObjects.foresee(bundleObject, csv);
+        if (decision.live() == null) {
+            objects.add(ObjectChange.of(ObjectChange.Action.Create, bundleObject));
+        } else if (decision.writes()) {
+            write(decision.desired(), Set.of());
+        }
+    }
+
+    /** As the last step that writes it leaves it. One that is rejected, or comes after a rejection, is shown as shipped. */
+    private void addCrd(BundleObject bundleObject, ClusterServiceVersion csv) {
+        List<CrdGateResult> changes = decided.stream()
+                .filter(change -> change.bundleObject().name().equals(bundleObject.name()))
+                .toList();
+        if (changes.isEmpty()
+                || changes.stream().anyMatch(change -> !change.findings().isEmpty())) {
+            writeCrd(bundleObject, ObjectOwnership.claim(bundleObject, OperatorInstall.of(csv), null));
+            return;
+        }
+        changes.stream()
+                .flatMap(change -> change.write().map(write -> write.outcome(change.live())).stream())
+                .reduce((earlier, later) -> later)
+                .ifPresent(crd -> writeCrd(crd, crd.json().deepCopy().without("status")));
+    }
+
+    private void addConversions(ClusterServiceVersion csv) {
+        ConversionWebhookRenderer.crds(csv).stream()
+                .filter(name -> crds.stream().noneMatch(listed -> listed.name().equals(name)))
+                .flatMap(name -> builtIn.crds.get(ObjectKey.cluster(name)).stream())
+                .filter(live -> !Crd.of(live).hasWebhook())
+                .forEach(live -> crds.add(CrdChange.converted(live)));
+    }
+
+    /** There are four ClusterRoles for each API, so RBAC that the caches show as current costs no request. */
+    private void writeGenerated(Resource desired) {
+        Optional<Resource> live = cacheRegistry.find(desired.gvk(), desired.key());
+        if (live.isEmpty()) {
+            objects.add(ObjectChange.of(ObjectChange.Action.Create, desired));
+            return;
+        }
+        boolean differs = RbacObjects.PERMISSION_FIELDS.stream()
+                .anyMatch(field -> desired.json().has(field)
+                        && !desired.json().get(field).equals(live.get().json().get(field)));
+        Optional.ofNullable(live.get().json().findValue("caBundle"))
+                .ifPresent(ca -> desired.json()
+                        .findParents("caBundle")
+                        .forEach(config -> ((ObjectNode) config).set("caBundle", ca)));
+        if (differs || KEPT_UP.stream().anyMatch(type -> type.matches(desired.gvk()))) {
+            write(desired.json(), Set.of());
+        }
+    }
+
+    /** Discovery tells everyone a CRD's versions and fields, so only its diff is held back. */
+    private void writeCrd(Resource crd, ObjectNode desired) {
+        Optional<KubeObject> live = kube.get(BuiltInTypes.CRD, crd.key());
+        if (live.isEmpty()) {
+            crds.add(CrdChange.created(crd));
+            return;
+        }
+        String diff = ObjectDiffs.between(live.get(), outcome(desired), Set.of());
+        if (!diff.isEmpty()) {
+            crds.add(CrdChange.updated(live.get(), crd, viewer.mayGet(BuiltInTypes.CRD, crd.key()) ? diff : ""));
+        }
+    }
+
+    private void write(ObjectNode desired, Set<String> inherited) {
+        var object = new KubeObject(desired);
+        ApiType type = cacheRegistry
+                .apis()
+                .find(object.gvk())
+                .orElseThrow(() -> ApiException.conflict("the cluster no longer serves " + object.gvk()));
+        Optional<KubeObject> live = kube.get(type, object.key());
+        if (live.isEmpty()) {
+            objects.add(ObjectChange.of(ObjectChange.Action.Create, object));
+        } else if (!viewer.mayGet(type, object.key())) {
+            objects.add(ObjectChange.withheld(object, "it may change; you may not read it"));
+        } else {
+            String diff = ObjectDiffs.between(live.get(), outcome(desired), inherited);
+            if (!diff.isEmpty()) {
+                objects.add(ObjectChange.updated(object, diff));
+            }
+        }
+    }
+
+    /** Where the server rejects the update, the object is recreated or preflight objects; either way it is as rendered. */
+    private Resource outcome(ObjectNode desired) {
+        desired.withObject("/metadata").remove("ownerReferences");
+        try {
+            return writer.foresee(desired);
+        } catch (ApiException e) {
+            if (ApiRejection.isTransient(e)) {
+                throw e;
+            }
+            return new KubeObject(desired);
+        }
+    }
+
+    private void remove(RunningRelease old, RenderConfig config, Set<String> staying) {
+        old.objects().stream()
+                .filter(object -> !staying.contains(object.describe()))
+                .flatMap(object -> cacheRegistry.find(object.gvk(), object.key()).stream())
+                .filter(live -> ObjectOwnership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
+                .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
+        Stream.concat(
+                        Stream.concat(
+                                        old.generated(group, config),
+                                        namespaceRbac
+                                                .existing(Labels.ownerKey(
+                                                        old.csv().key()))
+                                                .stream())
+                                .filter(object -> cacheRegistry
+                                        .find(object.gvk(), object.key())
+                                        .isPresent()),
+                        copies(old.csv()).stream())
+                .filter(object -> !staying.contains(object.describe()))
+                .forEach(object -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, object)));
+    }
+}

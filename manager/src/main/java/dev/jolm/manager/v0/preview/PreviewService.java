@@ -1,0 +1,236 @@
+package dev.jolm.manager.v0.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ApiType;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Problem;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.group.OperatorGroupChoice;
+import dev.jolm.engine.group.OperatorGroupStatusCalculator;
+import dev.jolm.engine.plan.RenderedRelease;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.preview.PreviewRequest;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
+import dev.jolm.manager.v0.copy.CopiedCsvIndex;
+import dev.jolm.manager.v0.crd.CrdGateResult;
+import dev.jolm.manager.v0.csv.ClusterProxySettings;
+import dev.jolm.manager.v0.group.TargetNamespaceRbac;
+import dev.jolm.manager.v0.plan.Preflight;
+import dev.jolm.manager.v0.plan.PreflightResult;
+import dev.jolm.manager.v0.subscription.PlanPreviewer;
+import dev.jolm.manager.v0.subscription.PreviewedPlans;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Answers requests for a preview. Throws {@link InputException} for one that makes no sense. */
+public final class PreviewService {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Clock clock;
+    private final BundleStore store;
+    private final BundleObjectInstaller objects;
+    private final PlanPreviewer planPreviewer;
+    private final Preflight preflight;
+    private final TargetNamespaceRbac namespaceRbac;
+    private final Set<String> protectedCopyNamespaces;
+
+    public PreviewService(
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            Clock clock,
+            BundleStore store,
+            BundleObjectInstaller objects,
+            PlanPreviewer planPreviewer,
+            Preflight preflight,
+            TargetNamespaceRbac namespaceRbac,
+            Set<String> protectedCopyNamespaces) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
+        this.clock = clock;
+        this.store = store;
+        this.objects = objects;
+        this.planPreviewer = planPreviewer;
+        this.preflight = preflight;
+        this.namespaceRbac = namespaceRbac;
+        this.protectedCopyNamespaces = protectedCopyNamespaces;
+    }
+
+    /** Whatever namespace the request's objects name, they count as being in the one that was asked about. */
+    public ChangePreview of(String namespace, PreviewRequest request, Viewer viewer) {
+        ObjectNode subscription = request.subscription();
+        if ((subscription == null) == request.installPlan().isEmpty()) {
+            throw new InputException("a preview is of a subscription or of an installPlan; give one of the two");
+        }
+        OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, groups(namespace, request.operatorGroup()));
+        if (choice instanceof OperatorGroupChoice.Unusable unusable) {
+            String reason = unusable.reason().equals(OperatorGroupChoice.NOT_READY)
+                    ? ChangePreview.IN_PROGRESS
+                    : unusable.reason();
+            return refused(namespace, reason, unusable.message());
+        }
+        OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
+        try {
+            return preview(
+                    subscription == null
+                            ? waiting(new ObjectKey(namespace, request.installPlan()))
+                            : planPreviewer.of(
+                                    Subscription.of(placed(subscription, Subscription.TYPE, namespace)), group),
+                    group,
+                    viewer);
+        } catch (BundleUnavailableException e) {
+            return refused(namespace, e.finding().reason().name(), e.finding().message());
+        }
+    }
+
+    private PreviewedPlans waiting(ObjectKey key) {
+        InstallPlan plan = kube.get(InstallPlan.TYPE, key)
+                .map(found -> InstallPlan.of(found.json()))
+                .orElseThrow(() -> new InputException(
+                        "InstallPlan " + key + " does not exist; a newer plan may have taken its place"));
+        return planPreviewer.of(plan);
+    }
+
+    private ChangePreview preview(PreviewedPlans previewedPlans, OperatorGroup group, Viewer viewer) {
+        List<Problem> problems = new ArrayList<>(previewedPlans.problems());
+        List<Problem> notes = new ArrayList<>(previewedPlans.notes());
+        // A bundle that the namespace may not have is not shown to it either.
+        previewedPlans.steps().stream()
+                .flatMap(step -> step.releases().stream())
+                .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
+                .findFirst()
+                .ifPresent(barred -> problems.add(new Problem(barred.reason().name(), barred.message())));
+        if (previewedPlans.steps().isEmpty()
+                || problems.size() > previewedPlans.problems().size()) {
+            return ChangePreview.unchanged(group.namespace(), problems, notes);
+        }
+        List<Preflight.RenderedPlan> plans = previewedPlans.steps().stream()
+                .map(step -> new Preflight.RenderedPlan(
+                        step.plan(), RenderedRelease.allOf(step.releases(), store::read, group)))
+                .toList();
+        List<PreflightResult> checked = preflight.run(plans, group, previewedPlans.subscriptions());
+        // Only the last can have findings, and they come before any problem further on.
+        problems.addAll(
+                0,
+                checked.get(checked.size() - 1).findings().stream()
+                        .map(finding -> PreviewedPlans.atStep(
+                                checked.size(), new Problem(finding.reason().name(), finding.message())))
+                        .toList());
+        List<CrdGateResult> crds =
+                checked.stream().flatMap(step -> step.crds().stream()).toList();
+        crds.stream()
+                .flatMap(crd -> crd.migration().stream())
+                .forEach(crd -> notes.add(new Problem(
+                        "StorageMigration",
+                        "The objects of CRD " + crd.name() + " are rewritten in storage version " + crd.storageVersion()
+                                + ".")));
+        crds.stream()
+                .flatMap(crd -> crd.objections().stream())
+                .forEach(objection -> notes.add(new Problem(objection.reason().name(), objection.message())));
+        if (builtIn.namespaces.get(ObjectKey.cluster(group.namespace())).isEmpty()) {
+            notes.add(
+                    new Problem(
+                            "NamespaceAbsent",
+                            "Namespace " + group.namespace()
+                                    + " does not exist yet, so the API server checks the objects that go there only once it is made."));
+        }
+        if (previewedPlans.steps().size() > 1) {
+            notes.add(new Problem(
+                    "SeveralPlans",
+                    "This takes " + previewedPlans.steps().size()
+                            + " InstallPlans. Each is checked again when its turn comes."));
+        }
+        JsonNode proxy = ClusterProxySettings.read(builtIn, kube);
+        if (!proxy.isEmpty()) {
+            notes.add(
+                    new Problem(
+                            "ClusterProxy",
+                            "The operators' pods get the cluster's proxy variables, unless the Subscription's spec.config sets one."));
+        }
+        return new ReleaseComparison(olm, rbac, store, group, previewedPlans.steps(), plans, checked)
+                .preview(
+                        new ObjectChangeCollector(
+                                olm,
+                                builtIn,
+                                cacheRegistry,
+                                kube,
+                                writer,
+                                objects,
+                                crds,
+                                namespaceRbac,
+                                CopiedCsvIndex.rules(olm, protectedCopyNamespaces),
+                                group,
+                                proxy,
+                                viewer),
+                        previewedPlans.subscriptions(),
+                        problems,
+                        notes);
+    }
+
+    private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode wouldBe) {
+        List<OperatorGroup> existing = olm.groups.in(namespace);
+        if (wouldBe == null || !existing.isEmpty()) {
+            return existing;
+        }
+        ObjectNode object = placed(wouldBe, OperatorGroup.TYPE, namespace).without("status");
+        OperatorGroup group = OperatorGroup.of(object);
+        OperatorGroup.Status status = OperatorGroupStatusCalculator.of(
+                group,
+                List.of(group),
+                rbac.serviceAccounts.get(namespace, group.spec().serviceAccountName()),
+                builtIn.namespaces::all,
+                clock.instant());
+        return List.of(OperatorGroup.of(object.set("status", Json.tree(status))));
+    }
+
+    private static ObjectNode placed(ObjectNode given, ApiType type, String namespace) {
+        String name = new KubeObject(given).name();
+        if (name.isEmpty()) {
+            throw new InputException("the " + type.kind() + " to preview has no metadata.name; give it one");
+        }
+        ObjectNode object = type.newObject(namespace, name)
+                .set("spec", given.path("spec").isObject() ? given.get("spec") : Json.object());
+        new KubeObject(given).annotations().forEach(object.withObject("/metadata/annotations")::put);
+        // Admission rejects an owner with no UID, and webhooks select namespaces by their group's.
+        object.withObject("/metadata").put("uid", new UUID(0, 0).toString());
+        return object;
+    }
+
+    private static ChangePreview refused(String namespace, String reason, String message) {
+        return ChangePreview.unchanged(namespace, List.of(new Problem(reason, message)), List.of());
+    }
+
+    /** Whoever asks for a preview. The manager sees everything, and must show no more of a live object than they could get. */
+    public interface Viewer {
+        boolean mayGet(ApiType type, ObjectKey key);
+    }
+}

@@ -1,0 +1,45 @@
+package dev.jolm.manager.v0.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.preview.PreviewRequest;
+import dev.jolm.manager.packages.PostSubresource;
+import dev.jolm.manager.packages.auth.ResourceAttributes;
+
+/** Serves previews through the package API. */
+public record PreviewSubresource(PreviewService previews) implements PostSubresource {
+    @Override
+    public String name() {
+        return PreviewRequest.SUBRESOURCE;
+    }
+
+    /** A would-be group's selector tells which namespaces exist, and a plan's preview tells what is in the plan. */
+    @Override
+    public void authorize(Call call) {
+        PostSubresource.super.authorize(call);
+        PreviewRequest request = request(call);
+        String namespace = call.key().namespace();
+        if (request.operatorGroup() != null) {
+            call.require(ResourceAttributes.on("create", OperatorGroup.TYPE, new ObjectKey(namespace, "")));
+        }
+        if (!request.installPlan().isEmpty()) {
+            call.require(
+                    ResourceAttributes.on("get", InstallPlan.TYPE, new ObjectKey(namespace, request.installPlan())));
+        }
+    }
+
+    @Override
+    public JsonNode post(Call call) {
+        return Json.tree(previews.of(
+                call.key().namespace(),
+                request(call),
+                (type, key) -> call.rights().test(ResourceAttributes.on("get", type, key))));
+    }
+
+    private static PreviewRequest request(Call call) {
+        return Json.bind(call.body(), PreviewRequest.class, "the request");
+    }
+}

@@ -1,0 +1,70 @@
+package dev.jolm.manager.v0.preview;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.engine.csv.CsvValidator;
+import dev.jolm.engine.group.OperatorConditionRenderer;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.permission.EffectivePermissions;
+import dev.jolm.engine.permission.ExistingRoles;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.render.BundleObject;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * An installed release, with the objects that its bundle gave it.
+ *
+ * @param whole false if its bundle could not be pulled, so that only its CSV is known
+ */
+record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean whole) {
+    static RunningRelease of(ClusterServiceVersion csv, BundleStore store) {
+        Optional<Manifests> manifests;
+        try {
+            manifests = BundleRef.of(csv).map(store::read);
+        } catch (BundleUnavailableException gone) {
+            manifests = Optional.empty();
+        }
+        Manifests known = manifests.orElseGet(() -> Manifests.of(List.of(csv.json()), csv.name()));
+        return new RunningRelease(
+                csv, RenderedBundle.of(known, csv.namespace()).bundleObjects(), manifests.isPresent());
+    }
+
+    List<Resource> objects() {
+        return Stream.<Resource>concat(
+                        bundleObjects.stream().filter(object -> !object.isCrd()),
+                        csv.spec().deployments().stream()
+                                .map(entry -> new KubeObject(
+                                        BuiltInTypes.DEPLOYMENT.newObject(csv.namespace(), entry.name()))))
+                .toList();
+    }
+
+    /** Its OperatorCondition, and the objects for its webhooks and APIServices. Some may not exist. */
+    Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
+        List<WebhookServerObjects> servers = CsvValidator.of(csv).isPresent()
+                ? List.of()
+                : RenderedBundle.of(new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), config)
+                        .servers();
+        return Stream.concat(
+                OperatorConditionRenderer.all(csv).stream(),
+                servers.stream().flatMap(server -> server.all().stream()).map(KubeObject::new));
+    }
+
+    EffectivePermissions permissions(OperatorGroup group, ExistingRoles roles) {
+        return EffectivePermissions.of(
+                csv,
+                bundleObjects.stream().filter(object -> !object.generated()).toList(),
+                group,
+                roles);
+    }
+}

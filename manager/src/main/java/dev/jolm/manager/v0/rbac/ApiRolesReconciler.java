@@ -1,0 +1,97 @@
+package dev.jolm.manager.v0.rbac;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.engine.rbac.ApiRoles;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Keeps the users' ClusterRoles for each API that a Succeeded CSV provides. Keys are the stems of their names. */
+public final class ApiRolesReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final CacheRegistry cacheRegistry;
+    private final ObjectWriter writer;
+    private final TenantAuthorizer tenantAuthorizer;
+    private final Function<ObjectKey, List<ClusterServiceVersion>> providers;
+
+    public ApiRolesReconciler(
+            OlmCaches olm,
+            RbacCaches rbac,
+            CacheRegistry cacheRegistry,
+            ObjectWriter writer,
+            TenantAuthorizer tenantAuthorizer) {
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.olm = olm;
+        this.rbac = rbac;
+        this.cacheRegistry = cacheRegistry;
+        this.writer = writer;
+        this.providers = olm.csvs.index(ApiRolesReconciler::stems);
+    }
+
+    @Override
+    public String name() {
+        return "api-roles";
+    }
+
+    /** Each ClusterRole that is written makes the control plane work out all aggregated roles anew. */
+    @Override
+    public Duration givesWayFor(Duration queued) {
+        return Duration.ofSeconds(20).minus(queued);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.csvs, ApiRolesReconciler::stems);
+        triggers.on(
+                rbac.clusterRoles,
+                role -> Stream.of(ObjectKey.cluster(ApiRoles.stem(role.name())))
+                        .filter(stem -> !providers.apply(stem).isEmpty())
+                        .toList());
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey stem) {
+        List<ApiRoles.Api> apis = providers.apply(stem).stream()
+                .flatMap(csv -> ApiRoles.apis(csv).stream())
+                .filter(api -> api.stem().equals(stem.name()))
+                .distinct()
+                .toList();
+        Map<ApiRoles.Api, Resource> definitions = new LinkedHashMap<>();
+        apis.forEach(api -> cacheRegistry
+                .find(api.definedBy().gvk(), ObjectKey.cluster(api.definition()))
+                .filter(found -> !found.isDeleting() && mayOpen(stem, api))
+                .ifPresent(found -> definitions.put(api, found)));
+        if (!definitions.isEmpty()) {
+            ApiRoles.of(stem.name(), definitions).forEach(writer::apply);
+        }
+        return definitions.size() == apis.size() ? Requeue.ON_CHANGE : Requeue.BACK_OFF;
+    }
+
+    private boolean mayOpen(ObjectKey stem, ApiRoles.Api api) {
+        return providers.apply(stem).stream()
+                .anyMatch(csv -> ApiRoles.apis(csv).contains(api) && tenantAuthorizer.mayOpen(csv, api));
+    }
+
+    private static List<ObjectKey> stems(ClusterServiceVersion csv) {
+        return csv.isCopy() || !csv.isIn(CsvPhase.Succeeded)
+                ? List.of()
+                : ApiRoles.apis(csv).stream()
+                        .map(api -> ObjectKey.cluster(api.stem()))
+                        .toList();
+    }
+}

@@ -1,0 +1,88 @@
+package dev.jolm.manager.v0.rbac;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.ObjectCache;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.util.List;
+
+/**
+ * Removes the owners that a teardown gave to operators' cluster-wide objects. With a manager such an object can pass to
+ * an operator elsewhere, and must then outlive the namespace that it was tied to. Keys are the objects' names.
+ */
+public final class NamespaceOwnerReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final List<ObjectCache<KubeObject>> caches;
+
+    public NamespaceOwnerReconciler(
+            OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, KubeClient kube, ObjectWriter writer) {
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
+        this.caches = List.of(
+                rbac.clusterRoles,
+                rbac.clusterRoleBindings,
+                builtIn.validatingWebhooks,
+                builtIn.mutatingWebhooks,
+                builtIn.apiServices);
+    }
+
+    @Override
+    public String name() {
+        return "namespace-owners";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        caches.forEach(cache -> triggers.on(cache, object -> isTied(object) ? List.of(object.key()) : List.of()));
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        // The caches hold only the managed fields of applies.
+        caches.forEach(cache -> cache.get(key)
+                .filter(NamespaceOwnerReconciler::isTied)
+                .flatMap(cached -> kube.get(cache.type(), key))
+                .filter(live -> isTied(live) && wasTiedByTeardown(live) && hasOperator(live))
+                .ifPresent(live -> writer.replaceMetadataList(
+                        live,
+                        "ownerReferences",
+                        Json.items(live.metadata().path("ownerReferences"))
+                                .filter(owner -> !owner.path("kind").asText().equals(BuiltInTypes.NAMESPACE.kind()))
+                                .toList())));
+        return Requeue.ON_CHANGE;
+    }
+
+    private static boolean isTied(Resource object) {
+        return Labels.owner(object, ClusterServiceVersion.TYPE).isPresent()
+                && object.owners().stream().anyMatch(owner -> owner.kind().equals(BuiltInTypes.NAMESPACE.kind()));
+    }
+
+    private static boolean wasTiedByTeardown(Resource live) {
+        return Json.items(live.metadata().path("managedFields"))
+                .anyMatch(entry -> entry.path("manager").asText().equals(KubeClient.FIELD_MANAGER)
+                        && entry.at("/fieldsV1/f:metadata").has("f:ownerReferences"));
+    }
+
+    /** Nothing else would remove an object whose CSV was deleted while no manager ran. */
+    private boolean hasOperator(Resource object) {
+        return ObjectOwnership.users(object).stream()
+                .anyMatch(user -> olm.originals(user.namespace()).stream()
+                        .anyMatch(csv -> Labels.ownerKey(csv.key()).equals(Labels.ownerKey(user))));
+    }
+}

@@ -1,0 +1,90 @@
+package dev.jolm.manager.v0.rbac;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.OperatorGroupRoles;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Keeps each OperatorGroup's ClusterRoles. Keys are groups as owner labels spell them, and the roles raise them too, so
+ * those of a group that went while the manager was down are found without a finalizer.
+ */
+public final class OperatorGroupRolesReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final ObjectWriter writer;
+    private final Function<ObjectKey, List<KubeObject>> rolesOf;
+
+    public OperatorGroupRolesReconciler(OlmCaches olm, RbacCaches rbac, ObjectWriter writer) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.writer = writer;
+        this.rolesOf = rbac.clusterRoles.index(OperatorGroupRolesReconciler::owner);
+    }
+
+    @Override
+    public String name() {
+        return "group-roles";
+    }
+
+    @Override
+    public Duration gathering() {
+        return Duration.ofMillis(500);
+    }
+
+    @Override
+    public Duration givesWayFor(Duration queued) {
+        return Duration.ofSeconds(20).minus(queued);
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.groups, group -> List.of(Labels.ownerKey(group.key())));
+        triggers.on(
+                olm.csvs,
+                (before, after) -> before.generation() != after.generation(),
+                csv -> olm.groups.keysIn(csv.namespace()).stream()
+                        .map(Labels::ownerKey)
+                        .toList());
+        triggers.on(rbac.clusterRoles, OperatorGroupRolesReconciler::owner);
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey owner) {
+        olm.groups.in(owner.namespace()).stream()
+                .filter(group -> Labels.ownerKey(group.key()).equals(owner))
+                .findFirst()
+                .ifPresentOrElse(
+                        group -> OperatorGroupRoles.of(group, olm.originals(group.namespace()))
+                                .forEach(this::write),
+                        () -> rolesOf.apply(owner).forEach(writer::delete));
+        return Requeue.ON_CHANGE;
+    }
+
+    /** Kubernetes leaves the rules that it gathered in a role that no longer aggregates. */
+    private void write(ObjectNode role) {
+        Resource live = writer.apply(role);
+        if (!role.has("aggregationRule")
+                && (live.json().has("aggregationRule")
+                        || !live.json().path("rules").isEmpty())) {
+            writer.patch(live, Json.object().putNull("aggregationRule").putNull("rules"));
+        }
+    }
+
+    private static List<ObjectKey> owner(Resource role) {
+        return Labels.owner(role, OperatorGroup.TYPE).stream().toList();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.jolm.manager.v0.rbac;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.OperatorGroupMembership;
+import dev.jolm.kube.ApiException;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.tenant.TenantAuthorizer;
+import dev.jolm.manager.v0.group.MembershipResolver;
+import dev.jolm.manager.v0.group.TargetNamespaceRbac;
+import dev.jolm.manager.v0.install.ApiRejection;
+import dev.jolm.manager.v0.install.ObjectApplier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Extends each operator's permissions to its target namespaces, and takes them back. Keys are CSVs as owner labels spell them. */
+public final class TargetRbacReconciler implements Reconciler {
+    private final OlmCaches olm;
+    private final ObjectWriter writer;
+    private final EventRecorder eventRecorder;
+    private final MembershipResolver members;
+    private final TenantAuthorizer tenantAuthorizer;
+    private final TargetNamespaceRbac rbac;
+
+    public TargetRbacReconciler(
+            OlmCaches olm,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            MembershipResolver members,
+            TenantAuthorizer tenantAuthorizer) {
+        this.tenantAuthorizer = tenantAuthorizer;
+        this.olm = olm;
+        this.writer = writer;
+        this.eventRecorder = eventRecorder;
+        this.members = members;
+        this.rbac = members.rbac();
+    }
+
+    @Override
+    public String name() {
+        return "target-rbac";
+    }
+
+    @Override
+    public int workers() {
+        return 4;
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(
+                olm.csvs,
+                (before, after) -> before.generation() != after.generation() || before.isCopy() != after.isCopy(),
+                csv -> List.of(Labels.ownerKey(csv.key())));
+        members.watchGroups(triggers, Labels::ownerKey);
+        rbac.watch(triggers, List::of);
+        triggers.on(olm.copies, (before, after) -> false, copy -> {
+            String home = copy.label(Labels.COPIED_FROM).orElse("");
+            return olm.groups.in(home).stream().anyMatch(OperatorGroup::isGlobal)
+                    ? List.of()
+                    : List.of(Labels.ownerKey(new ObjectKey(home, copy.name())));
+        });
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey owner) {
+        Optional<ClusterServiceVersion> found = rbac.csv(owner);
+        if (found.isEmpty()) {
+            rbac.noteRefusal(owner, Optional.empty());
+            rbac.existing(owner).forEach(writer::delete);
+            return Requeue.ON_CHANGE;
+        }
+        ClusterServiceVersion csv = found.get();
+        if (csv.isDeleting()) {
+            return Requeue.ON_CHANGE;
+        }
+        OperatorGroupMembership standing = members.peek(csv);
+        if (standing instanceof OperatorGroupMembership.Member member) {
+            return extend(csv, member.group());
+        }
+        if (standing instanceof OperatorGroupMembership.Refused refused) {
+            rbac.existing(owner).stream()
+                    .filter(object -> refused.deleteDeployments() || isOutOfReach(object, csv))
+                    .forEach(writer::delete);
+        }
+        return Requeue.ON_CHANGE;
+    }
+
+    /** One target that refuses an object keeps neither the other targets waiting nor old rights in place. */
+    private Requeue extend(ClusterServiceVersion csv, OperatorGroup group) {
+        List<KubeObject> wanted = rbac.wanted(csv, group);
+        List<String> refusals = new ArrayList<>();
+        Requeue requeue = Requeue.ON_CHANGE;
+        for (KubeObject object : wanted) {
+            try {
+                write(object, csv, group);
+            } catch (ApiException e) {
+                if (!ApiRejection.isTransient(e) && !e.isNotFound()) {
+                    refusals.add("cannot write " + object.describe() + ": "
+                            + ApiRejection.of(e, group, "correct the CSV's permissions")
+                                    .explanation() + ", or take that namespace out of the OperatorGroup's targets");
+                }
+                requeue = Requeue.BACK_OFF;
+            }
+        }
+        Optional<String> refusal = refusals.stream().findFirst();
+        if (rbac.noteRefusal(Labels.ownerKey(csv.key()), refusal)) {
+            refusal.ifPresent(message -> eventRecorder.warning(csv, "TargetRBACFailed", message));
+        }
+        Set<String> kept = wanted.stream().map(Resource::describe).collect(toSet());
+        rbac.existing(Labels.ownerKey(csv.key())).stream()
+                .filter(object -> !kept.contains(object.describe()))
+                .forEach(writer::delete);
+        return requeue;
+    }
+
+    /** An object in a target belongs to the CSV's copy there, but does not wait for it. */
+    private void write(KubeObject object, ClusterServiceVersion csv, OperatorGroup group) {
+        olm.copies
+                .get(object.namespace(), csv.name())
+                .filter(copy -> copy.label(Labels.COPIED_FROM).orElse("").equals(csv.namespace()))
+                .ifPresent(copy -> OwnerReference.plain(copy).addTo(object.json()));
+        new ObjectApplier(tenantAuthorizer.forTargetsOf(csv, group)).apply(object.json());
+    }
+
+    /** A refused operator may still be running, so it keeps its rights wherever its group still points. */
+    private boolean isOutOfReach(Resource object, ClusterServiceVersion csv) {
+        List<OperatorGroup> groups = olm.groups.in(csv.namespace());
+        return groups.size() == 1 && !groups.get(0).targets(object.namespace());
+    }
+}

@@ -1,0 +1,75 @@
+package dev.jolm.manager.v0.subscription;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.CatalogSourceReason;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.ObjectReference;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionReason;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/** What a Subscription's status says of the catalogs that its namespace sees. */
+final class CatalogHealthStatus {
+    private static final SubscriptionConditionType TYPE = SubscriptionConditionType.CatalogSourcesUnhealthy;
+
+    private CatalogHealthStatus() {}
+
+    static List<Subscription.CatalogHealth> list(Subscription subscription, List<CatalogSource> sources, Instant now) {
+        return sources.stream()
+                .map(source -> subscription.status().catalogHealth().stream()
+                        .filter(earlier -> earlier.catalogSourceRef().equals(ObjectReference.to(source))
+                                && earlier.healthy() == isHealthy(source))
+                        .findFirst()
+                        .orElseGet(() -> new Subscription.CatalogHealth(
+                                ObjectReference.to(source), isHealthy(source), KubeTime.format(now))))
+                .toList();
+    }
+
+    static Condition condition(Subscription subscription, List<CatalogSource> sources) {
+        if (sources.isEmpty()) {
+            return Condition.of(
+                    TYPE,
+                    true,
+                    SubscriptionReason.NoCatalogSourcesFound,
+                    "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
+        }
+        Optional<CatalogSource> targeted = sources.stream()
+                .filter(source -> source.key().equals(subscription.catalog()))
+                .findFirst();
+        if (targeted.isEmpty()) {
+            return unhealthy("targeted catalogsource " + subscription.catalog() + " missing");
+        }
+        if (!isHealthy(targeted.get())) {
+            return unhealthy("targeted catalogsource " + subscription.catalog() + " unhealthy: "
+                    + targeted.get().status().message());
+        }
+        List<ObjectKey> others = sources.stream()
+                .filter(source -> !isHealthy(source))
+                .map(Resource::key)
+                .toList();
+        return others.isEmpty()
+                ? Condition.of(
+                        TYPE,
+                        false,
+                        SubscriptionReason.AllCatalogSourcesHealthy,
+                        "all available catalogsources are healthy")
+                : unhealthy("other catalogsources are unhealthy (" + DisplayText.list(others, 5)
+                        + "); that matters only for dependencies that come from them");
+    }
+
+    private static boolean isHealthy(CatalogSource source) {
+        return source.status().reason().isEmpty()
+                || source.status().reason().equals(CatalogSourceReason.InvalidIntervalError.name());
+    }
+
+    private static Condition unhealthy(String message) {
+        return Condition.of(TYPE, true, SubscriptionReason.UnhealthyCatalogSourceFound, message);
+    }
+}

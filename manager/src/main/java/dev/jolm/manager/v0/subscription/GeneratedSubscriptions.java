@@ -1,0 +1,66 @@
+package dev.jolm.manager.v0.subscription;
+
+import dev.jolm.api.Labels;
+import dev.jolm.api.RemovedApi;
+import dev.jolm.api.upgrade.DuplicateSubscriptions;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Hands a dependency over from its generated Subscription to one that someone has written for it. */
+record GeneratedSubscriptions(
+        OlmCaches olm, ObjectWriter writer, EventRecorder events, List<Subscription> subscriptions) {
+    /** A successor goes on from the history of the generated Subscription, so that it can roll back as that could. */
+    ReleaseHistory historyOf(Subscription subscription) {
+        ReleaseHistory own = ReleaseHistory.of(subscription);
+        return own.current().isPresent()
+                ? own
+                : subscriptions.stream()
+                        .filter(other -> DuplicateSubscriptions.successor(other, subscriptions)
+                                .filter(successor -> successor.key().equals(subscription.key()))
+                                .isPresent())
+                        .map(ReleaseHistory::of)
+                        .findFirst()
+                        .orElse(own);
+    }
+
+    /** Whether it can go: its successor has the operator and resolves, and nothing else would go with it. */
+    boolean isObsolete(SubscriptionSyncResult syncResult, List<SubscriptionSyncResult> all) {
+        Subscription generated = syncResult.subscription();
+        Optional<Subscription> successor = DuplicateSubscriptions.successor(generated, subscriptions);
+        return successor.isPresent()
+                && isUntouched(generated)
+                && olm.originals(generated.namespace()).stream()
+                        .flatMap(csv -> csv.owners().stream())
+                        .noneMatch(owner -> owner.uid().equals(generated.uid()))
+                && all.stream()
+                        .anyMatch(other -> other.subscription()
+                                        .key()
+                                        .equals(successor.get().key())
+                                && other.obstacle().isEmpty()
+                                && other.installed().isPresent());
+    }
+
+    void delete(Subscription generated) {
+        writer.delete(generated);
+        DuplicateSubscriptions.successor(generated, subscriptions)
+                .ifPresent(successor -> events.normal(
+                        successor,
+                        "TookOver",
+                        "took over from the generated Subscription " + generated.name() + ", which was deleted"));
+    }
+
+    /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */
+    private static boolean isUntouched(Subscription generated) {
+        return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT, ReviewedFingerprints.ANNOTATION)
+                        .containsAll(generated.annotations().keySet())
+                && generated.labels().keySet().stream()
+                        .allMatch(key -> key.equals(Labels.MANAGED) || key.startsWith(Labels.COMPONENT_PREFIX));
+    }
+}

@@ -1,0 +1,264 @@
+package dev.jolm.manager.v0.subscription;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.ApprovalTerms;
+import dev.jolm.engine.plan.PlanFingerprint;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The InstallPlans of one namespace during one pass: which to keep, which to make, and which to delete. */
+final class NamespaceInstallPlans {
+    private static final int KEPT = 5;
+
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final ObjectWriter writer;
+    private final BundleStore store;
+    private final String namespace;
+    private final List<Subscription> subscriptions;
+    private final List<InstallPlan> plans;
+    private final Set<String> inUse = new HashSet<>();
+    private final List<InstallPlan> unpublished = new ArrayList<>();
+
+    /** Make it before reading the CSVs: a plan that it sees as complete then has all its CSVs among them. */
+    NamespaceInstallPlans(
+            OlmCaches olm, RbacCaches rbac, ObjectWriter writer, BundleStore store, List<Subscription> subscriptions) {
+        this.olm = olm;
+        this.rbac = rbac;
+        this.writer = writer;
+        this.store = store;
+        this.namespace = subscriptions.get(0).namespace();
+        this.subscriptions = subscriptions;
+        this.plans = new ArrayList<>(olm.plans.in(namespace).stream()
+                .filter(plan -> !plan.isDeleting())
+                .toList());
+        plans.sort(Comparator.<InstallPlan>comparingLong(plan -> plan.spec().generation())
+                .thenComparing(plan -> plan.text("/metadata/creationTimestamp"))
+                .reversed());
+    }
+
+    /** Leaves a group's unfinished plan as it is, with its approval, while it cannot be told whether it is still right. */
+    Optional<InstallPlan> keep(List<Subscription> members) {
+        return use(unfinished(members).findFirst());
+    }
+
+    /** The plan that installs these releases, made if there is none; none if there is nothing to do. */
+    Optional<InstallPlan> ensure(PlanProposer.Proposal proposal, OperatorGroup group) {
+        List<Subscription> members = proposal.members();
+        List<ResolvedRelease> releases = proposal.releases();
+
+        Optional<InstallPlan> existing = use(unfinished(members)
+                .filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, proposal))
+                .findFirst());
+        if (existing.isPresent() || releases.isEmpty()) {
+            return existing.map(
+                    plan -> hasBegun(plan) || releases.isEmpty() ? plan : followApproval(plan, proposal, group));
+        }
+        return use(Optional.of(draft(judge(proposal, releases, group, ApprovalTerms.of(members)), releases)));
+    }
+
+    /** The newest plan that installs a release. */
+    Optional<InstallPlan> installing(String csv) {
+        return plans.stream()
+                .filter(plan -> plan.spec().clusterServiceVersionNames().contains(csv))
+                .findFirst();
+    }
+
+    boolean exists(String name) {
+        return plans.stream().anyMatch(plan -> plan.name().equals(name));
+    }
+
+    /**
+     * Gives new plans their steps, which sets them going. This comes after the Subscriptions' status names their
+     * releases, so that a CSV finds its Subscription's config from the start.
+     */
+    void publish() {
+
+        unpublished.forEach(plan -> writer.status(olm.plans.get(plan.key()).orElse(plan), plan.status()));
+    }
+
+    /** Deletes unfinished plans that nothing needs any more, and finished ones beyond the newest few. */
+    void prune() {
+        Set<String> referenced = olm.subscriptions.in(namespace).stream()
+                .map(subscription -> subscription.text("/status/installPlanRef/name"))
+                .collect(toSet());
+        for (int age = 0; age < plans.size(); age++) {
+            InstallPlan plan = plans.get(age);
+            boolean needless = plan.isComplete()
+                    ? age >= KEPT && !referenced.contains(plan.name())
+                    : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
+            if (needless) {
+                writer.delete(plan);
+            }
+        }
+    }
+
+    /** With the resource version, since a new review may have taken its place. */
+    void removeFinishedReviews() {
+        olm.subscriptions.in(namespace).stream()
+                .filter(new ReviewHold(plans)::isFinished)
+                .forEach(subscription -> {
+                    ObjectNode patch = Json.object();
+                    patch.putObject("metadata")
+                            .put("resourceVersion", subscription.resourceVersion())
+                            .putObject("annotations")
+                            .putNull(ReviewedFingerprints.ANNOTATION);
+                    writer.patch(subscription, patch);
+                });
+        forgetRemovedReviews();
+    }
+
+    /** A review that is written by hand has no identity, so the same one written again would count as finished. */
+    private void forgetRemovedReviews() {
+        Set<ReviewedFingerprints> current = olm.subscriptions.in(namespace).stream()
+                .flatMap(subscription -> ReviewedFingerprints.of(subscription).stream())
+                .collect(toSet());
+        for (InstallPlan plan : plans) {
+            List<ReviewedFingerprints> judged = ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED);
+            List<ReviewedFingerprints> kept = judged.stream()
+                    .filter(review -> review.generation().isPresent() || current.contains(review))
+                    .toList();
+            if (plan.isComplete() && !kept.equals(judged)) {
+                ObjectNode patch = Json.object();
+                patch.withObject("/metadata/annotations")
+                        .put(
+                                ReviewedFingerprints.JUDGED,
+                                ReviewedFingerprints.join(kept).orElse(null));
+                writer.patch(plan, patch);
+            }
+        }
+    }
+
+    private PlanApproval judge(
+            PlanProposer.Proposal proposal,
+            List<ResolvedRelease> releases,
+            OperatorGroup group,
+            Optional<String> terms) {
+        return PlanApproval.judge(
+                proposal, releases, new PermissionHold(rbac, store, group), new ReviewHold(plans), terms);
+    }
+
+    private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
+        List<Subscription> members = approval.subscriptions();
+        InstallPlan bare = plans.stream()
+                .filter(plan -> plan.status().plan().isEmpty()
+                        // It may have been approved already, and the hash in its name is short.
+                        && plan.annotation(PlanFingerprint.ANNOTATION)
+                                .equals(approval.review().fingerprint())
+                        && plan.name()
+                                .equals(InstallPlanDrafts.name(
+                                        members, releases, plan.spec().generation())))
+                .findFirst()
+                .orElseGet(
+                        () -> InstallPlan.of(writer.create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
+                                .json()));
+        var plan = new InstallPlan(
+                bare.json(),
+                bare.spec(),
+                InstallPlanDrafts.status(bare, releases, store::read, olm.catalogSources::get));
+        plans.remove(bare);
+        plans.add(0, plan);
+        unpublished.add(plan);
+        return plan;
+    }
+
+    private long nextGeneration() {
+        return 1
+                + Stream.concat(
+                                plans.stream().map(plan -> plan.spec().generation()),
+                                olm.subscriptions.in(namespace).stream()
+                                        .flatMap(subscription -> Stream.ofNullable(
+                                                subscription.status().installPlanGeneration())))
+                        .reduce(0L, Math::max);
+    }
+
+    /** A plan is judged once, and again when a pin, a hold or a review has changed, or a Subscription has joined. */
+    private InstallPlan followApproval(InstallPlan plan, PlanProposer.Proposal proposal, OperatorGroup group) {
+        List<Subscription> newcomers =
+                isRunning(plan) ? List.of() : ApprovalTerms.newcomers(plan, subscriptions, proposal.members());
+        Optional<String> terms =
+                ApprovalTerms.of(Stream.concat(ApprovalTerms.owners(plan, subscriptions).stream(), newcomers.stream())
+                        .toList());
+        PlanApproval approval = newcomers.isEmpty() && ApprovalTerms.hold(plan, subscriptions)
+                ? new PlanApproval(
+                        proposal.members(),
+                        plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
+                        terms,
+                        ReviewHold.recorded(plan, proposal.members()))
+                : judge(proposal, PlanSteps.releases(plan.status()), group, terms);
+        return approval.patchFor(plan, newcomers)
+                .map(patch -> InstallPlan.of(writer.patch(plan, patch).json()))
+                .orElse(plan);
+    }
+
+    private Stream<InstallPlan> unfinished(List<Subscription> members) {
+        Set<String> uids = members.stream().map(Resource::uid).collect(toSet());
+        return plans.stream()
+                .filter(plan -> !plan.isComplete()
+                        && !PlanSteps.releases(plan.status()).isEmpty()
+                        && plan.owners().stream().anyMatch(owner -> uids.contains(owner.uid())));
+    }
+
+    private Optional<InstallPlan> use(Optional<InstallPlan> plan) {
+        plan.ifPresent(used -> inUse.add(used.name()));
+        return plan;
+    }
+
+    /** Whether what the plan has still to install is exactly what is wanted. */
+    private boolean covers(InstallPlan plan, PlanProposer.Proposal proposal) {
+        List<ResolvedRelease> wanted = proposal.releases();
+        Set<String> installed =
+                olm.originals(namespace).stream().map(Resource::name).collect(Collectors.toCollection(HashSet::new));
+        // The CSV that a rollback returns to may exist still.
+        wanted.forEach(release -> installed.remove(release.name()));
+        Function<ResolvedRelease, List<Object>> essence = release -> List.of(
+                release.bundle(), release.channel(), release.replaces(), release.properties(), release.rollback());
+        return PlanSteps.releases(plan.status()).stream()
+                .filter(release -> !installed.contains(release.name()))
+                .map(essence)
+                .collect(toSet())
+                .equals(wanted.stream().map(essence).collect(toSet()));
+    }
+
+    /** Such a plan ends or meets an obstacle within moments, and is not pulled from under its writes. */
+    private boolean isRunning(InstallPlan plan) {
+        return ApprovalTerms.hold(plan, subscriptions)
+                && plan.isIn(InstallPlanPhase.Installing)
+                && plan.status().message().isEmpty()
+                && !PlanSteps.releases(plan.status()).isEmpty();
+    }
+
+    /** Such a plan is finished unless another takes its place, as the old release may not run on what it has written. */
+    private static boolean hasBegun(InstallPlan plan) {
+        return !plan.status().startTime().isEmpty();
+    }
+
+    /** A plan that someone made by hand is left alone. */
+    private static boolean isGenerated(InstallPlan plan) {
+        return !PlanSteps.releases(plan.status()).isEmpty()
+                || plan.owners().stream().anyMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));
+    }
+}

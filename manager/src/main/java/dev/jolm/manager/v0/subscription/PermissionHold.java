@@ -1,0 +1,112 @@
+package dev.jolm.manager.v0.subscription;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.InputException;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.permission.EffectivePermissions;
+import dev.jolm.engine.permission.Permission;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.engine.subscription.ResolvedSubscription;
+import dev.jolm.manager.cluster.RbacCaches;
+import dev.jolm.manager.source.bundle.BundleStore;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.registry.oci.ImageReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Decides whether {@code jolm.dev/hold-new-permissions} holds a group's plan. */
+record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
+    private static final int MOST_LINES = 8;
+    private static final int MAX_LINE_LENGTH = 240;
+
+    /** A first install is no upgrade, and is not held. What cannot be compared is. */
+    Optional<PlanHold> of(PlanProposer.Proposal proposal) {
+        if (proposal.members().stream().noneMatch(UpgradePolicy::holdsNewPermissions)
+                || proposal.releases().stream()
+                        .noneMatch(release -> succeeding(proposal, release).isPresent())) {
+            return Optional.empty();
+        }
+        List<String> lines = new ArrayList<>();
+        for (ResolvedRelease release : proposal.releases()) {
+            Optional<ResolvedSubscription> standing = succeeding(proposal, release);
+            if (standing.isPresent() || release.dependency()) {
+                gains(release, standing).ifPresent(lines::add);
+            }
+        }
+        return lines.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        new PlanHold(DisplayText.shorten(String.join(". ", lines), MOST_LINES * MAX_LINE_LENGTH)));
+    }
+
+    private Optional<String> gains(ResolvedRelease release, Optional<ResolvedSubscription> standing) {
+        try {
+            List<Permission> gained = permissions(release.bundle())
+                    .beyond(standing.map(found -> held(found, release.bundle())).orElse(EffectivePermissions.NONE));
+            String listed = gained.stream()
+                    .limit(MOST_LINES)
+                    .map(line -> DisplayText.shorten(line.toString(), MAX_LINE_LENGTH))
+                    .collect(joining("; "));
+            return gained.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of((release.dependency() ? "the new dependency " : "") + release.name() + " gains "
+                            + listed
+                            + (gained.size() > MOST_LINES ? "; and " + (gained.size() - MOST_LINES) + " more" : ""));
+        } catch (InputException e) {
+            return Optional.of("those of " + release.name() + " are not known, as " + e.getMessage());
+        }
+    }
+
+    /** The Subscription whose release this one follows. Deleting a CSV does not make its successor a first install. */
+    private static Optional<ResolvedSubscription> succeeding(PlanProposer.Proposal proposal, ResolvedRelease release) {
+        return proposal.group().members().stream()
+                .filter(member -> release.isFor(member.subscription()))
+                .filter(member -> member.installed() != null
+                        || !List.of("", release.name())
+                                .contains(member.subscription().status().installedCSV()))
+                .findFirst();
+    }
+
+    private EffectivePermissions held(ResolvedSubscription standing, BundleRef next) {
+        if (standing.installed() == null) {
+            return ReleaseHistory.of(standing.subscription())
+                    .current()
+                    .filter(last -> last.image().contains("@"))
+                    .flatMap(last -> ifAvailable(new BundleRef(
+                            next.catalog(),
+                            next.packageName(),
+                            last.name(),
+                            last.image(),
+                            ImageReference.parse(last.image()).digest(),
+                            next.convert())))
+                    .orElse(EffectivePermissions.NONE);
+        }
+        return Stream.concat(Stream.of(standing.installed()), standing.replaced().stream())
+                .map(csv -> BundleRef.of(csv)
+                        .flatMap(this::ifAvailable)
+                        .orElseGet(() -> EffectivePermissions.of(csv, List.of(), group, rbac::roles)))
+                .reduce(EffectivePermissions.NONE, EffectivePermissions::plus);
+    }
+
+    /** Without the old bundle less is known to be held already, which errs towards holding. */
+    private Optional<EffectivePermissions> ifAvailable(BundleRef bundle) {
+        try {
+            return Optional.of(permissions(bundle));
+        } catch (BundleUnavailableException gone) {
+            return Optional.empty();
+        }
+    }
+
+    private EffectivePermissions permissions(BundleRef bundle) {
+        return EffectivePermissions.of(RenderedBundle.of(store.read(bundle), group.namespace()), group, rbac::roles);
+    }
+}

@@ -1,0 +1,178 @@
+package dev.jolm.manager.v0.subscription;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Json;
+import dev.jolm.api.Problem;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReviewedFingerprints;
+import dev.jolm.api.upgrade.UpgradePolicy;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.engine.plan.ApprovalTerms;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.preview.ChangePreview;
+import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.ResolvedSubscription;
+import dev.jolm.engine.subscription.UpgradeSimulator;
+import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.source.bundle.BundleStore;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Drafts the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
+public final class PlanPreviewer {
+    /** For all the bundles of a preview; the API server gives a request a minute. */
+    private static final Duration UNPACK_WAIT = Duration.ofSeconds(20);
+
+    private static final int MAX_STEPS = 100;
+
+    private final NamespaceSync.Context context;
+    private final BundleStore store;
+    private final ClusterContext cluster;
+
+    PlanPreviewer(NamespaceSync.Context context) {
+        this.context = context;
+        this.store = context.store();
+        this.cluster = context.cluster();
+    }
+
+    /** The one step of a plan that exists. */
+    public PreviewedPlans of(InstallPlan plan) {
+
+        if (plan.isComplete()) {
+            return new PreviewedPlans(
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(new Problem("PlanComplete", plan.describe() + " has run already.")));
+        }
+        if (PlanSteps.releases(plan.status()).isEmpty()) {
+            return new PreviewedPlans(
+                    List.of(),
+                    List.of(),
+                    List.of(new Problem(ChangePreview.IN_PROGRESS, plan.describe() + " does not list its steps yet")),
+                    List.of());
+        }
+        return new PreviewedPlans(
+                List.of(step(
+                        plan,
+                        !plan.spec().approved(),
+                        PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
+                        ReviewedFingerprints.holdOf(plan).isPresent())),
+                ApprovalTerms.owners(plan, cluster.olm.subscriptions.in(plan.namespace())),
+                List.of(),
+                List.of());
+    }
+
+    /** If a Subscription of that name exists, it is taken to have this one's spec and annotations. */
+    public PreviewedPlans of(Subscription wouldBe, OperatorGroup group) {
+        String namespace = group.namespace();
+        Map<String, Subscription> subscriptions = new TreeMap<>();
+        cluster.olm.subscriptions.in(namespace).stream()
+                .filter(one -> !one.isDeleting())
+                .forEach(one -> subscriptions.put(one.name(), one));
+        subscriptions.merge(wouldBe.name(), wouldBe, PlanPreviewer::edited);
+        List<Subscription> start = List.copyOf(subscriptions.values());
+
+        var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
+        NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
+        Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(wouldBe.name());
+        UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
+                        scope, start, cluster.olm.originals(namespace), proposer)
+                .run(previewed, MAX_STEPS);
+        List<PlanProposer.Proposal> proposals = path.rounds().stream()
+                .flatMap(List::stream)
+                .filter(previewed)
+                .map(proposer::propose)
+                .toList();
+        PlanProposer.Proposal last = proposals.get(proposals.size() - 1);
+
+        List<PreviewedPlans.Step> steps = steps(proposals.subList(0, proposals.size() - 1), wouldBe, group);
+        List<Problem> notes = notes(last, wouldBe);
+        Optional<Problem> problem =
+                last.obstacle().map(PlanPreviewer::remark).map(found -> PreviewedPlans.atStep(steps.size() + 1, found));
+        if (path.truncated()) {
+            notes.add(new Problem(
+                    "TooManySteps", "Only the first " + MAX_STEPS + " InstallPlans are shown; more follow."));
+        }
+        return new PreviewedPlans(
+                steps, proposals.get(0).members(), problem.stream().toList(), notes);
+    }
+
+    private static Subscription edited(Subscription live, Subscription wouldBe) {
+        ObjectNode merged = live.json().deepCopy().set("spec", wouldBe.json().get("spec"));
+        merged.withObject("/metadata").set("annotations", Json.tree(wouldBe.annotations()));
+        return Subscription.of(merged);
+    }
+
+    private List<PreviewedPlans.Step> steps(
+            List<PlanProposer.Proposal> proposals, Subscription wouldBe, OperatorGroup group) {
+        // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
+        var reviews = new ReviewHold(cluster.olm.plans.in(group.namespace())).without(wouldBe);
+        List<PreviewedPlans.Step> steps = new ArrayList<>();
+        for (PlanProposer.Proposal proposal : proposals) {
+            var approval = PlanApproval.judge(
+                    proposal,
+                    proposal.releases(),
+                    new PermissionHold(cluster.rbac, store, group),
+                    reviews,
+                    Optional.empty());
+            InstallPlan plan = draft(approval, proposal.releases());
+            steps.add(step(
+                    plan,
+                    approval.isManual(),
+                    approval.hold(),
+                    approval.review().held()));
+            reviews = reviews.after(plan);
+        }
+        return steps;
+    }
+
+    private static PreviewedPlans.Step step(
+            InstallPlan plan, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
+        String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
+                .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
+        return new PreviewedPlans.Step(plan, waits ? reason : "", hold);
+    }
+
+    private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
+        ObjectNode plan = InstallPlanDrafts.plan(approval, releases, 0);
+        return InstallPlan.of(plan.set(
+                "status",
+                Json.tree(InstallPlanDrafts.status(
+                        InstallPlan.of(plan), releases, store::read, cluster.olm.catalogSources::get))));
+    }
+
+    private static List<Problem> notes(PlanProposer.Proposal proposal, Subscription subject) {
+        List<Problem> notes = new ArrayList<>();
+        for (ResolvedSubscription member : proposal.group().members()) {
+            if (member.name().equals(subject.name())) {
+                member.notes()
+                        .forEach(note -> notes.add(new Problem(note.reason().name(), note.message())));
+            }
+            member.deprecations()
+                    .forEach(notice -> notes.add(new Problem(notice.type().name(), notice.message())));
+        }
+        return notes;
+    }
+
+    private static Problem remark(InstallPlanBlocker planBlocker) {
+        if (planBlocker instanceof InstallPlanBlocker.Unresolved unresolved) {
+            return new Problem(unresolved.cause(), unresolved.message());
+        }
+        return new Problem(
+                planBlocker instanceof InstallPlanBlocker.UnpackFailed
+                        ? SubscriptionReason.BundleUnpackFailed.name()
+                        : ChangePreview.IN_PROGRESS,
+                planBlocker.message());
+    }
+}

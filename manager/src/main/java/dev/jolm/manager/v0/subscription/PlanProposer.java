@@ -1,0 +1,191 @@
+package dev.jolm.manager.v0.subscription;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.DisplayText;
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.resolve.BundleChoice;
+import dev.jolm.engine.resolve.BundleId;
+import dev.jolm.engine.resolve.HoldBackNote;
+import dev.jolm.engine.resolve.ResolutionOutcome;
+import dev.jolm.engine.subscription.ResolvedGroup;
+import dev.jolm.engine.subscription.SubscriptionResolver;
+import dev.jolm.engine.subscription.UpgradeSimulator;
+import dev.jolm.manager.v0.upstream.AdoptedReleases;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/** Resolves the Subscriptions of a namespace and fetches what was chosen. It writes nothing, so previews use it too. */
+final class PlanProposer implements UpgradeSimulator.Bundles {
+    static final String UNPACK_FAILED = "Bundle unpacking failed: ";
+
+    /**
+     * What one group of Subscriptions is to install.
+     *
+     * @param releases fetched and ready to be rendered, dependencies first; none while it is undecided
+     * @param undecided whether the answer is not known yet, so that the group's InstallPlan is to be left as it is
+     */
+    record Proposal(
+            ResolvedGroup group,
+            Optional<InstallPlanBlocker> obstacle,
+            List<ResolvedRelease> releases,
+            boolean undecided) {
+        List<Subscription> members() {
+            return group.subscriptions();
+        }
+    }
+
+    private final NamespaceSync.Context context;
+    private final Runnable wake;
+    private final AdoptedReleases adopted;
+    private final Map<BundleId, BundleUnpacker.Result> unpacked = new HashMap<>();
+    private final long deadline;
+
+    /**
+     * @param subscriptions all of the namespace; they need not exist
+     * @param timeout how long to wait for bundles in all
+     * @param wake runs when a bundle that took longer has come
+     */
+    PlanProposer(NamespaceSync.Context context, List<Subscription> subscriptions, Duration timeout, Runnable wake) {
+        this.context = context;
+        this.wake = wake;
+        this.adopted = new AdoptedReleases(context.cluster().olm, subscriptions);
+        this.deadline = System.nanoTime() + timeout.toNanos();
+    }
+
+    @Override
+    public List<ResolvedGroup> resolve(SubscriptionResolver resolver) {
+        return resolve(resolver, (took, solved) -> {});
+    }
+
+    /** @param timed hears of each run of the resolver */
+    List<ResolvedGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> timed) {
+        Map<BundleId, ClusterRequirements> learnt = context.unpacker().learnt();
+        List<ResolvedGroup> groups;
+        // A fetched bundle may turn out not to fit the cluster, and then resolution runs again with that knowledge.
+        do {
+            long started = System.nanoTime();
+            groups = resolver.resolve(learnt);
+            timed.accept(
+                    Duration.ofNanos(System.nanoTime() - started),
+                    groups.stream().noneMatch(group -> group.outcome() instanceof ResolutionOutcome.Failed));
+        } while (fetch(groups, learnt));
+        return groups;
+    }
+
+    @Override
+    public List<ResolvedRelease> releases(ResolvedGroup group) {
+        return propose(group).releases();
+    }
+
+    @Override
+    public ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
+        // Later steps compare their permissions with those of the bundle that the annotation names.
+        ObjectNode csv = context.store().read(release.bundle()).csv().json().deepCopy();
+        csv.withObject("/metadata/annotations")
+                .put(Labels.PROPERTIES, release.properties())
+                .put(BundleRef.ANNOTATION, Json.tree(release.bundle()).toString());
+        return csv;
+    }
+
+    /** Fetches the chosen bundles, and tells whether one needs something else than was known. */
+    private boolean fetch(List<ResolvedGroup> groups, Map<BundleId, ClusterRequirements> learnt) {
+        List<BundleChoice> choices = groups.stream()
+                .flatMap(group -> group.outcome().choices().stream())
+                .filter(choice -> adopted.of(choice).isEmpty())
+                .toList();
+        choices.forEach(context.unpacker()::prefetch);
+        boolean news = false;
+        for (BundleChoice choice : choices) {
+            BundleUnpacker.Result result = unpacked.computeIfAbsent(
+                    choice.id(),
+                    id -> context.unpacker().unpack(choice, Duration.ofNanos(deadline - System.nanoTime()), wake));
+            if (result instanceof BundleUnpacker.Unpacked bundle
+                    && !bundle.needs()
+                            .equals(learnt.getOrDefault(
+                                    choice.id(), choice.bundle().needs()))) {
+                learnt.put(choice.id(), bundle.needs());
+                news = true;
+            }
+        }
+        return news;
+    }
+
+    /** For a group that {@link #resolve} returned. */
+    Proposal propose(ResolvedGroup group) {
+        if (group.outcome() instanceof ResolutionOutcome.Failed failed) {
+            return new Proposal(
+                    group,
+                    Optional.of(unresolved(failed)),
+                    List.of(),
+                    !failed.awaited().isEmpty());
+        }
+        Optional<InstallPlanBlocker> planBlocker =
+                unpackObstacle(group.outcome().choices());
+        if (planBlocker.isPresent() || awaitsInstalledRelease(group)) {
+            return new Proposal(group, planBlocker, List.of(), true);
+        }
+
+        return new Proposal(
+                group,
+                planBlocker,
+                group.outcome().choices().stream()
+                        .map(choice -> adopted.of(choice).orElseGet(() -> group.release(choice, fetched(choice))))
+                        .toList(),
+                false);
+    }
+
+    /** A transient problem of the running release must not cost its upgrade the plan and the approval that it has. */
+    private static boolean awaitsInstalledRelease(ResolvedGroup group) {
+        return group.outcome().choices().isEmpty()
+                && group.members().stream()
+                        .flatMap(member -> member.notes().stream())
+                        .anyMatch(note -> note.reason() == HoldBackNote.Reason.AwaitingInstalledRelease);
+    }
+
+    private InstallPlanBlocker unresolved(ResolutionOutcome.Failed failed) {
+        if (failed.awaited().isEmpty()) {
+            return new InstallPlanBlocker.Unresolved(failed.reason(), failed.cause(), failed.message());
+        }
+        List<ObjectKey> coming =
+                failed.awaited().stream().filter(context.scopes()::isBeingRead).toList();
+        return coming.isEmpty()
+                ? new InstallPlanBlocker.Unresolved(
+                        failed.reason(), SubscriptionReason.CatalogUnavailable.name(), failed.message())
+                : new InstallPlanBlocker.Passing(
+                        SubscriptionReason.WaitingForCatalog,
+                        "CatalogSource " + DisplayText.list(coming, 3) + " is being read");
+    }
+
+    private Optional<InstallPlanBlocker> unpackObstacle(List<BundleChoice> choices) {
+        for (BundleChoice choice : choices) {
+            if (unpacked.get(choice.id()) instanceof BundleUnpacker.Failed failed) {
+                return Optional.of(
+                        new InstallPlanBlocker.UnpackFailed(UNPACK_FAILED + failed.message(), failed.retryAt()));
+            }
+        }
+        List<String> pending = choices.stream()
+                .filter(choice -> unpacked.get(choice.id()) instanceof BundleUnpacker.Pending)
+                .map(choice -> choice.bundle().name())
+                .toList();
+        return pending.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new InstallPlanBlocker.Unpacking("fetching " + String.join(", ", pending)));
+    }
+
+    private BundleRef fetched(BundleChoice choice) {
+        return ((BundleUnpacker.Unpacked) requireNonNull(unpacked.get(choice.id()))).ref();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.jolm.manager.v0.subscription;
+
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.upgrade.HistoryEntry;
+import dev.jolm.api.upgrade.PlanHold;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Records an Event for what is new in a Subscription's status. */
+record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Subscription before, Subscription after) {
+    void make() {
+        news(SubscriptionConditionType.ResolutionFailed)
+                .ifPresent(failure -> builtIn.namespaces
+                        .get(ObjectKey.cluster(before.namespace()))
+                        .ifPresent(namespace -> events.warning(
+                                namespace, failure.type(), before.describe() + ": " + failure.message())));
+        Stream.of(SubscriptionConditionType.BundleUnpackFailed, SubscriptionConditionType.RemovedApisConverted)
+                .flatMap(type -> news(type).stream())
+                .forEach(condition -> warn(condition.type(), condition.message()));
+        news(SubscriptionConditionType.UpgradeHeldBack)
+                .filter(held -> PlanHold.REASONS.contains(held.reason()))
+                .ifPresent(held -> warn(held.reason(), held.message()));
+        List<HistoryEntry> known = ReleaseHistory.abandoned(before);
+        ReleaseHistory.abandoned(after).stream()
+                .filter(historyEntry -> !known.contains(historyEntry))
+                .forEach(historyEntry -> warn("UpgradeAbandoned", PinAndRollbackConditions.abandonment(historyEntry)));
+        news(SubscriptionConditionType.RolledBack)
+                .filter(Condition::holds)
+                .ifPresent(done -> events.normal(before, done.type(), done.message()));
+    }
+
+    private void warn(String reason, String message) {
+        events.warning(before, reason, message);
+    }
+
+    private Optional<Condition> news(SubscriptionConditionType type) {
+        String earlier = before.condition(type).map(Condition::message).orElse("");
+        return after.condition(type).filter(condition -> !condition.message().equals(earlier));
+    }
+}

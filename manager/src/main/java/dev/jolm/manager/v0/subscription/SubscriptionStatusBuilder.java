@@ -1,0 +1,99 @@
+package dev.jolm.manager.v0.subscription;
+
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Resource;
+import dev.jolm.api.upgrade.ReleaseHistory;
+import dev.jolm.api.v0.CatalogSource;
+import dev.jolm.api.v0.Condition;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.ObjectReference;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.api.v0.SubscriptionConditionType;
+import dev.jolm.api.v0.SubscriptionReason;
+import dev.jolm.api.v0.SubscriptionState;
+import dev.jolm.engine.health.OperatorHealth;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Makes a Subscription's status. {@code lastUpdated} moves only when something else does. */
+final class SubscriptionStatusBuilder {
+
+    private SubscriptionStatusBuilder() {}
+
+    static Subscription.Status of(
+            SubscriptionSyncResult syncResult,
+            ReleaseHistory history,
+            NamespaceInstallPlans plans,
+            List<CatalogSource> sources,
+            Instant now) {
+        Subscription subscription = syncResult.subscription();
+        Subscription.Status earlier = subscription.status();
+        String current = syncResult.currentCsv();
+        Optional<InstallPlan> plan = syncResult.plan().or(() -> plans.installing(current));
+        ObjectReference reference = plan.map(ObjectReference::to)
+                .orElse(current.equals(earlier.currentCSV()) ? earlier.installPlanRef() : null);
+
+        List<Condition> conditions = new ArrayList<>(List.of(
+                CatalogHealthStatus.condition(subscription, sources),
+                health(syncResult).readyCondition().observedAt(subscription.generation())));
+        conditions.addAll(SubscriptionConditions.of(syncResult));
+        if (reference != null && !plans.exists(reference.name())) {
+            conditions.add(Condition.of(
+                    SubscriptionConditionType.InstallPlanMissing,
+                    true,
+                    SubscriptionReason.ReferencedInstallPlanNotFound,
+                    "InstallPlan " + reference.name() + " was deleted, which does no harm"));
+        }
+        conditions.addAll(new PinAndRollbackConditions(syncResult, history).all());
+        Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
+                current,
+                syncResult.installed().map(Resource::name).orElse(earlier.installedCSV()),
+                current.isEmpty() ? "" : state(syncResult, current).name(),
+                "",
+                reference,
+                reference == null
+                        ? null
+                        : new Subscription.PlanReference(
+                                reference.apiVersion(), reference.kind(), reference.name(), reference.uid()),
+                plan.isPresent() ? Long.valueOf(plan.get().spec().generation()) : earlier.installPlanGeneration(),
+                CatalogHealthStatus.list(subscription, sources, now),
+                Condition.stamp(conditions, earlier.conditions(), now),
+                time);
+        return updatedAt.apply(earlier.lastUpdated()).equals(earlier) ? earlier : updatedAt.apply(KubeTime.format(now));
+    }
+
+    static OperatorHealth health(SubscriptionSyncResult syncResult) {
+        Subscription subscription = syncResult.subscription();
+        boolean onlyUpgrades = syncResult.installed().isPresent()
+                && !syncResult.standing().lacksDependency()
+                && syncResult
+                        .plan()
+                        .flatMap(plan -> SubscriptionSyncResult.releaseFor(subscription, plan))
+                        .isPresent();
+        return OperatorHealth.assess(
+                subscription,
+                Stream.concat(syncResult.installed().stream(), syncResult.standing().replaced().stream())
+                        .toList(),
+                syncResult.obstacle().map(InstallPlanBlocker::problem),
+                syncResult.plan(),
+                onlyUpgrades);
+    }
+
+    private static SubscriptionState state(SubscriptionSyncResult syncResult, String current) {
+        if (syncResult.installed().filter(csv -> csv.name().equals(current)).isPresent()) {
+            return SubscriptionState.AtLatestKnown;
+        }
+        return syncResult.failForward()
+                        && syncResult
+                                .plan()
+                                .filter(plan -> plan.isIn(InstallPlanPhase.Failed))
+                                .isPresent()
+                ? SubscriptionState.UpgradeFailed
+                : SubscriptionState.UpgradePending;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.jolm.manager.v0.upstream;
+
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.resolve.BundleChoice;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.util.List;
+import java.util.Optional;
+
+/** What the unfinished plans that a namespace took over from upstream would install. */
+public final class AdoptedReleases {
+    private final OlmCaches olm;
+    private final String namespace;
+    private final List<Subscription> subscriptions;
+    private final List<ResolvedRelease> releases;
+
+    public AdoptedReleases(OlmCaches olm, List<Subscription> subscriptions) {
+        this.olm = olm;
+        this.namespace =
+                subscriptions.stream().map(Resource::namespace).findFirst().orElse("");
+        this.subscriptions = subscriptions;
+        this.releases = olm.plans.in(namespace).stream()
+                .filter(plan ->
+                        plan.annotation(PlanAdoption.ADOPTED).isPresent() && !plan.isDeleting() && !plan.isComplete())
+                .flatMap(plan -> PlanSteps.releases(plan.status()).stream())
+                .toList();
+    }
+
+    /** The release that stands for a resolver's choice, so that its plan is kept and nothing is pulled. */
+    public Optional<ResolvedRelease> of(BundleChoice choice) {
+        return releases.stream()
+                .filter(release -> isSameBundle(release.bundle(), choice) && isSameStep(release, choice))
+                .findFirst();
+    }
+
+    private boolean isSameBundle(BundleRef bundle, BundleChoice choice) {
+        return bundle.catalogKey().equals(choice.catalog())
+                && bundle.name().equals(choice.bundle().name())
+                && bundle.image().equals(choice.bundle().image())
+                && bundle.convert() == Subscription.converts(subscriptions, bundle.packageName());
+    }
+
+    private boolean isSameStep(ResolvedRelease release, BundleChoice choice) {
+        return !choice.rollback()
+                && (release.dependency() || subscriptions.stream().anyMatch(release::isFor))
+                && (release.replaces().equals(choice.replaces())
+                        || olm.csvs.get(namespace, choice.replaces()).isEmpty());
+    }
+}

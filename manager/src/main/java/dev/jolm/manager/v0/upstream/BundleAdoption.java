@@ -1,0 +1,172 @@
+package dev.jolm.manager.v0.upstream;
+
+import dev.jolm.api.Json;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.engine.upstream.UpstreamRelease;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.control.Reconciler;
+import dev.jolm.kube.control.Requeue;
+import dev.jolm.kube.control.Triggers;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.bundle.BundleUnavailableException;
+import dev.jolm.manager.v0.bundle.DriftReports;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Records on each CSV that upstream installed which bundle it came from, so that its objects heal and go with it. */
+public final class BundleAdoption implements Reconciler {
+    private static final Logger LOG = LoggerFactory.getLogger(BundleAdoption.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final OlmCaches olm;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
+    private final Clock clock;
+    private final UpstreamBundles bundles;
+    private final DriftReports upkeep;
+    private final Map<ObjectKey, Instant> awaitedUntil = new ConcurrentHashMap<>();
+    private final Set<ObjectKey> withoutBundle = ConcurrentHashMap.newKeySet();
+
+    public BundleAdoption(
+            OlmCaches olm,
+            KubeClient kube,
+            ObjectWriter writer,
+            Clock clock,
+            UpstreamBundles bundles,
+            DriftReports upkeep) {
+        this.upkeep = upkeep;
+        this.olm = olm;
+        this.kube = kube;
+        this.writer = writer;
+        this.clock = clock;
+        this.bundles = bundles;
+    }
+
+    @Override
+    public String name() {
+        return "adoption";
+    }
+
+    @Override
+    public void watch(Triggers triggers) {
+        triggers.on(olm.csvs, (before, after) -> false, csv -> List.of(csv.key()));
+        triggers.on(
+                olm.subscriptions,
+                (before, after) ->
+                        !before.status().installedCSV().equals(after.status().installedCSV())
+                                || before.generation() != after.generation(),
+                subscription -> candidates(olm.csvs.in(subscription.namespace())));
+        triggers.on(
+                olm.plans,
+                plan -> plan.annotation(PlanAdoption.ADOPTED).isPresent()
+                        ? candidates(olm.csvs.in(plan.namespace()))
+                        : List.of());
+        bundles.store()
+                .onCatalogChange(catalog ->
+                        candidates(olm.csvs.all()).forEach(csv -> triggers.wake(csv, "CatalogSource " + catalog)));
+    }
+
+    @Override
+    public Requeue reconcile(ObjectKey key) {
+        if (olm.csvs.get(key).isEmpty()) {
+            awaitedUntil.remove(key);
+            withoutBundle.remove(key);
+        }
+        try {
+            olm.csvs.get(key).filter(BundleAdoption::lacksBundle).ifPresent(this::adopt);
+            return Requeue.ON_CHANGE;
+        } catch (BundleUnavailableException e) {
+            withoutBundle.add(key);
+            LOG.warn("The objects that upstream installed with this CSV do not heal yet: {}", e.getMessage());
+            return Requeue.BACK_OFF;
+        }
+    }
+
+    /** Whether upgrades may start. One that came before upkeep had claimed the old release's objects would orphan them. */
+    boolean isSettled(String namespace) {
+        return olm.csvs.in(namespace).stream()
+                .filter(csv -> lacksBundle(csv)
+                        ? !withoutBundle.contains(csv.key())
+                        : awaitedUntil.containsKey(csv.key())
+                                && upkeep.of(csv.key()).isEmpty())
+                .noneMatch(csv -> clock.instant().isBefore(deadline(csv)));
+    }
+
+    private Instant deadline(Resource csv) {
+        return awaitedUntil.computeIfAbsent(csv.key(), key -> clock.instant().plus(PATIENCE));
+    }
+
+    private void adopt(ClusterServiceVersion csv) {
+        boolean answered = olm.subscriptions.in(csv.namespace()).stream()
+                .map(Subscription::catalog)
+                .noneMatch(bundles::isBeingRead);
+        Optional<BundleRef> bundle = fromPlan(csv).or(() -> fromSubscription(csv));
+        if (bundle.isPresent()) {
+            awaitedUntil.put(csv.key(), clock.instant().plus(PATIENCE));
+            writer.annotate(
+                    csv, Map.of(BundleRef.ANNOTATION, Json.tree(bundle.get()).toString()), List.of());
+        } else if (answered) {
+            withoutBundle.add(csv.key());
+        }
+    }
+
+    private Optional<BundleRef> fromPlan(ClusterServiceVersion csv) {
+        return olm.plans.in(csv.namespace()).stream()
+                .filter(plan -> plan.spec().approved()
+                        && plan.spec().clusterServiceVersionNames().contains(csv.name()))
+                .max(Comparator.comparingLong(plan -> plan.spec().generation()))
+                .flatMap(plan -> plan.annotation(PlanAdoption.ADOPTED).isPresent()
+                        ? PlanSteps.releases(plan.status()).stream()
+                                .map(ResolvedRelease::bundle)
+                                .filter(bundle -> bundle.name().equals(csv.name()))
+                                .findFirst()
+                        : UpstreamRelease.of(plan).stream()
+                                .filter(release -> release.name().equals(csv.name()))
+                                .findFirst()
+                                .flatMap(bundles::find));
+    }
+
+    /** Upstream keeps only five plans in a namespace. A CSV that someone applied by hand has no bundle. */
+    private Optional<BundleRef> fromSubscription(ClusterServiceVersion csv) {
+        return olm.subscriptions.in(csv.namespace()).stream()
+                .filter(subscription -> subscription.status().installedCSV().equals(csv.name()))
+                .findFirst()
+                .filter(subscription -> kube.get(ClusterServiceVersion.TYPE, csv.key())
+                        .filter(whole -> UpstreamOlm.writers(whole).contains(UpstreamOlm.PLAN_CONTROLLER))
+                        .isPresent())
+                .flatMap(subscription ->
+                        bundles.find(subscription.catalog(), subscription.spec().name(), csv.name(), ""));
+    }
+
+    private static List<ObjectKey> candidates(List<ClusterServiceVersion> csvs) {
+        return csvs.stream()
+                .filter(BundleAdoption::lacksBundle)
+                .map(Resource::key)
+                .toList();
+    }
+
+    private static boolean lacksBundle(ClusterServiceVersion csv) {
+        return !csv.isCopy()
+                && !csv.isDeleting()
+                && csv.annotation(Labels.PROPERTIES).isPresent()
+                && csv.annotation(BundleRef.ANNOTATION).isEmpty();
+    }
+}

@@ -1,0 +1,147 @@
+package dev.jolm.manager.v0.upstream;
+
+import static java.util.Comparator.comparing;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.v0.InstallPlan;
+import dev.jolm.api.v0.InstallPlanPhase;
+import dev.jolm.api.v0.Subscription;
+import dev.jolm.engine.group.ComponentLabel;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.plan.PlanSteps;
+import dev.jolm.engine.plan.ResolvedRelease;
+import dev.jolm.engine.render.RenderedBundle;
+import dev.jolm.engine.upstream.PendingUpstreamPlan;
+import dev.jolm.engine.upstream.UpstreamRelease;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.OlmCaches;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Rewrites the plans that upstream left unfinished into jolm's, so that they keep their name and their approval. */
+public final class PlanAdoption {
+    static final String ADOPTED = Labels.JOLM_PREFIX + "adopted";
+
+    private final OlmCaches olm;
+    private final ObjectWriter writer;
+    private final EventRecorder eventRecorder;
+    private final Clock clock;
+    private final UpstreamBundles bundles;
+    private final BundleAdoption installed;
+
+    public PlanAdoption(
+            OlmCaches olm,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock,
+            UpstreamBundles bundles,
+            BundleAdoption installed) {
+        this.installed = installed;
+        this.olm = olm;
+        this.writer = writer;
+        this.eventRecorder = eventRecorder;
+        this.clock = clock;
+        this.bundles = bundles;
+    }
+
+    /** Returns false while it is too early to plan in the namespace. A plan that cannot be adopted is left to be replaced. */
+    public boolean adopt(String namespace, List<Subscription> subscriptions) {
+        return installed.isSettled(namespace)
+                && olm.plans.in(namespace).stream()
+                        .flatMap(plan -> PendingUpstreamPlan.of(plan, subscriptions).stream())
+                        .allMatch(waiting -> adopt(waiting, subscriptions));
+    }
+
+    private boolean adopt(PendingUpstreamPlan waiting, List<Subscription> subscriptions) {
+        List<ResolvedRelease> releases = new ArrayList<>();
+        try {
+            for (UpstreamRelease planned : waiting.releases()) {
+                Optional<BundleRef> bundle = bundles.find(planned);
+                if (bundle.isPresent()) {
+                    releases.add(release(waiting, planned, bundle.get(), subscriptions));
+                } else if (bundles.isBeingRead(planned.catalog())) {
+                    return false;
+                } else {
+                    throw new InputException("neither upstream's copy nor CatalogSource " + planned.catalog() + " has "
+                            + planned.name());
+                }
+            }
+            rewrite(waiting, releases, subscriptions);
+        } catch (InputException e) {
+            eventRecorder.warning(
+                    waiting.plan(), "NotAdopted", "this plan of upstream OLM is replaced, since " + e.getMessage());
+        }
+        return true;
+    }
+
+    private static ResolvedRelease release(
+            PendingUpstreamPlan waiting, UpstreamRelease planned, BundleRef bundle, List<Subscription> subscriptions) {
+        Optional<Subscription> subscription =
+                subscriptions.stream().filter(planned::isFor).findFirst();
+        return new ResolvedRelease(
+                bundle.converting(Subscription.converts(subscriptions, planned.packageName())),
+                subscription.map(found -> found.spec().channel()).orElseGet(() -> waiting.channelOf(planned)),
+                planned.replaces(),
+                planned.properties(),
+                subscription.isEmpty());
+    }
+
+    /** The status comes last, since it is what makes the plan jolm's. */
+    private void rewrite(
+            PendingUpstreamPlan waiting, List<ResolvedRelease> releases, List<Subscription> subscriptions) {
+        InstallPlan plan = waiting.plan();
+        InstallPlan.Status status = status(waiting, releases);
+        ObjectNode patch = Json.object();
+        patch.putObject("metadata")
+                .put("resourceVersion", plan.resourceVersion())
+                .putObject("annotations")
+                .put(ADOPTED, "true");
+        patch.putObject("spec")
+                .set(
+                        "clusterServiceVersionNames",
+                        Json.tree(releases.stream()
+                                .sorted(comparing(ResolvedRelease::dependency))
+                                .map(ResolvedRelease::name)
+                                .toList()));
+        subscriptions.stream()
+                .filter(subscription -> waiting.releases().stream().anyMatch(release -> release.isFor(subscription)))
+                .forEach(owner -> OwnerReference.plain(owner).addTo(patch));
+        UpstreamRelease.of(plan).stream()
+                .filter(release -> !waiting.releases().contains(release))
+                .forEach(moved -> patch.withObject("/metadata/labels")
+                        .putNull(ComponentLabel.of(moved.packageName(), plan.namespace())));
+        writer.status(writer.patch(plan, patch), status);
+        eventRecorder.normal(
+                plan, "Adopted", "took over this plan from upstream OLM, for " + String.join(", ", waiting.names()));
+    }
+
+    /** An approved plan counts as begun, since upstream may have run any of its steps. Each can be run again. */
+    private InstallPlan.Status status(PendingUpstreamPlan waiting, List<ResolvedRelease> releases) {
+        InstallPlan plan = waiting.plan();
+        InstallPlan.Status earlier = plan.status();
+        boolean approved = plan.spec().approved();
+        return new InstallPlan.Status(
+                approved ? InstallPlanPhase.Installing.name() : InstallPlanPhase.RequiresApproval.name(),
+                "",
+                earlier.catalogSources(),
+                releases.stream()
+                        .flatMap(release -> PlanSteps.of(
+                                release, RenderedBundle.of(bundles.store().read(release.bundle()), plan.namespace()))
+                                .stream())
+                        .toList(),
+                earlier.bundleLookups().stream()
+                        .filter(lookup -> waiting.names().contains(lookup.identifier()))
+                        .toList(),
+                List.of(),
+                earlier.attenuatedServiceAccountRef(),
+                approved && earlier.startTime().isEmpty() ? KubeTime.format(clock.instant()) : earlier.startTime());
+    }
+}

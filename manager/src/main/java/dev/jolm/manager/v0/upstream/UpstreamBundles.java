@@ -1,0 +1,57 @@
+package dev.jolm.manager.v0.upstream;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.InputException;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.engine.plan.BundleRef;
+import dev.jolm.engine.upstream.UnpackedBundle;
+import dev.jolm.engine.upstream.UpstreamRelease;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.source.CatalogStore;
+import dev.jolm.manager.source.bundle.BundleStore;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the manifests of a release that upstream planned or installed. */
+public record UpstreamBundles(OlmCaches olm, KubeClient kube, CatalogStore catalogs, BundleStore store) {
+    private static final Logger LOG = LoggerFactory.getLogger(UpstreamBundles.class);
+
+    /** From upstream's own copy, or else from the catalog; none if neither has it. Throws {@link BundleUnavailable}. */
+    Optional<BundleRef> find(ObjectKey catalog, String packageName, String name, String image) {
+        Optional<Bundle> listed = Optional.ofNullable(catalogs.of(catalog).content())
+                .flatMap(content -> content.find(packageName))
+                .flatMap(found -> found.bundle(name));
+        String source = image.isEmpty() ? listed.map(Bundle::image).orElse("") : image;
+        return unpacked(catalog, source)
+                .filter(manifests -> manifests.csv().name().equals(name))
+                .map(manifests ->
+                        new BundleRef(catalog.toString(), packageName, name, source, UnpackedBundle.digest(manifests)))
+                .or(() -> listed.filter(bundle -> bundle.image().equals(source))
+                        .map(bundle -> store.fetch(catalog, bundle).ref()));
+    }
+
+    Optional<BundleRef> find(UpstreamRelease release) {
+        return find(release.catalog(), release.packageName(), release.name(), release.image());
+    }
+
+    boolean isBeingRead(ObjectKey catalog) {
+        return olm.catalogSources.get(catalog).isPresent()
+                && catalogs.of(catalog).isBeingRead();
+    }
+
+    private Optional<Manifests> unpacked(ObjectKey catalog, String image) {
+        try {
+            return image.isEmpty()
+                    ? Optional.empty()
+                    : kube.get(BuiltInTypes.CONFIG_MAP, UnpackedBundle.key(catalog, image))
+                            .map(UnpackedBundle::read);
+        } catch (InputException e) {
+            LOG.warn("Ignoring upstream's copy of {}: {}", image, e.getMessage());
+            return Optional.empty();
+        }
+    }
+}

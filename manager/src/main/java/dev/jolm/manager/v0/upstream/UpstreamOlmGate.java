@@ -1,0 +1,101 @@
+package dev.jolm.manager.v0.upstream;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.upstream.UpstreamOlm;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.ListOptions;
+import dev.jolm.kube.ListWatcher;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.manager.cluster.ClusterContext;
+import java.time.Clock;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the manager from writing while upstream OLM runs, since each would undo the other's work. */
+public final class UpstreamOlmGate implements Leadership, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(UpstreamOlmGate.class);
+    private static final ListOptions CONTROLLERS = ListOptions.ALL.labelled(UpstreamOlm.CONTROLLER_SELECTOR);
+
+    private final KubeClient kube;
+    private final Leadership election;
+    private final EventRecorder eventRecorder;
+    private final Set<ObjectKey> running = ConcurrentHashMap.newKeySet();
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private @Nullable ListWatcher watch;
+
+    public UpstreamOlmGate(KubeClient kube, Clock clock, Leadership election) {
+        this.kube = kube;
+        this.election = election;
+        this.eventRecorder = new EventRecorder(kube, clock, ClusterContext.EVENT_SOURCE);
+    }
+
+    /** Why the manager must not start, with the remedy. */
+    public static Optional<String> obstacle(KubeClient kube) {
+        return kube.list(BuiltInTypes.DEPLOYMENT, CONTROLLERS).stream()
+                .filter(UpstreamOlm::isRunning)
+                .findFirst()
+                .map(UpstreamOlmGate::explain);
+    }
+
+    /** Watches for upstream's return. */
+    public synchronized void start() {
+        watch = kube.watch(BuiltInTypes.DEPLOYMENT, CONTROLLERS, new ListWatcher.Listener() {
+            @Override
+            public void changed(KubeObject deployment) {
+                note(deployment, UpstreamOlm.isRunning(deployment));
+            }
+
+            @Override
+            public void deleted(KubeObject deployment) {
+                note(deployment, false);
+            }
+        });
+    }
+
+    @Override
+    public boolean isLeading() {
+        return running.isEmpty() && election.isLeading();
+    }
+
+    @Override
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+        election.onChange(listener);
+    }
+
+    private void note(KubeObject deployment, boolean runs) {
+        if (runs && running.add(deployment.key())) {
+            LOG.error("Standing by: {}", explain(deployment));
+            if (election.isLeading()) {
+                eventRecorder.warning(deployment, "UpstreamRunning", "jolm stands by: " + explain(deployment));
+            }
+            listeners.forEach(Runnable::run);
+        } else if (!runs && running.remove(deployment.key()) && running.isEmpty()) {
+            LOG.info("Upstream OLM has stopped; going on");
+            listeners.forEach(Runnable::run);
+        }
+    }
+
+    private static String explain(Resource deployment) {
+        return "upstream OLM is running as " + deployment.describe()
+                + ", and the two would undo each other's work; run \"jolm setup --take-over\", or scale it to 0";
+    }
+
+    @Override
+    public synchronized void close() {
+        if (watch != null) {
+            watch.close();
+        }
+        eventRecorder.close();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.jolm.manager.v0.webhook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.manager.certificate.CaBundles;
+import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
+import dev.jolm.manager.v0.install.CsvContext;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Has everything that calls a Service trust a further CA. The old ones go when the callers are next written in full. */
+final class CaBundleUpdater {
+    private static final String BUNDLE = "caBundle";
+    private static final String CRD_CLIENT_CONFIG = "/spec/conversion/webhook/clientConfig";
+
+    private final CsvContext context;
+    private final ObjectKey service;
+
+    CaBundleUpdater(CsvContext context, ObjectKey service) {
+        this.context = context;
+        this.service = service;
+    }
+
+    /** The callers that do not trust this CA yet. */
+    List<KubeObject> distrusting(String ca) {
+        return Stream.concat(context.callers().stream(), ConversionWebhooks.wired(context).stream())
+                .filter(caller -> !patch(caller, ca).isEmpty())
+                .toList();
+    }
+
+    void extend(KubeObject caller, String ca) {
+        ObjectNode patch = patch(caller, ca);
+        if (BuiltInTypes.CRD.matches(caller.gvk())) {
+            new ConversionWebhookPatcher(
+                            context.cluster().olm, context.cluster().kube(), context.writer())
+                    .trust(caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
+            return;
+        }
+        patch.putObject("metadata").put("resourceVersion", caller.resourceVersion());
+        context.writer().patch(caller, patch);
+    }
+
+    private ObjectNode patch(KubeObject caller, String ca) {
+        ObjectNode patch = Json.object();
+        if (caller.json().has("webhooks")) {
+            JsonNode webhooks = caller.json().get("webhooks").deepCopy();
+            webhooks.forEach(webhook -> extended(webhook.path("clientConfig"), ca)
+                    .ifPresent(
+                            bundle -> webhook.withObjectProperty("clientConfig").put(BUNDLE, bundle)));
+            return webhooks.equals(caller.json().get("webhooks")) ? patch : patch.set("webhooks", webhooks);
+        }
+        String path = BuiltInTypes.CRD.matches(caller.gvk()) ? CRD_CLIENT_CONFIG : "/spec";
+        extended(caller.json().at(path), ca)
+                .ifPresent(bundle -> patch.withObject(path).put(BUNDLE, bundle));
+        return patch;
+    }
+
+    private Optional<String> extended(JsonNode config, String ca) {
+        String bundle = config.path(BUNDLE).asText();
+        boolean verifiesUs = WebhookServer.serviceOf(config).equals(service)
+                && !config.path("insecureSkipTLSVerify").asBoolean();
+        return verifiesUs
+                ? Optional.of(CaBundles.alsoTrusting(bundle, ca)).filter(wider -> !wider.equals(bundle))
+                : Optional.empty();
+    }
+}

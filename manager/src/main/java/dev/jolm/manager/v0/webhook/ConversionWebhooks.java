@@ -1,0 +1,167 @@
+package dev.jolm.manager.v0.webhook;
+
+import static java.util.stream.Collectors.toSet;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.Crd;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.group.OperatorGroupFailureReason;
+import dev.jolm.engine.plan.ObjectOwnership;
+import dev.jolm.engine.render.ConversionWebhookRenderer;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.manager.v0.crd.ConversionWebhookPatcher;
+import dev.jolm.manager.v0.crd.ConversionWebhookPatcher.Removal;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import dev.jolm.manager.v0.install.PendingWrites;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Points a CSV's CRDs at its conversion webhook, and away from it when the CSV goes. */
+public final class ConversionWebhooks {
+    private ConversionWebhooks() {}
+
+    /**
+     * Removes the webhooks that go with a CSV, unless another CSV of its namespace converts the same CRD.
+     *
+     * @return the state of the removal that has furthest to go
+     */
+    public static Removal release(CsvContext context) {
+        Set<String> stillConverted = context.lineage()
+                .running()
+                .filter(other -> !OperatorGroupFailureReason.includes(
+                                other.status().reason())
+                        || context.cluster().builtIn.deployments.in(other.namespace()).stream()
+                                .anyMatch(deployment -> !deployment.isDeleting() && CsvLineage.owns(other, deployment)))
+                .flatMap(other -> ConversionWebhookRenderer.crds(other).stream())
+                .collect(toSet());
+        var conversion = new ConversionWebhookPatcher(
+                context.cluster().olm, context.cluster().kube(), context.writer());
+        List<Removal> removals = Stream.concat(wired(context).stream(), servedByShippedService(context))
+                .distinct()
+                .filter(crd ->
+                        !crd.isDeleting() && !stillConverted.contains(crd.name()) && !isLeftToSuccessor(context, crd))
+                .map(conversion::remove)
+                .toList();
+        return Stream.of(Removal.MIGRATING, Removal.BLOCKED, Removal.TURNED_OFF)
+                .filter(removals::contains)
+                .findFirst()
+                .orElse(Removal.DONE);
+    }
+
+    /** Why one of the CSV's CRDs cannot have a conversion webhook. */
+    public static Optional<String> obstacle(CsvContext context) {
+        return ConversionWebhookRenderer.crds(context.csv()).stream()
+                .sorted()
+                .flatMap(name -> context.cluster().builtIn.crds.get(ObjectKey.cluster(name)).stream())
+                .filter(crd -> crd.json().at("/spec/preserveUnknownFields").asBoolean())
+                .map(crd -> crd.describe()
+                        + " cannot have a conversion webhook; set its spec.preserveUnknownFields to false")
+                .findFirst();
+    }
+
+    /** @param ready whether the CSV's pods serve. Until then a webhook that may be working is left as it is */
+    static void wire(
+            CsvContext context, PendingWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
+        Crd crd = Crd.of(cached);
+        boolean same = conversion.equals(crd.conversion());
+        if ((same && crd.wiredService().isPresent())
+                || (crd.hasWebhook() && !ready)
+                || isLeftToSuccessor(context, crd)) {
+            return;
+        }
+        Finding finding = crd.webhookService().isEmpty() ? Finding.WEBHOOK_MISSING : Finding.MISWIRED;
+        writes.add(
+                "set the conversion of " + crd.describe(),
+                new ComponentHealth(
+                        same ? Finding.UNADOPTED : finding,
+                        crd.describe() + " does not use the CSV's conversion webhook"),
+                () -> new ConversionWebhookPatcher(
+                                context.cluster().olm, context.cluster().kube(), context.writer())
+                        .wire(crd, conversion));
+    }
+
+    /** The CRDs that jolm or upstream has pointed at this release or an earlier one. */
+    static List<KubeObject> wired(CsvContext context) {
+        Map<String, KubeObject> found = new TreeMap<>();
+        for (ClusterServiceVersion csv : context.withEarlier()) {
+            Set<String> converted = ConversionWebhookRenderer.crds(csv);
+            Stream.concat(
+                            csv.spec().deployments().stream()
+                                    .flatMap(deployment -> context
+                                            .ownedObjects()
+                                            .crdsConvertedBy(WebhookServer.service(csv.namespace(), deployment.name()))
+                                            .stream())
+                                    .filter(crd -> Crd.of(crd).wiredService().isPresent()
+                                            || (converted.contains(crd.name()) && !shipsConversion(crd))),
+                            ownedCrds(context, csv)
+                                    .filter(crd -> Crd.of(crd)
+                                            .wiredService()
+                                            .filter(service ->
+                                                    service.namespace().equals(csv.namespace()))
+                                            .isPresent()))
+                    .forEach(crd -> found.put(crd.name(), crd));
+        }
+        return List.copyOf(found.values());
+    }
+
+    private static boolean shipsConversion(Resource crd) {
+        return !OwnedObjectIndex.shippedFields(crd)
+                .at("/f:spec/f:conversion/f:webhook")
+                .isMissingNode();
+    }
+
+    /** The CRDs whose own conversion names a Service that is deleted with this CSV. */
+    private static Stream<KubeObject> servedByShippedService(CsvContext context) {
+        return ownedCrds(context, context.csv())
+                .filter(crd -> context.csv().isDeleting()
+                        && context.lineage().later().isEmpty()
+                        && Crd.of(crd)
+                                .webhookService()
+                                .flatMap(context.cluster().builtIn.services::get)
+                                .filter(service -> ObjectOwnership.goesWith(
+                                        service, context.csv().key()))
+                                .isPresent());
+    }
+
+    private static Stream<KubeObject> ownedCrds(CsvContext context, ClusterServiceVersion csv) {
+        return csv.spec().ownedCrds().stream()
+                .flatMap(owned -> context.cluster().builtIn.crds.get(ObjectKey.cluster(owned.name())).stream());
+    }
+
+    /** A plan writes its CRDs before it creates its CSV, so the successor that wrote one need not exist yet. */
+    private static boolean isLeftToSuccessor(CsvContext context, Resource crd) {
+        ObjectKey own = context.csv().key();
+        return ObjectOwnership.writer(crd)
+                .filter(writer -> writer.namespace().equals(own.namespace()) && !writer.equals(own))
+                .filter(writer -> context.cluster().olm.plans.in(own.namespace()).stream()
+                                .anyMatch(plan -> !plan.isComplete()
+                                        && plan.spec()
+                                                .clusterServiceVersionNames()
+                                                .contains(writer.name())
+                                        && !plan.spec()
+                                                .clusterServiceVersionNames()
+                                                .contains(own.name()))
+                        || context.cluster()
+                                .olm
+                                .csvs
+                                .get(writer)
+                                .filter(csv -> !csv.isDeleting()
+                                        && (csv.spec().replaces().equals(own.name())
+                                                || context.lineage().later().stream()
+                                                        .anyMatch(later ->
+                                                                later.key().equals(writer))))
+                                .isPresent())
+                .isPresent();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.jolm.manager.v0.webhook;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.render.RenderConfig;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.manager.certificate.ServingCertificate;
+import dev.jolm.manager.certificate.ServingCertificateIssuer;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.ObjectApplier;
+import dev.jolm.manager.v0.install.PendingWrites;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The serving certificates of one CSV, for one reconciliation. Those that it issues share a CA. */
+public final class CsvCertificates {
+    private final CsvContext context;
+    private final Map<ObjectKey, ServingCertificate> usable = new HashMap<>();
+    private @Nullable ServingCertificateIssuer certificateIssuer;
+    private @Nullable ServingCertificate issued;
+
+    public CsvCertificates(CsvContext context) {
+        this.context = context;
+    }
+
+    /** The certificate that a server has. If it needs a new one, there is none and that is among the changes. */
+    public Optional<RenderConfig.TlsData> of(WebhookServerObjects objects, PendingWrites writes) {
+        WebhookServer server = objects.server();
+        if (!usable.containsKey(server.secret())) {
+            Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
+            context.cluster()
+                    .builtIn
+                    .secrets
+                    .get(server.secret())
+                    .map(secret -> inspect(server, secret, ifBroken))
+                    .orElseGet(() ->
+                            Optional.of(new ComponentHealth(ifBroken, "Secret " + server.secret() + " is missing")))
+                    .ifPresent(problem -> writes.add(
+                            "issue the certificate in Secret " + server.secret(), problem, () -> renew(objects)));
+        }
+        return Optional.ofNullable(usable.get(server.secret())).map(CsvCertificates::tlsData);
+    }
+
+    public Optional<ServingCertificate> issued() {
+        return Optional.ofNullable(issued);
+    }
+
+    public Stream<Instant> renewals() {
+        return usable.values().stream().map(ServingCertificate::renewAt);
+    }
+
+    private Optional<ComponentHealth> inspect(WebhookServer server, Resource secret, Finding ifBroken) {
+        try {
+            var certificate =
+                    ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.calledAs()));
+            if (certificate.isDue(context.cluster().clock.instant())) {
+                return Optional.of(new ComponentHealth(
+                        Finding.CERTIFICATE_DUE,
+                        "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to "
+                                + certificate.validUntil() + ", and is due for renewal"));
+            }
+            usable.put(server.secret(), certificate);
+            return Optional.empty();
+        } catch (InputException e) {
+            return Optional.of(new ComponentHealth(ifBroken, secret.describe() + ": " + e.getMessage()));
+        }
+    }
+
+    private static RenderConfig.TlsData tlsData(ServingCertificate certificate) {
+        return new RenderConfig.TlsData(certificate.data(), certificate.ca(), certificate.caHash());
+    }
+
+    /** Callers learn of the CA first, since running pods may pick up the Secret at any moment. */
+    private void renew(WebhookServerObjects objects) {
+        WebhookServer server = objects.server();
+        certificateIssuer = certificateIssuer == null
+                ? new ServingCertificateIssuer(context.cluster().clock.instant())
+                : certificateIssuer;
+        ServingCertificate fresh = certificateIssuer.issue(server.hosts());
+        ObjectNode secret = objects.withCertificate(tlsData(fresh)).secret();
+        var trust = new CaBundleUpdater(context, server.service());
+        List<KubeObject> callers = trust.distrusting(fresh.ca());
+        if (!callers.isEmpty()) {
+            // Or each try at a write that is rejected would leave one more CA in their bundles.
+            new ObjectApplier(context.writer()).dryRun(secret);
+            callers.forEach(caller -> trust.extend(caller, fresh.ca()));
+        }
+        PendingWrites.apply(context, secret);
+        usable.put(server.secret(), fresh);
+        issued = fresh;
+    }
+}

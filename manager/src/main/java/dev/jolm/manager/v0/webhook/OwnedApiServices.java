@@ -1,0 +1,129 @@
+package dev.jolm.manager.v0.webhook;
+
+import dev.jolm.api.Gvk;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.KubeTime;
+import dev.jolm.api.Labels;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.api.Resource;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvPhase;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.render.ApiServiceRenderer;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.kube.ApiException;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.OwnedObjectIndex;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads whose a CSV's APIServices are, and whether they answer. */
+public final class OwnedApiServices {
+    /** How long the API of an operator that has succeeded may be unavailable, as it is while pods restart. */
+    private static final Duration GRACE = Duration.ofMinutes(5);
+
+    private final CsvContext context;
+    private final ClusterServiceVersion csv;
+
+    public OwnedApiServices(CsvContext context) {
+        this.context = context;
+        this.csv = context.csv();
+    }
+
+    public Optional<String> conflict() {
+        return live().filter(found -> !mayTake(found))
+                .map(
+                        found -> found.describe()
+                                + Labels.owner(found, ClusterServiceVersion.TYPE)
+                                        .map(owner -> " belongs to CSV " + owner
+                                                + "; only one operator can provide it, so uninstall one of them")
+                                        .orElse(
+                                                " exists, and no CSV made it; delete it if this operator is to provide that API"))
+                .findFirst();
+    }
+
+    /**
+     * Whether each is available and lists its kinds.
+     *
+     * @param settled whether the CSV has succeeded and nothing has been written since, so that discovery has nothing new to say
+     */
+    public ComponentHealth health(boolean settled) {
+        return ComponentHealth.worst(csv.spec().ownedApiServices().stream()
+                .map(CsvSpec.ApiServiceDescription::gvk)
+                .map(api -> context.cluster()
+                        .builtIn
+                        .apiServices
+                        .get(ObjectKey.cluster(ApiServiceRenderer.name(api)))
+                        .map(found -> found.isTrue("Available")
+                                ? (settled ? ComponentHealth.GOOD : discover(api))
+                                : unavailable(found))
+                        .orElseGet(() -> new ComponentHealth(
+                                Finding.UNSETTLED, "waiting for APIService " + ApiServiceRenderer.name(api)))));
+    }
+
+    /** When each outage runs out of grace. */
+    public Stream<Instant> deadlines() {
+        return live().filter(found -> !found.isTrue("Available")).flatMap(found -> graceEnds(found).stream());
+    }
+
+    private ComponentHealth unavailable(Resource apiService) {
+        boolean excused = csv.isIn(CsvPhase.Succeeded)
+                && graceEnds(apiService)
+                        .filter(context.cluster().clock.instant()::isBefore)
+                        .isPresent();
+        return new ComponentHealth(
+                excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
+                apiService.describe() + " is not available: "
+                        + apiService.rawCondition("Available").path("message").asText("it has not been checked yet"));
+    }
+
+    private ComponentHealth discover(Gvk api) {
+        try {
+            return context.cluster().caches.apis().find(api).isPresent()
+                    ? ComponentHealth.GOOD
+                    : new ComponentHealth(
+                            Finding.API_UNAVAILABLE,
+                            "APIService " + ApiServiceRenderer.name(api) + " does not list the kind " + api.kind()
+                                    + "; correct the kind in the CSV, or the server");
+        } catch (ApiException e) {
+            return new ComponentHealth(
+                    e.isTransient() ? Finding.UNSETTLED : Finding.DISCOVERY_FAILED,
+                    "cannot read the kinds of APIService " + ApiServiceRenderer.name(api) + ": " + e.getMessage());
+        }
+    }
+
+    private boolean mayTake(Resource apiService) {
+        Optional<ObjectKey> owner = Labels.owner(apiService, ClusterServiceVersion.TYPE);
+        if (owner.isEmpty()) {
+            // Its labels were removed by hand, if jolm wrote it and it still points here.
+            return !OwnedObjectIndex.shippedFields(apiService).isMissingNode()
+                    && WebhookServer.of(csv).stream()
+                            .anyMatch(server -> server.service()
+                                    .equals(WebhookServer.serviceOf(
+                                            apiService.json().path("spec"))));
+        }
+        return context.lineage().mayTake(apiService)
+                || context.lineage().later().stream().anyMatch(next -> CsvLineage.owns(next, apiService))
+                || context.cluster().olm.originals(owner.get().namespace()).stream()
+                        .anyMatch(other -> CsvLineage.owns(other, apiService)
+                                && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
+    }
+
+    private Stream<KubeObject> live() {
+        return ApiServiceRenderer.owned(csv).stream()
+                .flatMap(name -> context.cluster().builtIn.apiServices.get(ObjectKey.cluster(name)).stream());
+    }
+
+    private static Optional<Instant> graceEnds(Resource apiService) {
+        return KubeTime.parse(apiService
+                        .rawCondition("Available")
+                        .path("lastTransitionTime")
+                        .asText())
+                .map(since -> since.plus(GRACE));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.jolm.manager.v0.webhook;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.ObjectKey;
+import dev.jolm.engine.csv.ComponentHealth;
+import dev.jolm.engine.csv.ComponentHealth.Finding;
+import dev.jolm.engine.csv.CsvLineage;
+import dev.jolm.engine.render.WebhookServer;
+import dev.jolm.engine.render.WebhookServerObjects;
+import dev.jolm.manager.v0.install.CsvContext;
+import dev.jolm.manager.v0.install.PendingWrites;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a Deployment with a certificate needs before it starts, and what is pointed at it once it is ready. */
+public final class WebhookInstaller {
+    private final CsvContext context;
+    private final WebhookServer server;
+    private final WebhookServerObjects objects;
+    private final PendingWrites writes;
+
+    public WebhookInstaller(CsvContext context, WebhookServerObjects objects, PendingWrites writes) {
+        this.context = context;
+        this.server = objects.server();
+        this.objects = objects;
+        this.writes = writes;
+    }
+
+    /** The loss of an object that an owned APIService depends on has a reason of its own. */
+    public Finding finding(Finding ofWebhooks) {
+        return server.apis().isEmpty() ? ofWebhooks : Finding.API_SERVICE_BROKEN;
+    }
+
+    public void prepare() {
+        Finding finding = finding(Finding.OUTDATED);
+        var trust = new CaBundleUpdater(context, server.service());
+        for (KubeObject caller : trust.distrusting(objects.ca())) {
+            writes.add(
+                    "add the CA to " + caller.describe(),
+                    new ComponentHealth(
+                            finding, caller.describe() + " does not trust the CA in Secret " + server.secret()),
+                    () -> trust.extend(caller, objects.ca()));
+        }
+        writes.put(objects.secret(), finding, finding);
+        objects.rbac().forEach(object -> writes.put(object, finding, finding));
+        // An earlier release's pods go on serving through its ports until ours are ready.
+        if (context.cluster()
+                .builtIn
+                .services
+                .get(server.service())
+                .filter(live -> context.lineage().earlier().stream().anyMatch(old -> CsvLineage.owns(old, live)))
+                .isEmpty()) {
+            writes.put(objects.service(), finding, finding);
+        }
+    }
+
+    /**
+     * Points conversion at the Deployment, and its webhooks and APIServices if it is time.
+     *
+     * @param ready whether all pods run the current template, and so serve the current certificate
+     */
+    public void wire(boolean ready) {
+        List<ObjectNode> apiServices = objects.apiServices();
+        List<ObjectNode> webhooks = objects.webhookConfigurations();
+        if (!ready) {
+            Stream.of(List.of(objects.service()), apiServices, webhooks)
+                    .flatMap(List::stream)
+                    .forEach(writes::keep);
+            wireConversions(false);
+            return;
+        }
+        writes.put(objects.service(), Finding.MISWIRED, Finding.MISWIRED);
+        apiServices.forEach(object -> writes.put(object, Finding.API_SERVICE_BROKEN, Finding.API_SERVICE_BROKEN));
+        wireConversions(true);
+        webhooks.forEach(object -> writes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
+    }
+
+    /** A conversion that is wired early fails until it answers, where one that is not wired would lose fields. */
+    private void wireConversions(boolean ready) {
+        objects.conversions()
+                .forEach((name, conversion) -> context.cluster()
+                        .builtIn
+                        .crds
+                        .get(ObjectKey.cluster(name))
+                        .ifPresent(crd -> ConversionWebhooks.wire(context, writes, crd, conversion, ready)));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.jolm.manager.v0.rbac;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jolm.api.BuiltInTypes;
+import dev.jolm.api.Hashes;
+import dev.jolm.api.Json;
+import dev.jolm.api.OwnerReference;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.OperatorGroup;
+import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.manager.testing.ManagerExtension;
+import dev.jolm.manager.testing.Tenant;
+import dev.jolm.manager.testing.TestBundle;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(ManagerExtension.class)
+class UserRolesIT {
+    @Test
+    void anApisRolesGatherIntoItsGroupsComeBackAndOutliveTheCsv(Tenant home) {
+        TestBundle bundle = home.bundle("a", "1.0.0").owns("Widget");
+        String view = bundle.crdName("Widget") + "-v1-view";
+        home.ownNamespaceGroup().applyByHand(bundle);
+        String gathering = groupRole(home);
+
+        home.eventually(
+                BuiltInTypes.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(Json.items(role.json().path("rules"))
+                                .map(rule -> rule.at("/resources/0").asText()))
+                        .containsExactlyInAnyOrder("widgets", "customresourcedefinitions"));
+
+        home.delete(BuiltInTypes.CLUSTER_ROLE, view);
+        home.patch(BuiltInTypes.CLUSTER_ROLE, gathering, "aggregationRule: null");
+        assertThat(home.get(BuiltInTypes.CLUSTER_ROLE, view).owners())
+                .containsExactly(OwnerReference.plain(home.get(BuiltInTypes.CRD, bundle.crdName("Widget"))));
+        home.eventually(
+                BuiltInTypes.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(role.json().has("aggregationRule")).isTrue());
+
+        home.delete(ClusterServiceVersion.TYPE, bundle.name());
+        home.eventually(
+                BuiltInTypes.CLUSTER_ROLE,
+                gathering,
+                role -> assertThat(role.json().path("rules")).isEmpty());
+        assertThat(home.find(BuiltInTypes.CLUSTER_ROLE, view)).isPresent();
+    }
+
+    @Test
+    void aGroupDeletedWhileTheManagerIsDownLeavesNothingBehind(Tenant home, Tenant target) {
+        String role = groupRole(home.group(target.namespace()));
+        Predicate<String> groupLabel = label -> label.startsWith(TargetNamespaces.LABEL_PREFIX);
+        target.eventually(
+                BuiltInTypes.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels().keySet()).anyMatch(groupLabel));
+
+        ManagerExtension.stop();
+        home.delete(OperatorGroup.TYPE, "group");
+        ManagerExtension.restart();
+
+        home.awaitGone(BuiltInTypes.CLUSTER_ROLE, role);
+        target.eventually(
+                BuiltInTypes.NAMESPACE,
+                "$NS",
+                namespace -> assertThat(namespace.labels().keySet()).noneMatch(groupLabel));
+    }
+
+    private static String groupRole(Tenant home) {
+        return home.get(
+                        BuiltInTypes.CLUSTER_ROLE,
+                        "olm.og.group.view-" + Hashes.sha224Base62(home.namespace() + "/group/view"))
+                .name();
+    }
+}

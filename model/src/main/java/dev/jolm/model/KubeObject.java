@@ -1,6 +1,0 @@
-package dev.jolm.model;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-
-/** An object of any kind. */
-public record KubeObject(ObjectNode json) implements Resource {}

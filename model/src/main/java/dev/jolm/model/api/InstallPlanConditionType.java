@@ -1,8 +1,0 @@
-package dev.jolm.model.api;
-
-/** The types of an InstallPlan's conditions. */
-public enum InstallPlanConditionType {
-    Installed,
-    /** Its reason is that of the first finding that stops the plan. */
-    Obstructed
-}

@@ -1,8 +1,0 @@
-package dev.jolm.model.api;
-
-/** The types of an OperatorGroup's conditions. Each is present only while it is true. */
-public enum OperatorGroupConditionType {
-    OperatorGroupServiceAccount,
-    MultipleOperatorGroup,
-    InvalidTargets
-}

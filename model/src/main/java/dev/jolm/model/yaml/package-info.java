@@ -1,5 +1,0 @@
-/** Reads YAML and JSON as Kubernetes does, keeping file and line for messages; writes YAML. */
-@NullMarked
-package dev.jolm.model.yaml;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Decides how a CRD may change, so that no stored value becomes unreadable or is pruned. */
-@NullMarked
-package dev.jolm.planner.crd;
-
-import org.jspecify.annotations.NullMarked;

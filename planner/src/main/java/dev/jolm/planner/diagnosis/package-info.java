@@ -1,5 +1,0 @@
-/** Finds why a Deployment's pods do not run, and what to do about it. */
-@NullMarked
-package dev.jolm.planner.diagnosis;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What OperatorGroups mean for their members: targets, provided APIs, derived RBAC and copies. */
-@NullMarked
-package dev.jolm.planner.group;
-
-import org.jspecify.annotations.NullMarked;

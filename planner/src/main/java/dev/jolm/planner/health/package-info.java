@@ -1,5 +1,0 @@
-/** An operator's health, as every part of jolm reports it. */
-@NullMarked
-package dev.jolm.planner.health;
-
-import org.jspecify.annotations.NullMarked;

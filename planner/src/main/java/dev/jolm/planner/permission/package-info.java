@@ -1,5 +1,0 @@
-/** What a release's RBAC adds up to, and how that differs between two releases. */
-@NullMarked
-package dev.jolm.planner.permission;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What a change would do, as values: its releases, images, CRD changes and object diffs. */
-@NullMarked
-package dev.jolm.planner.preview;
-
-import org.jspecify.annotations.NullMarked;

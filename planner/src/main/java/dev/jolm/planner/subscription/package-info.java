@@ -1,5 +1,0 @@
-/** Turns Subscriptions and CSVs into what the resolver takes, and its answer back into their terms. */
-@NullMarked
-package dev.jolm.planner.subscription;
-
-import org.jspecify.annotations.NullMarked;

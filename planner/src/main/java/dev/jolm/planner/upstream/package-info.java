@@ -1,5 +1,0 @@
-/** Reads what upstream OLM runs as, and what it leaves on a cluster. */
-@NullMarked
-package dev.jolm.planner.upstream;
-
-import org.jspecify.annotations.NullMarked;

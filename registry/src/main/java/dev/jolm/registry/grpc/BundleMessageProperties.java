@@ -1,0 +1,91 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import dev.jolm.api.Gvk;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Version;
+import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.Property;
+import dev.jolm.registry.grpc.wire.Wire;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Collects a listed bundle's properties from the fields that different server versions put them in. */
+final class BundleMessageProperties {
+    private BundleMessageProperties() {}
+
+    /** @throws InputException if a value is malformed */
+    static List<Property> of(Wire.Bundle bundle, Version version) {
+        var budget = new ParseMemoryLimit("a bundle");
+        List<Property> properties = new ArrayList<>();
+        for (Wire.Property listed : bundle.getPropertiesList()) {
+            if (!Set.of(Property.BUNDLE_OBJECT, Property.CSV_METADATA).contains(listed.getType())) {
+                properties.add(
+                        new Property(listed.getType(), value("property", listed.getType(), listed.getValue(), budget)));
+            }
+        }
+        if (bundle.getPropertiesCount() == 0) {
+            bundle.getProvidedApisList().forEach(api -> properties.add(Property.provides(gvk(api))));
+        }
+        // Newer servers give each requirement both as a property and as a dependency.
+        Set<Property> known = new HashSet<>(
+                properties.stream().map(BundleMessageProperties::normalize).toList());
+        requirements(bundle, budget).filter(known::add).forEach(properties::add);
+        if (properties.stream().noneMatch(property -> property.type().equals(Property.PACKAGE))) {
+            properties.add(Property.ofPackage(bundle.getPackageName(), version.toString()));
+        }
+        return List.copyOf(properties);
+    }
+
+    private static Stream<Property> requirements(Wire.Bundle bundle, ParseMemoryLimit budget) {
+        return bundle.getDependenciesCount() == 0
+                ? bundle.getRequiredApisList().stream().map(api -> Property.requires(gvk(api)))
+                : bundle.getDependenciesList().stream().flatMap(dependency -> requirement(dependency, budget).stream());
+    }
+
+    private static Optional<Property> requirement(Wire.Dependency dependency, ParseMemoryLimit budget) {
+        String type = dependency.getType();
+        if (!Set.of(Property.GVK, Property.PACKAGE, Property.LABEL, Property.CONSTRAINT)
+                .contains(type)) {
+            return Optional.empty();
+        }
+        var given = new Property(type, value("dependency", type, dependency.getValue(), budget));
+        if (!given.value().isObject()) {
+            throw new InputException("the value of its dependency " + type + " must be a JSON object");
+        }
+        return Optional.of(
+                switch (type) {
+                    case Property.GVK -> Property.requires(given.gvk());
+                    case Property.PACKAGE -> Property.requiresPackage(given.text("packageName"), given.text("version"));
+                    case Property.LABEL -> new Property(Property.LABEL_REQUIRED, given.value());
+                    default -> given;
+                });
+    }
+
+    /** Removes the insignificant fields of a requirement, so that equivalent requirements are equal. */
+    private static Property normalize(Property property) {
+        return switch (property.type()) {
+            case Property.GVK_REQUIRED -> Property.requires(property.gvk());
+            case Property.PACKAGE_REQUIRED ->
+                Property.requiresPackage(property.text("packageName"), property.text("versionRange"));
+            default -> property;
+        };
+    }
+
+    private static JsonNode value(String what, String type, String json, ParseMemoryLimit budget) {
+        return json.isBlank()
+                ? NullNode.getInstance()
+                : Property.keepingDigits(
+                        type, Yaml.json(json, "the value of its " + what + " " + type, budget), json.strip());
+    }
+
+    private static Gvk gvk(Wire.GroupVersionKind api) {
+        return new Gvk(api.getGroup(), api.getVersion(), api.getKind());
+    }
+}

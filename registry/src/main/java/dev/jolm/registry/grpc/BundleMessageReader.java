@@ -1,0 +1,87 @@
+package dev.jolm.registry.grpc;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.api.KubeObject;
+import dev.jolm.api.Version;
+import dev.jolm.api.v0.ClusterServiceVersion;
+import dev.jolm.api.v0.CsvSpec;
+import dev.jolm.api.yaml.ParseMemoryLimit;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.Bundle;
+import dev.jolm.catalog.ClusterRequirements;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.Property;
+import dev.jolm.catalog.fbc.CsvMetadata;
+import dev.jolm.registry.grpc.wire.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Reads one bundle as a server lists it. */
+final class BundleMessageReader {
+    private BundleMessageReader() {}
+
+    /** @throws InputException if it is malformed, or has nothing to install */
+    static Bundle read(Wire.Bundle listed, DiskSpool spool) {
+        Version version = Version.parseTolerant(listed.getVersion());
+        List<Property> properties = BundleMessageProperties.of(listed, version);
+        List<ObjectNode> objects = listed.getBundlePath().isEmpty() ? manifests(listed) : csvAlone(listed);
+        Optional<ObjectNode> csv = CsvMetadata.csvAmong(objects);
+        Supplier<Bundle.Details> details = csv.map(
+                        found -> spool.put(details(found, listed.getBundlePath().isEmpty() ? objects : List.of())))
+                .orElse(() -> Bundle.Details.NONE);
+        return new Bundle(
+                listed.getCsvName(),
+                listed.getPackageName(),
+                version,
+                listed.getBundlePath(),
+                properties,
+                csv.map(found -> ClusterRequirements.read(found.path("spec"))).orElse(null),
+                listed.getDeprecation().getMessage(),
+                details);
+    }
+
+    private static List<ObjectNode> manifests(Wire.Bundle listed) {
+        var budget = new ParseMemoryLimit("a bundle");
+        List<ObjectNode> objects = new ArrayList<>(csvAlone(listed, budget));
+        boolean hasCsv = !objects.isEmpty();
+        listed.getObjectList().stream()
+                .filter(json -> !json.isEmpty() && !json.equals(listed.getCsvJson()))
+                .map(json -> object(json, "one of its manifests", budget))
+                .filter(object -> !hasCsv || !new KubeObject(object).kind().equals(ClusterServiceVersion.TYPE.kind()))
+                .forEach(objects::add);
+        if (CsvMetadata.csvAmong(objects).isEmpty()) {
+            throw new InputException("it has neither an image nor a ClusterServiceVersion; rebuild the catalog");
+        }
+        return objects;
+    }
+
+    static List<ObjectNode> csvAlone(Wire.Bundle listed) {
+        return csvAlone(listed, new ParseMemoryLimit("a bundle"));
+    }
+
+    private static List<ObjectNode> csvAlone(Wire.Bundle listed, ParseMemoryLimit budget) {
+        return listed.getCsvJson().isEmpty()
+                ? List.of()
+                : List.of(object(listed.getCsvJson(), "its ClusterServiceVersion", budget)
+                        .put("kind", ClusterServiceVersion.TYPE.kind()));
+    }
+
+    private static ObjectNode object(String json, String what, ParseMemoryLimit budget) {
+        if (Yaml.json(json, what, budget) instanceof ObjectNode object) {
+            return object;
+        }
+        throw new InputException(what + " must be a JSON object");
+    }
+
+    /** If the bundle has an image, the CSV may be display-only, so it is kept as metadata and never as a manifest. */
+    static Bundle.Details details(ObjectNode csv, List<ObjectNode> manifests) {
+        List<CsvSpec.RelatedImage> images = Json.items(csv.at("/spec/relatedImages"))
+                .map(image -> new CsvSpec.RelatedImage(Json.text(image.path("name")), Json.text(image.path("image"))))
+                .toList();
+        return new Bundle.Details(manifests, manifests.isEmpty() ? CsvMetadata.of(csv) : null, images);
+    }
+}

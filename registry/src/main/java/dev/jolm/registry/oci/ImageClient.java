@@ -1,0 +1,239 @@
+package dev.jolm.registry.oci;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.InputException;
+import dev.jolm.api.Json;
+import dev.jolm.catalog.DiskSpool;
+import dev.jolm.catalog.LoadedCatalog;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.catalog.bundle.ManifestReader;
+import dev.jolm.catalog.fbc.FileBasedCatalogReader;
+import dev.jolm.catalog.source.LocalSource;
+import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Pulls and pushes catalog and bundle images. Thread-safe. Every failure is a {@link RegistryException}.
+ *
+ * <p>Cached content is returned only for credentials that the registry has accepted for that image. After that, the
+ * same credentials get the same digest without network access.
+ */
+public final class ImageClient {
+    /** Change this when bundle parsing changes, to invalidate cached results. */
+    private static final String BUNDLE_KEY = "bundle v2 ";
+
+    private static final int DISK_ATTEMPTS = 3;
+
+    private interface DiskWork<T> {
+        T run() throws IOException;
+    }
+
+    private interface ImageWork<T> {
+        T run(CachedImage image) throws IOException;
+    }
+
+    private final RegistrySettings settings;
+    private final RegistryTimeouts timeouts;
+    private final DiskCache cache;
+    private final RepositoryLocator repositoryLocator;
+
+    /** Reads the CA files. It touches neither the cache nor the network. */
+    public ImageClient(RegistrySettings settings) {
+        this(settings, RegistryTimeouts.DEFAULT);
+    }
+
+    ImageClient(RegistrySettings settings, RegistryTimeouts timeouts) {
+        this(settings, timeouts, new DiskCache(settings.cacheDir(), settings.cacheBytes()), EgressPolicy.ANYWHERE);
+    }
+
+    private ImageClient(
+            RegistrySettings settings, RegistryTimeouts timeouts, DiskCache cache, EgressPolicy egressPolicy) {
+        this.settings = settings;
+        this.timeouts = timeouts;
+        this.cache = cache;
+        this.repositoryLocator = new RepositoryLocator(settings, timeouts, egressPolicy);
+    }
+
+    /** A client with the same cache that connects only to the allowed addresses and the mirrors. */
+    public ImageClient within(EgressPolicy egressPolicy) {
+        return new ImageClient(settings, timeouts, cache, egressPolicy);
+    }
+
+    /** The image's current digest. Always contacts the registry, which proves that these credentials may pull it. */
+    public String digest(ImageReference image, RegistryCredentials credentials) {
+        return attempt(
+                "pull",
+                image,
+                () -> repositoryLocator.firstToSucceed(
+                        image,
+                        repositoryLocator.toPull(image, credentials),
+                        repository ->
+                                CachedImage.authorize(image, repository, cache).digest()));
+    }
+
+    /**
+     * Reads a catalog image. The result depends only on the spool, not on the cache.
+     *
+     * @param catalogDir the catalog directory if the image has no label for it; may be empty
+     * @throws NoCatalogException if the image contains no file-based catalog
+     */
+    public LoadedCatalog catalog(
+            ImageReference image, RegistryCredentials credentials, String catalogDir, DiskSpool spool) {
+        return pull(
+                image,
+                credentials,
+                pulled -> ImageLayouts.catalog(
+                        pulled,
+                        catalogDir,
+                        pulled.scratch().resolve("catalog"),
+                        root -> FileBasedCatalogReader.read(root.path(), root.name(), spool)));
+    }
+
+    /** Whether an image is neither a file-based catalog nor a bundle, so it must be run to get a catalog. */
+    public boolean needsServer(ImageReference image, RegistryCredentials credentials, String catalogDir) {
+        return catalogDir.isEmpty() && pull(image, credentials, pulled -> ImageLayouts.needsServer(pulled.labels()));
+    }
+
+    /** Caches a bundle that was obtained another way. Only the given owner can read it back. */
+    public void keep(String owner, ImageReference image, PulledBundle bundle) {
+        attempt("keep", image, () -> store(keptKey(owner, image.pinned(bundle.digest())), bundle.manifests()));
+    }
+
+    /** What {@link #keep} cached for this owner, if the image is named by digest. */
+    public Optional<PulledBundle> kept(String owner, ImageReference image) {
+        return image.isPinned()
+                ? attempt("read", image, () -> stored(keptKey(owner, image.pinned(image.digest()))))
+                        .map(manifests -> new PulledBundle(image.digest(), manifests))
+                : Optional.empty();
+    }
+
+    public PulledBundle bundle(ImageReference image, RegistryCredentials credentials) {
+        return pull(
+                image, credentials, pulled -> new PulledBundle(pulled.pinned().digest(), manifests(pulled)));
+    }
+
+    /** Writes the root of a bundle image, or the catalog of a catalog image, to a directory as regular files. */
+    public LocalSource unpack(ImageReference image, RegistryCredentials credentials, Path target) {
+        return pull(
+                image,
+                credentials,
+                pulled -> ImageLayouts.isCatalog(pulled.labels())
+                        ? ImageLayouts.catalog(
+                                pulled, "", target, root -> LocalSource.unpacked(image.toString(), target, true))
+                        : ImageLayouts.bundle(
+                                pulled, target, root -> LocalSource.unpacked(image.toString(), target, false)));
+    }
+
+    /**
+     * Pushes a single-layer image. Equal content gives an equal digest. Mirrors are not used.
+     *
+     * @return the image, pinned by digest
+     */
+    public ImageReference push(ImageReference image, RegistryCredentials credentials, ImageContent content) {
+        if (image.isPinned()) {
+            throw new RegistryException(
+                    "cannot push " + image + ": the digest is computed from the content; use a tag instead");
+        }
+        return attempt("push", image, () -> {
+            Path scratch = cache.tempDirectory();
+            try {
+                var built = new BuiltImage(content, scratch);
+                return image.pinned(repositoryLocator.firstToSucceed(
+                        image,
+                        repositoryLocator.toPush(image, credentials),
+                        repository -> built.push(repository, image.tag())));
+            } finally {
+                DiskCache.delete(scratch);
+            }
+        });
+    }
+
+    /** Cached as JSON, which parses many times faster than YAML. */
+    private Manifests manifests(CachedImage image) throws IOException {
+        String key = BUNDLE_KEY + image.pinned();
+        Optional<Manifests> cached = stored(key);
+        if (cached.isPresent()) {
+            return cached.get();
+        }
+        Manifests manifests = ImageLayouts.bundle(
+                image, image.scratch().resolve("bundle"), root -> ManifestReader.read(root.path(), root.name()));
+        return store(key, manifests);
+    }
+
+    private static String keptKey(String owner, ImageReference pinned) {
+        return BUNDLE_KEY + pinned + " for " + owner;
+    }
+
+    private Optional<Manifests> stored(String key) throws IOException {
+        Optional<byte[]> cached = cache.read(key);
+        return cached.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        Manifests.of(List.of(Json.MAPPER.readValue(cached.get(), ObjectNode[].class)), "the bundle"));
+    }
+
+    private Manifests store(String key, Manifests manifests) throws IOException {
+        cache.write(key, Json.MAPPER.writeValueAsBytes(manifests.objects()));
+        return manifests;
+    }
+
+    private <T> T pull(ImageReference image, RegistryCredentials credentials, ImageWork<T> work) {
+        return attempt("pull", image, () -> {
+            List<RepositoryClient> candidates = repositoryLocator.toPull(image, credentials);
+            Stream<RepositoryClient> proven =
+                    candidates.stream().filter(each -> CachedImage.isAuthorized(image, each, cache));
+            List<RepositoryClient> provenFirst =
+                    Stream.concat(proven, candidates.stream()).distinct().toList();
+            return repositoryLocator.firstToSucceed(image, provenFirst, repository -> {
+                try (CachedImage pulled = CachedImage.open(image, repository, cache)) {
+                    return work.run(pulled);
+                }
+            });
+        });
+    }
+
+    /** Retries if the cache is wiped during the work. */
+    private <T> T attempt(String verb, ImageReference image, DiskWork<T> work) {
+        String failed = "cannot " + verb + " " + image + ": ";
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return work.run();
+            } catch (NoCatalogException e) {
+                throw e;
+            } catch (RegistryException e) {
+                throw new RegistryException(failed + e.getMessage(), e);
+            } catch (InputException e) {
+                throw new RegistryException("cannot read " + image + ": " + e.getMessage(), e);
+            } catch (IOException | UncheckedIOException e) {
+                Throwable cause = e instanceof UncheckedIOException ? requireNonNull(e.getCause()) : e;
+                if (!(cause instanceof NoSuchFileException) || attempt == DISK_ATTEMPTS) {
+                    throw new RegistryException(
+                            failed + "the cache in " + settings.cacheDir() + " cannot be used: " + reason(cause)
+                                    + "; make it writable and free some space, or choose another with --cache-dir",
+                            e);
+                }
+            }
+        }
+    }
+
+    /** Omits temporary file names, so that the message is stable across retries. */
+    private static String reason(Throwable failure) {
+        if (failure instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        String reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
+        return Objects.toString(reason, "a directory is missing, or a file is in its place");
+    }
+}

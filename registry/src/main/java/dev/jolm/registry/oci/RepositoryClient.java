@@ -1,0 +1,129 @@
+package dev.jolm.registry.oci;
+
+import dev.jolm.registry.RegistryException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A client for one repository, using one login. Everything it reads is verified against its digest. */
+final class RepositoryClient {
+    private static final String DIGEST_HEADER = "Docker-Content-Digest";
+
+    private final RetryingTransport transport;
+    private final RegistryAuthenticator authenticator;
+    private final ImageReference location;
+    private final String actions;
+    private final RegistryLogin login;
+
+    /** @param actions {@code pull}, or {@code pull,push} */
+    RepositoryClient(
+            RetryingTransport transport,
+            RegistryAuthenticator authenticator,
+            ImageReference place,
+            String actions,
+            RegistryLogin login) {
+        this.transport = transport;
+        this.authenticator = authenticator;
+        this.location = place;
+        this.actions = actions;
+        this.login = login;
+    }
+
+    /** The image under its name in this repository, which may be a mirror. */
+    ImageReference location() {
+        return location;
+    }
+
+    RegistryLogin login() {
+        return login;
+    }
+
+    /** Resolves a tag or digest to a digest. Uses HEAD, which rate limits do not count as a pull. */
+    String digest(String version) {
+        RegistryResponse head = send(manifestRequest("HEAD", version));
+        String claimed = head.header(DIGEST_HEADER);
+        boolean pinned = Digests.isValid(version);
+        if (head.ok() && Digests.isValid(claimed) && (!pinned || claimed.equals(version))) {
+            return claimed;
+        }
+        // Only a GET carries the content, or the text of an error.
+        return digestOf(expect(manifestRequest("GET", version)), version);
+    }
+
+    byte[] manifest(String digest) {
+        RegistryResponse response = expect(manifestRequest("GET", digest));
+        digestOf(response, digest);
+        return response.body();
+    }
+
+    void blob(OciDescriptor blob, Path target) throws IOException {
+        expect(RegistryRequest.of("GET", uri("blobs/" + blob.digest())).into(target, blob.size()));
+        try (InputStream content = Files.newInputStream(target)) {
+            verify(content, blob.digest());
+        }
+    }
+
+    void upload(OciDescriptor blob, Path content) throws IOException {
+        if (send(RegistryRequest.of("HEAD", uri("blobs/" + blob.digest()))).ok()) {
+            return;
+        }
+        URI upload = expect(RegistryRequest.of("POST", uri("blobs/uploads/"))).location();
+        URI finish = URI.create(upload + (upload.getRawQuery() == null ? "?" : "&") + "digest=" + blob.digest());
+        expect(RegistryRequest.of("PUT", finish).sending("application/octet-stream", BodyPublishers.ofFile(content)));
+    }
+
+    void putManifest(String tag, byte[] manifest) {
+        expect(RegistryRequest.of("PUT", uri("manifests/" + tag))
+                .sending(ImageManifest.OCI_MANIFEST, BodyPublishers.ofByteArray(manifest)));
+    }
+
+    private static String digestOf(RegistryResponse manifest, String version) {
+        if (manifest.header("Content-Type").contains("manifest.v1+prettyjws")) {
+            throw ImageManifest.obsolete();
+        }
+        if (!Digests.isValid(version)) {
+            return Digests.of(manifest.body());
+        }
+        try {
+            verify(new ByteArrayInputStream(manifest.body()), version);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return version;
+    }
+
+    private static void verify(InputStream content, String digest) throws IOException {
+        if (!Digests.of(content, digest).equals(digest)) {
+            throw new RegistryException(
+                    "what the registry sent as " + digest + " does not match that digest;"
+                            + " the registry or a proxy returned corrupt or altered content: push the image again, or use another registry");
+        }
+    }
+
+    private RegistryRequest manifestRequest(String method, String version) {
+        return RegistryRequest.of(method, uri("manifests/" + version)).with("Accept", ImageManifest.ACCEPTED);
+    }
+
+    private RegistryResponse expect(RegistryRequest request) {
+        RegistryResponse response = send(request);
+        if (!response.ok()) {
+            throw new RegistryStatusException("the registry", response, login);
+        }
+        return response;
+    }
+
+    private RegistryResponse send(RegistryRequest request) {
+        String scope = "repository:" + location.repository() + ":" + actions;
+        return authenticator.send(
+                request, new RegistryAuthenticator.Access(transport.origin(location.registry()), scope, login));
+    }
+
+    private URI uri(String path) {
+        return transport.origin(location.registry()).resolve("/v2/" + location.repository() + "/" + path);
+    }
+}

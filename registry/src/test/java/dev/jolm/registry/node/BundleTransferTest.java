@@ -1,0 +1,52 @@
+package dev.jolm.registry.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.yaml.Yaml;
+import dev.jolm.catalog.Manifests;
+import dev.jolm.registry.EgressPolicy;
+import dev.jolm.registry.RegistryException;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BundleTransferTest {
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+
+    @Test
+    void givesTheManifestsOnlyForItsToken() throws IOException {
+        Manifests manifests =
+                Manifests.of(List.of(Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}")), "a");
+        try (var pod = BundleTransfer.serve(() -> manifests, "right", ANY_PORT)) {
+            assertThat(BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "right")
+                            .objects())
+                    .isEqualTo(manifests.objects());
+            assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "wrong"))
+                    .hasMessageContaining("401");
+        }
+    }
+
+    @Test
+    void passesOnWhatIsWrongWithTheBundle() throws IOException {
+        try (var pod = BundleTransfer.serve(() -> Manifests.of(List.of(), "the image"), "token", ANY_PORT)) {
+            assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))
+                    .hasMessageStartingWith("the image has 0 ClusterServiceVersions");
+        }
+    }
+
+    @Test
+    void refusesABundlePastTheLimits() throws IOException {
+        ObjectNode csv = Yaml.object("{kind: ClusterServiceVersion, metadata: {name: a.v1}}");
+        IntStream.range(0, 500_000).forEach(csv.putArray("filler")::add);
+        try (var pod = BundleTransfer.serve(() -> Manifests.of(List.of(csv), "a"), "token", ANY_PORT)) {
+            assertThatThrownBy(() -> BundleTransfer.fetch(pod.address(), EgressPolicy.ANYWHERE, "token"))
+                    .isInstanceOf(RegistryException.class)
+                    .hasMessageContaining("a bundle may hold at most 500000 values");
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What bundles require of one another: read from their properties, tested, and put into words. */
-@NullMarked
-package dev.jolm.resolver.constraint;
-
-import org.jspecify.annotations.NullMarked;

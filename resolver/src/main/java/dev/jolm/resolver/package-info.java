@@ -1,5 +1,0 @@
-/** Chooses what to install in a namespace, or says why nothing can be. Pure and deterministic. */
-@NullMarked
-package dev.jolm.resolver;
-
-import org.jspecify.annotations.NullMarked;
