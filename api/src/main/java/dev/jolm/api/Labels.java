@@ -31,6 +31,9 @@ public final class Labels {
     /** The name of the manager's own Deployment, service account and Lease. */
     public static final String MANAGER_NAME = "jolm";
 
+    /** The source component of the Events that the manager records. */
+    public static final String EVENT_SOURCE = "operator-lifecycle-manager";
+
     /** On a Subscription, with the value {@link #UNINSTALL}: deleting it removes its operator. */
     public static final String ON_DELETE = JOLM_PREFIX + "on-delete";
 

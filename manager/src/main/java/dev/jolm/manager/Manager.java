@@ -10,7 +10,6 @@ import dev.jolm.kube.control.WorkQueue;
 import dev.jolm.kube.election.LeaderCandidate;
 import dev.jolm.kube.election.LeaderElection;
 import dev.jolm.kube.election.Leadership;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.packages.PackageApi;
 import dev.jolm.manager.tenant.TrustPolicyGate;
@@ -60,13 +59,13 @@ public final class Manager implements AutoCloseable {
         this.upstream = new UpstreamOlmGate(kube, settings.clock(), election == null ? Leadership.SOLE : election);
         this.gate = new TrustPolicyGate(upstream);
         this.cluster = new ClusterContext(kube, settings.clock(), gate);
-        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership());
+        var metrics = new ManagerMetrics(cluster.olm, cluster.leadership);
         Reconcilers reconcilers = Reconcilers.create(cluster, settings, metrics);
         this.packageApi = reconcilers.packageApi();
         var reconcilePriority = new ReconcilePriority();
         this.trustPolicy = new WorkQueue(
                 new TrustPolicyReconciler(
-                        cluster.caches,
+                        cluster.cacheRegistry,
                         kube,
                         gate,
                         settings.namespace(),
@@ -101,7 +100,7 @@ public final class Manager implements AutoCloseable {
     }
 
     public boolean isLeading() {
-        return cluster.leadership().isLeading();
+        return cluster.leadership.isLeading();
     }
 
     /** Whether it has acted on every change that it has seen. */
@@ -137,7 +136,7 @@ public final class Manager implements AutoCloseable {
         CompletableFuture<?> listed = cluster.start();
         listed.thenRun(() -> cachesFull = true);
         CompletableFuture.allOf(listed, trust, guarded).thenRun(() -> {
-            queues.forEach(queue -> queue.start(cluster.leadership()));
+            queues.forEach(queue -> queue.start(cluster.leadership));
             if (election != null) {
                 election.start(this::cachesAreCurrent);
             }

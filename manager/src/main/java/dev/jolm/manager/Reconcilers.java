@@ -7,7 +7,6 @@ import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
 import dev.jolm.manager.cluster.BuiltInCaches;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
@@ -62,11 +61,11 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         OlmCaches olm = cluster.olm;
         RbacCaches rbac = cluster.rbac;
         BuiltInCaches builtIn = cluster.builtIn;
-        CacheRegistry cacheRegistry = cluster.caches;
-        KubeClient kube = cluster.kube();
-        ObjectWriter writer = cluster.writer();
-        EventRecorder eventRecorder = cluster.events();
-        Leadership leadership = cluster.leadership();
+        CacheRegistry cacheRegistry = cluster.cacheRegistry;
+        KubeClient kube = cluster.kube;
+        ObjectWriter writer = cluster.writer;
+        EventRecorder eventRecorder = cluster.eventRecorder;
+        Leadership leadership = cluster.leadership;
         Clock clock = cluster.clock;
 
         List<Reconciler> all = new ArrayList<>();
@@ -102,16 +101,22 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 settings.registries().cacheDir().resolve("spools"),
                 metrics));
         var subscriptions = new SubscriptionReconciler(
-                cluster,
+                olm,
+                rbac,
+                builtIn,
+                cacheRegistry,
+                writer,
+                eventRecorder,
+                clock,
                 catalogStore,
                 store,
                 upkeep,
                 new PlanAdoption(olm, writer, eventRecorder, clock, upstreams, adoption),
                 metrics,
                 settings.namespace());
-        var preflight = new Preflight(cluster, objects, members);
+        var preflight = new Preflight(olm, builtIn, cacheRegistry, kube, writer, objects, members);
         all.add(subscriptions);
-        all.add(new InstallPlanReconciler(cluster, store, objects, preflight, metrics));
+        all.add(new InstallPlanReconciler(olm, rbac, builtIn, writer, eventRecorder, clock, store, preflight, metrics));
         all.add(new CrdEstablishReconciler(builtIn, writer, clock));
         all.add(new CrdStorageReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
         all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, upkeep));
@@ -125,7 +130,18 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new TargetRbacReconciler(olm, writer, eventRecorder, members, tenantAuthorizer));
         var failureCache = new PodFailureCache();
         all.add(new DiagnosisReconciler(rbac, builtIn, kube, clock, failureCache));
-        all.add(new CsvReconciler(cluster, members, objects::release, failureCache));
+        all.add(new CsvReconciler(
+                olm,
+                rbac,
+                builtIn,
+                cacheRegistry,
+                kube,
+                writer,
+                eventRecorder,
+                clock,
+                members,
+                objects::release,
+                failureCache));
         all.add(new ApiRolesReconciler(olm, rbac, cacheRegistry, writer, tenantAuthorizer));
         all.add(new OperatorGroupRolesReconciler(olm, rbac, writer));
         all.addAll(CopiedCsvIndex.reconcilers(

@@ -10,7 +10,7 @@ import dev.jolm.kube.cache.ObjectCache;
 
 /** The caches of Kubernetes' own kinds, apart from those in {@link RbacCaches}. */
 public final class BuiltInCaches {
-    static final CacheScope MANAGED = CacheScope.withLabel(Labels.MANAGED, "true");
+    public static final CacheScope MANAGED = CacheScope.withLabel(Labels.MANAGED, "true");
 
     // Cached whoever created them.
     public final ObjectCache<KubeObject> namespaces;
@@ -28,7 +28,7 @@ public final class BuiltInCaches {
     /** The pods that serve catalogs or read bundles. */
     public final ObjectCache<KubeObject> catalogPods;
 
-    BuiltInCaches(CacheRegistry cacheRegistry) {
+    public BuiltInCaches(CacheRegistry cacheRegistry) {
         this.namespaces = cacheRegistry.add(BuiltInTypes.NAMESPACE, CacheScope.ALL.metadataOnly());
         this.crds = cacheRegistry.add(BuiltInTypes.CRD, CacheScope.ALL.withoutSchemas());
         this.apiServices = cacheRegistry.add(BuiltInTypes.API_SERVICE, CacheScope.ALL);

@@ -34,7 +34,7 @@ public final class OlmCaches {
     /** CSVs with that label, as metadata only. */
     public final ObjectCache<KubeObject> copies;
 
-    OlmCaches(CacheRegistry cacheRegistry) {
+    public OlmCaches(CacheRegistry cacheRegistry) {
         this.catalogSources = cacheRegistry.add(CatalogSource.TYPE, CacheScope.ALL, withRemedy(CatalogSource::of));
         this.subscriptions = cacheRegistry.add(Subscription.TYPE, CacheScope.ALL, withRemedy(Subscription::of));
         this.plans = cacheRegistry.add(InstallPlan.TYPE, CacheScope.ALL, withRemedy(InstallPlan::of));

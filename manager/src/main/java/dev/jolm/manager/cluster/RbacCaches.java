@@ -16,7 +16,7 @@ public final class RbacCaches {
     public final ObjectCache<KubeObject> clusterRoleBindings;
     public final RoleBindingIndex bindings;
 
-    RbacCaches(CacheRegistry cacheRegistry) {
+    public RbacCaches(CacheRegistry cacheRegistry) {
         this.serviceAccounts = cacheRegistry.add(BuiltInTypes.SERVICE_ACCOUNT, CacheScope.ALL.metadataOnly());
         this.roles = cacheRegistry.add(BuiltInTypes.ROLE, CacheScope.ALL);
         this.roleBindings = cacheRegistry.add(BuiltInTypes.ROLE_BINDING, CacheScope.ALL);

@@ -22,7 +22,6 @@ import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookServerObjects;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.install.CsvContext;
 import dev.jolm.manager.v0.install.OwnedObjectIndex;
@@ -115,9 +114,7 @@ final class CsvInstaller {
     /** The cache holds only what OLM made. */
     private void failIfForeign(CsvSpec.Deployment entry) {
         live(entry)
-                .or(() -> context.cluster()
-                        .kube()
-                        .get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
+                .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
                 .filter(found -> !context.lineage().mayTake(found))
                 .ifPresent(found -> {
                     String whose = CsvLineage.owners(found).stream()
@@ -140,7 +137,7 @@ final class CsvInstaller {
         // Nearly everything else depends on the certificates.
         if (issued.size() == servers.size()) {
             RenderedBundle rendered =
-                    bundle.with(new RenderConfig(overrides, issued, context.cluster().caches::find, context.callers()));
+                    bundle.with(new RenderConfig(overrides, issued, context.cacheRegistry()::find, context.callers()));
             RenderedBundle asNew = bundle.with(RenderConfig.of(overrides).withCertificates(issued));
             List<Runnable> wiring = csv.spec().deployments().stream()
                     .map(entry -> deploy(entry, rendered, asNew, writes))
@@ -167,28 +164,27 @@ final class CsvInstaller {
     }
 
     private void removeLeftovers(PendingWrites writes) {
-        ClusterContext cluster = context.cluster();
 
         Stream.of(
                         context.callers().stream(),
-                        context.own(List.of(cluster.builtIn.deployments)).stream()
+                        context.own(List.of(context.builtIn().deployments)).stream()
                                 .filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE)
                                         .isPresent()),
                         context
                                 .own(List.of(
-                                        cluster.builtIn.secrets,
-                                        cluster.rbac.roles,
-                                        cluster.rbac.roleBindings,
-                                        cluster.rbac.clusterRoleBindings))
+                                        context.builtIn().secrets,
+                                        context.rbac().roles,
+                                        context.rbac().roleBindings,
+                                        context.rbac().clusterRoleBindings))
                                 .stream()
                                 .filter(CsvInstaller::servesOnly),
-                        context.own(List.of(cluster.builtIn.services)).stream()
+                        context.own(List.of(context.builtIn().services)).stream()
                                 .filter(service -> servesOnly(service)
                                         && OwnedObjectIndex.shippedFields(service)
                                                 .isMissingNode()),
                         ApiServiceRenderer.owned(csv).stream()
                                 .flatMap(name -> WebhookServerObjects.legacy(csv.namespace(), name).stream())
-                                .flatMap(old -> cluster.caches.find(old.gvk(), old.key()).stream())
+                                .flatMap(old -> context.cacheRegistry().find(old.gvk(), old.key()).stream())
                                 .filter(old -> Labels.owner(old, ClusterServiceVersion.TYPE)
                                         .equals(Optional.of(Labels.ownerKey(csv.key())))))
                 .forEach(objects -> objects.forEach(writes::removeIfUnwanted));
@@ -199,6 +195,6 @@ final class CsvInstaller {
     }
 
     private Optional<KubeObject> live(CsvSpec.Deployment entry) {
-        return context.cluster().builtIn.deployments.get(csv.namespace(), entry.name());
+        return context.builtIn().deployments.get(csv.namespace(), entry.name());
     }
 }

@@ -20,7 +20,7 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import dev.jolm.engine.group.UpgradeableCondition;
 import dev.jolm.engine.render.DeploymentOverrides;
 import dev.jolm.kube.control.Requeue;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.manager.v0.diagnosis.PodFailureCache;
 import dev.jolm.manager.v0.group.MembershipResolver;
 import dev.jolm.manager.v0.install.CsvContext;
@@ -39,7 +39,7 @@ final class CsvSync {
     private static final ComponentHealth UNOBSERVED = new ComponentHealth(Finding.UNSETTLED, "");
 
     private final CsvContext context;
-    private final ClusterContext cluster;
+    private final EventRecorder eventRecorder;
     private final ClusterServiceVersion csv;
     private final OperatorGroupMembership membership;
     private final Optional<OperatorGroup> group;
@@ -60,11 +60,12 @@ final class CsvSync {
             MembershipResolver members,
             CachedClusterView surroundings,
             DeploymentOverrides overrides,
-            PodFailureCache failureCache) {
+            PodFailureCache failureCache,
+            EventRecorder eventRecorder) {
         this.context = context;
-        this.cluster = context.cluster();
+        this.eventRecorder = eventRecorder;
         this.csv = context.csv();
-        this.began = cluster.clock.instant();
+        this.began = context.clock().instant();
         this.membership = membership;
         this.group = membership instanceof OperatorGroupMembership.Member member
                 ? Optional.of(member.group())
@@ -101,7 +102,7 @@ final class CsvSync {
         if (csvTransition.action() == CsvTransition.Action.STOP) {
             CsvCleanup.stop(context);
         } else if (csvTransition.action() == CsvTransition.Action.DELETE) {
-            cluster.writer().delete(csv);
+            context.writer().delete(csv);
         }
         return next(csvObservation);
     }
@@ -112,14 +113,14 @@ final class CsvSync {
                 .filter(one -> !CsvRequirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
                 .toList();
-        boolean failsForward = cluster.olm.groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
+        boolean failsForward = context.olm().groups.in(csv.namespace()).stream().anyMatch(OperatorGroup::failsForward);
         return new CsvObservation(
                 membership,
                 context.lineage()
                         .succession(
                                 failsForward,
                                 unmet,
-                                old -> cluster.olm
+                                old -> context.olm()
                                         .operatorConditions
                                         .get(old.key())
                                         .flatMap(UpgradeableCondition::obstacle)),
@@ -131,7 +132,7 @@ final class CsvSync {
                 setback,
                 attempted && !health.needsWrites(),
                 installDeadline()
-                        .filter(deadline -> !cluster.clock.instant().isBefore(deadline))
+                        .filter(deadline -> !context.clock().instant().isBefore(deadline))
                         .isPresent());
     }
 
@@ -142,7 +143,7 @@ final class CsvSync {
             return UNOBSERVED;
         }
         return ComponentHealth.worst(csv.spec().deployments().stream()
-                .map(entry -> cluster.builtIn
+                .map(entry -> context.builtIn()
                         .deployments
                         .get(csv.namespace(), entry.name())
                         .map(RolloutStatus::of)
@@ -172,9 +173,9 @@ final class CsvSync {
             statusWriter.forgetTheWay();
         }
         statusWriter.report(
-                cluster.writer(),
-                cluster.events(),
-                cluster.clock,
+                context.writer(),
+                eventRecorder,
+                context.clock(),
                 requirements,
                 installation.flatMap(found -> found.certificates().issued()));
     }
@@ -190,9 +191,9 @@ final class CsvSync {
                 || (csvObservation.unmet().isPresent() && surroundings.askedServer())) {
             return Requeue.BACK_OFF;
         }
-        Instant now = cluster.clock.instant();
+        Instant now = context.clock().instant();
         Stream<Instant> timeout = statusWriter.now().phase() == CsvPhase.Installing
-                ? cluster.olm.csvs.get(csv.key()).flatMap(CsvSync::installDeadline).stream()
+                ? context.olm().csvs.get(csv.key()).flatMap(CsvSync::installDeadline).stream()
                 : Stream.empty();
         return Stream.of(
                         timeout,

@@ -49,7 +49,7 @@ public final class PendingWrites {
     public boolean put(ObjectNode desired, Finding ifMissing, Finding ifChanged) {
         var object = new KubeObject(desired);
         keep(desired);
-        Optional<Resource> live = context.cluster().caches.find(object.gvk(), object.key());
+        Optional<Resource> live = context.cacheRegistry().find(object.gvk(), object.key());
         if (writerFor(context, object).isCurrent(desired)
                 || live.filter(this::isLeftAlone).isPresent()) {
             return true;
@@ -96,8 +96,7 @@ public final class PendingWrites {
     public static void apply(CsvContext context, ObjectNode desired) {
         var object = new KubeObject(desired);
         ObjectWriter writer = writerFor(context, object);
-        UpstreamAdoption.takeCsvFields(
-                context.cluster().caches, context.cluster().kube(), writer, object);
+        UpstreamAdoption.takeCsvFields(context.cacheRegistry(), context.kube(), writer, object);
         Resource written = new ObjectApplier(writer).apply(desired, applied -> {
             // Saves the write that would add the label a moment later. Webhook configurations are no components.
             if (!object.gvk()

@@ -49,8 +49,7 @@ public final class UpstreamAdoption {
             Supplier<ObjectNode> wanted,
             DeploymentOverrides overrides,
             PendingWrites writes) {
-        KubeObject live = context.cluster()
-                .builtIn
+        KubeObject live = context.builtIn()
                 .deployments
                 .get(deployment)
                 .filter(found -> wasNeverApplied(found) && !found.isDeleting())
@@ -70,7 +69,7 @@ public final class UpstreamAdoption {
                     () -> {
                         // Now, so that the preflight of an upgrade sees what its apply would drop.
                         takeFields(
-                                context.cluster().kube(),
+                                context.kube(),
                                 context.writer(),
                                 BuiltInTypes.DEPLOYMENT,
                                 live.key(),

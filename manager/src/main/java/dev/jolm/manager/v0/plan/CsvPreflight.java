@@ -20,7 +20,6 @@ import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.WebhookServer;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.v0.group.MembershipResolver;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +29,6 @@ import java.util.stream.Stream;
 /** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
 final class CsvPreflight {
     private final PlanContext context;
-    private final ClusterContext cluster;
     private final MembershipResolver members;
     private final RenderedRelease planned;
     private final ClusterServiceVersion csv;
@@ -38,7 +36,6 @@ final class CsvPreflight {
 
     CsvPreflight(PlanContext context, MembershipResolver members, RenderedRelease planned, PreflightCheck check) {
         this.context = context;
-        this.cluster = context.cluster();
         this.members = members;
         this.planned = planned;
         this.csv = planned.csv();
@@ -76,7 +73,7 @@ final class CsvPreflight {
                     .filter(shipped -> shipped.name().equals(name))
                     .findFirst()
                     .or(() -> context.earlierSteps().crd(name))
-                    .or(() -> cluster.builtIn.crds.get(ObjectKey.cluster(name)));
+                    .or(() -> context.builtIn().crds.get(ObjectKey.cluster(name)));
             if (crd.filter(found ->
                             Crd.of(found).serves(version) || !found.gvk().equals(BuiltInTypes.CRD.gvk()))
                     .isEmpty()) {
@@ -93,7 +90,7 @@ final class CsvPreflight {
     private void checkWorkloads() {
         var lineage = new CsvLineage(
                 csv,
-                Stream.concat(cluster.olm.originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
+                Stream.concat(context.olm().originals(csv.namespace()).stream(), context.earlierSteps().csvs().stream())
                         .toList(),
                 other -> false);
         var overrides = new DeploymentOverrides(planned.config(context.subscriptions()), Json.MAPPER.missingNode());
@@ -105,12 +102,12 @@ final class CsvPreflight {
 
     /** One that the bundle ships is checked with its other objects. */
     private void checkService(WebhookServer server) {
-        boolean known = cluster.builtIn.services.get(server.service()).isPresent()
+        boolean known = context.builtIn().services.get(server.service()).isPresent()
                 || planned.otherObjects().stream()
                         .anyMatch(part -> part.type().equals(BuiltInTypes.SERVICE)
                                 && part.key().equals(server.service()));
         if (!known) {
-            cluster.kube()
+            context.kube()
                     .get(BuiltInTypes.SERVICE, server.service())
                     .filter(live -> CsvLineage.owners(live).isEmpty())
                     .ifPresent(this::inTheWay);
@@ -126,9 +123,9 @@ final class CsvPreflight {
 
     private void checkDeployment(ObjectNode desired, CsvLineage lineage) {
         var object = new KubeObject(desired);
-        Optional<Resource> foreign = cluster.caches
+        Optional<Resource> foreign = context.cacheRegistry()
                 .find(object.gvk(), object.key())
-                .or(() -> cluster.kube().get(BuiltInTypes.DEPLOYMENT, object.key()))
+                .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, object.key()))
                 .filter(live -> !lineage.mayTake(live));
         foreign.ifPresentOrElse(this::inTheWay, () -> dryRun(desired));
     }
@@ -141,7 +138,7 @@ final class CsvPreflight {
 
     private boolean isServed(Gvk api) {
         try {
-            return cluster.caches.apis().find(api).isPresent();
+            return context.cacheRegistry().apis().find(api).isPresent();
         } catch (ApiException e) {
             if (e.isInvalid()) {
                 return false;

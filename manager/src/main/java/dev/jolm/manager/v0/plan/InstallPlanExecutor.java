@@ -19,8 +19,8 @@ import dev.jolm.engine.plan.UnservedApiFindings;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.ParallelRequests;
+import dev.jolm.kube.write.EventRecorder;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.v0.bundle.InstallDecision;
 import dev.jolm.manager.v0.crd.CrdGateResult;
@@ -34,16 +34,17 @@ import java.util.function.Predicate;
 /** Runs the steps of a plan that are due: all CRDs, then for each release its CSV and what that owns. */
 final class InstallPlanExecutor {
     private final PlanContext context;
-    private final ClusterContext cluster;
+    private final EventRecorder eventRecorder;
     private final StepProgress progress;
     private final List<CrdGateResult> crds;
     private final ManagerMetrics metrics;
 
     /** @param crds what preflight decided about the CRDs */
-    InstallPlanExecutor(PlanContext context, List<CrdGateResult> crds, ManagerMetrics metrics) {
+    InstallPlanExecutor(
+            PlanContext context, EventRecorder eventRecorder, List<CrdGateResult> crds, ManagerMetrics metrics) {
         this.crds = crds;
         this.context = context;
-        this.cluster = context.cluster();
+        this.eventRecorder = eventRecorder;
         this.progress = context.progress();
         this.metrics = metrics;
     }
@@ -78,7 +79,7 @@ final class InstallPlanExecutor {
 
     private void installCrd(RenderedRelease planned, BundleObject crd) {
         if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)
-                && cluster.builtIn.crds.get(crd.key()).isEmpty()) {
+                && context.builtIn().crds.get(crd.key()).isEmpty()) {
             progress.mark(planned, crd, StepStatus.Unknown);
         }
         step(planned, crd, writer -> {
@@ -95,7 +96,7 @@ final class InstallPlanExecutor {
 
     private CrdGateResult carryOut(ObjectWriter writer, CrdGateResult foreseen, Map<String, String> labels) {
         Predicate<RemovedFields> approved =
-                new PlanPreconditions(cluster.olm, cluster.writer(), context.plan())::approves;
+                new PlanPreconditions(context.olm(), context.managerWriter(), context.plan())::approves;
         CrdGateResult done = context.objects()
                 .crds()
                 .install(
@@ -113,7 +114,7 @@ final class InstallPlanExecutor {
         }
         done.write().stream()
                 .flatMap(write -> write.warnings().stream())
-                .forEach(warning -> cluster.events().warning(context.plan(), "CRDValidation", warning));
+                .forEach(warning -> eventRecorder.warning(context.plan(), "CRDValidation", warning));
         return done;
     }
 
@@ -124,24 +125,23 @@ final class InstallPlanExecutor {
         if (progress.isDue(planned, planned.csv())) {
             planned.bundle()
                     .samples()
-                    .forEach(sample -> cluster.events()
-                            .warning(
-                                    context.plan(),
-                                    "ManifestIgnored",
-                                    sample.gvk() + " " + sample.name()
-                                            + " is an instance of the operator's own API, and is not created"));
+                    .forEach(sample -> eventRecorder.warning(
+                            context.plan(),
+                            "ManifestIgnored",
+                            sample.gvk() + " " + sample.name()
+                                    + " is an instance of the operator's own API, and is not created"));
         }
-        if (cluster.olm.csvs.get(planned.csv().key()).isEmpty()) {
+        if (context.olm().csvs.get(planned.csv().key()).isEmpty()) {
             progress.mark(planned, planned.csv(), StepStatus.Unknown);
         }
 
         step(planned, planned.csv(), writer -> {
             breakReplacesCycle(planned.release(), planned.csv().namespace());
             // The operator has come to this namespace itself, so a copy from elsewhere gives way.
-            cluster.olm.copies.get(planned.csv().key()).ifPresent(cluster.writer()::delete);
+            context.olm().copies.get(planned.csv().key()).ifPresent(context.managerWriter()::delete);
             return create(writer, planned.csv());
         });
-        ClusterServiceVersion csv = cluster.olm
+        ClusterServiceVersion csv = context.olm()
                 .csvs
                 .get(planned.csv().key())
                 .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
@@ -160,29 +160,29 @@ final class InstallPlanExecutor {
 
     /** Before the CSV is created. The release that it replaces may name it in turn, which would make a cycle. */
     private void breakReplacesCycle(ResolvedRelease release, String namespace) {
-        List<ClusterServiceVersion> present = cluster.olm.originals(namespace);
+        List<ClusterServiceVersion> present = context.olm().originals(namespace);
         if (present.stream().noneMatch(csv -> csv.name().equals(release.name()))
                 && present.stream().anyMatch(csv -> csv.name().equals(release.replaces()))) {
             present.stream()
                     .filter(csv -> csv.spec().replaces().equals(release.name()))
-                    .forEach(csv -> cluster.writer()
+                    .forEach(csv -> context.managerWriter()
                             .patch(csv, Json.object().set("spec", Json.object().putNull("replaces"))));
         }
     }
 
     /** Where the CSV to go back to is still being replaced, its successors give up. It then takes its objects back. */
     private void withdrawSuccessors(ClusterServiceVersion csv) {
-        List<ClusterServiceVersion> present = cluster.olm.originals(csv.namespace());
+        List<ClusterServiceVersion> present = context.olm().originals(csv.namespace());
         Function<ClusterServiceVersion, CsvLineage> lineage = one -> new CsvLineage(one, present, other -> false);
         // The newest first, so that the chain has no gap at any moment.
         lineage.apply(csv).later().stream()
                 .sorted(comparing(later -> -lineage.apply(later).earlier().size()))
-                .forEach(later -> cluster.writer()
+                .forEach(later -> context.managerWriter()
                         .annotate(later, Map.of(RollbackAnnotations.WITHDRAWN_FOR, csv.uid()), List.of()));
     }
 
     private StepStatus create(ObjectWriter writer, Resource object) {
-        if (cluster.caches
+        if (context.cacheRegistry()
                 .find(object.gvk(), object.key())
                 .filter(live -> live.label(Labels.COPIED_FROM).isEmpty())
                 .isPresent()) {
@@ -205,17 +205,16 @@ final class InstallPlanExecutor {
         if (!bundleObject.bundleKind().isAddOn()) {
             throw new PlanStoppedException(UnservedApiFindings.of(bundleObject, planned.name()));
         }
-        cluster.events()
-                .normal(
-                        context.plan(),
-                        "AddOnSkipped",
-                        bundleObject.describe() + " is applied once the cluster serves " + bundleObject.gvk());
+        eventRecorder.normal(
+                context.plan(),
+                "AddOnSkipped",
+                bundleObject.describe() + " is applied once the cluster serves " + bundleObject.gvk());
         return StepStatus.NotCreated;
     }
 
     private void observe(RenderedRelease planned, BundleObject crd) {
         if (progress.hasStatus(planned, crd, StepStatus.WaitingForApi)) {
-            cluster.builtIn.crds.get(crd.key()).ifPresent(live -> {
+            context.builtIn().crds.get(crd.key()).ifPresent(live -> {
                 JsonNode names = live.rawCondition("NamesAccepted");
                 if (names.path("status").asText().equals("False")) {
                     throw new PlanStoppedException(new PlanFinding(
@@ -243,12 +242,11 @@ final class InstallPlanExecutor {
         }
         if (!warnings.isEmpty()) {
             metrics.planWarning();
-            cluster.events()
-                    .warning(
-                            context.plan(),
-                            "status.plan[" + progress.indexOf(planned, object) + "]",
-                            "AppliedWithWarnings",
-                            object.describe() + ": " + String.join("; ", warnings));
+            eventRecorder.warning(
+                    context.plan(),
+                    "status.plan[" + progress.indexOf(planned, object) + "]",
+                    "AppliedWithWarnings",
+                    object.describe() + ": " + String.join("; ", warnings));
         }
     }
 }

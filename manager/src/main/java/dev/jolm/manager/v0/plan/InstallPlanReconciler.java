@@ -21,11 +21,15 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
-import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,25 +39,37 @@ import java.util.Optional;
 public final class InstallPlanReconciler implements Reconciler {
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(2));
 
-    private final ClusterContext cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final ObjectWriter writer;
+    private final EventRecorder eventRecorder;
+    private final Clock clock;
     private final BundleStore store;
-    private final BundleObjectInstaller objects;
+
     private final Preflight preflight;
     private final ManagerMetrics metrics;
     private final PlanTriggers planTriggers;
 
     public InstallPlanReconciler(
-            ClusterContext cluster,
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock,
             BundleStore store,
-            BundleObjectInstaller objects,
             Preflight preflight,
             ManagerMetrics metrics) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.eventRecorder = eventRecorder;
+        this.clock = clock;
         this.store = store;
-        this.objects = objects;
+
         this.preflight = preflight;
         this.metrics = metrics;
-        this.planTriggers = new PlanTriggers(cluster.olm, cluster.rbac, cluster.builtIn, store);
+        this.planTriggers = new PlanTriggers(olm, rbac, builtIn, store);
     }
 
     @Override
@@ -79,8 +95,7 @@ public final class InstallPlanReconciler implements Reconciler {
     @Override
     public Requeue reconcile(ObjectKey key) {
         planTriggers.forgetUnlessStalled(key);
-        return cluster.olm
-                .plans
+        return olm.plans
                 .get(key)
                 .filter(plan -> !plan.isDeleting() && !plan.isComplete() && isRunnable(plan))
                 .map(this::advance)
@@ -96,20 +111,20 @@ public final class InstallPlanReconciler implements Reconciler {
 
     private Requeue advance(InstallPlan plan) {
         var progress = new StepProgress(plan);
-        OperatorGroupChoice choice = OperatorGroupChoice.of(plan.namespace(), cluster.olm.groups.in(plan.namespace()));
+        OperatorGroupChoice choice = OperatorGroupChoice.of(plan.namespace(), olm.groups.in(plan.namespace()));
         if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             return unusable.reason().equals(OperatorGroupChoice.NOT_READY)
                     ? Requeue.ON_CHANGE
                     : report(
                             plan,
-                            new PlanStatuses(plan, progress, null, cluster.clock.instant())
+                            new PlanStatuses(plan, progress, null, clock.instant())
                                     .held(
                                             unusable.message(),
                                             preconditions(plan).isApproved(),
                                             false));
         }
         OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
-        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), cluster.clock.instant());
+        var statuses = new PlanStatuses(plan, progress, group.status().serviceAccountRef(), clock.instant());
         if (preconditions(plan).isUnwanted()) {
             return holdUnwanted(plan, statuses);
         }
@@ -121,9 +136,7 @@ public final class InstallPlanReconciler implements Reconciler {
             List<RenderedRelease> releases =
                     RenderedRelease.allOf(PlanSteps.releases(plan.status()), store::read, group);
             return attempt(
-                    new PlanContext(
-                            cluster,
-                            objects,
+                    preflight.contextOf(
                             plan,
                             group,
                             preconditions(plan).subscriptions(),
@@ -151,11 +164,8 @@ public final class InstallPlanReconciler implements Reconciler {
         return plan.status().plan().stream()
                 .filter(step -> step.hasStatus(StepStatus.Unknown)
                         && step.resource().kind().equals(BuiltInTypes.CRD.kind()))
-                .flatMap(step -> cluster
-                        .builtIn
-                        .crds
-                        .get(ObjectKey.cluster(step.resource().name()))
-                        .stream())
+                .flatMap(step ->
+                        builtIn.crds.get(ObjectKey.cluster(step.resource().name())).stream())
                 .filter(crd -> crd.annotation(Crd.STORAGE_PROBLEM).isEmpty() && !crd.isDeleting())
                 .flatMap(crd -> StorageMigration.of(crd).map(migration -> migration.describe(crd)).stream())
                 .distinct()
@@ -187,7 +197,7 @@ public final class InstallPlanReconciler implements Reconciler {
             return reportFindings(plan, statuses, checked.objections());
         }
         try {
-            return execute(plan, new InstallPlanExecutor(context, checked.crds(), metrics), statuses);
+            return execute(plan, new InstallPlanExecutor(context, eventRecorder, checked.crds(), metrics), statuses);
         } catch (PlanStoppedException e) {
             planTriggers.stalledBy(plan.key(), List.of(e.finding()));
             return report(
@@ -203,7 +213,7 @@ public final class InstallPlanReconciler implements Reconciler {
                     .orElse(Requeue.BACK_OFF);
         }
         if (!plan.isIn(InstallPlanPhase.Installing) && plan.status().startTime().isEmpty()) {
-            cluster.writer().status(plan, statuses.installing());
+            writer.status(plan, statuses.installing());
         }
         if (cached(plan).isEmpty()) {
             return Requeue.ON_CHANGE;
@@ -232,28 +242,28 @@ public final class InstallPlanReconciler implements Reconciler {
 
     /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
     private Requeue report(InstallPlan plan, InstallPlan.Status status) {
-        cluster.writer().status(cached(plan).orElse(plan), status);
+        writer.status(cached(plan).orElse(plan), status);
         Optional<Condition> obstacle = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
         if (obstacle.isEmpty()) {
             return Requeue.ON_CHANGE;
         }
         if (!status.message().equals(plan.status().message())) {
-            cluster.events().warning(plan, obstacle.get().reason(), status.message());
+            eventRecorder.warning(plan, obstacle.get().reason(), status.message());
         }
         return retryAfter(KubeTime.parse(obstacle.get().lastTransitionTime()));
     }
 
     private Requeue retryAfter(Optional<Instant> waitingSince) {
-        Duration waited = Duration.between(waitingSince.orElse(cluster.clock.instant()), cluster.clock.instant());
+        Duration waited = Duration.between(waitingSince.orElse(clock.instant()), clock.instant());
         return Requeue.after(RETRY.delayAfter(waited));
     }
 
     /** This very plan as it is now, unless it has been deleted. */
     private Optional<InstallPlan> cached(InstallPlan plan) {
-        return cluster.olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
+        return olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }
 
     private PlanPreconditions preconditions(InstallPlan plan) {
-        return new PlanPreconditions(cluster.olm, cluster.writer(), plan);
+        return new PlanPreconditions(olm, writer, plan);
     }
 }

@@ -6,7 +6,6 @@ import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.plan.UnservedApiFindings;
 import dev.jolm.engine.render.BundleObject;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.v0.bundle.InstallDecision;
 import dev.jolm.manager.v0.crd.CrdGate;
 import dev.jolm.manager.v0.crd.CrdGateResult;
@@ -17,14 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class ObjectPreflight {
 
     private final PlanContext context;
-    private final ClusterContext cluster;
     private final RenderedRelease planned;
     private final BundleObject bundleObject;
     private final PreflightCheck check;
 
     ObjectPreflight(PlanContext context, RenderedRelease planned, BundleObject bundleObject, PreflightCheck check) {
         this.context = context;
-        this.cluster = context.cluster();
         this.planned = planned;
         this.bundleObject = bundleObject;
         this.check = check;
@@ -59,7 +56,7 @@ final class ObjectPreflight {
     }
 
     private void checkCrd() {
-        if (isBeingDeleted(cluster.builtIn.crds.get(bundleObject.key()).orElse(null))) {
+        if (isBeingDeleted(context.builtIn().crds.get(bundleObject.key()).orElse(null))) {
             return;
         }
         CrdGate gate = context.objects().crds();

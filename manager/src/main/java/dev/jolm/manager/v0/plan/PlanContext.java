@@ -10,8 +10,11 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.write.ObjectWriter;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.crd.CrdGateResult;
 import dev.jolm.manager.v0.install.ApiRejection;
@@ -25,7 +28,11 @@ import java.util.stream.Stream;
 
 /** What one attempt at a plan works with. */
 record PlanContext(
-        ClusterContext cluster,
+        OlmCaches olm,
+        BuiltInCaches builtIn,
+        CacheRegistry cacheRegistry,
+        KubeClient kube,
+        ObjectWriter managerWriter,
         BundleObjectInstaller objects,
 
         InstallPlan plan,
@@ -54,8 +61,9 @@ record PlanContext(
         }
     }
 
+    /** Writes as the OperatorGroup's ServiceAccount, if it names one. */
     ObjectWriter writer() {
-        return cluster.writer().impersonating(group.serviceAccount());
+        return managerWriter.impersonating(group.serviceAccount());
     }
 
     ObjectApplier applier() {

@@ -8,8 +8,12 @@ import dev.jolm.engine.plan.PlanFinding;
 import dev.jolm.engine.plan.RenderedRelease;
 import dev.jolm.engine.render.BundleObject;
 import dev.jolm.kube.ApiException;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.ParallelRequests;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
 import dev.jolm.manager.v0.bundle.BundleObjectInstaller;
 import dev.jolm.manager.v0.group.MembershipResolver;
 import java.util.ArrayList;
@@ -22,7 +26,11 @@ import java.util.stream.Stream;
 
 /** Finds, without writing anything, all that would stop the steps of an InstallPlan that have not run yet. */
 public final class Preflight {
-    private final ClusterContext cluster;
+    private final OlmCaches olm;
+    private final BuiltInCaches builtIn;
+    private final CacheRegistry cacheRegistry;
+    private final KubeClient kube;
+    private final ObjectWriter writer;
     private final BundleObjectInstaller objects;
     private final MembershipResolver members;
 
@@ -31,8 +39,19 @@ public final class Preflight {
 
     private record Task(Consumer<PreflightCheck> action, PreflightCheck check) {}
 
-    public Preflight(ClusterContext cluster, BundleObjectInstaller objects, MembershipResolver members) {
-        this.cluster = cluster;
+    public Preflight(
+            OlmCaches olm,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            KubeClient kube,
+            ObjectWriter writer,
+            BundleObjectInstaller objects,
+            MembershipResolver members) {
+        this.olm = olm;
+        this.builtIn = builtIn;
+        this.cacheRegistry = cacheRegistry;
+        this.kube = kube;
+        this.writer = writer;
         this.objects = objects;
         this.members = members;
     }
@@ -45,15 +64,8 @@ public final class Preflight {
         List<PreflightResult> results = new ArrayList<>();
         var earlier = new PlanContext.EarlierSteps();
         for (RenderedPlan next : plans) {
-            PreflightResult result = run(new PlanContext(
-                    cluster,
-                    objects,
-                    next.plan,
-                    group,
-                    subscriptions,
-                    next.releases,
-                    new StepProgress(next.plan),
-                    earlier));
+            PreflightResult result = run(
+                    contextOf(next.plan, group, subscriptions, next.releases, new StepProgress(next.plan), earlier));
             results.add(result);
             if (!result.findings().isEmpty()) {
                 break;
@@ -61,6 +73,28 @@ public final class Preflight {
             earlier.add(next.releases, result.crds());
         }
         return results;
+    }
+
+    PlanContext contextOf(
+            InstallPlan plan,
+            OperatorGroup group,
+            List<Subscription> subscriptions,
+            List<RenderedRelease> releases,
+            StepProgress progress,
+            PlanContext.EarlierSteps earlier) {
+        return new PlanContext(
+                olm,
+                builtIn,
+                cacheRegistry,
+                kube,
+                writer,
+                objects,
+                plan,
+                group,
+                subscriptions,
+                releases,
+                progress,
+                earlier);
     }
 
     PreflightResult run(PlanContext context) {
@@ -93,7 +127,7 @@ public final class Preflight {
                 .forEach(check::add));
         StepProgress progress = context.progress();
         if (progress.isDue(planned, planned.csv())
-                && cluster.olm.csvs.get(planned.csv().key()).isEmpty()) {
+                && olm.csvs.get(planned.csv().key()).isEmpty()) {
             checks.add(check -> new CsvPreflight(context, members, planned, check).run());
         }
         planned.bundle().bundleObjects().stream()

@@ -43,8 +43,7 @@ final class PreflightCheck {
         try {
             request.run();
         } catch (ApiException e) {
-            boolean namespaceAbsent = context.cluster()
-                    .builtIn
+            boolean namespaceAbsent = context.builtIn()
                     .namespaces
                     .get(ObjectKey.cluster(context.group().namespace()))
                     .isEmpty();

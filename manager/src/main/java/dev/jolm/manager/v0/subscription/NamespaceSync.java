@@ -11,11 +11,13 @@ import dev.jolm.engine.resolve.BundleChoice;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.SubscriptionResolver;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.source.bundle.BundleUnavailableException;
 import dev.jolm.manager.v0.bundle.DriftReports;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +29,9 @@ final class NamespaceSync {
 
     /** What every pass and preview works with. */
     record Context(
-            ClusterContext cluster,
+            OlmCaches olm,
+            RbacCaches rbac,
+            Clock clock,
             BundleStore store,
             NamespaceScopes scopes,
             BundleUnpacker unpacker,
@@ -49,7 +53,8 @@ final class NamespaceSync {
     }
 
     List<SubscriptionSyncResult> resolveAndPlan(List<CatalogSource> sources) {
-        OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, context.cluster.olm.groups.in(namespace));
+        OperatorGroupChoice choice =
+                OperatorGroupChoice.of(namespace, context.olm().groups.in(namespace));
         if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             return subscriptions.stream()
                     .map(subscription -> withoutGroup(subscription, unusable))
@@ -57,7 +62,9 @@ final class NamespaceSync {
         }
         OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
         var resolver = new SubscriptionResolver(
-                context.scopes.scopeOf(group, sources), subscriptions, context.cluster.olm.originals(namespace));
+                context.scopes.scopeOf(group, sources),
+                subscriptions,
+                context.olm().originals(namespace));
         var proposer = new PlanProposer(context, subscriptions, UNPACK_WAIT, wake);
         return proposer.resolve(resolver, context.metrics::resolved).stream()
                 .map(proposer::propose)
@@ -70,8 +77,7 @@ final class NamespaceSync {
                 ? new InstallPlanBlocker.Passing(SubscriptionReason.Resolving, unusable.message())
                 : new InstallPlanBlocker.Unresolved(
                         ResolutionOutcome.Reason.ErrorPreventedResolution, unusable.reason(), unusable.message());
-        ClusterServiceVersion csv = context.cluster
-                .olm
+        ClusterServiceVersion csv = context.olm()
                 .csvs
                 .get(namespace, subscription.status().installedCSV())
                 .filter(found -> !found.isCopy())
@@ -94,7 +100,7 @@ final class NamespaceSync {
             proposal.releases()
                     .forEach(release -> context.unpacker.forget(release.bundle().catalogKey()));
             planBlocker = Optional.of(new InstallPlanBlocker.UnpackFailed(
-                    PlanProposer.UNPACK_FAILED + e.getMessage(), context.cluster.clock.instant()));
+                    PlanProposer.UNPACK_FAILED + e.getMessage(), context.clock().instant()));
             plan = plans.keep(proposal.members());
         }
         return situations(proposal.group().members(), planBlocker, plan, group.failsForward());

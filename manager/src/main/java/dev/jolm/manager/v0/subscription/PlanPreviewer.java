@@ -18,7 +18,6 @@ import dev.jolm.engine.subscription.NamespaceScope;
 import dev.jolm.engine.subscription.ResolvedGroup;
 import dev.jolm.engine.subscription.ResolvedSubscription;
 import dev.jolm.engine.subscription.UpgradeSimulator;
-import dev.jolm.manager.cluster.ClusterContext;
 import dev.jolm.manager.source.bundle.BundleStore;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -37,12 +36,10 @@ public final class PlanPreviewer {
 
     private final NamespaceSync.Context context;
     private final BundleStore store;
-    private final ClusterContext cluster;
 
     PlanPreviewer(NamespaceSync.Context context) {
         this.context = context;
         this.store = context.store();
-        this.cluster = context.cluster();
     }
 
     /** The one step of a plan that exists. */
@@ -68,7 +65,7 @@ public final class PlanPreviewer {
                         !plan.spec().approved(),
                         PlanHold.of(plan).filter(hold -> !hold.permissions().isEmpty()),
                         ReviewedFingerprints.holdOf(plan).isPresent())),
-                ApprovalTerms.owners(plan, cluster.olm.subscriptions.in(plan.namespace())),
+                ApprovalTerms.owners(plan, context.olm().subscriptions.in(plan.namespace())),
                 List.of(),
                 List.of());
     }
@@ -77,7 +74,7 @@ public final class PlanPreviewer {
     public PreviewedPlans of(Subscription wouldBe, OperatorGroup group) {
         String namespace = group.namespace();
         Map<String, Subscription> subscriptions = new TreeMap<>();
-        cluster.olm.subscriptions.in(namespace).stream()
+        context.olm().subscriptions.in(namespace).stream()
                 .filter(one -> !one.isDeleting())
                 .forEach(one -> subscriptions.put(one.name(), one));
         subscriptions.merge(wouldBe.name(), wouldBe, PlanPreviewer::edited);
@@ -87,7 +84,7 @@ public final class PlanPreviewer {
         NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
         Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(wouldBe.name());
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
-                        scope, start, cluster.olm.originals(namespace), proposer)
+                        scope, start, context.olm().originals(namespace), proposer)
                 .run(previewed, MAX_STEPS);
         List<PlanProposer.Proposal> proposals = path.rounds().stream()
                 .flatMap(List::stream)
@@ -117,13 +114,13 @@ public final class PlanPreviewer {
     private List<PreviewedPlans.Step> steps(
             List<PlanProposer.Proposal> proposals, Subscription wouldBe, OperatorGroup group) {
         // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
-        var reviews = new ReviewHold(cluster.olm.plans.in(group.namespace())).without(wouldBe);
+        var reviews = new ReviewHold(context.olm().plans.in(group.namespace())).without(wouldBe);
         List<PreviewedPlans.Step> steps = new ArrayList<>();
         for (PlanProposer.Proposal proposal : proposals) {
             var approval = PlanApproval.judge(
                     proposal,
                     proposal.releases(),
-                    new PermissionHold(cluster.rbac, store, group),
+                    new PermissionHold(context.rbac(), store, group),
                     reviews,
                     Optional.empty());
             InstallPlan plan = draft(approval, proposal.releases());
@@ -149,7 +146,7 @@ public final class PlanPreviewer {
         return InstallPlan.of(plan.set(
                 "status",
                 Json.tree(InstallPlanDrafts.status(
-                        InstallPlan.of(plan), releases, store::read, cluster.olm.catalogSources::get))));
+                        InstallPlan.of(plan), releases, store::read, context.olm().catalogSources::get))));
     }
 
     private static List<Problem> notes(PlanProposer.Proposal proposal, Subscription subject) {

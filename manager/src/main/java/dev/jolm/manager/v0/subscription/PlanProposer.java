@@ -61,7 +61,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     PlanProposer(NamespaceSync.Context context, List<Subscription> subscriptions, Duration timeout, Runnable wake) {
         this.context = context;
         this.wake = wake;
-        this.adopted = new AdoptedReleases(context.cluster().olm, subscriptions);
+        this.adopted = new AdoptedReleases(context.olm(), subscriptions);
         this.deadline = System.nanoTime() + timeout.toNanos();
     }
 

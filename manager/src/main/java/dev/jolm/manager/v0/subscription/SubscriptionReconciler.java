@@ -10,15 +10,21 @@ import dev.jolm.api.v0.CatalogSource;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.resolve.HoldBackNote;
 import dev.jolm.engine.subscription.NamespaceScope;
+import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.control.Reconciler;
 import dev.jolm.kube.control.Requeue;
 import dev.jolm.kube.control.Triggers;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.metrics.ManagerMetrics;
 import dev.jolm.manager.source.CatalogStore;
 import dev.jolm.manager.source.bundle.BundleStore;
 import dev.jolm.manager.v0.bundle.DriftReports;
 import dev.jolm.manager.v0.upstream.PlanAdoption;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,7 +50,12 @@ public final class SubscriptionReconciler implements Reconciler {
 
     private static final Duration SOONEST_RETRY = Duration.ofSeconds(1);
 
-    private final ClusterContext cluster;
+    private final OlmCaches olm;
+    private final RbacCaches rbac;
+    private final BuiltInCaches builtIn;
+    private final ObjectWriter writer;
+    private final EventRecorder eventRecorder;
+    private final Clock clock;
     private final CatalogStore catalogStore;
 
     private final PlanAdoption adoption;
@@ -53,22 +64,35 @@ public final class SubscriptionReconciler implements Reconciler {
     private Consumer<ObjectKey> wake = key -> {};
 
     public SubscriptionReconciler(
-            ClusterContext cluster,
+            OlmCaches olm,
+            RbacCaches rbac,
+            BuiltInCaches builtIn,
+            CacheRegistry cacheRegistry,
+            ObjectWriter writer,
+            EventRecorder eventRecorder,
+            Clock clock,
             CatalogStore catalogStore,
             BundleStore store,
             DriftReports upkeep,
             PlanAdoption adoption,
             ManagerMetrics metrics,
             String globalNamespace) {
-        this.cluster = cluster;
+        this.olm = olm;
+        this.rbac = rbac;
+        this.builtIn = builtIn;
+        this.writer = writer;
+        this.eventRecorder = eventRecorder;
+        this.clock = clock;
         this.catalogStore = catalogStore;
 
         this.adoption = adoption;
         this.context = new NamespaceSync.Context(
-                cluster,
+                olm,
+                rbac,
+                clock,
                 store,
-                new NamespaceScopes(cluster.olm, cluster.caches, cluster.clock, catalogStore, globalNamespace),
-                new BundleUnpacker(store, cluster.clock::instant),
+                new NamespaceScopes(olm, cacheRegistry, clock, catalogStore, globalNamespace),
+                new BundleUnpacker(store, clock::instant),
                 upkeep,
                 metrics);
     }
@@ -98,16 +122,16 @@ public final class SubscriptionReconciler implements Reconciler {
         Function<Resource, Collection<ObjectKey>> itsNamespace =
                 object -> List.of(ObjectKey.cluster(object.namespace()));
         NamespaceScopes scopes = context.scopes();
-        triggers.on(cluster.olm.subscriptions, itsNamespace);
-        triggers.on(cluster.olm.plans, itsNamespace);
-        triggers.on(cluster.olm.groups, itsNamespace);
-        triggers.on(cluster.olm.csvs, itsNamespace);
+        triggers.on(olm.subscriptions, itsNamespace);
+        triggers.on(olm.plans, itsNamespace);
+        triggers.on(olm.groups, itsNamespace);
+        triggers.on(olm.csvs, itsNamespace);
         triggers.on(
-                cluster.olm.csvs,
+                olm.csvs,
                 (before, after) -> !NamespaceScope.targets(before).equals(NamespaceScope.targets(after)),
                 scopes::concernedBy);
         triggers.on(
-                cluster.olm.catalogSources,
+                olm.catalogSources,
                 (before, after) -> before.generation() != after.generation()
                         || !before.status().message().equals(after.status().message()),
                 source -> scopes.seeing(source.key()));
@@ -135,8 +159,7 @@ public final class SubscriptionReconciler implements Reconciler {
             return Requeue.after(grace.get());
         }
 
-        var plans =
-                new NamespaceInstallPlans(cluster.olm, cluster.rbac, cluster.writer(), context.store(), subscriptions);
+        var plans = new NamespaceInstallPlans(olm, rbac, writer, context.store(), subscriptions);
         List<SubscriptionSyncResult> syncResults =
                 new NamespaceSync(context, plans, subscriptions, () -> wake.accept(key)).resolveAndPlan(sources);
         writeStatuses(subscriptions, syncResults, plans, sources);
@@ -148,13 +171,12 @@ public final class SubscriptionReconciler implements Reconciler {
 
     /** None in a namespace that is being deleted. */
     private List<Subscription> activeSubscriptions(String namespace) {
-        return cluster.builtIn
-                        .namespaces
+        return builtIn.namespaces
                         .get(ObjectKey.cluster(namespace))
                         .filter(Resource::isDeleting)
                         .isPresent()
                 ? List.of()
-                : cluster.olm.subscriptions.in(namespace).stream()
+                : olm.subscriptions.in(namespace).stream()
                         .filter(subscription -> !subscription.isDeleting())
                         .toList();
     }
@@ -165,7 +187,7 @@ public final class SubscriptionReconciler implements Reconciler {
             List<SubscriptionSyncResult> syncResults,
             NamespaceInstallPlans plans,
             List<CatalogSource> sources) {
-        var generated = new GeneratedSubscriptions(cluster.olm, cluster.writer(), cluster.events(), subscriptions);
+        var generated = new GeneratedSubscriptions(olm, writer, eventRecorder, subscriptions);
         List<Subscription> obsolete = new ArrayList<>();
         for (SubscriptionSyncResult syncResult : syncResults) {
             Subscription subscription = syncResult.subscription();
@@ -173,10 +195,10 @@ public final class SubscriptionReconciler implements Reconciler {
                 obsolete.add(subscription);
             } else {
                 ReleaseHistory history =
-                        chronicle(syncResult).after(generated.historyOf(subscription), cluster.clock.instant());
+                        chronicle(syncResult).after(generated.historyOf(subscription), clock.instant());
                 report(
                         subscription,
-                        SubscriptionStatusBuilder.of(syncResult, history, plans, sources, cluster.clock.instant()));
+                        SubscriptionStatusBuilder.of(syncResult, history, plans, sources, clock.instant()));
             }
         }
         // Only now that their successors have stored their history.
@@ -194,9 +216,9 @@ public final class SubscriptionReconciler implements Reconciler {
 
     /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
     private Optional<Duration> waitForCatalogs(List<CatalogSource> sources) {
-        started.compareAndSet(null, cluster.clock.instant());
-        Duration left = Duration.between(
-                cluster.clock.instant(), requireNonNull(started.get()).plus(START_GRACE));
+        started.compareAndSet(null, clock.instant());
+        Duration left =
+                Duration.between(clock.instant(), requireNonNull(started.get()).plus(START_GRACE));
         boolean rereading = sources.stream()
                 .anyMatch(source -> source.isIn(CatalogConnectionState.READY)
                         && catalogStore.of(source.key()).isBeingRead());
@@ -204,10 +226,10 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     private void report(Subscription subscription, Subscription.Status status) {
-        cluster.writer().status(subscription, status);
+        writer.status(subscription, status);
         var reported = new Subscription(subscription.json(), subscription.spec(), status);
         context.metrics().subscriptionSynced(reported);
-        new SubscriptionEventRecorder(cluster.builtIn, cluster.events(), subscription, reported).make();
+        new SubscriptionEventRecorder(builtIn, eventRecorder, subscription, reported).make();
     }
 
     private HistoryRecorder chronicle(SubscriptionSyncResult syncResult) {
@@ -215,7 +237,7 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     private Duration until(Instant due) {
-        return Collections.max(List.of(Duration.between(cluster.clock.instant(), due), SOONEST_RETRY));
+        return Collections.max(List.of(Duration.between(clock.instant(), due), SOONEST_RETRY));
     }
 
     private Optional<Duration> recheck(SubscriptionSyncResult syncResult) {

@@ -2,6 +2,7 @@ package dev.jolm.manager.v0.upstream;
 
 import dev.jolm.api.BuiltInTypes;
 import dev.jolm.api.KubeObject;
+import dev.jolm.api.Labels;
 import dev.jolm.api.ObjectKey;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.upstream.UpstreamOlm;
@@ -10,7 +11,6 @@ import dev.jolm.kube.ListOptions;
 import dev.jolm.kube.ListWatcher;
 import dev.jolm.kube.election.Leadership;
 import dev.jolm.kube.write.EventRecorder;
-import dev.jolm.manager.cluster.ClusterContext;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
@@ -36,7 +36,7 @@ public final class UpstreamOlmGate implements Leadership, AutoCloseable {
     public UpstreamOlmGate(KubeClient kube, Clock clock, Leadership election) {
         this.kube = kube;
         this.election = election;
-        this.eventRecorder = new EventRecorder(kube, clock, ClusterContext.EVENT_SOURCE);
+        this.eventRecorder = new EventRecorder(kube, clock, Labels.EVENT_SOURCE);
     }
 
     /** Why the manager must not start, with the remedy. */

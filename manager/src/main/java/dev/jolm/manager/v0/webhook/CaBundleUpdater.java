@@ -37,8 +37,7 @@ final class CaBundleUpdater {
     void extend(KubeObject caller, String ca) {
         ObjectNode patch = patch(caller, ca);
         if (BuiltInTypes.CRD.matches(caller.gvk())) {
-            new ConversionWebhookPatcher(
-                            context.cluster().olm, context.cluster().kube(), context.writer())
+            new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer())
                     .trust(caller, patch.at(CRD_CLIENT_CONFIG).path(BUNDLE).asText());
             return;
         }

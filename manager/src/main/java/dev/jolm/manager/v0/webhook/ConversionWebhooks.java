@@ -41,12 +41,11 @@ public final class ConversionWebhooks {
                 .running()
                 .filter(other -> !OperatorGroupFailureReason.includes(
                                 other.status().reason())
-                        || context.cluster().builtIn.deployments.in(other.namespace()).stream()
+                        || context.builtIn().deployments.in(other.namespace()).stream()
                                 .anyMatch(deployment -> !deployment.isDeleting() && CsvLineage.owns(other, deployment)))
                 .flatMap(other -> ConversionWebhookRenderer.crds(other).stream())
                 .collect(toSet());
-        var conversion = new ConversionWebhookPatcher(
-                context.cluster().olm, context.cluster().kube(), context.writer());
+        var conversion = new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer());
         List<Removal> removals = Stream.concat(wired(context).stream(), servedByShippedService(context))
                 .distinct()
                 .filter(crd ->
@@ -63,7 +62,7 @@ public final class ConversionWebhooks {
     public static Optional<String> obstacle(CsvContext context) {
         return ConversionWebhookRenderer.crds(context.csv()).stream()
                 .sorted()
-                .flatMap(name -> context.cluster().builtIn.crds.get(ObjectKey.cluster(name)).stream())
+                .flatMap(name -> context.builtIn().crds.get(ObjectKey.cluster(name)).stream())
                 .filter(crd -> crd.json().at("/spec/preserveUnknownFields").asBoolean())
                 .map(crd -> crd.describe()
                         + " cannot have a conversion webhook; set its spec.preserveUnknownFields to false")
@@ -86,8 +85,7 @@ public final class ConversionWebhooks {
                 new ComponentHealth(
                         same ? Finding.UNADOPTED : finding,
                         crd.describe() + " does not use the CSV's conversion webhook"),
-                () -> new ConversionWebhookPatcher(
-                                context.cluster().olm, context.cluster().kube(), context.writer())
+                () -> new ConversionWebhookPatcher(context.olm(), context.kube(), context.writer())
                         .wire(crd, conversion));
     }
 
@@ -128,7 +126,7 @@ public final class ConversionWebhooks {
                         && context.lineage().later().isEmpty()
                         && Crd.of(crd)
                                 .webhookService()
-                                .flatMap(context.cluster().builtIn.services::get)
+                                .flatMap(context.builtIn().services::get)
                                 .filter(service -> ObjectOwnership.goesWith(
                                         service, context.csv().key()))
                                 .isPresent());
@@ -136,7 +134,7 @@ public final class ConversionWebhooks {
 
     private static Stream<KubeObject> ownedCrds(CsvContext context, ClusterServiceVersion csv) {
         return csv.spec().ownedCrds().stream()
-                .flatMap(owned -> context.cluster().builtIn.crds.get(ObjectKey.cluster(owned.name())).stream());
+                .flatMap(owned -> context.builtIn().crds.get(ObjectKey.cluster(owned.name())).stream());
     }
 
     /** A plan writes its CRDs before it creates its CSV, so the successor that wrote one need not exist yet. */
@@ -144,7 +142,7 @@ public final class ConversionWebhooks {
         ObjectKey own = context.csv().key();
         return ObjectOwnership.writer(crd)
                 .filter(writer -> writer.namespace().equals(own.namespace()) && !writer.equals(own))
-                .filter(writer -> context.cluster().olm.plans.in(own.namespace()).stream()
+                .filter(writer -> context.olm().plans.in(own.namespace()).stream()
                                 .anyMatch(plan -> !plan.isComplete()
                                         && plan.spec()
                                                 .clusterServiceVersionNames()
@@ -152,8 +150,7 @@ public final class ConversionWebhooks {
                                         && !plan.spec()
                                                 .clusterServiceVersionNames()
                                                 .contains(own.name()))
-                        || context.cluster()
-                                .olm
+                        || context.olm()
                                 .csvs
                                 .get(writer)
                                 .filter(csv -> !csv.isDeleting()

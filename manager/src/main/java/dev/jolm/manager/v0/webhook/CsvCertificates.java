@@ -40,8 +40,7 @@ public final class CsvCertificates {
         WebhookServer server = objects.server();
         if (!usable.containsKey(server.secret())) {
             Finding ifBroken = server.apis().isEmpty() ? Finding.CERTIFICATE_DUE : Finding.API_SERVICE_BROKEN;
-            context.cluster()
-                    .builtIn
+            context.builtIn()
                     .secrets
                     .get(server.secret())
                     .map(secret -> inspect(server, secret, ifBroken))
@@ -65,7 +64,7 @@ public final class CsvCertificates {
         try {
             var certificate =
                     ServingCertificate.read(Json.textMap(secret.json().path("data")), List.of(server.calledAs()));
-            if (certificate.isDue(context.cluster().clock.instant())) {
+            if (certificate.isDue(context.clock().instant())) {
                 return Optional.of(new ComponentHealth(
                         Finding.CERTIFICATE_DUE,
                         "the certificate in " + secret.describe() + " is valid from " + certificate.validFrom() + " to "
@@ -86,7 +85,7 @@ public final class CsvCertificates {
     private void renew(WebhookServerObjects objects) {
         WebhookServer server = objects.server();
         certificateIssuer = certificateIssuer == null
-                ? new ServingCertificateIssuer(context.cluster().clock.instant())
+                ? new ServingCertificateIssuer(context.clock().instant())
                 : certificateIssuer;
         ServingCertificate fresh = certificateIssuer.issue(server.hosts());
         ObjectNode secret = objects.withCertificate(tlsData(fresh)).secret();

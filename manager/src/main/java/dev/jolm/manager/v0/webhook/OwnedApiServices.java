@@ -55,8 +55,7 @@ public final class OwnedApiServices {
     public ComponentHealth health(boolean settled) {
         return ComponentHealth.worst(csv.spec().ownedApiServices().stream()
                 .map(CsvSpec.ApiServiceDescription::gvk)
-                .map(api -> context.cluster()
-                        .builtIn
+                .map(api -> context.builtIn()
                         .apiServices
                         .get(ObjectKey.cluster(ApiServiceRenderer.name(api)))
                         .map(found -> found.isTrue("Available")
@@ -74,7 +73,7 @@ public final class OwnedApiServices {
     private ComponentHealth unavailable(Resource apiService) {
         boolean excused = csv.isIn(CsvPhase.Succeeded)
                 && graceEnds(apiService)
-                        .filter(context.cluster().clock.instant()::isBefore)
+                        .filter(context.clock().instant()::isBefore)
                         .isPresent();
         return new ComponentHealth(
                 excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
@@ -84,7 +83,7 @@ public final class OwnedApiServices {
 
     private ComponentHealth discover(Gvk api) {
         try {
-            return context.cluster().caches.apis().find(api).isPresent()
+            return context.cacheRegistry().apis().find(api).isPresent()
                     ? ComponentHealth.GOOD
                     : new ComponentHealth(
                             Finding.API_UNAVAILABLE,
@@ -109,14 +108,14 @@ public final class OwnedApiServices {
         }
         return context.lineage().mayTake(apiService)
                 || context.lineage().later().stream().anyMatch(next -> CsvLineage.owns(next, apiService))
-                || context.cluster().olm.originals(owner.get().namespace()).stream()
+                || context.olm().originals(owner.get().namespace()).stream()
                         .anyMatch(other -> CsvLineage.owns(other, apiService)
                                 && (other.isIn(CsvPhase.Replacing) || other.isIn(CsvPhase.Deleting)));
     }
 
     private Stream<KubeObject> live() {
         return ApiServiceRenderer.owned(csv).stream()
-                .flatMap(name -> context.cluster().builtIn.apiServices.get(ObjectKey.cluster(name)).stream());
+                .flatMap(name -> context.builtIn().apiServices.get(ObjectKey.cluster(name)).stream());
     }
 
     private static Optional<Instant> graceEnds(Resource apiService) {

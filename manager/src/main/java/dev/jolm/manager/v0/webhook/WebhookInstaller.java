@@ -45,8 +45,7 @@ public final class WebhookInstaller {
         writes.put(objects.secret(), finding, finding);
         objects.rbac().forEach(object -> writes.put(object, finding, finding));
         // An earlier release's pods go on serving through its ports until ours are ready.
-        if (context.cluster()
-                .builtIn
+        if (context.builtIn()
                 .services
                 .get(server.service())
                 .filter(live -> context.lineage().earlier().stream().anyMatch(old -> CsvLineage.owns(old, live)))
@@ -79,8 +78,7 @@ public final class WebhookInstaller {
     /** A conversion that is wired early fails until it answers, where one that is not wired would lose fields. */
     private void wireConversions(boolean ready) {
         objects.conversions()
-                .forEach((name, conversion) -> context.cluster()
-                        .builtIn
+                .forEach((name, conversion) -> context.builtIn()
                         .crds
                         .get(ObjectKey.cluster(name))
                         .ifPresent(crd -> ConversionWebhooks.wire(context, writes, crd, conversion, ready)));

@@ -12,11 +12,15 @@ import dev.jolm.catalog.Manifests;
 import dev.jolm.catalog.bundle.ManifestReader;
 import dev.jolm.engine.csv.CsvValidator;
 import dev.jolm.engine.group.TargetNamespaces;
+import dev.jolm.engine.group.TrustPolicy;
 import dev.jolm.engine.render.RenderConfig;
 import dev.jolm.engine.render.RenderedBundle;
 import dev.jolm.engine.render.ShippedManifests;
 import dev.jolm.kube.ApiException;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.Tenant;
 import java.io.IOException;
@@ -42,7 +46,9 @@ class PublishedCsvsIT {
                 tenant.ownNamespaceGroup().get(OperatorGroup.TYPE, "group").json());
         List<Path> bundles = bundles();
         List<String> problems = new ArrayList<>();
-        try (var cluster = new ClusterContext(ManagerExtension.kube(), Clock.systemUTC())) {
+        KubeClient kube = ManagerExtension.kube();
+        try (var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED)) {
+            var writer = new ObjectWriter(kube, caches, Clock.systemUTC(), TrustPolicy.VIA_MANAGER);
             for (Path bundle : bundles) {
                 ClusterServiceVersion csv = ClusterServiceVersion.of(ShippedManifests.placeCsv(
                         ManifestReader.read(bundle, bundle.toString()).csv(), tenant.namespace()));
@@ -51,7 +57,7 @@ class PublishedCsvsIT {
                     CsvValidator.of(csv)
                             .ifPresentOrElse(
                                     defect -> problems.add(csv.name() + ": " + defect.message()),
-                                    () -> objects(csv, group).forEach(cluster.writer()::rehearse));
+                                    () -> objects(csv, group).forEach(writer::rehearse));
                 } catch (ApiException e) {
                     problems.add(csv.name() + ": " + e.getMessage());
                 }

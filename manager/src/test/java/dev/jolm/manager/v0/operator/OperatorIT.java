@@ -12,7 +12,13 @@ import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.Operator;
 import dev.jolm.api.v0.Subscription;
 import dev.jolm.engine.group.ComponentLabel;
-import dev.jolm.manager.cluster.ClusterContext;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
 import dev.jolm.manager.testing.ManagerExtension;
 import dev.jolm.manager.testing.SubscriptionSteps;
 import dev.jolm.manager.testing.Tenant;
@@ -171,17 +177,26 @@ class OperatorIT {
         ManagerExtension.stop();
         home.apply(
                 "{apiVersion: operators.coreos.com/v1alpha1, kind: Subscription, metadata: {name: sub, labels: {operators.coreos.com/absent.$NS: ''}}, spec: {name: absent, source: none, sourceNamespace: $NS}}");
-        var cluster = new ClusterContext(ManagerExtension.kube(), Clock.systemUTC());
-        try (cluster) {
-            await().until(cluster.start()::isDone);
+        KubeClient kube = ManagerExtension.kube();
+        var caches = new CacheRegistry(kube, Clock.systemUTC(), manager -> false, BuiltInCaches.MANAGED);
+        var olm = new OlmCaches(caches);
+        var rbac = new RbacCaches(caches);
+        var builtIn = new BuiltInCaches(caches);
+        try (caches) {
+            await().until(caches.start()::isDone);
         }
         home.delete(Subscription.TYPE, "sub");
 
         new OperatorReconciler(
-                        cluster.olm, cluster.rbac, cluster.builtIn, cluster.caches, cluster.kube(), cluster.writer())
+                        olm,
+                        rbac,
+                        builtIn,
+                        caches,
+                        kube,
+                        new ObjectWriter(kube, caches, Clock.systemUTC(), TrustPolicy.VIA_MANAGER))
                 .reconcile(ObjectKey.cluster(name));
 
-        assertThat(cluster.olm.subscriptions.in(home.namespace())).hasSize(1);
+        assertThat(olm.subscriptions.in(home.namespace())).hasSize(1);
         assertThat(home.find(Operator.TYPE, name)).isEmpty();
     }
 

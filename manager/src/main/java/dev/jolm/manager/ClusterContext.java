@@ -1,0 +1,57 @@
+package dev.jolm.manager;
+
+import dev.jolm.api.Labels;
+import dev.jolm.engine.group.TrustPolicy;
+import dev.jolm.kube.KubeClient;
+import dev.jolm.kube.cache.CacheRegistry;
+import dev.jolm.kube.election.Leadership;
+import dev.jolm.kube.write.EventRecorder;
+import dev.jolm.kube.write.ObjectWriter;
+import dev.jolm.manager.cluster.BuiltInCaches;
+import dev.jolm.manager.cluster.OlmCaches;
+import dev.jolm.manager.cluster.RbacCaches;
+import java.time.Clock;
+import java.util.concurrent.CompletableFuture;
+
+/** Creates the caches and writers that all reconcilers share. Each reconciler is given only those that it uses. */
+final class ClusterContext implements AutoCloseable {
+
+    final OlmCaches olm;
+    final RbacCaches rbac;
+    final BuiltInCaches builtIn;
+    final CacheRegistry cacheRegistry;
+    final Clock clock;
+
+    final KubeClient kube;
+    final Leadership leadership;
+    final ObjectWriter writer;
+    final EventRecorder eventRecorder;
+
+    ClusterContext(KubeClient kube, Clock clock, Leadership leadership) {
+        this.kube = kube.writingWhile(leadership::isLeading);
+        this.leadership = leadership;
+        this.clock = clock;
+        this.cacheRegistry =
+                new CacheRegistry(kube, clock, ClusterContext::isOwnFieldManager, BuiltInCaches.MANAGED.metadataOnly());
+        this.writer = new ObjectWriter(this.kube, cacheRegistry, clock, TrustPolicy.VIA_MANAGER);
+        this.eventRecorder = new EventRecorder(this.kube, clock, Labels.EVENT_SOURCE);
+        this.olm = new OlmCaches(cacheRegistry);
+        this.rbac = new RbacCaches(cacheRegistry);
+        this.builtIn = new BuiltInCaches(cacheRegistry);
+    }
+
+    /** Completes when every cache is full. */
+    CompletableFuture<?> start() {
+        return cacheRegistry.start();
+    }
+
+    private static boolean isOwnFieldManager(String name) {
+        return name.startsWith(KubeClient.FIELD_MANAGER) || name.startsWith("olm.");
+    }
+
+    @Override
+    public void close() {
+        cacheRegistry.close();
+        eventRecorder.close();
+    }
+}
