@@ -3,33 +3,92 @@ package dev.jolm.api;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Input that cannot be used. The message names the file or object, the field and the remedy, and is shown as it is. */
+/** Invalid input. The message names the file or object, the field and the remedy, and is shown to the user as is. */
 public class InputException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    private transient @Nullable SourceLocation where;
-    private @Nullable String problem;
+    private final transient @Nullable SourceLocation location;
+    // The file or object that the message starts with, or empty.
+    private final String subject;
+    private final String separator;
+    private final ErrorMessage problem;
 
     public InputException(String message) {
-        super(message);
+        this(new ErrorMessage(message));
+    }
+
+    public InputException(String problem, String remedy) {
+        this(new ErrorMessage(problem, remedy));
+    }
+
+    public InputException(ErrorMessage problem) {
+        this(null, "", "", problem, null);
     }
 
     public InputException(String message, Throwable cause) {
-        super(message, cause);
+        this(new ErrorMessage(message), cause);
     }
 
-    public InputException(SourceLocation where, String problem) {
-        super(where + ": " + problem);
-        this.where = where;
+    public InputException(ErrorMessage problem, Throwable cause) {
+        this(null, "", "", problem, cause);
+    }
+
+    public InputException(SourceLocation location, String problem) {
+        this(location, new ErrorMessage(problem));
+    }
+
+    public InputException(SourceLocation location, String problem, String remedy) {
+        this(location, new ErrorMessage(problem, remedy));
+    }
+
+    public InputException(SourceLocation location, ErrorMessage problem) {
+        this(location, location.toString(), ": ", problem, null);
+    }
+
+    private InputException(
+            @Nullable SourceLocation location,
+            String subject,
+            String separator,
+            ErrorMessage problem,
+            @Nullable Throwable cause) {
+        super(subject + separator + problem, cause);
+        this.location = location;
+        this.subject = subject;
+        this.separator = separator;
         this.problem = problem;
     }
 
+    /** A problem with a whole file or object. The message is "subject: problem". */
+    public static InputException about(String subject, ErrorMessage problem, @Nullable Throwable cause) {
+        return new InputException(null, subject, ": ", problem, cause);
+    }
+
+    /** Like {@link #about}, for a problem that continues a sentence, such as "has no CSV". */
+    public static InputException sentence(String subject, ErrorMessage problem) {
+        return new InputException(null, subject, " ", problem, null);
+    }
+
     public Optional<SourceLocation> location() {
-        return Optional.ofNullable(where);
+        return Optional.ofNullable(location);
+    }
+
+    /** The whole message. */
+    public ErrorMessage message() {
+        return problem.withPrefix(subject + separator);
     }
 
     /** The message without its {@link #location()}. */
-    public String problem() {
-        return problem == null ? String.valueOf(getMessage()) : problem;
+    public ErrorMessage problem() {
+        return location == null ? message() : problem;
+    }
+
+    /** Like {@link #problem()}, but without the name {@code file}, for a report that already shows it. */
+    public ErrorMessage problemIn(String file) {
+        return subject.equals(file) ? problem : problem();
+    }
+
+    /** An exception with the same message, and {@code advice} appended to the remedy. */
+    public InputException withAdvice(String advice) {
+        return new InputException(null, subject, separator, problem.withAdvice(advice), this);
     }
 }

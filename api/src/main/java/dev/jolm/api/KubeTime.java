@@ -72,7 +72,7 @@ public final class KubeTime {
                     * unit(part.group(2)).getDuration().toNanos()));
         }
         if (end == 0 || end < text.length()) {
-            throw new InputException("\"" + text + "\" is not a duration; write it as in 45s, 10m or 1h30m");
+            throw new InputException("\"" + text + "\" is not a duration", "write it as in 45s, 10m or 1h30m");
         }
         return total;
     }

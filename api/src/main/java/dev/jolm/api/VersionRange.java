@@ -21,7 +21,7 @@ public final class VersionRange {
 
     private final String text;
     private final List<List<Predicate<Version>>> alternatives = new ArrayList<>();
-    private final List<String> surprises = new ArrayList<>();
+    private final List<ErrorMessage> surprises = new ArrayList<>();
 
     private VersionRange(String text) {
         this.text = text;
@@ -33,8 +33,8 @@ public final class VersionRange {
             } else if (token.length() > 1) {
                 terms.add(term(token));
             } else if (!token.isEmpty()) {
-                surprises.add(
-                        "the lone \"" + token + "\" is ignored; write each term as an operator joined to a version");
+                surprises.add(new ErrorMessage(
+                        "the lone \"" + token + "\" is ignored", "write each term as an operator joined to a version"));
             }
         }
         endAlternative(terms);
@@ -49,7 +49,7 @@ public final class VersionRange {
     }
 
     /** A sentence for each part of the range that does not mean what it seems to. */
-    public List<String> surprises() {
+    public List<ErrorMessage> surprises() {
         return List.copyOf(surprises);
     }
 
@@ -86,8 +86,9 @@ public final class VersionRange {
                 ? new Version(first.major(), first.minor() + 1, 0, List.of(), List.of())
                 : new Version(first.major() + 1, 0, 0, List.of(), List.of());
         if (doubled) {
-            surprises.add("\"" + token + "\" is read with " + first.major() + ".0.x; write " + first.major()
-                    + ".x for the whole major version");
+            surprises.add(new ErrorMessage(
+                    "\"" + token + "\" is read with " + first.major() + ".0.x",
+                    "write " + first.major() + ".x for the whole major version"));
         }
         return switch (operator) {
             case "", "=", "==" -> comparison(">=", first).and(comparison("<", next));
@@ -95,11 +96,13 @@ public final class VersionRange {
             case ">" -> comparison(">=", next);
             case "<=" -> comparison("<", next);
             case "!", "!=" -> {
-                surprises.add("\"" + token + "\" matches nothing; write \"<" + first + " || >=" + next + "\"");
+                surprises.add(new ErrorMessage(
+                        "\"" + token + "\" matches nothing", "write \"<" + first + " || >=" + next + "\""));
                 yield version -> false;
             }
             default -> {
-                surprises.add("\"" + token + "\" matches only " + first + "; write \">=" + first + " <" + next + "\"");
+                surprises.add(new ErrorMessage(
+                        "\"" + token + "\" matches only " + first, "write \">=" + first + " <" + next + "\""));
                 yield comparison("=", first);
             }
         };
@@ -123,7 +126,7 @@ public final class VersionRange {
 
     private InputException invalid(String problem) {
         return new InputException(
-                "\"" + text + "\" is not a version range: " + problem + "; write it as in \">=1.2.0 <2.0.0\"");
+                "\"" + text + "\" is not a version range: " + problem, "write it as in \">=1.2.0 <2.0.0\"");
     }
 
     @Override

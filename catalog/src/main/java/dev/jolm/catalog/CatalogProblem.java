@@ -42,7 +42,7 @@ public record CatalogProblem(Level level, SourceLocation location, String packag
 
     /** Converts {@code cause} to an error, located at {@code fallback} if it has no location of its own. */
     public static CatalogProblem error(SourceLocation fallback, String packageName, InputException cause) {
-        String problem = cause.problem();
+        String problem = cause.problem().toString();
         return error(
                 cause.location().orElse(fallback),
                 packageName,

@@ -137,8 +137,9 @@ public final class VersionPin {
     }
 
     private InputException invalid(String problem) {
-        return new InputException(describe() + " is neither a version nor a range: " + problem
-                + "; write it as in 1.2.3, 1.2.x or \">=1.2.0 <2.0.0\"");
+        return new InputException(
+                describe() + " is neither a version nor a range: " + problem,
+                "write it as in 1.2.3, 1.2.x or \">=1.2.0 <2.0.0\"");
     }
 
     @Override

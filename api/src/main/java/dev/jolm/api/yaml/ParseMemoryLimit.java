@@ -63,6 +63,6 @@ public final class ParseMemoryLimit {
     }
 
     private InputException exceeded(String limit) {
-        return new InputException(new SourceLocation(file, line), limit + "; make it smaller");
+        return new InputException(new SourceLocation(file, line), limit, "make it smaller");
     }
 }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.jolm.api.ErrorMessage;
 import dev.jolm.api.InputException;
 import dev.jolm.api.Json;
 import dev.jolm.api.SourceLocation;
@@ -107,11 +108,12 @@ public final class Yaml {
             String context = e.getContext() == null ? "" : " " + e.getContext();
             throw new InputException(
                     new SourceLocation(name, e.getProblemMark().getLine() + 1),
-                    "not valid YAML: " + e.getProblem() + context + "; check the indentation and quoting here");
+                    "not valid YAML: " + e.getProblem() + context,
+                    "check the indentation and quoting here");
         } catch (YAMLException e) {
             throw e.getCause() instanceof IOException cause
                     ? unreadable(name, cause)
-                    : new InputException(name + ": not valid YAML: " + e.getMessage(), e);
+                    : InputException.about(name, new ErrorMessage("not valid YAML: " + e.getMessage()), e);
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
             throw new InputException(
@@ -182,21 +184,21 @@ public final class Yaml {
 
     static void checkDepth(int depth, Supplier<SourceLocation> where) {
         if (depth > MAX_DEPTH) {
-            throw new InputException(where.get(), "values are nested more than " + MAX_DEPTH + " deep; flatten them");
+            throw new InputException(where.get(), "values are nested more than " + MAX_DEPTH + " deep", "flatten them");
         }
     }
 
     private static InputException unreadable(String name, IOException cause) {
-        String problem;
+        ErrorMessage problem;
         if (cause instanceof CharacterCodingException) {
-            problem = "not UTF-8 text; save it as UTF-8";
+            problem = new ErrorMessage("not UTF-8 text", "save it as UTF-8");
         } else if (cause instanceof NoSuchFileException) {
-            problem = "no such file; check the path";
+            problem = new ErrorMessage("no such file", "check the path");
         } else if (cause instanceof AccessDeniedException) {
-            problem = "permission denied; make the file readable";
+            problem = new ErrorMessage("permission denied", "make the file readable");
         } else {
-            problem = "cannot be read: " + cause.getMessage();
+            problem = new ErrorMessage("cannot be read: " + cause.getMessage());
         }
-        return new InputException(name + ": " + problem, cause);
+        return InputException.about(name, problem, cause);
     }
 }

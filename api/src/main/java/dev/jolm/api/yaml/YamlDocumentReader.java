@@ -59,7 +59,8 @@ final class YamlDocumentReader {
             if (anchored == null) {
                 throw new InputException(
                         at(event),
-                        "alias *" + alias.getAnchor() + " has no anchor; define &" + alias.getAnchor() + " before it");
+                        "alias *" + alias.getAnchor() + " has no anchor",
+                        "define &" + alias.getAnchor() + " before it");
             }
             return copy(anchored, alias, depth);
         }
@@ -101,7 +102,9 @@ final class YamlDocumentReader {
             JsonNode key = value(keyEvent, depth + 1);
             if (key.isContainerNode()) {
                 throw new InputException(
-                        at(keyEvent), "a key must be text; if this is a template placeholder, fill it in or quote it");
+                        at(keyEvent),
+                        "a key must be text",
+                        "if this is a template placeholder, fill it in or quote it");
             }
             Event valueEvent = parser.getEvent();
             JsonNode value = counted(valueEvent, depth + 1);
@@ -140,7 +143,8 @@ final class YamlDocumentReader {
         if (aliasedValues > MAX_ALIASED_VALUES) {
             throw new InputException(
                     at(alias),
-                    "aliases expand to more than " + MAX_ALIASED_VALUES + " values; use fewer or smaller ones");
+                    "aliases expand to more than " + MAX_ALIASED_VALUES + " values",
+                    "use fewer or smaller ones");
         }
         if (original.isArray()) {
             ArrayNode list = Json.array();

@@ -72,7 +72,7 @@ public final class PackagePage {
         try {
             return new PackageClient(kube).show(choice);
         } catch (InputException unknown) {
-            throw HttpStatusException.notFound(unknown.problem());
+            throw HttpStatusException.notFound(unknown.problem().toString());
         }
     }
 

@@ -23,7 +23,7 @@ record BundleFindings(String packageName, Consumer<CheckFinding> sink) {
     }
 
     void quote(CheckRule rule, SourceLocation fallback, InputException rejection) {
-        quote(rule, rejection.location().orElse(fallback), rejection.problem());
+        quote(rule, rejection.location().orElse(fallback), rejection.problem().toString());
     }
 
     BundleFindings as(Severity severity) {
