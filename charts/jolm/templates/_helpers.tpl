@@ -1,4 +1,4 @@
-{{/* A file of manifests/, which "jolm setup" installs too. Takes a list of the root context and the file's name. */}}
+{{/* Renders a file from manifests/, which "jolm setup" also installs. Takes a list of the root context and the file's name. */}}
 {{- define "jolm.manifest" -}}
 {{- $root := first . }}
 {{- $root.Files.Get (printf "manifests/%s.yaml" (last .)) | replace "${namespace}" $root.Values.namespace }}

@@ -1,4 +1,4 @@
-{{- /* Created only where they are absent, and kept on uninstall: deleting a namespace or an OperatorGroup would remove its operators. */}}
+{{- /* Created only if they do not exist, and kept on uninstall: deleting a namespace or an OperatorGroup would remove its operators. */}}
 {{- $documents := splitList "\n---" (include "jolm.manifest" (list . "defaults")) }}
 {{- if and .Values.defaultCatalog .Release.IsInstall }}
 {{- $documents = append $documents (include "jolm.manifest" (list . "catalog")) }}
@@ -11,7 +11,7 @@
 {{- $exists = or (eq $object.metadata.name $.Release.Namespace) (lookup "v1" "Namespace" "" $object.metadata.name) }}
 {{- else if not ($.Capabilities.APIVersions.Has "operators.coreos.com/v1") }}
 {{- else if eq $object.kind "OperatorGroup" }}
-{{- /* One of any name counts, since a second would stop every operator in its namespace. */}}
+{{- /* Any existing OperatorGroup counts, because a second one would stop every operator in its namespace. */}}
 {{- $exists = (lookup $object.apiVersion $object.kind $namespace "").items }}
 {{- else }}
 {{- $exists = lookup $object.apiVersion $object.kind $namespace $object.metadata.name }}

@@ -1,4 +1,4 @@
-# The hook must reach the API server in a default-deny namespace, such as the one that upstream OLM leaves.
+# The hook must reach the API server in a default-deny namespace, such as the one that upstream OLM leaves behind.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -14,7 +14,7 @@ spec:
   policyTypes: [Egress]
   egress: [{}]
 ---
-# Without it, every operator's namespace would wait forever on a finalizer that only the manager removes.
+# Without this hook, deleting an operator's namespace would hang on a finalizer that only the manager removes.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Lays out what the image holds beside the jars. Usage: stage.sh FOLDER BASE_IMAGE JAVA_IN_IMAGE ARCHITECTURE
+# Stages the image's files other than the jars. Usage: stage.sh DIRECTORY BASE_IMAGE JAVA_IN_IMAGE ARCHITECTURE
 set -eu
 . "$(dirname -- "$0")/../dist/lib/java.sh"
 
@@ -10,21 +10,21 @@ modules=java.logging,java.management,java.naming,java.net.http,java.sql,java.xml
 require_matching_machine() {
   machine=$(uname -s)/$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
   [ "$machine" = "Linux/$architecture" ] ||
-    fail "the image is for Linux/$architecture, and this machine's Java is for $machine; set -Dimage.arch, or take the Java 25 of a base image with -Dimage.base=IMAGE -Dimage.java=java"
+    fail "the image is for Linux/$architecture, and this machine's Java is for $machine; set -Dimage.arch, or use Java 25 from a base image with -Dimage.base=IMAGE -Dimage.java=java"
 }
 
 link_runtime() {
   "$java_home/bin/jlink" --add-modules "$modules" --no-header-files --no-man-pages --strip-java-debug-attributes \
     --output "$root/linked"
-  # Copied, since a layer takes no links, and a distribution's runtime links to files of this machine.
+  # Dereference symlinks: a layer cannot include them, and a distribution's runtime links to files on this machine.
   cp -RL "$root/linked" "$jre"
   rm -rf "$root/linked"
-  # The archive of the JDK's own classes, for the flags in use, shortens every start.
+  # A CDS archive of the JDK's classes, built with the same flags, speeds up every start.
   # shellcheck disable=SC2086
   "$jre/bin/java" $flags -Xshare:dump >/dev/null
 }
 
-# An empty base lacks the C library, and what ldd does not list: resolvers, what the jars load, and a locale.
+# A scratch base needs the C library, and files that ldd does not list: resolvers, libraries that the jars load, and a locale.
 copy_system_libraries() {
   find "$jre" -type f \( -name '*.so' -o -name java \) -exec ldd {} + |
     sed -n 's|^[[:space:]].*[[:space:]]\(/[^ ]*\) (0x.*|\1|p; s|^[[:space:]]\(/[^ ]*\) (0x.*|\1|p' |
@@ -61,9 +61,9 @@ if [ "$java" = /opt/jolm/jre/bin/java ]; then
   link_runtime
   [ "$base" != scratch ] || copy_system_libraries
 else
-  [ "$base" != scratch ] || fail "an empty base has no $java; name one that has with -Dimage.base"
+  [ "$base" != scratch ] || fail "a scratch base image has no $java; set -Dimage.base to an image that has it"
   release=25
   choose_flags run
 fi
-# Buffers outside the heap may otherwise grow as large as the heap.
+# Direct buffers can otherwise grow as large as the heap.
 echo "$flags -XX:MaxDirectMemorySize=96m -Duser.home=/tmp" >"$root/opt/jolm/jvm.options"

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Finds Java and chooses its flags, for the launcher of a checkout, that of the archive, and the image.
+# Finds Java and chooses its flags, for the checkout's launcher, the archive's launcher and the image.
 
 fail() {
   printf 'error: %s\n' "$1" >&2
@@ -18,8 +18,8 @@ read_release() {
   done <"$1/release"
 }
 
-# Sets java_home to a JDK or a JRE, as $1 says: JAVA_HOME if it is set; else 25, which jolm is tuned for;
-# else the newest from 17 on.
+# Sets java_home to a JDK or a JRE, depending on $1. Prefers JAVA_HOME, then Java 25, which jolm is tuned for,
+# then the newest version from 17 on.
 find_java() {
   kind=$1 program=java
   [ "$kind" != JDK ] || program=javac
@@ -41,7 +41,7 @@ find_java() {
       java_home=$home best=$release
     fi
   done
-  # Version managers put a script on PATH, and only Java itself knows where that leads.
+  # Version managers put a wrapper script on PATH, so ask Java itself for its home.
   if [ -z "$java_home" ]; then
     java_home=$(java -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')
   fi
@@ -54,9 +54,9 @@ java_home_on_path() {
   printf %s "${found%/bin/"$program"}"
 }
 
-# Sets flags for the command line in the arguments, on the Java of $release.
+# Sets flags to the JVM flags for the given jolm arguments and Java $release.
 choose_flags() {
-  # Left alone, the JVM writes its warnings to stdout, among the results.
+  # By default the JVM writes warnings to stdout, mixed with the results.
   flags='-XX:+UseSerialGC -XX:MaxRAMPercentage=60 -XX:-UsePerfData -Xlog:disable -Xlog:all=warning:stderr'
   if [ "$release" -ge 25 ]; then
     flags="$flags -XX:+UseCompactObjectHeaders --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
@@ -64,12 +64,12 @@ choose_flags() {
   for word in "$@"; do
     case $word in
       -*) continue ;;
-      # The manager mostly waits: a heap that shrinks again, and no memory for the optimising compiler.
+      # The manager is mostly idle, so let the heap shrink and save the optimising compiler's memory.
       run)
         flags="$flags -Xms32m -Xmn24m -XX:-ShrinkHeapInSteps -XX:TieredStopAtLevel=1"
         [ "$release" -lt 22 ] || flags="$flags -XX:TrimNativeHeapInterval=2000"
         ;;
-      # These may read gigabytes of YAML; a smaller young generation would copy each big CRD again and again.
+      # These may read gigabytes of YAML; a smaller young generation would copy each large CRD repeatedly.
       catalog | check | resolve | try | sandbox)
         case ${JOLM_JAVA_OPTS:-} in
           *-Xmx* | *MaxHeapSize*) ;;
@@ -82,8 +82,8 @@ choose_flags() {
   done
 }
 
-# Sets class_archive to the file in which Java keeps the classes of a short command ready for its next start, if any.
-# Java writes it as the command ends, and again once the jars or Java itself have changed.
+# Sets class_archive to the class data sharing (CDS) archive that speeds up the start of a short command, if any.
+# Java writes it when the command exits, and again after the jars or Java change.
 find_class_archive() {
   class_archive=''
   case ${1:-} in
@@ -95,7 +95,7 @@ find_class_archive() {
   fi
 }
 
-# Runs the jar in $1 with the arguments from $3 on. Class archives go into the folder $2.
+# Runs the jar in $1 with the arguments from $3 on. Class archives go in the directory $2.
 launch() {
   jar=$1 class_folder=$2
   shift 2
@@ -106,10 +106,10 @@ launch() {
   ttys=''
   [ ! -t 1 ] || ttys=stdout
   [ ! -t 2 ] || ttys=$ttys,stderr
-  # A script's background jobs start with SIGINT ignored, and Java cannot undo that: "kill -INT" would stop no sandbox.
+  # A script's background jobs start with SIGINT ignored, and Java cannot undo that: so "kill -INT" would not work.
   interruptible='env --default-signal=INT'
   $interruptible true 2>/dev/null || interruptible=''
-  # The C library would keep up to eight pools of freed memory for each core.
+  # By default glibc keeps up to eight malloc arenas per core.
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
   set -f
   # shellcheck disable=SC2086

@@ -11,5 +11,5 @@
     <p class="sentence">${DisplayNames.sentence(view.message())}</p>
     @if(!view.advice().isEmpty())<p class="quiet">${view.advice()}</p>@endif
   </div>
-  <p class="row"><a class="button" href="${ConsoleLink.HUB.href()}">Browse the hub</a> <a class="button" href="${ConsoleLink.INSTALLED.href()}">See what is installed</a></p>
+  <p class="row"><a class="button" href="${ConsoleLink.HUB.href()}">Browse the hub</a> <a class="button" href="${ConsoleLink.INSTALLED.href()}">View installed operators</a></p>
 `)

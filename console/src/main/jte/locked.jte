@@ -1,6 +1,6 @@
 @import dev.jolm.console.page.ErrorPages
 @param ErrorPages.View view
-<%-- Assets are behind the guard too, so this page has only the browser's own style. --%>
+<%-- Assets need authentication too, so this page uses the browser's default style. --%>
 <!doctype html>
 <html lang="en">
 <head>

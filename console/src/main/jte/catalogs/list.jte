@@ -13,7 +13,7 @@
     @template.parts.notes(notes = view.notes())
     @if(view.catalogs().isEmpty())
       <div class="empty">
-        <h2>${view.notes().isEmpty() ? "There is no catalog" : "You see no catalog"}</h2>
+        <h2>${view.notes().isEmpty() ? "No catalogs" : "No catalogs are visible to you"}</h2>
         <p>A catalog is an image or a server that lists operators. The hub shows what the catalogs offer.</p>
       </div>
     @endif
@@ -35,7 +35,7 @@
         <dl class="facts across">
           @template.parts.fact("CatalogSource", key)
           @template.parts.fact("Publisher", catalog.publisher())
-          <div><dt>Read from</dt><dd><code>${catalog.origin()}</code></dd></div>
+          <div><dt>Source</dt><dd><code>${catalog.origin()}</code></dd></div>
           @if(!catalog.digest().isEmpty())<div><dt>Digest</dt><dd><code>${catalog.digest()}</code></dd></div>@endif
           @if(!catalog.pollInterval().isEmpty())
             <div><dt>Last poll (every ${catalog.pollInterval()})</dt><dd>@if(catalog.lastPoll().isEmpty())None yet@else@template.parts.time(catalog.lastPoll())@endif</dd></div>

@@ -10,8 +10,8 @@
   @template.parts.notes(notes = view.notes(), tone = StatusColor.warn)
   @if(view.offersNothing())
     <div class="empty">
-      <h2>${view.notes().isEmpty() ? "Nothing is on offer" : "You see nothing on offer"}</h2>
-      <p>Operators come from catalogs. Add one, or see whether those that are there can be read.</p>
+      <h2>${view.notes().isEmpty() ? "No operators are available" : "No operators are visible to you"}</h2>
+      <p>Operators come from catalogs. Add one, or check that the existing catalogs are ready.</p>
       <a class="button primary" href="${view.scope().narrow(ConsoleLink.CATALOGS).href()}">Go to catalogs</a>
     </div>
   @else

@@ -18,7 +18,7 @@
   <div id="installation" class="columns form-first">
     <form class="card" hx-get="${view.form().then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input from:#placement delay:350ms" hx-sync="this:replace">
       <input type="hidden" name="catalog" value="${summary.catalog().toString()}">
-      <%-- Versions and install modes depend on these two, so they fetch the form anew. --%>
+      <%-- Versions and install modes depend on these two, so changing them reloads the form. --%>
       <label class="field">
         <span>Channel</span>
         <select id="channel" name="channel" hx-get="${view.form().href()}" hx-include="closest form" hx-params="not version" hx-target="#installation" hx-select="#installation > *">
@@ -30,18 +30,18 @@
       <label class="field">
         <span>Version</span>
         <select id="version" name="version" hx-get="${view.form().href()}" hx-include="closest form" hx-target="#installation" hx-select="#installation > *">
-          <option value="">Newest that fits</option>
+          <option value="">Newest compatible</option>
           @for(var release : detail.chosenChannel().releases())
             <option value="${release.version()}" selected="${release.version().equals(choices.version())}">${release.version()}</option>
           @endfor
         </select>
-        <small>${choices.version().isEmpty() ? "It follows the channel." : "It is pinned there until you move the pin."}</small>
+        <small>${choices.version().isEmpty() ? "It follows the channel." : "It stays at this version until you change the pin."}</small>
       </label>
       <div id="placement" class="stack">
         <label class="field">
           <span>Namespace</span>
           <input id="namespace" name="namespace" value="${choices.namespace()}" list="namespaces" autocomplete="off">
-          <small>Where the operator runs. It is made if need be.</small>
+          <small>Where the operator runs. It is created if it does not exist.</small>
         </label>
         @template.parts.suggestions(id = "namespaces", values = view.namespaces())
         <fieldset>
@@ -53,19 +53,19 @@
         </fieldset>
         @if(choices.mode().isPresent())
           <label class="field for-targets">
-            <span>Namespaces to serve</span>
+            <span>Target namespaces</span>
             <input id="targets" name="targets" value="${choices.targets()}" list="namespaces" autocomplete="off">
           </label>
         @endif
         <fieldset>
-          <legend>Approval of upgrades</legend>
-          @template.parts.choice(name = "approval", value = "Automatic", checked = !choices.manual(), label = "Automatic", hint = "They are installed as they appear.")
-          @template.parts.choice(name = "approval", value = "Manual", checked = choices.manual(), label = "Manual", hint = "Each waits until you have reviewed it.")
+          <legend>Upgrade approval</legend>
+          @template.parts.choice(name = "approval", value = "Automatic", checked = !choices.manual(), label = "Automatic", hint = "Upgrades are installed when they become available.")
+          @template.parts.choice(name = "approval", value = "Manual", checked = choices.manual(), label = "Manual", hint = "Each upgrade waits for your approval.")
         </fieldset>
         <fieldset>
           <legend>Safeguards</legend>
-          @template.parts.choice(name = "hold", checked = choices.holdsNewPermissions(), label = "Hold new permissions", hint = "An upgrade that adds any waits for you.")
-          @template.parts.choice(name = "rollback", checked = choices.rollsBack(), label = "Roll back on failure", hint = "An upgrade that does not start is undone.")
+          @template.parts.choice(name = "hold", checked = choices.holdsNewPermissions(), label = "Hold new permissions", hint = "An upgrade that adds permissions waits for your approval.")
+          @template.parts.choice(name = "rollback", checked = choices.rollsBack(), label = "Roll back on failure", hint = "An upgrade that fails to start is rolled back.")
         </fieldset>
       </div>
     </form>

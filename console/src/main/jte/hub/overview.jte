@@ -4,7 +4,7 @@
 !{var detail = view.detail();}
 <section class="card" aria-label="Description">
   @if(detail.description().isBlank())
-    <p class="quiet">Its author has given no description.</p>
+    <p class="quiet">No description provided.</p>
   @else
     <div class="prose">${MarkdownRenderer.of(detail.description())}</div>
   @endif

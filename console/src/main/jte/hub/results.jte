@@ -8,7 +8,7 @@
   <div class="empty">
     <h2 data-announce>No operator matches</h2>
     @if(view.result().suggestion().isEmpty())
-      <p>Try fewer words, or lift a filter.</p>
+      <p>Try fewer words, or remove a filter.</p>
     @else
       <p>Did you mean <a href="${all.with("q", view.result().suggestion()).href()}">${view.result().suggestion()}</a>?</p>
     @endif

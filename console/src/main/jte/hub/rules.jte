@@ -5,9 +5,9 @@
 @param List<CsvSpec.Permission> permissions
 <section class="card">
   <h2>${heading}</h2>
-  @if(permissions.isEmpty())<p class="quiet">It asks for nothing.</p>@endif
+  @if(permissions.isEmpty())<p class="quiet">No permissions requested.</p>@endif
   @for(var permission : permissions)
-    <p class="small quiet">Service account <code>${permission.serviceAccountName()}</code></p>
+    <p class="small quiet">ServiceAccount <code>${permission.serviceAccountName()}</code></p>
     <table class="rows rules">
       <thead><tr><th>Resources</th><th>API groups</th><th>Verbs</th></tr></thead>
       <tbody>

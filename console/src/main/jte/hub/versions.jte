@@ -8,7 +8,7 @@
   <p class="row legend small quiet">
     <span><svg width="24" height="8" aria-hidden="true"><path d="M1 4h22"/></svg> replaces</span>
     <span><svg width="24" height="8" aria-hidden="true"><path class="skips" d="M1 4h22"/></svg> skips</span>
-    <span><svg width="24" height="8" aria-hidden="true"><path class="chosen" d="M1 4h22"/></svg> upgrades straight to ${detail.release().version()}</span>
+    <span><svg width="24" height="8" aria-hidden="true"><path class="chosen" d="M1 4h22"/></svg> upgrades directly to ${detail.release().version()}</span>
   </p>
   <div class="graph">
     <svg width="${drawing.width()}" height="${drawing.height()}" role="group" aria-label="Releases, highest first">

@@ -8,7 +8,7 @@
   @if(view.parts().isEmpty())
     <div class="empty">
       <h2>No components to show</h2>
-      <p>${view.lack().map(lack -> lack + " Those cluster-wide objects list the components.").orElse("They appear here as they are made.")}</p>
+      <p>${view.lack().map(lack -> lack + " Those cluster-wide objects list the components.").orElse("They appear here as they are created.")}</p>
     </div>
   @else
     <div class="card flush">

@@ -21,7 +21,7 @@
       </div>
       @template.parts.notes(notes = listing.notes())
       @if(listing.instances().isEmpty())
-        <p class="small quiet">${api.type().isEmpty() ? "The cluster does not serve this API now." : listing.notes().isEmpty() ? "There are none yet." : "You see none."}</p>
+        <p class="small quiet">${api.type().isEmpty() ? "The cluster does not currently serve this API." : listing.notes().isEmpty() ? "There are none yet." : "None are visible to you."}</p>
       @else
         <table class="rows">
           <thead><tr><th>Name</th><th>Namespace</th><th>State</th><th>Created</th></tr></thead>

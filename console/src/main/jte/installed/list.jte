@@ -5,14 +5,14 @@
 @param PageContext frame
 @param InstalledPage.View view
 @template.parts.layout(frame = frame, title = "Installed", section = ConsoleLink.INSTALLED, namespace = view.scope().namespace(), body = @`
-  @template.parts.listHead(title = "Installed operators", lead = "How each one stands, as it changes.", scope = view.scope())
+  @template.parts.listHead(title = "Installed operators", lead = "The live status of each operator.", scope = view.scope())
   @template.parts.live(page = view.scope().narrow(ConsoleLink.INSTALLED), body = @`
     @template.parts.notes(notes = view.list().notes())
     @for(var why : view.troubles())@template.parts.cause(why = why, tone = StatusColor.bad, named = true)@endfor
     @if(view.list().operators().isEmpty())
       <div class="empty">
-        <h2>${view.list().notes().isEmpty() ? "No operator is installed" : "You see no operator"}${view.scope().namespace().isEmpty() ? "" : " in " + view.scope().namespace()}</h2>
-        <p>Find one in the hub. You will see what it would do before anything changes.</p>
+        <h2>${view.list().notes().isEmpty() ? "No operator is installed" : "No operator is visible to you"}${view.scope().namespace().isEmpty() ? "" : " in " + view.scope().namespace()}</h2>
+        <p>Find one in the hub. You can preview the install before anything changes.</p>
         <a class="button primary" href="${view.scope().narrow(ConsoleLink.HUB).href()}">Browse the hub</a>
       </div>
     @else

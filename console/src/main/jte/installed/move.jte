@@ -20,15 +20,15 @@
     <form class="card" hx-get="${ConsoleLink.toOperator(state).then(move.name()).then("review").href()}" hx-target="#review" autocomplete="off" hx-trigger="load, submit, input delay:500ms" hx-sync="this:replace">
       @if(move == UpgradePages.Move.approve)
         <h2>You approve what you see</h2>
-        <p class="quiet">If the manager replaces this plan before you confirm, nothing is approved. A later upgrade waits again.</p>
+        <p class="quiet">If the manager replaces this InstallPlan before you confirm, nothing is approved. Later upgrades need their own approval.</p>
       @elseif(move == UpgradePages.Move.upgrade)
-        @template.installed.version(value = "", placeholder = "Newest", hint = "A version or range that you name becomes the pin.")
-        <label class="field"><span>Channel</span><input id="channel" name="channel" list="channels" placeholder="${state.channel().isEmpty() ? "The default one" : state.channel()}" autocomplete="off"></label>
-        @template.parts.choice(name = "retry", label = "Retry", hint = "Also try releases that were rolled back for failing.")
+        @template.installed.version(value = "", placeholder = "Newest", hint = "If you enter a version or range, the operator is pinned to it.")
+        <label class="field"><span>Channel</span><input id="channel" name="channel" list="channels" placeholder="${state.channel().isEmpty() ? "Default channel" : state.channel()}" autocomplete="off"></label>
+        @template.parts.choice(name = "retry", label = "Retry", hint = "Also try releases that failed and were rolled back.")
       @elseif(move == UpgradePages.Move.pin)
         @template.installed.version(value = state.pin().isEmpty() ? state.version() : state.pin(), placeholder = "No pin", hint = "A version or a range, such as 1.2.x. Clear it to follow the channel again.")
       @else
-        @template.installed.version(value = "", placeholder = "The last one that ran", hint = "It is pinned there, so that it does not upgrade again at once.")
+        @template.installed.version(value = "", placeholder = "Previous release", hint = "The operator is pinned to this version, so that it does not upgrade again immediately.")
       @endif
       @template.parts.suggestions(id = "versions", values = view.versions())
       @template.parts.suggestions(id = "channels", values = view.channels())

@@ -36,7 +36,7 @@
       <section class="notice warn">
         <div class="row between">
           <div>
-            <h2>${state.waiting().version().isEmpty() ? state.waiting().release() : "Version " + state.waiting().version()} waits for approval</h2>
+            <h2>${state.waiting().version().isEmpty() ? state.waiting().release() : "Version " + state.waiting().version()} is waiting for approval</h2>
             <p class="sentence">${state.waiting().newPermissions().isEmpty() ? "See what it changes before you decide." : "It adds permissions: " + state.waiting().newPermissions()}</p>
             @if(!state.waiting().removedValues().isEmpty())<p class="sentence">${state.waiting().removedValues()}</p>@endif
             <p>${heading.noApproval().orElse("")}</p>
@@ -50,7 +50,7 @@
     @if(!state.deprecation().isEmpty())@template.parts.notes(notes = List.of(state.deprecation()), tone = StatusColor.warn, heading = "Deprecated")@endif
     @if(!heading.limits().isEmpty())
       <details id="limits" class="notice">
-        <summary>${heading.noEdit().isPresent() ? "You cannot upgrade, pin or roll back this operator" : "Some of this is beyond your rights"}</summary>
+        <summary>${heading.noEdit().isPresent() ? "You cannot upgrade, pin or roll back this operator" : "Some actions need permissions that you do not have"}</summary>
         @for(var limit : heading.limits())<p>${DisplayNames.sentence(limit)}</p>@endfor
       </details>
     @endif

@@ -26,7 +26,7 @@
       @endif
       <section id="timeline" class="card">
         <h2>Timeline</h2>
-        @if(view.timeline().isEmpty())<p class="quiet">Nothing that you may see has happened yet.</p>@endif
+        @if(view.timeline().isEmpty())<p class="quiet">No events are visible to you yet.</p>@endif
         <ol class="steps">
           @for(var moment : view.timeline())
             <li class="${StatusColor.of(moment.what())}">

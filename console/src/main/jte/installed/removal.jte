@@ -4,8 +4,8 @@
 @import dev.jolm.api.DisplayText
 @param UninstallPage.Review view
 !{var uninstall = view.uninstall();}
-@template.parts.notes(notes = uninstall.refusal().stream().toList(), tone = StatusColor.bad, heading = "It cannot go ahead")
-@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "You lack a right")
+@template.parts.notes(notes = uninstall.refusal().stream().toList(), tone = StatusColor.bad, heading = "This change is blocked")
+@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "Missing permissions")
 @template.parts.notes(notes = uninstall.notes())
 @template.installed.items(heading = "Goes", items = uninstall.goes())
 @template.installed.items(heading = "Stays", items = uninstall.stays())

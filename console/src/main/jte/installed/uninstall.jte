@@ -12,7 +12,7 @@
         <legend>Also remove</legend>
         @template.parts.choice(name = "operands", label = "Its instances", hint = "With the data that they hold. Like --delete-operands.")
         @template.parts.choice(name = "crds", label = "Its CRDs", hint = "With every instance. Like --delete-crds.")
-        @template.parts.choice(name = "prune", label = "Its dependencies", hint = "Those that nothing else needs. Like --prune.")
+        @template.parts.choice(name = "prune", label = "Its dependencies", hint = "Only those that nothing else needs. Like --prune.")
       </fieldset>
     </form>
     @template.parts.pendingReview()

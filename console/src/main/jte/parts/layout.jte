@@ -38,7 +38,7 @@
     </div>
   </header>
   @if(!frame.caveat().isEmpty())<p class="caveat small quiet">${frame.caveat()}</p>@endif
-  <p id="offline" role="alert" hidden>The console does not answer, so this page may be out of date. If you have restarted it, open its new link.</p>
+  <p id="offline" role="alert" hidden>The console is not responding, so this page may be out of date. If you have restarted it, open its new link.</p>
   <main id="main" tabindex="-1">
     <noscript><p class="notice warn">The console needs JavaScript to search, to stay up to date and to change anything.</p></noscript>
     ${body}

@@ -1,1 +1,1 @@
-<div id="review" class="stack"><div class="card"><p class="working">Working out what would happen…</p></div></div>
+<div id="review" class="stack"><div class="card"><p class="working">Previewing the change…</p></div></div>

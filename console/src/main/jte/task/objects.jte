@@ -6,7 +6,7 @@
   <h2>Images and objects</h2>
   <ul class="list ruled">
     @for(var image : preview.images().added())<li><span class="badge good">New image</span> <code>${image}</code></li>@endfor
-    @for(var image : preview.images().removed())<li><span class="badge plain">Dropped image</span> <code>${image}</code></li>@endfor
+    @for(var image : preview.images().removed())<li><span class="badge plain">Removed image</span> <code>${image}</code></li>@endfor
     @for(var crd : preview.crds())
       @template.task.object(action = crd.action(), kind = "CRD", name = crd.name(), remarks = crd.changes(), diff = crd.diff())
     @endfor

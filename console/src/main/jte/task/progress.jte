@@ -10,19 +10,19 @@
 @template.parts.layout(frame = frame, title = task.title(), section = ConsoleLink.INSTALLED, body = @`
   <div class="head slim">
     <div class="titles"><h1>${task.title()}</h1></div>
-    <a id="onward" class="button" href="${task.subject().href()}">${task.subject().equals(ConsoleLink.INSTALLED) ? "See what is installed" : "Go to the operator"}</a>
+    <a id="onward" class="button" href="${task.subject().href()}">${task.subject().equals(ConsoleLink.INSTALLED) ? "View installed operators" : "Go to the operator"}</a>
   </div>
   <div class="slim">
     @template.parts.live(page = view.self(), body = @`
       @if(view.outcome().isEmpty())
-        <div class="card"><p class="working">Under way. You may leave this page.</p><p class="small quiet clamp">${task.activity()}</p></div>
+        <div class="card"><p class="working">In progress. You can leave this page.</p><p class="small quiet clamp">${task.activity()}</p></div>
         @for(var why : task.troubles())@template.parts.cause(why = why, tone = StatusColor.bad, named = true)@endfor
       @else
         !{var outcome = view.outcome().get();}
         <section id="outcome" class="notice ${outcome.tone()}">
           <h2 data-announce>${outcome.headline()}</h2>
           @if(!outcome.why().isEmpty())
-            <p>jolm keeps trying, and recovers by itself once the cause is gone.</p>
+            <p>jolm keeps retrying, and recovers automatically once the cause is fixed.</p>
           @elseif(!outcome.message().isEmpty())
             <p class="sentence">${DisplayNames.sentence(outcome.message())}</p>
           @endif

@@ -5,11 +5,11 @@
 !{var preview = view.change().preview();}
 @if(preview.isRefused())
   <section class="notice bad">
-    <h2 data-announce>It cannot go ahead</h2>
+    <h2 data-announce>This change is blocked</h2>
     @for(var problem : preview.problems())<p class="sentence"><strong>${problem.reason()}:</strong> ${problem.message()}</p>@endfor
   </section>
 @elseif(view.change().changesNothing())
-  <div class="empty"><h2 data-announce>Nothing would change</h2><p>${view.change().packageName()} is as you ask for it already.</p></div>
+  <div class="empty"><h2 data-announce>Nothing would change</h2><p>${view.change().packageName()} is already in the requested state.</p></div>
 @elseif(preview.plans().stream().anyMatch(plan -> !plan.removedFields().isEmpty()))
   <section class="notice bad">
     <h2 data-announce>It drops values that users have set</h2>
@@ -19,9 +19,9 @@
     @if(view.change().stopsShort().isPresent())<p>${DisplayNames.sentence(view.change().stopsShort().get())}.</p>@endif
   </section>
 @elseif(!preview.changesNothing())
-  <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager has found nothing that would stop it.</span></p>
+  <p class="notice good"><span><strong class="toned">Preflight passed.</strong> The manager found no blocking problems.</span></p>
 @endif
-@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "You lack a right")
+@template.parts.notes(notes = view.lacks(), tone = StatusColor.warn, heading = "Missing permissions")
 @template.parts.notes(notes = view.change().warning().stream().toList(), tone = StatusColor.warn)
 @template.parts.notes(notes = preview.notes().stream().map(note -> note.message()).toList())
 @if(!preview.changesNothing())
@@ -52,7 +52,7 @@
 @endif
 @if(!preview.isRefused() && !view.change().edits().isEmpty())
   <section class="card">
-    <h2>What you write</h2>
+    <h2>Changes to apply</h2>
     <ul class="list ruled">@for(var edit : view.change().edits())<li>${DisplayNames.sentence(edit)}</li>@endfor</ul>
     <details><summary>As YAML, to commit instead</summary><pre tabindex="0">${view.manifests()}</pre></details>
   </section>
@@ -60,7 +60,7 @@
 @template.parts.notes(notes = view.cannotApprove().stream().toList(), tone = StatusColor.warn, heading = "Someone else must approve it")
 @if(!view.approvals().isEmpty())
   <section id="approvals" class="card">
-    <h2>What you approve</h2>
+    <h2>InstallPlans to approve</h2>
     <ul class="list ruled">@for(var approval : view.approvals())<li>${DisplayNames.sentence(approval)}</li>@endfor</ul>
   </section>
 @endif

@@ -15,7 +15,7 @@ final class CompletionCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "SHELL", description = "bash or zsh; one script serves both.")
+    @Parameters(arity = "0..1", paramLabel = "SHELL", description = "bash or zsh; the same script works for both.")
     Shell shell = Shell.bash;
 
     enum Shell {

@@ -17,9 +17,9 @@ import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Turns whatever goes wrong into one message and an exit code. */
+/** Turns any failure into one message and an exit code. */
 record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
-    /** Their messages tell all there is to know. */
+    /** Exceptions whose message needs no stack trace. */
     private static final List<Class<?>> EXPECTED = List.of(
             ApiException.class,
             PackageApiException.class,
@@ -52,7 +52,7 @@ record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
             return ExitCode.BAD_INPUT;
         }
         if (failure instanceof OutOfMemoryError) {
-            terminal.error("out of memory; allow more, as with JOLM_JAVA_OPTS=-Xmx4g");
+            terminal.error("out of memory; increase the heap, for example with JOLM_JAVA_OPTS=-Xmx4g");
         } else if (EXPECTED.stream().anyMatch(type -> type.isInstance(failure))) {
             terminal.error(message(failure));
         } else {
@@ -61,7 +61,7 @@ record ErrorHandler(Terminal terminal, BooleanSupplier debug) {
         return ExitCode.FAILED;
     }
 
-    /** After Ctrl-C, what fails does so because its parts are being stopped. */
+    /** Failures after Ctrl-C are caused by the shutdown itself. */
     private static boolean isShuttingDown() {
         try {
             return Runtime.getRuntime().removeShutdownHook(Thread.currentThread());

@@ -11,12 +11,12 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-@Command(name = "help", description = "Show the help of a command.")
+@Command(name = "help", description = "Show help for a command.")
 final class HelpCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(paramLabel = "COMMAND", description = "Such as try, or catalog build.")
+    @Parameters(paramLabel = "COMMAND", description = "For example try, or catalog build.")
     List<String> path = new ArrayList<>();
 
     @Override

@@ -33,15 +33,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /**
- * The root command. A subcommand is a {@code Callable<Integer>} that returns an {@link ExitCode} code. It may take the
- * {@link Terminal} in its constructor, and throws {@link InputException} for input that cannot be used.
+ * The root command. A subcommand is a {@code Callable<Integer>} that returns an {@link ExitCode}. It can take the
+ * {@link Terminal} in its constructor, and throws {@link InputException} for invalid input.
  */
 @Command(
         name = "jolm",
         description = "Installs and upgrades Kubernetes operators.",
         synopsisSubcommandLabel = "COMMAND",
         versionProvider = BuildInfo.class,
-        footer = "%nExit codes: 0 done, 1 the operation failed, 2 wrong usage or unusable input.")
+        footer = "%nExit codes: 0 success, 1 the operation failed, 2 invalid usage or input.")
 public final class Jolm {
     private static final List<Class<?>> SUBCOMMANDS = List.of(
             TryCommand.class,
@@ -93,7 +93,7 @@ public final class Jolm {
     }
 
     public static void main(String[] args) {
-        // Else the JDK keeps the password in HTTPS_PROXY to itself. It reads this once, before the first request.
+        // Otherwise the JDK does not send the password in HTTPS_PROXY. It reads this once, before the first request.
         System.getProperties().putIfAbsent("jdk.http.auth.tunneling.disabledSchemes", "");
         System.exit(run(Terminal.system(), args));
     }
@@ -119,7 +119,7 @@ public final class Jolm {
         }
     }
 
-    /** Holds only the subcommand that the arguments begin with, if they do, since loading all takes much of a short run. */
+    /** Loads only the requested subcommand, if there is one, because loading all of them slows startup. */
     static CommandLine commands(Jolm root, Terminal terminal, String... args) {
         var factory = new Commands(terminal);
         List<Class<?>> named = SUBCOMMANDS.stream()

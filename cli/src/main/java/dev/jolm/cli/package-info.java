@@ -1,4 +1,4 @@
-/** The jolm command: its root, and the commands that have no subcommands. */
+/** The root command, error handling, help and shell completion. */
 @NullMarked
 package dev.jolm.cli;
 

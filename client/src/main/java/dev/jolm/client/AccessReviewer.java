@@ -12,14 +12,17 @@ import dev.jolm.kube.ListOptions;
 import java.util.List;
 import java.util.Optional;
 
-/** Asks before acting, so that a person can be told what they lack. The server still decides each request. */
+/**
+ * Checks permissions up front, so that the user learns which ones are missing. The API server still authorizes each
+ * request.
+ */
 public final class AccessReviewer {
     private static final ApiType ACCESS_REVIEW =
             ApiType.clusterScoped("authorization.k8s.io/v1", "SelfSubjectAccessReview", "selfsubjectaccessreviews");
     private static final ApiType SELF_REVIEW =
             ApiType.clusterScoped("authentication.k8s.io/v1", "SelfSubjectReview", "selfsubjectreviews");
 
-    /** No such resource is served. It exists only in RBAC rules. */
+    /** A virtual resource that exists only in RBAC rules. */
     private static final ApiType INSTALLS = ApiType.clusterScoped("jolm.dev/v1", "Install", "installs");
 
     private final KubeClient kube;
@@ -28,7 +31,7 @@ public final class AccessReviewer {
         this.kube = kube;
     }
 
-    /** An empty namespace stands for all. A caller who may not even ask is given the benefit of the doubt. */
+    /** An empty namespace means all namespaces. Returns true if the caller cannot create the access review. */
     public boolean may(String verb, ApiType type, String namespace) {
         ObjectNode review = blank(ACCESS_REVIEW);
         review.withObject("/spec/resourceAttributes")
@@ -41,25 +44,26 @@ public final class AccessReviewer {
                 .orElse(true);
     }
 
-    /** A sentence that names the missing right; none if the caller has it. */
+    /** A sentence that names the missing permission; empty if the caller has it. */
     public Optional<String> lack(String verb, ApiType type, String namespace) {
         String where = namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace;
         return may(verb, type, namespace)
                 ? Optional.empty()
-                : Optional.of("You may not " + verb + " " + type.plural() + (type.namespaced() ? where : "") + ".");
+                : Optional.of("You do not have permission to " + verb + " " + type.plural()
+                        + (type.namespaced() ? where : "") + ".");
     }
 
-    /** Whether the trust policy lets the caller write catalogs that are not scoped, and CSVs. */
+    /** Whether the trust policy lets the caller write unscoped CatalogSources and CSVs. */
     public boolean isTrustedInstaller() {
         return may("trust", INSTALLS, "");
     }
 
-    /** Whom the server takes the caller for; none before Kubernetes 1.28. */
+    /** The caller's user name according to the API server; empty before Kubernetes 1.28. */
     public Optional<String> user() {
         return ask(SELF_REVIEW, blank(SELF_REVIEW)).map(answer -> answer.text("/status/userInfo/username"));
     }
 
-    /** The names of all namespaces or, for a caller who may not list them, that of the kubeconfig's context. */
+    /** All namespaces, or only the kubeconfig context's if the caller cannot list them. */
     public List<String> namespaces() {
         return may("list", BuiltInTypes.NAMESPACE, "")
                 ? kube.list(BuiltInTypes.NAMESPACE, ListOptions.ALL.onlyMetadata()).stream()
@@ -68,7 +72,7 @@ public final class AccessReviewer {
                 : List.of(kube.defaultNamespace());
     }
 
-    /** Where to look for a kind unless told: in all namespaces, which is empty, or else in the context's. */
+    /** The default scope for listing a kind: all namespaces (empty) if permitted, otherwise the context's namespace. */
     public String widestScope(ApiType type) {
         return may("list", type, "") ? "" : kube.defaultNamespace();
     }

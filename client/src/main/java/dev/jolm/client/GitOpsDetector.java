@@ -4,7 +4,7 @@ import dev.jolm.api.Resource;
 import java.util.List;
 import java.util.Optional;
 
-/** Knows the objects that a GitOps tool applies, by the marks that it leaves on them. */
+/** Detects objects that a GitOps tool manages, from their labels and annotations. */
 public final class GitOpsDetector {
     private static final List<Mark> MARKS = List.of(
             new Mark("Argo CD", "argocd.argoproj.io/instance"),
@@ -12,16 +12,17 @@ public final class GitOpsDetector {
             new Mark("Flux", "helm.toolkit.fluxcd.io/name"),
             new Mark("Flux", "kustomize.toolkit.fluxcd.io/name"));
 
-    /** @param key of a label or an annotation */
+    /** @param key a label or annotation key */
     public record Mark(String tool, String key) {}
 
     private GitOpsDetector() {}
 
-    /** For someone who is about to edit or delete the object; none if no such tool has marked it. */
+    /** A warning to show before editing or deleting the object; empty if no GitOps tool manages it. */
     public static Optional<String> warning(Resource object) {
         return mark(object)
-                .map(mark -> mark.tool + " applies " + object.describe()
-                        + ", and may undo this change; make it in the repository too, or suspend the sync first");
+                .map(
+                        mark -> mark.tool + " manages " + object.describe()
+                                + " and may revert this change; make the change in the repository too, or suspend the sync first");
     }
 
     public static Optional<Mark> mark(Resource object) {

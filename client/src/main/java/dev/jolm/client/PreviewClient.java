@@ -19,8 +19,8 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * The manager answers, with the code that would make the change, and writes nothing. Each call throws
- * {@link PreviewUnavailableException} if it cannot be asked.
+ * Requests previews from the manager, which runs the real install code without writing anything. Every method throws
+ * {@link PreviewUnavailableException} if previews are unavailable.
  */
 public final class PreviewClient {
 
@@ -34,9 +34,9 @@ public final class PreviewClient {
     }
 
     /**
-     * What would happen, plan after plan, if the Subscription were made or edited so.
+     * Previews the InstallPlans that would follow from creating or updating the Subscription.
      *
-     * @param wouldBeGroup the OperatorGroup that would be made with it; its namespace need not exist yet
+     * @param wouldBeGroup the OperatorGroup that would be created with it; its namespace need not exist yet
      */
     public ChangePreview of(Subscription wouldBe, Optional<OperatorGroup> wouldBeGroup) {
         return ask(
@@ -45,7 +45,7 @@ public final class PreviewClient {
                         wouldBe.json(), wouldBeGroup.map(Resource::json).orElse(null), ""));
     }
 
-    /** What approving a plan would do. */
+    /** Previews the approval of an InstallPlan. */
     public ChangePreview of(InstallPlan waiting) {
         String packageName = PlanSteps.releases(waiting.status()).stream()
                 .map(release -> release.bundle().packageName())
@@ -65,7 +65,7 @@ public final class PreviewClient {
     private static ChangePreview requireFingerprint(ChangePreview preview) {
         if (!preview.changesNothing() && preview.plans().isEmpty()) {
             throw new InputException(
-                    "the cluster's jolm is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
+                    "the jolm version in the cluster is older than this command, and its previews have no fingerprint; upgrade it with 'jolm setup' or Helm");
         }
         return preview;
     }
@@ -81,22 +81,23 @@ public final class PreviewClient {
                     && request.operatorGroup() != null
                     && !new AccessReviewer(kube).may("create", OperatorGroup.TYPE, subject.namespace())) {
                 throw new PreviewUnavailableException(
-                        "namespace " + subject.namespace() + " has no OperatorGroup, and you may not create one;"
-                                + " ask an administrator to, or choose another namespace",
+                        "namespace " + subject.namespace()
+                                + " has no OperatorGroup, and you do not have permission to create one;"
+                                + " ask an administrator to create it, or choose another namespace",
                         e);
             }
             if (e.isForbidden()) {
                 throw new PreviewUnavailableException(
-                        "you may not preview changes in namespace " + subject.namespace()
-                                + "; ask for the role edit there, or for the right to create packagemanifests/preview",
+                        "you do not have permission to preview changes in namespace " + subject.namespace()
+                                + "; ask for the edit role there, or for permission to create packagemanifests/preview",
                         e);
             }
             if (e.code() == 503
                     || e.code() == 405
                     || (e.isNotFound() && request.installPlan().isEmpty())) {
                 throw new PreviewUnavailableException(
-                        "previews come from jolm's package API, which does not answer on this cluster ("
-                                + DisplayText.oneLine(e.getMessage()) + "); run 'jolm setup', or see to jolm's pods",
+                        "previews need jolm's package API, which is not responding on this cluster ("
+                                + DisplayText.oneLine(e.getMessage()) + "); run 'jolm setup', or check jolm's pods",
                         e);
             }
             throw e;

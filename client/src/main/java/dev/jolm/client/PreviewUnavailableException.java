@@ -1,6 +1,6 @@
 package dev.jolm.client;
 
-/** The manager cannot be asked for a preview. The message gives the cause and the remedy. */
+/** The manager cannot provide a preview. The message gives the cause and the remedy. */
 public final class PreviewUnavailableException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.stream.Stream;
 
-/** Watches a topic for as long as anyone follows it. Followers of one topic share one watch. */
+/** Shares one watch per topic between subscribers, and stops it when the last one closes. */
 public final class SharedWatches {
-    /** Each takes a connection, and some operators have hundreds of APIs. */
+    /** Each watch uses a connection, and some operators have hundreds of APIs. */
     private static final int MOST_TOPICS = 32;
 
     private final KubeClient kube;
@@ -21,7 +21,7 @@ public final class SharedWatches {
 
     private record Feed(ListWatcher watch, Set<Subscriber> followers) {}
 
-    /** One view's interest in some topics. */
+    /** One view's subscription to a set of topics. */
     public final class Subscriber implements AutoCloseable {
         private final List<WatchTopic> topics;
         private final boolean complete;
@@ -33,7 +33,7 @@ public final class SharedWatches {
             this.listener = listener;
         }
 
-        /** False if the caller may not watch every topic, or there are too many, so that changes are missed. */
+        /** False if changes may be missed, because a watch is forbidden or there are too many topics. */
         public boolean isComplete() {
             return complete;
         }
@@ -48,7 +48,7 @@ public final class SharedWatches {
         this.kube = kube;
     }
 
-    /** The listener is called on a watch's thread, and must not block. It may be called when nothing has changed. */
+    /** The listener runs on a watch thread and must not block. It may be called when nothing has changed. */
     public Subscriber follow(Collection<WatchTopic> topics, Runnable listener) {
         var accessReviewer = new AccessReviewer(kube);
         List<WatchTopic> allowed = topics.stream()

@@ -10,15 +10,18 @@ import dev.jolm.api.v0.Subscription;
 import dev.jolm.kube.ListOptions;
 import java.util.List;
 
-/** Objects whose changes matter to a view. */
+/** A set of objects that a view watches for changes. */
 public record WatchTopic(ApiType type, ListOptions selection) {
-    /** An empty namespace stands for all. */
+    /** An empty namespace means all namespaces. */
     public static WatchTopic of(ApiType type, String namespace) {
         return new WatchTopic(
                 type, ListOptions.in(type.namespaced() ? namespace : "").onlyMetadata());
     }
 
-    /** All that bears on the health of operators. The manager puts the faults of pods into the CSV. */
+    /**
+     * The objects that determine operator health. Pods are omitted because the manager reports their failures on the
+     * CSV.
+     */
     public static List<WatchTopic> operators(String namespace) {
         return List.of(
                 of(Subscription.TYPE, namespace),

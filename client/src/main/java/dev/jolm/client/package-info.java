@@ -1,4 +1,4 @@
-/** What the caller may do, as the API server tells it. */
+/** Cluster access shared by the CLI and the console: permission checks, previews and watches. */
 @NullMarked
 package dev.jolm.client;
 

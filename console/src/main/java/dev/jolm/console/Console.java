@@ -25,7 +25,7 @@ import dev.jolm.console.task.TaskRegistry;
 import dev.jolm.kube.KubeClient;
 import java.net.URI;
 
-/** The web console of one cluster, on loopback. Everything it does, it does with the rights of its client. */
+/** The web console for one cluster, served on loopback. It acts with the permissions of its Kubernetes client. */
 public final class Console implements AutoCloseable {
     private final ConsoleServer server;
     private final TaskRegistry taskRegistry;
@@ -36,10 +36,10 @@ public final class Console implements AutoCloseable {
     }
 
     /**
-     * Port 0 stands for any that is free.
+     * Port 0 picks a free port.
      *
-     * @param caveat what every page is to say of the cluster; may be empty
-     * @throws InputException if the port cannot be had
+     * @param caveat a notice about the cluster to show on every page; may be empty
+     * @throws InputException if the port cannot be bound
      */
     public static Console start(KubeClient kube, int port, String caveat) {
         var templateRenderer = new TemplateRenderer(
@@ -63,12 +63,12 @@ public final class Console implements AutoCloseable {
         return new Console(ConsoleServer.start(port, router, new ErrorPages(templateRenderer)), taskRegistry);
     }
 
-    /** Whoever has it can act as the user, until the console is closed. */
+    /** Anyone who has this link can act as the user until the console is closed. */
     public URI link() {
         return server.link();
     }
 
-    /** A link that works once, for a command line, where other users of the machine can read it. */
+    /** A single-use link to pass on a command line, where other users of the machine can read it. */
     public URI singleUseLink() {
         return server.singleUseLink();
     }

@@ -1,4 +1,4 @@
-/** The web console: pages rendered on the server, over the admin module. */
+/** The web console: server-rendered pages on top of the client module. */
 @NullMarked
 package dev.jolm.console;
 

@@ -2,7 +2,6 @@ package dev.jolm.cli.catalog;
 
 import picocli.CommandLine.Command;
 
-/** Groups the commands for bundles. */
 @Command(
         name = "bundle",
         description = "Convert and publish bundles.",

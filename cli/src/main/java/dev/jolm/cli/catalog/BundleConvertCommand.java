@@ -17,20 +17,24 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "convert", description = "Write a copy of a bundle that uses no API that Kubernetes has removed.")
+@Command(name = "convert", description = "Write a copy of a bundle with removed Kubernetes APIs converted.")
 final class BundleConvertCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "SOURCE", description = "The folder of a bundle, of a package, or of a tree of packages.")
+    @Parameters(paramLabel = "SOURCE", description = "A bundle directory, a package directory, or a tree of packages.")
     Path source = Path.of("");
 
-    @Option(names = "--out", required = true, paramLabel = "DIR", description = "A new or empty folder for the copy.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "DIR",
+            description = "A new or empty directory for the copy.")
     Path out = Path.of("");
 
     @Mixin
     OutputOption output = new OutputOption();
 
-    /** What {@code -o json} shows. */
+    /** The {@code -o json} output. */
     record Result(
             String out,
             @JsonInclude(JsonInclude.Include.ALWAYS) List<ConvertedFile> files) {}
@@ -44,7 +48,7 @@ final class BundleConvertCommand implements Callable<Integer> {
         List<ConvertedFile> files = DirectoryConverter.write(source, out);
         output.print(terminal, new Result(out.toString(), files), () -> files.forEach(this::print));
         if (files.isEmpty()) {
-            terminal.note("Nothing needed converting; " + out + " is a plain copy.");
+            terminal.note("Nothing needed converting; " + out + " is an unchanged copy.");
         } else {
             terminal.note("Wrote " + out + ", with " + files.size() + (files.size() == 1 ? " file" : " files")
                     + " converted.");

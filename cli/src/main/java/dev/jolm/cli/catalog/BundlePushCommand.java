@@ -18,13 +18,13 @@ import picocli.CommandLine.Parameters;
         name = "push",
         sortOptions = false,
         description = {
-            "Push a bundle as an image, and print its name by digest.",
-            "The labels are those of metadata/annotations.yaml. Equal bundles give equal digests."
+            "Push a bundle as an image, and print its digest reference.",
+            "The labels come from metadata/annotations.yaml. Identical bundles have identical digests."
         })
 final class BundlePushCommand implements Callable<Integer> {
     private final Terminal terminal;
 
-    @Parameters(index = "0", paramLabel = "BUNDLE", description = "A folder with manifests/ and metadata/.")
+    @Parameters(index = "0", paramLabel = "BUNDLE", description = "A directory with manifests/ and metadata/.")
     Path bundle = Path.of("");
 
     @Parameters(index = "1", paramLabel = "IMAGE", description = ImageTargetOption.DESCRIPTION)
@@ -42,7 +42,8 @@ final class BundlePushCommand implements Callable<Integer> {
         var target = new ImageTargetOption(image, registries);
         if (!Files.isDirectory(bundle)) {
             throw new InputException(
-                    SourceLocation.of(bundle), "no such folder; name a bundle's folder, with manifests/ and metadata/");
+                    SourceLocation.of(bundle),
+                    "no such directory; specify a bundle directory, with manifests/ and metadata/");
         }
         target.push(ImageContent.ofBundle(bundle), bundle.toString(), terminal);
         return ExitCode.DONE;

@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
         name = "build",
         description = {
             "Write a file-based catalog.",
-            "A broken bundle is reported and left out. In DIR, only the files of an earlier build are replaced or removed."
+            "Invalid bundles are reported and skipped. In DIR, only files from an earlier build are replaced or removed."
         })
 final class CatalogBuildCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -42,11 +42,11 @@ final class CatalogBuildCommand implements Callable<Integer> {
             names = "--image-template",
             paramLabel = "TEMPLATE",
             description =
-                    "Refer to bundle images, such as 'example.com/{package}:v{version}', rather than carry the manifests.")
+                    "Refer to bundle images, such as 'example.com/{package}:v{version}', instead of embedding the manifests.")
     @Nullable
     String imageTemplate;
 
-    @Option(names = "--strict", description = "Write nothing, and exit 1, if anything has an error.")
+    @Option(names = "--strict", description = "Write nothing and exit 1 if there is any error.")
     boolean strict;
 
     @Mixin
@@ -67,8 +67,8 @@ final class CatalogBuildCommand implements Callable<Integer> {
             LoadedCatalog loaded = sourceOptions.loadValid(terminal, sources, filter.options(), spool);
             CatalogCounts catalogCounts = CatalogCounts.of(loaded);
             if (strict && catalogCounts.errors() > 0) {
-                terminal.error(
-                        "nothing was written, as --strict allows no error and there are " + catalogCounts.problems());
+                terminal.error("nothing was written because --strict is set and the number of errors is "
+                        + catalogCounts.problems());
                 return ExitCode.FAILED;
             }
             try (ProgressIndicator progress = terminal.progress("Writing " + out)) {
@@ -85,7 +85,7 @@ final class CatalogBuildCommand implements Callable<Integer> {
             terminal.note("Removed from an earlier build: " + DisplayText.list(outcome.removed(), 10));
         }
         if (!outcome.foreign().isEmpty()) {
-            terminal.warn(out + " also holds " + DisplayText.list(outcome.foreign(), 5)
+            terminal.warn(out + " also contains " + DisplayText.list(outcome.foreign(), 5)
                     + "; every file there is read as part of the catalog, unless .indexignore lists it");
         }
     }

@@ -2,7 +2,6 @@ package dev.jolm.cli.catalog;
 
 import picocli.CommandLine.Command;
 
-/** Groups the commands for catalogs. */
 @Command(
         name = "catalog",
         description = "Build, check, inspect and publish catalogs.",

@@ -4,7 +4,7 @@ import dev.jolm.catalog.CatalogPackage;
 import dev.jolm.catalog.LoadedCatalog;
 import java.util.Collection;
 
-/** How much a catalog holds, and how much was wrong with it. */
+/** The size of a catalog, and the number of problems found in it. */
 record CatalogCounts(int packages, int channels, int bundles, int errors, int warnings) {
     static CatalogCounts of(LoadedCatalog loaded) {
         Collection<CatalogPackage> packages = loaded.catalog().packages().values();

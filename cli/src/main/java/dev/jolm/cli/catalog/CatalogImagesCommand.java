@@ -29,7 +29,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "images", description = "List the images to mirror for a catalog, sorted, one on each line.")
+@Command(name = "images", description = "List the images to mirror for a catalog, sorted, one per line.")
 final class CatalogImagesCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -38,7 +38,7 @@ final class CatalogImagesCommand implements Callable<Integer> {
 
     @Option(
             names = "--pull",
-            description = "Pull the bundles for which the catalog names no related images, and add theirs.")
+            description = "Pull bundles that have no related images in the catalog, and list their images too.")
     boolean pull;
 
     @Mixin
@@ -79,7 +79,7 @@ final class CatalogImagesCommand implements Callable<Integer> {
             if (pull) {
                 images.addAll(pulledFrom(untold));
             } else if (!untold.isEmpty()) {
-                terminal.warn("the list is incomplete, as the catalog names no related images for "
+                terminal.warn("the list is incomplete because the catalog has no related images for "
                         + DisplayText.list(untold.stream().map(Bundle::name).toList(), 3)
                         + "; add --pull to read them from the bundles");
             }

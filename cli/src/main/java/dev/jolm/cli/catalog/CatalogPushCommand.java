@@ -26,8 +26,8 @@ import picocli.CommandLine.Parameters;
         sortOptions = false,
         customSynopsis = "jolm catalog push [OPTIONS] SOURCE... IMAGE",
         description = {
-            "Push a catalog as an image, and print its name by digest.",
-            "The image holds what 'jolm catalog build' would write, in /configs. Equal catalogs give equal digests."
+            "Push a catalog as an image, and print its digest reference.",
+            "The image contains the output of 'jolm catalog build' in /configs. Identical catalogs have identical digests."
         })
 final class CatalogPushCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -43,11 +43,11 @@ final class CatalogPushCommand implements Callable<Integer> {
             names = "--image-template",
             paramLabel = "TEMPLATE",
             description =
-                    "Name the images of bundles that come from disk, as in 'example.com/{package}:v{version}'. They are not pushed.")
+                    "The image name for local bundles, such as 'example.com/{package}:v{version}'. These images are not pushed.")
     @Nullable
     String imageTemplate;
 
-    @Option(names = "--strict", description = "Push nothing, and exit 1, if anything has an error.")
+    @Option(names = "--strict", description = "Push nothing and exit 1 if there is any error.")
     boolean strict;
 
     @Mixin
@@ -70,7 +70,7 @@ final class CatalogPushCommand implements Callable<Integer> {
             LoadedCatalog loaded = sourceOptions.loadValid(
                     terminal, arguments.subList(0, arguments.size() - 1), filter.options(), spool);
             if (strict && !loaded.errors().isEmpty()) {
-                terminal.error("nothing was pushed, as --strict allows no error and there are "
+                terminal.error("nothing was pushed because --strict is set and the number of errors is "
                         + CatalogCounts.of(loaded).problems());
                 return ExitCode.FAILED;
             }

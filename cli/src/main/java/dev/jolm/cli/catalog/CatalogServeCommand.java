@@ -21,10 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "serve",
         sortOptions = false,
-        description = {
-            "Serve a catalog over gRPC, until it is stopped.",
-            "It is read once. The port opens when that is done."
-        })
+        description = {"Serve a catalog over gRPC until stopped.", "The catalog is read once, before the port opens."})
 final class CatalogServeCommand implements Callable<Integer> {
     private static final int LAST_PORT = 65_535;
 
@@ -33,7 +30,7 @@ final class CatalogServeCommand implements Callable<Integer> {
     @Parameters(arity = "1..*", paramLabel = "SOURCE", description = SourceOptions.DESCRIPTION)
     List<String> sources = new ArrayList<>();
 
-    @Option(names = "--port", paramLabel = "PORT", description = "0 takes any free one. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--port", paramLabel = "PORT", description = "0 picks a free port. Default: ${DEFAULT-VALUE}.")
     int port = 50_051;
 
     @Option(
@@ -69,12 +66,12 @@ final class CatalogServeCommand implements Callable<Integer> {
 
     private InetSocketAddress address() {
         if (port < 0 || port > LAST_PORT) {
-            throw new InputException("--port must be from 1 to " + LAST_PORT + ", or 0 for any free one");
+            throw new InputException("--port must be from 1 to " + LAST_PORT + ", or 0 for any free port");
         }
         var address = new InetSocketAddress(listen, port);
         if (address.isUnresolved()) {
             throw new InputException("--listen '" + listen
-                    + "' is not an address of this machine; give one such as 0.0.0.0, and the port with --port");
+                    + "' is not an address of this machine; use one such as 0.0.0.0, and set the port with --port");
         }
         return address;
     }

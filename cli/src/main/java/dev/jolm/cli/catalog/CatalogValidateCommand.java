@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "validate",
         description = {
-            "Check a catalog, or what one would be built from.",
+            "Validate a catalog, or the sources to build one from.",
             "Exits 1 if there is an error; warnings do not count."
         })
 final class CatalogValidateCommand implements Callable<Integer> {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "check",
         description = {
-            "Find what would fail when bundles are installed or upgraded, with no cluster.",
+            "Check bundles for install and upgrade problems, without a cluster.",
             "Exits 1 if there is an error; warnings and notes do not count."
         })
 public final class CheckCommand implements Callable<Integer> {
@@ -45,7 +45,8 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--kube-version",
             paramLabel = "VERSION",
-            description = "The Kubernetes to check for, such as 1.34. APIs that it lacks are then errors.")
+            description =
+                    "The Kubernetes version to check against, such as 1.34. APIs that it does not serve are errors.")
     @Nullable
     String kubeVersion;
 
@@ -58,10 +59,10 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--level",
             paramLabel = "LEVEL",
-            description = "The least to report: error, warning (the default) or note.")
+            description = "The minimum severity to report: error, warning (the default) or note.")
     Severity level = Severity.WARNING;
 
-    @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Silence the findings with these ids.")
+    @Option(names = "--ignore", paramLabel = "ID", split = ",", description = "Ignore findings with these IDs.")
     List<String> ignored = new ArrayList<>();
 
     @Mixin
@@ -90,11 +91,11 @@ public final class CheckCommand implements Callable<Integer> {
             case sarif -> OutputOption.printJson(terminal, SarifReport.of(report, new BuildInfo().version()));
         }
         if (report.unopened() > 0) {
-            terminal.note("The catalog names " + report.unopened()
-                    + " of them by image; to check their manifests, name those images as sources.");
+            terminal.note("The catalog refers to " + report.unopened()
+                    + " of them by image; to check their manifests, pass those images as sources.");
         }
         if (report.hidden() > 0 && format == Format.text && level == Severity.WARNING) {
-            terminal.note("Advice is hidden; '--level note' shows " + report.hidden() + " more.");
+            terminal.note("Notes are hidden; '--level note' shows " + report.hidden() + " more.");
         }
         if (report.passed()) {
             return ExitCode.DONE;
@@ -117,7 +118,7 @@ public final class CheckCommand implements Callable<Integer> {
         return Optional.ofNullable(kubeVersion)
                 .map(text -> Version.tolerant(text)
                         .orElseThrow(() -> new InputException(
-                                "--kube-version \"" + text + "\" is not a version; write it as 1.34 or v1.34.2"))
+                                "--kube-version \"" + text + "\" is not a valid version; use the form 1.34 or v1.34.2"))
                         .core());
     }
 }

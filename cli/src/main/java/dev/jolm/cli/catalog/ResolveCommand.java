@@ -27,7 +27,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "resolve", description = "Show what subscribing to packages would install, with no cluster.")
+@Command(name = "resolve", description = "Show what subscribing to packages would install, without a cluster.")
 public final class ResolveCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -37,13 +37,13 @@ public final class ResolveCommand implements Callable<Integer> {
     @Parameters(index = "1..*", paramLabel = "PACKAGE", description = "Packages to install together, in one namespace.")
     List<String> packages = new ArrayList<>();
 
-    @Option(names = "--all", description = "Resolve every package of the source, each on its own.")
+    @Option(names = "--all", description = "Resolve every package in the source separately.")
     boolean all;
 
     @Option(
             names = "--channel",
             paramLabel = "NAME",
-            description = "The channel to follow. Default: each package's own default.")
+            description = "The channel to subscribe to. Default: each package's default channel.")
     String channel = "";
 
     @Option(
@@ -55,13 +55,13 @@ public final class ResolveCommand implements Callable<Integer> {
     @Option(
             names = "--kube-version",
             paramLabel = "VERSION",
-            description = "Leave out releases that need a newer Kubernetes.")
+            description = "Exclude releases that need a newer Kubernetes version.")
     String kubeVersion = "";
 
     @Option(
             names = "--install-mode",
             paramLabel = "MODE",
-            description = "Leave out releases that do not support this one of: ${COMPLETION-CANDIDATES}.")
+            description = "Exclude releases that do not support this install mode: ${COMPLETION-CANDIDATES}.")
     @Nullable
     InstallMode installMode;
 
@@ -102,13 +102,13 @@ public final class ResolveCommand implements Callable<Integer> {
     private void checkUsage() {
         if (all && !(packages.isEmpty() && channel.isEmpty() && from.isEmpty())) {
             throw new InputException(
-                    "--all takes every package in its default channel; leave out PACKAGE, --channel and --from");
+                    "--all resolves every package in its default channel; omit PACKAGE, --channel and --from");
         }
         if (!all && packages.isEmpty()) {
-            throw new InputException("name a PACKAGE to resolve, or give --all");
+            throw new InputException("specify a PACKAGE to resolve, or use --all");
         }
         if (!from.isEmpty() && packages.size() > 1) {
-            throw new InputException("--from is the version of one package; name only that one");
+            throw new InputException("--from applies to one package; specify only one");
         }
     }
 

@@ -1,4 +1,4 @@
-/** The commands that make and inspect catalogs, and the handling of SOURCE arguments. */
+/** The commands that build, check and publish catalogs and bundles. */
 @NullMarked
 package dev.jolm.cli.catalog;
 

@@ -15,14 +15,15 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "approve",
         sortOptions = false,
-        description = "Show what a waiting InstallPlan would do, ask, and approve that plan and no other.")
+        description = "Preview a pending InstallPlan and, after confirmation, approve exactly that plan.")
 public final class ApproveCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
             arity = "0..1",
             paramLabel = "NAME",
-            description = "An InstallPlan, a Subscription, a package or a CSV. Default: the only plan that waits.")
+            description =
+                    "An InstallPlan, Subscription, package or CSV. Default: the only InstallPlan waiting for approval.")
     String name = "";
 
     @Mixin
@@ -41,8 +42,8 @@ public final class ApproveCommand implements Callable<Integer> {
             if (change.isPresent()) {
                 return run.propose(change.get(), "Approve it?");
             }
-            String message = "No plan" + (name.isEmpty() ? "" : " of " + name) + " waits for approval in namespace "
-                    + namespace + ".";
+            String message = "No InstallPlan" + (name.isEmpty() ? "" : " for " + name)
+                    + " is waiting for approval in namespace " + namespace + ".";
             terminal.note(message);
             return run.report(ChangeReport.bare(namespace, ChangeReport.UNCHANGED, message, List.of()), ExitCode.DONE);
         }

@@ -14,22 +14,27 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The mixin of every command that changes an operator. */
+/** Options shared by the commands that change an operator. */
 final class ChangeOptions {
     static final String NAME = "A Subscription, a package or a CSV.";
 
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAMESPACE",
-            description = "The operator's namespace. Default, but for install: that of the kubeconfig's context.")
+            description =
+                    "The operator's namespace. Default (except for install): the namespace of the kubeconfig context.")
     String namespace = "";
 
-    @Option(names = "--dry-run", converter = DryRun.class, description = "Show what would happen, and change nothing.")
+    @Option(
+            names = "--dry-run",
+            converter = DryRun.class,
+            description = "Show what would happen, without changing anything.")
     boolean dryRun;
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Do not ask. Needed where there is no terminal, but for install, which never asks.")
+            description =
+                    "Skip the confirmation prompt. Required without a terminal, except for install, which never prompts.")
     boolean yes;
 
     @Option(
@@ -45,14 +50,14 @@ final class ChangeOptions {
     @Mixin
     ClusterOptions cluster;
 
-    /** Also takes kubectl's spellings. */
+    /** Also accepts kubectl's values for this flag. */
     static final class DryRun implements ITypeConverter<Boolean> {
         @Override
         public Boolean convert(String text) {
             return switch (text) {
                 case "", "true", "client", "server" -> true;
                 case "false", "none" -> false;
-                default -> throw new TypeConversionException("write it with no value");
+                default -> throw new TypeConversionException("use it without a value");
             };
         }
     }
@@ -62,9 +67,9 @@ final class ChangeOptions {
     }
 
     /**
-     * Whether to go ahead.
+     * Whether the user confirms.
      *
-     * @throws InputException if there is nobody to ask
+     * @throws InputException if there is no terminal to prompt on
      */
     boolean confirms(Terminal terminal, String question) {
         if (yes) {
@@ -73,14 +78,14 @@ final class ChangeOptions {
         boolean agreed = ConfirmationPrompt.ask(question)
                 .orElseThrow(
                         () -> new InputException(
-                                "there is no terminal to ask on, so nothing was changed; add --yes to go ahead, or --dry-run only to look"));
+                                "cannot ask for confirmation without a terminal, so nothing was changed; add --yes to proceed, or --dry-run to preview"));
         if (!agreed) {
             terminal.note("Nothing was changed.");
         }
         return agreed;
     }
 
-    /** Where to show what will happen. With another format on stdout, whoever is asked still has to see what about. */
+    /** Where to print the preview. When stdout has JSON or YAML, a user who is prompted must still see it. */
     Optional<Terminal> audience(Terminal terminal) {
         if (output.isText()) {
             return Optional.of(terminal);

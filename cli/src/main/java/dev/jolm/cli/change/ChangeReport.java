@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of install, upgrade, approve and rollback, as {@code -o json} shows it.
+ * The {@code -o json} output of install, upgrade, approve and rollback.
  *
  * @param result {@code DryRun}, {@code Unchanged}, {@code Refused}, {@code Declined}, or how the change ended
  */
@@ -34,7 +34,7 @@ record ChangeReport(
     static final String DRY_RUN = "DryRun";
     static final String DECLINED = "Declined";
 
-    /** For a change that was not carried out. */
+    /** For a change that was not executed. */
     static ChangeReport of(PreparedChange change, String result) {
         Optional<Problem> problem = change.preview().problems().stream().findFirst();
         return of(
@@ -50,7 +50,7 @@ record ChangeReport(
         return of(change, result.ending().name(), result.reason(), result.message(), result.operators(), result.why());
     }
 
-    /** For what has no preview. */
+    /** For a result without a preview. */
     static ChangeReport bare(String namespace, String result, String message, List<String> edits) {
         return new ChangeReport(
                 "", namespace, "", result, "", message, edits, List.of(), List.of(), null, List.of(), List.of());

@@ -15,19 +15,19 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Takes a prepared change through its preview, the question, the wait and the verdict. */
+/** Previews a prepared change, asks for confirmation, waits for it and prints the result. */
 record ChangeRunner(Terminal terminal, ChangeOptions options) {
     <T> T prepare(Supplier<T> preparation) {
-        try (ProgressIndicator unused = terminal.progress("Working out what would happen")) {
+        try (ProgressIndicator unused = terminal.progress("Previewing the change")) {
             return preparation.get();
         }
     }
 
-    /** Asks first, and does nothing where nothing would change. */
+    /** Asks for confirmation first, and does nothing if nothing would change. */
     int propose(PreparedChange change, String question) throws InterruptedException {
         if (change.changesNothing() && !change.isRefused()) {
             change.preview().notes().forEach(note -> terminal.note(DisplayText.oneLine(note.message())));
-            terminal.note("Nothing to do: " + change.packageName() + " stays as it is.");
+            terminal.note("Nothing to do: " + change.packageName() + " is unchanged.");
             return report(ChangeReport.of(change, ChangeReport.UNCHANGED), ExitCode.DONE);
         }
         return run(change, () -> options.confirms(terminal, question));
@@ -64,7 +64,7 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
 
     static void complain(Terminal terminal, PreparedChange refused) {
         Problem problem = refused.preview().problems().get(0);
-        terminal.error("refused, and nothing was changed. "
+        terminal.error("the change was rejected, and nothing was changed. "
                 + DisplayText.oneLine(problem.reason() + ": " + problem.message()));
     }
 
@@ -85,8 +85,9 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
 
     private ChangeResult carryOut(PreparedChange change) throws InterruptedException {
         var stepLog = new StepLog(terminal);
-        String parting = "Stopped waiting. What was written stays, and the manager goes on with it; a plan that needs"
-                + " approval waits for 'jolm approve'. To see how it stands: " + why(change);
+        String parting =
+                "Stopped waiting. The manager continues with the changes already made; an InstallPlan that needs"
+                        + " approval waits for 'jolm approve'. To check the status: " + why(change);
         try (var unused = new InterruptNotice(terminal, parting);
                 ProgressIndicator progress = terminal.progress("Waiting for the manager")) {
             return change.carryOut(options.timeout, event -> stepLog.show(event, progress));
@@ -100,10 +101,9 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
             case Succeeded -> terminal.note(TextStyle.GOOD, "Succeeded:", success(change, result));
             case TimedOut ->
                 terminal.error(change.packageName() + " was not ready in time (--timeout). " + cause
-                        + ". The manager goes on; to see how it stands: " + why(change));
+                        + ". The manager continues; to check the status: " + why(change));
             case RequiresApproval ->
-                terminal.error("a plan needs an approval that this command does not give. "
-                        + DisplayText.oneLine(result.message()));
+                terminal.error("an InstallPlan needs a separate approval. " + DisplayText.oneLine(result.message()));
             case Failed -> terminal.error(change.packageName() + " has failed. " + cause);
         }
     }
@@ -111,10 +111,10 @@ record ChangeRunner(Terminal terminal, ChangeOptions options) {
     private static String success(PreparedChange change, ChangeResult result) {
         return result.operators().stream()
                 .findFirst()
-                .map(operator -> operator.csv() + " runs in namespace "
+                .map(operator -> operator.csv() + " is running in namespace "
                         + change.subscription().namespace() + "."
                         + (operator.heldBack().isEmpty() ? "" : "\n" + DisplayText.oneLine(operator.heldBack())))
-                .orElse(change.packageName() + " keeps its release.");
+                .orElse(change.packageName() + " stays at its current release.");
     }
 
     private static String why(PreparedChange change) {

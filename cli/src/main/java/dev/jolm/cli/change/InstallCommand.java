@@ -28,16 +28,16 @@ import picocli.CommandLine.Parameters;
         name = "install",
         sortOptions = false,
         description = {
-            "Install a package from the cluster's catalogs, or a bundle from disk, and wait until it runs.",
-            "It makes the namespace (by default the one that the package suggests) and an OperatorGroup where needed."
-                    + " With --dry-run -o yaml it prints manifests to commit."
+            "Install a package from the cluster's catalogs, or a local bundle, and wait until it is running.",
+            "Creates the namespace (by default the package's suggested one) and an OperatorGroup if needed."
+                    + " With --dry-run -o yaml, prints manifests to commit."
         })
 public final class InstallCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Parameters(
             paramLabel = "PACKAGE|BUNDLE",
-            description = "A package's name, or the path of a bundle's folder, as in ./bundle.")
+            description = "A package name, or the path of a bundle directory, such as ./bundle.")
     String subject = "";
 
     @Mixin
@@ -49,14 +49,13 @@ public final class InstallCommand implements Callable<Integer> {
     @Option(
             names = "--registry",
             paramLabel = "REF",
-            description = "For a BUNDLE: where to push it, as in registry.example/team.")
+            description = "For a BUNDLE: where to push it, such as registry.example/team.")
     String registry = "";
 
     @Option(
             names = "--pull-secret",
             paramLabel = "NAME",
-            description =
-                    "For a BUNDLE: a Secret in the namespace with which the cluster can pull from there. Repeatable.")
+            description = "For a BUNDLE: a Secret in the namespace for pulling from that registry. Repeatable.")
     List<String> pullSecrets = new ArrayList<>();
 
     @Mixin
@@ -91,8 +90,8 @@ public final class InstallCommand implements Callable<Integer> {
             return ExitCode.DONE;
         }
         if (change.changesNothing() && !change.isRefused()) {
-            terminal.note(change.packageName() + " is subscribed to in namespace "
-                    + change.subscription().namespace() + " already.");
+            terminal.note(change.packageName() + " already has a Subscription in namespace "
+                    + change.subscription().namespace() + ".");
         }
         return run.run(change, () -> true);
     }
@@ -109,7 +108,7 @@ public final class InstallCommand implements Callable<Integer> {
                     terminal,
                     ChangeReport.bare(install.namespace(), ChangeReport.DRY_RUN, "", install.outline()),
                     () -> install.outline().forEach(terminal::print));
-            terminal.note("Dry run: nothing was pushed or changed. 'jolm check' and 'jolm try' tell more of a bundle.");
+            terminal.note("Dry run: nothing was pushed or changed. Use 'jolm check' and 'jolm try' to test a bundle.");
             return ExitCode.DONE;
         }
         PreparedChange change;
@@ -124,7 +123,7 @@ public final class InstallCommand implements Callable<Integer> {
         }
         int exit = run.run(change, () -> true);
         if (change.isRefused()) {
-            terminal.note("Only its CatalogSource stays, until the next install or 'jolm uninstall'.");
+            terminal.note("Only its CatalogSource remains, until the next install or 'jolm uninstall'.");
         }
         return exit;
     }
@@ -132,15 +131,16 @@ public final class InstallCommand implements Callable<Integer> {
     private void requireBundle(InstallRequest request) {
         if (!Files.isDirectory(Path.of(subject))) {
             throw new InputException(
-                    subject + ": no such folder; name a bundle's folder, with manifests/ and metadata/");
+                    subject + ": no such directory; specify a bundle directory, with manifests/ and metadata/");
         }
         if (registry.isEmpty()) {
-            throw new InputException("a bundle reaches a cluster as an image; add --registry REF, or use 'jolm try "
-                    + subject + "', which needs none");
+            throw new InputException(
+                    "a bundle must be pushed to a registry to be installed; add --registry REF, or use 'jolm try "
+                            + subject + "', which needs no registry");
         }
         if (!(request.catalog() + request.channel() + request.version()).isEmpty()) {
             throw new InputException(
-                    "--catalog, --channel and --version choose from the cluster's catalogs; leave them out with a bundle");
+                    "--catalog, --channel and --version apply to the cluster's catalogs; omit them with a bundle");
         }
     }
 }

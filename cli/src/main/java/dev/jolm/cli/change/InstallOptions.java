@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What {@code install} puts into the Subscription and the OperatorGroup. */
+/** The {@code install} options that configure the Subscription and the OperatorGroup. */
 final class InstallOptions {
     @Option(
             names = "--catalog",
@@ -26,19 +26,19 @@ final class InstallOptions {
     @Option(
             names = "--channel",
             paramLabel = "NAME",
-            description = "Default: the package's default channel, or else one that has the version.")
+            description = "Default: the package's default channel, or one that has the version.")
     String channel = "";
 
     @Option(
             names = "--version",
             paramLabel = "VERSION",
-            description = "Pin it to a version or a range, such as 1.2.3 or 1.2.x.")
+            description = "Pin to a version or a range, such as 1.2.3 or 1.2.x.")
     String version = "";
 
     @Option(
             names = "--approval",
             paramLabel = "MODE",
-            description = "Automatic (the default), or Manual: later plans wait for 'jolm approve'.")
+            description = "Automatic (the default), or Manual: later InstallPlans wait for 'jolm approve'.")
     @Nullable
     Approval approval;
 
@@ -47,32 +47,35 @@ final class InstallOptions {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "The namespaces to serve. Default: those of the namespace's OperatorGroup; else all, or its own if it cannot.")
+                    "The target namespaces. Default: those of the existing OperatorGroup; otherwise all namespaces if supported, or its own.")
     List<String> targets = new ArrayList<>();
 
     @Option(
             names = {"-A", "--all-namespaces"},
-            description = "Serve all namespaces, or fail.")
+            description = "Target all namespaces, and fail if that is not possible.")
     boolean everywhere;
 
     @Option(
             names = "--hold-new-permissions",
-            description = "An automatic upgrade that widens its RBAC waits for approval.")
+            description = "Require approval for automatic upgrades that add RBAC permissions.")
     boolean hold;
 
     @Option(
             names = "--on-failure",
             paramLabel = "ACTION",
-            description = "rollback or stay (the default): what becomes of an upgrade that misses its deadline.")
+            description = "What to do when an upgrade misses its deadline: rollback or stay (the default).")
     @Nullable
     OnFailure onFailure;
 
-    @Option(names = "--upgrade-deadline", paramLabel = "DURATION", description = "That deadline. Default: 10m.")
+    @Option(
+            names = "--upgrade-deadline",
+            paramLabel = "DURATION",
+            description = "How long an upgrade may take. Default: 10m.")
     String deadline = "";
 
     @Option(
             names = "--uninstall-on-delete",
-            description = "Deleting the Subscription removes the operator, as GitOps needs.")
+            description = "Uninstall the operator when its Subscription is deleted, for GitOps.")
     boolean uninstallOnDelete;
 
     @Mixin
@@ -90,10 +93,10 @@ final class InstallOptions {
 
     InstallRequest request(String packageName) {
         if (everywhere && !targets.isEmpty()) {
-            throw new InputException("give either --all-namespaces or --target-namespaces");
+            throw new InputException("use either --all-namespaces or --target-namespaces, not both");
         }
         if (!deadline.isEmpty() && KubeTime.duration(deadline).isZero()) {
-            throw new InputException("--upgrade-deadline must be above zero, as in 15m");
+            throw new InputException("--upgrade-deadline must be greater than zero, such as 15m");
         }
         InstallRequest request = InstallRequest.of(packageName)
                 .from(catalog)

@@ -2,7 +2,7 @@ package dev.jolm.cli.change;
 
 import dev.jolm.cli.terminal.Terminal;
 
-/** Says what goes on in the cluster, if Ctrl-C or SIGTERM ends the command before this is closed. */
+/** Prints what continues in the cluster, if Ctrl-C or SIGTERM ends the command before this is closed. */
 final class InterruptNotice implements AutoCloseable {
     private final Thread hook;
 
@@ -16,7 +16,7 @@ final class InterruptNotice implements AutoCloseable {
         try {
             Runtime.getRuntime().removeShutdownHook(hook);
         } catch (IllegalStateException shuttingDown) {
-            // It is being said.
+            // The JVM is shutting down, and the hook is already running.
         }
     }
 }

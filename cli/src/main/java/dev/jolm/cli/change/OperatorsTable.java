@@ -8,7 +8,7 @@ import dev.jolm.cli.terminal.TextStyle;
 import dev.jolm.client.install.ChangeResult.Installed;
 import java.util.List;
 
-/** The operators that an install or an upgrade has led to. */
+/** The operators after an install or upgrade. */
 public final class OperatorsTable {
     private OperatorsTable() {}
 

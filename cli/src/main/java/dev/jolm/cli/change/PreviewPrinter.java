@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Prints a preview for people. What matters most to a decision comes last, next to the prompt. */
+/** Prints a preview as text. The most important parts come last, next to the prompt. */
 final class PreviewPrinter {
     private static final String INDENT = "  ";
     private static final int DIFF_LINES = 40;
@@ -52,10 +52,10 @@ final class PreviewPrinter {
             terminal.print("No release would be installed in namespace " + preview.namespace() + ".");
         }
         if (shortened) {
-            terminal.print(TextStyle.FAINT, "\nSome of this is shortened; --dry-run -o json has more.");
+            terminal.print(TextStyle.FAINT, "\nSome output is truncated; use --dry-run -o json for more.");
         }
         remarks("Notes", TextStyle.WARNING, preview.notes());
-        remarks("What stands in the way", TextStyle.BAD, preview.problems());
+        remarks("Blocking problems", TextStyle.BAD, preview.problems());
     }
 
     private static String describe(OperatorChange operator) {
@@ -103,7 +103,7 @@ final class PreviewPrinter {
                 .forEach(object -> update(object, home));
     }
 
-    /** Every name is listed, once for all the namespaces that get an object of that name. */
+    /** Lists every name once, with all the namespaces that get an object of that name. */
     private void byKind(
             List<ObjectChange> objects, String home, ObjectChange.Action action, TextStyle style, String sign) {
         Map<String, Map<String, List<String>>> kinds = new TreeMap<>();
@@ -146,7 +146,7 @@ final class PreviewPrinter {
 
     private void permissions(PermissionChange change) {
         if (change.gained().isEmpty()) {
-            terminal.print("\nNo permission is gained.");
+            terminal.print("\nNo permissions are gained.");
         }
         if (!change.lost().isEmpty()) {
             heading("Permissions lost");
@@ -194,7 +194,7 @@ final class PreviewPrinter {
         terminal.print(TextStyle.HEADING, text);
     }
 
-    /** Always one line, so that a bundle's text cannot pass for another item. */
+    /** Always one line, so that text from a bundle cannot imitate another item. */
     private void item(TextStyle style, String text) {
         terminal.print(style, INDENT + text.replace('\n', ' '));
     }

@@ -15,8 +15,8 @@ import picocli.CommandLine.Parameters;
         name = "rollback",
         sortOptions = false,
         description = {
-            "Return an operator to an earlier release, and pin it there.",
-            "It is refused, with the reason, where stored data would be lost."
+            "Roll an operator back to an earlier release, and pin it there.",
+            "The rollback is rejected, with the reason, if stored data would be lost."
         })
 public final class RollbackCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -24,7 +24,10 @@ public final class RollbackCommand implements Callable<Integer> {
     @Parameters(paramLabel = "NAME", description = ChangeOptions.NAME)
     String name = "";
 
-    @Option(names = "--to", paramLabel = "VERSION", description = "Default: the last earlier release that ran here.")
+    @Option(
+            names = "--to",
+            paramLabel = "VERSION",
+            description = "Default: the most recent earlier release that ran in this namespace.")
     String to = "";
 
     @Mixin
@@ -44,7 +47,7 @@ public final class RollbackCommand implements Callable<Integer> {
                     change,
                     change.destination()
                             .map(earlier -> "Roll " + change.packageName() + " back to " + earlier.version() + "?")
-                            .orElse("Pin it where it is?"));
+                            .orElse("Pin it to the installed version?"));
         }
     }
 }

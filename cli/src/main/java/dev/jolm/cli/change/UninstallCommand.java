@@ -27,8 +27,8 @@ import picocli.CommandLine.Parameters;
         name = "uninstall",
         sortOptions = false,
         description = {
-            "List what goes and what stays, ask, and remove an operator with all that was made for it.",
-            "It refuses while another operator depends on it. CRDs and their objects stay unless you say otherwise."
+            "List what will be deleted and kept and, after confirmation, remove an operator and its resources.",
+            "Fails if another operator depends on it. CRDs and custom resources are kept by default."
         })
 public final class UninstallCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -38,13 +38,13 @@ public final class UninstallCommand implements Callable<Integer> {
 
     @Option(
             names = "--delete-operands",
-            description = "First delete the objects of its CRDs, while it can still run their finalizers.")
+            description = "Delete its custom resources first, while the operator can still handle their finalizers.")
     boolean deleteOperands;
 
-    @Option(names = "--delete-crds", description = "As --delete-operands, and then delete its CRDs too.")
+    @Option(names = "--delete-crds", description = "Like --delete-operands, and also delete its CRDs.")
     boolean deleteCrds;
 
-    @Option(names = "--prune", description = "Also remove its dependencies that nothing needs any more.")
+    @Option(names = "--prune", description = "Also remove its dependencies that are no longer needed.")
     boolean prune;
 
     @Mixin
@@ -97,15 +97,15 @@ public final class UninstallCommand implements Callable<Integer> {
         String packages = String.join(", ", uninstall.packages());
         Optional<String> refusal = lacks.isEmpty()
                 ? uninstall.refusal()
-                : Optional.of(String.join(" ", lacks) + " Ask for the role edit there");
+                : Optional.of(String.join(" ", lacks) + " Ask for the edit role there");
         if (refusal.isPresent()) {
-            terminal.error("refused, and nothing was changed: " + DisplayText.oneLine(refusal.get()));
+            terminal.error("cannot uninstall, and nothing was changed: " + DisplayText.oneLine(refusal.get()));
             return new Ending(UninstallResult.Ending.Refused.name(), refusal.get(), ExitCode.FAILED);
         }
         options.audience(terminal)
                 .ifPresent(shown -> shown.print(UninstallPrinter.of(uninstall.goes(), uninstall.stays(), namespace)));
         if (uninstall.goes().isEmpty()) {
-            terminal.note("Nothing to do: " + packages + " is not installed in namespace " + namespace + " any more.");
+            terminal.note("Nothing to do: " + packages + " is no longer installed in namespace " + namespace + ".");
             return new Ending(ChangeReport.UNCHANGED, "", ExitCode.DONE);
         }
         if (options.dryRun) {
@@ -117,7 +117,8 @@ public final class UninstallCommand implements Callable<Integer> {
         }
         UninstallResult result = carryOut(uninstall);
         if (result.ending() != UninstallResult.Ending.Succeeded) {
-            terminal.error("not done in time (--timeout); " + DisplayText.oneLine(result.message()));
+            terminal.error(
+                    "the uninstall did not finish in time (--timeout); " + DisplayText.oneLine(result.message()));
             return new Ending(result.ending().name(), result.message(), ExitCode.FAILED);
         }
         terminal.note(TextStyle.GOOD, "Succeeded:", "uninstalled " + packages + ".");
@@ -127,17 +128,17 @@ public final class UninstallCommand implements Callable<Integer> {
     private UninstallResult carryOut(UninstallPlan uninstall) throws InterruptedException {
         var stepLog = new StepLog(terminal);
         String parting =
-                "Stopped part of the way. What was deleted goes on leaving, and the rest stays; run the same command again to finish.";
+                "Interrupted. Deletions that have started continue, and the rest is kept; run the same command again to finish.";
         try (var unused = new InterruptNotice(terminal, parting);
                 ProgressIndicator progress = terminal.progress("Uninstalling")) {
             return uninstall.carryOut(options.timeout, event -> {
                 if (event instanceof UninstallEvent.Removed removed) {
                     stepLog.step("Removed " + UninstallPrinter.tally(removed.items()));
                 } else if (event instanceof UninstallEvent.Waiting waiting) {
-                    progress.update("Waiting for " + waiting.item().describe() + " to go"
+                    progress.update("Waiting for " + waiting.item().describe() + " to be deleted"
                             + (waiting.finalizers().isEmpty()
                                     ? ""
-                                    : ", held by " + String.join(", ", waiting.finalizers())));
+                                    : ", blocked by " + String.join(", ", waiting.finalizers())));
                 }
             });
         }

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** What an uninstall removes and leaves, for people: a line for each kind. */
+/** Prints what an uninstall deletes and keeps, one line per kind. */
 final class UninstallPrinter {
     private static final int MOST_NAMED = 3;
 

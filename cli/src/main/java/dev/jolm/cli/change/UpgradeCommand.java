@@ -17,8 +17,8 @@ import picocli.CommandLine.Parameters;
         name = "upgrade",
         sortOptions = false,
         description = {
-            "Upgrade an operator: show each step, ask, move its pin, and approve the steps that were shown.",
-            "With no --to it goes to the newest release, within its pin if that is a range."
+            "Upgrade an operator: preview each step and, after confirmation, update its pin and approve those steps.",
+            "Without --to, upgrades to the newest release, within the pin if that is a range."
         })
 public final class UpgradeCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -29,16 +29,16 @@ public final class UpgradeCommand implements Callable<Integer> {
     @Option(
             names = "--to",
             paramLabel = "VERSION",
-            description = "Pin it to this version or range. The installed version only pins.")
+            description = "Pin to this version or range. Giving the installed version pins without upgrading.")
     String to = "";
 
-    @Option(names = "--channel", paramLabel = "NAME", description = "Follow this channel from now on.")
+    @Option(names = "--channel", paramLabel = "NAME", description = "Switch to this channel.")
     String channel = "";
 
-    @Option(names = "--unpin", description = "Remove its pin.")
+    @Option(names = "--unpin", description = "Remove the pin.")
     boolean unpin;
 
-    @Option(names = "--retry", description = "Try again the releases that were rolled back for failing.")
+    @Option(names = "--retry", description = "Retry releases that failed and were rolled back.")
     boolean retry;
 
     @Mixin
@@ -51,7 +51,7 @@ public final class UpgradeCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         if (unpin && !to.isEmpty()) {
-            throw new InputException("--to sets a pin and --unpin removes it; give only one");
+            throw new InputException("--to sets a pin and --unpin removes it; use only one");
         }
         try (KubeClient kube = options.cluster.connect()) {
             var run = new ChangeRunner(terminal, options);
@@ -63,7 +63,7 @@ public final class UpgradeCommand implements Callable<Integer> {
                     change,
                     change.destination()
                             .map(last -> "Upgrade " + change.packageName() + " to " + last.version() + "?")
-                            .orElse("Go ahead?"));
+                            .orElse("Continue?"));
         }
     }
 }

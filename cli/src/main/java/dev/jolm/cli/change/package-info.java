@@ -1,4 +1,4 @@
-/** The commands that install, move and remove operators. */
+/** The commands that install, approve, upgrade, roll back and uninstall operators. */
 @NullMarked
 package dev.jolm.cli.change;
 

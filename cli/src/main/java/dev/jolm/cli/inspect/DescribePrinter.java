@@ -32,7 +32,7 @@ final class DescribePrinter {
         field(label, List.of(value));
     }
 
-    /** One value on each line; nothing at all if there is none. */
+    /** Prints one value per line, and nothing if there are no values. */
     void field(String label, List<String> values) {
         String lead = label + ":";
         for (String value : values.stream().filter(one -> !one.isBlank()).toList()) {

@@ -20,7 +20,7 @@ import picocli.CommandLine.Mixin;
         sortOptions = false,
         description = {
             "List the installed operators, with their health, pins and waiting upgrades.",
-            "It needs no package API, and also works on a cluster that upstream OLM manages."
+            "Does not need the package API, and also works on a cluster managed by upstream OLM."
         })
 public final class ListCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -45,7 +45,7 @@ public final class ListCommand implements Callable<Integer> {
             var operatorLister = new OperatorLister(kube);
             OperatorList found = operatorLister.list(namespace);
             output.print(terminal, found, () -> print(found, namespace, operatorLister));
-            // An empty list must not pass for "nothing is installed" when nothing could be seen.
+            // Fail if nothing could be read, so that the empty list is not mistaken for "nothing is installed".
             return found.operators().isEmpty() && !found.notes().isEmpty() ? ExitCode.FAILED : ExitCode.DONE;
         }
     }
@@ -56,12 +56,12 @@ public final class ListCommand implements Callable<Integer> {
         } else if (found.notes().isEmpty()) {
             terminal.note(
                     namespace.isEmpty()
-                            ? "No operator is installed; 'jolm search' tells what is on offer."
+                            ? "No operator is installed; 'jolm search' lists the available packages."
                             : "No operator is installed in namespace " + namespace + "; try -A.");
         }
         List<String> elsewhere = namespace.isEmpty() ? List.of() : operatorLister.servingFromElsewhere(namespace);
         if (!elsewhere.isEmpty()) {
-            terminal.note("Operators in " + DisplayText.list(elsewhere, 5) + " also serve this namespace.");
+            terminal.note("Operators in " + DisplayText.list(elsewhere, 5) + " also target this namespace.");
         }
         found.operators().stream()
                 .flatMap(operator -> OperatorPrinter.nextStep(operator).stream())

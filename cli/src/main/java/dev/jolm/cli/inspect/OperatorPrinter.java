@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Installed operators for people. */
+/** Prints installed operators as text. */
 final class OperatorPrinter {
     private static final String NONE = "-";
 
@@ -70,14 +70,14 @@ final class OperatorPrinter {
         }
     }
 
-    /** The command that a person would want next, if the operator needs one. */
+    /** The suggested next command, if the operator needs attention. */
     static Optional<String> nextStep(OperatorState operator) {
         String which = DisplayText.oneLine(operator.name() + " -n " + operator.namespace());
         if (operator.health().isFailing()) {
             return Optional.of("For the cause and the remedy: jolm why " + which);
         }
         return Optional.ofNullable(operator.waiting())
-                .map(waiting -> "To see what waits, and let it run: jolm approve " + which);
+                .map(waiting -> "To review and approve it: jolm approve " + which);
     }
 
     private static String upgrade(OperatorState operator) {

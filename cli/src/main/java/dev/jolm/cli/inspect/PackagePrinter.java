@@ -15,7 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A package for people. Without {@code details}, long lists are cut. */
+/** Prints a package as text. Without {@code details}, long lists are truncated. */
 record PackagePrinter(DescribePrinter sheet, PackageDetail found, boolean details) {
     private static final int FEW = 8;
     private static final int DESCRIPTION_WIDTH = 60;

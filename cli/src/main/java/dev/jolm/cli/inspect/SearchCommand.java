@@ -29,8 +29,8 @@ import picocli.CommandLine.Parameters;
         name = "search",
         sortOptions = false,
         description = {
-            "Find packages in the catalogs that a namespace sees, the best match first.",
-            "Words are looked for in names, keywords, provided kinds, providers, categories and summaries."
+            "Search the catalogs available to a namespace, best match first.",
+            "Searches names, keywords, provided kinds, providers, categories and summaries."
         })
 public final class SearchCommand implements Callable<Integer> {
     private static final int SUMMARY_WIDTH = 64;
@@ -38,22 +38,22 @@ public final class SearchCommand implements Callable<Integer> {
 
     private final Terminal terminal;
 
-    @Parameters(paramLabel = "WORD", description = "A package must have every one. Default: list all.")
+    @Parameters(paramLabel = "WORD", description = "A package must match every word. Default: list all packages.")
     List<String> words = new ArrayList<>();
 
     @Option(
             names = "--category",
             paramLabel = "NAME",
-            description = "Such as Database. Each of these four can be repeated.")
+            description = "For example Database. Each of these four filters can be repeated.")
     List<String> categories = new ArrayList<>();
 
     @Option(names = "--catalog", paramLabel = "NAME", description = "A CatalogSource, as NAME or NAMESPACE/NAME.")
     List<String> catalogs = new ArrayList<>();
 
-    @Option(names = "--provider", paramLabel = "NAME", description = "Who publishes the operator.")
+    @Option(names = "--provider", paramLabel = "NAME", description = "The operator's publisher.")
     List<String> providers = new ArrayList<>();
 
-    @Option(names = "--capability", paramLabel = "LEVEL", description = "Such as 'Auto Pilot'.")
+    @Option(names = "--capability", paramLabel = "LEVEL", description = "For example 'Auto Pilot'.")
     List<String> capabilities = new ArrayList<>();
 
     @Mixin
@@ -115,7 +115,7 @@ public final class SearchCommand implements Callable<Integer> {
 
     private static String nothing(PackageSearchIndex offers, Query query, SearchResult result) {
         if (offers.all().isEmpty()) {
-            return "No catalog offers any package here; see 'kubectl get catalogsources -A'.";
+            return "No packages are available here; see 'kubectl get catalogsources -A'.";
         }
         if (!result.suggestion().isEmpty()) {
             return "No package matches; did you mean '" + result.suggestion() + "'?";
@@ -126,7 +126,7 @@ public final class SearchCommand implements Callable<Integer> {
                     .map(SearchFacet.Count::value)
                     .toList();
             if (!query.selected(facet).isEmpty() && !others.isEmpty()) {
-                return "No package matches; for --" + facet.name().toLowerCase(Locale.ROOT) + " there is "
+                return "No package matches; the values for --" + facet.name().toLowerCase(Locale.ROOT) + " are "
                         + DisplayText.list(others, 12) + ".";
             }
         }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "show",
         sortOptions = false,
-        description = "Show a package on offer and, where it is installed, its state, pin and history.")
+        description = "Show a package and, where it is installed, its state, pin and history.")
 public final class ShowCommand implements Callable<Integer> {
     private final Terminal terminal;
 
@@ -38,7 +38,7 @@ public final class ShowCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAMESPACE",
-            description = "Default: wherever it is installed, or else that of the kubeconfig's context.")
+            description = "Default: wherever it is installed, otherwise the namespace of the kubeconfig context.")
     String namespace = "";
 
     @Option(names = "--catalog", paramLabel = "NAME", description = "The CatalogSource, as NAME or NAMESPACE/NAME.")
@@ -47,13 +47,13 @@ public final class ShowCommand implements Callable<Integer> {
     @Option(
             names = "--channel",
             paramLabel = "NAME",
-            description = "Default: the one that is subscribed to, or else the default channel.")
+            description = "Default: the subscribed channel, otherwise the default channel.")
     String channel = "";
 
     @Option(
             names = "--version",
             paramLabel = "VERSION",
-            description = "The release to describe. Default: the channel's newest.")
+            description = "The release to describe. Default: the newest in the channel.")
     String version = "";
 
     @Option(
@@ -93,7 +93,7 @@ public final class ShowCommand implements Callable<Integer> {
         }
     }
 
-    /** What is installed is worth showing also when its package cannot be found. */
+    /** An installed operator is still shown if its package cannot be found. */
     private Optional<PackageDetail> offered(PackageClient packageClient, OperatorState operator, List<String> notes) {
         var asked = new PackageSelector(operator.namespace(), operator.packageName(), catalog, channel, version);
         if (!catalog.isEmpty() || !channel.isEmpty() || !version.isEmpty()) {

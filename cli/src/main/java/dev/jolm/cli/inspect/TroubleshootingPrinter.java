@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** An explanation for people. Whatever comes from the cluster stays on its line, so it cannot pose as another part. */
+/**
+ * Prints a troubleshooting report as text. Each value from the cluster stays on one line, so it cannot imitate other
+ * output.
+ */
 public final class TroubleshootingPrinter {
     private TroubleshootingPrinter() {}
 
@@ -48,7 +51,7 @@ public final class TroubleshootingPrinter {
             lines.add("Remedy: " + DisplayText.oneLine(cause.remedy()));
         }
         if (!cause.manifests().isEmpty()) {
-            lines.add("If you trust the operator with it, apply this with kubectl:");
+            lines.add("If you trust the operator with these permissions, apply this with kubectl:");
             cause.manifests()
                     .forEach(object ->
                             lines.add("---\n" + YamlWriter.write(object).stripTrailing()));

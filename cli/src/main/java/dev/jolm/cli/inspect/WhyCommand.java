@@ -23,8 +23,8 @@ import picocli.CommandLine.Parameters;
         name = "why",
         sortOptions = false,
         description = {
-            "Follow an operator from its Subscription to its pods, and name the cause and the remedy if it does not run.",
-            "It changes nothing, and also works on a cluster that upstream OLM manages. Exits with 1 unless all are healthy."
+            "Check an operator from its Subscription to its pods, and show the cause and the remedy if it is not running.",
+            "Changes nothing, and also works on a cluster managed by upstream OLM. Exits 1 unless all operators are healthy."
         })
 public final class WhyCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -66,7 +66,7 @@ public final class WhyCommand implements Callable<Integer> {
         }
     }
 
-    /** Among several, a healthy operator takes one line. */
+    /** When there are several operators, each healthy one is printed on one line. */
     private void print(Report report, String where) {
         if (report.operators.isEmpty()) {
             report.notes.forEach(terminal::warn);

@@ -1,4 +1,4 @@
-/** The command that says why an operator does not run. */
+/** The read-only commands: search, show, list and why. */
 @NullMarked
 package dev.jolm.cli.inspect;
 

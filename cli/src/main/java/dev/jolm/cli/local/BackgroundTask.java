@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** Work on a thread of its own, whose failure reaches the caller as if it were the caller's. */
+/** Runs work on another thread, and rethrows its failure unwrapped in the caller. */
 final class BackgroundTask {
     private BackgroundTask() {}
 

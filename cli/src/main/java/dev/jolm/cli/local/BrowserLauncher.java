@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 final class BrowserLauncher {
     private BrowserLauncher() {}
 
-    /** None without a desktop, where {@code xdg-open} would start a text browser. */
+    /** Empty without a desktop, where {@code xdg-open} would start a text browser. */
     static Optional<String> opener(String system, Map<String, String> environment) {
         Predicate<String> isSet = name -> !environment.getOrDefault(name, "").isBlank();
         if (isSet.test("BROWSER")) {

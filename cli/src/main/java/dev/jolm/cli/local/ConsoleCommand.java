@@ -13,7 +13,9 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "console",
         sortOptions = false,
-        description = {"Serve the web console on this machine, until Ctrl-C.", "It acts with your kubeconfig's rights."
+        description = {
+            "Serve the web console on this machine, until Ctrl-C.",
+            "The console uses the permissions of your kubeconfig."
         })
 public final class ConsoleCommand implements Callable<Integer> {
     private final Terminal terminal;
@@ -34,7 +36,7 @@ public final class ConsoleCommand implements Callable<Integer> {
                 Console console = Console.start(kube, options.port(), "");
                 var stop = new ShutdownSignal()) {
             options.announce(console, terminal);
-            terminal.note("It serves " + kube.server() + " until you press Ctrl-C.");
+            terminal.note("Connected to " + kube.server() + ". Press Ctrl-C to stop.");
             stop.await();
         }
         return ExitCode.DONE;

@@ -9,19 +9,19 @@ final class ConsoleOptions {
     @Option(
             names = "--port",
             paramLabel = "N",
-            description = "The console's port on 127.0.0.1. Default: any that is free.")
+            description = "The console's port on 127.0.0.1. Default: any free port.")
     int port;
 
-    @Option(names = "--no-browser", description = "Only print the console's link, and do not open it.")
+    @Option(names = "--no-browser", description = "Print the console's link without opening it.")
     boolean noBrowser;
 
     public int port() {
         return port;
     }
 
-    /** The link is the command's result, so it stands alone on stdout. */
+    /** The link is the command's result, so it is the only output on stdout. */
     public void announce(Console console, Terminal terminal) {
-        terminal.note("The console is at this link. Whoever has it can act as you, so keep it to yourself.");
+        terminal.note("The console is at this link. Anyone who has it can act as you, so keep it private.");
         terminal.print(console.link().toString());
         terminal.flush();
         if (!noBrowser) {

@@ -10,8 +10,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts a cluster while input is being read, but only if that takes long, so most bad input is refused before anything
- * runs. Programs are never installed for input that has not proved good.
+ * Starts a cluster in the background if reading the input is slow, so most invalid input is rejected before anything
+ * runs. Control plane binaries are installed only after the input has been validated.
  */
 final class DeferredClusterStart implements AutoCloseable {
     private static final long HEAD_START_SECONDS = 3;
@@ -31,7 +31,7 @@ final class DeferredClusterStart implements AutoCloseable {
         });
     }
 
-    /** To be called once the input has proved good. */
+    /** Call this once the input has been validated. */
     LocalCluster cluster(ProgressIndicator progress) {
         inputProved.complete(progress);
         return BackgroundTask.join(cluster);
@@ -46,7 +46,7 @@ final class DeferredClusterStart implements AutoCloseable {
         }
     }
 
-    /** Does not wait for a cluster that is still starting: that gives up at its next step, or when the JVM ends. */
+    /** Does not wait for a cluster that is still starting. That stops at its next step, or when the JVM exits. */
     @Override
     public void close() {
         inputProved.cancel(false);

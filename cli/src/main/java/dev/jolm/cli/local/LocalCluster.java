@@ -46,7 +46,7 @@ final class LocalCluster implements AutoCloseable {
         closers.push(sandbox::close);
     }
 
-    /** Returns once the manager runs. The kubeconfig is held back until {@link #serveUntilStopped}. */
+    /** Returns once the manager is running. The kubeconfig is not written until {@link #serveUntilStopped}. */
     static LocalCluster start(@Nullable Path directory, RegistrySettings registries, Consumer<String> progress) {
         var cluster = new LocalCluster(Sandbox.start(SandboxOptions.defaults()
                 .withDirectory(directory)
@@ -75,13 +75,13 @@ final class LocalCluster implements AutoCloseable {
         unlessItFails(manager.ready());
     }
 
-    /** Serves each catalog on loopback under its name, and returns once the manager has read them all. */
+    /** Serves each catalog on loopback under its name, and waits until the manager has loaded them all. */
     void offer(Map<String, Catalog> catalogs) throws InterruptedException, TimeoutException {
         var setup = new ClusterSetup(kube());
         catalogs.forEach((name, catalog) -> {
             CatalogServer server =
                     CatalogServer.start(catalog, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            // Closed last, so that the manager never finds a catalog gone.
+            // Closed last, so that the catalogs outlive the manager.
             closers.addLast(server::close);
             setup.addCatalog(new ObjectKey(CATALOG_NAMESPACE, name), server.address(), name);
         });
@@ -97,11 +97,11 @@ final class LocalCluster implements AutoCloseable {
         return console;
     }
 
-    /** Writes the kubeconfig, says how to use it, and returns on Ctrl-C. */
+    /** Writes the kubeconfig, prints how to use it, and returns on Ctrl-C. */
     void serveUntilStopped(Terminal terminal, List<String> suggestions) {
         try (var stop = new ShutdownSignal()) {
             if (!new PackageClient(kube()).awaitServed(PACKAGE_API_PATIENCE)) {
-                terminal.warn("the package API does not answer; see " + managerLog());
+                terminal.warn("the package API is not responding; see " + managerLog());
             }
             sandbox.publishKubeconfig();
             terminal.note("\nThe sandbox runs until you press Ctrl-C. In another terminal, try:\n");
@@ -113,7 +113,7 @@ final class LocalCluster implements AutoCloseable {
         }
     }
 
-    /** Runs work that would wait in vain if a part of the control plane died, and reports that death instead. */
+    /** Waits for the work, but fails immediately if a control plane process exits. */
     <T> T unlessItFails(CompletableFuture<T> work) {
         BackgroundTask.join(CompletableFuture.anyOf(work, sandbox.failure()));
         if (sandbox.failure().isDone()) {
@@ -127,7 +127,7 @@ final class LocalCluster implements AutoCloseable {
     }
 
     String describe() {
-        return "Kubernetes " + kube().version() + " runs at " + kube().server();
+        return "Kubernetes " + kube().version() + " is running at " + kube().server();
     }
 
     private Path managerLog() {

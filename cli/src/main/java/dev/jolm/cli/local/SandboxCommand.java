@@ -38,7 +38,7 @@ import picocli.CommandLine.Option;
         sortOptions = false,
         description = {
             "Run a local cluster with jolm on it, until Ctrl-C.",
-            "It is a real Kubernetes control plane with a simulated node, so no container runs."
+            "The sandbox is a real Kubernetes control plane with a simulated node, so no container runs."
         })
 public final class SandboxCommand implements Callable<Integer> {
     private static final int MAX_NAME_LENGTH = 50;
@@ -48,14 +48,14 @@ public final class SandboxCommand implements Callable<Integer> {
     @Option(
             names = "--catalog",
             paramLabel = "SOURCE",
-            description = {"Offer this as a CatalogSource in namespace olm; may be repeated.", SourceOptions.DESCRIPTION
+            description = {"Add this source as a CatalogSource in namespace olm. Repeatable.", SourceOptions.DESCRIPTION
             })
     List<String> catalogSources = new ArrayList<>();
 
     @Option(
             names = "--dir",
             paramLabel = "DIR",
-            description = "Where to write kubeconfig, once all is ready, and the logs. Default: a temporary folder.")
+            description = "Where to write the logs and, once ready, the kubeconfig. Default: a temporary directory.")
     @Nullable
     Path directory;
 
@@ -110,7 +110,7 @@ public final class SandboxCommand implements Callable<Integer> {
         return catalogs;
     }
 
-    /** The last part of a path or image, made fit for an object's name. */
+    /** The last segment of a path or image, converted to a valid object name. */
     static String name(String source, Set<String> taken) {
         String last =
                 Objects.toString(Path.of(source).toAbsolutePath().normalize().getFileName(), "");

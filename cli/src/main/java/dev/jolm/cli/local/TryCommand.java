@@ -39,11 +39,11 @@ import picocli.CommandLine.Parameters;
         name = "try",
         sortOptions = false,
         description = {
-            "Install an operator in a fresh sandbox, and report how it went.",
+            "Install an operator in a new sandbox, and report the result.",
             "The sandbox is a real Kubernetes control plane with a simulated node, so no container runs."
         })
 public final class TryCommand implements Callable<Integer> {
-    /** Finding the package that no other needs means reading them all, which is not worth it for more. */
+    /** Finding the package that no other depends on requires reading them all, which is too slow above this number. */
     private static final int MOST_PACKAGES_TO_CHOOSE_FROM = 25;
 
     private final Terminal terminal;
@@ -56,29 +56,29 @@ public final class TryCommand implements Callable<Integer> {
             index = "1",
             arity = "0..1",
             paramLabel = "PACKAGE",
-            description = "Default: the only one that no other depends on.")
+            description = "Default: the only package that no other depends on.")
     String packageName = "";
 
     @Option(
             names = "--from",
             paramLabel = "VERSION",
-            description = "Install this release, then upgrade as far as the channel goes.")
+            description = "Install this release, then upgrade to the channel head.")
     String from = "";
 
     @Option(
             names = "--channel",
             paramLabel = "NAME",
-            description = "Default: the package's default channel, or else one that has the --from release.")
+            description = "Default: the package's default channel, or one that has the --from release.")
     String channel = "";
 
-    @Option(names = "--keep", description = "Afterwards, keep the sandbox running until Ctrl-C.")
+    @Option(names = "--keep", description = "Keep the sandbox running afterwards, until Ctrl-C.")
     boolean keep;
 
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
             converter = DurationConverter.class,
-            description = "How long installing and upgrading may take, such as 90s. Default: 5m.")
+            description = "The timeout for the install and upgrades, such as 90s. Default: 5m.")
     Duration timeout = Duration.ofMinutes(5);
 
     @Mixin
@@ -136,7 +136,7 @@ public final class TryCommand implements Callable<Integer> {
                 ChangeResult.of(ChangeResult.Ending.Failed, failure.reason().name(), failure.message()));
         Path tree = Path.of(source).resolve("..").normalize();
         if (Files.isDirectory(Path.of(source)) && tryPlan.lacksDependencies()) {
-            terminal.note("If what it needs is beside it, name the whole tree: jolm try "
+            terminal.note("If its dependencies are in sibling directories, specify the whole tree: jolm try "
                     + ShellQuoting.quote(tree.toString().isEmpty() ? "." : tree.toString()) + " "
                     + tryPlan.wish().packageName());
         }
@@ -162,11 +162,11 @@ public final class TryCommand implements Callable<Integer> {
         }
         if (keep) {
             terminal.note(
-                    "\nLook around in the web console: " + cluster.console(0).link());
+                    "\nExplore it in the web console: " + cluster.console(0).link());
             cluster.serveUntilStopped(
                     terminal, List.of("kubectl get sub,installplans,csv -n " + LocalCluster.OPERATOR_NAMESPACE));
         } else if (exit != ExitCode.DONE) {
-            terminal.note("To look around with kubectl, run this again with --keep.");
+            terminal.note("To inspect the cluster with kubectl, run this again with --keep.");
         }
         return exit;
     }

@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What {@code try} is to install, worked out and checked with no cluster. */
+/** What {@code try} will install, resolved and validated without a cluster. */
 record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice forecast) {
     static final ObjectKey CATALOG = new ObjectKey(LocalCluster.CATALOG_NAMESPACE, "try");
 
-    /** @throws InputException if the source lacks what was asked for, or that part of it is broken */
+    /** @throws InputException if the requested package or release is missing from the source, or is invalid */
     static TryPlan of(
             LoadedCatalog loaded, String source, String packageName, String channel, String from, boolean convert) {
         Catalog catalog = loaded.catalog();
@@ -42,7 +42,7 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
             refuse(errors.stream().filter(error -> error.packageName().equals(wanted.name())));
             throw absent;
         }
-        // Else an author whose new release is broken would see the one before it succeed.
+        // Otherwise an author whose new release is invalid would see the previous one succeed.
         Version first = wanted.bundle(subscriptionRequest.firstRelease(catalog))
                 .orElseThrow()
                 .version();
@@ -56,7 +56,7 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
         return new TryPlan(catalog, subscriptionRequest, modeChoice);
     }
 
-    /** A bundle that cannot be read has no version but its folder's name. */
+    /** The directory name is the only source for the version of an unreadable bundle. */
     private static boolean isInOlderRelease(CatalogProblem error, Version first) {
         return Stream.of(error.location().file().split("/"))
                 .filter(folder -> folder.contains("."))
@@ -72,7 +72,7 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
         });
     }
 
-    /** Whether the package is alone in its source, and needs another. */
+    /** Whether the package has a dependency but is the only package in its source. */
     boolean lacksDependencies() {
         Bundle first = catalog.find(wish.packageName())
                 .flatMap(found -> found.bundle(wish.firstRelease(catalog)))
@@ -82,7 +82,7 @@ record TryPlan(Catalog catalog, SubscriptionRequest wish, InstallModeChoice fore
                 && !(needs.packages().isEmpty() && needs.apis().isEmpty());
     }
 
-    /** Authors often add a release to another channel than the default one, and would not notice that it is not tried. */
+    /** Authors often add a release to a non-default channel, and would not notice that it is not tested. */
     Optional<String> newerChannel() {
         CatalogPackage wanted = catalog.find(wish.packageName()).orElseThrow();
         Comparator<Channel> byHead = comparing(

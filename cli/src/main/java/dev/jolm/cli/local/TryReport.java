@@ -12,9 +12,9 @@ import dev.jolm.client.install.DefaultOperatorGroup;
 import java.util.List;
 
 /**
- * The result of {@code try}, as {@code -o json} shows it.
+ * The {@code -o json} output of {@code try}.
  *
- * @param head the newest release of the channel
+ * @param head the newest release in the channel
  */
 record TryReport(
         @JsonProperty("package") String packageName,
@@ -47,10 +47,9 @@ record TryReport(
         switch (result) {
             case Succeeded -> printSuccess(terminal);
             case TimedOut ->
-                terminal.error(
-                        packageName + " was not ready in time; allow more with --timeout. " + reason + ": " + message);
+                terminal.error(packageName + " was not ready in time; increase --timeout. " + reason + ": " + message);
             case Failed, RequiresApproval ->
-                terminal.error(packageName + " does not install. " + reason + ": " + message);
+                terminal.error(packageName + " failed to install. " + reason + ": " + message);
         }
     }
 

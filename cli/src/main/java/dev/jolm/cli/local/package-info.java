@@ -1,4 +1,4 @@
-/** The commands that run a whole cluster on this machine: try and sandbox. */
+/** The commands that run a cluster or the console on this machine: try, sandbox and console. */
 @NullMarked
 package dev.jolm.cli.local;
 

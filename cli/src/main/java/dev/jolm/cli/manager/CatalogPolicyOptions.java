@@ -10,32 +10,33 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The manager's options that say what catalogs may do. */
+/** The manager's options that restrict catalogs. */
 final class CatalogPolicyOptions {
     @Option(
             names = "--tenant-catalogs",
             paramLabel = "authorized|scoped|trusted",
             description =
-                    "With authorized, writing a catalog takes the ClusterRole jolm-trusted-installer. With scoped, one"
-                            + " outside the global namespace does not, and installs only through an OperatorGroup's"
-                            + " ServiceAccount. With trusted, only RBAC decides. Default: authorized.")
+                    "With authorized, writing a catalog requires the ClusterRole jolm-trusted-installer. With scoped, a catalog"
+                            + " outside the global namespace does not, but installs only through an OperatorGroup's"
+                            + " ServiceAccount. With trusted, only RBAC applies. Default: authorized.")
     TenantCatalogMode tenants = TenantCatalogMode.authorized;
 
     @Option(
             names = "--allowed-registries",
             paramLabel = "PREFIX",
             split = ",",
-            description = "Use only catalog and bundle images below these HOST[:PORT][/PATH]. Default: any.")
+            description = "Allow only catalog and bundle images under these HOST[:PORT][/PATH] prefixes. Default: any.")
     List<String> allowed = new ArrayList<>();
 
     @Option(
             names = "--helper-image",
             paramLabel = "REF",
-            description = "jolm's own image, to read images that only a node can pull. Default: JOLM_IMAGE, or none.")
+            description =
+                    "jolm's own image, used to read images that only a node can pull. Default: JOLM_IMAGE, or none.")
     @Nullable
     String helperImage;
 
-    /** @throws InputException if a value cannot be used */
+    /** @throws InputException if a value is invalid */
     CatalogPolicy policy(Map<String, String> environment, boolean inCluster) {
         String helper = helperImage == null ? environment.getOrDefault("JOLM_IMAGE", "") : helperImage;
         if (!helper.isEmpty()) {

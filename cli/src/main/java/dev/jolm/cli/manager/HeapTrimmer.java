@@ -9,8 +9,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps the manager's heap near what is in use. Left alone, the serial collector may grow the heap far before it looks
- * at old objects, and never gives memory back while the process waits.
+ * Keeps the manager's heap close to its live size. Otherwise the serial collector can grow the heap a lot before it
+ * collects the old generation, and never returns memory while the process is idle.
  */
 final class HeapTrimmer implements AutoCloseable {
     private static final long PERIOD_MILLIS = 500;
@@ -20,7 +20,7 @@ final class HeapTrimmer implements AutoCloseable {
     private static final String LEAST_FREE = "MinHeapFreeRatio";
     private static final String MOST_FREE = "MaxHeapFreeRatio";
 
-    /** The heap at one moment. */
+    /** A sample of heap usage. */
     record Reading(long used, long collections) {
         static Reading now() {
             Runtime runtime = Runtime.getRuntime();
@@ -41,7 +41,7 @@ final class HeapTrimmer implements AutoCloseable {
         var unused = timer.scheduleWithFixedDelay(this::look, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    /** A full collection is due when the heap has more than doubled, and once after each spell of work. */
+    /** A full collection is due when the heap has more than doubled, and once after each burst of work. */
     static boolean isDue(Reading trimmed, Reading previous, Reading now) {
         boolean quiet = now.collections == previous.collections && now.used - previous.used < QUIET_ALLOCATION;
         return now.used > 2 * trimmed.used + HEADROOM
@@ -56,7 +56,7 @@ final class HeapTrimmer implements AutoCloseable {
         previous = Reading.now();
     }
 
-    /** The room that spares a growing heap many collections is of no use to one that has just been trimmed. */
+    /** Free headroom saves collections while the heap grows, but is wasted right after a trim. */
     private static void collectAndShrink() {
         HotSpotDiagnosticMXBean vm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
         String least = vm.getVMOption(LEAST_FREE).getValue();

@@ -24,12 +24,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "helper",
         hidden = true,
-        description = "Runs in the pods through which the manager has a node pull an image.")
+        description = "Runs in the helper pods that the manager uses to pull an image through a node.")
 public final class HelperCommand implements Callable<Integer> {
     @Parameters(index = "0", paramLabel = "prepare|catalog|bundle")
     Task task = Task.prepare;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "FOLDER", description = "The catalog's folder in the image.")
+    @Parameters(index = "1", arity = "0..1", paramLabel = "FOLDER", description = "The catalog directory in the image.")
     String folder = "";
 
     enum Task {
@@ -41,7 +41,7 @@ public final class HelperCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (!Files.isDirectory(Path.of(IdleContainer.SHARED))) {
-            throw new InputException("this runs only in the pods that the manager makes; see 'jolm run --help'");
+            throw new InputException("this command runs only in pods that the manager creates; see 'jolm run --help'");
         }
         if (task == Task.prepare) {
             IdleContainer.prepare();

@@ -25,7 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "run", description = "Run the manager against a cluster, until it is stopped.", sortOptions = false)
+@Command(name = "run", description = "Run the manager against a cluster until stopped.", sortOptions = false)
 public final class RunCommand implements Callable<Integer> {
     private static final int LAST_PORT = 65_535;
 
@@ -41,43 +41,47 @@ public final class RunCommand implements Callable<Integer> {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
-            description = "The namespace whose catalogs every namespace sees. Default: ${DEFAULT-VALUE}.")
+            description =
+                    "The global catalog namespace, whose catalogs are available to all namespaces. Default: ${DEFAULT-VALUE}.")
     String namespace = "olm";
 
-    @Option(names = "--health-port", paramLabel = "PORT", description = "Serve /healthz, /readyz and /metrics here.")
+    @Option(
+            names = "--health-port",
+            paramLabel = "PORT",
+            description = "Serve /healthz, /readyz and /metrics on this port.")
     @Nullable
     Integer healthPort;
 
     @Option(
             names = "--health-address",
             paramLabel = "IP",
-            description = "The address for that port. Default: every address of this machine.")
+            description = "The address to bind that port to. Default: all addresses.")
     @Nullable
     InetAddress healthAddress;
 
     @Option(
             names = "--package-api-port",
             paramLabel = "PORT",
-            description = "Serve the package API here over HTTPS, for the Service jolm-packages.")
+            description = "Serve the package API over HTTPS on this port, for the Service jolm-packages.")
     @Nullable
     Integer packageApiPort;
 
     @Option(
             names = "--leader-elect",
-            description = "Write only while holding the Lease 'jolm' in that namespace, so that replicas can stand by.")
+            description = "Use leader election with the Lease 'jolm' in that namespace. Only the leader writes.")
     boolean leaderElect;
 
     @Option(
             names = "--copied-csvs",
             paramLabel = "slim|full",
-            description = "Whether copies of a ClusterServiceVersion leave out its bulky parts. Default: slim.")
+            description = "Whether copied ClusterServiceVersions omit their large fields. Default: slim.")
     Copies copies = Copies.slim;
 
     @Option(
             names = "--protected-copied-csv-namespaces",
             paramLabel = "NAME",
             split = ",",
-            description = "Namespaces that keep their copies when an OLMConfig disables them.")
+            description = "Namespaces that keep copied CSVs when an OLMConfig disables them.")
     Set<String> protectedNamespaces = new HashSet<>();
 
     @Option(names = "--log-format", paramLabel = "text|json", description = "Default: text.")
@@ -113,18 +117,18 @@ public final class RunCommand implements Callable<Integer> {
     public static void requireNamespaceName(String namespace) {
         if (!namespace.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
             throw new InputException("--namespace '" + namespace
-                    + "' cannot name a namespace; use up to 63 lower-case letters, digits and '-'");
+                    + "' is not a valid namespace name; use up to 63 lower-case letters, digits and '-'");
         }
     }
 
     private static void requirePort(String flag, @Nullable Integer port) {
         if (port != null && (port < 0 || port > LAST_PORT)) {
             throw new InputException(
-                    flag + " " + port + " is no port; give one from 1 to " + LAST_PORT + ", or 0 for any free one");
+                    flag + " " + port + " is not a valid port; use 1 to " + LAST_PORT + ", or 0 for any free port");
         }
     }
 
-    /** @throws InputException if a flag's value cannot be used */
+    /** @throws InputException if a flag's value is invalid */
     public ManagerSettings settings() {
         requireNamespaceName(namespace);
         requirePort("--health-port", healthPort);

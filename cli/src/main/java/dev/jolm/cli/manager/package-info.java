@@ -1,4 +1,4 @@
-/** The jolm command: its root, and the commands that have no subcommands. */
+/** The commands that run the manager and its helper pods. */
 @NullMarked
 package dev.jolm.cli.manager;
 

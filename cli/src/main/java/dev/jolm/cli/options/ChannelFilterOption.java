@@ -11,18 +11,18 @@ import java.util.Set;
 import java.util.TreeSet;
 import picocli.CommandLine.Option;
 
-/** The mixin that narrows a command to some channels. */
+/** The mixin that limits a command to some channels. */
 public final class ChannelFilterOption {
     @Option(
             names = {"-c", "--channel"},
             paramLabel = "NAME",
             split = ",",
-            description = "Only this channel; may be repeated. Dependencies keep all their channels.")
+            description = "Only this channel. Repeatable. Dependencies keep all their channels.")
     List<String> names = new ArrayList<>();
 
     public record Chosen(CatalogPackage owner, Channel channel) {}
 
-    /** @throws InputException if no package has a channel that was asked for */
+    /** @throws InputException if no package has a requested channel */
     public List<Chosen> choose(Catalog catalog, PackageFilterOption packages) {
         List<Chosen> all = catalog.packages().values().stream()
                 .flatMap(owner -> owner.channels().values().stream().map(channel -> new Chosen(owner, channel)))

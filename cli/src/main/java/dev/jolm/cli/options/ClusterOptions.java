@@ -13,18 +13,19 @@ public final class ClusterOptions {
     @Option(
             names = "--kubeconfig",
             paramLabel = "FILE",
-            description = "The kubeconfig to use. Default: KUBECONFIG, then ~/.kube/config, then a pod's own account.")
+            description =
+                    "The kubeconfig to use. Default: KUBECONFIG, then ~/.kube/config, then the pod's ServiceAccount.")
     @Nullable
     Path kubeconfig;
 
-    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig's context to use.")
+    @Option(names = "--context", paramLabel = "NAME", description = "The kubeconfig context to use.")
     @Nullable
     String context;
 
     /**
-     * A client for the chosen cluster.
+     * A client for the selected cluster.
      *
-     * @throws InputException unless the cluster answers
+     * @throws InputException if the cluster does not respond
      */
     public KubeClient connect() {
         KubeClient kube = connectLater();
@@ -37,12 +38,12 @@ public final class ClusterOptions {
         }
     }
 
-    /** A client for a cluster that may be away at present. */
+    /** A client for a cluster that may be unreachable for now. */
     public KubeClient connectLater() {
         return KubeClient.connect(kubeconfig, context);
     }
 
-    /** Whether this process is a pod that is left to use its own account. */
+    /** Whether this process runs in a pod and uses the in-cluster configuration. */
     public boolean isOwnCluster(Map<String, String> environment) {
         return kubeconfig == null
                 && !environment.containsKey("KUBECONFIG")
@@ -51,7 +52,7 @@ public final class ClusterOptions {
 
     private static String explain(String server, ApiException failure) {
         if (failure.code() == 401 || failure.isForbidden()) {
-            return "the cluster at " + server + " refuses your credentials (" + failure.getMessage()
+            return "the cluster at " + server + " rejected your credentials (" + failure.getMessage()
                     + "); log in again, or choose another --kubeconfig or --context";
         }
         return failure.getMessage()

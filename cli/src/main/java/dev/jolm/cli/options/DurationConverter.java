@@ -4,7 +4,7 @@ import java.time.Duration;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Reads durations as kubectl spells them, such as {@code 90s} and {@code 1h30m}; a bare number is seconds. */
+/** Parses durations in kubectl's format, such as {@code 90s} and {@code 1h30m}. A bare number is seconds. */
 public final class DurationConverter implements ITypeConverter<Duration> {
     @Override
     public Duration convert(String text) {
@@ -17,6 +17,6 @@ public final class DurationConverter implements ITypeConverter<Duration> {
                 return span;
             }
         }
-        throw new TypeConversionException("'" + text + "' is no length of time; write it as 90s, 5m or 1h");
+        throw new TypeConversionException("'" + text + "' is not a valid duration; use the form 90s, 5m or 1h");
     }
 }

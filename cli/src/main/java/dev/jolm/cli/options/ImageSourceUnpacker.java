@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Unpacks the images that SOURCE arguments and templates name, for as long as they are being read. Thread-safe. */
+/** Unpacks the images that SOURCE arguments and templates refer to, and keeps them until closed. Thread-safe. */
 public final class ImageSourceUnpacker implements AutoCloseable {
     private final Supplier<ImageClient> images;
     private final RegistryCredentials credentials = RegistryOptions.userCredentials();
@@ -27,7 +27,7 @@ public final class ImageSourceUnpacker implements AutoCloseable {
         this.progress = progress;
     }
 
-    /** An argument is an image if it starts with a registry's name, and no folder here has that name. */
+    /** An argument is an image if it starts with a registry host and no local directory has that name. */
     public static boolean isImage(String argument) {
         return ImageReference.namesRegistry(argument)
                 && !Files.exists(Path.of(argument).getName(0));

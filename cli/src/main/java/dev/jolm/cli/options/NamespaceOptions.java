@@ -8,15 +8,15 @@ public final class NamespaceOptions {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAMESPACE",
-            description = "Default: that of the kubeconfig's context.")
+            description = "Default: the namespace of the kubeconfig context.")
     String namespace = "";
 
     @Option(
             names = {"-A", "--all-namespaces"},
-            description = "Look in every namespace.")
+            description = "Use all namespaces.")
     boolean everywhere;
 
-    /** Empty for all. */
+    /** Empty for all namespaces. */
     public String namespace(KubeClient kube) {
         return everywhere ? "" : namespace.isEmpty() ? kube.defaultNamespace() : namespace;
     }

@@ -6,18 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** The mixin that narrows a command to some packages. */
+/** The mixin that limits a command to some packages. */
 public final class PackageFilterOption {
     @Option(
             names = {"-p", "--package"},
             paramLabel = "NAME",
             split = ",",
-            description = "Only this package; may be repeated.")
+            description = "Only this package. Repeatable.")
     List<String> packages = new ArrayList<>();
 
     @Option(
             names = "--with-dependencies",
-            description = "With --package, also the packages that may provide what it requires.")
+            description = "With --package, also include the packages that can provide its dependencies.")
     boolean dependencies;
 
     public LocalCatalogLoader.Options options() {
@@ -26,7 +26,7 @@ public final class PackageFilterOption {
                 : LocalCatalogLoader.Options.DEFAULT.only(packages);
     }
 
-    /** Whether a package was read only for the sake of another. */
+    /** Whether a package was read only as a dependency of another. */
     boolean isDependency(CatalogPackage found) {
         return !packages.isEmpty() && !packages.contains(found.name());
     }

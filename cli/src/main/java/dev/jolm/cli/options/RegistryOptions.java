@@ -34,7 +34,7 @@ public final class RegistryOptions {
     @Option(
             names = "--registry-ca",
             paramLabel = "FILE",
-            description = "Also trust the authorities in this PEM file or folder. Repeatable.")
+            description = "Also trust the CA certificates in this PEM file or directory. Repeatable.")
     List<Path> caFiles = new ArrayList<>();
 
     @Option(
@@ -46,7 +46,7 @@ public final class RegistryOptions {
     @Option(
             names = "--cache-dir",
             paramLabel = "DIR",
-            description = "Where to keep pulled images. Default: ~/.cache/jolm.")
+            description = "Where to cache pulled images. Default: ~/.cache/jolm.")
     @Nullable
     Path cacheDir;
 
@@ -54,7 +54,7 @@ public final class RegistryOptions {
             names = "--cache-size",
             paramLabel = "SIZE",
             converter = Size.class,
-            description = "The most that pulled images may take up there. Default: 4Gi.")
+            description = "The maximum size of the image cache. Default: 4Gi.")
     long cacheBytes = RegistrySettings.DEFAULT_CACHE_BYTES;
 
     /**
@@ -83,13 +83,13 @@ public final class RegistryOptions {
         return asInput(() -> new ImageClient(settings()));
     }
 
-    /** The logins of the person who runs the command. The manager never uses them. */
+    /** The registry credentials of the user who runs the command. The manager never uses them. */
     public static RegistryCredentials userCredentials() {
         return RegistryCredentials.ofUser(System.getenv());
     }
 
     /**
-     * Reads an image's name from the command line.
+     * Parses an image reference from the command line.
      *
      * @throws InputException if the text is malformed
      */
@@ -105,7 +105,7 @@ public final class RegistryOptions {
         }
     }
 
-    /** A number of bytes, with the suffixes of Kubernetes' quantities. */
+    /** A number of bytes, with Kubernetes quantity suffixes. */
     static final class Size implements ITypeConverter<Long> {
         private static final Pattern FORM = Pattern.compile("(?i)([0-9]{1,15}(?:\\.[0-9]+)?) ?(?:([kmgt])(i?))?b?");
 
@@ -113,7 +113,7 @@ public final class RegistryOptions {
         public Long convert(String text) {
             Matcher parts = FORM.matcher(text.strip());
             if (!parts.matches()) {
-                throw new TypeConversionException("'" + text + "' is not a size; write it as 500Mi or 4Gi");
+                throw new TypeConversionException("'" + text + "' is not a valid size; use the form 500Mi or 4Gi");
             }
             int power =
                     parts.group(2) == null ? 0 : "kmgt".indexOf(parts.group(2).toLowerCase(Locale.ROOT)) + 1;

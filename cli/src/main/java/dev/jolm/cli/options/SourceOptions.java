@@ -20,9 +20,9 @@ import picocli.CommandLine.TypeConversionException;
 
 /** The mixin of every command that takes a SOURCE. */
 public final class SourceOptions {
-    /** For the help of a SOURCE parameter. */
+    /** The help text for a SOURCE parameter. */
     public static final String DESCRIPTION =
-            "A bundle, a package folder, a tree of packages, a file-based catalog, a template, or the image of a bundle or catalog.";
+            "A bundle, a package directory, a tree of packages, a file-based catalog, a template, or a bundle or catalog image.";
 
     private static final int PROBLEMS_SHOWN = 5;
 
@@ -31,8 +31,8 @@ public final class SourceOptions {
             paramLabel = "MODE",
             converter = ModeConverter.class,
             description =
-                    "How bundles are joined into channels where no ci.yaml says: replaces, semver or semver-skippatch."
-                            + " Default: replaces if a CSV of the package sets replaces or skips, else semver.")
+                    "How to build upgrade edges when no ci.yaml specifies it: replaces, semver or semver-skippatch."
+                            + " Default: replaces if a CSV in the package sets replaces or skips, otherwise semver.")
     UpgradeGraphMode mode = UpgradeGraphMode.AUTO;
 
     private boolean inlineImages;
@@ -56,7 +56,7 @@ public final class SourceOptions {
     }
 
     /**
-     * Reads every package, with progress, and tells of the first few problems on stderr.
+     * Reads every package, showing progress, and reports the first few problems on stderr.
      *
      * @throws InputException if no package is usable
      */
@@ -64,7 +64,10 @@ public final class SourceOptions {
         return load(terminal, sources, LocalCatalogLoader.Options.DEFAULT, spool);
     }
 
-    /** As {@link #load(Terminal, List, Spool)}, but only {@code packages} and what they may need; all if there are none. */
+    /**
+     * Like {@link #load(Terminal, List, DiskSpool)}, but reads only {@code packages} and their possible dependencies;
+     * empty means all.
+     */
     public LoadedCatalog load(Terminal terminal, List<String> sources, Collection<String> packages, DiskSpool spool) {
         return load(terminal, sources, LocalCatalogLoader.Options.DEFAULT.withDependenciesOf(packages), spool);
     }
@@ -76,7 +79,7 @@ public final class SourceOptions {
         return loaded;
     }
 
-    /** Reads what may be published: the valid packages. It tells of every problem. */
+    /** Reads only the valid packages, for publishing, and reports every problem. */
     public LoadedCatalog loadValid(
             Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
         LoadedCatalog loaded =
@@ -85,13 +88,15 @@ public final class SourceOptions {
         return loaded;
     }
 
-    /** Makes bundles that come from images carry their manifests, for a manager that lacks the user's logins. */
+    /**
+     * Embeds the manifests of bundles that come from images, because the manager lacks the user's registry credentials.
+     */
     public SourceOptions inliningImages() {
         inlineImages = true;
         return this;
     }
 
-    /** Tells of the first few. */
+    /** Reports the first few problems. */
     public static void report(Terminal terminal, List<CatalogProblem> problems) {
         List<CatalogProblem> worstFirst = problems.stream()
                 .sorted(Comparator.comparing(CatalogProblem::level))
@@ -103,7 +108,7 @@ public final class SourceOptions {
         }
     }
 
-    /** Reads with progress, and leaves the problems to the caller. */
+    /** Reads the sources, showing progress, and leaves reporting problems to the caller. */
     public LoadedCatalog inspect(
             Terminal terminal, List<String> sources, LocalCatalogLoader.Options options, DiskSpool spool) {
         try (ProgressIndicator progress = terminal.progress("Reading " + DisplayText.list(sources, 3));
@@ -116,7 +121,7 @@ public final class SourceOptions {
         }
     }
 
-    /** The command goes on without what is broken, so even an error is only a warning to its user. */
+    /** The command skips what is invalid and continues, so even an error is printed as a warning. */
     static void report(Terminal terminal, CatalogProblem problem) {
         terminal.warn(DisplayText.oneLine((problem.isError() ? "not usable: " : "") + problem));
     }

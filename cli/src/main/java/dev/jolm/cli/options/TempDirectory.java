@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.slf4j.LoggerFactory;
 
-/** A temporary folder that goes when it is closed, or when Ctrl-C ends the command first. */
+/** A temporary directory that is deleted on close, or when Ctrl-C ends the command. */
 public final class TempDirectory implements AutoCloseable {
     private final Path path;
     private final Thread atExit = new Thread(this::delete);
@@ -18,7 +18,7 @@ public final class TempDirectory implements AutoCloseable {
             path = Files.createTempDirectory("jolm-");
         } catch (IOException e) {
             throw new UncheckedIOException(
-                    "cannot create a folder in " + System.getProperty("java.io.tmpdir") + "; make it writable", e);
+                    "cannot create a directory in " + System.getProperty("java.io.tmpdir") + "; make it writable", e);
         }
         Runtime.getRuntime().addShutdownHook(atExit);
     }

@@ -1,4 +1,4 @@
-/** The commands that make and inspect catalogs, and the handling of SOURCE arguments. */
+/** Options and arguments that several commands share. */
 @NullMarked
 package dev.jolm.cli.options;
 

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What {@code jolm setup} may be told of the manager's Deployment. */
+/** The {@code jolm setup} options for the manager's Deployment. */
 final class DeploymentOptions {
     private static final int MOST_REPLICAS = 9;
     private static final long LEAST_MEBIBYTES = 512;
@@ -25,10 +25,13 @@ final class DeploymentOptions {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
-            description = "Where jolm runs; every namespace sees the catalogs there. Default: olm.")
+            description = "The namespace where jolm runs. Its catalogs are available to all namespaces. Default: olm.")
     String namespace = "";
 
-    @Option(names = "--replicas", paramLabel = "N", description = "One leads, and the others stand by. Default: 2.")
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "The number of replicas. One is the leader, and the others are on standby. Default: 2.")
     @Nullable
     Integer replicas;
 
@@ -44,10 +47,10 @@ final class DeploymentOptions {
     @Option(
             names = "--env",
             paramLabel = "NAME=VALUE",
-            description = "A variable for the manager, such as HTTPS_PROXY. Repeatable.")
+            description = "An environment variable for the manager, such as HTTPS_PROXY. Repeatable.")
     Map<String, String> environment = new TreeMap<>();
 
-    /** Only what was given. */
+    /** Only the options given on the command line. */
     ManagerOptions choices(ManagerFlags flags) {
         if (!image.isEmpty()) {
             RegistryOptions.reference(image);
@@ -57,25 +60,25 @@ final class DeploymentOptions {
         }
         require(
                 !namespace.equals("operators"),
-                "--namespace operators is where operators for all namespaces go; choose another for jolm");
+                "--namespace operators is reserved for operators that target all namespaces; choose another for jolm");
         require(
                 replicas == null || (replicas >= 1 && replicas <= MOST_REPLICAS),
-                "--replicas " + replicas + " is out of range; give 1 to " + MOST_REPLICAS);
+                "--replicas " + replicas + " is out of range; use 1 to " + MOST_REPLICAS);
         require(
                 memory.isEmpty() || mebibytes() >= LEAST_MEBIBYTES,
-                "--memory '" + memory + "' will not do; give " + LEAST_MEBIBYTES + "Mi or more, as in 512Mi or 2Gi");
+                "--memory '" + memory + "' is invalid; use " + LEAST_MEBIBYTES + "Mi or more, such as 512Mi or 2Gi");
         pullSecrets.forEach(name -> require(
                 name.matches("[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?"),
                 "--image-pull-secret '" + name
-                        + "' cannot name a Secret; use lower-case letters, digits, '-' and '.'"));
+                        + "' is not a valid Secret name; use lower-case letters, digits, '-' and '.'"));
         environment
                 .keySet()
                 .forEach(name -> require(
                         name.matches("[A-Za-z_]\\w*"),
-                        "--env '" + name + "' cannot name a variable; use letters, digits and '_'"));
+                        "--env '" + name + "' is not a valid variable name; use letters, digits and '_'"));
         require(
                 !environment.containsKey("JOLM_IMAGE"),
-                "--env JOLM_IMAGE follows --image; use --helper-image for another");
+                "--env JOLM_IMAGE is set from --image; use --helper-image to override it");
         return new ManagerOptions(
                 namespace,
                 image,

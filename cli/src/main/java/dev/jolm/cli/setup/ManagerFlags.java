@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Offers the flags of {@code jolm run} on another command, and hands on those that were given. */
+/** Adds the flags of {@code jolm run} to another command, and passes on those that were given. */
 final class ManagerFlags {
     private static final String REGISTRY_CA = "--registry-ca";
     private static final int MOST_CA_CHARS = 512 << 10;
 
-    /** The Deployment decides these. */
+    /** The Deployment sets these flags itself. */
     private static final Pattern FIXED =
             Pattern.compile("--(kubeconfig|context|namespace|leader-elect|cache-dir|(health|package-api|console).*)");
 
@@ -30,7 +30,7 @@ final class ManagerFlags {
         options.forEach(command::addOption);
     }
 
-    /** @throws InputException if the manager would refuse them */
+    /** @throws InputException if the manager would reject them */
     List<String> given() {
         run.settings();
         return options.stream()
@@ -40,19 +40,19 @@ final class ManagerFlags {
                 .toList();
     }
 
-    /** How the manager would reach registries, with this machine's cache. */
+    /** The manager's registry settings, with this machine's cache. */
     RegistrySettings registries() {
         return run.settings().registries();
     }
 
-    /** The certificates in the files named, which the pod cannot read itself. A key beside them stays here. */
+    /** The certificates in the given files, which the pod cannot read itself. Private keys in them are not copied. */
     String registryCa() {
         String pem = run.settings().registries().caFiles().stream()
                 .map(RegistryTrust::readPem)
                 .collect(joining());
         if (pem.length() > MOST_CA_CHARS) {
             throw new InputException(
-                    REGISTRY_CA + ": more than 512 KiB of certificates; give only the registries' own");
+                    REGISTRY_CA + ": more than 512 KiB of certificates; include only the registries' CAs");
         }
         return pem;
     }

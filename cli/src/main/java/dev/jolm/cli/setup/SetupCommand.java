@@ -31,8 +31,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "setup",
-        description = "Install jolm in a cluster, or upgrade it there.",
-        footer = "%nWhat is not given stays as the last setup left it. The flags of 'jolm run' go to the manager.")
+        description = "Install or upgrade jolm in a cluster.",
+        footer =
+                "%nOptions that are not given keep their values from the last setup. The flags of 'jolm run' are passed to the manager.")
 public final class SetupCommand implements Callable<Integer> {
     private final Terminal terminal;
     private final ManagerFlags flags = new ManagerFlags();
@@ -46,7 +47,7 @@ public final class SetupCommand implements Callable<Integer> {
     @Mixin
     TakeOverOptions takeOver;
 
-    @Option(names = "--reset", description = "Keep nothing of the last setup but its image and namespace.")
+    @Option(names = "--reset", description = "Discard the options of the last setup, except the image and namespace.")
     boolean reset;
 
     @Option(
@@ -59,10 +60,10 @@ public final class SetupCommand implements Callable<Integer> {
     @Option(names = "--crds-only", description = "Apply only the CRDs, for a manager that runs elsewhere.")
     boolean crdsOnly;
 
-    @Option(names = "--print", description = "Print the manifests, and touch no cluster.")
+    @Option(names = "--print", description = "Print the manifests without contacting a cluster.")
     boolean print;
 
-    @Option(names = "--dry-run", description = "Have the cluster check each change, and make none.")
+    @Option(names = "--dry-run", description = "Validate each change on the API server without applying it.")
     boolean dryRun;
 
     @Option(
@@ -86,7 +87,7 @@ public final class SetupCommand implements Callable<Integer> {
         ManagerOptions given = deployment.choices(flags);
         if (takeOver.wanted && (print || crdsOnly)) {
             throw new InputException(
-                    "--take-over needs a cluster and deploys the manager; leave out --print and --crds-only");
+                    "--take-over needs a cluster and deploys the manager; omit --print and --crds-only");
         }
         if (print) {
             (crdsOnly ? OlmCrds.all() : SetupManifests.all(complete(given), wantsCatalog(true)))
@@ -150,7 +151,7 @@ public final class SetupCommand implements Callable<Integer> {
         ManagerOptions kept = earlier.choices();
         if (!given.namespace().isEmpty() && !given.namespace().equals(kept.namespace())) {
             throw new InputException("jolm is installed in namespace " + kept.namespace()
-                    + ", and a cluster has room for one; leave --namespace out, or run 'jolm teardown' first");
+                    + ", and a cluster can have only one installation; omit --namespace, or run 'jolm teardown' first");
         }
         return given.orElse(reset ? ManagerOptions.of(kept.namespace(), kept.image()) : kept);
     }
@@ -162,9 +163,9 @@ public final class SetupCommand implements Callable<Integer> {
     private static ManagerOptions complete(ManagerOptions choices) {
         if (choices.image().isEmpty()) {
             throw new InputException("""
-                    --image is needed, since no image of jolm is published. In a checkout, build and push one:
+                    --image is required because no jolm image is published. In a checkout, build and push one:
                         mvn -Dquick -DskipTests -Pimage package -Dimage=REGISTRY/jolm:TAG -Dimage.goal=build
-                    and give --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
+                    and pass --image REGISTRY/jolm:TAG; see docs/guides/install.md. To run the manager outside the cluster \
                     instead, use 'jolm setup --crds-only' and 'jolm run'""");
         }
         return choices.orElse(ManagerOptions.DEFAULTS);

@@ -8,17 +8,17 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
-/** What {@code jolm setup} may be told about upstream OLM. */
+/** The {@code jolm setup} options for replacing upstream OLM. */
 final class TakeOverOptions {
-    @Option(names = "--take-over", description = "Replace the upstream OLM that runs here, and adopt its operators.")
+    @Option(names = "--take-over", description = "Replace the upstream OLM in this cluster, and adopt its operators.")
     boolean wanted;
 
     @Option(
             names = {"-y", "--yes"},
-            description = "Take over without asking. It asks only on a terminal.")
+            description = "Skip the take-over confirmation prompt, which appears only on a terminal.")
     boolean yes;
 
-    /** Shows the survey, and throws {@link CancellationException} if the person then says no. */
+    /** Prints the plan, and throws {@link CancellationException} if the user declines. */
     Consumer<TakeOverPlan> review(Terminal terminal, ProgressIndicator progress, boolean dryRun) {
         return overPlan -> progress.pause(() -> {
             TakeOverPrinter.print(terminal, overPlan);

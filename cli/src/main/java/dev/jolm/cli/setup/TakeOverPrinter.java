@@ -24,7 +24,7 @@ final class TakeOverPrinter {
         section(terminal, "Removed:", abridged(overPlan.removed()));
         section(
                 terminal,
-                "Adopted as they run:",
+                "Adopted while running:",
                 overPlan.adopted().stream().map(ObjectKey::toString).toList());
         section(
                 terminal,
@@ -48,14 +48,14 @@ final class TakeOverPrinter {
                     case KEEPS_WAITING -> " still waits for approval of InstallPlan " + change.plan();
                     case WAITS_ANEW ->
                         " will wait for approval of a new InstallPlan"
-                                + (change.plan().isEmpty() ? "" : ", and no longer of " + change.plan());
+                                + (change.plan().isEmpty() ? "" : ", which replaces " + change.plan());
                     case RELEASED ->
-                        " STARTS AT ONCE: only upstream's approval for the whole namespace held it back. To hold it, make its Subscription Manual first";
-                    case STARTS -> " starts at once";
+                        " STARTS IMMEDIATELY: only upstream's namespace-wide approval held it back. To hold it, set its Subscription to Manual first";
+                    case STARTS -> " starts immediately";
                 };
     }
 
-    /** Each unpacked bundle leaves three objects, so a long list is told in numbers. */
+    /** Each unpacked bundle leaves three objects, so a long list is summarized as counts. */
     private static List<String> abridged(List<String> objects) {
         return objects.stream()
                 .collect(Collectors.groupingBy(

@@ -17,24 +17,24 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "teardown", description = "Take jolm off a cluster, and leave operators running.")
+@Command(name = "teardown", description = "Remove jolm from a cluster, and leave operators running.")
 public final class TeardownCommand implements Callable<Integer> {
     private final Terminal terminal;
 
     @Mixin
     ClusterOptions cluster;
 
-    @Option(names = "--dry-run", description = "Have the cluster check each change, and make none.")
+    @Option(names = "--dry-run", description = "Validate each change on the API server without applying it.")
     boolean dryRun;
 
     @Option(
             names = "--timeout",
             paramLabel = "DURATION",
             converter = DurationConverter.class,
-            description = "How long to wait for jolm's pods to end. Default: 2m.")
+            description = "How long to wait for jolm's pods to terminate. Default: 2m.")
     Duration timeout = Duration.ofMinutes(2);
 
-    /** The hook runs with the manager's account, so it cannot remove that. */
+    /** The Helm hook runs as the manager's ServiceAccount, so it cannot delete that. */
     @Option(names = "--helm-hook", hidden = true)
     boolean helmHook;
 
@@ -69,7 +69,7 @@ public final class TeardownCommand implements Callable<Integer> {
             return "Nothing was changed.";
         }
         return wasInstalled
-                ? "jolm is removed. Operators run on, and 'jolm setup' would manage them again."
+                ? "jolm is removed. Operators keep running, and 'jolm setup' would manage them again."
                 : "jolm is not installed in this cluster.";
     }
 }

@@ -4,7 +4,7 @@ import dev.jolm.cli.terminal.ProgressIndicator;
 import dev.jolm.cli.terminal.Terminal;
 import dev.jolm.client.setup.SetupListener;
 
-/** Objects go to stdout, and the rest to stderr. */
+/** Prints object results to stdout, and everything else to stderr. */
 record TerminalReport(Terminal terminal, ProgressIndicator progress) implements SetupListener {
     @Override
     public void result(String line) {

@@ -1,4 +1,4 @@
-/** The commands that put jolm on a cluster and take it off. */
+/** The commands that install and remove jolm itself. */
 @NullMarked
 package dev.jolm.cli.setup;
 

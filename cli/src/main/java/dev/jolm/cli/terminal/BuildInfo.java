@@ -25,7 +25,7 @@ public final class BuildInfo implements IVersionProvider {
         return recorded.getProperty("version", "unknown");
     }
 
-    /** Known in a git clone and in what {@code git archive} exports. */
+    /** Available in a git clone and in a {@code git archive} export. */
     public String commit() {
         return Stream.of("commit", "archivedCommit")
                 .map(name -> recorded.getProperty(name, ""))

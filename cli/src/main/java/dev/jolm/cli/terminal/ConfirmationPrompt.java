@@ -4,11 +4,11 @@ import dev.jolm.api.DisplayText;
 import java.io.Console;
 import java.util.Optional;
 
-/** Asks the person at the terminal. */
+/** Asks the user a yes/no question on the terminal. */
 public final class ConfirmationPrompt {
     private ConfirmationPrompt() {}
 
-    /** Whether they say yes; none if there is nobody to ask. */
+    /** The answer; empty if there is no terminal. */
     @SuppressWarnings("SystemConsoleNull")
     public static Optional<Boolean> ask(String question) {
         Console console = System.console();
@@ -19,7 +19,7 @@ public final class ConfirmationPrompt {
         return Optional.of(answer != null && answer.strip().matches("(?i)y|yes"));
     }
 
-    /** Java 22 to 24 give a console for pipes too, and have a method that tells. */
+    /** Java 22 to 24 return a console for pipes too, and add an {@code isTerminal} method. */
     private static boolean isTerminal(Console console) {
         try {
             return Boolean.TRUE.equals(Console.class.getMethod("isTerminal").invoke(console));

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A log record as a line of text or of JSON, with what the MDC tells of reconciler, object and trigger. */
+/** Formats a log record as one line of text or JSON, with the reconciler, object and trigger from the MDC. */
 final class LogLayout extends LayoutBase<ILoggingEvent> {
     private static final DateTimeFormatter TIME =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);

@@ -19,7 +19,7 @@ import org.slf4j.LoggerFactory;
 
 /** Sets up Logback, which finds this class as a service. Nothing is logged until a command asks for it. */
 public final class LoggingConfigurator extends ContextAwareBase implements Configurator {
-    /** They warn of what jolm reports in its own words. */
+    /** These loggers warn about problems that jolm reports itself. */
     private static final List<String> NOISY =
             List.of("io.fabric8.kubernetes.client.Config", "io.fabric8.kubernetes.client.extended.leaderelection");
 
@@ -57,7 +57,7 @@ public final class LoggingConfigurator extends ContextAwareBase implements Confi
         attach("stderr", stderr, format, threshold);
     }
 
-    /** Starts the file anew. */
+    /** Truncates the file. */
     public static void toFile(Path file) {
         var appender = new FileAppender<ILoggingEvent>();
         appender.setFile(file.toString());
@@ -83,7 +83,7 @@ public final class LoggingConfigurator extends ContextAwareBase implements Confi
         root.setLevel(level == Level.ERROR ? Level.ERROR : Level.WARN);
         logs.getLogger("dev.jolm").setLevel(level);
         NOISY.forEach(noisy -> logs.getLogger(noisy).setLevel(level == Level.DEBUG ? Level.WARN : Level.OFF));
-        // Jetty warns of malformed requests, which anyone can send.
+        // Jetty warns about malformed requests, which anyone can send.
         logs.getLogger("org.eclipse.jetty").setLevel(level == Level.DEBUG ? Level.WARN : Level.ERROR);
     }
 }

@@ -33,10 +33,10 @@ public final class OutputOption {
     }
 
     /**
-     * Prints a result in the chosen format.
+     * Prints a result in the selected format.
      *
      * @param value a record, list, map or tree
-     * @param asText prints it for people
+     * @param asText prints it in the text format
      */
     public void print(Terminal terminal, Object value, Runnable asText) {
         switch (format) {
@@ -46,7 +46,7 @@ public final class OutputOption {
         }
     }
 
-    /** Prints a record, list, map or tree as JSON, for a command that has formats of its own. */
+    /** Prints a record, list, map or tree as JSON, for a command with its own format option. */
     public static void printJson(Terminal terminal, Object value) {
         terminal.out().println(indented(value));
     }

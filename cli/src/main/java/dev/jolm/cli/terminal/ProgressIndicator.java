@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
 
-/** Work that is going on: a spinner on a terminal, and elsewhere a line now and then if it takes long. */
+/** Shows progress: a spinner on a terminal, otherwise an occasional line during long work. */
 public final class ProgressIndicator implements AutoCloseable {
     private static final String FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
     private static final long FRAME_MILLIS = 100;
@@ -32,12 +32,12 @@ public final class ProgressIndicator implements AutoCloseable {
                 FRAME_MILLIS);
     }
 
-    /** Says what is going on now. It is cheap, and safe from any thread. */
+    /** Sets the current activity. Cheap and thread-safe. */
     public void update(String now) {
         activity = now;
     }
 
-    /** Keeps the screen clear while the action runs, as for a question. */
+    /** Hides the spinner while the action runs, for example during a prompt. */
     public synchronized void pause(Runnable action) {
         if (frame > 0) {
             terminal.status("");

@@ -1,6 +1,6 @@
 package dev.jolm.cli.terminal;
 
-/** Text for commands that a person may paste into a shell. */
+/** Quotes text for commands that a user may paste into a shell. */
 public final class ShellQuoting {
     private ShellQuoting() {}
 

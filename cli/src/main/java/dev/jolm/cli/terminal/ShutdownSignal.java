@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Makes Ctrl-C and SIGTERM the ordinary end of a command that runs until it is stopped: it closes things in order and
- * chooses its exit code, which a shutdown hook cannot. A second signal ends the process as usual.
+ * Handles Ctrl-C and SIGTERM as the normal end of a long-running command, so that it can close resources in order and
+ * choose its exit code, which a shutdown hook cannot. A second signal ends the process as usual.
  */
 public final class ShutdownSignal implements AutoCloseable {
     private final CompletableFuture<Boolean> received = new CompletableFuture<>();
@@ -32,7 +32,7 @@ public final class ShutdownSignal implements AutoCloseable {
                 earlierHandlers.put(name, handle(name, handler));
             }
         } catch (ReflectiveOperationException unsupported) {
-            // As with -Xrs: the signal then ends the JVM, and shutdown hooks clean up.
+            // For example with -Xrs. The signal then ends the JVM, and shutdown hooks clean up.
         }
     }
 
@@ -58,7 +58,9 @@ public final class ShutdownSignal implements AutoCloseable {
         }
     }
 
-    /** By reflection, since javac's warning about this class cannot be suppressed. The JDK keeps it for want of another. */
+    /**
+     * Uses reflection because javac's warning about this class cannot be suppressed. The JDK has no replacement for it.
+     */
     private static Object handle(String name, Object handler) throws ReflectiveOperationException {
         Class<?> signal = Class.forName("sun.misc.Signal");
         return signal.getMethod("handle", signal, handlerType())

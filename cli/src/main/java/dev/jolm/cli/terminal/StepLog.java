@@ -5,7 +5,7 @@ import dev.jolm.client.install.InstallEvent;
 import dev.jolm.engine.health.OperatorHealth.Readiness;
 import java.util.Locale;
 
-/** Tells the steps of a run on stderr, each with the time since the start. */
+/** Prints the steps of a run on stderr, each with the elapsed time. */
 public final class StepLog {
     private final Terminal terminal;
     private final long start = System.nanoTime();
@@ -32,7 +32,7 @@ public final class StepLog {
                 && subscription.readiness() != Readiness.READY) {
             progress.update(subscription.reason() + ": " + subscription.message());
             if (subscription.readiness() == Readiness.TRANSIENT_FAILURE) {
-                step(subscription.reason() + ", which may pass: " + subscription.message());
+                step(subscription.reason() + ", which may be transient: " + subscription.message());
             }
         }
     }

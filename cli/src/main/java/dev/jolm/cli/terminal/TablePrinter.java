@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Columns as kubectl prints them. */
+/** Prints columns as kubectl does. */
 public final class TablePrinter {
     private static final int GAP = 3;
 

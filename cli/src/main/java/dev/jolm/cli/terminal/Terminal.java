@@ -12,8 +12,8 @@ import java.time.Duration;
 import java.util.Map;
 
 /**
- * A command's two streams: results go to stdout, everything else to stderr. Text is made printable on its way out, so
- * it may come from a bundle.
+ * A command's output streams: results go to stdout, everything else to stderr. Control characters are sanitized, so the
+ * text may be untrusted.
  */
 public final class Terminal {
     private static final String CLEAR_LINE = "\r\u001b[K";
@@ -27,9 +27,9 @@ public final class Terminal {
     private boolean ended;
     private long lastWriteNanos = System.nanoTime();
 
-    /** Which streams a person is watching, and whether they want colour. */
+    /** Which streams are terminals, and whether colour is enabled. */
     record Screen(boolean out, boolean err, boolean colour) {
-        /** @param ttys the streams that are terminals, which only the launcher can tell */
+        /** @param ttys the streams that are terminals, which only the launcher script can detect */
         static Screen detect(String ttys, Map<String, String> environment) {
             boolean capable = !environment.getOrDefault("TERM", "dumb").equals("dumb");
             return new Screen(
@@ -74,12 +74,12 @@ public final class Terminal {
         table.lines(screen.out && screen.colour).forEach(line -> write(out, line));
     }
 
-    /** Writes a line that is no result: a step taken, a summary or a hint. */
+    /** Writes a step, summary or hint to stderr. */
     public void note(String text) {
         write(err, DisplayText.printable(text));
     }
 
-    /** As {@link #note(String)}, after a word in colour. */
+    /** Like {@link #note(String)}, with a coloured word in front. */
     public void note(TextStyle style, String word, String text) {
         write(err, paint(style, DisplayText.printable(word)) + " " + DisplayText.printable(text));
     }
@@ -98,12 +98,12 @@ public final class Terminal {
         note(trace.toString().stripTrailing());
     }
 
-    /** Shows that work is going on, until the result is closed. */
+    /** Shows progress until the returned indicator is closed. */
     public ProgressIndicator progress(String activity) {
         return new ProgressIndicator(this, activity);
     }
 
-    /** Stdout as it is, for output in a format that does its own escaping. */
+    /** Raw stdout, for formats that do their own escaping. */
     public PrintWriter out() {
         return out;
     }
@@ -112,7 +112,7 @@ public final class Terminal {
         return err;
     }
 
-    /** Whether both streams take colour. */
+    /** Whether both streams support colour. */
     public boolean colours() {
         return screen.out && screen.err && screen.colour;
     }
@@ -126,12 +126,12 @@ public final class Terminal {
         return screen.err;
     }
 
-    /** How long nothing has been written. */
+    /** The time since the last write. */
     synchronized Duration silence() {
         return Duration.ofNanos(System.nanoTime() - lastWriteNanos);
     }
 
-    /** Keeps a line below all other output; an empty one removes it. */
+    /** Shows a status line below all other output. An empty string removes it. */
     synchronized void status(String line) {
         if (ended) {
             return;

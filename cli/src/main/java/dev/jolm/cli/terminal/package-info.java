@@ -1,4 +1,4 @@
-/** What commands show: results, progress, tables and logs. */
+/** Command output: results, progress, tables and logs. */
 @NullMarked
 package dev.jolm.cli.terminal;
 

@@ -111,10 +111,10 @@ class BundleConvertCommandTest {
         Path precious = Files.writeString(Files.createDirectories(out).resolve("notes"), "mine");
 
         CommandResult.run("bundle", "convert", source, "--out", out).assertRefused("is not empty");
-        CommandResult.run("bundle", "convert", source, "--out", precious).assertRefused("is not a folder");
-        CommandResult.run("bundle", "convert", source, "--out", source).assertRefused("is within");
+        CommandResult.run("bundle", "convert", source, "--out", precious).assertRefused("is not a directory");
+        CommandResult.run("bundle", "convert", source, "--out", source).assertRefused("is inside");
         CommandResult.run("bundle", "convert", source, "--out", source.resolve("copy"))
-                .assertRefused("is within");
+                .assertRefused("is inside");
 
         assertThat(precious).hasContent("mine");
         assertThat(source.resolve("copy")).doesNotExist();
@@ -123,7 +123,7 @@ class BundleConvertCommandTest {
     @Test
     void writesNothingForASourceThatWillNotDo() throws IOException {
         CommandResult.run("bundle", "convert", source.resolve("1.0.0/metadata"), "--out", out)
-                .assertRefused("holds no ClusterServiceVersion");
+                .assertRefused("contains no ClusterServiceVersion");
         write("1.0.0/manifests/broken.yaml", "kind: [");
         CommandResult.run("bundle", "convert", source, "--out", out).assertRefused("broken.yaml", "not valid YAML");
         Files.createSymbolicLink(source.resolve("link"), Files.writeString(folder.resolve("elsewhere"), "private"));
@@ -148,13 +148,13 @@ class BundleConvertCommandTest {
         assertThat(refused.exit()).isEqualTo(1);
         assertThat(refused.err()).contains("declares no install mode", "--convert-removed-apis");
         assertThat(converted.exit()).as(converted.err()).isZero();
-        assertThat(converted.err()).contains(ConvertedBundle.CAUTION).doesNotContain("would be refused");
+        assertThat(converted.err()).contains(ConvertedBundle.CAUTION).doesNotContain("would be rejected");
         assertThat(CommandResult.run("resolve", source, "app", "--kube-version", "1.22")
                         .err())
-                .contains("would be refused", "Kubernetes 1.22 removed rbac.authorization.k8s.io/v1beta1");
+                .contains("would be rejected", "Kubernetes 1.22 removed rbac.authorization.k8s.io/v1beta1");
         assertThat(CommandResult.run("resolve", source, "app", "--kube-version", "1.21")
                         .err())
-                .doesNotContain("would be refused");
+                .doesNotContain("would be rejected");
     }
 
     private void write(String path, String text) throws IOException {

@@ -130,17 +130,17 @@ class PublishIT {
     @Test
     void refusesMistakesBeforeItPushes() {
         String image = registry.address() + "/mistake:1";
-        jolm("catalog", "push", EXAMPLES, "forgotten").assertRefused("names no registry");
-        jolm("catalog", "push", EXAMPLES, image + "@sha256:" + "0".repeat(64)).assertRefused("give a tag");
+        jolm("catalog", "push", EXAMPLES, "forgotten").assertRefused("does not include a registry");
+        jolm("catalog", "push", EXAMPLES, image + "@sha256:" + "0".repeat(64)).assertRefused("use a tag");
         jolm("bundle", "push", EXAMPLES, image).assertRefused("has no metadata/annotations.yaml");
-        jolm("bundle", "push", temp.resolve("absent"), image).assertRefused("no such folder");
+        jolm("bundle", "push", temp.resolve("absent"), image).assertRefused("no such directory");
         jolm("catalog", "push", EXAMPLES, image, "--registry-mirror", "nonsense")
                 .assertRefused("PREFIX=LOCATION");
         jolm("catalog", "push", EXAMPLES, image, "--insecure-registry", "http://" + registry.address())
                 .assertRefused("HOST or HOST:PORT");
         assertThat(jolm("catalog", "push", EXAMPLES, image, "--cache-size", "lots")
                         .err())
-                .contains("is not a size");
+                .contains("is not a valid size");
         assertThat(jolm("catalog", "validate", image).err()).contains("MANIFEST_UNKNOWN");
     }
 

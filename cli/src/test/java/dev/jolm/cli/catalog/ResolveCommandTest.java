@@ -82,7 +82,7 @@ class ResolveCommandTest {
         assertThat(result.out()).contains("app.v2.0.0").doesNotContain("app.v3.0.0");
         assertThat(result.err())
                 .containsOnlyOnce("note: app: app.v3.0.0 is held back")
-                .contains("Kubernetes 1.33.0", "does not tell the minKubeVersion and install modes of app.v2.0.0");
+                .contains("Kubernetes 1.33.0", "does not include the minKubeVersion and install modes of app.v2.0.0");
         assertThat(CommandResult.run("resolve", catalog, "app", "--install-mode", "ownnamespace")
                         .err())
                 .contains("supports only install mode AllNamespaces");
@@ -136,7 +136,7 @@ class ResolveCommandTest {
         CommandResult.run("resolve", catalog, "app", "--from", "newest")
                 .assertRefused("\"newest\" is neither a version nor a release");
         CommandResult.run("resolve", catalog, "app", "--kube-version", "new")
-                .assertRefused("--kube-version \"new\" is not a version");
+                .assertRefused("--kube-version \"new\" is not a valid version");
         CommandResult.run("resolve", catalog, "apq").assertRefused("no package apq", "app");
     }
 }

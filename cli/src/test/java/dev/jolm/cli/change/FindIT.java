@@ -50,7 +50,7 @@ class FindIT {
     @Test
     void aNearMissGetsAHint(SandboxProcess box) {
         assertThat(box.ok("search guestbok").err()).contains("did you mean 'guestbook'?");
-        assertThat(box.ok("search guestbook --provider nobody").err()).contains("for --provider there is jolm");
+        assertThat(box.ok("search guestbook --provider nobody").err()).contains("for --provider are jolm");
         assertThat(box.ok("search zzzzzz -o json").json().path("packages").isArray())
                 .isTrue();
         box.run("show guestbok").assertRefused("did you mean guestbook?");
@@ -65,11 +65,11 @@ class FindIT {
     void aUserWithFewRightsSeesWhatTheyMayAndIsToldTheRest(SandboxProcess box) {
         KubeClient user = box.kube.as(new ObjectKey("default", "narrow"));
         assertThatThrownBy(() -> new PackageClient(user).offers(""))
-                .hasMessageContaining("you may not list packages in namespace default");
+                .hasMessageContaining("you do not have permission to list packages in namespace default");
         assertThat(new OperatorLister(user).list("default").notes())
                 .singleElement()
                 .asString()
-                .contains("you may not list operators");
+                .contains("you do not have permission to list operators");
 
         box.kube.apply(BuiltInTypes.ROLE, Yaml.object("""
                 apiVersion: rbac.authorization.k8s.io/v1
@@ -87,13 +87,14 @@ class FindIT {
         box.awaitThat(() -> new OperatorLister(user)
                 .list("")
                 .notes()
-                .contains("you may not list clusterserviceversions in namespace default"));
+                .contains("you do not have permission to list clusterserviceversions in namespace default"));
 
         assertThat(new PackageClient(user).offers("").notes())
-                .anyMatch(note -> note.endsWith("the ones of namespace default"));
+                .anyMatch(note -> note.endsWith("showing only namespace default"));
         PackageDetail detail = new PackageClient(user).show(PackageSelector.of("default", "guestbook"));
         assertThat(detail.chosenChannel().releases()).hasSize(2);
         assertThat(detail.permissions()).isNull();
-        assertThat(detail.notes()).anyMatch(note -> note.contains("you may not get packagemanifests/releases"));
+        assertThat(detail.notes())
+                .anyMatch(note -> note.contains("you do not have permission to get packagemanifests/releases"));
     }
 }

@@ -55,13 +55,13 @@ class InstallCommandIT {
         assertThat(box.names(OperatorGroup.TYPE, "twice")).hasSize(1);
         box.run("install twice --version 2.0.0").assertRefused("already", "jolm upgrade twice -n twice");
         box.run("install db -n twice -A")
-                .assertRefused("OperatorGroup twice/twice serves twice-served, not all namespaces");
+                .assertRefused("OperatorGroup twice/twice targets twice-served, not all namespaces");
     }
 
     @Test
     void theNamespaceAndTheGroupFitThePackage() {
         box.run("install local -n operators")
-                .assertRefused("serves all namespaces", "only the install modes OwnNamespace");
+                .assertRefused("targets all namespaces", "only the install modes OwnNamespace");
         box.run("install locla").assertRefused("did you mean local?");
         box.run("install local --version 7").assertRefused("no version 7", "has 1.0.0");
 
@@ -79,7 +79,7 @@ class InstallCommandIT {
             install.awaitThat(() -> install.err().contains("dud.v1.0.0: Installing"));
             CommandResult stopped = install.stop("INT");
             assertThat(stopped.exit()).isEqualTo(130);
-            assertThat(stopped.err()).contains("the manager goes on", "jolm why dud -n dud");
+            assertThat(stopped.err()).contains("the manager continues", "jolm why dud -n dud");
         }
         assertThat(SandboxProcess.expect(1, box.run("install dud --timeout 1s")).err())
                 .contains("not ready in time");

@@ -64,12 +64,12 @@ class UninstallCommandIT {
         assertThatThrownBy(() -> stale.carryOut(Duration.ofMinutes(1), event -> {}))
                 .hasMessageContaining("nothing was changed");
         box.annotate("left", "shared", "argocd.argoproj.io/tracking-id: left");
-        assertThat(box.ok("upgrade shared -n left --to 1.x --dry-run").err()).contains("Argo CD applies");
+        assertThat(box.ok("upgrade shared -n left --to 1.x --dry-run").err()).contains("Argo CD manages");
 
         CommandResult uninstall = box.ok("uninstall shared -n left --delete-crds --yes");
 
         assertThat(uninstall.out()).contains("things.shared.example.com (shared in namespace right uses it)");
-        assertThat(uninstall.err()).contains("Argo CD applies");
+        assertThat(uninstall.err()).contains("Argo CD manages");
         assertThat(box.names(things, "")).containsExactly("of-right");
         assertThat(box.names(BuiltInTypes.CLUSTER_ROLE, "")).contains("things.shared.example.com-v1-edit");
 

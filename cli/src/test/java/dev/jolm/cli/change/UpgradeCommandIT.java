@@ -27,10 +27,10 @@ class UpgradeCommandIT {
         box.ok("install steps --version 1.0.0 --approval manual");
 
         CommandResult unasked = SandboxProcess.expect(2, box.run("upgrade steps -n steps"));
-        assertThat(unasked.err()).contains("no terminal", "--yes");
+        assertThat(unasked.err()).contains("without a terminal", "--yes");
         assertThat(SandboxProcess.expect(1, box.run("upgrade steps -n steps --to 9.0.0 --yes"))
                         .err())
-                .contains("refused");
+                .contains("rejected");
         assertThat(VersionPin.textOf(box.subscription("steps", "steps"))).contains("1.0.0");
 
         box.annotate("steps", "steps", "jolm.dev/version: null");
@@ -87,7 +87,7 @@ class UpgradeCommandIT {
 
         CommandResult rollback = SandboxProcess.expect(1, box.run("rollback grown -n grown --to 1.0.0 --yes"));
 
-        assertThat(rollback.err()).contains("refused, and nothing was changed", "size");
+        assertThat(rollback.err()).contains("rejected, and nothing was changed", "size");
         assertThat(VersionPin.textOf(box.subscription("grown", "grown"))).isEmpty();
     }
 

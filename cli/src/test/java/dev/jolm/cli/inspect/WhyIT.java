@@ -94,16 +94,16 @@ class WhyIT {
         place.crash(denial());
         assertThatThrownBy(this::asViewer)
                 .isInstanceOf(InputException.class)
-                .hasMessageContaining("you may not list subscriptions");
+                .hasMessageContaining("you do not have permission to list subscriptions");
 
         allow("subscriptions, clusterserviceversions, deployments, replicasets, pods");
         await().ignoreException(InputException.class)
                 .untilAsserted(() -> assertThat(asViewer())
                         .contains(
                                 "Cause: MissingPermission",
-                                "may not read CatalogSource",
-                                "may not list operatorgroups",
-                                "may not read the log of Pod",
+                                "do not have permission to read CatalogSource",
+                                "do not have permission to list operatorgroups",
+                                "do not have permission to read the log of Pod",
                                 "are not confirmed"));
 
         allow("subscriptions, clusterserviceversions, deployments");
@@ -131,7 +131,7 @@ class WhyIT {
                 .contains(
                         "Cause: OutOfMemory: container manager is killed",
                         "Remedy: raise its limit",
-                        "may not list pods")
+                        "do not have permission to list pods")
                 .doesNotContain("forbidden"));
     }
 
@@ -210,7 +210,7 @@ class WhyIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             phase: Pending, reason: RequirementsNotMet, requirementStatus: [{group: '', version: v1, kind: ServiceAccount, name: a, status: NotPresent, message: it does not exist}] | needs ServiceAccount a (it does not exist)
-            phase: Failed, reason: UnsupportedOperatorGroup, message: OwnNamespace InstallModeType not supported | fit the CSV's spec.installModes
+            phase: Failed, reason: UnsupportedOperatorGroup, message: OwnNamespace InstallModeType not supported | match the CSV's spec.installModes
             phase: '' | CSV etcd.v1 has no status yet
             """)
     void upstreamsCsvsGetRemedies(String status, String expected) {

@@ -121,7 +121,7 @@ class ConsoleIT {
         assertThat(admin.get("/installed?namespace=overtaken").text()).contains("Pinned to 1.x");
         assertThat(admin.get("/installed/overtaken/overtaken").text())
                 .contains("rolled back from")
-                .doesNotContain("beyond your rights");
+                .doesNotContain("permissions that you do not have");
         assertThat(admin.confirm(admin.get("/installed/overtaken/overtaken/upgrade/review?version=2.0.0")))
                 .contains("overtaken 2.0.0 is installed");
     }
@@ -130,7 +130,7 @@ class ConsoleIT {
     void anUninstallThatHasGrownSinceItsReviewRemovesNothing() {
         box.ok("install busy");
         String page = "/installed/busy/busy/uninstall/review";
-        assertThat(admin.get(page).select("#Stays").text()).contains("ticking “Its CRDs” removes it");
+        assertThat(admin.get(page).select("#Stays").text()).contains("selecting “Its CRDs” removes it");
         Document review = admin.get(page + "?crds=on");
         var things = ApiType.namespaced("busy.example.com/v1", "Thing", "things");
         box.kube.create(things, things.newObject("busy", "late"));
@@ -185,7 +185,7 @@ class ConsoleIT {
                 .isNotEmpty();
 
         String removal = "/catalogs/viewed/absent/remove";
-        assertRefused(admin.post(removal, Map.of("uid", "an-earlier-one")), 409, "made anew");
+        assertRefused(admin.post(removal, Map.of("uid", "an-earlier-one")), 409, "has been recreated");
         admin.post(
                 removal,
                 Map.of("uid", admin.get(removal).expectFirst("[name=uid]").val()));
@@ -205,25 +205,31 @@ class ConsoleIT {
                     .untilAsserted(() -> assertThat(viewer.get("/").text()).contains("Guestbook"));
 
             assertThat(viewer.get("/installed").text())
-                    .contains("You may not list operators in all namespaces", "Healthy");
+                    .contains("You do not have permission to list operators in all namespaces", "Healthy");
             Document operator = viewer.get(OPERATOR);
-            assertThat(operator.text()).contains("You may not patch subscriptions in namespace viewed.");
+            assertThat(operator.text())
+                    .contains("You do not have permission to patch subscriptions in namespace viewed.");
             assertThat(operator.select("#pin, #uninstall")).isEmpty();
-            assertThat(viewer.get(OPERATOR + "/components").text()).contains("You may not get operators.");
-            assertThat(viewer.get("/catalogs").text()).contains("You may not create catalogsources");
-            assertThat(viewer.get("/?namespace=olm").text()).contains("You may not list packages in namespace olm");
-            assertRefused(viewer.fetch("/installed/operators/guestbook"), 403, "may not list");
+            assertThat(viewer.get(OPERATOR + "/components").text())
+                    .contains("You do not have permission to get operators.");
+            assertThat(viewer.get("/catalogs").text()).contains("You do not have permission to create catalogsources");
+            assertThat(viewer.get("/?namespace=olm").text())
+                    .contains("You do not have permission to list packages in namespace olm");
+            assertRefused(viewer.fetch("/installed/operators/guestbook"), 403, "do not have permission to list");
             assertRefused(
-                    viewer.fetch("/packages/viewed/notebook/install/review?namespace=viewed"), 403, "may not preview");
+                    viewer.fetch("/packages/viewed/notebook/install/review?namespace=viewed"),
+                    403,
+                    "do not have permission to preview");
             assertRefused(create(viewer, "two", "{}"), 403, "forbidden");
             String kubeconfig = kubeconfigOfViewer.toString();
             assertThat(CommandResult.run("uninstall", "viewed", "-n", "viewed", "--kubeconfig", kubeconfig)
                             .err())
                     .contains(
-                            "leave out what you may not see", "nothing was changed: You may not delete subscriptions");
+                            "omit objects that you cannot read",
+                            "nothing was changed: You do not have permission to delete subscriptions");
             assertThat(CommandResult.run("uninstall", "viewed", "-n", "viewed", "--prune", "--kubeconfig", kubeconfig)
                             .err())
-                    .contains("uninstall without that");
+                    .contains("uninstall without those options");
             assertRefused(
                     viewer.post(
                             "/catalogs/new",

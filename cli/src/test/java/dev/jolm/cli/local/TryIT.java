@@ -84,7 +84,7 @@ class TryIT {
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.json().path("result").asText()).isEqualTo("Failed");
         assertThat(result.err())
-                .containsPattern("error: notebook does not install.*99999")
+                .containsPattern("error: notebook failed to install.*99999")
                 .containsPattern("failed +InstallPlan")
                 .containsPattern("Cause: .*99999");
     }
@@ -101,7 +101,7 @@ class TryIT {
         CommandResult result = JolmProcess.run("try", temp, "notebook", "--timeout", "1h");
 
         assertThat(result.exit()).isEqualTo(1);
-        assertThat(result.err()).containsPattern("error: notebook does not install.*Shelf");
+        assertThat(result.err()).containsPattern("error: notebook failed to install.*Shelf");
     }
 
     @Test

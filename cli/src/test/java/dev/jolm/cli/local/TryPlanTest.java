@@ -102,7 +102,7 @@ class TryPlanTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "0", "-1s", "soon", "99999999999999999999h"})
     void refusesOtherTimeouts(String text) {
-        assertThatThrownBy(() -> new DurationConverter().convert(text)).hasMessageContaining("no length of time");
+        assertThatThrownBy(() -> new DurationConverter().convert(text)).hasMessageContaining("not a valid duration");
     }
 
     private Path spoil(String bundle) throws IOException {

@@ -107,19 +107,19 @@ class ManifestsTest {
         CommandResult result = CommandResult.run("setup", "--print");
 
         assertThat(result.exit()).isEqualTo(2);
-        assertThat(result.err()).contains("--image is needed", "-Pimage", "--crds-only");
+        assertThat(result.err()).contains("--image is required", "-Pimage", "--crds-only");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --image=Not An Image     | Not An Image
-            --namespace=Olm          | cannot name a namespace
+            --namespace=Olm          | not a valid namespace name
             --namespace=operators    | choose another
-            --replicas=0             | give 1 to 9
+            --replicas=0             | use 1 to 9
             --memory=1G              | 512Mi or 2Gi
             --memory=64Mi            | 512Mi or more
-            --image-pull-secret=a/b  | cannot name a Secret
-            --env=A B=c              | cannot name a variable
+            --image-pull-secret=a/b  | not a valid Secret name
+            --env=A B=c              | not a valid variable name
             --registry-mirror=a      | is not a mirror
             --registry-ca=/dev/null  | contains no certificate
             --registry-ca=/no/such   | cannot be read

@@ -62,9 +62,9 @@ class SetupIT {
         var unprivileged =
                 new ManagerInstaller(kube.as(new ObjectKey("default", "nobody")), null, false, Duration.ZERO);
 
-        assertThat(jolm("setup").err()).contains("--image is needed");
+        assertThat(jolm("setup").err()).contains("--image is required");
         assertThatThrownBy(() -> unprivileged.install(ManagerOptions.DEFAULTS, true, Optional.empty()))
-                .hasMessageContaining("rights of cluster-admin");
+                .hasMessageContaining("cluster-admin permissions");
         assertThat(Programs.output(jolm("setup", "--image=example.com/jolm:1", "--dry-run"))
                         .lines())
                 .contains("deployment.apps/jolm created (dry run)")
@@ -100,7 +100,7 @@ class SetupIT {
         assertThat(first.err()).doesNotContain("PodSecurity", "deprecated");
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err())
-                .contains("gave up waiting for jolm after 1 s", "keeps exiting with code 1", "check that --image");
+                .contains("timed out waiting for jolm after 1 s", "keeps exiting with code 1", "check that --image");
         assertThat(kube.get(BuiltInTypes.API_SERVICE, PACKAGE_API)).isEmpty();
         assertThat(kube.get(CatalogSource.TYPE, CATALOG)).isPresent();
         sandbox.node().release(JOLM.namespace(), JOLM.name());

@@ -118,7 +118,7 @@ class TakeOverIT {
     @Order(1)
     void neitherSetupNorTheManagerRunsBesideUpstream() {
         cluster.setup().assertRefused("upstream OLM is running as Deployment olm/", "add --take-over");
-        cluster.setup("--take-over", "--print").assertRefused("leave out --print");
+        cluster.setup("--take-over", "--print").assertRefused("omit --print");
 
         assertThat(manager.ready()).isNotDone();
     }
@@ -174,7 +174,7 @@ class TakeOverIT {
                         "Deployment olm/catalog-operator",
                         "ClusterServiceVersion olm/packageserver",
                         "Pod olm/apps-x7k2p",
-                        "olm/app.v1.0.0 starts at once")
+                        "olm/app.v1.0.0 starts immediately")
                 .doesNotContain("someone-elses");
         assertNothingChanged();
     }
@@ -234,7 +234,7 @@ class TakeOverIT {
         assertThat(result.exit()).isEqualTo(1);
         assertThat(result.err())
                 .contains(
-                        "gave up waiting",
+                        "timed out waiting",
                         "jolm teardown",
                         "kubectl -n olm scale deployment olm-operator --replicas=1");
         assertThat(cluster.upstreamReplicas()).containsExactly(0, 0);

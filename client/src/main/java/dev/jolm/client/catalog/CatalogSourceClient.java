@@ -17,9 +17,9 @@ public final class CatalogSourceClient {
     private final KubeClient kube;
 
     /**
-     * The Subscriptions that get their upgrades from a catalog.
+     * The Subscriptions that use a catalog.
      *
-     * @param complete false if the caller may not see those of every namespace
+     * @param complete false if the caller cannot list Subscriptions in all namespaces
      */
     public record Users(List<ObjectKey> subscriptions, boolean complete) {}
 
@@ -27,7 +27,7 @@ public final class CatalogSourceClient {
         this.kube = kube;
     }
 
-    /** An empty namespace stands for all. */
+    /** An empty namespace means all namespaces. */
     public List<CatalogState> list(String namespace) {
         return kube.list(CatalogSource.TYPE, ListOptions.in(namespace)).stream()
                 .map(CatalogSourceClient::state)
@@ -38,7 +38,7 @@ public final class CatalogSourceClient {
         return kube.get(CatalogSource.TYPE, key).map(CatalogSourceClient::state);
     }
 
-    /** Never overwrites one that exists. */
+    /** Never overwrites an existing CatalogSource. */
     public void add(CatalogSourceRequest catalog) {
         kube.create(CatalogSource.TYPE, catalog.toSource());
     }
@@ -59,11 +59,11 @@ public final class CatalogSourceClient {
                 complete);
     }
 
-    /** Removes the catalog with this UID, and not a later one of its name. Its operators run on. */
+    /** Deletes the CatalogSource only if it still has this UID. Its operators keep running. */
     public void remove(ObjectKey key, String uid) {
         kube.get(CatalogSource.TYPE, key).ifPresent(found -> {
             if (!found.uid().equals(uid)) {
-                throw ApiException.conflict("CatalogSource " + key + " was made anew meanwhile; look at it again");
+                throw ApiException.conflict("CatalogSource " + key + " has been recreated; review it again");
             }
             kube.delete(CatalogSource.TYPE, found);
         });

@@ -10,17 +10,17 @@ import dev.jolm.registry.oci.ImageReference;
 import java.util.regex.Pattern;
 
 /**
- * A catalog that a person asks to add.
+ * A request to add a catalog.
  *
  * @param location an image or, if {@code served}, the {@code HOST:PORT} of a gRPC server
- * @param pollInterval how often to look for a newer image, such as {@code 30m}; empty for never
- * @param pullSecret the name of a Secret beside it; may be empty
+ * @param pollInterval how often to check for a newer image, such as {@code 30m}; empty for never
+ * @param pullSecret the name of a Secret in the same namespace; may be empty
  */
 public record CatalogSourceRequest(
         ObjectKey key, String title, boolean served, String location, String pollInterval, String pullSecret) {
     private static final Pattern ADDRESS = Pattern.compile("[^\\s/]+:[0-9]{1,5}");
 
-    /** Throws {@link InputException} for what the server would accept and the manager could not use. */
+    /** Throws {@link InputException} for values that the API server would accept but the manager cannot use. */
     ObjectNode toSource() {
         if (key.name().isEmpty() || key.namespace().isEmpty() || location.isEmpty()) {
             throw new InputException("a catalog needs a name, a namespace, and an image or address");
@@ -40,7 +40,7 @@ public record CatalogSourceRequest(
 
     private void describeServer(ObjectNode spec) {
         if (!ADDRESS.matcher(location).matches()) {
-            throw new InputException("\"" + location + "\" is not an address; write it as HOST:PORT");
+            throw new InputException("\"" + location + "\" is not a valid address; use HOST:PORT");
         }
         spec.put("address", location);
     }

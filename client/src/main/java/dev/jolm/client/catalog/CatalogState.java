@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How one CatalogSource stands.
+ * The state of one CatalogSource.
  *
  * @param origin its image, address or ConfigMap
- * @param digest of the image in use; empty for other origins
- * @param problems each with its cause
+ * @param digest the digest of the image in use; empty for other origins
+ * @param problems messages that include the cause
  */
 public record CatalogState(
         ObjectKey key,

@@ -7,13 +7,13 @@ import dev.jolm.api.Json;
 import java.util.List;
 import java.util.Map;
 
-/** Reads the annotations of a CSV that hold JSON. A malformed one counts as absent. */
+/** Reads the JSON-valued annotations of a CSV. A malformed one is treated as absent. */
 public final class CsvAnnotations {
     private static final String SUGGESTED_NAMESPACE = "operatorframework.io/suggested-namespace";
 
     private CsvAnnotations() {}
 
-    /** The objects that the author offers as a start for users' own. */
+    /** The example custom resources in {@code alm-examples}. */
     public static List<ObjectNode> examples(Map<String, String> annotations) {
         return Json.items(json(annotations, "alm-examples"))
                 .filter(example -> example.path("kind").isTextual())

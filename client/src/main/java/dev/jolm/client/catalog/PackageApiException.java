@@ -3,7 +3,7 @@ package dev.jolm.client.catalog;
 import dev.jolm.kube.ApiException;
 import java.util.Objects;
 
-/** The package API does not answer, or not to this user. The message has the remedy. */
+/** The package API is unavailable, or forbidden to this user. The message includes the remedy. */
 public final class PackageApiException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -14,7 +14,6 @@ public final class PackageApiException extends RuntimeException {
         this.forbidden = cause.isForbidden();
     }
 
-    /** Whether it is the user's permissions that are lacking. */
     public boolean isForbidden() {
         return forbidden;
     }

@@ -23,8 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Asks the package API what is on offer. Upstream's answers too, but tells no graphs, dependencies or permissions. Each
- * call throws {@link PackageApiException} if it cannot be asked.
+ * Queries the package API. Also works with upstream OLM's, which provides no upgrade graphs, dependencies or
+ * permissions. Every method throws {@link PackageApiException} if the API is unavailable.
  */
 public final class PackageClient {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
@@ -36,8 +36,8 @@ public final class PackageClient {
     }
 
     /**
-     * All that a namespace can install. An empty one stands for every catalog or, if the caller may not see them all,
-     * for the namespace of the kubeconfig.
+     * The packages available in a namespace. An empty namespace means all catalogs, or the kubeconfig context's
+     * namespace if the caller cannot list them all.
      */
     public PackageSearchIndex offers(String namespace) {
         List<String> notes = new ArrayList<>();
@@ -49,7 +49,7 @@ public final class PackageClient {
     }
 
     /**
-     * One package. The manager reads the chosen release's bundle for it, which may take some seconds the first time.
+     * The details of one package. The first call may take a few seconds while the manager pulls the bundle.
      *
      * @throws InputException with a hint, if there is no such package, catalog, channel or version
      */
@@ -57,7 +57,7 @@ public final class PackageClient {
         return find(choice).orElseThrow(() -> unknown(choice));
     }
 
-    /** As {@link #show}, but a package that is not on offer is no error. */
+    /** Like {@link #show}, but returns empty if the package does not exist. */
     public Optional<PackageDetail> find(PackageSelector choice) {
         List<String> notes = new ArrayList<>();
         List<PackageManifest> named = named(choice, notes);
@@ -77,8 +77,8 @@ public final class PackageClient {
     }
 
     /**
-     * None if it is not on offer, or not for the caller to see. Serve it only under
-     * {@link IconImage#CONTENT_SECURITY_POLICY}.
+     * Empty if the package does not exist or the caller cannot read it. Serve the icon only with {@link
+     * IconImage#CONTENT_SECURITY_POLICY}.
      */
     public Optional<IconImage> icon(String namespace, String name, ObjectKey catalog) {
         try {
@@ -95,7 +95,7 @@ public final class PackageClient {
         }
     }
 
-    /** The error for a package that is not on offer, with the likeliest remedy. */
+    /** The error for an unknown package, with the most likely remedy. */
     public InputException unknown(PackageSelector choice) {
         PackageSearchIndex offers = offers(choice.namespace());
         List<ObjectKey> catalogs = offers.all().stream()
@@ -110,15 +110,18 @@ public final class PackageClient {
                 .map(meant -> "did you mean " + meant + "?")
                 .orElse(
                         offers.all().isEmpty()
-                                ? "none offers anything yet, so add one"
-                                : "'jolm search' lists what they offer");
+                                ? "no catalog has any packages yet, so add one"
+                                : "'jolm search' lists the available packages");
         return new InputException(
-                "no catalog" + (choice.namespace().isEmpty() ? "" : " that namespace " + choice.namespace() + " sees")
+                "no catalog" + (choice.namespace().isEmpty() ? "" : " available to namespace " + choice.namespace())
                         + " has a package " + choice.name() + "; " + hint
                         + offers.notes().stream().map(note -> " (" + note + ")").collect(joining()));
     }
 
-    /** Whether a package API that has just been registered comes to answer in time. No event tells when it does. */
+    /**
+     * Waits for a newly registered package API to respond, and returns false on timeout. There is no event to watch
+     * for.
+     */
     public boolean awaitServed(Duration timeout) {
         return new Poller(timeout, POLL_INTERVAL).poll(this::isServed, served -> served);
     }
@@ -147,7 +150,7 @@ public final class PackageClient {
             if (!e.isForbidden() || !namespace.isEmpty()) {
                 throw explained(e, namespace);
             }
-            notes.add("you may not list packages in all namespaces, so these are the ones of namespace "
+            notes.add("you do not have permission to list packages in all namespaces; showing only namespace "
                     + kube.defaultNamespace());
             return list(kube.defaultNamespace(), query, notes);
         }
@@ -164,10 +167,11 @@ public final class PackageClient {
             if (!e.isForbidden() && !e.isNotFound()) {
                 throw explained(e, manifest.namespace());
             }
-            notes.add("upgrade paths, dependencies and permissions are not shown, as "
+            notes.add("upgrade paths, dependencies and permissions are not shown because "
                     + (e.isForbidden()
-                            ? "you may not get packagemanifests/releases in namespace " + manifest.namespace()
-                            : "this cluster's package API does not tell them"));
+                            ? "you do not have permission to get packagemanifests/releases in namespace "
+                                    + manifest.namespace()
+                            : "this cluster's package API does not provide them"));
             return Optional.empty();
         }
     }
@@ -175,8 +179,8 @@ public final class PackageClient {
     private RuntimeException explained(ApiException failure, String namespace) {
         if (failure.isForbidden()) {
             return new PackageApiException(
-                    "you may not list packages in namespace " + namespace
-                            + "; choose a namespace of yours, or ask for the role view in this one",
+                    "you do not have permission to list packages in namespace " + namespace
+                            + "; choose another namespace, or ask for the view role in this one",
                     failure);
         }
         if (failure.isNotFound()) {
@@ -189,7 +193,7 @@ public final class PackageClient {
         return failure.code() != 503
                 ? failure
                 : new PackageApiException(
-                        "the package API is registered but does not answer; see to the manager's pods, and to 'kubectl describe apiservice v1."
+                        "the package API is registered but is not responding; check the manager's pods and 'kubectl describe apiservice v1."
                                 + PackageManifest.TYPE.gvk().group() + "'",
                         failure);
     }
@@ -198,7 +202,7 @@ public final class PackageClient {
         try {
             return Json.MAPPER.readTree(reply);
         } catch (IOException e) {
-            throw new UncheckedIOException("the package API's reply broke off; try again", e);
+            throw new UncheckedIOException("the response from the package API was cut off; try again", e);
         }
     }
 }

@@ -12,16 +12,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One package, seen at one release. All text is a stranger's.
+ * The details of a package at one release. All text is untrusted.
  *
- * @param channel the chosen one
- * @param release the chosen one, with its version, dependencies and deprecation; all that follows is about it
+ * @param channel the selected channel
+ * @param release the selected release, which the remaining components describe
  * @param description in Markdown
- * @param links not checked: a URL may have any scheme
- * @param installModes the supported ones
- * @param examples objects of its APIs, from {@code alm-examples}
- * @param permissions null if its bundle could not be read; a note then says why
- * @param otherCatalogs those that offer a package of the same name
+ * @param links not validated: a URL may have any scheme
+ * @param installModes the supported install modes
+ * @param examples custom resources from {@code alm-examples}
+ * @param permissions null if the bundle could not be read; a note then says why
+ * @param otherCatalogs other catalogs that have a package of the same name
  * @param notes what is missing, and why
  */
 public record PackageDetail(
@@ -46,10 +46,10 @@ public record PackageDetail(
     /**
      * A channel with all its releases.
      *
-     * @param head the name of the release to which its upgrades lead
-     * @param version that release's
+     * @param head the name of the channel head
+     * @param version the version of the head
      * @param releases highest version first
-     * @param graph its nodes are releases' names; without edges if the cluster's package API does not tell them
+     * @param graph nodes are release names; it has no edges if the cluster's package API does not provide them
      */
     public record ChannelDetail(
             String name,
@@ -63,14 +63,14 @@ public record PackageDetail(
     /**
      * An API that the operator provides.
      *
-     * @param internal whether its author says that it is not for users
+     * @param internal whether the author marked it as not meant for users
      */
     public record ProvidedApi(Gvk api, String displayName, String description, boolean internal) {}
 
     /**
-     * The rules that its CSV declares, by service account.
+     * The RBAC rules that the CSV declares, by ServiceAccount.
      *
-     * @param namespaced those that hold in each target namespace
+     * @param namespaced the rules that apply in each target namespace
      */
     public record Rights(List<CsvSpec.Permission> namespaced, List<CsvSpec.Permission> cluster) {}
 
@@ -81,7 +81,7 @@ public record PackageDetail(
                 .orElseThrow();
     }
 
-    /** The notices of the package, the chosen channel and the chosen release. */
+    /** The deprecation messages of the package, the selected channel and the selected release. */
     public List<String> deprecations() {
         return Stream.of(summary.deprecation(), chosenChannel().deprecation, release.deprecation())
                 .filter(notice -> !notice.isEmpty())

@@ -24,14 +24,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Puts a {@link PackageDetail} together from what the package API says. */
+/** Builds a {@link PackageDetail} from package API responses. */
 final class PackageDetailBuilder {
     private final PackageManifest manifest;
     private final PackageSummary summary;
     private final PackageManifest.Channel channel;
     private final PackageManifest.Entry entry;
 
-    /** @throws InputException if the package lacks the channel or the version */
+    /** @throws InputException if the package has no such channel or version */
     PackageDetailBuilder(PackageManifest manifest, PackageSummary summary, PackageSelector choice) {
         this.manifest = manifest;
         this.summary = summary;
@@ -47,14 +47,14 @@ final class PackageDetailBuilder {
         return entry.name();
     }
 
-    /** {@code releases} is absent where the package API is upstream's, or the caller may not ask. */
+    /** {@code releases} is empty with upstream's package API, or if the caller cannot get that subresource. */
     PackageDetail with(Optional<PackageReleases> releases, List<ObjectKey> otherCatalogs, List<String> earlierNotes) {
         List<String> notes = new ArrayList<>(earlierNotes);
         Optional<PackageReleases.Contents> contents = releases.map(PackageReleases::contents);
         contents.filter(found -> !found.problem().isEmpty())
-                .ifPresent(found -> notes.add("the permissions are not known: " + found.problem()));
+                .ifPresent(found -> notes.add("the permissions are unknown: " + found.problem()));
         if (contents.isEmpty() && !entry.name().equals(channel.currentCSV())) {
-            notes.add("the description and the APIs are those of " + channel.currentCSV());
+            notes.add("the description and the APIs are from " + channel.currentCSV());
         }
         ReleaseDescription about =
                 contents.map(PackageReleases.Contents::description).orElse(channel.currentCSVDesc());
@@ -84,7 +84,7 @@ final class PackageDetailBuilder {
                 List.copyOf(notes));
     }
 
-    /** The one of this name or, without a name, all with the default first. */
+    /** The named channel or, if the name is empty, all channels with the default first. */
     private List<PackageManifest.Channel> channels(String name) {
         if (name.isEmpty()) {
             return manifest.status().channels().stream()

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The packages that were on offer at one moment. Searching makes no request, so keep one for as long as a user types. */
+/** A searchable snapshot of the available packages. Searching makes no requests, so reuse it while the user types. */
 public final class PackageSearchIndex {
     private static final int MOST_WORDS = 16;
 
@@ -35,16 +35,13 @@ public final class PackageSearchIndex {
         this.notes = List.copyOf(notes);
     }
 
-    /**
-     * What to search for. A package must have every word, and one of the values of each facet that is given. Letter case
-     * does not count.
-     */
+    /** A case-insensitive query. A package must match every word, and one value of each filtered facet. */
     public record Query(String words, Map<SearchFacet, Set<String>> filters) {
         public static Query of(String words) {
             return new Query(words, Map.of());
         }
 
-        /** Blank values are left out, and none at all lifts the filter. */
+        /** Ignores blank values. No values removes the filter. */
         public Query with(SearchFacet facet, Collection<String> values) {
             Map<SearchFacet, Set<String>> next = new HashMap<>(filters);
             next.put(
@@ -70,23 +67,23 @@ public final class PackageSearchIndex {
     }
 
     /**
-     * What a search found.
+     * The result of a search.
      *
-     * @param hits the best match first; by name if there are no words
-     * @param facets every facet, with its commonest values first; capability levels are in their own order
-     * @param suggestion words that would find something, if these find nothing; else empty
+     * @param hits best match first; sorted by name if the query has no words
+     * @param facets every facet, most common values first; capability levels keep their own order
+     * @param suggestion a corrected query if there are no hits; otherwise empty
      */
     public record SearchResult(
             List<PackageSummary> hits, Map<SearchFacet, List<SearchFacet.Count>> facets, String suggestion) {}
 
     private record Hit(PackageSummary found, int score) {}
 
-    /** By name; of equal names, the one that an install would take comes first. */
+    /** Sorted by name. Among packages of the same name, the one that an install would use comes first. */
     public List<PackageSummary> all() {
         return packages.stream().map(Relevance::found).toList();
     }
 
-    /** What is missing from them, and why: catalogs that cannot be read, or permissions that the caller lacks. */
+    /** Why packages may be missing: unreadable catalogs or missing permissions. */
     public List<String> notes() {
         return notes;
     }
@@ -102,7 +99,7 @@ public final class PackageSearchIndex {
         return new SearchResult(narrowed(matching, query), facets, matching.isEmpty() ? suggestion(words) : "");
     }
 
-    /** The name of the package that was most likely meant. */
+    /** The closest package name, for a "did you mean" hint. */
     public Optional<String> nearest(String name) {
         return DisplayText.nearest(
                         name, all().stream().map(PackageSummary::name).toList())
@@ -129,7 +126,7 @@ public final class PackageSearchIndex {
                 .toList();
     }
 
-    /** A selected value stays on the list even with nothing left, so that it can be lifted. */
+    /** A selected value stays in the list even with no hits, so that it can be deselected. */
     private static List<SearchFacet.Count> counts(SearchFacet facet, Query query, List<PackageSummary> found) {
         Map<String, SearchFacet.Count> counts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (PackageSummary one : found) {
@@ -161,7 +158,7 @@ public final class PackageSearchIndex {
         return matching(corrected).isEmpty() ? "" : String.join(" ", corrected);
     }
 
-    /** Scores how well one package matches words. */
+    /** Scores how well a package matches the search words. */
     private static final class Relevance {
         private static final Pattern SEPARATOR = Pattern.compile("[^\\p{L}\\p{N}]+");
         private static final Pattern GENERIC_ENDING = Pattern.compile("-(?:operator|controller)$");
@@ -208,7 +205,7 @@ public final class PackageSearchIndex {
             return fields.stream().flatMap(field -> field.words.stream());
         }
 
-        /** Zero unless every word matches. Without words, all packages score alike. */
+        /** Zero unless every word matches. With no words, all packages get the same score. */
         int score(List<String> wanted) {
             int total = wholeNames.contains(wanted) && !wanted.isEmpty() ? WHOLE_NAME : 1;
             for (String word : wanted) {

@@ -1,12 +1,12 @@
 package dev.jolm.client.catalog;
 
 /**
- * Which package to look at, and which of its releases. Empty parts take the default: the catalog that an install would
- * use, the default channel or else one that has the version, and the channel's head.
+ * Selects a package and one of its releases. Empty fields use the defaults: the catalog that an install would use, the
+ * default channel (or one that has the version), and the channel head.
  *
- * @param namespace where it would be installed; empty for any catalog that the caller may see
+ * @param namespace where it would be installed; empty for any catalog that the caller can see
  * @param catalog {@code name} or {@code namespace/name}
- * @param version a version or a release's name
+ * @param version a version or a release name
  */
 public record PackageSelector(String namespace, String name, String catalog, String channel, String version) {
     public static PackageSelector of(String namespace, String name) {

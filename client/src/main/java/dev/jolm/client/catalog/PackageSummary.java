@@ -10,13 +10,13 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A package in one catalog, as a tile or a row shows it. All text is a stranger's, and plain.
+ * A package in one catalog, as shown in a tile or table row. All text is untrusted plain text.
  *
- * @param namespace the one through which the caller sees it; pass it on to {@link PackageClient}
+ * @param namespace the namespace in which the caller sees it; pass it to {@link PackageClient}
  * @param summary one or two sentences
- * @param version that of the default channel's head
- * @param capability one of {@link SearchFacet#CAPABILITY_LEVELS}, another word of the author's, or empty
- * @param kinds those of the APIs that it provides
+ * @param version the version of the default channel's head
+ * @param capability one of {@link SearchFacet#CAPABILITY_LEVELS}, another value set by the author, or empty
+ * @param kinds the kinds of its provided APIs
  * @param deprecation empty unless the whole package is deprecated
  */
 public record PackageSummary(
@@ -41,7 +41,7 @@ public record PackageSummary(
     private static final Pattern LINK = Pattern.compile("!?\\[([^\\[\\]]*)]\\([^()]*\\)");
     private static final Pattern MARKUP = Pattern.compile("(?m)^\\s*(?:#.*|[=-]{3,})$|[*`]|<[^<>]*>");
 
-    /** None if it has no channel. */
+    /** Empty if the package has no channels. */
     static Optional<PackageSummary> of(PackageManifest manifest) {
         PackageManifest.Status status = manifest.status();
         return status.channel(status.defaultChannel())
@@ -88,7 +88,7 @@ public record PackageSummary(
                 .orElse(declared);
     }
 
-    /** The author's own, or else the description's first paragraph without its markup. */
+    /** The author's summary, or the first paragraph of the description without markup. */
     private static String summary(ReleaseDescription head) {
         String own = head.annotation("description");
         String markdown = DisplayText.shorten(own.isEmpty() ? head.description() : own, DESCRIPTION_READ);

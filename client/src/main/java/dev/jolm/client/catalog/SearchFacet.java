@@ -4,7 +4,7 @@ import dev.jolm.api.ObjectKey;
 import java.util.Comparator;
 import java.util.List;
 
-/** A property by which packages can be narrowed down. */
+/** A property by which packages can be filtered. */
 public enum SearchFacet {
     CATEGORY,
     /** Its values are {@code namespace/name}; a filter may also give the name alone. */
@@ -19,8 +19,8 @@ public enum SearchFacet {
     /**
      * One value of a facet.
      *
-     * @param label what people see of it
-     * @param count how many packages have it, among those that the words and the other facets leave
+     * @param label the text to display
+     * @param count how many packages have the value, among those that match the words and the other facets
      */
     public record Count(String value, String label, int count, boolean selected) {}
 

@@ -1,4 +1,4 @@
-/** The CatalogSources of a cluster: how they stand, and adding and removing them. */
+/** Manages CatalogSources, and searches and describes their packages. */
 @NullMarked
 package dev.jolm.client.catalog;
 

@@ -22,7 +22,7 @@ import java.util.Optional;
 /**
  * A manifest file that conversion changes.
  *
- * @param path below the source
+ * @param path relative to the source directory
  */
 public record ConvertedFile(
         String path,
@@ -30,7 +30,7 @@ public record ConvertedFile(
         @JsonIgnore String text) {
     private static final int MAX_HEADER_BYTES = 64 << 10;
 
-    /** None if it stays as it is. */
+    /** Empty if the file needs no conversion. */
     static Optional<ConvertedFile> of(NamedPath file, String path) {
         List<ConversionNote> conversionNotes = new ArrayList<>();
         List<JsonNode> documents = new ArrayList<>();
@@ -45,10 +45,10 @@ public record ConvertedFile(
                 : Optional.of(new ConvertedFile(path, conversionNotes, text(file, documents)));
     }
 
-    /** Changes the manifest where it stands in its document. */
+    /** Converts the manifest in place. */
     private static Optional<ConversionNote> convert(DocumentField manifest) {
         if (ManifestReader.isCsv(manifest)) {
-            // This refuses a malformed CSV, and keeps an unquoted 1.20 from being written as 1.2.
+            // This rejects a malformed CSV, and keeps an unquoted 1.20 from being written as 1.2.
             ManifestReader.manifests(List.of(manifest), manifest.location().file());
         }
         ObjectNode json = (ObjectNode) manifest.json();
@@ -66,7 +66,7 @@ public record ConvertedFile(
         return header(file) + documents.stream().map(YamlWriter::write).collect(joining("---\n"));
     }
 
-    /** The comments at the top, where a licence would be. */
+    /** The leading comments, which may be a license header. */
     private static String header(NamedPath file) {
         return TextFiles.decode(file.bytes(MAX_HEADER_BYTES))
                 .lines()

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Copies a folder of bundles, converting their manifests on the way. Nothing is written until all have been read. */
+/** Copies a directory of bundles and converts their manifests. Nothing is written until all have been read. */
 public final class DirectoryConverter {
     private static final int MAX_DEPTH = 32;
 
@@ -33,9 +33,9 @@ public final class DirectoryConverter {
     /**
      * Writes the converted copy.
      *
-     * @param out a folder outside the source that is empty or does not exist yet
+     * @param out a directory outside the source that is empty or does not exist yet
      * @return the files that differ from their originals
-     * @throws InputException if the source holds no bundle or a broken manifest, or {@code out} will not do
+     * @throws InputException if the source has no bundle or an invalid manifest, or {@code out} cannot be used
      */
     public static List<ConvertedFile> write(Path source, Path out) {
         var conversion = new DirectoryConverter(NamedPath.of(source));
@@ -44,12 +44,12 @@ public final class DirectoryConverter {
             if (!conversion.read(conversion.root, 0)) {
                 throw new InputException(
                         SourceLocation.of(source),
-                        "holds no ClusterServiceVersion; name the folder of a bundle or of a package");
+                        "contains no ClusterServiceVersion; specify a bundle or package directory");
             }
             conversion.writeTo(out);
         } catch (AccessDeniedException e) {
             throw new InputException(
-                    e.getMessage() + ": permission denied; change its permissions, or choose another folder", e);
+                    e.getMessage() + ": permission denied; change its permissions, or choose another directory", e);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + out + ": " + e.getMessage(), e);
         }
@@ -59,33 +59,37 @@ public final class DirectoryConverter {
     private static void check(Path source, Path out) throws IOException {
         if (!Files.isDirectory(source)) {
             throw new InputException(
-                    SourceLocation.of(source), "is not a folder; name the folder of a bundle or of a package");
+                    SourceLocation.of(source), "is not a directory; specify a bundle or package directory");
         }
         Path existing = out.toAbsolutePath().normalize();
         while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
             existing = requireNonNull(existing.getParent());
         }
         if (!Files.isDirectory(existing)) {
-            throw new InputException(SourceLocation.of(existing), "is not a folder; choose another place for the copy");
+            throw new InputException(
+                    SourceLocation.of(existing), "is not a directory; choose another location for the copy");
         }
         if (existing.toRealPath().startsWith(source.toRealPath())) {
             throw new InputException(
                     SourceLocation.of(out),
-                    "is within " + source + ", which is never changed; choose a folder outside it");
+                    "is inside " + source + ", which is never modified; choose a directory outside it");
         }
         if (Files.exists(out.normalize())
                 && !NamedPath.of(out.normalize()).children().isEmpty()) {
             throw new InputException(
-                    SourceLocation.of(out), "is not empty, and nothing is ever overwritten; choose a new folder");
+                    SourceLocation.of(out), "is not empty, and files are never overwritten; choose a new directory");
         }
     }
 
-    /** Whether there is a CSV in or below the folder. Elsewhere, as among a bundle's tests, nothing is a manifest. */
+    /**
+     * Returns whether there is a CSV in or below the directory. Other directories, such as a bundle's tests, hold no
+     * manifests.
+     */
     private boolean read(NamedPath folder, int depth) {
         if (depth > MAX_DEPTH) {
             throw new InputException(
                     folder.location(),
-                    "is more than " + MAX_DEPTH + " folders deep; name a folder closer to the bundles");
+                    "is more than " + MAX_DEPTH + " directories deep; specify a directory closer to the bundles");
         }
         List<NamedPath> children = folder.children().stream()
                 .filter(child -> !child.fileName().equals(".git"))

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Prepares the approval of a plan that waits, and only reads. */
+/** Prepares the approval of a pending InstallPlan, without writing anything. */
 public final class ApprovalPreparer {
     private final KubeClient kube;
 
@@ -27,11 +27,11 @@ public final class ApprovalPreparer {
     }
 
     /**
-     * Carrying it out approves that very plan, and no later one.
+     * The returned change approves exactly this InstallPlan, and no later one.
      *
-     * @param name an InstallPlan, a Subscription, a package or a CSV; empty for the only plan that waits
-     * @return none if no plan of it waits
-     * @throws InputException if nothing has that name, or several plans wait
+     * @param name an InstallPlan, Subscription, package or CSV; empty for the only InstallPlan awaiting approval
+     * @return empty if no matching InstallPlan is awaiting approval
+     * @throws InputException if nothing has that name, or several InstallPlans are awaiting approval
      */
     public Optional<PreparedChange> prepare(String namespace, String name) {
         List<InstalledOperator> operators = InstalledOperator.all(kube, namespace);
@@ -51,7 +51,8 @@ public final class ApprovalPreparer {
         List<InstallPlan> waiting =
                 matching.stream().filter(InstallPlan::awaitsApproval).toList();
         if (waiting.size() > 1) {
-            throw new InputException(waiting.size() + " plans wait in namespace " + namespace + "; name one: "
+            throw new InputException(waiting.size() + " InstallPlans are waiting for approval in namespace " + namespace
+                    + "; specify one: "
                     + waiting.stream()
                             .map(plan -> plan.name() + " ("
                                     + DisplayText.list(plan.spec().clusterServiceVersionNames(), 3) + ")")
@@ -68,7 +69,7 @@ public final class ApprovalPreparer {
                 .min(comparing(operator -> DesiredRelease.destination(preview, operator.packageName())
                         .isEmpty()))
                 .orElseThrow(() -> new InputException(plan.describe()
-                        + " belongs to no Subscription; approve it with kubectl, by setting spec.approved"))
+                        + " is not owned by a Subscription; approve it with kubectl by setting spec.approved"))
                 .requireSubscription();
         List<ClusterEdit> edits = preview.plans().stream()
                 .map(shown -> new ClusterEdit(
@@ -84,7 +85,7 @@ public final class ApprovalPreparer {
 
     private static void approve(KubeClient writer, InstallPlan plan, PlanPreview shown) {
         InstallPlanApprovals.approve(writer, plan, shown).ifPresent(changed -> {
-            throw ApiException.conflict(plan.describe() + " is not what was reviewed, so nothing was approved: "
+            throw ApiException.conflict(plan.describe() + " differs from what was reviewed, so nothing was approved: "
                     + changed + "; review it again");
         });
     }

@@ -42,8 +42,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Installs or upgrades to a bundle on disk, through a catalog of it alone. Each content gets a CatalogSource of its own,
- * so the running release is untouched until the Subscription moves over.
+ * Installs or upgrades to a local bundle through a single-bundle catalog. Each distinct bundle content gets its own
+ * CatalogSource, so the running release is unaffected until the Subscription switches to it.
  */
 public final class BundleInstall {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
@@ -58,14 +58,14 @@ public final class BundleInstall {
     private final List<ClusterServiceVersion> installed;
 
     /**
-     * Where the images go.
+     * Where to push the images.
      *
-     * @param prefix a registry and perhaps a path, as in {@code registry.example/team}
-     * @param pullSecrets those in the operator's namespace with which the cluster can pull from there
+     * @param prefix a registry with an optional path, such as {@code registry.example/team}
+     * @param pullSecrets Secrets in the operator's namespace for pulling from that registry
      */
     public record Destination(String prefix, List<String> pullSecrets) {}
 
-    /** Only reads. The request's package is that of the bundle. */
+    /** Writes nothing. The request is built for the bundle's package. */
     public BundleInstall(
             KubeClient kube, Path folder, Function<String, InstallRequest> request, Destination destination) {
         this.kube = kube;
@@ -74,7 +74,7 @@ public final class BundleInstall {
         this.destination = destination;
         if (!ImageReference.namesRegistry(destination.prefix + "/image")) {
             throw new InputException(
-                    "'" + destination.prefix + "' names no registry; write it as registry.example/team");
+                    "'" + destination.prefix + "' does not include a registry; use the form registry.example/team");
         }
         image("bundle");
         this.existing = new InstallPreparer(kube).existing(this.request);
@@ -97,24 +97,24 @@ public final class BundleInstall {
         return installNamespace.namespace();
     }
 
-    /** What {@link #publish} and the change after it would do. No preview can be had before the images are pushed. */
+    /** Describes what {@link #publish} and its change would do. A real preview needs the images to be pushed first. */
     public List<String> outline() {
         String release = bundle.releaseName(installed);
         return isCurrent()
-                ? List.of("keep " + release + ", which is this very bundle")
+                ? List.of("keep " + release + ", which is identical to this bundle")
                 : List.of(
                         "push " + image("bundle"),
                         "push " + image("catalog"),
-                        "create a CatalogSource of that in namespace " + namespace(),
+                        "create a CatalogSource for that image in namespace " + namespace(),
                         installed.isEmpty()
                                 ? "install " + release
                                 : "upgrade " + installed.get(0).name() + " to " + release);
     }
 
     /**
-     * Pushes both images, makes the namespace and the CatalogSource, and prepares the rest.
+     * Pushes both images, creates the namespace and the CatalogSource, and prepares the install or upgrade.
      *
-     * @param scratch an empty folder
+     * @param scratch an empty directory
      */
     public PreparedChange publish(
             ImageClient imageClient,
@@ -169,7 +169,7 @@ public final class BundleInstall {
         return pushed;
     }
 
-    /** It follows whatever is installed, whichever release its author has it replace. */
+    /** A channel entry that upgrades from whatever is installed, regardless of the CSV's {@code spec.replaces}. */
     private Channel.Entry entry(String release) {
         List<String> others = installed.stream()
                 .sorted(comparing(BundleInstall::isStuck))
@@ -210,18 +210,20 @@ public final class BundleInstall {
                 .awaitEmpty(
                         () -> unread(catalog),
                         source -> source.describe()
-                                + " was not read in time; see that the manager runs, or allow more with --timeout");
+                                + " did not become ready in time; check that the manager is running, or increase --timeout");
     }
 
     private Optional<Resource> unread(ObjectKey catalog) {
         CatalogSource source = kube.get(CatalogSource.TYPE, catalog)
                 .map(found -> CatalogSource.of(found.json()))
-                .orElseThrow(() -> ApiException.conflict("CatalogSource " + catalog + " was deleted meanwhile"));
+                .orElseThrow(
+                        () -> ApiException.conflict("CatalogSource " + catalog + " was deleted during the install"));
 
         if (source.isIn(CatalogConnectionState.TRANSIENT_FAILURE)) {
             kube.delete(CatalogSource.TYPE, source);
-            throw new InputException("the cluster cannot pull what was pushed: "
-                    + source.status().message() + ". If the registry needs a login, name a Secret with --pull-secret");
+            throw new InputException("the cluster cannot pull the pushed image: "
+                    + source.status().message()
+                    + ". If the registry requires credentials, specify a Secret with --pull-secret");
         }
         return source.isIn(CatalogConnectionState.READY) ? Optional.empty() : Optional.of(source);
     }
@@ -240,15 +242,15 @@ public final class BundleInstall {
                 .followedBy(tidying(catalog));
     }
 
-    /** An earlier attempt that does not run would keep its fixed successor waiting for minutes. */
+    /** Deletes earlier attempts. A CSV that is not running would block its replacement for minutes. */
     private List<ClusterEdit> tidying(ObjectKey catalog) {
         return Stream.concat(
                         installed.stream()
                                 .filter(csv -> isStuck(csv) && !bundle.isInstalledAs(csv))
-                                .map(csv -> ClusterEdit.delete(ClusterServiceVersion.TYPE, csv, "it does not run")),
+                                .map(csv -> ClusterEdit.delete(ClusterServiceVersion.TYPE, csv, "not running")),
                         catalogs()
                                 .filter(other -> !other.key().equals(catalog))
-                                .map(other -> ClusterEdit.delete(CatalogSource.TYPE, other, "of an earlier bundle")))
+                                .map(other -> ClusterEdit.delete(CatalogSource.TYPE, other, "from an earlier bundle")))
                 .toList();
     }
 

@@ -10,17 +10,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * How an install, upgrade, approval or rollback ended.
+ * The result of an install, upgrade, approval or rollback.
  *
- * @param reason the reason of the Subscription that decided it
+ * @param reason the reason on the Subscription that determined the result
  * @param message on failure, the cause and the remedy
- * @param operators the one that was asked for, then the dependencies that came with the change
- * @param why unless it succeeded, what {@code why} says of those that are not healthy
+ * @param operators the requested operator, then the dependencies installed with it
+ * @param why unless it succeeded, the {@code jolm why} reports of the unhealthy operators
  */
 public record ChangeResult(
         Ending ending, String reason, String message, List<Installed> operators, List<TroubleshootingReport> why) {
 
-    /** The reason when what the manager planned or installed is not what the preview showed. */
+    /** The reason used when the manager planned or installed something other than what the preview showed. */
     public static final String CHANGED_SINCE_REVIEW = "ChangedSinceReview";
 
     public enum Ending {
@@ -33,7 +33,7 @@ public record ChangeResult(
     /**
      * Release, version and phase are empty while there is no ClusterServiceVersion.
      *
-     * @param heldBack why it does not get a newer release of its channel; empty if there is none
+     * @param heldBack why a newer release in the channel is not installed; empty if there is none
      */
     public record Installed(
             @JsonProperty("package") String packageName,
@@ -53,7 +53,7 @@ public record ChangeResult(
         return new ChangeResult(other, otherReason, otherMessage, operators, why);
     }
 
-    /** Unless it succeeded, adds why each operator is not healthy. */
+    /** Adds a troubleshooting report for each unhealthy operator, unless the change succeeded. */
     ChangeResult explained(KubeClient kube, String namespace) {
         return succeeded()
                 ? this

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
- * One write.
+ * One write to the cluster.
  *
- * @param created the object, if it makes one
- * @param changesSettings whether it edits the spec or annotations that the user keeps on a Subscription
+ * @param created the object that it creates, if any
+ * @param changesSettings whether it edits a Subscription's spec or user-managed annotations
  */
 public record ClusterEdit(
         String description, Optional<ObjectNode> created, boolean changesSettings, Consumer<KubeClient> write) {
@@ -20,7 +20,7 @@ public record ClusterEdit(
         this(description, created, false, write);
     }
 
-    /** Someone else's object of that name, made meanwhile, is a conflict and is left as it is. */
+    /** Fails with a conflict if someone else has created the object in the meantime. */
     static ClusterEdit create(ApiType type, ObjectNode object, String remark) {
         return new ClusterEdit(describe(object, remark), Optional.of(object), kube -> kube.create(type, object));
     }

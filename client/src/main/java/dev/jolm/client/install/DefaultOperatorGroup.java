@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Where operators run, and which namespaces they serve.
+ * The namespace that operators run in, and their target namespaces.
  *
  * @param targets empty for all namespaces
  */
 public record DefaultOperatorGroup(InstallMode mode, String namespace, List<String> targets) {
-    /** The simplest placement in this mode. Namespaces to serve beside its own are named after that. */
+    /** The simplest OperatorGroup for this install mode. Additional target namespaces are named after its own. */
     public static DefaultOperatorGroup of(InstallMode mode, String namespace) {
         List<String> targets = switch (mode) {
             case AllNamespaces -> List.of();
@@ -25,7 +25,7 @@ public record DefaultOperatorGroup(InstallMode mode, String namespace, List<Stri
         return new DefaultOperatorGroup(mode, namespace, targets);
     }
 
-    /** Makes the namespaces and the OperatorGroup. */
+    /** Creates the namespaces and the OperatorGroup. */
     public void create(KubeClient kube) {
         Stream.concat(Stream.of(namespace), targets.stream())
                 .distinct()

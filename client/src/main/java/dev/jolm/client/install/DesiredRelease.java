@@ -13,13 +13,13 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * What a change to a Subscription is to lead to.
+ * The intended result of a change to a Subscription.
  *
- * @param release the name of the CSV that is to run; empty if any will do
- * @param shown the InstallPlans of the preview
- * @param approves those of them that wait for approval, and get it on the way
- * @param stopsAt the first plan on the way that drops users' values, which only an approval of that very plan accepts
- * @param bound the fingerprints of the plans that must run before any other does without approval
+ * @param release the name of the CSV that should run; empty for any
+ * @param shown the InstallPlans in the preview
+ * @param approves those that need approval and are approved as they appear
+ * @param stopsAt the first InstallPlan that drops values from custom resources, which must be approved separately
+ * @param bound the fingerprints of the InstallPlans that must run before any other runs without approval
  */
 public record DesiredRelease(
         String release,
@@ -30,7 +30,7 @@ public record DesiredRelease(
     static final DesiredRelease ANY_RELEASE =
             new DesiredRelease("", List.of(), List.of(), Optional.empty(), new ReviewedFingerprints(List.of()));
 
-    /** Leads to the preview's last release of a package, and approves each plan that it showed. */
+    /** Targets the package's last release in the preview, and approves each previewed InstallPlan. */
     public static DesiredRelease of(ChangePreview shown, String packageName) {
         return new DesiredRelease(
                 lastRelease(shown, packageName),
@@ -40,7 +40,7 @@ public record DesiredRelease(
                 new ReviewedFingerprints(fingerprints(shown)));
     }
 
-    /** Leads to the preview's last release of a package, and approves nothing on the way. */
+    /** Targets the package's last release in the preview, and approves nothing. */
     public static DesiredRelease watching(ChangePreview shown, String packageName) {
         return new DesiredRelease(
                 lastRelease(shown, packageName),
@@ -50,7 +50,7 @@ public record DesiredRelease(
                 new ReviewedFingerprints(List.of()));
     }
 
-    /** For a change of settings, which waits for no release and approves no upgrade: not even one that a review holds. */
+    /** For a change of settings, which waits for no release and approves no upgrade, not even one held for review. */
     static DesiredRelease ofSettings(ChangePreview shown, Subscription existing) {
         return new DesiredRelease(
                 "",
@@ -61,8 +61,8 @@ public record DesiredRelease(
     }
 
     /**
-     * Leads to a running operator, and approves the preview's first step alone. As nobody is asked, it does not if that
-     * step also moves an operator that is installed.
+     * Targets any running release, and approves only the first previewed step. There is no confirmation prompt, so that
+     * step is not approved if it also changes an installed operator.
      */
     static DesiredRelease firstStepOf(ChangePreview shown) {
         return new DesiredRelease(
@@ -76,8 +76,8 @@ public record DesiredRelease(
     }
 
     /**
-     * Leads to a release that its author has just built. As nobody is asked, its plan is approved only if no new permission
-     * holds it, and all else in it is a first install.
+     * Targets a locally built release. There is no confirmation prompt, so its InstallPlan is approved only if it is
+     * not held for new permissions and everything else in it is a first install.
      */
     static DesiredRelease ofOwnRelease(ChangePreview shown, String release) {
         return new DesiredRelease(
@@ -100,14 +100,17 @@ public record DesiredRelease(
                 .reduce((earlier, later) -> later);
     }
 
-    /** The step as which a plan may be approved, going by its bundles. */
+    /** The approvable preview step that has the same bundles as the InstallPlan. */
     Optional<PlanPreview> approvable(InstallPlan plan) {
         return approves.stream()
                 .filter(step -> step.digests().equals(InstallPlanApprovals.digests(plan)))
                 .findFirst();
     }
 
-    /** Whether a plan has some of a step's bundles, as it has while the other operators finish the step before. */
+    /**
+     * Whether an InstallPlan has a subset of a step's bundles, which happens while other operators finish the previous
+     * step.
+     */
     boolean isPartOfStep(InstallPlan plan) {
         Map<String, String> digests = InstallPlanApprovals.digests(plan);
         return shown.stream()
@@ -115,7 +118,10 @@ public record DesiredRelease(
                         && step.digests().entrySet().containsAll(digests.entrySet()));
     }
 
-    /** The value of {@link ReviewedFingerprints#ANNOTATION}. It is empty under Manual approval, where every plan waits anyway. */
+    /**
+     * The value for {@link ReviewedFingerprints#ANNOTATION}. Empty with Manual approval, where every InstallPlan waits
+     * anyway.
+     */
     String reviewFor(Subscription subscription) {
         return subscription.needsApproval() || bound.fingerprints().isEmpty()
                 ? ""

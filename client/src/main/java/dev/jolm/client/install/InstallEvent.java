@@ -5,10 +5,10 @@ import java.util.List;
 
 /** A step of an install. Each is reported once, when it is first seen. */
 public sealed interface InstallEvent {
-    /** One of {@link PreparedChange#edits()} has been made. */
+    /** One of {@link PreparedChange#edits()} has been applied. */
     record Edited(String description) implements InstallEvent {}
 
-    /** A Subscription's condition {@code Ready} has a new reason or message. */
+    /** A Subscription's {@code Ready} condition has a new reason or message. */
     record SubscriptionChanged(String name, Readiness readiness, String reason, String message)
             implements InstallEvent {}
 

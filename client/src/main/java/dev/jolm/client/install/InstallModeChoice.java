@@ -13,7 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 
-/** What a wish would install in an empty namespace, worked out with no cluster. */
+/** The install mode for a subscription request in an empty namespace, and its resolution, computed offline. */
 public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcome outcome) {
     /** The most widely used first. */
     private static final List<InstallMode> PREFERENCE = List.of(
@@ -23,8 +23,8 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
             InstallMode.MultiNamespace);
 
     /**
-     * Picks an install mode that the package and its dependencies all support: of those in which the wish can be met,
-     * the one that allows the newest release. If there is none, the outcome says why.
+     * Picks the install mode that resolves to the newest release of the package with its dependencies. If no mode
+     * resolves, the outcome says why.
      */
     public static InstallModeChoice of(Catalog catalog, SubscriptionRequest subscriptionRequest, String namespace) {
         List<InstallModeChoice> possible = PREFERENCE.stream()
@@ -63,7 +63,7 @@ public record InstallModeChoice(DefaultOperatorGroup placement, ResolutionOutcom
                 .orElse(chain.size());
     }
 
-    /** In a mode that the wanted release supports, the failure names the real obstacle. */
+    /** Prefers a mode that the requested release supports, because that failure shows the real cause. */
     private static InstallModeChoice likeliest(
             List<InstallModeChoice> failures, Catalog catalog, SubscriptionRequest subscriptionRequest) {
         Set<InstallMode> supported = catalog.find(subscriptionRequest.packageName())

@@ -33,13 +33,13 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
 
     static String requireName(String namespace) {
         if (!isName(namespace)) {
-            throw new InputException(
-                    "\"" + namespace + "\" is no namespace name; use at most 63 lower-case letters, digits and dashes");
+            throw new InputException("\"" + namespace
+                    + "\" is not a valid namespace name; use at most 63 lower-case letters, digits and dashes");
         }
         return namespace;
     }
 
-    /** The group that would serve these namespaces; none stands for all. */
+    /** A new OperatorGroup that targets these namespaces; empty means all namespaces. */
     OperatorGroup newGroup(List<String> targets) {
         ObjectNode made = OperatorGroup.TYPE.newObject(namespace(), namespace());
         ObjectNode spec = made.putObject("spec");
@@ -47,7 +47,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
         return OperatorGroup.of(made);
     }
 
-    /** @throws InputException if its group serves other namespaces than these */
+    /** @throws InputException if the existing OperatorGroup has different targets */
     void requireTargets(List<String> wanted) {
         group.filter(found -> !targets(found).equals(wanted)).ifPresent(found -> {
             throw misfit(found, "not " + words(wanted));
@@ -56,13 +56,13 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
 
     InputException misfit(OperatorGroup found, String problem) {
         return new FlagHintException(
-                found.describe() + " serves " + words(targets(found)) + ", " + problem
-                        + ". A namespace has only one OperatorGroup, so install in another namespace",
+                found.describe() + " targets " + words(targets(found)) + ", " + problem
+                        + ". A namespace can have only one OperatorGroup, so install in another namespace",
                 "-n",
-                ", or edit that group");
+                ", or edit that OperatorGroup");
     }
 
-    /** The namespaces and the group, as far as they are missing. */
+    /** The writes that create any missing namespaces and the OperatorGroup. */
     List<ClusterEdit> edits(Optional<OperatorGroup> newGroup, String packageName) {
         List<ClusterEdit> edits = new ArrayList<>(namespaceEdit(namespace));
         newGroup.ifPresent(made -> {
@@ -70,7 +70,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
                     .filter(target -> !target.equals(namespace()))
                     .forEach(target -> edits.addAll(namespaceEdit(target)));
             edits.add(new ClusterEdit(
-                    ClusterEdit.describe(made.json(), "serving " + words(targets(made))),
+                    ClusterEdit.describe(made.json(), "targeting " + words(targets(made))),
                     Optional.of(made.json()),
                     writer -> create(writer, made, packageName)));
         });
@@ -84,7 +84,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
                 .stream().distinct().sorted().toList();
     }
 
-    /** A caller who may not read a namespace may not make it either, so it is taken to exist. */
+    /** Assumes that a namespace exists if the caller cannot read it, because they could not create it either. */
     List<ClusterEdit> namespaceEdit(String name) {
         Optional<KubeObject> live;
         try {
@@ -104,13 +104,13 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
                 : List.of(ClusterEdit.create(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name), ""));
     }
 
-    /** Looks again, since a second group would stop every operator in the namespace. */
+    /** Checks again first, because a second OperatorGroup would stop every operator in the namespace. */
     private void create(KubeClient writer, OperatorGroup made, String packageName) {
         Optional<OperatorGroup> now = groupIn(writer, namespace());
         if (now.isEmpty()) {
             writer.create(OperatorGroup.TYPE, InstalledForAnnotation.marked(made.json(), packageName));
         } else if (!targets(now.get()).equals(targets(made))) {
-            throw ApiException.conflict(now.get().describe() + " has appeared since the preview; try again");
+            throw ApiException.conflict(now.get().describe() + " was created after the preview; try again");
         }
     }
 
@@ -121,7 +121,7 @@ record InstallNamespace(KubeClient kube, String namespace, Optional<OperatorGrou
                     "namespace " + namespace + " has " + groups.size() + " OperatorGroups ("
                             + DisplayText.list(
                                     groups.stream().map(Resource::name).toList(), 5)
-                            + "), and may have only one; delete the others, or install in another namespace",
+                            + "), but only one is allowed; delete the others, or install in another namespace",
                     "-n");
         }
         return groups.stream().findFirst().map(found -> OperatorGroup.of(found.json()));

@@ -16,14 +16,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** InstallPlans that wait for a person. */
+/** Approves InstallPlans after checking them against their preview. */
 final class InstallPlanApprovals {
-    private static final String REPLACED = "another InstallPlan has taken its place";
+    private static final String REPLACED = "another InstallPlan has replaced it";
 
     private InstallPlanApprovals() {}
 
     /**
-     * Approves a plan if its fingerprint is the one that was shown. Nothing else in jolm's clients approves a plan.
+     * Approves an InstallPlan if its fingerprint matches the preview. This is the only place where jolm's clients
+     * approve one.
      *
      * @return what has changed, if it was not approved
      */
@@ -53,7 +54,7 @@ final class InstallPlanApprovals {
         }
     }
 
-    /** How a plan's bundles differ from those of all the steps that were shown; none if one step has just these. */
+    /** How an InstallPlan's bundles differ from the previewed steps; empty if one step has exactly these bundles. */
     static Optional<String> difference(InstallPlan plan, List<PlanPreview> shown) {
         Map<String, String> digests = digests(plan);
         if (shown.stream().anyMatch(step -> step.digests().equals(digests))) {
@@ -66,26 +67,27 @@ final class InstallPlanApprovals {
             if (!known.containsKey(release)) {
                 changes.add(release + " was not in the preview");
             } else if (!digest.equals(known.get(release))) {
-                changes.add(release + " has the digest " + digest + ", and the preview showed " + known.get(release));
+                changes.add(release + " has the digest " + digest + ", but the preview showed " + known.get(release));
             }
         });
         return Optional.of(
-                changes.isEmpty()
-                        ? "the preview showed these releases in other combinations"
-                        : String.join("; ", changes));
+                changes.isEmpty() ? "the preview grouped these releases differently" : String.join("; ", changes));
     }
 
     static Map<String, String> digests(InstallPlan plan) {
         return PlanPreview.digestsOf(PlanSteps.releases(plan.status()));
     }
 
-    /** The manager computes the fingerprint afresh, as the OperatorGroup may have changed since the plan was made. */
+    /**
+     * Has the manager recompute the fingerprint, because the OperatorGroup may have changed since the InstallPlan was
+     * created.
+     */
     private static Optional<String> difference(KubeClient kube, InstallPlan plan, PlanPreview shown) {
         Optional<String> bundles = difference(plan, List.of(shown));
         if (bundles.isPresent() || plan.spec().approved()) {
             return bundles;
         }
-        // The manager lets an approved plan drop what it lists.
+        // Approving an InstallPlan lets the manager drop the values listed on it.
         Optional<RemovedFields> unseen = RemovedFields.listedOn(plan)
                 .filter(listed -> !shown.removedFields().containsAll(listed.fields()));
         if (unseen.isPresent()) {
@@ -101,7 +103,7 @@ final class InstallPlanApprovals {
             throw e;
         }
         if (preview.plans().isEmpty()) {
-            // With no problem either, someone else has approved it and it has run.
+            // If there is no problem either, someone else approved it and it has already run.
             return preview.problems().stream()
                     .findFirst()
                     .map(problem -> "it cannot be previewed: " + problem.message());
@@ -112,7 +114,8 @@ final class InstallPlanApprovals {
         }
         return Optional.of(
                 now.targets().equals(shown.targets())
-                        ? "its fingerprint is " + now.fingerprint() + ", and the preview showed " + shown.fingerprint()
-                        : "its operators would serve " + now.targets() + ", and the preview showed " + shown.targets());
+                        ? "its fingerprint is " + now.fingerprint() + ", but the preview showed " + shown.fingerprint()
+                        : "its operators would target " + now.targets() + ", but the preview showed "
+                                + shown.targets());
     }
 }

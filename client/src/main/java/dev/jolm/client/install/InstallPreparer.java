@@ -29,7 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Prepares the install of a package, and only reads. */
+/** Prepares the install of a package, without writing anything. */
 public final class InstallPreparer {
     private final KubeClient kube;
 
@@ -45,9 +45,9 @@ public final class InstallPreparer {
     }
 
     /**
-     * For a package that is installed already, only its approval and annotations may differ from the request.
+     * If the package is already installed, the request may change only its approval mode and annotations.
      *
-     * @throws InputException if no catalog offers it, or the namespace's OperatorGroup does not fit
+     * @throws InputException if no catalog has the package, or the namespace's OperatorGroup is incompatible
      */
     public PreparedChange prepare(InstallRequest request) {
         Optional<Subscription> existing = existing(request);
@@ -70,14 +70,14 @@ public final class InstallPreparer {
         return fresh(InstallNamespace.read(kube, unseen ? viewpoint : namespace), offer, request);
     }
 
-    /** Only the manager's namespace shares its catalogs with others. */
+    /** Only catalogs in the manager's namespace are available to other namespaces. */
     private boolean isOffered(String namespace, InstallRequest request, ObjectKey catalog) {
         return new PackageClient(kube)
                 .find(PackageSelector.of(namespace, request.packageName()).from(catalog.toString()))
                 .isPresent();
     }
 
-    /** With no namespace named, its only Subscription in the cluster. */
+    /** The package's Subscription in the requested namespace or, if none is given, its only one in the cluster. */
     Optional<Subscription> existing(InstallRequest request) {
         List<Subscription> found =
                 subscriptions(request.namespace().isEmpty() ? "" : InstallNamespace.requireName(request.namespace()))
@@ -88,8 +88,8 @@ public final class InstallPreparer {
                 found.stream().map(Resource::namespace).distinct().toList();
         if (namespaces.size() > 1) {
             throw new FlagHintException(
-                    request.packageName() + " is installed in the namespaces " + DisplayText.list(namespaces, 5)
-                            + "; name one of them or another",
+                    request.packageName() + " is installed in namespaces " + DisplayText.list(namespaces, 5)
+                            + "; specify a namespace",
                     "-n");
         }
         return found.stream().findFirst();
@@ -100,7 +100,7 @@ public final class InstallPreparer {
                 subscription(installNamespace.namespace(), offer.catalog(), offer.channel(), request);
         if (kube.get(Subscription.TYPE, subscription.key()).isPresent()) {
             throw new FlagHintException(
-                    subscription.describe() + " exists, and is for another package; install in another namespace",
+                    subscription.describe() + " already exists for another package; install in another namespace",
                     "-n");
         }
         request.targets().ifPresent(installNamespace::requireTargets);
@@ -113,7 +113,10 @@ public final class InstallPreparer {
         return new PreparedChange(kube, subscription, edits, chosen.preview, Optional.of(desiredRelease));
     }
 
-    /** Applies what the request says of approval and annotations. A dependency that is asked for is no longer one. */
+    /**
+     * Applies the requested approval mode and annotations. An explicitly installed package is no longer marked as a
+     * dependency.
+     */
     static SubscriptionEdit settings(SubscriptionEdit edit, InstallRequest request) {
         if (!request.approval().isEmpty()) {
             edit.specify("installPlanApproval", request.approval());
@@ -134,7 +137,7 @@ public final class InstallPreparer {
                 .result();
     }
 
-    /** It finishes an install that was cut short, but approves no upgrade. */
+    /** Resumes an interrupted install, but approves no upgrade. */
     private PreparedChange again(Subscription existing, InstallRequest request) {
         InstallNamespace installNamespace = InstallNamespace.read(kube, existing.namespace());
         request.targets().ifPresent(installNamespace::requireTargets);
@@ -180,7 +183,7 @@ public final class InstallPreparer {
         return candidate;
     }
 
-    /** All namespaces or its own, whichever allows the newer release of the package with its dependencies. */
+    /** Targets all namespaces or only its own, whichever resolves to the newer release with its dependencies. */
     private Candidate withNewGroup(
             InstallNamespace installNamespace, PackageOffer offer, Subscription subscription, InstallRequest request) {
         if (request.targets().isPresent()) {
@@ -206,7 +209,7 @@ public final class InstallPreparer {
                 && !offer.modes().contains(InstallMode.OwnNamespace)) {
             throw new FlagHintException(
                     offer.release() + " supports only the install modes " + DisplayText.list(offer.modes(), 4)
-                            + "; name the namespaces to serve",
+                            + "; specify the target namespaces",
                     "--target-namespaces");
         }
         return best;
@@ -223,10 +226,10 @@ public final class InstallPreparer {
         return new Candidate(newGroup, new PreviewClient(kube).of(subscription, newGroup));
     }
 
-    /** Moving an operator is for the commands that ask first. */
+    /** Install never changes an installed release. Upgrade and rollback do that, after confirmation. */
     private static void requireSameRelease(Subscription existing, InstallRequest request) {
         String place = existing.name() + " -n " + existing.namespace();
-        String installed = request.packageName() + " is installed in namespace " + existing.namespace() + " already, ";
+        String installed = request.packageName() + " is already installed in namespace " + existing.namespace() + " ";
         if (!List.of("", existing.spec().source(), existing.catalog().toString())
                 .contains(request.catalog())) {
             throw new InputException(installed + "from catalog " + existing.catalog()
@@ -239,7 +242,7 @@ public final class InstallPreparer {
         if (!existing.status().installedCSV().isEmpty()
                 && !List.of("", VersionPin.textOf(existing).orElse("")).contains(request.version())) {
             throw new InputException(installed + "as " + existing.status().installedCSV() + " with "
-                    + VersionPin.textOf(existing).map(pin -> "the pin " + pin).orElse("no pin")
+                    + VersionPin.textOf(existing).map(pin -> "pin " + pin).orElse("no pin")
                     + "; run 'jolm upgrade " + place + " --to VERSION', or 'jolm rollback'");
         }
     }
@@ -260,7 +263,8 @@ public final class InstallPreparer {
         } catch (ApiException e) {
             if (e.isForbidden() && namespace.isEmpty()) {
                 throw new FlagHintException(
-                        "you may not list Subscriptions in all namespaces; name the namespace to install in", "-n");
+                        "you do not have permission to list Subscriptions in all namespaces; specify the namespace to install in",
+                        "-n");
             }
             throw e;
         }

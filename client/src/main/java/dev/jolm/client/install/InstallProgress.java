@@ -22,15 +22,15 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * An install, upgrade or rollback at one moment, and how it ends if nothing more changes.
+ * A snapshot of an install, upgrade or rollback, and its result if nothing else changes.
  *
- * @param subscriptions the one that was asked for, then those of its dependencies
+ * @param subscriptions the requested Subscription, then those of its dependencies
  */
 record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVersion> releases) {
-    /** The manager's caches lag one another, so a failure that clears within this time was none. */
+    /** The manager's caches can lag behind each other, so a failure that clears within this time is ignored. */
     private static final Duration CACHE_LAG = Duration.ofSeconds(2);
 
-    /** An annotation has no generation, so only time tells whether the manager has seen it. */
+    /** Annotation changes do not bump the generation, so after this time the manager is assumed to have seen them. */
     private static final Duration UNANSWERED = Duration.ofSeconds(30);
 
     private static final Duration BETWEEN_STEPS = Duration.ofSeconds(10);
@@ -40,8 +40,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     /** A result that becomes final once it has lasted for the grace period. */
     record PendingResult(ChangeResult result, Duration gracePeriod) {
         static final PendingResult SUBSCRIPTION_DELETED = new PendingResult(
-                ChangeResult.of(Ending.Failed, "SubscriptionDeleted", "its Subscription was deleted meanwhile"),
-                CACHE_LAG);
+                ChangeResult.of(Ending.Failed, "SubscriptionDeleted", "its Subscription was deleted"), CACHE_LAG);
 
         boolean agreesWith(PendingResult other) {
             return result.ending() == other.result.ending() && gracePeriod.equals(other.gracePeriod);
@@ -49,9 +48,9 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     }
 
     /**
-     * An InstallPlan that waits, and that the change does not approve.
+     * An InstallPlan awaiting approval that this change does not approve.
      *
-     * @param difference how it differs from the preview; none if it waits for another reason
+     * @param difference how it differs from the preview; empty if it is waiting for another reason
      */
     record UnapprovedPlan(InstallPlan plan, Optional<String> difference) {
         String reason() {
@@ -64,9 +63,9 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
             return "InstallPlan " + plan.name() + " for "
                     + String.join(", ", plan.spec().clusterServiceVersionNames())
                     + difference
-                            .map(changed -> " is not what was reviewed: " + changed + ". It")
+                            .map(changed -> " differs from what was reviewed: " + changed + ". It")
                             .orElse("")
-                    + " waits for approval: jolm approve " + plan.name() + " -n " + plan.namespace()
+                    + " is waiting for approval: jolm approve " + plan.name() + " -n " + plan.namespace()
                     + RemovedFields.listedOn(plan)
                             .map(removed -> ". " + removed.message())
                             .orElse("");
@@ -74,7 +73,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
     }
 
     /**
-     * @param goal the release that has yet to run; empty if there is none
+     * @param goal the release that is not running yet; empty if there is none
      * @param answered whether the Subscription's status is newer than the change
      */
     PendingResult pendingResult(String goal, Optional<UnapprovedPlan> unapproved, boolean answered) {
@@ -105,7 +104,7 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
         };
     }
 
-    /** An install that is still in progress runs out of time. */
+    /** An install that is still in progress is reported as timed out. */
     ChangeResult result() {
         return first(Readiness.FAILED)
                 .or(() -> first(Readiness.TRANSIENT_FAILURE))
@@ -125,10 +124,10 @@ record InstallProgress(List<Subscription> subscriptions, List<ClusterServiceVers
                 subscription, release(subscription).stream().toList());
     }
 
-    /** Everything runs, but not the release that was wanted. */
+    /** The result when everything is running, but not at the requested release. */
     private PendingResult shortOf(String goal, ChangeResult result, boolean answered) {
         Installed asked = result.operators().get(0);
-        String state = asked.csv() + " runs, and not " + goal;
+        String state = asked.csv() + " is running instead of " + goal;
         if (!answered) {
             return new PendingResult(
                     result.as(

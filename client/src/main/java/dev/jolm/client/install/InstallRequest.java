@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What a person asks of {@link InstallPreparer}. What is not said is empty, and gets a default or stays as it is. */
+/** The input of {@link InstallPreparer}. An empty field uses the default or keeps the current value. */
 public record InstallRequest(
         String packageName,
         String namespace,
@@ -21,7 +21,9 @@ public record InstallRequest(
         return new InstallRequest(packageName, "", "", "", "", Optional.empty(), Map.of());
     }
 
-    /** Default: where it is installed already, else the namespace that the package suggests, else one named after it. */
+    /**
+     * Default: where it is already installed, then the package's suggested namespace, then one named after the package.
+     */
     public InstallRequest in(String wanted) {
         return new InstallRequest(packageName, wanted, catalog, channel, approval, targets, annotations);
     }
@@ -40,7 +42,10 @@ public record InstallRequest(
         return new InstallRequest(packageName, namespace, catalog, channel, wanted, targets, annotations);
     }
 
-    /** The namespaces to serve; none for all. Default: as the namespace's OperatorGroup says, else all, else its own. */
+    /**
+     * The target namespaces; empty for all. Default: those of the existing OperatorGroup, then all, then its own
+     * namespace.
+     */
     public InstallRequest serving(List<String> wanted) {
         return new InstallRequest(
                 packageName,
@@ -59,7 +64,7 @@ public record InstallRequest(
                 version.isEmpty() ? "" : VersionPin.parse(version).toString());
     }
 
-    /** Such as those of {@link UpgradePolicy}. An empty value says nothing. */
+    /** Sets an annotation, such as those of {@link UpgradePolicy}. An empty value is ignored. */
     public InstallRequest annotated(String key, String value) {
         Map<String, String> all = new LinkedHashMap<>(annotations);
         if (!value.isEmpty()) {

@@ -26,21 +26,21 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
-/** Follows an install, an upgrade or a rollback to its end, and approves the InstallPlans that were reviewed. */
+/** Watches an install, upgrade or rollback until it ends, and approves the InstallPlans that were reviewed. */
 public final class InstallWatcher {
     private final KubeClient kube;
     private final WatchedObjects objects;
     private final DesiredRelease desiredRelease;
     private final Optional<JsonNode> statusBefore;
 
-    /** A plan with one spec. The manager may withdraw an approval, and the plan is then decided anew. */
+    /** One generation of an InstallPlan. If the manager withdraws an approval, the plan is evaluated again. */
     private record PlanRevision(String uid, long generation) {
         static PlanRevision of(InstallPlan plan) {
             return new PlanRevision(plan.uid(), plan.generation());
         }
     }
 
-    /** Each plan that has waited; none for one that was approved. */
+    /** Every InstallPlan seen awaiting approval. The value is empty if it was approved. */
     private final Map<PlanRevision, Optional<UnapprovedPlan>> decisions = new HashMap<>();
 
     private InstallWatcher(
@@ -52,7 +52,7 @@ public final class InstallWatcher {
         this.statusBefore = change.getAsBoolean() ? status : Optional.empty();
     }
 
-    /** Subscribes, in a namespace that has its OperatorGroup. */
+    /** Creates the Subscription. The namespace must already have an OperatorGroup. */
     public static InstallWatcher start(KubeClient kube, SubscriptionRequest subscriptionRequest, String namespace) {
         Subscription subscription = subscriptionRequest.subscription(namespace);
         return start(kube, subscription.key(), DesiredRelease.ANY_RELEASE, () -> {
@@ -61,13 +61,16 @@ public final class InstallWatcher {
         });
     }
 
-    /** @param change makes the writes, and tells whether there were any that the manager has to answer */
+    /** @param change performs the writes, and returns whether the manager has to react to any of them */
     public static InstallWatcher start(
             KubeClient kube, ObjectKey subscription, DesiredRelease desiredRelease, BooleanSupplier change) {
         return new InstallWatcher(kube, subscription, desiredRelease, change);
     }
 
-    /** Reports each step on the calling thread, until all runs, or status shows why it will not, or time is up. */
+    /**
+     * Reports each step on the calling thread, until everything is running, a status shows a failure, or the timeout
+     * expires.
+     */
     public ChangeResult follow(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         BlockingQueue<Runnable> changes = new LinkedBlockingQueue<>();
         objects.read(kube);
@@ -94,7 +97,7 @@ public final class InstallWatcher {
             if (change != null) {
                 change.run();
             } else {
-                // Each kind has a watch of its own, so only a fresh read shows them all at one time.
+                // Each kind has its own watch, so only a fresh read gives a consistent view.
                 objects.read(kube);
             }
             objects.report(listener);
@@ -110,7 +113,9 @@ public final class InstallWatcher {
         }
     }
 
-    /** Approves the plan that waits, if it is to be. Returns how long that took, since it is previewed again. */
+    /**
+     * Approves the pending InstallPlan if it was reviewed. Returns the time taken, because that needs another preview.
+     */
     private Duration decide() {
         Optional<InstallPlan> plan =
                 objects.waitingPlan().filter(waiting -> !decisions.containsKey(PlanRevision.of(waiting)));
@@ -131,13 +136,14 @@ public final class InstallWatcher {
                             ? Optional.empty()
                             : InstallPlanApprovals.difference(plan, desiredRelease.shown())
                                     .or(() -> ReviewedFingerprints.holdOf(plan)
-                                            .map(any -> "its fingerprint is not one that the preview showed"))));
+                                            .map(any -> "its fingerprint was not in the preview"))));
         }
         try {
             return InstallPlanApprovals.approve(kube, plan, step.get())
                     .map(changed -> new UnapprovedPlan(plan, Optional.of(changed)));
         } catch (ApiException e) {
-            // The role edit may change a Subscription and not approve its plan, which then waits for someone who may.
+            // The edit role can change a Subscription but not approve its InstallPlan, which then waits for someone who
+            // can.
             if (e.isForbidden()) {
                 return Optional.of(new UnapprovedPlan(plan, Optional.empty()));
             }
@@ -173,7 +179,7 @@ public final class InstallWatcher {
                 changes.add(() -> objects.remove(object));
             }
 
-            /** A watch never tells of an object that went between the last read and its own start. */
+            /** A watch does not report an object that was deleted between the last read and the start of the watch. */
             @Override
             public void listed(String resourceVersion) {
                 changes.add(() -> objects.read(kube));

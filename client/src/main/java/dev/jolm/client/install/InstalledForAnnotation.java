@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.jolm.api.Labels;
 import dev.jolm.api.Resource;
 
-/** How {@code install} marks the OperatorGroups and CatalogSources that it makes, so that {@code uninstall} may remove them. */
+/**
+ * Marks the OperatorGroups and CatalogSources that {@code install} creates, so that {@code uninstall} can delete them.
+ */
 public final class InstalledForAnnotation {
-    /** Its value is the package. */
+    /** The value is the package name. */
     public static final String INSTALLED_FOR = Labels.JOLM_PREFIX + "installed-for";
 
     private InstalledForAnnotation() {}

@@ -34,15 +34,15 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * A bundle on an author's disk.
+ * A bundle in a local directory.
  *
- * @param hash of its files, which tells a changed bundle from the installed one of the same name
+ * @param hash a hash of its files, to distinguish a modified bundle from the installed one of the same name
  */
 record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, ImageContent content, String hash) {
     static final String CHANNEL = "local";
     private static final int HASH_LENGTH = 8;
 
-    /** @throws InputException unless it is a bundle that can be read */
+    /** @throws InputException if the directory is not a readable bundle */
     static LocalBundle read(Path folder) {
         ImageContent content = ImageContent.ofBundle(folder);
         MessageDigest digest = Hashes.digest("SHA-256");
@@ -67,7 +67,7 @@ record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, I
                 .isPresent();
     }
 
-    /** A CSV can only give way to one of another name, so a changed bundle of the same name gets its hash added. */
+    /** A CSV can only be replaced by one with a different name, so a modified bundle gets its hash appended. */
     String releaseName(List<ClusterServiceVersion> installed) {
         Pattern same = Pattern.compile(Pattern.quote(csv.name()) + "(-[0-9a-f]{" + HASH_LENGTH + "})?");
         return installed.stream()
@@ -80,7 +80,7 @@ record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, I
                         : csv.name());
     }
 
-    /** Writes it to an empty folder, with its CSV under this name. */
+    /** Copies the bundle to an empty directory, and renames its CSV. */
     void copy(Path target, String releaseName) {
         content.files().forEach((name, file) -> {
             try {
@@ -95,12 +95,12 @@ record LocalBundle(Path folder, String packageName, ClusterServiceVersion csv, I
     }
 
     /**
-     * A catalog of the copy alone.
+     * A catalog that contains only the copy.
      *
-     * @param entry its place after the releases that are installed
+     * @param entry its channel entry, which upgrades from the installed releases
      */
     LoadedCatalog catalog(Path copy, Channel.Entry entry, DiskSpool spool) {
-        // Read in place first, so that a problem names the author's own file.
+        // Read the original first, so that errors point to the author's files.
         requireUsable(folder, spool);
         CatalogPackage found = requireUsable(copy, spool);
         var channels = new TreeMap<>(Map.of(CHANNEL, new Channel(CHANNEL, List.of(entry), "")));

@@ -20,16 +20,16 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What an install needs to know of a package in one channel of one catalog.
+ * What an install needs to know about a package in one channel of one catalog.
  *
- * @param release the newest that the request allows
- * @param modes those that it supports
- * @param suggested the namespace that it suggests; empty if none
+ * @param release the newest release that the request allows
+ * @param modes the supported install modes
+ * @param suggested the suggested namespace; empty if none
  */
 record PackageOffer(ObjectKey catalog, String channel, String release, Set<InstallMode> modes, String suggested) {
     private static final int MOST_LISTED = 12;
 
-    /** @throws InputException with a hint, if the namespace is offered no such package, channel or version */
+    /** @throws InputException with a hint, if no such package, channel or version is available in the namespace */
     static PackageOffer find(KubeClient kube, String namespace, InstallRequest request) {
         var packageClient = new PackageClient(kube);
         PackageSelector choice =
@@ -59,7 +59,7 @@ record PackageOffer(ObjectKey catalog, String channel, String release, Set<Insta
                                 MOST_LISTED));
     }
 
-    /** The suggested namespace, unless it is unfit or one of Kubernetes' own; else one named after the package. */
+    /** The suggested namespace, or one named after the package if that is invalid or reserved by Kubernetes. */
     static String namespace(String packageName, String suggested) {
         return InstallNamespace.isName(suggested) && !suggested.startsWith("kube-")
                 ? suggested

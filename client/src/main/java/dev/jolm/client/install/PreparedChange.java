@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** An install, upgrade, pin, approval or rollback that is worked out. Nothing has changed until it is carried out. */
+/** A previewed install, upgrade, pin, approval or rollback. Nothing is written until it is executed. */
 public final class PreparedChange {
     private final KubeClient kube;
     private final Subscription subscription;
@@ -31,8 +31,8 @@ public final class PreparedChange {
     private final Optional<DesiredRelease> desiredRelease;
 
     /**
-     * @param subscription as it will be
-     * @param desiredRelease what to wait for, and which plans to approve on the way; none if the writes are all
+     * @param subscription the Subscription after the change
+     * @param desiredRelease what to wait for, and which InstallPlans to approve; empty if there is nothing to wait for
      */
     public PreparedChange(
             KubeClient kube,
@@ -60,12 +60,12 @@ public final class PreparedChange {
         return subscription.spec().name();
     }
 
-    /** A line for each write that it makes itself, such as {@code create Namespace kafka}. */
+    /** One line per direct write, such as {@code create Namespace kafka}. */
     public List<String> edits() {
         return edits.stream().map(ClusterEdit::description).toList();
     }
 
-    /** A line for each InstallPlan that it approves on the way. */
+    /** One line per InstallPlan that it approves. */
     public List<String> approvals() {
         return desiredRelease.stream()
                 .flatMap(found -> found.approves().stream())
@@ -73,15 +73,18 @@ public final class PreparedChange {
                 .toList();
     }
 
-    /** Why it would stop short, if an InstallPlan on the way needs an approval of its own. */
+    /** Why the change would stop early, if one of its InstallPlans must be approved separately. */
     public Optional<String> stopsShort() {
         return desiredRelease
                 .flatMap(DesiredRelease::stopsAt)
                 .map(plan -> "it stops at " + plan.describe()
-                        + ", which drops users' values and must be approved by itself");
+                        + ", which drops values that users have set and must be approved separately");
     }
 
-    /** To commit in place of carrying it out: the objects that it would create, and the Subscription as it will be. */
+    /**
+     * The objects that it would create and the resulting Subscription, to commit to Git instead of executing the
+     * change.
+     */
     public List<ObjectNode> manifests() {
         return Stream.concat(
                         edits.stream()
@@ -91,18 +94,21 @@ public final class PreparedChange {
                 .toList();
     }
 
-    /** Tells of a GitOps tool that would undo the edits. Approving a plan is no edit that it sees. */
+    /**
+     * Warns if a GitOps tool would revert the edits. Approving an InstallPlan does not count, because such tools do not
+     * manage them.
+     */
     public Optional<String> warning() {
         return GitOpsDetector.warning(subscription)
                 .filter(any -> edits.stream().anyMatch(ClusterEdit::changesSettings));
     }
 
-    /** What the manager will do in answer. */
+    /** What the manager will do in response. */
     public ChangePreview preview() {
         return preview;
     }
 
-    /** The release that the operator ends at; none if it keeps the one that it has. */
+    /** The release that the operator ends up at; empty if it stays at the current one. */
     public Optional<OperatorChange> destination() {
         return DesiredRelease.destination(preview, packageName());
     }
@@ -116,8 +122,8 @@ public final class PreparedChange {
     }
 
     /**
-     * Makes the writes and follows the manager, reporting each step on the calling thread. One that is refused writes
-     * nothing. Once the writes are made, the cluster goes on whatever becomes of the caller.
+     * Performs the writes and waits for the manager, reporting each step on the calling thread. A rejected change
+     * writes nothing. After the writes, the change continues in the cluster even if the caller exits.
      */
     public ChangeResult carryOut(Duration timeout, Consumer<InstallEvent> listener) throws InterruptedException {
         if (isRefused()) {
@@ -137,7 +143,7 @@ public final class PreparedChange {
                 .explained(kube, subscription.namespace());
     }
 
-    /** With no edit to wait for, an Automatic Subscription may have gone ahead between the preview and its confirmation. */
+    /** An Automatic Subscription that needs no edit may have upgraded between the preview and the confirmation. */
     private ChangeResult verified(ChangeResult result) {
         for (PlanPreview plan : preview.plans()) {
             for (Map.Entry<String, String> shown : plan.digests().entrySet()) {
@@ -151,7 +157,7 @@ public final class PreparedChange {
                             ChangeResult.CHANGED_SINCE_REVIEW,
                             shown.getKey() + " was installed without this command's approval, with the digest "
                                     + other.get().digest() + "; the preview showed " + shown.getValue()
-                                    + ". To go back, run: jolm rollback " + subscription.name() + " -n "
+                                    + ". To roll back, run: jolm rollback " + subscription.name() + " -n "
                                     + subscription.namespace());
                 }
             }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Changes to a Subscription's spec and annotations, gathered into one patch. */
+/** Collects changes to a Subscription's spec and annotations into one patch. */
 final class SubscriptionEdit {
     private final Subscription before;
     private final ObjectNode after;
@@ -27,12 +27,12 @@ final class SubscriptionEdit {
         this.after = before.json().deepCopy();
     }
 
-    /** An empty value removes it. */
+    /** An empty value removes the annotation. */
     public SubscriptionEdit annotate(String key, String value) {
         return set("/metadata/annotations", key, value);
     }
 
-    /** An empty value removes it. */
+    /** An empty value removes the field. */
     public SubscriptionEdit specify(String field, String value) {
         return set("/spec", field, value);
     }
@@ -46,8 +46,8 @@ final class SubscriptionEdit {
     }
 
     /**
-     * The write, which also tells the manager what was reviewed; none if there is nothing to write. It is a conflict if
-     * someone has edited the Subscription since it was read.
+     * The patch, which also records the reviewed fingerprints; empty if there is nothing to write. It fails with a
+     * conflict if someone has edited the Subscription since it was read.
      */
     public List<ClusterEdit> edits(DesiredRelease desiredRelease) {
         String review = desiredRelease.reviewFor(result());
@@ -55,8 +55,8 @@ final class SubscriptionEdit {
         List<String> earlier = ReviewedFingerprints.of(before)
                 .map(ReviewedFingerprints::fingerprints)
                 .orElse(List.of());
-        // With no edit, the manager has made the first plan already. Only later plans and an outdated review are left
-        // to see to.
+        // Without an edit, the manager has already created the first InstallPlan. Fingerprints are then written only
+        // for later plans, or to replace outdated ones.
         boolean binds = !review.isEmpty() && !bound.equals(earlier) && (bound.size() > 1 || !earlier.isEmpty());
         if (isEmpty() && !binds) {
             return List.of();
@@ -70,7 +70,7 @@ final class SubscriptionEdit {
         return List.of(new ClusterEdit(description, Optional.empty(), !isEmpty(), kube -> write(kube, whole)));
     }
 
-    /** Creates a Subscription that installs what was reviewed before anything else. */
+    /** Creates a Subscription that installs the reviewed releases before any others. */
     static ClusterEdit create(Subscription subscription, DesiredRelease desiredRelease, String remark) {
         Subscription bound = new SubscriptionEdit(subscription)
                 .annotate(ReviewedFingerprints.ANNOTATION, desiredRelease.reviewFor(subscription))
@@ -78,7 +78,7 @@ final class SubscriptionEdit {
         return ClusterEdit.create(Subscription.TYPE, bound.json(), remark);
     }
 
-    /** Without status, and what the API server, kubectl and the manager have added. */
+    /** Strips the status and the fields added by the API server, kubectl and the manager. */
     static ObjectNode manifest(Subscription subscription) {
         ObjectNode manifest = Subscription.TYPE.newObject(subscription.namespace(), subscription.name());
         subscription.labels().forEach((key, value) -> {
@@ -111,7 +111,7 @@ final class SubscriptionEdit {
         return this;
     }
 
-    /** The manager writes status all the time, so a new resource version alone is no conflict. */
+    /** The manager updates status constantly, so a new resourceVersion alone is not a conflict. */
     private void write(KubeClient kube, ObjectNode whole) {
         while (true) {
             KubeObject live = kube.get(Subscription.TYPE, before.key())
@@ -119,7 +119,7 @@ final class SubscriptionEdit {
                             && now.generation() == before.generation()
                             && settings(now).equals(settings(before)))
                     .orElseThrow(() -> ApiException.conflict(
-                            before.describe() + " has changed since the preview, so it was left as it is; try again"));
+                            before.describe() + " has changed since the preview, so it was not updated; try again"));
             whole.withObject("/metadata").put("resourceVersion", live.resourceVersion());
             try {
                 kube.patch(Subscription.TYPE, before.key(), whole);
@@ -132,7 +132,7 @@ final class SubscriptionEdit {
         }
     }
 
-    /** The manager removes a finished review, which is no edit by someone else. */
+    /** Ignores the reviewed fingerprints, which the manager removes when it is done with them. */
     private static Map<String, String> settings(Resource subscription) {
         Map<String, String> annotations = new HashMap<>(subscription.annotations());
         annotations.remove(ReviewedFingerprints.ANNOTATION);

@@ -25,10 +25,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a person asks to have installed.
+ * A request to subscribe to a package.
  *
- * @param startingRelease the name of the release to begin with; empty for the newest that fits
- * @param convert whether bundles with removed APIs are to be converted
+ * @param startingRelease the name of the first release to install; empty for the newest compatible one
+ * @param convert whether to convert bundles that use removed APIs
  */
 public record SubscriptionRequest(
         ObjectKey catalog, String packageName, String channel, String startingRelease, boolean convert) {
@@ -39,9 +39,9 @@ public record SubscriptionRequest(
     }
 
     /**
-     * The package of this name; with none, the only one that no other depends on.
+     * The named package or, if the name is empty, the only one that no other package depends on.
      *
-     * @param source names the catalog in messages
+     * @param source the catalog's name in messages
      */
     public static CatalogPackage choosePackage(Catalog catalog, String name, String source) {
         Set<String> names = catalog.packages().keySet();
@@ -62,9 +62,9 @@ public record SubscriptionRequest(
     }
 
     /**
-     * With no channel, takes the default one, or else the first that has the starting release.
+     * If no channel is given, uses the default channel, or the first that has the starting release.
      *
-     * @param from the version or the name of the release to start with
+     * @param from the version or name of the first release to install
      */
     public static SubscriptionRequest of(ObjectKey catalog, CatalogPackage wanted, String channel, String from) {
         List<Channel> channels = channels(wanted, channel);
@@ -94,7 +94,7 @@ public record SubscriptionRequest(
     }
 
     public static InputException ambiguous(String source, Set<String> packages) {
-        return new InputException(source + " has " + packages.size() + " packages; name one after it: "
+        return new InputException(source + " has " + packages.size() + " packages; specify one after it: "
                 + DisplayText.list(packages, MOST_LISTED));
     }
 
@@ -120,7 +120,7 @@ public record SubscriptionRequest(
         return Subscription.of(subscription);
     }
 
-    /** The release that it starts with if nothing stands in the way. */
+    /** The first release to install, ignoring constraints. */
     public String firstRelease(Catalog content) {
         return startingRelease.isEmpty() ? channelIn(content).head().name() : startingRelease;
     }
@@ -131,7 +131,7 @@ public record SubscriptionRequest(
                 .orElseThrow();
     }
 
-    /** The same wish, with no starting release. */
+    /** The same request without a starting release. */
     public SubscriptionRequest newest() {
         return new SubscriptionRequest(catalog, packageName, channel, "", convert);
     }

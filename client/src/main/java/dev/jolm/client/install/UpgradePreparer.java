@@ -22,19 +22,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Prepares moves of an installed operator, and only reads. Each approves the plans that its preview shows. An operator
- * is named by its namespace and its Subscription, package or CSV; an unknown one is an {@link InputException}.
+ * Prepares upgrades, pins and rollbacks, without writing anything. Each change approves the InstallPlans in its
+ * preview. An operator is identified by its namespace and its Subscription, package or CSV name; an unknown one throws
+ * {@link InputException}.
  */
 public final class UpgradePreparer {
     private final KubeClient kube;
 
     /**
-     * Where a person wants an operator to go.
+     * The target of an upgrade.
      *
-     * @param to a version or a range, which becomes the pin; empty for the newest
-     * @param channel empty to keep it
+     * @param to a version or range, which becomes the pin; empty for the newest
+     * @param channel empty to keep the current channel
      * @param unpin remove the pin
-     * @param retry try again the releases that were rolled back for failing
+     * @param retry retry releases that failed and were rolled back
      */
     public record UpgradeRequest(String to, String channel, boolean unpin, boolean retry) {}
 
@@ -42,7 +43,10 @@ public final class UpgradePreparer {
         this.kube = kube;
     }
 
-    /** With no version named, a pin of one version moves to the newest, and a range stays and bounds the upgrade. */
+    /**
+     * If no version is given, a single-version pin moves to the newest release, and a range is kept and limits the
+     * upgrade.
+     */
     public PreparedChange upgrade(ObjectKey name, UpgradeRequest request) {
         InstalledOperator operator = find(name);
         Subscription subscription = operator.requireSubscription();
@@ -64,14 +68,14 @@ public final class UpgradePreparer {
         }
         PreparedChange change = prepare(operator, edit);
         change.destination().filter(UpgradePreparer::goesBack).ifPresent(earlier -> {
-            throw new InputException(earlier.version() + " is before the installed " + earlier.fromVersion()
-                    + "; to go back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
+            throw new InputException(earlier.version() + " is older than the installed version " + earlier.fromVersion()
+                    + "; to roll back, run: jolm rollback " + operator.name() + " -n " + operator.namespace() + " --to "
                     + earlier.version());
         });
         return change;
     }
 
-    /** Sets the pin to a version or a range, and leads wherever that does: forwards, back or nowhere. */
+    /** Pins to a version or range, which may cause an upgrade, a rollback or no change. */
     public PreparedChange pin(ObjectKey name, String version) {
         return repin(find(name), VersionPin.parse(version).toString());
     }
@@ -80,7 +84,7 @@ public final class UpgradePreparer {
         return repin(find(name), "");
     }
 
-    /** @param to a version; empty for the last release before this one that ran */
+    /** @param to a version; empty for the most recent earlier release that ran */
     public PreparedChange rollback(ObjectKey name, String to) {
         InstalledOperator operator = find(name);
         String version =
@@ -90,7 +94,7 @@ public final class UpgradePreparer {
                 .filter(next -> next.action() == OperatorChange.Action.Upgrade)
                 .ifPresent(later -> {
                     throw new InputException(
-                            later.version() + " is after the installed release; to go there, run: jolm upgrade "
+                            later.version() + " is newer than the installed release; to upgrade, run: jolm upgrade "
                                     + operator.name() + " -n " + operator.namespace() + " --to " + later.version());
                 });
         return change;
@@ -127,7 +131,9 @@ public final class UpgradePreparer {
         return DesiredRelease.destination(preview(free), pinned.spec().name()).map(OperatorChange::version);
     }
 
-    /** The manager leaves an operator running where a pin cannot be met, but that is not what was asked for. */
+    /**
+     * The manager keeps an operator running when its pin cannot be satisfied, but for this command that is an error.
+     */
     private static ChangePreview requireInsidePin(
             ChangePreview preview, Subscription edited, InstalledOperator operator) {
         Optional<Version> end = DesiredRelease.destination(preview, operator.packageName())
@@ -150,8 +156,8 @@ public final class UpgradePreparer {
                 .previous()
                 .map(HistoryEntry::version)
                 .orElseThrow(() -> new FlagHintException(
-                        operator.packageName() + " has run no earlier release in namespace " + operator.namespace()
-                                + "; name one",
+                        operator.packageName() + " has no earlier release that ran in namespace " + operator.namespace()
+                                + "; specify a version",
                         "--to VERSION"));
     }
 

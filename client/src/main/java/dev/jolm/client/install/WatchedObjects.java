@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** One Subscription, and the plans, releases and dependencies that have to do with a change to it. */
+/** A Subscription, and the InstallPlans, CSVs and dependencies involved in a change to it. */
 final class WatchedObjects {
     static final List<ApiType> KINDS = List.of(Subscription.TYPE, InstallPlan.TYPE, ClusterServiceVersion.TYPE);
 
@@ -34,12 +34,12 @@ final class WatchedObjects {
     private final Map<String, InstallEvent> reported = new HashMap<>();
     private final Set<String> earlierPlans = new HashSet<>();
 
-    // Names stay once they are in, since plans are pruned and a Subscription forgets the release that it leaves.
+    // Names are never removed, because InstallPlans are pruned and a Subscription's status drops the previous release.
     private final Set<String> plans = new HashSet<>();
     private final Set<String> releases = new HashSet<>();
     private final Set<String> succeeded = new HashSet<>();
 
-    /** Reads how things stand before the change. What is finished by then is no news. */
+    /** Reads the state before the change, so that steps that had already finished are not reported. */
     WatchedObjects(KubeClient kube, ObjectKey subscription) {
         this.subscription = subscription;
         read(kube);
@@ -68,7 +68,7 @@ final class WatchedObjects {
         known.remove(object.describe());
     }
 
-    /** Takes in what has changed, and tells of each step that is new. */
+    /** Reports each step that is new since the last call. */
     void report(Consumer<InstallEvent> listener) {
         ownPlans().forEach(plan -> {
             plans.add(plan.name());
@@ -92,7 +92,7 @@ final class WatchedObjects {
                 .map(found -> Subscription.of(found.json()));
     }
 
-    /** Whether a release was seen to succeed, and is the Subscription's or has given way to the next. */
+    /** Whether a release was seen to succeed, and is the Subscription's current one or was replaced by the next. */
     boolean hasRun(String release) {
         return succeeded.contains(release)
                 && asked().filter(now ->
@@ -106,7 +106,7 @@ final class WatchedObjects {
                 .max(comparing(plan -> plan.spec().generation()));
     }
 
-    /** None while the Subscription is not known. */
+    /** Empty until the Subscription has been seen. */
     Optional<InstallProgress> progress() {
         return asked().map(any -> new InstallProgress(subscriptions().toList(), csvs().toList()));
     }

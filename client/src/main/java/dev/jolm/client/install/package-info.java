@@ -1,4 +1,4 @@
-/** Choosing what to install and where, subscribing, and following the install. */
+/** Prepares, executes and watches installs, upgrades, approvals and rollbacks. */
 @NullMarked
 package dev.jolm.client.install;
 

@@ -8,11 +8,11 @@ import dev.jolm.api.v0.ClusterServiceVersion;
 import dev.jolm.client.catalog.CsvAnnotations;
 import java.util.List;
 
-/** What a new object of an operator's API may start from. */
+/** Example custom resources for an operator's APIs. */
 public final class AlmExamples {
     private AlmExamples() {}
 
-    /** The bundle's own examples or, if it has none that can be read, a bare object. Each is put in a served namespace. */
+    /** The bundle's examples, or a minimal object if none is readable. Each is placed in a target namespace. */
     public static List<ObjectNode> of(ClusterServiceVersion csv, ApiType type) {
         List<ObjectNode> examples = CsvAnnotations.examples(csv.annotations()).stream()
                 .filter(example -> example.path("metadata").isObject())

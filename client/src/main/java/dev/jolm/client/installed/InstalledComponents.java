@@ -10,20 +10,20 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 
-/** The objects that make up an operator, as its Operator object lists them. */
+/** The objects that make up an operator, as listed in its Operator resource. */
 public final class InstalledComponents {
     private static final List<String> TELLING = List.of("Succeeded", "Ready", "Available", "Established", "Installed");
 
     private InstalledComponents() {}
 
     /**
-     * One object.
+     * One component.
      *
-     * @param condition the one that best says whether it works; none for kinds that have no such state
+     * @param condition the condition that best shows its health; empty for kinds that have none
      */
     public record Part(String kind, ObjectKey key, Optional<Operator.ComponentCondition> condition) {}
 
-    /** Needs permission to get the cluster-scoped Operator. Copies of the CSV are left out. */
+    /** Needs permission to get the cluster-scoped Operator. Copied CSVs are omitted. */
     public static List<Part> of(KubeClient kube, InstalledOperator operator) {
         return ComponentLabel.operator(ComponentLabel.of(operator.packageName(), operator.namespace()))
                 .flatMap(name -> kube.get(Operator.TYPE, ObjectKey.cluster(name)))

@@ -7,9 +7,9 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * An object of an operator's API.
+ * A custom resource of an operator's API.
  *
- * @param state in a word, as far as its status follows a common habit; else empty
+ * @param state a one-word summary if its status follows a common convention; otherwise empty
  */
 public record Operand(ObjectKey key, String state, String created) {
     private static final int MAX_STATE_LENGTH = 60;

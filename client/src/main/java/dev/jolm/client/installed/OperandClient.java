@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lists and creates the objects of one release's APIs, with the caller's own rights. */
+/** Lists and creates the custom resources of one release's APIs, with the caller's permissions. */
 public final class OperandClient {
     private static final int MOST_LISTED = 200;
     private static final String MANIFEST = "the manifest";
@@ -39,7 +39,7 @@ public final class OperandClient {
         this.csv = csv;
     }
 
-    /** In the namespaces that the operator serves. */
+    /** Lists in the operator's target namespaces. */
     public Listing list(OperatorApi api) {
         List<Operand> found = new ArrayList<>();
         List<String> notes = new ArrayList<>();
@@ -57,17 +57,17 @@ public final class OperandClient {
         return new Listing(api, found.stream().limit(MOST_LISTED).toList(), found.size(), notes);
     }
 
-    /** The namespaces to look in; an empty name stands for all. */
+    /** The namespaces to list in; an empty name means all namespaces. */
     public List<String> scope(ApiType type) {
         return scope(type, new ArrayList<>());
     }
 
     /**
-     * Has the server check a manifest in full, and creates nothing.
+     * Validates a manifest with a server-side dry run.
      *
-     * @return its warnings, and ours
-     * @throws InputException if it is not one object of this API, or has fields that the server would drop
-     * @throws ApiException with the server's own words, if it refuses
+     * @return warnings from the API server and from jolm
+     * @throws InputException if it is not exactly one object of this API, or has fields that the API server would drop
+     * @throws ApiException if the API server rejects it
      */
     public List<String> validate(ApiType type, String manifest) {
         KubeObject object = parse(type, manifest);
@@ -81,12 +81,13 @@ public final class OperandClient {
         kube.dryRun().warningsTo(warnings::add).create(addressed, object.json());
         List<String> targets = targets(csv);
         if (type.namespaced() && !targets.contains("") && !targets.contains(object.namespace())) {
-            warnings.add("the operator does not serve namespace " + object.namespace() + ", and would ignore it there");
+            warnings.add(
+                    "the operator does not target namespace " + object.namespace() + " and would ignore the object");
         }
         return warnings;
     }
 
-    /** Fails as {@link #validate} does. An object that exists is never overwritten. */
+    /** Fails like {@link #validate}. Never overwrites an existing object. */
     public ObjectKey create(ApiType type, String manifest) {
         validate(type, manifest);
         KubeObject object = parse(type, manifest);
@@ -103,11 +104,11 @@ public final class OperandClient {
         if (!type.namespaced() || !targets.contains("") || new AccessReviewer(kube).may("list", type, "")) {
             return targets;
         }
-        notes.add("You may not list " + type.plural() + " in all namespaces, so others may exist.");
+        notes.add("You do not have permission to list " + type.plural() + " in all namespaces, so others may exist.");
         return Stream.of(csv.namespace(), kube.defaultNamespace()).distinct().toList();
     }
 
-    /** An example may be written in another version of the API. */
+    /** An example may use another version of the API. */
     private static ApiType addressed(ApiType type, Resource object) {
         return new ApiType(object.gvk(), type.plural(), type.namespaced());
     }
@@ -115,7 +116,7 @@ public final class OperandClient {
     private static KubeObject parse(ApiType type, String manifest) {
         List<YamlDocument> documents = Yaml.read(manifest, MANIFEST);
         if (documents.size() != 1 || !(documents.get(0).json() instanceof ObjectNode tree)) {
-            throw new InputException(MANIFEST + " must hold exactly one object");
+            throw new InputException(MANIFEST + " must contain exactly one object");
         }
         var object = new KubeObject(tree);
         if (!type.matches(object.gvk())) {

@@ -16,10 +16,10 @@ import java.util.stream.Stream;
 /**
  * An API that a release owns.
  *
- * @param type none while the cluster does not serve it
+ * @param type empty while the cluster does not serve it
  */
 public record OperatorApi(Gvk gvk, String description, Optional<ApiType> type) {
-    /** One for each kind. Of a kind's versions it takes the first that is served. */
+    /** One per kind, in the first of its versions that is served. */
     public static List<OperatorApi> of(KubeClient kube, ClusterServiceVersion csv) {
         Map<String, List<ApiType>> served = new HashMap<>();
         BiFunction<Gvk, String, OperatorApi> find = (gvk, description) -> new OperatorApi(
@@ -36,12 +36,12 @@ public record OperatorApi(Gvk gvk, String description, Optional<ApiType> type) {
         return List.copyOf(byKind.values());
     }
 
-    /** As in {@code Guestbook.example.com}. */
+    /** For example {@code Guestbook.example.com}. */
     public String name() {
         return gvk.kind() + "." + gvk.group();
     }
 
-    /** An aggregated API whose server is down answers 503. */
+    /** An aggregated API whose server is down returns 503. */
     private static List<ApiType> discover(KubeClient kube, String apiVersion) {
         try {
             return kube.discover(apiVersion);

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 
 /**
- * What is installed, as far as the caller may see.
+ * The installed operators that the caller can see.
  *
- * @param operators by namespace and name
- * @param notes what the caller may not see
+ * @param operators sorted by namespace and name
+ * @param notes the permissions that the caller is missing
  */
 public record OperatorList(
         @JsonInclude(JsonInclude.Include.ALWAYS) List<OperatorState> operators, List<String> notes) {
-    /** Those with a Subscription of this name or, failing that, with such a package or CSV. */
+    /** The operators with a Subscription of this name or, if there are none, with a package or CSV of this name. */
     public List<OperatorState> named(String name) {
         List<OperatorState> exact =
                 operators.stream().filter(one -> one.name().equals(name)).toList();

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Lists what is installed from OLM's objects alone, so also without the package API and under upstream. */
+/** Lists installed operators from OLM's resources only, so it works without the package API and with upstream OLM. */
 public final class OperatorLister {
     private final KubeClient kube;
 
@@ -29,8 +29,8 @@ public final class OperatorLister {
     }
 
     /**
-     * Every operator that is installed in a namespace: Subscriptions with or without a CSV, and CSVs without a
-     * Subscription. An empty namespace stands for all, or for as many as the caller may see.
+     * The operators in a namespace: Subscriptions with or without a CSV, and CSVs without a Subscription. An empty
+     * namespace means all namespaces that the caller can read.
      *
      * @throws InputException if the cluster has no OLM
      */
@@ -44,10 +44,10 @@ public final class OperatorLister {
                 found.orElse(List.of()),
                 found.isPresent()
                         ? List.copyOf(notes)
-                        : List.of(forbidden("operators", namespace) + "; ask for the role view there"));
+                        : List.of(forbidden("operators", namespace) + "; ask for the view role there"));
     }
 
-    /** The namespaces from which other operators serve this one, as the copies of their CSVs tell. */
+    /** The namespaces of other operators that target this one, according to their copied CSVs. */
     public List<String> servingFromElsewhere(String namespace) {
         ListOptions copies =
                 ListOptions.in(namespace).labelled(Labels.COPIED_FROM).onlyMetadata();
@@ -82,12 +82,12 @@ public final class OperatorLister {
                 0,
                 forbidden("operators", "")
                         + (seen.isEmpty()
-                                ? "; name a namespace in which you have the role view"
-                                : ", so these are the ones in " + DisplayText.list(seen, 10)));
+                                ? "; specify a namespace where you have the view role"
+                                : "; showing only " + DisplayText.list(seen, 10)));
         return new OperatorList(List.copyOf(operators), List.copyOf(notes));
     }
 
-    /** None if the caller may list neither Subscriptions nor CSVs. */
+    /** Empty if the caller can list neither Subscriptions nor CSVs. */
     private Optional<List<OperatorState>> read(String namespace, List<String> notes) {
         ListOptions here = ListOptions.in(namespace);
         Optional<List<Subscription>> subscriptions = read(Subscription.TYPE, here, Subscription::of, notes);
@@ -106,7 +106,7 @@ public final class OperatorLister {
                 .toList());
     }
 
-    /** One malformed object costs only itself. */
+    /** Skips a malformed object instead of failing the whole list. */
     private <T> Optional<List<T>> read(
             ApiType type, ListOptions listOptions, Function<ObjectNode, T> bind, List<String> notes) {
         List<T> found = new ArrayList<>();
@@ -115,14 +115,14 @@ public final class OperatorLister {
                 try {
                     found.add(bind.apply(object.json()));
                 } catch (InputException e) {
-                    notes.add(object.describe() + " is left out: " + e.getMessage());
+                    notes.add(object.describe() + " was skipped: " + e.getMessage());
                 }
             });
             return Optional.of(found);
         } catch (ApiException e) {
             if (e.isNotFound()) {
                 throw new InputException(
-                        "no OLM is set up on the cluster at " + kube.server() + "; see 'jolm setup'", e);
+                        "OLM is not installed on the cluster at " + kube.server() + "; see 'jolm setup'", e);
             }
             if (!e.isForbidden()) {
                 throw e;
@@ -133,6 +133,7 @@ public final class OperatorLister {
     }
 
     private static String forbidden(String what, String namespace) {
-        return "you may not list " + what + (namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace);
+        return "you do not have permission to list " + what
+                + (namespace.isEmpty() ? " in all namespaces" : " in namespace " + namespace);
     }
 }

@@ -28,20 +28,20 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operator in a namespace, however far its install has come. Texts are empty where there is nothing to tell.
+ * The state of an operator in a namespace, at any stage of its install. Strings are empty when they do not apply.
  *
- * @param name that of its Subscription or, without one, of its package or CSV; {@code Why} takes it
- * @param subscription empty for a CSV that has none
- * @param csv the newest that exists; empty for a Subscription that has none yet
- * @param reason why it has this health, in one word
+ * @param name the Subscription name or, without one, the package or CSV name; {@code jolm why} accepts it
+ * @param subscription empty for a CSV without a Subscription
+ * @param csv the newest existing CSV; empty if there is none yet
+ * @param reason a one-word reason for its health
  * @param catalog {@code namespace/name}
  * @param approval Automatic or Manual
- * @param targets the namespaces that it serves; {@code *} for all
+ * @param targets the target namespaces; {@code *} for all
  * @param dependency whether it was installed because another operator needs it
- * @param pin the version or range that it is held to
- * @param newer the version of the newest release that the pin keeps out
- * @param heldBack why it does not get a better release, be it the pin or another cause
- * @param created when its Subscription or, without one, its CSV was made
+ * @param pin the version or range that it is pinned to
+ * @param newer the newest version that the pin excludes
+ * @param heldBack why a newer release is not installed, whether because of the pin or another cause
+ * @param created the creation time of its Subscription or, without one, of its CSV
  * @param history newest first
  */
 public record OperatorState(
@@ -71,16 +71,16 @@ public record OperatorState(
     private static final Pattern VERSION_IN_NAME = Pattern.compile("[.-]v?(\\d+\\.\\d+.*)$");
 
     /**
-     * An install or upgrade that waits for approval.
+     * An install or upgrade awaiting approval.
      *
      * @param plan the InstallPlan's name
      * @param release the name of the CSV that it would install
-     * @param newPermissions those for which it is held, if that is the cause
-     * @param removedValues users' values that it drops, if that is the cause
+     * @param newPermissions the new permissions, if it is held for those
+     * @param removedValues the values that it drops from custom resources, if it is held for those
      */
     public record Waiting(String plan, String release, String version, String newPermissions, String removedValues) {}
 
-    /** A {@link HistoryEntry}, as far as it concerns people. */
+    /** The user-facing part of a {@link HistoryEntry}. */
     public record PastRelease(
             String name, String version, HistoryEntry.Outcome outcome, String started, String ended) {}
 
@@ -145,7 +145,7 @@ public record OperatorState(
                 .orElse("");
     }
 
-    /** The Subscription's own status is enough; the plan, where it can be seen, tells more. */
+    /** The Subscription's status is sufficient. The InstallPlan adds detail if the caller can read it. */
     private static Optional<Waiting> waitingPlan(Subscription subscription, List<InstallPlan> plans) {
         Subscription.Status status = subscription.status();
         if (status.installPlanRef() == null || status.currentCSV().equals(status.installedCSV())) {
@@ -186,7 +186,7 @@ public record OperatorState(
         }
     }
 
-    /** Names end in the version by convention only. */
+    /** Release names end in the version only by convention. */
     private static String versionIn(String release) {
         Matcher version = VERSION_IN_NAME.matcher(release);
         return version.find() ? version.group(1) : release;

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** What has happened to an operator, as far as the cluster remembers it. */
+/** An operator's history, as far as the cluster records it. */
 public final class OperatorTimeline {
     private static final int MOST_MOMENTS = 30;
 
@@ -37,14 +37,14 @@ public final class OperatorTimeline {
         });
         moments.addAll(
                 0, operator.csvs().stream().flatMap(csv -> phases(csv).stream()).toList());
-        // Times have only seconds, so the order above settles ties.
+        // Timestamps have one-second precision, so the order above breaks ties.
         return moments.stream()
                 .sorted(comparing(Moment::time).reversed())
                 .limit(MOST_MOMENTS)
                 .toList();
     }
 
-    /** Of several entries in a row with one phase, the last says the most. */
+    /** Keeps only the last of consecutive conditions with the same phase, which is the most informative. */
     private static List<Moment> phases(ClusterServiceVersion csv) {
         Deque<Moment> phases = new ArrayDeque<>();
         for (CsvStatus.Transition entry : csv.status().conditions()) {

@@ -1,4 +1,4 @@
-/** What an installed operator is made of, and what has happened to it. */
+/** Reads the state, components, custom resources and history of installed operators. */
 @NullMarked
 package dev.jolm.client.installed;
 

@@ -35,7 +35,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out installs and upgrades from one catalog, for one kind of cluster, with no connection to any. */
+/** Resolves installs and upgrades from one catalog for an assumed cluster, without connecting to one. */
 public final class OfflineResolver {
     private static final String NAMESPACE = "preview";
 
@@ -53,7 +53,7 @@ public final class OfflineResolver {
     public record Target(
             @Nullable Version kubeVersion, @Nullable InstallMode installMode, boolean convert) {}
 
-    /** Messages call the catalog by this name. */
+    /** {@code name} is the catalog's name in messages. */
     public OfflineResolver(String name, LoadedCatalog source, Target target) {
         this.key = ObjectKey.cluster(name);
         this.source = source;
@@ -61,16 +61,16 @@ public final class OfflineResolver {
     }
 
     /**
-     * Subscribes to these packages together.
+     * Resolves these packages together.
      *
-     * @param channel empty for the default of each
+     * @param channel empty for each package's default channel
      */
     public ResolveReport install(List<String> packages, String channel) {
         return simulate(packages.stream().distinct().toList(), channel, List.of(), List.of());
     }
 
     /**
-     * Follows a package's upgrades to their end.
+     * Resolves every upgrade step of a package.
      *
      * @param from the name or version of the installed release
      * @throws InputException if that is neither a known release nor a version
@@ -85,8 +85,8 @@ public final class OfflineResolver {
         var assumption = new ResolveReport.Problem(
                 packageName,
                 "ReleaseNotInCatalog",
-                from + " is not in the catalog, so it is taken to be named " + installed.name()
-                        + " and to require nothing.");
+                from + " is not in the catalog, so it is assumed to be named " + installed.name()
+                        + " and to have no dependencies.");
         return simulate(
                 List.of(packageName),
                 channel,
@@ -94,7 +94,7 @@ public final class OfflineResolver {
                 known.isPresent() ? List.of() : List.of(assumption));
     }
 
-    /** Every package on its own, by name. Those that could not be read fail with the reason. */
+    /** Resolves every package separately, in name order. Unreadable packages are reported as failures. */
     public List<ResolveReport> installEach() {
         SortedMap<String, ResolveReport> resolveReports = new TreeMap<>();
         source.catalog().packages().keySet().forEach(name -> resolveReports.put(name, install(List.of(name), "")));
@@ -132,7 +132,7 @@ public final class OfflineResolver {
         List<ResolveReport.Problem> notes = new ArrayList<>(assumptions);
         for (int round = 1; round <= path.steps().size(); round++) {
             List<ResolvedGroup> groups = path.steps().get(round - 1);
-            // What holds an upgrade back on the way may be gone by the end, so only what lasts is told.
+            // A later step may clear what holds an upgrade back, so only the holds that remain at the end are reported.
             members(groups)
                     .filter(member -> member.installed() == null)
                     .flatMap(OfflineResolver::notes)
@@ -165,7 +165,7 @@ public final class OfflineResolver {
                 bundle.image());
     }
 
-    /** Only a catalog that carries the manifests can tell. */
+    /** Can only be checked if the catalog includes the manifests. */
     private List<ResolveReport.Problem> removedApis(Bundle bundle) {
         Version cluster = target.kubeVersion();
         if (cluster == null || target.convert()) {
@@ -178,8 +178,9 @@ public final class OfflineResolver {
                         .map(removed -> new ResolveReport.Problem(
                                 bundle.packageName(),
                                 "RemovedApi",
-                                bundle.name() + " would be refused, since Kubernetes " + removed.release() + " removed "
-                                        + api.apiVersion() + ". To have it converted, " + RemovedApi.WAY_OUT + "."))
+                                bundle.name() + " would be rejected because Kubernetes " + removed.release()
+                                        + " removed " + api.apiVersion() + ". To convert it, " + RemovedApi.WAY_OUT
+                                        + "."))
                         .stream())
                 .toList();
     }
@@ -189,7 +190,7 @@ public final class OfflineResolver {
                 ? Optional.of(new ResolveReport.Problem(
                         bundle.packageName(),
                         "NeedsUnknown",
-                        "The catalog does not tell the minKubeVersion and install modes of " + bundle.name()
+                        "The catalog does not include the minKubeVersion and install modes of " + bundle.name()
                                 + ", so they were not checked."))
                 : Optional.empty();
     }
@@ -233,7 +234,7 @@ public final class OfflineResolver {
                         .min(comparing(Bundle::name)));
     }
 
-    /** Catalogs drop old releases and keep the edges that lead from them. */
+    /** Catalogs may drop an old release but keep the upgrade edges from it. */
     private static Bundle assumed(CatalogPackage found, String from) {
         Optional<Version> typed = Version.tolerant(from);
         Version version = typed.or(() -> versionIn(from))
@@ -242,7 +243,7 @@ public final class OfflineResolver {
                         + DisplayText.nearest(
                                         from, new TreeSet<>(found.bundles().keySet()))
                                 .map(name -> "; did you mean " + name + "?")
-                                .orElse("; write it as 1.2.3")));
+                                .orElse("; use the form 1.2.3")));
         String name = typed.isEmpty()
                 ? from
                 : found.channels().values().stream()
@@ -255,7 +256,7 @@ public final class OfflineResolver {
         return new Bundle(name, found.name(), version, "", properties, null, "", () -> Bundle.Details.NONE);
     }
 
-    /** By custom a release is named {@code package.v1.2.3}. */
+    /** By convention, a release is named {@code package.v1.2.3}. */
     private static Optional<Version> versionIn(String name) {
         return Version.tolerant(name.substring(name.indexOf('.') + 1));
     }

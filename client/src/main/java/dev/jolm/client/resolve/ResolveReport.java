@@ -6,9 +6,9 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 
 /**
- * What an empty namespace would come to, one InstallPlan after another.
+ * What would be installed in an empty namespace, one InstallPlan after another.
  *
- * @param packages those that were asked for
+ * @param packages the requested packages
  * @param notes what is held back, deprecated or assumed
  */
 public record ResolveReport(
@@ -20,9 +20,9 @@ public record ResolveReport(
     /**
      * One release to install.
      *
-     * @param round counts from 1; the releases of one round are installed together, in this order
+     * @param round starts at 1; the releases of one round are installed together, in this order
      * @param upgrades the installed release that it replaces; empty for a new install
-     * @param dependency whether it comes only because another release requires it
+     * @param dependency whether it is installed only because another release requires it
      */
     public record Step(
             int round,

@@ -1,4 +1,4 @@
-/** What subscribing to packages would install, worked out by the resolver with no cluster. */
+/** Runs the resolver offline to show what subscribing to packages would install. */
 @NullMarked
 package dev.jolm.client.resolve;
 

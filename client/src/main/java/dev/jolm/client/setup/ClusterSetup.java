@@ -21,7 +21,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Puts on a cluster what jolm needs there. Every step can be repeated. */
+/** Creates the objects that jolm needs in a cluster. Every step is idempotent. */
 public final class ClusterSetup {
     private static final Duration CRD_PATIENCE = Duration.ofMinutes(1);
     private static final Duration CATALOG_PATIENCE = Duration.ofMinutes(10);
@@ -52,7 +52,7 @@ public final class ClusterSetup {
         kube.apply(BuiltInTypes.NAMESPACE, BuiltInTypes.NAMESPACE.newObject("", name));
     }
 
-    /** Offers the catalog that a gRPC server has at {@code HOST:PORT}. */
+    /** Creates a CatalogSource for the gRPC server at {@code HOST:PORT}. */
     public void addCatalog(ObjectKey key, String address, String displayName) {
         ObjectNode source = CatalogSource.TYPE.newObject(key.namespace(), key.name());
         source.putObject("spec")
@@ -63,9 +63,9 @@ public final class ClusterSetup {
     }
 
     /**
-     * Returns once the manager has read a catalog.
+     * Waits until the manager has loaded a catalog.
      *
-     * @throws InputException with the cause, if it could not
+     * @throws InputException with the cause, if loading failed
      */
     public void awaitCatalog(ObjectKey key) throws InterruptedException, TimeoutException {
         var source = CatalogSource.of(await(
@@ -92,7 +92,7 @@ public final class ClusterSetup {
             Resource object = settled.poll(patience.toSeconds(), TimeUnit.SECONDS);
             if (object == null) {
                 throw new TimeoutException(type.kind() + " " + key + " is not ready after " + patience.toSeconds()
-                        + " s; its status tells why");
+                        + " s; check its status");
             }
             return object;
         }

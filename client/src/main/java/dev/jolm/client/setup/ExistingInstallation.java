@@ -8,7 +8,10 @@ import dev.jolm.api.Resource;
 import dev.jolm.kube.KubeClient;
 import java.util.Optional;
 
-/** The jolm that a cluster has, found through the binding that a setup makes first and a teardown removes last. */
+/**
+ * The jolm installation in a cluster, found through the ClusterRoleBinding that setup creates first and teardown
+ * deletes last.
+ */
 public record ExistingInstallation(ManagerOptions choices, boolean deployed, Optional<ObjectKey> helmRelease) {
     public static Optional<ExistingInstallation> on(KubeClient kube) {
         return kube.get(BuiltInTypes.CLUSTER_ROLE_BINDING, ObjectKey.cluster(Labels.MANAGER_NAME))
@@ -16,7 +19,7 @@ public record ExistingInstallation(ManagerOptions choices, boolean deployed, Opt
                 .map(binding -> read(kube, binding));
     }
 
-    /** Refuses to change behind Helm's back what Helm has installed. */
+    /** Fails if Helm manages the installation, because changes would bypass the Helm release. */
     public void requireNoHelm(String helmCommand) {
         helmRelease.ifPresent(release -> {
             throw new InputException("jolm was installed by Helm, as release " + release.name() + " in namespace "

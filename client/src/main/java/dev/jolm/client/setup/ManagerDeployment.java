@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Writes an administrator's choices into the manager's Deployment, and reads them back. */
+/** Converts between {@link ManagerOptions} and the manager's Deployment. */
 final class ManagerDeployment {
     static final String CA_NAME = "jolm-registry-ca";
     static final String CA_KEY = "ca.crt";
@@ -28,7 +28,7 @@ final class ManagerDeployment {
 
     private ManagerDeployment() {}
 
-    /** The Deployment, after the ConfigMap that it mounts if there is one. */
+    /** The ConfigMap that the Deployment mounts, if any, then the Deployment. */
     static List<ObjectNode> objects(ManagerOptions choices) {
         ObjectNode deployment = SetupManifests.deployment(choices.namespace());
         deployment.withObject("/spec").put("replicas", choices.replicas());
@@ -77,7 +77,7 @@ final class ManagerDeployment {
                 registryCa);
     }
 
-    /** Someone who edits the Deployment may write a flag and its value as two arguments. */
+    /** Joins a flag and its value, which may be two arguments in a hand-edited Deployment. */
     private static List<String> joined(List<String> arguments) {
         Deque<String> flags = new ArrayDeque<>();
         arguments.forEach(
@@ -95,7 +95,7 @@ final class ManagerDeployment {
                 .put("name", CA_NAME)
                 .putObject("configMap")
                 .put("name", CA_NAME);
-        // The manager reads the file once, so a change must restart it.
+        // The manager reads the file only at startup, so a change must restart it.
         deployment
                 .withObject("/spec/template/metadata/annotations")
                 .put(Labels.JOLM_PREFIX + "registry-ca", Hashes.sha256(choices.registryCa()));

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 
-/** Installs or upgrades jolm. It can be cut short anywhere, and run again. */
+/** Installs or upgrades jolm. It is safe to interrupt and run again. */
 public final class ManagerInstaller {
     private final KubeClient kube;
     private final SetupListener setupListener;
@@ -33,7 +33,7 @@ public final class ManagerInstaller {
         this.timeout = timeout;
     }
 
-    /** Returns once the API server serves them. */
+    /** Waits until the API server serves the CRDs. */
     public void applyCrds() throws InterruptedException, TimeoutException {
         setupListener.waiting("Applying the CRDs");
         OlmCrds.all().forEach(changes::apply);
@@ -42,7 +42,7 @@ public final class ManagerInstaller {
         }
     }
 
-    /** Returns once every replica is ready and the package API answers. */
+    /** Waits until every replica is ready and the package API responds. */
     public void install(ManagerOptions manager, boolean defaultCatalog, Optional<PreviousOlm> previousOlm)
             throws InterruptedException, TimeoutException {
         String namespace = manager.namespace();
@@ -70,15 +70,15 @@ public final class ManagerInstaller {
                 previousOlm.get().remove();
             }
         }
-        // Last, since an APIService with no server keeps every namespace from being deleted.
+        // Last, because an unavailable APIService blocks the deletion of every namespace.
         ObjectKey packageApi = register(SetupManifests.packageApi(namespace));
-        // On a simulated node there is nothing that could answer.
+        // A simulated node runs no container that could respond.
         if (!dryRun && !pods.running().isEmpty()) {
             waiter.until("the package API", () -> unavailable(packageApi));
         }
     }
 
-    /** Whoever may make the manager's binding can do the rest. */
+    /** Anyone who can create the manager's ClusterRoleBinding can do the remaining steps too. */
     private void requireClusterAdmin(String namespace) {
         ObjectNode binding = SetupManifests.access(namespace).get(0);
         try {
@@ -86,7 +86,7 @@ public final class ManagerInstaller {
         } catch (ApiException e) {
             if (e.isForbidden()) {
                 throw new InputException(
-                        "setup needs the rights of cluster-admin; choose another --kubeconfig or --context. The server says: "
+                        "setup needs cluster-admin permissions; choose another --kubeconfig or --context. The API server returned: "
                                 + e.getMessage().lines().findFirst().orElse(""),
                         e);
             }
@@ -99,11 +99,11 @@ public final class ManagerInstaller {
                 .filter(Resource::isDeleting)
                 .isPresent()) {
             throw new InputException("namespace " + namespace
-                    + " is being deleted; run 'jolm teardown' so that it can go, and then setup again");
+                    + " is being deleted; run 'jolm teardown' so that the deletion can finish, then run setup again");
         }
     }
 
-    /** The manager would wait for them for ever. */
+    /** If the cluster does not serve them, the manager would wait for them forever. */
     private void requireAdmissionPolicies(ManagerOptions manager) {
         boolean needed =
                 manager.flags().stream().noneMatch(flag -> flag.matches("(?i)--tenant-catalogs=(scoped|trusted)"));
@@ -112,7 +112,7 @@ public final class ManagerInstaller {
         }
     }
 
-    /** An object that the server rejects must not leave the cluster with no OLM at all, so all later writes are tried. */
+    /** Dry-runs all later writes first, so that a rejected object cannot leave the cluster without any OLM. */
     private void dryRunRemainingWrites(ManagerOptions manager, List<ObjectNode> defaults) {
         var writer = new SetupWriter(kube, SetupListener.NONE, true);
         OlmCrds.all().forEach(writer::apply);
@@ -134,7 +134,7 @@ public final class ManagerInstaller {
         }
     }
 
-    /** Another's APIService of this name is replaced whole, so that none of its owners or authorities remain. */
+    /** Replaces another OLM's APIService completely, so that none of its owner references or CA certificates remain. */
     private ObjectKey register(ObjectNode apiService) {
         var wanted = new KubeObject(apiService);
         changes.live(wanted)
@@ -150,15 +150,15 @@ public final class ManagerInstaller {
             return Optional.of(live.map(found -> found.rawCondition("Available")
                                     .path("message")
                                     .asText())
-                            .orElse("its APIService is gone")
+                            .orElse("its APIService was deleted")
                     + "; the API server must be able to reach port 5443 of jolm's pods");
         }
-        // The aggregator's own check does not verify the certificate, and a request does.
+        // The aggregator's availability check does not verify the certificate, but a real request does.
         String apiVersion = live.get().text("/spec/group") + "/" + live.get().text("/spec/version");
         return kube.discover(apiVersion).isEmpty() ? Optional.of("it is not served yet") : Optional.empty();
     }
 
-    /** A second group would stop every operator in its namespace. */
+    /** A second OperatorGroup would stop every operator in its namespace. */
     private boolean isSecondGroup(Resource object) {
         return OperatorGroup.TYPE.matches(object.gvk())
                 && kube.discover(object.gvk().apiVersion()).contains(OperatorGroup.TYPE)

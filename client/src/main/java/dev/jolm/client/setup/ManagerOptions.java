@@ -10,12 +10,12 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What an administrator may choose of the manager's Deployment. Empty or zero means not chosen.
+ * The configurable settings of the manager's Deployment. Empty or zero means unset.
  *
  * @param namespace where it runs, which is also the global catalog namespace
- * @param memory its memory limit, as a quantity
- * @param flags for {@code jolm run}, each as {@code --name=value}
- * @param registryCa further authorities that it trusts for registries, as PEM
+ * @param memory the memory limit, as a quantity
+ * @param flags flags for {@code jolm run}, each as {@code --name=value}
+ * @param registryCa additional CA certificates to trust for registries, as PEM
  */
 public record ManagerOptions(
         String namespace,
@@ -29,12 +29,12 @@ public record ManagerOptions(
     public static final ManagerOptions DEFAULTS =
             new ManagerOptions("olm", "", 2, "1Gi", List.of(), Map.of(), List.of(), "");
 
-    /** Where an earlier setup put it and what it runs, and nothing else. */
+    /** Options with only the namespace and the image set. */
     public static ManagerOptions of(String namespace, String image) {
         return new ManagerOptions(namespace, image, 0, "", List.of(), Map.of(), List.of(), "");
     }
 
-    /** Takes what is not chosen from others. A flag that is chosen replaces all their values for it. */
+    /** Fills unset options from {@code others}. A flag that is set here replaces all of its values there. */
     public ManagerOptions orElse(ManagerOptions others) {
         Map<String, String> variables = new TreeMap<>(others.environment);
         variables.putAll(environment);

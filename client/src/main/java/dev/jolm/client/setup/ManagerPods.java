@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells what keeps the manager's pods from being ready, or from being gone. */
+/** Reports why the manager's pods are not ready, or have not terminated. */
 final class ManagerPods {
     private static final Duration DIAGNOSIS_INTERVAL = Duration.ofSeconds(2);
 
@@ -41,7 +41,7 @@ final class ManagerPods {
         this.setupListener = setupListener;
     }
 
-    /** Those that a node may still be running. */
+    /** The pods that may still be running on a node. */
     List<KubeObject> running() {
         return kube.list(BuiltInTypes.POD, listOptions).stream()
                 .filter(pod -> !pod.text("/spec/nodeName").isEmpty()
@@ -49,10 +49,11 @@ final class ManagerPods {
                 .toList();
     }
 
-    /** Each cause is reported once, when it appears, since most can be mended while setup waits. */
+    /** Reports each cause once, when it appears, because most can be fixed while setup waits. */
     Optional<String> unready() {
         KubeObject deployment = kube.get(BuiltInTypes.DEPLOYMENT, key)
-                .orElseThrow(() -> new InputException("Deployment " + key + " was deleted meanwhile; run setup again"));
+                .orElseThrow(
+                        () -> new InputException("Deployment " + key + " was deleted during setup; run setup again"));
         JsonNode status = deployment.json().path("status");
         int wanted = deployment.json().at("/spec/replicas").asInt();
         int outdated =
@@ -83,19 +84,20 @@ final class ManagerPods {
                         .collect(joining("\n    "))));
     }
 
-    /** The rules' own remedies speak of an operator's Subscription and CSV, which jolm has not. */
+    /** The standard remedies refer to an operator's Subscription and CSV, which jolm itself does not have. */
     private static String explain(PodFailure podFailure) {
         return podFailure.summary() + "; "
                 + switch (podFailure.reason()) {
                     case ImagePullFailed ->
                         "push the image where the nodes can pull it, or run setup again with another --image or with --image-pull-secret";
                     case OutOfMemory -> "run setup again with more --memory";
-                    case Unschedulable -> "add a node that fits, or make room on one";
+                    case Unschedulable -> "add a suitable node, or free up resources on one";
                     case QuotaExceeded -> "raise the quota, or run setup again with fewer --replicas or less --memory";
-                    case PodSecurityViolation, PodRefused -> "let the cluster's admission rules accept the pod";
-                    case MissingPermission -> "check that nothing changes ClusterRoleBinding jolm, and run setup again";
+                    case PodSecurityViolation, PodRefused -> "change the cluster's admission rules to allow the pod";
+                    case MissingPermission ->
+                        "check that nothing modifies ClusterRoleBinding jolm, and run setup again";
                     default ->
-                        "check that --image is this version of jolm, and see the log and events of pod "
+                        "check that --image is this version of jolm, and check the logs and events of pod "
                                 + podFailure.pod();
                 };
     }

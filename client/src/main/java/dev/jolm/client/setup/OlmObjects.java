@@ -20,7 +20,7 @@ import dev.jolm.kube.ListOptions;
 import java.util.List;
 import java.util.function.Function;
 
-/** OLM's objects on a cluster, read once. CSVs are those of operators: no copies, and not the package server. */
+/** A snapshot of OLM's objects in a cluster. Copied CSVs and the package server's CSV are excluded. */
 public record OlmObjects(
         List<CatalogSource> catalogs,
         List<OperatorGroup> groups,
@@ -55,7 +55,7 @@ public record OlmObjects(
                 .toList();
     }
 
-    /** None if the cluster does not serve the kind. */
+    /** Empty if the cluster does not serve the kind. */
     public static List<KubeObject> list(KubeClient kube, ApiType type, ListOptions listOptions) {
         try {
             return kube.list(type, listOptions);

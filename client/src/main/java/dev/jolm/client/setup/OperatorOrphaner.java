@@ -43,10 +43,10 @@ final class OperatorOrphaner {
             return;
         }
         if (!UpstreamInstallation.on(kube).running().isEmpty()) {
-            setupListener.warn("another OLM runs here, so the operators' finalizers are left to it");
+            setupListener.warn("another OLM is running in this cluster, so the operators' finalizers were not removed");
             return;
         }
-        setupListener.waiting("Releasing the operators");
+        setupListener.waiting("Removing the operators' finalizers");
         List<KubeObject> csvs = kube.list(
                 ClusterServiceVersion.TYPE,
                 ListOptions.ALL.labelled("!" + Labels.COPIED_FROM).onlyMetadata());
@@ -64,7 +64,7 @@ final class OperatorOrphaner {
         csvs.forEach(csv -> update(ClusterServiceVersion.TYPE, csv, this::dropFinalizer));
     }
 
-    /** A webhook or an APIService whose operator is gone harms the whole cluster, while a role may still be in use. */
+    /** A webhook or APIService without its operator breaks the whole cluster, whereas a role may still be in use. */
     private void deleteOrReparent(ApiType type, KubeObject object, Set<ObjectKey> remaining) {
         Optional<ObjectKey> owner = Labels.owner(object, ClusterServiceVersion.TYPE)
                 .filter(csv -> !csv.namespace().isEmpty());
@@ -82,7 +82,7 @@ final class OperatorOrphaner {
         }
     }
 
-    /** A namespaced CSV cannot own what is cluster-wide, but its namespace can. */
+    /** A namespaced CSV cannot own a cluster-scoped object, but its Namespace can. */
     private void reparentToNamespaces(ApiType type, Resource object) {
         if (!object.owners().isEmpty()) {
             return;
@@ -101,7 +101,7 @@ final class OperatorOrphaner {
                     namespaces.stream().map(OwnerReference::plain).toList());
             changes.tell(
                     object,
-                    "now goes with namespace "
+                    "now owned by namespace "
                             + namespaces.stream().map(Resource::name).collect(joining(", ")));
         }
     }
@@ -110,7 +110,7 @@ final class OperatorOrphaner {
         List<String> others = new ArrayList<>(csv.finalizers());
         if (others.remove(Labels.CSV_FINALIZER)) {
             changes.replaceMetadataList(ClusterServiceVersion.TYPE, csv, "finalizers", others);
-            changes.tell(csv, "released in namespace " + csv.namespace());
+            changes.tell(csv, "finalizer removed in namespace " + csv.namespace());
         }
     }
 

@@ -3,7 +3,7 @@ package dev.jolm.client.setup;
 import dev.jolm.api.Resource;
 import java.util.Locale;
 
-/** Told of a setup or teardown as it goes. */
+/** Receives the progress of a setup or teardown. */
 public interface SetupListener {
     SetupListener NONE = new SetupListener() {
         @Override
@@ -16,10 +16,10 @@ public interface SetupListener {
         public void warn(String text) {}
     };
 
-    /** What happened to an object, as kubectl would put it: {@code deployment.apps/jolm created}. */
+    /** What happened to an object, in kubectl's format: {@code deployment.apps/jolm created}. */
     void result(String line);
 
-    /** What it is waiting for at present. */
+    /** What it is currently waiting for. */
     void waiting(String activity);
 
     void warn(String text);

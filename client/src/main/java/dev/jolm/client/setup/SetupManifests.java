@@ -20,7 +20,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The objects of an installation. Their source is the Helm chart's {@code manifests} folder. */
+/** The objects of a jolm installation, read from the Helm chart's {@code manifests} directory. */
 public final class SetupManifests {
     private static final String NAME_LABEL = "app.kubernetes.io/name";
     private static final List<ApiType> TYPES = List.of(
@@ -41,7 +41,7 @@ public final class SetupManifests {
 
     private SetupManifests() {}
 
-    /** Everything, in an order in which it can be applied. */
+    /** All objects, in apply order. */
     public static List<ObjectNode> all(ManagerOptions manager, boolean defaultCatalog) {
         String namespace = manager.namespace();
         return Stream.of(
@@ -54,18 +54,18 @@ public final class SetupManifests {
                 .toList();
     }
 
-    /** What is created once, and is the administrator's from then on. */
+    /** Objects that are created once and then left to the administrator. */
     static List<ObjectNode> defaults(String namespace, boolean defaultCatalog) {
         return Stream.concat(read("defaults", namespace), defaultCatalog ? read("catalog", namespace) : Stream.empty())
                 .toList();
     }
 
-    /** Who may do and reach what. The manager's binding comes first. */
+    /** RBAC and network policy. The manager's ClusterRoleBinding comes first. */
     static List<ObjectNode> access(String namespace) {
         return read("access", namespace).toList();
     }
 
-    /** What Kubernetes' roles view, edit and admin gain for OLM's kinds. They are the same in any namespace. */
+    /** The ClusterRoles that aggregate OLM's kinds into view, edit and admin. They do not depend on the namespace. */
     public static List<ObjectNode> userRoles() {
         return access("").stream()
                 .filter(object -> type(new KubeObject(object)).equals(BuiltInTypes.CLUSTER_ROLE))
@@ -85,7 +85,7 @@ public final class SetupManifests {
         return object;
     }
 
-    /** Upstream has objects of some of the same names. */
+    /** Upstream OLM uses some of the same object names. */
     static boolean isOwn(Resource object) {
         return object.label(NAME_LABEL).filter(Labels.MANAGER_NAME::equals).isPresent();
     }

@@ -21,7 +21,7 @@ public final class SetupWaiter {
         this.poller = new Poller(timeout, POLL_INTERVAL);
     }
 
-    /** Polls until there is no obstacle. A transient API error counts as one. */
+    /** Polls until the supplier returns no reason to wait. A transient API error counts as a reason. */
     public void until(String goal, Supplier<Optional<String>> obstacle) throws InterruptedException, TimeoutException {
         poller.awaitEmpty(
                 () -> {
@@ -29,7 +29,7 @@ public final class SetupWaiter {
                     found.ifPresent(cause -> setupListener.waiting("Waiting for " + goal + ": " + cause));
                     return found;
                 },
-                cause -> "gave up waiting for " + goal + " after " + timeout.toSeconds() + " s: " + cause);
+                cause -> "timed out waiting for " + goal + " after " + timeout.toSeconds() + " s: " + cause);
     }
 
     private static Optional<String> ask(Supplier<Optional<String>> obstacle) {

@@ -13,13 +13,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Makes a setup's or teardown's writes, or only tries them, and reports each. */
+/** Performs or dry-runs the writes of a setup or teardown, and reports each one. */
 final class SetupWriter {
     private final KubeClient kube;
     private final SetupListener setupListener;
     private final boolean dryRun;
 
-    /** In kubectl's words. */
+    /** Named as in kubectl's output. */
     private enum Outcome {
         created,
         configured,
@@ -64,7 +64,7 @@ final class SetupWriter {
         live(object).filter(SetupManifests::isOwn).ifPresent(found -> delete(SetupManifests.type(object), found));
     }
 
-    /** Replaces a list of the metadata; a conflict if the object has changed since it was read. */
+    /** Replaces a list field in the metadata. Fails with a conflict if the object has changed since it was read. */
     void replaceMetadataList(ApiType type, Resource object, String field, List<?> items) {
         ObjectNode patch = Json.object();
         patch.putObject("metadata")
@@ -85,7 +85,7 @@ final class SetupWriter {
         try {
             tell(object, request.get());
         } catch (ApiException e) {
-            // A dry run has not made the object's namespace or CRD.
+            // A dry run has not created the object's namespace or CRD.
             if (!dryRun || !e.isNotFound()) {
                 throw e;
             }

@@ -15,7 +15,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
 
-/** Takes jolm off a cluster, and leaves operators running. It can be cut short anywhere, and run again. */
+/** Removes jolm from a cluster and leaves operators running. It is safe to interrupt and run again. */
 public final class Teardown {
     private final KubeClient kube;
     private final SetupListener setupListener;
@@ -31,16 +31,16 @@ public final class Teardown {
         this.timeout = timeout;
     }
 
-    /** Stops the manager, and removes whatever would block or mislead without it. */
+    /** Stops the manager, and deletes the objects that would block requests or be misleading without it. */
     public void stopManager(String namespace) throws InterruptedException, TimeoutException {
-        // First, since an APIService with no server keeps every namespace from being deleted.
+        // First, because an unavailable APIService blocks the deletion of every namespace.
         changes.deleteIfOwn(SetupManifests.packageApi(namespace));
         changes.deleteIfOwn(SetupManifests.deployment(namespace));
         if (!dryRun) {
             var pods = new ManagerPods(kube, namespace, setupListener);
             new SetupWaiter(timeout, setupListener)
                     .until(
-                            "jolm's pods to end",
+                            "jolm's pods to terminate",
                             () -> pods.running().stream()
                                     .findFirst()
                                     .map(pod ->
@@ -63,7 +63,7 @@ public final class Teardown {
         new OperatorOrphaner(kube, changes, setupListener).releaseOperators();
     }
 
-    /** The manager's binding goes last, since it tells a later run where jolm was. */
+    /** Deletes the manager's ClusterRoleBinding last, because a later run uses it to find jolm's namespace. */
     public void removeAccess(String namespace) {
         changes.deleteIfOwn(BuiltInTypes.CONFIG_MAP.newObject(namespace, ManagerDeployment.CA_NAME));
         List<ObjectNode> access = new ArrayList<>(SetupManifests.access(namespace));

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a cluster has of upstream OLM.
+ * The upstream OLM installation in a cluster.
  *
- * @param controllers their Deployments, running or not
+ * @param controllers the controllers' Deployments, running or not
  * @param packageServers the CSVs that own the package API
  */
 public record UpstreamInstallation(List<KubeObject> controllers, List<ClusterServiceVersion> packageServers) {
@@ -41,15 +41,15 @@ public record UpstreamInstallation(List<KubeObject> controllers, List<ClusterSer
         return controllers.stream().filter(UpstreamOlm::isRunning).toList();
     }
 
-    /** Throws {@link InputException} unless a plain setup may go ahead. */
+    /** Throws {@link InputException} if setup needs {@code --take-over}. */
     public void requireGone() {
         if (!running().isEmpty()) {
             throw new InputException(
                     "upstream OLM is running as " + running().get(0).describe()
-                            + ", and the two would undo each other's work; add --take-over to replace it, with --dry-run to see first what would change");
+                            + ", and it would conflict with jolm; add --take-over to replace it, with --dry-run to preview the changes");
         }
         if (!packageServers.isEmpty()) {
-            throw new InputException("upstream OLM is stopped, but its package server is still there as "
+            throw new InputException("upstream OLM is stopped, but its package server still exists as "
                     + packageServers.get(0).describe() + "; add --take-over to finish replacing it");
         }
     }

@@ -1,4 +1,4 @@
-/** Puts jolm on a cluster, upgrades it there, and takes it off. */
+/** Installs, upgrades and removes jolm itself. */
 @NullMarked
 package dev.jolm.client.setup;
 

@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 
 /** Reads catalogs from this machine, with the credentials that the manager will have. */
 final class CatalogAccessCheck {
-    /** A catalog's verdict, and its content if it was read. */
+    /** Whether a catalog is accessible, and its content if it was read. */
     record Result(TakeOverPlan.CatalogState state, VisibleCatalog visible) {}
 
     private final CatalogLoader loader;
@@ -36,7 +36,9 @@ final class CatalogAccessCheck {
         return unread(key, 0, TakeOverPlan.Access.UNREADABLE, "it does not exist");
     }
 
-    /** What only the cluster can reach passes if upstream reads it there. What jolm finds malformed never does. */
+    /**
+     * A catalog that only the cluster can reach passes if upstream OLM can read it. A malformed catalog never passes.
+     */
     Result check(CatalogSource source, List<CatalogSource> all) throws InterruptedException {
         ObjectKey key = source.key();
         long priority = source.spec().priority();
@@ -49,7 +51,7 @@ final class CatalogAccessCheck {
                     priority,
                     TakeOverPlan.Access.UNREADABLE,
                     "its address is the Service of " + host.get().describe()
-                            + ", which goes with upstream, so give it that one's spec.image instead");
+                            + ", which is removed with upstream OLM, so use that catalog's spec.image instead");
         }
         try {
             Catalog content = loader.load(source, imageClient, spool).catalog();
@@ -62,7 +64,7 @@ final class CatalogAccessCheck {
         } catch (RegistryException e) {
             String how = e instanceof NoCatalogException
                     ? "jolm will run it as a pod, as upstream does"
-                    : "upstream reads it, but this machine cannot: " + e.getMessage();
+                    : "upstream OLM can read it, but this machine cannot: " + e.getMessage();
             return ready
                     ? unread(key, priority, TakeOverPlan.Access.IN_CLUSTER_ONLY, how)
                     : unread(

@@ -21,7 +21,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What jolm will do in one namespace once it has taken over. Bundles are not pulled, so their own needs are not weighed. */
+/**
+ * What jolm will do in one namespace after the take-over. Bundles are not pulled, so requirements found only in them
+ * are not checked.
+ */
 final class NamespaceTakeOverPlan {
     private static final int MAX_STEPS = 100;
 
@@ -43,7 +46,7 @@ final class NamespaceTakeOverPlan {
         if (choice instanceof OperatorGroupChoice.Usable usable) {
             foresee(NamespaceScope.of(usable.group(), catalogs, any -> olmObjects.csvs(), kubeVersion, Instant.now()));
         } else if (choice instanceof OperatorGroupChoice.Unusable unusable) {
-            warnings.add("nothing is installed or upgraded in namespace " + namespace + ": " + unusable.message());
+            warnings.add("nothing will be installed or upgraded in namespace " + namespace + ": " + unusable.message());
         }
     }
 
@@ -55,7 +58,7 @@ final class NamespaceTakeOverPlan {
         return warnings;
     }
 
-    /** What is due now, and the upgrades that follow from it with no approval. */
+    /** Finds the pending installs and upgrades, and the upgrades that follow them without approval. */
     private void foresee(NamespaceScope scope) {
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope,
@@ -86,7 +89,7 @@ final class NamespaceTakeOverPlan {
             if (failed.awaited().isEmpty()) {
                 warnings.add(members.get(0).describe() + " will not resolve: " + failed.message());
             } else {
-                // Its catalog could not be read from here, so upstream's plan is all there is to go by.
+                // Its catalog could not be read from this machine, so rely on upstream's InstallPlan.
                 add(
                         waiting.stream()
                                 .flatMap(plan -> UpstreamRelease.of(plan.plan()).stream())
@@ -99,7 +102,7 @@ final class NamespaceTakeOverPlan {
     }
 
     private void add(List<String> releases, List<Subscription> members) {
-        // As when an interrupted take-over is run again.
+        // This happens when an interrupted take-over is run again.
         Optional<InstallPlan> adopted = OlmObjects.in(namespace, olmObjects.plans()).stream()
                 .filter(plan -> !plan.spec().approved()
                         && !PlanSteps.releases(plan.status()).isEmpty()

@@ -27,9 +27,9 @@ import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
-/** The steps by which a setup replaces upstream OLM. The manager adopts its operators and plans by itself. */
+/** The setup steps that replace upstream OLM. The manager adopts the operators and InstallPlans by itself. */
 public final class TakeOver implements PreviousOlm {
-    /** Upstream puts no owner on it. */
+    /** Upstream OLM sets no owner reference on it. */
     private static final ObjectKey PACKAGE_SERVER_BINDING =
             new ObjectKey("kube-system", "packageserver-service-auth-reader");
 
@@ -41,7 +41,7 @@ public final class TakeOver implements PreviousOlm {
     private List<KubeObject> stopped = List.of();
     private boolean removing;
 
-    /** @param review sees the survey before any write, and throws to call the take-over off */
+    /** @param review receives the plan before any write, and throws to cancel the take-over */
     public TakeOver(
             KubeClient kube,
             ImageClient imageClient,
@@ -65,7 +65,7 @@ public final class TakeOver implements PreviousOlm {
         }
     }
 
-    /** The Deployments stay, at no replicas, as the way back. */
+    /** Scales the Deployments to zero and keeps them, so that the take-over can be reverted. */
     @Override
     public void stop() throws InterruptedException, TimeoutException {
         stopped = UpstreamInstallation.on(kube).controllers();
@@ -81,7 +81,7 @@ public final class TakeOver implements PreviousOlm {
         new SetupWaiter(timeout, setupListener).until("upstream OLM to stop", this::stillRunning);
     }
 
-    /** The package server goes last, since it tells a later setup that the take-over is unfinished. */
+    /** Deletes the package server last, because a later setup uses it to detect an unfinished take-over. */
     @Override
     public void remove() throws InterruptedException, TimeoutException {
         removing = true;
@@ -89,7 +89,7 @@ public final class TakeOver implements PreviousOlm {
         UpstreamInstallation.on(kube).packageServers().forEach(csv -> delete(ClusterServiceVersion.TYPE, csv));
         new SetupWaiter(timeout, setupListener)
                 .until(
-                        "upstream's package server to go",
+                        "upstream's package server to be deleted",
                         () -> UpstreamInstallation.on(kube).packageServers().stream()
                                 .findFirst()
                                 .map(csv -> csv.describe() + " still has the finalizers "
@@ -99,15 +99,15 @@ public final class TakeOver implements PreviousOlm {
                 .ifPresent(binding -> delete(BuiltInTypes.ROLE_BINDING, binding));
     }
 
-    /** What to tell someone whose setup has failed; nothing if upstream was not touched. */
+    /** Instructions for recovering from a failed setup; empty if upstream OLM was not changed. */
     public Optional<String> wayBack() {
         if (stopped.isEmpty()) {
             return Optional.empty();
         }
         return Optional.of(
-                "Upstream OLM is stopped, and operators keep running. Mend the cause and run this command again, or go back:\n"
+                "Upstream OLM is stopped, and operators keep running. Fix the problem and run this command again, or revert to upstream OLM:\n"
                         + "    jolm teardown\n"
-                        + "Delete the InstallPlans that are not Complete, and apply upstream's manifests again, for its roles"
+                        + "Delete the InstallPlans that are not Complete, and apply upstream's manifests again to restore its roles"
                         + (removing ? " and its package server" : "") + ". Only then start it:\n"
                         + stopped.stream()
                                 .map(deployment -> "    kubectl -n " + deployment.namespace() + " scale deployment "
@@ -116,12 +116,12 @@ public final class TakeOver implements PreviousOlm {
                         + "See docs/guides/take-over.md.");
     }
 
-    /** A pod that is being deleted no longer counts in its Deployment's status, but may still write. */
+    /** A terminating pod is not counted in its Deployment's status, but can still write. */
     private Optional<String> stillRunning() {
         return UpstreamInstallation.on(kube).running().stream()
                 .map(deployment -> deployment.describe()
                         + (deployment.json().at("/spec/replicas").asInt() > 0
-                                ? " was scaled up again; stop whatever does that"
+                                ? " was scaled up again; stop whatever is scaling it"
                                 : " still has replicas"))
                 .findFirst()
                 .or(() -> stopped.stream()
@@ -132,7 +132,7 @@ public final class TakeOver implements PreviousOlm {
                                                 .labelled(DeploymentPods.selector(deployment)))
                                 .stream())
                         .filter(pod -> !Set.of("Failed", "Succeeded").contains(pod.text("/status/phase")))
-                        .map(pod -> pod.describe() + " has not ended")
+                        .map(pod -> pod.describe() + " has not terminated")
                         .findFirst());
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds what in upstream's own Deployments stands in the way of a take-over. Each sentence ends in its remedy. */
+/** Finds settings of upstream OLM's Deployments that block a take-over. Each message ends with its remedy. */
 final class TakeOverBlockers {
     private static final String STOP_THERE =
             "; set its replicas to 0 there, or remove it there without deleting OLM's CRDs and namespaces";
@@ -29,7 +29,7 @@ final class TakeOverBlockers {
     private static Optional<String> restarter(Resource deployment, boolean openShift) {
         if (openShift) {
             return Optional.of(
-                    "OpenShift's cluster-version operator would start upstream OLM again, and the cluster's upgrades depend on it; jolm cannot take over there");
+                    "OpenShift's cluster-version operator would restart upstream OLM, and cluster upgrades depend on it; jolm cannot take over on OpenShift");
         }
         String restarts = " would start " + deployment.describe() + " again";
         if (deployment.label("addonmanager.kubernetes.io/mode").equals(Optional.of("Reconcile"))) {
@@ -47,14 +47,14 @@ final class TakeOverBlockers {
         if (UpstreamOlm.runs(deployment, UpstreamOlm.PLAN_CONTROLLER)) {
             return Optional.of(UpstreamOlm.globalNamespace(deployment))
                     .filter(global -> !global.equals(namespace))
-                    .map(global -> "upstream offers the catalogs of namespace " + global
-                            + " to all namespaces, and jolm would offer those of " + namespace + "; add --namespace "
+                    .map(global -> "upstream's global catalog namespace is " + global
+                            + ", but jolm's would be " + namespace + "; add --namespace "
                             + global);
         }
         return UpstreamOlm.flag(deployment, "watchedNamespaces")
                 .filter(watched -> !watched.isEmpty())
                 .map(watched -> "upstream manages only the namespaces " + watched
-                        + ", and jolm manages all; if that is right, remove --watchedNamespaces from "
+                        + ", but jolm manages all namespaces; if that is intended, remove --watchedNamespaces from "
                         + deployment.describe());
     }
 }

@@ -7,10 +7,10 @@ import java.util.List;
  * What a take-over would change.
  *
  * @param stopped upstream's controllers
- * @param removed what else of upstream's goes
+ * @param removed the other upstream objects that are deleted
  * @param adopted the operators that keep running
  * @param warnings side effects, each a sentence
- * @param obstacles why it must not go ahead, each with its remedy
+ * @param obstacles what blocks the take-over, each with its remedy
  */
 public record TakeOverPlan(
         List<String> stopped,
@@ -27,20 +27,20 @@ public record TakeOverPlan(
         UNREADABLE
     }
 
-    /** A catalog that a Subscription names. */
+    /** A catalog that a Subscription refers to. */
     public record CatalogState(ObjectKey catalog, Access access, String detail) {}
 
-    /** What becomes of an install or upgrade that is due. */
+    /** What happens to a pending install or upgrade. */
     public enum Fate {
-        /** Its plan is kept, and still needs approval. */
+        /** Its InstallPlan is kept, and still needs approval. */
         KEEPS_WAITING,
-        /** It gets a new plan, which needs approval. */
+        /** It gets a new InstallPlan, which needs approval. */
         WAITS_ANEW,
         /** Its Subscription is Automatic, and only a Manual one in the same namespace was holding it back. */
         RELEASED,
         STARTS
     }
 
-    /** @param plan upstream's plan for it; empty if there is none */
+    /** @param plan upstream's InstallPlan for it; empty if there is none */
     public record Change(ObjectKey release, Fate fate, String plan) {}
 }

@@ -23,9 +23,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Works out what a take-over would change, and writes nothing. */
+/** Computes what a take-over would change, without writing anything. */
 record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report) {
-    /** As early as the manager renews a certificate. */
+    /** How long before expiry the manager renews a certificate. */
     private static final Duration RENEWAL_MARGIN = Duration.ofDays(30);
 
     TakeOverPlan survey(String globalNamespace) throws InterruptedException {
@@ -62,7 +62,10 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         }
     }
 
-    /** Also those that no Subscription names, since a dependency may come from any that a namespace sees. */
+    /**
+     * Includes catalogs that no Subscription refers to, because a dependency can come from any catalog available to the
+     * namespace.
+     */
     private List<CatalogAccessCheck.Result> readCatalogs(OlmObjects olmObjects, String globalNamespace, DiskSpool spool)
             throws InterruptedException {
         var check = new CatalogAccessCheck(kube, images, spool);
@@ -102,8 +105,8 @@ record TakeOverPlanner(KubeClient kube, ImageClient images, SetupListener report
         return catalogs.stream()
                 .filter(state -> state.access() == TakeOverPlan.Access.UNREADABLE)
                 .map(state -> "CatalogSource " + state.catalog() + " cannot be read: " + state.detail()
-                        + "; mend it, or point Subscription " + DisplayText.list(users(state.catalog(), olmObjects), 3)
-                        + " at another");
+                        + "; fix it, or point Subscription " + DisplayText.list(users(state.catalog(), olmObjects), 3)
+                        + " at another catalog");
     }
 
     private static List<ObjectKey> users(ObjectKey catalog, OlmObjects olmObjects) {

@@ -12,7 +12,10 @@ import dev.jolm.kube.ListOptions;
 import java.util.List;
 import java.util.Set;
 
-/** What upstream made to serve catalogs and unpack bundles. Its unpack ConfigMaps stay, since jolm reads them. */
+/**
+ * The objects that upstream OLM created to serve catalogs and unpack bundles. Its unpack ConfigMaps are kept, because
+ * jolm reads them.
+ */
 final class UpstreamLeftovers {
     private static final List<ApiType> KINDS = List.of(
             BuiltInTypes.POD,
@@ -40,7 +43,7 @@ final class UpstreamLeftovers {
                 .toList();
     }
 
-    /** jolm's own catalog pods have the same owners and labels, so it goes by who wrote the object. */
+    /** jolm's own catalog pods have the same owners and labels, so this checks the field manager. */
     private static boolean isLeftover(Resource object) {
         Set<String> writers = UpstreamOlm.writers(object);
         return !object.isDeleting()

@@ -13,7 +13,7 @@ record CheckResult(Link link, Optional<RootCause> cause) {
     }
 
     static CheckResult hidden(ApiType type, String name) {
-        return of(type, name, State.Unknown, "you may not read it");
+        return of(type, name, State.Unknown, "you do not have permission to read it");
     }
 
     CheckResult because(String reason, String message, String remedy) {

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Reads the cluster with the caller's permissions, and keeps a note of each thing that they do not reach. */
+/** Reads the cluster with the caller's permissions, and records a note for each forbidden request. */
 final class ClusterReader implements PodEvidence {
     private final KubeClient kube;
     private final Set<String> notes = new LinkedHashSet<>();
@@ -29,7 +29,7 @@ final class ClusterReader implements PodEvidence {
         this.kube = kube;
     }
 
-    /** An object that is absent is an answer too. */
+    /** Distinguishes an object that does not exist from one that the caller cannot read. */
     record Lookup(boolean hidden, Optional<KubeObject> object) {}
 
     List<String> notes() {
@@ -56,7 +56,7 @@ final class ClusterReader implements PodEvidence {
         return attempt("list " + type.plural() + where, () -> kube.list(type, listOptions));
     }
 
-    /** For hints: nothing if they cannot be listed for any reason, and no note of that. */
+    /** For hints only: returns an empty list on any error, and records no note. */
     List<KubeObject> glance(ApiType type, ListOptions listOptions) {
         try {
             return kube.list(type, listOptions);
@@ -86,7 +86,7 @@ final class ClusterReader implements PodEvidence {
         }
     }
 
-    /** For a caller who may ask for no review, the log's word stands. */
+    /** Trusts the log if the caller cannot create SubjectAccessReviews. */
     @Override
     public boolean confirms(RbacDenial denial) {
         for (ApiType review : denial.namespace().isEmpty()
@@ -113,7 +113,7 @@ final class ClusterReader implements PodEvidence {
     }
 
     private void deny(String action) {
-        String note = "you may not " + action;
+        String note = "you do not have permission to " + action;
         notes.add(note);
         denied.add(note);
     }

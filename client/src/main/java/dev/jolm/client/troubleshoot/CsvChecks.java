@@ -41,13 +41,13 @@ final class CsvChecks {
     private static final int MOST_LISTED = 5;
     private static final int LONGEST_QUOTE = 2000;
 
-    /** By the CSV's reason, for the messages that give no remedy. */
+    /** Remedies by CSV reason, for status messages that include none. */
     private static final Map<String, String> REMEDIES = Map.of(
             OperatorGroupFailureReason.UnsupportedOperatorGroup.name(),
-                    "give the OperatorGroup targets that fit the CSV's spec.installModes, or install in another namespace",
+                    "change the OperatorGroup's target namespaces to match the CSV's spec.installModes, or install in another namespace",
             OperatorGroupFailureReason.InterOperatorGroupOwnerConflict.name(),
-                    "remove the other operator that provides these APIs, or give the two OperatorGroups separate targets",
-            CsvReason.InstallWaiting.name(), "wait: its pods show no fault so far");
+                    "remove the other operator that provides these APIs, or give the two OperatorGroups separate target namespaces",
+            CsvReason.InstallWaiting.name(), "wait; its pods show no errors so far");
 
     private final ClusterReader reader;
     private final Optional<Subscription> subscription;
@@ -77,7 +77,7 @@ final class CsvChecks {
         return hidden.isPresent();
     }
 
-    /** Empty if the caller may not read it. */
+    /** Empty if the caller cannot read them. */
     Optional<List<ClusterServiceVersion>> visibleCsvs() {
         return isHidden() ? Optional.empty() : Optional.of(csv.stream().toList());
     }
@@ -108,7 +108,7 @@ final class CsvChecks {
                 MissingPermissions.grants(podFailure.denials()));
     }
 
-    /** What the manager found in the pods. An older manager gives its reason only on the Subscription. */
+    /** The pod problem that the manager reported. Older managers set its reason only on the Subscription. */
     private Optional<Problem> reportedPodProblem(ClusterServiceVersion owner) {
         return DeploymentProblem.of(owner)
                 .map(DeploymentProblem::problem)
@@ -129,7 +129,7 @@ final class CsvChecks {
                     .because(
                             "NotReconciled",
                             "CSV " + csv.name() + " has no status yet",
-                            "if this lasts, check that jolm or upstream OLM is running, and what its log says of this CSV");
+                            "if this persists, check that jolm or upstream OLM is running, and search its log for this CSV");
         }
         List<String> unmet = status.requirementStatus().stream()
                 .filter(one -> !CsvRequirements.isMet(one))
@@ -140,7 +140,7 @@ final class CsvChecks {
                 ? new RootCause(
                         status.reason(),
                         "CSV " + csv.name() + " needs " + DisplayText.list(unmet, MOST_LISTED),
-                        "provide that, and the install goes on by itself")
+                        "provide what is missing, and the install continues automatically")
                 : reportedPodProblem(csv)
                         .map(RootCause::of)
                         .orElseGet(() -> new RootCause(
@@ -164,7 +164,7 @@ final class CsvChecks {
                 + Stream.concat(Stream.of(requirement.message()), rules).collect(joining("; ")) + ")";
     }
 
-    /** A Deployment that is absent, or still an earlier release's, is the CSV's to explain. */
+    /** If the Deployment is missing or still belongs to an earlier release, the CSV check reports the cause. */
     private Stream<CheckResult> workload(ClusterServiceVersion owner, String name) {
         ClusterReader.Lookup found = reader.get(BuiltInTypes.DEPLOYMENT, new ObjectKey(owner.namespace(), name));
         if (found.hidden()) {
@@ -187,7 +187,7 @@ final class CsvChecks {
                         .orElse(List.of()),
                 pods.orElse(List.of()));
         Optional<PodFailure> seen = deploymentPods.cause(reader);
-        // The manager may have read what the caller may not.
+        // The manager can read objects that the caller cannot.
         Optional<Problem> reported = reportedPodProblem(owner)
                 .filter(cause -> reader.notes().size() > notes
                         && seen.filter(own -> own.reason() != PodFailureReason.CrashLoop)
@@ -216,7 +216,7 @@ final class CsvChecks {
                 ? deployment.because(
                         "DeploymentUnavailable",
                         "Deployment " + deployment.link().name() + " is not available, although its CSV has succeeded",
-                        "if this lasts, check that jolm or upstream OLM is running")
+                        "if this persists, check that jolm or upstream OLM is running")
                 : deployment;
     }
 

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Checks each object of one operator, and picks the cause from which the others follow. */
+/** Checks each object of one operator, and picks the root cause. */
 final class OperatorChecks {
     private final ClusterReader reader;
     private final TroubleshootingTarget troubleshootingTarget;
@@ -41,8 +41,8 @@ final class OperatorChecks {
         List<CheckResult> csv = release.csv().stream().toList();
         List<CheckResult> workloads = release.workloads();
 
-        // An installed operator runs on without its catalog, so that comes late, and not at all if the manager is
-        // content.
+        // An installed operator keeps running without its catalog, so the catalog ranks low, and is ignored if the
+        // Subscription is Ready.
         Stream<CheckResult> deepestFirst =
                 subscribed.filter(SubscriptionChecks::isReady).isPresent()
                         ? join(group, workloads, csv)
@@ -83,20 +83,20 @@ final class OperatorChecks {
     private static CheckResult group(String namespace, List<OperatorGroup> groups) {
         String names = groups.stream().map(Resource::name).collect(joining(", "));
         if (groups.isEmpty()) {
-            return CheckResult.of(OperatorGroup.TYPE, "", State.Failed, "there is none")
+            return CheckResult.of(OperatorGroup.TYPE, "", State.Failed, "none exists")
                     .because(
                             OperatorGroupFailureReason.NoOperatorGroup.name(),
                             "namespace " + namespace
-                                    + " has no OperatorGroup, so nothing says which namespaces its operators serve",
-                            "create one there: with spec.targetNamespaces: [" + namespace
-                                    + "] to serve this namespace, or with no spec to serve all");
+                                    + " has no OperatorGroup, so its operators have no target namespaces",
+                            "create one there, with spec.targetNamespaces: [" + namespace
+                                    + "] to target this namespace, or with no spec to target all namespaces");
         }
         if (groups.size() > 1) {
             return CheckResult.of(OperatorGroup.TYPE, names, State.Failed, "there are " + groups.size())
                     .because(
                             OperatorGroupFailureReason.TooManyOperatorGroups.name(),
                             "namespace " + namespace + " has " + groups.size() + " OperatorGroups (" + names
-                                    + "), and may have only one",
+                                    + "), but only one is allowed",
                             "delete all but one: kubectl -n " + namespace + " delete operatorgroup NAME");
         }
         if (OperatorGroupChoice.of(namespace, groups) instanceof OperatorGroupChoice.Unusable unusable) {
@@ -111,7 +111,7 @@ final class OperatorChecks {
                 OperatorGroup.TYPE,
                 names,
                 State.OK,
-                "serves "
+                "targets "
                         + (group.isGlobal()
                                 ? "all namespaces"
                                 : DisplayText.list(group.status().namespaces(), 3)));

@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Checks a Subscription, its CatalogSource and its InstallPlan. jolm's messages carry their remedies; upstream's get theirs here. */
+/**
+ * Checks a Subscription, its CatalogSource and its InstallPlan. jolm's status messages include remedies; this adds them
+ * to upstream OLM's.
+ */
 final class SubscriptionChecks {
     private static final int MOST_LISTED = 8;
 
@@ -97,7 +100,7 @@ final class SubscriptionChecks {
         return catalogState(CatalogSource.of(found.object().get().json()));
     }
 
-    /** What its pin, a hold or a rollback keeps it from, unless that only repeats the root cause. */
+    /** Notes on releases blocked by a pin, a hold or a rollback, unless they repeat the root cause. */
     Stream<String> notes(Optional<RootCause> cause) {
         return Stream.of(
                         SubscriptionConditionType.Pinned,
@@ -110,7 +113,7 @@ final class SubscriptionChecks {
 
     private boolean repeats(Condition note, RootCause cause) {
         if (note.hasType(SubscriptionConditionType.RolledBack)) {
-            // After a missed deadline, it also says what was wrong with that release.
+            // After a missed deadline, the note also says why that release failed.
             return note.hasReason(SubscriptionReason.Refused)
                     && ready.filter(found -> found.reason().equals(cause.reason()))
                             .isPresent()
@@ -122,7 +125,7 @@ final class SubscriptionChecks {
         return note.hasType(SubscriptionConditionType.Pinned) && note.reason().equals(cause.reason());
     }
 
-    /** Old plans are deleted, so one that is gone is no fault. */
+    /** Old InstallPlans are pruned, so a missing one is not an error. */
     Optional<CheckResult> plan(boolean running) {
         ObjectReference reference = subscription.status().installPlanRef();
         if (reference == null) {
@@ -135,7 +138,7 @@ final class SubscriptionChecks {
                 : found.object().map(plan -> plan(InstallPlan.of(plan.json()), running));
     }
 
-    /** Why it is not healthy although no link shows a fault; empty if it is. */
+    /** Why the operator is unhealthy although no check failed; empty if it is healthy. */
     Optional<RootCause> remainingProblem(CsvChecks release) {
         if (ready.isPresent()) {
             OperatorHealth health = OperatorHealth.of(Optional.of(subscription), release.visibleCsvs());
@@ -156,7 +159,7 @@ final class SubscriptionChecks {
                         : Optional.of(UpstreamRemedies.noRelease(subscription, release.isHidden())));
     }
 
-    /** The Subscription's status lists the catalogs that it sees, which takes no further permissions. */
+    /** Uses the catalogs listed in the Subscription's status, which needs no extra permissions. */
     private CheckResult missingCatalog() {
         ObjectKey key = subscription.catalog();
         List<ObjectKey> seen = subscription.status().catalogHealth().stream()
@@ -178,7 +181,7 @@ final class SubscriptionChecks {
                         .filter(other -> other.name().equals(name))
                         .findFirst())
                 .map(meant -> "; did you mean " + meant + "?")
-                .orElse(known.isEmpty() ? "" : "; there are " + DisplayText.list(known, MOST_LISTED));
+                .orElse(known.isEmpty() ? "" : "; available catalogs: " + DisplayText.list(known, MOST_LISTED));
         return CheckResult.of(CatalogSource.TYPE, key.toString(), State.Failed, "does not exist")
                 .because(
                         "CatalogNotFound",
@@ -194,7 +197,7 @@ final class SubscriptionChecks {
             return CheckResult.of(CatalogSource.TYPE, name, State.OK, state);
         }
         String said = catalog.status().message();
-        String detail = state.isEmpty() ? "not read yet" : state;
+        String detail = state.isEmpty() ? "not loaded yet" : state;
         return CheckResult.of(
                         CatalogSource.TYPE,
                         name,
@@ -204,7 +207,7 @@ final class SubscriptionChecks {
                         "CatalogNotReady",
                         "CatalogSource " + name + " is not ready: " + (said.isEmpty() ? detail : said),
                         said.isEmpty()
-                                ? "check its spec.image or spec.address, that the OLM runs, and any pod of it: kubectl -n "
+                                ? "check its spec.image or spec.address, that OLM is running, and its pod if it has one: kubectl -n "
                                         + catalog.namespace() + " get pods -l olm.catalogSource=" + catalog.name()
                                 : "");
     }
@@ -218,10 +221,10 @@ final class SubscriptionChecks {
         if (plan.isIn(InstallPlanPhase.RequiresApproval)) {
             String problem = plan.status().message().isEmpty()
                     ? ""
-                    : "; as things stand it would fail: " + plan.status().message();
+                    : "; it would currently fail: " + plan.status().message();
             String command = OperatorHealth.approveCommand(plan);
             String detail = "awaits approval for " + releases
-                    + (RemovedFields.listedOn(plan).isPresent() ? ", which drops users' values" : "");
+                    + (RemovedFields.listedOn(plan).isPresent() ? ", which drops values that users have set" : "");
             return running
                     ? CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail + ": " + command + problem)
                     : CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, detail)
@@ -234,7 +237,10 @@ final class SubscriptionChecks {
                 : plan.status().message();
         if (said.isEmpty() && !plan.isIn(InstallPlanPhase.Failed)) {
             return CheckResult.of(InstallPlan.TYPE, plan.name(), State.Waiting, "installing " + releases)
-                    .because("Installing", "InstallPlan " + plan.name() + " is installing " + releases, "wait for it");
+                    .because(
+                            "Installing",
+                            "InstallPlan " + plan.name() + " is installing " + releases,
+                            "wait for it to complete");
         }
         String reason = ready.filter(found -> !found.holds() && plan.isIn(InstallPlanPhase.Failed))
                 .or(() -> stopped)

@@ -20,7 +20,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Says of installed operators whether they run, and if not, why. It changes nothing. */
+/** Reports whether installed operators are running, and if not, why. It writes nothing. */
 public final class Troubleshooter {
     private static final int MOST_LISTED = 8;
 
@@ -32,23 +32,23 @@ public final class Troubleshooter {
         this.reader = new ClusterReader(kube);
     }
 
-    /** What the rules of diagnosis may ask, read with the caller's permissions. */
+    /** The evidence for pod diagnostics, read with the caller's permissions. */
     public static PodEvidence evidence(KubeClient kube) {
         return new ClusterReader(kube);
     }
 
     /**
-     * One explanation for each operator that matches.
+     * One report for each matching operator.
      *
-     * @param namespace empty for all
-     * @param name a Subscription, a package or a CSV; empty for every operator
-     * @throws InputException if there is nothing of that name, or nothing that the caller may read
+     * @param namespace empty for all namespaces
+     * @param name a Subscription, package or CSV; empty for every operator
+     * @throws InputException if nothing has that name, or the caller cannot read anything
      */
     public List<TroubleshootingReport> explain(String namespace, String name) {
         List<TroubleshootingTarget> all = subjects(namespace);
         if (all.isEmpty() && !namespace.isEmpty() && isAbsent(namespace)) {
             throw new FlagHintException(
-                    "namespace " + namespace + " does not exist; name another", "-n", ", or use -A");
+                    "namespace " + namespace + " does not exist; specify another", "-n", ", or use -A");
         }
         List<TroubleshootingTarget> named = all.stream()
                 .filter(troubleshootingTarget ->
@@ -63,12 +63,12 @@ public final class Troubleshooter {
                 .toList();
     }
 
-    /** What kept {@link #explain} from seeing every operator. */
+    /** The missing permissions that kept {@link #explain} from seeing every operator. */
     public List<String> notes() {
         return reader.notes();
     }
 
-    /** A caller who may not read namespaces is given the benefit of the doubt. */
+    /** Assumes that the namespace exists if the caller cannot read it. */
     private boolean isAbsent(String namespace) {
         ClusterReader.Lookup found = new ClusterReader(kube).get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace));
         return !found.hidden() && found.object().isEmpty();
@@ -83,7 +83,7 @@ public final class Troubleshooter {
             throw new FlagHintException(
                     String.join(", and ", reader.notes()) + "; choose another namespace",
                     "-n",
-                    ", or ask for the role view there");
+                    ", or ask for the view role there");
         }
         return TroubleshootingTarget.all(subscriptions.orElse(List.of()), csvs.orElse(List.of()));
     }
@@ -95,7 +95,7 @@ public final class Troubleshooter {
             if (e.isNotFound()) {
                 throw new InputException(
                         "the cluster at " + kube.server() + " has no " + type.kind()
-                                + " API, so no OLM is set up there; see 'jolm setup'",
+                                + " API, so OLM is not installed there; see 'jolm setup'",
                         e);
             }
             throw e;

@@ -8,12 +8,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one operator stands.
+ * The health of one operator.
  *
- * @param name that of its Subscription or, without one, of its CSV
+ * @param name the Subscription name, or the CSV name if there is no Subscription
  * @param cause the root cause; null if it is healthy
  * @param notes its pin, holds and rollbacks, and what could not be read
- * @param denied those of the notes that name a permission which the caller lacks
+ * @param denied the notes that name a missing permission
  */
 public record TroubleshootingReport(
         String namespace,
@@ -34,10 +34,10 @@ public record TroubleshootingReport(
     public record Link(String kind, String name, State state, String detail) {}
 
     /**
-     * What is wrong, and what to do.
+     * What is wrong, and how to fix it.
      *
-     * @param evidence lines of the log and events, as they were written
-     * @param manifests objects that fix it when they are applied
+     * @param evidence log lines and events, verbatim
+     * @param manifests objects to apply to fix it
      */
     public record RootCause(
             String reason, String message, String remedy, List<String> evidence, List<ObjectNode> manifests) {

@@ -32,7 +32,7 @@ record TroubleshootingTarget(ObjectKey key, Optional<Subscription> subscription)
                 .toList();
     }
 
-    /** The release last chosen, then the one installed before it. */
+    /** The current CSV, then the previously installed one. */
     List<ObjectKey> csvs() {
         return subscription
                 .map(found ->

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Causes and remedies for what upstream OLM reports without them. */
+/** Adds causes and remedies to upstream OLM's status messages. */
 final class UpstreamRemedies {
     private static final int MOST_LISTED = 8;
     private static final Pattern SUBSCRIPTION = Pattern.compile("subscription (\\S+) exists");
@@ -30,7 +30,7 @@ final class UpstreamRemedies {
 
     private UpstreamRemedies() {}
 
-    /** Upstream puts one failure on every Subscription of the namespace. */
+    /** Upstream OLM reports one resolution failure on every Subscription in the namespace. */
     static RootCause unresolved(ClusterReader reader, Subscription subscription, Condition failed) {
         String said = failed.message();
         List<String> named = SUBSCRIPTION
@@ -54,15 +54,15 @@ final class UpstreamRemedies {
     private static String unresolved(Subscription subscription, String said) {
         Matcher orphan = ORPHAN.matcher(said);
         if (orphan.find()) {
-            return "delete the CSV that has no Subscription, and it is installed anew: kubectl -n "
+            return "delete the CSV that has no Subscription, so that it is reinstalled: kubectl -n "
                     + subscription.namespace() + " delete csv " + orphan.group(1);
         }
         if (NEED.matcher(said).find()) {
-            return "add a catalog that offers what the bundle requires, or choose another channel";
+            return "add a catalog that provides what the bundle requires, or choose another channel";
         }
         return said.contains("no operators found")
                 ? "correct the Subscription's spec.name, spec.channel or spec.startingCSV"
-                : "fix or remove the catalog or Subscription that this names";
+                : "fix or remove the catalog or Subscription named in the message";
     }
 
     private static Optional<RootCause> misnomer(ClusterReader reader, Subscription subscription) {
@@ -102,7 +102,7 @@ final class UpstreamRemedies {
     }
 
     static String unpackFailed(Subscription subscription) {
-        return "check that the nodes can pull the bundle's image; the unpacking Job's pod tells more: kubectl -n "
+        return "check that the nodes can pull the bundle image; the unpack Job's pod has details: kubectl -n "
                 + subscription.spec().sourceNamespace() + " get pods -l operatorframework.io/bundle-unpack-ref";
     }
 
@@ -113,9 +113,9 @@ final class UpstreamRemedies {
                         + ") or, if Kubernetes has removed that API, choose a newer release"
                 : said.contains("forbidden")
                         ? "grant that permission to the OperatorGroup's ServiceAccount"
-                        : "fix the problem that this names, or choose a release that does not have the fault";
+                        : "fix the problem in the message, or choose a release that does not have it";
         return plan.isIn(InstallPlanPhase.Failed)
-                ? remedy + "; then delete the plan, which upstream OLM never tries again: kubectl -n "
+                ? remedy + "; then delete the InstallPlan, because upstream OLM never retries it: kubectl -n "
                         + plan.namespace() + " delete installplan " + plan.name()
                 : remedy;
     }
@@ -125,17 +125,18 @@ final class UpstreamRemedies {
         if (hidden) {
             return new RootCause(
                     "Unknown",
-                    "only CSV " + csv + " tells whether the operator runs, and you may not read it",
-                    "ask for the role view in namespace " + subscription.namespace());
+                    "only CSV " + csv
+                            + " shows whether the operator is running, and you do not have permission to read it",
+                    "ask for the view role in namespace " + subscription.namespace());
         }
         return csv.isEmpty()
                 ? new RootCause(
                         "NotResolved",
-                        "no release has been chosen for this Subscription yet",
-                        "if this lasts, check that jolm or upstream OLM is running")
+                        "this Subscription has not been resolved yet",
+                        "if this persists, check that jolm or upstream OLM is running")
                 : new RootCause(
                         "CsvMissing",
-                        "CSV " + csv + " does not exist, and no plan is going to create it",
+                        "CSV " + csv + " does not exist, and no InstallPlan will create it",
                         "delete the Subscription and create it again");
     }
 

@@ -1,4 +1,4 @@
-/** Follows an operator from its Subscription to its pods, on a cluster that jolm or upstream OLM manages. */
+/** Diagnoses an operator from its Subscription to its pods, on a cluster managed by jolm or upstream OLM. */
 @NullMarked
 package dev.jolm.client.troubleshoot;
 

@@ -29,13 +29,13 @@ final class ObjectDeleter {
         this.listener = listener;
     }
 
-    /** @param remedy follows the names of those that are still there when time is up */
+    /** @param remedy appended to the names of the objects that still exist at the timeout */
     void remove(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
         items.forEach(item -> kube.delete(item.type(), item.object()));
         awaitGone(items, remedy);
     }
 
-    /** For what others remove in any case, so that the caller needs no right to. */
+    /** For objects that the manager or the garbage collector deletes anyway, so a forbidden delete is ignored. */
     void hasten(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
         List<UninstallItem> deleted = new ArrayList<>();
         for (UninstallItem item : items) {
@@ -51,7 +51,9 @@ final class ObjectDeleter {
         awaitGone(deleted, remedy);
     }
 
-    /** Polls, since these are a few objects each of many kinds, some of which are about to be no longer served. */
+    /**
+     * Polls instead of watching, because there are few objects of many kinds, and some kinds are about to be removed.
+     */
     void awaitGone(List<UninstallItem> items, String remedy) throws InterruptedException, TimeoutException {
         for (UninstallItem item : items) {
             poller.awaitEmpty(
@@ -61,7 +63,7 @@ final class ObjectDeleter {
                                 object -> listener.accept(new UninstallEvent.Waiting(item, object.finalizers())));
                         return live;
                     },
-                    object -> "still there: " + DisplayText.list(remaining(items), MOST_NAMED) + ". " + remedy);
+                    object -> "still present: " + DisplayText.list(remaining(items), MOST_NAMED) + ". " + remedy);
         }
         if (!items.isEmpty()) {
             listener.accept(new UninstallEvent.Removed(items));

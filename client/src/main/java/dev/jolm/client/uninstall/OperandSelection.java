@@ -8,7 +8,7 @@ import dev.jolm.kube.KubeClient;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The CRDs of the operators that leave, and their objects: which go and which stay. */
+/** Selects which CRDs and custom resources of the uninstalled operators are deleted and which are kept. */
 final class OperandSelection {
     private final KubeClient kube;
     private final UninstallRequest uninstallRequest;
@@ -27,7 +27,7 @@ final class OperandSelection {
                 .toList();
     }
 
-    /** Reads them anew, since people and operators may add to them at any time. */
+    /** Lists them again on each call, because users and operators can create more at any time. */
     List<UninstallItem> objectsThatGo() {
         if (!uninstallRequest.deleteOperands()) {
             return List.of();
@@ -53,7 +53,7 @@ final class OperandSelection {
         return staying;
     }
 
-    /** Objects that are not to be touched need not be readable, as they are not when a conversion webhook is down. */
+    /** Objects that are kept need not be readable. Listing fails when a conversion webhook is down, for example. */
     private List<UninstallItem> visibleObjects(OwnedCrd ownedCrd) {
         try {
             return ownedCrd.objects(kube);
@@ -76,14 +76,14 @@ final class OperandSelection {
     private static UninstallItem kept(OwnedCrd ownedCrd, UninstallItem item) {
         if (!ownedCrd.isLeftBehind(item.object())) {
             return ownedCrd.keeper().isPresent()
-                    ? new UninstallItem(item.type(), item.object(), "not served by this installation alone")
-                    : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be served by this installation");
+                    ? new UninstallItem(item.type(), item.object(), "not managed only by this installation")
+                    : item.keptWithout(RemovalOption.DELETE_CRDS, "not known to be managed by this installation");
         }
         return item.keptWithout(
                 RemovalOption.DELETE_OPERANDS,
                 item.object().finalizers().isEmpty()
                         ? ""
-                        : "has finalizers that nothing will run once the operator is gone");
+                        : "has finalizers that nothing will handle once the operator is removed");
     }
 
     static String usedBy(InstalledOperator other) {

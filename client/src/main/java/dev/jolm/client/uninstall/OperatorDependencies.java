@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Which installed operators need which, by what their CSVs declare. */
+/** The dependencies between installed operators, as declared by their CSVs. */
 final class OperatorDependencies {
     private final List<InstalledOperator> operators;
 
@@ -27,7 +27,7 @@ final class OperatorDependencies {
         this.operators = operators;
     }
 
-    /** A sentence for each operator that would lose something if these went. */
+    /** One sentence for each operator that would lose a dependency if these were uninstalled. */
     List<String> brokenWithout(List<InstalledOperator> leaving) {
         List<InstalledOperator> staying = without(leaving);
         List<String> broken = new ArrayList<>();
@@ -47,7 +47,7 @@ final class OperatorDependencies {
     /**
      * The operators that were installed as dependencies of these, and that nothing else needs.
      *
-     * @param kept those that must stay for another reason, and with them all that they need
+     * @param kept operators that must be kept for another reason, along with their dependencies
      */
     List<InstalledOperator> orphansOf(List<InstalledOperator> leaving, Predicate<InstalledOperator> kept) {
         List<InstalledOperator> orphans = new ArrayList<>(reachedFrom(leaving));
@@ -61,7 +61,9 @@ final class OperatorDependencies {
         }
     }
 
-    /** Without a CSV, nothing tells what an operator needed, so any dependency beside it may be its own. */
+    /**
+     * The requirements of an operator without a CSV are unknown, so any dependency in its namespace may belong to it.
+     */
     private List<InstalledOperator> reachedFrom(List<InstalledOperator> leaving) {
         List<InstalledOperator> reached = new ArrayList<>(leaving);
         for (int next = 0; next < reached.size(); next++) {
@@ -81,7 +83,7 @@ final class OperatorDependencies {
                 .toList();
     }
 
-    /** Its own namespace, and its targets once its OperatorGroup has admitted it. */
+    /** True for its own namespace, and for its target namespaces once it is a member of the OperatorGroup. */
     static boolean serves(InstalledOperator operator, String namespace) {
         return operator.namespace().equals(namespace)
                 || operator.csvs().stream()

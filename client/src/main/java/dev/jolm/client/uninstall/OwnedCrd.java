@@ -17,11 +17,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * A CRD of operators that leave, and who else has a stake in it.
+ * A CRD of the operators being uninstalled, and the other operators that use it.
  *
- * @param owners the leaving operators that serve it
- * @param otherOwners the staying ones that do
- * @param otherUsers the staying ones that require it
+ * @param owners the operators being uninstalled that own it
+ * @param otherOwners the remaining operators that own it
+ * @param otherUsers the remaining operators that require it
  */
 record OwnedCrd(
         KubeObject crd,
@@ -29,12 +29,12 @@ record OwnedCrd(
         List<InstalledOperator> otherOwners,
         List<InstalledOperator> otherUsers) {
 
-    /** By the CSVs' own word, and by the label that a plan gives a CRD before there is a CSV. */
+    /** Finds CRDs from the CSVs, and from the label that an InstallPlan sets on a CRD before the CSV exists. */
     static List<OwnedCrd> of(KubeClient kube, List<InstalledOperator> leaving, List<InstalledOperator> staying) {
         return kube.list(BuiltInTypes.CRD, ListOptions.ALL.onlyMetadata()).stream()
                 .filter(crd -> leaving.stream().anyMatch(operator -> owns(operator, crd)))
                 .flatMap(crd -> kube.get(BuiltInTypes.CRD, crd.key()).stream())
-                // Or a bundle that claims one of OLM's own CRDs would take every operator with it.
+                // Otherwise uninstalling a bundle that claims one of OLM's own CRDs would delete every operator.
                 .filter(crd ->
                         !Crd.of(crd).group().equals(Subscription.TYPE.gvk().group()))
                 .map(crd -> new OwnedCrd(
@@ -47,14 +47,15 @@ record OwnedCrd(
                 .toList();
     }
 
-    /** An operator that stays and would miss the CRD. */
+    /** A remaining operator that still needs the CRD. */
     Optional<InstalledOperator> keeper() {
         return Stream.concat(otherOwners.stream(), otherUsers.stream()).findFirst();
     }
 
     /**
-     * Whether an object is one that only the leaving operators serve. Nothing tells the targets of an operator with no
-     * CSV, so the doubt is in the object's favour: one that leaves has served its own namespace, and one that stays any.
+     * Whether only the operators being uninstalled manage this object. The targets of an operator without a CSV are
+     * unknown, so this errs towards keeping the object: an uninstalled operator is assumed to target its own namespace,
+     * and a remaining one all namespaces.
      */
     boolean isLeftBehind(Resource object) {
         Predicate<InstalledOperator> serves =

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The objects that were made for operators, but for their CRDs. */
+/** The objects that were created for operators, except their CRDs. */
 final class OwnedResources {
     private static final List<ApiType> KINDS = Stream.concat(
                     Stream.of(
@@ -63,7 +63,7 @@ final class OwnedResources {
                 .toList();
     }
 
-    /** A plan that also belongs to a Subscription that stays is left to that one. */
+    /** Excludes InstallPlans that a remaining Subscription also owns. */
     List<UninstallItem> plans() {
         Set<String> others = staying.stream()
                 .flatMap(operator -> operator.subscription().stream())
@@ -83,7 +83,7 @@ final class OwnedResources {
                 .toList();
     }
 
-    /** What the CSVs made or brought. Those with a note stay. */
+    /** The objects created for the CSVs or shipped in their bundles. Those with a note are kept. */
     List<UninstallItem> parts() {
         Set<ObjectKey> own = keys(leaving);
         Set<ObjectKey> others = keys(staying);
@@ -103,7 +103,7 @@ final class OwnedResources {
         return parts;
     }
 
-    /** The roles that let users at an API belong to its CRD, but are of no use once nothing serves it. */
+    /** The user-facing ClusterRoles of an API are owned by its CRD, but are useless once no operator provides it. */
     List<UninstallItem> userRoles(List<OwnedCrd> ownedCrds) {
         Set<String> crds = ownedCrds.stream()
                 .filter(ownedCrd -> ownedCrd.otherOwners().isEmpty())
@@ -115,7 +115,7 @@ final class OwnedResources {
                 .toList();
     }
 
-    /** The manager removes the copies of a CSV. */
+    /** The manager deletes copied CSVs. */
     List<UninstallItem> copies() {
         return csvsOf(leaving)
                 .flatMap(csv -> visible(
@@ -126,7 +126,7 @@ final class OwnedResources {
                 .toList();
     }
 
-    /** What {@code install} made for these operators. Those with a note stay. */
+    /** The objects that {@code install} created for these operators. Those with a note are kept. */
     List<UninstallItem> setting() {
         Optional<InstalledOperator> neighbour = staying.stream()
                 .filter(other -> other.namespace().equals(namespace))
@@ -138,7 +138,7 @@ final class OwnedResources {
                         group.object()
                                         .annotation(InstalledForAnnotation.INSTALLED_FOR)
                                         .isEmpty()
-                                ? "jolm install did not make it"
+                                ? "not created by jolm install"
                                 : neighbour.map(OperandSelection::usedBy).orElse("")));
         Stream<UninstallItem> catalogs = visible(CatalogSource.TYPE, ListOptions.in(namespace)).stream()
                 .filter(catalog -> leaving.stream()
@@ -167,7 +167,7 @@ final class OwnedResources {
                 .toList();
     }
 
-    /** Metadata only; none of a kind that the cluster does not serve. */
+    /** Lists metadata only. Empty if the cluster does not serve the kind. */
     static List<UninstallItem> list(KubeClient kube, ApiType type, ListOptions listOptions) {
         try {
             return kube.list(type, listOptions.onlyMetadata()).stream()
@@ -188,7 +188,7 @@ final class OwnedResources {
                 type, (anywhere ? ListOptions.ALL : ListOptions.in(namespace)).labelled(Labels.MANAGED + "=true"));
     }
 
-    /** What the caller may not list is left to the manager and the garbage collector. */
+    /** Objects that the caller cannot list are left to the manager and the garbage collector. */
     private List<UninstallItem> visible(ApiType type, ListOptions listOptions) {
         try {
             return list(kube, type, listOptions);
@@ -204,10 +204,10 @@ final class OwnedResources {
         if (!Collections.disjoint(ObjectOwnership.users(object), others)) {
             return "another operator uses it";
         }
-        return CsvLineage.owners(object).isEmpty() ? "it was there before the operator" : "";
+        return CsvLineage.owners(object).isEmpty() ? "it existed before the operator was installed" : "";
     }
 
-    /** Both as they are, and as owner labels spell them. */
+    /** The CSV keys, both in full and as written in owner labels. */
     private static Set<ObjectKey> keys(List<InstalledOperator> operators) {
         return csvsOf(operators)
                 .flatMap(csv -> Stream.of(csv.key(), Labels.ownerKey(csv.key())))

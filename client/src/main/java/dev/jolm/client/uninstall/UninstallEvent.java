@@ -7,6 +7,6 @@ public sealed interface UninstallEvent {
     /** These objects are gone. */
     record Removed(List<UninstallItem> items) implements UninstallEvent {}
 
-    /** An object has been deleted, and is still there. */
+    /** An object has been deleted but still exists. */
     record Waiting(UninstallItem item, List<String> finalizers) implements UninstallEvent {}
 }

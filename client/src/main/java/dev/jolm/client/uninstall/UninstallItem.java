@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * An object that goes or stays.
+ * An object that is deleted or kept.
  *
- * @param remark why it stays; for one that goes, what is worth knowing of it
- * @param removedBy the option that would remove one that stays
+ * @param remark why it is kept, or a note about its deletion
+ * @param removedBy the option that would delete a kept object
  */
 public record UninstallItem(
         @JsonIgnore ApiType type,
@@ -46,7 +46,7 @@ public record UninstallItem(
         return noteWith(RemovalOption::flag);
     }
 
-    /** The remark, then how to remove the object, with the caller's name for that option. */
+    /** The remark, followed by the option that deletes the object, as the caller names that option. */
     public String noteWith(Function<RemovalOption, String> optionName) {
         return removedBy
                 .map(option -> (remark.isEmpty() ? "" : remark + "; ") + optionName.apply(option) + " removes it")

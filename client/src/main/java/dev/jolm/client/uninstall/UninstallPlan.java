@@ -22,13 +22,14 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** An uninstall that is prepared: what would go and stay. Nothing has changed until it is carried out. */
+/** A prepared uninstall: what would be deleted and kept. Nothing is written until it is executed. */
 public final class UninstallPlan {
-    /** An operator may make anew what was deleted, and must not keep the uninstall busy for ever. */
+    /** An operator may recreate deleted objects, which must not keep the uninstall running forever. */
     private static final int MOST_OPERAND_ROUNDS = 4;
 
-    private static final String MANAGER_GONE = "The manager removes that; see that it runs, and run this again";
-    private static final String RUN_AGAIN = "Run this again to go on";
+    private static final String MANAGER_GONE =
+            "The manager removes these; check that it is running, and run this again";
+    private static final String RUN_AGAIN = "Run this again to continue";
 
     private final KubeClient kube;
     private final UninstallRequest uninstallRequest;
@@ -66,37 +67,37 @@ public final class UninstallPlan {
     }
 
     /**
-     * Only reads.
+     * Writes nothing.
      *
-     * @throws InputException if nothing is left of an operator of that name
+     * @throws InputException if nothing remains of an operator with that name
      */
     public static UninstallPlan prepare(KubeClient kube, UninstallRequest uninstallRequest) {
         return new UninstallPlan(kube, uninstallRequest);
     }
 
-    /** The packages that go: those asked for, then pruned dependencies. */
+    /** The packages to uninstall: the requested ones, then pruned dependencies. */
     public List<String> packages() {
         return uninstallSelection.leaving().stream()
                 .map(InstalledOperator::packageName)
                 .toList();
     }
 
-    /** In the order of their removal. */
+    /** In deletion order. */
     public List<UninstallItem> goes() {
         return List.copyOf(goes);
     }
 
-    /** Each with the reason. The namespace stays too. */
+    /** Each has a reason. The namespace is always kept. */
     public List<UninstallItem> stays() {
         return List.copyOf(stays);
     }
 
-    /** Why it must not go ahead, and the remedy. */
+    /** Why the uninstall is blocked, and the remedy. */
     public Optional<String> refusal() {
         return uninstallSelection.refusal();
     }
 
-    /** What the caller's rights kept from being checked, and which GitOps tool would undo it. */
+    /** What could not be checked with the caller's permissions, and which GitOps tool would revert the uninstall. */
     public List<String> notes() {
         return Stream.concat(
                         uninstallSelection.notes().stream(),
@@ -110,16 +111,16 @@ public final class UninstallPlan {
         if (refusal().isPresent()) {
             return new UninstallResult(Ending.Refused, refusal().get());
         }
-        // Any time may have passed since the list was shown.
+        // The cluster may have changed since the list was shown.
         if (!UninstallSelection.of(kube, uninstallRequest).agreesWith(uninstallSelection)) {
             throw ApiException.conflict(
-                    "other operators have come or gone since the list was made, so nothing was changed; try again");
+                    "other operators were installed or removed since the list was made, so nothing was changed; try again");
         }
         var objectDeleter = new ObjectDeleter(kube, timeout, listener);
         try {
             removeOperands(objectDeleter);
             removeOperators(objectDeleter);
-            // Listed anew, since the manager makes these some time after an install.
+            // List again, because the manager creates these some time after an install.
             objectDeleter.hasten(ownedResources.userRoles(uninstallSelection.apis()), RUN_AGAIN);
             removeCrds(objectDeleter);
             removeSetting(objectDeleter);
@@ -130,9 +131,9 @@ public final class UninstallPlan {
         }
     }
 
-    /** Those with finalizers first, since what runs these may itself be an operand. */
+    /** Deletes objects with finalizers first, because the controller that handles them may itself be an operand. */
     private void removeOperands(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
-        String remedy = "The operator was kept, so that it can run its finalizers: see 'jolm why -n " + namespace
+        String remedy = "The operator was kept so that it can handle the finalizers: check 'jolm why -n " + namespace
                 + "' and its log, or remove the finalizers yourself. Then run this again";
         for (int round = 0; round < MOST_OPERAND_ROUNDS; round++) {
             Map<Boolean, List<UninstallItem>> objects = operandSelection.objectsThatGo().stream()
@@ -146,7 +147,7 @@ public final class UninstallPlan {
         }
     }
 
-    /** Subscriptions and plans first, or they would bring the CSVs back. */
+    /** Deletes Subscriptions and InstallPlans first, because they would recreate the CSVs. */
     private void removeOperators(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         List<UninstallItem> plans = ownedResources.plans();
         objectDeleter.remove(ownedResources.subscriptions(), RUN_AGAIN);
@@ -159,7 +160,7 @@ public final class UninstallPlan {
         objectDeleter.awaitGone(copies, MANAGER_GONE);
     }
 
-    /** Dependents first. A plan that was running may have made another CSV since this was prepared. */
+    /** Dependents first. A running InstallPlan may have created another CSV since the uninstall was prepared. */
     private List<UninstallItem> csvsNow() {
         List<String> packages = packages();
         List<InstalledOperator> now = InstalledOperator.all(kube, namespace);
@@ -167,7 +168,7 @@ public final class UninstallPlan {
             if (operator.subscription().isPresent() && packages.contains(operator.packageName())) {
                 throw ApiException.conflict(
                         "Subscription " + operator.key()
-                                + " was made again at once; remove it from what applies it, such as a GitOps tool, and run this again");
+                                + " was recreated immediately; remove it from whatever applies it, such as a GitOps tool, and run this again");
             }
         }
         return now.stream()
@@ -179,7 +180,9 @@ public final class UninstallPlan {
                 .toList();
     }
 
-    /** Finalizers may have taken minutes, in which someone may have installed an operator that has a stake in them. */
+    /**
+     * Checks again, because finalizers can take minutes and someone may have installed an operator that uses the CRDs.
+     */
     private void removeCrds(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         List<UninstallItem> crds = operandSelection.crdsThatGo();
         if (crds.isEmpty()) {
@@ -190,14 +193,14 @@ public final class UninstallPlan {
                     && crds.stream()
                             .anyMatch(crd -> crd.name().equals(ownedCrd.crd().name()))) {
                 throw ApiException.conflict(
-                        "no CRD was deleted, for " + ownedCrd.crd().name() + " is needed again: "
+                        "no CRD was deleted because " + ownedCrd.crd().name() + " is needed again: "
                                 + OperandSelection.usedBy(ownedCrd.keeper().get()) + ". " + RUN_AGAIN);
             }
         }
-        objectDeleter.remove(crds, "A CRD goes with the last of its objects; see to their finalizers");
+        objectDeleter.remove(crds, "A CRD is deleted only after all its objects are gone; check their finalizers");
     }
 
-    /** Someone may have installed another operator beside it meanwhile. */
+    /** Checks again, because someone may have installed another operator in the namespace. */
     private void removeSetting(ObjectDeleter objectDeleter) throws InterruptedException, TimeoutException {
         var now = new OwnedResources(
                 kube, namespace, uninstallSelection.leaving(), InstalledOperator.all(kube, namespace));
@@ -213,7 +216,7 @@ public final class UninstallPlan {
         return items.stream().filter(item -> item.note().isEmpty()).toList();
     }
 
-    /** A sentence for each right that any uninstall in the namespace takes, and the caller lacks. */
+    /** One sentence for each permission that an uninstall in the namespace needs and the caller does not have. */
     public static List<String> lacks(AccessReviewer accessReviewer, String namespace) {
         return Stream.of(Subscription.TYPE, ClusterServiceVersion.TYPE)
                 .flatMap(type -> accessReviewer.lack("delete", type, namespace).stream())

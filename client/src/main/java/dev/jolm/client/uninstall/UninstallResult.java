@@ -1,7 +1,7 @@
 package dev.jolm.client.uninstall;
 
 /**
- * How an uninstall ended.
+ * The result of an uninstall.
  *
  * @param message unless it succeeded, the cause and the remedy
  */
@@ -10,7 +10,7 @@ public record UninstallResult(Ending ending, String message) {
         Succeeded,
         /** Nothing was changed. */
         Refused,
-        /** Something is still there. Another run goes on from here. */
+        /** Some objects still exist. Running the uninstall again continues it. */
         TimedOut
     }
 }

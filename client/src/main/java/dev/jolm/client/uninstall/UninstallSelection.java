@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Which operators leave, and which stay.
+ * Which operators are uninstalled, and which remain.
  *
- * @param keptDependencies the Subscriptions of dependencies that nothing needs any more, and that stay all the same
+ * @param keptDependencies the Subscriptions of dependencies that are no longer needed but are kept
  */
 record UninstallSelection(
         List<InstalledOperator> leaving,
@@ -42,7 +42,7 @@ record UninstallSelection(
             }
             if (uninstallRequest.deleteOperands() || uninstallRequest.prune()) {
                 throw ApiException.forbidden(
-                        "deleting operands or CRDs, or pruning, takes the right to list operators and CRDs in the whole cluster, to see who else uses them; uninstall without that, or ask an administrator ("
+                        "deleting operands or CRDs, or pruning, needs permission to list operators and CRDs in the whole cluster, to check who else uses them; uninstall without those options, or ask an administrator ("
                                 + e.getMessage() + ")");
             }
             return among(
@@ -50,11 +50,11 @@ record UninstallSelection(
                     uninstallRequest,
                     InstalledOperator.all(kube, uninstallRequest.namespace()),
                     List.of(
-                            "you may not list operators in all namespaces, so dependents elsewhere were not looked for, and the lists leave out what you may not see"));
+                            "you do not have permission to list operators in all namespaces, so dependents in other namespaces were not checked, and the lists omit objects that you cannot read"));
         }
     }
 
-    /** Whether the same operators leave, and the same others have a stake in them and their CRDs. */
+    /** Whether the same operators are uninstalled, and the same remaining operators depend on them and their CRDs. */
     boolean agreesWith(UninstallSelection other) {
         return refusal.equals(other.refusal)
                 && keys(leaving).equals(keys(other.leaving))
@@ -94,13 +94,13 @@ record UninstallSelection(
                         ? new UninstallItem(
                                 Subscription.TYPE,
                                 orphan.requireSubscription(),
-                                "a dependency whose API still has objects, or that serves one that has")
+                                "a dependency whose API still has objects, or that such a dependency needs")
                         : UninstallItem.of(Subscription.TYPE, orphan.requireSubscription())
                                 .keptWithout(RemovalOption.PRUNE, "a dependency that nothing else needs"))
                 .toList();
         Optional<String> refusal = Optional.of(operatorDependencies.brokenWithout(leaving))
                 .filter(broken -> !broken.isEmpty())
-                .map(broken -> String.join("; ", broken) + ". Uninstall what needs it first");
+                .map(broken -> String.join("; ", broken) + ". Uninstall the dependent operators first");
         return new UninstallSelection(
                 leaving, staying, apis(kube, uninstallRequest, leaving, staying), kept, refusal, notes);
     }
@@ -127,7 +127,7 @@ record UninstallSelection(
                         ownedCrd.objects(kube).stream().anyMatch(item -> ownedCrd.isLeftBehind(item.object())));
     }
 
-    /** Every Subscription to its package goes, or one would install it again. */
+    /** Includes every Subscription to the package, because a remaining one would reinstall it. */
     private static Stream<InstalledOperator> find(
             KubeClient kube, String namespace, String name, List<InstalledOperator> all) {
         List<InstalledOperator> here = all.stream()
@@ -140,7 +140,7 @@ record UninstallSelection(
                 .orElseThrow(() -> InstalledOperator.unknown(kube, namespace, name));
     }
 
-    /** An uninstall that was interrupted may leave what {@code install} made, and one that finished may have left CRDs. */
+    /** An interrupted uninstall can leave objects that {@code install} created, and a finished one can leave CRDs. */
     private static Optional<InstalledOperator> remains(KubeClient kube, String namespace, String packageName) {
         String label = ComponentLabel.of(packageName, namespace);
         try {

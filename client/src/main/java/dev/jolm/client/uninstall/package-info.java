@@ -1,4 +1,4 @@
-/** Taking an operator off a cluster: what goes, what stays, and in which order. */
+/** Uninstalls operators: what is deleted, what is kept, and in which order. */
 @NullMarked
 package dev.jolm.client.uninstall;
 

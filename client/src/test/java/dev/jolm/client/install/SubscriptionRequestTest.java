@@ -35,7 +35,7 @@ class SubscriptionRequestTest {
         Catalog two = Catalogs.of(release("a", "1.0.0", Set.of()), release("b", "1.0.0", Set.of()));
 
         assertThatThrownBy(() -> SubscriptionRequest.choosePackage(two, "", "tree"))
-                .hasMessage("tree has 2 packages; name one after it: a, b");
+                .hasMessage("tree has 2 packages; specify one after it: a, b");
     }
 
     @ParameterizedTest

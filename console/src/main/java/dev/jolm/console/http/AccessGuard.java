@@ -8,11 +8,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Lets in only the browser that opened the printed link.
+ * Admits only the browser that opened the printed link.
  *
- * <p>The link's token is exchanged for two other secrets. A cookie allows reading, and is sent only below the
- * {@link SecretPath}. Changes also need a key, which no page holds:
- * the script keeps it in the storage of this one origin, and sends it in a header. That defeats CSRF as well.
+ * <p>The link's token is exchanged for two other secrets. A cookie allows reads, and is sent only under the {@link
+ * SecretPath}. Writes also need a key that is never part of a page: the script keeps it in this origin's storage and
+ * sends it in a header. That also prevents CSRF.
  */
 final class AccessGuard {
     private static final String KEY_HEADER = "X-Jolm-Key";
@@ -38,9 +38,9 @@ final class AccessGuard {
     }
 
     /**
-     * The answer to a request that brings the token; none for a request that may go on to its page.
+     * The response to a request that carries the token; empty for an authenticated request.
      *
-     * @throws HttpStatusException for any other
+     * @throws HttpStatusException for any other request
      */
     Optional<ConsoleResponse> check(ConsoleRequest request) {
         requireOwnHost(request);
@@ -55,7 +55,7 @@ final class AccessGuard {
         requireOwnOrigin(request);
         if (request.isChange() && !key.is(request.header(KEY_HEADER))) {
             throw new HttpStatusException(
-                    403, "This browser may only read. Open the link that jolm printed again, then retry.");
+                    403, "This browser has read-only access. Open the link that jolm printed again, then retry.");
         }
         return Optional.empty();
     }
@@ -64,16 +64,16 @@ final class AccessGuard {
         return URI.create("http://127.0.0.1:" + port + "/?token=" + randomToken.text());
     }
 
-    /** A name that someone else's DNS points at loopback would make their pages our origin. */
+    /** Prevents DNS rebinding, where another site's name resolves to loopback and shares the console's origin. */
     private void requireOwnHost(ConsoleRequest request) {
         String host = request.header("Host").toLowerCase(Locale.ROOT);
         if (!Set.of("127.0.0.1:" + port, "localhost:" + port).contains(host.contains(":") ? host : host + ":80")) {
             throw new HttpStatusException(
-                    403, "The console answers only as 127.0.0.1:" + port + " or localhost:" + port + ".");
+                    403, "The console accepts requests only for 127.0.0.1:" + port + " or localhost:" + port + ".");
         }
     }
 
-    /** To a browser another port is the same site, so SameSite does not keep its pages out. They may only link here. */
+    /** Browsers treat other ports as the same site, so SameSite does not block their pages. They may only link here. */
     private static void requireOwnOrigin(ConsoleRequest request) {
         String origin = request.header("Origin");
         boolean foreign = !origin.isEmpty() && !origin.equalsIgnoreCase("http://" + request.header("Host"));
@@ -84,12 +84,12 @@ final class AccessGuard {
         }
     }
 
-    /** Another port may have planted a cookie of the same name, so each is tried. */
+    /** A server on another port may have set a cookie with the same name, so each one is tried. */
     private boolean hasCookie(ConsoleRequest request) {
         return request.cookies(cookieName()).stream().anyMatch(cookie::is);
     }
 
-    /** A redirect that began on another site would go on without the Strict cookie; a refresh begins here. */
+    /** Uses a refresh, because a redirect that started on another site would not send the Strict cookie. */
     private ConsoleResponse welcome(ConsoleRequest request) {
         String home = SecretPath.PREFIX + "/#key=" + key.text();
         ConsoleResponse onward = request.header("Sec-Fetch-Site").equals("cross-site")
@@ -100,7 +100,7 @@ final class AccessGuard {
                 cookieName() + "=" + cookie.text() + "; Path=" + SecretPath.PREFIX + "/; HttpOnly; SameSite=Strict");
     }
 
-    /** By port, so that two consoles do not overwrite each other's. */
+    /** Includes the port, so that two consoles do not overwrite each other's cookie. */
     private String cookieName() {
         return "jolm-" + port;
     }

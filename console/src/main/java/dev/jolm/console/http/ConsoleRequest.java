@@ -10,7 +10,7 @@ import java.util.Map;
 import org.eclipse.jetty.util.URIUtil;
 import org.jspecify.annotations.Nullable;
 
-/** One request. Its body is read only once the guards have let it in. */
+/** An HTTP request. Its body is read only after it has passed the access checks. */
 public final class ConsoleRequest {
 
     private final Exchange exchange;
@@ -21,12 +21,12 @@ public final class ConsoleRequest {
         this.exchange = exchange;
     }
 
-    /** The part of the path that stands where the route has {@code {name}}. */
+    /** The path segment that matches {@code {name}} in the route. */
     public String variable(String name) {
         return requireNonNull(variables.get(name), name);
     }
 
-    /** The object that the path names by {@code {namespace}} and {@code {name}}. */
+    /** The object identified by the {@code {namespace}} and {@code {name}} path variables. */
     public ObjectKey key() {
         return new ObjectKey(variable("namespace"), variable("name"));
     }
@@ -42,7 +42,7 @@ public final class ConsoleRequest {
         return form;
     }
 
-    /** Whether htmx asks for a part of a page that is open already. */
+    /** Whether this is an htmx request for part of an open page. */
     public boolean wantsFragment() {
         return header("HX-Request").equals("true");
     }
@@ -56,7 +56,7 @@ public final class ConsoleRequest {
         return exchange.method().equals("HEAD") ? "GET" : exchange.method();
     }
 
-    /** A header that was sent twice is joined, and so matches nothing that a guard expects. */
+    /** Repeated headers are joined, so they match no value that an access check expects. */
     String header(String name) {
         return exchange.header(name);
     }

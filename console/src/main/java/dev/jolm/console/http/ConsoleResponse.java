@@ -6,9 +6,9 @@ import dev.jolm.net.http.Exchange;
 import java.util.HashMap;
 import java.util.Map;
 
-/** What is sent back. Its headers are added to those that every response has, or take their place. */
+/** An HTTP response. Its headers are added to the default headers, or override them. */
 public record ConsoleResponse(int status, Map<String, String> headers, Body body) {
-    /** Content that is known in full, or that goes on until the browser leaves. */
+    /** Either complete content, or a stream that lasts until the browser disconnects. */
     public sealed interface Body {}
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -29,7 +29,7 @@ public record ConsoleResponse(int status, Map<String, String> headers, Body body
         return new ConsoleResponse(200, Map.of("Content-Type", "text/event-stream"), events);
     }
 
-    /** Where to go on after a change. htmx would follow a redirect itself, and leave the address as it was. */
+    /** Navigates after a change. htmx would follow a normal redirect itself, without updating the address bar. */
     public static ConsoleResponse goTo(String path) {
         return empty(204).with("HX-Redirect", path);
     }

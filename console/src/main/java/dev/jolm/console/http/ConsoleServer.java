@@ -35,9 +35,9 @@ public final class ConsoleServer implements AutoCloseable {
     private final Router router;
     private final Failures failures;
 
-    /** Puts what went wrong into words. */
+    /** Renders error responses. */
     public interface Failures {
-        /** For someone who was kept out, and must learn nothing of the cluster. */
+        /** For an unauthenticated request. The response must reveal nothing about the cluster. */
         ConsoleResponse keptOut(ConsoleRequest request, HttpStatusException refusal);
 
         ConsoleResponse failed(ConsoleRequest request, RuntimeException failure);
@@ -51,9 +51,9 @@ public final class ConsoleServer implements AutoCloseable {
     }
 
     /**
-     * Port 0 stands for any that is free.
+     * Port 0 picks a free port.
      *
-     * @throws InputException if the port cannot be had
+     * @throws InputException if the port cannot be bound
      */
     public static ConsoleServer start(int port, Router router, Failures failures) {
         try {
@@ -81,7 +81,7 @@ public final class ConsoleServer implements AutoCloseable {
     }
 
     private final class Dispatcher implements EmbeddedServer.RequestHandler {
-        /** The guard throws for a request that it keeps out. */
+        /** The guard throws for a request that it denies. */
         @Override
         public void handle(Exchange exchange) throws IOException, InterruptedException {
             var request = new ConsoleRequest(exchange);
@@ -104,7 +104,7 @@ public final class ConsoleServer implements AutoCloseable {
         exchange.clearDeadline();
         try {
             if (exchange.rawPath().length() + exchange.rawQuery().length() > MAX_URL_LENGTH) {
-                throw new HttpStatusException(414, "The address is longer than " + MAX_URL_LENGTH + " characters.");
+                throw new HttpStatusException(414, "The URL is longer than " + MAX_URL_LENGTH + " characters.");
             }
             return router.handle(request);
         } catch (RuntimeException failure) {

@@ -4,7 +4,7 @@ import java.util.Map;
 
 /** The fields of a query or of a posted form. */
 public record FormFields(Map<String, String> values) {
-    /** Without surrounding space; empty if it is absent. */
+    /** The trimmed value; empty if the field is absent. */
     public String get(String name) {
         return verbatim(name).strip();
     }

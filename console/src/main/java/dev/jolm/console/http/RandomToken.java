@@ -16,7 +16,7 @@ record RandomToken(String text) {
         return new RandomToken(HexFormat.of().formatHex(bits));
     }
 
-    /** Takes the same time however much of the guess is right. */
+    /** Compares in constant time. */
     boolean is(String guess) {
         return MessageDigest.isEqual(text.getBytes(UTF_8), guess.getBytes(UTF_8));
     }

@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.function.Function;
 import org.eclipse.jetty.http.pathmap.UriTemplatePathSpec;
 
-/** Finds the handler of a request. A part of a pattern in braces stands for any one part of a path. */
+/** Routes a request to its handler. A pattern segment in braces matches any one path segment. */
 public final class Router {
     private final List<Route> routes = new ArrayList<>();
 
     private record Route(String method, UriTemplatePathSpec path, Function<ConsoleRequest, ConsoleResponse> handler) {}
 
-    /** The handler must change nothing. */
+    /** The handler must have no side effects. */
     public Router get(String pattern, Function<ConsoleRequest, ConsoleResponse> handler) {
         return add("GET", pattern, handler);
     }
@@ -36,7 +36,7 @@ public final class Router {
             }
         }
         if (allowed.isEmpty()) {
-            throw HttpStatusException.notFound("The console has no page at this address.");
+            throw HttpStatusException.notFound("The console has no page at this URL.");
         }
         return ConsoleResponse.empty(405).with("Allow", String.join(", ", allowed));
     }

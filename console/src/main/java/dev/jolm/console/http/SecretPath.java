@@ -1,11 +1,13 @@
 package dev.jolm.console.http;
 
 /**
- * The random first segment of every address. Browsers send a host's cookies to all its ports, but only below the cookie's
- * path, so a server on another port would have to know this to be sent the cookie.
+ * The random first segment of every URL. Browsers send a host's cookies to all its ports, but only under the cookie's
+ * path, so a server on another port must know this segment to receive the cookie.
  */
 public final class SecretPath {
-    /** As in {@code /3f9a…}. It is new in each process, and only a request that brings the token is told it. */
+    /**
+     * For example {@code /3f9a…}. It differs in each process, and is revealed only to a request that carries the token.
+     */
     public static final String PREFIX = "/" + RandomToken.random().text().substring(0, 32);
 
     private SecretPath() {}

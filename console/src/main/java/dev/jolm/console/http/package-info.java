@@ -1,4 +1,4 @@
-/** A small web server for one person on loopback, and the guards that keep everyone else out. */
+/** A small single-user web server on loopback, and its access checks. */
 @NullMarked
 package dev.jolm.console.http;
 

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 public final class CatalogPages {
     private static final String USUAL_NAMESPACE = "olm";
     private static final String ONLY_SCOPED =
-            "You may not trust installs.jolm.dev, so by default a catalog that you add"
+            "You do not have permission to trust installs.jolm.dev, so by default a catalog that you add"
                     + " needs a name that ends in .scoped, and a namespace other than the manager's. It installs only through the"
                     + " ServiceAccount that the OperatorGroup names.";
 
@@ -37,7 +37,7 @@ public final class CatalogPages {
     private final TemplateRenderer templateRenderer;
     private final LiveUpdates live;
 
-    /** @param notes what the user may not see or do */
+    /** @param notes the permissions that the user is missing */
     public record Listing(
             NamespaceFilter scope,
             List<CatalogState> catalogs,
@@ -47,8 +47,8 @@ public final class CatalogPages {
             Set<String> mayRemoveIn) {}
 
     /**
-     * @param namespace the likeliest for a new one
-     * @param notes what the user may not add
+     * @param namespace the default namespace for a new catalog
+     * @param notes restrictions on what the user can add
      */
     public record Addition(String namespace, List<String> namespaces, List<String> notes) {}
 
@@ -89,7 +89,10 @@ public final class CatalogPages {
             notes.add(ONLY_SCOPED);
         }
         if (!namespace.equals(namespaceFilter.namespace())) {
-            notes.add(0, "You may not list catalogs in all namespaces, so this is namespace " + namespace + " alone.");
+            notes.add(
+                    0,
+                    "You do not have permission to list catalogs in all namespaces; showing only namespace " + namespace
+                            + ".");
         }
         List<CatalogState> catalogs = unseen.isPresent() ? List.of() : new CatalogSourceClient(kube).list(namespace);
         Set<String> removable = catalogs.stream()

@@ -36,12 +36,12 @@ public final class HubPage {
     private final TemplateRenderer templateRenderer;
     private volatile @Nullable Snapshot last;
 
-    /** What was on offer when the page was opened, so that typing asks the cluster nothing. */
+    /** The packages available when the page was opened, so that typing makes no cluster requests. */
     private record Snapshot(String namespace, Instant taken, PackageSearchIndex offers, Set<String> installed) {}
 
     /**
-     * @param from how many hits the page shows already
-     * @param installed as {@link #identity} spells them
+     * @param from how many hits the page already shows
+     * @param installed in the format of {@link #identity}
      */
     public record View(
             NamespaceFilter scope,
@@ -69,7 +69,7 @@ public final class HubPage {
                             .anyMatch(facet -> !query.selected(facet).isEmpty());
         }
 
-        /** None after the last tile. */
+        /** The link to the next page; empty after the last tile. */
         public Optional<ConsoleLink> more() {
             ConsoleLink link = scope.narrow(ConsoleLink.HUB).with("q", query.words());
             for (SearchFacet facet : SearchFacet.values()) {
@@ -130,7 +130,7 @@ public final class HubPage {
         return fresh;
     }
 
-    /** A user who may see no packages here still gets the page, on which to name another namespace. */
+    /** A user who cannot list packages here still gets the page, so they can choose another namespace. */
     private PackageSearchIndex offers(String namespace) {
         try {
             return new PackageClient(kube).offers(namespace);

@@ -13,9 +13,9 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * What the install form says.
+ * The values of the install form.
  *
- * @param mode none if the release supports no install mode
+ * @param mode empty if the release supports no install mode
  * @param targets as typed
  * @param version empty to follow the channel
  */
@@ -27,14 +27,14 @@ public record InstallForm(
         boolean manual,
         boolean holdsNewPermissions,
         boolean rollsBack) {
-    /** In the order in which they are offered. */
+    /** In display order. */
     public static final List<InstallMode> MODES = List.of(
             InstallMode.AllNamespaces,
             InstallMode.OwnNamespace,
             InstallMode.SingleNamespace,
             InstallMode.MultiNamespace);
 
-    /** A mode that is not supported gives way to the first that is. */
+    /** An unsupported install mode falls back to the first supported one. */
     static InstallForm of(FormFields form, List<InstallMode> supported, String defaultNamespace) {
         return new InstallForm(
                 form.get("version"),
@@ -50,16 +50,16 @@ public record InstallForm(
 
     public static String explain(InstallMode mode) {
         return switch (mode) {
-            case AllNamespaces -> "It serves the whole cluster.";
-            case OwnNamespace -> "It serves only the namespace that it runs in.";
-            case SingleNamespace -> "It serves one other namespace.";
-            case MultiNamespace -> "It serves several namespaces.";
+            case AllNamespaces -> "Targets all namespaces.";
+            case OwnNamespace -> "Targets only the namespace that it runs in.";
+            case SingleNamespace -> "Targets one other namespace.";
+            case MultiNamespace -> "Targets several namespaces.";
         };
     }
 
     InstallRequest request(String packageName, String catalog, String channel) {
         if (namespace.isEmpty()) {
-            throw new InputException("Name the namespace that the operator is to run in.");
+            throw new InputException("Enter the namespace to install the operator in.");
         }
         InstallRequest request = InstallRequest.of(packageName)
                 .in(namespace)
@@ -79,10 +79,10 @@ public record InstallForm(
                 .distinct()
                 .toList();
         if (chosen == InstallMode.SingleNamespace && named.size() != 1) {
-            throw new InputException("Name the one namespace that the operator is to serve.");
+            throw new InputException("Enter exactly one target namespace.");
         }
         if (chosen == InstallMode.MultiNamespace && named.size() < 2) {
-            throw new InputException("Name two or more namespaces to serve, with commas between them.");
+            throw new InputException("Enter two or more target namespaces, separated by commas.");
         }
         return switch (chosen) {
             case AllNamespaces -> List.of();

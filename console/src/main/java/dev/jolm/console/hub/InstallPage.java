@@ -19,15 +19,15 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The install form, and beside it the review of what its choices would do. */
+/** The install form, with a preview of the install beside it. */
 public final class InstallPage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
     private final ChangeReviewPage reviewPage;
 
-    /** @param namespaces those to suggest */
+    /** @param namespaces autocomplete suggestions */
     public record View(PackageDetail detail, InstallForm choices, List<String> namespaces) {
-        /** With no query, as the form supplies all of it. */
+        /** Has no query, because the form supplies all parameters. */
         public ConsoleLink form() {
             return ConsoleLink.to(
                     "packages", detail.summary().namespace(), detail.summary().name(), "install");
@@ -51,7 +51,7 @@ public final class InstallPage {
         return templateRenderer.render("hub/install", new View(detail, choices, new AccessReviewer(kube).namespaces()));
     }
 
-    /** Where a user may not make a namespace, the one of their kubeconfig is the likeliest. */
+    /** Defaults to the kubeconfig's namespace if the user cannot create namespaces. */
     private String defaultNamespace(PackageDetail detail) {
         if (!new AccessReviewer(kube).may("create", BuiltInTypes.NAMESPACE, "")) {
             return kube.defaultNamespace();
@@ -59,7 +59,7 @@ public final class InstallPage {
         return detail.suggestedNamespace().isEmpty() ? detail.summary().name() : detail.suggestedNamespace();
     }
 
-    /** The manager judges the mode, so the package need not be read again. */
+    /** The manager validates the install mode, so the package need not be read again. */
     private ConsoleResponse review(ConsoleRequest request) {
         FormFields form = request.query();
         var choices = InstallForm.of(form, form.has("mode") ? InstallForm.MODES : List.of(), "");

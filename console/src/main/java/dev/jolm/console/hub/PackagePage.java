@@ -17,7 +17,7 @@ import dev.jolm.kube.KubeClient;
 import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 
-/** One package, seen at one release. */
+/** The details of a package at one release. */
 public final class PackagePage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;

@@ -23,11 +23,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lays out a channel as a commit log does: a row for each release, highest first, so that a long channel only grows
- * downwards. An upgrade between neighbours is a straight line, and the others run in lanes to the left. Ranges are drawn
- * for the chosen release alone, as each may reach all earlier ones. Every row also says in words what leads to it.
+ * Lays out a channel like a commit graph: one row per release, highest first, so that a long channel only grows
+ * downwards. An upgrade between adjacent rows is a straight line, and the others run in lanes on the left. Skip ranges
+ * are drawn only for the selected release, because each can cover all earlier ones. Every row also lists its incoming
+ * upgrades as text.
  *
- * @param spine the x of the releases' dots
+ * @param spine the x coordinate of the release dots
  */
 public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
     public static final int ROW_HEIGHT = 32;
@@ -40,13 +41,13 @@ public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
     private static final String SKIPS = "skips";
     private static final String RANGE = "skipRange";
 
-    /** @param leadsToChosen whether it upgrades to the chosen release in one step */
+    /** @param leadsToChosen whether it upgrades directly to the selected release */
     public record Row(Offer release, int y, boolean chosen, boolean leadsToChosen, boolean head, String note) {}
 
-    /** @param style a class of the stylesheet */
+    /** @param style a CSS class */
     public record Line(String path, String style) {}
 
-    /** The upgrades into one row, from rows that are not next to it. They share a lane. */
+    /** The upgrades into one row from non-adjacent rows. They share a lane. */
     private record Bus(int to, SortedSet<Integer> from, String style) {
         int top() {
             return Math.min(to, from.first());
@@ -90,7 +91,7 @@ public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
         return rows.size() * ROW_HEIGHT;
     }
 
-    /** Where the notes start. The server cannot measure text, so this allows for wide letters. */
+    /** The x coordinate of the notes. The server cannot measure text, so this assumes wide letters. */
     public int noteColumn() {
         return spine + 3 * MARGIN + LETTER_WIDTH * longest(row -> row.release.version());
     }
@@ -103,7 +104,7 @@ public record UpgradeGraphLayout(int spine, List<Row> rows, List<Line> lines) {
         return rows.stream().map(text).mapToInt(String::length).max().orElse(0);
     }
 
-    /** Short ones go inside, where they cross the least. The chosen release's always has a lane. */
+    /** Short edges get the inner lanes, to minimize crossings. Edges into the selected release always get a lane. */
     private static List<List<Bus>> lanes(Collection<Bus> buses) {
         List<List<Bus>> lanes = new ArrayList<>();
         Comparator<Bus> order =

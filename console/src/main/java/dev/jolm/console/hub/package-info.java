@@ -1,4 +1,4 @@
-/** The pages of what is on offer: searching, looking at a package, and installing it. */
+/** The pages for managing catalogs, and for searching, viewing and installing packages. */
 @NullMarked
 package dev.jolm.console.hub;
 

@@ -19,9 +19,9 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 import java.util.Optional;
 
-/** Every operator, with the causes of trouble above the list. */
+/** Lists the installed operators, with the root causes of failures above the list. */
 public final class InstalledPage {
-    /** Each explanation takes several requests. */
+    /** Each diagnosis takes several requests. */
     private static final int MOST_EXPLAINED = 4;
 
     private final KubeClient kube;
@@ -43,7 +43,7 @@ public final class InstalledPage {
                         request -> live.of(WatchTopic.operators(request.query().get("namespace"))));
     }
 
-    /** None if it has gone since it was listed. */
+    /** Empty if the operator was removed after it was listed. */
     static Optional<TroubleshootingReport> explain(KubeClient kube, OperatorState operator) {
         try {
             String name = operator.subscription().isEmpty() ? operator.csv() : operator.subscription();

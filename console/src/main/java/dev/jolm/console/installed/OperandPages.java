@@ -22,15 +22,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Creates an object of an operator's API from an example. */
+/** Creates a custom resource from one of an operator's examples. */
 public final class OperandPages {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
 
     /**
-     * @param examples their names
-     * @param chosen the index of the one in the manifest
-     * @param lack the right that the user is missing to create it as it stands
+     * @param examples the names of the examples
+     * @param chosen the index of the example in the editor
+     * @param lack the permission that the user is missing to create it unchanged
      */
     public record Form(
             ObjectKey operator,
@@ -107,6 +107,7 @@ public final class OperandPages {
                         .filter(api -> api.name().equals(name))
                         .flatMap(api -> api.type().map(type -> new Target(csv, api, type)).stream()))
                 .findFirst()
-                .orElseThrow(() -> HttpStatusException.notFound(request.key().name() + " serves no API " + name + "."));
+                .orElseThrow(() ->
+                        HttpStatusException.notFound(request.key().name() + " does not provide API " + name + "."));
     }
 }

@@ -19,10 +19,10 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What stands above each tab of an operator.
+ * The header above each tab of an operator's page.
  *
  * @param noEdit why the user cannot upgrade, pin or roll it back
- * @param noApproval why they cannot approve its plan
+ * @param noApproval why they cannot approve its InstallPlan
  * @param noRemoval why they cannot uninstall it
  */
 public record OperatorHeader(
@@ -44,7 +44,7 @@ public record OperatorHeader(
                 UninstallPlan.lacks(accessReviewer, namespace).stream().findFirst());
     }
 
-    /** @throws HttpStatusException if there is none, or the user may not see it */
+    /** @throws HttpStatusException if the operator does not exist or the user cannot read it */
     static OperatorState find(KubeClient kube, ObjectKey name) {
         OperatorList list = new OperatorLister(kube).list(name.namespace());
         return list.named(name.name()).stream()
@@ -59,7 +59,7 @@ public record OperatorHeader(
         return ConsoleLink.toOperator(state);
     }
 
-    /** A wait for approval has a panel of its own. */
+    /** Excludes a pending approval, which has its own panel. */
     public Optional<TroubleshootingReport> trouble() {
         return why.filter(found -> !found.healthy() && state.health() != HealthStatus.NeedsApproval);
     }
@@ -70,7 +70,7 @@ public record OperatorHeader(
                 .toList();
     }
 
-    /** Of its pin, holds and rollbacks. A release that is held back has a notice of its own. */
+    /** Notes on its pin, holds and rollbacks. A held-back release has its own notice. */
     public List<String> remarks() {
         return notes().filter(note -> !isDenial(note) && !note.equals(state.heldBack()))
                 .toList();

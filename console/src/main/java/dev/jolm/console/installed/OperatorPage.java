@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One operator: how it stands, what it is made of, and the objects of its APIs. */
+/** An operator's status, components and custom resources. */
 public final class OperatorPage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
@@ -31,7 +31,7 @@ public final class OperatorPage {
 
     public record Overview(OperatorHeader heading, List<OperatorTimeline.Moment> timeline) {}
 
-    /** @param lack the right without which there are no parts to show */
+    /** @param lack the missing permission that prevents listing the components */
     public record Parts(OperatorHeader heading, List<InstalledComponents.Part> parts, Optional<String> lack) {}
 
     public record Apis(OperatorHeader heading, List<OperandClient.Listing> listings) {}
@@ -54,7 +54,10 @@ public final class OperatorPage {
                 .get(operator + "/instances/events", request -> follow(request, instanceTopics(request)));
     }
 
-    /** None if it is gone, or the user may not list both Subscriptions and CSVs. The heading tells of either. */
+    /**
+     * Empty if the operator was removed, or the user cannot list both Subscriptions and CSVs. The header reports both
+     * cases.
+     */
     static Optional<InstalledOperator> objects(KubeClient kube, ObjectKey name) {
         try {
             return InstalledOperator.named(InstalledOperator.all(kube, name.namespace()), name.name());

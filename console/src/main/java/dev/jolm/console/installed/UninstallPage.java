@@ -24,13 +24,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Lists what an uninstall would remove and keep, above the button that does it. */
+/** Lists what an uninstall would delete and keep, with a button to confirm it. */
 public final class UninstallPage {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
     private final TaskRegistry taskRegistry;
 
-    /** @param confirm none if it cannot go ahead */
+    /** @param confirm empty if the uninstall is blocked */
     public record Review(UninstallPlan uninstall, List<String> lacks, Optional<ConsoleLink> confirm) {}
 
     public UninstallPage(KubeClient kube, TemplateRenderer templateRenderer, TaskRegistry taskRegistry) {
@@ -63,7 +63,7 @@ public final class UninstallPage {
                 new Review(uninstall, lacks, possible ? Optional.of(taskRegistry.offer(task)) : Optional.empty()));
     }
 
-    /** A review may lie open for minutes, in which another operator may come to need this one, or an instance be made. */
+    /** Prepares again, because a review can stay open for minutes while new dependents or custom resources appear. */
     private ConfirmableTask.Outcome carryOut(UninstallRequest uninstallRequest, Set<String> shown, ConfirmableTask task)
             throws InterruptedException {
         UninstallPlan now = UninstallPlan.prepare(kube, uninstallRequest);
@@ -71,7 +71,8 @@ public final class UninstallPage {
                 .or(() -> now.goes().stream()
                         .filter(item -> !shown.contains(item.object().uid()))
                         .findFirst()
-                        .map(item -> item.describe() + " would go too, and was not in the review. Review it again."));
+                        .map(item -> item.describe()
+                                + " would also be deleted, but was not in the review. Review it again."));
         return obstacle.isPresent()
                 ? new ConfirmableTask.Outcome(StatusColor.warn, "Nothing was removed", obstacle.get(), List.of())
                 : outcome(now, now.carryOut(TaskRegistry.PATIENCE, event -> task.report(step(event))));
@@ -100,6 +101,7 @@ public final class UninstallPage {
                         "Done",
                         "Uninstalled " + DisplayText.list(uninstall.packages(), 10) + ".",
                         List.of())
-                : new ConfirmableTask.Outcome(StatusColor.bad, "It is not finished", result.message(), List.of());
+                : new ConfirmableTask.Outcome(
+                        StatusColor.bad, "The uninstall did not finish", result.message(), List.of());
     }
 }

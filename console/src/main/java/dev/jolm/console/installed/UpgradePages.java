@@ -26,13 +26,13 @@ import dev.jolm.net.http.HttpStatusException;
 import java.util.List;
 import java.util.Optional;
 
-/** Approving, upgrading, pinning and rolling back. Each is a short form, if any, above a review. */
+/** The pages to approve, upgrade, pin and roll back. Each has an optional form above a review. */
 public final class UpgradePages {
     private final KubeClient kube;
     private final TemplateRenderer templateRenderer;
     private final ChangeReviewPage reviewPage;
 
-    /** Its name is the last part of its address. */
+    /** The constant's name is the last segment of the URL. */
     public enum Move {
         approve("Approve"),
         upgrade("Upgrade"),
@@ -51,8 +51,8 @@ public final class UpgradePages {
     }
 
     /**
-     * @param channels those to suggest
-     * @param versions likewise, highest first
+     * @param channels autocomplete suggestions
+     * @param versions autocomplete suggestions, highest first
      */
     public record View(Move move, OperatorState state, List<String> channels, List<String> versions) {}
 
@@ -84,7 +84,7 @@ public final class UpgradePages {
                                 .toList()));
     }
 
-    /** An operator can be moved without its package in sight: back, say, when its catalog is gone. */
+    /** The package is optional: an operator can be rolled back after its catalog is deleted, for example. */
     private Optional<PackageDetail> offered(OperatorState state) {
         try {
             return new PackageClient(kube)
@@ -104,8 +104,8 @@ public final class UpgradePages {
             case approve ->
                 new ApprovalPreparer(kube)
                         .prepare(name.namespace(), name.name())
-                        .orElseThrow(() ->
-                                HttpStatusException.notFound("No plan of " + name.name() + " waits for approval."));
+                        .orElseThrow(() -> HttpStatusException.notFound(
+                                "No InstallPlan for " + name.name() + " is waiting for approval."));
             case upgrade ->
                 upgradePreparer.upgrade(
                         name, new UpgradeRequest(version, form.get("channel"), false, form.has("retry")));

@@ -1,4 +1,4 @@
-/** The pages of the operators that are installed, and of what can be done to them. */
+/** The pages for viewing and changing installed operators. */
 @NullMarked
 package dev.jolm.console.installed;
 

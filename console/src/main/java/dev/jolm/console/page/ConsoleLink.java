@@ -10,7 +10,7 @@ import dev.jolm.console.http.SecretPath;
 import java.net.URLEncoder;
 import java.util.stream.Stream;
 
-/** An address within the console. Names come from strangers, so each part is encoded. */
+/** A URL within the console. Names are untrusted, so each part is encoded. */
 public record ConsoleLink(String href) {
     public static final ConsoleLink HUB = to("");
     public static final ConsoleLink INSTALLED = to("installed");
@@ -26,7 +26,7 @@ public record ConsoleLink(String href) {
                 new ObjectKey(found.namespace(), found.name()), found.catalog().toString());
     }
 
-    /** The key has the namespace through which the package is seen. */
+    /** The key's namespace is the one in which the package is visible. */
     public static ConsoleLink toPackage(ObjectKey name, String catalog) {
         return to("packages", name.namespace(), name.name()).with("catalog", catalog);
     }
@@ -39,13 +39,13 @@ public record ConsoleLink(String href) {
         return toOperator(new ObjectKey(operator.namespace(), operator.name()));
     }
 
-    /** One step deeper, with the same query. */
+    /** Appends a path segment and keeps the query. */
     public ConsoleLink then(String segment) {
         int query = href.contains("?") ? href.indexOf('?') : href.length();
         return new ConsoleLink(href.substring(0, query) + "/" + encode(segment) + href.substring(query));
     }
 
-    /** An empty value is left out. */
+    /** Omits the parameter if the value is empty. */
     public ConsoleLink with(String name, String value) {
         return value.isEmpty()
                 ? this

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Turns the names and phrases of the API into text for a page. */
+/** Formats API names and messages for display. */
 public final class DisplayNames {
     private static final Pattern HUMP = Pattern.compile("(?<=[a-z])[A-Z](?=[a-z])");
     private static final Pattern PLAIN_START = Pattern.compile(
@@ -27,9 +27,9 @@ public final class DisplayNames {
                 : phrase;
     }
 
-    /** What a page offers in the place of a flag of {@code jolm uninstall}. */
+    /** The checkbox that corresponds to a {@code jolm uninstall} flag. */
     public static String checkbox(UninstallItem.RemovalOption option) {
-        return "ticking “"
+        return "selecting “"
                 + switch (option) {
                     case DELETE_OPERANDS -> "Its instances";
                     case DELETE_CRDS -> "Its CRDs";
@@ -42,7 +42,7 @@ public final class DisplayNames {
         return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
     }
 
-    /** What stands in for a missing icon. */
+    /** The placeholder for a missing icon. */
     public static String initial(String name) {
         return name.codePoints()
                 .filter(Character::isLetterOrDigit)

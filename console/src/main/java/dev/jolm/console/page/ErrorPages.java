@@ -12,7 +12,7 @@ import dev.jolm.net.http.HttpStatusException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Says what went wrong, on a page of its own or in the place of a fragment. */
+/** Renders an error as a full page or as a fragment. */
 public final class ErrorPages implements ConsoleServer.Failures {
     private static final Logger LOG = LoggerFactory.getLogger(ErrorPages.class);
 
@@ -40,12 +40,12 @@ public final class ErrorPages implements ConsoleServer.Failures {
     public static View describe(RuntimeException failure) {
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof HttpStatusException refusal) {
-            return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "That was refused", message, "");
+            return new View(refusal.status(), refusal.status() == 404 ? "Not found" : "Request rejected", message, "");
         }
         if (failure instanceof InputException) {
             return new View(
                     422,
-                    "That will not work",
+                    "Invalid input",
                     failure instanceof FlagHintException hinted ? hinted.messageWithoutFlag() : message,
                     "");
         }
@@ -54,27 +54,26 @@ public final class ErrorPages implements ConsoleServer.Failures {
         }
         if (failure instanceof PackageApiException || failure instanceof PreviewUnavailableException) {
             return failure.getCause() instanceof ApiException cause && cause.isForbidden()
-                    ? new View(403, "You lack a right", message, "")
-                    : new View(502, "The package API does not answer", message, "");
+                    ? new View(403, "Permission denied", message, "")
+                    : new View(502, "The package API is not responding", message, "");
         }
-        LOG.error("A page of the console failed", failure);
-        return new View(
-                500, "The console failed", failure.toString(), "This is a fault in jolm. Its log has the details.");
+        LOG.error("Failed to handle a console request", failure);
+        return new View(500, "Internal error", failure.toString(), "This is a bug in jolm. See its log for details.");
     }
 
     private static View describe(ApiException failure) {
         String message = failure.getMessage();
         if (failure.isForbidden()) {
             return new View(
-                    403, "You lack a right", message, "The console acts with your kubeconfig's rights, and no others.");
+                    403, "Permission denied", message, "The console has only the permissions of your kubeconfig.");
         }
         if (failure.isInvalid() || failure.isConflict() || failure.isNotFound()) {
-            return new View(failure.code(), "The cluster refused it", message, "");
+            return new View(failure.code(), "The cluster rejected the request", message, "");
         }
         return failure.code() == 401
                 ? new View(
-                        502, "The cluster refuses your credentials", message, "Log in again, and restart the console.")
-                : new View(502, "The cluster does not answer", message, "Check that it is running, then try again.");
+                        502, "The cluster rejected your credentials", message, "Log in again, and restart the console.")
+                : new View(502, "The cluster is not responding", message, "Check that it is running, then try again.");
     }
 
     private static ConsoleResponse finish(ConsoleRequest request, ConsoleResponse page, View view) {

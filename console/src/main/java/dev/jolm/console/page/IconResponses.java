@@ -13,7 +13,7 @@ import dev.jolm.console.http.Router;
 import dev.jolm.kube.KubeClient;
 import java.util.Optional;
 
-/** Serves strangers' icons so that they can only ever be pictures. */
+/** Serves untrusted icons so that browsers treat them only as images. */
 public final class IconResponses {
     private final KubeClient kube;
 
@@ -57,7 +57,10 @@ public final class IconResponses {
                 .flatMap(csv -> IconImage.of(new Icon(csv.text("/spec/icon/0/base64data"), "")));
     }
 
-    /** In an {@code img} no SVG runs script. Opened by itself it is downloaded, and would be sandboxed if it were shown. */
+    /**
+     * An SVG in an {@code img} cannot run scripts. Opened directly, it is downloaded, and sandboxed if it is displayed
+     * anyway.
+     */
     private static ConsoleResponse serve(Optional<IconImage> icon) {
         return icon.map(iconImage -> ConsoleResponse.of(iconImage.mediaType(), iconImage.content())
                         .with("Content-Security-Policy", IconImage.CONTENT_SECURITY_POLICY)

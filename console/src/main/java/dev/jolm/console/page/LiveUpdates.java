@@ -14,14 +14,16 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Streams that tell an open page when to fetch itself again. They carry no content. */
+/** Server-sent event streams that tell an open page to refresh. They carry no content. */
 public final class LiveUpdates {
     private static final int MOST_STREAMS = 64;
 
-    /** Only a write shows that the browser has left. It is also how often what cannot be watched is read again. */
+    /**
+     * A disconnect is detected only by writing. This is also the polling interval for objects that cannot be watched.
+     */
     private static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
-    /** One install makes dozens of changes in a second. */
+    /** Debounces refreshes, because one install makes dozens of changes per second. */
     private static final Duration PAUSE = Duration.ofMillis(300);
 
     private static final byte[] CHANGED = "data: changed\n\n".getBytes(UTF_8);
@@ -39,13 +41,13 @@ public final class LiveUpdates {
             try (SharedWatches.Subscriber subscriber = changes.follow(topics, signal::release)) {
                 pump(out, signal, subscriber.isComplete() ? ALIVE : CHANGED);
             } catch (ApiException unreachable) {
-                // Fetching itself, the page says what is wrong, and recovers.
+                // The refresh shows the error on the page, and lets it recover.
                 pump(out, signal, CHANGED);
             }
         });
     }
 
-    /** For something of the console's own, which calls all that are in this set when it changes. */
+    /** For the console's own state, which calls every listener in this set when it changes. */
     public ConsoleResponse ofListeners(Set<Runnable> listeners) {
         return limited((out, signal) -> {
             Runnable listener = signal::release;
@@ -62,12 +64,12 @@ public final class LiveUpdates {
         void run(OutputStream out, Semaphore signal) throws IOException, InterruptedException;
     }
 
-    /** A stream past the limit ends at once, and its page tries again. */
+    /** A stream over the limit ends immediately, and its page retries. */
     private ConsoleResponse limited(Feed feed) {
         return ConsoleResponse.events(out -> {
             if (streams.tryAcquire()) {
                 try {
-                    // The first event covers what has changed since the page was rendered.
+                    // The first event covers changes made since the page was rendered.
                     feed.run(out, new Semaphore(1));
                 } finally {
                     streams.release();

@@ -13,7 +13,7 @@ import org.jsoup.nodes.Element;
 import org.jsoup.safety.Cleaner;
 import org.jsoup.safety.Safelist;
 
-/** Renders a description. HTML in it shows as text, and nothing in it makes the browser fetch anything. */
+/** Renders a Markdown description. Raw HTML is escaped, and nothing in it makes the browser fetch anything. */
 public final class MarkdownRenderer {
     private static final int MAX_LENGTH = 100_000;
     private static final List<Extension> EXTENSIONS = List.of(TablesExtension.create());
@@ -49,7 +49,7 @@ public final class MarkdownRenderer {
         page.select("a").stream()
                 .filter(link -> !SafeLink.is(link.attr("href")))
                 .forEach(Element::unwrap);
-        // The page has the first two levels.
+        // The page itself uses h1 and h2.
         page.select("h4, h5, h6").tagName("h5");
         page.select("h3").tagName("h4");
         page.select("h1, h2").tagName("h3");
@@ -58,7 +58,7 @@ public final class MarkdownRenderer {
         return clean.body().html();
     }
 
-    /** Loading a picture would tell its host who looks at the package. */
+    /** Loading an image would tell its host who is viewing the package. */
     private static void replaceByLink(Element image) {
         String label = image.attr("alt").isBlank() ? "image" : image.attr("alt");
         String target = image.closest("a") == null ? image.attr("src") : "";

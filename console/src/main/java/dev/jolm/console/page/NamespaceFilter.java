@@ -6,13 +6,13 @@ import dev.jolm.kube.KubeClient;
 import java.util.List;
 
 /**
- * The namespace to which a list is narrowed.
+ * The namespace that a list is filtered by.
  *
- * @param namespace empty for all
- * @param choices those to suggest
+ * @param namespace empty for all namespaces
+ * @param choices autocomplete suggestions
  */
 public record NamespaceFilter(String namespace, List<String> choices) {
-    /** A fragment leaves the choices on the page as they are. */
+    /** A fragment request does not reload the suggestions. */
     public static NamespaceFilter of(ConsoleRequest request, KubeClient kube) {
         return new NamespaceFilter(
                 request.query().get("namespace"),

@@ -1,13 +1,13 @@
 package dev.jolm.console.page;
 
 /**
- * Whose console it is.
+ * The cluster and user shown on every page.
  *
- * @param user empty if the server does not tell
- * @param caveat what every page says of the cluster; may be empty
+ * @param user empty if the API server does not report it
+ * @param caveat a notice about the cluster; may be empty
  */
 public record PageContext(String server, String user, String caveat) {
-    /** For those who are kept out. */
+    /** For unauthenticated requests. */
     static final PageContext NONE = new PageContext("", "", "");
 
     public String describe() {

@@ -1,6 +1,6 @@
 package dev.jolm.console.page;
 
-/** How a state is coloured. Each is a class of the stylesheet, and always comes with words. */
+/** The colour of a state. Each constant is a CSS class, and is always shown with text. */
 public enum StatusColor {
     good,
     busy,
@@ -8,7 +8,7 @@ public enum StatusColor {
     bad,
     plain;
 
-    /** By the words that phases and states commonly use. */
+    /** Maps commonly used phase and state names. */
     public static StatusColor of(String state) {
         return switch (state) {
             case "Healthy", "Succeeded", "Complete", "Ready", "Available", "Running", "OK", "Installed" -> good;

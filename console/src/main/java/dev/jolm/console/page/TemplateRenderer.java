@@ -6,7 +6,10 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import java.util.Map;
 
-/** Renders templates, which escape every value for its place. Each may take the parameters {@code frame} and {@code view}. */
+/**
+ * Renders templates, which escape every value for its context. Each can take the parameters {@code frame} and {@code
+ * view}.
+ */
 public final class TemplateRenderer {
     private final TemplateEngine engine = TemplateEngine.createPrecompiled(
             null, ContentType.Html, TemplateRenderer.class.getClassLoader(), "dev.jolm.console.templates");

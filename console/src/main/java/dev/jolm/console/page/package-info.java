@@ -1,4 +1,4 @@
-/** What all pages share: the frame, addresses, assets, failures and live updates. */
+/** Code shared by all pages: layout, links, assets, errors and live updates. */
 @NullMarked
 package dev.jolm.console.page;
 

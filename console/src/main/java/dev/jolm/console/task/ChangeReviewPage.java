@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Shows what an install, an upgrade, an approval or a rollback would do, above the button that does it. */
+/** Previews an install, upgrade, approval or rollback, with a button to confirm it. */
 public final class ChangeReviewPage {
     private static final int MOST_DIFF_LINES = 2000;
 
@@ -26,9 +26,9 @@ public final class ChangeReviewPage {
     private final TaskRegistry taskRegistry;
 
     /**
-     * @param lacks the rights that the user is missing for it
-     * @param cannotApprove why the user may not approve the plans that it leads to, which then wait for someone who may
-     * @param confirm none if it cannot go ahead
+     * @param lacks the permissions that the user is missing
+     * @param cannotApprove why the user cannot approve the resulting InstallPlans, which then wait for someone who can
+     * @param confirm empty if the change is blocked
      */
     public record View(
             String verb,

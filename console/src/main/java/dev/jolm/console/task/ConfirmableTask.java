@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
-/** A change that was shown to a person. Confirming runs this very change, and nothing that is worked out later. */
+/** A change that was shown to the user. Confirming runs exactly this change, without recomputing it. */
 public final class ConfirmableTask {
     private final String title;
     private final ConsoleLink subject;
@@ -24,7 +24,7 @@ public final class ConfirmableTask {
     private volatile String activity = "";
     private volatile Optional<Outcome> outcome = Optional.empty();
 
-    /** Makes the change, and reports to its task on the way. */
+    /** Performs the change, and reports progress to its task. */
     public interface Work {
         Outcome run(ConfirmableTask task) throws InterruptedException;
     }
@@ -36,10 +36,10 @@ public final class ConfirmableTask {
         }
     }
 
-    /** @param why of the operators that are not healthy */
+    /** @param why the troubleshooting reports of the unhealthy operators */
     public record Outcome(StatusColor tone, String headline, String message, List<TroubleshootingReport> why) {}
 
-    /** @param subject the page on which to go on */
+    /** @param subject the page to link to afterwards */
     public ConfirmableTask(String title, ConsoleLink subject, Work work) {
         this.title = title;
         this.subject = subject;
@@ -58,12 +58,12 @@ public final class ConfirmableTask {
         return List.copyOf(steps);
     }
 
-    /** None while it runs. */
+    /** Empty while the task is running. */
     public Optional<Outcome> outcome() {
         return outcome;
     }
 
-    /** What holds it up at present, and may yet pass. */
+    /** The problems that currently block it, which may be transient. */
     public List<TroubleshootingReport> troubles() {
         return troubles.values().stream().flatMap(List::stream).toList();
     }
@@ -83,7 +83,7 @@ public final class ConfirmableTask {
         listeners.forEach(Runnable::run);
     }
 
-    /** Takes the place of what was said of this operator before. */
+    /** Replaces the previous reports for this operator. */
     void explain(String operator, List<TroubleshootingReport> why) {
         troubles.put(operator, why);
     }

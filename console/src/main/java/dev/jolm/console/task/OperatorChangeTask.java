@@ -16,14 +16,14 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.kube.KubeClient;
 import java.util.List;
 
-/** Carries out an install, an upgrade, an approval or a rollback, and puts its course into words. */
+/** Executes an install, upgrade, approval or rollback, and reports its progress. */
 record OperatorChangeTask(KubeClient kube, PreparedChange change) implements ConfirmableTask.Work {
     @Override
     public ConfirmableTask.Outcome run(ConfirmableTask task) throws InterruptedException {
         return outcome(change.carryOut(TaskRegistry.PATIENCE, event -> report(task, event)));
     }
 
-    /** What a Subscription is working on changes many times a second, so only the latest is shown. */
+    /** A Subscription's progress changes many times per second, so only the latest is shown. */
     private void report(ConfirmableTask task, InstallEvent event) {
         if (event instanceof InstallEvent.SubscriptionChanged changed) {
             task.explain(
@@ -37,7 +37,7 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
         task.report(step(event));
     }
 
-    /** The step itself names the cause, so the change is followed on without this if need be. */
+    /** Best effort: the step already names the cause, so a failure here does not stop the task. */
     private List<TroubleshootingReport> why(String subscription) {
         try {
             return new Troubleshooter(kube).explain(change.subscription().namespace(), subscription);
@@ -86,12 +86,14 @@ record OperatorChangeTask(KubeClient kube, PreparedChange change) implements Con
                         StatusColor.warn,
                         result.reason().equals(ChangeResult.CHANGED_SINCE_REVIEW)
                                 ? "It has changed since your review"
-                                : "A further step waits for approval",
+                                : "Another step is waiting for approval",
                         result.message(),
                         List.of());
-            case Failed -> new ConfirmableTask.Outcome(StatusColor.bad, "It failed", result.message(), result.why());
+            case Failed ->
+                new ConfirmableTask.Outcome(StatusColor.bad, "The change failed", result.message(), result.why());
             case TimedOut ->
-                new ConfirmableTask.Outcome(StatusColor.warn, "It is not done yet", result.message(), result.why());
+                new ConfirmableTask.Outcome(
+                        StatusColor.warn, "The change has not finished yet", result.message(), result.why());
         };
     }
 

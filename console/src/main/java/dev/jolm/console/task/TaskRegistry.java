@@ -11,9 +11,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
 
-/** The tasks that were offered of late, and those that were confirmed. They live only as long as the console. */
+/** Recently offered and confirmed tasks. They are kept in memory only. */
 public final class TaskRegistry implements AutoCloseable {
-    /** How long a task waits for the cluster, which goes on regardless. */
+    /** How long a task waits. The change continues in the cluster after that. */
     public static final Duration PATIENCE = Duration.ofMinutes(10);
 
     static final int MOST_KEPT = 50;
@@ -34,7 +34,7 @@ public final class TaskRegistry implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** Returns the address to which a post confirms it. */
+    /** Returns the URL to POST to in order to confirm the task. */
     public synchronized ConsoleLink offer(ConfirmableTask task) {
         String id = UUID.randomUUID().toString();
         keep(offered, id, new Offer(task, clock.get().plus(OFFER_LIFE)));
@@ -59,7 +59,7 @@ public final class TaskRegistry implements AutoCloseable {
         ConfirmableTask task = confirmed.get(id);
         if (task == null) {
             throw HttpStatusException.notFound(
-                    "The console no longer knows this change. The page Installed shows how things stand.");
+                    "This change is no longer tracked by the console. See the Installed page for the current state.");
         }
         return task;
     }

@@ -1,4 +1,4 @@
-/** Changes that a person reviews, confirms, and then watches. */
+/** Changes that a user reviews, confirms and then watches. */
 @NullMarked
 package dev.jolm.console.task;
 

@@ -1,10 +1,10 @@
-// All behaviour beyond htmx's attributes. Pages hold no script of their own.
+// All behaviour beyond htmx's attributes. Pages have no inline scripts.
 'use strict';
 
 const root = document.documentElement;
 const RETRY_MILLIS = 3000;
 
-// The key that allows changes arrives once, in the fragment. Unlike a cookie, this storage belongs to one port.
+// The key that allows changes arrives once, in the URL fragment. Unlike a cookie, this storage is per port.
 const offeredKey = /^#key=([0-9a-f]{64})$/.exec(location.hash);
 if (offeredKey) {
   localStorage.setItem('key', offeredKey[1]);
@@ -26,7 +26,7 @@ function switchTheme() {
   else localStorage.setItem('theme', root.dataset.theme);
 }
 
-// Times are sent as they are and worded here, so that a page whose content has not changed is sent unchanged.
+// Timestamps are formatted here, so that the server's HTML stays the same while the content is unchanged.
 
 const UNITS = [['year', 31536000], ['month', 2592000], ['day', 86400], ['hour', 3600], ['minute', 60]];
 const relative = new Intl.RelativeTimeFormat('en');
@@ -52,7 +52,7 @@ function showOffline(offline) {
   document.getElementById('offline').hidden = !offline;
 }
 
-// A browser has six connections for a host, so only a visible tab holds one.
+// Browsers allow six connections per host, so only a visible tab keeps one open.
 function follow() {
   stream?.close();
   const live = document.getElementById('live');
@@ -66,7 +66,7 @@ function follow() {
   };
 }
 
-// A watch on a cluster that has gone is silent, and only a fetch shows it.
+// A watch on an unreachable cluster stays silent, so only a fetch detects the outage.
 function catchUp() {
   const live = document.getElementById('live');
   if (live && !document.hidden) htmx.trigger(live, 'refresh');
@@ -80,7 +80,7 @@ document.addEventListener('htmx:beforeSwap', ({ detail }) => {
   opened = [...detail.target.querySelectorAll('details[open][id]')].map((details) => details.id);
 });
 
-// A review's button is out of reach from the first keystroke until the review has caught up with the form.
+// The confirm button is disabled from the first keystroke until the review matches the form.
 
 const requestedFor = new WeakMap();
 let reviewed;
@@ -111,7 +111,7 @@ document.addEventListener('htmx:beforeRequest', (event) => {
   const { elt, target, xhr } = event.detail;
   const form = document.querySelector('form[hx-target="#review"]');
   if (target.id === 'review') {
-    // The answer to an earlier keystroke may have arrived since the last one.
+    // The response to an earlier keystroke may have arrived since the last one.
     markStale({ target: elt });
     requestedFor.set(xhr, choices(form));
   } else if (elt.id === 'confirm' && form && choices(form) !== reviewed) {
@@ -124,7 +124,7 @@ document.addEventListener('htmx:sendError', () => showOffline(true));
 document.addEventListener('visibilitychange', follow);
 window.addEventListener('pagehide', () => stream?.close());
 
-// An icon that is missing or broken leaves the initial beneath it.
+// If an icon is missing or broken, the initial behind it shows instead.
 document.addEventListener('error', ({ target }) => target.matches?.('.icon img') && target.remove(), true);
 document.addEventListener('load', ({ target }) => target.matches?.('.icon img') && target.classList.add('loaded'), true);
 
