@@ -40,7 +40,7 @@ final class ClusterContext implements AutoCloseable {
         this.builtIn = new BuiltInCaches(cacheRegistry);
     }
 
-    /** Completes when every cache is full. */
+    /** Completes when every cache has synced. */
     CompletableFuture<?> start() {
         return cacheRegistry.start();
     }

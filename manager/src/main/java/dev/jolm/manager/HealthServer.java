@@ -26,7 +26,7 @@ final class HealthServer implements AutoCloseable {
         } catch (IOException e) {
             throw new InputException(
                     "cannot listen on port " + address.getPort() + ": " + e.getMessage()
-                            + "; choose another with --health-port",
+                            + "; choose another port with --health-port",
                     e);
         }
     }

@@ -47,7 +47,7 @@ public final class Manager implements AutoCloseable {
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("start"));
     private final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
     private volatile String waitingFor = "starting";
-    private volatile boolean cachesFull;
+    private volatile boolean cachesSynced;
 
     private Manager(KubeClient kube, ManagerSettings settings) {
         this.kube = kube;
@@ -76,17 +76,20 @@ public final class Manager implements AutoCloseable {
                 .map(reconciler -> new WorkQueue(reconciler, metrics, reconcilePriority))
                 .toList();
         InetSocketAddress address = settings.healthAddress();
-        this.health = address == null ? null : new HealthServer(address, this::obstacle, metrics);
+        this.health = address == null ? null : new HealthServer(address, this::notReadyReason, metrics);
     }
 
-    /** Returns at once. The manager waits for its CRDs and its namespace. The caller keeps the client, and closes it. */
+    /**
+     * Starts the manager and returns immediately. The manager waits until its CRDs and its namespace exist. The caller
+     * must close the client.
+     */
     public static Manager start(KubeClient kube, ManagerSettings settings) {
         var manager = new Manager(kube, settings);
         manager.starter.execute(manager::startWhenPossible);
         return manager;
     }
 
-    /** Completes when the caches are full and the reconcilers run, or stand by. */
+    /** Completes when the caches have synced and the reconcilers are running or on standby. */
     public CompletableFuture<@Nullable Void> ready() {
         return ready.copy();
     }
@@ -103,7 +106,7 @@ public final class Manager implements AutoCloseable {
         return cluster.leadership.isLeading();
     }
 
-    /** Whether it has acted on every change that it has seen. */
+    /** Whether the manager has reconciled every change that it has seen. */
     public boolean isIdle() {
         return ready.isDone()
                 && gate.obstacle().isEmpty()
@@ -125,16 +128,17 @@ public final class Manager implements AutoCloseable {
             starter.schedule(this::startWhenPossible, RECHECK.toMillis(), TimeUnit.MILLISECONDS);
             return;
         }
-        waitingFor = "reading the cluster";
+        waitingFor = "waiting for caches to sync";
         upstream.start();
         CompletableFuture<?> trust = packageApi.isEmpty()
                 ? CompletableFuture.completedFuture(true)
                 : packageApi.get().start();
         trustPolicy.start(upstream);
-        // With an election the policy may have to wait for this replica to lead.
+        // With leader election, the admission policy may not be written until this replica leads, so do not wait for
+        // it.
         CompletableFuture<?> guarded = election == null ? gate.firstOpened() : CompletableFuture.completedFuture(true);
         CompletableFuture<?> listed = cluster.start();
-        listed.thenRun(() -> cachesFull = true);
+        listed.thenRun(() -> cachesSynced = true);
         CompletableFuture.allOf(listed, trust, guarded).thenRun(() -> {
             queues.forEach(queue -> queue.start(cluster.leadership));
             if (election != null) {
@@ -148,14 +152,14 @@ public final class Manager implements AutoCloseable {
         });
     }
 
-    /** A new leader whose caches lag behind the last one's writes would create a second InstallPlan, or undo a step. */
+    /** A new leader whose caches lack the previous leader's writes would create a second InstallPlan or undo a step. */
     private boolean cachesAreCurrent() {
         return Stream.of(cluster.olm.plans, cluster.olm.subscriptions, cluster.olm.csvs)
                 .allMatch(cache -> cache.isCurrent(kube));
     }
 
-    private Optional<String> obstacle() {
-        if (cachesFull && gate.obstacle().isPresent()) {
+    private Optional<String> notReadyReason() {
+        if (cachesSynced && gate.obstacle().isPresent()) {
             return gate.obstacle();
         }
         if (!ready.isDone()) {

@@ -10,15 +10,15 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a manager runs.
+ * The manager's configuration.
  *
  * @param namespace the global catalog namespace
- * @param healthAddress where health and metrics are served; null for nowhere
- * @param fullCopies whether copied CSVs repeat the whole original
- * @param protectedCopyNamespaces namespaces that keep their copies when an OLMConfig disables them
- * @param candidate how it takes part in leader election; null if it is the only manager
- * @param catalogPolicy what catalogs may do
- * @param packageApi where the package API is served; null for nowhere
+ * @param healthAddress where health and metrics are served; null to disable them
+ * @param fullCopies whether copied CSVs contain the whole original
+ * @param protectedCopyNamespaces namespaces that keep their copied CSVs when an OLMConfig disables copies
+ * @param candidate the leader election settings; null if this is the only replica
+ * @param catalogPolicy what catalogs are allowed to do
+ * @param packageApi where the package API is served; null to disable it
  */
 public record ManagerSettings(
         String namespace,

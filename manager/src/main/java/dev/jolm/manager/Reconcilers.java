@@ -55,7 +55,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Wires the reconcilers together, and the package API that shares their catalogs. */
+/** Constructs all reconcilers, and the package API that shares their catalogs. */
 record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
     static Reconcilers create(ClusterContext cluster, ManagerSettings settings, ManagerMetrics metrics) {
         OlmCaches olm = cluster.olm;
@@ -80,9 +80,9 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         var store = new BundleStore(
                 olm, kube, catalogStore, tenantAuthorizer, new BundleImages(olm, imageAccess, pullSupport));
         var objects = new BundleObjectInstaller(olm, builtIn, cacheRegistry, kube, writer, tenantAuthorizer);
-        var upkeep = new DriftReports();
-        var upstreams = new UpstreamBundles(olm, kube, catalogStore, store);
-        var adoption = new BundleAdoption(olm, kube, writer, clock, upstreams, upkeep);
+        var driftReports = new DriftReports();
+        var upstreamBundles = new UpstreamBundles(olm, kube, catalogStore, store);
+        var adoption = new BundleAdoption(olm, kube, writer, clock, upstreamBundles, driftReports);
         var members = new MembershipResolver(olm, rbac, builtIn, cacheRegistry, writer, tenantAuthorizer);
         all.add(new CatalogReconciler(
                 olm,
@@ -110,8 +110,8 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 clock,
                 catalogStore,
                 store,
-                upkeep,
-                new PlanAdoption(olm, writer, eventRecorder, clock, upstreams, adoption),
+                driftReports,
+                new PlanAdoption(olm, writer, eventRecorder, clock, upstreamBundles, adoption),
                 metrics,
                 settings.namespace());
         var preflight = new Preflight(olm, builtIn, cacheRegistry, kube, writer, objects, members);
@@ -119,7 +119,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
         all.add(new InstallPlanReconciler(olm, rbac, builtIn, writer, eventRecorder, clock, store, preflight, metrics));
         all.add(new CrdEstablishReconciler(builtIn, writer, clock));
         all.add(new CrdStorageReconciler(olm, builtIn, kube, writer, eventRecorder, clock));
-        all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, upkeep));
+        all.add(new DriftRepairReconciler(olm, rbac, builtIn, cacheRegistry, writer, store, objects, driftReports));
 
         all.add(new OperatorGroupReconciler(olm, rbac, builtIn, writer, clock, members));
         all.add(adoption);
@@ -170,7 +170,7 @@ record Reconcilers(List<Reconciler> all, Optional<PackageApi> packageApi) {
                 clock,
                 store,
                 objects,
-                subscriptions.courses(),
+                subscriptions.previewer(),
                 preflight,
                 members.rbac(),
                 settings.protectedCopyNamespaces()));

@@ -19,7 +19,10 @@ import dev.jolm.manager.v0.upstream.UpstreamOlmGate;
 import java.util.List;
 import java.util.Optional;
 
-/** What the cluster must have before the manager can start: OLM's CRDs, the global catalog namespace, admission policies, and no other OLM. */
+/**
+ * Checks what the manager needs before it starts: OLM's CRDs, the global catalog namespace, the admission policy API,
+ * and that no other OLM is running.
+ */
 final class StartupPrerequisites {
     private static final List<ApiType> KINDS = List.of(
             CatalogSource.TYPE,
@@ -33,7 +36,7 @@ final class StartupPrerequisites {
 
     private StartupPrerequisites() {}
 
-    /** What is lacking, with its remedy. */
+    /** The first unmet prerequisite, with its remedy. */
     static Optional<String> missing(KubeClient kube, ManagerSettings settings) {
         String namespace = settings.namespace();
         try {
@@ -52,9 +55,9 @@ final class StartupPrerequisites {
             }
             if (kube.get(BuiltInTypes.NAMESPACE, ObjectKey.cluster(namespace)).isEmpty()) {
                 return Optional.of(
-                        "namespace " + namespace + " does not exist; create it, or name another with --namespace");
+                        "namespace " + namespace + " does not exist; create it, or choose another with --namespace");
             }
-            // A new replica that could not lead must not become ready and replace one that can.
+            // A new replica that cannot become leader must not become ready and replace one that can.
             if (settings.catalogPolicy().tenants() == TenantCatalogMode.authorized
                     && !TrustPolicy.isServed(kube::discover)) {
                 return Optional.of(TrustPolicy.NOT_SERVED);

@@ -34,7 +34,7 @@ class DataLossCommandsIT {
 
             assertThat(all.out()).contains("step 2", "removes version v2", "halfway/one (spec.size)");
             assertThat(box.ok("upgrade halfway -n halfway --to 2.0.0 --dry-run").out())
-                    .contains("rewritten in storage version v2");
+                    .contains("migrated to storage version v2");
         }
     }
 

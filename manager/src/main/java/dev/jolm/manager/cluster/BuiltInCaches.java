@@ -8,16 +8,16 @@ import dev.jolm.kube.cache.CacheRegistry;
 import dev.jolm.kube.cache.CacheScope;
 import dev.jolm.kube.cache.ObjectCache;
 
-/** The caches of Kubernetes' own kinds, apart from those in {@link RbacCaches}. */
+/** The caches of built-in Kubernetes kinds, except those in {@link RbacCaches}. */
 public final class BuiltInCaches {
     public static final CacheScope MANAGED = CacheScope.withLabel(Labels.MANAGED, "true");
 
-    // Cached whoever created them.
+    // All objects are cached, whoever created them.
     public final ObjectCache<KubeObject> namespaces;
     public final ObjectCache<KubeObject> crds;
     public final ObjectCache<KubeObject> apiServices;
 
-    // Cached only with the managed label.
+    // Only objects labelled olm.managed=true are cached.
     public final ObjectCache<KubeObject> deployments;
     public final ObjectCache<KubeObject> services;
     public final ObjectCache<KubeObject> secrets;

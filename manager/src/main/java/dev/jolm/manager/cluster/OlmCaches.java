@@ -28,10 +28,10 @@ public final class OlmCaches {
     public final ObjectCache<Operator> operators;
     public final ObjectCache<OlmConfig> olmConfigs;
 
-    /** CSVs without the label of a copy. */
+    /** CSVs without the {@code olm.copiedFrom} label. */
     public final ObjectCache<ClusterServiceVersion> csvs;
 
-    /** CSVs with that label, as metadata only. */
+    /** CSVs with the {@code olm.copiedFrom} label, as metadata only. */
     public final ObjectCache<KubeObject> copies;
 
     public OlmCaches(CacheRegistry cacheRegistry) {

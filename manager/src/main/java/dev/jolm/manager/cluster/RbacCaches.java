@@ -7,7 +7,10 @@ import dev.jolm.kube.cache.CacheScope;
 import dev.jolm.kube.cache.ObjectCache;
 import java.util.List;
 
-/** The caches of ServiceAccounts and RBAC objects, whoever created them: anyone's can meet an operator's requirements. */
+/**
+ * The caches of all ServiceAccounts and RBAC objects. Any of them can meet an operator's requirements, whoever created
+ * it.
+ */
 public final class RbacCaches {
     public final ObjectCache<KubeObject> serviceAccounts;
     public final ObjectCache<KubeObject> roles;
@@ -25,7 +28,7 @@ public final class RbacCaches {
         this.bindings = new RoleBindingIndex(this);
     }
 
-    /** The Roles of a namespace; for the empty name, the ClusterRoles. */
+    /** The Roles in a namespace, or the ClusterRoles if the namespace is empty. */
     public List<KubeObject> roles(String namespace) {
         return namespace.isEmpty() ? clusterRoles.all() : roles.in(namespace);
     }

@@ -13,7 +13,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Which RBAC rules are bound to which service accounts, from the caches. */
+/** Looks up in the caches which RBAC rules are bound to which ServiceAccounts. */
 public final class RoleBindingIndex {
     private final RbacCaches rbac;
     private final Function<ObjectKey, List<KubeObject>> localByAccount;
@@ -33,7 +33,7 @@ public final class RoleBindingIndex {
         return granted(account, namespace, binding -> true);
     }
 
-    /** As above, through some of the account's bindings only. */
+    /** The rules that a ServiceAccount has in a namespace through the bindings that match the predicate. */
     public List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace, Predicate<Resource> counts) {
         return Stream.concat(
                         globalByAccount.apply(account).stream(),
@@ -47,7 +47,7 @@ public final class RoleBindingIndex {
                 .toList();
     }
 
-    /** The accounts that a Role or a ClusterRole is bound to. */
+    /** The ServiceAccounts that a Role or ClusterRole is bound to. */
     public List<ObjectKey> boundTo(Resource role) {
         return Stream.concat(localByRole.apply(role.key()).stream(), globalByRole.apply(role.key()).stream())
                 .flatMap(binding -> accounts(binding).stream())

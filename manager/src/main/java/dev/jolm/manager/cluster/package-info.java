@@ -1,4 +1,4 @@
-/** The manager's view of the cluster: one cache per kind, and writes that show in those caches at once. */
+/** The manager's view of the cluster: one cache per kind, shared by all reconcilers. */
 @NullMarked
 package dev.jolm.manager.cluster;
 

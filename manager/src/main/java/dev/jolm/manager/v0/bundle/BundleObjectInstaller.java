@@ -38,7 +38,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Writes and releases the objects of bundles. Installs in different namespaces may share one, so each has a lock. CRDs go through the {@link CrdGate}. */
+/**
+ * Applies and removes the objects that bundles ship. Installs in different namespaces can share an object, so each
+ * object has a lock. CRDs go through the {@link CrdGate}.
+ */
 public final class BundleObjectInstaller {
     private static final int LOCKS = 4096;
 
@@ -50,7 +53,7 @@ public final class BundleObjectInstaller {
     private final TenantAuthorizer tenantAuthorizer;
     private final CrdGate crds;
 
-    // Always taken in this order.
+    // To avoid deadlock, always take the CSV lock before the object lock.
     private final Striped<Lock> csvLocks = Striped.lazyWeakLock(LOCKS);
     private final Striped<Lock> objectLocks = Striped.lazyWeakLock(LOCKS);
 
@@ -78,12 +81,17 @@ public final class BundleObjectInstaller {
         return tenantAuthorizer;
     }
 
-    /** CRDs are beyond a group's account, unless they are a tenant's. */
+    /**
+     * CRDs are written with the manager's permissions, not the OperatorGroup's ServiceAccount, unless they are a
+     * tenant's.
+     */
     public ObjectWriter writerFor(ObjectWriter scoped, BundleObject bundleObject, ClusterServiceVersion csv) {
         return bundleObject.isCrd() && !tenantAuthorizer.confines(csv) ? scoped.unscoped() : scoped;
     }
 
-    /** A CRD counts from when it is established, which discovery shows a moment later. */
+    /**
+     * Whether the cluster serves the object's API. A CRD counts once it is established, because discovery lags behind.
+     */
     public boolean isServed(BundleObject bundleObject) {
         return builtIn.crds
                 .get(ObjectKey.cluster(
@@ -94,24 +102,24 @@ public final class BundleObjectInstaller {
                 .orElseGet(() -> cacheRegistry.apis().find(bundleObject.gvk()).isPresent());
     }
 
-    /** What installing an object would do. The CSV need not exist yet. */
-    public InstallDecision foresee(BundleObject bundleObject, ClusterServiceVersion csv) {
-        return place(bundleObject, csv, OwnershipPolicy::onInstall);
+    /** Decides what installing an object would do, without writing. The CSV need not exist yet. */
+    public InstallDecision decideInstall(BundleObject bundleObject, ClusterServiceVersion csv) {
+        return decide(bundleObject, csv, OwnershipPolicy::onInstall);
     }
 
-    /** Installs an object, with the given component labels, unless the result is a conflict. */
+    /** Installs an object with the given component labels, unless there is a conflict. */
     public InstallDecision install(
             ObjectWriter scopedWriter,
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Map<String, String> labels) {
-        return write(scopedWriter, bundleObject, csv, labels, () -> foresee(bundleObject, csv));
+        return write(scopedWriter, bundleObject, csv, labels, () -> decideInstall(bundleObject, csv));
     }
 
     /**
-     * Restores an object of an installed CSV. Once a successor has come, only a missing one.
+     * Restores an object of an installed CSV. If the CSV is superseded, only a missing object is restored.
      *
-     * @return what stands in the way
+     * @return why the object cannot be restored
      */
     List<PlanFinding> restore(
             ObjectWriter scopedWriter, BundleObject bundleObject, ClusterServiceVersion csv, boolean superseded) {
@@ -124,7 +132,7 @@ public final class BundleObjectInstaller {
                 bundleObject,
                 csv,
                 ComponentLabel.on(csv),
-                () -> place(
+                () -> decide(
                         bundleObject,
                         csv,
                         policy -> superseded ? OwnershipPolicy.Action.LEAVE : policy.onDriftRepair()));
@@ -132,8 +140,8 @@ public final class BundleObjectInstaller {
     }
 
     /**
-     * Deletes a departing CSV's cluster-scoped objects, but for CRDs and what others still use, and leaves its edited
-     * ConfigMaps and Secrets to the release that follows it. The rest are garbage-collected.
+     * Deletes the cluster-scoped objects of a deleted CSV, except CRDs and objects that other CSVs still use. Transfers
+     * its edited ConfigMaps and Secrets to the next release. The garbage collector removes the rest.
      */
     public void release(ObjectKey csv) {
         locked(csvLocks.get(csv), () -> {
@@ -151,55 +159,58 @@ public final class BundleObjectInstaller {
         });
     }
 
-    /** Whether a ConfigMap or Secret that no release ships any more stays, since someone has edited it. */
+    /** Whether a user has edited this ConfigMap or Secret. If so, it is kept even when no release ships it any more. */
     public boolean isEdited(Resource cached) {
-        return editedWhole(cached).isPresent();
+        return readIfEdited(cached).isPresent();
     }
 
-    private Optional<KubeObject> editedWhole(Resource cached) {
+    private Optional<KubeObject> readIfEdited(Resource cached) {
         return BundleKind.of(cached.gvk())
                 .filter(ConfigDataMerger::isOfKind)
                 .flatMap(kind -> kube.get(kind.type(), cached.key()))
-                .filter(whole -> ObjectOwnership.wasShipped(whole) && new ConfigDataMerger(whole).isEdited());
+                .filter(full -> ObjectOwnership.wasShipped(full) && new ConfigDataMerger(full).isEdited());
     }
 
-    /** Only an uninstall deletes them. A CSV that is deleted while its Subscription stays is installed again. */
-    private void keepEditedObjects(ClusterServiceVersion departing) {
-        OperatorInstall leaving = OperatorInstall.of(departing);
-        List<ClusterServiceVersion> staying = olm.originals(departing.namespace()).stream()
+    /**
+     * Edited objects are deleted only on uninstall. A CSV that is deleted while its Subscription remains is
+     * reinstalled.
+     */
+    private void keepEditedObjects(ClusterServiceVersion deletedCsv) {
+        OperatorInstall deletedInstall = OperatorInstall.of(deletedCsv);
+        List<ClusterServiceVersion> staying = olm.originals(deletedCsv.namespace()).stream()
                 .filter(other -> !other.isDeleting())
                 .toList();
         Optional<ClusterServiceVersion> successor = staying.stream()
-                .filter(other -> OperatorInstall.of(other).supersedes(leaving))
+                .filter(other -> OperatorInstall.of(other).supersedes(deletedInstall))
                 .findFirst();
-        boolean subscribed = olm.subscriptions.in(departing.namespace()).stream()
+        boolean subscribed = olm.subscriptions.in(deletedCsv.namespace()).stream()
                 .anyMatch(subscription ->
-                        !subscription.isDeleting() && subscription.spec().name().equals(leaving.packageName()));
-        if ((successor.isEmpty() && !subscribed) || !builtIn.isActive(departing.namespace())) {
+                        !subscription.isDeleting() && subscription.spec().name().equals(deletedInstall.packageName()));
+        if ((successor.isEmpty() && !subscribed) || !builtIn.isActive(deletedCsv.namespace())) {
             return;
         }
         Stream.of(builtIn.configMaps, builtIn.secrets)
-                .flatMap(cache -> cache.in(departing.namespace()).stream())
-                .filter(object -> isOwnedBy(object, departing)
+                .flatMap(cache -> cache.in(deletedCsv.namespace()).stream())
+                .filter(object -> isOwnedBy(object, deletedCsv)
                         && object.annotation(WebhookServerObjects.SERVES).isEmpty()
                         && staying.stream().noneMatch(other -> isOwnedBy(object, other)))
-                .flatMap(object -> editedWhole(object).stream())
+                .flatMap(object -> readIfEdited(object).stream())
                 .forEach(edited -> writer.patch(
-                        edited, ObjectOwnership.bequeath(edited, departing.key(), successor.orElse(null))));
+                        edited, ObjectOwnership.bequeath(edited, deletedCsv.key(), successor.orElse(null))));
     }
 
-    /** By UID, as the garbage collector sees it. Annotations may name an earlier CSV of the same name. */
+    /** Compares UIDs, as the garbage collector does. Annotations can refer to an earlier CSV with the same name. */
     private static boolean isOwnedBy(Resource object, ClusterServiceVersion csv) {
         return object.owners().stream().anyMatch(owner -> owner.uid().equals(csv.uid()));
     }
 
-    private Resource release(Resource live, ObjectKey departing) {
-        List<OperatorInstall> remaining = OwnedObjectIndex.installs(olm, live, departing);
+    private Resource release(Resource live, ObjectKey deletedCsv) {
+        List<OperatorInstall> remaining = OwnedObjectIndex.installs(olm, live, deletedCsv);
         if (remaining.isEmpty()) {
             writer.delete(live);
             return live;
         }
-        return writer.patch(live, ObjectOwnership.handOver(live, departing, remaining.get(0)));
+        return writer.patch(live, ObjectOwnership.handOver(live, deletedCsv, remaining.get(0)));
     }
 
     private Stream<ObjectCache<?>> clusterScopedCaches() {
@@ -219,7 +230,7 @@ public final class BundleObjectInstaller {
             BundleObject bundleObject,
             ClusterServiceVersion csv,
             Map<String, String> labels,
-            Supplier<InstallDecision> decide) {
+            Supplier<InstallDecision> decider) {
         return locked(
                 csvLocks.get(csv.key()),
                 () -> locked(objectLocks.get(bundleObject.describe()), () -> {
@@ -230,7 +241,7 @@ public final class BundleObjectInstaller {
                                     .isEmpty()) {
                         throw ApiException.conflict(csv.describe() + " is being deleted");
                     }
-                    InstallDecision decision = decide.get();
+                    InstallDecision decision = decider.get();
                     Resource live = decision.live();
                     if (decision.writes()) {
                         apply(scopedWriter, decision, labels);
@@ -251,7 +262,7 @@ public final class BundleObjectInstaller {
             if (live != null) {
                 ObjectOwnership.carry(object, live, decision.users());
                 if (InstallDecision.mergesContent(decision.bundleObject())) {
-                    // What was merged in must still be what the object holds.
+                    // Fail with a conflict if the object has changed since its content was merged.
                     object.withObject("/metadata")
                             .put("resourceVersion", adopted.orElse(live).resourceVersion());
                 }
@@ -261,10 +272,10 @@ public final class BundleObjectInstaller {
                 .apply(adopted.map(decision::over).orElse(decision).desired(), extras);
     }
 
-    private InstallDecision place(
+    private InstallDecision decide(
             BundleObject bundleObject,
             ClusterServiceVersion csv,
-            Function<OwnershipPolicy, OwnershipPolicy.Verdict> decide) {
+            Function<OwnershipPolicy, OwnershipPolicy.Verdict> decider) {
         OperatorInstall install = OperatorInstall.of(csv);
         ObjectCache<?> cache = cacheRegistry.watching(bundleObject.type());
         Optional<Resource> cached = cache.get(bundleObject.key()).map(Resource.class::cast);
@@ -275,13 +286,13 @@ public final class BundleObjectInstaller {
             return new InstallDecision(bundleObject, install, null, List.of(), OwnershipPolicy.Action.WRITE);
         }
         List<OperatorInstall> users = OwnedObjectIndex.installs(olm, live, csv.key());
-        Supplier<Resource> whole = () -> cached.isEmpty()
+        Supplier<Resource> full = () -> cached.isEmpty()
                 ? live
                 : kube.get(bundleObject.type(), bundleObject.key())
                         .orElseThrow(() -> ApiException.conflict(bundleObject.describe() + " was just deleted"));
-        OwnershipPolicy.Verdict verdict = decide.apply(new OwnershipPolicy(bundleObject, install, live, users, whole));
+        OwnershipPolicy.Verdict verdict = decider.apply(new OwnershipPolicy(bundleObject, install, live, users, full));
         boolean merges = verdict == OwnershipPolicy.Action.WRITE && InstallDecision.mergesContent(bundleObject);
-        return new InstallDecision(bundleObject, install, merges ? whole.get() : live, users, verdict);
+        return new InstallDecision(bundleObject, install, merges ? full.get() : live, users, verdict);
     }
 
     private static <T> T locked(Lock lock, Supplier<T> action) {

@@ -35,7 +35,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Keeps the objects that a CSV's plan made as they should be, and adds its add-ons once their API is served. */
+/** Restores the objects that a CSV's InstallPlan created, and applies skipped add-ons once their API is served. */
 public final class DriftRepairReconciler implements Reconciler {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -72,7 +72,7 @@ public final class DriftRepairReconciler implements Reconciler {
         return "upkeep";
     }
 
-    /** Many, since each may wait long for a slow registry. */
+    /** A worker can block for a long time on a slow registry. */
     @Override
     public int workers() {
         return 8;
@@ -120,7 +120,7 @@ public final class DriftRepairReconciler implements Reconciler {
                 .forEach(csv -> triggers.wake(csv.key(), "CatalogSource " + catalog)));
     }
 
-    /** A change to a field of ours shows in the managed fields, so the rest of an object need not be compared. */
+    /** A change to a field that jolm manages shows in {@code managedFields}, so comparing metadata is enough. */
     private static void watchObjects(Triggers triggers, ObjectCache<KubeObject> cache) {
         triggers.on(
                 cache,

@@ -11,16 +11,16 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** What the drift repair of each installed CSV last found, for its Subscription to show. */
+/** The latest drift repair result of each installed CSV, for its Subscription's status. */
 public final class DriftReports {
 
     /**
-     * The outcome of one drift repair.
+     * The result of one drift repair.
      *
      * @param obstacles why some objects cannot be restored
-     * @param storage why the storage versions of some CRDs cannot move, or their objects cannot be migrated
-     * @param skippedAddOns the objects that wait for their API
-     * @param converted what was done to the bundle to rid it of removed APIs
+     * @param storage why some CRDs cannot change their storage version or migrate their objects
+     * @param skippedAddOns the objects whose API is not served yet
+     * @param converted how the bundle was converted from removed APIs
      */
     public record Report(
             List<PlanFinding> obstacles,
@@ -31,7 +31,7 @@ public final class DriftReports {
     private final Map<ObjectKey, Report> reports = new ConcurrentHashMap<>();
     private final List<Consumer<ObjectKey>> listeners = new CopyOnWriteArrayList<>();
 
-    /** None until the CSV has been looked at. */
+    /** Empty until the CSV has been reconciled. */
     public Optional<Report> of(ObjectKey csv) {
         return Optional.ofNullable(reports.get(csv));
     }

@@ -15,9 +15,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One object of a bundle, what the cluster has in its place, and what may be done about it.
+ * What to do with one object of a bundle, given the live object of the same name.
  *
- * @param live with its content, if that is to be merged
+ * @param live the live object, with its content if that has to be merged
  * @param users the other installs that use the live object
  */
 public record InstallDecision(
@@ -38,7 +38,7 @@ public record InstallDecision(
                 : Optional.empty();
     }
 
-    /** The object to apply. What others put into the live one stays. */
+    /** The object to apply. It keeps what others added to the live object. */
     public ObjectNode desired() {
         ObjectNode object = ObjectOwnership.claim(bundleObject, install, live);
         if (ConfigDataMerger.isOfKind(bundleObject.bundleKind())) {
@@ -47,7 +47,7 @@ public record InstallDecision(
                     live == null ? null : new ConfigDataMerger(live),
                     users.stream().anyMatch(user -> !install.samePackage(user) && !install.supersedes(user)));
         } else if (live != null && object.get(PULL_SECRETS) instanceof ArrayNode shipped) {
-            // The server replaces this list whole, and admins and OpenShift add to it.
+            // Server-side apply replaces this list atomically, and admins and OpenShift add entries to it.
             Json.items(live.json().path(PULL_SECRETS))
                     .filter(secret -> shipped.valueStream().noneMatch(secret::equals))
                     .forEach(shipped::add);
@@ -55,7 +55,7 @@ public record InstallDecision(
         return object;
     }
 
-    /** Whether what is written depends on the live object's content. */
+    /** Whether the desired object depends on the content of the live object. */
     static boolean mergesContent(BundleObject bundleObject) {
         return ConfigDataMerger.isOfKind(bundleObject.bundleKind())
                 || bundleObject.json().has(PULL_SECRETS);

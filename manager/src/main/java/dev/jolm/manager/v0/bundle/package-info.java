@@ -1,4 +1,4 @@
-/** Fetches bundles, writes their objects, and restores those when they are deleted or changed. */
+/** Applies the objects that bundles ship, and restores them when they are deleted or changed. */
 @NullMarked
 package dev.jolm.manager.v0.bundle;
 

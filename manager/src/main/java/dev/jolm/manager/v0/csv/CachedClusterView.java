@@ -21,7 +21,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Answers one CSV's questions from the caches. The server is asked only for what they do not hold. */
+/**
+ * The cluster state that one CSV's requirements are checked against. Calls the API server only for what is not cached.
+ */
 final class CachedClusterView implements ClusterView {
     private final RbacCaches rbac;
     private final BuiltInCaches builtIn;
@@ -46,7 +48,7 @@ final class CachedClusterView implements ClusterView {
         this.csv = csv;
     }
 
-    /** Whether an answer came from the server, and so may change with no event. */
+    /** Whether a result came from the API server, and so can change without a watch event. */
     boolean askedServer() {
         return asked;
     }
@@ -79,7 +81,7 @@ final class CachedClusterView implements ClusterView {
                         .get()
                         .label("kube-aggregator.kubernetes.io/automanaged")
                         .equals(Optional.of("true"))) {
-            // It is no API at all, or one made of CRDs alone, which the cache knows in full.
+            // The API does not exist, or it consists only of CRDs, which are all cached.
             return false;
         }
         if (csv.isIn(CsvPhase.Succeeded) && wasMet(api)) {

@@ -14,7 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** OpenShift's cluster-wide proxy settings. They are watched from when they are first needed, if that API exists. */
+/** OpenShift's cluster-wide proxy settings. The watch starts on first use, if the API exists. */
 public final class ClusterProxySettings implements AutoCloseable {
     static final String CRD = "proxies.config.openshift.io";
 
@@ -32,7 +32,7 @@ public final class ClusterProxySettings implements AutoCloseable {
         this.kube = kube;
     }
 
-    /** The settings now, with no watch; a missing node if there are none. */
+    /** Reads the settings without starting a watch. Returns a missing node if there are none. */
     public static JsonNode read(BuiltInCaches builtIn, KubeClient kube) {
         return builtIn.crds
                 .get(ObjectKey.cluster(CRD))
@@ -45,7 +45,10 @@ public final class ClusterProxySettings implements AutoCloseable {
         listeners.add(listener);
     }
 
-    /** A missing node if there are none. It waits for them, since a rollout without them would have to be done again. */
+    /**
+     * The settings, or a missing node if there are none. Waits for the first list, because a rollout without the
+     * settings would have to be repeated.
+     */
     JsonNode status() {
         if (builtIn.crds
                 .get(ObjectKey.cluster(CRD))

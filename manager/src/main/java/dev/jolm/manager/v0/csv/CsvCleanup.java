@@ -27,9 +27,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Removes what Kubernetes' garbage collector cannot, since a namespaced CSV cannot own it. */
+/** Deletes the objects that a namespaced CSV cannot own, and that the garbage collector therefore leaves behind. */
 final class CsvCleanup {
-    /** How long a deleted CSV waits for a migration that fails, in case its webhook recovers. */
+    /** How long a deleted CSV waits for a failing storage migration, in case its conversion webhook recovers. */
     private static final Duration MIGRATION_GRACE = Duration.ofMinutes(1);
 
     private static final Duration RECHECK = Duration.ofSeconds(2);
@@ -62,16 +62,22 @@ final class CsvCleanup {
         this.releaseBundleObjects = releaseBundleObjects;
     }
 
-    /** For a CSV that may not run. Its callers go first, so that none is left pointing at no pods. */
+    /**
+     * Stops an operator that is not allowed to run. Webhooks and APIServices are deleted first, so that none points at
+     * missing pods.
+     */
     static void stop(CsvContext context) {
         if (ConversionWebhooks.release(context) != Removal.MIGRATING) {
-            removeCallers(context);
-            context.own(List.of(context.builtIn().deployments)).forEach(context.writer()::delete);
+            deleteWebhooksAndApiServices(context);
+            context.owned(List.of(context.builtIn().deployments)).forEach(context.writer()::delete);
         }
     }
 
-    /** The finalizer keeps the operator's pods for as long as its conversion webhook is needed to migrate objects. */
-    Requeue finish(CsvContext context) {
+    /**
+     * Cleans up and removes the finalizer, which keeps the operator's pods while their conversion webhook is needed for
+     * a migration.
+     */
+    Requeue finalizeDeletion(CsvContext context) {
         ClusterServiceVersion csv = context.csv();
         Removal conversion = ConversionWebhooks.release(context);
         if (conversion == Removal.MIGRATING || (conversion == Removal.BLOCKED && isInGrace(csv))) {
@@ -81,14 +87,14 @@ final class CsvCleanup {
             eventRecorder.warning(
                     csv,
                     "ConversionWebhookKept",
-                    "objects of its CRDs were not migrated to the storage version, so requests that need conversion"
-                            + " fail until the operator is installed again; see the CRDs' annotations "
+                    "the objects of this CSV's CRDs were not migrated to the storage version, so requests that need conversion"
+                            + " fail until the operator is reinstalled; see the CRD annotations "
                             + Crd.STORAGE_PROBLEM + ", " + Crd.MIGRATION_SKIPPED + " and "
                             + UpgradePolicy.MIGRATE_STORAGE);
         }
         releaseBundleObjects.accept(csv.key());
-        removeCallers(context);
-        rbacElsewhere(csv.key()).forEach(context.writer()::delete);
+        deleteWebhooksAndApiServices(context);
+        rbacOutsideNamespace(csv.key()).forEach(context.writer()::delete);
         context.writer()
                 .replaceMetadataList(
                         csv,
@@ -106,32 +112,32 @@ final class CsvCleanup {
                         .isPresent();
     }
 
-    private Stream<KubeObject> rbacElsewhere(ObjectKey csv) {
+    private Stream<KubeObject> rbacOutsideNamespace(ObjectKey csv) {
         return ownedObjects.of(csv, List.of(rbac.clusterRoleBindings, rbac.clusterRoles, rbac.roleBindings)).stream()
                 .filter(object -> !object.namespace().equals(csv.namespace())
                         && Labels.owner(object, ClusterServiceVersion.TYPE).equals(Optional.of(Labels.ownerKey(csv))));
     }
 
     /**
-     * For a CSV that went without its finalizer. A webhook or an APIService with no server harms the whole cluster, and a
-     * binding gives its permissions to whoever next creates a ServiceAccount of that name.
+     * Cleans up after a CSV that was deleted without its finalizer. A webhook or APIService with no backend affects the
+     * whole cluster, and a leftover binding grants its permissions to the next ServiceAccount of that name.
      */
-    void afterLoss(ObjectKey csv) {
-        List<KubeObject> callers = ownedObjects.of(csv, CsvContext.callerKinds(builtIn));
-        List<KubeObject> rbacObjects = rbacElsewhere(csv).toList();
+    void removeOrphans(ObjectKey csv) {
+        List<KubeObject> webhooksAndApiServices = ownedObjects.of(csv, CsvContext.webhookAndApiServiceCaches(builtIn));
+        List<KubeObject> rbacObjects = rbacOutsideNamespace(csv).toList();
         List<KubeObject> forServing = rbacObjects.stream()
                 .filter(object -> object.annotation(WebhookServerObjects.SERVES).isPresent())
                 .toList();
-        boolean orphans = !callers.isEmpty()
+        boolean orphans = !webhooksAndApiServices.isEmpty()
                 || !forServing.isEmpty()
                 || rbacObjects.stream().anyMatch(ObjectOwnership::isFromBundle);
         if (orphans && !exists(csv)) {
-            Stream.concat(callers.stream(), forServing.stream()).forEach(writer::delete);
+            Stream.concat(webhooksAndApiServices.stream(), forServing.stream()).forEach(writer::delete);
             releaseBundleObjects.accept(csv);
         }
     }
 
-    /** Asks the server, since the watch of CSVs may lag behind that of their objects. */
+    /** Reads from the API server, because the CSV cache can lag behind the caches of the CSV's objects. */
     private boolean exists(ObjectKey csv) {
         return csv.namespace().isEmpty()
                 || kube
@@ -144,7 +150,7 @@ final class CsvCleanup {
                         .anyMatch(found -> Labels.ownerKey(found.key()).equals(Labels.ownerKey(csv)));
     }
 
-    private static void removeCallers(CsvContext context) {
-        context.own(CsvContext.callerKinds(context.builtIn())).forEach(context.writer()::delete);
+    private static void deleteWebhooksAndApiServices(CsvContext context) {
+        context.owned(CsvContext.webhookAndApiServiceCaches(context.builtIn())).forEach(context.writer()::delete);
     }
 }

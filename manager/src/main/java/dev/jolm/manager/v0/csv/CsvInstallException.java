@@ -8,21 +8,21 @@ import dev.jolm.kube.ApiException;
 import dev.jolm.manager.v0.install.ApiRejection;
 import org.jspecify.annotations.Nullable;
 
-/** An install that could not be finished, as the state that it leaves its CSV in. */
+/** A failed install, with the reason to report on the CSV. */
 final class CsvInstallException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
     private final @Nullable CsvReason reason;
 
-    /** @param reason null if the same write may succeed later */
+    /** @param reason null if the failure is transient */
     CsvInstallException(@Nullable CsvReason reason, String message) {
         super(message);
         this.reason = reason;
     }
 
-    /** @param write what was tried, such as {@code write Service a/b} */
+    /** @param write the failed operation, such as {@code write Service a/b} */
     static CsvInstallException of(String write, ApiException cause, OperatorGroup group) {
-        ApiRejection rejection = ApiRejection.of(cause, group, "correct the CSV, or the Subscription's spec.config");
+        ApiRejection rejection = ApiRejection.of(cause, group, "fix the CSV or the Subscription's spec.config");
         CsvReason reason = switch (rejection.kind()) {
             case TRANSIENT, NOT_FOUND -> null;
             case PERMISSION_MISSING, FORBIDDEN -> CsvReason.InstallComponentFailedNoRetry;
@@ -35,8 +35,10 @@ final class CsvInstallException extends RuntimeException {
         return reason == null;
     }
 
-    /** A transient failure changes no phase, and does not even show on a healthy CSV. */
-    CsvState from(CsvState now) {
+    /**
+     * The CSV's state after this failure. A transient failure keeps the phase, and is not reported on a Succeeded CSV.
+     */
+    CsvState stateAfter(CsvState now) {
         String message = String.valueOf(getMessage());
         if (reason != null) {
             return CsvState.failed(reason, message);

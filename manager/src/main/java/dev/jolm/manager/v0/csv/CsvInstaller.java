@@ -40,7 +40,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The objects of one valid CSV in one reconciliation. One comparison says both how healthy they are and what to write. */
+/**
+ * Installs the objects of one valid CSV during one reconcile. The same comparison of desired and live objects yields
+ * both their health and the pending writes.
+ */
 final class CsvInstaller {
     private final CsvContext context;
     private final ClusterServiceVersion csv;
@@ -49,7 +52,7 @@ final class CsvInstaller {
     private final RenderedBundle bundle;
     private final CsvCertificates certificates;
     private final PodFailureCache failureCache;
-    private final Set<String> made = new HashSet<>();
+    private final Set<String> completed = new HashSet<>();
 
     CsvInstaller(CsvContext context, OperatorGroup group, DeploymentOverrides overrides, PodFailureCache failureCache) {
         this.failureCache = failureCache;
@@ -57,7 +60,7 @@ final class CsvInstaller {
         this.csv = context.csv();
         this.group = group;
         this.overrides = overrides;
-        // The InstallPlan writes the bundle's other manifests, and a CSV that was applied by hand has none.
+        // The InstallPlan applies the bundle's other manifests, and a manually applied CSV has none.
         this.bundle = RenderedBundle.of(
                 new Manifests(csv, List.of()), TargetNamespaces.forCsv(csv, group), RenderConfig.DEFAULT);
         this.certificates = new CsvCertificates(this.context);
@@ -68,37 +71,42 @@ final class CsvInstaller {
     }
 
     ComponentHealth health() {
-        // Read first: pods that get ready just after the comparison would hide that their webhooks are not wired yet.
+        // Read rollouts first. Otherwise pods that become ready just after the comparison would hide that their
+        // webhooks are not configured yet.
         List<ComponentHealth> rollouts = csv.spec().deployments().stream()
                 .map(entry -> live(entry)
                         .map(found -> failureCache.health(csv, found))
                         .orElseGet(
                                 () -> new ComponentHealth(Finding.UNSETTLED, "waiting for Deployment " + entry.name())))
                 .toList();
-        ComponentHealth own =
-                ComponentHealth.worst(Stream.concat(writes(made).stream().map(Write::health), rollouts.stream()));
-        return own.equals(ComponentHealth.GOOD)
-                ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && made.isEmpty())
-                : own;
+        ComponentHealth worst =
+                ComponentHealth.worst(Stream.concat(writes(completed).stream().map(Write::health), rollouts.stream()));
+        return worst.equals(ComponentHealth.GOOD)
+                ? new OwnedApiServices(context).health(csv.isIn(CsvPhase.Succeeded) && completed.isEmpty())
+                : worst;
     }
 
-    /** Whether the caches show that nothing is left to write. */
+    /** Whether the caches show no pending writes. */
     boolean isUpToDate() {
         return writes(Set.of()).isEmpty();
     }
 
-    /** Makes each write that is due, or becomes due on the way, once. Throws {@link CsvInstallException}. */
+    /**
+     * Performs each pending write once, including those that earlier writes make necessary.
+     *
+     * @throws CsvInstallException if a write fails
+     */
     void install() {
-        ConversionWebhooks.obstacle(context).ifPresent(message -> {
+        ConversionWebhooks.validate(context).ifPresent(message -> {
             throw new CsvInstallException(CsvReason.InstallComponentFailed, message);
         });
         csv.spec()
                 .deployments()
                 .forEach(entry -> attempt("read Deployment " + entry.name(), () -> failIfForeign(entry)));
-        for (List<Write> due = writes(made); !due.isEmpty(); due = writes(made)) {
+        for (List<Write> due = writes(completed); !due.isEmpty(); due = writes(completed)) {
             for (Write write : due) {
                 attempt(write.id(), write.action());
-                made.add(write.id());
+                completed.add(write.id());
             }
         }
     }
@@ -111,19 +119,19 @@ final class CsvInstaller {
         }
     }
 
-    /** The cache holds only what OLM made. */
+    /** Falls back to the API server, because the cache holds only Deployments that OLM created. */
     private void failIfForeign(CsvSpec.Deployment entry) {
         live(entry)
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, new ObjectKey(csv.namespace(), entry.name())))
                 .filter(found -> !context.lineage().mayTake(found))
                 .ifPresent(found -> {
-                    String whose = CsvLineage.owners(found).stream()
+                    String conflict = CsvLineage.owners(found).stream()
                             .findFirst()
                             .map(owner -> " belongs to CSV " + owner
-                                    + "; delete one of the two CSVs, or name that one in spec.replaces")
+                                    + "; delete one of the two CSVs, or set spec.replaces to that CSV")
                             .orElse(
-                                    " exists, and no CSV made it; remove it, or install the operator in another namespace");
-                    throw new CsvInstallException(CsvReason.OwnerConflict, found.describe() + whose);
+                                    " already exists and is not owned by a CSV; delete it, or install the operator in another namespace");
+                    throw new CsvInstallException(CsvReason.OwnerConflict, found.describe() + conflict);
                 });
     }
 
@@ -136,8 +144,8 @@ final class CsvInstaller {
                 .ifPresent(tls -> issued.put(objects.server().deployment().name(), tls)));
         // Nearly everything else depends on the certificates.
         if (issued.size() == servers.size()) {
-            RenderedBundle rendered =
-                    bundle.with(new RenderConfig(overrides, issued, context.cacheRegistry()::find, context.callers()));
+            RenderedBundle rendered = bundle.with(new RenderConfig(
+                    overrides, issued, context.cacheRegistry()::find, context.webhooksAndApiServices()));
             RenderedBundle asNew = bundle.with(RenderConfig.of(overrides).withCertificates(issued));
             List<Runnable> wiring = csv.spec().deployments().stream()
                     .map(entry -> deploy(entry, rendered, asNew, writes))
@@ -148,7 +156,10 @@ final class CsvInstaller {
         return writes.due();
     }
 
-    /** Returns what comes after all Deployments have been written. */
+    /**
+     * Adds the writes for one Deployment. Returns the step that adds its webhooks, to run after all Deployments are
+     * added.
+     */
     private Runnable deploy(
             CsvSpec.Deployment entry, RenderedBundle rendered, RenderedBundle asNew, PendingWrites writes) {
         Optional<WebhookInstaller> webhooks =
@@ -157,8 +168,9 @@ final class CsvInstaller {
         Finding ifMissing =
                 webhooks.map(one -> one.finding(Finding.DEPLOYMENT_MISSING)).orElse(Finding.DEPLOYMENT_MISSING);
         var key = new ObjectKey(csv.namespace(), entry.name());
-        boolean current = UpstreamAdoption.keeps(context, key, () -> asNew.deployment(entry), overrides, writes)
-                || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
+        boolean current =
+                UpstreamAdoption.adoptUnchanged(context, key, () -> asNew.deployment(entry), overrides, writes)
+                        || writes.put(rendered.deployment(entry), ifMissing, Finding.OUTDATED);
         return () -> webhooks.ifPresent(one ->
                 one.wire(current && live(entry).map(RolloutStatus::of).equals(Optional.of(ComponentHealth.GOOD))));
     }
@@ -166,19 +178,19 @@ final class CsvInstaller {
     private void removeLeftovers(PendingWrites writes) {
 
         Stream.of(
-                        context.callers().stream(),
-                        context.own(List.of(context.builtIn().deployments)).stream()
+                        context.webhooksAndApiServices().stream(),
+                        context.owned(List.of(context.builtIn().deployments)).stream()
                                 .filter(deployment -> Labels.owner(deployment, ClusterServiceVersion.TYPE)
                                         .isPresent()),
                         context
-                                .own(List.of(
+                                .owned(List.of(
                                         context.builtIn().secrets,
                                         context.rbac().roles,
                                         context.rbac().roleBindings,
                                         context.rbac().clusterRoleBindings))
                                 .stream()
                                 .filter(CsvInstaller::servesOnly),
-                        context.own(List.of(context.builtIn().services)).stream()
+                        context.owned(List.of(context.builtIn().services)).stream()
                                 .filter(service -> servesOnly(service)
                                         && OwnedObjectIndex.shippedFields(service)
                                                 .isMissingNode()),

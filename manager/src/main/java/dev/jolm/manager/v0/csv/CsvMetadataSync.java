@@ -20,13 +20,13 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Keeps a CSV's finalizer and annotations. */
+/** Keeps a CSV's finalizer and annotations up to date. */
 final class CsvMetadataSync {
     private static final String CONFIG = Labels.JOLM_PREFIX + "subscription-config";
 
     private CsvMetadataSync() {}
 
-    /** Writes them in one patch, if any differs. */
+    /** Updates the finalizer and annotations in one patch, if any of them differs. */
     static ClusterServiceVersion update(
             OlmCaches olm, ObjectWriter writer, ClusterServiceVersion csv, OperatorGroupMembership membership) {
         Map<String, String> wanted = new TreeMap<>(groupAnnotations(membership));
@@ -64,7 +64,7 @@ final class CsvMetadataSync {
                 .json());
     }
 
-    /** The Subscription's {@code spec.config} as it last was, which outlives the Subscription. */
+    /** The Subscription's last known {@code spec.config}. It is stored on the CSV, so it outlives the Subscription. */
     static JsonNode config(ClusterServiceVersion csv) {
         try {
             return Json.parse(csv.annotation(CONFIG).orElse("{}"));
@@ -83,7 +83,7 @@ final class CsvMetadataSync {
                 .toList();
     }
 
-    /** None if the CSV has no Subscription, or has several that disagree, so that it keeps the config that it has. */
+    /** Empty if the CSV has no Subscription or several that disagree. The CSV then keeps its current config. */
     private static Optional<JsonNode> subscribedConfig(OlmCaches olm, ClusterServiceVersion csv) {
         List<Subscription> all = olm.subscriptions.in(csv.namespace());
         List<JsonNode> configs = all.stream()
@@ -95,7 +95,10 @@ final class CsvMetadataSync {
         return configs.size() == 1 ? Optional.of(configs.get(0)) : Optional.empty();
     }
 
-    /** None if the CSV has no Subscription, so that the choice still holds when the operator is uninstalled. */
+    /**
+     * Whether storage migration is enabled. Empty if the CSV has no Subscription, so that the last setting still
+     * applies during uninstall.
+     */
     private static Optional<Boolean> migrates(OlmCaches olm, ClusterServiceVersion csv) {
         return olm.subscriptions.in(csv.namespace()).stream()
                 .filter(subscription -> configuredBy(subscription).contains(csv.key()))

@@ -35,7 +35,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Installs, repairs, replaces and removes operators. It alone writes the status of original CSVs. */
+/** Installs, repairs, replaces and removes operators. It is the only writer of the status of original CSVs. */
 public final class CsvReconciler implements Reconciler {
     private static final int WORKERS = 4;
     private static final int LOCKS = 64;
@@ -57,7 +57,7 @@ public final class CsvReconciler implements Reconciler {
     private final Function<String, List<KubeObject>> crdsOfGroup;
     private final List<Object> locks = Stream.generate(Object::new).limit(LOCKS).toList();
 
-    /** @param releaseBundleObjects hands the objects that a deleted CSV shares with others to those others */
+    /** @param releaseBundleObjects transfers a deleted CSV's shared objects to the CSVs that still use them */
     public CsvReconciler(
             OlmCaches olm,
             RbacCaches rbac,
@@ -105,26 +105,26 @@ public final class CsvReconciler implements Reconciler {
 
     @Override
     public void watch(Triggers triggers) {
-        var concerns = new CsvTriggers(olm, rbac, builtIn);
-        concerns.watchCsvs(triggers);
-        concerns.watchObjects(triggers, ownedObjects, proxy);
-        concerns.watchRights(triggers, rbac.bindings);
+        var csvTriggers = new CsvTriggers(olm, rbac, builtIn);
+        csvTriggers.watchCsvs(triggers);
+        csvTriggers.watchObjects(triggers, ownedObjects, proxy);
+        csvTriggers.watchRbac(triggers, rbac.bindings);
         members.watch(triggers);
         failureCache.onChange(
-                deployment -> concerns.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
+                deployment -> csvTriggers.owners(deployment).forEach(csv -> triggers.wake(csv, deployment.describe())));
     }
 
-    /** The CSVs of a namespace hand objects to each other, so they take turns. */
+    /** The CSVs of a namespace transfer objects to each other, so they are reconciled one at a time. */
     @Override
     public Requeue reconcile(ObjectKey key) {
         synchronized (locks.get(Math.floorMod(key.namespace().hashCode(), LOCKS))) {
             ClusterServiceVersion csv = olm.csvs.get(key).orElse(null);
             if (csv == null) {
-                cleanup.afterLoss(key);
+                cleanup.removeOrphans(key);
             } else if (csv.isDeleting()) {
-                return finish(csv);
+                return finalizeDeletion(csv);
             } else if (!csv.hasReason(CsvReason.Copied)
-                    && !isLeaving(csv.namespace())
+                    && !isTerminating(csv.namespace())
                     && !UpstreamAdoption.isSuperseded(builtIn, csv)) {
                 return RollbackAnnotations.withdrawnFor(csv, olm.originals(csv.namespace()))
                         .map(kept -> withdraw(csv, kept))
@@ -134,7 +134,10 @@ public final class CsvReconciler implements Reconciler {
         }
     }
 
-    /** It stays until the other has taken its Deployments back, which would else be collected with their pods. */
+    /**
+     * Deletes a rolled-back CSV once the kept CSV owns its Deployments again. Any earlier, they would be
+     * garbage-collected with their pods.
+     */
     private Requeue withdraw(ClusterServiceVersion csv, ClusterServiceVersion kept) {
         if (Stream.of(CsvPhase.Installing, CsvPhase.Succeeded, CsvPhase.Failed).anyMatch(kept::isIn)) {
             writer.delete(csv);
@@ -144,7 +147,8 @@ public final class CsvReconciler implements Reconciler {
 
     private Requeue advance(ClusterServiceVersion found) {
         if (found.isCopy()) {
-            // It has no copy's label or reason, so someone saved it from another namespace and applied it here.
+            // It has neither the label nor the reason of a copy, so a user exported it from another namespace and
+            // applied it here.
             writer.annotate(
                     found,
                     Map.of(),
@@ -154,7 +158,7 @@ public final class CsvReconciler implements Reconciler {
         OperatorGroupMembership membership = members.check(found);
         ClusterServiceVersion csv = CsvMetadataSync.update(olm, writer, found, membership);
         if (csv.generation() != found.generation()) {
-            // It was edited or deleted meanwhile, which has queued it again.
+            // The CSV was edited or deleted in the meantime, which has already requeued it.
             return Requeue.ON_CHANGE;
         }
         var overrides = new DeploymentOverrides(CsvMetadataSync.config(csv), proxy.status());
@@ -169,8 +173,10 @@ public final class CsvReconciler implements Reconciler {
                 .run();
     }
 
-    private Requeue finish(ClusterServiceVersion csv) {
-        return csv.finalizers().contains(Labels.CSV_FINALIZER) ? cleanup.finish(contextOf(csv)) : Requeue.ON_CHANGE;
+    private Requeue finalizeDeletion(ClusterServiceVersion csv) {
+        return csv.finalizers().contains(Labels.CSV_FINALIZER)
+                ? cleanup.finalizeDeletion(contextOf(csv))
+                : Requeue.ON_CHANGE;
     }
 
     private CsvContext contextOf(ClusterServiceVersion csv) {
@@ -182,7 +188,7 @@ public final class CsvReconciler implements Reconciler {
         return new CsvContext(olm, rbac, builtIn, cacheRegistry, kube, clock, ownedObjects, csv, lineage, writer);
     }
 
-    private boolean isLeaving(String namespace) {
+    private boolean isTerminating(String namespace) {
         return builtIn.namespaces
                 .get(ObjectKey.cluster(namespace))
                 .filter(Resource::isDeleting)

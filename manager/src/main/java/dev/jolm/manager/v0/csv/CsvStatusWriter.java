@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The states that a CSV passes through in one reconciliation, and their report: one status write, and an event for each. */
+/**
+ * Collects the states that a CSV passes through in one reconcile, then writes the status once and records an Event for
+ * each.
+ */
 final class CsvStatusWriter {
     private final ClusterServiceVersion csv;
     private final CsvState start;
@@ -53,8 +56,8 @@ final class CsvStatusWriter {
         return states.size() > 1 && now().isLike(start);
     }
 
-    /** Leaves only where it ended. */
-    void forgetTheWay() {
+    /** Discards all states except the last. */
+    void keepOnlyLastState() {
         states.subList(0, states.size() - 1).clear();
     }
 
@@ -71,21 +74,21 @@ final class CsvStatusWriter {
         }
         issued.ifPresent(certificate ->
                 status.put("certsLastUpdated", now).put("certsRotateAt", KubeTime.format(certificate.renewAt())));
-        // Through the record, which leaves out what is empty, whoever wrote it.
+        // Binding to the record drops empty fields, so that the result compares equal whoever wrote the status.
         CsvStatus wanted = Json.bind(status, CsvStatus.class, "status");
         Optional<DeploymentProblem> problem = now().problem();
         problem.flatMap(found -> found.annotationFor(csv, wanted.message()))
                 .ifPresent(value -> writer.annotate(csv, Map.of(DeploymentProblem.ANNOTATION, value), List.of()));
         if (!wanted.equals(csv.status())) {
             writer.status(csv, wanted);
-            announce(eventRecorder);
+            recordEvents(eventRecorder);
         }
         if (problem.isEmpty()) {
             writer.annotate(csv, Map.of(), List.of(DeploymentProblem.ANNOTATION));
         }
     }
 
-    private void announce(EventRecorder eventRecorder) {
+    private void recordEvents(EventRecorder eventRecorder) {
         CsvState before = start;
         for (CsvState state : states) {
             if (state.phase() == CsvPhase.Failed && !state.equals(before)) {

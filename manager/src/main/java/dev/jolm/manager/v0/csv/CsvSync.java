@@ -33,7 +33,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Runs the state machine for one CSV until it rests, acting as it says and observing anew after each action. */
+/** Runs the state machine for one CSV until the state is stable, observing the cluster again after each action. */
 final class CsvSync {
     private static final int MAX_STEPS = 50;
     private static final ComponentHealth UNOBSERVED = new ComponentHealth(Finding.UNSETTLED, "");
@@ -43,39 +43,39 @@ final class CsvSync {
     private final ClusterServiceVersion csv;
     private final OperatorGroupMembership membership;
     private final Optional<OperatorGroup> group;
-    private final Optional<CsvState> defect;
-    private final CachedClusterView surroundings;
+    private final Optional<CsvState> validationFailure;
+    private final CachedClusterView clusterView;
     private final List<CsvStatus.Requirement> requirements;
     private final Optional<String> missingRbac;
-    private final Optional<CsvInstaller> installation;
+    private final Optional<CsvInstaller> installer;
     private final CsvStatusWriter statusWriter;
-    private final Instant began;
+    private final Instant startTime;
     private Optional<CsvInstallException> failure = Optional.empty();
-    private Optional<CsvState> setback = Optional.empty();
+    private Optional<CsvState> failureState = Optional.empty();
     private boolean attempted;
 
     CsvSync(
             CsvContext context,
             OperatorGroupMembership membership,
             MembershipResolver members,
-            CachedClusterView surroundings,
+            CachedClusterView clusterView,
             DeploymentOverrides overrides,
             PodFailureCache failureCache,
             EventRecorder eventRecorder) {
         this.context = context;
         this.eventRecorder = eventRecorder;
         this.csv = context.csv();
-        this.began = context.clock().instant();
+        this.startTime = context.clock().instant();
         this.membership = membership;
         this.group = membership instanceof OperatorGroupMembership.Member member
                 ? Optional.of(member.group())
                 : Optional.empty();
-        this.defect = CsvValidator.of(csv);
-        this.surroundings = surroundings;
-        this.requirements = CsvRequirements.of(csv, context.lineage(), surroundings);
+        this.validationFailure = CsvValidator.of(csv);
+        this.clusterView = clusterView;
+        this.requirements = CsvRequirements.of(csv, context.lineage(), clusterView);
         this.missingRbac = group.filter(found -> !CsvPhaseHistory.hasStarted(csv))
                 .flatMap(found -> members.missingRbac(csv, found));
-        this.installation = group.filter(found -> defect.isEmpty())
+        this.installer = group.filter(found -> validationFailure.isEmpty())
                 .map(found -> new CsvInstaller(context, found, overrides, failureCache));
         this.statusWriter = new CsvStatusWriter(csv);
     }
@@ -89,7 +89,7 @@ final class CsvSync {
                 steps++) {
             if (steps == MAX_STEPS) {
                 throw new IllegalStateException(
-                        csv.describe() + " does not come to rest; it was last in " + statusWriter.now());
+                        csv.describe() + " did not reach a stable state; its last state was " + statusWriter.now());
             }
             statusWriter.enter(csvTransition.state());
             if (csvTransition.action() == CsvTransition.Action.INSTALL) {
@@ -108,7 +108,7 @@ final class CsvSync {
     }
 
     private CsvObservation observe() {
-        ComponentHealth health = installation.map(CsvInstaller::health).orElseGet(this::availability);
+        ComponentHealth health = installer.map(CsvInstaller::health).orElseGet(this::availability);
         List<String> unmet = requirements.stream()
                 .filter(one -> !CsvRequirements.isMet(one))
                 .map(CsvStatus.Requirement::name)
@@ -124,19 +124,19 @@ final class CsvSync {
                                         .operatorConditions
                                         .get(old.key())
                                         .flatMap(UpgradeableCondition::obstacle)),
-                defect,
+                validationFailure,
                 CsvRequirements.summary(requirements),
                 context.lineage().crdConflict().or(new OwnedApiServices(context)::conflict),
                 missingRbac,
                 health,
-                setback,
+                failureState,
                 attempted && !health.needsWrites(),
                 installDeadline()
                         .filter(deadline -> !context.clock().instant().isBefore(deadline))
                         .isPresent());
     }
 
-    /** What can be told of a CSV whose objects cannot be rendered until its OperatorGroup is fixed. */
+    /** The Deployments' health, for a CSV whose objects cannot be rendered until its OperatorGroup is fixed. */
     private ComponentHealth availability() {
         if (!(membership instanceof OperatorGroupMembership.Waiting waiting)
                 || waiting.reason().equals(OperatorGroupChoice.NOT_READY)) {
@@ -154,14 +154,14 @@ final class CsvSync {
     private void install() {
         attempted = true;
         try {
-            installation.orElseThrow().install();
+            installer.orElseThrow().install();
         } catch (CsvInstallException e) {
             failure = Optional.of(e);
-            setback = Optional.of(e.from(statusWriter.now()));
+            failureState = Optional.of(e.stateAfter(statusWriter.now()));
         }
     }
 
-    /** A retry that gets no further leaves no trace, and a passing error never takes the place of a real one. */
+    /** A retry that makes no progress is not recorded, and a transient error never overwrites a permanent one. */
     private void report() {
         if (statusWriter.start().isRefusedInstall()
                 && failure.filter(CsvInstallException::isTransient).isPresent()) {
@@ -169,18 +169,21 @@ final class CsvSync {
         }
         if (statusWriter.isRoundTrip()
                 && (failure.isPresent()
-                        || installation.filter(CsvInstaller::isUpToDate).isEmpty())) {
-            statusWriter.forgetTheWay();
+                        || installer.filter(CsvInstaller::isUpToDate).isEmpty())) {
+            statusWriter.keepOnlyLastState();
         }
         statusWriter.report(
                 context.writer(),
                 eventRecorder,
                 context.clock(),
                 requirements,
-                installation.flatMap(found -> found.certificates().issued()));
+                installer.flatMap(found -> found.certificates().issued()));
     }
 
-    /** No event tells that a refused write would now pass, or that discovery has changed. Those are tried again. */
+    /**
+     * Requeues with backoff where no watch event would signal that a rejected write can now succeed or that discovery
+     * has changed.
+     */
     private Requeue next(CsvObservation csvObservation) {
         boolean awaitsDiscovery = !csv.spec().ownedApiServices().isEmpty()
                 && statusWriter.now().phase() != CsvPhase.Succeeded
@@ -188,7 +191,7 @@ final class CsvSync {
         if (failure.isPresent()
                 || csvObservation.conflict().isPresent()
                 || awaitsDiscovery
-                || (csvObservation.unmet().isPresent() && surroundings.askedServer())) {
+                || (csvObservation.unmet().isPresent() && clusterView.askedServer())) {
             return Requeue.BACK_OFF;
         }
         Instant now = context.clock().instant();
@@ -198,16 +201,15 @@ final class CsvSync {
         return Stream.of(
                         timeout,
                         new OwnedApiServices(context).deadlines(),
-                        installation.stream()
-                                .flatMap(found -> found.certificates().renewals()))
+                        installer.stream().flatMap(found -> found.certificates().renewals()))
                 .flatMap(Function.identity())
-                .filter(began::isBefore)
+                .filter(startTime::isBefore)
                 .min(Comparator.naturalOrder())
                 .map(due -> Requeue.after(Duration.between(now, due)))
                 .orElse(Requeue.ON_CHANGE);
     }
 
-    /** A rollout that this run has begun has all its time left. */
+    /** Empty if this reconcile changed the phase, because the timeout then starts again. */
     private Optional<Instant> installDeadline() {
         return statusWriter.hasChangedPhase() ? Optional.empty() : installDeadline(csv);
     }

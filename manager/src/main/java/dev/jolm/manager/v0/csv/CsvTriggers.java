@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The changes that concern a CSV, but for those of its OperatorGroup. */
+/** Maps watch events to the CSVs to reconcile. OperatorGroup events are handled by the membership resolver. */
 final class CsvTriggers {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -44,14 +44,14 @@ final class CsvTriggers {
     }
 
     void watchCsvs(Triggers triggers) {
-        // Not on a new message alone: an error that is worded anew each time would be retried with no pause.
+        // Ignore changes to the message alone. An error whose text differs each time would be retried without backoff.
         triggers.on(
                 olm.csvs,
-                (before, after) -> hasMoved(before, after)
+                (before, after) -> hasChanged(before, after)
                         || !before.annotations().equals(after.annotations())
                         || !before.finalizers().equals(after.finalizers()),
                 csv -> List.of(csv.key()));
-        triggers.on(olm.csvs, CsvTriggers::hasMoved, this::neighbours);
+        triggers.on(olm.csvs, CsvTriggers::hasChanged, this::affectedBy);
         triggers.on(
                 olm.operatorConditions,
                 condition -> unsettledIn(condition.namespace()).toList());
@@ -76,7 +76,7 @@ final class CsvTriggers {
         proxy.onChange(() -> olm.csvs.keys().forEach(csv -> triggers.wake(csv, "Proxy cluster")));
     }
 
-    void watchRights(Triggers triggers, RoleBindingIndex bindingIndex) {
+    void watchRbac(Triggers triggers, RoleBindingIndex bindingIndex) {
         triggers.on(rbac.serviceAccounts, account -> usersOf(List.of(account.key())));
         Stream.of(rbac.roleBindings, rbac.clusterRoleBindings)
                 .forEach(cache -> triggers.on(cache, binding -> usersOf(RoleBindingIndex.accounts(binding))));
@@ -84,7 +84,7 @@ final class CsvTriggers {
                 .forEach(cache -> triggers.on(cache, role -> usersOf(bindingIndex.boundTo(role))));
     }
 
-    private static boolean hasMoved(ClusterServiceVersion before, ClusterServiceVersion after) {
+    private static boolean hasChanged(ClusterServiceVersion before, ClusterServiceVersion after) {
         return before.generation() != after.generation()
                 || !before.annotation(RollbackAnnotations.WITHDRAWN_FOR)
                         .equals(after.annotation(RollbackAnnotations.WITHDRAWN_FOR))
@@ -92,7 +92,7 @@ final class CsvTriggers {
                 || !before.status().conditions().equals(after.status().conditions());
     }
 
-    /** The CSVs that run as one of these accounts, or are installed with its rights. */
+    /** The CSVs that run as, or are installed by, one of these ServiceAccounts. */
     private List<ObjectKey> usersOf(List<ObjectKey> accounts) {
         return accounts.stream()
                 .flatMap(account -> {
@@ -105,7 +105,7 @@ final class CsvTriggers {
                 .toList();
     }
 
-    /** An owner that does not exist is woken too, to remove what it left. */
+    /** Includes owners that no longer exist, so that their leftover objects are cleaned up. */
     List<ObjectKey> owners(Resource object) {
         return CsvLineage.owners(object).stream()
                 .map(owner -> byOwnerKey.apply(owner).stream()
@@ -115,8 +115,11 @@ final class CsvTriggers {
                 .toList();
     }
 
-    /** A healthy CSV cares only about the one that replaces it. */
-    private List<ObjectKey> neighbours(ClusterServiceVersion csv) {
+    /**
+     * The CSVs that a change to this one can affect: the one that it replaces, and those in its namespace that are not
+     * settled.
+     */
+    private List<ObjectKey> affectedBy(ClusterServiceVersion csv) {
         return Stream.concat(
                         olm.csvs.get(csv.namespace(), csv.spec().replaces()).map(Resource::key).stream(),
                         unsettledIn(csv.namespace()))
@@ -130,7 +133,7 @@ final class CsvTriggers {
                 .map(Resource::key);
     }
 
-    /** The names of the CRDs and APIServices that a CSV mentions, and the groups of its native APIs. */
+    /** The names of the CRDs and APIServices that a CSV owns or requires, and the API groups of its native APIs. */
     private static List<String> apis(ClusterServiceVersion csv) {
         CsvSpec spec = csv.spec();
         return Stream.of(

@@ -1,4 +1,4 @@
-/** Takes ClusterServiceVersions through their phases. */
+/** Reconciles ClusterServiceVersions through their phases. */
 @NullMarked
 package dev.jolm.manager.v0.csv;
 

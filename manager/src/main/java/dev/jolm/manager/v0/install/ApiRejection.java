@@ -10,32 +10,32 @@ import dev.jolm.kube.ApiException;
 import java.util.regex.Pattern;
 
 /**
- * Why the API server did not write one of an operator's objects, and what to do about it.
+ * Why the API server rejected a write of an operator's object, and how to fix it.
  *
- * @param cause the server's words, without the object's name, so that it is the same for objects that share it
+ * @param cause the API server's message without the object's name, so that objects with the same cause can be grouped
  */
 public record ApiRejection(Kind kind, String cause, String remedy) {
     private static final int MAX_CAUSE_LENGTH = 900;
     private static final Pattern OBJECT_PREFIX = Pattern.compile("^\\S+ \"[^\"]*\" is (?:forbidden|invalid): ");
 
     public enum Kind {
-        /** The same request may succeed later. */
+        /** The same request can succeed later. */
         TRANSIENT,
-        /** The namespace, or the role of a binding, does not exist yet. */
+        /** The namespace, or the role that a binding refers to, does not exist yet. */
         NOT_FOUND,
         /** The OperatorGroup's ServiceAccount lacks a permission. */
         PERMISSION_MISSING,
-        /** A quota or an admission policy forbids it. */
+        /** A quota or an admission policy forbids the request. */
         FORBIDDEN,
         INVALID
     }
 
-    /** @param ifInvalid the remedy if the object itself is at fault */
+    /** @param ifInvalid the remedy if the object itself is invalid */
     public static ApiRejection of(ApiException error, OperatorGroup group, String ifInvalid) {
         String message = DisplayText.oneLine(error.getMessage());
         String cause = DisplayText.shorten(OBJECT_PREFIX.matcher(message).replaceFirst(""), MAX_CAUSE_LENGTH);
         if (isTransient(error) || error.isNotFound()) {
-            return new ApiRejection(error.isNotFound() ? Kind.NOT_FOUND : Kind.TRANSIENT, cause, "trying again");
+            return new ApiRejection(error.isNotFound() ? Kind.NOT_FOUND : Kind.TRANSIENT, cause, "retrying");
         }
         var account = new ObjectKey(group.namespace(), group.spec().serviceAccountName());
         if (error.isForbidden()
@@ -44,21 +44,21 @@ public record ApiRejection(Kind kind, String cause, String remedy) {
             return new ApiRejection(
                     Kind.PERMISSION_MISSING,
                     cause,
-                    "grant that to ServiceAccount " + account + ", which " + group.describe() + " names");
+                    "grant that permission to ServiceAccount " + account + ", which " + group.describe() + " uses");
         }
         return error.isForbidden()
                 ? new ApiRejection(Kind.FORBIDDEN, cause, "change the policy, quota or permissions that forbid it")
                 : new ApiRejection(Kind.INVALID, cause, ifInvalid);
     }
 
-    /** The rejection of one of a release's objects, as its InstallPlan or Subscription reports it. */
+    /** Converts the rejection of a release's object to the finding that its InstallPlan or Subscription reports. */
     public static PlanFinding finding(ApiException error, Resource object, String release, OperatorGroup group) {
         ApiRejection rejection = of(
                 error,
                 group,
                 BuiltInTypes.DEPLOYMENT.matches(object.gvk())
-                        ? "correct the Subscription's spec.config, or else the bundle's author must correct it"
-                        : "the bundle's author must correct it");
+                        ? "fix the Subscription's spec.config, or ask the bundle's author to fix the bundle"
+                        : "ask the bundle's author to fix the bundle");
         return PlanFinding.about(
                 rejection.kind == Kind.PERMISSION_MISSING
                         ? PlanFinding.Reason.PermissionDenied
@@ -68,7 +68,10 @@ public record ApiRejection(Kind kind, String cause, String remedy) {
                 " of " + release + ": " + rejection.explanation());
     }
 
-    /** The server reports a value that it cannot decode, such as a bad quantity, as an error of its own. */
+    /**
+     * The API server reports a value that it cannot decode, such as an invalid quantity, as an internal error. That is
+     * not transient.
+     */
     public static boolean isTransient(ApiException error) {
         return error.isTransient() && !error.getMessage().contains("failed to convert");
     }

@@ -28,7 +28,7 @@ public record CsvContext(
         CsvLineage lineage,
         ObjectWriter writer) {
 
-    /** Writes as the OperatorGroup's ServiceAccount, if it names one. */
+    /** A context that writes as the OperatorGroup's ServiceAccount, if it has one. */
     public CsvContext scopedTo(OperatorGroup group) {
         return new CsvContext(
                 olm,
@@ -48,19 +48,19 @@ public record CsvContext(
         return Stream.concat(Stream.of(csv), lineage.earlier().stream()).toList();
     }
 
-    public List<KubeObject> own(List<ObjectCache<KubeObject>> kinds) {
+    public List<KubeObject> owned(List<ObjectCache<KubeObject>> kinds) {
         return ownedObjects.of(csv.key(), kinds);
     }
 
-    /** Its webhook configurations and APIServices, and then those of the CSVs that it replaces. */
-    public List<KubeObject> callers() {
+    /** The webhook configurations and APIServices of this CSV, followed by those of the CSVs that it replaces. */
+    public List<KubeObject> webhooksAndApiServices() {
         return withEarlier().stream()
-                .flatMap(one -> ownedObjects.of(one.key(), callerKinds(builtIn)).stream())
+                .flatMap(one -> ownedObjects.of(one.key(), webhookAndApiServiceCaches(builtIn)).stream())
                 .toList();
     }
 
-    /** The kinds through which the API server sends requests to an operator, but for CRDs. */
-    public static List<ObjectCache<KubeObject>> callerKinds(BuiltInCaches builtIn) {
+    /** The kinds, other than CRDs, that make the API server call an operator. */
+    public static List<ObjectCache<KubeObject>> webhookAndApiServiceCaches(BuiltInCaches builtIn) {
         return List.of(builtIn.validatingWebhooks, builtIn.mutatingWebhooks, builtIn.apiServices);
     }
 }

@@ -14,12 +14,15 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Applies an operator's objects, whether a bundle ships them or jolm generates them. One that the API server cannot
- * change into the desired one, as with a new selector or roleRef, is recreated unless it may hold someone's data.
- * {@link ApiRejection} explains what it throws. CRDs go through the CRD gate instead.
+ * Applies an operator's objects, both shipped and generated. If an immutable field such as a selector or roleRef
+ * changes, the object is recreated, unless it can hold user data. {@link ApiRejection} explains the exceptions. CRDs go
+ * through the CRD gate instead.
  */
 public record ObjectApplier(ObjectWriter writer) {
-    /** A copy under another name would clash with the live object, over a cluster IP or over being the default. */
+    /**
+     * Kinds that cannot be dry-run under another name, because the cluster IP or {@code globalDefault} would conflict
+     * with the live object.
+     */
     private static final Set<BundleKind> HOLD_UNIQUE_VALUES = Set.of(BundleKind.SERVICE, BundleKind.PRIORITY_CLASS);
 
     private static final List<String> IMMUTABLE =
@@ -29,7 +32,7 @@ public record ObjectApplier(ObjectWriter writer) {
         return apply(desired, object -> {});
     }
 
-    /** @param extras adds fields that are written with the object, but never cause a write */
+    /** @param extras adds fields that are written with the object but never trigger a write */
     public Resource apply(ObjectNode desired, Consumer<ObjectNode> extras) {
         try {
             return writer.apply(desired, extras);
@@ -39,7 +42,7 @@ public record ObjectApplier(ObjectWriter writer) {
         }
     }
 
-    /** Throws what {@link #apply} would, and writes nothing. */
+    /** Throws what {@link #apply} would throw, without writing. */
     public void dryRun(ObjectNode desired) {
         try {
             writer.rehearse(desired);
@@ -50,7 +53,7 @@ public record ObjectApplier(ObjectWriter writer) {
         }
     }
 
-    /** The live object, if the server's own validation rejected the update but would accept the object as a new one. */
+    /** The live object, if the API server's validation rejected the update but would accept the object as a create. */
     private Optional<KubeObject> toRecreate(KubeObject desired, ApiException rejection) {
         if (!rejection.isInvalid() || !rejection.getMessage().contains("\" is invalid: ") || mayHoldData(desired)) {
             return Optional.empty();
@@ -63,7 +66,7 @@ public record ObjectApplier(ObjectWriter writer) {
                         : isValidAsNew(desired));
     }
 
-    /** The Secret of a serving certificate holds nothing but what jolm writes. */
+    /** A serving certificate's Secret holds only what jolm writes, so it is safe to recreate. */
     private static boolean mayHoldData(Resource desired) {
         return BundleKind.of(desired.gvk()).filter(BundleKind::holdsData).isPresent()
                 && desired.annotation(WebhookServerObjects.SERVES).isEmpty();

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The objects that each CSV owns, by owner labels or owner references. */
+/** Indexes objects by the CSV that owns them, through owner labels or owner references. */
 public final class OwnedObjectIndex {
     private final Map<ObjectCache<KubeObject>, Function<ObjectKey, List<KubeObject>>> byOwner = new LinkedHashMap<>();
     private final Function<ObjectKey, List<KubeObject>> crdsByConverter;
@@ -48,7 +48,10 @@ public final class OwnedObjectIndex {
                 builtIn.crds.index(crd -> Crd.of(crd).webhookService().stream().toList());
     }
 
-    /** jolm's package API may still bear the labels of upstream's package server, and must outlive that. */
+    /**
+     * jolm's package API can still have the owner labels of upstream's package server, and must not be deleted with
+     * that CSV.
+     */
     private static List<ObjectKey> owners(Resource object) {
         return UpstreamOlm.isServedByJolm(object) ? List.of() : CsvLineage.owners(object);
     }
@@ -67,7 +70,7 @@ public final class OwnedObjectIndex {
         return crdsByConverter.apply(service);
     }
 
-    /** The CSVs that use an object of a bundle and are not being deleted, but for one. */
+    /** The CSVs that use a bundle object, other than {@code except} and those being deleted. */
     public static List<ClusterServiceVersion> users(OlmCaches olm, Resource live, ObjectKey except) {
         return ObjectOwnership.users(live).stream()
                 .filter(key -> !key.equals(except))
@@ -76,12 +79,12 @@ public final class OwnedObjectIndex {
                 .toList();
     }
 
-    /** As {@link #users}, for the rules of ownership. */
+    /** The same as {@link #users}, in the form that the ownership policy takes. */
     public static List<OperatorInstall> installs(OlmCaches olm, Resource live, ObjectKey except) {
         return users(olm, live, except).stream().map(OperatorInstall::of).toList();
     }
 
-    /** The fields of an object that an InstallPlan applied from a bundle; a missing node if none did. */
+    /** The managed fields that an InstallPlan applied from a bundle, or a missing node if there are none. */
     public static JsonNode shippedFields(Resource object) {
         return Json.items(object.metadata().path("managedFields"))
                 .filter(entry -> entry.path("manager").asText().equals(KubeClient.FIELD_MANAGER)

@@ -17,34 +17,37 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Collects the writes that are due, in the order in which to make them, by comparing desired objects with the caches. */
+/** Compares a CSV's desired objects with the caches, and collects the necessary writes in order. */
 public final class PendingWrites {
-    /** Upstream applies Services under this name, so that its ports and owner references are replaced and do not linger. */
+    /**
+     * The field manager that upstream OLM applies Services with. Reusing it replaces upstream's ports and owner
+     * references.
+     */
     private static final String SERVICE_MANAGER = "olm.install";
 
     /**
-     * A write that is due.
+     * A pending write.
      *
-     * @param id the same each time that it is found
-     * @param health what its being due says of the CSV
+     * @param id identifies the write across comparisons
+     * @param health the CSV's health while the write is pending
      */
     public record Write(String id, ComponentHealth health, Runnable action) {}
 
     private final CsvContext context;
-    private final Set<String> made;
+    private final Set<String> completed;
     private final Map<String, Write> due = new LinkedHashMap<>();
     private final Set<String> wanted = new HashSet<>();
 
-    /** @param made the ids of writes that were just made, which the caches may not show yet */
-    public PendingWrites(CsvContext context, Set<String> made) {
+    /** @param completed the IDs of completed writes, which the caches may not show yet */
+    public PendingWrites(CsvContext context, Set<String> completed) {
         this.context = context;
-        this.made = made;
+        this.completed = completed;
     }
 
     /**
-     * Asks for an object. One that a later release has taken over is left to it.
+     * Adds a write if the live object differs, unless a later release has taken the object over.
      *
-     * @return whether it needs no write
+     * @return whether no write is needed
      */
     public boolean put(ObjectNode desired, Finding ifMissing, Finding ifChanged) {
         var object = new KubeObject(desired);
@@ -56,18 +59,18 @@ public final class PendingWrites {
         }
         ComponentHealth health = live.map(found -> new ComponentHealth(
                         isOnlyUnadopted(found) ? Finding.UNADOPTED : ifChanged,
-                        object.describe() + " differs from what the CSV asks for"))
+                        object.describe() + " differs from what the CSV specifies"))
                 .orElseGet(() -> new ComponentHealth(ifMissing, object.describe() + " is missing"));
         add("write " + object.describe(), health, () -> apply(context, desired));
-        return made.contains("write " + object.describe());
+        return completed.contains("write " + object.describe());
     }
 
-    /** Says that an object is wanted, though it is not yet time to write it. */
+    /** Protects an object from deletion without writing it yet. */
     public void keep(ObjectNode desired) {
         wanted.add(new KubeObject(desired).describe());
     }
 
-    /** Asks for the removal of an object, unless it was put or kept. */
+    /** Adds the deletion of an object, unless it was passed to {@link #put} or {@link #keep}. */
     public void removeIfUnwanted(Resource live) {
         if (!wanted.contains(live.describe()) && !live.isDeleting()) {
             add(
@@ -78,12 +81,12 @@ public final class PendingWrites {
     }
 
     /**
-     * Asks for a write that is no apply.
+     * Adds a write other than an apply.
      *
-     * @param id what the write does, for messages: {@code write Service a/b}
+     * @param id describes the write in messages, such as {@code write Service a/b}
      */
     public void add(String id, ComponentHealth health, Runnable write) {
-        if (!made.contains(id)) {
+        if (!completed.contains(id)) {
             due.putIfAbsent(id, new Write(id, health, write));
         }
     }
@@ -92,13 +95,13 @@ public final class PendingWrites {
         return List.copyOf(due.values());
     }
 
-    /** Writes one of the CSV's objects now. */
+    /** Applies one of the CSV's objects immediately. */
     public static void apply(CsvContext context, ObjectNode desired) {
         var object = new KubeObject(desired);
         ObjectWriter writer = writerFor(context, object);
         UpstreamAdoption.takeCsvFields(context.cacheRegistry(), context.kube(), writer, object);
         Resource written = new ObjectApplier(writer).apply(desired, applied -> {
-            // Saves the write that would add the label a moment later. Webhook configurations are no components.
+            // Adding the component label now saves a second write. Webhook configurations are not components.
             if (!object.gvk()
                     .group()
                     .equals(BuiltInTypes.VALIDATING_WEBHOOKS.gvk().group())) {
@@ -114,7 +117,7 @@ public final class PendingWrites {
                 : context.writer();
     }
 
-    /** A Deployment of upstream's is written only when its pods have to change. */
+    /** Deployments are excluded, because one that upstream OLM created is written only when its pods must change. */
     private static boolean isOnlyUnadopted(Resource live) {
         return UpstreamAdoption.wasNeverApplied(live) && !BuiltInTypes.DEPLOYMENT.matches(live.gvk());
     }

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Takes on objects that upstream made. */
+/** Adopts objects that upstream OLM created. */
 public final class UpstreamAdoption {
     private static final String APPLIED_HASH = Labels.JOLM_PREFIX + "applied";
     private static final List<ApiType> ADOPTED_IN_FULL =
@@ -38,12 +38,12 @@ public final class UpstreamAdoption {
     }
 
     /**
-     * Leaves one of a CSV's Deployments as upstream made it, if it can be.
+     * Adopts a Deployment that upstream OLM created without changing it, if possible.
      *
-     * @param wanted renders it as for a first install
-     * @return whether it is left so; if not, it has to be put among the changes
+     * @param wanted renders the Deployment as for a first install
+     * @return whether it stays unchanged; if not, the caller must apply it
      */
-    public static boolean keeps(
+    public static boolean adoptUnchanged(
             CsvContext context,
             ObjectKey deployment,
             Supplier<ObjectNode> wanted,
@@ -65,9 +65,9 @@ public final class UpstreamAdoption {
             writes.add(
                     "adopt " + live.describe(),
                     new ComponentHealth(
-                            ComponentHealth.Finding.UNADOPTED, live.describe() + " was made by upstream OLM"),
+                            ComponentHealth.Finding.UNADOPTED, live.describe() + " was created by upstream OLM"),
                     () -> {
-                        // Now, so that the preflight of an upgrade sees what its apply would drop.
+                        // Take the fields over now, so that an upgrade's preflight sees what its apply would remove.
                         takeFields(
                                 context.kube(),
                                 context.writer(),
@@ -81,7 +81,10 @@ public final class UpstreamAdoption {
         return true;
     }
 
-    /** Whether a CSV is upstream's package server, whose API jolm now serves. Repairing it would take the API back. */
+    /**
+     * Whether a CSV is upstream's package server, whose API jolm now serves. Repairing that CSV would take the API
+     * back.
+     */
     public static boolean isSuperseded(BuiltInCaches builtIn, ClusterServiceVersion csv) {
         return UpstreamOlm.isPackageServer(csv)
                 && builtIn.apiServices
@@ -91,9 +94,9 @@ public final class UpstreamAdoption {
     }
 
     /**
-     * Makes the fields that a plan of upstream's wrote ours, before a bundle's object is first applied.
+     * Takes ownership of the fields that an upstream InstallPlan wrote, before a bundle object is first applied.
      *
-     * @return the whole object, if that changed it
+     * @return the full object, if it changed
      */
     public static Optional<Resource> takeBundleFields(
             KubeClient kube, ObjectWriter writer, ApiType type, @Nullable Resource live) {
@@ -104,7 +107,7 @@ public final class UpstreamAdoption {
                 : Optional.empty();
     }
 
-    /** Makes the fields that upstream wrote for a CSV ours, before such an object is first applied. */
+    /** Takes ownership of the fields that upstream OLM wrote for a CSV, before the object is first applied. */
     static void takeCsvFields(CacheRegistry cacheRegistry, KubeClient kube, ObjectWriter writer, Resource desired) {
         if (cacheRegistry
                 .find(desired.gvk(), desired.key())
@@ -116,7 +119,10 @@ public final class UpstreamAdoption {
         }
     }
 
-    /** Whether a dry run was rejected only for list items of upstream's, which the real apply takes over and drops. */
+    /**
+     * Whether a dry run failed only because of list items that upstream OLM wrote. The real apply takes them over and
+     * removes them.
+     */
     public static boolean clashesWithUpstream(@Nullable Resource live, ApiException rejection) {
         return live != null
                 && live.label(Labels.MANAGED).isPresent()
@@ -125,7 +131,10 @@ public final class UpstreamAdoption {
                 && rejection.getMessage().contains("Duplicate value");
     }
 
-    /** Or an apply could never remove what a later release drops. Caches hold only our own managed fields. */
+    /**
+     * Without ownership, an apply could never remove a field that a later release drops. Reads from the API server,
+     * because the caches hold only jolm's managed fields.
+     */
     private static boolean takeFields(KubeClient kube, ObjectWriter writer, ApiType type, ObjectKey key, String from) {
         Optional<KubeObject> live = kube.get(type, key);
         Optional<List<ObjectNode>> entries =

@@ -1,4 +1,4 @@
-/** Finds and makes the writes that bring a CSV's objects to what they should be. */
+/** Computes and performs the writes that bring a CSV's objects to their desired state. */
 @NullMarked
 package dev.jolm.manager.v0.install;
 

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Finds what would fail a release's CSV once it exists, with the rules and renderings of the CSV's own reconciler. */
+/** Checks whether a release's CSV would fail once created, using the same rules and rendering as the CSV reconciler. */
 final class CsvPreflight {
     private final PlanContext context;
     private final MembershipResolver members;
@@ -63,7 +63,7 @@ final class CsvPreflight {
                         this::checkWorkloads);
     }
 
-    /** Of several versions that it owns of one CRD, the last must be served. */
+    /** If the CSV owns several versions of a CRD, the last one listed must be served. */
     private void checkOwnedCrds() {
         Map<String, String> versions = new TreeMap<>();
         csv.spec().ownedCrds().forEach(owned -> versions.put(owned.name(), owned.version()));
@@ -81,7 +81,7 @@ final class CsvPreflight {
                                 PlanFinding.Reason.InvalidCsv,
                                 csv.name() + " owns version " + version + " of CRD ",
                                 name,
-                                ", which neither its bundle nor the cluster serves; the bundle's author must add it")
+                                ", which neither its bundle nor the cluster serves; ask the bundle's author to add it")
                         .awaiting(PlanFinding.Awaited.apiGroup(name.substring(name.indexOf('.') + 1))));
             }
         });
@@ -100,7 +100,7 @@ final class CsvPreflight {
         bundle.servers().forEach(objects -> objects.webhookConfigurations().forEach(this::dryRun));
     }
 
-    /** One that the bundle ships is checked with its other objects. */
+    /** A Service that the bundle ships is checked with the bundle's other objects instead. */
     private void checkService(WebhookServer server) {
         boolean known = context.builtIn().services.get(server.service()).isPresent()
                 || planned.otherObjects().stream()
@@ -110,15 +110,15 @@ final class CsvPreflight {
             context.kube()
                     .get(BuiltInTypes.SERVICE, server.service())
                     .filter(live -> CsvLineage.owners(live).isEmpty())
-                    .ifPresent(this::inTheWay);
+                    .ifPresent(this::reportConflict);
         }
     }
 
-    private void inTheWay(Resource live) {
+    private void reportConflict(Resource live) {
         check.add(new PlanFinding(
                 PlanFinding.Reason.ObjectConflict,
                 live.describe() + ", which " + csv.name()
-                        + " needs, exists and is not this operator's; delete or rename it"));
+                        + " needs, already exists and does not belong to this operator; delete or rename it"));
     }
 
     private void checkDeployment(ObjectNode desired, CsvLineage lineage) {
@@ -127,10 +127,10 @@ final class CsvPreflight {
                 .find(object.gvk(), object.key())
                 .or(() -> context.kube().get(BuiltInTypes.DEPLOYMENT, object.key()))
                 .filter(live -> !lineage.mayTake(live));
-        foreign.ifPresentOrElse(this::inTheWay, () -> dryRun(desired));
+        foreign.ifPresentOrElse(this::reportConflict, () -> dryRun(desired));
     }
 
-    /** Its owner does not exist yet. */
+    /** Removes the owner references, because the CSV does not exist yet. */
     private void dryRun(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
         check.dryRun(new KubeObject(desired), () -> context.applier().dryRun(desired), rejection -> false);

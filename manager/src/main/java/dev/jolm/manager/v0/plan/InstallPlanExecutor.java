@@ -31,7 +31,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Runs the steps of a plan that are due: all CRDs, then for each release its CSV and what that owns. */
+/** Runs the pending steps of an InstallPlan: all CRDs first, then each release's CSV and the objects that it owns. */
 final class InstallPlanExecutor {
     private final PlanContext context;
     private final EventRecorder eventRecorder;
@@ -39,7 +39,7 @@ final class InstallPlanExecutor {
     private final List<CrdGateResult> crds;
     private final ManagerMetrics metrics;
 
-    /** @param crds what preflight decided about the CRDs */
+    /** @param crds the preflight results for the CRDs */
     InstallPlanExecutor(
             PlanContext context, EventRecorder eventRecorder, List<CrdGateResult> crds, ManagerMetrics metrics) {
         this.crds = crds;
@@ -50,17 +50,17 @@ final class InstallPlanExecutor {
     }
 
     /**
-     * Starts the migrations that CRDs need. They come before any step, so that one that fails leaves the running release
-     * its CRDs.
+     * Starts the storage migrations that the CRDs need. They run before any step, so that a failed migration leaves the
+     * running release's CRDs usable.
      *
-     * @return whether there are any
+     * @return whether there are any migrations
      */
     boolean startMigrations() {
         List<CrdGateResult> migrating =
                 crds.stream().filter(crd -> crd.migration().isPresent()).toList();
         for (CrdGateResult crd : migrating) {
             try {
-                carryOut(context.writer(), crd, Map.of());
+                applyCrd(context.writer(), crd, Map.of());
             } catch (ApiException e) {
                 throw new PlanStoppedException(
                         context.rejected(e, crd.bundleObject(), crd.csv().name()));
@@ -69,7 +69,7 @@ final class InstallPlanExecutor {
         return !migrating.isEmpty();
     }
 
-    /** Throws {@link PlanStoppedException}, or a transient {@link ApiException}. */
+    /** Throws {@link PlanStoppedException} or a transient {@link ApiException} if a step fails. */
     void run() {
         context.releases()
                 .forEach(planned -> ParallelRequests.forEach(planned.crds(), crd -> installCrd(planned, crd)));
@@ -83,25 +83,25 @@ final class InstallPlanExecutor {
             progress.mark(planned, crd, StepStatus.Unknown);
         }
         step(planned, crd, writer -> {
-            CrdGateResult foreseen = crds.stream()
+            CrdGateResult checked = crds.stream()
                     .filter(change ->
                             change.bundleObject().equals(crd) && change.csv().equals(planned.csv()))
                     .findFirst()
                     .orElseGet(() -> context.objects().crds().decide(crd, planned.csv(), context.subscriptions()));
-            return carryOut(writer, foreseen, planned.componentLabels()).live() == null
+            return applyCrd(writer, checked, planned.componentLabels()).live() == null
                     ? StepStatus.WaitingForApi
                     : StepStatus.Present;
         });
     }
 
-    private CrdGateResult carryOut(ObjectWriter writer, CrdGateResult foreseen, Map<String, String> labels) {
+    private CrdGateResult applyCrd(ObjectWriter writer, CrdGateResult checked, Map<String, String> labels) {
         Predicate<RemovedFields> approved =
                 new PlanPreconditions(context.olm(), context.managerWriter(), context.plan())::approves;
         CrdGateResult done = context.objects()
                 .crds()
                 .install(
-                        context.objects().writerFor(writer, foreseen.bundleObject(), foreseen.csv()),
-                        foreseen,
+                        context.objects().writerFor(writer, checked.bundleObject(), checked.csv()),
+                        checked,
                         labels,
                         approved);
         if (!done.findings().isEmpty()) {
@@ -109,8 +109,8 @@ final class InstallPlanExecutor {
         }
         if (!done.objections().isEmpty()
                 || !done.removedFields().stream().allMatch(approved)
-                || done.migration().isPresent() != foreseen.migration().isPresent()) {
-            throw ApiException.conflict(foreseen.bundleObject().describe() + " or its objects changed after preflight");
+                || done.migration().isPresent() != checked.migration().isPresent()) {
+            throw ApiException.conflict(checked.bundleObject().describe() + " or its objects changed after preflight");
         }
         done.write().stream()
                 .flatMap(write -> write.warnings().stream())
@@ -119,7 +119,8 @@ final class InstallPlanExecutor {
     }
 
     private void install(RenderedRelease planned) {
-        // First, since no later plan would make one for a dependency that is installed already.
+        // Create the Subscription first. No later InstallPlan would create one for a dependency that is already
+        // installed.
         planned.subscription(context.plan().key())
                 .ifPresent(subscription -> step(planned, subscription, writer -> create(writer, subscription)));
         if (progress.isDue(planned, planned.csv())) {
@@ -129,7 +130,7 @@ final class InstallPlanExecutor {
                             context.plan(),
                             "ManifestIgnored",
                             sample.gvk() + " " + sample.name()
-                                    + " is an instance of the operator's own API, and is not created"));
+                                    + " is an instance of the operator's own API and is not created"));
         }
         if (context.olm().csvs.get(planned.csv().key()).isEmpty()) {
             progress.mark(planned, planned.csv(), StepStatus.Unknown);
@@ -137,20 +138,20 @@ final class InstallPlanExecutor {
 
         step(planned, planned.csv(), writer -> {
             breakReplacesCycle(planned.release(), planned.csv().namespace());
-            // The operator has come to this namespace itself, so a copy from elsewhere gives way.
+            // The operator is now installed in this namespace, so delete any copied CSV with the same name.
             context.olm().copies.get(planned.csv().key()).ifPresent(context.managerWriter()::delete);
             return create(writer, planned.csv());
         });
         ClusterServiceVersion csv = context.olm()
                 .csvs
                 .get(planned.csv().key())
-                .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not known yet"));
+                .orElseThrow(() -> ApiException.conflict(planned.csv().describe() + " is not in the cache yet"));
         for (BundleObject bundleObject : planned.otherObjects()) {
             step(
                     planned,
                     bundleObject,
                     writer -> context.objects().isServed(bundleObject)
-                            ? place(writer, planned, bundleObject, csv)
+                            ? installObject(writer, planned, bundleObject, csv)
                             : skip(planned, bundleObject));
         }
         if (planned.release().rollback()) {
@@ -158,7 +159,10 @@ final class InstallPlanExecutor {
         }
     }
 
-    /** Before the CSV is created. The release that it replaces may name it in turn, which would make a cycle. */
+    /**
+     * Runs before the CSV is created. The CSV that it replaces can have it in {@code spec.replaces} too, which would
+     * form a cycle.
+     */
     private void breakReplacesCycle(ResolvedRelease release, String namespace) {
         List<ClusterServiceVersion> present = context.olm().originals(namespace);
         if (present.stream().noneMatch(csv -> csv.name().equals(release.name()))
@@ -170,11 +174,14 @@ final class InstallPlanExecutor {
         }
     }
 
-    /** Where the CSV to go back to is still being replaced, its successors give up. It then takes its objects back. */
+    /**
+     * If the rollback target is still being replaced, marks its successors as withdrawn so that it takes its objects
+     * back.
+     */
     private void withdrawSuccessors(ClusterServiceVersion csv) {
         List<ClusterServiceVersion> present = context.olm().originals(csv.namespace());
         Function<ClusterServiceVersion, CsvLineage> lineage = one -> new CsvLineage(one, present, other -> false);
-        // The newest first, so that the chain has no gap at any moment.
+        // Newest first, so that the replacement chain never has a gap.
         lineage.apply(csv).later().stream()
                 .sorted(comparing(later -> -lineage.apply(later).earlier().size()))
                 .forEach(later -> context.managerWriter()
@@ -192,7 +199,7 @@ final class InstallPlanExecutor {
         return StepStatus.Created;
     }
 
-    private StepStatus place(
+    private StepStatus installObject(
             ObjectWriter writer, RenderedRelease planned, BundleObject bundleObject, ClusterServiceVersion csv) {
         InstallDecision decision = context.objects().install(writer, bundleObject, csv, planned.componentLabels());
         decision.conflict().ifPresent(finding -> {
@@ -208,7 +215,7 @@ final class InstallPlanExecutor {
         eventRecorder.normal(
                 context.plan(),
                 "AddOnSkipped",
-                bundleObject.describe() + " is applied once the cluster serves " + bundleObject.gvk());
+                bundleObject.describe() + " will be applied when the cluster serves " + bundleObject.gvk());
         return StepStatus.NotCreated;
     }
 
@@ -220,7 +227,8 @@ final class InstallPlanExecutor {
                     throw new PlanStoppedException(new PlanFinding(
                                     PlanFinding.Reason.ObjectConflict,
                                     "the API server does not serve CRD " + crd.name() + " of " + planned.name() + ": "
-                                            + names.path("message").asText() + "; remove the CRD that has that name")
+                                            + names.path("message").asText()
+                                            + "; delete the CRD that already uses that name")
                             .awaiting(PlanFinding.Awaited.apiGroup(Crd.of(crd).group())));
                 }
                 if (live.isTrue("Established")) {

@@ -35,7 +35,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes each InstallPlan from approval to {@code Complete}. No failure is final. */
+/** Reconciles each InstallPlan from approval to {@code Complete}. Every failure is retried. */
 public final class InstallPlanReconciler implements Reconciler {
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(2), Duration.ofMinutes(2));
 
@@ -105,7 +105,7 @@ public final class InstallPlanReconciler implements Reconciler {
     private boolean isRunnable(InstallPlan plan) {
         List<ResolvedRelease> releases = PlanSteps.releases(plan.status());
         return !releases.isEmpty()
-                && preconditions(plan).termsHold()
+                && preconditions(plan).approvalTermsUnchanged()
                 && releases.stream().noneMatch(release -> store.isOnItsWay(release.bundle()));
     }
 
@@ -151,7 +151,7 @@ public final class InstallPlanReconciler implements Reconciler {
                 report(
                         plan,
                         statuses.held(
-                                "trying again after an error: " + e.getMessage(),
+                                "retrying after an error: " + e.getMessage(),
                                 preconditions(plan).isApproved(),
                                 progress.hasWritten()));
             }
@@ -159,7 +159,10 @@ public final class InstallPlanReconciler implements Reconciler {
         }
     }
 
-    /** The progress of the migrations of a plan's CRDs. While they run, a preflight would read all objects in vain. */
+    /**
+     * The progress of the storage migrations of the plan's CRDs. Preflight is skipped while they run, because it would
+     * read all objects for nothing.
+     */
     private Optional<String> runningMigrations(InstallPlan plan) {
         return plan.status().plan().stream()
                 .filter(step -> step.hasStatus(StepStatus.Unknown)
@@ -174,9 +177,9 @@ public final class InstallPlanReconciler implements Reconciler {
 
     private Requeue attempt(PlanContext context, PlanStatuses statuses) {
         PreflightResult checked = preflight.run(context);
-        // Again, since a preflight may take long.
+        // Check again, because preflight can take a long time.
         PlanPreconditions preconditions = preconditions(context.plan());
-        if (!preconditions.termsHold()) {
+        if (!preconditions.approvalTermsUnchanged()) {
             return Requeue.ON_CHANGE;
         }
         if (preconditions.isUnwanted()) {
@@ -188,7 +191,7 @@ public final class InstallPlanReconciler implements Reconciler {
         InstallPlan plan = preconditions.listRemovedFields(checked.removedFields());
         if (!preconditions(plan).isApproved()) {
             Requeue requeue = reportFindings(plan, statuses, List.of());
-            // Objects are not watched, and their values may be removed at any time.
+            // Custom resources are not watched, and a user can clear the affected fields at any time, so poll.
             return checked.removedFields().isEmpty()
                     ? requeue
                     : retryAfter(KubeTime.parse(plan.text("/metadata/creationTimestamp")));
@@ -226,7 +229,7 @@ public final class InstallPlanReconciler implements Reconciler {
         return report(
                 plan,
                 statuses.held(
-                        "no Subscription asks for these releases any more",
+                        "no Subscription requests these releases any more",
                         preconditions(plan).isApproved(),
                         false));
     }
@@ -240,17 +243,20 @@ public final class InstallPlanReconciler implements Reconciler {
                         : statuses.awaitingApproval(findings));
     }
 
-    /** Not every cause can be watched, so an obstructed plan is also tried again, each time after as long as it has waited. */
+    /**
+     * Writes the status. Not every cause can be watched, so an obstructed plan is also retried with exponential
+     * backoff.
+     */
     private Requeue report(InstallPlan plan, InstallPlan.Status status) {
         writer.status(cached(plan).orElse(plan), status);
-        Optional<Condition> obstacle = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
-        if (obstacle.isEmpty()) {
+        Optional<Condition> obstructed = Condition.find(status.conditions(), InstallPlanConditionType.Obstructed);
+        if (obstructed.isEmpty()) {
             return Requeue.ON_CHANGE;
         }
         if (!status.message().equals(plan.status().message())) {
-            eventRecorder.warning(plan, obstacle.get().reason(), status.message());
+            eventRecorder.warning(plan, obstructed.get().reason(), status.message());
         }
-        return retryAfter(KubeTime.parse(obstacle.get().lastTransitionTime()));
+        return retryAfter(KubeTime.parse(obstructed.get().lastTransitionTime()));
     }
 
     private Requeue retryAfter(Optional<Instant> waitingSince) {
@@ -258,7 +264,7 @@ public final class InstallPlanReconciler implements Reconciler {
         return Requeue.after(RETRY.delayAfter(waited));
     }
 
-    /** This very plan as it is now, unless it has been deleted. */
+    /** The cached plan with the same UID, or empty if it has been deleted. */
     private Optional<InstallPlan> cached(InstallPlan plan) {
         return olm.plans.get(plan.key()).filter(now -> now.uid().equals(plan.uid()));
     }

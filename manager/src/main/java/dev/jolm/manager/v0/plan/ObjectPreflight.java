@@ -12,7 +12,7 @@ import dev.jolm.manager.v0.crd.CrdGateResult;
 import dev.jolm.manager.v0.install.UpstreamAdoption;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what would stop one object of a bundle from being written. */
+/** Checks whether one object of a bundle can be written. */
 final class ObjectPreflight {
 
     private final PlanContext context;
@@ -34,9 +34,9 @@ final class ObjectPreflight {
                     if (context.objects().isServed(bundleObject) && bundleObject.isCrd()) {
                         checkCrd();
                     } else if (context.objects().isServed(bundleObject)) {
-                        checkDecision(context.objects().foresee(bundleObject, planned.csv()));
+                        checkDecision(context.objects().decideInstall(bundleObject, planned.csv()));
                     } else if (!bundleObject.bundleKind().isAddOn()
-                            || (demandsAllApis() && !context.provides(bundleObject.gvk()))) {
+                            || (requiresAllApis() && !context.provides(bundleObject.gvk()))) {
                         check.add(UnservedApiFindings.of(bundleObject, planned.name()));
                     }
                 },
@@ -47,7 +47,7 @@ final class ObjectPreflight {
         Resource live = decision.live();
         decision.conflict().ifPresent(check::add);
         if (!isBeingDeleted(live) && decision.writes()) {
-            // A binding is checked against its role, which may come with the same plan.
+            // A binding is validated against its role, which the same InstallPlan may not have created yet.
             check.dryRun(
                     bundleObject,
                     () -> context.applier().dryRun(decision.desired()),
@@ -75,12 +75,12 @@ final class ObjectPreflight {
         }
         check.add(new PlanFinding(
                 PlanFinding.Reason.ObjectConflict,
-                live.describe() + " is still being deleted; if that lasts, check its finalizers ("
+                live.describe() + " is still being deleted; if this persists, check its finalizers ("
                         + String.join(", ", live.finalizers()) + ")"));
         return true;
     }
 
-    private boolean demandsAllApis() {
+    private boolean requiresAllApis() {
         return context.subscriptions().stream()
                 .anyMatch(subscription -> subscription
                         .annotation(UpgradePolicy.MISSING_APIS)

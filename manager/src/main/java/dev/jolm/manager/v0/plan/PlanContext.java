@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What one attempt at a plan works with. */
+/** The inputs of one attempt to check or run an InstallPlan. */
 record PlanContext(
         OlmCaches olm,
         BuiltInCaches builtIn,
@@ -41,7 +41,7 @@ record PlanContext(
         List<RenderedRelease> releases,
         StepProgress progress,
         EarlierSteps earlierSteps) {
-    /** What the earlier InstallPlans of a previewed upgrade would have written by the time that a later one is checked. */
+    /** In the preview of a multi-step upgrade, the CRDs and CSVs that the earlier InstallPlans would have written. */
     static final class EarlierSteps {
         private final Map<String, Crd> crds = new HashMap<>();
         private final List<ClusterServiceVersion> csvs = new ArrayList<>();
@@ -61,7 +61,7 @@ record PlanContext(
         }
     }
 
-    /** Writes as the OperatorGroup's ServiceAccount, if it names one. */
+    /** A writer that impersonates the OperatorGroup's ServiceAccount, if it has one. */
     ObjectWriter writer() {
         return managerWriter.impersonating(group.serviceAccount());
     }
@@ -70,7 +70,7 @@ record PlanContext(
         return new ObjectApplier(writer());
     }
 
-    /** What an error of the API server means for the plan. A transient one is thrown again, and ends the attempt. */
+    /** Converts an API error to a finding. A transient error is rethrown, which ends the attempt. */
     PlanFinding rejected(ApiException error, Resource object, String release) {
         if (ApiRejection.isTransient(error)) {
             throw error;
@@ -78,7 +78,7 @@ record PlanContext(
         return ApiRejection.finding(error, object, release, group);
     }
 
-    /** Whether one of the CRDs or APIServices of the plan, or of an earlier step, will serve an API. */
+    /** Whether a CRD or APIService of this plan or an earlier step will serve the API. */
     boolean provides(Gvk api) {
         return Stream.concat(releases.stream().map(RenderedRelease::csv), earlierSteps.csvs().stream())
                         .anyMatch(csv -> csv.providedApis().contains(api))

@@ -13,10 +13,10 @@ import dev.jolm.manager.cluster.OlmCaches;
 import java.util.List;
 import java.util.Optional;
 
-/** Whether an InstallPlan may run, by its own spec and by its Subscriptions as they are now. */
+/** Decides whether an InstallPlan may run, from its spec and the current state of its Subscriptions. */
 record PlanPreconditions(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
 
-    /** The Subscriptions that the plan is for. */
+    /** The Subscriptions that own the plan. */
     List<Subscription> subscriptions() {
         return plan.owners().stream()
                 .flatMap(owner -> olm
@@ -27,12 +27,12 @@ record PlanPreconditions(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
                 .toList();
     }
 
-    /** Whether the pins, holds and reviews are still those under which the plan was judged. */
-    boolean termsHold() {
+    /** Whether the pins, holds and reviews are unchanged since the plan's approval was evaluated. */
+    boolean approvalTermsUnchanged() {
         return ApprovalTerms.hold(plan, olm.subscriptions.in(plan.namespace()));
     }
 
-    /** Whether it has not started, and the Subscriptions no longer ask for what it installs. */
+    /** Whether the plan has not started and its Subscriptions no longer request what it installs. */
     boolean isUnwanted() {
         List<Subscription> all = olm.subscriptions.in(plan.namespace());
         return plan.status().startTime().isEmpty()
@@ -42,24 +42,24 @@ record PlanPreconditions(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
                                         !release.dependency() && all.stream().noneMatch(release::isFor)));
     }
 
-    /** A Subscription that has turned Manual holds its plan even before the plan's spec says so. */
+    /** A Subscription that was changed to Manual holds its plan even before the plan's spec is updated. */
     boolean isApproved() {
         boolean turnedManual = !plan.spec().approval().equals(InstallPlan.MANUAL)
                 && subscriptions().stream().anyMatch(Subscription::needsApproval);
-        boolean begun = !plan.status().startTime().isEmpty()
+        boolean started = !plan.status().startTime().isEmpty()
                 && RemovedFields.listedOn(plan).isEmpty();
-        return begun || (plan.spec().approved() && !turnedManual);
+        return started || (plan.spec().approved() && !turnedManual);
     }
 
-    /** Whether the plan may drop these fields of CRDs. */
+    /** Whether the removal of these CRD fields is approved. */
     boolean approves(RemovedFields removed) {
         return plan.spec().approved() && removed.areListedOn(plan);
     }
 
     /**
-     * Updates the plan's list of the fields that it would drop. A field that is new on the list withdraws the approval.
+     * Updates the plan's list of the CRD fields that it would remove. Adding a field to the list revokes the approval.
      *
-     * @return the plan as it is afterwards
+     * @return the updated plan
      */
     InstallPlan listRemovedFields(Optional<RemovedFields> removed) {
         if (removed.equals(RemovedFields.listedOn(plan))
@@ -73,7 +73,7 @@ record PlanPreconditions(OlmCaches olm, ObjectWriter writer, InstallPlan plan) {
                     found.listOn(patch);
                     patch.putObject("spec").put("approval", InstallPlan.MANUAL).put("approved", false);
                 },
-                // The Subscriptions' own rules for approval then apply again.
+                // The Subscriptions' approval settings then apply again.
                 () -> patch.withObject("/metadata/annotations")
                         .putNull(RemovedFields.FIELDS_ANNOTATION)
                         .putNull(RemovedFields.MESSAGE_ANNOTATION));

@@ -14,13 +14,13 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The statuses that a plan can get next. */
+/** Builds the next status of an InstallPlan. */
 record PlanStatuses(
         InstallPlan plan, StepProgress progress, @Nullable ObjectReference account, Instant now) {
 
     private static final int FINDINGS_SHOWN = 8;
 
-    /** Only what has not started needs approval. */
+    /** Only a plan that has not started needs approval. */
     InstallPlan.Status awaitingApproval(List<PlanFinding> findings) {
         return findings.isEmpty()
                 ? of(InstallPlanPhase.RequiresApproval, false, List.of())
@@ -31,7 +31,10 @@ record PlanStatuses(
         return of(InstallPlanPhase.Installing, true, List.of());
     }
 
-    /** The running release can use its CRDs throughout, so the plan may still be withdrawn. */
+    /**
+     * Does not mark the plan as started: the running release can still use its CRDs, so the plan can still be
+     * cancelled.
+     */
     InstallPlan.Status migrating(String progress) {
         return of(
                 InstallPlanPhase.Installing,
@@ -50,7 +53,7 @@ record PlanStatuses(
         return obstructed(InstallPlanPhase.Failed, started, InstallPlanReason.InstallComponentFailed, findings);
     }
 
-    /** The phase stays as it is, but that an approved plan no longer asks for approval. */
+    /** Keeps the phase, except that an approved plan moves from {@code RequiresApproval} to {@code Installing}. */
     InstallPlan.Status held(String message, boolean approved, boolean started) {
         List<Condition> conditions = List.of(notInstalled(InstallPlanReason.InstallCheckFailed, message));
         return approved && plan.isIn(InstallPlanPhase.RequiresApproval)

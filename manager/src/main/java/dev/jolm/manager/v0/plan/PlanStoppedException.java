@@ -2,7 +2,7 @@ package dev.jolm.manager.v0.plan;
 
 import dev.jolm.engine.plan.PlanFinding;
 
-/** Ends an attempt at a plan with a finding. */
+/** Ends an attempt to run an InstallPlan, with the finding that stopped it. */
 final class PlanStoppedException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

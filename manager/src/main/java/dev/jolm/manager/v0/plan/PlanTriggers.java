@@ -20,14 +20,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Decides which changes wake which InstallPlans. A stalled one also wakes when what it waits for changes. */
+/**
+ * Maps watch events to the InstallPlans to reconcile. A stalled plan is also reconciled when what it waits for changes.
+ */
 final class PlanTriggers {
     private final OlmCaches olm;
     private final RbacCaches rbac;
     private final BuiltInCaches builtIn;
     private final BundleStore store;
     private final Function<Boolean, List<InstallPlan>> byStalled;
-    // Each plan is attempted after a start, which fills this again.
+    // Kept only in memory. Every plan is reconciled after a restart, which refills this map.
     private final Map<ObjectKey, List<PlanFinding>> lastFindings = new ConcurrentHashMap<>();
 
     PlanTriggers(OlmCaches olm, RbacCaches rbac, BuiltInCaches builtIn, BundleStore store) {

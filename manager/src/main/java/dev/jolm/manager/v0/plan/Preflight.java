@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Finds, without writing anything, all that would stop the steps of an InstallPlan that have not run yet. */
+/** Finds everything that would block the pending steps of an InstallPlan, without writing. */
 public final class Preflight {
     private final OlmCaches olm;
     private final BuiltInCaches builtIn;
@@ -34,7 +34,7 @@ public final class Preflight {
     private final BundleObjectInstaller objects;
     private final MembershipResolver members;
 
-    /** A plan, which need not exist, with its releases. */
+    /** An InstallPlan, which need not exist in the cluster, with its rendered releases. */
     public record RenderedPlan(InstallPlan plan, List<RenderedRelease> releases) {}
 
     private record Task(Consumer<PreflightCheck> action, PreflightCheck check) {}
@@ -57,8 +57,8 @@ public final class Preflight {
     }
 
     /**
-     * Checks the plans of an upgrade, each against what those before it would have written, up to the first that would
-     * fail. Their OperatorGroup and Subscriptions need not exist.
+     * Checks the InstallPlans of an upgrade in order, each against what the earlier ones would have written, and stops
+     * at the first that would fail. The OperatorGroup and Subscriptions need not exist.
      */
     public List<PreflightResult> run(List<RenderedPlan> plans, OperatorGroup group, List<Subscription> subscriptions) {
         List<PreflightResult> results = new ArrayList<>();
@@ -116,14 +116,14 @@ public final class Preflight {
     }
 
     private List<Consumer<PreflightCheck>> checksOf(PlanContext context, RenderedRelease planned) {
-        Optional<PlanFinding> barred =
+        Optional<PlanFinding> denied =
                 objects.tenancy().refusal(planned.release().bundle(), context.group());
-        if (barred.isPresent()) {
-            return List.of(check -> check.add(barred.get()));
+        if (denied.isPresent()) {
+            return List.of(check -> check.add(denied.get()));
         }
-        Map<String, PlanFinding> barredCrds = barredCrds(planned, context.group());
+        Map<String, PlanFinding> deniedCrds = deniedCrds(planned, context.group());
         List<Consumer<PreflightCheck>> checks = new ArrayList<>();
-        checks.add(check -> Stream.concat(barredCrds.values().stream(), planned.unsupported().stream())
+        checks.add(check -> Stream.concat(deniedCrds.values().stream(), planned.unsupported().stream())
                 .forEach(check::add));
         StepProgress progress = context.progress();
         if (progress.isDue(planned, planned.csv())
@@ -132,7 +132,7 @@ public final class Preflight {
         }
         planned.bundle().bundleObjects().stream()
                 .filter(object -> progress.isDue(planned, object))
-                .filter(object -> !object.isCrd() || !barredCrds.containsKey(object.name()))
+                .filter(object -> !object.isCrd() || !deniedCrds.containsKey(object.name()))
                 .forEach(object -> checks.add(check -> new ObjectPreflight(context, planned, object, check).run()));
         planned.subscription(context.plan().key())
                 .filter(subscription -> progress.isDue(planned, subscription))
@@ -143,16 +143,19 @@ public final class Preflight {
         return checks;
     }
 
-    /** These are not looked at further, as findings about a CRD quote its objects in every namespace. */
-    private Map<String, PlanFinding> barredCrds(RenderedRelease planned, OperatorGroup group) {
-        Map<String, PlanFinding> barred = new LinkedHashMap<>();
+    /**
+     * The CRDs that this namespace may not write. They are not checked further, because findings about a CRD quote
+     * objects from every namespace.
+     */
+    private Map<String, PlanFinding> deniedCrds(RenderedRelease planned, OperatorGroup group) {
+        Map<String, PlanFinding> denied = new LinkedHashMap<>();
         Stream.concat(
                         planned.crds().stream().map(BundleObject::name),
                         planned.csv().spec().ownedCrds().stream().map(CsvSpec.CrdDescription::name))
                 .distinct()
                 .forEach(crd -> objects.tenancy()
                         .crdRefusal(planned.csv(), crd, group)
-                        .ifPresent(finding -> barred.put(crd, finding)));
-        return barred;
+                        .ifPresent(finding -> denied.put(crd, finding)));
+        return denied;
     }
 }

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Collects the results of one check of a release. Each check has its own, which keeps their order whichever ends first. */
+/**
+ * Collects the results of one check. Checks run in parallel, and separate collectors keep the order of findings stable.
+ */
 final class PreflightCheck {
     private final PlanContext context;
     private final String release;
@@ -38,7 +40,10 @@ final class PreflightCheck {
         findings.add(finding);
     }
 
-    /** Makes a request that writes nothing, and records its rejection. In a preview, the namespace may not exist yet. */
+    /**
+     * Runs a dry-run request and records a rejection. NotFound is ignored if the namespace does not exist yet, as in a
+     * preview.
+     */
     void dryRun(Resource object, Runnable request, Predicate<ApiException> harmless) {
         try {
             request.run();

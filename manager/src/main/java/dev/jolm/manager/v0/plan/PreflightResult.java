@@ -7,20 +7,20 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What preflight says of one InstallPlan.
+ * The preflight result of one InstallPlan.
  *
- * @param findings what would stop it, each cause once
- * @param crds what would become of each CRD that is still to be written
+ * @param findings what would block the plan, with each cause listed once
+ * @param crds the decision for each CRD that has not been written yet
  */
 public record PreflightResult(List<PlanFinding> findings, List<CrdGateResult> crds) {
 
-    /** The values that it would drop, for which it waits for approval. */
+    /** The CRD fields whose values the plan would remove, which requires approval. */
     public Optional<RemovedFields> removedFields() {
         return RemovedFields.of(
                 crds.stream().flatMap(crd -> crd.removedFields().stream()).toList());
     }
 
-    /** What would stop it even after that approval. */
+    /** What would block the plan even after the removal is approved. */
     public List<PlanFinding> objections() {
         return PlanFinding.merged(
                 crds.stream().flatMap(crd -> crd.objections().stream()).toList());

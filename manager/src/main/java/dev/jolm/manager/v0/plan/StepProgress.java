@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
-/** How far the steps of a plan have come during one attempt. Several threads may each mark other steps. */
+/** The status of an InstallPlan's steps during one attempt. Threads can mark different steps concurrently. */
 final class StepProgress {
     private final List<InstallPlan.Step> steps;
 
@@ -50,7 +50,7 @@ final class StepProgress {
                         status == StepStatus.NotCreated ? Boolean.TRUE : null));
     }
 
-    /** Only what a plan lists was approved, so nothing else is written. */
+    /** Fails for an object that the plan does not list, because only listed objects were approved. */
     int indexOf(RenderedRelease planned, Resource object) {
         return IntStream.range(0, steps.size())
                 .filter(i -> PlanSteps.isFor(steps.get(i), planned.release(), object))
@@ -58,6 +58,6 @@ final class StepProgress {
                 .orElseThrow(() -> new PlanStoppedException(new PlanFinding(
                         PlanFinding.Reason.ObjectRefused,
                         "status.plan has no step for " + object.describe()
-                                + "; delete this InstallPlan, and a new one is made")));
+                                + "; delete this InstallPlan so that a new one is created")));
     }
 }

@@ -1,4 +1,4 @@
-/** Checks InstallPlans before their first write, and runs them. */
+/** Runs preflight checks on InstallPlans, then runs their steps. */
 @NullMarked
 package dev.jolm.manager.v0.plan;
 

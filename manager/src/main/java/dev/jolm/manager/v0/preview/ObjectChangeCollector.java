@@ -55,10 +55,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Collects what releases would do to the live objects. The API server makes each update as a dry run. */
+/** Collects the changes that releases would make to live objects. Updates are computed by server-side dry run. */
 final class ObjectChangeCollector {
-    /** Generated kinds whose content the reconcilers keep up. The others are only created. */
-    private static final List<ApiType> KEPT_UP = List.of(
+    /** Generated kinds whose content the reconcilers keep up to date. Other kinds are only created. */
+    private static final List<ApiType> RECONCILED_TYPES = List.of(
             BuiltInTypes.SERVICE,
             BuiltInTypes.VALIDATING_WEBHOOKS,
             BuiltInTypes.MUTATING_WEBHOOKS,
@@ -117,26 +117,27 @@ final class ObjectChangeCollector {
     }
 
     /**
-     * Adds one package. What only a release on the way needs is listed as created and as deleted.
+     * Adds the changes for one package. An object that only an intermediate release needs is listed as both created and
+     * deleted.
      *
-     * @param releases in the order of their installing
+     * @param releases in install order
      * @param config the Subscription's {@code spec.config}
      */
     void add(List<RenderedRelease> releases, JsonNode config, Optional<RunningRelease> running) {
         RenderConfig rendering = renderConfig(new DeploymentOverrides(config, proxy), running);
-        Set<String> staying = add(releases.get(releases.size() - 1), rendering, running).stream()
+        Set<String> remaining = add(releases.get(releases.size() - 1), rendering, running).stream()
                 .map(Resource::describe)
                 .collect(toSet());
         for (int i = releases.size() - 2; i >= 0; i--) {
             add(releases.get(i), rendering, running).stream()
-                    .filter(passing -> !staying.contains(passing.describe())
-                            && objects.contains(ObjectChange.of(ObjectChange.Action.Create, passing)))
-                    .forEach(passing -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, passing)));
+                    .filter(intermediate -> !remaining.contains(intermediate.describe())
+                            && objects.contains(ObjectChange.of(ObjectChange.Action.Create, intermediate)))
+                    .forEach(intermediate -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, intermediate)));
         }
-        running.ifPresent(old -> remove(old, rendering, staying));
+        running.ifPresent(old -> remove(old, rendering, remaining));
     }
 
-    /** Adds the OperatorGroup's ClusterRoles, as they are once these CSVs have joined it. */
+    /** Adds the OperatorGroup's ClusterRoles as they will be after these CSVs join it. */
     void addGroup(List<ClusterServiceVersion> joining) {
         List<ClusterServiceVersion> members = Stream.concat(olm.originals(group.namespace()).stream(), joining.stream())
                 .toList();
@@ -153,7 +154,7 @@ final class ObjectChangeCollector {
         return new RenderConfig(overrides, Map.of(), cacheRegistry::find, webhooks);
     }
 
-    /** Skips what a later release writes too. Returns the objects that go with the release. */
+    /** Skips objects that a later release also writes. Returns the objects that are deleted with the release. */
     private List<Resource> add(RenderedRelease planned, RenderConfig config, Optional<RunningRelease> running) {
         ClusterServiceVersion csv = planned.csv();
         Set<String> inherited = new HashSet<>(csv.annotations().keySet());
@@ -196,7 +197,7 @@ final class ObjectChangeCollector {
                 planned.subscription(new ObjectKey(planned.csv().namespace(), "")).stream());
     }
 
-    /** One copy stands for those in every namespace, whose names the viewer may not know. */
+    /** For all namespaces, lists one placeholder copy, because the viewer may not be allowed to list namespaces. */
     private List<KubeObject> copies(ClusterServiceVersion csv) {
         List<String> targets = CopiedCsvRules.targets(csv);
         Stream<String> candidates = !targets.contains(TargetNamespaces.ALL)
@@ -222,7 +223,7 @@ final class ObjectChangeCollector {
             addCrd(bundleObject, csv);
             return;
         }
-        InstallDecision decision = bundleObjects.foresee(bundleObject, csv);
+        InstallDecision decision = bundleObjects.decideInstall(bundleObject, csv);
         if (decision.live() == null) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, bundleObject));
         } else if (decision.writes()) {
@@ -230,7 +231,10 @@ final class ObjectChangeCollector {
         }
     }
 
-    /** As the last step that writes it leaves it. One that is rejected, or comes after a rejection, is shown as shipped. */
+    /**
+     * Shows the CRD as the last step leaves it. A CRD that is rejected, or comes after a rejection, is shown as
+     * shipped.
+     */
     private void addCrd(BundleObject bundleObject, ClusterServiceVersion csv) {
         List<CrdGateResult> changes = decided.stream()
                 .filter(change -> change.bundleObject().name().equals(bundleObject.name()))
@@ -254,7 +258,10 @@ final class ObjectChangeCollector {
                 .forEach(live -> crds.add(CrdChange.converted(live)));
     }
 
-    /** There are four ClusterRoles for each API, so RBAC that the caches show as current costs no request. */
+    /**
+     * Sends no request for RBAC objects that are up to date in the cache, because there are four ClusterRoles for each
+     * API.
+     */
     private void writeGenerated(Resource desired) {
         Optional<Resource> live = cacheRegistry.find(desired.gvk(), desired.key());
         if (live.isEmpty()) {
@@ -268,12 +275,12 @@ final class ObjectChangeCollector {
                 .ifPresent(ca -> desired.json()
                         .findParents("caBundle")
                         .forEach(config -> ((ObjectNode) config).set("caBundle", ca)));
-        if (differs || KEPT_UP.stream().anyMatch(type -> type.matches(desired.gvk()))) {
+        if (differs || RECONCILED_TYPES.stream().anyMatch(type -> type.matches(desired.gvk()))) {
             write(desired.json(), Set.of());
         }
     }
 
-    /** Discovery tells everyone a CRD's versions and fields, so only its diff is held back. */
+    /** Discovery shows a CRD's versions and fields to everyone, so only the diff requires permission. */
     private void writeCrd(Resource crd, ObjectNode desired) {
         Optional<KubeObject> live = kube.get(BuiltInTypes.CRD, crd.key());
         if (live.isEmpty()) {
@@ -296,7 +303,7 @@ final class ObjectChangeCollector {
         if (live.isEmpty()) {
             objects.add(ObjectChange.of(ObjectChange.Action.Create, object));
         } else if (!viewer.mayGet(type, object.key())) {
-            objects.add(ObjectChange.withheld(object, "it may change; you may not read it"));
+            objects.add(ObjectChange.withheld(object, "it may change, but you do not have permission to read it"));
         } else {
             String diff = ObjectDiffs.between(live.get(), outcome(desired), inherited);
             if (!diff.isEmpty()) {
@@ -305,7 +312,10 @@ final class ObjectChangeCollector {
         }
     }
 
-    /** Where the server rejects the update, the object is recreated or preflight objects; either way it is as rendered. */
+    /**
+     * If the API server rejects the update, returns the rendered object: it is either recreated, or preflight reports
+     * the rejection.
+     */
     private Resource outcome(ObjectNode desired) {
         desired.withObject("/metadata").remove("ownerReferences");
         try {
@@ -318,9 +328,9 @@ final class ObjectChangeCollector {
         }
     }
 
-    private void remove(RunningRelease old, RenderConfig config, Set<String> staying) {
+    private void remove(RunningRelease old, RenderConfig config, Set<String> remaining) {
         old.objects().stream()
-                .filter(object -> !staying.contains(object.describe()))
+                .filter(object -> !remaining.contains(object.describe()))
                 .flatMap(object -> cacheRegistry.find(object.gvk(), object.key()).stream())
                 .filter(live -> ObjectOwnership.goesWith(live, old.csv().key()) && !bundleObjects.isEdited(live))
                 .forEach(live -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, live)));
@@ -335,7 +345,7 @@ final class ObjectChangeCollector {
                                         .find(object.gvk(), object.key())
                                         .isPresent()),
                         copies(old.csv()).stream())
-                .filter(object -> !staying.contains(object.describe()))
+                .filter(object -> !remaining.contains(object.describe()))
                 .forEach(object -> objects.add(ObjectChange.of(ObjectChange.Action.Delete, object)));
     }
 }

@@ -40,7 +40,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Answers requests for a preview. Throws {@link InputException} for one that makes no sense. */
+/** Computes previews. Throws {@link InputException} for an invalid request. */
 public final class PreviewService {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -85,50 +85,50 @@ public final class PreviewService {
         this.protectedCopyNamespaces = protectedCopyNamespaces;
     }
 
-    /** Whatever namespace the request's objects name, they count as being in the one that was asked about. */
+    /** The request's objects are treated as being in {@code namespace}, whatever their metadata says. */
     public ChangePreview of(String namespace, PreviewRequest request, Viewer viewer) {
         ObjectNode subscription = request.subscription();
         if ((subscription == null) == request.installPlan().isEmpty()) {
-            throw new InputException("a preview is of a subscription or of an installPlan; give one of the two");
+            throw new InputException("a preview request must set exactly one of subscription and installPlan");
         }
         OperatorGroupChoice choice = OperatorGroupChoice.of(namespace, groups(namespace, request.operatorGroup()));
         if (choice instanceof OperatorGroupChoice.Unusable unusable) {
             String reason = unusable.reason().equals(OperatorGroupChoice.NOT_READY)
                     ? ChangePreview.IN_PROGRESS
                     : unusable.reason();
-            return refused(namespace, reason, unusable.message());
+            return failed(namespace, reason, unusable.message());
         }
         OperatorGroup group = ((OperatorGroupChoice.Usable) choice).group();
         try {
             return preview(
                     subscription == null
-                            ? waiting(new ObjectKey(namespace, request.installPlan()))
+                            ? previewPlan(new ObjectKey(namespace, request.installPlan()))
                             : planPreviewer.of(
-                                    Subscription.of(placed(subscription, Subscription.TYPE, namespace)), group),
+                                    Subscription.of(inNamespace(subscription, Subscription.TYPE, namespace)), group),
                     group,
                     viewer);
         } catch (BundleUnavailableException e) {
-            return refused(namespace, e.finding().reason().name(), e.finding().message());
+            return failed(namespace, e.finding().reason().name(), e.finding().message());
         }
     }
 
-    private PreviewedPlans waiting(ObjectKey key) {
+    private PreviewedPlans previewPlan(ObjectKey key) {
         InstallPlan plan = kube.get(InstallPlan.TYPE, key)
                 .map(found -> InstallPlan.of(found.json()))
                 .orElseThrow(() -> new InputException(
-                        "InstallPlan " + key + " does not exist; a newer plan may have taken its place"));
+                        "InstallPlan " + key + " does not exist; a newer InstallPlan may have replaced it"));
         return planPreviewer.of(plan);
     }
 
     private ChangePreview preview(PreviewedPlans previewedPlans, OperatorGroup group, Viewer viewer) {
         List<Problem> problems = new ArrayList<>(previewedPlans.problems());
         List<Problem> notes = new ArrayList<>(previewedPlans.notes());
-        // A bundle that the namespace may not have is not shown to it either.
+        // Do not reveal a bundle that the namespace is not allowed to install.
         previewedPlans.steps().stream()
                 .flatMap(step -> step.releases().stream())
                 .flatMap(release -> objects.tenancy().refusal(release.bundle(), group).stream())
                 .findFirst()
-                .ifPresent(barred -> problems.add(new Problem(barred.reason().name(), barred.message())));
+                .ifPresent(denial -> problems.add(new Problem(denial.reason().name(), denial.message())));
         if (previewedPlans.steps().isEmpty()
                 || problems.size() > previewedPlans.problems().size()) {
             return ChangePreview.unchanged(group.namespace(), problems, notes);
@@ -138,7 +138,7 @@ public final class PreviewService {
                         step.plan(), RenderedRelease.allOf(step.releases(), store::read, group)))
                 .toList();
         List<PreflightResult> checked = preflight.run(plans, group, previewedPlans.subscriptions());
-        // Only the last can have findings, and they come before any problem further on.
+        // Only the last checked plan can have findings. They are listed before the problems of later steps.
         problems.addAll(
                 0,
                 checked.get(checked.size() - 1).findings().stream()
@@ -151,8 +151,8 @@ public final class PreviewService {
                 .flatMap(crd -> crd.migration().stream())
                 .forEach(crd -> notes.add(new Problem(
                         "StorageMigration",
-                        "The objects of CRD " + crd.name() + " are rewritten in storage version " + crd.storageVersion()
-                                + ".")));
+                        "The objects of CRD " + crd.name() + " will be migrated to storage version "
+                                + crd.storageVersion() + ".")));
         crds.stream()
                 .flatMap(crd -> crd.objections().stream())
                 .forEach(objection -> notes.add(new Problem(objection.reason().name(), objection.message())));
@@ -161,13 +161,13 @@ public final class PreviewService {
                     new Problem(
                             "NamespaceAbsent",
                             "Namespace " + group.namespace()
-                                    + " does not exist yet, so the API server checks the objects that go there only once it is made."));
+                                    + " does not exist yet, so the API server cannot validate the objects in it until it is created."));
         }
         if (previewedPlans.steps().size() > 1) {
             notes.add(new Problem(
                     "SeveralPlans",
                     "This takes " + previewedPlans.steps().size()
-                            + " InstallPlans. Each is checked again when its turn comes."));
+                            + " InstallPlans. Each is checked again before it runs."));
         }
         JsonNode proxy = ClusterProxySettings.read(builtIn, kube);
         if (!proxy.isEmpty()) {
@@ -196,12 +196,12 @@ public final class PreviewService {
                         notes);
     }
 
-    private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode wouldBe) {
+    private List<OperatorGroup> groups(String namespace, @Nullable ObjectNode proposed) {
         List<OperatorGroup> existing = olm.groups.in(namespace);
-        if (wouldBe == null || !existing.isEmpty()) {
+        if (proposed == null || !existing.isEmpty()) {
             return existing;
         }
-        ObjectNode object = placed(wouldBe, OperatorGroup.TYPE, namespace).without("status");
+        ObjectNode object = inNamespace(proposed, OperatorGroup.TYPE, namespace).without("status");
         OperatorGroup group = OperatorGroup.of(object);
         OperatorGroup.Status status = OperatorGroupStatusCalculator.of(
                 group,
@@ -212,24 +212,28 @@ public final class PreviewService {
         return List.of(OperatorGroup.of(object.set("status", Json.tree(status))));
     }
 
-    private static ObjectNode placed(ObjectNode given, ApiType type, String namespace) {
+    private static ObjectNode inNamespace(ObjectNode given, ApiType type, String namespace) {
         String name = new KubeObject(given).name();
         if (name.isEmpty()) {
-            throw new InputException("the " + type.kind() + " to preview has no metadata.name; give it one");
+            throw new InputException("the " + type.kind() + " to preview has no metadata.name; set one");
         }
         ObjectNode object = type.newObject(namespace, name)
                 .set("spec", given.path("spec").isObject() ? given.get("spec") : Json.object());
         new KubeObject(given).annotations().forEach(object.withObject("/metadata/annotations")::put);
-        // Admission rejects an owner with no UID, and webhooks select namespaces by their group's.
+        // Admission rejects an owner reference without a UID, and webhooks select namespaces by the OperatorGroup's
+        // UID.
         object.withObject("/metadata").put("uid", new UUID(0, 0).toString());
         return object;
     }
 
-    private static ChangePreview refused(String namespace, String reason, String message) {
+    private static ChangePreview failed(String namespace, String reason, String message) {
         return ChangePreview.unchanged(namespace, List.of(new Problem(reason, message)), List.of());
     }
 
-    /** Whoever asks for a preview. The manager sees everything, and must show no more of a live object than they could get. */
+    /**
+     * The user who requests a preview. The manager can read everything, and must not show a live object that this user
+     * cannot get.
+     */
     public interface Viewer {
         boolean mayGet(ApiType type, ObjectKey key);
     }

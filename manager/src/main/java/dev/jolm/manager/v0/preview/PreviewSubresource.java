@@ -16,7 +16,10 @@ public record PreviewSubresource(PreviewService previews) implements PostSubreso
         return PreviewRequest.SUBRESOURCE;
     }
 
-    /** A would-be group's selector tells which namespaces exist, and a plan's preview tells what is in the plan. */
+    /**
+     * Requires extra permissions: a proposed OperatorGroup's selector reveals which namespaces exist, and an
+     * InstallPlan's preview reveals its content.
+     */
     @Override
     public void authorize(Call call) {
         PostSubresource.super.authorize(call);

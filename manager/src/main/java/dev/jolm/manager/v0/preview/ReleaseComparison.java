@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Follows releases, plan after plan, and sets where they lead against what runs now. */
+/** Compares the releases of a sequence of InstallPlans with the running releases. */
 final class ReleaseComparison {
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -44,7 +44,7 @@ final class ReleaseComparison {
     private final List<PlanPreview> plans = new ArrayList<>();
     private final Map<String, PackageChange> byPackage = new LinkedHashMap<>();
 
-    /** @param held all that any of the package's new releases may do */
+    /** @param held the combined permissions of all the package's new releases */
     private record PackageChange(
             Optional<RunningRelease> from, List<RenderedRelease> releases, EffectivePermissions held) {
         RenderedRelease to() {
@@ -52,7 +52,7 @@ final class ReleaseComparison {
         }
     }
 
-    /** @param checked the preflight of each step, up to the first that fails */
+    /** @param checked the preflight result of each step, up to the first that fails */
     ReleaseComparison(
             OlmCaches olm,
             RbacCaches rbac,
@@ -165,11 +165,13 @@ final class ReleaseComparison {
                 problems,
                 Stream.concat(
                                 notes.stream(),
-                                running.stream().filter(old -> !old.whole()).map(ReleaseComparison::partlyKnown))
+                                running.stream()
+                                        .filter(old -> !old.bundleAvailable())
+                                        .map(ReleaseComparison::oldBundleUnavailable))
                         .toList());
     }
 
-    /** Each operator is compared with itself: what one has already is still a gain for another. */
+    /** Compares each operator separately, because a permission that one already has is still new for another. */
     private PermissionChange permissions() {
         List<Permission> gained = new ArrayList<>();
         List<Permission> lost = new ArrayList<>();
@@ -196,10 +198,10 @@ final class ReleaseComparison {
         return EffectivePermissions.of(planned.bundle(), group, rbac::roles);
     }
 
-    private static Problem partlyKnown(RunningRelease old) {
+    private static Problem oldBundleUnavailable(RunningRelease old) {
         return new Problem(
                 "OldBundleUnavailable",
                 "The bundle of " + old.csv().name() + " could not be pulled, so only its CSV was compared: "
-                        + "more objects may go, and fewer permissions may be new.");
+                        + "more objects may be deleted, and fewer permissions may be new.");
     }
 }

@@ -23,11 +23,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * An installed release, with the objects that its bundle gave it.
+ * An installed release and the objects of its bundle.
  *
- * @param whole false if its bundle could not be pulled, so that only its CSV is known
+ * @param bundleAvailable false if the bundle could not be pulled, so that only the CSV is known
  */
-record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean whole) {
+record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObjects, boolean bundleAvailable) {
     static RunningRelease of(ClusterServiceVersion csv, BundleStore store) {
         Optional<Manifests> manifests;
         try {
@@ -49,7 +49,7 @@ record RunningRelease(ClusterServiceVersion csv, List<BundleObject> bundleObject
                 .toList();
     }
 
-    /** Its OperatorCondition, and the objects for its webhooks and APIServices. Some may not exist. */
+    /** The OperatorCondition, and the objects for webhooks and APIServices. Some may not exist. */
     Stream<KubeObject> generated(OperatorGroup group, RenderConfig config) {
         List<WebhookServerObjects> servers = CsvValidator.of(csv).isPresent()
                 ? List.of()

@@ -1,4 +1,4 @@
-/** Works out what a Subscription or a waiting plan would do, with the code that would do it, and writes nothing. */
+/** Previews what a Subscription or a pending InstallPlan would do, using the install code without writing. */
 @NullMarked
 package dev.jolm.manager.v0.preview;
 

@@ -25,11 +25,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
-/** Fetches chosen bundles in the background, so that a slow registry holds up no other namespace. */
+/** Fetches resolved bundles in the background, so that a slow registry does not block other namespaces. */
 final class BundleUnpacker implements AutoCloseable {
     private static final Backoff RETRY = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
-    /** How the fetching of a bundle stands. */
+    /** The state of a bundle fetch. */
     sealed interface Result {}
 
     record Unpacked(BundleRef ref, ClusterRequirements needs) implements Result {}
@@ -38,7 +38,7 @@ final class BundleUnpacker implements AutoCloseable {
 
     record Failed(String message, Instant retryAt) implements Result {}
 
-    /** {@code earlier} is the failure that this attempt follows, which stands until the attempt ends. */
+    /** {@code earlier} is the previous attempt's failure, which is reported until this attempt ends. */
     private record Attempt(Bundle bundle, CompletableFuture<Result> result, int number, Result earlier) {}
 
     private final BundleStore store;
@@ -55,16 +55,16 @@ final class BundleUnpacker implements AutoCloseable {
         start(choice);
     }
 
-    /** Tries once, for a bundle that is not needed yet. */
-    void anticipate(BundleChoice choice) {
+    /** Fetches a bundle that is not needed yet, without retrying. */
+    void prefetchOnce(BundleChoice choice) {
         attempts.computeIfAbsent(choice.id(), id -> attempt(choice, 0, new Pending()));
     }
 
-    /** Waits a moment, which is enough for most bundles. If it is not, {@code whenDone} runs later. */
-    Result unpack(BundleChoice choice, Duration patience, Runnable whenDone) {
+    /** Waits for a bundle. If the wait times out, {@code whenDone} runs when the fetch ends. */
+    Result unpack(BundleChoice choice, Duration timeout, Runnable whenDone) {
         Attempt attempt = start(choice);
         try {
-            return attempt.result.get(patience.toMillis(), TimeUnit.MILLISECONDS);
+            return attempt.result.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
         } catch (TimeoutException slow) {
             var unused = attempt.result.thenRun(whenDone);
             return attempt.earlier;
@@ -78,8 +78,8 @@ final class BundleUnpacker implements AutoCloseable {
         }
     }
 
-    /** What the bundles fetched so far ask of a cluster. */
-    Map<BundleId, ClusterRequirements> learnt() {
+    /** The cluster requirements of the bundles fetched so far. */
+    Map<BundleId, ClusterRequirements> knownRequirements() {
         Map<BundleId, ClusterRequirements> needs = new HashMap<>();
         attempts.forEach((id, attempt) -> {
             if (outcome(attempt) instanceof Unpacked unpacked) {
@@ -89,12 +89,12 @@ final class BundleUnpacker implements AutoCloseable {
         return needs;
     }
 
-    /** A catalog's content or credentials have changed. */
+    /** Discards a catalog's results, because its content or credentials have changed. */
     void forget(ObjectKey catalog) {
         attempts.keySet().removeIf(id -> id.catalog().equals(catalog));
     }
 
-    /** A release from a Subscription's history is made anew for each resolution, and is known by its digest. */
+    /** A bundle from a Subscription's history is a new instance in each resolution, so it is compared by digest. */
     @SuppressWarnings("ReferenceEquality")
     private static boolean isSame(Bundle one, Bundle other) {
         return one == other || (one.image().contains("@") && one.image().equals(other.image()));

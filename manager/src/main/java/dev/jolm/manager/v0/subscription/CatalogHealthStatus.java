@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** What a Subscription's status says of the catalogs that its namespace sees. */
+/** Builds the part of a Subscription's status that reports the health of the catalogs visible to its namespace. */
 final class CatalogHealthStatus {
     private static final SubscriptionConditionType TYPE = SubscriptionConditionType.CatalogSourcesUnhealthy;
 
@@ -38,7 +38,8 @@ final class CatalogHealthStatus {
                     TYPE,
                     true,
                     SubscriptionReason.NoCatalogSourcesFound,
-                    "targeted catalogsource " + subscription.catalog() + " missing, and this namespace sees no other");
+                    "targeted catalogsource " + subscription.catalog()
+                            + " missing, and no other is visible to this namespace");
         }
         Optional<CatalogSource> targeted = sources.stream()
                 .filter(source -> source.key().equals(subscription.catalog()))
@@ -61,7 +62,7 @@ final class CatalogHealthStatus {
                         SubscriptionReason.AllCatalogSourcesHealthy,
                         "all available catalogsources are healthy")
                 : unhealthy("other catalogsources are unhealthy (" + DisplayText.list(others, 5)
-                        + "); that matters only for dependencies that come from them");
+                        + "); this affects only dependencies that come from them");
     }
 
     private static boolean isHealthy(CatalogSource source) {

@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Hands a dependency over from its generated Subscription to one that someone has written for it. */
+/** Replaces a dependency's generated Subscription with one that a user has created for the same package. */
 record GeneratedSubscriptions(
         OlmCaches olm, ObjectWriter writer, EventRecorder events, List<Subscription> subscriptions) {
-    /** A successor goes on from the history of the generated Subscription, so that it can roll back as that could. */
+    /**
+     * A successor inherits the history of the generated Subscription, so that it can roll back to the same releases.
+     */
     ReleaseHistory historyOf(Subscription subscription) {
         ReleaseHistory own = ReleaseHistory.of(subscription);
         return own.current().isPresent()
@@ -30,7 +32,10 @@ record GeneratedSubscriptions(
                         .orElse(own);
     }
 
-    /** Whether it can go: its successor has the operator and resolves, and nothing else would go with it. */
+    /**
+     * Whether a generated Subscription can be deleted: its successor resolves and has the operator installed, and
+     * nothing would be garbage-collected with it.
+     */
     boolean isObsolete(SubscriptionSyncResult syncResult, List<SubscriptionSyncResult> all) {
         Subscription generated = syncResult.subscription();
         Optional<Subscription> successor = DuplicateSubscriptions.successor(generated, subscriptions);
@@ -43,7 +48,7 @@ record GeneratedSubscriptions(
                         .anyMatch(other -> other.subscription()
                                         .key()
                                         .equals(successor.get().key())
-                                && other.obstacle().isEmpty()
+                                && other.blocker().isEmpty()
                                 && other.installed().isPresent());
     }
 
@@ -56,7 +61,10 @@ record GeneratedSubscriptions(
                         "took over from the generated Subscription " + generated.name() + ", which was deleted"));
     }
 
-    /** Other labels and annotations may be those of a GitOps tool, which would create it again each time. */
+    /**
+     * Other labels and annotations can come from a GitOps tool, which would recreate the Subscription after each
+     * deletion.
+     */
     private static boolean isUntouched(Subscription generated) {
         return Set.of(Labels.GENERATED_BY, RemovedApi.CONVERT, ReviewedFingerprints.ANNOTATION)
                         .containsAll(generated.annotations().keySet())

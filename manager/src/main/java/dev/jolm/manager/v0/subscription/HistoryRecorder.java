@@ -26,45 +26,45 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Keeps a Subscription's history in step with its CSVs, and enters an upgrade that has missed its deadline as abandoned.
- * The resolver acts on that entry only once it is stored, so no restart can lose the decision.
+ * Updates a Subscription's history from its CSVs, and marks an upgrade that missed its deadline as abandoned. The
+ * resolver acts on that entry only after it is stored, so a restart cannot lose the decision.
  *
- * @param since when this manager began to work
+ * @param since when this manager started reconciling
  */
-record HistoryRecorder(ResolvedSubscription standing, Instant since) {
-    /** What became of an upgrade while no manager ran is not known at once. */
-    private static final Duration CATCHING_UP = Duration.ofSeconds(30);
+record HistoryRecorder(ResolvedSubscription resolved, Instant since) {
+    /** How long a restarted manager has to find out how an upgrade went before it can abandon it. */
+    private static final Duration RESTART_GRACE = Duration.ofSeconds(30);
 
     private static final int MAX_CAUSE_LENGTH = 500;
 
     ReleaseHistory after(ReleaseHistory known, Instant now) {
-        List<HistoryEntry> tenures = new ArrayList<>(known.releases());
-        ClusterServiceVersion csv = standing.installed();
+        List<HistoryEntry> entries = new ArrayList<>(known.releases());
+        ClusterServiceVersion csv = resolved.installed();
         if (csv == null) {
-            return new ReleaseHistory(tenures);
+            return new ReleaseHistory(entries);
         }
-        if (tenures.isEmpty()) {
-            predecessor().ifPresent(earlier -> enter(earlier, tenures, now));
+        if (entries.isEmpty()) {
+            predecessor().ifPresent(earlier -> addEntry(earlier, entries, now));
         }
-        enter(csv, tenures, now);
+        addEntry(csv, entries, now);
         if (deadline().filter(due -> !now.isBefore(due)).isPresent()) {
             String state = csv.status().phase() + " (" + csv.status().reason() + "): "
                     + csv.status().message();
-            tenures.set(
+            entries.set(
                     0,
-                    tenures.get(0)
+                    entries.get(0)
                             .abandonedAt(
                                     KubeTime.format(now),
-                                    UpgradePolicy.retry(standing.subscription()),
+                                    UpgradePolicy.retry(resolved.subscription()),
                                     DisplayText.shorten(DisplayText.oneLine(state), MAX_CAUSE_LENGTH)));
         }
-        return new ReleaseHistory(tenures).bounded();
+        return new ReleaseHistory(entries).bounded();
     }
 
-    /** When the upgrade that is under way will be abandoned; none if there is none, or it has been. */
+    /** When the current upgrade will be abandoned. Empty if there is no upgrade or it is already abandoned. */
     Optional<Instant> deadline() {
-        Subscription subscription = standing.subscription();
-        ClusterServiceVersion csv = standing.installed();
+        Subscription subscription = resolved.subscription();
+        ClusterServiceVersion csv = resolved.installed();
         if (csv == null
                 || csv.hasBeen(CsvPhase.Succeeded)
                 || RollbackAnnotations.isRollback(csv)
@@ -74,19 +74,22 @@ record HistoryRecorder(ResolvedSubscription standing, Instant since) {
             return Optional.empty();
         }
         return UpgradePolicy.deadline(subscription)
-                .flatMap(allowed -> freeSince(csv)
+                .flatMap(allowed -> unblockedSince(csv)
                         .map(start -> Collections.max(List.of(
-                                start.plus(allowed), since.plus(Collections.min(List.of(allowed, CATCHING_UP)))))));
+                                start.plus(allowed), since.plus(Collections.min(List.of(allowed, RESTART_GRACE)))))));
     }
 
     private Optional<ClusterServiceVersion> predecessor() {
-        return standing.replaced().stream()
+        return resolved.replaced().stream()
                 .filter(earlier -> earlier.hasBeen(CsvPhase.Succeeded))
                 .findFirst();
     }
 
-    /** The time for which the running operator holds its own upgrade back does not count. */
-    private static Optional<Instant> freeSince(ClusterServiceVersion csv) {
+    /**
+     * When the deadline started to run. Time during which the running operator reported itself not upgradeable does not
+     * count.
+     */
+    private static Optional<Instant> unblockedSince(ClusterServiceVersion csv) {
         List<CsvStatus.Transition> steps = csv.status().conditions();
         int held = steps.stream()
                 .map(CsvStatus.Transition::reason)
@@ -98,20 +101,20 @@ record HistoryRecorder(ResolvedSubscription standing, Instant since) {
         return steps.stream().skip(held + 1L).findFirst().flatMap(step -> KubeTime.parse(step.lastUpdateTime()));
     }
 
-    private static void enter(ClusterServiceVersion csv, List<HistoryEntry> tenures, Instant now) {
-        if (tenures.isEmpty() || !tenures.get(0).name().equals(csv.name())) {
+    private static void addEntry(ClusterServiceVersion csv, List<HistoryEntry> entries, Instant now) {
+        if (entries.isEmpty() || !entries.get(0).name().equals(csv.name())) {
             HistoryEntry next = HistoryEntries.begun(csv, imageOf(csv));
-            if (!tenures.isEmpty()) {
-                HistoryEntry last = tenures.get(0);
-                // A CSV that takes over again is older than its tenure.
+            if (!entries.isEmpty()) {
+                HistoryEntry last = entries.get(0);
+                // A CSV that was rolled back to is older than its new history entry.
                 next = csv.hasBeen(CsvPhase.Replacing) ? next.startedAt(KubeTime.format(now)) : next;
-                tenures.set(0, ended(last, next));
+                entries.set(0, ended(last, next));
             }
-            tenures.add(0, next);
+            entries.add(0, next);
         }
-        HistoryEntry current = tenures.get(0);
+        HistoryEntry current = entries.get(0);
         if (!current.hasSucceeded() && csv.hasBeen(CsvPhase.Succeeded)) {
-            tenures.set(
+            entries.set(
                     0,
                     current.succeededAt(csv.status().conditions().stream()
                             .filter(step -> step.phase().equals(CsvPhase.Succeeded.name()))
@@ -137,7 +140,8 @@ record HistoryRecorder(ResolvedSubscription standing, Instant since) {
         try {
             return BundleRef.of(csv)
                     .filter(bundle -> !bundle.image().isEmpty())
-                    // A rollback would take the image for one of whichever catalog the Subscription names by then.
+                    // Omit the image. A rollback would attribute it to whichever catalog the Subscription refers to by
+                    // then.
                     .filter(bundle -> !TrustPolicy.hasScopedName(bundle.catalogKey()))
                     .map(bundle -> UnpackedBundle.isPinnedBy(bundle)
                             ? bundle.image()

@@ -5,7 +5,7 @@ import dev.jolm.api.v0.SubscriptionReason;
 import dev.jolm.engine.resolve.ResolutionOutcome;
 import java.time.Instant;
 
-/** What keeps a group of Subscriptions from having the plan that it needs. */
+/** Why a group of Subscriptions does not have the InstallPlan that it needs. */
 sealed interface InstallPlanBlocker {
     String message();
 
@@ -14,18 +14,18 @@ sealed interface InstallPlanBlocker {
         if (this instanceof Unresolved unresolved) {
             return new Problem(unresolved.cause, message(), "");
         }
-        if (this instanceof Passing passing) {
-            return new Problem(passing.reason, message());
+        if (this instanceof Transient temporary) {
+            return new Problem(temporary.reason, message());
         }
         return new Problem(
                 this instanceof Unpacking ? SubscriptionReason.Unpacking : SubscriptionReason.BundleUnpackFailed,
                 message());
     }
 
-    /** Something that passes by itself within moments. */
-    record Passing(SubscriptionReason reason, String message) implements InstallPlanBlocker {}
+    /** A state that soon clears by itself. */
+    record Transient(SubscriptionReason reason, String message) implements InstallPlanBlocker {}
 
-    /** {@code cause} is the reason for {@code Ready}, which is more exact than that of {@code ResolutionFailed}. */
+    /** {@code cause} is the reason of {@code Ready}, which is more specific than that of {@code ResolutionFailed}. */
     record Unresolved(ResolutionOutcome.Reason reason, String cause, String message) implements InstallPlanBlocker {}
 
     record Unpacking(String message) implements InstallPlanBlocker {}

@@ -23,13 +23,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Makes the InstallPlan for a group's releases. */
+/** Builds the InstallPlan for the releases of a group of Subscriptions. */
 final class InstallPlanDrafts {
     private static final int NAME_HASH_LENGTH = 5;
 
     private InstallPlanDrafts() {}
 
-    /** The name follows from the content, so a create whose reply was lost cannot lead to a second plan. */
+    /**
+     * The name is derived from the content, so retrying a create whose response was lost cannot create a second plan.
+     */
     static String name(List<Subscription> members, List<ResolvedRelease> releases, long generation) {
         String identity = generation + " " + members.stream().map(Resource::uid).toList() + " " + Json.tree(releases);
         return "install-" + Hashes.sha256(identity).substring(0, NAME_HASH_LENGTH);
@@ -44,7 +46,7 @@ final class InstallPlanDrafts {
                         ComponentLabel.of(
                                 release.bundle().packageName(), members.get(0).namespace()),
                         ""));
-        // The first name is the one that kubectl shows, so dependencies come last.
+        // kubectl shows only the first name, so dependencies come last.
         List<String> names = releases.stream()
                 .sorted(comparing(ResolvedRelease::dependency))
                 .map(ResolvedRelease::name)

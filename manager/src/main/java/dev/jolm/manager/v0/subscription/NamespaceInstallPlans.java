@@ -29,9 +29,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The InstallPlans of one namespace during one pass: which to keep, which to make, and which to delete. */
+/** Decides which InstallPlans of a namespace to keep, create and delete during one reconcile. */
 final class NamespaceInstallPlans {
-    private static final int KEPT = 5;
+    private static final int RETAINED_PLANS = 5;
 
     private final OlmCaches olm;
     private final RbacCaches rbac;
@@ -43,7 +43,7 @@ final class NamespaceInstallPlans {
     private final Set<String> inUse = new HashSet<>();
     private final List<InstallPlan> unpublished = new ArrayList<>();
 
-    /** Make it before reading the CSVs: a plan that it sees as complete then has all its CSVs among them. */
+    /** Construct this before reading the CSVs, so that the CSVs of every complete plan are among those read. */
     NamespaceInstallPlans(
             OlmCaches olm, RbacCaches rbac, ObjectWriter writer, BundleStore store, List<Subscription> subscriptions) {
         this.olm = olm;
@@ -60,24 +60,26 @@ final class NamespaceInstallPlans {
                 .reversed());
     }
 
-    /** Leaves a group's unfinished plan as it is, with its approval, while it cannot be told whether it is still right. */
+    /**
+     * Keeps the Subscriptions' unfinished plan and its approval while it is unknown whether the plan is still correct.
+     */
     Optional<InstallPlan> keep(List<Subscription> members) {
         return use(unfinished(members).findFirst());
     }
 
-    /** The plan that installs these releases, made if there is none; none if there is nothing to do. */
+    /** Finds or creates the plan that installs the proposed releases. Empty if there is nothing to install. */
     Optional<InstallPlan> ensure(PlanProposer.Proposal proposal, OperatorGroup group) {
         List<Subscription> members = proposal.members();
         List<ResolvedRelease> releases = proposal.releases();
 
         Optional<InstallPlan> existing = use(unfinished(members)
-                .filter(plan -> isRunning(plan) || (releases.isEmpty() && hasBegun(plan)) || covers(plan, proposal))
+                .filter(plan -> isRunning(plan) || (releases.isEmpty() && hasStarted(plan)) || covers(plan, proposal))
                 .findFirst());
         if (existing.isPresent() || releases.isEmpty()) {
             return existing.map(
-                    plan -> hasBegun(plan) || releases.isEmpty() ? plan : followApproval(plan, proposal, group));
+                    plan -> hasStarted(plan) || releases.isEmpty() ? plan : updateApproval(plan, proposal, group));
         }
-        return use(Optional.of(draft(judge(proposal, releases, group, ApprovalTerms.of(members)), releases)));
+        return use(Optional.of(draft(evaluate(proposal, releases, group, ApprovalTerms.of(members)), releases)));
     }
 
     /** The newest plan that installs a release. */
@@ -92,31 +94,31 @@ final class NamespaceInstallPlans {
     }
 
     /**
-     * Gives new plans their steps, which sets them going. This comes after the Subscriptions' status names their
-     * releases, so that a CSV finds its Subscription's config from the start.
+     * Writes the steps of new plans, which starts them. Call this after the Subscriptions' status lists the releases,
+     * so that a new CSV finds its Subscription's config immediately.
      */
     void publish() {
 
         unpublished.forEach(plan -> writer.status(olm.plans.get(plan.key()).orElse(plan), plan.status()));
     }
 
-    /** Deletes unfinished plans that nothing needs any more, and finished ones beyond the newest few. */
+    /** Deletes unfinished plans that are no longer needed, and complete plans other than the newest few. */
     void prune() {
         Set<String> referenced = olm.subscriptions.in(namespace).stream()
                 .map(subscription -> subscription.text("/status/installPlanRef/name"))
                 .collect(toSet());
         for (int age = 0; age < plans.size(); age++) {
             InstallPlan plan = plans.get(age);
-            boolean needless = plan.isComplete()
-                    ? age >= KEPT && !referenced.contains(plan.name())
+            boolean unneeded = plan.isComplete()
+                    ? age >= RETAINED_PLANS && !referenced.contains(plan.name())
                     : isGenerated(plan) && !inUse.contains(plan.name()) && !isRunning(plan);
-            if (needless) {
+            if (unneeded) {
                 writer.delete(plan);
             }
         }
     }
 
-    /** With the resource version, since a new review may have taken its place. */
+    /** The patch includes the resource version, because a new review may have replaced the finished one. */
     void removeFinishedReviews() {
         olm.subscriptions.in(namespace).stream()
                 .filter(new ReviewHold(plans)::isFinished)
@@ -131,17 +133,19 @@ final class NamespaceInstallPlans {
         forgetRemovedReviews();
     }
 
-    /** A review that is written by hand has no identity, so the same one written again would count as finished. */
+    /**
+     * A manually written review has no generation, so without this an identical later review would count as finished.
+     */
     private void forgetRemovedReviews() {
         Set<ReviewedFingerprints> current = olm.subscriptions.in(namespace).stream()
                 .flatMap(subscription -> ReviewedFingerprints.of(subscription).stream())
                 .collect(toSet());
         for (InstallPlan plan : plans) {
-            List<ReviewedFingerprints> judged = ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED);
-            List<ReviewedFingerprints> kept = judged.stream()
+            List<ReviewedFingerprints> evaluated = ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED);
+            List<ReviewedFingerprints> kept = evaluated.stream()
                     .filter(review -> review.generation().isPresent() || current.contains(review))
                     .toList();
-            if (plan.isComplete() && !kept.equals(judged)) {
+            if (plan.isComplete() && !kept.equals(evaluated)) {
                 ObjectNode patch = Json.object();
                 patch.withObject("/metadata/annotations")
                         .put(
@@ -152,20 +156,21 @@ final class NamespaceInstallPlans {
         }
     }
 
-    private PlanApproval judge(
+    private PlanApproval evaluate(
             PlanProposer.Proposal proposal,
             List<ResolvedRelease> releases,
             OperatorGroup group,
             Optional<String> terms) {
-        return PlanApproval.judge(
+        return PlanApproval.evaluate(
                 proposal, releases, new PermissionHold(rbac, store, group), new ReviewHold(plans), terms);
     }
 
     private InstallPlan draft(PlanApproval approval, List<ResolvedRelease> releases) {
         List<Subscription> members = approval.subscriptions();
-        InstallPlan bare = plans.stream()
+        InstallPlan withoutSteps = plans.stream()
                 .filter(plan -> plan.status().plan().isEmpty()
-                        // It may have been approved already, and the hash in its name is short.
+                        // The plan may already be approved, and the hash in its name is too short to prove that it is
+                        // the same.
                         && plan.annotation(PlanFingerprint.ANNOTATION)
                                 .equals(approval.review().fingerprint())
                         && plan.name()
@@ -176,10 +181,10 @@ final class NamespaceInstallPlans {
                         () -> InstallPlan.of(writer.create(InstallPlanDrafts.plan(approval, releases, nextGeneration()))
                                 .json()));
         var plan = new InstallPlan(
-                bare.json(),
-                bare.spec(),
-                InstallPlanDrafts.status(bare, releases, store::read, olm.catalogSources::get));
-        plans.remove(bare);
+                withoutSteps.json(),
+                withoutSteps.spec(),
+                InstallPlanDrafts.status(withoutSteps, releases, store::read, olm.catalogSources::get));
+        plans.remove(withoutSteps);
         plans.add(0, plan);
         unpublished.add(plan);
         return plan;
@@ -195,8 +200,8 @@ final class NamespaceInstallPlans {
                         .reduce(0L, Math::max);
     }
 
-    /** A plan is judged once, and again when a pin, a hold or a review has changed, or a Subscription has joined. */
-    private InstallPlan followApproval(InstallPlan plan, PlanProposer.Proposal proposal, OperatorGroup group) {
+    /** Evaluates approval again only if a pin, hold or review has changed, or a Subscription has joined the plan. */
+    private InstallPlan updateApproval(InstallPlan plan, PlanProposer.Proposal proposal, OperatorGroup group) {
         List<Subscription> newcomers =
                 isRunning(plan) ? List.of() : ApprovalTerms.newcomers(plan, subscriptions, proposal.members());
         Optional<String> terms =
@@ -208,7 +213,7 @@ final class NamespaceInstallPlans {
                         plan.annotation(PlanHold.ANNOTATION).map(PlanHold::new),
                         terms,
                         ReviewHold.recorded(plan, proposal.members()))
-                : judge(proposal, PlanSteps.releases(plan.status()), group, terms);
+                : evaluate(proposal, PlanSteps.releases(plan.status()), group, terms);
         return approval.patchFor(plan, newcomers)
                 .map(patch -> InstallPlan.of(writer.patch(plan, patch).json()))
                 .orElse(plan);
@@ -227,23 +232,23 @@ final class NamespaceInstallPlans {
         return plan;
     }
 
-    /** Whether what the plan has still to install is exactly what is wanted. */
+    /** Whether the releases that the plan has yet to install are exactly the proposed ones. */
     private boolean covers(InstallPlan plan, PlanProposer.Proposal proposal) {
         List<ResolvedRelease> wanted = proposal.releases();
         Set<String> installed =
                 olm.originals(namespace).stream().map(Resource::name).collect(Collectors.toCollection(HashSet::new));
-        // The CSV that a rollback returns to may exist still.
+        // The CSV that a rollback returns to can still exist.
         wanted.forEach(release -> installed.remove(release.name()));
-        Function<ResolvedRelease, List<Object>> essence = release -> List.of(
+        Function<ResolvedRelease, List<Object>> identity = release -> List.of(
                 release.bundle(), release.channel(), release.replaces(), release.properties(), release.rollback());
         return PlanSteps.releases(plan.status()).stream()
                 .filter(release -> !installed.contains(release.name()))
-                .map(essence)
+                .map(identity)
                 .collect(toSet())
-                .equals(wanted.stream().map(essence).collect(toSet()));
+                .equals(wanted.stream().map(identity).collect(toSet()));
     }
 
-    /** Such a plan ends or meets an obstacle within moments, and is not pulled from under its writes. */
+    /** A running plan soon completes or reports a problem, so it is not deleted in the middle of its writes. */
     private boolean isRunning(InstallPlan plan) {
         return ApprovalTerms.hold(plan, subscriptions)
                 && plan.isIn(InstallPlanPhase.Installing)
@@ -251,12 +256,15 @@ final class NamespaceInstallPlans {
                 && !PlanSteps.releases(plan.status()).isEmpty();
     }
 
-    /** Such a plan is finished unless another takes its place, as the old release may not run on what it has written. */
-    private static boolean hasBegun(InstallPlan plan) {
+    /**
+     * A started plan is completed unless another replaces it, because the old release may not work with what it has
+     * written.
+     */
+    private static boolean hasStarted(InstallPlan plan) {
         return !plan.status().startTime().isEmpty();
     }
 
-    /** A plan that someone made by hand is left alone. */
+    /** False for a plan that a user created, which is never pruned while unfinished. */
     private static boolean isGenerated(InstallPlan plan) {
         return !PlanSteps.releases(plan.status()).isEmpty()
                 || plan.owners().stream().anyMatch(owner -> owner.kind().equals(Subscription.TYPE.kind()));

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** What a namespace sees of the rest of the cluster: catalogs, and operators that serve it from elsewhere. */
+/** Computes what is visible to a namespace: catalogs, and operators in other namespaces that target it. */
 final class NamespaceScopes implements NamespaceScope.CsvIndex {
     private final OlmCaches olm;
     private final CacheRegistry cacheRegistry;
@@ -37,7 +37,7 @@ final class NamespaceScopes implements NamespaceScope.CsvIndex {
         this.byTarget = olm.csvs.index(NamespaceScope::targets);
     }
 
-    /** Sorted by namespace and name. */
+    /** The CatalogSources visible to a namespace, sorted by namespace and name. */
     List<CatalogSource> sources(String namespace) {
         return NamespaceScope.catalogNamespaces(namespace, olm.groups.in(namespace), globalNamespace).stream()
                 .flatMap(visible -> olm.catalogSources.in(visible).stream())
@@ -76,15 +76,15 @@ final class NamespaceScopes implements NamespaceScope.CsvIndex {
         return byTarget.apply(namespace);
     }
 
-    /** The namespaces with Subscriptions that see a catalog. */
-    List<ObjectKey> seeing(ObjectKey catalog) {
+    /** The namespaces with Subscriptions that a catalog is visible to. */
+    List<ObjectKey> namespacesSeeing(ObjectKey catalog) {
         return catalog.namespace().equals(globalNamespace)
                 ? subscribed()
                 : List.of(ObjectKey.cluster(catalog.namespace()));
     }
 
-    /** A CSV's own namespace, and those that it serves. */
-    List<ObjectKey> concernedBy(ClusterServiceVersion csv) {
+    /** A CSV's own namespace and its target namespaces. */
+    List<ObjectKey> namespacesAffectedBy(ClusterServiceVersion csv) {
         List<String> targets = NamespaceScope.targets(csv);
         return targets.contains(NamespaceScope.EVERY_NAMESPACE)
                 ? subscribed()

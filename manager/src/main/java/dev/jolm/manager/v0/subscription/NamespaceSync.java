@@ -23,11 +23,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** One pass over a namespace: sees that each group of Subscriptions has the plan for what is proposed for it. */
+/**
+ * One reconcile of a namespace: resolves its Subscriptions and ensures that each group of them has the right
+ * InstallPlan.
+ */
 final class NamespaceSync {
     private static final Duration UNPACK_WAIT = Duration.ofSeconds(2);
 
-    /** What every pass and preview works with. */
+    /** The dependencies that reconciles and previews share. */
     record Context(
             OlmCaches olm,
             RbacCaches rbac,
@@ -35,7 +38,7 @@ final class NamespaceSync {
             BundleStore store,
             NamespaceScopes scopes,
             BundleUnpacker unpacker,
-            DriftReports upkeep,
+            DriftReports driftReports,
             ManagerMetrics metrics) {}
 
     private final Context context;
@@ -74,7 +77,7 @@ final class NamespaceSync {
 
     private SubscriptionSyncResult withoutGroup(Subscription subscription, OperatorGroupChoice.Unusable unusable) {
         InstallPlanBlocker planBlocker = unusable.reason().equals(OperatorGroupChoice.NOT_READY)
-                ? new InstallPlanBlocker.Passing(SubscriptionReason.Resolving, unusable.message())
+                ? new InstallPlanBlocker.Transient(SubscriptionReason.Resolving, unusable.message())
                 : new InstallPlanBlocker.Unresolved(
                         ResolutionOutcome.Reason.ErrorPreventedResolution, unusable.reason(), unusable.message());
         ClusterServiceVersion csv = context.olm()
@@ -82,7 +85,7 @@ final class NamespaceSync {
                 .get(namespace, subscription.status().installedCSV())
                 .filter(found -> !found.isCopy())
                 .orElse(null);
-        return situation(
+        return syncResult(
                 ResolvedSubscription.unresolved(subscription, csv),
                 Optional.of(planBlocker),
                 plans.keep(List.of(subscription)),
@@ -91,30 +94,30 @@ final class NamespaceSync {
 
     private List<SubscriptionSyncResult> ensurePlan(PlanProposer.Proposal proposal, OperatorGroup group) {
         proposal.group().members().forEach(this::fetchAhead);
-        Optional<InstallPlanBlocker> planBlocker = proposal.obstacle();
+        Optional<InstallPlanBlocker> planBlocker = proposal.blocker();
         Optional<InstallPlan> plan;
         try {
             plan = proposal.undecided() ? plans.keep(proposal.members()) : plans.ensure(proposal, group);
         } catch (BundleUnavailableException e) {
-            // It was fetched earlier, and has since left both the cache and its registry.
+            // The bundle was fetched earlier, but is no longer in the cache or in its registry.
             proposal.releases()
                     .forEach(release -> context.unpacker.forget(release.bundle().catalogKey()));
             planBlocker = Optional.of(new InstallPlanBlocker.UnpackFailed(
                     PlanProposer.UNPACK_FAILED + e.getMessage(), context.clock().instant()));
             plan = plans.keep(proposal.members());
         }
-        return situations(proposal.group().members(), planBlocker, plan, group.failsForward());
+        return syncResults(proposal.group().members(), planBlocker, plan, group.failsForward());
     }
 
-    /** So that a chain of upgrades does not wait for the registry between its steps. */
+    /** Prefetches the next bundle, so that a multi-step upgrade does not wait for the registry between steps. */
     private void fetchAhead(ResolvedSubscription member) {
         BundleChoice upcoming = member.upcoming();
         if (upcoming != null && !member.subscription().needsApproval()) {
-            context.unpacker.anticipate(upcoming);
+            context.unpacker.prefetchOnce(upcoming);
         }
     }
 
-    private List<SubscriptionSyncResult> situations(
+    private List<SubscriptionSyncResult> syncResults(
             List<ResolvedSubscription> members,
             Optional<InstallPlanBlocker> planBlocker,
             Optional<InstallPlan> plan,
@@ -122,24 +125,24 @@ final class NamespaceSync {
         Predicate<ResolvedSubscription> concerned = member -> member.lacksDependency()
                 || plan.flatMap(open -> SubscriptionSyncResult.releaseFor(member.subscription(), open))
                         .isPresent();
-        // A plan that has no Subscription of its own to show it is shown by all.
+        // If the plan concerns no Subscription in particular, all of them report it.
         boolean forAll = members.stream().noneMatch(concerned);
         return members.stream()
-                .map(member -> situation(
+                .map(member -> syncResult(
                         member, planBlocker, plan.filter(open -> forAll || concerned.test(member)), failForward))
                 .toList();
     }
 
-    private SubscriptionSyncResult situation(
-            ResolvedSubscription standing,
+    private SubscriptionSyncResult syncResult(
+            ResolvedSubscription resolved,
             Optional<InstallPlanBlocker> planBlocker,
             Optional<InstallPlan> plan,
             boolean failForward) {
         return new SubscriptionSyncResult(
-                standing,
+                resolved,
                 planBlocker,
                 plan,
-                Optional.ofNullable(standing.installed()).flatMap(csv -> context.upkeep.of(csv.key())),
+                Optional.ofNullable(resolved.installed()).flatMap(csv -> context.driftReports.of(csv.key())),
                 failForward);
     }
 }

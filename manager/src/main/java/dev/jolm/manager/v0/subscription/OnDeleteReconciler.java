@@ -22,14 +22,14 @@ import java.util.function.Function;
 
 /**
  * Makes a Subscription with {@code jolm.dev/on-delete: uninstall} the owner of its CSVs, so that the garbage collector
- * removes them with it. A finalizer would keep the Subscription for as long as no manager runs. Keys are namespaces.
+ * deletes them with it. A finalizer would block the deletion while no manager is running. Keys are namespaces.
  */
 public final class OnDeleteReconciler implements Reconciler {
     private final OlmCaches olm;
     private final ObjectWriter writer;
     private final EventRecorder eventRecorder;
 
-    /** The unknown value that each Subscription was last warned of. */
+    /** The last invalid value that each Subscription was warned about. */
     private final Map<ObjectKey, String> warned = new ConcurrentHashMap<>();
 
     public OnDeleteReconciler(OlmCaches olm, ObjectWriter writer, EventRecorder eventRecorder) {
@@ -58,36 +58,38 @@ public final class OnDeleteReconciler implements Reconciler {
         warned.keySet()
                 .removeIf(one -> one.namespace().equals(namespace)
                         && olm.subscriptions.get(one).isEmpty());
-        subscriptions.stream().filter(one -> !one.isDeleting()).forEach(this::follow);
+        subscriptions.stream().filter(one -> !one.isDeleting()).forEach(this::syncOwnerReferences);
         return Requeue.ON_CHANGE;
     }
 
-    private void follow(Subscription subscription) {
+    private void syncOwnerReferences(Subscription subscription) {
         String value = subscription.annotation(Labels.ON_DELETE).orElse("");
-        if (!asks(subscription) && !value.isEmpty() && !value.equals(warned.put(subscription.key(), value))) {
+        if (!uninstallsOnDelete(subscription)
+                && !value.isEmpty()
+                && !value.equals(warned.put(subscription.key(), value))) {
             eventRecorder.warning(
                     subscription,
                     "InvalidAnnotation",
-                    Labels.ON_DELETE + " is \"" + value + "\", which has no effect; write " + Labels.UNINSTALL
-                            + ", or remove it");
+                    Labels.ON_DELETE + " is \"" + value + "\", which has no effect; set it to " + Labels.UNINSTALL
+                            + " or remove it");
         }
-        // Or deleting one of two Subscriptions for a package would take the operator from the other.
-        boolean wanted = asks(subscription)
+        // All Subscriptions for the package must agree. Otherwise deleting one would uninstall the other's operator.
+        boolean wanted = uninstallsOnDelete(subscription)
                 && DuplicateSubscriptions.inForce(subscription, olm.subscriptions.in(subscription.namespace())).stream()
-                        .allMatch(OnDeleteReconciler::asks);
+                        .allMatch(OnDeleteReconciler::uninstallsOnDelete);
         olm.originals(subscription.namespace()).stream()
                 .filter(csv -> !csv.isDeleting())
-                .forEach(csv -> own(subscription, csv, wanted));
+                .forEach(csv -> updateOwnerReference(subscription, csv, wanted));
     }
 
-    private void own(Subscription subscription, ClusterServiceVersion csv, boolean wanted) {
+    private void updateOwnerReference(Subscription subscription, ClusterServiceVersion csv, boolean wanted) {
         List<OwnerReference> owners = new ArrayList<>(csv.owners());
         boolean owned = owners.removeIf(owner -> owner.uid().equals(subscription.uid()));
-        boolean its = List.of(
+        boolean subscribed = List.of(
                         subscription.status().currentCSV(),
                         subscription.status().installedCSV())
                 .contains(csv.name());
-        if (wanted && its && !owned) {
+        if (wanted && subscribed && !owned) {
             owners.add(OwnerReference.plain(subscription));
             writer.replaceMetadataList(csv, "ownerReferences", owners);
         } else if (!wanted && owned) {
@@ -95,7 +97,7 @@ public final class OnDeleteReconciler implements Reconciler {
         }
     }
 
-    private static boolean asks(Subscription subscription) {
+    private static boolean uninstallsOnDelete(Subscription subscription) {
         return subscription.annotation(Labels.ON_DELETE).orElse("").equals(Labels.UNINSTALL);
     }
 }

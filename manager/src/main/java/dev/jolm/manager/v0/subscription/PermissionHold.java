@@ -23,51 +23,51 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Decides whether {@code jolm.dev/hold-new-permissions} holds a group's plan. */
+/** Decides whether {@code jolm.dev/hold-new-permissions} holds an InstallPlan for approval. */
 record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
-    private static final int MOST_LINES = 8;
+    private static final int MAX_LINES = 8;
     private static final int MAX_LINE_LENGTH = 240;
 
-    /** A first install is no upgrade, and is not held. What cannot be compared is. */
+    /** A first install is never held. An upgrade whose permissions cannot be compared is held. */
     Optional<PlanHold> of(PlanProposer.Proposal proposal) {
         if (proposal.members().stream().noneMatch(UpgradePolicy::holdsNewPermissions)
                 || proposal.releases().stream()
-                        .noneMatch(release -> succeeding(proposal, release).isPresent())) {
+                        .noneMatch(release -> upgradedBy(proposal, release).isPresent())) {
             return Optional.empty();
         }
         List<String> lines = new ArrayList<>();
         for (ResolvedRelease release : proposal.releases()) {
-            Optional<ResolvedSubscription> standing = succeeding(proposal, release);
-            if (standing.isPresent() || release.dependency()) {
-                gains(release, standing).ifPresent(lines::add);
+            Optional<ResolvedSubscription> resolved = upgradedBy(proposal, release);
+            if (resolved.isPresent() || release.dependency()) {
+                gains(release, resolved).ifPresent(lines::add);
             }
         }
         return lines.isEmpty()
                 ? Optional.empty()
-                : Optional.of(
-                        new PlanHold(DisplayText.shorten(String.join(". ", lines), MOST_LINES * MAX_LINE_LENGTH)));
+                : Optional.of(new PlanHold(DisplayText.shorten(String.join(". ", lines), MAX_LINES * MAX_LINE_LENGTH)));
     }
 
-    private Optional<String> gains(ResolvedRelease release, Optional<ResolvedSubscription> standing) {
+    private Optional<String> gains(ResolvedRelease release, Optional<ResolvedSubscription> resolved) {
         try {
             List<Permission> gained = permissions(release.bundle())
-                    .beyond(standing.map(found -> held(found, release.bundle())).orElse(EffectivePermissions.NONE));
+                    .beyond(resolved.map(found -> existingPermissions(found, release.bundle()))
+                            .orElse(EffectivePermissions.NONE));
             String listed = gained.stream()
-                    .limit(MOST_LINES)
+                    .limit(MAX_LINES)
                     .map(line -> DisplayText.shorten(line.toString(), MAX_LINE_LENGTH))
                     .collect(joining("; "));
             return gained.isEmpty()
                     ? Optional.empty()
                     : Optional.of((release.dependency() ? "the new dependency " : "") + release.name() + " gains "
                             + listed
-                            + (gained.size() > MOST_LINES ? "; and " + (gained.size() - MOST_LINES) + " more" : ""));
+                            + (gained.size() > MAX_LINES ? "; and " + (gained.size() - MAX_LINES) + " more" : ""));
         } catch (InputException e) {
-            return Optional.of("those of " + release.name() + " are not known, as " + e.getMessage());
+            return Optional.of("the permissions of " + release.name() + " are unknown: " + e.getMessage());
         }
     }
 
-    /** The Subscription whose release this one follows. Deleting a CSV does not make its successor a first install. */
-    private static Optional<ResolvedSubscription> succeeding(PlanProposer.Proposal proposal, ResolvedRelease release) {
+    /** The Subscription that this release upgrades. It is still an upgrade if the old CSV was deleted. */
+    private static Optional<ResolvedSubscription> upgradedBy(PlanProposer.Proposal proposal, ResolvedRelease release) {
         return proposal.group().members().stream()
                 .filter(member -> release.isFor(member.subscription()))
                 .filter(member -> member.installed() != null
@@ -76,9 +76,9 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
                 .findFirst();
     }
 
-    private EffectivePermissions held(ResolvedSubscription standing, BundleRef next) {
-        if (standing.installed() == null) {
-            return ReleaseHistory.of(standing.subscription())
+    private EffectivePermissions existingPermissions(ResolvedSubscription resolved, BundleRef next) {
+        if (resolved.installed() == null) {
+            return ReleaseHistory.of(resolved.subscription())
                     .current()
                     .filter(last -> last.image().contains("@"))
                     .flatMap(last -> ifAvailable(new BundleRef(
@@ -90,14 +90,14 @@ record PermissionHold(RbacCaches rbac, BundleStore store, OperatorGroup group) {
                             next.convert())))
                     .orElse(EffectivePermissions.NONE);
         }
-        return Stream.concat(Stream.of(standing.installed()), standing.replaced().stream())
+        return Stream.concat(Stream.of(resolved.installed()), resolved.replaced().stream())
                 .map(csv -> BundleRef.of(csv)
                         .flatMap(this::ifAvailable)
                         .orElseGet(() -> EffectivePermissions.of(csv, List.of(), group, rbac::roles)))
                 .reduce(EffectivePermissions.NONE, EffectivePermissions::plus);
     }
 
-    /** Without the old bundle less is known to be held already, which errs towards holding. */
+    /** Without the old bundle, fewer existing permissions are known, which errs towards holding the plan. */
     private Optional<EffectivePermissions> ifAvailable(BundleRef bundle) {
         try {
             return Optional.of(permissions(bundle));

@@ -16,17 +16,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The conditions that tell of a Subscription's pin, its rollbacks and its history. */
-record PinAndRollbackConditions(SubscriptionSyncResult situation, ReleaseHistory history) {
+/** Builds the conditions that report a Subscription's version pin, rollbacks and history. */
+record PinAndRollbackConditions(SubscriptionSyncResult syncResult, ReleaseHistory history) {
 
-    private static final Set<String> ABOUT_THE_PIN = Set.of(
+    private static final Set<String> PIN_REASONS = Set.of(
             ResolutionOutcome.Failed.INVALID_PIN,
             ResolutionOutcome.Failed.PIN_UNSATISFIABLE,
             ResolutionOutcome.Failed.ROLLBACK_REFUSED);
 
     List<Condition> all() {
         return Stream.of(
-                        VersionPin.textOf(situation.subscription()).map(this::pinned),
+                        VersionPin.textOf(syncResult.subscription()).map(this::pinned),
                         pinStatus(),
                         rolledBack(),
                         history.condition())
@@ -35,32 +35,32 @@ record PinAndRollbackConditions(SubscriptionSyncResult situation, ReleaseHistory
     }
 
     private Optional<Condition> pinStatus() {
-        String newer = situation.standing().notes().stream()
+        String newer = syncResult.resolved().notes().stream()
                 .flatMap(note -> note.outsidePin().stream())
                 .findFirst()
                 .map(Version::toString)
                 .orElse("");
-        return VersionPin.textOf(situation.subscription()).map(pin -> new PinStatus(pin, newer).condition());
+        return VersionPin.textOf(syncResult.subscription()).map(pin -> new PinStatus(pin, newer).condition());
     }
 
     private Condition pinned(String text) {
         String pin = VersionPin.named(text);
-        if (situation.obstacle().orElse(null) instanceof InstallPlanBlocker.Unresolved unresolved
-                && ABOUT_THE_PIN.contains(unresolved.cause())) {
+        if (syncResult.blocker().orElse(null) instanceof InstallPlanBlocker.Unresolved unresolved
+                && PIN_REASONS.contains(unresolved.cause())) {
             return Condition.of(
                     SubscriptionConditionType.Pinned,
                     false,
                     unresolved.cause(),
-                    pin + " cannot be followed: " + unresolved.message());
+                    pin + " cannot be applied: " + unresolved.message());
         }
         HistoryEntry current =
-                situation.installed().flatMap(csv -> history.current()).orElse(null);
+                syncResult.installed().flatMap(csv -> history.current()).orElse(null);
         if (current == null) {
             return Condition.of(
                     SubscriptionConditionType.Pinned,
                     false,
                     SubscriptionReason.NotInstalled,
-                    pin + " is set, and no release is installed yet");
+                    pin + " is set, but no release is installed yet");
         }
         try {
             boolean inside = VersionPin.parse(text).contains(current.parsedVersion());
@@ -79,47 +79,47 @@ record PinAndRollbackConditions(SubscriptionSyncResult situation, ReleaseHistory
     }
 
     private Optional<Condition> rolledBack() {
-        List<HistoryEntry> tenures = history.releases();
-        if (situation.standing().goesBack() && !tenures.isEmpty()) {
-            return Optional.of(pending(tenures.get(0)));
+        List<HistoryEntry> entries = history.releases();
+        if (syncResult.resolved().goesBack() && !entries.isEmpty()) {
+            return Optional.of(pending(entries.get(0)));
         }
-        if (tenures.size() < 2
-                || tenures.get(0).parsedVersion().compareTo(tenures.get(1).parsedVersion()) >= 0) {
+        if (entries.size() < 2
+                || entries.get(0).parsedVersion().compareTo(entries.get(1).parsedVersion()) >= 0) {
             return Optional.empty();
         }
-        HistoryEntry left = tenures.get(1);
-        String move = " from " + left.name() + " to " + tenures.get(0).name() + failureOf(left);
-        if (situation.replacing() || !tenures.get(0).hasSucceeded()) {
+        HistoryEntry previous = entries.get(1);
+        String move = " from " + previous.name() + " to " + entries.get(0).name() + failureOf(previous);
+        if (syncResult.replacing() || !entries.get(0).hasSucceeded()) {
             return Optional.of(Condition.of(
                     SubscriptionConditionType.RolledBack, false, SubscriptionReason.InProgress, "rolling back" + move));
         }
         return Optional.of(Condition.of(
                 SubscriptionConditionType.RolledBack,
                 true,
-                left.outcome() == HistoryEntry.Outcome.Abandoned
+                previous.outcome() == HistoryEntry.Outcome.Abandoned
                         ? SubscriptionReason.UpgradeFailed
                         : SubscriptionReason.Requested,
                 "rolled back" + move));
     }
 
-    private Condition pending(HistoryEntry leaving) {
+    private Condition pending(HistoryEntry source) {
 
-        String from = " from " + leaving.name();
-        if (situation.plan().filter(plan -> plan.isIn(InstallPlanPhase.Failed)).isPresent()
-                || situation
-                        .obstacle()
+        String from = " from " + source.name();
+        if (syncResult.plan().filter(plan -> plan.isIn(InstallPlanPhase.Failed)).isPresent()
+                || syncResult
+                        .blocker()
                         .filter(InstallPlanBlocker.Unresolved.class::isInstance)
                         .isPresent()) {
             return Condition.of(
                     SubscriptionConditionType.RolledBack,
                     false,
                     SubscriptionReason.Refused,
-                    "the rollback" + from + " is refused: "
-                            + SubscriptionStatusBuilder.health(situation)
+                    "the rollback" + from + " is blocked: "
+                            + SubscriptionStatusBuilder.health(syncResult)
                                     .state()
-                                    .message() + failureOf(leaving));
+                                    .message() + failureOf(source));
         }
-        return situation
+        return syncResult
                         .plan()
                         .filter(plan -> plan.isIn(InstallPlanPhase.RequiresApproval))
                         .isPresent()
@@ -127,12 +127,12 @@ record PinAndRollbackConditions(SubscriptionSyncResult situation, ReleaseHistory
                         SubscriptionConditionType.RolledBack,
                         false,
                         SubscriptionReason.RequiresApproval,
-                        "the rollback" + from + " awaits approval" + failureOf(leaving))
+                        "the rollback" + from + " is waiting for approval" + failureOf(source))
                 : Condition.of(
                         SubscriptionConditionType.RolledBack,
                         false,
                         SubscriptionReason.InProgress,
-                        "rolling back" + from + failureOf(leaving));
+                        "rolling back" + from + failureOf(source));
     }
 
     private static String failureOf(HistoryEntry historyEntry) {
@@ -140,6 +140,6 @@ record PinAndRollbackConditions(SubscriptionSyncResult situation, ReleaseHistory
     }
 
     static String abandonment(HistoryEntry historyEntry) {
-        return historyEntry.name() + " had not succeeded by its deadline, and was " + historyEntry.cause();
+        return historyEntry.name() + " did not succeed before its deadline; its last state was " + historyEntry.cause();
     }
 }

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Who lets a plan run, and on what grounds. */
+/** Whether an InstallPlan needs manual approval, and why. */
 record PlanApproval(
         List<Subscription> subscriptions, Optional<PlanHold> hold, Optional<String> terms, ReviewHold.Verdict review) {
-    /** Applies both holds to a plan for these releases. The manager and its previews decide by this alone. */
-    static PlanApproval judge(
+    /** Applies the permission hold and the review hold. Both reconciles and previews decide approval here. */
+    static PlanApproval evaluate(
             PlanProposer.Proposal proposal,
             List<ResolvedRelease> releases,
             PermissionHold permissions,
@@ -30,14 +30,14 @@ record PlanApproval(
                 proposal.members(),
                 permissions.of(proposal),
                 terms,
-                reviews.judge(fingerprint, releases, proposal.members()));
+                reviews.evaluate(fingerprint, releases, proposal.members()));
     }
 
     boolean isManual() {
         return hold.isPresent() || review.held() || subscriptions.stream().anyMatch(Subscription::needsApproval);
     }
 
-    /** For a plan under construction. */
+    /** Adds the approval annotations to a plan that has not been created yet. */
     void annotate(ObjectNode plan) {
         review.annotations()
                 .forEach((key, value) -> value.ifPresent(
@@ -47,8 +47,8 @@ record PlanApproval(
     }
 
     /**
-     * One patch, so that the terms and owners are never current while the approval is not; none if the plan is as it
-     * should be.
+     * Returns a single patch, so that the terms and owners are never updated without the approval. Empty if the plan is
+     * up to date.
      */
     Optional<ObjectNode> patchFor(InstallPlan plan, List<Subscription> newOwners) {
         ObjectNode patch = Json.object();
@@ -67,7 +67,7 @@ record PlanApproval(
         });
         boolean manual = isManual() || RemovedFields.listedOn(plan).isPresent();
         if (manual != plan.spec().approval().equals(InstallPlan.MANUAL)) {
-            // Preflight may be adding a hold of its own.
+            // Preflight may be adding its own hold at the same time.
             patch.withObject("/metadata").put("resourceVersion", plan.resourceVersion());
             patch.putObject("spec")
                     .put("approval", manual ? InstallPlan.MANUAL : InstallPlan.AUTOMATIC)

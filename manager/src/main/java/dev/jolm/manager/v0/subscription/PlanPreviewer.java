@@ -27,9 +27,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 
-/** Drafts the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
+/** Builds the InstallPlans that a Subscription would get, for a preview. It writes nothing. */
 public final class PlanPreviewer {
-    /** For all the bundles of a preview; the API server gives a request a minute. */
+    /** The total wait for all bundles of a preview. The API server times a request out after one minute. */
     private static final Duration UNPACK_WAIT = Duration.ofSeconds(20);
 
     private static final int MAX_STEPS = 100;
@@ -42,7 +42,7 @@ public final class PlanPreviewer {
         this.store = context.store();
     }
 
-    /** The one step of a plan that exists. */
+    /** Previews an existing InstallPlan as a single step. */
     public PreviewedPlans of(InstallPlan plan) {
 
         if (plan.isComplete()) {
@@ -50,7 +50,7 @@ public final class PlanPreviewer {
                     List.of(),
                     List.of(),
                     List.of(),
-                    List.of(new Problem("PlanComplete", plan.describe() + " has run already.")));
+                    List.of(new Problem("PlanComplete", plan.describe() + " has already run.")));
         }
         if (PlanSteps.releases(plan.status()).isEmpty()) {
             return new PreviewedPlans(
@@ -70,19 +70,19 @@ public final class PlanPreviewer {
                 List.of());
     }
 
-    /** If a Subscription of that name exists, it is taken to have this one's spec and annotations. */
-    public PreviewedPlans of(Subscription wouldBe, OperatorGroup group) {
+    /** If a Subscription with the same name exists, it is previewed with this one's spec and annotations. */
+    public PreviewedPlans of(Subscription proposed, OperatorGroup group) {
         String namespace = group.namespace();
         Map<String, Subscription> subscriptions = new TreeMap<>();
         context.olm().subscriptions.in(namespace).stream()
                 .filter(one -> !one.isDeleting())
                 .forEach(one -> subscriptions.put(one.name(), one));
-        subscriptions.merge(wouldBe.name(), wouldBe, PlanPreviewer::edited);
+        subscriptions.merge(proposed.name(), proposed, PlanPreviewer::edited);
         List<Subscription> start = List.copyOf(subscriptions.values());
 
         var proposer = new PlanProposer(context, start, UNPACK_WAIT, () -> {});
         NamespaceScope scope = context.scopes().scopeOf(group, context.scopes().sources(namespace));
-        Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(wouldBe.name());
+        Predicate<ResolvedGroup> previewed = resolved -> resolved.includes(proposed.name());
         UpgradeSimulator.UpgradePath path = new UpgradeSimulator(
                         scope, start, context.olm().originals(namespace), proposer)
                 .run(previewed, MAX_STEPS);
@@ -93,10 +93,11 @@ public final class PlanPreviewer {
                 .toList();
         PlanProposer.Proposal last = proposals.get(proposals.size() - 1);
 
-        List<PreviewedPlans.Step> steps = steps(proposals.subList(0, proposals.size() - 1), wouldBe, group);
-        List<Problem> notes = notes(last, wouldBe);
-        Optional<Problem> problem =
-                last.obstacle().map(PlanPreviewer::remark).map(found -> PreviewedPlans.atStep(steps.size() + 1, found));
+        List<PreviewedPlans.Step> steps = steps(proposals.subList(0, proposals.size() - 1), proposed, group);
+        List<Problem> notes = notes(last, proposed);
+        Optional<Problem> problem = last.blocker()
+                .map(PlanPreviewer::problemOf)
+                .map(found -> PreviewedPlans.atStep(steps.size() + 1, found));
         if (path.truncated()) {
             notes.add(new Problem(
                     "TooManySteps", "Only the first " + MAX_STEPS + " InstallPlans are shown; more follow."));
@@ -105,19 +106,19 @@ public final class PlanPreviewer {
                 steps, proposals.get(0).members(), problem.stream().toList(), notes);
     }
 
-    private static Subscription edited(Subscription live, Subscription wouldBe) {
-        ObjectNode merged = live.json().deepCopy().set("spec", wouldBe.json().get("spec"));
-        merged.withObject("/metadata").set("annotations", Json.tree(wouldBe.annotations()));
+    private static Subscription edited(Subscription live, Subscription proposed) {
+        ObjectNode merged = live.json().deepCopy().set("spec", proposed.json().get("spec"));
+        merged.withObject("/metadata").set("annotations", Json.tree(proposed.annotations()));
         return Subscription.of(merged);
     }
 
     private List<PreviewedPlans.Step> steps(
-            List<PlanProposer.Proposal> proposals, Subscription wouldBe, OperatorGroup group) {
-        // Confirming the preview replaces its own review. Those of the other Subscriptions stay.
-        var reviews = new ReviewHold(context.olm().plans.in(group.namespace())).without(wouldBe);
+            List<PlanProposer.Proposal> proposals, Subscription proposed, OperatorGroup group) {
+        // Confirming the preview replaces this Subscription's review. The reviews of other Subscriptions still apply.
+        var reviews = new ReviewHold(context.olm().plans.in(group.namespace())).without(proposed);
         List<PreviewedPlans.Step> steps = new ArrayList<>();
         for (PlanProposer.Proposal proposal : proposals) {
-            var approval = PlanApproval.judge(
+            var approval = PlanApproval.evaluate(
                     proposal,
                     proposal.releases(),
                     new PermissionHold(context.rbac(), store, group),
@@ -136,7 +137,7 @@ public final class PlanPreviewer {
 
     private static PreviewedPlans.Step step(
             InstallPlan plan, boolean waits, Optional<PlanHold> hold, boolean unreviewed) {
-        String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it, as it adds permissions")
+        String reason = hold.map(any -> UpgradePolicy.HOLD_NEW_PERMISSIONS + " holds it because it adds permissions")
                 .orElse(unreviewed ? "it differs from an earlier preview that was confirmed" : "approval is Manual");
         return new PreviewedPlans.Step(plan, waits ? reason : "", hold);
     }
@@ -162,7 +163,7 @@ public final class PlanPreviewer {
         return notes;
     }
 
-    private static Problem remark(InstallPlanBlocker planBlocker) {
+    private static Problem problemOf(InstallPlanBlocker planBlocker) {
         if (planBlocker instanceof InstallPlanBlocker.Unresolved unresolved) {
             return new Problem(unresolved.cause(), unresolved.message());
         }

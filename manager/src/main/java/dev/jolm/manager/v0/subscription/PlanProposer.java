@@ -27,19 +27,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
-/** Resolves the Subscriptions of a namespace and fetches what was chosen. It writes nothing, so previews use it too. */
+/**
+ * Resolves the Subscriptions of a namespace and fetches the chosen bundles. It writes nothing, so previews use it too.
+ */
 final class PlanProposer implements UpgradeSimulator.Bundles {
     static final String UNPACK_FAILED = "Bundle unpacking failed: ";
 
     /**
-     * What one group of Subscriptions is to install.
+     * What one group of Subscriptions should install.
      *
-     * @param releases fetched and ready to be rendered, dependencies first; none while it is undecided
-     * @param undecided whether the answer is not known yet, so that the group's InstallPlan is to be left as it is
+     * @param releases fetched and ready to render, dependencies first; empty while undecided
+     * @param undecided whether the result is still unknown, in which case the existing InstallPlan is kept
      */
     record Proposal(
             ResolvedGroup group,
-            Optional<InstallPlanBlocker> obstacle,
+            Optional<InstallPlanBlocker> blocker,
             List<ResolvedRelease> releases,
             boolean undecided) {
         List<Subscription> members() {
@@ -54,9 +56,9 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
     private final long deadline;
 
     /**
-     * @param subscriptions all of the namespace; they need not exist
-     * @param timeout how long to wait for bundles in all
-     * @param wake runs when a bundle that took longer has come
+     * @param subscriptions all Subscriptions of the namespace; they need not exist in the cluster
+     * @param timeout the total time to wait for bundles
+     * @param wake runs when a bundle arrives after the timeout
      */
     PlanProposer(NamespaceSync.Context context, List<Subscription> subscriptions, Duration timeout, Runnable wake) {
         this.context = context;
@@ -70,18 +72,19 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
         return resolve(resolver, (took, solved) -> {});
     }
 
-    /** @param timed hears of each run of the resolver */
-    List<ResolvedGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> timed) {
-        Map<BundleId, ClusterRequirements> learnt = context.unpacker().learnt();
+    /** @param onResolved receives the duration and success of each resolver run */
+    List<ResolvedGroup> resolve(SubscriptionResolver resolver, BiConsumer<Duration, Boolean> onResolved) {
+        Map<BundleId, ClusterRequirements> knownRequirements =
+                context.unpacker().knownRequirements();
         List<ResolvedGroup> groups;
-        // A fetched bundle may turn out not to fit the cluster, and then resolution runs again with that knowledge.
+        // A fetched bundle can have requirements that the cluster does not meet. Resolution then runs again with them.
         do {
             long started = System.nanoTime();
-            groups = resolver.resolve(learnt);
-            timed.accept(
+            groups = resolver.resolve(knownRequirements);
+            onResolved.accept(
                     Duration.ofNanos(System.nanoTime() - started),
                     groups.stream().noneMatch(group -> group.outcome() instanceof ResolutionOutcome.Failed));
-        } while (fetch(groups, learnt));
+        } while (fetch(groups, knownRequirements));
         return groups;
     }
 
@@ -92,7 +95,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
 
     @Override
     public ObjectNode csv(BundleChoice choice, ResolvedRelease release) {
-        // Later steps compare their permissions with those of the bundle that the annotation names.
+        // Later steps compare their permissions with those of the bundle in this annotation.
         ObjectNode csv = context.store().read(release.bundle()).csv().json().deepCopy();
         csv.withObject("/metadata/annotations")
                 .put(Labels.PROPERTIES, release.properties())
@@ -100,30 +103,30 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
         return csv;
     }
 
-    /** Fetches the chosen bundles, and tells whether one needs something else than was known. */
-    private boolean fetch(List<ResolvedGroup> groups, Map<BundleId, ClusterRequirements> learnt) {
+    /** Fetches the chosen bundles, and returns whether any has requirements that were not known before. */
+    private boolean fetch(List<ResolvedGroup> groups, Map<BundleId, ClusterRequirements> knownRequirements) {
         List<BundleChoice> choices = groups.stream()
                 .flatMap(group -> group.outcome().choices().stream())
                 .filter(choice -> adopted.of(choice).isEmpty())
                 .toList();
         choices.forEach(context.unpacker()::prefetch);
-        boolean news = false;
+        boolean changed = false;
         for (BundleChoice choice : choices) {
             BundleUnpacker.Result result = unpacked.computeIfAbsent(
                     choice.id(),
                     id -> context.unpacker().unpack(choice, Duration.ofNanos(deadline - System.nanoTime()), wake));
             if (result instanceof BundleUnpacker.Unpacked bundle
                     && !bundle.needs()
-                            .equals(learnt.getOrDefault(
+                            .equals(knownRequirements.getOrDefault(
                                     choice.id(), choice.bundle().needs()))) {
-                learnt.put(choice.id(), bundle.needs());
-                news = true;
+                knownRequirements.put(choice.id(), bundle.needs());
+                changed = true;
             }
         }
-        return news;
+        return changed;
     }
 
-    /** For a group that {@link #resolve} returned. */
+    /** The group must come from {@link #resolve}. */
     Proposal propose(ResolvedGroup group) {
         if (group.outcome() instanceof ResolutionOutcome.Failed failed) {
             return new Proposal(
@@ -132,8 +135,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
                     List.of(),
                     !failed.awaited().isEmpty());
         }
-        Optional<InstallPlanBlocker> planBlocker =
-                unpackObstacle(group.outcome().choices());
+        Optional<InstallPlanBlocker> planBlocker = unpackBlocker(group.outcome().choices());
         if (planBlocker.isPresent() || awaitsInstalledRelease(group)) {
             return new Proposal(group, planBlocker, List.of(), true);
         }
@@ -147,7 +149,7 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
                 false);
     }
 
-    /** A transient problem of the running release must not cost its upgrade the plan and the approval that it has. */
+    /** A transient problem in the running release must not discard the upgrade's InstallPlan and its approval. */
     private static boolean awaitsInstalledRelease(ResolvedGroup group) {
         return group.outcome().choices().isEmpty()
                 && group.members().stream()
@@ -159,17 +161,17 @@ final class PlanProposer implements UpgradeSimulator.Bundles {
         if (failed.awaited().isEmpty()) {
             return new InstallPlanBlocker.Unresolved(failed.reason(), failed.cause(), failed.message());
         }
-        List<ObjectKey> coming =
+        List<ObjectKey> loading =
                 failed.awaited().stream().filter(context.scopes()::isBeingRead).toList();
-        return coming.isEmpty()
+        return loading.isEmpty()
                 ? new InstallPlanBlocker.Unresolved(
                         failed.reason(), SubscriptionReason.CatalogUnavailable.name(), failed.message())
-                : new InstallPlanBlocker.Passing(
+                : new InstallPlanBlocker.Transient(
                         SubscriptionReason.WaitingForCatalog,
-                        "CatalogSource " + DisplayText.list(coming, 3) + " is being read");
+                        "CatalogSource " + DisplayText.list(loading, 3) + " is being read");
     }
 
-    private Optional<InstallPlanBlocker> unpackObstacle(List<BundleChoice> choices) {
+    private Optional<InstallPlanBlocker> unpackBlocker(List<BundleChoice> choices) {
         for (BundleChoice choice : choices) {
             if (unpacked.get(choice.id()) instanceof BundleUnpacker.Failed failed) {
                 return Optional.of(

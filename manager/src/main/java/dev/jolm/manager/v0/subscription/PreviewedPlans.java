@@ -10,29 +10,29 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Where a Subscription or a plan leads.
+ * The InstallPlans that a previewed change consists of.
  *
- * @param steps one for each plan
- * @param subscriptions those that the first plan is for, which need not exist either
+ * @param steps one for each InstallPlan
+ * @param subscriptions the Subscriptions of the first plan, which need not exist in the cluster
  */
 public record PreviewedPlans(
         List<Step> steps, List<Subscription> subscriptions, List<Problem> problems, List<Problem> notes) {
 
-    /** Says of a problem at which InstallPlan it would stop the change, unless that is the first. */
+    /** Adds to a problem the step at which it would stop the change, unless that is the first step. */
     public static Problem atStep(int step, Problem problem) {
         return step == 1
                 ? problem
                 : new Problem(
                         problem.reason(),
                         "it would stop at step " + step + ": " + problem.message()
-                                + ". To take only the steps before it, ask for the version that they lead to");
+                                + ". To run only the earlier steps, request the version that they install");
     }
 
     /**
      * One InstallPlan.
      *
-     * @param plan with its steps; it need not exist
-     * @param approvalReason why it waits for approval; empty if it does not
+     * @param plan the plan with its steps; it need not exist in the cluster
+     * @param approvalReason why it requires approval; empty if it does not
      */
     public record Step(InstallPlan plan, String approvalReason, Optional<PlanHold> hold) {
         public List<ResolvedRelease> releases() {

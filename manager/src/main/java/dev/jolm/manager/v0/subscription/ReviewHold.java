@@ -17,26 +17,31 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Holds a plan whose content is not what was confirmed for its Subscriptions. */
+/**
+ * Holds an InstallPlan for approval if its content differs from the preview that was confirmed for its Subscriptions.
+ */
 final class ReviewHold {
     /**
-     * How a plan's content stands with the reviews of its Subscriptions.
+     * The result of comparing a plan with the reviews of its Subscriptions.
      *
-     * @param fingerprint none for a plan that an earlier jolm or upstream made, until it is judged again
-     * @param judgedAgainst the value of {@link ReviewedFingerprints#JUDGED}
+     * @param fingerprint empty for a plan from an earlier jolm or upstream OLM, until it is evaluated again
+     * @param evaluatedAgainst the value of {@link ReviewedFingerprints#JUDGED}
      * @param differsFrom the value of {@link ReviewedFingerprints#DIFFERS}
-     * @param held whether it waits for approval for that reason
+     * @param held whether the difference requires approval
      */
     record Verdict(
-            Optional<String> fingerprint, Optional<String> judgedAgainst, Optional<String> differsFrom, boolean held) {
+            Optional<String> fingerprint,
+            Optional<String> evaluatedAgainst,
+            Optional<String> differsFrom,
+            boolean held) {
 
-        /** An empty value stands for an annotation that the plan must not have. */
+        /** An empty value means that the plan must not have the annotation. */
         Map<String, Optional<String>> annotations() {
             return Map.of(
                     PlanFingerprint.ANNOTATION,
                     fingerprint,
                     ReviewedFingerprints.JUDGED,
-                    judgedAgainst,
+                    evaluatedAgainst,
                     ReviewedFingerprints.DIFFERS,
                     differsFrom);
         }
@@ -45,7 +50,7 @@ final class ReviewHold {
     private final List<InstallPlan> complete;
     private final Set<String> ignored;
 
-    /** @param plans those of the namespace */
+    /** @param plans the InstallPlans of the namespace */
     ReviewHold(List<InstallPlan> plans) {
         this(plans.stream().filter(InstallPlan::isComplete).toList(), Set.of());
     }
@@ -55,19 +60,19 @@ final class ReviewHold {
         this.ignored = ignored;
     }
 
-    /** As if this Subscription had no review. */
+    /** A copy that ignores this Subscription's review. */
     ReviewHold without(Subscription subscription) {
         return new ReviewHold(complete, Set.of(subscription.name()));
     }
 
-    /** As if this plan had run too. */
+    /** A copy that treats this plan as complete. */
     ReviewHold after(InstallPlan plan) {
         return new ReviewHold(Stream.concat(complete.stream(), Stream.of(plan)).toList(), ignored);
     }
 
-    Verdict judge(String fingerprint, List<ResolvedRelease> releases, List<Subscription> members) {
-        // Nobody chooses an automatic rollback, so it neither waits for a review nor ends one.
-        List<ReviewedFingerprints> reviews = undoFailure(releases, members)
+    Verdict evaluate(String fingerprint, List<ResolvedRelease> releases, List<Subscription> members) {
+        // No user chooses an automatic rollback, so it neither waits for a review nor finishes one.
+        List<ReviewedFingerprints> reviews = isAutomaticRollback(releases, members)
                 ? List.of()
                 : members.stream()
                         .filter(member -> !ignored.contains(member.name()) && !isFinished(member))
@@ -82,11 +87,11 @@ final class ReviewHold {
                 !unmet.isEmpty());
     }
 
-    /** What was found when the plan was last judged. */
+    /** The result of the last evaluation, from the plan's annotations. */
     static Verdict recorded(InstallPlan plan, List<Subscription> members) {
         Optional<String> differsFrom = plan.annotation(ReviewedFingerprints.DIFFERS);
         // Earlier versions of jolm marked an automatic rollback too.
-        boolean held = differsFrom.isPresent() && !undoFailure(PlanSteps.releases(plan.status()), members);
+        boolean held = differsFrom.isPresent() && !isAutomaticRollback(PlanSteps.releases(plan.status()), members);
         return new Verdict(
                 plan.annotation(PlanFingerprint.ANNOTATION),
                 plan.annotation(ReviewedFingerprints.JUDGED),
@@ -95,8 +100,8 @@ final class ReviewHold {
     }
 
     /**
-     * Whether a Subscription has a review whose last plan has run, in whose place another plan was let run, or one of
-     * whose releases someone rolled back. Plans from before the review do not count.
+     * Whether the Subscription's review is finished: its last plan has run, a different plan was approved instead, or
+     * one of its releases was rolled back. Plans from before the review do not count.
      */
     boolean isFinished(Subscription subscription) {
         return ReviewedFingerprints.of(subscription)
@@ -105,20 +110,20 @@ final class ReviewHold {
                             .filter(plan -> !ApprovalTerms.owners(plan, List.of(subscription))
                                     .isEmpty())
                             .toList();
-                    return hasEnded(review, own) || wasOvertaken(review, own);
+                    return hasEnded(review, own) || ranBeforeConfirmation(review, own);
                 })
                 .isPresent();
     }
 
     private static boolean hasEnded(ReviewedFingerprints review, List<InstallPlan> complete) {
-        List<InstallPlan> judged = complete.stream()
+        List<InstallPlan> evaluated = complete.stream()
                 .filter(plan -> ReviewedFingerprints.listed(plan, ReviewedFingerprints.JUDGED)
                         .contains(review))
                 .toList();
-        Set<String> installed = judged.stream()
+        Set<String> installed = evaluated.stream()
                 .flatMap(plan -> plan.spec().clusterServiceVersionNames().stream())
                 .collect(toSet());
-        return judged.stream()
+        return evaluated.stream()
                 .anyMatch(plan -> isLast(plan, review)
                         || ReviewedFingerprints.listed(plan, ReviewedFingerprints.DIFFERS)
                                 .contains(review)
@@ -126,8 +131,8 @@ final class ReviewHold {
                                 .anyMatch(release -> release.rollback() && installed.contains(release.replaces())));
     }
 
-    /** Under Automatic approval, the last plan may have started between the preview and its confirmation. */
-    private static boolean wasOvertaken(ReviewedFingerprints review, List<InstallPlan> complete) {
+    /** With Automatic approval, the last plan can start between the preview and its confirmation. */
+    private static boolean ranBeforeConfirmation(ReviewedFingerprints review, List<InstallPlan> complete) {
         return complete.stream()
                 .max(comparingLong(plan -> plan.spec().generation()))
                 .filter(newest -> isLast(newest, review)
@@ -141,8 +146,8 @@ final class ReviewHold {
                 .isPresent();
     }
 
-    /** Whether the releases only return to what ran before, as {@code jolm.dev/on-failure} asks. */
-    private static boolean undoFailure(List<ResolvedRelease> releases, List<Subscription> members) {
+    /** Whether all releases are automatic rollbacks, requested by {@code jolm.dev/on-failure}. */
+    private static boolean isAutomaticRollback(List<ResolvedRelease> releases, List<Subscription> members) {
         return releases.stream()
                 .allMatch(release -> release.rollback()
                         && members.stream()

@@ -25,9 +25,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The conditions of a Subscription that are there only while they hold. */
+/** Builds the Subscription conditions that are present only while they are true. */
 final class SubscriptionConditions {
-    /** The conditions that come from repairing the installed release's objects. */
+    /** The conditions that come from drift repair. */
     private static final List<SubscriptionConditionType> FROM_REPAIR = List.of(
             SubscriptionConditionType.SelfHealingBlocked,
             SubscriptionConditionType.AddOnsSkipped,
@@ -38,11 +38,11 @@ final class SubscriptionConditions {
 
     static List<Condition> of(SubscriptionSyncResult syncResult) {
         List<Condition> conditions = new ArrayList<>();
-        syncResult.obstacle().flatMap(SubscriptionConditions::obstructed).ifPresent(conditions::add);
-        syncResult.plan().map(SubscriptionConditions::planned).ifPresent(conditions::add);
+        syncResult.blocker().flatMap(SubscriptionConditions::blockerCondition).ifPresent(conditions::add);
+        syncResult.plan().map(SubscriptionConditions::planCondition).ifPresent(conditions::add);
         heldBack(syncResult).ifPresent(conditions::add);
-        conditions.addAll(deprecated(syncResult.standing().deprecations()));
-        conditions.addAll(upkeep(syncResult));
+        conditions.addAll(deprecated(syncResult.resolved().deprecations()));
+        conditions.addAll(driftConditions(syncResult));
         syncResult.subscription().status().conditions().stream()
                 .filter(foreign -> EnumNames.parse(SubscriptionConditionType.class, foreign.type())
                                 .isEmpty()
@@ -51,9 +51,9 @@ final class SubscriptionConditions {
         return conditions;
     }
 
-    private static Optional<Condition> obstructed(InstallPlanBlocker planBlocker) {
+    private static Optional<Condition> blockerCondition(InstallPlanBlocker planBlocker) {
         if (planBlocker instanceof InstallPlanBlocker.Unresolved unresolved) {
-            // Tools that were written for upstream OLM look for this prefix.
+            // Tools written for upstream OLM match this prefix.
             String prefix = unresolved.reason() == ResolutionOutcome.Reason.ConstraintsNotSatisfiable
                     ? "constraints not satisfiable: "
                     : "";
@@ -79,7 +79,7 @@ final class SubscriptionConditions {
                 : Optional.empty();
     }
 
-    private static Condition planned(InstallPlan plan) {
+    private static Condition planCondition(InstallPlan plan) {
         if (plan.isIn(InstallPlanPhase.Failed)) {
             return Condition.of(
                     SubscriptionConditionType.InstallPlanFailed,
@@ -96,11 +96,11 @@ final class SubscriptionConditions {
                 plan.status().message());
     }
 
-    /** Waiting for a release that is still on its way up is the normal course of an upgrade. */
+    /** Waiting for a release that is still installing is a normal part of an upgrade, and is not reported. */
     private static Optional<Condition> heldBack(SubscriptionSyncResult syncResult) {
         boolean failed =
                 syncResult.installed().filter(csv -> csv.isIn(CsvPhase.Failed)).isPresent();
-        List<HoldBackNote> notes = syncResult.standing().notes().stream()
+        List<HoldBackNote> notes = syncResult.resolved().notes().stream()
                 .filter(note -> failed || note.reason() != HoldBackNote.Reason.AwaitingInstalledRelease)
                 .toList();
         Optional<PlanHold> hold = syncResult.plan().flatMap(PlanHold::of);
@@ -127,15 +127,15 @@ final class SubscriptionConditions {
         return conditions;
     }
 
-    /** Until upkeep has run, what it said before a restart stands. */
-    private static List<Condition> upkeep(SubscriptionSyncResult syncResult) {
-        if (syncResult.upkeep().isEmpty()) {
+    /** After a restart, keeps the existing conditions until drift repair has run. */
+    private static List<Condition> driftConditions(SubscriptionSyncResult syncResult) {
+        if (syncResult.driftReport().isEmpty()) {
             return syncResult.subscription().status().conditions().stream()
                     .filter(earlier -> syncResult.installed().isPresent()
                             && FROM_REPAIR.stream().anyMatch(earlier::hasType))
                     .toList();
         }
-        DriftReports.Report report = syncResult.upkeep().get();
+        DriftReports.Report report = syncResult.driftReport().get();
         List<Condition> conditions = new ArrayList<>();
         report.obstacles().stream()
                 .findFirst()
@@ -143,7 +143,7 @@ final class SubscriptionConditions {
                         SubscriptionConditionType.SelfHealingBlocked,
                         true,
                         first.reason(),
-                        "the operator runs on, but not all its objects can be restored: "
+                        "the operator is still running, but some of its objects cannot be restored: "
                                 + DisplayText.list(
                                         report.obstacles().stream()
                                                 .map(PlanFinding::message)
@@ -177,7 +177,8 @@ final class SubscriptionConditions {
                     SubscriptionConditionType.AddOnsSkipped,
                     true,
                     PlanFinding.Reason.ApiNotServed,
-                    "applied once the cluster serves their APIs: " + DisplayText.list(report.skippedAddOns(), 10)));
+                    "these objects will be applied when the cluster serves their APIs: "
+                            + DisplayText.list(report.skippedAddOns(), 10)));
         }
         return conditions;
     }

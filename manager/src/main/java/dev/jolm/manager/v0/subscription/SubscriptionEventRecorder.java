@@ -13,25 +13,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Records an Event for what is new in a Subscription's status. */
+/** Records Events for changes in a Subscription's status. */
 record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Subscription before, Subscription after) {
-    void make() {
-        news(SubscriptionConditionType.ResolutionFailed)
+    void recordChanges() {
+        changed(SubscriptionConditionType.ResolutionFailed)
                 .ifPresent(failure -> builtIn.namespaces
                         .get(ObjectKey.cluster(before.namespace()))
                         .ifPresent(namespace -> events.warning(
                                 namespace, failure.type(), before.describe() + ": " + failure.message())));
         Stream.of(SubscriptionConditionType.BundleUnpackFailed, SubscriptionConditionType.RemovedApisConverted)
-                .flatMap(type -> news(type).stream())
+                .flatMap(type -> changed(type).stream())
                 .forEach(condition -> warn(condition.type(), condition.message()));
-        news(SubscriptionConditionType.UpgradeHeldBack)
+        changed(SubscriptionConditionType.UpgradeHeldBack)
                 .filter(held -> PlanHold.REASONS.contains(held.reason()))
                 .ifPresent(held -> warn(held.reason(), held.message()));
         List<HistoryEntry> known = ReleaseHistory.abandoned(before);
         ReleaseHistory.abandoned(after).stream()
                 .filter(historyEntry -> !known.contains(historyEntry))
                 .forEach(historyEntry -> warn("UpgradeAbandoned", PinAndRollbackConditions.abandonment(historyEntry)));
-        news(SubscriptionConditionType.RolledBack)
+        changed(SubscriptionConditionType.RolledBack)
                 .filter(Condition::holds)
                 .ifPresent(done -> events.normal(before, done.type(), done.message()));
     }
@@ -40,7 +40,7 @@ record SubscriptionEventRecorder(BuiltInCaches builtIn, EventRecorder events, Su
         events.warning(before, reason, message);
     }
 
-    private Optional<Condition> news(SubscriptionConditionType type) {
+    private Optional<Condition> changed(SubscriptionConditionType type) {
         String earlier = before.condition(type).map(Condition::message).orElse("");
         return after.condition(type).filter(condition -> !condition.message().equals(earlier));
     }

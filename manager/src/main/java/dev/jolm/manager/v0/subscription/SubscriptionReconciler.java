@@ -37,15 +37,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Reconciles the Subscriptions of one namespace together; its keys are namespaces. */
+/** Reconciles all Subscriptions of a namespace together. Keys are namespaces. */
 public final class SubscriptionReconciler implements Reconciler {
-    /** How long after a start resolution waits for catalogs that were ready before it. */
+    /** How long after a restart resolution waits for catalogs that were ready before it. */
     private static final Duration START_GRACE = Duration.ofSeconds(30);
 
-    /** Nothing tells of a cluster upgrade, which may free a release that was held back. */
+    /** No watch event signals a Kubernetes upgrade, which can unblock a release that was held back. */
     private static final Duration CLUSTER_VERSION_CHECK = Duration.ofMinutes(5);
 
-    /** The operator that stands in the way of a rollback may be in a namespace whose changes do not wake this one. */
+    /** The operator that blocks a rollback can be in another namespace, whose changes do not trigger this one. */
     private static final Duration ROLLBACK_RETRY = Duration.ofSeconds(15);
 
     private static final Duration SOONEST_RETRY = Duration.ofSeconds(1);
@@ -73,7 +73,7 @@ public final class SubscriptionReconciler implements Reconciler {
             Clock clock,
             CatalogStore catalogStore,
             BundleStore store,
-            DriftReports upkeep,
+            DriftReports driftReports,
             PlanAdoption adoption,
             ManagerMetrics metrics,
             String globalNamespace) {
@@ -93,12 +93,12 @@ public final class SubscriptionReconciler implements Reconciler {
                 store,
                 new NamespaceScopes(olm, cacheRegistry, clock, catalogStore, globalNamespace),
                 new BundleUnpacker(store, clock::instant),
-                upkeep,
+                driftReports,
                 metrics);
     }
 
-    /** Works out what this reconciler would do, with the bundles that it has fetched. */
-    public PlanPreviewer courses() {
+    /** A previewer that shares this reconciler's fetched bundles. */
+    public PlanPreviewer previewer() {
         return new PlanPreviewer(context);
     }
 
@@ -129,17 +129,18 @@ public final class SubscriptionReconciler implements Reconciler {
         triggers.on(
                 olm.csvs,
                 (before, after) -> !NamespaceScope.targets(before).equals(NamespaceScope.targets(after)),
-                scopes::concernedBy);
+                scopes::namespacesAffectedBy);
         triggers.on(
                 olm.catalogSources,
                 (before, after) -> before.generation() != after.generation()
                         || !before.status().message().equals(after.status().message()),
-                source -> scopes.seeing(source.key()));
+                source -> scopes.namespacesSeeing(source.key()));
         catalogStore.onChange(catalog -> {
             context.unpacker().forget(catalog);
-            scopes.seeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
+            scopes.namespacesSeeing(catalog).forEach(namespace -> triggers.wake(namespace, "CatalogSource " + catalog));
         });
-        context.upkeep().onChange(csv -> triggers.wake(ObjectKey.cluster(csv.namespace()), "upkeep of " + csv));
+        context.driftReports()
+                .onChange(csv -> triggers.wake(ObjectKey.cluster(csv.namespace()), "drift repair of " + csv));
         wake = namespace -> triggers.wake(namespace, "an unpacked bundle");
     }
 
@@ -169,7 +170,7 @@ public final class SubscriptionReconciler implements Reconciler {
         return nextCheck(syncResults);
     }
 
-    /** None in a namespace that is being deleted. */
+    /** Empty if the namespace is being deleted. */
     private List<Subscription> activeSubscriptions(String namespace) {
         return builtIn.namespaces
                         .get(ObjectKey.cluster(namespace))
@@ -181,7 +182,7 @@ public final class SubscriptionReconciler implements Reconciler {
                         .toList();
     }
 
-    /** A generated Subscription that another has taken over from is deleted instead. */
+    /** Deletes a generated Subscription that has been replaced, instead of writing its status. */
     private void writeStatuses(
             List<Subscription> subscriptions,
             List<SubscriptionSyncResult> syncResults,
@@ -195,26 +196,26 @@ public final class SubscriptionReconciler implements Reconciler {
                 obsolete.add(subscription);
             } else {
                 ReleaseHistory history =
-                        chronicle(syncResult).after(generated.historyOf(subscription), clock.instant());
+                        historyRecorder(syncResult).after(generated.historyOf(subscription), clock.instant());
                 report(
                         subscription,
                         SubscriptionStatusBuilder.of(syncResult, history, plans, sources, clock.instant()));
             }
         }
-        // Only now that their successors have stored their history.
+        // Delete them last, after their successors have stored their history.
         obsolete.forEach(generated::delete);
     }
 
     private Requeue nextCheck(List<SubscriptionSyncResult> syncResults) {
         return syncResults.stream()
                 .flatMap(syncResult -> Stream.concat(
-                        recheck(syncResult).stream(), chronicle(syncResult).deadline().map(this::until).stream()))
+                        recheck(syncResult).stream(), historyRecorder(syncResult).deadline().map(this::until).stream()))
                 .min(Duration::compareTo)
                 .map(Requeue::after)
                 .orElse(Requeue.ON_CHANGE);
     }
 
-    /** A restart must change nothing, so it does not resolve with only some of the catalogs read again. */
+    /** A restart must not change the resolution, so wait until the catalogs that were ready have loaded again. */
     private Optional<Duration> waitForCatalogs(List<CatalogSource> sources) {
         started.compareAndSet(null, clock.instant());
         Duration left =
@@ -229,11 +230,11 @@ public final class SubscriptionReconciler implements Reconciler {
         writer.status(subscription, status);
         var reported = new Subscription(subscription.json(), subscription.spec(), status);
         context.metrics().subscriptionSynced(reported);
-        new SubscriptionEventRecorder(builtIn, eventRecorder, subscription, reported).make();
+        new SubscriptionEventRecorder(builtIn, eventRecorder, subscription, reported).recordChanges();
     }
 
-    private HistoryRecorder chronicle(SubscriptionSyncResult syncResult) {
-        return new HistoryRecorder(syncResult.standing(), requireNonNull(started.get()));
+    private HistoryRecorder historyRecorder(SubscriptionSyncResult syncResult) {
+        return new HistoryRecorder(syncResult.resolved(), requireNonNull(started.get()));
     }
 
     private Duration until(Instant due) {
@@ -241,14 +242,14 @@ public final class SubscriptionReconciler implements Reconciler {
     }
 
     private Optional<Duration> recheck(SubscriptionSyncResult syncResult) {
-        if (syncResult.obstacle().orElse(null) instanceof InstallPlanBlocker.UnpackFailed failed) {
+        if (syncResult.blocker().orElse(null) instanceof InstallPlanBlocker.UnpackFailed failed) {
             return Optional.of(until(failed.retryAt()));
         }
-        if (syncResult.standing().goesBack() && syncResult.obstacle().isPresent()) {
+        if (syncResult.resolved().goesBack() && syncResult.blocker().isPresent()) {
             return Optional.of(ROLLBACK_RETRY);
         }
-        return syncResult.obstacle().isPresent()
-                        || syncResult.standing().notes().stream()
+        return syncResult.blocker().isPresent()
+                        || syncResult.resolved().notes().stream()
                                 .anyMatch(note -> note.reason() != HoldBackNote.Reason.Pinned)
                 ? Optional.of(CLUSTER_VERSION_CHECK)
                 : Optional.empty();

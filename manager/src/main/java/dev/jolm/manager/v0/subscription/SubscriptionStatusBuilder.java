@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Makes a Subscription's status. {@code lastUpdated} moves only when something else does. */
+/** Builds a Subscription's status. {@code lastUpdated} changes only when another field does. */
 final class SubscriptionStatusBuilder {
 
     private SubscriptionStatusBuilder() {}
@@ -47,7 +47,7 @@ final class SubscriptionStatusBuilder {
                     SubscriptionConditionType.InstallPlanMissing,
                     true,
                     SubscriptionReason.ReferencedInstallPlanNotFound,
-                    "InstallPlan " + reference.name() + " was deleted, which does no harm"));
+                    "InstallPlan " + reference.name() + " was deleted; no action is needed"));
         }
         conditions.addAll(new PinAndRollbackConditions(syncResult, history).all());
         Function<String, Subscription.Status> updatedAt = time -> new Subscription.Status(
@@ -70,16 +70,16 @@ final class SubscriptionStatusBuilder {
     static OperatorHealth health(SubscriptionSyncResult syncResult) {
         Subscription subscription = syncResult.subscription();
         boolean onlyUpgrades = syncResult.installed().isPresent()
-                && !syncResult.standing().lacksDependency()
+                && !syncResult.resolved().lacksDependency()
                 && syncResult
                         .plan()
                         .flatMap(plan -> SubscriptionSyncResult.releaseFor(subscription, plan))
                         .isPresent();
         return OperatorHealth.assess(
                 subscription,
-                Stream.concat(syncResult.installed().stream(), syncResult.standing().replaced().stream())
+                Stream.concat(syncResult.installed().stream(), syncResult.resolved().replaced().stream())
                         .toList(),
-                syncResult.obstacle().map(InstallPlanBlocker::problem),
+                syncResult.blocker().map(InstallPlanBlocker::problem),
                 syncResult.plan(),
                 onlyUpgrades);
     }

@@ -11,32 +11,32 @@ import dev.jolm.manager.v0.bundle.DriftReports;
 import java.util.Optional;
 
 /**
- * All that a Subscription's status is made from.
+ * The inputs of a Subscription's status.
  *
- * @param plan the unfinished plan that concerns it
- * @param upkeep what the upkeep of its CSV found; none if that has not run yet
+ * @param plan the Subscription's unfinished InstallPlan
+ * @param driftReport the drift repair result of its CSV; empty if drift repair has not run yet
  */
 record SubscriptionSyncResult(
-        ResolvedSubscription standing,
-        Optional<InstallPlanBlocker> obstacle,
+        ResolvedSubscription resolved,
+        Optional<InstallPlanBlocker> blocker,
         Optional<InstallPlan> plan,
-        Optional<DriftReports.Report> upkeep,
+        Optional<DriftReports.Report> driftReport,
 
         boolean failForward) {
     Subscription subscription() {
-        return standing.subscription();
+        return resolved.subscription();
     }
 
-    /** Whether a CSV that its own takes over from still exists. */
+    /** Whether a CSV that the installed one replaces still exists. */
     boolean replacing() {
-        return !standing.replaced().isEmpty();
+        return !resolved.replaced().isEmpty();
     }
 
     Optional<ClusterServiceVersion> installed() {
-        return Optional.ofNullable(standing.installed());
+        return Optional.ofNullable(resolved.installed());
     }
 
-    /** The release that its plan installs, else the one that it has; empty if there is neither. */
+    /** The CSV that the plan installs, otherwise the installed CSV. Empty if there is neither. */
     String currentCsv() {
         return plan.flatMap(open -> releaseFor(subscription(), open))
                 .or(() -> installed().map(Resource::name))

@@ -1,4 +1,4 @@
-/** Resolves each namespace's Subscriptions, makes their plans, and writes their status. */
+/** Resolves each namespace's Subscriptions, creates their InstallPlans, and writes their status. */
 @NullMarked
 package dev.jolm.manager.v0.subscription;
 

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Has everything that calls a Service trust a further CA. The old ones go when the callers are next written in full. */
+/**
+ * Adds a CA to the {@code caBundle} of every object that points at a Service. Old CAs are dropped the next time those
+ * objects are applied.
+ */
 final class CaBundleUpdater {
     private static final String BUNDLE = "caBundle";
     private static final String CRD_CLIENT_CONFIG = "/spec/conversion/webhook/clientConfig";
@@ -27,9 +30,9 @@ final class CaBundleUpdater {
         this.service = service;
     }
 
-    /** The callers that do not trust this CA yet. */
-    List<KubeObject> distrusting(String ca) {
-        return Stream.concat(context.callers().stream(), ConversionWebhooks.wired(context).stream())
+    /** The webhook configurations, APIServices and CRDs that do not trust this CA yet. */
+    List<KubeObject> missingCa(String ca) {
+        return Stream.concat(context.webhooksAndApiServices().stream(), ConversionWebhooks.wired(context).stream())
                 .filter(caller -> !patch(caller, ca).isEmpty())
                 .toList();
     }

@@ -27,14 +27,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Points a CSV's CRDs at its conversion webhook, and away from it when the CSV goes. */
+/** Configures a CSV's conversion webhook in its CRDs, and removes it when the CSV is deleted or stopped. */
 public final class ConversionWebhooks {
     private ConversionWebhooks() {}
 
     /**
-     * Removes the webhooks that go with a CSV, unless another CSV of its namespace converts the same CRD.
+     * Removes a CSV's conversion webhooks, unless another CSV in its namespace converts the same CRD.
      *
-     * @return the state of the removal that has furthest to go
+     * @return the state of the removal that is furthest from done
      */
     public static Removal release(CsvContext context) {
         Set<String> stillConverted = context.lineage()
@@ -59,7 +59,7 @@ public final class ConversionWebhooks {
     }
 
     /** Why one of the CSV's CRDs cannot have a conversion webhook. */
-    public static Optional<String> obstacle(CsvContext context) {
+    public static Optional<String> validate(CsvContext context) {
         return ConversionWebhookRenderer.crds(context.csv()).stream()
                 .sorted()
                 .flatMap(name -> context.builtIn().crds.get(ObjectKey.cluster(name)).stream())
@@ -69,7 +69,10 @@ public final class ConversionWebhooks {
                 .findFirst();
     }
 
-    /** @param ready whether the CSV's pods serve. Until then a webhook that may be working is left as it is */
+    /**
+     * @param ready whether the CSV's pods are ready. Until they are, an existing webhook is kept because it may be
+     *     working
+     */
     static void wire(
             CsvContext context, PendingWrites writes, KubeObject cached, ObjectNode conversion, boolean ready) {
         Crd crd = Crd.of(cached);
@@ -89,7 +92,7 @@ public final class ConversionWebhooks {
                         .wire(crd, conversion));
     }
 
-    /** The CRDs that jolm or upstream has pointed at this release or an earlier one. */
+    /** The CRDs whose conversion webhook jolm or upstream OLM has pointed at this release or an earlier one. */
     static List<KubeObject> wired(CsvContext context) {
         Map<String, KubeObject> found = new TreeMap<>();
         for (ClusterServiceVersion csv : context.withEarlier()) {
@@ -119,7 +122,7 @@ public final class ConversionWebhooks {
                 .isMissingNode();
     }
 
-    /** The CRDs whose own conversion names a Service that is deleted with this CSV. */
+    /** The CRDs whose shipped conversion webhook uses a Service that is deleted with this CSV. */
     private static Stream<KubeObject> servedByShippedService(CsvContext context) {
         return ownedCrds(context, context.csv())
                 .filter(crd -> context.csv().isDeleting()
@@ -137,24 +140,26 @@ public final class ConversionWebhooks {
                 .flatMap(owned -> context.builtIn().crds.get(ObjectKey.cluster(owned.name())).stream());
     }
 
-    /** A plan writes its CRDs before it creates its CSV, so the successor that wrote one need not exist yet. */
+    /**
+     * An InstallPlan writes its CRDs before it creates its CSV, so the successor that wrote the CRD may not exist yet.
+     */
     private static boolean isLeftToSuccessor(CsvContext context, Resource crd) {
-        ObjectKey own = context.csv().key();
+        ObjectKey csvKey = context.csv().key();
         return ObjectOwnership.writer(crd)
-                .filter(writer -> writer.namespace().equals(own.namespace()) && !writer.equals(own))
-                .filter(writer -> context.olm().plans.in(own.namespace()).stream()
+                .filter(writer -> writer.namespace().equals(csvKey.namespace()) && !writer.equals(csvKey))
+                .filter(writer -> context.olm().plans.in(csvKey.namespace()).stream()
                                 .anyMatch(plan -> !plan.isComplete()
                                         && plan.spec()
                                                 .clusterServiceVersionNames()
                                                 .contains(writer.name())
                                         && !plan.spec()
                                                 .clusterServiceVersionNames()
-                                                .contains(own.name()))
+                                                .contains(csvKey.name()))
                         || context.olm()
                                 .csvs
                                 .get(writer)
                                 .filter(csv -> !csv.isDeleting()
-                                        && (csv.spec().replaces().equals(own.name())
+                                        && (csv.spec().replaces().equals(csvKey.name())
                                                 || context.lineage().later().stream()
                                                         .anyMatch(later ->
                                                                 later.key().equals(writer))))

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The serving certificates of one CSV, for one reconciliation. Those that it issues share a CA. */
+/** The serving certificates of one CSV during one reconcile. Certificates issued in the same reconcile share a CA. */
 public final class CsvCertificates {
     private final CsvContext context;
     private final Map<ObjectKey, ServingCertificate> usable = new HashMap<>();
@@ -35,7 +35,7 @@ public final class CsvCertificates {
         this.context = context;
     }
 
-    /** The certificate that a server has. If it needs a new one, there is none and that is among the changes. */
+    /** The server's current certificate. If it needs a new one, adds a pending write and returns empty. */
     public Optional<RenderConfig.TlsData> of(WebhookServerObjects objects, PendingWrites writes) {
         WebhookServer server = objects.server();
         if (!usable.containsKey(server.secret())) {
@@ -81,7 +81,7 @@ public final class CsvCertificates {
         return new RenderConfig.TlsData(certificate.data(), certificate.ca(), certificate.caHash());
     }
 
-    /** Callers learn of the CA first, since running pods may pick up the Secret at any moment. */
+    /** Updates the CA bundles before the Secret, because running pods can load the new certificate at any moment. */
     private void renew(WebhookServerObjects objects) {
         WebhookServer server = objects.server();
         certificateIssuer = certificateIssuer == null
@@ -90,9 +90,9 @@ public final class CsvCertificates {
         ServingCertificate fresh = certificateIssuer.issue(server.hosts());
         ObjectNode secret = objects.withCertificate(tlsData(fresh)).secret();
         var trust = new CaBundleUpdater(context, server.service());
-        List<KubeObject> callers = trust.distrusting(fresh.ca());
+        List<KubeObject> callers = trust.missingCa(fresh.ca());
         if (!callers.isEmpty()) {
-            // Or each try at a write that is rejected would leave one more CA in their bundles.
+            // Dry-run first. Otherwise each retry of a rejected write would add another CA to the bundles.
             new ObjectApplier(context.writer()).dryRun(secret);
             callers.forEach(caller -> trust.extend(caller, fresh.ca()));
         }

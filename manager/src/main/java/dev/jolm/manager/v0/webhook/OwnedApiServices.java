@@ -22,9 +22,9 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads whose a CSV's APIServices are, and whether they answer. */
+/** Checks the ownership and availability of a CSV's APIServices. */
 public final class OwnedApiServices {
-    /** How long the API of an operator that has succeeded may be unavailable, as it is while pods restart. */
+    /** How long the API of a Succeeded CSV may be unavailable, for example while its pods restart. */
     private static final Duration GRACE = Duration.ofMinutes(5);
 
     private final CsvContext context;
@@ -43,14 +43,14 @@ public final class OwnedApiServices {
                                         .map(owner -> " belongs to CSV " + owner
                                                 + "; only one operator can provide it, so uninstall one of them")
                                         .orElse(
-                                                " exists, and no CSV made it; delete it if this operator is to provide that API"))
+                                                " already exists and is not owned by a CSV; delete it if this operator should provide that API"))
                 .findFirst();
     }
 
     /**
-     * Whether each is available and lists its kinds.
+     * Whether each APIService is available and lists its kinds.
      *
-     * @param settled whether the CSV has succeeded and nothing has been written since, so that discovery has nothing new to say
+     * @param settled skips discovery, because the CSV has succeeded and nothing has been written since
      */
     public ComponentHealth health(boolean settled) {
         return ComponentHealth.worst(csv.spec().ownedApiServices().stream()
@@ -65,18 +65,18 @@ public final class OwnedApiServices {
                                 Finding.UNSETTLED, "waiting for APIService " + ApiServiceRenderer.name(api)))));
     }
 
-    /** When each outage runs out of grace. */
+    /** When the grace period of each unavailable APIService ends. */
     public Stream<Instant> deadlines() {
         return live().filter(found -> !found.isTrue("Available")).flatMap(found -> graceEnds(found).stream());
     }
 
     private ComponentHealth unavailable(Resource apiService) {
-        boolean excused = csv.isIn(CsvPhase.Succeeded)
+        boolean inGracePeriod = csv.isIn(CsvPhase.Succeeded)
                 && graceEnds(apiService)
                         .filter(context.clock().instant()::isBefore)
                         .isPresent();
         return new ComponentHealth(
-                excused ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
+                inGracePeriod ? Finding.UNSETTLED : Finding.API_UNAVAILABLE,
                 apiService.describe() + " is not available: "
                         + apiService.rawCondition("Available").path("message").asText("it has not been checked yet"));
     }
@@ -88,7 +88,7 @@ public final class OwnedApiServices {
                     : new ComponentHealth(
                             Finding.API_UNAVAILABLE,
                             "APIService " + ApiServiceRenderer.name(api) + " does not list the kind " + api.kind()
-                                    + "; correct the kind in the CSV, or the server");
+                                    + "; fix the kind in the CSV or in the operator's API server");
         } catch (ApiException e) {
             return new ComponentHealth(
                     e.isTransient() ? Finding.UNSETTLED : Finding.DISCOVERY_FAILED,
@@ -99,7 +99,7 @@ public final class OwnedApiServices {
     private boolean mayTake(Resource apiService) {
         Optional<ObjectKey> owner = Labels.owner(apiService, ClusterServiceVersion.TYPE);
         if (owner.isEmpty()) {
-            // Its labels were removed by hand, if jolm wrote it and it still points here.
+            // If jolm applied it and it still points at this CSV's Service, a user removed its owner labels.
             return !OwnedObjectIndex.shippedFields(apiService).isMissingNode()
                     && WebhookServer.of(csv).stream()
                             .anyMatch(server -> server.service()

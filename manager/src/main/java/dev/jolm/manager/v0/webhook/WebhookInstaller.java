@@ -13,7 +13,10 @@ import dev.jolm.manager.v0.install.PendingWrites;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a Deployment with a certificate needs before it starts, and what is pointed at it once it is ready. */
+/**
+ * Installs what a webhook or API server Deployment needs before it starts, and the objects that point at it once it is
+ * ready.
+ */
 public final class WebhookInstaller {
     private final CsvContext context;
     private final WebhookServer server;
@@ -27,7 +30,7 @@ public final class WebhookInstaller {
         this.writes = writes;
     }
 
-    /** The loss of an object that an owned APIService depends on has a reason of its own. */
+    /** A problem with an object that an owned APIService depends on is reported with its own reason. */
     public Finding finding(Finding ofWebhooks) {
         return server.apis().isEmpty() ? ofWebhooks : Finding.API_SERVICE_BROKEN;
     }
@@ -35,7 +38,7 @@ public final class WebhookInstaller {
     public void prepare() {
         Finding finding = finding(Finding.OUTDATED);
         var trust = new CaBundleUpdater(context, server.service());
-        for (KubeObject caller : trust.distrusting(objects.ca())) {
+        for (KubeObject caller : trust.missingCa(objects.ca())) {
             writes.add(
                     "add the CA to " + caller.describe(),
                     new ComponentHealth(
@@ -44,7 +47,7 @@ public final class WebhookInstaller {
         }
         writes.put(objects.secret(), finding, finding);
         objects.rbac().forEach(object -> writes.put(object, finding, finding));
-        // An earlier release's pods go on serving through its ports until ours are ready.
+        // The previous release's pods keep serving through the Service's current ports until the new pods are ready.
         if (context.builtIn()
                 .services
                 .get(server.service())
@@ -55,7 +58,7 @@ public final class WebhookInstaller {
     }
 
     /**
-     * Points conversion at the Deployment, and its webhooks and APIServices if it is time.
+     * Points conversion webhooks at the Deployment and, once it is ready, its admission webhooks and APIServices.
      *
      * @param ready whether all pods run the current template, and so serve the current certificate
      */
@@ -75,7 +78,10 @@ public final class WebhookInstaller {
         webhooks.forEach(object -> writes.put(object, Finding.WEBHOOK_MISSING, Finding.MISWIRED));
     }
 
-    /** A conversion that is wired early fails until it answers, where one that is not wired would lose fields. */
+    /**
+     * A conversion webhook that is configured early only fails requests until it is ready, while a missing one would
+     * lose fields.
+     */
     private void wireConversions(boolean ready) {
         objects.conversions()
                 .forEach((name, conversion) -> context.builtIn()

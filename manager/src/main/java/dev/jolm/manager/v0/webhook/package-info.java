@@ -1,4 +1,6 @@
-/** Gives operators their certificates, and points webhooks, conversion and APIServices at them. */
+/**
+ * Issues operators' serving certificates, and configures their admission webhooks, conversion webhooks and APIServices.
+ */
 @NullMarked
 package dev.jolm.manager.v0.webhook;
 

@@ -96,7 +96,7 @@ class DeploymentIT {
         assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict")
                         .status()
                         .message())
-                .contains(theirs.describe(), "no CSV made it");
+                .contains(theirs.describe(), "is not owned by a CSV");
         assertThat(tenant.get(BuiltInTypes.DEPLOYMENT, APP).json().get("spec"))
                 .isEqualTo(theirs.json().get("spec"));
 
@@ -149,7 +149,7 @@ class DeploymentIT {
         assertThat(tenant.awaitCsv(bundle.name(), CsvPhase.InstallReady)
                         .status()
                         .message())
-                .contains("cannot write Deployment", "down.example.com", "trying again");
+                .contains("cannot write Deployment", "down.example.com", "retrying");
         tenant.delete(BuiltInTypes.VALIDATING_WEBHOOKS, "$NS");
         assertThat(history(tenant.awaitCsv(bundle.name(), Succeeded))).noneMatch(entry -> entry.startsWith("Failed"));
     }

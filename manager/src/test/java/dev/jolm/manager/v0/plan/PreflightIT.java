@@ -159,7 +159,7 @@ class PreflightIT {
                 "Ready",
                 "False/PermissionDenied",
                 "cannot create resource \"clusterserviceversions\"",
-                "grant that to ServiceAccount " + tenant.namespace() + "/installer");
+                "grant that permission to ServiceAccount " + tenant.namespace() + "/installer");
         assertThat(awaitPlan(tenant, app, InstallPlanPhase.Failed)
                         .status()
                         .attenuatedServiceAccountRef()

@@ -204,7 +204,7 @@ class PreviewIT {
                 .until(() -> ask(previewer, tenant.namespace(), request), answer -> !answer.isRefused());
 
         assertThat(changedLines(preview, "Deployment")).contains("+ value: " + v2.name());
-        assertThat(update(preview, "ConfigMap").withheld()).contains("you may not read it");
+        assertThat(update(preview, "ConfigMap").withheld()).contains("you do not have permission to read it");
         assertThat(Json.tree(preview).toString()).doesNotContain("level");
         assertThatThrownBy(() -> ask(previewer, "default", request))
                 .isInstanceOfSatisfying(
@@ -236,7 +236,7 @@ class PreviewIT {
                 .singleElement()
                 .satisfies(problem -> assertThat(problem.message()).contains("jolm.dev/version", "1.0.0"));
         assertThatThrownBy(() -> ask(ManagerExtension.kube(), tenant.namespace(), new PreviewRequest(null, null, "")))
-                .hasMessageContaining("give one of the two");
+                .hasMessageContaining("exactly one of subscription and installPlan");
         assertThatThrownBy(() ->
                         ask(ManagerExtension.kube(), tenant.namespace(), new PreviewRequest(null, null, "absent")))
                 .hasMessageContaining("absent does not exist");

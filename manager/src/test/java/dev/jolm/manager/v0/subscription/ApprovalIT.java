@@ -158,7 +158,7 @@ class ApprovalIT {
         tenant.eventually(
                 InstallPlan.TYPE,
                 plan.name(),
-                held -> assertThat(held.text("/status/message")).startsWith("no Subscription asks"));
+                held -> assertThat(held.text("/status/message")).startsWith("no Subscription requests"));
         assertThat(tenant.list(ClusterServiceVersion.TYPE)).isEmpty();
     }
 }

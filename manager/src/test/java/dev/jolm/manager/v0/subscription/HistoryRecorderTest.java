@@ -120,6 +120,6 @@ class HistoryRecorderTest {
 
     private static ReleaseHistory at(HistoryRecorder historyRecorder, Instant now) {
         return historyRecorder.after(
-                ReleaseHistory.of(historyRecorder.standing().subscription()), now);
+                ReleaseHistory.of(historyRecorder.resolved().subscription()), now);
     }
 }

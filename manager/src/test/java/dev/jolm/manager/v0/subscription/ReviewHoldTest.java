@@ -64,7 +64,7 @@ class ReviewHoldTest {
 
     private ReviewHold.Verdict run(String fingerprint, ResolvedRelease release) {
         List<Subscription> members = List.of(Subscription.of(subscription));
-        ReviewHold.Verdict verdict = reviews.judge(fingerprint, List.of(release), members);
+        ReviewHold.Verdict verdict = reviews.evaluate(fingerprint, List.of(release), members);
         ObjectNode plan = InstallPlanDrafts.plan(
                 new PlanApproval(members, Optional.empty(), Optional.empty(), verdict), List.of(release), 0);
         plan.withArray("/status/plan")

@@ -104,7 +104,7 @@ class ApiServiceIT {
         assertThat(tenant.awaitCsv(bundle.name(), Failed, "OwnerConflict")
                         .status()
                         .message())
-                .contains("no CSV made it");
+                .contains("is not owned by a CSV");
         assertThat(tenant.get(BuiltInTypes.API_SERVICE, NAME).json().get("spec"))
                 .isEqualTo(foreign.json().get("spec"));
 
