@@ -43,7 +43,7 @@ class RealPodsIT {
 
     /** YAML fields for the container, and what status then says. */
     enum Trouble {
-        PERMISSION("command: [sh, /stand-in.sh]", "MissingPermission", "may not watch " + DENIED),
+        PERMISSION("command: [sh, /stand-in.sh]", "MissingPermission", "is not allowed to watch " + DENIED),
         PULL("image: '$REGISTRY/jolm/absent:v1'", "ImagePullFailed", "jolm/absent:v1 does not exist"),
         SCHEDULING("resources: {requests: {cpu: '5000'}}", "Unschedulable", "Insufficient cpu"),
         QUOTA("resources: {requests: {memory: 64Mi}}", "QuotaExceeded", "ResourceQuota small (requests.memory=1Mi)"),
@@ -55,11 +55,11 @@ class RealPodsIT {
         READINESS(
                 "readinessProbe: {httpGet: {port: 8081}, periodSeconds: 3}",
                 "ProbeFailed",
-                "readiness probe on port 8081 finds nothing listening"),
+                "readiness probe on port 8081 cannot connect (connection refused)"),
         LIVENESS(
                 "livenessProbe: {httpGet: {port: 8081}, periodSeconds: 2, failureThreshold: 1}",
                 "ProbeFailed",
-                "liveness probe on port 8081 finds nothing listening"),
+                "liveness probe on port 8081 cannot connect (connection refused)"),
         VARIABLE("envFrom: [{secretRef: {name: absent}}]", "MissingSecret", "/absent does not exist"),
         VOLUME("volumeMounts: [{name: absent, mountPath: /absent}]", "MissingConfigMap", "/absent does not exist"),
         COMMAND("command: [/manager]", "ContainerCannotStart", "is not in its image");
@@ -154,7 +154,7 @@ class RealPodsIT {
         String said = awaitCause(
                 namespace,
                 "MissingPermission",
-                "service account " + namespace + "/" + account + " may not watch " + DENIED + " in namespace "
+                "ServiceAccount " + namespace + "/" + account + " is not allowed to watch " + DENIED + " in namespace "
                         + namespace);
         assertThat(said)
                 .contains(

@@ -77,7 +77,7 @@ class WhyIT {
         place.crash("\u001b[2J" + denial());
         place.assertFails(
                 "db",
-                "Cause: MissingPermission: service account $NS/default may not watch pods in namespace $NS",
+                "Cause: MissingPermission: ServiceAccount $NS/default is not allowed to watch pods in namespace $NS",
                 "  | \\u001b[2Jpods is forbidden",
                 "kind: RoleBinding");
 
@@ -85,7 +85,7 @@ class WhyIT {
         place.kube.apply(BuiltInTypes.ROLE, (ObjectNode) manifests.get(0));
         place.kube.apply(BuiltInTypes.ROLE_BINDING, (ObjectNode) manifests.get(1));
 
-        await().untilAsserted(() -> place.assertFails("db", "a permission that it has now"));
+        await().untilAsserted(() -> place.assertFails("db", "a permission that has since been granted"));
     }
 
     @Test
@@ -117,7 +117,7 @@ class WhyIT {
                                         "operator",
                                         new Problem(
                                                 PodFailureReason.OutOfMemory,
-                                                "container manager is killed",
+                                                "container manager was killed",
                                                 "raise its limit"))
                                 .annotationFor(
                                         ClusterServiceVersion.of(place.kube
@@ -129,7 +129,7 @@ class WhyIT {
         place.kube.patch(ClusterServiceVersion.TYPE, key, patch);
         await().untilAsserted(() -> assertThat(asViewer())
                 .contains(
-                        "Cause: OutOfMemory: container manager is killed",
+                        "Cause: OutOfMemory: container manager was killed",
                         "Remedy: raise its limit",
                         "do not have permission to list pods")
                 .doesNotContain("forbidden"));

@@ -3,9 +3,9 @@ package dev.jolm.engine.convert;
 import java.util.List;
 
 /**
- * What conversion did to one object.
+ * The changes that conversion made to one object.
  *
  * @param object its kind and name
- * @param details a phrase for each thing done
+ * @param details one phrase per change
  */
 public record ConversionNote(String object, List<String> details) {}

@@ -8,14 +8,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A bundle in today's form. Converting it again changes nothing.
+ * A bundle converted to current APIs. Conversion is idempotent.
  *
- * @param changes empty if it needed none
+ * @param changes empty if nothing had to be converted
  */
 public record ConvertedBundle(Manifests manifests, List<ConversionNote> changes) {
-    /** What conversion cannot mend. Whoever asked for it must be told. */
-    public static final String CAUTION =
-            "the operator's own code may still call removed APIs, and then fails when it runs";
+    /** What conversion cannot fix. Always show this to the user who requested the conversion. */
+    public static final String CAUTION = "the operator's code may still call removed APIs, which will fail at runtime";
 
     public static ConvertedBundle of(Manifests original) {
         List<ObjectNode> objects = new ArrayList<>();

@@ -12,10 +12,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** An object in today's form, and how it came to be. */
+/** An object converted to its current API version, with a note of the changes. */
 public record ConvertedObject(ObjectNode json, ConversionNote change) {
 
-    /** None if there is nothing to convert. The given object stays as it is. */
+    /** Returns empty if there is nothing to convert. Does not modify the given object. */
     public static Optional<ConvertedObject> of(Resource object) {
         Optional<RemovedApi> removed = RemovedApi.of(object.gvk());
         boolean isCsv = object.kind().equals(ClusterServiceVersion.TYPE.kind());
@@ -45,7 +45,7 @@ public record ConvertedObject(ObjectNode json, ConversionNote change) {
         }
     }
 
-    /** In v1alpha1 a subject had an apiVersion where it now has an apiGroup, which follows from its kind. */
+    /** In v1alpha1 a subject had an apiVersion. In v1 it has an apiGroup, which is derived from its kind. */
     private static void subject(JsonNode node) {
         if (node instanceof ObjectNode subject) {
             subject.remove("apiVersion");
@@ -57,7 +57,7 @@ public record ConvertedObject(ObjectNode json, ConversionNote change) {
                 && spec.get("selector") instanceof ObjectNode selector
                 && selector.valueStream().allMatch(JsonNode::isEmpty)) {
             spec.remove("selector");
-            details.accept("its empty selector was removed: it chose no pod, and would now choose all");
+            details.accept("its empty selector was removed: it matched no pods, and would now match all pods");
         }
     }
 }

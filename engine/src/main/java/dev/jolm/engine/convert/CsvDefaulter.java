@@ -10,7 +10,7 @@ import dev.jolm.api.v0.InstallMode;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Fills in, in place, what a CSV could once leave out. */
+/** Sets, in place, the fields that were optional in older CSVs. */
 record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
     private static final String NAME_LABEL = "app.kubernetes.io/name";
 
@@ -24,7 +24,7 @@ record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
         }
     }
 
-    /** Before there were install modes, an operator watched the namespace that it ran in. */
+    /** Before install modes existed, an operator watched its own namespace. */
     private void installModes(ObjectNode spec) {
         if (InstallMode.supported(ClusterServiceVersion.of(csv).spec().installModes())
                 .isEmpty()) {
@@ -36,7 +36,7 @@ record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
         }
     }
 
-    /** The Deployments of extensions/v1beta1 took their selector from the labels of their pods. */
+    /** In extensions/v1beta1 a Deployment's selector defaulted to its pod template's labels. */
     private void selector(JsonNode deployment) {
         if (deployment.get("spec") instanceof ObjectNode spec
                 && spec.path("selector").valueStream().allMatch(JsonNode::isEmpty)
@@ -47,7 +47,7 @@ record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
                 labels.put(NAME_LABEL, Labels.value(name));
             }
             spec.putObject("selector").set("matchLabels", labels.deepCopy());
-            details.accept("Deployment " + name + " has no selector, so it selects by the labels of its pods");
+            details.accept("Deployment " + name + " has no selector, so the labels of its pod template are used");
         }
     }
 
@@ -59,7 +59,7 @@ record CsvDefaulter(ObjectNode csv, Consumer<String> details) {
         }
         if (List.of("", "Unknown", "Some").contains(Json.text(webhook.path("sideEffects")))) {
             webhook.put("sideEffects", "NoneOnDryRun");
-            details.accept(name + " now has sideEffects NoneOnDryRun, so dry runs reach it too");
+            details.accept(name + " now has sideEffects NoneOnDryRun, so it is also called for dry runs");
         }
     }
 }

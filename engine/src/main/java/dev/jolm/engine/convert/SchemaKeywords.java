@@ -6,14 +6,14 @@ import dev.jolm.api.Json;
 import java.util.List;
 import java.util.Set;
 
-/** Which keywords of a schema, with which values, a v1 CRD may have. */
+/** The schema keywords and values that a v1 CRD allows. */
 final class SchemaKeywords {
     static final List<String> JUNCTORS = List.of("allOf", "anyOf", "oneOf", "not");
     static final Set<String> SCALAR_TYPES = Set.of("string", "integer", "number", "boolean");
 
     private SchemaKeywords() {}
 
-    /** Whether a keyword only restricts a value, and is well formed. */
+    /** Whether a keyword is a well-formed value validation. */
     static boolean restricts(String keyword, JsonNode value) {
         return switch (keyword) {
             case "format" -> value.isTextual();
@@ -28,7 +28,7 @@ final class SchemaKeywords {
         };
     }
 
-    /** Whether a keyword is there for readers, and is well formed. */
+    /** Whether a keyword is well-formed documentation. */
     static boolean describes(String keyword, JsonNode value) {
         return switch (keyword) {
             case "description", "title" -> value.isTextual();
@@ -42,7 +42,10 @@ final class SchemaKeywords {
         };
     }
 
-    /** Whether a junctor only restricts what the schema around it declares. It stays or goes whole, since a part of it could be stricter. */
+    /**
+     * Whether a junctor (allOf, anyOf, oneOf or not) only validates fields that the enclosing schema declares. It is
+     * kept or dropped as a whole, because a part of it could be stricter.
+     */
     static boolean isSoundJunctor(String keyword, JsonNode value, JsonNode outer) {
         if (keyword.equals("not")) {
             return onlyRestricts(value, outer);
@@ -72,7 +75,7 @@ final class SchemaKeywords {
         };
     }
 
-    /** Whether a default is a plain value that its schema surely accepts. */
+    /** Whether a default is a simple value that is certain to be valid against its schema. */
     static boolean isSoundDefault(JsonNode value, JsonNode schema) {
         return schema.has("type")
                 && schema.propertyStream().allMatch(entry -> admits(entry.getKey(), entry.getValue(), value));
@@ -99,7 +102,7 @@ final class SchemaKeywords {
         };
     }
 
-    /** Whether {@code x-kubernetes-list-type} may have this value, given the keys and the schema of the items. */
+    /** Whether this {@code x-kubernetes-list-type} is valid for the given map keys and item schema. */
     static boolean isSoundListType(String listType, List<String> keys, JsonNode items) {
         return switch (listType) {
             case "atomic" -> true;

@@ -11,8 +11,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Rewrites v1beta1 schemas as the structural ones that v1 demands. What cannot be expressed is dropped, so the result
- * accepts every object that the original did, and prunes no more than it did.
+ * Converts v1beta1 schemas to the structural schemas that v1 requires. Anything that v1 cannot express is dropped, so
+ * the result accepts every object that the original accepted and prunes no additional fields.
  */
 final class StructuralSchemaConverter {
     private static final String PRESERVE = "x-kubernetes-preserve-unknown-fields";
@@ -26,7 +26,7 @@ final class StructuralSchemaConverter {
     private static final List<String> NOT_WITH_STATUS =
             List.of("allOf", "anyOf", "oneOf", "not", "enum", "minProperties", "maxProperties", MAP_TYPE, EMBEDDED);
 
-    /** The keywords whose loss changes what the server does. It ignored those that it did not know. */
+    /** Dropping these keywords changes the API server's behaviour. It always ignored unknown keywords. */
     private static final Set<String> WORTH_TELLING = Set.of(
             "type",
             "allOf",
@@ -49,12 +49,12 @@ final class StructuralSchemaConverter {
     private final boolean preserving;
     private final Set<String> dropped = new LinkedHashSet<>();
 
-    /** @param preserving whether the CRD kept the fields that its schema does not declare */
+    /** @param preserving whether the CRD preserved unknown fields */
     StructuralSchemaConverter(boolean preserving) {
         this.preserving = preserving;
     }
 
-    /** Each lost keyword with its place, such as {@code oneOf at .spec.storage}. */
+    /** Each dropped keyword with its path, such as {@code oneOf at .spec.storage}. */
     Set<String> dropped() {
         return dropped;
     }
@@ -100,7 +100,7 @@ final class StructuralSchemaConverter {
         if (typed) {
             schema.put("type", type);
         } else {
-            // A guessed type could refuse objects that users already have.
+            // A guessed type could reject existing objects.
             schema.put("nullable", true).put(PRESERVE, true);
         }
         children(old, schema, path);
@@ -134,7 +134,7 @@ final class StructuralSchemaConverter {
                 .forEach(keyword -> schema.set(keyword, old.path(keyword).deepCopy()));
     }
 
-    /** Keeping unknown fields is not inherited: each object that declares fields of its own must ask for it again. */
+    /** Preserving unknown fields is not inherited, so it must be set on each object that declares properties. */
     private void objectExtensions(JsonNode old, ObjectNode schema) {
         boolean embedded = old.path(EMBEDDED).asBoolean() && !schema.has(ADDITIONAL);
         boolean lostFields = Stream.of("allOf", "anyOf", "oneOf", "$ref", "patternProperties", ADDITIONAL)
@@ -166,7 +166,7 @@ final class StructuralSchemaConverter {
         }
     }
 
-    /** The server owns these fields of a resource. A schema may only restrict the name. */
+    /** The API server owns these fields of a resource. A schema may only restrict the name. */
     private static void typeMeta(ObjectNode resource) {
         if (!(resource.get(PROPERTIES) instanceof ObjectNode fields)) {
             return;

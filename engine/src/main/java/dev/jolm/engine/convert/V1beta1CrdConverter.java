@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns the content of a v1beta1 CRD into that of a v1 one, in place. */
+/** Converts a v1beta1 CRD to v1, in place. */
 record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
     private static final String APPROVAL = "api-approved.kubernetes.io";
     private static final String COLUMNS = "additionalPrinterColumns";
@@ -58,7 +58,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
         return versions;
     }
 
-    /** What v1beta1 said once for all versions, v1 says in each. */
+    /** Copies the top-level settings of v1beta1 into a version, where v1 expects them. */
     private void complete(ObjectNode version, ObjectNode spec, StructuralSchemaConverter schemas) {
         JsonNode schema = ownOrShared(version.at("/schema/openAPIV3Schema"), spec.at("/validation/openAPIV3Schema"));
         JsonNode subresources = ownOrShared(version.path("subresources"), spec.path("subresources"));
@@ -120,7 +120,7 @@ record V1beta1CrdConverter(ObjectNode crd, Consumer<String> details) {
                 && new KubeObject(crd).annotation(APPROVAL).isEmpty()) {
             JsonEdits.mapping(JsonEdits.mapping(crd, "metadata"), "annotations")
                     .put(APPROVAL, "unapproved, converted from v1beta1");
-            details.accept("its group is reserved for Kubernetes, so it is annotated " + APPROVAL + ": unapproved");
+            details.accept("its API group is reserved for Kubernetes, so it is annotated " + APPROVAL + ": unapproved");
         }
     }
 }

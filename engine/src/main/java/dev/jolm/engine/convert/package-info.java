@@ -1,4 +1,4 @@
-/** Brings bundles that were written for older Kubernetes and OLM up to today's APIs. */
+/** Converts bundles written for older versions of Kubernetes and OLM to current APIs. */
 @NullMarked
 package dev.jolm.engine.convert;
 

@@ -14,7 +14,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The objects that a change of their CRD would harm. The first few are named, with what would happen to each. */
+/** The custom resources that a CRD change would affect. The first few are listed by name, with the effect on each. */
 final class AffectedObjects {
     private static final int NAMED = 3;
     private static final int MAX_DETAIL_LENGTH = 200;
@@ -41,7 +41,7 @@ final class AffectedObjects {
         losses.forEach(loss -> fields.add(loss.field()));
     }
 
-    /** Whether an operator serves any of them. Every operator serves cluster-scoped ones. */
+    /** Whether the operator watches any of these objects. Every operator watches cluster-scoped objects. */
     boolean concern(ClusterServiceVersion operator) {
         List<String> targets =
                 List.of(operator.annotation(Labels.TARGET_NAMESPACES).orElse("").split(",", -1));
@@ -56,7 +56,7 @@ final class AffectedObjects {
         return named.isEmpty();
     }
 
-    /** The schema's fields in which any of them has a value to lose. */
+    /** The schema fields in which at least one object would lose a value. */
     SortedSet<String> fields() {
         return fields;
     }

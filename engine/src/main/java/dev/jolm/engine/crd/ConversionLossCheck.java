@@ -9,13 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Tells whether a conversion webhook kept an object's values. Metadata and status do not count. */
+/** Checks that a conversion webhook preserves an object's values. Metadata and status are ignored. */
 public final class ConversionLossCheck {
     private static final Set<String> IGNORED = Set.of("apiVersion", "kind", "metadata", "status");
 
     private ConversionLossCheck() {}
 
-    /** The paths of the values that an object no longer has after it was converted and converted back. */
+    /** The paths of the values that an object lost in a round-trip conversion. */
     public static List<String> lostInRoundTrip(Resource original, Resource back) {
         Map<String, String> after = scalars(back);
         return scalars(original).entrySet().stream()
@@ -24,12 +24,12 @@ public final class ConversionLossCheck {
                 .toList();
     }
 
-    /** Hashes of an object's values, wherever they are. Those of a whole list of objects fit in memory. */
+    /** Hashes of an object's values, regardless of their paths. Hashes let a whole list of objects fit in memory. */
     static Set<Integer> hashes(Resource object) {
         return scalars(object).values().stream().map(String::hashCode).collect(Collectors.toUnmodifiableSet());
     }
 
-    /** The paths of the values that are not among those of the converted object, under any name. */
+    /** The paths of the values that do not appear anywhere in the converted object. */
     static List<String> absentFrom(Resource original, Set<Integer> converted) {
         return scalars(original).entrySet().stream()
                 .filter(value -> !converted.contains(value.getValue().hashCode()))

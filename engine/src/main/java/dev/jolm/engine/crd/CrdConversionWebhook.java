@@ -10,14 +10,17 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** Turns a CRD's conversion webhook on and off. Versions whose schemas differ are never both served without it. */
+/**
+ * Enables and disables a CRD's conversion webhook. Versions with different schemas are never served together without
+ * it.
+ */
 public final class CrdConversionWebhook {
     private static final Set<String> LIFECYCLE_MANAGERS =
             Set.of(Labels.MANAGER_NAME, UpstreamOlm.CSV_CONTROLLER, UpstreamOlm.PLAN_CONTROLLER);
 
     private CrdConversionWebhook() {}
 
-    /** With the webhook of a CSV, and the versions that were waiting for one. */
+    /** Returns the CRD with a CSV's webhook, serving the versions that were suspended until it had one. */
     public static Crd wired(Crd crd, JsonNode conversion) {
         Crd wired = crd.withConversion(conversion)
                 .withServed(crd.suspendedVersions(), true)
@@ -28,7 +31,7 @@ public final class CrdConversionWebhook {
                 wired.webhookService().map(ObjectKey::toString).orElse(null));
     }
 
-    /** With no webhook. No object may be stored in another schema than the storage version's. */
+    /** Returns the CRD without a webhook. All objects must already be stored in the storage version's schema. */
     public static Crd unwired(Crd crd) {
         return suspending(
                         crd,
@@ -41,11 +44,11 @@ public final class CrdConversionWebhook {
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
     }
 
-    /** The CRD of a release as it is to be written: its conversion is in place from the same write as its versions. */
+    /** The CRD to write for a release. Its conversion settings and its versions change in a single write. */
     static Crd forRelease(CrdRequest request, Crd live) {
         Crd shipped = request.shipped();
         if (!shipped.hasWebhook() && live.hasWebhook() && (request.converts() || isSetUpByOthers(live))) {
-            // The running release goes on converting until the CSV has pods of its own.
+            // The running release keeps converting until the new CSV's pods are running.
             return shipped.withConversion(live.conversion())
                     .withAnnotation(
                             Crd.CONVERSION_SERVICE,
@@ -65,12 +68,14 @@ public final class CrdConversionWebhook {
                                 .toList());
     }
 
-    /** A webhook that has no CA yet fails every request that needs it. */
+    /** A webhook without a CA bundle would fail every request that needs conversion. */
     static Crd forFirstInstall(CrdRequest request) {
         return request.csvConversion().map(own -> wired(request.shipped(), own)).orElse(request.shipped());
     }
 
-    /** Keeps the storage version where it is, so that the running release needs no webhook that has yet to start. */
+    /**
+     * Keeps the current storage version, so that the running release does not depend on a webhook that has not started.
+     */
     static Crd keepingStorage(Crd next, String current) {
         return next.hasWebhook() && next.has(current) && !next.storageVersion().equals(current)
                 ? next.withAnnotation(Crd.PENDING_STORAGE, next.storageVersion())
@@ -78,7 +83,9 @@ public final class CrdConversionWebhook {
                 : next;
     }
 
-    /** With the pending storage version in force, and the migration that lets the webhook go at any later time. */
+    /**
+     * Switches to the pending storage version, and starts the migration that allows the webhook to be removed later.
+     */
     public static Crd withStorageMoved(Crd crd, boolean mayMigrate) {
         String pending = crd.pendingStorageVersion().orElse(crd.storageVersion());
         Crd moved = crd.withStorageVersion(pending)
@@ -93,7 +100,10 @@ public final class CrdConversionWebhook {
                 .anyMatch(stored -> !stored.equals(version) && schemasDiffer(crd, stored, version));
     }
 
-    /** Whether a webhook may do more than change {@code apiVersion}. Schemas that preserve unknown fields do not tell. */
+    /**
+     * Whether conversion may change more than {@code apiVersion}. With preserved unknown fields, the schemas cannot
+     * rule that out.
+     */
     private static boolean schemasDiffer(Crd crd, String one, String other) {
         return fieldsDiffer(crd, one, other)
                 || !new CrdSchemaValidator(crd.schema(one)).demandsTheSameAs(new CrdSchemaValidator(crd.schema(other)))
@@ -107,7 +117,7 @@ public final class CrdConversionWebhook {
                 || !SchemaDiff.lostFields(crd.schema(other), crd.schema(one)).isEmpty();
     }
 
-    /** Some operators point their CRDs at themselves when they start, and a chart may have done so. */
+    /** Some operators configure their CRDs' conversion at startup, and a Helm chart may have configured it. */
     private static boolean isSetUpByOthers(Crd live) {
         return live.wiredService().isEmpty()
                 && Json.items(live.metadata().path("managedFields"))

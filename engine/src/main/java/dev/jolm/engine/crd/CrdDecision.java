@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a release may do to a CRD. */
 public sealed interface CrdDecision {
-    /** The live CRD stays, as it serves the release. */
+    /** The live CRD is left unchanged, because it already works for the release. */
     record Keep() implements CrdDecision {}
 
     record Refuse(List<PlanFinding> findings) implements CrdDecision {}
@@ -19,10 +19,10 @@ public sealed interface CrdDecision {
     /**
      * The CRD is written.
      *
-     * @param migration the live CRD as it must be while its objects are migrated first; null if they need not be
-     * @param removed the values that the write drops, which someone has to approve
-     * @param objections why that approval is not enough yet: other operators serve some of those objects
-     * @param warnings what is wrong with existing objects, but may be fixed by the release's conversion webhook
+     * @param migration the CRD to write first, while its objects are migrated; null if no migration is needed
+     * @param removed the fields whose values the write drops, which requires approval
+     * @param objections why that approval is not sufficient: other operators watch some of the affected objects
+     * @param warnings problems with existing objects that the release's conversion webhook may fix
      */
     record Write(
             Crd next,
@@ -31,7 +31,7 @@ public sealed interface CrdDecision {
             List<PlanFinding> objections,
             List<String> warnings)
             implements CrdDecision {
-        /** The CRD once the release runs, with its status. */
+        /** The expected CRD, including its status, once the release is running. */
         public Crd outcome(@Nullable Crd live) {
             Set<String> stored =
                     new LinkedHashSet<>(live == null || migration != null ? List.of() : live.storedVersions());

@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what a release may do to a CRD, whoever wrote the live one. No write makes a stored value unreadable or
- * prunable, except that an upgrade of the CRD's own package may drop values once someone has approved it.
+ * Decides what a release may do to a CRD, regardless of who wrote the live one. No write may make a stored value
+ * unreadable or cause it to be pruned. The one exception is an approved upgrade of the package that owns the CRD.
  */
 public final class CrdPolicy {
     private static final int FIELDS_NAMED = 5;
 
-    /** Where a schema preserves unknown fields there may be any number, and they are listed in an annotation. */
+    /** The fields are listed in an annotation, and a schema that preserves unknown fields allows any number of them. */
     private static final int FIELDS_LISTED = 200;
 
     private final CrdRequest request;
@@ -49,7 +49,7 @@ public final class CrdPolicy {
         this.release = request.csv().name();
     }
 
-    /** @param live the whole CRD, with its schemas, status and managed fields; null if there is none */
+    /** @param live the full CRD, including schemas, status and managed fields; null if it does not exist */
     public static CrdDecision decide(CrdRequest request, @Nullable Crd live, StoredObjects objects) {
         return live == null
                 ? new Write(CrdConversionWebhook.forFirstInstall(request), null, Optional.empty(), List.of(), List.of())
@@ -64,8 +64,9 @@ public final class CrdPolicy {
         if (newerUser.isPresent()) {
             return liveServesOwnedVersions()
                     ? new Keep()
-                    : conflict("belongs to the newer " + newerUser.get().csv() + ", which no longer serves "
-                            + String.join(", ", request.ownedVersions()) + "; install a newer release here too");
+                    : conflict("belongs to the newer release " + newerUser.get().csv() + ", which no longer serves "
+                            + String.join(", ", request.ownedVersions())
+                            + "; install a newer release in this namespace too");
         }
         if (isOwnCrd()) {
             return harmToOthers(true).orElseGet(() -> write(true));
@@ -78,11 +79,11 @@ public final class CrdPolicy {
         return write instanceof Refuse && liveWillDo ? new Keep() : write;
     }
 
-    /** Whether the release continues the line of releases that wrote the live CRD. */
+    /** Whether the live CRD was written by this release or by one that it succeeds. */
     private boolean isOwnCrd() {
         Optional<String> writtenBy = ObjectOwnership.packageOf(live);
         if (writtenBy.isEmpty()) {
-            // Upstream OLM records its users, but no writer.
+            // Upstream OLM records which CSVs use a CRD, but not which one wrote it.
             return !ObjectOwnership.isAdopted(live)
                     && request.users().stream()
                             .map(OperatorInstall::of)
@@ -102,7 +103,7 @@ public final class CrdPolicy {
                 && ObjectOwnership.versionOf(live).orElse(Version.ZERO).compareTo(install.version()) > 0;
     }
 
-    /** A webhook serves the suspended versions again, but has to know every version that objects are stored in. */
+    /** A webhook makes suspended versions available again, but it must support every stored version. */
     private boolean liveServesOwnedVersions() {
         if (request.converts() && !live.storedVersions().stream().allMatch(next::has)) {
             return false;
@@ -116,7 +117,7 @@ public final class CrdPolicy {
         return live.hasWebhook() && !next.hasWebhook();
     }
 
-    /** Whether a CRD has every version that another serves, with every field. */
+    /** Whether {@code crd} has every version that {@code other} serves, with all of its fields. */
     private static boolean knowsAllOf(Crd other, Crd crd) {
         return other.servedVersions().stream()
                 .allMatch(version -> crd.has(version)
@@ -149,7 +150,7 @@ public final class CrdPolicy {
                     PlanFinding.Reason.ObjectRefused,
                     release + " changes " + field.substring(1).replace('/', '.') + " of CRD " + live.name() + " from "
                             + live.text(field) + " to " + next.text(field)
-                            + ", and that field is immutable; the bundle's author must correct it");
+                            + ", but that field is immutable; the bundle's author must fix it");
         }
         var migration = new StorageMigrationCheck(live, next);
         if (!migration.isNeeded()) {
@@ -158,11 +159,11 @@ public final class CrdPolicy {
         Crd during = migration.crdDuringMigration();
         Optional<String> obstacles = request.mayMigrate()
                 ? migration.obstacle(during, objects, !own)
-                : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " turns that off");
+                : Optional.of("the annotation " + UpgradePolicy.MIGRATE_STORAGE + " disables migration");
         return obstacles
                 .map(obstacle -> refuse(
                         PlanFinding.Reason.UnsafeCrdChange,
-                        "risk of data loss: " + migration.cause(release) + ". The objects cannot be migrated, as "
+                        "risk of data loss: " + migration.cause(release) + ". The objects cannot be migrated because "
                                 + obstacle + ". " + migration.commands()))
                 .orElseGet(() -> checked(
                         migration.objectsAfterwards(),
@@ -171,26 +172,27 @@ public final class CrdPolicy {
                         own));
     }
 
-    /** Status is for a CRD's own operator to write anew. Another operator's is its data. */
+    /** Status is checked only for another operator's CRD. The operator that owns a CRD can rebuild the status. */
     private CrdDecision checked(Crd from, Crd to, @Nullable Crd migration, boolean own) {
         var check = new StoredObjectCheck(from, to, objects, !own, false);
         boolean upgrade = own && !request.isRollback();
         String schema = "the schema of CRD " + live.name() + " in " + release;
         List<String> problems = new ArrayList<>();
         if (!check.invalid.isEmpty()) {
-            problems.add(schema + " refuses existing objects: " + check.invalid
-                    + "; change them to fit it. To set a field that the installed CRD lacks, first add it with kubectl edit crd "
+            problems.add(schema + " rejects existing objects: " + check.invalid
+                    + "; update them to match it. To set a field that the installed CRD does not have, first add it with kubectl edit crd "
                     + live.name());
         }
         check.listError()
                 .ifPresent(error -> problems.add("the objects of CRD " + live.name()
-                        + " cannot be checked against the schema in " + release + ", as listing them fails: " + error
-                        + "; fix what serves or converts them"));
-        // The release's webhook may be what fixes them.
+                        + " cannot be validated against the schema in " + release + " because listing them failed: "
+                        + error
+                        + "; fix the API server or conversion webhook that serves them"));
+        // The release's conversion webhook may fix these objects.
         boolean tolerated = to.hasWebhook() && !request.isRollback() && (upgrade || check.unchecked.isEmpty());
         List<String> refusals = new ArrayList<>(tolerated ? List.of() : problems);
         if (!upgrade && !check.pruned.isEmpty()) {
-            refusals.add("risk of data loss: " + schema + " does not know fields that are in use, and would drop them: "
+            refusals.add("risk of data loss: " + schema + " lacks fields that are in use, and would drop them: "
                     + check.pruned + "; remove those fields first, or "
                     + (own ? "stay on the newer release" : "choose a release that has them"));
         }
@@ -208,7 +210,7 @@ public final class CrdPolicy {
                 problems);
     }
 
-    /** Whoever may approve a plan in one namespace does not decide about the objects of another's operator. */
+    /** Approving an InstallPlan in one namespace must not drop data from objects that another operator watches. */
     private List<PlanFinding> objections(StoredObjectCheck check, RemovedFields removed) {
         return otherUsers()
                 .filter(user -> check.pruned.concern(user) || !check.unchecked.isEmpty())
@@ -217,11 +219,11 @@ public final class CrdPolicy {
                         user -> new PlanFinding(
                                 PlanFinding.Reason.UnsafeCrdChange,
                                 "risk of data loss: " + removed.message() + ". " + user.key()
-                                        + " serves some of those objects; remove the values, or approve the same upgrade of that operator too"))
+                                        + " watches some of those objects; remove the values, or approve the same upgrade for that operator too"))
                 .toList();
     }
 
-    /** The running operator may name a version in managed fields until it is gone, so they are cleaned afterwards. */
+    /** The running operator may still write a removed version to managed fields, so those are cleaned up afterwards. */
     private Crd withCleanup(Crd to) {
         return to.withAnnotation(
                 Crd.REMOVED_VERSIONS,
@@ -234,7 +236,7 @@ public final class CrdPolicy {
                         .collect(Collectors.joining(",")));
     }
 
-    /** A migration that the write does not outdate goes on. */
+    /** Continues a migration in progress, unless the write makes it obsolete. */
     private Crd withMigrationUnderWay(Crd to) {
         return StorageMigration.of(live)
                 .filter(running -> to.hasWebhook() && running.to().equals(to.storageVersion()))
@@ -253,7 +255,7 @@ public final class CrdPolicy {
                 + (check.pruned.isEmpty() ? "" : ", which drops values of " + check.pruned)
                 + (check.unchecked.isEmpty()
                         ? ""
-                        : ", and its objects cannot be listed to tell which have values there");
+                        : ", and its objects cannot be listed to check which ones use those fields");
         return Optional.of(new RemovedFields(
                 listed(fields)
                         .map(field -> live.name() + ":" + DisplayText.oneLine(field))
@@ -261,7 +263,7 @@ public final class CrdPolicy {
                 message));
     }
 
-    /** A digest stands for the fields past the limit, so that an approval covers exactly those. */
+    /** Fields beyond the limit are replaced by a digest, so that an approval still covers exactly those fields. */
     private static Stream<String> listed(SortedSet<String> fields) {
         List<String> rest = fields.stream().skip(FIELDS_LISTED).toList();
         return rest.isEmpty()
@@ -272,7 +274,7 @@ public final class CrdPolicy {
                                 + Hashes.sha256(Json.tree(rest).toString()) + ")"));
     }
 
-    /** Those that stay when this release has taken its predecessor's place. */
+    /** The CSVs that still use the CRD after this release has replaced its predecessor. */
     private Stream<ClusterServiceVersion> otherUsers() {
         return request.users().stream().filter(user -> !install.supersedes(OperatorInstall.of(user)));
     }

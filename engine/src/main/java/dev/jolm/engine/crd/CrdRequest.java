@@ -22,10 +22,10 @@ import java.util.stream.Collectors;
 /**
  * A release's request to install its copy of a CRD.
  *
- * @param shipped the bundle's CRD, with the annotations that say whose it is
+ * @param shipped the bundle's CRD, with ownership annotations
  * @param csv the release's CSV, which need not exist yet
  * @param users the other CSVs that use the live CRD
- * @param upgrades for each user that an approved InstallPlan is about to replace, what is known of that plan
+ * @param upgrades the pending upgrade of each such CSV that an approved InstallPlan is about to replace
  * @param mayMigrate whether stored objects may be rewritten
  */
 public record CrdRequest(
@@ -35,10 +35,10 @@ public record CrdRequest(
         Map<ObjectKey, Upgrade> upgrades,
         boolean mayMigrate) {
     /**
-     * Another user's upgrade.
+     * The approved upgrade of another CSV that uses the CRD.
      *
      * @param provides the APIs of its next release
-     * @param removedFields the fields whose loss was approved with it
+     * @param removedFields the fields whose removal was approved with it
      */
     public record Upgrade(Set<Gvk> provides, List<String> removedFields) {}
 
@@ -55,12 +55,12 @@ public record CrdRequest(
         return RollbackAnnotations.isRollback(csv);
     }
 
-    /** The versions that the operator says it needs. */
+    /** The versions of this CRD that the CSV lists as owned. */
     SortedSet<String> ownedVersions() {
         return versionsOwnedBy(csv);
     }
 
-    /** The versions that another operator goes on needing. */
+    /** The versions that another operator will still need. */
     List<String> versionsNeededBy(ClusterServiceVersion user) {
         Upgrade next = upgrades.get(user.key());
         return versionsOwnedBy(user).stream()
@@ -76,12 +76,12 @@ public record CrdRequest(
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether the CSV has a conversion webhook for it. */
+    /** Whether the CSV has a conversion webhook for this CRD. */
     boolean converts() {
         return ConversionWebhookRenderer.crds(csv).contains(shipped.name());
     }
 
-    /** The {@code spec.conversion} for that webhook, with no CA. */
+    /** The {@code spec.conversion} for the CSV's webhook, without a CA bundle. */
     Optional<ObjectNode> csvConversion() {
         return WebhookServer.of(csv).stream()
                 .flatMap(server ->

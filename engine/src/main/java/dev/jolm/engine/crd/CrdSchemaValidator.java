@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The OpenAPI schema of one CRD version, as a check of objects. Formats and CEL rules are not evaluated. */
+/** Validates objects against the OpenAPI schema of one CRD version. Formats and CEL rules are not evaluated. */
 public final class CrdSchemaValidator {
     private static final List<String> CONSTRAINTS = List.of(
             "enum",
@@ -42,7 +42,7 @@ public final class CrdSchemaValidator {
     private final JsonNode demands;
     private @Nullable Schema compiled;
 
-    /** A value, by its JSON pointer, that breaks a keyword of the schema. */
+    /** A value, identified by its JSON pointer, that violates a schema keyword. */
     public record Violation(String pointer, String keyword, String message) {}
 
     public CrdSchemaValidator(JsonNode openApiSchema) {
@@ -61,9 +61,9 @@ public final class CrdSchemaValidator {
     }
 
     /**
-     * All that the schema refuses in an object.
+     * Returns all schema violations in an object.
      *
-     * @throws InputException if the schema itself is malformed, which that of a CRD in a cluster never is
+     * @throws InputException if the schema is malformed, which cannot happen for a CRD read from a cluster
      */
     public List<Violation> check(JsonNode object) {
         try {
@@ -98,7 +98,7 @@ public final class CrdSchemaValidator {
         return compiled.validate(object);
     }
 
-    /** Plain JSON Schema with only the keywords that constrain, so that no reference in a bundle is ever followed. */
+    /** Reduces a schema to plain JSON Schema validation keywords, so that references in a bundle are never followed. */
     private static JsonNode demands(JsonNode schema) {
         ObjectNode plain = Json.object();
         CONSTRAINTS.stream().filter(schema::hasNonNull).forEach(keyword -> plain.set(keyword, schema.get(keyword)));
@@ -106,10 +106,10 @@ public final class CrdSchemaValidator {
                 .filter(keyword -> schema.path(keyword).asBoolean())
                 .forEach(keyword -> plain.put(keyword, true));
         if (!schema.path("type").asText().isEmpty()) {
-            // The server prunes a null that is not allowed, so none makes an object invalid.
+            // The API server prunes nulls that are not allowed, so a null never makes an object invalid.
             plain.putArray("type").add(schema.get("type")).add("null");
         }
-        // The server fills in defaults before it validates.
+        // The API server applies defaults before it validates.
         Json.texts(schema.path("required")).stream()
                 .filter(field -> !schema.path("properties").path(field).has("default"))
                 .forEach(field -> plain.withArray("/required").add(field));
@@ -124,7 +124,7 @@ public final class CrdSchemaValidator {
         return plain;
     }
 
-    /** RE2, as the API server uses: the same syntax, and no pattern can take exponential time. */
+    /** Uses RE2, like the API server. The syntax is the same, and no pattern can take exponential time. */
     private static RegularExpression regularExpression(String text) {
         try {
             Pattern pattern = Pattern.compile(text);

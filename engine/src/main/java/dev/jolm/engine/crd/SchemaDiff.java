@@ -13,19 +13,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** How one structural schema differs from another. A field that is added or removed stands for all fields below it. */
+/** The differences between two structural schemas. Children of an added or removed field are not listed separately. */
 public final class SchemaDiff {
     private static final List<String> UPPER_BOUNDS = List.of("maximum", "maxLength", "maxItems", "maxProperties");
     private static final List<String> LOWER_BOUNDS = List.of("minimum", "minLength", "minItems", "minProperties");
 
     public enum Kind {
-        /** The API server prunes it now. */
+        /** The API server now prunes the field. */
         REMOVED,
-        /** No value of the old type fits the new one. */
+        /** No value of the old type is valid for the new type. */
         RETYPED,
-        /** An integer became a number, or only one of the schemas states a type. */
+        /** An integer became a number, or only one of the schemas specifies a type. */
         TYPE_ADJUSTED,
-        /** It is required now, and has no default. */
+        /** The field is now required and has no default. */
         REQUIRED,
         /** An enum lost values, or a bound is tighter. */
         RESTRICTED,
@@ -62,7 +62,7 @@ public final class SchemaDiff {
         return diff.changes;
     }
 
-    /** The fields that one schema can hold and another prunes, or holds as another type. */
+    /** The fields that {@code before} stores and that {@code after} prunes or gives a different type. */
     public static List<String> lostFields(JsonNode before, JsonNode after) {
         return between(before, after).stream()
                 .filter(change -> change.kind == Kind.REMOVED || change.kind == Kind.RETYPED)
@@ -70,7 +70,7 @@ public final class SchemaDiff {
                 .toList();
     }
 
-    /** @param preserved whether this is an item of a list that preserves unknown fields, which its items then do */
+    /** @param preserved whether this is a list item that inherits preserving unknown fields from its list */
     private void compare(String path, JsonNode before, JsonNode after, boolean preserved) {
         if (before.equals(after) || !compareTypes(path, before, after)) {
             return;
@@ -84,7 +84,7 @@ public final class SchemaDiff {
         }
     }
 
-    /** @return whether the types are close enough to compare what is below them */
+    /** @return whether the types are compatible enough to compare their children */
     private boolean compareTypes(String path, JsonNode before, JsonNode after) {
         String from = before.path("type").asText("any");
         String to = after.path("type").asText("any");
@@ -99,7 +99,9 @@ public final class SchemaDiff {
         return compatible;
     }
 
-    /** A new constraint mostly writes down what the operator always needed, so only a tighter one counts. */
+    /**
+     * A new constraint usually documents what the operator always required, so only tightened constraints are reported.
+     */
     private void compareConstraints(String path, JsonNode before, JsonNode after) {
         if (before.has("enum") && after.has("enum")) {
             List<String> lost = new ArrayList<>(Json.texts(before.path("enum")));
@@ -142,7 +144,7 @@ public final class SchemaDiff {
         });
     }
 
-    /** The values of a map, preserved unknown fields, and the metadata of an embedded resource. */
+    /** Compares map values, preserved unknown fields, and the metadata of an embedded resource. */
     private void compareUnnamedFields(String path, JsonNode before, JsonNode after, boolean preserves) {
         JsonNode values = before.path("additionalProperties");
         if (isKnown(values) && isKnown(after.path("additionalProperties"))) {
@@ -157,7 +159,7 @@ public final class SchemaDiff {
         }
     }
 
-    /** Below a field that a schema declares, pruning starts again. */
+    /** Pruning applies again inside a field that the schema declares. */
     private static boolean declaresMore(JsonNode before, JsonNode after) {
         return after.has("additionalProperties")
                 || (after.has("items") && !before.has("items"))

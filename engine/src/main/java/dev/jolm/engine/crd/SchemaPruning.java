@@ -16,15 +16,15 @@ public final class SchemaPruning {
     /**
      * A value that would be pruned.
      *
-     * @param path its place in the object, such as {@code spec.pools.big.nodes[1].zone}
-     * @param field its place in the schema, such as {@code spec.pools.*.nodes[].zone}
+     * @param path its path in the object, such as {@code spec.pools.big.nodes[1].zone}
+     * @param field its path in the schema, such as {@code spec.pools.*.nodes[].zone}
      */
     public record Loss(String path, String field) {
         public boolean isStatus() {
             return isInStatus(path);
         }
 
-        /** The names that lead to it, or to the list that it is in. */
+        /** The field names on the path to the value, up to the first list. */
         private List<String> managedField() {
             return List.of(path.replaceFirst("\\[.*", "").split("\\.", -1));
         }
@@ -41,7 +41,7 @@ public final class SchemaPruning {
 
     private SchemaPruning() {}
 
-    /** The values of an object that the next schema prunes. One that the live schema fills in is nobody's data. */
+    /** The values that the next schema would prune from an object. Defaults from the live schema are not user data. */
     public static List<Loss> losses(JsonNode object, JsonNode liveSchema, JsonNode nextSchema) {
         List<Loss> losses = new ArrayList<>();
         walk(new Loss("", ""), object, liveSchema, nextSchema, false, (parent, name, loss, schema) -> {
@@ -53,14 +53,14 @@ public final class SchemaPruning {
         return losses;
     }
 
-    /** What is left of an object under a schema. */
+    /** Returns the object as the schema would prune it. */
     static ObjectNode pruned(ObjectNode object, JsonNode schema) {
         ObjectNode copy = object.deepCopy();
         walk(new Loss("", ""), copy, schema, schema, false, (parent, name, loss, live) -> parent.remove(name));
         return copy;
     }
 
-    /** Gives a schema the fields of another that it would prune. One that both have keeps its own type. */
+    /** Adds the fields of {@code from} that {@code to} would prune. Fields that both declare keep their type. */
     static void addMissingFields(JsonNode from, ObjectNode to) {
         if (!from.path("type").equals(to.path("type"))) {
             return;
@@ -84,7 +84,7 @@ public final class SchemaPruning {
         }
     }
 
-    /** @param preserved whether this is an item of a list that preserves unknown fields, which its items then do */
+    /** @param preserved whether this is a list item that inherits preserving unknown fields from its list */
     private static void walk(Loss at, JsonNode value, JsonNode live, JsonNode next, boolean preserved, Action action) {
         boolean preserves = preserved || next.path(Crd.PRESERVE_UNKNOWN_FIELDS).asBoolean();
         for (int i = 0; value.isArray() && i < value.size(); i++) {
@@ -126,7 +126,7 @@ public final class SchemaPruning {
                 : schema.path("additionalProperties");
     }
 
-    /** Go clients write a struct that nobody has set as an empty object, and the API server adds its defaults. */
+    /** Go clients serialise an unset struct as an empty object, and the API server then applies defaults to it. */
     private static boolean isBlank(JsonNode value, JsonNode schema) {
         return value.isObject()
                 && value.propertyStream()
@@ -134,7 +134,7 @@ public final class SchemaPruning {
                                 || isBlank(field.getValue(), child(schema, field.getKey())));
     }
 
-    /** An empty object can be meant, as in {@code emptyDir: {}}. It is not if only a controller's update brought it. */
+    /** An empty object can be intentional, as in {@code emptyDir: {}}, unless only a controller's update set it. */
     private static boolean isAuthored(JsonNode object, Loss loss) {
         List<JsonNode> managers = Json.items(object.at("/metadata/managedFields"))
                 .filter(entry -> loss.managedField().stream()
@@ -151,7 +151,7 @@ public final class SchemaPruning {
                                 || entry.at("/fieldsV1/f:spec").has("."));
     }
 
-    /** A default that is an object gets the defaults of its fields in turn. */
+    /** Defaults are applied recursively to a default that is an object. */
     private static boolean isDefault(JsonNode value, JsonNode schema) {
         JsonNode given = schema.path("default");
         return given.equals(value)

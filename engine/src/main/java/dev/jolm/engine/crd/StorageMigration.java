@@ -10,16 +10,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The rewriting of a CRD's objects in its storage version. It is kept in an annotation of the CRD, so it resumes after
- * a restart.
+ * The progress of rewriting a CRD's objects in its storage version. It is saved in an annotation on the CRD, so that
+ * the migration resumes after a restart.
  *
- * @param generation the CRD's generation that the progress is for; 0 until the migration has been taken up
- * @param since when that generation was first seen
- * @param after the last object that has been rewritten, in the order of their keys
+ * @param generation the CRD generation that the progress applies to; 0 until the migration has started
+ * @param since when that generation was first observed
+ * @param after the key of the last rewritten object; objects are rewritten in key order
  */
 public record StorageMigration(String to, long generation, String since, String after, int done, int total) {
 
-    /** The condition of a Subscription one of whose CRDs has a {@linkplain #problemOf problem}. */
+    /** The condition set on a Subscription when one of its CRDs has a {@linkplain #problemOf problem}. */
     public static final String CONDITION = "StorageMigrationBlocked";
 
     public static Optional<StorageMigration> of(Resource crd) {
@@ -31,7 +31,10 @@ public record StorageMigration(String to, long generation, String since, String 
         }
     }
 
-    /** For a Subscription, a CSV or a CRD. A mistyped value turns it off too, as that is the side on which nothing changes. */
+    /**
+     * Reads the annotation on a Subscription, CSV or CRD. An invalid value also disables migration, which is the safe
+     * choice.
+     */
     public static boolean isTurnedOffBy(Resource object) {
         return !List.of("", "true")
                 .contains(object.annotation(UpgradePolicy.MIGRATE_STORAGE)
@@ -39,20 +42,20 @@ public record StorageMigration(String to, long generation, String since, String 
                         .strip());
     }
 
-    /** Why a CRD's objects cannot be migrated, or its storage version cannot move. */
+    /** Why a CRD's objects cannot be migrated, or why its storage version cannot change. */
     public static Optional<PlanFinding> problemOf(Resource crd) {
         return crd.annotation(Crd.STORAGE_PROBLEM)
                 .map(problem -> of(crd).isPresent()
                                 || crd.annotation(Crd.REMOVED_VERSIONS).isPresent()
                         ? new PlanFinding(
                                 PlanFinding.Reason.UnsafeCrdChange,
-                                "the objects of CRD " + crd.name() + " cannot be migrated, as " + problem)
+                                "the objects of CRD " + crd.name() + " cannot be migrated because " + problem)
                         : new PlanFinding(
                                 PlanFinding.Reason.ConversionUnavailable,
-                                "CRD " + crd.name() + " keeps its storage version, as " + problem));
+                                "CRD " + crd.name() + " keeps its storage version because " + problem));
     }
 
-    /** The CRD with a migration to its storage version waiting to be taken up. */
+    /** Returns the CRD annotated with a pending migration to its storage version. */
     public static Crd start(Crd crd) {
         return new StorageMigration(crd.storageVersion(), 0, "", "", 0, 0).recordOn(crd);
     }
@@ -65,7 +68,7 @@ public record StorageMigration(String to, long generation, String since, String 
         return new StorageMigration(to, generation, since, last, done + rewritten, done + rewritten + remaining);
     }
 
-    /** Progress also ends any earlier problem. */
+    /** Recording progress also clears any earlier problem. */
     public Crd recordOn(Crd crd) {
         return crd.withAnnotation(Crd.STORAGE_MIGRATION, Json.tree(this).toString())
                 .withAnnotation(Crd.STORAGE_PROBLEM, null);
@@ -76,11 +79,11 @@ public record StorageMigration(String to, long generation, String since, String 
                 + (total == 0 ? "" : ": " + done + " of " + total + " done");
     }
 
-    /** How to do it by hand. */
+    /** Instructions for migrating manually. */
     public static String commands(Crd crd, String to) {
         String resource = crd.type(to).plural() + "." + to + "." + crd.group();
         String move = crd.has(to) ? "make " + to : "add the bundle's version " + to + " and make it";
-        return "To migrate by hand, which drops whatever " + to + " cannot hold, "
+        return "To migrate manually, which drops any values that " + to + " cannot store, "
                 + (crd.storageVersion().equals(to)
                         ? ""
                         : move + " the storage version with kubectl edit crd " + crd.name() + ", then ")

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Tells whether a CRD's objects must be rewritten before the next CRD can replace it, and whether that loses anything. */
+/** Checks whether a CRD's objects must be migrated before the CRD can be updated, and whether that would lose data. */
 final class StorageMigrationCheck {
     private final Crd live;
     private final Crd next;
@@ -25,7 +25,7 @@ final class StorageMigrationCheck {
         this.target = chooseTarget(live, next);
     }
 
-    /** A release that has a webhook moves the storage version later, when that webhook answers. */
+    /** A release with a conversion webhook changes the storage version later, once the webhook is available. */
     private static String chooseTarget(Crd live, Crd next) {
         Stream<String> preferred = next.hasWebhook()
                 ? Stream.of(live.storageVersion(), next.storageVersion())
@@ -43,8 +43,8 @@ final class StorageMigrationCheck {
     }
 
     /**
-     * The live CRD as it must be while its objects are rewritten. The running release can go on using it, for as long
-     * as need be: with no webhook, the storage version also gets the fields of the versions that release writes.
+     * The CRD to use while its objects are migrated. It must keep working for the running release indefinitely, so
+     * without a webhook the storage version also gets the fields of the versions that this release writes.
      */
     Crd crdDuringMigration() {
         Crd during = withTargetStored();
@@ -54,7 +54,7 @@ final class StorageMigrationCheck {
                     .distinct()
                     .forEach(source -> SchemaPruning.addMissingFields(
                             live.schema(source), widened.withObject("/schema/openAPIV3Schema")));
-            // Each object is checked as it is rewritten, which takes the version that it is stored in.
+            // Each object is checked as it is rewritten, which requires its stored version to be served.
             during = during.withVersion(widened).withServed(sources(), true);
         }
         return isUnderWay(during) ? live : StorageMigration.start(during);
@@ -73,7 +73,7 @@ final class StorageMigrationCheck {
                 .withAnnotation(Crd.PENDING_STORAGE, null);
     }
 
-    /** Schemas are compared by their effect, since the API server does not store them as they were sent. */
+    /** Schemas are compared by their effect, because the API server normalises them. */
     private boolean isUnderWay(Crd wanted) {
         return StorageMigration.of(live)
                         .filter(running -> running.to().equals(target))
@@ -84,13 +84,13 @@ final class StorageMigrationCheck {
                         .isEmpty();
     }
 
-    /** The live CRD, saying where its objects are stored once they have been rewritten. */
+    /** The live CRD with the stored versions that it will have after the migration. */
     Crd objectsAfterwards() {
         Crd migrated = live.withStoredVersions(List.of(target));
         return live.hasWebhook() && live.serves(target) ? migrated.withStorageVersion(target) : migrated;
     }
 
-    /** What the release changes that makes it necessary. */
+    /** Describes the change that makes the migration necessary. */
     String cause(String release) {
         if (removedStoredVersions().isEmpty() && !losesNeededWebhook()) {
             return release + " removes fields from version " + String.join(", ", narrowedUnservedVersions())
@@ -107,7 +107,7 @@ final class StorageMigrationCheck {
         return StorageMigration.commands(live, target);
     }
 
-    /** Why the objects cannot be rewritten, with the remedy. */
+    /** Why the objects cannot be migrated, and the remedy. */
     Optional<String> obstacle(Crd during, StoredObjects objects, boolean countsStatus) {
         if (during.equals(live)) {
             return live.annotation(Crd.STORAGE_PROBLEM);
@@ -117,7 +117,7 @@ final class StorageMigrationCheck {
         }
         if (live.suspendedVersions().contains(target)) {
             return anyIn(live.storageVersion(), objects)
-                    .map(found -> "no webhook is installed that converts " + found + " to " + target
+                    .map(found -> "no conversion webhook is installed to convert " + found + " to " + target
                             + "; first install a release that has both versions");
         }
         var check = new StoredObjectCheck(
@@ -127,10 +127,10 @@ final class StorageMigrationCheck {
         }
         return check.invalid.isEmpty()
                 ? check.listError().map(StorageMigrationCheck::unlistable)
-                : Optional.of(target + " rejects " + check.invalid + "; change them to fit it");
+                : Optional.of(target + " rejects " + check.invalid + "; update them to match its schema");
     }
 
-    /** The migration checks every object before it rewrites it. The first few show early whether it would stop. */
+    /** The migration checks every object before rewriting it. Checking a sample here detects most failures early. */
     private Optional<String> roundTripLosses(StoredObjects objects) {
         var affected = new AffectedObjects();
         for (String source : sources()) {
@@ -142,7 +142,9 @@ final class StorageMigrationCheck {
         return affected.isEmpty() ? Optional.empty() : Optional.of(lacks(affected));
     }
 
-    /** Once the storage version has moved, anyone's write converts an object, so this cannot wait for the migration. */
+    /**
+     * After the storage version changes, any client's write converts an object, so all objects are checked beforehand.
+     */
     private Optional<String> conversionLosses(StoredObjects objects) {
         String source = live.storageVersion();
         if (!live.serves(target)) {
@@ -174,7 +176,7 @@ final class StorageMigrationCheck {
     }
 
     private static String unlistable(String error) {
-        return "its objects cannot be listed: " + error + "; fix what serves or converts them";
+        return "its objects cannot be listed: " + error + "; fix the API server or conversion webhook that serves them";
     }
 
     private boolean losesNeededWebhook() {
@@ -184,7 +186,9 @@ final class StorageMigrationCheck {
                 && CrdConversionWebhook.needsWebhookToRead(live, target);
     }
 
-    /** The API server prunes what is stored in them before it converts, and nothing shows what that is. */
+    /**
+     * The API server prunes objects stored in these versions before converting them, and the loss cannot be observed.
+     */
     private List<String> narrowedUnservedVersions() {
         return sources().stream()
                 .filter(version -> live.hasWebhook() && next.has(version) && !live.serves(version))

@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What replacing a CRD would do to its stored objects. The API server prunes an object by the schema of the version
- * that it is stored in, then of the version that a client uses, and then of the storage version. Objects are listed only
- * if the schemas alone show that one of these could lose or reject something.
+ * Checks how updating a CRD would affect its stored objects. The API server prunes an object with the schema of the
+ * version it is stored in, then of the requested version, and then of the storage version. Objects are listed only if
+ * the schemas show that one of these stages could drop or reject a value.
  */
 final class StoredObjectCheck {
-    /** @param before the schema that pruned at this point already; null if none did */
+    /** @param before the schema that currently prunes at this stage; null if there is none */
     private record Stage(JsonNode schema, @Nullable JsonNode before) {}
 
     private final Crd live;
@@ -28,12 +28,15 @@ final class StoredObjectCheck {
     final AffectedObjects pruned = new AffectedObjects();
     final AffectedObjects invalid = new AffectedObjects();
 
-    /** Fields that would be pruned if any object has them, which could not be told. */
+    /** Fields that would be pruned, where it could not be checked whether any object uses them. */
     final SortedSet<String> unchecked = new TreeSet<>();
 
     private Optional<String> listError = Optional.empty();
 
-    /** @param rewritesAll whether a migration writes every object, and so prunes what only a later write would have */
+    /**
+     * @param rewritesAll whether a migration rewrites every object, and so prunes immediately instead of on the next
+     *     write
+     */
     StoredObjectCheck(Crd live, Crd next, StoredObjects objects, boolean countsStatus, boolean rewritesAll) {
         this.live = live;
         this.next = next;
@@ -47,7 +50,7 @@ final class StoredObjectCheck {
         return listError;
     }
 
-    /** A webhook goes only when all objects are stored in one schema, and its other views of them go with it. */
+    /** A webhook is removed only when all objects are stored in one schema, so their converted forms need no check. */
     private List<String> versionsToRead() {
         String stored = live.storageVersion();
         return live.hasWebhook() && !next.hasWebhook() && live.serves(stored) ? List.of(stored) : live.servedVersions();
@@ -78,7 +81,7 @@ final class StoredObjectCheck {
         if (checks.isEmpty()) {
             return;
         }
-        // A broken webhook fails the list of a version that stores nothing, and must not keep out the release that
+        // A broken webhook makes even a version without stored objects unlistable. That must not block the release that
         // fixes it.
         objects.forEach(version, object -> checks.forEach(check -> check.accept(object)))
                 .filter(error -> !live.hasWebhook() || live.storedVersions().contains(version))
@@ -88,7 +91,7 @@ final class StoredObjectCheck {
                 });
     }
 
-    /** The schemas that a value, as it is read in a version today, has to pass. */
+    /** The schemas that will prune a value that is currently read in this version. */
     private List<Stage> stages(String version) {
         List<Stage> stages = new ArrayList<>();
         if (next.has(version)) {
@@ -111,7 +114,10 @@ final class StoredObjectCheck {
         return stages;
     }
 
-    /** Whether a value of one version goes through another, unconverted, today as much as it would afterwards. */
+    /**
+     * Whether values of one version already pass unconverted through the other's schema, as they would after the
+     * update.
+     */
     private boolean prunedAlready(String version, String other) {
         if (live.hasWebhook() || !live.has(other)) {
             return false;
@@ -126,7 +132,7 @@ final class StoredObjectCheck {
         if (next.serves(version)) {
             return Optional.of(version);
         }
-        // Objects that can be read in the storage version today are checked there.
+        // Objects that are currently readable in the storage version are validated in that version.
         return Optional.of(next.storageVersion())
                 .filter(storage -> !next.hasWebhook() && !live.hasWebhook() && !live.serves(storage));
     }

@@ -6,31 +6,34 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** The objects of one CRD, in all namespaces. */
+/** The custom resources of one CRD, in all namespaces. */
 public interface StoredObjects {
     StoredObjects NONE = (version, action) -> Optional.empty();
 
     /**
-     * Reads each in a served version.
+     * Reads each object in a served version.
      *
-     * @return the API server's error, if they cannot be listed in that version
+     * @return the API server's error, if the objects cannot be listed in that version
      */
     Optional<String> forEach(String version, Consumer<KubeObject> action);
 
-    /** The first few, in a served version; none if they cannot be listed. */
+    /** The first few objects in a served version; empty if they cannot be listed. */
     default List<KubeObject> sample(String version) {
         return List.of();
     }
 
-    /** The paths of the values that an object, as read in a version, loses when the webhook converts it for storage. */
+    /** The paths of the values that an object read in this version loses when the webhook converts it for storage. */
     default List<String> lostInConversion(String version, KubeObject object) {
         return List.of();
     }
 
-    /** The same objects under a CRD that earlier steps of an upgrade would have written in place of the real one. */
+    /**
+     * The same objects as they would appear after earlier upgrade steps had replaced the real CRD with the projected
+     * one.
+     */
     default StoredObjects under(Crd real, Crd projected) {
         return (version, action) -> {
-            // What a webhook would make of them in a version that is not served yet cannot be known.
+            // The result of a webhook's conversion to a version that is not served yet cannot be predicted.
             Optional<String> source = real.serves(version)
                     ? Optional.of(version)
                     : Optional.of(real.storageVersion())

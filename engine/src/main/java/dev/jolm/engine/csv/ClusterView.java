@@ -8,7 +8,7 @@ import dev.jolm.api.v0.CsvSpec;
 import java.util.List;
 import java.util.Optional;
 
-/** What a CSV's requirements are judged against. */
+/** The cluster state that a CSV's requirements are checked against. */
 public interface ClusterView {
     Version kubeVersion();
 
@@ -21,6 +21,6 @@ public interface ClusterView {
 
     Optional<? extends Resource> account(ObjectKey key);
 
-    /** The rules bound to a service account by name, within a namespace or, for an empty one, everywhere. */
+    /** The rules bound directly to a ServiceAccount in a namespace, or cluster-wide if the namespace is empty. */
     List<CsvSpec.PolicyRule> granted(ObjectKey account, String namespace);
 }

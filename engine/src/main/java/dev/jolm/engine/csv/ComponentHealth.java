@@ -5,28 +5,28 @@ import static java.util.Comparator.comparing;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The most pressing thing that there is to say of the objects which a CSV installs. */
+/** The most severe health finding among the objects that a CSV installs. */
 public record ComponentHealth(Finding finding, String message, Optional<DeploymentProblem> problem) {
     public static final ComponentHealth GOOD =
             new ComponentHealth(Finding.HEALTHY, "install strategy completed with no errors");
 
-    /** From the most pressing to the least. Writes fix those up to {@link #UNADOPTED}. */
+    /** Ordered from most to least severe. Those up to {@link #UNADOPTED} are fixed by applying objects. */
     public enum Finding {
         API_SERVICE_BROKEN,
         CERTIFICATE_DUE,
         DEPLOYMENT_MISSING,
-        /** Something that comes before or with a Deployment is not as it should be. */
+        /** A Deployment or one of its prerequisites differs from its desired state. */
         OUTDATED,
         WEBHOOK_MISSING,
-        /** A webhook or a CRD's conversion is not as it should be. */
+        /** A webhook configuration or a CRD's conversion differs from its desired state. */
         MISWIRED,
-        /** Made by upstream OLM, and not yet by jolm. */
+        /** Created by upstream OLM and not yet adopted by jolm. */
         UNADOPTED,
         PAST_DEADLINE,
         UNREADY,
         DISCOVERY_FAILED,
         API_UNAVAILABLE,
-        /** Too early to tell: a change has not been acted on, or an outage is still short. */
+        /** Not known yet: a change has not been observed, or an outage has only just begun. */
         UNSETTLED,
         HEALTHY
     }
@@ -35,7 +35,7 @@ public record ComponentHealth(Finding finding, String message, Optional<Deployme
         this(finding, message, Optional.empty());
     }
 
-    /** Adds why the Deployment's pods do not run. */
+    /** Adds the reason why the Deployment's pods are not running. */
     public ComponentHealth causedBy(DeploymentProblem found) {
         return new ComponentHealth(finding, message + ". " + found.problem().describe(), Optional.of(found));
     }

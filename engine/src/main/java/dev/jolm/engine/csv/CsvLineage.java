@@ -19,7 +19,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A CSV among the others of its namespace, as {@code spec.replaces} links them. One that is being deleted, or that a rollback has withdrawn, is not there. */
+/**
+ * A CSV and the other CSVs in its namespace, linked by {@code spec.replaces}. CSVs that are being deleted or were
+ * withdrawn by a rollback are ignored.
+ */
 public final class CsvLineage {
     private final ClusterServiceVersion csv;
     private final Collection<ClusterServiceVersion> present;
@@ -27,7 +30,7 @@ public final class CsvLineage {
     private final List<ClusterServiceVersion> earlier;
     private final List<ClusterServiceVersion> later;
 
-    /** @param ownsDeployment covers the moment between a CSV's first rollout and the status that tells of it */
+    /** @param ownsDeployment detects a CSV that has rolled out but whose status does not show it yet */
     public CsvLineage(
             ClusterServiceVersion csv,
             List<ClusterServiceVersion> originals,
@@ -57,17 +60,17 @@ public final class CsvLineage {
     }
 
     /**
-     * What the state machine needs to know of the chain.
+     * The CSV's position in its replacement chain, for the state machine.
      *
      * @param unmet the names of its unmet requirements
-     * @param hold tells why a release does not let itself be upgraded
+     * @param hold returns the reason why a release is not upgradeable
      */
     public ReplacementState succession(
             boolean failsForward, List<String> unmet, Function<ClusterServiceVersion, Optional<String>> hold) {
-        // A plan writes its CRDs before its CSV, so an upgrade that retires a version fails the old release first.
+        // An InstallPlan writes CRDs before the CSV, so an upgrade that removes a version first makes the old CSV fail.
         boolean superseded = !unmet.isEmpty()
                 && later.stream().anyMatch(next -> ownedCrds(next).containsAll(unmet));
-        // A rollback is the way out of a release that is in trouble, so it does not wait for that to be healthy.
+        // A rollback is how users recover from a broken release, so it does not wait for that release to be healthy.
         boolean leftBehind = later.stream().anyMatch(RollbackAnnotations::isRollback);
         boolean stalled = leftBehind && (csv.isIn(CsvPhase.InstallReady) || csv.isIn(CsvPhase.Installing));
         return new ReplacementState(
@@ -93,7 +96,7 @@ public final class CsvLineage {
                         .map(CsvLineage::waitingFor));
     }
 
-    /** Of two unrelated owners of a CRD, the one that runs keeps it, and else the older. */
+    /** If two unrelated CSVs own a CRD, the running one keeps it. If neither is running, the older one does. */
     public Optional<String> crdConflict() {
         if (hasStarted(csv)) {
             return Optional.empty();
@@ -104,11 +107,13 @@ public final class CsvLineage {
                 .flatMap(other -> ownedCrds(other).stream()
                         .filter(owned::contains)
                         .map(crd -> "CRD " + crd + " is owned by " + other.describe()
-                                + "; delete one of the two CSVs, or name that one in spec.replaces"))
+                                + "; delete one of the two CSVs, or set spec.replaces to that CSV"))
                 .findFirst();
     }
 
-    /** Whether this CSV may write an object that exists: it is its own, an earlier release's, or left by a CSV that is gone. */
+    /**
+     * Whether this CSV may write an existing object: one owned by itself, by an earlier release or by a deleted CSV.
+     */
     public boolean mayTake(Resource object) {
         List<ObjectKey> owners = owners(object);
         return owners.stream()
@@ -123,7 +128,7 @@ public final class CsvLineage {
         return owners(object).stream().anyMatch(owner -> names(owner, csv));
     }
 
-    /** The CSVs that an object's owner labels and owner references name, spelled as in labels. */
+    /** The CSVs in an object's owner labels and owner references, in the form that owner labels use. */
     public static List<ObjectKey> owners(Resource object) {
         Stream<ObjectKey> referenced = object.owners().stream()
                 .filter(owner -> owner.kind().equals(ClusterServiceVersion.TYPE.kind()))
@@ -149,10 +154,10 @@ public final class CsvLineage {
     }
 
     private static String waitingFor(ClusterServiceVersion old) {
-        String waiting = "waiting for " + old.name() + " to give way";
+        String waiting = "waiting for " + old.name() + " to enter the Replacing phase";
         return old.isIn(CsvPhase.Failed) || old.isIn(CsvPhase.Pending)
                 ? waiting
-                        + ", which it does once it is healthy again; mend it, or set the OperatorGroup's upgradeStrategy to TechPreviewUnsafeFailForward"
+                        + ", which requires it to be healthy; fix it, or set the OperatorGroup's spec.upgradeStrategy to TechPreviewUnsafeFailForward"
                 : waiting;
     }
 

@@ -4,15 +4,15 @@ import dev.jolm.engine.group.OperatorGroupMembership;
 import java.util.Optional;
 
 /**
- * What was observed of a CSV.
+ * The observed state of a CSV, which is the state machine's input.
  *
- * @param defect a mistake in the CSV itself
+ * @param defect the failure caused by an invalid CSV spec
  * @param unmet the requirements that are not met
- * @param conflict what another owner holds
- * @param missingRbac what it still lacks in its target namespaces
- * @param setback where this run's attempt to install has left it, if that failed
- * @param installed whether this run has written all that was due
- * @param overdue whether it has been installing for too long
+ * @param conflict describes an object that belongs to another owner
+ * @param missingRbac the permissions that are still missing in its target namespaces
+ * @param setback the resulting state if this reconcile's install attempt failed
+ * @param installed whether this reconcile has applied all objects
+ * @param overdue whether the install has timed out
  */
 public record CsvObservation(
         OperatorGroupMembership membership,

@@ -9,13 +9,13 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The record of phases in a CSV's status. */
+/** The phase history in a CSV's {@code status.conditions}. */
 public final class CsvPhaseHistory {
     private static final int LENGTH = 20;
 
     private CsvPhaseHistory() {}
 
-    /** Whether its Deployments have ever been written. */
+    /** Whether the CSV's Deployments have ever been applied. */
     public static boolean hasStarted(ClusterServiceVersion csv) {
         return csv.hasBeen(CsvPhase.Installing) || csv.hasBeen(CsvPhase.Succeeded);
     }
@@ -56,7 +56,7 @@ public final class CsvPhaseHistory {
                 status.cleanup());
     }
 
-    /** The last success is kept however old it is, since it decides whether a failed CSV may be replaced. */
+    /** The last Succeeded entry is always kept, because it determines whether a failed CSV may be replaced. */
     private static void trim(List<Transition> entries) {
         while (entries.size() > LENGTH) {
             boolean lastSuccess =

@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a CSV needs of its cluster, and whether it has it: {@code status.requirementStatus}. */
+/** Checks a CSV's requirements against the cluster, for {@code status.requirementStatus}. */
 public final class CsvRequirements {
     private static final int SHOWN = 3;
 
@@ -68,7 +68,7 @@ public final class CsvRequirements {
                 || requirement.hasStatus(RequirementStatus.DeploymentFound);
     }
 
-    /** Names the first few that are not met; empty if all are. */
+    /** Lists the first few unmet requirements; empty if all are met. */
     public static Optional<String> summary(List<Requirement> all) {
         List<String> unmet = all.stream()
                 .filter(one -> !isMet(one))
@@ -91,9 +91,9 @@ public final class CsvRequirements {
                     kind,
                     csv.name(),
                     RequirementStatus.PresentNotSatisfied,
-                    "spec.minKubeVersion \"" + text + "\" is not a version; write it as 1.30 or 1.30.2"));
+                    "spec.minKubeVersion \"" + text + "\" is not a valid version; use a form such as 1.30 or 1.30.2"));
         }
-        // Clusters are not downgraded, so what was once met needs no further request.
+        // Clusters are not downgraded, so once this is met the version need not be requested again.
         Requirement met = entry(
                 kind,
                 csv.name(),
@@ -125,7 +125,7 @@ public final class CsvRequirements {
         if (crd == null) {
             return entry(kind, wanted.name(), RequirementStatus.NotPresent, "CRD is not present");
         }
-        // The CSV's conversion webhook has suspended versions served again.
+        // The CSV's conversion webhook will make suspended versions served again.
         boolean resumes = ConversionWebhookRenderer.crds(csv).contains(crd.name())
                 && Crd.of(crd).suspendedVersions().contains(wanted.version());
         if (!Crd.of(crd).serves(wanted.version()) && !resumes) {
@@ -139,7 +139,7 @@ public final class CsvRequirements {
                     crd.name(),
                     RequirementStatus.PresentNotAvailable,
                     clash
-                            ? "CRD's names are refused: "
+                            ? "CRD names are not accepted: "
                                     + crd.rawCondition("NamesAccepted")
                                             .path("message")
                                             .asText()
@@ -152,7 +152,7 @@ public final class CsvRequirements {
                     kind,
                     crd.name(),
                     RequirementStatus.PresentNotSatisfied,
-                    "CRD is still that of the release which this one replaces");
+                    "CRD has not been updated from the previous release yet");
         }
         return present(kind, crd, "CRD is present and Established condition is true");
     }
@@ -208,7 +208,7 @@ public final class CsvRequirements {
         var key = new ObjectKey(csv.namespace(), name);
         Resource account = cluster.account(key).orElse(null);
         if (account == null) {
-            return entry(kind, name, RequirementStatus.NotPresent, "the account does not exist");
+            return entry(kind, name, RequirementStatus.NotPresent, "the ServiceAccount does not exist");
         }
         List<OwnerReference> owners = account.owners().stream()
                 .filter(owner -> owner.kind().equals(csv.kind()))
@@ -218,7 +218,8 @@ public final class CsvRequirements {
                     kind,
                     name,
                     RequirementStatus.PresentNotSatisfied,
-                    "the account belongs to CSV " + owners.get(0).name() + "; add this CSV to its owner references");
+                    "the ServiceAccount belongs to CSV " + owners.get(0).name()
+                            + "; add this CSV to its owner references");
         }
         List<Dependent> rules = Stream.concat(
                         rules(key, csv.spec().permissions(), csv.namespace()),
@@ -234,7 +235,7 @@ public final class CsvRequirements {
                 name,
                 (lacking.isEmpty() ? RequirementStatus.Present : RequirementStatus.PresentNotSatisfied).name(),
                 lacking.map(rule -> "no role grants it the " + rule.message())
-                        .orElse("the account has all its permissions"),
+                        .orElse("the ServiceAccount has all required permissions"),
                 "",
                 rules);
     }

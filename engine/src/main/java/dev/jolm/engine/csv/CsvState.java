@@ -10,12 +10,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A CSV's phase, with the reason and the message that go with it.
+ * A CSV's phase, reason and message.
  *
- * @param problem the one that the message reports, if it is about pods
+ * @param problem the pod problem that the message reports, if any
  */
 public record CsvState(CsvPhase phase, String reason, String message, Optional<DeploymentProblem> problem) {
-    /** Of a CSV that has no status yet. */
+    /** The state of a CSV that has no status yet. */
     public static final CsvState NEW = new CsvState(CsvPhase.Pending, "", "");
 
     private static final int MAX_MESSAGE_LENGTH = 2000;
@@ -54,12 +54,12 @@ public record CsvState(CsvPhase phase, String reason, String message, Optional<D
         return Stream.of(reasons).anyMatch(one -> one.name().equals(reason));
     }
 
-    /** Whether the two differ in no more than their messages. */
+    /** Whether the two states are equal apart from their messages. */
     public boolean isLike(CsvState other) {
         return phase == other.phase && reason.equals(other.reason);
     }
 
-    /** Whether a write was refused, which no watch may ever say is fixed. */
+    /** Whether the API server rejected a write. There may be no watch event when the cause is fixed. */
     public boolean isRefusedInstall() {
         return is(CsvReason.InstallComponentFailed, CsvReason.InstallComponentFailedNoRetry, CsvReason.OwnerConflict);
     }

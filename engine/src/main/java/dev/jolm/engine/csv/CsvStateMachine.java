@@ -10,9 +10,9 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The CSV state machine. With the same facts, repeated steps come to rest in one state. */
+/** The CSV state machine. For the same observation, repeated transitions converge on one state. */
 public final class CsvStateMachine {
-    /** How long a rollout may take. */
+
     public static final Duration INSTALL_TIMEOUT = Duration.ofMinutes(5);
 
     private static final CsvState UNCHECKED =
@@ -34,7 +34,7 @@ public final class CsvStateMachine {
         }
         if (now.phase() == CsvPhase.Replacing) {
             return CsvTransition.to(
-                    CsvState.pending(CsvReason.NeedsReinstall, "the CSV that was to replace this one is gone"));
+                    CsvState.pending(CsvReason.NeedsReinstall, "the CSV that was replacing this one no longer exists"));
         }
         if (csvObservation.membership() instanceof OperatorGroupMembership.Waiting waiting) {
             return CsvTransition.to(
@@ -68,7 +68,7 @@ public final class CsvStateMachine {
                 };
     }
 
-    /** Until its successor rolls out, the old release is the one that runs, so it is kept in repair. */
+    /** The old release keeps running until its successor rolls out, so its objects are still reconciled. */
     private static CsvTransition replacing(CsvState now, CsvObservation csvObservation) {
         ReplacementState chain = csvObservation.succession();
         if (now.phase() == CsvPhase.Replacing && chain.oldest() && chain.successor() == Successor.SUCCEEDED) {
@@ -77,7 +77,7 @@ public final class CsvStateMachine {
         }
         String trouble = csvObservation
                 .setback()
-                .map(setback -> "; it cannot be kept in repair meanwhile: " + setback.message())
+                .map(setback -> "; its objects cannot be repaired in the meantime: " + setback.message())
                 .orElse("");
         var state = new CsvState(
                 CsvPhase.Replacing,
@@ -103,7 +103,7 @@ public final class CsvStateMachine {
                 : Action.NONE;
     }
 
-    /** What keeps a member of a group from being installed, in whichever phase it is. */
+    /** What blocks the install of an OperatorGroup member, in any phase. */
     private static Optional<CsvState> obstacle(CsvState now, CsvObservation csvObservation) {
         ReplacementState chain = csvObservation.succession();
         CsvPhase whenUnmet = now.phase() == CsvPhase.Succeeded ? CsvPhase.Failed : CsvPhase.Pending;
@@ -156,7 +156,7 @@ public final class CsvStateMachine {
                 now.is(CsvReason.InstallComponentFailedNoRetry)
                         ? CsvState.pending(
                                 CsvReason.DetectedClusterChange,
-                                "the permissions that the install needs may have been granted")
+                                "retrying, because the permissions that the install needs may have been granted")
                         : UNCHECKED);
     }
 }

@@ -1,12 +1,12 @@
 package dev.jolm.engine.csv;
 
-/** The state that a CSV goes to, and what is done on the way. */
+/** A CSV's next state, and the action to take. */
 public record CsvTransition(CsvState state, Action action) {
     public enum Action {
         NONE,
-        /** Write every object that is due. */
+        /** Apply all of the CSV's objects. */
         INSTALL,
-        /** Remove the Deployments, and whatever sends requests to them. */
+        /** Delete the Deployments, and the objects that route requests to them. */
         STOP,
         DELETE
     }

@@ -12,13 +12,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the mistakes in a CSV that no cluster can make up for. */
+/** Finds errors in a CSV that make it invalid on any cluster. */
 public final class CsvValidator {
     private static final String INSTALL = "spec.install.spec.";
 
     private CsvValidator() {}
 
-    /** The failure that its first mistake means. */
+    /** The Failed state for the first error, if there is one. */
     public static Optional<CsvState> of(ClusterServiceVersion csv) {
         return ofStrategy(csv).stream()
                 .findFirst()
@@ -29,7 +29,7 @@ public final class CsvValidator {
                         .map(problem -> CsvState.failed(CsvReason.InstallComponentFailed, problem)));
     }
 
-    /** Every mistake but those of webhooks. Each starts with the path of its field. */
+    /** All errors except those in webhook definitions. Each starts with the field's path. */
     public static List<String> ofStrategy(ClusterServiceVersion csv) {
         return Stream.of(
                         basics(csv),
@@ -45,15 +45,15 @@ public final class CsvValidator {
         List<String> problems = new ArrayList<>();
         if (!spec.strategy().equals("deployment")) {
             problems.add("spec.install.strategy is \"" + spec.strategy()
-                    + "\"; set it to deployment, the only strategy there is");
+                    + "\"; set it to deployment, the only supported strategy");
         }
         if (!spec.version().isEmpty() && csv.version().isEmpty()) {
-            problems.add("spec.version \"" + spec.version() + "\" is not a version; write it as 1.2.3");
+            problems.add("spec.version \"" + spec.version() + "\" is not a valid version; use a form such as 1.2.3");
         }
         Stream.concat(spec.ownedCrds().stream(), spec.requiredCrds().stream())
                 .filter(crd -> !crd.name().contains("."))
                 .forEach(crd -> problems.add("spec.customresourcedefinitions names the CRD \"" + crd.name()
-                        + "\"; write its whole name, as in <plural>.<group>"));
+                        + "\"; use its full name, <plural>.<group>"));
         return problems;
     }
 
@@ -77,7 +77,7 @@ public final class CsvValidator {
         return problems;
     }
 
-    /** Only what rendering depends on. The API server judges the rest. */
+    /** Checks only what rendering depends on. The API server validates the rest. */
     private static List<String> deployments(List<CsvSpec.Deployment> deployments) {
         List<String> problems = new ArrayList<>();
         Set<String> names = new HashSet<>();
@@ -88,7 +88,7 @@ public final class CsvValidator {
                 problems.add(
                         path + ".name \"" + name + "\" is not a valid name; use lower-case letters, digits, - and .");
             } else if (!names.add(name)) {
-                problems.add(path + ".name \"" + name + "\" is used twice; give each Deployment its own name");
+                problems.add(path + ".name \"" + name + "\" is used twice; give each Deployment a unique name");
             }
             DeploymentShapeValidator.problem(deployments.get(i))
                     .ifPresent(problem -> problems.add(path + ".spec" + problem));

@@ -12,9 +12,9 @@ import dev.jolm.api.v0.PodFailureReason;
 import java.util.Optional;
 
 /**
- * Why the pods of one of a CSV's Deployments do not run. A CSV's status has no field for this, so it is kept in an
- * annotation, under a hash of the status message that reports it. The annotation and the status cannot be written
- * together; with the hash, readers see both change at once, and ignore an annotation that is out of date.
+ * Why the pods of one of a CSV's Deployments are not running. The CSV status has no field for this, so it is stored in
+ * an annotation, keyed by a hash of the status message that reports it. The annotation and the status cannot be written
+ * atomically. The hash lets readers see both change together and ignore a stale annotation.
  */
 public record DeploymentProblem(String deployment, Problem problem) {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "deployment-problem";
@@ -26,7 +26,7 @@ public record DeploymentProblem(String deployment, Problem problem) {
         return stored(csv, csv.status().message());
     }
 
-    /** The annotation to write before the status reports this problem in a message; empty if the CSV has it already. */
+    /** The annotation to write before the status reports this problem; empty if the CSV already has it. */
     public Optional<String> annotationFor(ClusterServiceVersion csv, String nextMessage) {
         if (stored(csv, nextMessage).equals(Optional.of(this))) {
             return Optional.empty();

@@ -3,7 +3,7 @@ package dev.jolm.engine.csv;
 import dev.jolm.api.v0.CsvPhase;
 import dev.jolm.api.v0.CsvReason;
 
-/** Where the health of its objects takes a CSV. */
+/** The CSV transitions that depend on the health of its objects. */
 final class HealthTransitions {
     private HealthTransitions() {}
 
@@ -33,7 +33,7 @@ final class HealthTransitions {
         };
     }
 
-    /** A rollout that has had its time stays failed until it is healthy or there is something new to write. */
+    /** A rollout that has timed out stays Failed until it is healthy or there is a change to apply. */
     static CsvTransition afterFailure(CsvState now, ComponentHealth health) {
         boolean hadItsTime = now.is(CsvReason.InstallCheckFailed);
         return switch (health.finding()) {
@@ -50,7 +50,7 @@ final class HealthTransitions {
         };
     }
 
-    /** For an operator that has run, while nothing may be written for it: its phase still says whether it runs. */
+    /** Keeps the phase of a previously Succeeded CSV in line with its health while its objects may not be written. */
     static CsvState withoutRepair(CsvState now, ComponentHealth health, String cause) {
         boolean unhealthy = now.phase() == CsvPhase.Failed && now.is(CsvReason.ComponentUnhealthy);
         if (now.phase() != CsvPhase.Succeeded && !unhealthy) {

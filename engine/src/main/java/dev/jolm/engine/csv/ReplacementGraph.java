@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The CSVs of one namespace, as {@code spec.replaces} links them. One that a rollback has withdrawn has no links. */
+/** The CSVs in one namespace, linked by {@code spec.replaces}. A CSV withdrawn by a rollback has no links. */
 public final class ReplacementGraph {
     static final Comparator<Resource> BY_AGE = Comparator.<Resource, String>comparing(
                     csv -> csv.text("/metadata/creationTimestamp"))
@@ -26,7 +26,7 @@ public final class ReplacementGraph {
     private final Map<String, ClusterServiceVersion> linked = new TreeMap<>();
     private final Map<String, List<ClusterServiceVersion>> withdrawnFor = new HashMap<>();
 
-    /** Copies are ignored. */
+    /** Copied CSVs are ignored. */
     public ReplacementGraph(List<ClusterServiceVersion> csvs) {
         csvs.stream()
                 .filter(csv -> !csv.isCopy())
@@ -39,12 +39,12 @@ public final class ReplacementGraph {
                                 () -> linked.put(csv.name(), csv)));
     }
 
-    /** All but the withdrawn ones, by name. */
+    /** All CSVs that are not withdrawn, sorted by name. */
     Collection<ClusterServiceVersion> csvs() {
         return linked.values();
     }
 
-    /** The CSVs of each operator: the newest, those that it replaces in turn, and then those withdrawn for any of them. */
+    /** The CSVs of each operator: the newest, then its predecessors, then those withdrawn in favour of any of them. */
     public List<List<ClusterServiceVersion>> chains() {
         Set<String> replaced = csvs().stream()
                 .flatMap(csv -> predecessors(csv).stream())
@@ -65,7 +65,7 @@ public final class ReplacementGraph {
         return chains;
     }
 
-    /** Nearest first. In a ring of replacements the oldest CSV replaces nothing, or none could ever run. */
+    /** Nearest first. A replacement cycle is broken at its oldest CSV, because otherwise none of them could run. */
     List<ClusterServiceVersion> predecessors(ClusterServiceVersion start) {
         List<ClusterServiceVersion> chain = new ArrayList<>(List.of(start));
         for (var next = linked.get(start.spec().replaces());

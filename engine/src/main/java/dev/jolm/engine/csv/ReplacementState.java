@@ -3,14 +3,14 @@ package dev.jolm.engine.csv;
 import java.util.Optional;
 
 /**
- * Where a CSV stands in its chain of replacements.
+ * A CSV's position in its replacement chain.
  *
- * @param successor the furthest that any later release has come
+ * @param successor the progress of the most advanced later release
  * @param started whether it has ever rolled out
- * @param expendable whether it may be replaced while it is not healthy
+ * @param expendable whether it may be replaced while unhealthy
  * @param oldest whether no earlier release exists
- * @param hold why an earlier release does not let itself be upgraded
- * @param incumbent names an earlier release that has not given way yet
+ * @param hold why an earlier release is not upgradeable
+ * @param incumbent a message about an earlier release that is not in the Replacing phase yet
  */
 public record ReplacementState(
         Successor successor,

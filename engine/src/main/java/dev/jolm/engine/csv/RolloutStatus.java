@@ -4,30 +4,30 @@ import dev.jolm.api.DeploymentStatus;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.csv.ComponentHealth.Finding;
 
-/** Reads how far a Deployment has come. */
+/** Reads the progress of a Deployment's rollout. */
 public final class RolloutStatus {
     private RolloutStatus() {}
 
-    /** Ready replicas are not counted: a Deployment that is available within its own limits is healthy. */
+    /** Ready replicas are not counted. A Deployment that is available by its own rollout strategy is healthy. */
     public static ComponentHealth of(Resource deployment) {
         DeploymentStatus status = DeploymentStatus.of(deployment);
         String name = "Deployment " + deployment.name();
         if (deployment.isDeleting()) {
-            return new ComponentHealth(Finding.UNREADY, name + " is being deleted, and is made anew once it is gone");
+            return new ComponentHealth(Finding.UNREADY, name + " is being deleted, and will be recreated afterwards");
         }
         if (status.observedGeneration() < deployment.generation()) {
             return new ComponentHealth(Finding.UNSETTLED, "waiting for " + name + " to roll out");
         }
         if (deployment.rawCondition("Progressing").path("reason").asText().equals("ProgressDeadlineExceeded")) {
-            return new ComponentHealth(Finding.PAST_DEADLINE, name + " has passed its progress deadline");
+            return new ComponentHealth(Finding.PAST_DEADLINE, name + " exceeded its progress deadline");
         }
-        // Kubernetes calls a Deployment with no running pod available if maxUnavailable allows that.
+        // Kubernetes reports a Deployment with no running pods as available if maxUnavailable allows it.
         boolean noPod = status.availableReplicas() == 0 && status.unavailableReplicas() > 0;
         if (!deployment.isTrue("Available") || noPod) {
             return unavailable(deployment);
         }
         if (status.replicas() > status.updatedReplicas()) {
-            return new ComponentHealth(Finding.UNREADY, name + " still runs pods of its previous template");
+            return new ComponentHealth(Finding.UNREADY, name + " still has pods from its previous template");
         }
         return ComponentHealth.GOOD;
     }

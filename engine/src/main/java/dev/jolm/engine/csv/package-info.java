@@ -1,4 +1,4 @@
-/** The life of a ClusterServiceVersion, as pure functions. */
+/** The ClusterServiceVersion lifecycle, as pure functions. */
 @NullMarked
 package dev.jolm.engine.csv;
 

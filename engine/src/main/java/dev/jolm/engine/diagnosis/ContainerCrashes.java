@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Containers that start, but keep ending or never become ready. */
+/** Diagnoses containers that start, but keep exiting or never become ready. */
 final class ContainerCrashes {
     private static final int LINES_QUOTED = 10;
 
@@ -30,16 +30,16 @@ final class ContainerCrashes {
         return limit.isEmpty()
                 ? new PodFailure(
                         PodFailureReason.OutOfMemory,
-                        container.describe() + " is killed because its node runs out of memory",
-                        "request memory for it in the Subscription's spec.config.resources")
+                        container.describe() + " was killed because its node ran out of memory",
+                        "set requests.memory in the Subscription's spec.config.resources")
                 : new PodFailure(
                         PodFailureReason.OutOfMemory,
-                        container.describe() + " is killed at its memory limit of " + limit,
+                        container.describe() + " was killed for exceeding its memory limit of " + limit,
                         "raise limits.memory in the Subscription's spec.config.resources");
     }
 
     private static Optional<PodFailure> crashing(PodContainer container, PodEvidence evidence) {
-        // The termination message may hold the end of the log, also when the node has dropped the log itself.
+        // The termination message may contain the end of the log, even after the node has discarded the log.
         String log = evidence.log(container.pod(), container.name(), !container.hasEnded()) + "\n"
                 + container.lastRun().path("message").asText();
         Map<RbacDenial, String> logged = RbacDenialParser.read(log, container.pod());
@@ -58,12 +58,12 @@ final class ContainerCrashes {
         return granted
                 ? new PodFailure(
                         PodFailureReason.CrashLoop,
-                        summary + "; its last run was denied a permission that it has now",
-                        "wait for its next restart, or delete the pod to have that now")
+                        summary + "; its last run was denied a permission that has since been granted",
+                        "wait for the next restart, or delete the pod to restart it now")
                 : new PodFailure(
                         PodFailureReason.CrashLoop,
                         summary,
-                        "fix the problem in its log; jolm why quotes the last lines");
+                        "fix the problem in its log; jolm why shows the last lines");
     }
 
     private static List<String> tail(String log) {

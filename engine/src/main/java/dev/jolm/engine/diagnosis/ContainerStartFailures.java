@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Containers that the node cannot start: what they refer to is missing, or the runtime refuses them. */
+/** Diagnoses containers that cannot start because a referenced object is missing or the runtime rejects them. */
 final class ContainerStartFailures {
     private static final String NAME = "([-._a-zA-Z0-9]{1,253})";
     private static final Pattern NO_OBJECT = Pattern.compile("(secret|configmap)s? \"" + NAME + "\" not found");
@@ -47,7 +47,7 @@ final class ContainerStartFailures {
                 .quoting(List.of(message)));
     }
 
-    /** Volumes and the network come before any container, and only events tell of them. */
+    /** Volumes and networking are set up before any container starts, and their failures appear only in events. */
     static Optional<PodFailure> setup(Resource pod, PodEvidence evidence) {
         boolean unstarted = PodContainer.in(pod)
                 .findFirst()
@@ -66,7 +66,7 @@ final class ContainerStartFailures {
         List<PodEvent> named = failures.stream()
                 .filter(event -> missing(pod, event.message()).isPresent())
                 .toList();
-        // A volume that was not in the kubelet's latest round of tries has been mounted since.
+        // A volume that is missing from the kubelet's latest round of retries has since been mounted.
         return named.stream()
                 .filter(event ->
                         event.time().plus(ONE_ROUND).isAfter(named.get(0).time()))
@@ -81,7 +81,7 @@ final class ContainerStartFailures {
         return new PodFailure(
                         PodFailureReason.PodSetupFailed,
                         "the node cannot set up the pod's " + part,
-                        "fix the problem in the pod's events; jolm why quotes them")
+                        "fix the problem in the pod's events; jolm why shows them")
                 .quoting(List.of(event.message()));
     }
 
@@ -123,25 +123,26 @@ final class ContainerStartFailures {
         return new PodFailure(
                 secret ? PodFailureReason.MissingSecret : PodFailureReason.MissingConfigMap,
                 (secret ? "Secret " : "ConfigMap ") + what,
-                remedy + ", and the pod starts by itself");
+                remedy + ", and the pod will start automatically");
     }
 
     private static PodFailure refused(PodContainer container, String message) {
         if (message.contains("runAsNonRoot")) {
             return new PodFailure(
                     PodFailureReason.ContainerCannotStart,
-                    container.describe() + " must not run as root, but its image names no other numeric user",
+                    container.describe()
+                            + " must run as non-root, but its image does not specify a numeric non-root user",
                     "use a release whose image has a numeric USER, or whose CSV sets securityContext.runAsUser");
         }
         if (message.contains("exec: ") || message.contains("executable file")) {
             return new PodFailure(
                     PodFailureReason.ContainerCannotStart,
                     "the command of " + container.describe() + " is not in its image, or is not executable",
-                    "correct the command or the image in the CSV");
+                    "fix the command or the image in the CSV");
         }
         return new PodFailure(
                 PodFailureReason.ContainerCannotStart,
-                "the node's runtime refuses " + container.describe(),
-                "fix the problem in the runtime's error; jolm why quotes it");
+                "the container runtime cannot start " + container.describe(),
+                "fix the problem that the runtime reports; jolm why shows its error");
     }
 }

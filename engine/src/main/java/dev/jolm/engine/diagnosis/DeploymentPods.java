@@ -17,11 +17,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A Deployment and the pods of its current template: the way in to the rules. */
+/** A Deployment and the pods of its current template. This is the entry point for diagnosis. */
 public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
-    /** Leaves out the pods of earlier templates, and those of other operators that have the same labels. */
+    /** Ignores pods from earlier templates, and pods of other operators that have the same labels. */
     public static DeploymentPods of(
             Resource deployment, Collection<KubeObject> replicaSets, Collection<KubeObject> pods) {
         Set<String> owners = new HashSet<>(Set.of(deployment.uid()));
@@ -39,14 +39,14 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
                         .toList());
     }
 
-    /** A label selector for at least the Deployment's ReplicaSets and pods. */
+    /** A label selector that matches the Deployment's ReplicaSets and pods, and possibly others. */
     public static String selector(Resource deployment) {
         return Json.textMap(deployment.json().at("/spec/selector/matchLabels")).entrySet().stream()
                 .map(Object::toString)
                 .collect(joining(","));
     }
 
-    /** What the Deployment tells by itself: that its ReplicaSet may not create pods. */
+    /** The failure in the Deployment's own status, if its ReplicaSet cannot create pods. */
     public static Optional<PodFailure> refusal(Resource deployment) {
         return deployment.isTrue("ReplicaFailure") && isObserved(deployment)
                 ? Optional.of(PodAdmissionFailures.cause(
@@ -58,7 +58,9 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
                 : Optional.empty();
     }
 
-    /** A Deployment is available between the crashes of a container that has no readiness probe, and still has a cause. */
+    /**
+     * May find a failure in an available Deployment: a container without a readiness probe is ready between crashes.
+     */
     public Optional<PodFailure> cause(PodEvidence evidence) {
         if (!isObserved(deployment)) {
             return Optional.empty();
@@ -77,7 +79,7 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
                         .min(comparing(PodFailure::reason).thenComparing(PodFailure::summary)));
     }
 
-    /** When the answer may change although no object does. */
+    /** The next time at which the diagnosis may change without any object changing. */
     public Optional<Instant> nextChange(Instant now) {
         return pods.stream()
                 .flatMap(PodContainer::in)
@@ -86,12 +88,12 @@ public record DeploymentPods(Resource deployment, List<KubeObject> pods) {
                 .min(Comparator.naturalOrder());
     }
 
-    /** Why the API server does not admit a pod, from its own words. */
+    /** Why the API server does not admit a pod, based on its error message. */
     public static PodFailure refusal(String namespace, String message) {
         return PodAdmissionFailures.cause(namespace, message);
     }
 
-    /** Why one pod does not run, whoever made it. */
+    /** Why a single pod is not running. It need not belong to a Deployment. */
     public static Optional<PodFailure> cause(Resource pod, PodEvidence evidence) {
         return SchedulingFailures.cause(pod)
                 .or(() -> PodContainer.in(pod)

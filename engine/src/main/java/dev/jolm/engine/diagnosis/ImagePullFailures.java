@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Images that the node cannot get. */
+/** Diagnoses images that the node cannot pull. */
 final class ImagePullFailures {
     private static final int LONGEST_IMAGE = 400;
     private static final Set<String> WAITING = Set.of(
@@ -20,32 +20,32 @@ final class ImagePullFailures {
     private static final Failure UNKNOWN = new Failure(
             "",
             "cannot be pulled",
-            "check the image's name, the pod's pull secrets and the node's way to the registry");
+            "check the image name, the pod's pull secrets and the node's access to the registry");
 
-    /** The first that matches counts. */
+    /** The first match wins. */
     private static final List<Failure> FAILURES = List.of(
             new Failure(
-                    "invalid reference format|couldn't parse image", "is no valid image name", "correct it in the CSV"),
+                    "invalid reference format|couldn't parse image", "is not a valid image name", "fix it in the CSV"),
             new Failure(
                     "pull policy of never",
                     "is not on the node, and its pull policy is Never",
                     "load it onto the node, or change imagePullPolicy in the CSV"),
             new Failure(
                     "toomanyrequests|too many requests|rate limit",
-                    "is held back by the registry's rate limit",
-                    "add a pull secret to the pod's service account, or use a mirror"),
+                    "cannot be pulled because of the registry's rate limit",
+                    "add a pull secret to the pod's ServiceAccount, or use a mirror"),
             new Failure(
                     "no match for platform|no matching manifest|no image found in (manifest list|image index)",
                     "is not built for the node's platform",
-                    "choose other nodes in the Subscription's spec.config.nodeSelector, or use a release that is built for these"),
+                    "select other nodes in the Subscription's spec.config.nodeSelector, or use a release that is built for this platform"),
             new Failure(
                     "unauthorized|authorization failed|access denied|denied: |403 forbidden|authentication required|no basic auth",
                     "needs credentials, or does not exist",
-                    "add a pull secret for its registry to the imagePullSecrets of the pod's service account, then delete the pod"),
+                    "add a pull secret for its registry to the imagePullSecrets of the pod's ServiceAccount, then delete the pod"),
             new Failure(
                             "x509: |http response to https client",
                             "is in a registry that the node does not trust",
-                            "give the node's container runtime the registry's CA")
+                            "add the registry's CA certificate to the node's container runtime")
                     .onNode(),
             new Failure(
                             "no such host|dial tcp|i/o timeout|connection refused|deadline exceeded",
@@ -69,7 +69,7 @@ final class ImagePullFailures {
 
     private ImagePullFailures() {}
 
-    /** While it backs off, an older kubelet tells the error only in an event. */
+    /** During back-off, older kubelets report the error only in an event. */
     static Optional<PodFailure> cause(PodContainer container, PodEvidence evidence) {
         if (!WAITING.contains(container.waitingReason())) {
             return Optional.empty();

@@ -24,17 +24,17 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Turns denials into the rules that would end them. */
+/** Turns RBAC denials into the rules that would allow the requests. */
 public final class MissingPermissions {
     private static final int MOST_REVIEWED = 40;
     private static final int MOST_NAMED = 4;
 
-    /** A status message has room for a few rules only. */
+    /** A status message only has room for a few rules. */
     private static final int MOST_TEXT = 700;
 
     private MissingPermissions() {}
 
-    /** The Roles and bindings that grant what was denied, with no new release. */
+    /** Roles and bindings that grant the denied permissions without a new release. */
     public static List<ObjectNode> grants(List<RbacDenial> denials) {
         Map<String, List<RbacDenial>> byNamespace = denials.stream()
                 .collect(Collectors.groupingBy(RbacDenial::namespace, TreeMap::new, Collectors.toList()));
@@ -54,17 +54,17 @@ public final class MissingPermissions {
             return Optional.empty();
         }
         List<List<RbacDenial>> needs = byTarget(denials);
-        String summary = "service account " + denials.get(0).account() + " may not "
+        String summary = "ServiceAccount " + denials.get(0).account() + " is not allowed to "
                 + some(needs.stream()
                         .map(need -> String.join(" or ", verbs(need)) + " "
                                 + need.get(0).target())
                         .toList());
-        String remedy = "under that account, add "
+        String remedy = "for that ServiceAccount, add "
                 + some(needs.stream()
                         .map(need -> flow(rule(need)) + " to the CSV's " + section(pod, need.get(0)))
                         .distinct()
                         .toList())
-                + "; jolm why prints a role that grants it meanwhile";
+                + "; as a workaround, jolm why prints a role that grants it";
         List<String> lines = denials.stream()
                 .flatMap(denial -> Stream.ofNullable(logged.get(denial)))
                 .distinct()
@@ -77,7 +77,7 @@ public final class MissingPermissions {
         return DisplayText.shorten(DisplayText.list(items, MOST_NAMED), MOST_TEXT);
     }
 
-    /** {@code permissions} hold in the operator's own namespace and in its targets. */
+    /** {@code permissions} apply in the operator's own namespace and in its target namespaces. */
     private static String section(Resource pod, RbacDenial denial) {
         boolean served = denial.namespace().equals(pod.namespace())
                 || pod.annotation(Labels.TARGET_NAMESPACES)
@@ -104,7 +104,7 @@ public final class MissingPermissions {
         return rule.set("verbs", Json.tree(verbs(need)));
     }
 
-    /** One line of YAML. */
+    /** Formats a rule as one line of YAML. */
     private static String flow(ObjectNode rule) {
         return rule.properties().stream()
                 .map(field ->
@@ -112,7 +112,7 @@ public final class MissingPermissions {
                 .collect(joining(", ", "{", "}"));
     }
 
-    /** The name follows from the rules, so that a later grant never replaces this one. */
+    /** The name is derived from the rules, so that a later grant never overwrites this one. */
     private static Stream<ObjectNode> grant(List<RbacDenial> denials) {
         ObjectKey account = denials.get(0).account();
         String namespace = denials.get(0).namespace();

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Pods that the API server does not admit. */
+/** Diagnoses pods that are rejected at admission. */
 final class PodAdmissionFailures {
     private static final int MOST_QUOTED = 900;
     private static final Pattern POD_NAME = Pattern.compile("(?:pods|Pod) \"[^\"]*\" is (?:forbidden|invalid): ");
@@ -17,7 +17,7 @@ final class PodAdmissionFailures {
 
     private PodAdmissionFailures() {}
 
-    /** Each try has a new pod name, and a quota's usage moves, so both are left out. */
+    /** The pod name and the quota usage change between retries, so both are omitted. */
     static PodFailure cause(String namespace, String message) {
         String said = DisplayText.shorten(
                 DisplayText.oneLine(POD_NAME.matcher(message).replaceAll("")), MOST_QUOTED);
@@ -29,16 +29,16 @@ final class PodAdmissionFailures {
         if (over.find()) {
             return new PodFailure(
                     PodFailureReason.QuotaExceeded,
-                    "the pod needs " + over.group(2) + ", which does not fit into what is left of ResourceQuota "
-                            + over.group(1) + " (" + over.group(3) + ")",
-                    "raise that quota, free some of it, or ask for less in the Subscription's spec.config.resources");
+                    "the pod needs " + over.group(2) + ", which exceeds what remains of ResourceQuota " + over.group(1)
+                            + " (" + over.group(3) + ")",
+                    "raise the quota, free up some of it, or request less in the Subscription's spec.config.resources");
         }
         Matcher under = UNDER_QUOTA.matcher(said);
         if (under.find()) {
             return new PodFailure(
                     PodFailureReason.QuotaExceeded,
                     "ResourceQuota " + under.group(1) + " admits only pods that specify " + under.group(2),
-                    "set that in the Subscription's spec.config.resources, or give the namespace a LimitRange with defaults");
+                    "set those in the Subscription's spec.config.resources, or add a LimitRange with defaults to the namespace");
         }
         Matcher security = POD_SECURITY.matcher(said);
         if (security.find()) {
@@ -46,11 +46,11 @@ final class PodAdmissionFailures {
                     PodFailureReason.PodSecurityViolation,
                     "namespace " + namespace + " enforces the Pod Security level " + security.group(1)
                             + ", which the pod violates: " + security.group(2),
-                    "use a release whose pods meet that level, or lower the namespace's label pod-security.kubernetes.io/enforce");
+                    "use a release whose pods meet that level, or set a lower level in the namespace's pod-security.kubernetes.io/enforce label");
         }
         return new PodFailure(
                 PodFailureReason.PodRefused,
-                "the API server refuses the pod: " + said,
-                "change what refuses it, or adapt the pod in the Subscription's spec.config");
+                "the API server rejects the pod: " + said,
+                "change the policy that rejects it, or adjust the pod in the Subscription's spec.config");
     }
 }

@@ -15,7 +15,7 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
     private static final Duration LEAST_MARGIN = Duration.ofSeconds(10);
     private static final Duration LONGEST_LOOP = Duration.ofMinutes(5);
 
-    /** Init containers come first, as they hold up the others. */
+    /** Init containers come first, because they block the others. */
     static Stream<PodContainer> in(Resource pod) {
         return Stream.concat(
                 in(pod, "/spec/initContainers", "/status/initContainerStatuses"),
@@ -49,22 +49,24 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
         return status.path("state").has("terminated");
     }
 
-    /** The latest run that has ended; a missing node if none has. */
+    /** The most recent terminated state; a missing node if there is none. */
     JsonNode lastRun() {
         return status.at(hasEnded() ? "/state/terminated" : "/lastState/terminated");
     }
 
-    /** Whether it has ended at least twice, and has not outlived its last run since. */
+    /**
+     * Whether it has terminated at least twice, and the current run has not yet lasted longer than the previous one.
+     */
     boolean isLooping(Instant now) {
         if (hasEnded()) {
-            // An init container that has done its job counts as ready.
+            // A completed init container counts as ready.
             return restarts() > 0 && !(isReady() && lastRun().path("exitCode").asInt() == 0);
         }
         return waitingReason().equals("CrashLoopBackOff")
                 || provenAt().filter(now::isBefore).isPresent();
     }
 
-    /** When a container that has been crashing has run clearly longer than it did last time. */
+    /** When a previously crashing container will have run significantly longer than its last run. */
     Optional<Instant> provenAt() {
         return time(lastRun().path("startedAt"))
                 .flatMap(start -> time(lastRun().path("finishedAt")).map(end -> Duration.between(start, end)))
@@ -74,7 +76,7 @@ record PodContainer(Resource pod, JsonNode spec, JsonNode status) {
                                 since.plus(lasted).plus(lasted.dividedBy(2)).plus(LEAST_MARGIN)));
     }
 
-    /** When a running container that is not ready has used up the time that its readiness probe allows. */
+    /** When a running but unready container exceeds the time that its readiness probe allows. */
     Optional<Instant> readyDue() {
         JsonNode probe = spec.path("readinessProbe");
         if (probe.isMissingNode() || isReady() || !status.path("started").asBoolean(true)) {

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What the kubelet has reported of a pod, and when it last did. */
+/** An event about a pod, with the time of its last occurrence. */
 record PodEvent(String reason, String message, String fieldPath, Instant time) {
     /** Newest first. */
     static List<PodEvent> of(Resource pod, PodEvidence evidence) {

@@ -5,19 +5,19 @@ import dev.jolm.api.Resource;
 import java.time.Instant;
 import java.util.List;
 
-/** What the rules ask the cluster, each only when the objects alone do not tell. */
+/** Additional cluster data for diagnosis, fetched only when the pods' status is not enough. */
 public interface PodEvidence {
     Instant now();
 
     List<KubeObject> events(Resource pod);
 
-    /** A bounded tail of the log of a container's current run, or of the one before; empty if it cannot be read. */
+    /** A bounded tail of a container's current or previous log; empty if it cannot be read. */
     String log(Resource pod, String container, boolean previous);
 
-    /** Whether a SubjectAccessReview says that the request is denied now. */
+    /** Whether a SubjectAccessReview confirms that the request is still denied. */
     boolean confirms(RbacDenial denial);
 
-    /** What earlier runs were denied. A crashing operator logs a different part of it each time. */
+    /** Denials from earlier runs. A crashing operator may log a different subset each time. */
     default List<RbacDenial> earlierDenials() {
         return List.of();
     }

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Why a pod does not run. The summary and the remedy hold only recognised facts, and none that change while the cause
- * stands, so they are fit for a status.
+ * Why a pod is not running. The summary and the remedy contain only recognised facts that are stable across retries, so
+ * they can be written to a status.
  *
- * @param denials the requests that are denied, for {@link PodFailureReason#MissingPermission}
+ * @param denials the denied requests, for {@link PodFailureReason#MissingPermission}
  * @param failedPull for {@link PodFailureReason#ImagePullFailed}
- * @param pod the name of the pod that shows it; empty if there is none
- * @param quotes the lines of logs and events that it rests on, as they were written: never for a status
+ * @param pod the name of the failing pod; empty if there is none
+ * @param quotes the supporting log lines and events, verbatim; never write them to a status
  */
 public record PodFailure(
         PodFailureReason reason,
@@ -23,7 +23,7 @@ public record PodFailure(
         Optional<FailedPull> failedPull,
         String pod,
         List<String> quotes) {
-    /** @param nodeProblem whether the node cannot reach or does not trust the registry, whatever the pod's spec says */
+    /** @param nodeProblem whether the node cannot reach or does not trust the registry, regardless of the pod's spec */
     public record FailedPull(String image, boolean nodeProblem) {}
 
     PodFailure(PodFailureReason reason, String summary, String remedy) {

@@ -12,7 +12,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Probes that fail. What a probe printed or was answered is the container's own text, so it is only classified. */
+/**
+ * Diagnoses failing probes. Probe output comes from the container, so it is classified and never copied to a status.
+ */
 final class ProbeFailures {
     private static final Pattern KILLED = Pattern.compile("failed (liveness|startup) probe");
     private static final Pattern STATUS = Pattern.compile("HTTP probe failed with statuscode: (\\d{3})\\b");
@@ -24,7 +26,7 @@ final class ProbeFailures {
         return failing(container, "readiness", "is not ready", container.events(evidence), log);
     }
 
-    /** The kubelet thins out repeated events, so an old one still counts if the container ended as if told to. */
+    /** The kubelet rate-limits repeated events, so an old event still counts if the exit code suggests a signal. */
     static Optional<PodFailure> killed(PodContainer container, PodEvidence evidence, List<String> log) {
         Instant began =
                 KubeTime.parse(container.lastRun().path("startedAt").asText()).orElse(Instant.EPOCH);
@@ -36,7 +38,7 @@ final class ProbeFailures {
                         && (signalled || event.time().isAfter(began)))
                 .flatMap(event -> KILLED.matcher(event.message()).results())
                 .findFirst()
-                .map(found -> failing(container, found.group(1), "is restarted again and again", events, log));
+                .map(found -> failing(container, found.group(1), "keeps being restarted", events, log));
     }
 
     private static PodFailure failing(
@@ -48,9 +50,9 @@ final class ProbeFailures {
                 .findFirst();
         return new PodFailure(
                         PodFailureReason.ProbeFailed,
-                        container.describe() + " " + effect + ", as its " + kind + " probe"
+                        container.describe() + " " + effect + " because its " + kind + " probe"
                                 + target(container.spec().path(kind + "Probe")) + " " + outcome(said.orElse("")),
-                        "fix the problem in its log, which jolm why quotes; if it is only slow, give it more CPU in the Subscription's spec.config.resources")
+                        "fix the problem in its log, which jolm why shows; if it is just slow, give it more CPU in the Subscription's spec.config.resources")
                 .quoting(Stream.concat(log.stream(), said.stream()).toList());
     }
 
@@ -68,7 +70,7 @@ final class ProbeFailures {
             return "gets HTTP " + status.group(1);
         }
         if (said.contains("connection refused")) {
-            return "finds nothing listening";
+            return "cannot connect (connection refused)";
         }
         return Stream.of("deadline exceeded", "timeout", "timed out").anyMatch(said::contains) ? "times out" : "fails";
     }

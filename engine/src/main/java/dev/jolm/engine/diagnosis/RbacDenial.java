@@ -7,18 +7,18 @@ import dev.jolm.api.ObjectKey;
 import java.util.function.BiFunction;
 
 /**
- * A request that a service account was refused.
+ * A request by a ServiceAccount that RBAC denied.
  *
- * @param resource the plural, with any subresource after a slash
- * @param name the object's; empty for a whole collection
+ * @param resource the plural name, with any subresource after a slash
+ * @param name the object's name; empty for a collection
  * @param namespace empty for the cluster scope
  */
 public record RbacDenial(ObjectKey account, String verb, String group, String resource, String name, String namespace) {
-    /** The review that the administrator of a namespace may ask for. */
+    /** The access review that a namespace administrator is allowed to create. */
     public static final ApiType LOCAL_REVIEW =
             ApiType.namespaced("authorization.k8s.io/v1", "LocalSubjectAccessReview", "localsubjectaccessreviews");
 
-    /** Puts the request to the API server's authorizer, with a function that creates a review of this type. */
+    /** Asks the API server whether the request is still denied, by creating an access review of the given type. */
     public boolean stands(ApiType type, BiFunction<ApiType, ObjectNode, KubeObject> create) {
         ObjectNode review = type.newObject(namespace, "");
         ObjectNode spec = review.putObject("spec").put("user", user(account));
@@ -45,7 +45,7 @@ public record RbacDenial(ObjectKey account, String verb, String group, String re
         return new RbacDenial(account, otherVerb, group, resource, name, namespace);
     }
 
-    /** What is denied and where, but not the verb: {@code deployments.apps in namespace a}. */
+    /** The resource and its scope, without the verb, such as {@code deployments.apps in namespace a}. */
     String target() {
         return resource.replaceFirst("^[^/]+", group.isEmpty() ? "$0" : "$0." + group)
                 + (namespace.isEmpty() ? " at the cluster scope" : " in namespace " + namespace);

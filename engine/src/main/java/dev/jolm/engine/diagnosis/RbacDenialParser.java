@@ -12,8 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds RBAC denials in a log. Nearly every client repeats the API server's sentence, under some layers of quoting.
- * A log is untrusted, so each part that is taken from it must have the form of what it claims to be.
+ * Finds RBAC denials in a log. Almost every client logs the API server's message, often with extra quoting. Logs are
+ * untrusted, so the syntax of each extracted part is validated.
  */
 final class RbacDenialParser {
     private static final int MOST = 20;
@@ -29,7 +29,7 @@ final class RbacDenialParser {
                     + "in API group \"(?<group>(?:" + DOMAIN + ")?)\" (?:in the namespace \"(?<namespace>" + LABEL
                     + ")\"|at the cluster scope)");
 
-    /** fabric8 has only the URL to show when a WebSocket's handshake is refused. */
+    /** fabric8 logs only the URL when a WebSocket handshake is rejected. */
     private static final Pattern REQUEST =
             Pattern.compile("Failure executing: (?<method>GET|POST|PUT|PATCH|DELETE) at: https://[^/\\s]{1,300}"
                     + "/(?:api|apis/(?<group>" + DOMAIN + "))/v\\w{1,20}(?:/namespaces/(?<namespace>" + LABEL
@@ -39,7 +39,7 @@ final class RbacDenialParser {
 
     private RbacDenialParser() {}
 
-    /** The latest denials of the pod's own account, each with a line that shows it. */
+    /** The latest denials for the pod's own ServiceAccount, each with its log line. */
     static Map<RbacDenial, String> read(String log, Resource pod) {
         String accountName = pod.text("/spec/serviceAccountName");
         var account = new ObjectKey(pod.namespace(), accountName.isEmpty() ? "default" : accountName);
@@ -67,7 +67,7 @@ final class RbacDenialParser {
                         part(said, "namespace"));
                 denials.add(denial);
                 if (denial.verb().equals("list") && (line.contains("reflector") || line.contains("Failed to watch"))) {
-                    // A reflector watches what it has listed, so that would be denied next.
+                    // A reflector watches after it lists, so the watch would be denied next.
                     denials.add(denial.to("watch"));
                 }
             }

@@ -13,23 +13,23 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Pods that fit on no node. */
+/** Diagnoses pods that cannot be scheduled. */
 final class SchedulingFailures {
     private static final int MOST_QUOTED = 600;
     private static final Pattern OBSTACLES = Pattern.compile("nodes are available: (.+?)(?:\\. |\\.?$)");
     private static final Pattern COUNT = Pattern.compile("(?:^|, )\\d+ ");
     private static final List<Map.Entry<String, String>> REMEDIES = List.of(
-            Map.entry("Insufficient", "ask for less in the Subscription's spec.config.resources"),
+            Map.entry("Insufficient", "request less in the Subscription's spec.config.resources"),
             Map.entry("taint", "tolerate the taint in the Subscription's spec.config.tolerations"),
             Map.entry(
                     "affinity",
                     "label a node to match, or set the Subscription's spec.config.nodeSelector or spec.config.affinity"),
-            Map.entry("ersistentvolumeclaim", "create the claim"),
-            Map.entry("PersistentVolumeClaim", "provide a volume for the claim"));
+            Map.entry("ersistentvolumeclaim", "create the PersistentVolumeClaim"),
+            Map.entry("PersistentVolumeClaim", "provision a volume for the PersistentVolumeClaim"));
 
     private SchedulingFailures() {}
 
-    /** Counts of nodes are left out, since they change as a cluster scales. */
+    /** Node counts are omitted, because they change as the cluster scales. */
     static Optional<PodFailure> cause(Resource pod) {
         JsonNode scheduled = pod.rawCondition("PodScheduled");
         if (!scheduled.path("reason").asText().equals("Unschedulable")) {
@@ -45,7 +45,7 @@ final class SchedulingFailures {
                         REMEDIES.stream()
                                 .filter(entry -> obstacles.contains(entry.getKey()))
                                 .map(Map.Entry::getValue),
-                        Stream.of("add a node that fits"))
+                        Stream.of("add a suitable node"))
                 .collect(joining(", or "));
         return Optional.of(new PodFailure(
                         PodFailureReason.Unschedulable,

@@ -1,4 +1,4 @@
-/** Finds why a Deployment's pods do not run, and what to do about it. */
+/** Finds why a Deployment's pods are not running, and how to fix it. */
 @NullMarked
 package dev.jolm.engine.diagnosis;
 

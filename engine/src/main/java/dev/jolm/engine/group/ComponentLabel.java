@@ -17,7 +17,7 @@ public final class ComponentLabel {
 
     private ComponentLabel() {}
 
-    /** The label's key for a package that is subscribed to in a namespace. */
+    /** The label key for a package that is subscribed to in a namespace. */
     public static String of(String packageName, String namespace) {
         return forOperator(packageName + "." + namespace);
     }
@@ -29,12 +29,12 @@ public final class ComponentLabel {
                         : name.substring(0, MAX_NAME_LENGTH).replaceFirst("[._-]+$", ""));
     }
 
-    /** Whether an object can have this label. A Subscription may name any text as its package. */
+    /** Whether this is a valid label key. A Subscription's package name can be any string. */
     public static boolean isValid(String label) {
         return VALID.matcher(label.substring(Labels.COMPONENT_PREFIX.length())).matches();
     }
 
-    /** The Operator that a label names, unless no object can have that name. */
+    /** The name of the Operator that a label refers to; empty if it is not a valid object name. */
     public static Optional<String> operator(String label) {
         return Optional.of(label.substring(Labels.COMPONENT_PREFIX.length())).filter(OBJECT_NAME.asMatchPredicate());
     }
@@ -46,7 +46,7 @@ public final class ComponentLabel {
         return labels;
     }
 
-    /** Gives an object under construction the component labels of its owner. */
+    /** Adds the owner's component labels to an object that is being built. */
     public static ObjectNode inherit(Resource owner, ObjectNode object) {
         on(owner).forEach((key, value) -> object.withObject("/metadata/labels").put(key, value));
         return object;

@@ -8,17 +8,17 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Where a CSV has copies.
+ * Decides which namespaces get a copy of a CSV.
  *
- * @param disabled whether operators that serve all namespaces go without copies
- * @param protectedNamespaces those that keep such copies all the same
+ * @param disabled whether copies are disabled for operators that watch all namespaces
+ * @param protectedNamespaces the namespaces that keep their copies even then
  */
 public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) {
     private static final Duration SHORTEST_SETTLING = Duration.ofSeconds(1);
     private static final Duration SETTLING_PER_COPY = Duration.ofMillis(100);
     private static final Duration LONGEST_SETTLING = Duration.ofMinutes(1);
 
-    /** The targets that an original is annotated with, of which {@link TargetNamespaces#ALL} stands for all. */
+    /** The target namespaces in an original CSV's annotation. {@link TargetNamespaces#ALL} means all namespaces. */
     public static List<String> targets(ClusterServiceVersion csv) {
         String reason = csv.status().reason();
         if (csv.isCopy()
@@ -31,7 +31,7 @@ public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) 
                 .orElse(List.of());
     }
 
-    /** Whether missing copies are made. Those that exist follow the original in any phase. */
+    /** Whether missing copies are created. Existing copies are updated in any phase. */
     public static boolean spreads(ClusterServiceVersion csv) {
         return !csv.status().phase().isEmpty()
                 && !csv.isDeleting()
@@ -39,7 +39,7 @@ public record CopiedCsvRules(boolean disabled, Set<String> protectedNamespaces) 
                 && csv.annotation(Labels.OPERATOR_NAMESPACE).isPresent();
     }
 
-    /** How long a phase other than Succeeded must last before it is worth this many writes. */
+    /** How long a phase other than Succeeded must last before it is written to this many copies. */
     public static Duration settling(int copies) {
         return Collections.min(
                 List.of(SHORTEST_SETTLING.plus(SETTLING_PER_COPY.multipliedBy(copies)), LONGEST_SETTLING));

@@ -13,16 +13,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What every copy of a CSV holds.
+ * The content shared by all copies of a CSV.
  *
  * @param object a copy without namespace or status
- * @param specHash as {@link #hash} gives it for a copy's spec
+ * @param specHash the {@link #hash} of a copy's spec
  */
 public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String specHash, String statusHash) {
     private static final String METADATA_HASH = Labels.JOLM_PREFIX + "copied-metadata";
     private static final int HASH_LENGTH = 16;
 
-    /** Only a full copy keeps the bulky parts: icon, description, examples and the install strategy's content. */
+    /** Only a full copy includes the large fields: icon, description, examples and the install strategy's content. */
     public static CopiedCsvTemplate of(ClusterServiceVersion original, boolean full) {
         ObjectNode object = ClusterServiceVersion.TYPE.newObject("", original.name());
         ObjectNode labels = object.withObject("/metadata/labels");
@@ -62,8 +62,8 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
     }
 
     /**
-     * The merge patch that restores a copy's labels and annotations; empty if they are right. What others added stays
-     * until the original's own change, when it can no longer be told from what the original has dropped.
+     * The merge patch that restores a copy's labels and annotations; empty if they are up to date. Keys added by others
+     * are kept until the original's metadata changes, when they cannot be distinguished from keys that it removed.
      */
     public ObjectNode metadataPatch(Resource copy) {
         boolean outdated = !copy.annotation(METADATA_HASH).equals(new KubeObject(object).annotation(METADATA_HASH));
@@ -82,7 +82,7 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
         return metadata.isEmpty() ? metadata : Json.object().set("metadata", metadata);
     }
 
-    /** The merge patch of a whole copy's spec that restores it. */
+    /** The merge patch that restores the spec of a fully fetched copy. */
     public ObjectNode specPatch(Resource copy) {
         return difference(copy.json().path("spec"), object.path("spec"));
     }
@@ -102,7 +102,7 @@ public record CopiedCsvTemplate(ObjectNode object, ObjectNode status, String spe
         return patch;
     }
 
-    /** A copy of one level, which shares everything below it with the original. */
+    /** A shallow copy of the field. */
     private static ObjectNode part(Resource original, String field) {
         ObjectNode part = Json.object();
         original.json().path(field).forEachEntry(part::set);

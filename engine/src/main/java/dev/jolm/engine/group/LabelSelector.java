@@ -34,7 +34,7 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
             return switch (operator) {
                 case "In", "NotIn" ->
                     values.isEmpty()
-                            ? Optional.of("operator " + operator + " on " + key + " needs values")
+                            ? Optional.of("operator " + operator + " on " + key + " requires values")
                             : values.stream()
                                     .filter(value -> !VALUE.matcher(value).matches())
                                     .findFirst()
@@ -42,10 +42,10 @@ public record LabelSelector(Map<String, String> matchLabels, List<Expression> ma
                 case "Exists", "DoesNotExist" ->
                     values.isEmpty()
                             ? Optional.empty()
-                            : Optional.of("operator " + operator + " on " + key + " takes no values");
+                            : Optional.of("operator " + operator + " on " + key + " must not have values");
                 default ->
                     Optional.of("operator \"" + operator + "\" on " + key
-                            + " is none of In, NotIn, Exists and DoesNotExist");
+                            + " must be one of In, NotIn, Exists or DoesNotExist");
             };
         }
     }

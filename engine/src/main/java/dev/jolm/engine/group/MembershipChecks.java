@@ -13,13 +13,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The group checks that need nothing from other namespaces: all but those of provided APIs. */
+/** The OperatorGroup checks that depend only on the CSV's namespace, which is all except those for provided APIs. */
 public final class MembershipChecks {
     private static final int TARGETS_SHOWN = 5;
 
     private MembershipChecks() {}
 
-    /** Checks a CSV against all the groups in its namespace. */
+    /** Checks a CSV against all OperatorGroups in its namespace. */
     public static OperatorGroupMembership of(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         OperatorGroupChoice choice = OperatorGroupChoice.of(csv.namespace(), groups);
         return choice instanceof OperatorGroupChoice.Unusable unusable && !keepsTargets(csv, groups)
@@ -27,7 +27,9 @@ public final class MembershipChecks {
                 : byInstallModes(csv, groups.get(0));
     }
 
-    /** An invalid edit of the targets leaves them as they were, so a running operator can still be kept in repair. */
+    /**
+     * An invalid edit leaves the previous target namespaces in effect, so a running operator can still be reconciled.
+     */
     private static boolean keepsTargets(ClusterServiceVersion csv, List<OperatorGroup> groups) {
         return groups.size() == 1
                 && csv.hasBeen(CsvPhase.Succeeded)
@@ -45,7 +47,7 @@ public final class MembershipChecks {
         if (reason != OperatorGroupFailureReason.NoTargetNamespaces) {
             return new OperatorGroupMembership.Refused(reason, unusable.message(), false, Map.of());
         }
-        // Pods cannot be told to watch nothing, so those that watch everything have to stop.
+        // Pods cannot be configured to watch no namespaces, so those that watch all namespaces must be stopped.
         boolean watchesEverything =
                 csv.annotation(Labels.TARGET_NAMESPACES).filter(String::isEmpty).isPresent();
         return new OperatorGroupMembership.Refused(
@@ -82,10 +84,10 @@ public final class MembershipChecks {
                 ? "all namespaces"
                 : DisplayText.list(new TreeSet<>(group.status().namespaces()), TARGETS_SHOWN);
         String remedy = supported.isEmpty()
-                ? "the operator supports no mode at all; its author must fill in spec.installModes. To have OwnNamespace assumed, "
+                ? "the operator supports no install mode; its author must set spec.installModes. To assume OwnNamespace, "
                         + RemovedApi.WAY_OUT
                 : "the operator supports " + DisplayText.list(supported, supported.size())
-                        + "; change the group's targets, or install the operator in a namespace whose group fits";
+                        + "; change the OperatorGroup's target namespaces, or install the operator in a namespace with a compatible OperatorGroup";
         return DisplayText.list(lacking, lacking.size()) + " InstallModeType not supported: " + group.describe()
                 + " targets " + targets + ", but " + remedy;
     }

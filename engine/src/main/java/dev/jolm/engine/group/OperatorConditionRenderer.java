@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** A CSV's OperatorCondition, and what lets its operator write it. */
+/** Renders a CSV's OperatorCondition, and the RBAC that lets the operator update it. */
 public final class OperatorConditionRenderer {
     private static final String GROUP = OperatorCondition.TYPE.gvk().group();
 
@@ -65,7 +65,7 @@ public final class OperatorConditionRenderer {
                                 .toList()));
     }
 
-    /** What the operator has said, and nothing that it has withdrawn. */
+    /** The status, which mirrors the conditions that the operator currently reports. */
     public static OperatorCondition.Status status(OperatorCondition condition) {
         Map<String, Condition> byType = new LinkedHashMap<>();
         condition.spec().conditions().forEach(said -> byType.put(said.type(), said.observedAt(condition.generation())));

@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** The one usable OperatorGroup of a namespace, or why there is none. */
 public sealed interface OperatorGroupChoice {
-    /** The reason for a group whose status does not reflect its spec yet. It passes within moments. */
+    /** The transient reason for an OperatorGroup whose status does not reflect its spec yet. */
     String NOT_READY = "OperatorGroupNotReady";
 
     record Usable(OperatorGroup group) implements OperatorGroupChoice {}
@@ -16,7 +16,7 @@ public sealed interface OperatorGroupChoice {
     /** The message gives the cause and its remedy. */
     record Unusable(String reason, String message) implements OperatorGroupChoice {}
 
-    /** Chooses among all the groups in a namespace. */
+    /** Chooses from all OperatorGroups in a namespace. */
     static OperatorGroupChoice of(String namespace, List<OperatorGroup> groups) {
         if (groups.isEmpty()) {
             return new Unusable(

@@ -2,7 +2,7 @@ package dev.jolm.engine.group;
 
 import java.util.stream.Stream;
 
-/** The reasons for which a CSV fails its group checks, spelled as in {@code status.reason}. */
+/** The reasons why a CSV fails its OperatorGroup checks, as they appear in {@code status.reason}. */
 public enum OperatorGroupFailureReason {
     NoOperatorGroup,
     TooManyOperatorGroups,

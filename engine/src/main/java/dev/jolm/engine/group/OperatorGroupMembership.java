@@ -8,17 +8,17 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Where a CSV stands with the OperatorGroup of its namespace. */
+/** Whether a CSV is a member of the OperatorGroup in its namespace. */
 public sealed interface OperatorGroupMembership {
-    /** It may run, with these annotations. */
+    /** The CSV may run, and gets these annotations. */
     record Member(OperatorGroup group, Map<String, String> annotations) implements OperatorGroupMembership {}
 
     /**
-     * It fails until someone fixes the cause.
+     * The CSV is Failed until the cause is fixed.
      *
      * @param message the cause and its remedy
-     * @param annotations those that it gets all the same; others stay as they are
-     * @param rival the group in another namespace that is in its way
+     * @param annotations the annotations that it still gets; others are left unchanged
+     * @param rival the conflicting OperatorGroup in another namespace
      */
     record Refused(
             OperatorGroupFailureReason reason,
@@ -36,10 +36,13 @@ public sealed interface OperatorGroupMembership {
         }
     }
 
-    /** The group is not ready. Nothing new is installed, and what runs is left running. */
+    /** The OperatorGroup is not ready. Nothing new is installed, and running operators keep running. */
     record Waiting(String reason, String message) implements OperatorGroupMembership {}
 
-    /** The annotations of a group's members. With no targets there is none for them, as an empty one means all. */
+    /**
+     * The annotations for members. With no target namespaces that annotation is omitted, because an empty value means
+     * all.
+     */
     static Map<String, String> annotations(OperatorGroup group) {
         Map<String, String> annotations = new TreeMap<>();
         annotations.put(Labels.OPERATOR_GROUP, group.name());

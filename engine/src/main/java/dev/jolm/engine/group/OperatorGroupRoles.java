@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The three ClusterRoles that each gather one level of access to all the APIs of an OperatorGroup. */
+/** The three ClusterRoles that aggregate admin, edit and view access to an OperatorGroup's APIs. */
 public final class OperatorGroupRoles {
     private static final String PREFIX = "olm.og.";
     private static final int MAX_NAME_LENGTH = 253;
 
     private OperatorGroupRoles() {}
 
-    /** The roles of a group that has these original CSVs in its namespace. */
+    /** The roles for an OperatorGroup, given the original CSVs in its namespace. */
     public static List<ObjectNode> of(OperatorGroup group, List<ClusterServiceVersion> originals) {
         Set<Gvk> apis = new HashSet<>(ProvidedApis.listed(group));
         originals.forEach(csv -> apis.addAll(ProvidedApis.of(csv)));

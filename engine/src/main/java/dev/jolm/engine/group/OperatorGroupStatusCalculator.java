@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Works out an OperatorGroup's status. */
+/** Computes an OperatorGroup's status. */
 public final class OperatorGroupStatusCalculator {
 
     private static final int GROUPS_SHOWN = 10;
@@ -25,11 +25,11 @@ public final class OperatorGroupStatusCalculator {
     private OperatorGroupStatusCalculator() {}
 
     /**
-     * While the spec is invalid or the account is missing the targets stay as they were, so that a slip takes nothing
-     * from running operators.
+     * While the spec is invalid or the ServiceAccount is missing, the target namespaces are left unchanged, so that a
+     * mistake does not affect running operators.
      *
-     * @param siblings all the groups in its namespace
-     * @param account the service account that it names, if that exists
+     * @param siblings all OperatorGroups in the namespace
+     * @param account the ServiceAccount in the spec, if it exists
      */
     public static OperatorGroup.Status of(
             OperatorGroup group,
@@ -61,7 +61,7 @@ public final class OperatorGroupStatusCalculator {
         return new OperatorGroup.Status(targets, reference, stamped, KubeTime.format(now));
     }
 
-    /** False if the status is sure to change. Whether a selector's matches are up to date cannot be told from here. */
+    /** False if the status is known to be stale. Does not check whether a selector's matches are up to date. */
     static boolean reflectsSpec(OperatorGroup group) {
         OperatorGroup.Status status = group.status();
         return !status.lastUpdated().isEmpty()
@@ -71,7 +71,7 @@ public final class OperatorGroupStatusCalculator {
                         : sameNames(TargetNamespaces.of(group, List::of), status.namespaces()));
     }
 
-    /** Whether the status shows the ServiceAccount that the spec names, or neither has one. */
+    /** Whether the spec and the status refer to the same ServiceAccount, or both to none. */
     static boolean hasItsAccount(OperatorGroup group) {
         ObjectReference account = group.status().serviceAccountRef();
         return group.spec().serviceAccountName().equals(account == null ? "" : account.name());

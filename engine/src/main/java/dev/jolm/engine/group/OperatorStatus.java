@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Works out an Operator's status from its components. */
+/** Computes an Operator's status from its components. */
 public final class OperatorStatus {
     private static final Comparator<Operator.Component> ORDER = comparing(Operator.Component::kind)
             .thenComparing(Operator.Component::apiVersion)
             .thenComparing(Operator.Component::namespace)
             .thenComparing(Operator.Component::name);
 
-    /** Their messages are JSON for commands, and say nothing of a component's state. */
+    /** The messages of these conditions are JSON for the CLI, and do not describe a component's state. */
     private static final Set<String> DATA_CONDITIONS =
             Set.of(SubscriptionConditionType.ReleaseHistory.name(), PinStatus.CONDITION);
 

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** The admission policy that keeps an operator from changing an administrator's overrides, which RBAC cannot do. */
+/** The admission policy that prevents an operator from changing an administrator's overrides, which RBAC cannot do. */
 public final class OverridePolicy {
     private static final String API = "admissionregistration.k8s.io/v1";
 
@@ -24,12 +24,12 @@ public final class OverridePolicy {
 
     private static final String ACCOUNTS = "%s.?spec.?serviceAccounts.orValue([])";
 
-    // Types and statuses only: a client that writes back what it read may respell the other fields.
+    // Compares only types and statuses, because a client may serialise the other fields differently when it updates.
     private static final String OVERRIDES = "%s.?spec.?overrides.orValue([]).map(o, o.type + '=' + o.status)";
 
     private OverridePolicy() {}
 
-    /** The policy and its binding. They go when the CRD of OperatorConditions goes. */
+    /** The policy and its binding. They are garbage collected with the OperatorCondition CRD. */
     public static List<ObjectNode> objects(Resource crd) {
         ObjectNode policy = POLICY.newObject("", NAME);
         ObjectNode spec = policy.putObject("spec");

@@ -17,22 +17,22 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * An OperatorGroup as it contends with overlapping groups for APIs.
+ * An OperatorGroup's claims to provided APIs, which may conflict with those of overlapping OperatorGroups.
  *
- * @param installs the original CSVs of its namespace
+ * @param installs the original CSVs in its namespace
  */
 public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
     private static final int APIS_SHOWN = 5;
 
     /**
-     * One of those CSVs.
+     * An original CSV in the OperatorGroup's namespace.
      *
-     * @param admitted whether it passes the other group checks
+     * @param admitted whether it passes the other OperatorGroup checks
      * @param since when the operator was first installed
      */
     public record Install(ClusterServiceVersion csv, boolean admitted, Instant since) {}
 
-    /** Why an admitted CSV of this group may not provide its APIs, if it may not. */
+    /** Why an admitted CSV may not provide its APIs; empty if it may. */
     public Optional<OperatorGroupMembership.Refused> refusal(
             ClusterServiceVersion csv, List<ProvidedApiClaims> rivals) {
         Set<Gvk> unlisted = new HashSet<>(ProvidedApis.of(csv));
@@ -47,7 +47,7 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
                         reason,
                         rival.group.describe() + " provides " + DisplayText.list(lost, APIS_SHOWN)
                                 + " to some of the same namespaces; " + rival.wayToYield()
-                                + ", or change the groups' targets so that they share no namespace, their own included",
+                                + ", or change the OperatorGroups so that their target namespaces and own namespaces do not overlap",
                         Optional.of(rival.group.key()));
             }
         }
@@ -55,14 +55,17 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
             return refuse(
                     OperatorGroupFailureReason.CannotModifyStaticOperatorGroupProvidedAPIs,
                     group.describe() + " has staticProvidedAPIs and does not list " + ProvidedApis.format(unlisted)
-                            + "; add that to its annotation " + Labels.PROVIDED_APIS
-                            + ", or turn staticProvidedAPIs off",
+                            + "; add the missing APIs to its annotation " + Labels.PROVIDED_APIS
+                            + ", or set spec.staticProvidedAPIs to false",
                     Optional.empty());
         }
         return Optional.empty();
     }
 
-    /** What the group should list. A CSV that is not admitted claims nothing new, but keeps what it has, as it may be running. */
+    /**
+     * The APIs that the OperatorGroup should list. A CSV that is not admitted claims no new APIs, but keeps its
+     * existing ones because it may be running.
+     */
     public Set<Gvk> claim(List<ProvidedApiClaims> rivals) {
         Set<Gvk> listed = ProvidedApis.listed(group);
         if (isStatic()) {
@@ -87,8 +90,9 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
     }
 
     /**
-     * Among groups that all list a kind: static ones, which cannot give it up, and then those whose operator runs. Of these,
-     * the one whose targets changed last has caused the overlap and yields, so that no tenant can stop another's operator.
+     * Orders the OperatorGroups that list the same kind. Static ones come first, because they cannot give it up, then
+     * those with a running operator. Among those, the one whose target namespaces changed last caused the overlap and
+     * loses, so that no tenant can stop another tenant's operator.
      */
     private static Comparator<ProvidedApiClaims> precedence(String kind) {
         return Comparator.<ProvidedApiClaims, Boolean>comparing(apiClaims -> !apiClaims.isStatic())
@@ -100,7 +104,7 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
                 .thenComparing(apiClaims -> apiClaims.group.key());
     }
 
-    /** A CSV that has lost does not, even if someone writes its APIs into the annotation again. */
+    /** A CSV that lost a conflict does not count as running, even if its APIs are added to the annotation again. */
     private boolean runs(String kind) {
         return providers(kind)
                 .anyMatch(install -> !OperatorGroupFailureReason.includes(
@@ -122,7 +126,7 @@ public record ProvidedApiClaims(OperatorGroup group, List<Install> installs) {
 
     private String wayToYield() {
         return isStatic()
-                ? "take that out of its annotation " + Labels.PROVIDED_APIS
+                ? "remove those APIs from its annotation " + Labels.PROVIDED_APIS
                 : "uninstall one of the two operators";
     }
 

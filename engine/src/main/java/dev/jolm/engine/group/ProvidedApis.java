@@ -25,7 +25,7 @@ public final class ProvidedApis {
                 .collect(toSet());
     }
 
-    /** The APIs of a CSV that the annotation can express: those that have a group. */
+    /** The CSV's APIs that have an API group. The annotation cannot express others. */
     public static Set<Gvk> of(ClusterServiceVersion csv) {
         return csv.providedApis().stream().filter(api -> !api.group().isEmpty()).collect(toSet());
     }
@@ -34,7 +34,7 @@ public final class ProvidedApis {
         return apis.stream().map(Gvk::toString).sorted().collect(joining(","));
     }
 
-    /** Each API as {@code Kind.group}. All versions of a kind are the same objects, so this is what groups contend for. */
+    /** Each API as {@code Kind.group}. Conflicts are per kind, because all versions of a kind are the same objects. */
     public static Set<String> kinds(Set<Gvk> apis) {
         return apis.stream().map(api -> api.kind() + "." + api.group()).collect(toSet());
     }

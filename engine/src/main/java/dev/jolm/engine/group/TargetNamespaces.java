@@ -22,19 +22,19 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Which namespaces an OperatorGroup's spec asks for. */
+/** Computes an OperatorGroup's target namespaces from its spec. */
 public final class TargetNamespaces {
-    /** In {@code status.namespaces}, stands for every namespace. */
+    /** In {@code status.namespaces}, means all namespaces. */
     public static final String ALL = "";
 
-    /** With a group's UID after it, the label of each namespace that the group lists or selects. */
+    /** Followed by an OperatorGroup's UID, the label on each namespace that it lists or selects. */
     public static final String LABEL_PREFIX = "olm.operatorgroup.uid/";
 
     private static final Pattern NAMESPACE_NAME = Pattern.compile("[a-z0-9](?:[-a-z0-9]{0,61}[a-z0-9])?");
 
     private TargetNamespaces() {}
 
-    /** Whether its targets depend on the labels of namespaces. */
+    /** Whether the target namespaces depend on namespace labels. */
     public static boolean bySelector(OperatorGroup group) {
         return group.spec().targetNamespaces().isEmpty() && !selector(group).isEmpty();
     }
@@ -43,7 +43,7 @@ public final class TargetNamespaces {
         return selector(group).matches(namespace.labels());
     }
 
-    /** The namespaces in which a group's operators act: its targets and its own. None if it has no targets. */
+    /** The target namespaces and the OperatorGroup's own namespace; empty if it has no target namespaces. */
     public static Set<String> reach(OperatorGroup group) {
         Set<String> reach = new HashSet<>(group.status().namespaces());
         if (!reach.isEmpty()) {
@@ -60,10 +60,10 @@ public final class TargetNamespaces {
                 && (one.isGlobal() || other.isGlobal() || !Collections.disjoint(first, second));
     }
 
-    /** The target for an operator whose objects belong to its CSV. The CSV need not exist yet. */
+    /** The install target for an operator whose objects are owned by its CSV. The CSV need not exist yet. */
     public static InstallTarget forCsv(ClusterServiceVersion csv, OperatorGroup group) {
         Map<String, String> podAnnotations = new LinkedHashMap<>(csv.annotations());
-        // jolm's own annotations are bookkeeping, and a change of them must not restart pods.
+        // jolm's own annotations are bookkeeping, so changing them must not restart pods.
         podAnnotations.keySet().removeIf(key -> key.startsWith(Labels.JOLM_PREFIX));
         return new InstallTarget(
                 csv.namespace(),
@@ -80,7 +80,7 @@ public final class TargetNamespaces {
                 : Json.tree(Map.of("matchLabels", Map.of(LABEL_PREFIX + group.uid(), "")));
     }
 
-    /** Sorted. The namespaces are read only for a group with a selector. */
+    /** The sorted target namespaces. Namespaces are listed only if the OperatorGroup has a selector. */
     static List<String> of(OperatorGroup group, Supplier<? extends List<? extends Resource>> namespaces) {
         if (bySelector(group)) {
             LabelSelector selector = selector(group);
@@ -96,7 +96,7 @@ public final class TargetNamespaces {
                 : listed.stream().distinct().sorted().toList();
     }
 
-    /** The condition of a group whose spec names no valid targets. */
+    /** The condition to report if the selector or a target namespace in the spec is invalid. */
     static Optional<Condition> fault(OperatorGroup group) {
         if (bySelector(group)) {
             return selector(group)
@@ -105,7 +105,7 @@ public final class TargetNamespaces {
                             OperatorGroupConditionType.InvalidTargets,
                             true,
                             OperatorGroupConditionReason.InvalidSelector,
-                            "spec.selector of " + group.describe() + " is invalid: " + fault + "; correct it"));
+                            "spec.selector of " + group.describe() + " is invalid: " + fault + "; fix the selector"));
         }
         return group.spec().targetNamespaces().stream()
                 .filter(name -> !NAMESPACE_NAME.matcher(name).matches())
@@ -115,8 +115,8 @@ public final class TargetNamespaces {
                                 OperatorGroupConditionType.InvalidTargets,
                                 true,
                                 OperatorGroupConditionReason.InvalidTargetNamespace,
-                                "spec.targetNamespaces of " + group.describe() + " holds \"" + name
-                                        + "\", which is no namespace name; correct it, or leave the list out to target all namespaces"));
+                                "spec.targetNamespaces of " + group.describe() + " contains \"" + name
+                                        + "\", which is not a valid namespace name; fix it, or omit the list to target all namespaces"));
     }
 
     private static LabelSelector selector(OperatorGroup group) {

@@ -21,36 +21,45 @@ import java.util.SortedSet;
 import java.util.function.Function;
 
 /**
- * The admission policies that let only trusted users write what the manager installs with its own permissions. Each
- * spec spells out the server's defaults, so that a live one which differs in any way has been edited.
+ * The admission policies that allow only trusted users to write objects that the manager installs with its own
+ * permissions. Each spec includes the API server's defaults, so any difference in a live policy means it was edited.
  */
 public final class TrustPolicy {
-    /** The policy for CatalogSources, CSVs, static OperatorGroups and the status that the manager acts on, and its binding. */
+    /**
+     * The name of the policy and binding for CatalogSources, CSVs, static OperatorGroups and the status that the
+     * manager acts on.
+     */
     public static final String NAME = "trusted-installers.jolm.dev";
 
-    /** The policy for the ConfigMaps that hold catalogs, and its binding. */
+    /** The name of the policy and binding for ConfigMaps that contain catalogs. */
     public static final String CONFIG_MAPS = "catalog-configmaps.jolm.dev";
 
     public static final String ROLE = "jolm-trusted-installer";
 
-    /** Marks a catalog that needs no trust. A name cannot change, and stays in each plan and CSV when the catalog is gone. */
+    /**
+     * Marks a catalog that requires no trust. The name is immutable, and InstallPlans and CSVs keep it after the
+     * catalog is deleted.
+     */
     private static final String SCOPED_SUFFIX = ".scoped";
 
-    /** The user attribute with which the manager impersonates. Setting one takes a cluster-wide permission. */
+    /**
+     * The extra user attribute that the manager sets when it impersonates. Setting it requires a cluster-wide
+     * permission.
+     */
     public static final String VIA_MANAGER = Labels.JOLM_PREFIX + "manager";
 
-    /** The status with which a policy rejects its probe. Nothing else gives it to so small a request. */
+    /** The HTTP status with which a policy rejects its probe. Nothing else returns it for such a small request. */
     public static final int PROBE_REJECTED = 413;
 
     public static final String NOT_SERVED =
-            "the cluster does not serve ValidatingAdmissionPolicies, with which jolm keeps"
+            "the cluster does not serve ValidatingAdmissionPolicies, which jolm uses to prevent"
                     + " tenants from becoming cluster-admin; use Kubernetes 1.30 or later, or choose --tenant-catalogs=scoped or"
                     + " --tenant-catalogs=trusted";
 
     private static final String PROBE = Labels.JOLM_PREFIX + "policy-probe";
     private static final String PROBED = "object.metadata.?annotations[?'" + PROBE + "'].orValue('')";
 
-    // With no namespace, since whoever has cluster-admin in one namespace may do anything there.
+    // Checked at the cluster scope, because cluster-admin bound in one namespace passes any check in that namespace.
     private static final String TRUSTED = "authorizer.group('jolm.dev').resource('installs').check('trust').allowed()";
 
     private static final String RESERVED_KEYS = "^(olm[.]|jolm[.]dev/|operatorframework[.]io/)";
@@ -63,7 +72,7 @@ public final class TrustPolicy {
 
     private TrustPolicy() {}
 
-    /** Whether the cluster serves admission policies. {@code discovery} gives the kinds of an API version. */
+    /** Whether the cluster serves admission policies. {@code discovery} returns the kinds of an API version. */
     public static boolean isServed(Function<String, List<ApiType>> discovery) {
         return discovery.apply(OverridePolicy.POLICY.gvk().apiVersion()).contains(OverridePolicy.POLICY);
     }
@@ -72,7 +81,7 @@ public final class TrustPolicy {
         return catalog.name().endsWith(SCOPED_SUFFIX);
     }
 
-    /** @param allScoped whether every catalog outside the global namespace is scoped, whatever its name */
+    /** @param allScoped whether every catalog outside the global namespace is scoped, regardless of its name */
     public static ObjectNode policy(String globalNamespace, boolean allScoped) {
         String catalog = "request.resource.resource == '" + CatalogSource.TYPE.plural() + "'";
         String tenants = catalog + " && request.namespace != '" + globalNamespace + "'";
@@ -80,7 +89,8 @@ public final class TrustPolicy {
         String byManager = "request.resource.resource == '" + ClusterServiceVersion.TYPE.plural() + "' && '"
                 + VIA_MANAGER + "' in request.userInfo.?extra.orValue({})";
         String group = "request.resource.resource == '" + OperatorGroup.TYPE.plural() + "'";
-        // A static group's claims come before those of running operators, and status says whose targets changed last.
+        // A static OperatorGroup takes precedence over running operators, and status records whose targets changed
+        // last.
         String ordinaryGroup = group + " && !" + isStatic("object") + " && (oldObject == null || !"
                 + isStatic("oldObject") + " && " + unchanged("status") + ")";
         String harmless = String.join(
@@ -101,7 +111,7 @@ public final class TrustPolicy {
                         OperatorGroup.TYPE.plural(),
                         OperatorGroup.TYPE.plural() + "/status",
                         InstallPlan.TYPE.plural() + "/status",
-                        // Its history names the images to roll back to.
+                        // Its history contains the images to roll back to.
                         Subscription.TYPE.plural() + "/status"),
                 "!(" + ordinaryGroup + ") && !" + TRUSTED + " && !(" + scoped + ") && !(" + byManager + ")",
                 harmless,
@@ -112,7 +122,9 @@ public final class TrustPolicy {
         return rejectingProbe(policy, PROBED + " != '" + revision(policy) + "'");
     }
 
-    /** The list is spelled out, since a policy's parameters stop updating in some API servers once a binding is deleted. */
+    /**
+     * The list is inlined, because in some API servers a policy's parameters stop updating after a binding is deleted.
+     */
     public static ObjectNode configMapPolicy(SortedSet<ObjectKey> configMaps) {
         ObjectNode rule = rule(BuiltInTypes.CONFIG_MAP, BuiltInTypes.CONFIG_MAP.plural());
         rule.set(
@@ -146,7 +158,7 @@ public final class TrustPolicy {
                 .setAll(Yaml.object("rules: [{apiGroups: [jolm.dev], resources: [installs], verbs: [trust]}]"));
     }
 
-    /** An object whose dry run is rejected once the API server enforces this very {@link #policy}. */
+    /** An object whose dry run is rejected once the API server enforces this exact revision of the {@link #policy}. */
     public static ObjectNode probe(ObjectNode policy, String namespace) {
         ObjectNode probe = CatalogSource.TYPE.newObject(namespace, "jolm-policy-probe");
         probe.putObject("spec").put("sourceType", "grpc");
@@ -154,14 +166,14 @@ public final class TrustPolicy {
         return probe;
     }
 
-    /** An object whose dry run is rejected once the API server guards this ConfigMap. */
+    /** An object whose dry run is rejected once the API server enforces the policy for this ConfigMap. */
     public static ObjectNode probe(ObjectKey configMap) {
         ObjectNode probe = BuiltInTypes.CONFIG_MAP.newObject(configMap.namespace(), configMap.name());
         probe.withObject("/metadata/annotations").put(PROBE, "true");
         return probe;
     }
 
-    /** A request that is not {@code untrusted} costs only the match condition. */
+    /** For a request that is not {@code untrusted}, only the match condition is evaluated. */
     private static ObjectNode policy(String name, ObjectNode rule, String untrusted, String harmless, String message) {
         ObjectNode policy = Labels.managed(OverridePolicy.POLICY.newObject("", name));
         ObjectNode spec = policy.putObject("spec").put("failurePolicy", "Fail");
@@ -215,7 +227,10 @@ public final class TrustPolicy {
         return "dyn(object).?%1$s == dyn(oldObject).?%1$s".formatted(field);
     }
 
-    /** The manager acts on these keys, as when a CSV's annotation names the bundle to restore its objects from. */
+    /**
+     * The manager acts on these keys. For example, a CSV annotation names the bundle that its objects are restored
+     * from.
+     */
     private static String reservedUnchanged(String field) {
         String kept = "%1$s.metadata.?%3$s.orValue({}).all(key, !key.matches('%4$s')"
                 + " || %1$s.metadata.%3$s[?key] == %2$s.metadata.?%3$s[?key])";

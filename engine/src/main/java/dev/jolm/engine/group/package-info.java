@@ -1,4 +1,4 @@
-/** What OperatorGroups mean for their members: targets, provided APIs, derived RBAC and copies. */
+/** OperatorGroup rules: target namespaces, provided APIs, derived RBAC and copied CSVs. */
 @NullMarked
 package dev.jolm.engine.group;
 

@@ -7,32 +7,32 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One verb on one thing: the unit in which permissions are compared.
+ * One verb on one resource, which is the unit in which permissions are compared.
  *
  * @param resource a resource, or a non-resource URL
- * @param name the one object that it is limited to; empty for all
+ * @param name the resource name that it is limited to; empty for all
  */
 record AtomicPermission(Scope scope, Kind kind, String group, String resource, String name, String verb) {
     enum Kind {
         RESOURCE,
         URL,
-        /** A binding to the role that {@code resource} names, whose rules are not known. */
+        /** A binding to a role whose rules are unknown. {@code resource} names the role. */
         UNKNOWN_ROLE
     }
 
-    /** Who holds a permission, and in which namespace; an empty one stands for the whole cluster. */
+    /** Who has a permission, and in which namespace. An empty namespace means cluster-wide. */
     record Scope(String holder, String namespace) {
         boolean isClusterWide() {
             return namespace.isEmpty();
         }
 
-        /** This, and what includes it. */
+        /** This scope and the scopes that include it. */
         Stream<Scope> andWider() {
             return Stream.of(this, new Scope(holder, "")).distinct();
         }
     }
 
-    /** Built-in resources on which a grant within a namespace has no effect. */
+    /** Built-in cluster-scoped resources, on which a namespaced grant has no effect. */
     private static final Set<String> CLUSTER_SCOPED = Set.of(
             "nodes.",
             "persistentvolumes.",
@@ -46,7 +46,7 @@ record AtomicPermission(Scope scope, Kind kind, String group, String resource, S
             "tokenreviews.authentication.k8s.io",
             "subjectaccessreviews.authorization.k8s.io");
 
-    /** At most this many come of a rule. */
+    /** An upper bound on the number of permissions that a rule expands to. */
     static double countIn(PolicyRule rule) {
         return rule.verbs().size()
                 * (rule.nonResourceURLs().size()

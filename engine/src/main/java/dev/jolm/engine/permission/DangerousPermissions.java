@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The permissions that lead to more than they seem to, the gravest first. */
+/** Permissions that allow privilege escalation or have other wide effects, most severe first. */
 final class DangerousPermissions {
     private static final String WRITE = "create update patch";
     private static final String RBAC = "rbac.authorization.k8s.io";
@@ -15,26 +15,26 @@ final class DangerousPermissions {
 
     private static final List<Danger> ALL = List.of(
             new Danger(
-                    "full control of everything",
+                    "full control of all resources",
                     permission -> isOnAll(permission)
                             && permission.group().equals("*")
                             && permission.verb().equals("*")),
             new Danger(
-                    "covers every resource, Secrets among them",
+                    "covers all resources, including Secrets",
                     permission -> isOnAll(permission) && List.of("", "*").contains(permission.group())),
-            on("can give a role any permission", "escalate", RBAC, "roles clusterroles"),
-            on("can bind roles that it does not hold", "bind", RBAC, "roles clusterroles"),
+            on("can add any permission to a role", "escalate", RBAC, "roles clusterroles"),
+            on("can bind roles with permissions that it does not have", "bind", RBAC, "roles clusterroles"),
             on(
-                    "can act as someone else",
+                    "can impersonate other identities",
                     "impersonate",
                     "core authentication.k8s.io",
                     "users groups serviceaccounts uids userextras/scopes"),
             on("can read Secrets", "get list watch", "core", "secrets"),
-            on("can get tokens of service accounts", "create", "core", "serviceaccounts/token"),
-            on("can write Secrets, and so get tokens of service accounts", WRITE, "core", "secrets"),
+            on("can create ServiceAccount tokens", "create", "core", "serviceaccounts/token"),
+            on("can write Secrets, and so obtain ServiceAccount tokens", WRITE, "core", "secrets"),
             onCluster("can run commands in any pod through the kubelet", "get create", "core", "nodes/proxy"),
             on(
-                    "can enter running pods",
+                    "can exec into or connect to running pods",
                     "get " + WRITE,
                     "core",
                     "pods/exec pods/attach pods/portforward pods/ephemeralcontainers"),
@@ -50,12 +50,12 @@ final class DangerousPermissions {
                     "certificates.k8s.io",
                     "certificatesigningrequests/approval signers"),
             on(
-                    "can run pods as any service account there",
+                    "can run pods as any ServiceAccount in their namespace",
                     WRITE,
                     "core apps batch",
                     "pods replicationcontrollers deployments daemonsets statefulsets replicasets jobs cronjobs"),
             on(
-                    "can pass its permissions on, and take others' away",
+                    "can grant its permissions to others, and revoke theirs",
                     WRITE + " delete",
                     RBAC,
                     "roles rolebindings clusterroles clusterrolebindings"),
@@ -71,14 +71,18 @@ final class DangerousPermissions {
                     "customresourcedefinitions apiservices"),
             onCluster("can mount a node's files through a volume", WRITE, "core", "persistentvolumes"),
             onCluster("can change or remove nodes", "update patch delete", "core", "nodes"),
-            on("can relax a namespace's pod security, or delete it", "update patch delete", "core", "namespaces"),
+            on(
+                    "can relax a namespace's Pod Security level, or delete the namespace",
+                    "update patch delete",
+                    "core",
+                    "namespaces"),
             on(
                     "can run privileged pods",
                     "use",
                     "security.openshift.io policy",
                     "securitycontextconstraints podsecuritypolicies"),
             new Danger(
-                    "that role does not exist yet, so its rules are not known",
+                    "that role does not exist yet, so its rules are unknown",
                     permission -> permission.kind() == AtomicPermission.Kind.UNKNOWN_ROLE),
             new Danger(
                     "is granted to everyone",
@@ -87,13 +91,13 @@ final class DangerousPermissions {
                             .holder()
                             .matches("Group system:((un)?authenticated|serviceaccounts)|User system:anonymous")),
             new Danger(
-                    "a wildcard also covers what is added later",
+                    "a wildcard also covers anything added later",
                     permission -> permission.group().equals("*")
                             || permission.resource().startsWith("*")));
 
     private DangerousPermissions() {}
 
-    /** The gravest reason that applies to any of the permissions; empty if none does. */
+    /** The most severe reason that applies to any of the permissions; empty if none does. */
     static String of(List<AtomicPermission> permissions) {
         return ALL.stream()
                 .filter(danger -> permissions.stream().anyMatch(danger.test))
@@ -102,7 +106,7 @@ final class DangerousPermissions {
                 .orElse("");
     }
 
-    /** Lower is graver; no danger comes last. */
+    /** Lower is more severe. The empty reason comes last. */
     static int rank(String reason) {
         return (int)
                 ALL.stream().takeWhile(danger -> !danger.reason.equals(reason)).count();
@@ -122,7 +126,7 @@ final class DangerousPermissions {
                         .and(permission -> permission.scope().isClusterWide()));
     }
 
-    /** Applies to a permission that allows any of these verbs on any of these resources, if only on one object. */
+    /** Matches a permission that allows any of these verbs on any of these resources, even on a single object. */
     private static Danger on(String reason, String verbs, String groups, String resources) {
         List<String> apiGroups = Stream.of(groups.split(" "))
                 .map(group -> group.equals("core") ? "" : group)

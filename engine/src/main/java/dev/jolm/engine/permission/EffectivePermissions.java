@@ -13,15 +13,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** All that a release's RBAC allows, however its rules, roles and accounts are cut and named. */
+/**
+ * Everything that a release's RBAC allows, regardless of how its rules, roles and ServiceAccounts are split and named.
+ */
 public final class EffectivePermissions {
-    /** Of an operator that is not installed. */
+    /** The permissions of an operator that is not installed. */
     public static final EffectivePermissions NONE = new EffectivePermissions(Set.of());
 
     private final Set<AtomicPermission> permissions;
     private final Map<IndexKey, List<AtomicPermission>> index;
 
-    /** Only a permission on the same resource, or one on a pattern, can cover another. */
+    /** A permission can only be covered by one on the same resource or on a wildcard. */
     private record IndexKey(AtomicPermission.Scope scope, AtomicPermission.Kind kind, String resource) {
         static IndexKey of(AtomicPermission permission) {
             return new IndexKey(
@@ -37,9 +39,9 @@ public final class EffectivePermissions {
     }
 
     /**
-     * For a group that has no status yet, the namespaces that its spec lists count, or else all.
+     * If the OperatorGroup has no status yet, uses the namespaces in its spec, or all namespaces if it lists none.
      *
-     * @throws InputException if the rules are malformed, or too many
+     * @throws InputException if the rules are malformed or too many
      */
     public static EffectivePermissions of(RenderedBundle bundle, OperatorGroup group, ExistingRoles existing) {
         return of(
@@ -51,7 +53,7 @@ public final class EffectivePermissions {
                 existing);
     }
 
-    /** As above, from a CSV and the objects that were shipped with it, each in its namespace. */
+    /** The permissions granted by a CSV and the objects shipped with it, which must have their namespaces set. */
     public static EffectivePermissions of(
             ClusterServiceVersion csv, List<? extends Resource> shipped, OperatorGroup group, ExistingRoles existing) {
         List<String> listed = group.spec().targetNamespaces();
@@ -67,7 +69,7 @@ public final class EffectivePermissions {
         return new EffectivePermissions(both);
     }
 
-    /** What this allows and the other does not, for people: merged into few lines, the dangerous ones first. */
+    /** The permissions in this set but not in the other, merged into a few lines for display, dangerous ones first. */
     public List<Permission> beyond(EffectivePermissions other) {
         return PermissionSummarizer.of(permissions.stream()
                 .filter(permission -> other.covering(permission).findAny().isEmpty())

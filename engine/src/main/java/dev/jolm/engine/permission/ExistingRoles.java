@@ -3,10 +3,10 @@ package dev.jolm.engine.permission;
 import dev.jolm.api.Resource;
 import java.util.List;
 
-/** Looks up the roles that a cluster has. */
+/** Looks up the roles that exist in the cluster. */
 public interface ExistingRoles {
     ExistingRoles NONE = namespace -> List.of();
 
-    /** The Roles of a namespace; for the empty name, the ClusterRoles. */
+    /** The Roles in a namespace, or the ClusterRoles if the namespace is empty. */
     List<? extends Resource> in(String namespace);
 }

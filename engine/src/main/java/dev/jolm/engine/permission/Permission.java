@@ -4,13 +4,13 @@ import dev.jolm.api.DisplayText;
 import java.util.List;
 
 /**
- * One line of a list of permissions. Its text comes from a bundle; {@link #toString} makes it printable.
+ * One line in a list of permissions. The text comes from a bundle, and {@link #toString} makes it safe to print.
  *
- * @param holder {@link #OPERATOR}, or others in words: {@code Group system:authenticated}
- * @param namespaces where it holds; none for the whole cluster
+ * @param holder {@link #OPERATOR}, or another subject such as {@code Group system:authenticated}
+ * @param namespaces where it applies; empty for cluster-wide
  * @param resources each as {@code deployments.apps}, {@code pods/exec} or, for a non-resource URL, {@code /metrics}
- * @param names the objects that it is limited to; none for all
- * @param danger why it deserves a second look; empty if it does not
+ * @param names the resource names that it is limited to; empty for all
+ * @param danger why it needs careful review; empty if it does not
  */
 public record Permission(
         String holder,
@@ -19,7 +19,7 @@ public record Permission(
         List<String> resources,
         List<String> names,
         String danger) {
-    /** The holder that stands for the service accounts of the operator's namespace. */
+    /** The holder that represents all ServiceAccounts in the operator's namespace. */
     public static final String OPERATOR = "the operator";
 
     private static final int MOST_NAMED = 8;
@@ -28,7 +28,7 @@ public record Permission(
         return !danger.isEmpty();
     }
 
-    /** As in {@code get, list on secrets in namespace team-a}, without the danger. */
+    /** For example {@code get, list on secrets in namespace team-a}. Omits the danger. */
     public String describe() {
         String where = namespaces.isEmpty()
                 ? " cluster-wide"

@@ -68,7 +68,7 @@ final class PermissionCollector {
         }
     }
 
-    /** What serves webhooks or APIs may also check its callers. Reading its own certificate is not worth listing. */
+    /** A webhook or API server may also authorize its callers. Access to its own certificate is not worth listing. */
     private void addDelegation(ClusterServiceVersion csv) {
         RenderedBundle.of(new Manifests(csv, List.of()), home).servers().stream()
                 .flatMap(server -> server.rbac().stream())
@@ -85,7 +85,7 @@ final class PermissionCollector {
                 .forEach(holder -> addRole(role, new AtomicPermission.Scope(holder, binding.namespace())));
     }
 
-    /** The accounts of the operator's namespace count as one, since its pods may run as any of them. */
+    /** All ServiceAccounts in the operator's namespace count as one holder, because its pods can run as any of them. */
     private String holder(JsonNode subject, Resource binding) {
         String kind = Json.text(subject.path("kind"));
         String name = Json.text(subject.path("name"));
@@ -114,7 +114,7 @@ final class PermissionCollector {
             if (counted > MAX_PERMISSIONS) {
                 throw new InputException(
                         "its RBAC rules grant more than " + MAX_PERMISSIONS
-                                + " combinations of verb, resource and namespace, which is too many to compare; read them yourself");
+                                + " combinations of verb, resource and namespace, which is too many to compare; review the rules manually");
             }
             permissions.addAll(AtomicPermission.in(rule, scope));
         }

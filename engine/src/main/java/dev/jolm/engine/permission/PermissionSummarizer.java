@@ -12,7 +12,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** Merges permissions into few lines that allow exactly the same. */
+/** Merges permissions into a few equivalent lines. */
 final class PermissionSummarizer {
     private static final List<String> VERB_ORDER =
             List.of("get", "list", "watch", "create", "update", "patch", "delete", "deletecollection");
@@ -57,7 +57,7 @@ final class PermissionSummarizer {
                 .toList();
     }
 
-    /** The permissions differ in their verbs alone. */
+    /** The given permissions must differ only in their verbs. */
     private static Permission line(List<AtomicPermission> permissions) {
         AtomicPermission first = permissions.get(0);
         return new Permission(
@@ -88,7 +88,7 @@ final class PermissionSummarizer {
                         + permission.resource().substring(end);
     }
 
-    /** Joins the lines that differ in one list alone. An empty list means "all", and joins no other. */
+    /** Merges lines that differ in only one list. An empty list means "all" and is never merged. */
     private static List<Permission> merged(
             List<Permission> lines,
             Function<Permission, List<String>> list,

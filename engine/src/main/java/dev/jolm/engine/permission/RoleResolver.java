@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** The roles as they are once a release's objects are written. */
+/** Resolves roles as they will be after a release's objects are applied. */
 final class RoleResolver {
     private static final String AGGREGATE_TO = "rbac.authorization.k8s.io/aggregate-to-";
 
@@ -32,7 +32,7 @@ final class RoleResolver {
         this.existing = existing;
     }
 
-    /** With those that aggregation adds; none if there is no such role. */
+    /** The role's rules, including aggregated ones; empty if the role does not exist. */
     Optional<List<PolicyRule>> rulesOf(ObjectKey role) {
         return Optional.ofNullable(in(role.namespace()).get(role.name())).map(found -> {
             Set<Resource> parts = new LinkedHashSet<>(List.of(found));
@@ -51,7 +51,7 @@ final class RoleResolver {
         });
     }
 
-    /** The names of the ClusterRoles, other than the release's own, that take up the rules of this one. */
+    /** The names of the ClusterRoles outside the release that aggregate this role. */
     Set<String> aggregating(Resource role) {
         Set<String> names = new TreeSet<>();
         role.labels().forEach((key, value) -> {

@@ -1,4 +1,4 @@
-/** What a release's RBAC adds up to, and how that differs between two releases. */
+/** Computes a release's effective permissions, and the difference between two releases. */
 @NullMarked
 package dev.jolm.engine.permission;
 

@@ -17,15 +17,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The pins, holds and reviews under which a plan was judged. Drafting and running a plan are apart in time, so one whose
- * Subscriptions have changed these since, or that has a new Subscription, does not start until it has been judged again.
+ * The version pins, holds and reviews under which an InstallPlan was evaluated. An InstallPlan can run long after it
+ * was created. If these settings have changed, or a new Subscription affects it, it must be evaluated again before it
+ * starts.
  */
 public final class ApprovalTerms {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "terms";
 
     private ApprovalTerms() {}
 
-    /** None if no Subscription has a pin, a hold, a review or an unknown annotation. */
+    /** A hash of the terms; empty if no Subscription has a pin, a hold, a review or an unknown annotation. */
     public static Optional<String> of(List<Subscription> owners) {
         Stream<String> mistakes = owners.stream().flatMap(owner -> AnnotationTypos.of(owner).stream());
         Stream<String> policies = owners.stream()
@@ -43,7 +44,7 @@ public final class ApprovalTerms {
                 : Optional.of(Hashes.sha256(String.join("\n", terms)).substring(0, 16));
     }
 
-    /** @param subscriptions those of the plan's namespace */
+    /** @param subscriptions the Subscriptions in the InstallPlan's namespace */
     public static boolean hold(InstallPlan plan, List<Subscription> subscriptions) {
         return !plan.status().startTime().isEmpty()
                 || (plan.annotation(ANNOTATION).equals(of(owners(plan, subscriptions)))
@@ -51,8 +52,9 @@ public final class ApprovalTerms {
     }
 
     /**
-     * The Subscriptions that have a say in a plan and do not own it yet: those for a package that it installs or that an
-     * owner subscribes to, and these members of its dependency group. One that the plan generates as it runs has none.
+     * The Subscriptions that affect an InstallPlan but do not own it yet: those for a package that it installs or that
+     * an owner subscribes to, and the given members of its dependency group. Subscriptions that it generates are
+     * excluded.
      */
     public static List<Subscription> newcomers(
             InstallPlan plan, List<Subscription> subscriptions, List<Subscription> members) {

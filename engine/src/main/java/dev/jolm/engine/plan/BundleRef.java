@@ -10,12 +10,12 @@ import dev.jolm.api.Resource;
 import java.util.Optional;
 
 /**
- * Says where a bundle's manifests are, so that they need not be stored in the cluster.
+ * A reference to a bundle's manifests, so that they need not be stored in the cluster.
  *
  * @param catalog the CatalogSource, as {@code namespace/name}
- * @param image the bundle image as the catalog names it; empty if the catalog carries the manifests
- * @param digest that of the image, or of the manifests that the catalog carries
- * @param convert whether the manifests are converted from removed APIs before they are used
+ * @param image the bundle image as listed in the catalog; empty if the manifests are inline in the catalog
+ * @param digest the digest of the image, or of the inline manifests
+ * @param convert whether the manifests are converted from removed APIs before use
  */
 public record BundleRef(
         String catalog,
@@ -24,15 +24,15 @@ public record BundleRef(
         String image,
         String digest,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean convert) {
-    /** The annotation by which a CSV records its bundle. */
+    /** The annotation that records a CSV's bundle. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "bundle";
 
-    /** The manifests as they were published. */
+    /** Refers to the manifests as published, without conversion. */
     public BundleRef(String catalog, String packageName, String name, String image, String digest) {
         this(catalog, packageName, name, image, digest, false);
     }
 
-    /** The bundle that a CSV was installed from; none if it was applied by hand. */
+    /** The bundle that a CSV was installed from; empty if the CSV was applied manually. */
     public static Optional<BundleRef> of(Resource csv) {
         try {
             return csv.annotation(ANNOTATION)

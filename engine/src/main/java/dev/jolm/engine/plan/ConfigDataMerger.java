@@ -20,8 +20,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of a ConfigMap or Secret that a bundle ships. One that someone has changed, added or removed stays as they
- * left it, and the others follow the bundle. An annotation holds a hash of each shipped value, which tells them apart.
+ * Merges the keys of a ConfigMap or Secret that a bundle ships. Keys that a user has changed, added or removed are left
+ * as they are, and the others follow the bundle. Edits are detected with an annotation that has a hash of each shipped
+ * value.
  */
 public final class ConfigDataMerger {
     private static final String RECORD = Labels.JOLM_PREFIX + "shipped-keys";
@@ -41,7 +42,7 @@ public final class ConfigDataMerger {
     private final Map<String, Value> values;
     private final Optional<Map<String, String>> recorded;
 
-    /** @param live the whole object, with its managed fields */
+    /** @param live the full object, including managed fields */
     public ConfigDataMerger(Resource live) {
         this.live = live;
         this.values = values(live.json());
@@ -56,17 +57,17 @@ public final class ConfigDataMerger {
         return kind == BundleKind.CONFIG_MAP || kind == BundleKind.SECRET;
     }
 
-    /** Whether any key is not as a bundle left it. */
+    /** Whether any key was changed since a bundle last set it. */
     public boolean isEdited() {
         return Stream.concat(values.keySet().stream(), recorded.orElse(Map.of()).keySet().stream())
                 .anyMatch(this::isEdited);
     }
 
     /**
-     * Turns a bundle's object into the one to apply.
+     * Updates a bundle's object, in place, to the one to apply.
      *
-     * @param live null if there is none
-     * @param shared whether another package ships it too, whose keys the apply would otherwise remove
+     * @param live null if the object does not exist
+     * @param shared whether another package also ships it, in which case that package's keys must be kept
      */
     public static void merge(ObjectNode desired, @Nullable ConfigDataMerger live, boolean shared) {
         Map<String, Value> wanted = values(desired);
@@ -81,7 +82,7 @@ public final class ConfigDataMerger {
         wanted.forEach((key, value) -> record.put(key, value.hash()));
         if (live != null) {
             wanted.keySet().removeIf(live::isEdited);
-            // An apply deletes a key that it leaves out only if the key is its own.
+            // Server-side apply deletes an omitted key only if this field manager owns it.
             live.values.forEach((key, value) -> {
                 if (live.isEdited(key) && live.owners(value.field, key).contains(OUR_APPLY)) {
                     wanted.put(key, value);
@@ -104,7 +105,8 @@ public final class ConfigDataMerger {
         if (value == null) {
             return false;
         }
-        // Upstream OLM and earlier releases of jolm kept no record, but whoever changes a key becomes its manager.
+        // Upstream OLM and earlier jolm releases recorded no hashes, but a client that changes a key becomes its field
+        // manager.
         Set<String> owners = owners(value.field, key);
         return (owners.isEmpty() ? owners("stringData", key) : owners).stream().noneMatch(LIFECYCLE_MANAGERS::contains);
     }
@@ -117,7 +119,7 @@ public final class ConfigDataMerger {
                 .collect(Collectors.toSet());
     }
 
-    /** In the form in which the API server gives them back. */
+    /** The values, in the form that the API server returns them. */
     private static Map<String, Value> values(JsonNode object) {
         Map<String, Value> values = new TreeMap<>();
         boolean secret =

@@ -11,7 +11,7 @@ import dev.jolm.api.v0.Subscription;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** The Subscription that keeps a dependency up to date once a plan has installed it. */
+/** The Subscription that keeps a dependency up to date after an InstallPlan has installed it. */
 public final class DependencySubscription {
 
     private static final Pattern VALID_NAME =
@@ -20,7 +20,7 @@ public final class DependencySubscription {
 
     private DependencySubscription() {}
 
-    /** Upstream's name where that is a valid one; else what is valid of it, and a hash. */
+    /** The name that upstream OLM uses if it is valid, and otherwise a sanitised name with a hash. */
     public static String name(ResolvedRelease release) {
         ObjectKey catalog = release.bundle().catalogKey();
         String name = String.join(

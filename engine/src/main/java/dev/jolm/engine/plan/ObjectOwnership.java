@@ -16,14 +16,15 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How an object records the installs that use it. Each user has an annotation, and a namespaced object has an owner
- * reference to each, so that it goes with the last of them. One user, the writer, decides its content.
+ * Records on an object which operator installs use it (its "users"). Each user has an annotation. A namespaced object
+ * also has an owner reference to each, so it is garbage collected with the last one. One user, the writer, decides its
+ * content.
  */
 public final class ObjectOwnership {
-    /** The CSV whose content it has. */
+    /** The annotation that names the CSV whose content the object has. */
     public static final String WRITER = Labels.JOLM_PREFIX + "written-for";
 
-    /** The field manager of what upstream OLM wrote from a bundle. */
+    /** The field manager with which upstream OLM writes bundle objects. */
     public static final String UPSTREAM_FIELD_MANAGER = "catalog";
 
     private static final String PACKAGE = Labels.JOLM_PREFIX + "package";
@@ -33,7 +34,7 @@ public final class ObjectOwnership {
 
     private ObjectOwnership() {}
 
-    /** The keys of the CSVs that an object names as its users, whether they still exist or not. */
+    /** The keys of the CSVs that an object lists as users, including CSVs that no longer exist. */
     public static Set<ObjectKey> users(Resource live) {
         Set<ObjectKey> users = listedUsers(live);
         live.owners().stream()
@@ -43,7 +44,7 @@ public final class ObjectOwnership {
         return users;
     }
 
-    /** Those that a plan has recorded, as opposed to owners for other reasons. */
+    /** Only the users that an InstallPlan recorded in annotations, without other owners. */
     public static Set<ObjectKey> listedUsers(Resource live) {
         Set<ObjectKey> users = new TreeSet<>();
         live.metadata().path("annotations").forEachEntry((key, value) -> {
@@ -54,15 +55,15 @@ public final class ObjectOwnership {
         return users;
     }
 
-    /** Whether a plan of jolm's wrote it. */
+    /** Whether a jolm InstallPlan wrote the object. */
     public static boolean isFromBundle(Resource live) {
         return live.annotation(PACKAGE).isPresent();
     }
 
     /**
-     * Whether it came from a bundle, also if upstream installed that and jolm has never seen it.
+     * Whether the object came from a bundle, including one that upstream OLM installed.
      *
-     * @param whole with its managed fields
+     * @param whole the full object, including managed fields
      */
     public static boolean wasShipped(Resource whole) {
         return isFromBundle(whole)
@@ -71,7 +72,7 @@ public final class ObjectOwnership {
                         .anyMatch(entry -> entry.path("manager").asText().equals(UPSTREAM_FIELD_MANAGER));
     }
 
-    /** Whether jolm or upstream made it, for whatever purpose. */
+    /** Whether jolm or upstream OLM created the object, for any purpose. */
     static boolean isManaged(Resource live) {
         return isFromBundle(live)
                 || live.label(Labels.MANAGED).orElse("").equals("true")
@@ -82,7 +83,7 @@ public final class ObjectOwnership {
         return live.annotation(WRITER).map(ObjectKey::parse);
     }
 
-    /** The package whose content it has. */
+    /** The package whose content the object has. */
     public static Optional<String> packageOf(Resource live) {
         return live.annotation(PACKAGE);
     }
@@ -91,12 +92,12 @@ public final class ObjectOwnership {
         return live.annotation(PACKAGE_VERSION).flatMap(Version::strict);
     }
 
-    /** Whether it was there before any operator that uses it. */
+    /** Whether the object existed before any operator that uses it. */
     public static boolean isAdopted(Resource live) {
         return live.annotation(ADOPTED).isPresent();
     }
 
-    /** Whether its writer is an older release of this install's package, in another namespace. */
+    /** Whether the object's writer is an older release of this install's package in another namespace. */
     public static boolean isFromOlderRelease(Resource live, OperatorInstall install, List<OperatorInstall> users) {
         return users.stream()
                 .anyMatch(user -> writer(live).equals(Optional.of(user.csv()))
@@ -127,7 +128,7 @@ public final class ObjectOwnership {
         return object;
     }
 
-    /** Keeps the other users, and the component labels, on an object that {@link #claim} made. */
+    /** Adds the other users and the component labels to an object returned by {@link #claim}. */
     public static void carry(ObjectNode object, Resource live, List<OperatorInstall> users) {
         boolean owned = object.path("metadata").has("ownerReferences");
         for (OperatorInstall user : users) {
@@ -146,9 +147,9 @@ public final class ObjectOwnership {
     }
 
     /**
-     * The merge patch that adds an install to an object's users and leaves its content; none if it is one already.
+     * The merge patch that adds an install to an object's users without changing its content; empty if nothing changes.
      *
-     * @param arriving whether the install is new here. One that has been running may have made a CRD that bears no mark
+     * @param arriving whether this is a new install. A running operator may itself have created an unlabelled CRD
      */
     public static Optional<ObjectNode> join(
             BundleObject bundleObject, OperatorInstall install, Resource live, boolean arriving) {
@@ -174,7 +175,7 @@ public final class ObjectOwnership {
         return patch.isEmpty() ? Optional.empty() : Optional.of(patch);
     }
 
-    /** The merge patch that takes a departing install off a cluster-scoped object, and leaves it to another user. */
+    /** The merge patch that removes an install from a cluster-scoped object and transfers ownership to another user. */
     public static ObjectNode handOver(Resource live, ObjectKey departing, OperatorInstall heir) {
         ObjectNode patch = Json.object();
         patch.withObject("/metadata/annotations").putNull(Labels.installedAlongside(departing));
@@ -185,9 +186,9 @@ public final class ObjectOwnership {
     }
 
     /**
-     * The merge patch that leaves a namespaced object of a departing install to the release that takes its place.
+     * The merge patch that transfers a namespaced object from an install to the release that replaces it.
      *
-     * @param successor null if it has yet to be installed, and will claim the object then
+     * @param successor null if it is not installed yet, in which case it claims the object later
      */
     public static ObjectNode bequeath(Resource live, ObjectKey departing, @Nullable ClusterServiceVersion successor) {
         ObjectNode patch = Json.object();
@@ -205,13 +206,13 @@ public final class ObjectOwnership {
         return patch;
     }
 
-    /** What held someone's data before the install must outlive it. */
+    /** An object that held user data before the install must not be deleted with the operator. */
     private static boolean existedBefore(BundleObject bundleObject, Resource live) {
         return live.annotation(ADOPTED).isPresent()
                 || (bundleObject.bundleKind().holdsData() && !isManaged(live));
     }
 
-    /** Whether an object is deleted when this CSV is: it has no other user, and was not there before. */
+    /** Whether an object is deleted with this CSV: it has no other user and did not exist before the install. */
     public static boolean goesWith(Resource live, ObjectKey csv) {
         return live.annotation(ADOPTED).isEmpty() && users(live).equals(Set.of(csv));
     }

@@ -11,9 +11,9 @@ import dev.jolm.catalog.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A release in a namespace, as a user of the objects that it ships.
+ * A release installed in a namespace, as a user of the objects that it ships.
  *
- * @param owner the reference to its CSV; null until that exists
+ * @param owner the owner reference to its CSV; null until the CSV exists
  */
 public record OperatorInstall(
         ObjectKey csv,
@@ -36,7 +36,7 @@ public record OperatorInstall(
         return !packageName.isEmpty() && packageName.equals(other.packageName);
     }
 
-    /** Whether this takes the other's place. A namespace holds one release of a package, but for an upgrade. */
+    /** Whether this install replaces the other. A namespace has one release of a package, except during an upgrade. */
     public boolean supersedes(OperatorInstall other) {
         return csv.namespace().equals(other.csv.namespace())
                 && (samePackage(other) || replaces.equals(other.csv.name()));

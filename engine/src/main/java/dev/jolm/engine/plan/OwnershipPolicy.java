@@ -10,20 +10,20 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** Decides what an install may do to an object that exists already. CRDs have a policy of their own. */
+/** Decides what an install may do to an existing object. CRDs have their own policy. */
 public final class OwnershipPolicy {
     private static final Set<String> NOT_CONTENT = Set.of("apiVersion", "kind", "metadata");
 
-    /** What to do. */
+    /** An action or a conflict. */
     public sealed interface Verdict {}
 
-    /** The verdicts that need no explanation. */
+    /** The outcomes without a conflict. */
     public enum Action implements Verdict {
-        /** Give it the bundle's content. */
+        /** Apply the bundle's content. */
         WRITE,
-        /** Become one of its users, and leave its content. */
+        /** Become one of its users, without changing its content. */
         JOIN,
-        /** Rely on it and leave it alone: it is someone else's, and equal. */
+        /** Use it without changing it: it belongs to someone else and has the same content. */
         LEAVE
     }
 
@@ -38,8 +38,8 @@ public final class OwnershipPolicy {
 
     /**
      * @param live at least the object's metadata
-     * @param users the installs that use it, but for this one
-     * @param whole gives the object with its content, which is seldom needed
+     * @param users the other installs that use it
+     * @param whole fetches the full object, which is rarely needed
      */
     public OwnershipPolicy(
             BundleObject bundleObject,
@@ -55,7 +55,7 @@ public final class OwnershipPolicy {
         this.whole = whole;
     }
 
-    /** For a plan. */
+    /** The decision when an InstallPlan runs. */
     public Verdict onInstall() {
         if (others.isEmpty()) {
             if (bundleObject.generated() || bundleObject.bundleKind().holdsData() || ObjectOwnership.isManaged(live)) {
@@ -64,7 +64,7 @@ public final class OwnershipPolicy {
             return isEqual()
                     ? Action.LEAVE
                     : conflict(
-                            "exists with other content, and no operator's install made it; delete or rename it if it is not needed");
+                            "already exists with different content and was not installed by an operator; delete or rename it if it is not needed");
         }
         if (others.stream().allMatch(install::samePackage)) {
             boolean outranked = others.stream()
@@ -77,13 +77,13 @@ public final class OwnershipPolicy {
         }
         return bundleObject.bundleKind().holdsData()
                 ? Action.WRITE
-                : conflict("has other content for "
+                : conflict("has different content for "
                         + DisplayText.list(
                                 others.stream().map(OperatorInstall::csv).toList(), 3)
                         + "; the two cannot be installed together until one of their authors renames it");
     }
 
-    /** For keeping an installed operator's objects as they should be. */
+    /** The decision when repairing drift in an installed operator's objects. */
     public Verdict onDriftRepair() {
         if (bundleObject.bundleKind().holdsData() || users.stream().anyMatch(this::isWriter)) {
             return Action.JOIN;
@@ -95,7 +95,7 @@ public final class OwnershipPolicy {
         return ObjectOwnership.writer(live).equals(Optional.of(user.csv()));
     }
 
-    /** Labels and annotations are no content: they differ between bundles that ship the same role. */
+    /** Labels and annotations are ignored, because they differ between bundles that ship the same role. */
     private boolean isEqual() {
         JsonNode existing = whole.get().json();
         return bundleObject
@@ -105,7 +105,7 @@ public final class OwnershipPolicy {
                         || isWithin(field.getValue(), existing.path(field.getKey())));
     }
 
-    /** The live value may have defaults added, and has empty values left out. */
+    /** The live value may have defaults added and empty values omitted. */
     public static boolean isWithin(JsonNode wanted, JsonNode existing) {
         if (wanted.isObject()) {
             return wanted.propertyStream().allMatch(field -> isWithin(field.getValue(), existing.path(field.getKey())));

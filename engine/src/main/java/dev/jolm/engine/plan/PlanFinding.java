@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that stops an InstallPlan. The message gives the object, the cause and the remedy.
+ * A problem that blocks an InstallPlan. The message gives the object, the cause and the remedy.
  *
- * @param template null if the message is about this one object only
+ * @param template null if the message cannot be shared with other objects
  */
 public record PlanFinding(
         Reason reason,
@@ -20,10 +20,10 @@ public record PlanFinding(
         @Nullable Template template) {
     private static final int OBJECTS_NAMED = 5;
 
-    /** A message that may hold for several objects alike, as the text around their names. */
+    /** A message that several objects can share, split around their names. */
     public record Template(String before, List<String> objects, String after) {}
 
-    /** Something outside the plan whose change may end a finding. */
+    /** Something outside the InstallPlan whose change may resolve a finding. */
     public record Awaited(String kind, String name) {
         public static Awaited operatorGroup(ObjectKey group) {
             return new Awaited("OperatorGroup", group.toString());
@@ -43,12 +43,12 @@ public record PlanFinding(
         this(reason, message, List.of());
     }
 
-    /** One whose cause other objects may share. Those that differ only in the object can be {@link #merged}. */
+    /** A finding that other objects may share. Findings that differ only in the object can be {@link #merged}. */
     public static PlanFinding about(Reason reason, String before, String object, String after) {
         return of(reason, new Template(before, List.of(object), after), List.of());
     }
 
-    /** Leaves one finding for each cause, which names its objects. */
+    /** Returns one finding per cause, listing the affected objects. */
     public static List<PlanFinding> merged(List<PlanFinding> findings) {
         Map<List<Object>, PlanFinding> byCause = new LinkedHashMap<>();
         findings.forEach(finding -> byCause.merge(finding.cause(), finding, PlanFinding::plus));
@@ -85,7 +85,7 @@ public record PlanFinding(
         return Stream.concat(one.stream(), other.stream()).distinct().toList();
     }
 
-    /** Stable words, fit for the reason of a condition. */
+    /** Stable values that are used as condition reasons. */
     public enum Reason {
         UnsupportedResource,
         InvalidCsv,

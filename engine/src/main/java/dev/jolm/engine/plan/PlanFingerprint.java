@@ -14,22 +14,22 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
 
-/** Identifies what one InstallPlan installs and grants. An approval is for this, never for a name. */
+/** Identifies what an InstallPlan installs and grants. An approval applies to a fingerprint, never to a name. */
 public final class PlanFingerprint {
-    /** On an InstallPlan: its fingerprint when it was last judged. */
+    /** The annotation with an InstallPlan's fingerprint as of its last evaluation. */
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "fingerprint";
 
     private static final int LENGTH = 40;
 
     private PlanFingerprint() {}
 
-    /** It depends on no live object but the OperatorGroup's spec, so it can be computed for a plan that is steps ahead. */
+    /** Depends on no live object except the OperatorGroup's spec, so it can be computed for future upgrade steps. */
     public static String of(
             List<ResolvedRelease> releases, Function<BundleRef, Manifests> manifests, OperatorGroup group) {
         return of(RenderedRelease.allOf(releases, manifests, group), group);
     }
 
-    /** As above, for releases that are rendered already. */
+    /** The fingerprint of releases that are already rendered. */
     public static String of(List<RenderedRelease> releases, OperatorGroup group) {
         ObjectNode content = Json.object().put("namespace", group.namespace()).put("targets", targets(group));
         for (RenderedRelease planned : releases) {
@@ -43,7 +43,7 @@ public final class PlanFingerprint {
         return Hashes.sha256(Json.canonical(content)).substring(0, LENGTH);
     }
 
-    /** Where the permissions hold. A selector counts as written, since namespaces come and go under it. */
+    /** Where the permissions apply. A selector is used as written, because the namespaces that match it change. */
     public static String targets(OperatorGroup group) {
         if (TargetNamespaces.bySelector(group)) {
             return "the namespaces that match " + Json.canonical(group.json().at("/spec/selector"));

@@ -19,18 +19,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
 
-/** A plan's releases as {@code status.plan}, and back. A CSV's step holds its release; the others name the bundle's digest. */
+/**
+ * Converts an InstallPlan's releases to and from {@code status.plan}. A CSV's step contains its release, and the other
+ * steps refer to the bundle by digest.
+ */
 public final class PlanSteps {
 
     private static final String BUNDLE = "Bundle";
 
-    /** Reconcilers ask for a plan's releases at each turn. An entry goes with the plan that holds its text. */
+    /**
+     * Cached because every reconcile reads the releases. An entry is evicted with the InstallPlan that holds its key.
+     */
     private static final Map<String, Optional<ResolvedRelease>> PARSED =
             Collections.synchronizedMap(new WeakHashMap<>());
 
     private PlanSteps() {}
 
-    /** The steps of one release, none of them run. */
+    /** The initial steps for one release. */
     public static List<InstallPlan.Step> of(ResolvedRelease release, RenderedBundle bundle) {
         String pointer = Json.object()
                 .put("kind", BUNDLE)
@@ -58,7 +63,7 @@ public final class PlanSteps {
         return steps;
     }
 
-    /** Dependencies first. None for a plan that jolm did not make. */
+    /** Dependencies first. Empty for an InstallPlan that jolm did not create. */
     public static List<ResolvedRelease> releases(InstallPlan.Status status) {
         try {
             return status.plan().stream()

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * One release of an InstallPlan, rendered for the plan's namespace and OperatorGroup.
+ * One release of an InstallPlan, rendered for its namespace and OperatorGroup.
  *
  * @param csv the CSV to create
  */
@@ -63,7 +63,7 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
                 : Optional.empty();
     }
 
-    /** The {@code spec.config} of its package's Subscription, if that is among these. */
+    /** The {@code spec.config} of the package's Subscription, if it is in the list. */
     public JsonNode config(List<Subscription> subscriptions) {
         return subscriptions.stream()
                 .filter(subscription ->
@@ -86,7 +86,7 @@ public record RenderedRelease(ResolvedRelease release, ClusterServiceVersion csv
                                         PlanFinding.Reason.UnsupportedResource,
                                         name() + " ships " + manifest.gvk() + " ",
                                         manifest.name(),
-                                        ", and a bundle may not hold that kind; its author must remove it, or have the operator create it"))
+                                        ", but a bundle may not contain that kind; its author must remove it, or have the operator create it"))
                 .toList();
     }
 }

@@ -19,12 +19,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * One bundle of a plan, with all that the resolution decided about it.
+ * One bundle of an InstallPlan, with everything that resolution decided about it.
  *
  * @param replaces the value for the CSV's {@code spec.replaces}
- * @param properties the text of the CSV's properties annotation
- * @param dependency whether it needs a Subscription made for it
- * @param rollback whether it goes back from the release that it replaces
+ * @param properties the value of the CSV's properties annotation
+ * @param dependency whether a Subscription must be created for it
+ * @param rollback whether it is a rollback from the release that it replaces
  */
 public record ResolvedRelease(
         BundleRef bundle,
@@ -34,7 +34,7 @@ public record ResolvedRelease(
         boolean dependency,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rollback) {
 
-    /** One that is installed for the first time, or as an upgrade. */
+    /** A first install or an upgrade. */
     public ResolvedRelease(BundleRef bundle, String channel, String replaces, String properties, boolean dependency) {
         this(bundle, channel, replaces, properties, dependency, false);
     }
@@ -43,7 +43,7 @@ public record ResolvedRelease(
         return bundle.name();
     }
 
-    /** None if its properties cannot be read. */
+    /** Empty if the properties cannot be parsed. */
     public Set<Gvk> providedApis() {
         try {
             return PropertiesAnnotation.read(properties).stream()
@@ -55,7 +55,7 @@ public record ResolvedRelease(
         }
     }
 
-    /** The CSV to create. It is a member of its OperatorGroup from the start, which saves a write and a rollout. */
+    /** The CSV to create. It already has its OperatorGroup annotations, which saves a write and a rollout. */
     public ObjectNode csv(Manifests manifests, OperatorGroup group) {
         ObjectNode object = ShippedManifests.placeCsv(manifests.csv(), group.namespace());
         object.withObject("/metadata/labels").put(ComponentLabel.of(bundle.packageName(), group.namespace()), "");

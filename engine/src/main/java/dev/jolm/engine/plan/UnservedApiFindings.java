@@ -5,7 +5,7 @@ import dev.jolm.api.RemovedApi;
 import dev.jolm.api.Resource;
 import dev.jolm.engine.render.BundleObject;
 
-/** Explains why an object's API is not served, and the way out. */
+/** Explains why an object's API is not served, and how to fix it. */
 public final class UnservedApiFindings {
     private UnservedApiFindings() {}
 
@@ -17,7 +17,7 @@ public final class UnservedApiFindings {
         String apiVersion = object.gvk().apiVersion();
         String remedy = RemovedApi.of(object.gvk())
                 .map(removed -> "Kubernetes " + removed.release() + " removed " + apiVersion
-                        + ", so choose a release that uses " + removed.successor() + ", or have this one converted: "
+                        + ", so choose a release that uses " + removed.successor() + ", or convert this one: "
                         + RemovedApi.WAY_OUT)
                 .orElse("install the CRD that provides it");
         return PlanFinding.about(
@@ -34,7 +34,7 @@ public final class UnservedApiFindings {
                         PlanFinding.Reason.ApiNotServed,
                         release + " lists ",
                         api.toString(),
-                        " in spec.nativeAPIs, and this cluster does not serve it; install what provides it, or choose another release")
+                        " in spec.nativeAPIs, but this cluster does not serve it; install the component that provides it, or choose another release")
                 .awaiting(PlanFinding.Awaited.apiGroup(api.group()));
     }
 }

@@ -1,4 +1,4 @@
-/** What installing a bundle writes, and what would stop it. */
+/** InstallPlan rules: what installing a bundle writes, and what blocks it. */
 @NullMarked
 package dev.jolm.engine.plan;
 

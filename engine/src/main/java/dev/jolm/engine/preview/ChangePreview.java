@@ -7,15 +7,16 @@ import dev.jolm.engine.permission.PermissionChange;
 import java.util.List;
 
 /**
- * What a Subscription or a waiting InstallPlan would do to the cluster as it is now. Where an upgrade passes through
- * several releases, it covers all of them, and shows each object as the last one that writes it leaves it.
+ * What a Subscription or a pending InstallPlan would do to the cluster in its current state. A multi-step upgrade is
+ * covered in full, and each object is shown in its final state.
  *
- * @param operators in the order of their installing; none if nothing would change
- * @param plans one for each step
- * @param fingerprint those of the plans, separated by commas
- * @param crds only those that are new or change
- * @param objects all but CRDs, InstallPlans and the operators' own CSVs; only those that are made, changed or removed
- * @param problems what would stop the change
+ * @param operators in install order; empty if nothing would change
+ * @param plans one per step
+ * @param fingerprint the InstallPlans' fingerprints, separated by commas
+ * @param crds only new and changed CRDs
+ * @param objects the objects that are created, updated or deleted, except CRDs, InstallPlans and the operators' own
+ *     CSVs
+ * @param problems what would block the change
  * @param notes what is held back or deprecated, and what could not be checked
  */
 @JsonInclude(Include.ALWAYS)
@@ -30,10 +31,10 @@ public record ChangePreview(
         PermissionChange permissions,
         List<Problem> problems,
         List<Problem> notes) {
-    /** The reason of a problem that passes by itself within moments, such as a bundle that is being fetched. */
+    /** The reason for a transient problem, such as a bundle that is still being fetched. */
     public static final String IN_PROGRESS = "InProgress";
 
-    /** The preview of a Subscription or plan that installs nothing. */
+    /** The preview of a Subscription or InstallPlan that installs nothing. */
     public static ChangePreview unchanged(String namespace, List<Problem> problems, List<Problem> notes) {
         return new ChangePreview(
                 namespace,

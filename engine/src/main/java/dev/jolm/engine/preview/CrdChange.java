@@ -16,11 +16,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 
 /**
- * A CRD that is new or changes.
+ * A new or changed CRD.
  *
- * @param versions those that it will serve
- * @param changes a phrase for each change that matters to its users; none for a new one
- * @param diff a unified diff of the live CRD's YAML; empty for a new one
+ * @param versions the versions that it will serve
+ * @param changes one phrase per change that affects its users; empty for a new CRD
+ * @param diff a unified diff against the live CRD's YAML; empty for a new CRD
  */
 public record CrdChange(
         String name,
@@ -41,7 +41,7 @@ public record CrdChange(
         describe(changes, "starts serving", servedOnlyBy(next, live));
         describe(changes, "stops serving", servedOnlyBy(live, next));
         if (!live.storageVersion().equals(next.storageVersion())) {
-            changes.add("stores " + next.storageVersion() + " in place of " + live.storageVersion());
+            changes.add("stores " + next.storageVersion() + " instead of " + live.storageVersion());
         }
         live.servedVersions().stream()
                 .filter(next::serves)
@@ -61,7 +61,7 @@ public record CrdChange(
         return new CrdChange(next.name(), ObjectChange.Action.Update, served(next), changes, diff);
     }
 
-    /** A CRD that the bundle leaves as it is, and whose conversion the operator's webhook takes over. */
+    /** A CRD that the bundle does not change, but that starts using the operator's conversion webhook. */
     public static CrdChange converted(Resource live) {
         return new CrdChange(
                 live.name(),

@@ -11,7 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** The images of the operators' pods, and their related images, that come and go. */
+/** The pod images and related images that a change adds and removes. */
 @JsonInclude(Include.ALWAYS)
 public record ImageChange(List<String> added, List<String> removed) {
     public static final ImageChange NONE = new ImageChange(List.of(), List.of());

@@ -3,16 +3,15 @@ package dev.jolm.engine.preview;
 import dev.jolm.api.Resource;
 
 /**
- * What becomes of one object.
+ * The change to one object.
  *
- * @param namespace {@link #EVERY_NAMESPACE} for the copies of a CSV that serves all namespaces
- * @param diff for an update, a unified diff of the live object's YAML; else empty
- * @param withheld why an update comes with no diff; else empty
+ * @param namespace {@link #EVERY_NAMESPACE} for the copies of a CSV that watches all namespaces
+ * @param diff for an update, a unified diff against the live object's YAML; otherwise empty
+ * @param withheld why an update has no diff; otherwise empty
  */
 public record ObjectChange(Action action, String kind, String namespace, String name, String diff, String withheld) {
     public static final String EVERY_NAMESPACE = "*";
 
-    /** The write that it gets. */
     public enum Action {
         Create,
         Update,

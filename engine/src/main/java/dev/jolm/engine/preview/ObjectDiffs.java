@@ -20,13 +20,13 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
-/** Compares objects as YAML, leaving out what the API server and jolm keep for their own bookkeeping. */
+/** Compares objects as YAML, ignoring the bookkeeping fields of the API server and jolm. */
 public final class ObjectDiffs {
     private static final int CONTEXT_LINES = 2;
     private static final int HEADER_LINES = 2;
     private static final int MAX_LINES_SHOWN = 2_000;
 
-    /** Comparing takes time that grows with the square of the lines that differ. */
+    /** Diff time is quadratic in the number of differing lines. */
     private static final int MAX_LINES_DIFFERING = 3_000;
 
     private static final List<String> OWN_KEYS = List.of(
@@ -41,9 +41,9 @@ public final class ObjectDiffs {
     private ObjectDiffs() {}
 
     /**
-     * A unified diff; empty if nothing differs. A Secret's values never appear in it.
+     * A unified diff; empty if nothing differs. It never contains a Secret's values.
      *
-     * @param inherited keys of annotations that pods merely repeat from their CSV
+     * @param inherited the keys of annotations that pods inherit from their CSV
      */
     public static String between(Resource live, Resource next, Set<String> inherited) {
         ObjectNode before = comparable(live, inherited);
@@ -111,7 +111,7 @@ public final class ObjectDiffs {
                 : shown;
     }
 
-    /** Gives up on a comparison once it has met too many differences. */
+    /** Aborts a diff that has too many differences. */
     private static final class BoundedComparison implements DiffAlgorithmListener {
         private final int maxEdits;
 

@@ -5,11 +5,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 /**
  * One release that would be installed.
  *
- * @param step counts from 1; the releases of one step share an InstallPlan
+ * @param step starts at 1; the releases of one step share an InstallPlan
  * @param release the name of its CSV
- * @param from the release that it takes the place of; empty for a new install
+ * @param from the release that it replaces; empty for a new install
  * @param catalog as {@code namespace/name}
- * @param dependency whether it comes only because another release requires it
+ * @param dependency whether it is installed only because another release requires it
  */
 public record OperatorChange(
         int step,
@@ -22,7 +22,7 @@ public record OperatorChange(
         String channel,
         String catalog,
         boolean dependency) {
-    /** What becomes of the package. */
+
     public enum Action {
         Install,
         Upgrade,

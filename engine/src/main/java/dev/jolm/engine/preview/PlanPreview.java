@@ -8,12 +8,12 @@ import java.util.TreeMap;
 /**
  * One InstallPlan of a change.
  *
- * @param step counts from 1, as in {@link OperatorChange}
- * @param digests each release's name, and the digest of its bundle
- * @param targets the namespaces that its operators serve, in words
- * @param approvalReason why it waits for approval; empty if it does not
- * @param newPermissions those for which {@code jolm.dev/hold-new-permissions} holds it; else empty
- * @param removedFields those of CRDs in which it drops users' values, each as {@code CRD:path}
+ * @param step starts at 1, as in {@link OperatorChange}
+ * @param digests the bundle digest of each release, by name
+ * @param targets a description of the target namespaces
+ * @param approvalReason why it requires approval; empty if it does not
+ * @param newPermissions the permissions for which {@code jolm.dev/hold-new-permissions} holds it, if any
+ * @param removedFields the CRD fields in which it drops user data, each as {@code CRD:path}
  */
 public record PlanPreview(
         int step,
@@ -34,7 +34,7 @@ public record PlanPreview(
         return !approvalReason.isEmpty();
     }
 
-    /** As in {@code the InstallPlan for app.v2.0.0}. */
+    /** For example {@code the InstallPlan for app.v2.0.0}. */
     public String describe() {
         return "the InstallPlan for " + String.join(", ", digests.keySet());
     }

@@ -4,11 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The body of a request to the package API's {@code preview} subresource: a Subscription, or the name of a plan.
+ * The request body for the package API's {@code preview} subresource: a Subscription, or the name of an InstallPlan.
  *
- * @param subscription a new one, or an existing one as it would be after an edit
- * @param operatorGroup the group that would be made; it counts only in a namespace that has none
- * @param installPlan the name of a plan that has not run
+ * @param subscription a new Subscription, or an existing one with the proposed edit
+ * @param operatorGroup the OperatorGroup that would be created; used only if the namespace has none
+ * @param installPlan the name of an InstallPlan that has not run
  */
 public record PreviewRequest(
         @Nullable ObjectNode subscription, @Nullable ObjectNode operatorGroup, String installPlan) {

@@ -1,4 +1,4 @@
-/** What a change would do, as values: its releases, images, CRD changes and object diffs. */
+/** The data model of a preview: releases, images, CRD changes and object diffs. */
 @NullMarked
 package dev.jolm.engine.preview;
 

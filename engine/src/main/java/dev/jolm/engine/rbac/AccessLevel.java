@@ -5,7 +5,7 @@ import dev.jolm.api.Hashes;
 import java.util.List;
 import java.util.Locale;
 
-/** The levels of access that Kubernetes' own ClusterRoles for users have. */
+/** The access levels of Kubernetes' user-facing ClusterRoles. */
 public enum AccessLevel {
     ADMIN("*"),
     EDIT("create,update,patch,delete"),
@@ -21,7 +21,7 @@ public enum AccessLevel {
         return List.of(verbs.split(","));
     }
 
-    /** The label by which a group's ClusterRole of this level takes in the roles of an API. */
+    /** The label that aggregates an API's role into the OperatorGroup's ClusterRole for this level. */
     public String aggregationLabel(Gvk api) {
         return "olm.opgroup.permissions/aggregate-to-" + Hashes.fnv1a(api.toString()) + "-" + this;
     }

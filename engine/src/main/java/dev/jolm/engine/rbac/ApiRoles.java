@@ -24,7 +24,7 @@ public final class ApiRoles {
     /**
      * An API that a CSV owns.
      *
-     * @param stem what the names of its roles start with
+     * @param stem the prefix of its role names
      * @param definedBy the kind of the object that defines it: a CRD or an APIService
      * @param definition that object's name
      */
@@ -46,20 +46,21 @@ public final class ApiRoles {
                                         api.name(),
                                         BuiltInTypes.API_SERVICE,
                                         api.version() + "." + api.group())))
-                // Or any bundle could open jolm's own API to every namespace's admins.
+                // Otherwise any bundle could give every namespace admin access to jolm's own API.
                 .filter(api -> !api.gvk()
                         .group()
                         .equals(ClusterServiceVersion.TYPE.gvk().group()))
                 .toList();
     }
 
-    /** The stem that a ClusterRole of this name would belong to. */
+    /** The API prefix of a ClusterRole with this name. */
     public static String stem(String roleName) {
         return roleName.substring(0, Math.max(0, roleName.lastIndexOf('-')));
     }
 
     /**
-     * The roles of one stem. Aggregated APIs of different groups can share one, and then share its roles.
+     * The roles with one name prefix. Aggregated APIs in different API groups can share a prefix, and so share its
+     * roles.
      *
      * @param definitions each API with the object that defines it, which owns the roles
      */

@@ -25,18 +25,18 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
- * One of a CSV's permission Roles with its bindings: the source of its permissions in other namespaces.
+ * One of a CSV's permission Roles with its bindings, from which its RBAC in other namespaces is derived.
  *
- * @param owner the CSV, as its owner labels spell it
+ * @param owner the CSV, in the form that owner labels use
  */
 public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bindings) {
-    /** What an operator that serves all namespaces gets beside its own rules. */
+    /** The extra rule for an operator that watches all namespaces. */
     public static final CsvSpec.PolicyRule READ_NAMESPACES = RbacObjects.rule(RbacObjects.READ, "", "namespaces");
 
-    /** On the roles and bindings that are made from a CSV's permissions. */
+    /** Set on the roles and bindings that are generated from a CSV's permissions. */
     public static final String HASH = "olm.permissions.hash";
 
-    /** On a role or binding in a target namespace: the CSV that it is for. */
+    /** Set on a role or binding in a target namespace, to name the CSV that it was derived for. */
     public static final String DERIVED_FOR = Labels.JOLM_PREFIX + "derived-for";
 
     private static final String MADE_BY_PLAN = Labels.JOLM_PREFIX + "package";
@@ -59,7 +59,7 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
                 .toList();
     }
 
-    /** The CSV that an RBAC object is a source for or was derived for, as owner labels spell it. */
+    /** The CSV that a source or derived RBAC object belongs to, in the form that owner labels use. */
     public static Optional<ObjectKey> csvOf(Resource object) {
         return object.annotation(DERIVED_FOR)
                 .map(ObjectKey::parse)
@@ -68,14 +68,15 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
                                 object.label(Labels.COPIED_FROM).orElse(owner.namespace()), owner.name())));
     }
 
-    /** Whether an object says itself that it was derived from a grant. */
+    /** Whether an object is marked as derived from a grant. */
     public static boolean isDerived(Resource object) {
         return object.annotation(DERIVED_FOR).isPresent()
                 || object.label(Labels.COPIED_FROM).isPresent();
     }
 
     /**
-     * Whether an object of the CSV is this grant as upstream OLM promotes it, unmarked but for the name and hash of its source.
+     * Whether upstream OLM promoted this grant to the given object, which is recognisable only by its source's name and
+     * hash.
      */
     public boolean wasPromotedTo(Resource object) {
         return object.namespace().isEmpty()
@@ -91,8 +92,8 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
     }
 
     /**
-     * The role and then its bindings for one target namespace; for the empty name, as cluster-wide ones. They have their
-     * source's names, unless someone else has one of those, such as the same operator in another namespace.
+     * The role and then its bindings for one target namespace, or cluster-wide if the namespace is empty. They use the
+     * source's names unless one is taken, for example by the same operator in another namespace.
      */
     public List<ObjectNode> in(String target, BiFunction<Gvk, ObjectKey, Optional<Resource>> existing) {
         List<ObjectNode> plain = withSuffix(target, "");
@@ -108,7 +109,7 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
         ApiType roleType = everywhere ? BuiltInTypes.CLUSTER_ROLE : BuiltInTypes.ROLE;
         ApiType bindingType = everywhere ? BuiltInTypes.CLUSTER_ROLE_BINDING : BuiltInTypes.ROLE_BINDING;
         ObjectNode derivedRole = derive(role, roleType, target, suffix);
-        // Copied as they are, since their hash must not depend on how a record spells them.
+        // Copied verbatim, because their hash must not depend on how a record serialises them.
         ArrayNode rules = derivedRole.putArray("rules");
         role.json().path("rules").forEach(rules::add);
         if (everywhere) {
@@ -140,7 +141,10 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
         return Labels.managed(object);
     }
 
-    /** Whoever administers the namespace can write such a Role, and must not gain more than the CSV asks for elsewhere. */
+    /**
+     * A namespace admin can edit the Role, and must not gain permissions in other namespaces beyond those the CSV
+     * declares.
+     */
     private static Resource withDeclaredRules(Resource role, ClusterServiceVersion csv) {
         List<CsvSpec.PolicyRule> declared = csv.spec().permissions().stream()
                 .flatMap(permission -> permission.rules().stream())
@@ -155,7 +159,7 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
                 declared.stream().filter(rule -> PolicyRules.covers(held, rule)).toList()));
     }
 
-    /** A subject with no namespace is in its binding's, which a binding elsewhere has to spell out. */
+    /** A subject's namespace defaults to its binding's, so a binding in another namespace must set it explicitly. */
     private static Resource withDeclaredAccounts(Resource binding, ClusterServiceVersion csv) {
         Set<String> accounts = csv.spec().permissions().stream()
                 .map(CsvSpec.Permission::serviceAccountName)
@@ -175,14 +179,14 @@ public record PermissionGrant(ObjectKey owner, Resource role, List<Resource> bin
                 && csvOf(object).equals(Optional.of(owner));
     }
 
-    /** Other Roles that jolm makes for a CSV, such as those that its bundle ships as files, are for its own namespace only. */
+    /** A CSV's other Roles, such as those that its bundle ships as manifests, apply only in its own namespace. */
     private static boolean holdsPermissions(Resource role, ClusterServiceVersion csv) {
         return isPermissionsRole(role, csv)
                 || (role.annotation(MADE_BY_PLAN).isEmpty()
                         && role.annotation(APPLIED).isEmpty());
     }
 
-    /** Whether a Role was made from an entry of the CSV's {@code permissions}, or equals one. */
+    /** Whether a Role was generated from an entry in the CSV's {@code permissions}, or equals one. */
     public static boolean isPermissionsRole(Resource role, ClusterServiceVersion csv) {
         return role.label(HASH).isPresent()
                 || csv.spec().permissions().stream()

@@ -3,7 +3,7 @@ package dev.jolm.engine.rbac;
 import dev.jolm.api.v0.CsvSpec.PolicyRule;
 import java.util.List;
 
-/** Kubernetes' RBAC, as far as it takes to tell whether rules that are granted add up to one that is asked for. */
+/** The part of Kubernetes RBAC that is needed to check whether granted rules cover a requested rule. */
 public final class PolicyRules {
     private PolicyRules() {}
 

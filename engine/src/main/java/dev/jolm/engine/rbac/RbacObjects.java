@@ -11,14 +11,17 @@ import io.fabric8.kubernetes.api.model.rbac.Subject;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Builds and reads the parts of roles and bindings. Rules are the CSV's own record, whose field order hashes depend on. */
+/**
+ * Builds and reads the parts of roles and bindings. Rules use the CSV's record type, because hashes depend on its field
+ * order.
+ */
 public final class RbacObjects {
     public static final String GROUP = BuiltInTypes.ROLE.gvk().group();
     public static final List<String> READ = List.of("get", "list", "watch");
     /** The fields of roles and bindings that decide who may do what. */
     public static final List<String> PERMISSION_FIELDS = List.of("rules", "aggregationRule", "roleRef", "subjects");
 
-    /** Not fabric8's, which writes its fields in another order and so would change the hash labels of bindings. */
+    /** fabric8's RoleRef orders its fields differently, which would change the hash labels of bindings. */
     private record RoleRef(String apiGroup, String kind, String name) {}
 
     private RbacObjects() {}
@@ -32,18 +35,18 @@ public final class RbacObjects {
         return role.set("rules", Json.tree(rules));
     }
 
-    /** Fills in a RoleBinding or ClusterRoleBinding. */
+    /** Sets the role and subjects of a RoleBinding or ClusterRoleBinding. */
     public static ObjectNode bind(ObjectNode binding, ApiType roleType, String role, List<Subject> subjects) {
         binding.set("roleRef", Json.tree(new RoleRef(GROUP, roleType.kind(), role)));
         return binding.set("subjects", Json.tree(subjects));
     }
 
-    /** As above, for one ServiceAccount. */
+    /** Binds a role to one ServiceAccount. */
     public static ObjectNode bind(ObjectNode binding, ApiType roleType, String role, ObjectKey account) {
         return bind(binding, roleType, role, List.of(serviceAccount(account.namespace(), account.name())));
     }
 
-    /** @param namespace null for that of the binding */
+    /** @param namespace null for the binding's namespace */
     public static Subject serviceAccount(@Nullable String namespace, String name) {
         return new Subject(null, BuiltInTypes.SERVICE_ACCOUNT.kind(), name, namespace);
     }

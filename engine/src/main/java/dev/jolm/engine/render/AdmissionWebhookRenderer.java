@@ -27,9 +27,9 @@ final class AdmissionWebhookRenderer {
     private AdmissionWebhookRenderer() {}
 
     /**
-     * The configurations of one server.
+     * The configurations for one server.
      *
-     * @param existing the configurations of this CSV and those that it replaces, which are updated under their names
+     * @param existing the configurations of this CSV and its predecessors, which are updated and keep their names
      */
     static List<ObjectNode> render(
             WebhookServer server, InstallTarget target, String ca, List<? extends Resource> existing) {
@@ -53,7 +53,7 @@ final class AdmissionWebhookRenderer {
                 : BuiltInTypes.VALIDATING_WEBHOOKS;
     }
 
-    /** A new name is not random, so that a write that is repeated cannot make a second configuration. */
+    /** New names are deterministic, so that a retried write cannot create a second configuration. */
     private static String name(WebhookServer server, CsvSpec.Webhook definition, List<? extends Resource> existing) {
         return existing.stream()
                 .filter(found -> type(definition).matches(found.gvk())
@@ -83,7 +83,7 @@ final class AdmissionWebhookRenderer {
                 WebhookType.MutatingAdmissionWebhook.includes(definition)
                         ? given
                         : given.<ObjectNode>without("reinvocationPolicy"));
-        // Spelled out, so that a selector which someone adds counts as a change.
+        // Set explicitly, so that a selector added by someone else is detected as drift.
         webhook.withObjectProperty("objectSelector");
         if (target.namespaceSelector() != null) {
             webhook.set("namespaceSelector", target.namespaceSelector());
@@ -92,7 +92,10 @@ final class AdmissionWebhookRenderer {
         return webhook;
     }
 
-    /** Kubernetes applies a namespace selector to no cluster-scoped object but a Namespace. The operator's own APIs stay its business. */
+    /**
+     * Namespace selectors do not apply to cluster-scoped objects other than Namespaces, so exclude those objects unless
+     * they belong to the operator's own APIs.
+     */
     private static void confine(ObjectNode webhook, ClusterServiceVersion csv) {
         Set<String> own = csv.providedApis().stream().map(Gvk::group).collect(Collectors.toCollection(TreeSet::new));
         if (Json.items(webhook.path("rules"))

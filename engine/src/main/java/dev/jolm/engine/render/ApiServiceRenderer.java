@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** Renders a CSV's owned APIServices. */
 public final class ApiServiceRenderer {
-    /** The administrator may change these. */
+    /** An administrator may change these values. */
     private record Priorities(int groupPriorityMinimum, int versionPriority) {
         static final Priorities DEFAULT = new Priorities(2000, 15);
     }
@@ -24,7 +24,7 @@ public final class ApiServiceRenderer {
         return api.version() + "." + api.group();
     }
 
-    /** The names of those that a CSV owns. */
+    /** The names of the APIServices that a CSV owns. */
     public static List<String> owned(ClusterServiceVersion csv) {
         return csv.spec().ownedApiServices().stream()
                 .map(api -> name(api.gvk()))
@@ -32,7 +32,7 @@ public final class ApiServiceRenderer {
                 .toList();
     }
 
-    /** Several kinds may share an APIService; the first says where it is served. */
+    /** Several kinds may share an APIService. The first one determines where it is served. */
     static List<ObjectNode> render(WebhookServer server, InstallTarget target, String ca, RenderConfig config) {
         Map<String, CsvSpec.ApiServiceDescription> first = new LinkedHashMap<>();
         server.csv().spec().ownedApiServices().forEach(api -> first.putIfAbsent(name(api.gvk()), api));

@@ -6,7 +6,7 @@ import dev.jolm.api.Gvk;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The kinds that a bundle may ship beside its CSV. */
+/** The kinds that a bundle may ship in addition to its CSV. */
 public enum BundleKind {
     CRD(BuiltInTypes.CRD, Trait.HOLDS_DATA),
     SERVICE_ACCOUNT(BuiltInTypes.SERVICE_ACCOUNT, Trait.HOLDS_DATA),
@@ -53,7 +53,10 @@ public enum BundleKind {
         this.trait = trait;
     }
 
-    /** By group and kind, in any version. With no group, as when a manifest lacks its apiVersion, by kind alone. */
+    /**
+     * Matches by group and kind, in any version. Without a group, as when a manifest has no apiVersion, matches by
+     * kind.
+     */
     public static Optional<BundleKind> of(Gvk gvk) {
         return Stream.of(values())
                 .filter(kind -> kind.type.matches(gvk)
@@ -61,12 +64,12 @@ public enum BundleKind {
                 .findFirst();
     }
 
-    /** In its current version. */
+    /** The type in its current API version. */
     public ApiType type() {
         return type;
     }
 
-    /** Whether others put content of their own in it. Such an object is merged into, and never written back. */
+    /** Whether users store their own data in it. Such objects are merged, and edits are never reverted. */
     public boolean holdsData() {
         return trait == Trait.HOLDS_DATA;
     }
@@ -76,7 +79,7 @@ public enum BundleKind {
         return trait == Trait.RBAC;
     }
 
-    /** Whether it serves monitoring or a console, so that the operator runs without it. */
+    /** Whether it is for monitoring or a console, so that the operator can run without it. */
     public boolean isAddOn() {
         return trait == Trait.ADD_ON;
     }

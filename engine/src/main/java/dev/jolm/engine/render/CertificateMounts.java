@@ -11,10 +11,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Gives a pod its serving certificate, where both controller-runtime and Kubernetes' API server library look for it.
+ * Mounts a pod's serving certificate at the paths that controller-runtime and the Kubernetes API server library expect.
  *
- * @param caHash changes with the CA, and so restarts the pods
- * @param keptVolumes the volumes of a Deployment that runs, which must not restart only to lose an unused one
+ * @param caHash changes with the CA, which restarts the pods
+ * @param keptVolumes the volumes of a running Deployment, which must not restart just to remove an unused volume
  */
 public record CertificateMounts(String secretName, String caHash, Set<String> keptVolumes) {
     public static final String CA_HASH = "olmcahash";
@@ -24,7 +24,7 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
     private static final String WEBHOOK_VOLUME = "webhook-cert";
     private static final String WEBHOOK_PATH = "/tmp/k8s-webhook-server/serving-certs";
 
-    /** Whether a container's mount gets its volume, or gives way, when the certificate is added. */
+    /** Whether adding the certificate provides this mount's volume or replaces the mount. */
     public static boolean supplies(JsonNode mount) {
         return List.of(API_VOLUME, WEBHOOK_VOLUME).contains(PodSpecLists.name(mount))
                 || List.of(API_PATH, WEBHOOK_PATH)
@@ -41,7 +41,8 @@ public record CertificateMounts(String secretName, String caHash, Set<String> ke
         add(pod, API_VOLUME, API_PATH, "apiserver");
         add(pod, WEBHOOK_VOLUME, WEBHOOK_PATH, "tls");
 
-        // Such a volume names a Secret that cert-manager would have made, and would keep the pod from starting.
+        // Such a volume refers to a Secret that cert-manager would have created, and would prevent the pod from
+        // starting.
         displaced.removeAll(mounted(pod));
         displaced.removeAll(keptVolumes);
         pod.withArrayProperty("volumes").removeIf(volume -> displaced.contains(PodSpecLists.name(volume)));

@@ -22,7 +22,7 @@ public final class ConversionWebhookRenderer {
                 .collect(toSet());
     }
 
-    /** By CRD name. Of two definitions that list one CRD, the last counts. */
+    /** Keyed by CRD name. If two definitions list the same CRD, the last one wins. */
     public static Map<String, ObjectNode> render(WebhookServer server, String ca) {
         Map<String, CsvSpec.Webhook> converters = new TreeMap<>();
         server.csv().spec().webhookdefinitions().stream()

@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What an administrator changes in an operator's Deployments.
+ * An administrator's overrides for an operator's Deployments.
  *
- * @param config a Subscription's {@code spec.config}; a missing node for none
- * @param proxy the status of OpenShift's cluster-wide Proxy; a missing node for none
+ * @param config a Subscription's {@code spec.config}; a missing node if there is none
+ * @param proxy the status of OpenShift's cluster-wide Proxy; a missing node if there is none
  */
 public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
     public static final DeploymentOverrides NONE =
@@ -26,7 +26,7 @@ public record DeploymentOverrides(JsonNode config, JsonNode proxy) {
             Map.entry("HTTPS_PROXY", "httpsProxy"),
             Map.entry("NO_PROXY", "noProxy"));
 
-    /** Adds the configured annotations to an object or a pod template; its own win. */
+    /** Adds the configured annotations to an object or pod template. Existing annotations take precedence. */
     void annotate(ObjectNode object) {
         Json.textMap(config.path("annotations"))
                 .forEach((key, value) ->

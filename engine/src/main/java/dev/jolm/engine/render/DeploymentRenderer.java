@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Renders the Deployments of a CSV whose {@link DeploymentShapeValidator shape} is sound. */
+/** Renders the Deployments of a CSV that has passed {@link DeploymentShapeValidator}. */
 public final class DeploymentRenderer {
     private static final String SPEC_HASH = "olm.deployment-spec-hash";
 
@@ -28,7 +28,7 @@ public final class DeploymentRenderer {
         target.podAnnotations()
                 .forEach((key, value) ->
                         template.withObject("/metadata/annotations").put(key, value));
-        // Also first, so that a later duplicate cannot undo an override.
+        // Also done before the overrides, so that a later duplicate cannot undo one.
         tidy(pod);
         certificate.ifPresent(mounts -> mounts.addTo(template));
         overrides.applyTo(pod);
@@ -47,12 +47,12 @@ public final class DeploymentRenderer {
         return target.owner().addTo(target.addOwnerLabels(deployment)).set("spec", spec);
     }
 
-    /** The service account that an entry's pods run as. */
+    /** The ServiceAccount that the Deployment's pods run as. */
     public static String account(CsvSpec.Deployment entry) {
         return account(DeploymentShapeValidator.spec(entry).at("/template/spec"));
     }
 
-    /** The labels that tell an entry's pods from others: those that its selector mentions. */
+    /** The pod labels that the Deployment's selector refers to. */
     static Map<String, String> selectingLabels(CsvSpec.Deployment entry) {
         ObjectNode spec = DeploymentShapeValidator.spec(entry);
         Map<String, String> all = podLabels(entry);
@@ -68,7 +68,7 @@ public final class DeploymentRenderer {
         return Json.textMap(DeploymentShapeValidator.spec(entry).at("/template/metadata/labels"));
     }
 
-    /** The number of the container port with this name, or the port as it is. */
+    /** The number of the container port with this name, or the argument unchanged if there is none. */
     public static String portNumber(CsvSpec.Deployment entry, String port) {
         return allContainers(DeploymentShapeValidator.spec(entry).at("/template/spec"))
                 .flatMap(container -> Json.items(container.path("ports")))
@@ -91,7 +91,9 @@ public final class DeploymentRenderer {
                 .flatMap(field -> PodSpecLists.objects(pod.path(field)).stream());
     }
 
-    /** Server-side apply rejects repeated keys and a number where text belongs, which published bundles have. */
+    /**
+     * Server-side apply rejects duplicate keys and numbers in string fields, both of which occur in published bundles.
+     */
     private static void tidy(ObjectNode pod) {
         PodSpecLists.deduplicate(pod.path("volumes"), PodSpecLists::name);
         PodSpecLists.deduplicate(pod.path("imagePullSecrets"), PodSpecLists::name);
@@ -111,7 +113,10 @@ public final class DeploymentRenderer {
         });
     }
 
-    /** Defaults belong to no field manager, so they would outlive a release and clash with the next one's choice. */
+    /**
+     * Defaulted fields have no field manager, so they would outlive a release and conflict with the next release's
+     * values.
+     */
     private static void spellOutDefaults(ObjectNode spec, ObjectNode pod) {
         ObjectNode strategy = spec.withObjectProperty("strategy");
         if (strategy.path("type").asText().isEmpty()) {

@@ -13,18 +13,18 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Checks the parts of a Deployment's spec that rendering reads. A CSV may hold any JSON there. */
+/** Validates the parts of a Deployment spec that rendering reads. A CSV can contain arbitrary JSON there. */
 public final class DeploymentShapeValidator {
     private static final String POD = "/template/spec";
 
     private DeploymentShapeValidator() {}
 
-    /** The path below the spec and what is wrong there, such as {@code .template must be a mapping}. */
+    /** The path within the spec and its error, such as {@code .template must be an object}. */
     public static Optional<String> problem(CsvSpec.Deployment deployment) {
         JsonNode spec = spec(deployment);
         List<Stream<String>> problems = new ArrayList<>();
         Stream.of("/selector", "/strategy", "/template", "/template/metadata", POD, POD + "/affinity")
-                .forEach(path -> problems.add(expect(spec, path, JsonNode::isObject, "a mapping")));
+                .forEach(path -> problems.add(expect(spec, path, JsonNode::isObject, "an object")));
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
                 .forEach(path -> problems.add(textMap(spec, path)));
         Stream.of("containers", "initContainers", "volumes", "tolerations")
@@ -40,11 +40,11 @@ public final class DeploymentShapeValidator {
         return problems.stream().flatMap(Function.identity()).findFirst();
     }
 
-    /** A copy of the spec without its nulls, which mean nothing in a CSV but would in an apply. */
+    /** A copy of the spec without nulls. They have no effect in a CSV, but would in server-side apply. */
     static ObjectNode spec(CsvSpec.Deployment deployment) {
         ObjectNode spec =
                 deployment.spec() == null ? Json.object() : deployment.spec().deepCopy();
-        // A label or annotation with no value is an empty one.
+        // A null label or annotation value means the empty string.
         Stream.of("/selector/matchLabels", "/template/metadata/labels", "/template/metadata/annotations")
                 .forEach(path -> spellAsText(spec.at(path)));
         dropNulls(spec);
@@ -71,11 +71,11 @@ public final class DeploymentShapeValidator {
 
     private static Stream<String> textMap(JsonNode spec, String path) {
         return Stream.concat(
-                expect(spec, path, JsonNode::isObject, "a mapping"),
+                expect(spec, path, JsonNode::isObject, "an object"),
                 spec.at(path)
                         .propertyStream()
                         .filter(entry -> !entry.getValue().isTextual())
-                        .map(entry -> field(path) + "." + entry.getKey() + " must be text"));
+                        .map(entry -> field(path) + "." + entry.getKey() + " must be a string"));
     }
 
     private static Stream<String> mappings(JsonNode spec, String path) {
@@ -83,7 +83,7 @@ public final class DeploymentShapeValidator {
                 spec,
                 path,
                 list -> list.isArray() && list.valueStream().allMatch(JsonNode::isObject),
-                "a list of mappings");
+                "a list of objects");
     }
 
     private static Stream<String> expect(JsonNode spec, String path, Predicate<JsonNode> fits, String shape) {

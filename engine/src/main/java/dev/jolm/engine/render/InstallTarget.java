@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a bundle is installed, and what owns its objects.
  *
- * @param watchNamespaces the namespaces that the operator serves; the empty name stands for all
- * @param namespaceSelector confines its admission webhooks to those namespaces; null if it serves all
- * @param owner has no UID while the owner does not exist
- * @param podAnnotations added to the operator's pods, over the pod templates' own
+ * @param watchNamespaces the namespaces that the operator watches; an empty name means all
+ * @param namespaceSelector limits its admission webhooks to those namespaces; null if it watches all
+ * @param owner has no UID until the owner exists
+ * @param podAnnotations added to the operator's pods, overriding those in the pod templates
  */
 public record InstallTarget(
         String namespace,
@@ -24,7 +24,7 @@ public record InstallTarget(
         OwnerReference owner,
         Map<String, String> podAnnotations) {
 
-    /** Adds the owner labels. Unlike a reference, they also work across namespaces. */
+    /** Adds the owner labels. Unlike owner references, they work across namespaces. */
     ObjectNode addOwnerLabels(ObjectNode object) {
         return Labels.ownedBy(owner.kind(), new ObjectKey(namespace, owner.name()), object);
     }

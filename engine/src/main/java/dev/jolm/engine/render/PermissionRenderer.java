@@ -17,14 +17,17 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The accounts, roles and bindings for a CSV's {@code permissions} and {@code clusterPermissions}, under upstream's names. */
+/**
+ * Renders the ServiceAccounts, roles and bindings for a CSV's {@code permissions} and {@code clusterPermissions}, with
+ * the names that upstream OLM uses.
+ */
 final class PermissionRenderer {
 
     private static final int MAX_NAME_LENGTH = 63;
 
     private PermissionRenderer() {}
 
-    /** Accounts first. Owner references are left to the caller, as the CSV may not exist yet. */
+    /** ServiceAccounts come first. The caller adds owner references, because the CSV may not exist yet. */
     static List<ObjectNode> render(ClusterServiceVersion csv, InstallTarget target) {
         Set<ObjectNode> objects = new LinkedHashSet<>();
         Stream.concat(csv.spec().permissions().stream(), csv.spec().clusterPermissions().stream())
@@ -69,7 +72,7 @@ final class PermissionRenderer {
         return (fits ? base : base.substring(0, MAX_NAME_LENGTH - 1 - hash.length())) + "-" + hash;
     }
 
-    /** The names depend on this exact spelling, in which characters special to HTML are escaped. */
+    /** The generated names depend on this exact serialisation, which escapes HTML characters. */
     private static String hashedText(JsonNode value) {
         return value.toString().replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026");
     }

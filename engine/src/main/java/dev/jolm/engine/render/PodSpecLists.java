@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Edits of the lists in a pod template. */
+/** Edits the lists in a pod template. */
 final class PodSpecLists {
     private PodSpecLists() {}
 
@@ -32,7 +32,10 @@ final class PodSpecLists {
         }
     }
 
-    /** Leaves one item for each key: the first if they are all the same, and else the last, which is the one in effect. */
+    /**
+     * Keeps one item per key: the first if they are identical, and otherwise the last, which is the one that takes
+     * effect.
+     */
     static void deduplicate(JsonNode list, Function<JsonNode, String> key) {
         if (list instanceof ArrayNode items) {
             Map<String, JsonNode> kept = new LinkedHashMap<>();

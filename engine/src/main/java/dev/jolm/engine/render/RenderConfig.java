@@ -10,11 +10,11 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * What a rendering depends on besides the bundle and its target.
+ * The inputs to rendering other than the bundle and its target.
  *
- * @param certificates by the name of the Deployment that serves with it. One that is missing is rendered blank
- * @param existing finds a live object. Some names, priorities and volumes are kept from those
- * @param webhookConfigurations those of this release and earlier ones, which are updated under their names
+ * @param certificates keyed by Deployment name. A missing certificate is rendered blank
+ * @param existing looks up a live object, from which some names, priorities and volumes are kept
+ * @param webhookConfigurations those of this and earlier releases, which are updated and keep their names
  */
 public record RenderConfig(
         DeploymentOverrides overrides,
@@ -24,9 +24,9 @@ public record RenderConfig(
     public static final RenderConfig DEFAULT = of(DeploymentOverrides.NONE);
 
     /**
-     * A serving certificate, as objects hold it.
+     * A serving certificate, encoded for Kubernetes objects.
      *
-     * @param secretData the Secret's keys, with their values in base64
+     * @param secretData the Secret's data, in base64
      * @param ca in PEM
      */
     public record TlsData(Map<String, String> secretData, String ca, String caHash) {

@@ -23,9 +23,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /**
- * Every object that installs a bundle. InstallPlans, the CSV's reconciler, preflight and previews all take theirs from
- * here. Each part is rendered only when it is asked for. Those other than {@link #bundleObjects} assume that the CSV is
- * valid.
+ * Every object that installing a bundle creates. InstallPlans, the CSV reconciler, preflight and previews all use this
+ * class. Each part is rendered lazily. All parts except {@link #bundleObjects} assume that the CSV is valid.
  */
 public final class RenderedBundle {
     private final ClusterServiceVersion csv;
@@ -47,7 +46,7 @@ public final class RenderedBundle {
         this.bundleObjects = bundleObjects;
     }
 
-    /** Of the bundle's CSV, only the name and the spec are read. */
+    /** Only the name and the spec of the bundle's CSV are read. */
     public static RenderedBundle of(Manifests bundle, InstallTarget target, RenderConfig config) {
         ClusterServiceVersion manifest = bundle.csv();
         ObjectNode placed = ClusterServiceVersion.TYPE
@@ -68,12 +67,12 @@ public final class RenderedBundle {
         return of(bundle, target, RenderConfig.DEFAULT);
     }
 
-    /** The same bundle and target. {@link #bundleObjects} depend on no config, and are not rendered again. */
+    /** The same bundle and target with another config. {@link #bundleObjects} do not depend on it and are reused. */
     public RenderedBundle with(RenderConfig other) {
         return new RenderedBundle(csv, shipped, target, other, bundleObjects);
     }
 
-    /** The bundle's CSV, with no metadata but its name and namespace. */
+    /** The bundle's CSV, with only its name and namespace as metadata. */
     public ClusterServiceVersion csv() {
         return csv;
     }
@@ -94,14 +93,14 @@ public final class RenderedBundle {
     }
 
     /**
-     * The shipped manifests and the RBAC for the CSV's permissions, in the order of writing: CRDs first, and last the
-     * RBAC that lets the operator start.
+     * The shipped manifests and the RBAC for the CSV's permissions, in apply order. CRDs come first, and the RBAC that
+     * lets the operator start comes last.
      */
     public List<BundleObject> bundleObjects() {
         return requireNonNull(bundleObjects.updateAndGet(known -> known == null ? renderBundleObjects() : known));
     }
 
-    /** Manifests that are instances of the operator's own APIs. They are deliberately left out. */
+    /** Manifests that are instances of the operator's own APIs. They are deliberately not installed. */
     public List<KubeObject> samples() {
         return leftOut().filter(this::isSample).toList();
     }
@@ -133,7 +132,7 @@ public final class RenderedBundle {
                 .findFirst();
     }
 
-    /** The Roles for the CSV's {@code permissions}, which are repeated in each watched namespace. */
+    /** The Roles for the CSV's {@code permissions}, which are copied to each watched namespace. */
     public List<PermissionGrant> grants() {
         return PermissionGrant.of(
                 csv,
@@ -143,7 +142,7 @@ public final class RenderedBundle {
                 ofKind(BundleKind.ROLE_BINDING).toList());
     }
 
-    /** The ClusterRoles that give users access to the operator's APIs. They belong to the CRDs and APIServices. */
+    /** The ClusterRoles that give users access to the operator's APIs. They are owned by the CRDs and APIServices. */
     public List<ObjectNode> apiRoles() {
         Map<String, Map<ApiRoles.Api, Resource>> byStem = new TreeMap<>();
         for (ApiRoles.Api api : ApiRoles.apis(csv)) {

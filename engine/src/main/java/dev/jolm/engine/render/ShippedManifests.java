@@ -10,13 +10,15 @@ import dev.jolm.api.Resource;
 import dev.jolm.api.v0.ClusterServiceVersion;
 import java.util.List;
 
-/** Prepares the manifests of a bundle for a namespace. They stay JSON trees, since a bundle may hold anything. */
+/** Prepares a bundle's manifests for a namespace. They remain JSON trees, because a bundle can contain anything. */
 public final class ShippedManifests {
     private static final List<String> AUTHORED_METADATA = List.of("labels", "annotations");
 
     private ShippedManifests() {}
 
-    /** The spec goes through its record, which supplies the empty required fields that published bundles leave out. */
+    /**
+     * The spec is round-tripped through its record, which adds the empty required fields that published bundles omit.
+     */
     public static ObjectNode placeCsv(ClusterServiceVersion shipped, String namespace) {
         ObjectNode object =
                 withAuthoredMetadata(ClusterServiceVersion.TYPE.newObject(namespace, shipped.name()), shipped);
@@ -37,13 +39,13 @@ public final class ShippedManifests {
             object.put("apiVersion", kind.type().gvk().apiVersion());
         }
         if (kind == BundleKind.CLUSTER_ROLE && object.has("aggregationRule")) {
-            // Kubernetes fills these in.
+            // Kubernetes fills in the rules of an aggregated ClusterRole.
             object.remove("rules");
         }
         if (kind == BundleKind.CRD
                 && (ConversionWebhookRenderer.crds(csv).contains(shipped.name())
                         || shipped.text("/spec/conversion/strategy").equals("None"))) {
-            // The CRD's conversion is decided when it is written. None is the default.
+            // Conversion is decided when the CRD is written. The default strategy is None.
             object.withObject("/spec").remove("conversion");
         }
         if (kind == BundleKind.SERVICE) {
@@ -55,7 +57,10 @@ public final class ShippedManifests {
                 object, kind, false, shipped.annotation(RemovedApi.FILE).orElse(""));
     }
 
-    /** Values become text, as an unquoted {@code certified: false} is meant to be. Keys that jolm reads are its own to set. */
+    /**
+     * Converts values to strings, as intended by an unquoted {@code certified: false}. Drops the keys that are reserved
+     * for jolm.
+     */
     private static ObjectNode withAuthoredMetadata(ObjectNode object, Resource shipped) {
         for (String field : AUTHORED_METADATA) {
             shipped.metadata().path(field).forEachEntry((key, value) -> {
@@ -68,7 +73,7 @@ public final class ShippedManifests {
         return object;
     }
 
-    /** A null means nothing when an object is created, but removes a field when it is applied. */
+    /** A null has no effect on create, but removes the field in server-side apply. */
     private static JsonNode withoutNulls(JsonNode value) {
         if (value.isArray()) {
             return Json.array()

@@ -68,7 +68,7 @@ public record WebhookServer(
                 .toList();
     }
 
-    /** A Deployment's name may be longer than a Service's, hold dots, or start with a digit. */
+    /** A Deployment name may be too long for a Service, contain dots, or start with a digit. */
     public static ObjectKey service(String namespace, String deploymentName) {
         return new ObjectKey(
                 namespace, Labels.value(deploymentName.replace('.', '-').replaceFirst("^(?=[0-9])", "x") + "-service"));
@@ -82,18 +82,18 @@ public record WebhookServer(
         return new ObjectKey(csv.namespace(), service().name() + "-cert");
     }
 
-    /** The one name that the API server verifies. Upstream's older certificates lack some of the others. */
+    /** The only host name that the API server verifies. Older upstream OLM certificates lack some of the others. */
     public String calledAs() {
         return service().name() + "." + csv.namespace() + ".svc";
     }
 
-    /** The names that its certificate is for. */
+    /** The DNS names for its certificate. */
     public List<String> hosts() {
         String host = service().name() + "." + csv.namespace();
         return List.of(host, host + ".svc", host + ".svc.cluster.local");
     }
 
-    /** The Service's port for each route. Of two that ask for one port, the second gets the next that is free. */
+    /** The Service port for each route. If two routes request the same port, the second gets the next free one. */
     Map<Route, Integer> ports() {
         List<Route> routes = Stream.concat(
                         apis.stream().map(Route::of), webhooks.stream().map(Route::of))

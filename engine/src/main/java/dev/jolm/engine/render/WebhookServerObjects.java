@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The objects of a Deployment that serves webhooks or APIServices. */
 public final class WebhookServerObjects {
-    /** Marks these objects, so that they can be found once the CSV no longer asks for them. */
+    /** Marks these objects, so that they can be found after the CSV no longer defines them. */
     public static final String SERVES = Labels.JOLM_PREFIX + "serves";
 
     private static final String SYSTEM_NAMESPACE = "kube-system";
@@ -43,7 +43,7 @@ public final class WebhookServerObjects {
         return server;
     }
 
-    /** The CA that its callers trust, in PEM. */
+    /** The CA that its clients trust, in PEM. */
     public String ca() {
         return certificate.ca();
     }
@@ -94,8 +94,8 @@ public final class WebhookServerObjects {
     }
 
     /**
-     * Gives a Service this server's selector and ports, and keeps its other ports. A plan does so to a Service of the same
-     * name that its bundle ships, or the two writers would take those fields from each other for ever.
+     * Sets this server's selector and ports on a Service, and keeps its other ports. An InstallPlan does the same to a
+     * shipped Service with the same name. Otherwise the two writers would keep overwriting each other's fields.
      */
     static void alignService(WebhookServer server, ObjectNode service) {
         ObjectNode spec = service.get("spec") instanceof ObjectNode given ? given : service.putObject("spec");
@@ -105,7 +105,7 @@ public final class WebhookServerObjects {
             if (port instanceof ObjectNode other
                     && !(ours.containsValue(port.path("port").asInt())
                             && port.path("protocol").asText("TCP").equals("TCP"))) {
-                // Only a Service's sole port may go without a name.
+                // A port may be unnamed only if it is the Service's only port.
                 ports.add(
                         other.has("name")
                                 ? other
@@ -123,7 +123,7 @@ public final class WebhookServerObjects {
         return secret.set("data", Json.tree(certificate.secretData()));
     }
 
-    /** The Role for that Secret, and the three bindings. */
+    /** The Role that reads the certificate's Secret, and the three bindings. */
     public List<ObjectNode> rbac() {
         String secret = server.secret().name();
         return List.of(
@@ -138,7 +138,7 @@ public final class WebhookServerObjects {
                         "extension-apiserver-authentication-reader"));
     }
 
-    /** What early releases of OLM made for an APIService, under its name. */
+    /** The objects that early OLM releases created for an APIService, named after it. */
     public static List<KubeObject> legacy(String namespace, String apiService) {
         return Stream.of(
                         BuiltInTypes.SERVICE.newObject(namespace, apiService.replace('.', '-')),
@@ -161,12 +161,12 @@ public final class WebhookServerObjects {
         return entry;
     }
 
-    /** No owner labels, which would have the Role granted in the operator's target namespaces too. */
+    /** Has no owner labels, because they would cause the Role to be copied to the operator's target namespaces. */
     private ObjectNode local(ApiType type, ObjectKey key) {
         return target.owner().addTo(Labels.managed(marked(type.newObject(key.namespace(), key.name()))));
     }
 
-    /** Upstream's name, which leaves out the namespace, unless a Deployment in another namespace has it. */
+    /** Uses upstream OLM's name, which omits the namespace, unless a Deployment in another namespace has taken it. */
     private ObjectNode shared(ApiType type, String namespace, String suffix) {
         String plain = server.service().name() + "-" + suffix;
         String qualified = plain + ":" + target.namespace();

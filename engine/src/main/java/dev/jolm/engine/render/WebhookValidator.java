@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Finds the webhook definitions that are rejected before anything is created. */
+/** Validates a CSV's webhook definitions before anything is created. */
 public final class WebhookValidator {
     private static final Set<String> CONFIGURATIONS = Set.of(
             "*",
@@ -33,7 +33,7 @@ public final class WebhookValidator {
         return first(csv, index -> ofConversion(csv, index));
     }
 
-    /** The first mistake of the definition at this index. */
+    /** The first error in the definition at this index. */
     public static Optional<String> of(ClusterServiceVersion csv, int index) {
         return ofDefinition(csv, index).or(() -> ofConversion(csv, index));
     }
@@ -49,7 +49,7 @@ public final class WebhookValidator {
         List<CsvSpec.Webhook> all = csv.spec().webhookdefinitions();
         CsvSpec.Webhook webhook = all.get(index);
         if (all.stream().limit(index).anyMatch(earlier -> earlier.generateName().equals(webhook.generateName()))) {
-            return Optional.of(about(webhook, "is defined twice; give each definition its own generateName"));
+            return Optional.of(about(webhook, "is defined twice; give each definition a unique generateName"));
         }
         Optional<String> forbidden =
                 webhook.rules().stream().flatMap(rule -> ofRule(rule).stream()).findFirst();
@@ -84,7 +84,7 @@ public final class WebhookValidator {
                     "converts a CRD for the whole cluster, so spec.installModes must support AllNamespaces and no other mode");
         }
         if (webhook.conversionCRDs().isEmpty()) {
-            return Optional.of("converts nothing; list its CRDs in conversionCRDs");
+            return Optional.of("converts no CRDs; list them in conversionCRDs");
         }
         return webhook.conversionCRDs().stream()
                 .filter(name -> csv.spec().ownedCrds().stream()
@@ -94,7 +94,7 @@ public final class WebhookValidator {
                 .findFirst();
     }
 
-    /** Such webhooks could keep anyone, jolm included, from removing them. */
+    /** Such webhooks could prevent anyone, including jolm, from removing them. */
     private static Optional<String> ofRule(JsonNode rule) {
         List<String> groups = Json.texts(rule.path("apiGroups"));
         if (groups.contains("*")) {

@@ -18,8 +18,9 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Leaves a Deployment that upstream made as it is, hand edits included, so that its pods run on. An annotation records
- * what was asked for and what ran at that time. When either changes, the Deployment is written like any other.
+ * Leaves a Deployment that upstream OLM created unchanged, including manual edits, so that its pods keep running. An
+ * annotation records the desired and live specs at adoption. When either changes, the Deployment is applied like any
+ * other.
  */
 public final class AdoptedDeployment {
     public static final String ANNOTATION = Labels.JOLM_PREFIX + "kept-as-found";
@@ -31,14 +32,16 @@ public final class AdoptedDeployment {
     private final ObjectNode wanted;
     private final Resource live;
 
-    /** @param wanted as rendered for a first install, since the volumes that are kept from a live one depend on its health */
+    /**
+     * @param wanted as rendered for a first install, because which live volumes are kept depends on the Deployment's
+     *     health
+     */
     public AdoptedDeployment(ObjectNode wanted, DeploymentOverrides overrides, Resource live) {
         this.wanted = wanted;
         this.overrides = overrides;
         this.live = live;
     }
 
-    /** The annotation's value. */
     public String mark() {
         ObjectNode asked = wanted.withObjectProperty("spec").deepCopy();
         asked.withObject("/template/metadata/annotations").set(Labels.TARGET_NAMESPACES, Json.tree(targets(wanted)));
@@ -49,7 +52,7 @@ public final class AdoptedDeployment {
         return live.annotation(ANNOTATION).equals(Optional.of(mark()));
     }
 
-    /** Whether it has pods to protect, and upstream had not stopped short of a change that they need. */
+    /** Whether it has available pods, and upstream OLM had applied every change that they need. */
     public boolean mayBeKept() {
         return live.annotation(ANNOTATION).isEmpty()
                 && Labels.owner(live, ClusterServiceVersion.TYPE)

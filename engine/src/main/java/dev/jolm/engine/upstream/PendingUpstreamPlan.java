@@ -12,13 +12,17 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * What stays in an unfinished plan of upstream's. Upstream makes one plan for a namespace, and jolm one for each group
- * of operators that depend on each other. So a plan that awaits approval keeps one group, and the rest is planned anew.
+ * The part of an unfinished upstream OLM InstallPlan that is kept. Upstream creates one InstallPlan per namespace, and
+ * jolm one per group of interdependent operators. An InstallPlan that awaits approval therefore keeps one group, and
+ * the rest are planned again.
  *
  * @param releases dependencies first
  */
 public record PendingUpstreamPlan(InstallPlan plan, List<UpstreamRelease> releases) {
-    /** None unless a Subscription waits for the plan. One that failed was final, and is planned anew. */
+    /**
+     * Empty unless a Subscription is waiting for the InstallPlan. Upstream never retries a failed one, so it is planned
+     * again.
+     */
     public static Optional<PendingUpstreamPlan> of(InstallPlan plan, List<Subscription> subscriptions) {
         boolean awaited = !plan.isDeleting()
                 && (plan.isIn(InstallPlanPhase.RequiresApproval) || plan.isIn(InstallPlanPhase.Installing))
@@ -35,7 +39,7 @@ public record PendingUpstreamPlan(InstallPlan plan, List<UpstreamRelease> releas
         return Optional.of(new PendingUpstreamPlan(plan, ordered));
     }
 
-    /** That of a Manual Subscription if there is one, since that is what someone is to approve. */
+    /** Prefers the group of a Subscription with Manual approval, because that is what the user is asked to approve. */
     private static List<UpstreamRelease> firstGroup(List<UpstreamRelease> all, List<Subscription> subscriptions) {
         UpstreamRelease first = all.stream()
                 .filter(release -> subscriptions.stream().anyMatch(one -> release.isFor(one) && one.needsApproval()))
@@ -71,7 +75,7 @@ public record PendingUpstreamPlan(InstallPlan plan, List<UpstreamRelease> releas
         return releases.stream().map(UpstreamRelease::name).toList();
     }
 
-    /** The channel of the Subscription that the plan would make for a dependency. */
+    /** The channel of the Subscription that the InstallPlan would create for a dependency. */
     public String channelOf(UpstreamRelease dependency) {
         return plan.status().plan().stream()
                 .map(InstallPlan.Step::resource)

@@ -27,8 +27,8 @@ import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
 /**
- * The ConfigMap into which upstream unpacks a bundle image. Whoever may write ConfigMaps could plant one, so it is read
- * only for what upstream itself planned or installed, and its content is pinned from then on.
+ * The ConfigMap into which upstream OLM unpacks a bundle image. Anyone who can write ConfigMaps could forge one, so it
+ * is read only for bundles that upstream planned or installed, and its content is pinned by digest from then on.
  */
 public final class UnpackedBundle {
     private static final String DIGEST_PREFIX = "unpacked-sha256:";
@@ -38,17 +38,17 @@ public final class UnpackedBundle {
 
     private UnpackedBundle() {}
 
-    /** Where upstream puts the manifests of a catalog's bundle image. */
+    /** The ConfigMap in which upstream OLM stores the manifests of a catalog's bundle image. */
     public static ObjectKey key(ObjectKey catalog, String image) {
         return new ObjectKey(catalog.namespace(), Hashes.sha256(image).substring(0, NAME_LENGTH));
     }
 
-    /** Whether a reference pins the content of such a ConfigMap, and not an image. */
+    /** Whether a reference pins the content of such a ConfigMap instead of an image. */
     public static boolean isPinnedBy(BundleRef ref) {
         return ref.digest().startsWith(DIGEST_PREFIX);
     }
 
-    /** Does not depend on the names of files, which upstream changes, so the image gives the same. */
+    /** Ignores file names, which upstream OLM changes, so that the ConfigMap and the image have the same digest. */
     public static String digest(Manifests manifests) {
         return DIGEST_PREFIX
                 + Hashes.sha256(manifests.objects().stream()
@@ -57,7 +57,7 @@ public final class UnpackedBundle {
                         .collect(joining("\n")));
     }
 
-    /** Throws {@link InputException} unless it holds a bundle. */
+    /** @throws InputException if the ConfigMap does not contain a bundle */
     public static Manifests read(Resource configMap) {
         List<DocumentField> documents = new ArrayList<>();
         var budget = new ParseMemoryLimit("a bundle");
@@ -96,17 +96,17 @@ public final class UnpackedBundle {
         return files;
     }
 
-    /** The value is the base 64 of a gzip, which the API puts in base 64 once more. */
+    /** The value is base64-encoded gzip, which the API encodes in base64 again. */
     private static byte[] inflate(String value, int room, String name) {
         Base64.Decoder base64 = Base64.getMimeDecoder();
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(base64.decode(base64.decode(value))))) {
             byte[] content = in.readNBytes(room + 1);
             if (content.length > room) {
-                throw new InputException(name + " takes the bundle past " + (MAX_BYTES >> 20) + " MiB");
+                throw new InputException(name + " makes the bundle larger than " + (MAX_BYTES >> 20) + " MiB");
             }
             return content;
         } catch (IOException | IllegalArgumentException e) {
-            throw new InputException(name + " is not gzip in base 64", e);
+            throw new InputException(name + " is not base64-encoded gzip", e);
         }
     }
 }

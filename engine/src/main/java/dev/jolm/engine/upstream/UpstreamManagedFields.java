@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Hands the fields that upstream wrote to another field manager, whose next apply can then remove them. */
+/** Transfers the fields that upstream OLM wrote to another field manager, whose next apply can then remove them. */
 public final class UpstreamManagedFields {
     private static final String FIELDS = "fieldsV1";
     private static final String CONVERSION = "f:conversion";
 
     private UpstreamManagedFields() {}
 
-    /** An object's {@code managedFields} after the handover; none if {@code from} holds nothing. */
+    /** An object's {@code managedFields} after the transfer; empty if {@code from} owns no fields. */
     public static Optional<List<ObjectNode>> handOver(Resource live, String from, String to) {
         List<ObjectNode> entries = Json.items(live.metadata().path("managedFields"))
                 .map(JsonNode::<ObjectNode>deepCopy)
@@ -26,7 +26,7 @@ public final class UpstreamManagedFields {
             return Optional.empty();
         }
         entries.remove(given.get());
-        // The CSV's controller wired it, and half a conversion is invalid.
+        // The CSV controller configured the conversion, and a partial conversion is invalid.
         if (entries.stream().anyMatch(other -> other.path(FIELDS).path("f:spec").has(CONVERSION))
                 && given.get().path(FIELDS).get("f:spec") instanceof ObjectNode spec) {
             spec.remove(CONVERSION);
@@ -48,7 +48,7 @@ public final class UpstreamManagedFields {
                 .findFirst();
     }
 
-    /** An empty mapping stands for the field itself, which beside children is spelled as a dot. */
+    /** An empty object means the field itself. Next to child fields, that is written as a "." key. */
     private static void unite(ObjectNode fields, JsonNode more) {
         more.forEachEntry((name, children) -> {
             if (fields.get(name) instanceof ObjectNode held) {

@@ -16,24 +16,24 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Recognises the parts of upstream OLM. */
+/** Recognises the components of upstream OLM. */
 public final class UpstreamOlm {
-    /** Selects, among others, the Deployments of its two controllers. */
+    /** Matches the Deployments of its two controllers, and possibly others. */
     public static final String CONTROLLER_SELECTOR = "app in (olm-operator,catalog-operator)";
 
     public static final String PACKAGE_API = "v1.packages.operators.coreos.com";
 
-    /** The field manager of the controller that runs CSVs. */
+    /** The field manager of olm-operator, which reconciles CSVs. */
     public static final String CSV_CONTROLLER = "olm";
 
-    /** The field manager of the controller that serves catalogs and runs plans. */
+    /** The field manager of catalog-operator, which serves catalogs and runs InstallPlans. */
     public static final String PLAN_CONTROLLER = ObjectOwnership.UPSTREAM_FIELD_MANAGER;
 
     private static final String OUR_PACKAGE_SERVICE = "jolm-packages";
 
     private UpstreamOlm() {}
 
-    /** Other software has these labels too, so the program counts. */
+    /** Other software uses these labels too, so the container's command is checked. */
     public static boolean isController(Resource deployment) {
         return runs(deployment, CSV_CONTROLLER) || runs(deployment, PLAN_CONTROLLER);
     }
@@ -49,7 +49,7 @@ public final class UpstreamOlm {
                         || DeploymentStatus.of(deployment).replicas() > 0);
     }
 
-    /** The value of a controller's flag, spelled with one or two dashes, with a space or an equals sign. */
+    /** The value of a controller's flag, written with one or two dashes and with a space or an equals sign. */
     public static Optional<String> flag(Resource deployment, String name) {
         String words = containers(deployment)
                 .flatMap(container ->
@@ -59,7 +59,7 @@ public final class UpstreamOlm {
         return flag.find() ? Optional.of(expand(deployment, flag.group(1))) : Optional.empty();
     }
 
-    /** The namespace whose catalogs the plan controller offers to all. */
+    /** The global catalog namespace that catalog-operator is configured with. */
     public static String globalNamespace(Resource deployment) {
         return variable(deployment, "GLOBAL_CATALOG_NAMESPACE")
                 .or(() -> flag(deployment, "namespace"))
@@ -70,13 +70,13 @@ public final class UpstreamOlm {
         return !csv.isCopy() && ApiServiceRenderer.owned(csv).contains(PACKAGE_API);
     }
 
-    /** Whether an APIService is jolm's package API, whichever labels upstream has left on it. */
+    /** Whether an APIService is jolm's package API, regardless of the labels that upstream OLM left on it. */
     public static boolean isServedByJolm(Resource apiService) {
         return apiService.name().equals(PACKAGE_API)
                 && apiService.text("/spec/service/name").equals(OUR_PACKAGE_SERVICE);
     }
 
-    /** The field managers of an object that was read whole. */
+    /** The field managers of an object, which must have been read with its managed fields. */
     public static Set<String> writers(Resource object) {
         return Json.items(object.metadata().path("managedFields"))
                 .map(entry -> entry.path("manager").asText())

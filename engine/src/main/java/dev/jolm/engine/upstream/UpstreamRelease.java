@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One bundle of a plan that upstream made.
+ * One bundle of an InstallPlan that upstream OLM created.
  *
- * @param image empty if the catalog carries the manifests
- * @param properties the text of the CSV's properties annotation
+ * @param image empty if the manifests are inline in the catalog
+ * @param properties the value of the CSV's properties annotation
  */
 public record UpstreamRelease(String name, ObjectKey catalog, String image, String replaces, String properties) {
-    /** None for a plan of jolm's, or one that cannot be read. */
+    /** Empty for an InstallPlan that jolm created or that cannot be parsed. */
     public static List<UpstreamRelease> of(InstallPlan plan) {
         if (!PlanSteps.releases(plan.status()).isEmpty()) {
             return List.of();

@@ -1,4 +1,4 @@
-/** Reads what upstream OLM runs as, and what it leaves on a cluster. */
+/** Recognises a running upstream OLM, and reads the objects that it leaves in a cluster. */
 @NullMarked
 package dev.jolm.engine.upstream;
 

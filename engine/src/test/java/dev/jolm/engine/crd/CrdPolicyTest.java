@@ -57,7 +57,7 @@ class CrdPolicyTest {
             {nodes: [{name: a}, {name: b, zone: east}]};  (spec.nodes[1].zone);                   spec.nodes[].zone
             {pools: {big: {min: 1}}};                     (spec.pools.big.min);                   spec.pools.*.min
             {free: {kept: 1, deep: {lost: 1}}};           (spec.free.deep.lost);                  spec.free.deep.lost
-            {size: 9};                                    refuses existing objects;
+            {size: 9};                                    rejects existing objects;
             """)
     void whatWouldLoseSomeonesDataStopsARollbackAndHoldsAnUpgrade(String spec, String ofRollback, String heldField) {
         Crd live = live("a:p:2", crd("v1", NEWER));
@@ -70,7 +70,7 @@ class CrdPolicyTest {
             assertThat(write.removed().stream().flatMap(removed -> removed.fields().stream()))
                     .isEqualTo(heldField == null ? List.of() : List.of("apps.example.com:" + heldField));
         } else {
-            assertThat(ofRollback).isEqualTo("refuses existing objects");
+            assertThat(ofRollback).isEqualTo("rejects existing objects");
         }
     }
 

@@ -76,7 +76,7 @@ class CsvRequirementsTest {
             minKubeVersion: v1.12                                                        | ``                                                    | Present
             minKubeVersion: 1.30.2-rc.1+a                                                | ``                                                    | Present
             minKubeVersion: '1.31'                                                       | ``                                                    | PresentNotSatisfied: spec.minKubeVersion is 1.31.0 and the cluster runs 1.30.2
-            minKubeVersion: new                                                          | ``                                                    | PresentNotSatisfied: spec.minKubeVersion "new" is not a version
+            minKubeVersion: new                                                          | ``                                                    | PresentNotSatisfied: spec.minKubeVersion "new" is not a valid version
             OWNS                                                                         | ``                                                    | NotPresent
             OWNS                                                                         | SERVED                                                | PresentNotAvailable
             OWNS                                                                         | SERVED, ESTABLISHED                                   | Present
@@ -87,7 +87,7 @@ class CsvRequirementsTest {
             apiservicedefinitions: {owned: [{group: a, version: v1, deploymentName: b}]} | ``                                                    | DeploymentNotFound
             NEEDS_PODS                                                                   | ``                                                    | NotPresent
             NEEDS_PODS                                                                   | metadata: {}                                          | PresentNotSatisfied: no role grants it the namespaced rule:{"verbs":["get"],"apiGroups":[""],"resources":["pods"]}
-            NEEDS_PODS                                                                   | metadata: {ownerReferences: [{kind: ClusterServiceVersion, name: old, uid: x}]} | PresentNotSatisfied: the account belongs to CSV old
+            NEEDS_PODS                                                                   | metadata: {ownerReferences: [{kind: ClusterServiceVersion, name: old, uid: x}]} | PresentNotSatisfied: the ServiceAccount belongs to CSV old
             """)
     void judges(String spec, String object, String verdict) {
         ClusterServiceVersion csv = csv("a", spec.replace("OWNS", OWNS).replace("NEEDS_PODS", NEEDS_PODS));

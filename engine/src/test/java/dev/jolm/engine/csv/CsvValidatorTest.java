@@ -13,11 +13,11 @@ class CsvValidatorTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {}                                                                  | .template.spec.containers must list at least one container
-            {template: 5}                                                       | .template must be a mapping
-            {selector: [a]}                                                     | .selector must be a mapping
-            {template: {metadata: {annotations: {a: [b]}}}}                     | .template.metadata.annotations.a must be text
-            {template: {spec: {containers: {name: a}}}}                         | .template.spec.containers must be a list of mappings
-            {template: {spec: {containers: [{name: a}, {name: b, env: [A]}]}}}  | .template.spec.containers[1].env must be a list of mappings
+            {template: 5}                                                       | .template must be an object
+            {selector: [a]}                                                     | .selector must be an object
+            {template: {metadata: {annotations: {a: [b]}}}}                     | .template.metadata.annotations.a must be a string
+            {template: {spec: {containers: {name: a}}}}                         | .template.spec.containers must be a list of objects
+            {template: {spec: {containers: [{name: a}, {name: b, env: [A]}]}}}  | .template.spec.containers[1].env must be a list of objects
             """)
     void namesTheFieldOfAMisshapenDeployment(String spec, String problem) {
         assertThat(defect("deployments: [{name: app, spec: %s}]".formatted(spec), ""))
@@ -43,7 +43,7 @@ class CsvValidatorTest {
             {HOOK}, {HOOK, type: MutatingAdmissionWebhook}                                                               | InvalidWebhookDescription: webhook a.b.c is defined twice
             {HOOK, deploymentName: typo}                                                                                 | InvalidWebhookDescription: webhook a.b.c has the deploymentName "typo"
             {HOOK, conversionCRDs: [ignored.here]}                                                                       | none
-            {HOOK, type: ConversionWebhook}                                                                              | InstallComponentFailed: webhook a.b.c converts nothing
+            {HOOK, type: ConversionWebhook}                                                                              | InstallComponentFailed: webhook a.b.c converts no CRDs
             {HOOK, type: ConversionWebhook, conversionCRDs: [as.b]}                                                      | InstallComponentFailed: webhook a.b.c converts as.b, which the CSV does not own
             """)
     void refusesBadWebhooks(String definitions, String start) {

@@ -21,13 +21,13 @@ class DeploymentPodsTest {
             ErrImagePull | no match for platform in manifest: not found | ImagePullFailed | the node's platform
             ErrImagePull | 429 Too Many Requests | ImagePullFailed | rate limit
             ImagePullBackOff | Back-off pulling image "example.invalid/unauthorized:v1" | ImagePullFailed | cannot be pulled
-            InvalidImageName | couldn't parse image name "x": invalid reference format | ImagePullFailed | is no valid image name
+            InvalidImageName | couldn't parse image name "x": invalid reference format | ImagePullFailed | is not a valid image name
             CreateContainerConfigError | secret "creds" not found | MissingSecret | Secret team/creds does not exist
             CreateContainerConfigError | configmap "settings" not found | MissingConfigMap | ConfigMap team/settings does not exist
             CreateContainerConfigError | couldn't find key k in Secret team/creds | MissingSecret | Secret team/creds has no key k
-            CreateContainerConfigError | container has runAsNonRoot and image will run as root (pod: "operator-abc_team(e80a)", container: manager) | ContainerCannotStart | no other numeric user
+            CreateContainerConfigError | container has runAsNonRoot and image will run as root (pod: "operator-abc_team(e80a)", container: manager) | ContainerCannotStart | not specify a numeric non-root user
             RunContainerError | runc create failed: unable to start container process: exec: "/manager": stat /manager: no such file or directory | ContainerCannotStart | or is not executable
-            CreateContainerError | something new about operator-abc | ContainerCannotStart | refuses container manager
+            CreateContainerError | something new about operator-abc | ContainerCannotStart | cannot start container manager
             """)
     void aWaitingContainer(String reason, String message, PodFailureReason expected, String summary) {
         PodFailure podFailure = new Scene().waiting(reason, message).cause().orElseThrow();
@@ -40,10 +40,10 @@ class DeploymentPodsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            exceeded quota: compute, requested: requests.memory=64Mi, used: requests.memory=7, limited: requests.memory=1Mi | QuotaExceeded: the pod needs requests.memory=64Mi, which does not fit into what is left of ResourceQuota compute (requests.memory=1Mi)
+            exceeded quota: compute, requested: requests.memory=64Mi, used: requests.memory=7, limited: requests.memory=1Mi | QuotaExceeded: the pod needs requests.memory=64Mi, which exceeds what remains of ResourceQuota compute (requests.memory=1Mi)
             failed quota: compute: must specify limits.memory for: manager | QuotaExceeded: ResourceQuota compute admits only pods that specify limits.memory for: manager
             violates PodSecurity "restricted:latest": host namespaces (hostNetwork=true) | PodSecurityViolation: namespace team enforces the Pod Security level restricted:latest, which the pod violates: host namespaces (hostNetwork=true)
-            no PriorityClass with name high was found | PodRefused: the API server refuses the pod: no PriorityClass with name high was found
+            no PriorityClass with name high was found | PodRefused: the API server rejects the pod: no PriorityClass with name high was found
             """)
     void aRefusedPod(String refusal, String expected) {
         var scene = new Scene();
@@ -62,7 +62,7 @@ class DeploymentPodsTest {
             0/1 nodes are available: 1 Insufficient cpu. no new claims to deallocate, preemption: 0/1 nodes are available: 1 Preemption is not helpful for scheduling. | Insufficient cpu | spec.config.resources
             0/12 nodes are available: 3 node(s) had untolerated taint {node-role.kubernetes.io/control-plane: }, 9 Insufficient memory. | Insufficient memory; node(s) had untolerated taint {node-role.kubernetes.io/control-plane: } | spec.config.tolerations
             0/2 nodes are available: 2 node(s) didn't match Pod's node affinity/selector. preemption: x | node(s) didn't match Pod's node affinity/selector | spec.config.nodeSelector
-            no nodes available to schedule pods | no nodes available to schedule pods | add a node
+            no nodes available to schedule pods | no nodes available to schedule pods | add a suitable node
             """)
     void anUnschedulablePod(String message, String obstacles, String remedy) {
         var scene = new Scene();
@@ -127,7 +127,8 @@ class DeploymentPodsTest {
         assertThat(exits.said()).isEqualTo("CrashLoop: container manager keeps exiting with code 3");
         assertThat(exits.cause().orElseThrow().problem().describe()).doesNotContain("secret text");
         assertThat(exits.available().cause().orElseThrow().quotes()).containsExactly("secret text");
-        assertThat(killed.said()).isEqualTo("OutOfMemory: container manager is killed at its memory limit of 16Mi");
+        assertThat(killed.said())
+                .isEqualTo("OutOfMemory: container manager was killed for exceeding its memory limit of 16Mi");
     }
 
     @Test
@@ -157,7 +158,7 @@ class DeploymentPodsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            Get "http://10.244.0.5:8081/readyz": dial tcp 10.244.0.5:8081: connect: connection refused | finds nothing listening
+            Get "http://10.244.0.5:8081/readyz": dial tcp 10.244.0.5:8081: connect: connection refused | cannot connect (connection refused)
             HTTP probe failed with statuscode: 503 | gets HTTP 503
             context deadline exceeded | times out
             whatever the command printed | fails
@@ -172,8 +173,8 @@ class DeploymentPodsTest {
 
         assertThat(scene.now).isEqualTo("2026-01-01T12:00:25Z");
         assertThat(scene.said())
-                .isEqualTo(
-                        "ProbeFailed: container manager is not ready, as its readiness probe on port 8081 " + outcome);
+                .isEqualTo("ProbeFailed: container manager is not ready because its readiness probe on port 8081 "
+                        + outcome);
     }
 
     @ParameterizedTest

@@ -34,7 +34,7 @@ class MissingPermissionsTest {
                 .cause()
                 .orElseThrow();
 
-        assertThat(podFailure.summary()).isEqualTo("service account team/operator may not " + denied);
+        assertThat(podFailure.summary()).isEqualTo("ServiceAccount team/operator is not allowed to " + denied);
         assertThat(podFailure.remedy()).contains("spec.install.spec." + section + ";");
         assertThat(podFailure.quotes()).containsExactly(logged);
     }
@@ -74,10 +74,12 @@ class MissingPermissionsTest {
     void onlyWhatAReviewConfirmsIsNamed() {
         Scene scene = Scene.crashing(denial("get", "pods") + denial("get", "secrets"));
         scene.denied = denial -> denial.resource().equals("pods");
-        assertThat(scene.said()).endsWith("may not get pods in namespace team");
+        assertThat(scene.said()).endsWith("is not allowed to get pods in namespace team");
 
         scene.denied = denial -> false;
-        assertThat(scene.said()).startsWith("CrashLoop").endsWith("was denied a permission that it has now");
+        assertThat(scene.said())
+                .startsWith("CrashLoop")
+                .endsWith("was denied a permission that has since been granted");
     }
 
     @Test

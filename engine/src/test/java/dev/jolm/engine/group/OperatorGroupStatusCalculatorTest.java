@@ -44,11 +44,11 @@ class OperatorGroupStatusCalculatorTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {targetNamespaces: [a, ""]}                                                | InvalidTargetNamespace | leave the list out
+            {targetNamespaces: [a, ""]}                                                | InvalidTargetNamespace | omit the list
             {targetNamespaces: ["a,b"]}                                                | InvalidTargetNamespace | "a,b"
             {selector: {matchExpressions: [{key: k, operator: Equals, values: [v]}]}}  | InvalidSelector        | "Equals"
-            {selector: {matchExpressions: [{key: k, operator: In}]}}                   | InvalidSelector        | needs values
-            {selector: {matchExpressions: [{key: k, operator: Exists, values: [v]}]}}  | InvalidSelector        | takes no values
+            {selector: {matchExpressions: [{key: k, operator: In}]}}                   | InvalidSelector        | requires values
+            {selector: {matchExpressions: [{key: k, operator: Exists, values: [v]}]}}  | InvalidSelector        | must not have values
             {selector: {matchLabels: {"a b": c}}}                                      | InvalidSelector        | label key
             {selector: {matchLabels: {a: "b c"}}}                                      | InvalidSelector        | label value
             {serviceAccountName: gone}                                                 | ServiceAccountNotFound | a/gone

@@ -49,15 +49,15 @@ class PermissionChangeTest {
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
             * * *;                                                   full control
-            list - *;                                                Secrets among them
+            list - *;                                                including Secrets
             watch - secrets;                                         read Secrets
             get * secrets mine;                                      read Secrets
             * rbac.authorization.k8s.io clusterroles;                any permission
             bind rbac.authorization.k8s.io roles;                    bind roles
-            impersonate - serviceaccounts;                           act as
+            impersonate - serviceaccounts;                           impersonate other identities
             create - serviceaccounts/token;                          tokens
             get - nodes/proxy;                                       kubelet
-            create - */exec;                                         enter running pods
+            create - */exec;                                         exec into or connect to running pods
             patch apps daemonsets;                                   run pods
             create admissionregistration.k8s.io mutatingwebhookconfigurations; intercept
             update certificates.k8s.io certificatesigningrequests/approval;    certificates

@@ -26,7 +26,7 @@ class CrdChangeTest {
 
         assertThat(change.versions()).containsExactly("v2", "v3");
         assertThat(change.changes())
-                .containsExactly("starts serving v3", "stops serving v1", "stores v3 in place of v2");
+                .containsExactly("starts serving v3", "stops serving v1", "stores v3 instead of v2");
     }
 
     @Test

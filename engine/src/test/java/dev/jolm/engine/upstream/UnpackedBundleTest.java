@@ -46,9 +46,9 @@ class UnpackedBundleTest {
         }
 
         assertThatThrownBy(() -> UnpackedBundle.read(compressed(bomb.toByteArray())))
-                .hasMessageContaining("key a.yaml takes the bundle past 40 MiB");
+                .hasMessageContaining("key a.yaml makes the bundle larger than 40 MiB");
         assertThatThrownBy(() -> UnpackedBundle.read(compressed(new byte[9])))
-                .hasMessageContaining("key a.yaml is not gzip");
+                .hasMessageContaining("key a.yaml is not base64-encoded gzip");
     }
 
     private static String digest(Map<String, String> files) {

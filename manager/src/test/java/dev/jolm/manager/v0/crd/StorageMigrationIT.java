@@ -85,7 +85,7 @@ class StorageMigrationIT {
                 "False/UnsafeCrdChange",
                 "removes version v1alpha1",
                 "/one (spec.legs)",
-                "drops whatever v1 cannot hold",
+                "drops any values that v1 cannot store",
                 "add the bundle's version v1",
                 "kubectl replace",
                 "--subresource=status");

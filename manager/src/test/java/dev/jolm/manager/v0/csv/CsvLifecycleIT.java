@@ -123,9 +123,9 @@ class CsvLifecycleIT {
         tenant.ownNamespaceGroup();
         Map<TestBundle, String> causes = Map.of(
                 tenant.bundle("version", "1.0.0").set("/spec/version", "banana"),
-                        "spec.version \"banana\" is not a version",
+                        "spec.version \"banana\" is not a valid version",
                 tenant.bundle("labels", "1.0.0").setInDeployment("/template/metadata/labels", "{a: {b: c}}"),
-                        "deployments[0].spec.template.metadata.labels.a must be text",
+                        "deployments[0].spec.template.metadata.labels.a must be a string",
                 tenant.bundle("dotless", "1.0.0")
                                 .set(
                                         "/spec/customresourcedefinitions/owned",

@@ -64,7 +64,7 @@ class DiagnosisIT {
                 bundle,
                 "Ready",
                 "False/MissingPermission",
-                "may not watch widgets.example.com in namespace " + tenant.namespace(),
+                "is not allowed to watch widgets.example.com in namespace " + tenant.namespace(),
                 "spec.install.spec.permissions");
         ManagerExtension.settle();
         KubeObject said = tenant.get(ClusterServiceVersion.TYPE, bundle.name());
@@ -92,7 +92,8 @@ class DiagnosisIT {
                         "",
                         tenant.namespace())))
                 .forEach(tenant::apply);
-        SubscriptionSteps.awaitCondition(tenant, bundle, "Ready", "False/CrashLoop", "a permission that it has now");
+        SubscriptionSteps.awaitCondition(
+                tenant, bundle, "Ready", "False/CrashLoop", "a permission that has since been granted");
         report(
                 pod,
                 "restartCount: 4, ready: true, state: {running: {startedAt: '%s'}}, lastState: {terminated: %s}"
