@@ -14,7 +14,7 @@ public final class BuildInfo implements IVersionProvider {
     private final Properties recorded = new Properties();
 
     public BuildInfo() {
-        try (InputStream in = requireNonNull(BuildInfo.class.getResourceAsStream("build.properties"))) {
+        try (InputStream in = requireNonNull(BuildInfo.class.getResourceAsStream("/dev/jolm/cli/build.properties"))) {
             recorded.load(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
